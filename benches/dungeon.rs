@@ -1,0 +1,63 @@
+//! Dungeons a second beside the mapgen crate, and how the cost grows with the grid.
+//!
+//! Run with `cargo bench --features internals --bench dungeon`. Everything runs on one thread.
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use levelwright::{Recipe, internals};
+use mapgen::{
+    AreaStartingPosition, CullUnreachable, DistantExit, MapBuilder, NearestCorridors, SimpleRooms, XStart, YStart,
+};
+use rand::SeedableRng;
+
+/// Rounds alternate between the things compared, so that a busy moment hits both alike.
+const ROUNDS: usize = 9;
+const ROUND: Duration = Duration::from_millis(300);
+
+fn main() -> Result<(), levelwright::Error> {
+    let paper = Recipe::preset("dungeon/paper")?;
+    let mut peer = MapBuilder::new(30, 30);
+    peer.with(SimpleRooms::new())
+        .with(NearestCorridors::new())
+        .with(AreaStartingPosition::new(XStart::CENTER, YStart::CENTER))
+        .with(CullUnreachable::new())
+        .with(DistantExit::new());
+    let mut rng = rand::rngs::StdRng::seed_from_u64(0);
+    let [ours, theirs] = median_rates([&mut |seed| usize::from(black_box(paper.generate(seed)).is_ok()), &mut |_| {
+        usize::from(black_box(peer.build_with_rng(&mut rng)).exit_point.is_some())
+    }]);
+    println!("30x30, accepted levels with objects, metrics and id: {ours:.0} a second");
+    println!("30x30, mapgen: {theirs:.0} a second");
+    println!("ratio: {:.1}", ours / theirs);
+
+    let mut large = paper.clone();
+    large.set("width", "300")?;
+    large.set("height", "300")?;
+    let [small_ns, large_ns] = median_rates([&mut |seed| internals::draws(&paper, seed) * 30 * 30, &mut |seed| {
+        internals::draws(&large, seed) * 300 * 300
+    }])
+    .map(|tiles_a_second| 1e9 / tiles_a_second);
+    println!("ns a tile and attempt: {small_ns:.2} at 30x30, {large_ns:.2} at 300x300");
+    println!("ratio: {:.2}", large_ns / small_ns);
+    Ok(())
+}
+
+/// For each piece of work, the median over the rounds of how much it reports done in a second.
+fn median_rates<const N: usize>(mut works: [&mut dyn FnMut(u32) -> usize; N]) -> [f64; N] {
+    let mut rates = [[0.0; ROUNDS]; N];
+    let mut seeds = 0..;
+    for round in 0..ROUNDS {
+        for (work, rates) in works.iter_mut().zip(&mut rates) {
+            let (started, mut done) = (Instant::now(), 0);
+            while started.elapsed() < ROUND {
+                done += seeds.by_ref().take(16).map(&mut *work).sum::<usize>();
+            }
+            rates[round] = done as f64 / started.elapsed().as_secs_f64();
+        }
+    }
+    rates.map(|mut rates| {
+        rates.sort_by(f64::total_cmp);
+        rates[ROUNDS / 2]
+    })
+}

@@ -1,0 +1,110 @@
+//! A level: values, the content built from them, and its metrics.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Content, Kind};
+use crate::recipe::{Named, ParamValue};
+
+/// Built content, with the values that it was built from and its metrics.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub(crate) kind: Kind,
+    pub(crate) id: LevelId,
+    /// Empty until it is kept.
+    pub(crate) name: String,
+    /// The project's recipe that it was kept from. Empty until it is kept.
+    pub(crate) recipe: String,
+    pub(crate) seed: u32,
+    pub(crate) params: Named<ParamValue>,
+    pub(crate) metrics: Named<f64>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) content: Content,
+}
+
+impl Level {
+    /// The generator that built it.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// What tells it from other levels.
+    pub fn id(&self) -> LevelId {
+        self.id
+    }
+
+    /// The name under which the designer kept it.
+    pub fn name(&self) -> Option<&str> {
+        Some(self.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The seed that it was drawn from. If it was tweaked afterwards, only its
+    /// [`params`](Self::params) rebuild it.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// Every parameter's key and value. Setting them all on its recipe rebuilds this content.
+    pub fn params(&self) -> impl Iterator<Item = (&str, &ParamValue)> {
+        self.params.iter()
+    }
+
+    /// Every metric's key and value.
+    pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.metrics.iter().map(|(key, &value)| (key, value))
+    }
+
+    /// One metric, such as `path_length`.
+    pub fn metric(&self, key: &str) -> Option<f64> {
+        self.metrics.get(key).copied()
+    }
+
+    /// The checks that it failed, each as a sentence. Only a tweaked level can have any.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What a game builds its world from.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+}
+
+/// A level's identity, written as twelve hexadecimal digits.
+///
+/// It starts as a hash of the content, and never changes once the level is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LevelId(u64);
+
+impl LevelId {
+    const DIGITS: usize = 12;
+
+    pub(super) fn of(content: &Content) -> Self {
+        // Postcard's wire format is fixed by its specification, and far quicker than text.
+        let bytes = postcard::to_extend(content, Vec::with_capacity(4096)).expect("content is plain data");
+        Self(xxhash_rust::xxh3::xxh3_64(&bytes) >> (64 - 4 * Self::DIGITS))
+    }
+}
+
+impl fmt::Display for LevelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:01$x}", self.0, Self::DIGITS)
+    }
+}
+
+impl Serialize for LevelId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for LevelId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        match u64::from_str_radix(&text, 16) {
+            Ok(bits) if text.len() == Self::DIGITS => Ok(Self(bits)),
+            _ => Err(serde::de::Error::custom(format!("`id` cannot be `{text}`: it takes twelve hexadecimal digits"))),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The one list of kinds, and the recipes and levels that stand for any of them.
+
+mod engine;
+mod level;
+mod presets;
+mod recipe;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use self::engine::{Adapter, Engine};
+pub use self::level::{Level, LevelId};
+pub(crate) use self::presets::{PRESETS, Preset};
+pub use self::recipe::Recipe;
+pub(crate) use self::recipe::Roll;
+use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
+use crate::recipe::{About, Generator, Inputs, LevelContent, Problem, find_name};
+
+macro_rules! kinds {
+    ($($(#[$doc:meta])* $kind:ident => $generator:ty,)+) => {
+        /// A generator.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Kind {
+            $($(#[$doc])* $kind,)+
+        }
+
+        impl Kind {
+            /// Every kind.
+            pub const ALL: &'static [Self] = &[$(Self::$kind),+];
+
+            pub(crate) fn about(self) -> &'static About {
+                match self { $(Self::$kind => <$generator>::ABOUT,)+ }
+            }
+
+            pub(crate) fn default_inputs(self) -> Inputs {
+                let tables = match self { $(Self::$kind => <$generator>::tables(),)+ };
+                Inputs { tables: tables.into_iter().map(|schema| schema.default_table()).collect() }
+            }
+
+            fn engine(self, inputs: &Inputs) -> Result<Arc<dyn Engine>, Problem> {
+                Ok(match self { $(Self::$kind => Arc::new(Adapter::<$generator>::new(inputs)?),)+ })
+            }
+
+            /// Runs `task` with this kind's content type.
+            pub(crate) fn with_content_type<T: ContentTask>(self, task: T) -> T::Output {
+                match self { $(Self::$kind => task.run::<<$generator as Generator>::Content>(),)+ }
+            }
+        }
+    };
+}
+
+kinds! {
+    /// Tile dungeons made of stamped rectangles.
+    Dungeon => DungeonGenerator,
+}
+
+macro_rules! contents {
+    ($($(#[$doc:meta])* $type:ident, $accessor:ident;)+) => {
+        /// What a level is made of.
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Content {
+            $($(#[$doc])* $type($type),)+
+        }
+
+        impl Content {
+            $(
+                #[doc = concat!("The [`", stringify!($type), "`], if that is what this is.")]
+                pub fn $accessor(&self) -> Option<&$type> {
+                    #[allow(irrefutable_let_patterns)]
+                    if let Self::$type(content) = self { Some(content) } else { None }
+                }
+            )+
+
+            pub(crate) fn faults(&self) -> Vec<String> {
+                match self { $(Self::$type(content) => content.faults(),)+ }
+            }
+        }
+
+        $(impl From<$type> for Content {
+            fn from(content: $type) -> Self {
+                Self::$type(content)
+            }
+        })+
+    };
+}
+
+contents! {
+    /// A tile dungeon.
+    Dungeon, as_dungeon;
+}
+
+/// Work that needs a kind's content type, such as reading its files.
+pub(crate) trait ContentTask {
+    type Output;
+    fn run<C: LevelContent + Into<Content>>(self) -> Self::Output;
+}
+
+impl Kind {
+    /// Its name in files and on the command line.
+    pub fn name(self) -> &'static str {
+        self.about().name
+    }
+
+    pub(crate) fn named(name: &str) -> Result<Self, Problem> {
+        Ok(Self::ALL[find_name("kind", name, Self::ALL.iter().map(|kind| kind.name()))?])
+    }
+}
+
+impl Serialize for Kind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for Kind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::named(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    }
+}

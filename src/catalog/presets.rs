@@ -1,0 +1,23 @@
+//! The recipes in `presets/`, built into the program.
+
+pub(crate) struct Preset {
+    /// `kind` for a kind's default, and `kind/name` for the others.
+    pub name: &'static str,
+    pub ron: &'static str,
+}
+
+macro_rules! presets {
+    ($($name:literal),+ $(,)?) => {
+        &[$(Preset { name: $name, ron: include_str!(concat!("../../presets/", $name, ".ron")) }),+]
+    };
+}
+
+pub(crate) const PRESETS: &[Preset] = presets![
+    "dungeon",
+    "dungeon/paper",
+    "dungeon/halls",
+    "dungeon/caverns",
+    "dungeon/catacombs",
+    "dungeon/arena",
+    "dungeon/gauntlet",
+];

@@ -1,0 +1,177 @@
+//! A recipe of any kind: its inputs, ranges and locks, and the levels that they give.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::engine::{Built, Engine};
+use super::{Kind, Level, LevelId};
+use crate::recipe::{
+    Cancel, Checks, Error, Inputs, Lock, LockedBy, Range, Rejections, Schema, Settings, Table, Value, Values, reroll,
+};
+
+/// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
+#[derive(Clone)]
+pub struct Recipe {
+    kind: Kind,
+    /// A line that says what it is for.
+    pub(crate) about: String,
+    inputs: Arc<Inputs>,
+    /// Made from `inputs`.
+    engine: Arc<dyn Engine>,
+    settings: Settings,
+}
+
+/// What came of one seed.
+pub(crate) struct Roll {
+    pub level: Result<Level, Error>,
+    pub rejections: Rejections,
+}
+
+impl Recipe {
+    /// The generator that it is for.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Draws from `seed` until a level passes the kind's checks.
+    ///
+    /// # Errors
+    /// When the attempts run out. The error names the check, and the settings that bear on it.
+    pub fn generate(&self, seed: u32) -> Result<Level, Error> {
+        self.roll(seed, &Cancel::default()).level
+    }
+
+    /// Changes a parameter as `--set KEY=VALUE` does. One value locks it. `LOW..HIGH`, with both
+    /// ends included, or `A,B` for a choice, unlocks it and sets its range.
+    ///
+    /// # Errors
+    /// For an unknown key, or a value that the parameter does not allow. The recipe is unchanged.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        let place = self.schema().find_param(key)?;
+        let param = &self.schema().params[place];
+        let range = param.parse_range(value)?;
+        match param.parse(value) {
+            Ok(value) => self.lock(place, value),
+            Err(_) => {
+                self.set_range(place, range);
+                self.unlock(place);
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn new(kind: Kind) -> Self {
+        let inputs = kind.default_inputs();
+        let engine = kind.engine(&inputs).expect("the shipped tables are valid");
+        Self {
+            kind,
+            about: String::new(),
+            settings: Settings::defaults(engine.schema()),
+            inputs: inputs.into(),
+            engine,
+        }
+    }
+
+    pub(crate) fn schema(&self) -> &Schema {
+        self.engine.schema()
+    }
+
+    pub(crate) fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces a table. If that is refused, the recipe is unchanged.
+    pub(crate) fn set_table(&mut self, place: usize, table: Table) -> Result<(), Error> {
+        let mut inputs = Inputs::clone(&self.inputs);
+        inputs.tables[place] = table;
+        let engine = self.kind.engine(&inputs)?;
+        self.settings = self.settings.carried(self.schema(), engine.schema());
+        (self.inputs, self.engine) = (inputs.into(), engine);
+        Ok(())
+    }
+
+    /// A parameter that repeats per table row keeps its range in the table, and nowhere else.
+    pub(crate) fn set_range(&mut self, place: usize, range: Range) {
+        if let Some(cell) = self.schema().params[place].cell {
+            Arc::make_mut(&mut self.inputs).tables[cell.table].rows[cell.row].cells[cell.column] = range;
+        }
+        self.settings.ranges[place] = range;
+    }
+
+    pub(crate) fn lock(&mut self, place: usize, value: Value) {
+        self.set_lock(place, Lock { value, by: LockedBy::Designer });
+    }
+
+    pub(crate) fn set_lock(&mut self, place: usize, lock: Lock) {
+        self.settings.locks[place] = Some(lock);
+    }
+
+    pub(crate) fn unlock(&mut self, place: usize) {
+        self.settings.locks[place] = None;
+    }
+
+    pub(crate) fn lock_layer(&mut self, layer: usize, values: &[Value]) {
+        self.settings.lock_layer(self.engine.schema(), layer, values);
+    }
+
+    pub(crate) fn unlock_layer(&mut self, layer: usize) {
+        self.settings.unlock_layer(self.engine.schema(), layer);
+    }
+
+    pub(crate) fn move_layer_locks(&mut self, values: &[Value]) {
+        self.settings.move_layer_locks(values);
+    }
+
+    pub(crate) fn values_of(&self, level: &Level) -> Values {
+        self.settings.values_of(self.schema(), &level.params, level.seed)
+    }
+
+    pub(crate) fn roll(&self, seed: u32, cancel: &Cancel) -> Roll {
+        let mut rejections = Rejections::default();
+        let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
+            Ok(self.level(seed, values, self.engine.build(values, &mut Checks::Reject)?))
+        });
+        Roll { level: level.map_err(Error::from), rejections }
+    }
+
+    /// The level of these very values. The checks that it fails become its warnings.
+    pub(crate) fn build(&self, values: &[Value], seed: u32) -> Level {
+        let mut checks = Checks::Warn(Vec::new());
+        let built = self.engine.build(values, &mut checks).expect("checks that warn reject nothing");
+        let warnings = checks.into_failures().iter().map(ToString::to_string).collect();
+        Level { warnings, ..self.level(seed, values, built) }
+    }
+
+    fn level(&self, seed: u32, values: &[Value], built: Built) -> Level {
+        Level {
+            kind: self.kind,
+            id: LevelId::of(&built.content),
+            name: String::new(),
+            recipe: String::new(),
+            seed,
+            params: self.schema().name_values(values),
+            metrics: self.schema().name_metrics(built.metrics),
+            warnings: Vec::new(),
+            content: built.content,
+        }
+    }
+}
+
+impl PartialEq for Recipe {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.settings == other.settings
+            && self.about == other.about
+            && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
+    }
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe").field("kind", &self.kind).field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

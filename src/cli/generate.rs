@@ -1,0 +1,92 @@
+//! `generate` and `sample`: many levels, streamed in the order of their seeds.
+
+use std::io::IsTerminal;
+use std::path::Path;
+
+use super::args::BatchArgs;
+use super::output::{Output, progress_bar};
+use super::{Stop, say};
+use crate::catalog::Recipe;
+use crate::explore::{Seeds, sweep};
+use crate::files::{self, LevelFormat, csv};
+use crate::recipe::Error;
+
+pub(super) fn levels(recipe: &Recipe, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
+    let (seeds, path) = (batch.seeds(1), batch.output.as_deref().filter(|&path| path != "-"));
+    let format = format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
+    let encode = |seed| recipe.generate(seed).map(|level| (seed, format.encode(&level)));
+
+    if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
+        return each_seed(batch, seeds, encode, |encoded| {
+            let (seed, bytes) = encoded?;
+            Ok(files::save(&folder.join(format!("{}-{seed}.{}", recipe.kind().name(), format.extension())), &bytes)?)
+        });
+    }
+    if seeds.count > 1 && format != LevelFormat::Json {
+        let name = format.extension().to_uppercase();
+        return Err(Stop::Usage(format!(
+            "a {name} file holds one level: add `-o DIR` for a file each, or `--format json`"
+        )));
+    }
+    if format == LevelFormat::Png && path.is_none() && std::io::stdout().is_terminal() {
+        return Err(Stop::Usage("a PNG cannot be shown here: add `-o FILE`".to_owned()));
+    }
+    let mut output = Output::open(path)?;
+    each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
+    output.finish()
+}
+
+/// A path that is no folder yet means one when it ends in a slash, or when several levels go to a
+/// name that is not a level file's.
+fn is_folder(path: &Path, seeds: Seeds) -> bool {
+    let looks_like_one =
+        path.to_string_lossy().ends_with(std::path::is_separator) || seeds.count > 1 && LevelFormat::of(path).is_none();
+    path.is_dir() || !path.exists() && looks_like_one
+}
+
+pub(super) fn sample(recipe: &Recipe, batch: &BatchArgs) -> Result<(), Stop> {
+    let (seeds, schema) = (batch.seeds(100), recipe.schema());
+    let mut output = Output::open(batch.output.as_deref())?;
+    let mut header = csv::Line::new();
+    header.value("seed").level_keys(schema).value("failure");
+    output.write(&header.finish())?;
+
+    let row = |seed| {
+        let mut line = csv::Line::new();
+        let level = recipe.generate(seed);
+        match &level {
+            Ok(level) => line.value(seed).level(level).value(""),
+            Err(error) => line.value(seed).no_level(schema).text(&error.to_string()),
+        };
+        (line.finish(), level.err())
+    };
+    let (mut failed, mut first_failure) = (0, None::<Error>);
+    each_seed(batch, seeds, row, |(line, failure)| {
+        failed += u32::from(failure.is_some());
+        first_failure = first_failure.take().or(failure);
+        output.write(&line)
+    })?;
+    output.finish()?;
+    match first_failure {
+        Some(error) if failed == seeds.count => return Err(error.into()),
+        Some(_) => say(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
+        None => {}
+    }
+    Ok(())
+}
+
+/// Does `work` for each seed on the threads, and hands `take` each result in order.
+pub(super) fn each_seed<T: Send>(
+    batch: &BatchArgs,
+    seeds: Seeds,
+    work: impl Fn(u32) -> T + Send + Sync,
+    mut take: impl FnMut(T) -> Result<(), Stop> + Send,
+) -> Result<(), Stop> {
+    let progress = progress_bar(seeds.count, batch.output.as_deref());
+    batch.on_threads(|| {
+        sweep(seeds, work, |results| {
+            progress.inc(results.len() as u64);
+            results.into_iter().try_for_each(&mut take)
+        })
+    })?
+}

@@ -1,0 +1,105 @@
+//! The command line. It parses, calls the same code as the editor, and prints.
+
+mod args;
+mod check;
+mod describe;
+mod generate;
+mod output;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Cli, Command};
+use self::output::Output;
+use crate::files::project::{OnDisk, Overwrite, Project, SaveError};
+use crate::recipe::{Error, Problem};
+
+pub enum Outcome {
+    Exit(ExitCode),
+    /// There was no command, so the editor should start, on this file if there is one.
+    OpenEditor(Option<PathBuf>),
+}
+
+/// Why a command ended early.
+enum Stop {
+    /// A fault in the input or the result.
+    Fault(Error),
+    Usage(String),
+    /// Whoever read our output has had enough, which is no fault.
+    PipeClosed,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Fault(problem.into())
+    }
+}
+
+pub fn run() -> Outcome {
+    let result = match Cli::parse() {
+        Cli { command: Some(command), .. } => execute(command),
+        Cli { project: Some(word), .. } if word.extension().is_none() && !word.exists() => Err(unknown_command(&word)),
+        Cli { project, .. } => return Outcome::OpenEditor(project),
+    };
+    Outcome::Exit(match result {
+        Ok(()) | Err(Stop::PipeClosed) => ExitCode::SUCCESS,
+        Err(Stop::Fault(error)) => fail(&error),
+        Err(Stop::Usage(message)) => {
+            fail(&message);
+            ExitCode::from(2)
+        }
+    })
+}
+
+/// Reports a fault, and gives the exit code for it.
+pub fn fail(error: &dyn Display) -> ExitCode {
+    say(format_args!("error: {error}"));
+    ExitCode::FAILURE
+}
+
+/// Unlike `eprintln!`, this does not panic when nobody is listening.
+fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn execute(command: Command) -> Result<(), Stop> {
+    match command {
+        Command::Presets { report } => describe::presets(&report),
+        Command::Params { recipe, report } => describe::params(&recipe.load(0)?, &report),
+        Command::Recipe { recipe, output } => Output::write_whole(output.as_deref(), recipe.load(0)?.to_ron()),
+        Command::Generate { recipe, batch, format } => generate::levels(&recipe.load(batch.seed)?, &batch, format),
+        Command::Sample { recipe, batch } => generate::sample(&recipe.load(batch.seed)?, &batch),
+        Command::New { project } => new_project(&project),
+        Command::Check { paths, report } => check::check(&paths, &report),
+    }
+}
+
+fn unknown_command(word: &Path) -> Stop {
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().map(clap::Command::get_name);
+    Stop::Usage(Problem::unknown("command", &word.to_string_lossy(), commands).to_string())
+}
+
+fn new_project(path: &Path) -> Result<(), Stop> {
+    let path = if path.extension().is_none() { path.with_extension("ron") } else { path.to_owned() };
+    let exists = |path: &Path| Error::invalid("it exists already, and `new` overwrites nothing").in_file(path);
+    if path.exists() {
+        return Err(exists(&path).into());
+    }
+    match OnDisk::new(&path).save(&Project::sample(), 0, Overwrite::OnlyOurs) {
+        Ok(_) => say(format_args!("Wrote {0}. Open it with: levelwright {0}", path.display())),
+        Err(SaveError::WouldOverwrite(paths)) => return Err(exists(&paths[0]).into()),
+        Err(SaveError::Failed(error)) => return Err(error.into()),
+    }
+    Ok(())
+}

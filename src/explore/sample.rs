@@ -1,0 +1,116 @@
+//! The metrics of many levels of one recipe: what the histograms and the range map draw.
+
+use super::{Seeds, sweep};
+use crate::catalog::Recipe;
+use crate::recipe::{Cancel, Metric, Rejections};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sample {
+    pub metrics: Vec<Metric>,
+    /// The seeds that gave a level.
+    pub seeds: Vec<u32>,
+    /// For each metric, its value in each of those levels.
+    pub columns: Vec<Vec<f64>>,
+    pub rejections: Rejections,
+    /// Seeds whose attempts ran out.
+    pub failed: usize,
+    /// Why the first of them did.
+    pub first_failure: Option<String>,
+    pub wanted: usize,
+}
+
+impl Sample {
+    /// Samples `seeds`, and shows `progress` the sample so far after each batch, the last included.
+    pub fn take(recipe: &Recipe, seeds: Seeds, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
+        let metrics = recipe.schema().metrics.clone();
+        let mut sample = Self {
+            columns: vec![Vec::new(); metrics.len()],
+            metrics,
+            seeds: Vec::new(),
+            rejections: Rejections::default(),
+            failed: 0,
+            first_failure: None,
+            wanted: seeds.count as usize,
+        };
+        let measure = |seed| {
+            let roll = recipe.roll(seed, cancel);
+            (seed, roll.level.map(|level| level.metrics), roll.rejections)
+        };
+        let _cancelled = sweep(seeds, measure, |batch| {
+            if cancel.is_cancelled() {
+                return Err(());
+            }
+            for (seed, metrics, rejections) in batch {
+                sample.rejections.merge(&rejections);
+                match metrics {
+                    Ok(metrics) => sample.push(seed, metrics.values()),
+                    Err(error) => {
+                        sample.failed += 1;
+                        sample.first_failure.get_or_insert_with(|| error.to_string());
+                    }
+                }
+            }
+            progress(&sample);
+            Ok(())
+        });
+    }
+
+    fn push(&mut self, seed: u32, metrics: &[f64]) {
+        self.seeds.push(seed);
+        self.columns.iter_mut().zip(metrics).for_each(|(column, &value)| column.push(value));
+    }
+
+    pub fn tried(&self) -> usize {
+        self.seeds.len() + self.failed
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.tried() == self.wanted
+    }
+
+    pub fn find_metric(&self, key: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.key == key)
+    }
+
+    /// Every draw made, accepted or not.
+    pub fn draws(&self) -> usize {
+        self.seeds.len() + self.rejections.draws()
+    }
+}
+
+/// The finite values of a series, sorted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Summary(Vec<f64>);
+
+impl Summary {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut sorted: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
+        sorted.sort_by(f64::total_cmp);
+        Self(sorted)
+    }
+
+    /// The value at `share` of the way from the least to the greatest, interpolated.
+    pub fn quantile(&self, share: f64) -> Option<f64> {
+        let place = share * self.0.len().checked_sub(1)? as f64;
+        let (below, above) = (self.0[place.floor() as usize], self.0[place.ceil() as usize]);
+        Some(below + (above - below) * place.fract())
+    }
+
+    /// The share of the values that are less than `value`.
+    pub fn share_below(&self, value: f64) -> f64 {
+        self.0.partition_point(|&other| other < value) as f64 / self.0.len().max(1) as f64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_interpolate_and_skip_what_is_not_finite() {
+        let summary = Summary::of([4.0, f64::NAN, 1.0, 2.0, f64::INFINITY, 3.0]);
+        assert_eq!([0.0, 0.25, 0.5, 1.0].map(|share| summary.quantile(share).unwrap()), [1.0, 1.75, 2.5, 4.0]);
+        assert_eq!(summary.share_below(3.0), 0.5);
+        assert_eq!(Summary::of([f64::NAN]).quantile(0.5), None);
+    }
+}

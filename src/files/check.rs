@@ -1,0 +1,57 @@
+//! Validating files beyond what loading needs: recipes must build, and levels must be sound.
+
+use std::path::{Path, PathBuf};
+
+use super::project::list_folder;
+use super::{LevelFormat, Opened, open};
+use crate::catalog::{Level, Recipe};
+use crate::recipe::Error;
+
+pub(crate) struct Checked {
+    pub path: PathBuf,
+    pub faults: Vec<Error>,
+}
+
+/// Checks a file, or each RON and JSON file in a folder.
+pub(crate) fn check(path: &Path) -> Vec<Checked> {
+    let checked = |path: &Path, faults: Vec<Error>| Checked {
+        faults: faults.into_iter().map(|fault| fault.in_file(path)).collect(),
+        path: path.to_owned(),
+    };
+    if !path.is_dir() {
+        return vec![checked(path, faults_of(path))];
+    }
+    match list_folder(path, &[LevelFormat::Ron, LevelFormat::Json]) {
+        Ok(files) if files.is_empty() => {
+            vec![checked(path, vec![Error::invalid("the folder has no .ron or .json file")])]
+        }
+        Ok(files) => files.iter().map(|file| checked(file, faults_of(file))).collect(),
+        Err(error) => vec![checked(path, vec![error])],
+    }
+}
+
+fn faults_of(path: &Path) -> Vec<Error> {
+    match open(path) {
+        Err(error) => vec![error],
+        Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
+        Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
+        Ok(Opened::Table(file)) => {
+            let mut recipe = Recipe::new(file.kind);
+            let place = recipe.inputs().find_table(file.table.schema.key).map_err(Error::from);
+            place.and_then(|place| recipe.set_table(place, file.table)).err().into_iter().collect()
+        }
+        Ok(Opened::Project(opened)) => {
+            let recipes = opened.project.benches.iter().filter_map(|bench| {
+                Some(Error::invalid(format!("recipe `{}`: {}", bench.name, bench.recipe.generate(0).err()?)))
+            });
+            let levels = opened.project.kept.levels().iter().flat_map(|level| level_faults(level));
+            opened.skipped.into_iter().chain(recipes).chain(levels).collect()
+        }
+    }
+}
+
+fn level_faults(level: &Level) -> Vec<Error> {
+    let name = level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id));
+    let faults = level.warnings.iter().cloned().chain(level.content.faults());
+    faults.map(|fault| Error::invalid(format!("level {name}: {fault}"))).collect()
+}

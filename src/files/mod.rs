@@ -1,0 +1,35 @@
+//! Reading and writing every format. No other code touches the disk.
+
+mod header;
+mod level;
+mod range;
+mod recipe;
+mod table;
+mod text;
+
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+pub(crate) mod csv;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod open;
+#[cfg(feature = "cli")]
+pub(crate) mod picture;
+#[cfg(feature = "cli")]
+pub(crate) mod project;
+#[cfg(feature = "cli")]
+mod save;
+
+#[cfg(feature = "cli")]
+pub(crate) use {
+    check::check,
+    export::{LevelFormat, file_stem},
+    open::{Opened, open},
+    save::{SafeFile, save},
+    table::TableFile,
+};
+
+/// The version of every file that this release writes, and the newest that it reads.
+const FORMAT: u64 = 1;

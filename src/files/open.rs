@@ -1,0 +1,50 @@
+//! Opening any of our files, whatever it holds.
+
+use std::path::Path;
+
+use super::header::{Header, Holds};
+use super::level::{self, Syntax};
+use super::project::{self, OpenedProject};
+use super::text::{parse_bytes, read_bytes};
+use super::{LevelFormat, TableFile, recipe};
+use crate::catalog::{Level, Recipe};
+use crate::recipe::Error;
+
+pub(crate) enum Opened {
+    Project(Box<OpenedProject>),
+    Recipe(Recipe),
+    Levels(Vec<Level>),
+    Table(TableFile),
+}
+
+impl Opened {
+    /// What it is, for a message.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Project(_) => "project",
+            Self::Recipe(_) => "recipe",
+            Self::Levels(_) => "level",
+            Self::Table(_) => "table",
+        }
+    }
+}
+
+pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    let bytes = read_bytes(path)?;
+    if LevelFormat::of(path) == Some(LevelFormat::Png) {
+        return Err(Error::invalid("a picture holds no level data; use the level's RON or JSON file").in_file(path));
+    }
+    parse_bytes(&bytes, path, |text| {
+        if Syntax::of(path) == Syntax::Json {
+            return level::read_all(text, Syntax::Json).map(Opened::Levels);
+        }
+        let header: Header = text.ron()?;
+        header.check_format()?;
+        Ok(match header.holds {
+            Holds::Project => Opened::Project(project::load(path, &bytes, text)?.into()),
+            Holds::Recipe => Opened::Recipe(recipe::read(text)?),
+            Holds::Level => Opened::Levels(level::read_all(text, Syntax::Ron)?),
+            Holds::Table => Opened::Table(TableFile::read(text)?),
+        })
+    })
+}

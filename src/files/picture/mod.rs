@@ -1,0 +1,25 @@
+//! Levels as pictures: PNG exports, and the editor's thumbnails and icons.
+
+pub(crate) mod dungeon;
+pub(crate) mod icons;
+mod palette;
+
+pub(crate) use palette::{Palette, Rgb};
+pub(crate) use resvg::tiny_skia::Pixmap;
+
+use crate::catalog::{Content, Level};
+
+/// A picture of a level whose longer side is at most `pixels`, if its detail allows that.
+pub(crate) fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
+    match &level.content {
+        Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
+    }
+}
+
+pub(super) fn png(level: &Level) -> Vec<u8> {
+    draw(level, &Palette::DARK, 4096).encode_png().expect("writing to memory cannot fail")
+}
+
+fn blank(width: u32, height: u32) -> Pixmap {
+    Pixmap::new(width.max(1), height.max(1)).expect("our pictures are a few thousand pixels at most")
+}

@@ -1,0 +1,64 @@
+//! The colours of level content, on screen and in exported pictures.
+//!
+//! The hues follow Okabe and Ito's set for colour-blind readers. Every thing has its own icon too,
+//! so no meaning rests on colour alone.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rgb(pub u32);
+
+impl Rgb {
+    pub const fn channels(self) -> [u8; 3] {
+        [(self.0 >> 16) as u8, (self.0 >> 8) as u8, self.0 as u8]
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Palette {
+    pub void: Rgb,
+    pub floor: Rgb,
+    pub wall: Rgb,
+    pub door: Rgb,
+    pub start: Rgb,
+    pub goal: Rgb,
+    pub cover: Rgb,
+    pub treasure: Rgb,
+    pub health: Rgb,
+    pub ammo: Rgb,
+    pub spawner: Rgb,
+    pub enemy: Rgb,
+    pub own: Rgb,
+}
+
+impl Palette {
+    pub const DARK: Self = Self {
+        void: Rgb(0x0f1217),
+        floor: Rgb(0x283040),
+        wall: Rgb(0x66728a),
+        door: Rgb(0xe6a532),
+        start: Rgb(0x35d0a0),
+        goal: Rgb(0x6cc4f5),
+        cover: Rgb(0x8f8878),
+        treasure: Rgb(0xf3e35a),
+        health: Rgb(0x35d0a0),
+        ammo: Rgb(0x6cc4f5),
+        spawner: Rgb(0xe08cbd),
+        enemy: Rgb(0xff7a45),
+        own: Rgb(0xe9e4ff),
+    };
+
+    pub const LIGHT: Self = Self {
+        void: Rgb(0xe4e7ed),
+        floor: Rgb(0xffffff),
+        wall: Rgb(0x566178),
+        door: Rgb(0xd98e04),
+        start: Rgb(0x008c66),
+        goal: Rgb(0x0072b2),
+        cover: Rgb(0xa59c89),
+        treasure: Rgb(0xa88400),
+        health: Rgb(0x008c66),
+        ammo: Rgb(0x0072b2),
+        spawner: Rgb(0xb0508a),
+        enemy: Rgb(0xd54e00),
+        own: Rgb(0x3d3566),
+    };
+}

@@ -1,0 +1,58 @@
+//! The text of a project's own two files: its recipes, and what was on screen.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Bench, Preview};
+use crate::files::FORMAT;
+use crate::files::header::Header;
+use crate::files::recipe::{RecipeFields, WrittenRecipe};
+use crate::files::text::{Entries, Text, pretty_ron};
+use crate::recipe::{Error, Named, Problem};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Project", deny_unknown_fields)]
+struct ProjectFile<R> {
+    format: u64,
+    recipes: R,
+}
+
+pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
+    let file: ProjectFile<Entries<RecipeFields>> = text.ron()?;
+    let mut benches: Vec<Bench> = Vec::new();
+    for (name, fields) in &file.recipes.0 {
+        if benches.iter().any(|bench| bench.name.eq_ignore_ascii_case(name)) {
+            return Err(text.error_at(name, Problem::Duplicate { what: "recipe", name: name.to_string() }));
+        }
+        benches.push(Bench::new(name.as_ref(), fields.resolve(text)?));
+    }
+    if benches.is_empty() {
+        return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
+    }
+    Ok(benches)
+}
+
+pub(super) fn write_recipes(benches: &[Bench]) -> String {
+    let recipes: Named<_> = benches.iter().map(|bench| (&bench.name, WrittenRecipe::of(&bench.recipe))).collect();
+    pretty_ron(&ProjectFile { format: FORMAT, recipes }, WrittenRecipe::DEPTH + 2)
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ScreenFile {
+    format: u64,
+    /// The name of the recipe that was in front.
+    pub open: String,
+    pub previews: Named<Preview>,
+}
+
+impl ScreenFile {
+    pub fn read(text: &Text) -> Result<Self, Error> {
+        text.ron::<Header>()?.check_format()?;
+        text.ron()
+    }
+
+    pub fn write(benches: &[Bench], open: usize) -> String {
+        let previews = benches.iter().map(|bench| (&bench.name, bench.preview.clone())).collect();
+        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews }, 4)
+    }
+}

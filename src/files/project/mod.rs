@@ -1,0 +1,94 @@
+//! The designer's work: recipes, the level that each is showing, and the kept levels.
+
+mod format;
+mod shelf;
+mod store;
+
+pub(crate) use shelf::Shelf;
+pub(crate) use store::{OnDisk, OpenedProject, Overwrite, SaveError};
+pub(super) use store::{list_folder, load};
+
+use crate::catalog::{Kind, Level, LevelId, Recipe};
+use crate::recipe::{Named, ParamValue};
+
+/// Cheap to clone, so that the editor can keep a snapshot for every undo step.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Project {
+    /// Never empty. Their names differ.
+    pub benches: Vec<Bench>,
+    pub kept: Shelf,
+}
+
+/// A named recipe and the level on screen beside it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Bench {
+    pub name: String,
+    pub recipe: Recipe,
+    pub preview: Preview,
+}
+
+/// Which level a bench shows.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Preview {
+    /// What the recipe draws from this seed.
+    Drawn {
+        seed: u32,
+    },
+    /// These very values, which started as a draw of this seed.
+    Held {
+        seed: u32,
+        params: Named<ParamValue>,
+    },
+    Kept {
+        id: LevelId,
+    },
+}
+
+impl Bench {
+    pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
+        Self { name: name.into(), recipe, preview: Preview::Drawn { seed: 0 } }
+    }
+
+    /// A kind's default preset, under the kind's name.
+    pub fn default_for(kind: Kind) -> Self {
+        Self::new(kind.about().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
+    }
+}
+
+impl Project {
+    /// What a first start shows and `levelwright new` writes.
+    pub fn sample() -> Self {
+        let mut project =
+            Self { benches: Kind::ALL.iter().copied().map(Bench::default_for).collect(), kept: Shelf::default() };
+        project.benches[0].preview = Preview::Drawn { seed: 12 };
+        project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
+        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1)] {
+            let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
+            project.keep(level, bench);
+        }
+        project
+    }
+
+    /// Keeps a level under its own name, or else a new one after its bench. If it is kept already,
+    /// nothing changes.
+    pub fn keep(&mut self, mut level: Level, bench: usize) {
+        if self.kept.get(level.id).is_some() {
+            return;
+        }
+        level.recipe.clone_from(&self.benches[bench].name);
+        if level.name.is_empty() {
+            level.name = self.kept.next_name(&level.recipe);
+        }
+        self.kept.put(level);
+    }
+
+    /// `wanted`, with a number after it if a bench has that name already.
+    pub fn free_bench_name(&self, wanted: &str) -> String {
+        let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
+        names.take(self.benches.len() + 1).find(|name| self.find_bench(name).is_none()).unwrap_or_default()
+    }
+
+    pub fn find_bench(&self, name: &str) -> Option<usize> {
+        self.benches.iter().position(|bench| bench.name.eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,149 @@
+//! Recipes as RON. A file holds only what differs from its kind's defaults.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::FORMAT;
+use super::header::{Header, Holds};
+use super::range::{WrittenRange, read_range, read_value};
+use super::table::{WrittenRows, read_rows};
+use super::text::{self, Entries, Text, pretty_ron};
+use crate::catalog::{Kind, PRESETS, Recipe};
+use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
+
+impl Recipe {
+    /// A built-in recipe, such as `dungeon` or `dungeon/paper`.
+    ///
+    /// # Errors
+    /// When no preset has that name.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        Self::from_ron(PRESETS[find_name("preset", name, Self::preset_names())?].ron)
+    }
+
+    /// The names that [`Recipe::preset`] takes.
+    pub fn preset_names() -> impl Iterator<Item = &'static str> + Clone {
+        PRESETS.iter().map(|preset| preset.name)
+    }
+
+    /// Loads a recipe file.
+    ///
+    /// # Errors
+    /// When the file cannot be read, is not a valid recipe, or comes from a later release.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        text::read(path.as_ref(), read)
+    }
+
+    /// Reads a recipe from the text or bytes of a RON file.
+    ///
+    /// # Errors
+    /// When it is not a valid recipe, or comes from a later release.
+    pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
+        read(&Text::decode(ron.as_ref())?)
+    }
+
+    /// The recipe as a RON file.
+    pub fn to_ron(&self) -> String {
+        pretty_ron(&WrittenRecipe { format: Some(FORMAT), ..WrittenRecipe::of(self) }, WrittenRecipe::DEPTH)
+    }
+}
+
+pub(super) fn read(text: &Text) -> Result<Recipe, Error> {
+    text.ron::<Header>()?.expect(Holds::Recipe)?;
+    let fields: RecipeFields = text.ron()?;
+    if fields.format.is_none() {
+        return Err(Error::invalid(format!("the field `format` is missing; add `format: {FORMAT},`")));
+    }
+    fields.resolve(text)
+}
+
+/// A recipe as it was typed, before its keys are checked against its kind.
+#[derive(Deserialize)]
+#[serde(rename = "Recipe", deny_unknown_fields)]
+pub(super) struct RecipeFields<'a> {
+    /// Inside a project the project has it.
+    format: Option<u64>,
+    kind: Kind,
+    #[serde(default)]
+    about: String,
+    #[serde(default, borrow)]
+    ranges: Entries<'a>,
+    #[serde(default, borrow)]
+    locks: Entries<'a>,
+    #[serde(default, borrow)]
+    layer_locks: Entries<'a>,
+    #[serde(default, borrow)]
+    tables: Entries<'a, Vec<Entries<'a>>>,
+}
+
+impl RecipeFields<'_> {
+    pub fn resolve(&self, text: &Text) -> Result<Recipe, Error> {
+        if let Some(found) = self.format.filter(|&format| format > FORMAT) {
+            return Err(Problem::NewerFormat { found, supported: FORMAT }.into());
+        }
+        let mut recipe = Recipe::new(self.kind);
+        recipe.about.clone_from(&self.about);
+        // Tables come first, because their rows can add parameters.
+        let tables = self.tables.resolve(text, |key| recipe.inputs().find_table(key))?;
+        for ((place, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
+            let table = read_rows(text, recipe.inputs().tables[place].schema, rows);
+            table.and_then(|table| recipe.set_table(place, table)).map_err(|error| text.error_at(key, error))?;
+        }
+        for (place, raw) in self.ranges.resolve(text, |key| recipe.schema().find_param(key))? {
+            recipe.set_range(place, read_range(text, &recipe.schema().params[place], raw)?);
+        }
+        for (entries, by) in [(&self.layer_locks, LockedBy::Layer), (&self.locks, LockedBy::Designer)] {
+            for (place, raw) in entries.resolve(text, |key| recipe.schema().find_param(key))? {
+                recipe.set_lock(place, Lock { value: read_value(text, &recipe.schema().params[place], raw)?, by });
+            }
+        }
+        Ok(recipe)
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct WrittenRecipe<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    format: Option<u64>,
+    kind: Kind,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    about: &'a str,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    ranges: Named<WrittenRange<'a>>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    locks: Named<ParamValue>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    layer_locks: Named<ParamValue>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    tables: Named<WrittenRows<'a>>,
+}
+
+impl<'a> WrittenRecipe<'a> {
+    /// The nesting down to a table's rows, which get a line each.
+    pub const DEPTH: usize = 3;
+
+    pub fn of(recipe: &'a Recipe) -> Self {
+        let (params, settings) = (&recipe.schema().params, recipe.settings());
+        let ranges = params
+            .iter()
+            .zip(&settings.ranges)
+            .filter(|&(param, &range)| param.cell.is_none() && range != param.default);
+        let locks = |by| {
+            let locks = params
+                .iter()
+                .zip(&settings.locks)
+                .filter_map(|(param, lock)| Some((param, lock.filter(|lock| lock.by == by)?)));
+            locks.map(|(param, lock)| (&param.key, param.write(lock.value))).collect()
+        };
+        let tables = recipe.inputs().tables.iter().filter(|&table| *table != table.schema.default_table());
+        Self {
+            format: None,
+            kind: recipe.kind(),
+            about: &recipe.about,
+            ranges: ranges.map(|(param, &range)| (&param.key, WrittenRange(param, range))).collect(),
+            locks: locks(LockedBy::Designer),
+            layer_locks: locks(LockedBy::Layer),
+            tables: tables.map(|table| (table.schema.key, WrittenRows(table))).collect(),
+        }
+    }
+}

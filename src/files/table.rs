@@ -1,0 +1,108 @@
+//! Tables in RON: inside a recipe, or in a file of their own.
+
+use std::collections::BTreeSet;
+
+use ron::value::RawValue;
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::FORMAT;
+use super::range::{WrittenRange, read_range, read_value};
+use super::text::{Entries, Text, pretty_ron, ron_options};
+use crate::catalog::Kind;
+use crate::recipe::{Error, Problem, Range, Row, Table, TableSchema, find_name};
+
+/// A table on its own, to share between recipes.
+#[derive(Clone, Debug)]
+pub(crate) struct TableFile {
+    pub kind: Kind,
+    pub table: Table,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Table", deny_unknown_fields)]
+struct Fields<'a, R> {
+    format: u64,
+    kind: Kind,
+    table: &'a str,
+    rows: R,
+}
+
+impl TableFile {
+    pub(super) fn read(text: &Text) -> Result<Self, Error> {
+        let fields: Fields<Vec<Entries>> = text.ron()?;
+        let inputs = fields.kind.default_inputs();
+        let place = inputs.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
+        Ok(Self { kind: fields.kind, table: read_rows(text, inputs.tables[place].schema, &fields.rows)? })
+    }
+
+    pub fn to_ron(&self) -> String {
+        let rows = WrittenRows(&self.table);
+        pretty_ron(&Fields { format: FORMAT, kind: self.kind, table: self.table.schema.key, rows }, 2)
+    }
+}
+
+pub(super) fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entries]) -> Result<Table, Error> {
+    let mut table = Table { schema, rows: Vec::new() };
+    let mut names = BTreeSet::new();
+    for entries in rows.iter().take(Table::MOST_ROWS + 1) {
+        let at_row = |problem| text.error_at(entries.0.first().map_or("", |(key, _)| key), problem);
+        let row = read_row(text, schema, entries)?;
+        table.admit_name(&row.name, &mut names).map_err(at_row)?;
+        table.rows.push(row);
+    }
+    table.validate()?;
+    Ok(table)
+}
+
+/// A cell that the row leaves out has its column's default.
+fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row, Error> {
+    let keys = schema.columns.iter().map(|column| column.key.as_str()).chain(["name", "properties"]);
+    let mut row = schema.new_row("");
+    for (place, raw) in entries.resolve(text, |key| find_name("column", key, keys.clone()))? {
+        match schema.columns.get(place) {
+            Some(column) if column.constant => row.cells[place] = Range::only(read_value(text, column, raw)?),
+            Some(column) => row.cells[place] = read_range(text, column, raw)?,
+            None if place == schema.columns.len() => {
+                row.name = parse::<String>(text, raw, "name", "a text in quotes")?.trim().to_owned();
+            }
+            None => row.properties = parse(text, raw, "properties", "a map of texts, with each key once")?,
+        }
+    }
+    Ok(row)
+}
+
+fn parse<'a, T: Deserialize<'a>>(text: &Text, raw: &'a RawValue, key: &str, allowed: &str) -> Result<T, Error> {
+    let written = raw.trim().get_ron();
+    ron_options().from_str(written).map_err(|_| {
+        text.error_at(
+            written,
+            Problem::NotAllowed { key: key.into(), found: format!("`{written}`"), allowed: allowed.into() },
+        )
+    })
+}
+
+pub(super) struct WrittenRows<'a>(pub &'a Table);
+
+impl Serialize for WrittenRows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.rows.iter().map(|row| WrittenRow(self.0.schema, row)))
+    }
+}
+
+struct WrittenRow<'a>(&'static TableSchema, &'a Row);
+
+impl Serialize for WrittenRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(schema, row) = *self;
+        let mut fields = serializer.serialize_struct("Row", row.cells.len() + 2)?;
+        fields.serialize_field("name", &row.name)?;
+        for (column, &range) in schema.columns.iter().zip(&row.cells) {
+            fields.serialize_field(&column.key, &WrittenRange(column, range))?;
+        }
+        if !row.properties.is_empty() {
+            fields.serialize_field("properties", &row.properties)?;
+        }
+        fields.end()
+    }
+}

@@ -1,0 +1,52 @@
+//! What can be wrong with a dungeon that was loaded, edited or tweaked.
+
+use std::collections::BTreeSet;
+
+use super::regions::Regions;
+use super::{Dungeon, Position, Tile};
+use crate::recipe::{LevelContent, Problem};
+
+impl Dungeon {
+    /// Everything that has a position, with its name.
+    fn things(&self) -> impl Iterator<Item = (&str, Position)> {
+        [("entrance", self.entrance), ("exit", self.exit)]
+            .into_iter()
+            .chain(self.objects.iter().map(|object| (object.kind.name(), object.at)))
+            .chain(self.enemies.iter().map(|enemy| (&*enemy.species, enemy.at)))
+    }
+}
+
+impl LevelContent for Dungeon {
+    fn validate(&self) -> Result<(), Problem> {
+        if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
+            let (width, height) = (self.tiles.width(), self.tiles.height());
+            return Err(Problem::Invalid(format!("the {name} at [{x}, {y}] is off the {width} by {height} grid")));
+        }
+        let mut seen = BTreeSet::new();
+        let mut ids = self.objects.iter().map(|object| object.id).chain(self.enemies.iter().map(|enemy| enemy.id));
+        match ids.find(|&id| !seen.insert(id)) {
+            Some(id) => Err(Problem::Duplicate { what: "id", name: id.to_string() }),
+            None => Ok(()),
+        }
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        let regions = Regions::of(&self.tiles.walkable).count();
+        if regions > 1 {
+            faults.push(format!("the floor is in {regions} separate parts"));
+        }
+        let is_open = |at: Position| at.neighbours().iter().any(|&next| self.tiles.get(next) == Tile::Empty);
+        if let Some((Position { x, y }, _)) = self.tiles.iter().find(|&(at, tile)| tile.is_walkable() && is_open(at)) {
+            faults.push(format!("a wall is missing beside [{x}, {y}]"));
+        }
+        if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| self.tiles.get(at) != Tile::Floor) {
+            faults.push(format!("the {name} at [{x}, {y}] is not on floor"));
+        }
+        let mut taken = BTreeSet::new();
+        if let Some((name, Position { x, y })) = self.things().find(|(_, at)| !taken.insert(at.indices())) {
+            faults.push(format!("the {name} at [{x}, {y}] shares its tile"));
+        }
+        faults
+    }
+}

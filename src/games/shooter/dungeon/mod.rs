@@ -1,0 +1,89 @@
+//! The `dungeon` kind: rectangles stamped on a grid, cut into rooms by doors, and populated.
+
+mod content;
+mod faults;
+mod layout;
+mod mask;
+mod metrics;
+mod own_objects;
+mod params;
+mod populate;
+mod regions;
+mod tiles;
+mod walk;
+
+pub use content::{Dungeon, Enemy, Object, ObjectKind};
+pub(crate) use layout::{Milestone, Snapshot};
+pub(crate) use metrics::Rooms;
+pub use tiles::{Position, Tile, Tiles};
+pub(crate) use walk::Walk;
+
+use self::metrics::Measures;
+use self::own_objects::OwnKind;
+use self::params::Params;
+use super::species::{self, Bestiary};
+use crate::recipe::{About, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value};
+
+/// Places in [`Inputs::tables`].
+const OBJECTS_TABLE: usize = 0;
+const SPECIES_TABLE: usize = 1;
+
+pub(crate) struct DungeonGenerator {
+    own_kinds: Vec<OwnKind>,
+    bestiary: Bestiary,
+}
+
+impl Generator for DungeonGenerator {
+    const ABOUT: &'static About = &About {
+        name: "dungeon",
+        label: "Dungeon",
+        layers: &[
+            Layer { key: "layout", label: "Layout" },
+            Layer { key: "objects", label: "Objects" },
+            Layer { key: "enemies", label: "Enemies" },
+        ],
+        attempts: 1000,
+        plot_sample: 1000,
+        map_axes: ["floor_percent", "path_length"],
+    };
+    type Params = Params;
+    type Content = Dungeon;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        vec![&own_objects::TABLE, &species::TABLE]
+    }
+
+    fn new(inputs: &Inputs) -> Result<Self, Problem> {
+        Ok(Self {
+            own_kinds: inputs.tables[OBJECTS_TABLE].rows.iter().map(OwnKind::new).collect(),
+            bestiary: Bestiary::new(&inputs.tables[SPECIES_TABLE])?,
+        })
+    }
+
+    fn params(&self, source: &mut impl Source) -> Params {
+        Params::read(source, self.own_kinds.len())
+    }
+
+    fn build(&self, params: &Params, checks: &mut Checks) -> Result<Dungeon, Rejected> {
+        let tiles = layout::build(params, checks, |_, _, _| {})?;
+        populate::populate(tiles, params, &self.own_kinds, &self.bestiary, checks)
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        Measures::declare().into_iter().chain(self.own_kinds.iter().map(OwnKind::metric)).collect()
+    }
+
+    fn measure(&self, dungeon: &Dungeon) -> Vec<f64> {
+        let mut metrics = Measures::of(dungeon).to_vec();
+        let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
+        metrics.extend(self.own_kinds.iter().map(count));
+        metrics
+    }
+}
+
+impl DungeonGenerator {
+    /// The grid after each step of building the layout that `values` give.
+    pub fn construction(&self, values: &[Value]) -> Vec<Snapshot> {
+        layout::snapshots(&self.params(&mut values.iter().copied()))
+    }
+}

@@ -1,0 +1,55 @@
+//! Procedural game content that a designer has tuned: load the levels that they exported, or
+//! generate more from their recipes.
+//!
+//! With `default-features = false` this is a small runtime for games, with no interface in it.
+//!
+//! ```
+//! use levelwright::{Level, Recipe, dungeon::Tile};
+//!
+//! let mut recipe = Recipe::preset("dungeon/paper")?;
+//! recipe.set("tiles_per_enemy", "30..60")?;
+//! let level = recipe.generate(7)?;
+//!
+//! let dungeon = level.content().as_dungeon().expect("a dungeon recipe builds dungeons");
+//! assert_eq!(dungeon.tiles.get(dungeon.entrance), Tile::Floor);
+//! assert_eq!(Level::from_ron(level.to_ron())?, level);
+//! # Ok::<(), levelwright::Error>(())
+//! ```
+//!
+//! The same recipe and seed give the same level on every machine and in every release.
+
+#![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "editor"),
+    expect(
+        dead_code,
+        unused_imports,
+        reason = "the core has helpers that only the fronts call; the default build checks them"
+    )
+)]
+
+mod catalog;
+#[cfg(feature = "cli")]
+mod explore;
+mod files;
+mod games;
+mod recipe;
+
+// The two fronts are public only so that the binary can start them.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod editor;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals;
+
+pub use catalog::{Content, Kind, Level, LevelId, Recipe};
+pub use recipe::{Error, ErrorKind, ParamValue, Properties};
+
+/// The content of a dungeon level.
+pub mod dungeon {
+    pub use crate::games::shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Tile, Tiles};
+}

@@ -1,0 +1,123 @@
+//! The checks that a level must pass, and the record of those it failed.
+
+use std::fmt;
+
+use super::{Span, rounded};
+
+/// A quantity that must lie within bounds.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Check {
+    /// Reads on as "… is 12%".
+    pub subject: &'static str,
+    /// Follows the number directly, so a word starts with a space.
+    pub unit: &'static str,
+    /// The parameters that can mend a failure: whole keys, or what comes before their first dot.
+    pub bears_on: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Failure {
+    pub check: &'static Check,
+    found: f64,
+    allowed: Span,
+}
+
+impl Failure {
+    fn miss(&self) -> f64 {
+        (self.found - self.allowed.clamp(self.found)).abs()
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Check { subject, unit, .. } = self.check;
+        let (side, bound) = match self.found < self.allowed.low {
+            true => ("below the minimum", self.allowed.low),
+            false => ("above the maximum", self.allowed.high),
+        };
+        write!(f, "{subject} is {}{unit}, {side} of {}{unit}", rounded(self.found), rounded(bound))
+    }
+}
+
+/// A draw was given up at this failure.
+#[derive(Debug)]
+pub(crate) struct Rejected(pub(super) Failure);
+
+/// What a build does when a check fails.
+#[derive(Debug)]
+pub(crate) enum Checks {
+    /// Stop, because another draw can be tried.
+    Reject,
+    /// Note it and go on, because the designer asked for these very values.
+    Warn(Vec<Failure>),
+}
+
+impl Checks {
+    #[inline]
+    pub fn require(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
+        let failure = Failure { check, found, allowed };
+        match self {
+            _ if allowed.contains(found) => Ok(()),
+            Self::Reject => Err(Rejected(failure)),
+            Self::Warn(failures) => {
+                failures.push(failure);
+                Ok(())
+            }
+        }
+    }
+
+    /// Saves work on a draw that a later check is sure to reject. It never warns.
+    #[inline]
+    pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
+        match self {
+            Self::Reject => self.require(check, found, allowed),
+            Self::Warn(_) => Ok(()),
+        }
+    }
+
+    pub fn into_failures(self) -> Vec<Failure> {
+        match self {
+            Self::Reject => Vec::new(),
+            Self::Warn(failures) => failures,
+        }
+    }
+}
+
+/// How many draws each check rejected.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Rejections(Vec<Tally>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tally {
+    /// The failure that came closest to passing.
+    pub nearest: Failure,
+    pub draws: usize,
+}
+
+impl Rejections {
+    pub(super) fn add(&mut self, new: Tally) {
+        match self.0.iter_mut().find(|tally| std::ptr::eq(tally.nearest.check, new.nearest.check)) {
+            None => self.0.push(new),
+            Some(tally) => {
+                tally.draws += new.draws;
+                if new.nearest.miss() < tally.nearest.miss() {
+                    tally.nearest = new.nearest;
+                }
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|&tally| self.add(tally));
+    }
+
+    pub fn draws(&self) -> usize {
+        self.0.iter().map(|tally| tally.draws).sum()
+    }
+
+    pub fn commonest_first(&self) -> Vec<Tally> {
+        let mut tallies = self.0.clone();
+        tallies.sort_by_key(|tally| std::cmp::Reverse(tally.draws));
+        tallies
+    }
+}

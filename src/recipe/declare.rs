@@ -1,0 +1,307 @@
+//! Declaring parameters once.
+//!
+//! [`parameters!`] defines a plain struct and a `read` function that asks a [`Source`] for each
+//! field in turn. Run on a collector, that function lists the declarations. Run on values, it fills
+//! the struct and never evaluates a declaration. So the two cannot drift apart.
+
+use super::param::{Cell, Condition};
+use super::{Domain, Inputs, Key, Param, Range, Span, Value};
+
+/// Defines a struct of parameters. A field's name is its key and its doc comment is its help.
+macro_rules! parameters {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $help:literal])+ $field:ident: $type:ty = $declaration:expr,)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        $vis struct $name {
+            $($(#[doc = $help])+ pub $field: $type,)+
+        }
+
+        impl $name {
+            #[inline]
+            pub(crate) fn read(source: &mut impl $crate::recipe::Source) -> Self {
+                Self {
+                    $($field: $crate::recipe::FromValue::from_value(
+                        source.next(stringify!($field), concat!($($help),+), || $declaration),
+                    ),)+
+                }
+            }
+        }
+    };
+}
+pub(crate) use parameters;
+
+/// Defines an enum that a parameter can choose from, with the names that files use.
+macro_rules! choices {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $vis enum $name {
+            $($(#[$doc])* $variant,)+
+        }
+
+        impl $name {
+            pub(crate) const ALL: &'static [Self] = &[$(Self::$variant),+];
+            pub(crate) const NAMES: &'static [&'static str] = &[$($text),+];
+        }
+
+        impl $crate::recipe::FromValue for $name {
+            fn from_value(value: $crate::recipe::Value) -> Self {
+                Self::ALL[value.as_f64() as usize]
+            }
+        }
+
+        impl From<$name> for $crate::recipe::Value {
+            fn from(choice: $name) -> Self {
+                Self::Choice(choice as u8)
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(Self::NAMES[*self as usize])
+            }
+        }
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let name = <String as serde::Deserialize>::deserialize(deserializer)?;
+                let place = $crate::recipe::find_name("name", &name, Self::NAMES.iter().copied());
+                place.map(|place| Self::ALL[place]).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+pub(crate) use choices;
+
+/// Everything about a parameter but its key and help.
+pub(crate) struct Declaration {
+    label: &'static str,
+    unit: &'static str,
+    domain: Domain,
+    default: Range,
+    constant: bool,
+}
+
+impl Declaration {
+    fn new(label: &'static str, domain: Domain) -> Self {
+        Self { label, unit: "", domain, default: domain.limits(), constant: false }
+    }
+
+    /// A whole number with these hard limits.
+    pub fn whole(label: &'static str, low: u32, high: u32) -> Self {
+        let limits = Span::new(low.into(), high.into());
+        Self::new(label, Domain::Number { whole: true, limits, track: limits })
+    }
+
+    /// Any number with these hard limits.
+    pub fn real(label: &'static str, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        let limits = Span::new(low.into(), high.into());
+        Self::new(label, Domain::Number { whole: false, limits, track: limits })
+    }
+
+    pub fn flag(label: &'static str) -> Self {
+        Self::new(label, Domain::Flag)
+    }
+
+    pub fn choice(label: &'static str, options: &'static [&'static str]) -> Self {
+        Self::new(label, Domain::Choice(options))
+    }
+
+    pub fn seed(label: &'static str) -> Self {
+        Self::new(label, Domain::Seed)
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// The default range. Without one it is everything allowed.
+    pub fn range(self, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        Self { default: Range::between(low.into(), high.into()), ..self }
+    }
+
+    /// A default range of one value.
+    pub fn at(self, value: impl Into<Value>) -> Self {
+        Self { default: Range::only(value.into()), ..self }
+    }
+
+    /// Where a slider ends, when the hard limit is too far out to be useful.
+    pub fn track_to(mut self, high: impl Into<f64>) -> Self {
+        if let Domain::Number { track, .. } = &mut self.domain {
+            track.high = high.into();
+        }
+        self
+    }
+
+    pub fn constant(self) -> Self {
+        Self { constant: true, ..self }
+    }
+}
+
+/// What some parameters have in common. A scope inside another inherits what it does not set.
+#[derive(Clone, Default)]
+pub(crate) struct Scope {
+    layer: Option<usize>,
+    prefix: Option<String>,
+    group: Option<String>,
+    used_when: Option<(&'static str, Range)>,
+    row: Option<(usize, usize)>,
+}
+
+impl Scope {
+    pub fn layer(layer: usize) -> Self {
+        Self { layer: Some(layer), ..Self::default() }
+    }
+
+    /// Repeats per index, with keys like `steps.0.count` under the heading "Step 1".
+    pub fn indexed(key: &str, label: &str, index: usize) -> Self {
+        Self {
+            prefix: Some(format!("{key}.{index}")),
+            group: Some(format!("{label} {}", index + 1)),
+            ..Self::default()
+        }
+    }
+
+    /// Repeats per table row. Each range is the row's cell in the column of the same key.
+    pub fn row(table: usize, row: usize) -> Self {
+        Self { row: Some((table, row)), ..Self::default() }
+    }
+
+    /// Has an effect only while the earlier parameter `key` lies in `range`.
+    pub fn used_when(self, key: &'static str, range: Range) -> Self {
+        Self { used_when: Some((key, range)), ..self }
+    }
+}
+
+/// Answers a parameter struct's `read`, one field at a time.
+pub(crate) trait Source: Sized {
+    fn next(&mut self, key: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value;
+
+    #[inline]
+    fn within<T>(&mut self, _scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+        read(self)
+    }
+}
+
+/// Values in declaration order.
+impl<I: Iterator<Item = Value>> Source for I {
+    #[inline]
+    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+        Iterator::next(self).expect("values come from the schema that this struct declared")
+    }
+}
+
+/// Lists the declarations that a `read` asks for.
+pub(crate) struct Collector<'a> {
+    inputs: &'a Inputs,
+    scope: Scope,
+    params: Vec<Param>,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn collect<T>(inputs: &'a Inputs, read: impl FnOnce(&mut Self) -> T) -> Vec<Param> {
+        let mut collector = Self { inputs, scope: Scope::default(), params: Vec::new() };
+        read(&mut collector);
+        collector.params
+    }
+}
+
+impl Source for Collector<'_> {
+    fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
+        let Declaration { label, unit, domain, mut default, constant } = declare();
+        let scope = &self.scope;
+        let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
+        let mut label = label.to_owned();
+        let cell = scope.row.map(|(table_place, row_place)| {
+            let table = &self.inputs.tables[table_place];
+            let row = &table.rows[row_place];
+            let column = table.schema.column(field).expect("a row's parameters are columns of its table");
+            key = format!("{}.{}.{field}", table.schema.key, row.name);
+            label = format!("{}: {label}", row.name);
+            default = row.cells[column];
+            Cell { table: table_place, row: row_place, column }
+        });
+        let used_when = scope.used_when.map(|(key, range)| {
+            let on = self.params.iter().position(|param| param.key == key);
+            Condition { on: on.expect("a condition names an earlier parameter"), range }
+        });
+        self.params.push(Param {
+            stream: Key::new(&key),
+            key,
+            label,
+            help: help.trim().to_owned(),
+            unit,
+            domain,
+            default,
+            constant,
+            layer: scope.layer.unwrap_or(0),
+            group: scope.group.clone(),
+            used_when,
+            cell,
+        });
+        default.lowest()
+    }
+
+    fn within<T>(&mut self, scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+        let (inner, outer) = (scope(), self.scope.clone());
+        self.scope = Scope {
+            layer: inner.layer.or(outer.layer),
+            prefix: inner.prefix.or(outer.prefix.clone()),
+            group: inner.group.or(outer.group.clone()),
+            used_when: inner.used_when.or(outer.used_when),
+            row: inner.row.or(outer.row),
+        };
+        let result = read(self);
+        self.scope = outer;
+        result
+    }
+}
+
+/// A type that a parameter's field can have.
+pub(crate) trait FromValue {
+    fn from_value(value: Value) -> Self;
+}
+
+impl FromValue for f64 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64()
+    }
+}
+
+impl FromValue for u32 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64() as u32
+    }
+}
+
+impl FromValue for usize {
+    fn from_value(value: Value) -> Self {
+        u32::from_value(value) as usize
+    }
+}
+
+impl FromValue for bool {
+    fn from_value(value: Value) -> Self {
+        value == Value::Choice(1)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Choice(flag.into())
+    }
+}

@@ -1,0 +1,59 @@
+//! The trait that a kind implements.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Checks, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
+
+/// Turns values into content. An instance holds its inputs in the form that it needs.
+///
+/// `build` and `measure` are pure: no clock, no hash-map order, no platform maths, and no
+/// randomness but streams from the seeds among the parameters.
+pub(crate) trait Generator: Sized + Send + Sync + 'static {
+    const ABOUT: &'static About;
+    type Params;
+    type Content: LevelContent;
+
+    /// The tables among its inputs, in the order in which [`Inputs`] holds them.
+    fn tables() -> Vec<&'static TableSchema>;
+
+    fn new(inputs: &Inputs) -> Result<Self, Problem>;
+
+    /// Asks `source` for every parameter. Which ones it asks for may depend on the inputs, and
+    /// never on the answers.
+    fn params(&self, source: &mut impl Source) -> Self::Params;
+
+    /// Stops only by passing on a [`Rejected`] from `checks`. So when those merely warn, any values
+    /// within the hard limits give content.
+    fn build(&self, params: &Self::Params, checks: &mut Checks) -> Result<Self::Content, Rejected>;
+
+    fn metrics(&self) -> Vec<Metric>;
+
+    /// One number for each of [`Self::metrics`].
+    fn measure(&self, content: &Self::Content) -> Vec<f64>;
+}
+
+/// What tools need to know about a kind.
+#[derive(Debug)]
+pub(crate) struct About {
+    /// As in files and on the command line.
+    pub name: &'static str,
+    pub label: &'static str,
+    /// The stages of building, first to last. Each has its own seed and its own lock.
+    pub layers: &'static [Layer],
+    /// Draws to try before a reroll gives up.
+    pub attempts: usize,
+    /// Levels behind each plot.
+    pub plot_sample: u32,
+    /// The keys of the two metrics that the range map opens on, across and up.
+    pub map_axes: [&'static str; 2],
+}
+
+/// What a kind builds.
+pub(crate) trait LevelContent: Serialize + DeserializeOwned {
+    /// Refuses loaded content that code could not safely use, such as a position off the grid.
+    fn validate(&self) -> Result<(), Problem>;
+
+    /// What would spoil it in a game, each as a sentence. Such content still loads.
+    fn faults(&self) -> Vec<String>;
+}

@@ -1,0 +1,39 @@
+//! Declaring metrics once.
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Metric {
+    pub key: String,
+    pub label: String,
+    pub unit: &'static str,
+    pub help: String,
+}
+
+/// Defines a struct of metrics, each as `key: ("Label", "unit")` under a doc comment for its help.
+macro_rules! metrics {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $help:literal])+ $field:ident: ($label:literal, $unit:literal),)+
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        $vis struct $name {
+            $($(#[doc = $help])+ pub $field: f64,)+
+        }
+
+        impl $name {
+            pub(crate) fn declare() -> Vec<$crate::recipe::Metric> {
+                vec![$($crate::recipe::Metric {
+                    key: stringify!($field).to_owned(),
+                    label: $label.to_owned(),
+                    unit: $unit,
+                    help: concat!($($help),+).trim().to_owned(),
+                }),+]
+            }
+
+            /// In the order of [`Self::declare`].
+            pub(crate) fn to_vec(self) -> Vec<f64> {
+                vec![$(self.$field),+]
+            }
+        }
+    };
+}
+pub(crate) use metrics;

@@ -1,0 +1,35 @@
+//! What every kind is made of: parameters, values, metrics, tables, random streams and the
+//! [`Generator`] trait. Nothing here knows a game.
+
+mod check;
+mod declare;
+mod error;
+mod generator;
+mod icon;
+mod metric;
+mod named;
+mod param;
+mod reroll;
+mod schema;
+mod settings;
+mod stream;
+mod table;
+mod value;
+
+pub(crate) use check::{Check, Checks, Failure, Rejected, Rejections};
+pub(crate) use declare::{Declaration, FromValue, Scope, Source, choices, parameters};
+pub use error::{Error, ErrorKind};
+pub(crate) use error::{Location, Problem, find_name, nearest_name};
+pub(crate) use generator::{About, Generator, LevelContent};
+pub(crate) use icon::Icon;
+pub(crate) use metric::{Metric, metrics};
+pub(crate) use named::Named;
+pub(crate) use param::{Domain, Param};
+pub(crate) use reroll::{Cancel, reroll};
+pub(crate) use schema::{Layer, Schema};
+pub(crate) use settings::{Lock, LockedBy, Settings};
+pub(crate) use stream::{Key, Stream};
+pub use table::Properties;
+pub(crate) use table::{Inputs, Row, Rows, Table, TableSchema};
+pub use value::ParamValue;
+pub(crate) use value::{Range, Span, Subset, Value, Values, rounded};

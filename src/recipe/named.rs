@@ -1,0 +1,89 @@
+//! Values under their keys, in a fixed order: a level's flat `params` and `metrics`.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
+use serde::{Serialize, Serializer};
+
+/// Levels of one recipe share their keys, so a level costs one allocation here.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Named<T> {
+    keys: Arc<[String]>,
+    values: Vec<T>,
+}
+
+impl<T> Named<T> {
+    pub fn new(keys: Arc<[String]>, values: Vec<T>) -> Self {
+        debug_assert_eq!(keys.len(), values.len());
+        Self { keys, values }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&T> {
+        self.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.keys.iter().map(String::as_str).zip(&self.values)
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Named<U> {
+        Named { keys: self.keys.clone(), values: self.values.iter().map(convert).collect() }
+    }
+}
+
+impl<T> Default for Named<T> {
+    fn default() -> Self {
+        Self { keys: Arc::default(), values: Vec::new() }
+    }
+}
+
+impl<K: Into<String>, T> FromIterator<(K, T)> for Named<T> {
+    fn from_iter<I: IntoIterator<Item = (K, T)>>(entries: I) -> Self {
+        let (keys, values): (Vec<String>, _) = entries.into_iter().map(|(key, value)| (key.into(), value)).unzip();
+        Self { keys: keys.into(), values }
+    }
+}
+
+impl<T: Serialize> Serialize for Named<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+/// Unlike the standard maps, this refuses a key that stands twice.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Entries<T>(PhantomData<T>);
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
+            type Value = Named<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a map")
+            }
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Named<T>, A::Error> {
+                let mut seen = BTreeSet::new();
+                let mut entries = Vec::new();
+                while let Some(key) = map.next_key::<String>()? {
+                    if !seen.insert(key.clone()) {
+                        return Err(de::Error::custom(format!("the key `{key}` stands twice")));
+                    }
+                    let value: T = map.next_value().map_err(|error| de::Error::custom(format!("`{key}`: {error}")))?;
+                    entries.push((key, value));
+                }
+                Ok(entries.into_iter().collect())
+            }
+        }
+        deserializer.deserialize_map(Entries(PhantomData))
+    }
+}

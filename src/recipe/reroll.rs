@@ -1,0 +1,98 @@
+//! Drawing until a level passes its checks, and saying why when none does.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::check::Tally;
+use super::{Check, Domain, LockedBy, Problem, Rejected, Rejections, Schema, Settings, Values};
+
+/// Asks long work to stop. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// The first draw of `seed` that `build` accepts. The others are counted in `rejections`.
+pub(crate) fn reroll<T>(
+    schema: &Schema,
+    settings: &Settings,
+    seed: u32,
+    cancel: &Cancel,
+    rejections: &mut Rejections,
+    mut build: impl FnMut(&Values) -> Result<T, Rejected>,
+) -> Result<T, Problem> {
+    let attempts = if settings.is_fixed() { 1 } else { schema.about.attempts };
+    let mut values = Values::with_capacity(schema.params.len());
+    for attempt in 0..attempts {
+        if cancel.is_cancelled() {
+            return Err(Problem::Cancelled);
+        }
+        settings.draw(schema, seed, attempt, &mut values);
+        match build(&values) {
+            Ok(built) => return Ok(built),
+            Err(Rejected(failure)) => rejections.add(Tally { nearest: failure, draws: 1 }),
+        }
+    }
+    Err(Problem::NoLevel(explain(schema, settings, seed, attempts, rejections)))
+}
+
+fn explain(schema: &Schema, settings: &Settings, seed: u32, attempts: usize, rejections: &Rejections) -> String {
+    let tallies = rejections.commonest_first();
+    let causes: Vec<String> = (tallies.iter())
+        .map(|Tally { nearest, draws }| match draws {
+            1 => format!("in one, {nearest}"),
+            _ => format!("in the best of {draws}, {nearest}"),
+        })
+        .collect();
+    let checks: Vec<&Check> = tallies.iter().map(|tally| tally.nearest.check).collect();
+    format!(
+        "no {} passed its checks in {attempts} {} from seed {seed}: {}. Look at: {}",
+        schema.about.name,
+        if attempts == 1 { "attempt" } else { "attempts" },
+        causes.join("; "),
+        suspects(schema, settings, &checks).join(", "),
+    )
+}
+
+/// The settings that bear on `checks`: locks first, then changed ranges, then a few others.
+fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check]) -> Vec<String> {
+    const MOST: usize = 12;
+    const ENOUGH: usize = 5;
+    let (mut locked, mut changed, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, param) in schema.params.iter().enumerate() {
+        let family = param.key.split('.').next().unwrap_or_default();
+        if !checks.iter().any(|check| check.bears_on.contains(&family)) {
+            continue;
+        }
+        let range = settings.ranges[place];
+        let with_range = || format!("{} = {}", param.key, param.write_range(range));
+        match settings.locks[place] {
+            Some(lock) if lock.by == LockedBy::Layer => {
+                let layer = format!("the locked {} layer", schema.about.layers[param.layer].key);
+                if !locked.contains(&layer) {
+                    locked.push(layer);
+                }
+            }
+            Some(lock) => locked.push(format!("{} locked at {}", param.key, param.write(lock.value))),
+            None if range != param.default || param.cell.is_some() => changed.push(with_range()),
+            None if param.domain != Domain::Seed => others.push(with_range()),
+            None => {}
+        }
+    }
+    let mut named = [locked, changed].concat();
+    others.truncate(ENOUGH.saturating_sub(named.len()));
+    named.append(&mut others);
+    if named.len() > MOST {
+        let more = named.split_off(MOST).len();
+        named.push(format!("and {more} more"));
+    }
+    named
+}

@@ -1,0 +1,53 @@
+//! The parameters and metrics of a kind with given inputs.
+
+use std::sync::Arc;
+
+use super::declare::Collector;
+use super::{About, Generator, Inputs, Metric, Named, Param, ParamValue, Problem, Value, find_name};
+
+/// A stage of building. Changing a later one never changes an earlier one.
+#[derive(Debug)]
+pub(crate) struct Layer {
+    pub key: &'static str,
+    pub label: &'static str,
+}
+
+#[derive(Debug)]
+pub(crate) struct Schema {
+    pub about: &'static About,
+    pub params: Vec<Param>,
+    pub metrics: Vec<Metric>,
+    param_keys: Arc<[String]>,
+    metric_keys: Arc<[String]>,
+}
+
+impl Schema {
+    pub fn of<G: Generator>(generator: &G, inputs: &Inputs) -> Self {
+        let params = Collector::collect(inputs, |source| generator.params(source));
+        let metrics = generator.metrics();
+        Self {
+            about: G::ABOUT,
+            param_keys: params.iter().map(|param| param.key.clone()).collect(),
+            metric_keys: metrics.iter().map(|metric| metric.key.clone()).collect(),
+            params,
+            metrics,
+        }
+    }
+
+    pub fn find_param(&self, key: &str) -> Result<usize, Problem> {
+        find_name("parameter", key, self.param_keys.iter().map(String::as_str))
+    }
+
+    pub fn find_layer(&self, key: &str) -> Result<usize, Problem> {
+        find_name("layer", key, self.about.layers.iter().map(|layer| layer.key))
+    }
+
+    pub fn name_values(&self, values: &[Value]) -> Named<ParamValue> {
+        let written = self.params.iter().zip(values).map(|(param, &value)| param.write(value));
+        Named::new(self.param_keys.clone(), written.collect())
+    }
+
+    pub fn name_metrics(&self, metrics: Vec<f64>) -> Named<f64> {
+        Named::new(self.metric_keys.clone(), metrics)
+    }
+}

@@ -1,0 +1,169 @@
+//! The designer's tables. A column is declared like a parameter, and a cell is a range.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::declare::Collector;
+use super::{Named, Param, Problem, Range, Value, find_name};
+
+/// Everything but values that a generator builds from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Inputs {
+    pub tables: Vec<Table>,
+}
+
+impl Inputs {
+    pub fn find_table(&self, key: &str) -> Result<usize, Problem> {
+        find_name("table", key, self.tables.iter().map(|table| table.schema.key))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct TableSchema {
+    pub key: &'static str,
+    pub label: &'static str,
+    /// What one row is: "species", "object kind".
+    pub row_noun: &'static str,
+    pub help: &'static str,
+    pub rows: Rows,
+    /// Names that the game uses itself.
+    pub reserved: &'static [&'static str],
+    pub columns: Vec<Param>,
+    /// The rows that ship. A cell that is not named has its column's default.
+    pub defaults: Vec<(&'static str, Vec<(&'static str, Range)>)>,
+}
+
+/// How many rows a table may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rows {
+    AnyNumber,
+    AtLeastOne,
+}
+
+impl TableSchema {
+    /// The columns that `read` asks for.
+    pub fn columns_of<T>(read: impl FnOnce(&mut Collector<'_>) -> T) -> Vec<Param> {
+        Collector::collect(&Inputs::default(), read)
+    }
+
+    pub fn column(&self, key: &str) -> Result<usize, Problem> {
+        find_name("column", key, self.columns.iter().map(|column| column.key.as_str()))
+    }
+
+    pub fn new_row(&self, name: &str) -> Row {
+        let cells = self.columns.iter().map(|column| column.default).collect();
+        Row { name: name.to_owned(), cells, properties: Properties::default() }
+    }
+
+    pub fn default_table(&'static self) -> Table {
+        let rows = self.defaults.iter().map(|(name, cells)| {
+            let mut row = self.new_row(name);
+            for &(key, range) in cells {
+                row.cells[self.column(key).expect("shipped rows name declared columns")] = range;
+            }
+            row
+        });
+        Table { schema: self, rows: rows.collect() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub schema: &'static TableSchema,
+    pub rows: Vec<Row>,
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.schema, other.schema) && self.rows == other.rows
+    }
+}
+
+impl Table {
+    pub const MOST_ROWS: usize = 500;
+
+    /// Checks the rows as a whole. Each cell was checked against its column when it was set.
+    pub fn validate(&self) -> Result<(), Problem> {
+        let TableSchema { key, row_noun, .. } = self.schema;
+        if self.rows.is_empty() && self.schema.rows == Rows::AtLeastOne {
+            return Err(Problem::Invalid(format!("the table `{key}` has no rows: it needs at least one {row_noun}")));
+        }
+        if self.rows.len() > Self::MOST_ROWS {
+            return Err(Problem::Invalid(format!("the table `{key}` is past the limit of {} rows", Self::MOST_ROWS)));
+        }
+        let mut seen = BTreeSet::new();
+        self.rows.iter().try_for_each(|row| self.admit_name(&row.name, &mut seen))
+    }
+
+    /// Checks a row's name against the table's rules and the names `seen` before it.
+    pub fn admit_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
+        let TableSchema { key, row_noun, reserved, .. } = self.schema;
+        let folded = name.to_lowercase();
+        if name.trim().is_empty() || name.contains(char::is_control) {
+            Err(Problem::Invalid(format!("each {row_noun} in the table `{key}` needs a name on one line")))
+        } else if reserved.contains(&folded.as_str()) {
+            Err(Problem::Invalid(format!("`{name}` is built in; give your {row_noun} another name")))
+        } else if !seen.insert(folded) {
+            Err(Problem::Duplicate { what: row_noun, name: name.to_owned() })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub name: String,
+    /// One for each column.
+    pub cells: Vec<Range>,
+    pub properties: Properties,
+}
+
+impl Row {
+    /// The cells as a [`Source`](super::Source), for columns that hold one value.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.cells.iter().map(|range| range.lowest())
+    }
+}
+
+/// The designer's own notes on a table row or a placed thing, such as a prefab path or a tag.
+/// Levelwright passes them through and never reads them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Properties(Option<Arc<BTreeMap<String, String>>>);
+
+impl Properties {
+    /// The text stored under `key`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// Every key with its text, sorted by key.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().flat_map(|map| map.iter()).map(|(key, text)| (key.as_str(), text.as_str()))
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub(crate) fn from_entries(entries: impl IntoIterator<Item = (String, String)>) -> Self {
+        let map: BTreeMap<_, _> = entries.into_iter().collect();
+        Self((!map.is_empty()).then(|| Arc::new(map)))
+    }
+}
+
+impl Serialize for Properties {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_deref().unwrap_or(&BTreeMap::new()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Properties {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = Named::<String>::deserialize(deserializer)?;
+        Ok(Self::from_entries(entries.iter().map(|(key, text)| (key.to_owned(), text.clone()))))
+    }
+}
