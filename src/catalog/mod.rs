@@ -11,9 +11,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::engine::{Adapter, Engine};
 pub use self::level::{Level, LevelId};
-pub(crate) use self::presets::{PRESETS, Preset};
+pub(crate) use self::presets::PRESETS;
 pub use self::recipe::Recipe;
-pub(crate) use self::recipe::Roll;
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::recipe::{About, Generator, Inputs, LevelContent, Problem, find_name};
 

@@ -15,7 +15,8 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
 use self::output::Output;
-use crate::files::project::{OnDisk, Overwrite, Project, SaveError};
+use crate::files::project::{OnDisk, Project};
+use crate::files::{Overwrite, SaveError};
 use crate::recipe::{Error, Problem};
 
 pub enum Outcome {

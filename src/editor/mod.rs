@@ -1,3 +1,63 @@
-pub fn run(_: Option<&std::path::Path>) -> Result<(), String> {
-    Ok(())
+//! The desktop editor. It has one view for each kind, and everything else is written once.
+//!
+//! Panels read a [`Scene`](app::Scene) and answer with [`Action`](app::Action)s, which are carried
+//! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
+
+mod app;
+mod command;
+mod document;
+mod edit;
+mod filing;
+mod gallery;
+mod live;
+mod notices;
+mod palette;
+mod params;
+mod plots;
+mod symbols;
+mod table_editor;
+mod task;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod thumbnails;
+mod toolbar;
+mod top_bar;
+mod views;
+mod widgets;
+
+use std::path::Path;
+
+use self::app::App;
+use crate::files::{self, picture::icons};
+use crate::recipe::Error;
+
+/// Opens the window, on the file at `path` or else the sample project, and returns when it closes.
+pub fn run(path: Option<&Path>) -> Result<(), Error> {
+    let opened = path.map(|path| files::open(path).map(|opened| (path, opened))).transpose()?;
+    let logo = icons::render(symbols::Symbol::Logo.svg(), 128);
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("levelwright")
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([960.0, 600.0])
+        .with_drag_and_drop(true)
+        .with_icon(egui::IconData { width: logo.width(), height: logo.height(), rgba: logo.take_demultiplied() });
+    let start = |creation: &eframe::CreationContext<'_>| {
+        theme::install(&creation.egui_ctx);
+        let mut app = App::new();
+        if let Some((path, opened)) = opened {
+            app.receive(path, opened, &creation.egui_ctx);
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Levelwright", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(start))
+        .map_err(|error| {
+            Error::invalid(format!("cannot open a window: {error}. `levelwright --help` lists what works without one"))
+        })
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame_ui(ui);
+    }
 }

@@ -27,7 +27,7 @@ pub(crate) use {
     check::check,
     export::{LevelFormat, file_stem},
     open::{Opened, open},
-    save::{SafeFile, save},
+    save::{Change, Overwrite, SafeFile, SaveError, save},
     table::TableFile,
 };
 

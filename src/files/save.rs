@@ -6,12 +6,73 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use xxhash_rust::xxh3::xxh3_128 as fingerprint;
+
+use super::text::read_bytes;
 use crate::recipe::{Error, Problem};
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut file = SafeFile::create(path)?;
     file.write_all(bytes).map_err(|error| write_error(path, error))?;
     file.commit()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overwrite {
+    OnlyOurs,
+    Anything,
+}
+
+#[derive(Debug)]
+pub(crate) enum SaveError {
+    /// These files hold something that we have not seen. Nothing was written.
+    WouldOverwrite(Vec<PathBuf>),
+    Failed(Error),
+}
+
+impl From<Error> for SaveError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// A file to write, or with no bytes to delete.
+pub(crate) struct Change {
+    pub(super) path: PathBuf,
+    pub(super) bytes: Option<Vec<u8>>,
+    /// The fingerprint of what we last saw in it.
+    pub(super) known: Option<u128>,
+}
+
+impl Change {
+    pub fn write(path: PathBuf, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path, bytes: Some(bytes.into()), known: None }
+    }
+
+    /// Makes the changes in order, or none of them if one would lose somebody's work unasked.
+    pub fn apply_all(changes: &[Self], overwrite: Overwrite) -> Result<(), SaveError> {
+        let risky = changes.iter().filter(|change| overwrite == Overwrite::OnlyOurs && change.would_lose_work());
+        let theirs: Vec<PathBuf> = risky.map(|change| change.path.clone()).collect();
+        if !theirs.is_empty() {
+            return Err(SaveError::WouldOverwrite(theirs));
+        }
+        Ok(changes.iter().try_for_each(Self::apply)?)
+    }
+
+    fn would_lose_work(&self) -> bool {
+        let ours = [self.known, self.bytes.as_deref().map(fingerprint)];
+        self.path.is_file() && !read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found))))
+    }
+
+    /// A file that holds these bytes already is not touched.
+    pub(super) fn apply(&self) -> Result<(), Error> {
+        match &self.bytes {
+            Some(bytes) if self.path.is_file() && read_bytes(&self.path).is_ok_and(|found| found == *bytes) => Ok(()),
+            Some(bytes) => save(&self.path, bytes),
+            None if self.path.exists() => fs::remove_file(&self.path).map_err(|error| write_error(&self.path, error)),
+            None => Ok(()),
+        }
+    }
 }
 
 /// A file being saved. Dropped without [`Self::commit`], it leaves the old one as it was.
@@ -67,6 +128,6 @@ impl Write for SafeFile {
     }
 }
 
-pub(super) fn write_error(path: &Path, error: io::Error) -> Error {
+fn write_error(path: &Path, error: io::Error) -> Error {
     Error::from(Problem::Write(error)).in_file(path)
 }

@@ -106,7 +106,7 @@ pub(crate) fn find_name<'a>(
 }
 
 /// The known name that `name` is most likely a slip for.
-pub(crate) fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = name.to_lowercase().chars().take(200).collect();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();

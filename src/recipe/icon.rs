@@ -28,9 +28,3 @@ choices! {
         Spider = "spider",
     }
 }
-
-impl Icon {
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}

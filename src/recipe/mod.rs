@@ -16,10 +16,10 @@ mod stream;
 mod table;
 mod value;
 
-pub(crate) use check::{Check, Checks, Failure, Rejected, Rejections};
+pub(crate) use check::{Check, Checks, Rejected, Rejections};
 pub(crate) use declare::{Declaration, FromValue, Scope, Source, choices, parameters};
 pub use error::{Error, ErrorKind};
-pub(crate) use error::{Location, Problem, find_name, nearest_name};
+pub(crate) use error::{Location, Problem, find_name};
 pub(crate) use generator::{About, Generator, LevelContent};
 pub(crate) use icon::Icon;
 pub(crate) use metric::{Metric, metrics};

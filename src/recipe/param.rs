@@ -1,6 +1,6 @@
 //! A declared parameter: what it allows, how it is drawn, and how it is read and written.
 
-use super::{Key, ParamValue, Problem, Range, Span, Stream, Subset, Value, find_name};
+use super::{Key, ParamValue, Problem, Range, Settings, Span, Stream, Subset, Value, find_name};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Param {
@@ -92,15 +92,17 @@ impl Param {
                 let steps = ((span.low + stream.unit() * span.width()) * STEPS_PER_UNIT) as i64;
                 Value::Number(span.clamp(steps as f64 / STEPS_PER_UNIT))
             }
-            Range::Among(subset) => {
-                let nth = stream.below(subset.len().into()) as usize;
-                subset.places().nth(nth).map_or(range.lowest(), Value::Choice)
-            }
+            Range::Among(subset) => Value::Choice(subset.nth(stream.below(subset.len().into()) as u32)),
         }
     }
 
     pub fn is_used(&self, values: &[Value]) -> bool {
         self.used_when.is_none_or(|when| when.range.clamp(values[when.on]) == values[when.on])
+    }
+
+    /// Whether any draw from `settings` would use it.
+    pub fn can_be_used(&self, settings: &Settings) -> bool {
+        self.used_when.is_none_or(|when| when.range.overlaps(settings.effective(when.on)))
     }
 
     /// The label with its group, which tells it from every other parameter.

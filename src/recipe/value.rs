@@ -58,6 +58,14 @@ impl Range {
         Some(self.lowest()).filter(|&value| self == Self::only(value))
     }
 
+    pub fn overlaps(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Span(a), Self::Span(b)) => a.low <= b.high && b.low <= a.high,
+            (Self::Among(a), Self::Among(b)) => a.0 & b.0 != 0,
+            _ => false,
+        }
+    }
+
     /// The value in this range that is nearest to `value`.
     pub fn clamp(self, value: Value) -> Value {
         match (self, value) {
@@ -126,6 +134,13 @@ impl Subset {
 
     pub fn len(self) -> u32 {
         self.0.count_ones()
+    }
+
+    /// The place of the `index`-th option in it.
+    pub fn nth(self, index: u32) -> u8 {
+        // As many rounds whatever the index, because a branch on a random number is slow.
+        let drop_lowest = |bits: u64, round| bits & bits.wrapping_sub(u64::from(round <= index));
+        (1..self.len()).fold(self.0, drop_lowest).trailing_zeros() as u8
     }
 
     pub fn places(self) -> impl Iterator<Item = u8> {

@@ -5,7 +5,7 @@ mod shelf;
 mod store;
 
 pub(crate) use shelf::Shelf;
-pub(crate) use store::{OnDisk, OpenedProject, Overwrite, SaveError};
+pub(crate) use store::{OnDisk, OpenedProject};
 pub(super) use store::{list_folder, load};
 
 use crate::catalog::{Kind, Level, LevelId, Recipe};
@@ -37,6 +37,7 @@ pub(crate) enum Preview {
     /// These very values, which started as a draw of this seed.
     Held {
         seed: u32,
+        tweaked: bool,
         params: Named<ParamValue>,
     },
     Kept {

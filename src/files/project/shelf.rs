@@ -30,6 +30,11 @@ impl Shelf {
         Arc::make_mut(&mut self.0).insert(place, level.into());
     }
 
+    /// Changes the levels for which `change` gives a new one.
+    pub fn update(&mut self, change: impl Fn(&Level) -> Option<Level>) {
+        *self = Self::new(self.0.iter().map(|level| change(level).map_or_else(|| level.clone(), Arc::new)).collect());
+    }
+
     pub fn remove(&mut self, id: LevelId) {
         Arc::make_mut(&mut self.0).retain(|level| level.id != id);
     }

@@ -16,9 +16,8 @@ use super::format::{ScreenFile, read_recipes, write_recipes};
 use super::{Preview, Project, Shelf};
 use crate::catalog::{Level, LevelId};
 use crate::files::level::{Syntax, read_one};
-use crate::files::save::write_error;
 use crate::files::text::{self, Text, parse_bytes, read_bytes};
-use crate::files::{LevelFormat, file_stem, save};
+use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 use crate::recipe::{Error, Problem};
 
 const SCREEN_FILE: &str = ".screen.ron";
@@ -48,25 +47,6 @@ struct KeptFile {
     path: PathBuf,
     level: Arc<Level>,
     fingerprint: u128,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Overwrite {
-    OnlyOurs,
-    Anything,
-}
-
-#[derive(Debug)]
-pub(crate) enum SaveError {
-    /// These files hold something that we have not seen. Nothing was written.
-    WouldOverwrite(Vec<PathBuf>),
-    Failed(Error),
-}
-
-impl From<Error> for SaveError {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
 }
 
 fn folder_of(project: &Path) -> PathBuf {
@@ -132,34 +112,6 @@ fn read_kept(path: PathBuf) -> Result<KeptFile, Error> {
     Ok(KeptFile { path, level, fingerprint: fingerprint(&bytes) })
 }
 
-/// A file to write, or with no text to delete.
-struct Change {
-    path: PathBuf,
-    text: Option<String>,
-    /// What we last saw in it.
-    known: Option<u128>,
-}
-
-impl Change {
-    fn would_lose_work(&self) -> bool {
-        let found = read_bytes(&self.path).ok().map(|bytes| fingerprint(&bytes));
-        let ours = [self.known, self.text.as_ref().map(|text| fingerprint(text.as_bytes()))];
-        self.path.exists() && (found.is_none() || !ours.contains(&found))
-    }
-
-    fn apply(&self) -> Result<(), Error> {
-        match &self.text {
-            Some(text) => save_if_different(&self.path, text),
-            None if self.path.exists() => fs::remove_file(&self.path).map_err(|error| write_error(&self.path, error)),
-            None => Ok(()),
-        }
-    }
-}
-
-fn save_if_different(path: &Path, text: &str) -> Result<(), Error> {
-    if read_bytes(path).is_ok_and(|bytes| bytes == text.as_bytes()) { Ok(()) } else { save(path, text.as_bytes()) }
-}
-
 impl OnDisk {
     /// A place where nothing of ours is yet.
     pub fn new(path: &Path) -> Self {
@@ -191,7 +143,7 @@ impl OnDisk {
                         level: level.clone(),
                         fingerprint: fingerprint(text.as_bytes()),
                     };
-                    changes.push(Change { path, text: Some(text), known: before.map(|file| file.fingerprint) });
+                    changes.push(Change { path, bytes: Some(text.into()), known: before.map(|file| file.fingerprint) });
                     file
                 }
             };
@@ -201,23 +153,16 @@ impl OnDisk {
             after.fingerprint = Some(fingerprint(after.recipes.as_bytes()));
             changes.push(Change {
                 path: self.path.clone(),
-                text: Some(after.recipes.clone()),
+                bytes: Some(after.recipes.clone().into()),
                 known: self.fingerprint,
             });
         }
         for (_, file) in self.kept.iter().filter(|(id, _)| !after.kept.contains_key(id)) {
-            changes.push(Change { path: file.path.clone(), text: None, known: Some(file.fingerprint) });
+            changes.push(Change { path: file.path.clone(), bytes: None, known: Some(file.fingerprint) });
         }
 
-        if overwrite == Overwrite::OnlyOurs {
-            let theirs: Vec<PathBuf> =
-                changes.iter().filter(|change| change.would_lose_work()).map(|change| change.path.clone()).collect();
-            if !theirs.is_empty() {
-                return Err(SaveError::WouldOverwrite(theirs));
-            }
-        }
-        changes.iter().try_for_each(Change::apply)?;
-        save_if_different(&folder.join(SCREEN_FILE), &ScreenFile::write(&project.benches, open))?;
+        Change::apply_all(&changes, overwrite)?;
+        Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.benches, open)).apply()?;
         let ignore = folder.join(".gitignore");
         if !ignore.exists() {
             save(&ignore, format!("{SCREEN_FILE}\n").as_bytes())?;

@@ -1,9 +1,9 @@
 //! Building the tiles: stamp rectangles, cut rooms with doors, keep what is connected, add walls.
 
-use super::Tiles;
 use super::mask::{Mask, Run};
 use super::params::{Layout, Params, Stamp, Step};
-use super::regions::Regions;
+use super::wave::Wave;
+use super::{Position, Tiles};
 use crate::recipe::{Check, Checks, Key, Rejected, Span, Stream};
 
 const FLOOR_SETTINGS: &[&str] = &["min_floor", "max_floor", "step_count", "steps", "layout_seed"];
@@ -42,8 +42,13 @@ pub(super) fn build(
 
     let mut floor = Mask::new(grid.width, grid.height);
     let stamps = stream.branch(const { Key::new("stamps") });
+    let mut has_floor = false;
     for (index, step) in steps[..grid.step_count].iter().enumerate() {
-        let rectangles = stamp(&mut floor, step, stamps.nth(index));
+        let rectangles = scaled(step.count, &floor);
+        has_floor |= step.tile == Stamp::Floor;
+        if has_floor {
+            stamp(&mut floor, step, rectangles, stamps.nth(index));
+        }
         watch(Milestone::Stamped { step: index, rectangles, adds_floor: step.tile == Stamp::Floor }, &floor, None);
     }
     // What follows only takes floor away.
@@ -52,11 +57,8 @@ pub(super) fn build(
     let doors = cut_doors(&mut floor, layout, stream.branch(const { Key::new("doors") }));
     watch(Milestone::Doors, &floor, Some(&doors));
 
-    let mut walkable = floor.or(&doors);
-    let regions = Regions::of(&walkable);
-    if let Some(region) = nearest_centre(&floor).and_then(|[x, y]| regions.at(x, y)) {
-        regions.keep_only(region, &mut walkable);
-    }
+    let centre = Position::from_indices(nearest_centre(&floor).unwrap_or_default());
+    let walkable = Wave::new(&floor.or(&doors), centre).spread_fully().reached();
     checks.require(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
     let doors = doors.and(&walkable);
     watch(Milestone::Flooded, &walkable, Some(&doors));
@@ -86,10 +88,9 @@ fn scaled(count: usize, mask: &Mask) -> usize {
     ((count * mask.width() * mask.height() + REFERENCE_AREA / 2) / REFERENCE_AREA).max(count.min(1))
 }
 
-/// Stamps inside a one-tile border, and returns how many rectangles that took.
-fn stamp(floor: &mut Mask, step: &Step, mut stream: Stream) -> usize {
+/// Stamps inside a one-tile border.
+fn stamp(floor: &mut Mask, step: &Step, rectangles: usize, mut stream: Stream) {
     let (inner_width, inner_height) = (floor.width() - 2, floor.height() - 2);
-    let rectangles = scaled(step.count, floor);
     for _ in 0..rectangles {
         let [extra_width, extra_height] = stream.pair_below(step.extra_width + 1, step.extra_height + 1);
         let width = (step.min_width + extra_width).min(inner_width);
@@ -97,7 +98,6 @@ fn stamp(floor: &mut Mask, step: &Step, mut stream: Stream) -> usize {
         let [x, y] = stream.pair_below(inner_width - width + 1, inner_height - height + 1).map(|offset| offset + 1);
         floor.fill(Run { start: x, end: x + width }, y..y + height, step.tile == Stamp::Floor);
     }
-    rectangles
 }
 
 /// Takes each door and its wall out of `floor`, and returns the doors.
@@ -106,11 +106,11 @@ fn cut_doors(floor: &mut Mask, layout: &Layout, mut stream: Stream) -> Mask {
     let mut doors = Mask::new(width, height);
     let mut beside_door = doors.clone();
     // Floor that is far enough from every door. Most tries end at this one bit.
-    let mut far_enough = floor.clone();
+    let mut candidates = floor.clone();
     for _ in 0..scaled(DOOR_TRIES, floor) {
         let [x, y_and_axis] = stream.pair_below(width, height * 2);
         let (y, runs_across) = (y_and_axis / 2, y_and_axis % 2 == 0);
-        if !far_enough.get(x, y) || !floor.get(x, y) {
+        if !candidates.get(x, y) {
             continue;
         }
         // The tile that lies `along` the run and `through` the door from the tried one.
@@ -128,10 +128,13 @@ fn cut_doors(floor: &mut Mask, layout: &Layout, mut stream: Stream) -> Mask {
         if !DOOR_RUN.contains(&(back + 1 + ahead)) || run().any(|[x, y]| beside_door.get(x, y)) {
             continue;
         }
-        run().for_each(|[x, y]| floor.set(x, y, false));
+        for [x, y] in run() {
+            floor.set(x, y, false);
+            candidates.set(x, y, false);
+        }
         doors.set(x, y, true);
         beside_door.fill(Run { start: x - 1, end: x + 2 }, y - 1..y + 2, true);
-        clear_disc(&mut far_enough, x, y, layout.door_distance);
+        clear_disc(&mut candidates, x, y, layout.door_distance);
     }
     doors
 }

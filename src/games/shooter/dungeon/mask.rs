@@ -38,6 +38,19 @@ impl Mask {
         self.height
     }
 
+    pub fn words_per_row(&self) -> usize {
+        self.words_per_row
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    /// A mask of the same size with other bits.
+    pub fn with_words(&self, words: &[u64]) -> Self {
+        Self { words: words.to_vec(), ..*self }
+    }
+
     /// Off the grid is clear, so a coordinate that wrapped below zero needs no care.
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> bool {

@@ -2,7 +2,8 @@
 
 use super::mask::Shape;
 use super::regions::Regions;
-use super::{Dungeon, ObjectKind, Position, Tiles, Walk};
+use super::wave::Wave;
+use super::{Dungeon, ObjectKind, Position, Tiles};
 use crate::recipe::metrics;
 
 metrics! {
@@ -60,7 +61,7 @@ impl Measures {
         let rooms = Rooms::of(&dungeon.tiles);
         Self {
             floor_percent: percent(floor),
-            path_length: Walk::from(&dungeon.tiles, dungeon.entrance).steps_to(dungeon.exit).unwrap_or(0).into(),
+            path_length: Wave::new(walkable, dungeon.entrance).spread_until(dungeon.exit).unwrap_or(0) as f64,
             rooms: rooms.count() as f64,
             doors: dungeon.tiles.doors.count() as f64,
             loops: rooms.loops() as f64,

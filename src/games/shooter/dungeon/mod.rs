@@ -11,6 +11,7 @@ mod populate;
 mod regions;
 mod tiles;
 mod walk;
+mod wave;
 
 pub use content::{Dungeon, Enemy, Object, ObjectKind};
 pub(crate) use layout::{Milestone, Snapshot};

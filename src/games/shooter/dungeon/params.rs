@@ -126,7 +126,7 @@ parameters! {
         /// The share of buffs that are health packs. The others are ammo.
         health_share: usize = Declaration::whole("Health packs", 0, 100).unit("%").at(50),
         /// No enemy or nest stands within this many steps of the entrance.
-        safe_distance: u32 = Declaration::whole("Safe start", 0, 100).unit("steps").at(4).track_to(20).constant(),
+        safe_distance: usize = Declaration::whole("Safe start", 0, 100).unit("steps").at(4).track_to(20).constant(),
         /// Picks where the objects stand.
         objects_seed: u32 = Declaration::seed("Objects seed"),
     }

@@ -6,12 +6,13 @@
 use super::mask::Mask;
 use super::own_objects::OwnKind;
 use super::params::Params;
-use super::{Dungeon, Enemy, Object, ObjectKind, Position, Tile, Tiles, Walk};
+use super::wave::Wave;
+use super::{Dungeon, Enemy, Object, ObjectKind, Position, Tiles};
 use crate::games::shooter::species::Bestiary;
 use crate::recipe::{Check, Checks, Key, Properties, Rejected, Span, Stream};
 
 static EXIT_DISTANCE: Check = Check {
-    subject: "the longest walk from the entrance",
+    subject: "the longest walk to an exit",
     unit: " steps",
     bears_on: &["min_exit_distance", "min_floor", "step_count", "steps", "layout_seed"],
 };
@@ -158,8 +159,8 @@ struct Site<'a> {
     walkable_count: usize,
     entrance: Position,
     exit: Position,
-    walk: Walk,
-    safe_distance: u32,
+    /// Too near the entrance for an enemy or a nest.
+    safe: Mask,
     /// Floor with nothing on it.
     free: Mask,
     /// Walkable tiles with nothing indestructible on them.
@@ -173,15 +174,20 @@ impl<'a> Site<'a> {
         let entrance = pick(&mut free, stream.branch(const { Key::new("entrance") }), |_| true);
         // With no floor at all there is nowhere to start, and the check below says so.
         let entrance = entrance.unwrap_or(Position::new(0, 0));
-        let walk = Walk::from(tiles, entrance);
 
-        let longest = walk.reached().next_back().map_or(0, |(_, steps)| steps as usize);
+        let mut wave = Wave::new(&tiles.walkable, entrance);
+        let safe = wave.spread_to(params.object_rules.safe_distance).reached();
+        let longest = wave.spread_fully().steps();
         let shorter_side = params.grid.width.min(params.grid.height);
         let least = (longest * params.layout.min_exit_distance).div_ceil(100).max(shorter_side.div_ceil(3));
-        let (farthest, reach) = walk.reached().rfind(|&(at, _)| tiles.get(at) == Tile::Floor).unwrap_or((entrance, 0));
-        checks.require(&EXIT_DISTANCE, reach.into(), Span::at_least(least as f64))?;
-        let is_far = |at| walk.steps_to(at).is_some_and(|steps| steps as usize >= least);
-        let exit = pick(&mut free.clone(), stream.branch(const { Key::new("exit") }), is_far).unwrap_or(farthest);
+        let exit_from = |least: usize| {
+            let near = Wave::new(&tiles.walkable, entrance).spread_to(least.checked_sub(1)?).reached();
+            pick(&mut free.without(&near), stream.branch(const { Key::new("exit") }), |_| true)
+        };
+        // If nothing is far enough, or only a door is, the exit goes as far away as it can.
+        let found = (0..=least.min(longest)).rev().find_map(|distance| Some((exit_from(distance)?, distance)));
+        let (exit, distance) = found.unwrap_or((entrance, 0));
+        checks.require(&EXIT_DISTANCE, distance as f64, Span::at_least(least as f64))?;
         free.set(exit.x.into(), exit.y.into(), false);
 
         Ok(Self {
@@ -189,8 +195,7 @@ impl<'a> Site<'a> {
             walkable_count: tiles.walkable.count(),
             entrance,
             exit,
-            walk,
-            safe_distance: params.object_rules.safe_distance,
+            safe,
             free,
             passable: tiles.walkable.clone(),
         })
@@ -198,13 +203,10 @@ impl<'a> Site<'a> {
 
     /// Finds tiles for `count` things, or for as many as fit.
     fn place(&mut self, count: usize, rule: Rule, stream: Stream, mut found: impl FnMut(usize, Position)) {
-        let mut untried = self.free.clone();
+        let mut untried =
+            if rule == Rule::AwayFromEntrance { self.free.without(&self.safe) } else { self.free.clone() };
         for index in 0..count {
-            let suits = |at| match rule {
-                Rule::Anywhere => true,
-                Rule::AwayFromEntrance => self.walk.steps_to(at).is_some_and(|steps| steps > self.safe_distance),
-                Rule::OutOfTheWay => self.is_out_of_the_way(at),
-            };
+            let suits = |at| rule != Rule::OutOfTheWay || self.is_out_of_the_way(at);
             let Some(at) = pick(&mut untried, stream.nth(index), suits) else { break };
             let [x, y] = at.indices();
             self.free.set(x, y, false);

@@ -1,6 +1,6 @@
 //! The connected regions of a mask, found run by run rather than tile by tile.
 
-use super::mask::{Mask, Run};
+use super::mask::Mask;
 
 /// Regions are 4-connected, and numbered from 0 in reading order.
 pub(super) struct Regions {
@@ -66,15 +66,6 @@ impl Regions {
         let row = self.row(y);
         let piece = row.get(row.partition_point(|piece| usize::from(piece.end) <= x))?;
         (usize::from(piece.start) <= x).then_some(piece.label as usize)
-    }
-
-    /// Clears every other region from the mask that these came from.
-    pub fn keep_only(&self, region: usize, mask: &mut Mask) {
-        for y in 0..mask.height() {
-            for piece in self.row(y).iter().filter(|piece| piece.label as usize != region) {
-                mask.fill(Run { start: piece.start.into(), end: piece.end.into() }, y..y + 1, false);
-            }
-        }
     }
 
     fn row(&self, y: usize) -> &[Piece] {

@@ -7,8 +7,6 @@ pub(crate) struct Walk {
     height: usize,
     /// The grid inside a border of `BLOCKED`, so that no step needs a bounds test.
     steps: Vec<u32>,
-    /// Places in `steps`, nearest first.
-    reached: Vec<u32>,
 }
 
 const BLOCKED: u32 = u32::MAX - 1;
@@ -46,8 +44,7 @@ impl Walk {
             }
             done += 1;
         }
-        reached.truncate(queued);
-        Self { width, height, steps, reached }
+        Self { width, height, steps }
     }
 
     #[inline]
@@ -55,13 +52,6 @@ impl Walk {
         let [x, y] = at.indices();
         let on_grid = x < self.width && y < self.height;
         on_grid.then(|| self.steps[(y + 1) * (self.width + 2) + x + 1]).filter(|&steps| steps < BLOCKED)
-    }
-
-    /// Every tile that can be reached, with its distance, nearest first.
-    pub fn reached(&self) -> impl DoubleEndedIterator<Item = (Position, u32)> {
-        let pitch = self.width as u32 + 2;
-        let position = move |place: u32| Position::new((place % pitch - 1) as u16, (place / pitch - 1) as u16);
-        self.reached.iter().map(move |&place| (position(place), self.steps[place as usize]))
     }
 
     /// A shortest way from `at` back to the start, both included. Empty if there is none.

@@ -1,0 +1,199 @@
+//! The one list of commands, which feeds the menus, the shortcuts and the palette.
+
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+
+use super::app::{Action, Scene, Tab};
+use super::edit::presets_of;
+use super::views::Overlay;
+use crate::catalog::Kind;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    ExportLevel,
+    ExportKept,
+    ExportRecipe,
+    Quit,
+
+    Undo,
+    Redo,
+    Reroll,
+    Keep,
+    ToggleLayerLock(usize),
+    EditTable(usize),
+    UsePreset(&'static str),
+
+    Workbench(Kind),
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    Toggle(Overlay),
+    Show(Tab),
+    Theme(ThemePreference),
+
+    Palette,
+    Help,
+}
+
+/// A menu's commands, in the groups that lines divide.
+pub(super) struct Menu {
+    pub title: &'static str,
+    pub groups: Vec<Vec<Command>>,
+}
+
+pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
+    use Command::*;
+    let recipe = scene.recipe();
+    let file = vec![vec![New, Open, Save, SaveAs], vec![ExportLevel, ExportKept, ExportRecipe], vec![Quit]];
+    let edit = vec![
+        vec![Undo, Redo],
+        vec![Reroll, Keep],
+        (0..recipe.schema().about.layers.len()).map(ToggleLayerLock).collect(),
+        (0..recipe.inputs().tables.len()).map(EditTable).collect(),
+    ];
+    let view = vec![
+        vec![Fit, ZoomIn, ZoomOut],
+        scene.overlays_offered.iter().copied().map(Toggle).collect(),
+        Tab::ALL.iter().copied().map(Show).collect(),
+        [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
+    ];
+    [("File", file), ("Edit", edit), ("View", view), ("Help", vec![vec![Palette, Help]])]
+        .map(|(title, groups)| Menu { title, groups })
+}
+
+/// The menus' commands, and those that have a control of their own instead.
+pub(super) fn all(scene: &Scene) -> Vec<Command> {
+    let in_menus = menus(scene).into_iter().flat_map(|menu| menu.groups).flatten();
+    let presets = presets_of(scene.recipe().kind()).map(|(name, _)| Command::UsePreset(name));
+    in_menus.chain(presets).chain(Kind::ALL.iter().copied().map(Command::Workbench)).collect()
+}
+
+/// The command whose shortcut was pressed.
+pub(super) fn pressed(ctx: &egui::Context, scene: &Scene) -> Option<Command> {
+    let is_typing = ctx.text_edit_focused();
+    let mut bindings: Vec<_> = (all(scene).into_iter())
+        .flat_map(|command| command.shortcuts().into_iter().map(move |shortcut| (command, shortcut)))
+        .filter(|(command, shortcut)| {
+            !is_typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)
+        })
+        .collect();
+    // A shortcut without Shift also matches with it.
+    bindings.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+    let (command, _) =
+        bindings.into_iter().find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))?;
+    command.is_enabled(scene).then_some(command)
+}
+
+impl Command {
+    pub fn label(self, scene: &Scene) -> String {
+        let recipe = scene.recipe();
+        match self {
+            Self::New => "New project",
+            Self::Open => "Open…",
+            Self::Save => "Save",
+            Self::SaveAs => "Save as…",
+            Self::ExportLevel => "Export this level…",
+            Self::ExportKept => "Export kept levels…",
+            Self::ExportRecipe => "Export recipe…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Reroll => "Reroll what is unlocked",
+            Self::Keep => "Keep this level",
+            Self::ToggleLayerLock(layer) => {
+                let verb = if scene.is_layer_locked(layer) { "Unlock" } else { "Lock" };
+                return format!("{verb} the {} layer", recipe.schema().about.layers[layer].key);
+            }
+            Self::EditTable(place) => {
+                return format!("Edit {}…", recipe.inputs().tables[place].schema.label.to_lowercase());
+            }
+            Self::UsePreset(name) => return format!("Use the preset {name}"),
+            Self::Workbench(kind) => return format!("Go to the {} workbench", kind.name()),
+            Self::Fit => "Fit the level",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::Toggle(overlay) => return format!("Show {}", overlay.description()),
+            Self::Show(tab) => return format!("{} panel", tab.label()),
+            Self::Theme(ThemePreference::Dark) => "Dark theme",
+            Self::Theme(ThemePreference::Light) => "Light theme",
+            Self::Theme(ThemePreference::System) => "The system's theme",
+            Self::Palette => "Find a command…",
+            Self::Help => "Words and shortcuts",
+        }
+        .to_owned()
+    }
+
+    /// The first is the one that menus show.
+    fn shortcuts(self) -> Vec<KeyboardShortcut> {
+        let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
+        let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
+        match self {
+            Self::New => vec![command(Key::N)],
+            Self::Open => vec![command(Key::O)],
+            Self::Save => vec![command(Key::S)],
+            Self::SaveAs => vec![shifted(Key::S)],
+            Self::ExportLevel => vec![command(Key::E)],
+            Self::ExportKept => vec![shifted(Key::E)],
+            Self::Quit => vec![command(Key::Q)],
+            Self::Undo => vec![command(Key::Z)],
+            Self::Redo => vec![shifted(Key::Z), command(Key::Y)],
+            Self::Reroll => vec![plain(Key::R)],
+            Self::Keep => vec![plain(Key::K)],
+            Self::ToggleLayerLock(0) => vec![plain(Key::L)],
+            Self::Fit => vec![plain(Key::F)],
+            Self::ZoomIn => vec![plain(Key::Plus), plain(Key::Equals)],
+            Self::ZoomOut => vec![plain(Key::Minus)],
+            Self::Toggle(overlay) => vec![plain(overlay.key())],
+            Self::Palette => vec![command(Key::K), command(Key::P)],
+            Self::Help => vec![plain(Key::F1)],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    pub fn is_enabled(self, scene: &Scene) -> bool {
+        match self {
+            Self::Undo => scene.document.can_undo(),
+            Self::Redo => scene.document.can_redo(),
+            Self::ExportLevel => scene.screen.level.is_some(),
+            Self::Keep => scene.screen.level.is_some() && scene.kept_as().is_none(),
+            Self::ExportKept => !scene.document.now.project.kept.levels().is_empty(),
+            _ => true,
+        }
+    }
+
+    /// For a command that turns something on: whether it is on.
+    pub fn is_on(self, ctx: &egui::Context, scene: &Scene) -> bool {
+        match self {
+            Self::Toggle(overlay) => scene.overlays.contains(&overlay),
+            Self::Show(tab) => scene.tab == tab,
+            Self::Workbench(kind) => scene.recipe().kind() == kind,
+            Self::Theme(theme) => ctx.options(|options| options.theme_preference == theme),
+            _ => false,
+        }
+    }
+
+    /// Makes `widget` this command's control: enabled with it, and explained by its label.
+    pub fn control_ui(self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>, widget: impl egui::Widget) {
+        let response = ui.add_enabled(self.is_enabled(scene), widget).on_hover_ui(|ui| {
+            ui.horizontal(|ui| {
+                ui.label(self.label(scene));
+                ui.weak(self.shortcut_text(ui.ctx()));
+            });
+        });
+        if response.clicked() {
+            actions.push(self.into());
+        }
+    }
+
+    pub fn menu_item<'a>(self, ctx: &egui::Context, scene: &Scene) -> egui::Button<'a> {
+        egui::Button::new(self.label(scene)).selected(self.is_on(ctx, scene)).shortcut_text(self.shortcut_text(ctx))
+    }
+}

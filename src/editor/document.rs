@@ -1,0 +1,101 @@
+//! The open project, its undo history, and whether it is saved.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use crate::files::project::{Bench, OnDisk, Project};
+
+const MOST_UNDO_STEPS: usize = 1000;
+
+/// A project and the bench in front. Undo goes back to the bench where the edit was made.
+#[derive(Clone, Debug)]
+pub(super) struct State {
+    pub project: Project,
+    pub open: usize,
+}
+
+impl State {
+    pub fn bench(&self) -> &Bench {
+        &self.project.benches[self.open]
+    }
+
+    pub fn bench_mut(&mut self) -> &mut Bench {
+        &mut self.project.benches[self.open]
+    }
+}
+
+pub(super) struct Document {
+    pub now: State,
+    /// As it was when the last gesture ended.
+    settled: State,
+    undo: VecDeque<State>,
+    redo: Vec<State>,
+    saved: Project,
+    pub on_disk: Option<OnDisk>,
+}
+
+impl Document {
+    pub fn new(project: Project, open: usize, on_disk: Option<OnDisk>) -> Self {
+        let now = State { project, open };
+        Self { settled: now.clone(), saved: now.project.clone(), now, undo: VecDeque::new(), redo: Vec::new(), on_disk }
+    }
+
+    /// Ends a gesture: whatever changed since the last one becomes one undo step.
+    pub fn settle(&mut self) {
+        if self.now.project == self.settled.project {
+            self.settled.open = self.now.open;
+            return;
+        }
+        if self.undo.len() == MOST_UNDO_STEPS {
+            self.undo.pop_front();
+        }
+        self.undo.push_back(std::mem::replace(&mut self.settled, self.now.clone()));
+        self.redo.clear();
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        self.settle();
+        if let Some(earlier) = self.undo.pop_back() {
+            let left = self.jump_to(earlier);
+            self.redo.push(left);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.settle();
+        if let Some(later) = self.redo.pop() {
+            let left = self.jump_to(later);
+            self.undo.push_back(left);
+        }
+    }
+
+    fn jump_to(&mut self, state: State) -> State {
+        self.settled = state.clone();
+        std::mem::replace(&mut self.now, state)
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.now.project != self.saved
+    }
+
+    /// `project` is what was written. The designer may have gone on editing meanwhile.
+    pub fn mark_saved(&mut self, project: Project, on_disk: OnDisk) {
+        (self.saved, self.on_disk) = (project, Some(on_disk));
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.on_disk.as_ref().map(OnDisk::path)
+    }
+
+    pub fn name(&self) -> String {
+        self.path().and_then(Path::file_stem).map_or("Untitled".into(), |stem| stem.to_string_lossy().into_owned())
+    }
+}

@@ -1,0 +1,229 @@
+//! Every change that the designer can make to a project.
+
+use super::document::State;
+use super::live::OnScreen;
+use crate::catalog::{Kind, Level, LevelId, Recipe};
+use crate::files::project::{Bench, Preview};
+use crate::recipe::{Error, Lock, Problem, Range, Table, Value};
+
+/// Parameters, layers and tables are named by their place in the open recipe.
+#[derive(Clone, Debug)]
+pub(super) enum Edit {
+    Tweak {
+        param: usize,
+        value: Value,
+    },
+    SetRange {
+        param: usize,
+        range: Range,
+    },
+    SetLocked {
+        param: usize,
+        locked: bool,
+    },
+    SetLayerLocked {
+        layer: usize,
+        locked: bool,
+    },
+    SetTable {
+        place: usize,
+        table: Table,
+    },
+    UsePreset(&'static str),
+    Reroll,
+    ShowSeed(u32),
+    ShowKept(LevelId),
+    Keep,
+    /// Keeps levels that came from files, and shows the last.
+    Import(Vec<Level>),
+    RenameKept {
+        id: LevelId,
+        name: String,
+    },
+    RemoveKept(LevelId),
+    AddBench {
+        name: String,
+        recipe: Recipe,
+    },
+    RenameBench(String),
+    RemoveBench,
+}
+
+impl Edit {
+    /// After an error the state is as it was.
+    pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
+        match self {
+            Self::Tweak { param, value } => tweak(state.bench_mut(), screen, param, value),
+            Self::SetRange { param, range } => {
+                let bench = state.bench_mut();
+                hold(bench, screen);
+                bench.recipe.set_range(param, range);
+                follow_ranges(bench, screen, &[param]);
+            }
+            Self::SetLocked { param, locked } => {
+                let bench = state.bench_mut();
+                hold(bench, screen);
+                if locked { bench.recipe.lock(param, screen.values[param]) } else { bench.recipe.unlock(param) }
+            }
+            Self::SetLayerLocked { layer, locked } => {
+                let bench = state.bench_mut();
+                hold(bench, screen);
+                if locked { bench.recipe.lock_layer(layer, &screen.values) } else { bench.recipe.unlock_layer(layer) }
+            }
+            Self::SetTable { place, table } => set_table(state.bench_mut(), screen, place, table)?,
+            Self::UsePreset(name) => use_preset(state.bench_mut(), screen, name)?,
+            Self::Reroll => state.bench_mut().preview = Preview::Drawn { seed: screen.seed.wrapping_add(1) },
+            Self::ShowSeed(seed) => state.bench_mut().preview = Preview::Drawn { seed },
+            Self::ShowKept(id) => show_kept(state, id),
+            Self::Keep => screen.level.iter().for_each(|level| state.project.keep(Level::clone(level), state.open)),
+            Self::Import(levels) => {
+                let last = levels.last().map(|level| level.id);
+                for level in levels {
+                    let bench = bench_for(state, level.kind, &level.recipe);
+                    state.project.keep(level, bench);
+                }
+                last.into_iter().for_each(|id| show_kept(state, id));
+            }
+            Self::RenameKept { id, name } => {
+                let name = checked_name(&name)?;
+                state
+                    .project
+                    .kept
+                    .update(|level| (level.id == id).then(|| Level { name: name.clone(), ..level.clone() }));
+            }
+            Self::RemoveKept(id) => remove_kept(state, id),
+            Self::AddBench { name, recipe } => {
+                state.open = state.project.benches.len();
+                state.project.benches.push(Bench::new(state.project.free_bench_name(&name), recipe));
+            }
+            Self::RenameBench(name) => rename_bench(state, checked_name(&name)?)?,
+            Self::RemoveBench => {
+                let kind = state.project.benches.remove(state.open).recipe.kind();
+                state.open = 0;
+                state.open = bench_for(state, kind, "");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Pins a drawn level to its values, so that a change to the recipe cannot redraw it. A draw that
+/// failed is left to try again, since the change may be meant to mend it.
+fn hold(bench: &mut Bench, screen: &OnScreen) {
+    if matches!(bench.preview, Preview::Drawn { .. }) && screen.is_current {
+        show_values(bench, screen.seed, false, &screen.values);
+    }
+}
+
+fn show_values(bench: &mut Bench, seed: u32, tweaked: bool, values: &[Value]) {
+    bench.preview = Preview::Held { seed, tweaked, params: bench.recipe.schema().name_values(values) };
+}
+
+fn tweak(bench: &mut Bench, screen: &OnScreen, param: usize, value: Value) {
+    let settings = bench.recipe.settings();
+    let (lock, is_fixed) = (settings.locks[param], settings.ranges[param].single().is_some());
+    if let Some(lock) = lock {
+        bench.recipe.set_lock(param, Lock { value, ..lock });
+    }
+    // Otherwise the next reroll would undo a change to the grid's size.
+    if is_fixed {
+        bench.recipe.set_range(param, Range::only(value));
+    }
+    let is_failed_draw = matches!(bench.preview, Preview::Drawn { .. }) && screen.has_failed;
+    if !(is_failed_draw && (is_fixed || lock.is_some())) {
+        let mut values = screen.values.clone();
+        values[param] = value;
+        show_values(bench, screen.seed, true, &values);
+    }
+}
+
+/// Pushes the unlocked values of `params` into their ranges.
+fn follow_ranges(bench: &mut Bench, screen: &OnScreen, params: &[usize]) {
+    let (schema, settings) = (bench.recipe.schema(), bench.recipe.settings());
+    let before = match &bench.preview {
+        Preview::Drawn { .. } => return,
+        Preview::Held { params, .. } => settings.values_of(schema, params, screen.seed),
+        Preview::Kept { .. } => screen.values.clone(),
+    };
+    let mut values = before.clone();
+    for &param in params.iter().filter(|&&param| settings.locks[param].is_none()) {
+        values[param] = settings.ranges[param].clamp(values[param]);
+    }
+    if values != before {
+        show_values(bench, screen.seed, true, &values);
+    }
+}
+
+fn set_table(bench: &mut Bench, screen: &OnScreen, place: usize, table: Table) -> Result<(), Error> {
+    let mut recipe = bench.recipe.clone();
+    recipe.set_table(place, table)?;
+    // A kept level never changes, so the new table is shown on a copy of it.
+    if screen.is_current && !matches!(bench.preview, Preview::Held { .. }) {
+        show_values(bench, screen.seed, false, &screen.values);
+    }
+    bench.recipe = recipe;
+    let params = bench.recipe.schema().params.iter().enumerate();
+    let in_table: Vec<usize> = params.filter(|(_, param)| param.cell.is_some()).map(|(place, _)| place).collect();
+    follow_ranges(bench, screen, &in_table);
+    Ok(())
+}
+
+/// The designer's own tables describe their game and not this recipe's look, so they stay.
+fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Error> {
+    let mut recipe = Recipe::preset(name)?;
+    for (place, table) in bench.recipe.inputs().tables.iter().enumerate() {
+        if !presets_of(recipe.kind()).any(|(_, preset)| preset.inputs().tables[place] == *table) {
+            recipe.set_table(place, table.clone())?;
+        }
+    }
+    (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
+    Ok(())
+}
+
+/// A kind's presets with their names, read once.
+pub(super) fn presets_of(kind: Kind) -> impl Iterator<Item = (&'static str, &'static Recipe)> {
+    static PRESETS: std::sync::LazyLock<Vec<(&str, Recipe)>> = std::sync::LazyLock::new(|| {
+        Recipe::preset_names().map(|name| (name, Recipe::preset(name).expect("the presets are valid"))).collect()
+    });
+    PRESETS.iter().filter(move |(_, preset)| preset.kind() == kind).map(|(name, preset)| (*name, preset))
+}
+
+/// The bench called `name`, or else the open one, or else any of that kind, or else a new one.
+pub(super) fn bench_for(state: &mut State, kind: Kind, name: &str) -> usize {
+    let benches = &state.project.benches;
+    let mut candidates = state.project.find_bench(name).into_iter().chain([state.open]).chain(0..benches.len());
+    candidates.find(|&place| benches.get(place).is_some_and(|bench| bench.recipe.kind() == kind)).unwrap_or_else(|| {
+        let bench = Bench::default_for(kind);
+        state.project.benches.push(Bench { name: state.project.free_bench_name(&bench.name), ..bench });
+        state.project.benches.len() - 1
+    })
+}
+
+fn show_kept(state: &mut State, id: LevelId) {
+    let Some(level) = state.project.kept.get(id).cloned() else { return };
+    state.open = bench_for(state, level.kind, &level.recipe);
+    let bench = state.bench_mut();
+    bench.preview = Preview::Kept { id };
+    bench.recipe.move_layer_locks(&bench.recipe.values_of(&level));
+}
+
+fn remove_kept(state: &mut State, id: LevelId) {
+    let Some(level) = state.project.kept.get(id).cloned() else { return };
+    state.project.kept.remove(id);
+    for bench in state.project.benches.iter_mut().filter(|bench| bench.preview == Preview::Kept { id }) {
+        bench.preview = Preview::Held { seed: level.seed, tweaked: false, params: level.params.clone() };
+    }
+}
+
+fn rename_bench(state: &mut State, name: String) -> Result<(), Error> {
+    if state.project.find_bench(&name).is_some_and(|other| other != state.open) {
+        return Err(Problem::Invalid(format!("there is a recipe called `{name}` already")).into());
+    }
+    let old = std::mem::replace(&mut state.bench_mut().name, name.clone());
+    state.project.kept.update(|level| (level.recipe == old).then(|| Level { recipe: name.clone(), ..level.clone() }));
+    Ok(())
+}
+
+fn checked_name(name: &str) -> Result<String, Error> {
+    Some(name.trim().to_owned()).filter(|name| !name.is_empty()).ok_or_else(|| Error::invalid("a name cannot be empty"))
+}

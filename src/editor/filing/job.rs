@@ -1,0 +1,82 @@
+//! The writing that runs in the background, and what comes of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::catalog::{Level, Recipe};
+use crate::editor::document::State;
+use crate::files::project::{OnDisk, Project, Shelf};
+use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, file_stem};
+use crate::recipe::Error;
+
+#[derive(Clone)]
+pub(in crate::editor) enum Export {
+    Level(Arc<Level>),
+    /// Into a folder.
+    Kept(Shelf),
+    Recipe(Recipe),
+    Table(TableFile),
+}
+
+impl Export {
+    pub(super) fn title(&self) -> String {
+        match self {
+            Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
+            Self::Kept(shelf) => format!("Export the kept levels ({}) to a folder", shelf.levels().len()),
+            Self::Recipe(_) => "Export this recipe".to_owned(),
+            Self::Table(file) => format!("Export the {} table", file.table.schema.key),
+        }
+    }
+
+    pub(super) fn has_formats(&self) -> bool {
+        matches!(self, Self::Level(_) | Self::Kept(_))
+    }
+
+    pub(super) fn suggested_name(&self, format: LevelFormat) -> String {
+        match self {
+            Self::Level(level) => format!("{}.{}", file_stem(level), format.extension()),
+            Self::Kept(_) => "levels".to_owned(),
+            Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
+            Self::Table(file) => format!("{}.ron", file.table.schema.key),
+        }
+    }
+
+    fn changes(&self, path: PathBuf, format: LevelFormat) -> Vec<Change> {
+        match self {
+            Self::Level(level) => vec![Change::write(path, format.encode(level))],
+            Self::Kept(shelf) => (shelf.levels().iter())
+                .map(|level| {
+                    Change::write(path.join(file_stem(level)).with_extension(format.extension()), format.encode(level))
+                })
+                .collect(),
+            Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
+            Self::Table(file) => vec![Change::write(path, file.to_ron())],
+        }
+    }
+}
+
+pub(super) enum Write {
+    Project(OnDisk, State),
+    Export(Export, PathBuf, LevelFormat),
+}
+
+pub(super) enum Done {
+    Opened(Result<(PathBuf, Opened), Error>),
+    Saved(Project, OnDisk),
+    Exported(PathBuf, LevelFormat),
+    /// With the write, so that it can be tried again.
+    Refused(Box<Write>, SaveError),
+}
+
+impl Write {
+    pub fn run(self, overwrite: Overwrite) -> Done {
+        let done = match &self {
+            Self::Project(on_disk, state) => on_disk
+                .save(&state.project, state.open, overwrite)
+                .map(|after| Done::Saved(state.project.clone(), after)),
+            Self::Export(export, path, format) => Change::apply_all(&export.changes(path.clone(), *format), overwrite)
+                .map(|()| Done::Exported(path.clone(), *format)),
+        };
+        done.unwrap_or_else(|error| Done::Refused(self.into(), error))
+    }
+}

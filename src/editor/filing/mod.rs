@@ -1,0 +1,215 @@
+//! Opening, saving and exporting: the dialogs, the work behind them, and never losing anything.
+
+mod job;
+mod path_dialog;
+mod question;
+
+use std::path::{Path, PathBuf};
+
+use egui::ViewportCommand;
+
+pub(super) use self::job::Export;
+use self::job::{Done, Write};
+use self::path_dialog::{PathDialog, Purpose};
+use self::question::{Answer, Question};
+use super::document::Document;
+use super::notices::Notices;
+use super::task::Task;
+use crate::catalog::Kind;
+use crate::files::project::{Bench, OnDisk, OpenedProject, Project};
+use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError};
+use crate::recipe::Error;
+
+/// A way of giving up the open project.
+pub(super) enum Leave {
+    Quit,
+    New,
+    Open(Box<OpenedProject>),
+}
+
+#[derive(Default)]
+pub(super) struct Filing {
+    /// It stays open until its work has succeeded, so that a wrong path can be mended.
+    dialog: Option<PathDialog>,
+    /// Asked on top of the dialog.
+    question: Option<Question>,
+    task: Option<Task<Done>>,
+    /// What to do once the project is saved.
+    leaving: Option<Leave>,
+    may_close: bool,
+    /// Files dropped on the window while other work was running.
+    dropped: Vec<PathBuf>,
+    last_export: Option<(PathBuf, LevelFormat)>,
+}
+
+impl Filing {
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some() || self.question.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    pub fn ask_to_open(&mut self, document: &Document) {
+        self.dialog = Some(PathDialog::new(Purpose::Open, &folder_of(document).join(""), LevelFormat::Ron));
+    }
+
+    pub fn ask_to_save(&mut self, document: &Document) {
+        let path = document.path().map_or_else(|| folder_of(document).join("project.ron"), Path::to_owned);
+        self.dialog = Some(PathDialog::new(Purpose::Save, &path, LevelFormat::Ron));
+    }
+
+    pub fn ask_to_export(&mut self, export: Export, document: &Document) {
+        let (folder, format) = self.last_export.clone().unwrap_or_else(|| (folder_of(document), LevelFormat::Ron));
+        let format = if export.has_formats() { format } else { LevelFormat::Ron };
+        let path = folder.join(export.suggested_name(format));
+        self.dialog = Some(PathDialog::new(Purpose::Export(export), &path, format));
+    }
+
+    pub fn save(&mut self, ctx: &egui::Context, document: &Document) {
+        match &document.on_disk {
+            // Two saves at once would each take the other's files for a stranger's.
+            Some(_) if self.is_busy() => {}
+            Some(on_disk) => {
+                self.write(ctx, Write::Project(on_disk.clone(), document.now.clone()), Overwrite::OnlyOurs)
+            }
+            None => self.ask_to_save(document),
+        }
+    }
+
+    fn write(&mut self, ctx: &egui::Context, write: Write, overwrite: Overwrite) {
+        self.task = Some(Task::spawn(ctx, move |reporter| reporter.send(write.run(overwrite))));
+    }
+
+    fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
+        self.task = Some(Task::spawn(ctx, |reporter| {
+            paths
+                .into_iter()
+                .for_each(|path| reporter.send(Done::Opened(files::open(&path).map(|opened| (path, opened)))));
+        }));
+    }
+
+    /// Asks first, if that would lose work.
+    pub fn leave(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
+        if document.has_unsaved_work() {
+            self.question = Some(Question::Unsaved(leave));
+        } else {
+            self.leave_now(ctx, leave, document);
+        }
+    }
+
+    fn leave_now(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
+        match leave {
+            Leave::Quit => {
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Leave::New => {
+                let benches = Kind::ALL.iter().copied().map(Bench::default_for).collect();
+                *document = Document::new(Project { benches, kept: Default::default() }, 0, None);
+            }
+            Leave::Open(opened) => *document = Document::new(opened.project, opened.open, Some(opened.on_disk)),
+        }
+        ctx.request_repaint();
+    }
+
+    /// Takes in finished work, dropped files and a request to close. Returns the files just read.
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        document: &mut Document,
+        notices: &mut Notices,
+    ) -> Vec<(PathBuf, Opened)> {
+        let mut read = Vec::new();
+        for done in Task::poll(&mut self.task) {
+            match done {
+                Done::Opened(Ok(file)) => {
+                    self.dialog = None;
+                    read.push(file);
+                }
+                Done::Saved(project, on_disk) => {
+                    notices.status = format!("Saved {}", on_disk.path().display());
+                    document.mark_saved(project, on_disk);
+                    self.dialog = None;
+                    self.leaving.take().into_iter().for_each(|leave| self.leave(ctx, leave, document));
+                }
+                Done::Exported(path, format) => {
+                    notices.status = format!("Exported {}", path.display());
+                    self.last_export = path.parent().map(|folder| (folder.to_owned(), format));
+                    self.dialog = None;
+                }
+                Done::Refused(write, SaveError::WouldOverwrite(paths)) => {
+                    self.question = Some(Question::Overwrite(write, paths))
+                }
+                Done::Opened(Err(error)) | Done::Refused(_, SaveError::Failed(error)) => self.fail(&error, notices),
+            }
+        }
+
+        self.dropped.extend(
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
+        );
+        if !self.dropped.is_empty() && !self.is_busy() && self.question.is_none() {
+            let paths = std::mem::take(&mut self.dropped);
+            match &mut self.dialog {
+                Some(dialog) if !matches!(dialog.purpose, Purpose::Open) => dialog.point_at(&paths[0]),
+                _ => self.open(ctx, paths),
+            }
+        }
+
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && document.has_unsaved_work() {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.question = Some(Question::Unsaved(Leave::Quit));
+        }
+        read
+    }
+
+    fn fail(&mut self, error: &Error, notices: &mut Notices) {
+        match &mut self.dialog {
+            Some(dialog) => dialog.error = Some(super::widgets::sentence(error)),
+            None => {
+                self.leaving = None;
+                notices.error(error);
+            }
+        }
+    }
+
+    pub fn dialog_ui(&mut self, ctx: &egui::Context, document: &mut Document) {
+        if let Some(question) = self.question.take() {
+            match (question.ui(ctx, document), question) {
+                (None, question) => self.question = Some(question),
+                (Some(Answer::Save), Question::Unsaved(leave)) => {
+                    self.leaving = Some(leave);
+                    self.save(ctx, document);
+                }
+                (Some(Answer::GoAhead), Question::Unsaved(leave)) => self.leave_now(ctx, leave, document),
+                (Some(Answer::GoAhead), Question::Overwrite(write, _)) => self.write(ctx, *write, Overwrite::Anything),
+                (Some(Answer::Save), Question::Overwrite(..)) => self.ask_to_save(document),
+                (Some(Answer::Cancel), _) => drop(self.leaving.take_if(|_| self.dialog.is_none())),
+            }
+            return;
+        }
+        let is_busy = self.is_busy();
+        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx) };
+        match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
+            (path_dialog::Outcome::Pending, _) => {}
+            (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
+            (path_dialog::Outcome::Chosen(path), Purpose::Open) => self.open(ctx, vec![path]),
+            (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
+                let on_disk =
+                    document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));
+                self.write(ctx, Write::Project(on_disk, document.now.clone()), Overwrite::OnlyOurs);
+            }
+            (path_dialog::Outcome::Chosen(path), Purpose::Export(export)) => {
+                let format = dialog.format;
+                self.write(ctx, Write::Export(export, path, format), Overwrite::OnlyOurs);
+            }
+        }
+    }
+}
+
+/// The project's folder, or else the working one.
+fn folder_of(document: &Document) -> PathBuf {
+    let beside = document.path().and_then(Path::parent).map_or(PathBuf::new(), Path::to_owned);
+    std::path::absolute(beside.join(".")).unwrap_or(beside)
+}

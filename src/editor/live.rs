@@ -1,0 +1,117 @@
+//! Keeping the level on screen in step with the open bench, in the background.
+
+use std::sync::Arc;
+
+use super::document::State;
+use super::task::Task;
+use crate::catalog::{Level, Recipe};
+use crate::files::project::Preview;
+use crate::recipe::{Error, Values};
+
+/// What the designer is looking at.
+pub(super) struct OnScreen {
+    /// The last level that was built. It stays while the next is on its way, or has failed.
+    pub level: Option<Arc<Level>>,
+    /// Whether `level` is the one that the bench asks for.
+    pub is_current: bool,
+    pub has_failed: bool,
+    pub seed: u32,
+    /// For the open recipe's parameters. A tweak shows here before its level is built.
+    pub values: Values,
+}
+
+#[derive(Clone)]
+struct Request {
+    recipe: Recipe,
+    preview: Preview,
+}
+
+impl Request {
+    fn gives_the_level_of(&self, state: &State) -> bool {
+        let bench = state.bench();
+        self.preview == bench.preview
+            && self.recipe.kind() == bench.recipe.kind()
+            && match self.preview {
+                Preview::Drawn { .. } => self.recipe == bench.recipe,
+                Preview::Held { .. } => self.recipe.inputs() == bench.recipe.inputs(),
+                Preview::Kept { .. } => true,
+            }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Live {
+    request: Option<Request>,
+    task: Option<Task<Result<Level, Error>>>,
+    level: Option<Arc<Level>>,
+    failure: Option<Error>,
+}
+
+impl Live {
+    pub fn update(&mut self, ctx: &egui::Context, state: &State) {
+        match Task::poll(&mut self.task).pop() {
+            Some(Ok(level)) => (self.level, self.failure, self.task) = (Some(level.into()), None, None),
+            Some(Err(error)) => (self.failure, self.task) = (Some(error), None),
+            None => {}
+        }
+        let bench = state.bench();
+        // One build cannot be stopped. Letting it finish keeps a slow level moving during a drag.
+        let is_mid_build =
+            self.task.is_some() && matches!(self.request, Some(Request { preview: Preview::Held { .. }, .. }));
+        let request = || Request { recipe: bench.recipe.clone(), preview: bench.preview.clone() };
+        if let Preview::Kept { id } = bench.preview {
+            *self = Self { request: Some(request()), level: state.project.kept.get(id).cloned(), ..Self::default() };
+        } else if !self.is_asked_for(state) && !is_mid_build {
+            self.request = Some(request());
+            self.task = Some(start(ctx, request()));
+        }
+        self.level.take_if(|level| level.kind != bench.recipe.kind());
+    }
+
+    fn is_asked_for(&self, state: &State) -> bool {
+        self.request.as_ref().is_some_and(|request| request.gives_the_level_of(state))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    /// Why the last draw gave no level.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    pub fn on_screen(&self, state: &State) -> OnScreen {
+        let (recipe, preview) = (&state.bench().recipe, &state.bench().preview);
+        let level = match preview {
+            Preview::Kept { id } => state.project.kept.get(*id).cloned(),
+            _ => self.level.clone().filter(|level| level.kind == recipe.kind()),
+        };
+        let no_params = Default::default();
+        let level_params = level.as_ref().map_or(&no_params, |level| &level.params);
+        let (seed, params) = match preview {
+            Preview::Held { seed, params, .. } => (*seed, params),
+            Preview::Drawn { seed } => (*seed, level_params),
+            Preview::Kept { .. } => (level.as_ref().map_or(0, |level| level.seed), level_params),
+        };
+        let mut values = recipe.settings().values_of(recipe.schema(), params, seed);
+        if matches!(preview, Preview::Drawn { .. }) {
+            // The level may be an older draw. What the recipe fixes is known without it.
+            for (place, value) in values.iter_mut().enumerate() {
+                *value = recipe.settings().effective(place).single().unwrap_or(*value);
+            }
+        }
+        let is_current = level.is_some() && self.is_asked_for(state) && self.task.is_none() && self.failure.is_none();
+        OnScreen { level, is_current, has_failed: self.failure.is_some(), seed, values }
+    }
+}
+
+fn start(ctx: &egui::Context, Request { recipe, preview }: Request) -> Task<Result<Level, Error>> {
+    Task::spawn(ctx, move |reporter| match preview {
+        Preview::Drawn { seed } => reporter.send(recipe.roll(seed, &reporter.cancel).level),
+        Preview::Held { seed, params, .. } => {
+            reporter.send(Ok(recipe.build(&recipe.settings().values_of(recipe.schema(), &params, seed), seed)));
+        }
+        Preview::Kept { .. } => {}
+    })
+}

@@ -1,0 +1,52 @@
+//! What the editor has to say: a quiet line about what was done, and errors that stay until read.
+
+use egui::{Align2, Area, Id, Order, Ui, vec2};
+
+use super::symbols::Symbol;
+use super::{theme, widgets};
+
+#[derive(Default)]
+pub(super) struct Notices {
+    pub status: String,
+    errors: Vec<String>,
+}
+
+impl Notices {
+    pub fn error(&mut self, error: &impl ToString) {
+        let message = widgets::sentence(error);
+        if !self.errors.contains(&message) {
+            self.errors.push(message);
+        }
+    }
+
+    pub fn ui(&mut self, ui: &Ui) {
+        const MOST_SHOWN: usize = 4;
+        if self.errors.is_empty() {
+            return;
+        }
+        let colour = theme::colours(ui.ctx()).error;
+        Area::new(Id::unique("errors")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0)).show(
+            ui.ctx(),
+            |ui| {
+                theme::banner_frame(ui, colour).show(ui, |ui| {
+                    ui.set_width(560.0);
+                    ui.horizontal_top(|ui| {
+                        ui.add(Symbol::Warning.image(ui.ctx(), 18.0).tint(colour));
+                        ui.vertical(|ui| {
+                            ui.set_width(500.0);
+                            for message in self.errors.iter().rev().take(MOST_SHOWN) {
+                                ui.add(egui::Label::new(message).wrap().selectable(true));
+                            }
+                            if self.errors.len() > MOST_SHOWN {
+                                ui.label(theme::note(format!("and {} more", self.errors.len() - MOST_SHOWN)));
+                            }
+                        });
+                        if widgets::icon_button_ui(ui, Symbol::Close, "Dismiss").clicked() {
+                            self.errors.truncate(self.errors.len().saturating_sub(MOST_SHOWN));
+                        }
+                    });
+                });
+            },
+        );
+    }
+}

@@ -1,0 +1,115 @@
+//! Choosing among the project's recipes, and starting one from a preset.
+
+use egui::{Button, ComboBox, Id, Label, Popup, PopupCloseBehavior, Ui, vec2};
+
+use crate::editor::app::{Action, Scene};
+use crate::editor::command::Command;
+use crate::editor::edit::{Edit, presets_of};
+use crate::editor::symbols::Symbol;
+use crate::editor::{theme, widgets};
+
+pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let caption_ui = |ui: &mut Ui, text: &str| {
+        ui.allocate_ui(vec2(44.0, 22.0), |ui| {
+            ui.set_min_width(44.0);
+            ui.weak(text);
+        });
+    };
+    ui.horizontal(|ui| {
+        caption_ui(ui, "Recipe");
+        recipes_ui(ui, scene, actions);
+        let more = widgets::icon_button_ui(ui, Symbol::More, "Rename, copy or delete this recipe");
+        Popup::menu(&more)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| manage_ui(ui, scene, actions));
+    });
+    ui.horizontal(|ui| {
+        caption_ui(ui, "Preset");
+        presets_ui(ui, scene, actions);
+    });
+    if !scene.recipe().about.is_empty() {
+        ui.add(Label::new(theme::note(&scene.recipe().about)).wrap());
+    }
+}
+
+fn recipes_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let state = &scene.document.now;
+    let combo = ComboBox::from_id_salt("recipes")
+        .width(ui.available_width() - 28.0)
+        .truncate()
+        .selected_text(&state.bench().name);
+    let list = |ui: &mut Ui| {
+        for (place, bench) in state.project.benches.iter().enumerate() {
+            if bench.recipe.kind() == scene.recipe().kind()
+                && ui.selectable_label(place == state.open, &bench.name).clicked()
+            {
+                actions.push(Action::OpenBench(place));
+            }
+        }
+    };
+    combo.show_ui(ui, list).response.accessible_name("Recipe").on_hover_text("The recipes in this project");
+}
+
+fn manage_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let (state, bench) = (&scene.document.now, scene.document.now.bench());
+    if let Some(name) = widgets::text_field_ui(ui, Id::unique("recipe name"), &bench.name, 200.0, "Recipe name") {
+        actions.push(Edit::RenameBench(name).into());
+    }
+    let has_siblings =
+        state.project.benches.iter().filter(|other| other.recipe.kind() == bench.recipe.kind()).count() > 1;
+    let items = [
+        (
+            Symbol::Copy,
+            "Copy this recipe",
+            true,
+            Edit::AddBench { name: bench.name.clone(), recipe: bench.recipe.clone() }.into(),
+        ),
+        (Symbol::Export, "Export this recipe…", true, Command::ExportRecipe.into()),
+        (Symbol::Delete, "Delete this recipe", has_siblings, Edit::RemoveBench.into()),
+    ];
+    for (symbol, label, is_enabled, action) in items {
+        if ui.add_enabled(is_enabled, widgets::button(ui, symbol, label)).clicked() {
+            actions.push(action);
+            ui.close();
+        }
+    }
+}
+
+fn presets_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let recipe = scene.recipe();
+    let short = |name: &'static str| name.split_once('/').map_or("default", |(_, short)| short);
+    // A recipe keeps the line of the preset that it started from.
+    let origin = presets_of(recipe.kind()).find(|(_, preset)| preset.about == recipe.about);
+    let shown = match origin {
+        Some((name, preset)) if preset.settings().ranges == recipe.settings().ranges => short(name).to_owned(),
+        Some((name, _)) => format!("{}, edited", short(name)),
+        None => "none".to_owned(),
+    };
+    let list = |ui: &mut Ui| {
+        for (name, preset) in presets_of(recipe.kind()) {
+            let mut text = egui::text::LayoutJob::default();
+            theme::bold(short(name)).append_to(
+                &mut text,
+                ui.style(),
+                egui::FontSelection::Default,
+                egui::Align::Center,
+            );
+            theme::note(format!("\n{}", preset.about)).append_to(
+                &mut text,
+                ui.style(),
+                egui::FontSelection::Default,
+                egui::Align::Center,
+            );
+            let is_origin = origin.is_some_and(|(origin, _)| origin == name);
+            if ui.add(Button::selectable(is_origin, text)).accessible_name(name).clicked() {
+                actions.push(Command::UsePreset(name).into());
+            }
+        }
+    };
+    let combo = ComboBox::from_id_salt("presets").width(ui.available_width()).selected_text(shown);
+    combo
+        .show_ui(ui, list)
+        .response
+        .accessible_name("Preset")
+        .on_hover_text("Replaces this recipe's ranges and locks. Your own tables stay.");
+}

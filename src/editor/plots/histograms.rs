@@ -1,0 +1,137 @@
+//! The right panel: every metric of this level, over its histogram for the recipe.
+
+use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+
+use super::sampler::Histogram;
+use super::{levels, next_seed, reading, with_unit};
+use crate::editor::app::{Action, Scene};
+use crate::editor::edit::Edit;
+use crate::editor::{theme, widgets};
+use crate::recipe::{Metric, Span, rounded};
+
+const LEAST_WIDTH: f32 = 125.0;
+const BARS_HEIGHT: f32 = 28.0;
+
+pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let plotted = scene.sampler.plotted.as_ref();
+    ui.horizontal(|ui| {
+        ui.label(theme::bold("Metrics"));
+        let among =
+            plotted.map(|plotted| format!("this level among {}", widgets::thousands(plotted.sample.seeds.len())));
+        widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));
+    });
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
+        let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
+        for row in scene.recipe().schema().metrics.chunks(columns) {
+            ui.columns(columns, |cells| {
+                for (ui, metric) in cells.iter_mut().zip(row) {
+                    let histogram = plotted
+                        .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
+                    let value = scene
+                        .screen
+                        .level
+                        .as_ref()
+                        .and_then(|level| level.metric(&metric.key))
+                        .filter(|value| value.is_finite());
+                    let opened = metric_ui(ui, metric, value, histogram, scene.screen.seed);
+                    actions.extend(opened.map(|seed| Edit::ShowSeed(seed).into()));
+                }
+            });
+        }
+    });
+}
+
+/// Returns the seed to open.
+fn metric_ui(
+    ui: &mut Ui,
+    metric: &Metric,
+    value: Option<f64>,
+    histogram: Option<&Histogram>,
+    shown: u32,
+) -> Option<u32> {
+    let colours = theme::colours(ui.ctx());
+    ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal(|ui| {
+        widgets::from_right_ui(ui, |ui| {
+            let number = value.map_or("–".to_owned(), |value| {
+                if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
+            });
+            ui.label(theme::bold(number).size(12.5));
+            let label = widgets::from_left_ui(ui, |ui| {
+                ui.add(Label::new(&metric.label).truncate().show_tooltip_when_elided(false))
+            });
+            label.on_hover_ui(|ui| about_ui(ui, metric, value, histogram));
+        });
+    });
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), BARS_HEIGHT + 14.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} histogram", metric.label)));
+    let floor = rect.top() + BARS_HEIGHT;
+    ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
+    let Histogram { bins, bars, summary } = histogram.filter(|_| ui.is_rect_visible(rect))?;
+
+    // A few bins do not stretch to fill the plot, and this level is on it however far out it lies.
+    let extent = bins.drawn_extent();
+    let padding = (bins.drawn(0).width() * 5.0 - extent.width()).max(0.0) / 2.0;
+    let axis = Span::new(extent.low - padding, extent.high + padding).including(value.unwrap_or(extent.low));
+    let x = |number: f64| egui::lerp(rect.x_range(), ((number - axis.low) / axis.width()) as f32);
+    let column = |bar: usize| egui::Rangef::new(x(bins.drawn(bar).low), x(bins.drawn(bar).high));
+    let hovered = response.hover_pos().and_then(|at| (0..bars.len()).find(|&bar| column(bar).contains(at.x)));
+    let tallest = bars.iter().map(Vec::len).max().unwrap_or(1) as f32;
+    for (bar, seeds) in bars.iter().enumerate().filter(|(_, seeds)| !seeds.is_empty()) {
+        let height = (seeds.len() as f32 / tallest * (BARS_HEIGHT - 3.0)).max(1.5);
+        let colour =
+            if hovered == Some(bar) { colours.accent } else { colours.panel.lerp_to_gamma(colours.accent, 0.6) };
+        let gap = (column(bar).span() / 6.0).min(0.5);
+        ui.painter().rect_filled(Rect::from_x_y_ranges(column(bar).shrink(gap), floor - height..=floor), 0, colour);
+    }
+    if let Some(at) = value.map(x) {
+        ui.painter().vline(at, rect.top()..=floor, Stroke::new(1.5, colours.marker));
+        let arrow = vec![pos2(at - 3.5, rect.top()), pos2(at + 3.5, rect.top()), pos2(at, rect.top() + 5.0)];
+        ui.painter().add(Shape::convex_polygon(arrow, colours.marker, Stroke::NONE));
+    }
+    let ends =
+        Span::new(summary.quantile(0.0)?, summary.quantile(1.0)?).including(value.unwrap_or(summary.quantile(0.0)?));
+    let labels = match ends.width() > 0.0 {
+        true => vec![
+            (rounded(ends.low), Align2::LEFT_TOP),
+            (metric.unit.to_owned(), Align2::CENTER_TOP),
+            (rounded(ends.high), Align2::RIGHT_TOP),
+        ],
+        false => vec![(format!("always {}", reading(ends.low, metric)), Align2::CENTER_TOP)],
+    };
+    for (text, align) in labels {
+        let at = pos2(align.pos_in_rect(&rect).x, floor + 2.0);
+        ui.painter().text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
+    }
+
+    let bar = hovered?;
+    let response = response.on_hover_ui_at_pointer(|ui| {
+        ui.label(format!("{}: {}", with_unit(&bins.describe(bar), metric), levels(bars[bar].len())));
+        ui.label(theme::note("Click to open one, and again for the next."));
+    });
+    next_seed(&bars[bar], shown).filter(|_| response.clicked())
+}
+
+fn about_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {
+    ui.label(theme::bold(&metric.label));
+    ui.label(&metric.help);
+    let Some(Histogram { summary, .. }) = histogram else { return };
+    if let Some(value) = value {
+        ui.label(format!(
+            "This level has {}, more than {:.0}% of the recipe's.",
+            reading(value, metric),
+            100.0 * summary.share_below(value)
+        ));
+    }
+    if let [Some(low), Some(median), Some(high)] = [0.05, 0.5, 0.95].map(|share| summary.quantile(share)) {
+        ui.label(theme::note(format!(
+            "{}: median {}, and nine in ten lie in {}–{}.",
+            metric.key,
+            rounded(median),
+            rounded(low),
+            rounded(high)
+        )));
+    }
+}

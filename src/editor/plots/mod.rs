@@ -1,0 +1,31 @@
+//! Plots of many levels of the open recipe, with the level on screen marked.
+
+mod chart;
+mod histograms;
+mod range_map;
+mod sampler;
+
+pub(super) use histograms::ui as histograms_ui;
+pub(super) use range_map::RangeMap;
+pub(super) use sampler::{Sampler, progress_ui};
+
+use crate::recipe::{Metric, rounded};
+
+/// "41%" or "38 steps".
+fn with_unit(text: &str, metric: &Metric) -> String {
+    if metric.unit == "%" { format!("{text}%") } else { format!("{text} {}", metric.unit) }
+}
+
+fn reading(value: f64, metric: &Metric) -> String {
+    with_unit(&rounded(value), metric)
+}
+
+fn levels(count: usize) -> String {
+    format!("{} {}", super::widgets::thousands(count), if count == 1 { "level" } else { "levels" })
+}
+
+/// The seed that a click on `seeds` opens: each click goes on to the next.
+fn next_seed(seeds: &[u32], shown: u32) -> Option<u32> {
+    let next = seeds.iter().position(|&seed| seed == shown).map_or(0, |place| place + 1);
+    seeds.get(next).or(seeds.first()).copied()
+}

@@ -1,0 +1,120 @@
+//! Sampling the open recipe in the background, and again whenever it changes.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::Ui;
+
+use super::levels;
+use crate::catalog::Recipe;
+use crate::editor::app::Action;
+use crate::editor::task::Task;
+use crate::editor::theme;
+use crate::editor::thumbnails::Subject;
+use crate::explore::{Bins, Sample, Seeds, Summary};
+
+/// A sample that is quicker than this is shown whole, so that the plots do not flicker.
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+const MOST_BARS: usize = 24;
+
+/// A sample, ready to draw.
+pub(super) struct Plotted {
+    pub sample: Sample,
+    /// One for each metric. `None` when it has no finite value.
+    pub histograms: Vec<Option<Histogram>>,
+    recipe: Arc<Recipe>,
+    edition: u64,
+}
+
+pub(super) struct Histogram {
+    pub bins: Bins,
+    /// The seeds in each bin.
+    pub bars: Vec<Vec<u32>>,
+    pub summary: Summary,
+}
+
+impl Plotted {
+    pub fn subject(&self, seed: u32) -> Subject {
+        Subject::Draw { recipe: self.recipe.clone(), edition: self.edition, seed }
+    }
+}
+
+impl Histogram {
+    fn of(values: &[f64], seeds: &[u32]) -> Option<Self> {
+        let bins = Bins::covering(values, MOST_BARS)?;
+        let mut bars = vec![Vec::new(); bins.count()];
+        for (&value, &seed) in values.iter().zip(seeds) {
+            bins.index_of(value).into_iter().for_each(|bar| bars[bar].push(seed));
+        }
+        Some(Self { bins, bars, summary: Summary::of(values.iter().copied()) })
+    }
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Sampler {
+    recipe: Option<Arc<Recipe>>,
+    edition: u64,
+    task: Option<Task<Plotted>>,
+    /// The last recipe's stays on screen until this one's first results come.
+    pub(super) plotted: Option<Plotted>,
+}
+
+impl Sampler {
+    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe) {
+        self.plotted = Task::poll(&mut self.task)
+            .pop()
+            .or(self.plotted.take())
+            .filter(|plotted| plotted.recipe.kind() == recipe.kind());
+        if self.recipe.as_deref() == Some(recipe) {
+            return;
+        }
+        self.edition += 1;
+        let (recipe, edition) = (self.recipe.insert(recipe.clone().into()).clone(), self.edition);
+        self.task = Some(Task::spawn(ctx, move |reporter| {
+            let mut last_report = Instant::now();
+            let seeds = Seeds { first: 0, count: recipe.schema().about.plot_sample };
+            Sample::take(&recipe, seeds, &reporter.cancel, |sample| {
+                if sample.is_complete() || last_report.elapsed() > REPORT_EVERY {
+                    let histograms = sample.columns.iter().map(|values| Histogram::of(values, &sample.seeds)).collect();
+                    reporter.send(Plotted { sample: sample.clone(), histograms, recipe: recipe.clone(), edition });
+                    last_report = Instant::now();
+                }
+            });
+        }));
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    pub fn stop(&mut self) {
+        self.task = None;
+        self.plotted.take_if(|plotted| plotted.edition != self.edition);
+    }
+
+    pub fn resume(&mut self) {
+        self.recipe = None;
+    }
+}
+
+/// For a row that is filled from its right end.
+pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
+    let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample);
+    if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
+        ui.label(theme::note(format!(
+            "{} of this recipe. Click a cell or an outlier to open one.",
+            levels(sample.seeds.len())
+        )));
+        return;
+    }
+    let (label, action) =
+        if sampler.is_busy() { ("Stop", Action::StopSampling) } else { ("Sample again", Action::ResumeSampling) };
+    if ui.button(label).clicked() {
+        actions.push(action);
+    }
+    let done = sample.map_or(0.0, |sample| sample.tried() as f32 / sample.wanted as f32);
+    let bar =
+        egui::ProgressBar::new(done).desired_width(140.0).desired_height(6.0).fill(theme::colours(ui.ctx()).accent);
+    ui.add(bar).accessible_name("Sampling");
+    ui.label(theme::note(format!("{} so far", levels(sample.map_or(0, |sample| sample.seeds.len())))));
+}

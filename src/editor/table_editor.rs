@@ -1,0 +1,205 @@
+//! The editor for any table, drawn from the table's declared columns.
+
+use egui::{Grid, Id, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
+
+use super::app::{Action, Scene};
+use super::edit::Edit;
+use super::filing::Export;
+use super::symbols::Symbol;
+use super::{theme, widgets};
+use crate::files::TableFile;
+use crate::recipe::{Param, Properties, Range, Row, Rows, Table, Value};
+
+/// A window, so that the level can be watched while the table changes. Returns whether it stays open.
+pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, actions: &mut Vec<Action>) -> bool {
+    let Some(table) = scene.recipe().inputs().tables.get(place) else { return false };
+    let mut edited = table.clone();
+    let mut is_open = true;
+    let room = ctx.content_rect().size() - vec2(80.0, 200.0);
+    let window =
+        egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([316.0, 84.0]);
+    window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
+        ui.set_min_width(440.0);
+        ui.scope(|ui| {
+            ui.set_max_width(440.0);
+            ui.label(theme::note(table.schema.help));
+        });
+        ui.add_space(4.0);
+        if !table.rows.is_empty() {
+            ScrollArea::both()
+                .max_width(room.x)
+                .max_height(room.y)
+                .min_scrolled_width(room.x)
+                .min_scrolled_height(room.y)
+                .show(ui, |ui| grid_ui(ui, table, &mut edited));
+            ui.add_space(4.0);
+        }
+        ui.horizontal(|ui| {
+            if ui
+                .add(widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun)))
+                .clicked()
+            {
+                edited.rows.push(table.schema.new_row(&free_name(table, &table.schema.row_noun.replace(' ', "_"))));
+            }
+            let defaults = table.schema.default_table();
+            if ui.add_enabled(*table != defaults, egui::Button::new("Reset table")).clicked() {
+                edited = defaults;
+            }
+            if ui.add(widgets::button(ui, Symbol::Export, "Export table…")).clicked() {
+                actions.push(Action::Export(Export::Table(TableFile {
+                    kind: scene.recipe().kind(),
+                    table: table.clone(),
+                })));
+            }
+        });
+    });
+    if edited != *table {
+        actions.push(Edit::SetTable { place, table: edited }.into());
+    }
+    is_open
+}
+
+/// What a table shows of each row.
+#[derive(Clone, Copy)]
+enum Field {
+    Name,
+    Cell(usize),
+    Properties,
+    Buttons,
+}
+
+enum RowChange {
+    Copy(usize),
+    Delete(usize),
+}
+
+/// A table with many more columns than rows is turned on its side, so that it fits.
+fn grid_ui(ui: &mut Ui, table: &Table, edited: &mut Table) {
+    let columns = table.schema.columns.len();
+    let fields: Vec<Field> = [Field::Name]
+        .into_iter()
+        .chain((0..columns).map(Field::Cell))
+        .chain([Field::Properties, Field::Buttons])
+        .collect();
+    let is_sideways = columns > 6 && columns > table.rows.len();
+    // Along both, 0 is the headings and then come the table's rows.
+    let (lines, slots) =
+        if is_sideways { (fields.len(), table.rows.len() + 1) } else { (table.rows.len() + 1, fields.len()) };
+    let mut change = None;
+    Grid::new(("table", table.schema.key, is_sideways)).striped(true).spacing(vec2(12.0, 4.0)).show(ui, |ui| {
+        for line in 0..lines {
+            for slot in 0..slots {
+                let (field, row) = if is_sideways { (fields[line], slot) } else { (fields[slot], line) };
+                ui.horizontal(|ui| match row.checked_sub(1) {
+                    None => heading_ui(ui, table, field),
+                    Some(row) => change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take()),
+                });
+            }
+            ui.end_row();
+        }
+    });
+    match change {
+        Some(RowChange::Copy(row)) => edited
+            .rows
+            .insert(row + 1, Row { name: free_name(table, &table.rows[row].name), ..table.rows[row].clone() }),
+        Some(RowChange::Delete(row)) => drop(edited.rows.remove(row)),
+        None => {}
+    }
+}
+
+fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
+    match field {
+        Field::Name => drop(ui.weak("Name")),
+        Field::Cell(column) => {
+            let Param { label, unit, help, .. } = &table.schema.columns[column];
+            ui.weak(if unit.is_empty() { label.clone() } else { format!("{label} ({unit})") }).on_hover_text(help);
+        }
+        Field::Properties => drop(
+            ui.weak("Properties")
+                .on_hover_text("Your own notes, such as a prefab path. They pass through every export."),
+        ),
+        Field::Buttons => {}
+    }
+}
+
+fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Row) -> Option<RowChange> {
+    let (id, name) = (Id::unique((table.schema.key, place)), &table.rows[place].name);
+    ui.spacing_mut().item_spacing.x = 3.0;
+    match field {
+        Field::Name => {
+            if let Some(typed) = widgets::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}")) {
+                row.name = typed.trim().to_owned();
+            }
+        }
+        Field::Cell(column) => {
+            let param = &table.schema.columns[column];
+            row.cells[column] = cell_ui(ui, param, row.cells[column], &format!("{} of {name}", param.label))
+                .unwrap_or(row.cells[column]);
+        }
+        Field::Properties => properties_ui(ui, id, name, &mut row.properties),
+        Field::Buttons => {
+            let copy = widgets::icon_button_ui(ui, Symbol::Copy, &format!("Copy {name}"));
+            let may_delete = table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber;
+            let delete = ui.add_enabled(may_delete, |ui: &mut Ui| {
+                widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {name}"))
+            });
+            return copy
+                .clicked()
+                .then_some(RowChange::Copy(place))
+                .or(delete.clicked().then_some(RowChange::Delete(place)));
+        }
+    }
+    None
+}
+
+fn cell_ui(ui: &mut Ui, param: &Param, range: Range, name: &str) -> Option<Range> {
+    ui.spacing_mut().interact_size.x = 46.0;
+    match (range, param.constant) {
+        (Range::Span(span), true) => {
+            widgets::number_ui(ui, param, span.low, "", name).map(|number| Range::only(Value::Number(number)))
+        }
+        (Range::Among(subset), true) => widgets::choice_ui(ui, param, subset.nth(0), name).map(Range::only),
+        (Range::Among(subset), false) => widgets::subset_ui(ui, param, subset, name),
+        (Range::Span(span), false) => {
+            let low = widgets::number_ui(ui, param, span.low, "", &format!("{name}, least"));
+            ui.weak("to");
+            let high = widgets::number_ui(ui, param, span.high, "", &format!("{name}, most"));
+            low.map(|low| widgets::with_low(span, low)).or(high.map(|high| widgets::with_high(span, high)))
+        }
+    }
+}
+
+fn properties_ui(ui: &mut Ui, id: Id, owner: &str, properties: &mut Properties) {
+    let mut entries: Vec<(String, String)> =
+        properties.iter().map(|(key, text)| (key.to_owned(), text.to_owned())).collect();
+    let summary = if entries.is_empty() { "none".to_owned() } else { format!("{} set", entries.len()) };
+    let opener = ui.button(summary).accessible_name(format!("Properties of {owner}"));
+    Popup::from_toggle_button_response(&opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        entries.retain_mut(|(key, text)| {
+            let id = id.with(key.as_str());
+            let row = ui.horizontal(|ui| {
+                let renamed = widgets::text_field_ui(ui, id.with("key"), key, 90.0, &format!("Key {key}"));
+                *text = widgets::text_field_ui(ui, id.with("text"), text, 220.0, &format!("Value of {key}"))
+                    .unwrap_or(text.clone());
+                let stays = !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {key}")).clicked();
+                // Taking another's key would overwrite its text.
+                *key = renamed.filter(|new| !new.is_empty() && properties.get(new).is_none()).unwrap_or(key.clone());
+                stays
+            });
+            row.inner
+        });
+        if ui.add(widgets::button(ui, Symbol::Add, "Add property")).clicked() {
+            entries.push((numbered("key", |key| properties.get(key).is_some()), String::new()));
+        }
+    });
+    *properties = Properties::from_entries(entries);
+}
+
+fn free_name(table: &Table, stem: &str) -> String {
+    numbered(stem, |name| table.rows.iter().any(|row| row.name.to_lowercase() == name.to_lowercase()))
+}
+
+fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = std::iter::once(stem.to_owned()).chain((2..=u32::MAX).map(|number| format!("{stem}_{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}

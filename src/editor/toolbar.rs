@@ -1,0 +1,73 @@
+//! The row above the canvas, and the banner that says what is wrong with the level on it.
+
+use egui::{Button, DragValue, Label, Rect, Ui, UiBuilder};
+
+use super::app::{Action, Scene};
+use super::command::Command;
+use super::edit::Edit;
+use super::symbols::Symbol;
+use super::views::Overlay;
+use super::{theme, widgets};
+use crate::files::project::Preview;
+
+pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    ui.horizontal_wrapped(|ui| {
+        Command::Reroll.control_ui(ui, scene, actions, widgets::primary_button(ui, Some(Symbol::Dice), "Reroll"));
+        seed_ui(ui, scene, actions);
+        let keep = match scene.kept_as() {
+            Some(_) => widgets::button(ui, Symbol::Kept, "Kept"),
+            None => widgets::button(ui, Symbol::Keep, "Keep"),
+        };
+        Command::Keep.control_ui(ui, scene, actions, keep);
+        Command::ExportLevel.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export"));
+        widgets::from_right_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let tint = theme::colours(ui.ctx()).text;
+            Command::Fit.control_ui(ui, scene, actions, |ui: &mut Ui| {
+                widgets::tinted_icon_button_ui(ui, Symbol::Fit, tint, "Fit")
+            });
+            for &overlay in scene.overlays_offered.iter().rev().filter(|&&overlay| overlay != Overlay::Legend) {
+                let command = Command::Toggle(overlay);
+                command.control_ui(
+                    ui,
+                    scene,
+                    actions,
+                    Button::selectable(command.is_on(ui.ctx(), scene), overlay.label()),
+                );
+            }
+        });
+    });
+}
+
+fn seed_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let mut seed = scene.screen.seed;
+    let is_tweaked = matches!(scene.document.now.bench().preview, Preview::Held { tweaked: true, .. });
+    let field = DragValue::new(&mut seed).speed(0.1).prefix("Seed ").suffix(if is_tweaked { ", tweaked" } else { "" });
+    ui.add(field.update_while_editing(false))
+        .accessible_name("Seed")
+        .on_hover_text("Type or drag a seed to see the level that the recipe draws from it.");
+    if seed != scene.screen.seed {
+        actions.push(Edit::ShowSeed(seed).into());
+    }
+}
+
+/// Drawn over the top of the canvas, so that the level does not jump when it comes and goes.
+pub(super) fn banner_ui(ui: &mut Ui, canvas: Rect, scene: &Scene) {
+    let colours = theme::colours(ui.ctx());
+    let warnings = scene.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
+    let (colour, message) = match scene.failure {
+        Some(error) if scene.screen.level.is_some() => {
+            (colours.error, format!("{}. The last level stays on screen.", widgets::sentence(error)))
+        }
+        Some(error) => (colours.error, widgets::sentence(error)),
+        None if warnings.is_empty() => return,
+        None => (colours.marker, format!("This level fails a check: {}.", warnings.join("; "))),
+    };
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(canvas.shrink(10.0)));
+    theme::banner_frame(&ui, colour).show(&mut ui, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour));
+            ui.add(Label::new(message).wrap().selectable(true));
+        });
+    });
+}

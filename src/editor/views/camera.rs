@@ -1,0 +1,56 @@
+//! Panning and zooming a flat world.
+
+use egui::emath::TSTransform;
+use egui::{Rect, Response, Ui, Vec2};
+
+const MOST_POINTS_PER_UNIT: f32 = 96.0;
+
+/// It is relative to the fitted view, so resizing the window keeps what is in sight.
+pub(in crate::editor) struct Camera {
+    zoom: f32,
+    /// From the world's centre, in its units.
+    pan: Vec2,
+    world: Vec2,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { zoom: 1.0, pan: Vec2::ZERO, world: Vec2::ZERO }
+    }
+}
+
+impl Camera {
+    pub fn fit(&mut self) {
+        *self = Self::default();
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.zoom *= factor;
+    }
+
+    /// Follows the drags, the wheel and the double clicks on `canvas`, and gives the way from the
+    /// world to the screen. A world of another size is fitted anew.
+    pub fn follow(&mut self, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
+        if canvas.double_clicked() || world != self.world {
+            *self = Self { world, ..Self::default() };
+        }
+        let frame: Rect = canvas.rect.shrink(8.0);
+        let fitted = (frame.size() / world).min_elem().max(0.01);
+        let limited = |zoom: f32| zoom.min(MOST_POINTS_PER_UNIT / fitted).max(0.5);
+        self.zoom = limited(self.zoom);
+        self.pan -= canvas.drag_delta() / (fitted * self.zoom);
+        if let Some(pointer) = canvas.hover_pos() {
+            let factor = ui.input(|input| input.zoom_delta() * libm::expf(input.smooth_scroll_delta.y * 0.004));
+            let zoom = limited(self.zoom * factor);
+            // What is under the pointer stays there.
+            self.pan += (pointer - frame.center()) / fitted * (1.0 / self.zoom - 1.0 / zoom);
+            self.zoom = zoom;
+        }
+        self.pan = self.pan.clamp(world / -2.0, world / 2.0);
+
+        // Whole pixels a unit keep lines even, where rounding down costs little of the size.
+        let pixels = fitted * self.zoom * ui.pixels_per_point();
+        let scale = if pixels >= 8.0 && self.zoom == 1.0 { pixels.floor() } else { pixels } / ui.pixels_per_point();
+        TSTransform::new((frame.center().to_vec2() - (world / 2.0 + self.pan) * scale).round(), scale)
+    }
+}

@@ -1,0 +1,116 @@
+//! Painting tiles and the things on them. The cost follows what is in sight, not the grid's size.
+
+use egui::emath::TSTransform;
+use egui::{
+    Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2,
+};
+
+use crate::editor::symbols::{Symbol, WHOLE_TEXTURE};
+use crate::editor::theme::{self, Colours};
+use crate::files::picture::dungeon::{LEAST_ICON_PIXELS, Mark};
+use crate::games::shooter::dungeon::{Position, Tile, Tiles};
+
+/// A texture with a pixel for each tile, made again only when its key changes.
+pub(super) struct TileTexture<K>(Option<(K, TextureHandle)>);
+
+impl<K> Default for TileTexture<K> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<K: PartialEq> TileTexture<K> {
+    pub fn get(&mut self, ctx: &egui::Context, key: K, draw: impl FnOnce() -> ColorImage) -> TextureId {
+        self.0.take_if(|(known, _)| *known != key);
+        let options = TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST };
+        self.0.get_or_insert_with(|| (key, ctx.load_texture("tiles", draw(), options))).1.id()
+    }
+}
+
+pub(super) fn tile_image(tiles: &Tiles, colour: impl Fn(Position, Tile) -> Color32) -> ColorImage {
+    ColorImage::new(
+        [tiles.width().into(), tiles.height().into()],
+        tiles.iter().map(|(at, tile)| colour(at, tile)).collect(),
+    )
+}
+
+pub(super) struct Board {
+    pub painter: Painter,
+    /// From tiles.
+    pub to_screen: TSTransform,
+    pub colours: &'static Colours,
+}
+
+impl Board {
+    pub fn tile(&self, at: Position) -> Rect {
+        self.to_screen * Rect::from_min_size(pos2(at.x.into(), at.y.into()), Vec2::splat(1.0))
+    }
+
+    pub fn tile_under(&self, pointer: Pos2) -> Option<Position> {
+        let Pos2 { x, y } = self.to_screen.inverse() * pointer;
+        (x >= 0.0 && y >= 0.0).then(|| Position::new(x as u16, y as u16))
+    }
+
+    pub fn sees(&self, at: Position) -> bool {
+        self.painter.clip_rect().intersects(self.tile(at))
+    }
+
+    pub fn shows_icons(&self) -> bool {
+        self.to_screen.scaling >= LEAST_ICON_PIXELS as f32
+    }
+
+    /// The texture, and close up the tiles' edges, the walls' shadows and the doors' leaves.
+    pub fn paint_tiles(&self, tiles: &Tiles, texture: TextureId) {
+        let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
+        self.painter.image(texture, self.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
+        let edge = egui::Stroke::new(1.0, self.colours.line.gamma_multiply(0.7));
+        self.painter.rect_stroke(self.to_screen * grid, 0, edge, egui::StrokeKind::Outside);
+        if !self.shows_icons() {
+            return;
+        }
+        let seen = (self.to_screen.inverse() * self.painter.clip_rect()).intersect(grid);
+        let (palette, size) = (self.colours.content, self.to_screen.scaling);
+        let (seam, shadow) = (theme::colour(palette.void).gamma_multiply(0.35), Color32::from_black_alpha(36));
+        let mut mesh = Mesh::default();
+        for y in seen.min.y as u16..seen.max.y.ceil() as u16 {
+            for at in (seen.min.x as u16..seen.max.x.ceil() as u16).map(|x| Position::new(x, y)) {
+                let rect = self.tile(at);
+                match tiles.get(at) {
+                    Tile::Floor => {
+                        mesh.add_colored_rect(rect.with_min_x(rect.max.x - 1.0), seam);
+                        mesh.add_colored_rect(rect.with_min_y(rect.max.y - 1.0), seam);
+                        if tiles.get(at.offset(0, -1)) == Tile::Wall {
+                            mesh.add_colored_rect(rect.with_max_y(rect.min.y + size * 0.22), shadow);
+                        }
+                    }
+                    Tile::Door => {
+                        let thin =
+                            if tiles.door_leads_across(at) { vec2(size * 0.3, 0.0) } else { vec2(0.0, size * 0.3) };
+                        mesh.add_colored_rect(rect, theme::colour(palette.floor));
+                        mesh.add_colored_rect(rect.shrink2(thin), theme::colour(palette.door));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.painter.add(mesh);
+    }
+
+    /// Far out only the landmarks are drawn, at a size that can still be found.
+    pub fn paint_marks<'a>(&self, marks: impl Iterator<Item = Mark<'a>>) {
+        for mark in marks.filter(|mark| (mark.is_landmark || self.shows_icons()) && self.sees(mark.at)) {
+            let size = if mark.is_landmark { self.to_screen.scaling.max(14.0) } else { self.to_screen.scaling };
+            paint_mark(&self.painter, Rect::from_center_size(self.tile(mark.at).center(), Vec2::splat(size)), &mark);
+        }
+    }
+}
+
+pub(super) fn paint_mark(painter: &Painter, rect: Rect, mark: &Mark) {
+    let mut colour = theme::colour(mark.colour);
+    if mark.is_landmark {
+        painter.rect_filled(rect, rect.width() / 5.0, colour);
+        colour = theme::colour(theme::colours(painter.ctx()).content.floor);
+    }
+    let margin = (rect.width() * if mark.is_landmark { 0.12 } else { 0.06 }).floor();
+    Symbol::Content(mark.icon).paint(painter, rect.shrink(margin), colour);
+}
