@@ -56,8 +56,9 @@ pub(super) fn from_left_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) 
 /// A text field that gives its text when the designer is done with it, if that differs from `text`.
 pub(super) fn text_field_ui(ui: &mut Ui, id: Id, text: &str, width: f32, name: &str) -> Option<String> {
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
-    let response =
-        ui.add(TextEdit::singleline(&mut typed).id(id).desired_width(width).char_limit(200)).accessible_name(name);
+    let response = ui
+        .add(TextEdit::singleline(&mut typed).id(id).desired_width(width).min_size(vec2(width, 0.0)).char_limit(200))
+        .accessible_name(name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, typed));
         return None;
@@ -104,6 +105,7 @@ pub(super) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Op
     let options = param.domain.options();
     if param.domain == Domain::Flag {
         let mut on = place == 1;
+        ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, ui.visuals().weak_text_color());
         ui.checkbox(&mut on, "").accessible_name(name);
         picked = on.into();
     } else if options == Icon::NAMES {

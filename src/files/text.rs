@@ -8,7 +8,7 @@ use std::path::Path;
 
 use ron::extensions::Extensions;
 use ron::value::RawValue;
-use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::recipe::{Error, Location, Problem};
@@ -62,9 +62,17 @@ impl<'a> Text<'a> {
 
     pub fn ron<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
         ron_options().from_str(&self.0).map_err(|error| {
-            let location = |at: ron::error::Position| Location { line: at.line, column: at.col };
-            let at_end = location(error.span.end) == self.location(self.0.len());
-            let problem = match error.code {
+            // Broken syntax is the truer cause, wherever the typed reading happened to stop.
+            let syntax = ron_options().from_str::<IgnoredAny>(&self.0).err();
+            let end = self.location(self.0.len());
+            let problem = match syntax.as_ref().unwrap_or(&error).code.clone() {
+                ron::Error::Eof => return cut_short().at(end),
+                _ if syntax.as_ref().is_some_and(|syntax| location(syntax.span.end) == end) => {
+                    return cut_short().at(end);
+                }
+                ron::Error::ExpectedStringEnd => {
+                    Problem::Invalid("a text has no closing quote; the file may be cut short".to_owned())
+                }
                 ron::Error::NoSuchStructField { expected, found, .. } => {
                     Problem::unknown("field", &found, expected.iter().copied())
                 }
@@ -75,30 +83,32 @@ impl<'a> Text<'a> {
                     Problem::Invalid(format!("the field `{field}` is missing"))
                 }
                 ron::Error::Message(message) => Problem::Invalid(message),
-                ron::Error::ExpectedStringEnd => {
-                    Problem::Invalid("a text has no closing quote; the file may be cut short".to_owned())
-                }
-                ron::Error::Eof => cut_short(),
-                _ if at_end => cut_short(),
-                other => Problem::Invalid(format!("not valid RON here: {other}")),
+                other => Problem::Invalid(format!("not valid here: {other}")),
             };
-            Error::from(problem).at(location(error.span.start))
+            Error::from(problem).at(location(syntax.unwrap_or(error).span.start))
         })
     }
 
     /// Every JSON value in the text, one after another.
     pub fn json_values<T: DeserializeOwned>(&self) -> Result<Vec<T>, Error> {
-        let stripped = std::io::BufReader::new(json_comments::StripComments::new(self.0.as_bytes()));
-        serde_json::Deserializer::from_reader(stripped).into_iter().collect::<Result<_, _>>().map_err(|error| {
-            let location = Location { line: error.line(), column: error.column().max(1) };
+        self.parse_json().map_err(|error| {
+            let error = self.parse_json::<IgnoredAny>().err().unwrap_or(error);
+            let end = self.location(self.0.len());
+            if error.is_eof()
+                || error.is_io()
+                || error.is_syntax() && error.line() == end.line && error.column() + 1 >= end.column
+            {
+                return cut_short().at(end);
+            }
             let message = error.to_string();
-            let problem = match message.rsplit_once(" at line ") {
-                _ if error.is_eof() || error.is_io() => cut_short(),
-                Some((message, _)) => Problem::Invalid(message.to_owned()),
-                None => Problem::Invalid(message),
-            };
-            Error::from(problem).at(location)
+            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            Error::invalid(cause).at(Location { line: error.line(), column: error.column().max(1) })
         })
+    }
+
+    fn parse_json<T: DeserializeOwned>(&self) -> serde_json::Result<Vec<T>> {
+        let stripped = std::io::BufReader::new(json_comments::StripComments::new(self.0.as_bytes()));
+        serde_json::Deserializer::from_reader(stripped).into_iter().collect()
     }
 
     /// Places an error at `part`, if that is a slice of this text.
@@ -116,8 +126,12 @@ impl<'a> Text<'a> {
     }
 }
 
-fn cut_short() -> Problem {
-    Problem::Invalid("the file ends too soon; it may be cut short".to_owned())
+fn location(at: ron::error::Position) -> Location {
+    Location { line: at.line, column: at.col }
+}
+
+fn cut_short() -> Error {
+    Error::invalid("the file ends too soon: it is cut short, or a bracket is not closed")
 }
 
 pub(super) fn ron_options() -> ron::Options {

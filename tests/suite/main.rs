@@ -1,1 +1,7 @@
+//! Tests from the outside: the public library and the real command. One program, so it links once.
 
+mod bad_input;
+mod commands;
+mod contract;
+mod dungeon;
+mod support;

@@ -37,8 +37,8 @@ pub(super) struct Filing {
     /// What to do once the project is saved.
     leaving: Option<Leave>,
     may_close: bool,
-    /// Files dropped on the window while other work was running.
-    dropped: Vec<PathBuf>,
+    /// Files to open once other work has finished.
+    waiting: Vec<PathBuf>,
     last_export: Option<(PathBuf, LevelFormat)>,
 }
 
@@ -132,7 +132,12 @@ impl Filing {
                     notices.status = format!("Saved {}", on_disk.path().display());
                     document.mark_saved(project, on_disk);
                     self.dialog = None;
-                    self.leaving.take().into_iter().for_each(|leave| self.leave(ctx, leave, document));
+                    match self.leaving.take() {
+                        // It was read before this save, which may have changed it.
+                        Some(Leave::Open(opened)) => self.waiting.push(opened.on_disk.path().to_owned()),
+                        Some(leave) => self.leave(ctx, leave, document),
+                        None => {}
+                    }
                 }
                 Done::Exported(path, format) => {
                     notices.status = format!("Exported {}", path.display());
@@ -146,11 +151,11 @@ impl Filing {
             }
         }
 
-        self.dropped.extend(
+        self.waiting.extend(
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
         );
-        if !self.dropped.is_empty() && !self.is_busy() && self.question.is_none() {
-            let paths = std::mem::take(&mut self.dropped);
+        if !self.waiting.is_empty() && !self.is_busy() && self.question.is_none() {
+            let paths = std::mem::take(&mut self.waiting);
             match &mut self.dialog {
                 Some(dialog) if !matches!(dialog.purpose, Purpose::Open) => dialog.point_at(&paths[0]),
                 _ => self.open(ctx, paths),

@@ -47,7 +47,7 @@ fn recipes_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             }
         }
     };
-    combo.show_ui(ui, list).response.accessible_name("Recipe").on_hover_text("The recipes in this project");
+    combo.show_ui(ui, list).response.accessible_name("Choose a recipe").on_hover_text("The recipes in this project");
 }
 
 fn manage_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
@@ -110,6 +110,6 @@ fn presets_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     combo
         .show_ui(ui, list)
         .response
-        .accessible_name("Preset")
+        .accessible_name("Choose a preset")
         .on_hover_text("Replaces this recipe's ranges and locks. Your own tables stay.");
 }

@@ -9,6 +9,10 @@ use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 use crate::recipe::{Domain, Param, Range, Span, Stream, Value};
 
+/// Where a slider starts when it shares the label's line.
+const LABEL_WIDTH: f32 = 84.0;
+const RANGE_WIDTH: f32 = 92.0;
+
 pub(super) fn ui(ui: &mut Ui, scene: &Scene, place: usize, actions: &mut Vec<Action>) {
     let (param, settings) = (&scene.recipe().schema().params[place], scene.recipe().settings());
     let row = Row {
@@ -27,7 +31,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, place: usize, actions: &mut Vec<Act
             ui.multiply_opacity(0.5);
         }
         ui.horizontal(|ui| widgets::from_right_ui(ui, |ui| row.value_ui(ui, lock, actions)));
-        if param.domain != Domain::Seed {
+        if param.domain != Domain::Seed && !row.is_plain_constant() {
             ui.horizontal(|ui| row.range_ui(ui, lock.is_some(), actions));
         }
     });
@@ -42,13 +46,18 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
+    /// A game constant with one value has no range worth a second line.
+    fn is_plain_constant(&self) -> bool {
+        self.param.constant && self.range.single().is_some()
+    }
+
     /// From the right: the lock, the value, the label.
     fn value_ui(&self, ui: &mut Ui, lock: Option<Value>, actions: &mut Vec<Action>) {
         let Self { param, place, name, .. } = self;
         if widgets::lock_ui(ui, lock.is_some(), name, "A locked value stays the same through rerolls.") {
             actions.push(Edit::SetLocked { param: *place, locked: lock.is_none() }.into());
         }
-        ui.spacing_mut().interact_size.x = 48.0;
+        ui.spacing_mut().interact_size.x = 62.0;
         let suffix =
             if matches!(param.unit, "" | "%" | "°") { param.unit.to_owned() } else { format!(" {}", param.unit) };
         let mut tweaked = match self.value {
@@ -62,13 +71,25 @@ impl Row<'_> {
         {
             tweaked = Some(param.draw(self.range, Stream::new(self.value.as_f64() as u32)));
         }
-        actions.extend(tweaked.map(|value| Edit::Tweak { param: *place, value }.into()));
         if let Some(lock) = lock.filter(|&lock| lock != self.value) {
             ui.label(
                 RichText::new(format!("locked at {}", param.write(lock))).small().color(ui.visuals().warn_fg_color),
             );
         }
-        let label = widgets::from_left_ui(ui, |ui| ui.add(Label::new(&param.label).truncate().sense(Sense::CLICK)));
+        let label = widgets::from_left_ui(ui, |ui| {
+            let (start, room) = (ui.cursor().left(), ui.available_width());
+            let label = ui.add(Label::new(&param.label).truncate().sense(Sense::CLICK));
+            if self.is_plain_constant() && room > LABEL_WIDTH + 40.0 {
+                ui.add_space((start + LABEL_WIDTH - ui.cursor().left()).max(0.0));
+                if let Some(Moved::Value(number)) =
+                    slider::ui(ui, param, None, self.value.as_f64(), lock.is_some(), name)
+                {
+                    tweaked = Some(Value::Number(number));
+                }
+            }
+            label
+        });
+        actions.extend(tweaked.map(|value| Edit::Tweak { param: *place, value }.into()));
         label.context_menu(|ui| self.menu_ui(ui, actions));
         label.on_hover_ui(|ui| {
             ui.label(theme::bold(name));
@@ -79,8 +100,10 @@ impl Row<'_> {
     }
 
     fn menu_ui(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let narrow = ("Narrow the range to this value", Range::only(self.value));
+        let widen = ("Draw from everything allowed", self.param.domain.limits());
         let reset = self.param.cell.is_none().then_some(("Reset the range", self.param.default));
-        for (label, range) in [("Narrow the range to this value", Range::only(self.value))].into_iter().chain(reset) {
+        for (label, range) in [narrow, widen].into_iter().chain(reset) {
             if ui.add_enabled(range != self.range, egui::Button::new(label)).clicked() {
                 actions.push(Edit::SetRange { param: self.place, range }.into());
             }
@@ -105,15 +128,20 @@ impl Row<'_> {
         let Self { param, name, .. } = self;
         let style = ui.style_mut();
         style.drag_value_text_style = egui::TextStyle::Small;
-        style.spacing.interact_size = vec2(32.0, 16.0);
+        style.spacing.interact_size = vec2(20.0, 16.0);
         style.spacing.button_padding = vec2(2.0, 0.0);
+        style.spacing.item_spacing.x = 1.0;
         style.visuals.widgets.inactive.weak_bg_fill = Color32::TRANSPARENT;
         style.visuals.widgets.inactive.fg_stroke.color = style.visuals.weak_text_color();
 
-        let low = widgets::number_ui(ui, param, span.low, "", &format!("{name} least"));
-        let (high, moved) = widgets::from_right_ui(ui, |ui| {
+        let (low, high, moved) = widgets::from_right_ui(ui, |ui| {
+            let end = ui.cursor().right();
             let high = widgets::number_ui(ui, param, span.high, "", &format!("{name} most"));
-            (high, slider::ui(ui, param, span, self.value.as_f64(), is_locked, name))
+            ui.label(theme::note("to"));
+            let low = widgets::number_ui(ui, param, span.low, "", &format!("{name} least"));
+            // The slider keeps its length while the numbers change theirs.
+            ui.add_space((RANGE_WIDTH - (end - ui.cursor().right())).max(0.0));
+            (low, high, slider::ui(ui, param, Some(span), self.value.as_f64(), is_locked, name))
         });
         match moved.or(low.map(Moved::Low)).or(high.map(Moved::High))? {
             Moved::Low(low) => Some(widgets::with_low(span, low)),

@@ -1,7 +1,7 @@
 //! A plot's frame: labelled axes and a grid, on which a panel paints its own marks.
 
 use egui::{Painter, Pos2, Rect, RichText, Ui};
-use egui_plot::{Plot, PlotBounds, PlotPoint, PlotTransform};
+use egui_plot::{GridMark, Plot, PlotBounds, PlotPoint, PlotTransform};
 
 use crate::editor::theme;
 use crate::recipe::{Metric, Span, rounded};
@@ -32,13 +32,16 @@ impl Chart {
     /// Fills the space that is left in `ui`.
     pub fn ui(ui: &mut Ui, name: &str, across: &Axis, up: &Axis) -> Self {
         let colours = theme::colours(ui.ctx());
+        let room = ui.available_size() - egui::Vec2::splat(40.0);
         let plot = Plot::new(name)
             .x_axis_label(RichText::new(&across.label).small().weak())
             .y_axis_label(RichText::new(&up.label).small().weak())
             .x_axis_formatter(|mark, _| rounded(mark.value))
             .y_axis_formatter(|mark, _| rounded(mark.value))
+            .x_grid_spacer(|_| marks(across.span, room.x / 70.0))
+            .y_grid_spacer(|_| marks(up.span, room.y / 26.0))
             .y_axis_min_width(26.0)
-            .grid_color(colours.hovered)
+            .grid_color(colours.line)
             .sense(egui::Sense::hover())
             .allow_zoom(false)
             .allow_scroll(false)
@@ -61,4 +64,16 @@ impl Chart {
     pub fn rect(&self, across: Span, up: Span) -> Rect {
         Rect::from_two_pos(self.point(across.low, up.low), self.point(across.high, up.high))
     }
+}
+
+/// Round numbers, at most about `most` of them. The plot's own steps are powers of ten, which can
+/// leave a short axis with one label.
+fn marks(span: Span, most: f32) -> Vec<GridMark> {
+    let rough = span.width() / f64::from(most.max(2.0));
+    let decade = libm::pow(10.0, libm::log10(rough).floor());
+    let step =
+        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * decade);
+    let values = (0..100).map(|index| ((span.low / step).ceil() + f64::from(index)) * step + 0.0);
+    // The plot fades marks whose step looks small, so each claims the whole axis.
+    values.take_while(|&value| value <= span.high).map(|value| GridMark { value, step_size: span.width() }).collect()
 }

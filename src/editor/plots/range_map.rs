@@ -37,10 +37,12 @@ impl RangeMap {
         let side = |panel: Panel, width| {
             panel.frame(Frame::NONE).resizable(false).show_separator_line(false).exact_size(width)
         };
-        side(Panel::left("axes"), 190.0).show(ui, |ui| {
-            ui.set_max_width(178.0);
-            self.axes_ui(ui, sample, &dimensions);
-            rejections_ui(ui, sample);
+        side(Panel::left("axes"), 200.0).show(ui, |ui| {
+            ui.scope(|ui| {
+                ui.set_max_width(182.0);
+                self.axes_ui(ui, sample, &dimensions);
+                rejections_ui(ui, sample);
+            });
         });
         if sample.seeds.is_empty() {
             let cause = sample.first_failure.as_ref().map(widgets::sentence).unwrap_or_default();

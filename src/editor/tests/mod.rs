@@ -1,1 +1,6 @@
+//! The editor as a designer uses it: widgets are found by their labels, and no display is needed.
 
+mod driver;
+mod editing;
+mod files;
+mod story;

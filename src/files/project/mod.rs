@@ -61,7 +61,7 @@ impl Project {
     pub fn sample() -> Self {
         let mut project =
             Self { benches: Kind::ALL.iter().copied().map(Bench::default_for).collect(), kept: Shelf::default() };
-        project.benches[0].preview = Preview::Drawn { seed: 12 };
+        project.benches[0].preview = Preview::Drawn { seed: 21 };
         project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
         for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1)] {
             let level = project.benches[bench].recipe.generate(seed).expect("the presets build");

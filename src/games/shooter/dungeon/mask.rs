@@ -47,8 +47,8 @@ impl Mask {
     }
 
     /// A mask of the same size with other bits.
-    pub fn with_words(&self, words: &[u64]) -> Self {
-        Self { words: words.to_vec(), ..*self }
+    pub fn with_words(&self, words: Vec<u64>) -> Self {
+        Self { words, ..*self }
     }
 
     /// Off the grid is clear, so a coordinate that wrapped below zero needs no care.

@@ -40,13 +40,13 @@ metrics! {
         /// The share of the grid that is outside the dungeon.
         empty_percent: ("Empty", "%"),
         /// The longest unbroken row of walkable tiles.
-        longest_horizontal_floor: ("Longest floor across", "tiles"),
+        longest_horizontal_floor: ("Floor run across", "tiles"),
         /// The longest unbroken column of walkable tiles.
-        longest_vertical_floor: ("Longest floor down", "tiles"),
+        longest_vertical_floor: ("Floor run down", "tiles"),
         /// The longest unbroken row of wall.
-        longest_horizontal_wall: ("Longest wall across", "tiles"),
+        longest_horizontal_wall: ("Wall run across", "tiles"),
         /// The longest unbroken column of wall.
-        longest_vertical_wall: ("Longest wall down", "tiles"),
+        longest_vertical_wall: ("Wall run down", "tiles"),
     }
 }
 
