@@ -12,6 +12,8 @@ use crate::recipe::{Named, ParamValue};
 pub struct Level {
     pub(crate) kind: Kind,
     pub(crate) id: LevelId,
+    /// Unlike the id, this follows the content when that is edited.
+    pub(crate) content_hash: ContentHash,
     /// Empty until it is kept.
     pub(crate) name: String,
     /// The project's recipe that it was kept from. Empty until it is kept.
@@ -60,7 +62,8 @@ impl Level {
         self.metrics.get(key).copied()
     }
 
-    /// The checks that it failed, each as a sentence. Only a tweaked level can have any.
+    /// The checks that it failed, each as a sentence. Only a level whose values were all given,
+    /// by a tweak or by locks, can have any.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -77,13 +80,22 @@ impl Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct LevelId(u64);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ContentHash(u64);
+
+impl ContentHash {
+    pub fn of(content: &Content) -> Self {
+        // Postcard's wire format is fixed by its specification, and far quicker than text.
+        let bytes = postcard::to_extend(content, Vec::with_capacity(4096)).expect("content is plain data");
+        Self(xxhash_rust::xxh3::xxh3_64(&bytes))
+    }
+}
+
 impl LevelId {
     const DIGITS: usize = 12;
 
-    pub(super) fn of(content: &Content) -> Self {
-        // Postcard's wire format is fixed by its specification, and far quicker than text.
-        let bytes = postcard::to_extend(content, Vec::with_capacity(4096)).expect("content is plain data");
-        Self(xxhash_rust::xxh3::xxh3_64(&bytes) >> (64 - 4 * Self::DIGITS))
+    pub(super) fn starting_as(hash: ContentHash) -> Self {
+        Self(hash.0 >> (64 - 4 * Self::DIGITS))
     }
 }
 

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::engine::{Adapter, Engine};
+pub(crate) use self::level::ContentHash;
 pub use self::level::{Level, LevelId};
 pub(crate) use self::presets::PRESETS;
 pub use self::recipe::Recipe;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::engine::{Built, Engine};
-use super::{Kind, Level, LevelId};
+use super::{ContentHash, Kind, Level, LevelId};
 use crate::recipe::{
     Cancel, Checks, Error, Inputs, Lock, LockedBy, Range, Rejections, Schema, Settings, Table, Value, Values, reroll,
 };
@@ -33,7 +33,8 @@ impl Recipe {
         self.kind
     }
 
-    /// Draws from `seed` until a level passes the kind's checks.
+    /// Draws from `seed` until a level passes the kind's checks. When every parameter has one
+    /// value there is nothing to draw, and a failed check is one of the level's [warnings](Level::warnings).
     ///
     /// # Errors
     /// When the attempts run out. The error names the check, and the settings that bear on it.
@@ -122,16 +123,17 @@ impl Recipe {
         self.settings.unlock_layer(self.engine.schema(), layer);
     }
 
-    pub(crate) fn move_layer_locks(&mut self, values: &[Value]) {
-        self.settings.move_layer_locks(values);
-    }
-
     pub(crate) fn values_of(&self, level: &Level) -> Values {
         self.settings.values_of(self.schema(), &level.params, level.seed)
     }
 
     pub(crate) fn roll(&self, seed: u32, cancel: &Cancel) -> Roll {
         let mut rejections = Rejections::default();
+        if self.settings.is_fixed() {
+            let mut values = Values::new();
+            self.settings.draw(self.schema(), seed, 0, &mut values);
+            return Roll { level: Ok(self.build(&values, seed)), rejections };
+        }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
             Ok(self.level(seed, values, self.engine.build(values, &mut Checks::Reject)?))
         });
@@ -147,9 +149,11 @@ impl Recipe {
     }
 
     fn level(&self, seed: u32, values: &[Value], built: Built) -> Level {
+        let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
-            id: LevelId::of(&built.content),
+            id: LevelId::starting_as(content_hash),
+            content_hash,
             name: String::new(),
             recipe: String::new(),
             seed,

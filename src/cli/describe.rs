@@ -4,19 +4,19 @@ use serde::Serialize;
 
 use super::Stop;
 use super::args::ReportArgs;
-use super::output::Output;
+use super::output::{Output, Writes};
 use crate::catalog::{Kind, Recipe};
 use crate::recipe::{Domain, Param, ParamValue, Range, Value};
 
 impl ReportArgs {
     /// Writes `report` as JSON if that was asked for, and otherwise its `lines`.
     pub(super) fn write<T: Serialize>(&self, report: &T, lines: impl FnOnce(&T) -> Vec<String>) -> Result<(), Stop> {
-        let lines = if self.json {
-            vec![serde_json::to_string(report).expect("a report is plain data")]
-        } else {
-            lines(report)
+        let (writes, lines) = match self.json {
+            true => (Writes::Json, vec![serde_json::to_string(report).expect("a report is plain data")]),
+            false => (Writes::Text, lines(report)),
         };
-        Output::write_whole(self.output.as_deref(), lines.into_iter().map(|line| line + "\n").collect::<String>())
+        let text: String = lines.into_iter().map(|line| line + "\n").collect();
+        Output::write_whole(self.output.as_deref(), writes, text)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use super::args::BatchArgs;
-use super::output::{Output, progress_bar};
+use super::output::{Output, Writes, progress_bar};
 use super::{Stop, say};
 use crate::catalog::Recipe;
 use crate::explore::{Seeds, sweep};
@@ -14,7 +14,11 @@ use crate::recipe::Error;
 pub(super) fn levels(recipe: &Recipe, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
     let (seeds, path) = (batch.seeds(1), batch.output.as_deref().filter(|&path| path != "-"));
     let format = format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
-    let encode = |seed| recipe.generate(seed).map(|level| (seed, format.encode(&level)));
+    let encode = |seed| {
+        let level = recipe.generate(seed)?;
+        level.warnings().iter().for_each(|warning| say(format_args!("warning: seed {seed}: {warning}")));
+        Ok::<_, Error>((seed, format.encode(&level)))
+    };
 
     if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
         return each_seed(batch, seeds, encode, |encoded| {
@@ -31,7 +35,7 @@ pub(super) fn levels(recipe: &Recipe, batch: &BatchArgs, format: Option<LevelFor
     if format == LevelFormat::Png && path.is_none() && std::io::stdout().is_terminal() {
         return Err(Stop::Usage("a PNG cannot be shown here: add `-o FILE`".to_owned()));
     }
-    let mut output = Output::open(path)?;
+    let mut output = Output::open(path, Writes::Levels(format))?;
     each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
     output.finish()
 }
@@ -46,7 +50,7 @@ fn is_folder(path: &Path, seeds: Seeds) -> bool {
 
 pub(super) fn sample(recipe: &Recipe, batch: &BatchArgs) -> Result<(), Stop> {
     let (seeds, schema) = (batch.seeds(100), recipe.schema());
-    let mut output = Output::open(batch.output.as_deref())?;
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv)?;
     let mut header = csv::Line::new();
     header.value("seed").level_keys(schema).value("failure");
     output.write(&header.finish())?;

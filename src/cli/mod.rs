@@ -14,9 +14,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command};
-use self::output::Output;
+use self::output::{Output, Writes};
 use crate::files::project::{OnDisk, Project};
-use crate::files::{Overwrite, SaveError};
+use crate::files::{LevelFormat, Overwrite, SaveError};
 use crate::recipe::{Error, Problem};
 
 pub enum Outcome {
@@ -47,10 +47,18 @@ impl From<Problem> for Stop {
 }
 
 pub fn run() -> Outcome {
-    let result = match Cli::parse() {
-        Cli { command: Some(command), .. } => execute(command),
-        Cli { project: Some(word), .. } if word.extension().is_none() && !word.exists() => Err(unknown_command(&word)),
-        Cli { project, .. } => return Outcome::OpenEditor(project),
+    let is_no_file = |word: &Path| word.extension().is_none() && !word.exists();
+    let result = match Cli::try_parse() {
+        Ok(Cli { command: Some(command), .. }) => execute(command),
+        Ok(Cli { project: Some(word), .. }) if is_no_file(&word) => Err(unknown_command(&word)),
+        Ok(Cli { project, .. }) => return Outcome::OpenEditor(project),
+        // A misspelt command is taken for a file to open, and clap then blames the word after it.
+        Err(error) => match std::env::args_os().nth(1).map(PathBuf::from) {
+            Some(word) if error.use_stderr() && is_no_file(&word) && !is_command_or_flag(&word) => {
+                Err(unknown_command(&word))
+            }
+            _ => error.exit(),
+        },
     };
     Outcome::Exit(match result {
         Ok(()) | Err(Stop::PipeClosed) => ExitCode::SUCCESS,
@@ -77,12 +85,18 @@ fn execute(command: Command) -> Result<(), Stop> {
     match command {
         Command::Presets { report } => describe::presets(&report),
         Command::Params { recipe, report } => describe::params(&recipe.load(0)?, &report),
-        Command::Recipe { recipe, output } => Output::write_whole(output.as_deref(), recipe.load(0)?.to_ron()),
+        Command::Recipe { recipe, output } => {
+            Output::write_whole(output.as_deref(), Writes::Recipe, recipe.load(0)?.to_ron())
+        }
         Command::Generate { recipe, batch, format } => generate::levels(&recipe.load(batch.seed)?, &batch, format),
         Command::Sample { recipe, batch } => generate::sample(&recipe.load(batch.seed)?, &batch),
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),
     }
+}
+
+fn is_command_or_flag(word: &Path) -> bool {
+    word == "help" || word.to_string_lossy().starts_with('-') || Cli::command().find_subcommand(word).is_some()
 }
 
 fn unknown_command(word: &Path) -> Stop {
@@ -93,6 +107,9 @@ fn unknown_command(word: &Path) -> Stop {
 
 fn new_project(path: &Path) -> Result<(), Stop> {
     let path = if path.extension().is_none() { path.with_extension("ron") } else { path.to_owned() };
+    if LevelFormat::of(&path) != Some(LevelFormat::Ron) {
+        return Err(Stop::Usage(format!("a project is a .ron file: name it {}", path.with_extension("ron").display())));
+    }
     let exists = |path: &Path| Error::invalid("it exists already, and `new` overwrites nothing").in_file(path);
     if path.exists() {
         return Err(exists(&path).into());

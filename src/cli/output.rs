@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Stop;
-use crate::files::SafeFile;
+use super::{Stop, say};
+use crate::files::{self, Holds, LevelFormat, SafeFile};
 use crate::recipe::{Error, Problem};
 
 pub(super) enum Output {
@@ -14,16 +14,55 @@ pub(super) enum Output {
     File(BufWriter<SafeFile>, PathBuf),
 }
 
+/// What a command writes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writes {
+    Levels(LevelFormat),
+    Recipe,
+    Csv,
+    Json,
+    Text,
+}
+
+impl Writes {
+    /// Refuses to put it over a designer's file of another sort, and remarks on a misleading name.
+    fn admit(self, path: &Path) -> Result<(), Error> {
+        let (holds, extension) = match self {
+            Self::Levels(format) => (Some(Holds::Level), format.extension()),
+            Self::Recipe => (Some(Holds::Recipe), "ron"),
+            Self::Csv => (None, "csv"),
+            Self::Json => (None, "json"),
+            Self::Text => (None, "txt"),
+        };
+        if let Some(found) = files::holds(path).filter(|&found| Some(found) != holds) {
+            return Err(
+                Error::invalid(format!("this is {found}, and -o would destroy it: pick another name")).in_file(path)
+            );
+        }
+        if path.extension().is_some_and(|given| !given.to_string_lossy().to_lowercase().starts_with(extension)) {
+            say(format_args!(
+                "warning: {} will hold {}, whatever its name says",
+                path.display(),
+                extension.to_uppercase()
+            ));
+        }
+        Ok(())
+    }
+}
+
 impl Output {
-    pub fn open(path: Option<&Path>) -> Result<Self, Stop> {
+    pub fn open(path: Option<&Path>, writes: Writes) -> Result<Self, Stop> {
         Ok(match path {
-            Some(path) if path != "-" => Self::File(BufWriter::new(SafeFile::create(path)?), path.to_owned()),
+            Some(path) if path != "-" => {
+                writes.admit(path)?;
+                Self::File(BufWriter::new(SafeFile::create(path)?), path.to_owned())
+            }
             _ => Self::Standard(BufWriter::with_capacity(1 << 16, io::stdout())),
         })
     }
 
-    pub fn write_whole(path: Option<&Path>, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
-        let mut output = Self::open(path)?;
+    pub fn write_whole(path: Option<&Path>, writes: Writes, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
+        let mut output = Self::open(path, writes)?;
         output.write(bytes.as_ref())?;
         output.finish()
     }

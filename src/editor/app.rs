@@ -36,6 +36,8 @@ pub(super) struct App {
     /// The place of the table being edited.
     open_table: Option<usize>,
     sheet: Option<Sheet>,
+    /// It runs once the level is built.
+    waiting: Option<Command>,
     title: String,
 }
 
@@ -125,6 +127,7 @@ impl App {
             range_map: RangeMap::default(),
             open_table: None,
             sheet: None,
+            waiting: None,
             title: String::new(),
         }
     }
@@ -135,14 +138,24 @@ impl App {
             self.receive(&path, opened, ctx);
         }
         self.update_background(ctx);
-        let actions = self.panels_ui(ui);
+        let is_closing = ctx.input(|input| input.viewport().close_requested());
+        if is_closing {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        let mut actions = self.panels_ui(ui);
+        actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
         self.filing.dialog_ui(ctx, &mut self.document);
         self.notices.ui(ui);
 
         if !actions.is_empty() {
-            actions.into_iter().for_each(|action| self.perform(action, ctx));
-            self.update_background(ctx);
+            for action in actions {
+                self.perform(action, ctx);
+                self.update_background(ctx);
+            }
             ctx.request_repaint();
+        }
+        if is_closing {
+            self.filing.answer_close_request(ctx, &mut self.document);
         }
         if ctx.dragged_id().is_none() {
             self.document.settle();
@@ -153,6 +166,7 @@ impl App {
 
     fn update_background(&mut self, ctx: &egui::Context) {
         self.live.update(ctx, &self.document.now);
+        self.document.stand_in = self.live.stand_in(&self.document.now);
         self.sampler.update(ctx, &self.document.now.bench().recipe);
     }
 
@@ -228,6 +242,7 @@ impl App {
 
     fn perform(&mut self, action: Action, ctx: &egui::Context) {
         match action {
+            Action::Command(command) if command.needs_level() && self.live.is_busy() => self.waiting = Some(command),
             Action::Command(command) => self.run(command, ctx),
             Action::Edit(edit) => self.edit(edit),
             Action::OpenBench(place) => self.document.now.open = place,
@@ -240,9 +255,7 @@ impl App {
     pub fn edit(&mut self, edit: Edit) {
         let screen = self.on_screen();
         self.notices.status.clear();
-        if let Err(error) = edit.apply(&mut self.document.now, &screen) {
-            self.notices.error(&error);
-        }
+        self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
     }
 
     fn run(&mut self, command: Command, ctx: &egui::Context) {
@@ -302,7 +315,7 @@ impl App {
 
     /// Takes in a file. A project replaces this one, and anything else joins it.
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
-        let status = format!("Opened the {} {}", opened.noun(), path.display());
+        let mut status = format!("Opened the {} {}", opened.noun(), path.display());
         match opened {
             Opened::Project(mut opened) => {
                 opened
@@ -316,6 +329,11 @@ impl App {
                 self.edit(Edit::AddBench { name, recipe });
             }
             Opened::Levels(levels) => {
+                let kept = &self.document.now.project.kept;
+                let changed = |level: &Level| kept.get(level.id).filter(|old| old.content != level.content);
+                if let Some(old) = levels.iter().find_map(changed) {
+                    status = format!("{} replaced the kept level {}. Undo brings that back.", path.display(), old.name);
+                }
                 self.edit(Edit::Import(levels));
                 self.tab = Tab::Kept;
             }

@@ -71,7 +71,8 @@ pub(super) fn all(scene: &Scene) -> Vec<Command> {
     in_menus.chain(presets).chain(Kind::ALL.iter().copied().map(Command::Workbench)).collect()
 }
 
-/// The command whose shortcut was pressed.
+/// The command whose shortcut was pressed. A field that is being typed in is made to give up its
+/// text, so that the command sees it.
 pub(super) fn pressed(ctx: &egui::Context, scene: &Scene) -> Option<Command> {
     let is_typing = ctx.text_edit_focused();
     let mut bindings: Vec<_> = (all(scene).into_iter())
@@ -84,6 +85,9 @@ pub(super) fn pressed(ctx: &egui::Context, scene: &Scene) -> Option<Command> {
     bindings.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
     let (command, _) =
         bindings.into_iter().find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))?;
+    if is_typing {
+        ctx.memory_mut(egui::Memory::stop_text_input);
+    }
     command.is_enabled(scene).then_some(command)
 }
 
@@ -167,6 +171,11 @@ impl Command {
             Self::ExportKept => !scene.document.now.project.kept.levels().is_empty(),
             _ => true,
         }
+    }
+
+    /// Whether it acts on the level on screen, and so must wait for one that is being built.
+    pub fn needs_level(self) -> bool {
+        matches!(self, Self::Keep | Self::ExportLevel)
     }
 
     /// For a command that turns something on: whether it is on.

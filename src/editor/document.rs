@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use crate::files::project::{Bench, OnDisk, Project};
+use crate::files::project::{Bench, OnDisk, Preview, Project};
 
 const MOST_UNDO_STEPS: usize = 1000;
 
@@ -32,12 +32,22 @@ pub(super) struct Document {
     redo: Vec<State>,
     saved: Project,
     pub on_disk: Option<OnDisk>,
+    /// The level that stays on screen while the open bench's draw fails. It is saved in the draw's place.
+    pub stand_in: Option<Preview>,
 }
 
 impl Document {
     pub fn new(project: Project, open: usize, on_disk: Option<OnDisk>) -> Self {
         let now = State { project, open };
-        Self { settled: now.clone(), saved: now.project.clone(), now, undo: VecDeque::new(), redo: Vec::new(), on_disk }
+        Self {
+            settled: now.clone(),
+            saved: now.project.clone(),
+            now,
+            undo: VecDeque::new(),
+            redo: Vec::new(),
+            on_disk,
+            stand_in: None,
+        }
     }
 
     /// Ends a gesture: whatever changed since the last one becomes one undo step.
@@ -82,8 +92,25 @@ impl Document {
         std::mem::replace(&mut self.now, state)
     }
 
+    /// Looking at a kept level is no work to lose.
     pub fn has_unsaved_work(&self) -> bool {
-        self.now.project != self.saved
+        let with_stand_in = self.stand_in.is_some().then(|| self.for_saving());
+        let (now, saved) = (&with_stand_in.as_ref().unwrap_or(&self.now).project, &self.saved);
+        let is_saved = |(now, saved): (&Bench, &Bench)| {
+            (&now.name, &now.recipe) == (&saved.name, &saved.recipe)
+                && (now.preview == saved.preview || matches!(now.preview, Preview::Kept { .. }))
+        };
+        now.kept != saved.kept
+            || now.benches.len() != saved.benches.len()
+            || !now.benches.iter().zip(&saved.benches).all(is_saved)
+    }
+
+    pub fn for_saving(&self) -> State {
+        let mut state = self.now.clone();
+        if let Some(preview) = &self.stand_in {
+            state.bench_mut().preview = preview.clone();
+        }
+        state
     }
 
     /// `project` is what was written. The designer may have gone on editing meanwhile.

@@ -86,6 +86,9 @@ impl Edit {
             }
             Self::RenameKept { id, name } => {
                 let name = checked_name(&name)?;
+                if state.project.kept.levels().iter().any(|level| level.id != id && level.name == name) {
+                    return Err(Error::invalid(format!("there is a kept level called `{name}` already")));
+                }
                 state
                     .project
                     .kept
@@ -202,9 +205,7 @@ pub(super) fn bench_for(state: &mut State, kind: Kind, name: &str) -> usize {
 fn show_kept(state: &mut State, id: LevelId) {
     let Some(level) = state.project.kept.get(id).cloned() else { return };
     state.open = bench_for(state, level.kind, &level.recipe);
-    let bench = state.bench_mut();
-    bench.preview = Preview::Kept { id };
-    bench.recipe.move_layer_locks(&bench.recipe.values_of(&level));
+    state.bench_mut().preview = Preview::Kept { id };
 }
 
 fn remove_kept(state: &mut State, id: LevelId) {

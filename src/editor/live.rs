@@ -81,6 +81,13 @@ impl Live {
         self.failure.as_ref()
     }
 
+    /// What would show the level that is left on screen after a failed draw.
+    pub fn stand_in(&self, state: &State) -> Option<Preview> {
+        let is_failed_draw = self.failure.is_some() && matches!(state.bench().preview, Preview::Drawn { .. });
+        let level = self.level.as_ref().filter(|_| is_failed_draw)?;
+        Some(Preview::Held { seed: level.seed, tweaked: false, params: level.params.clone() })
+    }
+
     pub fn on_screen(&self, state: &State) -> OnScreen {
         let (recipe, preview) = (&state.bench().recipe, &state.bench().preview);
         let level = match preview {

@@ -9,6 +9,8 @@ use super::{theme, widgets};
 pub(super) struct Notices {
     pub status: String,
     errors: Vec<String>,
+    /// The one of `errors` that says why the last edit was refused.
+    refusal: Option<String>,
 }
 
 impl Notices {
@@ -17,6 +19,12 @@ impl Notices {
         if !self.errors.contains(&message) {
             self.errors.push(message);
         }
+    }
+
+    /// Says why an edit was refused, until the next edit.
+    pub fn set_refusal(&mut self, refusal: Option<impl ToString>) {
+        self.errors.retain(|error| Some(error) != self.refusal.as_ref());
+        self.refusal = refusal.inspect(|refusal| self.error(refusal)).as_ref().map(widgets::sentence);
     }
 
     pub fn ui(&mut self, ui: &Ui) {

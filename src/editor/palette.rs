@@ -90,6 +90,7 @@ pub(super) fn help_ui(ctx: &egui::Context, scene: &Scene) -> bool {
         ui.set_width(720.0);
         ui.heading(concat!("Levelwright ", env!("CARGO_PKG_VERSION")));
         ui.add_space(6.0);
+        ui.spacing_mut().item_spacing.x = 28.0;
         ui.columns_const(|[words, keys]| {
             for [word, meaning] in WORDS {
                 words.label(theme::bold(word));

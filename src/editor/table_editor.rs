@@ -14,7 +14,12 @@ use crate::recipe::{Param, Properties, Range, Row, Rows, Table, Value};
 pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, actions: &mut Vec<Action>) -> bool {
     let Some(table) = scene.recipe().inputs().tables.get(place) else { return false };
     let mut edited = table.clone();
-    let mut is_open = true;
+    let is_idle = !ctx.egui_wants_keyboard_input()
+        && !Popup::is_any_open(ctx)
+        && ctx.memory(|memory| memory.top_modal_layer().is_none());
+    let was_typing =
+        ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
+    let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
     let room = ctx.content_rect().size() - vec2(80.0, 200.0);
     let window =
         egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([316.0, 84.0]);

@@ -11,7 +11,7 @@ use egui::{
 use super::symbols::{WHOLE_TEXTURE, image_of};
 use super::task::Task;
 use super::theme;
-use crate::catalog::{Level, LevelId, Recipe};
+use crate::catalog::{ContentHash, Level, Recipe};
 use crate::files::picture;
 
 const PIXELS: u32 = 256;
@@ -30,7 +30,7 @@ pub(super) enum Subject {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name {
-    Level(LevelId),
+    Level(ContentHash),
     Draw { edition: u64, seed: u32 },
 }
 
@@ -54,7 +54,7 @@ impl Thumbnails {
         let colours = theme::colours(ui.ctx());
         ui.painter().rect_filled(rect, 6, theme::colour(colours.content.void));
         let key = match &subject {
-            Subject::Level(level) => Name::Level(level.id),
+            Subject::Level(level) => Name::Level(level.content_hash),
             &Subject::Draw { edition, seed, .. } => Name::Draw { edition, seed },
         };
         match self.textures.get(&key) {

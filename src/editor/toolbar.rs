@@ -1,6 +1,8 @@
 //! The row above the canvas, and the banner that says what is wrong with the level on it.
 
-use egui::{Button, DragValue, Label, Rect, Ui, UiBuilder};
+use std::sync::Arc;
+
+use egui::{Button, DragValue, Label, Rect, Ui};
 
 use super::app::{Action, Scene};
 use super::command::Command;
@@ -8,6 +10,7 @@ use super::edit::Edit;
 use super::symbols::Symbol;
 use super::views::Overlay;
 use super::{theme, widgets};
+use crate::catalog::Level;
 use crate::files::project::Preview;
 
 pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
@@ -51,23 +54,26 @@ fn seed_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     }
 }
 
-/// Drawn over the top of the canvas, so that the level does not jump when it comes and goes.
+/// Drawn over the foot of the canvas, so that the level does not jump when it comes and goes.
 pub(super) fn banner_ui(ui: &mut Ui, canvas: Rect, scene: &Scene) {
     let colours = theme::colours(ui.ctx());
     let warnings = scene.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
-    let (colour, message) = match scene.failure {
-        Some(error) if scene.screen.level.is_some() => {
-            (colours.error, format!("{}. The last level stays on screen.", widgets::sentence(error)))
+    let (colour, message) = match scene.failure.map(|error| widgets::sentence(&error.labelled())) {
+        Some(cause) => {
+            let stays = |level: &Arc<Level>| format!(" The last level stays on screen, from seed {}.", level.seed);
+            (colours.error, format!("{cause}.{}", scene.screen.level.as_ref().map(stays).unwrap_or_default()))
         }
-        Some(error) => (colours.error, widgets::sentence(error)),
         None if warnings.is_empty() => return,
         None => (colours.marker, format!("This level fails a check: {}.", warnings.join("; "))),
     };
-    let mut ui = ui.new_child(UiBuilder::new().max_rect(canvas.shrink(10.0)));
-    theme::banner_frame(&ui, colour).show(&mut ui, |ui| {
-        ui.horizontal_top(|ui| {
-            ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour));
-            ui.add(Label::new(message).wrap().selectable(true));
+    let area = egui::Area::new(egui::Id::unique("banner")).pivot(egui::Align2::LEFT_BOTTOM);
+    area.fixed_pos(canvas.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
+        ui.set_max_width((canvas.width() - 180.0).max(200.0));
+        theme::banner_frame(ui, colour).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour));
+                ui.add(Label::new(message).wrap().selectable(true));
+            });
         });
     });
 }

@@ -46,7 +46,7 @@ impl Sample {
                     Ok(metrics) => sample.push(seed, metrics.values()),
                     Err(error) => {
                         sample.failed += 1;
-                        sample.first_failure.get_or_insert_with(|| error.to_string());
+                        sample.first_failure.get_or_insert_with(|| error.labelled());
                     }
                 }
             }

@@ -10,7 +10,7 @@ use crate::catalog::Kind;
 use crate::recipe::{Error, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Holds {
+pub(crate) enum Holds {
     Recipe,
     Level,
     Project,

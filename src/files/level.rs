@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::FORMAT;
 use super::header::{Header, Holds};
 use super::text::{self, Text, pretty_ron};
-use crate::catalog::{Content, ContentTask, Kind, Level, LevelId};
+use crate::catalog::{Content, ContentHash, ContentTask, Kind, Level, LevelId};
 use crate::recipe::{Error, LevelContent, Named, ParamValue, Problem};
 
 #[derive(Serialize, Deserialize)]
@@ -130,7 +130,7 @@ impl ContentTask for ReadLevels<'_> {
 
 impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
     fn into_level(self) -> Result<Level, Problem> {
-        self.content.validate()?;
+        let content = self.content.admit()?.into();
         let metrics = self.metrics.iter().map(|(key, value)| match value {
             ParamValue::Number(number) => Ok((key, *number)),
             other => Err(Problem::NotAllowed {
@@ -142,13 +142,14 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
         Ok(Level {
             kind: self.kind,
             id: self.id,
+            content_hash: ContentHash::of(&content),
             name: self.name.into_owned(),
             recipe: self.recipe.into_owned(),
             seed: self.seed,
             metrics: metrics.collect::<Result<_, _>>()?,
             params: self.params.into_owned(),
             warnings: self.warnings.into_owned(),
-            content: self.content.into(),
+            content,
         })
     }
 }

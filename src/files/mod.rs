@@ -26,7 +26,8 @@ mod save;
 pub(crate) use {
     check::check,
     export::{LevelFormat, file_stem},
-    open::{Opened, open},
+    header::Holds,
+    open::{Opened, holds, open},
     save::{Change, Overwrite, SafeFile, SaveError, save},
     table::TableFile,
 };

@@ -29,6 +29,12 @@ impl Opened {
     }
 }
 
+/// What is in the file, if it is one of our RON files.
+pub(crate) fn holds(path: &Path) -> Option<Holds> {
+    let is_ours = path.is_file() && LevelFormat::of(path) == Some(LevelFormat::Ron);
+    Some(is_ours.then(|| super::text::read(path, |text| text.ron::<Header>()))?.ok()?.holds)
+}
+
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
     let bytes = read_bytes(path)?;
     if LevelFormat::of(path) == Some(LevelFormat::Png) {

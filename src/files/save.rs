@@ -61,7 +61,11 @@ impl Change {
 
     fn would_lose_work(&self) -> bool {
         let ours = [self.known, self.bytes.as_deref().map(fingerprint)];
-        self.path.is_file() && !read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found))))
+        match self.path.is_file() {
+            true => !read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found)))),
+            // Someone deleted it, and this would bring it back.
+            false => self.known.is_some() && self.bytes.is_some(),
+        }
     }
 
     /// A file that holds these bytes already is not touched.

@@ -59,8 +59,9 @@ pub(crate) enum Problem {
     Read(std::io::Error),
     #[error("cannot write it: {0}")]
     Write(std::io::Error),
-    #[error("{0}")]
-    NoLevel(String),
+    /// The same sentence twice: naming parameters as files do, and as the editor's panels do.
+    #[error("{by_key}")]
+    NoLevel { by_key: String, by_label: String },
     #[error("cancelled")]
     Cancelled,
 }
@@ -123,8 +124,16 @@ impl Error {
         match self.0.problem {
             Problem::Read(_) | Problem::Write(_) => ErrorKind::Io,
             Problem::NewerFormat { .. } => ErrorKind::NewerFormat,
-            Problem::NoLevel(_) | Problem::Cancelled => ErrorKind::NoLevel,
+            Problem::NoLevel { .. } | Problem::Cancelled => ErrorKind::NoLevel,
             _ => ErrorKind::Invalid,
+        }
+    }
+
+    /// The message, with parameters under their labels where it can.
+    pub(crate) fn labelled(&self) -> String {
+        match &self.0.problem {
+            Problem::NoLevel { by_label, .. } => by_label.clone(),
+            _ => self.to_string(),
         }
     }
 

@@ -51,8 +51,9 @@ pub(crate) struct About {
 
 /// What a kind builds.
 pub(crate) trait LevelContent: Serialize + DeserializeOwned {
-    /// Refuses loaded content that code could not safely use, such as a position off the grid.
-    fn validate(&self) -> Result<(), Problem>;
+    /// Refuses loaded content that code could not safely use, such as a position off the grid,
+    /// and fills in what a hand-written file may leave out.
+    fn admit(self) -> Result<Self, Problem>;
 
     /// What would spoil it in a game, each as a sentence. Such content still loads.
     fn faults(&self) -> Vec<String>;

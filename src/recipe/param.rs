@@ -170,7 +170,17 @@ impl Param {
         let parts: Vec<&str> = match (self.domain.limits(), text.split_once("..")) {
             (Range::Among(_), _) => text.split(',').collect(),
             (Range::Span(_), Some((low, high))) => vec![low, high.strip_prefix('=').unwrap_or(high)],
-            (Range::Span(_), None) => vec![text],
+            (Range::Span(_), None) => match text.split_once(['-', '–', ':']) {
+                Some((low, high)) if self.parse(low).is_ok() && self.parse(high).is_ok() => {
+                    let hint = format!("a range with two dots, as in `{}..{}`", low.trim(), high.trim());
+                    return Err(Problem::NotAllowed {
+                        key: self.key.clone(),
+                        found: format!("`{text}`"),
+                        allowed: hint,
+                    });
+                }
+                _ => vec![text],
+            },
         };
         self.range_of(&parts.into_iter().map(|part| self.parse(part)).collect::<Result<Vec<_>, _>>()?)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::check::Tally;
-use super::{Check, Domain, LockedBy, Problem, Rejected, Rejections, Schema, Settings, Values};
+use super::{Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
 
 /// Asks long work to stop. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ pub(crate) fn reroll<T>(
     rejections: &mut Rejections,
     mut build: impl FnMut(&Values) -> Result<T, Rejected>,
 ) -> Result<T, Problem> {
-    let attempts = if settings.is_fixed() { 1 } else { schema.about.attempts };
+    let attempts = schema.about.attempts;
     let mut values = Values::with_capacity(schema.params.len());
     for attempt in 0..attempts {
         if cancel.is_cancelled() {
@@ -41,10 +41,13 @@ pub(crate) fn reroll<T>(
             Err(Rejected(failure)) => rejections.add(Tally { nearest: failure, draws: 1 }),
         }
     }
-    Err(Problem::NoLevel(explain(schema, settings, seed, attempts, rejections)))
+    let explain = |name| explain(schema, settings, seed, rejections, name);
+    Err(Problem::NoLevel { by_key: explain(|param| param.key.clone()), by_label: explain(Param::full_label) })
 }
 
-fn explain(schema: &Schema, settings: &Settings, seed: u32, attempts: usize, rejections: &Rejections) -> String {
+type Naming = fn(&Param) -> String;
+
+fn explain(schema: &Schema, settings: &Settings, seed: u32, rejections: &Rejections, name: Naming) -> String {
     let tallies = rejections.commonest_first();
     let causes: Vec<String> = (tallies.iter())
         .map(|Tally { nearest, draws }| match draws {
@@ -54,16 +57,16 @@ fn explain(schema: &Schema, settings: &Settings, seed: u32, attempts: usize, rej
         .collect();
     let checks: Vec<&Check> = tallies.iter().map(|tally| tally.nearest.check).collect();
     format!(
-        "no {} passed its checks in {attempts} {} from seed {seed}: {}. Look at: {}",
+        "no {} passed its checks in {} attempts from seed {seed}: {}. Look at: {}",
         schema.about.name,
-        if attempts == 1 { "attempt" } else { "attempts" },
+        schema.about.attempts,
         causes.join("; "),
-        suspects(schema, settings, &checks).join(", "),
+        suspects(schema, settings, &checks, name).join(", "),
     )
 }
 
 /// The settings that bear on `checks`: locks first, then changed ranges, then a few others.
-fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check]) -> Vec<String> {
+fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check], name: Naming) -> Vec<String> {
     const MOST: usize = 12;
     const ENOUGH: usize = 5;
     let (mut locked, mut changed, mut others) = (Vec::new(), Vec::new(), Vec::new());
@@ -73,7 +76,7 @@ fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check]) -> Vec<Stri
             continue;
         }
         let range = settings.ranges[place];
-        let with_range = || format!("{} = {}", param.key, param.write_range(range));
+        let with_range = || format!("{} = {}", name(param), param.write_range(range));
         match settings.locks[place] {
             Some(lock) if lock.by == LockedBy::Layer => {
                 let layer = format!("the locked {} layer", schema.about.layers[param.layer].key);
@@ -81,7 +84,7 @@ fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check]) -> Vec<Stri
                     locked.push(layer);
                 }
             }
-            Some(lock) => locked.push(format!("{} locked at {}", param.key, param.write(lock.value))),
+            Some(lock) => locked.push(format!("{} locked at {}", name(param), param.write(lock.value))),
             None if range != param.default || param.cell.is_some() => changed.push(with_range()),
             None if param.domain != Domain::Seed => others.push(with_range()),
             None => {}

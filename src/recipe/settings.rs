@@ -101,13 +101,4 @@ impl Settings {
     pub fn is_layer_locked(&self, schema: &Schema, layer: usize) -> bool {
         schema.params.iter().zip(&self.locks).all(|(param, lock)| param.layer > layer || lock.is_some())
     }
-
-    /// Makes the locked layers hold `values`, as when another level comes on screen.
-    pub fn move_layer_locks(&mut self, values: &[Value]) {
-        for (lock, &value) in self.locks.iter_mut().zip(values) {
-            if let Some(lock) = lock.as_mut().filter(|lock| lock.by == LockedBy::Layer) {
-                lock.value = value;
-            }
-        }
-    }
 }

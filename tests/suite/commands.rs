@@ -104,7 +104,7 @@ fn sample_has_a_row_a_seed_and_fails_only_when_no_level_builds() {
         !failed.is_empty()
             && failed.iter().all(|row| row["floor_percent"].is_empty() && row["failure"].contains("min_floor"))
     );
-    refuses(1, &["sample", "dungeon", "--count", "3", "--set", "min_floor=100"], &["floor share", "min_floor"]);
+    refuses(1, &["sample", "dungeon", "--count", "3", "--set", "min_floor=90"], &["floor share", "min_floor"]);
 }
 
 #[test]
@@ -160,9 +160,34 @@ fn a_closed_pipe_ends_the_command_quietly() {
 #[test]
 fn wrong_usage_exits_with_2() {
     refuses(2, &["generat"], &["generate"]);
+    refuses(2, &["genrate", "dungeon"], &["did you mean `generate`"]);
+    refuses(2, &["new", "game.json"], &["game.ron"]);
     refuses(2, &["generate"], &["RECIPE"]);
     refuses(2, &["generate", "dungeon", "--seed", "4294967296"], &["--seed"]);
     refuses(2, &["generate", "dungeon", "--set", "width"], &["equals sign"]);
     refuses(2, &["sample", "dungeon", "--threads", "0"], &["--threads"]);
     assert!(run(&["--help"]).status.success());
+}
+
+#[test]
+fn output_never_destroys_a_project_or_a_recipe() {
+    let scratch = Scratch::new();
+    let (project, recipe) = (scratch.path("game.ron"), scratch.path("recipe.ron"));
+    stdout(&["new", &project]);
+    stdout(&["recipe", "dungeon", "-o", &recipe]);
+    refuses(1, &["generate", &project, "-o", &project], &["is a project"]);
+    refuses(1, &["recipe", &project, "-o", &project], &["is a project"]);
+    refuses(1, &["sample", &recipe, "-o", &recipe], &["is a recipe"]);
+    stdout(&["recipe", &recipe, "--set", "width=40", "-o", &recipe]);
+    refuses(0, &["generate", &recipe, "-o", &scratch.path("level.jpg")], &["will hold RON"]);
+}
+
+#[test]
+fn the_params_of_a_level_that_fails_a_check_rebuild_it_with_its_warning() {
+    let mut recipe = Recipe::preset("dungeon").unwrap();
+    let level = recipe.generate(0).unwrap();
+    level.params().for_each(|(key, value)| recipe.set(key, &value.to_string()).unwrap());
+    recipe.set("min_floor", "89").unwrap();
+    let tweaked = recipe.generate(0).unwrap();
+    assert!(tweaked.content() == level.content() && tweaked.warnings()[0].contains("89%"));
 }

@@ -34,7 +34,7 @@ impl Export {
 
     pub(super) fn suggested_name(&self, format: LevelFormat) -> String {
         match self {
-            Self::Level(level) => format!("{}.{}", file_stem(level), format.extension()),
+            Self::Level(level) => format!("{}.{}", named_stem(level), format.extension()),
             Self::Kept(_) => "levels".to_owned(),
             Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
             Self::Table(file) => format!("{}.ron", file.table.schema.key),
@@ -79,4 +79,10 @@ impl Write {
         };
         done.unwrap_or_else(|error| Done::Refused(self.into(), error))
     }
+}
+
+/// The words of the level's name, in a form that every file system takes.
+fn named_stem(level: &Level) -> String {
+    let words: Vec<&str> = level.name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { file_stem(level) } else { words.join("-").to_lowercase() }
 }

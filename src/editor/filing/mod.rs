@@ -36,6 +36,9 @@ pub(super) struct Filing {
     task: Option<Task<Done>>,
     /// What to do once the project is saved.
     leaving: Option<Leave>,
+    /// What to do once the work in hand is done, whose result belongs to the project that is open now.
+    parked: Option<Leave>,
+    saves_again: bool,
     may_close: bool,
     /// Files to open once other work has finished.
     waiting: Vec<PathBuf>,
@@ -70,9 +73,9 @@ impl Filing {
     pub fn save(&mut self, ctx: &egui::Context, document: &Document) {
         match &document.on_disk {
             // Two saves at once would each take the other's files for a stranger's.
-            Some(_) if self.is_busy() => {}
+            Some(_) if self.task.is_some() => self.saves_again = true,
             Some(on_disk) => {
-                self.write(ctx, Write::Project(on_disk.clone(), document.now.clone()), Overwrite::OnlyOurs)
+                self.write(ctx, Write::Project(on_disk.clone(), document.for_saving()), Overwrite::OnlyOurs)
             }
             None => self.ask_to_save(document),
         }
@@ -92,7 +95,9 @@ impl Filing {
 
     /// Asks first, if that would lose work.
     pub fn leave(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
-        if document.has_unsaved_work() {
+        if self.is_busy() {
+            self.parked = Some(leave);
+        } else if document.has_unsaved_work() {
             self.question = Some(Question::Unsaved(leave));
         } else {
             self.leave_now(ctx, leave, document);
@@ -114,7 +119,7 @@ impl Filing {
         ctx.request_repaint();
     }
 
-    /// Takes in finished work, dropped files and a request to close. Returns the files just read.
+    /// Takes in finished work and dropped files. Returns the files just read.
     pub fn update(
         &mut self,
         ctx: &egui::Context,
@@ -151,6 +156,13 @@ impl Filing {
             }
         }
 
+        if !self.is_busy() && self.question.is_none() {
+            if std::mem::take(&mut self.saves_again) {
+                self.save(ctx, document);
+            } else if let Some(leave) = self.parked.take() {
+                self.leave(ctx, leave, document);
+            }
+        }
         self.waiting.extend(
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
         );
@@ -161,15 +173,19 @@ impl Filing {
                 _ => self.open(ctx, paths),
             }
         }
-
-        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close && document.has_unsaved_work() {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.question = Some(Question::Unsaved(Leave::Quit));
-        }
         read
     }
 
+    /// Holds the window open while there is something to save or to finish writing.
+    pub fn answer_close_request(&mut self, ctx: &egui::Context, document: &mut Document) {
+        if !self.may_close && (self.is_busy() || document.has_unsaved_work()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.leave(ctx, Leave::Quit, document);
+        }
+    }
+
     fn fail(&mut self, error: &Error, notices: &mut Notices) {
+        self.parked = None;
         match &mut self.dialog {
             Some(dialog) => dialog.error = Some(super::widgets::sentence(error)),
             None => {
@@ -203,7 +219,7 @@ impl Filing {
             (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
                 let on_disk =
                     document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));
-                self.write(ctx, Write::Project(on_disk, document.now.clone()), Overwrite::OnlyOurs);
+                self.write(ctx, Write::Project(on_disk, document.for_saving()), Overwrite::OnlyOurs);
             }
             (path_dialog::Outcome::Chosen(path), Purpose::Export(export)) => {
                 let format = dialog.format;

@@ -34,12 +34,12 @@ impl Question {
             ),
             Self::Overwrite(write, paths) => match &**write {
                 Write::Project(on_disk, _) if document.path() == Some(on_disk.path()) => {
-                    let text = "Someone else changed these since you opened or saved the project. Overwriting loses their work.";
+                    let text = "Someone else changed or deleted these since you opened or saved the project. Overwriting loses their work.";
                     ("The project changed on disk".to_owned(), text, &paths[..], Some("Save elsewhere…"), "Overwrite")
                 }
                 _ => (
                     "Overwrite what is there?".to_owned(),
-                    "These exist already, and hold something else.",
+                    "These hold something else, and will be replaced or removed.",
                     &paths[..],
                     None,
                     "Overwrite",

@@ -55,9 +55,7 @@ fn metric_ui(
     ui.spacing_mut().interact_size.y = 16.0;
     ui.horizontal(|ui| {
         widgets::from_right_ui(ui, |ui| {
-            let number = value.map_or("–".to_owned(), |value| {
-                if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
-            });
+            let number = value.map_or("–".to_owned(), |value| short_reading(value, metric));
             ui.label(theme::bold(number).size(12.5));
             let label = widgets::from_left_ui(ui, |ui| {
                 ui.add(Label::new(&metric.label).truncate().show_tooltip_when_elided(false))
@@ -99,7 +97,7 @@ fn metric_ui(
             (metric.unit.to_owned(), Align2::CENTER_TOP),
             (rounded(ends.high), Align2::RIGHT_TOP),
         ],
-        false => vec![(format!("always {}", reading(ends.low, metric)), Align2::CENTER_TOP)],
+        false => vec![(format!("always {}", short_reading(ends.low, metric)), Align2::CENTER_TOP)],
     };
     for (text, align) in labels {
         let at = pos2(align.pos_in_rect(&rect).x, floor + 2.0);
@@ -112,6 +110,11 @@ fn metric_ui(
         ui.label(theme::note("Click to open one, and again for the next."));
     });
     next_seed(&bars[bar], shown).filter(|_| response.clicked())
+}
+
+/// With no unit but a percent sign.
+fn short_reading(value: f64, metric: &Metric) -> String {
+    if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
 }
 
 fn about_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {

@@ -227,7 +227,7 @@ fn outliers_ui(
                 ui.vertical(|ui| {
                     ui.set_width((card.x - picture.x - 1.5 * GAP).max(10.0));
                     ui.add(Label::new(theme::note(title)).wrap());
-                    ui.add(Label::new(reading(value, metric)).truncate());
+                    ui.add(Label::new(reading(value, metric)).wrap());
                 });
             }
         });

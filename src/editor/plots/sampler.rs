@@ -101,10 +101,8 @@ impl Sampler {
 pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
     let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample);
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
-        ui.label(theme::note(format!(
-            "{} of this recipe. Click a cell or an outlier to open one.",
-            levels(sample.seeds.len())
-        )));
+        let hint = if sample.seeds.is_empty() { "" } else { " Click a cell or an outlier to open one." };
+        ui.label(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len()))));
         return;
     }
     let (label, action) =

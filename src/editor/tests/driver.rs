@@ -64,12 +64,17 @@ impl Editor {
     /// Replaces a field's text and presses Enter.
     #[track_caller]
     pub fn enter(&mut self, label: &str, text: &str) {
+        self.type_into(label, text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    #[track_caller]
+    pub fn type_into(&mut self, label: &str, text: &str) {
         self.0.get_by_label(label).focus();
         self.settle();
         self.press(Modifiers::COMMAND, Key::A);
         self.0.get_by_label(label).type_text(text);
         self.0.step();
-        self.press(Modifiers::NONE, Key::Enter);
     }
 
     /// Runs a command from the palette.

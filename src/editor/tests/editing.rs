@@ -113,7 +113,7 @@ fn impossible_settings_say_why_and_leave_the_level_on_screen() {
     editor.enter("Least floor value", "89");
     assert!(editor.shows("This level fails a check") && editor.shows("This recipe gives no levels"));
     editor.click("Reroll");
-    assert!(editor.shows("min_floor = 89") && editor.shows("The last level stays on screen"));
+    assert!(editor.shows("Least floor = 89") && editor.shows("The last level stays on screen"));
     assert_eq!(editor.dungeon().tiles, tiles);
     editor.enter("Least floor value", "20");
     assert!(!editor.shows("stays on screen") && !editor.shows("fails a check"));
@@ -227,4 +227,22 @@ fn viewing_everything_in_both_themes_changes_nothing_and_then_the_editor_rests()
     assert!(!editor.has_unsaved_work() && !editor.0.state().document.can_undo());
     editor.0.run();
     assert!(!editor.0.ctx.has_requested_repaint());
+}
+
+#[test]
+fn looking_at_a_kept_level_moves_no_lock_and_is_no_unsaved_work() {
+    let mut editor = Editor::start();
+    editor.click("Kept (3)");
+    editor.click("Open Dungeon 1");
+    assert!(!editor.has_unsaved_work());
+    editor.click("Lock Layout");
+    let (recipe, tiles) = (editor.recipe(), editor.dungeon().tiles);
+    editor.click("Open Dungeon 2");
+    editor.click("Reroll");
+    assert_eq!((editor.recipe(), editor.dungeon().tiles), (recipe, tiles));
+
+    editor.enter("Name of Dungeon 2", "Dungeon 1");
+    assert!(editor.shows("called `Dungeon 1` already"));
+    editor.enter("Name of Dungeon 2", "Vault");
+    assert!(!editor.shows("already"));
 }

@@ -185,3 +185,69 @@ fn exports_come_back_when_they_are_dropped_on_the_window() {
     editor.drop_file(&at("level.json"));
     assert!(editor.level().content() == level.content() && editor.shows("Kept (4)"));
 }
+
+#[test]
+fn saving_takes_in_the_field_that_is_being_typed() {
+    let (mut editor, _folder, path) = saved_editor();
+    editor.type_into("Width value", "47");
+    editor.press(Modifiers::COMMAND, Key::S);
+    assert!(fs::read_to_string(&path).unwrap().contains("\"width\": 47") && !editor.has_unsaved_work());
+}
+
+#[test]
+fn a_save_that_is_still_running_never_attaches_to_the_next_project() {
+    let (mut editor, folder, _path) = saved_editor();
+    let before = files_under(folder.path());
+    for key in [Key::S, Key::N] {
+        editor.0.key_press_modifiers(Modifiers::COMMAND, key);
+    }
+    editor.settle();
+    assert!(editor.project().kept.levels().is_empty() && editor.0.state().document.path().is_none());
+    assert_eq!(files_under(folder.path()), before);
+}
+
+#[test]
+fn the_level_left_on_screen_by_a_failed_reroll_is_saved() {
+    let (mut editor, _folder, path) = saved_editor();
+    editor.enter("Least floor value", "89");
+    let dungeon = editor.dungeon();
+    editor.click("Reroll");
+    editor.press(Modifiers::COMMAND, Key::S);
+    let mut editor = Editor::start();
+    editor.open(&path);
+    assert_eq!(editor.dungeon(), dungeon);
+}
+
+#[test]
+fn a_level_that_a_colleague_deleted_comes_back_only_when_asked() {
+    let (mut editor, folder, _path) = saved_editor();
+    let kept = files_under(&folder.path().join("game.levels")).pop_last().unwrap().0;
+    fs::remove_file(&kept).unwrap();
+    editor.press(Modifiers::COMMAND, Key::S);
+    assert!(editor.shows("changed or deleted") && !kept.exists());
+    editor.click("Overwrite");
+    assert!(kept.exists());
+}
+
+#[test]
+fn saving_over_another_project_does_not_adopt_its_levels() {
+    let (mut editor, _folder, path) = saved_editor();
+    editor.command("new project");
+    editor.click("Keep");
+    editor.save_as(&path);
+    editor.click("Overwrite");
+    editor.open(&path);
+    assert!(editor.shows("Kept (1)"));
+}
+
+#[test]
+fn a_hand_edited_level_replaces_the_kept_one_and_undo_brings_that_back() {
+    let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
+    let kept = editor.project().kept;
+    let path = folder.path().join("edited.ron");
+    fs::write(&path, kept.levels()[1].to_ron().replace("\"obstacle\"", "\"barrel\"")).unwrap();
+    editor.drop_file(&path);
+    assert!(editor.shows("replaced the kept level") && editor.shows("barrel") && editor.shows("Kept (3)"));
+    editor.undo();
+    assert_eq!(editor.project().kept, kept);
+}

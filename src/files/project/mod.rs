@@ -70,11 +70,13 @@ impl Project {
         project
     }
 
-    /// Keeps a level under its own name, or else a new one after its bench. If it is kept already,
-    /// nothing changes.
+    /// Keeps a level under its own name, or else a new one after its bench. If its id is kept
+    /// already, only other content changes anything: it takes the place of the old.
     pub fn keep(&mut self, mut level: Level, bench: usize) {
-        if self.kept.get(level.id).is_some() {
-            return;
+        match self.kept.get(level.id) {
+            Some(old) if old.content == level.content => return,
+            Some(old) if level.name.is_empty() => level.name.clone_from(&old.name),
+            _ => {}
         }
         level.recipe.clone_from(&self.benches[bench].name);
         if level.name.is_empty() {

@@ -97,7 +97,7 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
 pub(in crate::files) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> Result<Vec<PathBuf>, Error> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
-        Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
         listing => listing.map_err(|error| Error::from(Problem::Read(error)).in_file(folder))?,
     };
     let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
@@ -159,6 +159,13 @@ impl OnDisk {
         }
         for (_, file) in self.kept.iter().filter(|(id, _)| !after.kept.contains_key(id)) {
             changes.push(Change { path: file.path.clone(), bytes: None, known: Some(file.fingerprint) });
+        }
+
+        if self.fingerprint.is_none() {
+            // Another project's levels would otherwise join this one when it is next opened.
+            let mut strays = list_folder(&folder, &[LevelFormat::Ron])?;
+            strays.retain(|path| after.kept.values().all(|file| file.path != *path));
+            changes.extend(strays.into_iter().map(|path| Change { path, bytes: None, known: None }));
         }
 
         Change::apply_all(&changes, overwrite)?;

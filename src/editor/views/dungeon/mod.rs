@@ -10,7 +10,7 @@ use self::board::{Board, TileTexture};
 use self::steps::Steps;
 use super::camera::Camera;
 use super::{Overlay, View};
-use crate::catalog::{Level, LevelId};
+use crate::catalog::{ContentHash, Level};
 use crate::editor::app::Scene;
 use crate::editor::theme::{self, Colours};
 use crate::files::picture::dungeon::{marks, tile_colour};
@@ -25,7 +25,7 @@ pub(super) struct DungeonView {
 
 /// What the overlays and hover details need, worked out once for each level.
 struct Survey {
-    level: LevelId,
+    level: ContentHash,
     rooms: Rooms,
     /// For each room, its first tile in reading order and its area.
     room_facts: Vec<(Position, usize)>,
@@ -36,14 +36,14 @@ struct Survey {
 /// Everything that the tiles' texture depends on.
 #[derive(Clone, Copy, PartialEq)]
 struct Look {
-    level: LevelId,
+    level: ContentHash,
     theme: egui::Theme,
     rooms_tinted: bool,
     things_as_dots: bool,
 }
 
 impl Survey {
-    fn of(level: LevelId, dungeon: &Dungeon) -> Self {
+    fn of(level: ContentHash, dungeon: &Dungeon) -> Self {
         let (rooms, walk) = (Rooms::of(&dungeon.tiles), Walk::from(&dungeon.tiles, dungeon.entrance));
         let mut room_facts: Vec<(Position, usize)> = Vec::new();
         for (at, room) in dungeon
@@ -90,10 +90,10 @@ impl View for DungeonView {
             return;
         }
 
-        self.survey.take_if(|survey| survey.level != level.id);
-        let survey = &*self.survey.get_or_insert_with(|| Survey::of(level.id, dungeon));
+        self.survey.take_if(|survey| survey.level != level.content_hash);
+        let survey = &*self.survey.get_or_insert_with(|| Survey::of(level.content_hash, dungeon));
         let look = Look {
-            level: level.id,
+            level: level.content_hash,
             theme: ui.ctx().theme(),
             rooms_tinted: shows(Overlay::Rooms),
             things_as_dots: !board.shows_icons(),

@@ -3,7 +3,7 @@
 use egui::{Label, Slider, Ui};
 
 use super::board::{Board, TileTexture, tile_image};
-use crate::catalog::{Level, LevelId, Recipe};
+use crate::catalog::{ContentHash, Level, Recipe};
 use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 use crate::files::picture::dungeon::tile_colour;
@@ -12,22 +12,22 @@ use crate::recipe::Generator;
 
 #[derive(Default)]
 pub(super) struct Steps {
-    level: Option<LevelId>,
+    level: Option<ContentHash>,
     snapshots: Vec<Snapshot>,
     /// One past the snapshots is the finished level.
     place: usize,
-    texture: TileTexture<(Option<LevelId>, usize, egui::Theme)>,
+    texture: TileTexture<(Option<ContentHash>, usize, egui::Theme)>,
 }
 
 impl Steps {
     pub fn controls_ui(&mut self, ui: &mut Ui, recipe: &Recipe, level: &Level) {
-        if self.level != Some(level.id) {
+        if self.level != Some(level.content_hash) {
             let was_at_end = self.level.is_some() && self.place == self.snapshots.len();
             let generator = DungeonGenerator::new(recipe.inputs());
             self.snapshots =
                 generator.map(|generator| generator.construction(&recipe.values_of(level))).unwrap_or_default();
             self.place = if was_at_end { self.snapshots.len() } else { self.place.min(self.snapshots.len()) };
-            self.level = Some(level.id);
+            self.level = Some(level.content_hash);
         }
         let last = self.snapshots.len();
         ui.horizontal(|ui| {

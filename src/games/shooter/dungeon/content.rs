@@ -30,6 +30,7 @@ pub struct Dungeon {
 #[non_exhaustive]
 pub struct Object {
     /// Unique among the level's objects and enemies. Changing other things never changes it.
+    #[serde(default)]
     pub id: u32,
     /// What it is.
     pub kind: ObjectKind,

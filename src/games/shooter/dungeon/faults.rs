@@ -17,17 +17,20 @@ impl Dungeon {
 }
 
 impl LevelContent for Dungeon {
-    fn validate(&self) -> Result<(), Problem> {
+    fn admit(mut self) -> Result<Self, Problem> {
         if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
             let (width, height) = (self.tiles.width(), self.tiles.height());
             return Err(Problem::Invalid(format!("the {name} at [{x}, {y}] is off the {width} by {height} grid")));
         }
+        let ids = self.objects.iter_mut().map(|object| &mut object.id);
+        let ids = ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id));
+        let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
         let mut seen = BTreeSet::new();
-        let mut ids = self.objects.iter().map(|object| object.id).chain(self.enemies.iter().map(|enemy| enemy.id));
-        match ids.find(|&id| !seen.insert(id)) {
-            Some(id) => Err(Problem::Duplicate { what: "id", name: id.to_string() }),
-            None => Ok(()),
+        if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {
+            return Err(Problem::Duplicate { what: "id", name: id.to_string() });
         }
+        missing.into_iter().zip((1..=u32::MAX).filter(|id| !seen.contains(id))).for_each(|(id, free)| *id = free);
+        Ok(self)
     }
 
     fn faults(&self) -> Vec<String> {

@@ -7,6 +7,8 @@ use super::{Position, Tiles};
 use crate::recipe::{Check, Checks, Key, Rejected, Span, Stream};
 
 const FLOOR_SETTINGS: &[&str] = &["min_floor", "max_floor", "step_count", "steps", "layout_seed"];
+static FLOOR_BOUNDS: Check =
+    Check { subject: "the most floor that is allowed", unit: "%", bears_on: &["min_floor", "max_floor"] };
 static STAMPED_SHARE: Check = Check { subject: "the stamped floor share", unit: "%", bears_on: FLOOR_SETTINGS };
 static FLOOR_SHARE: Check = Check { subject: "the connected floor share", unit: "%", bears_on: FLOOR_SETTINGS };
 
@@ -37,6 +39,7 @@ pub(super) fn build(
     mut watch: impl FnMut(Milestone, &Mask, Option<&Mask>),
 ) -> Result<Tiles, Rejected> {
     let Params { grid, steps, layout, .. } = params;
+    checks.require(&FLOOR_BOUNDS, layout.max_floor, Span::at_least(layout.min_floor))?;
     let stream = Stream::new(layout.layout_seed);
     let percent = |mask: &Mask| 100.0 * mask.count() as f64 / (grid.width * grid.height) as f64;
 

@@ -56,7 +56,7 @@ impl Generator for DungeonGenerator {
 
     fn new(inputs: &Inputs) -> Result<Self, Problem> {
         Ok(Self {
-            own_kinds: inputs.tables[OBJECTS_TABLE].rows.iter().map(OwnKind::new).collect(),
+            own_kinds: OwnKind::all(&inputs.tables[OBJECTS_TABLE]),
             bestiary: Bestiary::new(&inputs.tables[SPECIES_TABLE])?,
         })
     }

@@ -1,10 +1,11 @@
 //! The table of the designer's own object kinds.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::ObjectKind;
 use super::params::OwnDensity;
-use crate::recipe::{Declaration, Icon, Key, Metric, Properties, Row, Rows, TableSchema, parameters};
+use crate::recipe::{Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters};
 
 parameters! {
     struct Look {
@@ -34,13 +35,26 @@ pub(super) struct OwnKind {
     pub properties: Properties,
     /// From its name, so that the order of the rows does not pick its places.
     pub stream: Key,
+    /// Its place in the numbering of things, below [`Self::SLOTS`]. Also from its name.
+    pub slot: u32,
 }
 
 impl OwnKind {
-    pub fn new(row: &Row) -> Self {
-        let Look { icon, solid } = Look::read(&mut row.values());
-        let kind = ObjectKind::Own(row.name.as_str().into());
-        Self { kind, icon, solid, properties: row.properties.clone(), stream: Key::new(&format!("own.{}", row.name)) }
+    const SLOTS: u32 = 4000;
+
+    pub fn all(table: &Table) -> Vec<Self> {
+        let mut taken = BTreeSet::new();
+        let kinds = table.rows.iter().map(|row| {
+            let Look { icon, solid } = Look::read(&mut row.values());
+            let stream = Key::new(&format!("own.{}", row.name));
+            let mut slot = Stream::new(0).branch(stream).below(Self::SLOTS.into()) as u32;
+            while !taken.insert(slot) {
+                slot = (slot + 1) % Self::SLOTS;
+            }
+            let kind = ObjectKind::Own(row.name.as_str().into());
+            Self { kind, icon, solid, properties: row.properties.clone(), stream, slot }
+        });
+        kinds.collect()
     }
 
     pub fn metric(&self) -> Metric {

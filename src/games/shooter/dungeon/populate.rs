@@ -145,9 +145,16 @@ fn place_objects(
         &|_| ObjectKind::Obstacle,
         None,
     );
-    for ((own, density), batch) in own_kinds.iter().zip(own_objects).zip(Batch::FirstOwn as u32..) {
+    for (own, density) in own_kinds.iter().zip(own_objects) {
         let rule = if own.solid { Rule::OutOfTheWay } else { Rule::Anywhere };
-        place(batch, own.stream, density.tiles_per_object, rule, &|_| own.kind.clone(), Some(own));
+        place(
+            Batch::FirstOwn as u32 + own.slot,
+            own.stream,
+            density.tiles_per_object,
+            rule,
+            &|_| own.kind.clone(),
+            Some(own),
+        );
     }
     checks.require(&OBJECTS_FIT, objects.len() as f64, Span::at_least(wanted as f64))?;
     Ok(objects)
