@@ -52,4 +52,10 @@ pub use recipe::{Error, ErrorKind, ParamValue, Properties};
 /// The content of a dungeon level.
 pub mod dungeon {
     pub use crate::games::shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Tile, Tiles};
+    pub use crate::games::shooter::species::Stats;
+}
+
+/// The content of a gun level. Each of a dungeon's enemies carries one too.
+pub mod gun {
+    pub use crate::games::shooter::gun::{Balance, Gun};
 }

@@ -62,6 +62,11 @@ impl Level {
         self.metrics.get(key).copied()
     }
 
+    /// Its values of its kind's [merits](crate::recipe::About::merits).
+    pub(crate) fn merits(&self) -> Vec<f64> {
+        self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
+    }
+
     /// The checks that it failed, each as a sentence. Only a level whose values were all given,
     /// by a tweak or by locks, can have any.
     pub fn warnings(&self) -> &[String] {

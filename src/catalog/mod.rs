@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use self::engine::{Adapter, Engine};
+use self::engine::{Adapter, Engine, InContent};
 pub(crate) use self::level::ContentHash;
 pub use self::level::{Level, LevelId};
 pub(crate) use self::presets::PRESETS;
 pub use self::recipe::Recipe;
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
+use crate::games::shooter::gun::{Gun, GunGenerator};
 use crate::recipe::{About, Generator, Inputs, LevelContent, Problem, find_name};
 
 macro_rules! kinds {
@@ -54,6 +55,8 @@ macro_rules! kinds {
 kinds! {
     /// Tile dungeons made of stamped rectangles.
     Dungeon => DungeonGenerator,
+    /// Guns for the dungeons' shooter.
+    Gun => GunGenerator,
 }
 
 macro_rules! contents {
@@ -70,10 +73,13 @@ macro_rules! contents {
             $(
                 #[doc = concat!("The [`", stringify!($type), "`], if that is what this is.")]
                 pub fn $accessor(&self) -> Option<&$type> {
-                    #[allow(irrefutable_let_patterns)]
                     if let Self::$type(content) = self { Some(content) } else { None }
                 }
             )+
+
+            pub(crate) fn own_name(&self) -> Option<&str> {
+                match self { $(Self::$type(content) => content.own_name(),)+ }
+            }
 
             pub(crate) fn faults(&self) -> Vec<String> {
                 match self { $(Self::$type(content) => content.faults(),)+ }
@@ -85,12 +91,20 @@ macro_rules! contents {
                 Self::$type(content)
             }
         })+
+
+        $(impl InContent for $type {
+            fn within(content: &Content) -> Option<&Self> {
+                content.$accessor()
+            }
+        })+
     };
 }
 
 contents! {
     /// A tile dungeon.
     Dungeon, as_dungeon;
+    /// A gun.
+    Gun, as_gun;
 }
 
 /// Work that needs a kind's content type, such as reading its files.

@@ -20,4 +20,11 @@ pub(crate) const PRESETS: &[Preset] = presets![
     "dungeon/catacombs",
     "dungeon/arena",
     "dungeon/gauntlet",
+    "gun",
+    "gun/paper",
+    "gun/rifles",
+    "gun/shotguns",
+    "gun/exotic",
+    "gun/even",
+    "gun/own",
 ];

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::engine::{Built, Engine};
 use super::{ContentHash, Kind, Level, LevelId};
 use crate::recipe::{
-    Cancel, Checks, Error, Inputs, Lock, LockedBy, Range, Rejections, Schema, Settings, Table, Value, Values, reroll,
+    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Played, Range, Rejections, Schema, Settings, Table, Tape,
+    Turn, Value, Values, reroll,
 };
 
 /// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
@@ -43,12 +44,16 @@ impl Recipe {
     }
 
     /// Changes a parameter as `--set KEY=VALUE` does. One value locks it. `LOW..HIGH`, with both
-    /// ends included, or `A,B` for a choice, unlocks it and sets its range.
+    /// ends included, or `A,B` for a choice, unlocks it and sets its range. A table's cell is set
+    /// the same way, under the key `TABLE.ROW.COLUMN`.
     ///
     /// # Errors
     /// For an unknown key, or a value that the parameter does not allow. The recipe is unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let place = self.schema().find_param(key)?;
+        let place = match (self.schema().find_param(key), self.inputs.find_cell(key)) {
+            (Err(_), Some(cell)) => return self.set_cell(cell?, key, value),
+            (place, _) => place?,
+        };
         let param = &self.schema().params[place];
         let range = param.parse_range(value)?;
         match param.parse(value) {
@@ -59,6 +64,15 @@ impl Recipe {
             }
         }
         Ok(())
+    }
+
+    fn set_cell(&mut self, cell: Cell, key: &str, value: &str) -> Result<(), Error> {
+        let mut table = self.inputs.tables[cell.table].clone();
+        let mut column = table.schema.columns[cell.column].clone();
+        key.clone_into(&mut column.key);
+        table.rows[cell.row].cells[cell.column] =
+            if column.constant { Range::only(column.parse(value)?) } else { column.parse_range(value)? };
+        self.set_table(cell.table, table)
     }
 
     pub(crate) fn new(kind: Kind) -> Self {
@@ -146,6 +160,16 @@ impl Recipe {
         let built = self.engine.build(values, &mut checks).expect("checks that warn reject nothing");
         let warnings = checks.into_failures().iter().map(ToString::to_string).collect();
         Level { warnings, ..self.level(seed, values, built) }
+    }
+
+    /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
+    pub(crate) fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Played> {
+        self.engine.play(&level.content, bot, Turn { seed: level.seed, run }, cancel)
+    }
+
+    /// The inputs of that same play.
+    pub(crate) fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Tape> {
+        self.engine.record(&level.content, bot, Turn { seed: level.seed, run }, cancel)
     }
 
     fn level(&self, seed: u32, values: &[Value], built: Built) -> Level {

@@ -1,15 +1,13 @@
 //! The commands and their flags. Scripts depend on these names: add to them, and rename none.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::catalog::{Kind, Recipe};
 use crate::explore::Seeds;
-use crate::files::project::Project;
-use crate::files::{self, LevelFormat, Opened};
-use crate::recipe::{Error, Problem, find_name};
+use crate::files::LevelFormat;
+use crate::recipe::Error;
 
 /// Design procedural game content. With no command, the editor opens.
 #[derive(Parser)]
@@ -61,13 +59,43 @@ pub(super) enum Command {
         recipe: RecipeArgs,
         #[command(flatten)]
         batch: BatchArgs,
+        /// Let the bots play each level, and add their means as `bots.COLUMN` and `BOT.COLUMN`
+        #[arg(long)]
+        playtest: bool,
+        #[command(flatten)]
+        play: PlayArgs,
+        /// Add `beaten`: 1 for a gun that another of the sample outdoes at every distance
+        #[arg(long)]
+        beaten: bool,
+    },
+    /// Let bots play levels, and write CSV with a row for each play
+    ///
+    /// RECIPE can also be a file of levels. Every bot plays each level once, unless the flags say otherwise.
+    Playtest {
+        #[command(flatten)]
+        recipe: RecipeArgs,
+        #[command(flatten)]
+        batch: BatchArgs,
+        #[command(flatten)]
+        play: PlayArgs,
+        /// For a file of levels: the recipe or project whose tables they are played under
+        #[arg(long, value_name = "RECIPE")]
+        rules: Option<PathBuf>,
+    },
+    /// Write the plays that people made in the editor, as CSV with the columns of `playtest`
+    Plays {
+        /// The project's .ron file
+        project: PathBuf,
+        /// Write to this file, not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
     },
     /// Write the sample project
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,
     },
-    /// Validate projects, recipes, tables and levels
+    /// Validate projects, recipes, tables, levels and plays
     Check {
         /// Files, or folders whose .ron and .json files are all checked
         #[arg(required = true)]
@@ -90,19 +118,32 @@ pub(super) struct ReportArgs {
 #[derive(Args)]
 pub(super) struct RecipeArgs {
     /// A preset such as dungeon/paper, a recipe file, or a project file
-    recipe: PathBuf,
+    pub recipe: PathBuf,
     /// Which of a project's recipes to use. The default is its first
     #[arg(long = "recipe", value_name = "NAME")]
-    name: Option<String>,
-    /// Lock a parameter (KEY=VALUE), or set its range (KEY=LOW..HIGH, or KEY=A,B for a choice)
+    pub name: Option<String>,
+    /// Lock a parameter (KEY=VALUE), or set its range (KEY=LOW..HIGH, or KEY=A,B for a choice). TABLE.ROW.COLUMN is a key too
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
-    set: Vec<Assignment>,
+    pub set: Vec<Assignment>,
     /// Replace a table with the one in a table file
     #[arg(long, value_name = "KEY=FILE", value_parser = parse_input)]
-    input: Vec<Assignment>,
+    pub input: Vec<Assignment>,
     /// Keep a layer, and those before it, as the first seed draws them
     #[arg(long, value_name = "LAYER")]
-    lock_layer: Option<String>,
+    pub lock_layer: Option<String>,
+    /// Give the player the gun in this level file. Otherwise one is drawn for each play
+    #[arg(long, value_name = "FILE")]
+    pub gun: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct PlayArgs {
+    /// A bot to play, by its name in the `bots` table. The default is every bot
+    #[arg(long = "bot", value_name = "NAME")]
+    pub bots: Vec<String>,
+    /// How many times each bot plays each level. The default is once
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
 }
 
 #[derive(Args)]
@@ -112,7 +153,7 @@ pub(super) struct BatchArgs {
     pub seed: u32,
     /// How many levels
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    count: Option<u32>,
+    pub count: Option<u32>,
     /// How many threads. The default is every core, and the output never depends on it
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -122,9 +163,9 @@ pub(super) struct BatchArgs {
 }
 
 #[derive(Clone)]
-struct Assignment {
-    key: String,
-    value: String,
+pub(super) struct Assignment {
+    pub key: String,
+    pub value: String,
 }
 
 /// A key can hold a designer's name, and so an equals sign. A value has one only in `..=`.
@@ -146,59 +187,6 @@ impl ValueEnum for LevelFormat {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.extension()))
-    }
-}
-
-impl RecipeArgs {
-    /// The recipe with every flag applied. `seed` draws the layer to lock.
-    pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
-        let mut recipe = self.source()?;
-        for Assignment { key, value } in &self.input {
-            let (place, path) = (recipe.inputs().find_table(key)?, Path::new(value));
-            let wanted = recipe.inputs().tables[place].schema;
-            let replaced = match files::open(path)? {
-                Opened::Table(file) if std::ptr::eq(file.table.schema, wanted) => recipe.set_table(place, file.table),
-                Opened::Table(file) => {
-                    Err(Error::invalid(format!("this is the table `{}`, not `{key}`", file.table.schema.key)))
-                }
-                other => Err(Error::invalid(format!("this is a {}, where a table is needed", other.noun()))),
-            };
-            replaced.map_err(|error| error.in_file(path))?;
-        }
-        for Assignment { key, value } in &self.set {
-            recipe.set(key, value)?;
-        }
-        if let Some(layer) = &self.lock_layer {
-            let layer = recipe.schema().find_layer(layer)?;
-            recipe.lock_layer(layer, &recipe.values_of(&recipe.generate(seed)?));
-        }
-        Ok(recipe)
-    }
-
-    fn source(&self) -> Result<Recipe, Error> {
-        let (path, name) = (&self.recipe, self.recipe.to_string_lossy());
-        let is_preset = find_name("preset", &name, Recipe::preset_names()).is_ok();
-        let opened = match is_preset || (path.extension().is_none() && !path.exists()) {
-            true => Opened::Recipe(Recipe::preset(&name)?),
-            false => files::open(path)?,
-        };
-        let found = match (opened, &self.name) {
-            (Opened::Project(opened), _) => self.pick(opened.project).map_err(Error::from),
-            (Opened::Recipe(recipe), None) => Ok(recipe),
-            (Opened::Recipe(_), Some(_)) => Err(Error::invalid("--recipe picks from a project, and this is a recipe")),
-            (other, _) => Err(Error::invalid(format!(
-                "this is a {}, where a recipe, a project or a preset such as `{}` is needed",
-                other.noun(),
-                Kind::ALL[0].name()
-            ))),
-        };
-        found.map_err(|error| error.in_file(path))
-    }
-
-    fn pick(&self, mut project: Project) -> Result<Recipe, Problem> {
-        let names = project.benches.iter().map(|bench| bench.name.as_str());
-        let place = self.name.as_ref().map_or(Ok(0), |name| find_name("recipe", name, names))?;
-        Ok(project.benches.swap_remove(place).recipe)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Stop;
 use super::args::ReportArgs;
 use super::output::{Output, Writes};
 use crate::catalog::{Kind, Recipe};
-use crate::recipe::{Domain, Param, ParamValue, Range, Value};
+use crate::recipe::{Domain, Metric, Param, ParamValue, Range, Value};
 
 impl ReportArgs {
     /// Writes `report` as JSON if that was asked for, and otherwise its `lines`.
@@ -45,6 +45,8 @@ struct RecipeReport<'a> {
     params: Vec<ParamReport<'a>>,
     tables: Vec<TableReport<'a>>,
     metrics: Vec<Described<'a>>,
+    /// What `playtest` reports of each play.
+    play_columns: Vec<Described<'a>>,
 }
 
 #[derive(Serialize)]
@@ -77,6 +79,16 @@ struct TableReport<'a> {
     help: &'a str,
     rows: Vec<&'a str>,
     columns: Vec<ParamReport<'a>>,
+}
+
+impl<'a> Described<'a> {
+    fn of(metric: &'a Metric) -> Self {
+        Self { key: &metric.key, label: metric.label.clone(), unit: metric.unit, help: &metric.help }
+    }
+
+    fn line(&self) -> String {
+        format!("  {} ({})\n      {}", self.key, self.unit, self.help)
+    }
 }
 
 impl<'a> ParamReport<'a> {
@@ -128,19 +140,14 @@ pub(super) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
             .map(|column| ParamReport::new(column, column.default, None, None))
             .collect(),
     });
-    let metrics = schema.metrics.iter().map(|metric| Described {
-        key: &metric.key,
-        label: metric.label.clone(),
-        unit: metric.unit,
-        help: &metric.help,
-    });
     let report = RecipeReport {
         kind: recipe.kind(),
         about: &recipe.about,
         layers: schema.about.layers.iter().map(|layer| layer.key).collect(),
         params: params.collect(),
         tables: tables.collect(),
-        metrics: metrics.collect(),
+        metrics: schema.metrics.iter().map(Described::of).collect(),
+        play_columns: schema.play.iter().flat_map(|about| &about.columns).map(Described::of).collect(),
     };
     args.write(&report, RecipeReport::lines)
 }
@@ -158,9 +165,13 @@ impl RecipeReport<'_> {
             lines.extend(table.columns.iter().flat_map(ParamReport::lines));
         }
         lines.push("\nMetrics".to_owned());
-        lines.extend(
-            self.metrics.iter().map(|metric| format!("  {} ({})\n      {}", metric.key, metric.unit, metric.help)),
-        );
+        lines.extend(self.metrics.iter().map(Described::line));
+        if !self.play_columns.is_empty() {
+            lines.push(
+                "\nColumns of a play. Their bot-played means are the metrics bots.COLUMN and BOT.COLUMN.".to_owned(),
+            );
+            lines.extend(self.play_columns.iter().map(Described::line));
+        }
         lines
     }
 }

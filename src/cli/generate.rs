@@ -1,4 +1,4 @@
-//! `generate` and `sample`: many levels, streamed in the order of their seeds.
+//! `generate`: many levels, streamed in the order of their seeds.
 
 use std::io::IsTerminal;
 use std::path::Path;
@@ -8,7 +8,7 @@ use super::output::{Output, Writes, progress_bar};
 use super::{Stop, say};
 use crate::catalog::Recipe;
 use crate::explore::{Seeds, sweep};
-use crate::files::{self, LevelFormat, csv};
+use crate::files::{self, LevelFormat};
 use crate::recipe::Error;
 
 pub(super) fn levels(recipe: &Recipe, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
@@ -46,37 +46,6 @@ fn is_folder(path: &Path, seeds: Seeds) -> bool {
     let looks_like_one =
         path.to_string_lossy().ends_with(std::path::is_separator) || seeds.count > 1 && LevelFormat::of(path).is_none();
     path.is_dir() || !path.exists() && looks_like_one
-}
-
-pub(super) fn sample(recipe: &Recipe, batch: &BatchArgs) -> Result<(), Stop> {
-    let (seeds, schema) = (batch.seeds(100), recipe.schema());
-    let mut output = Output::open(batch.output.as_deref(), Writes::Csv)?;
-    let mut header = csv::Line::new();
-    header.value("seed").level_keys(schema).value("failure");
-    output.write(&header.finish())?;
-
-    let row = |seed| {
-        let mut line = csv::Line::new();
-        let level = recipe.generate(seed);
-        match &level {
-            Ok(level) => line.value(seed).level(level).value(""),
-            Err(error) => line.value(seed).no_level(schema).text(&error.to_string()),
-        };
-        (line.finish(), level.err())
-    };
-    let (mut failed, mut first_failure) = (0, None::<Error>);
-    each_seed(batch, seeds, row, |(line, failure)| {
-        failed += u32::from(failure.is_some());
-        first_failure = first_failure.take().or(failure);
-        output.write(&line)
-    })?;
-    output.finish()?;
-    match first_failure {
-        Some(error) if failed == seeds.count => return Err(error.into()),
-        Some(_) => say(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
-        None => {}
-    }
-    Ok(())
 }
 
 /// Does `work` for each seed on the threads, and hands `take` each result in order.

@@ -4,7 +4,10 @@ mod args;
 mod check;
 mod describe;
 mod generate;
+mod load;
 mod output;
+mod playtest;
+mod sample;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -89,7 +92,16 @@ fn execute(command: Command) -> Result<(), Stop> {
             Output::write_whole(output.as_deref(), Writes::Recipe, recipe.load(0)?.to_ron())
         }
         Command::Generate { recipe, batch, format } => generate::levels(&recipe.load(batch.seed)?, &batch, format),
-        Command::Sample { recipe, batch } => generate::sample(&recipe.load(batch.seed)?, &batch),
+        Command::Sample { playtest: false, play, .. } if play.runs.is_some() || !play.bots.is_empty() => {
+            Err(Stop::Usage("--bot and --runs need --playtest".to_owned()))
+        }
+        Command::Sample { recipe, batch, playtest, play, beaten } => {
+            sample::sample(&recipe.load(batch.seed)?, &batch, playtest.then_some(&play), beaten)
+        }
+        Command::Playtest { recipe, batch, play, rules } => {
+            playtest::playtest(&recipe, &batch, &play, rules.as_deref())
+        }
+        Command::Plays { project, output } => playtest::plays(&project, output.as_deref()),
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),
     }

@@ -96,7 +96,7 @@ pub(super) fn progress_bar(steps: u32, output: Option<&Path>) -> ProgressBar {
     if output.is_none() && io::IsTerminal::is_terminal(&io::stdout()) {
         return ProgressBar::hidden();
     }
-    let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len} levels, {eta} left");
+    let style = ProgressStyle::with_template("{bar:40} {human_pos}/{human_len}, {eta} left");
     let bar = ProgressBar::new(steps.into()).with_finish(ProgressFinish::AndClear);
     bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }

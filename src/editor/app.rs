@@ -1,9 +1,9 @@
 //! The editor's state, the layout of its window, and what each command does.
 
+use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
-use egui::{Button, CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
+use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
 
 use super::command::{self, Command};
 use super::document::Document;
@@ -12,27 +12,33 @@ use super::filing::{Export, Filing, Leave};
 use super::live::{Live, OnScreen};
 use super::notices::Notices;
 use super::palette::{self, Palette};
-use super::plots::{self, RangeMap, Sampler};
-use super::table_editor;
+use super::playtest::Tester;
+use super::plots::{self, Sampler};
+use super::scene::{Action, Scene};
+use super::stage::{Play, Replay, Watch};
+use super::tabs::{Panels, Tab};
 use super::thumbnails::Thumbnails;
 use super::views::{Overlay, Views};
-use super::{gallery, params, theme, toolbar, top_bar};
-use crate::catalog::{Level, Recipe};
+use super::{params, table_editor, theme, toolbar, top_bar};
+use crate::catalog::{Kind, Level};
 use crate::files::Opened;
-use crate::files::project::Project;
-use crate::recipe::Error;
+use crate::files::project::{Bench, Project};
 
 pub(super) struct App {
     pub document: Document,
     live: Live,
     sampler: Sampler,
+    tester: Tester,
     thumbnails: Thumbnails,
     filing: Filing,
     notices: Notices,
     views: Views,
     overlays: Vec<Overlay>,
-    tab: Tab,
-    range_map: RangeMap,
+    tabs: HashMap<Kind, Tab>,
+    pub panels: Panels,
+    play: Option<Play>,
+    /// With the bench that it was opened on. Any change to that closes it.
+    replay: Option<(Replay, Bench)>,
     /// The place of the table being edited.
     open_table: Option<usize>,
     sheet: Option<Sheet>,
@@ -46,72 +52,6 @@ enum Sheet {
     Help,
 }
 
-/// The panels under the canvas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tab {
-    Range,
-    Kept,
-}
-
-impl Tab {
-    pub const ALL: &[Self] = &[Self::Range, Self::Kept];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Range => "Range",
-            Self::Kept => "Kept",
-        }
-    }
-}
-
-/// What panels can read while a frame is drawn.
-pub(super) struct Scene<'a> {
-    pub document: &'a Document,
-    pub screen: OnScreen,
-    pub failure: Option<&'a Error>,
-    pub sampler: &'a Sampler,
-    pub overlays: &'a [Overlay],
-    pub overlays_offered: &'static [Overlay],
-    pub tab: Tab,
-}
-
-impl Scene<'_> {
-    pub fn recipe(&self) -> &Recipe {
-        &self.document.now.bench().recipe
-    }
-
-    pub fn is_layer_locked(&self, layer: usize) -> bool {
-        self.recipe().settings().is_layer_locked(self.recipe().schema(), layer)
-    }
-
-    /// The kept level that is the one on screen.
-    pub fn kept_as(&self) -> Option<&Arc<Level>> {
-        self.document.now.project.kept.get(self.screen.level.as_ref()?.id)
-    }
-}
-
-/// What a panel asks for.
-pub(super) enum Action {
-    Command(Command),
-    Edit(Edit),
-    OpenBench(usize),
-    Export(Export),
-    StopSampling,
-    ResumeSampling,
-}
-
-impl From<Command> for Action {
-    fn from(command: Command) -> Self {
-        Self::Command(command)
-    }
-}
-
-impl From<Edit> for Action {
-    fn from(edit: Edit) -> Self {
-        Self::Edit(edit)
-    }
-}
-
 impl App {
     pub fn new() -> Self {
         Self {
@@ -123,8 +63,11 @@ impl App {
             notices: Notices::default(),
             views: Views::default(),
             overlays: vec![Overlay::Legend],
-            tab: Tab::Range,
-            range_map: RangeMap::default(),
+            tabs: HashMap::new(),
+            panels: Panels::default(),
+            play: None,
+            replay: None,
+            tester: Tester::default(),
             open_table: None,
             sheet: None,
             waiting: None,
@@ -142,7 +85,15 @@ impl App {
         if is_closing {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
-        let mut actions = self.panels_ui(ui);
+        let mut actions = Vec::new();
+        if self.play.is_some() && !self.filing.has_dialog() {
+            self.play.take_if(|play| !play.ui(ui, &mut actions));
+            if self.play.is_none() {
+                actions.push(Command::Show(Tab::Playtest).into());
+            }
+        } else {
+            self.panels_ui(ui, &mut actions);
+        }
         actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
         self.filing.dialog_ui(ctx, &mut self.document);
         self.notices.ui(ui);
@@ -167,77 +118,89 @@ impl App {
     fn update_background(&mut self, ctx: &egui::Context) {
         self.live.update(ctx, &self.document.now);
         self.document.stand_in = self.live.stand_in(&self.document.now);
-        self.sampler.update(ctx, &self.document.now.bench().recipe);
+        let (bench, effort) = (self.document.now.bench(), self.panels.effort);
+        self.sampler.update(ctx, &bench.recipe, effort.levels);
+        self.tester.update(ctx, &bench.recipe, self.live.settled_level(), effort.runs);
+        self.replay.take_if(|(_, opened_on)| opened_on != bench);
     }
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.live.is_busy() || self.sampler.is_busy() || self.thumbnails.is_busy() || self.filing.is_busy()
+        self.live.is_busy()
+            || self.sampler.is_busy()
+            || self.thumbnails.is_busy()
+            || self.filing.is_busy()
+            || self.tester.is_busy()
+            || self.views.is_busy(self.document.now.bench().recipe.kind())
+            || self.replay.as_ref().is_some_and(|(replay, _)| replay.is_busy())
     }
 
     pub fn on_screen(&self) -> OnScreen {
         self.live.on_screen(&self.document.now)
     }
 
-    fn panels_ui(&mut self, ui: &mut Ui) -> Vec<Action> {
-        let ctx = &ui.ctx().clone();
+    fn panels_ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.bench().recipe);
+        let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
         let scene = &Scene {
             document: &self.document,
             screen: self.on_screen(),
             failure: self.live.failure(),
             sampler: &self.sampler,
+            tester: &self.tester,
+            heat_bot: self.panels.playtest.focus.clone(),
+            watched: watched.as_ref(),
+            uses_camera: self.views.of(recipe.kind()).uses_camera(),
             overlays: &self.overlays,
-            overlays_offered: self.views.of(self.document.now.bench().recipe.kind()).overlays(),
-            tab: self.tab,
+            overlays_offered: self.views.of(recipe.kind()).overlays(),
+            tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe.schema()).next()).unwrap_or(Tab::Range),
         };
-        let mut actions = Vec::new();
-        let shortcut =
-            (self.sheet.is_none() && !self.filing.has_dialog()).then(|| command::pressed(ctx, scene)).flatten();
+        let has_keys = self.sheet.is_none() && !self.filing.has_dialog();
+        let shortcut = has_keys.then(|| command::pressed(ctx, scene)).flatten();
 
         let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));
         let bar = frame.inner_margin(Margin::symmetric(10, 5));
         Panel::top("menus")
             .frame(bar.fill(colours.sunken))
-            .show(ui, |ui| top_bar::ui(ui, scene, &self.notices.status, &mut actions));
+            .show(ui, |ui| top_bar::ui(ui, scene, &self.notices.status, actions));
         Panel::left("parameters")
             .frame(frame)
             .default_size(300.0)
             .size_range(270.0..=480.0)
-            .show(ui, |ui| params::ui(ui, scene, &mut actions));
+            .show(ui, |ui| params::ui(ui, scene, actions));
         let height = (ui.available_height() * 0.3).clamp(200.0, 300.0);
-        Panel::bottom("tools").frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0).show(
-            ui,
-            |ui| {
-                tabs_ui(ui, scene, &mut actions);
-                match scene.tab {
-                    Tab::Range => self.range_map.ui(ui, scene, &mut self.thumbnails, &mut actions),
-                    Tab::Kept => gallery::ui(ui, scene, &mut self.thumbnails, &mut actions),
-                }
-                ui.take_available_space();
-            },
-        );
+        Panel::bottom("tools")
+            .frame(frame)
+            .resizable(true)
+            .default_size(height)
+            .size_range(190.0..=520.0)
+            .show(ui, |ui| self.panels.ui(ui, scene, self.views.of(recipe.kind()), &mut self.thumbnails, actions));
         Panel::right("metrics")
             .frame(frame)
             .default_size(290.0)
             .size_range(170.0..=620.0)
-            .show(ui, |ui| plots::histograms_ui(ui, scene, &mut actions));
-        Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::ui(ui, scene, &mut actions));
+            .show(ui, |ui| plots::histograms_ui(ui, scene, actions));
+        Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::ui(ui, scene, actions));
         CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void))).show(ui, |ui| {
             let canvas = ui.max_rect();
-            self.views.ui(ui, scene);
+            if self.replay.is_some() {
+                let has_keys = has_keys && self.open_table.is_none() && !ctx.egui_wants_keyboard_input();
+                self.replay.take_if(|(replay, _)| !replay.ui(ui, &mut self.views.camera, has_keys));
+                return;
+            }
+            self.views.ui(ui, scene, actions);
             toolbar::banner_ui(ui, canvas, scene);
             if self.live.is_busy() && scene.screen.level.is_none() {
                 ui.put(canvas, egui::Spinner::new().size(24.0));
             }
         });
 
-        self.open_table = self.open_table.filter(|&place| table_editor::window_ui(ctx, scene, place, &mut actions));
+        self.open_table = self.open_table.filter(|&place| table_editor::window_ui(ctx, scene, place, actions));
         self.sheet.take_if(|sheet| match sheet {
-            Sheet::Palette(palette) => !palette.ui(ctx, scene, &mut actions),
+            Sheet::Palette(palette) => !palette.ui(ctx, scene, actions),
             Sheet::Help => !palette::help_ui(ctx, scene),
         });
         actions.extend(shortcut.map(Action::from));
-        actions
     }
 
     fn perform(&mut self, action: Action, ctx: &egui::Context) {
@@ -247,8 +210,20 @@ impl App {
             Action::Edit(edit) => self.edit(edit),
             Action::OpenBench(place) => self.document.now.open = place,
             Action::Export(export) => self.filing.ask_to_export(export, &self.document),
-            Action::StopSampling => self.sampler.stop(),
-            Action::ResumeSampling => self.sampler.resume(),
+            Action::Watch(watch) => {
+                if let Watch::Bot { level: None, seed, .. } = watch {
+                    self.edit(Edit::ShowSeed(seed));
+                }
+                self.replay = Some((Replay::start(ctx, watch), self.document.now.bench().clone()));
+            }
+            Action::StopSampling => {
+                self.sampler.stop();
+                self.tester.stop();
+            }
+            Action::ResumeSampling => {
+                self.sampler.resume();
+                self.tester.resume();
+            }
         }
     }
 
@@ -261,14 +236,15 @@ impl App {
     fn run(&mut self, command: Command, ctx: &egui::Context) {
         let (document, level) = (&self.document, self.on_screen().level);
         let (kept, recipe) = (&document.now.project.kept, &document.now.bench().recipe);
+        let level = level
+            .map(|level| kept.get(level.id).filter(|kept| kept.content == level.content).cloned().unwrap_or(level));
         match command {
             Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
             Command::Open => self.filing.ask_to_open(document),
             Command::Save => self.filing.save(ctx, document),
             Command::SaveAs => self.filing.ask_to_save(document),
             Command::ExportLevel => {
-                let named = level.map(|level| kept.get(level.id).cloned().unwrap_or(level));
-                named.into_iter().for_each(|level| self.filing.ask_to_export(Export::Level(level), document));
+                level.into_iter().for_each(|level| self.filing.ask_to_export(Export::Level(level), document));
             }
             Command::ExportKept => self.filing.ask_to_export(Export::Kept(kept.clone()), document),
             Command::ExportRecipe => self.filing.ask_to_export(Export::Recipe(recipe.clone()), document),
@@ -286,6 +262,10 @@ impl App {
                 self.edit(Edit::Keep);
                 let kept = level.and_then(|level| self.document.now.project.kept.get(level.id));
                 self.notices.status = kept.map(|level| format!("Kept as {}", level.name)).unwrap_or_default();
+            }
+            Command::Play => {
+                self.play = level.and_then(|level| Play::start(ctx, &document.now, &level));
+                self.replay = None;
             }
             Command::ToggleLayerLock(layer) => {
                 self.edit(Edit::SetLayerLocked {
@@ -306,7 +286,7 @@ impl App {
                 self.overlays.retain(|&other| other != overlay)
             }
             Command::Toggle(overlay) => self.overlays.push(overlay),
-            Command::Show(tab) => self.tab = tab,
+            Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
             Command::Theme(theme) => ctx.set_theme(theme),
             Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
             Command::Help => self.sheet = Some(Sheet::Help),
@@ -335,7 +315,12 @@ impl App {
                     status = format!("{} replaced the kept level {}. Undo brings that back.", path.display(), old.name);
                 }
                 self.edit(Edit::Import(levels));
-                self.tab = Tab::Kept;
+                self.run(Command::Show(Tab::Kept), ctx);
+            }
+            Opened::Play(play) => {
+                let play = std::sync::Arc::from(play);
+                self.edit(Edit::LogPlay(std::sync::Arc::clone(&play)));
+                self.perform(Action::Watch(Watch::Person(play)), ctx);
             }
             Opened::Table(file) => {
                 self.run(Command::Workbench(file.kind), ctx);
@@ -359,23 +344,4 @@ impl App {
             self.title = title;
         }
     }
-}
-
-fn tabs_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
-    ui.horizontal(|ui| {
-        for &tab in Tab::ALL {
-            let label = match tab {
-                Tab::Kept => format!("Kept ({})", scene.document.now.project.kept.levels().len()),
-                _ => tab.label().to_owned(),
-            };
-            Command::Show(tab).control_ui(ui, scene, actions, Button::selectable(scene.tab == tab, theme::bold(label)));
-        }
-        super::widgets::from_right_ui(ui, |ui| match scene.tab {
-            Tab::Range => plots::progress_ui(ui, scene.sampler, actions),
-            Tab::Kept => {
-                let export = super::widgets::button(ui, super::symbols::Symbol::Export, "Export all");
-                Command::ExportKept.control_ui(ui, scene, actions, export);
-            }
-        });
-    });
 }

@@ -2,8 +2,9 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 
-use super::app::{Action, Scene, Tab};
 use super::edit::presets_of;
+use super::scene::{Action, Scene};
+use super::tabs::Tab;
 use super::views::Overlay;
 use crate::catalog::Kind;
 
@@ -22,6 +23,7 @@ pub(super) enum Command {
     Redo,
     Reroll,
     Keep,
+    Play,
     ToggleLayerLock(usize),
     EditTable(usize),
     UsePreset(&'static str),
@@ -50,14 +52,14 @@ pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
     let file = vec![vec![New, Open, Save, SaveAs], vec![ExportLevel, ExportKept, ExportRecipe], vec![Quit]];
     let edit = vec![
         vec![Undo, Redo],
-        vec![Reroll, Keep],
+        [Reroll, Keep].into_iter().chain(recipe.schema().play.is_some().then_some(Play)).collect(),
         (0..recipe.schema().about.layers.len()).map(ToggleLayerLock).collect(),
         (0..recipe.inputs().tables.len()).map(EditTable).collect(),
     ];
     let view = vec![
-        vec![Fit, ZoomIn, ZoomOut],
+        if scene.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
         scene.overlays_offered.iter().copied().map(Toggle).collect(),
-        Tab::ALL.iter().copied().map(Show).collect(),
+        Tab::of(recipe.schema()).map(Show).collect(),
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
     ];
     [("File", file), ("Edit", edit), ("View", view), ("Help", vec![vec![Palette, Help]])]
@@ -107,6 +109,7 @@ impl Command {
             Self::Redo => "Redo",
             Self::Reroll => "Reroll what is unlocked",
             Self::Keep => "Keep this level",
+            Self::Play => "Play this level",
             Self::ToggleLayerLock(layer) => {
                 let verb = if scene.is_layer_locked(layer) { "Unlock" } else { "Lock" };
                 return format!("{verb} the {} layer", recipe.schema().about.layers[layer].key);
@@ -147,6 +150,7 @@ impl Command {
             Self::Redo => vec![shifted(Key::Z), command(Key::Y)],
             Self::Reroll => vec![plain(Key::R)],
             Self::Keep => vec![plain(Key::K)],
+            Self::Play => vec![plain(Key::P)],
             Self::ToggleLayerLock(0) => vec![plain(Key::L)],
             Self::Fit => vec![plain(Key::F)],
             Self::ZoomIn => vec![plain(Key::Plus), plain(Key::Equals)],
@@ -166,7 +170,7 @@ impl Command {
         match self {
             Self::Undo => scene.document.can_undo(),
             Self::Redo => scene.document.can_redo(),
-            Self::ExportLevel => scene.screen.level.is_some(),
+            Self::ExportLevel | Self::Play => scene.screen.level.is_some(),
             Self::Keep => scene.screen.level.is_some() && scene.kept_as().is_none(),
             Self::ExportKept => !scene.document.now.project.kept.levels().is_empty(),
             _ => true,
@@ -175,7 +179,7 @@ impl Command {
 
     /// Whether it acts on the level on screen, and so must wait for one that is being built.
     pub fn needs_level(self) -> bool {
-        matches!(self, Self::Keep | Self::ExportLevel)
+        matches!(self, Self::Keep | Self::ExportLevel | Self::Play)
     }
 
     /// For a command that turns something on: whether it is on.

@@ -101,6 +101,7 @@ impl Document {
                 && (now.preview == saved.preview || matches!(now.preview, Preview::Kept { .. }))
         };
         now.kept != saved.kept
+            || now.plays != saved.plays
             || now.benches.len() != saved.benches.len()
             || !now.benches.iter().zip(&saved.benches).all(is_saved)
     }

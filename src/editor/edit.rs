@@ -1,10 +1,14 @@
 //! Every change that the designer can make to a project.
 
+use std::sync::Arc;
+
 use super::document::State;
 use super::live::OnScreen;
 use crate::catalog::{Kind, Level, LevelId, Recipe};
-use crate::files::project::{Bench, Preview};
-use crate::recipe::{Error, Lock, Problem, Range, Table, Value};
+use crate::files::project::{Bench, LoggedPlay, Preview};
+use crate::games::shooter::armoury;
+use crate::games::shooter::gun::Gun;
+use crate::recipe::{Affects, Error, Lock, Problem, Range, Table, Value};
 
 /// Parameters, layers and tables are named by their place in the open recipe.
 #[derive(Clone, Debug)]
@@ -29,6 +33,9 @@ pub(super) enum Edit {
         place: usize,
         table: Table,
     },
+    /// Arms the player of the open dungeon recipe, or else of the first, which it opens.
+    ChooseGun(Option<Box<Gun>>),
+    LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
     Reroll,
     ShowSeed(u32),
@@ -71,6 +78,13 @@ impl Edit {
                 if locked { bench.recipe.lock_layer(layer, &screen.values) } else { bench.recipe.unlock_layer(layer) }
             }
             Self::SetTable { place, table } => set_table(state.bench_mut(), screen, place, table)?,
+            Self::ChooseGun(gun) => {
+                state.open = bench_for(state, Kind::Dungeon, "");
+                let recipe = &mut state.bench_mut().recipe;
+                let place = recipe.inputs().find_table(armoury::TABLE.key)?;
+                recipe.set_table(place, armoury::with_chosen_gun(&recipe.inputs().tables[place], gun.as_deref()))?;
+            }
+            Self::LogPlay(play) => state.project.log(play),
             Self::UsePreset(name) => use_preset(state.bench_mut(), screen, name)?,
             Self::Reroll => state.bench_mut().preview = Preview::Drawn { seed: screen.seed.wrapping_add(1) },
             Self::ShowSeed(seed) => state.bench_mut().preview = Preview::Drawn { seed },
@@ -158,6 +172,9 @@ fn follow_ranges(bench: &mut Bench, screen: &OnScreen, params: &[usize]) {
 }
 
 fn set_table(bench: &mut Bench, screen: &OnScreen, place: usize, table: Table) -> Result<(), Error> {
+    if table.schema.affects == Affects::Play {
+        return bench.recipe.set_table(place, table);
+    }
     let mut recipe = bench.recipe.clone();
     recipe.set_table(place, table)?;
     // A kept level never changes, so the new table is shown on a copy of it.
@@ -221,6 +238,9 @@ fn rename_bench(state: &mut State, name: String) -> Result<(), Error> {
         return Err(Problem::Invalid(format!("there is a recipe called `{name}` already")).into());
     }
     let old = std::mem::replace(&mut state.bench_mut().name, name.clone());
+    for play in Arc::make_mut(&mut state.project.plays).iter_mut().filter(|play| play.level.recipe == old) {
+        Arc::make_mut(&mut Arc::make_mut(play).level).recipe.clone_from(&name);
+    }
     state.project.kept.update(|level| (level.recipe == old).then(|| Level { recipe: name.clone(), ..level.clone() }));
     Ok(())
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use egui::{Id, Rect, ScrollArea, Ui, Vec2, vec2};
 
-use super::app::{Action, Scene};
 use super::edit::Edit;
 use super::filing::Export;
+use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::thumbnails::{Subject, Thumbnails};
 use super::{theme, widgets};
@@ -17,7 +17,7 @@ const CARD_WIDTH: f32 = 168.0;
 const CAPTION_HEIGHT: f32 = 27.0;
 
 pub(super) fn ui(ui: &mut Ui, scene: &Scene, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
-    let levels = scene.document.now.project.kept.levels();
+    let levels: Vec<&Arc<Level>> = scene.document.now.project.kept.of_kind(scene.recipe().kind()).collect();
     if levels.is_empty() {
         return widgets::hint_ui(ui, "No levels are kept yet. When you like one, press Keep, or K.");
     }

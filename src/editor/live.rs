@@ -76,6 +76,11 @@ impl Live {
         self.task.is_some()
     }
 
+    /// The level on screen, unless another is on its way.
+    pub fn settled_level(&self) -> Option<Arc<Level>> {
+        self.level.clone().filter(|_| self.task.is_none())
+    }
+
     /// Why the last draw gave no level.
     pub fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()

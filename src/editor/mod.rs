@@ -1,6 +1,6 @@
 //! The desktop editor. It has one view for each kind, and everything else is written once.
 //!
-//! Panels read a [`Scene`](app::Scene) and answer with [`Action`](app::Action)s, which are carried
+//! Panels read a [`Scene`](scene::Scene) and answer with [`Action`](scene::Action)s, which are carried
 //! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
 
 mod app;
@@ -13,9 +13,13 @@ mod live;
 mod notices;
 mod palette;
 mod params;
+mod playtest;
 mod plots;
+mod scene;
+mod stage;
 mod symbols;
 mod table_editor;
+mod tabs;
 mod task;
 #[cfg(test)]
 mod tests;

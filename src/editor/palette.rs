@@ -2,8 +2,8 @@
 
 use egui::{Align2, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui, vec2};
 
-use super::app::{Action, Scene};
 use super::command::{self, Command};
+use super::scene::{Action, Scene};
 use super::theme;
 
 #[derive(Default)]
@@ -74,12 +74,13 @@ impl Palette {
     }
 }
 
-const WORDS: [[&str; 2]; 7] = [
+const WORDS: [[&str; 2]; 8] = [
     ["Recipe", "A range for every parameter. Each level draws one value from each range."],
     ["Reroll", "Draws new values for whatever is unlocked, until the level passes its checks."],
     ["Tweak", "Drag the round knob to change one value of this level. Nothing else moves."],
     ["Range", "Drag the two handles under a slider to change what rerolls and plots draw from."],
     ["Lock", "Keeps a value through rerolls. Locking a layer also locks the layers above it."],
+    ["Playtest", "Bots play after every change. Click a box plot to replay a play, or press P to play."],
     ["Keep", "Stores the level in the project, exactly as it is."],
     ["Plots", "Show many levels of the recipe, with this one marked. Click a bar or a cell to open a level."],
 ];

@@ -2,9 +2,9 @@
 
 use egui::{Grid, Id, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 
-use super::app::{Action, Scene};
 use super::edit::Edit;
 use super::filing::Export;
+use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::{theme, widgets};
 use crate::files::TableFile;
@@ -20,13 +20,14 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
     let was_typing =
         ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
-    let room = ctx.content_rect().size() - vec2(80.0, 200.0);
+    // It leaves the Playtest panel in sight.
+    let room = ctx.content_rect().size() - vec2(80.0, 385.0);
     let window =
-        egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([316.0, 84.0]);
+        egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([8.0, 40.0]);
     window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
         ui.set_min_width(440.0);
         ui.scope(|ui| {
-            ui.set_max_width(440.0);
+            ui.set_max_width(560.0);
             ui.label(theme::note(table.schema.help));
         });
         ui.add_space(4.0);
@@ -40,10 +41,8 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
             ui.add_space(4.0);
         }
         ui.horizontal(|ui| {
-            if ui
-                .add(widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun)))
-                .clicked()
-            {
+            let add = widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun));
+            if table.schema.rows != Rows::Shipped && ui.add(add).clicked() {
                 edited.rows.push(table.schema.new_row(&free_name(table, &table.schema.row_noun.replace(' ', "_"))));
             }
             let defaults = table.schema.default_table();
@@ -85,6 +84,7 @@ fn grid_ui(ui: &mut Ui, table: &Table, edited: &mut Table) {
         .into_iter()
         .chain((0..columns).map(Field::Cell))
         .chain([Field::Properties, Field::Buttons])
+        .filter(|field| matches!(field, Field::Cell(_) | Field::Properties) || !table.schema.is_one_row())
         .collect();
     let is_sideways = columns > 6 && columns > table.rows.len();
     // Along both, 0 is the headings and then come the table's rows.
@@ -104,9 +104,10 @@ fn grid_ui(ui: &mut Ui, table: &Table, edited: &mut Table) {
         }
     });
     match change {
-        Some(RowChange::Copy(row)) => edited
-            .rows
-            .insert(row + 1, Row { name: free_name(table, &table.rows[row].name), ..table.rows[row].clone() }),
+        Some(RowChange::Copy(row)) => edited.rows.insert(
+            (row + 1).max(table.schema.fixed_rows()),
+            Row { name: free_name(table, &table.rows[row].name), ..table.rows[row].clone() },
+        ),
         Some(RowChange::Delete(row)) => drop(edited.rows.remove(row)),
         None => {}
     }
@@ -131,6 +132,7 @@ fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Ro
     let (id, name) = (Id::unique((table.schema.key, place)), &table.rows[place].name);
     ui.spacing_mut().item_spacing.x = 3.0;
     match field {
+        Field::Name if place < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
         Field::Name => {
             if let Some(typed) = widgets::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}")) {
                 row.name = typed.trim().to_owned();
@@ -144,7 +146,8 @@ fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Ro
         Field::Properties => properties_ui(ui, id, name, &mut row.properties),
         Field::Buttons => {
             let copy = widgets::icon_button_ui(ui, Symbol::Copy, &format!("Copy {name}"));
-            let may_delete = table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber;
+            let may_delete =
+                place >= table.schema.fixed_rows() && (table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber);
             let delete = ui.add_enabled(may_delete, |ui: &mut Ui| {
                 widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {name}"))
             });

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use egui::{Button, DragValue, Label, Rect, Ui};
 
-use super::app::{Action, Scene};
 use super::command::Command;
 use super::edit::Edit;
+use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::views::Overlay;
 use super::{theme, widgets};
@@ -22,14 +22,25 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             None => widgets::button(ui, Symbol::Keep, "Keep"),
         };
         Command::Keep.control_ui(ui, scene, actions, keep);
+        if scene.recipe().schema().play.is_some() {
+            Command::Play.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Play, "Play"));
+        }
         Command::ExportLevel.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export"));
+        if !scene.uses_camera {
+            return;
+        }
         widgets::from_right_ui(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let tint = theme::colours(ui.ctx()).text;
             Command::Fit.control_ui(ui, scene, actions, |ui: &mut Ui| {
                 widgets::tinted_icon_button_ui(ui, Symbol::Fit, tint, "Fit")
             });
-            for &overlay in scene.overlays_offered.iter().rev().filter(|&&overlay| overlay != Overlay::Legend) {
+            for &overlay in scene
+                .overlays_offered
+                .iter()
+                .rev()
+                .filter(|&&overlay| overlay != Overlay::Legend && !overlay.is_heat_map())
+            {
                 let command = Command::Toggle(overlay);
                 command.control_ui(
                     ui,

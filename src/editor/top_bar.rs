@@ -2,8 +2,8 @@
 
 use egui::{Button, Label, RichText, Ui};
 
-use super::app::{Action, Scene};
 use super::command::{self, Command};
+use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::{theme, widgets};
 use crate::catalog::Kind;

@@ -4,6 +4,7 @@ use egui::{
     Align, Button, Color32, DragValue, Id, Key, Layout, Response, RichText, Role, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 
+use super::scene::Action;
 use super::symbols::Symbol;
 use super::theme;
 use crate::recipe::{Domain, Icon, Param, Range, Span, Subset, Value};
@@ -150,6 +151,32 @@ pub(super) fn subset_ui(ui: &mut Ui, param: &Param, subset: Subset, name: &str) 
         }
     }
     changed
+}
+
+/// Background work that is not done, for a row that is filled from its right end.
+pub(super) fn progress_ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, actions: &mut Vec<Action>) {
+    let (label, action) =
+        if is_running { ("Stop", Action::StopSampling) } else { ("Start again", Action::ResumeSampling) };
+    if ui.button(label).clicked() {
+        actions.push(action);
+    }
+    let bar =
+        egui::ProgressBar::new(done).desired_width(140.0).desired_height(6.0).fill(theme::colours(ui.ctx()).accent);
+    ui.add(bar).accessible_name("Progress");
+    ui.label(theme::note(text));
+}
+
+/// The word before a control, at a width that lines up with its neighbours'.
+pub(super) fn caption_ui(ui: &mut Ui, text: &str, width: f32) {
+    ui.allocate_ui(vec2(width, 22.0), |ui| {
+        ui.set_min_width(width);
+        ui.weak(text);
+    });
+}
+
+/// A panel inside a panel, which has no frame and keeps its size.
+pub(super) fn inset(panel: egui::Panel, size: f32) -> egui::Panel {
+    panel.frame(egui::Frame::NONE).resizable(false).show_separator_line(false).exact_size(size)
 }
 
 /// What an empty panel shows: what to do next.

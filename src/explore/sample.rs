@@ -1,15 +1,16 @@
 //! The metrics of many levels of one recipe: what the histograms and the range map draw.
 
-use super::{Seeds, sweep};
+use super::{BotPlay, Means, Seeds, play_round, sweep};
 use crate::catalog::Recipe;
-use crate::recipe::{Cancel, Metric, Rejections};
+use crate::recipe::{Cancel, Metric, PlayAbout, Rejections, Trail};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Sample {
+    /// The measured ones, and then the bot-played headlines.
     pub metrics: Vec<Metric>,
     /// The seeds that gave a level.
     pub seeds: Vec<u32>,
-    /// For each metric, its value in each of those levels.
+    /// For each metric, its value in each of those levels. NaN where the bots have not played.
     pub columns: Vec<Vec<f64>>,
     pub rejections: Rejections,
     /// Seeds whose attempts ran out.
@@ -17,12 +18,19 @@ pub(crate) struct Sample {
     /// Why the first of them did.
     pub first_failure: Option<String>,
     pub wanted: usize,
+    /// Without their trails.
+    pub plays: Vec<BotPlay>,
+    /// How many of the levels, from the first, every bot has played once.
+    pub played: usize,
 }
 
 impl Sample {
-    /// Samples `seeds`, and shows `progress` the sample so far after each batch, the last included.
-    pub fn take(recipe: &Recipe, seeds: Seeds, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
-        let metrics = recipe.schema().metrics.clone();
+    /// Measures the levels of `seeds`, and then lets the bots play the first `to_play` of them.
+    /// `progress` sees the sample so far after each batch, the last included.
+    pub fn take(recipe: &Recipe, seeds: Seeds, to_play: usize, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
+        let schema = recipe.schema();
+        let bot_played = schema.play.iter().flat_map(PlayAbout::headline_metrics);
+        let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(bot_played).collect();
         let mut sample = Self {
             columns: vec![Vec::new(); metrics.len()],
             metrics,
@@ -31,6 +39,8 @@ impl Sample {
             failed: 0,
             first_failure: None,
             wanted: seeds.count as usize,
+            plays: Vec::new(),
+            played: 0,
         };
         let measure = |seed| {
             let roll = recipe.roll(seed, cancel);
@@ -53,11 +63,48 @@ impl Sample {
             progress(&sample);
             Ok(())
         });
+        if let Some(about) = &schema.play {
+            sample.play(recipe, about, to_play, cancel, progress);
+        }
+    }
+
+    fn play(
+        &mut self,
+        recipe: &Recipe,
+        about: &PlayAbout,
+        count: usize,
+        cancel: &Cancel,
+        mut progress: impl FnMut(&Self),
+    ) {
+        let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), about.every_bot());
+        let round = |place: u32| {
+            let level = recipe.roll(seeds[place as usize], cancel).level;
+            level.map(|level| play_round(recipe, &level, &bots, 0, cancel)).unwrap_or_default()
+        };
+        let _cancelled = sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
+            if cancel.is_cancelled() {
+                return Err(());
+            }
+            for mut plays in rounds {
+                let mut means = Means::new(about);
+                means.add(&plays);
+                let columns = &mut self.columns[recipe.schema().metrics.len()..];
+                for (values, column) in columns.iter_mut().zip(about.headline_columns()) {
+                    values[self.played] = means.get(None, column);
+                }
+                plays.iter_mut().for_each(|play| play.played.trail = Trail::default());
+                self.plays.append(&mut plays);
+                self.played += 1;
+            }
+            progress(self);
+            Ok(())
+        });
     }
 
     fn push(&mut self, seed: u32, metrics: &[f64]) {
         self.seeds.push(seed);
-        self.columns.iter_mut().zip(metrics).for_each(|(column, &value)| column.push(value));
+        let values = metrics.iter().copied().chain(std::iter::repeat(f64::NAN));
+        self.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
     }
 
     pub fn tried(&self) -> usize {
@@ -94,6 +141,10 @@ impl Summary {
         let place = share * self.0.len().checked_sub(1)? as f64;
         let (below, above) = (self.0[place.floor() as usize], self.0[place.ceil() as usize]);
         Some(below + (above - below) * place.fract())
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
     }
 
     /// The share of the values that are less than `value`.

@@ -35,6 +35,7 @@ fn faults_of(path: &Path) -> Vec<Error> {
         Err(error) => vec![error],
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
+        Ok(Opened::Play(_)) => Vec::new(),
         Ok(Opened::Table(file)) => {
             let mut recipe = Recipe::new(file.kind);
             let place = recipe.inputs().find_table(file.table.schema.key).map_err(Error::from);

@@ -2,8 +2,9 @@
 
 use std::fmt::{Display, Write};
 
+use super::project::LoggedPlay;
 use crate::catalog::Level;
-use crate::recipe::{ParamValue, Schema};
+use crate::recipe::{ParamValue, PlayAbout, Schema};
 
 /// One record.
 pub(crate) struct Line {
@@ -31,25 +32,88 @@ impl Line {
         self.value(format_args!("{guard}{text}"))
     }
 
-    /// The headings of [`Self::level`]'s columns.
-    pub fn level_keys(&mut self, schema: &Schema) -> &mut Self {
-        let keys = schema.params.iter().map(|param| &param.key).chain(schema.metrics.iter().map(|metric| &metric.key));
-        keys.fold(self, |line, key| line.text(key))
+    /// One that is not finite is an empty cell.
+    pub fn number(&mut self, number: f64) -> &mut Self {
+        if number.is_finite() { self.value(ParamValue::Number(number)) } else { self.value("") }
     }
 
-    /// A level's parameters, then its metrics.
-    pub fn level(&mut self, level: &Level) -> &mut Self {
-        let line = level.params.values().iter().fold(self, |line, value| line.value(value));
-        level.metrics.values().iter().fold(line, |line, &value| line.value(ParamValue::Number(value)))
-    }
-
-    /// Empty cells in place of [`Self::level`].
-    pub fn no_level(&mut self, schema: &Schema) -> &mut Self {
-        (0..schema.params.len() + schema.metrics.len()).fold(self, |line, _| line.value(""))
+    pub fn blanks(&mut self, count: usize) -> &mut Self {
+        (0..count).fold(self, |line, _| line.value(""))
     }
 
     pub fn finish(mut self) -> Vec<u8> {
         self.writer.write_record(None::<&[u8]>).expect("writing to memory cannot fail");
         self.writer.into_inner().expect("writing to memory cannot fail")
+    }
+}
+
+/// The columns that a level fills: its parameters, then its metrics. No heading stands twice, so a
+/// parameter gives way to a metric with its key, such as a gun's `damage`.
+pub(crate) struct LevelColumns<'a> {
+    /// Each key with its place in the schema.
+    params: Vec<(usize, &'a str)>,
+    metrics: Vec<(usize, &'a str)>,
+}
+
+impl<'a> LevelColumns<'a> {
+    /// Leaves out the keys that are `taken` by other columns.
+    pub fn new(schema: &'a Schema, taken: impl Fn(&str) -> bool) -> Self {
+        let metrics = schema.metrics.iter().map(|metric| metric.key.as_str()).enumerate();
+        let metrics: Vec<_> = metrics.filter(|(_, key)| !taken(key)).collect();
+        let params = schema.params.iter().map(|param| param.key.as_str()).enumerate();
+        let params = params.filter(|(_, key)| !taken(key) && metrics.iter().all(|(_, metric)| metric != key)).collect();
+        Self { params, metrics }
+    }
+
+    pub fn count(&self) -> usize {
+        self.params.len() + self.metrics.len()
+    }
+
+    pub fn headings<'l>(&self, line: &'l mut Line) -> &'l mut Line {
+        self.params.iter().chain(&self.metrics).fold(line, |line, (_, key)| line.text(key))
+    }
+
+    /// A level from a file may lack some, which are left empty.
+    pub fn cells<'l>(&self, line: &'l mut Line, level: &Level) -> &'l mut Line {
+        for &(place, key) in &self.params {
+            match level.params.get_near(place, key) {
+                Some(ParamValue::Choice(name)) => line.text(name),
+                Some(value) => line.value(value),
+                None => line.value(""),
+            };
+        }
+        let metric = |&(place, key): &(usize, &str)| level.metrics.get_near(place, key).copied().unwrap_or(f64::NAN);
+        self.metrics.iter().map(metric).fold(line, Line::number)
+    }
+}
+
+/// CSV with a row for each play, whoever played it.
+pub(crate) struct PlayRows<'a> {
+    about: &'a PlayAbout,
+    level: LevelColumns<'a>,
+}
+
+impl<'a> PlayRows<'a> {
+    pub fn new(schema: &'a Schema, about: &'a PlayAbout) -> Self {
+        Self { about, level: LevelColumns::new(schema, |key| about.find_column(key).is_some()) }
+    }
+
+    pub fn header(&self) -> Vec<u8> {
+        let mut line = Line::new();
+        let keys =
+            ["id", "seed", "player", "run"].into_iter().chain(self.about.columns.iter().map(|column| &*column.key));
+        self.level.headings(keys.fold(&mut line, Line::text));
+        line.finish()
+    }
+
+    pub fn row(&self, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
+        let mut line = Line::new();
+        line.value(level.id).value(level.seed).text(player).value(run);
+        self.level.cells(results.iter().copied().fold(&mut line, Line::number), level);
+        line.finish()
+    }
+
+    pub fn logged_row(&self, play: &LoggedPlay) -> Vec<u8> {
+        self.row(&play.level, &play.player, play.run, &play.results_for(self.about))
     }
 }

@@ -15,6 +15,7 @@ pub(crate) enum Holds {
     Level,
     Project,
     Table,
+    Play,
 }
 
 impl fmt::Display for Holds {
@@ -24,6 +25,7 @@ impl fmt::Display for Holds {
             Self::Level => "a level",
             Self::Project => "a project",
             Self::Table => "a table",
+            Self::Play => "a play",
         })
     }
 }
@@ -75,6 +77,7 @@ impl<'de> Deserialize<'de> for Header {
                 while let Some(key) = map.next_key::<String>()? {
                     header.holds = match key.as_str() {
                         "content" | "id" => Holds::Level,
+                        "tape" => Holds::Play,
                         "recipes" => Holds::Project,
                         "rows" | "table" => Holds::Table,
                         _ => header.holds,

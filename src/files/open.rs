@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::header::{Header, Holds};
 use super::level::{self, Syntax};
-use super::project::{self, OpenedProject};
+use super::project::{self, LoggedPlay, OpenedProject};
 use super::text::{parse_bytes, read_bytes};
 use super::{LevelFormat, TableFile, recipe};
 use crate::catalog::{Level, Recipe};
@@ -15,6 +15,7 @@ pub(crate) enum Opened {
     Recipe(Recipe),
     Levels(Vec<Level>),
     Table(TableFile),
+    Play(Box<LoggedPlay>),
 }
 
 impl Opened {
@@ -25,6 +26,7 @@ impl Opened {
             Self::Recipe(_) => "recipe",
             Self::Levels(_) => "level",
             Self::Table(_) => "table",
+            Self::Play(_) => "play",
         }
     }
 }
@@ -50,6 +52,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Holds::Project => Opened::Project(project::load(path, &bytes, text)?.into()),
             Holds::Recipe => Opened::Recipe(recipe::read(text)?),
             Holds::Level => Opened::Levels(level::read_all(text, Syntax::Ron)?),
+            Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Table => Opened::Table(TableFile::read(text)?),
         })
     })

@@ -51,21 +51,24 @@ pub(super) fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entri
         table.admit_name(&row.name, &mut names).map_err(at_row)?;
         table.rows.push(row);
     }
+    table.complete();
     table.validate()?;
     Ok(table)
 }
 
-/// A cell that the row leaves out has its column's default.
+/// A cell that the row leaves out is as in the shipped row of its name, or else its column's default.
 fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row, Error> {
     let keys = schema.columns.iter().map(|column| column.key.as_str()).chain(["name", "properties"]);
-    let mut row = schema.new_row("");
-    for (place, raw) in entries.resolve(text, |key| find_name("column", key, keys.clone()))? {
+    let entries = entries.resolve(text, |key| find_name("column", key, keys.clone()))?;
+    let mut row = match entries.iter().find(|(place, _)| *place == schema.columns.len()) {
+        Some((_, raw)) => schema.new_row(parse::<String>(text, raw, "name", "a text in quotes")?.trim()),
+        None => schema.new_row(if schema.is_one_row() { schema.defaults[0].0 } else { "" }),
+    };
+    for (place, raw) in entries {
         match schema.columns.get(place) {
             Some(column) if column.constant => row.cells[place] = Range::only(read_value(text, column, raw)?),
             Some(column) => row.cells[place] = read_range(text, column, raw)?,
-            None if place == schema.columns.len() => {
-                row.name = parse::<String>(text, raw, "name", "a text in quotes")?.trim().to_owned();
-            }
+            None if place == schema.columns.len() => {}
             None => row.properties = parse(text, raw, "properties", "a map of texts, with each key once")?,
         }
     }

@@ -8,13 +8,15 @@ use super::param::{Cell, Condition};
 use super::{Domain, Inputs, Key, Param, Range, Span, Value};
 
 /// Defines a struct of parameters. A field's name is its key and its doc comment is its help.
+/// Fields that are worked out from the others go in a `derived` block, and start at their default.
 macro_rules! parameters {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $help:literal])+ $field:ident: $type:ty = $declaration:expr,)+
-    }) => {
+    } $(derived { $($(#[$derived_meta:meta])* $derived:ident: $derived_type:ty,)+ })?) => {
+        #[derive(Clone, Debug, PartialEq)]
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq)]
         $vis struct $name {
+            $($($(#[$derived_meta])* pub $derived: $derived_type,)+)?
             $($(#[doc = $help])+ pub $field: $type,)+
         }
 
@@ -22,10 +24,17 @@ macro_rules! parameters {
             #[inline]
             pub(crate) fn read(source: &mut impl $crate::recipe::Source) -> Self {
                 Self {
+                    $($($derived: Default::default(),)+)?
                     $($field: $crate::recipe::FromValue::from_value(
                         source.next(stringify!($field), concat!($($help),+), || $declaration),
                     ),)+
                 }
+            }
+        }
+
+        impl $crate::recipe::ToValues for $name {
+            fn to_values(&self) -> Vec<$crate::recipe::Value> {
+                vec![$(self.$field.into()),+]
             }
         }
     };
@@ -82,11 +91,12 @@ pub(crate) struct Declaration {
     domain: Domain,
     default: Range,
     constant: bool,
+    scope: Scope,
 }
 
 impl Declaration {
     fn new(label: &'static str, domain: Domain) -> Self {
-        Self { label, unit: "", domain, default: domain.limits(), constant: false }
+        Self { label, unit: "", domain, default: domain.limits(), constant: false, scope: Scope::default() }
     }
 
     /// A whole number with these hard limits.
@@ -138,6 +148,11 @@ impl Declaration {
     pub fn constant(self) -> Self {
         Self { constant: true, ..self }
     }
+
+    /// A scope for this parameter alone.
+    pub fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
 }
 
 /// What some parameters have in common. A scope inside another inherits what it does not set.
@@ -172,6 +187,16 @@ impl Scope {
     /// Has an effect only while the earlier parameter `key` lies in `range`.
     pub fn used_when(self, key: &'static str, range: Range) -> Self {
         Self { used_when: Some((key, range)), ..self }
+    }
+
+    fn inside(self, outer: &Self) -> Self {
+        Self {
+            layer: self.layer.or(outer.layer),
+            prefix: self.prefix.or(outer.prefix.clone()),
+            group: self.group.or(outer.group.clone()),
+            used_when: self.used_when.or(outer.used_when),
+            row: self.row.or(outer.row),
+        }
     }
 }
 
@@ -210,8 +235,8 @@ impl<'a> Collector<'a> {
 
 impl Source for Collector<'_> {
     fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
-        let Declaration { label, unit, domain, mut default, constant } = declare();
-        let scope = &self.scope;
+        let Declaration { label, unit, domain, mut default, constant, scope } = declare();
+        let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
         let mut label = label.to_owned();
         let cell = scope.row.map(|(table_place, row_place)| {
@@ -245,18 +270,17 @@ impl Source for Collector<'_> {
     }
 
     fn within<T>(&mut self, scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
-        let (inner, outer) = (scope(), self.scope.clone());
-        self.scope = Scope {
-            layer: inner.layer.or(outer.layer),
-            prefix: inner.prefix.or(outer.prefix.clone()),
-            group: inner.group.or(outer.group.clone()),
-            used_when: inner.used_when.or(outer.used_when),
-            row: inner.row.or(outer.row),
-        };
+        let outer = self.scope.clone();
+        self.scope = scope().inside(&outer);
         let result = read(self);
         self.scope = outer;
         result
     }
+}
+
+/// The inverse of a parameter struct's `read`.
+pub(crate) trait ToValues {
+    fn to_values(&self) -> Vec<Value>;
 }
 
 /// A type that a parameter's field can have.
@@ -267,6 +291,12 @@ pub(crate) trait FromValue {
 impl FromValue for f64 {
     fn from_value(value: Value) -> Self {
         value.as_f64()
+    }
+}
+
+impl FromValue for f32 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64() as f32
     }
 }
 
@@ -288,17 +318,16 @@ impl FromValue for bool {
     }
 }
 
-impl From<i32> for Value {
-    fn from(number: i32) -> Self {
-        Self::Number(number.into())
-    }
+macro_rules! number_values {
+    ($($number:ty),+) => {
+        $(impl From<$number> for Value {
+            fn from(number: $number) -> Self {
+                Self::Number(number as f64)
+            }
+        })+
+    };
 }
-
-impl From<f64> for Value {
-    fn from(number: f64) -> Self {
-        Self::Number(number)
-    }
-}
+number_values!(i32, u32, usize, f32, f64);
 
 impl From<bool> for Value {
     fn from(flag: bool) -> Self {

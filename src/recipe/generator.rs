@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Checks, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
+use super::{Bots, Checks, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
 ///
@@ -31,6 +31,11 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
 
     /// One number for each of [`Self::metrics`].
     fn measure(&self, content: &Self::Content) -> Vec<f64>;
+
+    /// `None` for a kind that is not played.
+    fn bots(&self) -> Option<&dyn Bots<Self::Content>> {
+        None
+    }
 }
 
 /// What tools need to know about a kind.
@@ -47,6 +52,9 @@ pub(crate) struct About {
     pub plot_sample: u32,
     /// The keys of the two metrics that the range map opens on, across and up.
     pub map_axes: [&'static str; 2],
+    /// The keys of the metrics on which more is plainly better, if there are any. A level is beaten
+    /// when another is at least as good on all of them, and better on one.
+    pub merits: &'static [&'static str],
 }
 
 /// What a kind builds.
@@ -54,6 +62,11 @@ pub(crate) trait LevelContent: Serialize + DeserializeOwned {
     /// Refuses loaded content that code could not safely use, such as a position off the grid,
     /// and fills in what a hand-written file may leave out.
     fn admit(self) -> Result<Self, Problem>;
+
+    /// A name that the generator gave it.
+    fn own_name(&self) -> Option<&str> {
+        None
+    }
 
     /// What would spoil it in a game, each as a sentence. Such content still loads.
     fn faults(&self) -> Vec<String>;

@@ -6,6 +6,15 @@ pub(crate) struct Metric {
     pub label: String,
     pub unit: &'static str,
     pub help: String,
+    pub basis: Basis,
+}
+
+/// Where a metric's figures come from. Whatever shows one that is not measured says so.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Basis {
+    Measured,
+    /// A column of plays, averaged over them.
+    BotPlayed,
 }
 
 /// Defines a struct of metrics, each as `key: ("Label", "unit")` under a doc comment for its help.
@@ -26,6 +35,7 @@ macro_rules! metrics {
                     label: $label.to_owned(),
                     unit: $unit,
                     help: concat!($($help),+).trim().to_owned(),
+                    basis: $crate::recipe::Basis::Measured,
                 }),+]
             }
 

@@ -25,6 +25,11 @@ impl<T> Named<T> {
         self.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
     }
 
+    /// As [`Self::get`], but at once if the key is at `place`.
+    pub fn get_near(&self, place: usize, key: &str) -> Option<&T> {
+        if self.keys.get(place).is_some_and(|known| known == key) { self.values.get(place) } else { self.get(key) }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
         self.keys.iter().map(String::as_str).zip(&self.values)
     }

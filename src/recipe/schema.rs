@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::declare::Collector;
-use super::{About, Generator, Inputs, Metric, Named, Param, ParamValue, Problem, Value, find_name};
+use super::{About, Bots, Generator, Inputs, Metric, Named, Param, ParamValue, PlayAbout, Problem, Value, find_name};
 
 /// A stage of building. Changing a later one never changes an earlier one.
 #[derive(Debug)]
@@ -17,6 +17,8 @@ pub(crate) struct Schema {
     pub about: &'static About,
     pub params: Vec<Param>,
     pub metrics: Vec<Metric>,
+    /// `None` for a kind that is not played.
+    pub play: Option<PlayAbout>,
     param_keys: Arc<[String]>,
     metric_keys: Arc<[String]>,
 }
@@ -31,11 +33,18 @@ impl Schema {
             metric_keys: metrics.iter().map(|metric| metric.key.clone()).collect(),
             params,
             metrics,
+            play: generator.bots().map(Bots::about),
         }
     }
 
     pub fn find_param(&self, key: &str) -> Result<usize, Problem> {
         find_name("parameter", key, self.param_keys.iter().map(String::as_str))
+    }
+
+    pub fn played(&self) -> Result<&PlayAbout, Problem> {
+        self.play
+            .as_ref()
+            .ok_or_else(|| Problem::Invalid(format!("a {} is not a level that bots can play", self.about.name)))
     }
 
     pub fn find_layer(&self, key: &str) -> Result<usize, Problem> {

@@ -14,7 +14,7 @@ impl Key {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Stream {
     state: u64,
 }
@@ -59,6 +59,15 @@ impl Stream {
     /// Uniform in `0.0..1.0`.
     pub fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    /// Uniform in `-1.0..1.0`.
+    pub fn signed(&mut self) -> f32 {
+        (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0
+    }
+
+    pub fn chance(&mut self, share: impl Into<f64>) -> bool {
+        self.unit() < share.into()
     }
 
     /// An index, with a chance in proportion to its weight. `None` when no weight is above zero.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declare::Collector;
-use super::{Named, Param, Problem, Range, Value, find_name};
+use super::param::Cell;
+use super::{Named, Param, Problem, Range, Stream, Value, find_name};
 
 /// Everything but values that a generator builds from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +19,26 @@ impl Inputs {
     pub fn find_table(&self, key: &str) -> Result<usize, Problem> {
         find_name("table", key, self.tables.iter().map(|table| table.schema.key))
     }
+
+    /// A table that the kind declared.
+    pub fn table(&self, schema: &TableSchema) -> &Table {
+        let found = self.tables.iter().find(|table| std::ptr::eq(table.schema, schema));
+        found.expect("a kind asks only for the tables that it declares")
+    }
+
+    /// The cell that `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
+    /// `None` when the key starts with no table's name.
+    pub fn find_cell(&self, key: &str) -> Option<Result<Cell, Problem>> {
+        let (table, rest) = key.split_once('.')?;
+        let place = self.find_table(table).ok()?;
+        let Table { schema, rows } = &self.tables[place];
+        let (row, column) = match rest.rsplit_once('.') {
+            Some((row, column)) => (find_name(schema.row_noun, row, rows.iter().map(|row| row.name.as_str())), column),
+            None if schema.is_one_row() => (Ok(0), rest),
+            None => (Err(Problem::Invalid(format!("`{key}` names no cell: write `{table}.ROW.COLUMN`"))), rest),
+        };
+        Some(row.and_then(|row| Ok(Cell { table: place, row, column: schema.column(column)? })))
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -28,6 +49,7 @@ pub(crate) struct TableSchema {
     pub row_noun: &'static str,
     pub help: &'static str,
     pub rows: Rows,
+    pub affects: Affects,
     /// Names that the game uses itself.
     pub reserved: &'static [&'static str],
     pub columns: Vec<Param>,
@@ -40,6 +62,17 @@ pub(crate) struct TableSchema {
 pub(crate) enum Rows {
     AnyNumber,
     AtLeastOne,
+    /// The shipped rows under their names, and any more.
+    ShippedAndMore,
+    /// The shipped rows under their names, and no others.
+    Shipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Affects {
+    Content,
+    /// How levels are played, and never what is built.
+    Play,
 }
 
 impl TableSchema {
@@ -52,20 +85,35 @@ impl TableSchema {
         find_name("column", key, self.columns.iter().map(|column| column.key.as_str()))
     }
 
+    /// The shipped row of that name, or else the columns' defaults.
     pub fn new_row(&self, name: &str) -> Row {
-        let cells = self.columns.iter().map(|column| column.default).collect();
+        let mut cells: Vec<Range> = self.columns.iter().map(|column| column.default).collect();
+        let shipped = self.defaults.iter().find(|(shipped, _)| shipped.eq_ignore_ascii_case(name));
+        for &(key, range) in shipped.iter().flat_map(|(_, cells)| cells) {
+            cells[self.column(key).expect("shipped rows name declared columns")] = range;
+        }
         Row { name: name.to_owned(), cells, properties: Properties::default() }
     }
 
     pub fn default_table(&'static self) -> Table {
-        let rows = self.defaults.iter().map(|(name, cells)| {
-            let mut row = self.new_row(name);
-            for &(key, range) in cells {
-                row.cells[self.column(key).expect("shipped rows name declared columns")] = range;
-            }
-            row
-        });
-        Table { schema: self, rows: rows.collect() }
+        Table { schema: self, rows: self.defaults.iter().map(|(name, _)| self.new_row(name)).collect() }
+    }
+
+    /// How many rows at the top cannot be renamed or deleted.
+    pub fn fixed_rows(&self) -> usize {
+        if matches!(self.rows, Rows::Shipped | Rows::ShippedAndMore) { self.defaults.len() } else { 0 }
+    }
+
+    pub fn is_one_row(&self) -> bool {
+        self.rows == Rows::Shipped && self.defaults.len() == 1
+    }
+
+    /// Refuses values from a file that a cell could not hold. They belong to the columns from `first` on.
+    pub fn admit_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
+        self.columns[first..]
+            .iter()
+            .zip(values)
+            .try_for_each(|(column, &value)| column.read(&column.write(value)).map(drop))
     }
 }
 
@@ -84,6 +132,15 @@ impl PartialEq for Table {
 impl Table {
     pub const MOST_ROWS: usize = 500;
 
+    /// Puts the fixed rows at the top, and adds those that a file left out.
+    pub fn complete(&mut self) {
+        for (place, (name, _)) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
+            let given = self.rows.iter().position(|row| row.name.eq_ignore_ascii_case(name));
+            let row = given.map_or_else(|| self.schema.new_row(name), |given| self.rows.remove(given));
+            self.rows.insert(place, Row { name: (*name).to_owned(), ..row });
+        }
+    }
+
     /// Checks the rows as a whole. Each cell was checked against its column when it was set.
     pub fn validate(&self) -> Result<(), Problem> {
         let TableSchema { key, row_noun, .. } = self.schema;
@@ -100,6 +157,9 @@ impl Table {
     /// Checks a row's name against the table's rules and the names `seen` before it.
     pub fn admit_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
         let TableSchema { key, row_noun, reserved, .. } = self.schema;
+        if self.schema.rows == Rows::Shipped {
+            find_name(row_noun, name, self.schema.defaults.iter().map(|(name, _)| *name))?;
+        }
         let folded = name.to_lowercase();
         if name.trim().is_empty() || name.contains(char::is_control) {
             Err(Problem::Invalid(format!("each {row_noun} in the table `{key}` needs a name on one line")))
@@ -125,6 +185,11 @@ impl Row {
     /// The cells as a [`Source`](super::Source), for columns that hold one value.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.cells.iter().map(|range| range.lowest())
+    }
+
+    /// A value from each cell, as a [`Source`](super::Source). Each column has its own branch of `stream`.
+    pub fn draw(&self, schema: &TableSchema, stream: Stream) -> impl Iterator<Item = Value> {
+        schema.columns.iter().zip(&self.cells).map(move |(column, &range)| column.draw(range, stream))
     }
 }
 

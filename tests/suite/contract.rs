@@ -44,11 +44,14 @@ fn every_kind_has_a_default_and_a_paper_preset_and_every_preset_says_what_it_is_
 }
 
 #[test]
-fn every_parameter_and_metric_has_its_own_key_a_label_and_help() {
+fn every_parameter_and_metric_has_one_column_a_label_and_help() {
     for &kind in Kind::ALL {
         let declared = declarations(kind);
         let all: Vec<&Value> = list(&declared["params"]).iter().chain(list(&declared["metrics"])).collect();
-        assert_eq!(all.iter().map(|one| text(&one["key"])).collect::<BTreeSet<_>>().len(), all.len(), "{kind:?}");
+        let sample = stdout(&["sample", kind.name(), "--count", "1"]);
+        let headings: Vec<&str> = sample.lines().next().unwrap().split(',').collect();
+        let keys: BTreeSet<String> = all.iter().map(|one| text(&one["key"])).collect();
+        assert!(headings.len() == keys.len() + 2 && keys.iter().all(|key| headings.contains(&&**key)), "{kind:?}");
         assert!(all.iter().all(|one| one["label"] != "" && text(&one["help"]).ends_with('.')), "{kind:?}");
         assert!(list(&declared["metrics"]).iter().all(|metric| metric["unit"] != ""), "{kind:?}");
     }

@@ -4,4 +4,6 @@ mod bad_input;
 mod commands;
 mod contract;
 mod dungeon;
+mod guns;
+mod playtest;
 mod support;

@@ -15,8 +15,7 @@ use self::question::{Answer, Question};
 use super::document::Document;
 use super::notices::Notices;
 use super::task::Task;
-use crate::catalog::Kind;
-use crate::files::project::{Bench, OnDisk, OpenedProject, Project};
+use crate::files::project::{OnDisk, OpenedProject, Project};
 use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError};
 use crate::recipe::Error;
 
@@ -110,10 +109,7 @@ impl Filing {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leave::New => {
-                let benches = Kind::ALL.iter().copied().map(Bench::default_for).collect();
-                *document = Document::new(Project { benches, kept: Default::default() }, 0, None);
-            }
+            Leave::New => *document = Document::new(Project::blank(), 0, None),
             Leave::Open(opened) => *document = Document::new(opened.project, opened.open, Some(opened.on_disk)),
         }
         ctx.request_repaint();

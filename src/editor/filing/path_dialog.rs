@@ -68,9 +68,13 @@ impl PathDialog {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => typed.to_owned(),
         };
-        if !self.wants_folder() && !matches!(self.purpose, Purpose::Open) && LevelFormat::of(&path) != Some(self.format)
-        {
-            path.add_extension(self.format.extension());
+        match self.purpose {
+            Purpose::Open | Purpose::Export(Export::Kept(_)) => {}
+            Purpose::Export(Export::Plays(_))
+                if path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case("csv")) => {}
+            Purpose::Export(Export::Plays(_)) => drop(path.add_extension("csv")),
+            _ if LevelFormat::of(&path) == Some(self.format) => {}
+            _ => drop(path.add_extension(self.format.extension())),
         }
         path
     }

@@ -7,8 +7,8 @@ mod slider;
 use egui::collapsing_header::CollapsingState;
 use egui::{Id, Label, RichText, ScrollArea, Sense, Ui};
 
-use super::app::{Action, Scene};
 use super::command::Command;
+use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::{theme, widgets};
 use crate::recipe::{Param, Value};
@@ -103,8 +103,8 @@ fn tables_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     if heading_ui(ui, Id::unique("tables"), theme::bold("Tables"), true, |_| ()).0 {
         ui.horizontal_wrapped(|ui| {
             for (place, table) in tables.iter().enumerate() {
-                let button =
-                    widgets::button(ui, Symbol::Table, format!("{} ({})", table.schema.label, table.rows.len()));
+                let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
+                let button = widgets::button(ui, Symbol::Table, format!("{}{count}", table.schema.label));
                 Command::EditTable(place).control_ui(ui, scene, actions, button);
             }
         });

@@ -1,22 +1,16 @@
 //! Choosing among the project's recipes, and starting one from a preset.
 
-use egui::{Button, ComboBox, Id, Label, Popup, PopupCloseBehavior, Ui, vec2};
+use egui::{Button, ComboBox, Id, Label, Popup, PopupCloseBehavior, Ui};
 
-use crate::editor::app::{Action, Scene};
 use crate::editor::command::Command;
 use crate::editor::edit::{Edit, presets_of};
+use crate::editor::scene::{Action, Scene};
 use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
-    let caption_ui = |ui: &mut Ui, text: &str| {
-        ui.allocate_ui(vec2(44.0, 22.0), |ui| {
-            ui.set_min_width(44.0);
-            ui.weak(text);
-        });
-    };
     ui.horizontal(|ui| {
-        caption_ui(ui, "Recipe");
+        widgets::caption_ui(ui, "Recipe", 44.0);
         recipes_ui(ui, scene, actions);
         let more = widgets::icon_button_ui(ui, Symbol::More, "Rename, copy or delete this recipe");
         Popup::menu(&more)
@@ -24,7 +18,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             .show(|ui| manage_ui(ui, scene, actions));
     });
     ui.horizontal(|ui| {
-        caption_ui(ui, "Preset");
+        widgets::caption_ui(ui, "Preset", 44.0);
         presets_ui(ui, scene, actions);
     });
     if !scene.recipe().about.is_empty() {

@@ -3,8 +3,8 @@
 use egui::{Color32, Label, RichText, Sense, Ui, vec2};
 
 use super::slider::{self, Moved};
-use crate::editor::app::{Action, Scene};
 use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
 use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 use crate::recipe::{Domain, Param, Range, Span, Stream, Value};

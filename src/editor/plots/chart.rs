@@ -25,6 +25,8 @@ impl Axis {
 pub(in crate::editor) struct Chart {
     /// Clipped to the area inside the axes.
     pub painter: Painter,
+    /// Of that area.
+    pub response: egui::Response,
     transform: PlotTransform,
 }
 
@@ -42,7 +44,10 @@ impl Chart {
             .y_grid_spacer(|_| marks(up.span, room.y / 26.0))
             .y_axis_min_width(26.0)
             .grid_color(colours.line)
-            .sense(egui::Sense::hover())
+            .sense(egui::Sense::CLICK)
+            .allow_double_click_reset(false)
+            .allow_boxed_zoom(false)
+            .cursor_color(egui::Color32::TRANSPARENT)
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_drag(false)
@@ -53,8 +58,9 @@ impl Chart {
             ui.style_mut().text_styles.insert(egui::TextStyle::Body, theme::small_font());
             plot.show(ui, |plot| plot.set_plot_bounds(bounds))
         });
-        shown.inner.response.accessible_name(name);
-        Self { painter: ui.painter_at(*shown.inner.transform.frame()), transform: shown.inner.transform }
+        let response = shown.inner.response;
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+        Self { response, painter: ui.painter_at(*shown.inner.transform.frame()), transform: shown.inner.transform }
     }
 
     pub fn point(&self, across: f64, up: f64) -> Pos2 {
@@ -68,7 +74,7 @@ impl Chart {
 
 /// Round numbers, at most about `most` of them. The plot's own steps are powers of ten, which can
 /// leave a short axis with one label.
-fn marks(span: Span, most: f32) -> Vec<GridMark> {
+pub(in crate::editor) fn marks(span: Span, most: f32) -> Vec<GridMark> {
     let rough = span.width() / f64::from(most.max(2.0));
     let decade = libm::pow(10.0, libm::log10(rough).floor());
     let step =

@@ -2,43 +2,48 @@
 
 use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::sampler::Histogram;
+use super::sampler::{Histogram, Plotted};
 use super::{levels, next_seed, reading, with_unit};
-use crate::editor::app::{Action, Scene};
 use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
 use crate::editor::{theme, widgets};
-use crate::recipe::{Metric, Span, rounded};
+use crate::recipe::{Basis, Metric, PlayAbout, Span, rounded};
 
 const LEAST_WIDTH: f32 = 125.0;
 const BARS_HEIGHT: f32 = 28.0;
 
 pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     let plotted = scene.sampler.plotted.as_ref();
-    ui.horizontal(|ui| {
-        ui.label(theme::bold("Metrics"));
-        let among =
-            plotted.map(|plotted| format!("this level among {}", widgets::thousands(plotted.sample.seeds.len())));
-        widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));
-    });
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let schema = scene.recipe().schema();
+    let bot_played: Vec<Metric> = schema.play.iter().flat_map(PlayAbout::headline_metrics).collect();
+    ScrollArea::vertical().id_salt(schema.about.name).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
-        let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
-        for row in scene.recipe().schema().metrics.chunks(columns) {
-            ui.columns(columns, |cells| {
-                for (ui, metric) in cells.iter_mut().zip(row) {
-                    let histogram = plotted
-                        .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
-                    let value = scene
-                        .screen
-                        .level
-                        .as_ref()
-                        .and_then(|level| level.metric(&metric.key))
-                        .filter(|value| value.is_finite());
-                    let opened = metric_ui(ui, metric, value, histogram, scene.screen.seed);
-                    actions.extend(opened.map(|seed| Edit::ShowSeed(seed).into()));
-                }
-            });
+        for metrics in [&bot_played, &schema.metrics].into_iter().filter(|metrics| !metrics.is_empty()) {
+            heading_ui(ui, metrics[0].basis, plotted);
+            let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
+            for row in metrics.chunks(columns) {
+                ui.columns(columns, |cells| {
+                    for (ui, metric) in cells.iter_mut().zip(row) {
+                        let histogram = plotted
+                            .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
+                        let opened = metric_ui(ui, metric, scene.metric(&metric.key), histogram, scene.screen.seed);
+                        actions.extend(opened.map(|seed| Edit::ShowSeed(seed).into()));
+                    }
+                });
+            }
         }
+    });
+}
+
+fn heading_ui(ui: &mut Ui, basis: Basis, plotted: Option<&Plotted>) {
+    let (title, count) = match basis {
+        Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
+        Basis::BotPlayed => ("Bot-played", plotted.map(|plotted| plotted.sample.played)),
+    };
+    ui.horizontal(|ui| {
+        ui.label(theme::bold(title));
+        let among = count.map(|count| format!("this level among {}", widgets::thousands(count)));
+        widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));
     });
 }
 
@@ -58,7 +63,8 @@ fn metric_ui(
             let number = value.map_or("–".to_owned(), |value| short_reading(value, metric));
             ui.label(theme::bold(number).size(12.5));
             let label = widgets::from_left_ui(ui, |ui| {
-                ui.add(Label::new(&metric.label).truncate().show_tooltip_when_elided(false))
+                // The heading says who played.
+                ui.add(Label::new(metric.label.trim_end_matches(" (bots)")).truncate().show_tooltip_when_elided(false))
             });
             label.on_hover_ui(|ui| about_ui(ui, metric, value, histogram));
         });

@@ -1,13 +1,15 @@
 //! Plots of many levels of the open recipe, with the level on screen marked.
 
-mod chart;
+pub(super) mod chart;
 mod histograms;
 mod range_map;
 mod sampler;
+mod scatter;
 
 pub(super) use histograms::ui as histograms_ui;
 pub(super) use range_map::RangeMap;
 pub(super) use sampler::{Sampler, progress_ui};
+pub(super) use scatter::ui as scatter_ui;
 
 use crate::recipe::{Metric, rounded};
 
@@ -16,7 +18,7 @@ fn with_unit(text: &str, metric: &Metric) -> String {
     if metric.unit == "%" { format!("{text}%") } else { format!("{text} {}", metric.unit) }
 }
 
-fn reading(value: f64, metric: &Metric) -> String {
+pub(super) fn reading(value: f64, metric: &Metric) -> String {
     with_unit(&rounded(value), metric)
 }
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Color32, ComboBox, Frame, Label, Panel, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Color32, ComboBox, Label, Panel, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use super::chart::{Axis, Chart};
 use super::sampler::Plotted;
 use super::{levels, next_seed, reading, with_unit};
-use crate::editor::app::{Action, Scene};
 use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
 use crate::editor::thumbnails::Thumbnails;
 use crate::editor::{theme, widgets};
 use crate::explore::{Bins, Sample};
@@ -34,10 +34,7 @@ impl RangeMap {
             let place = sample.find_metric(&self.0[axis]).or(sample.find_metric(defaults[axis])).unwrap_or(0);
             Dimension { metric: &sample.metrics[place], values: &sample.columns[place] }
         });
-        let side = |panel: Panel, width| {
-            panel.frame(Frame::NONE).resizable(false).show_separator_line(false).exact_size(width)
-        };
-        side(Panel::left("axes"), 200.0).show(ui, |ui| {
+        widgets::inset(Panel::left("axes"), 200.0).show(ui, |ui| {
             ui.scope(|ui| {
                 ui.set_max_width(182.0);
                 self.axes_ui(ui, sample, &dimensions);
@@ -49,7 +46,7 @@ impl RangeMap {
             return widgets::hint_ui(ui, &format!("This recipe gives no levels. {cause}"));
         }
         let height = ui.available_height();
-        let outliers = side(Panel::right("outliers"), (height * 1.9).min(ui.available_width() * 0.42));
+        let outliers = widgets::inset(Panel::right("outliers"), (height * 1.9).min(ui.available_width() * 0.42));
         let outlier =
             outliers.show(ui, |ui| outliers_ui(ui, plotted, &dimensions, scene.screen.seed, thumbnails)).inner;
         let cell = map_ui(ui, scene, plotted, &dimensions, thumbnails);
@@ -124,8 +121,7 @@ fn map_ui(
         }
     }
 
-    let level = scene.screen.level.as_ref();
-    let here = level.and_then(|level| Some([level.metric(&across.metric.key)?, level.metric(&up.metric.key)?]));
+    let here = scene.metric(&across.metric.key).zip(scene.metric(&up.metric.key)).map(<[f64; 2]>::from);
     let axis = |dimension: &Dimension, bins: &Bins, index: usize| {
         let extent = here.map_or(bins.drawn_extent(), |here| bins.drawn_extent().including(here[index]));
         let margin = if bins.count() == 1 { extent.width() * 3.0 } else { extent.width() * 0.03 };

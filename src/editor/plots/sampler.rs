@@ -7,10 +7,10 @@ use egui::Ui;
 
 use super::levels;
 use crate::catalog::Recipe;
-use crate::editor::app::Action;
+use crate::editor::scene::Action;
 use crate::editor::task::Task;
-use crate::editor::theme;
 use crate::editor::thumbnails::Subject;
+use crate::editor::{theme, widgets};
 use crate::explore::{Bins, Sample, Seeds, Summary};
 
 /// A sample that is quicker than this is shown whole, so that the plots do not flicker.
@@ -18,11 +18,11 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 const MOST_BARS: usize = 24;
 
 /// A sample, ready to draw.
-pub(super) struct Plotted {
+pub(in crate::editor) struct Plotted {
     pub sample: Sample,
     /// One for each metric. `None` when it has no finite value.
-    pub histograms: Vec<Option<Histogram>>,
-    recipe: Arc<Recipe>,
+    pub(super) histograms: Vec<Option<Histogram>>,
+    pub recipe: Arc<Recipe>,
     edition: u64,
 }
 
@@ -56,11 +56,11 @@ pub(in crate::editor) struct Sampler {
     edition: u64,
     task: Option<Task<Plotted>>,
     /// The last recipe's stays on screen until this one's first results come.
-    pub(super) plotted: Option<Plotted>,
+    pub plotted: Option<Plotted>,
 }
 
 impl Sampler {
-    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe) {
+    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, to_play: usize) {
         self.plotted = Task::poll(&mut self.task)
             .pop()
             .or(self.plotted.take())
@@ -73,8 +73,9 @@ impl Sampler {
         self.task = Some(Task::spawn(ctx, move |reporter| {
             let mut last_report = Instant::now();
             let seeds = Seeds { first: 0, count: recipe.schema().about.plot_sample };
-            Sample::take(&recipe, seeds, &reporter.cancel, |sample| {
-                if sample.is_complete() || last_report.elapsed() > REPORT_EVERY {
+            Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
+                let ends_a_phase = sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
+                if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
                     let histograms = sample.columns.iter().map(|values| Histogram::of(values, &sample.seeds)).collect();
                     reporter.send(Plotted { sample: sample.clone(), histograms, recipe: recipe.clone(), edition });
                     last_report = Instant::now();
@@ -101,18 +102,11 @@ impl Sampler {
 pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
     let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample);
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
-        let hint = if sample.seeds.is_empty() { "" } else { " Click a cell or an outlier to open one." };
+        let hint = if sample.seeds.is_empty() { "" } else { " Click one in a plot to open it." };
         ui.label(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len()))));
         return;
     }
-    let (label, action) =
-        if sampler.is_busy() { ("Stop", Action::StopSampling) } else { ("Sample again", Action::ResumeSampling) };
-    if ui.button(label).clicked() {
-        actions.push(action);
-    }
     let done = sample.map_or(0.0, |sample| sample.tried() as f32 / sample.wanted as f32);
-    let bar =
-        egui::ProgressBar::new(done).desired_width(140.0).desired_height(6.0).fill(theme::colours(ui.ctx()).accent);
-    ui.add(bar).accessible_name("Sampling");
-    ui.label(theme::note(format!("{} so far", levels(sample.map_or(0, |sample| sample.seeds.len())))));
+    let so_far = format!("{} so far", levels(sample.map_or(0, |sample| sample.seeds.len())));
+    widgets::progress_ui(ui, sampler.is_busy(), done, &so_far, actions);
 }

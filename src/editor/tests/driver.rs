@@ -9,6 +9,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::catalog::{Level, Recipe};
 use crate::editor::app::App;
+use crate::editor::playtest::Effort;
 use crate::editor::theme;
 use crate::files::project::Project;
 use crate::games::shooter::dungeon::Dungeon;
@@ -24,7 +25,10 @@ impl Editor {
     pub fn sized(size: Vec2) -> Self {
         let builder =
             Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
-        let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), App::new()));
+        let mut app = App::new();
+        // Every step of a test waits for the bots.
+        app.panels.effort = Effort { runs: 3, levels: 4 };
+        let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
         editor
     }
@@ -49,6 +53,13 @@ impl Editor {
     #[track_caller]
     pub fn click_containing(&mut self, part: &str) {
         self.0.get_all_by_label_contains(part).next().unwrap().click();
+        self.settle();
+    }
+
+    pub fn click_at(&mut self, at: Pos2) {
+        self.0.hover_at(at);
+        self.0.drag_at(at);
+        self.0.drop_at(at);
         self.settle();
     }
 

@@ -37,7 +37,7 @@ fn random_edits_undo_and_redo_exactly() {
         let (recipe, kept) = (editor.recipe(), editor.project().kept);
         let param = stream.below(recipe.schema().params.len() as u64) as usize;
         let value = recipe.schema().params[param].draw(recipe.settings().ranges[param], stream.nth(step));
-        let id = kept.levels().get(stream.below(4) as usize).map_or(editor.level().id(), |level| level.id());
+        let id = kept.levels().get(stream.below(6) as usize).map_or(editor.level().id(), |level| level.id());
         let edit = match stream.below(11) {
             0 => Edit::Tweak { param, value },
             1 => Edit::SetRange { param, range: Range::only(value) },
@@ -146,10 +146,7 @@ fn a_cell_of_the_map_and_a_bar_of_a_histogram_open_a_level_that_lies_in_them() {
 
     let first_bar = editor.0.get_by_label("Loops histogram").rect().left_center() + vec2(3.0, 0.0);
     let seeds = [(); 2].map(|()| {
-        editor.0.hover_at(first_bar);
-        editor.0.drag_at(first_bar);
-        editor.0.drop_at(first_bar);
-        editor.settle();
+        editor.click_at(first_bar);
         assert_eq!(editor.level().metric("loops"), Some(0.0));
         editor.level().seed()
     });

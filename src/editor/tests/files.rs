@@ -83,7 +83,7 @@ fn two_branches_that_each_keep_a_level_merge_in_git_and_open() {
     git("merge left -m merge");
     editor.open(&path);
     let seeds: Vec<u32> = editor.project().kept.levels().iter().map(|level| level.seed()).collect();
-    assert!(seeds.len() == 5 && seeds.contains(&100) && seeds.contains(&200), "{seeds:?}");
+    assert!(seeds.len() == 7 && seeds.contains(&100) && seeds.contains(&200), "{seeds:?}");
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn exports_come_back_when_they_are_dropped_on_the_window() {
     editor.click("PNG");
     editor.drop_file(&at("pictures"));
     editor.click("Write export");
-    assert_eq!(files_under(&at("pictures")).values().filter(|bytes| bytes.starts_with(b"\x89PNG")).count(), 3);
+    assert_eq!(files_under(&at("pictures")).values().filter(|bytes| bytes.starts_with(b"\x89PNG")).count(), 5);
 
     editor.click("Reroll");
     editor.click("Export");
@@ -245,7 +245,8 @@ fn a_hand_edited_level_replaces_the_kept_one_and_undo_brings_that_back() {
     let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
     let kept = editor.project().kept;
     let path = folder.path().join("edited.ron");
-    fs::write(&path, kept.levels()[1].to_ron().replace("\"obstacle\"", "\"barrel\"")).unwrap();
+    fs::write(&path, kept.of_kind(crate::Kind::Dungeon).next().unwrap().to_ron().replace("\"obstacle\"", "\"barrel\""))
+        .unwrap();
     editor.drop_file(&path);
     assert!(editor.shows("replaced the kept level") && editor.shows("barrel") && editor.shows("Kept (3)"));
     editor.undo();

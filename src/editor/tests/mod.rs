@@ -3,4 +3,6 @@
 mod driver;
 mod editing;
 mod files;
+mod guns;
+mod playing;
 mod story;

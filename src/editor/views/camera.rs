@@ -28,6 +28,13 @@ impl Camera {
         self.zoom *= factor;
     }
 
+    /// While zoomed in, keeps a point of the world in the middle.
+    pub fn track(&mut self, at: Vec2) {
+        if self.zoom > 1.0 {
+            self.pan = at - self.world / 2.0;
+        }
+    }
+
     /// Follows the drags, the wheel and the double clicks on `canvas`, and gives the way from the
     /// world to the screen. A world of another size is fitted anew.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {

@@ -2,26 +2,52 @@
 
 mod camera;
 mod dungeon;
+mod gun;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use egui::{Key, Ui};
 
-use self::camera::Camera;
-use super::app::Scene;
-use crate::catalog::{Kind, Level};
+pub(super) use self::camera::Camera;
+use super::scene::{Action, Scene};
+use super::stage::Running;
+use crate::catalog::{Content, Kind, Level, Recipe};
+use crate::recipe::Turn;
 
 pub(super) trait View {
     /// What it can draw over a level.
     fn overlays(&self) -> &'static [Overlay];
 
     /// Fills the canvas.
-    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Level, camera: &mut Camera);
+    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, actions: &mut Vec<Action>);
+
+    /// Whether it pans and zooms.
+    fn uses_camera(&self) -> bool {
+        true
+    }
+
+    /// Rows of its own for the Playtest panel's options.
+    fn play_options_ui(&self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
+
+    #[cfg(test)]
+    fn is_busy(&self) -> bool {
+        false
+    }
+}
+
+/// A level's game at its first moment, if its kind is played.
+pub(super) fn start(recipe: &Recipe, level: &Arc<Level>, turn: Turn) -> Option<Box<dyn Running>> {
+    match &level.content {
+        Content::Dungeon(_) => Some(Box::new(dungeon::Shootout::start(recipe, level, turn)?)),
+        Content::Gun(_) => None,
+    }
 }
 
 fn view_for(kind: Kind) -> Box<dyn View> {
     match kind {
         Kind::Dungeon => Box::<dungeon::DungeonView>::default(),
+        Kind::Gun => Box::<gun::GunView>::default(),
     }
 }
 
@@ -36,9 +62,20 @@ impl Views {
         &**self.views.entry(kind).or_insert_with(|| view_for(kind))
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, scene: &Scene) {
+    #[cfg(test)]
+    pub fn is_busy(&self, kind: Kind) -> bool {
+        self.views.get(&kind).is_some_and(|view| view.is_busy())
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         if let Some(level) = &scene.screen.level {
-            self.views.entry(level.kind).or_insert_with(|| view_for(level.kind)).ui(ui, scene, level, &mut self.camera);
+            self.views.entry(level.kind).or_insert_with(|| view_for(level.kind)).ui(
+                ui,
+                scene,
+                level,
+                &mut self.camera,
+                actions,
+            );
         }
     }
 }
@@ -48,6 +85,8 @@ pub(super) enum Overlay {
     Route,
     Rooms,
     Steps,
+    Movement,
+    Deaths,
     Legend,
 }
 
@@ -57,6 +96,8 @@ impl Overlay {
             Self::Route => "Route",
             Self::Rooms => "Rooms",
             Self::Steps => "Steps",
+            Self::Movement => "Movement",
+            Self::Deaths => "Deaths",
             Self::Legend => "Legend",
         }
     }
@@ -67,6 +108,8 @@ impl Overlay {
             Self::Route => "the shortest route",
             Self::Rooms => "the rooms",
             Self::Steps => "the construction steps",
+            Self::Movement => "the heat map of the bots' movement",
+            Self::Deaths => "the heat map of the bots' deaths",
             Self::Legend => "the legend",
         }
     }
@@ -76,7 +119,13 @@ impl Overlay {
             Self::Route => Key::Num1,
             Self::Rooms => Key::Num2,
             Self::Steps => Key::Num3,
+            Self::Movement => Key::Num4,
+            Self::Deaths => Key::Num5,
             Self::Legend => Key::Num0,
         }
+    }
+
+    pub fn is_heat_map(self) -> bool {
+        matches!(self, Self::Movement | Self::Deaths)
     }
 }

@@ -1,6 +1,7 @@
 //! Levels as pictures: PNG exports, and the editor's thumbnails and icons.
 
 pub(crate) mod dungeon;
+pub(crate) mod gun;
 pub(crate) mod icons;
 mod palette;
 
@@ -13,6 +14,7 @@ use crate::catalog::{Content, Level};
 pub(crate) fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
     match &level.content {
         Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
+        Content::Gun(gun) => gun::draw(gun, palette, pixels),
     }
 }
 

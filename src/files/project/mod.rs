@@ -1,9 +1,13 @@
 //! The designer's work: recipes, the level that each is showing, and the kept levels.
 
 mod format;
+mod plays;
 mod shelf;
 mod store;
 
+use std::sync::Arc;
+
+pub(crate) use plays::LoggedPlay;
 pub(crate) use shelf::Shelf;
 pub(crate) use store::{OnDisk, OpenedProject};
 pub(super) use store::{list_folder, load};
@@ -17,6 +21,8 @@ pub(crate) struct Project {
     /// Never empty. Their names differ.
     pub benches: Vec<Bench>,
     pub kept: Shelf,
+    /// By people. Sorted, and added to only through [`Self::log`].
+    pub plays: Arc<Vec<Arc<LoggedPlay>>>,
 }
 
 /// A named recipe and the level on screen beside it.
@@ -57,20 +63,34 @@ impl Bench {
 }
 
 impl Project {
+    /// Each kind's default recipe, and nothing else.
+    pub fn blank() -> Self {
+        let benches = Kind::ALL.iter().copied().map(Bench::default_for).collect();
+        Self { benches, kept: Shelf::default(), plays: Arc::default() }
+    }
+
+    /// A play that is logged already changes nothing.
+    pub fn log(&mut self, play: Arc<LoggedPlay>) {
+        if !self.plays.contains(&play) {
+            let place = self.plays.partition_point(|other| other.order() < play.order());
+            Arc::make_mut(&mut self.plays).insert(place, play);
+        }
+    }
+
     /// What a first start shows and `levelwright new` writes.
     pub fn sample() -> Self {
-        let mut project =
-            Self { benches: Kind::ALL.iter().copied().map(Bench::default_for).collect(), kept: Shelf::default() };
+        let mut project = Self::blank();
         project.benches[0].preview = Preview::Drawn { seed: 21 };
         project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
-        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1)] {
+        let guns = project.benches.iter().position(|bench| bench.recipe.kind() == Kind::Gun).unwrap_or_default();
+        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1), (guns, 1), (guns, 2)] {
             let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
             project.keep(level, bench);
         }
         project
     }
 
-    /// Keeps a level under its own name, or else a new one after its bench. If its id is kept
+    /// Keeps a level under its own name, or else its content's, or else a new one after its bench. If its id is kept
     /// already, only other content changes anything: it takes the place of the old.
     pub fn keep(&mut self, mut level: Level, bench: usize) {
         match self.kept.get(level.id) {
@@ -80,7 +100,7 @@ impl Project {
         }
         level.recipe.clone_from(&self.benches[bench].name);
         if level.name.is_empty() {
-            level.name = self.kept.next_name(&level.recipe);
+            level.name = self.kept.free_name(level.content.own_name(), &level.recipe);
         }
         self.kept.put(level);
     }

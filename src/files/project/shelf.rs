@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::catalog::{Level, LevelId};
+use crate::catalog::{Kind, Level, LevelId};
 
 /// Sorted by name, so that no file has to list them and branches merge. Clones share the levels.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,10 @@ impl Shelf {
 
     pub fn levels(&self) -> &[Arc<Level>] {
         &self.0
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Arc<Level>> {
+        self.0.iter().filter(move |level| level.kind == kind)
     }
 
     pub fn get(&self, id: LevelId) -> Option<&Arc<Level>> {
@@ -39,8 +43,13 @@ impl Shelf {
         Arc::make_mut(&mut self.0).retain(|level| level.id != id);
     }
 
-    /// `stem` with the number after the highest in use: "Crypt 4".
-    pub fn next_name(&self, stem: &str) -> String {
+    /// `wanted` if it is free. Otherwise that, or else `stem`, with the number after the highest in
+    /// use: "Crypt 4".
+    pub fn free_name(&self, wanted: Option<&str>, stem: &str) -> String {
+        if let Some(free) = wanted.filter(|&wanted| self.0.iter().all(|level| level.name != wanted)) {
+            return free.to_owned();
+        }
+        let stem = wanted.unwrap_or(stem);
         let numbers = self.0.iter().map(|level| split_number(&level.name)).filter(|(other, _)| *other == stem);
         format!("{stem} {}", numbers.filter_map(|(_, number)| number).max().map_or(1, |highest| u64::from(highest) + 1))
     }

@@ -1,4 +1,5 @@
-//! A project on disk: `NAME.ron`, and beside it `NAME.levels/` with a file for each kept level.
+//! A project on disk: `NAME.ron`, and beside it `NAME.levels/` with a file for each kept level,
+//! and in its `plays/` one for each play by a person.
 //!
 //! What was on screen goes in that folder too, in a file that git ignores. It changes with every
 //! reroll, and would otherwise make any two branches conflict.
@@ -13,7 +14,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::format::{ScreenFile, read_recipes, write_recipes};
-use super::{Preview, Project, Shelf};
+use super::{LoggedPlay, Preview, Project, Shelf};
 use crate::catalog::{Level, LevelId};
 use crate::files::level::{Syntax, read_one};
 use crate::files::text::{self, Text, parse_bytes, read_bytes};
@@ -21,6 +22,7 @@ use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 use crate::recipe::{Error, Problem};
 
 const SCREEN_FILE: &str = ".screen.ron";
+const PLAYS_FOLDER: &str = "plays";
 
 pub(crate) struct OpenedProject {
     pub project: Project,
@@ -39,14 +41,45 @@ pub(crate) struct OnDisk {
     /// The recipes as we would write them. The file can differ, by its comments for one.
     recipes: String,
     fingerprint: Option<u128>,
-    kept: BTreeMap<LevelId, KeptFile>,
+    kept: BTreeMap<LevelId, Stored<Level>>,
+    plays: Vec<Stored<LoggedPlay>>,
 }
 
+/// Something that has a file of its own.
 #[derive(Clone, Debug)]
-struct KeptFile {
+struct Stored<T> {
     path: PathBuf,
-    level: Arc<Level>,
+    item: Arc<T>,
     fingerprint: u128,
+}
+
+impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
+    fn read_all(folder: &Path, parse: fn(&Text) -> Result<T, Error>) -> Result<Vec<Result<Self, Error>>, Error> {
+        let read = |path: PathBuf| {
+            let bytes = read_bytes(&path)?;
+            Ok(Self { item: parse_bytes(&bytes, &path, parse)?.into(), path, fingerprint: fingerprint(&bytes) })
+        };
+        Ok(list_folder(folder, &[LevelFormat::Ron])?.into_par_iter().map(read).collect())
+    }
+
+    /// Adds the write that `item` needs, if any. `file` gives the text, and the path for a first write.
+    fn write(
+        item: &Arc<T>,
+        before: Option<&Self>,
+        changes: &mut Vec<Change>,
+        file: impl FnOnce() -> (PathBuf, String),
+    ) -> Self {
+        if let Some(same) =
+            before.filter(|old| (Arc::ptr_eq(&old.item, item) || old.item == *item) && old.path.exists())
+        {
+            return same.clone();
+        }
+        let (new_path, text) = file();
+        let path = before.map_or(new_path, |old| old.path.clone());
+        let stored = Self { path: path.clone(), item: item.clone(), fingerprint: fingerprint(text.as_bytes()) };
+        changes.push(Change { path, bytes: Some(text.into()), known: before.map(|old| old.fingerprint) });
+        stored
+    }
 }
 
 fn folder_of(project: &Path) -> PathBuf {
@@ -61,13 +94,13 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
     let mut skipped = Vec::new();
 
     let folder = folder_of(path);
-    for file in list_folder(&folder, &[LevelFormat::Ron])?.into_par_iter().map(read_kept).collect::<Vec<_>>() {
+    for file in Stored::read_all(&folder, |text| read_one(text, Syntax::Ron))? {
         match file {
-            Ok(file) if on_disk.kept.contains_key(&file.level.id) => {
-                let twice = Problem::Duplicate { what: "level id", name: file.level.id.to_string() };
+            Ok(file) if on_disk.kept.contains_key(&file.item.id) => {
+                let twice = Problem::Duplicate { what: "level id", name: file.item.id.to_string() };
                 skipped.push(Error::from(twice).in_file(&file.path));
             }
-            Ok(file) => drop(on_disk.kept.insert(file.level.id, file)),
+            Ok(file) => drop(on_disk.kept.insert(file.item.id, file)),
             Err(error) => skipped.push(error),
         }
     }
@@ -89,8 +122,18 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
         None => {}
     }
 
-    let kept = Shelf::new(on_disk.kept.values().map(|file| file.level.clone()).collect());
-    Ok(OpenedProject { project: Project { benches, kept }, open, on_disk, skipped })
+    let kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
+    let mut project = Project { benches, kept, plays: Arc::default() };
+    for file in Stored::read_all(&folder.join(PLAYS_FOLDER), LoggedPlay::read)? {
+        match file {
+            Ok(file) => {
+                project.log(file.item.clone());
+                on_disk.plays.push(file);
+            }
+            Err(error) => skipped.push(error),
+        }
+    }
+    Ok(OpenedProject { project, open, on_disk, skipped })
 }
 
 /// The files in a folder that have one of `formats`, sorted. A folder that is not there has none.
@@ -106,20 +149,26 @@ pub(in crate::files) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> R
     Ok(paths)
 }
 
-fn read_kept(path: PathBuf) -> Result<KeptFile, Error> {
-    let bytes = read_bytes(&path)?;
-    let level = parse_bytes(&bytes, &path, |text| read_one(text, Syntax::Ron))?.into();
-    Ok(KeptFile { path, level, fingerprint: fingerprint(&bytes) })
-}
-
 impl OnDisk {
     /// A place where nothing of ours is yet.
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), recipes: String::new(), fingerprint: None, kept: BTreeMap::new() }
+        Self {
+            path: path.to_owned(),
+            recipes: String::new(),
+            fingerprint: None,
+            kept: BTreeMap::new(),
+            plays: Vec::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The files in its folder, with their fingerprints.
+    fn files(&self) -> BTreeMap<PathBuf, Option<u128>> {
+        let kept = self.kept.values().map(|file| (file.path.clone(), Some(file.fingerprint)));
+        kept.chain(self.plays.iter().map(|file| (file.path.clone(), Some(file.fingerprint)))).collect()
     }
 
     /// Writes the new levels, then the recipes, and deletes last: stopped anywhere, it loses nothing.
@@ -130,24 +179,16 @@ impl OnDisk {
         let mut changes = Vec::new();
 
         for level in project.kept.levels() {
-            let before = self.kept.get(&level.id);
-            let file = match before {
-                Some(file) if (Arc::ptr_eq(&file.level, level) || file.level == *level) && file.path.exists() => {
-                    file.clone()
-                }
-                _ => {
-                    let path = before.map_or_else(|| folder.join(file_stem(level) + ".ron"), |file| file.path.clone());
-                    let text = level.to_ron();
-                    let file = KeptFile {
-                        path: path.clone(),
-                        level: level.clone(),
-                        fingerprint: fingerprint(text.as_bytes()),
-                    };
-                    changes.push(Change { path, bytes: Some(text.into()), known: before.map(|file| file.fingerprint) });
-                    file
-                }
+            let file = || (folder.join(file_stem(level) + ".ron"), level.to_ron());
+            after.kept.insert(level.id, Stored::write(level, self.kept.get(&level.id), &mut changes, file));
+        }
+        for play in project.plays.iter() {
+            let file = || {
+                let text = play.to_ron();
+                let name = format!("{}-{:08x}.ron", file_stem(&play.level), fingerprint(text.as_bytes()) as u32);
+                (folder.join(PLAYS_FOLDER).join(name), text)
             };
-            after.kept.insert(level.id, file);
+            after.plays.push(Stored::write(play, self.plays.iter().find(|old| old.item == *play), &mut changes, file));
         }
         if after.recipes != self.recipes || !self.path.exists() {
             after.fingerprint = Some(fingerprint(after.recipes.as_bytes()));
@@ -157,16 +198,15 @@ impl OnDisk {
                 known: self.fingerprint,
             });
         }
-        for (_, file) in self.kept.iter().filter(|(id, _)| !after.kept.contains_key(id)) {
-            changes.push(Change { path: file.path.clone(), bytes: None, known: Some(file.fingerprint) });
-        }
-
+        let (ours, mut before) = (after.files(), self.files());
         if self.fingerprint.is_none() {
-            // Another project's levels would otherwise join this one when it is next opened.
-            let mut strays = list_folder(&folder, &[LevelFormat::Ron])?;
-            strays.retain(|path| after.kept.values().all(|file| file.path != *path));
-            changes.extend(strays.into_iter().map(|path| Change { path, bytes: None, known: None }));
+            // Another project's files would otherwise join this one when it is next opened.
+            for folder in [&folder, &folder.join(PLAYS_FOLDER)] {
+                before.extend(list_folder(folder, &[LevelFormat::Ron])?.into_iter().map(|path| (path, None)));
+            }
         }
+        before.retain(|path, _| !ours.contains_key(path));
+        changes.extend(before.into_iter().map(|(path, known)| Change { path, bytes: None, known }));
 
         Change::apply_all(&changes, overwrite)?;
         Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.benches, open)).apply()?;

@@ -46,6 +46,10 @@ impl Board {
         self.to_screen * Rect::from_min_size(pos2(at.x.into(), at.y.into()), Vec2::splat(1.0))
     }
 
+    pub fn point(&self, at: glam::Vec2) -> Pos2 {
+        self.to_screen * pos2(at.x, at.y)
+    }
+
     pub fn tile_under(&self, pointer: Pos2) -> Option<Position> {
         let Pos2 { x, y } = self.to_screen.inverse() * pointer;
         (x >= 0.0 && y >= 0.0).then(|| Position::new(x as u16, y as u16))
@@ -60,7 +64,7 @@ impl Board {
     }
 
     /// The texture, and close up the tiles' edges, the walls' shadows and the doors' leaves.
-    pub fn paint_tiles(&self, tiles: &Tiles, texture: TextureId) {
+    pub fn paint_tiles(&self, tiles: &Tiles, texture: TextureId, is_shut: impl Fn(Position) -> bool) {
         let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
         self.painter.image(texture, self.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
         let edge = egui::Stroke::new(1.0, self.colours.line.gamma_multiply(0.7));
@@ -87,7 +91,8 @@ impl Board {
                         let thin =
                             if tiles.door_leads_across(at) { vec2(size * 0.3, 0.0) } else { vec2(0.0, size * 0.3) };
                         mesh.add_colored_rect(rect, theme::colour(palette.floor));
-                        mesh.add_colored_rect(rect.shrink2(thin), theme::colour(palette.door));
+                        let leaf = theme::colour(palette.door).gamma_multiply(if is_shut(at) { 1.0 } else { 0.18 });
+                        mesh.add_colored_rect(rect.shrink2(thin), leaf);
                     }
                     _ => {}
                 }

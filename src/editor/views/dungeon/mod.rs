@@ -1,26 +1,36 @@
 //! The dungeon on the canvas, with its overlays and hover details.
 
+mod action;
 mod board;
+mod gun_choice;
+mod heat;
 mod legend;
+mod shootout;
 mod steps;
+
+use std::sync::Arc;
 
 use egui::{Align2, Frame, Panel, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use self::board::{Board, TileTexture};
+use self::heat::Heat;
+pub(super) use self::shootout::Shootout;
 use self::steps::Steps;
 use super::camera::Camera;
 use super::{Overlay, View};
 use crate::catalog::{ContentHash, Level};
-use crate::editor::app::Scene;
+use crate::editor::scene::{Action, Scene};
 use crate::editor::theme::{self, Colours};
 use crate::files::picture::dungeon::{marks, tile_colour};
-use crate::games::shooter::dungeon::{Dungeon, Position, Rooms, Tile, Walk};
+use crate::games::shooter::dungeon::{Dungeon, Enemy, Position, Rooms, Tile, Walk};
+use crate::recipe::rounded;
 
 #[derive(Default)]
 pub(super) struct DungeonView {
     survey: Option<Survey>,
     texture: TileTexture<Look>,
     steps: Steps,
+    heat: Heat,
 }
 
 /// What the overlays and hover details need, worked out once for each level.
@@ -63,10 +73,14 @@ impl Survey {
 
 impl View for DungeonView {
     fn overlays(&self) -> &'static [Overlay] {
-        &[Overlay::Route, Overlay::Rooms, Overlay::Steps, Overlay::Legend]
+        &[Overlay::Route, Overlay::Rooms, Overlay::Steps, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
     }
 
-    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Level, camera: &mut Camera) {
+    fn play_options_ui(&self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+        gun_choice::ui(ui, scene, actions);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, _: &mut Vec<Action>) {
         let Some(dungeon) = level.content().as_dungeon() else { return };
         let (colours, shows) = (theme::colours(ui.ctx()), |overlay| scene.overlays.contains(&overlay));
         if shows(Overlay::Steps) {
@@ -101,7 +115,12 @@ impl View for DungeonView {
         board.paint_tiles(
             &dungeon.tiles,
             self.texture.get(ui.ctx(), look, || tile_image(dungeon, survey, look, colours)),
+            |_| true,
         );
+        self.heat.update(scene, level);
+        if shows(Overlay::Movement) {
+            self.heat.paint_movement(&board, &dungeon.tiles);
+        }
         if shows(Overlay::Route) {
             let points = survey.route.iter().map(|&at| board.tile(at).center()).collect();
             board.painter.add(Shape::line(
@@ -110,6 +129,10 @@ impl View for DungeonView {
             ));
         }
         board.paint_marks(marks(dungeon, colours.content));
+        if shows(Overlay::Deaths) {
+            self.heat.paint_deaths(&board, &dungeon.tiles);
+        }
+        self.heat.caption_ui(ui, canvas.rect, scene);
         if look.rooms_tinted && board.shows_icons() {
             for (room, &(at, _)) in survey.room_facts.iter().enumerate().filter(|(_, (at, _))| board.sees(*at)) {
                 board.painter.text(
@@ -125,7 +148,10 @@ impl View for DungeonView {
         let hovered = canvas.hover_pos().and_then(|pointer| board.tile_under(pointer));
         if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
-            canvas.on_hover_ui_at_pointer(|ui| details_ui(ui, dungeon, survey, at));
+            canvas.on_hover_ui_at_pointer(|ui| {
+                details_ui(ui, dungeon, survey, at);
+                self.heat.details_ui(ui, &dungeon.tiles, at);
+            });
         }
     }
 }
@@ -149,6 +175,11 @@ fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Position) {
         for (key, text) in mark.properties.iter().flat_map(|properties| properties.iter()) {
             ui.label(format!("{key}: {text}"));
         }
+    }
+    for Enemy { stats, gun, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
+        let [health, speed] = [stats.health, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
+        ui.label(format!("{health} health, {speed} tiles/s, fires within {} tiles", rounded(stats.attack_distance)));
+        ui.label(&gun.name);
     }
     let tile = match dungeon.tiles.get(at) {
         Tile::Door => "Door",

@@ -58,7 +58,7 @@ impl Steps {
                 }
             })
         };
-        board.paint_tiles(tiles, self.texture.get(ctx, (self.level, self.place, ctx.theme()), draw));
+        board.paint_tiles(tiles, self.texture.get(ctx, (self.level, self.place, ctx.theme()), draw), |_| true);
         true
     }
 }

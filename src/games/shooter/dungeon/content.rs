@@ -1,11 +1,14 @@
 //! A built dungeon, as a game loads it.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Position, Tiles};
-use crate::recipe::{Icon, Properties};
+use crate::games::shooter::gun::Gun;
+use crate::games::shooter::species::{Species, Stats};
+use crate::recipe::{Icon, Properties, Stream};
 
 /// A grid of tiles with everything that stands on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,13 @@ pub struct Dungeon {
     pub objects: Vec<Object>,
     /// The enemies that are there at the start.
     pub enemies: Vec<Enemy>,
+    /// Multiplies the enemies' health, speed and damage, and the price of chests.
+    #[serde(default = "plain_difficulty")]
+    pub difficulty: f64,
+}
+
+fn plain_difficulty() -> f64 {
+    1.0
 }
 
 /// A thing that stands on a floor tile.
@@ -46,7 +56,7 @@ pub struct Object {
 
 /// An enemy and where it starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "WrittenEnemy")]
 #[non_exhaustive]
 pub struct Enemy {
     /// Unique among the level's objects and enemies. Changing other things never changes it.
@@ -57,8 +67,43 @@ pub struct Enemy {
     pub at: Position,
     pub(crate) icon: Icon,
     /// The designer's own notes.
-    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    #[serde(skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
+    /// Drawn from its species' ranges.
+    pub stats: Stats,
+    /// What it fires.
+    pub gun: Gun,
+}
+
+/// A hand-written enemy needs only a species and a place. The shipped tables give the rest.
+#[derive(Deserialize)]
+#[serde(rename = "Enemy", deny_unknown_fields)]
+struct WrittenEnemy {
+    #[serde(default)]
+    id: u32,
+    species: String,
+    at: Position,
+    icon: Option<Icon>,
+    #[serde(default)]
+    properties: Properties,
+    stats: Option<Stats>,
+    gun: Option<Gun>,
+}
+
+impl From<WrittenEnemy> for Enemy {
+    fn from(written: WrittenEnemy) -> Self {
+        let WrittenEnemy { id, species, at, icon, properties, stats, gun } = written;
+        let shipped = LazyCell::new(|| Species::shipped(&species).spawn(id, at, Stream::new(0)));
+        Self {
+            id,
+            species: species.as_str().into(),
+            at,
+            icon: icon.unwrap_or_else(|| shipped.icon),
+            properties,
+            stats: stats.unwrap_or_else(|| shipped.stats),
+            gun: gun.unwrap_or_else(|| shipped.gun.clone()),
+        }
+    }
 }
 
 /// What an [`Object`] is.

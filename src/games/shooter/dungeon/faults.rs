@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::params::DIFFICULTIES;
 use super::regions::Regions;
-use super::{Dungeon, Position, Tile};
+use super::{Dungeon, Enemy, Position, Tile};
 use crate::recipe::{LevelContent, Problem};
 
 impl Dungeon {
@@ -21,6 +22,15 @@ impl LevelContent for Dungeon {
         if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
             let (width, height) = (self.tiles.width(), self.tiles.height());
             return Err(Problem::Invalid(format!("the {name} at [{x}, {y}] is off the {width} by {height} grid")));
+        }
+        if !DIFFICULTIES.contains(self.difficulty) {
+            let allowed = format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high);
+            return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
+        }
+        for Enemy { species, at, stats, gun, .. } in &mut self.enemies {
+            let admitted = stats.admit().and_then(|()| gun.clone().admit());
+            *gun = admitted
+                .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
         }
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
         let ids = ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id));

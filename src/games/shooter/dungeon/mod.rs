@@ -22,16 +22,17 @@ pub(crate) use walk::Walk;
 use self::metrics::Measures;
 use self::own_objects::OwnKind;
 use self::params::Params;
-use super::species::{self, Bestiary};
-use crate::recipe::{About, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value};
+use super::game::Game;
+use crate::recipe::{
+    About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value,
+};
 
-/// Places in [`Inputs::tables`].
+/// Its place in [`Inputs::tables`]. The game's tables follow.
 const OBJECTS_TABLE: usize = 0;
-const SPECIES_TABLE: usize = 1;
 
 pub(crate) struct DungeonGenerator {
     own_kinds: Vec<OwnKind>,
-    bestiary: Bestiary,
+    game: Game,
 }
 
 impl Generator for DungeonGenerator {
@@ -46,19 +47,17 @@ impl Generator for DungeonGenerator {
         attempts: 1000,
         plot_sample: 1000,
         map_axes: ["floor_percent", "path_length"],
+        merits: &[],
     };
     type Params = Params;
     type Content = Dungeon;
 
     fn tables() -> Vec<&'static TableSchema> {
-        vec![&own_objects::TABLE, &species::TABLE]
+        std::iter::once(&*own_objects::TABLE).chain(Game::tables()).collect()
     }
 
     fn new(inputs: &Inputs) -> Result<Self, Problem> {
-        Ok(Self {
-            own_kinds: OwnKind::all(&inputs.tables[OBJECTS_TABLE]),
-            bestiary: Bestiary::new(&inputs.tables[SPECIES_TABLE])?,
-        })
+        Ok(Self { own_kinds: OwnKind::all(&inputs.tables[OBJECTS_TABLE]), game: Game::new(inputs)? })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
@@ -67,7 +66,7 @@ impl Generator for DungeonGenerator {
 
     fn build(&self, params: &Params, checks: &mut Checks) -> Result<Dungeon, Rejected> {
         let tiles = layout::build(params, checks, |_, _, _| {})?;
-        populate::populate(tiles, params, &self.own_kinds, &self.bestiary, checks)
+        populate::populate(tiles, params, &self.own_kinds, &self.game.rules.bestiary, checks)
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -79,6 +78,10 @@ impl Generator for DungeonGenerator {
         let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
         metrics.extend(self.own_kinds.iter().map(count));
         metrics
+    }
+
+    fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
+        Some(&self.game)
     }
 }
 

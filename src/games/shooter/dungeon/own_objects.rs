@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use super::ObjectKind;
 use super::params::OwnDensity;
-use crate::recipe::{Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters};
+use crate::recipe::{
+    Affects, Basis, Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters,
+};
 
 parameters! {
     struct Look {
@@ -23,6 +25,7 @@ pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     row_noun: "object kind",
     help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.",
     rows: Rows::AnyNumber,
+    affects: Affects::Content,
     reserved: ObjectKind::BUILT_IN_NAMES,
     columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
     defaults: Vec::new(),
@@ -64,6 +67,7 @@ impl OwnKind {
             label: name.to_owned(),
             unit: "objects",
             help: format!("Objects of your own kind \"{name}\"."),
+            basis: Basis::Measured,
         }
     }
 }

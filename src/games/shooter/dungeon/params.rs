@@ -2,9 +2,10 @@
 
 use super::OBJECTS_TABLE;
 use super::tiles::Tiles;
-use crate::recipe::{Declaration, Range, Scope, Source, choices, parameters};
+use crate::recipe::{Declaration, Range, Scope, Source, Span, choices, parameters};
 
 const MOST_STEPS: usize = 8;
+pub(super) const DIFFICULTIES: Span = Span::new(0.1, 10.0);
 
 pub(crate) struct Params {
     pub grid: Grid,
@@ -136,6 +137,9 @@ parameters! {
     pub(crate) struct Enemies {
         /// Walkable tiles for each enemy. Fewer tiles mean more enemies.
         tiles_per_enemy: usize = tiles_per("Tiles per enemy").range(50, 150).track_to(250),
+        /// Multiplies the enemies' health, speed and damage, and the price of chests. It never
+        /// changes their number.
+        difficulty: f64 = Declaration::real("Difficulty", DIFFICULTIES.low, DIFFICULTIES.high).at(1).track_to(3).constant(),
         /// Picks the enemies and where they stand.
         enemies_seed: u32 = Declaration::seed("Enemies seed"),
     }

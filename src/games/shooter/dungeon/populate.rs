@@ -7,7 +7,7 @@ use super::mask::Mask;
 use super::own_objects::OwnKind;
 use super::params::Params;
 use super::wave::Wave;
-use super::{Dungeon, Enemy, Object, ObjectKind, Position, Tiles};
+use super::{Dungeon, Object, ObjectKind, Position, Tiles};
 use crate::games::shooter::species::Bestiary;
 use crate::recipe::{Check, Checks, Key, Properties, Rejected, Span, Stream};
 
@@ -71,19 +71,13 @@ pub(super) fn populate(
     let stream = Stream::new(params.enemies.enemies_seed);
     let mut enemies = Vec::with_capacity(wanted);
     site.place(wanted, Rule::AwayFromEntrance, stream.branch(const { Key::new("places") }), |index, at| {
-        let species = bestiary.pick(&mut stream.branch(const { Key::new("species") }).nth(index));
-        enemies.push(Enemy {
-            id: Batch::Enemies as u32 * IDS_PER_BATCH + index as u32,
-            species: species.name.clone(),
-            at,
-            icon: species.icon,
-            properties: species.properties.clone(),
-        });
+        let id = Batch::Enemies as u32 * IDS_PER_BATCH + index as u32;
+        enemies.push(bestiary.spawn(id, at, stream.branch(const { Key::new("species") }).nth(index)));
     });
     checks.require(&ENEMIES_FIT, enemies.len() as f64, Span::at_least(wanted as f64))?;
 
     let Site { entrance, exit, .. } = site;
-    Ok(Dungeon { tiles, entrance, exit, objects, enemies })
+    Ok(Dungeon { tiles, entrance, exit, objects, enemies, difficulty: params.enemies.difficulty })
 }
 
 fn place_objects(

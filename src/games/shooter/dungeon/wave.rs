@@ -14,7 +14,6 @@ pub(super) struct Wave<'a> {
     steps: usize,
 }
 
-#[expect(clippy::large_enum_variant, reason = "it lives on the stack for microseconds")]
 enum Front {
     Small(Small),
     Large(Large),

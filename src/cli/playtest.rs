@@ -1,0 +1,130 @@
+//! `playtest` and `plays`: CSV with a row for each play.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::args::{BatchArgs, PlayArgs, RecipeArgs};
+use super::generate::each_seed;
+use super::output::{Output, Writes};
+use super::{Stop, load, say};
+use crate::catalog::{Level, Recipe};
+use crate::explore::{Seeds, play_round};
+use crate::files::csv::PlayRows;
+use crate::files::{self, Opened};
+use crate::recipe::{Cancel, Error, PlayAbout, Problem, find_name};
+
+impl PlayArgs {
+    /// The places of the bots that were asked for, each once.
+    pub(super) fn chosen(&self, about: &PlayAbout) -> Result<Vec<usize>, Problem> {
+        let mut chosen = Vec::new();
+        for name in &self.bots {
+            let bot = find_name("bot", name, about.bots.iter().map(String::as_str))?;
+            chosen.extend((!chosen.contains(&bot)).then_some(bot));
+        }
+        Ok(if chosen.is_empty() { about.every_bot() } else { chosen })
+    }
+
+    pub(super) fn runs(&self) -> u32 {
+        self.runs.unwrap_or(1)
+    }
+}
+
+/// What is played.
+enum Levels {
+    Drawn(Seeds),
+    Loaded(Vec<Level>),
+}
+
+pub(super) fn playtest(
+    args: &RecipeArgs,
+    batch: &BatchArgs,
+    play: &PlayArgs,
+    rules: Option<&Path>,
+) -> Result<(), Stop> {
+    let (recipe, levels) = match (load::open(&args.recipe)?, rules) {
+        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, Levels::Loaded(levels)),
+        (_, Some(_)) => {
+            return Err(Stop::Usage("--rules is for a file of levels; a recipe has its own tables".to_owned()));
+        }
+        (opened, None) => {
+            (args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.seed)?, Levels::Drawn(batch.seeds(1)))
+        }
+    };
+    let about = recipe.schema().played()?;
+    let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(recipe.schema(), about));
+    let count = match &levels {
+        Levels::Drawn(seeds) => seeds.count,
+        Levels::Loaded(levels) => levels.len() as u32,
+    };
+    let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
+    let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
+
+    let round = |index: u32| {
+        let (place, run) = (index / runs, index % runs);
+        let level = match &levels {
+            Levels::Drawn(seeds) => Cow::Owned(recipe.generate(seeds.first.wrapping_add(place))?),
+            Levels::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
+        };
+        let plays = play_round(&recipe, &level, &bots, run, &Cancel::default());
+        Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
+    };
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv)?;
+    output.write(&rows.header())?;
+    let (mut failed, mut first_failure) = (0, None);
+    each_seed(batch, rounds, round, |lines: Result<Vec<u8>, Error>| match lines {
+        Ok(lines) => output.write(&lines),
+        Err(error) => {
+            failed += 1;
+            first_failure.get_or_insert(error);
+            Ok(())
+        }
+    })?;
+    match first_failure {
+        Some(error) if failed == rounds.count => return Err(error.into()),
+        Some(error) => {
+            say(format_args!("{} of {count} seeds gave no level to play. The first: {error}", failed / runs))
+        }
+        None => {}
+    }
+    output.finish()
+}
+
+/// The recipe whose tables a loaded level is played under.
+fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<&Path>) -> Result<Recipe, Stop> {
+    let plain = match rules {
+        Some(path) => args.recipe_in(load::open(path)?, path, &level.recipe)?,
+        None => Recipe::new(level.kind),
+    };
+    if plain.kind() != level.kind {
+        let (kind, wanted) = (plain.kind().name(), level.kind.name());
+        return Err(Error::invalid(format!("--rules is a {kind} recipe, and the level is a {wanted}")).into());
+    }
+    let parameter =
+        args.set.iter().find(|set| plain.schema().find_param(&set.key).is_ok()).map(|set| format!("--set {}", set.key));
+    let flags =
+        [(args.lock_layer.is_some(), "--lock-layer"), (batch.count.is_some(), "--count"), (batch.seed != 0, "--seed")];
+    match parameter.or(flags.into_iter().find_map(|(is_given, flag)| is_given.then(|| flag.to_owned()))) {
+        Some(flag) => {
+            Err(Stop::Usage(format!("{flag} needs a recipe: a level file holds content that is built already")))
+        }
+        None => Ok(args.apply(plain, 0)?),
+    }
+}
+
+pub(super) fn plays(path: &Path, output: Option<&Path>) -> Result<(), Stop> {
+    let opened = match files::open(path)? {
+        Opened::Project(opened) => opened,
+        other => {
+            return Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun()))
+                .in_file(path)
+                .into());
+        }
+    };
+    opened.skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
+    let project = opened.project;
+    let none = || Error::invalid("nobody has played its levels yet: press P in the editor, and save").in_file(path);
+    let schema = project.plays.first().ok_or_else(none)?.recipe.schema();
+    let rows = PlayRows::new(schema, schema.played()?);
+    let lines = project.plays.iter().flat_map(|play| rows.logged_row(play));
+    Output::write_whole(output, Writes::Csv, rows.header().into_iter().chain(lines).collect::<Vec<u8>>())
+}

@@ -1,0 +1,74 @@
+//! What panels read while a frame is drawn, and what they can ask for.
+
+use std::sync::Arc;
+
+use super::command::Command;
+use super::document::Document;
+use super::edit::Edit;
+use super::filing::Export;
+use super::live::OnScreen;
+use super::playtest::Tester;
+use super::plots::Sampler;
+use super::stage::Watch;
+use super::tabs::Tab;
+use super::views::Overlay;
+use crate::catalog::{Level, Recipe};
+use crate::recipe::Error;
+
+pub(super) struct Scene<'a> {
+    pub document: &'a Document,
+    pub screen: OnScreen,
+    pub failure: Option<&'a Error>,
+    pub sampler: &'a Sampler,
+    pub tester: &'a Tester,
+    /// The one bot that the heat maps show.
+    pub heat_bot: Option<String>,
+    /// The play that is being replayed.
+    pub watched: Option<&'a Watch>,
+    pub uses_camera: bool,
+    pub overlays: &'a [Overlay],
+    pub overlays_offered: &'static [Overlay],
+    pub tab: Tab,
+}
+
+impl Scene<'_> {
+    pub fn recipe(&self) -> &Recipe {
+        &self.document.now.bench().recipe
+    }
+
+    pub fn is_layer_locked(&self, layer: usize) -> bool {
+        self.recipe().settings().is_layer_locked(self.recipe().schema(), layer)
+    }
+
+    /// A metric of the level on screen, measured or bot-played.
+    pub fn metric(&self, key: &str) -> Option<f64> {
+        self.screen.level.as_ref()?.metric(key).or_else(|| self.tester.metric(key)).filter(|value| value.is_finite())
+    }
+
+    /// The kept level that is the one on screen.
+    pub fn kept_as(&self) -> Option<&Arc<Level>> {
+        self.document.now.project.kept.get(self.screen.level.as_ref()?.id)
+    }
+}
+
+pub(super) enum Action {
+    Command(Command),
+    Edit(Edit),
+    OpenBench(usize),
+    Export(Export),
+    Watch(Watch),
+    StopSampling,
+    ResumeSampling,
+}
+
+impl From<Command> for Action {
+    fn from(command: Command) -> Self {
+        Self::Command(command)
+    }
+}
+
+impl From<Edit> for Action {
+    fn from(edit: Edit) -> Self {
+        Self::Edit(edit)
+    }
+}

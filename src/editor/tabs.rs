@@ -1,0 +1,88 @@
+//! The panels under the canvas, and the row of tabs that picks one.
+
+use egui::{Button, Ui};
+
+use super::command::Command;
+use super::playtest::{Effort, PlaytestPanel};
+use super::plots::{self, RangeMap};
+use super::scene::{Action, Scene};
+use super::symbols::Symbol;
+use super::thumbnails::Thumbnails;
+use super::views::View;
+use super::{gallery, theme, widgets};
+use crate::recipe::Schema;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tab {
+    Scatter,
+    Range,
+    Playtest,
+    Kept,
+}
+
+impl Tab {
+    /// Those that a kind has. It opens on the first.
+    pub fn of(schema: &Schema) -> impl Iterator<Item = Self> {
+        [Self::Scatter, Self::Range, Self::Playtest, Self::Kept].into_iter().filter(|tab| match tab {
+            Self::Scatter => !schema.about.merits.is_empty(),
+            Self::Playtest => schema.play.is_some(),
+            Self::Range | Self::Kept => true,
+        })
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Scatter => "Scatter",
+            Self::Range => "Range",
+            Self::Playtest => "Playtest",
+            Self::Kept => "Kept",
+        }
+    }
+}
+
+/// What the panels remember.
+#[derive(Default)]
+pub(super) struct Panels {
+    range_map: RangeMap,
+    pub playtest: PlaytestPanel,
+    pub effort: Effort,
+}
+
+impl Panels {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene,
+        view: &dyn View,
+        thumbnails: &mut Thumbnails,
+        actions: &mut Vec<Action>,
+    ) {
+        ui.horizontal(|ui| self.tabs_ui(ui, scene, actions));
+        match scene.tab {
+            Tab::Scatter => plots::scatter_ui(ui, scene, thumbnails, actions),
+            Tab::Range => self.range_map.ui(ui, scene, thumbnails, actions),
+            Tab::Playtest => self.playtest.ui(ui, scene, view, actions),
+            Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
+        }
+        ui.take_available_space();
+    }
+
+    fn tabs_ui(&self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+        for tab in Tab::of(scene.recipe().schema()) {
+            let label = match tab {
+                Tab::Kept => {
+                    format!("Kept ({})", scene.document.now.project.kept.of_kind(scene.recipe().kind()).count())
+                }
+                _ => tab.label().to_owned(),
+            };
+            Command::Show(tab).control_ui(ui, scene, actions, Button::selectable(scene.tab == tab, theme::bold(label)));
+        }
+        widgets::from_right_ui(ui, |ui| match scene.tab {
+            Tab::Scatter | Tab::Range => plots::progress_ui(ui, scene.sampler, actions),
+            Tab::Playtest => self.playtest.status_ui(ui, scene, self.effort, actions),
+            Tab::Kept => {
+                Command::ExportKept.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export all"))
+            }
+        });
+    }
+}

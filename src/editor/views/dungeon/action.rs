@@ -1,0 +1,165 @@
+//! Painting one moment of the arena.
+
+use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
+
+use super::board::Board;
+use crate::editor::symbols::Symbol;
+use crate::editor::theme;
+use crate::files::picture::dungeon::{look, marks};
+use crate::files::picture::gun::bullet_colour;
+use crate::games::shooter::BODY_RADIUS;
+use crate::games::shooter::arena::{ARMS_LENGTH, Arena, Body, Doing, Foe, Ground, LootKind, Side, Upgrade, centre_of};
+use crate::games::shooter::dungeon::{Dungeon, ObjectKind, Position};
+use crate::games::shooter::gun::BULLET_RADIUS;
+use crate::recipe::Icon;
+
+const FLASH_SECONDS: f32 = 0.12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    /// Sees what a bot would see.
+    Player,
+    /// Sees everything.
+    Watcher,
+}
+
+pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: TextureId, audience: Audience, blend: f32) {
+    let map = &arena.scenery.map;
+    board.paint_tiles(&dungeon.tiles, tiles, |at| map.ground(map.cell_of(at)) == Ground::ShutDoor);
+    paint_shade(board, dungeon, arena);
+    paint_scenery(board, dungeon, arena);
+
+    let (palette, scale) = (board.colours.content, board.to_screen.scaling);
+    let is_shown = |at| {
+        board.painter.clip_rect().expand(scale).contains(board.point(at))
+            && (audience == Audience::Watcher || arena.sight().sees(at))
+    };
+    for foe in arena.foes.iter().filter(|foe| is_shown(foe.body.at)) {
+        let rect =
+            Rect::from_center_size(board.point(foe.body.was_at.lerp(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
+        let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { theme::colour(palette.enemy) };
+        Symbol::Content(foe.enemy.icon).paint(&board.painter, rect, colour);
+        if foe.body.health_share() < 1.0 {
+            let bar = Rect::from_min_size(rect.left_top() - vec2(0.0, 4.0), vec2(rect.width(), 2.5));
+            board.painter.rect_filled(bar, 0, board.colours.sunken);
+            board.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * foe.body.health_share()), 0, colour);
+        }
+    }
+    for bullet in arena.bullets.flying.iter().filter(|bullet| is_shown(bullet.at)) {
+        let (at, colour) =
+            (board.point(bullet.was_at.lerp(bullet.at, blend)), theme::colour(bullet_colour(bullet.rgb, palette)));
+        // A ring tells the enemies' bullets from the player's, whatever their colours.
+        let ring =
+            if bullet.side == Side::Enemies { Stroke::new(1.5, theme::colour(palette.enemy)) } else { Stroke::NONE };
+        board.painter.circle(at, (1.4 * BULLET_RADIUS * scale).max(1.6), colour, ring);
+    }
+    paint_player(board, arena, blend);
+}
+
+fn is_flashing(arena: &Arena, body: &Body) -> bool {
+    body.last_hit.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS)
+}
+
+/// Darkens the floor that is out of the player's sight.
+fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+    if !board.shows_icons() {
+        return;
+    }
+    let seen = board.to_screen.inverse() * board.painter.clip_rect();
+    let (map, shade) = (&arena.scenery.map, theme::colour(board.colours.content.void).gamma_multiply(0.55));
+    let mut mesh = Mesh::default();
+    for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(dungeon.tiles.height()) {
+        for at in
+            (seen.min.x as u16..(seen.max.x.ceil() as u16).min(dungeon.tiles.width())).map(|x| Position::new(x, y))
+        {
+            if map.ground(map.cell_of(at)) != Ground::Wall && !arena.sight().sees(centre_of(at)) {
+                mesh.add_colored_rect(board.tile(at), shade);
+            }
+        }
+    }
+    board.painter.add(mesh);
+}
+
+fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+    let (palette, scenery, scale) = (board.colours.content, &arena.scenery, board.to_screen.scaling);
+    board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark));
+    let paint_icon = |at, size: f32, icon, colour: Color32| {
+        let rect = Rect::from_center_size(board.point(at), Vec2::splat(size * scale));
+        if board.shows_icons() && board.painter.clip_rect().intersects(rect) {
+            Symbol::Content(icon).paint(&board.painter, rect, colour);
+        }
+    };
+    for object in &dungeon.objects {
+        let (cell, (icon, colour)) = (scenery.map.cell_of(object.at), look(&object.kind, palette));
+        if scenery.map.ground(cell).is_breakable() || matches!(object.kind, ObjectKind::Own(_)) {
+            let fade = if scenery.is_damaged(cell) { 0.6 } else { 1.0 };
+            paint_icon(
+                centre_of(object.at),
+                1.0,
+                object.icon.unwrap_or(icon),
+                theme::colour(colour).gamma_multiply(fade),
+            );
+        }
+    }
+    for loot in &scenery.loot {
+        let (icon, colour) = match loot.kind {
+            LootKind::Health => look(&ObjectKind::Health, palette),
+            LootKind::Ammo => look(&ObjectKind::Ammo, palette),
+            LootKind::Chest => look(&ObjectKind::Chest, palette),
+            LootKind::Gems(_) => (Icon::Gem, palette.treasure),
+        };
+        paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, icon, theme::colour(colour));
+        if loot.kind == LootKind::Chest && loot.at.distance(arena.player.body.at) < 2.0 * ARMS_LENGTH {
+            paint_note(board, loot.at, &format!("{} gems", arena.sight().chest_price()));
+        }
+    }
+}
+
+fn paint_player(board: &Board, arena: &Arena, blend: f32) {
+    let (player, colours, scale) = (&arena.player, board.colours, board.to_screen.scaling);
+    let (at, aim) = (player.body.was_at.lerp(player.body.at, blend), player.input.aim());
+    let colour = match player.body.health <= 0.0 || is_flashing(arena, &player.body) {
+        true => colours.error,
+        false => colours.accent.gamma_multiply(if player.is_rolling() { 0.5 } else { 1.0 }),
+    };
+    let is_striking = player.last_strike.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS);
+    let tip = at + aim * if is_striking { ARMS_LENGTH } else { 0.6 };
+    board.painter.line_segment([board.point(at), board.point(tip)], Stroke::new((0.16 * scale).max(1.5), colours.text));
+    board.painter.circle(board.point(at), (BODY_RADIUS * scale).max(4.0), colour, Stroke::new(1.5, colours.text));
+    if let Some((_, upgrade)) = player.last_upgrade.filter(|&(tick, _)| arena.seconds_since(tick) < 2.0) {
+        let gain = match upgrade {
+            Upgrade::MoveSpeed => "Faster moving",
+            Upgrade::ReloadSpeed => "Faster reloads",
+            Upgrade::Health => "More health",
+            Upgrade::Damage => "More damage",
+        };
+        paint_note(board, at, gain);
+    }
+}
+
+fn paint_note(board: &Board, under: glam::Vec2, text: &str) {
+    let at = board.point(under - glam::vec2(0.0, 0.55));
+    board.painter.text(
+        at,
+        Align2::CENTER_BOTTOM,
+        text,
+        theme::bold_font(11.0),
+        theme::colour(board.colours.content.treasure),
+    );
+}
+
+pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    let doing = match foe.doing {
+        Doing::Standing => "standing still",
+        Doing::Wandering(_) => "wandering",
+        Doing::Hunting(_) => "hunting the player",
+        Doing::Attacking => "attacking",
+        Doing::Strafing(_) => "strafing",
+        Doing::Fleeing => "fleeing",
+        Doing::Fetching(_) => "fetching a health pack",
+    };
+    ui.label(theme::bold(format!("{}, {doing}", foe.enemy.species)));
+    ui.label(format!("{:.0} of {:.0} health", foe.body.health.ceil(), foe.body.full_health.ceil()));
+    ui.weak(&foe.enemy.gun.name);
+}

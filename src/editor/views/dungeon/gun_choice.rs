@@ -1,0 +1,46 @@
+//! Choosing the gun that the designer and the bots play with.
+
+use egui::{ComboBox, Ui};
+
+use crate::catalog::Kind;
+use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
+use crate::editor::widgets;
+use crate::games::shooter::armoury;
+use crate::games::shooter::gun::Gun;
+
+const DRAWN: &str = "drawn each play";
+
+pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    let chosen = armoury::chosen_gun(scene.recipe().inputs().table(&armoury::TABLE));
+    let kept = || {
+        scene
+            .document
+            .now
+            .project
+            .kept
+            .of_kind(Kind::Gun)
+            .filter_map(|level| Some((&level.name, level.content.as_gun()?)))
+    };
+    let is_chosen = |gun: &Gun| chosen.as_ref() == Some(gun);
+    let name = kept().find(|(_, gun)| is_chosen(gun)).map(|(name, _)| name).or(chosen.as_ref().map(|gun| &gun.name));
+    let list = |ui: &mut Ui| {
+        if ui.selectable_label(chosen.is_none(), DRAWN).clicked() {
+            actions.push(Edit::ChooseGun(None).into());
+        }
+        for (name, gun) in kept() {
+            if ui.selectable_label(is_chosen(gun), name).clicked() {
+                actions.push(Edit::ChooseGun(Some(gun.clone().into())).into());
+            }
+        }
+        ui.label(crate::editor::theme::note("Guns that you keep are listed here."));
+    };
+    ui.horizontal(|ui| {
+        widgets::caption_ui(ui, "Gun", 34.0);
+        let combo = ComboBox::from_id_salt("gun")
+            .width(ui.available_width())
+            .truncate()
+            .selected_text(name.map_or(DRAWN, |name| name));
+        combo.show_ui(ui, list).response.accessible_name("The player's gun");
+    });
+}

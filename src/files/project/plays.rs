@@ -1,0 +1,76 @@
+//! Plays by people. Each is a file of its own that never changes, so branches merge.
+
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::{Level, Recipe};
+use crate::files::FORMAT;
+use crate::files::header::{Header, Holds};
+use crate::files::level::{Syntax, read_one};
+use crate::files::recipe::{RecipeFields, WrittenRecipe};
+use crate::files::text::{Text, pretty_ron};
+use crate::recipe::{Error, Named, PlayAbout, Tape};
+
+/// It holds its level and its rules, so it replays whatever has happened to the project since.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LoggedPlay {
+    pub player: String,
+    pub run: u32,
+    pub results: Named<f64>,
+    pub level: Arc<Level>,
+    pub recipe: Recipe,
+    pub tape: Tape,
+}
+
+/// Its numbers are finite. With this, comparing two pointers to one play takes no time.
+impl Eq for LoggedPlay {}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Play", deny_unknown_fields)]
+struct PlayFile<R, L> {
+    format: u64,
+    player: String,
+    run: u32,
+    results: Named<f64>,
+    recipe: R,
+    level: L,
+    tape: Tape,
+}
+
+impl LoggedPlay {
+    /// Its results in the order of a kind's columns. One that it lacks is NaN.
+    pub fn results_for(&self, about: &PlayAbout) -> Vec<f64> {
+        about.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
+    }
+
+    pub(in crate::files) fn read(text: &Text) -> Result<Self, Error> {
+        text.ron::<Header>()?.expect(Holds::Play)?;
+        let file: PlayFile<RecipeFields, &RawValue> = text.ron()?;
+        let level = read_one(&Text::decode(file.level.get_ron().as_bytes())?, Syntax::Ron);
+        let level = level.map_err(|error| Error::invalid(format!("in its `level`: {error}")))?;
+        let recipe = file.recipe.resolve(text)?;
+        recipe.schema().played()?;
+        if recipe.kind() != level.kind {
+            return Err(Error::invalid("its `level` and its `recipe` are of different kinds"));
+        }
+        if !file.results.values().iter().all(|result| result.is_finite()) {
+            return Err(Error::invalid("every number in `results` must be finite"));
+        }
+        let PlayFile { player, run, results, tape, .. } = file;
+        Ok(Self { player, run, results, level: level.into(), recipe, tape })
+    }
+
+    /// A line for each field, since nobody edits a play.
+    pub(super) fn to_ron(&self) -> String {
+        let Self { player, run, results, level, recipe, tape } = self.clone();
+        let (recipe, level) = (WrittenRecipe::of(&recipe), level.to_file());
+        pretty_ron(&PlayFile { format: FORMAT, player, run, results, recipe, level, tape }, 1)
+    }
+
+    /// Sorts plays in the same order however they were loaded.
+    pub(super) fn order(&self) -> impl Ord {
+        (self.level.id, &self.player, self.run, &self.tape.0)
+    }
+}

@@ -1,0 +1,202 @@
+//! The game itself: a top-down shooter on a dungeon's grid, at a fixed tick. It knows no screen.
+//!
+//! A turn and the inputs replay a play exactly. Positions are in tiles, with y downwards.
+
+mod body;
+mod bullets;
+mod foe;
+mod input;
+mod map;
+mod paths;
+mod player;
+mod report;
+mod rules;
+mod scenery;
+mod sight;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub(crate) use self::body::Body;
+use self::bullets::Bullets;
+pub(crate) use self::bullets::Side;
+use self::foe::Surroundings;
+pub(crate) use self::foe::{Doing, Foe};
+pub(crate) use self::input::{Button, Input};
+pub(crate) use self::map::{Cell, Ground, Map, centre_of};
+pub(crate) use self::paths::{Paths, Route, STEP_COST, Walker};
+pub(crate) use self::player::{ARMS_LENGTH, Player, Upgrade};
+pub(crate) use self::report::Report;
+use self::report::Tally;
+pub(crate) use self::rules::{ARENA_TABLE, PLAYER_TABLE, Rules, WEIGHTS_TABLE};
+pub(crate) use self::scenery::{Loot, LootKind, Scenery};
+pub(crate) use self::sight::{Glimpse, Sight};
+use super::dungeon::{Dungeon, Position};
+use super::{TICK, TICKS_PER_SECOND};
+use crate::recipe::{Key, Stream, Turn};
+
+/// Enemies further than this from the player wait, so that a huge dungeon plays as fast as a small
+/// one. It is more than anyone's vision.
+const WAKING_DISTANCE: f32 = 44.0;
+/// Nests pause while this many more enemies are alive than the dungeon began with.
+const MOST_SPAWNED: usize = 200;
+
+#[derive(Clone)]
+pub(crate) struct Arena {
+    pub player: Player,
+    pub scenery: Scenery,
+    pub foes: Vec<Foe>,
+    pub bullets: Bullets,
+    /// The ticks that have run.
+    pub tick: u32,
+    pub outcome: Option<Outcome>,
+    rules: Arc<Rules>,
+    difficulty: f64,
+    tally: Tally,
+    /// Places in `foes`.
+    awake: Vec<usize>,
+    most_foes: usize,
+    next_foe_id: u32,
+    /// Only ever branched, for what must not depend on what the player did before.
+    luck: Stream,
+    /// For the player's bullets.
+    spread: Stream,
+    paths: Paths,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Completed,
+    Died,
+    TimedOut,
+}
+
+impl Arena {
+    pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, turn: Turn) -> Self {
+        let luck = turn.stream();
+        let mut arena = Self {
+            player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(luck), &rules.player),
+            scenery: Scenery::of(dungeon),
+            foes: Vec::with_capacity(dungeon.enemies.len()),
+            bullets: Bullets::default(),
+            tick: 0,
+            outcome: None,
+            rules,
+            difficulty: dungeon.difficulty,
+            tally: Tally::default(),
+            awake: Vec::new(),
+            most_foes: dungeon.enemies.len() + MOST_SPAWNED,
+            next_foe_id: 0,
+            luck,
+            spread: luck.branch(const { Key::new("spread") }),
+            paths: Paths::default(),
+        };
+        dungeon.enemies.iter().for_each(|enemy| arena.add_foe(enemy.clone()));
+        arena.wake_foes();
+        arena
+    }
+
+    /// Runs one tick, unless the play is over.
+    pub fn step(&mut self, input: Input) {
+        if self.outcome.is_some() {
+            return;
+        }
+        self.tick += 1;
+        self.move_player(input);
+        self.move_foes();
+        self.fly_bullets();
+        self.foes.retain(|foe| foe.body.health > 0.0);
+        self.hatch();
+        self.wake_foes();
+        if self.tick >= ticks_in(self.rules.arena.time_limit) {
+            self.outcome.get_or_insert(Outcome::TimedOut);
+        }
+    }
+
+    pub fn seconds_since(&self, tick: u32) -> f32 {
+        (self.tick - tick) as f32 * TICK
+    }
+
+    fn chest_price(&self) -> u32 {
+        (self.rules.arena.chest_price * self.difficulty as f32 + 0.5) as u32
+    }
+
+    fn add_foe(&mut self, enemy: super::dungeon::Enemy) {
+        let stream = self.luck.branch(const { Key::new("foes") }).nth(self.next_foe_id as usize);
+        self.foes.push(Foe::new(self.next_foe_id, enemy, self.difficulty as f32, stream));
+        self.next_foe_id += 1;
+    }
+
+    fn wake_foes(&mut self) {
+        let is_near = |&place: &usize| {
+            self.foes[place].body.at.distance_squared(self.player.body.at) < WAKING_DISTANCE * WAKING_DISTANCE
+        };
+        self.awake.clear();
+        self.awake.extend((0..self.foes.len()).filter(is_near));
+    }
+
+    pub fn awake_foes(&self) -> impl Iterator<Item = &Foe> {
+        self.awake.iter().map(|&place| &self.foes[place])
+    }
+
+    fn move_foes(&mut self) {
+        let mut world = Surroundings {
+            scenery: &mut self.scenery,
+            bullets: &mut self.bullets,
+            paths: &mut self.paths,
+            player: &self.player.body,
+            rules: &self.rules.arena,
+            difficulty: self.difficulty as f32,
+            tick: self.tick,
+        };
+        for &place in &self.awake {
+            let foe = &mut self.foes[place];
+            if foe.body.health > 0.0 {
+                foe.act(&mut world);
+                self.tally.combat_ticks += u32::from(foe.watching_seconds.is_some());
+            }
+        }
+    }
+
+    /// The place of the living enemy that is touched soonest.
+    fn first_foe(&self, touches: impl Fn(&Body) -> Option<f32>) -> Option<usize> {
+        let living = self.awake.iter().filter(|&&place| self.foes[place].body.health > 0.0);
+        let touched = living.filter_map(|&place| Some((touches(&self.foes[place].body)?, place)));
+        touched.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
+    }
+
+    /// An enemy that is hit knows from where.
+    fn hurt_foe(&mut self, place: usize, damage: f32) {
+        let foe = &mut self.foes[place];
+        foe.body.hurt(damage, self.tick);
+        foe.last_saw_player = Some(self.player.body.at);
+        if foe.body.health <= 0.0 {
+            self.tally.enemies_killed += 1;
+            let gems = Some(foe.enemy.stats.reward).filter(|&gems| gems > 0);
+            self.scenery.loot.extend(gems.map(|gems| Loot { at: foe.body.at, kind: LootKind::Gems(gems) }));
+        }
+    }
+
+    /// Each nest puts an enemy on open ground beside it.
+    fn hatch(&mut self) {
+        if !self.tick.is_multiple_of(ticks_in(self.rules.arena.nest_interval)) {
+            return;
+        }
+        for nest in self.scenery.nests.clone() {
+            let (map, centre) = (&self.scenery.map, self.scenery.map.centre(nest));
+            let beside = Position::new(centre.x as u16, centre.y as u16).neighbours().into_iter();
+            // A neighbour past the top or left edge has wrapped round.
+            let mut open =
+                beside.filter(|at| at.x.max(at.y) < u16::MAX && map.ground(map.cell_of(*at)) == Ground::Open);
+            if let Some(at) = open.next().filter(|_| self.foes.len() < self.most_foes) {
+                let stream = self.luck.branch(const { Key::new("nests") }).nth(nest.index()).nth(self.tick as usize);
+                self.add_foe(self.rules.bestiary.spawn(0, at, stream));
+            }
+        }
+    }
+}
+
+pub(crate) fn ticks_in(seconds: f32) -> u32 {
+    (seconds * TICKS_PER_SECOND as f32 + 0.5) as u32
+}

@@ -1,0 +1,210 @@
+//! The player's turn in a tick: walking, firing, striking and picking things up.
+
+use std::sync::Arc;
+
+use glam::{Vec2, vec2};
+
+use super::body::Body;
+use super::bullets::{Side, Volley};
+use super::rules::{FASTEST_WALK, PlayerStats};
+use super::{Arena, Button, Ground, Input, LootKind, Outcome};
+use crate::games::shooter::gun::{Gun, Shot, Trigger, touch};
+use crate::games::shooter::{BODY_RADIUS, TICK};
+use crate::recipe::{Key, Stream};
+
+/// For a strike and for a chest, in tiles from the player's centre.
+pub(crate) const ARMS_LENGTH: f32 = 1.1;
+const STRIKE_SECONDS: f32 = 0.4;
+const PICKUP_DISTANCE: f32 = 0.8;
+const EXIT_DISTANCE: f32 = 0.5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Player {
+    pub body: Body,
+    pub gun: Arc<Gun>,
+    pub gems: u32,
+    /// In tiles a second, with upgrades.
+    pub speed: f32,
+    pub input: Input,
+    /// The ticks in which the player last struck, and last got an upgrade.
+    pub last_strike: Option<u32>,
+    pub last_upgrade: Option<(u32, Upgrade)>,
+    power: f32,
+    roll: Roll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Roll {
+    Ready,
+    Rolling { heading: Vec2, seconds_left: f32 },
+    Resting { seconds_left: f32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Upgrade {
+    MoveSpeed,
+    ReloadSpeed,
+    Health,
+    Damage,
+}
+
+impl Player {
+    pub(super) fn new(at: Vec2, gun: Gun, stats: &PlayerStats) -> Self {
+        Self {
+            body: Body::new(at, stats.health, Trigger::loaded(&gun, stats.ammo)),
+            gun: gun.into(),
+            gems: 0,
+            speed: stats.move_speed,
+            input: Input::default(),
+            last_strike: None,
+            last_upgrade: None,
+            power: 1.0,
+            roll: Roll::Ready,
+        }
+    }
+
+    pub fn is_rolling(&self) -> bool {
+        matches!(self.roll, Roll::Rolling { .. })
+    }
+
+    pub fn can_roll(&self, stats: &PlayerStats) -> bool {
+        stats.dodge_roll && self.roll == Roll::Ready
+    }
+
+    /// Moves the roll on by a tick, and gives the velocity that the player wants.
+    fn steer(&mut self, stats: &PlayerStats) -> Vec2 {
+        let heading = self.input.heading();
+        self.roll = match self.roll {
+            _ if self.can_roll(stats) && self.input.holds(Button::Roll) && heading != Vec2::ZERO => {
+                Roll::Rolling { heading, seconds_left: stats.roll_time }
+            }
+            Roll::Rolling { seconds_left: ..=TICK, .. } => Roll::Resting { seconds_left: stats.roll_delay },
+            Roll::Rolling { heading, seconds_left } => Roll::Rolling { heading, seconds_left: seconds_left - TICK },
+            Roll::Ready | Roll::Resting { seconds_left: ..=TICK } => Roll::Ready,
+            Roll::Resting { seconds_left } => Roll::Resting { seconds_left: seconds_left - TICK },
+        };
+        match self.roll {
+            Roll::Rolling { heading, .. } => heading * stats.roll_speed,
+            _ => heading * self.speed,
+        }
+    }
+
+    /// Upgrades add up, each as a share of what the player started with.
+    fn upgrade(&mut self, upgrade: Upgrade, share: f32, stats: &PlayerStats) {
+        match upgrade {
+            Upgrade::MoveSpeed => self.speed = (self.speed + stats.move_speed * share).min(FASTEST_WALK),
+            Upgrade::ReloadSpeed => self.body.trigger.reload_speed += f64::from(share),
+            Upgrade::Damage => self.power += share,
+            Upgrade::Health => {
+                self.body.full_health += stats.health * share;
+                self.body.heal(stats.health * share);
+            }
+        }
+    }
+}
+
+impl Arena {
+    pub(super) fn move_player(&mut self, input: Input) {
+        self.tally.movement_keys += input.movement_keys_pressed_since(self.player.input);
+        self.player.input = input;
+        let velocity = self.player.steer(&self.rules.player);
+        self.open_doors(velocity);
+        self.player.body.walk(&self.scenery.map, velocity);
+        self.fire(input);
+        if input.holds(Button::Strike) || input.holds(Button::Fire) && self.player.body.trigger.is_spent() {
+            self.strike(input.aim());
+        }
+        self.pick_up(input);
+        if self.player.body.at.distance(self.scenery.exit) < EXIT_DISTANCE {
+            self.outcome = Some(Outcome::Completed);
+        }
+    }
+
+    /// A door opens when the player walks into it, and stays open.
+    fn open_doors(&mut self, velocity: Vec2) {
+        let map = &mut self.scenery.map;
+        for push in [vec2(velocity.x, 0.0), vec2(0.0, velocity.y)] {
+            let ahead = map.cell_at(self.player.body.at + push.normalize_or_zero() * (BODY_RADIUS + 0.2));
+            if map.ground(ahead) == Ground::ShutDoor {
+                map.set(ahead, Ground::Open);
+                self.tally.doors_opened += 1;
+            }
+        }
+    }
+
+    fn fire(&mut self, input: Input) {
+        let Player { body, gun, power, .. } = &mut self.player;
+        let mut trigger = body.trigger;
+        if input.holds(Button::Reload) {
+            trigger.ask_for_reload(gun);
+        }
+        trigger.tick(gun, input.holds(Button::Fire), |shot| match shot {
+            Shot::Pull => self.tally.trigger_pulls += 1,
+            Shot::Reload => self.tally.reloads += 1,
+            Shot::Volley { age } => {
+                let volley = Volley { gun, side: Side::Player, aim: input.aim(), power: *power, age };
+                self.bullets.fire(body, volley, &mut self.spread);
+            }
+        });
+        body.trigger = trigger;
+    }
+
+    fn strike(&mut self, aim: Vec2) {
+        if self.player.last_strike.is_some_and(|tick| self.seconds_since(tick) < STRIKE_SECONDS) {
+            return;
+        }
+        self.player.last_strike = Some(self.tick);
+        self.tally.trigger_pulls += 1;
+        let (from, damage) = (self.player.body.at, self.rules.player.strike_damage * self.player.power);
+        let to = from + aim * ARMS_LENGTH;
+        // What is in the way comes first, so that a crowd cannot keep the player from breaking out.
+        match self.scenery.map.cast(from, to) {
+            Some(stop) => self.scenery.batter(stop.cell, damage, &self.rules.arena),
+            None => {
+                self.first_foe(|body| touch(from, to, body.at)).into_iter().for_each(|foe| self.hurt_foe(foe, damage))
+            }
+        }
+    }
+
+    fn pick_up(&mut self, input: Input) {
+        let price = self.chest_price();
+        let (player, rules, tally, map) = (&mut self.player, &*self.rules, &mut self.tally, &self.scenery.map);
+        self.scenery.loot.retain(|loot| {
+            let reach = if loot.kind == LootKind::Chest { ARMS_LENGTH } else { PICKUP_DISTANCE };
+            if player.body.at.distance_squared(loot.at) > reach * reach || !map.is_clear(player.body.at, loot.at) {
+                return true;
+            }
+            let spare = &mut player.body.trigger.spare;
+            match loot.kind {
+                LootKind::Ammo if *spare < rules.player.max_ammo => {
+                    *spare = (*spare + rules.arena.ammo_pack).min(rules.player.max_ammo);
+                    tally.ammo_packs += 1;
+                }
+                LootKind::Health if player.body.health < player.body.full_health => {
+                    player.body.heal(rules.arena.health_pack);
+                    tally.health_packs += 1;
+                }
+                LootKind::Gems(gems) => {
+                    player.gems += gems;
+                    tally.gems_collected += gems;
+                }
+                LootKind::Chest if input.holds(Button::OpenChest) && player.gems >= price => {
+                    let upgrade = Upgrade::draw(self.luck.nth(map.cell_at(loot.at).index()));
+                    player.gems -= price;
+                    player.upgrade(upgrade, rules.arena.upgrade / 100.0, &rules.player);
+                    player.last_upgrade = Some((self.tick, upgrade));
+                    tally.chests_opened += 1;
+                }
+                _ => return true,
+            }
+            false
+        });
+    }
+}
+
+impl Upgrade {
+    fn draw(stream: Stream) -> Self {
+        let all = [Self::MoveSpeed, Self::ReloadSpeed, Self::Health, Self::Damage];
+        all[stream.branch(const { Key::new("upgrade") }).below(all.len() as u64) as usize]
+    }
+}

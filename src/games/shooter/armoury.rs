@@ -1,0 +1,70 @@
+//! The table of the guns that the player and the enemies carry.
+
+use std::sync::LazyLock;
+
+use super::gun::Gun;
+use crate::recipe::{Affects, Key, Range, Row, Rows, Stream, Table, TableSchema, ToValues};
+
+const PLAYER_ROW: usize = 0;
+const ENEMY_ROW: usize = 1;
+
+pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
+    key: "guns",
+    label: "Guns",
+    row_noun: "gun",
+    help: "The ranges that guns are drawn from: the player's for each play, and one for each enemy. \
+           A row that is named after a species arms that species.",
+    rows: Rows::ShippedAndMore,
+    affects: Affects::Content,
+    reserved: &[],
+    columns: TableSchema::columns_of(|source| Gun::read(source)),
+    defaults: vec![
+        ("player", Vec::new()),
+        // Slow and heavy, so that dodging is what tells a good player from a poor one.
+        ("enemy", vec![("bullet_speed", Range::between(4.0, 7.0)), ("target_dps", Range::between(40.0, 40.0))]),
+    ],
+});
+
+/// A row of the table, ready to draw from.
+#[derive(Clone)]
+pub(crate) struct Rack(Row);
+
+impl Rack {
+    pub fn of_player(table: &Table) -> Self {
+        Self(table.rows[PLAYER_ROW].clone())
+    }
+
+    pub fn of_species(table: &Table, species: &str) -> Self {
+        let own = table.rows[ENEMY_ROW..].iter().find(|row| row.name.to_lowercase() == species.to_lowercase());
+        Self(own.unwrap_or(&table.rows[ENEMY_ROW]).clone())
+    }
+
+    pub fn draw(&self, stream: Stream) -> Gun {
+        let mut gun = Gun::read(&mut self.0.draw(&TABLE, stream.branch(const { Key::new("gun") })));
+        gun.finish();
+        gun
+    }
+}
+
+/// The one gun that the player gets, unless it is drawn for each play.
+pub(crate) fn chosen_gun(table: &Table) -> Option<Gun> {
+    let rack = Rack::of_player(table);
+    rack.0.cells.iter().all(|cell| cell.single().is_some()).then(|| rack.draw(Stream::new(0)))
+}
+
+/// The table with the player holding this very gun, or with `None` drawing one for each play.
+pub(crate) fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
+    let mut table = table.clone();
+    let row = &mut table.rows[PLAYER_ROW];
+    row.cells = match gun {
+        Some(gun) => gun.to_values().into_iter().map(Range::only).collect(),
+        None => TABLE.new_row(&row.name).cells,
+    };
+    // A gun from a hand-edited file keeps its damage, even where its balance would give another.
+    match (gun, chosen_gun(&table)) {
+        (Some(gun), Some(chosen)) if chosen.damage != gun.damage => {
+            with_chosen_gun(&table, Some(&Gun { balance: super::gun::Balance::None, ..gun.clone() }))
+        }
+        _ => table,
+    }
+}

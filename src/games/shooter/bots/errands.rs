@@ -1,0 +1,131 @@
+//! Where a bot wants to go. This is what its style mostly is.
+
+use glam::Vec2;
+
+use super::table::Style;
+use crate::games::shooter::TICKS_PER_SECOND;
+use crate::games::shooter::arena::{Cell, Ground, LootKind, Paths, Route, STEP_COST, Sight, Walker};
+
+/// A tour has a spot to look at in each square of this many tiles.
+const SPOT_SPACING: f32 = 4.0;
+/// How many cells a bot looks over for an errand: on a tour, and when it only wants a pack on the way.
+const TOUR_CELLS: usize = 1500;
+const DETOUR_CELLS: usize = 70;
+/// It sets off for the exit when the time left is this many walks there.
+const TIME_MARGIN: f32 = 4.0;
+
+pub(super) struct Errands {
+    style: Style,
+    from_exit: Paths,
+    paths: Paths,
+    route: Route,
+    planned_tick: u32,
+    /// The tour's spots that it has not looked at yet, sorted.
+    spots: Vec<Cell>,
+    /// Sorted.
+    wanted: Vec<Cell>,
+    /// Where a fighter last saw an enemy.
+    pub quarry: Option<Vec2>,
+    is_late: bool,
+}
+
+impl Errands {
+    pub fn new(style: Style, sight: Sight) -> Self {
+        let map = &sight.scenery().map;
+        let mut from_exit = Paths::default();
+        from_exit.search(map, Walker::Player, map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
+        let is_spot =
+            |&cell: &Cell| style != Style::Rusher && map.ground(cell) == Ground::Open && from_exit.cost(cell).is_some();
+        let mut spots: Vec<Cell> = map.cells().filter(is_spot).collect();
+        let square = |cell: &Cell| (map.centre(*cell) / SPOT_SPACING).as_ivec2().to_array();
+        let off_centre = |cell: &Cell| (map.centre(*cell).as_ivec2() % SPOT_SPACING as i32 - 2).length_squared();
+        spots.sort_by_cached_key(|cell| (square(cell), off_centre(cell)));
+        spots.dedup_by_key(|cell| square(cell));
+        spots.sort();
+        Self {
+            style,
+            from_exit,
+            paths: Paths::default(),
+            route: Route::default(),
+            planned_tick: 0,
+            spots,
+            wanted: Vec::new(),
+            quarry: None,
+            is_late: false,
+        }
+    }
+
+    /// Whether it has given up its tour and its fights, for lack of time, health or ammo.
+    pub fn is_retreating(&self, sight: Sight) -> bool {
+        let body = &sight.player().body;
+        self.is_late || body.health_share() < 0.3 || body.trigger.is_spent()
+    }
+
+    /// Whether there is no time left even to dodge.
+    pub fn is_in_a_hurry(&self, sight: Sight) -> bool {
+        self.is_late && sight.seconds_left() < 1.5 * self.walk_seconds(sight) + 5.0
+    }
+
+    fn walk_seconds(&self, sight: Sight) -> f32 {
+        let cost = self.from_exit.cost(sight.scenery().map.cell_at(sight.player().body.at)).unwrap_or(0);
+        cost as f32 / STEP_COST as f32 / sight.player().speed
+    }
+
+    /// The cell to step into. `None` when the exit cannot be reached and nothing else is wanted.
+    pub fn next_cell(&mut self, sight: Sight) -> Option<Cell> {
+        let (map, at) = (&sight.scenery().map, sight.player().body.at);
+        let look_distance = if self.style == Style::Fighter { 6.0 } else { 3.0 };
+        let is_seen = |there: Vec2| there.distance_squared(at) < look_distance * look_distance && sight.sees(there);
+        let known = self.spots.len();
+        self.spots.retain(|&spot| !is_seen(map.centre(spot)));
+        self.quarry.take_if(|quarry| quarry.distance(at) < 1.5);
+
+        let is_fresh = sight.tick() - self.planned_tick < TICKS_PER_SECOND && self.spots.len() == known;
+        let here = map.cell_at(at);
+        self.route.next(map, at).filter(|&next| is_fresh && next != here).or_else(|| {
+            self.plan(sight, here);
+            self.route.next(map, at)
+        })
+    }
+
+    fn plan(&mut self, sight: Sight, here: Cell) {
+        self.planned_tick = sight.tick();
+        self.is_late |= sight.seconds_left() < TIME_MARGIN * self.walk_seconds(sight) + 10.0;
+        let is_touring = self.style != Style::Rusher && !self.is_retreating(sight);
+        self.list_wants(sight, is_touring);
+
+        let spots = if is_touring { &self.spots[..] } else { &[] };
+        let is_goal = |cell| self.wanted.binary_search(&cell).is_ok() || spots.binary_search(&cell).is_ok();
+        let most_cells = if is_touring { TOUR_CELLS } else { DETOUR_CELLS };
+        let has_errands = !(self.wanted.is_empty() && spots.is_empty());
+        let errand =
+            has_errands.then(|| self.paths.search(&sight.scenery().map, Walker::Player, here, most_cells, is_goal));
+        self.route = match errand.flatten() {
+            Some(goal) => self.paths.route_to(goal),
+            None if self.from_exit.cost(here).is_some() => Route::through(self.from_exit.way_back(here).take(16)),
+            None => Route::default(),
+        };
+    }
+
+    fn list_wants(&mut self, sight: Sight, is_touring: bool) {
+        let (player, scenery) = (sight.player(), sight.scenery());
+        let (health, spare) = (player.body.health_share(), player.body.trigger.spare);
+        let takes_all = is_touring && self.style == Style::Explorer;
+        let wants = |kind| match kind {
+            LootKind::Health => health < if is_touring { 0.8 } else { 0.5 },
+            LootKind::Ammo => spare < sight.stats().max_ammo && (takes_all || spare < 3 * player.gun.magazine),
+            LootKind::Gems(_) => is_touring,
+            LootKind::Chest => is_touring && player.gems >= sight.chest_price(),
+        };
+        self.wanted.clear();
+        if self.is_late {
+            return;
+        }
+        self.wanted
+            .extend(scenery.loot.iter().filter(|loot| wants(loot.kind)).map(|loot| scenery.map.cell_at(loot.at)));
+        if is_touring && self.style == Style::Fighter {
+            self.wanted.extend(scenery.nests.iter().copied().chain(self.quarry.map(|at| scenery.map.cell_at(at))));
+        }
+        self.wanted.sort();
+    }
+}

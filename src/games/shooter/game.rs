@@ -1,0 +1,87 @@
+//! The shooter as a kind offers it: its tables, and whole plays of a dungeon.
+
+use std::sync::Arc;
+
+use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
+use super::bots::{self, Bot, Character};
+use super::dungeon::Dungeon;
+use super::{armoury, species};
+use crate::recipe::{Bots, Cancel, Inputs, PlayAbout, Played, Problem, TableSchema, Tape, Trail, Turn};
+
+const TICKS_PER_VISIT: u32 = 3;
+
+pub(crate) struct Game {
+    pub rules: Arc<Rules>,
+    bots: Vec<(String, Character)>,
+}
+
+impl Game {
+    pub fn tables() -> [&'static TableSchema; 6] {
+        [&species::TABLE, &armoury::TABLE, &PLAYER_TABLE, &ARENA_TABLE, &bots::TABLE, &WEIGHTS_TABLE]
+    }
+
+    pub fn new(inputs: &Inputs) -> Result<Self, Problem> {
+        let bots =
+            inputs.table(&bots::TABLE).rows.iter().map(|row| (row.name.clone(), Character::read(&mut row.values())));
+        Ok(Self { rules: Rules::new(inputs)?.into(), bots: bots.collect() })
+    }
+
+    pub fn start(&self, dungeon: &Dungeon, turn: Turn) -> Arena {
+        Arena::new(dungeon, self.rules.clone(), turn)
+    }
+
+    /// Lets a bot play to the end, and shows `watch` each input with the arena after it.
+    pub fn run(
+        &self,
+        dungeon: &Dungeon,
+        bot: usize,
+        turn: Turn,
+        cancel: &Cancel,
+        mut watch: impl FnMut(Input, &Arena),
+    ) -> Arena {
+        let mut arena = self.start(dungeon, turn);
+        let mut bot = Bot::new(self.bots[bot].1, arena.sight(), turn.stream());
+        while arena.outcome.is_none() && !cancel.is_cancelled() {
+            let input = bot.act(arena.sight());
+            arena.step(input);
+            watch(input, &arena);
+        }
+        arena
+    }
+}
+
+impl Bots<Dungeon> for Game {
+    fn about(&self) -> PlayAbout {
+        PlayAbout {
+            bots: self.bots.iter().map(|(name, _)| name.clone()).collect(),
+            columns: Report::declare(),
+            headlines: &[
+                "completed",
+                "time_in_level",
+                "time_in_combat",
+                "enemies_killed",
+                "damage_taken",
+                "intensity_score",
+            ],
+        }
+    }
+
+    fn play(&self, dungeon: &Dungeon, bot: usize, turn: Turn, cancel: &Cancel) -> Played {
+        let tile_of = |arena: &Arena| {
+            let at = arena.player.body.at.as_uvec2();
+            at.y * u32::from(dungeon.tiles.width()) + at.x
+        };
+        let mut visits = Vec::new();
+        let end = self.run(dungeon, bot, turn, cancel, |_, arena| {
+            visits.extend(arena.tick.is_multiple_of(TICKS_PER_VISIT).then(|| tile_of(arena)));
+        });
+        let death = (end.outcome == Some(Outcome::Died)).then(|| tile_of(&end));
+        Played { results: end.report().to_vec(), trail: Trail { visits, death } }
+    }
+
+    fn record(&self, dungeon: &Dungeon, bot: usize, turn: Turn, cancel: &Cancel) -> Tape {
+        let mut tape = Tape::default();
+        self.run(dungeon, bot, turn, cancel, |input, _| tape.0.push(input.0));
+        tape
+    }
+}

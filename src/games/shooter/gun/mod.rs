@@ -1,0 +1,113 @@
+//! The `gun` kind: parameters drawn, damage balanced, and the result tried on a firing range.
+
+mod content;
+mod flight;
+mod lane;
+mod name;
+mod range;
+mod trigger;
+
+pub use content::{Balance, Gun};
+pub(crate) use flight::{BULLET_RADIUS, Flight, touch};
+pub(crate) use lane::Lane;
+pub(crate) use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
+pub(crate) use trigger::{Shot, Trigger};
+
+use self::range::Measures;
+use super::armoury;
+use crate::recipe::{
+    About, Check, Checks, Generator, Inputs, Layer, LevelContent, Metric, Problem, Rejected, Source, Span, TableSchema,
+    ToValues,
+};
+
+/// The share of a recoil's speed that is left after a tick.
+pub(crate) const RECOIL_KEPT_PER_TICK: f32 = 0.75;
+
+/// Effective balance makes up for no more misses than this, or a useless gun would get a deadly bullet.
+const LEAST_HIT_RATE: f64 = 0.05;
+static HITS_ENOUGH: Check = Check {
+    subject: "the hit rate at the balance distance",
+    unit: "%",
+    bears_on: &["balance", "balance_distance", "spread", "bullet_speed", "star", "star_separation", "wave_amplitude"],
+};
+
+pub(crate) struct GunGenerator;
+
+impl Generator for GunGenerator {
+    const ABOUT: &'static About = &About {
+        name: "gun",
+        label: "Guns",
+        layers: &[
+            Layer { key: "firing", label: "Firing" },
+            Layer { key: "pattern", label: "Pattern" },
+            Layer { key: "power", label: "Power" },
+            Layer { key: "colour", label: "Colour" },
+        ],
+        attempts: 100,
+        plot_sample: 1000,
+        map_axes: ["effective_dps_near", "effective_dps_far"],
+        merits: &["effective_dps_near", "effective_dps_mid", "effective_dps_far"],
+    };
+    type Params = Gun;
+    type Content = Gun;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        Vec::new()
+    }
+
+    fn new(_: &Inputs) -> Result<Self, Problem> {
+        Ok(Self)
+    }
+
+    fn params(&self, source: &mut impl Source) -> Gun {
+        Gun::read(source)
+    }
+
+    fn build(&self, params: &Gun, checks: &mut Checks) -> Result<Gun, Rejected> {
+        let mut gun = params.clone();
+        let hit_rate = gun.finish();
+        checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * LEAST_HIT_RATE))?;
+        Ok(gun)
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        Measures::declare()
+    }
+
+    fn measure(&self, gun: &Gun) -> Vec<f64> {
+        Measures::of(gun).to_vec()
+    }
+}
+
+impl Gun {
+    /// Balances the damage of freshly drawn values and names them. Returns the hit rate that the
+    /// balance was to make up for.
+    pub(super) fn finish(&mut self) -> f64 {
+        self.name = name::of(self);
+        let hit_rate = match self.balance {
+            Balance::None => return 1.0,
+            Balance::Dps => 1.0,
+            Balance::Effective => Trial::at(self, self.balance_distance as f32).hit_rate,
+        };
+        self.damage = self.target_dps / (self.bullets_per_second() * hit_rate.max(LEAST_HIT_RATE));
+        hit_rate
+    }
+}
+
+impl LevelContent for Gun {
+    fn admit(mut self) -> Result<Self, Problem> {
+        armoury::TABLE.admit_values(0, &self.to_values())?;
+        if self.name.is_empty() {
+            self.name = name::of(&self);
+        }
+        Ok(self)
+    }
+
+    fn own_name(&self) -> Option<&str> {
+        Some(&self.name)
+    }
+
+    fn faults(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
