@@ -21,7 +21,7 @@ pub(crate) fn sweep<T: Send, E>(
     work: impl Fn(u32) -> T + Sync,
     mut take: impl FnMut(Vec<T>) -> Result<(), E>,
 ) -> Result<(), E> {
-    const QUICK: Duration = Duration::from_millis(25);
+    const QUICK: Duration = Duration::from_millis(100);
     const LARGEST_BATCH: u32 = 2048;
     let mut batch = rayon::current_num_threads() as u32;
     let mut done = 0;

@@ -85,6 +85,7 @@ impl Param {
     pub fn draw(&self, range: Range, stream: Stream) -> Value {
         let mut stream = stream.branch(self.stream);
         match range {
+            Range::Span(span) if span.low == span.high => Value::Number(span.low),
             Range::Span(span) if self.domain.is_whole() => {
                 Value::Number(span.low + stream.below(span.width() as i64 as u64 + 1) as i64 as f64)
             }

@@ -61,9 +61,9 @@ impl Errands {
         self.is_late || body.health_share() < 0.3 || body.trigger.is_spent()
     }
 
-    /// Whether there is no time left even to dodge.
+    /// Whether it can still reach the exit in time, but only if it stops dodging.
     pub fn is_in_a_hurry(&self, sight: Sight) -> bool {
-        self.is_late && sight.seconds_left() < 1.5 * self.walk_seconds(sight) + 5.0
+        self.is_late && (0.8 * self.walk_seconds(sight)..1.5 * self.walk_seconds(sight) + 5.0).contains(&sight.seconds_left())
     }
 
     fn walk_seconds(&self, sight: Sight) -> f32 {
