@@ -1,8 +1,10 @@
 //! What the benchmarks need beyond the public face. None of it is stable.
 
-use crate::Recipe;
+use crate::directing::{self, Choices, KnownLevels, Origin};
 use crate::explore::{Sample, Seeds};
+use crate::learn::{Binned, Learner, Targets};
 use crate::recipe::Cancel;
+use crate::{Director, Error, Recipe};
 
 /// The draws that generating `seed` takes, the accepted one included.
 pub fn draws(recipe: &Recipe, seed: u32) -> usize {
@@ -19,4 +21,22 @@ pub fn seconds_played(recipe: &Recipe, count: u32) -> f64 {
         seconds = sample.plays.iter().map(|play| play.played.results[column]).sum();
     });
     seconds
+}
+
+/// What the editor's training button does.
+pub fn play_and_train(recipe: &Recipe, count: u32) -> Result<Director, Error> {
+    let (cancel, origin) = (Cancel::default(), Origin::Imported { bots: &[] });
+    let sheet = directing::sheet_of_bot_plays(recipe, Seeds { first: 0, count }, &cancel, |_| {})?;
+    Ok(directing::train(&sheet, &Choices::default(), &KnownLevels::default(), origin, &cancel)?.director)
+}
+
+/// Fits one tree to three classes.
+pub fn fit_tree(columns: &[Vec<f32>], labels: &[u8]) {
+    let rows: Vec<u32> = (0..labels.len() as u32).collect();
+    std::hint::black_box(Learner::Tree.fit(
+        &Binned::of(columns),
+        Targets::Classes { labels, count: 3 },
+        &rows,
+        &Cancel::default(),
+    ));
 }

@@ -30,9 +30,12 @@
 
 mod catalog;
 #[cfg(feature = "cli")]
+mod directing;
+#[cfg(feature = "cli")]
 mod explore;
 mod files;
 mod games;
+mod learn;
 mod recipe;
 
 // The two fronts are public only so that the binary can start them.
@@ -46,7 +49,8 @@ pub mod editor;
 #[doc(hidden)]
 pub mod internals;
 
-pub use catalog::{Content, Kind, Level, LevelId, Recipe};
+pub use catalog::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
+pub use games::shooter::director::{Director, Intensity, Prediction};
 pub use recipe::{Error, ErrorKind, ParamValue, Properties};
 
 /// The content of a dungeon level.

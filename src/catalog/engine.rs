@@ -1,6 +1,7 @@
 //! The object-safe face of a [`Generator`], through which tools reach every kind.
 
 use super::Content;
+use crate::games::shooter::director::Prediction;
 use crate::recipe::{Cancel, Checks, Generator, Inputs, Played, Problem, Rejected, Schema, Tape, Turn, Value};
 
 pub(super) trait Engine: Send + Sync {
@@ -29,7 +30,8 @@ impl<G: Generator> Adapter<G> {
     pub fn new(inputs: &Inputs) -> Result<Self, Problem> {
         inputs.tables.iter().try_for_each(|table| table.validate())?;
         let generator = G::new(inputs)?;
-        Ok(Self { schema: Schema::of(&generator, inputs), generator })
+        let predicted = Prediction::metrics().filter(|_| G::ABOUT.is_directed);
+        Ok(Self { schema: Schema::of(&generator, inputs, predicted), generator })
     }
 }
 

@@ -1,5 +1,7 @@
 //! The one list of kinds, and the recipes and levels that stand for any of them.
 
+mod campaign;
+mod directed;
 mod engine;
 mod level;
 mod presets;
@@ -9,6 +11,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(crate) use self::campaign::Plan;
+pub use self::campaign::{Campaign, Stage};
+pub(crate) use self::directed::DEFAULT_POOL;
 use self::engine::{Adapter, Engine, InContent};
 pub(crate) use self::level::ContentHash;
 pub use self::level::{Level, LevelId};

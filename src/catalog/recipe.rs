@@ -3,8 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::directed::Predictor;
 use super::engine::{Built, Engine};
 use super::{ContentHash, Kind, Level, LevelId};
+use crate::games::shooter::director::Director;
 use crate::recipe::{
     Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Played, Range, Rejections, Schema, Settings, Table, Tape,
     Turn, Value, Values, reroll,
@@ -20,6 +22,8 @@ pub struct Recipe {
     /// Made from `inputs`.
     engine: Arc<dyn Engine>,
     settings: Settings,
+    /// For a kind that is directed.
+    pub(super) predictor: Option<Predictor>,
 }
 
 /// What came of one seed.
@@ -75,11 +79,32 @@ impl Recipe {
         self.set_table(cell.table, table)
     }
 
+    /// If a parameter or a cell has no effect on any level, a sentence that says what would give it one.
+    pub(crate) fn why_unused(&self, key: &str) -> Option<String> {
+        let (siblings, when, range) = match self.schema().find_param(key) {
+            Ok(place) => {
+                let when = self.schema().params[place].used_when?;
+                (&self.schema().params, when, self.settings.effective(when.on))
+            }
+            Err(_) => {
+                let cell = self.inputs.find_cell(key)?.ok()?;
+                let table = &self.inputs.tables[cell.table];
+                let when = table.schema.columns[cell.column].used_when?;
+                (&table.schema.columns, when, table.rows[cell.row].cells[when.on])
+            }
+        };
+        let switch = &siblings[when.on];
+        (!when.range.overlaps(range))
+            .then(|| format!("`{key}` has no effect unless `{}` is {}", switch.key, switch.write_range(when.range)))
+    }
+
     pub(crate) fn new(kind: Kind) -> Self {
         let inputs = kind.default_inputs();
         let engine = kind.engine(&inputs).expect("the shipped tables are valid");
+        let predictor = kind.about().is_directed.then(|| Predictor::new(Director::default(), engine.schema()));
         Self {
             kind,
+            predictor: predictor.transpose().expect("the shipped director reads what every dungeon has"),
             about: String::new(),
             settings: Settings::defaults(engine.schema()),
             inputs: inputs.into(),
@@ -104,6 +129,8 @@ impl Recipe {
         let mut inputs = Inputs::clone(&self.inputs);
         inputs.tables[place] = table;
         let engine = self.kind.engine(&inputs)?;
+        self.predictor =
+            self.director().map(|director| Predictor::new(director.clone(), engine.schema())).transpose()?;
         self.settings = self.settings.carried(self.schema(), engine.schema());
         (self.inputs, self.engine) = (inputs.into(), engine);
         Ok(())
@@ -172,7 +199,9 @@ impl Recipe {
         self.engine.record(&level.content, bot, Turn { seed: level.seed, run }, cancel)
     }
 
-    fn level(&self, seed: u32, values: &[Value], built: Built) -> Level {
+    fn level(&self, seed: u32, values: &[Value], mut built: Built) -> Level {
+        let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, &built.metrics));
+        built.metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
         let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
@@ -194,6 +223,7 @@ impl PartialEq for Recipe {
         self.kind == other.kind
             && self.settings == other.settings
             && self.about == other.about
+            && self.director() == other.director()
             && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
     }
 }

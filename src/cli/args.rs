@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::catalog::DEFAULT_POOL;
 use crate::explore::Seeds;
 use crate::files::LevelFormat;
+use crate::games::shooter::director::Intensity;
 use crate::recipe::Error;
 
 /// Design procedural game content. With no command, the editor opens.
@@ -49,6 +51,8 @@ pub(super) enum Command {
         recipe: RecipeArgs,
         #[command(flatten)]
         batch: BatchArgs,
+        #[command(flatten)]
+        direct: DirectArgs,
         /// The default is what the name after -o ends in, or else RON
         #[arg(long, ignore_case = true)]
         format: Option<LevelFormat>,
@@ -59,6 +63,8 @@ pub(super) enum Command {
         recipe: RecipeArgs,
         #[command(flatten)]
         batch: BatchArgs,
+        #[command(flatten)]
+        direct: DirectArgs,
         /// Let the bots play each level, and add their means as `bots.COLUMN` and `BOT.COLUMN`
         #[arg(long)]
         playtest: bool,
@@ -78,6 +84,8 @@ pub(super) enum Command {
         batch: BatchArgs,
         #[command(flatten)]
         play: PlayArgs,
+        #[command(flatten)]
+        direct: DirectArgs,
         /// For a file of levels: the recipe or project whose tables they are played under
         #[arg(long, value_name = "RECIPE")]
         rules: Option<PathBuf>,
@@ -90,12 +98,25 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Train a model
+    #[command(subcommand)]
+    Train(Train),
+    /// Write a CSV file again, with a model's `prediction` for each row
+    Predict {
+        model: PathBuf,
+        csv: PathBuf,
+        /// Write to this file, not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Direct a run of stages, each with three dungeons and three guns (9 unless --count or the project says otherwise)
+    Campaign(CampaignArgs),
     /// Write the sample project
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,
     },
-    /// Validate projects, recipes, tables, levels and plays
+    /// Validate projects, recipes, tables, levels, models and plays
     Check {
         /// Files, or folders whose .ron and .json files are all checked
         #[arg(required = true)]
@@ -103,6 +124,87 @@ pub(super) enum Command {
         #[command(flatten)]
         report: ReportArgs,
     },
+}
+
+#[derive(Subcommand)]
+pub(super) enum Train {
+    /// Train a director on a CSV file of plays, or on the bots' plays of a recipe (600 levels unless --count says otherwise)
+    #[command(mut_arg("recipe", |arg| arg.value_name("CSV|RECIPE").help("A CSV file with a row for each play, or a recipe to play")))]
+    #[command(mut_arg("output", |arg| arg.value_name("MODEL").help("Write the model to this file")))]
+    Director(TrainArgs),
+}
+
+#[derive(Args)]
+pub(super) struct TrainArgs {
+    #[command(flatten)]
+    pub source: RecipeArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    /// The column whose thirds are predicted
+    #[arg(long, value_name = "COLUMN", default_value = "intensity_score")]
+    pub target: String,
+    /// The columns to predict from. The default is the paper's 14, or another game's numeric columns
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// Also predict from the level's total enemy threat
+    #[arg(long)]
+    pub threat: bool,
+    /// Also learn from plays that were not completed
+    #[arg(long)]
+    pub include_failed: bool,
+    /// A random forest, in place of one tree
+    #[arg(long)]
+    pub forest: bool,
+    /// The column that names the player, if it is not `player`
+    #[arg(long, value_name = "COLUMN")]
+    pub player_column: Option<String>,
+    /// The column that names the level, if it is not `id`
+    #[arg(long, value_name = "COLUMN")]
+    pub level_column: Option<String>,
+    /// A project whose levels the CSV names by id. They fill in missing inputs, and its bots are held against the people
+    #[arg(long, value_name = "FILE")]
+    pub project: Option<PathBuf>,
+    /// Report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct CampaignArgs {
+    #[command(flatten)]
+    pub recipe: RecipeArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    /// The intensities to repeat. The default is low,medium,high
+    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
+    pub rhythm: Vec<Intensity>,
+    /// The first stages' difficulties. After the last it rises by a ninth every third stage
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub difficulty: Vec<f64>,
+    /// The recipe that guns are drawn from. The default is the project's, or else the preset `gun`
+    #[arg(long, value_name = "RECIPE")]
+    pub guns: Option<PathBuf>,
+    /// How many dungeons the director picks each one from. The default is 25
+    #[arg(long, value_name = "N")]
+    pub pool: Option<u32>,
+    /// Let the bots play it through, and write CSV with a row for each play. With --json, add their statistics
+    #[arg(long)]
+    pub playtest: bool,
+    #[command(flatten)]
+    pub play: PlayArgs,
+    /// Write JSON, with every level in full
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct DirectArgs {
+    /// Let the director pick each dungeon for this intensity
+    #[arg(long, ignore_case = true)]
+    pub intensity: Option<Intensity>,
+    /// How many dungeons it picks each one from
+    #[arg(long, value_name = "N", requires = "intensity", default_value_t = DEFAULT_POOL, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    pub pool: u32,
 }
 
 #[derive(Args)]
@@ -134,6 +236,9 @@ pub(super) struct RecipeArgs {
     /// Give the player the gun in this level file. Otherwise one is drawn for each play
     #[arg(long, value_name = "FILE")]
     pub gun: Option<PathBuf>,
+    /// Use the director in this model file
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -148,9 +253,9 @@ pub(super) struct PlayArgs {
 
 #[derive(Args)]
 pub(super) struct BatchArgs {
-    /// The first level's seed. The next uses N + 1, and so on
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u32,
+    /// The first level's seed, 0 by default. The next uses N + 1, and so on
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u32>,
     /// How many levels
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub count: Option<u32>,
@@ -190,9 +295,23 @@ impl ValueEnum for LevelFormat {
     }
 }
 
+impl ValueEnum for Intensity {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
 impl BatchArgs {
+    pub fn first_seed(&self) -> u32 {
+        self.seed.unwrap_or(0)
+    }
+
     pub fn seeds(&self, default_count: u32) -> Seeds {
-        Seeds { first: self.seed, count: self.count.unwrap_or(default_count) }
+        Seeds { first: self.first_seed(), count: self.count.unwrap_or(default_count) }
     }
 
     /// Runs `work` on as many threads as were asked for.

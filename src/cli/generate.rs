@@ -3,22 +3,18 @@
 use std::io::IsTerminal;
 use std::path::Path;
 
+use super::Stop;
 use super::args::BatchArgs;
+use super::load::Levels;
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, say};
-use crate::catalog::Recipe;
 use crate::explore::{Seeds, sweep};
 use crate::files::{self, LevelFormat};
-use crate::recipe::Error;
 
-pub(super) fn levels(recipe: &Recipe, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
+pub(super) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
+    let recipe = levels.recipe;
     let (seeds, path) = (batch.seeds(1), batch.output.as_deref().filter(|&path| path != "-"));
     let format = format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
-    let encode = |seed| {
-        let level = recipe.generate(seed)?;
-        level.warnings().iter().for_each(|warning| say(format_args!("warning: seed {seed}: {warning}")));
-        Ok::<_, Error>((seed, format.encode(&level)))
-    };
+    let encode = |seed| levels.get(seed).map(|level| (seed, format.encode(&level)));
 
     if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
         return each_seed(batch, seeds, encode, |encoded| {

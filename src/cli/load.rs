@@ -1,13 +1,16 @@
 //! From RECIPE and its flags to a recipe.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::args::{Assignment, RecipeArgs};
+use super::args::{Assignment, DirectArgs, RecipeArgs};
+use super::say;
 use crate::catalog::{Kind, Level, Recipe};
-use crate::files::project::Project;
+use crate::directing;
+use crate::files::project::{Bench, Project};
 use crate::files::{self, Opened};
-use crate::games::shooter::armoury;
-use crate::recipe::{Error, Problem, find_name};
+use crate::games::shooter::director::Director;
+use crate::recipe::{Cancel, Error, Problem, find_name};
 
 /// A preset's name comes before a file's.
 pub(super) fn open(path: &Path) -> Result<Opened, Error> {
@@ -16,6 +19,16 @@ pub(super) fn open(path: &Path) -> Result<Opened, Error> {
     match is_preset || (path.extension().is_none() && !path.exists()) {
         true => Recipe::preset(&name).map(Opened::Recipe),
         false => files::open(path),
+    }
+}
+
+pub(super) fn open_project(path: &Path) -> Result<Project, Error> {
+    match files::open(path)? {
+        Opened::Project(opened) => {
+            opened.skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
+            Ok(opened.project)
+        }
+        other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
     }
 }
 
@@ -29,7 +42,9 @@ impl RecipeArgs {
     /// else the one called `likely`, or else the first.
     pub fn recipe_in(&self, opened: Opened, path: &Path, likely: &str) -> Result<Recipe, Error> {
         let found = match (opened, &self.name) {
-            (Opened::Project(opened), _) => self.pick(opened.project, likely).map_err(Error::from),
+            (Opened::Project(opened), _) => {
+                self.pick(&opened.project, likely).map(|bench| bench.recipe.clone()).map_err(Error::from)
+            }
             (Opened::Recipe(recipe), None) => Ok(recipe),
             (Opened::Recipe(_), Some(_)) => Err(Error::invalid("--recipe picks from a project, and this is a recipe")),
             (other, _) => Err(Error::invalid(format!(
@@ -41,11 +56,11 @@ impl RecipeArgs {
         found.map_err(|error| error.in_file(path))
     }
 
-    fn pick(&self, mut project: Project, likely: &str) -> Result<Recipe, Problem> {
+    pub fn pick<'p>(&self, project: &'p Project, likely: &str) -> Result<&'p Bench, Problem> {
         let names = project.benches.iter().map(|bench| bench.name.as_str());
         let fallback = project.find_bench(likely).unwrap_or(0);
         let place = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
-        Ok(project.benches.swap_remove(place).recipe)
+        Ok(&project.benches[place])
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
@@ -67,6 +82,15 @@ impl RecipeArgs {
         for Assignment { key, value } in &self.set {
             recipe.set(key, value)?;
         }
+        // A level's own params are all passed back, the unused ones too.
+        let idle = self
+            .set
+            .iter()
+            .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
+        recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| say(format_args!("warning: {advice}")));
+        if let Some(path) = &self.model {
+            recipe.set_director(Director::load(path)?).map_err(|error| error.in_file(path))?;
+        }
         if let Some(layer) = &self.lock_layer {
             let layer = recipe.schema().find_layer(layer)?;
             recipe.lock_layer(layer, &recipe.values_of(&recipe.generate(seed)?));
@@ -78,8 +102,59 @@ impl RecipeArgs {
 fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
     let level = Level::load(path)?;
     let not_a_gun = || Error::invalid(format!("this is a {}, where --gun needs a gun", level.kind.name()));
-    let no_player = |_| Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name()));
-    let place = recipe.inputs().find_table(armoury::TABLE.key).map_err(no_player)?;
-    let gun = level.content.as_gun().ok_or_else(not_a_gun)?;
-    recipe.set_table(place, armoury::with_chosen_gun(&recipe.inputs().tables[place], Some(gun)))
+    if recipe.schema().play.is_none() {
+        return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));
+    }
+    *recipe = directing::equipped(recipe, Some(level.content.as_gun().ok_or_else(not_a_gun)?))?;
+    Ok(())
+}
+
+/// Where a command's levels come from: each seed's own draw, or the director's pick.
+pub(super) struct Levels<'a> {
+    pub recipe: &'a Recipe,
+    direct: &'a DirectArgs,
+    misses: AtomicUsize,
+    warned: std::sync::Once,
+}
+
+impl<'a> Levels<'a> {
+    pub fn new(recipe: &'a Recipe, direct: &'a DirectArgs) -> Result<Self, Error> {
+        if direct.intensity.is_some() {
+            say_source(recipe)?;
+        }
+        Ok(Self { recipe, direct, misses: AtomicUsize::new(0), warned: std::sync::Once::new() })
+    }
+
+    pub fn get(&self, seed: u32) -> Result<Level, Error> {
+        let Some(wanted) = self.direct.intensity else {
+            let level = self.recipe.generate(seed)?;
+            // Only a recipe with nothing to draw gives warnings, and then they are the same for every seed.
+            self.warned
+                .call_once(|| level.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}"))));
+            return Ok(level);
+        };
+        let level = self.recipe.direct(seed, wanted, self.direct.pool, &Cancel::default())?;
+        let is_miss = level.prediction().is_none_or(|prediction| prediction.intensity() != wanted);
+        self.misses.fetch_add(is_miss.into(), Ordering::Relaxed);
+        Ok(level)
+    }
+
+    /// Says how often the director had to settle.
+    pub fn finish(self) {
+        if let (Some(wanted), misses @ 1..) = (self.direct.intensity, self.misses.into_inner()) {
+            say(format_args!(
+                "warning: in {misses} of the pools no dungeon was predicted {}, so the nearest was taken",
+                wanted.name()
+            ));
+        }
+    }
+}
+
+/// Says what the recipe's director was trained on, and whether that still holds.
+pub(super) fn say_source(recipe: &Recipe) -> Result<(), Error> {
+    say(format_args!("The director was {}.", recipe.directed()?.0.source.describe()));
+    if recipe.has_stale_director() {
+        say("warning: the director is stale: it was trained under other tables. `train director` makes a new one");
+    }
+    Ok(())
 }

@@ -1,13 +1,16 @@
 //! The command line. It parses, calls the same code as the editor, and prints.
 
 mod args;
+mod campaign;
 mod check;
 mod describe;
 mod generate;
 mod load;
 mod output;
 mod playtest;
+mod predict;
 mod sample;
+mod train;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -16,8 +19,10 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command};
+use self::args::{Cli, Command, DirectArgs, Train};
+use self::load::Levels;
 use self::output::{Output, Writes};
+use crate::catalog::Recipe;
 use crate::files::project::{OnDisk, Project};
 use crate::files::{LevelFormat, Overwrite, SaveError};
 use crate::recipe::{Error, Problem};
@@ -91,20 +96,37 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Recipe { recipe, output } => {
             Output::write_whole(output.as_deref(), Writes::Recipe, recipe.load(0)?.to_ron())
         }
-        Command::Generate { recipe, batch, format } => generate::levels(&recipe.load(batch.seed)?, &batch, format),
+        Command::Generate { recipe, batch, direct, format } => {
+            with_levels(&recipe.load(batch.first_seed())?, &direct, |levels| generate::levels(levels, &batch, format))
+        }
         Command::Sample { playtest: false, play, .. } if play.runs.is_some() || !play.bots.is_empty() => {
             Err(Stop::Usage("--bot and --runs need --playtest".to_owned()))
         }
-        Command::Sample { recipe, batch, playtest, play, beaten } => {
-            sample::sample(&recipe.load(batch.seed)?, &batch, playtest.then_some(&play), beaten)
+        Command::Sample { recipe, batch, direct, playtest, play, beaten } => {
+            let sample = |levels: &Levels| sample::sample(levels, &batch, playtest.then_some(&play), beaten);
+            with_levels(&recipe.load(batch.first_seed())?, &direct, sample)
         }
-        Command::Playtest { recipe, batch, play, rules } => {
-            playtest::playtest(&recipe, &batch, &play, rules.as_deref())
+        Command::Playtest { recipe, batch, play, direct, rules } => {
+            playtest::playtest(&recipe, &batch, &play, &direct, rules.as_deref())
         }
+        Command::Train(Train::Director(args)) => args.batch.on_threads(|| train::director(&args))?,
+        Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
+        Command::Campaign(args) => args.batch.on_threads(|| campaign::campaign(&args))?,
         Command::Plays { project, output } => playtest::plays(&project, output.as_deref()),
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),
     }
+}
+
+fn with_levels(
+    recipe: &Recipe,
+    direct: &DirectArgs,
+    run: impl FnOnce(&Levels) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let levels = Levels::new(recipe, direct)?;
+    run(&levels)?;
+    levels.finish();
+    Ok(())
 }
 
 fn is_command_or_flag(word: &Path) -> bool {

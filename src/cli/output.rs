@@ -19,6 +19,7 @@ pub(super) enum Output {
 pub(super) enum Writes {
     Levels(LevelFormat),
     Recipe,
+    Model,
     Csv,
     Json,
     Text,
@@ -30,6 +31,7 @@ impl Writes {
         let (holds, extension) = match self {
             Self::Levels(format) => (Some(Holds::Level), format.extension()),
             Self::Recipe => (Some(Holds::Recipe), "ron"),
+            Self::Model => (Some(Holds::Model), "ron"),
             Self::Csv => (None, "csv"),
             Self::Json => (None, "json"),
             Self::Text => (None, "txt"),
@@ -81,6 +83,18 @@ impl Output {
                 Ok(writer.into_inner().map_err(|error| stop(error.into_error(), Some(&path)))?.commit()?)
             }
         }
+    }
+}
+
+/// Refuses to write over a file that the command reads.
+pub(super) fn refuse_input(output: Option<&Path>, input: &Path) -> Result<(), Error> {
+    match output
+        .and_then(|output| output.canonicalize().ok())
+        .filter(|output| input.canonicalize().is_ok_and(|input| input == *output))
+    {
+        Some(_) => Err(Error::invalid("this is the command's own input, and -o would destroy it: pick another name")
+            .in_file(input)),
+        None => Ok(()),
     }
 }
 

@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::args::{BatchArgs, PlayArgs, RecipeArgs};
+use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
 use super::generate::each_seed;
 use super::output::{Output, Writes};
 use super::{Stop, load, say};
 use crate::catalog::{Level, Recipe};
 use crate::explore::{Seeds, play_round};
+use crate::files::Opened;
 use crate::files::csv::PlayRows;
-use crate::files::{self, Opened};
 use crate::recipe::{Cancel, Error, PlayAbout, Problem, find_name};
 
 impl PlayArgs {
@@ -30,7 +30,7 @@ impl PlayArgs {
 }
 
 /// What is played.
-enum Levels {
+enum Played {
     Drawn(Seeds),
     Loaded(Vec<Level>),
 }
@@ -39,31 +39,36 @@ pub(super) fn playtest(
     args: &RecipeArgs,
     batch: &BatchArgs,
     play: &PlayArgs,
+    direct: &DirectArgs,
     rules: Option<&Path>,
 ) -> Result<(), Stop> {
     let (recipe, levels) = match (load::open(&args.recipe)?, rules) {
-        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, Levels::Loaded(levels)),
+        (Opened::Levels(_), _) if direct.intensity.is_some() => {
+            return Err(Stop::Usage("--intensity needs a recipe to draw from".to_owned()));
+        }
+        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, Played::Loaded(levels)),
         (_, Some(_)) => {
             return Err(Stop::Usage("--rules is for a file of levels; a recipe has its own tables".to_owned()));
         }
         (opened, None) => {
-            (args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.seed)?, Levels::Drawn(batch.seeds(1)))
+            (args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.first_seed())?, Played::Drawn(batch.seeds(1)))
         }
     };
     let about = recipe.schema().played()?;
     let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(recipe.schema(), about));
     let count = match &levels {
-        Levels::Drawn(seeds) => seeds.count,
-        Levels::Loaded(levels) => levels.len() as u32,
+        Played::Drawn(seeds) => seeds.count,
+        Played::Loaded(levels) => levels.len() as u32,
     };
     let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
     let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
 
+    let drawn = load::Levels::new(&recipe, direct)?;
     let round = |index: u32| {
         let (place, run) = (index / runs, index % runs);
         let level = match &levels {
-            Levels::Drawn(seeds) => Cow::Owned(recipe.generate(seeds.first.wrapping_add(place))?),
-            Levels::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
+            Played::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(place))?),
+            Played::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
         };
         let plays = play_round(&recipe, &level, &bots, run, &Cancel::default());
         Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
@@ -86,6 +91,7 @@ pub(super) fn playtest(
         }
         None => {}
     }
+    drawn.finish();
     output.finish()
 }
 
@@ -101,8 +107,11 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
     }
     let parameter =
         args.set.iter().find(|set| plain.schema().find_param(&set.key).is_ok()).map(|set| format!("--set {}", set.key));
-    let flags =
-        [(args.lock_layer.is_some(), "--lock-layer"), (batch.count.is_some(), "--count"), (batch.seed != 0, "--seed")];
+    let flags = [
+        (args.lock_layer.is_some(), "--lock-layer"),
+        (batch.count.is_some(), "--count"),
+        (batch.seed.is_some(), "--seed"),
+    ];
     match parameter.or(flags.into_iter().find_map(|(is_given, flag)| is_given.then(|| flag.to_owned()))) {
         Some(flag) => {
             Err(Stop::Usage(format!("{flag} needs a recipe: a level file holds content that is built already")))
@@ -112,16 +121,7 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
 }
 
 pub(super) fn plays(path: &Path, output: Option<&Path>) -> Result<(), Stop> {
-    let opened = match files::open(path)? {
-        Opened::Project(opened) => opened,
-        other => {
-            return Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun()))
-                .in_file(path)
-                .into());
-        }
-    };
-    opened.skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
-    let project = opened.project;
+    let project = load::open_project(path)?;
     let none = || Error::invalid("nobody has played its levels yet: press P in the editor, and save").in_file(path);
     let schema = project.plays.first().ok_or_else(none)?.recipe.schema();
     let rows = PlayRows::new(schema, schema.played()?);

@@ -2,6 +2,7 @@
 
 use super::args::{BatchArgs, PlayArgs};
 use super::generate::each_seed;
+use super::load::Levels;
 use super::output::{Output, Writes};
 use super::{Stop, say};
 use crate::catalog::{Level, Recipe};
@@ -40,12 +41,12 @@ impl Extra<'_> {
 }
 
 pub(super) fn sample(
-    recipe: &Recipe,
+    levels: &Levels,
     batch: &BatchArgs,
     play: Option<&PlayArgs>,
     marks_beaten: bool,
 ) -> Result<(), Stop> {
-    let (seeds, schema) = (batch.seeds(100), recipe.schema());
+    let (seeds, recipe, schema) = (batch.seeds(100), levels.recipe, levels.recipe.schema());
     let mut extras = Vec::new();
     if let Some(play) = play {
         let about = schema.played()?;
@@ -64,11 +65,11 @@ pub(super) fn sample(
 
     let row = |seed| {
         let mut line = Line::new();
-        let level = recipe.generate(seed);
+        let level = levels.get(seed);
         match &level {
             Ok(level) => {
                 let values = extras.iter().flat_map(|extra| extra.values(recipe, level));
-                values.fold(columns.cells(line.value(seed), level), Line::number).value("")
+                values.fold(columns.cells(line.value(level.seed), level), Line::number).value("")
             }
             Err(error) => line.value(seed).blanks(columns.count() + extra_keys.len()).text(&error.to_string()),
         };

@@ -3,10 +3,11 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 
 use super::edit::presets_of;
-use super::scene::{Action, Scene};
+use super::scene::{Action, Page, Scene};
 use super::tabs::Tab;
 use super::views::Overlay;
 use crate::catalog::Kind;
+use crate::games::shooter::director::Intensity;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
@@ -24,11 +25,13 @@ pub(super) enum Command {
     Reroll,
     Keep,
     Play,
+    Direct(Intensity),
     ToggleLayerLock(usize),
     EditTable(usize),
     UsePreset(&'static str),
 
     Workbench(Kind),
+    Page(Page),
     Fit,
     ZoomIn,
     ZoomOut,
@@ -53,6 +56,7 @@ pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
     let edit = vec![
         vec![Undo, Redo],
         [Reroll, Keep].into_iter().chain(recipe.schema().play.is_some().then_some(Play)).collect(),
+        Intensity::ALL.iter().copied().filter(|_| recipe.director().is_some()).map(Direct).collect(),
         (0..recipe.schema().about.layers.len()).map(ToggleLayerLock).collect(),
         (0..recipe.inputs().tables.len()).map(EditTable).collect(),
     ];
@@ -70,7 +74,11 @@ pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
 pub(super) fn all(scene: &Scene) -> Vec<Command> {
     let in_menus = menus(scene).into_iter().flat_map(|menu| menu.groups).flatten();
     let presets = presets_of(scene.recipe().kind()).map(|(name, _)| Command::UsePreset(name));
-    in_menus.chain(presets).chain(Kind::ALL.iter().copied().map(Command::Workbench)).collect()
+    in_menus
+        .chain(presets)
+        .chain(Kind::ALL.iter().copied().map(Command::Workbench))
+        .chain([Page::Director, Page::Campaign].map(Command::Page))
+        .collect()
 }
 
 /// The command whose shortcut was pressed. A field that is being typed in is made to give up its
@@ -108,6 +116,13 @@ impl Command {
             Self::Undo => "Undo",
             Self::Redo => "Redo",
             Self::Reroll => "Reroll what is unlocked",
+            Self::Play if scene.page == Page::Campaign => "Play the campaign through",
+            Self::Direct(intensity) => {
+                return format!("Let the director pick a dungeon of {} intensity", intensity.name());
+            }
+            Self::Page(Page::Bench) => "Go back to the workbench",
+            Self::Page(Page::Director) => "Go to the director's training",
+            Self::Page(Page::Campaign) => "Go to the campaign",
             Self::Keep => "Keep this level",
             Self::Play => "Play this level",
             Self::ToggleLayerLock(layer) => {
@@ -168,6 +183,17 @@ impl Command {
 
     pub fn is_enabled(self, scene: &Scene) -> bool {
         match self {
+            Self::Reroll | Self::Play if scene.page != Page::Bench => scene.page == Page::Campaign,
+            Self::Keep
+            | Self::ExportLevel
+            | Self::Direct(_)
+            | Self::ToggleLayerLock(_)
+            | Self::Toggle(_)
+            | Self::Show(_)
+                if scene.page != Page::Bench =>
+            {
+                false
+            }
             Self::Undo => scene.document.can_undo(),
             Self::Redo => scene.document.can_redo(),
             Self::ExportLevel | Self::Play => scene.screen.level.is_some(),
@@ -187,7 +213,8 @@ impl Command {
         match self {
             Self::Toggle(overlay) => scene.overlays.contains(&overlay),
             Self::Show(tab) => scene.tab == tab,
-            Self::Workbench(kind) => scene.recipe().kind() == kind,
+            Self::Workbench(kind) => scene.recipe().kind() == kind && scene.page == Page::Bench,
+            Self::Page(page) => scene.page == page,
             Self::Theme(theme) => ctx.options(|options| options.theme_preference == theme),
             _ => false,
         }

@@ -52,6 +52,7 @@ impl Document {
 
     /// Ends a gesture: whatever changed since the last one becomes one undo step.
     pub fn settle(&mut self) {
+        self.settled.project.plays = self.now.project.plays.clone();
         if self.now.project == self.settled.project {
             self.settled.open = self.now.open;
             return;
@@ -87,7 +88,9 @@ impl Document {
         }
     }
 
-    fn jump_to(&mut self, state: State) -> State {
+    /// A person's play cannot be made again, so undo and redo leave the plays alone.
+    fn jump_to(&mut self, mut state: State) -> State {
+        state.project.plays = self.now.project.plays.clone();
         self.settled = state.clone();
         std::mem::replace(&mut self.now, state)
     }
@@ -97,7 +100,7 @@ impl Document {
         let with_stand_in = self.stand_in.is_some().then(|| self.for_saving());
         let (now, saved) = (&with_stand_in.as_ref().unwrap_or(&self.now).project, &self.saved);
         let is_saved = |(now, saved): (&Bench, &Bench)| {
-            (&now.name, &now.recipe) == (&saved.name, &saved.recipe)
+            (&now.name, &now.recipe, &now.campaign) == (&saved.name, &saved.recipe, &saved.campaign)
                 && (now.preview == saved.preview || matches!(now.preview, Preview::Kept { .. }))
         };
         now.kept != saved.kept

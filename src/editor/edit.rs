@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::command::Command;
 use super::document::State;
 use super::live::OnScreen;
-use crate::catalog::{Kind, Level, LevelId, Recipe};
+use super::scene::{Action, Page, Scene};
+use crate::catalog::{Kind, Level, LevelId, Plan, Recipe};
+use crate::directing;
 use crate::files::project::{Bench, LoggedPlay, Preview};
-use crate::games::shooter::armoury;
+use crate::games::shooter::director::Director;
 use crate::games::shooter::gun::Gun;
 use crate::recipe::{Affects, Error, Lock, Problem, Range, Table, Value};
 
@@ -35,11 +38,18 @@ pub(super) enum Edit {
     },
     /// Arms the player of the open dungeon recipe, or else of the first, which it opens.
     ChooseGun(Option<Box<Gun>>),
+    SetDirector {
+        bench: usize,
+        director: Director,
+    },
+    SetPlan(Plan),
     LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
     Reroll,
     ShowSeed(u32),
     ShowKept(LevelId),
+    /// By its values, on a bench of its kind.
+    Show(Box<Level>),
     Keep,
     /// Keeps levels that came from files, and shows the last.
     Import(Vec<Level>),
@@ -57,6 +67,16 @@ pub(super) enum Edit {
 }
 
 impl Edit {
+    /// What brings a level from a plot onto the workbench.
+    pub fn open(scene: &Scene, level: &Level) -> [Action; 2] {
+        let edit = if scene.document.now.project.kept.get(level.id).is_some() {
+            Self::ShowKept(level.id)
+        } else {
+            Self::Show(level.clone().into())
+        };
+        [edit.into(), Command::Page(Page::Bench).into()]
+    }
+
     /// After an error the state is as it was.
     pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
         match self {
@@ -80,14 +100,18 @@ impl Edit {
             Self::SetTable { place, table } => set_table(state.bench_mut(), screen, place, table)?,
             Self::ChooseGun(gun) => {
                 state.open = bench_for(state, Kind::Dungeon, "");
-                let recipe = &mut state.bench_mut().recipe;
-                let place = recipe.inputs().find_table(armoury::TABLE.key)?;
-                recipe.set_table(place, armoury::with_chosen_gun(&recipe.inputs().tables[place], gun.as_deref()))?;
+                state.bench_mut().recipe = directing::equipped(&state.bench().recipe, gun.as_deref())?;
             }
+            Self::SetDirector { bench, director } => state.project.benches[bench].recipe.set_director(director)?,
+            Self::SetPlan(plan) => state.bench_mut().campaign = plan.into(),
             Self::LogPlay(play) => state.project.log(play),
             Self::UsePreset(name) => use_preset(state.bench_mut(), screen, name)?,
             Self::Reroll => state.bench_mut().preview = Preview::Drawn { seed: screen.seed.wrapping_add(1) },
             Self::ShowSeed(seed) => state.bench_mut().preview = Preview::Drawn { seed },
+            Self::Show(level) => {
+                state.open = bench_for(state, level.kind, &level.recipe);
+                state.bench_mut().preview = Preview::Held { seed: level.seed, tweaked: false, params: level.params };
+            }
             Self::ShowKept(id) => show_kept(state, id),
             Self::Keep => screen.level.iter().for_each(|level| state.project.keep(Level::clone(level), state.open)),
             Self::Import(levels) => {
@@ -172,7 +196,9 @@ fn follow_ranges(bench: &mut Bench, screen: &OnScreen, params: &[usize]) {
 }
 
 fn set_table(bench: &mut Bench, screen: &OnScreen, place: usize, table: Table) -> Result<(), Error> {
-    if table.schema.affects == Affects::Play {
+    let before = &bench.recipe.inputs().tables[place];
+    if !matches!(table.schema.affects, Affects::Content { from_row } if table.rows[from_row..] != before.rows[from_row..])
+    {
         return bench.recipe.set_table(place, table);
     }
     let mut recipe = bench.recipe.clone();
@@ -188,7 +214,7 @@ fn set_table(bench: &mut Bench, screen: &OnScreen, place: usize, table: Table) -
     Ok(())
 }
 
-/// The designer's own tables describe their game and not this recipe's look, so they stay.
+/// The designer's own tables and director describe their game and not this recipe's look, so they stay.
 fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Error> {
     let mut recipe = Recipe::preset(name)?;
     for (place, table) in bench.recipe.inputs().tables.iter().enumerate() {
@@ -196,6 +222,7 @@ fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Er
             recipe.set_table(place, table.clone())?;
         }
     }
+    bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
     (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
     Ok(())
 }
@@ -238,8 +265,8 @@ fn rename_bench(state: &mut State, name: String) -> Result<(), Error> {
         return Err(Problem::Invalid(format!("there is a recipe called `{name}` already")).into());
     }
     let old = std::mem::replace(&mut state.bench_mut().name, name.clone());
-    for play in Arc::make_mut(&mut state.project.plays).iter_mut().filter(|play| play.level.recipe == old) {
-        Arc::make_mut(&mut Arc::make_mut(play).level).recipe.clone_from(&name);
+    for bench in state.project.benches.iter_mut().filter(|bench| bench.campaign.guns == old) {
+        Arc::make_mut(&mut bench.campaign).guns.clone_from(&name);
     }
     state.project.kept.update(|level| (level.recipe == old).then(|| Level { recipe: name.clone(), ..level.clone() }));
     Ok(())

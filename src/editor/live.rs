@@ -33,7 +33,9 @@ impl Request {
             && self.recipe.kind() == bench.recipe.kind()
             && match self.preview {
                 Preview::Drawn { .. } => self.recipe == bench.recipe,
-                Preview::Held { .. } => self.recipe.inputs() == bench.recipe.inputs(),
+                Preview::Held { .. } => {
+                    self.recipe.inputs() == bench.recipe.inputs() && self.recipe.director() == bench.recipe.director()
+                }
                 Preview::Kept { .. } => true,
             }
     }

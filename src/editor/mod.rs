@@ -4,7 +4,9 @@
 //! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
 
 mod app;
+mod campaign;
 mod command;
+mod director;
 mod document;
 mod edit;
 mod filing;

@@ -27,7 +27,15 @@ impl Notices {
         self.refusal = refusal.inspect(|refusal| self.error(refusal)).as_ref().map(widgets::sentence);
     }
 
+    /// For a widget, which cannot reach the notices: says why what was typed is refused.
+    pub fn refuse_typing(ctx: &egui::Context, refusal: String) {
+        ctx.data_mut(|data| data.insert_temp(Id::unique("refusal"), refusal));
+    }
+
     pub fn ui(&mut self, ui: &Ui) {
+        if let Some(refusal) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("refusal"))) {
+            self.set_refusal(Some(refusal));
+        }
         const MOST_SHOWN: usize = 4;
         if self.errors.is_empty() {
             return;

@@ -13,9 +13,20 @@ use super::stage::Watch;
 use super::tabs::Tab;
 use super::views::Overlay;
 use crate::catalog::{Level, Recipe};
+use crate::games::shooter::director::Prediction;
 use crate::recipe::Error;
 
+/// What fills the window. The last two are about the open dungeon recipe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Page {
+    /// The workbench of the open recipe's kind.
+    Bench,
+    Director,
+    Campaign,
+}
+
 pub(super) struct Scene<'a> {
+    pub page: Page,
     pub document: &'a Document,
     pub screen: OnScreen,
     pub failure: Option<&'a Error>,
@@ -40,9 +51,14 @@ impl Scene<'_> {
         self.recipe().settings().is_layer_locked(self.recipe().schema(), layer)
     }
 
-    /// A metric of the level on screen, measured or bot-played.
+    /// A metric of the level on screen, whatever its basis.
     pub fn metric(&self, key: &str) -> Option<f64> {
-        self.screen.level.as_ref()?.metric(key).or_else(|| self.tester.metric(key)).filter(|value| value.is_finite())
+        let level = self.screen.level.as_ref()?;
+        // A kept level holds what an earlier director predicted.
+        if let Some(class) = Prediction::KEYS.iter().position(|&known| known == key) {
+            return Some(self.recipe().director()?.predict(level).ok()?.0[class]);
+        }
+        level.metric(key).or_else(|| self.tester.metric(key)).filter(|value| value.is_finite())
     }
 
     /// The kept level that is the one on screen.

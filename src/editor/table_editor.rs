@@ -8,7 +8,7 @@ use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::{theme, widgets};
 use crate::files::TableFile;
-use crate::recipe::{Param, Properties, Range, Row, Rows, Table, Value};
+use crate::recipe::{Affects, Param, Properties, Range, Row, Rows, Table, Value};
 
 /// A window, so that the level can be watched while the table changes. Returns whether it stays open.
 pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, actions: &mut Vec<Action>) -> bool {
@@ -21,23 +21,22 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
         ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
     // It leaves the Playtest panel in sight.
-    let room = ctx.content_rect().size() - vec2(80.0, 385.0);
+    let room = ctx.content_rect().size() - vec2(80.0, 430.0);
     let window =
         egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([8.0, 40.0]);
     window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
-        ui.set_min_width(440.0);
         ui.scope(|ui| {
-            ui.set_max_width(560.0);
+            ui.set_max_width(if table.schema.is_one_row() { 250.0 } else { 440.0 });
             ui.label(theme::note(table.schema.help));
+            for advice in scene.recipe().schema().advice.iter().filter(|_| table.schema.affects != Affects::Play) {
+                ui.label(theme::note(widgets::sentence(advice)).color(ui.visuals().warn_fg_color));
+            }
         });
         ui.add_space(4.0);
         if !table.rows.is_empty() {
-            ScrollArea::both()
-                .max_width(room.x)
-                .max_height(room.y)
-                .min_scrolled_width(room.x)
-                .min_scrolled_height(room.y)
-                .show(ui, |ui| grid_ui(ui, table, &mut edited));
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+            let across = ScrollArea::horizontal().max_width(room.x).min_scrolled_width(room.x);
+            across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)));
             ui.add_space(4.0);
         }
         ui.horizontal(|ui| {
@@ -77,32 +76,41 @@ enum RowChange {
     Delete(usize),
 }
 
-/// A table with many more columns than rows is turned on its side, so that it fits.
-fn grid_ui(ui: &mut Ui, table: &Table, edited: &mut Table) {
+/// A table with many more columns than rows is turned on its side, so that it fits. Then the rows'
+/// names and buttons stay in sight above the rest.
+fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) {
+    const SIDEWAYS_WIDTH: f32 = 136.0;
     let columns = table.schema.columns.len();
-    let fields: Vec<Field> = [Field::Name]
-        .into_iter()
-        .chain((0..columns).map(Field::Cell))
-        .chain([Field::Properties, Field::Buttons])
-        .filter(|field| matches!(field, Field::Cell(_) | Field::Properties) || !table.schema.is_one_row())
-        .collect();
     let is_sideways = columns > 6 && columns > table.rows.len();
-    // Along both, 0 is the headings and then come the table's rows.
-    let (lines, slots) =
-        if is_sideways { (fields.len(), table.rows.len() + 1) } else { (table.rows.len() + 1, fields.len()) };
+    let cells = || (0..columns).map(Field::Cell).chain([Field::Properties]);
     let mut change = None;
-    Grid::new(("table", table.schema.key, is_sideways)).striped(true).spacing(vec2(12.0, 4.0)).show(ui, |ui| {
-        for line in 0..lines {
-            for slot in 0..slots {
-                let (field, row) = if is_sideways { (fields[line], slot) } else { (fields[slot], line) };
-                ui.horizontal(|ui| match row.checked_sub(1) {
-                    None => heading_ui(ui, table, field),
-                    Some(row) => change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take()),
-                });
+    // Among the rows, `None` is the headings.
+    let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
+    let mut lines_ui = |ui: &mut Ui, part: &str, lines: Vec<Vec<(Field, Option<usize>)>>| {
+        let grid = Grid::new(("table", table.schema.key, is_sideways, part)).striped(true).spacing(vec2(8.0, 4.0));
+        grid.min_col_width(if is_sideways { SIDEWAYS_WIDTH } else { 0.0 }).show(ui, |ui| {
+            for line in lines {
+                for (field, row) in line {
+                    ui.horizontal(|ui| match row {
+                        None => {
+                            ui.set_min_width(if is_sideways { SIDEWAYS_WIDTH + 24.0 } else { 0.0 });
+                            heading_ui(ui, table, field);
+                        }
+                        Some(row) => change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take()),
+                    });
+                }
+                ui.end_row();
             }
-            ui.end_row();
-        }
-    });
+        });
+    };
+    let sideways = |field| rows().map(|row| (field, row)).collect();
+    let upright =
+        |row| [Field::Name].into_iter().chain(cells()).chain([Field::Buttons]).map(|field| (field, row)).collect();
+    if is_sideways && !table.schema.is_one_row() {
+        lines_ui(ui, "names", [Field::Name, Field::Buttons].map(sideways).to_vec());
+    }
+    let lines = if is_sideways { cells().map(sideways).collect() } else { rows().map(upright).collect() };
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| lines_ui(ui, "cells", lines));
     match change {
         Some(RowChange::Copy(row)) => edited.rows.insert(
             (row + 1).max(table.schema.fixed_rows()),

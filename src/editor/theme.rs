@@ -27,6 +27,8 @@ pub(super) struct Colours {
     pub error: Color32,
     /// For things that only need telling apart, such as rooms.
     pub series: [Color32; 7],
+    /// Low, medium and high.
+    pub intensities: [Color32; 3],
     pub content: &'static Palette,
 }
 
@@ -52,6 +54,7 @@ const DARK: Colours = Colours {
     marker: hex(0xf5b942),
     error: hex(0xff8a66),
     series: [hex(0x56b4e9), hex(0xe69f00), hex(0x1fbf8f), hex(0xcc79a7), hex(0xf0e442), hex(0x7f8cff), hex(0xe8703a)],
+    intensities: [hex(0x56b4e9), hex(0xe6c04a), hex(0xf0703a)],
     content: &Palette::DARK,
 };
 
@@ -68,6 +71,7 @@ const LIGHT: Colours = Colours {
     marker: hex(0xb86200),
     error: hex(0xbf3a0a),
     series: [hex(0x2a8fd0), hex(0xd98e04), hex(0x009e73), hex(0xc0629a), hex(0xb0a400), hex(0x5560d8), hex(0xd55e00)],
+    intensities: [hex(0x2a8fd0), hex(0xc9a000), hex(0xd55e00)],
     content: &Palette::LIGHT,
 };
 

@@ -3,7 +3,7 @@
 use egui::{Button, Label, RichText, Ui};
 
 use super::command::{self, Command};
-use super::scene::{Action, Scene};
+use super::scene::{Action, Page, Scene};
 use super::symbols::Symbol;
 use super::{theme, widgets};
 use crate::catalog::Kind;
@@ -18,9 +18,11 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, status: &str, actions: &mut Vec<Act
             ui.menu_button(menu.title, |ui| menu_ui(ui, scene, &menu.groups, actions));
         }
         ui.add_space(24.0);
-        for &kind in Kind::ALL {
-            let command = Command::Workbench(kind);
-            let tab = Button::selectable(command.is_on(ui.ctx(), scene), theme::bold(kind.about().label));
+        let workbenches = Kind::ALL.iter().map(|&kind| (Command::Workbench(kind), kind.about().label));
+        for (command, label) in workbenches
+            .chain([(Command::Page(Page::Director), "Director"), (Command::Page(Page::Campaign), "Campaign")])
+        {
+            let tab = Button::selectable(command.is_on(ui.ctx(), scene), theme::bold(label));
             command.control_ui(ui, scene, actions, tab);
         }
         widgets::from_right_ui(ui, |ui| {

@@ -4,6 +4,7 @@ use egui::{
     Align, Button, Color32, DragValue, Id, Key, Layout, Response, RichText, Role, TextEdit, Ui, Vec2, WidgetInfo, vec2,
 };
 
+use super::notices::Notices;
 use super::scene::Action;
 use super::symbols::Symbol;
 use super::theme;
@@ -75,18 +76,26 @@ pub(super) fn number_ui(ui: &mut Ui, param: &Param, number: f64, suffix: &str, n
         Domain::Number { track, .. } => track.width(),
         _ => 60.0,
     };
-    let mut edited = number;
+    let (mut edited, refusal) = (number, std::cell::Cell::new(None));
+    let parse = |typed: &str| {
+        let typed = typed.trim().replace(',', ".");
+        let problem = |_| format!("{name} cannot be {typed}: it takes {}", param.allowed());
+        param.parse(&typed).map(Value::as_f64).map_err(|refused| refusal.set(Some(problem(refused)))).ok()
+    };
     let field = DragValue::new(&mut edited)
         .range(limits.low..=limits.high)
         .clamp_existing_to_range(false)
         .speed(stretch / 300.0)
         .custom_formatter(|number, _| format!("{}", (number * 1e4).round() / 1e4))
-        .custom_parser(|typed| typed.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite()))
+        .custom_parser(parse)
         .max_decimals(if param.domain.is_whole() { 0 } else { 4 })
         .update_while_editing(false)
         .suffix(suffix);
     let response =
         ui.add(field).accessible_name(name).on_hover_text(format!("Drag, or click and type {}", param.allowed()));
+    if let Some(refusal) = refusal.take().filter(|_| !response.has_focus()) {
+        Notices::refuse_typing(ui.ctx(), refusal);
+    }
     let edited = limits.clamp(if param.domain.is_whole() { edited.round() } else { edited });
     (response.changed() && edited != number).then_some(edited)
 }

@@ -9,5 +9,5 @@ mod sweep;
 pub(crate) use bins::Bins;
 pub(crate) use front::{Front, beats};
 pub(crate) use playtest::{BotPlay, Means, play_round};
-pub(crate) use sample::{Sample, Summary};
+pub(crate) use sample::Sample;
 pub(crate) use sweep::{Seeds, sweep};

@@ -35,7 +35,9 @@ fn faults_of(path: &Path) -> Vec<Error> {
         Err(error) => vec![error],
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
-        Ok(Opened::Play(_)) => Vec::new(),
+        Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
+        Ok(Opened::Director(_)) => Vec::new(),
+        Ok(Opened::Sheet(sheet)) => sheet.for_each_row(|_| Ok(())).err().into_iter().collect(),
         Ok(Opened::Table(file)) => {
             let mut recipe = Recipe::new(file.kind);
             let place = recipe.inputs().find_table(file.table.schema.key).map_err(Error::from);
@@ -46,7 +48,13 @@ fn faults_of(path: &Path) -> Vec<Error> {
                 Some(Error::invalid(format!("recipe `{}`: {}", bench.name, bench.recipe.generate(0).err()?)))
             });
             let levels = opened.project.kept.levels().iter().flat_map(|level| level_faults(level));
-            opened.skipped.into_iter().chain(recipes).chain(levels).collect()
+            opened
+                .skipped
+                .into_iter()
+                .chain(recipes)
+                .chain(levels)
+                .chain(opened.project.plays.iter().filter_map(|play| play.fault()))
+                .collect()
         }
     }
 }

@@ -99,7 +99,11 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        let mut line = Line::new();
+        self.header_after(Line::new())
+    }
+
+    /// After some headings of the caller's own.
+    pub fn header_after(&self, mut line: Line) -> Vec<u8> {
         let keys =
             ["id", "seed", "player", "run"].into_iter().chain(self.about.columns.iter().map(|column| &*column.key));
         self.level.headings(keys.fold(&mut line, Line::text));
@@ -107,7 +111,10 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn row(&self, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
-        let mut line = Line::new();
+        self.row_after(Line::new(), level, player, run, results)
+    }
+
+    pub fn row_after(&self, mut line: Line, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
         line.value(level.id).value(level.seed).text(player).value(run);
         self.level.cells(results.iter().copied().fold(&mut line, Line::number), level);
         line.finish()

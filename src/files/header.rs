@@ -16,6 +16,7 @@ pub(crate) enum Holds {
     Project,
     Table,
     Play,
+    Model,
 }
 
 impl fmt::Display for Holds {
@@ -26,6 +27,7 @@ impl fmt::Display for Holds {
             Self::Project => "a project",
             Self::Table => "a table",
             Self::Play => "a play",
+            Self::Model => "a model",
         })
     }
 }
@@ -78,6 +80,7 @@ impl<'de> Deserialize<'de> for Header {
                     header.holds = match key.as_str() {
                         "content" | "id" => Holds::Level,
                         "tape" => Holds::Play,
+                        "model" => Holds::Model,
                         "recipes" => Holds::Project,
                         "rows" | "table" => Holds::Table,
                         _ => header.holds,

@@ -78,7 +78,7 @@ impl Level {
         serde_json::to_string(&self.to_file()).expect("a level is plain data")
     }
 
-    pub(super) fn to_file(&self) -> impl Serialize {
+    pub(crate) fn to_file(&self) -> impl Serialize {
         LevelFile {
             format: FORMAT,
             kind: self.kind,

@@ -2,6 +2,7 @@
 
 mod header;
 mod level;
+mod model;
 mod range;
 mod recipe;
 mod table;
@@ -21,6 +22,8 @@ pub(crate) mod picture;
 pub(crate) mod project;
 #[cfg(feature = "cli")]
 mod save;
+#[cfg(feature = "cli")]
+pub(crate) mod sheet;
 
 #[cfg(feature = "cli")]
 pub(crate) use {

@@ -5,9 +5,11 @@ use std::path::Path;
 use super::header::{Header, Holds};
 use super::level::{self, Syntax};
 use super::project::{self, LoggedPlay, OpenedProject};
+use super::sheet::Sheet;
 use super::text::{parse_bytes, read_bytes};
-use super::{LevelFormat, TableFile, recipe};
+use super::{LevelFormat, TableFile, model, recipe};
 use crate::catalog::{Level, Recipe};
+use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
 pub(crate) enum Opened {
@@ -16,6 +18,8 @@ pub(crate) enum Opened {
     Levels(Vec<Level>),
     Table(TableFile),
     Play(Box<LoggedPlay>),
+    Director(Director),
+    Sheet(Sheet),
 }
 
 impl Opened {
@@ -27,6 +31,8 @@ impl Opened {
             Self::Levels(_) => "level",
             Self::Table(_) => "table",
             Self::Play(_) => "play",
+            Self::Director(_) => "model",
+            Self::Sheet(_) => "spreadsheet",
         }
     }
 }
@@ -38,6 +44,9 @@ pub(crate) fn holds(path: &Path) -> Option<Holds> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    if Sheet::is_named_like_one(path) {
+        return Sheet::load(path).map(Opened::Sheet);
+    }
     let bytes = read_bytes(path)?;
     if LevelFormat::of(path) == Some(LevelFormat::Png) {
         return Err(Error::invalid("a picture holds no level data; use the level's RON or JSON file").in_file(path));
@@ -53,6 +62,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Holds::Recipe => Opened::Recipe(recipe::read(text)?),
             Holds::Level => Opened::Levels(level::read_all(text, Syntax::Ron)?),
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
+            Holds::Model => Opened::Director(model::read(text)?),
             Holds::Table => Opened::Table(TableFile::read(text)?),
         })
     })

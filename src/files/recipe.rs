@@ -10,6 +10,7 @@ use super::range::{WrittenRange, read_range, read_value};
 use super::table::{WrittenRows, read_rows};
 use super::text::{self, Entries, Text, pretty_ron};
 use crate::catalog::{Kind, PRESETS, Recipe};
+use crate::games::shooter::director::{Director, Model};
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
 
 impl Recipe {
@@ -74,6 +75,7 @@ pub(super) struct RecipeFields<'a> {
     layer_locks: Entries<'a>,
     #[serde(default, borrow)]
     tables: Entries<'a, Vec<Entries<'a>>>,
+    director: Option<Model>,
 }
 
 impl RecipeFields<'_> {
@@ -97,6 +99,9 @@ impl RecipeFields<'_> {
                 recipe.set_lock(place, Lock { value: read_value(text, &recipe.schema().params[place], raw)?, by });
             }
         }
+        if let Some(model) = &self.director {
+            recipe.set_director(super::model::admit(model.clone())?)?;
+        }
         Ok(recipe)
     }
 }
@@ -116,6 +121,8 @@ pub(super) struct WrittenRecipe<'a> {
     layer_locks: Named<ParamValue>,
     #[serde(skip_serializing_if = "Named::is_empty")]
     tables: Named<WrittenRows<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    director: Option<&'a Model>,
 }
 
 impl<'a> WrittenRecipe<'a> {
@@ -144,6 +151,10 @@ impl<'a> WrittenRecipe<'a> {
             locks: locks(LockedBy::Designer),
             layer_locks: locks(LockedBy::Layer),
             tables: tables.map(|table| (table.schema.key, WrittenRows(table))).collect(),
+            director: recipe
+                .director()
+                .filter(|&director| *director != Director::default())
+                .map(|director| &*director.0),
         }
     }
 }

@@ -68,13 +68,7 @@ pub(crate) enum Problem {
 
 impl Problem {
     pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
-        let hint = match nearest_name(name, known.iter().copied()) {
-            Some(nearest) => Hint::Nearest(nearest.to_owned()),
-            None if (1..=24).contains(&known.len()) => Hint::OneOf(known.join(", ")),
-            None => Hint::None,
-        };
-        Self::Unknown { what, name: name.to_owned(), hint }
+        Self::Unknown { what, name: name.to_owned(), hint: Hint::new(name, known) }
     }
 }
 
@@ -83,6 +77,17 @@ pub(crate) enum Hint {
     Nearest(String),
     OneOf(String),
     None,
+}
+
+impl Hint {
+    pub fn new<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest_name(name, known.iter().copied()) {
+            Some(nearest) => Self::Nearest(nearest.to_owned()),
+            None if (1..=24).contains(&known.len()) => Self::OneOf(known.join(", ")),
+            None => Self::None,
+        }
+    }
 }
 
 impl fmt::Display for Hint {

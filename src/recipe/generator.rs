@@ -32,6 +32,11 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
     /// One number for each of [`Self::metrics`].
     fn measure(&self, content: &Self::Content) -> Vec<f64>;
 
+    /// What is probably a slip in its inputs though it is allowed, each as a sentence.
+    fn advice(_: &Inputs) -> Vec<String> {
+        Vec::new()
+    }
+
     /// `None` for a kind that is not played.
     fn bots(&self) -> Option<&dyn Bots<Self::Content>> {
         None
@@ -55,6 +60,8 @@ pub(crate) struct About {
     /// The keys of the metrics on which more is plainly better, if there are any. A level is beaten
     /// when another is at least as good on all of them, and better on one.
     pub merits: &'static [&'static str],
+    /// Whether a director predicts how intense its levels are.
+    pub is_directed: bool,
 }
 
 /// What a kind builds.

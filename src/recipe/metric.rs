@@ -15,6 +15,8 @@ pub(crate) enum Basis {
     Measured,
     /// A column of plays, averaged over them.
     BotPlayed,
+    /// By a trained model.
+    Predicted,
 }
 
 /// Defines a struct of metrics, each as `key: ("Label", "unit")` under a doc comment for its help.

@@ -20,7 +20,7 @@ mod value;
 pub(crate) use check::{Check, Checks, Rejected, Rejections};
 pub(crate) use declare::{Declaration, FromValue, Scope, Source, ToValues, choices, parameters};
 pub use error::{Error, ErrorKind};
-pub(crate) use error::{Location, Problem, find_name};
+pub(crate) use error::{Hint, Location, Problem, find_name};
 pub(crate) use generator::{About, Generator, LevelContent};
 pub(crate) use icon::Icon;
 pub(crate) use metric::{Basis, Metric, metrics};

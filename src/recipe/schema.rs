@@ -16,22 +16,26 @@ pub(crate) struct Layer {
 pub(crate) struct Schema {
     pub about: &'static About,
     pub params: Vec<Param>,
+    /// The measured ones, and then the predicted.
     pub metrics: Vec<Metric>,
     /// `None` for a kind that is not played.
     pub play: Option<PlayAbout>,
+    /// On its inputs.
+    pub advice: Vec<String>,
     param_keys: Arc<[String]>,
     metric_keys: Arc<[String]>,
 }
 
 impl Schema {
-    pub fn of<G: Generator>(generator: &G, inputs: &Inputs) -> Self {
+    pub fn of<G: Generator>(generator: &G, inputs: &Inputs, predicted: impl Iterator<Item = Metric>) -> Self {
         let params = Collector::collect(inputs, |source| generator.params(source));
-        let metrics = generator.metrics();
+        let metrics: Vec<Metric> = generator.metrics().into_iter().chain(predicted).collect();
         Self {
             about: G::ABOUT,
             param_keys: params.iter().map(|param| param.key.clone()).collect(),
             metric_keys: metrics.iter().map(|metric| metric.key.clone()).collect(),
             params,
+            advice: G::advice(inputs),
             metrics,
             play: generator.bots().map(Bots::about),
         }

@@ -70,7 +70,8 @@ pub(crate) enum Rows {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Affects {
-    Content,
+    /// The rows before this one affect only play.
+    Content { from_row: usize },
     /// How levels are played, and never what is built.
     Play,
 }

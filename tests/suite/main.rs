@@ -1,9 +1,12 @@
 //! Tests from the outside: the public library and the real command. One program, so it links once.
 
 mod bad_input;
+mod campaign;
 mod commands;
 mod contract;
+mod director;
 mod dungeon;
 mod guns;
 mod playtest;
+mod sheets;
 mod support;

@@ -170,3 +170,12 @@ fn a_table_with_no_species_a_negative_stat_or_a_zero_delay_is_refused_by_name() 
     refuses(1, &["playtest", "gun"], &["not a level that bots can play"]);
     refuses(2, &["sample", "dungeon", "--runs", "2"], &["--playtest"]);
 }
+
+#[test]
+fn a_setting_that_can_have_no_effect_gets_a_warning() {
+    refuses(0, &["generate", "gun", "--set", "damage=50"], &["`damage` has no effect unless `balance` is none"]);
+    refuses(0, &["generate", "dungeon", "--set", "guns.player.damage=50"], &["`guns.player.damage` has no effect"]);
+    let scratch = Scratch::new();
+    let recipe = scratch.write("r.ron", r#"(format: 1, kind: "dungeon", tables: {"guns": [(name: "hitmen")]})"#);
+    refuses(0, &["generate", &recipe], &["arms nobody", "did you mean `hitman`"]);
+}

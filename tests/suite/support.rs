@@ -69,3 +69,26 @@ pub fn file_names(folder: impl AsRef<Path>) -> Vec<String> {
 pub fn csv_rows(text: &str) -> Vec<std::collections::HashMap<String, String>> {
     csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
 }
+
+/// A number from 0 to 1 that depends only on the two.
+pub fn noise(row: usize, column: usize) -> f64 {
+    (xxhash_rust::xxh3::xxh3_64(&(row * 64 + column).to_le_bytes()) >> 11) as f64 / (1_u64 << 53) as f64
+}
+
+/// Plays of another game, header first. `score` is high with many traps, and otherwise follows `ramp_height`.
+pub fn planted_plays(count: usize) -> Vec<Vec<String>> {
+    let header = ["player", "level", "traps", "ramp_height", "coins", "intensity_score"].map(str::to_owned).to_vec();
+    let play = |row| {
+        let [traps, height, coins] = [0, 1, 2].map(|column| noise(row, column));
+        let (traps, height) = ((traps * 30.0).floor(), (height * 800.0).round() / 100.0);
+        let class = if traps >= 20.0 { 2.0 } else { f64::from(height > 4.0) };
+        let score = (1000.0 * class + 900.0 * noise(row, 3)).round() + 0.5;
+        let numbers = [traps, height, (coins * 50.0).floor(), score].map(|number| number.to_string());
+        [["Zoë", "René", "Müller"][row % 3].to_owned(), format!("L{row}")].into_iter().chain(numbers).collect()
+    };
+    std::iter::once(header).chain((0..count).map(play)).collect()
+}
+
+pub fn joined(rows: &[Vec<String>], separator: &str) -> String {
+    rows.iter().map(|row| row.join(separator) + "\n").collect()
+}

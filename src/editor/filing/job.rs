@@ -8,6 +8,7 @@ use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::files::project::{OnDisk, Project, Shelf};
 use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, file_stem};
+use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
 #[derive(Clone)]
@@ -18,6 +19,7 @@ pub(in crate::editor) enum Export {
     Recipe(Recipe),
     Table(TableFile),
     Plays(Plays),
+    Director(Director),
 }
 
 impl Export {
@@ -26,6 +28,7 @@ impl Export {
             Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
             Self::Kept(shelf) => format!("Export the kept levels ({}) to a folder", shelf.levels().len()),
             Self::Recipe(_) => "Export this recipe".to_owned(),
+            Self::Director(_) => "Export this director".to_owned(),
             Self::Plays(_) => "Export these plays as CSV".to_owned(),
             Self::Table(file) => format!("Export the {} table", file.table.schema.key),
         }
@@ -39,6 +42,7 @@ impl Export {
         match self {
             Self::Level(level) => format!("{}.{}", named_stem(level), format.extension()),
             Self::Kept(_) => "levels".to_owned(),
+            Self::Director(_) => "director.ron".to_owned(),
             Self::Plays(_) => "plays.csv".to_owned(),
             Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
             Self::Table(file) => format!("{}.ron", file.table.schema.key),
@@ -53,6 +57,7 @@ impl Export {
                     Change::write(path.join(file_stem(level)).with_extension(format.extension()), format.encode(level))
                 })
                 .collect(),
+            Self::Director(director) => vec![Change::write(path, director.to_ron())],
             Self::Plays(plays) => vec![Change::write(path, plays.to_csv())],
             Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
             Self::Table(file) => vec![Change::write(path, file.to_ron())],

@@ -81,9 +81,11 @@ impl PathDialog {
 
     pub fn ui(&mut self, ctx: &egui::Context, is_busy: bool) -> Outcome {
         let (title, verb, help) = match &self.purpose {
-            Purpose::Open => {
-                ("Open".to_owned(), "Open file", "A project, or a recipe, level or table to add to this one.")
-            }
+            Purpose::Open => (
+                "Open".to_owned(),
+                "Open file",
+                "A project. Or, to add to this one, a recipe, level, table or model, or a CSV file of plays.",
+            ),
             Purpose::Save => {
                 ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
             }
@@ -185,7 +187,9 @@ impl PathDialog {
         };
         let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
-            Purpose::Open => Box::pin(dialog.add_filter("Levelwright files", &["ron", "json"]).pick_file()),
+            Purpose::Open => {
+                Box::pin(dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt"]).pick_file())
+            }
             _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
         };
@@ -203,6 +207,6 @@ pub(super) fn drop_hint_ui(ctx: &egui::Context) {
     let (painter, colours) =
         (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), theme::colours(ctx));
     painter.rect_filled(ctx.content_rect(), 0, colours.panel.gamma_multiply(0.85));
-    let text = "Drop a project to open it, or a recipe, level or table to add it";
+    let text = "Drop a project to open it, or a recipe, level, table, model or CSV file to add it";
     painter.text(ctx.content_rect().center(), Align2::CENTER_CENTER, text, theme::bold_font(18.0), colours.text);
 }

@@ -7,6 +7,7 @@ mod slider;
 use egui::collapsing_header::CollapsingState;
 use egui::{Id, Label, RichText, ScrollArea, Sense, Ui};
 
+pub(super) use self::picker::recipe_choice_ui;
 use super::command::Command;
 use super::scene::{Action, Scene};
 use super::symbols::Symbol;

@@ -8,7 +8,7 @@ use crate::editor::scene::{Action, Scene};
 use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 
-pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+pub(in crate::editor) fn recipe_choice_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         widgets::caption_ui(ui, "Recipe", 44.0);
         recipes_ui(ui, scene, actions);
@@ -17,6 +17,10 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| manage_ui(ui, scene, actions));
     });
+}
+
+pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    recipe_choice_ui(ui, scene, actions);
     ui.horizontal(|ui| {
         widgets::caption_ui(ui, "Preset", 44.0);
         presets_ui(ui, scene, actions);

@@ -6,7 +6,7 @@ use crate::editor::plots::chart::{Axis, marks};
 use crate::editor::plots::reading;
 use crate::editor::stage::Watch;
 use crate::editor::theme::{self, Colours};
-use crate::explore::Summary;
+use crate::learn::stats::Summary;
 use crate::recipe::{Metric, PlayAbout, Span, rounded};
 
 const NAME_WIDTH: f32 = 112.0;
@@ -15,30 +15,49 @@ const LINE_HEIGHT: f32 = 14.0;
 /// With more plays than this in a row, they are not drawn one by one.
 const MOST_DOTS: usize = 60;
 
-pub(super) struct PlayerRow {
+pub(in crate::editor) struct PlayerRow {
     pub name: String,
-    /// `None` for a person.
-    pub bot: Option<usize>,
+    pub who: Who,
     pub plays: Vec<Entry>,
 }
 
-pub(super) struct Entry {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::editor) enum Who {
+    Bot(usize),
+    EveryBot,
+    Person,
+    PersonUnderOtherRules,
+}
+
+impl Who {
+    fn source(self) -> &'static str {
+        match self {
+            Self::Bot(_) | Self::EveryBot => "bot-played",
+            Self::Person => "played by a person",
+            Self::PersonUnderOtherRules => "played by a person with another gun or other tables",
+        }
+    }
+}
+
+pub(in crate::editor) struct Entry {
     pub watch: Watch,
     pub results: Vec<f64>,
 }
 
-pub(super) enum Clicked {
+pub(in crate::editor) enum Clicked {
     Bot(usize),
     Play(Watch),
 }
 
-pub(super) struct Boxes<'a> {
+pub(in crate::editor) struct Boxes<'a> {
     pub about: &'a PlayAbout,
     pub rows: &'a [PlayerRow],
     /// The bot whose name is picked out.
     pub focus: Option<usize>,
     /// The play being replayed. A click among equals goes on to the one after it.
     pub watched: Option<&'a Watch>,
+    /// Of each plot with whatever the rows are ordered by. Empty if they are not.
+    pub correlations: &'a [Option<f64>],
 }
 
 /// One of the plots.
@@ -75,7 +94,7 @@ impl Boxes<'_> {
 
         ui.spacing_mut().item_spacing.y = 0.0;
         let (header, _) = ui.allocate_exact_size(vec2(area.width(), LINE_HEIGHT + 2.0), Sense::hover());
-        let room = area.height() - 2.0 * LINE_HEIGHT - 2.0;
+        let room = area.height() - if self.correlations.is_empty() { 2.0 } else { 3.3 } * LINE_HEIGHT - 2.0;
         let height = (room / self.rows.len() as f32).clamp(13.0, 26.0).floor();
         let shown = ScrollArea::vertical()
             .max_height(room)
@@ -112,6 +131,11 @@ impl Boxes<'_> {
                 painter.text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
             }
         }
+        for (column, r) in columns.iter().zip(self.correlations) {
+            let at = pos2(column.pixels.min, shown.inner_rect.bottom() + LINE_HEIGHT + 3.0);
+            let text = r.map_or("r: none".to_owned(), |r| format!("r = {r:.2}"));
+            ui.place(Rect::from_min_size(at, vec2(56.0, LINE_HEIGHT)), egui::Label::new(theme::bold(text).size(11.0)));
+        }
         shown.inner
     }
 
@@ -122,22 +146,28 @@ impl Boxes<'_> {
         }
         let colours = theme::colours(ui.ctx());
         let name_rect = line.with_max_x(line.left() + NAME_WIDTH - 6.0);
-        let name = ui.interact(name_rect, ui.scope_id().with((&row.name, row.bot)), Sense::click());
+        let name = ui.interact(name_rect, ui.scope_id().with((&row.name, row.who)), Sense::click());
         name.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Plays of {}", row.name)));
-        if row.bot.is_some() && (row.bot == self.focus || name.hovered()) {
+        let bot = if let Who::Bot(bot) = row.who { Some(bot) } else { None };
+        if bot.is_some() && (bot == self.focus || name.hovered()) {
             ui.painter().rect_filled(line, 3, colours.raised);
         }
-        let tint = if row.bot.is_some() { colours.accent } else { colours.marker };
-        let text_colour = if row.bot.is_some() { colours.text } else { tint };
-        ui.painter_at(name_rect).text(
-            name_rect.left_center(),
-            Align2::LEFT_CENTER,
-            &row.name,
-            theme::small_font(),
+        let (tint, text_colour) = match row.who {
+            Who::Bot(_) | Who::EveryBot => (colours.accent, colours.text),
+            Who::Person => (colours.marker, colours.marker),
+            Who::PersonUnderOtherRules => (colours.weak, colours.weak),
+        };
+        let mut text = egui::text::LayoutJob::simple_singleline(row.name.clone(), theme::small_font(), text_colour);
+        text.wrap = egui::text::TextWrapping::truncate_at_width(name_rect.width());
+        let text = ui.painter().layout_job(text);
+        ui.painter().galley(
+            Align2::LEFT_CENTER.anchor_size(name_rect.left_center(), text.size()).min,
+            text,
             text_colour,
         );
-        let help = if row.bot.is_some() { "A bot. Click to see only its plays in the heat maps." } else { "A person." };
-        let mut clicked = row.bot.filter(|_| name.on_hover_text(help).clicked()).map(Clicked::Bot);
+        let hint = bot.map_or("", |_| " Click to see only its plays in the heat maps.");
+        let name = name.on_hover_text(format!("{}: {}.{hint}", row.name, row.who.source()));
+        let mut clicked = bot.filter(|_| name.clicked()).map(Clicked::Bot);
 
         for column in columns {
             let rect = Rect::from_x_y_ranges(column.pixels, line.y_range());
@@ -145,7 +175,7 @@ impl Boxes<'_> {
             paint_box(ui.painter(), rect, column, row, &summary, tint, colours);
             let response = ui.interact(
                 rect.expand2(vec2(3.0, 0.0)),
-                ui.scope_id().with((&row.name, row.bot, column.place)),
+                ui.scope_id().with((&row.name, row.who, column.place)),
                 Sense::click(),
             );
             response.widget_info(|| {
@@ -171,13 +201,14 @@ impl Boxes<'_> {
         // The filled part of a share's bar stands for the plays with a 1.
         let wanted = if column.is_share() { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
         let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |place| place + 1);
-        let in_turn = row.plays[after..].iter().chain(&row.plays[..after]);
+        let in_turn =
+            row.plays[after..].iter().chain(&row.plays[..after]).filter(|play| play.results[column.place].is_finite());
         in_turn.min_by_key(|play| ((column.x(play.results[column.place]) - wanted).abs() / 2.0) as u32)
     }
 
     fn details_ui(&self, ui: &mut Ui, row: &PlayerRow, column: &Column, summary: &Summary, play: &Entry) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let source = if row.bot.is_some() { "bot-played" } else { "played by a person" };
+        let source = row.who.source();
         ui.label(theme::bold(format!("{}: {} plays, {source}", row.name, row.plays.len())));
         if let (Some(mean), [Some(low), Some(median), Some(high)]) =
             (summary.mean(), [0.25, 0.5, 0.75].map(|share| summary.quantile(share)))

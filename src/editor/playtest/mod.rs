@@ -1,6 +1,6 @@
 //! The Playtest panel: how the level on screen, or the whole recipe, plays for each bot and person.
 
-mod boxes;
+pub(super) mod boxes;
 mod tester;
 
 use std::collections::BTreeMap;
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use egui::{Button, Id, Panel, Ui};
 
-use self::boxes::{Boxes, Clicked, Entry, PlayerRow};
+use self::boxes::{Boxes, Clicked, Entry, PlayerRow, Who};
 pub(super) use self::tester::Tester;
 use super::command::Command;
 use super::filing::Export;
@@ -30,11 +30,13 @@ pub(super) struct Effort {
     pub runs: u32,
     /// Of the recipe, each played once by each bot.
     pub levels: usize,
+    /// Of a whole campaign, for each bot.
+    pub campaigns: u32,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { runs: 20, levels: 200 }
+        Self { runs: 20, levels: 200, campaigns: 10 }
     }
 }
 
@@ -76,7 +78,10 @@ impl PlaytestPanel {
         let state = &scene.document.now;
         let belongs = |play: &&Arc<LoggedPlay>| match &level {
             Some(level) => play.level.content_hash == level.content_hash,
-            None => play.level.recipe == state.bench().name,
+            None => {
+                play.level.kind == recipe.kind()
+                    && state.project.find_bench(&play.level.recipe).is_none_or(|bench| bench == state.open)
+            }
         };
         let by_people = state.project.plays.iter().filter(belongs).cloned().collect();
         let without_trail = |play: &BotPlay| BotPlay {
@@ -96,8 +101,11 @@ impl PlaytestPanel {
         else {
             return widgets::hint_ui(ui, "The bots play as soon as there is a level.");
         };
+        if !(if self.scope == Scope::Level { scene.tester.is_current() } else { scene.sampler.is_current() }) {
+            ui.multiply_opacity(0.45);
+        }
         let focus = about.bots.iter().position(|name| Some(name) == self.focus.as_ref());
-        match (Boxes { about, rows: &plays.rows(about), focus, watched: scene.watched }).ui(ui) {
+        match (Boxes { about, rows: &plays.rows(about), focus, watched: scene.watched, correlations: &[] }).ui(ui) {
             Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| about.bots[bot].clone()),
             Some(Clicked::Play(watch)) => actions.push(Action::Watch(watch)),
             None => {}
@@ -136,10 +144,16 @@ impl PlaytestPanel {
     /// For the tab row, which is filled from its right end.
     pub fn status_ui(&self, ui: &mut Ui, scene: &Scene, effort: Effort, actions: &mut Vec<Action>) {
         let bots = scene.recipe().schema().play.as_ref().map_or(0, |about| about.bots.len());
-        let sample = scene.sampler.plotted.as_ref().map(|plotted| &plotted.sample);
+        let sample =
+            scene.sampler.plotted.as_ref().map(|plotted| &plotted.sample).filter(|_| scene.sampler.is_current());
         let (done, wanted, is_running) = match self.scope {
             Scope::Level => {
-                let done = scene.tester.tested.as_ref().map_or(0, |tested| tested.plays.len());
+                let done = scene
+                    .tester
+                    .tested
+                    .as_ref()
+                    .filter(|_| scene.tester.is_current())
+                    .map_or(0, |tested| tested.plays.len());
                 (done, bots * effort.runs as usize, scene.tester.is_busy())
             }
             Scope::Recipe => {
@@ -174,25 +188,29 @@ pub(super) fn player_name(ctx: &egui::Context) -> String {
 impl Plays {
     /// People first, since they are few and would be missed below the bots.
     fn rows(&self, about: &PlayAbout) -> Vec<PlayerRow> {
-        let mut people: BTreeMap<&str, Vec<Entry>> = BTreeMap::new();
+        let mut people: BTreeMap<(&str, bool), Vec<Entry>> = BTreeMap::new();
         for play in &self.by_people {
-            let entry = Entry { watch: Watch::Person(play.clone()), results: play.results_for(about) };
-            people.entry(&play.player).or_default().push(entry);
+            let mut results = play.results_for(about);
+            // Leaving early is no failure.
+            results[0] = if play.was_left() { f64::NAN } else { results[0] };
+            let row = people.entry((&play.player, play.recipe.inputs() != self.recipe.inputs())).or_default();
+            row.push(Entry { watch: Watch::Person(play.clone()), results });
         }
-        let row = |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), bot: Some(bot), plays: Vec::new() };
+        let row =
+            |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), who: Who::Bot(bot), plays: Vec::new() };
         let mut bots: Vec<PlayerRow> = about.bots.iter().enumerate().map(row).collect();
         for BotPlay { seed, bot, run, played } in self.by_bots.iter().cloned() {
             let watch = Watch::Bot { recipe: self.recipe.clone(), level: self.level.clone(), seed, bot, run };
             bots[bot].plays.push(Entry { watch, results: played.results });
         }
-        people
-            .into_iter()
-            .map(|(name, plays)| PlayerRow { name: name.to_owned(), bot: None, plays })
-            .chain(bots)
-            .collect()
+        let person = |((name, had_other_rules), plays): ((&str, bool), _)| match had_other_rules {
+            true => PlayerRow { name: format!("{name} (old rules)"), who: Who::PersonUnderOtherRules, plays },
+            false => PlayerRow { name: name.to_owned(), who: Who::Person, plays },
+        };
+        people.into_iter().map(person).chain(bots).collect()
     }
 
-    /// What `playtest` writes for the same plays, with the people's after them.
+    /// What `playtest` writes for the same plays, and after them the people's under the same rules.
     pub fn to_csv(&self) -> Vec<u8> {
         let Some(about) = &self.recipe.schema().play else { return Vec::new() };
         let rows = PlayRows::new(self.recipe.schema(), about);
@@ -206,7 +224,12 @@ impl Plays {
                 plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], play.run, &play.played.results)),
             );
         }
-        csv.extend(self.by_people.iter().flat_map(|play| rows.logged_row(play)));
+        csv.extend(
+            self.by_people
+                .iter()
+                .filter(|play| play.recipe.inputs() == self.recipe.inputs())
+                .flat_map(|play| rows.logged_row(play)),
+        );
         csv
     }
 }

@@ -61,6 +61,11 @@ impl Tester {
         }));
     }
 
+    /// Whether the plays are of what was last asked for.
+    pub fn is_current(&self) -> bool {
+        self.tested.as_ref().is_some_and(|tested| tested.subject.edition == self.editions)
+    }
+
     /// The plays, if they are of this very level.
     pub fn of(&self, level: &Level) -> Option<&Tested> {
         self.tested.as_ref().filter(|tested| tested.subject.level.content_hash == level.content_hash)

@@ -4,6 +4,7 @@ use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, Widg
 
 use super::sampler::{Histogram, Plotted};
 use super::{levels, next_seed, reading, with_unit};
+use crate::editor::director::card;
 use crate::editor::edit::Edit;
 use crate::editor::scene::{Action, Scene};
 use crate::editor::{theme, widgets};
@@ -17,9 +18,12 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action
     let schema = scene.recipe().schema();
     let bot_played: Vec<Metric> = schema.play.iter().flat_map(PlayAbout::headline_metrics).collect();
     ScrollArea::vertical().id_salt(schema.about.name).auto_shrink(false).show(ui, |ui| {
+        if let Some(director) = scene.recipe().director() {
+            ui.scope(|ui| card::ui(ui, scene, director, actions));
+        }
         ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
-        for metrics in [&bot_played, &schema.metrics].into_iter().filter(|metrics| !metrics.is_empty()) {
-            heading_ui(ui, metrics[0].basis, plotted);
+        for metrics in bot_played.chunks(usize::MAX).chain(schema.metrics.chunk_by(|a, b| a.basis == b.basis)) {
+            heading_ui(ui, scene, metrics[0].basis, plotted);
             let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
             for row in metrics.chunks(columns) {
                 ui.columns(columns, |cells| {
@@ -35,14 +39,17 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action
     });
 }
 
-fn heading_ui(ui: &mut Ui, basis: Basis, plotted: Option<&Plotted>) {
+fn heading_ui(ui: &mut Ui, scene: &Scene, basis: Basis, plotted: Option<&Plotted>) {
     let (title, count) = match basis {
         Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
+        Basis::Predicted => ("Predicted", None),
         Basis::BotPlayed => ("Bot-played", plotted.map(|plotted| plotted.sample.played)),
     };
     ui.horizontal(|ui| {
         ui.label(theme::bold(title));
         let among = count.map(|count| format!("this level among {}", widgets::thousands(count)));
+        let source = scene.recipe().director().filter(|_| basis == Basis::Predicted);
+        let among = among.or(source.map(|director| format!("by the director, {}", card::trained_by(&director.0))));
         widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));
     });
 }

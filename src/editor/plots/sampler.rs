@@ -11,7 +11,8 @@ use crate::editor::scene::Action;
 use crate::editor::task::Task;
 use crate::editor::thumbnails::Subject;
 use crate::editor::{theme, widgets};
-use crate::explore::{Bins, Sample, Seeds, Summary};
+use crate::explore::{Bins, Sample, Seeds};
+use crate::learn::stats::Summary;
 
 /// A sample that is quicker than this is shown whole, so that the plots do not flicker.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -84,6 +85,11 @@ impl Sampler {
         }));
     }
 
+    /// Whether the plots are of the open recipe.
+    pub fn is_current(&self) -> bool {
+        self.plotted.as_ref().is_some_and(|plotted| plotted.edition == self.edition)
+    }
+
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
     }
@@ -100,7 +106,7 @@ impl Sampler {
 
 /// For a row that is filled from its right end.
 pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
-    let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample);
+    let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample).filter(|_| sampler.is_current());
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
         let hint = if sample.seeds.is_empty() { "" } else { " Click one in a plot to open it." };
         ui.label(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len()))));

@@ -5,7 +5,7 @@ mod replay;
 
 use egui::Ui;
 
-pub(super) use self::play::Play;
+pub(super) use self::play::{Play, Wish};
 pub(super) use self::replay::{Replay, Watch};
 use super::views::Camera;
 

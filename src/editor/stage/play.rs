@@ -6,12 +6,11 @@ use egui::{Align2, Area, CentralPanel, Frame, Id, Key, Panel, Ui};
 
 use super::{Clock, Running};
 use crate::catalog::{Level, Recipe};
-use crate::editor::command::Command;
 use crate::editor::document::State;
 use crate::editor::edit::Edit;
 use crate::editor::scene::Action;
 use crate::editor::{playtest, theme, views, widgets};
-use crate::files::project::LoggedPlay;
+use crate::files::project::{LoggedPlay, Pick};
 use crate::recipe::{Tape, Turn, rounded};
 
 pub(in crate::editor) struct Play {
@@ -22,11 +21,31 @@ pub(in crate::editor) struct Play {
     recipe: Recipe,
     tape: Tape,
     clock: Clock,
+    /// In a campaign.
+    pick: Option<Pick>,
+    /// Once it has ended or was left.
+    pub logged: Option<Arc<LoggedPlay>>,
+}
+
+/// What the person wants after a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::editor) enum Wish {
+    Stay,
+    Leave,
+    /// Another go, or in a campaign what comes after.
+    Next,
 }
 
 impl Play {
-    pub fn start(ctx: &egui::Context, state: &State, level: &Level) -> Option<Self> {
-        let recipe = state.bench().recipe.clone();
+    pub fn start(
+        ctx: &egui::Context,
+        state: &State,
+        level: &Level,
+        mut recipe: Recipe,
+        pick: Option<Pick>,
+    ) -> Option<Self> {
+        // A director has no part in a play, and would be saved with each.
+        let _not_directed = recipe.set_director(Default::default());
         let level = Arc::new(Level { recipe: state.bench().name.clone(), ..level.clone() });
         let mut player = playtest::player_name(ctx);
         if recipe.schema().play.as_ref()?.bots.iter().any(|bot| bot.eq_ignore_ascii_case(&player)) {
@@ -35,13 +54,22 @@ impl Play {
         let earlier = state.project.plays.iter().filter(|play| play.level.id == level.id && play.player == player);
         let run = earlier.map(|play| play.run.saturating_add(1)).max().unwrap_or(0);
         let running = views::start(&recipe, &level, Turn { seed: level.seed, run })?;
-        Some(Self { running, player, run, level, recipe, tape: Tape::default(), clock: Clock::default() })
+        Some(Self {
+            running,
+            player,
+            run,
+            level,
+            recipe,
+            tape: Tape::default(),
+            clock: Clock::default(),
+            pick,
+            logged: None,
+        })
     }
 
-    /// Returns whether it goes on.
-    pub fn ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> bool {
+    pub fn ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Wish {
         let was_over = self.running.ending().is_some();
-        let mut leaves = ui.input(|input| input.key_pressed(Key::Escape));
+        let mut leaves = ui.input(|input| input.key_pressed(Key::Escape) || input.viewport().close_requested());
         Panel::bottom("controls").frame(theme::panel_frame(ui)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.weak(self.running.controls());
@@ -54,13 +82,14 @@ impl Play {
         let is_touched = CentralPanel::no_frame().frame(backdrop).show(ui, |ui| self.running.play_ui(ui, blend)).inner;
         if is_running || is_touched && self.tape.0.is_empty() {
             self.advance(ui);
-        } else {
-            self.notice_ui(ui, actions);
+        } else if self.notice_ui(ui) {
+            return Wish::Next;
         }
         if !was_over && (self.running.ending().is_some() || leaves && !self.tape.0.is_empty()) {
-            actions.extend(self.logged().map(|play| Edit::LogPlay(play.into()).into()));
+            self.logged = self.to_log().map(Arc::new);
+            actions.extend(self.logged.clone().map(|play| Edit::LogPlay(play).into()));
         }
-        !leaves
+        if leaves { Wish::Leave } else { Wish::Stay }
     }
 
     fn advance(&mut self, ui: &Ui) {
@@ -74,7 +103,9 @@ impl Play {
         }
     }
 
-    fn notice_ui(&self, ui: &Ui, actions: &mut Vec<Action>) {
+    /// Returns whether its button was pressed.
+    fn notice_ui(&self, ui: &Ui) -> bool {
+        let mut goes_on = false;
         let area = Area::new(Id::unique("play notice")).anchor(Align2::CENTER_TOP, [0.0, 56.0]);
         area.interactable(self.running.ending().is_some()).show(ui.ctx(), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -95,15 +126,15 @@ impl Play {
                     ui.label(format!("{}: {}{unit}", metric.label, rounded(results[column])));
                 }
                 ui.label(theme::note(format!("Logged as {}.", self.player)));
-                let again = ui.add(widgets::primary_button(ui, None, "Play again (Enter)"));
-                if again.clicked() || ui.input(|input| input.key_pressed(Key::Enter)) {
-                    actions.push(Command::Play.into());
-                }
+                let label = if self.pick.is_some() { "Go on (Enter)" } else { "Play again (Enter)" };
+                goes_on = ui.add(widgets::primary_button(ui, None, label)).clicked()
+                    || ui.input(|input| input.key_pressed(Key::Enter));
             });
         });
+        goes_on
     }
 
-    fn logged(&self) -> Option<LoggedPlay> {
+    fn to_log(&self) -> Option<LoggedPlay> {
         let keys = self.recipe.schema().play.as_ref()?.columns.iter().map(|column| &column.key);
         Some(LoggedPlay {
             player: self.player.clone(),
@@ -112,6 +143,7 @@ impl Play {
             level: self.level.clone(),
             recipe: self.recipe.clone(),
             tape: self.tape.clone(),
+            pick: self.pick.clone(),
         })
     }
 }

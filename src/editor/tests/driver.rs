@@ -27,7 +27,7 @@ impl Editor {
             Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
         let mut app = App::new();
         // Every step of a test waits for the bots.
-        app.panels.effort = Effort { runs: 3, levels: 4 };
+        app.panels.effort = Effort { runs: 3, levels: 4, campaigns: 1 };
         let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
         editor

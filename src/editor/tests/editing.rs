@@ -83,10 +83,14 @@ fn a_range_pushes_the_value_and_bounds_the_rerolls() {
 }
 
 #[test]
-fn typed_values_stay_within_the_limits_and_a_fixed_value_survives_a_reroll() {
+fn a_typed_value_outside_the_limits_is_refused_by_name_and_a_fixed_value_survives_a_reroll() {
     let mut editor = Editor::start();
-    for (typed, expected) in [("NaN", "30"), ("100000", "512"), ("41", "41")] {
+    for (typed, expected) in [("NaN", "30"), ("100000", "30"), ("41", "41")] {
         editor.enter("Width value", typed);
+        assert_eq!(
+            editor.shows(&format!("Width value cannot be {typed}: it takes a whole number from 12 to 512")),
+            typed != expected
+        );
         assert_eq!(editor.param("width"), expected);
     }
     editor.click("Reroll");

@@ -1,5 +1,7 @@
 //! The editor as a designer uses it: widgets are found by their labels, and no display is needed.
 
+mod campaign;
+mod director;
 mod driver;
 mod editing;
 mod files;

@@ -67,7 +67,7 @@ fn a_play_is_replayed_paused_scrubbed_and_closed_by_an_edit() {
     let mut editor = playtest();
     editor.click("Whole recipe");
     editor.click("Time of explorer-expert");
-    assert!(editor.shows(&format!("Replay of explorer-expert, bot-played, seed {}, run 0", editor.level().seed())));
+    assert!(editor.shows("Replay of explorer-expert, bot-played, seed ") && !editor.has_unsaved_work());
     editor.click("Pause");
     editor.0.run();
     let scrubber = editor.0.get_by_label("Replay position").rect();
@@ -134,4 +134,9 @@ fn a_play_that_ends_says_how_and_can_be_played_again() {
         editor.press(Modifiers::NONE, Key::Enter);
     }
     assert_eq!(editor.project().plays.iter().map(|play| play.run).collect::<Vec<_>>(), [0, 1]);
+
+    editor.press(Modifiers::NONE, Key::Escape);
+    assert!(editor.shows("Plays of") && !editor.shows("(old rules)"));
+    editor.undo();
+    assert!(editor.project().plays.len() == 2 && editor.shows("(old rules)"), "undo takes the edit, and never a play");
 }

@@ -3,17 +3,21 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Bench, Preview};
+use crate::catalog::Plan;
 use crate::files::FORMAT;
 use crate::files::header::Header;
 use crate::files::recipe::{RecipeFields, WrittenRecipe};
 use crate::files::text::{Entries, Text, pretty_ron};
-use crate::recipe::{Error, Named, Problem};
+use crate::recipe::{Error, Named, Problem, find_name};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
 struct ProjectFile<R> {
     format: u64,
     recipes: R,
+    /// Under the names of their dungeon recipes.
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    campaigns: Named<Plan>,
 }
 
 pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
@@ -25,6 +29,12 @@ pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
         }
         benches.push(Bench::new(name.as_ref(), fields.resolve(text)?));
     }
+    for (name, plan) in file.campaigns.iter() {
+        let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
+        let place = find_name("recipe", name, benches.iter().map(|bench| bench.name.as_str())).map_err(in_campaign)?;
+        plan.admit().map_err(in_campaign)?;
+        benches[place].campaign = plan.clone().into();
+    }
     if benches.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
@@ -33,7 +43,9 @@ pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
 
 pub(super) fn write_recipes(benches: &[Bench]) -> String {
     let recipes: Named<_> = benches.iter().map(|bench| (&bench.name, WrittenRecipe::of(&bench.recipe))).collect();
-    pretty_ron(&ProjectFile { format: FORMAT, recipes }, WrittenRecipe::DEPTH + 2)
+    let planned = benches.iter().filter(|bench| *bench.campaign != Plan::default());
+    let campaigns = planned.map(|bench| (&bench.name, Plan::clone(&bench.campaign))).collect();
+    pretty_ron(&ProjectFile { format: FORMAT, recipes, campaigns }, WrittenRecipe::DEPTH + 2)
 }
 
 #[derive(Serialize, Deserialize)]

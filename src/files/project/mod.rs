@@ -7,12 +7,12 @@ mod store;
 
 use std::sync::Arc;
 
-pub(crate) use plays::LoggedPlay;
+pub(crate) use plays::{LoggedPlay, Pick};
 pub(crate) use shelf::Shelf;
 pub(crate) use store::{OnDisk, OpenedProject};
 pub(super) use store::{list_folder, load};
 
-use crate::catalog::{Kind, Level, LevelId, Recipe};
+use crate::catalog::{Campaign, Kind, Level, LevelId, Plan, Recipe};
 use crate::recipe::{Named, ParamValue};
 
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
@@ -31,6 +31,8 @@ pub(crate) struct Bench {
     pub name: String,
     pub recipe: Recipe,
     pub preview: Preview,
+    /// Of a dungeon recipe. Only one that differs from the default is saved.
+    pub campaign: Arc<Plan>,
 }
 
 /// Which level a bench shows.
@@ -53,7 +55,7 @@ pub(crate) enum Preview {
 
 impl Bench {
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
-        Self { name: name.into(), recipe, preview: Preview::Drawn { seed: 0 } }
+        Self { name: name.into(), recipe, preview: Preview::Drawn { seed: 0 }, campaign: Arc::default() }
     }
 
     /// A kind's default preset, under the kind's name.
@@ -80,7 +82,7 @@ impl Project {
     /// What a first start shows and `levelwright new` writes.
     pub fn sample() -> Self {
         let mut project = Self::blank();
-        project.benches[0].preview = Preview::Drawn { seed: 21 };
+        project.benches[0].preview = Preview::Drawn { seed: 257 };
         project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
         let guns = project.benches.iter().position(|bench| bench.recipe.kind() == Kind::Gun).unwrap_or_default();
         for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1), (guns, 1), (guns, 2)] {
@@ -109,6 +111,17 @@ impl Project {
     pub fn free_bench_name(&self, wanted: &str) -> String {
         let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
         names.take(self.benches.len() + 1).find(|name| self.find_bench(name).is_none()).unwrap_or_default()
+    }
+
+    /// The bench of the gun recipe that a plan names, or else the first.
+    pub fn guns_of(&self, plan: &Plan) -> Option<&Bench> {
+        let named = self.find_bench(&plan.guns).map(|place| &self.benches[place]);
+        named.into_iter().chain(&self.benches).find(|bench| bench.recipe.kind() == Kind::Gun)
+    }
+
+    pub fn campaign_of(&self, bench: &Bench) -> Campaign {
+        let guns = self.guns_of(&bench.campaign).map_or_else(|| Recipe::new(Kind::Gun), |guns| guns.recipe.clone());
+        Campaign { dungeons: bench.recipe.clone(), guns, plan: Plan::clone(&bench.campaign) }
     }
 
     pub fn find_bench(&self, name: &str) -> Option<usize> {

@@ -11,7 +11,11 @@ use crate::files::header::{Header, Holds};
 use crate::files::level::{Syntax, read_one};
 use crate::files::recipe::{RecipeFields, WrittenRecipe};
 use crate::files::text::{Text, pretty_ron};
-use crate::recipe::{Error, Named, PlayAbout, Tape};
+use crate::games::shooter::arena::Arena;
+use crate::games::shooter::director::Intensity;
+use crate::games::shooter::game::Game;
+use crate::games::shooter::gun::Gun;
+use crate::recipe::{Error, LevelContent, Named, PlayAbout, Tape, Turn};
 
 /// It holds its level and its rules, so it replays whatever has happened to the project since.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +26,20 @@ pub(crate) struct LoggedPlay {
     pub level: Arc<Level>,
     pub recipe: Recipe,
     pub tape: Tape,
+    /// For a play in a campaign.
+    pub pick: Option<Pick>,
+}
+
+/// What a person chose at a stage. The dungeon that they chose is the play's level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pick {
+    /// From 0.
+    pub stage: usize,
+    pub intended: Intensity,
+    pub offered_guns: Vec<Gun>,
+    /// A place among those.
+    pub gun: usize,
 }
 
 /// Its numbers are finite. With this, comparing two pointers to one play takes no time.
@@ -34,6 +52,8 @@ struct PlayFile<R, L> {
     player: String,
     run: u32,
     results: Named<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pick: Option<Pick>,
     recipe: R,
     level: L,
     tape: Tape,
@@ -43,6 +63,30 @@ impl LoggedPlay {
     /// Its results in the order of a kind's columns. One that it lacks is NaN.
     pub fn results_for(&self, about: &PlayAbout) -> Vec<f64> {
         about.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
+    }
+
+    /// Whether the person left before it ended.
+    pub fn was_left(&self) -> bool {
+        ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) == Some(&0.0))
+    }
+
+    /// The arena at the end of its tape.
+    pub fn replayed(&self) -> Option<Arena> {
+        let turn = Turn { seed: self.level.seed, run: self.run };
+        Some(Game::new(self.recipe.inputs()).ok()?.replay(self.level.content.as_dungeon()?, turn, &self.tape))
+    }
+
+    /// Says so if its tape does not give its results.
+    pub(in crate::files) fn fault(&self) -> Option<Error> {
+        let (about, replayed) = (self.recipe.schema().play.as_ref()?, self.replayed()?.report().to_vec());
+        let (key, _) = self
+            .results
+            .iter()
+            .find(|&(key, &result)| about.find_column(key).map(|column| replayed[column]) != Some(result))?;
+        Some(Error::invalid(format!(
+            "the play of level {} by {}: its tape does not give its `{key}`",
+            self.level.id, self.player
+        )))
     }
 
     pub(in crate::files) fn read(text: &Text) -> Result<Self, Error> {
@@ -58,15 +102,19 @@ impl LoggedPlay {
         if !file.results.values().iter().all(|result| result.is_finite()) {
             return Err(Error::invalid("every number in `results` must be finite"));
         }
-        let PlayFile { player, run, results, tape, .. } = file;
-        Ok(Self { player, run, results, level: level.into(), recipe, tape })
+        let PlayFile { player, run, results, tape, pick, .. } = file;
+        if let Some(Pick { offered_guns, gun, .. }) = &pick {
+            offered_guns.iter().try_for_each(|gun| gun.clone().admit().map(drop))?;
+            offered_guns.get(*gun).ok_or_else(|| Error::invalid("its `gun` is not among its `offered_guns`"))?;
+        }
+        Ok(Self { player, run, results, level: level.into(), recipe, tape, pick })
     }
 
     /// A line for each field, since nobody edits a play.
     pub(super) fn to_ron(&self) -> String {
-        let Self { player, run, results, level, recipe, tape } = self.clone();
+        let Self { player, run, results, level, recipe, tape, pick } = self.clone();
         let (recipe, level) = (WrittenRecipe::of(&recipe), level.to_file());
-        pretty_ron(&PlayFile { format: FORMAT, player, run, results, recipe, level, tape }, 1)
+        pretty_ron(&PlayFile { format: FORMAT, player, run, results, pick, recipe, level, tape }, 1)
     }
 
     /// Sorts plays in the same order however they were loaded.

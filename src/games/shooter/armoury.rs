@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::gun::Gun;
-use crate::recipe::{Affects, Key, Range, Row, Rows, Stream, Table, TableSchema, ToValues};
+use crate::recipe::{Affects, Hint, Key, Range, Row, Rows, Stream, Table, TableSchema, ToValues};
 
 const PLAYER_ROW: usize = 0;
 const ENEMY_ROW: usize = 1;
@@ -15,7 +15,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     help: "The ranges that guns are drawn from: the player's for each play, and one for each enemy. \
            A row that is named after a species arms that species.",
     rows: Rows::ShippedAndMore,
-    affects: Affects::Content,
+    affects: Affects::Content { from_row: ENEMY_ROW },
     reserved: &[],
     columns: TableSchema::columns_of(|source| Gun::read(source)),
     defaults: vec![
@@ -44,6 +44,23 @@ impl Rack {
         gun.finish();
         gun
     }
+}
+
+/// A sentence for each added row that is named after no species.
+pub(crate) fn unused_rows(guns: &Table, species: &Table) -> Vec<String> {
+    let names = || species.rows.iter().map(|row| row.name.as_str());
+    let unused = guns.rows[ENEMY_ROW + 1..]
+        .iter()
+        .filter(|row| names().all(|name| name.to_lowercase() != row.name.to_lowercase()));
+    unused
+        .map(|row| {
+            format!(
+                "the gun `{}` arms nobody, since no species has that name{}",
+                row.name,
+                Hint::new(&row.name, names())
+            )
+        })
+        .collect()
 }
 
 /// The one gun that the player gets, unless it is drawn for each play.

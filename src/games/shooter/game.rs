@@ -26,6 +26,33 @@ impl Game {
         Ok(Self { rules: Rules::new(inputs)?.into(), bots: bots.collect() })
     }
 
+    /// Changes with anything in the tables that bears on play. Only cells that differ from the shipped
+    /// ones count, so a column that a later release adds makes no director stale.
+    pub fn fingerprint(inputs: &Inputs) -> String {
+        let mut text = String::new();
+        for schema in Self::tables() {
+            for row in &inputs.table(schema).rows {
+                let cells = schema.columns.iter().zip(row.cells.iter().zip(schema.new_row(&row.name).cells));
+                let changed = cells.filter(|(column, (cell, shipped))| *cell != shipped && column.key != "icon");
+                text.extend([schema.key, ".", &row.name, ":"]);
+                text.extend(
+                    changed.map(|(column, (&cell, _))| format!("{}={};", column.key, column.write_range(cell))),
+                );
+            }
+        }
+        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
+    }
+
+    pub fn character(&self, bot: usize) -> Character {
+        self.bots[bot].1
+    }
+
+    pub fn replay(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Arena {
+        let mut arena = self.start(dungeon, turn);
+        tape.0.iter().for_each(|&input| arena.step(Input(input)));
+        arena
+    }
+
     pub fn start(&self, dungeon: &Dungeon, turn: Turn) -> Arena {
         Arena::new(dungeon, self.rules.clone(), turn)
     }

@@ -3,6 +3,7 @@
 pub(crate) mod arena;
 pub(crate) mod armoury;
 pub(crate) mod bots;
+pub(crate) mod director;
 pub(crate) mod dungeon;
 pub(crate) mod game;
 pub(crate) mod gun;

@@ -105,7 +105,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         row_noun: "species",
         help: "The enemies that a level can hold. Each enemy draws its stats from its species' ranges.",
         rows: Rows::AtLeastOne,
-        affects: Affects::Content,
+        affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Spawning::read(source), Stats::read(source))),
         defaults: SPECIES.into_iter().enumerate().map(row).collect(),

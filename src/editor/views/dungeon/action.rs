@@ -3,10 +3,11 @@
 use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
 
 use super::board::Board;
-use crate::editor::symbols::Symbol;
+use crate::editor::symbols::{Symbol, WHOLE_TEXTURE};
 use crate::editor::theme;
 use crate::files::picture::dungeon::{look, marks};
 use crate::files::picture::gun::bullet_colour;
+use crate::files::picture::{Palette, Rgb};
 use crate::games::shooter::BODY_RADIUS;
 use crate::games::shooter::arena::{ARMS_LENGTH, Arena, Body, Doing, Foe, Ground, LootKind, Side, Upgrade, centre_of};
 use crate::games::shooter::dungeon::{Dungeon, ObjectKind, Position};
@@ -56,6 +57,37 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     paint_player(board, arena, blend);
 }
 
+/// In a corner, for a dungeon that does not fit the window: a bot knows the floor plan, so a person must too.
+pub(super) fn paint_floor_plan(board: &Board, size: Vec2, arena: &Arena, tiles: TextureId) {
+    let (scale, palette) = (200.0 / size.max_elem(), board.colours.content);
+    let rect = Align2::RIGHT_TOP.anchor_size(board.painter.clip_rect().shrink(10.0).right_top(), size * scale);
+    board.painter.image(tiles, rect, WHOLE_TEXTURE, Color32::WHITE);
+    board.painter.rect_stroke(rect, 0, Stroke::new(1.0, board.colours.weak), egui::StrokeKind::Outside);
+    let point = |at: glam::Vec2| rect.min + vec2(at.x, at.y) * scale;
+    for loot in &arena.scenery.loot {
+        board.painter.circle_filled(
+            point(loot.at),
+            (scale * 0.5).clamp(0.6, 2.0),
+            theme::colour(look_of(loot.kind, palette).1),
+        );
+    }
+    board.painter.rect_filled(
+        Rect::from_center_size(point(arena.scenery.exit), Vec2::splat(7.0)),
+        1,
+        theme::colour(palette.goal),
+    );
+    board.painter.circle(point(arena.player.body.at), 3.5, board.colours.accent, Stroke::new(1.5, board.colours.text));
+}
+
+fn look_of(kind: LootKind, palette: &Palette) -> (Icon, Rgb) {
+    match kind {
+        LootKind::Health => look(&ObjectKind::Health, palette),
+        LootKind::Ammo => look(&ObjectKind::Ammo, palette),
+        LootKind::Chest => look(&ObjectKind::Chest, palette),
+        LootKind::Gems(_) => (Icon::Gem, palette.treasure),
+    }
+}
+
 fn is_flashing(arena: &Arena, body: &Body) -> bool {
     body.last_hit.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS)
 }
@@ -66,7 +98,12 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
         return;
     }
     let seen = board.to_screen.inverse() * board.painter.clip_rect();
-    let (map, shade) = (&arena.scenery.map, theme::colour(board.colours.content.void).gamma_multiply(0.55));
+    let (map, shade) =
+        (
+            &arena.scenery.map,
+            theme::colour(board.colours.content.void)
+                .gamma_multiply(if board.painter.ctx().theme() == egui::Theme::Dark { 0.55 } else { 0.9 }),
+        );
     let mut mesh = Mesh::default();
     for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(dungeon.tiles.height()) {
         for at in
@@ -102,12 +139,7 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
         }
     }
     for loot in &scenery.loot {
-        let (icon, colour) = match loot.kind {
-            LootKind::Health => look(&ObjectKind::Health, palette),
-            LootKind::Ammo => look(&ObjectKind::Ammo, palette),
-            LootKind::Chest => look(&ObjectKind::Chest, palette),
-            LootKind::Gems(_) => (Icon::Gem, palette.treasure),
-        };
+        let (icon, colour) = look_of(loot.kind, palette);
         paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, icon, theme::colour(colour));
         if loot.kind == LootKind::Chest && loot.at.distance(arena.player.body.at) < 2.0 * ARMS_LENGTH {
             paint_note(board, loot.at, &format!("{} gems", arena.sight().chest_price()));

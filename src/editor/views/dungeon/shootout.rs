@@ -84,6 +84,10 @@ impl Shootout {
         let draw = || tile_image(tiles, |_, tile| theme::colour(tile_colour(tile, board.colours.content)));
         let texture = self.texture.lock().unwrap_or_else(PoisonError::into_inner).get(ctx, ctx.theme(), draw);
         action::paint(board, self.dungeon(), &self.arena, texture, audience, blend);
+        let whole = board.to_screen * egui::Rect::from_min_size(egui::Pos2::ZERO, self.size());
+        if audience == Audience::Player && !board.painter.clip_rect().expand(1.0).contains_rect(whole) {
+            action::paint_floor_plan(board, self.size(), &self.arena, texture);
+        }
     }
 
     fn status_ui(&self, ui: &mut Ui) {
@@ -93,7 +97,11 @@ impl Shootout {
             let colour = theme::colour(colour);
             ui.add(Symbol::Content(icon).image(ui.ctx(), 15.0).tint(colour));
             if let Some(share) = share {
-                let bar = ProgressBar::new(share).desired_width(64.0).desired_height(7.0).fill(colour);
+                let bar = ProgressBar::new(share).desired_width(64.0).desired_height(7.0).fill(if share > 0.0 {
+                    colour
+                } else {
+                    egui::Color32::TRANSPARENT
+                });
                 ui.add(bar).accessible_name(format!("{} gauge", Icon::NAMES[icon as usize]));
             }
             widgets::caption_ui(ui, &text, width);

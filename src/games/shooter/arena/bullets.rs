@@ -16,7 +16,8 @@ pub(crate) enum Side {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Bullet {
-    pub id: u32,
+    /// The bullets of one volley share it.
+    pub volley: u32,
     pub side: Side,
     pub at: Vec2,
     /// A tick ago.
@@ -48,9 +49,9 @@ impl Bullets {
     pub(super) fn fire(&mut self, shooter: &mut Body, volley: Volley, stream: &mut Stream) {
         let Volley { gun, side, aim, power, age } = volley;
         let (at, rgb, damage) = (shooter.at, gun.rgb(), gun.damage as f32 * power);
+        self.fired = self.fired.wrapping_add(1);
         for flight in Flight::volley(gun, at, aim, || stream.signed()) {
-            self.fired = self.fired.wrapping_add(1);
-            self.flying.push(Bullet { id: self.fired, side, at, was_at: at, rgb, damage, flight, age: age - TICK });
+            self.flying.push(Bullet { volley: self.fired, side, at, was_at: at, rgb, damage, flight, age: age - TICK });
         }
         shooter.recoil(gun, aim);
     }

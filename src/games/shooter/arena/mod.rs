@@ -36,8 +36,8 @@ use super::dungeon::{Dungeon, Position};
 use super::{TICK, TICKS_PER_SECOND};
 use crate::recipe::{Key, Stream, Turn};
 
-/// Enemies further than this from the player wait, so that a huge dungeon plays as fast as a small
-/// one. It is more than anyone's vision.
+/// Enemies further than this from the player wait, which spares most of the work in a huge dungeon.
+/// It is more than anyone's vision.
 const WAKING_DISTANCE: f32 = 44.0;
 /// Nests pause while this many more enemies are alive than the dungeon began with.
 const MOST_SPAWNED: usize = 200;

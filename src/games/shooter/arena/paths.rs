@@ -25,17 +25,19 @@ const STEPS: [(IVec2, u32); 8] = [
 pub(crate) enum Walker {
     /// Keeps to open ground.
     Enemy,
-    /// Opens doors, and breaks what is in the way if that is quicker.
-    Player,
+    /// Opens doors, and breaks what is in the way at these extra costs.
+    /// Stepping on the exit would end the play, so no way leads through it.
+    Player { obstacle: u32, nest: u32, exit: Cell },
 }
 
 impl Walker {
     #[inline]
-    fn extra_cost(self, ground: Ground) -> Option<u32> {
+    fn extra_cost(self, cell: Cell, ground: Ground) -> Option<u32> {
         match (self, ground) {
-            (_, Ground::Open) | (Self::Player, Ground::ShutDoor) => Some(0),
-            (Self::Player, Ground::Obstacle) => Some(6 * STEP_COST),
-            (Self::Player, Ground::Nest) => Some(12 * STEP_COST),
+            (Self::Player { exit, .. }, _) if cell == exit => None,
+            (_, Ground::Open) | (Self::Player { .. }, Ground::ShutDoor) => Some(0),
+            (Self::Player { obstacle, .. }, Ground::Obstacle) => Some(obstacle),
+            (Self::Player { nest, .. }, Ground::Nest) => Some(nest),
             _ => None,
         }
     }
@@ -73,7 +75,7 @@ impl Paths {
             }
             for (step, step_cost) in STEPS {
                 let Some(next) = map.beside(cell, step) else { continue };
-                let Some(extra) = walker.extra_cost(map.ground(next)) else { continue };
+                let Some(extra) = walker.extra_cost(next, map.ground(next)) else { continue };
                 self.reach(next, cost + step_cost + extra, cell);
             }
         }

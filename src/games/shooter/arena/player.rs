@@ -10,11 +10,11 @@ use super::rules::{FASTEST_WALK, PlayerStats};
 use super::{Arena, Button, Ground, Input, LootKind, Outcome};
 use crate::games::shooter::gun::{Gun, Shot, Trigger, touch};
 use crate::games::shooter::{BODY_RADIUS, TICK};
-use crate::recipe::{Key, Stream};
+use crate::recipe::{Key, Range, Stream, Table, ToValues};
 
 /// For a strike and for a chest, in tiles from the player's centre.
 pub(crate) const ARMS_LENGTH: f32 = 1.1;
-const STRIKE_SECONDS: f32 = 0.4;
+pub(super) const STRIKE_SECONDS: f32 = 0.4;
 const PICKUP_DISTANCE: f32 = 0.8;
 const EXIT_DISTANCE: f32 = 0.5;
 
@@ -50,15 +50,17 @@ pub(crate) enum Upgrade {
 
 impl Player {
     pub(super) fn new(at: Vec2, gun: Gun, stats: &PlayerStats) -> Self {
+        let mut trigger = Trigger::loaded(&gun, stats.ammo);
+        trigger.reload_speed = stats.reload_speed.into();
         Self {
-            body: Body::new(at, stats.health, Trigger::loaded(&gun, stats.ammo)),
+            body: Body::new(at, stats.health, trigger),
             gun: gun.into(),
-            gems: 0,
+            gems: stats.gems,
             speed: stats.move_speed,
             input: Input::default(),
             last_strike: None,
             last_upgrade: None,
-            power: 1.0,
+            power: stats.power,
             roll: Roll::Ready,
         }
     }
@@ -93,8 +95,8 @@ impl Player {
     fn upgrade(&mut self, upgrade: Upgrade, share: f32, stats: &PlayerStats) {
         match upgrade {
             Upgrade::MoveSpeed => self.speed = (self.speed + stats.move_speed * share).min(FASTEST_WALK),
-            Upgrade::ReloadSpeed => self.body.trigger.reload_speed += f64::from(share),
-            Upgrade::Damage => self.power += share,
+            Upgrade::ReloadSpeed => self.body.trigger.reload_speed += f64::from(stats.reload_speed * share),
+            Upgrade::Damage => self.power += stats.power * share,
             Upgrade::Health => {
                 self.body.full_health += stats.health * share;
                 self.body.heal(stats.health * share);
@@ -104,6 +106,17 @@ impl Player {
 }
 
 impl Arena {
+    /// The player's table for the next stage of a campaign: upgrades and gems carry over.
+    pub fn carry_over(&self, table: &Table) -> Table {
+        let Player { body, gems, speed, power, .. } = self.player.clone();
+        let (health, reload_speed) = (body.full_health, body.trigger.reload_speed as f32);
+        let stats = PlayerStats { health, move_speed: speed, power, reload_speed, gems, ..self.rules.player.clone() };
+        let mut table = table.clone();
+        let cells = stats.to_values().into_iter().zip(&table.schema.columns);
+        table.rows[0].cells = cells.map(|(value, column)| Range::only(column.domain.limits().clamp(value))).collect();
+        table
+    }
+
     pub(super) fn move_player(&mut self, input: Input) {
         self.tally.movement_keys += input.movement_keys_pressed_since(self.player.input);
         self.player.input = input;
@@ -157,12 +170,14 @@ impl Arena {
         self.tally.trigger_pulls += 1;
         let (from, damage) = (self.player.body.at, self.rules.player.strike_damage * self.player.power);
         let to = from + aim * ARMS_LENGTH;
+        let stop = self.scenery.map.cast(from, to);
+        let touches =
+            |body: &Body| touch(from, to, body.at).filter(|&share| stop.is_none_or(|stop| share < stop.share));
         // What is in the way comes first, so that a crowd cannot keep the player from breaking out.
-        match self.scenery.map.cast(from, to) {
-            Some(stop) => self.scenery.batter(stop.cell, damage, &self.rules.arena),
-            None => {
-                self.first_foe(|body| touch(from, to, body.at)).into_iter().for_each(|foe| self.hurt_foe(foe, damage))
-            }
+        match (stop.filter(|stop| self.scenery.map.ground(stop.cell).is_breakable()), self.first_foe(touches)) {
+            (Some(stop), _) => self.scenery.batter(stop.cell, damage, &self.rules.arena),
+            (None, Some(foe)) => self.hurt_foe(foe, damage),
+            (None, None) => {}
         }
     }
 

@@ -40,6 +40,10 @@ fn rounds(label: &'static str, default: i32) -> Declaration {
     Declaration::whole(label, 0, 100_000).unit("rounds").at(default).track_to(300).constant()
 }
 
+fn multiplier(label: &'static str) -> Declaration {
+    Declaration::real(label, 0.1, 100).unit("times").at(1).track_to(3).constant()
+}
+
 fn seconds(label: &'static str, least: f64, most: f64, default: f64) -> Declaration {
     Declaration::real(label, least, most).unit("s").at(default).constant()
 }
@@ -56,6 +60,12 @@ parameters! {
         ammo: u32 = rounds("Ammo", 90),
         /// The most spare rounds that ammo packs fill up to.
         max_ammo: u32 = rounds("Most ammo", 200),
+        /// Multiplies the damage of the player's bullets and strikes.
+        power: f32 = multiplier("Power"),
+        /// Divides the reload delay of the player's gun.
+        reload_speed: f32 = multiplier("Reload speed"),
+        /// Gems at the start.
+        gems: u32 = Declaration::whole("Gems", 0, 100_000).at(0).track_to(50).constant(),
         /// The damage of a blow at arm's length. It needs no ammo, so no obstacle is a trap.
         strike_damage: f32 = amount("Strike damage", 1, 8),
         /// Whether the player can roll, and is not hit while rolling. Bots then use it.

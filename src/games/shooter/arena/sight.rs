@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use super::player::STRIKE_SECONDS;
 use super::rules::PlayerStats;
-use super::{Arena, Player, Scenery, Side};
+use super::{Arena, Player, STEP_COST, Scenery, Side, Walker};
 use crate::games::shooter::TICK;
 
 #[derive(Clone, Copy)]
@@ -12,6 +13,7 @@ pub(crate) struct Sight<'a>(&'a Arena);
 /// An enemy or a bullet, as far as it can be seen.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Glimpse {
+    /// Of the enemy, or of the bullet's volley.
     pub id: u32,
     pub at: Vec2,
     pub velocity: Vec2,
@@ -35,6 +37,20 @@ impl<'a> Sight<'a> {
     /// The floor plan, with what lies and stands on it.
     pub fn scenery(self) -> &'a Scenery {
         &self.0.scenery
+    }
+
+    /// How this player gets about: a way through something costs the time that breaking it takes.
+    pub fn walker(self) -> Walker {
+        let cost = |health: f32| {
+            let seconds = (health / self.stats().strike_damage).ceil() * STRIKE_SECONDS;
+            (seconds * self.player().speed + 2.0).min(2000.0) as u32 * STEP_COST
+        };
+        let exit = self.scenery().map.cell_at(self.scenery().exit);
+        Walker::Player {
+            exit,
+            obstacle: cost(self.0.rules.arena.obstacle_health),
+            nest: cost(self.0.rules.arena.nest_health),
+        }
     }
 
     pub fn tick(self) -> u32 {
@@ -64,7 +80,7 @@ impl<'a> Sight<'a> {
         let at = self.player().body.at;
         let hostile = self.0.bullets.flying.iter().filter(|bullet| bullet.side == Side::Enemies);
         let glimpses = hostile.map(|bullet| Glimpse {
-            id: bullet.id,
+            id: bullet.volley,
             at: bullet.at,
             velocity: (bullet.at - bullet.was_at) / TICK,
         });

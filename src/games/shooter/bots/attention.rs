@@ -2,7 +2,7 @@
 
 use crate::games::shooter::arena::Glimpse;
 
-/// Nobody follows more things at once than this.
+/// Nobody follows more enemies or volleys at once than this.
 const MOST_FOLLOWED: usize = 40;
 /// A thing that is out of sight for longer is new again when it comes back.
 const MEMORY_TICKS: u32 = 30;
@@ -19,11 +19,16 @@ pub(super) struct Followed {
 impl Attention {
     pub fn look(&mut self, seen: impl Iterator<Item = Glimpse>, tick: u32) {
         self.0.retain(|followed| tick - followed.last_seen <= MEMORY_TICKS);
-        let known = self.0.len();
         for glimpse in seen {
-            if let Some(followed) = self.0[..known].iter_mut().find(|followed| followed.glimpse.id == glimpse.id) {
+            if let Some(followed) = self.0.iter_mut().find(|followed| followed.glimpse.id == glimpse.id) {
                 (followed.glimpse, followed.last_seen) = (glimpse, tick);
-            } else if self.0.len() < MOST_FOLLOWED {
+                continue;
+            }
+            if self.0.len() == MOST_FOLLOWED {
+                let newest = self.0.iter().map(|followed| followed.last_seen).filter(|&seen| seen < tick).max();
+                self.0.retain(|followed| Some(followed.last_seen) >= newest);
+            }
+            if self.0.len() < MOST_FOLLOWED {
                 self.0.push(Followed { glimpse, first_seen: tick, last_seen: tick });
             }
         }

@@ -27,7 +27,8 @@ pub(super) fn dodge(sight: Sight, bullets: &[Glimpse], wanted: Vec2) -> Dodge {
             let seconds = (-offset.dot(closing) / closing.length_squared().max(1e-6)).clamp(0.0, horizon);
             (1.0 - (offset + closing * seconds).length() / BERTH).max(0.0) * (1.5 - seconds / LOOKAHEAD_SECONDS)
         };
-        bullets.iter().map(of).sum()
+        // A volley is as bad as its nearest bullet, however many it has.
+        bullets.chunk_by(|a, b| a.id == b.id).map(|volley| volley.iter().map(of).fold(0.0, f32::max)).sum()
     };
     // Walls can stop a sidestep short.
     let velocity = |heading: Vec2| (sight.scenery().map.slide(at, heading * speed * ROLL_SECONDS) - at) / ROLL_SECONDS;

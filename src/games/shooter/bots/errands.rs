@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::table::Style;
 use crate::games::shooter::TICKS_PER_SECOND;
-use crate::games::shooter::arena::{Cell, Ground, LootKind, Paths, Route, STEP_COST, Sight, Walker};
+use crate::games::shooter::arena::{Cell, Ground, LootKind, Paths, Route, STEP_COST, Sight};
 
 /// A tour has a spot to look at in each square of this many tiles.
 const SPOT_SPACING: f32 = 4.0;
@@ -33,7 +33,7 @@ impl Errands {
     pub fn new(style: Style, sight: Sight) -> Self {
         let map = &sight.scenery().map;
         let mut from_exit = Paths::default();
-        from_exit.search(map, Walker::Player, map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
+        from_exit.search(map, sight.walker(), map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
         let is_spot =
             |&cell: &Cell| style != Style::Rusher && map.ground(cell) == Ground::Open && from_exit.cost(cell).is_some();
         let mut spots: Vec<Cell> = map.cells().filter(is_spot).collect();
@@ -63,7 +63,8 @@ impl Errands {
 
     /// Whether it can still reach the exit in time, but only if it stops dodging.
     pub fn is_in_a_hurry(&self, sight: Sight) -> bool {
-        self.is_late && (0.8 * self.walk_seconds(sight)..1.5 * self.walk_seconds(sight) + 5.0).contains(&sight.seconds_left())
+        self.is_late
+            && (0.8 * self.walk_seconds(sight)..1.5 * self.walk_seconds(sight) + 5.0).contains(&sight.seconds_left())
     }
 
     fn walk_seconds(&self, sight: Sight) -> f32 {
@@ -99,7 +100,7 @@ impl Errands {
         let most_cells = if is_touring { TOUR_CELLS } else { DETOUR_CELLS };
         let has_errands = !(self.wanted.is_empty() && spots.is_empty());
         let errand =
-            has_errands.then(|| self.paths.search(&sight.scenery().map, Walker::Player, here, most_cells, is_goal));
+            has_errands.then(|| self.paths.search(&sight.scenery().map, sight.walker(), here, most_cells, is_goal));
         self.route = match errand.flatten() {
             Some(goal) => self.paths.route_to(goal),
             None if self.from_exit.cost(here).is_some() => Route::through(self.from_exit.way_back(here).take(16)),

@@ -10,8 +10,7 @@ use glam::Vec2;
 
 use self::attention::Attention;
 use self::errands::Errands;
-use self::table::Style;
-pub(crate) use self::table::{Character, TABLE};
+pub(crate) use self::table::{Character, Style, TABLE};
 use super::TICK;
 use super::arena::{ARMS_LENGTH, Button, Glimpse, Input, LootKind, Sight, ticks_in};
 use super::gun::Gun;
@@ -77,7 +76,13 @@ impl Bot {
         let wanted = match target.filter(|foe| is_patient && self.stands_to_fight(sight, at.distance(foe.at), reach)) {
             Some(foe) => {
                 self.errands.quarry = Some(foe.at);
-                self.footwork(foe.at - at, reach, tick)
+                let heading = self.footwork(foe.at - at, reach, tick);
+                // It does not mean to leave in the middle of a fight.
+                if (at + heading * 0.5).distance(scenery.exit) < 0.9 {
+                    (at - scenery.exit).normalize_or_zero()
+                } else {
+                    heading
+                }
             }
             None => self.errands.next_cell(sight).map_or(Vec2::ZERO, |next| {
                 let way = scenery.map.centre(next) - at;
@@ -139,11 +144,14 @@ impl Bot {
         if self.errands.is_in_a_hurry(sight) {
             return input.walking(wanted);
         }
-        self.bullets.look(sight.incoming(), tick);
-        let noticed = self.bullets.noticed(tick, ticks_in(reaction_time));
-        let feared = noticed.filter(|bullet| self.nerve.nth(bullet.first_seen as usize).chance(dodging));
         self.threats.clear();
-        self.threats.extend(feared.map(|bullet| bullet.glimpse));
+        self.threats.extend(sight.incoming());
+        self.bullets.look(self.threats.iter().copied(), tick);
+        self.threats.retain(|bullet| {
+            let volley =
+                self.bullets.noticed(tick, ticks_in(reaction_time)).find(|volley| volley.glimpse.id == bullet.id);
+            volley.is_some_and(|volley| self.nerve.nth(volley.first_seen as usize).chance(dodging))
+        });
         let dodge = dodge::dodge(sight, &self.threats, wanted);
         input.walking(dodge.heading).with(Button::Roll, dodge.needs_roll && player.can_roll(sight.stats()))
     }

@@ -22,6 +22,8 @@ metrics! {
         dead_ends: ("Dead ends", "rooms"),
         /// Enemies at the start.
         enemies: ("Enemies", "enemies"),
+        /// Each enemy's health times its damage a second, with the difficulty, summed and divided by 1,000.
+        enemy_threat: ("Enemy threat", "points"),
         /// Pieces of destructible cover.
         obstacles: ("Obstacles", "objects"),
         /// Upgrade chests.
@@ -59,6 +61,9 @@ impl Measures {
             dungeon.objects.iter().filter(|object| is_counted(&object.kind)).count() as f64
         };
         let rooms = Rooms::of(&dungeon.tiles);
+        let threats =
+            dungeon.enemies.iter().map(|enemy| enemy.stats.health * enemy.gun.damage * enemy.gun.bullets_per_second());
+        let threat = threats.fold(0.0, |sum, threat| sum + threat);
         Self {
             floor_percent: percent(floor),
             path_length: Wave::new(walkable, dungeon.entrance).spread_until(dungeon.exit).unwrap_or(0) as f64,
@@ -67,6 +72,7 @@ impl Measures {
             loops: rooms.loops() as f64,
             dead_ends: rooms.dead_ends() as f64,
             enemies: dungeon.enemies.len() as f64,
+            enemy_threat: (threat * dungeon.difficulty * dungeon.difficulty).round() / 1000.0,
             obstacles: count(|kind| matches!(kind, ObjectKind::Obstacle)),
             chests: count(|kind| matches!(kind, ObjectKind::Chest)),
             buffs: count(|kind| matches!(kind, ObjectKind::Health | ObjectKind::Ammo)),

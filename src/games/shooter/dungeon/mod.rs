@@ -16,6 +16,7 @@ mod wave;
 pub use content::{Dungeon, Enemy, Object, ObjectKind};
 pub(crate) use layout::{Milestone, Snapshot};
 pub(crate) use metrics::Rooms;
+pub(crate) use params::DIFFICULTIES;
 pub use tiles::{Position, Tile, Tiles};
 pub(crate) use walk::Walk;
 
@@ -23,6 +24,7 @@ use self::metrics::Measures;
 use self::own_objects::OwnKind;
 use self::params::Params;
 use super::game::Game;
+use super::{armoury, species};
 use crate::recipe::{
     About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value,
 };
@@ -48,6 +50,7 @@ impl Generator for DungeonGenerator {
         plot_sample: 1000,
         map_axes: ["floor_percent", "path_length"],
         merits: &[],
+        is_directed: true,
     };
     type Params = Params;
     type Content = Dungeon;
@@ -78,6 +81,10 @@ impl Generator for DungeonGenerator {
         let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
         metrics.extend(self.own_kinds.iter().map(count));
         metrics
+    }
+
+    fn advice(inputs: &Inputs) -> Vec<String> {
+        armoury::unused_rows(inputs.table(&armoury::TABLE), inputs.table(&species::TABLE))
     }
 
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {

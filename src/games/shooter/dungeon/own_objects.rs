@@ -25,7 +25,7 @@ pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     row_noun: "object kind",
     help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.",
     rows: Rows::AnyNumber,
-    affects: Affects::Content,
+    affects: Affects::Content { from_row: 0 },
     reserved: ObjectKind::BUILT_IN_NAMES,
     columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
     defaults: Vec::new(),

@@ -5,7 +5,7 @@ use super::tiles::Tiles;
 use crate::recipe::{Declaration, Range, Scope, Source, Span, choices, parameters};
 
 const MOST_STEPS: usize = 8;
-pub(super) const DIFFICULTIES: Span = Span::new(0.1, 10.0);
+pub(crate) const DIFFICULTIES: Span = Span::new(0.1, 10.0);
 
 pub(crate) struct Params {
     pub grid: Grid,

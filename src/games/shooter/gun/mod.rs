@@ -47,6 +47,7 @@ impl Generator for GunGenerator {
         plot_sample: 1000,
         map_axes: ["effective_dps_near", "effective_dps_far"],
         merits: &["effective_dps_near", "effective_dps_mid", "effective_dps_far"],
+        is_directed: false,
     };
     type Params = Gun;
     type Content = Gun;

@@ -59,13 +59,17 @@ impl Measures {
             hit_rate_near: near.hit_rate,
             hit_rate_mid: mid.hit_rate,
             hit_rate_far: far.hit_rate,
-            // Rounded, so that guns which are equal on paper are not told apart by a last bit.
-            dps: (gun.damage * gun.bullets_per_second() * 1e9).round() / 1e9,
+            dps: tidy(gun.damage * gun.bullets_per_second()),
             damage: gun.damage,
             bullets_per_second: gun.bullets_per_second(),
             first_second_damage: first_volleys as f64 * f64::from(gun.bullets_per_shot) * gun.damage,
         }
     }
+}
+
+/// So that guns which were balanced to be equal are not told apart by a last bit.
+fn tidy(dps: f64) -> f64 {
+    (dps * 1e9).round() / 1e9
 }
 
 /// A gun's figures at one distance.
@@ -86,7 +90,7 @@ impl Trial {
         Self {
             distance,
             hit_rate,
-            effective_dps: gun.damage * gun.bullets_per_second() * hit_rate,
+            effective_dps: tidy(gun.damage * gun.bullets_per_second() * hit_rate),
             seconds_to_kill: seconds.min(LONGEST_KILL_SECONDS),
         }
     }

@@ -12,8 +12,7 @@ fn a_replay_ends_in_the_same_state_as_its_play() {
         let (level, turn, bot) = (recipe.generate(seed).unwrap(), Turn { seed, run: 3 }, seed as usize % 9);
         let dungeon = level.content().as_dungeon().unwrap();
         let played = game.run(dungeon, bot, turn, &cancel, |_, _| {});
-        let mut replayed = game.start(dungeon, turn);
-        game.record(dungeon, bot, turn, &cancel).0.into_iter().for_each(|input| replayed.step(Input(input)));
+        let replayed = game.replay(dungeon, turn, &game.record(dungeon, bot, turn, &cancel));
         let state =
             |arena: Arena| (arena.report(), arena.outcome, arena.player, arena.foes, arena.bullets, arena.scenery);
         assert!(played.outcome.is_some() && state(played) == state(replayed), "seed {seed}");
@@ -92,4 +91,32 @@ fn every_bot_finds_the_exit_of_every_preset_when_nothing_shoots_at_any_speed() {
             }
         }
     }
+}
+
+#[test]
+fn splitting_a_volley_into_pellets_that_fly_together_changes_nothing_for_a_bot() {
+    let [whole, pellets] = [1, 24].map(|bullets| {
+        let recipe = recipe(&format!("guns.enemy.spread=0 guns.enemy.star=off guns.enemy.bullets_per_shot={bullets}"));
+        let play = |seed| recipe.play(&recipe.generate(seed).unwrap(), 5, 0, &Cancel::default()).unwrap().results[0];
+        (0..60).map(play).sum::<f64>()
+    });
+    assert!((whole - pellets).abs() <= 5.0, "{whole} against {pellets} of 60 completed");
+}
+
+#[test]
+fn a_bot_goes_round_an_obstacle_that_would_take_longer_to_break() {
+    let pulls = ["1", "100000"].map(|health| {
+        let recipe = recipe(&format!("arena.obstacle_health={health}"));
+        let dungeon = dungeon(&["@o>", ".#.", ".#.", ".#.", ".#.", ".#.", "..."], &recipe, 0);
+        let end = Game::new(recipe.inputs()).unwrap().run(
+            &dungeon,
+            2,
+            Turn { seed: 0, run: 0 },
+            &Cancel::default(),
+            |_, _| {},
+        );
+        assert_eq!(end.outcome, Some(Outcome::Completed));
+        end.tally.trigger_pulls
+    });
+    assert!(pulls[0] > 0 && pulls[1] == 0, "{pulls:?}");
 }

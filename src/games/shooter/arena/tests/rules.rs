@@ -113,3 +113,11 @@ fn a_roll_needs_the_players_table_and_lets_bullets_pass() {
     });
     assert!(damage[0] > 0.0 && damage[1] == 0.0, "{damage:?}");
 }
+
+#[test]
+fn a_strike_hits_an_enemy_that_stands_against_a_wall() {
+    let mut arena = corridor(">@e#", &format!("{DUMMY} species.dive_bomber.health=100"));
+    hold(&mut arena, &[Right], 0.2);
+    hold(&mut arena, &[Button::Strike], 0.1);
+    assert_eq!(arena.foes[0].body.health, 92.0);
+}

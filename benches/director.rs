@@ -1,0 +1,36 @@
+//! How long a director takes to train.
+//!
+//! Run with `cargo bench --features internals --bench director`.
+
+use std::time::Instant;
+
+use levelwright::{Recipe, internals};
+
+fn median_ms(threads: usize, work: impl Fn() + Sync) -> f64 {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads can be started");
+    let mut times = [(); 7].map(|()| {
+        let started = Instant::now();
+        pool.install(&work);
+        started.elapsed().as_secs_f64() * 1000.0
+    });
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+fn main() -> Result<(), levelwright::Error> {
+    let recipe = Recipe::preset("dungeon")?;
+    let played = median_ms(2, || assert!(internals::play_and_train(&recipe, 289).is_ok()));
+    println!("289 levels played once by each of nine bots, and a director trained, on two threads: {played:.0} ms");
+
+    // Noisy classes, so that the tree grows deep before it is pruned.
+    let noise = |row: u64, column: u64| {
+        (xxhash_rust::xxh3::xxh3_64(&(row * 16 + column).to_le_bytes()) >> 40) as f32 / (1 << 24) as f32
+    };
+    let columns: Vec<Vec<f32>> = (0..14).map(|column| (0..10_000).map(|row| noise(row, column)).collect()).collect();
+    let labels: Vec<u8> = (0..10_000).map(|row| (noise(row, 0) + noise(row, 1) + noise(row, 15)) as u8).collect();
+    println!(
+        "a tree on 10,000 x 14, binning included, on one thread: {:.1} ms",
+        median_ms(1, || internals::fit_tree(&columns, &labels))
+    );
+    Ok(())
+}

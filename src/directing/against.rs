@@ -1,0 +1,83 @@
+//! Bots against people, level by level: how far the bots can be trusted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::columns::Roles;
+use super::training::is_bot;
+use super::{Choices, KnownLevels};
+use crate::catalog::{Level, LevelId, Recipe};
+use crate::explore::play_round;
+use crate::files::sheet::Sheet;
+use crate::learn::stats::{Summary, correlation};
+use crate::recipe::{Cancel, Error};
+
+const MOST_LEVELS: usize = 300;
+const RUNS: u32 = 2;
+
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Against {
+    pub column: String,
+    /// Pearson's, over the levels.
+    pub correlation: Option<f64>,
+    pub levels: Vec<BothPlayed>,
+}
+
+/// The mean of the column for each.
+#[derive(Clone, Serialize)]
+pub(crate) struct BothPlayed {
+    pub id: LevelId,
+    pub bots: f64,
+    pub people: f64,
+    #[serde(skip)]
+    pub level: Arc<Level>,
+}
+
+/// Lets the bots play the levels that people played in `sheet`. A level is found by its id among the
+/// known ones, or else by its seed, if the recipe still draws that very level from it.
+pub(crate) fn against_people(
+    sheet: &Sheet,
+    choices: &Choices,
+    known: &KnownLevels,
+    recipe: &Recipe,
+    cancel: &Cancel,
+) -> Result<Against, Error> {
+    let (roles, about) = (Roles::find(sheet, choices)?, recipe.schema().played()?);
+    let (key, seed_column) = (&sheet.keys[roles.target], sheet.find("seed").ok());
+    let (Some(id_column), Some(column)) = (roles.level, about.find_column(key)) else { return Ok(Against::default()) };
+    let mut people: BTreeMap<String, (Option<u32>, Vec<f64>)> = BTreeMap::new();
+    sheet.for_each_row(|row| {
+        let id = row.text(id_column).to_lowercase();
+        let has_room = people.len() < MOST_LEVELS || people.contains_key(&id) || known.get(&id).is_some();
+        if let Ok(score) = roles.score(&row, sheet)?
+            && has_room
+            && !roles.player.is_some_and(|column| is_bot(row.text(column), &about.bots))
+        {
+            let seed = seed_column.and_then(|column| row.text(column).parse().ok());
+            people.entry(id).or_insert((seed, Vec::new())).1.push(score);
+        }
+        Ok(())
+    })?;
+
+    let keeps_failed = choices.includes_failed || ["completed", "died"].contains(&key.as_str());
+    let both = |(id, (seed, scores)): (String, (Option<u32>, Vec<f64>))| {
+        let drawn = || recipe.roll(seed?, cancel).level.ok().filter(|level| level.id.to_string() == id).map(Arc::new);
+        let level = known.get(&id).cloned().or_else(drawn)?;
+        let plays = (0..RUNS)
+            .flat_map(|run| play_round(recipe, &level, &about.every_bot(), run, cancel))
+            .map(|play| play.played.results);
+        let bots =
+            Summary::of(plays.filter(|results| keeps_failed || results[0] == 1.0).map(|results| results[column]))
+                .mean()?;
+        Some(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level })
+    };
+    let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect();
+    Ok(Against {
+        column: key.clone(),
+        correlation: correlation(levels.iter().map(|level| [level.bots, level.people])),
+        levels,
+    })
+}

@@ -1,0 +1,16 @@
+//! The work round the director that both fronts share: gathering plays, training on a sheet of them,
+//! holding bots against people, and playing campaigns through.
+
+mod against;
+mod columns;
+mod plays;
+mod preference;
+mod runs;
+mod training;
+
+pub(crate) use against::{Against, against_people};
+pub(crate) use columns::{Choices, KnownLevels, default_inputs};
+pub(crate) use plays::{sheet_of_bot_plays, sheet_of_logged_plays};
+pub(crate) use preference::{Choice, Preference, Preferences};
+pub(crate) use runs::{Runs, StagePlay, carried_over, equipped, play_through};
+pub(crate) use training::{Origin, Trained, train};

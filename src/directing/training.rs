@@ -1,0 +1,86 @@
+//! Training a director on a sheet of plays, and saying what was left out.
+
+use super::columns::{LeftOut, read_plays};
+use super::{Choices, KnownLevels};
+use crate::catalog::Recipe;
+use crate::files::sheet::Sheet;
+use crate::games::shooter::bots::Style;
+use crate::games::shooter::director::{Director, PlayedBy};
+use crate::games::shooter::game::Game;
+use crate::recipe::{Cancel, Error, Problem};
+
+/// Where a sheet's plays came from.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin<'a> {
+    /// They were played here under this recipe, which has this name.
+    Played { by: PlayedBy, recipe: &'a Recipe, name: &'a str },
+    /// A player counts as a bot by its name: one of these, or one that starts with a style.
+    Imported { bots: &'a [String] },
+}
+
+#[derive(Clone)]
+pub(crate) struct Trained {
+    pub director: Director,
+    pub rows_left_out: usize,
+    /// What the designer should know, each as a sentence.
+    pub notes: Vec<String>,
+}
+
+pub(super) fn is_bot(player: &str, bots: &[String]) -> bool {
+    let style = player.split_once('-').map_or("", |(style, _)| style);
+    bots.iter().any(|bot| bot.eq_ignore_ascii_case(player))
+        || Style::NAMES.iter().any(|name| name.eq_ignore_ascii_case(style))
+}
+
+pub(crate) fn train(
+    sheet: &Sheet,
+    choices: &Choices,
+    known: &KnownLevels,
+    origin: Origin,
+    cancel: &Cancel,
+) -> Result<Trained, Error> {
+    let (mut data, mut omissions) = read_plays(sheet, choices, known, cancel)?;
+    omissions.extend(
+        Some(data.drop_rare_players()).filter(|&rows| rows > 0).map(|rows| (LeftOut::RarePlayer, (rows, None))),
+    );
+    let describe = |(cause, &(rows, first)): (&LeftOut, &(usize, Option<usize>))| {
+        let cause = match cause {
+            LeftOut::Failed => "the play was not completed".to_owned(),
+            LeftOut::Empty(key) => format!("`{key}` is empty"),
+            LeftOut::UnknownLevel => "the level is not one that the project has kept".to_owned(),
+            LeftOut::RarePlayer => "the player has under three plays, and so no thirds".to_owned(),
+        };
+        let first = first.map(|row| format!(", first in row {row}")).unwrap_or_default();
+        format!("{rows} {} left out because {cause}{first}", if rows == 1 { "row was" } else { "rows were" })
+    };
+    let mut notes: Vec<String> = omissions.iter().map(describe).collect();
+    if let Some(shortage) = data.shortage() {
+        return Err(sheet.error(Problem::Invalid([vec![shortage], notes].concat().join("; "))));
+    }
+    notes.extend(
+        data.drop_constant_inputs().into_iter().map(|key| format!("the column `{key}` is constant, so it is not used")),
+    );
+    if choices.player_key(sheet).is_none() {
+        notes.push("there is no `player` column, so all the plays count as one player's".to_owned());
+    }
+
+    let played_by = match origin {
+        Origin::Played { by, .. } => by,
+        Origin::Imported { bots } => {
+            match data.players().iter().partition::<Vec<&str>, _>(|player| is_bot(player, bots)) {
+                (bots, _) if bots.is_empty() => PlayedBy::People,
+                (_, people) if people.is_empty() => PlayedBy::Bots,
+                _ => PlayedBy::Both,
+            }
+        }
+    };
+    let mut model = data.train(choices.learner, played_by, cancel).map_err(|problem| sheet.error(problem))?;
+    if let Origin::Played { recipe, name, .. } = origin {
+        (model.source.recipe, model.source.rules) = (name.to_owned(), Game::fingerprint(recipe.inputs()));
+    }
+    if model.quality.accuracy() < model.quality.baseline() + 0.03 {
+        notes.push("it does hardly better than always naming the commonest intensity, so do not trust it".to_owned());
+    }
+    let rows_left_out = omissions.values().map(|(rows, _)| rows).sum();
+    Ok(Trained { director: Director(model.into()), rows_left_out, notes })
+}

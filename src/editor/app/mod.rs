@@ -1,0 +1,285 @@
+//! The editor's state, and the layout of its window.
+
+mod perform;
+
+use std::collections::HashMap;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui, ViewportCommand};
+
+use super::campaign::{CampaignPage, Run};
+use super::command::{self, Command};
+use super::director::DirectorPage;
+use super::document::Document;
+use super::edit::Edit;
+use super::filing::Filing;
+use super::live::{Live, OnScreen};
+use super::notices::Notices;
+use super::palette::{self, Palette};
+use super::playtest::Tester;
+use super::plots::{self, Sampler};
+use super::scene::{Action, Page, Scene};
+use super::stage::{Play, Replay, Wish};
+use super::tabs::{Panels, Tab};
+use super::task::Task;
+use super::thumbnails::Thumbnails;
+use super::views::{Overlay, Views};
+use super::{params, table_editor, theme, toolbar, top_bar};
+use crate::catalog::{DEFAULT_POOL, Kind, Level};
+use crate::files::project::{Bench, Project};
+use crate::games::shooter::director::Intensity;
+use crate::recipe::Error;
+
+pub(super) struct App {
+    pub document: Document,
+    live: Live,
+    sampler: Sampler,
+    tester: Tester,
+    thumbnails: Thumbnails,
+    filing: Filing,
+    notices: Notices,
+    views: Views,
+    overlays: Vec<Overlay>,
+    tabs: HashMap<Kind, Tab>,
+    pub panels: Panels,
+    page: Page,
+    director: DirectorPage,
+    campaign: CampaignPage,
+    /// The director picking a dungeon.
+    directing: Option<Task<Result<(Level, Intensity), Error>>>,
+    play: Option<Play>,
+    campaign_run: Option<Run>,
+    /// With the bench that it was opened on. Any change to that closes it.
+    replay: Option<(Replay, Bench)>,
+    /// The place of the table being edited.
+    open_table: Option<usize>,
+    sheet: Option<Sheet>,
+    /// It runs once the level is built.
+    waiting: Option<Command>,
+    title: String,
+}
+
+enum Sheet {
+    Palette(Palette),
+    Help,
+}
+
+impl App {
+    pub fn new() -> Self {
+        Self {
+            document: Document::new(Project::sample(), 0, None),
+            live: Live::default(),
+            sampler: Sampler::default(),
+            thumbnails: Thumbnails::default(),
+            filing: Filing::default(),
+            notices: Notices::default(),
+            views: Views::default(),
+            overlays: vec![Overlay::Legend],
+            tabs: HashMap::new(),
+            panels: Panels::default(),
+            page: Page::Bench,
+            director: DirectorPage::default(),
+            campaign: CampaignPage::default(),
+            directing: None,
+            play: None,
+            campaign_run: None,
+            replay: None,
+            tester: Tester::default(),
+            open_table: None,
+            sheet: None,
+            waiting: None,
+            title: String::new(),
+        }
+    }
+
+    pub fn frame_ui(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        for (path, opened) in self.filing.update(ctx, &mut self.document, &mut self.notices) {
+            self.receive(&path, opened, ctx);
+        }
+        self.update_background(ctx);
+        let is_closing = ctx.input(|input| input.viewport().close_requested());
+        if is_closing {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        let mut actions = Vec::new();
+        let is_free = !self.filing.has_dialog();
+        if let Some(play) = self.play.as_mut().filter(|_| is_free) {
+            match play.ui(ui, &mut actions) {
+                Wish::Stay => {}
+                Wish::Next => actions.push(Command::Play.into()),
+                Wish::Leave => {
+                    self.play = None;
+                    actions.push(Command::Show(Tab::Playtest).into());
+                }
+            }
+        } else if self.campaign_run.is_some() && is_free {
+            if self
+                .campaign_run
+                .take_if(|run| !run.ui(ui, &self.document.now, &mut self.thumbnails, &mut actions))
+                .is_some()
+            {
+                ctx.request_repaint();
+            }
+        } else {
+            self.panels_ui(ui, &mut actions);
+        }
+        actions.extend(self.director.update(&self.document.now).map(Action::from));
+        self.take_directed_level();
+        actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
+        self.filing.dialog_ui(ctx, &mut self.document);
+        self.notices.ui(ui);
+
+        if !actions.is_empty() {
+            for action in actions {
+                self.perform(action, ctx);
+                self.update_background(ctx);
+            }
+            ctx.request_repaint();
+        }
+        if is_closing {
+            self.filing.answer_close_request(ctx, &mut self.document);
+        }
+        if ctx.dragged_id().is_none() && !ctx.input(|input| input.pointer.any_down()) {
+            self.document.settle();
+        }
+        self.thumbnails.update(ctx);
+        self.update_title(ctx);
+    }
+
+    fn update_background(&mut self, ctx: &egui::Context) {
+        self.live.update(ctx, &self.document.now);
+        self.document.stand_in = self.live.stand_in(&self.document.now);
+        let (bench, effort) = (self.document.now.bench(), self.panels.effort);
+        self.sampler.update(ctx, &bench.recipe, effort.levels);
+        self.tester.update(ctx, &bench.recipe, self.live.settled_level(), effort.runs);
+        self.replay.take_if(|(_, opened_on)| opened_on != bench);
+        if bench.recipe.director().is_none() {
+            (self.page, self.directing) = (Page::Bench, None);
+        }
+    }
+
+    fn take_directed_level(&mut self) {
+        match Task::poll(&mut self.directing).pop() {
+            Some(Ok((level, wanted))) => {
+                self.edit(Edit::ShowSeed(level.seed));
+                if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
+                    self.notices.status =
+                        format!("None of {DEFAULT_POOL} was predicted {}, so this is the nearest", wanted.name());
+                }
+            }
+            Some(Err(error)) => self.notices.set_refusal(Some(error.labelled())),
+            None => {}
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.live.is_busy()
+            || self.sampler.is_busy()
+            || self.thumbnails.is_busy()
+            || self.filing.is_busy()
+            || self.tester.is_busy()
+            || self.directing.is_some()
+            || self.page == Page::Director && self.director.is_busy()
+            || self.page == Page::Campaign && self.campaign.is_busy()
+            || self.views.is_busy(self.document.now.bench().recipe.kind())
+            || self.replay.as_ref().is_some_and(|(replay, _)| replay.is_busy())
+    }
+
+    pub fn on_screen(&self) -> OnScreen {
+        self.live.on_screen(&self.document.now)
+    }
+
+    fn panels_ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.bench().recipe);
+        let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
+        let scene = &Scene {
+            page: self.page,
+            document: &self.document,
+            screen: self.on_screen(),
+            failure: self.live.failure(),
+            sampler: &self.sampler,
+            tester: &self.tester,
+            heat_bot: self.panels.playtest.focus.clone(),
+            watched: watched.as_ref(),
+            uses_camera: self.views.of(recipe.kind()).uses_camera(),
+            overlays: &self.overlays,
+            overlays_offered: self.views.of(recipe.kind()).overlays(),
+            tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe.schema()).next()).unwrap_or(Tab::Range),
+        };
+        let has_keys = self.sheet.is_none() && !self.filing.has_dialog();
+        let shortcut = has_keys.then(|| command::pressed(ctx, scene)).flatten();
+
+        let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));
+        let bar = frame.inner_margin(Margin::symmetric(10, 5));
+        Panel::top("menus")
+            .frame(bar.fill(colours.sunken))
+            .show(ui, |ui| top_bar::ui(ui, scene, &self.notices.status, actions));
+        match self.page {
+            Page::Bench => {
+                Panel::left("parameters")
+                    .frame(frame)
+                    .default_size(300.0)
+                    .size_range(270.0..=480.0)
+                    .show(ui, |ui| params::ui(ui, scene, actions));
+                let height = (ui.available_height() * 0.3).clamp(200.0, 300.0);
+                let tools =
+                    Panel::bottom("tools").frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
+                tools.show(ui, |ui| {
+                    self.panels.ui(ui, scene, self.views.of(recipe.kind()), &mut self.thumbnails, actions)
+                });
+                Panel::right("metrics")
+                    .frame(frame)
+                    .default_size(290.0)
+                    .size_range(170.0..=620.0)
+                    .show(ui, |ui| plots::histograms_ui(ui, scene, actions));
+                Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::ui(ui, scene, actions));
+            }
+            Page::Director => self.director.ui(ui, scene, actions),
+            Page::Campaign => self.campaign.panels_ui(ui, scene, self.panels.effort.campaigns, actions),
+        }
+        let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void)));
+        match self.page {
+            Page::Director => {}
+            _ if self.replay.is_some() => {
+                let has_keys = has_keys && self.open_table.is_none() && !ctx.egui_wants_keyboard_input();
+                canvas
+                    .show(ui, |ui| self.replay.take_if(|(replay, _)| !replay.ui(ui, &mut self.views.camera, has_keys)));
+            }
+            Page::Campaign => {
+                CentralPanel::no_frame()
+                    .frame(frame)
+                    .show(ui, |ui| self.campaign.stages_ui(ui, scene, &mut self.thumbnails, actions));
+            }
+            Page::Bench => {
+                canvas.show(ui, |ui| {
+                    let area = ui.max_rect();
+                    self.views.ui(ui, scene, actions);
+                    toolbar::banner_ui(ui, area, scene);
+                    if self.live.is_busy() && scene.screen.level.is_none() {
+                        ui.put(area, egui::Spinner::new().size(24.0));
+                    }
+                });
+            }
+        }
+
+        self.open_table = self.open_table.filter(|&place| table_editor::window_ui(ctx, scene, place, actions));
+        self.sheet.take_if(|sheet| match sheet {
+            Sheet::Palette(palette) => !palette.ui(ctx, scene, actions),
+            Sheet::Help => !palette::help_ui(ctx, scene),
+        });
+        actions.extend(shortcut.map(Action::from));
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let title = format!(
+            "{}{} – Levelwright",
+            self.document.name(),
+            if self.document.has_unsaved_work() { "*" } else { "" }
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What each action, command and opened file does.
+
+use std::path::Path;
+
+use egui::ViewportCommand;
+
+use super::{App, Sheet};
+use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
+use crate::editor::command::Command;
+use crate::editor::edit::{self, Edit};
+use crate::editor::filing::{Export, Leave};
+use crate::editor::palette::Palette;
+use crate::editor::scene::{Action, Page};
+use crate::editor::stage::{Play, Replay, Watch};
+use crate::editor::tabs::Tab;
+use crate::editor::task::Task;
+use crate::files::Opened;
+
+impl App {
+    pub(super) fn perform(&mut self, action: Action, ctx: &egui::Context) {
+        match action {
+            Action::Command(command) if command.needs_level() && self.live.is_busy() => self.waiting = Some(command),
+            Action::Command(command) => self.run(command, ctx),
+            Action::Edit(edit) => self.edit(edit),
+            Action::OpenBench(place) => self.document.now.open = place,
+            Action::Export(export) => self.filing.ask_to_export(export, &self.document),
+            Action::Watch(watch) => self.replay = Some((Replay::start(ctx, watch), self.document.now.bench().clone())),
+            Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
+            Action::ResumeSampling if self.page == Page::Campaign => self.campaign.resume(),
+            Action::StopSampling => {
+                self.sampler.stop();
+                self.tester.stop();
+            }
+            Action::ResumeSampling => {
+                self.sampler.resume();
+                self.tester.resume();
+            }
+        }
+    }
+
+    pub fn edit(&mut self, edit: Edit) {
+        let screen = self.on_screen();
+        self.notices.status.clear();
+        self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
+    }
+
+    fn run(&mut self, command: Command, ctx: &egui::Context) {
+        let (document, level) = (&self.document, self.on_screen().level);
+        let (kept, recipe) = (&document.now.project.kept, &document.now.bench().recipe);
+        let level = level
+            .map(|level| kept.get(level.id).filter(|kept| kept.content == level.content).cloned().unwrap_or(level));
+        match command {
+            Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
+            Command::Open => self.filing.ask_to_open(document),
+            Command::Save => self.filing.save(ctx, document),
+            Command::SaveAs => self.filing.ask_to_save(document),
+            Command::ExportLevel => {
+                level.into_iter().for_each(|level| self.filing.ask_to_export(Export::Level(level), document));
+            }
+            Command::ExportKept => self.filing.ask_to_export(Export::Kept(kept.clone()), document),
+            Command::ExportRecipe => self.filing.ask_to_export(Export::Recipe(recipe.clone()), document),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo => self.document.undo(),
+            Command::Redo => self.document.redo(),
+            Command::Reroll if self.page == Page::Campaign => {
+                let plan = &document.now.bench().campaign;
+                self.edit(Edit::SetPlan(Plan { seed: plan.seed.wrapping_add(1), ..Plan::clone(plan) }));
+            }
+            Command::Play if self.page == Page::Campaign => self.campaign_run = self.campaign.start_run(),
+            Command::Direct(wanted) => {
+                let (recipe, seed) = (recipe.clone(), self.on_screen().seed);
+                self.directing = Some(Task::spawn(ctx, move |reporter| {
+                    reporter
+                        .send(recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| (level, wanted)));
+                }));
+            }
+            Command::Page(page) => {
+                if page != Page::Bench {
+                    self.document.now.open = edit::bench_for(&mut self.document.now, Kind::Dungeon, "");
+                }
+                (self.page, self.replay, self.open_table) = (page, None, None);
+            }
+            Command::Reroll => {
+                let is_fixed = recipe.settings().is_fixed();
+                self.edit(Edit::Reroll);
+                if is_fixed {
+                    self.notices.status = "Everything is locked, so a reroll changes nothing".to_owned();
+                }
+            }
+            Command::Keep => {
+                self.edit(Edit::Keep);
+                let kept = level.and_then(|level| self.document.now.project.kept.get(level.id));
+                self.notices.status = kept.map(|level| format!("Kept as {}", level.name)).unwrap_or_default();
+            }
+            Command::Play => {
+                self.play = level.and_then(|level| Play::start(ctx, &document.now, &level, recipe.clone(), None));
+                self.replay = None;
+            }
+            Command::ToggleLayerLock(layer) => {
+                self.edit(Edit::SetLayerLocked {
+                    layer,
+                    locked: !recipe.settings().is_layer_locked(recipe.schema(), layer),
+                });
+            }
+            Command::EditTable(place) => self.open_table = Some(place),
+            Command::UsePreset(name) => self.edit(Edit::UsePreset(name)),
+            Command::Workbench(kind) => {
+                self.document.now.open = edit::bench_for(&mut self.document.now, kind, "");
+                self.run(Command::Page(Page::Bench), ctx);
+            }
+            Command::Fit => self.views.camera.fit(),
+            Command::ZoomIn => self.views.camera.zoom(1.4),
+            Command::ZoomOut => self.views.camera.zoom(1.0 / 1.4),
+            Command::Toggle(overlay) if self.overlays.contains(&overlay) => {
+                self.overlays.retain(|&other| other != overlay)
+            }
+            Command::Toggle(overlay) => self.overlays.push(overlay),
+            Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
+            Command::Theme(theme) => ctx.set_theme(theme),
+            Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
+            Command::Help => self.sheet = Some(Sheet::Help),
+        }
+    }
+
+    /// Takes in a file. A project replaces this one, and anything else joins it.
+    pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
+        let mut status = format!("Opened the {} {}", opened.noun(), path.display());
+        self.page = Page::Bench;
+        match opened {
+            Opened::Project(mut opened) => {
+                opened
+                    .skipped
+                    .drain(..)
+                    .for_each(|error| self.notices.error(&format!("{error}. It is skipped, and left as it is.")));
+                return self.filing.leave(ctx, Leave::Open(opened), &mut self.document);
+            }
+            Opened::Recipe(recipe) => {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                self.edit(Edit::AddBench { name, recipe });
+            }
+            Opened::Levels(levels) => {
+                let kept = &self.document.now.project.kept;
+                let changed = |level: &Level| kept.get(level.id).filter(|old| old.content != level.content);
+                if let Some(old) = levels.iter().find_map(changed) {
+                    status = format!("{} replaced the kept level {}. Undo brings that back.", path.display(), old.name);
+                }
+                self.edit(Edit::Import(levels));
+                self.run(Command::Show(Tab::Kept), ctx);
+            }
+            Opened::Play(play) => {
+                let play = std::sync::Arc::from(play);
+                self.edit(Edit::LogPlay(std::sync::Arc::clone(&play)));
+                self.perform(Action::Watch(Watch::Person(play)), ctx);
+            }
+            Opened::Director(director) => {
+                self.run(Command::Page(Page::Director), ctx);
+                self.edit(Edit::SetDirector { bench: self.document.now.open, director });
+            }
+            Opened::Sheet(sheet) => {
+                self.run(Command::Page(Page::Director), ctx);
+                self.director.import(
+                    path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                    sheet,
+                    &self.document.now,
+                );
+            }
+            Opened::Table(file) => {
+                self.run(Command::Workbench(file.kind), ctx);
+                self.open_table = self.document.now.bench().recipe.inputs().find_table(file.table.schema.key).ok();
+                self.open_table
+                    .into_iter()
+                    .for_each(|place| self.edit(Edit::SetTable { place, table: file.table.clone() }));
+            }
+        }
+        self.notices.status = status;
+    }
+}

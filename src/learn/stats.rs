@@ -1,0 +1,53 @@
+//! The statistics that reports and views need.
+
+/// The finite values of a series, sorted.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Summary(Vec<f64>);
+
+impl Summary {
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let mut sorted: Vec<f64> = values.into_iter().filter(|value| value.is_finite()).collect();
+        sorted.sort_unstable_by(f64::total_cmp);
+        Self(sorted)
+    }
+
+    /// The value at `share` of the way from the least to the greatest, interpolated.
+    pub fn quantile(&self, share: f64) -> Option<f64> {
+        let place = share * self.0.len().checked_sub(1)? as f64;
+        let (below, above) = (self.0[place.floor() as usize], self.0[place.ceil() as usize]);
+        Some(below + (above - below) * place.fract())
+    }
+
+    pub fn mean(&self) -> Option<f64> {
+        (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
+    }
+
+    /// The share of the values that are less than `value`.
+    pub fn share_below(&self, value: f64) -> f64 {
+        self.0.partition_point(|&other| other < value) as f64 / self.0.len().max(1) as f64
+    }
+
+    /// As [`Self::share_below`], with equal values counted half.
+    pub fn rank_of(&self, value: f64) -> f64 {
+        let up_to = self.0.partition_point(|&other| other <= value) as f64 / self.0.len().max(1) as f64;
+        (self.share_below(value) + up_to) / 2.0
+    }
+}
+
+/// Pearson's r over the pairs that are finite. `None` with under three, or when one side is constant.
+pub(crate) fn correlation(pairs: impl IntoIterator<Item = [f64; 2]>) -> Option<f64> {
+    let pairs: Vec<[f64; 2]> = pairs.into_iter().filter(|pair| pair.iter().all(|value| value.is_finite())).collect();
+    let varies = |side: usize| pairs.iter().any(|pair| pair[side] != pairs[0][side]);
+    let means = [0, 1].map(|side| pairs.iter().map(|pair| pair[side]).sum::<f64>() / pairs.len() as f64);
+    let moment = |a: usize, b: usize| pairs.iter().map(|pair| (pair[a] - means[a]) * (pair[b] - means[b])).sum::<f64>();
+    (pairs.len() >= 3 && varies(0) && varies(1)).then(|| moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt())
+}
+
+/// The share of the variance of `actual` that `predicted` explains. Worse than the mean is below 0.
+pub(crate) fn r_squared(actual: &[f64], predicted: impl IntoIterator<Item = f64>) -> f64 {
+    let mean = actual.iter().sum::<f64>() / actual.len() as f64;
+    let error = |guesses: &mut dyn Iterator<Item = f64>| {
+        actual.iter().zip(guesses).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()
+    };
+    1.0 - error(&mut predicted.into_iter()) / error(&mut std::iter::repeat(mean))
+}
