@@ -190,7 +190,8 @@ pub(super) fn inset(panel: egui::Panel, size: f32) -> egui::Panel {
 
 /// What an empty panel shows: what to do next.
 pub(super) fn hint_ui(ui: &mut Ui, text: &str) {
-    ui.centered_and_justified(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
+    ui.add_space((ui.available_height() / 2.0 - 16.0).max(0.0));
+    ui.vertical_centered(|ui| ui.add(egui::Label::new(RichText::new(text).weak()).wrap()));
 }
 
 /// "1,000"

@@ -12,6 +12,7 @@ use crate::recipe::Span;
 pub(super) fn ui(ui: &mut Ui, runs: Runs) {
     let stages = Axis { label: "Stage".to_owned(), span: Span::new(0.5, runs.stages.len() as f64 + 0.5) };
     widgets::inset(egui::Panel::right("survival"), ui.available_width() * 0.33)
+        .frame(egui::Frame::new().inner_margin(egui::Margin { left: 14, ..Default::default() }))
         .show(ui, |ui| survival_ui(ui, runs, &stages));
     let colours = theme::colours(ui.ctx());
     ui.label(theme::note("Bands: the intended third. Boxes: where the bots' completed plays rank among their own."));

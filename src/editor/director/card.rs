@@ -95,7 +95,7 @@ fn bar_ui(ui: &mut Ui, model: &Model, intensity: Intensity, chance: f64, is_like
         Align2::RIGHT_CENTER,
         scores,
         theme::small_font(),
-        colours.weak,
+        colours.text,
     );
     response
 }

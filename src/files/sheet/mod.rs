@@ -73,7 +73,12 @@ impl Sheet {
         if top.iter().any(|line| line.contains('\0')) {
             return Err(Error::invalid("this is not CSV text: save it from the spreadsheet as CSV"));
         }
-        let dialect = Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.join("\n").as_bytes());
+        // A column of decimal commas would pass for a separator as regular as the real one.
+        let top = top
+            .into_iter()
+            .map(|line| if line.contains([';', '\t']) { line.replace(',', ".") } else { line.to_owned() });
+        let dialect =
+            Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
         let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
         let mut sheet = Self {
             path: None,
