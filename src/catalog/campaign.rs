@@ -54,6 +54,9 @@ pub(crate) struct Plan {
     /// In a project, the name of the gun recipe. Empty for its first.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub guns: String,
+    /// The length of a rhythm that was given as a list. One that was drawn repeats as it seems to.
+    #[serde(skip)]
+    pub period: Option<usize>,
     /// Never empty.
     pub stages: Vec<StagePlan>,
 }
@@ -81,7 +84,7 @@ impl Default for Plan {
     fn default() -> Self {
         let first =
             Intensity::ALL.iter().map(|&intensity| StagePlan { intensity, difficulty: 1.0, rerolls: 0, locked: None });
-        let mut plan = Self { seed: 0, pool: DEFAULT_POOL, guns: String::new(), stages: first.collect() };
+        let mut plan = Self { seed: 0, pool: DEFAULT_POOL, guns: String::new(), period: None, stages: first.collect() };
         plan.resize(9);
         plan
     }
@@ -98,7 +101,7 @@ impl Plan {
             let is_period = |&period: &usize| {
                 (period..count).all(|at| self.stages[at].intensity == self.stages[at - period].intensity)
             };
-            let period = (1..=count / 2).find(is_period).unwrap_or(count);
+            let period = self.period.or_else(|| (1..=count / 2).find(is_period)).unwrap_or(count).min(count);
             let rises = index / STAGES_PER_RISE - (count - 1) / STAGES_PER_RISE;
             let difficulty = DIFFICULTIES.clamp(self.stages[count - 1].difficulty + rises as f64 * RISE);
             StagePlan { intensity: self.stages[index % period].intensity, difficulty, rerolls: 0, locked: None }
@@ -169,10 +172,11 @@ impl Campaign {
         Ok(Self { dungeons, guns, plan: Plan { seed, ..Plan::default() } })
     }
 
-    /// Repeats these intensities. An empty rhythm changes nothing.
+    /// Repeats these intensities, of which the first 200 count. An empty rhythm changes nothing.
     pub fn set_rhythm(&mut self, rhythm: &[Intensity]) {
         if !rhythm.is_empty() {
-            self.plan.resize(self.plan.stages.len().next_multiple_of(rhythm.len()));
+            self.plan.resize(self.plan.stages.len().max(rhythm.len()));
+            self.plan.period = Some(rhythm.len());
         }
         self.plan
             .stages

@@ -54,6 +54,9 @@ pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     if !args.playtest && (args.play.runs.is_some() || !args.play.bots.is_empty()) {
         return Err(Stop::Usage("--bot and --runs need --playtest".to_owned()));
     }
+    if args.recipe.set.iter().any(|set| set.key.trim().eq_ignore_ascii_case("difficulty")) {
+        say("warning: a campaign sets each stage's difficulty itself; use --difficulty");
+    }
     let (campaign, project) = args.load()?;
     load::say_source(&campaign.dungeons)?;
     let built: Vec<_> =
@@ -135,7 +138,10 @@ impl CampaignArgs {
         let dungeons = self.recipe.apply(self.recipe.recipe_in(opened, path, "")?, self.batch.first_seed())?;
         let mut campaign = Campaign::new(dungeons, guns, 0)?;
         let plan = planned.map(|planned| planned.plan).unwrap_or_default();
-        let count = self.batch.count.map_or(plan.stages.len().max(self.difficulty.len()), |count| count as usize);
+        let count = self
+            .batch
+            .count
+            .map_or(plan.stages.len().max(self.difficulty.len()).max(self.rhythm.len()), |count| count as usize);
         if count > Plan::MOST_STAGES {
             return Err(Error::invalid(format!("{count} stages are past the limit of {}", Plan::MOST_STAGES)));
         }

@@ -152,7 +152,8 @@ impl<'a> Levels<'a> {
 
 /// Says what the recipe's director was trained on, and whether that still holds.
 pub(super) fn say_source(recipe: &Recipe) -> Result<(), Error> {
-    say(format_args!("The director was {}.", recipe.directed()?.0.source.describe()));
+    let model = &recipe.directed()?.0;
+    say(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
     if recipe.has_stale_director() {
         say("warning: the director is stale: it was trained under other tables. `train director` makes a new one");
     }

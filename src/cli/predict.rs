@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::output::{Output, Writes};
+use super::output::{Output, Writes, refuse_input};
 use super::{Stop, say};
 use crate::files::csv::Line;
 use crate::files::sheet::Sheet;
@@ -10,6 +10,7 @@ use crate::games::shooter::director::{Director, Prediction};
 use crate::recipe::{Error, Problem};
 
 pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result<(), Stop> {
+    refuse_input(output, csv)?;
     let (director, sheet) = (Director::load(model)?, Sheet::load(csv)?);
     let inputs: Vec<usize> = director.0.inputs.iter().map(|input| sheet.find(&input.key)).collect::<Result<_, _>>()?;
     // Columns with these names hold an earlier prediction, and give way.
@@ -19,7 +20,7 @@ pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
 
     let mut output = Output::open(output, Writes::Csv)?;
     let mut header = Line::new();
-    kept.iter().map(|&column| sheet.keys[column].as_str()).chain(ours()).fold(&mut header, Line::text);
+    kept.iter().map(|&column| sheet.headings[column].as_str()).chain(ours()).fold(&mut header, Line::text);
     output.write(&header.finish())?;
     let (mut blank, mut outside, mut stop) = (0, 0, None);
     let read = sheet.for_each_row(|row| {

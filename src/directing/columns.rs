@@ -11,7 +11,8 @@ use crate::learn::Learner;
 use crate::recipe::{Cancel, Error, Problem};
 
 const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
-const LEVEL_KEYS: [&str; 5] = ["id", "level_id", "level", "level_name", "seed"];
+/// In a studio's log, `id` may be the row's own.
+const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
 
 /// What the designer chose. Whatever is `None` is found from the sheet.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,20 +56,22 @@ impl KnownLevels {
         self.0.get(&id.to_lowercase())
     }
 
-    fn are_in(&self, sheet: &Sheet, choices: &Choices) -> bool {
+    /// How many of the sheet's first rows name one of them.
+    fn count_in(&self, sheet: &Sheet, choices: &Choices) -> usize {
         let column = choices.level_key(sheet).and_then(|key| sheet.find(&key).ok());
-        sheet
-            .head
-            .iter()
-            .any(|record| column.and_then(|column| record.get(column)).is_some_and(|id| self.get(id.trim()).is_some()))
+        sheet.head.iter().filter_map(|record| self.get(record.get(column?)?.trim())).count()
     }
+}
+
+pub(super) fn is_of_our_dungeons(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> bool {
+    2 * PAPER_INPUTS.iter().filter(|key| sheet.has(key)).count() > PAPER_INPUTS.len()
+        || 2 * known.count_in(sheet, choices) > sheet.head.len()
 }
 
 /// The paper's fourteen for plays of our dungeons. For another game's: every column of numbers that
 /// is not a result of playing.
 pub(crate) fn default_inputs(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> Vec<String> {
-    if 2 * PAPER_INPUTS.iter().filter(|key| sheet.has(key)).count() > PAPER_INPUTS.len() || known.are_in(sheet, choices)
-    {
+    if is_of_our_dungeons(sheet, choices, known) {
         return PAPER_INPUTS.map(str::to_owned).to_vec();
     }
     let dungeon = Recipe::new(Kind::Dungeon);
@@ -79,7 +82,10 @@ pub(crate) fn default_inputs(sheet: &Sheet, choices: &Choices, known: &KnownLeve
         .map(String::as_str);
     let fixed = PLAYER_KEYS.into_iter().chain(LEVEL_KEYS).chain(Prediction::KEYS).chain(["run"]);
     let taken: Vec<String> = results.chain(chosen).chain(fixed).map(key_of).collect();
-    sheet.numeric_keys().filter(|key| !taken.contains(key)).cloned().collect()
+    let mut inputs: Vec<String> = sheet.numeric_keys().filter(|key| !taken.contains(key)).cloned().collect();
+    // So that the order of the columns does not pick between equally good splits.
+    inputs.sort();
+    inputs
 }
 
 /// Why a row was not used.
@@ -156,7 +162,7 @@ pub(super) fn read_plays(
         };
         return Err(sheet.error(Problem::Invalid(cause.to_owned())));
     }
-    let joins = known.are_in(sheet, choices);
+    let joins = known.count_in(sheet, choices) > 0;
     let columns = keys.iter().map(|key| if joins && !sheet.has(key) { Ok(None) } else { sheet.find(key).map(Some) });
     let columns: Vec<Option<usize>> = columns.collect::<Result<_, _>>()?;
 

@@ -42,6 +42,8 @@ impl<'a> Choice<'a> {
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Preferences {
     pub picks: usize,
+    /// The different stages that they were made at. It is these that limit what they can show.
+    pub stages: usize,
     /// Those that vary, the strongest correlation first.
     pub parameters: Vec<Preference>,
     /// The strongest correlations between the chosen gun and the chosen dungeon.
@@ -108,6 +110,14 @@ impl Preferences {
         parameters.sort_by(|a: &Preference, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         pairs.sort_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         pairs.truncate(MOST_PAIRS);
-        Self { picks: choices.len(), parameters, pairs }
+        let offers = choices
+            .iter()
+            .map(|choice| choice.offered.iter().map(|gun| (&gun.name, gun.damage.to_bits())).collect::<Vec<_>>());
+        Self {
+            stages: offers.collect::<std::collections::BTreeSet<_>>().len(),
+            picks: choices.len(),
+            parameters,
+            pairs,
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Training a director on a sheet of plays, and saying what was left out.
 
-use super::columns::{LeftOut, read_plays};
+use super::columns::{LeftOut, is_of_our_dungeons, read_plays};
 use super::{Choices, KnownLevels};
 use crate::catalog::Recipe;
-use crate::files::sheet::Sheet;
+use crate::files::sheet::{Sheet, key_of};
 use crate::games::shooter::bots::Style;
 use crate::games::shooter::director::{Director, PlayedBy};
 use crate::games::shooter::game::Game;
@@ -64,6 +64,24 @@ pub(crate) fn train(
         notes.push("there is no `player` column, so all the plays count as one player's".to_owned());
     }
 
+    if data.may_hide_repeated_levels() {
+        notes.push("each row counts as a level of its own, though many have the same inputs; if they are plays of one level, name its column, or the accuracy is too high".to_owned());
+    }
+    let roles = [choices.player_key(sheet), choices.level_key(sheet)].map(|key| key.map(|key| key_of(&key)));
+    let numeric: Vec<&String> = sheet.numeric_keys().collect();
+    let is_skipped =
+        |key: &&String| !key.is_empty() && !roles.contains(&Some((*key).clone())) && !numeric.contains(key);
+    let skipped: Vec<String> = sheet
+        .keys
+        .iter()
+        .filter(is_skipped)
+        .filter(|key| !choices.inputs.iter().flatten().any(|input| input == *key))
+        .map(|key| format!("`{key}`"))
+        .collect();
+    if !skipped.is_empty() && !is_of_our_dungeons(sheet, choices, known) {
+        notes.push(format!("not used, for lack of plain numbers at the top of the file: {}", skipped.join(", ")));
+    }
+
     let played_by = match origin {
         Origin::Played { by, .. } => by,
         Origin::Imported { bots } => {
@@ -79,7 +97,12 @@ pub(crate) fn train(
         (model.source.recipe, model.source.rules) = (name.to_owned(), Game::fingerprint(recipe.inputs()));
     }
     if model.quality.accuracy() < model.quality.baseline() + 0.03 {
-        notes.push("it does hardly better than always naming the commonest intensity, so do not trust it".to_owned());
+        notes.push(
+            "it does little or no better than always naming the commonest intensity, so do not trust it".to_owned(),
+        );
+    }
+    if model.quality.confusion.contains(&[0; 3]) {
+        notes.push(format!("`{}` has too few different values to make three classes", model.target));
     }
     let rows_left_out = omissions.values().map(|(rows, _)| rows).sum();
     Ok(Trained { director: Director(model.into()), rows_left_out, notes })

@@ -26,6 +26,8 @@ impl State {
 
 pub(super) struct Document {
     pub now: State,
+    /// Until the editor has dropped the work that it began for the project before.
+    pub is_new: bool,
     /// As it was when the last gesture ended.
     settled: State,
     undo: VecDeque<State>,
@@ -47,6 +49,7 @@ impl Document {
             redo: Vec::new(),
             on_disk,
             stand_in: None,
+            is_new: true,
         }
     }
 

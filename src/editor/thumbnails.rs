@@ -15,6 +15,8 @@ use crate::catalog::{ContentHash, Level, Recipe};
 use crate::files::picture;
 
 const PIXELS: u32 = 256;
+/// For a picture that is drawn larger than the usual pixels.
+const LARGE_PIXELS: u32 = 768;
 const MOST_KEPT: usize = 400;
 
 #[derive(Clone)]
@@ -29,7 +31,13 @@ pub(super) enum Subject {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Name {
+struct Name {
+    of: Identity,
+    pixels: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity {
     Level(ContentHash),
     Draw { edition: u64, seed: u32 },
 }
@@ -53,10 +61,11 @@ impl Thumbnails {
         }
         let colours = theme::colours(ui.ctx());
         ui.painter().rect_filled(rect, 6, theme::colour(colours.content.void));
-        let key = match &subject {
-            Subject::Level(level) => Name::Level(level.content_hash),
-            &Subject::Draw { edition, seed, .. } => Name::Draw { edition, seed },
+        let of = match &subject {
+            Subject::Level(level) => Identity::Level(level.content_hash),
+            &Subject::Draw { edition, seed, .. } => Identity::Draw { edition, seed },
         };
+        let key = Name { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
         match self.textures.get(&key) {
             Some(Some(texture)) => {
                 let scale = ((size - Vec2::splat(8.0)) / texture.resolution_vec2()).min_elem();
@@ -103,7 +112,7 @@ impl Thumbnails {
                     Subject::Draw { recipe, seed, .. } => recipe.roll(seed, &reporter.cancel).level.map(Arc::new),
                 };
                 if let Ok(level) = level {
-                    reporter.send((name, image_of(&picture::draw(&level, palette, PIXELS))));
+                    reporter.send((name, image_of(&picture::draw(&level, palette, name.pixels))));
                 }
             }
         }));

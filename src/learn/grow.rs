@@ -12,6 +12,8 @@ use crate::recipe::{Cancel, Stream};
 
 const MOST_DEPTH: usize = 9;
 const FOREST_TREES: usize = 40;
+/// More rows than this would only make each tree of a forest slower.
+const MOST_ROWS_DRAWN: usize = 50_000;
 /// A leaf holds at least this share of the rows, and a few.
 const LEAF_SHARE: f64 = 1.0 / 250.0;
 const LEAST_LEAF: usize = 3;
@@ -58,8 +60,9 @@ pub(crate) enum Learner {
 impl Learner {
     /// `rows` is not empty. The trees do not depend on the number of threads.
     pub fn fit(self, data: &Binned, targets: Targets, rows: &[u32], cancel: &Cancel) -> Vec<Tree> {
-        let (inputs, least_leaf) = (data.columns.len(), ((rows.len() as f64 * LEAF_SHARE) as usize).max(LEAST_LEAF));
+        let inputs = data.columns.len();
         let grow = |rows: &mut [u32], tried_inputs, price, stream| {
+            let least_leaf = ((rows.len() as f64 * LEAF_SHARE) as usize).max(LEAST_LEAF);
             let mut grower =
                 Grower { data, targets, least_leaf, tried_inputs, price, stream, cancel, nodes: Vec::new() };
             grower.grow(rows, 0);
@@ -77,8 +80,11 @@ impl Learner {
                 .into_par_iter()
                 .map(|tree| {
                     let mut stream = Stream::new(0).nth(tree);
-                    let mut drawn: Vec<u32> =
-                        rows.iter().map(|_| rows[stream.below(rows.len() as u64) as usize]).collect();
+                    let mut drawn: Vec<u32> = rows
+                        .iter()
+                        .take(MOST_ROWS_DRAWN)
+                        .map(|_| rows[stream.below(rows.len() as u64) as usize])
+                        .collect();
                     grow(&mut drawn, inputs.div_ceil(2), price / 2.0, stream)
                 })
                 .collect(),

@@ -61,6 +61,9 @@ fn the_rhythm_and_the_curve_can_be_given() {
     campaign.set_rhythm(&rhythm);
     assert!((0..30).all(|index| campaign.stage(index).unwrap().intensity == rhythm[index % 7]));
 
+    let long = self::stages(&["--rhythm", &format!("{}high", "low,".repeat(10)), "--pool", "1"]);
+    assert!(long.len() == 11 && long[10]["intensity"] == "high");
+
     refuses(1, &["campaign", "dungeon", "--difficulty", "1,NaN"], &["`difficulty`"]);
     refuses(1, &["campaign", "dungeon", "--pool", "0"], &["`pool`"]);
     refuses(1, &["campaign", "dungeon", "--count", "5000"], &["limit of 200"]);

@@ -35,7 +35,7 @@ fn a_planted_rule_is_recovered() {
             "{flags:?}"
         );
     }
-    refuses(1, &["generate", "dungeon", "--model", &scratch.path("model.ron")], &["model.ron", "needs `traps`"]);
+    refuses(1, &["generate", "dungeon", "--model", &scratch.path("model.ron")], &["model.ron", "needs `coins`"]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ use super::task::Task;
 use super::thumbnails::Thumbnails;
 use super::views::{Overlay, Views};
 use super::{params, table_editor, theme, toolbar, top_bar};
-use crate::catalog::{DEFAULT_POOL, Kind, Level};
+use crate::catalog::{DEFAULT_POOL, Kind, Level, Recipe};
 use crate::files::project::{Bench, Project};
 use crate::games::shooter::director::Intensity;
 use crate::recipe::Error;
@@ -45,7 +45,7 @@ pub(super) struct App {
     director: DirectorPage,
     campaign: CampaignPage,
     /// The director picking a dungeon.
-    directing: Option<Task<Result<(Level, Intensity), Error>>>,
+    directing: Option<Task<Result<Directed, Error>>>,
     play: Option<Play>,
     campaign_run: Option<Run>,
     /// With the bench that it was opened on. Any change to that closes it.
@@ -56,6 +56,12 @@ pub(super) struct App {
     /// It runs once the level is built.
     waiting: Option<Command>,
     title: String,
+}
+
+struct Directed {
+    recipe: Recipe,
+    wanted: Intensity,
+    level: Level,
 }
 
 enum Sheet {
@@ -113,11 +119,10 @@ impl App {
                 }
             }
         } else if self.campaign_run.is_some() && is_free {
-            if self
-                .campaign_run
-                .take_if(|run| !run.ui(ui, &self.document.now, &mut self.thumbnails, &mut actions))
-                .is_some()
-            {
+            let left =
+                self.campaign_run.take_if(|run| !run.ui(ui, &self.document.now, &mut self.thumbnails, &mut actions));
+            if left.is_some() {
+                self.campaign.left_run = left;
                 ctx.request_repaint();
             }
         } else {
@@ -147,6 +152,10 @@ impl App {
     }
 
     fn update_background(&mut self, ctx: &egui::Context) {
+        if std::mem::take(&mut self.document.is_new) {
+            self.director.forget_training();
+            (self.play, self.campaign_run, self.directing) = (None, None, None);
+        }
         self.live.update(ctx, &self.document.now);
         self.document.stand_in = self.live.stand_in(&self.document.now);
         let (bench, effort) = (self.document.now.bench(), self.panels.effort);
@@ -160,7 +169,8 @@ impl App {
 
     fn take_directed_level(&mut self) {
         match Task::poll(&mut self.directing).pop() {
-            Some(Ok((level, wanted))) => {
+            Some(Ok(Directed { recipe, .. })) if recipe != self.document.now.bench().recipe => {}
+            Some(Ok(Directed { level, wanted, .. })) => {
                 self.edit(Edit::ShowSeed(level.seed));
                 if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
                     self.notices.status =

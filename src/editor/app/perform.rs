@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::ViewportCommand;
 
-use super::{App, Sheet};
+use super::{App, Directed, Sheet};
 use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
 use crate::editor::command::Command;
 use crate::editor::edit::{self, Edit};
@@ -70,8 +70,11 @@ impl App {
             Command::Direct(wanted) => {
                 let (recipe, seed) = (recipe.clone(), self.on_screen().seed);
                 self.directing = Some(Task::spawn(ctx, move |reporter| {
-                    reporter
-                        .send(recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| (level, wanted)));
+                    reporter.send(recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| Directed {
+                        recipe,
+                        wanted,
+                        level,
+                    }));
                 }));
             }
             Command::Page(page) => {

@@ -191,6 +191,16 @@ fn curve_ui(ui: &mut Ui, plan: &mut Plan, rect: Rect, column: &dyn Fn(usize) -> 
     let y_of = |difficulty: f64| inner.max - ((difficulty - scale.low) / scale.width()) as f32 * inner.span();
     ui.painter().rect_filled(rect.with_max_x(rect.right() - 6.0), 4, colours.sunken);
     ui.painter().hline(rect.left()..=rect.right() - 6.0, y_of(1.0), Stroke::new(1.0, colours.hovered));
+    for value in [scale.low, 1.0, scale.high] {
+        let at = pos2(ui.clip_rect().left().max(rect.left()) + 4.0, y_of(value));
+        ui.painter().text(
+            at,
+            Align2::LEFT_CENTER,
+            crate::recipe::rounded(value),
+            egui::FontId::proportional(9.5),
+            colours.weak,
+        );
+    }
     let stroke = stroke_of(ui, &response);
     let mut points = Vec::new();
     for (place, stage) in plan.stages.iter_mut().enumerate() {
@@ -248,10 +258,13 @@ fn offers_ui(
 
 pub(super) fn describe(level: &Level, intensity: Intensity) -> String {
     match (level.content.own_name(), level.prediction()) {
-        (Some(name), _) => name.to_owned(),
+        (Some(name), _) => {
+            let lands: Vec<String> = level.merits().into_iter().map(|dps| format!("{dps:.0}")).collect();
+            format!("{name}: {} near, mid, far", lands.join(" / "))
+        }
         (None, prediction) => {
             let chance = prediction.map_or(0.0, |prediction| 100.0 * prediction.probability(intensity));
-            format!("{} enemies, predicted {chance:.0}% {}", level.metric("enemies").unwrap_or(0.0), intensity.name())
+            format!("Predicted {chance:.0}% {}. Enemies: {}", intensity.name(), level.metric("enemies").unwrap_or(0.0))
         }
     }
 }

@@ -39,6 +39,9 @@ enum Tab {
 pub(super) struct CampaignPage {
     builder: Builder,
     tab: Tab,
+    pub left_run: Option<Run>,
+    /// As it was when the number of stages began to be dragged, so that going back loses nothing.
+    before_drag: Option<Plan>,
     /// Whose picks the preference view shows. At first the people's, if there are any.
     shows_people: Option<bool>,
     /// With the plays that they were worked out from.
@@ -46,9 +49,11 @@ pub(super) struct CampaignPage {
 }
 
 impl CampaignPage {
-    /// `None` while the stages are being built.
-    pub fn start_run(&self) -> Option<Run> {
-        self.builder.current().map(|built| Run::new(built.campaign.dungeons.clone(), built.stages.clone()))
+    /// Goes on with the run that was left, if the campaign is still the same. `None` while the stages are being built.
+    pub fn start_run(&mut self) -> Option<Run> {
+        let built = self.builder.current()?;
+        let left = self.left_run.take().and_then(|run| run.resumed(&built.stages));
+        left.or_else(|| Some(Run::new(built.campaign.dungeons.clone(), built.stages.clone())))
     }
 
     #[cfg(test)]
@@ -92,7 +97,7 @@ impl CampaignPage {
         grid::ui(ui, scene, &self.builder, thumbnails, actions);
     }
 
-    fn toolbar_ui(&self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    fn toolbar_ui(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         let (project, planned) = (&scene.document.now.project, &*scene.document.now.bench().campaign);
         let (mut plan, mut count) = (planned.clone(), planned.stages.len());
         Command::Reroll.control_ui(ui, scene, actions, widgets::primary_button(ui, Some(Symbol::Dice), "Reroll"));
@@ -102,9 +107,12 @@ impl CampaignPage {
         ui.add(DragValue::new(&mut plan.seed).speed(0.1).prefix("Seed ").update_while_editing(false))
             .accessible_name("Campaign seed");
         let stages = DragValue::new(&mut count).range(1..=Plan::MOST_STAGES).speed(0.05).suffix(" stages");
-        if ui.add(stages.update_while_editing(false)).accessible_name("Number of stages").changed() {
+        let stages = ui.add(stages.update_while_editing(false)).accessible_name("Number of stages");
+        if stages.changed() {
+            plan = self.before_drag.get_or_insert_with(|| planned.clone()).clone();
             plan.resize(count);
         }
+        self.before_drag.take_if(|_| !stages.dragged());
         let pool = DragValue::new(&mut plan.pool).range(1..=Plan::LARGEST_POOL).speed(0.2).prefix("Pool ");
         ui.add(pool.update_while_editing(false))
             .accessible_name("Pool")
@@ -169,6 +177,9 @@ impl CampaignPage {
         if self.builder.current().is_none() {
             ui.multiply_opacity(0.45);
         }
+        if self.tab == Tab::ByDifficulty {
+            ui.label(theme::note("Rows compare fairly only when each difficulty has the same mix of intensities."));
+        }
         match self.tab {
             Tab::ByIntensity => boxes_ui(
                 ui,
@@ -192,7 +203,7 @@ impl CampaignPage {
         let people = &self.peoples_preferences.get_or_insert_with(of_people).1;
         let bots = self.builder.built.as_ref().map(|built| &built.bots_preferences);
         let shows_people = self.shows_people.unwrap_or(people.picks > 0);
-        widgets::inset(Panel::left("pickers"), 170.0).show(ui, |ui| {
+        widgets::inset(Panel::left("pickers"), 184.0).show(ui, |ui| {
             ui.set_max_width(156.0);
             for (is_people, label) in [
                 (true, format!("People's picks ({})", people.picks)),
@@ -202,7 +213,9 @@ impl CampaignPage {
                     self.shows_people = Some(is_people);
                 }
             }
-            if !shows_people {
+            if shows_people && people.stages < 20 {
+                ui.label(theme::note("With so few picks, these are mostly chance.").color(ui.visuals().warn_fg_color));
+            } else if !shows_people {
                 ui.label(theme::note("Bots pick by a fixed rule, so this says nothing of taste."));
             }
         });

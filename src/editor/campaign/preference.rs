@@ -11,19 +11,21 @@ use crate::recipe::rounded;
 const LEAST_WIDTH: f32 = 150.0;
 
 pub(super) fn ui(ui: &mut Ui, preferences: &Preferences) {
-    widgets::inset(Panel::right("pairs"), 260.0).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 3.0;
-        ui.label(theme::bold("Chosen gun with chosen dungeon"));
-        for pair in &preferences.pairs {
-            let text = format!("{:+.2}  {} with {}", pair.correlation, label_of(pair.gun), label_of(pair.dungeon));
-            ui.add(Label::new(egui::RichText::new(text).small()).truncate());
-        }
-        let noise = (3.0 / (preferences.picks as f64).sqrt()).min(1.0);
-        ui.label(theme::note(format!(
-            "Among so many pairs, chance alone gives about ±{noise:.2} with {} picks.",
-            preferences.picks
-        )));
-    });
+    widgets::inset(Panel::right("pairs"), 270.0)
+        .frame(egui::Frame::new().inner_margin(egui::Margin { left: 14, ..Default::default() }))
+        .show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            ui.label(theme::bold("Chosen gun with chosen dungeon"));
+            for pair in &preferences.pairs {
+                let text = format!("{:+.2}  {} with {}", pair.correlation, label_of(pair.gun), label_of(pair.dungeon));
+                ui.add(Label::new(egui::RichText::new(text).small()).truncate());
+            }
+            let noise = (2.0 / (preferences.stages as f64).sqrt()).min(1.0);
+            ui.label(theme::note(format!(
+                "Chance alone can give ±{noise:.2} here. Stages picked at: {}.",
+                preferences.stages
+            )));
+        });
     ui.label(theme::note(
         "Bars: the guns that were offered. Line: those that were chosen. r: the correlation with being chosen.",
     ));

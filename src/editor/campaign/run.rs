@@ -34,6 +34,14 @@ impl Run {
         Self { stages, place: 0, recipe, picks: [None; 2], play: None, news, is_over: false }
     }
 
+    /// At the start of the stage that it had reached.
+    pub(super) fn resumed(mut self, stages: &[Arc<Stage>]) -> Option<Self> {
+        if self.play.as_ref().is_some_and(|play| play.logged.as_ref().is_some_and(|play| !play.was_left())) {
+            self.finish_stage();
+        }
+        (!self.is_over && self.stages == stages).then_some(Self { play: None, picks: [None; 2], ..self })
+    }
+
     /// Returns whether it goes on.
     pub fn ui(&mut self, ui: &mut Ui, state: &State, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) -> bool {
         match self.play.as_mut().map(|play| play.ui(ui, actions)) {
@@ -60,10 +68,7 @@ impl Run {
             Some(_) if number == count => format!("You completed all {count} stages."),
             Some((recipe, player)) => {
                 (self.recipe, self.place, self.picks) = (recipe, number, [None; 2]);
-                format!(
-                    "You carry {} gems and your upgrades, and start with {:.0} health.",
-                    player.gems, player.body.full_health
-                )
+                format!("Any upgrades carry over. Gems: {}. Health: {:.0}.", player.gems, player.body.full_health)
             }
         };
     }
@@ -109,7 +114,9 @@ impl Run {
                         {
                             *picked = Some(place);
                         }
-                        ui.vertical_centered(|ui| ui.label(describe(level, stage.intensity)));
+                        ui.vertical_centered(|ui| {
+                            ui.add(egui::Label::new(describe(level, stage.intensity)).truncate())
+                        });
                     }
                 });
             }

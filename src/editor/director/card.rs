@@ -12,7 +12,7 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, director: &Director, act
     let model = &*director.0;
     ui.spacing_mut().item_spacing = vec2(5.0, 3.0);
     ui.horizontal(|ui| {
-        ui.label(theme::bold("Intensity"));
+        ui.label(theme::bold(widgets::sentence(&label_of(model.target.trim_end_matches("_score")))));
         widgets::from_right_ui(ui, |ui| {
             Command::Page(Page::Director).control_ui(ui, scene, actions, egui::Button::new("Train…"));
             let source = widgets::from_left_ui(ui, |ui| ui.add(Label::new(theme::note(trained_by(model))).truncate()));

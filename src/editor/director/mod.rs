@@ -38,6 +38,8 @@ pub(super) struct DirectorPage {
     imported: Option<Imported>,
     trainer: Trainer,
     comparer: Comparer,
+    /// When this changes, the page shows it again, and not a model that could not be used.
+    in_use: Option<Director>,
 }
 
 struct Imported {
@@ -59,6 +61,7 @@ impl Default for DirectorPage {
             imported: None,
             trainer: Trainer::default(),
             comparer: Comparer::default(),
+            in_use: None,
         }
     }
 }
@@ -67,8 +70,10 @@ impl DirectorPage {
     pub fn import(&mut self, name: String, sheet: Sheet, state: &State) {
         let numeric: Vec<String> = sheet.numeric_keys().cloned().collect();
         let mut choices = Choices::default();
-        choices.target =
-            Some(choices.target).filter(|target| sheet.has(target)).or(numeric.last().cloned()).unwrap_or_default();
+        choices.target = Some(choices.target)
+            .filter(|target| sheet.has(target))
+            .or(numeric.iter().rfind(|key| !["completed", "difficulty"].contains(&key.as_str())).cloned())
+            .unwrap_or_default();
         let inputs = directing::default_inputs(&sheet, &choices, &KnownLevels::of(&state.project));
         let inputs_offered = inputs.iter().chain(numeric.iter().filter(|key| !inputs.contains(key))).cloned().collect();
         (choices.player, choices.level, choices.inputs) =
@@ -77,7 +82,15 @@ impl DirectorPage {
         (self.source, self.trainer) = (Source::File, Trainer::default());
     }
 
+    pub fn forget_training(&mut self) {
+        self.trainer = Trainer::default();
+    }
+
     pub fn update(&mut self, state: &State) -> Option<Edit> {
+        let in_use = state.bench().recipe.director();
+        if self.in_use.as_ref() != in_use {
+            (self.in_use, self.trainer.why_unused) = (in_use.cloned(), None);
+        }
         self.trainer.update(state)
     }
 
@@ -276,11 +289,12 @@ impl DirectorPage {
                 }
             });
         });
+        let whose = if self.trainer.why_unused.is_some() { "This is" } else { "The recipe's director is" };
         let learner = if model.forest.is_empty() { "tree" } else { "forest" };
         let (target, source, r2) =
             (label_of(&model.target), model.source.describe(), 100.0 * model.quality.r2.max(0.0));
         ui.label(theme::note(format!(
-            "A {learner} for the thirds of {target}, {source}. Its inputs explain {r2:.0}% of how a play ranks."
+            "{whose} a {learner} for the thirds of {target}, {source}. Its inputs explain {r2:.0}% of how a play ranks."
         )));
         match &self.trainer.why_unused {
             Some(why) => card::warning_ui(ui, &format!("It can be exported, but this recipe cannot use it: {why}.")),

@@ -60,7 +60,6 @@ impl Trainer {
         let (known, logged) = (KnownLevels::of(&state.project), state.project.plays.clone());
         self.task = Some(Task::spawn(ctx, move |reporter| {
             let bots = recipe.schema().play.as_ref().map_or(&[][..], |about| &about.bots);
-            let here = |by| Origin::Played { by, recipe: &recipe, name: &name };
             let play = || {
                 let progress = |levels| reporter.send(Update::Played(levels));
                 let sheet = Arc::new(directing::sheet_of_bot_plays(
@@ -73,8 +72,22 @@ impl Trainer {
                 Ok(sheet)
             };
             let (sheet, origin) = match plays {
-                Plays::Bots(_) => (played.map_or_else(play, Ok), here(PlayedBy::Bots)),
-                Plays::People => (directing::sheet_of_logged_plays(&logged).map(Arc::new), here(PlayedBy::People)),
+                Plays::Bots(_) => {
+                    (played.map_or_else(play, Ok), Origin::Played { by: PlayedBy::Bots, recipe: &recipe, name: &name })
+                }
+                Plays::People => {
+                    // Plays under several sets of rules have no one set to go stale against.
+                    let rules = logged
+                        .first()
+                        .map(|play| &play.recipe)
+                        .filter(|first| logged.iter().all(|play| play.recipe.inputs() == first.inputs()));
+                    let origin = rules.map_or(Origin::Imported { bots: &[] }, |recipe| Origin::Played {
+                        by: PlayedBy::People,
+                        recipe,
+                        name: &name,
+                    });
+                    (directing::sheet_of_logged_plays(&logged).map(Arc::new), origin)
+                }
                 Plays::Imported(sheet) => (Ok(sheet), Origin::Imported { bots }),
             };
             reporter.send(Update::Done(
@@ -162,6 +175,8 @@ impl Comparer {
         });
         self.against = None;
         self.task = Some(Task::spawn(ctx, move |reporter| {
+            let logged: Vec<_> =
+                logged.iter().filter(|play| play.recipe.inputs() == recipe.inputs()).cloned().collect();
             let sheet = imported.map_or_else(|| directing::sheet_of_logged_plays(&logged).map(Arc::new), Ok);
             let against =
                 sheet.and_then(|sheet| directing::against_people(&sheet, &choices, &known, &recipe, &reporter.cancel));

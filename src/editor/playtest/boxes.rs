@@ -73,6 +73,10 @@ impl Column<'_> {
         egui::lerp(self.pixels, ((value - self.span.low) / self.span.width()) as f32)
     }
 
+    fn most_marks(&self) -> f32 {
+        if self.is_share() { 2.0 } else { self.pixels.span() / 36.0 }
+    }
+
     /// Its values are 0 or 1, so it is drawn as a share.
     fn is_share(&self) -> bool {
         self.metric.unit == "of 1"
@@ -95,7 +99,7 @@ impl Boxes<'_> {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (header, _) = ui.allocate_exact_size(vec2(area.width(), LINE_HEIGHT + 2.0), Sense::hover());
         let room = area.height() - if self.correlations.is_empty() { 2.0 } else { 3.3 } * LINE_HEIGHT - 2.0;
-        let height = (room / self.rows.len() as f32).clamp(13.0, 26.0).floor();
+        let height = (room / self.rows.len() as f32).clamp(13.0, 44.0).floor();
         let shown = ScrollArea::vertical()
             .max_height(room)
             .min_scrolled_height(0.0)
@@ -103,6 +107,7 @@ impl Boxes<'_> {
             .show(ui, |ui| {
                 self.rows.iter().fold(None, |clicked, row| self.row_ui(ui, row, &columns, height).or(clicked))
             });
+        let foot = shown.inner_rect.bottom().min(shown.inner_rect.top() + shown.content_size.y);
         for column in &columns {
             let painter = ui.painter_at(Rect::from_x_y_ranges(column.pixels.expand(GAP / 2.0 - 1.0), area.y_range()));
             let title = if column.is_share() {
@@ -117,7 +122,7 @@ impl Boxes<'_> {
                 theme::small_font(),
                 colours.text,
             );
-            for mark in marks(column.span, column.pixels.span() / 30.0) {
+            for mark in marks(column.span, column.most_marks()) {
                 let text = if column.is_share() { format!("{:.0}%", 100.0 * mark.value) } else { rounded(mark.value) };
                 let share = (mark.value / column.span.high) as f32;
                 let align = if share < 0.1 {
@@ -127,12 +132,12 @@ impl Boxes<'_> {
                 } else {
                     Align2::CENTER_TOP
                 };
-                let at = pos2(column.x(mark.value), shown.inner_rect.bottom() + 2.0);
+                let at = pos2(column.x(mark.value), foot + 2.0);
                 painter.text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
             }
         }
         for (column, r) in columns.iter().zip(self.correlations) {
-            let at = pos2(column.pixels.min, shown.inner_rect.bottom() + LINE_HEIGHT + 3.0);
+            let at = pos2(column.pixels.min, foot + LINE_HEIGHT + 3.0);
             let text = r.map_or("r: none".to_owned(), |r| format!("r = {r:.2}"));
             ui.place(Rect::from_min_size(at, vec2(56.0, LINE_HEIGHT)), egui::Label::new(theme::bold(text).size(11.0)));
         }
@@ -260,7 +265,7 @@ fn paint_box(
         );
         return;
     }
-    for mark in marks(column.span, column.pixels.span() / 30.0) {
+    for mark in marks(column.span, column.most_marks()) {
         painter.vline(column.x(mark.value), rect.y_range(), Stroke::new(1.0, colours.line));
     }
     let quartiles = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| summary.quantile(share).map(|value| column.x(value)));

@@ -92,7 +92,7 @@ impl PlaytestPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, view: &dyn View, actions: &mut Vec<Action>) {
-        widgets::inset(Panel::left("play options"), 196.0).show(ui, |ui| {
+        widgets::inset(Panel::left("play options"), 208.0).show(ui, |ui| {
             ui.set_max_width(182.0);
             self.options_ui(ui, scene, view, actions);
         });

@@ -115,6 +115,9 @@ fn a_person_picks_plays_and_is_logged_and_a_failure_ends_the_campaign() {
 
     let (play, folder) = (editor.project().plays[0].clone(), tempfile::tempdir().unwrap());
     assert_eq!((play.level.id(), play.pick.as_ref().unwrap().gun), (stage.dungeons[1].id(), 2));
+    editor.press(Modifiers::NONE, Key::P);
+    assert!(editor.shows("Pick dungeon 1"), "a run that is over starts again");
+    editor.press(Modifiers::NONE, Key::Escape);
     editor.click("Gun preference");
     assert!(editor.shows("People's picks (1)") && editor.shows("among offered and chosen guns"));
     editor.save_as(&folder.path().join("game.ron"));

@@ -50,7 +50,7 @@ pub(super) fn draw(gun: &Gun, palette: &Palette, pixels: u32) -> Pixmap {
         path.move_to(0.0, 0.0);
         let points = (0..=(flight.lifetime / TICK) as u32).map(|tick| flight.at(tick as f32 * TICK));
         points.for_each(|at| path.line_to(at.x, at.y));
-        paint(path.finish(), bullets, 110, Some(0.05));
+        paint(path.finish(), bullets, 150, Some(0.07));
         let at = flight.at((3.0 + 1.8 * (index / gun.bullets_per_shot as usize) as f32) / gun.bullet_speed as f32);
         paint(PathBuilder::from_circle(at.x, at.y, 0.14), bullets, 255, None);
     }

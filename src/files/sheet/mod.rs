@@ -10,6 +10,7 @@ use csv_nose::{Quote, Sniffer};
 
 use self::number::{Decimal, Reading};
 use super::text::read_bytes;
+use crate::learn::stats::Summary;
 use crate::recipe::{Error, Hint, Problem};
 
 const MOST_ROWS: usize = 2_000_000;
@@ -21,9 +22,11 @@ pub(crate) struct Sheet {
     path: Option<PathBuf>,
     text: String,
     delimiter: u8,
-    decimal: Decimal,
+    /// For each column.
+    decimals: Vec<Decimal>,
     /// The number of the header's row, counting from 0 those that are not blank.
     header_place: usize,
+    pub headings: Vec<String>,
     /// The headings in lower case, with underscores between their words.
     pub keys: Vec<String>,
     /// The first rows.
@@ -51,6 +54,21 @@ fn filled(record: &StringRecord) -> usize {
     record.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
+/// The fullest row above the data, which start at the first row with about the usual cells and numbers.
+fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
+    let numbers = |row: &StringRecord| row.iter().filter(|cell| number::is_number(cell)).count();
+    let usual =
+        |count: &dyn Fn(&StringRecord) -> usize| Summary::of(rows.iter().map(|row| count(row) as f64)).quantile(0.75);
+    let (Some(cells), Some(usual_numbers)) = (usual(&filled), usual(&numbers)) else {
+        return Err(Error::invalid("the file is empty"));
+    };
+    let is_data =
+        |row: &StringRecord| 2.0 * filled(row) as f64 > cells && 2.0 * numbers(row) as f64 >= usual_numbers.max(1.0);
+    let above = &rows[..rows.iter().position(is_data).unwrap_or(rows.len().min(1))];
+    let fullest = (0..above.len()).max_by_key(|&place| filled(&above[place]));
+    fullest.ok_or_else(|| Error::invalid("there is no header: a row above the numbers must name the columns"))
+}
+
 impl Sheet {
     pub fn is_named_like_one(path: &Path) -> bool {
         path.extension()
@@ -74,9 +92,12 @@ impl Sheet {
             return Err(Error::invalid("this is not CSV text: save it from the spreadsheet as CSV"));
         }
         // A column of decimal commas would pass for a separator as regular as the real one.
-        let top = top
-            .into_iter()
-            .map(|line| if line.contains([';', '\t']) { line.replace(',', ".") } else { line.to_owned() });
+        let has_other_separator = top.iter().any(|line| line.matches([';', '\t']).count() > line.matches(',').count());
+        // The sniffer is thrown by a title, so it starts below any.
+        let top = top[(top.len() / 2).min(10)..]
+            .iter()
+            .copied()
+            .map(|line| if has_other_separator { line.replace(',', ".") } else { line.to_owned() });
         let dialect =
             Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
         let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
@@ -84,29 +105,21 @@ impl Sheet {
             path: None,
             text,
             delimiter,
-            decimal: Decimal::Unknown,
+            decimals: Vec::new(),
             header_place: 0,
+            headings: Vec::new(),
             keys: Vec::new(),
             head: Vec::new(),
         };
 
         let mut top: Vec<StringRecord> =
             sheet.reader().into_records().flatten().filter(|record| filled(record) > 0).take(SAMPLE_ROWS).collect();
-        // A title has fewer cells than the rows, and a header about as many.
-        let widest = top.iter().map(filled).max().ok_or_else(|| Error::invalid("the file is empty"))?;
-        sheet.header_place = top.iter().position(|record| 4 * filled(record) >= 3 * widest).unwrap_or(0);
+        sheet.header_place = header_among(&top)?;
         sheet.head = top.split_off(sheet.header_place + 1);
-        sheet.keys = top[sheet.header_place].iter().map(key_of).collect();
-        while sheet.keys.pop_if(|key| key.is_empty()).is_some() {}
-        if sheet.keys.iter().all(|key| number::read(key, Decimal::Unknown) != Reading::Text) {
-            return Err(Error::invalid("there is no header: the first row must name the columns"));
-        }
-
-        let marks: Vec<Decimal> = sheet.head.iter().flatten().filter_map(number::evidence).collect();
-        let commas = marks.iter().filter(|&&mark| mark == Decimal::Comma).count();
-        if !marks.is_empty() {
-            sheet.decimal = if 2 * commas > marks.len() { Decimal::Comma } else { Decimal::Point };
-        }
+        sheet.headings = top[sheet.header_place].iter().map(|heading| heading.trim().to_owned()).collect();
+        while sheet.headings.pop_if(|heading| heading.is_empty()).is_some() {}
+        sheet.keys = sheet.headings.iter().map(|heading| key_of(heading)).collect();
+        sheet.decimals = number::marks(&sheet.head, sheet.keys.len(), delimiter);
         Ok(sheet)
     }
 
@@ -133,7 +146,10 @@ impl Sheet {
             (Some(place), None) => Ok(place),
             (Some(_), Some(_)) => Err(self.error(Problem::Duplicate { what: "column", name: key })),
             (None, _) => {
-                let hint = Hint::new(&key, self.keys.iter().map(String::as_str));
+                let hint = match Hint::new(&key, self.keys.iter().map(String::as_str)) {
+                    Hint::OneOf(keys) => format!("; the file has: {keys}"),
+                    hint => hint.to_string(),
+                };
                 Err(self.error(Problem::Invalid(format!("the column `{key}` is missing{hint}"))))
             }
         }
@@ -143,7 +159,7 @@ impl Sheet {
     pub fn numeric_keys(&self) -> impl Iterator<Item = &String> {
         let is_numeric = |column: usize| {
             let readings =
-                || self.head.iter().map(|record| number::read(record.get(column).unwrap_or(""), self.decimal));
+                || self.head.iter().map(|record| number::read(record.get(column).unwrap_or(""), self.decimals[column]));
             readings().filter(|reading| matches!(reading, Reading::Number(_) | Reading::Ambiguous)).count()
                 > readings().filter(|reading| *reading == Reading::Text).count()
         };
@@ -180,6 +196,14 @@ impl Sheet {
                     " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
                 )));
             }
+            let holds_rows = |cell: &str| {
+                cell.lines()
+                    .skip(1)
+                    .any(|line| line.matches(char::from(self.delimiter)).count() + 1 >= self.keys.len().max(2))
+            };
+            if record.as_slice().contains('\n') && record.iter().any(holds_rows) {
+                return Err(row.error(" opens a quote that is not closed, which swallows the rows after it".to_owned()));
+            }
             visit(row)?;
         }
         Ok(())
@@ -207,26 +231,26 @@ impl Row<'_> {
     /// `None` for an empty cell, or one that says "n/a".
     pub fn number(&self, column: usize) -> Result<Option<f64>, Error> {
         let cell = self.text(column);
-        let cause = match number::read(cell, self.sheet.decimal) {
+        let cause = match number::read(cell, self.sheet.decimals[column]) {
             Reading::Number(number) if number.abs() < 1e30 => return Ok(Some(number)),
             Reading::Missing => return Ok(None),
             Reading::Number(_) => "is too large",
             Reading::Ambiguous => "could be thousands or decimals; save the file without thousands separators",
-            Reading::Text if number::evidence(cell).is_some() => "has another decimal mark than the rest of the file",
+            Reading::Text if number::evidence(cell).is_some() => "has another decimal mark than the rest of its column",
             Reading::Text => "is not a number",
         };
         Err(self.error(format!(", column `{}`: `{cell}` {cause}", self.sheet.keys[column])))
     }
 
-    /// A number as we write it, or else `None` for text.
-    pub fn plain_number(&self, column: usize) -> Option<std::borrow::Cow<'_, str>> {
-        let cell = self.text(column);
-        match number::read(cell, self.sheet.decimal) {
-            Reading::Number(number) if cell.parse() == Ok(number) => Some(cell.into()),
-            Reading::Number(number) if cell.contains(|letter: char| letter.is_ascii_digit()) => {
-                Some(number.to_string().into())
+    /// A number for a file with commas between its cells, or `None` for anything that stays text.
+    pub fn plain_number(&self, column: usize) -> Option<String> {
+        let (cell, decimal) = (self.text(column), self.sheet.decimals[column]);
+        let is_plain = cell.chars().all(|letter| letter.is_ascii_digit() || "-.,eE".contains(letter));
+        match number::read(cell, decimal) {
+            Reading::Number(number) if is_plain && decimal == Decimal::Comma && cell.contains(',') => {
+                Some(number.to_string())
             }
-            _ => None,
+            _ => cell.parse::<f64>().is_ok_and(f64::is_finite).then(|| cell.to_owned()),
         }
     }
 }

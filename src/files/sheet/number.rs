@@ -1,10 +1,12 @@
 //! Numbers as spreadsheets write them.
 
-/// The mark before a file's decimals. The other one can only group thousands.
+/// The mark before a column's decimals. The other one can only group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decimal {
     Point,
     Comma,
+    /// A point, by all appearances, but too little says so to read 1,234 as thousands.
+    LikelyPoint,
     /// Nothing in the file says.
     Unknown,
 }
@@ -14,7 +16,7 @@ pub(super) enum Reading {
     Number(f64),
     Missing,
     Text,
-    /// Such as 1,234, when the file's decimal mark is not known.
+    /// Such as 1,234, when the decimal mark is not known.
     Ambiguous,
 }
 
@@ -27,10 +29,34 @@ pub(super) fn evidence(cell: &str) -> Option<Decimal> {
     }
 }
 
+/// Each column's mark: what its own cells prove, or else what the other columns agree on.
+pub(super) fn marks(rows: &[csv::StringRecord], columns: usize, delimiter: u8) -> Vec<Decimal> {
+    let proven = |column: usize| {
+        let marks: Vec<Decimal> = rows.iter().filter_map(|row| evidence(row.get(column)?)).collect();
+        let commas = marks.iter().filter(|&&mark| mark == Decimal::Comma).count();
+        (!marks.is_empty()).then_some(if 2 * commas > marks.len() { Decimal::Comma } else { Decimal::Point })
+    };
+    let proven: Vec<Option<Decimal>> = (0..columns).map(proven).collect();
+    let count = |mark| proven.iter().filter(|&&known| known == Some(mark)).count();
+    // One column with points may hold version numbers.
+    let fallback = match (count(Decimal::Point), count(Decimal::Comma)) {
+        (0, 0) if delimiter == b',' => Decimal::LikelyPoint,
+        (1, 0) => Decimal::LikelyPoint,
+        (2.., 0) => Decimal::Point,
+        (0, 1..) => Decimal::Comma,
+        _ => Decimal::Unknown,
+    };
+    proven.into_iter().map(|mark| mark.unwrap_or(fallback)).collect()
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    matches!(read(cell, Decimal::Unknown), Reading::Number(_) | Reading::Ambiguous)
+}
+
 pub(super) fn read(cell: &str, decimal: Decimal) -> Reading {
     // Nearly every cell ends here.
     if let Some(number) = cell.parse().ok().filter(|number: &f64| number.is_finite())
-        && (decimal != Decimal::Comma || !cell.contains('.'))
+        && (matches!(decimal, Decimal::Point | Decimal::LikelyPoint) || !cell.contains('.'))
     {
         return Reading::Number(number);
     }
@@ -39,10 +65,14 @@ pub(super) fn read(cell: &str, decimal: Decimal) -> Reading {
         "" | "-" | "na" | "n/a" | "#n/a" | "nan" | "null" | "none" => Reading::Missing,
         "true" | "yes" | "on" => Reading::Number(1.0),
         "false" | "no" | "off" => Reading::Number(0.0),
-        _ if decimal == Decimal::Unknown => match (with_marks(&cell, '.', ','), with_marks(&cell, ',', '.')) {
-            (Some(one), Some(other)) if one != other && cell.contains(',') => Reading::Ambiguous,
-            (one, other) => one.or(other).map_or(Reading::Text, Reading::Number),
-        },
+        _ if matches!(decimal, Decimal::Unknown | Decimal::LikelyPoint) => {
+            match (with_marks(&cell, '.', ','), with_marks(&cell, ',', '.')) {
+                (Some(one), Some(other)) if one != other && (cell.contains(',') || decimal == Decimal::Unknown) => {
+                    Reading::Ambiguous
+                }
+                (one, other) => one.or(other).map_or(Reading::Text, Reading::Number),
+            }
+        }
         _ if decimal == Decimal::Comma => with_marks(&cell, ',', '.').map_or(Reading::Text, Reading::Number),
         _ => with_marks(&cell, '.', ',').map_or(Reading::Text, Reading::Number),
     }

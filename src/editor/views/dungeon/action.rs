@@ -102,14 +102,16 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
         (
             &arena.scenery.map,
             theme::colour(board.colours.content.void)
-                .gamma_multiply(if board.painter.ctx().theme() == egui::Theme::Dark { 0.55 } else { 0.9 }),
+                .gamma_multiply(if board.painter.ctx().theme() == egui::Theme::Dark { 0.55 } else { 0.7 }),
         );
     let mut mesh = Mesh::default();
     for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(dungeon.tiles.height()) {
         for at in
             (seen.min.x as u16..(seen.max.x.ceil() as u16).min(dungeon.tiles.width())).map(|x| Position::new(x, y))
         {
-            if map.ground(map.cell_of(at)) != Ground::Wall && !arena.sight().sees(centre_of(at)) {
+            if !matches!(map.ground(map.cell_of(at)), Ground::Wall | Ground::ShutDoor)
+                && !arena.sight().sees(centre_of(at))
+            {
                 mesh.add_colored_rect(board.tile(at), shade);
             }
         }

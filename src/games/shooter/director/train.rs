@@ -1,6 +1,6 @@
 //! From plays to a director.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::model::{Input, ModelKind, Quality};
 use super::{Director, Intensity, Model, PlayedBy, Prediction, Source, ranks_within};
@@ -130,6 +130,14 @@ impl PlayData {
                 "too few levels: the rows are plays of {levels}, and holding some out needs at least {LEAST_LEVELS}"
             )
         })
+    }
+
+    /// Whether no level has two plays, though most plays share their inputs with another.
+    pub fn may_hide_repeated_levels(&self) -> bool {
+        let rows = self.scores.len().min(20_000);
+        let inputs = |row: usize| self.columns.iter().map(|column| column[row].to_bits()).collect::<Vec<_>>();
+        self.levels.numbers.len() == self.scores.len()
+            && 2 * (0..rows).map(inputs).collect::<HashSet<_>>().len() <= rows
     }
 
     pub fn players(&self) -> Vec<&str> {
