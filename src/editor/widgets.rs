@@ -188,6 +188,12 @@ pub(super) fn inset(panel: egui::Panel, size: f32) -> egui::Panel {
     panel.frame(egui::Frame::NONE).resizable(false).show_separator_line(false).exact_size(size)
 }
 
+/// A column of options or a key, with a gap between it and the plots to its right.
+pub(super) fn side_column(name: &'static str, width: f32) -> egui::Panel {
+    inset(egui::Panel::left(name), width)
+        .frame(egui::Frame::new().inner_margin(egui::Margin { right: 16, ..Default::default() }))
+}
+
 /// What an empty panel shows: what to do next.
 pub(super) fn hint_ui(ui: &mut Ui, text: &str) {
     ui.add_space((ui.available_height() / 2.0 - 16.0).max(0.0));

@@ -43,7 +43,11 @@ macro_rules! metrics {
 
             /// In the order of [`Self::declare`].
             pub(crate) fn to_vec(self) -> Vec<f64> {
-                vec![$(self.$field),+]
+                let values = [$(self.$field),+];
+                // With room for the metrics that are added to a kind's own.
+                let mut all = Vec::with_capacity(values.len() + 4);
+                all.extend(values);
+                all
             }
         }
     };

@@ -81,7 +81,7 @@ const STEPS_PER_UNIT: f64 = 10_000.0;
 
 impl Param {
     /// Draws from this parameter's own branch of `stream`.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, range: Range, stream: Stream) -> Value {
         let mut stream = stream.branch(self.stream);
         match range {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declare::Collector;
 use super::param::Cell;
-use super::{Named, Param, Problem, Range, Stream, Value, find_name};
+use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Value, find_name};
 
 /// Everything but values that a generator builds from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -188,9 +188,25 @@ impl Row {
         self.cells.iter().map(|range| range.lowest())
     }
 
-    /// A value from each cell, as a [`Source`](super::Source). Each column has its own branch of `stream`.
-    pub fn draw(&self, schema: &TableSchema, stream: Stream) -> impl Iterator<Item = Value> {
-        schema.columns.iter().zip(&self.cells).map(move |(column, &range)| column.draw(range, stream))
+    /// A value from each cell from `first` on. Each column has its own branch of `stream`.
+    pub fn draw<'a>(&'a self, schema: &'a TableSchema, first: usize, stream: Stream) -> impl Source + 'a {
+        RowDraw { columns: &schema.columns, cells: &self.cells, next: first, stream }
+    }
+}
+
+/// Unlike an iterator's, this `next` is inlined into each field's reading. Every enemy draws 37.
+struct RowDraw<'a> {
+    columns: &'a [Param],
+    cells: &'a [Range],
+    next: usize,
+    stream: Stream,
+}
+
+impl Source for RowDraw<'_> {
+    #[inline(always)]
+    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+        self.next += 1;
+        self.columns[self.next - 1].draw(self.cells[self.next - 1], self.stream)
     }
 }
 

@@ -203,8 +203,7 @@ impl CampaignPage {
         let people = &self.peoples_preferences.get_or_insert_with(of_people).1;
         let bots = self.builder.built.as_ref().map(|built| &built.bots_preferences);
         let shows_people = self.shows_people.unwrap_or(people.picks > 0);
-        widgets::inset(Panel::left("pickers"), 184.0).show(ui, |ui| {
-            ui.set_max_width(156.0);
+        widgets::side_column("pickers", 184.0).show(ui, |ui| {
             for (is_people, label) in [
                 (true, format!("People's picks ({})", people.picks)),
                 (false, format!("Bots' picks ({})", bots.map_or(0, |bots| bots.picks))),

@@ -1,13 +1,13 @@
 //! The Director page: what to train on, one button, and how good the result is.
 
 pub(super) mod card;
+mod imported;
 mod results;
 mod trainer;
 
-use std::sync::Arc;
+use egui::{Button, CentralPanel, ComboBox, Label, Panel, ScrollArea, Ui};
 
-use egui::{Button, CentralPanel, ComboBox, Grid, Label, Panel, ScrollArea, Ui};
-
+use self::imported::Imported;
 use self::trainer::{Comparer, Plays, Trainer};
 use super::command::Command;
 use super::document::State;
@@ -16,7 +16,7 @@ use super::filing::Export;
 use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::{params, theme, widgets};
-use crate::directing::{self, Choices, KnownLevels};
+use crate::directing::Choices;
 use crate::files::sheet::Sheet;
 use crate::games::shooter::director::{Director, PAPER_INPUTS, THREAT_INPUT, label_of};
 use crate::learn::Learner;
@@ -42,15 +42,6 @@ pub(super) struct DirectorPage {
     in_use: Option<Director>,
 }
 
-struct Imported {
-    name: String,
-    sheet: Arc<Sheet>,
-    choices: Choices,
-    numeric: Vec<String>,
-    /// Those, and any inputs that come from kept levels.
-    inputs_offered: Vec<String>,
-}
-
 impl Default for DirectorPage {
     fn default() -> Self {
         let choices = Choices { inputs: Some(PAPER_INPUTS.map(str::to_owned).to_vec()), ..Choices::default() };
@@ -68,17 +59,7 @@ impl Default for DirectorPage {
 
 impl DirectorPage {
     pub fn import(&mut self, name: String, sheet: Sheet, state: &State) {
-        let numeric: Vec<String> = sheet.numeric_keys().cloned().collect();
-        let mut choices = Choices::default();
-        choices.target = Some(choices.target)
-            .filter(|target| sheet.has(target))
-            .or(numeric.iter().rfind(|key| !["completed", "difficulty"].contains(&key.as_str())).cloned())
-            .unwrap_or_default();
-        let inputs = directing::default_inputs(&sheet, &choices, &KnownLevels::of(&state.project));
-        let inputs_offered = inputs.iter().chain(numeric.iter().filter(|key| !inputs.contains(key))).cloned().collect();
-        (choices.player, choices.level, choices.inputs) =
-            (choices.player_key(&sheet), choices.level_key(&sheet), Some(inputs));
-        self.imported = Some(Imported { name, sheet: sheet.into(), choices, numeric, inputs_offered });
+        self.imported = Some(Imported::new(name, sheet, state));
         (self.source, self.trainer) = (Source::File, Trainer::default());
     }
 
@@ -328,45 +309,4 @@ fn column_ui(ui: &mut Ui, caption: &str, shown: Option<&String>, keys: &[String]
         combo.show_ui(ui, list).response.accessible_name(format!("{caption} column"));
     });
     picked
-}
-
-impl Imported {
-    /// The first rows, with the columns in use first and each one's role.
-    fn preview_ui(&self, ui: &mut Ui) {
-        const MOST_COLUMNS: usize = 150;
-        let Choices { target, inputs, player, level, .. } = &self.choices;
-        let role = |key: &String| match key {
-            _ if key == target => Some("target"),
-            _ if Some(key) == player.as_ref() => Some("player"),
-            _ if Some(key) == level.as_ref() => Some("level"),
-            _ => inputs.iter().flatten().any(|input| input == key).then_some("input"),
-        };
-        let mut columns: Vec<(usize, &String)> = self.sheet.keys.iter().enumerate().collect();
-        columns.sort_by_key(|(_, key)| (role(key).is_none(), role(key) == Some("input")));
-        columns.truncate(MOST_COLUMNS);
-        ui.label(theme::bold(format!("The first rows of {}", self.name)));
-        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-        ScrollArea::horizontal().show(ui, |ui| {
-            Grid::new("preview").striped(true).min_row_height(13.0).spacing([14.0, 1.0]).show(ui, |ui| {
-                for (_, key) in &columns {
-                    let heading = role(key).map_or_else(
-                        || theme::note(*key),
-                        |role| {
-                            egui::RichText::new(format!("{key} ({role})"))
-                                .small()
-                                .color(theme::colours(ui.ctx()).accent)
-                        },
-                    );
-                    ui.label(heading);
-                }
-                ui.end_row();
-                for record in self.sheet.head.iter().take(4) {
-                    columns.iter().for_each(|&(column, _)| {
-                        drop(ui.small(record.get(column).unwrap_or("").chars().take(24).collect::<String>()))
-                    });
-                    ui.end_row();
-                }
-            });
-        });
-    }
 }

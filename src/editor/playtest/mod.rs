@@ -6,7 +6,7 @@ mod tester;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use egui::{Button, Id, Panel, Ui};
+use egui::{Button, Id, Ui};
 
 use self::boxes::{Boxes, Clicked, Entry, PlayerRow, Who};
 pub(super) use self::tester::Tester;
@@ -92,10 +92,7 @@ impl PlaytestPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, view: &dyn View, actions: &mut Vec<Action>) {
-        widgets::inset(Panel::left("play options"), 208.0).show(ui, |ui| {
-            ui.set_max_width(182.0);
-            self.options_ui(ui, scene, view, actions);
-        });
+        widgets::side_column("play options", 204.0).show(ui, |ui| self.options_ui(ui, scene, view, actions));
         let plays = self.plays(scene);
         let Some((plays, about)) = plays.as_ref().and_then(|plays| Some((plays, plays.recipe.schema().play.as_ref()?)))
         else {

@@ -34,12 +34,9 @@ impl RangeMap {
             let place = sample.find_metric(&self.0[axis]).or(sample.find_metric(defaults[axis])).unwrap_or(0);
             Dimension { metric: &sample.metrics[place], values: &sample.columns[place] }
         });
-        widgets::inset(Panel::left("axes"), 200.0).show(ui, |ui| {
-            ui.scope(|ui| {
-                ui.set_max_width(182.0);
-                self.axes_ui(ui, sample, &dimensions);
-                rejections_ui(ui, sample);
-            });
+        widgets::side_column("axes", 200.0).show(ui, |ui| {
+            self.axes_ui(ui, sample, &dimensions);
+            rejections_ui(ui, sample);
         });
         if sample.seeds.is_empty() {
             let cause = sample.first_failure.as_ref().map(widgets::sentence).unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Every sampled level as a point, with those marked that another beats on all of the kind's merits.
 
-use egui::{Label, Panel, Sense, Stroke, Ui, Vec2};
+use egui::{Label, Sense, Stroke, Ui, Vec2};
 
 use super::chart::{Axis, Chart};
 use super::reading;
@@ -47,7 +47,7 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, thumbnails: &mut Thumbna
         here: scene.screen.level.as_ref().map(|level| level.merits()),
     };
 
-    widgets::inset(Panel::left("key"), 200.0).show(ui, |ui| scatter.key_ui(ui, actions));
+    widgets::side_column("key", 216.0).show(ui, |ui| scatter.key_ui(ui, actions));
     ui.columns(places.len() - 1, |columns| {
         for (across, ui) in columns.iter_mut().enumerate() {
             let opened = scatter.chart_ui(ui, [across, across + 1], thumbnails);
@@ -58,7 +58,6 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, thumbnails: &mut Thumbna
 
 impl Scatter<'_> {
     fn key_ui(&self, ui: &mut Ui, actions: &mut Vec<Action>) {
-        ui.set_max_width(186.0);
         ui.spacing_mut().interact_size.y = 16.0;
         let colours = theme::colours(ui.ctx());
         let beaten = self.points.iter().filter(|point| point.is_beaten).count();

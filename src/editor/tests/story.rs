@@ -1,4 +1,4 @@
-//! A first session, from the opening window to a level in a game.
+//! A designer's first visit, from the opening window to a level in a game.
 
 use egui::{Key, Modifiers};
 

@@ -40,7 +40,7 @@ impl Rack {
     }
 
     pub fn draw(&self, stream: Stream) -> Gun {
-        let mut gun = Gun::read(&mut self.0.draw(&TABLE, stream.branch(const { Key::new("gun") })));
+        let mut gun = Gun::read(&mut self.0.draw(&TABLE, 0, stream.branch(const { Key::new("gun") })));
         gun.finish();
         gun
     }

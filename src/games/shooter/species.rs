@@ -143,7 +143,7 @@ impl Species {
             at,
             icon: self.spawning.icon,
             properties: self.row.properties.clone(),
-            stats: Stats::read(&mut self.row.draw(&TABLE, stream.branch(const { Key::new("stats") })).skip(FIRST_STAT)),
+            stats: Stats::read(&mut self.row.draw(&TABLE, FIRST_STAT, stream.branch(const { Key::new("stats") }))),
             gun: self.guns.draw(stream),
         }
     }

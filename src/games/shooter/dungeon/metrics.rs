@@ -98,7 +98,10 @@ pub(crate) struct Rooms {
 
 impl Rooms {
     pub fn of(tiles: &Tiles) -> Self {
-        let mut rooms = Self { regions: Regions::of(&tiles.walkable.without(&tiles.doors)), links: Vec::new() };
+        let mut rooms = Self {
+            regions: Regions::of(&tiles.walkable.without(&tiles.doors)),
+            links: Vec::with_capacity(tiles.doors.count()),
+        };
         for y in 0..tiles.doors.height() {
             tiles.doors.for_each_run(y, |run| {
                 for door in (run.start..run.end).map(|x| Position::from_indices([x, y])) {

@@ -32,7 +32,7 @@ fn firing_100_magazines_matches_the_formula_within_1_percent() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
+#[ignore = "fires a million magazines"]
 fn firing_100_magazines_matches_the_formula_for_10_000_guns() {
     check_rates(10_000, "");
 }
