@@ -233,6 +233,11 @@ impl Command {
         }
     }
 
+    /// A button that shows whether this command is on.
+    pub fn toggle_ui(self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>, label: &str) {
+        self.control_ui(ui, scene, actions, egui::Button::selectable(self.is_on(ui.ctx(), scene), label));
+    }
+
     pub fn menu_item<'a>(self, ctx: &egui::Context, scene: &Scene) -> egui::Button<'a> {
         egui::Button::new(self.label(scene)).selected(self.is_on(ctx, scene)).shortcut_text(self.shortcut_text(ctx))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, DragValue, Label, Rect, Ui};
+use egui::{DragValue, Label, Rect, Ui};
 
 use super::command::Command;
 use super::edit::Edit;
@@ -41,13 +41,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
                 .rev()
                 .filter(|&&overlay| overlay != Overlay::Legend && !overlay.is_heat_map())
             {
-                let command = Command::Toggle(overlay);
-                command.control_ui(
-                    ui,
-                    scene,
-                    actions,
-                    Button::selectable(command.is_on(ui.ctx(), scene), overlay.label()),
-                );
+                Command::Toggle(overlay).toggle_ui(ui, scene, actions, overlay.label());
             }
         });
     });

@@ -6,7 +6,7 @@ mod tester;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use egui::{Button, Id, Ui};
+use egui::{Id, Ui};
 
 use self::boxes::{Boxes, Clicked, Entry, PlayerRow, Who};
 pub(super) use self::tester::Tester;
@@ -119,13 +119,7 @@ impl PlaytestPanel {
         ui.horizontal(|ui| {
             widgets::caption_ui(ui, "Heat", 34.0);
             for &overlay in view.overlays().iter().filter(|overlay| overlay.is_heat_map()) {
-                let command = Command::Toggle(overlay);
-                command.control_ui(
-                    ui,
-                    scene,
-                    actions,
-                    Button::selectable(command.is_on(ui.ctx(), scene), overlay.label()),
-                );
+                Command::Toggle(overlay).toggle_ui(ui, scene, actions, overlay.label());
             }
         });
         ui.horizontal(|ui| {
