@@ -17,8 +17,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for (threads, speeds) in (1..).zip(&mut speeds) {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
             let started = Instant::now();
-            speeds[round] =
-                pool.install(|| internals::seconds_played(&recipe, LEVELS)) / started.elapsed().as_secs_f64();
+            speeds[round] = pool.install(|| internals::seconds_played(&recipe, LEVELS, "time_in_level"))
+                / started.elapsed().as_secs_f64();
         }
     }
     let [one, two] = speeds.map(|mut speeds| {

@@ -1,7 +1,8 @@
 //! What the benchmarks need beyond the public face. None of it is stable.
 
-use crate::directing::{self, Choices, KnownLevels, Origin};
+use crate::directing::{self, Choices, Origin};
 use crate::explore::{Sample, Seeds};
+use crate::files::project::KnownLevels;
 use crate::learn::{Binned, Learner, Targets};
 use crate::recipe::Cancel;
 use crate::{Director, Error, Recipe};
@@ -13,9 +14,8 @@ pub fn draws(recipe: &Recipe, seed: u32) -> usize {
 }
 
 /// The game time of every bot's play of the first `count` levels, played as the editor plays them.
-pub fn seconds_played(recipe: &Recipe, count: u32) -> f64 {
-    let column =
-        recipe.schema().play.as_ref().and_then(|about| about.find_column("time_in_level")).expect("it is played");
+pub fn seconds_played(recipe: &Recipe, count: u32, time_column: &str) -> f64 {
+    let column = recipe.schema().play.as_ref().and_then(|about| about.find_column(time_column)).expect("it is played");
     let mut seconds = 0.0;
     Sample::take(recipe, Seeds { first: 0, count }, count as usize, &Cancel::default(), |sample| {
         seconds = sample.plays.iter().map(|play| play.played.results[column]).sum();

@@ -36,6 +36,8 @@ mod explore;
 mod files;
 mod games;
 mod learn;
+#[cfg(feature = "cli")]
+mod rating;
 mod recipe;
 
 // The two fronts are public only so that the binary can start them.
@@ -62,4 +64,11 @@ pub mod dungeon {
 /// The content of a gun level. Each of a dungeon's enemies carries one too.
 pub mod gun {
     pub use crate::games::shooter::gun::{Balance, Gun};
+}
+
+/// The content of a platformer level.
+pub mod platformer {
+    pub use crate::games::platformer::{
+        Character, Footprint, Guidance, Link, LinkKind, Objective, Platform, PlatformKind, Platformer, Teleporter,
+    };
 }

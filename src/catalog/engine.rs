@@ -1,14 +1,16 @@
 //! The object-safe face of a [`Generator`], through which tools reach every kind.
 
-use super::Content;
-use crate::games::shooter::director::Prediction;
-use crate::recipe::{Cancel, Checks, Generator, Inputs, Played, Problem, Rejected, Schema, Tape, Turn, Value};
+use super::pins::InPins;
+use super::{Content, Pins};
+use crate::recipe::{Cancel, Checks, Generator, Inputs, Metric, Played, Problem, Rejected, Schema, Tape, Turn, Value};
 
 pub(super) trait Engine: Send + Sync {
     fn schema(&self) -> &Schema;
-    fn build(&self, values: &[Value], checks: &mut Checks) -> Result<Built, Rejected>;
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
+    fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
     fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
     fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
+    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>>;
 }
 
 /// A type that [`Content`] can hold.
@@ -27,23 +29,32 @@ pub(super) struct Adapter<G> {
 }
 
 impl<G: Generator> Adapter<G> {
-    pub fn new(inputs: &Inputs) -> Result<Self, Problem> {
+    pub fn new(inputs: &Inputs, predicted: Vec<Metric>) -> Result<Self, Problem> {
         inputs.tables.iter().try_for_each(|table| table.validate())?;
         let generator = G::new(inputs)?;
-        let predicted = Prediction::metrics().filter(|_| G::ABOUT.is_directed);
-        Ok(Self { schema: Schema::of(&generator, inputs, predicted), generator })
+        Ok(Self { schema: Schema::of(&generator, inputs, predicted.into_iter()), generator })
     }
 }
 
-impl<G: Generator<Content: InContent>> Engine for Adapter<G> {
+impl<G: Generator<Content: InContent, Pin: InPins>> Engine for Adapter<G> {
     fn schema(&self) -> &Schema {
         &self.schema
     }
 
-    fn build(&self, values: &[Value], checks: &mut Checks) -> Result<Built, Rejected> {
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected> {
         let params = self.generator.params(&mut values.iter().copied());
-        let content = self.generator.build(&params, checks)?;
+        let content = self.generator.build(&params, G::Pin::within(pins), checks)?;
         Ok(Built { metrics: self.generator.measure(&content), content: content.into() })
+    }
+
+    fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built> {
+        let params = self.generator.params(&mut values.iter().copied());
+        let content = self.generator.revise(&params, G::Content::within(content)?, checks)?;
+        Some(Built { metrics: self.generator.measure(&content), content: content.into() })
+    }
+
+    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>> {
+        Some(self.generator.bots()?.replay(G::Content::within(content)?, turn, tape))
     }
 
     fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played> {

@@ -19,6 +19,8 @@ pub struct Level {
     /// The project's recipe that it was kept from. Empty until it is kept.
     pub(crate) recipe: String,
     pub(crate) seed: u32,
+    /// Whether its values alone no longer give its content.
+    pub(crate) is_edited: bool,
     pub(crate) params: Named<ParamValue>,
     pub(crate) metrics: Named<f64>,
     pub(crate) warnings: Vec<String>,
@@ -47,7 +49,13 @@ impl Level {
         self.seed
     }
 
-    /// Every parameter's key and value. Setting them all on its recipe rebuilds this content.
+    /// Whether its content was changed after it was built: by hand, or by holding it to other rules.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Every parameter's key and value. Unless it [is edited](Self::is_edited), setting them all on its
+    /// recipe rebuilds this content.
     pub fn params(&self) -> impl Iterator<Item = (&str, &ParamValue)> {
         self.params.iter()
     }
@@ -67,8 +75,8 @@ impl Level {
         self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
     }
 
-    /// The checks that it failed, each as a sentence. Only a level whose values were all given,
-    /// by a tweak or by locks, can have any.
+    /// The checks that it failed, each as a sentence. A level that was drawn has none,
+    /// unless it is a platformer level that the perfect bot cannot finish.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -98,6 +106,10 @@ impl ContentHash {
 
 impl LevelId {
     const DIGITS: usize = 12;
+
+    pub(crate) fn looks_like_one(text: &str) -> bool {
+        text.len() == Self::DIGITS && text.chars().all(|digit| digit.is_ascii_hexdigit())
+    }
 
     pub(super) fn starting_as(hash: ContentHash) -> Self {
         Self(hash.0 >> (64 - 4 * Self::DIGITS))

@@ -4,7 +4,9 @@ mod campaign;
 mod directed;
 mod engine;
 mod level;
+mod pins;
 mod presets;
+mod rated;
 mod recipe;
 
 use std::sync::Arc;
@@ -17,11 +19,14 @@ pub(crate) use self::directed::DEFAULT_POOL;
 use self::engine::{Adapter, Engine, InContent};
 pub(crate) use self::level::ContentHash;
 pub use self::level::{Level, LevelId};
+pub(crate) use self::pins::{InPins, Pins};
 pub(crate) use self::presets::PRESETS;
+pub(crate) use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};
 pub use self::recipe::Recipe;
+use crate::games::platformer::{Platformer, PlatformerGenerator};
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::games::shooter::gun::{Gun, GunGenerator};
-use crate::recipe::{About, Generator, Inputs, LevelContent, Problem, find_name};
+use crate::recipe::{About, Generator, Inputs, LevelContent, Metric, Problem, find_name};
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident => $generator:ty,)+) => {
@@ -45,8 +50,8 @@ macro_rules! kinds {
                 Inputs { tables: tables.into_iter().map(|schema| schema.default_table()).collect() }
             }
 
-            fn engine(self, inputs: &Inputs) -> Result<Arc<dyn Engine>, Problem> {
-                Ok(match self { $(Self::$kind => Arc::new(Adapter::<$generator>::new(inputs)?),)+ })
+            fn engine(self, inputs: &Inputs, predicted: Vec<Metric>) -> Result<Arc<dyn Engine>, Problem> {
+                Ok(match self { $(Self::$kind => Arc::new(Adapter::<$generator>::new(inputs, predicted)?),)+ })
             }
 
             /// Runs `task` with this kind's content type.
@@ -62,6 +67,8 @@ kinds! {
     Dungeon => DungeonGenerator,
     /// Guns for the dungeons' shooter.
     Gun => GunGenerator,
+    /// Platforms in three dimensions, linked by jumps.
+    Platformer => PlatformerGenerator,
 }
 
 macro_rules! contents {
@@ -110,6 +117,8 @@ contents! {
     Dungeon, as_dungeon;
     /// A gun.
     Gun, as_gun;
+    /// A platformer level.
+    Platformer, as_platformer;
 }
 
 /// Work that needs a kind's content type, such as reading its files.

@@ -27,4 +27,13 @@ pub(crate) const PRESETS: &[Preset] = presets![
     "gun/exotic",
     "gun/even",
     "gun/own",
+    "platformer",
+    "platformer/paper",
+    "platformer/tower",
+    "platformer/precision",
+    "platformer/clockwork",
+    "platformer/keys",
+    "platformer/double-jump",
+    "platformer/kit",
+    "platformer/calibration",
 ];

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use super::directed::Predictor;
 use super::engine::{Built, Engine};
-use super::{ContentHash, Kind, Level, LevelId};
-use crate::games::shooter::director::Director;
+use super::rated::{Rater, RatingModel};
+use super::{ContentHash, Kind, Level, LevelId, Pins};
+use crate::games::shooter::director::{Director, Prediction};
 use crate::recipe::{
-    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Played, Range, Rejections, Schema, Settings, Table, Tape,
-    Turn, Value, Values, reroll,
+    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Metric, Played, Range, Rejections, Schema, Settings, Table,
+    Tape, Turn, Value, Values, reroll,
 };
 
 /// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
@@ -22,8 +23,10 @@ pub struct Recipe {
     /// Made from `inputs`.
     engine: Arc<dyn Engine>,
     settings: Settings,
+    pub(crate) pins: Pins,
     /// For a kind that is directed.
     pub(super) predictor: Option<Predictor>,
+    pub(super) rater: Option<Rater>,
 }
 
 /// What came of one seed.
@@ -100,12 +103,14 @@ impl Recipe {
 
     pub(crate) fn new(kind: Kind) -> Self {
         let inputs = kind.default_inputs();
-        let engine = kind.engine(&inputs).expect("the shipped tables are valid");
+        let engine = kind.engine(&inputs, predicted_metrics(kind, None)).expect("the shipped tables are valid");
         let predictor = kind.about().is_directed.then(|| Predictor::new(Director::default(), engine.schema()));
         Self {
             kind,
             predictor: predictor.transpose().expect("the shipped director reads what every dungeon has"),
             about: String::new(),
+            pins: Pins::None,
+            rater: None,
             settings: Settings::defaults(engine.schema()),
             inputs: inputs.into(),
             engine,
@@ -128,9 +133,15 @@ impl Recipe {
     pub(crate) fn set_table(&mut self, place: usize, table: Table) -> Result<(), Error> {
         let mut inputs = Inputs::clone(&self.inputs);
         inputs.tables[place] = table;
-        let engine = self.kind.engine(&inputs)?;
-        self.predictor =
+        self.rebuild(inputs, self.rating_model().cloned())
+    }
+
+    /// Takes on what its schema follows from.
+    pub(super) fn rebuild(&mut self, inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
+        let engine = self.kind.engine(&inputs, predicted_metrics(self.kind, rating.as_deref()))?;
+        let predictor =
             self.director().map(|director| Predictor::new(director.clone(), engine.schema())).transpose()?;
+        (self.rater, self.predictor) = (rating.map(|model| Rater::new(model, engine.schema())).transpose()?, predictor);
         self.settings = self.settings.carried(self.schema(), engine.schema());
         (self.inputs, self.engine) = (inputs.into(), engine);
         Ok(())
@@ -164,6 +175,15 @@ impl Recipe {
         self.settings.unlock_layer(self.engine.schema(), layer);
     }
 
+    /// Whether the same values give the same level under both.
+    pub(crate) fn builds_like(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.pins == other.pins
+            && self.rating_model() == other.rating_model()
+            && self.director() == other.director()
+            && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
+    }
+
     pub(crate) fn values_of(&self, level: &Level) -> Values {
         self.settings.values_of(self.schema(), &level.params, level.seed)
     }
@@ -176,17 +196,33 @@ impl Recipe {
             return Roll { level: Ok(self.build(&values, seed)), rejections };
         }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
-            Ok(self.level(seed, values, self.engine.build(values, &mut Checks::Reject)?))
+            let mut checks = Checks::rejecting();
+            let built = self.engine.build(values, &self.pins, &mut checks)?;
+            Ok(self.level(seed, values, built, checks))
         });
         Roll { level: level.map_err(Error::from), rejections }
     }
 
     /// The level of these very values. The checks that it fails become its warnings.
     pub(crate) fn build(&self, values: &[Value], seed: u32) -> Level {
-        let mut checks = Checks::Warn(Vec::new());
-        let built = self.engine.build(values, &mut checks).expect("checks that warn reject nothing");
-        let warnings = checks.into_failures().iter().map(ToString::to_string).collect();
-        Level { warnings, ..self.level(seed, values, built) }
+        let mut checks = Checks::warning();
+        let built = self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing");
+        self.level(seed, values, built, checks)
+    }
+
+    /// A level's content as it stands, under the rules among `values`, checked and measured anew.
+    /// One that was kept keeps its id and its name.
+    pub(crate) fn revise(&self, level: &Level, values: &[Value]) -> Level {
+        let mut checks = Checks::warning();
+        let Some(built) = self.engine.revise(values, &level.content, &mut checks) else { return level.clone() };
+        let fresh = self.level(level.seed, values, built, checks);
+        Level {
+            id: if level.name.is_empty() { fresh.id } else { level.id },
+            name: level.name.clone(),
+            recipe: level.recipe.clone(),
+            is_edited: level.is_edited || fresh.content_hash != level.content_hash,
+            ..fresh
+        }
     }
 
     /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
@@ -199,9 +235,15 @@ impl Recipe {
         self.engine.record(&level.content, bot, Turn { seed: level.seed, run }, cancel)
     }
 
-    fn level(&self, seed: u32, values: &[Value], mut built: Built) -> Level {
+    /// The results that anyone's inputs give.
+    pub(crate) fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Option<Vec<f64>> {
+        self.engine.replay(&level.content, Turn { seed: level.seed, run }, tape)
+    }
+
+    fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
         let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, &built.metrics));
         built.metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
+        built.metrics.extend(self.rater.as_ref().map(|rater| rater.predict(&built.metrics)));
         let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
@@ -212,19 +254,20 @@ impl Recipe {
             seed,
             params: self.schema().name_values(values),
             metrics: self.schema().name_metrics(built.metrics),
-            warnings: Vec::new(),
+            warnings: checks.into_warnings(),
+            is_edited: false,
             content: built.content,
         }
     }
 }
 
+fn predicted_metrics(kind: Kind, rating: Option<&RatingModel>) -> Vec<Metric> {
+    Prediction::metrics().filter(|_| kind.about().is_directed).chain(rating.map(RatingModel::metric)).collect()
+}
+
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
-            && self.settings == other.settings
-            && self.about == other.about
-            && self.director() == other.director()
-            && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
+        self.builds_like(other) && self.settings == other.settings && self.about == other.about
     }
 }
 

@@ -5,8 +5,11 @@ use std::path::PathBuf;
 use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::campaign::CampaignArgs;
+use super::rating::RatingArgs;
+use super::train::TrainArgs;
 use crate::catalog::DEFAULT_POOL;
-use crate::explore::Seeds;
+use crate::explore::{Seeds, Selection};
 use crate::files::LevelFormat;
 use crate::games::shooter::director::Intensity;
 use crate::recipe::Error;
@@ -74,6 +77,21 @@ pub(super) enum Command {
         #[arg(long)]
         beaten: bool,
     },
+    /// Write the rows of `sample` for a diverse set of levels, picked from 1,000 unless --count says otherwise
+    Select {
+        #[command(flatten)]
+        recipe: RecipeArgs,
+        #[command(flatten)]
+        batch: BatchArgs,
+        /// How many levels to keep
+        #[arg(long, value_name = "K", default_value_t = Selection::USUAL_SIZE, value_parser = clap::value_parser!(u32).range(1..=i64::from(Selection::LARGEST)))]
+        keep: u32,
+        /// Let the bots play each kept level, and add their means as `bots.COLUMN` and `BOT.COLUMN`
+        #[arg(long)]
+        playtest: bool,
+        #[command(flatten)]
+        play: PlayArgs,
+    },
     /// Let bots play levels, and write CSV with a row for each play
     ///
     /// RECIPE can also be a file of levels. Every bot plays each level once, unless the flags say otherwise.
@@ -92,6 +110,17 @@ pub(super) enum Command {
     },
     /// Write the plays that people made in the editor, as CSV with the columns of `playtest`
     Plays {
+        /// The project's .ron file
+        project: PathBuf,
+        /// Only the plays of this kind of level
+        #[arg(long)]
+        kind: Option<String>,
+        /// Write to this file, not to standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Write a project's ratings as CSV
+    Ratings {
         /// The project's .ron file
         project: PathBuf,
         /// Write to this file, not to standard output
@@ -131,70 +160,9 @@ pub(super) enum Train {
     /// Train a director on a CSV file of plays, or on the bots' plays of a recipe (600 levels unless --count says otherwise)
     #[command(mut_arg("recipe", |arg| arg.value_name("CSV|RECIPE").help("A CSV file with a row for each play, or a recipe to play")))]
     #[command(mut_arg("output", |arg| arg.value_name("MODEL").help("Write the model to this file")))]
-    Director(TrainArgs),
-}
-
-#[derive(Args)]
-pub(super) struct TrainArgs {
-    #[command(flatten)]
-    pub source: RecipeArgs,
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    /// The column whose thirds are predicted
-    #[arg(long, value_name = "COLUMN", default_value = "intensity_score")]
-    pub target: String,
-    /// The columns to predict from. The default is the paper's 14, or another game's numeric columns
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub columns: Vec<String>,
-    /// Also predict from the level's total enemy threat
-    #[arg(long)]
-    pub threat: bool,
-    /// Also learn from plays that were not completed
-    #[arg(long)]
-    pub include_failed: bool,
-    /// A random forest, in place of one tree
-    #[arg(long)]
-    pub forest: bool,
-    /// The column that names the player, if it is not `player`
-    #[arg(long, value_name = "COLUMN")]
-    pub player_column: Option<String>,
-    /// The column that names the level, if it is not `id`
-    #[arg(long, value_name = "COLUMN")]
-    pub level_column: Option<String>,
-    /// A project whose levels the CSV names by id. They fill in missing inputs, and its bots are held against the people
-    #[arg(long, value_name = "FILE")]
-    pub project: Option<PathBuf>,
-    /// Report as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
-#[derive(Args)]
-pub(super) struct CampaignArgs {
-    #[command(flatten)]
-    pub recipe: RecipeArgs,
-    #[command(flatten)]
-    pub batch: BatchArgs,
-    /// The intensities to repeat. The default is low,medium,high
-    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
-    pub rhythm: Vec<Intensity>,
-    /// The first stages' difficulties. After the last it rises by a ninth every third stage
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub difficulty: Vec<f64>,
-    /// The recipe that guns are drawn from. The default is the project's, or else the preset `gun`
-    #[arg(long, value_name = "RECIPE")]
-    pub guns: Option<PathBuf>,
-    /// How many dungeons the director picks each one from. The default is 25
-    #[arg(long, value_name = "N")]
-    pub pool: Option<u32>,
-    /// Let the bots play it through, and write CSV with a row for each play. With --json, add their statistics
-    #[arg(long)]
-    pub playtest: bool,
-    #[command(flatten)]
-    pub play: PlayArgs,
-    /// Write JSON, with every level in full
-    #[arg(long)]
-    pub json: bool,
+    Director(Box<TrainArgs>),
+    /// Fit ratings, or any column of numbers, in three ways, and keep the one that does best on held-out levels
+    Rating(RatingArgs),
 }
 
 #[derive(Args)]
@@ -236,9 +204,9 @@ pub(super) struct RecipeArgs {
     /// Give the player the gun in this level file. Otherwise one is drawn for each play
     #[arg(long, value_name = "FILE")]
     pub gun: Option<PathBuf>,
-    /// Use the director in this model file
+    /// Use the director or the rating model in this file. Give it twice for both
     #[arg(long, value_name = "FILE")]
-    pub model: Option<PathBuf>,
+    pub model: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -259,12 +227,18 @@ pub(super) struct BatchArgs {
     /// How many levels
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub count: Option<u32>,
-    /// How many threads. The default is every core, and the output never depends on it
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Write here, not to standard output
     #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct Threads {
+    /// How many threads. The default is every core, and the output never depends on it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Clone)]
@@ -313,9 +287,11 @@ impl BatchArgs {
     pub fn seeds(&self, default_count: u32) -> Seeds {
         Seeds { first: self.first_seed(), count: self.count.unwrap_or(default_count) }
     }
+}
 
-    /// Runs `work` on as many threads as were asked for.
-    pub fn on_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
+impl Threads {
+    /// Runs `work` on as many as were asked for.
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         Ok(pool.map_err(|error| Error::invalid(format!("cannot start the threads: {error}")))?.install(work))
     }

@@ -1,11 +1,13 @@
 //! `campaign`: a directed run of stages, and the bots' plays of it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use clap::Args;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::args::{CampaignArgs, ReportArgs};
+use super::args::{BatchArgs, PlayArgs, RecipeArgs, ReportArgs};
 use super::output::{Output, Writes};
 use super::{Stop, load, say};
 use crate::catalog::{Campaign, Kind, Level, Plan, Recipe, Stage};
@@ -16,6 +18,34 @@ use crate::files::project::Project;
 use crate::games::shooter::director::{Intensity, Source};
 use crate::learn::stats::Summary;
 use crate::recipe::{Cancel, Error, Named};
+
+#[derive(Args)]
+pub(super) struct CampaignArgs {
+    #[command(flatten)]
+    pub recipe: RecipeArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    /// The intensities to repeat. The default is low,medium,high
+    #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
+    pub rhythm: Vec<Intensity>,
+    /// The first stages' difficulties. After the last it rises by a ninth every third stage
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub difficulty: Vec<f64>,
+    /// The recipe that guns are drawn from. The default is the project's, or else the preset `gun`
+    #[arg(long, value_name = "RECIPE")]
+    pub guns: Option<PathBuf>,
+    /// How many dungeons the director picks each one from. The default is 25
+    #[arg(long, value_name = "N")]
+    pub pool: Option<u32>,
+    /// Let the bots play it through, and write CSV with a row for each play. With --json, add their statistics
+    #[arg(long)]
+    pub playtest: bool,
+    #[command(flatten)]
+    pub play: PlayArgs,
+    /// Write JSON, with every level in full
+    #[arg(long)]
+    pub json: bool,
+}
 
 #[derive(Serialize)]
 struct Report<'a, L> {

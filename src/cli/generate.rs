@@ -52,7 +52,7 @@ pub(super) fn each_seed<T: Send>(
     mut take: impl FnMut(T) -> Result<(), Stop> + Send,
 ) -> Result<(), Stop> {
     let progress = progress_bar(seeds.count, batch.output.as_deref());
-    batch.on_threads(|| {
+    batch.threads.run(|| {
         sweep(seeds, work, |results| {
             progress.inc(results.len() as u64);
             results.into_iter().try_for_each(&mut take)

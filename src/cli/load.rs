@@ -1,11 +1,12 @@
 //! From RECIPE and its flags to a recipe.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::args::{Assignment, DirectArgs, RecipeArgs};
 use super::say;
-use crate::catalog::{Kind, Level, Recipe};
+use crate::catalog::{Kind, Level, RatingModel, Recipe};
 use crate::directing;
 use crate::files::project::{Bench, Project};
 use crate::files::{self, Opened};
@@ -29,6 +30,21 @@ pub(super) fn open_project(path: &Path) -> Result<Project, Error> {
             Ok(opened.project)
         }
         other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
+    }
+}
+
+pub(super) enum Model {
+    Director(Director),
+    Rating(Arc<RatingModel>),
+}
+
+impl Model {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        match files::open(path)? {
+            Opened::Director(director) => Ok(Self::Director(director)),
+            Opened::RatingModel(model) => Ok(Self::Rating(model)),
+            other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun())).in_file(path)),
+        }
     }
 }
 
@@ -88,8 +104,12 @@ impl RecipeArgs {
             .iter()
             .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
         recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| say(format_args!("warning: {advice}")));
-        if let Some(path) = &self.model {
-            recipe.set_director(Director::load(path)?).map_err(|error| error.in_file(path))?;
+        for path in &self.model {
+            let used = match Model::load(path)? {
+                Model::Director(director) => recipe.set_director(director),
+                Model::Rating(model) => recipe.set_rating_model(Some(model)),
+            };
+            used.map_err(|error| error.in_file(path))?;
         }
         if let Some(layer) = &self.lock_layer {
             let layer = recipe.schema().find_layer(layer)?;
@@ -102,7 +122,7 @@ impl RecipeArgs {
 fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
     let level = Level::load(path)?;
     let not_a_gun = || Error::invalid(format!("this is a {}, where --gun needs a gun", level.kind.name()));
-    if recipe.schema().play.is_none() {
+    if recipe.inputs().find_table("guns").is_err() {
         return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));
     }
     *recipe = directing::equipped(recipe, Some(level.content.as_gun().ok_or_else(not_a_gun)?))?;
@@ -128,9 +148,15 @@ impl<'a> Levels<'a> {
     pub fn get(&self, seed: u32) -> Result<Level, Error> {
         let Some(wanted) = self.direct.intensity else {
             let level = self.recipe.generate(seed)?;
-            // Only a recipe with nothing to draw gives warnings, and then they are the same for every seed.
-            self.warned
-                .call_once(|| level.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}"))));
+            let warn = |whose: &str| {
+                level.warnings().iter().for_each(|warning| say(format_args!("warning: {whose}{warning}")))
+            };
+            match self.recipe.settings().is_fixed() {
+                // With nothing to draw, they are the same for every seed.
+                true => self.warned.call_once(|| warn("")),
+                false if level.warnings().is_empty() => {}
+                false => warn(&format!("seed {seed}: ")),
+            }
             return Ok(level);
         };
         let level = self.recipe.direct(seed, wanted, self.direct.pool, &Cancel::default())?;

@@ -9,6 +9,7 @@ mod load;
 mod output;
 mod playtest;
 mod predict;
+mod rating;
 mod sample;
 mod train;
 
@@ -99,20 +100,27 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Generate { recipe, batch, direct, format } => {
             with_levels(&recipe.load(batch.first_seed())?, &direct, |levels| generate::levels(levels, &batch, format))
         }
-        Command::Sample { playtest: false, play, .. } if play.runs.is_some() || !play.bots.is_empty() => {
+        Command::Sample { playtest: false, play, .. } | Command::Select { playtest: false, play, .. }
+            if play.runs.is_some() || !play.bots.is_empty() =>
+        {
             Err(Stop::Usage("--bot and --runs need --playtest".to_owned()))
         }
         Command::Sample { recipe, batch, direct, playtest, play, beaten } => {
             let sample = |levels: &Levels| sample::sample(levels, &batch, playtest.then_some(&play), beaten);
             with_levels(&recipe.load(batch.first_seed())?, &direct, sample)
         }
+        Command::Select { recipe, batch, keep, playtest, play } => {
+            sample::select(&recipe.load(batch.first_seed())?, &batch, keep, playtest.then_some(&play))
+        }
         Command::Playtest { recipe, batch, play, direct, rules } => {
             playtest::playtest(&recipe, &batch, &play, &direct, rules.as_deref())
         }
-        Command::Train(Train::Director(args)) => args.batch.on_threads(|| train::director(&args))?,
+        Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
+        Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
+        Command::Ratings { project, output } => rating::list(&project, output.as_deref()),
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
-        Command::Campaign(args) => args.batch.on_threads(|| campaign::campaign(&args))?,
-        Command::Plays { project, output } => playtest::plays(&project, output.as_deref()),
+        Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,
+        Command::Plays { project, kind, output } => playtest::plays(&project, kind.as_deref(), output.as_deref()),
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),
     }

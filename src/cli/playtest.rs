@@ -7,7 +7,7 @@ use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
 use super::generate::each_seed;
 use super::output::{Output, Writes};
 use super::{Stop, load, say};
-use crate::catalog::{Level, Recipe};
+use crate::catalog::{Kind, Level, Recipe};
 use crate::explore::{Seeds, play_round};
 use crate::files::Opened;
 use crate::files::csv::PlayRows;
@@ -120,11 +120,16 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
     }
 }
 
-pub(super) fn plays(path: &Path, output: Option<&Path>) -> Result<(), Stop> {
-    let project = load::open_project(path)?;
+pub(super) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> Result<(), Stop> {
+    let (project, kind) = (load::open_project(path)?, kind.map(Kind::named).transpose()?);
+    let plays: Vec<_> = project.plays.iter().filter(|play| kind.is_none_or(|kind| play.level.kind == kind)).collect();
     let none = || Error::invalid("nobody has played its levels yet: press P in the editor, and save").in_file(path);
-    let schema = project.plays.first().ok_or_else(none)?.recipe.schema();
-    let rows = PlayRows::new(schema, schema.played()?);
-    let lines = project.plays.iter().flat_map(|play| rows.logged_row(play));
+    let first = plays.first().ok_or_else(none)?;
+    if let Some(other) = plays.iter().find(|play| play.level.kind != first.level.kind) {
+        let [one, other] = [first, other].map(|play| play.level.kind.name());
+        return Err(Stop::Usage(format!("{one} and {other} plays have different columns: pick some with --kind")));
+    }
+    let rows = PlayRows::new(first.recipe.schema(), first.recipe.schema().played()?);
+    let lines = plays.iter().flat_map(|play| rows.logged_row(play));
     Output::write_whole(output, Writes::Csv, rows.header().into_iter().chain(lines).collect::<Vec<u8>>())
 }

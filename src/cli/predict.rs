@@ -2,19 +2,24 @@
 
 use std::path::Path;
 
+use super::load::Model;
 use super::output::{Output, Writes, refuse_input};
 use super::{Stop, say};
 use crate::files::csv::Line;
 use crate::files::sheet::Sheet;
-use crate::games::shooter::director::{Director, Prediction};
+use crate::games::shooter::director::Prediction;
 use crate::recipe::{Error, Problem};
 
 pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result<(), Stop> {
     refuse_input(output, csv)?;
-    let (director, sheet) = (Director::load(model)?, Sheet::load(csv)?);
-    let inputs: Vec<usize> = director.0.inputs.iter().map(|input| sheet.find(&input.key)).collect::<Result<_, _>>()?;
+    let (model, sheet) = (Model::load(model)?, Sheet::load(csv)?);
+    let (keys, before): (Vec<&String>, &[&str]) = match &model {
+        Model::Director(director) => (director.0.inputs.iter().map(|input| &input.key).collect(), &Prediction::KEYS),
+        Model::Rating(model) => (model.inputs.iter().collect(), &[]),
+    };
+    let inputs: Vec<usize> = keys.into_iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
     // Columns with these names hold an earlier prediction, and give way.
-    let ours = || Prediction::KEYS.into_iter().chain(["prediction"]);
+    let ours = || before.iter().copied().chain(["prediction"]);
     let kept: Vec<usize> =
         (0..sheet.keys.len()).filter(|&column| ours().all(|key| key != sheet.keys[column])).collect();
 
@@ -32,13 +37,14 @@ pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
             };
         }
         let values: Vec<Option<f64>> = inputs.iter().map(|&column| row.number(column)).collect::<Result<_, _>>()?;
-        match values.into_iter().collect::<Option<Vec<f64>>>() {
-            Some(values) => {
+        match (values.into_iter().collect::<Option<Vec<f64>>>(), &model) {
+            (Some(values), Model::Rating(model)) => drop(line.number(model.predict(|input| values[input]))),
+            (Some(values), Model::Director(director)) => {
                 let prediction = director.predict_from(|input| values[input]);
                 outside += usize::from(!director.outside_experience(&values).is_empty());
                 prediction.0.into_iter().fold(&mut line, Line::number).value(prediction.intensity().name());
             }
-            None => {
+            (None, _) => {
                 blank += 1;
                 line.blanks(ours().count());
             }
@@ -47,7 +53,12 @@ pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
         if stop.is_some() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) }
     });
     stop.map_or(read.map_err(Stop::from), Err)?;
-    say(format_args!("The director was {}.", director.0.source.describe()));
+    match &model {
+        Model::Director(director) => say(format_args!("The director was {}.", director.0.source.describe())),
+        Model::Rating(model) => {
+            say(format_args!("The model predicts `{}`, and was {}.", model.target, model.describe()))
+        }
+    }
     for (rows, what) in
         [(blank, "have an empty input, and so no prediction"), (outside, "lie outside what it was trained on")]
     {

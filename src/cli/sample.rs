@@ -1,4 +1,4 @@
-//! `sample`: CSV with a row for each level.
+//! `sample` and `select`: CSV with a row for each level.
 
 use super::args::{BatchArgs, PlayArgs};
 use super::generate::each_seed;
@@ -6,7 +6,7 @@ use super::load::Levels;
 use super::output::{Output, Writes};
 use super::{Stop, say};
 use crate::catalog::{Level, Recipe};
-use crate::explore::{Front, Means, Seeds, play_round};
+use crate::explore::{Front, Means, Seeds, Selection, play_round};
 use crate::files::csv::{LevelColumns, Line};
 use crate::recipe::{Cancel, Error, PlayAbout};
 
@@ -16,7 +16,7 @@ enum Extra<'a> {
     Beaten(Front),
 }
 
-impl Extra<'_> {
+impl<'a> Extra<'a> {
     fn keys(&self) -> Vec<String> {
         match self {
             Self::BotMeans { about, bots, .. } => {
@@ -38,6 +38,12 @@ impl Extra<'_> {
             Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
         }
     }
+
+    fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
+        let Some(play) = play else { return Ok(Vec::new()) };
+        let about = recipe.schema().played()?;
+        Ok(vec![Self::BotMeans { about, bots: play.chosen(about)?, runs: play.runs() }])
+    }
 }
 
 pub(super) fn sample(
@@ -46,15 +52,53 @@ pub(super) fn sample(
     play: Option<&PlayArgs>,
     marks_beaten: bool,
 ) -> Result<(), Stop> {
-    let (seeds, recipe, schema) = (batch.seeds(100), levels.recipe, levels.recipe.schema());
-    let mut extras = Vec::new();
-    if let Some(play) = play {
-        let about = schema.played()?;
-        extras.push(Extra::BotMeans { about, bots: play.chosen(about)?, runs: play.runs() });
-    }
+    let (seeds, mut extras) = (batch.seeds(100), Extra::of_plays(levels.recipe, play)?);
     if marks_beaten {
-        extras.push(Extra::Beaten(front_of(recipe, batch, seeds)?));
+        extras.push(Extra::Beaten(front_of(levels.recipe, batch, seeds)?));
     }
+    write_rows(levels.recipe, batch, seeds, &extras, |seed| levels.get(seed))
+}
+
+pub(super) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option<&PlayArgs>) -> Result<(), Stop> {
+    let (seeds, extras, cancel) =
+        (batch.seeds(recipe.schema().about.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, Cancel::default());
+    if keep > seeds.count {
+        return Err(Error::invalid(format!("--keep {keep} is more than the {} levels of --count", seeds.count)).into());
+    }
+    let (mut selection, mut first_failure) = (Selection::new(recipe.schema(), keep as usize), None);
+    each_seed(
+        batch,
+        seeds,
+        |seed| recipe.generate(seed).map(|level| (seed, level.metrics)),
+        |drawn| {
+            match drawn {
+                Ok((seed, metrics)) => selection.offer(seed, metrics.values().iter().copied(), &cancel),
+                Err(error) => drop(first_failure.get_or_insert(error)),
+            }
+            Ok(())
+        },
+    )?;
+    let picked = batch.threads.run(|| selection.into_seeds(&cancel))?;
+    match first_failure {
+        Some(error) if picked.is_empty() => return Err(error.into()),
+        _ if picked.len() < keep as usize => {
+            say(format_args!("warning: only {} of the levels differ in their metrics", picked.len()))
+        }
+        _ => {}
+    }
+    write_rows(recipe, batch, Seeds { first: 0, count: picked.len() as u32 }, &extras, |place| {
+        recipe.generate(picked[place as usize])
+    })
+}
+
+fn write_rows(
+    recipe: &Recipe,
+    batch: &BatchArgs,
+    seeds: Seeds,
+    extras: &[Extra],
+    level_of: impl Fn(u32) -> Result<Level, Error> + Send + Sync,
+) -> Result<(), Stop> {
+    let schema = recipe.schema();
     let (columns, extra_keys) =
         (LevelColumns::new(schema, |_| false), extras.iter().flat_map(Extra::keys).collect::<Vec<_>>());
 
@@ -65,7 +109,7 @@ pub(super) fn sample(
 
     let row = |seed| {
         let mut line = Line::new();
-        let level = levels.get(seed);
+        let level = level_of(seed);
         match &level {
             Ok(level) => {
                 let values = extras.iter().flat_map(|extra| extra.values(recipe, level));

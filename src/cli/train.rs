@@ -1,16 +1,55 @@
 //! `train director`.
 
+use std::path::PathBuf;
+
+use clap::Args;
 use serde::Serialize;
 
-use super::args::{ReportArgs, TrainArgs};
+use super::args::{BatchArgs, RecipeArgs, ReportArgs};
 use super::output::{Output, Writes, progress_bar, refuse_input};
 use super::{Stop, load, say};
-use crate::directing::{self, Against, Choices, KnownLevels, Origin, Trained};
+use crate::directing::{self, Against, Choices, Origin, Trained};
 use crate::files::Opened;
+use crate::files::project::KnownLevels;
 use crate::files::sheet::Sheet;
 use crate::games::shooter::director::{Intensity, PlayedBy, Source, THREAT_INPUT};
 use crate::learn::Learner;
 use crate::recipe::{Cancel, Named, rounded};
+
+#[derive(Args)]
+pub(super) struct TrainArgs {
+    #[command(flatten)]
+    pub source: RecipeArgs,
+    #[command(flatten)]
+    pub batch: BatchArgs,
+    /// The column whose thirds are predicted
+    #[arg(long, value_name = "COLUMN", default_value = "intensity_score")]
+    pub target: String,
+    /// The columns to predict from. The default is the paper's 14, or another game's numeric columns
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    pub columns: Vec<String>,
+    /// Also predict from the level's total enemy threat
+    #[arg(long)]
+    pub threat: bool,
+    /// Also learn from plays that were not completed
+    #[arg(long)]
+    pub include_failed: bool,
+    /// A random forest, in place of one tree
+    #[arg(long)]
+    pub forest: bool,
+    /// The column that names the player, if it is not `player`
+    #[arg(long, value_name = "COLUMN")]
+    pub player_column: Option<String>,
+    /// The column that names the level, if it is not `id`
+    #[arg(long, value_name = "COLUMN")]
+    pub level_column: Option<String>,
+    /// A project whose levels the CSV names by id. They fill in missing inputs, and its bots are held against the people
+    #[arg(long, value_name = "FILE")]
+    pub project: Option<PathBuf>,
+    /// Report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
 
 #[derive(Serialize)]
 struct Report<'a> {

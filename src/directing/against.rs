@@ -6,11 +6,12 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::Choices;
 use super::columns::Roles;
 use super::training::is_bot;
-use super::{Choices, KnownLevels};
 use crate::catalog::{Level, LevelId, Recipe};
 use crate::explore::play_round;
+use crate::files::project::KnownLevels;
 use crate::files::sheet::Sheet;
 use crate::learn::stats::{Summary, correlation};
 use crate::recipe::{Cancel, Error};

@@ -1,18 +1,13 @@
 //! Which of a sheet's columns mean what, and reading plays from them.
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use crate::catalog::{Kind, Level, Recipe};
-use crate::files::project::Project;
-use crate::files::sheet::{Row, Sheet, key_of};
+use crate::catalog::{Kind, Recipe};
+use crate::files::project::KnownLevels;
+use crate::files::sheet::{LEVEL_KEYS, PLAYER_KEYS, Row, Sheet, key_of};
 use crate::games::shooter::director::{PAPER_INPUTS, PlayData, PlayRow, Prediction};
 use crate::learn::Learner;
 use crate::recipe::{Cancel, Error, Problem};
-
-const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
-/// In a studio's log, `id` may be the row's own.
-const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
 
 /// What the designer chose. Whatever is `None` is found from the sheet.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,38 +29,23 @@ impl Default for Choices {
 
 impl Choices {
     pub fn player_key(&self, sheet: &Sheet) -> Option<String> {
-        self.player.clone().or_else(|| PLAYER_KEYS.into_iter().find(|key| sheet.has(key)).map(str::to_owned))
+        self.player.clone().or_else(|| sheet.first_of(&PLAYER_KEYS).map(str::to_owned))
     }
 
     pub fn level_key(&self, sheet: &Sheet) -> Option<String> {
-        self.level.clone().or_else(|| LEVEL_KEYS.into_iter().find(|key| sheet.has(key)).map(str::to_owned))
+        self.level.clone().or_else(|| sheet.first_of(&LEVEL_KEYS).map(str::to_owned))
     }
 }
 
-/// A project's levels by id, so that a studio's log needs no more of a level than that.
-#[derive(Clone, Default)]
-pub(crate) struct KnownLevels(HashMap<String, Arc<Level>>);
-
-impl KnownLevels {
-    pub fn of(project: &Project) -> Self {
-        let levels = project.plays.iter().map(|play| &play.level).chain(project.kept.levels());
-        Self(levels.map(|level| (level.id.to_string(), level.clone())).collect())
-    }
-
-    pub fn get(&self, id: &str) -> Option<&Arc<Level>> {
-        self.0.get(&id.to_lowercase())
-    }
-
-    /// How many of the sheet's first rows name one of them.
-    fn count_in(&self, sheet: &Sheet, choices: &Choices) -> usize {
-        let column = choices.level_key(sheet).and_then(|key| sheet.find(&key).ok());
-        sheet.head.iter().filter_map(|record| self.get(record.get(column?)?.trim())).count()
-    }
+/// How many of the sheet's first rows name a known level.
+fn count_known(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> usize {
+    let column = choices.level_key(sheet).and_then(|key| sheet.find(&key).ok());
+    sheet.head.iter().filter_map(|record| known.get(record.get(column?)?.trim())).count()
 }
 
 pub(super) fn is_of_our_dungeons(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> bool {
     2 * PAPER_INPUTS.iter().filter(|key| sheet.has(key)).count() > PAPER_INPUTS.len()
-        || 2 * known.count_in(sheet, choices) > sheet.head.len()
+        || 2 * count_known(sheet, choices, known) > sheet.head.len()
 }
 
 /// The paper's fourteen for plays of our dungeons. For another game's: every column of numbers that
@@ -162,7 +142,7 @@ pub(super) fn read_plays(
         };
         return Err(sheet.error(Problem::Invalid(cause.to_owned())));
     }
-    let joins = known.count_in(sheet, choices) > 0;
+    let joins = count_known(sheet, choices, known) > 0;
     let columns = keys.iter().map(|key| if joins && !sheet.has(key) { Ok(None) } else { sheet.find(key).map(Some) });
     let columns: Vec<Option<usize>> = columns.collect::<Result<_, _>>()?;
 

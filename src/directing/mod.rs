@@ -9,7 +9,7 @@ mod runs;
 mod training;
 
 pub(crate) use against::{Against, against_people};
-pub(crate) use columns::{Choices, KnownLevels, default_inputs};
+pub(crate) use columns::{Choices, default_inputs};
 pub(crate) use plays::{sheet_of_bot_plays, sheet_of_logged_plays};
 pub(crate) use preference::{Choice, Preference, Preferences};
 pub(crate) use runs::{Runs, StagePlay, carried_over, equipped, play_through};

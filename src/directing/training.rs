@@ -1,8 +1,9 @@
 //! Training a director on a sheet of plays, and saying what was left out.
 
+use super::Choices;
 use super::columns::{LeftOut, is_of_our_dungeons, read_plays};
-use super::{Choices, KnownLevels};
 use crate::catalog::Recipe;
+use crate::files::project::KnownLevels;
 use crate::files::sheet::{Sheet, key_of};
 use crate::games::shooter::bots::Style;
 use crate::games::shooter::director::{Director, PlayedBy};

@@ -25,6 +25,7 @@ pub(super) enum Command {
     Reroll,
     Keep,
     Play,
+    Rate(u8),
     Direct(Intensity),
     ToggleLayerLock(usize),
     EditTable(usize),
@@ -75,6 +76,7 @@ pub(super) fn all(scene: &Scene) -> Vec<Command> {
     let in_menus = menus(scene).into_iter().flat_map(|menu| menu.groups).flatten();
     let presets = presets_of(scene.recipe().kind()).map(|(name, _)| Command::UsePreset(name));
     in_menus
+        .chain((1..=6).map(Command::Rate))
         .chain(presets)
         .chain(Kind::ALL.iter().copied().map(Command::Workbench))
         .chain([Page::Director, Page::Campaign].map(Command::Page))
@@ -86,13 +88,13 @@ pub(super) fn all(scene: &Scene) -> Vec<Command> {
 pub(super) fn pressed(ctx: &egui::Context, scene: &Scene) -> Option<Command> {
     let is_typing = ctx.text_edit_focused();
     let mut bindings: Vec<_> = (all(scene).into_iter())
-        .flat_map(|command| command.shortcuts().into_iter().map(move |shortcut| (command, shortcut)))
+        .flat_map(|command| command.shortcuts(scene).into_iter().map(move |shortcut| (command, shortcut)))
         .filter(|(command, shortcut)| {
             !is_typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)
         })
         .collect();
-    // A shortcut without Shift also matches with it.
-    bindings.sort_by_key(|(_, shortcut)| !shortcut.modifiers.shift);
+    // A shortcut without Shift or Alt also matches with them.
+    bindings.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
     let (command, _) =
         bindings.into_iter().find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))?;
     if is_typing {
@@ -123,8 +125,12 @@ impl Command {
             Self::Page(Page::Bench) => "Go back to the workbench",
             Self::Page(Page::Director) => "Go to the director's training",
             Self::Page(Page::Campaign) => "Go to the campaign",
+            Self::Keep if scene.kept_as().is_none() && scene.kept_original().is_some() => {
+                "Keep this in place of the level that it was"
+            }
             Self::Keep => "Keep this level",
             Self::Play => "Play this level",
+            Self::Rate(rating) => return format!("Rate this level {rating} of 6"),
             Self::ToggleLayerLock(layer) => {
                 let verb = if scene.is_layer_locked(layer) { "Unlock" } else { "Lock" };
                 return format!("{verb} the {} layer", recipe.schema().about.layers[layer].key);
@@ -149,7 +155,7 @@ impl Command {
     }
 
     /// The first is the one that menus show.
-    fn shortcuts(self) -> Vec<KeyboardShortcut> {
+    fn shortcuts(self, scene: &Scene) -> Vec<KeyboardShortcut> {
         let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
         let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
         let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
@@ -166,7 +172,15 @@ impl Command {
             Self::Reroll => vec![plain(Key::R)],
             Self::Keep => vec![plain(Key::K)],
             Self::Play => vec![plain(Key::P)],
-            Self::ToggleLayerLock(0) => vec![plain(Key::L)],
+            Self::ToggleLayerLock(layer)
+                if layer == usize::from(scene.recipe().schema().about.rules_layer == Some(0)) =>
+            {
+                vec![plain(Key::L)]
+            }
+            Self::Rate(rating) => Key::from_name(&rating.to_string())
+                .map(|key| KeyboardShortcut::new(Modifiers::ALT, key))
+                .into_iter()
+                .collect(),
             Self::Fit => vec![plain(Key::F)],
             Self::ZoomIn => vec![plain(Key::Plus), plain(Key::Equals)],
             Self::ZoomOut => vec![plain(Key::Minus)],
@@ -177,8 +191,8 @@ impl Command {
         }
     }
 
-    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    pub fn shortcut_text(self, ctx: &egui::Context, scene: &Scene) -> String {
+        self.shortcuts(scene).first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
     }
 
     pub fn is_enabled(self, scene: &Scene) -> bool {
@@ -186,6 +200,7 @@ impl Command {
             Self::Reroll | Self::Play if scene.page != Page::Bench => scene.page == Page::Campaign,
             Self::Keep
             | Self::ExportLevel
+            | Self::Rate(_)
             | Self::Direct(_)
             | Self::ToggleLayerLock(_)
             | Self::Toggle(_)
@@ -196,7 +211,7 @@ impl Command {
             }
             Self::Undo => scene.document.can_undo(),
             Self::Redo => scene.document.can_redo(),
-            Self::ExportLevel | Self::Play => scene.screen.level.is_some(),
+            Self::ExportLevel | Self::Play | Self::Rate(_) => scene.screen.level.is_some(),
             Self::Keep => scene.screen.level.is_some() && scene.kept_as().is_none(),
             Self::ExportKept => !scene.document.now.project.kept.levels().is_empty(),
             _ => true,
@@ -205,7 +220,7 @@ impl Command {
 
     /// Whether it acts on the level on screen, and so must wait for one that is being built.
     pub fn needs_level(self) -> bool {
-        matches!(self, Self::Keep | Self::ExportLevel | Self::Play)
+        matches!(self, Self::Keep | Self::ExportLevel | Self::Play | Self::Rate(_))
     }
 
     /// For a command that turns something on: whether it is on.
@@ -225,7 +240,7 @@ impl Command {
         let response = ui.add_enabled(self.is_enabled(scene), widget).on_hover_ui(|ui| {
             ui.horizontal(|ui| {
                 ui.label(self.label(scene));
-                ui.weak(self.shortcut_text(ui.ctx()));
+                ui.weak(self.shortcut_text(ui.ctx(), scene));
             });
         });
         if response.clicked() {
@@ -239,6 +254,8 @@ impl Command {
     }
 
     pub fn menu_item<'a>(self, ctx: &egui::Context, scene: &Scene) -> egui::Button<'a> {
-        egui::Button::new(self.label(scene)).selected(self.is_on(ctx, scene)).shortcut_text(self.shortcut_text(ctx))
+        egui::Button::new(self.label(scene))
+            .selected(self.is_on(ctx, scene))
+            .shortcut_text(self.shortcut_text(ctx, scene))
     }
 }

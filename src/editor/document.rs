@@ -108,6 +108,7 @@ impl Document {
         };
         now.kept != saved.kept
             || now.plays != saved.plays
+            || now.ratings != saved.ratings
             || now.benches.len() != saved.benches.len()
             || !now.benches.iter().zip(&saved.benches).all(is_saved)
     }

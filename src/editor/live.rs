@@ -33,9 +33,7 @@ impl Request {
             && self.recipe.kind() == bench.recipe.kind()
             && match self.preview {
                 Preview::Drawn { .. } => self.recipe == bench.recipe,
-                Preview::Held { .. } => {
-                    self.recipe.inputs() == bench.recipe.inputs() && self.recipe.director() == bench.recipe.director()
-                }
+                Preview::Held { .. } | Preview::Draft(_) => self.recipe.builds_like(&bench.recipe),
                 Preview::Kept { .. } => true,
             }
     }
@@ -58,8 +56,8 @@ impl Live {
         }
         let bench = state.bench();
         // One build cannot be stopped. Letting it finish keeps a slow level moving during a drag.
-        let is_mid_build =
-            self.task.is_some() && matches!(self.request, Some(Request { preview: Preview::Held { .. }, .. }));
+        let is_mid_build = self.task.is_some()
+            && matches!(self.request, Some(Request { preview: Preview::Held { .. } | Preview::Draft(_), .. }));
         let request = || Request { recipe: bench.recipe.clone(), preview: bench.preview.clone() };
         if let Preview::Kept { id } = bench.preview {
             *self = Self { request: Some(request()), level: state.project.kept.get(id).cloned(), ..Self::default() };
@@ -92,7 +90,7 @@ impl Live {
     pub fn stand_in(&self, state: &State) -> Option<Preview> {
         let is_failed_draw = self.failure.is_some() && matches!(state.bench().preview, Preview::Drawn { .. });
         let level = self.level.as_ref().filter(|_| is_failed_draw)?;
-        Some(Preview::Held { seed: level.seed, tweaked: false, params: level.params.clone() })
+        Some(Preview::of(level))
     }
 
     pub fn on_screen(&self, state: &State) -> OnScreen {
@@ -105,6 +103,7 @@ impl Live {
         let level_params = level.as_ref().map_or(&no_params, |level| &level.params);
         let (seed, params) = match preview {
             Preview::Held { seed, params, .. } => (*seed, params),
+            Preview::Draft(draft) => (draft.0.seed, &draft.0.params),
             Preview::Drawn { seed } => (*seed, level_params),
             Preview::Kept { .. } => (level.as_ref().map_or(0, |level| level.seed), level_params),
         };
@@ -126,6 +125,7 @@ fn start(ctx: &egui::Context, Request { recipe, preview }: Request) -> Task<Resu
         Preview::Held { seed, params, .. } => {
             reporter.send(Ok(recipe.build(&recipe.settings().values_of(recipe.schema(), &params, seed), seed)));
         }
+        Preview::Draft(draft) => reporter.send(Ok(recipe.revise(&draft.0, &recipe.values_of(&draft.0)))),
         Preview::Kept { .. } => {}
     })
 }

@@ -17,6 +17,7 @@ mod palette;
 mod params;
 mod playtest;
 mod plots;
+mod ratings;
 mod scene;
 mod stage;
 mod symbols;

@@ -74,12 +74,13 @@ impl Palette {
     }
 }
 
-const WORDS: [[&str; 2]; 8] = [
+const WORDS: [[&str; 2]; 9] = [
     ["Recipe", "A range for every parameter. Each level draws one value from each range."],
     ["Reroll", "Draws new values for whatever is unlocked, until the level passes its checks."],
     ["Tweak", "Drag the round knob to change one value of this level. Nothing else moves."],
     ["Range", "Drag the two handles under a slider to change what rerolls and plots draw from."],
     ["Lock", "Keeps a value through rerolls. Locking a layer also locks the layers above it."],
+    ["Pin", "Keeps a platform through rerolls, which build round it."],
     ["Playtest", "Bots play after every change. Click a box plot to replay a play, or press P to play."],
     ["Keep", "Stores the level in the project, exactly as it is."],
     ["Plots", "Show many levels of the recipe, with this one marked. Click a bar or a cell to open a level."],
@@ -99,10 +100,11 @@ pub(super) fn help_ui(ctx: &egui::Context, scene: &Scene) -> bool {
                 words.add_space(3.0);
             }
             egui::Grid::new("shortcuts").striped(true).min_row_height(16.0).spacing(vec2(24.0, 2.0)).show(keys, |ui| {
-                for command in command::all(scene).into_iter().filter(|command| !command.shortcut_text(ctx).is_empty())
-                {
+                for command in command::all(scene).into_iter().filter(|command| {
+                    !command.shortcut_text(ctx, scene).is_empty() && !matches!(command, Command::Rate(2..=5))
+                }) {
                     ui.label(command.label(scene));
-                    ui.weak(command.shortcut_text(ctx));
+                    ui.weak(command.shortcut_text(ctx, scene));
                     ui.end_row();
                 }
             });

@@ -12,7 +12,7 @@ use super::plots::Sampler;
 use super::stage::Watch;
 use super::tabs::Tab;
 use super::views::Overlay;
-use crate::catalog::{Level, Recipe};
+use crate::catalog::{Level, PREDICTED_RATING, Recipe};
 use crate::games::shooter::director::Prediction;
 use crate::recipe::Error;
 
@@ -39,6 +39,8 @@ pub(super) struct Scene<'a> {
     pub uses_camera: bool,
     pub overlays: &'a [Overlay],
     pub overlays_offered: &'static [Overlay],
+    /// Whether no window over the canvas is listening to the keys.
+    pub has_keys: bool,
     pub tab: Tab,
 }
 
@@ -54,15 +56,24 @@ impl Scene<'_> {
     /// A metric of the level on screen, whatever its basis.
     pub fn metric(&self, key: &str) -> Option<f64> {
         let level = self.screen.level.as_ref()?;
-        // A kept level holds what an earlier director predicted.
+        // A kept level holds what an earlier model predicted.
         if let Some(class) = Prediction::KEYS.iter().position(|&known| known == key) {
             return Some(self.recipe().director()?.predict(level).ok()?.0[class]);
+        }
+        if key == PREDICTED_RATING {
+            return self.recipe().predict_rating(level);
         }
         level.metric(key).or_else(|| self.tester.metric(key)).filter(|value| value.is_finite())
     }
 
     /// The kept level that is the one on screen.
     pub fn kept_as(&self) -> Option<&Arc<Level>> {
+        self.kept_original()
+            .filter(|kept| self.screen.level.as_ref().is_some_and(|level| level.content_hash == kept.content_hash))
+    }
+
+    /// The kept level that the one on screen is, or was before it was edited.
+    pub fn kept_original(&self) -> Option<&Arc<Level>> {
         self.document.now.project.kept.get(self.screen.level.as_ref()?.id)
     }
 }

@@ -5,6 +5,7 @@ use egui::{Button, Ui};
 use super::command::Command;
 use super::playtest::{Effort, PlaytestPanel};
 use super::plots::{self, RangeMap};
+use super::ratings::{ContactSheet, RatingsPanel};
 use super::scene::{Action, Scene};
 use super::symbols::Symbol;
 use super::thumbnails::Thumbnails;
@@ -17,17 +18,21 @@ pub(super) enum Tab {
     Scatter,
     Range,
     Playtest,
+    Diverse,
+    Ratings,
     Kept,
 }
 
 impl Tab {
     /// Those that a kind has. It opens on the first.
     pub fn of(schema: &Schema) -> impl Iterator<Item = Self> {
-        [Self::Scatter, Self::Range, Self::Playtest, Self::Kept].into_iter().filter(|tab| match tab {
-            Self::Scatter => !schema.about.merits.is_empty(),
-            Self::Playtest => schema.play.is_some(),
-            Self::Range | Self::Kept => true,
-        })
+        [Self::Scatter, Self::Range, Self::Playtest, Self::Diverse, Self::Ratings, Self::Kept].into_iter().filter(
+            |tab| match tab {
+                Self::Scatter => !schema.about.merits.is_empty(),
+                Self::Playtest => schema.play.is_some(),
+                Self::Range | Self::Diverse | Self::Ratings | Self::Kept => true,
+            },
+        )
     }
 
     pub fn label(self) -> &'static str {
@@ -35,6 +40,8 @@ impl Tab {
             Self::Scatter => "Scatter",
             Self::Range => "Range",
             Self::Playtest => "Playtest",
+            Self::Diverse => "Diverse",
+            Self::Ratings => "Ratings",
             Self::Kept => "Kept",
         }
     }
@@ -46,6 +53,8 @@ pub(super) struct Panels {
     range_map: RangeMap,
     pub playtest: PlaytestPanel,
     pub effort: Effort,
+    contact_sheet: ContactSheet,
+    ratings: RatingsPanel,
 }
 
 impl Panels {
@@ -62,12 +71,21 @@ impl Panels {
             Tab::Scatter => plots::scatter_ui(ui, scene, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, scene, thumbnails, actions),
             Tab::Playtest => self.playtest.ui(ui, scene, view, actions),
+            Tab::Diverse => self.contact_sheet.ui(ui, scene, thumbnails, actions),
+            Tab::Ratings => self.ratings.ui(ui, scene, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
         }
         ui.take_available_space();
     }
 
-    fn tabs_ui(&self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+    /// A panel works only while it is shown.
+    #[cfg(test)]
+    pub fn is_busy(&self, tab: Option<&Tab>) -> bool {
+        tab == Some(&Tab::Diverse) && self.contact_sheet.is_busy()
+            || tab == Some(&Tab::Ratings) && self.ratings.is_busy()
+    }
+
+    fn tabs_ui(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         for tab in Tab::of(scene.recipe().schema()) {
             let label = match tab {
                 Tab::Kept => {
@@ -80,6 +98,8 @@ impl Panels {
         widgets::from_right_ui(ui, |ui| match scene.tab {
             Tab::Scatter | Tab::Range => plots::progress_ui(ui, scene.sampler, actions),
             Tab::Playtest => self.playtest.status_ui(ui, scene, self.effort, actions),
+            Tab::Diverse => self.contact_sheet.status_ui(ui, scene, actions),
+            Tab::Ratings => self.ratings.status_ui(ui, scene, actions),
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export all"))
             }

@@ -19,6 +19,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         seed_ui(ui, scene, actions);
         let keep = match scene.kept_as() {
             Some(_) => widgets::button(ui, Symbol::Kept, "Kept"),
+            None if scene.kept_original().is_some() => widgets::button(ui, Symbol::Keep, "Update"),
             None => widgets::button(ui, Symbol::Keep, "Keep"),
         };
         Command::Keep.control_ui(ui, scene, actions, keep);
@@ -49,8 +50,12 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
 
 fn seed_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     let mut seed = scene.screen.seed;
-    let is_tweaked = matches!(scene.document.now.bench().preview, Preview::Held { tweaked: true, .. });
-    let field = DragValue::new(&mut seed).speed(0.1).prefix("Seed ").suffix(if is_tweaked { ", tweaked" } else { "" });
+    let suffix = match scene.document.now.bench().preview {
+        _ if scene.screen.level.as_ref().is_some_and(|level| level.is_edited) => ", edited",
+        Preview::Held { tweaked: true, .. } => ", tweaked",
+        _ => "",
+    };
+    let field = DragValue::new(&mut seed).speed(0.1).prefix("Seed ").suffix(suffix);
     ui.add(field.update_while_editing(false))
         .accessible_name("Seed")
         .on_hover_text("Type or drag a seed to see the level that the recipe draws from it.");

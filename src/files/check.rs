@@ -36,7 +36,7 @@ fn faults_of(path: &Path) -> Vec<Error> {
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
         Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
-        Ok(Opened::Director(_)) => Vec::new(),
+        Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::Ratings(_)) => Vec::new(),
         Ok(Opened::Sheet(sheet)) => sheet.for_each_row(|_| Ok(())).err().into_iter().collect(),
         Ok(Opened::Table(file)) => {
             let mut recipe = Recipe::new(file.kind);
@@ -61,6 +61,6 @@ fn faults_of(path: &Path) -> Vec<Error> {
 
 fn level_faults(level: &Level) -> Vec<Error> {
     let name = level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id));
-    let faults = level.warnings.iter().cloned().chain(level.content.faults());
-    faults.map(|fault| Error::invalid(format!("level {name}: {fault}"))).collect()
+    let found = level.content.faults().into_iter().filter(|fault| !level.warnings.contains(fault));
+    level.warnings.iter().cloned().chain(found).map(|fault| Error::invalid(format!("level {name}: {fault}"))).collect()
 }

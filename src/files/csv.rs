@@ -6,6 +6,8 @@ use super::project::LoggedPlay;
 use crate::catalog::Level;
 use crate::recipe::{ParamValue, PlayAbout, Schema};
 
+pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
+
 /// One record.
 pub(crate) struct Line {
     writer: csv::Writer<Vec<u8>>,
@@ -28,7 +30,7 @@ impl Line {
 
     /// Text that a designer may have typed. An apostrophe keeps a spreadsheet from running it.
     pub fn text(&mut self, text: &str) -> &mut Self {
-        let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+        let guard = if text.trim_start().starts_with(FORMULA_STARTS) { "'" } else { "" };
         self.value(format_args!("{guard}{text}"))
     }
 

@@ -17,6 +17,8 @@ pub(crate) enum Holds {
     Table,
     Play,
     Model,
+    RatingModel,
+    Ratings,
 }
 
 impl fmt::Display for Holds {
@@ -27,7 +29,9 @@ impl fmt::Display for Holds {
             Self::Project => "a project",
             Self::Table => "a table",
             Self::Play => "a play",
-            Self::Model => "a model",
+            Self::Model => "a director's model",
+            Self::RatingModel => "a rating model",
+            Self::Ratings => "a level's ratings",
         })
     }
 }
@@ -80,7 +84,7 @@ impl<'de> Deserialize<'de> for Header {
                     header.holds = match key.as_str() {
                         "content" | "id" => Holds::Level,
                         "tape" => Holds::Play,
-                        "model" => Holds::Model,
+                        "ratings" => Holds::Ratings,
                         "recipes" => Holds::Project,
                         "rows" | "table" => Holds::Table,
                         _ => header.holds,
@@ -89,6 +93,11 @@ impl<'de> Deserialize<'de> for Header {
                     match key.as_str() {
                         "format" => header.format = Some(map.next_value().map_err(in_field)?),
                         "kind" => header.kind = Some(map.next_value().map_err(in_field)?),
+                        "model" => {
+                            let is_rating =
+                                map.next_value::<String>().map_err(in_field)?.eq_ignore_ascii_case("rating");
+                            header.holds = if is_rating { Holds::RatingModel } else { Holds::Model };
+                        }
                         _ => drop(map.next_value::<IgnoredAny>()?),
                     }
                 }

@@ -22,6 +22,8 @@ struct LevelFile<'a, C> {
     #[serde(default, skip_serializing_if = "str::is_empty")]
     recipe: Cow<'a, str>,
     seed: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    edited: bool,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     warnings: Cow<'a, [String]>,
     params: Cow<'a, Named<ParamValue>>,
@@ -86,6 +88,7 @@ impl Level {
             name: Cow::Borrowed(&self.name),
             recipe: Cow::Borrowed(&self.recipe),
             seed: self.seed,
+            edited: self.is_edited,
             warnings: Cow::Borrowed(&self.warnings),
             params: Cow::Borrowed(&self.params),
             metrics: self.metrics.map(|&value| ParamValue::Number(value)),
@@ -146,6 +149,7 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
             name: self.name.into_owned(),
             recipe: self.recipe.into_owned(),
             seed: self.seed,
+            is_edited: self.edited,
             metrics: metrics.collect::<Result<_, _>>()?,
             params: self.params.into_owned(),
             warnings: self.warnings.into_owned(),

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::header::{Header, Holds};
 use super::text::{self, Text, pretty_ron};
+use crate::catalog::RatingModel;
 use crate::games::shooter::director::{Director, Model};
 use crate::recipe::{Error, Problem};
 
@@ -27,6 +28,12 @@ impl Director {
     /// The director as a RON file. Read back, it predicts the same to the last bit.
     pub fn to_ron(&self) -> String {
         pretty_ron(&*self.0, 2)
+    }
+}
+
+impl RatingModel {
+    pub(crate) fn to_ron(&self) -> String {
+        pretty_ron(self, 3)
     }
 }
 

@@ -1,14 +1,15 @@
 //! Opening any of our files, whatever it holds.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::header::{Header, Holds};
 use super::level::{self, Syntax};
-use super::project::{self, LoggedPlay, OpenedProject};
+use super::project::{self, LoggedPlay, OpenedProject, RatedLevel};
 use super::sheet::Sheet;
 use super::text::{parse_bytes, read_bytes};
 use super::{LevelFormat, TableFile, model, recipe};
-use crate::catalog::{Level, Recipe};
+use crate::catalog::{Level, RatingModel, Recipe};
 use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
@@ -19,6 +20,8 @@ pub(crate) enum Opened {
     Table(TableFile),
     Play(Box<LoggedPlay>),
     Director(Director),
+    RatingModel(Arc<RatingModel>),
+    Ratings(RatedLevel),
     Sheet(Sheet),
 }
 
@@ -31,7 +34,8 @@ impl Opened {
             Self::Levels(_) => "level",
             Self::Table(_) => "table",
             Self::Play(_) => "play",
-            Self::Director(_) => "model",
+            Self::Director(_) | Self::RatingModel(_) => "model",
+            Self::Ratings(_) => "rated level",
             Self::Sheet(_) => "spreadsheet",
         }
     }
@@ -63,6 +67,8 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Holds::Level => Opened::Levels(level::read_all(text, Syntax::Ron)?),
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Model => Opened::Director(model::read(text)?),
+            Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.admit()?),
+            Holds::Ratings => Opened::Ratings(RatedLevel::read(text)?),
             Holds::Table => Opened::Table(TableFile::read(text)?),
         })
     })

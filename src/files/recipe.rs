@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
@@ -9,7 +10,7 @@ use super::header::{Header, Holds};
 use super::range::{WrittenRange, read_range, read_value};
 use super::table::{WrittenRows, read_rows};
 use super::text::{self, Entries, Text, pretty_ron};
-use crate::catalog::{Kind, PRESETS, Recipe};
+use crate::catalog::{Kind, PRESETS, Pins, RatingModel, Recipe};
 use crate::games::shooter::director::{Director, Model};
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
 
@@ -75,7 +76,10 @@ pub(super) struct RecipeFields<'a> {
     layer_locks: Entries<'a>,
     #[serde(default, borrow)]
     tables: Entries<'a, Vec<Entries<'a>>>,
+    #[serde(borrow)]
+    pins: Option<&'a RawValue>,
     director: Option<Model>,
+    rating: Option<RatingModel>,
 }
 
 impl RecipeFields<'_> {
@@ -99,8 +103,14 @@ impl RecipeFields<'_> {
                 recipe.set_lock(place, Lock { value: read_value(text, &recipe.schema().params[place], raw)?, by });
             }
         }
+        if let Some(pins) = self.pins {
+            recipe.pins = text.ron_part(pins, |deserializer| Pins::read(self.kind, deserializer))?;
+        }
         if let Some(model) = &self.director {
             recipe.set_director(super::model::admit(model.clone())?)?;
+        }
+        if let Some(model) = &self.rating {
+            recipe.set_rating_model(Some(model.clone().admit()?))?;
         }
         Ok(recipe)
     }
@@ -122,7 +132,11 @@ pub(super) struct WrittenRecipe<'a> {
     #[serde(skip_serializing_if = "Named::is_empty")]
     tables: Named<WrittenRows<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pins: Option<&'a Pins>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     director: Option<&'a Model>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rating: Option<&'a RatingModel>,
 }
 
 impl<'a> WrittenRecipe<'a> {
@@ -151,6 +165,8 @@ impl<'a> WrittenRecipe<'a> {
             locks: locks(LockedBy::Designer),
             layer_locks: locks(LockedBy::Layer),
             tables: tables.map(|table| (table.schema.key, WrittenRows(table))).collect(),
+            pins: Some(&recipe.pins).filter(|pins| pins.count() > 0),
+            rating: recipe.rating_model().map(|model| &**model),
             director: recipe
                 .director()
                 .filter(|&director| *director != Director::default())

@@ -89,6 +89,21 @@ impl<'a> Text<'a> {
         })
     }
 
+    /// Reads a part of this text whose type was not known at the first reading.
+    pub fn ron_part<'de, T>(
+        &self,
+        part: &'de RawValue,
+        read: impl FnOnce(&mut ron::Deserializer<'de>) -> ron::Result<T>,
+    ) -> Result<T, Error> {
+        let written = part.trim().get_ron();
+        let refuse = |rest: &str, error: ron::Error| self.error_at(rest, Problem::Invalid(error.to_string()));
+        let mut deserializer = ron::Deserializer::from_str_with_options(written, &ron_options())
+            .map_err(|error| refuse(written, error.code))?;
+        read(&mut deserializer).map_err(|error| {
+            refuse(Some(deserializer.remainder()).filter(|rest| !rest.is_empty()).unwrap_or(written), error)
+        })
+    }
+
     /// Every JSON value in the text, one after another.
     pub fn json_values<T: DeserializeOwned>(&self) -> Result<Vec<T>, Error> {
         self.parse_json().map_err(|error| {

@@ -1,3 +1,4 @@
 //! The games. None imports another.
 
+pub(crate) mod platformer;
 pub(crate) mod shooter;

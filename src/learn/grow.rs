@@ -62,9 +62,18 @@ impl Learner {
     pub fn fit(self, data: &Binned, targets: Targets, rows: &[u32], cancel: &Cancel) -> Vec<Tree> {
         let inputs = data.columns.len();
         let grow = |rows: &mut [u32], tried_inputs, price, stream| {
-            let least_leaf = ((rows.len() as f64 * LEAF_SHARE) as usize).max(LEAST_LEAF);
-            let mut grower =
-                Grower { data, targets, least_leaf, tried_inputs, price, stream, cancel, nodes: Vec::new() };
+            let least_leaf = least_leaf(rows.len());
+            let mut grower = Grower {
+                data,
+                targets,
+                most_depth: MOST_DEPTH,
+                least_leaf,
+                tried_inputs,
+                price,
+                stream,
+                cancel,
+                nodes: Vec::new(),
+            };
             grower.grow(rows, 0);
             Tree(grower.nodes)
         };
@@ -100,6 +109,20 @@ impl Learner {
     }
 }
 
+/// A small tree that is not pruned, as boosting wants.
+pub(super) fn shrub(data: &Binned, numbers: &[f64], rows: &mut [u32], most_depth: usize, cancel: &Cancel) -> Tree {
+    let (least_leaf, tried_inputs) = (least_leaf(rows.len()), data.columns.len());
+    let (targets, stream) = (Targets::Numbers(numbers), Stream::new(0));
+    let mut grower =
+        Grower { data, targets, most_depth, least_leaf, tried_inputs, price: 0.0, stream, cancel, nodes: Vec::new() };
+    grower.grow(rows, 0);
+    Tree(grower.nodes)
+}
+
+fn least_leaf(rows: usize) -> usize {
+    ((rows as f64 * LEAF_SHARE) as usize).max(LEAST_LEAF)
+}
+
 fn totals_of(targets: Targets, rows: &[u32]) -> Vec<f64> {
     let mut totals = vec![0.0; targets.width()];
     rows.iter().map(|&row| targets.of(row)).for_each(|(slot, amount)| totals[slot] += amount);
@@ -114,6 +137,7 @@ fn strength(totals: &[f64], rows: usize) -> f64 {
 struct Grower<'a> {
     data: &'a Binned,
     targets: Targets<'a>,
+    most_depth: usize,
     least_leaf: usize,
     tried_inputs: usize,
     /// What a split must gain, with those below it, to stay.
@@ -135,7 +159,7 @@ impl Grower<'_> {
     /// growing, so a split that only pays together with later ones is kept.
     fn grow(&mut self, rows: &mut [u32], depth: usize) -> f64 {
         let (place, totals) = (self.nodes.len(), totals_of(self.targets, rows));
-        let may_split = depth < MOST_DEPTH && rows.len() >= 2 * self.least_leaf && !self.cancel.is_cancelled();
+        let may_split = depth < self.most_depth && rows.len() >= 2 * self.least_leaf && !self.cancel.is_cancelled();
         if let Some(Split { input, bin, gain }) = may_split.then(|| self.best_split(rows, &totals)).flatten() {
             let column = &self.data.columns[input];
             let (lower, upper): (Vec<u32>, Vec<u32>) =

@@ -1,11 +1,18 @@
 //! Learning from data. Nothing here knows a game.
 //!
-//! A game needs only to ask a tree. Growing one takes the feature `cli`.
+//! A game needs only to ask a tree or a formula. Fitting one takes the feature `cli`.
 
 #[cfg(feature = "cli")]
 mod binned;
+mod formula;
 #[cfg(feature = "cli")]
 mod grow;
+#[cfg(feature = "cli")]
+mod kmeans;
+#[cfg(feature = "cli")]
+mod regress;
+#[cfg(feature = "cli")]
+mod ridge;
 #[cfg(feature = "cli")]
 pub(crate) mod stats;
 #[cfg(all(test, feature = "cli"))]
@@ -14,10 +21,13 @@ mod tree;
 #[cfg(feature = "cli")]
 mod validate;
 
+pub(crate) use formula::{Formula, Method};
 pub(crate) use tree::{Tree, mean_prediction};
 #[cfg(feature = "cli")]
 pub(crate) use {
     binned::Binned,
     grow::{Learner, Targets},
+    kmeans::Clusters,
+    regress::Examples,
     validate::held_out,
 };

@@ -1,5 +1,7 @@
 //! The statistics that reports and views need.
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The finite values of a series, sorted.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Summary(Vec<f64>);
@@ -20,6 +22,16 @@ impl Summary {
 
     pub fn mean(&self) -> Option<f64> {
         (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
+    }
+
+    /// How far the mean's 95% t-interval goes to either side. `None` with under two values.
+    pub fn margin_of_error(&self) -> Option<f64> {
+        let (count, mean) = (self.0.len() as f64, self.mean()?);
+        let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
+        Some(
+            t * (self.0.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0) / count)
+                .sqrt(),
+        )
     }
 
     /// The share of the values that are less than `value`.

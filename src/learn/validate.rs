@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Binned, Learner, Targets, mean_prediction};
 use crate::recipe::{Cancel, Stream};
 
-const FOLDS: usize = 5;
+pub(super) const FOLDS: usize = 5;
 
 /// Each row's prediction by trees that saw no row of its group. Groups are numbered from 0, and
 /// there are at least two.
@@ -30,7 +30,7 @@ pub(crate) fn held_out<const N: usize>(
 }
 
 /// The groups are shuffled and dealt out, so the folds are equal and ignore the order of the file.
-fn folds_of(groups: usize) -> Vec<usize> {
+pub(super) fn folds_of(groups: usize) -> Vec<usize> {
     let (mut folds, mut stream): (Vec<usize>, _) = ((0..groups).map(|group| group % FOLDS).collect(), Stream::new(0));
     for place in (1..groups).rev() {
         folds.swap(place, stream.below(place as u64 + 1) as usize);

@@ -43,43 +43,48 @@ impl fmt::Display for Failure {
 #[derive(Debug)]
 pub(crate) struct Rejected(pub(super) Failure);
 
-/// What a build does when a check fails.
+/// What a build does when a check fails, and the failures that it went on after.
 #[derive(Debug)]
-pub(crate) enum Checks {
-    /// Stop, because another draw can be tried.
-    Reject,
-    /// Note it and go on, because the designer asked for these very values.
-    Warn(Vec<Failure>),
+pub(crate) struct Checks {
+    rejects: bool,
+    noted: Vec<Failure>,
 }
 
 impl Checks {
+    /// Stop, because another draw can be tried.
+    pub fn rejecting() -> Self {
+        Self { rejects: true, noted: Vec::new() }
+    }
+
+    /// Note it and go on, because the designer asked for these very values.
+    pub fn warning() -> Self {
+        Self { rejects: false, noted: Vec::new() }
+    }
+
     #[inline]
     pub fn require(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
-        let failure = Failure { check, found, allowed };
-        match self {
-            _ if allowed.contains(found) => Ok(()),
-            Self::Reject => Err(Rejected(failure)),
-            Self::Warn(failures) => {
-                failures.push(failure);
-                Ok(())
-            }
-        }
+        self.foresee(check, found, allowed)?;
+        self.flag(check, found, allowed);
+        Ok(())
     }
 
     /// Saves work on a draw that a later check is sure to reject. It never warns.
     #[inline]
     pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
-        match self {
-            Self::Reject => self.require(check, found, allowed),
-            Self::Warn(_) => Ok(()),
+        if self.rejects && !allowed.contains(found) { Err(Rejected(Failure { check, found, allowed })) } else { Ok(()) }
+    }
+
+    /// Warns, and never rejects.
+    #[inline]
+    pub fn flag(&mut self, check: &'static Check, found: f64, allowed: Span) {
+        if !allowed.contains(found) {
+            self.noted.push(Failure { check, found, allowed });
         }
     }
 
-    pub fn into_failures(self) -> Vec<Failure> {
-        match self {
-            Self::Reject => Vec::new(),
-            Self::Warn(failures) => failures,
-        }
+    /// Each as a sentence.
+    pub fn into_warnings(self) -> Vec<String> {
+        self.noted.iter().map(ToString::to_string).collect()
     }
 }
 

@@ -179,6 +179,11 @@ impl Scope {
         }
     }
 
+    /// Under a heading that can be folded.
+    pub fn group(self, heading: &str) -> Self {
+        Self { group: Some(heading.to_owned()), ..self }
+    }
+
     /// Repeats per table row. Each range is the row's cell in the column of the same key.
     pub fn row(table: usize, row: usize) -> Self {
         Self { row: Some((table, row)), ..Self::default() }

@@ -13,6 +13,8 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
     const ABOUT: &'static About;
     type Params;
     type Content: LevelContent;
+    /// A piece of content that it builds round. [`Infallible`](std::convert::Infallible) if it takes none.
+    type Pin;
 
     /// The tables among its inputs, in the order in which [`Inputs`] holds them.
     fn tables() -> Vec<&'static TableSchema>;
@@ -25,7 +27,13 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
 
     /// Stops only by passing on a [`Rejected`] from `checks`. So when those merely warn, any values
     /// within the hard limits give content.
-    fn build(&self, params: &Self::Params, checks: &mut Checks) -> Result<Self::Content, Rejected>;
+    fn build(&self, params: &Self::Params, pins: &[Self::Pin], checks: &mut Checks) -> Result<Self::Content, Rejected>;
+
+    /// Content that was built or edited before, under the values of its [rules](About::rules_layer),
+    /// with all that follows from them worked out anew. `None` for a kind that cannot do that.
+    fn revise(&self, _: &Self::Params, _: &Self::Content, _: &mut Checks) -> Option<Self::Content> {
+        None
+    }
 
     fn metrics(&self) -> Vec<Metric>;
 
@@ -51,6 +59,8 @@ pub(crate) struct About {
     pub label: &'static str,
     /// The stages of building, first to last. Each has its own seed and its own lock.
     pub layers: &'static [Layer],
+    /// The layer that describes the game and not the level, so that finished content can be held to other values of it.
+    pub rules_layer: Option<usize>,
     /// Draws to try before a reroll gives up.
     pub attempts: usize,
     /// Levels behind each plot.

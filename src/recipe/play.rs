@@ -12,6 +12,9 @@ pub(crate) trait Bots<C> {
 
     /// The inputs of that same play.
     fn record(&self, content: &C, bot: usize, turn: Turn, cancel: &Cancel) -> Tape;
+
+    /// The results that anyone's inputs give.
+    fn replay(&self, content: &C, turn: Turn, tape: &Tape) -> Vec<f64>;
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +47,7 @@ pub(crate) struct Played {
 pub(crate) struct Trail {
     /// Taken at even steps of time.
     pub visits: Vec<u32>,
-    pub death: Option<u32>,
+    pub deaths: Vec<u32>,
 }
 
 /// A player's input in each tick, packed as the kind sees fit. With the turn it replays a play.

@@ -10,7 +10,6 @@ use super::campaign::{CampaignPage, Run};
 use super::command::{self, Command};
 use super::director::DirectorPage;
 use super::document::Document;
-use super::edit::Edit;
 use super::filing::Filing;
 use super::live::{Live, OnScreen};
 use super::notices::Notices;
@@ -22,11 +21,12 @@ use super::stage::{Play, Replay, Wish};
 use super::tabs::{Panels, Tab};
 use super::task::Task;
 use super::thumbnails::Thumbnails;
-use super::views::{Overlay, Views};
+use super::views::Views;
 use super::{params, table_editor, theme, toolbar, top_bar};
-use crate::catalog::{DEFAULT_POOL, Kind, Level, Recipe};
+use crate::catalog::{Kind, Level, Recipe};
 use crate::files::project::{Bench, Project};
 use crate::games::shooter::director::Intensity;
+use crate::rating::Imported;
 use crate::recipe::Error;
 
 pub(super) struct App {
@@ -38,7 +38,6 @@ pub(super) struct App {
     filing: Filing,
     notices: Notices,
     views: Views,
-    overlays: Vec<Overlay>,
     tabs: HashMap<Kind, Tab>,
     pub panels: Panels,
     page: Page,
@@ -46,6 +45,8 @@ pub(super) struct App {
     campaign: CampaignPage,
     /// The director picking a dungeon.
     directing: Option<Task<Result<Directed, Error>>>,
+    /// Finding the levels that a file of ratings names.
+    importing: Option<Task<Result<Imported, Error>>>,
     play: Option<Play>,
     campaign_run: Option<Run>,
     /// With the bench that it was opened on. Any change to that closes it.
@@ -79,13 +80,13 @@ impl App {
             filing: Filing::default(),
             notices: Notices::default(),
             views: Views::default(),
-            overlays: vec![Overlay::Legend],
             tabs: HashMap::new(),
             panels: Panels::default(),
             page: Page::Bench,
             director: DirectorPage::default(),
             campaign: CampaignPage::default(),
             directing: None,
+            importing: None,
             play: None,
             campaign_run: None,
             replay: None,
@@ -110,7 +111,7 @@ impl App {
         let mut actions = Vec::new();
         let is_free = !self.filing.has_dialog();
         if let Some(play) = self.play.as_mut().filter(|_| is_free) {
-            match play.ui(ui, &mut actions) {
+            match play.ui(ui, &self.document.now, &mut actions) {
                 Wish::Stay => {}
                 Wish::Next => actions.push(Command::Play.into()),
                 Wish::Leave => {
@@ -130,6 +131,7 @@ impl App {
         }
         actions.extend(self.director.update(&self.document.now).map(Action::from));
         self.take_directed_level();
+        self.take_imported_ratings();
         actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
         self.filing.dialog_ui(ctx, &mut self.document);
         self.notices.ui(ui);
@@ -154,7 +156,7 @@ impl App {
     fn update_background(&mut self, ctx: &egui::Context) {
         if std::mem::take(&mut self.document.is_new) {
             self.director.forget_training();
-            (self.play, self.campaign_run, self.directing) = (None, None, None);
+            (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
         self.live.update(ctx, &self.document.now);
         self.document.stand_in = self.live.stand_in(&self.document.now);
@@ -167,21 +169,6 @@ impl App {
         }
     }
 
-    fn take_directed_level(&mut self) {
-        match Task::poll(&mut self.directing).pop() {
-            Some(Ok(Directed { recipe, .. })) if recipe != self.document.now.bench().recipe => {}
-            Some(Ok(Directed { level, wanted, .. })) => {
-                self.edit(Edit::ShowSeed(level.seed));
-                if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
-                    self.notices.status =
-                        format!("None of {DEFAULT_POOL} was predicted {}, so this is the nearest", wanted.name());
-                }
-            }
-            Some(Err(error)) => self.notices.set_refusal(Some(error.labelled())),
-            None => {}
-        }
-    }
-
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.live.is_busy()
@@ -190,6 +177,10 @@ impl App {
             || self.filing.is_busy()
             || self.tester.is_busy()
             || self.directing.is_some()
+            || self.importing.is_some()
+            || self.page == Page::Bench
+                && self.play.is_none()
+                && self.panels.is_busy(self.tabs.get(&self.document.now.bench().recipe.kind()))
             || self.page == Page::Director && self.director.is_busy()
             || self.page == Page::Campaign && self.campaign.is_busy()
             || self.views.is_busy(self.document.now.bench().recipe.kind())
@@ -203,6 +194,7 @@ impl App {
     fn panels_ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.bench().recipe);
         let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
+        let overlays = self.views.overlays_on(recipe.kind()).clone();
         let scene = &Scene {
             page: self.page,
             document: &self.document,
@@ -213,8 +205,9 @@ impl App {
             heat_bot: self.panels.playtest.focus.clone(),
             watched: watched.as_ref(),
             uses_camera: self.views.of(recipe.kind()).uses_camera(),
-            overlays: &self.overlays,
+            overlays: &overlays,
             overlays_offered: self.views.of(recipe.kind()).overlays(),
+            has_keys: self.sheet.is_none() && !self.filing.has_dialog() && self.open_table.is_none(),
             tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe.schema()).next()).unwrap_or(Tab::Range),
         };
         let has_keys = self.sheet.is_none() && !self.filing.has_dialog();
@@ -232,9 +225,11 @@ impl App {
                     .default_size(300.0)
                     .size_range(270.0..=480.0)
                     .show(ui, |ui| params::ui(ui, scene, actions));
-                let height = (ui.available_height() * 0.3).clamp(200.0, 300.0);
+                // A contact sheet needs more room than a plot, and remembers its own.
+                let (name, share) = if scene.tab == Tab::Diverse { ("contact sheet", 0.41) } else { ("tools", 0.3) };
+                let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
                 let tools =
-                    Panel::bottom("tools").frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
+                    Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
                 tools.show(ui, |ui| {
                     self.panels.ui(ui, scene, self.views.of(recipe.kind()), &mut self.thumbnails, actions)
                 });
@@ -252,7 +247,7 @@ impl App {
         match self.page {
             Page::Director => {}
             _ if self.replay.is_some() => {
-                let has_keys = has_keys && self.open_table.is_none() && !ctx.egui_wants_keyboard_input();
+                let has_keys = scene.has_keys && !ctx.egui_wants_keyboard_input();
                 canvas
                     .show(ui, |ui| self.replay.take_if(|(replay, _)| !replay.ui(ui, &mut self.views.camera, has_keys)));
             }

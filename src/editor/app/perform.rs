@@ -15,6 +15,8 @@ use crate::editor::stage::{Play, Replay, Watch};
 use crate::editor::tabs::Tab;
 use crate::editor::task::Task;
 use crate::files::Opened;
+use crate::files::project::{KnownLevels, Preview};
+use crate::rating::{self, Imported, LevelSource};
 
 impl App {
     pub(super) fn perform(&mut self, action: Action, ctx: &egui::Context) {
@@ -40,8 +42,16 @@ impl App {
 
     pub fn edit(&mut self, edit: Edit) {
         let screen = self.on_screen();
+        let is_unkept = |level: &Level| {
+            self.document.now.project.kept.get(level.id).is_none_or(|kept| kept.content != level.content)
+        };
+        let has_loose_edits = matches!(self.document.now.bench().preview, Preview::Draft(_))
+            && screen.level.as_ref().is_some_and(|level| level.is_edited && is_unkept(level));
         self.notices.status.clear();
         self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
+        if has_loose_edits && !matches!(self.document.now.bench().preview, Preview::Draft(_)) {
+            self.notices.status = "Edits that were not pinned or kept are gone. Undo brings them back".to_owned();
+        }
     }
 
     fn run(&mut self, command: Command, ctx: &egui::Context) {
@@ -95,6 +105,13 @@ impl App {
                 let kept = level.and_then(|level| self.document.now.project.kept.get(level.id));
                 self.notices.status = kept.map(|level| format!("Kept as {}", level.name)).unwrap_or_default();
             }
+            Command::Rate(rating) => {
+                let player = crate::editor::playtest::player_name(ctx);
+                level
+                    .into_iter()
+                    .for_each(|level| self.edit(Edit::Rate { level, player: player.clone(), rating: Some(rating) }));
+                self.notices.status = format!("Rated {rating} of 6 by {player}");
+            }
             Command::Play => {
                 self.play = level.and_then(|level| Play::start(ctx, &document.now, &level, recipe.clone(), None));
                 self.replay = None;
@@ -114,10 +131,7 @@ impl App {
             Command::Fit => self.views.camera.fit(),
             Command::ZoomIn => self.views.camera.zoom(1.4),
             Command::ZoomOut => self.views.camera.zoom(1.0 / 1.4),
-            Command::Toggle(overlay) if self.overlays.contains(&overlay) => {
-                self.overlays.retain(|&other| other != overlay)
-            }
-            Command::Toggle(overlay) => self.overlays.push(overlay),
+            Command::Toggle(overlay) => self.views.toggle(recipe.kind(), overlay),
             Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
             Command::Theme(theme) => ctx.set_theme(theme),
             Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
@@ -125,10 +139,39 @@ impl App {
         }
     }
 
+    pub(super) fn take_directed_level(&mut self) {
+        match Task::poll(&mut self.directing).pop() {
+            Some(Ok(Directed { recipe, .. })) if recipe != self.document.now.bench().recipe => {}
+            Some(Ok(Directed { level, wanted, .. })) => {
+                self.edit(Edit::ShowSeed(level.seed));
+                if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
+                    self.notices.status =
+                        format!("None of {DEFAULT_POOL} was predicted {}, so this is the nearest", wanted.name());
+                }
+            }
+            Some(Err(error)) => self.notices.set_refusal(Some(error.labelled())),
+            None => {}
+        }
+    }
+
+    pub(super) fn take_imported_ratings(&mut self) {
+        match Task::poll(&mut self.importing).pop() {
+            Some(Ok(Imported { levels, notes })) => {
+                let (count, ratings) = (levels.len(), levels.iter().map(|rated| rated.ratings.len()).sum::<usize>());
+                self.edit(Edit::AddRatings(levels));
+                self.notices.status = format!("Imported {ratings} ratings of {count} levels");
+                notes.iter().for_each(|note| self.notices.error(note));
+            }
+            Some(Err(error)) => self.notices.error(&error),
+            None => {}
+        }
+    }
+
     /// Takes in a file. A project replaces this one, and anything else joins it.
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
-        self.page = Page::Bench;
+        let was_directing = std::mem::replace(&mut self.page, Page::Bench) == Page::Director;
+        let wants_ratings = self.tabs.get(&self.document.now.bench().recipe.kind()) == Some(&Tab::Ratings);
         match opened {
             Opened::Project(mut opened) => {
                 opened
@@ -158,6 +201,27 @@ impl App {
             Opened::Director(director) => {
                 self.run(Command::Page(Page::Director), ctx);
                 self.edit(Edit::SetDirector { bench: self.document.now.open, director });
+            }
+            Opened::RatingModel(model) => {
+                self.edit(Edit::SetRatingModel(Some(model)));
+                self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Ratings(rated) => {
+                self.run(Command::Workbench(rated.level.kind), ctx);
+                self.edit(Edit::AddRatings(vec![rated]));
+                self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Sheet(sheet) if !was_directing && (wants_ratings || sheet.has(rating::RATING)) => {
+                let state = &self.document.now;
+                let source = LevelSource {
+                    recipe: state.bench().recipe.clone(),
+                    known: KnownLevels::of(&state.project),
+                    draws: true,
+                };
+                self.importing = Some(Task::spawn(ctx, move |reporter| {
+                    reporter.send(rating::import(&sheet, &source, &reporter.cancel))
+                }));
+                self.run(Command::Show(Tab::Ratings), ctx);
             }
             Opened::Sheet(sheet) => {
                 self.run(Command::Page(Page::Director), ctx);

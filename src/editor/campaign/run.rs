@@ -44,7 +44,7 @@ impl Run {
 
     /// Returns whether it goes on.
     pub fn ui(&mut self, ui: &mut Ui, state: &State, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) -> bool {
-        match self.play.as_mut().map(|play| play.ui(ui, actions)) {
+        match self.play.as_mut().map(|play| play.ui(ui, state, actions)) {
             Some(Wish::Stay) => true,
             Some(Wish::Leave) => false,
             Some(Wish::Next) => {

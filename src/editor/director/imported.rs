@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::{Grid, ScrollArea, Ui};
 
-use crate::directing::{self, Choices, KnownLevels};
+use crate::directing::{self, Choices};
 use crate::editor::document::State;
 use crate::editor::theme;
+use crate::files::project::KnownLevels;
 use crate::files::sheet::Sheet;
 
 pub(super) struct Imported {

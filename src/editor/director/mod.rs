@@ -128,7 +128,7 @@ impl DirectorPage {
             ui.selectable_value(
                 &mut self.source,
                 Source::People,
-                format!("People ({})", scene.document.now.project.plays.len()),
+                format!("People ({})", scene.document.now.project.plays_of(scene.recipe().kind()).len()),
             );
             ui.selectable_value(&mut self.source, Source::File, "A CSV file");
         });

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::catalog::Recipe;
-use crate::directing::{self, Against, Choices, KnownLevels, Origin, Trained};
+use crate::directing::{self, Against, Choices, Origin, Trained};
 use crate::editor::document::State;
 use crate::editor::edit::Edit;
 use crate::editor::task::Task;
 use crate::editor::widgets;
 use crate::explore::Seeds;
+use crate::files::project::KnownLevels;
 use crate::files::project::LoggedPlay;
 use crate::files::sheet::Sheet;
 use crate::games::shooter::director::PlayedBy;
@@ -57,7 +58,7 @@ impl Trainer {
             .is_some_and(|(_, asked, asked_count)| *asked_count == count && plays_alike(asked, &recipe));
         let played = self.sheet.take().filter(|_| is_same);
         *self = Self { asked: Some((name.clone(), recipe.clone(), count)), sheet: played.clone(), ..Self::default() };
-        let (known, logged) = (KnownLevels::of(&state.project), state.project.plays.clone());
+        let (known, logged) = (KnownLevels::of(&state.project), state.project.plays_of(recipe.kind()));
         self.task = Some(Task::spawn(ctx, move |reporter| {
             let bots = recipe.schema().play.as_ref().map_or(&[][..], |about| &about.bots);
             let play = || {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::catalog::{Level, Recipe};
+use crate::catalog::{Level, RatingModel, Recipe};
 use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::files::project::{OnDisk, Project, Shelf};
@@ -20,6 +20,9 @@ pub(in crate::editor) enum Export {
     Table(TableFile),
     Plays(Plays),
     Director(Director),
+    RatingModel(Arc<RatingModel>),
+    /// As CSV.
+    Ratings(Vec<u8>),
 }
 
 impl Export {
@@ -29,6 +32,8 @@ impl Export {
             Self::Kept(shelf) => format!("Export the kept levels ({}) to a folder", shelf.levels().len()),
             Self::Recipe(_) => "Export this recipe".to_owned(),
             Self::Director(_) => "Export this director".to_owned(),
+            Self::RatingModel(_) => "Export this rating model".to_owned(),
+            Self::Ratings(_) => "Export the ratings as CSV".to_owned(),
             Self::Plays(_) => "Export these plays as CSV".to_owned(),
             Self::Table(file) => format!("Export the {} table", file.table.schema.key),
         }
@@ -43,6 +48,8 @@ impl Export {
             Self::Level(level) => format!("{}.{}", named_stem(level), format.extension()),
             Self::Kept(_) => "levels".to_owned(),
             Self::Director(_) => "director.ron".to_owned(),
+            Self::RatingModel(_) => "rating.ron".to_owned(),
+            Self::Ratings(_) => "ratings.csv".to_owned(),
             Self::Plays(_) => "plays.csv".to_owned(),
             Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
             Self::Table(file) => format!("{}.ron", file.table.schema.key),
@@ -58,6 +65,8 @@ impl Export {
                 })
                 .collect(),
             Self::Director(director) => vec![Change::write(path, director.to_ron())],
+            Self::RatingModel(model) => vec![Change::write(path, model.to_ron())],
+            Self::Ratings(csv) => vec![Change::write(path, csv.clone())],
             Self::Plays(plays) => vec![Change::write(path, plays.to_csv())],
             Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
             Self::Table(file) => vec![Change::write(path, file.to_ron())],

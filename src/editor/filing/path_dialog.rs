@@ -70,9 +70,9 @@ impl PathDialog {
         };
         match self.purpose {
             Purpose::Open | Purpose::Export(Export::Kept(_)) => {}
-            Purpose::Export(Export::Plays(_))
+            Purpose::Export(Export::Plays(_) | Export::Ratings(_))
                 if path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case("csv")) => {}
-            Purpose::Export(Export::Plays(_)) => drop(path.add_extension("csv")),
+            Purpose::Export(Export::Plays(_) | Export::Ratings(_)) => drop(path.add_extension("csv")),
             _ if LevelFormat::of(&path) == Some(self.format) => {}
             _ => drop(path.add_extension(self.format.extension())),
         }

@@ -34,7 +34,7 @@ impl Who {
         match self {
             Self::Bot(_) | Self::EveryBot => "bot-played",
             Self::Person => "played by a person",
-            Self::PersonUnderOtherRules => "played by a person with another gun or other tables",
+            Self::PersonUnderOtherRules => "played by a person under other tables",
         }
     }
 }

@@ -122,14 +122,7 @@ impl PlaytestPanel {
                 Command::Toggle(overlay).toggle_ui(ui, scene, actions, overlay.label());
             }
         });
-        ui.horizontal(|ui| {
-            widgets::caption_ui(ui, "You", 34.0);
-            let typed =
-                widgets::text_field_ui(ui, Id::unique("name field"), &player_name(ui.ctx()), 136.0, "Your name");
-            if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
-                ui.data_mut(|data| data.insert_persisted(Id::unique("player name"), name.trim().to_owned()));
-            }
-        });
+        player_name_ui(ui, 34.0);
     }
 
     /// For the tab row, which is filled from its right end.
@@ -169,7 +162,17 @@ impl PlaytestPanel {
     }
 }
 
-/// The name that this person's plays are logged under. At first it is their account's.
+pub(super) fn player_name_ui(ui: &mut Ui, caption_width: f32) {
+    ui.horizontal(|ui| {
+        widgets::caption_ui(ui, "You", caption_width);
+        let typed = widgets::text_field_ui(ui, Id::unique("name field"), &player_name(ui.ctx()), 136.0, "Your name");
+        if let Some(name) = typed.filter(|name| !name.trim().is_empty()) {
+            ui.data_mut(|data| data.insert_persisted(Id::unique("player name"), name.trim().to_owned()));
+        }
+    });
+}
+
+/// The name that this person's plays and ratings go under. At first it is their account's.
 pub(super) fn player_name(ctx: &egui::Context) -> String {
     let chosen = ctx.data_mut(|data| data.get_persisted(Id::unique("player name")));
     let account = || ["USER", "USERNAME"].into_iter().find_map(|key| std::env::var(key).ok());

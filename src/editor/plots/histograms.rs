@@ -4,6 +4,7 @@ use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, Widg
 
 use super::sampler::{Histogram, Plotted};
 use super::{levels, next_seed, reading, with_unit};
+use crate::catalog::PREDICTED_RATING;
 use crate::editor::director::card;
 use crate::editor::edit::Edit;
 use crate::editor::scene::{Action, Scene};
@@ -22,8 +23,14 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action
             ui.scope(|ui| card::ui(ui, scene, director, actions));
         }
         ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
-        for metrics in bot_played.chunks(usize::MAX).chain(schema.metrics.chunk_by(|a, b| a.basis == b.basis)) {
-            heading_ui(ui, scene, metrics[0].basis, plotted);
+        let (others, rating) =
+            schema.metrics.split_at(schema.metrics.len() - usize::from(scene.recipe().rating_model().is_some()));
+        for metrics in [rating, &bot_played]
+            .into_iter()
+            .filter(|metrics| !metrics.is_empty())
+            .chain(others.chunk_by(|a, b| a.basis == b.basis))
+        {
+            heading_ui(ui, scene, &metrics[0], plotted);
             let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
             for row in metrics.chunks(columns) {
                 ui.columns(columns, |cells| {
@@ -39,7 +46,8 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action
     });
 }
 
-fn heading_ui(ui: &mut Ui, scene: &Scene, basis: Basis, plotted: Option<&Plotted>) {
+fn heading_ui(ui: &mut Ui, scene: &Scene, first: &Metric, plotted: Option<&Plotted>) {
+    let basis = first.basis;
     let (title, count) = match basis {
         Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
         Basis::Predicted => ("Predicted", None),
@@ -48,6 +56,9 @@ fn heading_ui(ui: &mut Ui, scene: &Scene, basis: Basis, plotted: Option<&Plotted
     ui.horizontal(|ui| {
         ui.label(theme::bold(title));
         let among = count.map(|count| format!("this level among {}", widgets::thousands(count)));
+        let rated = scene.recipe().rating_model().filter(|_| first.key == PREDICTED_RATING);
+        let among = among
+            .or(rated.map(|model| format!("from {} ratings, held-out R² {:.2}", model.source.rows, model.held_out_r2)));
         let source = scene.recipe().director().filter(|_| basis == Basis::Predicted);
         let among = among.or(source.map(|director| format!("by the director, {}", card::trained_by(&director.0))));
         widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));

@@ -24,7 +24,7 @@ pub(in crate::editor) struct Plotted {
     /// One for each metric. `None` when it has no finite value.
     pub(super) histograms: Vec<Option<Histogram>>,
     pub recipe: Arc<Recipe>,
-    edition: u64,
+    pub edition: u64,
 }
 
 pub(super) struct Histogram {

@@ -8,6 +8,7 @@ use super::{Clock, Running};
 use crate::catalog::{Level, Recipe};
 use crate::editor::document::State;
 use crate::editor::edit::Edit;
+use crate::editor::ratings::rating_ui;
 use crate::editor::scene::Action;
 use crate::editor::{playtest, theme, views, widgets};
 use crate::files::project::{LoggedPlay, Pick};
@@ -44,8 +45,10 @@ impl Play {
         mut recipe: Recipe,
         pick: Option<Pick>,
     ) -> Option<Self> {
-        // A director has no part in a play, and would be saved with each.
+        // Models and pins have no part in a play, and would be saved with each.
         let _not_directed = recipe.set_director(Default::default());
+        let _always_allowed = recipe.set_rating_model(None);
+        recipe.pins = Default::default();
         let level = Arc::new(Level { recipe: state.bench().name.clone(), ..level.clone() });
         let mut player = playtest::player_name(ctx);
         if recipe.schema().play.as_ref()?.bots.iter().any(|bot| bot.eq_ignore_ascii_case(&player)) {
@@ -67,7 +70,7 @@ impl Play {
         })
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) -> Wish {
+    pub fn ui(&mut self, ui: &mut Ui, state: &State, actions: &mut Vec<Action>) -> Wish {
         let was_over = self.running.ending().is_some();
         let mut leaves = ui.input(|input| input.key_pressed(Key::Escape) || input.viewport().close_requested());
         Panel::bottom("controls").frame(theme::panel_frame(ui)).show(ui, |ui| {
@@ -82,7 +85,7 @@ impl Play {
         let is_touched = CentralPanel::no_frame().frame(backdrop).show(ui, |ui| self.running.play_ui(ui, blend)).inner;
         if is_running || is_touched && self.tape.0.is_empty() {
             self.advance(ui);
-        } else if self.notice_ui(ui) {
+        } else if self.notice_ui(ui, state, actions) {
             return Wish::Next;
         }
         if !was_over && (self.running.ending().is_some() || leaves && !self.tape.0.is_empty()) {
@@ -104,7 +107,7 @@ impl Play {
     }
 
     /// Returns whether its button was pressed.
-    fn notice_ui(&self, ui: &Ui) -> bool {
+    fn notice_ui(&self, ui: &Ui, state: &State, actions: &mut Vec<Action>) -> bool {
         let mut goes_on = false;
         let area = Area::new(Id::unique("play notice")).anchor(Align2::CENTER_TOP, [0.0, 56.0]);
         area.interactable(self.running.ending().is_some()).show(ui.ctx(), |ui| {
@@ -112,7 +115,7 @@ impl Play {
             theme::banner_frame(ui, theme::colours(ui.ctx()).accent).show(ui, |ui| {
                 let (Some(ending), Some(about)) = (self.running.ending(), &self.recipe.schema().play) else {
                     ui.label(if self.tape.0.is_empty() {
-                        "Move or fire to start."
+                        "It starts when you move."
                     } else {
                         "Paused. Click the window to go on."
                     });
@@ -125,6 +128,16 @@ impl Play {
                     let unit = if metric.unit == "s" { " s" } else { "" };
                     ui.label(format!("{}: {}{unit}", metric.label, rounded(results[column])));
                 }
+                ui.horizontal(|ui| {
+                    ui.weak("Your rating");
+                    actions.extend(rating_ui(
+                        ui,
+                        &state.project.ratings,
+                        &self.level,
+                        "this level",
+                        egui::vec2(132.0, 20.0),
+                    ));
+                });
                 ui.label(theme::note(format!("Logged as {}.", self.player)));
                 let label = if self.pick.is_some() { "Go on (Enter)" } else { "Play again (Enter)" };
                 goes_on = ui.add(widgets::primary_button(ui, None, label)).clicked()

@@ -1,7 +1,9 @@
-//! Panning and zooming a flat world.
+//! Panning and zooming a flat world, and the place where a solid one keeps its orbit.
 
 use egui::emath::TSTransform;
 use egui::{Rect, Response, Ui, Vec2};
+
+use super::orbit::{Orbit, wheel};
 
 const MOST_POINTS_PER_UNIT: f32 = 96.0;
 
@@ -11,21 +13,24 @@ pub(in crate::editor) struct Camera {
     /// From the world's centre, in its units.
     pan: Vec2,
     world: Vec2,
+    pub orbit: Orbit,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { zoom: 1.0, pan: Vec2::ZERO, world: Vec2::ZERO }
+        Self { zoom: 1.0, pan: Vec2::ZERO, world: Vec2::ZERO, orbit: Orbit::default() }
     }
 }
 
 impl Camera {
     pub fn fit(&mut self) {
-        *self = Self::default();
+        (self.zoom, self.pan) = (1.0, Vec2::ZERO);
+        self.orbit.fit();
     }
 
     pub fn zoom(&mut self, factor: f32) {
         self.zoom *= factor;
+        self.orbit.zoom(factor);
     }
 
     /// While zoomed in, keeps a point of the world in the middle.
@@ -39,7 +44,7 @@ impl Camera {
     /// world to the screen. A world of another size is fitted anew.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
         if canvas.double_clicked() || world != self.world {
-            *self = Self { world, ..Self::default() };
+            (self.zoom, self.pan, self.world) = (1.0, Vec2::ZERO, world);
         }
         let frame: Rect = canvas.rect.shrink(8.0);
         let fitted = (frame.size() / world).min_elem().max(0.01);
@@ -47,8 +52,7 @@ impl Camera {
         self.zoom = limited(self.zoom);
         self.pan -= canvas.drag_delta() / (fitted * self.zoom);
         if let Some(pointer) = canvas.hover_pos() {
-            let factor = ui.input(|input| input.zoom_delta() * libm::expf(input.smooth_scroll_delta.y * 0.004));
-            let zoom = limited(self.zoom * factor);
+            let zoom = limited(self.zoom * wheel(ui));
             // What is under the pointer stays there.
             self.pan += (pointer - frame.center()) / fitted * (1.0 / self.zoom - 1.0 / zoom);
             self.zoom = zoom;

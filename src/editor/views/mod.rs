@@ -3,6 +3,9 @@
 mod camera;
 mod dungeon;
 mod gun;
+mod heat;
+mod orbit;
+mod platformer;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,6 +21,11 @@ use crate::recipe::Turn;
 pub(super) trait View {
     /// What it can draw over a level.
     fn overlays(&self) -> &'static [Overlay];
+
+    /// Those that are on at first.
+    fn usual_overlays(&self) -> &'static [Overlay] {
+        &[Overlay::Legend]
+    }
 
     /// Fills the canvas.
     fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, actions: &mut Vec<Action>);
@@ -41,6 +49,7 @@ pub(super) fn start(recipe: &Recipe, level: &Arc<Level>, turn: Turn) -> Option<B
     match &level.content {
         Content::Dungeon(_) => Some(Box::new(dungeon::Shootout::start(recipe, level, turn)?)),
         Content::Gun(_) => None,
+        Content::Platformer(_) => Some(Box::new(platformer::Outing::start(level)?)),
     }
 }
 
@@ -48,18 +57,30 @@ fn view_for(kind: Kind) -> Box<dyn View> {
     match kind {
         Kind::Dungeon => Box::<dungeon::DungeonView>::default(),
         Kind::Gun => Box::<gun::GunView>::default(),
+        Kind::Platformer => Box::<platformer::PlatformerView>::default(),
     }
 }
 
 #[derive(Default)]
 pub(super) struct Views {
     views: HashMap<Kind, Box<dyn View>>,
+    overlays: HashMap<Kind, Vec<Overlay>>,
     pub camera: Camera,
 }
 
 impl Views {
     pub fn of(&mut self, kind: Kind) -> &dyn View {
         &**self.views.entry(kind).or_insert_with(|| view_for(kind))
+    }
+
+    pub fn overlays_on(&mut self, kind: Kind) -> &mut Vec<Overlay> {
+        let usual = self.of(kind).usual_overlays();
+        self.overlays.entry(kind).or_insert_with(|| usual.to_vec())
+    }
+
+    pub fn toggle(&mut self, kind: Kind, overlay: Overlay) {
+        let overlays = self.overlays_on(kind);
+        if overlays.contains(&overlay) { overlays.retain(|&other| other != overlay) } else { overlays.push(overlay) }
     }
 
     #[cfg(test)]
@@ -83,6 +104,7 @@ impl Views {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Overlay {
     Route,
+    Links,
     Rooms,
     Steps,
     Movement,
@@ -94,6 +116,7 @@ impl Overlay {
     pub fn label(self) -> &'static str {
         match self {
             Self::Route => "Route",
+            Self::Links => "Links",
             Self::Rooms => "Rooms",
             Self::Steps => "Steps",
             Self::Movement => "Movement",
@@ -106,6 +129,7 @@ impl Overlay {
     pub fn description(self) -> &'static str {
         match self {
             Self::Route => "the shortest route",
+            Self::Links => "every link",
             Self::Rooms => "the rooms",
             Self::Steps => "the construction steps",
             Self::Movement => "the heat map of the bots' movement",
@@ -117,7 +141,7 @@ impl Overlay {
     pub fn key(self) -> Key {
         match self {
             Self::Route => Key::Num1,
-            Self::Rooms => Key::Num2,
+            Self::Links | Self::Rooms => Key::Num2,
             Self::Steps => Key::Num3,
             Self::Movement => Key::Num4,
             Self::Deaths => Key::Num5,

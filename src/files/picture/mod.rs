@@ -4,6 +4,7 @@ pub(crate) mod dungeon;
 pub(crate) mod gun;
 pub(crate) mod icons;
 mod palette;
+pub(crate) mod platformer;
 
 pub(crate) use palette::{Palette, Rgb};
 pub(crate) use resvg::tiny_skia::Pixmap;
@@ -15,6 +16,7 @@ pub(crate) fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
     match &level.content {
         Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
         Content::Gun(gun) => gun::draw(gun, palette, pixels),
+        Content::Platformer(level) => platformer::draw(level, palette, pixels),
     }
 }
 

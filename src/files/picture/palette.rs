@@ -10,6 +10,16 @@ impl Rgb {
     pub const fn channels(self) -> [u8; 3] {
         [(self.0 >> 16) as u8, (self.0 >> 8) as u8, self.0 as u8]
     }
+
+    /// With this share of `other`.
+    pub fn mixed(self, other: Self, share: f64) -> Self {
+        let channels = self.channels().into_iter().zip(other.channels());
+        Self(
+            channels.fold(0, |rgb, (own, other)| {
+                rgb << 8 | (f64::from(own) * (1.0 - share) + f64::from(other) * share) as u32
+            }),
+        )
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -27,6 +37,11 @@ pub(crate) struct Palette {
     pub spawner: Rgb,
     pub enemy: Rgb,
     pub own: Rgb,
+    /// A static platform.
+    pub slab: Rgb,
+    pub spin: Rgb,
+    /// From an easy jump to one at the limit.
+    pub tightness: [Rgb; 3],
 }
 
 impl Palette {
@@ -44,6 +59,9 @@ impl Palette {
         spawner: Rgb(0xe08cbd),
         enemy: Rgb(0xff7a45),
         own: Rgb(0xe9e4ff),
+        slab: Rgb(0x717e98),
+        spin: Rgb(0x9a8cff),
+        tightness: [Rgb(0x56b4e9), Rgb(0xf0e442), Rgb(0xff5f3c)],
     };
 
     pub const LIGHT: Self = Self {
@@ -60,5 +78,8 @@ impl Palette {
         spawner: Rgb(0xb0508a),
         enemy: Rgb(0xd54e00),
         own: Rgb(0x3d3566),
+        slab: Rgb(0xb4bdce),
+        spin: Rgb(0x6a5fd8),
+        tightness: [Rgb(0x1570c4), Rgb(0xb89400), Rgb(0xd02f00)],
     };
 }

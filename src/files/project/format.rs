@@ -65,6 +65,6 @@ impl ScreenFile {
 
     pub fn write(benches: &[Bench], open: usize) -> String {
         let previews = benches.iter().map(|bench| (&bench.name, bench.preview.clone())).collect();
-        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews }, 4)
+        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews }, 5)
     }
 }

@@ -1,13 +1,19 @@
 //! The designer's work: recipes, the level that each is showing, and the kept levels.
 
+mod draft;
 mod format;
+mod known;
 mod plays;
+mod ratings;
 mod shelf;
 mod store;
 
 use std::sync::Arc;
 
+pub(crate) use draft::Draft;
+pub(crate) use known::KnownLevels;
 pub(crate) use plays::{LoggedPlay, Pick};
+pub(crate) use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub(crate) use shelf::Shelf;
 pub(crate) use store::{OnDisk, OpenedProject};
 pub(super) use store::{list_folder, load};
@@ -21,6 +27,7 @@ pub(crate) struct Project {
     /// Never empty. Their names differ.
     pub benches: Vec<Bench>,
     pub kept: Shelf,
+    pub ratings: Ratings,
     /// By people. Sorted, and added to only through [`Self::log`].
     pub plays: Arc<Vec<Arc<LoggedPlay>>>,
 }
@@ -51,6 +58,18 @@ pub(crate) enum Preview {
     Kept {
         id: LevelId,
     },
+    /// This very content, under the rules among its values.
+    Draft(Draft),
+}
+
+impl Preview {
+    /// What shows a level that is not kept.
+    pub fn of(level: &Level) -> Self {
+        match level.is_edited {
+            true => Self::Draft(Draft(level.clone().into())),
+            false => Self::Held { seed: level.seed, tweaked: false, params: level.params.clone() },
+        }
+    }
 }
 
 impl Bench {
@@ -68,7 +87,7 @@ impl Project {
     /// Each kind's default recipe, and nothing else.
     pub fn blank() -> Self {
         let benches = Kind::ALL.iter().copied().map(Bench::default_for).collect();
-        Self { benches, kept: Shelf::default(), plays: Arc::default() }
+        Self { benches, kept: Shelf::default(), ratings: Ratings::default(), plays: Arc::default() }
     }
 
     /// A play that is logged already changes nothing.
@@ -79,13 +98,18 @@ impl Project {
         }
     }
 
+    pub fn plays_of(&self, kind: Kind) -> Vec<Arc<LoggedPlay>> {
+        self.plays.iter().filter(|play| play.level.kind == kind).cloned().collect()
+    }
+
     /// What a first start shows and `levelwright new` writes.
     pub fn sample() -> Self {
         let mut project = Self::blank();
         project.benches[0].preview = Preview::Drawn { seed: 257 };
         project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
-        let guns = project.benches.iter().position(|bench| bench.recipe.kind() == Kind::Gun).unwrap_or_default();
-        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1), (guns, 1), (guns, 2)] {
+        let [guns, platformer] = [Kind::Gun, Kind::Platformer]
+            .map(|kind| Kind::ALL.iter().position(|&other| other == kind).unwrap_or_default());
+        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1), (guns, 1), (guns, 2), (platformer, 3)] {
             let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
             project.keep(level, bench);
         }

@@ -67,18 +67,19 @@ impl LoggedPlay {
 
     /// Whether the person left before it ended.
     pub fn was_left(&self) -> bool {
-        ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) == Some(&0.0))
+        ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) != Some(&1.0))
     }
 
-    /// The arena at the end of its tape.
+    /// For a play of a dungeon, the arena at the end of its tape.
     pub fn replayed(&self) -> Option<Arena> {
         let turn = Turn { seed: self.level.seed, run: self.run };
-        Some(Game::new(self.recipe.inputs()).ok()?.replay(self.level.content.as_dungeon()?, turn, &self.tape))
+        Some(Game::new(self.recipe.inputs()).ok()?.run_tape(self.level.content.as_dungeon()?, turn, &self.tape))
     }
 
     /// Says so if its tape does not give its results.
     pub(in crate::files) fn fault(&self) -> Option<Error> {
-        let (about, replayed) = (self.recipe.schema().play.as_ref()?, self.replayed()?.report().to_vec());
+        let (about, replayed) =
+            (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape)?);
         let (key, _) = self
             .results
             .iter()

@@ -1,5 +1,5 @@
 //! A project on disk: `NAME.ron`, and beside it `NAME.levels/` with a file for each kept level,
-//! and in its `plays/` one for each play by a person.
+//! in its `plays/` one for each play by a person, and in its `ratings/` one for each rated level.
 //!
 //! What was on screen goes in that folder too, in a file that git ignores. It changes with every
 //! reroll, and would otherwise make any two branches conflict.
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::format::{ScreenFile, read_recipes, write_recipes};
-use super::{LoggedPlay, Preview, Project, Shelf};
+use super::{LoggedPlay, Preview, Project, RatedLevel, Ratings, Shelf};
 use crate::catalog::{Level, LevelId};
 use crate::files::level::{Syntax, read_one};
 use crate::files::text::{self, Text, parse_bytes, read_bytes};
@@ -23,6 +23,7 @@ use crate::recipe::{Error, Problem};
 
 const SCREEN_FILE: &str = ".screen.ron";
 const PLAYS_FOLDER: &str = "plays";
+const RATINGS_FOLDER: &str = "ratings";
 
 pub(crate) struct OpenedProject {
     pub project: Project,
@@ -43,6 +44,7 @@ pub(crate) struct OnDisk {
     fingerprint: Option<u128>,
     kept: BTreeMap<LevelId, Stored<Level>>,
     plays: Vec<Stored<LoggedPlay>>,
+    rated: BTreeMap<LevelId, Stored<RatedLevel>>,
 }
 
 /// Something that has a file of its own.
@@ -60,6 +62,10 @@ impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
             Ok(Self { item: parse_bytes(&bytes, &path, parse)?.into(), path, fingerprint: fingerprint(&bytes) })
         };
         Ok(list_folder(folder, &[LevelFormat::Ron])?.into_par_iter().map(read).collect())
+    }
+
+    fn known(&self) -> (PathBuf, Option<u128>) {
+        (self.path.clone(), Some(self.fingerprint))
     }
 
     /// Adds the write that `item` needs, if any. `file` gives the text, and the path for a first write.
@@ -94,16 +100,10 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
     let mut skipped = Vec::new();
 
     let folder = folder_of(path);
-    for file in Stored::read_all(&folder, |text| read_one(text, Syntax::Ron))? {
-        match file {
-            Ok(file) if on_disk.kept.contains_key(&file.item.id) => {
-                let twice = Problem::Duplicate { what: "level id", name: file.item.id.to_string() };
-                skipped.push(Error::from(twice).in_file(&file.path));
-            }
-            Ok(file) => drop(on_disk.kept.insert(file.item.id, file)),
-            Err(error) => skipped.push(error),
-        }
-    }
+    on_disk.kept =
+        by_id(Stored::read_all(&folder, |text| read_one(text, Syntax::Ron))?, |level| level.id, &mut skipped);
+    on_disk.rated =
+        by_id(Stored::read_all(&folder.join(RATINGS_FOLDER), RatedLevel::read)?, |rated| rated.level.id, &mut skipped);
 
     let mut open = 0;
     let screen_path = folder.join(SCREEN_FILE);
@@ -123,7 +123,8 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
     }
 
     let kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
-    let mut project = Project { benches, kept, plays: Arc::default() };
+    let mut project = Project { benches, kept, ratings: Ratings::default(), plays: Arc::default() };
+    on_disk.rated.values().for_each(|file| project.ratings.add(file.item.clone()));
     for file in Stored::read_all(&folder.join(PLAYS_FOLDER), LoggedPlay::read)? {
         match file {
             Ok(file) => {
@@ -134,6 +135,26 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
         }
     }
     Ok(OpenedProject { project, open, on_disk, skipped })
+}
+
+/// A file that could not be read, or whose level id is taken, is skipped.
+fn by_id<T>(
+    files: Vec<Result<Stored<T>, Error>>,
+    id_of: fn(&T) -> LevelId,
+    skipped: &mut Vec<Error>,
+) -> BTreeMap<LevelId, Stored<T>> {
+    let mut found = BTreeMap::new();
+    for file in files {
+        match file {
+            Ok(file) if found.contains_key(&id_of(&file.item)) => {
+                let twice = Problem::Duplicate { what: "level id", name: id_of(&file.item).to_string() };
+                skipped.push(Error::from(twice).in_file(&file.path));
+            }
+            Ok(file) => drop(found.insert(id_of(&file.item), file)),
+            Err(error) => skipped.push(error),
+        }
+    }
+    found
 }
 
 /// The files in a folder that have one of `formats`, sorted. A folder that is not there has none.
@@ -158,6 +179,7 @@ impl OnDisk {
             fingerprint: None,
             kept: BTreeMap::new(),
             plays: Vec::new(),
+            rated: BTreeMap::new(),
         }
     }
 
@@ -167,8 +189,8 @@ impl OnDisk {
 
     /// The files in its folder, with their fingerprints.
     fn files(&self) -> BTreeMap<PathBuf, Option<u128>> {
-        let kept = self.kept.values().map(|file| (file.path.clone(), Some(file.fingerprint)));
-        kept.chain(self.plays.iter().map(|file| (file.path.clone(), Some(file.fingerprint)))).collect()
+        let (kept, rated) = (self.kept.values().map(Stored::known), self.rated.values().map(Stored::known));
+        kept.chain(rated).chain(self.plays.iter().map(Stored::known)).collect()
     }
 
     /// Writes the new levels, then the recipes, and deletes last: stopped anywhere, it loses nothing.
@@ -181,6 +203,12 @@ impl OnDisk {
         for level in project.kept.levels() {
             let file = || (folder.join(file_stem(level) + ".ron"), level.to_ron());
             after.kept.insert(level.id, Stored::write(level, self.kept.get(&level.id), &mut changes, file));
+        }
+        for rated in project.ratings.levels() {
+            let (id, file) = (rated.level.id, || {
+                (folder.join(RATINGS_FOLDER).join(file_stem(&rated.level) + ".ron"), rated.to_ron())
+            });
+            after.rated.insert(id, Stored::write(rated, self.rated.get(&id), &mut changes, file));
         }
         for play in project.plays.iter() {
             let file = || {
@@ -201,7 +229,7 @@ impl OnDisk {
         let (ours, mut before) = (after.files(), self.files());
         if self.fingerprint.is_none() {
             // Another project's files would otherwise join this one when it is next opened.
-            for folder in [&folder, &folder.join(PLAYS_FOLDER)] {
+            for folder in [&folder, &folder.join(PLAYS_FOLDER), &folder.join(RATINGS_FOLDER)] {
                 before.extend(list_folder(folder, &[LevelFormat::Ron])?.into_iter().map(|path| (path, None)));
             }
         }

@@ -13,6 +13,11 @@ use super::text::read_bytes;
 use crate::learn::stats::Summary;
 use crate::recipe::{Error, Hint, Problem};
 
+/// The usual names of the column that says whose row it is, and of the one that says of which level.
+pub(crate) const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
+/// In a studio's log, `id` may be the row's own.
+pub(crate) const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
+
 const MOST_ROWS: usize = 2_000_000;
 /// The dialect, the header and the columns' types are judged from the top of the file.
 const SAMPLE_ROWS: usize = 400;
@@ -139,6 +144,10 @@ impl Sheet {
         self.keys.contains(&key_of(key))
     }
 
+    pub fn first_of<'k>(&self, keys: &[&'k str]) -> Option<&'k str> {
+        keys.iter().copied().find(|key| self.has(key))
+    }
+
     pub fn find(&self, name: &str) -> Result<usize, Error> {
         let key = key_of(name);
         let mut places = (0..self.keys.len()).filter(|&place| self.keys[place] == key);
@@ -220,12 +229,19 @@ impl Row<'_> {
         1 + before.matches('\n').count().max(before.matches('\r').count())
     }
 
-    fn error(&self, rest: String) -> Error {
+    /// `rest` follows "row 3".
+    pub fn error(&self, rest: String) -> Error {
         self.sheet.error(Problem::Invalid(format!("row {}{rest}", self.line())))
     }
 
     pub fn text(&self, column: usize) -> &str {
         self.record.get(column).unwrap_or("").trim()
+    }
+
+    /// Without the apostrophe that keeps a spreadsheet from running it.
+    pub fn unguarded_text(&self, column: usize) -> &str {
+        let text = self.text(column);
+        text.strip_prefix('\'').filter(|rest| rest.trim_start().starts_with(super::csv::FORMULA_STARTS)).unwrap_or(text)
     }
 
     /// `None` for an empty cell, or one that says "n/a".

@@ -47,7 +47,7 @@ impl Game {
         self.bots[bot].1
     }
 
-    pub fn replay(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Arena {
+    pub fn run_tape(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Arena {
         let mut arena = self.start(dungeon, turn);
         tape.0.iter().for_each(|&input| arena.step(Input(input)));
         arena
@@ -102,13 +102,17 @@ impl Bots<Dungeon> for Game {
         let end = self.run(dungeon, bot, turn, cancel, |_, arena| {
             visits.extend(arena.tick.is_multiple_of(TICKS_PER_VISIT).then(|| tile_of(arena)));
         });
-        let death = (end.outcome == Some(Outcome::Died)).then(|| tile_of(&end));
-        Played { results: end.report().to_vec(), trail: Trail { visits, death } }
+        let deaths = (end.outcome == Some(Outcome::Died)).then(|| tile_of(&end)).into_iter().collect();
+        Played { results: end.report().to_vec(), trail: Trail { visits, deaths } }
     }
 
     fn record(&self, dungeon: &Dungeon, bot: usize, turn: Turn, cancel: &Cancel) -> Tape {
         let mut tape = Tape::default();
         self.run(dungeon, bot, turn, cancel, |input, _| tape.0.push(input.0));
         tape
+    }
+
+    fn replay(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Vec<f64> {
+        self.run_tape(dungeon, turn, tape).report().to_vec()
     }
 }

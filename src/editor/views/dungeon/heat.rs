@@ -1,134 +1,36 @@
-//! Heat maps of where the bots walked and where they died.
+//! Heat maps on a dungeon's tiles, which are numbered in reading order.
 
-use std::collections::BTreeMap;
-
-use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui, UiBuilder, vec2};
+use egui::{Color32, Pos2, Rect, vec2};
 
 use super::board::{Board, TileTexture, tile_image};
-use crate::catalog::Level;
-use crate::editor::scene::Scene;
 use crate::editor::symbols::WHOLE_TEXTURE;
-use crate::editor::views::Overlay;
-use crate::editor::{theme, widgets};
+use crate::editor::views::heat::{Heat, Source, movement_colour, paint_cross};
 use crate::games::shooter::dungeon::{Position, Tiles};
 
-#[derive(Default)]
-pub(super) struct Heat {
-    source: Option<Source>,
-    /// For each tile, by its place in reading order.
-    visits: BTreeMap<u32, u32>,
-    deaths: BTreeMap<u32, u32>,
-    plays: usize,
-    texture: TileTexture<(Option<Source>, egui::Theme)>,
-}
+pub(super) type HeatTexture = TileTexture<(Option<Source>, egui::Theme)>;
 
-/// What the counts were taken from.
-#[derive(Clone, Copy, PartialEq)]
-struct Source {
-    edition: u64,
-    plays: usize,
-    bot: Option<usize>,
-}
-
-fn place_of(tiles: &Tiles, at: Position) -> u32 {
+pub(super) fn place_of(tiles: &Tiles, at: Position) -> u32 {
     u32::from(at.y) * u32::from(tiles.width()) + u32::from(at.x)
 }
 
-impl Heat {
-    pub fn update(&mut self, scene: &Scene, level: &Level) {
-        let tested = scene.tester.of(level).filter(|_| scene.overlays.iter().any(|overlay| overlay.is_heat_map()));
-        let source = tested.map(|tested| {
-            let bots = tested.subject.recipe.schema().play.iter().flat_map(|about| &about.bots);
-            let bot = bots.into_iter().position(|name| Some(name) == scene.heat_bot.as_ref());
-            Source { edition: tested.subject.edition, plays: tested.plays.len(), bot }
-        });
-        if source == self.source {
-            return;
-        }
-        *self = Self { source, ..Self::default() };
-        let bot = source.and_then(|source| source.bot);
-        for play in tested.iter().flat_map(|tested| &tested.plays).filter(|play| bot.is_none_or(|bot| bot == play.bot))
-        {
-            let trail = &play.played.trail;
-            trail.visits.iter().for_each(|&tile| *self.visits.entry(tile).or_default() += 1);
-            trail.death.iter().for_each(|&tile| *self.deaths.entry(tile).or_default() += 1);
-            self.plays += 1;
-        }
-    }
-
-    pub fn paint_movement(&mut self, board: &Board, tiles: &Tiles) {
-        let (ctx, colours) = (board.painter.ctx(), board.colours);
-        let draw = || {
-            let most = self.visits.values().copied().max().unwrap_or(1) as f32;
-            let colour = |&visits: &u32| movement_colour(colours, (visits as f32 / most).sqrt());
-            tile_image(tiles, |at, _| self.visits.get(&place_of(tiles, at)).map_or(Color32::TRANSPARENT, colour))
-        };
-        let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
-        let texture = self.texture.get(ctx, (self.source, ctx.theme()), draw);
-        board.painter.image(texture, board.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
-    }
-
-    /// A cross's area follows the count.
-    pub fn paint_deaths(&self, board: &Board, tiles: &Tiles) {
-        let (most, width) = (self.deaths.values().copied().max().unwrap_or(1).max(4) as f32, u32::from(tiles.width()));
-        for (&tile, &deaths) in &self.deaths {
-            let centre = board.tile(Position::new((tile % width) as u16, (tile / width) as u16)).center();
-            let radius = (board.to_screen.scaling * 0.5 * (deaths as f32 / most).sqrt()).max(2.5);
-            paint_cross(&board.painter, centre, radius, board.colours);
-        }
-    }
-
-    /// Says whose plays these are, and what the colours mean.
-    pub fn caption_ui(&self, ui: &mut Ui, canvas: Rect, scene: &Scene) {
-        let Some(source) = self.source else { return };
-        let colours = theme::colours(ui.ctx());
-        let mut ui = ui.new_child(UiBuilder::new().max_rect(canvas.shrink(6.0)));
-        ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
-        ui.spacing_mut().interact_size.y = 14.0;
-        egui::Frame::new().fill(colours.panel.gamma_multiply(0.9)).corner_radius(5).inner_margin(5).show(
-            &mut ui,
-            |ui| {
-                let who = scene.heat_bot.as_deref().filter(|_| source.bot.is_some()).unwrap_or("every bot");
-                ui.label(theme::note(format!("Bot-played: {} plays by {who}", widgets::thousands(self.plays))));
-                if scene.overlays.contains(&Overlay::Movement) {
-                    ui.horizontal(|ui| {
-                        let (rect, _) = ui.allocate_exact_size(vec2(40.0, 8.0), egui::Sense::hover());
-                        for step in 0..5 {
-                            let swatch =
-                                Align2::LEFT_TOP.anchor_size(rect.min + vec2(8.0 * step as f32, 0.0), vec2(8.0, 8.0));
-                            ui.painter().rect_filled(swatch, 0, movement_colour(colours, (step as f32 + 0.5) / 4.5));
-                        }
-                        ui.label(theme::note("less to more time"));
-                    });
-                }
-                if scene.overlays.contains(&Overlay::Deaths) {
-                    ui.horizontal(|ui| {
-                        let (rect, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
-                        paint_cross(ui.painter(), rect.center(), 3.5, colours);
-                        ui.label(theme::note(format!("deaths: {}", self.deaths.values().sum::<u32>())));
-                    });
-                }
-            },
-        );
-    }
-
-    pub fn details_ui(&self, ui: &mut Ui, tiles: &Tiles, at: Position) {
-        let count = |counts: &BTreeMap<u32, u32>| counts.get(&place_of(tiles, at)).copied().unwrap_or(0);
-        if count(&self.visits) + count(&self.deaths) > 0 {
-            let share = 100.0 * count(&self.visits) as f32 / self.visits.values().sum::<u32>().max(1) as f32;
-            ui.weak(format!("Bot-played: {share:.1}% of the time is spent here. Deaths: {}", count(&self.deaths)));
-        }
-    }
+pub(super) fn paint_movement(heat: &Heat, texture: &mut HeatTexture, board: &Board, tiles: &Tiles) {
+    let (ctx, colours) = (board.painter.ctx(), board.colours);
+    let draw = || {
+        let most = heat.visits.values().copied().max().unwrap_or(1) as f32;
+        let colour = |&visits: &u32| movement_colour(colours, (visits as f32 / most).sqrt());
+        tile_image(tiles, |at, _| heat.visits.get(&place_of(tiles, at)).map_or(Color32::TRANSPARENT, colour))
+    };
+    let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
+    let texture = texture.get(ctx, (heat.source, ctx.theme()), draw);
+    board.painter.image(texture, board.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
 }
 
-fn movement_colour(colours: &theme::Colours, heat: f32) -> Color32 {
-    colours.series[2].lerp_to_gamma(colours.series[4], heat * heat).gamma_multiply(0.1 + 0.75 * heat)
-}
-
-fn paint_cross(painter: &egui::Painter, centre: Pos2, radius: f32, colours: &theme::Colours) {
-    for (width, colour) in [(radius * 0.5 + 2.5, colours.sunken), (radius * 0.5, colours.text)] {
-        for arm in [vec2(radius, radius), vec2(radius, -radius)] {
-            painter.line_segment([centre - arm, centre + arm], Stroke::new(width, colour));
-        }
+/// A cross's area follows the count.
+pub(super) fn paint_deaths(heat: &Heat, board: &Board, tiles: &Tiles) {
+    let (most, width) = (heat.deaths.values().copied().max().unwrap_or(1).max(4) as f32, u32::from(tiles.width()));
+    for (&tile, &deaths) in &heat.deaths {
+        let centre = board.tile(Position::new((tile % width) as u16, (tile / width) as u16)).center();
+        let radius = (board.to_screen.scaling * 0.5 * (deaths as f32 / most).sqrt()).max(2.5);
+        paint_cross(&board.painter, centre, radius, board.colours);
     }
 }

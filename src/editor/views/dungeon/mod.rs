@@ -13,10 +13,10 @@ use std::sync::Arc;
 use egui::{Align2, Frame, Panel, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use self::board::{Board, TileTexture};
-use self::heat::Heat;
 pub(super) use self::shootout::Shootout;
 use self::steps::Steps;
 use super::camera::Camera;
+use super::heat::Heat;
 use super::{Overlay, View};
 use crate::catalog::{ContentHash, Level};
 use crate::editor::scene::{Action, Scene};
@@ -31,6 +31,7 @@ pub(super) struct DungeonView {
     texture: TileTexture<Look>,
     steps: Steps,
     heat: Heat,
+    heat_texture: heat::HeatTexture,
 }
 
 /// What the overlays and hover details need, worked out once for each level.
@@ -119,7 +120,7 @@ impl View for DungeonView {
         );
         self.heat.update(scene, level);
         if shows(Overlay::Movement) {
-            self.heat.paint_movement(&board, &dungeon.tiles);
+            heat::paint_movement(&self.heat, &mut self.heat_texture, &board, &dungeon.tiles);
         }
         if shows(Overlay::Route) {
             let points = survey.route.iter().map(|&at| board.tile(at).center()).collect();
@@ -130,7 +131,7 @@ impl View for DungeonView {
         }
         board.paint_marks(marks(dungeon, colours.content));
         if shows(Overlay::Deaths) {
-            self.heat.paint_deaths(&board, &dungeon.tiles);
+            heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
         }
         self.heat.caption_ui(ui, canvas.rect, scene);
         if look.rooms_tinted && board.shows_icons() {
@@ -150,7 +151,7 @@ impl View for DungeonView {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
             canvas.on_hover_ui_at_pointer(|ui| {
                 details_ui(ui, dungeon, survey, at);
-                self.heat.details_ui(ui, &dungeon.tiles, at);
+                self.heat.details_ui(ui, |place| place == heat::place_of(&dungeon.tiles, at));
             });
         }
     }

@@ -71,7 +71,7 @@ pub(super) fn build(
 
 pub(super) fn snapshots(params: &Params) -> Vec<Snapshot> {
     let mut snapshots = Vec::new();
-    let finished = build(params, &mut Checks::Warn(Vec::new()), |after, floor, doors| {
+    let finished = build(params, &mut Checks::warning(), |after, floor, doors| {
         let nothing = Mask::new(floor.width(), floor.height());
         let doors = doors.unwrap_or(&nothing).clone();
         let walkable = floor.or(&doors);

@@ -46,6 +46,7 @@ impl Generator for DungeonGenerator {
             Layer { key: "objects", label: "Objects" },
             Layer { key: "enemies", label: "Enemies" },
         ],
+        rules_layer: None,
         attempts: 1000,
         plot_sample: 1000,
         map_axes: ["floor_percent", "path_length"],
@@ -54,6 +55,7 @@ impl Generator for DungeonGenerator {
     };
     type Params = Params;
     type Content = Dungeon;
+    type Pin = std::convert::Infallible;
 
     fn tables() -> Vec<&'static TableSchema> {
         std::iter::once(&*own_objects::TABLE).chain(Game::tables()).collect()
@@ -67,7 +69,7 @@ impl Generator for DungeonGenerator {
         Params::read(source, self.own_kinds.len())
     }
 
-    fn build(&self, params: &Params, checks: &mut Checks) -> Result<Dungeon, Rejected> {
+    fn build(&self, params: &Params, _: &[Self::Pin], checks: &mut Checks) -> Result<Dungeon, Rejected> {
         let tiles = layout::build(params, checks, |_, _, _| {})?;
         populate::populate(tiles, params, &self.own_kinds, &self.game.rules.bestiary, checks)
     }

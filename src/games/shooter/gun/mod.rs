@@ -43,6 +43,7 @@ impl Generator for GunGenerator {
             Layer { key: "power", label: "Power" },
             Layer { key: "colour", label: "Colour" },
         ],
+        rules_layer: None,
         attempts: 100,
         plot_sample: 1000,
         map_axes: ["effective_dps_near", "effective_dps_far"],
@@ -51,6 +52,7 @@ impl Generator for GunGenerator {
     };
     type Params = Gun;
     type Content = Gun;
+    type Pin = std::convert::Infallible;
 
     fn tables() -> Vec<&'static TableSchema> {
         Vec::new()
@@ -64,7 +66,7 @@ impl Generator for GunGenerator {
         Gun::read(source)
     }
 
-    fn build(&self, params: &Gun, checks: &mut Checks) -> Result<Gun, Rejected> {
+    fn build(&self, params: &Gun, _: &[Self::Pin], checks: &mut Checks) -> Result<Gun, Rejected> {
         let mut gun = params.clone();
         let hit_rate = gun.finish();
         checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * LEAST_HIT_RATE))?;

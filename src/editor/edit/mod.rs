@@ -1,22 +1,32 @@
 //! Every change that the designer can make to a project.
 
+mod platforms;
+mod values;
+
 use std::sync::Arc;
 
+use self::values::{follow_ranges, hold, set_table, show_values, tweak};
 use super::command::Command;
 use super::document::State;
 use super::live::OnScreen;
 use super::scene::{Action, Page, Scene};
-use crate::catalog::{Kind, Level, LevelId, Plan, Recipe};
+use crate::catalog::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
 use crate::directing;
-use crate::files::project::{Bench, LoggedPlay, Preview};
+use crate::files::project::{Bench, LoggedPlay, Preview, RatedLevel};
+use crate::games::platformer::Change;
 use crate::games::shooter::director::Director;
 use crate::games::shooter::gun::Gun;
-use crate::recipe::{Affects, Error, Lock, Problem, Range, Table, Value};
+use crate::recipe::{Error, Problem, Range, Table, Value};
 
 /// Parameters, layers and tables are named by their place in the open recipe.
 #[derive(Clone, Debug)]
 pub(super) enum Edit {
     Tweak {
+        param: usize,
+        value: Value,
+    },
+    /// Shows the level of another value, and leaves the recipe as it is.
+    Try {
         param: usize,
         value: Value,
     },
@@ -43,14 +53,33 @@ pub(super) enum Edit {
         director: Director,
     },
     SetPlan(Plan),
+    /// Platforms are named by their id.
+    ChangePlatform {
+        id: u32,
+        change: Change,
+    },
+    SetPinned {
+        id: u32,
+        is_pinned: bool,
+    },
+    ClearPins,
     LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
     Reroll,
     ShowSeed(u32),
     ShowKept(LevelId),
-    /// By its values, on a bench of its kind.
+    /// On a bench of its kind.
     Show(Box<Level>),
     Keep,
+    KeepAll(Vec<Arc<Level>>),
+    /// With no rating, it takes the player's back.
+    Rate {
+        level: Arc<Level>,
+        player: String,
+        rating: Option<u8>,
+    },
+    AddRatings(Vec<RatedLevel>),
+    SetRatingModel(Option<Arc<RatingModel>>),
     /// Keeps levels that came from files, and shows the last.
     Import(Vec<Level>),
     RenameKept {
@@ -69,7 +98,14 @@ pub(super) enum Edit {
 impl Edit {
     /// What brings a level from a plot onto the workbench.
     pub fn open(scene: &Scene, level: &Level) -> [Action; 2] {
-        let edit = if scene.document.now.project.kept.get(level.id).is_some() {
+        let edit = if scene
+            .document
+            .now
+            .project
+            .kept
+            .get(level.id)
+            .is_some_and(|kept| kept.content_hash == level.content_hash)
+        {
             Self::ShowKept(level.id)
         } else {
             Self::Show(level.clone().into())
@@ -81,6 +117,14 @@ impl Edit {
     pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
         match self {
             Self::Tweak { param, value } => tweak(state.bench_mut(), screen, param, value),
+            Self::Try { param, value } => {
+                let mut values = screen.values.clone();
+                values[param] = value;
+                show_values(state.bench_mut(), screen.seed, true, &values);
+            }
+            Self::ChangePlatform { id, change } => platforms::change(state.bench_mut(), screen, id, change)?,
+            Self::SetPinned { id, is_pinned } => platforms::set_pinned(state.bench_mut(), screen, id, is_pinned),
+            Self::ClearPins => platforms::set_pins(state.bench_mut(), screen, Pins::None),
             Self::SetRange { param, range } => {
                 let bench = state.bench_mut();
                 hold(bench, screen);
@@ -110,10 +154,21 @@ impl Edit {
             Self::ShowSeed(seed) => state.bench_mut().preview = Preview::Drawn { seed },
             Self::Show(level) => {
                 state.open = bench_for(state, level.kind, &level.recipe);
-                state.bench_mut().preview = Preview::Held { seed: level.seed, tweaked: false, params: level.params };
+                state.bench_mut().preview = Preview::of(&level);
             }
             Self::ShowKept(id) => show_kept(state, id),
             Self::Keep => screen.level.iter().for_each(|level| state.project.keep(Level::clone(level), state.open)),
+            Self::KeepAll(levels) => {
+                for level in levels {
+                    // One that is kept already may have been edited since.
+                    if state.project.kept.get(level.id).is_none() {
+                        state.project.keep(Level::clone(&level), state.open);
+                    }
+                }
+            }
+            Self::Rate { level, player, rating } => state.project.ratings.rate(level, &player, rating.map(f64::from)),
+            Self::AddRatings(levels) => state.project.ratings.add_later(levels),
+            Self::SetRatingModel(model) => state.bench_mut().recipe.set_rating_model(model)?,
             Self::Import(levels) => {
                 let last = levels.last().map(|level| level.id);
                 for level in levels {
@@ -148,73 +203,7 @@ impl Edit {
     }
 }
 
-/// Pins a drawn level to its values, so that a change to the recipe cannot redraw it. A draw that
-/// failed is left to try again, since the change may be meant to mend it.
-fn hold(bench: &mut Bench, screen: &OnScreen) {
-    if matches!(bench.preview, Preview::Drawn { .. }) && screen.is_current {
-        show_values(bench, screen.seed, false, &screen.values);
-    }
-}
-
-fn show_values(bench: &mut Bench, seed: u32, tweaked: bool, values: &[Value]) {
-    bench.preview = Preview::Held { seed, tweaked, params: bench.recipe.schema().name_values(values) };
-}
-
-fn tweak(bench: &mut Bench, screen: &OnScreen, param: usize, value: Value) {
-    let settings = bench.recipe.settings();
-    let (lock, is_fixed) = (settings.locks[param], settings.ranges[param].single().is_some());
-    if let Some(lock) = lock {
-        bench.recipe.set_lock(param, Lock { value, ..lock });
-    }
-    // Otherwise the next reroll would undo a change to the grid's size.
-    if is_fixed {
-        bench.recipe.set_range(param, Range::only(value));
-    }
-    let is_failed_draw = matches!(bench.preview, Preview::Drawn { .. }) && screen.has_failed;
-    if !(is_failed_draw && (is_fixed || lock.is_some())) {
-        let mut values = screen.values.clone();
-        values[param] = value;
-        show_values(bench, screen.seed, true, &values);
-    }
-}
-
-/// Pushes the unlocked values of `params` into their ranges.
-fn follow_ranges(bench: &mut Bench, screen: &OnScreen, params: &[usize]) {
-    let (schema, settings) = (bench.recipe.schema(), bench.recipe.settings());
-    let before = match &bench.preview {
-        Preview::Drawn { .. } => return,
-        Preview::Held { params, .. } => settings.values_of(schema, params, screen.seed),
-        Preview::Kept { .. } => screen.values.clone(),
-    };
-    let mut values = before.clone();
-    for &param in params.iter().filter(|&&param| settings.locks[param].is_none()) {
-        values[param] = settings.ranges[param].clamp(values[param]);
-    }
-    if values != before {
-        show_values(bench, screen.seed, true, &values);
-    }
-}
-
-fn set_table(bench: &mut Bench, screen: &OnScreen, place: usize, table: Table) -> Result<(), Error> {
-    let before = &bench.recipe.inputs().tables[place];
-    if !matches!(table.schema.affects, Affects::Content { from_row } if table.rows[from_row..] != before.rows[from_row..])
-    {
-        return bench.recipe.set_table(place, table);
-    }
-    let mut recipe = bench.recipe.clone();
-    recipe.set_table(place, table)?;
-    // A kept level never changes, so the new table is shown on a copy of it.
-    if screen.is_current && !matches!(bench.preview, Preview::Held { .. }) {
-        show_values(bench, screen.seed, false, &screen.values);
-    }
-    bench.recipe = recipe;
-    let params = bench.recipe.schema().params.iter().enumerate();
-    let in_table: Vec<usize> = params.filter(|(_, param)| param.cell.is_some()).map(|(place, _)| place).collect();
-    follow_ranges(bench, screen, &in_table);
-    Ok(())
-}
-
-/// The designer's own tables and director describe their game and not this recipe's look, so they stay.
+/// The designer's own tables, rules and models describe their game and not this recipe's look, so they stay.
 fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Error> {
     let mut recipe = Recipe::preset(name)?;
     for (place, table) in bench.recipe.inputs().tables.iter().enumerate() {
@@ -222,6 +211,16 @@ fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Er
             recipe.set_table(place, table.clone())?;
         }
     }
+    let (own, rules) = (bench.recipe.settings(), recipe.schema().about.rules_layer);
+    let rules: Vec<usize> = (0..recipe.schema().params.len())
+        .filter(|&place| Some(recipe.schema().params[place].layer) == rules && recipe.schema().params[place].constant)
+        .collect();
+    let has_them =
+        |preset: &Recipe| rules.iter().all(|&place| preset.settings().effective(place) == own.effective(place));
+    if !presets_of(recipe.kind()).any(|(_, preset)| has_them(preset)) {
+        rules.iter().for_each(|&place| recipe.set_range(place, own.effective(place)));
+    }
+    recipe.set_rating_model(bench.recipe.rating_model().cloned())?;
     bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
     (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
     Ok(())
@@ -256,7 +255,7 @@ fn remove_kept(state: &mut State, id: LevelId) {
     let Some(level) = state.project.kept.get(id).cloned() else { return };
     state.project.kept.remove(id);
     for bench in state.project.benches.iter_mut().filter(|bench| bench.preview == Preview::Kept { id }) {
-        bench.preview = Preview::Held { seed: level.seed, tweaked: false, params: level.params.clone() };
+        bench.preview = Preview::of(&level);
     }
 }
 

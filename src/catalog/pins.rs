@@ -1,0 +1,63 @@
+//! Content that a recipe keeps through rerolls.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Kind;
+use crate::games::platformer;
+
+/// Each kind has its own sort, and sees no other.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(untagged)]
+pub(crate) enum Pins {
+    #[default]
+    None,
+    /// Never empty.
+    Platforms(Arc<[platformer::Pin]>),
+}
+
+/// A type that [`Pins`] can hold.
+pub(crate) trait InPins: Sized {
+    fn within(pins: &Pins) -> &[Self];
+}
+
+impl InPins for Infallible {
+    fn within(_: &Pins) -> &[Self] {
+        &[]
+    }
+}
+
+impl InPins for platformer::Pin {
+    fn within(pins: &Pins) -> &[Self] {
+        if let Pins::Platforms(pins) = pins { pins } else { &[] }
+    }
+}
+
+impl From<Vec<platformer::Pin>> for Pins {
+    fn from(pins: Vec<platformer::Pin>) -> Self {
+        if pins.is_empty() { Self::None } else { Self::Platforms(pins.into()) }
+    }
+}
+
+impl Pins {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Platforms(pins) => pins.len(),
+        }
+    }
+
+    pub fn read<'de, D: Deserializer<'de>>(kind: Kind, deserializer: D) -> Result<Self, D::Error> {
+        match kind {
+            Kind::Platformer => {
+                let pins = Vec::deserialize(deserializer)?;
+                platformer::Pin::admit_all(&pins).map_err(D::Error::custom)?;
+                Ok(pins.into())
+            }
+            Kind::Dungeon | Kind::Gun => Err(D::Error::custom(format!("a {} recipe takes no pins", kind.name()))),
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! The platformer on the canvas: in three dimensions, from the top or as a graph, with one selection.
+
+mod graph;
+mod handles;
+mod inspector;
+mod legend;
+mod outing;
+mod screen;
+mod space;
+mod strip;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{Frame, Key, Margin, Panel, Role, Sense, Ui, WidgetInfo};
+
+use self::graph::Layout;
+pub(super) use self::outing::Outing;
+use self::space::Space;
+use super::heat::Heat;
+use super::{Camera, Overlay, View};
+use crate::catalog::{ContentHash, InPins, Level};
+use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
+use crate::editor::{theme, widgets};
+use crate::games::platformer::course::{Course, Move};
+use crate::games::platformer::play::Spot;
+use crate::games::platformer::{Change, Pin, PlatformKind, Platformer};
+use crate::recipe::rounded;
+
+/// The platforms move for this long after anything happens, in seconds. Then the editor rests.
+const MOTION_SECONDS: f64 = 20.0;
+
+#[derive(Default)]
+pub(super) struct PlatformerView {
+    mode: Mode,
+    /// A platform's id.
+    selected: Option<u32>,
+    survey: Option<Survey>,
+    space: Space,
+    heat: Heat,
+    is_paused: bool,
+    seconds: f64,
+    moves_until: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Mode {
+    #[default]
+    Solid,
+    Top,
+    Graph,
+}
+
+/// What is worked out once for each level.
+struct Survey {
+    hash: ContentHash,
+    seed: u32,
+    course: Course,
+    /// Whether each platform can be got to.
+    reached: Vec<bool>,
+    overlapping: BTreeSet<usize>,
+    /// The links within the margin that it had when it was kept, and has lost.
+    broken: Vec<[usize; 2]>,
+    kept: Option<ContentHash>,
+    graph: Layout,
+}
+
+/// What the parts of the view read in a frame.
+struct Shown<'a> {
+    scene: &'a Scene<'a>,
+    level: &'a Platformer,
+    survey: &'a Survey,
+    heat: &'a Heat,
+    /// These are places.
+    selected: Option<usize>,
+    pinned: Vec<usize>,
+    seconds: f64,
+}
+
+/// What the pointer did on the canvas.
+#[derive(Default)]
+struct Pointed {
+    hovered: Option<usize>,
+    /// With the id of the platform to select, if any.
+    picked: Option<Option<u32>>,
+}
+
+impl Survey {
+    fn of(whole: &Level, level: &Platformer, kept: Option<&Arc<Level>>) -> Self {
+        let course = Course::of(level);
+        let before =
+            kept.filter(|kept| kept.content_hash != whole.content_hash).and_then(|kept| kept.content.as_platformer());
+        let lost = before.into_iter().flat_map(|before| {
+            let links = before.links.iter().filter(|link| !link.expert);
+            links.filter_map(|link| {
+                Some([level.find(before.platforms[link.from].id)?, level.find(before.platforms[link.to].id)?])
+            })
+        });
+        Self {
+            hash: whole.content_hash,
+            seed: whole.seed,
+            reached: course.arrivals().iter().map(Option::is_some).collect(),
+            overlapping: course.overlaps().into_iter().flatten().collect(),
+            broken: lost
+                .filter(|&[from, to]| course.way_between(from, to).is_none_or(|way| course.is_expert(way)))
+                .collect(),
+            kept: kept.map(|kept| kept.content_hash),
+            graph: Layout::of(&course),
+            course,
+        }
+    }
+}
+
+impl Shown<'_> {
+    fn shows(&self, overlay: Overlay) -> bool {
+        self.scene.overlays.contains(&overlay)
+    }
+
+    fn change(&self, place: usize, change: Change) -> Action {
+        Edit::ChangePlatform { id: self.level.platforms[place].id, change }.into()
+    }
+
+    /// Adds a platform, and gives its id.
+    fn add(&self, beside: usize, at: Option<glam::DVec3>, actions: &mut Vec<Action>) -> u32 {
+        actions.push(self.change(beside, Change::AddBeside(at)));
+        self.level.free_id()
+    }
+
+    /// What is wrong with a platform.
+    fn fault(&self, place: usize) -> Option<&'static str> {
+        let is_lone =
+            self.level.platforms[place].kind == PlatformKind::Teleporter && self.level.pair_of(place).is_none();
+        let faults = [
+            (self.survey.overlapping.contains(&place), "It runs into another platform."),
+            (self.level.stranded.contains(&place), "A player who respawns here cannot win."),
+            (!self.survey.reached[place], "No route within the margin leads here."),
+            (is_lone, "Make another platform a teleporter, and the two are a pair."),
+        ];
+        faults.into_iter().find_map(|(has_it, fault)| has_it.then_some(fault))
+    }
+
+    fn details_ui(&self, ui: &mut Ui, place: usize) {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        let (platform, course) = (&self.level.platforms[place], &self.survey.course);
+        ui.label(theme::bold(format!("Platform {}: {}", platform.id, PlatformKind::NAMES[platform.kind as usize])));
+        ui.label(format!("{} m up, {} m²", rounded(platform.top), rounded(course.solids[place].outline.area())));
+        for (key, text) in platform.properties.iter() {
+            ui.label(format!("{key}: {text}"));
+        }
+        for way in course.ways().filter(|way| way.from == place).take(8) {
+            let to = self.level.platforms[way.to].id;
+            ui.weak(match way.by {
+                Move::Jump(leap) => {
+                    let expert = if course.is_expert(way) { ", for experts" } else { "" };
+                    format!("To {to}: {} m, {:.0}% of the reach{expert}", rounded(leap.gap), 100.0 * leap.tightness)
+                }
+                Move::Teleport { key: Some(key) } => format!("To {to}: a teleport, with key {}", key + 1),
+                Move::Teleport { key: None } => format!("To {to}: a teleport"),
+            });
+        }
+        if let Some(fault) = self.fault(place) {
+            ui.colored_label(ui.visuals().error_fg_color, fault);
+        }
+        self.heat.details_ui(ui, |spot| Spot::unpack(spot).platform == place);
+    }
+}
+
+impl View for PlatformerView {
+    fn overlays(&self) -> &'static [Overlay] {
+        &[Overlay::Route, Overlay::Links, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
+    }
+
+    fn usual_overlays(&self) -> &'static [Overlay] {
+        &[Overlay::Route, Overlay::Links, Overlay::Legend]
+    }
+
+    fn ui(&mut self, ui: &mut Ui, scene: &Scene, whole: &Arc<Level>, camera: &mut Camera, actions: &mut Vec<Action>) {
+        let Some(level) = whole.content.as_platformer() else { return };
+        self.take_in(scene, whole, level, camera);
+        self.advance(ui, level);
+        self.heat.update(scene, whole);
+        let Some(survey) = &self.survey else { return };
+        let shown = &Shown {
+            scene,
+            level,
+            survey,
+            heat: &self.heat,
+            selected: self.selected.and_then(|id| level.find(id)),
+            pinned: level.split_pins(Pin::within(&scene.recipe().pins)).0,
+            seconds: self.seconds,
+        };
+
+        let mode = self.mode;
+        let frame = Frame::new().inner_margin(Margin::symmetric(10, 4));
+        let strip = Panel::top("platformer strip").frame(frame).show_separator_line(false);
+        let added = strip.show(ui, |ui| strip::ui(ui, shown, &mut self.mode, &mut self.is_paused, actions)).inner;
+        if mode != self.mode {
+            camera.fit();
+        }
+        if shown.selected.is_some() || shown.shows(Overlay::Legend) {
+            let side = widgets::inset(Panel::right("platform"), 164.0).frame(Frame::new().inner_margin(8));
+            side.show(ui, |ui| {
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match shown.selected {
+                    Some(place) => inspector::ui(ui, shown, place, actions),
+                    None => legend::ui(ui, shown, self.mode),
+                });
+            });
+        }
+
+        let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
+        let pointed = match self.mode {
+            Mode::Graph => graph::ui(ui, &canvas, &painter, shown, camera),
+            mode => self.space.ui(ui, &canvas, shown, mode, &mut camera.orbit, actions),
+        };
+        self.heat.caption_ui(ui, canvas.rect, scene);
+        if let Some(place) = pointed.hovered.filter(|_| !canvas.dragged()) {
+            canvas.on_hover_ui_at_pointer(|ui| shown.details_ui(ui, place));
+        }
+
+        let pressed = |key| scene.has_keys && !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key));
+        actions
+            .extend(shown.selected.filter(|_| pressed(Key::Delete)).map(|place| shown.change(place, Change::Delete)));
+        let selected =
+            added.map(Some).or(pointed.picked).or(pressed(Key::Escape).then_some(None)).unwrap_or(self.selected);
+        if std::mem::replace(&mut self.selected, selected) != selected {
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+impl PlatformerView {
+    /// An edit leaves the camera alone. Another level is framed anew.
+    fn take_in(&mut self, scene: &Scene, whole: &Level, level: &Platformer, camera: &mut Camera) {
+        let kept = scene.kept_original();
+        if self.survey.as_ref().is_some_and(|survey| {
+            (survey.hash, survey.kept) == (whole.content_hash, kept.map(|kept| kept.content_hash))
+        }) {
+            return;
+        }
+        let survey = Survey::of(whole, level, kept);
+        let is_same = |before: &Survey| {
+            let shared = before
+                .course
+                .solids
+                .iter()
+                .zip(&survey.course.solids)
+                .filter(|(one, other)| one.outline == other.outline);
+            2 * shared.count() >= survey.course.solids.len() || before.seed == whole.seed && whole.is_edited
+        };
+        match &self.survey {
+            Some(before) if is_same(before) => {}
+            Some(before) if before.seed == whole.seed && camera.orbit.is_moved() => self.selected = None,
+            _ => {
+                camera.fit();
+                camera.orbit.yaw = crate::files::picture::platformer::Angle::broadside(&survey.course);
+                self.selected = None;
+            }
+        }
+        (self.survey, self.moves_until) = (Some(survey), self.seconds + MOTION_SECONDS);
+    }
+
+    fn advance(&mut self, ui: &Ui, level: &Platformer) {
+        if ui.rect_contains_pointer(ui.max_rect()) && ui.input(|input| input.pointer.is_moving()) {
+            self.moves_until = self.seconds + MOTION_SECONDS;
+        }
+        let has_motion = self.mode != Mode::Graph && level.platforms.iter().any(|platform| platform.period.is_some());
+        if has_motion && !self.is_paused && self.seconds < self.moves_until {
+            self.seconds += f64::from(ui.input(|input| input.stable_dt).min(0.2));
+            ui.ctx().request_repaint();
+        }
+    }
+}

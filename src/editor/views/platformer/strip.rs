@@ -1,0 +1,83 @@
+//! The row over the canvas: how to look, the verdict, and what acts on the whole level.
+
+use egui::{Label, Ui};
+
+use super::{Mode, Shown};
+use crate::editor::edit::Edit;
+use crate::editor::scene::Action;
+use crate::editor::symbols::Symbol;
+use crate::editor::{theme, widgets};
+use crate::games::platformer::CourseKind;
+use crate::recipe::{Value, rounded};
+
+/// Returns the id of a platform that it added.
+pub(super) fn ui(
+    ui: &mut Ui,
+    shown: &Shown,
+    mode: &mut Mode,
+    is_paused: &mut bool,
+    actions: &mut Vec<Action>,
+) -> Option<u32> {
+    let mut added = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (option, label) in [(Mode::Solid, "3D"), (Mode::Top, "Top"), (Mode::Graph, "Graph")] {
+            ui.selectable_value(mode, option, label);
+        }
+        let (symbol, name) =
+            if *is_paused { (Symbol::Play, "Let the platforms move") } else { (Symbol::Pause, "Pause the platforms") };
+        *is_paused ^= widgets::icon_button_ui(ui, symbol, name).clicked();
+        widgets::from_right_ui(ui, |ui| {
+            calibration_ui(ui, shown, actions);
+            let add = ui
+                .add(widgets::button(ui, Symbol::Add, "Add"))
+                .on_hover_text("Adds a platform beside the selected one. A double click adds one anywhere.");
+            added = add.clicked().then(|| shown.add(shown.selected.unwrap_or(shown.level.start), None, actions));
+            let pins = shown.scene.recipe().pins.count();
+            if pins > 0
+                && ui
+                    .add(widgets::button(ui, Symbol::Pin, format!("Unpin {pins}")))
+                    .on_hover_text("Frees every pinned platform of this recipe.")
+                    .clicked()
+            {
+                actions.push(Edit::ClearPins.into());
+            }
+            widgets::from_left_ui(ui, |ui| verdict_ui(ui, shown));
+        });
+    });
+    added
+}
+
+fn calibration_ui(ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+    let Ok(param) = shown.scene.recipe().schema().find_param("course") else { return };
+    let is_on = shown.scene.screen.values[param] == Value::from(CourseKind::Calibration);
+    let help = "Shows gaps at 50% to 125% of this jump's reach. Export them and try them in your engine: 100% should be the last that works.";
+    if ui.add(egui::Button::new("Calibrate").selected(is_on)).on_hover_text(help).clicked() {
+        let course = if is_on { CourseKind::Generated } else { CourseKind::Calibration };
+        actions.push(Edit::Try { param, value: course.into() }.into());
+    }
+}
+
+fn verdict_ui(ui: &mut Ui, shown: &Shown) {
+    let (level, colours) = (shown.level, theme::colours(ui.ctx()));
+    let has_warnings = shown.scene.screen.level.as_ref().is_some_and(|level| !level.warnings.is_empty());
+    let (verdict, colour) = match level.route.is_empty() {
+        true => ("Not beatable", colours.error),
+        false if has_warnings => ("Beatable, with faults", colours.marker),
+        false => ("Beatable", theme::colour(colours.content.start)),
+    };
+    ui.add_space(6.0);
+    ui.label(theme::bold(verdict).color(colour));
+    let (character, broken) = (level.character, shown.survey.broken.len());
+    let facts = match broken {
+        0 => format!(
+            "The jump is {} m high and {} m long",
+            rounded(character.greatest_rise()),
+            rounded(character.level_reach())
+        ),
+        1 => "1 link broke since it was kept".to_owned(),
+        _ => format!("{broken} links broke since it was kept"),
+    };
+    ui.add_space(3.0);
+    ui.add(Label::new(theme::note(facts)).truncate());
+}

@@ -1,0 +1,106 @@
+//! The `platformer` kind: platforms laid on jump arcs, linked by their geometry, solved and played.
+
+mod admit;
+mod calibration;
+mod change;
+mod content;
+pub(crate) mod course;
+mod features;
+mod footprints;
+pub(crate) mod guide;
+mod jump;
+mod layout;
+pub(crate) mod leap;
+mod metrics;
+mod network;
+mod params;
+mod pin;
+pub(crate) mod play;
+mod shape;
+pub(crate) mod solid;
+mod solve;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub(crate) use self::admit::PERIODS;
+pub(crate) use self::calibration::LABEL;
+pub(crate) use self::change::Change;
+pub use self::content::{
+    Footprint, Guidance, Link, LinkKind, Objective, Platform, PlatformKind, Platformer, Teleporter,
+};
+use self::course::Course;
+use self::footprints::Kit;
+pub use self::jump::Character;
+use self::metrics::Measures;
+pub(crate) use self::params::{CourseKind, Params};
+pub(crate) use self::pin::Pin;
+use self::play::Players;
+use crate::recipe::{About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
+
+pub(crate) struct PlatformerGenerator {
+    kit: Kit,
+    players: Players,
+}
+
+impl Generator for PlatformerGenerator {
+    const ABOUT: &'static About = &About {
+        name: "platformer",
+        label: "Platformer",
+        layers: &[
+            Layer { key: "jump", label: "Jump" },
+            Layer { key: "layout", label: "Layout" },
+            Layer { key: "features", label: "Features" },
+        ],
+        rules_layer: Some(0),
+        attempts: 60,
+        plot_sample: 1000,
+        map_axes: ["linearity", "estimated_time"],
+        merits: &[],
+        is_directed: false,
+    };
+    type Params = Params;
+    type Content = Platformer;
+    type Pin = Pin;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        vec![&footprints::TABLE, &play::TABLE]
+    }
+
+    fn new(inputs: &Inputs) -> Result<Self, Problem> {
+        Ok(Self { kit: Kit::of(inputs.table(&footprints::TABLE)), players: Players::of(inputs.table(&play::TABLE)) })
+    }
+
+    fn params(&self, source: &mut impl Source) -> Params {
+        Params::read(source)
+    }
+
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Platformer, Rejected> {
+        if params.path.course == CourseKind::Calibration {
+            return calibration::build(params).revised(checks);
+        }
+        let mut level = layout::build(params, &self.kit, pins, checks)?;
+        let mut course = Course::of(&level);
+        features::add(&mut level, &mut course, params, pins.len(), checks)?;
+        level.conclude(&course, checks)?;
+        Ok(level)
+    }
+
+    fn revise(&self, params: &Params, level: &Platformer, checks: &mut Checks) -> Option<Platformer> {
+        Platformer { character: params.jumper.character, margin: params.jumper.margin, ..level.clone() }
+            .revised(checks)
+            .ok()
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        Measures::declare()
+    }
+
+    fn measure(&self, level: &Platformer) -> Vec<f64> {
+        Measures::of(level).to_vec()
+    }
+
+    fn bots(&self) -> Option<&dyn Bots<Platformer>> {
+        Some(&self.players)
+    }
+}
