@@ -205,6 +205,11 @@ pub(super) fn thousands(number: usize) -> String {
     indicatif::HumanCount(number as u64).to_string()
 }
 
+/// "1 level" or "1,000 levels"
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
+}
+
 /// A message from the core, which starts in lower case so that it can follow "error: ".
 pub(super) fn sentence(message: &impl ToString) -> String {
     let message = message.to_string();

@@ -169,7 +169,7 @@ impl Study {
     ) -> Result<Vec<Fit>, Problem> {
         if source.levels < LEAST_LEVELS {
             return Err(Problem::Invalid(format!(
-                "too few levels: a fit needs {LEAST_LEVELS} with a `{}`, and there are {}",
+                "too few levels: a fit needs {LEAST_LEVELS} with a `{}`, and this has {}",
                 self.target, source.levels
             )));
         }

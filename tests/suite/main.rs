@@ -7,6 +7,8 @@ mod contract;
 mod director;
 mod dungeon;
 mod guns;
+mod platformer;
 mod playtest;
+mod ratings;
 mod sheets;
 mod support;

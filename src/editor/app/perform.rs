@@ -14,6 +14,7 @@ use crate::editor::scene::{Action, Page};
 use crate::editor::stage::{Play, Replay, Watch};
 use crate::editor::tabs::Tab;
 use crate::editor::task::Task;
+use crate::editor::widgets::counted;
 use crate::files::Opened;
 use crate::files::project::{KnownLevels, Preview};
 use crate::rating::{self, Imported, LevelSource};
@@ -159,7 +160,7 @@ impl App {
             Some(Ok(Imported { levels, notes })) => {
                 let (count, ratings) = (levels.len(), levels.iter().map(|rated| rated.ratings.len()).sum::<usize>());
                 self.edit(Edit::AddRatings(levels));
-                self.notices.status = format!("Imported {ratings} ratings of {count} levels");
+                self.notices.status = format!("Imported {} of {}", counted(ratings, "rating"), counted(count, "level"));
                 notes.iter().for_each(|note| self.notices.error(note));
             }
             Some(Err(error)) => self.notices.error(&error),

@@ -23,7 +23,7 @@ pub(super) fn reading(value: f64, metric: &Metric) -> String {
 }
 
 fn levels(count: usize) -> String {
-    format!("{} {}", super::widgets::thousands(count), if count == 1 { "level" } else { "levels" })
+    super::widgets::counted(count, "level")
 }
 
 /// The seed that a click on `seeds` opens: each click goes on to the next.

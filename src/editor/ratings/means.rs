@@ -7,8 +7,8 @@ use egui::{Stroke, Ui, vec2};
 use crate::editor::edit::Edit;
 use crate::editor::plots::chart::{Axis, Chart};
 use crate::editor::scene::{Action, Scene};
-use crate::editor::theme;
 use crate::editor::thumbnails::{Subject, Thumbnails};
+use crate::editor::{theme, widgets};
 use crate::files::project::RatedLevel;
 use crate::rating::LevelMean;
 use crate::recipe::{Span, rounded};
@@ -49,7 +49,12 @@ pub(super) fn ui(
     let response = chart.response.on_hover_ui_at_pointer(|ui| {
         thumbnails.ui(ui, Subject::Level(rated.level.clone()), vec2(160.0, 110.0), false, "Rated level");
         let interval = mean.interval.map(|[low, high]| format!(", likely {} to {}", rounded(low), rounded(high)));
-        ui.label(format!("Mean {} of {} ratings{}", rounded(mean.mean), mean.ratings, interval.unwrap_or_default()));
+        ui.label(format!(
+            "Mean {} from {}{}",
+            rounded(mean.mean),
+            widgets::counted(mean.ratings, "rating"),
+            interval.unwrap_or_default()
+        ));
         ui.label(theme::note(format!("Seed {}. Click to open it.", rated.level.seed)));
     });
     if response.clicked() {

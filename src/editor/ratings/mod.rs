@@ -191,9 +191,9 @@ impl RatingsPanel {
         if let Some(source) = self.findings.as_ref().map(|findings| findings.source).filter(|source| source.rows > 0) {
             let people = if source.players == 1 { "1 person".to_owned() } else { format!("{} people", source.players) };
             ui.label(theme::note(format!(
-                "{} ratings of {} levels by {people}",
-                widgets::thousands(source.rows),
-                widgets::thousands(source.levels)
+                "{} of {} by {people}",
+                widgets::counted(source.rows, "rating"),
+                widgets::counted(source.levels, "level")
             )));
         }
     }

@@ -115,6 +115,18 @@ impl Editor {
         seen
     }
 
+    pub fn drag_between(&mut self, from: Pos2, to: Pos2) {
+        self.0.hover_at(from);
+        self.0.step();
+        self.0.drag_at(from);
+        for share in [0.5, 1.0] {
+            self.0.hover_at(from.lerp(to, share));
+            self.settle();
+        }
+        self.0.drop_at(to);
+        self.settle();
+    }
+
     pub fn drop_file(&mut self, path: &Path) {
         #[derive(Debug)]
         struct Dropped(PathBuf);

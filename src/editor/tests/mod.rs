@@ -6,5 +6,7 @@ mod driver;
 mod editing;
 mod files;
 mod guns;
+mod platformer;
 mod playing;
+mod ratings;
 mod story;

@@ -81,18 +81,21 @@ impl Guide {
     pub fn guidance(&self, course: &Course, state: State) -> Guidance {
         let (objective, target) =
             self.advice(state).map_or((Objective::Goal, course.goal), |advice| (advice.objective, advice.target()));
+        let next = self.advice(state).map_or(target, Advice::next);
         // On the objective itself there is nothing ahead but where it leads.
-        let ahead = self.advice(state).filter(|_| target == state.platform).map_or(target, Advice::next);
-        let [camera, look_at] =
-            frame(&course.jumper.character, course.solids[state.platform].centre(), course.solids[ahead].centre());
+        let ahead = if target == state.platform { next } else { target };
+        let [here, next, ahead] = [state.platform, next, ahead].map(|platform| course.solids[platform].centre());
+        let [camera, look_at] = frame(&course.jumper.character, here, next, ahead);
         Guidance { objective, target, camera: camera.to_array().map(tidy), look_at: look_at.to_array().map(tidy) }
     }
 }
 
 /// A camera behind and above `here`, far enough back to see `there` too, and the point that it looks at.
-fn frame(character: &Character, here: DVec3, there: DVec3) -> [DVec3; 2] {
-    let back = at_height(-(there - here).xz().normalize_or(DVec2::X), 0.6);
-    let mut distance = (1.5 * character.level_reach()).max(5.0 * character.height);
+/// It leans a little towards `next`.
+fn frame(character: &Character, here: DVec3, next: DVec3, there: DVec3) -> [DVec3; 2] {
+    let heading = |to: DVec3| (to - here).xz().normalize_or(DVec2::X);
+    let back = at_height(-heading(there).rotate_towards(heading(next), 20_f64.to_radians()), 0.65);
+    let mut distance = (2.2 * character.level_reach()).max(6.0 * character.height);
     loop {
         let camera = here + back * distance;
         let [near, far] = [here, there].map(|subject| (subject - camera).normalize_or(DVec3::NEG_Y));

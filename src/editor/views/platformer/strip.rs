@@ -75,8 +75,7 @@ fn verdict_ui(ui: &mut Ui, shown: &Shown) {
             rounded(character.greatest_rise()),
             rounded(character.level_reach())
         ),
-        1 => "1 link broke since it was kept".to_owned(),
-        _ => format!("{broken} links broke since it was kept"),
+        _ => format!("{} broke since it was kept", widgets::counted(broken, "link")),
     };
     ui.add_space(3.0);
     ui.add(Label::new(theme::note(facts)).truncate());

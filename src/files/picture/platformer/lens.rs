@@ -38,7 +38,7 @@ pub(crate) struct Framing {
 }
 
 impl Angle {
-    pub const USUAL_PITCH: f64 = 0.62;
+    pub const USUAL_PITCH: f64 = 0.8;
 
     /// The yaw at which a level lies across the picture, with its start on the left.
     pub fn broadside(course: &Course) -> f64 {

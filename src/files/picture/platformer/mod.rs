@@ -47,8 +47,10 @@ pub(crate) fn tightness_colour(tightness: f64, palette: &Palette) -> Rgb {
 
 pub(super) fn draw(level: &Platformer, palette: &Palette, pixels: u32) -> Pixmap {
     let (course, width) = (Course::of(level), f64::from(pixels.min(MOST_PIXELS)));
-    let (size, angle) =
-        (DVec2::new(width, width * 0.6).floor(), Angle::Orbit { yaw: Angle::broadside(&course), pitch: 0.8 });
+    let (size, angle) = (
+        DVec2::new(width, width * 0.6).floor(),
+        Angle::Orbit { yaw: Angle::broadside(&course), pitch: Angle::USUAL_PITCH },
+    );
     let mut raster = Raster::new(Lens::new(Framing::of(&course, angle, size), angle, size), palette.void, None);
     let is_large = width > 400.0;
     let mut artist =

@@ -167,3 +167,32 @@ impl Raster {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::picture::platformer::{Angle, Framing};
+
+    /// These two cross, so no order of painting them would do.
+    #[test]
+    fn each_pixel_shows_the_nearer_face_whichever_was_drawn_first() {
+        let ramp = |slope: f64| {
+            [[-2.0, -1.0], [2.0, -1.0], [2.0, 1.0], [-2.0, 1.0]].map(|[x, z]| DVec3::new(x, slope * x, z)).into_iter()
+        };
+        for angle in [Angle::Top, Angle::Orbit { yaw: 0.2, pitch: 1.3 }] {
+            for order in [[0, 1], [1, 0]] {
+                let lens = Lens::new(Framing { target: DVec3::ZERO, distance: 12.0 }, angle, DVec2::splat(100.0));
+                let mut raster = Raster::new(lens, Rgb(0), None);
+                order.into_iter().for_each(|owner| raster.face(ramp([0.4, -0.4][owner]), Rgb(0x101010), Some(owner)));
+                let owner = |x: f64| raster.owner_at(lens.project(DVec3::new(x, 0.4 * x.abs(), 0.0)).unwrap().xy());
+                assert_eq!([1.0, -1.0, 3.0].map(owner), [Some(0), Some(1), None]);
+
+                let is_lit = |raster: &Raster| raster.pixels.iter().any(|pixel| pixel[0] > 0x80);
+                raster.line([DVec3::new(-1.0, -2.0, 0.0), DVec3::new(1.0, -2.0, 0.0)], Rgb(0xffffff), 2.0, 1.0);
+                assert!(!is_lit(&raster));
+                raster.line([DVec3::new(-1.0, 1.0, 0.0), DVec3::new(1.0, 1.0, 0.0)], Rgb(0xffffff), 2.0, 1.0);
+                assert!(is_lit(&raster));
+            }
+        }
+    }
+}

@@ -21,8 +21,8 @@ metrics! {
         explored: ("Explored", "share"),
         /// The time spent standing still, rides on moving platforms included.
         idle_time: ("Idle time", "s"),
-        /// The progress along the best route that falls cost, summed.
-        fallback: ("Fallback", "platforms"),
+        /// The progress along the best route that falls cost, in jumps and teleports, summed.
+        fallback: ("Fallback", "moves"),
         /// The jumps, those in the air included.
         jumps: ("Jumps", "jumps"),
         /// The rewards that were taken.
