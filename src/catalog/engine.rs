@@ -8,6 +8,7 @@ pub(super) trait Engine: Send + Sync {
     fn schema(&self) -> &Schema;
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
     fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
+    fn measure(&self, content: &Content) -> Option<Vec<f64>>;
     fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
     fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
     fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>>;
@@ -51,6 +52,10 @@ impl<G: Generator<Content: InContent, Pin: InPins>> Engine for Adapter<G> {
         let params = self.generator.params(&mut values.iter().copied());
         let content = self.generator.revise(&params, G::Content::within(content)?, checks)?;
         Some(Built { metrics: self.generator.measure(&content), content: content.into() })
+    }
+
+    fn measure(&self, content: &Content) -> Option<Vec<f64>> {
+        Some(self.generator.measure(G::Content::within(content)?))
     }
 
     fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>> {

@@ -70,6 +70,11 @@ impl Level {
         self.metrics.get(key).copied()
     }
 
+    /// An edit leaves a kept level its id, but people's ratings were of the content that they saw.
+    pub(crate) fn rated_id(&self) -> LevelId {
+        if self.is_edited { LevelId::starting_as(self.content_hash) } else { self.id }
+    }
+
     /// Its values of its kind's [merits](crate::recipe::About::merits).
     pub(crate) fn merits(&self) -> Vec<f64> {
         self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::directed::Predictor;
 use super::engine::{Built, Engine};
 use super::rated::{Rater, RatingModel};
-use super::{ContentHash, Kind, Level, LevelId, Pins};
+use super::{Content, ContentHash, Kind, Level, LevelId, Pins};
 use crate::games::shooter::director::{Director, Prediction};
 use crate::recipe::{
-    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Metric, Played, Range, Rejections, Schema, Settings, Table,
-    Tape, Turn, Value, Values, reroll,
+    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Metric, Named, Played, Range, Rejections, Schema, Settings,
+    Table, Tape, Turn, Value, Values, reroll,
 };
 
 /// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
@@ -223,6 +223,12 @@ impl Recipe {
             is_edited: level.is_edited || fresh.content_hash != level.content_hash,
             ..fresh
         }
+    }
+
+    /// The measured metrics. Content of another kind has none.
+    pub(crate) fn measure(&self, content: &Content) -> Named<f64> {
+        let keys = self.schema().metrics.iter().map(|metric| metric.key.as_str());
+        keys.zip(self.engine.measure(content).unwrap_or_default()).collect()
     }
 
     /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.

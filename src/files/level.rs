@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::FORMAT;
 use super::header::{Header, Holds};
 use super::text::{self, Text, pretty_ron};
-use crate::catalog::{Content, ContentHash, ContentTask, Kind, Level, LevelId};
+use crate::catalog::{Content, ContentHash, ContentTask, Kind, Level, LevelId, Recipe};
 use crate::recipe::{Error, LevelContent, Named, ParamValue, Problem};
 
 #[derive(Serialize, Deserialize)]
@@ -133,7 +133,9 @@ impl ContentTask for ReadLevels<'_> {
 
 impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
     fn into_level(self) -> Result<Level, Problem> {
-        let content = self.content.admit()?.into();
+        let (is_revised, content) = (self.content.awaits_revision(), self.content.admit()?);
+        let warnings = if is_revised { content.faults() } else { self.warnings.into_owned() };
+        let content = content.into();
         let metrics = self.metrics.iter().map(|(key, value)| match value {
             ParamValue::Number(number) => Ok((key, *number)),
             other => Err(Problem::NotAllowed {
@@ -149,10 +151,14 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
             name: self.name.into_owned(),
             recipe: self.recipe.into_owned(),
             seed: self.seed,
-            is_edited: self.edited,
-            metrics: metrics.collect::<Result<_, _>>()?,
+            is_edited: self.edited || is_revised,
+            metrics: if is_revised {
+                Recipe::new(self.kind).measure(&content)
+            } else {
+                metrics.collect::<Result<_, _>>()?
+            },
             params: self.params.into_owned(),
-            warnings: self.warnings.into_owned(),
+            warnings,
             content,
         })
     }

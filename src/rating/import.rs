@@ -126,7 +126,8 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
             .filter(|id| !id.is_empty() && (seed.is_none() || LevelId::looks_like_one(id)));
         let (name, player) = (
             Name { id, seed: seed.map(|seed| seed as u32) },
-            player.map_or("everyone", |column| row.unguarded_text(column)),
+            // With no names, each row may be another person's.
+            player.map_or_else(|| format!("row {}", row.line()), |column| row.unguarded_text(column).to_owned()),
         );
         let cause = match row.number(target)? {
             Some(rating) if !RATING_SCALE.contains(rating) => {
@@ -136,12 +137,7 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
             _ if player.is_empty() => "the player is empty",
             _ if name.id.is_none() && name.seed.is_none() => "the level is empty",
             Some(rating) => {
-                let rating = Rating {
-                    player: player.to_owned(),
-                    rating,
-                    order: rows.len() as u32,
-                    skipped: effort.is_skipped(&row)?,
-                };
+                let rating = Rating { player, rating, order: rows.len() as u32, skipped: effort.is_skipped(&row)? };
                 rows.push((name, rating));
                 return Ok(());
             }

@@ -80,6 +80,11 @@ pub(crate) trait LevelContent: Serialize + DeserializeOwned {
     /// and fills in what a hand-written file may leave out.
     fn admit(self) -> Result<Self, Problem>;
 
+    /// Whether it was saved with its findings left out, so that its metrics may be of other content.
+    fn awaits_revision(&self) -> bool {
+        false
+    }
+
     /// A name that the generator gave it.
     fn own_name(&self) -> Option<&str> {
         None

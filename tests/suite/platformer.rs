@@ -301,6 +301,11 @@ fn a_level_file_that_was_changed_by_hand_is_refused_or_judged_anew() {
         let error = Level::from_json(with(pointer, value)).unwrap_err();
         assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains(word), "{error}");
     }
+    let mut revised: serde_json::Value = serde_json::from_str(&with("/character/jump_speed", 3.into())).unwrap();
+    revised["content"].as_object_mut().unwrap().remove("guidance");
+    let revised = Level::from_json(revised.to_string()).unwrap();
+    assert!(revised.metric("beatable") == Some(0.0) && revised.is_edited() && !revised.warnings().is_empty());
+
     let weak = scratch.write("weak.json", with("/character/jump_speed", 3.into()));
     refuses(1, &["check", &weak], &["routes to the goal within the margin is 0"]);
     assert!(csv_rows(&stdout(&["playtest", &weak])).iter().all(|play| play["completed"] == "0"));

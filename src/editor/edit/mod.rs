@@ -149,15 +149,15 @@ impl Edit {
             Self::SetDirector { bench, director } => state.project.benches[bench].recipe.set_director(director)?,
             Self::SetPlan(plan) => state.bench_mut().campaign = plan.into(),
             Self::LogPlay(play) => state.project.log(play),
-            Self::UsePreset(name) => use_preset(state.bench_mut(), screen, name)?,
+            Self::UsePreset(name) => use_preset(state, screen, name)?,
             Self::Reroll => state.bench_mut().preview = Preview::Drawn { seed: screen.seed.wrapping_add(1) },
             Self::ShowSeed(seed) => state.bench_mut().preview = Preview::Drawn { seed },
             Self::Show(level) => {
                 state.open = bench_for(state, level.kind, &level.recipe);
-                state.bench_mut().preview = Preview::of(&level);
+                state.bench_mut().show(&level);
             }
             Self::ShowKept(id) => show_kept(state, id),
-            Self::Keep => screen.level.iter().for_each(|level| state.project.keep(Level::clone(level), state.open)),
+            Self::Keep => screen.level.iter().for_each(|level| keep(state, level)),
             Self::KeepAll(levels) => {
                 for level in levels {
                     // One that is kept already may have been edited since.
@@ -204,8 +204,10 @@ impl Edit {
 }
 
 /// The designer's own tables, rules and models describe their game and not this recipe's look, so they stay.
-fn use_preset(bench: &mut Bench, screen: &OnScreen, name: &str) -> Result<(), Error> {
+fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Error> {
     let mut recipe = Recipe::preset(name)?;
+    state.open = bench_for(state, recipe.kind(), "");
+    let bench = state.bench_mut();
     for (place, table) in bench.recipe.inputs().tables.iter().enumerate() {
         if !presets_of(recipe.kind()).any(|(_, preset)| preset.inputs().tables[place] == *table) {
             recipe.set_table(place, table.clone())?;
@@ -245,6 +247,14 @@ pub(super) fn bench_for(state: &mut State, kind: Kind, name: &str) -> usize {
     })
 }
 
+/// Where the game has rules, a change to them is from now on tried on this content.
+fn keep(state: &mut State, level: &Level) {
+    state.project.keep(level.clone(), state.open);
+    if level.kind.about().rules_layer.is_some() {
+        state.bench_mut().preview = Preview::Kept { id: level.id };
+    }
+}
+
 fn show_kept(state: &mut State, id: LevelId) {
     let Some(level) = state.project.kept.get(id).cloned() else { return };
     state.open = bench_for(state, level.kind, &level.recipe);
@@ -255,7 +265,7 @@ fn remove_kept(state: &mut State, id: LevelId) {
     let Some(level) = state.project.kept.get(id).cloned() else { return };
     state.project.kept.remove(id);
     for bench in state.project.benches.iter_mut().filter(|bench| bench.preview == Preview::Kept { id }) {
-        bench.preview = Preview::of(&level);
+        bench.show(&level);
     }
 }
 

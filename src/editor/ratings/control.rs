@@ -19,7 +19,7 @@ pub(in crate::editor) fn rating_ui(
     size: Vec2,
 ) -> Option<Action> {
     let (player, colours) = (playtest::player_name(ui.ctx()), theme::colours(ui.ctx()));
-    let (given, (row, _)) = (ratings.by(&player, level.id), ui.allocate_exact_size(size, Sense::hover()));
+    let (given, (row, _)) = (ratings.by(&player, level.rated_id()), ui.allocate_exact_size(size, Sense::hover()));
     let mut clicked = None;
     for rating in (1..=6_u8).filter(|_| ui.is_rect_visible(row)) {
         let rect = Rect::from_min_size(

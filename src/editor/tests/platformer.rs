@@ -123,9 +123,8 @@ fn a_lower_jump_rebuilds_a_drawn_level_but_breaks_the_links_of_a_kept_one() {
     editor.enter("Jump speed value", "12");
     assert!(editor.shows("The jump is 2.88 m high and 6.72 m long") && editor.shows("Beatable"));
     editor.click("Keep");
-    editor.click_containing("Kept (");
-    editor.click("Open Platformer 2");
     let kept = editor.level();
+    editor.press(Modifiers::ALT, Key::Num6);
     editor.enter("Jump speed value", "8");
     let (before, after) = (kept.content().as_platformer().unwrap(), content(&editor));
     let is_usable = |level: &Platformer, from, to| {
@@ -136,6 +135,13 @@ fn a_lower_jump_rebuilds_a_drawn_level_but_breaks_the_links_of_a_kept_one() {
         after.platforms == before.platforms
             && editor.shows(&format!("{broken} links broke"))
             && editor.shows("Not beatable")
+    );
+
+    editor.press(Modifiers::ALT, Key::Num1);
+    let ratings = editor.project().ratings;
+    assert_eq!(
+        [&kept, &editor.level()].map(|level| ratings.by(&ratings.levels()[0].ratings[0].player, level.rated_id())),
+        [Some(6.0), Some(1.0)]
     );
 
     editor.click("Update");
@@ -176,7 +182,7 @@ fn a_novices_falls_are_mapped_and_replayed() {
     let mut editor = bench();
     editor.enter("Margin value", "0.05");
     editor.click("Playtest");
-    editor.click("Deaths");
+    editor.press(Modifiers::NONE, Key::Num5);
     editor.click("Plays of novice");
     let plays = (0..3).map(|run| editor.recipe().play(&editor.level(), 3, run, &Default::default()).unwrap());
     let deaths: f64 = plays.map(|play| play.results[1]).sum();

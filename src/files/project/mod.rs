@@ -73,6 +73,15 @@ impl Preview {
 }
 
 impl Bench {
+    /// Shows a level that is not kept. It may have been built under other pins or tables than the recipe's.
+    pub fn show(&mut self, level: &Level) {
+        let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
+        self.preview = match level.is_edited || rebuilt().content_hash == level.content_hash {
+            true => Preview::of(level),
+            false => Preview::Draft(Draft(level.clone().into())),
+        };
+    }
+
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
         Self { name: name.into(), recipe, preview: Preview::Drawn { seed: 0 }, campaign: Arc::default() }
     }

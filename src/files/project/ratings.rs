@@ -73,7 +73,7 @@ impl Ratings {
     /// Gives a player's rating, or takes it back.
     pub fn rate(&mut self, level: Arc<Level>, player: &str, rating: Option<f64>) {
         let Some(rating) = rating else {
-            let Ok(place) = self.find(level.id) else { return };
+            let Ok(place) = self.find(level.rated_id()) else { return };
             let levels = Arc::make_mut(&mut self.0);
             Arc::make_mut(&mut levels[place]).ratings.retain(|rating| !rating.is_by(player));
             return levels.retain(|rated| !rated.ratings.is_empty());
@@ -90,6 +90,10 @@ impl Ratings {
         let next = orders.max().unwrap_or(0);
         for mut rated in levels {
             rated.ratings.iter_mut().for_each(|rating| rating.order = rating.order.saturating_add(next));
+            let id = rated.level.rated_id();
+            if id != rated.level.id {
+                rated.level = Level { id, name: String::new(), ..Level::clone(&rated.level) }.into();
+            }
             self.add(rated.into());
         }
     }

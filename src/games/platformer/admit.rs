@@ -62,7 +62,11 @@ impl LevelContent for Platformer {
             hints.chain(self.links.iter().map(|link| link.tightness)).all(f64::is_finite),
             "every number must be finite",
         )?;
-        Ok(if self.guidance.len() == count { self } else { self.reviewed().0 })
+        Ok(if self.awaits_revision() { self.reviewed().0 } else { self })
+    }
+
+    fn awaits_revision(&self) -> bool {
+        self.guidance.len() != self.platforms.len()
     }
 
     fn faults(&self) -> Vec<String> {

@@ -139,6 +139,11 @@ impl Platformer {
         for other in ends.chain(&mut self.keys).chain(&mut self.rewards).chain([&mut self.start, &mut self.goal]) {
             *other -= usize::from(*other > place);
         }
+        self.forget_findings();
+    }
+
+    /// They name platforms and keys by place, and the level may be saved before it is revised.
+    fn forget_findings(&mut self) {
         (self.links, self.route, self.stranded, self.guidance) = Default::default();
     }
 
@@ -199,6 +204,7 @@ impl Platformer {
         for key in (0..self.keys.len()).rev() {
             if self.teleporters.iter().all(|pair| pair.key != Some(key)) {
                 self.keys.remove(key);
+                self.forget_findings();
                 self.teleporters
                     .iter_mut()
                     .flat_map(|pair| &mut pair.key)

@@ -194,7 +194,7 @@ impl Course {
         let link = |way: Way| {
             let (kind, tightness, key) = match *way.by {
                 // Rounded down, so that a link within the margin reads as one.
-                Move::Jump(leap) => (LinkKind::Jump, (leap.tightness * 1e4).floor() / 1e4, None),
+                Move::Jump(leap) => (LinkKind::Jump, (leap.tightness * 1e4 + 1e-9).floor() / 1e4, None),
                 Move::Teleport { key } => (LinkKind::Teleport, 0.0, key),
             };
             Link { from: way.from, to: way.to, kind, tightness, expert: self.is_expert(way), key }

@@ -14,6 +14,8 @@ use crate::recipe::Problem;
 pub(crate) struct Pin {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_start: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_reward: bool,
     /// For a teleporter, the id of the pinned one that it leads to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub partner: Option<u32>,
@@ -90,6 +92,7 @@ impl Platformer {
         places.dedup();
         let pin = |&place: &usize| Pin {
             is_start: place == self.start,
+            has_reward: self.rewards.contains(&place),
             partner: self.partner_of(place).map(|other| self.platforms[other].id),
             platform: self.platforms[place].clone(),
         };

@@ -51,7 +51,7 @@ pub(super) fn ui(
 fn calibration_ui(ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
     let Ok(param) = shown.scene.recipe().schema().find_param("course") else { return };
     let is_on = shown.scene.screen.values[param] == Value::from(CourseKind::Calibration);
-    let help = "Shows gaps at 50% to 125% of this jump's reach. Export them and try them in your engine: 100% should be the last that works.";
+    let help = "Shows gaps at 50% to 125% of this jump's reach. Export them and try them in your engine. With no coyote time and a narrow character, 100% is the last that works.";
     if ui.add(egui::Button::new("Calibrate").selected(is_on)).on_hover_text(help).clicked() {
         let course = if is_on { CourseKind::Generated } else { CourseKind::Calibration };
         actions.push(Edit::Try { param, value: course.into() }.into());

@@ -253,7 +253,7 @@ impl Layout<'_> {
         self.site.put(platform)
     }
 
-    fn finish(self) -> Platformer {
+    fn finish(mut self) -> Platformer {
         let Site { mut platforms, teleporters, .. } = self.site;
         let taken: BTreeSet<u32> = self.pins.iter().map(|pin| pin.platform.id).collect();
         let paired: BTreeSet<usize> = teleporters.iter().flat_map(|pair| pair.ends).collect();
@@ -262,6 +262,10 @@ impl Layout<'_> {
             // A run that was boxed in can end between the two of a pair.
             let is_lone = platform.kind == PlatformKind::Teleporter && !paired.contains(&place);
             (platform.id, platform.kind) = (id, if is_lone { PlatformKind::Static } else { platform.kind });
+        }
+        for pin in (0..self.pins.len()).filter(|&pin| self.pins[pin].has_reward) {
+            self.rewards.retain(|&other| other != pin);
+            self.rewards.push(pin);
         }
         let (jumper, ends) = (self.params.jumper, [self.main[0], self.main[self.main.len() - 1]]);
         Platformer {

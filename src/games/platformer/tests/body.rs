@@ -77,11 +77,10 @@ fn nothing_is_passed_through_at_any_speed() {
     (level.character.run_speed, level.character.jump_speed, level.character.gravity) = (200.0, 200.0, 100.0);
     assert!(drive(&level, 30, |_| ahead()).iter().all(|run| run.body.at.x <= 0.65));
     let runs = drive(&level, 90, |tick| Input::default().jumping(tick == 0));
-    assert!(
-        (highest(&runs) - (30.0 - 0.05 - 1.7)).abs() < 1e-9
-            && runs[89].body.ground == Some(0)
-            && runs[89].falls.is_empty()
-    );
+    // It meets the ceiling within a tick, and falls for the rest of that.
+    let (ceiling, ticks_fall) = (30.0 - 0.05 - 1.7, 50.0 / 3600.0);
+    assert!((ceiling - ticks_fall..=ceiling).contains(&highest(&runs)));
+    assert!(runs[89].body.ground == Some(0) && runs[89].falls.is_empty());
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn any_run_of_edits_leaves_a_level_and_pins_that_load() {
                 pins = level.with_pinned(place, true, &pins);
             }
             if let Ok((changed, moved_pins)) = level.changed(level.platforms[place].id, change, &params, &pins) {
+                assert!(changed.clone().admit().is_ok(), "a draft is saved like this");
                 (level, pins, done) = (judged(changed).0, moved_pins, done + 1);
                 assert_eq!(level.clone().admit().unwrap(), level);
                 assert!(Pin::admit_all(&pins).is_ok() && level.split_pins(&pins).1.is_empty());
@@ -51,6 +52,10 @@ fn pins_survive_100_rerolls_and_can_be_reached_in_each() {
         let (level, mut recipe, mut stream) = (drawn(&plain, seed), plain.clone(), Stream::new(seed));
         let places = [0; 3].map(|_| stream.below(level.platforms.len() as u64) as usize);
         let ends = [level.start, level.goal].into_iter().filter(|_| seed % 3 == 0);
+        let level = crate::platformer::Platformer {
+            rewards: places[..1].iter().copied().filter(|&place| place != level.goal).collect(),
+            ..level.clone()
+        };
         let pins = places.into_iter().chain(ends).fold(Vec::new(), |pins, place| level.with_pinned(place, true, &pins));
         recipe.pins = pins.clone().into();
         assert_eq!(Recipe::from_ron(recipe.to_ron()).unwrap(), recipe);
@@ -59,6 +64,7 @@ fn pins_survive_100_rerolls_and_can_be_reached_in_each() {
             let arrivals = crate::games::platformer::course::Course::of(&rerolled).arrivals();
             assert!(places.len() == pins.len() && places.iter().all(|&place| arrivals[place].is_some()), "{seed}");
             assert!(places.iter().zip(&pins).all(|(&place, pin)| rerolled.platforms[place].kind == pin.platform.kind));
+            assert!(places.iter().zip(&pins).all(|(place, pin)| rerolled.rewards.contains(place) || !pin.has_reward));
             assert!(rerolled.platforms != level.platforms && rerolled.clone().admit().is_ok());
         }
     }
@@ -66,8 +72,12 @@ fn pins_survive_100_rerolls_and_can_be_reached_in_each() {
 
 #[test]
 fn pins_that_cannot_be_joined_are_named() {
-    let pin =
-        |id, platform| Pin { is_start: false, partner: None, platform: crate::platformer::Platform { id, ..platform } };
+    let pin = |id, platform| Pin {
+        is_start: false,
+        has_reward: false,
+        partner: None,
+        platform: crate::platformer::Platform { id, ..platform },
+    };
     let lid = crate::platformer::Platform {
         outline: vec![[0.0, -30.0], [60.0, -30.0], [60.0, 30.0], [0.0, 30.0]],
         ..slab(0.0, 2.4, 0.0)
