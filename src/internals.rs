@@ -3,6 +3,8 @@
 use crate::directing::{self, Choices, Origin};
 use crate::explore::{Sample, Seeds};
 use crate::files::project::KnownLevels;
+use crate::games::defence::train::Wish;
+use crate::learn::neat::xor;
 use crate::learn::{Binned, Learner, Targets};
 use crate::recipe::Cancel;
 use crate::{Director, Error, Recipe};
@@ -39,4 +41,23 @@ pub fn fit_tree(columns: &[Vec<f32>], labels: &[u8]) {
         &rows,
         &Cancel::default(),
     ));
+}
+
+/// Runs NEAT on XOR for so many generations.
+pub fn evolve_xor(seed: u32, generations: usize) {
+    xor::evolve(seed, generations);
+}
+
+/// The generations that NEAT takes to solve XOR.
+pub fn xor_solved_in(seed: u32, most: usize) -> Option<usize> {
+    xor::solved_in(seed, most)
+}
+
+/// Trains a wave director as `train waves` does, and gives the hardest network's last fitness.
+pub fn train_waves(recipe: &Recipe, resumes: bool) -> Result<f64, Error> {
+    let cancel = Cancel::default();
+    let mut training = recipe.train_waves(Wish { seed: 0, resumes, follows: false, generations: None })?;
+    while training.advance(&cancel).is_some() {}
+    std::hint::black_box(training.balance(&cancel));
+    Ok(training.history.hardest.last().map_or(0.0, |census| census.best))
 }

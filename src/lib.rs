@@ -72,3 +72,11 @@ pub mod platformer {
         Character, Footprint, Guidance, Link, LinkKind, Objective, Platform, PlatformKind, Platformer, Teleporter,
     };
 }
+
+/// The content of a schedule of tower-defence waves, and the director that answers a player's towers.
+pub mod waves {
+    pub use crate::games::defence::{
+        Armour, DamageType, Lane, Objective, Outcome, Placed, Rules, Schedule, Situation, Spawn, Subwave, Targeting,
+        Tower, Unit, Upgrade, Wave, WaveDirector,
+    };
+}

@@ -80,8 +80,8 @@ impl Level {
         self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
     }
 
-    /// The checks that it failed, each as a sentence. A level that was drawn has none,
-    /// unless it is a platformer level that the perfect bot cannot finish.
+    /// The checks that it failed, each as a sentence. A level that was drawn has only those
+    /// that depend on bots, such as a platformer level that the perfect bot cannot finish.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -8,6 +8,7 @@ mod pins;
 mod presets;
 mod rated;
 mod recipe;
+mod waves;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub(crate) use self::pins::{InPins, Pins};
 pub(crate) use self::presets::PRESETS;
 pub(crate) use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};
 pub use self::recipe::Recipe;
+use crate::games::defence::{Schedule, WavesGenerator};
 use crate::games::platformer::{Platformer, PlatformerGenerator};
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::games::shooter::gun::{Gun, GunGenerator};
@@ -47,7 +49,8 @@ macro_rules! kinds {
 
             pub(crate) fn default_inputs(self) -> Inputs {
                 let tables = match self { $(Self::$kind => <$generator>::tables(),)+ };
-                Inputs { tables: tables.into_iter().map(|schema| schema.default_table()).collect() }
+                let own = match self { $(Self::$kind => <$generator>::own_inputs(),)+ };
+                Inputs { tables: tables.into_iter().map(|schema| schema.default_table()).collect(), own }
             }
 
             fn engine(self, inputs: &Inputs, predicted: Vec<Metric>) -> Result<Arc<dyn Engine>, Problem> {
@@ -69,6 +72,8 @@ kinds! {
     Gun => GunGenerator,
     /// Platforms in three dimensions, linked by jumps.
     Platformer => PlatformerGenerator,
+    /// Waves for a tower-defence game.
+    Waves => WavesGenerator,
 }
 
 macro_rules! contents {
@@ -119,6 +124,8 @@ contents! {
     Gun, as_gun;
     /// A platformer level.
     Platformer, as_platformer;
+    /// A schedule of waves.
+    Schedule, as_schedule;
 }
 
 /// Work that needs a kind's content type, such as reading its files.

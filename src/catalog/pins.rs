@@ -7,7 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Kind;
-use crate::games::platformer;
+use crate::games::{defence, platformer};
 
 /// Each kind has its own sort, and sees no other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -17,6 +17,8 @@ pub(crate) enum Pins {
     None,
     /// Never empty.
     Platforms(Arc<[platformer::Pin]>),
+    /// Never empty.
+    Waves(Arc<[defence::Pin]>),
 }
 
 /// A type that [`Pins`] can hold.
@@ -42,11 +44,24 @@ impl From<Vec<platformer::Pin>> for Pins {
     }
 }
 
+impl InPins for defence::Pin {
+    fn within(pins: &Pins) -> &[Self] {
+        if let Pins::Waves(pins) = pins { pins } else { &[] }
+    }
+}
+
+impl From<Vec<defence::Pin>> for Pins {
+    fn from(pins: Vec<defence::Pin>) -> Self {
+        if pins.is_empty() { Self::None } else { Self::Waves(pins.into()) }
+    }
+}
+
 impl Pins {
     pub fn count(&self) -> usize {
         match self {
             Self::None => 0,
             Self::Platforms(pins) => pins.len(),
+            Self::Waves(pins) => pins.len(),
         }
     }
 
@@ -55,6 +70,11 @@ impl Pins {
             Kind::Platformer => {
                 let pins = Vec::deserialize(deserializer)?;
                 platformer::Pin::admit_all(&pins).map_err(D::Error::custom)?;
+                Ok(pins.into())
+            }
+            Kind::Waves => {
+                let mut pins = Vec::deserialize(deserializer)?;
+                defence::Pin::admit_all(&mut pins).map_err(D::Error::custom)?;
                 Ok(pins.into())
             }
             Kind::Dungeon | Kind::Gun => Err(D::Error::custom(format!("a {} recipe takes no pins", kind.name()))),

@@ -36,4 +36,10 @@ pub(crate) const PRESETS: &[Preset] = presets![
     "platformer/double-jump",
     "platformer/kit",
     "platformer/calibration",
+    "waves",
+    "waves/paper",
+    "waves/hardest",
+    "waves/attrition",
+    "waves/peaks",
+    "waves/squads",
 ];

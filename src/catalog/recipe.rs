@@ -9,7 +9,7 @@ use super::rated::{Rater, RatingModel};
 use super::{Content, ContentHash, Kind, Level, LevelId, Pins};
 use crate::games::shooter::director::{Director, Prediction};
 use crate::recipe::{
-    Cancel, Cell, Checks, Error, Inputs, Lock, LockedBy, Metric, Named, Played, Range, Rejections, Schema, Settings,
+    Cancel, Checks, Entry, Error, Inputs, Lock, LockedBy, Metric, Named, Played, Range, Rejections, Schema, Settings,
     Table, Tape, Turn, Value, Values, reroll,
 };
 
@@ -57,8 +57,8 @@ impl Recipe {
     /// # Errors
     /// For an unknown key, or a value that the parameter does not allow. The recipe is unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let place = match (self.schema().find_param(key), self.inputs.find_cell(key)) {
-            (Err(_), Some(cell)) => return self.set_cell(cell?, key, value),
+        let place = match (self.schema().find_param(key), self.inputs.find_entry(key)) {
+            (Err(_), Some(entry)) => return self.set_entry(entry?, key, value),
             (place, _) => place?,
         };
         let param = &self.schema().params[place];
@@ -73,12 +73,18 @@ impl Recipe {
         Ok(())
     }
 
-    fn set_cell(&mut self, cell: Cell, key: &str, value: &str) -> Result<(), Error> {
+    fn set_entry(&mut self, entry: Entry, key: &str, value: &str) -> Result<(), Error> {
+        let (Entry::Cell(cell) | Entry::Text(cell)) = entry;
         let mut table = self.inputs.tables[cell.table].clone();
-        let mut column = table.schema.columns[cell.column].clone();
-        key.clone_into(&mut column.key);
-        table.rows[cell.row].cells[cell.column] =
-            if column.constant { Range::only(column.parse(value)?) } else { column.parse_range(value)? };
+        let row = &mut table.rows[cell.row];
+        if let Entry::Text(_) = entry {
+            value.trim().clone_into(&mut row.texts[cell.column]);
+        } else {
+            let mut column = table.schema.columns[cell.column].clone();
+            key.clone_into(&mut column.key);
+            row.cells[cell.column] =
+                if column.constant { Range::only(column.parse(value)?) } else { column.parse_range(value)? };
+        }
         self.set_table(cell.table, table)
     }
 
@@ -90,7 +96,7 @@ impl Recipe {
                 (&self.schema().params, when, self.settings.effective(when.on))
             }
             Err(_) => {
-                let cell = self.inputs.find_cell(key)?.ok()?;
+                let Entry::Cell(cell) = self.inputs.find_entry(key)?.ok()? else { return None };
                 let table = &self.inputs.tables[cell.table];
                 let when = table.schema.columns[cell.column].used_when?;
                 (&table.schema.columns, when, table.rows[cell.row].cells[when.on])
@@ -193,21 +199,27 @@ impl Recipe {
         if self.settings.is_fixed() {
             let mut values = Values::new();
             self.settings.draw(self.schema(), seed, 0, &mut values);
-            return Roll { level: Ok(self.build(&values, seed)), rejections };
+            let (built, checks) = self.build_with_warnings(&values);
+            let level = checks.refusal().map(|()| self.level(seed, &values, built, checks));
+            return Roll { level: level.map_err(Error::from), rejections };
         }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
             let mut checks = Checks::rejecting();
             let built = self.engine.build(values, &self.pins, &mut checks)?;
-            Ok(self.level(seed, values, built, checks))
+            Ok(checks.refusal().map(|()| self.level(seed, values, built, checks)))
         });
-        Roll { level: level.map_err(Error::from), rejections }
+        Roll { level: level.flatten().map_err(Error::from), rejections }
     }
 
     /// The level of these very values. The checks that it fails become its warnings.
     pub(crate) fn build(&self, values: &[Value], seed: u32) -> Level {
-        let mut checks = Checks::warning();
-        let built = self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing");
+        let (built, checks) = self.build_with_warnings(values);
         self.level(seed, values, built, checks)
+    }
+
+    fn build_with_warnings(&self, values: &[Value]) -> (Built, Checks) {
+        let mut checks = Checks::warning();
+        (self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)
     }
 
     /// A level's content as it stands, under the rules among `values`, checked and measured anew.

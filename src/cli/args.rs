@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::campaign::CampaignArgs;
 use super::rating::RatingArgs;
 use super::train::TrainArgs;
+use super::waves::{TrainWavesArgs, WaveArgs};
 use crate::catalog::DEFAULT_POOL;
 use crate::explore::{Seeds, Selection};
 use crate::files::LevelFormat;
@@ -140,6 +141,8 @@ pub(super) enum Command {
     },
     /// Direct a run of stages, each with three dungeons and three guns (9 unless --count or the project says otherwise)
     Campaign(CampaignArgs),
+    /// Ask the wave director for the wave that answers some towers
+    Wave(WaveArgs),
     /// Write the sample project
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
@@ -163,6 +166,8 @@ pub(super) enum Train {
     Director(Box<TrainArgs>),
     /// Fit ratings, or any column of numbers, in three ways, and keep the one that does best on held-out levels
     Rating(RatingArgs),
+    /// Train a wave director on a recipe's units, towers and lane, and report on their balance
+    Waves(Box<TrainWavesArgs>),
 }
 
 #[derive(Args)]
@@ -204,7 +209,7 @@ pub(super) struct RecipeArgs {
     /// Give the player the gun in this level file. Otherwise one is drawn for each play
     #[arg(long, value_name = "FILE")]
     pub gun: Option<PathBuf>,
-    /// Use the director or the rating model in this file. Give it twice for both
+    /// Use the director, the wave director or the rating model in this file. Give it twice for two
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
 }
@@ -248,7 +253,7 @@ pub(super) struct Assignment {
 }
 
 /// A key can hold a designer's name, and so an equals sign. A value has one only in `..=`.
-fn parse_setting(text: &str) -> Result<Assignment, &'static str> {
+pub(super) fn parse_setting(text: &str) -> Result<Assignment, &'static str> {
     let text = text.replace("..=", "..");
     let (key, value) = text.rsplit_once('=').ok_or("it needs an equals sign, as in width=40")?;
     Ok(Assignment { key: key.to_owned(), value: value.to_owned() })

@@ -79,6 +79,8 @@ struct TableReport<'a> {
     help: &'a str,
     rows: Vec<&'a str>,
     columns: Vec<ParamReport<'a>>,
+    /// The columns that hold words.
+    texts: Vec<Described<'a>>,
 }
 
 impl<'a> Described<'a> {
@@ -139,6 +141,9 @@ pub(super) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
             .iter()
             .map(|column| ParamReport::new(column, column.default, None, None))
             .collect(),
+        texts: (table.schema.texts.iter())
+            .map(|text| Described { key: text.key, label: text.label.to_owned(), unit: "text", help: text.help })
+            .collect(),
     });
     let report = RecipeReport {
         kind: recipe.kind(),
@@ -163,6 +168,7 @@ impl RecipeReport<'_> {
             let rows = if table.rows.is_empty() { "no rows".to_owned() } else { table.rows.join(", ") };
             lines.push(format!("\nTable {} ({rows})\n  {}", table.key, table.help));
             lines.extend(table.columns.iter().flat_map(ParamReport::lines));
+            lines.extend(table.texts.iter().map(Described::line));
         }
         lines.push("\nMetrics".to_owned());
         lines.extend(self.metrics.iter().map(Described::line));

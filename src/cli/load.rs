@@ -10,6 +10,7 @@ use crate::catalog::{Kind, Level, RatingModel, Recipe};
 use crate::directing;
 use crate::files::project::{Bench, Project};
 use crate::files::{self, Opened};
+use crate::games::defence::{Strategy, WavesGenerator};
 use crate::games::shooter::director::Director;
 use crate::recipe::{Cancel, Error, Problem, find_name};
 
@@ -43,6 +44,9 @@ impl Model {
         match files::open(path)? {
             Opened::Director(director) => Ok(Self::Director(director)),
             Opened::RatingModel(model) => Ok(Self::Rating(model)),
+            Opened::WaveDirector(_) => {
+                Err(Error::invalid("a wave director answers towers, not rows: use `wave --model`").in_file(path))
+            }
             other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun())).in_file(path)),
         }
     }
@@ -51,7 +55,20 @@ impl Model {
 impl RecipeArgs {
     /// The recipe with every flag applied. `seed` draws the layer to lock.
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
-        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)
+        let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
+        let is_used = |waves: &WavesGenerator| {
+            let direction = recipe.wave_params(seed).direction;
+            direction.strategy == Strategy::Neat && waves.faults(&direction).is_empty()
+        };
+        if recipe.waves().is_ok_and(|waves| waves.is_stale() && is_used(&waves)) {
+            say("warning: the wave director is stale: it was trained on other numbers. `train waves` makes a new one");
+        }
+        Ok(recipe)
+    }
+
+    /// In a project it is the recipe called Waves, unless another is named.
+    pub fn load_for_training(&self) -> Result<Recipe, Error> {
+        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, Kind::Waves.about().label)?, 0)
     }
 
     /// The recipe that was opened from `path`. In a project it is the one that `--recipe` names, or
@@ -105,9 +122,11 @@ impl RecipeArgs {
             .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
         recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| say(format_args!("warning: {advice}")));
         for path in &self.model {
-            let used = match Model::load(path)? {
-                Model::Director(director) => recipe.set_director(director),
-                Model::Rating(model) => recipe.set_rating_model(Some(model)),
+            let used = match files::open(path)? {
+                Opened::Director(director) => recipe.set_director(director),
+                Opened::RatingModel(model) => recipe.set_rating_model(Some(model)),
+                Opened::WaveDirector(director) => recipe.set_wave_director(director),
+                other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun()))),
             };
             used.map_err(|error| error.in_file(path))?;
         }

@@ -12,6 +12,7 @@ mod predict;
 mod rating;
 mod sample;
 mod train;
+mod waves;
 
 use std::fmt::Display;
 use std::io::Write;
@@ -117,6 +118,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         }
         Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
         Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
+        Command::Train(Train::Waves(args)) => args.threads.run(|| waves::train(&args))?,
+        Command::Wave(args) => waves::wave(&args),
         Command::Ratings { project, output } => rating::list(&project, output.as_deref()),
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
         Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,

@@ -64,7 +64,7 @@ pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
     let view = vec![
         if scene.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
         scene.overlays_offered.iter().copied().map(Toggle).collect(),
-        Tab::of(recipe.schema()).map(Show).collect(),
+        Tab::of(recipe.schema(), scene.own_tabs).map(Show).collect(),
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
     ];
     [("File", file), ("Edit", edit), ("View", view), ("Help", vec![vec![Palette, Help]])]

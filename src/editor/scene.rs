@@ -41,6 +41,7 @@ pub(super) struct Scene<'a> {
     pub overlays_offered: &'static [Overlay],
     /// Whether no window over the canvas is listening to the keys.
     pub has_keys: bool,
+    pub own_tabs: &'static [Tab],
     pub tab: Tab,
 }
 

@@ -70,6 +70,7 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
 enum Field {
     Name,
     Cell(usize),
+    Text(usize),
     Properties,
     Buttons,
 }
@@ -85,7 +86,8 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) {
     const SIDEWAYS_WIDTH: f32 = 136.0;
     let columns = table.schema.columns.len();
     let is_sideways = columns > 6 && columns > table.rows.len();
-    let cells = || (0..columns).map(Field::Cell).chain([Field::Properties]);
+    let texts = || (0..table.schema.texts.len()).map(Field::Text);
+    let cells = || (0..columns).map(Field::Cell).chain(texts()).chain([Field::Properties]);
     let mut change = None;
     // Among the rows, `None` is the headings.
     let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
@@ -131,6 +133,9 @@ fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
             let Param { label, unit, help, .. } = &table.schema.columns[column];
             ui.weak(if unit.is_empty() { label.clone() } else { format!("{label} ({unit})") }).on_hover_text(help);
         }
+        Field::Text(column) => {
+            drop(ui.weak(table.schema.texts[column].label).on_hover_text(table.schema.texts[column].help))
+        }
         Field::Properties => drop(
             ui.weak("Properties")
                 .on_hover_text("Your own notes, such as a prefab path. They pass through every export."),
@@ -153,6 +158,13 @@ fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Ro
             let param = &table.schema.columns[column];
             row.cells[column] = cell_ui(ui, param, row.cells[column], &format!("{} of {name}", param.label))
                 .unwrap_or(row.cells[column]);
+        }
+        Field::Text(column) => {
+            let width = if table.schema.columns.len() > 6 { 116.0 } else { 240.0 };
+            let label = format!("{} of {name}", table.schema.texts[column].label);
+            if let Some(typed) = widgets::text_field_ui(ui, id.with(column), &row.texts[column], width, &label) {
+                row.texts[column] = typed.trim().to_owned();
+            }
         }
         Field::Properties => properties_ui(ui, id, name, &mut row.properties),
         Field::Buttons => {

@@ -21,18 +21,19 @@ pub(super) enum Tab {
     Diverse,
     Ratings,
     Kept,
+    // These belong to one kind, whose view draws them.
+    Curves,
+    Training,
+    Balance,
 }
 
 impl Tab {
-    /// Those that a kind has. It opens on the first.
-    pub fn of(schema: &Schema) -> impl Iterator<Item = Self> {
-        [Self::Scatter, Self::Range, Self::Playtest, Self::Diverse, Self::Ratings, Self::Kept].into_iter().filter(
-            |tab| match tab {
-                Self::Scatter => !schema.about.merits.is_empty(),
-                Self::Playtest => schema.play.is_some(),
-                Self::Range | Self::Diverse | Self::Ratings | Self::Kept => true,
-            },
-        )
+    /// Those that a kind has, starting with its view's own. It opens on the first.
+    pub fn of(schema: &Schema, own: &[Self]) -> impl Iterator<Item = Self> {
+        let scatter = (!schema.about.merits.is_empty()).then_some(Self::Scatter);
+        let playtest = schema.play.is_some().then_some(Self::Playtest);
+        let shared = [scatter, Some(Self::Range), playtest, Some(Self::Diverse), Some(Self::Ratings), Some(Self::Kept)];
+        own.iter().copied().chain(shared.into_iter().flatten())
     }
 
     pub fn label(self) -> &'static str {
@@ -43,6 +44,9 @@ impl Tab {
             Self::Diverse => "Diverse",
             Self::Ratings => "Ratings",
             Self::Kept => "Kept",
+            Self::Curves => "Curves",
+            Self::Training => "Training",
+            Self::Balance => "Balance",
         }
     }
 }
@@ -62,11 +66,11 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         scene: &Scene,
-        view: &dyn View,
+        view: &mut dyn View,
         thumbnails: &mut Thumbnails,
         actions: &mut Vec<Action>,
     ) {
-        ui.horizontal(|ui| self.tabs_ui(ui, scene, actions));
+        ui.horizontal(|ui| self.tabs_ui(ui, scene, view, actions));
         match scene.tab {
             Tab::Scatter => plots::scatter_ui(ui, scene, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, scene, thumbnails, actions),
@@ -74,6 +78,7 @@ impl Panels {
             Tab::Diverse => self.contact_sheet.ui(ui, scene, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, scene, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
+            Tab::Curves | Tab::Training | Tab::Balance => view.tab_ui(ui, scene, actions),
         }
         ui.take_available_space();
     }
@@ -85,8 +90,8 @@ impl Panels {
             || tab == Some(&Tab::Ratings) && self.ratings.is_busy()
     }
 
-    fn tabs_ui(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
-        for tab in Tab::of(scene.recipe().schema()) {
+    fn tabs_ui(&mut self, ui: &mut Ui, scene: &Scene, view: &mut dyn View, actions: &mut Vec<Action>) {
+        for tab in Tab::of(scene.recipe().schema(), scene.own_tabs) {
             let label = match tab {
                 Tab::Kept => {
                     format!("Kept ({})", scene.document.now.project.kept.of_kind(scene.recipe().kind()).count())
@@ -100,6 +105,7 @@ impl Panels {
             Tab::Playtest => self.playtest.status_ui(ui, scene, self.effort, actions),
             Tab::Diverse => self.contact_sheet.status_ui(ui, scene, actions),
             Tab::Ratings => self.ratings.status_ui(ui, scene, actions),
+            Tab::Curves | Tab::Training | Tab::Balance => view.tab_status_ui(ui, scene, actions),
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export all"))
             }

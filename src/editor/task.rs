@@ -59,3 +59,40 @@ impl<T> Drop for Task<T> {
         self.cancel.cancel();
     }
 }
+
+/// Work that is done again whenever its question changes. The last answer stays until the next has come.
+pub(super) struct Latest<Q, A> {
+    question: Option<Q>,
+    task: Option<Task<A>>,
+    pub answer: Option<A>,
+}
+
+impl<Q, A> Default for Latest<Q, A> {
+    fn default() -> Self {
+        Self { question: None, task: None, answer: None }
+    }
+}
+
+impl<Q: PartialEq, A: Send + 'static> Latest<Q, A> {
+    /// Returns whether a new answer came.
+    pub fn poll(&mut self) -> bool {
+        Task::poll(&mut self.task).pop().map(|answer| self.answer = Some(answer)).is_some()
+    }
+
+    /// `prepare` gives the work, and is called only for a new question.
+    pub fn ask<W>(&mut self, ctx: &egui::Context, question: Q, prepare: impl FnOnce() -> W)
+    where
+        W: FnOnce(&Cancel) -> A + Send + 'static,
+    {
+        if self.question.as_ref() != Some(&question) {
+            let work = prepare();
+            self.question = Some(question);
+            self.task = Some(Task::spawn(ctx, |reporter| reporter.send(work(&reporter.cancel))));
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+}

@@ -41,6 +41,11 @@ const fn hex(rgb: u32) -> Color32 {
     colour(Rgb(rgb))
 }
 
+const fn series(palette: &Palette) -> [Color32; 7] {
+    let [a, b, c, d, e, f, g] = palette.series;
+    [colour(a), colour(b), colour(c), colour(d), colour(e), colour(f), colour(g)]
+}
+
 const DARK: Colours = Colours {
     sunken: hex(0x13161c),
     panel: hex(0x1a1e26),
@@ -53,7 +58,7 @@ const DARK: Colours = Colours {
     on_accent: hex(0x08121d),
     marker: hex(0xf5b942),
     error: hex(0xff8a66),
-    series: [hex(0x56b4e9), hex(0xe69f00), hex(0x1fbf8f), hex(0xcc79a7), hex(0xf0e442), hex(0x7f8cff), hex(0xe8703a)],
+    series: series(&Palette::DARK),
     intensities: [hex(0x56b4e9), hex(0xe6c04a), hex(0xf0703a)],
     content: &Palette::DARK,
 };
@@ -70,7 +75,7 @@ const LIGHT: Colours = Colours {
     on_accent: hex(0xffffff),
     marker: hex(0xb86200),
     error: hex(0xbf3a0a),
-    series: [hex(0x2a8fd0), hex(0xd98e04), hex(0x009e73), hex(0xc0629a), hex(0xb0a400), hex(0x5560d8), hex(0xd55e00)],
+    series: series(&Palette::LIGHT),
     intensities: [hex(0x2a8fd0), hex(0xc9a000), hex(0xd55e00)],
     content: &Palette::LIGHT,
 };

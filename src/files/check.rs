@@ -36,7 +36,7 @@ fn faults_of(path: &Path) -> Vec<Error> {
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
         Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
-        Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::Ratings(_)) => Vec::new(),
+        Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_)) => Vec::new(),
         Ok(Opened::Sheet(sheet)) => sheet.for_each_row(|_| Ok(())).err().into_iter().collect(),
         Ok(Opened::Table(file)) => {
             let mut recipe = Recipe::new(file.kind);

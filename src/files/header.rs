@@ -18,6 +18,7 @@ pub(crate) enum Holds {
     Play,
     Model,
     RatingModel,
+    WaveDirector,
     Ratings,
 }
 
@@ -31,6 +32,7 @@ impl fmt::Display for Holds {
             Self::Play => "a play",
             Self::Model => "a director's model",
             Self::RatingModel => "a rating model",
+            Self::WaveDirector => "a wave director",
             Self::Ratings => "a level's ratings",
         })
     }
@@ -94,9 +96,11 @@ impl<'de> Deserialize<'de> for Header {
                         "format" => header.format = Some(map.next_value().map_err(in_field)?),
                         "kind" => header.kind = Some(map.next_value().map_err(in_field)?),
                         "model" => {
-                            let is_rating =
-                                map.next_value::<String>().map_err(in_field)?.eq_ignore_ascii_case("rating");
-                            header.holds = if is_rating { Holds::RatingModel } else { Holds::Model };
+                            header.holds = match map.next_value::<String>().map_err(in_field)?.to_lowercase().as_str() {
+                                "rating" => Holds::RatingModel,
+                                "waves" => Holds::WaveDirector,
+                                _ => Holds::Model,
+                            };
                         }
                         _ => drop(map.next_value::<IgnoredAny>()?),
                     }

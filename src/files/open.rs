@@ -10,6 +10,7 @@ use super::sheet::Sheet;
 use super::text::{parse_bytes, read_bytes};
 use super::{LevelFormat, TableFile, model, recipe};
 use crate::catalog::{Level, RatingModel, Recipe};
+use crate::games::defence::WaveDirector;
 use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
@@ -21,6 +22,7 @@ pub(crate) enum Opened {
     Play(Box<LoggedPlay>),
     Director(Director),
     RatingModel(Arc<RatingModel>),
+    WaveDirector(WaveDirector),
     Ratings(RatedLevel),
     Sheet(Sheet),
 }
@@ -34,7 +36,7 @@ impl Opened {
             Self::Levels(_) => "level",
             Self::Table(_) => "table",
             Self::Play(_) => "play",
-            Self::Director(_) | Self::RatingModel(_) => "model",
+            Self::Director(_) | Self::RatingModel(_) | Self::WaveDirector(_) => "model",
             Self::Ratings(_) => "rated level",
             Self::Sheet(_) => "spreadsheet",
         }
@@ -68,6 +70,7 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Model => Opened::Director(model::read(text)?),
             Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.admit()?),
+            Holds::WaveDirector => Opened::WaveDirector(model::read_wave_director(text)?),
             Holds::Ratings => Opened::Ratings(RatedLevel::read(text)?),
             Holds::Table => Opened::Table(TableFile::read(text)?),
         })

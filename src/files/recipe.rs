@@ -11,6 +11,7 @@ use super::range::{WrittenRange, read_range, read_value};
 use super::table::{WrittenRows, read_rows};
 use super::text::{self, Entries, Text, pretty_ron};
 use crate::catalog::{Kind, PRESETS, Pins, RatingModel, Recipe};
+use crate::games::defence::{self, Curves, Lane, WaveDirector, WaveInputs};
 use crate::games::shooter::director::{Director, Model};
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
 
@@ -78,6 +79,13 @@ pub(super) struct RecipeFields<'a> {
     tables: Entries<'a, Vec<Entries<'a>>>,
     #[serde(borrow)]
     pins: Option<&'a RawValue>,
+    #[serde(borrow)]
+    lane: Option<&'a RawValue>,
+    #[serde(borrow)]
+    curves: Option<&'a RawValue>,
+    /// The name of one that ships, or a model.
+    #[serde(borrow)]
+    wave_director: Option<&'a RawValue>,
     director: Option<Model>,
     rating: Option<RatingModel>,
 }
@@ -106,6 +114,7 @@ impl RecipeFields<'_> {
         if let Some(pins) = self.pins {
             recipe.pins = text.ron_part(pins, |deserializer| Pins::read(self.kind, deserializer))?;
         }
+        self.resolve_waves(text, &mut recipe)?;
         if let Some(model) = &self.director {
             recipe.set_director(super::model::admit(model.clone())?)?;
         }
@@ -114,6 +123,34 @@ impl RecipeFields<'_> {
         }
         Ok(recipe)
     }
+
+    fn resolve_waves<'de>(&'de self, text: &Text, recipe: &mut Recipe) -> Result<(), Error> {
+        let mut take = |raw: Option<&'de RawValue>,
+                        read: &dyn Fn(&'de RawValue, &mut WaveInputs) -> Result<(), Error>| {
+            let Some(raw) = raw else { return Ok(()) };
+            let mut own = recipe.wave_inputs().cloned().unwrap_or_default();
+            let taken = read(raw, &mut own).and_then(|()| recipe.set_wave_inputs(own));
+            taken.map_err(|error| text.error_at(raw.trim().get_ron(), error))
+        };
+        take(self.lane, &|raw, own| text.ron_part(raw, |part| Lane::deserialize(part)).map(|lane| own.lane = lane))?;
+        take(self.curves, &|raw, own| {
+            text.ron_part(raw, |part| Curves::deserialize(part)).map(|curves| own.curves = curves)
+        })?;
+        take(self.wave_director, &|raw, own| {
+            own.director = match raw.into_rust::<String>() {
+                Ok(name) => WaveDirector::shipped(&name)?,
+                Err(_) => text.ron_part(raw, |part| defence::Model::deserialize(part))?.admit()?,
+            };
+            Ok(())
+        })
+    }
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum WrittenWaveDirector<'a> {
+    Shipped(&'static str),
+    Own(&'a defence::Model),
 }
 
 #[derive(Serialize)]
@@ -133,6 +170,12 @@ pub(super) struct WrittenRecipe<'a> {
     tables: Named<WrittenRows<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pins: Option<&'a Pins>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lane: Option<&'a Lane>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    curves: Option<&'a Curves>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wave_director: Option<WrittenWaveDirector<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     director: Option<&'a Model>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -166,6 +209,13 @@ impl<'a> WrittenRecipe<'a> {
             layer_locks: locks(LockedBy::Layer),
             tables: tables.map(|table| (table.schema.key, WrittenRows(table))).collect(),
             pins: Some(&recipe.pins).filter(|pins| pins.count() > 0),
+            lane: recipe.wave_inputs().map(|own| &own.lane).filter(|&lane| *lane != Lane::default()),
+            curves: recipe.wave_inputs().map(|own| &own.curves).filter(|&curves| *curves != Curves::default()),
+            wave_director: recipe.wave_director().filter(|&director| *director != WaveDirector::default()).map(
+                |director| {
+                    director.shipped_name().map_or(WrittenWaveDirector::Own(&director.0), WrittenWaveDirector::Shipped)
+                },
+            ),
             rating: recipe.rating_model().map(|model| &**model),
             director: recipe
                 .director()

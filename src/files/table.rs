@@ -58,9 +58,10 @@ pub(super) fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entri
 
 /// A cell that the row leaves out is as in the shipped row of its name, or else its column's default.
 fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row, Error> {
-    let keys = schema.columns.iter().map(|column| column.key.as_str()).chain(["name", "properties"]);
+    let keys = schema.keys().chain(["name", "properties"]);
+    let name_place = schema.keys().count();
     let entries = entries.resolve(text, |key| find_name("column", key, keys.clone()))?;
-    let mut row = match entries.iter().find(|(place, _)| *place == schema.columns.len()) {
+    let mut row = match entries.iter().find(|(place, _)| *place == name_place) {
         Some((_, raw)) => schema.new_row(parse::<String>(text, raw, "name", "a text in quotes")?.trim()),
         None => schema.new_row(if schema.is_one_row() { schema.defaults[0].0 } else { "" }),
     };
@@ -68,7 +69,12 @@ fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row,
         match schema.columns.get(place) {
             Some(column) if column.constant => row.cells[place] = Range::only(read_value(text, column, raw)?),
             Some(column) => row.cells[place] = read_range(text, column, raw)?,
-            None if place == schema.columns.len() => {}
+            None if place < name_place => {
+                let column = place - schema.columns.len();
+                let written: String = parse(text, raw, schema.texts[column].key, "a text in quotes")?;
+                row.texts[column] = written.trim().to_owned();
+            }
+            None if place == name_place => {}
             None => row.properties = parse(text, raw, "properties", "a map of texts, with each key once")?,
         }
     }
@@ -102,6 +108,9 @@ impl Serialize for WrittenRow<'_> {
         fields.serialize_field("name", &row.name)?;
         for (column, &range) in schema.columns.iter().zip(&row.cells) {
             fields.serialize_field(&column.key, &WrittenRange(column, range))?;
+        }
+        for (column, text) in schema.texts.iter().zip(&row.texts) {
+            fields.serialize_field(column.key, text)?;
         }
         if !row.properties.is_empty() {
             fields.serialize_field("properties", &row.properties)?;

@@ -1,4 +1,5 @@
 //! The games. None imports another.
 
+pub(crate) mod defence;
 pub(crate) mod platformer;
 pub(crate) mod shooter;

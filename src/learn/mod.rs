@@ -1,6 +1,6 @@
 //! Learning from data. Nothing here knows a game.
 //!
-//! A game needs only to ask a tree or a formula. Fitting one takes the feature `cli`.
+//! A game needs only to ask a tree, a formula or a network. Fitting one takes the feature `cli`.
 
 #[cfg(feature = "cli")]
 mod binned;
@@ -9,6 +9,7 @@ mod formula;
 mod grow;
 #[cfg(feature = "cli")]
 mod kmeans;
+pub(crate) mod neat;
 #[cfg(feature = "cli")]
 mod regress;
 #[cfg(feature = "cli")]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Span, rounded};
+use super::{Problem, Span, rounded};
 
 /// A quantity that must lie within bounds.
 #[derive(Debug, PartialEq)]
@@ -47,18 +47,19 @@ pub(crate) struct Rejected(pub(super) Failure);
 #[derive(Debug)]
 pub(crate) struct Checks {
     rejects: bool,
-    noted: Vec<Failure>,
+    noted: Vec<String>,
+    refusal: Option<String>,
 }
 
 impl Checks {
     /// Stop, because another draw can be tried.
     pub fn rejecting() -> Self {
-        Self { rejects: true, noted: Vec::new() }
+        Self { rejects: true, noted: Vec::new(), refusal: None }
     }
 
     /// Note it and go on, because the designer asked for these very values.
     pub fn warning() -> Self {
-        Self { rejects: false, noted: Vec::new() }
+        Self { rejects: false, noted: Vec::new(), refusal: None }
     }
 
     #[inline]
@@ -78,13 +79,28 @@ impl Checks {
     #[inline]
     pub fn flag(&mut self, check: &'static Check, found: f64, allowed: Span) {
         if !allowed.contains(found) {
-            self.noted.push(Failure { check, found, allowed });
+            self.warn(Failure { check, found, allowed }.to_string());
         }
+    }
+
+    pub fn warn(&mut self, sentence: String) {
+        self.noted.push(sentence);
+    }
+
+    /// For a fault in the inputs, which no other draw could mend. A reroll ends with it as its error.
+    /// A tweak has it as a warning, so the build must go on as best it can.
+    pub fn refuse(&mut self, sentence: String) {
+        self.refusal.get_or_insert_with(|| sentence.clone());
+        self.warn(sentence);
+    }
+
+    pub fn refusal(&self) -> Result<(), Problem> {
+        self.refusal.clone().map_or(Ok(()), |sentence| Err(Problem::Invalid(sentence)))
     }
 
     /// Each as a sentence.
     pub fn into_warnings(self) -> Vec<String> {
-        self.noted.iter().map(ToString::to_string).collect()
+        self.noted
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Bots, Checks, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
+use super::{Bots, Checks, Inputs, Layer, Metric, OwnInputs, Problem, Rejected, Source, TableSchema};
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
 ///
@@ -18,6 +18,11 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
 
     /// The tables among its inputs, in the order in which [`Inputs`] holds them.
     fn tables() -> Vec<&'static TableSchema>;
+
+    /// The default of its inputs that are no tables.
+    fn own_inputs() -> OwnInputs {
+        OwnInputs::default()
+    }
 
     fn new(inputs: &Inputs) -> Result<Self, Problem>;
 

@@ -26,5 +26,22 @@ choices! {
         Skull = "skull",
         Ghost = "ghost",
         Spider = "spider",
+        Bolt = "bolt",
+        Bomb = "bomb",
+        Beam = "beam",
+        Hourglass = "hourglass",
+        Shield = "shield",
+        Tank = "tank",
+    }
+}
+
+impl Icon {
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// A star for a name that no icon has.
+    pub fn named(name: &str) -> Self {
+        Self::NAMES.iter().position(|known| *known == name).map_or(Self::Star, |place| Self::ALL[place])
     }
 }

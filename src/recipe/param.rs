@@ -148,6 +148,11 @@ impl Param {
         }
     }
 
+    /// Refuses values from a file that these parameters could not have.
+    pub fn admit_all(params: &[Self], values: &[Value]) -> Result<(), Problem> {
+        params.iter().zip(values).try_for_each(|(param, &value)| param.read(&param.write(value)).map(drop))
+    }
+
     /// Reads a value as people type it.
     pub fn parse(&self, text: &str) -> Result<Value, Problem> {
         let text = text.trim();

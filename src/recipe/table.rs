@@ -6,40 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declare::Collector;
-use super::param::Cell;
-use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Value, find_name};
-
-/// Everything but values that a generator builds from.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Inputs {
-    pub tables: Vec<Table>,
-}
-
-impl Inputs {
-    pub fn find_table(&self, key: &str) -> Result<usize, Problem> {
-        find_name("table", key, self.tables.iter().map(|table| table.schema.key))
-    }
-
-    /// A table that the kind declared.
-    pub fn table(&self, schema: &TableSchema) -> &Table {
-        let found = self.tables.iter().find(|table| std::ptr::eq(table.schema, schema));
-        found.expect("a kind asks only for the tables that it declares")
-    }
-
-    /// The cell that `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
-    /// `None` when the key starts with no table's name.
-    pub fn find_cell(&self, key: &str) -> Option<Result<Cell, Problem>> {
-        let (table, rest) = key.split_once('.')?;
-        let place = self.find_table(table).ok()?;
-        let Table { schema, rows } = &self.tables[place];
-        let (row, column) = match rest.rsplit_once('.') {
-            Some((row, column)) => (find_name(schema.row_noun, row, rows.iter().map(|row| row.name.as_str())), column),
-            None if schema.is_one_row() => (Ok(0), rest),
-            None => (Err(Problem::Invalid(format!("`{key}` names no cell: write `{table}.ROW.COLUMN`"))), rest),
-        };
-        Some(row.and_then(|row| Ok(Cell { table: place, row, column: schema.column(column)? })))
-    }
-}
+use super::{Declaration, Inputs, Named, Param, Problem, Range, Source, Stream, Value, find_name};
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct TableSchema {
@@ -53,8 +20,19 @@ pub(crate) struct TableSchema {
     /// Names that the game uses itself.
     pub reserved: &'static [&'static str],
     pub columns: Vec<Param>,
+    pub texts: &'static [TextColumn],
     /// The rows that ship. A cell that is not named has its column's default.
     pub defaults: Vec<(&'static str, Vec<(&'static str, Range)>)>,
+}
+
+/// A column that holds words, such as the name of another row. It may be empty.
+#[derive(Debug, PartialEq)]
+pub(crate) struct TextColumn {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// For each shipped row that has a text here: its name and that text.
+    pub shipped: &'static [[&'static str; 2]],
 }
 
 /// How many rows a table may have.
@@ -82,6 +60,27 @@ impl TableSchema {
         Collector::collect(&Inputs::default(), read)
     }
 
+    /// A table of one fixed row, which bears only on play.
+    pub fn one_row(key: &'static str, label: &'static str, help: &'static str, columns: Vec<Param>) -> Self {
+        Self {
+            key,
+            label,
+            row_noun: "row",
+            help,
+            rows: Rows::Shipped,
+            affects: Affects::Play,
+            reserved: &[],
+            columns,
+            texts: &[],
+            defaults: vec![(key, Vec::new())],
+        }
+    }
+
+    /// Of its columns, and then of its texts.
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
+        self.columns.iter().map(|column| column.key.as_str()).chain(self.texts.iter().map(|text| text.key))
+    }
+
     pub fn column(&self, key: &str) -> Result<usize, Problem> {
         find_name("column", key, self.columns.iter().map(|column| column.key.as_str()))
     }
@@ -93,7 +92,12 @@ impl TableSchema {
         for &(key, range) in shipped.iter().flat_map(|(_, cells)| cells) {
             cells[self.column(key).expect("shipped rows name declared columns")] = range;
         }
-        Row { name: name.to_owned(), cells, properties: Properties::default() }
+        let text = |column: &TextColumn| {
+            let shipped = column.shipped.iter().find(|[shipped, _]| shipped.eq_ignore_ascii_case(name));
+            shipped.map_or("", |[_, text]| text).to_owned()
+        };
+        let texts = self.texts.iter().map(text).collect();
+        Row { name: name.to_owned(), cells, texts, properties: Properties::default() }
     }
 
     pub fn default_table(&'static self) -> Table {
@@ -111,10 +115,7 @@ impl TableSchema {
 
     /// Refuses values from a file that a cell could not hold. They belong to the columns from `first` on.
     pub fn admit_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
-        self.columns[first..]
-            .iter()
-            .zip(values)
-            .try_for_each(|(column, &value)| column.read(&column.write(value)).map(drop))
+        Param::admit_all(&self.columns[first..], values)
     }
 }
 
@@ -179,6 +180,8 @@ pub(crate) struct Row {
     pub name: String,
     /// One for each column.
     pub cells: Vec<Range>,
+    /// One for each text column.
+    pub texts: Vec<String>,
     pub properties: Properties,
 }
 

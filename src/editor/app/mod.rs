@@ -130,6 +130,7 @@ impl App {
             self.panels_ui(ui, &mut actions);
         }
         actions.extend(self.director.update(&self.document.now).map(Action::from));
+        actions.extend(self.views.update(ctx, &self.document.now).into_iter().map(Action::from));
         self.take_directed_level();
         self.take_imported_ratings();
         actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
@@ -156,6 +157,7 @@ impl App {
     fn update_background(&mut self, ctx: &egui::Context) {
         if std::mem::take(&mut self.document.is_new) {
             self.director.forget_training();
+            self.views.forget();
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
         self.live.update(ctx, &self.document.now);
@@ -195,7 +197,9 @@ impl App {
         let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.bench().recipe);
         let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
         let overlays = self.views.overlays_on(recipe.kind()).clone();
+        let own_tabs = self.views.of(recipe.kind()).tabs();
         let scene = &Scene {
+            own_tabs,
             page: self.page,
             document: &self.document,
             screen: self.on_screen(),
@@ -208,7 +212,12 @@ impl App {
             overlays: &overlays,
             overlays_offered: self.views.of(recipe.kind()).overlays(),
             has_keys: self.sheet.is_none() && !self.filing.has_dialog() && self.open_table.is_none(),
-            tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe.schema()).next()).unwrap_or(Tab::Range),
+            tab: self
+                .tabs
+                .get(&recipe.kind())
+                .copied()
+                .or(Tab::of(recipe.schema(), own_tabs).next())
+                .unwrap_or(Tab::Range),
         };
         let has_keys = self.sheet.is_none() && !self.filing.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, scene)).flatten();

@@ -7,7 +7,7 @@ use egui::ViewportCommand;
 use super::{App, Directed, Sheet};
 use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
 use crate::editor::command::Command;
-use crate::editor::edit::{self, Edit};
+use crate::editor::edit::{self, Edit, WaveEdit};
 use crate::editor::filing::{Export, Leave};
 use crate::editor::palette::Palette;
 use crate::editor::scene::{Action, Page};
@@ -50,6 +50,7 @@ impl App {
             && screen.level.as_ref().is_some_and(|level| level.is_edited && is_unkept(level));
         self.notices.status.clear();
         self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
+        self.views.notice_edit();
         if has_loose_edits && !matches!(self.document.now.bench().preview, Preview::Draft(_)) {
             self.notices.status = "Edits that were not pinned or kept are gone. Undo brings them back".to_owned();
         }
@@ -202,6 +203,11 @@ impl App {
             Opened::Director(director) => {
                 self.run(Command::Page(Page::Director), ctx);
                 self.edit(Edit::SetDirector { bench: self.document.now.open, director });
+            }
+            Opened::WaveDirector(director) => {
+                self.run(Command::Workbench(Kind::Waves), ctx);
+                self.edit(WaveEdit::SetDirector { bench: self.document.now.open, director }.into());
+                self.run(Command::Show(Tab::Balance), ctx);
             }
             Opened::RatingModel(model) => {
                 self.edit(Edit::SetRatingModel(Some(model)));

@@ -2,10 +2,12 @@
 
 mod platforms;
 mod values;
+mod waves;
 
 use std::sync::Arc;
 
 use self::values::{follow_ranges, hold, set_table, show_values, tweak};
+pub(super) use self::waves::WaveEdit;
 use super::command::Command;
 use super::document::State;
 use super::live::OnScreen;
@@ -63,6 +65,7 @@ pub(super) enum Edit {
         is_pinned: bool,
     },
     ClearPins,
+    Waves(WaveEdit),
     LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
     Reroll,
@@ -125,6 +128,7 @@ impl Edit {
             Self::ChangePlatform { id, change } => platforms::change(state.bench_mut(), screen, id, change)?,
             Self::SetPinned { id, is_pinned } => platforms::set_pinned(state.bench_mut(), screen, id, is_pinned),
             Self::ClearPins => platforms::set_pins(state.bench_mut(), screen, Pins::None),
+            Self::Waves(edit) => edit.apply(state, screen)?,
             Self::SetRange { param, range } => {
                 let bench = state.bench_mut();
                 hold(bench, screen);
@@ -224,6 +228,7 @@ fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Er
     }
     recipe.set_rating_model(bench.recipe.rating_model().cloned())?;
     bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
+    waves::carry_over(&bench.recipe, &mut recipe)?;
     (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
     Ok(())
 }

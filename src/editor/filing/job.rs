@@ -8,6 +8,7 @@ use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::files::project::{OnDisk, Project, Shelf};
 use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, file_stem};
+use crate::games::defence::WaveDirector;
 use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
@@ -20,6 +21,7 @@ pub(in crate::editor) enum Export {
     Table(TableFile),
     Plays(Plays),
     Director(Director),
+    WaveDirector(WaveDirector),
     RatingModel(Arc<RatingModel>),
     /// As CSV.
     Ratings(Vec<u8>),
@@ -31,7 +33,7 @@ impl Export {
             Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
             Self::Kept(shelf) => format!("Export the kept levels ({}) to a folder", shelf.levels().len()),
             Self::Recipe(_) => "Export this recipe".to_owned(),
-            Self::Director(_) => "Export this director".to_owned(),
+            Self::Director(_) | Self::WaveDirector(_) => "Export this director".to_owned(),
             Self::RatingModel(_) => "Export this rating model".to_owned(),
             Self::Ratings(_) => "Export the ratings as CSV".to_owned(),
             Self::Plays(_) => "Export these plays as CSV".to_owned(),
@@ -48,6 +50,7 @@ impl Export {
             Self::Level(level) => format!("{}.{}", named_stem(level), format.extension()),
             Self::Kept(_) => "levels".to_owned(),
             Self::Director(_) => "director.ron".to_owned(),
+            Self::WaveDirector(_) => "wave-director.ron".to_owned(),
             Self::RatingModel(_) => "rating.ron".to_owned(),
             Self::Ratings(_) => "ratings.csv".to_owned(),
             Self::Plays(_) => "plays.csv".to_owned(),
@@ -65,6 +68,7 @@ impl Export {
                 })
                 .collect(),
             Self::Director(director) => vec![Change::write(path, director.to_ron())],
+            Self::WaveDirector(director) => vec![Change::write(path, director.to_ron())],
             Self::RatingModel(model) => vec![Change::write(path, model.to_ron())],
             Self::Ratings(csv) => vec![Change::write(path, csv.clone())],
             Self::Plays(plays) => vec![Change::write(path, plays.to_csv())],

@@ -13,6 +13,10 @@ pub(in crate::editor) struct Axis {
 }
 
 impl Axis {
+    pub fn new(label: &str, low: f64, high: f64) -> Self {
+        Self { label: label.to_owned(), span: Span::new(low, high) }
+    }
+
     pub fn of(metric: &Metric, span: Span) -> Self {
         let says_its_unit = metric.label.eq_ignore_ascii_case(metric.unit);
         Self {
@@ -65,6 +69,12 @@ impl Chart {
 
     pub fn point(&self, across: f64, up: f64) -> Pos2 {
         self.transform.position_from_point(&PlotPoint::new(across, up))
+    }
+
+    /// Across and up.
+    pub fn values_at(&self, position: Pos2) -> [f64; 2] {
+        let point = self.transform.value_from_position(position);
+        [point.x, point.y]
     }
 
     pub fn rect(&self, across: Span, up: Span) -> Rect {

@@ -6,6 +6,7 @@ mod gun;
 mod heat;
 mod orbit;
 mod platformer;
+mod waves;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,8 +14,11 @@ use std::sync::Arc;
 use egui::{Key, Ui};
 
 pub(super) use self::camera::Camera;
+use super::document::State;
+use super::edit::Edit;
 use super::scene::{Action, Scene};
 use super::stage::Running;
+use super::tabs::Tab;
 use crate::catalog::{Content, Kind, Level, Recipe};
 use crate::recipe::Turn;
 
@@ -38,6 +42,25 @@ pub(super) trait View {
     /// Rows of its own for the Playtest panel's options.
     fn play_options_ui(&self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
 
+    /// Its own panels under the canvas.
+    fn tabs(&self) -> &'static [Tab] {
+        &[]
+    }
+
+    /// Fills the one of those that the scene shows.
+    fn tab_ui(&mut self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
+
+    /// The right end of the row of tabs, while one of those is shown.
+    fn tab_status_ui(&mut self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
+
+    /// Takes in its background work, whether it is shown or not.
+    fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
+        None
+    }
+
+    /// The project has changed by an edit, and not by undo or redo.
+    fn notice_edit(&mut self) {}
+
     #[cfg(test)]
     fn is_busy(&self) -> bool {
         false
@@ -50,6 +73,7 @@ pub(super) fn start(recipe: &Recipe, level: &Arc<Level>, turn: Turn) -> Option<B
         Content::Dungeon(_) => Some(Box::new(dungeon::Shootout::start(recipe, level, turn)?)),
         Content::Gun(_) => None,
         Content::Platformer(_) => Some(Box::new(platformer::Outing::start(level)?)),
+        Content::Schedule(_) => Some(Box::new(waves::Defending::start(recipe, level, turn)?)),
     }
 }
 
@@ -58,6 +82,7 @@ fn view_for(kind: Kind) -> Box<dyn View> {
         Kind::Dungeon => Box::<dungeon::DungeonView>::default(),
         Kind::Gun => Box::<gun::GunView>::default(),
         Kind::Platformer => Box::<platformer::PlatformerView>::default(),
+        Kind::Waves => Box::<waves::WavesView>::default(),
     }
 }
 
@@ -69,8 +94,21 @@ pub(super) struct Views {
 }
 
 impl Views {
-    pub fn of(&mut self, kind: Kind) -> &dyn View {
-        &**self.views.entry(kind).or_insert_with(|| view_for(kind))
+    pub fn of(&mut self, kind: Kind) -> &mut dyn View {
+        &mut **self.views.entry(kind).or_insert_with(|| view_for(kind))
+    }
+
+    pub fn update(&mut self, ctx: &egui::Context, state: &State) -> Vec<Edit> {
+        Kind::ALL.iter().filter_map(|kind| self.views.get_mut(kind)?.update(ctx, state)).collect()
+    }
+
+    pub fn notice_edit(&mut self) {
+        self.views.values_mut().for_each(|view| view.notice_edit());
+    }
+
+    /// Drops what they selected and began in the project before.
+    pub fn forget(&mut self) {
+        self.views.clear();
     }
 
     pub fn overlays_on(&mut self, kind: Kind) -> &mut Vec<Overlay> {

@@ -1,9 +1,9 @@
 //! How a gun looks: a long exposure of its bullets on the firing range.
 
 use glam::Vec2;
-use resvg::tiny_skia::{Color, FillRule, LineCap, Paint, PathBuilder, Stroke, Transform};
+use resvg::tiny_skia::{FillRule, LineCap, Paint, PathBuilder, Stroke, Transform};
 
-use super::{Palette, Pixmap, Rgb, blank};
+use super::{Palette, Pixmap, Rgb, blank, colour};
 use crate::games::shooter::gun::{DISTANCES, Gun, Lane, Motion, Target};
 use crate::games::shooter::{BODY_RADIUS, TICK};
 
@@ -56,9 +56,4 @@ pub(super) fn draw(gun: &Gun, palette: &Palette, pixels: u32) -> Pixmap {
     }
     paint(PathBuilder::from_circle(0.0, 0.0, BODY_RADIUS * 1.2), palette.start, 255, None);
     pixmap
-}
-
-fn colour(rgb: Rgb, alpha: u8) -> Color {
-    let [red, green, blue] = rgb.channels();
-    Color::from_rgba8(red, green, blue, alpha)
 }

@@ -38,6 +38,12 @@ pub(crate) fn svg_of(icon: Icon) -> &'static str {
         Icon::Skull => svg!("skull"),
         Icon::Ghost => svg!("ghost"),
         Icon::Spider => svg!("spider"),
+        Icon::Bolt => svg!("bolt"),
+        Icon::Bomb => svg!("bomb"),
+        Icon::Beam => svg!("beam"),
+        Icon::Hourglass => svg!("hourglass"),
+        Icon::Shield => svg!("shield"),
+        Icon::Tank => svg!("tank"),
     }
 }
 

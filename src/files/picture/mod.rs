@@ -5,6 +5,7 @@ pub(crate) mod gun;
 pub(crate) mod icons;
 mod palette;
 pub(crate) mod platformer;
+pub(crate) mod waves;
 
 pub(crate) use palette::{Palette, Rgb};
 pub(crate) use resvg::tiny_skia::Pixmap;
@@ -17,6 +18,7 @@ pub(crate) fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
         Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
         Content::Gun(gun) => gun::draw(gun, palette, pixels),
         Content::Platformer(level) => platformer::draw(level, palette, pixels),
+        Content::Schedule(schedule) => waves::draw(schedule, palette, pixels),
     }
 }
 
@@ -26,4 +28,9 @@ pub(super) fn png(level: &Level) -> Vec<u8> {
 
 fn blank(width: u32, height: u32) -> Pixmap {
     Pixmap::new(width.max(1), height.max(1)).expect("our pictures are a few thousand pixels at most")
+}
+
+fn colour(rgb: Rgb, alpha: u8) -> resvg::tiny_skia::Color {
+    let [red, green, blue] = rgb.channels();
+    resvg::tiny_skia::Color::from_rgba8(red, green, blue, alpha)
 }

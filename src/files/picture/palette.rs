@@ -42,6 +42,8 @@ pub(crate) struct Palette {
     pub spin: Rgb,
     /// From an easy jump to one at the limit.
     pub tightness: [Rgb; 3],
+    /// For things that only need telling apart, such as rooms and units.
+    pub series: [Rgb; 7],
 }
 
 impl Palette {
@@ -62,6 +64,15 @@ impl Palette {
         slab: Rgb(0x717e98),
         spin: Rgb(0x9a8cff),
         tightness: [Rgb(0x56b4e9), Rgb(0xf0e442), Rgb(0xff5f3c)],
+        series: [
+            Rgb(0x56b4e9),
+            Rgb(0xe69f00),
+            Rgb(0x1fbf8f),
+            Rgb(0xcc79a7),
+            Rgb(0xf0e442),
+            Rgb(0x7f8cff),
+            Rgb(0xe8703a),
+        ],
     };
 
     pub const LIGHT: Self = Self {
@@ -81,5 +92,14 @@ impl Palette {
         slab: Rgb(0xb4bdce),
         spin: Rgb(0x6a5fd8),
         tightness: [Rgb(0x1570c4), Rgb(0xb89400), Rgb(0xd02f00)],
+        series: [
+            Rgb(0x2a8fd0),
+            Rgb(0xd98e04),
+            Rgb(0x009e73),
+            Rgb(0xc0629a),
+            Rgb(0xb0a400),
+            Rgb(0x5560d8),
+            Rgb(0xd55e00),
+        ],
     };
 }

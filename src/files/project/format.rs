@@ -1,5 +1,7 @@
 //! The text of a project's own two files: its recipes, and what was on screen.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Bench, Preview};
@@ -8,6 +10,7 @@ use crate::files::FORMAT;
 use crate::files::header::Header;
 use crate::files::recipe::{RecipeFields, WrittenRecipe};
 use crate::files::text::{Entries, Text, pretty_ron};
+use crate::games::defence::Placed;
 use crate::recipe::{Error, Named, Problem, find_name};
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +58,8 @@ pub(super) struct ScreenFile {
     /// The name of the recipe that was in front.
     pub open: String,
     pub previews: Named<Preview>,
+    #[serde(default, skip_serializing_if = "Named::is_empty")]
+    pub trial_towers: Named<Arc<[Placed]>>,
 }
 
 impl ScreenFile {
@@ -65,6 +70,8 @@ impl ScreenFile {
 
     pub fn write(benches: &[Bench], open: usize) -> String {
         let previews = benches.iter().map(|bench| (&bench.name, bench.preview.clone())).collect();
-        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews }, 5)
+        let trial_towers =
+            benches.iter().filter_map(|bench| Some((&bench.name, bench.trial_towers.clone()?))).collect();
+        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews, trial_towers }, 5)
     }
 }

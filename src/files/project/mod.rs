@@ -19,6 +19,7 @@ pub(crate) use store::{OnDisk, OpenedProject};
 pub(super) use store::{list_folder, load};
 
 use crate::catalog::{Campaign, Kind, Level, LevelId, Plan, Recipe};
+use crate::games::defence::Placed;
 use crate::recipe::{Named, ParamValue};
 
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
@@ -40,6 +41,8 @@ pub(crate) struct Bench {
     pub preview: Preview,
     /// Of a dungeon recipe. Only one that differs from the default is saved.
     pub campaign: Arc<Plan>,
+    /// Of a recipe of waves: the towers that the designer is trying in place of the reference defender's.
+    pub trial_towers: Option<Arc<[Placed]>>,
 }
 
 /// Which level a bench shows.
@@ -83,7 +86,13 @@ impl Bench {
     }
 
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
-        Self { name: name.into(), recipe, preview: Preview::Drawn { seed: 0 }, campaign: Arc::default() }
+        Self {
+            name: name.into(),
+            recipe,
+            preview: Preview::Drawn { seed: 0 },
+            campaign: Arc::default(),
+            trial_towers: None,
+        }
     }
 
     /// A kind's default preset, under the kind's name.

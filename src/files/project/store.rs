@@ -111,6 +111,7 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
         Some(Ok(screen)) => {
             open = benches.iter().position(|bench| bench.name == screen.open).unwrap_or(0);
             for bench in &mut benches {
+                bench.trial_towers = screen.trial_towers.get(&bench.name).cloned();
                 match screen.previews.get(&bench.name) {
                     Some(Preview::Kept { id }) if !on_disk.kept.contains_key(id) => {}
                     Some(preview) => bench.preview = preview.clone(),

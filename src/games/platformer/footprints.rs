@@ -43,6 +43,7 @@ pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     affects: Affects::Content { from_row: 0 },
     reserved: &[],
     columns: TableSchema::columns_of(|source| Measures::read(source)),
+    texts: &[],
     defaults: Vec::new(),
 });
 

@@ -18,6 +18,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     affects: Affects::Content { from_row: ENEMY_ROW },
     reserved: &[],
     columns: TableSchema::columns_of(|source| Gun::read(source)),
+    texts: &[],
     defaults: vec![
         ("player", Vec::new()),
         // Slow and heavy, so that dodging is what tells a good player from a poor one.

@@ -108,6 +108,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Spawning::read(source), Stats::read(source))),
+        texts: &[],
         defaults: SPECIES.into_iter().enumerate().map(row).collect(),
     }
 });

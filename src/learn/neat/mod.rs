@@ -22,6 +22,6 @@ mod tests;
 #[cfg(any(all(test, feature = "cli"), feature = "internals"))]
 pub(crate) mod xor;
 
-pub(crate) use network::{Link, Network, Node};
+pub(crate) use network::{Network, Node};
 #[cfg(feature = "cli")]
-pub(crate) use population::{Census, Population, SpeciesSize};
+pub(crate) use population::{Census, Population};

@@ -17,9 +17,9 @@ const LINK_TRIES: usize = 20;
 const DROP_CANDIDATES: usize = 3;
 
 /// Bounds the time that an answer takes, however long a run lasts.
-pub(super) const MOST_HIDDEN: usize = 32;
+pub(super) const MOST_HIDDEN: usize = 16;
 /// The same, for the genes beyond those of a minimal genome.
-pub(super) const MOST_ADDED_GENES: usize = 256;
+pub(super) const MOST_ADDED_GENES: usize = 96;
 /// Enough to saturate a node many times over. Further drift would only make it hard to come back.
 pub(super) const LARGEST_WEIGHT: f32 = 8.0;
 
@@ -46,6 +46,16 @@ impl Genome {
     pub fn scatter(&mut self, stream: &mut Stream) {
         let reach = FIRST_REACH / f32::from(self.inputs).sqrt();
         self.genes.iter_mut().for_each(|gene| gene.weight = reach * stream.signed());
+    }
+
+    /// Raises one output and lowers the others. What they said before is kept faintly, so they keep their order.
+    pub fn lean_on(&mut self, output: u16, by: f32) {
+        const FAINT: f32 = 0.15;
+        let first = self.first_output();
+        for gene in self.genes.iter_mut().filter(|gene| gene.to >= first) {
+            let shift = if gene.to == first + output { by } else { -by };
+            gene.weight = FAINT * gene.weight + if gene.from == BIAS { shift } else { 0.0 };
+        }
     }
 
     pub fn mutate(&mut self, history: &mut History, stream: &mut Stream) {

@@ -16,6 +16,9 @@ const BLEND: f64 = 0.75;
 const OUTSIDE_MATE: f64 = 0.001;
 /// A species keeps its best genome when it has this many children, so that it still tries new ones.
 const CHILDREN_FOR_AN_ELITE: usize = 3;
+/// Newcomers lean on each output with this many strengths, which are multiples of the next.
+const LEANINGS: u16 = 3;
+const LEAN: f32 = 0.4;
 /// Keeps sums of fitness finite.
 const LARGEST_FITNESS: f64 = 1e100;
 
@@ -59,6 +62,24 @@ impl Population {
         let mut history = History::default();
         let mut genomes = vec![Genome::of(network, &mut history); size];
         genomes.iter_mut().skip(1).for_each(|genome| genome.mutate(&mut history, &mut stream));
+        Self::of(genomes, history, stream)
+    }
+
+    /// With up to half of it replaced by newcomers, so that a far better answer is not missed for being far
+    /// away: for each output a copy of the first member that leans on that output, and then random minimal networks.
+    #[must_use]
+    pub fn with_newcomers(self) -> Self {
+        let Self { mut genomes, mut history, mut stream, .. } = self;
+        let (first, size) = (genomes[0].clone(), genomes.len());
+        for (nth, genome) in (0..).zip(&mut genomes[size.div_ceil(2)..]) {
+            if nth < first.outputs * LEANINGS {
+                genome.clone_from(&first);
+                genome.lean_on(nth % first.outputs, LEAN * f32::from(1 + nth / first.outputs));
+            } else {
+                *genome = Genome::minimal(first.inputs, first.outputs, &mut history);
+                genome.scatter(&mut stream);
+            }
+        }
         Self::of(genomes, history, stream)
     }
 

@@ -3,8 +3,10 @@ use std::collections::BTreeSet;
 use super::genome::{BIAS, Gene, Genome};
 use super::history::History;
 use super::mutate::{LARGEST_WEIGHT, MOST_ADDED_GENES, MOST_HIDDEN};
+use super::network::Link;
+use super::population::SpeciesSize;
 use super::species::Taxonomy;
-use super::{Census, Link, Network, Node, Population, SpeciesSize, xor};
+use super::{Census, Network, Node, Population, xor};
 use crate::recipe::Stream;
 
 const SMALL: &str = "(inputs:2,outputs:2,nodes:[\
@@ -342,4 +344,19 @@ fn the_same_seed_and_fitness_give_the_same_run() {
     };
     assert_eq!(run(1), run(1));
     assert_ne!(run(1), run(2));
+}
+
+#[test]
+fn newcomers_leave_the_first_member_and_lean_on_each_output() {
+    let plain = Population::new(20, 2, 3, Stream::new(1));
+    let (first, mixed) = (plain.networks()[0].clone(), plain.with_newcomers());
+    assert_eq!(mixed.networks()[0], first);
+    for output in 0..3 {
+        let leans = |network: &Network| {
+            (0..3).all(|other| {
+                (network.ask(&[0.5, 0.5], &mut Vec::new())[other] - f32::from(other == output)).abs() < 0.01
+            })
+        };
+        assert!(mixed.networks().iter().any(leans), "{output}");
+    }
 }

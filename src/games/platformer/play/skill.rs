@@ -38,6 +38,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         affects: Affects::Play,
         reserved: &[PlayAbout::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Skill::read(source)),
+        texts: &[],
         defaults: vec![
             row("perfect", [0.0; 4]),
             row("expert", [0.04, 0.05, 0.1, 0.2]),

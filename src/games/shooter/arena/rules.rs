@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::games::shooter::armoury::{self, Rack};
 use crate::games::shooter::species::{self, Bestiary};
-use crate::recipe::{Affects, Declaration, Inputs, Param, Problem, Rows, TableSchema, parameters};
+use crate::recipe::{Declaration, Inputs, Problem, TableSchema, parameters};
 
 /// Everything that the arena needs besides a dungeon.
 pub(crate) struct Rules {
@@ -128,31 +128,17 @@ parameters! {
     }
 }
 
-fn one_row(key: &'static str, label: &'static str, help: &'static str, columns: Vec<Param>) -> TableSchema {
-    TableSchema {
-        key,
-        label,
-        row_noun: "row",
-        help,
-        rows: Rows::Shipped,
-        affects: Affects::Play,
-        reserved: &[],
-        columns,
-        defaults: vec![(key, Vec::new())],
-    }
-}
-
 pub(crate) static PLAYER_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| PlayerStats::read(source));
-    one_row("player", "Player", "The character that you and the bots play.", columns)
+    TableSchema::one_row("player", "Player", "The character that you and the bots play.", columns)
 });
 
 pub(crate) static ARENA_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| ArenaRules::read(source));
-    one_row("arena", "Arena", "Packs, obstacles, nests, chests and the time limit.", columns)
+    TableSchema::one_row("arena", "Arena", "Packs, obstacles, nests, chests and the time limit.", columns)
 });
 
 pub(crate) static WEIGHTS_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| Weights::read(source));
-    one_row("weights", "Action weights", "What each action adds to a play's intensity score.", columns)
+    TableSchema::one_row("weights", "Action weights", "What each action adds to a play's intensity score.", columns)
 });

@@ -52,6 +52,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         affects: Affects::Play,
         reserved: &[PlayAbout::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Character::read(source)),
+        texts: &[],
         defaults: rows.collect(),
     }
 });

@@ -28,6 +28,7 @@ pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     affects: Affects::Content { from_row: 0 },
     reserved: ObjectKind::BUILT_IN_NAMES,
     columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
+    texts: &[],
     defaults: Vec::new(),
 });
 

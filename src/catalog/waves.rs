@@ -1,0 +1,95 @@
+//! A recipe of waves: its lane, its curves and its director, and asking that for a wave.
+
+use super::{InPins, Recipe};
+use crate::games::defence::{Params, Pin, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
+use crate::recipe::{Error, Generator, Inputs, OwnInputs, Problem, Values};
+
+impl Recipe {
+    /// The wave that answers a player's towers, under the values that `seed` draws. A wave that the
+    /// designer pinned comes as it is.
+    ///
+    /// ```
+    /// use levelwright::{Recipe, waves::Situation};
+    ///
+    /// let situation = Situation::before_wave(12).with_towers("cannon", 6).with_towers("laser", 9);
+    /// let wave = Recipe::preset("waves")?.next_wave(&situation, 7)?;
+    /// assert_eq!(wave.budget, 65);
+    /// assert_eq!(wave.spawns[0].time, 0.0);
+    /// # Ok::<(), levelwright::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When this is no recipe of waves, its director does not fit its tables, or the situation names
+    /// a tower or a slot that it lacks.
+    pub fn next_wave(&self, situation: &Situation, seed: u32) -> Result<Wave, Error> {
+        let generator = self.waves()?;
+        let (brief, answer) = generator.answer(&self.wave_params(seed), situation)?;
+        let wave = answer.to_wave(brief, &generator.world);
+        Ok(match Pin::within(&self.pins).iter().find(|pin| pin.wave == situation.wave()) {
+            Some(pin) => Wave { spawns: pin.spawns.clone(), pinned: true, predicted: None, in_reach: None, ..wave },
+            None => wave,
+        })
+    }
+
+    /// Only a recipe of waves has one.
+    pub fn wave_director(&self) -> Option<&WaveDirector> {
+        Some(&self.wave_inputs()?.director)
+    }
+
+    /// Replaces the wave director. One that was trained on other numbers still runs.
+    ///
+    /// # Errors
+    /// When this is no recipe of waves, or the director was trained on other names of units or towers.
+    pub fn set_wave_director(&mut self, director: WaveDirector) -> Result<(), Error> {
+        let generator = self.waves()?;
+        crate::games::defence::Seat::new(&director, &generator.world)?;
+        self.set_wave_inputs(WaveInputs { director, ..generator.own })
+    }
+
+    pub(crate) fn wave_inputs(&self) -> Option<&WaveInputs> {
+        self.inputs().own.get()
+    }
+
+    /// If they are refused, the recipe is unchanged.
+    pub(crate) fn set_wave_inputs(&mut self, own: WaveInputs) -> Result<(), Error> {
+        self.waves()?;
+        let inputs = Inputs { own: OwnInputs::new(own), tables: self.inputs().tables.clone() };
+        self.rebuild(inputs, self.rating_model().cloned())
+    }
+
+    pub(crate) fn waves(&self) -> Result<WavesGenerator, Problem> {
+        match self.wave_inputs() {
+            Some(_) => WavesGenerator::new(self.inputs()),
+            None => Err(Problem::Invalid(format!("a {} recipe has no lane and no wave director", self.kind().name()))),
+        }
+    }
+
+    /// For a recipe of waves.
+    pub(crate) fn wave_params(&self, seed: u32) -> Params {
+        let mut values = Values::new();
+        self.settings().draw(self.schema(), seed, 0, &mut values);
+        Params::read(&mut values.into_iter())
+    }
+}
+
+#[cfg(feature = "cli")]
+mod training {
+    use crate::catalog::Recipe;
+    use crate::games::defence::train::{Training, Wish};
+    use crate::games::defence::{Objective, Params};
+    use crate::recipe::{Error, Range};
+
+    /// Enough for the cases to spread over a recipe's ranges.
+    const DRAWS: u32 = 16;
+
+    impl Recipe {
+        /// It follows curves if the wish says so, or if the recipe's objective can be one.
+        pub(crate) fn train_waves(&self, wish: Wish) -> Result<Training, Error> {
+            let generator = self.waves()?;
+            let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(seed)).collect();
+            let objective = self.settings().effective(self.schema().find_param("objective")?);
+            let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
+            Ok(Training::new(&generator, self.inputs(), &draws, Wish { follows, ..wish })?)
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! A layout in the form that a battle needs: what each tower reaches, and where units are slowed.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+
+use super::lane::Stretch;
+use super::towers::LEAST_COOLDOWN;
+use super::{Layout, Tower, World};
+
+#[derive(Debug)]
+pub(crate) struct Battery {
+    pub world: Arc<World>,
+    pub(super) guns: Vec<Gun>,
+    /// They cover the whole path, from the entrance on.
+    pub(super) zones: Vec<Zone>,
+    /// The longest reach of any unit's aura.
+    pub(super) aura_reach: f64,
+    parts_per_tile: f64,
+}
+
+/// A tower that fires.
+#[derive(Debug)]
+pub(super) struct Gun {
+    pub slot: usize,
+    pub stats: Tower,
+    /// From the exit back.
+    pub stretches: Vec<Stretch>,
+    /// A bit for each 64th of the path that it reaches into.
+    pub parts: u64,
+    /// In ticks, with haste. It is not rounded, so the rate of fire is the table's.
+    pub cooldown: f64,
+    pub stun_ticks: u32,
+    pub burn_ticks: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Zone {
+    pub end: f64,
+    /// The share of its speed that a unit keeps.
+    pub pace: f64,
+}
+
+impl Battery {
+    pub fn new(world: &Arc<World>, layout: &Layout) -> Arc<Self> {
+        let auras = world.units.iter().filter(|unit| unit.aura > 0.0).map(|unit| unit.aura_range);
+        let mut battery = Self {
+            world: world.clone(),
+            guns: Vec::new(),
+            zones: zones(world, layout),
+            aura_reach: auras.fold(f64::NEG_INFINITY, f64::max),
+            parts_per_tile: 63.0 / world.track.length,
+        };
+        let (slots, rules) = (&world.lane.slots, &world.rules);
+        for (slot, stats) in
+            layout.towers().map(|(slot, built)| (slot, built.stats(world))).filter(|(_, stats)| stats.fires())
+        {
+            let hastes = layout.towers().filter(|&(other, _)| other != slot).filter_map(|(other, built)| {
+                let distance = DVec2::from(slots[other]).distance(slots[slot].into());
+                (distance <= built.stats(world).range).then_some(built.stats(world).haste)
+            });
+            let cooldown = (stats.cooldown / (1.0 + hastes.fold(0.0, f64::max))).max(LEAST_COOLDOWN);
+            let stretches: Vec<Stretch> = world.track.within(slots[slot], stats.range).collect();
+            let parts = stretches.iter().flat_map(|stretch| battery.part(stretch.from)..=battery.part(stretch.to));
+            battery.guns.push(Gun {
+                slot,
+                parts: parts.fold(0, |bits, part| bits | 1 << part),
+                stretches,
+                cooldown: cooldown * f64::from(rules.ticks_per_second),
+                stun_ticks: rules.ticks_in(stats.stun_time),
+                burn_ticks: rules.ticks_in(stats.burn_time).max(1),
+                stats: stats.clone(),
+            });
+        }
+        battery.into()
+    }
+
+    #[inline]
+    pub(super) fn part(&self, along: f64) -> u32 {
+        (along * self.parts_per_tile) as u32 & 63
+    }
+}
+
+fn zones(world: &World, layout: &Layout) -> Vec<Zone> {
+    let slowers = layout.towers().map(|(slot, built)| (slot, built.stats(world))).filter(|(_, stats)| stats.slow > 0.0);
+    let slowed: Vec<(Stretch, f64)> = slowers
+        .flat_map(|(slot, stats)| {
+            world.track.within(world.lane.slots[slot], stats.range).map(|part| (part, stats.slow))
+        })
+        .collect();
+    let mut ends: Vec<f64> = slowed.iter().flat_map(|(stretch, _)| [stretch.from, stretch.to]).collect();
+    ends.sort_by(f64::total_cmp);
+    let zone = |end: f64| {
+        let slows = slowed.iter().filter(|(stretch, _)| stretch.from < end && end <= stretch.to);
+        Zone { end, pace: 1.0 - slows.map(|&(_, slow)| slow).fold(0.0, f64::max) }
+    };
+    ends.into_iter().chain([f64::INFINITY]).map(zone).collect()
+}

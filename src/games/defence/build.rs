@@ -1,0 +1,161 @@
+//! Building a schedule: each wave answers the towers that the reference defender holds by then.
+
+use std::sync::Arc;
+
+use super::battery::Battery;
+use super::battle::Battle;
+use super::commander::{Brief, Commander};
+use super::defender::{BOTS, Bot, Defender, Habits};
+use super::params::{Direction, Params};
+use super::{Objective, Outcome, Pin, Schedule, Spawn, Stand, Wave, WavesGenerator, World, players, tidy};
+use crate::recipe::{Cancel, Check, Checks, Key, Rejected, Span, Stream, Turn, rounded};
+
+static BUDGET: Check = Check {
+    subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
+    unit: "",
+    bears_on: &["base_budget", "budget_growth", "waves", "budget_shape"],
+};
+
+impl WavesGenerator {
+    pub(super) fn schedule(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
+        let (world, Params { pacing, drawing, direction }) = (&self.world, params);
+        let largest = (1..=pacing.waves).map(|wave| pacing.budget(&self.own.curves, wave)).max().unwrap_or(0);
+        checks.require(&BUDGET, largest.into(), Span::new(0.0, world.most_budget().into()))?;
+        let strays = pins.iter().filter(|pin| pin.wave <= pacing.waves).filter_map(|pin| {
+            let problem = pin.spawns.iter().find_map(|spawn| world.find_unit(&spawn.unit).err())?;
+            Some(format!("in the pinned wave {}: {problem}", pin.wave))
+        });
+        self.faults(direction).into_iter().chain(strays).for_each(|fault| checks.refuse(fault));
+
+        let commander = self.commander(*direction);
+        let mut rehearsal = Rehearsal::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let waves = (1..=pacing.waves).map(|number| {
+            rehearsal.meet(number, |stand| {
+                let brief = self.brief(params, number, stand.lives_lost);
+                let Some(pin) = pins.iter().find(|pin| pin.wave == number) else {
+                    return commander
+                        .answer(brief, &stand.layout, choosing(drawing.waves_seed, number))
+                        .to_wave(brief, world);
+                };
+                let spawns = Spawn::all(&Spawn::arrivals(&pin.spawns, world), world);
+                let Brief { budget, target, .. } = brief;
+                Wave { budget, target, predicted: None, in_reach: None, pinned: true, spawns, reference: None }
+            })
+        });
+        let schedule = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
+            checks.warn(format!("no bot defender survives wave {wave}"));
+        }
+        out_of_reach(&schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
+        Ok(schedule)
+    }
+
+    /// Waves count from 1, and may go on past the schedule's last.
+    pub fn brief(&self, params: &Params, wave: u32, lives_lost: u32) -> Brief {
+        let budget = params.pacing.budget(&self.own.curves, wave).min(self.world.most_budget());
+        let is_hardest = params.direction.objective == Objective::Hardest;
+        Brief {
+            wave,
+            budget,
+            target: if is_hardest { 100.0 } else { params.pacing.target(&self.own.curves, wave) },
+            lives_lost,
+        }
+    }
+
+    pub fn commander(&self, direction: Direction) -> Commander {
+        Commander { world: self.world.clone(), seat: self.seat.clone().ok(), direction }
+    }
+}
+
+/// The stream from which the director chooses a wave.
+pub(crate) fn choosing(waves_seed: u32, wave: u32) -> Stream {
+    Stream::new(waves_seed).branch(const { Key::new("choice") }).nth(wave as usize)
+}
+
+/// The luck of a wave's battle with the reference defender.
+pub(crate) fn fighting(waves_seed: u32, wave: u32) -> Stream {
+    Stream::new(waves_seed).branch(const { Key::new("battle") }).nth(wave as usize)
+}
+
+/// A schedule that was edited in its file, met anew by the shipped bots.
+pub(super) fn rehearsed(schedule: &Schedule, world: &Arc<World>) -> Schedule {
+    let bots = Bot::all(&BOTS.default_table());
+    let mut rehearsal = Rehearsal::new(world, bots[0].habits, 0, 0);
+    let unpredicted = |wave: &Wave| Wave { predicted: None, in_reach: None, ..wave.clone() };
+    let waves = (1..).zip(&schedule.waves).map(|(number, wave)| rehearsal.meet(number, |_| unpredicted(wave)));
+    conclude(waves.collect(), &Commander { world: world.clone(), seat: None, direction: schedule.direction }, &bots, 0)
+}
+
+/// The reference defender's game. It goes on when its lives are gone.
+struct Rehearsal<'a> {
+    world: &'a Arc<World>,
+    defender: Defender,
+    stand: Stand,
+    waves_seed: u32,
+}
+
+impl<'a> Rehearsal<'a> {
+    fn new(world: &'a Arc<World>, habits: Habits, defence_seed: u32, waves_seed: u32) -> Self {
+        let defender = Defender::new(habits, world, Stream::new(defence_seed));
+        Self { world, defender, stand: Stand::new(world), waves_seed }
+    }
+
+    fn meet(&mut self, number: u32, choose: impl FnOnce(&Stand) -> Wave) -> Wave {
+        let (world, before) = (self.world, self.stand.layout.clone());
+        self.defender.shop(&mut self.stand, world);
+        let (wave, battery) = (choose(&self.stand), Battery::new(world, &self.stand.layout));
+        let tally =
+            Battle::new(&battery, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
+        self.stand.settle(&tally, world);
+        let outcome = Outcome {
+            completion: tidy(tally.completion),
+            leaks: tally.leaks,
+            earned: world.rules.pay(tally.killed),
+            money: self.stand.money,
+            builds: self.stand.layout.since(&before, world),
+        };
+        Wave { reference: Some(outcome), ..wave }
+    }
+}
+
+fn conclude(waves: Vec<Wave>, commander: &Commander, bots: &[Bot], seed: u32) -> Schedule {
+    let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*commander.world;
+    let schedule = Schedule {
+        waves,
+        fatal_wave: None,
+        units: units.clone(),
+        subwaves: subwaves.clone(),
+        towers: towers.clone(),
+        upgrades: upgrades.clone(),
+        lane: lane.clone(),
+        rules: rules.clone(),
+        direction: commander.direction,
+    };
+    let count = schedule.waves.len();
+    let mut survived = (1..=count).take_while(|&met| schedule.lives_lost_before(met) < rules.lives).count();
+    for bot in bots {
+        if survived < count {
+            let (habits, turn) = (Habits { answered: false, ..bot.habits }, Turn { seed, run: 0 });
+            let game = players::let_play(&schedule, commander.clone(), habits, turn, &Cancel::default(), None);
+            survived = survived.max(game.waves_survived());
+        }
+    }
+    Schedule { fatal_wave: (survived < count).then_some(survived as u32 + 1), ..schedule }
+}
+
+fn out_of_reach(schedule: &Schedule, max_miss: f64) -> Option<String> {
+    let mut missed = (1..).zip(&schedule.waves).filter_map(|(number, wave)| {
+        let [least, most] = wave.in_reach?;
+        (wave.target < least - max_miss || wave.target > most + max_miss).then_some((number, wave.target, least, most))
+    });
+    let (number, target, least, most) = missed.next()?;
+    let others = match missed.count() {
+        0 => String::new(),
+        1 => ", and so is one other".to_owned(),
+        count => format!(", and so are {count} others"),
+    };
+    let [target, least, most] = [target, least, most].map(rounded);
+    Some(format!(
+        "the target of wave {number} is out of reach{others}: it is {target}%, and waves give {least}% to {most}%"
+    ))
+}
