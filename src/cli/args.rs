@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::campaign::CampaignArgs;
 use super::rating::RatingArgs;
+use super::table::TableArgs;
 use super::train::TrainArgs;
 use crate::catalog::DEFAULT_POOL;
 use crate::explore::{Seeds, Selection};
@@ -46,6 +47,8 @@ pub(super) enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Write one of a recipe's tables as CSV or RON, with the flags applied
+    Table(TableArgs),
     /// Write levels (1 unless --count says otherwise)
     ///
     /// JSON is one level a line. Several levels in another format need `-o DIR`.
@@ -195,7 +198,7 @@ pub(super) struct RecipeArgs {
     /// Lock a parameter (KEY=VALUE), or set its range (KEY=LOW..HIGH, or KEY=A,B for a choice). TABLE.ROW.COLUMN is a key too
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub set: Vec<Assignment>,
-    /// Replace a table with the one in a table file
+    /// Replace a table with the one in a CSV or RON file
     #[arg(long, value_name = "KEY=FILE", value_parser = parse_input)]
     pub input: Vec<Assignment>,
     /// Keep a layer, and those before it, as the first seed draws them
@@ -255,7 +258,7 @@ fn parse_setting(text: &str) -> Result<Assignment, &'static str> {
 }
 
 fn parse_input(text: &str) -> Result<Assignment, &'static str> {
-    let (key, value) = text.split_once('=').ok_or("it needs an equals sign, as in objects=props.ron")?;
+    let (key, value) = text.split_once('=').ok_or("it needs an equals sign, as in objects=props.csv")?;
     Ok(Assignment { key: key.to_owned(), value: value.to_owned() })
 }
 

@@ -9,7 +9,7 @@ use super::say;
 use crate::catalog::{Kind, Level, RatingModel, Recipe};
 use crate::directing;
 use crate::files::project::{Bench, Project};
-use crate::files::{self, Opened};
+use crate::files::{self, Opened, WantedTable};
 use crate::games::shooter::director::Director;
 use crate::recipe::{Cancel, Error, Problem, find_name};
 
@@ -82,15 +82,8 @@ impl RecipeArgs {
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
         for Assignment { key, value } in &self.input {
             let (place, path) = (recipe.inputs().find_table(key)?, Path::new(value));
-            let wanted = recipe.inputs().tables[place].schema;
-            let replaced = match files::open(path)? {
-                Opened::Table(file) if std::ptr::eq(file.table.schema, wanted) => recipe.set_table(place, file.table),
-                Opened::Table(file) => {
-                    Err(Error::invalid(format!("this is the table `{}`, not `{key}`", file.table.schema.key)))
-                }
-                other => Err(Error::invalid(format!("this is a {}, where a table is needed", other.noun()))),
-            };
-            replaced.map_err(|error| error.in_file(path))?;
+            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.inputs().tables[place].schema };
+            recipe.set_table(place, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
         }
         if let Some(path) = &self.gun {
             choose_gun(&mut recipe, path).map_err(|error| error.in_file(path))?;

@@ -11,6 +11,7 @@ mod playtest;
 mod predict;
 mod rating;
 mod sample;
+mod table;
 mod train;
 
 use std::fmt::Display;
@@ -97,6 +98,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Recipe { recipe, output } => {
             Output::write_whole(output.as_deref(), Writes::Recipe, recipe.load(0)?.to_ron())
         }
+        Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {
             with_levels(&recipe.load(batch.first_seed())?, &direct, |levels| generate::levels(levels, &batch, format))
         }

@@ -19,6 +19,7 @@ pub(super) enum Output {
 pub(super) enum Writes {
     Levels(LevelFormat),
     Recipe,
+    Table,
     Model,
     RatingModel,
     Csv,
@@ -32,6 +33,7 @@ impl Writes {
         let (holds, extension) = match self {
             Self::Levels(format) => (Some(Holds::Level), format.extension()),
             Self::Recipe => (Some(Holds::Recipe), "ron"),
+            Self::Table => (Some(Holds::Table), "ron"),
             Self::Model => (Some(Holds::Model), "ron"),
             Self::RatingModel => (Some(Holds::RatingModel), "ron"),
             Self::Csv => (None, "csv"),

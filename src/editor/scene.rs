@@ -83,6 +83,8 @@ pub(super) enum Action {
     Edit(Edit),
     OpenBench(usize),
     Export(Export),
+    /// Into the table whose window is open.
+    ImportTable,
     Watch(Watch),
     StopSampling,
     ResumeSampling,

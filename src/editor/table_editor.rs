@@ -48,8 +48,8 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
             if ui.add_enabled(*table != defaults, egui::Button::new("Reset table")).clicked() {
                 edited = defaults;
             }
-            if ui.button("Import…").on_hover_text("Opens a table file in place of this table.").clicked() {
-                actions.push(super::command::Command::Open.into());
+            if ui.button("Import…").on_hover_text("Reads a CSV or RON file in place of this table.").clicked() {
+                actions.push(Action::ImportTable);
             }
             if ui.add(widgets::button(ui, Symbol::Export, "Export table…")).clicked() {
                 actions.push(Action::Export(Export::Table(TableFile {

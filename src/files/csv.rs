@@ -8,6 +8,27 @@ use crate::recipe::{ParamValue, PlayAbout, Schema};
 
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
+/// `text` as a cell that a spreadsheet leaves alone, and that [`unguarded`] gives back exactly.
+pub(super) fn guarded(text: &str) -> String {
+    format!("{}{text}", if needs_guard(text) { "'" } else { "" })
+}
+
+/// `None` for a blank cell. A lone apostrophe is an empty text.
+pub(super) fn unguarded(cell: &str) -> Option<&str> {
+    let guarded = cell.trim_start().strip_prefix('\'').filter(|text| needs_guard(text));
+    guarded.or(Some(cell.trim()).filter(|text| !text.is_empty()))
+}
+
+fn needs_guard(text: &str) -> bool {
+    // A text that looks guarded already is guarded again.
+    let text = text.trim_start_matches('\'');
+    // A spreadsheet makes a date of `1-2` and 7 of `007`, and keeps 15 digits.
+    let looks_numeric = text.starts_with(|letter: char| letter.is_ascii_digit())
+        && text.chars().all(|letter| letter.is_ascii_digit() || "-/:.,%eE ".contains(letter));
+    let is_plain_number = text.len() <= 15 && text.parse::<f64>().is_ok_and(|number| number.to_string() == text);
+    text.is_empty() || text != text.trim() || text.starts_with(FORMULA_STARTS) || looks_numeric && !is_plain_number
+}
+
 /// One record.
 pub(crate) struct Line {
     writer: csv::Writer<Vec<u8>>,
@@ -32,6 +53,11 @@ impl Line {
     pub fn text(&mut self, text: &str) -> &mut Self {
         let guard = if text.trim_start().starts_with(FORMULA_STARTS) { "'" } else { "" };
         self.value(format_args!("{guard}{text}"))
+    }
+
+    /// Text that must come back from a spreadsheet as it went in. `None` is an empty cell.
+    pub fn exact_text(&mut self, text: Option<&str>) -> &mut Self {
+        self.value(text.map(guarded).unwrap_or_default())
     }
 
     /// One that is not finite is an empty cell.

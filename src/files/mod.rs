@@ -24,6 +24,10 @@ pub(crate) mod project;
 mod save;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
+#[cfg(feature = "cli")]
+mod table_csv;
+#[cfg(feature = "cli")]
+mod table_format;
 
 #[cfg(feature = "cli")]
 pub(crate) use {
@@ -33,6 +37,7 @@ pub(crate) use {
     open::{Opened, holds, open},
     save::{Change, Overwrite, SafeFile, SaveError, save},
     table::TableFile,
+    table_format::{TableFormat, WantedTable},
 };
 
 /// The version of every file that this release writes, and the newest that it reads.

@@ -12,3 +12,4 @@ mod playtest;
 mod ratings;
 mod sheets;
 mod support;
+mod tables;

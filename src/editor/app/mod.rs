@@ -24,6 +24,7 @@ use super::thumbnails::Thumbnails;
 use super::views::Views;
 use super::{params, table_editor, theme, toolbar, top_bar};
 use crate::catalog::{Kind, Level, Recipe};
+use crate::files::WantedTable;
 use crate::files::project::{Bench, Project};
 use crate::games::shooter::director::Intensity;
 use crate::rating::Imported;
@@ -100,6 +101,7 @@ impl App {
 
     pub fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
+        self.filing.table_in_sight = self.table_in_sight();
         for (path, opened) in self.filing.update(ctx, &mut self.document, &mut self.notices) {
             self.receive(&path, opened, ctx);
         }
@@ -151,6 +153,12 @@ impl App {
         }
         self.thumbnails.update(ctx);
         self.update_title(ctx);
+    }
+
+    fn table_in_sight(&self) -> Option<WantedTable> {
+        let recipe = &self.document.now.bench().recipe;
+        let place = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
+        Some(WantedTable { kind: recipe.kind(), schema: recipe.inputs().tables.get(place)?.schema })
     }
 
     fn update_background(&mut self, ctx: &egui::Context) {

@@ -27,6 +27,7 @@ impl App {
             Action::Edit(edit) => self.edit(edit),
             Action::OpenBench(place) => self.document.now.open = place,
             Action::Export(export) => self.filing.ask_to_export(export, &self.document),
+            Action::ImportTable => self.filing.ask_to_import(&self.document),
             Action::Watch(watch) => self.replay = Some((Replay::start(ctx, watch), self.document.now.bench().clone())),
             Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
             Action::ResumeSampling if self.page == Page::Campaign => self.campaign.resume(),
@@ -238,6 +239,9 @@ impl App {
                 self.open_table
                     .into_iter()
                     .for_each(|place| self.edit(Edit::SetTable { place, table: file.table.clone() }));
+                if !self.document.now.bench().recipe.inputs().tables.contains(&file.table) {
+                    status = format!("{} was not imported", path.display());
+                }
             }
         }
         self.notices.status = status;

@@ -7,7 +7,7 @@ use crate::catalog::{Level, RatingModel, Recipe};
 use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::files::project::{OnDisk, Project, Shelf};
-use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, file_stem};
+use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, TableFormat, file_stem};
 use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
@@ -52,7 +52,7 @@ impl Export {
             Self::Ratings(_) => "ratings.csv".to_owned(),
             Self::Plays(_) => "plays.csv".to_owned(),
             Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
-            Self::Table(file) => format!("{}.ron", file.table.schema.key),
+            Self::Table(file) => format!("{}.{}", file.table.schema.key, TableFormat::default().extension()),
         }
     }
 
@@ -69,7 +69,10 @@ impl Export {
             Self::Ratings(csv) => vec![Change::write(path, csv.clone())],
             Self::Plays(plays) => vec![Change::write(path, plays.to_csv())],
             Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
-            Self::Table(file) => vec![Change::write(path, file.to_ron())],
+            Self::Table(file) => {
+                let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);
+                vec![Change::write(path, bytes)]
+            }
         }
     }
 }

@@ -16,7 +16,8 @@ use super::document::Document;
 use super::notices::Notices;
 use super::task::Task;
 use crate::files::project::{OnDisk, OpenedProject, Project};
-use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError};
+use crate::files::sheet::Sheet;
+use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
 use crate::recipe::Error;
 
 /// A way of giving up the open project.
@@ -42,6 +43,8 @@ pub(super) struct Filing {
     /// Files to open once other work has finished.
     waiting: Vec<PathBuf>,
     last_export: Option<(PathBuf, LevelFormat)>,
+    /// The table whose window is open. It takes any CSV file.
+    pub table_in_sight: Option<WantedTable>,
 }
 
 impl Filing {
@@ -55,6 +58,12 @@ impl Filing {
 
     pub fn ask_to_open(&mut self, document: &Document) {
         self.dialog = Some(PathDialog::new(Purpose::Open, &folder_of(document).join(""), LevelFormat::Ron));
+    }
+
+    pub fn ask_to_import(&mut self, document: &Document) {
+        let Some(table) = self.table_in_sight else { return };
+        let folder = self.last_export.as_ref().map_or_else(|| folder_of(document), |(folder, _)| folder.clone());
+        self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
     }
 
     pub fn ask_to_save(&mut self, document: &Document) {
@@ -85,10 +94,19 @@ impl Filing {
     }
 
     fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
-        self.task = Some(Task::spawn(ctx, |reporter| {
-            paths
-                .into_iter()
-                .for_each(|path| reporter.send(Done::Opened(files::open(&path).map(|opened| (path, opened)))));
+        let asked_for = match self.dialog {
+            Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table),
+            _ => None,
+        };
+        let in_sight = self.table_in_sight;
+        self.task = Some(Task::spawn(ctx, move |reporter| {
+            for path in paths {
+                let opened = match asked_for.or(in_sight.filter(|_| Sheet::is_named_like_one(&path))) {
+                    Some(table) => table.load(&path).map(Opened::Table),
+                    None => files::open(&path),
+                };
+                reporter.send(Done::Opened(opened.map(|opened| (path, opened))));
+            }
         }));
     }
 
@@ -165,7 +183,9 @@ impl Filing {
         if !self.waiting.is_empty() && !self.is_busy() && self.question.is_none() {
             let paths = std::mem::take(&mut self.waiting);
             match &mut self.dialog {
-                Some(dialog) if !matches!(dialog.purpose, Purpose::Open) => dialog.point_at(&paths[0]),
+                Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_)) => {
+                    dialog.point_at(&paths[0])
+                }
                 _ => self.open(ctx, paths),
             }
         }
@@ -207,11 +227,11 @@ impl Filing {
             return;
         }
         let is_busy = self.is_busy();
-        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx) };
+        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.table_in_sight) };
         match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
-            (path_dialog::Outcome::Chosen(path), Purpose::Open) => self.open(ctx, vec![path]),
+            (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_)) => self.open(ctx, vec![path]),
             (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
                 let on_disk =
                     document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));

@@ -9,11 +9,12 @@ use egui::{Align2, Id, Key, Label, LayerId, Modal, Order, TextEdit, Ui};
 use super::Export;
 use crate::editor::task::Task;
 use crate::editor::{theme, widgets};
-use crate::files::LevelFormat;
+use crate::files::{LevelFormat, TableFormat, WantedTable};
 
 #[derive(Clone)]
 pub(super) enum Purpose {
     Open,
+    Import(WantedTable),
     Save,
     Export(Export),
 }
@@ -69,7 +70,9 @@ impl PathDialog {
             _ => typed.to_owned(),
         };
         match self.purpose {
-            Purpose::Open | Purpose::Export(Export::Kept(_)) => {}
+            Purpose::Open | Purpose::Import(_) | Purpose::Export(Export::Kept(_)) => {}
+            Purpose::Export(Export::Table(_)) if TableFormat::of(&path).is_some() => {}
+            Purpose::Export(Export::Table(_)) => drop(path.add_extension(TableFormat::default().extension())),
             Purpose::Export(Export::Plays(_) | Export::Ratings(_))
                 if path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case("csv")) => {}
             Purpose::Export(Export::Plays(_) | Export::Ratings(_)) => drop(path.add_extension("csv")),
@@ -85,6 +88,11 @@ impl PathDialog {
                 "Open".to_owned(),
                 "Open file",
                 "A project. Or, to add to this one, a recipe, level, table or model, or a CSV file of plays.",
+            ),
+            Purpose::Import(table) => (
+                format!("Import the {} table", table.schema.key),
+                "Import table",
+                "A CSV file from a spreadsheet, or a RON file. Its rows replace the table's, and Undo brings those back.",
             ),
             Purpose::Save => {
                 ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
@@ -104,6 +112,8 @@ impl PathDialog {
             let entered = ui.horizontal(|ui| self.path_ui(ui)).inner;
             if self.has_formats() {
                 ui.horizontal(|ui| self.formats_ui(ui));
+            } else if matches!(self.purpose, Purpose::Export(Export::Table(_))) {
+                ui.horizontal(|ui| self.table_formats_ui(ui));
             }
             if let Some(error) = &self.error {
                 ui.add(
@@ -176,6 +186,18 @@ impl PathDialog {
         }
     }
 
+    /// The path's extension is the choice, so the two cannot disagree.
+    fn table_formats_ui(&mut self, ui: &mut Ui) {
+        ui.weak("Format");
+        let path = self.path();
+        for &format in TableFormat::ALL {
+            if ui.selectable_label(TableFormat::of(&path) == Some(format), format.extension().to_uppercase()).clicked()
+            {
+                self.typed = path.with_extension(format.extension()).display().to_string();
+            }
+        }
+    }
+
     /// The dialog is made here, since some systems want that on the window's thread, and awaited
     /// on another.
     fn browse(&mut self, ctx: &egui::Context) {
@@ -190,6 +212,7 @@ impl PathDialog {
             Purpose::Open => {
                 Box::pin(dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt"]).pick_file())
             }
+            Purpose::Import(_) => Box::pin(dialog.add_filter("Tables", &["csv", "tsv", "txt", "ron"]).pick_file()),
             _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
         };
@@ -200,13 +223,16 @@ impl PathDialog {
 }
 
 /// While a file is dragged over the window, says what dropping it will do.
-pub(super) fn drop_hint_ui(ctx: &egui::Context) {
+pub(super) fn drop_hint_ui(ctx: &egui::Context, table: Option<WantedTable>) {
     if ctx.input(|input| input.raw.hovered_files.is_empty()) {
         return;
     }
     let (painter, colours) =
         (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), theme::colours(ctx));
     painter.rect_filled(ctx.content_rect(), 0, colours.panel.gamma_multiply(0.85));
-    let text = "Drop a project to open it, or a recipe, level, table, model or CSV file to add it";
+    let text = match table {
+        Some(table) => format!("Drop a CSV file to replace the {} table", table.schema.key),
+        None => "Drop a project to open it, or a recipe, level, table, model or CSV file to add it".to_owned(),
+    };
     painter.text(ctx.content_rect().center(), Align2::CENTER_CENTER, text, theme::bold_font(18.0), colours.text);
 }

@@ -10,3 +10,4 @@ mod platformer;
 mod playing;
 mod ratings;
 mod story;
+mod tables;

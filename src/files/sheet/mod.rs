@@ -1,5 +1,6 @@
 //! CSV as spreadsheets really save it.
 
+mod known;
 mod number;
 
 use std::path::{Path, PathBuf};
@@ -8,7 +9,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use csv_nose::{Quote, Sniffer};
 
-use self::number::{Decimal, Reading};
+pub(super) use self::known::Marks;
+use self::number::Decimal;
+pub(super) use self::number::Reading;
 use super::text::read_bytes;
 use crate::learn::stats::Summary;
 use crate::recipe::{Error, Hint, Problem};
@@ -31,6 +34,7 @@ pub(crate) struct Sheet {
     decimals: Vec<Decimal>,
     /// The number of the header's row, counting from 0 those that are not blank.
     header_place: usize,
+    header: StringRecord,
     pub headings: Vec<String>,
     /// The headings in lower case, with underscores between their words.
     pub keys: Vec<String>,
@@ -74,6 +78,35 @@ fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
     fullest.ok_or_else(|| Error::invalid("there is no header: a row above the numbers must name the columns"))
 }
 
+/// A file's text, whatever its encoding.
+fn text_of(path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(path)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(&bytes) + 100_000)];
+    detector.feed(sample, sample.len() == bytes.len());
+    Ok(detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned())
+}
+
+fn top_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS / 4)
+}
+
+fn refuse_binary(text: &str) -> Result<(), Error> {
+    match top_lines(text).any(|line| line.contains('\0')) {
+        true => Err(Error::invalid("this is not CSV text: save it from the spreadsheet as CSV")),
+        false => Ok(()),
+    }
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// The first rows that are not blank.
+fn top_rows(text: &str, delimiter: u8) -> Vec<StringRecord> {
+    reader(text, delimiter).into_records().flatten().filter(|record| filled(record) > 0).take(SAMPLE_ROWS).collect()
+}
+
 impl Sheet {
     pub fn is_named_like_one(path: &Path) -> bool {
         path.extension()
@@ -81,21 +114,13 @@ impl Sheet {
     }
 
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let bytes = read_bytes(path)?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(&bytes) + 100_000)];
-        detector.feed(sample, sample.len() == bytes.len());
-        let text = detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned();
-        drop(bytes);
+        let text = text_of(path)?;
         Ok(Self { path: Some(path.to_owned()), ..Self::read(text).map_err(|error| error.in_file(path))? })
     }
 
     pub fn read(text: String) -> Result<Self, Error> {
-        let top: Vec<&str> =
-            text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS / 4).collect();
-        if top.iter().any(|line| line.contains('\0')) {
-            return Err(Error::invalid("this is not CSV text: save it from the spreadsheet as CSV"));
-        }
+        refuse_binary(&text)?;
+        let top: Vec<&str> = top_lines(&text).collect();
         // A column of decimal commas would pass for a separator as regular as the real one.
         let has_other_separator = top.iter().any(|line| line.matches([';', '\t']).count() > line.matches(',').count());
         // The sniffer is thrown by a title, so it starts below any.
@@ -106,34 +131,23 @@ impl Sheet {
         let dialect =
             Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
         let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
-        let mut sheet = Self {
-            path: None,
-            text,
-            delimiter,
-            decimals: Vec::new(),
-            header_place: 0,
-            headings: Vec::new(),
-            keys: Vec::new(),
-            head: Vec::new(),
-        };
-
-        let mut top: Vec<StringRecord> =
-            sheet.reader().into_records().flatten().filter(|record| filled(record) > 0).take(SAMPLE_ROWS).collect();
-        sheet.header_place = header_among(&top)?;
-        sheet.head = top.split_off(sheet.header_place + 1);
-        sheet.headings = top[sheet.header_place].iter().map(|heading| heading.trim().to_owned()).collect();
-        while sheet.headings.pop_if(|heading| heading.is_empty()).is_some() {}
-        sheet.keys = sheet.headings.iter().map(|heading| key_of(heading)).collect();
-        sheet.decimals = number::marks(&sheet.head, sheet.keys.len(), delimiter);
-        Ok(sheet)
+        let top = top_rows(&text, delimiter);
+        let header_place = header_among(&top)?;
+        Ok(Self::new(text, delimiter, top, header_place))
     }
 
-    fn reader(&self) -> csv::Reader<&[u8]> {
-        csv::ReaderBuilder::new()
-            .delimiter(self.delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(self.text.as_bytes())
+    fn new(text: String, delimiter: u8, mut top: Vec<StringRecord>, header_place: usize) -> Self {
+        let head = top.split_off(header_place + 1);
+        let header = top.swap_remove(header_place);
+        let mut headings: Vec<String> = header.iter().map(|heading| heading.trim().to_owned()).collect();
+        while headings.pop_if(|heading| heading.is_empty()).is_some() {}
+        let keys: Vec<String> = headings.iter().map(|heading| key_of(heading)).collect();
+        let decimals = number::marks(&head, keys.len(), delimiter);
+        Self { path: None, text, delimiter, decimals, header_place, header, headings, keys, head }
+    }
+
+    pub fn header(&self) -> Row<'_> {
+        Row { sheet: self, record: &self.header }
     }
 
     pub fn error(&self, error: impl Into<Error>) -> Error {
@@ -181,7 +195,7 @@ impl Sheet {
 
     /// Skips blank rows, and the header where two files were joined.
     pub fn for_each_row(&self, mut visit: impl FnMut(Row) -> Result<(), Error>) -> Result<(), Error> {
-        let (mut reader, mut record, mut place) = (self.reader(), StringRecord::new(), 0);
+        let (mut reader, mut record, mut place) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
         while reader.read_record(&mut record).map_err(|error| self.error(Problem::Invalid(error.to_string())))? {
             if record.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
@@ -205,12 +219,14 @@ impl Sheet {
                     " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
                 )));
             }
-            let holds_rows = |cell: &str| {
-                cell.lines()
-                    .skip(1)
-                    .any(|line| line.matches(char::from(self.delimiter)).count() + 1 >= self.keys.len().max(2))
+            // A cell of several lines is meant when the file has it between a pair of quotes.
+            let is_unclosed = |cell: &str| {
+                let start = record.position().map_or(0, |position| position.byte() as usize);
+                let written = &self.text[start..reader.position().byte() as usize];
+                let is_quoted = |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+                !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
             };
-            if record.as_slice().contains('\n') && record.iter().any(holds_rows) {
+            if record.as_slice().contains('\n') && record.iter().filter(|cell| cell.contains('\n')).any(is_unclosed) {
                 return Err(row.error(" opens a quote that is not closed, which swallows the rows after it".to_owned()));
             }
             visit(row)?;
@@ -235,7 +251,16 @@ impl Row<'_> {
     }
 
     pub fn text(&self, column: usize) -> &str {
-        self.record.get(column).unwrap_or("").trim()
+        self.untrimmed_text(column).trim()
+    }
+
+    pub fn untrimmed_text(&self, column: usize) -> &str {
+        self.record.get(column).unwrap_or("")
+    }
+
+    /// What [`Line::exact_text`](super::csv::Line::exact_text) was given.
+    pub fn exact_text(&self, column: usize) -> Option<&str> {
+        super::csv::unguarded(self.untrimmed_text(column))
     }
 
     /// Without the apostrophe that keeps a spreadsheet from running it.

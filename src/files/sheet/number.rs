@@ -12,7 +12,7 @@ pub(super) enum Decimal {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Reading {
+pub(crate) enum Reading {
     Number(f64),
     Missing,
     Text,
