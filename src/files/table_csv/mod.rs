@@ -13,6 +13,8 @@ use super::csv::Line;
 use super::sheet::{self, Marks, Sheet};
 use crate::recipe::{Error, Problem, Properties, Row, Table, TableSchema};
 
+const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
+
 pub(super) fn write(table: &Table) -> Vec<u8> {
     let (schema, fields) = (table.schema, Field::all_of(table));
     let mut header = Line::new();
@@ -41,6 +43,10 @@ pub(super) fn load(path: &Path, schema: &'static TableSchema) -> Result<Table, E
 
     let (mut table, mut names) = (Table { schema, rows: Vec::new() }, BTreeSet::new());
     sheet.for_each_row(|line| {
+        if reader.is_code_fence(&line) {
+            return Ok(());
+        }
+        reader.refuse_totals(&line)?;
         let row = reader.row(&line)?;
         table
             .admit_name(&row.name, &mut names)
@@ -93,6 +99,26 @@ impl Reader<'_> {
         }
         row.properties = Properties::from_entries(properties);
         Ok(row)
+    }
+
+    /// It comes along with a table that was copied from a chat or a wiki.
+    fn is_code_fence(&self, line: &sheet::Row) -> bool {
+        line.text(0) == "```" && (1..self.fields.len()).all(|column| line.text(column).is_empty())
+    }
+
+    /// A line of sums would pass for one more row. It has gaps under names and ranges, and our own rows have none.
+    fn refuse_totals(&self, line: &sheet::Row) -> Result<(), Error> {
+        let name = self.name_column().map_or("", |column| line.text(column));
+        let is_gap =
+            |column: usize| matches!(self.fields[column], Some(Field::Cell(_))) && line.text(column).is_empty();
+        let is_sum = SUM_NAMES.iter().any(|sum| name.trim_end_matches(':').eq_ignore_ascii_case(sum));
+        if is_sum && (0..self.fields.len()).any(is_gap) {
+            let noun = self.schema.row_noun;
+            return Err(line.error(format!(
+                ": `{name}` looks like a line of sums. Delete it, or fill in every cell if it is your {noun}'s name"
+            )));
+        }
+        Ok(())
     }
 
     fn name_column(&self) -> Option<usize> {

@@ -29,7 +29,7 @@ fn row(schema: &TableSchema, name: &str, cells: &[(&str, f64, f64)]) -> Row {
 #[rustfmt::skip]
 const AWKWARD: &[&str] = &[
     "=1+1", "-5", "@home", "'=x", "''", "'tis", "1-2", "1..2", "007", "1,5", "name", "a, b; c|d", "say \"hi\"", "Zoë 龍",
-    "n/a", "", " padded ", "\t=x", "two\r\nlines,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,\n",
+    "n/a", "Total", "```", "", " padded ", "\t=x", "two\r\nlines,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,,\n",
 ];
 
 #[test]
@@ -119,6 +119,7 @@ fn each_way_of_saving_or_typing_gives_the_same_table() {
         continental.replace('-', ".."),
         format!("\u{feff}{clean}"),
         format!("Species\nVersion,3,2026\n\n,,,\n{}", clean.replace('\n', "\n\n")),
+        format!("```csv\n{clean}```\n"),
         format!("sep=;\nSpecies;;;\n{continental}"),
         headed("Species,Move speed (tiles/s),Flee Health [%],ACCURACY"),
         ",accuracy,Name,,move-speed,flee_health\n,0.6..0.9,Zoë Müller,,1.5..2.125,25\n,,dodger,,1..2\n".to_owned(),
@@ -191,6 +192,7 @@ fn a_fault_is_refused_with_its_row_column_and_cause() {
         ("name,weight\na,1..2", &["row 2, column `weight`", "one value"]),
         ("name,icon\na,skul", &["row 2, column `icon`", "skull"]),
         ("name,health\na,1\nA,2", &["row 3, column `name`", "stands twice"]),
+        ("name,icon,weight\na,bat,1\nTotal,,1", &["row 3", "sums"]),
         ("name,health\n,1", &["row 2", "needs a name"]),
         ("name,,health\na,b,1", &["row 2, column 2", "no heading"]),
         ("name,health\na,1,5", &["row 2", "3 cells"]),
