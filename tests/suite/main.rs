@@ -12,4 +12,5 @@ mod playtest;
 mod ratings;
 mod sheets;
 mod support;
+mod tables;
 mod waves;

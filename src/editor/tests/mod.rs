@@ -10,4 +10,5 @@ mod platformer;
 mod playing;
 mod ratings;
 mod story;
+mod tables;
 mod waves;
