@@ -1,7 +1,7 @@
 //! A recipe of waves: its lane, its curves and its director, and asking that for a wave.
 
 use super::{InPins, Recipe};
-use crate::games::defence::{Params, Pin, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
+use crate::games::defence::{Answer, Params, Pin, Seat, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
 use crate::recipe::{Error, Generator, Inputs, OwnInputs, Problem, Values};
 
 impl Recipe {
@@ -22,13 +22,18 @@ impl Recipe {
     /// When this is no recipe of waves, its director does not fit its tables, or the situation names
     /// a tower or a slot that it lacks.
     pub fn next_wave(&self, situation: &Situation, seed: u32) -> Result<Wave, Error> {
+        Ok(self.answer(situation, seed)?.0)
+    }
+
+    /// The next wave, and the director's answer behind it.
+    pub(crate) fn answer(&self, situation: &Situation, seed: u32) -> Result<(Wave, Answer), Problem> {
         let generator = self.waves()?;
-        let (brief, answer) = generator.answer(&self.wave_params(seed), situation)?;
-        let wave = answer.to_wave(brief, &generator.world);
-        Ok(match Pin::within(&self.pins).iter().find(|pin| pin.wave == situation.wave()) {
-            Some(pin) => Wave { spawns: pin.spawns.clone(), pinned: true, predicted: None, in_reach: None, ..wave },
-            None => wave,
-        })
+        let (brief, answer) = generator.answer(&self.wave_params(&generator, seed), situation)?;
+        let wave = match Pin::within(&self.pins).iter().find(|pin| pin.wave == situation.wave()) {
+            Some(pin) => pin.check(&generator.world).map(|()| pin.to_wave(brief, &generator.world))?,
+            None => answer.to_wave(brief, &generator.world),
+        };
+        Ok((wave, answer))
     }
 
     /// Only a recipe of waves has one.
@@ -42,7 +47,7 @@ impl Recipe {
     /// When this is no recipe of waves, or the director was trained on other names of units or towers.
     pub fn set_wave_director(&mut self, director: WaveDirector) -> Result<(), Error> {
         let generator = self.waves()?;
-        crate::games::defence::Seat::new(&director, &generator.world)?;
+        Seat::new(&director, &generator.world)?;
         self.set_wave_inputs(WaveInputs { director, ..generator.own })
     }
 
@@ -64,11 +69,15 @@ impl Recipe {
         }
     }
 
-    /// For a recipe of waves.
-    pub(crate) fn wave_params(&self, seed: u32) -> Params {
-        let mut values = Values::new();
-        self.settings().draw(self.schema(), seed, 0, &mut values);
-        Params::read(&mut values.into_iter())
+    /// What [`Self::generate`] would build from: the first draw whose budgets are within the limit, if any is.
+    pub(crate) fn wave_params(&self, generator: &WavesGenerator, seed: u32) -> Params {
+        let draw = |attempt| {
+            let mut values = Values::new();
+            self.settings().draw(self.schema(), seed, attempt, &mut values);
+            Params::read(&mut values.into_iter())
+        };
+        let mut draws = (0..self.schema().about.attempts).map(draw);
+        draws.find(|params| generator.admit_budget(generator.largest_budget(params)).is_ok()).unwrap_or_else(|| draw(0))
     }
 }
 
@@ -86,7 +95,7 @@ mod training {
         /// It follows curves if the wish says so, or if the recipe's objective can be one.
         pub(crate) fn train_waves(&self, wish: Wish) -> Result<Training, Error> {
             let generator = self.waves()?;
-            let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(seed)).collect();
+            let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(&generator, seed)).collect();
             let objective = self.settings().effective(self.schema().find_param("objective")?);
             let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
             Ok(Training::new(&generator, self.inputs(), &draws, Wish { follows, ..wish })?)

@@ -57,7 +57,7 @@ impl RecipeArgs {
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
         let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
         let is_used = |waves: &WavesGenerator| {
-            let direction = recipe.wave_params(seed).direction;
+            let direction = recipe.wave_params(waves, seed).direction;
             direction.strategy == Strategy::Neat && waves.faults(&direction).is_empty()
         };
         if recipe.waves().is_ok_and(|waves| waves.is_stale() && is_used(&waves)) {

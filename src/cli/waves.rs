@@ -11,7 +11,7 @@ use super::{Stop, say};
 use crate::games::defence::train::{Trial, Wish};
 use crate::games::defence::{Balance, Situation, Wave};
 use crate::learn::neat::Census;
-use crate::recipe::{Cancel, Error, Named, Problem, rounded};
+use crate::recipe::{Cancel, Named, Problem, rounded};
 
 #[derive(Args)]
 pub(super) struct TrainWavesArgs {
@@ -201,8 +201,7 @@ pub(super) fn wave(args: &WaveArgs) -> Result<(), Stop> {
         let name = value.trim_end_matches('+');
         situation = situation.with_tower_in(whole("--slot", key)? as usize, name, value.len() - name.len());
     }
-    let (wave, generator) = (recipe.next_wave(&situation, args.seed)?, recipe.waves()?);
-    let (_, answer) = generator.answer(&recipe.wave_params(args.seed), &situation).map_err(Error::from)?;
+    let ((wave, answer), generator) = (recipe.answer(&situation, args.seed)?, recipe.waves()?);
     let priorities = generator.world.offers.iter().map(|offer| &*offer.name).zip(answer.priorities).collect();
     args.report.write(&WaveReport { wave, priorities }, |WaveReport { wave, priorities }| {
         let mut lines = vec![format!(
@@ -212,12 +211,17 @@ pub(super) fn wave(args: &WaveArgs) -> Result<(), Stop> {
             rounded(wave.target)
         )];
         lines.extend(wave.predicted.map(|predicted| format!("The director predicts {}%.", rounded(predicted))));
-        lines
-            .extend(wave.in_reach.map(|[least, most]| format!("In reach: {}% to {}%.", rounded(least), rounded(most))));
+        lines.extend(wave.in_reach.map(|[least, most]| {
+            format!("That misses: its proposals give {}% to {}%.", rounded(least), rounded(most))
+        }));
         lines.extend(wave.pinned.then(|| "It is pinned, so the priorities are not used.".to_owned()));
         lines.push(format!("{:<26}{:>10}{:>8}", "", "priority", "count"));
-        lines.extend(priorities.iter().map(|(name, priority)| {
-            let count = wave.spawns.iter().filter(|spawn| *spawn.unit == *name).count();
+        lines.extend(priorities.iter().zip(&answer.counts).map(|((name, priority), &bought)| {
+            let count = if wave.pinned {
+                wave.spawns.iter().filter(|spawn| *spawn.unit == *name).count()
+            } else {
+                bought as usize
+            };
             format!("  {name:<24}{priority:>10.2}{count:>8}")
         }));
         lines

@@ -53,6 +53,13 @@ impl Range {
         }
     }
 
+    pub fn highest(self) -> Value {
+        match self {
+            Self::Span(span) => Value::Number(span.high),
+            Self::Among(subset) => Value::Choice(subset.0.ilog2() as u8),
+        }
+    }
+
     /// The only value, when there is nothing to draw.
     pub fn single(self) -> Option<Value> {
         Some(self.lowest()).filter(|&value| self == Self::only(value))

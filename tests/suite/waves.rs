@@ -166,11 +166,12 @@ fn impossible_inputs_get_a_named_error() {
         ("units.carrier.spawns=dron", &["units.carrier.spawns", "did you mean `drone`"]),
         ("upgrades.double.tower=mortar", &["upgrades.double.tower", "unknown tower"]),
         ("rules.reference=nobody", &["rules.reference", "unknown bot"]),
-        ("base_budget=20000", &["limit of 10,000 units", "base_budget"]),
+        ("base_budget=40000", &["limit of 10,000 units", "base_budget"]),
     ] {
         refuses(1, &["generate", "waves", "--set", setting], words);
     }
     refuses(1, &["train", "waves", "waves", "--set=units.tank.spawns=tank"], &["spawns itself"]);
+    refuses(1, &["train", "waves", "waves", "--set=budget_growth=1e6"], &["limit of 10,000 units"]);
     refuses(1, &["train", "waves", "gun"], &["a gun recipe"]);
     let scratch = Scratch::new();
     for (field, words) in [

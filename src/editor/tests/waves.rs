@@ -43,7 +43,7 @@ fn towers_that_the_designer_tries_are_answered_at_once_and_undone_and_saved() {
     editor.enter("Wave on the lane", "4");
     let (before, level) = (priorities(&editor), editor.level());
     editor.click("Clear towers");
-    assert!(editor.shows("Covers 100%") && editor.shows("That is out of reach"));
+    assert!(editor.shows("Covers 100%") && editor.shows("Out of the director's reach"));
     editor.click("Slot 1: empty");
     editor.click("Build cannon");
     editor.click("Slot 1: cannon");
@@ -145,7 +145,9 @@ fn training_stops_and_resumes() {
         }
         editor.click("Stop training");
     }
-    assert!(editor.shows("Resume") && !is_stale(&editor));
+    // The network that follows a curve has not had its turn.
+    assert!(editor.shows("Resume") && is_stale(&editor));
+    assert_eq!(editor.recipe().wave_director().unwrap().0.follower, WaveDirector::default().0.follower);
 }
 
 #[test]

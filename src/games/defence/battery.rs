@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::lane::Stretch;
-use super::towers::LEAST_COOLDOWN;
+use super::towers::{LEAST_COOLDOWN, MOST_SLOW};
 use super::{Layout, Tower, World};
 
 #[derive(Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Battery {
     pub(super) zones: Vec<Zone>,
     /// The longest reach of any unit's aura.
     pub(super) aura_reach: f64,
+    /// In seconds after the last unit has set out. Only stuns can hold one for longer, and it then counts where it stands.
+    pub(super) patience: f64,
     parts_per_tile: f64,
 }
 
@@ -44,11 +46,13 @@ pub(super) struct Zone {
 impl Battery {
     pub fn new(world: &Arc<World>, layout: &Layout) -> Arc<Self> {
         let auras = world.units.iter().filter(|unit| unit.aura > 0.0).map(|unit| unit.aura_range);
+        let slowest = world.units.iter().map(|unit| unit.speed).fold(f64::MAX, f64::min);
         let mut battery = Self {
             world: world.clone(),
             guns: Vec::new(),
             zones: zones(world, layout),
             aura_reach: auras.fold(f64::NEG_INFINITY, f64::max),
+            patience: 2.0 * world.track.length / (slowest * (1.0 - MOST_SLOW)),
             parts_per_tile: 63.0 / world.track.length,
         };
         let (slots, rules) = (&world.lane.slots, &world.rules);

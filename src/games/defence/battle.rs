@@ -10,8 +10,6 @@ use super::offer::Arrival;
 use super::{DamageType, Targeting};
 use crate::recipe::Stream;
 
-/// After the last unit has set out. Units that towers hold for longer count where they stand.
-const MOST_SECONDS: f64 = 3600.0;
 /// In tiles. Units that set out a second apart are often exactly a range apart.
 const SLACK: f64 = 1e-6;
 
@@ -87,7 +85,7 @@ impl Battle {
             battery: battery.clone(),
             arrived: 0,
             next_arrival_tick: arrivals.first().map_or(u32::MAX, |first| rules.ticks_in(first.time)),
-            last_tick: rules.ticks_in(arrivals.last().map_or(0.0, |last| last.time) + MOST_SECONDS),
+            last_tick: rules.ticks_in(arrivals.last().map_or(0.0, |last| last.time) + battery.patience),
             arrivals,
             tick: 0,
             walkers: Vec::with_capacity(32),
@@ -110,12 +108,17 @@ impl Battle {
     pub fn finish(&mut self) -> Tally {
         let battery = self.battery.clone();
         while !self.is_over() {
-            if self.walkers.is_empty() {
-                self.tick = self.tick.max(self.next_arrival_tick);
-            }
+            self.skip_lull();
             self.advance(&battery);
         }
         self.tally()
+    }
+
+    /// While the lane is empty, goes on to the next arrival. That changes no result.
+    pub fn skip_lull(&mut self) {
+        if self.walkers.is_empty() && !self.is_over() {
+            self.tick = self.tick.max(self.next_arrival_tick);
+        }
     }
 
     pub fn step(&mut self) {

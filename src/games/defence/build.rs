@@ -8,7 +8,7 @@ use super::commander::{Brief, Commander};
 use super::defender::{BOTS, Bot, Defender, Habits};
 use super::params::{Direction, Params};
 use super::{Objective, Outcome, Pin, Schedule, Spawn, Stand, Wave, WavesGenerator, World, players, tidy};
-use crate::recipe::{Cancel, Check, Checks, Key, Rejected, Span, Stream, Turn, rounded};
+use crate::recipe::{Cancel, Check, Checks, Key, Problem, Rejected, Span, Stream, Turn, rounded};
 
 static BUDGET: Check = Check {
     subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
@@ -19,12 +19,11 @@ static BUDGET: Check = Check {
 impl WavesGenerator {
     pub(super) fn schedule(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
         let (world, Params { pacing, drawing, direction }) = (&self.world, params);
-        let largest = (1..=pacing.waves).map(|wave| pacing.budget(&self.own.curves, wave)).max().unwrap_or(0);
-        checks.require(&BUDGET, largest.into(), Span::new(0.0, world.most_budget().into()))?;
-        let strays = pins.iter().filter(|pin| pin.wave <= pacing.waves).filter_map(|pin| {
-            let problem = pin.spawns.iter().find_map(|spawn| world.find_unit(&spawn.unit).err())?;
-            Some(format!("in the pinned wave {}: {problem}", pin.wave))
-        });
+        checks.require(&BUDGET, self.largest_budget(params).into(), Span::new(0.0, world.most_budget().into()))?;
+        let strays = pins
+            .iter()
+            .filter(|pin| pin.wave <= pacing.waves)
+            .filter_map(|pin| Some(pin.check(world).err()?.to_string()));
         self.faults(direction).into_iter().chain(strays).for_each(|fault| checks.refuse(fault));
 
         let commander = self.commander(*direction);
@@ -32,14 +31,12 @@ impl WavesGenerator {
         let waves = (1..=pacing.waves).map(|number| {
             rehearsal.meet(number, |stand| {
                 let brief = self.brief(params, number, stand.lives_lost);
-                let Some(pin) = pins.iter().find(|pin| pin.wave == number) else {
-                    return commander
+                match pins.iter().find(|pin| pin.wave == number) {
+                    Some(pin) => pin.to_wave(brief, world),
+                    None => commander
                         .answer(brief, &stand.layout, choosing(drawing.waves_seed, number))
-                        .to_wave(brief, world);
-                };
-                let spawns = Spawn::all(&Spawn::arrivals(&pin.spawns, world), world);
-                let Brief { budget, target, .. } = brief;
-                Wave { budget, target, predicted: None, in_reach: None, pinned: true, spawns, reference: None }
+                        .to_wave(brief, world),
+                }
             })
         });
         let schedule = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
@@ -48,6 +45,19 @@ impl WavesGenerator {
         }
         out_of_reach(&schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
         Ok(schedule)
+    }
+
+    pub fn largest_budget(&self, params: &Params) -> u32 {
+        (1..=params.pacing.waves).map(|wave| params.pacing.budget(&self.own.curves, wave)).fold(0, u32::max)
+    }
+
+    pub fn admit_budget(&self, budget: u32) -> Result<(), Problem> {
+        match self.world.most_budget() {
+            most if budget <= most => Ok(()),
+            most => Err(Problem::Invalid(format!(
+                "a budget of {budget} could buy a wave past the limit of 10,000 units: it can be {most} at most"
+            ))),
+        }
     }
 
     /// Waves count from 1, and may go on past the schedule's last.
@@ -156,6 +166,6 @@ fn out_of_reach(schedule: &Schedule, max_miss: f64) -> Option<String> {
     };
     let [target, least, most] = [target, least, most].map(rounded);
     Some(format!(
-        "the target of wave {number} is out of reach{others}: it is {target}%, and waves give {least}% to {most}%"
+        "the target of wave {number} is out of reach{others}: it is {target}%, and the director's proposals give {least}% to {most}%"
     ))
 }

@@ -41,6 +41,8 @@ pub(crate) struct Brief {
 pub(crate) struct Answer {
     /// For each offer. Those for sale add up to 1.
     pub priorities: Vec<f32>,
+    /// How many of each it bought.
+    pub counts: Vec<u32>,
     pub arrivals: Vec<Arrival>,
     /// In the target's terms, if it was simulated.
     pub predicted: Option<f64>,
@@ -80,8 +82,14 @@ impl Commander {
                     .run();
             }
         };
-        let arrivals = self.line_up(&allocate(brief.budget, &prices, &priorities));
-        Answer { priorities: shares(priorities, &prices), arrivals, predicted: None, in_reach: None }
+        let counts = allocate(brief.budget, &prices, &priorities);
+        Answer {
+            priorities: shares(priorities, &prices),
+            arrivals: self.line_up(&counts),
+            counts,
+            predicted: None,
+            in_reach: None,
+        }
     }
 
     /// Whether it has what its strategy needs.
@@ -146,7 +154,10 @@ impl Search<'_> {
         };
         self.ask_network(first, true);
         let units = self.tried[0].counts.iter().sum::<u32>().max(1) as usize;
-        for step in 0..(proposals as usize).min((UNITS_SIMULATED / units).max(2)) - 1 {
+        let more = (proposals as usize).min((UNITS_SIMULATED / units).max(3)) - 1;
+        // With few to spare, it goes straight to the boldest.
+        let skipped = if more <= NUDGES.len() { NUDGES.len() - 1 } else { 0 };
+        for step in skipped..skipped + more {
             if self.best().cost <= enough {
                 break;
             }
@@ -157,10 +168,10 @@ impl Search<'_> {
         }
         let reading = |proposal: &Proposal| self.commander.reading(&proposal.tally, self.brief.lives_lost);
         let (best, readings) = (self.best(), self.tried.iter().map(reading));
-        let is_out_of_reach =
-            self.bracket().is_none() && best.excess.abs() > enough && self.tried.len() > NUDGES.len() + 1;
+        let is_out_of_reach = self.bracket().is_none() && best.excess.abs() > enough;
         Answer {
             priorities: best.priorities.clone(),
+            counts: best.counts.clone(),
             arrivals: self.commander.line_up(&best.counts),
             predicted: Some(reading(best)),
             in_reach: is_out_of_reach

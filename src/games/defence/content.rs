@@ -12,7 +12,7 @@ use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World
 use crate::recipe::{LevelContent, Problem, Table};
 
 /// In seconds.
-const LATEST_SPAWN: f64 = 1e7;
+const LATEST_SPAWN: f64 = 1e6;
 
 /// The waves of a tower-defence game, with all that they were simulated under.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

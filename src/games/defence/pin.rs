@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::offer::{SpawnOrder, to_millisecond};
 use super::params::MOST_WAVES;
 use super::world::MOST_UNITS;
-use super::{Schedule, Spawn};
+use super::{Brief, Schedule, Spawn, Wave, World};
 use crate::recipe::Problem;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,6 +31,18 @@ impl Pin {
             Spawn::admit_all(spawns)
                 .map_err(|problem| Problem::Invalid(format!("in the pinned wave {wave}: {problem}")))
         })
+    }
+
+    /// Refuses a unit that the tables lack.
+    pub fn check(&self, world: &World) -> Result<(), Problem> {
+        let stray = self.spawns.iter().find_map(|spawn| world.find_unit(&spawn.unit).err());
+        stray.map_or(Ok(()), |problem| Err(Problem::Invalid(format!("in the pinned wave {}: {problem}", self.wave))))
+    }
+
+    /// With the units that the tables have, as they spell them.
+    pub fn to_wave(&self, Brief { budget, target, .. }: Brief, world: &World) -> Wave {
+        let spawns = Spawn::all(&Spawn::arrivals(&self.spawns, world), world);
+        Wave { budget, target, predicted: None, in_reach: None, pinned: true, spawns, reference: None }
     }
 
     /// `pins` with this wave pinned to these spawns, or with none freed.

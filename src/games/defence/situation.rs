@@ -5,7 +5,7 @@ use super::commander::{Answer, Brief};
 use super::director::View;
 use super::params::Params;
 use super::{Layout, Placed, WavesGenerator};
-use crate::recipe::{Problem, rounded};
+use crate::recipe::Problem;
 
 /// How a game stands, for [`Recipe::next_wave`](crate::Recipe::next_wave).
 #[derive(Clone, Debug, PartialEq)]
@@ -59,14 +59,8 @@ impl WavesGenerator {
         if wave == 0 {
             return Err(Problem::Invalid("there is no wave 0: waves count from 1".to_owned()));
         }
-        let (brief, budget) =
-            (self.brief(params, wave, situation.lives_lost), params.pacing.budget(&self.own.curves, wave));
-        if budget > brief.budget {
-            let budget = rounded(budget.into());
-            return Err(Problem::Invalid(format!(
-                "the budget of wave {wave}, {budget}, could buy a wave past the limit of 10,000 units"
-            )));
-        }
+        self.admit_budget(params.pacing.budget(&self.own.curves, wave))?;
+        let brief = self.brief(params, wave, situation.lives_lost);
         let mut layout = Layout::empty(world);
         situation.placed.iter().try_for_each(|placed| layout.put(placed, world))?;
         let (mut counts, mut loose) = (layout.counts(world), vec![0_u32; world.towers.len()]);

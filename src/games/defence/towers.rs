@@ -11,7 +11,7 @@ use crate::recipe::{
 };
 
 /// No upgrade brings a unit to a standstill.
-const MOST_SLOW: f64 = 0.9;
+pub(super) const MOST_SLOW: f64 = 0.9;
 /// In seconds.
 pub(super) const LEAST_COOLDOWN: f64 = 0.02;
 

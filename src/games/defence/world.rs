@@ -8,7 +8,7 @@ use super::rules::RULES;
 use super::towers::{TOWERS, UPGRADES};
 use super::units::{SUBWAVES, UNITS};
 use super::{Lane, Rules, Schedule, Subwave, Tower, Unit, Upgrade};
-use crate::recipe::{Inputs, Problem, ToValues, find_name};
+use crate::recipe::{Inputs, Problem, TableSchema, ToValues, Value, find_name};
 
 /// In a wave, not counting those that come from a death.
 pub(crate) const MOST_UNITS: usize = 10_000;
@@ -86,18 +86,26 @@ impl World {
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }
 
-    /// A hash of all that a director learns from. Looks and notes are not in it.
+    /// A hash of the numbers that a director learns from. A column at its default is left out, so a new one changes nothing.
     pub fn fingerprint(&self) -> String {
-        let mut numbers: Vec<f64> = self.lane.path.iter().chain(&self.lane.slots).flatten().copied().collect();
-        let values = (self.units.iter().flat_map(Unit::to_values))
-            .chain(self.tiers.iter().flatten().flat_map(Tower::to_values))
-            .chain(self.subwaves.iter().flat_map(Subwave::to_values))
-            .chain(self.rules.to_values());
-        numbers.extend(values.map(|value| value.as_f64()));
-        numbers.extend(self.broods.iter().map(|brood| brood.map_or(-1.0, |unit| unit as f64)));
-        numbers.extend(self.offers.iter().flat_map(|offer| &offer.members).flat_map(|one| [one.unit as f64, one.time]));
-        let bytes: Vec<u8> = numbers.into_iter().flat_map(f64::to_le_bytes).collect();
-        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(&bytes) >> 16)
+        let mut text = format!("{:?} {:?} {:?}", self.lane.path, self.lane.slots, self.broods);
+        let mut add = |schema: &TableSchema, values: Vec<Value>| {
+            let changed = schema.columns.iter().zip(values).filter(|(column, value)| column.default.lowest() != *value);
+            let learnt = changed.filter(|(column, _)| !["lives", "refund"].contains(&column.key.as_str()));
+            text.extend(
+                learnt
+                    .map(|(column, value)| format!("{}={},", column.key, column.write(value)))
+                    .chain([";".to_owned()]),
+            );
+        };
+        self.units.iter().for_each(|unit| add(&UNITS, unit.to_values()));
+        self.tiers.iter().flatten().for_each(|tower| add(&TOWERS, tower.to_values()));
+        self.subwaves.iter().for_each(|subwave| add(&SUBWAVES, subwave.to_values()));
+        add(&RULES, self.rules.to_values());
+        text.extend(
+            self.offers.iter().flat_map(|offer| &offer.members).map(|one| format!("{}@{},", one.unit, one.time)),
+        );
+        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
     }
 }
 

@@ -60,7 +60,7 @@ pub(super) enum Standing {
 impl Watched {
     fn of(bench: &str, recipe: &Recipe) -> Option<Self> {
         let generator = recipe.waves().ok()?;
-        let standing = match generator.director_fault(&recipe.wave_params(0).direction) {
+        let standing = match generator.director_fault(&recipe.wave_params(&generator, 0).direction) {
             _ if !generator.table_faults.is_empty() => Standing::Blocked,
             Some(_) => Standing::Unfit,
             None if generator.is_stale() => Standing::Stale,
@@ -85,6 +85,7 @@ pub(super) struct Run {
     stop: Cancel,
     /// While it is not running.
     training: Option<Box<Training>>,
+    delivered: Option<WaveDirector>,
     pub progress: Option<Progress>,
     /// The report of the director that it replaces, if that was trained on something else.
     pub before: Option<Balance>,
@@ -131,7 +132,7 @@ impl Coach {
     }
 
     pub fn is_running(&self) -> bool {
-        self.is_due || self.run.as_ref().is_some_and(|run| run.task.is_some())
+        self.is_due || self.run().is_some_and(|run| run.task.is_some())
     }
 
     /// Gives the edit that puts a trained director to use.
@@ -146,9 +147,15 @@ impl Coach {
             match update {
                 Update::Progress(progress) => run.progress = Some(*progress),
                 Update::Trained(director) => {
+                    let fits = |&place: &usize| {
+                        Watched::of(&run.subject.bench, &state.project.benches[place].recipe)
+                            .is_some_and(|now| now.subject == run.subject)
+                    };
+                    run.delivered = Some(director.clone());
                     edit = state
                         .project
                         .find_bench(&run.subject.bench)
+                        .filter(fits)
                         .map(|bench| WaveEdit::SetDirector { bench, director });
                 }
                 Update::Ended(training, trial) => (run.training, run.trial) = (Some(training), trial),
@@ -173,7 +180,8 @@ impl Coach {
         });
         let needs_training = matches!(now.standing, Standing::Stale | Standing::Unfit) && !has_new_director;
         self.is_due = needs_training && (self.is_due && known.is_some() || self.retrains && was_edited && has_changed);
-        self.run.take_if(|run| run.subject.bench == bench.name && run.subject != now.subject);
+        let is_overtaken = |run: &Run| has_new_director && run.delivered.as_ref() != now.recipe.wave_director();
+        self.run.take_if(|run| run.subject.bench == bench.name && (run.subject != now.subject || is_overtaken(run)));
         self.watched = Some(now);
     }
 
@@ -192,6 +200,7 @@ impl Coach {
             task,
             stop,
             training: None,
+            delivered: None,
             progress: None,
             before,
             trial: None,
@@ -251,7 +260,10 @@ fn train(mut training: Box<Training>, stop: &Cancel, reporter: &Reporter<Update>
             last_report = Instant::now();
         }
     }
-    reporter.send(Update::Trained(training.director(report(&training)?)));
+    let balance = report(&training)?;
+    if !training.history.hardest.is_empty() {
+        reporter.send(Update::Trained(training.director(balance)));
+    }
     let trial = training.trial(stop);
     reporter.send(Update::Ended(training, trial));
     Some(())

@@ -327,7 +327,7 @@ fn readings_ui(ui: &mut Ui, figure: &Figure, schedule: &Schedule, place: usize) 
     if let Some([least, most]) = schedule.waves[place].in_reach.filter(|_| figure.is_percent) {
         ui.colored_label(
             ui.visuals().error_fg_color,
-            format!("Out of reach: waves give {} to {}", rounded(least), rounded(most)),
+            format!("The director's proposals give {} to {}", rounded(least), rounded(most)),
         );
     }
 }

@@ -96,7 +96,8 @@ fn outcome_ui(ui: &mut Ui, skirmish: &Skirmish, schedule: &Schedule) {
     };
     ui.add(Label::new(theme::note(target)).wrap());
     if let Some([least, most]) = answer.in_reach {
-        let reach = format!("That is out of reach: waves give {}% to {}%", rounded(least), rounded(most));
+        let reach =
+            format!("Out of the director's reach: its proposals give {}% to {}%", rounded(least), rounded(most));
         ui.add(Label::new(theme::note(reach).color(ui.visuals().warn_fg_color)).wrap());
     }
 }

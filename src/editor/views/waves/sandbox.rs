@@ -18,6 +18,7 @@ use crate::games::defence::{
     Answer, Battery, Battle, Brief, Layout, Params, Placed, Spawn, Tally, Walker, WaveDirector, World, choosing,
     fighting,
 };
+use crate::recipe::Cancel;
 
 const SPEEDS: [f32; 4] = [1.0, 2.0, 4.0, 8.0];
 
@@ -59,7 +60,13 @@ pub(super) struct Skirmish {
 }
 
 impl Skirmish {
-    fn of(recipe: &Recipe, level: Arc<Level>, place: usize, towers: Option<Arc<[Placed]>>) -> Option<Self> {
+    fn of(
+        recipe: &Recipe,
+        level: Arc<Level>,
+        place: usize,
+        towers: Option<Arc<[Placed]>>,
+        cancel: &Cancel,
+    ) -> Option<Self> {
         let schedule = level.content.as_schedule()?;
         let (commander, wave) = (recipe.waves().ok()?.commander_for(schedule), schedule.waves.get(place)?);
         let (world, seed) =
@@ -82,7 +89,8 @@ impl Skirmish {
         let start =
             Battle::new(&Battery::new(&world, &layout), Spawn::arrivals(&spawns, &world), fighting(seed, brief.wave));
         let (mut battle, mut fallen) = (start.clone(), Vec::new());
-        while !battle.is_over() {
+        while !battle.is_over() && !cancel.is_cancelled() {
+            battle.skip_lull();
             battle.step();
             fallen.extend(&battle.fallen);
         }
@@ -97,7 +105,7 @@ impl Sandbox {
         let question = Question { level: level.content_hash, place, towers: towers.clone(), director };
         let prepare = || {
             let (recipe, level) = (scene.recipe().clone(), level.clone());
-            move |_: &_| Skirmish::of(&recipe, level, place, towers)
+            move |cancel: &_| Skirmish::of(&recipe, level, place, towers, cancel)
         };
         self.latest.ask(ctx, question, prepare);
     }

@@ -117,9 +117,7 @@ impl Casebook<'_> {
         let wave = 1 + (progress * f64::from(params.pacing.waves)) as u32;
         let budget_of = |wave| generator.brief(params, wave, 0).budget;
         let (budget, worth, unlocked) = match regimen.lanes_from {
-            LanesFrom::Table if purpose != Purpose::Following => {
-                (regimen.budget.min(world.most_budget()), regimen.worth, u32::MAX)
-            }
+            LanesFrom::Table if purpose != Purpose::Following => (regimen.budget, regimen.worth, u32::MAX),
             _ => {
                 let earned: f64 = (1..wave).map(|earlier| f64::from(world.rules.pay(budget_of(earlier).into()))).sum();
                 let worth = f64::from(world.rules.starting_money) + earned * (0.7 + 0.3 * stream.unit());

@@ -11,7 +11,7 @@ use self::contest::{Contest, Task};
 use self::curriculum::Curriculum;
 pub(crate) use self::trial::Trial;
 use super::director::{Follower, View, WavesTag};
-use super::regimen::{Regimen, TRAINING};
+use super::regimen::{LanesFrom, Regimen, TRAINING};
 use super::{Balance, Model, Params, Tally, WaveDirector, WavesGenerator};
 use crate::learn::neat::{Census, Network, Population};
 use crate::recipe::{Cancel, Inputs, Key, Problem, Stream};
@@ -70,6 +70,8 @@ pub(crate) struct Training {
     curriculum: Option<Curriculum>,
     follower: Option<Contest>,
     full_budget: u32,
+    /// The recipe's director, if it can stand in for a follower that has not been trained.
+    previous: Option<WaveDirector>,
     balance_cases: Vec<Case>,
     trial_cases: Vec<Case>,
     stream: Stream,
@@ -91,6 +93,11 @@ impl Training {
 
         let (row, stream) = (&inputs.table(&TRAINING).rows[0], Stream::new(wish.seed));
         let (regimen, book) = (Regimen::read(&mut row.values()), Casebook { generator, draws, row });
+        let own_budget = Regimen::read(&mut row.cells.iter().map(|range| range.highest())).budget;
+        let own_budget = (regimen.lanes_from == LanesFrom::Table).then_some(own_budget);
+        generator.admit_budget(
+            draws.iter().map(|params| generator.largest_budget(params)).chain(own_budget).fold(0, u32::max),
+        )?;
         let branch = |name| stream.branch(Key::new(name));
         let (towers, offers, known) = (world.towers.len(), world.offers.len(), &*generator.own.director.0);
         let has_same_names = known.towers.iter().map(String::as_str).eq(world.towers.iter().map(|tower| &*tower.name))
@@ -134,6 +141,7 @@ impl Training {
             curriculum,
             follower,
             full_budget,
+            previous: (has_same_names && (wish.resumes || wish.follows)).then(|| generator.own.director.clone()),
             balance_cases: book.cases(BALANCE_LAYOUTS, Purpose::Balance, branch("balance")),
             trial_cases: book.cases(TRIAL_LAYOUTS, Purpose::Hardest, branch("trial")),
             stream,
@@ -197,19 +205,21 @@ impl Training {
         )
     }
 
-    /// The champions so far, with the report on the hardest one.
+    /// The champions so far, with the report on the hardest one. It is stale until each planned network has been trained.
     pub fn director(&self, balance: Balance) -> WaveDirector {
         let world = self.hardest.tasks[0].case.world();
         let follower =
             |contest: &Contest| Follower { full_budget: self.full_budget, network: contest.champion.clone() };
+        let (previous, follows) =
+            (self.previous.as_ref().map(|previous| &previous.0), !self.history.follower.is_empty());
         let model = Model {
             format: WaveDirector::FORMAT,
             model: WavesTag::Waves,
             towers: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
             units: world.offers.iter().map(|offer| offer.name.to_string()).collect(),
-            trained_on: world.fingerprint(),
+            trained_on: if follows || self.follower.is_none() { world.fingerprint() } else { String::new() },
             hardest: self.hardest.champion.clone(),
-            follower: self.follower.as_ref().map(follower),
+            follower: self.follower.as_ref().filter(|_| follows).map(follower).or_else(|| previous?.follower.clone()),
             balance,
         };
         WaveDirector(model.into())
