@@ -70,6 +70,7 @@ fn every_column_is_found_under_the_editors_label() {
                 true => format!(",\"{} ({})\"", column.label, column.unit),
                 false => format!(",\"{}\"", column.label),
             });
+            let labels = labels.chain(schema.texts.iter().map(|text| format!(",{}", text.label)));
             let rows = written.split_once('\n').unwrap().1;
             let text = format!("{}{}\n{rows}", schema.row_noun, labels.collect::<String>());
             assert_eq!(read(schema, text).map(|table| table.rows), Ok(table.rows.clone()), "{}", schema.key);

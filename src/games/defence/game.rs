@@ -57,7 +57,7 @@ impl Order {
 metrics! {
     pub(crate) struct Report {
         /// Whether the defender had a life left after the last wave.
-        completed: ("Completed", "share"),
+        completed: ("Completed", "of 1"),
         /// The waves after which it had a life left.
         waves_survived: ("Waves survived", "waves"),
         /// At the end.
@@ -65,7 +65,7 @@ metrics! {
         /// The mean share of the lane that the waves which it met covered.
         mean_completion: ("Mean completion", "%"),
         /// Whether it lost its last life.
-        died: ("Died", "share"),
+        died: ("Died", "of 1"),
         /// What it had spent on the towers that stood at the end.
         tower_worth: ("Tower worth", "money"),
         /// The waves in which the director answered its towers, in place of the schedule's.

@@ -40,5 +40,5 @@ parameters! {
 
 pub(crate) static TRAINING: LazyLock<TableSchema> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| Regimen::read(source));
-    TableSchema::one_row("training", "Training", "How the wave director is trained.", columns)
+    TableSchema::one_row("training", "Training options", "How the wave director is trained.", columns)
 });

@@ -135,6 +135,11 @@ impl Coach {
         self.is_due || self.run().is_some_and(|run| run.task.is_some())
     }
 
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.task.is_some())
+    }
+
     /// Gives the edit that puts a trained director to use.
     pub fn update(&mut self, ctx: &egui::Context, state: &State) -> Option<WaveEdit> {
         self.watch(state);

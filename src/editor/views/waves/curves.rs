@@ -11,11 +11,13 @@ use crate::editor::plots::chart::{Axis, Chart};
 use crate::editor::scene::{Action, Scene};
 use crate::editor::task::Latest;
 use crate::editor::{theme, widgets};
-use crate::games::defence::{CurveShape, Objective, Params, Schedule};
+use crate::games::defence::{CurveShape, Objective, Params, Schedule, Wave};
 use crate::recipe::{Cancel, Inputs, Turn, rounded};
 
 /// Of each bot.
 const RUNS: u32 = 3;
+/// In points. The range in reach is drawn for a wave that misses by more.
+const PLAIN_MISS: f64 = 6.0;
 const REFERENCE: &str = "with the reference bot";
 const BOTS: &str = "bot-played, by those that are left";
 
@@ -137,8 +139,9 @@ impl CurvesPanel {
             let (recipe, level) = (scene.recipe().clone(), Arc::clone(level));
             move |cancel: &_| play(&recipe, &level, cancel).unwrap_or_default()
         });
-        let (size, gap) = (ui.available_size(), ui.spacing().item_spacing.x);
+        let (size, gap) = (ui.available_size(), 16.0);
         ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = gap;
             for (figure, share) in self.figures(ui, scene, schedule).into_iter().zip([0.4, 0.2, 0.2, 0.2]) {
                 ui.allocate_ui_with_layout(
                     vec2((size.x - 3.0 * gap) * share, size.y),
@@ -252,7 +255,7 @@ impl CurvesPanel {
         for (wave, [least, most]) in (1..)
             .zip(&schedule.waves)
             .filter(|_| figure.is_percent)
-            .filter_map(|(number, wave)| Some((f64::from(number), wave.in_reach?)))
+            .filter_map(|(number, wave)| Some((f64::from(number), wave.in_reach.filter(|_| misses(wave))?)))
         {
             chart.painter.line_segment(
                 [chart.point(wave, least), chart.point(wave, most)],
@@ -284,6 +287,10 @@ impl CurvesPanel {
     }
 }
 
+fn misses(wave: &Wave) -> bool {
+    wave.predicted.is_some_and(|predicted| (predicted - wave.target).abs() > PLAIN_MISS)
+}
+
 /// `values`, with those of the waves that the pen passed on its line.
 fn stroked(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2]) -> Vec<f64> {
     let (first, last) = (from_wave.round(), to_wave.round());
@@ -298,6 +305,7 @@ fn stroked(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2])
 }
 
 fn heading_ui(ui: &mut Ui, scene: &Scene, figure: &Figure, actions: &mut Vec<Action>) {
+    ui.spacing_mut().item_spacing.x = 6.0;
     ui.label(theme::bold(figure.title));
     widgets::from_right_ui(ui, |ui| {
         let shape = figure.shape.and_then(|shape| scene.recipe().schema().find_param(shape.key()).ok());

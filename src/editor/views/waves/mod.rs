@@ -108,7 +108,7 @@ impl View for WavesView {
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {
-        self.coach.is_running() || self.sandbox.is_busy() || self.curves.bots.is_busy()
+        self.coach.is_busy() || self.sandbox.is_busy() || self.curves.bots.is_busy()
     }
 }
 
