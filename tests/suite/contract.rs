@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use levelwright::{ErrorKind, Kind, Level, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, json_lines, stdout};
+use crate::support::{Scratch, json_lines, quick_flags, quick_recipe, stdout};
 
 fn presets() -> impl Iterator<Item = (&'static str, Recipe)> {
     Recipe::preset_names().map(|name| (name, Recipe::preset(name).unwrap()))
@@ -61,8 +61,9 @@ fn every_parameter_and_metric_has_one_column_a_label_and_help() {
 fn one_two_and_eight_threads_give_the_same_bytes() {
     for kind in Kind::ALL {
         for command in [&["generate", "--format", "json"][..], &["sample"]] {
-            let [one, two, eight] = ["1", "2", "8"]
-                .map(|threads| stdout(&[command, &[kind.name(), "--count", "150", "--threads", threads]].concat()));
+            let [one, two, eight] = ["1", "2", "8"].map(|threads| {
+                stdout(&[command, &[kind.name(), "--count", "150", "--threads", threads], quick_flags(*kind)].concat())
+            });
             assert!(one.lines().count() >= 150 && one == two && one == eight, "{kind:?} {command:?}");
         }
     }
@@ -120,7 +121,7 @@ fn a_levels_own_params_rebuild_it_from_any_seed() {
 #[test]
 fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
     for &kind in Kind::ALL {
-        let mut recipe = default_recipe(kind);
+        let mut recipe = quick_recipe(kind);
         let first = recipe.generate(0).unwrap();
         let locks: Vec<(&str, String)> =
             first.params().step_by(4).map(|(key, value)| (key, value.to_string())).collect();
@@ -135,19 +136,12 @@ fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
 fn a_locked_layer_and_those_before_it_survive_100_rerolls() {
     for &kind in Kind::ALL {
         let declared = declarations(kind);
-        let (layers, first) =
-            (list(&declared["layers"]), json_lines(&["generate", kind.name(), "--format", "json"]).remove(0));
+        let generate = |flags: &[&str]| {
+            json_lines(&[&["generate", kind.name(), "--format", "json"], flags, quick_flags(kind)].concat())
+        };
+        let (layers, first) = (list(&declared["layers"]), generate(&[]).remove(0));
         for (place, layer) in layers.iter().enumerate() {
-            let levels = json_lines(&[
-                "generate",
-                kind.name(),
-                "--lock-layer",
-                &text(layer),
-                "--count",
-                "100",
-                "--format",
-                "json",
-            ]);
+            let levels = generate(&["--lock-layer", &text(layer), "--count", "100"]);
             for param in list(&declared["params"]) {
                 let key = text(&param["key"]);
                 let stays = levels.iter().all(|level| level["params"][&key] == first["params"][&key]);
@@ -164,7 +158,7 @@ fn each_parameter_at_its_limits_builds_or_gives_a_named_error() {
         for declared in list(&declarations(kind)["params"]) {
             let key = text(&declared["key"]);
             for limit in list(&declared["limits"]) {
-                let mut recipe = default_recipe(kind);
+                let mut recipe = quick_recipe(kind);
                 recipe.set(&key, &text(limit)).unwrap();
                 match recipe.generate(0) {
                     Ok(level) => {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use levelwright::{Kind, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, csv_rows, joined, json_lines, noise, refuses, stdout};
+use crate::support::{Scratch, csv_rows, joined, json_lines, noise, quick_flags, quick_recipe, refuses, stdout};
 
 fn report(args: &[&str]) -> Value {
     json_lines(&[&["train", "rating", "--json"], args].concat()).remove(0)
@@ -32,8 +32,8 @@ fn planted(rows: usize, score: impl Fn(usize, [f64; 6]) -> f64) -> String {
 
 #[test]
 fn the_selected_30_cover_the_metrics_better_than_any_of_20_random_sets() {
-    for kind in Kind::ALL {
-        let recipe = Recipe::preset(kind.name()).unwrap();
+    for &kind in Kind::ALL {
+        let (recipe, flags) = (quick_recipe(kind), quick_flags(kind));
         let metrics = |seed| {
             recipe
                 .generate(seed)
@@ -59,8 +59,10 @@ fn the_selected_30_cover_the_metrics_better_than_any_of_20_random_sets() {
                 .sum::<f64>()
         };
 
-        let select = |threads| stdout(&["select", kind.name(), "--keep", "30", "--count", "400", "--threads", threads]);
-        let (selected, sample) = (select("1"), stdout(&["sample", kind.name(), "--count", "400"]));
+        let select = |threads| {
+            stdout(&[&["select", kind.name(), "--keep", "30", "--count", "400", "--threads", threads], flags].concat())
+        };
+        let (selected, sample) = (select("1"), stdout(&[&["sample", kind.name(), "--count", "400"], flags].concat()));
         assert!(
             selected == select("3") && selected.lines().all(|line| sample.lines().any(|row| row == line)),
             "{kind:?}"

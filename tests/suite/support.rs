@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::{Command, Output};
 
+use levelwright::{Kind, Recipe};
 use serde_json::Value;
 
 pub fn command(args: &[&str]) -> Command {
@@ -91,4 +92,18 @@ pub fn planted_plays(count: usize) -> Vec<Vec<String>> {
 
 pub fn joined(rows: &[Vec<String>], separator: &str) -> String {
     rows.iter().map(|row| row.join(separator) + "\n").collect()
+}
+
+/// Flags that make a kind's default recipe quick, for tests that build hundreds of its levels.
+pub fn quick_flags(kind: Kind) -> &'static [&'static str] {
+    if kind == Kind::Waves { &["--set=waves=5", "--set=base_budget=20", "--set=budget_growth=0"] } else { &[] }
+}
+
+/// The default recipe under those flags.
+pub fn quick_recipe(kind: Kind) -> Recipe {
+    let mut recipe = Recipe::preset(kind.name()).unwrap();
+    for (key, value) in quick_flags(kind).iter().filter_map(|flag| flag.strip_prefix("--set=")?.split_once('=')) {
+        recipe.set(key, value).unwrap();
+    }
+    recipe
 }
