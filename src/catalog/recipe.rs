@@ -217,6 +217,18 @@ impl Recipe {
         self.level(seed, values, built, checks)
     }
 
+    /// The level of these very values, if it passes its checks.
+    pub(crate) fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
+        let mut checks = Checks::rejecting();
+        let built = self.engine.build(values, &self.pins, &mut checks).ok()?;
+        checks.refusal().ok().map(|()| self.level(seed, values, built, checks))
+    }
+
+    /// Whether a tool may change this parameter without being asked to. Seeds are among those that it may.
+    pub(crate) fn is_free(&self, place: usize) -> bool {
+        self.settings.locks[place].is_none() && !self.schema().params[place].is_game_constant
+    }
+
     fn build_with_warnings(&self, values: &[Value]) -> (Built, Checks) {
         let mut checks = Checks::warning();
         (self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)

@@ -6,9 +6,12 @@ use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::campaign::CampaignArgs;
+use super::compare::CompareArgs;
+use super::explore::{MapArgs, MattersArgs, SuggestArgs};
 use super::rating::RatingArgs;
 use super::table::TableArgs;
 use super::train::TrainArgs;
+use super::tune::TuneArgs;
 use super::waves::{TrainWavesArgs, WaveArgs};
 use crate::catalog::DEFAULT_POOL;
 use crate::explore::{Seeds, Selection};
@@ -96,6 +99,17 @@ pub(super) enum Command {
         #[command(flatten)]
         play: PlayArgs,
     },
+    /// Move and narrow a recipe's unlocked ranges until its levels lie within some bands
+    Tune(Box<TuneArgs>),
+    /// Test which metrics differ between two recipes or two CSV files
+    #[command(mut_arg("recipe", |arg| arg.value_name("B").help("A recipe, with the flags applied, or a CSV file")))]
+    Compare(Box<CompareArgs>),
+    /// Rank the parameters by their effect on a metric, or show how the metrics answer one parameter
+    Matters(Box<MattersArgs>),
+    /// List six levels near one level, each different in a way that it names
+    Suggest(Box<SuggestArgs>),
+    /// Write CSV with a level for each cell of a grid over two metrics, found by MAP-Elites
+    Map(Box<MapArgs>),
     /// Let bots play levels, and write CSV with a row for each play
     ///
     /// RECIPE can also be a file of levels. Every bot plays each level once, unless the flags say otherwise.

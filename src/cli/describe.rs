@@ -101,7 +101,7 @@ impl<'a> ParamReport<'a> {
         };
         let setting =
             locked.map_or_else(|| param.write_range(range), |value| format!("locked at {}", param.write(value)));
-        let constant = if param.constant && layer.is_some() { "; a game constant" } else { "" };
+        let constant = if param.is_game_constant && layer.is_some() { "; a game constant" } else { "" };
         Self {
             described: Described { key: &param.key, label: param.full_label(), unit: param.unit, help: &param.help },
             layer,
@@ -115,7 +115,7 @@ impl<'a> ParamReport<'a> {
             limits: listed(param.domain.limits()),
             range: listed(range),
             locked: locked.map(|value| param.write(value)),
-            constant: param.constant,
+            constant: param.is_game_constant,
             summary: format!("{} ({}{constant})", format!("{setting} {}", param.unit).trim_end(), param.allowed()),
         }
     }

@@ -3,7 +3,9 @@
 mod args;
 mod campaign;
 mod check;
+mod compare;
 mod describe;
+mod explore;
 mod generate;
 mod load;
 mod output;
@@ -13,6 +15,7 @@ mod rating;
 mod sample;
 mod table;
 mod train;
+mod tune;
 mod waves;
 
 use std::fmt::Display;
@@ -121,6 +124,11 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
         Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
         Command::Train(Train::Waves(args)) => args.threads.run(|| waves::train(&args))?,
+        Command::Tune(args) => args.threads.run(|| tune::tune(&args))?,
+        Command::Compare(args) => args.batch.threads.run(|| compare::compare(&args))?,
+        Command::Matters(args) => args.threads.run(|| explore::matters(&args))?,
+        Command::Suggest(args) => explore::suggest(&args),
+        Command::Map(args) => args.threads.run(|| explore::map(&args))?,
         Command::Wave(args) => waves::wave(&args),
         Command::Ratings { project, output } => rating::list(&project, output.as_deref()),
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),

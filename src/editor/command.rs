@@ -37,6 +37,7 @@ pub(super) enum Command {
     ZoomIn,
     ZoomOut,
     Toggle(Overlay),
+    ToggleSuggestions,
     Show(Tab),
     Theme(ThemePreference),
 
@@ -63,7 +64,7 @@ pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
     ];
     let view = vec![
         if scene.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
-        scene.overlays_offered.iter().copied().map(Toggle).collect(),
+        scene.overlays_offered.iter().copied().map(Toggle).chain([ToggleSuggestions]).collect(),
         Tab::of(recipe.schema(), scene.own_tabs).map(Show).collect(),
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
     ];
@@ -144,6 +145,7 @@ impl Command {
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::Toggle(overlay) => return format!("Show {}", overlay.description()),
+            Self::ToggleSuggestions => "Show suggestions",
             Self::Show(tab) => return format!("{} panel", tab.label()),
             Self::Theme(ThemePreference::Dark) => "Dark theme",
             Self::Theme(ThemePreference::Light) => "Light theme",
@@ -172,6 +174,7 @@ impl Command {
             Self::Reroll => vec![plain(Key::R)],
             Self::Keep => vec![plain(Key::K)],
             Self::Play => vec![plain(Key::P)],
+            Self::ToggleSuggestions => vec![plain(Key::I)],
             Self::ToggleLayerLock(layer)
                 if layer == usize::from(scene.recipe().schema().about.rules_layer == Some(0)) =>
             {
@@ -227,6 +230,7 @@ impl Command {
     pub fn is_on(self, ctx: &egui::Context, scene: &Scene) -> bool {
         match self {
             Self::Toggle(overlay) => scene.overlays.contains(&overlay),
+            Self::ToggleSuggestions => scene.shows_suggestions,
             Self::Show(tab) => scene.tab == tab,
             Self::Workbench(kind) => scene.recipe().kind() == kind && scene.page == Page::Bench,
             Self::Page(page) => scene.page == page,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
+use crate::catalog::Recipe;
 use crate::files::project::{Bench, OnDisk, Preview, Project};
 
 const MOST_UNDO_STEPS: usize = 1000;
@@ -65,6 +66,15 @@ impl Document {
         }
         self.undo.push_back(std::mem::replace(&mut self.settled, self.now.clone()));
         self.redo.clear();
+    }
+
+    /// The open recipe as it was before the last change to it.
+    pub fn earlier_recipe(&self) -> Option<&Recipe> {
+        let now = self.now.bench();
+        let states = [&self.settled].into_iter().chain(self.undo.iter().rev());
+        let mut recipes =
+            states.filter_map(|state| Some(&state.project.benches[state.project.find_bench(&now.name)?].recipe));
+        recipes.find(|recipe| recipe.kind() == now.recipe.kind() && **recipe != now.recipe)
     }
 
     pub fn can_undo(&self) -> bool {

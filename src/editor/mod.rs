@@ -9,6 +9,7 @@ mod command;
 mod director;
 mod document;
 mod edit;
+mod explore;
 mod filing;
 mod gallery;
 mod live;

@@ -13,8 +13,9 @@ use super::stage::Watch;
 use super::tabs::Tab;
 use super::views::Overlay;
 use crate::catalog::{Level, PREDICTED_RATING, Recipe};
+use crate::explore::tune::Target;
 use crate::games::shooter::director::Prediction;
-use crate::recipe::Error;
+use crate::recipe::{Error, Span};
 
 /// What fills the window. The last two are about the open dungeon recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +42,9 @@ pub(super) struct Scene<'a> {
     pub overlays_offered: &'static [Overlay],
     /// Whether no window over the canvas is listening to the keys.
     pub has_keys: bool,
+    /// Of the open recipe, for the tuner.
+    pub targets: &'a [Target],
+    pub shows_suggestions: bool,
     pub own_tabs: &'static [Tab],
     pub tab: Tab,
 }
@@ -87,6 +91,11 @@ pub(super) enum Action {
     /// Into the table whose window is open.
     ImportTable,
     Watch(Watch),
+    /// Sets the tuner's target on a metric.
+    Aim {
+        key: String,
+        band: Span,
+    },
     StopSampling,
     ResumeSampling,
 }

@@ -3,6 +3,8 @@
 use egui::{Button, Ui};
 
 use super::command::Command;
+use super::document::State;
+use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
 use super::playtest::{Effort, PlaytestPanel};
 use super::plots::{self, RangeMap};
 use super::ratings::{ContactSheet, RatingsPanel};
@@ -18,6 +20,10 @@ pub(super) enum Tab {
     Scatter,
     Range,
     Playtest,
+    Tune,
+    Compare,
+    Effects,
+    Grid,
     Diverse,
     Ratings,
     Kept,
@@ -32,8 +38,8 @@ impl Tab {
     pub fn of(schema: &Schema, own: &[Self]) -> impl Iterator<Item = Self> {
         let scatter = (!schema.about.merits.is_empty()).then_some(Self::Scatter);
         let playtest = schema.play.is_some().then_some(Self::Playtest);
-        let shared = [scatter, Some(Self::Range), playtest, Some(Self::Diverse), Some(Self::Ratings), Some(Self::Kept)];
-        own.iter().copied().chain(shared.into_iter().flatten())
+        let tools = [Self::Tune, Self::Compare, Self::Effects, Self::Grid, Self::Diverse, Self::Ratings, Self::Kept];
+        own.iter().copied().chain([scatter, Some(Self::Range), playtest].into_iter().flatten()).chain(tools)
     }
 
     pub fn label(self) -> &'static str {
@@ -41,6 +47,10 @@ impl Tab {
             Self::Scatter => "Scatter",
             Self::Range => "Range",
             Self::Playtest => "Playtest",
+            Self::Tune => "Tune",
+            Self::Compare => "Compare",
+            Self::Effects => "Effects",
+            Self::Grid => "Grid",
             Self::Diverse => "Diverse",
             Self::Ratings => "Ratings",
             Self::Kept => "Kept",
@@ -59,6 +69,11 @@ pub(super) struct Panels {
     pub effort: Effort,
     contact_sheet: ContactSheet,
     ratings: RatingsPanel,
+    pub tune: TunePanel,
+    pub compare: ComparePanel,
+    effects: EffectsPanel,
+    elites: ElitesPanel,
+    pub suggestions: SuggestionStrip,
 }
 
 impl Panels {
@@ -75,6 +90,10 @@ impl Panels {
             Tab::Scatter => plots::scatter_ui(ui, scene, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, scene, thumbnails, actions),
             Tab::Playtest => self.playtest.ui(ui, scene, view, actions),
+            Tab::Tune => self.tune.ui(ui, scene, actions),
+            Tab::Compare => self.compare.ui(ui, scene, actions),
+            Tab::Effects => self.effects.ui(ui, scene),
+            Tab::Grid => self.elites.ui(ui, scene, thumbnails, actions),
             Tab::Diverse => self.contact_sheet.ui(ui, scene, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, scene, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
@@ -83,14 +102,31 @@ impl Panels {
         ui.take_available_space();
     }
 
+    /// Takes in the work that goes on while its panel is not shown.
+    pub fn update(&mut self, state: &State) {
+        self.tune.update(state);
+        self.compare.latest.poll();
+        self.effects.ranking.poll();
+        self.effects.curves.poll();
+        self.suggestions.latest.poll();
+    }
+
     /// A panel works only while it is shown.
     #[cfg(test)]
     pub fn is_busy(&self, tab: Option<&Tab>) -> bool {
         tab == Some(&Tab::Diverse) && self.contact_sheet.is_busy()
             || tab == Some(&Tab::Ratings) && self.ratings.is_busy()
+            || tab == Some(&Tab::Grid) && self.elites.is_busy()
+            || self.tune.is_busy()
+            || self.compare.latest.is_busy()
+            || self.effects.ranking.is_busy()
+            || self.effects.curves.is_busy()
+            || self.suggestions.latest.is_busy()
     }
 
     fn tabs_ui(&mut self, ui: &mut Ui, scene: &Scene, view: &mut dyn View, actions: &mut Vec<Action>) {
+        let spacing = ui.spacing().clone();
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 6.0);
         for tab in Tab::of(scene.recipe().schema(), scene.own_tabs) {
             let label = match tab {
                 Tab::Kept => {
@@ -100,9 +136,11 @@ impl Panels {
             };
             Command::Show(tab).control_ui(ui, scene, actions, Button::selectable(scene.tab == tab, theme::bold(label)));
         }
+        *ui.spacing_mut() = spacing;
         widgets::from_right_ui(ui, |ui| match scene.tab {
             Tab::Scatter | Tab::Range => plots::progress_ui(ui, scene.sampler, actions),
             Tab::Playtest => self.playtest.status_ui(ui, scene, self.effort, actions),
+            Tab::Tune | Tab::Compare | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, scene, actions),
             Tab::Ratings => self.ratings.status_ui(ui, scene, actions),
             Tab::Curves | Tab::Training | Tab::Balance => view.tab_status_ui(ui, scene, actions),

@@ -91,7 +91,6 @@ impl<Q: PartialEq, A: Send + 'static> Latest<Q, A> {
         }
     }
 
-    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
     }

@@ -57,6 +57,12 @@ impl Bins {
         if low == high { rounded(low) } else { format!("{}–{}", rounded(low), rounded(high)) }
     }
 
+    /// A round number near `value`, finer than a bin.
+    pub fn snapped(&self, value: f64) -> f64 {
+        let steps = if self.whole { 1.0 } else { libm::pow(10.0, -libm::log10(self.width / 2.0).floor()) };
+        (value * steps).round() / steps + 0.0
+    }
+
     fn start(&self, index: usize) -> f64 {
         (self.first + index as f64) * self.width
     }

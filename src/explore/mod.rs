@@ -1,11 +1,20 @@
 //! Tools that look at many levels of a recipe. None knows a kind by name.
 
 mod bins;
+mod compare;
+mod effects;
+mod elites;
 mod front;
+mod gauge;
 mod playtest;
 mod sample;
 mod select;
+mod suggest;
 mod sweep;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tune;
+mod vary;
 
 pub(crate) use bins::Bins;
 pub(crate) use front::{Front, beats};
@@ -13,3 +22,10 @@ pub(crate) use playtest::{BotPlay, Means, play_round};
 pub(crate) use sample::Sample;
 pub(crate) use select::Selection;
 pub(crate) use sweep::{Seeds, sweep};
+pub(crate) use {
+    compare::{Columns, Comparison, Difference, Pairing},
+    effects::{Band, Effect, Response, effects, response},
+    elites::Archive,
+    gauge::Gauges,
+    suggest::{Suggestion, suggest},
+};

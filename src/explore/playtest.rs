@@ -60,7 +60,7 @@ impl Means {
         Self::places(about, bots).map(|(bot, column)| self.get(bot, column)).collect()
     }
 
-    fn places(about: &PlayAbout, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
+    pub(super) fn places(about: &PlayAbout, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
         let groups = std::iter::once(None).chain(bots.iter().copied().map(Some));
         groups.flat_map(|bot| (0..about.columns.len()).map(move |column| (bot, column)))
     }

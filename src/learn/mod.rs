@@ -15,6 +15,8 @@ mod regress;
 #[cfg(feature = "cli")]
 mod ridge;
 #[cfg(feature = "cli")]
+pub(crate) mod significance;
+#[cfg(feature = "cli")]
 pub(crate) mod stats;
 #[cfg(all(test, feature = "cli"))]
 mod tests;

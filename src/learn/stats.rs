@@ -24,14 +24,24 @@ impl Summary {
         (!self.0.is_empty()).then(|| self.0.iter().sum::<f64>() / self.0.len() as f64)
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The sample's standard deviation. `None` with under two values.
+    pub fn deviation(&self) -> Option<f64> {
+        let (mean, degrees) = (self.mean()?, self.0.len().checked_sub(1).filter(|&degrees| degrees > 0)?);
+        // A constant series must give exactly 0, whatever the rounding of its mean.
+        let squares =
+            self.0.iter().map(|value| (value - mean) * (value - mean)).filter(|_| self.0[0] != self.0[degrees]);
+        Some((squares.fold(0.0, |sum, square| sum + square) / degrees as f64).sqrt())
+    }
+
     /// How far the mean's 95% t-interval goes to either side. `None` with under two values.
     pub fn margin_of_error(&self) -> Option<f64> {
-        let (count, mean) = (self.0.len() as f64, self.mean()?);
+        let count = self.0.len() as f64;
         let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
-        Some(
-            t * (self.0.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / (count - 1.0) / count)
-                .sqrt(),
-        )
+        Some(t * self.deviation()? / count.sqrt())
     }
 
     /// The share of the values that are less than `value`.
@@ -62,4 +72,16 @@ pub(crate) fn r_squared(actual: &[f64], predicted: impl IntoIterator<Item = f64>
         actual.iter().zip(guesses).map(|(a, b)| (a - b) * (a - b)).sum::<f64>()
     };
     1.0 - error(&mut predicted.into_iter()) / error(&mut std::iter::repeat(mean))
+}
+
+/// From 1. Equal values share the mean of their ranks.
+pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
+    for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
+        tie.iter().for_each(|&place| ranks[place] = below as f64 + (tie.len() + 1) as f64 / 2.0);
+        below += tie.len();
+    }
+    ranks
 }

@@ -90,13 +90,22 @@ pub(crate) struct Declaration {
     unit: &'static str,
     domain: Domain,
     default: Range,
+    is_game_constant: bool,
     constant: bool,
     scope: Scope,
 }
 
 impl Declaration {
     fn new(label: &'static str, domain: Domain) -> Self {
-        Self { label, unit: "", domain, default: domain.limits(), constant: false, scope: Scope::default() }
+        Self {
+            label,
+            unit: "",
+            domain,
+            default: domain.limits(),
+            is_game_constant: false,
+            constant: false,
+            scope: Scope::default(),
+        }
     }
 
     /// A whole number with these hard limits.
@@ -146,7 +155,12 @@ impl Declaration {
     }
 
     pub fn constant(self) -> Self {
-        Self { constant: true, ..self }
+        Self { constant: true, ..self.ranged_constant() }
+    }
+
+    /// A game constant that a table may still give as a range.
+    pub fn ranged_constant(self) -> Self {
+        Self { is_game_constant: true, ..self }
     }
 
     /// A scope for this parameter alone.
@@ -240,7 +254,7 @@ impl<'a> Collector<'a> {
 
 impl Source for Collector<'_> {
     fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
-        let Declaration { label, unit, domain, mut default, constant, scope } = declare();
+        let Declaration { label, unit, domain, mut default, is_game_constant, constant, scope } = declare();
         let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
         let mut label = label.to_owned();
@@ -265,6 +279,7 @@ impl Source for Collector<'_> {
             unit,
             domain,
             default,
+            is_game_constant,
             constant,
             layer: scope.layer.unwrap_or(0),
             group: scope.group.clone(),

@@ -10,7 +10,9 @@ pub(crate) struct Param {
     pub unit: &'static str,
     pub domain: Domain,
     pub default: Range,
-    /// A fact about the game, which tools move only when asked. In a table: a cell of one value.
+    /// A fact about the game, which tools move only when asked.
+    pub is_game_constant: bool,
+    /// A game constant that is shown as one value, and in a table can be no range.
     pub constant: bool,
     /// A place in [`About::layers`](super::About::layers).
     pub layer: usize,

@@ -10,6 +10,7 @@ use super::campaign::{CampaignPage, Run};
 use super::command::{self, Command};
 use super::director::DirectorPage;
 use super::document::Document;
+use super::explore::SuggestionStrip;
 use super::filing::Filing;
 use super::live::{Live, OnScreen};
 use super::notices::Notices;
@@ -173,6 +174,7 @@ impl App {
         let (bench, effort) = (self.document.now.bench(), self.panels.effort);
         self.sampler.update(ctx, &bench.recipe, effort.levels);
         self.tester.update(ctx, &bench.recipe, self.live.settled_level(), effort.runs);
+        self.panels.update(&self.document.now);
         self.replay.take_if(|(_, opened_on)| opened_on != bench);
         if bench.recipe.director().is_none() {
             (self.page, self.directing) = (Page::Bench, None);
@@ -205,8 +207,11 @@ impl App {
         let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.bench().recipe);
         let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
         let overlays = self.views.overlays_on(recipe.kind()).clone();
+        let targets = self.panels.tune.targets(&self.document.now).to_vec();
         let own_tabs = self.views.of(recipe.kind()).tabs();
         let scene = &Scene {
+            targets: &targets,
+            shows_suggestions: self.panels.suggestions.is_shown,
             own_tabs,
             page: self.page,
             document: &self.document,
@@ -243,7 +248,11 @@ impl App {
                     .size_range(270.0..=480.0)
                     .show(ui, |ui| params::ui(ui, scene, actions));
                 // A contact sheet needs more room than a plot, and remembers its own.
-                let (name, share) = if scene.tab == Tab::Diverse { ("contact sheet", 0.41) } else { ("tools", 0.3) };
+                let (name, share) = if matches!(scene.tab, Tab::Diverse | Tab::Grid) {
+                    ("contact sheet", 0.41)
+                } else {
+                    ("tools", 0.3)
+                };
                 let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
                 let tools =
                     Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
@@ -256,6 +265,14 @@ impl App {
                     .size_range(170.0..=620.0)
                     .show(ui, |ui| plots::histograms_ui(ui, scene, actions));
                 Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::ui(ui, scene, actions));
+                if scene.shows_suggestions && self.replay.is_none() {
+                    let strip = Panel::bottom("suggestions")
+                        .frame(frame.inner_margin(Margin::symmetric(6, 4)))
+                        .resizable(false);
+                    strip
+                        .exact_size(SuggestionStrip::HEIGHT)
+                        .show(ui, |ui| self.panels.suggestions.ui(ui, scene, &mut self.thumbnails, actions));
+                }
             }
             Page::Director => self.director.ui(ui, scene, actions),
             Page::Campaign => self.campaign.panels_ui(ui, scene, self.panels.effort.campaigns, actions),

@@ -29,6 +29,10 @@ impl App {
             Action::Export(export) => self.filing.ask_to_export(export, &self.document),
             Action::ImportTable => self.filing.ask_to_import(&self.document),
             Action::Watch(watch) => self.replay = Some((Replay::start(ctx, watch), self.document.now.bench().clone())),
+            Action::Aim { key, band } => {
+                self.panels.tune.aim(&self.document.now, key, band);
+                self.run(Command::Show(Tab::Tune), ctx);
+            }
             Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
             Action::ResumeSampling if self.page == Page::Campaign => self.campaign.resume(),
             Action::StopSampling => {
@@ -135,6 +139,7 @@ impl App {
             Command::ZoomIn => self.views.camera.zoom(1.4),
             Command::ZoomOut => self.views.camera.zoom(1.0 / 1.4),
             Command::Toggle(overlay) => self.views.toggle(recipe.kind(), overlay),
+            Command::ToggleSuggestions => self.panels.suggestions.is_shown ^= true,
             Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
             Command::Theme(theme) => ctx.set_theme(theme),
             Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
@@ -174,7 +179,7 @@ impl App {
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
         let was_directing = std::mem::replace(&mut self.page, Page::Bench) == Page::Director;
-        let wants_ratings = self.tabs.get(&self.document.now.bench().recipe.kind()) == Some(&Tab::Ratings);
+        let tab = self.tabs.get(&self.document.now.bench().recipe.kind()).copied();
         match opened {
             Opened::Project(mut opened) => {
                 opened
@@ -219,7 +224,10 @@ impl App {
                 self.edit(Edit::AddRatings(vec![rated]));
                 self.run(Command::Show(Tab::Ratings), ctx);
             }
-            Opened::Sheet(sheet) if !was_directing && (wants_ratings || sheet.has(rating::RATING)) => {
+            Opened::Sheet(sheet) if !was_directing && tab == Some(Tab::Compare) => {
+                self.panels.compare.take(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), sheet);
+            }
+            Opened::Sheet(sheet) if !was_directing && (tab == Some(Tab::Ratings) || sheet.has(rating::RATING)) => {
                 let state = &self.document.now;
                 let source = LevelSource {
                     recipe: state.bench().recipe.clone(),

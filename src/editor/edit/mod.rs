@@ -14,11 +14,12 @@ use super::live::OnScreen;
 use super::scene::{Action, Page, Scene};
 use crate::catalog::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
 use crate::directing;
+use crate::explore::tune::Move;
 use crate::files::project::{Bench, LoggedPlay, Preview, RatedLevel};
 use crate::games::platformer::Change;
 use crate::games::shooter::director::Director;
 use crate::games::shooter::gun::Gun;
-use crate::recipe::{Error, Problem, Range, Table, Value};
+use crate::recipe::{Error, Problem, Range, Table, Value, Values};
 
 /// Parameters, layers and tables are named by their place in the open recipe.
 #[derive(Clone, Debug)]
@@ -35,6 +36,13 @@ pub(super) enum Edit {
     SetRange {
         param: usize,
         range: Range,
+    },
+    /// What the tuner found. A level is drawn from the new ranges.
+    SetRanges(Vec<Move>),
+    /// Shows the level of these values, and leaves the recipe as it is.
+    Adopt {
+        seed: u32,
+        values: Values,
     },
     SetLocked {
         param: usize,
@@ -135,6 +143,12 @@ impl Edit {
                 bench.recipe.set_range(param, range);
                 follow_ranges(bench, screen, &[param]);
             }
+            Self::SetRanges(moves) => {
+                let bench = state.bench_mut();
+                moves.into_iter().for_each(|step| bench.recipe.set_range(step.param, step.to));
+                bench.preview = Preview::Drawn { seed: screen.seed };
+            }
+            Self::Adopt { seed, values } => show_values(state.bench_mut(), seed, true, &values),
             Self::SetLocked { param, locked } => {
                 let bench = state.bench_mut();
                 hold(bench, screen);

@@ -94,7 +94,7 @@ impl Row<'_> {
         label.on_hover_ui(|ui| {
             ui.label(theme::bold(name));
             ui.label(&param.help);
-            let constant = if param.constant { " A game constant." } else { "" };
+            let constant = if param.is_game_constant { " A game constant." } else { "" };
             ui.label(theme::note(format!("{} takes {}.{constant} Right-click for more.", param.key, param.allowed())));
         });
     }

@@ -9,6 +9,7 @@ use crate::editor::director::card;
 use crate::editor::edit::Edit;
 use crate::editor::scene::{Action, Scene};
 use crate::editor::{theme, widgets};
+use crate::explore::tune::Target;
 use crate::recipe::{Basis, Metric, PlayAbout, Span, rounded};
 
 const LEAST_WIDTH: f32 = 125.0;
@@ -37,8 +38,7 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action
                     for (ui, metric) in cells.iter_mut().zip(row) {
                         let histogram = plotted
                             .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
-                        let opened = metric_ui(ui, metric, scene.metric(&metric.key), histogram, scene.screen.seed);
-                        actions.extend(opened.map(|seed| Edit::ShowSeed(seed).into()));
+                        actions.extend(metric_ui(ui, scene, metric, histogram));
                     }
                 });
             }
@@ -65,15 +65,9 @@ fn heading_ui(ui: &mut Ui, scene: &Scene, first: &Metric, plotted: Option<&Plott
     });
 }
 
-/// Returns the seed to open.
-fn metric_ui(
-    ui: &mut Ui,
-    metric: &Metric,
-    value: Option<f64>,
-    histogram: Option<&Histogram>,
-    shown: u32,
-) -> Option<u32> {
-    let colours = theme::colours(ui.ctx());
+/// A click opens a level, and a drag sets a target.
+fn metric_ui(ui: &mut Ui, scene: &Scene, metric: &Metric, histogram: Option<&Histogram>) -> Option<Action> {
+    let (colours, value) = (theme::colours(ui.ctx()), scene.metric(&metric.key));
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.spacing_mut().interact_size.y = 16.0;
     ui.horizontal(|ui| {
@@ -87,7 +81,8 @@ fn metric_ui(
             label.on_hover_ui(|ui| about_ui(ui, metric, value, histogram));
         });
     });
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), BARS_HEIGHT + 14.0), Sense::click());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), BARS_HEIGHT + 14.0), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} histogram", metric.label)));
     let floor = rect.top() + BARS_HEIGHT;
     ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
@@ -107,6 +102,11 @@ fn metric_ui(
             if hovered == Some(bar) { colours.accent } else { colours.panel.lerp_to_gamma(colours.accent, 0.6) };
         let gap = (column(bar).span() / 6.0).min(0.5);
         ui.painter().rect_filled(Rect::from_x_y_ranges(column(bar).shrink(gap), floor - height..=floor), 0, colour);
+    }
+    if let Some(Target { band, .. }) = scene.targets.iter().find(|target| target.key == metric.key) {
+        let [left, right] = [band.low, band.high].map(|end| x(end).clamp(rect.left(), rect.right()));
+        let (area, colour) = (Rect::from_x_y_ranges(left - 1.0..=right + 1.0, rect.top()..=floor), colours.series[2]);
+        ui.painter().rect(area, 2, colour.gamma_multiply(0.22), Stroke::new(1.0, colour), egui::StrokeKind::Inside);
     }
     if let Some(at) = value.map(x) {
         ui.painter().vline(at, rect.top()..=floor, Stroke::new(1.5, colours.marker));
@@ -128,12 +128,21 @@ fn metric_ui(
         ui.painter().text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
     }
 
+    let pressed = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
+    if let Some((from, to)) = pressed.filter(|_| response.dragged()) {
+        // A band may be dragged on past the levels that there are.
+        let number = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
+        return Some(Action::Aim {
+            key: metric.key.clone(),
+            band: Span::new(number(from.x.min(to.x)), number(from.x.max(to.x))),
+        });
+    }
     let bar = hovered?;
     let response = response.on_hover_ui_at_pointer(|ui| {
         ui.label(format!("{}: {}", with_unit(&bins.describe(bar), metric), levels(bars[bar].len())));
-        ui.label(theme::note("Click to open one, and again for the next."));
+        ui.label(theme::note("Click to open one, and again for the next. Drag to set a target."));
     });
-    next_seed(&bars[bar], shown).filter(|_| response.clicked())
+    next_seed(&bars[bar], scene.screen.seed).filter(|_| response.clicked()).map(|seed| Edit::ShowSeed(seed).into())
 }
 
 /// With no unit but a percent sign.

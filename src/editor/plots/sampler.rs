@@ -109,7 +109,9 @@ pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &m
     let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample).filter(|_| sampler.is_current());
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
         let hint = if sample.seeds.is_empty() { "" } else { " Click one in a plot to open it." };
-        ui.label(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len()))));
+        ui.add(
+            egui::Label::new(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len())))).truncate(),
+        );
         return;
     }
     let done = sample.map_or(0.0, |sample| sample.tried() as f32 / sample.wanted as f32);

@@ -28,6 +28,7 @@ impl Editor {
         let mut app = App::new();
         // Every step of a test waits for the bots.
         app.panels.effort = Effort { runs: 3, levels: 4, campaigns: 1 };
+        app.panels.suggestions.is_shown = false;
         let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
         editor

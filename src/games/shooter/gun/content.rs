@@ -83,12 +83,12 @@ parameters! {
         wave_frequency: f64 = Declaration::real("Wave frequency", 0, 10).unit("Hz").at(0).track_to(4).within(pattern()),
         /// How damage is set. `dps`: the target is dealt if every bullet hits. `effective`: it is
         /// dealt at a distance, with misses counted. `none`: the damage is given.
-        balance: Balance = Declaration::choice("Balance", Balance::NAMES).at(Balance::Dps).within(Scope::layer(2)),
+        balance: Balance = Declaration::choice("Balance", Balance::NAMES).at(Balance::Dps).ranged_constant().within(Scope::layer(2)),
         /// The damage a second that a balanced gun deals in the long run, reloads included.
-        target_dps: f64 = Declaration::real("Target damage", 0, 1000)
+        target_dps: f64 = Declaration::real("Target damage", 0, 1000).ranged_constant()
             .unit("/s").at(20).track_to(100).within(power_with(&[Balance::Dps, Balance::Effective])),
         /// Where effective balance makes guns equal.
-        balance_distance: f64 = Declaration::real("Balanced at", 1, 20)
+        balance_distance: f64 = Declaration::real("Balanced at", 1, 20).ranged_constant()
             .unit("tiles").at(5).within(power_with(&[Balance::Effective])),
         /// The damage of one bullet. Unless `balance` is `none`, it is worked out and not drawn.
         damage: f64 = Declaration::real("Own damage", 0, 1_000_000).at(10).track_to(60).within(power_with(&[Balance::None])),

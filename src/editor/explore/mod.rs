@@ -1,0 +1,52 @@
+//! The tool taking its turn: tuning, suggestions, the grid of elites, what matters, and comparing. None knows a kind.
+
+mod compare;
+mod effects;
+mod elites;
+mod suggestions;
+mod tune;
+
+use egui::{ComboBox, Ui};
+
+pub(super) use self::compare::ComparePanel;
+pub(super) use self::effects::EffectsPanel;
+pub(super) use self::elites::ElitesPanel;
+pub(super) use self::suggestions::SuggestionStrip;
+pub(super) use self::tune::TunePanel;
+use super::theme;
+use crate::explore::Gauges;
+use crate::recipe::{Basis, Metric, Schema};
+
+/// A list of every metric, each bot's included. Returns the one that was picked.
+fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Option<Metric> {
+    let mut picked = None;
+    let list = |ui: &mut Ui| {
+        for group in Gauges::offered(schema).chunk_by(|a, b| a.basis == b.basis) {
+            ui.label(theme::note(match group[0].basis {
+                Basis::Measured => "Measured",
+                Basis::Predicted => "Predicted",
+                Basis::BotPlayed => "Bot-played",
+            }));
+            for metric in group {
+                let item = ui
+                    .selectable_label(metric.label == shown, &metric.label)
+                    .accessible_name(format!("{name}: {}", metric.label));
+                picked = item.on_hover_text(&metric.help).clicked().then(|| metric.clone()).or(picked.take());
+            }
+        }
+    };
+    ComboBox::from_id_salt(name)
+        .width(150.0)
+        .truncate()
+        .selected_text(shown)
+        .show_ui(ui, list)
+        .response
+        .accessible_name(name);
+    picked
+}
+
+/// The metric that was picked, or `usual` where this recipe has no such one.
+fn gauge(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
+    let known = |key: &str| Gauges::of(schema, [key]).ok().map(|mut gauges| gauges.metrics.remove(0));
+    picked.and_then(|metric| known(&metric.key)).or_else(|| known(usual)).unwrap_or_else(|| schema.metrics[0].clone())
+}

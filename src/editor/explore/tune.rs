@@ -1,0 +1,269 @@
+//! The Tune panel: the targets, and what the tuner made of them, to accept or discard.
+
+use std::collections::HashMap;
+
+use egui::{Button, DragValue, Grid, Label, ScrollArea, Ui};
+
+use super::metric_choice_ui;
+use crate::catalog::Recipe;
+use crate::editor::document::State;
+use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
+use crate::editor::symbols::Symbol;
+use crate::editor::task::Task;
+use crate::editor::{theme, widgets};
+use crate::explore::Gauges;
+use crate::explore::tune::{Progress, Request, Target, Tuned, tune};
+use crate::recipe::{Basis, Error, Metric, Span, rounded};
+
+#[derive(Default)]
+pub(in crate::editor) struct TunePanel {
+    /// Under the names of their benches.
+    wishes: HashMap<String, Wish>,
+    run: Option<Run>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Wish {
+    targets: Vec<Target>,
+    /// The keys of the game constants that may move.
+    freed: Vec<String>,
+}
+
+struct Run {
+    /// When either changes, the run is dropped.
+    recipe: Recipe,
+    wish: Wish,
+    task: Option<Task<Update>>,
+    progress: Progress,
+    result: Option<Result<Tuned, Error>>,
+}
+
+enum Update {
+    Progress(Progress),
+    Done(Box<Result<Tuned, Error>>),
+}
+
+impl TunePanel {
+    pub fn targets(&self, state: &State) -> &[Target] {
+        self.wishes.get(&state.bench().name).map_or(&[], |wish| &wish.targets)
+    }
+
+    /// A metric has one band, so this moves it if there is one.
+    pub fn aim(&mut self, state: &State, key: String, band: Span) {
+        let targets = &mut self.wishes.entry(state.bench().name.clone()).or_default().targets;
+        match targets.iter_mut().find(|target| target.key == key) {
+            Some(target) => target.band = band,
+            None => {
+                // One play of one level says little about a share of plays.
+                let is_mean = Gauges::of(state.bench().recipe.schema(), [key.as_str()])
+                    .is_ok_and(|gauges| is_chance(&gauges.metrics[0]));
+                targets.push(Target { key, band, is_mean });
+            }
+        }
+    }
+
+    pub fn update(&mut self, state: &State) {
+        let wish = self.wishes.get(&state.bench().name);
+        self.run.take_if(|run| run.recipe != state.bench().recipe || Some(&run.wish) != wish);
+        let Some(run) = &mut self.run else { return };
+        for update in Task::poll(&mut run.task) {
+            match update {
+                Update::Progress(progress) => run.progress = progress,
+                Update::Done(result) => run.result = Some(*result),
+            }
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.run.as_ref().is_some_and(|run| run.task.is_some())
+    }
+
+    fn start(&mut self, ctx: &egui::Context, recipe: &Recipe, wish: Wish) {
+        let freed = wish.freed.iter().filter_map(|key| recipe.schema().find_param(key).ok()).collect();
+        let (request, tuned) = (Request { targets: wish.targets.clone(), freed, ..Request::default() }, recipe.clone());
+        let task = Task::spawn(ctx, move |reporter| {
+            let result = tune(&tuned, &request, &reporter.cancel, |progress| reporter.send(Update::Progress(progress)));
+            reporter.send(Update::Done(result.into()));
+        });
+        self.run =
+            Some(Run { recipe: recipe.clone(), wish, task: Some(task), progress: Progress::default(), result: None });
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
+        let width = (ui.available_width() * 0.46).clamp(400.0, 520.0);
+        widgets::side_column("targets", width).show(ui, |ui| self.targets_ui(ui, scene));
+        match self.run.as_ref().map(|run| (&run.result, run.progress)) {
+            None if self.targets(&scene.document.now).is_empty() => {
+                widgets::hint_ui(ui, "Drag a band on any histogram to the right, or add a target here.");
+            }
+            None => {
+                widgets::hint_ui(ui, "Tune moves and narrows the unlocked ranges until the levels land on the targets.")
+            }
+            Some((None, progress)) => {
+                ui.add_space(ui.available_height() / 3.0);
+                ui.add(egui::ProgressBar::new(progress.done).desired_height(6.0).fill(theme::colours(ui.ctx()).accent))
+                    .accessible_name("Tuning so far");
+                let has_bands = self.targets(&scene.document.now).iter().any(|target| !target.is_mean);
+                ui.weak(if has_bands {
+                    format!("{:.0}% of the levels meet the targets so far", 100.0 * progress.hit_rate)
+                } else {
+                    "Moving the means".to_owned()
+                });
+            }
+            Some((Some(Err(error)), _)) => {
+                drop(ui.colored_label(ui.visuals().error_fg_color, widgets::sentence(&error.labelled())))
+            }
+            Some((Some(Ok(tuned)), _)) => {
+                if result_ui(ui, tuned, actions) {
+                    self.run = None;
+                }
+            }
+        }
+    }
+
+    fn targets_ui(&mut self, ui: &mut Ui, scene: &Scene) {
+        let (schema, state) = (scene.recipe().schema(), &scene.document.now);
+        ui.horizontal(|ui| {
+            let wish = self.wishes.entry(state.bench().name.clone()).or_default().clone();
+            if self.is_busy() {
+                self.run.take_if(|_| ui.button("Stop tuning").clicked());
+            } else if ui
+                .add_enabled(!wish.targets.is_empty(), widgets::primary_button(ui, None, "Tune the ranges"))
+                .clicked()
+            {
+                self.start(ui.ctx(), scene.recipe(), wish);
+            }
+            if let Some(metric) = metric_choice_ui(ui, schema, "Add a target", "New target") {
+                let value = scene.metric(&metric.key).unwrap_or(1.0);
+                let band = if is_chance(&metric) {
+                    Span::new(0.6, 0.8)
+                } else {
+                    Span::new(value.floor(), (1.25 * value).ceil().max(value.floor()))
+                };
+                self.aim(state, metric.key, band);
+            }
+            constants_ui(ui, scene, &mut self.wishes.entry(state.bench().name.clone()).or_default().freed);
+        });
+        let targets = &mut self.wishes.entry(state.bench().name.clone()).or_default().targets;
+        ScrollArea::vertical().id_salt("targets").auto_shrink(false).show(ui, |ui| {
+            targets.retain_mut(|target| {
+                let metric = Gauges::of(schema, [target.key.as_str()]).map(|mut gauges| gauges.metrics.remove(0));
+                metric.is_ok_and(|metric| {
+                    ui.horizontal(|ui| widgets::from_right_ui(ui, |ui| target_ui(ui, &metric, target))).inner
+                })
+            });
+        });
+    }
+}
+
+fn is_chance(metric: &Metric) -> bool {
+    metric.basis == Basis::BotPlayed && metric.unit == "of 1"
+}
+
+/// For a row that is filled from its right end. Returns whether the target stays.
+fn target_ui(ui: &mut Ui, metric: &Metric, target: &mut Target) -> bool {
+    let (name, band) = (&metric.label, &mut target.band);
+    let stays = !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Drop the target on {name}")).clicked();
+    let scope =
+        ui.add(Button::new(if target.is_mean { "the mean" } else { "each level" }).min_size(egui::vec2(76.0, 0.0)));
+    let help = "Whether each level has to lie in the band, or only the mean of them all.";
+    target.is_mean ^= scope.accessible_name(format!("What the target on {name} is for")).on_hover_text(help).clicked();
+    let speed = (band.high.abs() / 200.0).max(0.002);
+    let end_ui = |ui: &mut Ui, end: &mut f64, which: &str| {
+        let field = DragValue::new(end)
+            .speed(speed)
+            .range(-1e12..=1e12)
+            .custom_formatter(|end, _| rounded(end))
+            .update_while_editing(false);
+        ui.add_sized([50.0, 20.0], field).accessible_name(format!("{name}, {which} target")).changed()
+    };
+    if end_ui(ui, &mut band.high, "highest") {
+        band.low = band.low.min(band.high);
+    }
+    ui.weak("to");
+    if end_ui(ui, &mut band.low, "lowest") {
+        band.high = band.high.max(band.low);
+    }
+    widgets::from_left_ui(ui, |ui| {
+        ui.add(Label::new(name).truncate()).on_hover_text(format!("{} In {}.", metric.help, metric.unit))
+    });
+    stays
+}
+
+fn constants_ui(ui: &mut Ui, scene: &Scene, freed: &mut Vec<String>) {
+    let opener =
+        ui.button(if freed.is_empty() { "Constants".to_owned() } else { format!("Constants ({})", freed.len()) });
+    let opener = opener.on_hover_text("Game constants stay as they are, unless you let them move.");
+    egui::Popup::from_toggle_button_response(&opener)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| {
+            let (recipe, list) = (scene.recipe(), ScrollArea::vertical().max_height(320.0));
+            let constants = recipe
+                .schema()
+                .params
+                .iter()
+                .zip(&recipe.settings().locks)
+                .filter(|(param, lock)| param.is_game_constant && lock.is_none());
+            list.show(ui, |ui| {
+                for (param, _) in constants {
+                    let mut is_free = freed.contains(&param.key);
+                    if ui.checkbox(&mut is_free, format!("{} may move", param.full_label())).changed() {
+                        freed.retain(|key| *key != param.key);
+                        freed.extend(is_free.then(|| param.key.clone()));
+                    }
+                }
+            });
+        });
+}
+
+/// Returns whether the designer is done with it.
+fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
+    let schema = tuned.recipe.schema();
+    let is_done = ui.horizontal(|ui| {
+        let accepts = ui.add_enabled(!tuned.moves.is_empty(), widgets::primary_button(ui, None, "Accept")).clicked();
+        actions.extend(accepts.then(|| Edit::SetRanges(tuned.moves.clone()).into()));
+        let discards = ui.button("Discard").clicked();
+        if tuned.targets.iter().any(|target| !target.is_mean) {
+            ui.label(theme::bold(format!(
+                "{:.0}% met them, and now {:.0}%",
+                100.0 * tuned.before.hit_rate,
+                100.0 * tuned.after.hit_rate
+            )));
+        }
+        ui.add(
+            Label::new(theme::note(format!("of {} fresh levels", widgets::thousands(tuned.confirmed_on as usize))))
+                .truncate(),
+        );
+        accepts || discards
+    });
+    ScrollArea::vertical().id_salt("moves").auto_shrink(false).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 14.0;
+        for miss in tuned.misses() {
+            ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(&miss.replace('`', "")));
+        }
+        Grid::new("moves").spacing([12.0, 2.0]).show(ui, |ui| {
+            let mut row = |name: String, from: String, to: String| {
+                ui.label(name);
+                ui.weak(format!("was {from}"));
+                ui.label(to);
+                ui.end_row();
+            };
+            for (place, target) in tuned.targets.iter().enumerate() {
+                let label = Gauges::of(schema, [target.key.as_str()])
+                    .map_or(target.key.clone(), |mut gauges| gauges.metrics.remove(0).label);
+                row(
+                    format!("Mean of {label}"),
+                    rounded(tuned.before.standings[place].mean),
+                    rounded(tuned.after.standings[place].mean),
+                );
+            }
+            for step in &tuned.moves {
+                let param = &schema.params[step.param];
+                let [from, to] = [step.from, step.to].map(|range| param.write_range(range).replace("..", " to "));
+                row(param.full_label(), from, to);
+            }
+        });
+    });
+    is_done.inner
+}

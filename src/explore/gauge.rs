@@ -1,0 +1,83 @@
+//! Reading any of a recipe's metrics off a level: measured, predicted or bot-played.
+
+use super::{Means, play_round};
+use crate::catalog::{Level, Recipe};
+use crate::recipe::{Cancel, Metric, PlayAbout, Problem, Schema, find_name};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Gauges {
+    pub metrics: Vec<Metric>,
+    sources: Vec<Source>,
+    /// Those that have to play.
+    bots: Vec<usize>,
+    /// How often each does.
+    pub runs: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    /// A place among the level's own.
+    Own(usize),
+    Played {
+        bot: Option<usize>,
+        column: usize,
+    },
+}
+
+fn sources(schema: &Schema) -> Vec<(Metric, Source)> {
+    let own = schema.metrics.iter().cloned().zip((0..).map(Source::Own));
+    let played = schema.play.iter().flat_map(|about| {
+        let places = Means::places(about, &about.every_bot()).collect::<Vec<_>>();
+        places.into_iter().map(|(bot, column)| (about.metric(bot, column), Source::Played { bot, column }))
+    });
+    own.chain(played).collect()
+}
+
+impl Gauges {
+    /// Every metric that can be asked for.
+    pub fn offered(schema: &Schema) -> Vec<Metric> {
+        sources(schema).into_iter().map(|(metric, _)| metric).collect()
+    }
+
+    pub fn of<'k>(schema: &Schema, keys: impl IntoIterator<Item = &'k str>) -> Result<Self, Problem> {
+        let all = sources(schema);
+        let find = |key| {
+            find_name("metric", key, all.iter().map(|(metric, _)| metric.key.as_str())).map(|place| all[place].clone())
+        };
+        let (metrics, sources): (Vec<Metric>, Vec<Source>) = keys.into_iter().map(find).collect::<Result<_, _>>()?;
+        let plays = |&bot: &usize| {
+            sources.iter().any(
+                |source| matches!(source, Source::Played { bot: asked, .. } if asked.is_none_or(|asked| asked == bot)),
+            )
+        };
+        let bots = schema.play.iter().flat_map(PlayAbout::every_bot).filter(plays).collect();
+        Ok(Self { metrics, sources, bots, runs: 1 })
+    }
+
+    /// The level's own metrics, and with `plays` the headlines of all the bots.
+    pub fn usual(schema: &Schema, plays: bool) -> Self {
+        let headlines: Vec<Metric> =
+            schema.play.iter().filter(|_| plays).flat_map(PlayAbout::headline_metrics).collect();
+        let keys = schema.metrics.iter().chain(&headlines).map(|metric| metric.key.as_str());
+        Self::of(schema, keys).expect("these are the schema's own keys")
+    }
+
+    /// The plays that a level takes.
+    pub fn plays(&self) -> usize {
+        self.bots.len() * self.runs as usize
+    }
+
+    /// One number for each of its metrics.
+    pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Vec<f64> {
+        let means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(|about| {
+            let mut means = Means::new(about);
+            (0..self.runs).for_each(|run| drop(means.add(&play_round(recipe, level, &self.bots, run, cancel))));
+            means
+        });
+        let value = |source: &Source| match *source {
+            Source::Own(place) => level.metrics.values().get(place).copied(),
+            Source::Played { bot, column } => means.as_ref().map(|means| means.get(bot, column)),
+        };
+        self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect()
+    }
+}
