@@ -1,6 +1,7 @@
 //! What the benchmarks need beyond the public face. None of it is stable.
 
 use crate::directing::{self, Choices, Origin};
+use crate::explore::tune::{Request, Target, tune};
 use crate::explore::{Sample, Seeds};
 use crate::files::project::KnownLevels;
 use crate::games::defence::train::Wish;
@@ -60,4 +61,10 @@ pub fn train_waves(recipe: &Recipe, resumes: bool) -> Result<f64, Error> {
     while training.advance(&cancel).is_some() {}
     std::hint::black_box(training.balance(&cancel));
     Ok(training.history.hardest.last().map_or(0.0, |census| census.best))
+}
+
+/// Tunes as `tune` does, and gives how many targets stayed out of reach.
+pub fn tune_to(recipe: &Recipe, targets: &[&str]) -> Result<usize, Error> {
+    let targets = targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;
+    Ok(tune(recipe, &Request { targets, ..Request::default() }, &Cancel::default(), |_| {})?.misses().len())
 }

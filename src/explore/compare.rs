@@ -55,9 +55,8 @@ impl Columns {
             (Self { columns: gauges.metrics.iter().map(column).collect(), rows: Vec::new() }, None);
         let read = |seed| recipe.roll(seed, cancel).level.map(|level| (seed, gauges.read(recipe, &level, cancel)));
         sweep(seeds, read, |batch| {
-            for (seed, readings) in
-                batch.into_iter().filter_map(|drawn| drawn.map_err(|error| drop(failure.get_or_insert(error))).ok())
-            {
+            for drawn in batch {
+                let Ok((seed, readings)) = drawn.map_err(|error| failure.get_or_insert(error)) else { continue };
                 side.rows.push(seed.to_string());
                 side.columns.iter_mut().zip(readings).for_each(|(column, reading)| column.values.push(reading));
             }

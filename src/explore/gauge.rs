@@ -71,7 +71,9 @@ impl Gauges {
     pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Vec<f64> {
         let means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(|about| {
             let mut means = Means::new(about);
-            (0..self.runs).for_each(|run| drop(means.add(&play_round(recipe, level, &self.bots, run, cancel))));
+            for run in 0..self.runs {
+                means.add(&play_round(recipe, level, &self.bots, run, cancel));
+            }
             means
         });
         let value = |source: &Source| match *source {

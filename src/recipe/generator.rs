@@ -70,6 +70,8 @@ pub(crate) struct About {
     pub attempts: usize,
     /// Levels behind each plot.
     pub plot_sample: u32,
+    /// About how many levels a tuning may draw.
+    pub tuning_sample: usize,
     /// The keys of the two metrics that the range map opens on, across and up.
     pub map_axes: [&'static str; 2],
     /// The keys of the metrics on which more is plainly better, if there are any. A level is beaten

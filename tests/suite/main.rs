@@ -6,6 +6,7 @@ mod commands;
 mod contract;
 mod director;
 mod dungeon;
+mod explore;
 mod guns;
 mod platformer;
 mod playtest;

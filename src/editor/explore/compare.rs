@@ -240,8 +240,8 @@ fn overlay_ui(ui: &mut Ui, metric: &Difference) {
         &up,
     );
     let series = theme::colours(ui.ctx()).series;
-    for bin in 0..bins.count() {
-        let [a, b] = [0, 1].map(|side| chart.rect(bins.drawn(bin), Span::new(0.0, shares[side][bin])));
+    for (bin, (&a, &b)) in shares[0].iter().zip(&shares[1]).enumerate() {
+        let [a, b] = [a, b].map(|share| chart.rect(bins.drawn(bin), Span::new(0.0, share)));
         chart.painter.rect_filled(b, 0, series[0].gamma_multiply(0.6));
         chart.painter.rect(
             a,

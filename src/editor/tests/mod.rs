@@ -4,6 +4,7 @@ mod campaign;
 mod director;
 mod driver;
 mod editing;
+mod explore;
 mod files;
 mod guns;
 mod platformer;

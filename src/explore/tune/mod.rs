@@ -15,7 +15,10 @@ use crate::catalog::Recipe;
 use crate::learn::stats::{Summary, ranks};
 use crate::recipe::{Cancel, Domain, Error, Problem, Range, Values, rounded};
 
-const MOST_ROUNDS: usize = 36;
+/// Of the levels that a tuning may draw, this share goes to finding the targets, and the rest to giving variety back.
+const LOCATING_SHARE: f64 = 0.75;
+/// Those levels make about this many sets.
+const SETS: usize = 90;
 /// It gives up after this many rounds in a row that gain nothing.
 const PATIENCE: usize = 7;
 /// The hit rate that it works toward, and the least that giving variety back may leave.
@@ -23,8 +26,8 @@ const AIM: f64 = 0.97;
 const LEAST_KEPT: f64 = 0.955;
 /// From this hit rate on fresh seeds, a target counts as met.
 const MET: f64 = 0.9;
-/// About how many plays a set of levels may take.
-const PLAYS_A_SET: usize = 700;
+/// About how many plays a tuning may take.
+const MOST_PLAYS: usize = 40_000;
 /// The seeds that score candidates and those that teach lie far from the first, which confirm the result.
 const SCORING_SEEDS: u32 = 0x4000_0000;
 const TEACHING_SEEDS: u32 = 0x5000_0000;
@@ -64,7 +67,7 @@ pub(crate) struct Move {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Progress {
-    /// From 0 to 1, if it were to take every round.
+    /// The share that it has drawn of the levels that it may.
     pub done: f32,
     pub hit_rate: f64,
 }
@@ -132,8 +135,9 @@ pub(super) struct Tuner<'a> {
     cancel: &'a Cancel,
     gauges: Gauges,
     start: Region,
-    /// In a set.
-    pub levels: u32,
+    /// The levels that it may draw, and those in a set.
+    budget: usize,
+    levels: u32,
     /// For each target, a difference that matters.
     scales: Vec<f64>,
     evaluations: usize,
@@ -176,10 +180,14 @@ impl<'a> Tuner<'a> {
         } else if places.is_empty() {
             return Err(Error::invalid("every parameter is locked or a game constant, so there is nothing to tune"));
         }
-        let levels = (schema.about.plot_sample / 2)
-            .min((PLAYS_A_SET / gauges.plays().max(1)).clamp(100, 300 + 700 * usize::from(gauges.plays() == 0)) as u32);
+        let budget = schema.about.tuning_sample.min(if gauges.plays() > 0 {
+            (MOST_PLAYS / gauges.plays()).clamp(2000, 9000)
+        } else {
+            usize::MAX
+        });
+        let levels = (budget / SETS).clamp(schema.about.plot_sample as usize / 5, 500) as u32;
         let start = Region::of(recipe, &places);
-        Ok(Self { recipe, request, cancel, gauges, start, levels, scales: Vec::new(), evaluations: 0 })
+        Ok(Self { recipe, request, cancel, gauges, start, budget, levels, scales: Vec::new(), evaluations: 0 })
     }
 
     pub fn draw(&mut self, recipe: &Recipe, seeds: Seeds) -> Result<Set, Error> {
@@ -188,13 +196,13 @@ impl<'a> Tuner<'a> {
             Ok(Drawn { values: recipe.values_of(&level), readings: self.gauges.read(recipe, &level, self.cancel) })
         };
         let (mut levels, mut first_failure) = (Vec::new(), None);
-        // A seed that fails is the costliest, so ranges that fail on all of the first few get no more.
+        // A seed that fails is the costliest, so ranges that fail on half of the first few get no more.
         let few = seeds.count.min(12);
         for part in [0..few, few..seeds.count] {
             for drawn in part.into_par_iter().map(draw).collect::<Vec<Result<Drawn, Error>>>() {
-                levels.extend(drawn.map_err(|error| drop(first_failure.get_or_insert(error))));
+                levels.extend(drawn.map_err(|error| first_failure.get_or_insert(error)));
             }
-            if levels.is_empty() {
+            if 2 * levels.len() < few as usize {
                 break;
             }
         }
@@ -249,20 +257,21 @@ impl<'a> Tuner<'a> {
         };
         self.scales = self.request.targets.iter().enumerate().map(scale).collect();
         let (params, mut best, mut stalls) = (&self.recipe.schema().params, self.judged(self.start.clone(), first), 0);
-        for round in 0..MOST_ROUNDS {
-            progress(Progress { done: round as f32 / MOST_ROUNDS as f32, hit_rate: best.score.hit_rate });
-            if best.has_means && best.score.hit_rate >= AIM || stalls == PATIENCE {
+        for round in 0_u32.. {
+            let done = self.evaluations as f64 / self.budget as f64;
+            progress(Progress { done: done as f32, hit_rate: best.score.hit_rate });
+            if best.has_means && best.score.hit_rate >= AIM || stalls == PATIENCE || done > LOCATING_SHARE {
                 break;
             }
             // Far from the targets it looks beyond the ranges. Near them it narrows, unless that has stopped paying.
             let is_far = best.score.hit_rate < 0.3 || !best.has_means;
             let reach = if is_far == (stalls % 3 == 2) { 0.0 } else { 0.15 * (1 + stalls) as f64 };
             let tried = if reach > 0.0 { best.region.widened(params, reach) } else { best.region.clone() };
-            let set = self.draw_from(&tried, TEACHING_SEEDS + round as u32 * self.levels)?;
+            let set = self.draw_from(&tried, TEACHING_SEEDS + round * self.levels)?;
             let share = if is_far { 0.2 } else { (set.score.hit_rate - 0.25).clamp(0.2, 0.6) };
             let learnt = best.region.learnt(params, &self.lessons(&set, &best.score), share);
             stalls += 1;
-            for step in [1.0, 0.5, 0.2] {
+            for step in [1.0, 0.4] {
                 let region = best.region.toward(&learnt, step);
                 let judged = if region == best.region { break } else { self.judge(region)? };
                 if judged.loss < best.loss {
@@ -314,7 +323,8 @@ impl<'a> Tuner<'a> {
                 region.0[place] =
                     if share == 1.0 { self.start.0[place] } else { region.0[place].toward(self.start.0[place], share) };
                 let param = &self.recipe.schema().params[region.0[place].param];
-                if region.0[place].for_recipe(param) == best.region.0[place].for_recipe(param) {
+                let is_same = region.0[place].for_recipe(param) == best.region.0[place].for_recipe(param);
+                if is_same || self.evaluations >= self.budget {
                     continue;
                 }
                 best = Some(self.judge(region)?).filter(holds).unwrap_or(best);

@@ -6,6 +6,8 @@ use crate::recipe::{Domain, Param, Range, Span, Subset, Value, Values};
 
 /// A range moves only on this many standard errors of evidence. So one that does not matter keeps its variety.
 const EVIDENCE: f64 = 2.6;
+/// The worse end of a range that matters comes in by at least this share of its width.
+const LEAST_STEP: f64 = 0.2;
 /// A range of one value is tried as if it were this share of its slider wide.
 const LEAST_WIDTH: f64 = 0.2;
 
@@ -100,11 +102,10 @@ impl Extent {
                 });
                 Range::Among(Subset::of(options).unwrap_or(subset))
             }
-            Range::Span(_) => {
+            Range::Span(own) => {
                 let middle = Summary::of(used.iter().map(|(value, _)| value.as_f64())).mean().unwrap_or(0.0);
-                if evidence(&Value::as_f64).abs() < EVIDENCE
-                    && evidence(&|value| (value.as_f64() - middle).abs()) > -EVIDENCE
-                {
+                let trend = evidence(&Value::as_f64);
+                if trend.abs() < EVIDENCE && evidence(&|value| (value.as_f64() - middle).abs()) > -EVIDENCE {
                     return self;
                 }
                 used.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -114,7 +115,14 @@ impl Extent {
                 let (Some(mean), Some(deviation)) = (best.mean(), best.deviation()) else { return self };
                 // The even spread with that mean and deviation. A whole number has the spread of its own step too.
                 let half = (3.0 * deviation * deviation + slack(param) * slack(param)).sqrt();
-                within_limits(param, mean - half, mean + half)
+                let (low, high, step) = (mean - half, mean + half, LEAST_STEP * own.width());
+                // The lessons may come from wider ranges, and the worse end must not follow them out.
+                let [low, high] = match trend {
+                    EVIDENCE.. => [low.max(own.low + step), high.max(own.high)],
+                    _ if trend <= -EVIDENCE => [low.min(own.low), high.min(own.high - step)],
+                    _ => [low, high].map(|end| own.clamp(end)),
+                };
+                within_limits(param, low, high)
             }
         };
         Self { range, ..self }

@@ -106,6 +106,7 @@ impl Generator for WavesGenerator {
         rules_layer: None,
         attempts: 20,
         plot_sample: 200,
+        tuning_sample: 2400,
         map_axes: ["unit_variety", "curve_error"],
         merits: &[],
         is_directed: false,

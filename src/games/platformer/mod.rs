@@ -55,6 +55,7 @@ impl Generator for PlatformerGenerator {
         rules_layer: Some(0),
         attempts: 60,
         plot_sample: 1000,
+        tuning_sample: 12_000,
         map_axes: ["linearity", "estimated_time"],
         merits: &[],
         is_directed: false,

@@ -49,6 +49,7 @@ impl Generator for DungeonGenerator {
         rules_layer: None,
         attempts: 1000,
         plot_sample: 1000,
+        tuning_sample: 50_000,
         map_axes: ["floor_percent", "path_length"],
         merits: &[],
         is_directed: true,

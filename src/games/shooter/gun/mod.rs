@@ -46,6 +46,7 @@ impl Generator for GunGenerator {
         rules_layer: None,
         attempts: 100,
         plot_sample: 1000,
+        tuning_sample: 14_000,
         map_axes: ["effective_dps_near", "effective_dps_far"],
         merits: &["effective_dps_near", "effective_dps_mid", "effective_dps_far"],
         is_directed: false,

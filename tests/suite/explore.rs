@@ -1,0 +1,162 @@
+//! `tune`, `compare`, `matters`, `suggest` and `map`.
+
+use std::collections::BTreeSet;
+
+use levelwright::{Kind, Recipe};
+use serde_json::Value;
+
+use crate::support::{Scratch, csv_rows, json_lines, refuses, stdout};
+
+fn report(args: &[&str]) -> Value {
+    json_lines(&[args, &["--json"]].concat()).remove(0)
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+/// Under 10% of the preset's levels meet these bands, and after tuning at least `least` of `count` others do.
+fn tunes(preset: &str, bands: &[(&str, f64, f64)], count: u32, least: f64) {
+    let (scratch, before) = (Scratch::new(), Recipe::preset(preset).unwrap());
+    let flags = bands.iter().map(|(key, low, high)| format!("--target={key}={low}..{high}")).collect::<Vec<_>>();
+    stdout(
+        &[
+            &["tune", preset, "-o", &scratch.path("tuned.ron")],
+            &flags.iter().map(String::as_str).collect::<Vec<_>>()[..],
+        ]
+        .concat(),
+    );
+    let [before, after] = [before, Recipe::load(scratch.path("tuned.ron")).unwrap()].map(|recipe| {
+        let levels: Vec<_> = (0..count).flat_map(|seed| recipe.generate(900_000 + seed)).collect();
+        let hits = levels
+            .iter()
+            .filter(|level| bands.iter().all(|(key, low, high)| (low..=high).contains(&&level.metric(key).unwrap())));
+        // A gun's colour and name are not among its metrics.
+        let different: BTreeSet<String> =
+            levels.iter().map(|level| format!("{:?}", level.metrics().collect::<Vec<_>>())).collect();
+        [hits.count(), different.len()].map(|part| part as f64 / f64::from(count))
+    });
+    assert!(before[0] < 0.1 && after[0] >= least && after[1] >= 0.95, "{bands:?}: {before:?} {after:?}");
+}
+
+#[test]
+fn a_recipe_is_tuned_to_a_rare_target() {
+    tunes("dungeon", &[("enemies", 9.0, 30.0)], 1000, 0.9);
+    tunes("gun", &[("hit_rate_far", 0.5, 1.0)], 1000, 0.9);
+    tunes("platformer", &[("mean_jump", 0.73, 1.0)], 1000, 0.9);
+}
+
+#[test]
+fn a_mean_of_bot_plays_is_a_target_too() {
+    let tuned = report(&["tune", "platformer", "--set=path_length=8", "--target", "mean:novice.completed=0.3..0.5"]);
+    let [before, after] = ["mean_before", "mean_after"].map(|key| tuned["targets"][0][key].as_f64().unwrap());
+    assert!(before > 0.7 && (0.3..=0.5).contains(&after) && tuned["reached"] == true, "{tuned}");
+}
+
+#[test]
+fn tuning_leaves_locks_frozen_ranges_seeds_and_constants_alone() {
+    let flags = ["--target=enemies=12..", "--set=tiles_per_enemy=100", "--lock=step_count"];
+    let moved = |more: &[&str]| -> Vec<String> {
+        let tuned = report(&[&["tune", "dungeon", "--target=floor_percent=..100"], more].concat());
+        list(&tuned["moved"]).iter().map(|step| step["key"].as_str().unwrap().to_owned()).collect()
+    };
+    let declared = report(&["params", "dungeon"]);
+    let is_fixed = |key: &String| {
+        list(&declared["params"])
+            .iter()
+            .any(|param| param["key"] == **key && (param["constant"] == true || param["type"] == "seed"))
+    };
+    let keys = moved(&["--target=enemies=6..", flags[1], flags[2]]);
+    assert!(
+        !keys.is_empty() && keys.iter().all(|key| !is_fixed(key) && key != "tiles_per_enemy" && key != "step_count"),
+        "{keys:?}"
+    );
+    refuses(1, &[&["tune", "dungeon"], &flags[..]].concat(), &["enemies=12..", "No recipe was written"]);
+    assert!(moved(&[&flags[..], &["--free=width", "--free=height"]].concat()).iter().any(is_fixed));
+}
+
+#[test]
+fn a_target_that_cannot_be_tuned_to_gets_a_named_error() {
+    refuses(1, &["tune", "dungeon", "--target", "path_lenght=1..2"], &["did you mean `path_length`"]);
+    refuses(1, &["tune", "dungeon", "--target", "rooms=9..3"], &["`rooms` is empty"]);
+    refuses(1, &["tune", "dungeon", "--target", "rooms=many"], &["must be written as"]);
+    refuses(1, &["tune", "dungeon", "--target", "rooms=3..9", "--lock-layer", "enemies"], &["nothing to tune"]);
+    let scratch = Scratch::new();
+    let kept = scratch.write("kept.ron", Recipe::preset("gun/rifles").unwrap().to_ron());
+    refuses(
+        1,
+        &["tune", &kept, "--target", "dps=500..600", "-o", &kept],
+        &["out of reach", "the nearest level has 20"],
+    );
+    assert_eq!(Recipe::load(&kept).unwrap(), Recipe::preset("gun/rifles").unwrap());
+}
+
+#[test]
+fn a_comparison_finds_what_an_edit_changed_in_recipes_and_in_their_samples() {
+    let scratch = Scratch::new();
+    let [a, b] = ["50..150", "40..60"].map(|range| {
+        scratch.write(
+            &format!("{range}.csv"),
+            stdout(&["sample", "dungeon", "--count=200", &format!("--set=tiles_per_enemy={range}")]),
+        )
+    });
+    let find = |report: &Value, key: &str| {
+        list(&report["metrics"]).iter().find(|metric| metric["key"] == key).unwrap().clone()
+    };
+    let recipes = report(&["compare", "dungeon", "dungeon", "--set=tiles_per_enemy=40..60", "--count=200", "--paired"]);
+    assert!(find(&recipes, "enemies")["changed"] == true && find(&recipes, "rooms")["p"] == 1.0);
+    assert!(recipes["summary"].as_str().unwrap().contains("Enemies rose"), "{}", recipes["summary"]);
+    let files = report(&["compare", &a, &b, "--paired"]);
+    assert!(["mean_a", "mean_b", "p"].iter().all(|key| find(&files, "enemies")[key] == find(&recipes, "enemies")[key]));
+    assert!(
+        report(&["compare", &a, &b])["test"] == "welch"
+            && report(&["compare", &a, &a])["summary"].as_str().unwrap().starts_with("Nothing")
+    );
+    refuses(1, &["compare", &a, &scratch.write("other.csv", "x,y\n1,2\n3,4\n")], &["no metric in common"]);
+    refuses(1, &["compare", &a, &scratch.write("twice.csv", "seed,rooms\n1,2\n1,4\n"), "--paired"], &["stands twice"]);
+}
+
+#[test]
+fn a_planted_dependence_ranks_first_and_a_guns_colour_at_zero() {
+    let enemies = report(&["matters", "dungeon", "--metric", "enemies", "--set", "tiles_per_enemy=10..150"]);
+    assert!(
+        enemies["params"][0]["key"] == "tiles_per_enemy" && enemies["params"][0]["direction"].as_f64().unwrap() < -0.5
+    );
+    let gun = report(&["matters", "gun", "--metric", "hit_rate_far"]);
+    let effect =
+        |key: &str| list(&gun["params"]).iter().find(|row| row["key"] == key).unwrap()["effect"].as_f64().unwrap();
+    assert!(["red", "green", "blue"].map(effect) == [0.0; 3] && effect("spread") > 0.0);
+
+    let response = report(&["matters", "dungeon", "--param", "tiles_per_enemy"]);
+    let means = |key: &str| {
+        list(&response["metrics"][key]).iter().map(|band| band["mean"].as_f64().unwrap()).collect::<Vec<_>>()
+    };
+    assert!(means("enemies").is_sorted_by(|a, b| a >= b) && means("enemies")[0] > 2.0 * means("enemies")[8]);
+    assert!(means("rooms").iter().all(|&mean| mean == means("rooms")[0]));
+}
+
+#[test]
+fn every_kind_has_suggestions_and_elites_that_keep_its_locks_and_rebuild_from_their_params() {
+    for kind in Kind::ALL.iter().map(|kind| kind.name()) {
+        let declared = report(&["params", kind]);
+        let locked =
+            list(&declared["params"]).iter().find(|param| param["type"] == "seed").unwrap()["key"].as_str().unwrap();
+        let lock = format!("--set={locked}=5");
+        let suggestions = report(&["suggest", kind, &lock]);
+        let names: BTreeSet<&str> =
+            list(&suggestions["suggestions"]).iter().map(|one| one["name"].as_str().unwrap()).collect();
+        assert!(
+            names.len() >= 4 && list(&suggestions["suggestions"]).iter().all(|one| one["params"][locked] == 5),
+            "{kind}: {names:?}"
+        );
+
+        let (first, mut recipe) = (&suggestions["suggestions"][0], Recipe::preset(kind).unwrap());
+        for (key, value) in first["params"].as_object().unwrap() {
+            recipe.set(key, value.to_string().trim_matches('"')).unwrap();
+        }
+        assert!(recipe.generate(0).unwrap().metrics().all(|(key, value)| first["metrics"][key] == value), "{kind}");
+
+        let cells = csv_rows(&stdout(&["map", kind, &lock, "--count=120"]));
+        assert!(cells.len() > 10 && cells.iter().all(|cell| cell[locked] == "5"), "{kind}");
+    }
+}
