@@ -76,12 +76,20 @@ impl Archive {
 
     /// One batch.
     pub fn advance(&mut self, recipe: &Recipe, cancel: &Cancel) {
-        let parents: Vec<&Elite> = self.cells.values().collect();
+        // A level is a parent more often the more empty cells lie round it.
+        let room = |&[across, up]: &[usize; 2]| {
+            let near = |axis: usize, bin: usize| bin.saturating_sub(1)..(bin + 2).min(self.bins[axis].count());
+            let cells = near(0, across).flat_map(|across| near(1, up).map(move |up| [across, up]));
+            cells.filter(|cell| !self.cells.contains_key(cell)).count() as f64
+        };
+        let (parents, odds): (Vec<&Elite>, Vec<f64>) =
+            self.cells.iter().map(|(cell, elite)| (elite, 0.2 + room(cell))).unzip();
         let child = |nth: usize| {
             let mut stream = Stream::new(0).branch(const { Key::new("elites") }).nth(nth);
-            let parent = parents.get(stream.below(parents.len() as u64) as usize).filter(|_| !cancel.is_cancelled())?;
+            let parent = parents.get(stream.weighted(odds.iter().copied())?).filter(|_| !cancel.is_cancelled())?;
+            let places = variable(recipe, &parent.values, true);
             let values =
-                varied(recipe, &parent.values, &variable(recipe, &parent.values, true), 5, stream.unit(), stream);
+                varied(recipe, &parent.values, &places, 2 + places.len() as u64 / 3, 0.3 + 0.7 * stream.unit(), stream);
             Elite::of(recipe, &self.gauges, recipe.try_build(&values, parent.level.seed)?, cancel)
         };
         let children: Vec<Elite> = (self.tried..self.tried + BATCH).into_par_iter().filter_map(child).collect();

@@ -1,7 +1,7 @@
 //! Small changes to a level's values, within its recipe's ranges. Locks and game constants are left alone.
 
 use crate::catalog::Recipe;
-use crate::recipe::{Domain, Range, Span, Stream, Value, Values};
+use crate::recipe::{Domain, Range, Stream, Value, Values};
 
 /// The places of the parameters that bear on this level and have other values to take.
 pub(super) fn variable(recipe: &Recipe, values: &[Value], with_seeds: bool) -> Vec<usize> {
@@ -30,11 +30,12 @@ pub(super) fn varied(
             Range::Span(span) if param.domain != Domain::Seed => {
                 let (step, middle) = (reach * span.width(), span.clamp(values[place].as_f64()));
                 let step = if param.domain.is_whole() { step.ceil() } else { step };
-                Range::Span(Span::new(span.clamp(middle - step), span.clamp(middle + step)))
+                Range::between(middle - step, middle + step)
             }
             range => range,
         };
-        values[place] = param.draw(range, Stream::new(stream.bits() as u32));
+        // A step past an end stops there. So the ends, where rare levels are, come up often.
+        values[place] = recipe.settings().ranges[place].clamp(param.draw(range, Stream::new(stream.bits() as u32)));
     }
     values
 }

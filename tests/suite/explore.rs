@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use levelwright::{Kind, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, csv_rows, json_lines, refuses, stdout};
+use crate::support::{Scratch, csv_rows, json_lines, quick_flags, refuses, stdout};
 
 fn report(args: &[&str]) -> Value {
     json_lines(&[args, &["--json"]].concat()).remove(0)
@@ -137,16 +137,15 @@ fn a_planted_dependence_ranks_first_and_a_guns_colour_at_zero() {
 
 #[test]
 fn every_kind_has_suggestions_and_elites_that_keep_its_locks_and_rebuild_from_their_params() {
-    for kind in Kind::ALL.iter().map(|kind| kind.name()) {
+    for (kind, quick) in Kind::ALL.iter().map(|&kind| (kind.name(), quick_flags(kind))) {
         let declared = report(&["params", kind]);
-        let locked =
-            list(&declared["params"]).iter().find(|param| param["type"] == "seed").unwrap()["key"].as_str().unwrap();
-        let lock = format!("--set={locked}=5");
+        let locked = list(&declared["params"]).last().unwrap()["key"].as_str().unwrap();
+        let lock = format!("--set={locked}=1");
         let suggestions = report(&["suggest", kind, &lock]);
         let names: BTreeSet<&str> =
             list(&suggestions["suggestions"]).iter().map(|one| one["name"].as_str().unwrap()).collect();
         assert!(
-            names.len() >= 4 && list(&suggestions["suggestions"]).iter().all(|one| one["params"][locked] == 5),
+            names.len() >= 4 && list(&suggestions["suggestions"]).iter().all(|one| one["params"][locked] == 1),
             "{kind}: {names:?}"
         );
 
@@ -156,7 +155,7 @@ fn every_kind_has_suggestions_and_elites_that_keep_its_locks_and_rebuild_from_th
         }
         assert!(recipe.generate(0).unwrap().metrics().all(|(key, value)| first["metrics"][key] == value), "{kind}");
 
-        let cells = csv_rows(&stdout(&["map", kind, &lock, "--count=120"]));
-        assert!(cells.len() > 10 && cells.iter().all(|cell| cell[locked] == "5"), "{kind}");
+        let cells = csv_rows(&stdout(&[&["map", kind, &lock, "--count=120"], quick].concat()));
+        assert!(cells.len() > 10 && cells.iter().all(|cell| cell[locked] == "1"), "{kind}");
     }
 }

@@ -72,7 +72,7 @@ impl SuggestionStrip {
 /// Returns whether it was clicked.
 fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails: &mut Thumbnails) -> bool {
     let (name, subject) = (format!("Suggestion: {}", suggestion.name), Subject::Level(level.clone()));
-    let picture = thumbnails.ui(ui, subject.clone(), vec2(50.0, 50.0), false, &name);
+    let picture = thumbnails.ui(ui, subject.clone(), vec2(44.0, 50.0), false, &name);
     let mut words = ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     words.shrink_clip_rect(words.max_rect().with_max_y(picture.rect.bottom()));
     let words = words.add(Label::new(egui::RichText::new(&suggestion.name).size(10.5)).wrap().sense(Sense::CLICK));
