@@ -8,12 +8,9 @@ use levelwright::{Recipe, internals};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (recipe, two_threads) = (Recipe::preset("dungeon")?, rayon::ThreadPoolBuilder::new().num_threads(2).build()?);
-    for targets in [
-        &["floor_percent=62..85"][..],
-        &["floor_percent=55..75", "enemies=..3"],
-        &["mean:rusher-novice.completed=0.6..0.8"],
-        &["mean:bots.completed=0.4..0.6"],
-    ] {
+    for targets in
+        [&["floor_percent=62..85"][..], &["floor_percent=55..75", "enemies=..3"], &["mean:bots.completed=0.4..0.6"]]
+    {
         let started = Instant::now();
         let misses = two_threads.install(|| internals::tune_to(&recipe, targets))?;
         println!("{}: {:.1} s, with {misses} out of reach", targets.join(" "), started.elapsed().as_secs_f64());
