@@ -4,31 +4,28 @@ use std::collections::HashMap;
 
 use super::{Gauges, Seeds, sweep};
 use crate::catalog::Recipe;
-use crate::files::sheet::Sheet;
 use crate::learn::significance::{Test, holm, welch, wilcoxon};
 use crate::learn::stats::Summary;
 use crate::recipe::{Cancel, Error, Problem, rounded};
 
 /// The chance of calling any noise a change, over all the metrics together.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
-/// These tell a sheet's rows apart, and are not compared.
-const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
 const MOST_NAMED: usize = 4;
 
 /// One side of a comparison.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Columns {
-    columns: Vec<Column>,
+    pub columns: Vec<Column>,
     /// For each row, what matches it with one of the other side.
-    rows: Vec<String>,
+    pub rows: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-struct Column {
-    key: String,
-    label: String,
+pub(crate) struct Column {
+    pub key: String,
+    pub label: String,
     /// NaN where a row has none.
-    values: Vec<f64>,
+    pub values: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,30 +60,6 @@ impl Columns {
             if cancel.is_cancelled() { Err(Problem::Cancelled) } else { Ok(()) }
         })?;
         failure.filter(|_| side.rows.is_empty()).map_or(Ok(side), Err)
-    }
-
-    /// Its rows are matched by seed, player and run, or else by id, or else by their order.
-    pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
-        let keys: Vec<&String> =
-            sheet.numeric_keys().filter(|key| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed")).collect();
-        let places: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
-        let naming = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
-        let naming: Vec<usize> = naming.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
-        let column = |(key, &place): (&&String, &usize)| Column {
-            key: (*key).clone(),
-            label: sheet.headings[place].clone(),
-            values: Vec::new(),
-        };
-        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), rows: Vec::new() };
-        sheet.for_each_row(|row| {
-            let name: Vec<String> = naming.iter().map(|&place| row.text(place).to_lowercase()).collect();
-            side.rows.push(if name.is_empty() { side.rows.len().to_string() } else { name.join(", ") });
-            side.columns.iter_mut().zip(&places).try_for_each(|(column, &place)| {
-                column.values.push(row.number(place)?.unwrap_or(f64::NAN));
-                Ok(())
-            })
-        })?;
-        Ok(side)
     }
 
     fn places_by_name(&self) -> Result<HashMap<&str, usize>, Error> {

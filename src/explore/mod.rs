@@ -23,7 +23,7 @@ pub(crate) use sample::Sample;
 pub(crate) use select::Selection;
 pub(crate) use sweep::{Seeds, sweep};
 pub(crate) use {
-    compare::{Columns, Comparison, Difference, Pairing},
+    compare::{Column, Columns, Comparison, Difference, Pairing},
     effects::{Band, Effect, Response, effects, response},
     elites::Archive,
     gauge::Gauges,

@@ -11,6 +11,8 @@ mod text;
 #[cfg(feature = "cli")]
 mod check;
 #[cfg(feature = "cli")]
+mod compared;
+#[cfg(feature = "cli")]
 pub(crate) mod csv;
 #[cfg(feature = "cli")]
 mod export;

@@ -1,0 +1,34 @@
+//! A spreadsheet as one side of a comparison.
+
+use super::sheet::Sheet;
+use crate::explore::{Column, Columns};
+use crate::recipe::Error;
+
+/// These tell a sheet's rows apart, and are not compared.
+const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
+
+impl Columns {
+    /// Its rows are matched by seed, player and run, or else by id, or else by their order.
+    pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
+        let keys: Vec<&String> =
+            sheet.numeric_keys().filter(|key| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed")).collect();
+        let places: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let naming = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
+        let naming: Vec<usize> = naming.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let column = |(key, &place): (&&String, &usize)| Column {
+            key: (*key).clone(),
+            label: sheet.headings[place].clone(),
+            values: Vec::new(),
+        };
+        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), rows: Vec::new() };
+        sheet.for_each_row(|row| {
+            let name: Vec<String> = naming.iter().map(|&place| row.text(place).to_lowercase()).collect();
+            side.rows.push(if name.is_empty() { side.rows.len().to_string() } else { name.join(", ") });
+            side.columns.iter_mut().zip(&places).try_for_each(|(column, &place)| {
+                column.values.push(row.number(place)?.unwrap_or(f64::NAN));
+                Ok(())
+            })
+        })?;
+        Ok(side)
+    }
+}
