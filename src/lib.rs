@@ -57,7 +57,9 @@ pub use recipe::{Error, ErrorKind, ParamValue, Properties};
 
 /// The content of a dungeon level.
 pub mod dungeon {
-    pub use crate::games::shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Tile, Tiles};
+    pub use crate::games::shooter::dungeon::{
+        Dungeon, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Tile, Tiles,
+    };
     pub use crate::games::shooter::species::Stats;
 }
 

@@ -78,7 +78,10 @@ impl Level {
             ParamValue::Flag(flag) => Some((*flag).into()),
             ParamValue::Choice(_) => None,
         };
-        metric.or_else(param).or_else(|| input_from_content(self.content.as_dungeon()?, key))
+        let counted = || input_from_content(self.content.as_dungeon()?, key);
+        // The densities that an edited level was built with no longer describe it.
+        let recounted = || counted().filter(|_| key.starts_with("tiles_per_"));
+        metric.or_else(|| self.is_edited.then(recounted)?).or_else(param).or_else(counted)
     }
 
     /// What its recipe's director expected when it was built.

@@ -4,6 +4,7 @@ mod campaign;
 mod directed;
 mod engine;
 mod level;
+mod pieces;
 mod pins;
 mod presets;
 mod rated;

@@ -7,6 +7,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Kind;
+use crate::games::shooter::dungeon::Patch;
 use crate::games::{defence, platformer};
 
 /// Each kind has its own sort, and sees no other.
@@ -15,6 +16,8 @@ use crate::games::{defence, platformer};
 pub(crate) enum Pins {
     #[default]
     None,
+    /// Never empty.
+    Tiles(Arc<Patch>),
     /// Never empty.
     Platforms(Arc<[platformer::Pin]>),
     /// Never empty.
@@ -29,6 +32,18 @@ pub(crate) trait InPins: Sized {
 impl InPins for Infallible {
     fn within(_: &Pins) -> &[Self] {
         &[]
+    }
+}
+
+impl InPins for Patch {
+    fn within(pins: &Pins) -> &[Self] {
+        if let Pins::Tiles(patch) = pins { std::slice::from_ref(patch) } else { &[] }
+    }
+}
+
+impl From<Patch> for Pins {
+    fn from(patch: Patch) -> Self {
+        if patch.tiles.is_empty() { Self::None } else { Self::Tiles(patch.into()) }
     }
 }
 
@@ -60,6 +75,7 @@ impl Pins {
     pub fn count(&self) -> usize {
         match self {
             Self::None => 0,
+            Self::Tiles(patch) => patch.tiles.len(),
             Self::Platforms(pins) => pins.len(),
             Self::Waves(pins) => pins.len(),
         }
@@ -77,7 +93,8 @@ impl Pins {
                 defence::Pin::admit_all(&mut pins).map_err(D::Error::custom)?;
                 Ok(pins.into())
             }
-            Kind::Dungeon | Kind::Gun => Err(D::Error::custom(format!("a {} recipe takes no pins", kind.name()))),
+            Kind::Dungeon => Patch::deserialize(deserializer).map(Self::from),
+            Kind::Gun => Err(D::Error::custom(format!("a {} recipe takes no pins", kind.name()))),
         }
     }
 }

@@ -240,13 +240,20 @@ impl Recipe {
         let mut checks = Checks::warning();
         let Some(built) = self.engine.revise(values, &level.content, &mut checks) else { return level.clone() };
         let fresh = self.level(level.seed, values, built, checks);
-        Level {
+        let mut revised = Level {
             id: if level.name.is_empty() { fresh.id } else { level.id },
             name: level.name.clone(),
             recipe: level.recipe.clone(),
             is_edited: level.is_edited || fresh.content_hash != level.content_hash,
             ..fresh
+        };
+        if let Some(prediction) = self.director().and_then(|director| director.predict(&revised).ok()) {
+            let predicted =
+                |key| Prediction::KEYS.iter().position(|&known| known == key).map(|class| prediction.0[class]);
+            let metrics = revised.metrics().map(|(key, value)| predicted(key).unwrap_or(value)).collect();
+            revised.metrics = self.schema().name_metrics(metrics);
         }
+        revised
     }
 
     /// The measured metrics. Content of another kind has none.

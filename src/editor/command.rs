@@ -5,7 +5,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 use super::edit::presets_of;
 use super::scene::{Action, Page, Scene};
 use super::tabs::Tab;
-use super::views::Overlay;
+use super::views::{Overlay, Tool};
 use crate::catalog::Kind;
 use crate::games::shooter::director::Intensity;
 
@@ -30,6 +30,7 @@ pub(super) enum Command {
     ToggleLayerLock(usize),
     EditTable(usize),
     UsePreset(&'static str),
+    Use(Tool),
 
     Workbench(Kind),
     Page(Page),
@@ -79,6 +80,7 @@ pub(super) fn all(scene: &Scene) -> Vec<Command> {
     in_menus
         .chain((1..=6).map(Command::Rate))
         .chain(presets)
+        .chain(scene.tools_offered.iter().copied().map(Command::Use))
         .chain(Kind::ALL.iter().copied().map(Command::Workbench))
         .chain([Page::Director, Page::Campaign].map(Command::Page))
         .collect()
@@ -140,6 +142,7 @@ impl Command {
                 return format!("Edit {}…", recipe.inputs().tables[place].schema.label.to_lowercase());
             }
             Self::UsePreset(name) => return format!("Use the preset {name}"),
+            Self::Use(tool) => return format!("Tool: {}", tool.label()),
             Self::Workbench(kind) => return format!("Go to the {} workbench", kind.name()),
             Self::Fit => "Fit the level",
             Self::ZoomIn => "Zoom in",
@@ -184,6 +187,7 @@ impl Command {
                 .map(|key| KeyboardShortcut::new(Modifiers::ALT, key))
                 .into_iter()
                 .collect(),
+            Self::Use(tool) => vec![plain(tool.key())],
             Self::Fit => vec![plain(Key::F)],
             Self::ZoomIn => vec![plain(Key::Plus), plain(Key::Equals)],
             Self::ZoomOut => vec![plain(Key::Minus)],
@@ -208,6 +212,7 @@ impl Command {
             | Self::ToggleLayerLock(_)
             | Self::Toggle(_)
             | Self::Show(_)
+            | Self::Use(_)
                 if scene.page != Page::Bench =>
             {
                 false
@@ -232,6 +237,7 @@ impl Command {
             Self::Toggle(overlay) => scene.overlays.contains(&overlay),
             Self::ToggleSuggestions => scene.shows_suggestions,
             Self::Show(tab) => scene.tab == tab,
+            Self::Use(tool) => scene.tool == tool,
             Self::Workbench(kind) => scene.recipe().kind() == kind && scene.page == Page::Bench,
             Self::Page(page) => scene.page == page,
             Self::Theme(theme) => ctx.options(|options| options.theme_preference == theme),

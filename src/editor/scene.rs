@@ -11,7 +11,7 @@ use super::playtest::Tester;
 use super::plots::Sampler;
 use super::stage::Watch;
 use super::tabs::Tab;
-use super::views::Overlay;
+use super::views::{Overlay, Tool};
 use crate::catalog::{Level, PREDICTED_RATING, Recipe};
 use crate::explore::tune::Target;
 use crate::games::shooter::director::Prediction;
@@ -40,6 +40,8 @@ pub(super) struct Scene<'a> {
     pub uses_camera: bool,
     pub overlays: &'a [Overlay],
     pub overlays_offered: &'static [Overlay],
+    pub tool: Tool,
+    pub tools_offered: &'static [Tool],
     /// Whether no window over the canvas is listening to the keys.
     pub has_keys: bool,
     /// Of the open recipe, for the tuner.

@@ -11,6 +11,11 @@ use crate::recipe::Icon;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Symbol {
     Add,
+    Brush,
+    Eraser,
+    Move,
+    Pointer,
+    Rectangle,
     Close,
     Copy,
     Delete,
@@ -43,6 +48,11 @@ impl Symbol {
     pub fn svg(self) -> &'static str {
         match self {
             Self::Add => svg!("ui/add"),
+            Self::Brush => svg!("ui/brush"),
+            Self::Eraser => svg!("ui/eraser"),
+            Self::Move => svg!("ui/move"),
+            Self::Pointer => svg!("ui/pointer"),
+            Self::Rectangle => svg!("ui/rectangle"),
             Self::Close => svg!("ui/close"),
             Self::Copy => svg!("ui/copy"),
             Self::Delete => svg!("ui/delete"),

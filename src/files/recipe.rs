@@ -13,6 +13,7 @@ use super::text::{self, Entries, Text, pretty_ron};
 use crate::catalog::{Kind, PRESETS, Pins, RatingModel, Recipe};
 use crate::games::defence::{self, Curves, Lane, WaveDirector, WaveInputs};
 use crate::games::shooter::director::{Director, Model};
+use crate::games::shooter::dungeon::Piece;
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
 
 impl Recipe {
@@ -80,6 +81,8 @@ pub(super) struct RecipeFields<'a> {
     #[serde(borrow)]
     pins: Option<&'a RawValue>,
     #[serde(borrow)]
+    pieces: Option<&'a RawValue>,
+    #[serde(borrow)]
     lane: Option<&'a RawValue>,
     #[serde(borrow)]
     curves: Option<&'a RawValue>,
@@ -113,6 +116,10 @@ impl RecipeFields<'_> {
         }
         if let Some(pins) = self.pins {
             recipe.pins = text.ron_part(pins, |deserializer| Pins::read(self.kind, deserializer))?;
+        }
+        if let Some(raw) = self.pieces {
+            let pieces = text.ron_part(raw, |part| Vec::deserialize(part))?;
+            recipe.set_pieces(pieces).map_err(|error| text.error_at(raw.trim().get_ron(), error))?;
         }
         self.resolve_waves(text, &mut recipe)?;
         if let Some(model) = &self.director {
@@ -170,6 +177,8 @@ pub(super) struct WrittenRecipe<'a> {
     tables: Named<WrittenRows<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pins: Option<&'a Pins>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pieces: Vec<Box<RawValue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lane: Option<&'a Lane>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -209,6 +218,7 @@ impl<'a> WrittenRecipe<'a> {
             layer_locks: locks(LockedBy::Layer),
             tables: tables.map(|table| (table.schema.key, WrittenRows(table))).collect(),
             pins: Some(&recipe.pins).filter(|pins| pins.count() > 0),
+            pieces: recipe.pieces().unwrap_or_default().iter().map(written_piece).collect(),
             lane: recipe.wave_inputs().map(|own| &own.lane).filter(|&lane| *lane != Lane::default()),
             curves: recipe.wave_inputs().map(|own| &own.curves).filter(|&curves| *curves != Curves::default()),
             wave_director: recipe.wave_director().filter(|&director| *director != WaveDirector::default()).map(
@@ -223,4 +233,10 @@ impl<'a> WrittenRecipe<'a> {
                 .map(|director| &*director.0),
         }
     }
+}
+
+/// A piece lies deeper than a table's row, and its tiles still get a line for each row.
+fn written_piece(piece: &Piece) -> Box<RawValue> {
+    let ron = pretty_ron(piece, 3).trim_end().replace('\n', "\n        ");
+    RawValue::from_boxed_ron(ron.into()).expect("it was just written as RON")
 }

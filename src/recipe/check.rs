@@ -90,6 +90,7 @@ impl Checks {
     /// For a fault in the inputs, which no other draw could mend. A reroll ends with it as its error.
     /// A tweak has it as a warning, so the build must go on as best it can.
     pub fn refuse(&mut self, sentence: String) {
+        self.rejects = false;
         self.refusal.get_or_insert_with(|| sentence.clone());
         self.warn(sentence);
     }

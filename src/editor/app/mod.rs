@@ -172,7 +172,7 @@ impl App {
         self.live.update(ctx, &self.document.now);
         self.document.stand_in = self.live.stand_in(&self.document.now);
         let (bench, effort) = (self.document.now.bench(), self.panels.effort);
-        self.sampler.update(ctx, &bench.recipe, effort.levels);
+        self.sampler.update(ctx, &bench.recipe, effort);
         self.tester.update(ctx, &bench.recipe, self.live.settled_level(), effort.runs);
         self.panels.update(&self.document.now);
         self.replay.take_if(|(_, opened_on)| opened_on != bench);
@@ -224,6 +224,8 @@ impl App {
             uses_camera: self.views.of(recipe.kind()).uses_camera(),
             overlays: &overlays,
             overlays_offered: self.views.of(recipe.kind()).overlays(),
+            tool: self.views.tool,
+            tools_offered: self.views.of(recipe.kind()).tools(),
             has_keys: self.sheet.is_none() && !self.filing.has_dialog() && self.open_table.is_none(),
             tab: self
                 .tabs

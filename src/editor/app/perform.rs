@@ -94,6 +94,7 @@ impl App {
                     }));
                 }));
             }
+            Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
             Command::Page(page) => {
                 if page != Page::Bench {
                     self.document.now.open = edit::bench_for(&mut self.document.now, Kind::Dungeon, "");

@@ -1,11 +1,14 @@
 //! Every change that the designer can make to a project.
 
+mod draft;
 mod platforms;
+mod tiles;
 mod values;
 mod waves;
 
 use std::sync::Arc;
 
+pub(super) use self::tiles::TileEdit;
 use self::values::{follow_ranges, hold, set_table, show_values, tweak};
 pub(super) use self::waves::WaveEdit;
 use super::command::Command;
@@ -73,6 +76,7 @@ pub(super) enum Edit {
         is_pinned: bool,
     },
     ClearPins,
+    Tiles(TileEdit),
     Waves(WaveEdit),
     LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
@@ -135,7 +139,8 @@ impl Edit {
             }
             Self::ChangePlatform { id, change } => platforms::change(state.bench_mut(), screen, id, change)?,
             Self::SetPinned { id, is_pinned } => platforms::set_pinned(state.bench_mut(), screen, id, is_pinned),
-            Self::ClearPins => platforms::set_pins(state.bench_mut(), screen, Pins::None),
+            Self::ClearPins => draft::set_pins(state.bench_mut(), screen, Pins::None),
+            Self::Tiles(edit) => edit.apply(state.bench_mut(), screen)?,
             Self::Waves(edit) => edit.apply(state, screen)?,
             Self::SetRange { param, range } => {
                 let bench = state.bench_mut();
@@ -221,7 +226,7 @@ impl Edit {
     }
 }
 
-/// The designer's own tables, rules and models describe their game and not this recipe's look, so they stay.
+/// The designer's own tables, pieces, rules and models describe their game and not this recipe's look, so they stay.
 fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Error> {
     let mut recipe = Recipe::preset(name)?;
     state.open = bench_for(state, recipe.kind(), "");
@@ -242,6 +247,7 @@ fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Er
     }
     recipe.set_rating_model(bench.recipe.rating_model().cloned())?;
     bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
+    bench.recipe.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
     waves::carry_over(&bench.recipe, &mut recipe)?;
     (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
     Ok(())

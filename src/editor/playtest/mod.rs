@@ -23,9 +23,11 @@ use crate::files::csv::PlayRows;
 use crate::files::project::LoggedPlay;
 use crate::recipe::PlayAbout;
 
-/// How much the bots play after each change.
+/// How much is built and played after each change.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Effort {
+    /// The share of its kind's sample that the plots hold.
+    pub plotted: f32,
     /// Of the level on screen, for each bot.
     pub runs: u32,
     /// Of the recipe, each played once by each bot.
@@ -36,7 +38,7 @@ pub(super) struct Effort {
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { runs: 20, levels: 200, campaigns: 10 }
+        Self { plotted: 1.0, runs: 20, levels: 200, campaigns: 10 }
     }
 }
 

@@ -7,6 +7,7 @@ use egui::Ui;
 
 use super::levels;
 use crate::catalog::Recipe;
+use crate::editor::playtest::Effort;
 use crate::editor::scene::Action;
 use crate::editor::task::Task;
 use crate::editor::thumbnails::Subject;
@@ -61,7 +62,7 @@ pub(in crate::editor) struct Sampler {
 }
 
 impl Sampler {
-    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, to_play: usize) {
+    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, effort: Effort) {
         self.plotted = Task::poll(&mut self.task)
             .pop()
             .or(self.plotted.take())
@@ -73,7 +74,8 @@ impl Sampler {
         let (recipe, edition) = (self.recipe.insert(recipe.clone().into()).clone(), self.edition);
         self.task = Some(Task::spawn(ctx, move |reporter| {
             let mut last_report = Instant::now();
-            let seeds = Seeds { first: 0, count: recipe.schema().about.plot_sample };
+            let count = (recipe.schema().about.plot_sample as f32 * effort.plotted).ceil() as u32;
+            let (seeds, to_play) = (Seeds { first: 0, count }, effort.levels);
             Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
                 let ends_a_phase = sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
                 if ends_a_phase || last_report.elapsed() > REPORT_EVERY {

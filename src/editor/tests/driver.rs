@@ -22,12 +22,17 @@ impl Editor {
         Self::sized(vec2(1400.0, 1500.0))
     }
 
+    /// From the next change on.
+    pub fn fill_plots(&mut self) {
+        self.0.state_mut().panels.effort.plotted = 1.0;
+    }
+
     pub fn sized(size: Vec2) -> Self {
         let builder =
             Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
         let mut app = App::new();
-        // Every step of a test waits for the bots.
-        app.panels.effort = Effort { runs: 3, levels: 4, campaigns: 1 };
+        // Every step of a test waits for the plots and the bots.
+        app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };
         app.panels.suggestions.is_shown = false;
         let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
@@ -40,7 +45,10 @@ impl Editor {
         while quiet_frames < 3 {
             self.0.step();
             quiet_frames = if self.0.state().is_busy() { 0 } else { quiet_frames + 1 };
-            std::thread::yield_now();
+            if quiet_frames == 0 {
+                // Frames that nobody looks at would take a core from the work that they wait for.
+                std::thread::sleep(std::time::Duration::from_millis(8));
+            }
         }
     }
 

@@ -10,6 +10,7 @@ fn a_designer_previews_locks_tweaks_plots_keeps_saves_reopens_and_exports() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = Editor::start();
     assert!(!editor.dungeon().enemies.is_empty(), "it opens on a dungeon");
+    editor.fill_plots();
     editor.command("new project");
 
     editor.click("Choose a preset");

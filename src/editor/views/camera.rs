@@ -43,14 +43,21 @@ impl Camera {
     /// Follows the drags, the wheel and the double clicks on `canvas`, and gives the way from the
     /// world to the screen. A world of another size is fitted anew.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
-        if canvas.double_clicked() || world != self.world {
+        self.follow_beside(false, ui, canvas, world)
+    }
+
+    /// While a tool has the primary button, only the other buttons pan.
+    pub fn follow_beside(&mut self, has_tool: bool, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
+        if canvas.double_clicked() && !has_tool || world != self.world {
             (self.zoom, self.pan, self.world) = (1.0, Vec2::ZERO, world);
         }
         let frame: Rect = canvas.rect.shrink(8.0);
         let fitted = (frame.size() / world).min_elem().max(0.01);
         let limited = |zoom: f32| zoom.min(MOST_POINTS_PER_UNIT / fitted).max(0.5);
         self.zoom = limited(self.zoom);
-        self.pan -= canvas.drag_delta() / (fitted * self.zoom);
+        if !(has_tool && canvas.dragged_by(egui::PointerButton::Primary)) {
+            self.pan -= canvas.drag_delta() / (fitted * self.zoom);
+        }
         if let Some(pointer) = canvas.hover_pos() {
             let zoom = limited(self.zoom * wheel(ui));
             // What is under the pointer stays there.

@@ -6,6 +6,7 @@ mod gun;
 mod heat;
 mod orbit;
 mod platformer;
+mod tool;
 mod waves;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 use egui::{Key, Ui};
 
 pub(super) use self::camera::Camera;
+pub(super) use self::tool::Tool;
 use super::document::State;
 use super::edit::Edit;
 use super::scene::{Action, Scene};
@@ -29,6 +31,11 @@ pub(super) trait View {
     /// Those that are on at first.
     fn usual_overlays(&self) -> &'static [Overlay] {
         &[Overlay::Legend]
+    }
+
+    /// What the pointer can do on it, where that is a choice.
+    fn tools(&self) -> &'static [Tool] {
+        &[]
     }
 
     /// Fills the canvas.
@@ -91,6 +98,7 @@ pub(super) struct Views {
     views: HashMap<Kind, Box<dyn View>>,
     overlays: HashMap<Kind, Vec<Overlay>>,
     pub camera: Camera,
+    pub tool: Tool,
 }
 
 impl Views {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, icons};
-use crate::games::shooter::dungeon::{Dungeon, ObjectKind, Position, Tile, Tiles};
+use crate::games::shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Thing, Tile, Tiles};
 use crate::recipe::{Icon, Properties};
 
 /// Below this many pixels a tile, an icon is a smudge and a dot says more.
@@ -24,31 +24,50 @@ pub(crate) struct Mark<'a> {
     pub properties: Option<&'a Properties>,
 }
 
+impl<'a> Mark<'a> {
+    fn of_ends(entrance: Position, exit: Position, palette: &Palette) -> [Self; 2] {
+        let landmark = |name, at, icon, colour| Self { name, at, icon, colour, is_landmark: true, properties: None };
+        [landmark("entrance", entrance, Icon::Arch, palette.start), landmark("exit", exit, Icon::Ladder, palette.goal)]
+    }
+
+    fn of_object(Object { kind, at, icon, properties, .. }: &'a Object, palette: &Palette) -> Self {
+        let (usual, colour) = look(kind, palette);
+        Self {
+            name: kind.name(),
+            at: *at,
+            icon: icon.unwrap_or(usual),
+            colour,
+            is_landmark: false,
+            properties: Some(properties),
+        }
+    }
+
+    fn of_enemy(Enemy { species, at, icon, properties, .. }: &'a Enemy, palette: &Palette) -> Self {
+        Self {
+            name: species,
+            at: *at,
+            icon: *icon,
+            colour: palette.enemy,
+            is_landmark: false,
+            properties: Some(properties),
+        }
+    }
+}
+
 pub(crate) fn marks<'a>(dungeon: &'a Dungeon, palette: &'a Palette) -> impl Iterator<Item = Mark<'a>> {
-    let landmark = |name, at, icon, colour| Mark { name, at, icon, colour, is_landmark: true, properties: None };
-    let thing = |name, at, icon, colour, properties| Mark {
-        name,
-        at,
-        icon,
-        colour,
-        is_landmark: false,
-        properties: Some(properties),
-    };
-    let objects = dungeon.objects.iter().map(move |object| {
-        let (icon, colour) = look(&object.kind, palette);
-        thing(object.kind.name(), object.at, object.icon.unwrap_or(icon), colour, &object.properties)
-    });
-    let enemies = dungeon
-        .enemies
-        .iter()
-        .map(move |enemy| thing(&enemy.species, enemy.at, enemy.icon, palette.enemy, &enemy.properties));
-    [
-        landmark("entrance", dungeon.entrance, Icon::Arch, palette.start),
-        landmark("exit", dungeon.exit, Icon::Ladder, palette.goal),
-    ]
-    .into_iter()
-    .chain(objects)
-    .chain(enemies)
+    let objects = dungeon.objects.iter().map(|object| Mark::of_object(object, palette));
+    let enemies = dungeon.enemies.iter().map(|enemy| Mark::of_enemy(enemy, palette));
+    Mark::of_ends(dungeon.entrance, dungeon.exit, palette).into_iter().chain(objects).chain(enemies)
+}
+
+pub(crate) fn mark_of<'a>(thing: &'a Thing, palette: &Palette) -> Mark<'a> {
+    let [entrance, exit] = Mark::of_ends(Position::new(0, 0), Position::new(0, 0), palette);
+    match thing {
+        Thing::Entrance => entrance,
+        Thing::Exit => exit,
+        Thing::Object(object) => Mark::of_object(object, palette),
+        Thing::Enemy(enemy) => Mark::of_enemy(enemy, palette),
+    }
 }
 
 pub(crate) fn look(kind: &ObjectKind, palette: &Palette) -> (Icon, Rgb) {

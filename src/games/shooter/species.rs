@@ -162,6 +162,11 @@ impl Bestiary {
         Ok(Self(species))
     }
 
+    /// One of each species.
+    pub fn samples(&self) -> impl Iterator<Item = Enemy> {
+        self.0.iter().map(|species| species.spawn(0, Position::new(0, 0), Stream::new(0)))
+    }
+
     /// An enemy of a species that is picked by weight.
     pub fn spawn(&self, id: u32, at: Position, mut stream: Stream) -> Enemy {
         let picked = stream.weighted(self.0.iter().map(|species| species.spawning.weight));

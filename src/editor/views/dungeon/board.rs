@@ -101,6 +101,40 @@ impl Board {
         self.painter.add(mesh);
     }
 
+    /// Tints some tiles, and draws a line where they end.
+    pub fn paint_area(
+        &self,
+        tiles: impl Iterator<Item = Position>,
+        is_in: impl Fn(Position) -> bool,
+        colour: Color32,
+        tint: f32,
+    ) {
+        let (mut mesh, width) = (Mesh::default(), (self.to_screen.scaling / 6.0).clamp(1.0, 2.0).round());
+        for at in tiles.filter(|&at| self.sees(at)) {
+            let rect = self.tile(at);
+            if self.shows_icons() {
+                mesh.add_colored_rect(rect, colour.gamma_multiply(tint));
+            }
+            let edges = [
+                rect.with_min_x(rect.max.x - width),
+                rect.with_min_y(rect.max.y - width),
+                rect.with_max_x(rect.min.x + width),
+                rect.with_max_y(rect.min.y + width),
+            ];
+            let outer = edges.into_iter().zip(at.neighbours()).filter(|&(_, next)| !is_in(next));
+            outer.for_each(|(edge, _)| mesh.add_colored_rect(edge, colour));
+        }
+        self.painter.add(mesh);
+    }
+
+    /// A few words that can be read over any tile.
+    pub fn paint_tag(&self, centre: Pos2, text: String, colour: Color32) {
+        let words = self.painter.layout_no_wrap(text, theme::bold_font(11.0), colour);
+        let rect = Rect::from_center_size(centre, words.size());
+        self.painter.rect_filled(rect.expand2(vec2(3.0, 1.0)), 3, self.colours.panel.gamma_multiply(0.88));
+        self.painter.galley(rect.min, words, colour);
+    }
+
     /// Far out only the landmarks are drawn, at a size that can still be found.
     pub fn paint_marks<'a>(&self, marks: impl Iterator<Item = Mark<'a>>) {
         for mark in marks.filter(|mark| (mark.is_landmark || self.shows_icons()) && self.sees(mark.at)) {

@@ -3,27 +3,33 @@
 mod action;
 mod board;
 mod gun_choice;
+mod hand;
 mod heat;
 mod legend;
 mod shootout;
 mod steps;
+mod survey;
+mod toolbox;
 
 use std::sync::Arc;
 
 use egui::{Align2, Frame, Panel, Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
 use self::board::{Board, TileTexture};
+use self::hand::{Hand, Work};
 pub(super) use self::shootout::Shootout;
 use self::steps::Steps;
+use self::survey::{Survey, details_ui};
 use super::camera::Camera;
 use super::heat::Heat;
-use super::{Overlay, View};
-use crate::catalog::{ContentHash, Level};
+use super::{Overlay, Tool, View};
+use crate::catalog::{ContentHash, InPins, Level, Recipe};
 use crate::editor::scene::{Action, Scene};
 use crate::editor::theme::{self, Colours};
+use crate::editor::widgets;
 use crate::files::picture::dungeon::{marks, tile_colour};
-use crate::games::shooter::dungeon::{Dungeon, Enemy, Position, Rooms, Tile, Walk};
-use crate::recipe::rounded;
+use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator, Patch, Thing, Tile};
+use crate::recipe::Generator;
 
 #[derive(Default)]
 pub(super) struct DungeonView {
@@ -32,16 +38,9 @@ pub(super) struct DungeonView {
     steps: Steps,
     heat: Heat,
     heat_texture: heat::HeatTexture,
-}
-
-/// What the overlays and hover details need, worked out once for each level.
-struct Survey {
-    level: ContentHash,
-    rooms: Rooms,
-    /// For each room, its first tile in reading order and its area.
-    room_facts: Vec<(Position, usize)>,
-    walk: Walk,
-    route: Vec<Position>,
+    hand: Hand,
+    /// What can be placed, and the recipe whose tables say so.
+    stock: Option<(Recipe, Vec<Thing>)>,
 }
 
 /// Everything that the tiles' texture depends on.
@@ -53,35 +52,20 @@ struct Look {
     things_as_dots: bool,
 }
 
-impl Survey {
-    fn of(level: ContentHash, dungeon: &Dungeon) -> Self {
-        let (rooms, walk) = (Rooms::of(&dungeon.tiles), Walk::from(&dungeon.tiles, dungeon.entrance));
-        let mut room_facts: Vec<(Position, usize)> = Vec::new();
-        for (at, room) in dungeon
-            .tiles
-            .iter()
-            .filter(|(_, tile)| *tile == Tile::Floor)
-            .filter_map(|(at, _)| Some((at, rooms.at(at)?)))
-        {
-            if room == room_facts.len() {
-                room_facts.push((at, 0));
-            }
-            room_facts[room].1 += 1;
-        }
-        Self { level, rooms, room_facts, route: walk.way_back(dungeon.exit), walk }
-    }
-}
-
 impl View for DungeonView {
     fn overlays(&self) -> &'static [Overlay] {
         &[Overlay::Route, Overlay::Rooms, Overlay::Steps, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
+    }
+
+    fn tools(&self) -> &'static [Tool] {
+        Tool::ALL
     }
 
     fn play_options_ui(&self, ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         gun_choice::ui(ui, scene, actions);
     }
 
-    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, _: &mut Vec<Action>) {
+    fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, actions: &mut Vec<Action>) {
         let Some(dungeon) = level.content().as_dungeon() else { return };
         let (colours, shows) = (theme::colours(ui.ctx()), |overlay| scene.overlays.contains(&overlay));
         if shows(Overlay::Steps) {
@@ -91,16 +75,13 @@ impl View for DungeonView {
         } else {
             self.steps = Steps::default();
         }
-        if shows(Overlay::Legend) {
-            let panel =
-                Panel::right("legend").frame(Frame::new().inner_margin(8)).resizable(false).show_separator_line(false);
-            panel.exact_size(144.0).show(ui, |ui| legend::ui(ui, dungeon));
-        }
+        self.sides_ui(ui, scene, dungeon, actions);
 
         let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
         let size = vec2(dungeon.tiles.width().into(), dungeon.tiles.height().into());
-        let board = Board { painter, to_screen: camera.follow(ui, &canvas, size), colours };
+        let board =
+            Board { painter, to_screen: camera.follow_beside(scene.tool != Tool::Look, ui, &canvas, size), colours };
         if self.steps.paint(&board) {
             return;
         }
@@ -130,6 +111,7 @@ impl View for DungeonView {
             ));
         }
         board.paint_marks(marks(dungeon, colours.content));
+        paint_notes(&board, scene, dungeon, survey);
         if shows(Overlay::Deaths) {
             heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
         }
@@ -146,7 +128,10 @@ impl View for DungeonView {
             }
         }
 
-        let hovered = canvas.hover_pos().and_then(|pointer| board.tile_under(pointer));
+        let work = Work { tool: scene.tool, dungeon, rooms: &survey.rooms, rooms_have_walls: true };
+        self.hand.follow(ui, &canvas, &board, &work, actions);
+        let hovered =
+            canvas.hover_pos().filter(|_| scene.tool == Tool::Look).and_then(|pointer| board.tile_under(pointer));
         if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
             canvas.on_hover_ui_at_pointer(|ui| {
@@ -154,6 +139,48 @@ impl View for DungeonView {
                 self.heat.details_ui(ui, |place| place == heat::place_of(&dungeon.tiles, at));
             });
         }
+    }
+}
+
+impl DungeonView {
+    /// The tools to the left. To the right their options, or else the legend.
+    fn sides_ui(&mut self, ui: &mut Ui, scene: &Scene, dungeon: &Dungeon, actions: &mut Vec<Action>) {
+        let side = |panel: Panel, width: f32, margin: i8| {
+            widgets::inset(panel, width).frame(Frame::new().inner_margin(margin))
+        };
+        side(Panel::left("tools"), 35.0, 5).show(ui, |ui| toolbox::tools_ui(ui, scene, actions));
+        let (right, recipe) = (side(Panel::right("legend"), 160.0, 8), scene.recipe());
+        if scene.tool != Tool::Look {
+            self.stock.take_if(|(known, _)| known.inputs() != recipe.inputs());
+            let stock =
+                || DungeonGenerator::new(recipe.inputs()).map(|generator| generator.stock()).unwrap_or_default();
+            let (_, stock) = self.stock.get_or_insert_with(|| (recipe.clone(), stock()));
+            right.show(ui, |ui| toolbox::options_ui(ui, scene, &mut self.hand, stock, actions));
+        } else if scene.overlays.contains(&Overlay::Legend) {
+            right.show(ui, |ui| legend::ui(ui, dungeon));
+        }
+    }
+}
+
+/// The pins that hold in this level, its pieces, and the floor that is cut off.
+fn paint_notes(board: &Board, scene: &Scene, dungeon: &Dungeon, survey: &Survey) {
+    let colours = board.colours;
+    for pins in Patch::within(&scene.recipe().pins) {
+        let holds = |at| {
+            pins.tiles.get(&at).is_some_and(|held| held.tile().is_walkable() == dungeon.tiles.get(at).is_walkable())
+        };
+        board.paint_area(pins.tiles.keys().copied().filter(|&at| holds(at)), holds, colours.marker, 0.07);
+    }
+    for piece in &dungeon.pieces {
+        let rect = board.tile(piece.at);
+        let rect = egui::Rect::from_min_size(rect.min, rect.size() * vec2(piece.width.into(), piece.height.into()));
+        board.painter.rect_stroke(rect, 2, Stroke::new(1.0, colours.accent), StrokeKind::Outside);
+        board.paint_tag(rect.center_top(), piece.name.clone(), colours.accent);
+    }
+    let cut_off = &survey.cut_off;
+    board.paint_area(cut_off.iter().copied(), |at| cut_off.binary_search(&at).is_ok(), colours.error, 0.3);
+    if let Some(&middle) = cut_off.get(cut_off.len() / 2) {
+        board.paint_tag(board.tile(middle).center(), "cut off".to_owned(), colours.error);
     }
 }
 
@@ -167,31 +194,4 @@ fn tile_image(dungeon: &Dungeon, survey: &Survey, look: Look, colours: &Colours)
         image[(mark.at.x.into(), mark.at.y.into())] = theme::colour(mark.colour);
     }
     image
-}
-
-fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Position) {
-    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    for mark in marks(dungeon, theme::colours(ui.ctx()).content).filter(|mark| mark.at == at) {
-        ui.label(theme::bold(mark.name));
-        for (key, text) in mark.properties.iter().flat_map(|properties| properties.iter()) {
-            ui.label(format!("{key}: {text}"));
-        }
-    }
-    for Enemy { stats, gun, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
-        let [health, speed] = [stats.health, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
-        ui.label(format!("{health} health, {speed} tiles/s, fires within {} tiles", rounded(stats.attack_distance)));
-        ui.label(&gun.name);
-    }
-    let tile = match dungeon.tiles.get(at) {
-        Tile::Door => "Door",
-        Tile::Floor => "Floor",
-        Tile::Wall | Tile::Empty => "Wall",
-    };
-    ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
-    if let Some(room) = survey.rooms.at(at) {
-        ui.weak(format!("Room {}, of {} tiles", room + 1, survey.room_facts[room].1));
-    }
-    if let Some(steps) = survey.walk.steps_to(at) {
-        ui.weak(format!("{steps} {} from the entrance", if steps == 1 { "step" } else { "steps" }));
-    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Position, Tiles};
+use super::{PlayRules, Position, Tiles};
 use crate::games::shooter::gun::Gun;
 use crate::games::shooter::species::{Species, Stats};
 use crate::recipe::{Icon, Properties, Stream};
@@ -28,6 +28,43 @@ pub struct Dungeon {
     /// Multiplies the enemies' health, speed and damage, and the price of chests.
     #[serde(default = "plain_difficulty")]
     pub difficulty: f64,
+    /// How it is won, and how its enemies move.
+    #[serde(default, skip_serializing_if = "PlayRules::is_default")]
+    pub rules: PlayRules,
+    /// Where the recipe put the designer's pieces. Their tiles and things are among the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<PlacedPiece>,
+}
+
+impl Dungeon {
+    /// With nothing in it.
+    pub(crate) fn bare(tiles: Tiles, entrance: Position, exit: Position) -> Self {
+        Self {
+            tiles,
+            entrance,
+            exit,
+            objects: Vec::new(),
+            enemies: Vec::new(),
+            difficulty: plain_difficulty(),
+            rules: PlayRules::default(),
+            pieces: Vec::new(),
+        }
+    }
+}
+
+/// A copy of a piece, such as a shop or a boss room, and the box round it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlacedPiece {
+    /// The piece's name.
+    pub name: String,
+    /// The box's top left.
+    pub at: Position,
+    /// In tiles.
+    pub width: u16,
+    /// In tiles.
+    pub height: u16,
 }
 
 fn plain_difficulty() -> f64 {
@@ -52,6 +89,13 @@ pub struct Object {
     /// The designer's own notes.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
+}
+
+impl Object {
+    /// With no id yet.
+    pub(crate) fn plain(kind: ObjectKind, at: Position) -> Self {
+        Self { id: 0, kind, at, icon: None, properties: Properties::default() }
+    }
 }
 
 /// An enemy and where it starts.
@@ -125,7 +169,7 @@ pub enum ObjectKind {
 }
 
 impl ObjectKind {
-    const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
+    pub(super) const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
     pub(super) const BUILT_IN_NAMES: &'static [&'static str] = &["obstacle", "chest", "health", "ammo", "nest"];
 
     /// The name that stands for it in files.

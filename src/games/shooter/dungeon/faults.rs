@@ -27,19 +27,10 @@ impl LevelContent for Dungeon {
             let allowed = format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high);
             return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
         }
-        for Enemy { species, at, stats, gun, .. } in &mut self.enemies {
-            let admitted = stats.admit().and_then(|()| gun.clone().admit());
-            *gun = admitted
-                .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
-        }
+        self.rules.admit()?;
+        admit_enemies(&mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
-        let ids = ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id));
-        let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
-        let mut seen = BTreeSet::new();
-        if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {
-            return Err(Problem::Duplicate { what: "id", name: id.to_string() });
-        }
-        missing.into_iter().zip((1..=u32::MAX).filter(|id| !seen.contains(id))).for_each(|(id, free)| *id = free);
+        admit_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
         Ok(self)
     }
 
@@ -62,4 +53,29 @@ impl LevelContent for Dungeon {
         }
         faults
     }
+}
+
+pub(super) fn admit_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
+    for Enemy { species, at, stats, gun, .. } in enemies {
+        let admitted = stats.admit().and_then(|()| gun.clone().admit());
+        *gun = admitted
+            .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
+    }
+    Ok(())
+}
+
+/// Refuses an id that stands twice, and gives one to each thing that has none.
+pub(super) fn admit_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result<(), Problem> {
+    let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
+    let mut seen = BTreeSet::new();
+    if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {
+        return Err(Problem::Duplicate { what: "id", name: id.to_string() });
+    }
+    missing.into_iter().zip(free_ids(seen)).for_each(|(id, free)| *id = free);
+    Ok(())
+}
+
+/// Those that are not `taken`, from the lowest.
+pub(super) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
+    (1..=u32::MAX).filter(move |id| !taken.contains(id))
 }

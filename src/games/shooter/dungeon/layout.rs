@@ -41,7 +41,6 @@ pub(super) fn build(
     let Params { grid, steps, layout, .. } = params;
     checks.require(&FLOOR_BOUNDS, layout.max_floor, Span::at_least(layout.min_floor))?;
     let stream = Stream::new(layout.layout_seed);
-    let percent = |mask: &Mask| 100.0 * mask.count() as f64 / (grid.width * grid.height) as f64;
 
     let mut floor = Mask::new(grid.width, grid.height);
     let stamps = stream.branch(const { Key::new("stamps") });
@@ -62,11 +61,20 @@ pub(super) fn build(
 
     let centre = Position::from_indices(nearest_centre(&floor).unwrap_or_default());
     let walkable = Wave::new(&floor.or(&doors), centre).spread_fully().reached();
-    checks.require(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
+    checks.foresee(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
     let doors = doors.and(&walkable);
     watch(Milestone::Flooded, &walkable, Some(&doors));
 
     Ok(Tiles { walls: walkable.outline(), walkable, doors })
+}
+
+/// Once pins and pieces have had their say.
+pub(super) fn check_floor(tiles: &Tiles, layout: &Layout, checks: &mut Checks) -> Result<(), Rejected> {
+    checks.require(&FLOOR_SHARE, percent(&tiles.walkable), Span::new(layout.min_floor, layout.max_floor))
+}
+
+fn percent(mask: &Mask) -> f64 {
+    100.0 * mask.count() as f64 / (mask.width() * mask.height()) as f64
 }
 
 pub(super) fn snapshots(params: &Params) -> Vec<Snapshot> {

@@ -1,5 +1,7 @@
 //! A grid of bits, on which whole rows are stamped, grown and measured at once.
 
+use super::Position;
+
 /// Rows lie end to end in one string of bits, and each ends in at least one clear bit. So shifting
 /// the whole string by one moves every row sideways, and no run crosses from a row to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,6 +63,26 @@ impl Mask {
     pub fn set(&mut self, x: usize, y: usize, on: bool) {
         let word = &mut self.words[y * self.words_per_row + x / 64];
         *word = *word & !(1 << (x % 64)) | u64::from(on) << (x % 64);
+    }
+
+    #[inline]
+    pub fn has(&self, at: Position) -> bool {
+        self.get(at.x.into(), at.y.into())
+    }
+
+    #[inline]
+    pub fn put(&mut self, at: Position, on: bool) {
+        self.set(at.x.into(), at.y.into(), on);
+    }
+
+    /// The set tiles, in reading order.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let (left, y) = (index % self.words_per_row * 64, index / self.words_per_row);
+            let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+            rest.take_while(|&word| word != 0)
+                .map(move |word| Position::from_indices([left + word.trailing_zeros() as usize, y]))
+        })
     }
 
     /// Sets or clears `columns` in each of `rows`.

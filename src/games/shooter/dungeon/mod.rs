@@ -6,17 +6,32 @@ mod layout;
 mod mask;
 mod metrics;
 mod own_objects;
+mod paint;
 mod params;
+mod patch;
+mod piece;
+mod play_rules;
+mod plot;
 mod populate;
 mod regions;
+mod site;
+#[cfg(test)]
+mod tests;
+mod things;
 mod tiles;
 mod walk;
 mod wave;
 
-pub use content::{Dungeon, Enemy, Object, ObjectKind};
+pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece};
 pub(crate) use layout::{Milestone, Snapshot};
 pub(crate) use metrics::Rooms;
-pub(crate) use params::DIFFICULTIES;
+pub(crate) use paint::{Stroke, rectangle};
+pub(crate) use params::{DIFFICULTIES, Furnishing};
+pub(crate) use patch::{Held, Patch};
+pub(crate) use piece::{Bounds, Piece};
+pub use play_rules::{Goal, Movement, PlayRules};
+pub(crate) use site::{IDS_PER_BATCH, Site, Siting};
+pub(crate) use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
 pub(crate) use walk::Walk;
 
@@ -26,7 +41,8 @@ use self::params::Params;
 use super::game::Game;
 use super::{armoury, species};
 use crate::recipe::{
-    About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value,
+    About, Bots, Checks, Generator, Inputs, Layer, LevelContent, Metric, OwnInputs, Problem, Rejected, Source,
+    TableSchema, Value,
 };
 
 /// Its place in [`Inputs::tables`]. The game's tables follow.
@@ -34,6 +50,7 @@ const OBJECTS_TABLE: usize = 0;
 
 pub(crate) struct DungeonGenerator {
     own_kinds: Vec<OwnKind>,
+    pieces: Vec<Piece>,
     game: Game,
 }
 
@@ -56,23 +73,43 @@ impl Generator for DungeonGenerator {
     };
     type Params = Params;
     type Content = Dungeon;
-    type Pin = std::convert::Infallible;
+    type Pin = Patch;
 
     fn tables() -> Vec<&'static TableSchema> {
         std::iter::once(&*own_objects::TABLE).chain(Game::tables()).collect()
     }
 
+    fn own_inputs() -> OwnInputs {
+        OwnInputs::new(Vec::<Piece>::new())
+    }
+
     fn new(inputs: &Inputs) -> Result<Self, Problem> {
-        Ok(Self { own_kinds: OwnKind::all(&inputs.tables[OBJECTS_TABLE]), game: Game::new(inputs)? })
+        let pieces = inputs.own.get::<Vec<Piece>>().cloned().unwrap_or_default();
+        Piece::admit_all(&pieces)?;
+        Ok(Self { own_kinds: OwnKind::all(&inputs.tables[OBJECTS_TABLE]), pieces, game: Game::new(inputs)? })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
         Params::read(source, self.own_kinds.len())
     }
 
-    fn build(&self, params: &Params, _: &[Self::Pin], checks: &mut Checks) -> Result<Dungeon, Rejected> {
-        let tiles = layout::build(params, checks, |_, _, _| {})?;
-        populate::populate(tiles, params, &self.own_kinds, &self.game.rules.bestiary, checks)
+    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, Rejected> {
+        let Params { grid, layout, furnishing, enemies, rules, .. } = params;
+        let siting = Siting {
+            seed: layout.layout_seed,
+            min_exit_distance: layout.min_exit_distance,
+            least_walk: grid.width.min(grid.height).div_ceil(3),
+            safe_distance: furnishing.rules.safe_distance,
+        };
+        let mut site = self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &siting, furnishing, checks)?;
+        layout::check_floor(&site.tiles, layout, checks)?;
+        populate::place_enemies(&mut site, enemies, &self.game.rules.bestiary, checks)?;
+        Ok(site.finish(enemies.difficulty, *rules))
+    }
+
+    fn revise(&self, _: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
+        dungeon.faults().into_iter().for_each(|fault| checks.warn(fault));
+        Some(dungeon.clone())
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -96,6 +133,33 @@ impl Generator for DungeonGenerator {
 }
 
 impl DungeonGenerator {
+    pub fn read_furnishing(&self, source: &mut impl Source) -> Furnishing {
+        Furnishing::read(source, self.own_kinds.len())
+    }
+
+    /// Gives any layout its pins, its pieces, its two ends and its objects.
+    pub fn furnish(
+        &self,
+        tiles: Tiles,
+        pins: &[Patch],
+        siting: &Siting,
+        furnishing: &Furnishing,
+        checks: &mut Checks,
+    ) -> Result<Site, Rejected> {
+        let mut site = Site::new(tiles, pins, &self.pieces, siting, checks)?;
+        populate::place_objects(&mut site, furnishing, &self.own_kinds, checks)?;
+        Ok(site)
+    }
+
+    /// One of each thing that its tables know.
+    pub fn stock(&self) -> Vec<Thing> {
+        let nowhere = Position::new(0, 0);
+        let built_in = ObjectKind::BUILT_IN.map(|kind| Object::plain(kind, nowhere));
+        let objects = built_in.into_iter().chain(self.own_kinds.iter().map(|own| own.object(nowhere)));
+        let enemies = self.game.rules.bestiary.samples().map(|enemy| Thing::Enemy(enemy.into()));
+        [Thing::Entrance, Thing::Exit].into_iter().chain(objects.map(Thing::Object)).chain(enemies).collect()
+    }
+
     /// The grid after each step of building the layout that `values` give.
     pub fn construction(&self, values: &[Value]) -> Vec<Snapshot> {
         layout::snapshots(&self.params(&mut values.iter().copied()))

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use super::ObjectKind;
 use super::params::OwnDensity;
+use super::{Object, ObjectKind, Position};
 use crate::recipe::{
     Affects, Basis, Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters,
 };
@@ -59,6 +59,10 @@ impl OwnKind {
             Self { kind, icon, solid, properties: row.properties.clone(), stream, slot }
         });
         kinds.collect()
+    }
+
+    pub fn object(&self, at: Position) -> Object {
+        Object { icon: Some(self.icon), properties: self.properties.clone(), ..Object::plain(self.kind.clone(), at) }
     }
 
     pub fn metric(&self) -> Metric {

@@ -1,7 +1,7 @@
 //! The dungeon's parameters. The default ranges are the paper's wherever it gives one.
 
-use super::OBJECTS_TABLE;
 use super::tiles::Tiles;
+use super::{OBJECTS_TABLE, PlayRules};
 use crate::recipe::{Declaration, Range, Scope, Source, Span, choices, parameters};
 
 const MOST_STEPS: usize = 8;
@@ -12,11 +12,30 @@ pub(crate) struct Params {
     /// All are drawn, so that raising `step_count` needs no reroll.
     pub steps: [Step; MOST_STEPS],
     pub layout: Layout,
+    pub furnishing: Furnishing,
+    pub enemies: Enemies,
+    pub rules: PlayRules,
+}
+
+/// The objects' layer.
+pub(crate) struct Furnishing {
     pub objects: Objects,
     /// One for each of the designer's own object kinds.
     pub own_objects: Vec<OwnDensity>,
-    pub object_rules: ObjectRules,
-    pub enemies: Enemies,
+    pub rules: ObjectRules,
+}
+
+impl Furnishing {
+    pub(super) fn read(source: &mut impl Source, own_kinds: usize) -> Self {
+        source.within(
+            || Scope::layer(1),
+            |source| {
+                let objects = Objects::read(source);
+                let own = (0..own_kinds).map(|row| source.within(|| Scope::row(OBJECTS_TABLE, row), OwnDensity::read));
+                Self { objects, own_objects: own.collect(), rules: ObjectRules::read(source) }
+            },
+        )
+    }
 }
 
 impl Params {
@@ -27,16 +46,10 @@ impl Params {
             source.within(|| Scope::indexed("steps", "Step", index).used_when("step_count", enough_steps()), Step::read)
         });
         let layout = Layout::read(source);
-        let (objects, own_objects, object_rules) = source.within(
-            || Scope::layer(1),
-            |source| {
-                let objects = Objects::read(source);
-                let own = (0..own_kinds).map(|row| source.within(|| Scope::row(OBJECTS_TABLE, row), OwnDensity::read));
-                (objects, own.collect(), ObjectRules::read(source))
-            },
-        );
-        let enemies = source.within(|| Scope::layer(2), Enemies::read);
-        Self { grid, steps, layout, objects, own_objects, object_rules, enemies }
+        let furnishing = Furnishing::read(source, own_kinds);
+        let (enemies, rules) =
+            source.within(|| Scope::layer(2), |source| (Enemies::read(source), PlayRules::read(source)));
+        Self { grid, steps, layout, furnishing, enemies, rules }
     }
 }
 

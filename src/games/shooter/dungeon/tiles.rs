@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::mask::Mask;
 
 /// A tile's column and row, counted from the top left. Files hold it as `[x, y]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "[u16; 2]", into = "[u16; 2]")]
 #[non_exhaustive]
 pub struct Position {
@@ -127,6 +127,24 @@ impl Tiles {
         at.x < self.width() && at.y < self.height()
     }
 
+    /// What is walkable stays off the border, which leaves room for its wall.
+    pub(crate) fn can_take(&self, at: Position, tile: Tile) -> bool {
+        let margin = u16::from(tile.is_walkable());
+        (margin..self.width() - margin).contains(&at.x) && (margin..self.height() - margin).contains(&at.y)
+    }
+
+    pub(crate) fn empty(width: usize, height: usize) -> Self {
+        let empty = Mask::new(width, height);
+        Self { walkable: empty.clone(), doors: empty.clone(), walls: empty }
+    }
+
+    /// `at` is on the grid.
+    pub(crate) fn set(&mut self, at: Position, tile: Tile) {
+        self.walkable.put(at, tile.is_walkable());
+        self.doors.put(at, tile == Tile::Door);
+        self.walls.put(at, tile == Tile::Wall);
+    }
+
     /// Whether the way through the door at `at` runs left to right.
     pub(crate) fn door_leads_across(&self, at: Position) -> bool {
         self.get(at.offset(-1, 0)).is_walkable() && self.get(at.offset(1, 0)).is_walkable()
@@ -138,8 +156,7 @@ impl Tiles {
         if width == 0 || width.max(height) > Self::LONGEST_SIDE {
             return Err(format!("the grid is {width} by {height}: each side takes 1 to {} tiles", Self::LONGEST_SIDE));
         }
-        let empty = Mask::new(width, height);
-        let mut tiles = Self { walkable: empty.clone(), doors: empty.clone(), walls: empty };
+        let mut tiles = Self::empty(width, height);
         for (y, row) in rows.iter().enumerate() {
             for (x, symbol) in row.as_ref().chars().enumerate() {
                 let tile =
@@ -147,9 +164,7 @@ impl Tiles {
                 let tile = tile.ok_or_else(|| {
                     format!("the tile at [{x}, {y}] is {symbol:?}: tiles are a space, `#`, `.` or `+`")
                 })?;
-                tiles.walkable.set(x, y, tile.is_walkable());
-                tiles.doors.set(x, y, tile == Tile::Door);
-                tiles.walls.set(x, y, tile == Tile::Wall);
+                tiles.set(Position::from_indices([x, y]), tile);
             }
         }
         Ok(tiles)

@@ -39,8 +39,7 @@ fn dungeon(rows: &[impl AsRef<str>], recipe: &Recipe, seed: u32) -> Dungeon {
         rows.iter().map(|row| row.as_ref().replace(|symbol| !"# +".contains(symbol), ".")).collect();
     let origin = Position::new(0, 0);
     let tiles = Tiles::from_rows(&ground).unwrap();
-    let mut dungeon =
-        Dungeon { tiles, entrance: origin, exit: origin, objects: vec![], enemies: vec![], difficulty: 1.0 };
+    let mut dungeon = Dungeon::bare(tiles, origin, origin);
     for (y, row) in rows.iter().enumerate() {
         for (x, symbol) in row.as_ref().chars().enumerate() {
             let (at, id) = (Position::from_indices([x, y]), (y * 100 + x) as u32);

@@ -1,0 +1,61 @@
+//! Edits to the dungeon on screen, to its pins and to its recipe's pieces.
+
+use super::draft::{keep_on_screen, latest, set_pins, show_edited};
+use crate::catalog::InPins;
+use crate::editor::live::OnScreen;
+use crate::files::project::{Bench, Preview};
+use crate::games::shooter::dungeon::{Patch, Piece, Position, Stroke};
+use crate::recipe::Error;
+
+#[derive(Clone, Debug)]
+pub(in crate::editor) enum TileEdit {
+    Paint(Stroke),
+    Pin(Vec<Position>),
+    Unpin(Vec<Position>),
+    AddPiece { name: String, area: Vec<Position> },
+    SetPieces(Vec<Piece>),
+}
+
+impl TileEdit {
+    pub(super) fn apply(self, bench: &mut Bench, screen: &OnScreen) -> Result<(), Error> {
+        let level = latest(bench, screen);
+        let dungeon = level.as_ref().and_then(|level| level.content.as_dungeon());
+        let mut pins = Patch::within(&bench.recipe.pins).first().cloned().unwrap_or_default();
+        match (self, level.as_ref().zip(dungeon)) {
+            (Self::SetPieces(pieces), _) => {
+                bench.recipe.set_pieces(pieces)?;
+                if level.as_ref().is_some_and(|level| level.is_edited) {
+                    keep_on_screen(bench, screen);
+                } else {
+                    bench.preview = Preview::Drawn { seed: screen.seed };
+                }
+            }
+            (Self::Unpin(area), _) => {
+                pins.release(&area);
+                set_pins(bench, screen, pins.into());
+            }
+            (_, None) => {}
+            (Self::Paint(stroke), Some((level, dungeon))) => {
+                let mut painted = dungeon.clone();
+                painted.paint(stroke, &mut pins)?;
+                if painted != *dungeon {
+                    show_edited(bench, level, painted.into());
+                }
+                set_pins(bench, screen, pins.into());
+            }
+            (Self::Pin(area), Some((_, dungeon))) => {
+                pins.cover(Patch::cut(dungeon, &area));
+                set_pins(bench, screen, pins.into());
+            }
+            // Left pinned where it was painted, it would stand in every level once more.
+            (Self::AddPiece { name, area }, Some((_, dungeon))) => {
+                let mut pieces = bench.recipe.pieces().unwrap_or_default().to_vec();
+                pieces.push(Piece::cut(&name, dungeon, &area));
+                bench.recipe.set_pieces(pieces)?;
+                pins.release(&Patch::cut(dungeon, &area).tiles.into_keys().collect::<Vec<_>>());
+                set_pins(bench, screen, pins.into());
+            }
+        }
+        Ok(())
+    }
+}

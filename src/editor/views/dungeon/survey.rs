@@ -1,0 +1,70 @@
+//! What the overlays and the hover details say of a dungeon.
+
+use egui::Ui;
+
+use crate::catalog::ContentHash;
+use crate::editor::theme;
+use crate::files::picture::dungeon::marks;
+use crate::games::shooter::dungeon::{Dungeon, Enemy, Position, Rooms, Tile, Walk};
+use crate::recipe::rounded;
+
+/// Worked out once for each level.
+pub(super) struct Survey {
+    pub level: ContentHash,
+    pub rooms: Rooms,
+    /// For each room, its first tile in reading order and its area.
+    pub room_facts: Vec<(Position, usize)>,
+    walk: Walk,
+    /// Walkable tiles that the entrance does not lead to, sorted.
+    pub cut_off: Vec<Position>,
+    pub route: Vec<Position>,
+}
+
+impl Survey {
+    pub fn of(level: ContentHash, dungeon: &Dungeon) -> Self {
+        let (rooms, walk) = (Rooms::of(&dungeon.tiles), Walk::from(&dungeon.tiles, dungeon.entrance));
+        let mut room_facts: Vec<(Position, usize)> = Vec::new();
+        for (at, room) in dungeon
+            .tiles
+            .iter()
+            .filter(|(_, tile)| *tile == Tile::Floor)
+            .filter_map(|(at, _)| Some((at, rooms.at(at)?)))
+        {
+            if room == room_facts.len() {
+                room_facts.push((at, 0));
+            }
+            room_facts[room].1 += 1;
+        }
+        let unreached = dungeon.tiles.iter().filter(|&(at, tile)| tile.is_walkable() && walk.steps_to(at).is_none());
+        let mut cut_off: Vec<Position> = unreached.map(|(at, _)| at).collect();
+        cut_off.sort();
+        Self { level, rooms, room_facts, cut_off, route: walk.way_back(dungeon.exit), walk }
+    }
+}
+
+pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Position) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    for mark in marks(dungeon, theme::colours(ui.ctx()).content).filter(|mark| mark.at == at) {
+        ui.label(theme::bold(mark.name));
+        for (key, text) in mark.properties.iter().flat_map(|properties| properties.iter()) {
+            ui.label(format!("{key}: {text}"));
+        }
+    }
+    for Enemy { stats, gun, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
+        let [health, speed] = [stats.health, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
+        ui.label(format!("{health} health, {speed} tiles/s, fires within {} tiles", rounded(stats.attack_distance)));
+        ui.label(&gun.name);
+    }
+    let tile = match dungeon.tiles.get(at) {
+        Tile::Door => "Door",
+        Tile::Floor => "Floor",
+        Tile::Wall | Tile::Empty => "Wall",
+    };
+    ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
+    if let Some(room) = survey.rooms.at(at) {
+        ui.weak(format!("Room {}, of {} tiles", room + 1, survey.room_facts[room].1));
+    }
+    if let Some(steps) = survey.walk.steps_to(at) {
+        ui.weak(format!("{steps} {} from the entrance", if steps == 1 { "step" } else { "steps" }));
+    }
+}

@@ -1,0 +1,227 @@
+//! Pieces: patches that a designer made once, and that a recipe places in every level.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::faults::free_ids;
+use super::patch::{Held, Patch};
+use super::plot::Plot;
+use super::things::Things;
+use super::{Dungeon, PlacedPiece, Position, Walk};
+use crate::recipe::{Check, Checks, Key, Problem, Rejected, Span, Stream};
+
+static PIECES_FIT: Check = Check {
+    subject: "the number of pieces that fit at their distance from the entrance",
+    unit: "",
+    bears_on: &["width", "height", "min_floor", "cells_across", "cells_down", "room_count", "layout_seed"],
+};
+
+/// Places to try for each copy, and how many of those that are free get joined up and measured.
+const MOST_PLACES: usize = 200;
+const MOST_TRIALS: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Piece {
+    pub name: String,
+    /// Copies in a level.
+    #[serde(default = "Bounds::once")]
+    pub count: Bounds,
+    /// Steps from the entrance to its nearest floor.
+    #[serde(default = "Bounds::anywhere")]
+    pub distance: Bounds,
+    pub patch: Patch,
+}
+
+/// Both ends are included. Files hold `(least, most)`, or one number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "WrittenBounds", into = "WrittenBounds")]
+pub(crate) struct Bounds {
+    pub least: u32,
+    pub most: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a whole number, or two as (least, most)")]
+enum WrittenBounds {
+    One(u32),
+    Two([u32; 2]),
+}
+
+impl From<WrittenBounds> for Bounds {
+    fn from(written: WrittenBounds) -> Self {
+        match written {
+            WrittenBounds::One(only) => Self { least: only, most: only },
+            WrittenBounds::Two([least, most]) => Self { least, most },
+        }
+    }
+}
+
+impl From<Bounds> for WrittenBounds {
+    fn from(Bounds { least, most }: Bounds) -> Self {
+        if least == most { Self::One(least) } else { Self::Two([least, most]) }
+    }
+}
+
+impl Bounds {
+    fn once() -> Self {
+        Self { least: 1, most: 1 }
+    }
+
+    fn anywhere() -> Self {
+        Self { least: 8, most: Piece::FARTHEST }
+    }
+
+    fn contains(self, number: u32) -> bool {
+        (self.least..=self.most).contains(&number)
+    }
+}
+
+impl Piece {
+    pub const MOST_COPIES: u32 = 20;
+    pub const FARTHEST: u32 = 9999;
+    const MOST_PIECES: usize = 50;
+
+    /// Without the entrance, and without the nothing round it.
+    pub fn cut(name: &str, dungeon: &Dungeon, area: &[Position]) -> Self {
+        let mut patch = Patch::cut(dungeon, area);
+        patch.tiles.retain(|_, held| *held != Held::Empty);
+        patch.things = Things { entrance: None, ..patch.things };
+        let patch = patch.moved_to(Position::new(0, 0));
+        Self { name: name.trim().to_owned(), count: Bounds::once(), distance: Bounds::anywhere(), patch }
+    }
+
+    pub fn admit_all(pieces: &[Self]) -> Result<(), Problem> {
+        if pieces.len() > Self::MOST_PIECES {
+            return Err(Problem::Invalid(format!("`pieces` is past the limit of {}", Self::MOST_PIECES)));
+        }
+        let mut names = BTreeSet::new();
+        for piece in pieces {
+            if piece.name.trim().is_empty() || piece.name.contains(char::is_control) {
+                return Err(Problem::Invalid("each piece needs a name on one line".to_owned()));
+            }
+            if !names.insert(piece.name.to_lowercase()) {
+                return Err(Problem::Duplicate { what: "piece", name: piece.name.clone() });
+            }
+            piece
+                .fault()
+                .map_or(Ok(()), |fault| Err(Problem::Invalid(format!("the piece `{}` {fault}", piece.name))))?;
+        }
+        match pieces.iter().filter(|piece| piece.patch.things.exit.is_some()).map(|piece| piece.count.most).sum() {
+            0 | 1 => Ok(()),
+            _ => Err(Problem::Invalid("a level has one exit, so only one copy of one piece can hold it".to_owned())),
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        let Self { count, distance, patch, .. } = self;
+        Some(if count.least > count.most || distance.least > distance.most {
+            "has a reversed range".to_owned()
+        } else if count.most > Self::MOST_COPIES {
+            format!("is past the limit of {} copies", Self::MOST_COPIES)
+        } else if patch.things.entrance.is_some() {
+            "cannot hold the entrance, from which its distance is counted".to_owned()
+        } else if patch.walkable().next().is_none() {
+            "has no floor".to_owned()
+        } else if !self.is_open() {
+            "has floor with no way in: give it a door, or leave a gap in its wall".to_owned()
+        } else {
+            return None;
+        })
+    }
+
+    /// The walkable tiles by which it can be entered.
+    fn mouths(&self) -> Vec<Position> {
+        let is_mouth = |at: &Position| at.neighbours().iter().any(|next| !self.patch.tiles.contains_key(next));
+        self.patch.walkable().filter(is_mouth).collect()
+    }
+
+    fn is_open(&self) -> bool {
+        let (mut unreached, mut front): (BTreeSet<_>, _) = (self.patch.walkable().collect(), self.mouths());
+        while let Some(at) = front.pop() {
+            if unreached.remove(&at) {
+                front.extend(at.neighbours());
+            }
+        }
+        unreached.is_empty()
+    }
+}
+
+/// A copy that stands in a level.
+struct Standing<'a> {
+    piece: &'a Piece,
+    patch: Patch,
+}
+
+impl Standing<'_> {
+    fn is_in_range(&self, walk: &Walk) -> bool {
+        let nearest = self.patch.walkable().filter_map(|at| walk.steps_to(at)).min();
+        nearest.is_some_and(|steps| self.piece.distance.contains(steps))
+    }
+}
+
+/// Each piece has a stream of its own, so that adding one changes no other's count.
+pub(super) fn place_all(
+    plot: &mut Plot,
+    pieces: &[Piece],
+    entrance: Position,
+    stream: Stream,
+    checks: &mut Checks,
+) -> Result<Vec<PlacedPiece>, Rejected> {
+    let (mut standing, mut wanted) = (Vec::new(), 0);
+    for piece in pieces {
+        let mut stream = stream.branch(Key::new(&piece.name));
+        let count = piece.count.least + stream.below((piece.count.most - piece.count.least + 1).into()) as u32;
+        for copy in 0..count as usize {
+            wanted += 1;
+            place(plot, piece, &mut standing, entrance, stream.nth(copy));
+            checks.foresee(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()))?;
+        }
+    }
+    checks.require(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()))?;
+    let placed = |Standing { piece, patch }| {
+        let [at, last] = patch.corners();
+        PlacedPiece { name: piece.name.clone(), at, width: last.x - at.x + 1, height: last.y - at.y + 1 }
+    };
+    Ok(standing.into_iter().map(placed).collect())
+}
+
+/// Puts a mouth of the piece on floor at the right distance, and keeps that if every copy is still in its range.
+fn place<'a>(
+    plot: &mut Plot,
+    piece: &'a Piece,
+    standing: &mut Vec<Standing<'a>>,
+    entrance: Position,
+    mut stream: Stream,
+) {
+    let (walk, mouths) = (Walk::from(&plot.tiles, entrance), piece.mouths());
+    let is_in_range = |&at: &Position| walk.steps_to(at).is_some_and(|steps| piece.distance.contains(steps));
+    let anchors: Vec<Position> = plot.tiles.walkable.without(&plot.held).positions().filter(is_in_range).collect();
+    let [origin, _] = piece.patch.corners();
+    let laid_somewhere = |_| {
+        let [anchor, mouth] = stream.pair_below(anchors.len(), mouths.len());
+        let (anchor, mouth) = (anchors.get(anchor)?, mouths[mouth]);
+        let corner =
+            Position::new(anchor.x.checked_sub(mouth.x - origin.x)?, anchor.y.checked_sub(mouth.y - origin.y)?);
+        let is_free = piece.patch.tiles.iter().all(|(at, held)| {
+            let at = Position::new(at.x - origin.x + corner.x, at.y - origin.y + corner.y);
+            !plot.held.has(at) && plot.tiles.can_take(at, held.tile())
+        });
+        is_free.then(|| piece.patch.moved_to(corner))
+    };
+    let trial = |mut patch: Patch| {
+        patch.things.ids_mut().zip(free_ids(plot.things.ids().collect())).for_each(|(id, free)| *id = free);
+        // A pinned exit comes first.
+        patch.things.exit = patch.things.exit.filter(|_| plot.things.exit.is_none());
+        let mut trial = plot.clone();
+        trial.lay(&patch);
+        trial.join().ok()?;
+        let (walk, copy) = (Walk::from(&trial.tiles, entrance), Standing { piece, patch });
+        (copy.is_in_range(&walk) && standing.iter().all(|other| other.is_in_range(&walk))).then_some((trial, copy))
+    };
+    if let Some((trial, copy)) = (0..MOST_PLACES).filter_map(laid_somewhere).take(MOST_TRIALS).find_map(trial) {
+        *plot = trial;
+        standing.push(copy);
+    }
+}
