@@ -5,10 +5,13 @@ use crate::explore::tune::{Request, Target, tune};
 use crate::explore::{Sample, Seeds};
 use crate::files::project::KnownLevels;
 use crate::games::defence::train::Wish;
+use crate::games::shooter::game::Game;
+use crate::games::shooter::rooms::studies::{self, Visited};
 use crate::learn::neat::xor;
+use crate::learn::stats::correlation;
 use crate::learn::{Binned, Learner, Targets};
 use crate::recipe::Cancel;
-use crate::{Director, Error, Recipe};
+use crate::{Director, Error, Kind, Recipe};
 
 /// The draws that generating `seed` takes, the accepted one included.
 pub fn draws(recipe: &Recipe, seed: u32) -> usize {
@@ -61,6 +64,40 @@ pub fn train_waves(recipe: &Recipe, resumes: bool) -> Result<f64, Error> {
     while training.advance(&cancel).is_some() {}
     std::hint::black_box(training.balance(&cancel));
     Ok(training.history.hardest.last().map_or(0.0, |census| census.best))
+}
+
+/// The damage that the reference bot takes from each mix of attributes, as `presets/duels.ron` holds it.
+pub fn duels() -> Vec<f64> {
+    let game = Game::new(Recipe::new(Kind::Rooms).inputs()).expect("the shipped tables are valid");
+    (0..256).map(|mix| studies::duel(&game, mix)).collect()
+}
+
+/// How well the rooms' summed and measured threats each predict the damage that bots take there, and the number of rooms.
+pub fn threat_correlations(recipe: &Recipe, seeds: std::ops::Range<u32>) -> Result<([f64; 2], usize), Error> {
+    let (game, mut rooms) = (Game::new(recipe.inputs())?, Vec::new());
+    for seed in seeds {
+        rooms.extend(
+            recipe
+                .generate(seed)?
+                .content
+                .as_dungeon()
+                .iter()
+                .flat_map(|level| studies::damage_by_room(&game, level, seed)),
+        );
+    }
+    let with_damage =
+        |total: fn(&Visited) -> f64| correlation(rooms.iter().map(|room| [total(room), room.damage])).unwrap_or(0.0);
+    Ok(([with_damage(|room| room.sum), with_damage(|room| room.measured)], rooms.len()))
+}
+
+/// How long enemies that move as this recipe's do take to reach the player, in each of so many trials, from the quickest.
+pub fn pursuit_seconds(recipe: &Recipe, player_moves: bool, trials: u32) -> Result<Vec<f32>, Error> {
+    let (game, level) = (Game::new(recipe.inputs())?, recipe.generate(0)?);
+    let rules = level.content.as_dungeon().map(|dungeon| dungeon.rules).unwrap_or_default();
+    let mut seconds: Vec<f32> =
+        (0..trials).map(|seed| studies::pursuit_seconds(&game, rules, player_moves, seed)).collect();
+    seconds.sort_by(f32::total_cmp);
+    Ok(seconds)
 }
 
 /// Tunes as `tune` does, and gives how many targets stayed out of reach.

@@ -55,15 +55,16 @@ pub use catalog::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
 pub use games::shooter::director::{Director, Intensity, Prediction};
 pub use recipe::{Error, ErrorKind, ParamValue, Properties};
 
-/// The content of a dungeon level.
+/// The content of a level of the kinds `dungeon` and `rooms`.
 pub mod dungeon {
     pub use crate::games::shooter::dungeon::{
-        Dungeon, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Tile, Tiles,
+        Dungeon, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Room, Tile, Tiles,
     };
+    pub use crate::games::shooter::melee::Attributes;
     pub use crate::games::shooter::species::Stats;
 }
 
-/// The content of a gun level. Each of a dungeon's enemies carries one too.
+/// The content of a gun level. A dungeon's enemies carry them too.
 pub mod gun {
     pub use crate::games::shooter::gun::{Balance, Gun};
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Level, Recipe};
+use super::{Kind, Level, Recipe};
 use crate::games::shooter::director::{Director, Intensity, Prediction, input_from_content};
 use crate::games::shooter::game::Game;
 use crate::recipe::{Basis, Cancel, Error, Key, ParamValue, Problem, Schema, Stream, Value};
@@ -68,6 +68,13 @@ impl Director {
     }
 }
 
+impl Kind {
+    /// For a kind that is directed.
+    pub(crate) fn shipped_director(self) -> Director {
+        if self == Self::Rooms { Director::for_rooms() } else { Director::default() }
+    }
+}
+
 impl Level {
     /// A metric or a parameter by its key in lower case, or what the content says in its place.
     pub(crate) fn director_input(&self, key: &str) -> Option<f64> {
@@ -92,7 +99,7 @@ impl Level {
 }
 
 impl Recipe {
-    /// The director behind its levels' predictions. Only dungeons have one.
+    /// The director behind its levels' predictions. Only dungeons and rooms have one.
     pub fn director(&self) -> Option<&Director> {
         self.predictor.as_ref().map(|predictor| &predictor.director)
     }
@@ -118,7 +125,7 @@ impl Recipe {
 
     pub(crate) fn directed(&self) -> Result<&Director, Problem> {
         self.director().ok_or_else(|| {
-            Problem::Invalid(format!("a {} recipe has no director: only dungeons do", self.kind().name()))
+            Problem::Invalid(format!("a {} recipe has no director: only dungeons and rooms do", self.kind().name()))
         })
     }
 

@@ -29,6 +29,7 @@ use crate::games::defence::{Schedule, WavesGenerator};
 use crate::games::platformer::{Platformer, PlatformerGenerator};
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::games::shooter::gun::{Gun, GunGenerator};
+use crate::games::shooter::rooms::RoomsGenerator;
 use crate::recipe::{About, Generator, Inputs, LevelContent, Metric, Problem, find_name};
 
 macro_rules! kinds {
@@ -69,6 +70,8 @@ macro_rules! kinds {
 kinds! {
     /// Tile dungeons made of stamped rectangles.
     Dungeon => DungeonGenerator,
+    /// Tile dungeons whose rooms and enemies are evolved.
+    Rooms => RoomsGenerator,
     /// Guns for the dungeons' shooter.
     Gun => GunGenerator,
     /// Platforms in three dimensions, linked by jumps.

@@ -93,7 +93,7 @@ impl Pins {
                 defence::Pin::admit_all(&mut pins).map_err(D::Error::custom)?;
                 Ok(pins.into())
             }
-            Kind::Dungeon => Patch::deserialize(deserializer).map(Self::from),
+            Kind::Dungeon | Kind::Rooms => Patch::deserialize(deserializer).map(Self::from),
             Kind::Gun => Err(D::Error::custom(format!("a {} recipe takes no pins", kind.name()))),
         }
     }

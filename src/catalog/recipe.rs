@@ -7,7 +7,7 @@ use super::directed::Predictor;
 use super::engine::{Built, Engine};
 use super::rated::{Rater, RatingModel};
 use super::{Content, ContentHash, Kind, Level, LevelId, Pins};
-use crate::games::shooter::director::{Director, Prediction};
+use crate::games::shooter::director::Prediction;
 use crate::recipe::{
     Cancel, Checks, Entry, Error, Inputs, Lock, LockedBy, Metric, Named, Played, Range, Rejections, Schema, Settings,
     Table, Tape, Turn, Value, Values, reroll,
@@ -110,7 +110,7 @@ impl Recipe {
     pub(crate) fn new(kind: Kind) -> Self {
         let inputs = kind.default_inputs();
         let engine = kind.engine(&inputs, predicted_metrics(kind, None)).expect("the shipped tables are valid");
-        let predictor = kind.about().is_directed.then(|| Predictor::new(Director::default(), engine.schema()));
+        let predictor = kind.about().is_directed.then(|| Predictor::new(kind.shipped_director(), engine.schema()));
         Self {
             kind,
             predictor: predictor.transpose().expect("the shipped director reads what every dungeon has"),

@@ -28,6 +28,7 @@ pub(super) enum Tab {
     Ratings,
     Kept,
     // These belong to one kind, whose view draws them.
+    Evolution,
     Curves,
     Training,
     Balance,
@@ -54,6 +55,7 @@ impl Tab {
             Self::Diverse => "Diverse",
             Self::Ratings => "Ratings",
             Self::Kept => "Kept",
+            Self::Evolution => "Evolution",
             Self::Curves => "Curves",
             Self::Training => "Training",
             Self::Balance => "Balance",
@@ -97,7 +99,7 @@ impl Panels {
             Tab::Diverse => self.contact_sheet.ui(ui, scene, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, scene, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
-            Tab::Curves | Tab::Training | Tab::Balance => view.tab_ui(ui, scene, actions),
+            Tab::Evolution | Tab::Curves | Tab::Training | Tab::Balance => view.tab_ui(ui, scene, actions),
         }
         ui.take_available_space();
     }
@@ -143,7 +145,7 @@ impl Panels {
             Tab::Tune | Tab::Compare | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, scene, actions),
             Tab::Ratings => self.ratings.status_ui(ui, scene, actions),
-            Tab::Curves | Tab::Training | Tab::Balance => view.tab_status_ui(ui, scene, actions),
+            Tab::Evolution | Tab::Curves | Tab::Training | Tab::Balance => view.tab_status_ui(ui, scene, actions),
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export all"))
             }

@@ -11,6 +11,8 @@ use crate::recipe::{Cancel, Key, Metric, Stream, Value, Values};
 const COUNT: usize = 6;
 /// A change of less than this many standard deviations is not named.
 const NOTICEABLE: f64 = 0.5;
+/// A name's second half is one of this many metrics, from the first.
+const TELLING: usize = 13;
 /// How much a change in the other metrics counts against a suggestion.
 const NEARNESS: f64 = 0.6;
 
@@ -18,7 +20,7 @@ const NEARNESS: f64 = 0.6;
 pub(crate) struct Suggestion {
     pub level: Level,
     pub values: Values,
-    /// "higher path, fewer doors"
+    /// "longer path, fewer doors"
     pub name: String,
     /// The metrics that it names.
     pub changes: Vec<Change>,
@@ -36,6 +38,8 @@ impl Change {
         let label = self.metric.label.to_lowercase();
         let [less, more] = match self.metric.unit {
             "steps" | "s" | "m" | "moves" => ["shorter", "longer"],
+            "cells" | "tiles" if !label.ends_with('s') && !label.contains(" per ") => ["shorter", "longer"],
+            "%" | "points" | "tiles" if !label.ends_with('s') => ["less", "more"],
             _ if label.ends_with('s')
                 && !label.ends_with("ss")
                 && self.from.fract() == 0.0
@@ -97,7 +101,8 @@ pub(crate) fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: 
         let (level, values) = candidates.swap_remove(best);
         candidates.retain(|(other, _)| other.content_hash != level.content_hash);
         let shifts = shifts(&level);
-        let second = (0..own.len()).filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
+        let second =
+            (0..own.len().min(TELLING)).filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
         let second = second.min_by(|&a, &b| shifts[b].abs().total_cmp(&shifts[a].abs()));
         let change = |metric: usize| Change {
             metric: gauges.metrics[metric].clone(),

@@ -12,7 +12,7 @@ use super::table::{WrittenRows, read_rows};
 use super::text::{self, Entries, Text, pretty_ron};
 use crate::catalog::{Kind, PRESETS, Pins, RatingModel, Recipe};
 use crate::games::defence::{self, Curves, Lane, WaveDirector, WaveInputs};
-use crate::games::shooter::director::{Director, Model};
+use crate::games::shooter::director::Model;
 use crate::games::shooter::dungeon::Piece;
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
 
@@ -229,7 +229,7 @@ impl<'a> WrittenRecipe<'a> {
             rating: recipe.rating_model().map(|model| &**model),
             director: recipe
                 .director()
-                .filter(|&director| *director != Director::default())
+                .filter(|&director| *director != recipe.kind().shipped_director())
                 .map(|director| &*director.0),
         }
     }

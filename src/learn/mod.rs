@@ -5,6 +5,7 @@
 #[cfg(feature = "cli")]
 mod binned;
 mod formula;
+pub(crate) mod genetic;
 #[cfg(feature = "cli")]
 mod grow;
 #[cfg(feature = "cli")]
@@ -18,6 +19,7 @@ mod ridge;
 pub(crate) mod significance;
 #[cfg(feature = "cli")]
 pub(crate) mod stats;
+pub(crate) mod swarm;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
 mod tree;

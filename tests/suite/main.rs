@@ -11,6 +11,7 @@ mod guns;
 mod platformer;
 mod playtest;
 mod ratings;
+mod rooms;
 mod sheets;
 mod support;
 mod tables;

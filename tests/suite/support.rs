@@ -96,7 +96,11 @@ pub fn joined(rows: &[Vec<String>], separator: &str) -> String {
 
 /// Flags that make a kind's default recipe quick, for tests that build hundreds of its levels.
 pub fn quick_flags(kind: Kind) -> &'static [&'static str] {
-    if kind == Kind::Waves { &["--set=waves=5", "--set=base_budget=20", "--set=budget_growth=0"] } else { &[] }
+    match kind {
+        Kind::Rooms => &["--set=population=16", "--set=generations=12"],
+        Kind::Waves => &["--set=waves=5", "--set=base_budget=20", "--set=budget_growth=0"],
+        _ => &[],
+    }
 }
 
 /// The default recipe under those flags.

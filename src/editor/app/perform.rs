@@ -97,7 +97,7 @@ impl App {
             Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
             Command::Page(page) => {
                 if page != Page::Bench {
-                    self.document.now.open = edit::bench_for(&mut self.document.now, Kind::Dungeon, "");
+                    self.document.now.open = edit::directed_bench(&mut self.document.now);
                 }
                 (self.page, self.replay, self.open_table) = (page, None, None);
             }

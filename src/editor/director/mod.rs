@@ -259,13 +259,17 @@ impl DirectorPage {
                 }
                 if ui
                     .add_enabled(
-                        scene.recipe().director() != Some(&Director::default()),
+                        scene.recipe().director() != Some(&scene.recipe().kind().shipped_director()),
                         Button::new("Use the shipped one"),
                     )
                     .clicked()
                 {
                     actions.push(
-                        Edit::SetDirector { bench: scene.document.now.open, director: Director::default() }.into(),
+                        Edit::SetDirector {
+                            bench: scene.document.now.open,
+                            director: scene.recipe().kind().shipped_director(),
+                        }
+                        .into(),
                     );
                 }
             });

@@ -166,7 +166,7 @@ impl Edit {
             }
             Self::SetTable { place, table } => set_table(state.bench_mut(), screen, place, table)?,
             Self::ChooseGun(gun) => {
-                state.open = bench_for(state, Kind::Dungeon, "");
+                state.open = directed_bench(state);
                 state.bench_mut().recipe = directing::equipped(&state.bench().recipe, gun.as_deref())?;
             }
             Self::SetDirector { bench, director } => state.project.benches[bench].recipe.set_director(director)?,
@@ -270,6 +270,11 @@ pub(super) fn bench_for(state: &mut State, kind: Kind, name: &str) -> usize {
         state.project.benches.push(Bench { name: state.project.free_bench_name(&bench.name), ..bench });
         state.project.benches.len() - 1
     })
+}
+
+/// The open bench if it makes dungeons of any kind, or else one that does.
+pub(super) fn directed_bench(state: &mut State) -> usize {
+    if state.bench().recipe.director().is_some() { state.open } else { bench_for(state, Kind::Dungeon, "") }
 }
 
 /// Where the game has rules, a change to them is from now on tried on this content.

@@ -160,7 +160,7 @@ impl Curves {
                     if ui.is_rect_visible(rect) {
                         let builder = egui::UiBuilder::new()
                             .id_salt(metric)
-                            .max_rect(rect)
+                            .max_rect(rect.with_max_x(rect.right() - 14.0))
                             .layout(egui::Layout::top_down(egui::Align::Min));
                         self.chart_ui(&mut ui.new_child(builder), &self.metrics[metric], &self.response.bands[metric]);
                     }

@@ -78,6 +78,7 @@ fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails:
     let words = words.add(Label::new(egui::RichText::new(&suggestion.name).size(10.5)).wrap().sense(Sense::CLICK));
     let details_ui = |ui: &mut Ui| {
         thumbnails.ui(ui, subject, vec2(240.0, 200.0), false, "Preview");
+        ui.label(theme::bold(widgets::sentence(&suggestion.name)));
         for change in &suggestion.changes {
             ui.label(format!(
                 "{}: {}, from {}",

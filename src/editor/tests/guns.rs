@@ -9,6 +9,7 @@ use crate::games::shooter::armoury;
 
 fn gun_bench() -> Editor {
     let mut editor = Editor::start();
+    editor.fill_plots();
     editor.click("Guns");
     editor
 }

@@ -11,6 +11,7 @@ mod painting;
 mod platformer;
 mod playing;
 mod ratings;
+mod rooms;
 mod story;
 mod tables;
 mod waves;

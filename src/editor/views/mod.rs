@@ -87,6 +87,7 @@ pub(super) fn start(recipe: &Recipe, level: &Arc<Level>, turn: Turn) -> Option<B
 fn view_for(kind: Kind) -> Box<dyn View> {
     match kind {
         Kind::Dungeon => Box::<dungeon::DungeonView>::default(),
+        Kind::Rooms => Box::<dungeon::RoomsView>::default(),
         Kind::Gun => Box::<gun::GunView>::default(),
         Kind::Platformer => Box::<platformer::PlatformerView>::default(),
         Kind::Waves => Box::<waves::WavesView>::default(),
@@ -152,6 +153,7 @@ pub(super) enum Overlay {
     Route,
     Links,
     Rooms,
+    Graph,
     Steps,
     Movement,
     Deaths,
@@ -164,6 +166,7 @@ impl Overlay {
             Self::Route => "Route",
             Self::Links => "Links",
             Self::Rooms => "Rooms",
+            Self::Graph => "Graph",
             Self::Steps => "Steps",
             Self::Movement => "Movement",
             Self::Deaths => "Deaths",
@@ -177,6 +180,7 @@ impl Overlay {
             Self::Route => "the shortest route",
             Self::Links => "every link",
             Self::Rooms => "the rooms",
+            Self::Graph => "the room graph",
             Self::Steps => "the construction steps",
             Self::Movement => "the heat map of the bots' movement",
             Self::Deaths => "the heat map of the bots' deaths",
@@ -188,7 +192,7 @@ impl Overlay {
         match self {
             Self::Route => Key::Num1,
             Self::Links | Self::Rooms => Key::Num2,
-            Self::Steps => Key::Num3,
+            Self::Graph | Self::Steps => Key::Num3,
             Self::Movement => Key::Num4,
             Self::Deaths => Key::Num5,
             Self::Legend => Key::Num0,

@@ -1,4 +1,4 @@
-//! A top-down shooter, after Prins (2023).
+//! A top-down shooter, after Prins (2023), with the evolved rooms and the swarm of So et al.
 
 pub(crate) mod arena;
 pub(crate) mod armoury;
@@ -7,6 +7,8 @@ pub(crate) mod director;
 pub(crate) mod dungeon;
 pub(crate) mod game;
 pub(crate) mod gun;
+pub(crate) mod melee;
+pub(crate) mod rooms;
 pub(crate) mod species;
 
 pub(crate) const TICKS_PER_SECOND: u32 = 30;

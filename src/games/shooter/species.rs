@@ -145,7 +145,9 @@ impl Species {
             icon: self.spawning.icon,
             properties: self.row.properties.clone(),
             stats: Stats::read(&mut self.row.draw(&TABLE, FIRST_STAT, stream.branch(const { Key::new("stats") }))),
-            gun: self.guns.draw(stream),
+            gun: Some(self.guns.draw(stream)),
+            attributes: None,
+            room: None,
         }
     }
 }

@@ -10,8 +10,7 @@ use crate::files::picture::gun::bullet_colour;
 use crate::files::picture::{Palette, Rgb};
 use crate::games::shooter::BODY_RADIUS;
 use crate::games::shooter::arena::{ARMS_LENGTH, Arena, Body, Doing, Foe, Ground, LootKind, Side, Upgrade, centre_of};
-use crate::games::shooter::dungeon::{Dungeon, ObjectKind, Position};
-use crate::games::shooter::gun::BULLET_RADIUS;
+use crate::games::shooter::dungeon::{Dungeon, Goal, Movement, ObjectKind, Position};
 use crate::recipe::Icon;
 
 const FLASH_SECONDS: f32 = 0.12;
@@ -35,7 +34,14 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
         board.painter.clip_rect().expand(scale).contains(board.point(at))
             && (audience == Audience::Watcher || arena.sight().sees(at))
     };
+    if audience == Audience::Watcher {
+        paint_bests(board, arena);
+    }
     for foe in arena.foes.iter().filter(|foe| is_shown(foe.body.at)) {
+        if foe.last_blow.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS) {
+            let blow = [foe.body.at, arena.player.body.at].map(|at| board.point(at));
+            board.painter.line_segment(blow, Stroke::new((0.2 * scale).max(1.5), theme::colour(palette.enemy)));
+        }
         let rect =
             Rect::from_center_size(board.point(foe.body.was_at.lerp(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
         let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { theme::colour(palette.enemy) };
@@ -52,9 +58,40 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
         // A ring tells the enemies' bullets from the player's, whatever their colours.
         let ring =
             if bullet.side == Side::Enemies { Stroke::new(1.5, theme::colour(palette.enemy)) } else { Stroke::NONE };
-        board.painter.circle(at, (1.4 * BULLET_RADIUS * scale).max(1.6), colour, ring);
+        board.painter.circle(at, ((0.03 + bullet.radius) * scale).max(1.6), colour, ring);
     }
     paint_player(board, arena, blend);
+}
+
+/// A swarm's memory: a thread from each enemy to its own best, and a ring on the best of all.
+fn paint_bests(board: &Board, arena: &Arena) {
+    let (own, shared) = (theme::colour(board.colours.content.enemy).gamma_multiply(0.7), board.colours.marker);
+    for (foe, best) in arena.foes.iter().filter_map(|foe| Some((foe, board.point(foe.particle.best.at()?)))) {
+        board.painter.line_segment([board.point(foe.body.at), best], Stroke::new(1.0, own));
+        board.painter.circle_stroke(best, 3.0, Stroke::new(1.5, own));
+    }
+    if let Some(best) = arena.pursuit.best.at() {
+        board.painter.circle_stroke(
+            board.point(best),
+            (0.7 * board.to_screen.scaling).max(7.0),
+            Stroke::new(2.0, shared),
+        );
+    }
+    if arena.pursuit.rules.movement == Movement::Swarm {
+        let key = board.painter.clip_rect().left_top() + vec2(14.0, 14.0);
+        for (at, radius, colour, words) in
+            [(key, 6.0, shared, "The swarm's best"), (key + vec2(0.0, 18.0), 3.0, own, "An enemy's own best")]
+        {
+            board.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));
+            board.painter.text(
+                at + vec2(12.0, 0.0),
+                Align2::LEFT_CENTER,
+                words,
+                theme::small_font(),
+                board.colours.weak,
+            );
+        }
+    }
 }
 
 /// In a corner, for a dungeon that does not fit the window: a bot knows the floor plan, so a person must too.
@@ -71,11 +108,13 @@ pub(super) fn paint_floor_plan(board: &Board, size: Vec2, arena: &Arena, tiles: 
             theme::colour(look_of(loot.kind, palette).1),
         );
     }
-    board.painter.rect_filled(
-        Rect::from_center_size(point(arena.scenery.exit), Vec2::splat(7.0)),
-        1,
-        theme::colour(palette.goal),
-    );
+    if arena.goal() == Goal::Exit {
+        board.painter.rect_filled(
+            Rect::from_center_size(point(arena.scenery.exit), Vec2::splat(7.0)),
+            1,
+            theme::colour(palette.goal),
+        );
+    }
     board.painter.circle(point(arena.player.body.at), 3.5, board.colours.accent, Stroke::new(1.5, board.colours.text));
 }
 
@@ -84,6 +123,7 @@ fn look_of(kind: LootKind, palette: &Palette) -> (Icon, Rgb) {
         LootKind::Health => look(&ObjectKind::Health, palette),
         LootKind::Ammo => look(&ObjectKind::Ammo, palette),
         LootKind::Chest => look(&ObjectKind::Chest, palette),
+        LootKind::PowerUp(_) => (Icon::Bolt, palette.own),
         LootKind::Gems(_) => (Icon::Gem, palette.treasure),
     }
 }
@@ -121,7 +161,8 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
 
 fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
     let (palette, scenery, scale) = (board.colours.content, &arena.scenery, board.to_screen.scaling);
-    board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark));
+    let matters = |at| at != dungeon.exit || arena.goal() == Goal::Exit;
+    board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark && matters(mark.at)));
     let paint_icon = |at, size: f32, icon, colour: Color32| {
         let rect = Rect::from_center_size(board.point(at), Vec2::splat(size * scale));
         if board.shows_icons() && board.painter.clip_rect().intersects(rect) {
@@ -166,6 +207,10 @@ fn paint_player(board: &Board, arena: &Arena, blend: f32) {
             Upgrade::ReloadSpeed => "Faster reloads",
             Upgrade::Health => "More health",
             Upgrade::Damage => "More damage",
+            Upgrade::BulletCount => "One more bullet",
+            Upgrade::Spread => "Less spread",
+            Upgrade::FireRate => "Faster fire",
+            Upgrade::BulletSize => "Larger bullets",
         };
         paint_note(board, at, gain);
     }
@@ -182,7 +227,7 @@ fn paint_note(board: &Board, under: glam::Vec2, text: &str) {
     );
 }
 
-pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe) {
+pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe, difficulty: f64) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let doing = match foe.doing {
         Doing::Standing => "standing still",
@@ -191,9 +236,10 @@ pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe) {
         Doing::Attacking => "attacking",
         Doing::Strafing(_) => "strafing",
         Doing::Fleeing => "fleeing",
+        Doing::Pursuing => "in pursuit",
         Doing::Fetching(_) => "fetching a health pack",
     };
     ui.label(theme::bold(format!("{}, {doing}", foe.enemy.species)));
     ui.label(format!("{:.0} of {:.0} health", foe.body.health.ceil(), foe.body.full_health.ceil()));
-    ui.weak(&foe.enemy.gun.name);
+    ui.weak(super::survey::weapon_of(&foe.enemy, difficulty));
 }

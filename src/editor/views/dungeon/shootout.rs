@@ -15,7 +15,7 @@ use crate::editor::{theme, widgets};
 use crate::files::picture::dungeon::tile_colour;
 use crate::games::shooter::TICKS_PER_SECOND;
 use crate::games::shooter::arena::{Arena, Button, Input, Outcome};
-use crate::games::shooter::dungeon::Dungeon;
+use crate::games::shooter::dungeon::{Dungeon, Goal};
 use crate::games::shooter::game::Game;
 use crate::recipe::{Icon, Turn};
 
@@ -118,6 +118,9 @@ impl Shootout {
         };
         gauge_ui(ui, Icon::Bullets, palette.ammo, Some(share), ammo, 94.0);
         gauge_ui(ui, Icon::Gem, palette.treasure, None, format!("Gems {}", player.gems), 54.0);
+        if self.arena.goal() == Goal::KillAll {
+            gauge_ui(ui, Icon::Skull, palette.enemy, None, format!("{} to kill", self.arena.foes.len()), 60.0);
+        }
         widgets::from_right_ui(ui, |ui| {
             ui.label(format!("{} left", minutes(self.arena.sight().seconds_left().ceil())));
             widgets::from_left_ui(ui, |ui| ui.add(Label::new(theme::bold(&player.gun.name)).truncate()));
@@ -136,6 +139,7 @@ impl Running for Shootout {
 
     fn ending(&self) -> Option<&'static str> {
         self.arena.outcome.map(|outcome| match outcome {
+            Outcome::Completed if self.arena.goal() == Goal::KillAll => "killed every enemy",
             Outcome::Completed => "reached the exit",
             Outcome::Died => "died",
             Outcome::TimedOut => "ran out of time",
@@ -160,7 +164,7 @@ impl Running for Shootout {
         self.paint(&board, Audience::Watcher, blend);
         let is_hovered = |at| canvas.hover_pos().is_some_and(|pointer| board.point(at).distance(pointer) < 12.0);
         if let Some(foe) = self.arena.foes.iter().find(|foe| is_hovered(foe.body.at)) {
-            canvas.clone().on_hover_ui_at_pointer(|ui| action::foe_details_ui(ui, foe));
+            canvas.clone().on_hover_ui_at_pointer(|ui| action::foe_details_ui(ui, foe, self.dungeon().difficulty));
         }
     }
 

@@ -50,10 +50,10 @@ pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Po
             ui.label(format!("{key}: {text}"));
         }
     }
-    for Enemy { stats, gun, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
+    for enemy @ Enemy { stats, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
         let [health, speed] = [stats.health, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
-        ui.label(format!("{health} health, {speed} tiles/s, fires within {} tiles", rounded(stats.attack_distance)));
-        ui.label(&gun.name);
+        ui.label(format!("{health} health, {speed} tiles/s"));
+        ui.label(weapon_of(enemy, dungeon.difficulty));
     }
     let tile = match dungeon.tiles.get(at) {
         Tile::Door => "Door",
@@ -63,8 +63,21 @@ pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Po
     ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
     if let Some(room) = survey.rooms.at(at) {
         ui.weak(format!("Room {}, of {} tiles", room + 1, survey.room_facts[room].1));
+        dungeon.rooms.get(room).into_iter().for_each(|room| drop(ui.weak(super::graph::threat_of(room))));
     }
     if let Some(steps) = survey.walk.steps_to(at) {
         ui.weak(format!("{steps} {} from the entrance", if steps == 1 { "step" } else { "steps" }));
+    }
+}
+
+pub(super) fn weapon_of(enemy: &Enemy, difficulty: f64) -> String {
+    match (&enemy.gun, enemy.attributes) {
+        (Some(gun), _) => format!("{}, fired within {} tiles", gun.name, rounded(enemy.stats.attack_distance)),
+        (None, Some(strikes)) => format!(
+            "Strikes for {} every {} s",
+            rounded(strikes.blow() * difficulty),
+            rounded(strikes.seconds_per_blow())
+        ),
+        (None, None) => "Unarmed".to_owned(),
     }
 }

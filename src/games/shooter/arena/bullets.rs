@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
+use super::Arena;
 use super::body::Body;
-use super::{Arena, Outcome};
 use crate::games::shooter::TICK;
-use crate::games::shooter::gun::{Flight, Gun, touch};
+use crate::games::shooter::gun::{Flight, Gun, touch_with};
 use crate::recipe::Stream;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +23,8 @@ pub(crate) struct Bullet {
     /// A tick ago.
     pub was_at: Vec2,
     pub rgb: [u8; 3],
+    /// Against bodies. Walls stop only its centre.
+    pub radius: f32,
     damage: f32,
     flight: Flight,
     age: f32,
@@ -40,6 +42,7 @@ pub(super) struct Volley<'a> {
     pub aim: Vec2,
     /// Multiplies the gun's damage.
     pub power: f32,
+    pub radius: f32,
     /// At the end of this tick.
     pub age: f32,
 }
@@ -47,11 +50,21 @@ pub(super) struct Volley<'a> {
 impl Bullets {
     /// They start at the shooter's centre, which is never in a wall.
     pub(super) fn fire(&mut self, shooter: &mut Body, volley: Volley, stream: &mut Stream) {
-        let Volley { gun, side, aim, power, age } = volley;
+        let Volley { gun, side, aim, power, radius, age } = volley;
         let (at, rgb, damage) = (shooter.at, gun.rgb(), gun.damage as f32 * power);
         self.fired = self.fired.wrapping_add(1);
         for flight in Flight::volley(gun, at, aim, || stream.signed()) {
-            self.flying.push(Bullet { volley: self.fired, side, at, was_at: at, rgb, damage, flight, age: age - TICK });
+            self.flying.push(Bullet {
+                volley: self.fired,
+                side,
+                at,
+                was_at: at,
+                rgb,
+                radius,
+                damage,
+                flight,
+                age: age - TICK,
+            });
         }
         shooter.recoil(gun, aim);
     }
@@ -71,14 +84,12 @@ impl Arena {
     fn lands(&mut self, bullet: &Bullet) -> bool {
         let stop = self.scenery.map.cast(bullet.was_at, bullet.at);
         let touches = |body: &Body| {
-            touch(bullet.was_at, bullet.at, body.at).filter(|&share| stop.is_none_or(|stop| share < stop.share))
+            touch_with(bullet.radius, bullet.was_at, bullet.at, body.at)
+                .filter(|&share| stop.is_none_or(|stop| share < stop.share))
         };
         match bullet.side {
             Side::Enemies if touches(&self.player.body).is_some() && !self.player.is_rolling() => {
-                self.tally.damage_taken += f64::from(self.player.body.hurt(bullet.damage, self.tick));
-                if self.player.body.health <= 0.0 {
-                    self.outcome.get_or_insert(Outcome::Died);
-                }
+                self.hurt_player(bullet.damage);
                 return true;
             }
             Side::Enemies => {}

@@ -8,15 +8,19 @@ use glam::Vec2;
 use super::body::Body;
 use super::bullets::{Bullets, Side, Volley};
 use super::map::centre_of;
+use super::pursuit::{Particle, Pursuer, Pursuit};
 use super::rules::ArenaRules;
-use super::{LootKind, Paths, Route, Scenery, Walker};
+use super::{LootKind, Paths, Route, Scenery, Walker, ticks_in};
 use crate::games::shooter::TICK;
-use crate::games::shooter::dungeon::Enemy;
-use crate::games::shooter::gun::{Shot, Trigger};
+use crate::games::shooter::dungeon::{Enemy, Movement};
+use crate::games::shooter::gun::{BULLET_RADIUS, Shot, Trigger};
+use crate::games::shooter::melee::Attributes;
 use crate::recipe::Stream;
 
 /// It is content within this many tiles of its approach distance.
 const SLACK: f32 = 0.25;
+/// An enemy that chases or swarms goes straight at a player whom it sees this near.
+const LUNGE: f32 = 1.5;
 /// An enemy gives up on a way that takes more looking than this.
 const MOST_CELLS_SEARCHED: usize = 900;
 const LOOKS_FOR_PACKS_EVERY_TICKS: u32 = 10;
@@ -31,6 +35,9 @@ pub(crate) struct Foe {
     pub doing: Doing,
     /// How long it has had the player in sight.
     pub watching_seconds: Option<f32>,
+    pub particle: Particle,
+    /// The tick in which it last struck.
+    pub last_blow: Option<u32>,
     pub(super) last_saw_player: Option<Vec2>,
     last_saw_pack: Option<Vec2>,
     cycle_seconds_left: f32,
@@ -49,6 +56,8 @@ pub(crate) enum Doing {
     Fleeing,
     /// Fleeing, by way of a health pack.
     Fetching(Route),
+    /// As the level's chase or swarm has it.
+    Pursuing,
 }
 
 /// What an enemy can reach in its turn.
@@ -56,6 +65,9 @@ pub(super) struct Surroundings<'a> {
     pub scenery: &'a mut Scenery,
     pub bullets: &'a mut Bullets,
     pub paths: &'a mut Paths,
+    pub pursuit: &'a mut Pursuit,
+    /// The damage of this tick's blows.
+    pub blows: f32,
     pub player: &'a Body,
     pub rules: &'a ArenaRules,
     pub difficulty: f32,
@@ -66,10 +78,16 @@ impl Foe {
     pub(super) fn new(id: u32, enemy: Enemy, difficulty: f32, stream: Stream) -> Self {
         Self {
             id,
-            body: Body::new(centre_of(enemy.at), enemy.stats.health as f32 * difficulty, Trigger::endless(&enemy.gun)),
+            body: Body::new(
+                centre_of(enemy.at),
+                enemy.stats.health as f32 * difficulty,
+                enemy.gun.as_ref().map_or(Trigger::EMPTY, Trigger::endless),
+            ),
             enemy: enemy.into(),
             doing: Doing::Standing,
             watching_seconds: None,
+            particle: Particle::default(),
+            last_blow: None,
             last_saw_player: None,
             last_saw_pack: None,
             cycle_seconds_left: 0.0,
@@ -80,6 +98,9 @@ impl Foe {
     pub(super) fn act(&mut self, world: &mut Surroundings) {
         let was_watching = self.watching_seconds.is_some();
         self.look(world);
+        if world.pursuit.rules.movement != Movement::Cycle {
+            return self.pursue(world);
+        }
         let is_afraid = self.body.health_share() * 100.0 < self.enemy.stats.flee_health as f32;
         self.cycle_seconds_left -= TICK;
         let has_news = was_watching != self.watching_seconds.is_some()
@@ -97,7 +118,29 @@ impl Foe {
         if is_afraid {
             self.take_pack(world);
         }
-        self.fire(world);
+        self.attack(world);
+    }
+
+    fn pursue(&mut self, world: &mut Surroundings) {
+        let (stats, sees_player) = (&self.enemy.stats, self.watching_seconds.is_some());
+        let speed = stats.move_speed as f32 * world.difficulty;
+        let is_there =
+            sees_player && self.body.at.distance(world.player.at) <= (stats.approach_distance as f32).max(LUNGE);
+        let heading = world.pursuit.heading(Pursuer {
+            body: &self.body,
+            particle: &mut self.particle,
+            stream: &mut self.stream,
+            speed,
+            sees_player,
+            player: world.player,
+            map: &world.scenery.map,
+            paths: world.paths,
+            tick: world.tick,
+        });
+        self.doing = if is_there { Doing::Attacking } else { Doing::Pursuing };
+        let heading = if is_there { self.heading(world) } else { heading };
+        self.body.walk(&world.scenery.map, heading * speed);
+        self.attack(world);
     }
 
     fn look(&mut self, world: &Surroundings) {
@@ -149,7 +192,7 @@ impl Foe {
         let excess = distance - stats.approach_distance as f32;
         let closing = if excess.abs() > SLACK { to_player * excess.signum() } else { Vec2::ZERO };
         match &mut self.doing {
-            Doing::Standing => Vec2::ZERO,
+            Doing::Standing | Doing::Pursuing => Vec2::ZERO,
             Doing::Wandering(heading) => *heading,
             Doing::Attacking => closing,
             Doing::Strafing(side) => {
@@ -195,12 +238,22 @@ impl Foe {
         }
     }
 
-    fn fire(&mut self, world: &mut Surroundings) {
-        let (Enemy { stats, gun, .. }, player) = (&*self.enemy, world.player);
+    fn attack(&mut self, world: &mut Surroundings) {
+        let (Enemy { stats, gun, attributes, .. }, player) = (&*self.enemy, world.player);
         let distance = self.body.at.distance(player.at);
-        let wants_to = matches!(self.doing, Doing::Attacking | Doing::Strafing(_))
+        let wants_to = matches!(self.doing, Doing::Attacking | Doing::Strafing(_) | Doing::Pursuing)
             && self.watching_seconds.is_some_and(|seconds| seconds >= world.rules.enemy_reaction)
             && distance <= stats.attack_distance as f32;
+        let Some(gun) = gun else {
+            let is_ready = |attributes: &Attributes| {
+                self.last_blow.is_none_or(|tick| world.tick - tick >= ticks_in(attributes.seconds_per_blow() as f32))
+            };
+            if let Some(attributes) = attributes.filter(|attributes| wants_to && is_ready(attributes)) {
+                world.blows += attributes.blow() as f32 * world.difficulty;
+                self.last_blow = Some(world.tick);
+            }
+            return;
+        };
         let mut trigger = self.body.trigger;
         trigger.tick(gun, wants_to, |shot| {
             let (Shot::Volley { age }, Some(seen)) = (shot, self.last_saw_player) else { return };
@@ -210,7 +263,7 @@ impl Foe {
             // The second guess allows for how much nearer or further the player will be by then.
             let ahead = |guess: Vec2| seen + lead * guess.distance(self.body.at);
             let aim = (ahead(ahead(seen).midpoint(seen)) - self.body.at).normalize_or(Vec2::X).rotate(error);
-            let volley = Volley { gun, side: Side::Enemies, aim, power: world.difficulty, age };
+            let volley = Volley { gun, side: Side::Enemies, aim, power: world.difficulty, radius: BULLET_RADIUS, age };
             world.bullets.fire(&mut self.body, volley, &mut self.stream);
         });
         self.body.trigger = trigger;

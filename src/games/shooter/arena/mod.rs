@@ -9,12 +9,14 @@ mod input;
 mod map;
 mod paths;
 mod player;
+mod pursuit;
 mod report;
 mod rules;
 mod scenery;
 mod sight;
 #[cfg(test)]
 mod tests;
+mod upgrades;
 
 use std::sync::Arc;
 
@@ -26,13 +28,15 @@ pub(crate) use self::foe::{Doing, Foe};
 pub(crate) use self::input::{Button, Input};
 pub(crate) use self::map::{Cell, Ground, Map, centre_of};
 pub(crate) use self::paths::{Paths, Route, STEP_COST, Walker};
-pub(crate) use self::player::{ARMS_LENGTH, Player, Upgrade};
+pub(crate) use self::player::{ARMS_LENGTH, Player};
+use self::pursuit::Pursuit;
 pub(crate) use self::report::Report;
 use self::report::Tally;
 pub(crate) use self::rules::{ARENA_TABLE, PLAYER_TABLE, Rules, WEIGHTS_TABLE};
 pub(crate) use self::scenery::{Loot, LootKind, Scenery};
 pub(crate) use self::sight::{Glimpse, Sight};
-use super::dungeon::{Dungeon, Position};
+pub(crate) use self::upgrades::Upgrade;
+use super::dungeon::{Dungeon, Goal, Position};
 use super::{TICK, TICKS_PER_SECOND};
 use crate::recipe::{Key, Stream, Turn};
 
@@ -48,6 +52,7 @@ pub(crate) struct Arena {
     pub scenery: Scenery,
     pub foes: Vec<Foe>,
     pub bullets: Bullets,
+    pub pursuit: Pursuit,
     /// The ticks that have run.
     pub tick: u32,
     pub outcome: Option<Outcome>,
@@ -80,6 +85,7 @@ impl Arena {
             scenery: Scenery::of(dungeon),
             foes: Vec::with_capacity(dungeon.enemies.len()),
             bullets: Bullets::default(),
+            pursuit: Pursuit::new(dungeon.rules),
             tick: 0,
             outcome: None,
             rules,
@@ -107,11 +113,18 @@ impl Arena {
         self.move_foes();
         self.fly_bullets();
         self.foes.retain(|foe| foe.body.health > 0.0);
+        if self.goal() == Goal::KillAll && self.foes.is_empty() {
+            self.outcome.get_or_insert(Outcome::Completed);
+        }
         self.hatch();
         self.wake_foes();
         if self.tick >= ticks_in(self.rules.arena.time_limit) {
             self.outcome.get_or_insert(Outcome::TimedOut);
         }
+    }
+
+    pub fn goal(&self) -> Goal {
+        self.pursuit.rules.goal
     }
 
     pub fn seconds_since(&self, tick: u32) -> f32 {
@@ -141,7 +154,10 @@ impl Arena {
     }
 
     fn move_foes(&mut self) {
+        self.pursuit.begin_tick(&self.scenery.map, &self.player.body, self.tick);
         let mut world = Surroundings {
+            pursuit: &mut self.pursuit,
+            blows: 0.0,
             scenery: &mut self.scenery,
             bullets: &mut self.bullets,
             paths: &mut self.paths,
@@ -156,6 +172,17 @@ impl Arena {
                 foe.act(&mut world);
                 self.tally.combat_ticks += u32::from(foe.watching_seconds.is_some());
             }
+        }
+        let blows = world.blows;
+        if blows > 0.0 && !self.player.is_rolling() {
+            self.hurt_player(blows);
+        }
+    }
+
+    fn hurt_player(&mut self, damage: f32) {
+        self.tally.damage_taken += f64::from(self.player.body.hurt(damage, self.tick));
+        if self.player.body.health <= 0.0 {
+            self.outcome.get_or_insert(Outcome::Died);
         }
     }
 
@@ -175,6 +202,10 @@ impl Arena {
             self.tally.enemies_killed += 1;
             let gems = Some(foe.enemy.stats.reward).filter(|&gems| gems > 0);
             self.scenery.loot.extend(gems.map(|gems| Loot { at: foe.body.at, kind: LootKind::Gems(gems) }));
+            let mut luck = self.luck.branch(const { Key::new("drops") }).nth(foe.id as usize);
+            if luck.chance(self.pursuit.rules.drop_chance / 100.0) {
+                self.scenery.loot.push(Loot { at: foe.body.at, kind: LootKind::PowerUp(Upgrade::of_kill(luck)) });
+            }
         }
     }
 

@@ -26,15 +26,15 @@ pub(crate) enum Walker {
     /// Keeps to open ground.
     Enemy,
     /// Opens doors, and breaks what is in the way at these extra costs.
-    /// Stepping on the exit would end the play, so no way leads through it.
-    Player { obstacle: u32, nest: u32, exit: Cell },
+    /// No way leads through an exit that would end the play.
+    Player { obstacle: u32, nest: u32, exit: Option<Cell> },
 }
 
 impl Walker {
     #[inline]
     fn extra_cost(self, cell: Cell, ground: Ground) -> Option<u32> {
         match (self, ground) {
-            (Self::Player { exit, .. }, _) if cell == exit => None,
+            (Self::Player { exit, .. }, _) if Some(cell) == exit => None,
             (_, Ground::Open) | (Self::Player { .. }, Ground::ShutDoor) => Some(0),
             (Self::Player { obstacle, .. }, Ground::Obstacle) => Some(obstacle),
             (Self::Player { nest, .. }, Ground::Nest) => Some(nest),

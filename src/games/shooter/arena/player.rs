@@ -6,11 +6,12 @@ use glam::{Vec2, vec2};
 
 use super::body::Body;
 use super::bullets::{Side, Volley};
-use super::rules::{FASTEST_WALK, PlayerStats};
-use super::{Arena, Button, Ground, Input, LootKind, Outcome};
-use crate::games::shooter::gun::{Gun, Shot, Trigger, touch};
+use super::rules::PlayerStats;
+use super::{Arena, Button, Ground, Input, LootKind, Outcome, Upgrade};
+use crate::games::shooter::dungeon::Goal;
+use crate::games::shooter::gun::{BULLET_RADIUS, Gun, Shot, Trigger, touch};
 use crate::games::shooter::{BODY_RADIUS, TICK};
-use crate::recipe::{Key, Range, Stream, Table, ToValues};
+use crate::recipe::{Range, Table, ToValues};
 
 /// For a strike and for a chest, in tiles from the player's centre.
 pub(crate) const ARMS_LENGTH: f32 = 1.1;
@@ -29,7 +30,8 @@ pub(crate) struct Player {
     /// The ticks in which the player last struck, and last got an upgrade.
     pub last_strike: Option<u32>,
     pub last_upgrade: Option<(u32, Upgrade)>,
-    power: f32,
+    pub(super) power: f32,
+    pub(super) bullet_radius: f32,
     roll: Roll,
 }
 
@@ -38,14 +40,6 @@ enum Roll {
     Ready,
     Rolling { heading: Vec2, seconds_left: f32 },
     Resting { seconds_left: f32 },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Upgrade {
-    MoveSpeed,
-    ReloadSpeed,
-    Health,
-    Damage,
 }
 
 impl Player {
@@ -61,6 +55,7 @@ impl Player {
             last_strike: None,
             last_upgrade: None,
             power: stats.power,
+            bullet_radius: BULLET_RADIUS,
             roll: Roll::Ready,
         }
     }
@@ -90,19 +85,6 @@ impl Player {
             _ => heading * self.speed,
         }
     }
-
-    /// Upgrades add up, each as a share of what the player started with.
-    fn upgrade(&mut self, upgrade: Upgrade, share: f32, stats: &PlayerStats) {
-        match upgrade {
-            Upgrade::MoveSpeed => self.speed = (self.speed + stats.move_speed * share).min(FASTEST_WALK),
-            Upgrade::ReloadSpeed => self.body.trigger.reload_speed += f64::from(stats.reload_speed * share),
-            Upgrade::Damage => self.power += stats.power * share,
-            Upgrade::Health => {
-                self.body.full_health += stats.health * share;
-                self.body.heal(stats.health * share);
-            }
-        }
-    }
 }
 
 impl Arena {
@@ -128,7 +110,7 @@ impl Arena {
             self.strike(input.aim());
         }
         self.pick_up(input);
-        if self.player.body.at.distance(self.scenery.exit) < EXIT_DISTANCE {
+        if self.goal() == Goal::Exit && self.player.body.at.distance(self.scenery.exit) < EXIT_DISTANCE {
             self.outcome = Some(Outcome::Completed);
         }
     }
@@ -146,7 +128,7 @@ impl Arena {
     }
 
     fn fire(&mut self, input: Input) {
-        let Player { body, gun, power, .. } = &mut self.player;
+        let Player { body, gun, power, bullet_radius, .. } = &mut self.player;
         let mut trigger = body.trigger;
         if input.holds(Button::Reload) {
             trigger.ask_for_reload(gun);
@@ -155,7 +137,8 @@ impl Arena {
             Shot::Pull => self.tally.trigger_pulls += 1,
             Shot::Reload => self.tally.reloads += 1,
             Shot::Volley { age } => {
-                let volley = Volley { gun, side: Side::Player, aim: input.aim(), power: *power, age };
+                let volley =
+                    Volley { gun, side: Side::Player, aim: input.aim(), power: *power, radius: *bullet_radius, age };
                 self.bullets.fire(body, volley, &mut self.spread);
             }
         });
@@ -204,22 +187,15 @@ impl Arena {
                     tally.gems_collected += gems;
                 }
                 LootKind::Chest if input.holds(Button::OpenChest) && player.gems >= price => {
-                    let upgrade = Upgrade::draw(self.luck.nth(map.cell_at(loot.at).index()));
+                    let upgrade = Upgrade::of_chest(self.luck.nth(map.cell_at(loot.at).index()));
                     player.gems -= price;
-                    player.upgrade(upgrade, rules.arena.upgrade / 100.0, &rules.player);
-                    player.last_upgrade = Some((self.tick, upgrade));
+                    player.upgrade(upgrade, rules.arena.upgrade / 100.0, &rules.player, self.tick);
                     tally.chests_opened += 1;
                 }
+                LootKind::PowerUp(upgrade) => player.upgrade(upgrade, 0.0, &rules.player, self.tick),
                 _ => return true,
             }
             false
         });
-    }
-}
-
-impl Upgrade {
-    fn draw(stream: Stream) -> Self {
-        let all = [Self::MoveSpeed, Self::ReloadSpeed, Self::Health, Self::Damage];
-        all[stream.branch(const { Key::new("upgrade") }).below(all.len() as u64) as usize]
     }
 }

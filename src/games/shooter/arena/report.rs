@@ -22,7 +22,7 @@ pub(crate) struct Tally {
 
 metrics! {
     pub(crate) struct Report {
-        /// Whether the player reached the exit.
+        /// Whether the player reached the exit or, where that is the goal, killed every enemy.
         completed: ("Completed", "of 1"),
         /// Whether the play ended at the time limit.
         timed_out: ("Timed out", "of 1"),
@@ -30,7 +30,7 @@ metrics! {
         difficulty: ("Difficulty", "times"),
         /// The weighted sum of the player's actions.
         intensity_score: ("Intensity", "score"),
-        /// From the start to the exit, death or the time limit.
+        /// From the start to the win, death or the time limit.
         time_in_level: ("Time", "s"),
         /// Time in an enemy's sight, summed over the enemies, so it can exceed the time in the level.
         time_in_combat: ("Combat time", "s"),

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::map::centre_of;
 use super::rules::ArenaRules;
-use super::{Cell, Ground, Map};
+use super::{Cell, Ground, Map, Upgrade};
 use crate::games::shooter::dungeon::{Dungeon, ObjectKind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,7 @@ pub(crate) enum LootKind {
     Ammo,
     Gems(u32),
     Chest,
+    PowerUp(Upgrade),
 }
 
 impl Scenery {

@@ -6,6 +6,7 @@ use super::player::STRIKE_SECONDS;
 use super::rules::PlayerStats;
 use super::{Arena, Player, STEP_COST, Scenery, Side, Walker};
 use crate::games::shooter::TICK;
+use crate::games::shooter::dungeon::Goal;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Sight<'a>(&'a Arena);
@@ -17,6 +18,8 @@ pub(crate) struct Glimpse {
     pub id: u32,
     pub at: Vec2,
     pub velocity: Vec2,
+    /// Whether it is an enemy with no gun.
+    pub strikes: bool,
 }
 
 impl Arena {
@@ -45,12 +48,16 @@ impl<'a> Sight<'a> {
             let seconds = (health / self.stats().strike_damage).ceil() * STRIKE_SECONDS;
             (seconds * self.player().speed + 2.0).min(2000.0) as u32 * STEP_COST
         };
-        let exit = self.scenery().map.cell_at(self.scenery().exit);
+        let exit = (!self.must_kill_all()).then(|| self.scenery().map.cell_at(self.scenery().exit));
         Walker::Player {
             exit,
             obstacle: cost(self.0.rules.arena.obstacle_health),
             nest: cost(self.0.rules.arena.nest_health),
         }
+    }
+
+    pub fn must_kill_all(self) -> bool {
+        self.0.goal() == Goal::KillAll
     }
 
     pub fn tick(self) -> u32 {
@@ -72,7 +79,12 @@ impl<'a> Sight<'a> {
 
     pub fn foes(self) -> impl Iterator<Item = Glimpse> {
         let seen = self.0.awake_foes().filter(move |foe| self.sees(foe.body.at));
-        seen.map(|foe| Glimpse { id: foe.id, at: foe.body.at, velocity: foe.body.velocity() })
+        seen.map(|foe| Glimpse {
+            id: foe.id,
+            at: foe.body.at,
+            velocity: foe.body.velocity(),
+            strikes: foe.enemy.gun.is_none(),
+        })
     }
 
     /// The enemies' bullets that are coming nearer.
@@ -83,6 +95,7 @@ impl<'a> Sight<'a> {
             id: bullet.volley,
             at: bullet.at,
             velocity: (bullet.at - bullet.was_at) / TICK,
+            strikes: false,
         });
         glimpses.filter(move |bullet| bullet.velocity.dot(at - bullet.at) > 0.0 && self.sees(bullet.at))
     }

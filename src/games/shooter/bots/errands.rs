@@ -22,9 +22,11 @@ pub(super) struct Errands {
     planned_tick: u32,
     /// The tour's spots that it has not looked at yet, sorted.
     spots: Vec<Cell>,
+    /// For a hunt, which goes round again while enemies are left.
+    all_spots: Vec<Cell>,
     /// Sorted.
     wanted: Vec<Cell>,
-    /// Where a fighter last saw an enemy.
+    /// Where a fighter or a hunter last saw an enemy.
     pub quarry: Option<Vec2>,
     is_late: bool,
 }
@@ -34,8 +36,8 @@ impl Errands {
         let map = &sight.scenery().map;
         let mut from_exit = Paths::default();
         from_exit.search(map, sight.walker(), map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
-        let is_spot =
-            |&cell: &Cell| style != Style::Rusher && map.ground(cell) == Ground::Open && from_exit.cost(cell).is_some();
+        let tours = style != Style::Rusher || sight.must_kill_all();
+        let is_spot = |&cell: &Cell| tours && map.ground(cell) == Ground::Open && from_exit.cost(cell).is_some();
         let mut spots: Vec<Cell> = map.cells().filter(is_spot).collect();
         let square = |cell: &Cell| (map.centre(*cell) / SPOT_SPACING).as_ivec2().to_array();
         let off_centre = |cell: &Cell| (map.centre(*cell).as_ivec2() % SPOT_SPACING as i32 - 2).length_squared();
@@ -48,6 +50,7 @@ impl Errands {
             paths: Paths::default(),
             route: Route::default(),
             planned_tick: 0,
+            all_spots: if sight.must_kill_all() { spots.clone() } else { Vec::new() },
             spots,
             wanted: Vec::new(),
             quarry: None,
@@ -55,10 +58,10 @@ impl Errands {
         }
     }
 
-    /// Whether it has given up its tour and its fights, for lack of time, health or ammo.
+    /// Whether it has given up its tour and its fights, for lack of time, health or ammo. With every enemy to kill, there is nowhere to go.
     pub fn is_retreating(&self, sight: Sight) -> bool {
         let body = &sight.player().body;
-        self.is_late || body.health_share() < 0.3 || body.trigger.is_spent()
+        !sight.must_kill_all() && (self.is_late || body.health_share() < 0.3 || body.trigger.is_spent())
     }
 
     /// Whether it can still reach the exit in time, but only if it stops dodging.
@@ -75,7 +78,11 @@ impl Errands {
     /// The cell to step into. `None` when the exit cannot be reached and nothing else is wanted.
     pub fn next_cell(&mut self, sight: Sight) -> Option<Cell> {
         let (map, at) = (&sight.scenery().map, sight.player().body.at);
-        let look_distance = if self.style == Style::Fighter { 6.0 } else { 3.0 };
+        let look_distance = match self.style {
+            Style::Fighter | Style::Rusher => 6.0,
+            Style::Explorer if sight.must_kill_all() => 4.5,
+            Style::Explorer => 3.0,
+        };
         let is_seen = |there: Vec2| there.distance_squared(at) < look_distance * look_distance && sight.sees(there);
         let known = self.spots.len();
         self.spots.retain(|&spot| !is_seen(map.centre(spot)));
@@ -91,9 +98,13 @@ impl Errands {
 
     fn plan(&mut self, sight: Sight, here: Cell) {
         self.planned_tick = sight.tick();
-        self.is_late |= sight.seconds_left() < TIME_MARGIN * self.walk_seconds(sight) + 10.0;
+        let is_hunting = sight.must_kill_all();
+        self.is_late |= !is_hunting && sight.seconds_left() < TIME_MARGIN * self.walk_seconds(sight) + 10.0;
         let is_touring = self.style != Style::Rusher && !self.is_retreating(sight);
         self.list_wants(sight, is_touring);
+        if is_hunting {
+            return self.plan_hunt(sight, here);
+        }
 
         let spots = if is_touring { &self.spots[..] } else { &[] };
         let is_goal = |cell| self.wanted.binary_search(&cell).is_ok() || spots.binary_search(&cell).is_ok();
@@ -108,6 +119,19 @@ impl Errands {
         };
     }
 
+    fn plan_hunt(&mut self, sight: Sight, here: Cell) {
+        let map = &sight.scenery().map;
+        if self.spots.is_empty() {
+            self.spots.clone_from(&self.all_spots);
+        }
+        let quarry = self.quarry.map(|at| map.cell_at(at));
+        let is_goal = |cell| {
+            Some(cell) == quarry || self.wanted.binary_search(&cell).is_ok() || self.spots.binary_search(&cell).is_ok()
+        };
+        let goal = self.paths.search(map, sight.walker(), here, usize::MAX, is_goal);
+        self.route = goal.map(|goal| self.paths.route_to(goal)).unwrap_or_default();
+    }
+
     fn list_wants(&mut self, sight: Sight, is_touring: bool) {
         let (player, scenery) = (sight.player(), sight.scenery());
         let (health, spare) = (player.body.health_share(), player.body.trigger.spare);
@@ -116,6 +140,7 @@ impl Errands {
             LootKind::Health => health < if is_touring { 0.8 } else { 0.5 },
             LootKind::Ammo => spare < sight.stats().max_ammo && (takes_all || spare < 3 * player.gun.magazine),
             LootKind::Gems(_) => is_touring,
+            LootKind::PowerUp(_) => true,
             LootKind::Chest => is_touring && player.gems >= sight.chest_price(),
         };
         self.wanted.clear();

@@ -6,6 +6,8 @@ mod dodge;
 mod errands;
 mod table;
 
+use std::f32::consts::FRAC_PI_4;
+
 use glam::Vec2;
 
 use self::attention::Attention;
@@ -71,14 +73,19 @@ impl Bot {
             nearest.is_some_and(|foe| ((tick - foe.first_seen) / ticks_in(PATIENCE_SECONDS)).is_multiple_of(2));
         let target = nearest.map(|foe| foe.glimpse);
 
+        if sight.must_kill_all() {
+            self.errands.quarry = target.map(|foe| foe.at).or(self.errands.quarry);
+        }
+        // With no ammo left it has its fists.
+        let reach = if trigger.is_spent() { ARMS_LENGTH } else { reach };
         let mut input = Input::default();
         let mut in_the_way = None;
         let wanted = match target.filter(|foe| is_patient && self.stands_to_fight(sight, at.distance(foe.at), reach)) {
             Some(foe) => {
                 self.errands.quarry = Some(foe.at);
-                let heading = self.footwork(foe.at - at, reach, tick);
+                let heading = self.footwork(sight, foe, reach);
                 // It does not mean to leave in the middle of a fight.
-                if (at + heading * 0.5).distance(scenery.exit) < 0.9 {
+                if !sight.must_kill_all() && (at + heading * 0.5).distance(scenery.exit) < 0.9 {
                     (at - scenery.exit).normalize_or_zero()
                 } else {
                     heading
@@ -97,7 +104,6 @@ impl Bot {
                 .with(Button::Strike, is_near)
                 .with(Button::Fire, trigger.spare > 2 * player.gun.magazine);
         } else if let Some(foe) = target {
-            let reach = if trigger.is_spent() { ARMS_LENGTH } else { reach };
             input = input.aimed(self.aim(foe, at, &player.gun)).with(Button::Fire, at.distance(foe.at) <= reach);
         } else {
             input = self.input.released().with(Button::Reload, trigger.rounds * 2 < player.gun.magazine);
@@ -110,26 +116,41 @@ impl Bot {
     fn stands_to_fight(&self, sight: Sight, distance: f32, reach: f32) -> bool {
         !self.errands.is_retreating(sight)
             && match self.character.style {
-                Style::Rusher => false,
+                Style::Rusher => sight.must_kill_all() && distance < reach,
                 Style::Explorer => distance < reach + 2.0,
                 Style::Fighter => true,
             }
     }
 
-    /// Keeps a distance that suits the gun, and sidesteps as often as its skill says.
-    fn footwork(&mut self, to_foe: Vec2, reach: f32, tick: u32) -> Vec2 {
+    /// Keeps a distance that suits the gun, and sidesteps as often as its skill says. From an enemy that
+    /// strikes, it backs away instead.
+    fn footwork(&mut self, sight: Sight, foe: Glimpse, reach: f32) -> Vec2 {
+        let (at, tick) = (sight.player().body.at, sight.tick());
         if tick >= self.sidestep.1 {
             let side = if self.stream.chance(self.character.dodging) { self.stream.signed().signum() } else { 0.0 };
             self.sidestep = (side, tick + ticks_in(SIDESTEP_SECONDS));
         }
-        let (towards, distance) = to_foe.normalize_and_length();
+        let (towards, distance) = (foe.at - at).normalize_and_length();
+        if foe.strikes {
+            let backs_away = self.sidestep.0 != 0.0 && distance < 0.6 * reach;
+            let ways = [0.0, 1.0, -1.0, 2.0, -2.0]
+                .map(|eighths| Vec2::from_angle(eighths * self.sidestep.0 * FRAC_PI_4).rotate(-towards));
+            let way = ways.into_iter().find(|&way| backs_away && sight.scenery().map.is_clear(at, at + 1.5 * way));
+            return way.unwrap_or(towards * f32::from(distance > 0.85 * reach));
+        }
         let closing = f32::from(distance > 0.85 * reach) - f32::from(distance < 0.45 * reach);
         (towards * closing + towards.perp() * self.sidestep.0).normalize_or_zero()
     }
 
     fn aim(&mut self, foe: Glimpse, from: Vec2, gun: &Gun) -> Vec2 {
         let flight_seconds = from.distance(foe.at) / gun.bullet_speed as f32 + TICK;
-        let ahead = foe.at + foe.velocity * flight_seconds * self.character.leading;
+        // To lead one that runs at it from arm's length would be to aim behind itself.
+        let velocity = if foe.strikes {
+            foe.velocity.reject_from_normalized((foe.at - from).normalize_or(Vec2::X))
+        } else {
+            foe.velocity
+        };
+        let ahead = foe.at + velocity * flight_seconds * self.character.leading;
         (ahead - from).rotate(Vec2::from_angle(self.stream.signed() * self.character.aim_error.to_radians()))
     }
 

@@ -82,16 +82,14 @@ impl Prediction {
 
 /// A trained model of how intense dungeons are to play. Clones share it.
 ///
-/// The default is the one that ships, which was trained on bots.
+/// The default is the one that ships for the kind `dungeon`, which was trained on bots.
 #[derive(Clone, Debug)]
 pub struct Director(pub(crate) Arc<Model>);
 
 impl Default for Director {
     fn default() -> Self {
-        static SHIPPED: LazyLock<Director> = LazyLock::new(|| {
-            let model = ron::from_str(include_str!("../../../../presets/director.ron"));
-            Director(Arc::new(model.expect("the shipped director is valid")))
-        });
+        static SHIPPED: LazyLock<Director> =
+            LazyLock::new(|| Director::embedded(include_str!("../../../../presets/director.ron")));
         SHIPPED.clone()
     }
 }
@@ -105,6 +103,16 @@ impl PartialEq for Director {
 impl Director {
     /// The version of the model files that this release writes.
     pub(crate) const FORMAT: u64 = 1;
+
+    pub(crate) fn for_rooms() -> Self {
+        static SHIPPED: LazyLock<Director> =
+            LazyLock::new(|| Director::embedded(include_str!("../../../../presets/directors/rooms.ron")));
+        SHIPPED.clone()
+    }
+
+    fn embedded(ron: &str) -> Self {
+        Self(Arc::new(ron::from_str(ron).expect("the shipped directors are valid")))
+    }
 
     /// `value_of` takes a place among the model's inputs.
     pub(crate) fn predict_from(&self, value_of: impl Fn(usize) -> f64) -> Prediction {

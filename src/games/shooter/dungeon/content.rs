@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{PlayRules, Position, Tiles};
 use crate::games::shooter::gun::Gun;
+use crate::games::shooter::melee::Attributes;
 use crate::games::shooter::species::{Species, Stats};
 use crate::recipe::{Icon, Properties, Stream};
 
@@ -34,6 +35,11 @@ pub struct Dungeon {
     /// Where the recipe put the designer's pieces. Their tiles and things are among the others.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<PlacedPiece>,
+    /// The regions of floor between doors. Only a level of the kind `rooms` lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rooms: Vec<Room>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) layout: Option<LayoutFigures>,
 }
 
 impl Dungeon {
@@ -48,8 +54,41 @@ impl Dungeon {
             difficulty: plain_difficulty(),
             rules: PlayRules::default(),
             pieces: Vec::new(),
+            rooms: Vec::new(),
+            layout: None,
         }
     }
+}
+
+/// A room, and the threat of the enemies that start in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Room {
+    /// From 1, in the reading order of the rooms' first tiles.
+    pub id: u32,
+    /// Its enemies' threats, added up.
+    #[serde(default)]
+    pub threat: f64,
+    /// The threat that it should have. The entrance's room has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// Its floor, in reading order.
+    pub tiles: Vec<Position>,
+}
+
+/// What an evolved layout is judged by. They follow from its cells and weights, which its tiles alone do not give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LayoutFigures {
+    pub fitness: f64,
+    /// In cells.
+    pub diameter: f64,
+    pub mean_degree: f64,
+    pub narrow_cells: u32,
+    pub tiny_rooms: u32,
+    /// In cells.
+    pub corridor_length: f64,
 }
 
 /// A copy of a piece, such as a shop or a boss room, and the box round it.
@@ -115,8 +154,23 @@ pub struct Enemy {
     pub properties: Properties,
     /// Drawn from its species' ranges.
     pub stats: Stats,
-    /// What it fires.
-    pub gun: Gun,
+    /// What it fires. An enemy has either a gun or `attributes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gun: Option<Gun>,
+    /// Of one that strikes at arm's length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Attributes>,
+    /// The id of the room that it starts in, in a level that lists its rooms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<u32>,
+}
+
+impl Enemy {
+    /// Before the dungeon's difficulty scales it, and if nothing misses.
+    pub(crate) fn damage_per_second(&self) -> f64 {
+        let strikes = || self.attributes.map_or(0.0, |attributes| attributes.blow() / attributes.seconds_per_blow());
+        self.gun.as_ref().map_or_else(strikes, |gun| gun.damage * gun.bullets_per_second())
+    }
 }
 
 /// A hand-written enemy needs only a species and a place. The shipped tables give the rest.
@@ -132,11 +186,13 @@ struct WrittenEnemy {
     properties: Properties,
     stats: Option<Stats>,
     gun: Option<Gun>,
+    attributes: Option<Attributes>,
+    room: Option<u32>,
 }
 
 impl From<WrittenEnemy> for Enemy {
     fn from(written: WrittenEnemy) -> Self {
-        let WrittenEnemy { id, species, at, icon, properties, stats, gun } = written;
+        let WrittenEnemy { id, species, at, icon, properties, stats, gun, attributes, room } = written;
         let shipped = LazyCell::new(|| Species::shipped(&species).spawn(id, at, Stream::new(0)));
         Self {
             id,
@@ -144,8 +200,10 @@ impl From<WrittenEnemy> for Enemy {
             at,
             icon: icon.unwrap_or_else(|| shipped.icon),
             properties,
-            stats: stats.unwrap_or_else(|| shipped.stats),
-            gun: gun.unwrap_or_else(|| shipped.gun.clone()),
+            stats: stats.or(attributes.map(|attributes| attributes.stats())).unwrap_or_else(|| shipped.stats),
+            gun: gun.or_else(|| attributes.is_none().then(|| shipped.gun.clone())?),
+            attributes,
+            room,
         }
     }
 }

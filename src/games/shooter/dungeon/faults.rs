@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::params::DIFFICULTIES;
 use super::regions::Regions;
-use super::{Dungeon, Enemy, Position, Tile};
+use super::{Dungeon, Enemy, Position, Room, Tile};
+use crate::games::shooter::gun::Gun;
 use crate::recipe::{LevelContent, Problem};
 
 impl Dungeon {
@@ -28,6 +29,16 @@ impl LevelContent for Dungeon {
             return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
         }
         self.rules.admit()?;
+        let is_sound = |room: &&Room| {
+            room.tiles.iter().all(|&at| self.tiles.contains(at))
+                && room.threat.is_finite()
+                && room.threshold.is_none_or(|threshold| threshold.is_finite() && threshold > 0.0)
+        };
+        if let Some(Room { id, .. }) = self.rooms.iter().find(|room| !is_sound(room)) {
+            return Err(Problem::Invalid(format!(
+                "room {id} needs its tiles on the grid, a finite threat and a threshold above 0"
+            )));
+        }
         admit_enemies(&mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
         admit_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
@@ -56,8 +67,14 @@ impl LevelContent for Dungeon {
 }
 
 pub(super) fn admit_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
-    for Enemy { species, at, stats, gun, .. } in enemies {
-        let admitted = stats.admit().and_then(|()| gun.clone().admit());
+    for Enemy { species, at, stats, gun, attributes, .. } in enemies {
+        let armed = match (&gun, attributes) {
+            (Some(_), Some(_)) => {
+                Err(Problem::Invalid("it has both a `gun` and `attributes`, where one is needed".to_owned()))
+            }
+            (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.admit()),
+        };
+        let admitted = armed.and_then(|()| stats.admit()).and_then(|()| gun.clone().map(Gun::admit).transpose());
         *gun = admitted
             .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
     }

@@ -61,8 +61,7 @@ impl Measures {
             dungeon.objects.iter().filter(|object| is_counted(&object.kind)).count() as f64
         };
         let rooms = Rooms::of(&dungeon.tiles);
-        let threats =
-            dungeon.enemies.iter().map(|enemy| enemy.stats.health * enemy.gun.damage * enemy.gun.bullets_per_second());
+        let threats = dungeon.enemies.iter().map(|enemy| enemy.stats.health * enemy.damage_per_second());
         let threat = threats.fold(0.0, |sum, threat| sum + threat);
         Self {
             floor_percent: percent(floor),
@@ -93,7 +92,7 @@ impl Measures {
 pub(crate) struct Rooms {
     regions: Regions,
     /// The rooms on the two sides of each door. They can be the same room.
-    links: Vec<[usize; 2]>,
+    pub links: Vec<[usize; 2]>,
 }
 
 impl Rooms {

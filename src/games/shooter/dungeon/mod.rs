@@ -22,16 +22,17 @@ mod tiles;
 mod walk;
 mod wave;
 
-pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece};
+pub(crate) use content::LayoutFigures;
+pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub(crate) use layout::{Milestone, Snapshot};
 pub(crate) use metrics::Rooms;
 pub(crate) use paint::{Stroke, rectangle};
 pub(crate) use params::{DIFFICULTIES, Furnishing};
-pub(crate) use patch::{Held, Patch};
+pub(crate) use patch::Patch;
 pub(crate) use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules};
 pub(crate) use site::{IDS_PER_BATCH, Site, Siting};
-pub(crate) use things::{Thing, Things};
+pub(crate) use things::Thing;
 pub use tiles::{Position, Tile, Tiles};
 pub(crate) use walk::Walk;
 
@@ -51,7 +52,7 @@ const OBJECTS_TABLE: usize = 0;
 pub(crate) struct DungeonGenerator {
     own_kinds: Vec<OwnKind>,
     pieces: Vec<Piece>,
-    game: Game,
+    pub game: Game,
 }
 
 impl Generator for DungeonGenerator {
@@ -108,7 +109,7 @@ impl Generator for DungeonGenerator {
     }
 
     fn revise(&self, _: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
-        dungeon.faults().into_iter().for_each(|fault| checks.warn(fault));
+        Self::warn_of_faults(dungeon, checks);
         Some(dungeon.clone())
     }
 
@@ -133,6 +134,10 @@ impl Generator for DungeonGenerator {
 }
 
 impl DungeonGenerator {
+    pub fn warn_of_faults(dungeon: &Dungeon, checks: &mut Checks) {
+        dungeon.faults().into_iter().for_each(|fault| checks.warn(fault));
+    }
+
     pub fn read_furnishing(&self, source: &mut impl Source) -> Furnishing {
         Furnishing::read(source, self.own_kinds.len())
     }

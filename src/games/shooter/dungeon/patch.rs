@@ -67,7 +67,10 @@ impl Patch {
         let open = |at| if grid.get(at) == Tile::Floor { Held::OpenFloor } else { Held::of(grid.get(at)) };
         let tiles = beside_doors.map(|at| (at, open(at))).chain(area.iter().map(|&at| (at, Held::of(grid.get(at)))));
         let tiles: BTreeMap<_, _> = tiles.filter(|&(at, _)| grid.contains(at)).collect();
-        Self { things: Things::of(dungeon).filtered(|at| tiles.get(&at) == Some(&Held::Floor)), tiles }
+        let mut things = Things::of(dungeon).filtered(|at| tiles.get(&at) == Some(&Held::Floor));
+        // Each level numbers its own rooms.
+        things.enemies.iter_mut().for_each(|enemy| enemy.room = None);
+        Self { tiles, things }
     }
 
     /// Lays `other` over it. Open floor leaves floor that is held more tightly as it is.

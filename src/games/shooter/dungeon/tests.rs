@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Bounds, Dungeon, Held, Object, ObjectKind, Patch, Piece, Position, Stroke, Thing, Tile, rectangle};
+use super::patch::Held;
+use super::{Bounds, Dungeon, Object, ObjectKind, Patch, Piece, Position, Stroke, Thing, Tile, rectangle};
 use crate::catalog::Recipe;
 use crate::recipe::{LevelContent, Stream};
 

@@ -138,6 +138,11 @@ impl Tiles {
         Self { walkable: empty.clone(), doors: empty.clone(), walls: empty }
     }
 
+    /// Makes wall of whatever touches a walkable tile, and of nothing else.
+    pub(crate) fn close_walls(&mut self) {
+        self.walls = self.walkable.outline();
+    }
+
     /// `at` is on the grid.
     pub(crate) fn set(&mut self, at: Position, tile: Tile) {
         self.walkable.put(at, tile.is_walkable());

@@ -77,9 +77,15 @@ impl Flight {
 
 /// How far from `from` to `to`, as a share, a bullet first touches a body at `centre`.
 pub(crate) fn touch(from: Vec2, to: Vec2, centre: Vec2) -> Option<f32> {
-    const APART: f32 = BODY_RADIUS + BULLET_RADIUS;
+    touch_with(BULLET_RADIUS, from, to, centre)
+}
+
+/// The same for a bullet of another size.
+#[inline]
+pub(crate) fn touch_with(radius: f32, from: Vec2, to: Vec2, centre: Vec2) -> Option<f32> {
+    let apart = BODY_RADIUS + radius;
     let (step, offset) = (to - from, centre - from);
-    let (gap, closing) = (offset.length_squared() - APART * APART, offset.dot(step));
+    let (gap, closing) = (offset.length_squared() - apart * apart, offset.dot(step));
     if gap <= 0.0 {
         return Some(0.0);
     }

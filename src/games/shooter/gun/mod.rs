@@ -8,7 +8,7 @@ mod range;
 mod trigger;
 
 pub use content::{Balance, Gun};
-pub(crate) use flight::{BULLET_RADIUS, Flight, touch};
+pub(crate) use flight::{BULLET_RADIUS, Flight, touch, touch_with};
 pub(crate) use lane::Lane;
 pub(crate) use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
 pub(crate) use trigger::{Shot, Trigger};

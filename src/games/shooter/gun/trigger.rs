@@ -36,8 +36,12 @@ pub(crate) enum Shot {
 }
 
 impl Trigger {
+    /// With no gun.
+    pub const EMPTY: Self =
+        Self { rounds: 0, spare: 0, reload_speed: 1.0, wait: 0.0, volleys_left: 0, reload: Reload::No };
+
     pub fn loaded(gun: &Gun, spare: u32) -> Self {
-        Self { rounds: gun.magazine, spare, reload_speed: 1.0, wait: 0.0, volleys_left: 0, reload: Reload::No }
+        Self { rounds: gun.magazine, spare, ..Self::EMPTY }
     }
 
     /// With ammunition that never runs out.

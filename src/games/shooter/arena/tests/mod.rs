@@ -2,6 +2,7 @@
 
 mod bots;
 mod guns;
+mod melee;
 mod rules;
 mod species;
 mod walls;

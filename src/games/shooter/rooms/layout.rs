@@ -1,0 +1,127 @@
+//! Evolving a layout, round whatever is pinned.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::fitness::RoomGraph;
+use super::params::{Layout, Params, Search};
+use super::plan::{Gene, Plan};
+use super::tiling::Grid;
+use crate::games::shooter::dungeon::{Patch, Tiles};
+use crate::learn::genetic::{Breed, Evolution, evolve};
+use crate::recipe::{Key, Stream};
+
+/// A pinned room that the others do not reach needs a corridor, and costs this factor.
+const STRAY_PIN: f64 = 0.1;
+const MOST_REMEMBERED: usize = 512;
+
+pub(super) struct Layouts {
+    layout: Layout,
+    plan: Plan,
+    graph: RoomGraph,
+    /// For each room of the plan, the first room of its cluster.
+    clusters: Vec<usize>,
+    /// The rooms of the plan that are in the graph.
+    kept: Vec<usize>,
+}
+
+impl Layouts {
+    pub fn new(layout: Layout, pins: &[Patch]) -> Self {
+        let plan = Grid::of(&layout).plan_round(pins);
+        Self { layout, plan, graph: RoomGraph::default(), clusters: Vec::new(), kept: Vec::new() }
+    }
+
+    /// Paints the genes, and keeps the cluster with the most pinned rooms, and of those the largest.
+    fn express(&mut self, genes: &[Gene]) {
+        let Self { plan, graph, clusters, kept, .. } = self;
+        plan.paint(genes);
+        graph.links.clear();
+        clusters.clear();
+        for room in 0..plan.count() {
+            clusters.push(room);
+            for other in (0..room).filter(|&other| plan.touch(other, room)) {
+                graph.links.push([other, room]);
+                let (first, second) = (clusters[other].min(clusters[room]), clusters[other].max(clusters[room]));
+                clusters.iter_mut().filter(|cluster| **cluster == second).for_each(|cluster| *cluster = first);
+            }
+        }
+        let clusters = &*clusters;
+        let members = |cluster: usize| (cluster..clusters.len()).filter(move |&room| clusters[room] == cluster);
+        let size =
+            |&cluster: &usize| members(cluster).map(|room| if room < plan.pinned { 1000 } else { 1 }).sum::<usize>();
+        let largest = (0..plan.count()).rev().filter(|&room| clusters[room] == room).max_by_key(size);
+        kept.clear();
+        kept.extend(largest.into_iter().flat_map(members));
+        graph.rooms.clear();
+        graph.rooms.extend(kept.iter().map(|&room| plan.shape(room)));
+        graph.links.retain_mut(|link| match link.map(|room| kept.binary_search(&room)) {
+            [Ok(a), Ok(b)] => {
+                *link = [a, b];
+                true
+            }
+            _ => false,
+        });
+    }
+
+    pub fn tiles(&mut self, genes: &[Gene]) -> Tiles {
+        self.express(genes);
+        Grid::of(&self.layout).tiles(&self.plan, &self.kept)
+    }
+
+    /// From memory, if these very inputs were evolved lately. So a change to a later layer costs no evolution.
+    pub fn evolved(&mut self, params: &Params) -> Arc<Evolution<Gene>> {
+        #[derive(PartialEq)]
+        struct Question {
+            seed: u32,
+            layout: Layout,
+            search: Search,
+            pinned: Plan,
+        }
+        static REMEMBERED: Mutex<VecDeque<(Question, Arc<Evolution<Gene>>)>> = Mutex::new(VecDeque::new());
+        let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+
+        self.plan.paint(&[]);
+        let question = Question {
+            seed: params.ends.layout_seed,
+            layout: self.layout,
+            search: params.search,
+            pinned: self.plan.clone(),
+        };
+        let known = {
+            let mut remembered = remembered();
+            remembered.iter().position(|(known, _)| *known == question).and_then(|place| remembered.remove(place))
+        };
+        let stream = Stream::new(question.seed).branch(const { Key::new("evolution") });
+        let answer =
+            known.map_or_else(|| evolve(self, &question.search.for_layout(), stream).into(), |(_, answer)| answer);
+        let mut remembered = remembered();
+        remembered.push_front((question, Arc::clone(&answer)));
+        remembered.truncate(MOST_REMEMBERED);
+        answer
+    }
+}
+
+impl Breed for Layouts {
+    type Gene = Gene;
+
+    /// A pinned room counts among the rooms.
+    fn gene_count(&self) -> usize {
+        self.layout.room_count.saturating_sub(self.plan.pinned)
+    }
+
+    fn draw_gene(&self, stream: &mut Stream) -> Gene {
+        let Layout { largest_room, cells_across, cells_down, .. } = self.layout;
+        let [width, height] =
+            stream.pair_below(largest_room.min(cells_across), largest_room.min(cells_down)).map(|side| side + 1);
+        let [x, y] = stream.pair_below(cells_across - width + 1, cells_down - height + 1);
+        let [x, y, width, height] = [x, y, width, height].map(|cells| cells as u8);
+        Gene { x, y, width, height, is_over: stream.chance(0.5) }
+    }
+
+    fn fitness(&mut self, genes: &[Gene]) -> f64 {
+        self.express(genes);
+        let strays = (0..self.plan.pinned).filter(|room| !self.kept.contains(room));
+        let fitness = self.graph.figures(&self.layout, || self.plan.symmetry(self.kept.iter().copied())).fitness;
+        strays.fold(fitness, |fitness, _| fitness * STRAY_PIN)
+    }
+}

@@ -1,0 +1,150 @@
+//! The `rooms` kind: a dungeon whose layout and enemies are each evolved, after So et al.
+
+mod fitness;
+mod layout;
+mod metrics;
+mod params;
+mod placement;
+mod plan;
+mod pool;
+#[cfg(any(test, feature = "internals"))]
+pub(crate) mod studies;
+#[cfg(test)]
+mod tests;
+mod threat;
+mod tiling;
+
+use self::layout::Layouts;
+use self::metrics::{Measures, threat_error};
+use self::params::Params;
+use self::tiling::Grid;
+use super::dungeon::{Dungeon, DungeonGenerator, Enemy, Patch, Rooms, Siting, Thing, Tiles};
+use crate::learn::genetic::Generation;
+use crate::recipe::{
+    About, Bots, Check, Checks, Generator, Inputs, Metric, OwnInputs, Problem, Rejected, Source, Span, TableSchema,
+    Value,
+};
+
+static ROOMS_KEPT: Check = Check {
+    subject: "the number of rooms that fit",
+    unit: "",
+    bears_on: &["room_count", "largest_room", "cells_across", "cells_down", "population", "generations", "patience"],
+};
+static THREAT_ERROR: Check = Check {
+    subject: "the mean miss of the rooms' thresholds by the best sharing of the pool",
+    unit: "%",
+    bears_on: &["room_threshold", "threshold_rise", "room_count"],
+};
+
+/// How a level's layout came about.
+pub(crate) struct History {
+    pub generations: Vec<Generation>,
+    /// The layouts that were the best so far, before pins and pieces.
+    pub champions: Vec<Tiles>,
+}
+
+pub(crate) struct RoomsGenerator {
+    dungeons: DungeonGenerator,
+    pool: Vec<Enemy>,
+}
+
+impl Generator for RoomsGenerator {
+    const ABOUT: &'static About = &About {
+        name: "rooms",
+        label: "Rooms",
+        attempts: 3,
+        plot_sample: 64,
+        tuning_sample: 3600,
+        map_axes: ["diameter", "symmetry"],
+        ..*DungeonGenerator::ABOUT
+    };
+    type Params = Params;
+    type Content = Dungeon;
+    type Pin = Patch;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        DungeonGenerator::tables().into_iter().chain([&*pool::TABLE]).collect()
+    }
+
+    fn own_inputs() -> OwnInputs {
+        DungeonGenerator::own_inputs()
+    }
+
+    fn new(inputs: &Inputs) -> Result<Self, Problem> {
+        Ok(Self { dungeons: DungeonGenerator::new(inputs)?, pool: pool::enemies(inputs.table(&pool::TABLE)) })
+    }
+
+    fn params(&self, source: &mut impl Source) -> Params {
+        Params::read(source, &self.dungeons)
+    }
+
+    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, Rejected> {
+        let mut layouts = Layouts::new(params.layout, pins);
+        let evolution = layouts.evolved(params);
+        let siting = Siting {
+            seed: params.ends.layout_seed,
+            min_exit_distance: params.ends.min_exit_distance,
+            least_walk: 1,
+            safe_distance: params.furnishing.rules.safe_distance,
+        };
+        let mut site =
+            self.dungeons.furnish(layouts.tiles(evolution.best()), pins, &siting, &params.furnishing, checks)?;
+        let rooms = Rooms::of(&site.tiles);
+        checks.foresee(&ROOMS_KEPT, rooms.count() as f64, Span::at_least(2.0))?;
+        checks.flag(
+            &ROOMS_KEPT,
+            rooms.count() as f64,
+            Span::at_least((params.layout.room_count as f64 * 0.6).max(2.0).floor()),
+        );
+        placement::place(&mut site, &rooms, &self.pool, params);
+        Ok(surveyed(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
+    }
+
+    fn revise(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
+        DungeonGenerator::warn_of_faults(dungeon, checks);
+        Some(surveyed(dungeon.clone(), &Rooms::of(&dungeon.tiles), params, checks))
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        Measures::declare().into_iter().chain(self.dungeons.metrics()).collect()
+    }
+
+    fn measure(&self, dungeon: &Dungeon) -> Vec<f64> {
+        [Measures::of(dungeon).to_vec(), self.dungeons.measure(dungeon)].concat()
+    }
+
+    fn advice(inputs: &Inputs) -> Vec<String> {
+        DungeonGenerator::advice(inputs)
+    }
+
+    fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
+        self.dungeons.bots()
+    }
+}
+
+/// With all that follows from its tiles and its enemies.
+fn surveyed(mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
+    placement::take_stock(&mut dungeon, rooms, &params.enemies);
+    dungeon.layout = Some(Grid::of(&params.layout).figures(rooms, &params.layout));
+    checks.flag(&THREAT_ERROR, (100.0 * threat_error(&dungeon)).round(), Span::new(0.0, 30.0));
+    dungeon
+}
+
+impl RoomsGenerator {
+    pub fn history(&self, values: &[Value], pins: &[Patch]) -> History {
+        let params = self.params(&mut values.iter().copied());
+        let mut layouts = Layouts::new(params.layout, pins);
+        let evolution = layouts.evolved(&params);
+        let champions = evolution.champions.iter().map(|genes| layouts.tiles(genes)).collect();
+        History { generations: evolution.generations.clone(), champions }
+    }
+
+    /// One of each thing that its tables know.
+    pub fn stock(&self) -> Vec<Thing> {
+        self.dungeons
+            .stock()
+            .into_iter()
+            .chain(self.pool.iter().map(|enemy| Thing::Enemy(enemy.clone().into())))
+            .collect()
+    }
+}
