@@ -47,6 +47,35 @@ fn a_recipe_is_tuned_to_a_rare_target() {
 }
 
 #[test]
+fn a_recipe_is_tuned_to_two_targets_at_once() {
+    tunes("gun", &[("hit_rate_mid", 0.78, 1.0), ("first_second_damage", 38.0, 100.0)], 1000, 0.75);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn the_costlier_kinds_are_tuned_too() {
+    tunes("dungeon", &[("rooms", 1.0, 2.0), ("enemy_threat", 6.0, 40.0)], 1000, 0.75);
+    tunes("platformer", &[("linearity", 0.8, 1.0), ("estimated_time", 5.0, 18.0)], 1000, 0.75);
+    tunes("waves", &[("total_units", 600.0, 3000.0)], 1000, 0.9);
+    tunes("waves", &[("unit_variety", 3.6, 9.0)], 1000, 0.9);
+}
+
+#[test]
+fn pins_survive_a_tuning_run() {
+    let scratch = Scratch::new();
+    let pins = r######"(format: 1, kind: "dungeon", pins: (at: (2, 2), tiles: ["#####", "#...+", "#####"], exit: (1, 1)))"######;
+    stdout(&["tune", &scratch.write("vault.ron", pins), "--target=enemies=..2", "-o", &scratch.path("tuned.ron")]);
+    let tuned = Recipe::load(scratch.path("tuned.ron")).unwrap();
+    for level in (0..100).map(|seed| tuned.generate(seed).unwrap()) {
+        let dungeon = level.content().as_dungeon().unwrap();
+        assert!((dungeon.exit.x, dungeon.exit.y) == (3, 3) && level.metric("path_length").unwrap() >= 10.0);
+    }
+    let shut = scratch.write("shut.ron", pins.replace('+', "#"));
+    refuses(1, &["tune", &shut, "--target=enemies=..2", "-o", &shut], &["[3, 3] cannot be reached"]);
+    assert!(std::fs::read_to_string(shut).unwrap().contains("#...#"));
+}
+
+#[test]
 fn a_mean_of_bot_plays_is_a_target_too() {
     let tuned = report(&["tune", "platformer", "--set=path_length=8", "--target", "mean:novice.completed=0.3..0.5"]);
     let [before, after] = ["mean_before", "mean_after"].map(|key| tuned["targets"][0][key].as_f64().unwrap());
@@ -139,9 +168,15 @@ fn a_planted_dependence_ranks_first_and_a_guns_colour_at_zero() {
 fn every_kind_has_suggestions_and_elites_that_keep_its_locks_and_rebuild_from_their_params() {
     for (kind, quick) in Kind::ALL.iter().map(|&kind| (kind.name(), quick_flags(kind))) {
         let declared = report(&["params", kind]);
-        let locked = list(&declared["params"]).last().unwrap()["key"].as_str().unwrap();
+        let locked = list(&declared["params"])
+            .iter()
+            .rfind(|param| param["type"] == "seed")
+            .or(list(&declared["params"]).last())
+            .unwrap()["key"]
+            .as_str()
+            .unwrap();
         let lock = format!("--set={locked}=1");
-        let suggestions = report(&["suggest", kind, &lock]);
+        let suggestions = report(&[&["suggest", kind, &lock], quick].concat());
         let names: BTreeSet<&str> =
             list(&suggestions["suggestions"]).iter().map(|one| one["name"].as_str().unwrap()).collect();
         assert!(

@@ -26,8 +26,9 @@ const AIM: f64 = 0.97;
 const LEAST_KEPT: f64 = 0.955;
 /// From this hit rate on fresh seeds, a target counts as met.
 const MET: f64 = 0.9;
-/// About how many plays a tuning may take.
-const MOST_PLAYS: usize = 40_000;
+/// About how many plays a tuning may take, and one of its sets.
+const MOST_PLAYS: usize = 18_000;
+const MOST_PLAYS_IN_SET: usize = 900;
 /// The seeds that score candidates and those that teach lie far from the first, which confirm the result.
 const SCORING_SEEDS: u32 = 0x4000_0000;
 const TEACHING_SEEDS: u32 = 0x5000_0000;
@@ -185,7 +186,8 @@ impl<'a> Tuner<'a> {
         } else {
             usize::MAX
         });
-        let levels = (budget / SETS).clamp(schema.about.plot_sample as usize / 5, 500) as u32;
+        let levels = (budget / SETS).clamp(schema.about.plot_sample as usize / 5, 500);
+        let levels = levels.min((MOST_PLAYS_IN_SET / gauges.plays().max(1)).max(100)) as u32;
         let start = Region::of(recipe, &places);
         Ok(Self { recipe, request, cancel, gauges, start, budget, levels, scales: Vec::new(), evaluations: 0 })
     }
