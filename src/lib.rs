@@ -83,3 +83,10 @@ pub mod waves {
         Tower, Unit, Upgrade, Wave, WaveDirector,
     };
 }
+
+/// The content of an encounter with RPG enemies, and the logs that the next one is made from.
+pub mod npc {
+    pub use crate::games::rpg::{
+        Affix, Ailment, Boost, Category, Encounter, Infliction, Logs, Move, Nature, Npc, Stat, Stats, Target, Tree,
+    };
+}

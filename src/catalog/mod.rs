@@ -4,6 +4,7 @@ mod campaign;
 mod directed;
 mod engine;
 mod level;
+mod npc;
 mod pieces;
 mod pins;
 mod presets;
@@ -27,6 +28,7 @@ pub(crate) use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, Rating
 pub use self::recipe::Recipe;
 use crate::games::defence::{Schedule, WavesGenerator};
 use crate::games::platformer::{Platformer, PlatformerGenerator};
+use crate::games::rpg::{Encounter, NpcGenerator};
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::games::shooter::gun::{Gun, GunGenerator};
 use crate::games::shooter::rooms::RoomsGenerator;
@@ -78,6 +80,8 @@ kinds! {
     Platformer => PlatformerGenerator,
     /// Waves for a tower-defence game.
     Waves => WavesGenerator,
+    /// Enemies for a turn-based RPG, made by a grammar.
+    Npc => NpcGenerator,
 }
 
 macro_rules! contents {
@@ -130,6 +134,8 @@ contents! {
     Platformer, as_platformer;
     /// A schedule of waves.
     Schedule, as_schedule;
+    /// Enemies, or the tree of another game's grammar.
+    Encounter, as_encounter;
 }
 
 /// Work that needs a kind's content type, such as reading its files.

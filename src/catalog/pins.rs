@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::Kind;
 use crate::games::shooter::dungeon::Patch;
-use crate::games::{defence, platformer};
+use crate::games::{defence, platformer, rpg};
 
 /// Each kind has its own sort, and sees no other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -22,6 +22,8 @@ pub(crate) enum Pins {
     Platforms(Arc<[platformer::Pin]>),
     /// Never empty.
     Waves(Arc<[defence::Pin]>),
+    /// Never empty, and in order.
+    Npcs(Arc<[rpg::Pin]>),
 }
 
 /// A type that [`Pins`] can hold.
@@ -71,6 +73,18 @@ impl From<Vec<defence::Pin>> for Pins {
     }
 }
 
+impl InPins for rpg::Pin {
+    fn within(pins: &Pins) -> &[Self] {
+        if let Pins::Npcs(pins) = pins { pins } else { &[] }
+    }
+}
+
+impl From<Vec<rpg::Pin>> for Pins {
+    fn from(pins: Vec<rpg::Pin>) -> Self {
+        if pins.is_empty() { Self::None } else { Self::Npcs(pins.into()) }
+    }
+}
+
 impl Pins {
     pub fn count(&self) -> usize {
         match self {
@@ -78,6 +92,7 @@ impl Pins {
             Self::Tiles(patch) => patch.tiles.len(),
             Self::Platforms(pins) => pins.len(),
             Self::Waves(pins) => pins.len(),
+            Self::Npcs(pins) => pins.len(),
         }
     }
 
@@ -86,6 +101,11 @@ impl Pins {
             Kind::Platformer => {
                 let pins = Vec::deserialize(deserializer)?;
                 platformer::Pin::admit_all(&pins).map_err(D::Error::custom)?;
+                Ok(pins.into())
+            }
+            Kind::Npc => {
+                let mut pins = Vec::deserialize(deserializer)?;
+                rpg::Pin::admit_all(&mut pins).map_err(D::Error::custom)?;
                 Ok(pins.into())
             }
             Kind::Waves => {

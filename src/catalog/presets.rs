@@ -46,4 +46,9 @@ pub(crate) const PRESETS: &[Preset] = presets![
     "waves/attrition",
     "waves/peaks",
     "waves/squads",
+    "npc",
+    "npc/paper",
+    "npc/steady",
+    "npc/pack",
+    "npc/loot",
 ];

@@ -90,6 +90,9 @@ impl Recipe {
 
     /// If a parameter or a cell has no effect on any level, a sentence that says what would give it one.
     pub(crate) fn why_unused(&self, key: &str) -> Option<String> {
+        if self.npc_inputs().is_ok_and(|own| own.ignores(key)) {
+            return Some(format!("`{key}` has no effect, because the grammar does not read it"));
+        }
         let (siblings, when, range) = match self.schema().find_param(key) {
             Ok(place) => {
                 let when = self.schema().params[place].used_when?;

@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use super::campaign::CampaignArgs;
 use super::compare::CompareArgs;
 use super::explore::{MapArgs, MattersArgs, SuggestArgs};
+use super::grammar::GrammarArgs;
 use super::rating::RatingArgs;
 use super::table::TableArgs;
 use super::train::TrainArgs;
@@ -157,15 +158,19 @@ pub(super) enum Command {
         output: Option<PathBuf>,
     },
     /// Direct a run of stages, each with three dungeons and three guns (9 unless --count or the project says otherwise)
+    ///
+    /// For a recipe of NPCs: let the bots climb a ladder of --count fights --runs times (100 by default), with adjustment and on a fixed curve.
     Campaign(CampaignArgs),
     /// Ask the wave director for the wave that answers some towers
     Wave(WaveArgs),
+    /// Count how often each alternative of a recipe's grammar is picked, show one derivation, or export its files
+    Grammar(Box<GrammarArgs>),
     /// Write the sample project
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,
     },
-    /// Validate projects, recipes, tables, levels, models and plays
+    /// Validate projects, recipes, tables, grammars, logs, levels, models and plays
     Check {
         /// Files, or folders whose .ron and .json files are all checked
         #[arg(required = true)]
@@ -217,7 +222,7 @@ pub(super) struct RecipeArgs {
     /// Lock a parameter (KEY=VALUE), or set its range (KEY=LOW..HIGH, or KEY=A,B for a choice). TABLE.ROW.COLUMN is a key too
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub set: Vec<Assignment>,
-    /// Replace a table with the one in a CSV or RON file
+    /// Replace a table with the one in a CSV or RON file. For NPCs, KEY can also be grammar, logs, or a JSON table that the grammar names
     #[arg(long, value_name = "KEY=FILE", value_parser = parse_input)]
     pub input: Vec<Assignment>,
     /// Keep a layer, and those before it, as the first seed draws them

@@ -42,6 +42,9 @@ pub(super) struct CampaignArgs {
     pub playtest: bool,
     #[command(flatten)]
     pub play: PlayArgs,
+    /// For NPCs: also climb with each of the three easings, to compare the losses that they take
+    #[arg(long)]
+    pub easings: bool,
     /// Write JSON, with every level in full
     #[arg(long)]
     pub json: bool,
@@ -81,13 +84,26 @@ struct BotPlayed {
 }
 
 pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
+    let (path, opened) = (&args.recipe.recipe, load::open(&args.recipe.recipe)?);
+    let is_ladder = match &opened {
+        Opened::Project(opened) => args.recipe.pick(&opened.project, "")?.recipe.kind() == Kind::Npc,
+        Opened::Recipe(recipe) => recipe.kind() == Kind::Npc,
+        other => matches!(other, Opened::Grammar(_)),
+    };
+    if is_ladder {
+        let recipe = args.recipe.apply(args.recipe.recipe_in(opened, path, "")?, args.batch.first_seed())?;
+        return super::ladder::ladder(recipe, args);
+    }
+    if args.easings {
+        return Err(Stop::Usage("--easings is for a recipe of NPCs".to_owned()));
+    }
     if !args.playtest && (args.play.runs.is_some() || !args.play.bots.is_empty()) {
         return Err(Stop::Usage("--bot and --runs need --playtest".to_owned()));
     }
     if args.recipe.set.iter().any(|set| set.key.trim().eq_ignore_ascii_case("difficulty")) {
         say("warning: a campaign sets each stage's difficulty itself; use --difficulty");
     }
-    let (campaign, project) = args.load()?;
+    let (campaign, project) = args.load(opened)?;
     load::say_source(&campaign.dungeons)?;
     let built: Vec<_> =
         (0..campaign.plan.stages.len()).into_par_iter().map(|index| campaign.stage(index).map(Arc::new)).collect();
@@ -148,8 +164,8 @@ pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
 
 impl CampaignArgs {
     /// The project's campaign or the default one, with the flags applied.
-    fn load(&self) -> Result<(Campaign, Option<Project>), Error> {
-        let (path, opened) = (&self.recipe.recipe, load::open(&self.recipe.recipe)?);
+    fn load(&self, opened: Opened) -> Result<(Campaign, Option<Project>), Error> {
+        let path = &self.recipe.recipe;
         let project = if let Opened::Project(opened) = &opened { Some(opened.project.clone()) } else { None };
         let planned = project
             .as_ref()

@@ -20,6 +20,8 @@ struct FileReport {
     path: String,
     ok: bool,
     errors: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 pub(super) fn check(paths: &[PathBuf], args: &ReportArgs) -> Result<(), Stop> {
@@ -27,8 +29,10 @@ pub(super) fn check(paths: &[PathBuf], args: &ReportArgs) -> Result<(), Stop> {
         path: file.path.display().to_string(),
         ok: file.faults.is_empty(),
         errors: file.faults.iter().map(ToString::to_string).collect(),
+        warnings: file.warnings,
     });
     let files: Vec<FileReport> = checked.collect();
+    files.iter().flat_map(|file| &file.warnings).for_each(|warning| say(format_args!("warning: {warning}")));
     files.iter().flat_map(|file| &file.errors).for_each(|error| say(format_args!("error: {error}")));
     let (failed, total) = (files.iter().filter(|file| !file.ok).count(), files.len());
     let written = args.write(&Report { ok: failed == 0, files }, |report| {

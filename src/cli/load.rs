@@ -8,6 +8,7 @@ use super::args::{Assignment, DirectArgs, RecipeArgs};
 use super::say;
 use crate::catalog::{Kind, Level, RatingModel, Recipe};
 use crate::directing;
+use crate::files::grammar::{GrammarFile, errors_of};
 use crate::files::project::{Bench, Project};
 use crate::files::{self, Opened, WantedTable};
 use crate::games::defence::{Strategy, WavesGenerator};
@@ -79,6 +80,11 @@ impl RecipeArgs {
                 self.pick(&opened.project, likely).map(|bench| bench.recipe.clone()).map_err(Error::from)
             }
             (Opened::Recipe(recipe), None) => Ok(recipe),
+            (Opened::Grammar(GrammarFile::Grammar(rulebook)), None) => {
+                errors_of(&rulebook, path).next().map_or(Ok(()), Err)?;
+                let mut recipe = Recipe::new(Kind::Npc);
+                recipe.change_npc_inputs(|own| own.rulebook = rulebook).map(|()| recipe)
+            }
             (Opened::Recipe(_), Some(_)) => Err(Error::invalid("--recipe picks from a project, and this is a recipe")),
             (other, _) => Err(Error::invalid(format!(
                 "this is a {}, where a recipe, a project or a preset such as `{}` is needed",
@@ -97,7 +103,7 @@ impl RecipeArgs {
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
-        for Assignment { key, value } in &self.input {
+        for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
             let (place, path) = (recipe.inputs().find_table(key)?, Path::new(value));
             let wanted = WantedTable { kind: recipe.kind(), schema: recipe.inputs().tables[place].schema };
             recipe.set_table(place, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;

@@ -7,6 +7,8 @@ mod compare;
 mod describe;
 mod explore;
 mod generate;
+mod grammar;
+mod ladder;
 mod load;
 mod output;
 mod playtest;
@@ -130,6 +132,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Suggest(args) => explore::suggest(&args),
         Command::Map(args) => args.threads.run(|| explore::map(&args))?,
         Command::Wave(args) => waves::wave(&args),
+        Command::Grammar(args) => grammar::grammar(&args),
         Command::Ratings { project, output } => rating::list(&project, output.as_deref()),
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
         Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,

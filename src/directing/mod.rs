@@ -3,6 +3,7 @@
 
 mod against;
 mod columns;
+mod ladders;
 mod plays;
 mod preference;
 mod runs;
@@ -10,6 +11,7 @@ mod training;
 
 pub(crate) use against::{Against, against_people};
 pub(crate) use columns::{Choices, default_inputs};
+pub(crate) use ladders::{BotReport, LadderReport, Ladders, count_picks};
 pub(crate) use plays::{sheet_of_bot_plays, sheet_of_logged_plays};
 pub(crate) use preference::{Choice, Preference, Preferences};
 pub(crate) use runs::{Runs, StagePlay, carried_over, equipped, play_through};

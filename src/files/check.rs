@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::grammar::{GrammarFile, errors_of};
 use super::project::list_folder;
 use super::{LevelFormat, Opened, open};
 use crate::catalog::{Level, Recipe};
@@ -10,6 +11,8 @@ use crate::recipe::Error;
 pub(crate) struct Checked {
     pub path: PathBuf,
     pub faults: Vec<Error>,
+    /// What is allowed, but is probably a slip.
+    pub warnings: Vec<String>,
 }
 
 /// Checks a file, or each RON and JSON file in a folder.
@@ -17,26 +20,42 @@ pub(crate) fn check(path: &Path) -> Vec<Checked> {
     let checked = |path: &Path, faults: Vec<Error>| Checked {
         faults: faults.into_iter().map(|fault| fault.in_file(path)).collect(),
         path: path.to_owned(),
+        warnings: Vec::new(),
+    };
+    let check_file = |path: &Path| {
+        let opened = open(path);
+        Checked { warnings: opened.iter().flat_map(warnings_of).collect(), ..checked(path, faults_of(path, opened)) }
     };
     if !path.is_dir() {
-        return vec![checked(path, faults_of(path))];
+        return vec![check_file(path)];
     }
     match list_folder(path, &[LevelFormat::Ron, LevelFormat::Json]) {
         Ok(files) if files.is_empty() => {
             vec![checked(path, vec![Error::invalid("the folder has no .ron or .json file")])]
         }
-        Ok(files) => files.iter().map(|file| checked(file, faults_of(file))).collect(),
+        Ok(files) => files.iter().map(|file| check_file(file)).collect(),
         Err(error) => vec![checked(path, vec![error])],
     }
 }
 
-fn faults_of(path: &Path) -> Vec<Error> {
-    match open(path) {
+fn warnings_of(opened: &Opened) -> Vec<String> {
+    match opened {
+        Opened::Grammar(GrammarFile::Grammar(rulebook)) => rulebook.warnings().collect(),
+        Opened::Recipe(recipe) => recipe.schema().advice.clone(),
+        _ => Vec::new(),
+    }
+}
+
+fn faults_of(path: &Path, opened: Result<Opened, Error>) -> Vec<Error> {
+    match opened {
         Err(error) => vec![error],
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
         Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
         Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_)) => Vec::new(),
+        // Whether it derives depends on the logs and the parameters, which are a recipe's.
+        Ok(Opened::Grammar(GrammarFile::Grammar(rulebook))) => errors_of(&rulebook, path).collect(),
+        Ok(Opened::Grammar(GrammarFile::Table { .. } | GrammarFile::Logs(_))) => Vec::new(),
         Ok(Opened::Sheet(sheet)) => sheet.for_each_row(|_| Ok(())).err().into_iter().collect(),
         Ok(Opened::Table(file)) => {
             let mut recipe = Recipe::new(file.kind);

@@ -1,5 +1,6 @@
 //! Reading and writing every format. No other code touches the disk.
 
+pub(crate) mod grammar;
 mod header;
 mod level;
 mod model;

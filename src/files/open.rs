@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::grammar::GrammarFile;
 use super::header::{Header, Holds};
 use super::level::{self, Syntax};
 use super::project::{self, LoggedPlay, OpenedProject, RatedLevel};
@@ -25,6 +26,7 @@ pub(crate) enum Opened {
     WaveDirector(WaveDirector),
     Ratings(RatedLevel),
     Sheet(Sheet),
+    Grammar(GrammarFile),
 }
 
 impl Opened {
@@ -39,6 +41,7 @@ impl Opened {
             Self::Director(_) | Self::RatingModel(_) | Self::WaveDirector(_) => "model",
             Self::Ratings(_) => "rated level",
             Self::Sheet(_) => "spreadsheet",
+            Self::Grammar(file) => file.noun(),
         }
     }
 }
@@ -50,6 +53,9 @@ pub(crate) fn holds(path: &Path) -> Option<Holds> {
 }
 
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    if let Some(file) = GrammarFile::open(path) {
+        return file.map(Opened::Grammar);
+    }
     if Sheet::is_named_like_one(path) {
         return Sheet::load(path).map(Opened::Sheet);
     }

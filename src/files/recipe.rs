@@ -6,12 +6,14 @@ use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
+use super::grammar::WrittenGrammar;
 use super::header::{Header, Holds};
 use super::range::{WrittenRange, read_range, read_value};
 use super::table::{WrittenRows, read_rows};
 use super::text::{self, Entries, Text, pretty_ron};
 use crate::catalog::{Kind, PRESETS, Pins, RatingModel, Recipe};
 use crate::games::defence::{self, Curves, Lane, WaveDirector, WaveInputs};
+use crate::games::rpg::{Logs, Rulebook};
 use crate::games::shooter::director::Model;
 use crate::games::shooter::dungeon::Piece;
 use crate::recipe::{Error, Lock, LockedBy, Named, ParamValue, Problem, find_name};
@@ -89,6 +91,9 @@ pub(super) struct RecipeFields<'a> {
     /// The name of one that ships, or a model.
     #[serde(borrow)]
     wave_director: Option<&'a RawValue>,
+    #[serde(borrow)]
+    grammar: Option<&'a RawValue>,
+    logs: Option<Logs>,
     director: Option<Model>,
     rating: Option<RatingModel>,
 }
@@ -122,6 +127,14 @@ impl RecipeFields<'_> {
             recipe.set_pieces(pieces).map_err(|error| text.error_at(raw.trim().get_ron(), error))?;
         }
         self.resolve_waves(text, &mut recipe)?;
+        if let Some(raw) = self.grammar {
+            let taken =
+                WrittenGrammar::read(text, raw).and_then(|read| recipe.change_npc_inputs(|own| own.rulebook = read));
+            taken.map_err(|error| text.error_at(raw.trim().get_ron(), error))?;
+        }
+        if let Some(logs) = &self.logs {
+            recipe.change_npc_inputs(|own| own.logs = logs.clone())?;
+        }
         if let Some(model) = &self.director {
             recipe.set_director(super::model::admit(model.clone())?)?;
         }
@@ -186,6 +199,10 @@ pub(super) struct WrittenRecipe<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     wave_director: Option<WrittenWaveDirector<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    logs: Option<&'a Logs>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grammar: Option<WrittenGrammar<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     director: Option<&'a Model>,
     #[serde(skip_serializing_if = "Option::is_none")]
     rating: Option<&'a RatingModel>,
@@ -226,6 +243,10 @@ impl<'a> WrittenRecipe<'a> {
                     director.shipped_name().map_or(WrittenWaveDirector::Own(&director.0), WrittenWaveDirector::Shipped)
                 },
             ),
+            logs: recipe.logs().filter(|&logs| *logs != Logs::default()),
+            grammar: (recipe.npc_inputs().ok())
+                .filter(|own| own.rulebook != Rulebook::default())
+                .map(|own| WrittenGrammar::of(&own.rulebook)),
             rating: recipe.rating_model().map(|model| &**model),
             director: recipe
                 .director()

@@ -60,6 +60,10 @@ impl<'a> Text<'a> {
         }
     }
 
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub fn ron<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
         ron_options().from_str(&self.0).map_err(|error| {
             // Broken syntax is the truer cause, wherever the typed reading happened to stop.
@@ -135,9 +139,7 @@ impl<'a> Text<'a> {
     }
 
     fn location(&self, offset: usize) -> Location {
-        let before = &self.0[..offset];
-        let line_so_far = before.rsplit('\n').next().unwrap_or_default();
-        Location { line: before.matches('\n').count() + 1, column: line_so_far.chars().count() + 1 }
+        Location::of(&self.0, offset)
     }
 }
 

@@ -2,4 +2,5 @@
 
 pub(crate) mod defence;
 pub(crate) mod platformer;
+pub(crate) mod rpg;
 pub(crate) mod shooter;

@@ -38,6 +38,15 @@ pub(crate) struct Location {
     pub column: usize,
 }
 
+impl Location {
+    /// Of the byte at `offset`.
+    pub fn of(text: &str, offset: usize) -> Self {
+        let before = &text[..offset];
+        let line_so_far = before.rsplit('\n').next().unwrap_or_default();
+        Self { line: before.matches('\n').count() + 1, column: line_so_far.chars().count() + 1 }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Problem {
     #[error("unknown {what} `{name}`{hint}")]

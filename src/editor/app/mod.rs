@@ -150,7 +150,8 @@ impl App {
         if is_closing {
             self.filing.answer_close_request(ctx, &mut self.document);
         }
-        if ctx.dragged_id().is_none() && !ctx.input(|input| input.pointer.any_down()) {
+        let is_typing = self.views.of(self.document.now.bench().recipe.kind()).is_mid_gesture(ctx);
+        if !is_typing && ctx.dragged_id().is_none() && !ctx.input(|input| input.pointer.any_down()) {
             self.document.settle();
         }
         self.thumbnails.update(ctx);
@@ -250,7 +251,7 @@ impl App {
                     .size_range(270.0..=480.0)
                     .show(ui, |ui| params::ui(ui, scene, actions));
                 // A contact sheet needs more room than a plot, and remembers its own.
-                let (name, share) = if matches!(scene.tab, Tab::Diverse | Tab::Grid) {
+                let (name, share) = if matches!(scene.tab, Tab::Diverse | Tab::Grid | Tab::Ladder) {
                     ("contact sheet", 0.41)
                 } else {
                     ("tools", 0.3)
@@ -296,7 +297,9 @@ impl App {
                 canvas.show(ui, |ui| {
                     let area = ui.max_rect();
                     self.views.ui(ui, scene, actions);
-                    toolbar::banner_ui(ui, area, scene);
+                    if !self.views.of(recipe.kind()).explains_failures() {
+                        toolbar::banner_ui(ui, area, scene);
+                    }
                     if self.live.is_busy() && scene.screen.level.is_none() {
                         ui.put(area, egui::Spinner::new().size(24.0));
                     }

@@ -7,7 +7,7 @@ use egui::ViewportCommand;
 use super::{App, Directed, Sheet};
 use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
 use crate::editor::command::Command;
-use crate::editor::edit::{self, Edit, WaveEdit};
+use crate::editor::edit::{self, Edit, NpcEdit, WaveEdit};
 use crate::editor::filing::{Export, Leave};
 use crate::editor::palette::Palette;
 use crate::editor::scene::{Action, Page};
@@ -215,6 +215,10 @@ impl App {
                 self.run(Command::Workbench(Kind::Waves), ctx);
                 self.edit(WaveEdit::SetDirector { bench: self.document.now.open, director }.into());
                 self.run(Command::Show(Tab::Balance), ctx);
+            }
+            Opened::Grammar(file) => {
+                self.run(Command::Workbench(Kind::Npc), ctx);
+                self.edit(Edit::Npc(NpcEdit::Set(file)));
             }
             Opened::RatingModel(model) => {
                 self.edit(Edit::SetRatingModel(Some(model)));

@@ -1,6 +1,7 @@
 //! Every change that the designer can make to a project.
 
 mod draft;
+mod npc;
 mod platforms;
 mod tiles;
 mod values;
@@ -8,6 +9,7 @@ mod waves;
 
 use std::sync::Arc;
 
+pub(super) use self::npc::NpcEdit;
 pub(super) use self::tiles::TileEdit;
 use self::values::{follow_ranges, hold, set_table, show_values, tweak};
 pub(super) use self::waves::WaveEdit;
@@ -78,6 +80,7 @@ pub(super) enum Edit {
     ClearPins,
     Tiles(TileEdit),
     Waves(WaveEdit),
+    Npc(NpcEdit),
     LogPlay(Arc<LoggedPlay>),
     UsePreset(&'static str),
     Reroll,
@@ -142,6 +145,7 @@ impl Edit {
             Self::ClearPins => draft::set_pins(state.bench_mut(), screen, Pins::None),
             Self::Tiles(edit) => edit.apply(state.bench_mut(), screen)?,
             Self::Waves(edit) => edit.apply(state, screen)?,
+            Self::Npc(edit) => edit.apply(state.bench_mut(), screen)?,
             Self::SetRange { param, range } => {
                 let bench = state.bench_mut();
                 hold(bench, screen);
@@ -249,6 +253,7 @@ fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Er
     bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
     bench.recipe.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
     waves::carry_over(&bench.recipe, &mut recipe)?;
+    npc::carry_over(&bench.recipe, &mut recipe)?;
     (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
     Ok(())
 }

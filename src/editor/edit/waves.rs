@@ -83,7 +83,7 @@ fn draw(bench: &mut Bench, screen: &OnScreen, shape: &str, draw: impl FnOnce(&mu
 }
 
 /// A kept level never changes, so what is new is shown on a copy of it.
-fn rebuild(bench: &mut Bench, screen: &OnScreen) {
+pub(super) fn rebuild(bench: &mut Bench, screen: &OnScreen) {
     if matches!(bench.preview, Preview::Kept { .. } | Preview::Draft(_)) {
         show_values(bench, screen.seed, false, &screen.values);
     }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use crate::catalog::{Level, RatingModel, Recipe};
 use crate::editor::document::State;
 use crate::editor::playtest::Plays;
+use crate::files::grammar::GrammarFile;
 use crate::files::project::{OnDisk, Project, Shelf};
 use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, TableFormat, file_stem};
 use crate::games::defence::WaveDirector;
+use crate::games::rpg::NpcInputs;
 use crate::games::shooter::director::Director;
 use crate::recipe::Error;
 
@@ -17,6 +19,8 @@ pub(in crate::editor) enum Export {
     Level(Arc<Level>),
     /// Into a folder.
     Kept(Shelf),
+    /// Into a folder, with its tables and logs.
+    Grammar(NpcInputs),
     Recipe(Recipe),
     Table(TableFile),
     Plays(Plays),
@@ -32,6 +36,7 @@ impl Export {
         match self {
             Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
             Self::Kept(shelf) => format!("Export the kept levels ({}) to a folder", shelf.levels().len()),
+            Self::Grammar(_) => "Export the grammar, its tables and the logs to a folder".to_owned(),
             Self::Recipe(_) => "Export this recipe".to_owned(),
             Self::Director(_) | Self::WaveDirector(_) => "Export this director".to_owned(),
             Self::RatingModel(_) => "Export this rating model".to_owned(),
@@ -48,6 +53,7 @@ impl Export {
     pub(super) fn suggested_name(&self, format: LevelFormat) -> String {
         match self {
             Self::Level(level) => format!("{}.{}", named_stem(level), format.extension()),
+            Self::Grammar(_) => "grammar".to_owned(),
             Self::Kept(_) => "levels".to_owned(),
             Self::Director(_) => "director.ron".to_owned(),
             Self::WaveDirector(_) => "wave-director.ron".to_owned(),
@@ -67,6 +73,7 @@ impl Export {
                     Change::write(path.join(file_stem(level)).with_extension(format.extension()), format.encode(level))
                 })
                 .collect(),
+            Self::Grammar(own) => GrammarFile::all_in(&path, own),
             Self::Director(director) => vec![Change::write(path, director.to_ron())],
             Self::WaveDirector(director) => vec![Change::write(path, director.to_ron())],
             Self::RatingModel(model) => vec![Change::write(path, model.to_ron())],

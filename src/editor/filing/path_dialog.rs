@@ -49,7 +49,7 @@ impl PathDialog {
     }
 
     fn wants_folder(&self) -> bool {
-        matches!(self.purpose, Purpose::Export(Export::Kept(_)))
+        matches!(self.purpose, Purpose::Export(Export::Kept(_) | Export::Grammar(_)))
     }
 
     fn has_formats(&self) -> bool {
@@ -70,7 +70,7 @@ impl PathDialog {
             _ => typed.to_owned(),
         };
         match self.purpose {
-            Purpose::Open | Purpose::Import(_) | Purpose::Export(Export::Kept(_)) => {}
+            Purpose::Open | Purpose::Import(_) | Purpose::Export(Export::Kept(_) | Export::Grammar(_)) => {}
             Purpose::Export(Export::Table(_)) if TableFormat::of(&path).is_some() => {}
             Purpose::Export(Export::Table(_)) => drop(path.add_extension(TableFormat::default().extension())),
             Purpose::Export(Export::Plays(_) | Export::Ratings(_))
@@ -87,7 +87,7 @@ impl PathDialog {
             Purpose::Open => (
                 "Open".to_owned(),
                 "Open file",
-                "A project. Or, to add to this one, a recipe, level, table or model, or a CSV file of plays.",
+                "A project. Or, to add to this one, a recipe, level, table, grammar, log file or model, or a CSV file of plays.",
             ),
             Purpose::Import(table) => (
                 format!("Import the {} table", table.schema.key),
@@ -209,9 +209,9 @@ impl PathDialog {
         };
         let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
-            Purpose::Open => {
-                Box::pin(dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt"]).pick_file())
-            }
+            Purpose::Open => Box::pin(
+                dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt", "grammar"]).pick_file(),
+            ),
             Purpose::Import(_) => Box::pin(dialog.add_filter("Tables", &["csv", "tsv", "txt", "ron"]).pick_file()),
             _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
@@ -232,7 +232,7 @@ pub(super) fn drop_hint_ui(ctx: &egui::Context, table: Option<WantedTable>) {
     painter.rect_filled(ctx.content_rect(), 0, colours.panel.gamma_multiply(0.85));
     let text = match table {
         Some(table) => format!("Drop a CSV file to replace the {} table", table.schema.key),
-        None => "Drop a project to open it, or a recipe, level, table, model or CSV file to add it".to_owned(),
+        None => "Drop a project to open it, or a recipe, level, table, grammar, model or CSV file to add it".to_owned(),
     };
     painter.text(ctx.content_rect().center(), Align2::CENTER_CENTER, text, theme::bold_font(18.0), colours.text);
 }

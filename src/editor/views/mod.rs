@@ -4,6 +4,7 @@ mod camera;
 mod dungeon;
 mod gun;
 mod heat;
+mod npc;
 mod orbit;
 mod platformer;
 mod tool;
@@ -40,6 +41,19 @@ pub(super) trait View {
 
     /// Fills the canvas.
     fn ui(&mut self, ui: &mut Ui, scene: &Scene, level: &Arc<Level>, camera: &mut Camera, actions: &mut Vec<Action>);
+
+    /// Fills it while there is no level, for a view in which the cause can be mended.
+    fn blank_ui(&mut self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
+
+    /// Whether it shows what is wrong by itself, so that no banner need cover it.
+    fn explains_failures(&self) -> bool {
+        false
+    }
+
+    /// Whether its edits are part of one gesture that goes on, such as a spell of typing.
+    fn is_mid_gesture(&self, _: &egui::Context) -> bool {
+        false
+    }
 
     /// Whether it pans and zooms.
     fn uses_camera(&self) -> bool {
@@ -80,6 +94,7 @@ pub(super) fn start(recipe: &Recipe, level: &Arc<Level>, turn: Turn) -> Option<B
         Content::Dungeon(_) => Some(Box::new(dungeon::Shootout::start(recipe, level, turn)?)),
         Content::Gun(_) => None,
         Content::Platformer(_) => Some(Box::new(platformer::Outing::start(level)?)),
+        Content::Encounter(_) => Some(Box::new(npc::Fight::start(recipe, level, turn)?)),
         Content::Schedule(_) => Some(Box::new(waves::Defending::start(recipe, level, turn)?)),
     }
 }
@@ -90,6 +105,7 @@ fn view_for(kind: Kind) -> Box<dyn View> {
         Kind::Rooms => Box::<dungeon::RoomsView>::default(),
         Kind::Gun => Box::<gun::GunView>::default(),
         Kind::Platformer => Box::<platformer::PlatformerView>::default(),
+        Kind::Npc => Box::<npc::NpcView>::default(),
         Kind::Waves => Box::<waves::WavesView>::default(),
     }
 }
@@ -144,6 +160,8 @@ impl Views {
                 &mut self.camera,
                 actions,
             );
+        } else {
+            self.of(scene.recipe().kind()).blank_ui(ui, scene, actions);
         }
     }
 }

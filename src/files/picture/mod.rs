@@ -3,6 +3,7 @@
 pub(crate) mod dungeon;
 pub(crate) mod gun;
 pub(crate) mod icons;
+pub(crate) mod npc;
 mod palette;
 pub(crate) mod platformer;
 pub(crate) mod waves;
@@ -18,6 +19,7 @@ pub(crate) fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
         Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
         Content::Gun(gun) => gun::draw(gun, palette, pixels),
         Content::Platformer(level) => platformer::draw(level, palette, pixels),
+        Content::Encounter(encounter) => npc::draw(encounter, palette, pixels),
         Content::Schedule(schedule) => waves::draw(schedule, palette, pixels),
     }
 }

@@ -1,0 +1,46 @@
+//! Moves and the events of a battle, in words.
+
+use crate::games::rpg::{Ailment, Category, Event, Move, Npc, Target};
+use crate::recipe::rounded;
+
+pub(super) fn describe_move(one: &Move) -> String {
+    let chance = |percent: u32| if percent >= 100 { String::new() } else { format!(" ({percent}%)") };
+    let mut lines =
+        vec![format!("{}: {}, {}.", one.name, one.element, Category::NAMES[one.category as usize].to_lowercase())];
+    lines.extend(one.is_damaging().then(|| format!("Power {}.", one.power)));
+    lines.extend(
+        (one.accuracy < 100 && one.target == Target::Opponent).then(|| format!("Hits {}% of the time.", one.accuracy)),
+    );
+    lines.extend((one.drain > 0).then(|| format!("Heals {}% of its damage.", one.drain)));
+    lines.extend(
+        one.inflicts.map(|it| format!("Inflicts {}{}.", Ailment::NAMES[it.ailment as usize], chance(it.chance))),
+    );
+    lines.extend(one.boosts.iter().map(|boost| {
+        let whose = if boost.target == Target::User { "Own" } else { "The target's" };
+        format!("{whose} {} {:+}{}.", boost.stat.label(), boost.stages, chance(boost.chance))
+    }));
+    lines.join(" ")
+}
+
+pub(super) fn describe_event(who: &Npc, event: Event) -> String {
+    let what = match event {
+        Event::Used { slot } => format!("uses {}", who.moves[slot].name),
+        Event::Missed => "misses".to_owned(),
+        Event::Hit { factor: 0.0, .. } => "is immune".to_owned(),
+        Event::Hit { damage, factor: 1.0 } => format!("loses {damage} HP"),
+        Event::Hit { damage, factor } => format!("loses {damage} HP (×{})", rounded(factor)),
+        Event::Suffered { damage, ailment } => format!("loses {damage} HP to {}", Ailment::NAMES[ailment as usize]),
+        Event::Healed { points } => format!("heals {points} HP"),
+        Event::Cured => "is cured".to_owned(),
+        Event::Afflicted(Ailment::Burn) => "is burnt".to_owned(),
+        Event::Afflicted(Ailment::Poison) => "is poisoned".to_owned(),
+        Event::Afflicted(Ailment::Paralysis) => "is paralysed".to_owned(),
+        Event::Afflicted(Ailment::Sleep) => "falls asleep".to_owned(),
+        Event::Slept => "sleeps".to_owned(),
+        Event::Woke => "wakes".to_owned(),
+        Event::Staged { stat, stages } => format!("has {} {stages:+}", stat.label()),
+        Event::Triggered(affix) => format!("sets off {}", affix.name()),
+        Event::Fell => "falls".to_owned(),
+    };
+    format!("{} {what}.", who.name)
+}
