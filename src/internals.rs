@@ -11,7 +11,7 @@ use crate::learn::neat::xor;
 use crate::learn::stats::correlation;
 use crate::learn::{Binned, Learner, Targets};
 use crate::recipe::Cancel;
-use crate::{Director, Error, Kind, Recipe};
+use crate::{Director, Error, Kind, Level, Recipe};
 
 /// The draws that generating `seed` takes, the accepted one included.
 pub fn draws(recipe: &Recipe, seed: u32) -> usize {
@@ -104,4 +104,12 @@ pub fn pursuit_seconds(recipe: &Recipe, player_moves: bool, trials: u32) -> Resu
 pub fn tune_to(recipe: &Recipe, targets: &[&str]) -> Result<usize, Error> {
     let targets = targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;
     Ok(tune(recipe, &Request { targets, ..Request::default() }, &Cancel::default(), |_| {})?.misses().len())
+}
+
+/// Lets one bot play each level so many times, as `playtest` does, and gives its wins.
+pub fn play_each(recipe: &Recipe, levels: &[Level], bot: &str, runs: u32) -> f64 {
+    let bots = &recipe.schema().play.as_ref().expect("it is played").bots;
+    let (bot, cancel) = (bots.iter().position(|name| name == bot).expect("it has that bot"), &Cancel::default());
+    let plays = levels.iter().flat_map(|level| (0..runs).filter_map(move |run| recipe.play(level, bot, run, cancel)));
+    plays.map(|played| played.results[0]).sum()
 }

@@ -38,6 +38,14 @@ impl Recipe {
         Some(&self.npc_inputs().ok()?.logs)
     }
 
+    /// Replaces those logs.
+    ///
+    /// # Errors
+    /// When this is no recipe of NPCs, or the logs are not valid. The recipe is unchanged.
+    pub fn set_logs(&mut self, logs: Logs) -> Result<(), Error> {
+        self.change_npc_inputs(|own| own.logs = logs)
+    }
+
     pub(crate) fn npc_inputs(&self) -> Result<&NpcInputs, Problem> {
         let refuse = || Problem::Invalid(format!("a {} recipe has no grammar and no logs", self.kind().name()));
         self.inputs().own.get().ok_or_else(refuse)

@@ -133,7 +133,7 @@ impl RecipeFields<'_> {
             taken.map_err(|error| text.error_at(raw.trim().get_ron(), error))?;
         }
         if let Some(logs) = &self.logs {
-            recipe.change_npc_inputs(|own| own.logs = logs.clone())?;
+            recipe.set_logs(logs.clone())?;
         }
         if let Some(model) = &self.director {
             recipe.set_director(super::model::admit(model.clone())?)?;

@@ -8,6 +8,7 @@ mod director;
 mod dungeon;
 mod explore;
 mod guns;
+mod npc;
 mod platformer;
 mod playtest;
 mod ratings;

@@ -268,7 +268,7 @@ impl App {
                     .size_range(170.0..=620.0)
                     .show(ui, |ui| plots::histograms_ui(ui, scene, actions));
                 Panel::top("toolbar").frame(bar).show(ui, |ui| toolbar::ui(ui, scene, actions));
-                if scene.shows_suggestions && self.replay.is_none() {
+                if scene.shows_suggestions && self.replay.is_none() && !self.views.of(recipe.kind()).is_showing_text() {
                     let strip = Panel::bottom("suggestions")
                         .frame(frame.inner_margin(Margin::symmetric(6, 4)))
                         .resizable(false);
@@ -297,7 +297,7 @@ impl App {
                 canvas.show(ui, |ui| {
                     let area = ui.max_rect();
                     self.views.ui(ui, scene, actions);
-                    if !self.views.of(recipe.kind()).explains_failures() {
+                    if !self.views.of(recipe.kind()).is_showing_text() {
                         toolbar::banner_ui(ui, area, scene);
                     }
                     if self.live.is_busy() && scene.screen.level.is_none() {

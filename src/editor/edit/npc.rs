@@ -44,7 +44,7 @@ impl NpcEdit {
 pub(super) fn carry_over(old: &Recipe, new: &mut Recipe) -> Result<(), Error> {
     let (Ok(own), Ok(preset)) = (old.npc_inputs(), new.npc_inputs()) else { return Ok(()) };
     match (own.rulebook.shipped_name(), preset.rulebook == Rulebook::default()) {
-        (Some(_), _) => new.change_npc_inputs(|preset| preset.logs = own.logs.clone()),
+        (Some(_), _) => new.set_logs(own.logs.clone()),
         (None, true) => new.change_npc_inputs(|preset| *preset = own.clone()),
         (None, false) => Ok(()),
     }

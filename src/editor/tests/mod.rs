@@ -7,6 +7,7 @@ mod editing;
 mod explore;
 mod files;
 mod guns;
+mod npc;
 mod painting;
 mod platformer;
 mod playing;

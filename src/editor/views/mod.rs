@@ -45,8 +45,8 @@ pub(super) trait View {
     /// Fills it while there is no level, for a view in which the cause can be mended.
     fn blank_ui(&mut self, _: &mut Ui, _: &Scene, _: &mut Vec<Action>) {}
 
-    /// Whether it shows what is wrong by itself, so that no banner need cover it.
-    fn explains_failures(&self) -> bool {
+    /// Text needs the room of the suggestions, and lists its own errors in place of the banner.
+    fn is_showing_text(&self) -> bool {
         false
     }
 

@@ -63,7 +63,7 @@ impl Default for Logs {
             player_types: vec!["Ember".to_owned(), "Gale".to_owned()],
             player_moves_used: Vec::new(),
             player_stats: [90, 95, 75, 75, 70, 75].into(),
-            enemy_stats: vec![[28, 34, 22, 18, 20, 36].into(), [34, 18, 26, 32, 30, 20].into()],
+            enemy_stats: vec![[20, 24, 16, 12, 14, 26].into(), [24, 12, 18, 22, 22, 14].into()],
             enemy_names: Vec::new(),
             player_defense: Category::Physical,
             player_attack: Category::Physical,

@@ -15,8 +15,8 @@ parameters! {
         level: u32 = Declaration::whole("Level", 1, 100).range(20, 40),
         /// How many enemies the player faces.
         enemy_count: u32 = Declaration::whole("Enemies", 1, MOST_NPCS as u32).at(2),
-        /// The sum of an enemy's base stats grows from that of the last enemies, or from this share of the player's if that is more.
-        lower_bound: u32 = Declaration::whole("Lower bound", 0, 200).unit("%").range(15, 25).track_to(120),
+        /// The sum of an enemy's base stats grows from the last enemies', or from this share of the player's if that is more. After the first fight the share is halved.
+        opening: u32 = Declaration::whole("Opening strength", 0, 200).unit("%").range(25, 45).track_to(120),
         /// The most that this sum grows from one fight to the next.
         upper_bound: u32 = Declaration::whole("Upper bound", 6, 300).unit("points").range(20, 40).track_to(120),
         /// The most effort points that an enemy has. Weak enemies have a share of them.

@@ -37,6 +37,9 @@ pub(crate) struct Step {
     pub rule_at: Option<Extent>,
     #[serde(skip)]
     pub alternative_at: Option<Extent>,
+    /// Whether its rule has other alternatives.
+    #[serde(skip)]
+    pub is_choice: bool,
 }
 
 impl NpcGenerator {
@@ -75,6 +78,7 @@ fn steps_of(tree: &Derivation) -> Vec<Step> {
             npc,
             rule_at: rule.map(|rule| rule.whole),
             alternative_at,
+            is_choice: rule.is_some_and(|rule| rule.alternatives.len() > 1),
         }));
     }
     steps

@@ -1,14 +1,12 @@
 //! An NPC as a card: its types, stats, moves and affixes, each part with a pin.
 
-use egui::{
-    Align2, Color32, Frame, Label, Rect, Response, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Label, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
-use super::story::describe_move;
+use super::chip::{chip_ui, colour_of, frame, type_chip_ui};
+use super::story::{describe_move, matchups};
 use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
-use crate::files::picture::npc::type_colour;
-use crate::games::rpg::{Category, Move, Npc, Part, Pin, Stat, Tree};
+use crate::games::rpg::{Category, Move, Npc, Part, Pin, Stat};
 use crate::recipe::rounded;
 
 const ROW: f32 = 16.0;
@@ -44,23 +42,54 @@ impl Card<'_> {
         frame(ui, is_pinned.then_some(theme::colours(ui.ctx()).marker)).show(ui, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 1.0), ROW);
-                self.heading_ui(ui, &mut wish);
-                if ui.available_width() >= Self::LEAST_WIDTH - 24.0 {
-                    ui.spacing_mut().item_spacing.x = 12.0;
-                    ui.columns_const(|[left, right]| {
-                        self.stats_ui(left, &mut wish);
-                        self.moves_ui(right, &mut wish);
-                    });
-                    ui.spacing_mut().item_spacing.x = 4.0;
-                } else {
-                    self.stats_ui(ui, &mut wish);
-                    self.moves_ui(ui, &mut wish);
+                if ui.available_width() < Self::LEAST_WIDTH - 24.0 {
+                    return self.brief_ui(ui, &mut wish);
                 }
+                self.heading_ui(ui, &mut wish);
+                ui.spacing_mut().item_spacing.x = 12.0;
+                ui.columns_const(|[left, right]| {
+                    self.stats_ui(left, &mut wish);
+                    self.moves_ui(right, &mut wish);
+                });
+                ui.spacing_mut().item_spacing.x = 4.0;
                 self.affixes_ui(ui, &mut wish);
                 ui.add(Label::new(theme::note(matchups(self.npc))).wrap());
             });
         });
         wish
+    }
+
+    /// Beside a text, where all the enemies must be in sight at once.
+    fn brief_ui(&self, ui: &mut Ui, wish: &mut Option<Wish>) {
+        let npc = self.npc;
+        ui.spacing_mut().item_spacing.y = 2.0;
+        self.row_ui(ui, &Part::ALL, "all", wish, |ui, wish| {
+            explain(ui.add(Label::new(theme::bold(&npc.name)).truncate().sense(Sense::click())), &npc.name, wish);
+        });
+        ui.horizontal_wrapped(|ui| {
+            npc.types.iter().for_each(|name| explain(type_chip_ui(ui, name), name, wish));
+            self.affix_chips_ui(ui, wish);
+        });
+        for stats in Stat::ALL.chunks(3) {
+            let figures: Vec<String> =
+                stats.iter().map(|&stat| format!("{} {}", stat.label(), npc.stats[stat])).collect();
+            ui.add(Label::new(theme::note(figures.join("  "))).truncate());
+        }
+        for one in &npc.moves {
+            let name = egui::RichText::new(&one.name).small().color(colour_of(ui, &one.element));
+            explain(
+                ui.add(Label::new(name).truncate().sense(Sense::click())).on_hover_text(describe_move(one)),
+                &one.name,
+                wish,
+            );
+        }
+    }
+
+    fn affix_chips_ui(&self, ui: &mut Ui, wish: &mut Option<Wish>) {
+        for affix in &self.npc.affixes {
+            let chip = chip_ui(ui, affix.name(), theme::colours(ui.ctx()).weak);
+            explain(chip.on_hover_text(affix.effect()), affix.name(), wish);
+        }
     }
 
     fn heading_ui(&self, ui: &mut Ui, wish: &mut Option<Wish>) {
@@ -127,13 +156,7 @@ impl Card<'_> {
             if self.npc.affixes.is_empty() {
                 ui.label(theme::note("No affixes"));
             }
-            for affix in &self.npc.affixes {
-                explain(
-                    chip_ui(ui, affix.name(), theme::colours(ui.ctx()).weak).on_hover_text(affix.effect()),
-                    affix.name(),
-                    wish,
-                );
-            }
+            self.affix_chips_ui(ui, wish);
         });
     }
 
@@ -159,7 +182,7 @@ impl Card<'_> {
                 if widgets::tinted_icon_button_ui(ui, Symbol::Pin, tint, &name).on_hover_text(help).clicked() {
                     *wish = Some(Wish::Pin { parts: parts.to_vec(), is_pinned: !is_pinned });
                 }
-                if parts.len() > 1 {
+                if parts.len() > 1 && ui.available_width() > Self::LEAST_WIDTH / 2.0 {
                     ui.label(theme::note("all"));
                 }
                 widgets::from_left_ui(ui, |ui| {
@@ -177,34 +200,6 @@ fn explain(response: Response, value: &str, wish: &mut Option<Wish>) {
     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
         *wish = Some(Wish::Explain(Subject::Value(value.to_owned())));
     }
-}
-
-pub(super) fn frame(ui: &Ui, edge: Option<Color32>) -> Frame {
-    let colours = theme::colours(ui.ctx());
-    Frame::new()
-        .fill(colours.panel)
-        .stroke(Stroke::new(1.0, edge.unwrap_or(colours.line)))
-        .corner_radius(8)
-        .inner_margin(egui::Margin::symmetric(9, 6))
-}
-
-pub(super) fn colour_of(ui: &Ui, element: &str) -> Color32 {
-    theme::colour(type_colour(element, theme::colours(ui.ctx()).content))
-}
-
-pub(super) fn type_chip_ui(ui: &mut Ui, name: &str) -> Response {
-    chip_ui(ui, name, colour_of(ui, name))
-}
-
-pub(super) fn chip_ui(ui: &mut Ui, text: &str, colour: Color32) -> Response {
-    let colours = theme::colours(ui.ctx());
-    let galley = ui.painter().layout_no_wrap(text.to_owned(), theme::small_font(), colours.text);
-    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 12.0, 17.0), Sense::click());
-    let fill = colours.panel.lerp_to_gamma(colour, if response.hovered() { 0.45 } else { 0.25 });
-    ui.painter().rect(rect, 8, fill, Stroke::new(1.0, colour), egui::StrokeKind::Inside);
-    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, colours.text);
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, text));
-    response
 }
 
 /// Its name over its type and category, with its power.
@@ -236,24 +231,6 @@ fn move_ui(ui: &mut Ui, one: &Move) -> Response {
     response
 }
 
-/// "Weak to Tide, Crag ×4. Resists Rime."
-pub(super) fn matchups(npc: &Npc) -> String {
-    let sentence = |verb: &str, fits: fn(f64) -> bool| {
-        let factors =
-            npc.damage_taken.keys().map(|name| (name, npc.factor_against(name))).filter(|(_, factor)| fits(*factor));
-        let names: Vec<String> = factors
-            .map(|(name, factor)| if factor > 2.0 { format!("{name} ×{factor}") } else { name.clone() })
-            .collect();
-        (!names.is_empty()).then(|| format!("{verb} {}.", names.join(", ")))
-    };
-    let sentences = [
-        sentence("Weak to", |factor| factor > 1.0),
-        sentence("Resists", |factor| factor > 0.0 && factor < 1.0),
-        sentence("Immune to", |factor| factor == 0.0),
-    ];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
 pub(super) fn player_ui(ui: &mut Ui, player: &Npc) {
     let moves: Vec<&str> = player.moves.iter().map(|one| one.name.as_str()).collect();
     let text = format!(
@@ -263,27 +240,4 @@ pub(super) fn player_ui(ui: &mut Ui, player: &Npc) {
         moves.join(", ")
     );
     ui.add(Label::new(theme::note(text)).wrap());
-}
-
-/// Another game's content.
-pub(super) fn tree_ui(ui: &mut Ui, root: &Tree) {
-    let (mut rows, mut open) = (Vec::new(), vec![(0.0, root)]);
-    while let Some((depth, tree)) = open.pop() {
-        rows.push((depth, tree));
-        open.extend(tree.children.iter().rev().map(|child| (depth + 1.0, child)));
-    }
-    frame(ui, None).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 18.0);
-        ScrollArea::vertical().id_salt("tree").auto_shrink(false).show_rows(ui, 18.0, rows.len(), |ui, shown| {
-            for (depth, tree) in &rows[shown] {
-                ui.horizontal(|ui| {
-                    ui.add_space(14.0 * depth);
-                    ui.label(theme::note(&tree.name));
-                    let value = tree.number().map(|number| number.to_string()).or(tree.text().map(str::to_owned));
-                    let label = ui.add(Label::new(theme::bold(value.unwrap_or_default())).truncate());
-                    tree.record_json().map(|record| label.on_hover_text(record));
-                });
-            }
-        });
-    });
 }

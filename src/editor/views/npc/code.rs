@@ -7,7 +7,7 @@ use crate::editor::theme;
 use crate::games::rpg::grammar::{Extent, Finding, Mark, Severity, Token, TokenKind, lines};
 
 pub(super) fn font() -> FontId {
-    FontId::monospace(11.5)
+    FontId::monospace(11.0)
 }
 
 pub(super) fn colour_of(ui: &Ui, severity: Severity) -> Color32 {

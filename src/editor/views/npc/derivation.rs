@@ -164,7 +164,8 @@ fn rule_ui(ui: &mut Ui, study: &Study, step: &Step) -> Option<Extent> {
                 .map(|rule| step.alternative_at.unwrap_or(rule));
             let origin = match (step.line, step.redraws) {
                 (None, _) => "It is pinned, so no rule drew it.".to_owned(),
-                (Some(line), 0) => format!("Made by the marked alternative, on line {line}."),
+                (Some(line), 0) if step.is_choice => format!("Made by the marked alternative, on line {line}."),
+                (Some(line), 0) => format!("Made by this rule, on line {line}."),
                 (Some(line), redraws) => {
                     format!("Made on line {line}, after its conditions refused {}.", widgets::counted(redraws, "draw"))
                 }
@@ -174,8 +175,10 @@ fn rule_ui(ui: &mut Ui, study: &Study, step: &Step) -> Option<Extent> {
     });
     ScrollArea::vertical().id_salt("rule").auto_shrink(false).show(ui, |ui| {
         if let Some(rule) = step.rule_at {
-            let marked =
-                step.alternative_at.map(|at| Extent { start: at.start - rule.start, end: at.end - rule.start });
+            let marked = step
+                .alternative_at
+                .filter(|_| step.is_choice)
+                .map(|at| Extent { start: at.start - rule.start, end: at.end - rule.start });
             let job = code::highlight(ui, rule.of(study.rulebook.text()), &[], marked);
             egui::Frame::new().fill(theme::colours(ui.ctx()).sunken).corner_radius(5).inner_margin(6).show(ui, |ui| {
                 ui.take_available_width();

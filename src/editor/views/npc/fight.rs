@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::{Align2, Button, CentralPanel, Frame, Key, Label, Modifiers, Panel, ScrollArea, Sense, Ui, vec2};
 
-use super::card;
-use super::story::{describe_event, describe_move};
+use super::chip;
+use super::story::{describe_event, describe_move, matchups};
 use crate::catalog::{Level, Recipe};
 use crate::editor::stage::Running;
 use crate::editor::views::Camera;
@@ -16,6 +16,8 @@ use crate::recipe::Turn;
 
 const MOVE_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
 const WIDEST_CARD: f32 = 320.0;
+/// More are not worth counting.
+const FEW_HEALS: u32 = 20;
 
 #[derive(Clone)]
 pub(in crate::editor) struct Fight {
@@ -46,7 +48,7 @@ impl Fight {
                 ui.columns(side.len(), |columns| {
                     for (place, ui) in side.zip(columns) {
                         let edge = (target == Some(place)).then_some(theme::colours(ui.ctx()).marker);
-                        let rect = card::frame(ui, edge)
+                        let rect = chip::frame(ui, edge)
                             .show(ui, |ui| self.fighter_ui(ui, place, cast[place], &fighters[place]))
                             .response
                             .rect;
@@ -95,14 +97,14 @@ impl Fight {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{}: {figure}", npc.name)));
 
         ui.horizontal_wrapped(|ui| {
-            npc.types.iter().for_each(|name| drop(card::type_chip_ui(ui, name).on_hover_text(card::matchups(npc))));
+            npc.types.iter().for_each(|name| drop(chip::type_chip_ui(ui, name).on_hover_text(matchups(npc))));
             for &affix in &npc.affixes {
                 let colour = if fighter.has_spent(affix) { colours.line } else { colours.weak };
-                card::chip_ui(ui, affix.name(), colour).on_hover_text(affix.effect());
+                chip::chip_ui(ui, affix.name(), colour).on_hover_text(affix.effect());
             }
-            fighter.ailment.map(|ailment| card::chip_ui(ui, Ailment::NAMES[ailment as usize], colours.error));
+            fighter.ailment.map(|ailment| chip::chip_ui(ui, Ailment::NAMES[ailment as usize], colours.error));
             for (stat, stages) in Stat::ALL.iter().zip(fighter.stages).filter(|(_, stages)| *stages != 0) {
-                card::chip_ui(
+                chip::chip_ui(
                     ui,
                     &format!("{} {stages:+}", stat.label()),
                     if stages > 0 { colours.accent } else { colours.error },
@@ -139,7 +141,7 @@ impl Fight {
                 text.append_to(&mut job, ui.style(), egui::FontSelection::Default, egui::Align::Center);
             }
             let edge = if let Action::Move { slot, .. } = action {
-                card::colour_of(ui, &cast[PLAYER].moves[slot].element)
+                chip::colour_of(ui, &cast[PLAYER].moves[slot].element)
             } else {
                 theme::colours(ui.ctx()).line
             };
@@ -166,7 +168,9 @@ impl Fight {
             }
         });
         ui.columns_const(|[left, right]| {
-            let note = format!("Half of your HP, {} left", self.battle.heals_left);
+            let left_over =
+                Some(self.battle.heals_left).filter(|&left| left < FEW_HEALS).map(|left| format!(", {left} left"));
+            let note = format!("Half of your HP{}", left_over.unwrap_or_default());
             button_ui(left, Action::Heal, Key::H, "Heal", note, "It goes before any move.".to_owned());
             button_ui(
                 right,

@@ -1,6 +1,6 @@
 //! The Ladder panel: the bots' climbs with adjustment, beside their climbs of the fixed curve.
 
-use egui::{Color32, ComboBox, Grid, Label, Panel, Pos2, RichText, Shape, Stroke, Ui, vec2};
+use egui::{CentralPanel, Color32, ComboBox, Grid, Label, Panel, Pos2, RichText, Shape, Stroke, Ui, vec2};
 
 use crate::catalog::Recipe;
 use crate::directing::{BotReport, LadderReport, Ladders};
@@ -80,7 +80,7 @@ impl LadderPanel {
             Some(Err(error)) => return widgets::hint_ui(ui, &widgets::sentence(error)),
             None => return widgets::hint_ui(ui, "The bots are climbing…"),
         };
-        widgets::inset(Panel::bottom("standings"), 86.0).show(ui, |ui| {
+        widgets::inset(Panel::bottom("standings"), 80.0).show(ui, |ui| {
             let options = widgets::inset(Panel::right("ladder options"), 230.0);
             options.show(ui, |ui| options_ui(ui, report, &mut self.runs, &mut self.compares_easings));
             egui::ScrollArea::horizontal()
@@ -89,9 +89,9 @@ impl LadderPanel {
         });
         let bots: Vec<&BotReport> =
             report.bot_played.iter().filter(|bot| self.focus.is_none_or(|focus| focus == bot.bot)).collect();
-        ui.columns(PLOTS.len(), |columns| {
-            columns.iter_mut().zip(&PLOTS).for_each(|(ui, plot)| plot_ui(ui, plot, report, &bots))
-        });
+        let plots_ui =
+            |columns: &mut [Ui]| columns.iter_mut().zip(&PLOTS).for_each(|(ui, plot)| plot_ui(ui, plot, report, &bots));
+        CentralPanel::no_frame().show(ui, |ui| ui.columns(PLOTS.len(), plots_ui));
     }
 
     pub fn status_ui(&mut self, ui: &mut Ui) {
@@ -112,10 +112,11 @@ fn options_ui(ui: &mut Ui, report: &LadderReport, runs: &mut u32, compares_easin
     ui.add(Label::new(theme::note("Solid lines are adjusted, and dashed fixed.")).truncate());
     ui.horizontal(|ui| {
         let label = |runs: u32| widgets::counted(runs as usize, "run");
+        let chosen = label(*runs);
         let items = |ui: &mut Ui| RUNS.map(|option| ui.selectable_value(runs, option, label(option)));
         ComboBox::from_id_salt("ladder runs")
             .width(70.0)
-            .selected_text(label(report.runs as u32))
+            .selected_text(chosen)
             .show_ui(ui, items)
             .response
             .accessible_name("Ladder runs");

@@ -1,11 +1,13 @@
 //! The NPC workbench: the enemies as cards, beside the grammar, the tables or the logs that made them.
 
 mod card;
+mod chip;
 mod code;
 mod derivation;
 mod fight;
 mod ladder;
 mod logs;
+mod outline;
 mod picks;
 mod source;
 mod story;
@@ -96,7 +98,7 @@ impl View for NpcView {
             CentralPanel::no_frame().frame(margin).show(ui, |ui| self.encounter_ui(ui, scene, actions));
             return;
         }
-        let width = (ui.available_width() * 0.34).clamp(200.0, 400.0);
+        let width = (ui.available_width() - 520.0).clamp(176.0, 360.0);
         widgets::inset(Panel::right("npc preview"), width)
             .frame(margin)
             .show(ui, |ui| self.encounter_ui(ui, scene, actions));
@@ -110,7 +112,7 @@ impl View for NpcView {
         }
     }
 
-    fn explains_failures(&self) -> bool {
+    fn is_showing_text(&self) -> bool {
         matches!(self.page, Page::Grammar | Page::Table(_))
     }
 
@@ -243,7 +245,7 @@ impl NpcView {
             ui.multiply_opacity(0.55);
         }
         match &encounter.tree {
-            Some(tree) => card::tree_ui(ui, tree),
+            Some(tree) => outline::ui(ui, tree),
             None => drop(
                 ScrollArea::vertical()
                     .id_salt("npc cards")

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
-use super::{card, code};
+use super::{chip, code};
 use crate::catalog::Recipe;
 use crate::directing::count_picks;
 use crate::editor::task::Latest;
@@ -67,7 +67,7 @@ impl PicksPanel {
                     let shortest =
                         columns.iter_mut().min_by(|a, b| a.min_rect().bottom().total_cmp(&b.min_rect().bottom()));
                     reveal =
-                        shortest.and_then(|ui| card::frame(ui, None).show(ui, |ui| rule_ui(ui, rule)).inner).or(reveal);
+                        shortest.and_then(|ui| chip::frame(ui, None).show(ui, |ui| rule_ui(ui, rule)).inner).or(reveal);
                 }
             });
         });

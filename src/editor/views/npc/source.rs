@@ -14,7 +14,7 @@ use crate::games::rpg::grammar::{Extent, Finding, Severity};
 use crate::games::rpg::{Rulebook, TableText};
 use crate::recipe::Location;
 
-const GUTTER: i8 = 36;
+const GUTTER: i8 = 32;
 
 #[derive(Default)]
 pub(super) struct SourcePane {

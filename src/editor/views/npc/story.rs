@@ -1,4 +1,4 @@
-//! Moves and the events of a battle, in words.
+//! Moves, matchups and the events of a battle, in words.
 
 use crate::games::rpg::{Ailment, Category, Event, Move, Npc, Target};
 use crate::recipe::rounded;
@@ -43,4 +43,22 @@ pub(super) fn describe_event(who: &Npc, event: Event) -> String {
         Event::Fell => "falls".to_owned(),
     };
     format!("{} {what}.", who.name)
+}
+
+/// "Weak to Tide, Crag ×4. Resists Rime."
+pub(super) fn matchups(npc: &Npc) -> String {
+    let sentence = |verb: &str, fits: fn(f64) -> bool| {
+        let factors =
+            npc.damage_taken.keys().map(|name| (name, npc.factor_against(name))).filter(|(_, factor)| fits(*factor));
+        let names: Vec<String> = factors
+            .map(|(name, factor)| if factor > 2.0 { format!("{name} ×{factor}") } else { name.clone() })
+            .collect();
+        (!names.is_empty()).then(|| format!("{verb} {}.", names.join(", ")))
+    };
+    let sentences = [
+        sentence("Weak to", |factor| factor > 1.0),
+        sentence("Resists", |factor| factor > 0.0 && factor < 1.0),
+        sentence("Immune to", |factor| factor == 0.0),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -258,12 +258,15 @@ impl<'a> Machine<'a> {
         Err(self.fault(unmet.unwrap_or(grammar.rules()[rule].at), message))
     }
 
+    #[inline]
     pub fn spend(&mut self, steps: usize, at: Extent) -> Outcome<()> {
         self.steps += steps;
-        match self.steps > MOST_STEPS {
-            true => Err(self.fault(at, format!("the derivation is past the limit of {MOST_STEPS} steps of work"))),
-            false => Ok(()),
-        }
+        if self.steps > MOST_STEPS { Err(self.exhausted(at)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn exhausted(&self, at: Extent) -> Box<Fault> {
+        self.fault(at, format!("the derivation is past the limit of {MOST_STEPS} steps of work"))
     }
 
     #[cold]

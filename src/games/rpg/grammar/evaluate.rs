@@ -29,6 +29,9 @@ impl<'a> Machine<'a> {
 
     /// A flag counts as 0 or 1.
     pub fn number(&mut self, expr: &'a Expr) -> Outcome<i64> {
+        if let ExprKind::Number(number) = expr.kind {
+            return self.spend(1, expr.at).map(|()| number);
+        }
         let value = self.evaluate(expr)?;
         self.as_number(value, expr.at)
     }
@@ -171,8 +174,8 @@ impl<'a> Machine<'a> {
             // A list is in another if any of its entries is.
             Operator::In => {
                 let (wanted, list) = (self.evaluate(left)?, self.evaluate(right)?);
-                let wanted = if wanted == Value::Nothing { vec![wanted] } else { self.plain_entries(wanted, at)? };
-                let list = self.plain_entries(list, at)?;
+                let (wanted, list) = (self.plain(wanted, at)?, self.plain(list, at)?);
+                let (wanted, list) = (wanted.as_slice(), if list == Value::Nothing { &[] } else { list.as_slice() });
                 self.spend(wanted.len().saturating_mul(list.len()) / 4, at)?;
                 wanted.iter().any(|wanted| list.iter().any(|entry| entry.equals(wanted)))
             }

@@ -47,6 +47,11 @@ impl Value<'_> {
         if values.len() > 1 { Self::List(values) } else { values.pop().unwrap_or(Self::Nothing) }
     }
 
+    /// Its entries, or itself.
+    pub fn as_slice(&self) -> &[Self] {
+        if let Self::List(all) | Self::AnyOf(all) = self { all } else { std::slice::from_ref(self) }
+    }
+
     pub fn as_number(&self) -> Option<i64> {
         match *self {
             Self::Nothing => Some(0),
@@ -138,7 +143,11 @@ impl<'a> Machine<'a> {
     }
 
     pub fn plain_entries(&mut self, value: Value<'a>, at: Extent) -> Outcome<Vec<Value<'a>>> {
-        self.entries(value, at)?.into_iter().map(|entry| self.plain(entry, at)).collect()
+        let mut entries = self.entries(value, at)?;
+        for entry in &mut entries {
+            *entry = self.plain(std::mem::replace(entry, Value::Nothing), at)?;
+        }
+        Ok(entries)
     }
 
     /// Of a list, each entry's.

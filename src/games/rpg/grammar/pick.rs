@@ -3,7 +3,7 @@
 use super::bind::{Cell, Column};
 use super::derive::{Machine, Outcome};
 use super::syntax::{Body, Extent, Item};
-use super::{Origin, Plain, Row, field};
+use super::{Origin, Plain, Row};
 use crate::recipe::Stream;
 
 /// Weighted draws without replacement. It draws from running totals, tries again on a record that is gone,
@@ -150,7 +150,6 @@ impl<'a> Machine<'a> {
         filters: &[Filter],
     ) -> Outcome<Option<Extent>> {
         let grammar = self.tree.grammar;
-        let record = &grammar.tables[row.table].rows[row.place];
         (self.tree.nodes[node].row, self.tree.nodes[node].value) =
             (Some(row), grammar.tables[row.table].name(row.place).map(Plain::Text));
         for ((item, column), filter) in items.iter().zip(columns).zip(filters) {
@@ -165,10 +164,7 @@ impl<'a> Machine<'a> {
             self.tree.nodes[child].origin = Origin::Alternative(place);
             self.tree.nodes[child].value = match *cell {
                 Cell::Number(number) => Some(Plain::Number(number)),
-                Cell::Matches(_) => field(record, grammar.name_of(*rule))
-                    .and_then(|json| json.as_str())
-                    .or(alternative.terminal())
-                    .map(Plain::Text),
+                Cell::Matches(_) => alternative.terminal().map(Plain::Text),
             };
             alternative.items().iter().try_for_each(|item| self.act(&item.actions))?;
             if let Some(unmet) = self.unmet_condition(child)? {
