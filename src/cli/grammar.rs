@@ -12,7 +12,7 @@ use crate::directing::count_picks;
 use crate::explore::Seeds;
 use crate::files::grammar::{self, GrammarFile};
 use crate::files::{Change, Overwrite, SaveError};
-use crate::games::rpg::{Logs, Picks, Pin, Trace};
+use crate::games::rpg::{Logs, NpcInputs, Picks, Pin, Step, Trace};
 use crate::recipe::{Cancel, Error, Location, Problem};
 
 #[derive(Args)]
@@ -57,15 +57,7 @@ pub(super) fn grammar(args: &GrammarArgs) -> Result<(), Stop> {
     let generator = recipe.npcs()?;
     let rulebook = &generator.own.rulebook;
     if let Some(folder) = &args.export {
-        return match Change::apply_all(&GrammarFile::all_in(folder, &generator.own), Overwrite::OnlyOurs) {
-            Ok(()) => {
-                Ok(say(format_args!("Wrote {} with its tables and logs to {}", rulebook.name(), folder.display())))
-            }
-            Err(SaveError::Failed(error)) => Err(error.into()),
-            Err(SaveError::WouldOverwrite(paths)) => {
-                Err(Error::invalid("it exists already, and --export overwrites nothing").in_file(&paths[0]).into())
-            }
-        };
+        return Ok(export(folder, &generator.own)?);
     }
     if args.tree {
         let trace = generator.trace(&recipe.npc_params(&generator, args.seed), Pin::within(&recipe.pins));
@@ -83,6 +75,17 @@ pub(super) fn grammar(args: &GrammarArgs) -> Result<(), Stop> {
     args.report.write(&Report { grammar: rulebook.name(), warnings: warnings.collect(), picks }, pick_lines)
 }
 
+fn export(folder: &Path, own: &NpcInputs) -> Result<(), Error> {
+    Change::apply_all(&GrammarFile::all_in(folder, own), Overwrite::OnlyOurs).map_err(|error| match error {
+        SaveError::Failed(error) => error,
+        SaveError::WouldOverwrite(paths) => {
+            Error::invalid("it exists already, and --export overwrites nothing").in_file(&paths[0])
+        }
+    })?;
+    say(format_args!("Wrote {} with its tables and logs to {}", own.rulebook.name(), folder.display()));
+    Ok(())
+}
+
 fn pick_lines(Report { grammar, picks, .. }: &Report) -> Vec<String> {
     let mut lines = vec![format!("{grammar}: {} derivations", picks.derivations)];
     lines.extend(picks.failure.iter().map(|failure| format!("{} seeds failed. The first: {failure}", picks.failures)));
@@ -95,7 +98,7 @@ fn pick_lines(Report { grammar, picks, .. }: &Report) -> Vec<String> {
 }
 
 fn tree_lines(trace: &Trace) -> Vec<String> {
-    let line = |step: &crate::games::rpg::Step| {
+    let line = |step: &Step| {
         let text = format!("{}{} {}", "  ".repeat(step.depth), step.rule, step.value.as_deref().unwrap_or_default());
         let origin = step.line.map_or_else(String::new, |line| format!("line {line}"));
         format!("{text:48} {}", if step.pinned { "pinned" } else { &origin }).trim_end().to_owned()

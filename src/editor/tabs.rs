@@ -105,9 +105,13 @@ impl Panels {
             Tab::Diverse => self.contact_sheet.ui(ui, scene, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, scene, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, scene, thumbnails, actions),
-            Tab::Evolution | Tab::Curves | Tab::Training | Tab::Balance | Tab::Derivation | Tab::Picks | Tab::Ladder => {
-                view.tab_ui(ui, scene, actions)
-            }
+            Tab::Evolution
+            | Tab::Curves
+            | Tab::Training
+            | Tab::Balance
+            | Tab::Derivation
+            | Tab::Picks
+            | Tab::Ladder => view.tab_ui(ui, scene, actions),
         }
         ui.take_available_space();
     }
@@ -153,9 +157,13 @@ impl Panels {
             Tab::Tune | Tab::Compare | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, scene, actions),
             Tab::Ratings => self.ratings.status_ui(ui, scene, actions),
-            Tab::Evolution | Tab::Curves | Tab::Training | Tab::Balance | Tab::Derivation | Tab::Picks | Tab::Ladder => {
-                view.tab_status_ui(ui, scene, actions)
-            }
+            Tab::Evolution
+            | Tab::Curves
+            | Tab::Training
+            | Tab::Balance
+            | Tab::Derivation
+            | Tab::Picks
+            | Tab::Ladder => view.tab_status_ui(ui, scene, actions),
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export all"))
             }

@@ -52,7 +52,10 @@ fn assert_well_formed(npc: &Npc) {
         let tenths = if stat == npc.nature.plus { 11 } else { 10 - u32::from(stat == npc.nature.minus) };
         let expected = if stat == Stat::Hp { core + npc.level + 10 } else { (core + 5) * tenths / 10 };
         assert!(
-            npc.stats[stat] == expected && npc.evs[stat] <= 252 && npc.evs[stat] % 4 == 0 && npc.ivs[stat] <= 31,
+            npc.stats[stat] == expected
+                && npc.evs[stat] <= 252
+                && npc.evs[stat].is_multiple_of(4)
+                && npc.ivs[stat] <= 31,
             "{npc:?}"
         );
     }
@@ -334,7 +337,10 @@ fn campaign_sets_the_adjusted_ladder_beside_the_fixed_and_compares_easings() {
         assert!(retries.len() == 32 && standing["retries"] == retries.iter().sum::<f64>() / 4.0, "{curve}");
     }
     let paper = run(&["campaign", "npc/paper", "--runs=2", "--bot=adaptive"]);
-    assert!(paper.status.code() == Some(1) && String::from_utf8_lossy(&paper.stderr).contains("in the rule `BASE`"));
+    assert!(
+        paper.status.code() == Some(1)
+            && String::from_utf8_lossy(&paper.stderr).contains("no stronger species is left")
+    );
     assert!(String::from_utf8_lossy(&paper.stdout).contains("adjusted"));
 }
 

@@ -56,7 +56,7 @@ impl NpcGenerator {
         let mut attempt = |nth| {
             let question =
                 Question { logs: &logs_value, params: &params_value, grafts: &grafts, stream: stream.nth(nth) };
-            let derivation = compiled.grammar.derive(question)?;
+            let derivation = compiled.grammar.derive(question).map_err(|error| explained(compiled, error))?;
             inspect(&derivation);
             read(compiled, &derivation, params, pins, logs)
         };
@@ -93,6 +93,15 @@ impl NpcGenerator {
         let compiled = own.rulebook.compiled().filter(|compiled| compiled.anatomy.is_some())?;
         Some(player::of_logs(&own.logs, &compiled.bestiary))
     }
+}
+
+/// A grammar that takes its base stats from a table can run out of them.
+fn explained(compiled: &Compiled, mut error: Finding) -> Finding {
+    let base = compiled.anatomy.as_ref().map(|anatomy| anatomy.base).filter(|&base| compiled.grammar.is_sourced(base));
+    if base.is_some() && error.dead_end == base {
+        error.message += "; after these logs no stronger species is left";
+    }
+    error
 }
 
 fn read(

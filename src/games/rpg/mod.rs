@@ -177,9 +177,10 @@ impl NpcInputs {
     /// Whether this is a parameter that only a grammar could use, and this grammar does not.
     pub fn ignores(&self, key: &str) -> bool {
         let own_number = key.strip_prefix("numbers.").and_then(|rest| rest.strip_suffix(".value"));
-        let name = own_number.or(READABLE.iter().any(|known| known == key).then_some(key));
+        let name = own_number.or(READABLE.iter().any(|known| known.eq_ignore_ascii_case(key)).then_some(key));
         self.rulebook.compiled().zip(name).is_some_and(|(compiled, name)| {
-            let is_level = name == "level" && compiled.anatomy.as_ref().is_some_and(|anatomy| anatomy.level.is_none());
+            let is_level = name.eq_ignore_ascii_case("level")
+                && compiled.anatomy.as_ref().is_some_and(|anatomy| anatomy.level.is_none());
             !is_level && !compiled.grammar.reads_param(name)
         })
     }

@@ -34,7 +34,7 @@ use crate::editor::tabs::Tab;
 use crate::editor::task::Latest;
 use crate::editor::{theme, widgets};
 use crate::games::rpg::grammar::{Extent, Finding};
-use crate::games::rpg::{Encounter, NpcInputs, Pin, Rulebook, Trace};
+use crate::games::rpg::{Encounter, NpcInputs, Pin, READABLE, Rulebook, Trace};
 use crate::recipe::{Generator, Values};
 
 #[derive(Default)]
@@ -277,5 +277,10 @@ impl NpcView {
             });
         }
         card::player_ui(ui, player);
+        let is_ignored = |key: &&str| scene.recipe().npc_inputs().is_ok_and(|own| own.ignores(key));
+        let ignored: Vec<&str> = READABLE.iter().map(String::as_str).filter(is_ignored).collect();
+        if !ignored.is_empty() {
+            ui.label(theme::note(format!("This grammar does not read these parameters: {}.", ignored.join(", "))));
+        }
     }
 }

@@ -26,13 +26,7 @@ pub(crate) struct Question<'a> {
     pub stream: Stream,
 }
 
-pub(super) struct Fault {
-    finding: Finding,
-    /// Whether nothing met a condition, a filter or a weight, which other picks before it might mend.
-    is_dead_end: bool,
-}
-
-pub(super) type Outcome<T> = Result<T, Box<Fault>>;
+pub(super) type Outcome<T> = Result<T, Box<Finding>>;
 
 pub(super) struct Machine<'a> {
     pub tree: Derivation<'a>,
@@ -73,8 +67,8 @@ impl Grammar {
         for attempt in 0..STARTS {
             match machine.expand(0, None, question.stream.nth(attempt)) {
                 Ok(()) => return Ok(machine.tree),
-                Err(fault) if fault.is_dead_end => drop(dead_end.get_or_insert(fault.finding)),
-                Err(fault) => return Err(dead_end.unwrap_or(fault.finding)),
+                Err(fault) if fault.dead_end.is_some() => drop(dead_end.get_or_insert(*fault)),
+                Err(fault) => return Err(dead_end.unwrap_or(*fault)),
             }
             machine.go_back(start);
         }
@@ -108,7 +102,9 @@ impl<'a> Machine<'a> {
             self.tree.nodes[node].origin = Origin::Alternative(place);
             let is_used_up = match &alternative.body {
                 _ if grammar.is_sourced(rule) => match self.pick_record(node, place, &mut stream) {
-                    Err(fault) if fault.is_dead_end && weights.iter().filter(|&&weight| weight > 0.0).count() > 1 => {
+                    Err(fault)
+                        if fault.dead_end.is_some() && weights.iter().filter(|&&weight| weight > 0.0).count() > 1 =>
+                    {
                         weights[place] = 0.0;
                         self.redraw(node, start);
                         continue;
@@ -265,21 +261,20 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn exhausted(&self, at: Extent) -> Box<Fault> {
+    fn exhausted(&self, at: Extent) -> Box<Finding> {
         self.fault(at, format!("the derivation is past the limit of {MOST_STEPS} steps of work"))
     }
 
     #[cold]
-    pub fn fault(&self, at: Extent, message: String) -> Box<Fault> {
-        let finding = Finding::error(at, format!("in the rule `{}`: {message}", self.tree.name(self.current)));
-        Box::new(Fault { finding, is_dead_end: false })
+    pub fn fault(&self, at: Extent, message: String) -> Box<Finding> {
+        Finding::error(at, format!("in the rule `{}`: {message}", self.tree.name(self.current))).into()
     }
 
-    pub fn dead_end(&self, at: Extent, message: String) -> Box<Fault> {
-        Box::new(Fault { is_dead_end: true, ..*self.fault(at, message) })
+    pub fn dead_end(&self, at: Extent, message: String) -> Box<Finding> {
+        Box::new(Finding { dead_end: self.tree.nodes[self.current].rule, ..*self.fault(at, message) })
     }
 
-    pub fn nothing_meets(&self, node: usize, condition: Extent) -> Box<Fault> {
+    pub fn nothing_meets(&self, node: usize, condition: Extent) -> Box<Finding> {
         let (text, draws) = (condition.quote(&self.tree.grammar.text), self.tree.nodes[node].redraws);
         self.dead_end(condition, format!("nothing meets the condition `{text}` (draws refused: {draws})"))
     }

@@ -36,6 +36,8 @@ pub(crate) struct Finding {
     pub severity: Severity,
     pub at: Extent,
     pub message: String,
+    /// The rule in which nothing met a condition, a filter or a weight. Other picks before it might mend that.
+    pub dead_end: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +48,7 @@ pub(crate) enum Severity {
 
 impl Finding {
     pub fn error(at: Extent, message: impl ToString) -> Self {
-        Self { severity: Severity::Error, at, message: message.to_string() }
+        Self { severity: Severity::Error, at, message: message.to_string(), dead_end: None }
     }
 
     pub fn warning(at: Extent, message: impl ToString) -> Self {
