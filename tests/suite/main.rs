@@ -7,6 +7,7 @@ mod contract;
 mod director;
 mod dungeon;
 mod explore;
+mod grammar;
 mod guns;
 mod npc;
 mod platformer;

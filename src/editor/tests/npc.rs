@@ -9,7 +9,7 @@ use crate::games::rpg::{Encounter, Rulebook};
 /// With a short ladder, since every step waits for the bots.
 fn workbench() -> Editor {
     let (mut editor, mut recipe) = (Editor::sized(vec2(1280.0, 900.0)), Recipe::preset("npc").unwrap());
-    recipe.set("ladder.fights", "3").unwrap();
+    recipe.set("ladder.fights", "2").unwrap();
     editor.0.state_mut().edit(Edit::AddBench { name: "Enemies".to_owned(), recipe });
     editor.settle();
     editor

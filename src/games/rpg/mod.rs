@@ -86,7 +86,7 @@ impl Generator for NpcGenerator {
         // A derivation redraws by itself, and names what it could not meet.
         attempts: 1,
         plot_sample: 1000,
-        tuning_sample: 4000,
+        tuning_sample: 12_000,
         map_axes: ["difficulty", "threat"],
         merits: &[],
         is_directed: false,

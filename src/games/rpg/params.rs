@@ -20,7 +20,7 @@ parameters! {
         /// The most that this sum grows from one fight to the next.
         upper_bound: u32 = Declaration::whole("Upper bound", 6, 300).unit("points").range(20, 40).track_to(120),
         /// The most effort points that an enemy has. Weak enemies have a share of them.
-        effort: u32 = Declaration::whole("Effort", 0, MOST_EFFORT_IN_ALL).unit("points").range(160, 400),
+        effort: u32 = Declaration::whole("Effort", 0, MOST_EFFORT_IN_ALL).unit("points").range(100, 300),
         /// The chance that an enemy is of a type that the player is weak to. It also favours species that suit the player's attack and defence.
         counter: u32 = Declaration::whole("Counters player", 0, 100).unit("%").range(10, 40),
         /// The chance of an affix in the first fight, and then of a second. It grows with each fight.

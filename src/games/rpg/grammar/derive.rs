@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::look::Value;
 use super::syntax::{Alternative, Body, Expr, Extent, Finding, Item, Name, Symbol};
-use super::{DEEPEST, Derivation, Graft, Grammar, MOST_EXPANSIONS, Node, Origin, Plain, Row};
+use super::{DEEPEST, Derivation, Graft, Grammar, MOST_EXPANSIONS, Node, Origin, Plain};
 use crate::recipe::Stream;
 
 /// Of one rule whose alternatives cannot be used up.
@@ -187,34 +187,6 @@ impl<'a> Machine<'a> {
             }
         }
         Ok(None)
-    }
-
-    /// Its strings' actions run as if they had been picked, and no condition is tested.
-    fn graft(&mut self, graft: &Graft<'a>, parent: Option<usize>) -> Outcome<()> {
-        let grammar = self.tree.grammar;
-        let text = if let Some(Plain::Text(text)) = graft.value { Some(text) } else { None };
-        let item_in = |rule: usize| {
-            let alternatives = grammar.rules()[rule].alternatives.iter();
-            let mut named =
-                alternatives.filter(|one| one.terminal().zip(text).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b)));
-            named.next().map(|alternative| &alternative.items()[0])
-        };
-        let row_in = |rule: usize| {
-            let table = grammar.bindings[rule].table?;
-            Some(Row { table, place: grammar.tables[table].find(text?)? })
-        };
-        let rule = graft.rule.or_else(|| {
-            let below = grammar.below(self.tree.nodes[parent?].rule?);
-            below
-                .clone()
-                .find(|&rule| row_in(rule).is_some())
-                .or_else(|| below.clone().find(|&rule| item_in(rule).is_some()))
-        });
-        let node = self.push(rule, parent);
-        self.tree.nodes[node] =
-            Node { origin: Origin::Pinned, value: graft.value, row: rule.and_then(row_in), ..self.tree.nodes[node] };
-        self.act(rule.and_then(item_in).map_or(&[], |item| &item.actions))?;
-        graft.children.iter().try_for_each(|child| self.graft(child, Some(node)))
     }
 
     /// Adds a node, and makes it the current one.

@@ -4,6 +4,7 @@ mod bind;
 mod derive;
 mod evaluate;
 mod expression;
+mod graft;
 mod lint;
 mod look;
 mod parse;

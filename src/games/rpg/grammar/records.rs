@@ -21,10 +21,11 @@ impl Records {
     /// A record is copied into content, whose files have a limit of their own.
     const DEEPEST: usize = 8;
 
-    pub fn new(rows: Vec<Json>) -> Result<Self, String> {
+    pub fn new(mut rows: Vec<Json>) -> Result<Self, String> {
         if !(1..=Self::MOST).contains(&rows.len()) {
             return Err(format!("a table has from 1 to {} records, and this has {}", Self::MOST, rows.len()));
         }
+        rows.iter_mut().for_each(tidy);
         let (mut by_name, mut fields) = (BTreeMap::new(), BTreeSet::new());
         for (place, row) in rows.iter().enumerate() {
             if note_fields(row, &mut fields) > Self::DEEPEST {
@@ -56,6 +57,16 @@ impl Records {
 
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.fields.iter().map(String::as_str)
+    }
+}
+
+/// Takes out what a spreadsheet adds: space round a string, and a point after a whole number.
+fn tidy(json: &mut Json) {
+    match json {
+        Json::Array(items) => items.iter_mut().for_each(tidy),
+        Json::Object(entries) => entries.values_mut().for_each(tidy),
+        Json::String(text) => *text = text.trim().to_owned(),
+        _ => *json = whole(json).map_or_else(|| json.take(), Json::from),
     }
 }
 

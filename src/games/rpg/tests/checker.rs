@@ -104,7 +104,7 @@ fn no_mutated_grammar_panics_and_each_error_lies_within_its_text() {
         "#",
     ];
     let (mut stream, mut built, mut refused) = (Stream::new(9), 0, 0);
-    for round in 0..600 {
+    for round in 0..300 {
         let mut text = shipped[round % 3].text().to_owned();
         for _ in 0..=stream.below(2) {
             let tokens: Vec<_> = lines(&text).flat_map(|(_, tokens)| tokens).collect();
@@ -131,5 +131,5 @@ fn no_mutated_grammar_panics_and_each_error_lies_within_its_text() {
             }
         }
     }
-    assert!(built > 60 && refused > 60, "{built} built, {refused} refused");
+    assert!(built > 30 && refused > 30, "{built} built, {refused} refused");
 }

@@ -20,7 +20,7 @@ use crate::recipe::{Generator, Inputs, OwnInputs, Schema, Settings, Stream};
 
 const THINGS: &str = r#"[
     {"name": "Axe", "Weight": 5, "kind": "tool", "beats": {"Rope": 1, "Gem": 2}},
-    {"name": "Rope", "weight": 2.0, "kind": "tool", "beats": {"Gem": 1}},
+    {"name": "Rope", "weight": 2.0, "kind": " tool ", "beats": {"Gem": 1}},
     {"name": "Gem", "weight": 1, "kind": ["prize", "stone"]}
 ]"#;
 
