@@ -164,8 +164,8 @@ mod tests {
             Regime { population: 60, generations: 900, patience: 40, crossover: 0.9, mutation: 0.3, redrawn: 0.1 };
         let evolution = evolve(&mut Sevens, &regime, Stream::new(1));
         let best = Sevens.fitness(evolution.best());
-// Random digits score -62 on average.
- assert!(best >= -3.0, "{best}");
+        // Random digits score -62 on average.
+        assert!(best >= -3.0, "{best}");
         assert!(evolution.generations.is_sorted_by(|a, b| a.best <= b.best));
         assert_eq!(evolution.generations.iter().filter(|generation| generation.best == best).count(), 41);
         assert!(random_search(&mut Sevens, evolution.evaluations, Stream::new(1)) < -15.0);

@@ -45,7 +45,7 @@ fn a_recipe_is_tuned_to_a_rare_target() {
     tunes("gun", &[("hit_rate_far", 0.5, 1.0)], 1000, 0.9);
     tunes("platformer", &[("mean_jump", 0.73, 1.0)], 1000, 0.9);
     tunes("npc", &[("difficulty", 780.0, 2000.0)], 400, 0.9);
-    tunes("npc", &[("difficulty", 800.0, 1100.0), ("speed", 65.0, 200.0)], 400, 0.75);
+    tunes("npc", &[("difficulty", 720.0, 1500.0), ("toughness", 2.2, 9.0)], 400, 0.75);
 }
 
 #[test]

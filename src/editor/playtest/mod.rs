@@ -159,7 +159,7 @@ impl PlaytestPanel {
         if done < wanted {
             widgets::progress_ui(ui, is_running, done as f32 / wanted as f32, &text, actions);
         } else {
-            ui.label(theme::note(format!("{text}. Click a plot to replay one.")));
+            ui.add(egui::Label::new(theme::note(format!("{text}. Click a plot to replay one."))).truncate());
         }
     }
 }
