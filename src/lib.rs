@@ -52,6 +52,7 @@ pub mod editor;
 pub mod internals;
 
 pub use catalog::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
+pub use files::pack::Pack;
 pub use games::shooter::director::{Director, Intensity, Prediction};
 pub use recipe::{Error, ErrorKind, ParamValue, Properties};
 

@@ -8,6 +8,8 @@ pub(super) trait Engine: Send + Sync {
     fn schema(&self) -> &Schema;
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
     fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
+    fn patched_layers(&self) -> &'static [usize];
+    fn refresh(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
     fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
     fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
@@ -51,6 +53,16 @@ impl<G: Generator<Content: InContent, Pin: InPins>> Engine for Adapter<G> {
     fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built> {
         let params = self.generator.params(&mut values.iter().copied());
         let content = self.generator.revise(&params, G::Content::within(content)?, checks)?;
+        Some(Built { metrics: self.generator.measure(&content), content: content.into() })
+    }
+
+    fn patched_layers(&self) -> &'static [usize] {
+        G::PATCHED_LAYERS
+    }
+
+    fn refresh(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built> {
+        let params = self.generator.params(&mut values.iter().copied());
+        let content = self.generator.refresh(&params, G::Content::within(content)?, checks)?;
         Some(Built { metrics: self.generator.measure(&content), content: content.into() })
     }
 

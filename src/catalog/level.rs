@@ -109,6 +109,12 @@ impl ContentHash {
     }
 }
 
+impl fmt::Display for ContentHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
 impl LevelId {
     const DIGITS: usize = 12;
 

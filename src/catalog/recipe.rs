@@ -241,7 +241,44 @@ impl Recipe {
     /// One that was kept keeps its id and its name.
     pub(crate) fn revise(&self, level: &Level, values: &[Value]) -> Level {
         let mut checks = Checks::warning();
-        let Some(built) = self.engine.revise(values, &level.content, &mut checks) else { return level.clone() };
+        let built = self.engine.revise(values, &level.content, &mut checks);
+        built.map_or_else(|| level.clone(), |built| self.successor(level, values, built, checks))
+    }
+
+    /// Content that was made elsewhere as a level, measured and predicted. It has no parameters.
+    pub(crate) fn adopt(&self, name: &str, content: Content) -> Level {
+        let content_hash = ContentHash::of(&content);
+        let bare = Level {
+            kind: self.kind,
+            id: LevelId::starting_as(content_hash),
+            content_hash,
+            name: name.to_owned(),
+            recipe: String::new(),
+            seed: 0,
+            is_edited: true,
+            params: Named::default(),
+            metrics: Named::default(),
+            warnings: Vec::new(),
+            content,
+        };
+        let mut level = Level { params: Named::default(), ..self.revise(&bare, &self.values_of(&bare)) };
+        self.predict_anew(&mut level);
+        level
+    }
+
+    /// A kept level under today's tables and game constants. `None` if it is not stale.
+    pub(crate) fn refresh(&self, level: &Level) -> Option<Level> {
+        let (mut values, mut checks) = (self.values_of(level), Checks::warning());
+        for (place, param) in self.schema().params.iter().enumerate() {
+            if param.is_game_constant && self.engine.patched_layers().contains(&param.layer) {
+                values[place] = self.settings.effective(place).clamp(values[place]);
+            }
+        }
+        let built = self.engine.refresh(&values, &level.content, &mut checks)?;
+        Some(self.successor(level, &values, built, checks))
+    }
+
+    fn successor(&self, level: &Level, values: &[Value], built: Built, checks: Checks) -> Level {
         let fresh = self.level(level.seed, values, built, checks);
         let mut revised = Level {
             id: if level.name.is_empty() { fresh.id } else { level.id },
@@ -250,13 +287,18 @@ impl Recipe {
             is_edited: level.is_edited || fresh.content_hash != level.content_hash,
             ..fresh
         };
-        if let Some(prediction) = self.director().and_then(|director| director.predict(&revised).ok()) {
+        self.predict_anew(&mut revised);
+        revised
+    }
+
+    /// From its content, where its values no longer describe that.
+    fn predict_anew(&self, level: &mut Level) {
+        if let Some(prediction) = self.director().and_then(|director| director.predict(level).ok()) {
             let predicted =
                 |key| Prediction::KEYS.iter().position(|&known| known == key).map(|class| prediction.0[class]);
-            let metrics = revised.metrics().map(|(key, value)| predicted(key).unwrap_or(value)).collect();
-            revised.metrics = self.schema().name_metrics(metrics);
+            let metrics = level.metrics().map(|(key, value)| predicted(key).unwrap_or(value)).collect();
+            level.metrics = self.schema().name_metrics(metrics);
         }
-        revised
     }
 
     /// The measured metrics. Content of another kind has none.

@@ -9,6 +9,8 @@ use super::campaign::CampaignArgs;
 use super::compare::CompareArgs;
 use super::explore::{MapArgs, MattersArgs, SuggestArgs};
 use super::grammar::GrammarArgs;
+use super::import::ImportArgs;
+use super::pack::{ExportArgs, RefreshArgs};
 use super::rating::RatingArgs;
 use super::table::TableArgs;
 use super::train::TrainArgs;
@@ -165,14 +167,20 @@ pub(super) enum Command {
     Wave(WaveArgs),
     /// Count how often each alternative of a recipe's grammar is picked, show one derivation, or export its files
     Grammar(Box<GrammarArgs>),
+    /// Read a Tiled map or a text grid as a dungeon level
+    Import(ImportArgs),
+    /// Bring a project's stale levels up to its tables and game constants, and list what that changes
+    Refresh(RefreshArgs),
+    /// Write a project's pack, which a game loads, and list what changed since the last export
+    Export(ExportArgs),
     /// Write the sample project
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,
     },
-    /// Validate projects, recipes, tables, grammars, logs, levels, models and plays
+    /// Validate packs, projects, recipes, tables, grammars, logs, levels, models and plays
     Check {
-        /// Files, or folders whose .ron and .json files are all checked
+        /// Files, packs, or other folders whose .ron and .json files are all checked
         #[arg(required = true)]
         paths: Vec<PathBuf>,
         #[command(flatten)]

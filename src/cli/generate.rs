@@ -14,13 +14,14 @@ pub(super) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
     let recipe = levels.recipe;
     let (seeds, path) = (batch.seeds(1), batch.output.as_deref().filter(|&path| path != "-"));
     let format = format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
-    let encode = |seed| levels.get(seed).map(|level| (seed, format.encode(&level)));
+    let encode = |seed| levels.get(seed).and_then(|level| Ok((seed, format.encode(&level)?)));
 
     if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
-        return each_seed(batch, seeds, encode, |encoded| {
+        each_seed(batch, seeds, encode, |encoded| {
             let (seed, bytes) = encoded?;
             Ok(files::save(&folder.join(format!("{}-{seed}.{}", recipe.kind().name(), format.extension())), &bytes)?)
-        });
+        })?;
+        return write_companion(format, Some(folder));
     }
     if seeds.count > 1 && format != LevelFormat::Json {
         let name = format.extension().to_uppercase();
@@ -28,12 +29,22 @@ pub(super) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
             "a {name} file holds one level: add `-o DIR` for a file each, or `--format json`"
         )));
     }
-    if format == LevelFormat::Png && path.is_none() && std::io::stdout().is_terminal() {
-        return Err(Stop::Usage("a PNG cannot be shown here: add `-o FILE`".to_owned()));
+    if matches!(format, LevelFormat::Png | LevelFormat::Glb) && path.is_none() && std::io::stdout().is_terminal() {
+        return Err(Stop::Usage(format!(
+            "a {} cannot be shown here: add `-o FILE`",
+            format.extension().to_uppercase()
+        )));
     }
     let mut output = Output::open(path, Writes::Levels(format))?;
     each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
-    output.finish()
+    output.finish()?;
+    write_companion(format, path.and_then(Path::parent))
+}
+
+/// One that is there already stays, since a studio may have put its own art in it.
+pub(super) fn write_companion(format: LevelFormat, folder: Option<&Path>) -> Result<(), Stop> {
+    let file = folder.zip(format.companion()).map(|(folder, (name, bytes))| (folder.join(name), bytes));
+    Ok(file.filter(|(path, _)| !path.exists()).map_or(Ok(()), |(path, bytes)| files::save(&path, &bytes))?)
 }
 
 /// A path that is no folder yet means one when it ends in a slash, or when several levels go to a

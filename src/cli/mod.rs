@@ -8,9 +8,11 @@ mod describe;
 mod explore;
 mod generate;
 mod grammar;
+mod import;
 mod ladder;
 mod load;
 mod output;
+mod pack;
 mod playtest;
 mod predict;
 mod rating;
@@ -137,6 +139,9 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
         Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,
         Command::Plays { project, kind, output } => playtest::plays(&project, kind.as_deref(), output.as_deref()),
+        Command::Import(args) => import::import(&args),
+        Command::Refresh(args) => args.threads.run(|| pack::refresh(&args))?,
+        Command::Export(args) => args.threads.run(|| pack::export(&args))?,
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),
     }

@@ -117,6 +117,7 @@ impl Document {
                 && (now.preview == saved.preview || matches!(now.preview, Preview::Kept { .. }))
         };
         now.kept != saved.kept
+            || now.pack != saved.pack
             || now.plays != saved.plays
             || now.ratings != saved.ratings
             || now.benches.len() != saved.benches.len()

@@ -6,6 +6,7 @@ mod effects;
 mod elites;
 mod front;
 mod gauge;
+mod patch;
 mod playtest;
 mod sample;
 mod select;
@@ -18,6 +19,7 @@ mod vary;
 
 pub(crate) use bins::Bins;
 pub(crate) use front::{Front, beats};
+pub(crate) use patch::Patched;
 pub(crate) use playtest::{BotPlay, Means, play_round};
 pub(crate) use sample::Sample;
 pub(crate) use select::Selection;

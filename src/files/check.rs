@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::grammar::{GrammarFile, errors_of};
+use super::pack::{self, MANIFEST, Pack};
 use super::project::list_folder;
-use super::{LevelFormat, Opened, open};
+use super::{Holds, LevelFormat, Opened, open};
 use crate::catalog::{Level, Recipe};
 use crate::recipe::Error;
 
@@ -15,7 +16,7 @@ pub(crate) struct Checked {
     pub warnings: Vec<String>,
 }
 
-/// Checks a file, or each RON and JSON file in a folder.
+/// Checks a file, a pack, or each RON and JSON file in a folder.
 pub(crate) fn check(path: &Path) -> Vec<Checked> {
     let checked = |path: &Path, faults: Vec<Error>| Checked {
         faults: faults.into_iter().map(|fault| fault.in_file(path)).collect(),
@@ -26,6 +27,10 @@ pub(crate) fn check(path: &Path) -> Vec<Checked> {
         let opened = open(path);
         Checked { warnings: opened.iter().flat_map(warnings_of).collect(), ..checked(path, faults_of(path, opened)) }
     };
+    let pack = if super::holds(path) == Some(Holds::Pack) { path.parent().unwrap_or(path) } else { path };
+    if pack.join(MANIFEST).is_file() && super::holds(&pack.join(MANIFEST)) != Some(Holds::Project) {
+        return vec![checked(path, pack::verified(pack).map_or_else(|damage| damage, |pack| pack_faults(&pack)))];
+    }
     if !path.is_dir() {
         return vec![check_file(path)];
     }
@@ -52,7 +57,13 @@ fn faults_of(path: &Path, opened: Result<Opened, Error>) -> Vec<Error> {
         Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
         Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
         Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
-        Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_)) => Vec::new(),
+        Ok(
+            Opened::Director(_)
+            | Opened::RatingModel(_)
+            | Opened::WaveDirector(_)
+            | Opened::Ratings(_)
+            | Opened::Map(_),
+        ) => Vec::new(),
         // Whether it derives depends on the logs and the parameters, which are a recipe's.
         Ok(Opened::Grammar(GrammarFile::Grammar(rulebook))) => errors_of(&rulebook, path).collect(),
         Ok(Opened::Grammar(GrammarFile::Table { .. } | GrammarFile::Logs(_))) => Vec::new(),
@@ -78,7 +89,14 @@ fn faults_of(path: &Path, opened: Result<Opened, Error>) -> Vec<Error> {
     }
 }
 
-fn level_faults(level: &Level) -> Vec<Error> {
+fn pack_faults(pack: &Pack) -> Vec<Error> {
+    let recipes = pack
+        .recipes()
+        .filter_map(|(name, recipe)| Some(Error::invalid(format!("recipe `{name}`: {}", recipe.generate(0).err()?))));
+    pack.levels().iter().flat_map(level_faults).chain(recipes).collect()
+}
+
+pub(super) fn level_faults(level: &Level) -> Vec<Error> {
     let name = level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id));
     let found = level.content.faults().into_iter().filter(|fault| !level.warnings.contains(fault));
     level.warnings.iter().cloned().chain(found).map(|fault| Error::invalid(format!("level {name}: {fault}"))).collect()

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::picture;
-use crate::catalog::Level;
+use super::{glb, map, picture};
+use crate::catalog::{Content, Kind, Level};
+use crate::recipe::Error;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum LevelFormat {
@@ -11,16 +12,20 @@ pub(crate) enum LevelFormat {
     Ron,
     Json,
     Png,
+    Tmx,
+    Glb,
 }
 
 impl LevelFormat {
-    pub const ALL: &[Self] = &[Self::Ron, Self::Json, Self::Png];
+    pub const ALL: &[Self] = &[Self::Ron, Self::Json, Self::Png, Self::Tmx, Self::Glb];
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::Ron => "ron",
             Self::Json => "json",
             Self::Png => "png",
+            Self::Tmx => "tmx",
+            Self::Glb => "glb",
         }
     }
 
@@ -30,12 +35,33 @@ impl LevelFormat {
         Self::ALL.iter().copied().find(|format| format.extension() == extension.replace("jsonl", "json"))
     }
 
-    pub fn encode(self, level: &Level) -> Vec<u8> {
+    pub fn suits(self, kind: Kind) -> bool {
         match self {
-            Self::Ron => level.to_ron().into_bytes(),
-            Self::Json => (level.to_json() + "\n").into_bytes(),
-            Self::Png => picture::png(level),
+            Self::Ron | Self::Json | Self::Png => true,
+            Self::Tmx => matches!(kind, Kind::Dungeon | Kind::Rooms),
+            Self::Glb => kind == Kind::Platformer,
         }
+    }
+
+    pub fn encode(self, level: &Level) -> Result<Vec<u8>, Error> {
+        Ok(match (self, &level.content) {
+            (Self::Ron, _) => level.to_ron().into_bytes(),
+            (Self::Json, _) => (level.to_json() + "\n").into_bytes(),
+            (Self::Png, _) => picture::png(level),
+            (Self::Tmx, Content::Dungeon(dungeon)) => map::tmx(level, dungeon).into_bytes(),
+            (Self::Glb, Content::Platformer(platformer)) => glb::write(level, platformer),
+            (Self::Tmx | Self::Glb, _) => {
+                let kind = level.kind.name();
+                return Err(Error::invalid(format!(
+                    "TMX is for dungeons and glb for platformer levels, and this is of the kind `{kind}`"
+                )));
+            }
+        })
+    }
+
+    /// The name and the bytes of a file that must lie beside one of this format.
+    pub fn companion(self) -> Option<(&'static str, Vec<u8>)> {
+        (self == Self::Tmx).then(|| (map::TILE_PICTURE, map::tile_picture()))
     }
 }
 

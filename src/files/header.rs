@@ -20,6 +20,8 @@ pub(crate) enum Holds {
     RatingModel,
     WaveDirector,
     Ratings,
+    Pack,
+    Campaign,
 }
 
 impl fmt::Display for Holds {
@@ -34,6 +36,8 @@ impl fmt::Display for Holds {
             Self::RatingModel => "a rating model",
             Self::WaveDirector => "a wave director",
             Self::Ratings => "a level's ratings",
+            Self::Pack => "a pack's manifest",
+            Self::Campaign => "a pack's campaign",
         })
     }
 }
@@ -85,6 +89,8 @@ impl<'de> Deserialize<'de> for Header {
                 while let Some(key) = map.next_key::<String>()? {
                     header.holds = match key.as_str() {
                         "content" | "id" => Holds::Level,
+                        "files" => Holds::Pack,
+                        "campaign" => Holds::Campaign,
                         "tape" => Holds::Play,
                         "ratings" => Holds::Ratings,
                         "recipes" => Holds::Project,

@@ -4,6 +4,7 @@ pub(crate) mod grammar;
 mod header;
 mod level;
 mod model;
+pub(crate) mod pack;
 mod range;
 mod recipe;
 mod table;
@@ -17,6 +18,10 @@ mod compared;
 pub(crate) mod csv;
 #[cfg(feature = "cli")]
 mod export;
+#[cfg(feature = "cli")]
+mod glb;
+#[cfg(feature = "cli")]
+pub(crate) mod map;
 #[cfg(feature = "cli")]
 mod open;
 #[cfg(feature = "cli")]

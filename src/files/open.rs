@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::grammar::GrammarFile;
 use super::header::{Header, Holds};
 use super::level::{self, Syntax};
+use super::map::Map;
 use super::project::{self, LoggedPlay, OpenedProject, RatedLevel};
 use super::sheet::Sheet;
 use super::text::{parse_bytes, read_bytes};
@@ -26,6 +27,7 @@ pub(crate) enum Opened {
     WaveDirector(WaveDirector),
     Ratings(RatedLevel),
     Sheet(Sheet),
+    Map(Box<Map>),
     Grammar(GrammarFile),
 }
 
@@ -40,6 +42,7 @@ impl Opened {
             Self::Play(_) => "play",
             Self::Director(_) | Self::RatingModel(_) | Self::WaveDirector(_) => "model",
             Self::Ratings(_) => "rated level",
+            Self::Map(_) => "map",
             Self::Sheet(_) => "spreadsheet",
             Self::Grammar(file) => file.noun(),
         }
@@ -59,9 +62,14 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
     if Sheet::is_named_like_one(path) {
         return Sheet::load(path).map(Opened::Sheet);
     }
+    if LevelFormat::of(path) == Some(LevelFormat::Tmx) {
+        return Map::load(path).map(|map| Opened::Map(map.into()));
+    }
     let bytes = read_bytes(path)?;
-    if LevelFormat::of(path) == Some(LevelFormat::Png) {
-        return Err(Error::invalid("a picture holds no level data; use the level's RON or JSON file").in_file(path));
+    if matches!(LevelFormat::of(path), Some(LevelFormat::Png | LevelFormat::Glb)) {
+        return Err(
+            Error::invalid("a picture or a mesh holds no level data; use the level's RON or JSON file").in_file(path)
+        );
     }
     parse_bytes(&bytes, path, |text| {
         if Syntax::of(path) == Syntax::Json {
@@ -78,6 +86,12 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
             Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.admit()?),
             Holds::WaveDirector => Opened::WaveDirector(model::read_wave_director(text)?),
             Holds::Ratings => Opened::Ratings(RatedLevel::read(text)?),
+            Holds::Pack | Holds::Campaign => {
+                return Err(Error::invalid(format!(
+                    "this is {}. Open the project that it came from, or one of its recipes or levels",
+                    header.holds
+                )));
+            }
             Holds::Table => Opened::Table(TableFile::read(text)?),
         })
     })

@@ -11,6 +11,8 @@ use super::{Bots, Checks, Inputs, Layer, Metric, OwnInputs, Problem, Rejected, S
 /// randomness but streams from the seeds among the parameters.
 pub(crate) trait Generator: Sized + Send + Sync + 'static {
     const ABOUT: &'static About;
+    /// The layers whose game constants reach a kept level when it is refreshed. The others shaped its geometry.
+    const PATCHED_LAYERS: &'static [usize];
     type Params;
     type Content: LevelContent;
     /// A piece of content that it builds round. [`Infallible`](std::convert::Infallible) if it takes none.
@@ -39,6 +41,10 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
     fn revise(&self, _: &Self::Params, _: &Self::Content, _: &mut Checks) -> Option<Self::Content> {
         None
     }
+
+    /// Kept content under today's tables and game constants, with its geometry and its hand edits as they are,
+    /// and checked anew. `None` if that would change nothing.
+    fn refresh(&self, params: &Self::Params, content: &Self::Content, checks: &mut Checks) -> Option<Self::Content>;
 
     fn metrics(&self) -> Vec<Metric>;
 

@@ -191,6 +191,14 @@ impl Row {
         self.cells.iter().map(|range| range.lowest())
     }
 
+    /// `values`, of the columns from `first` on, with each that its cell no longer allows drawn again.
+    pub fn hold(&self, schema: &TableSchema, first: usize, values: Vec<Value>, stream: Stream) -> Vec<Value> {
+        let cells = schema.columns[first..].iter().zip(&self.cells[first..]).zip(values);
+        cells
+            .map(|((column, &cell), value)| if cell.clamp(value) == value { value } else { column.draw(cell, stream) })
+            .collect()
+    }
+
     /// A value from each cell from `first` on. Each column has its own branch of `stream`.
     pub fn draw<'a>(&'a self, schema: &'a TableSchema, first: usize, stream: Stream) -> impl Source + 'a {
         RowDraw { columns: &schema.columns, cells: &self.cells, next: first, stream }
@@ -232,6 +240,12 @@ impl Properties {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
+    }
+
+    /// With those of `newer` added, in place of any of the same key.
+    #[must_use]
+    pub(crate) fn overlaid(&self, newer: &Self) -> Self {
+        Self::from_entries(self.iter().chain(newer.iter()).map(|(key, text)| (key.to_owned(), text.to_owned())))
     }
 
     pub(crate) fn from_entries(entries: impl IntoIterator<Item = (String, String)>) -> Self {

@@ -90,7 +90,7 @@ pub(crate) fn tile_colour(tile: Tile, palette: &Palette) -> Rgb {
     }
 }
 
-pub(super) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap {
+pub(in crate::files) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap {
     let longer_side = dungeon.tiles.width().max(dungeon.tiles.height());
     let size = (pixels / u32::from(longer_side)).clamp(1, MOST_TILE_PIXELS);
     let mut canvas = Canvas::of(&dungeon.tiles, palette, size);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, Preview};
+use super::{Bench, PackSettings, Preview, Project};
 use crate::catalog::Plan;
 use crate::files::FORMAT;
 use crate::files::header::Header;
@@ -21,9 +21,11 @@ struct ProjectFile<R> {
     /// Under the names of their dungeon recipes.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     campaigns: Named<Plan>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pack: Option<PackSettings>,
 }
 
-pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
+pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     let file: ProjectFile<Entries<RecipeFields>> = text.ron()?;
     let mut benches: Vec<Bench> = Vec::new();
     for (name, fields) in &file.recipes.0 {
@@ -41,14 +43,15 @@ pub(super) fn read_recipes(text: &Text) -> Result<Vec<Bench>, Error> {
     if benches.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
-    Ok(benches)
+    Ok(Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(benches) })
 }
 
-pub(super) fn write_recipes(benches: &[Bench]) -> String {
+pub(super) fn write_recipes(Project { benches, pack, .. }: &Project) -> String {
     let recipes: Named<_> = benches.iter().map(|bench| (&bench.name, WrittenRecipe::of(&bench.recipe))).collect();
     let planned = benches.iter().filter(|bench| *bench.campaign != Plan::default());
     let campaigns = planned.map(|bench| (&bench.name, Plan::clone(&bench.campaign))).collect();
-    pretty_ron(&ProjectFile { format: FORMAT, recipes, campaigns }, WrittenRecipe::DEPTH + 2)
+    let pack = Some(PackSettings::clone(pack)).filter(|pack| *pack != PackSettings::default());
+    pretty_ron(&ProjectFile { format: FORMAT, recipes, campaigns, pack }, WrittenRecipe::DEPTH + 2)
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,6 +6,7 @@ mod known;
 mod plays;
 mod ratings;
 mod shelf;
+mod stale;
 mod store;
 
 use std::sync::Arc;
@@ -31,6 +32,33 @@ pub(crate) struct Project {
     pub ratings: Ratings,
     /// By people. Sorted, and added to only through [`Self::log`].
     pub plays: Arc<Vec<Arc<LoggedPlay>>>,
+    pub pack: Arc<PackSettings>,
+}
+
+/// How the project is exported.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PackSettings {
+    pub name: String,
+    pub version: String,
+    /// From the project's folder, for the editor. The command line is told with `-o`.
+    pub folder: String,
+    /// Whether everything is written as JSON too.
+    pub json: bool,
+    /// Whether dungeons are written as TMX too, and platformer levels as glTF.
+    pub maps: bool,
+}
+
+impl Default for PackSettings {
+    fn default() -> Self {
+        Self {
+            name: "Untitled".to_owned(),
+            version: "1.0".to_owned(),
+            folder: "pack".to_owned(),
+            json: false,
+            maps: false,
+        }
+    }
 }
 
 /// A named recipe and the level on screen beside it.
@@ -104,8 +132,17 @@ impl Bench {
 impl Project {
     /// Each kind's default recipe, and nothing else.
     pub fn blank() -> Self {
-        let benches = Kind::ALL.iter().copied().map(Bench::default_for).collect();
-        Self { benches, kept: Shelf::default(), ratings: Ratings::default(), plays: Arc::default() }
+        Self::of(Kind::ALL.iter().copied().map(Bench::default_for).collect())
+    }
+
+    fn of(benches: Vec<Bench>) -> Self {
+        Self {
+            benches,
+            kept: Shelf::default(),
+            ratings: Ratings::default(),
+            plays: Arc::default(),
+            pack: Arc::default(),
+        }
     }
 
     /// A play that is logged already changes nothing.
@@ -125,9 +162,18 @@ impl Project {
         let mut project = Self::blank();
         project.benches[0].preview = Preview::Drawn { seed: 257 };
         project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
-        let [guns, platformer] = [Kind::Gun, Kind::Platformer]
-            .map(|kind| Kind::ALL.iter().position(|&other| other == kind).unwrap_or_default());
-        for (bench, seed) in [(0, 3), (0, 8), (project.benches.len() - 1, 1), (guns, 1), (guns, 2), (platformer, 3)] {
+        for (name, seed) in [
+            ("Dungeon", 3),
+            ("Dungeon", 8),
+            ("Crypt", 1),
+            ("Rooms", 1),
+            ("Guns", 1),
+            ("Guns", 2),
+            ("Platformer", 3),
+            ("Waves", 1),
+            ("NPCs", 1),
+        ] {
+            let bench = project.find_bench(name).expect("each kind has a bench");
             let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
             project.keep(level, bench);
         }

@@ -39,6 +39,12 @@ impl Shelf {
         *self = Self::new(self.0.iter().map(|level| change(level).map_or_else(|| level.clone(), Arc::new)).collect());
     }
 
+    /// Puts each of these in place of the one with its id.
+    pub fn replace(&mut self, levels: impl Iterator<Item = Arc<Level>>) {
+        let newer: std::collections::BTreeMap<LevelId, Arc<Level>> = levels.map(|level| (level.id, level)).collect();
+        *self = Self::new(self.0.iter().map(|level| newer.get(&level.id).unwrap_or(level).clone()).collect());
+    }
+
     pub fn remove(&mut self, id: LevelId) {
         Arc::make_mut(&mut self.0).retain(|level| level.id != id);
     }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::format::{ScreenFile, read_recipes, write_recipes};
-use super::{LoggedPlay, Preview, Project, RatedLevel, Ratings, Shelf};
+use super::{LoggedPlay, Preview, Project, RatedLevel, Shelf};
 use crate::catalog::{Level, LevelId};
 use crate::files::level::{Syntax, read_one};
 use crate::files::text::{self, Text, parse_bytes, read_bytes};
@@ -94,9 +94,9 @@ fn folder_of(project: &Path) -> PathBuf {
 
 /// `text` is `bytes`, decoded.
 pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProject, Error> {
-    let mut benches = read_recipes(text)?;
+    let mut project = read_recipes(text)?;
     let mut on_disk =
-        OnDisk { recipes: write_recipes(&benches), fingerprint: Some(fingerprint(bytes)), ..OnDisk::new(path) };
+        OnDisk { recipes: write_recipes(&project), fingerprint: Some(fingerprint(bytes)), ..OnDisk::new(path) };
     let mut skipped = Vec::new();
 
     let folder = folder_of(path);
@@ -109,8 +109,8 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
     let screen_path = folder.join(SCREEN_FILE);
     match screen_path.exists().then(|| text::read(&screen_path, ScreenFile::read)) {
         Some(Ok(screen)) => {
-            open = benches.iter().position(|bench| bench.name == screen.open).unwrap_or(0);
-            for bench in &mut benches {
+            open = project.benches.iter().position(|bench| bench.name == screen.open).unwrap_or(0);
+            for bench in &mut project.benches {
                 bench.trial_towers = screen.trial_towers.get(&bench.name).cloned();
                 match screen.previews.get(&bench.name) {
                     Some(Preview::Kept { id }) if !on_disk.kept.contains_key(id) => {}
@@ -123,8 +123,7 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
         None => {}
     }
 
-    let kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
-    let mut project = Project { benches, kept, ratings: Ratings::default(), plays: Arc::default() };
+    project.kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
     on_disk.rated.values().for_each(|file| project.ratings.add(file.item.clone()));
     for file in Stored::read_all(&folder.join(PLAYS_FOLDER), LoggedPlay::read)? {
         match file {
@@ -198,7 +197,7 @@ impl OnDisk {
     pub fn save(&self, project: &Project, open: usize, overwrite: Overwrite) -> Result<Self, SaveError> {
         let folder = folder_of(&self.path);
         let mut after =
-            Self { recipes: write_recipes(&project.benches), fingerprint: self.fingerprint, ..Self::new(&self.path) };
+            Self { recipes: write_recipes(project), fingerprint: self.fingerprint, ..Self::new(&self.path) };
         let mut changes = Vec::new();
 
         for level in project.kept.levels() {

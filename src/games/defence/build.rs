@@ -47,6 +47,32 @@ impl WavesGenerator {
         Ok(schedule)
     }
 
+    /// The same spawns on the same lane, met again under other tables.
+    pub(super) fn refreshed(&self, params: &Params, schedule: &Schedule, checks: &mut Checks) -> Option<Schedule> {
+        let (World { units, towers, upgrades, subwaves, rules, .. }, drawing) = (&*self.world, &params.drawing);
+        if (units, towers, upgrades, subwaves, rules)
+            == (&schedule.units, &schedule.towers, &schedule.upgrades, &schedule.subwaves, &schedule.rules)
+        {
+            return None;
+        }
+        let world = Arc::new(self.world.on_lane(&schedule.lane));
+        let mut rehearsal = Rehearsal::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let waves = (1..).zip(&schedule.waves).map(|(number, wave)| {
+            let spawns = Spawn::all(&Spawn::arrivals(&wave.spawns, &world), &world);
+            rehearsal.meet(number, |_| Wave { predicted: None, in_reach: None, spawns, ..wave.clone() })
+        });
+        let commander = Commander { world: world.clone(), seat: None, direction: schedule.direction };
+        let fresh = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        let mut spawns = schedule.waves.iter().flat_map(|wave| &wave.spawns);
+        if let Some(gone) = spawns.find(|spawn| world.find_unit(&spawn.unit).is_err()) {
+            checks.warn(format!("the unit `{}` is no longer in the table, so its waves are without it", gone.unit));
+        }
+        if let Some(wave) = fresh.fatal_wave.filter(|_| drawing.must_be_beatable) {
+            checks.warn(format!("no bot defender survives wave {wave}"));
+        }
+        Some(fresh)
+    }
+
     pub fn largest_budget(&self, params: &Params) -> u32 {
         (1..=params.pacing.waves).map(|wave| params.pacing.budget(&self.own.curves, wave)).fold(0, u32::max)
     }

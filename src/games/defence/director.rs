@@ -97,6 +97,23 @@ impl WaveDirector {
 }
 
 impl Model {
+    /// Both networks' outputs, for each tower type's count and the sum of the shares of the path that its towers reach.
+    pub fn ask_plainly(
+        &self,
+        counts: &[u32],
+        coverage: &[f64],
+        budget: u32,
+        target: f64,
+    ) -> (Vec<f32>, Option<Vec<f32>>) {
+        let coverage = coverage.iter().map(|share| (COVERAGE_SCALE * share) as f32).collect();
+        let view = View { counts: Vec::new(), coverage }.with_counts(counts);
+        let ask = |network: &Network, inputs: &[f32]| network.ask(inputs, &mut Vec::new()).to_vec();
+        let follow = |Follower { full_budget, network }: &Follower| {
+            ask(network, &view.for_follower(budget, *full_budget, target))
+        };
+        (ask(&self.hardest, view.for_hardest()), self.follower.as_ref().map(follow))
+    }
+
     /// Refuses one from a file that could not safely be asked.
     pub fn admit(self) -> Result<WaveDirector, Problem> {
         if self.format > WaveDirector::FORMAT {

@@ -111,6 +111,7 @@ impl Generator for WavesGenerator {
         merits: &[],
         is_directed: false,
     };
+    const PATCHED_LAYERS: &'static [usize] = &[];
     type Params = Params;
     type Content = Schedule;
     type Pin = Pin;
@@ -152,6 +153,10 @@ impl Generator for WavesGenerator {
 
     fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
         self.schedule(params, pins, checks)
+    }
+
+    fn refresh(&self, params: &Params, schedule: &Schedule, checks: &mut Checks) -> Option<Schedule> {
+        self.refreshed(params, schedule, checks)
     }
 
     fn metrics(&self) -> Vec<Metric> {

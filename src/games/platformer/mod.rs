@@ -60,6 +60,7 @@ impl Generator for PlatformerGenerator {
         merits: &[],
         is_directed: false,
     };
+    const PATCHED_LAYERS: &'static [usize] = &[0];
     type Params = Params;
     type Content = Platformer;
     type Pin = Pin;
@@ -91,6 +92,11 @@ impl Generator for PlatformerGenerator {
         Platformer { character: params.jumper.character, margin: params.jumper.margin, ..level.clone() }
             .revised(checks)
             .ok()
+    }
+
+    fn refresh(&self, params: &Params, level: &Platformer, checks: &mut Checks) -> Option<Platformer> {
+        let has_other_rules = (params.jumper.character, params.jumper.margin) != (level.character, level.margin);
+        has_other_rules.then(|| self.revise(params, level, checks))?
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -12,6 +12,7 @@ mod metrics;
 mod moves;
 mod outline;
 mod params;
+mod patch;
 mod picks;
 mod pin;
 mod player;
@@ -42,8 +43,8 @@ pub(crate) use self::stats::MOST_BASE;
 pub use self::stats::{Nature, Stat, Stats};
 pub(crate) use self::trace::{Step, Trace};
 use crate::recipe::{
-    About, Bots, Cancel, Checks, Generator, Inputs, Key, Layer, Metric, OwnInputs, PlayAbout, Played, Problem,
-    Rejected, Source, TableSchema, Tape, Trail, Turn,
+    About, Bots, Cancel, Checks, Generator, Inputs, Key, Layer, LevelContent, Metric, OwnInputs, PlayAbout, Played,
+    Problem, Rejected, Source, TableSchema, Tape, Trail, Turn,
 };
 
 /// A battle has no clock, but a tape has: a person's holds the time that they took to think.
@@ -91,6 +92,7 @@ impl Generator for NpcGenerator {
         merits: &[],
         is_directed: false,
     };
+    const PATCHED_LAYERS: &'static [usize] = &[];
     type Params = Params;
     type Content = Encounter;
     type Pin = Pin;
@@ -134,6 +136,12 @@ impl Generator for NpcGenerator {
             .encounter(params, pins)
             .map_err(|error| checks.refuse(self.own.rulebook.describe(&error)))
             .unwrap_or_default())
+    }
+
+    fn refresh(&self, _: &Params, encounter: &Encounter, checks: &mut Checks) -> Option<Encounter> {
+        let fresh = self.patched(encounter)?;
+        fresh.faults().into_iter().for_each(|fault| checks.warn(fault));
+        Some(fresh)
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::gun::Gun;
+use super::gun::{Balance, Gun};
 use crate::recipe::{Affects, Hint, Key, Range, Row, Rows, Stream, Table, TableSchema, ToValues};
 
 const PLAYER_ROW: usize = 0;
@@ -38,6 +38,18 @@ impl Rack {
     pub fn of_species(table: &Table, species: &str) -> Self {
         let own = table.rows[ENEMY_ROW..].iter().find(|row| row.name.to_lowercase() == species.to_lowercase());
         Self(own.unwrap_or(&table.rows[ENEMY_ROW]).clone())
+    }
+
+    /// Whatever its ranges still allow stays.
+    pub fn patch(&self, gun: &mut Gun, stream: Stream) {
+        let mut held = Gun::read(&mut self.0.hold(&TABLE, 0, gun.to_values(), stream).into_iter());
+        if held.balance != Balance::None {
+            held.damage = gun.damage;
+        }
+        if held.to_values() != gun.to_values() {
+            held.finish();
+            *gun = held;
+        }
     }
 
     pub fn draw(&self, stream: Stream) -> Gun {
@@ -81,7 +93,7 @@ pub(crate) fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
     // A gun from a hand-edited file keeps its damage, even where its balance would give another.
     match (gun, chosen_gun(&table)) {
         (Some(gun), Some(chosen)) if chosen.damage != gun.damage => {
-            with_chosen_gun(&table, Some(&Gun { balance: super::gun::Balance::None, ..gun.clone() }))
+            with_chosen_gun(&table, Some(&Gun { balance: Balance::None, ..gun.clone() }))
         }
         _ => table,
     }

@@ -164,6 +164,19 @@ impl Bestiary {
         Ok(Self(species))
     }
 
+    /// Holds an enemy with a gun to its species' rows. Whatever they still allow stays.
+    pub fn patch(&self, enemy: &mut Enemy) {
+        let Some((species, gun)) = self.0.iter().find(|species| species.name == enemy.species).zip(enemy.gun.as_mut())
+        else {
+            return;
+        };
+        let stream = Stream::new(enemy.id).nth(enemy.at.x.into()).nth(enemy.at.y.into());
+        species.guns.patch(gun, stream);
+        enemy.stats =
+            Stats::read(&mut species.row.hold(&TABLE, FIRST_STAT, enemy.stats.to_values(), stream).into_iter());
+        (enemy.icon, enemy.properties) = (species.spawning.icon, enemy.properties.overlaid(&species.row.properties));
+    }
+
     /// One of each species.
     pub fn samples(&self) -> impl Iterator<Item = Enemy> {
         self.0.iter().map(|species| species.spawn(0, Position::new(0, 0), Stream::new(0)))

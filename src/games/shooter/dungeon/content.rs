@@ -227,7 +227,7 @@ pub enum ObjectKind {
 }
 
 impl ObjectKind {
-    pub(super) const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
+    pub(crate) const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
     pub(super) const BUILT_IN_NAMES: &'static [&'static str] = &["obstacle", "chest", "health", "ammo", "nest"];
 
     /// The name that stands for it in files.

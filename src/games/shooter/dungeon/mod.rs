@@ -2,6 +2,7 @@
 
 mod content;
 mod faults;
+mod hand_made;
 mod layout;
 mod mask;
 mod metrics;
@@ -32,7 +33,7 @@ pub(crate) use patch::Patch;
 pub(crate) use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules};
 pub(crate) use site::{IDS_PER_BATCH, Site, Siting};
-pub(crate) use things::Thing;
+pub(crate) use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
 pub(crate) use walk::Walk;
 
@@ -72,6 +73,7 @@ impl Generator for DungeonGenerator {
         merits: &[],
         is_directed: true,
     };
+    const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Params;
     type Content = Dungeon;
     type Pin = Patch;
@@ -111,6 +113,11 @@ impl Generator for DungeonGenerator {
     fn revise(&self, _: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
         Self::warn_of_faults(dungeon, checks);
         Some(dungeon.clone())
+    }
+
+    fn refresh(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
+        let fresh = self.patched(dungeon, params.enemies.difficulty, params.rules);
+        (fresh != *dungeon).then(|| self.revise(params, &fresh, checks))?
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -154,6 +161,18 @@ impl DungeonGenerator {
         let mut site = Site::new(tiles, pins, &self.pieces, siting, checks)?;
         populate::place_objects(&mut site, furnishing, &self.own_kinds, checks)?;
         Ok(site)
+    }
+
+    /// With each thing whose row is in the tables held to that row.
+    pub fn patched(&self, dungeon: &Dungeon, difficulty: f64, rules: PlayRules) -> Dungeon {
+        let mut fresh = Dungeon { difficulty, rules, ..dungeon.clone() };
+        fresh.enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
+        for object in &mut fresh.objects {
+            if let Some(own) = self.own_kinds.iter().find(|own| own.kind == object.kind) {
+                (object.icon, object.properties) = (Some(own.icon), object.properties.overlaid(&own.properties));
+            }
+        }
+        fresh
     }
 
     /// One of each thing that its tables know.

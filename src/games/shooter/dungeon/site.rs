@@ -171,7 +171,7 @@ fn find_entrance(plot: &Plot, siting: &Siting, stream: Stream, checks: &mut Chec
 }
 
 /// The other end of the level.
-fn far_from(
+pub(super) fn far_from(
     start: Position,
     tiles: &Tiles,
     free: &Mask,
@@ -202,7 +202,7 @@ fn is_out_of_the_way(at: Position, passable: &Mask, tiles: &Tiles) -> bool {
 }
 
 /// A tile of `untried` that `suits`. Every tile that it looks at is taken out of `untried`.
-fn pick(untried: &mut Mask, mut stream: Stream, suits: impl Fn(Position) -> bool) -> Option<Position> {
+pub(super) fn pick(untried: &mut Mask, mut stream: Stream, suits: impl Fn(Position) -> bool) -> Option<Position> {
     // After so many misses few tiles are left, and a scan finds them sooner.
     const RANDOM_TRIES: usize = 200;
     let mut tile = [0, 0];

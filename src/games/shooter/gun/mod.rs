@@ -51,6 +51,7 @@ impl Generator for GunGenerator {
         merits: &["effective_dps_near", "effective_dps_mid", "effective_dps_far"],
         is_directed: false,
     };
+    const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Gun;
     type Content = Gun;
     type Pin = std::convert::Infallible;
@@ -72,6 +73,12 @@ impl Generator for GunGenerator {
         let hit_rate = gun.finish();
         checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * LEAST_HIT_RATE))?;
         Ok(gun)
+    }
+
+    fn refresh(&self, params: &Gun, gun: &Gun, checks: &mut Checks) -> Option<Gun> {
+        let Gun { balance, target_dps, balance_distance, .. } = *params;
+        let fresh = Gun { balance, target_dps, balance_distance, ..gun.clone() };
+        (fresh != *gun).then(|| self.build(&fresh, &[], checks).ok())?
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -58,6 +58,7 @@ impl Generator for RoomsGenerator {
         map_axes: ["diameter", "symmetry"],
         ..*DungeonGenerator::ABOUT
     };
+    const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Params;
     type Content = Dungeon;
     type Pin = Patch;
@@ -103,6 +104,17 @@ impl Generator for RoomsGenerator {
     fn revise(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
         DungeonGenerator::warn_of_faults(dungeon, checks);
         Some(surveyed(dungeon.clone(), &Rooms::of(&dungeon.tiles), params, checks))
+    }
+
+    fn refresh(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
+        let mut fresh = self.dungeons.patched(dungeon, params.enemies.difficulty, params.rules);
+        for enemy in fresh.enemies.iter_mut().filter(|enemy| enemy.attributes.is_some()) {
+            if let Some(row) = self.pool.iter().find(|row| row.species == enemy.species) {
+                let properties = enemy.properties.overlaid(&row.properties);
+                *enemy = Enemy { id: enemy.id, at: enemy.at, room: enemy.room, properties, ..row.clone() };
+            }
+        }
+        self.revise(params, &fresh, checks).filter(|fresh| fresh != dungeon)
     }
 
     fn metrics(&self) -> Vec<Metric> {

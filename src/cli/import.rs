@@ -1,0 +1,38 @@
+//! `import`: a hand-made map as a dungeon level.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::output::{Output, Writes, refuse_input};
+use super::{Stop, generate, say};
+use crate::catalog::{Kind, Recipe};
+use crate::files::LevelFormat;
+use crate::files::map::Map;
+
+#[derive(Args)]
+pub(super) struct ImportArgs {
+    /// A Tiled map (.tmx), or a text grid with a character for each tile
+    file: PathBuf,
+    /// What some characters (FMD=floor) or Tiled's global tile ids (1,4..9=wall) stand for: empty, wall, floor, door, entrance, exit, obstacle, chest, health, ammo, nest or enemy
+    #[arg(long, value_name = "CHARS=TILE", allow_hyphen_values = true)]
+    legend: Vec<String>,
+    /// The default is what the name after -o ends in, or else RON
+    #[arg(long, ignore_case = true)]
+    format: Option<LevelFormat>,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub(super) fn import(args: &ImportArgs) -> Result<(), Stop> {
+    let (map, path) = (Map::load(&args.file)?, args.output.as_deref().filter(|&path| path != "-"));
+    refuse_input(path, &args.file)?;
+    let level = map
+        .to_level(&map.legend(&args.legend)?, &Recipe::new(Kind::Dungeon))
+        .map_err(|error| error.in_file(&args.file))?;
+    level.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    let format = args.format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
+    Output::write_whole(path, Writes::Levels(format), format.encode(&level)?)?;
+    generate::write_companion(format, path.and_then(|path| path.parent()))
+}

@@ -1,0 +1,137 @@
+//! Writing a pack: what stands against it, what it changes, and an order of work that a crash cannot spoil.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::contents::{self, File};
+use super::manifest::{Entry, MANIFEST, Manifest, Part};
+use crate::catalog::LevelId;
+use crate::files::check::level_faults;
+use crate::files::project::Project;
+use crate::files::text::{pretty_ron, read_bytes};
+use crate::files::{Change, Overwrite, SaveError, save};
+use crate::recipe::{Cancel, Error};
+
+/// Lists what an export is about to write, until its manifest does. So the next one knows those files for its own.
+const JOURNAL: &str = ".exporting.ron";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Strictness {
+    RefuseFaults,
+    AllowFaults,
+}
+
+/// Between the pack in a folder and the project now. Each is named as "level Crypt 1" or "recipe Guns".
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Differences {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+    /// The version of the pack that is there, if there is one.
+    pub version_before: Option<String>,
+}
+
+impl Differences {
+    pub fn of(project: &Project, folder: &Path) -> Self {
+        Self::between(Manifest::load(&folder.join(MANIFEST)).ok().as_ref(), &contents::files(project, true))
+    }
+
+    fn between(before: Option<&Manifest>, files: &[File]) -> Self {
+        fn by_path<'a>(entries: impl Iterator<Item = &'a Entry>) -> BTreeMap<&'a str, &'a Entry> {
+            entries.filter(|entry| entry.path.ends_with(".ron")).map(|entry| (entry.path.as_str(), entry)).collect()
+        }
+        let (old, new) =
+            (by_path(before.iter().flat_map(|old| &old.files)), by_path(files.iter().map(|file| &file.entry)));
+        let named = |entries: &BTreeMap<&str, &Entry>, counts: &dyn Fn(&Entry) -> bool| {
+            let name = |entry: &&Entry| match entry.holds {
+                Part::Table => format!(
+                    "table {} of {}",
+                    entry.path.trim_end_matches(".ron").rsplit('/').next().unwrap_or_default(),
+                    entry.name
+                ),
+                part => format!("{} {}", Part::NAMES[part as usize].replace('_', " "), entry.name),
+            };
+            entries.values().filter(|entry| counts(entry)).map(name).collect()
+        };
+        // A recipe's tables come and go with it.
+        let is_only_in = |other: &BTreeMap<&str, &Entry>, entry: &Entry| {
+            entry.holds != Part::Table && !other.contains_key(&*entry.path)
+        };
+        Self {
+            added: named(&new, &|entry| is_only_in(&old, entry)),
+            changed: named(&new, &|entry| old.get(&*entry.path).is_some_and(|old| *old != entry)),
+            removed: named(&old, &|entry| is_only_in(&new, entry)),
+            version_before: before.map(|old| old.version.clone()),
+        }
+    }
+}
+
+/// What would keep the project from shipping, each as a sentence.
+pub(crate) fn objections(project: &Project, stale: &BTreeSet<LevelId>, cancel: &Cancel) -> Vec<String> {
+    let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled()).flat_map_iter(|level| {
+        let is_stale = stale.contains(&level.id).then(|| format!("level `{}` is stale: refresh it", level.name));
+        level_faults(level).into_iter().map(|fault| fault.to_string()).chain(is_stale)
+    });
+    let recipes = project
+        .benches
+        .par_iter()
+        .filter_map(|bench| Some(format!("recipe `{}`: {}", bench.name, bench.recipe.roll(0, cancel).level.err()?)));
+    levels.chain(recipes).collect()
+}
+
+/// Stopped anywhere, it leaves the old pack whole or one whose checksums refuse it, and the next export mends that.
+pub(crate) fn export(
+    project: &Project,
+    folder: &Path,
+    strictness: Strictness,
+    overwrite: Overwrite,
+) -> Result<Differences, SaveError> {
+    if strictness == Strictness::RefuseFaults {
+        refuse(&objections(project, &project.stale(&Cancel::default()), &Cancel::default()))?;
+    }
+    let files = contents::files(project, false);
+    let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
+    let ours: Vec<&Entry> = before.iter().chain(&unfinished).flat_map(|manifest| &manifest.files).collect();
+    let our_paths: BTreeSet<&str> = ours.iter().map(|entry| entry.path.as_str()).collect();
+    let is_foreign = |File { entry, bytes }: &&File| {
+        let path = folder.join(&entry.path);
+        path.exists()
+            && (entry.stays_in(folder).is_err()
+                || !our_paths.contains(&*entry.path) && !read_bytes(&path).is_ok_and(|found| found == *bytes))
+    };
+    let mut foreign: Vec<_> = files.iter().filter(is_foreign).map(|file| folder.join(&file.entry.path)).collect();
+    foreign.extend(Some(folder.join(MANIFEST)).filter(|path| before.is_none() && path.exists()));
+    if !foreign.is_empty() && overwrite == Overwrite::OnlyOurs {
+        return Err(SaveError::WouldOverwrite(foreign));
+    }
+
+    let entries = || files.iter().map(|file| &file.entry);
+    let text = |entries: &mut dyn Iterator<Item = &Entry>| pretty_ron(&contents::manifest(&project.pack, entries), 2);
+    let wanted: BTreeSet<&str> = entries().map(|entry| entry.path.as_str()).collect();
+    let dropped = || ours.iter().copied().filter(|entry| !wanted.contains(&*entry.path));
+    save(&folder.join(JOURNAL), text(&mut entries().chain(dropped())).as_bytes())?;
+    files.par_iter().try_for_each(|file| Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply())?;
+    Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
+    // One that someone has changed since is no longer ours to delete.
+    for entry in dropped().filter(|entry| entry.read(folder).is_ok()) {
+        let path = folder.join(&entry.path);
+        Change { path: path.clone(), bytes: None, known: None }.apply()?;
+        let _fails_unless_empty = path.parent().filter(|&parent| parent != folder).map(fs::remove_dir);
+    }
+    Change { path: folder.join(JOURNAL), bytes: None, known: None }.apply()?;
+    Ok(Differences::between(before.as_ref(), &files))
+}
+
+fn refuse(objections: &[String]) -> Result<(), Error> {
+    const MOST_NAMED: usize = 8;
+    let more =
+        objections.len().checked_sub(MOST_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
+    match objections.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
+        named if named.is_empty() => Ok(()),
+        named => Err(Error::invalid(format!("nothing was exported: {named}{more}"))),
+    }
+}
