@@ -202,12 +202,12 @@ impl Recipe {
         if self.settings.is_fixed() {
             let mut values = Values::new();
             self.settings.draw(self.schema(), seed, 0, &mut values);
-            let (built, checks) = self.build_with_warnings(&values);
+            let (built, checks) = self.build_with_warnings(&values, cancel);
             let level = checks.refusal().map(|()| self.level(seed, &values, built, checks));
             return Roll { level: level.map_err(Error::from), rejections };
         }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
-            let mut checks = Checks::rejecting();
+            let mut checks = Checks::rejecting().until(cancel);
             let built = self.engine.build(values, &self.pins, &mut checks)?;
             Ok(checks.refusal().map(|()| self.level(seed, values, built, checks)))
         });
@@ -216,7 +216,12 @@ impl Recipe {
 
     /// The level of these very values. The checks that it fails become its warnings.
     pub(crate) fn build(&self, values: &[Value], seed: u32) -> Level {
-        let (built, checks) = self.build_with_warnings(values);
+        self.build_until(values, seed, &Cancel::default())
+    }
+
+    /// Once cancelled, it gives a level that is good for nothing.
+    pub(crate) fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Level {
+        let (built, checks) = self.build_with_warnings(values, cancel);
         self.level(seed, values, built, checks)
     }
 
@@ -232,8 +237,8 @@ impl Recipe {
         self.settings.locks[place].is_none() && !self.schema().params[place].is_game_constant
     }
 
-    fn build_with_warnings(&self, values: &[Value]) -> (Built, Checks) {
-        let mut checks = Checks::warning();
+    fn build_with_warnings(&self, values: &[Value], cancel: &Cancel) -> (Built, Checks) {
+        let mut checks = Checks::warning().until(cancel);
         (self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)
     }
 

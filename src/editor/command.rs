@@ -15,6 +15,9 @@ pub(super) enum Command {
     Open,
     Save,
     SaveAs,
+    /// A place among the recent projects.
+    OpenRecent(usize),
+    ImportMap,
     ExportLevel,
     ExportKept,
     ExportRecipe,
@@ -55,7 +58,13 @@ pub(super) struct Menu {
 pub(super) fn menus(scene: &Scene) -> [Menu; 4] {
     use Command::*;
     let recipe = scene.recipe();
-    let file = vec![vec![New, Open, Save, SaveAs], vec![ExportLevel, ExportKept, ExportRecipe], vec![Quit]];
+    let file = vec![
+        vec![New, Open, Save, SaveAs],
+        (0..scene.recent.len()).map(OpenRecent).collect(),
+        vec![ImportMap],
+        vec![ExportLevel, ExportKept, ExportRecipe],
+        vec![Quit],
+    ];
     let edit = vec![
         vec![Undo, Redo],
         [Reroll, Keep].into_iter().chain(recipe.schema().play.is_some().then_some(Play)).collect(),
@@ -82,7 +91,7 @@ pub(super) fn all(scene: &Scene) -> Vec<Command> {
         .chain(presets)
         .chain(scene.tools_offered.iter().copied().map(Command::Use))
         .chain(Kind::ALL.iter().copied().map(Command::Workbench))
-        .chain([Page::Director, Page::Campaign].map(Command::Page))
+        .chain([Page::Director, Page::Campaign, Page::Pack].map(Command::Page))
         .collect()
 }
 
@@ -114,6 +123,12 @@ impl Command {
             Self::Open => "Open…",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
+            Self::OpenRecent(place) => {
+                let parts: Vec<_> =
+                    scene.recent[place].iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
+                return format!("Reopen {}", parts.join(", in "));
+            }
+            Self::ImportMap => "Import a map…",
             Self::ExportLevel => "Export this level…",
             Self::ExportKept => "Export kept levels…",
             Self::ExportRecipe => "Export recipe…",
@@ -127,6 +142,7 @@ impl Command {
             }
             Self::Page(Page::Bench) => "Go back to the workbench",
             Self::Page(Page::Director) => "Go to the director's training",
+            Self::Page(Page::Pack) => "Go to the pack, to refresh or export it",
             Self::Page(Page::Campaign) => "Go to the campaign",
             Self::Keep if scene.kept_as().is_none() && scene.kept_original().is_some() => {
                 "Keep this in place of the level that it was"

@@ -137,6 +137,11 @@ impl Document {
         (self.saved, self.on_disk) = (project, Some(on_disk));
     }
 
+    /// For work that no file holds.
+    pub fn mark_unsaved(&mut self) {
+        self.saved.benches.clear();
+    }
+
     pub fn path(&self) -> Option<&Path> {
         self.on_disk.as_ref().map(OnDisk::path)
     }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::{Id, Rect, ScrollArea, Ui, Vec2, vec2};
 
+use super::command::Command;
 use super::edit::Edit;
 use super::filing::Export;
-use super::scene::{Action, Scene};
+use super::scene::{Action, Page, Scene};
 use super::symbols::Symbol;
 use super::thumbnails::{Subject, Thumbnails};
 use super::{theme, widgets};
@@ -36,6 +37,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, thumbnails: &mut Thumbnails, action
                         egui::Layout::top_down(egui::Align::Min),
                         |ui| {
                             card_ui(ui, level, height, shown == Some(level.id), thumbnails, actions);
+                            stale_ui(ui, scene.stale.contains(&level.id), level, actions);
                         },
                     );
                 }
@@ -80,6 +82,22 @@ fn card_ui(
             actions.push(Edit::RemoveKept(id).into());
         }
     });
+}
+
+/// Over the top right of the card that was just drawn.
+fn stale_ui(ui: &mut Ui, is_stale: bool, level: &Level, actions: &mut Vec<Action>) {
+    if !is_stale {
+        return;
+    }
+    let corner = Rect::from_min_size(ui.min_rect().right_top() + vec2(-54.0, 6.0), vec2(48.0, 18.0));
+    let badge = egui::Button::new(theme::note("stale").color(theme::colours(ui.ctx()).marker)).small();
+    let badge = ui.place(corner, badge).accessible_name(format!("{} is stale", level.name));
+    if badge
+        .on_hover_text("A table or a game constant has changed since it was kept. Click to see what a refresh does.")
+        .clicked()
+    {
+        actions.push(Command::Page(Page::Pack).into());
+    }
 }
 
 fn details_ui(ui: &mut Ui, level: &Level) {

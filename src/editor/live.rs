@@ -55,8 +55,9 @@ impl Live {
             None => {}
         }
         let bench = state.bench();
-        // One build cannot be stopped. Letting it finish keeps a slow level moving during a drag.
+        // Letting a build finish keeps a slow level moving during a drag.
         let is_mid_build = self.task.is_some()
+            && ctx.dragged_id().is_some()
             && matches!(self.request, Some(Request { preview: Preview::Held { .. } | Preview::Draft(_), .. }));
         let request = || Request { recipe: bench.recipe.clone(), preview: bench.preview.clone() };
         if let Preview::Kept { id } = bench.preview {
@@ -123,7 +124,8 @@ fn start(ctx: &egui::Context, Request { recipe, preview }: Request) -> Task<Resu
     Task::spawn(ctx, move |reporter| match preview {
         Preview::Drawn { seed } => reporter.send(recipe.roll(seed, &reporter.cancel).level),
         Preview::Held { seed, params, .. } => {
-            reporter.send(Ok(recipe.build(&recipe.settings().values_of(recipe.schema(), &params, seed), seed)));
+            let values = recipe.settings().values_of(recipe.schema(), &params, seed);
+            reporter.send(Ok(recipe.build_until(&values, seed, &reporter.cancel)));
         }
         Preview::Draft(draft) => reporter.send(Ok(recipe.revise(&draft.0, &recipe.values_of(&draft.0)))),
         Preview::Kept { .. } => {}

@@ -12,8 +12,10 @@ mod edit;
 mod explore;
 mod filing;
 mod gallery;
+mod importer;
 mod live;
 mod notices;
+mod pack;
 mod palette;
 mod params;
 mod playtest;
@@ -53,6 +55,9 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
     let start = |creation: &eframe::CreationContext<'_>| {
         theme::install(&creation.egui_ctx);
         let mut app = App::new();
+        if let Some(folder) = eframe::storage_dir("levelwright") {
+            app.filing.guard(&creation.egui_ctx, folder.join("unsaved"));
+        }
         if let Some((path, opened)) = opened {
             app.receive(path, opened, &creation.egui_ctx);
         }

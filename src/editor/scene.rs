@@ -1,5 +1,7 @@
 //! What panels read while a frame is drawn, and what they can ask for.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::command::Command;
@@ -12,18 +14,20 @@ use super::plots::Sampler;
 use super::stage::Watch;
 use super::tabs::Tab;
 use super::views::{Overlay, Tool};
-use crate::catalog::{Level, PREDICTED_RATING, Recipe};
+use crate::catalog::{Level, LevelId, PREDICTED_RATING, Recipe};
 use crate::explore::tune::Target;
+use crate::files::pack::Strictness;
 use crate::games::shooter::director::Prediction;
 use crate::recipe::{Error, Span};
 
-/// What fills the window. The last two are about the open dungeon recipe.
+/// What fills the window. The director and the campaign are those of the open dungeon recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Page {
     /// The workbench of the open recipe's kind.
     Bench,
     Director,
     Campaign,
+    Pack,
 }
 
 pub(super) struct Scene<'a> {
@@ -46,6 +50,9 @@ pub(super) struct Scene<'a> {
     pub has_keys: bool,
     /// Of the open recipe, for the tuner.
     pub targets: &'a [Target],
+    /// The kept levels that a refresh would change.
+    pub stale: &'a BTreeSet<LevelId>,
+    pub recent: Vec<PathBuf>,
     pub shows_suggestions: bool,
     pub own_tabs: &'static [Tab],
     pub tab: Tab,
@@ -92,6 +99,8 @@ pub(super) enum Action {
     Export(Export),
     /// Into the table whose window is open.
     ImportTable,
+    /// Into the folder that the project's settings name.
+    ExportPack(Strictness),
     Watch(Watch),
     /// Sets the tuner's target on a metric.
     Aim {

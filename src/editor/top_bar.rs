@@ -19,9 +19,11 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, status: &str, actions: &mut Vec<Act
         }
         ui.add_space(24.0);
         let workbenches = Kind::ALL.iter().map(|&kind| (Command::Workbench(kind), kind.about().label));
-        for (command, label) in workbenches
-            .chain([(Command::Page(Page::Director), "Director"), (Command::Page(Page::Campaign), "Campaign")])
-        {
+        for (command, label) in workbenches.chain([
+            (Command::Page(Page::Director), "Director"),
+            (Command::Page(Page::Campaign), "Campaign"),
+            (Command::Page(Page::Pack), "Pack"),
+        ]) {
             let tab = Button::selectable(command.is_on(ui.ctx(), scene), theme::bold(label));
             command.control_ui(ui, scene, actions, tab);
         }

@@ -169,10 +169,12 @@ pub(super) fn progress_ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, 
     if ui.button(label).clicked() {
         actions.push(action);
     }
-    let bar =
-        egui::ProgressBar::new(done).desired_width(140.0).desired_height(6.0).fill(theme::colours(ui.ctx()).accent);
+    let bar = egui::ProgressBar::new(done)
+        .desired_width((ui.available_width() - 110.0).clamp(30.0, 140.0))
+        .desired_height(6.0)
+        .fill(theme::colours(ui.ctx()).accent);
     ui.add(bar).accessible_name("Progress");
-    ui.label(theme::note(text));
+    ui.add(egui::Label::new(theme::note(text)).truncate());
 }
 
 /// The word before a control, at a width that lines up with its neighbours'.

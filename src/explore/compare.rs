@@ -76,6 +76,8 @@ impl Columns {
 #[derive(Clone, Debug)]
 pub(crate) struct Comparison {
     pub metrics: Vec<Difference>,
+    /// The labels of the columns that only one side has.
+    unmatched: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -155,7 +157,12 @@ impl Comparison {
         let mut tested: Vec<&mut Difference> = metrics.iter_mut().filter(|metric| !metric.is_constant()).collect();
         let adjusted = holm(&tested.iter().map(|metric| metric.test.p).collect::<Vec<_>>());
         tested.iter_mut().zip(adjusted).for_each(|(metric, p)| metric.p_adjusted = p);
-        Ok(Self { metrics })
+        let only_in = |own: &Columns, other: &Columns| -> Vec<String> {
+            let is_lone =
+                |column: &&Column| other.columns.iter().all(|twin| !twin.key.eq_ignore_ascii_case(&column.key));
+            own.columns.iter().filter(is_lone).map(|column| column.label.clone()).collect()
+        };
+        Ok(Self { metrics, unmatched: [only_in(a, b), only_in(b, a)].concat() })
     }
 
     /// The changes first, the largest of them at the top.
@@ -174,11 +181,18 @@ impl Comparison {
         });
         let more = (changes.len() > MOST_NAMED).then(|| format!("{} more changed", changes.len() - MOST_NAMED));
         let told = told.chain(more).collect::<Vec<_>>().join("; ");
-        match (changes.len(), self.metrics.len() - changes.len()) {
+        let verdict = match (changes.len(), self.metrics.len() - changes.len()) {
             (0, _) => "Nothing differs by more than noise could explain.".to_owned(),
             (_, 0) => format!("{told}."),
             (_, 1) => format!("{told}. The other metric differs by no more than noise."),
             (_, rest) => format!("{told}. The other {rest} differ by no more than noise."),
+        };
+        match &self.unmatched[..] {
+            [] => verdict,
+            [only] => format!("{verdict} Only one side has {only}."),
+            [first, rest @ ..] => {
+                format!("{verdict} Only one side has {first}, and so it is with {} more.", rest.len())
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A spreadsheet as one side of a comparison.
 
 use super::sheet::Sheet;
+use crate::catalog::{Kind, Recipe};
 use crate::explore::{Column, Columns};
 use crate::recipe::Error;
 
@@ -10,8 +11,10 @@ const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
 impl Columns {
     /// Its rows are matched by seed, player and run, or else by id, or else by their order.
     pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
-        let keys: Vec<&String> =
-            sheet.numeric_keys().filter(|key| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed")).collect();
+        let params = params_in(sheet);
+        let is_result =
+            |key: &&String| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed") && !params.contains(key);
+        let keys: Vec<&String> = sheet.numeric_keys().filter(is_result).collect();
         let places: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
         let naming = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
         let naming: Vec<usize> = naming.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
@@ -31,4 +34,21 @@ impl Columns {
         })?;
         Ok(side)
     }
+}
+
+/// The columns of a sample or a playtest of ours that are parameters, and so no results.
+fn params_in(sheet: &Sheet) -> Vec<String> {
+    let of_kind = |&kind: &Kind| {
+        let recipe = Recipe::new(kind);
+        let (schema, played) = (recipe.schema(), recipe.schema().play.iter().flat_map(|about| &about.columns));
+        let is_metric = |key: &String| schema.metrics.iter().chain(played.clone()).any(|metric| metric.key == *key);
+        let found: Vec<String> = schema
+            .params
+            .iter()
+            .map(|param| param.key.clone())
+            .filter(|key| sheet.has(key) && !is_metric(key))
+            .collect();
+        (2 * found.len() > schema.params.len()).then_some(found)
+    };
+    Kind::ALL.iter().filter_map(of_kind).max_by_key(Vec::len).unwrap_or_default()
 }

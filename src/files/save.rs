@@ -51,12 +51,14 @@ impl Change {
 
     /// Makes the changes in order, or none of them if one would lose somebody's work unasked.
     pub fn apply_all(changes: &[Self], overwrite: Overwrite) -> Result<(), SaveError> {
+        Self::check_all(changes, overwrite)?;
+        Ok(changes.iter().try_for_each(Self::apply)?)
+    }
+
+    pub(super) fn check_all(changes: &[Self], overwrite: Overwrite) -> Result<(), SaveError> {
         let risky = changes.iter().filter(|change| overwrite == Overwrite::OnlyOurs && change.would_lose_work());
         let theirs: Vec<PathBuf> = risky.map(|change| change.path.clone()).collect();
-        if !theirs.is_empty() {
-            return Err(SaveError::WouldOverwrite(theirs));
-        }
-        Ok(changes.iter().try_for_each(Self::apply)?)
+        if theirs.is_empty() { Ok(()) } else { Err(SaveError::WouldOverwrite(theirs)) }
     }
 
     fn would_lose_work(&self) -> bool {

@@ -78,7 +78,13 @@ impl<G> Population<G> {
     }
 }
 
-pub(crate) fn evolve<B: Breed>(breed: &mut B, regime: &Regime, mut stream: Stream) -> Evolution<B::Gene> {
+/// `stops` is asked after each generation.
+pub(crate) fn evolve<B: Breed>(
+    breed: &mut B,
+    regime: &Regime,
+    mut stream: Stream,
+    stops: impl Fn() -> bool,
+) -> Evolution<B::Gene> {
     let (size, length) = (regime.population, breed.gene_count());
     let genes = (0..size * length).map(|_| breed.draw_gene(&mut stream)).collect();
     let mut parents = Population { genes, fitness: Vec::new(), length };
@@ -95,7 +101,7 @@ pub(crate) fn evolve<B: Breed>(breed: &mut B, regime: &Regime, mut stream: Strea
         }
         let mean = parents.fitness.iter().sum::<f64>() / size as f64;
         evolution.generations.push(Generation { best, mean, champion: evolution.champions.len() - 1 });
-        if generation + 1 >= regime.generations || generation - last_gain >= regime.patience {
+        if generation + 1 >= regime.generations || generation - last_gain >= regime.patience || stops() {
             return evolution;
         }
 
@@ -162,7 +168,7 @@ mod tests {
     fn it_climbs_a_negative_fitness_never_loses_its_best_and_stops_when_it_gains_no_more() {
         let regime =
             Regime { population: 60, generations: 900, patience: 40, crossover: 0.9, mutation: 0.3, redrawn: 0.1 };
-        let evolution = evolve(&mut Sevens, &regime, Stream::new(1));
+        let evolution = evolve(&mut Sevens, &regime, Stream::new(1), || false);
         let best = Sevens.fitness(evolution.best());
         // Random digits score -62 on average.
         assert!(best >= -3.0, "{best}");

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Problem, Span, rounded};
+use super::{Cancel, Problem, Span, rounded};
 
 /// A quantity that must lie within bounds.
 #[derive(Debug, PartialEq)]
@@ -39,9 +39,20 @@ impl fmt::Display for Failure {
     }
 }
 
-/// A draw was given up at this failure.
+/// A draw was given up.
 #[derive(Debug)]
-pub(crate) struct Rejected(pub(super) Failure);
+pub(crate) struct Rejected {
+    pub(super) failure: Failure,
+    pub(super) blame: Option<String>,
+}
+
+impl Rejected {
+    /// For a failure that is an input's and not a range's. A reroll that keeps meeting it ends early, with this sentence.
+    #[must_use]
+    pub fn blaming(self, sentence: String) -> Self {
+        Self { blame: Some(sentence), ..self }
+    }
+}
 
 /// What a build does when a check fails, and the failures that it went on after.
 #[derive(Debug)]
@@ -49,17 +60,29 @@ pub(crate) struct Checks {
     rejects: bool,
     noted: Vec<String>,
     refusal: Option<String>,
+    cancel: Option<Cancel>,
 }
 
 impl Checks {
     /// Stop, because another draw can be tried.
     pub fn rejecting() -> Self {
-        Self { rejects: true, noted: Vec::new(), refusal: None }
+        Self { rejects: true, noted: Vec::new(), refusal: None, cancel: None }
     }
 
     /// Note it and go on, because the designer asked for these very values.
     pub fn warning() -> Self {
-        Self { rejects: false, noted: Vec::new(), refusal: None }
+        Self { rejects: false, noted: Vec::new(), refusal: None, cancel: None }
+    }
+
+    /// For a build that may be given up.
+    #[must_use]
+    pub fn until(self, cancel: &Cancel) -> Self {
+        Self { cancel: Some(cancel.clone()), ..self }
+    }
+
+    /// A long build may then end with any content, since nobody will look at it.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     #[inline]
@@ -72,7 +95,11 @@ impl Checks {
     /// Saves work on a draw that a later check is sure to reject. It never warns.
     #[inline]
     pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
-        if self.rejects && !allowed.contains(found) { Err(Rejected(Failure { check, found, allowed })) } else { Ok(()) }
+        if self.rejects && !allowed.contains(found) {
+            Err(Rejected { failure: Failure { check, found, allowed }, blame: None })
+        } else {
+            Ok(())
+        }
     }
 
     /// Warns, and never rejects.

@@ -20,6 +20,8 @@ impl Cancel {
     }
 }
 
+const MOST_BLAMED: usize = 100;
+
 /// The first draw of `seed` that `build` accepts. The others are counted in `rejections`.
 pub(crate) fn reroll<T>(
     schema: &Schema,
@@ -31,14 +33,22 @@ pub(crate) fn reroll<T>(
 ) -> Result<T, Problem> {
     let attempts = schema.about.attempts;
     let mut values = Values::with_capacity(schema.params.len());
+    let mut blamed = 0;
     for attempt in 0..attempts {
         if cancel.is_cancelled() {
             return Err(Problem::Cancelled);
         }
         settings.draw(schema, seed, attempt, &mut values);
         match build(&values) {
+            Ok(_) if cancel.is_cancelled() => return Err(Problem::Cancelled),
             Ok(built) => return Ok(built),
-            Err(Rejected(failure)) => rejections.add(Tally { nearest: failure, draws: 1 }),
+            Err(Rejected { failure, blame }) => {
+                rejections.add(Tally { nearest: failure, draws: 1 });
+                blamed += usize::from(blame.is_some());
+                if let Some(sentence) = blame.filter(|_| blamed == MOST_BLAMED.min(attempts)) {
+                    return Err(Problem::NoLevel { by_key: sentence.clone(), by_label: sentence });
+                }
+            }
         }
     }
     let explain = |name| explain(schema, settings, seed, rejections, name);

@@ -10,10 +10,13 @@ use super::campaign::{CampaignPage, Run};
 use super::command::{self, Command};
 use super::director::DirectorPage;
 use super::document::Document;
+use super::edit::Edit;
 use super::explore::SuggestionStrip;
-use super::filing::Filing;
+use super::filing::{self, Filing};
+use super::importer::{Importer, Verdict};
 use super::live::{Live, OnScreen};
 use super::notices::Notices;
+use super::pack::PackPage;
 use super::palette::{self, Palette};
 use super::playtest::Tester;
 use super::plots::{self, Sampler};
@@ -26,6 +29,7 @@ use super::views::Views;
 use super::{params, table_editor, theme, toolbar, top_bar};
 use crate::catalog::{Kind, Level, Recipe};
 use crate::files::WantedTable;
+use crate::files::map::Legend;
 use crate::files::project::{Bench, Project};
 use crate::games::shooter::director::Intensity;
 use crate::rating::Imported;
@@ -37,7 +41,7 @@ pub(super) struct App {
     sampler: Sampler,
     tester: Tester,
     thumbnails: Thumbnails,
-    filing: Filing,
+    pub filing: Filing,
     notices: Notices,
     views: Views,
     tabs: HashMap<Kind, Tab>,
@@ -45,6 +49,9 @@ pub(super) struct App {
     page: Page,
     director: DirectorPage,
     campaign: CampaignPage,
+    pack: PackPage,
+    /// Of the last map that was imported.
+    legend: Legend,
     /// The director picking a dungeon.
     directing: Option<Task<Result<Directed, Error>>>,
     /// Finding the levels that a file of ratings names.
@@ -70,6 +77,7 @@ struct Directed {
 enum Sheet {
     Palette(Palette),
     Help,
+    Import(Box<Importer>),
 }
 
 impl App {
@@ -87,6 +95,8 @@ impl App {
             page: Page::Bench,
             director: DirectorPage::default(),
             campaign: CampaignPage::default(),
+            pack: PackPage::default(),
+            legend: Legend::new(),
             directing: None,
             importing: None,
             play: None,
@@ -177,8 +187,9 @@ impl App {
         self.tester.update(ctx, &bench.recipe, self.live.settled_level(), effort.runs);
         self.panels.update(&self.document.now);
         self.replay.take_if(|(_, opened_on)| opened_on != bench);
+        self.pack.update(ctx, &self.document.now.project);
         if bench.recipe.director().is_none() {
-            (self.page, self.directing) = (Page::Bench, None);
+            (self.page, self.directing) = (if self.page == Page::Pack { Page::Pack } else { Page::Bench }, None);
         }
     }
 
@@ -188,7 +199,9 @@ impl App {
             || self.sampler.is_busy()
             || self.thumbnails.is_busy()
             || self.filing.is_busy()
+            || self.filing.is_guarding()
             || self.tester.is_busy()
+            || self.pack.is_busy()
             || self.directing.is_some()
             || self.importing.is_some()
             || self.page == Page::Bench
@@ -210,7 +223,10 @@ impl App {
         let overlays = self.views.overlays_on(recipe.kind()).clone();
         let targets = self.panels.tune.targets(&self.document.now).to_vec();
         let own_tabs = self.views.of(recipe.kind()).tabs();
+        let stale = self.pack.stale();
         let scene = &Scene {
+            stale: &stale,
+            recent: filing::recent(ctx),
             targets: &targets,
             shows_suggestions: self.panels.suggestions.is_shown,
             own_tabs,
@@ -278,11 +294,12 @@ impl App {
                 }
             }
             Page::Director => self.director.ui(ui, scene, actions),
+            Page::Pack => self.pack.ui(ui, scene, self.filing.exports, actions),
             Page::Campaign => self.campaign.panels_ui(ui, scene, self.panels.effort.campaigns, actions),
         }
         let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void)));
         match self.page {
-            Page::Director => {}
+            Page::Director | Page::Pack => {}
             _ if self.replay.is_some() => {
                 let has_keys = scene.has_keys && !ctx.egui_wants_keyboard_input();
                 canvas
@@ -311,6 +328,15 @@ impl App {
         self.sheet.take_if(|sheet| match sheet {
             Sheet::Palette(palette) => !palette.ui(ctx, scene, actions),
             Sheet::Help => !palette::help_ui(ctx, scene),
+            Sheet::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
+                Verdict::Pending => false,
+                Verdict::Cancelled => true,
+                Verdict::Import(level) => {
+                    self.legend.clone_from(importer.legend());
+                    actions.extend([Edit::Import(vec![Level::clone(&level)]).into(), Command::Show(Tab::Kept).into()]);
+                    true
+                }
+            },
         });
         actions.extend(shortcut.map(Action::from));
     }

@@ -5,10 +5,12 @@ use std::path::Path;
 use egui::ViewportCommand;
 
 use super::{App, Directed, Sheet};
-use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
+use crate::catalog::{DEFAULT_POOL, Kind, Level, Pins, Plan};
 use crate::editor::command::Command;
 use crate::editor::edit::{self, Edit, NpcEdit, WaveEdit};
-use crate::editor::filing::{Export, Leave};
+use crate::editor::filing::{self, Export, Leave};
+use crate::editor::importer::Importer;
+use crate::editor::pack;
 use crate::editor::palette::Palette;
 use crate::editor::scene::{Action, Page};
 use crate::editor::stage::{Play, Replay, Watch};
@@ -27,6 +29,9 @@ impl App {
             Action::Edit(edit) => self.edit(edit),
             Action::OpenBench(place) => self.document.now.open = place,
             Action::Export(export) => self.filing.ask_to_export(export, &self.document),
+            Action::ExportPack(strictness) => {
+                self.filing.export_pack(ctx, &self.document, pack::folder_of(&self.document), strictness)
+            }
             Action::ImportTable => self.filing.ask_to_import(&self.document),
             Action::Watch(watch) => self.replay = Some((Replay::start(ctx, watch), self.document.now.bench().clone())),
             Action::Aim { key, band } => {
@@ -51,7 +56,9 @@ impl App {
         let is_unkept = |level: &Level| {
             self.document.now.project.kept.get(level.id).is_none_or(|kept| kept.content != level.content)
         };
-        let has_loose_edits = matches!(self.document.now.bench().preview, Preview::Draft(_))
+        // Whatever is painted on a dungeon is pinned.
+        let has_loose_edits = !matches!(self.document.now.bench().recipe.pins, Pins::Tiles(_))
+            && matches!(self.document.now.bench().preview, Preview::Draft(_))
             && screen.level.as_ref().is_some_and(|level| level.is_edited && is_unkept(level));
         self.notices.status.clear();
         self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
@@ -69,6 +76,10 @@ impl App {
         match command {
             Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
             Command::Open => self.filing.ask_to_open(document),
+            Command::OpenRecent(place) => {
+                filing::recent(ctx).into_iter().nth(place).into_iter().for_each(|path| self.filing.open_later(path))
+            }
+            Command::ImportMap => self.filing.ask_for_map(document),
             Command::Save => self.filing.save(ctx, document),
             Command::SaveAs => self.filing.ask_to_save(document),
             Command::ExportLevel => {
@@ -96,7 +107,7 @@ impl App {
             }
             Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
             Command::Page(page) => {
-                if page != Page::Bench {
+                if matches!(page, Page::Director | Page::Campaign) {
                     self.document.now.open = edit::directed_bench(&mut self.document.now);
                 }
                 (self.page, self.replay, self.open_table) = (page, None, None);
@@ -201,6 +212,13 @@ impl App {
                 }
                 self.edit(Edit::Import(levels));
                 self.run(Command::Show(Tab::Kept), ctx);
+            }
+            Opened::Map(map) => {
+                self.run(Command::Workbench(Kind::Dungeon), ctx);
+                self.sheet = Some(Sheet::Import(
+                    Importer::new(*map, self.document.now.bench().recipe.clone(), &self.legend).into(),
+                ));
+                status.clear();
             }
             Opened::Play(play) => {
                 let play = std::sync::Arc::from(play);

@@ -20,7 +20,7 @@ use super::scene::{Action, Page, Scene};
 use crate::catalog::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
 use crate::directing;
 use crate::explore::tune::Move;
-use crate::files::project::{Bench, LoggedPlay, Preview, RatedLevel};
+use crate::files::project::{Bench, LoggedPlay, PackSettings, Preview, RatedLevel};
 use crate::games::platformer::Change;
 use crate::games::shooter::director::Director;
 use crate::games::shooter::gun::Gun;
@@ -105,6 +105,9 @@ pub(super) enum Edit {
         name: String,
     },
     RemoveKept(LevelId),
+    /// Each in place of the one with its id.
+    ReplaceKept(Vec<Arc<Level>>),
+    SetPack(PackSettings),
     AddBench {
         name: String,
         recipe: Recipe,
@@ -214,6 +217,8 @@ impl Edit {
                     .kept
                     .update(|level| (level.id == id).then(|| Level { name: name.clone(), ..level.clone() }));
             }
+            Self::ReplaceKept(levels) => state.project.kept.replace(levels.into_iter()),
+            Self::SetPack(settings) => state.project.pack = settings.into(),
             Self::RemoveKept(id) => remove_kept(state, id),
             Self::AddBench { name, recipe } => {
                 state.open = state.project.benches.len();

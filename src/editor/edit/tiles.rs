@@ -1,6 +1,7 @@
 //! Edits to the dungeon on screen, to its pins and to its recipe's pieces.
 
 use super::draft::{keep_on_screen, latest, set_pins, show_edited};
+use super::values::show_values;
 use crate::catalog::InPins;
 use crate::editor::live::OnScreen;
 use crate::files::project::{Bench, Preview};
@@ -26,8 +27,8 @@ impl TileEdit {
                 bench.recipe.set_pieces(pieces)?;
                 if level.as_ref().is_some_and(|level| level.is_edited) {
                     keep_on_screen(bench, screen);
-                } else {
-                    bench.preview = Preview::Drawn { seed: screen.seed };
+                } else if !matches!(bench.preview, Preview::Drawn { .. } | Preview::Held { .. }) {
+                    show_values(bench, screen.seed, false, &screen.values);
                 }
             }
             (Self::Unpin(area), _) => {
@@ -48,11 +49,16 @@ impl TileEdit {
                 set_pins(bench, screen, pins.into());
             }
             // Left pinned where it was painted, it would stand in every level once more.
-            (Self::AddPiece { name, area }, Some((_, dungeon))) => {
+            (Self::AddPiece { name, mut area }, Some((level, dungeon))) => {
                 let mut pieces = bench.recipe.pieces().unwrap_or_default().to_vec();
                 pieces.push(Piece::cut(&name, dungeon, &area));
                 bench.recipe.set_pieces(pieces)?;
-                pins.release(&Patch::cut(dungeon, &area).tiles.into_keys().collect::<Vec<_>>());
+                let mut marked = dungeon.clone();
+                marked.pieces.push(Patch::cut(dungeon, &area).placed_as(name.trim()));
+                show_edited(bench, level, marked.into());
+                area.extend(Patch::cut(dungeon, &area).tiles.into_keys().filter(|&at| dungeon.thing_at(at).is_none()));
+                area.retain(|&at| Some(at) != pins.things.entrance);
+                pins.release(&area);
                 set_pins(bench, screen, pins.into());
             }
         }

@@ -185,6 +185,11 @@ impl ComparePanel {
 fn list_ui(ui: &mut Ui, ranked: &[&Difference], shown: &Difference) -> Option<String> {
     let (colours, mut clicked) = (theme::colours(ui.ctx()), None);
     ui.spacing_mut().item_spacing.y = 0.0;
+    let (heading, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+    for (text, share) in [("Metric", 0.0), ("Mean of A to B", 0.37), ("Difference, 95%", 0.59), ("Verdict", 0.84)] {
+        let at = egui::pos2(4.0 + egui::lerp(heading.x_range(), share), heading.center().y);
+        ui.painter().text(at, Align2::LEFT_CENTER, text, theme::small_font(), colours.weak);
+    }
     ScrollArea::vertical().id_salt("differences").auto_shrink(false).show(ui, |ui| {
         for metric in ranked {
             let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), 18.0), Sense::click());

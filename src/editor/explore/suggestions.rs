@@ -75,7 +75,20 @@ fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails:
     let picture = thumbnails.ui(ui, subject.clone(), vec2(44.0, 50.0), false, &name);
     let mut words = ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     words.shrink_clip_rect(words.max_rect().with_max_y(picture.rect.bottom()));
-    let words = words.add(Label::new(egui::RichText::new(&suggestion.name).size(10.5)).wrap().sense(Sense::CLICK));
+    // Where three lines do not hold both halves of its name, the tooltip has the second.
+    let fits = words
+        .painter()
+        .layout(
+            suggestion.name.clone(),
+            egui::FontId::proportional(10.5),
+            egui::Color32::WHITE,
+            words.available_width(),
+        )
+        .rows
+        .len()
+        <= 3;
+    let caption = suggestion.name.split(", ").next().filter(|_| !fits).unwrap_or(&suggestion.name);
+    let words = words.add(Label::new(egui::RichText::new(caption).size(10.5)).wrap().sense(Sense::CLICK));
     let details_ui = |ui: &mut Ui| {
         thumbnails.ui(ui, subject, vec2(240.0, 200.0), false, "Preview");
         ui.label(theme::bold(widgets::sentence(&suggestion.name)));

@@ -221,7 +221,12 @@ fn constants_ui(ui: &mut Ui, scene: &Scene, freed: &mut Vec<String>) {
 fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
     let schema = tuned.recipe.schema();
     let is_done = ui.horizontal(|ui| {
-        let accepts = ui.add_enabled(!tuned.moves.is_empty(), widgets::primary_button(ui, None, "Accept")).clicked();
+        let accept = if tuned.is_hopeless() {
+            Button::new("Accept anyway")
+        } else {
+            widgets::primary_button(ui, None, "Accept")
+        };
+        let accepts = ui.add_enabled(!tuned.moves.is_empty(), accept).clicked();
         actions.extend(accepts.then(|| Edit::SetRanges(tuned.moves.clone()).into()));
         let discards = ui.button("Discard").clicked();
         if tuned.targets.iter().any(|target| !target.is_mean) {
@@ -240,7 +245,15 @@ fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
     ScrollArea::vertical().id_salt("moves").auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 14.0;
         for miss in tuned.misses() {
-            ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(&miss.replace('`', "")));
+            ui.colored_label(
+                ui.visuals().warn_fg_color,
+                widgets::sentence(&miss.replace('`', "").replace('_', " ").replace('=', " of ").replace("..", " to ")),
+            );
+        }
+        if tuned.is_hopeless() {
+            ui.label(theme::note(
+                "It may take a game constant. Effects shows which bear on a metric, and Constants lets them move.",
+            ));
         }
         Grid::new("moves").spacing([12.0, 2.0]).show(ui, |ui| {
             let mut row = |name: String, from: String, to: String| {

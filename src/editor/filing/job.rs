@@ -1,12 +1,13 @@
 //! The writing that runs in the background, and what comes of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::catalog::{Level, RatingModel, Recipe};
 use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::files::grammar::GrammarFile;
+use crate::files::pack::{self, Strictness};
 use crate::files::project::{OnDisk, Project, Shelf};
 use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, TableFormat, file_stem};
 use crate::games::defence::WaveDirector;
@@ -46,8 +47,14 @@ impl Export {
         }
     }
 
-    pub(super) fn has_formats(&self) -> bool {
-        matches!(self, Self::Level(_) | Self::Kept(_))
+    /// Those to choose from. In a folder, a format is for the kept levels that it suits.
+    pub(super) fn formats(&self) -> Vec<LevelFormat> {
+        let suits = |format: &LevelFormat| match self {
+            Self::Level(level) => format.suits(level.kind),
+            Self::Kept(shelf) => shelf.levels().iter().any(|level| format.suits(level.kind)),
+            _ => false,
+        };
+        LevelFormat::ALL.iter().copied().filter(suits).collect()
     }
 
     pub(super) fn suggested_name(&self, format: LevelFormat) -> String {
@@ -65,14 +72,27 @@ impl Export {
         }
     }
 
-    fn changes(&self, path: PathBuf, format: LevelFormat) -> Vec<Change> {
-        match self {
-            Self::Level(level) => vec![Change::write(path, format.encode(level))],
-            Self::Kept(shelf) => (shelf.levels().iter())
-                .map(|level| {
-                    Change::write(path.join(file_stem(level)).with_extension(format.extension()), format.encode(level))
-                })
+    fn changes(&self, path: PathBuf, format: LevelFormat) -> Result<Vec<Change>, Error> {
+        let companion = |folder: &Path| {
+            let file = format.companion().map(|(name, bytes)| (folder.join(name), bytes));
+            file.filter(|(path, _)| !path.exists()).map(|(path, bytes)| Change::write(path, bytes))
+        };
+        Ok(match self {
+            Self::Level(level) => path
+                .parent()
+                .and_then(companion)
+                .into_iter()
+                .chain([Change::write(path.clone(), format.encode(level)?)])
                 .collect(),
+            Self::Kept(shelf) => (shelf.levels().iter().filter(|level| format.suits(level.kind)))
+                .map(|level| {
+                    Ok(Change::write(
+                        path.join(file_stem(level)).with_extension(format.extension()),
+                        format.encode(level)?,
+                    ))
+                })
+                .chain(companion(&path).map(Ok))
+                .collect::<Result<_, Error>>()?,
             Self::Grammar(own) => GrammarFile::all_in(&path, own),
             Self::Director(director) => vec![Change::write(path, director.to_ron())],
             Self::WaveDirector(director) => vec![Change::write(path, director.to_ron())],
@@ -84,13 +104,14 @@ impl Export {
                 let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);
                 vec![Change::write(path, bytes)]
             }
-        }
+        })
     }
 }
 
 pub(super) enum Write {
     Project(OnDisk, State),
     Export(Export, PathBuf, LevelFormat),
+    Pack(Project, PathBuf, Strictness),
 }
 
 pub(super) enum Done {
@@ -107,7 +128,10 @@ impl Write {
             Self::Project(on_disk, state) => on_disk
                 .save(&state.project, state.open, overwrite)
                 .map(|after| Done::Saved(state.project.clone(), after)),
-            Self::Export(export, path, format) => Change::apply_all(&export.changes(path.clone(), *format), overwrite)
+            Self::Pack(project, folder, strictness) => pack::export(project, folder, *strictness, overwrite)
+                .map(|_| Done::Exported(folder.clone(), LevelFormat::Ron)),
+            Self::Export(export, path, format) => (export.changes(path.clone(), *format).map_err(SaveError::from))
+                .and_then(|changes| Change::apply_all(&changes, overwrite))
                 .map(|()| Done::Exported(path.clone(), *format)),
         };
         done.unwrap_or_else(|error| Done::Refused(self.into(), error))

@@ -1,5 +1,6 @@
 //! Opening, saving and exporting: the dialogs, the work behind them, and never losing anything.
 
+mod guard;
 mod job;
 mod path_dialog;
 mod question;
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 
+use self::guard::Guard;
 pub(super) use self::job::Export;
 use self::job::{Done, Write};
 use self::path_dialog::{PathDialog, Purpose};
@@ -15,7 +17,9 @@ use self::question::{Answer, Question};
 use super::document::Document;
 use super::notices::Notices;
 use super::task::Task;
-use crate::files::project::{OnDisk, OpenedProject, Project};
+use crate::files::map::Map;
+use crate::files::pack::Strictness;
+use crate::files::project::{Abandoned, OnDisk, OpenedProject, Project};
 use crate::files::sheet::Sheet;
 use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
 use crate::recipe::Error;
@@ -25,6 +29,7 @@ pub(super) enum Leave {
     Quit,
     New,
     Open(Box<OpenedProject>),
+    Recover(Box<Abandoned>),
 }
 
 #[derive(Default)]
@@ -38,11 +43,14 @@ pub(super) struct Filing {
     leaving: Option<Leave>,
     /// What to do once the work in hand is done, whose result belongs to the project that is open now.
     parked: Option<Leave>,
+    guard: Guard,
     saves_again: bool,
     may_close: bool,
     /// Files to open once other work has finished.
     waiting: Vec<PathBuf>,
     last_export: Option<(PathBuf, LevelFormat)>,
+    /// How many have been written.
+    pub exports: usize,
     /// The table whose window is open. It takes any CSV file.
     pub table_in_sight: Option<WantedTable>,
 }
@@ -56,6 +64,20 @@ impl Filing {
         self.task.is_some()
     }
 
+    /// Unsaved work is copied to a folder under `root`, and whatever an earlier editor left there is offered.
+    pub fn guard(&mut self, ctx: &egui::Context, root: PathBuf) {
+        self.guard.start(ctx, root);
+    }
+
+    #[cfg(test)]
+    pub fn is_guarding(&self) -> bool {
+        self.guard.is_busy()
+    }
+
+    pub fn open_later(&mut self, path: PathBuf) {
+        self.waiting.push(path);
+    }
+
     pub fn ask_to_open(&mut self, document: &Document) {
         self.dialog = Some(PathDialog::new(Purpose::Open, &folder_of(document).join(""), LevelFormat::Ron));
     }
@@ -66,6 +88,16 @@ impl Filing {
         self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
     }
 
+    pub fn ask_for_map(&mut self, document: &Document) {
+        self.dialog = Some(PathDialog::new(Purpose::ImportMap, &folder_of(document).join(""), LevelFormat::Ron));
+    }
+
+    pub fn export_pack(&mut self, ctx: &egui::Context, document: &Document, folder: PathBuf, strictness: Strictness) {
+        if !self.is_busy() {
+            self.write(ctx, Write::Pack(document.now.project.clone(), folder, strictness), Overwrite::OnlyOurs);
+        }
+    }
+
     pub fn ask_to_save(&mut self, document: &Document) {
         let path = document.path().map_or_else(|| folder_of(document).join("project.ron"), Path::to_owned);
         self.dialog = Some(PathDialog::new(Purpose::Save, &path, LevelFormat::Ron));
@@ -73,7 +105,7 @@ impl Filing {
 
     pub fn ask_to_export(&mut self, export: Export, document: &Document) {
         let (folder, format) = self.last_export.clone().unwrap_or_else(|| (folder_of(document), LevelFormat::Ron));
-        let format = if export.has_formats() { format } else { LevelFormat::Ron };
+        let format = Some(format).filter(|format| export.formats().contains(format)).unwrap_or_default();
         let path = folder.join(export.suggested_name(format));
         self.dialog = Some(PathDialog::new(Purpose::Export(export), &path, format));
     }
@@ -99,9 +131,11 @@ impl Filing {
             _ => None,
         };
         let in_sight = self.table_in_sight;
+        let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
             for path in paths {
                 let opened = match asked_for.or(in_sight.filter(|_| Sheet::is_named_like_one(&path))) {
+                    _ if wants_map => Map::load(&path).map(|map| Opened::Map(map.into())),
                     Some(table) => table.load(&path).map(Opened::Table),
                     None => files::open(&path),
                 };
@@ -122,13 +156,26 @@ impl Filing {
     }
 
     fn leave_now(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
+        self.guard.discard();
         match leave {
             Leave::Quit => {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
             Leave::New => *document = Document::new(Project::blank(), 0, None),
-            Leave::Open(opened) => *document = Document::new(opened.project, opened.open, Some(opened.on_disk)),
+            Leave::Open(opened) => {
+                remember(ctx, opened.on_disk.path());
+                *document = Document::new(opened.project, opened.open, Some(opened.on_disk));
+            }
+            Leave::Recover(found) => {
+                let Abandoned { work, origin, recovery } = *found;
+                self.guard.adopt(recovery, &work.project);
+                *document = Document::new(work.project, work.open, None);
+                match origin {
+                    Some(origin) => document.mark_saved(origin.project, origin.on_disk),
+                    None => document.mark_unsaved(),
+                }
+            }
         }
         ctx.request_repaint();
     }
@@ -149,6 +196,7 @@ impl Filing {
                 }
                 Done::Saved(project, on_disk) => {
                     notices.status = format!("Saved {}", on_disk.path().display());
+                    remember(ctx, on_disk.path());
                     document.mark_saved(project, on_disk);
                     self.dialog = None;
                     match self.leaving.take() {
@@ -160,6 +208,7 @@ impl Filing {
                 }
                 Done::Exported(path, format) => {
                     notices.status = format!("Exported {}", path.display());
+                    self.exports += 1;
                     self.last_export = path.parent().map(|folder| (folder.to_owned(), format));
                     self.dialog = None;
                 }
@@ -170,6 +219,12 @@ impl Filing {
             }
         }
 
+        if !self.may_close {
+            self.guard.autosave(ctx, document, notices);
+        }
+        if !self.is_busy() && self.question.is_none() {
+            self.question = self.guard.question(ctx, document);
+        }
         if !self.is_busy() && self.question.is_none() {
             if std::mem::take(&mut self.saves_again) {
                 self.save(ctx, document);
@@ -183,7 +238,7 @@ impl Filing {
         if !self.waiting.is_empty() && !self.is_busy() && self.question.is_none() {
             let paths = std::mem::take(&mut self.waiting);
             match &mut self.dialog {
-                Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_)) => {
+                Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
                     dialog.point_at(&paths[0])
                 }
                 _ => self.open(ctx, paths),
@@ -222,6 +277,10 @@ impl Filing {
                 (Some(Answer::GoAhead), Question::Unsaved(leave)) => self.leave_now(ctx, leave, document),
                 (Some(Answer::GoAhead), Question::Overwrite(write, _)) => self.write(ctx, *write, Overwrite::Anything),
                 (Some(Answer::Save), Question::Overwrite(..)) => self.ask_to_save(document),
+                (Some(Answer::Save), Question::Recover(found)) => self.leave(ctx, Leave::Recover(found), document),
+                (Some(Answer::GoAhead), Question::Recover(found)) => found.recovery.discard(),
+                (Some(Answer::Save), Question::Reload(opened)) => self.guard.declined = Some(opened.on_disk.digest()),
+                (Some(Answer::GoAhead), Question::Reload(opened)) => self.leave_now(ctx, Leave::Open(opened), document),
                 (Some(Answer::Cancel), _) => drop(self.leaving.take_if(|_| self.dialog.is_none())),
             }
             return;
@@ -231,7 +290,9 @@ impl Filing {
         match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
-            (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_)) => self.open(ctx, vec![path]),
+            (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
+                self.open(ctx, vec![path])
+            }
             (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
                 let on_disk =
                     document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));
@@ -246,7 +307,20 @@ impl Filing {
 }
 
 /// The project's folder, or else the working one.
-fn folder_of(document: &Document) -> PathBuf {
+pub(super) fn folder_of(document: &Document) -> PathBuf {
     let beside = document.path().and_then(Path::parent).map_or(PathBuf::new(), Path::to_owned);
     std::path::absolute(beside.join(".")).unwrap_or(beside)
+}
+
+/// The projects that were opened or saved, the latest first.
+pub(super) fn recent(ctx: &egui::Context) -> Vec<PathBuf> {
+    ctx.data_mut(|data| data.get_persisted(egui::Id::unique("recent projects"))).unwrap_or_default()
+}
+
+fn remember(ctx: &egui::Context, path: &Path) {
+    const MOST: usize = 6;
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let others = recent(ctx).into_iter().filter(|other| *other != path);
+    let paths: Vec<PathBuf> = [path.clone()].into_iter().chain(others).take(MOST).collect();
+    ctx.data_mut(|data| data.insert_persisted(egui::Id::unique("recent projects"), paths));
 }

@@ -15,6 +15,7 @@ use crate::files::{LevelFormat, TableFormat, WantedTable};
 pub(super) enum Purpose {
     Open,
     Import(WantedTable),
+    ImportMap,
     Save,
     Export(Export),
 }
@@ -52,8 +53,8 @@ impl PathDialog {
         matches!(self.purpose, Purpose::Export(Export::Kept(_) | Export::Grammar(_)))
     }
 
-    fn has_formats(&self) -> bool {
-        matches!(&self.purpose, Purpose::Export(export) if export.has_formats())
+    fn formats(&self) -> Vec<LevelFormat> {
+        if let Purpose::Export(export) = &self.purpose { export.formats() } else { Vec::new() }
     }
 
     /// Takes a dropped path. A folder keeps the file name that was typed.
@@ -70,7 +71,10 @@ impl PathDialog {
             _ => typed.to_owned(),
         };
         match self.purpose {
-            Purpose::Open | Purpose::Import(_) | Purpose::Export(Export::Kept(_) | Export::Grammar(_)) => {}
+            Purpose::Open
+            | Purpose::Import(_)
+            | Purpose::ImportMap
+            | Purpose::Export(Export::Kept(_) | Export::Grammar(_)) => {}
             Purpose::Export(Export::Table(_)) if TableFormat::of(&path).is_some() => {}
             Purpose::Export(Export::Table(_)) => drop(path.add_extension(TableFormat::default().extension())),
             Purpose::Export(Export::Plays(_) | Export::Ratings(_))
@@ -94,6 +98,11 @@ impl PathDialog {
                 "Import table",
                 "A CSV file from a spreadsheet, or a RON file. Its rows replace the table's, and Undo brings those back.",
             ),
+            Purpose::ImportMap => (
+                "Import a map".to_owned(),
+                "Read the map",
+                "A Tiled map (.tmx), or a text file with a character for each tile.",
+            ),
             Purpose::Save => {
                 ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
             }
@@ -110,7 +119,7 @@ impl PathDialog {
             ui.add(Label::new(egui::RichText::new(title).heading()).truncate());
             ui.label(theme::note(help));
             let entered = ui.horizontal(|ui| self.path_ui(ui)).inner;
-            if self.has_formats() {
+            if !self.formats().is_empty() {
                 ui.horizontal(|ui| self.formats_ui(ui));
             } else if matches!(self.purpose, Purpose::Export(Export::Table(_))) {
                 ui.horizontal(|ui| self.table_formats_ui(ui));
@@ -164,7 +173,7 @@ impl PathDialog {
         if field.changed() {
             self.error = None;
         }
-        if self.has_formats() && !self.wants_folder() {
+        if !self.formats().is_empty() && !self.wants_folder() {
             self.format = LevelFormat::of(Path::new(self.typed.trim())).unwrap_or(self.format);
         }
         if ui.add_enabled(self.browser.is_none(), egui::Button::new("Browse…")).clicked() {
@@ -175,7 +184,7 @@ impl PathDialog {
 
     fn formats_ui(&mut self, ui: &mut Ui) {
         ui.weak("Format");
-        for &format in LevelFormat::ALL {
+        for format in self.formats() {
             let mut path = self.path();
             if ui.selectable_value(&mut self.format, format, format.extension().to_uppercase()).clicked()
                 && !self.wants_folder()
@@ -213,6 +222,7 @@ impl PathDialog {
                 dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt", "grammar"]).pick_file(),
             ),
             Purpose::Import(_) => Box::pin(dialog.add_filter("Tables", &["csv", "tsv", "txt", "ron"]).pick_file()),
+            Purpose::ImportMap => Box::pin(dialog.add_filter("Maps", &["tmx", "txt"]).pick_file()),
             _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
         };

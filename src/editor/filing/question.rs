@@ -1,4 +1,4 @@
-//! The two questions that stand between a click and lost work.
+//! The questions that stand between a click and lost work.
 
 use std::path::PathBuf;
 
@@ -8,16 +8,21 @@ use super::Leave;
 use super::job::Write;
 use crate::editor::document::Document;
 use crate::editor::{theme, widgets};
+use crate::files::project::{Abandoned, OpenedProject};
 
 pub(super) enum Question {
     Unsaved(Leave),
     Overwrite(Box<Write>, Vec<PathBuf>),
+    Recover(Box<Abandoned>),
+    /// With the project as it now is on disk.
+    Reload(Box<OpenedProject>),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Answer {
+    /// Save, recover, or keep what is open.
     Save,
-    /// Discard, or overwrite.
+    /// Discard, overwrite, or reload.
     GoAhead,
     Cancel,
 }
@@ -31,6 +36,30 @@ impl Question {
                 &[][..],
                 Some("Save changes"),
                 "Discard changes",
+            ),
+            Self::Recover(found) => (
+                "Recover unsaved work?".to_owned(),
+                match found.origin {
+                    Some(_) => "Levelwright ended before it was saved. It opens on its project, as unsaved changes.",
+                    None => {
+                        "Levelwright ended before it was saved. It opens as a new project, since it had none or that has changed since."
+                    }
+                },
+                &[][..],
+                Some("Recover it"),
+                "Discard it",
+            ),
+            Self::Reload(_) => (
+                format!("{} has changed on disk", document.name()),
+                match document.has_unsaved_work() {
+                    true => {
+                        "Reloading drops your unsaved changes. If you keep yours, saving asks before it overwrites anything."
+                    }
+                    false => "If you keep yours, saving asks before it overwrites anything.",
+                },
+                &[][..],
+                Some("Keep mine"),
+                "Reload",
             ),
             Self::Overwrite(write, paths) => match &**write {
                 Write::Project(on_disk, _) if document.path() == Some(on_disk.path()) => {

@@ -166,9 +166,9 @@ fn density_colour(colours: &theme::Colours, count: usize, fullest: usize) -> Col
     colours.sunken.lerp_to_gamma(hue, (0.2 + 1.1 * density).min(1.0))
 }
 
-/// Above the plot's top right corner, in the tab row, where it hides no cell.
+/// Under the plot's right end, beside the axis' name, where it hides no cell.
 fn key_ui(chart: &Chart, colours: &theme::Colours, fullest: usize) {
-    let mut at = chart.painter.clip_rect().right_top() - vec2(180.0, 16.0);
+    let mut at = chart.painter.clip_rect().right_bottom() + vec2(-180.0, 24.0);
     let mut painter = chart.painter.clone();
     painter.set_clip_rect(egui::Rect::EVERYTHING);
     let text = |at: &mut egui::Pos2, text: String| {

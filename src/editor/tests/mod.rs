@@ -13,6 +13,7 @@ mod platformer;
 mod playing;
 mod ratings;
 mod rooms;
+mod shipping;
 mod story;
 mod tables;
 mod waves;

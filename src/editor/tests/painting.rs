@@ -64,7 +64,8 @@ fn a_boss_room_is_painted_kept_through_a_reroll_and_then_placed_as_a_piece() {
     editor.enter("New piece's name", "Boss room");
     editor.click("Save as a piece");
     assert_eq!(editor.recipe().pins.count(), 0);
-    editor.enter("Boss room: least steps", "20");
+    editor.enter("Boss room: least distance", "20");
+    editor.click("Reroll");
     let placed = editor.dungeon().pieces;
     assert!(placed.len() == 1 && placed[0].name == "Boss room" && has_boss(&editor, placed[0].at.into()));
 }

@@ -92,9 +92,8 @@ impl Tuned {
                     Some(format!("`{target}` is out of reach: the nearest level has {}", rounded(standing.nearest)))
                 }
                 false => (standing.hit_rate < MET).then(|| {
-                    format!(
-                        "`{target}` is not quite in reach: {share:.0}% of the levels meet it, and their mean is {mean}"
-                    )
+                    let verdict = if standing.hit_rate < 0.5 { "out of reach" } else { "not quite in reach" };
+                    format!("`{target}` is {verdict}: {share:.0}% of the levels meet it, and their mean is {mean}")
                 }),
             }
         };

@@ -82,7 +82,7 @@ fn take_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Erro
 
 /// One that is of no class of ours, by its own class, its tile's or its name, is passed over.
 fn take_object(map: &mut Map, object: &tiled::Object) -> Result<(), Error> {
-    let of_tile = object.get_tile().and_then(|tile| tile.get_tile()?.user_type.clone()).unwrap_or_default();
+    let of_tile = object.get_tile().and_then(|tile| Some(tile.get_tile()?.user_type.clone())).unwrap_or_default();
     let class = [&object.user_type, &of_tile, &object.name].into_iter().find_map(|class| {
         Meaning::NAMES[Meaning::Entrance as usize..]
             .iter()

@@ -22,6 +22,7 @@ use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 use crate::recipe::{Error, Problem};
 
 const SCREEN_FILE: &str = ".screen.ron";
+const BACKUP_FOLDER: &str = ".backup";
 const PLAYS_FOLDER: &str = "plays";
 const RATINGS_FOLDER: &str = "ratings";
 
@@ -45,6 +46,7 @@ pub(crate) struct OnDisk {
     kept: BTreeMap<LevelId, Stored<Level>>,
     plays: Vec<Stored<LoggedPlay>>,
     rated: BTreeMap<LevelId, Stored<RatedLevel>>,
+    pub(super) keeps_backup: bool,
 }
 
 /// Something that has a file of its own.
@@ -180,6 +182,7 @@ impl OnDisk {
             kept: BTreeMap::new(),
             plays: Vec::new(),
             rated: BTreeMap::new(),
+            keeps_backup: true,
         }
     }
 
@@ -193,11 +196,46 @@ impl OnDisk {
         kept.chain(rated).chain(self.plays.iter().map(Stored::known)).collect()
     }
 
+    /// Equal for two readings or savings of a project whose files hold the same.
+    pub fn digest(&self) -> u128 {
+        self.files().into_values().chain([self.fingerprint]).flatten().fold(0, u128::wrapping_add)
+    }
+
+    /// The project as it is on disk, whole, in `.backup/`. A save replaces files and never writes into one, so links do for copies.
+    fn back_up(&self) -> Result<(), Error> {
+        let (home, folder) = (self.path.parent().unwrap_or(Path::new("")), folder_of(&self.path).join(BACKUP_FOLDER));
+        let (fresh, files) = (folder.with_extension("new"), self.files());
+        let link_all = || {
+            if fresh.exists() {
+                fs::remove_dir_all(&fresh)?;
+            }
+            for file in files.keys().chain([&self.path]).filter(|file| file.is_file()) {
+                let link = fresh.join(file.strip_prefix(home).unwrap_or(file));
+                link.parent().map(fs::create_dir_all).transpose()?;
+                fs::hard_link(fs::canonicalize(file)?, &link).or_else(|_| fs::copy(file, &link).map(drop))?;
+            }
+            if folder.exists() {
+                fs::remove_dir_all(&folder)?;
+            }
+            fs::rename(&fresh, &folder)
+        };
+        let has_earlier_save = self.fingerprint.is_some() && self.path.is_file() && self.keeps_backup;
+        if has_earlier_save {
+            link_all().map_err(|error| Error::from(Problem::Write(error)).in_file(&folder))
+        } else {
+            Ok(())
+        }
+    }
+
     /// Writes the new levels, then the recipes, and deletes last: stopped anywhere, it loses nothing.
     pub fn save(&self, project: &Project, open: usize, overwrite: Overwrite) -> Result<Self, SaveError> {
         let folder = folder_of(&self.path);
-        let mut after =
-            Self { recipes: write_recipes(project), fingerprint: self.fingerprint, ..Self::new(&self.path) };
+        let mut after = Self {
+            recipes: write_recipes(project),
+            fingerprint: self.fingerprint,
+            keeps_backup: self.keeps_backup,
+            ..Self::new(&self.path)
+        };
         let mut changes = Vec::new();
 
         for level in project.kept.levels() {
@@ -236,11 +274,15 @@ impl OnDisk {
         before.retain(|path, _| !ours.contains_key(path));
         changes.extend(before.into_iter().map(|(path, known)| Change { path, bytes: None, known }));
 
-        Change::apply_all(&changes, overwrite)?;
+        Change::check_all(&changes, overwrite)?;
+        if !changes.is_empty() {
+            self.back_up()?;
+        }
+        Change::apply_all(&changes, Overwrite::Anything)?;
         Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.benches, open)).apply()?;
         let ignore = folder.join(".gitignore");
         if !ignore.exists() {
-            save(&ignore, format!("{SCREEN_FILE}\n").as_bytes())?;
+            save(&ignore, format!("{SCREEN_FILE}\n{BACKUP_FOLDER}*\n").as_bytes())?;
         }
         Ok(after)
     }

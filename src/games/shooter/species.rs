@@ -177,6 +177,10 @@ impl Bestiary {
         (enemy.icon, enemy.properties) = (species.spawning.icon, enemy.properties.overlaid(&species.row.properties));
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|species| &*species.name)
+    }
+
     /// One of each species.
     pub fn samples(&self) -> impl Iterator<Item = Enemy> {
         self.0.iter().map(|species| species.spawn(0, Position::new(0, 0), Stream::new(0)))

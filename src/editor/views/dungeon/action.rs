@@ -79,9 +79,10 @@ fn paint_bests(board: &Board, arena: &Arena) {
     }
     if arena.pursuit.rules.movement == Movement::Swarm {
         let key = board.painter.clip_rect().left_top() + vec2(14.0, 14.0);
-        for (at, radius, colour, words) in
-            [(key, 6.0, shared, "The swarm's best"), (key + vec2(0.0, 18.0), 3.0, own, "An enemy's own best")]
-        {
+        for (at, radius, colour, words) in [
+            (key, 6.0, shared, "The best place that the swarm has found"),
+            (key + vec2(0.0, 18.0), 3.0, own, "An enemy's own, once it senses the player"),
+        ] {
             board.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));
             board.painter.text(
                 at + vec2(12.0, 0.0),

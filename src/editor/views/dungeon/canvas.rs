@@ -124,7 +124,7 @@ impl Canvas {
             widgets::inset(panel, width).frame(Frame::new().inner_margin(margin))
         };
         side(Panel::left("tools"), 35.0, 5).show(ui, |ui| toolbox::tools_ui(ui, scene, actions));
-        let (right, recipe) = (side(Panel::right("legend"), 160.0, 8), scene.recipe());
+        let (right, recipe) = (side(Panel::right("legend"), 168.0, 8), scene.recipe());
         if scene.tool != Tool::Look {
             self.stock.take_if(|(known, _)| known.inputs() != recipe.inputs());
 

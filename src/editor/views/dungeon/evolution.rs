@@ -16,7 +16,7 @@ use crate::files::picture::dungeon::tile_colour;
 use crate::games::shooter::dungeon::Patch;
 use crate::games::shooter::rooms::{History, RoomsGenerator};
 use crate::learn::genetic::Generation;
-use crate::recipe::{Generator, rounded};
+use crate::recipe::{Cancel, Generator, rounded};
 
 const GENERATIONS_PER_SECOND: f32 = 20.0;
 
@@ -30,14 +30,14 @@ pub(super) struct EvolutionPanel {
 }
 
 /// The recipe's pins may be newer than the level.
-fn history_of(recipe: &Recipe, level: &Level) -> Option<History> {
+fn history_of(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<History> {
     let (generator, values) = (RoomsGenerator::new(recipe.inputs()).ok()?, recipe.values_of(level));
     let is_its_own = |history: &History| {
         let best = history.generations.last().map(|last| last.best);
         best.zip(level.metric("fitness")).is_some_and(|(best, own)| (best - own).abs() < 1e-3)
     };
-    let unpinned = Some(generator.history(&values, &[])).filter(is_its_own);
-    Some(unpinned.unwrap_or_else(|| generator.history(&values, Patch::within(&recipe.pins))))
+    let unpinned = Some(generator.history(&values, &[], cancel)).filter(is_its_own);
+    Some(unpinned.unwrap_or_else(|| generator.history(&values, Patch::within(&recipe.pins), cancel)))
 }
 
 impl EvolutionPanel {
@@ -58,7 +58,7 @@ impl EvolutionPanel {
         if scene.screen.is_current {
             self.history.ask(ui.ctx(), level.content_hash, || {
                 let (recipe, level) = (scene.recipe().clone(), level.clone());
-                move |_: &_| Some((level.content_hash, history_of(&recipe, &level)?))
+                move |cancel: &_| Some((level.content_hash, history_of(&recipe, &level, cancel)?))
             });
         }
         let Some(Some((_, history))) = &self.history.answer else { return };
@@ -127,6 +127,14 @@ fn curve_ui(ui: &mut Ui, generations: &[Generation], place: &mut usize) {
         Shape::line(points.collect(), Stroke::new(width, colours.accent))
     };
     chart.painter.extend([line(|generation| generation.mean, 0.7), line(|generation| generation.best, 2.2)]);
+    let key = chart.painter.clip_rect().right_bottom() - vec2(8.0, 4.0);
+    chart.painter.text(
+        key,
+        egui::Align2::RIGHT_BOTTOM,
+        "The best layout, and under it the mean",
+        theme::small_font(),
+        colours.weak,
+    );
     let at = chart.point(*place as f64 + 1.0, generations[*place].best);
     chart.painter.vline(at.x, chart.painter.clip_rect().y_range(), Stroke::new(1.0, colours.marker));
     chart.painter.circle_filled(at, 3.5, colours.marker);

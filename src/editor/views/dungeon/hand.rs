@@ -18,6 +18,8 @@ pub(super) struct Hand {
     /// What the place tool puts down.
     pub thing: Option<Thing>,
     pub selection: Vec<Position>,
+    /// While the selection is being saved as a piece, the number of pieces before. A refusal leaves it selected.
+    pub saving: Option<usize>,
     drag: Option<Drag>,
 }
 
@@ -37,7 +39,15 @@ struct Drag {
 
 impl Default for Hand {
     fn default() -> Self {
-        Self { brush: Tile::Floor, size: 1, filling: Filling::Room, thing: None, selection: Vec::new(), drag: None }
+        Self {
+            brush: Tile::Floor,
+            size: 1,
+            filling: Filling::Room,
+            thing: None,
+            selection: Vec::new(),
+            saving: None,
+            drag: None,
+        }
     }
 }
 

@@ -91,7 +91,7 @@ impl View for RoomsView {
         let board = self.canvas.ui(ui, scene, level, camera, actions, |board| self.evolution.paint(board, level));
         if let (Some(board), Some(dungeon), Some(survey)) = (board, level.content.as_dungeon(), &self.canvas.survey)
             && scene.overlays.contains(&Overlay::Graph)
-            && scene.tool == Tool::Look
+            && matches!(scene.tool, Tool::Look | Tool::Select)
         {
             graph::paint(&board, dungeon, &survey.rooms);
         }

@@ -117,7 +117,11 @@ fn stock_ui(ui: &mut Ui, hand: &mut Hand, stock: &[Thing]) {
 }
 
 fn selection_ui(ui: &mut Ui, scene: &Scene, hand: &mut Hand, actions: &mut Vec<Action>) {
-    let mut edit = None;
+    let (mut edit, id, pieces) = (None, Id::unique("piece name"), scene.recipe().pieces().unwrap_or_default());
+    if hand.saving.take().is_some_and(|before| pieces.len() > before) {
+        hand.selection.clear();
+        ui.data_mut(|data| data.remove::<String>(id));
+    }
     if hand.selection.is_empty() {
         help_ui(ui, "Drag a box, or click a room or a thing. Shift adds to the selection.");
     } else {
@@ -130,16 +134,17 @@ fn selection_ui(ui: &mut Ui, scene: &Scene, hand: &mut Hand, actions: &mut Vec<A
                 edit = Some(TileEdit::Unpin(std::mem::take(&mut hand.selection)));
             }
         });
-        let (id, pieces) = (Id::unique("piece name"), scene.recipe().pieces().unwrap_or_default());
         let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let unnamed =
             (1..).map(|number| format!("Piece {number}")).find(|name| pieces.iter().all(|piece| piece.name != *name));
         let unnamed = unnamed.unwrap_or_default();
+        help_ui(ui, "Or name it, to have it in every level:");
+        ui.visuals_mut().text_edit_bg_color = Some(theme::colours(ui.ctx()).raised);
         ui.add(TextEdit::singleline(&mut name).hint_text(&unnamed).char_limit(200)).accessible_name("New piece's name");
         let save = ui.button("Save as a piece");
         if save.on_hover_text("The recipe then places it in every level, and it is no longer pinned here.").clicked() {
-            let name = Some(std::mem::take(&mut name)).filter(|name| !name.trim().is_empty()).unwrap_or(unnamed);
-            edit = Some(TileEdit::AddPiece { name, area: std::mem::take(&mut hand.selection) });
+            let name = Some(name.clone()).filter(|name| !name.trim().is_empty()).unwrap_or(unnamed);
+            (edit, hand.saving) = (Some(TileEdit::AddPiece { name, area: hand.selection.clone() }), Some(pieces.len()));
         }
         ui.data_mut(|data| data.insert_temp(id, name));
     }
@@ -160,9 +165,9 @@ fn pieces_ui(ui: &mut Ui, pieces: &[Piece], actions: &mut Vec<Action>) {
                 (name, widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {}", piece.name)).clicked())
             })
             .inner;
-        let count = bounds_ui(ui, piece, "Copies", "In each level.", piece.count, Piece::MOST_COPIES);
-        let help = "The walk from the entrance to its nearest floor.";
-        let distance = bounds_ui(ui, piece, "Steps", help, piece.distance, Piece::FARTHEST);
+        let count = bounds_ui(ui, piece, "Count", "In each level.", piece.count, Piece::MOST_COPIES);
+        let help = "The steps from the entrance to its nearest floor.";
+        let distance = bounds_ui(ui, piece, "Distance", help, piece.distance, Piece::FARTHEST);
         if is_deleted || name.is_some() || (count, distance) != (piece.count, piece.distance) {
             let name = name.as_deref().unwrap_or(&piece.name).trim().to_owned();
             let mut pieces = pieces.to_vec();
@@ -174,8 +179,8 @@ fn pieces_ui(ui: &mut Ui, pieces: &[Piece], actions: &mut Vec<Action>) {
 
 fn bounds_ui(ui: &mut Ui, piece: &Piece, label: &str, help: &str, mut bounds: Bounds, limit: u32) -> Bounds {
     ui.horizontal(|ui| {
-        widgets::caption_ui(ui, label, 42.0);
-        (ui.spacing_mut().interact_size.x, ui.spacing_mut().button_padding.x) = (28.0, 3.0);
+        widgets::caption_ui(ui, label, 53.0);
+        (ui.spacing_mut().interact_size.x, ui.spacing_mut().button_padding.x) = (24.0, 2.0);
         let end_ui = |ui: &mut Ui, end: &mut u32, which: &str| {
             let field = DragValue::new(end)
                 .range(0..=limit)
@@ -190,7 +195,7 @@ fn bounds_ui(ui: &mut Ui, piece: &Piece, label: &str, help: &str, mut bounds: Bo
         if end_ui(ui, &mut bounds.least, "least") {
             bounds.most = bounds.most.max(bounds.least);
         }
-        ui.weak("to");
+        ui.label(theme::note("to"));
         if end_ui(ui, &mut bounds.most, "most") {
             bounds.least = bounds.least.min(bounds.most);
         }

@@ -152,7 +152,7 @@ pub struct Enemy {
     /// The designer's own notes.
     #[serde(skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
-    /// Drawn from its species' ranges.
+    /// Drawn from its species' ranges, or worked out from its `attributes`.
     pub stats: Stats,
     /// What it fires. An enemy has either a gun or `attributes`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -200,7 +200,7 @@ impl From<WrittenEnemy> for Enemy {
             at,
             icon: icon.unwrap_or_else(|| shipped.icon),
             properties,
-            stats: stats.or(attributes.map(|attributes| attributes.stats())).unwrap_or_else(|| shipped.stats),
+            stats: attributes.map(|attributes| attributes.stats()).or(stats).unwrap_or_else(|| shipped.stats),
             gun: gun.or_else(|| attributes.is_none().then(|| shipped.gun.clone())?),
             attributes,
             room,
@@ -214,7 +214,7 @@ impl From<WrittenEnemy> for Enemy {
 pub enum ObjectKind {
     /// Cover that can be shot away. It may block a way.
     Obstacle,
-    /// Gives an upgrade. It never blocks a way.
+    /// Gives an upgrade. One that the generator placed never blocks a way.
     Chest,
     /// A health pack.
     Health,

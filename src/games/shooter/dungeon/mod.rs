@@ -43,7 +43,7 @@ use self::params::Params;
 use super::game::Game;
 use super::{armoury, species};
 use crate::recipe::{
-    About, Bots, Checks, Generator, Inputs, Layer, LevelContent, Metric, OwnInputs, Problem, Rejected, Source,
+    About, Bots, Checks, Generator, Hint, Inputs, Layer, LevelContent, Metric, OwnInputs, Problem, Rejected, Source,
     TableSchema, Value,
 };
 
@@ -106,6 +106,7 @@ impl Generator for DungeonGenerator {
         };
         let mut site = self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &siting, furnishing, checks)?;
         layout::check_floor(&site.tiles, layout, checks)?;
+        self.warn_of_strangers(&site.enemies, &[], checks);
         populate::place_enemies(&mut site, enemies, &self.game.rules.bestiary, checks)?;
         Ok(site.finish(enemies.difficulty, *rules))
     }
@@ -159,20 +160,36 @@ impl DungeonGenerator {
         checks: &mut Checks,
     ) -> Result<Site, Rejected> {
         let mut site = Site::new(tiles, pins, &self.pieces, siting, checks)?;
+        self.hold_to_tables(&mut site.objects, &mut site.enemies);
         populate::place_objects(&mut site, furnishing, &self.own_kinds, checks)?;
         Ok(site)
     }
 
-    /// With each thing whose row is in the tables held to that row.
     pub fn patched(&self, dungeon: &Dungeon, difficulty: f64, rules: PlayRules) -> Dungeon {
         let mut fresh = Dungeon { difficulty, rules, ..dungeon.clone() };
-        fresh.enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
-        for object in &mut fresh.objects {
+        self.hold_to_tables(&mut fresh.objects, &mut fresh.enemies);
+        fresh
+    }
+
+    /// So that a balance patch reaches pins, pieces and kept levels too.
+    fn hold_to_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
+        enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
+        for object in objects {
             if let Some(own) = self.own_kinds.iter().find(|own| own.kind == object.kind) {
                 (object.icon, object.properties) = (Some(own.icon), object.properties.overlaid(&own.properties));
             }
         }
-        fresh
+    }
+
+    /// Of a pinned enemy that is neither of a species nor in `pool`, which is usually a slip of the pen.
+    pub fn warn_of_strangers(&self, held: &[Enemy], pool: &[Enemy], checks: &mut Checks) {
+        let names = || self.game.rules.bestiary.names().chain(pool.iter().map(|enemy| &*enemy.species));
+        if let Some(Enemy { species, .. }) = held.iter().find(|enemy| names().all(|name| name != &*enemy.species)) {
+            checks.warn(format!(
+                "the enemy `{species}` of a pin or a piece is in no table{}",
+                Hint::new(species, names())
+            ));
+        }
     }
 
     /// One of each thing that its tables know.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::faults::{admit_enemies, admit_ids, free_ids};
 use super::things::Things;
-use super::{Dungeon, Enemy, Object, Position, Tile, Tiles};
+use super::{Dungeon, Enemy, Object, PlacedPiece, Position, Tile, Tiles};
 use crate::recipe::Problem;
 
 /// Whatever it holds stands on [`Held::Floor`].
@@ -99,6 +99,11 @@ impl Patch {
         [corner(columns.clone().min(), rows.clone().min()), corner(columns.max(), rows.max())]
     }
 
+    pub fn placed_as(&self, name: &str) -> PlacedPiece {
+        let [at, last] = self.corners();
+        PlacedPiece { name: name.to_owned(), at, width: last.x - at.x + 1, height: last.y - at.y + 1 }
+    }
+
     /// With its top left at `corner`.
     #[must_use]
     pub fn moved_to(&self, corner: Position) -> Self {
@@ -108,6 +113,11 @@ impl Patch {
             tiles: self.tiles.iter().map(|(&at, &held)| (to(at), held)).collect(),
             things: self.things.clone().moved(to),
         }
+    }
+
+    /// The floor that is held with what stands on it.
+    pub fn full_floor(&self) -> impl Iterator<Item = Position> {
+        self.tiles.iter().filter(|(_, held)| **held == Held::Floor).map(|(&at, _)| at)
     }
 
     pub fn walkable(&self) -> impl Iterator<Item = Position> {

@@ -131,6 +131,15 @@ impl Piece {
         })
     }
 
+    fn misfit(&self, walk: &Walk, plot: &Plot) -> String {
+        let Self { name, distance: Bounds { least, most }, .. } = self;
+        let farthest = plot.tiles.walkable.positions().filter_map(|at| walk.steps_to(at)).max().unwrap_or(0);
+        format!(
+            "the piece `{name}` does not fit {least} to {most} steps from the entrance, in levels whose longest walk is about \
+             {farthest}: widen its distance, lower its count, or make the levels larger"
+        )
+    }
+
     /// The walkable tiles by which it can be entered.
     fn mouths(&self) -> Vec<Position> {
         let is_mouth = |at: &Position| at.neighbours().iter().any(|next| !self.patch.tiles.contains_key(next));
@@ -171,20 +180,20 @@ pub(super) fn place_all(
 ) -> Result<Vec<PlacedPiece>, Rejected> {
     let (mut standing, mut wanted) = (Vec::new(), 0);
     for piece in pieces {
+        if piece.patch.things.exit.is_some() && plot.things.exit.is_some() {
+            checks.warn(format!("the piece `{}` is without its exit, since another is pinned", piece.name));
+        }
         let mut stream = stream.branch(Key::new(&piece.name));
         let count = piece.count.least + stream.below((piece.count.most - piece.count.least + 1).into()) as u32;
         for copy in 0..count as usize {
             wanted += 1;
             place(plot, piece, &mut standing, entrance, stream.nth(copy));
-            checks.foresee(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()))?;
+            let fits = checks.foresee(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()));
+            fits.map_err(|rejected| rejected.blaming(piece.misfit(&Walk::from(&plot.tiles, entrance), plot)))?;
         }
     }
     checks.require(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()))?;
-    let placed = |Standing { piece, patch }| {
-        let [at, last] = patch.corners();
-        PlacedPiece { name: piece.name.clone(), at, width: last.x - at.x + 1, height: last.y - at.y + 1 }
-    };
-    Ok(standing.into_iter().map(placed).collect())
+    Ok(standing.iter().map(|copy| copy.patch.placed_as(&copy.piece.name)).collect())
 }
 
 /// Puts a mouth of the piece on floor at the right distance, and keeps that if every copy is still in its range.

@@ -61,6 +61,17 @@ impl Plot {
             self.held.put(at, true);
             self.full.put(at, held == Held::Floor);
         }
+        // A door at the edge of a patch leads somewhere.
+        for door in patch.tiles.iter().filter(|(_, held)| **held == Held::Door).map(|(&at, _)| at) {
+            let sides = door.neighbours();
+            for (side, beyond) in sides.into_iter().enumerate() {
+                let is_inside = patch.tiles.get(&sides[(side + 2) % 4]).is_some_and(|held| held.tile().is_walkable());
+                if is_inside && !self.held.has(beyond) && self.tiles.can_take(beyond, Tile::Floor) {
+                    self.tiles.set(beyond, Tile::Floor);
+                    self.held.put(beyond, true);
+                }
+            }
+        }
         self.things.add(patch.things.clone());
     }
 

@@ -155,13 +155,15 @@ fn free_floor(plot: &Plot) -> Mask {
     plot.tiles.walkable.without(&plot.tiles.doors).without(&plot.full)
 }
 
-/// Clear of pinned enemies where it can be, and far from a pinned exit.
+/// Clear of pinned enemies and their rooms where it can be, and far from a pinned exit.
 fn find_entrance(plot: &Plot, siting: &Siting, stream: Stream, checks: &mut Checks) -> Result<Position, Rejected> {
-    let mut free = free_floor(plot);
+    let (mut free, floor) = (free_floor(plot), plot.tiles.walkable.without(&plot.tiles.doors));
     let nests = plot.things.objects.iter().filter(|object| object.kind == ObjectKind::Nest).map(|nest| nest.at);
     for danger in plot.things.enemies.iter().map(|enemy| enemy.at).chain(nests) {
-        let clear = free.without(&Wave::new(&plot.tiles.walkable, danger).spread_to(siting.safe_distance).reached());
-        free = if clear.count() > 0 { clear } else { free };
+        let near = Wave::new(&plot.tiles.walkable, danger).spread_to(siting.safe_distance).reached();
+        for shunned in [near, Wave::new(&floor, danger).spread_fully().reached()] {
+            free = Some(free.without(&shunned)).filter(|clear| clear.count() > 0).unwrap_or(free);
+        }
     }
     match plot.things.exit {
         Some(exit) => far_from(exit, &plot.tiles, &free, siting, stream, checks),

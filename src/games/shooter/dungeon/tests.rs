@@ -143,7 +143,7 @@ fn a_piece_stands_in_every_level_as_often_and_as_far_away_as_asked() {
     }
     assert!(counts[0] == 0 && counts[1] > 20 && counts[2] > 20, "{counts:?}");
     recipe.set_pieces(vec![Piece { distance: Bounds { least: 900, most: 999 }, ..piece }]).unwrap();
-    assert!(recipe.generate(0).unwrap_err().to_string().contains("pieces that fit at their distance"));
+    assert!(recipe.generate(0).unwrap_err().to_string().contains("the piece `vault` does not fit 900 to 999 steps"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::plan::{Gene, Plan};
 use super::tiling::Grid;
 use crate::games::shooter::dungeon::{Patch, Tiles};
 use crate::learn::genetic::{Breed, Evolution, evolve};
-use crate::recipe::{Key, Stream};
+use crate::recipe::{Checks, Key, Stream};
 
 /// A pinned room that the others do not reach needs a corridor, and costs this factor.
 const STRAY_PIN: f64 = 0.1;
@@ -68,8 +68,24 @@ impl Layouts {
         Grid::of(&self.layout).tiles(&self.plan, &self.kept)
     }
 
+    /// Pinned rooms take part in the evolution only if it would not come to them by itself. So pinning a room
+    /// of the level on screen, or painting on it, does not move the others.
+    pub fn settled(params: &Params, pins: &[Patch], checks: &Checks) -> (Self, Arc<Evolution<Gene>>) {
+        let [mut free, mut pinned] = [&[], pins].map(|pins| Self::new(params.layout, pins));
+        let evolution = free.evolved(params, checks);
+        free.express(evolution.best());
+        let lies_in = |pin: usize, room: usize| {
+            pinned.plan.rows(pin).iter().zip(free.plan.rows(room)).all(|(pin, room)| pin & !room == 0)
+        };
+        if (0..pinned.plan.pinned).all(|pin| free.kept.iter().any(|&room| lies_in(pin, room))) {
+            return (free, evolution);
+        }
+        let evolution = pinned.evolved(params, checks);
+        (pinned, evolution)
+    }
+
     /// From memory, if these very inputs were evolved lately. So a change to a later layer costs no evolution.
-    pub fn evolved(&mut self, params: &Params) -> Arc<Evolution<Gene>> {
+    fn evolved(&mut self, params: &Params, checks: &Checks) -> Arc<Evolution<Gene>> {
         #[derive(PartialEq)]
         struct Question {
             seed: u32,
@@ -92,11 +108,15 @@ impl Layouts {
             remembered.iter().position(|(known, _)| *known == question).and_then(|place| remembered.remove(place))
         };
         let stream = Stream::new(question.seed).branch(const { Key::new("evolution") });
-        let answer =
-            known.map_or_else(|| evolve(self, &question.search.for_layout(), stream).into(), |(_, answer)| answer);
-        let mut remembered = remembered();
-        remembered.push_front((question, Arc::clone(&answer)));
-        remembered.truncate(MOST_REMEMBERED);
+        let answer = known.map_or_else(
+            || evolve(self, &question.search.for_layout(), stream, || checks.is_cancelled()).into(),
+            |(_, answer)| answer,
+        );
+        if !checks.is_cancelled() {
+            let mut remembered = remembered();
+            remembered.push_front((question, Arc::clone(&answer)));
+            remembered.truncate(MOST_REMEMBERED);
+        }
         answer
     }
 }

@@ -21,8 +21,8 @@ use self::tiling::Grid;
 use super::dungeon::{Dungeon, DungeonGenerator, Enemy, Patch, Rooms, Siting, Thing, Tiles};
 use crate::learn::genetic::Generation;
 use crate::recipe::{
-    About, Bots, Check, Checks, Generator, Inputs, Metric, OwnInputs, Problem, Rejected, Source, Span, TableSchema,
-    Value,
+    About, Bots, Cancel, Check, Checks, Generator, Inputs, Metric, OwnInputs, Problem, Rejected, Source, Span,
+    TableSchema, Value,
 };
 
 static ROOMS_KEPT: Check = Check {
@@ -80,8 +80,7 @@ impl Generator for RoomsGenerator {
     }
 
     fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, Rejected> {
-        let mut layouts = Layouts::new(params.layout, pins);
-        let evolution = layouts.evolved(params);
+        let (mut layouts, evolution) = Layouts::settled(params, pins, checks);
         let siting = Siting {
             seed: params.ends.layout_seed,
             min_exit_distance: params.ends.min_exit_distance,
@@ -97,7 +96,9 @@ impl Generator for RoomsGenerator {
             rooms.count() as f64,
             Span::at_least((params.layout.room_count as f64 * 0.6).max(2.0).floor()),
         );
-        placement::place(&mut site, &rooms, &self.pool, params);
+        self.hold_to_pool(&mut site.enemies);
+        self.dungeons.warn_of_strangers(&site.enemies, &self.pool, checks);
+        placement::place(&mut site, &rooms, &self.pool, params, checks);
         Ok(surveyed(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
     }
 
@@ -108,12 +109,7 @@ impl Generator for RoomsGenerator {
 
     fn refresh(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
         let mut fresh = self.dungeons.patched(dungeon, params.enemies.difficulty, params.rules);
-        for enemy in fresh.enemies.iter_mut().filter(|enemy| enemy.attributes.is_some()) {
-            if let Some(row) = self.pool.iter().find(|row| row.species == enemy.species) {
-                let properties = enemy.properties.overlaid(&row.properties);
-                *enemy = Enemy { id: enemy.id, at: enemy.at, room: enemy.room, properties, ..row.clone() };
-            }
-        }
+        self.hold_to_pool(&mut fresh.enemies);
         self.revise(params, &fresh, checks).filter(|fresh| fresh != dungeon)
     }
 
@@ -143,10 +139,19 @@ fn surveyed(mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut C
 }
 
 impl RoomsGenerator {
-    pub fn history(&self, values: &[Value], pins: &[Patch]) -> History {
+    /// An enemy that is named after a row of the pool is as that row says.
+    fn hold_to_pool(&self, enemies: &mut [Enemy]) {
+        for enemy in enemies {
+            if let Some(row) = self.pool.iter().find(|row| row.species == enemy.species) {
+                let properties = enemy.properties.overlaid(&row.properties);
+                *enemy = Enemy { id: enemy.id, at: enemy.at, room: enemy.room, properties, ..row.clone() };
+            }
+        }
+    }
+
+    pub fn history(&self, values: &[Value], pins: &[Patch], cancel: &Cancel) -> History {
         let params = self.params(&mut values.iter().copied());
-        let mut layouts = Layouts::new(params.layout, pins);
-        let evolution = layouts.evolved(&params);
+        let (mut layouts, evolution) = Layouts::settled(&params, pins, &Checks::warning().until(cancel));
         let champions = evolution.champions.iter().map(|genes| layouts.tiles(genes)).collect();
         History { generations: evolution.generations.clone(), champions }
     }

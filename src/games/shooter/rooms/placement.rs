@@ -3,7 +3,7 @@
 use super::params::{Enemies, Params};
 use crate::games::shooter::dungeon::{Dungeon, Enemy, Position, Room, Rooms, Site, Tile, Tiles, Walk};
 use crate::learn::genetic::{Breed, evolve};
-use crate::recipe::{Key, Stream};
+use crate::recipe::{Checks, Key, Stream};
 
 /// A room that is to be filled.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Breed for Sharing {
     }
 }
 
-pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params) {
+pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, checks: &Checks) {
     let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
     let thresholds = thresholds(&site.tiles, site.entrance, rooms, &params.enemies).into_iter();
     let mut needs: Vec<_> =
@@ -78,8 +78,12 @@ pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Par
     }
     let pool: Vec<&Enemy> = pool.iter().filter(|enemy| !site.held_ids.contains(&enemy.id)).collect();
     let mut sharing = Sharing::new(needs, pool.iter().map(|enemy| measure.of(enemy)).collect());
-    let evolution =
-        evolve(&mut sharing, &params.search.for_enemies(pool.len()), stream.branch(const { Key::new("evolution") }));
+    let evolution = evolve(
+        &mut sharing,
+        &params.search.for_enemies(pool.len()),
+        stream.branch(const { Key::new("evolution") }),
+        || checks.is_cancelled(),
+    );
     for (enemy, gene) in pool.into_iter().zip(evolution.best()) {
         if let Some(places) =
             gene.map(|room| &mut sharing.needs[usize::from(room)].places).filter(|places| !places.is_empty())

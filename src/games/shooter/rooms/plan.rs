@@ -47,17 +47,13 @@ impl Plan {
         }
     }
 
-    pub fn bar(&mut self, [x, y]: [usize; 2]) {
-        self.barred[y] |= 1 << x;
-    }
-
     /// A room that no gene may touch.
     pub fn pin(&mut self, cells: &[[usize; 2]]) {
         let start = self.words.len();
         self.words.resize(start + self.height, 0);
         for &[x, y] in cells {
             self.words[start + y] |= 1 << x;
-            self.bar([x, y]);
+            self.barred[y] |= 1 << x;
         }
         let columns = self.words[start..].iter().fold(0, |all, row| all | row);
         self.boxes.push(Extent { columns, top: 0, bottom: self.height });

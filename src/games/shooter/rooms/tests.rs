@@ -106,7 +106,11 @@ fn a_levels_fitness_is_that_of_its_last_champion() {
     for size in 1..4 {
         let recipe = recipe(&format!("{QUICK} cell_size={size} symmetry_weight=1 corridor_weight=0.5"));
         for level in (0..15).map(|seed| recipe.generate(seed).unwrap()) {
-            let history = RoomsGenerator::new(recipe.inputs()).unwrap().history(&recipe.values_of(&level), &[]);
+            let history = RoomsGenerator::new(recipe.inputs()).unwrap().history(
+                &recipe.values_of(&level),
+                &[],
+                &Default::default(),
+            );
             assert_eq!(history.champions.last(), Some(&dungeon(&level).tiles));
             assert!((history.generations.last().unwrap().best - level.metric("fitness").unwrap()).abs() < 1e-4);
         }
@@ -118,7 +122,7 @@ fn with_equal_evaluations_both_evolutions_beat_random_search() {
     let recipe = recipe("population=60 generations=60");
     let params = params(&recipe, &recipe.generate(0).unwrap());
     fn margin(breed: &mut impl Breed, regime: &Regime, seed: u32) -> f64 {
-        let evolution = evolve(breed, regime, Stream::new(seed));
+        let evolution = evolve(breed, regime, Stream::new(seed), || false);
         evolution.generations.last().unwrap().best - random_search(breed, evolution.evaluations, Stream::new(seed))
     }
     let need = Need { threshold: 400.0, threat: 0.0, places: vec![Position::new(0, 0); 9] };
@@ -162,6 +166,28 @@ fn a_pinned_room_a_pinned_enemy_and_a_piece_survive_100_rerolls() {
             usize::from(level.rooms.iter().any(|other| (&other.tiles, other.threat) == (&room.tiles, room.threat)));
     }
     assert!(as_it_was > 70, "{as_it_was}");
+}
+
+#[test]
+fn painting_or_pinning_a_room_of_a_level_does_not_move_its_other_rooms() {
+    let mut recipe = recipe(QUICK);
+    let level = recipe.generate(1).unwrap();
+    let (mut painted, mut pins) =
+        (dungeon(&level).clone(), Patch::cut(dungeon(&level), &dungeon(&level).rooms[2].tiles));
+    let bare = painted.rooms[0].tiles.iter().copied().find(|&at| painted.thing_at(at).is_none()).unwrap();
+    painted.paint(Stroke::Lay { tile: Tile::Wall, area: vec![bare] }, &mut pins).unwrap();
+    recipe.pins = pins.into();
+    assert_eq!(dungeon(&recipe.build(&recipe.values_of(&level), 1)).tiles, painted.tiles);
+}
+
+#[test]
+fn a_cancelled_evolution_ends_at_once_and_is_not_remembered() {
+    let (recipe, cancel) = (recipe("population=31 generations=30"), crate::recipe::Cancel::default());
+    let values = recipe.settings().values_of(recipe.schema(), &Default::default(), 0);
+    let generations =
+        |cancel: &_| RoomsGenerator::new(recipe.inputs()).unwrap().history(&values, &[], cancel).generations.len();
+    cancel.cancel();
+    assert_eq!([generations(&cancel), generations(&Default::default())], [1, 30]);
 }
 
 #[test]

@@ -42,27 +42,22 @@ impl Grid {
         cells
     }
 
-    /// Pinned floor of four whole cells or more is a room. No other room may have a cell with a pinned wall in it.
+    /// Floor of four whole cells or more that is pinned with its contents is a room.
     pub fn plan_round(self, pins: &[Patch]) -> Plan {
         let mut plan = Plan::new(self.down);
         for patch in pins {
-            let held =
-                |cell| rectangle(self.corners(cell)).into_iter().map(|at| patch.tiles.get(&at).map(|held| held.tile()));
             let mut floor = self.blank();
-            for (&at, _) in patch.tiles.iter().filter(|(_, held)| held.tile() == Tile::Floor) {
+            for at in patch.full_floor() {
                 if floor.contains(at) {
                     floor.set(at, Tile::Floor);
                 }
             }
             for mut cells in self.cells_of(&Rooms::of(&floor)) {
-                cells.retain(|&cell| held(cell).all(|tile| tile == Some(Tile::Floor)));
+                cells.retain(|&cell| rectangle(self.corners(cell)).into_iter().all(|at| floor.get(at) == Tile::Floor));
                 if cells.len() >= 4 {
                     plan.pin(&cells);
                 }
             }
-            self.cells()
-                .filter(|&cell| held(cell).flatten().any(|tile| tile != Tile::Floor))
-                .for_each(|cell| plan.bar(cell));
         }
         plan
     }

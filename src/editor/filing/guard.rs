@@ -1,0 +1,109 @@
+//! What goes on unasked so that no work is lost: autosaving, and noticing that the project changed on disk.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::question::Question;
+use crate::editor::document::Document;
+use crate::editor::notices::Notices;
+use crate::editor::task::Task;
+use crate::files::SaveError;
+use crate::files::project::{Abandoned, OpenedProject, Project, Recovery};
+use crate::recipe::Error;
+
+/// From the first change that no copy holds.
+const AUTOSAVE_SECONDS: f64 = 10.0;
+
+#[derive(Default)]
+pub(super) struct Guard {
+    /// Where the copies go. With none there is no autosave.
+    root: Option<PathBuf>,
+    recovery: Arc<Mutex<Option<Recovery>>>,
+    /// What the copy holds.
+    copied: Option<Project>,
+    due: Option<f64>,
+    writing: Option<Task<Error>>,
+    searching: Option<Task<Abandoned>>,
+    /// It answers with the digest that it started from.
+    checking: Option<Task<(u128, Box<OpenedProject>)>>,
+    /// Of the version on disk that the designer chose not to reload.
+    pub declined: Option<u128>,
+    had_focus: bool,
+}
+
+impl Guard {
+    pub fn start(&mut self, ctx: &egui::Context, root: PathBuf) {
+        self.root = Some(root.clone());
+        self.searching = Some(Task::spawn(ctx, move |reporter| {
+            Abandoned::find(&root).into_iter().for_each(|found| reporter.send(found))
+        }));
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.writing.is_some() || self.searching.is_some() || self.checking.is_some()
+    }
+
+    /// Goes on with a copy that another editor left, until its work is saved or given up.
+    pub fn adopt(&mut self, recovery: Recovery, work: &Project) {
+        self.discard();
+        *self.recovery.lock().unwrap_or_else(PoisonError::into_inner) = Some(recovery);
+        self.copied = Some(work.clone());
+    }
+
+    /// Waits for a copy that is being written.
+    pub fn discard(&mut self) {
+        (self.copied, self.due, self.writing) = (None, None, None);
+        self.recovery.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(Recovery::discard);
+    }
+
+    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices) {
+        for error in Task::poll(&mut self.writing) {
+            notices.error(&format!("autosave failed: {error}"));
+        }
+        let Some(root) = self.root.clone().filter(|_| self.writing.is_none()) else { return };
+        if !document.has_unsaved_work() {
+            return self.discard();
+        }
+        if self.copied.as_ref() == Some(&document.now.project) {
+            return;
+        }
+        let now = ctx.input(|input| input.time);
+        let due = *self.due.get_or_insert(now + AUTOSAVE_SECONDS);
+        if now < due {
+            return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
+        }
+        (self.copied, self.due) = (Some(document.now.project.clone()), None);
+        let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
+        self.writing = Some(Task::spawn(ctx, move |reporter| {
+            let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut write = || {
+                let recovery = slot.take().map_or_else(|| Recovery::begin(&root), Ok)?;
+                slot.insert(recovery).write(&state.project, state.open, origin.as_ref())
+            };
+            if !reporter.cancel.is_cancelled()
+                && let Err(SaveError::Failed(error)) = write()
+            {
+                reporter.send(error);
+            }
+        }));
+    }
+
+    /// The disk is looked at when the window gets the focus back, so an idle editor does nothing.
+    pub fn question(&mut self, ctx: &egui::Context, document: &Document) -> Option<Question> {
+        let has_focus = ctx.input(|input| input.focused);
+        let is_back = !std::mem::replace(&mut self.had_focus, has_focus) && has_focus;
+        if let Some(on_disk) = document.on_disk.as_ref().filter(|_| is_back).cloned() {
+            self.checking = Some(Task::spawn(ctx, move |reporter| {
+                on_disk.changed_elsewhere().into_iter().for_each(|opened| reporter.send((on_disk.digest(), opened)));
+            }));
+        }
+        if let Some(found) = Task::poll(&mut self.searching).pop() {
+            return Some(Question::Recover(found.into()));
+        }
+        let (since, opened) = Task::poll(&mut self.checking).pop()?;
+        let is_news = document.on_disk.as_ref()?.digest() == since && self.declined != Some(opened.on_disk.digest());
+        is_news.then_some(Question::Reload(opened))
+    }
+}

@@ -1,0 +1,131 @@
+//! The window in which a hand-made map's signs are given their meanings.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use egui::{ComboBox, Id, Label, Modal, ScrollArea, Ui, Vec2};
+
+use super::thumbnails::{Subject, Thumbnails};
+use super::{theme, widgets};
+use crate::catalog::{Level, Recipe};
+use crate::files::map::{Legend, Map, Meaning, Sign};
+
+pub(super) struct Importer {
+    map: Map,
+    recipe: Recipe,
+    signs: BTreeMap<Sign, usize>,
+    legend: Legend,
+    /// What that legend gives, or why it gives nothing.
+    result: Result<Arc<Level>, String>,
+}
+
+pub(super) enum Verdict {
+    Pending,
+    Cancelled,
+    Import(Arc<Level>),
+}
+
+impl Importer {
+    /// `last` is the legend of the map before, which a designer's next map usually shares.
+    pub fn new(map: Map, recipe: Recipe, last: &Legend) -> Self {
+        let legend = last.clone().into_iter().chain(map.legend(&[]).unwrap_or_default()).collect();
+        let mut importer = Self { signs: map.signs(), map, recipe, legend, result: Err(String::new()) };
+        importer.try_legend();
+        importer
+    }
+
+    pub fn legend(&self) -> &Legend {
+        &self.legend
+    }
+
+    fn try_legend(&mut self) {
+        self.result = match self.signs.keys().filter(|sign| !self.legend.contains_key(sign)).count() {
+            0 => self.map.to_level(&self.legend, &self.recipe).map(Arc::new).map_err(|error| widgets::sentence(&error)),
+            left => Err(format!("Say what each sign stands for. {left} to go.")),
+        };
+    }
+
+    pub fn ui(&mut self, ctx: &egui::Context, thumbnails: &mut Thumbnails) -> Verdict {
+        let modal =
+            Modal::new(Id::unique("legend of a map")).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
+                ui.set_width(600.0);
+                ui.add(Label::new(egui::RichText::new(format!("Import {}", self.map.name)).heading()).truncate());
+                ui.horizontal_top(|ui| {
+                    ui.set_height(320.0);
+                    widgets::side_column("signs", 270.0).show(ui, |ui| self.signs_ui(ui));
+                    match &self.result {
+                        Ok(level) => drop(thumbnails.ui(
+                            ui,
+                            Subject::Level(level.clone()),
+                            Vec2::splat(320.0),
+                            false,
+                            "The imported level",
+                        )),
+                        Err(cause) => drop(ui.vertical(|ui| widgets::hint_ui(ui, cause))),
+                    }
+                });
+                for warning in self.result.iter().flat_map(|level| level.warnings()) {
+                    ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(warning));
+                }
+                let buttons = |ui: &mut Ui| {
+                    let imports = ui
+                        .add_enabled(self.result.is_ok(), widgets::primary_button(ui, None, "Import the map"))
+                        .clicked();
+                    match (ui.button("Cancel").clicked(), &self.result) {
+                        (true, _) => Verdict::Cancelled,
+                        (_, Ok(level)) if imports => Verdict::Import(level.clone()),
+                        _ => Verdict::Pending,
+                    }
+                };
+                ui.horizontal(|ui| widgets::from_right_ui(ui, buttons)).inner
+            });
+        if modal.should_close() { Verdict::Cancelled } else { modal.inner }
+    }
+
+    fn signs_ui(&mut self, ui: &mut Ui) {
+        let mut chosen = Legend::new();
+        let mut meaning_ui = |ui: &mut Ui, signs: &[Sign], name: &str, shown: &str| {
+            let list = |ui: &mut Ui| {
+                let picked = Meaning::ALL
+                    .iter()
+                    .filter(|meaning| ui.selectable_label(meaning.name() == shown, meaning.name()).clicked());
+                chosen.extend(picked.flat_map(|&meaning| signs.iter().map(move |&sign| (sign, meaning))));
+            };
+            ComboBox::from_id_salt(name)
+                .width(96.0)
+                .height(320.0)
+                .selected_text(shown)
+                .show_ui(ui, list)
+                .response
+                .accessible_name(name);
+        };
+        let unnamed: Vec<Sign> = self.signs.keys().copied().filter(|sign| !self.legend.contains_key(sign)).collect();
+        ui.vertical(|ui| {
+            if unnamed.len() > 1 {
+                ui.horizontal(|ui| {
+                    widgets::caption_ui(ui, "All that are left", 130.0);
+                    meaning_ui(ui, &unnamed, "Meaning of the rest", "choose");
+                });
+            }
+            let signs: Vec<(&Sign, &usize)> = self.signs.iter().collect();
+            ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, signs.len(), |ui, rows| {
+                for &(&sign, &count) in &signs[rows] {
+                    ui.horizontal(|ui| {
+                        ui.add_sized([62.0, 22.0], Label::new(theme::bold(sign.to_string())));
+                        widgets::caption_ui(ui, &format!("× {}", widgets::thousands(count)), 62.0);
+                        meaning_ui(
+                            ui,
+                            &[sign],
+                            &format!("Meaning of {sign}"),
+                            self.legend.get(&sign).map_or("choose", |meaning| meaning.name()),
+                        );
+                    });
+                }
+            });
+        });
+        if !chosen.is_empty() {
+            self.legend.extend(chosen);
+            self.try_legend();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Packs, patches, imported maps, and work that is not lost.
+
+use egui::{Event, Key, Modifiers, vec2};
+
+use super::driver::Editor;
+use crate::Pack;
+use crate::editor::edit::Edit;
+
+fn editor() -> Editor {
+    Editor::sized(vec2(1280.0, 720.0))
+}
+
+#[test]
+fn a_pack_is_exported_a_species_weakened_and_the_patch_refreshed_and_exported() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), editor());
+    editor.save_as(&folder.path().join("game.ron"));
+    editor.click("Pack");
+    assert!(editor.shows("No level is stale") && editor.shows("no pack yet"));
+    editor.enter("The pack's version", "2.1");
+    editor.click("Export the pack");
+    let shipped = Pack::load(folder.path().join("pack")).unwrap();
+    assert!(shipped.version() == "2.1" && shipped.levels().len() == 9 && editor.shows("Nothing has changed"));
+
+    let (mut weaker, victim) = (editor.recipe(), shipped.level("Dungeon 1").unwrap());
+    let species = &victim.content().as_dungeon().unwrap().enemies[0].species;
+    weaker.set(&format!("species.{species}.health"), "2..3").unwrap();
+    let place = weaker.inputs().find_table("species").unwrap();
+    editor.0.state_mut().edit(Edit::SetTable { place, table: weaker.inputs().tables[place].clone() });
+    editor.click("Dungeon");
+    editor.click("Kept (3)");
+    editor.click("Dungeon 1 is stale");
+    assert!(
+        editor.shows("what a refresh would do")
+            && editor.shows("Enemy threat")
+            && editor.shows("Export despite the faults")
+    );
+    editor.click("Refresh");
+    assert!(editor.shows("Refreshed") && editor.shows("level Dungeon 1") && !editor.shows("Export despite the faults"));
+    editor.click("Export the pack");
+    let patched = Pack::load(folder.path().join("pack")).unwrap().level("Dungeon 1").unwrap().clone();
+    assert!(patched.id() == victim.id() && patched.metric("enemy_threat") < victim.metric("enemy_threat"));
+}
+
+#[test]
+fn a_text_grid_is_imported_with_a_legend_and_played() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), editor());
+    let path = folder.path().join("cellar.txt");
+    std::fs::write(&path, "WWWWWWWWW\nW.......W\nW..M....W\nWWWWWWWWW\n").unwrap();
+    editor.command("import a map");
+    editor.enter("File path", path.to_str().unwrap());
+    assert!(editor.shows("2 to go"));
+    editor.click("Meaning of 'M'");
+    editor.click("enemy");
+    editor.click("Meaning of 'W'");
+    editor.click("empty");
+    editor.click("Import the map");
+    let level = editor.level();
+    assert!(level.name() == Some("cellar") && level.metric("enemies") == Some(1.0) && level.warnings().is_empty());
+    assert!(level.prediction().is_some() && editor.shows("Kept (4)"));
+}
+
+#[test]
+fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || {
+        let mut editor = editor();
+        let ctx = editor.0.ctx.clone();
+        editor.0.state_mut().filing.guard(&ctx, folder.path().join("unsaved"));
+        editor.settle();
+        editor
+    };
+    let mut first = start();
+    first.save_as(&folder.path().join("game.ron"));
+    first.click("Keep");
+    first.0.run_steps(105);
+    first.settle();
+    assert!(!start().shows("Recover unsaved work?"), "its editor is still running");
+    let work = first.project();
+    drop(first);
+
+    let mut second = start();
+    second.click("Recover it");
+    assert!(second.project().kept == work.kept && second.has_unsaved_work());
+    second.press(Modifiers::COMMAND, Key::S);
+    assert!(!second.has_unsaved_work() && second.0.state().document.name() == "game");
+    drop(second);
+    assert!(!start().shows("Recover unsaved work?"));
+}
+
+#[test]
+fn a_change_on_disk_is_offered_on_coming_back_and_the_save_before_is_backed_up() {
+    let (folder, mut editor) = (tempfile::tempdir().unwrap(), editor());
+    let path = folder.path().join("game.ron");
+    editor.save_as(&path);
+    editor.click("Keep");
+    editor.press(Modifiers::COMMAND, Key::S);
+    let come_back = |editor: &mut Editor| {
+        for focused in [false, true] {
+            editor.0.input_mut().focused = focused;
+            editor.0.event(Event::WindowFocused(focused));
+            editor.settle();
+        }
+    };
+    come_back(&mut editor);
+    assert!(!editor.shows("changed on disk"));
+    std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace("\"Crypt\"", "\"Vault\"")).unwrap();
+    come_back(&mut editor);
+    editor.click("Reload");
+    assert!(editor.project().find_bench("Vault").is_some() && editor.project().kept.levels().len() == 10);
+
+    editor.open(&folder.path().join("game.levels/.backup/game.ron"));
+    assert_eq!(editor.project().kept.levels().len(), 9);
+    editor.click("File");
+    editor.click(&format!("Reopen game.ron, in {}", folder.path().file_name().unwrap().display()));
+    assert_eq!(editor.project().kept.levels().len(), 10);
+}

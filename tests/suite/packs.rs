@@ -1,0 +1,273 @@
+//! `export`, `refresh`, and loading a pack.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use levelwright::{Kind, Level, Pack, Recipe};
+use serde_json::Value;
+
+use crate::support::{Scratch, command, file_names, json_lines, noise, refuses, run, stdout};
+
+fn tree(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
+    let entries = file_names(&folder).into_iter().flat_map(|name| match folder.as_ref().join(&name) {
+        path if path.is_dir() => {
+            tree(path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)).collect()
+        }
+        path => vec![(name, std::fs::read(path).unwrap())],
+    });
+    entries.collect()
+}
+
+fn replace(path: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    std::fs::write(path, text.replacen(old, new, 1)).unwrap();
+}
+
+fn sample() -> (Scratch, String, String) {
+    let scratch = Scratch::new();
+    let (project, pack) = (scratch.path("game.ron"), scratch.path("pack"));
+    stdout(&["new", &project]);
+    (scratch, project, pack)
+}
+
+/// A project of one recipe, with a kept level for each name.
+fn small_project(scratch: &Scratch, kind: &str, recipe: &str, names: &[&str]) -> String {
+    std::fs::create_dir_all(scratch.path("game.levels")).unwrap();
+    for (seed, name) in (0..).zip(names) {
+        let level = Recipe::preset(kind).unwrap().generate(seed).unwrap();
+        let named = level.to_ron().replacen(
+            "    seed:",
+            &format!("    name: {name:?},\n    recipe: {recipe:?},\n    seed:"),
+            1,
+        );
+        scratch.write(&format!("game.levels/{seed}.ron"), named);
+    }
+    scratch.write("game.ron", format!("(format: 1, recipes: {{{recipe:?}: (kind: {kind:?}, ranges: {{}})}})"))
+}
+
+#[test]
+fn a_pack_has_every_kind_gives_the_same_bytes_and_is_read_by_the_c_sharp_file() {
+    let (scratch, project, folder) = sample();
+    for (folder, threads) in [(&folder, "1"), (&scratch.path("again"), "2")] {
+        stdout(&[
+            "export",
+            &project,
+            "-o",
+            folder,
+            "--with-json",
+            "--with-maps",
+            "--name=Depths",
+            "--threads",
+            threads,
+        ]);
+    }
+    assert!(tree(&folder) == tree(scratch.path("again")));
+    stdout(&["check", &folder]);
+    let pack = Pack::load(&folder).unwrap();
+    assert!(
+        pack.name() == "Depths" && Kind::ALL.iter().all(|&kind| pack.levels().iter().any(|level| level.kind() == kind))
+    );
+    for level in pack.levels() {
+        let stem = format!("{folder}/levels/{}-{}", level.kind().name(), level.id());
+        assert!(Level::load(format!("{stem}.json")).unwrap() == *level && Path::new(&format!("{stem}.png")).is_file());
+    }
+    let fresh = pack.recipe("Crypt").unwrap().generate(5).unwrap().to_ron();
+    assert_eq!(fresh, stdout(&["generate", &project, "--recipe=Crypt", "--seed=5"]));
+    assert_eq!(pack.campaign("Dungeon").unwrap().stage(0).unwrap().dungeons.len(), 3);
+    assert!(pack.recipe("crypts").unwrap_err().to_string().contains("did you mean `Crypt`"));
+
+    let (library, program) = ("/usr/lib/cli/Newtonsoft.Json-5.0", scratch.path("vectors.exe"));
+    if !Path::new(library).is_dir() {
+        return eprintln!("the C# file was not run: install mono-mcs and libnewtonsoft-json5.0-cil");
+    }
+    let mut compile = Command::new("mcs");
+    compile.args([
+        &format!("-r:{library}/Newtonsoft.Json.dll"),
+        &format!("-out:{program}"),
+        "engines/Levelwright.cs",
+        "tests/engines/Vectors.cs",
+    ]);
+    assert!(compile.status().unwrap().success());
+    let check = || Command::new("mono").env("MONO_PATH", library).args([&program, &folder]).output().unwrap();
+    // Twenty cases for each of three directors and two networks, four levels, and one purchase.
+    assert_eq!(String::from_utf8_lossy(&check().stdout).trim(), "105", "{}", String::from_utf8_lossy(&check().stderr));
+    replace(&format!("{folder}/directors/waves-waves.json"), "tank", "tonk");
+    assert!(String::from_utf8_lossy(&check().stderr).contains("waves-waves.json is not as it was exported"));
+}
+
+#[test]
+fn a_patch_makes_levels_stale_and_a_refresh_keeps_their_geometry_and_lists_what_changed() {
+    let (_scratch, project, folder) = sample();
+    stdout(&["export", &project, "-o", &folder]);
+    let before = Pack::load(&folder).unwrap();
+    assert!(stdout(&["refresh", &project]).starts_with("0 refreshed"));
+    let species = before.level("Dungeon 1").unwrap().content().as_dungeon().unwrap().enemies[0].species.clone();
+    let patches = [
+        ("dungeon", format!(r#"tables: {{"species": [(name: "{species}", health: (2, 3))]}},"#)),
+        ("rooms", r#"locks: {"difficulty": 2},"#.to_owned()),
+        ("gun", r#"locks: {"target_dps": 30},"#.to_owned()),
+        ("platformer", r#"locks: {"gravity": 200},"#.to_owned()),
+        ("waves", r#"tables: {"rules": [(lives: 1, starting_money: 0)]},"#.to_owned()),
+    ];
+    for (kind, patch) in patches {
+        replace(&project, &format!("kind: \"{kind}\","), &format!("kind: \"{kind}\", {patch}"));
+    }
+    refuses(1, &["export", &project, "-o", &folder], &["nothing was exported", "is stale"]);
+
+    let report = json_lines(&["refresh", &project, "--json"]).remove(0);
+    let level = |name: &str| report["levels"].as_array().unwrap().iter().find(|level| level["name"] == name).unwrap();
+    let shift = |name, key: &str| {
+        let metric = level(name)["metrics"].as_array().unwrap().iter().find(|metric| metric["key"] == key).unwrap();
+        ["before", "after"].map(|side| metric[side].as_f64().unwrap())
+    };
+    assert!(matches!(shift("Dungeon 1", "enemy_threat"), [before, after] if after < before));
+    assert!(matches!(shift("Rooms 1", "enemy_threat"), [before, after] if (after / before - 4.0).abs() < 0.01));
+    assert_eq!(shift("Platformer 1", "beatable"), [1.0, 0.0]);
+    assert!(
+        ["Platformer 1", "Waves 1"].iter().all(|name| level(name)["troubles"] != Value::Array(Vec::new())),
+        "{report}"
+    );
+    assert!(stdout(&["refresh", &project]).starts_with("0 refreshed"));
+
+    refuses(1, &["export", &project, "-o", &folder], &["Platformer 1"]);
+    let changes = stdout(&["export", &project, "-o", &folder, "--allow-faults"]);
+    assert!(
+        changes.contains("changed: level Dungeon 1")
+            && changes.contains("changed: table species of Dungeon")
+            && !changes.contains("Crypt")
+    );
+    refuses(1, &["check", &folder], &["Platformer 1"]);
+    for (old, new) in before.levels().iter().zip(Pack::load(&folder).unwrap().levels()) {
+        let [old, new] = [old, new].map(|level| serde_json::from_str::<Value>(&level.to_json()).unwrap());
+        assert!(
+            old["id"] == new["id"]
+                && ["tiles", "objects", "platforms", "lane"]
+                    .iter()
+                    .all(|key| old["content"][key] == new["content"][key])
+        );
+        assert!(new["kind"] != "gun" || (new["metrics"]["dps"].as_f64().unwrap() - 30.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn awkward_names_stay_text_and_an_export_touches_no_file_that_it_did_not_write() {
+    let (scratch, names) = (Scratch::new(), ["../x", "CON", "=1+1", "<a & \"b\">", "crypt", "Crypt"]);
+    let (project, folder) = (small_project(&scratch, "dungeon", "../CON", &names), scratch.path("pack"));
+    let export = ["export", &project, "-o", &folder, "--with-json", "--with-maps"];
+    stdout(&export);
+    let (files, pack) = (tree(&folder), Pack::load(&folder).unwrap());
+    assert_eq!(files.keys().map(|path| path.to_lowercase()).collect::<BTreeSet<_>>().len(), files.len());
+    assert_eq!(file_names(scratch.path("")), ["game.levels", "game.ron", "pack"]);
+    for name in names {
+        let map = format!("{folder}/levels/dungeon-{}.tmx", pack.level(name).unwrap().id());
+        assert_eq!(json_lines(&["import", &map, "--format=json"])[0]["name"], name);
+    }
+
+    let gone = format!("levels/dungeon-{}", pack.level("CON").unwrap().id());
+    scratch.write("pack/levels/notes.txt", "mine");
+    scratch.write(&format!("pack/{gone}.png"), "my own picture");
+    std::fs::remove_file(scratch.path("game.levels/1.ron")).unwrap();
+    replace(&scratch.path("game.levels/0.ron"), "../x", "renamed");
+    assert!(stdout(&export).ends_with("changed: level renamed\nremoved: level CON\n0 added, 1 changed, 1 removed\n"));
+    let after = tree(&folder);
+    let lost: Vec<&String> = files.keys().filter(|path| !after.contains_key(*path)).collect();
+    assert_eq!(lost, ["json", "ron", "tmx"].map(|ending| format!("{gone}.{ending}")).iter().collect::<Vec<_>>());
+    assert_eq!(after["levels/notes.txt"], b"mine");
+
+    std::fs::create_dir(scratch.path("other")).unwrap();
+    scratch.write("other/.gitattributes", "theirs");
+    refuses(1, &["export", &project, "-o", &scratch.path("other")], &[".gitattributes", "--overwrite"]);
+    assert_eq!(file_names(scratch.path("other")).len(), 1);
+}
+
+#[test]
+fn a_damaged_pack_is_refused_by_name_and_no_manifest_leads_outside_it() {
+    let scratch = Scratch::new();
+    let (project, folder) = (small_project(&scratch, "gun", "Guns", &["one"]), scratch.path("pack"));
+    stdout(&["export", &project, "-o", &folder]);
+    let (manifest, recipe) = (scratch.path("pack/pack.ron"), scratch.path("pack/recipes/gun-guns.ron"));
+    std::fs::copy(&recipe, scratch.path("outside.ron")).unwrap();
+    replace(&recipe, "gun", "gnu");
+    refuses(1, &["check", &folder], &["gun-guns.ron", "checksum"]);
+    #[cfg(unix)]
+    {
+        std::fs::remove_file(&recipe).unwrap();
+        std::os::unix::fs::symlink(scratch.path("outside.ron"), &recipe).unwrap();
+        assert!(Pack::load(&folder).unwrap_err().to_string().contains("no plain file inside the pack"));
+    }
+    let whole = std::fs::read_to_string(&manifest).unwrap();
+    for path in ["../outside.ron", &scratch.path("outside.ron"), "..\\\\outside.ron", "C:outside.ron"] {
+        std::fs::write(&manifest, whole.replace("recipes/gun-guns.ron", path)).unwrap();
+        assert!(Pack::load(&folder).unwrap_err().to_string().contains("not a plain one"), "{path}");
+    }
+}
+
+/// Runs a command whole once for its time, and then kills it at random moments. `after` is told of each run.
+fn kill_often(args: &[&str], kills: usize, mut before: impl FnMut(usize), mut after: impl FnMut()) {
+    before(1);
+    let started = Instant::now();
+    assert!(run(args).status.success());
+    let whole = started.elapsed();
+    for kill in 0..kills {
+        before(kill);
+        let mut child = command(args).stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(whole.mul_f64(0.2 + noise(kill, 0)));
+        child.kill().and_then(|()| child.wait()).unwrap();
+        after();
+    }
+}
+
+#[test]
+fn two_hundred_kills_during_a_save_lose_no_level() {
+    let scratch = Scratch::new();
+    let project = small_project(&scratch, "gun", "Guns", &["a", "b", "c", "d", "e", "f", "g", "h"]);
+    let patch = |round: usize| {
+        scratch.write(
+            "game.ron",
+            format!(r#"(format: 1, recipes: {{"Guns": (kind: "gun", ranges: {{"target_dps": {}}})}})"#, 30 + round),
+        );
+    };
+    let mut mixed = 0;
+    kill_often(&["refresh", &project], 200, patch, || {
+        let levels = (0..8).map(|seed| Level::load(scratch.path(&format!("game.levels/{seed}.ron"))).unwrap());
+        mixed += usize::from(
+            levels.map(|level| level.metric("dps").unwrap().round() as u32).collect::<BTreeSet<_>>().len() > 1,
+        );
+    });
+    stdout(&["check", &project]);
+    println!("{mixed} kills left some levels saved and some not");
+}
+
+#[test]
+fn a_killed_export_leaves_no_mix_that_loads_and_the_next_mends_it() {
+    let scratch = Scratch::new();
+    let (project, folder) =
+        (small_project(&scratch, "gun", "Guns", &["a0", "b0", "c0", "d0", "e0", "f0"]), scratch.path("pack"));
+    let export = ["export", &project, "-o", &folder, "--with-json"];
+    let rename = |round: usize| {
+        let names = ["a", "b", "c", "d", "e", "f"].map(|name| format!("{name}{round}"));
+        std::fs::remove_dir_all(scratch.path("game.levels")).unwrap();
+        small_project(&scratch, "gun", "Guns", &names.each_ref().map(String::as_str)[..4 + round % 3]);
+    };
+    kill_often(&export, 30, rename, || {
+        let rounds = Pack::load(&folder)
+            .iter()
+            .flat_map(Pack::levels)
+            .map(|level| level.name().unwrap()[1..].to_owned())
+            .collect::<BTreeSet<_>>();
+        assert!(rounds.len() <= 1, "{rounds:?}");
+    });
+    stdout(&export);
+    stdout(&["export", &project, "-o", &scratch.path("clean"), "--with-json"]);
+    // A kill can leave a hidden file that was never renamed.
+    let [mended, clean] = [&folder, &scratch.path("clean")].map(|folder| {
+        tree(folder)
+            .into_iter()
+            .filter(|(path, _)| !path.rsplit('/').next().unwrap().starts_with('.'))
+            .collect::<Vec<_>>()
+    });
+    assert!(mended == clean);
+}
