@@ -1,9 +1,13 @@
 //! What the benchmarks need beyond the public face. None of it is stable.
 
+use std::path::Path;
+
 use crate::directing::{self, Choices, Origin};
 use crate::explore::tune::{Request, Target, tune};
 use crate::explore::{Sample, Seeds};
-use crate::files::project::KnownLevels;
+use crate::files::pack::{self, Strictness};
+use crate::files::project::{self, KnownLevels, OnDisk, Shelf};
+use crate::files::{self, Opened, Overwrite, SaveError};
 use crate::games::defence::train::Wish;
 use crate::games::shooter::game::Game;
 use crate::games::shooter::rooms::studies::{self, Visited};
@@ -112,4 +116,44 @@ pub fn play_each(recipe: &Recipe, levels: &[Level], bot: &str, runs: u32) -> f64
     let (bot, cancel) = (bots.iter().position(|name| name == bot).expect("it has that bot"), &Cancel::default());
     let plays = levels.iter().flat_map(|level| (0..runs).filter_map(move |run| recipe.play(level, bot, run, cancel)));
     plays.map(|played| played.results[0]).sum()
+}
+
+/// A project, and what the editor does with one.
+pub struct Project(project::Project);
+
+impl Project {
+    /// With so many kept levels.
+    pub fn of_dungeons(count: u32) -> Result<Self, Error> {
+        let mut project = project::Project::blank();
+        let bench = &project.benches[0];
+        let kept = |seed| {
+            Ok(Level { name: format!("Level {seed}"), recipe: bench.name.clone(), ..bench.recipe.generate(seed)? }
+                .into())
+        };
+        project.kept = Shelf::new((0..count).map(kept).collect::<Result<_, Error>>()?);
+        Ok(Self(project))
+    }
+
+    /// For the first time.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        OnDisk::new(path).save(&self.0, 0, Overwrite::OnlyOurs).map(drop).map_err(failure)
+    }
+
+    /// In place of what it holds.
+    pub fn open(&mut self, path: &Path) -> Result<(), Error> {
+        self.0.kept = Shelf::default();
+        if let Opened::Project(opened) = files::open(path)? {
+            self.0 = opened.project;
+        }
+        Ok(())
+    }
+
+    /// As a pack, checked first.
+    pub fn export(&self, folder: &Path) -> Result<(), Error> {
+        pack::export(&self.0, folder, Strictness::RefuseFaults, Overwrite::OnlyOurs).map(drop).map_err(failure)
+    }
+}
+
+fn failure(error: SaveError) -> Error {
+    Error::invalid(format!("{error:?}"))
 }
