@@ -39,6 +39,7 @@ mod widgets;
 use std::path::Path;
 
 use self::app::App;
+use crate::files::project::Project;
 use crate::files::{self, picture::icons};
 use crate::recipe::Error;
 
@@ -54,7 +55,7 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
         .with_icon(egui::IconData { width: logo.width(), height: logo.height(), rgba: logo.take_demultiplied() });
     let start = |creation: &eframe::CreationContext<'_>| {
         theme::install(&creation.egui_ctx);
-        let mut app = App::new();
+        let mut app = App::new(Project::sample());
         if let Some(folder) = eframe::storage_dir("levelwright") {
             app.filing.guard(&creation.egui_ctx, folder.join("unsaved"));
         }

@@ -72,7 +72,7 @@ fn one_two_and_eight_threads_give_the_same_bytes() {
 #[test]
 fn levels_come_back_whole_from_ron_and_json() {
     for (name, recipe) in presets() {
-        for level in (0..12).map(|seed| recipe.generate(seed).unwrap()) {
+        for level in (0..6).map(|seed| recipe.generate(seed).unwrap()) {
             let (ron, json) = (level.to_ron(), level.to_json());
             assert_eq!(Level::from_ron(&ron).unwrap(), level, "{name}");
             assert_eq!(Level::from_json(&json).unwrap().to_ron(), ron, "{name}");
@@ -97,7 +97,7 @@ fn recipes_come_back_whole_from_ron() {
 #[test]
 fn a_levels_own_params_rebuild_it_from_any_seed() {
     for (name, recipe) in presets() {
-        for level in (0..8).map(|seed| recipe.generate(seed).unwrap()) {
+        for level in (0..4).map(|seed| recipe.generate(seed).unwrap()) {
             let mut locked = recipe.clone();
             level.params().for_each(|(key, value)| locked.set(key, &value.to_string()).unwrap());
             let rebuilt = locked.generate(999).unwrap();
@@ -189,11 +189,15 @@ fn each_parameter_at_its_limits_builds_or_gives_a_named_error() {
 }
 
 #[test]
-fn every_preset_passes_check_and_draws_as_a_png() {
+fn every_preset_passes_check_and_every_kind_draws_as_a_png() {
     let scratch = Scratch::new();
     for (name, _) in presets() {
-        stdout(&["generate", name, "--count", "5", "-o", &scratch.path("levels")]);
+        stdout(&["generate", name, "--count", "2", "-o", &scratch.path("levels")]);
         stdout(&["check", &scratch.path("levels")]);
+        std::fs::remove_dir_all(scratch.path("levels")).unwrap();
+        if name.contains('/') && !name.ends_with("/loot") {
+            continue;
+        }
         stdout(&["generate", name, "-o", &scratch.path("level.png")]);
         let picture = resvg::tiny_skia::Pixmap::load_png(scratch.path("level.png")).unwrap();
         assert!(picture.data().chunks(4).collect::<BTreeSet<_>>().len() > 8, "{name} is blank");

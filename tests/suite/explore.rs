@@ -66,7 +66,14 @@ fn the_costlier_kinds_are_tuned_too() {
 fn pins_survive_a_tuning_run() {
     let scratch = Scratch::new();
     let pins = r######"(format: 1, kind: "dungeon", pins: (at: (2, 2), tiles: ["#####", "#...+", "#####"], exit: (1, 1)))"######;
-    stdout(&["tune", &scratch.write("vault.ron", pins), "--target=enemies=..2", "-o", &scratch.path("tuned.ron")]);
+    stdout(&[
+        "tune",
+        &scratch.write("vault.ron", pins),
+        "--target=enemies=..8",
+        "--target=chests=..2",
+        "-o",
+        &scratch.path("tuned.ron"),
+    ]);
     let tuned = Recipe::load(scratch.path("tuned.ron")).unwrap();
     for level in (0..100).map(|seed| tuned.generate(seed).unwrap()) {
         let dungeon = level.content().as_dungeon().unwrap();

@@ -81,9 +81,9 @@ enum Sheet {
 }
 
 impl App {
-    pub fn new() -> Self {
+    pub fn new(project: Project) -> Self {
         Self {
-            document: Document::new(Project::sample(), 0, None),
+            document: Document::new(project, 0, None),
             live: Live::default(),
             sampler: Sampler::default(),
             thumbnails: Thumbnails::default(),

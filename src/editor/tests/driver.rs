@@ -1,7 +1,7 @@
 //! A designer's hands and eyes.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use egui::{Key, Modifiers, Pos2, Vec2, vec2};
 use egui_kittest::Harness;
@@ -30,7 +30,8 @@ impl Editor {
     pub fn sized(size: Vec2) -> Self {
         let builder =
             Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
-        let mut app = App::new();
+        static SAMPLE: LazyLock<Project> = LazyLock::new(Project::sample);
+        let mut app = App::new(SAMPLE.clone());
         // Every step of a test waits for the plots and the bots.
         app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };
         app.panels.suggestions.is_shown = false;

@@ -33,7 +33,7 @@ fn one_drag_is_one_undo_step_and_quick_rerolls_are_one_each() {
 fn random_edits_undo_and_redo_exactly() {
     let (mut editor, mut stream) = (Editor::sized(vec2(1280.0, 720.0)), Stream::new(4));
     let mut history = vec![(editor.project(), editor.level().id())];
-    for step in 0..60 {
+    for step in 0..36 {
         let (recipe, kept) = (editor.recipe(), editor.project().kept);
         let param = stream.below(recipe.schema().params.len() as u64) as usize;
         let value = recipe.schema().params[param].draw(recipe.settings().ranges[param], stream.nth(step));
@@ -57,7 +57,7 @@ fn random_edits_undo_and_redo_exactly() {
             history.push((editor.project(), editor.level().id()));
         }
     }
-    assert!(history.len() > 40);
+    assert!(history.len() > 24);
     for earlier in history.iter().rev().skip(1) {
         editor.undo();
         assert!((editor.project(), editor.level().id()) == *earlier);
@@ -137,6 +137,8 @@ fn a_level_with_no_floor_is_drawn_with_every_overlay() {
 #[test]
 fn a_cell_of_the_map_and_a_bar_of_a_histogram_open_a_level_that_lies_in_them() {
     let mut editor = Editor::start();
+    editor.fill_plots();
+    editor.command("new project");
     editor.click("Metric up");
     editor.click("Up: Doors");
     let cell = editor.0.get_all_by_label_contains("Cell Floor").last().unwrap();

@@ -111,6 +111,6 @@ fn a_change_on_disk_is_offered_on_coming_back_and_the_save_before_is_backed_up()
     editor.open(&folder.path().join("game.levels/.backup/game.ron"));
     assert_eq!(editor.project().kept.levels().len(), 9);
     editor.click("File");
-    editor.click(&format!("Reopen game.ron, in {}", folder.path().file_name().unwrap().display()));
+    editor.click_containing(&format!("Reopen game.ron, in {}", folder.path().file_name().unwrap().display()));
     assert_eq!(editor.project().kept.levels().len(), 10);
 }

@@ -94,8 +94,11 @@ impl Map {
         for key in ["tiles", "entrance", "exit", "objects", "enemies"] {
             level["content"][key] = drawn[key].clone();
         }
-        let hash_before = level.as_object_mut().and_then(|fields| fields.remove("hash"));
-        let level = Level::from_json(level.to_string())?;
+        let [hash_before, params, metrics] =
+            ["hash", "params", "metrics"].map(|key| level.as_object_mut()?.remove(key));
+        let [params, metrics] = [&params, &metrics].map(|text| text.as_ref().and_then(Value::as_str).unwrap_or("{}"));
+        let level =
+            Level::from_json(format!(r#"{{"params":{params},"metrics":{metrics},{}"#, &level.to_string()[1..]))?;
         if hash_before == Some(json!(ContentHash::of(&level.content).to_string())) {
             return Ok(level);
         }

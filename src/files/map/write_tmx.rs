@@ -34,6 +34,9 @@ pub(in crate::files) fn tmx(level: &Level, dungeon: &Dungeon) -> String {
     let (width, height) = (dungeon.tiles.width(), dungeon.tiles.height());
     let mut whole = json!(level.to_file());
     whole["content"] = without(whole["content"].take(), &["tiles", "entrance", "exit", "objects", "enemies"]);
+    // As text, since a JSON object would lose their order.
+    whole["params"] = json!(serde_json::to_string(&level.params).unwrap_or_default());
+    whole["metrics"] = json!(serde_json::to_string(&level.metrics).unwrap_or_default());
     whole["hash"] = json!(level.content_hash.to_string());
     let classes = Meaning::NAMES[1..].iter().chain(&["object"]).enumerate();
     let classes: String = classes.map(|(id, class)| format!("  <tile id=\"{id}\" type=\"{class}\"/>\n")).collect();

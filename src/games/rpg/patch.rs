@@ -12,7 +12,9 @@ impl NpcGenerator {
         let (compiled, mut fresh) = (self.compiled().ok()?, encounter.clone());
         for npc in &mut fresh.npcs {
             // With results in the logs, base stats may have been adjusted to them.
-            if self.own.logs.results.is_empty() {
+            if self.own.logs.results.is_empty()
+                && compiled.anatomy.as_ref().is_some_and(|anatomy| compiled.grammar.is_sourced(anatomy.base))
+            {
                 take_species(npc, compiled);
             }
         }

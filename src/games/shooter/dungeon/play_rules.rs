@@ -45,7 +45,7 @@ parameters! {
         goal: Goal = Declaration::choice("Goal", Goal::NAMES).at(Goal::Exit).constant(),
         /// How enemies move. `cycle`: each by its own stats. `chase`: by the shortest open way to the
         /// player. `swarm`: as particles that search by sight and sound, and share what they find.
-        movement: Movement = Declaration::choice("Movement", Movement::NAMES).at(Movement::Cycle).constant(),
+        movement: Movement = Declaration::choice("Enemies move by", Movement::NAMES).at(Movement::Cycle).constant(),
         /// An enemy that sees the player heads for where the player will be this much later. At 0 a
         /// swarm knows only where its own members have been, as in the paper.
         lead: f64 = Declaration::real("Lead", 0, 3).unit("s").at(0).constant().within(moving_by(&[Movement::Chase, Movement::Swarm])),
