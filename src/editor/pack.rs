@@ -18,7 +18,7 @@ use crate::catalog::{LevelId, Recipe};
 use crate::explore::Patched;
 use crate::files::pack::{Differences, Strictness, objections};
 use crate::files::project::{PackSettings, Project, Shelf};
-use crate::recipe::Cancel;
+use crate::recipe::{Cancel, rounded};
 
 /// What a pack is made of. The levels on the benches are not.
 #[derive(Clone, PartialEq)]
@@ -157,7 +157,7 @@ fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) 
 
 /// Only the rows in sight are drawn, so it takes any number.
 fn rows_ui(ui: &mut Ui, name: &str, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
-    const HEIGHT: f32 = 19.0;
+    const HEIGHT: f32 = 22.0;
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, HEIGHT);
     ScrollArea::vertical().id_salt(name).auto_shrink(false).show_rows(ui, HEIGHT, count, |ui, rows| {
         rows.for_each(|row| drop(ui.horizontal(|ui| row_ui(ui, row))));
@@ -194,10 +194,8 @@ fn findings_ui(ui: &mut Ui, objections: &[String], patches: &[Patched], actions:
         Row::Change(patch, change) => {
             let change = &patch.changes[change];
             ui.add_space(18.0);
-            ui.add_sized([230.0, 19.0], |ui: &mut Ui| {
-                widgets::from_left_ui(ui, |ui| ui.add(Label::new(&change.metric.label).truncate()))
-            });
-            ui.label(format!("{} to {}", reading(change.from, &change.metric), reading(change.to, &change.metric)));
+            widgets::caption_ui(ui, &change.metric.label, 190.0);
+            ui.label(format!("{} to {}", rounded(change.from), reading(change.to, &change.metric)));
         }
     });
 }
@@ -214,7 +212,7 @@ fn differences_ui(ui: &mut Ui, Differences { added, changed, removed, version_be
         return widgets::hint_ui(ui, "Nothing has changed.");
     }
     rows_ui(ui, "differences", rows.len(), |ui, row| {
-        ui.add_sized([58.0, 19.0], |ui: &mut Ui| widgets::from_left_ui(ui, |ui| ui.weak(rows[row].0)));
+        widgets::caption_ui(ui, rows[row].0, 58.0);
         ui.add(Label::new(rows[row].1).truncate());
     });
 }

@@ -38,7 +38,7 @@ use crate::recipe::Error;
 pub(super) struct App {
     pub document: Document,
     live: Live,
-    sampler: Sampler,
+    pub sampler: Sampler,
     tester: Tester,
     thumbnails: Thumbnails,
     pub filing: Filing,

@@ -22,9 +22,11 @@ impl Editor {
         Self::sized(vec2(1400.0, 1500.0))
     }
 
-    /// From the next change on.
+    /// As the editor itself does.
     pub fn fill_plots(&mut self) {
         self.0.state_mut().panels.effort.plotted = 1.0;
+        self.0.state_mut().sampler.resume();
+        self.settle();
     }
 
     pub fn sized(size: Vec2) -> Self {

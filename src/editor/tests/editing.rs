@@ -138,7 +138,6 @@ fn a_level_with_no_floor_is_drawn_with_every_overlay() {
 fn a_cell_of_the_map_and_a_bar_of_a_histogram_open_a_level_that_lies_in_them() {
     let mut editor = Editor::start();
     editor.fill_plots();
-    editor.command("new project");
     editor.click("Metric up");
     editor.click("Up: Doors");
     let cell = editor.0.get_all_by_label_contains("Cell Floor").last().unwrap();
