@@ -16,6 +16,7 @@ mod platformer;
 mod playtest;
 mod ratings;
 mod rooms;
+mod safety;
 mod sheets;
 mod support;
 mod tables;
