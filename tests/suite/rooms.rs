@@ -64,6 +64,15 @@ fn a_thousand_seeds_are_connected_and_sealed_and_every_room_has_a_door() {
 }
 
 #[test]
+fn ten_thousand_layouts_that_have_barely_evolved_are_connected_too() {
+    let mut recipe = Recipe::preset("rooms").unwrap();
+    for (key, value) in [("cell_size", "1..3"), ("population", "4"), ("generations", "2")] {
+        recipe.set(key, value).unwrap();
+    }
+    (0..10_000).into_par_iter().for_each(|seed| check_rules(&recipe.generate(seed).unwrap()));
+}
+
+#[test]
 fn the_papers_rooms_meet_their_thresholds_by_the_sum_of_their_enemies_attributes() {
     let recipe = Recipe::preset("rooms/paper").unwrap();
     let error = |seed| {

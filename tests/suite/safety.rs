@@ -113,6 +113,19 @@ fn no_damaged_file_of_a_project_or_a_pack_panics_or_hangs() {
 }
 
 #[test]
+fn no_damaged_play_of_any_kind_panics_or_hangs() {
+    let scratch = Scratch::new();
+    let tape: Vec<u32> = (0..300).map(|tick| (noise(tick, 0) * f64::from(u32::MAX)) as u32).collect();
+    // A gun is played only as part of a dungeon's rules.
+    for &kind in Kind::ALL.iter().filter(|&&kind| kind != Kind::Gun) {
+        let (name, level) = (kind.name(), stdout(&[&["generate", kind.name()], quick_flags(kind)].concat()));
+        let fields = format!(r#"player: "a", run: 0, results: {{}}, recipe: (kind: "{name}"), tape: {tape:?}"#);
+        let play = scratch.write(&format!("{name}.ron"), format!("(format: 1, {fields}, level: {level})"));
+        survives_damage_in_place(&play, &["check", "{}"]);
+    }
+}
+
+#[test]
 fn no_damaged_survey_model_log_or_map_panics_or_hangs() {
     let scratch = Scratch::new();
     let (survey, model) = (scratch.write("survey.csv", joined(&planted_plays(60), ",")), scratch.path("rating.ron"));
