@@ -7,16 +7,17 @@ use serde::Serialize;
 
 use super::args::{RecipeArgs, ReportArgs, Threads};
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, say};
-use crate::explore::tune::{self, Request, Target};
+use super::{Stop, load, say};
+use crate::explore::tune::{self, Goal, Request, Target};
+use crate::files::Opened;
 use crate::recipe::{Cancel, Error, rounded};
 
 #[derive(Args)]
 pub(super) struct TuneArgs {
     #[command(flatten)]
     recipe: RecipeArgs,
-    /// A band for each level's metric, or with `mean:` for their mean. One end may be left out
-    #[arg(long = "target", value_name = "[mean:]METRIC=LO..HI", required = true)]
+    /// A band for each level's metric, or with `mean:` for their mean. One end may be left out. For a project the default is its saved targets
+    #[arg(long = "target", value_name = "[mean:]METRIC=LO..HI")]
     targets: Vec<String>,
     /// Leave this parameter's range as it is
     #[arg(long = "lock", value_name = "KEY")]
@@ -70,12 +71,13 @@ struct MoveReport {
 }
 
 pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
+    let goal = args.goal()?;
     let recipe = args.recipe.load(args.seed)?;
     let places = |keys: &[String]| keys.iter().map(|key| recipe.schema().find_param(key)).collect::<Result<_, _>>();
     let request = Request {
-        targets: args.targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?,
+        targets: goal.targets.clone(),
         frozen: places(&args.frozen)?,
-        freed: places(&args.freed)?,
+        freed: [places(&args.freed)?, goal.freed(recipe.schema())].concat(),
         seed: args.seed,
         runs: args.runs,
     };
@@ -118,6 +120,24 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
             say("note: the recipe is not saved. Give -o FILE to keep it");
             Ok(())
         }
+    }
+}
+
+impl TuneArgs {
+    /// The one that the flags give, or else the one that the project has saved.
+    fn goal(&self) -> Result<Goal, Stop> {
+        if !self.targets.is_empty() {
+            let targets = self.targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;
+            return Ok(Goal { targets, ..Goal::default() });
+        }
+        let saved = match load::open(&self.recipe.recipe)? {
+            Opened::Project(opened) => Goal::clone(&self.recipe.pick(&opened.project, "")?.goal),
+            _ => Goal::default(),
+        };
+        if saved.targets.is_empty() {
+            return Err(Stop::Usage("give --target, since this recipe has no saved targets".to_owned()));
+        }
+        Ok(saved)
     }
 }
 

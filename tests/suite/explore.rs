@@ -114,6 +114,18 @@ fn tuning_leaves_locks_frozen_ranges_seeds_and_constants_alone() {
 }
 
 #[test]
+fn a_project_is_tuned_to_its_saved_targets_unless_others_are_given() {
+    let scratch = Scratch::new();
+    let recipes = r#"{"D": (kind: "dungeon"), "G": (kind: "gun")}"#;
+    let tuning = r#"{"G": (targets: ["hit_rate_far=0.5..1"])}"#;
+    let project = scratch.write("game.ron", format!("(format: 1, recipes: {recipes}, tuning: {tuning})"));
+    assert_eq!(report(&["tune", &project, "--recipe=G"]), report(&["tune", "gun", "--target=hit_rate_far=0.5..1"]));
+    let other = report(&["tune", &project, "--recipe=G", "--target=hit_rate_mid=0..1"]);
+    assert!(list(&other["targets"]).len() == 1 && other["targets"][0]["target"] == "hit_rate_mid=0..1");
+    refuses(2, &["tune", &project], &["--target", "no saved targets"]);
+}
+
+#[test]
 fn a_target_that_cannot_be_tuned_to_gets_a_named_error() {
     refuses(1, &["tune", "dungeon", "--target", "path_lenght=1..2"], &["did you mean `path_length`"]);
     refuses(1, &["tune", "dungeon", "--target", "rooms=9..3"], &["`rooms` is empty"]);

@@ -72,7 +72,7 @@ impl TunePanel {
     }
 
     fn start(&mut self, ctx: &egui::Context, Bench { recipe, goal, .. }: &Bench) {
-        let freed = goal.free.iter().filter_map(|key| recipe.schema().find_param(key).ok()).collect();
+        let freed = goal.freed(recipe.schema());
         let (request, tuned) = (Request { targets: goal.targets.clone(), freed, ..Request::default() }, recipe.clone());
         let task = Task::spawn(ctx, move |reporter| {
             let result = tune(&tuned, &request, &reporter.cancel, |progress| reporter.send(Update::Progress(progress)));

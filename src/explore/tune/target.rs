@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::learn::stats::Summary;
-use crate::recipe::{Problem, Span};
+use crate::recipe::{Problem, Schema, Span};
 
 /// What a project remembers of a recipe's tuning. It names things by key, so it may name one that has left the tables since.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,13 @@ pub(crate) struct Goal {
     /// The game constants that may move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub free: Vec<String>,
+}
+
+impl Goal {
+    /// The places of those in `free` that the schema still has.
+    pub fn freed(&self, schema: &Schema) -> Vec<usize> {
+        self.free.iter().filter_map(|key| schema.find_param(key).ok()).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
