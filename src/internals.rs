@@ -149,7 +149,9 @@ impl Project {
 
     /// As a pack, checked first.
     pub fn export(&self, folder: &Path) -> Result<(), Error> {
-        pack::export(&self.0, folder, Strictness::RefuseFaults, Overwrite::OnlyOurs).map(drop).map_err(failure)
+        pack::export(&self.0, folder, Strictness::RefuseFaults, Overwrite::OnlyOurs, &Cancel::default())
+            .map(drop)
+            .map_err(failure)
     }
 }
 

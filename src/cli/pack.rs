@@ -100,7 +100,7 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), Stop> {
     let overwrite = if args.overwrite { Overwrite::Anything } else { Overwrite::OnlyOurs };
     let differences = match args.dry_run {
         true => Differences::of(&project, &args.output),
-        false => pack::export(&project, &args.output, strictness, overwrite).map_err(|error| {
+        false => pack::export(&project, &args.output, strictness, overwrite, &Cancel::default()).map_err(|error| {
             explained(error, "this file is not as an export left it. Pick another folder, or give --overwrite")
         })?,
     };

@@ -132,11 +132,17 @@ impl PackPage {
         if has_faults {
             ui.checkbox(&mut self.allows_faults, "Export despite the faults");
         }
-        let button = widgets::primary_button(
-            ui,
-            Some(Symbol::Export),
-            if scene.is_filing { "Exporting…" } else { "Export the pack" },
-        );
+        if scene.is_exporting_pack {
+            ui.horizontal(|ui| {
+                ui.label("Exporting…");
+                let stop = ui
+                    .button("Stop")
+                    .on_hover_text("Once an earlier pack is being replaced, the export goes on to the end.");
+                actions.extend(stop.clicked().then_some(Action::StopExportingPack));
+            });
+            return;
+        }
+        let button = widgets::primary_button(ui, Some(Symbol::Export), "Export the pack");
         if ui.add_enabled(!scene.is_filing && (!has_faults || self.allows_faults), button).clicked() {
             actions.push(Action::ExportPack(if self.allows_faults {
                 Strictness::AllowFaults

@@ -51,6 +51,7 @@ pub(super) struct Scene<'a> {
     pub stale: &'a BTreeSet<LevelId>,
     /// Whether a file is being read or written.
     pub is_filing: bool,
+    pub is_exporting_pack: bool,
     pub recent: Vec<PathBuf>,
     pub shows_suggestions: bool,
     pub own_tabs: &'static [Tab],
@@ -101,6 +102,7 @@ pub(super) enum Action {
     ImportTable,
     /// Into the folder that the project's settings name.
     ExportPack(Strictness),
+    StopExportingPack,
     Watch(Watch),
     /// Sets the tuner's target on a metric.
     Aim {

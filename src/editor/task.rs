@@ -68,6 +68,11 @@ impl<T: Send + 'static> Task<T> {
         Self { results, cancel, finished: false }
     }
 
+    /// Unlike dropping it, this lets the work say how it ended.
+    pub fn ask_to_stop(&self) {
+        self.cancel.cancel();
+    }
+
     /// What the task in `slot` has sent since the last call. A finished task leaves its slot.
     pub fn poll(slot: &mut Option<Self>) -> Vec<T> {
         let Some(task) = slot else { return Vec::new() };

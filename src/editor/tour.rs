@@ -1,6 +1,6 @@
 //! A short tour of the window, which a first start offers. The editor stays in use under it.
 
-use egui::{Align2, Area, Id, Label, LayerId, Order, Rect, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Area, Id, Key, Label, LayerId, Order, Rect, Stroke, StrokeKind, Ui, vec2};
 
 use super::{theme, widgets};
 
@@ -105,7 +105,8 @@ impl Tour {
         };
         ui.allocate_ui_with_layout(vec2(270.0, 22.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let goes_on = ui.add(widgets::primary_button(ui, None, label)).clicked();
-            let skips = !matches!(next, Self::Over) && ui.button("Skip the tour").clicked();
+            let skips = !matches!(next, Self::Over) && ui.button("Skip the tour").clicked()
+                || ui.input(|input| input.key_pressed(Key::Escape));
             if let Self::At(place) = *self {
                 widgets::from_left_ui(ui, |ui| ui.label(theme::note(format!("{} of {}", place + 1, STOPS.len()))));
             }

@@ -22,6 +22,7 @@ impl App {
         let scene = &Scene {
             stale: &stale,
             is_filing: self.filing.is_busy(),
+            is_exporting_pack: self.filing.is_exporting_pack(),
             recent: filing::recent(ctx),
             shows_suggestions: self.panels.suggestions.is_shown,
             own_tabs,

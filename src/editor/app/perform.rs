@@ -34,6 +34,7 @@ impl App {
             Action::ExportPack(strictness) => {
                 self.filing.export_pack(ctx, &self.document, pack::folder_of(&self.document), strictness)
             }
+            Action::StopExportingPack => self.filing.stop_exporting_pack(),
             Action::Import(level) => {
                 self.notices.status = self.import(vec![Level::clone(&level)], ctx).unwrap_or_default()
             }

@@ -22,6 +22,8 @@ pub(super) struct Guard {
     recovery: Arc<Mutex<Option<Recovery>>>,
     /// What the copy holds.
     copied: Option<Project>,
+    /// Whether a crash now might leave a copy to recover.
+    is_on_offer: bool,
     due: Option<f64>,
     writing: Option<Task<Error>>,
     searching: Option<Task<Abandoned>>,
@@ -49,7 +51,7 @@ impl Guard {
     pub fn adopt(&mut self, recovery: Recovery, work: &Project) {
         self.discard();
         *self.recovery.lock().unwrap_or_else(PoisonError::into_inner) = Some(recovery);
-        self.copied = Some(work.clone());
+        (self.copied, self.is_on_offer) = (Some(work.clone()), true);
     }
 
     /// Waits for a copy that is being written.
@@ -65,7 +67,13 @@ impl Guard {
         }
         let Some(root) = self.root.clone().filter(|_| self.writing.is_none()) else { return };
         if !document.has_unsaved_work() {
-            return self.discard();
+            if let Some(recovery) = &*self.recovery.lock().unwrap_or_else(PoisonError::into_inner)
+                && std::mem::take(&mut self.is_on_offer)
+            {
+                recovery.withdraw();
+            }
+            (self.copied, self.due) = (None, None);
+            return;
         }
         if self.copied.as_ref() == Some(&document.now.project) {
             return;
@@ -75,7 +83,7 @@ impl Guard {
         if now < due {
             return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
         }
-        (self.copied, self.due) = (Some(document.now.project.clone()), None);
+        (self.copied, self.due, self.is_on_offer) = (Some(document.now.project.clone()), None, true);
         let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
         self.writing = Some(Task::spawn(ctx, move |reporter| {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);

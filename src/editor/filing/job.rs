@@ -14,7 +14,7 @@ use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile,
 use crate::games::defence::WaveDirector;
 use crate::games::rpg::NpcInputs;
 use crate::games::shooter::director::Director;
-use crate::recipe::Error;
+use crate::recipe::{Cancel, Error};
 
 #[derive(Clone)]
 pub(in crate::editor) enum Export {
@@ -139,6 +139,7 @@ pub(super) enum Done {
     Exported(PathBuf, LevelFormat),
     /// With the write, so that it can be tried again.
     Refused(Box<Write>, SaveError),
+    Stopped,
     Crashed,
 }
 
@@ -150,13 +151,18 @@ impl Done {
 }
 
 impl Write {
-    pub fn run(self, overwrite: Overwrite) -> Done {
+    /// Only a pack heeds `cancel`.
+    pub fn run(self, overwrite: Overwrite, cancel: &Cancel) -> Done {
         let done = match &self {
             Self::Project(on_disk, state) => on_disk
                 .save(&state.project, state.open, overwrite)
                 .map(|after| Done::Saved(state.project.clone(), after)),
-            Self::Pack(project, folder, strictness) => pack::export(project, folder, *strictness, overwrite)
-                .map(|_| Done::Exported(folder.clone(), LevelFormat::Ron)),
+            Self::Pack(project, folder, strictness) => {
+                match pack::export(project, folder, *strictness, overwrite, cancel) {
+                    Err(_) if cancel.is_cancelled() => Ok(Done::Stopped),
+                    exported => exported.map(|_| Done::Exported(folder.clone(), LevelFormat::Ron)),
+                }
+            }
             Self::Export(export, path, format) => (export.changes(path.clone(), *format).map_err(SaveError::from))
                 .and_then(|changes| Change::apply_all(&changes, overwrite))
                 .map(|()| Done::Exported(path.clone(), *format)),

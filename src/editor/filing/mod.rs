@@ -39,6 +39,7 @@ pub(super) struct Filing {
     /// Asked on top of the dialog.
     question: Option<Question>,
     task: Option<Task<Done>>,
+    task_is_pack: bool,
     /// What to do once the project is saved.
     leaving: Option<Leave>,
     /// What to do once the work in hand is done, whose result belongs to the project that is open now.
@@ -62,6 +63,14 @@ impl Filing {
 
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
+    }
+
+    pub fn is_exporting_pack(&self) -> bool {
+        self.is_busy() && self.task_is_pack
+    }
+
+    pub fn stop_exporting_pack(&self) {
+        self.task.iter().filter(|_| self.task_is_pack).for_each(Task::ask_to_stop);
     }
 
     /// Unsaved work is copied to a folder under `root`, and whatever an earlier editor left there is offered.
@@ -122,7 +131,9 @@ impl Filing {
     }
 
     fn write(&mut self, ctx: &egui::Context, write: Write, overwrite: Overwrite) {
-        self.task = Some(Task::spawn(ctx, move |reporter| reporter.send(Done::of(|| write.run(overwrite)))));
+        self.task_is_pack = matches!(write, Write::Pack(..));
+        self.task =
+            Some(Task::spawn(ctx, move |reporter| reporter.send(Done::of(|| write.run(overwrite, &reporter.cancel)))));
     }
 
     fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
@@ -130,6 +141,7 @@ impl Filing {
             Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table),
             _ => None,
         };
+        self.task_is_pack = false;
         let in_sight = self.table_in_sight;
         let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
@@ -228,6 +240,7 @@ impl Filing {
                     self.question = Some(Question::Overwrite(write, paths))
                 }
                 Done::Opened(Err(error)) | Done::Refused(_, SaveError::Failed(error)) => self.fail(&error, notices),
+                Done::Stopped => notices.status = "The export was stopped".to_owned(),
                 Done::Crashed => {
                     self.fail(&Error::invalid("a fault in Levelwright stopped this. Your work is still open"), notices)
                 }
@@ -267,6 +280,8 @@ impl Filing {
         if !self.may_close && (self.is_busy() || document.has_unsaved_work()) {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.leave(ctx, Leave::Quit, document);
+        } else {
+            self.guard.discard();
         }
     }
 

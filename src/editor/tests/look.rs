@@ -167,6 +167,10 @@ fn the_tour_is_offered_until_it_is_skipped_and_can_be_taken_later() {
     (0..4).for_each(|_| editor.click("Next"));
     editor.click("Done");
     assert!(!editor.shows("5 of 5"));
+
+    editor.command("take the tour");
+    editor.press(Modifiers::NONE, Key::Escape);
+    assert!(!editor.shows("1 of 5"));
 }
 
 #[test]

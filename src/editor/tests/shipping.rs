@@ -29,10 +29,11 @@ fn a_text_grid_is_imported_with_a_legend_and_played() {
 #[test]
 fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
     let folder = tempfile::tempdir().unwrap();
+    let copies = folder.path().join("unsaved");
     let start = || {
         let mut editor = editor();
         let ctx = editor.0.ctx.clone();
-        editor.0.state_mut().filing.guard(&ctx, folder.path().join("unsaved"));
+        editor.0.state_mut().filing.guard(&ctx, copies.clone());
         editor.settle();
         editor
     };
@@ -50,8 +51,21 @@ fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
     assert!(second.project().kept == work.kept && second.has_unsaved_work());
     second.press(Modifiers::COMMAND, Key::S);
     assert!(!second.has_unsaved_work() && second.0.state().document.name() == "game");
+    assert!(copies.join("1/unsaved.levels").is_dir(), "the next copy need not write every level again");
+    second.press(Modifiers::NONE, Key::R);
+    second.click("Keep");
+    second.0.run_steps(105);
+    second.settle();
+    let work = second.project();
     drop(second);
+
+    let mut third = start();
+    third.click("Recover it");
+    assert!(third.project().kept == work.kept);
+    third.press(Modifiers::COMMAND, Key::S);
+    drop(third);
     assert!(!start().shows("Recover unsaved work?"));
+    assert_eq!(std::fs::read_dir(&copies).unwrap().count(), 0, "what nobody needs is cleared away");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use crate::files::picture::{self, Palette};
 use crate::files::project::{Bench, PackSettings, Project};
 use crate::files::text::{pretty_ron, ron_options};
 use crate::files::{FORMAT, LevelFormat, TableFile, file_stem};
+use crate::recipe::Cancel;
 
 const PREVIEW_PIXELS: u32 = 384;
 
@@ -27,12 +28,12 @@ impl File {
     }
 }
 
-/// With `only_ron`, those that say whether anything has changed.
-pub(super) fn files(project: &Project, only_ron: bool) -> Vec<File> {
+/// With `only_ron`, those that say whether anything has changed. Once cancelled it leaves levels out.
+pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<File> {
     let plain = PackSettings::default();
     let settings = if only_ron { &plain } else { &*project.pack };
-    let levels = project.kept.levels().par_iter().flat_map_iter(|level| of_level(level, settings, !only_ron));
-    let mut files: Vec<File> = levels.collect();
+    let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+    let mut files: Vec<File> = levels.flat_map_iter(|level| of_level(level, settings, !only_ron)).collect();
     files.extend(project.benches.iter().flat_map(|bench| of_bench(project, bench, settings.json)));
     if only_ron {
         return files;

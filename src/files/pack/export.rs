@@ -14,7 +14,7 @@ use crate::files::check::level_faults;
 use crate::files::project::Project;
 use crate::files::text::pretty_ron;
 use crate::files::{Change, Overwrite, SaveError, save};
-use crate::recipe::{Cancel, Error};
+use crate::recipe::{Cancel, Error, Problem};
 
 /// Lists what an export is about to write and to replace, until its manifest is written. So the next one knows those files for its own.
 const JOURNAL: &str = ".exporting.ron";
@@ -37,7 +37,10 @@ pub(crate) struct Differences {
 
 impl Differences {
     pub fn of(project: &Project, folder: &Path) -> Self {
-        Self::between(Manifest::load(&folder.join(MANIFEST)).ok().as_ref(), &contents::files(project, true))
+        Self::between(
+            Manifest::load(&folder.join(MANIFEST)).ok().as_ref(),
+            &contents::files(project, true, &Cancel::default()),
+        )
     }
 
     fn between(before: Option<&Manifest>, files: &[File]) -> Self {
@@ -84,16 +87,20 @@ pub(crate) fn objections(project: &Project, stale: &BTreeSet<LevelId>, cancel: &
 }
 
 /// Stopped anywhere, it leaves the old pack whole or one whose checksums refuse it, and the next export mends that.
+/// `cancel` never spoils a pack: once an old one is being replaced, the export goes on to the end.
 pub(crate) fn export(
     project: &Project,
     folder: &Path,
     strictness: Strictness,
     overwrite: Overwrite,
+    cancel: &Cancel,
 ) -> Result<Differences, SaveError> {
+    let go_on = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
     if strictness == Strictness::RefuseFaults {
-        refuse(&objections(project, &project.stale(&Cancel::default()), &Cancel::default()))?;
+        refuse(&objections(project, &project.stale(cancel), cancel))?;
     }
-    let files = contents::files(project, false);
+    let files = contents::files(project, false, cancel);
+    go_on()?;
     let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
     let exported = before.iter().chain(&unfinished).flat_map(|manifest| &manifest.files);
     let ours: BTreeMap<[&str; 2], &Entry> = exported.map(|entry| ([&*entry.path, &*entry.sha256], entry)).collect();
@@ -112,7 +119,12 @@ pub(crate) fn export(
     let wanted: BTreeSet<&str> = entries().map(|entry| entry.path.as_str()).collect();
     let dropped = || ours.values().copied().filter(|entry| !wanted.contains(&*entry.path));
     save(&folder.join(JOURNAL), text(&mut entries().chain(ours.values().copied())).as_bytes())?;
-    files.par_iter().try_for_each(|file| Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply())?;
+    files.par_iter().try_for_each(|file| {
+        if before.is_none() {
+            go_on()?;
+        }
+        Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply()
+    })?;
     Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
     // One that someone has changed since is no longer ours to delete.
     for entry in dropped().filter(|entry| entry.read(folder).is_ok()) {
@@ -131,5 +143,24 @@ fn refuse(objections: &[String]) -> Result<(), Error> {
     match objections.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
         named if named.is_empty() => Ok(()),
         named => Err(Error::invalid(format!("nothing was exported: {named}{more}"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Pack;
+
+    #[test]
+    fn a_cancelled_export_leaves_the_old_pack_whole() {
+        let (folder, mut project, cancel) = (tempfile::tempdir().unwrap(), Project::sample(), Cancel::default());
+        let run =
+            |project: &Project| export(project, folder.path(), Strictness::RefuseFaults, Overwrite::OnlyOurs, &cancel);
+        assert!(run(&project).is_ok());
+        let manifest = fs::read(folder.path().join(MANIFEST)).unwrap();
+        project.kept.remove(project.kept.levels()[0].id);
+        cancel.cancel();
+        assert!(run(&project).is_err());
+        assert!(Pack::load(folder.path()).is_ok() && fs::read(folder.path().join(MANIFEST)).unwrap() == manifest);
     }
 }

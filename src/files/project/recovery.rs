@@ -76,7 +76,12 @@ impl Recovery {
         Ok(Change::write(self.folder.join(ORIGIN), pretty_ron(&origin, 1)).apply()?)
     }
 
-    /// For work that was saved or given up.
+    /// For work that was saved. Nothing is offered any more, but the levels stay, so the next copy writes only what changed.
+    pub fn withdraw(&self) {
+        let _is_offered_again_if_it_stays = fs::remove_file(self.folder.join(PROJECT));
+    }
+
+    /// For when its project is left.
     pub fn discard(self) {
         drop(self.lock);
         let _is_offered_again_if_it_stays = fs::remove_dir_all(self.folder);
@@ -87,7 +92,11 @@ impl Abandoned {
     pub fn find(root: &Path) -> Option<Self> {
         fs::read_dir(root).ok()?.find_map(|entry| {
             let folder = entry.ok()?.path();
-            let recovery = folder.join(PROJECT).is_file().then(|| Recovery::lock(folder.clone()))?.ok()?;
+            let recovery = folder.join(LOCK).is_file().then(|| Recovery::lock(folder.clone()))?.ok()?;
+            if !folder.join(PROJECT).is_file() {
+                recovery.discard();
+                return None;
+            }
             let origin: Option<Origin> = text::read(&folder.join(ORIGIN), |text| text.ron()).ok().flatten();
             let origin = origin.and_then(|Origin { path, digest }| {
                 open_project(Path::new(&path)).filter(|opened| opened.on_disk.digest().to_string() == digest)
