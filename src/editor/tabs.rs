@@ -1,6 +1,6 @@
 //! The panels under the canvas, and the row of tabs that picks one.
 
-use egui::{Button, Ui};
+use egui::{Button, ComboBox, Ui};
 
 use super::command::Command;
 use super::document::State;
@@ -14,6 +14,9 @@ use super::thumbnails::Thumbnails;
 use super::views::View;
 use super::{gallery, theme, widgets};
 use crate::recipe::Schema;
+
+/// Where the tabs would leave less than this beside them, they fold into a list.
+const LEAST_STATUS_WIDTH: f32 = 150.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tab {
@@ -141,14 +144,24 @@ impl Panels {
     fn tabs_ui(&mut self, ui: &mut Ui, scene: &Scene, view: &mut dyn View, actions: &mut Vec<Action>) {
         let spacing = ui.spacing().clone();
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 6.0);
-        for tab in Tab::of(scene.recipe().schema(), scene.own_tabs) {
-            let label = match tab {
-                Tab::Kept => {
-                    format!("Kept ({})", scene.document.now.project.kept.of_kind(scene.recipe().kind()).count())
-                }
-                _ => tab.label().to_owned(),
-            };
-            Command::Show(tab).control_ui(ui, scene, actions, Button::selectable(scene.tab == tab, theme::bold(label)));
+        let label = |tab| match tab {
+            Tab::Kept => format!("Kept ({})", scene.document.now.project.kept.of_kind(scene.recipe().kind()).count()),
+            _ => tab.label().to_owned(),
+        };
+        let tabs: Vec<_> =
+            Tab::of(scene.recipe().schema(), scene.own_tabs).map(|tab| (tab, theme::bold(label(tab)))).collect();
+        let width: f32 = tabs.iter().map(|(_, label)| widgets::button_width(ui, label.clone()) + 1.0).sum();
+        let list_ui = |ui: &mut Ui| {
+            for (tab, label) in tabs {
+                Command::Show(tab).control_ui(ui, scene, actions, Button::selectable(scene.tab == tab, label));
+            }
+        };
+        if width + LEAST_STATUS_WIDTH <= ui.available_width() {
+            list_ui(ui);
+        } else {
+            let list =
+                ComboBox::from_id_salt("tabs").height(f32::INFINITY).selected_text(theme::bold(label(scene.tab)));
+            list.show_ui(ui, list_ui).response.accessible_name("Panel");
         }
         *ui.spacing_mut() = spacing;
         widgets::from_right_ui(ui, |ui| match scene.tab {

@@ -27,7 +27,8 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             Command::Play.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Play, "Play"));
         }
         Command::ExportLevel.control_ui(ui, scene, actions, widgets::button(ui, Symbol::Export, "Export"));
-        if !scene.uses_camera {
+        // What has no room here is in the View menu too.
+        if !scene.uses_camera || ui.available_size_before_wrap().x < ui.spacing().interact_size.y {
             return;
         }
         widgets::from_right_ui(ui, |ui| {
@@ -42,7 +43,9 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
                 .rev()
                 .filter(|&&overlay| overlay != Overlay::Legend && !overlay.is_heat_map())
             {
-                Command::Toggle(overlay).toggle_ui(ui, scene, actions, overlay.label());
+                if widgets::button_width(ui, overlay.label()) <= ui.available_width() {
+                    Command::Toggle(overlay).toggle_ui(ui, scene, actions, overlay.label());
+                }
             }
         });
     });

@@ -1,6 +1,9 @@
 //! Small widgets that several panels share. Each takes its accessible name.
 
-use egui::{Align, Button, Color32, Layout, Response, RichText, Role, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align, Button, Color32, Layout, Response, RichText, Role, TextStyle, TextWrapMode, Ui, Vec2, WidgetInfo,
+    WidgetText, vec2,
+};
 
 use super::scene::Action;
 use super::symbols::Symbol;
@@ -72,6 +75,12 @@ pub(super) fn speed_ui(ui: &mut Ui, speed: &mut f32, name: &str) {
 /// A thin bar that is filled to `share`.
 pub(super) fn bar(ui: &Ui, share: f32) -> egui::ProgressBar {
     egui::ProgressBar::new(share).desired_height(6.0).fill(theme::colours(ui.ctx()).accent)
+}
+
+/// Of a button that has only this text.
+pub(super) fn button_width(ui: &Ui, text: impl Into<WidgetText>) -> f32 {
+    let line = text.into().into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, TextStyle::Button);
+    line.size().x + 2.0 * ui.spacing().button_padding.x
 }
 
 /// A row that is filled from its right end.

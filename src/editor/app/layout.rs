@@ -133,7 +133,11 @@ fn bench_ui(
     actions: &mut Vec<Action>,
 ) -> Regions {
     let (frame, top_bar) = (theme::panel_frame(ui), ui.ctx().content_rect().with_max_y(ui.cursor().top()));
-    let parameters = Panel::left("parameters").frame(frame).default_size(300.0).size_range(270.0..=480.0);
+    // A small window, or large text, needs its room for the canvas. It remembers its own sizes.
+    let is_narrow = top_bar.width() < 1200.0;
+    let (parameters_width, metrics_width) = if is_narrow { (270.0, 190.0) } else { (300.0, 290.0) };
+    let parameters =
+        Panel::left(("parameters", is_narrow)).frame(frame).default_size(parameters_width).size_range(270.0..=480.0);
     let parameters = parameters.show(ui, |ui| params::ui(ui, scene, actions)).response.rect;
     // A contact sheet needs more room than a plot, and remembers its own.
     let (name, share) = if matches!(scene.tab, Tab::Diverse | Tab::Grid | Tab::Ladder) {
@@ -144,7 +148,8 @@ fn bench_ui(
     let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
     let tools = Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
     let tools = tools.show(ui, |ui| panels.ui(ui, scene, view, thumbnails, actions)).response.rect;
-    let metrics = Panel::right("metrics").frame(frame).default_size(290.0).size_range(170.0..=620.0);
+    let metrics =
+        Panel::right(("metrics", is_narrow)).frame(frame).default_size(metrics_width).size_range(170.0..=620.0);
     let metrics = metrics.show(ui, |ui| plots::histograms_ui(ui, scene, actions)).response.rect;
     let canvas = ui.available_rect_before_wrap();
     Panel::top("toolbar").frame(bar_frame(ui)).show(ui, |ui| toolbar::ui(ui, scene, actions));

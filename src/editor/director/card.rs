@@ -82,7 +82,7 @@ fn bar_ui(ui: &mut Ui, model: &Model, intensity: Intensity, chance: f64, is_like
         colours.panel.lerp_to_gamma(colours.intensities[intensity as usize], if is_likeliest { 0.6 } else { 0.3 });
     ui.painter().rect_filled(Rect::from_min_size(rect.min, vec2(rect.width() * chance as f32, rect.height())), 3, fill);
     let font = if is_likeliest { theme::bold_font(11.5) } else { egui::FontId::proportional(11.5) };
-    ui.painter().text(
+    let name = ui.painter().text(
         rect.left_center() + vec2(5.0, 0.0),
         Align2::LEFT_CENTER,
         format!("{name}  {percent}"),
@@ -90,12 +90,10 @@ fn bar_ui(ui: &mut Ui, model: &Model, intensity: Intensity, chance: f64, is_like
         colours.text,
     );
     let scores = format!("scores {}", scores_of(intensity, model.bounds));
-    ui.painter().text(
-        rect.right_center() - vec2(5.0, 0.0),
-        Align2::RIGHT_CENTER,
-        scores,
-        theme::small_font(),
-        colours.text,
-    );
+    let scores = ui.painter().layout_no_wrap(scores, theme::small_font(), colours.text);
+    let place = Align2::RIGHT_CENTER.align_size_within_rect(scores.size(), rect.shrink2(vec2(5.0, 0.0)));
+    if place.left() > name.right() + 5.0 {
+        ui.painter().galley(place.min, scores, colours.text);
+    }
     response
 }

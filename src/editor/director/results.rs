@@ -41,7 +41,8 @@ fn confusion_ui(ui: &mut Ui, model: &Model) {
     for (row, &played) in Intensity::ALL.iter().enumerate() {
         let (x, y) = (grid.left() + (row as f32 + 0.5) * size.x, grid.top() + (row as f32 + 0.5) * size.y);
         let text = |at, align, text: String, colour| ui.painter().text(at, align, text, theme::small_font(), colour);
-        text(pos2(x, area.top()), Align2::CENTER_TOP, format!("predicted {}", played.name()), colours.text);
+        let heading = format!("{}{}", if size.x < 100.0 { "pred. " } else { "predicted " }, played.name());
+        text(pos2(x, area.top()), Align2::CENTER_TOP, heading, colours.text);
         let label = text(pos2(area.left(), y), Align2::LEFT_BOTTOM, format!("played {}", played.name()), colours.text)
             .union(text(pos2(area.left(), y), Align2::LEFT_TOP, scores_of(played, model.bounds), colours.weak));
         ui.interact(label, ui.scope_id().with(row), Sense::hover()).on_hover_ui(|ui| {

@@ -33,6 +33,8 @@ impl Default for SuggestionStrip {
 
 impl SuggestionStrip {
     pub const HEIGHT: f32 = 58.0;
+    /// Any narrower, and a caption breaks inside its words.
+    const LEAST_CARD_WIDTH: f32 = 106.0;
 
     pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let Some(level) = &scene.screen.level else { return };
@@ -60,7 +62,7 @@ impl SuggestionStrip {
         let is_current = found.near == level.content_hash && found.recipe == *scene.recipe();
         ui.add_enabled_ui(is_current, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            ui.columns(6, |cards| {
+            ui.columns(((ui.available_width() / Self::LEAST_CARD_WIDTH) as usize).clamp(1, 6), |cards| {
                 for (ui, (level, suggestion)) in cards.iter_mut().zip(&found.suggestions) {
                     if ui.horizontal_top(|ui| card_ui(ui, level, suggestion, thumbnails)).inner {
                         actions.push(Edit::Adopt { seed: level.seed, values: suggestion.values.clone() }.into());

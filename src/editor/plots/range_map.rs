@@ -15,6 +15,9 @@ use crate::explore::{Bins, Sample};
 use crate::files::csv::PlotData;
 use crate::recipe::{Metric, Span};
 
+/// With less room their captions cannot be read, and the map takes it all.
+const LEAST_OUTLIERS_WIDTH: f32 = 260.0;
+
 /// The keys of the metrics across and up. Where the open recipe lacks one, its kind's default stands in.
 #[derive(Default)]
 pub(in crate::editor) struct RangeMap([String; 2]);
@@ -44,9 +47,11 @@ impl RangeMap {
             return widgets::hint_ui(ui, &format!("This recipe gives no levels. {cause}"));
         }
         let height = ui.available_height();
-        let outliers = widgets::inset(Panel::right("outliers"), (height * 1.9).min(ui.available_width() * 0.42));
-        let outlier =
-            outliers.show(ui, |ui| outliers_ui(ui, plotted, &dimensions, scene.screen.seed, thumbnails)).inner;
+        let width = (height * 1.9).min(ui.available_width() * 0.42);
+        let outlier = Some(width).filter(|&width| width >= LEAST_OUTLIERS_WIDTH).and_then(|width| {
+            let outliers = widgets::inset(Panel::right("outliers"), width);
+            outliers.show(ui, |ui| outliers_ui(ui, plotted, &dimensions, scene.screen.seed, thumbnails)).inner
+        });
         let cell = map_ui(ui, scene, plotted, &dimensions, thumbnails);
         actions.extend(outlier.or(cell).map(|seed| Edit::ShowSeed(seed).into()));
     }

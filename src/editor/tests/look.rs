@@ -183,6 +183,22 @@ fn text_grows_and_shrinks_by_its_shortcuts() {
 }
 
 #[test]
+fn in_the_smallest_window_no_button_of_the_toolbar_covers_another_and_every_panel_can_be_reached() {
+    let mut editor = Editor::sized(vec2(960.0, 600.0));
+    for page in ["Dungeon", "Platformer", "NPCs"] {
+        editor.click(page);
+        let row = editor.0.get_by_label("Reroll").rect().center().y;
+        let buttons = editor.0.query_all_by_role(egui::accesskit::Role::Button).map(|button| button.rect().shrink(0.5));
+        let in_row: Vec<_> = buttons.filter(|rect| (rect.center().y - row).abs() < 3.0).collect();
+        assert!(in_row.len() >= 4, "{page}");
+        assert!(in_row.iter().all(|a| in_row.iter().filter(|&&b| a.intersects(b)).count() == 1), "{page}: {in_row:?}");
+    }
+    editor.click("Panel");
+    editor.click("Kept (1)");
+    assert!(editor.shows("Export all"));
+}
+
+#[test]
 fn names_in_other_scripts_come_back_from_a_project_as_they_were_typed() {
     let (folder, mut project) = (tempfile::tempdir().unwrap(), crate::files::project::Project::blank());
     let (path, names) = (folder.path().join("игра.ron"), ["地下墓地", "Склеп", "سرداب", "तहखाना"]);

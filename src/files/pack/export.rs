@@ -56,6 +56,9 @@ impl Differences {
                     entry.path.trim_end_matches(".ron").rsplit('/').next().unwrap_or_default(),
                     entry.name
                 ),
+                Part::Level if entry.name.is_empty() => {
+                    format!("level {}", entry.id.map(|id| id.to_string()).unwrap_or_default())
+                }
                 part => format!("{} {}", Part::NAMES[part as usize].replace('_', " "), entry.name),
             };
             entries.values().filter(|entry| counts(entry)).map(name).collect()

@@ -186,7 +186,9 @@ impl GunView {
             if widgets::play_ui(ui, self.ticks_left > 0, ["Fire", "Pause the range"]) {
                 self.ticks_left = if self.ticks_left > 0 { 0 } else { SHOW_TICKS };
             }
-            ui.weak(" Target ");
+            if ui.available_width() > 330.0 {
+                ui.weak(" Target ");
+            }
             for distance in DISTANCES {
                 ui.selectable_value(&mut self.target.distance, distance, format!("{distance} tiles"));
             }

@@ -329,7 +329,7 @@ fn key_ui(ui: &mut Ui, scene: &Scene, plot: &Plot, actions: &mut Vec<Action>) {
                 ui.small_button("Straighten").accessible_name(format!("Straighten the {}", plot.lines[0].name));
             actions.extend(button.clicked().then(|| Edit::Tweak { param, value: CurveShape::Line.into() }.into()));
         } else if shape.is_some() {
-            ui.label(theme::note("drag to draw"));
+            ui.add(Label::new(theme::note("drag to draw")).truncate());
         }
         widgets::from_left_ui(ui, |ui| {
             for line in plot.lines.iter().filter(|line| plot.lines.len() > 1 && line.values.iter().any(Option::is_some))
