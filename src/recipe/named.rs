@@ -18,7 +18,7 @@ pub(crate) struct Named<T> {
 
 impl<T> Named<T> {
     pub fn new(keys: Arc<[String]>, values: Vec<T>) -> Self {
-        debug_assert_eq!(keys.len(), values.len());
+        assert_eq!(keys.len(), values.len());
         Self { keys, values }
     }
 
