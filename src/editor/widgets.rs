@@ -93,6 +93,15 @@ pub(super) fn from_left_ui<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) 
     ui.with_layout(Layout::left_to_right(Align::Center), contents).inner
 }
 
+/// A note in a row: `full` where that fits, and otherwise `brief`, with `full` as its tooltip.
+pub(super) fn fitted_note_ui(ui: &mut Ui, full: &str, brief: &str) -> Response {
+    let laid_out = ui.painter().layout_no_wrap(full.to_owned(), theme::small_font(), Color32::PLACEHOLDER);
+    if laid_out.size().x <= ui.available_width() {
+        return ui.label(theme::note(full));
+    }
+    ui.add(egui::Label::new(theme::note(brief)).truncate().show_tooltip_when_elided(false)).on_hover_text(full)
+}
+
 /// Background work that is not done, for a row that is filled from its right end.
 pub(super) fn progress_ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, actions: &mut Vec<Action>) {
     let (label, action) =

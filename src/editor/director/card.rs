@@ -15,7 +15,12 @@ pub(in crate::editor) fn ui(ui: &mut Ui, scene: &Scene, director: &Director, act
         ui.label(theme::bold(widgets::sentence(&label_of(model.target.trim_end_matches("_score")))));
         widgets::from_right_ui(ui, |ui| {
             Command::Page(Page::Director).control_ui(ui, scene, actions, egui::Button::new("Train…"));
-            let source = widgets::from_left_ui(ui, |ui| ui.add(Label::new(theme::note(trained_by(model))).truncate()));
+            let brief = match model.source.played_by {
+                PlayedBy::Bots => "bots",
+                PlayedBy::People => "people",
+                PlayedBy::Both => "both",
+            };
+            let source = widgets::from_left_ui(ui, |ui| widgets::fitted_note_ui(ui, trained_by(model), brief));
             source.on_hover_text(format!(
                 "It predicts {}, and was {}.",
                 label_of(&model.target),

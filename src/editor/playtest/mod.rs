@@ -16,7 +16,7 @@ use super::scene::{Action, Scene};
 use super::stage::Watch;
 use super::symbols::Symbol;
 use super::views::View;
-use super::{fields, theme, widgets};
+use super::{fields, widgets};
 use crate::catalog::{Level, Recipe};
 use crate::explore::BotPlay;
 use crate::files::csv::PlayRows;
@@ -159,7 +159,7 @@ impl PlaytestPanel {
         if done < wanted {
             widgets::progress_ui(ui, is_running, done as f32 / wanted as f32, &text, actions);
         } else {
-            ui.add(egui::Label::new(theme::note(format!("{text}. Click a plot to replay one."))).truncate());
+            widgets::fitted_note_ui(ui, &format!("{text}. Click a plot to replay one."), &text);
         }
     }
 }

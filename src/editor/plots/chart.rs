@@ -1,6 +1,6 @@
 //! A plot's frame: labelled axes and a grid, on which a panel paints its own marks.
 
-use egui::{Painter, Pos2, Rect, RichText, Ui};
+use egui::{Painter, Pos2, Rect, TextStyle, TextWrapMode, Ui, WidgetText};
 use egui_plot::{GridMark, Plot, PlotBounds, PlotPoint, PlotTransform};
 
 use crate::editor::theme;
@@ -40,9 +40,12 @@ impl Chart {
     pub fn ui(ui: &mut Ui, name: &str, across: &Axis, up: &Axis) -> Self {
         let colours = theme::colours(ui.ctx());
         let room = ui.available_size() - egui::Vec2::splat(40.0);
+        // The plot would let a long label run past the ends of a short axis.
+        let upright = WidgetText::from(theme::note(&up.label));
+        let upright = upright.into_galley(ui, Some(TextWrapMode::Wrap), room.y.max(60.0), TextStyle::Small);
         let plot = Plot::new(name)
-            .x_axis_label(RichText::new(&across.label).small().weak())
-            .y_axis_label(RichText::new(&up.label).small().weak())
+            .x_axis_label(theme::note(&across.label))
+            .y_axis_label(upright)
             .x_axis_formatter(|mark, _| rounded(mark.value))
             .y_axis_formatter(|mark, _| rounded(mark.value))
             .x_grid_spacer(|_| marks(across.drawn(), room.x / 70.0))
@@ -61,7 +64,7 @@ impl Chart {
         let (across, up) = (across.drawn(), up.drawn());
         let bounds = PlotBounds::from_min_max([across.low, up.low], [across.high, up.high]);
         let shown = ui.scope(|ui| {
-            ui.style_mut().text_styles.insert(egui::TextStyle::Body, theme::small_font());
+            ui.style_mut().text_styles.insert(TextStyle::Body, theme::small_font());
             plot.show(ui, |plot| plot.set_plot_bounds(bounds))
         });
         let response = shown.inner.response;

@@ -66,7 +66,9 @@ fn heading_ui(ui: &mut Ui, scene: &Scene, first: &Metric, plotted: Option<&Plott
             .or(rated.map(|model| format!("from {} ratings, held-out R² {:.2}", model.source.rows, model.held_out_r2)));
         let source = scene.recipe().director().filter(|_| basis == Basis::Predicted);
         let among = among.or(source.map(|director| format!("by the director, {}", card::trained_by(&director.0))));
-        widgets::from_right_ui(ui, |ui| ui.add(Label::new(theme::note(among.unwrap_or_default())).truncate()));
+        let full = among.unwrap_or_default();
+        let brief = count.map(|count| format!("among {}", widgets::thousands(count.max(1))));
+        widgets::from_right_ui(ui, |ui| widgets::fitted_note_ui(ui, &full, brief.as_ref().unwrap_or(&full)));
     });
 }
 

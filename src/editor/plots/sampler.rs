@@ -11,7 +11,7 @@ use crate::editor::playtest::Effort;
 use crate::editor::scene::Action;
 use crate::editor::task::Task;
 use crate::editor::thumbnails::Subject;
-use crate::editor::{theme, widgets};
+use crate::editor::widgets;
 use crate::explore::{Bins, Sample, Seeds};
 use crate::learn::stats::Summary;
 
@@ -111,9 +111,8 @@ pub(in crate::editor) fn progress_ui(ui: &mut Ui, sampler: &Sampler, actions: &m
     let sample = sampler.plotted.as_ref().map(|plotted| &plotted.sample).filter(|_| sampler.is_current());
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
         let hint = if sample.seeds.is_empty() { "" } else { " Click one in a plot to open it." };
-        ui.add(
-            egui::Label::new(theme::note(format!("{} of this recipe.{hint}", levels(sample.seeds.len())))).truncate(),
-        );
+        let count = levels(sample.seeds.len());
+        widgets::fitted_note_ui(ui, &format!("{count} of this recipe.{hint}"), &count);
         return;
     }
     let done = sample.map_or(0.0, |sample| sample.tried() as f32 / sample.wanted as f32);

@@ -7,6 +7,7 @@ use egui::{Color32, ColorImage, Key, Modifiers, ViewportCommand, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Editor;
+use crate::Recipe;
 use crate::catalog::Kind;
 use crate::editor::command::Command;
 use crate::editor::edit::Edit;
@@ -14,8 +15,8 @@ use crate::editor::plots::chart::{Axis, Chart};
 use crate::editor::scene::Page;
 use crate::editor::tabs::Tab;
 use crate::editor::tour::Tour;
+use crate::editor::{theme, widgets};
 use crate::files::picture::Pixmap;
-use crate::{Recipe, editor::theme};
 
 const SAVE: &str = "Save the plot: ";
 
@@ -196,6 +197,24 @@ fn in_the_smallest_window_no_button_of_the_toolbar_covers_another_and_every_pane
     editor.click("Panel");
     editor.click("Kept (1)");
     assert!(editor.shows("Export all"));
+}
+
+#[test]
+fn a_long_label_stays_beside_its_short_axis_and_a_note_with_no_room_is_brief() {
+    let (label, size) = ("Effective damage far away (damage/s)", vec2(300.0, 150.0));
+    let builder = egui_kittest::Harness::builder().with_size(size).with_context_setup(theme::install);
+    let harness = builder.build_ui(|ui| {
+        widgets::fitted_note_ui(ui, "fits", "unused");
+        widgets::fitted_note_ui(ui, &"too long ".repeat(20), "brief");
+        Chart::ui(ui, "Short", &Axis::new("Across", 0.0, 1.0), &Axis::new(label, 0.0, 1.0));
+    });
+    let shown = ["fits", "unused", "brief"].map(|note| harness.query_by_label(note).is_some());
+    assert_eq!(shown, [true, false, true]);
+    let length = harness.output().shapes.iter().find_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) if text.galley.text() == label => Some(text.galley.size().x),
+        _ => None,
+    });
+    assert!(length.unwrap() <= harness.get_by_label("Short").rect().height());
 }
 
 #[test]

@@ -20,6 +20,8 @@ use crate::recipe::{Cancel, Inputs, Turn, rounded};
 const RUNS: u32 = 3;
 /// In points. The range in reach is drawn for a wave that misses by more.
 const PLAIN_MISS: f64 = 6.0;
+/// The least width of the panel at which each key fits beside its title.
+const KEYS_BESIDE_TITLES: f32 = 960.0;
 const REFERENCE: &str = "with the reference bot";
 const BOTS: &str = "bot-played, by those that are left";
 
@@ -170,7 +172,7 @@ impl CurvesPanel {
                     vec2((size.x - 3.0 * gap) * share, size.y),
                     egui::Layout::top_down(egui::Align::Min),
                     |ui| {
-                        figure::heading_ui(ui, plot.title, || plot.data(), |ui| key_ui(ui, scene, &plot, actions));
+                        heading_ui(ui, scene, &plot, size.x < KEYS_BESIDE_TITLES, actions);
                         let drawn = self.chart_ui(ui, &plot, schedule, selected);
                         actions.extend(plot.shape.zip(drawn).map(|(shape, drawn)| shape.edit(&drawn).into()));
                     },
@@ -321,23 +323,36 @@ fn stroked(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2])
     (1..).zip(values).map(value).collect()
 }
 
-fn key_ui(ui: &mut Ui, scene: &Scene, plot: &Plot, actions: &mut Vec<Action>) {
-    widgets::from_right_ui(ui, |ui| {
-        let shape = plot.shape.and_then(|shape| scene.recipe().schema().find_param(shape.key()).ok());
-        if let Some(param) = shape.filter(|&param| scene.screen.values[param] == CurveShape::Drawn.into()) {
-            let button =
-                ui.small_button("Straighten").accessible_name(format!("Straighten the {}", plot.lines[0].name));
-            actions.extend(button.clicked().then(|| Edit::Tweak { param, value: CurveShape::Line.into() }.into()));
-        } else if shape.is_some() {
-            ui.add(Label::new(theme::note("drag to draw")).truncate());
+fn heading_ui(ui: &mut Ui, scene: &Scene, plot: &Plot, is_key_below: bool, actions: &mut Vec<Action>) {
+    let rest_ui = |ui: &mut Ui| {
+        if !is_key_below {
+            key_ui(ui, plot);
         }
-        widgets::from_left_ui(ui, |ui| {
-            for line in plot.lines.iter().filter(|line| plot.lines.len() > 1 && line.values.iter().any(Option::is_some))
-            {
-                ui.add(Label::new(theme::note(line.name).color(line.colour)).truncate());
-            }
-        });
-    });
+        widgets::from_right_ui(ui, |ui| drawing_ui(ui, scene, plot, actions));
+    };
+    figure::heading_ui(ui, plot.title, || plot.data(), rest_ui);
+    if is_key_below {
+        ui.spacing_mut().interact_size.y = 14.0;
+        ui.spacing_mut().item_spacing.x = 6.0;
+        ui.horizontal(|ui| key_ui(ui, plot));
+    }
+}
+
+fn key_ui(ui: &mut Ui, plot: &Plot) {
+    for line in plot.lines.iter().filter(|line| plot.lines.len() > 1 && line.values.iter().any(Option::is_some)) {
+        ui.add(Label::new(theme::note(line.name).color(line.colour)).truncate());
+    }
+}
+
+/// Says that the first line can be drawn, or offers to straighten it.
+fn drawing_ui(ui: &mut Ui, scene: &Scene, plot: &Plot, actions: &mut Vec<Action>) {
+    let Some(param) = plot.shape.and_then(|shape| scene.recipe().schema().find_param(shape.key()).ok()) else { return };
+    if scene.screen.values[param] == CurveShape::Drawn.into() {
+        let button = ui.small_button("Straighten").accessible_name(format!("Straighten the {}", plot.lines[0].name));
+        actions.extend(button.clicked().then(|| Edit::Tweak { param, value: CurveShape::Line.into() }.into()));
+    } else {
+        widgets::fitted_note_ui(ui, "drag to draw", "draw");
+    }
 }
 
 fn readings_ui(ui: &mut Ui, plot: &Plot, schedule: &Schedule, place: usize) {
