@@ -12,6 +12,8 @@ use crate::learn::stats::Summary;
 use crate::recipe::{Metric, PlayAbout, Span, rounded};
 
 const NAME_WIDTH: f32 = 112.0;
+/// Room for a plot's title. Results that do not get it are left to the tooltip and the CSV.
+const LEAST_WIDTH: f32 = 96.0;
 const GAP: f32 = 14.0;
 const LINE_HEIGHT: f32 = 14.0;
 /// With more plays than this in a row, they are not drawn one by one.
@@ -89,8 +91,10 @@ impl Boxes<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<Clicked> {
         let (area, colours, places) =
             (ui.available_rect_before_wrap(), theme::colours(ui.ctx()), self.about.headline_columns());
-        let width = (area.width() - NAME_WIDTH - 6.0) / places.len() as f32;
-        let columns = places.into_iter().enumerate().map(|(index, place)| {
+        let across = area.width() - NAME_WIDTH - 6.0;
+        let count = places.len().min((across / LEAST_WIDTH) as usize).max(1);
+        let width = across / count as f32;
+        let columns = places.into_iter().take(count).enumerate().map(|(index, place)| {
             let values = self.rows.iter().flat_map(|row| &row.plays).map(|play| play.results[place]);
             let left = area.left() + NAME_WIDTH + index as f32 * width;
             let span = values.filter(|value| value.is_finite()).fold(Span::new(0.0, 1.0), Span::including);
