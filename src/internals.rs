@@ -10,6 +10,7 @@ use crate::files::project::{self, KnownLevels, OnDisk, Shelf};
 use crate::files::{self, Opened, Overwrite, SaveError};
 use crate::games::defence::train::Wish;
 use crate::games::shooter::game::Game;
+use crate::games::shooter::rooms::duels;
 use crate::games::shooter::rooms::studies::{self, Visited};
 use crate::learn::neat::xor;
 use crate::learn::stats::correlation;
@@ -35,7 +36,7 @@ pub fn seconds_played(recipe: &Recipe, count: u32, time_column: &str) -> f64 {
 
 /// What the editor's training button does.
 pub fn play_and_train(recipe: &Recipe, count: u32) -> Result<Director, Error> {
-    let (cancel, origin) = (Cancel::default(), Origin::Imported { bots: &[] });
+    let (cancel, origin) = (Cancel::default(), Origin::Imported { recipe: None });
     let sheet = directing::sheet_of_bot_plays(recipe, Seeds { first: 0, count }, &cancel, |_| {})?;
     Ok(directing::train(&sheet, &Choices::default(), &KnownLevels::default(), origin, &cancel)?.director)
 }
@@ -73,7 +74,7 @@ pub fn train_waves(recipe: &Recipe, resumes: bool) -> Result<f64, Error> {
 /// The damage that the reference bot takes from each mix of attributes, as `presets/duels.ron` holds it.
 pub fn duels() -> Vec<f64> {
     let game = Game::new(Recipe::new(Kind::Rooms).inputs()).expect("the shipped tables are valid");
-    (0..256).map(|mix| studies::duel(&game, mix)).collect()
+    (0..duels::MIXES).map(|mix| duels::duel(&game, mix)).collect()
 }
 
 /// How well the rooms' summed and measured threats each predict the damage that bots take there, and the number of rooms.
@@ -149,7 +150,8 @@ impl Project {
 
     /// As a pack, checked first.
     pub fn export(&self, folder: &Path) -> Result<(), Error> {
-        pack::export(&self.0, folder, Strictness::RefuseFaults, Overwrite::OnlyOurs, &Cancel::default())
+        let destination = pack::Destination { folder: folder.to_owned(), source: None };
+        pack::export(&self.0, &destination, Strictness::RefuseFaults, Overwrite::OnlyOurs, &Cancel::default())
             .map(drop)
             .map_err(failure)
     }

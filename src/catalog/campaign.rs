@@ -1,11 +1,11 @@
 //! A directed run of stages, each offering three dungeons and three guns.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{DEFAULT_POOL, Kind, Level, Recipe};
 use crate::games::shooter::director::Intensity;
-use crate::games::shooter::dungeon::DIFFICULTIES;
-use crate::recipe::{Cancel, Error, Key, Named, ParamValue, Problem, Stream, Value};
+use crate::games::shooter::dungeon::{DIFFICULTIES, Dungeon};
+use crate::recipe::{Cancel, Error, Key, LevelContent, Named, ParamValue, Problem, Range, Rename, Stream};
 
 const OFFERS: usize = 3;
 /// The difficulty rises by a ninth after every third stage.
@@ -37,7 +37,7 @@ pub struct Campaign {
 pub struct Stage {
     /// What the director was asked for.
     pub intensity: Intensity,
-    /// That of its dungeons.
+    /// That of its dungeons: the campaign's curve times the recipe's own. Where that is a range, it is the middle.
     pub difficulty: f64,
     /// Three, each the best of a pool of its own.
     pub dungeons: Vec<Level>,
@@ -67,6 +67,7 @@ pub(crate) struct Plan {
 #[serde(deny_unknown_fields)]
 pub(crate) struct StagePlan {
     pub intensity: Intensity,
+    /// It multiplies the recipe's own difficulty.
     pub difficulty: f64,
     #[serde(default)]
     pub rerolls: u32,
@@ -81,6 +82,15 @@ pub(crate) struct StagePlan {
 pub(crate) struct Locked {
     dungeons: Vec<(u32, Named<ParamValue>)>,
     guns: Vec<(u32, Named<ParamValue>)>,
+    /// What the dungeons were built as, since other pins or pieces would build others from the same values.
+    /// Without these they are built from their values.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "read_contents")]
+    contents: Vec<Dungeon>,
+}
+
+fn read_contents<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Dungeon>, D::Error> {
+    let admitted = Vec::deserialize(deserializer)?.into_iter().map(Dungeon::admit);
+    admitted.collect::<Result<_, _>>().map_err(serde::de::Error::custom)
 }
 
 impl Default for Plan {
@@ -115,6 +125,14 @@ impl Plan {
         self.stages = (0..count.clamp(1, Self::MOST_STAGES)).map(|index| self.stage(index)).collect();
     }
 
+    /// Carries a rename in its dungeon recipe into the locked stages.
+    pub fn follow_rename(&mut self, rename: &Rename) {
+        for locked in self.stages.iter_mut().filter_map(|stage| stage.locked.as_mut()) {
+            locked.dungeons.iter_mut().for_each(|(_, params)| params.rename_keys(|key| rename.key(key)));
+            rename.apply(|visitor| locked.contents.iter_mut().for_each(|dungeon| dungeon.visit_names(visitor)));
+        }
+    }
+
     /// Refuses a plan from a file or from flags that is outside the limits.
     pub fn admit(&self) -> Result<(), Problem> {
         let refuse = |key: &str, found: String, allowed: String| {
@@ -136,7 +154,9 @@ impl Plan {
                 stage.difficulty.to_string(),
                 format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high),
             ),
-            Some(Locked { dungeons, guns }) if [dungeons.len(), guns.len()] != [OFFERS; 2] => {
+            Some(Locked { dungeons, guns, contents })
+                if [dungeons.len(), guns.len()] != [OFFERS; 2] || ![0, OFFERS].contains(&contents.len()) =>
+            {
                 refuse("locked", "of this length".to_owned(), "three dungeons and three guns".to_owned())
             }
             _ => Ok(()),
@@ -147,7 +167,8 @@ impl Plan {
 impl Stage {
     pub(crate) fn lock(&self) -> Locked {
         let values = |levels: &[Level]| levels.iter().map(|level| (level.seed, level.params.clone())).collect();
-        Locked { dungeons: values(&self.dungeons), guns: values(&self.guns) }
+        let contents = self.dungeons.iter().filter_map(|level| level.content.as_dungeon().cloned()).collect();
+        Locked { dungeons: values(&self.dungeons), guns: values(&self.guns), contents }
     }
 
     /// How many of its dungeons the director expects to miss the intensity.
@@ -160,7 +181,7 @@ impl Stage {
 }
 
 impl Campaign {
-    /// Low, medium and high in turn. The difficulty starts at 1, and rises by a ninth after every third stage.
+    /// Low, medium and high in turn. The difficulty starts at the recipe's own, and rises by a ninth of that after every third stage.
     ///
     /// # Errors
     /// When the first is no dungeon recipe, or the second no gun recipe.
@@ -196,24 +217,40 @@ impl Campaign {
         self.build_stage(index, &Cancel::default())
     }
 
+    /// The plan, with the content in every locked stage that has only values.
+    pub(crate) fn plan_with_contents(&self) -> Plan {
+        let mut plan = self.plan.clone();
+        for (index, stage) in plan.stages.iter_mut().enumerate() {
+            if let Some(locked) = stage.locked.as_mut().filter(|locked| locked.contents.is_empty()) {
+                locked.contents = self.stage(index).map(|built| built.lock().contents).unwrap_or_default();
+            }
+        }
+        plan
+    }
+
     pub(crate) fn build_stage(&self, index: usize, cancel: &Cancel) -> Result<Stage, Error> {
-        let StagePlan { intensity, difficulty, rerolls, locked } = self.plan.stage(index);
+        let StagePlan { intensity, difficulty: factor, rerolls, locked } = self.plan.stage(index);
         let mut recipe = self.dungeons.clone();
         let place = recipe.schema().find_param("difficulty")?;
-        recipe.lock(place, Value::Number(difficulty));
-        if let Some(Locked { dungeons, guns }) = locked {
-            let rebuild = |recipe: &Recipe, (seed, params): &(u32, _), fixed: Option<usize>| {
+        let own = recipe.settings().effective(place);
+        let [low, high] = [own.lowest(), own.highest()].map(|end| DIFFICULTIES.clamp(factor * end.as_f64()));
+        let (difficulties, difficulty) = (Range::between(low, high), low.midpoint(high));
+        recipe.unlock(place);
+        recipe.set_range(place, difficulties);
+        if let Some(Locked { dungeons, guns, contents }) = locked {
+            let dungeon = |(offer, (seed, params)): (usize, &(u32, _))| {
                 let mut values = recipe.settings().values_of(recipe.schema(), params, *seed);
-                fixed.into_iter().for_each(|place| values[place] = Value::Number(difficulty));
-                recipe.build(&values, *seed)
+                values[place] = difficulties.clamp(values[place]);
+                let kept = contents
+                    .get(offer)
+                    .and_then(|content| recipe.with_content(*seed, &values, &content.clone().into()));
+                kept.unwrap_or_else(|| recipe.build(&values, *seed))
             };
-            let dungeons = dungeons.iter().map(|offer| rebuild(&recipe, offer, Some(place))).collect();
-            return Ok(Stage {
-                intensity,
-                difficulty,
-                dungeons,
-                guns: guns.iter().map(|offer| rebuild(&self.guns, offer, None)).collect(),
-            });
+            let gun = |(seed, params): &(u32, _)| {
+                self.guns.build(&self.guns.settings().values_of(self.guns.schema(), params, *seed), *seed)
+            };
+            let (dungeons, guns) = (dungeons.iter().enumerate().map(dungeon).collect(), guns.iter().map(gun).collect());
+            return Ok(Stage { intensity, difficulty, dungeons, guns });
         }
         let mut seeds =
             Stream::new(self.plan.seed).branch(const { Key::new("stages") }).nth(index).nth(rerolls as usize);

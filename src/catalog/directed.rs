@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Kind, Level, Recipe};
-use crate::games::shooter::director::{Director, Intensity, Prediction, input_from_content};
+use crate::games::defence::{Strategy, WavesGenerator};
+use crate::games::shooter::director::{Director, Intensity, Model, Prediction, input_from_content};
 use crate::games::shooter::game::Game;
 use crate::recipe::{Basis, Cancel, Error, Key, ParamValue, Problem, Schema, Stream, Value};
 
@@ -110,6 +111,10 @@ impl Recipe {
     /// When its levels are not directed, or lack something that the director was trained on.
     pub fn set_director(&mut self, director: Director) -> Result<(), Error> {
         self.directed()?;
+        self.use_director(director)
+    }
+
+    pub(super) fn use_director(&mut self, director: Director) -> Result<(), Error> {
         self.predictor = Some(Predictor::new(director, self.schema())?);
         Ok(())
     }
@@ -129,9 +134,34 @@ impl Recipe {
         })
     }
 
+    /// Its director as one that fits today's tables, if it does not say which tables it was trained under.
+    pub(super) fn director_with_rules(&self) -> Option<Director> {
+        let mut model = Model::clone(&self.director().filter(|director| director.0.source.rules.is_empty())?.0);
+        model.source.rules = Game::fingerprint(self.inputs());
+        Some(Director(model.into()))
+    }
+
     /// Whether its director was trained under other tables than its own.
     pub(crate) fn has_stale_director(&self) -> bool {
         self.director().is_some_and(|director| director.0.source.is_stale(&Game::fingerprint(self.inputs())))
+    }
+
+    /// Says so if its director or its wave director is in use, and was trained under other rules.
+    pub(crate) fn stale_director_warning(&self) -> Option<String> {
+        let is_stale_and_used = |waves: &WavesGenerator| {
+            let direction = self.wave_params(waves, 0).direction;
+            direction.strategy == Strategy::Neat
+                && waves.faults(&direction).is_empty()
+                && self.has_stale_wave_director(waves)
+        };
+        if self.has_stale_director() {
+            Some(
+                "the director is stale: it was trained under other tables. `train director` makes a new one".to_owned(),
+            )
+        } else {
+            let sentence = "the wave director is stale: it was trained on other numbers. `train waves` makes a new one";
+            self.waves().is_ok_and(|waves| is_stale_and_used(&waves)).then(|| sentence.to_owned())
+        }
     }
 
     /// Each seed has a pool of its own, and the level keeps the seed that it was drawn from.

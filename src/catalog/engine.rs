@@ -4,12 +4,14 @@ use super::pins::InPins;
 use super::{Content, Pins};
 use crate::recipe::{Cancel, Checks, Generator, Inputs, Metric, Played, Problem, Rejected, Schema, Tape, Turn, Value};
 
+/// A method that takes content gives `None` for another kind's.
 pub(super) trait Engine: Send + Sync {
     fn schema(&self) -> &Schema;
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
-    fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
+    fn compute_unused(&self, values: &mut [Value]);
+    fn patch(&self, values: &[Value], content: &Content) -> Option<Content>;
     fn patched_layers(&self) -> &'static [usize];
-    fn refresh(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built>;
+    fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
     fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
     fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
@@ -17,7 +19,7 @@ pub(super) trait Engine: Send + Sync {
 }
 
 /// A type that [`Content`] can hold.
-pub(super) trait InContent: Into<Content> {
+pub(super) trait InContent: Into<Content> + Clone {
     fn within(content: &Content) -> Option<&Self>;
 }
 
@@ -50,20 +52,22 @@ impl<G: Generator<Content: InContent, Pin: InPins>> Engine for Adapter<G> {
         Ok(Built { metrics: self.generator.measure(&content), content: content.into() })
     }
 
-    fn revise(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built> {
+    fn compute_unused(&self, values: &mut [Value]) {
+        G::compute_unused(values);
+    }
+
+    fn patch(&self, values: &[Value], content: &Content) -> Option<Content> {
         let params = self.generator.params(&mut values.iter().copied());
-        let content = self.generator.revise(&params, G::Content::within(content)?, checks)?;
-        Some(Built { metrics: self.generator.measure(&content), content: content.into() })
+        Some(self.generator.patch(&params, G::Content::within(content)?).into())
     }
 
     fn patched_layers(&self) -> &'static [usize] {
         G::PATCHED_LAYERS
     }
 
-    fn refresh(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Built> {
+    fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content> {
         let params = self.generator.params(&mut values.iter().copied());
-        let content = self.generator.refresh(&params, G::Content::within(content)?, checks)?;
-        Some(Built { metrics: self.generator.measure(&content), content: content.into() })
+        Some(self.generator.derive(&params, G::Content::within(content)?.clone(), checks).into())
     }
 
     fn measure(&self, content: &Content) -> Option<Vec<f64>> {

@@ -1,10 +1,13 @@
 //! A level: values, the content built from them, and its metrics.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Content, Kind};
+use crate::games::shooter::gun::Gun;
 use crate::recipe::{Error, Named, ParamValue};
 
 /// Built content, with the values that it was built from and its metrics.
@@ -21,6 +24,8 @@ pub struct Level {
     pub(crate) seed: u32,
     /// Whether its values alone no longer give its content.
     pub(crate) is_edited: bool,
+    /// The paths of the values in its content that a person set, and that a refresh therefore leaves alone.
+    pub(crate) hand_set: BTreeSet<String>,
     pub(crate) params: Named<ParamValue>,
     pub(crate) metrics: Named<f64>,
     pub(crate) warnings: Vec<String>,
@@ -85,6 +90,17 @@ impl Level {
         if self.is_edited { LevelId::starting_as(self.content_hash) } else { self.id }
     }
 
+    /// The level as a game should get it. A gun goes by the name under which it was kept.
+    pub(crate) fn under_its_name(&self) -> Cow<'_, Self> {
+        match &self.content {
+            Content::Gun(gun) if !self.name.is_empty() && gun.name != self.name => {
+                let content = Gun { name: self.name.clone(), ..gun.clone() }.into();
+                Cow::Owned(Self { content_hash: ContentHash::of(&content), content, ..self.clone() })
+            }
+            _ => Cow::Borrowed(self),
+        }
+    }
+
     /// Its values of its kind's [merits](crate::recipe::About::merits).
     pub(crate) fn merits(&self) -> Vec<f64> {
         self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
@@ -132,7 +148,12 @@ impl LevelId {
         text.len() == Self::DIGITS && text.chars().all(|digit| digit.is_ascii_hexdigit())
     }
 
-    pub(super) fn starting_as(hash: ContentHash) -> Self {
+    /// Another id, for a level whose own is taken.
+    pub(crate) fn next(self) -> Self {
+        Self::starting_as(ContentHash(xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes())))
+    }
+
+    pub(crate) fn starting_as(hash: ContentHash) -> Self {
         Self(hash.0 >> (64 - 4 * Self::DIGITS))
     }
 }

@@ -3,16 +3,19 @@
 mod campaign;
 mod directed;
 mod engine;
+mod hand_set;
 mod level;
+mod names;
 mod npc;
 mod pieces;
 mod pins;
 mod presets;
 mod rated;
 mod recipe;
+mod revision;
 mod waves;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -20,19 +23,24 @@ pub(crate) use self::campaign::Plan;
 pub use self::campaign::{Campaign, Stage};
 pub(crate) use self::directed::DEFAULT_POOL;
 use self::engine::{Adapter, Engine, InContent};
+pub(crate) use self::hand_set::{Fingerprints, Original, ValueChange};
 pub(crate) use self::level::ContentHash;
 pub use self::level::{Level, LevelId};
+pub(crate) use self::names::Dangling;
 pub(crate) use self::pins::{InPins, Pins};
 pub(crate) use self::presets::PRESETS;
 pub(crate) use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};
 pub use self::recipe::Recipe;
+pub(crate) use self::revision::Findings;
 use crate::games::defence::{Schedule, WavesGenerator};
 use crate::games::platformer::{Platformer, PlatformerGenerator};
 use crate::games::rpg::{Encounter, NpcGenerator};
 use crate::games::shooter::dungeon::{Dungeon, DungeonGenerator};
 use crate::games::shooter::gun::{Gun, GunGenerator};
 use crate::games::shooter::rooms::RoomsGenerator;
-use crate::recipe::{About, Generator, Inputs, LevelContent, Metric, Problem, find_name};
+use crate::recipe::{
+    About, Generator, Inputs, LevelContent, Metric, NameList, NameVisitor, PatchedFields, Problem, Rename, find_name,
+};
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident => $generator:ty,)+) => {
@@ -59,6 +67,28 @@ macro_rules! kinds {
 
             fn engine(self, inputs: &Inputs, predicted: Vec<Metric>) -> Result<Arc<dyn Engine>, Problem> {
                 Ok(match self { $(Self::$kind => Arc::new(Adapter::<$generator>::new(inputs, predicted)?),)+ })
+            }
+
+            /// A recipe with nothing changed, which stands in for a level's own when that is not known.
+            pub(crate) fn plain_recipe(self) -> &'static Recipe {
+                match self {
+                    $(Self::$kind => {
+                        static RECIPE: LazyLock<Recipe> = LazyLock::new(|| Recipe::new(Kind::$kind));
+                        &RECIPE
+                    })+
+                }
+            }
+
+            fn name_lists(self, inputs: &Inputs) -> Vec<NameList> {
+                match self { $(Self::$kind => <$generator>::name_lists(inputs),)+ }
+            }
+
+            fn visit_names(self, inputs: &mut Inputs, visitor: &mut NameVisitor) {
+                match self { $(Self::$kind => <$generator>::visit_names(inputs, visitor),)+ }
+            }
+
+            fn rename_in_text(self, inputs: &mut Inputs, rename: &Rename) {
+                match self { $(Self::$kind => <$generator>::rename_in_text(inputs, rename),)+ }
             }
 
             /// Runs `task` with this kind's content type.
@@ -104,6 +134,27 @@ macro_rules! contents {
 
             pub(crate) fn own_name(&self) -> Option<&str> {
                 match self { $(Self::$type(content) => content.own_name(),)+ }
+            }
+
+            pub(crate) fn awaits_revision(&self) -> bool {
+                match self { $(Self::$type(content) => content.awaits_revision(),)+ }
+            }
+
+            fn metric(&self, key: &str) -> Option<f64> {
+                match self { $(Self::$type(content) => content.metric(key),)+ }
+            }
+
+            fn visit_names(&mut self, visitor: &mut NameVisitor) {
+                match self { $(Self::$type(content) => content.visit_names(visitor),)+ }
+            }
+
+            fn patched_fields(&self) -> PatchedFields {
+                match self { $(Self::$type(_) => $type::PATCHED_FIELDS,)+ }
+            }
+
+            /// Content of the same type from its fields, if they make any.
+            fn with_fields(&self, fields: serde_json::Value) -> Option<Self> {
+                match self { $(Self::$type(_) => Some($type::deserialize(fields).ok()?.admit().ok()?.into()),)+ }
             }
 
             pub(crate) fn faults(&self) -> Vec<String> {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::Kind;
 use crate::games::shooter::dungeon::Patch;
 use crate::games::{defence, platformer, rpg};
+use crate::recipe::NameVisitor;
 
 /// Each kind has its own sort, and sees no other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -94,6 +95,16 @@ impl Pins {
             Self::Platforms(pins) => pins.len(),
             Self::Waves(pins) => pins.len(),
             Self::Npcs(pins) => pins.len(),
+        }
+    }
+
+    pub fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        match self {
+            Self::None => {}
+            Self::Tiles(patch) => Arc::make_mut(patch).things.visit_names(visitor),
+            Self::Platforms(pins) => Arc::make_mut(pins).iter_mut().for_each(|pin| pin.platform.visit_names(visitor)),
+            Self::Waves(pins) => Arc::make_mut(pins).iter_mut().for_each(|pin| pin.visit_names(visitor)),
+            Self::Npcs(pins) => Arc::make_mut(pins).iter_mut().for_each(|pin| pin.visit_names(visitor)),
         }
     }
 

@@ -1,16 +1,18 @@
 //! A recipe of any kind: its inputs, ranges and locks, and the levels that they give.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use super::directed::Predictor;
 use super::engine::{Built, Engine};
 use super::rated::{Rater, RatingModel};
-use super::{Content, ContentHash, Kind, Level, LevelId, Pins};
+use super::{ContentHash, Kind, Level, LevelId, Pins};
 use crate::games::shooter::director::Prediction;
+use crate::games::shooter::game::Game;
 use crate::recipe::{
-    Cancel, Checks, Entry, Error, Inputs, Lock, LockedBy, Metric, Named, OwnInputs, Played, Range, Rejections, Schema,
-    Settings, Table, Tape, Turn, Value, Values, reroll,
+    Cancel, Checks, Entry, Error, Inputs, Lock, LockedBy, Metric, OwnInputs, Played, Range, Rejections, Schema,
+    Settings, Span, Table, Tape, Turn, Value, Values, reroll,
 };
 
 /// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
@@ -21,7 +23,7 @@ pub struct Recipe {
     pub(crate) about: String,
     inputs: Arc<Inputs>,
     /// Made from `inputs`.
-    engine: Arc<dyn Engine>,
+    pub(super) engine: Arc<dyn Engine>,
     settings: Settings,
     pub(crate) pins: Pins,
     /// For a kind that is directed.
@@ -142,7 +144,11 @@ impl Recipe {
     pub(crate) fn set_table(&mut self, place: usize, table: Table) -> Result<(), Error> {
         let mut inputs = Inputs::clone(&self.inputs);
         inputs.tables[place] = table;
-        self.rebuild(inputs, self.rating_model().cloned())
+        let director = self.director_with_rules();
+        self.rebuild(inputs, self.rating_model().cloned())?;
+        director
+            .filter(|director| director.0.source.is_stale(&Game::fingerprint(self.inputs())))
+            .map_or(Ok(()), |director| self.use_director(director))
     }
 
     /// Replaces the inputs that are no tables. If they are refused, the recipe is unchanged.
@@ -247,76 +253,6 @@ impl Recipe {
         (self.engine.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)
     }
 
-    /// A level's content as it stands, under the rules among `values`, checked and measured anew.
-    /// One that was kept keeps its id and its name.
-    pub(crate) fn revise(&self, level: &Level, values: &[Value]) -> Level {
-        let mut checks = Checks::warning();
-        let built = self.engine.revise(values, &level.content, &mut checks);
-        built.map_or_else(|| level.clone(), |built| self.successor(level, values, built, checks))
-    }
-
-    /// Content that was made elsewhere as a level, measured and predicted. It has no parameters.
-    pub(crate) fn adopt(&self, name: &str, content: Content) -> Level {
-        let content_hash = ContentHash::of(&content);
-        let bare = Level {
-            kind: self.kind,
-            id: LevelId::starting_as(content_hash),
-            content_hash,
-            name: name.to_owned(),
-            recipe: String::new(),
-            seed: 0,
-            is_edited: true,
-            params: Named::default(),
-            metrics: Named::default(),
-            warnings: Vec::new(),
-            content,
-        };
-        let mut level = Level { params: Named::default(), ..self.revise(&bare, &self.values_of(&bare)) };
-        self.predict_anew(&mut level);
-        level
-    }
-
-    /// A kept level under today's tables and game constants. `None` if it is not stale.
-    pub(crate) fn refresh(&self, level: &Level) -> Option<Level> {
-        let (mut values, mut checks) = (self.values_of(level), Checks::warning());
-        for (place, param) in self.schema().params.iter().enumerate() {
-            if param.is_game_constant && self.engine.patched_layers().contains(&param.layer) {
-                values[place] = self.settings.effective(place).clamp(values[place]);
-            }
-        }
-        let built = self.engine.refresh(&values, &level.content, &mut checks)?;
-        Some(self.successor(level, &values, built, checks))
-    }
-
-    fn successor(&self, level: &Level, values: &[Value], built: Built, checks: Checks) -> Level {
-        let fresh = self.level(level.seed, values, built, checks);
-        let mut revised = Level {
-            id: if level.name.is_empty() { fresh.id } else { level.id },
-            name: level.name.clone(),
-            recipe: level.recipe.clone(),
-            is_edited: level.is_edited || fresh.content_hash != level.content_hash,
-            ..fresh
-        };
-        self.predict_anew(&mut revised);
-        revised
-    }
-
-    /// From its content, where its values no longer describe that.
-    fn predict_anew(&self, level: &mut Level) {
-        if let Some(prediction) = self.director().and_then(|director| director.predict(level).ok()) {
-            let predicted =
-                |key| Prediction::KEYS.iter().position(|&known| known == key).map(|class| prediction.0[class]);
-            let metrics = level.metrics().map(|(key, value)| predicted(key).unwrap_or(value)).collect();
-            level.metrics = self.schema().name_metrics(metrics);
-        }
-    }
-
-    /// The measured metrics. Content of another kind has none.
-    pub(crate) fn measure(&self, content: &Content) -> Named<f64> {
-        let keys = self.schema().metrics.iter().map(|metric| metric.key.as_str());
-        keys.zip(self.engine.measure(content).unwrap_or_default()).collect()
-    }
-
     /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
     pub(crate) fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Played> {
         self.engine.play(&level.content, bot, Turn { seed: level.seed, run }, cancel)
@@ -332,7 +268,29 @@ impl Recipe {
         self.engine.replay(&level.content, Turn { seed: level.seed, run }, tape)
     }
 
-    fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
+    /// A parameter's range, or for a computed one that is unused, the range that the others imply.
+    pub(crate) fn shown_range(&self, place: usize) -> Range {
+        const DRAWS: u32 = 500;
+        let param = &self.schema().params[place];
+        if !param.is_computed || param.can_be_used(&self.settings) {
+            return self.settings.ranges[place];
+        }
+        let mut values = Values::new();
+        let implied = (0..DRAWS).map(|seed| {
+            self.settings.draw(self.schema(), seed, 0, &mut values);
+            self.completed(&values)[place].as_f64()
+        });
+        Range::Span(implied.fold(Span::new(f64::INFINITY, f64::NEG_INFINITY), Span::including))
+    }
+
+    /// These values, with each computed one that is unused as the others imply it.
+    pub(crate) fn completed(&self, values: &[Value]) -> Values {
+        let mut values = values.to_vec();
+        self.engine.compute_unused(&mut values);
+        values
+    }
+
+    pub(super) fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
         let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, &built.metrics));
         built.metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
         built.metrics.extend(self.rater.as_ref().map(|rater| rater.predict(&built.metrics)));
@@ -344,10 +302,11 @@ impl Recipe {
             name: String::new(),
             recipe: String::new(),
             seed,
-            params: self.schema().name_values(values),
+            params: self.schema().name_values(&self.completed(values)),
             metrics: self.schema().name_metrics(built.metrics),
             warnings: checks.into_warnings(),
             is_edited: false,
+            hand_set: BTreeSet::new(),
             content: built.content,
         }
     }

@@ -51,6 +51,37 @@ impl Recipe {
         self.set_wave_inputs(WaveInputs { director, ..generator.own })
     }
 
+    pub(crate) fn differs_only_in_wave_director(&self, other: &Self) -> bool {
+        let parts = |recipe: &'_ Self| recipe.wave_inputs().map(|own| (own.lane.clone(), own.curves.clone()));
+        parts(self) == parts(other)
+            && self.settings() == other.settings()
+            && self.pins == other.pins
+            && self.inputs().tables == other.inputs().tables
+    }
+
+    /// Whether its director was trained on other tables, another lane or another pacing.
+    pub(crate) fn has_stale_wave_director(&self, generator: &WavesGenerator) -> bool {
+        let model = &generator.own.director.0;
+        model.trained_on != generator.world.fingerprint() || model.pacing != self.pacing_fingerprint(generator)
+    }
+
+    /// A hash of the budgets, the spacing and the order that a director learns under. It is empty for the defaults.
+    pub(crate) fn pacing_fingerprint(&self, generator: &WavesGenerator) -> String {
+        const KEYS: [&str; 5] = ["budget_shape", "base_budget", "budget_growth", "spacing", "order"];
+        let params = self.schema().params.iter().enumerate().filter(|(_, param)| KEYS.contains(&param.key.as_str()));
+        let ranges = params.map(|(index, param)| (param, self.settings().effective(index)));
+        let changed = ranges.filter(|(param, range)| *range != param.default && param.can_be_used(self.settings()));
+        let mut text: String =
+            changed.map(|(param, range)| format!("{}={};", param.key, param.write_range(range))).collect();
+        if text.is_empty() {
+            return text;
+        }
+        if text.starts_with("budget_shape") {
+            text += &format!("{:?}", generator.own.curves.budget);
+        }
+        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
+    }
+
     pub(crate) fn wave_inputs(&self) -> Option<&WaveInputs> {
         self.inputs().own.get()
     }
@@ -97,7 +128,8 @@ mod training {
             let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(&generator, seed)).collect();
             let objective = self.settings().effective(self.schema().find_param("objective")?);
             let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
-            Ok(Training::new(&generator, self.inputs(), &draws, Wish { follows, ..wish })?)
+            let pacing = self.pacing_fingerprint(&generator);
+            Ok(Training::new(&generator, self.inputs(), &draws, pacing, Wish { follows, ..wish })?)
         }
     }
 }

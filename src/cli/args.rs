@@ -10,8 +10,10 @@ use super::compare::CompareArgs;
 use super::explore::{MapArgs, MattersArgs, SuggestArgs};
 use super::grammar::GrammarArgs;
 use super::import::ImportArgs;
-use super::pack::{ExportArgs, RefreshArgs};
+use super::pack::ExportArgs;
 use super::rating::RatingArgs;
+use super::refresh::RefreshArgs;
+use super::rename::RenameArgs;
 use super::table::TableArgs;
 use super::train::TrainArgs;
 use super::tune::TuneArgs;
@@ -28,6 +30,9 @@ use crate::recipe::Error;
 pub(super) struct Cli {
     /// A project, recipe or level to open in the editor
     pub project: Option<PathBuf>,
+    /// Replace a file that is no earlier result of the command, such as a kept level or one made by hand. An input is never replaced
+    #[arg(long, global = true)]
+    pub overwrite: bool,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -125,7 +130,7 @@ pub(super) enum Command {
         play: PlayArgs,
         #[command(flatten)]
         direct: DirectArgs,
-        /// For a file of levels: the recipe or project whose tables they are played under
+        /// For a file of levels: the recipe or project whose tables they are played under. The default is the project or pack that has the file
         #[arg(long, value_name = "RECIPE")]
         rules: Option<PathBuf>,
     },
@@ -171,6 +176,8 @@ pub(super) enum Command {
     Import(ImportArgs),
     /// Bring a project's stale levels up to its tables and game constants, and list what that changes
     Refresh(RefreshArgs),
+    /// Rename a recipe, a kept level, a piece or a table's row in a project, so that everything that uses the name follows
+    Rename(RenameArgs),
     /// Write a project's pack, which a game loads, and list what changed since the last export
     Export(ExportArgs),
     /// Write the sample project

@@ -28,7 +28,7 @@ pub(super) struct CampaignArgs {
     /// The intensities to repeat. The default is low,medium,high
     #[arg(long, value_name = "A,B", value_delimiter = ',', ignore_case = true)]
     pub rhythm: Vec<Intensity>,
-    /// The first stages' difficulties. After the last it rises by a ninth every third stage
+    /// What the first stages multiply the recipe's difficulty by. After the last it rises by a ninth every third stage
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub difficulty: Vec<f64>,
     /// The recipe that guns are drawn from. The default is the project's, or else the preset `gun`
@@ -100,9 +100,6 @@ pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     if !args.playtest && (args.play.runs.is_some() || !args.play.bots.is_empty()) {
         return Err(Stop::Usage("--bot and --runs need --playtest".to_owned()));
     }
-    if args.recipe.set.iter().any(|set| set.key.trim().eq_ignore_ascii_case("difficulty")) {
-        say("warning: a campaign sets each stage's difficulty itself; use --difficulty");
-    }
     let (campaign, project) = args.load(opened)?;
     load::say_source(&campaign.dungeons)?;
     let built: Vec<_> =
@@ -123,7 +120,7 @@ pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
         bots.par_iter().map(|&bot| play((run, bot))).collect::<Result<Vec<_>, Error>>().map(|plays| plays.concat())
     };
     if args.playtest && !args.json {
-        let (rows, mut output) = (PlayRows::new(recipe.schema(), about), Output::open(output, Writes::Csv)?);
+        let (rows, mut output) = (PlayRows::new(recipe, about), Output::open(output, Writes::Csv)?);
         let mut header = Line::new();
         ["stage", "intended", "first_life", "gun_id"].into_iter().fold(&mut header, Line::value);
         output.write(&rows.header_after(header))?;

@@ -6,8 +6,8 @@ use clap::Args;
 use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
-use super::output::refuse_input;
-use super::{Stop, load};
+
+use super::{Stop, load, say};
 use crate::explore::{Columns, Comparison, Difference, Gauges, Pairing, Seeds};
 use crate::files::Opened;
 use crate::recipe::{Cancel, Error, rounded};
@@ -36,6 +36,13 @@ pub(super) struct CompareArgs {
 struct Report<'a> {
     test: &'static str,
     summary: String,
+    /// The rows that were compared, the seeds that gave no level, and the rows that had no partner.
+    count_a: usize,
+    count_b: usize,
+    failed_a: usize,
+    failed_b: usize,
+    unpaired_a: usize,
+    unpaired_b: usize,
     metrics: Vec<MetricReport<'a>>,
 }
 
@@ -46,7 +53,7 @@ struct MetricReport<'a> {
     mean_b: f64,
     count_a: usize,
     count_b: usize,
-    /// B less A, and its 95% interval.
+    /// B less A, and its 95% interval, corrected as p is.
     difference: f64,
     interval: [f64; 2],
     statistic: f64,
@@ -57,7 +64,6 @@ struct MetricReport<'a> {
 
 impl CompareArgs {
     fn side(&self, path: &Path, is_second: bool) -> Result<Columns, Error> {
-        refuse_input(self.batch.output.as_deref(), path)?;
         let recipe = match load::open(path)? {
             Opened::Sheet(sheet) => return Columns::of_sheet(&sheet),
             opened => self.second.recipe_in(opened, path, "")?,
@@ -77,7 +83,7 @@ pub(super) fn compare(args: &CompareArgs) -> Result<(), Stop> {
     let (pairing, test) = if args.paired { (Pairing::Paired, "wilcoxon") } else { (Pairing::Independent, "welch") };
     let comparison = Comparison::of(&args.side(&args.first, false)?, &args.side(&args.second.recipe, true)?, pairing)?;
     let metrics = comparison.metrics.iter().map(|metric| {
-        let Difference { key, sides, means, test, p_adjusted, .. } = metric;
+        let Difference { key, sides, means, test, p_adjusted, margin, .. } = metric;
         MetricReport {
             key,
             mean_a: means[0],
@@ -85,22 +91,33 @@ pub(super) fn compare(args: &CompareArgs) -> Result<(), Stop> {
             count_a: sides[0].len(),
             count_b: sides[1].len(),
             difference: test.difference,
-            interval: [test.difference - test.margin, test.difference + test.margin],
+            interval: [test.difference - margin, test.difference + margin],
             statistic: test.statistic,
             p: test.p,
             p_adjusted: *p_adjusted,
             changed: metric.is_change(),
         }
     });
-    let report = Report { test, summary: comparison.sentence(), metrics: metrics.collect() };
+    comparison.failures().for_each(|failure| say(format_args!("warning: {failure}")));
+    let [a, b] = &comparison.sides;
+    let report = Report {
+        test,
+        summary: comparison.sentence(),
+        count_a: a.rows,
+        count_b: b.rows,
+        failed_a: a.failed,
+        failed_b: b.failed,
+        unpaired_a: a.unpaired,
+        unpaired_b: b.unpaired,
+        metrics: metrics.collect(),
+    };
     ReportArgs { json: args.json, output: args.batch.output.clone() }.write(&report, |report| {
         let line = |cells: [&str; 5]| {
             format!("{:<28}{:>10}{:>10}{:>24}{:>13}", cells[0], cells[1], cells[2], cells[3], cells[4])
         };
         let mut lines = vec![line(["", "A", "B", "B - A, 95% interval", "p, adjusted"])];
         lines.extend(comparison.ranked().into_iter().map(|metric| {
-            let (difference, p) =
-                (format!("{} ± {}", rounded(metric.test.difference), rounded(metric.test.margin)), metric.p_text());
+            let (difference, p) = (metric.interval_text(), metric.p_text());
             line([&metric.key, &rounded(metric.means[0]), &rounded(metric.means[1]), &difference, &p])
         }));
         lines.push(format!("\n{}", report.summary));

@@ -4,19 +4,27 @@ use serde::Serialize;
 
 use super::Stop;
 use super::args::ReportArgs;
-use super::output::{Output, Writes};
+use super::output::{Output, Prepared, Writes};
 use crate::catalog::{Kind, Recipe};
 use crate::recipe::{Domain, Metric, Param, ParamValue, Range, Value};
 
 impl ReportArgs {
     /// Writes `report` as JSON if that was asked for, and otherwise its `lines`.
     pub(super) fn write<T: Serialize>(&self, report: &T, lines: impl FnOnce(&T) -> Vec<String>) -> Result<(), Stop> {
+        self.prepare(report, lines)?.finish()
+    }
+
+    /// The same in two steps, the first of which refuses a file that must not be replaced.
+    pub(super) fn prepare<T: Serialize>(
+        &self,
+        report: &T,
+        lines: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<Prepared, Stop> {
         let (writes, lines) = match self.json {
             true => (Writes::Json, vec![serde_json::to_string(report).expect("a report is plain data")]),
             false => (Writes::Text, lines(report)),
         };
-        let text: String = lines.into_iter().map(|line| line + "\n").collect();
-        Output::write_whole(self.output.as_deref(), writes, text)
+        Output::prepare(self.output.as_deref(), writes, lines.into_iter().map(|line| line + "\n").collect::<String>())
     }
 }
 
@@ -129,7 +137,7 @@ pub(super) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
     let (schema, settings) = (recipe.schema(), recipe.settings());
     let params = schema.params.iter().enumerate().map(|(place, param)| {
         let layer = schema.about.layers[param.layer].key;
-        ParamReport::new(param, settings.ranges[place], settings.locks[place].map(|lock| lock.value), Some(layer))
+        ParamReport::new(param, recipe.shown_range(place), settings.locks[place].map(|lock| lock.value), Some(layer))
     });
     let tables = recipe.inputs().tables.iter().map(|table| TableReport {
         key: table.schema.key,

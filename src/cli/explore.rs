@@ -7,7 +7,7 @@ use super::Stop;
 use super::args::{RecipeArgs, ReportArgs, Threads};
 use super::output::{Output, Writes, progress_bar};
 use crate::catalog::Recipe;
-use crate::explore::{self, Archive, Band, Gauges};
+use crate::explore::{self, Archive, Band, BaseCount, Gauges};
 use crate::files::csv::{LevelColumns, Line};
 use crate::recipe::{Cancel, Error, Named, ParamValue, rounded};
 
@@ -41,6 +41,8 @@ fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), St
     #[derive(Serialize)]
     struct Report<'a> {
         metric: &'a str,
+        #[serde(flatten)]
+        bases: BaseCount,
         params: Vec<Row<'a>>,
     }
     #[derive(Serialize)]
@@ -48,34 +50,51 @@ fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), St
         key: &'a str,
         range: String,
         effect: f64,
+        margin: f64,
         direction: Option<f64>,
         #[serde(skip)]
         trend: &'static str,
     }
-    let rows = explore::effects(recipe, gauges, &Cancel::default())?.into_iter().map(|effect| {
+    let effects = explore::effects(recipe, gauges, &Cancel::default())?;
+    let rows = effects.iter().map(|effect| {
         let param = &recipe.schema().params[effect.param];
         Row {
             key: &param.key,
             range: param.write_range(effect.range),
             effect: effect.change,
+            margin: effect.margin,
             direction: effect.direction,
             trend: effect.trend(),
         }
     });
-    args.write(&Report { metric: &gauges.metrics[0].key, params: rows.collect() }, |Report { metric, params }| {
-        let heading = format!(
-            "How far `{metric}` typically moves, in {}, when one parameter is drawn again",
-            gauges.metrics[0].unit
-        );
-        let line = |row: &Row| format!("  {:<28}{:>9}  {:<10}{}", row.key, rounded(row.effect), row.trend, row.range);
-        [heading].into_iter().chain(params.iter().map(line)).collect()
-    })
+    args.write(
+        &Report { metric: &gauges.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
+        |Report { metric, bases, params }| {
+            let heading = format!(
+                "How far `{metric}` typically moves, in {}, when one parameter is drawn again",
+                gauges.metrics[0].unit
+            );
+            let line = |row: &Row| {
+                format!(
+                    "  {:<28}{:>9} ± {:<7}{:<10}{}",
+                    row.key,
+                    rounded(row.effect),
+                    rounded(row.margin),
+                    row.trend,
+                    row.range
+                )
+            };
+            [heading].into_iter().chain(params.iter().map(line)).chain([bases.to_string()]).collect()
+        },
+    )
 }
 
 fn response(recipe: &Recipe, place: usize, gauges: &Gauges, args: &ReportArgs) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         param: &'a str,
+        #[serde(flatten)]
+        bases: BaseCount,
         values: Vec<ParamValue>,
         metrics: Named<Vec<Band>>,
     }
@@ -83,13 +102,17 @@ fn response(recipe: &Recipe, place: usize, gauges: &Gauges, args: &ReportArgs) -
         (&recipe.schema().params[place], explore::response(recipe, place, gauges, &Cancel::default())?);
     let values = response.values.iter().map(|&value| param.write(value)).collect();
     let metrics = gauges.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
-    args.write(&Report { param: &param.key, values, metrics }, |report| {
+    args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
         let line = |name: &str, cells: Vec<String>| {
             cells.iter().fold(format!("{name:<26}"), |line, cell| format!("{line}{cell:>9}"))
         };
         let means =
             report.metrics.iter().map(|(key, bands)| line(key, bands.iter().map(|band| rounded(band.mean)).collect()));
-        [line(report.param, report.values.iter().map(ToString::to_string).collect())].into_iter().chain(means).collect()
+        [line(report.param, report.values.iter().map(ToString::to_string).collect())]
+            .into_iter()
+            .chain(means)
+            .chain([report.bases.to_string()])
+            .collect()
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Stop;
 use super::args::BatchArgs;
 use super::load::Levels;
-use super::output::{Output, Writes, progress_bar};
+use super::output::{Output, Writes, check_write, progress_bar};
 use crate::explore::{Seeds, sweep};
 use crate::files::{self, LevelFormat};
 
@@ -17,9 +17,11 @@ pub(super) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
     let encode = |seed| levels.get(seed).and_then(|level| Ok((seed, format.encode(&level)?)));
 
     if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
+        let path_of = |seed| folder.join(format!("{}-{seed}.{}", recipe.kind().name(), format.extension()));
         each_seed(batch, seeds, encode, |encoded| {
             let (seed, bytes) = encoded?;
-            Ok(files::save(&folder.join(format!("{}-{seed}.{}", recipe.kind().name(), format.extension())), &bytes)?)
+            check_write(&path_of(seed), Writes::Levels(format), Some(&bytes))?;
+            Ok(files::save(&path_of(seed), &bytes)?)
         })?;
         return write_companion(format, Some(folder));
     }
@@ -35,9 +37,13 @@ pub(super) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
             format.extension().to_uppercase()
         )));
     }
-    let mut output = Output::open(path, Writes::Levels(format))?;
-    each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
-    output.finish()?;
+    if seeds.count == 1 {
+        Output::write_whole(path, Writes::Levels(format), batch.threads.run(|| encode(seeds.first))??.1)?;
+    } else {
+        let mut output = Output::open(path, Writes::Levels(format))?;
+        each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
+        output.finish()?;
+    }
     write_companion(format, path.and_then(Path::parent))
 }
 

@@ -6,12 +6,12 @@ use clap::Args;
 use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs};
-use super::{Stop, load, say};
+use super::{Stop, load, output, say};
 use crate::catalog::{InPins, Kind, Recipe};
 use crate::directing::count_picks;
 use crate::explore::Seeds;
 use crate::files::grammar::{self, GrammarFile};
-use crate::files::{Change, Overwrite, SaveError};
+use crate::files::{Change, SaveError};
 use crate::games::rpg::{Logs, NpcInputs, Picks, Pin, Step, Trace};
 use crate::recipe::{Cancel, Error, Location, Problem};
 
@@ -76,10 +76,10 @@ pub(super) fn grammar(args: &GrammarArgs) -> Result<(), Stop> {
 }
 
 fn export(folder: &Path, own: &NpcInputs) -> Result<(), Error> {
-    Change::apply_all(&GrammarFile::all_in(folder, own), Overwrite::OnlyOurs).map_err(|error| match error {
+    Change::apply_all(&GrammarFile::all_in(folder, own), output::rule()).map_err(|error| match error {
         SaveError::Failed(error) => error,
         SaveError::WouldOverwrite(paths) => {
-            Error::invalid("it exists already, and --export overwrites nothing").in_file(&paths[0])
+            Error::invalid("it exists already: pick another folder, or give --overwrite").in_file(&paths[0])
         }
     })?;
     say(format_args!("Wrote {} with its tables and logs to {}", own.rulebook.name(), folder.display()));

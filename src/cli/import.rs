@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::output::{Output, Writes, refuse_input};
+use super::output::{Output, Writes};
 use super::{Stop, generate, load, say};
 use crate::catalog::{Kind, Recipe};
 use crate::files::map::Map;
@@ -34,7 +34,6 @@ pub(super) struct ImportArgs {
 
 pub(super) fn import(args: &ImportArgs) -> Result<(), Stop> {
     let (mut map, path) = (Map::load(&args.file)?, args.output.as_deref().filter(|&path| path != "-"));
-    refuse_input(path, &args.file)?;
     map.joins_doors = args.join_doors;
     let level = map
         .to_level(&map.legend(&args.legend)?, &rules(args.rules.as_deref())?)

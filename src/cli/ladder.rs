@@ -98,18 +98,18 @@ fn lines(report: &LadderReport) -> Vec<String> {
     let mut lines = vec![
         format!("Bot-played: {runs} runs of {fights} fights. A bot is stuck after {patience} retries of one fight."),
         format!(
-            "{:10}{:10}{:>9}{:>13}{:>9}{:>14}{:>15}",
-            "bot", "curve", "finished", "never stuck", "retries", "most in one", "late win rate"
+            "{:10}{:10}{:>9}{:>13}{:>9}{:>14}{:>15}{:>9}",
+            "bot", "curve", "finished", "never stuck", "retries", "most in one", "late win rate", "ran out"
         ),
     ];
     for bot in &report.bot_played {
         let easings = bot.easings.iter().map(|easing| (easing.formula.as_str(), &easing.standing));
         for (curve, standing) in [("adjusted", &bot.adjusted), ("fixed", &bot.fixed)].into_iter().chain(easings) {
-            let Standing { retries, most_retries, .. } = standing;
+            let Standing { retries, most_retries, stopped, .. } = standing;
             let [finished, never_stuck, late] =
                 [standing.finished, standing.never_stuck, standing.late_win_rate].map(|share| 100.0 * share);
             lines.push(format!(
-                "{:10}{curve:10}{finished:>8.1}%{never_stuck:>12.1}%{retries:>9.1}{most_retries:>14}{late:>14.1}%",
+                "{:10}{curve:10}{finished:>8.1}%{never_stuck:>12.1}%{retries:>9.1}{most_retries:>14}{late:>14.1}%{stopped:>9}",
                 bot.bot.name()
             ));
         }

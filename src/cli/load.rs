@@ -9,30 +9,48 @@ use super::say;
 use crate::catalog::{Kind, Level, RatingModel, Recipe};
 use crate::directing;
 use crate::files::grammar::{GrammarFile, errors_of};
-use crate::files::project::{Bench, Project};
-use crate::files::{self, Opened, WantedTable};
-use crate::games::defence::{Strategy, WavesGenerator};
+use crate::files::project::{Bench, OpenedProject, Project};
+use crate::files::{self, Opened, Overwrite, SaveError, WantedTable};
 use crate::games::shooter::director::Director;
 use crate::recipe::{Cancel, Error, Problem, find_name};
 
 /// A preset's name comes before a file's.
 pub(super) fn open(path: &Path) -> Result<Opened, Error> {
     let name = path.to_string_lossy();
-    let is_preset = find_name("preset", &name, Recipe::preset_names()).is_ok();
-    match is_preset || (path.extension().is_none() && !path.exists()) {
+    match is_preset(path) || (path.extension().is_none() && !path.exists()) {
         true => Recipe::preset(&name).map(Opened::Recipe),
         false => files::open(path),
     }
 }
 
-pub(super) fn open_project(path: &Path) -> Result<Project, Error> {
+pub(super) fn is_preset(path: &Path) -> bool {
+    find_name("preset", &path.to_string_lossy(), Recipe::preset_names()).is_ok()
+}
+
+/// Warns of whatever in the project's folder was not read.
+pub(super) fn open_whole_project(path: &Path) -> Result<OpenedProject, Error> {
     match files::open(path)? {
         Opened::Project(opened) => {
-            opened.skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
-            Ok(opened.project)
+            let missing = opened.on_disk.missing_folder();
+            opened.skipped.iter().chain(&missing).for_each(|error| say(format_args!("warning: {error}")));
+            Ok(*opened)
         }
         other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
     }
+}
+
+/// Saves a project that a command changed.
+pub(super) fn save_project(OpenedProject { project, open, on_disk, .. }: &OpenedProject) -> Result<(), Error> {
+    on_disk.save(project, *open, Overwrite::OnlyOurs).map(drop).map_err(|error| match error {
+        SaveError::Failed(error) => error,
+        SaveError::WouldOverwrite(paths) => {
+            Error::invalid("nothing was written, since this file changed meanwhile").in_file(&paths[0])
+        }
+    })
+}
+
+pub(super) fn open_project(path: &Path) -> Result<Project, Error> {
+    Ok(open_whole_project(path)?.project)
 }
 
 pub(super) enum Model {
@@ -57,12 +75,8 @@ impl RecipeArgs {
     /// The recipe with every flag applied. `seed` draws the layer to lock.
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
         let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
-        let is_used = |waves: &WavesGenerator| {
-            let direction = recipe.wave_params(waves, seed).direction;
-            direction.strategy == Strategy::Neat && waves.faults(&direction).is_empty()
-        };
-        if recipe.waves().is_ok_and(|waves| waves.is_stale() && is_used(&waves)) {
-            say("warning: the wave director is stale: it was trained on other numbers. `train waves` makes a new one");
+        if let Some(warning) = recipe.wave_director().and_then(|_| recipe.stale_director_warning()) {
+            say(format_args!("warning: {warning}"));
         }
         Ok(recipe)
     }
@@ -138,7 +152,7 @@ impl RecipeArgs {
 }
 
 fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
-    let level = Level::load(path)?;
+    let level = Level::load(path)?.under_its_name().into_owned();
     let not_a_gun = || Error::invalid(format!("this is a {}, where --gun needs a gun", level.kind.name()));
     if recipe.inputs().find_table("guns").is_err() {
         return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));
@@ -213,8 +227,6 @@ impl<'a> Levels<'a> {
 pub(super) fn say_source(recipe: &Recipe) -> Result<(), Error> {
     let model = &recipe.directed()?.0;
     say(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
-    if recipe.has_stale_director() {
-        say("warning: the director is stale: it was trained under other tables. `train director` makes a new one");
-    }
+    recipe.stale_director_warning().into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
     Ok(())
 }

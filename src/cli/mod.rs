@@ -18,6 +18,8 @@ mod predict;
 mod rating;
 #[cfg(test)]
 mod reference;
+mod refresh;
+mod rename;
 mod sample;
 mod table;
 mod train;
@@ -29,7 +31,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command, DirectArgs, Train};
 use self::load::Levels;
@@ -68,7 +70,12 @@ impl From<Problem> for Stop {
 
 pub fn run() -> Outcome {
     let is_no_file = |word: &Path| word.extension().is_none() && !word.exists();
-    let result = match Cli::try_parse() {
+    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+        let cli = Cli::from_arg_matches(&matches)?;
+        output::protect_inputs(&matches, if cli.overwrite { Overwrite::Anything } else { Overwrite::OnlyOurs });
+        Ok(cli)
+    });
+    let result = match parsed {
         Ok(Cli { command: Some(command), .. }) => execute(command),
         Ok(Cli { project: Some(word), .. }) if is_no_file(&word) => Err(unknown_command(&word)),
         Ok(Cli { project, .. }) => return Outcome::OpenEditor(project),
@@ -106,7 +113,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Presets { report } => describe::presets(&report),
         Command::Params { recipe, report } => describe::params(&recipe.load(0)?, &report),
         Command::Recipe { recipe, output } => {
-            Output::write_whole(output.as_deref(), Writes::Recipe, recipe.load(0)?.to_ron())
+            let recipe = recipe.load(0)?;
+            Output::write_whole(output.as_deref(), Writes::Recipe(recipe.kind()), recipe.to_ron())
         }
         Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {
@@ -142,7 +150,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,
         Command::Plays { project, kind, output } => playtest::plays(&project, kind.as_deref(), output.as_deref()),
         Command::Import(args) => import::import(&args),
-        Command::Refresh(args) => args.threads.run(|| pack::refresh(&args))?,
+        Command::Refresh(args) => args.threads.run(|| refresh::refresh(&args))?,
+        Command::Rename(args) => rename::rename(&args),
         Command::Export(args) => args.threads.run(|| pack::export(&args))?,
         Command::New { project } => new_project(&project),
         Command::Check { paths, report } => check::check(&paths, &report),

@@ -2,11 +2,15 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
+use clap::{ArgMatches, Id};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::{Stop, say};
-use crate::files::{self, Holds, LevelFormat, SafeFile};
+use super::args::Assignment;
+use super::{Stop, load, say};
+pub(super) use crate::files::Writes;
+use crate::files::{self, Overwrite, SafeFile, SaveError, WriteRule};
 use crate::recipe::{Error, Problem};
 
 pub(super) enum Output {
@@ -14,65 +18,71 @@ pub(super) enum Output {
     File(BufWriter<SafeFile>, PathBuf),
 }
 
-/// What a command writes.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Writes {
-    Levels(LevelFormat),
-    Recipe,
-    Table,
-    Model,
-    RatingModel,
-    WaveDirector,
-    Csv,
-    Json,
-    Text,
+/// It is set once, before the command runs.
+static RULE: OnceLock<WriteRule> = OnceLock::new();
+
+/// Makes every file that the command was given an input, whichever flag named it.
+pub(super) fn protect_inputs(matches: &ArgMatches, overwrite: Overwrite) {
+    const OUTPUTS: [&str; 2] = ["output", "export"];
+    let levels = std::iter::successors(Some(matches), |matches| Some(matches.subcommand()?.1));
+    let inputs = levels.flat_map(|matches| {
+        let ids = matches.ids().map(Id::as_str).filter(|id| !OUTPUTS.contains(id));
+        let paths = ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok()?).flatten().cloned();
+        let tables = matches.try_get_many::<Assignment>("input").into_iter().flatten().flatten();
+        paths.filter(|path| !load::is_preset(path)).chain(tables.map(|input| PathBuf::from(&input.value)))
+    });
+    RULE.get_or_init(|| inputs.fold(overwrite.into(), |rule: WriteRule, input| rule.reading(&input)));
 }
 
-impl Writes {
-    /// Refuses to put it over a designer's file of another sort, and remarks on a misleading name.
-    fn admit(self, path: &Path) -> Result<(), Error> {
-        let (holds, extension) = match self {
-            Self::Levels(format) => (Some(Holds::Level), format.extension()),
-            Self::Recipe => (Some(Holds::Recipe), "ron"),
-            Self::Table => (Some(Holds::Table), "ron"),
-            Self::Model => (Some(Holds::Model), "ron"),
-            Self::RatingModel => (Some(Holds::RatingModel), "ron"),
-            Self::WaveDirector => (Some(Holds::WaveDirector), "ron"),
-            Self::Csv => (None, "csv"),
-            Self::Json => (None, "json"),
-            Self::Text => (None, "txt"),
-        };
-        if let Some(found) = files::holds(path).filter(|&found| Some(found) != holds) {
-            return Err(
-                Error::invalid(format!("this is {found}, and -o would destroy it: pick another name")).in_file(path)
-            );
+pub(super) fn rule() -> &'static WriteRule {
+    RULE.get_or_init(WriteRule::default)
+}
+
+/// Refuses a write that would destroy an input, or someone's work unasked. `new` is its bytes, if those are known yet.
+pub(super) fn check_write(path: &Path, writes: Writes, new: Option<&[u8]>) -> Result<(), Error> {
+    rule().check(path, || writes.made(path, new)).map_err(explained)
+}
+
+pub(super) fn explained(error: SaveError) -> Error {
+    match error {
+        SaveError::Failed(error) => error,
+        SaveError::WouldOverwrite(paths) => {
+            let found = files::holds(&paths[0])
+                .map_or_else(|| "no earlier result of this command".to_owned(), |holds| holds.to_string());
+            Error::invalid(format!("this is {found}, and -o would destroy it: pick another name, or give --overwrite"))
+                .in_file(&paths[0])
         }
-        if path.extension().is_some_and(|given| !given.to_string_lossy().to_lowercase().starts_with(extension)) {
-            say(format_args!(
-                "warning: {} will hold {}, whatever its name says",
-                path.display(),
-                extension.to_uppercase()
-            ));
-        }
-        Ok(())
     }
 }
 
 impl Output {
     pub fn open(path: Option<&Path>, writes: Writes) -> Result<Self, Stop> {
+        Self::open_for(path, writes, None)
+    }
+
+    fn open_for(path: Option<&Path>, writes: Writes, new: Option<&[u8]>) -> Result<Self, Stop> {
         Ok(match path {
             Some(path) if path != "-" => {
-                writes.admit(path)?;
+                check_write(path, writes, new)?;
+                let extension = writes.extension();
+                if path.extension().is_some_and(|given| !given.to_string_lossy().to_lowercase().starts_with(extension))
+                {
+                    let holds = extension.to_uppercase();
+                    say(format_args!("warning: {} will hold {holds}, whatever its name says", path.display()));
+                }
                 Self::File(BufWriter::new(SafeFile::create(path)?), path.to_owned())
             }
             _ => Self::Standard(BufWriter::with_capacity(1 << 16, io::stdout())),
         })
     }
 
-    pub fn write_whole(path: Option<&Path>, writes: Writes, bytes: impl AsRef<[u8]>) -> Result<(), Stop> {
-        let mut output = Self::open(path, writes)?;
-        output.write(bytes.as_ref())?;
-        output.finish()
+    pub fn write_whole(path: Option<&Path>, writes: Writes, bytes: impl Into<Vec<u8>>) -> Result<(), Stop> {
+        Self::prepare(path, writes, bytes)?.finish()
+    }
+
+    pub fn prepare(path: Option<&Path>, writes: Writes, bytes: impl Into<Vec<u8>>) -> Result<Prepared, Stop> {
+        let bytes = bytes.into();
+        Ok(Prepared { output: Self::open_for(path, writes, Some(&bytes))?, bytes })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
@@ -92,15 +102,16 @@ impl Output {
     }
 }
 
-/// Refuses to write over a file that the command reads.
-pub(super) fn refuse_input(output: Option<&Path>, input: &Path) -> Result<(), Error> {
-    match output
-        .and_then(|output| output.canonicalize().ok())
-        .filter(|output| input.canonicalize().is_ok_and(|input| input == *output))
-    {
-        Some(_) => Err(Error::invalid("this is the command's own input, and -o would destroy it: pick another name")
-            .in_file(input)),
-        None => Ok(()),
+/// A whole result that may be written, and has not been yet.
+pub(super) struct Prepared {
+    output: Output,
+    bytes: Vec<u8>,
+}
+
+impl Prepared {
+    pub fn finish(mut self) -> Result<(), Stop> {
+        self.output.write(&self.bytes)?;
+        self.output.finish()
     }
 }
 

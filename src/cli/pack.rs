@@ -1,17 +1,15 @@
-//! `export` and `refresh`: shipping a project, and carrying a balance patch to its kept levels.
+//! `export`: shipping a project.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
-use super::{Stop, say};
-use crate::catalog::LevelId;
-use crate::files::pack::{self, Differences, Strictness};
+use super::{Stop, load, output};
+use crate::files::SaveError;
+use crate::files::pack::{self, Destination, Differences, Strictness};
 use crate::files::project::{OpenedProject, PackSettings};
-use crate::files::{self, Opened, Overwrite, SaveError};
-use crate::recipe::{Cancel, Error, rounded};
+use crate::recipe::{Cancel, Error};
 
 #[derive(Args)]
 pub(super) struct ExportArgs {
@@ -35,9 +33,7 @@ pub(super) struct ExportArgs {
     /// Export although a level is stale, unbeatable or otherwise faulty
     #[arg(long)]
     allow_faults: bool,
-    /// Replace files in the folder that no export wrote, or that were changed since
-    #[arg(long)]
-    overwrite: bool,
+
     /// Only say what would change
     #[arg(long)]
     dry_run: bool,
@@ -48,38 +44,8 @@ pub(super) struct ExportArgs {
     pub threads: Threads,
 }
 
-#[derive(Args)]
-pub(super) struct RefreshArgs {
-    /// The project's .ron file
-    project: PathBuf,
-    /// Only say what would change
-    #[arg(long)]
-    dry_run: bool,
-    #[command(flatten)]
-    report: ReportArgs,
-    #[command(flatten)]
-    pub threads: Threads,
-}
-
-fn open(path: &Path) -> Result<Box<OpenedProject>, Error> {
-    match files::open(path)? {
-        Opened::Project(opened) => Ok(opened),
-        other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
-    }
-}
-
-fn explained(error: SaveError, advice: &str) -> Error {
-    match error {
-        SaveError::Failed(error) => error,
-        SaveError::WouldOverwrite(paths) => {
-            Error::invalid(format!("nothing was written, since {advice}")).in_file(&paths[0])
-        }
-    }
-}
-
 pub(super) fn export(args: &ExportArgs) -> Result<(), Stop> {
-    let OpenedProject { mut project, skipped, .. } = *open(&args.project)?;
-    skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
+    let OpenedProject { mut project, skipped, on_disk, .. } = load::open_whole_project(&args.project)?;
     if !skipped.is_empty() && !args.allow_faults {
         return Err(Error::invalid(
             "nothing was exported, since the pack would lack the files above. --allow-faults exports the rest",
@@ -97,11 +63,14 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), Stop> {
     }
     .into();
     let strictness = if args.allow_faults { Strictness::AllowFaults } else { Strictness::RefuseFaults };
-    let overwrite = if args.overwrite { Overwrite::Anything } else { Overwrite::OnlyOurs };
+    let (destination, overwrite) =
+        (Destination { folder: args.output.clone(), source: Some(on_disk) }, output::rule().overwrite);
+    destination.check()?;
     let differences = match args.dry_run {
         true => Differences::of(&project, &args.output),
-        false => pack::export(&project, &args.output, strictness, overwrite, &Cancel::default()).map_err(|error| {
-            explained(error, "this file is not as an export left it. Pick another folder, or give --overwrite")
+        false => pack::export(&project, &destination, strictness, overwrite, &Cancel::default()).map_err(|error| match error {
+            SaveError::Failed(error) => error,
+            SaveError::WouldOverwrite(paths) => Error::invalid("nothing was written, since this file is not as an export left it. Pick another folder, or give --overwrite").in_file(&paths[0]),
         })?,
     };
     ReportArgs { json: args.json, output: None }.write(
@@ -112,59 +81,4 @@ pub(super) fn export(args: &ExportArgs) -> Result<(), Stop> {
             lines.chain([lists.map(|(verb, names)| format!("{} {verb}", names.len())).join(", ")]).collect()
         },
     )
-}
-
-#[derive(Serialize)]
-struct Report<'a> {
-    levels: Vec<Refreshed<'a>>,
-}
-
-#[derive(Serialize)]
-struct Refreshed<'a> {
-    id: LevelId,
-    name: &'a str,
-    metrics: Vec<Shift<'a>>,
-    troubles: &'a [String],
-}
-
-#[derive(Serialize)]
-struct Shift<'a> {
-    key: &'a str,
-    before: f64,
-    after: f64,
-}
-
-pub(super) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
-    let OpenedProject { mut project, open, on_disk, skipped } = *open(&args.project)?;
-    skipped.iter().for_each(|error| say(format_args!("warning: {error}")));
-    let patches = project.patches(&Cancel::default());
-    if !args.dry_run && !patches.is_empty() {
-        project.kept.replace(patches.iter().map(|patch| patch.after.clone()));
-        on_disk
-            .save(&project, open, Overwrite::OnlyOurs)
-            .map_err(|error| explained(error, "this file changed meanwhile"))?;
-    }
-    let levels = patches.iter().map(|patch| Refreshed {
-        id: patch.after.id,
-        name: &patch.after.name,
-        metrics: patch
-            .changes
-            .iter()
-            .map(|change| Shift { key: &change.metric.key, before: change.from, after: change.to })
-            .collect(),
-        troubles: &patch.troubles,
-    });
-    args.report.write(&Report { levels: levels.collect() }, |Report { levels }| {
-        let lines = levels.iter().flat_map(|level| {
-            let shifts = level
-                .metrics
-                .iter()
-                .map(|shift| format!("  {}: {} to {}", shift.key, rounded(shift.before), rounded(shift.after)));
-            let troubles = level.troubles.iter().map(|trouble| format!("  warning: {trouble}"));
-            [format!("{} ({})", level.name, level.id)].into_iter().chain(troubles).chain(shifts)
-        });
-        let troubled = levels.iter().filter(|level| !level.troubles.is_empty()).count();
-        let verb = if args.dry_run { "stale" } else { "refreshed" };
-        lines.chain([format!("{} {verb}, {troubled} with new warnings", levels.len())]).collect()
-    })
 }

@@ -11,6 +11,7 @@ use crate::catalog::{Kind, Level, Recipe};
 use crate::explore::{Seeds, play_round};
 use crate::files::Opened;
 use crate::files::csv::PlayRows;
+use crate::files::project::home_of;
 use crate::recipe::{Cancel, Error, PlayAbout, Problem, find_name};
 
 impl PlayArgs {
@@ -55,7 +56,7 @@ pub(super) fn playtest(
         }
     };
     let about = recipe.schema().played()?;
-    let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(recipe.schema(), about));
+    let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(&recipe, about));
     let count = match &levels {
         Played::Drawn(seeds) => seeds.count,
         Played::Loaded(levels) => levels.len() as u32,
@@ -99,7 +100,7 @@ pub(super) fn playtest(
 fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<&Path>) -> Result<Recipe, Stop> {
     let plain = match rules {
         Some(path) => args.recipe_in(load::open(path)?, path, &level.recipe)?,
-        None => Recipe::new(level.kind),
+        None => own_recipe(level, &args.recipe)?,
     };
     if plain.kind() != level.kind {
         let (kind, wanted) = (plain.kind().name(), level.kind.name());
@@ -120,6 +121,21 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
     }
 }
 
+/// The recipe of a level in the folder of a project or a pack, and for any other the default one.
+fn own_recipe(level: &Level, path: &Path) -> Result<Recipe, Error> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let Some(home) = real.parent().map(home_of).transpose()?.flatten() else {
+        if let Some(recipe) = level.recipe() {
+            say(format_args!(
+                "note: it is played under the default tables, and was kept from the recipe `{recipe}`. --rules gives that one's"
+            ));
+        }
+        return Ok(Recipe::new(level.kind));
+    };
+    let orphan = || Error::invalid(format!("its recipe `{}` is gone: give --rules", level.recipe)).in_file(path);
+    home.recipe_of(level).cloned().ok_or_else(orphan)
+}
+
 pub(super) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> Result<(), Stop> {
     let (project, kind) = (load::open_project(path)?, kind.map(Kind::named).transpose()?);
     let plays: Vec<_> = project.plays.iter().filter(|play| kind.is_none_or(|kind| play.level.kind == kind)).collect();
@@ -129,7 +145,7 @@ pub(super) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> R
         let [one, other] = [first, other].map(|play| play.level.kind.name());
         return Err(Stop::Usage(format!("{one} and {other} plays have different columns: pick some with --kind")));
     }
-    let rows = PlayRows::new(first.recipe.schema(), first.recipe.schema().played()?);
+    let rows = PlayRows::new(&first.recipe, first.recipe.schema().played()?);
     let lines = plays.iter().flat_map(|play| rows.logged_row(play));
     Output::write_whole(output, Writes::Csv, rows.header().into_iter().chain(lines).collect::<Vec<u8>>())
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::load::Model;
-use super::output::{Output, Writes, refuse_input};
+use super::output::{Output, Writes};
 use super::{Stop, say};
 use crate::files::csv::Line;
 use crate::files::sheet::Sheet;
@@ -11,7 +11,6 @@ use crate::games::shooter::director::Prediction;
 use crate::recipe::{Error, Problem};
 
 pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result<(), Stop> {
-    refuse_input(output, csv)?;
     let (model, sheet) = (Model::load(model)?, Sheet::load(csv)?);
     let (keys, before): (Vec<&String>, &[&str]) = match &model {
         Model::Director(director) => (director.0.inputs.iter().map(|input| &input.key).collect(), &Prediction::KEYS),

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
-use super::output::{Output, Writes, refuse_input};
+use super::output::{Output, Writes, check_write};
 use super::{Stop, load, say};
 use crate::catalog::Recipe;
 use crate::files::Opened;
@@ -86,7 +86,7 @@ struct Report<'a> {
 
 pub(super) fn train(args: &RatingArgs) -> Result<(), Stop> {
     let (output, cancel) = (args.output.as_deref(), Cancel::default());
-    refuse_input(output, &args.source)?;
+    output.map(|output| check_write(output, Writes::RatingModel, None)).transpose()?;
     let study = args.study(&cancel)?;
     if args.clean.is_some() && !study.can_be_cleaned() {
         return Err(Error::invalid("--clean needs the columns `player` and `rating`").in_file(&args.source).into());

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use super::Stop;
 use super::args::RecipeArgs;
 use super::output::{Output, Writes};
-use crate::files::{TableFile, TableFormat};
+use crate::files::{TableFile, TableFormat, WantedTable};
 
 #[derive(Args)]
 pub(super) struct TableArgs {
@@ -28,10 +28,7 @@ pub(super) fn table(args: &TableArgs) -> Result<(), Stop> {
     let (recipe, output) = (args.recipe.load(0)?, args.output.as_deref());
     let table = recipe.inputs().tables[recipe.inputs().find_table(&args.table)?].clone();
     let format = args.format.or(output.and_then(TableFormat::of)).unwrap_or_default();
-    let writes = match format {
-        TableFormat::Csv => Writes::Csv,
-        TableFormat::Ron => Writes::Table,
-    };
+    let writes = Writes::Table(WantedTable { kind: recipe.kind(), schema: table.schema }, format);
     Output::write_whole(output, writes, format.encode(&TableFile { kind: recipe.kind(), table }))
 }
 

@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
-use super::output::{Output, Writes, progress_bar, refuse_input};
+use super::output::{Output, Writes, check_write, progress_bar};
 use super::{Stop, load, say};
 use crate::directing::{self, Against, Choices, Origin, Trained};
 use crate::files::Opened;
@@ -75,16 +75,18 @@ struct Report<'a> {
 
 pub(super) fn director(args: &TrainArgs) -> Result<(), Stop> {
     let (path, output, cancel) = (&args.source.recipe, args.batch.output.as_deref(), Cancel::default());
-    refuse_input(output, path)?;
+    output.map(|output| check_write(output, Writes::Model, None)).transpose()?;
     let project = args.project.as_deref().map(load::open_project).transpose()?;
     let known = project.as_ref().map(KnownLevels::of).unwrap_or_default();
     let bench = project.as_ref().map(|project| args.source.pick(project, "")).transpose()?;
-    let bots = bench.and_then(|bench| bench.recipe.schema().play.as_ref()).map_or(&[][..], |about| &about.bots);
 
     let is_ours = path.extension().map_or(!path.exists(), |extension| extension.eq_ignore_ascii_case("ron"));
     let (recipe, name);
     let (sheet, origin) = match if is_ours { load::open(path)? } else { Opened::Sheet(Sheet::load(path)?) } {
-        Opened::Sheet(sheet) => (sheet, Origin::Imported { bots }),
+        Opened::Sheet(sheet) => (
+            sheet,
+            Origin::Imported { recipe: bench.map(|bench| &bench.recipe).filter(|recipe| recipe.director().is_some()) },
+        ),
         opened => {
             name = match &opened {
                 Opened::Project(opened) => args.source.pick(&opened.project, "")?.name.clone(),
@@ -177,8 +179,9 @@ impl<'a> Report<'a> {
         lines.extend(self.importance.iter().map(|(key, importance)| format!("{importance:>7.1}  {key}")));
         lines.extend(self.bots_against_people.as_ref().map(|against| match against.correlation {
             Some(r) => format!(
-                "\nOver the {} levels that both played, bots and people correlate at {r:.2}.",
-                against.levels.len()
+                "\nOver the {} levels that both played, bots and people correlate at {r:.2}{}.",
+                against.levels.len(),
+                against.caveats()
             ),
             None => {
                 format!("\nBots and people both played {} levels, which is too few to compare.", against.levels.len())

@@ -47,6 +47,11 @@ struct Report {
     /// On fresh seeds, of the bands that are not for the mean.
     hit_rate_before: f64,
     hit_rate_after: f64,
+    /// Of the hit rate after, at 95%.
+    hit_rate_interval: [f64; 2],
+    /// The shares of the seeds that give no level after, and a level with a warning. Both are misses.
+    failure_rate: f64,
+    warning_rate: f64,
     levels: u32,
     evaluations: usize,
     targets: Vec<TargetReport>,
@@ -61,6 +66,8 @@ struct TargetReport {
     hit_rate_after: f64,
     mean_before: f64,
     mean_after: f64,
+    /// How far the 95% interval of the mean after goes to either side.
+    mean_margin: f64,
 }
 
 #[derive(Serialize)]
@@ -81,7 +88,8 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
         seed: args.seed,
         runs: args.runs,
     };
-    let output = args.output.as_deref().map(|path| Output::open(Some(path), Writes::Recipe)).transpose()?;
+    let output =
+        args.output.as_deref().map(|path| Output::open(Some(path), Writes::Recipe(recipe.kind()))).transpose()?;
     let bar = progress_bar(100, Some(&args.recipe.recipe));
     let tuned =
         tune::tune(&recipe, &request, &Cancel::default(), |progress| bar.set_position((100.0 * progress.done) as u64))?;
@@ -94,6 +102,7 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
         hit_rate_after: after.hit_rate,
         mean_before: before.mean,
         mean_after: after.mean,
+        mean_margin: after.margin,
     };
     let moved = tuned.moves.iter().map(|step| {
         let param = &recipe.schema().params[step.param];
@@ -103,6 +112,9 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
         reached: tuned.misses().is_empty(),
         hit_rate_before: tuned.before.hit_rate,
         hit_rate_after: tuned.after.hit_rate,
+        hit_rate_interval: tuned.hit_rate_interval(),
+        failure_rate: tuned.after.failure_rate,
+        warning_rate: tuned.after.flagged_rate,
         levels: tuned.confirmed_on,
         evaluations: tuned.evaluations,
         targets: standings.map(target).collect(),
@@ -145,21 +157,29 @@ impl Report {
     fn lines(&self) -> Vec<String> {
         let rates = |before: f64, after: f64| format!("{:.0}% before, {:.0}% after", 100.0 * before, 100.0 * after);
         let mut lines = vec![format!("On {} levels that the tuning never saw", self.levels)];
-        for TargetReport { target, hit_rate_before, hit_rate_after, mean_before, mean_after } in &self.targets {
+        for TargetReport { target, hit_rate_before, hit_rate_after, mean_before, mean_after, mean_margin } in
+            &self.targets
+        {
             let hits = if target.starts_with("mean:") {
                 String::new()
             } else {
                 format!("met by {}; ", rates(*hit_rate_before, *hit_rate_after))
             };
             lines.push(format!(
-                "  {target}: {hits}mean {} before, {} after",
+                "  {target}: {hits}mean {} before, {} ± {} after",
                 rounded(*mean_before),
-                rounded(*mean_after)
+                rounded(*mean_after),
+                rounded(*mean_margin)
             ));
         }
         lines.extend(
             (self.targets.len() > 1)
                 .then(|| format!("  every band at once: {}", rates(self.hit_rate_before, self.hit_rate_after))),
+        );
+        let [low, high] = self.hit_rate_interval.map(|share| 100.0 * share);
+        lines.extend(
+            (self.targets.iter().any(|target| !target.target.starts_with("mean:")))
+                .then(|| format!("  On all seeds, {low:.0}% to {high:.0}% would be hits (95% interval).")),
         );
         lines.push(if self.moved.is_empty() { "Nothing moved." } else { "Moved" }.to_owned());
         lines.extend(self.moved.iter().map(|MoveReport { key, from, to }| format!("  {key}: from {from} to {to}")));

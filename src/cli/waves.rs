@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs, Threads, parse_setting};
-use super::output::{Output, Writes, progress_bar, refuse_input};
+use super::output::{Output, Writes, progress_bar};
 use super::{Stop, say};
 use crate::games::defence::train::{Trial, Wish};
 use crate::games::defence::{Balance, Situation, Wave};
@@ -77,7 +77,6 @@ impl<'a> BalanceReport<'a> {
 }
 
 pub(super) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
-    refuse_input(args.output.as_deref(), &args.recipe.recipe)?;
     let recipe = args.recipe.load_for_training()?;
     let output = args.output.as_deref().map(|path| Output::open(Some(path), Writes::WaveDirector)).transpose()?;
     let wish = Wish { seed: args.seed, resumes: args.resume, follows: false, generations: args.generations };

@@ -13,7 +13,7 @@ use crate::catalog::{Level, LevelId, Recipe};
 use crate::explore::play_round;
 use crate::files::project::KnownLevels;
 use crate::files::sheet::Sheet;
-use crate::learn::stats::{Summary, correlation};
+use crate::learn::stats::{Summary, correlation, correlation_interval};
 use crate::recipe::{Cancel, Error};
 
 const MOST_LEVELS: usize = 300;
@@ -24,7 +24,19 @@ pub(crate) struct Against {
     pub column: String,
     /// Pearson's, over the levels.
     pub correlation: Option<f64>,
+    /// Its 95% interval.
+    pub interval: Option<[f64; 2]>,
+    /// The levels that people played, and that were not found or that no bot completed.
+    pub left_out: usize,
     pub levels: Vec<BothPlayed>,
+}
+
+impl Against {
+    /// How sure the correlation is, and what was left out: " (0.12 to 0.71), 3 left out".
+    pub fn caveats(&self) -> String {
+        let interval = self.interval.map(|[low, high]| format!(" ({low:.2} to {high:.2})"));
+        interval.into_iter().chain((self.left_out > 0).then(|| format!(", {} left out", self.left_out))).collect()
+    }
 }
 
 /// The mean of the column for each.
@@ -75,10 +87,14 @@ pub(crate) fn against_people(
                 .mean()?;
         Some(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level })
     };
+    let tried = people.len();
     let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect();
+    let correlation = correlation(levels.iter().map(|level| [level.bots, level.people]));
     Ok(Against {
         column: key.clone(),
-        correlation: correlation(levels.iter().map(|level| [level.bots, level.people])),
+        correlation,
+        interval: correlation.and_then(|r| correlation_interval(r, levels.len())),
+        left_out: tried - levels.len(),
         levels,
     })
 }

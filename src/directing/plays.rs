@@ -23,7 +23,7 @@ pub(crate) fn sheet_of_bot_plays(
     /// A recipe that fails this often before it gives a level is not worth waiting for.
     const MOST_FAILURES_AT_FIRST: usize = 20;
     let about = recipe.schema().played()?;
-    let (rows, bots) = (PlayRows::new(recipe.schema(), about), about.every_bot());
+    let (rows, bots) = (PlayRows::new(recipe, about), about.every_bot());
     let round = |seed| {
         let level = recipe.roll(seed, cancel).level?;
         let plays = play_round(recipe, &level, &bots, 0, cancel);
@@ -48,11 +48,8 @@ pub(crate) fn sheet_of_bot_plays(
 
 /// With the columns of the first play's recipe.
 pub(crate) fn sheet_of_logged_plays(plays: &[Arc<LoggedPlay>]) -> Result<Sheet, Error> {
-    let schema = plays
-        .first()
-        .ok_or_else(|| Error::invalid("nobody has played a level yet: press P in the editor"))?
-        .recipe
-        .schema();
-    let rows = PlayRows::new(schema, schema.played()?);
+    let recipe =
+        &plays.first().ok_or_else(|| Error::invalid("nobody has played a level yet: press P in the editor"))?.recipe;
+    let rows = PlayRows::new(recipe, recipe.schema().played()?);
     sheet_of(rows.header().into_iter().chain(plays.iter().flat_map(|play| rows.logged_row(play))).collect())
 }

@@ -1,8 +1,11 @@
 //! Training a director on a sheet of plays, and saying what was left out.
 
+use std::collections::BTreeSet;
+
 use super::Choices;
 use super::columns::{LeftOut, is_of_our_dungeons, read_plays};
 use crate::catalog::Recipe;
+use crate::files::csv::PlayRows;
 use crate::files::project::KnownLevels;
 use crate::files::sheet::{Sheet, key_of};
 use crate::games::shooter::bots::Style;
@@ -15,8 +18,9 @@ use crate::recipe::{Cancel, Error, Problem};
 pub(crate) enum Origin<'a> {
     /// They were played here under this recipe, which has this name.
     Played { by: PlayedBy, recipe: &'a Recipe, name: &'a str },
-    /// A player counts as a bot by its name: one of these, or one that starts with a style.
-    Imported { bots: &'a [String] },
+    /// A player counts as a bot by its name: one of this recipe's, or one that starts with a style. Plays that do not
+    /// say which tables they were under count as being under this recipe's.
+    Imported { recipe: Option<&'a Recipe> },
 }
 
 #[derive(Clone)]
@@ -85,7 +89,8 @@ pub(crate) fn train(
 
     let played_by = match origin {
         Origin::Played { by, .. } => by,
-        Origin::Imported { bots } => {
+        Origin::Imported { recipe } => {
+            let bots = recipe.and_then(|recipe| recipe.schema().play.as_ref()).map_or(&[][..], |about| &about.bots);
             match data.players().iter().partition::<Vec<&str>, _>(|player| is_bot(player, bots)) {
                 (bots, _) if bots.is_empty() => PlayedBy::People,
                 (_, people) if people.is_empty() => PlayedBy::Bots,
@@ -94,8 +99,18 @@ pub(crate) fn train(
         }
     };
     let mut model = data.train(choices.learner, played_by, cancel).map_err(|problem| sheet.error(problem))?;
-    if let Origin::Played { recipe, name, .. } = origin {
-        (model.source.recipe, model.source.rules) = (name.to_owned(), Game::fingerprint(recipe.inputs()));
+    match origin {
+        Origin::Played { recipe, name, .. } => {
+            (model.source.recipe, model.source.rules) = (name.to_owned(), Game::fingerprint(recipe.inputs()));
+        }
+        Origin::Imported { recipe } => {
+            let mut rules = rules_in(sheet)?;
+            if rules.len() > 1 {
+                notes.push(format!("the plays were made under {} different sets of tables", rules.len()));
+            }
+            rules.extend(recipe.filter(|_| rules.is_empty()).map(|recipe| Game::fingerprint(recipe.inputs())));
+            model.source.rules = Vec::from_iter(rules).join(",");
+        }
     }
     if model.quality.accuracy() < model.quality.baseline() + 0.03 {
         notes.push(
@@ -107,4 +122,16 @@ pub(crate) fn train(
     }
     let rows_left_out = omissions.values().map(|(rows, _)| rows).sum();
     Ok(Trained { director: Director(model.into()), rows_left_out, notes })
+}
+
+/// The fingerprints of the tables that a sheet of ours says its plays were under.
+fn rules_in(sheet: &Sheet) -> Result<BTreeSet<String>, Error> {
+    let mut found = BTreeSet::new();
+    if let Ok(column) = sheet.find(PlayRows::RULES) {
+        sheet.for_each_row(|row| {
+            found.extend(row.text(column).strip_prefix(PlayRows::RULES_PREFIX).map(str::to_owned));
+            Ok(())
+        })?;
+    }
+    Ok(found)
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::catalog::Recipe;
 use crate::files::project::{Bench, OnDisk, OpenedProject, Preview, Project};
+use crate::games::defence::WaveDirector;
 
 const MOST_UNDO_STEPS: usize = 1000;
 
@@ -13,6 +14,8 @@ const MOST_UNDO_STEPS: usize = 1000;
 pub(super) struct State {
     pub project: Project,
     pub open: usize,
+    /// The last wave director that the editor trained unasked. Putting it to use was no edit of the designer's.
+    pub retrained: Option<WaveDirector>,
 }
 
 impl State {
@@ -43,7 +46,7 @@ pub(super) struct Document {
 
 impl Document {
     pub fn new(project: Project, open: usize, on_disk: Option<OnDisk>) -> Self {
-        let now = State { project, open };
+        let now = State { project, open, retrained: None };
         Self {
             settled: now.clone(),
             saved: now.project.clone(),
@@ -77,13 +80,17 @@ impl Document {
         self.redo.clear();
     }
 
-    /// The open recipe as it was before the last change to it.
+    /// The open recipe as it was before the designer's last change to it.
     pub fn earlier_recipe(&self) -> Option<&Recipe> {
         let now = self.now.bench();
         let states = [&self.settled].into_iter().chain(self.undo.iter().rev());
         let mut recipes =
             states.filter_map(|state| Some(&state.project.benches[state.project.find_bench(&now.name)?].recipe));
-        recipes.find(|recipe| recipe.kind() == now.recipe.kind() && **recipe != now.recipe)
+        let was_retrained = self.now.retrained.is_some() && self.now.retrained.as_ref() == now.recipe.wave_director();
+        let is_same = |recipe: &Recipe| {
+            *recipe == now.recipe || was_retrained && recipe.differs_only_in_wave_director(&now.recipe)
+        };
+        recipes.find(|recipe| recipe.kind() == now.recipe.kind() && !is_same(recipe))
     }
 
     pub fn can_undo(&self) -> bool {

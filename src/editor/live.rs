@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::document::State;
-use super::task::Task;
+use super::task::{CRASH, Task};
 use crate::catalog::{Level, Recipe};
 use crate::files::project::Preview;
 use crate::recipe::{Error, Values};
@@ -15,6 +15,8 @@ pub(super) struct OnScreen {
     /// Whether `level` is the one that the bench asks for.
     pub is_current: bool,
     pub has_failed: bool,
+    /// The kept level that has the content of `level`, while that is current.
+    pub kept: Option<Arc<Level>>,
     pub seed: u32,
     /// For the open recipe's parameters. A tweak shows here before its level is built.
     pub values: Values,
@@ -49,9 +51,11 @@ pub(super) struct Live {
 
 impl Live {
     pub fn update(&mut self, ctx: &egui::Context, state: &State) {
+        let was_busy = self.is_busy();
         match Task::poll(&mut self.task).pop() {
             Some(Ok(level)) => (self.level, self.failure, self.task) = (Some(level.into()), None, None),
             Some(Err(error)) => (self.failure, self.task) = (Some(error), None),
+            None if was_busy && !self.is_busy() => self.failure = Some(Error::invalid(CRASH)),
             None => {}
         }
         let bench = state.bench();
@@ -104,7 +108,7 @@ impl Live {
         let level_params = level.as_ref().map_or(&no_params, |level| &level.params);
         let (seed, params) = match preview {
             Preview::Held { seed, params, .. } => (*seed, params),
-            Preview::Draft(draft) => (draft.0.seed, &draft.0.params),
+            Preview::Draft(draft) => (draft.level.seed, &draft.level.params),
             Preview::Drawn { seed } => (*seed, level_params),
             Preview::Kept { .. } => (level.as_ref().map_or(0, |level| level.seed), level_params),
         };
@@ -116,7 +120,16 @@ impl Live {
             }
         }
         let is_current = level.is_some() && self.is_asked_for(state) && self.task.is_none() && self.failure.is_none();
-        OnScreen { level, is_current, has_failed: self.failure.is_some(), seed, values }
+        let kept =
+            level.as_ref().filter(|_| is_current).and_then(|level| state.project.kept.version_of(level)).cloned();
+        OnScreen {
+            level,
+            is_current,
+            has_failed: self.failure.is_some(),
+            kept,
+            seed,
+            values: recipe.completed(&values),
+        }
     }
 }
 
@@ -127,7 +140,7 @@ fn start(ctx: &egui::Context, Request { recipe, preview }: Request) -> Task<Resu
             let values = recipe.settings().values_of(recipe.schema(), &params, seed);
             reporter.send(Ok(recipe.build_until(&values, seed, &reporter.cancel)));
         }
-        Preview::Draft(draft) => reporter.send(Ok(recipe.revise(&draft.0, &recipe.values_of(&draft.0)))),
+        Preview::Draft(draft) => reporter.send(Ok(recipe.revise(&draft.level, &recipe.values_of(&draft.level)))),
         Preview::Kept { .. } => {}
     })
 }

@@ -71,13 +71,35 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    eframe::run_native("Levelwright", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(start))
-        .map_err(|error| {
-            Error::invalid(format!("cannot open a window: {error}. `levelwright --help` lists what works without one"))
-        })
+    let options = eframe::NativeOptions { viewport, event_loop_builder: event_loop_hook(), ..Default::default() };
+    eframe::run_native("Levelwright", options, Box::new(start)).map_err(|error| {
+        Error::invalid(format!("cannot open a window: {error}. `levelwright --help` lists what works without one"))
+    })
+}
+
+/// Without the system's own menu, Cmd+Q reaches the editor, which asks before it quits.
+#[cfg(target_os = "macos")]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    Some(Box::new(|builder| {
+        builder.with_default_menu(false);
+    }))
+}
+
+#[cfg(not(target_os = "macos"))]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    None
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.update_if_hidden(ctx);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.filing.on_exit(&self.document);
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.frame_ui(ui);
     }

@@ -32,7 +32,15 @@ impl Notices {
         ctx.data_mut(|data| data.insert_temp(Id::unique("refusal"), refusal));
     }
 
+    /// For background work, which cannot reach the notices either.
+    pub fn report_crash(ctx: &egui::Context, message: String) {
+        ctx.data_mut(|data| data.insert_temp(Id::unique("crash"), message));
+    }
+
     pub fn ui(&mut self, ui: &Ui) {
+        if let Some(crash) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("crash"))) {
+            self.error(&crash);
+        }
         if let Some(refusal) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("refusal"))) {
             self.set_refusal(Some(refusal));
         }

@@ -82,13 +82,13 @@ impl Scene<'_> {
 
     /// The kept level that is the one on screen.
     pub fn kept_as(&self) -> Option<&Arc<Level>> {
-        self.kept_original()
-            .filter(|kept| self.screen.level.as_ref().is_some_and(|level| level.content_hash == kept.content_hash))
+        self.document.now.project.kept.version_of(self.screen.level.as_ref()?)
     }
 
     /// The kept level that the one on screen is, or was before it was edited.
     pub fn kept_original(&self) -> Option<&Arc<Level>> {
-        self.document.now.project.kept.get(self.screen.level.as_ref()?.id)
+        let level = self.screen.level.as_ref()?;
+        self.kept_as().or_else(|| self.document.now.project.kept.get(level.id).filter(|_| !level.name.is_empty()))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::recipe::{Affects, Param, Properties, Range, Row, Rows, Table, Value};
 /// A window, so that the level can be watched while the table changes. Returns whether it stays open.
 pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, actions: &mut Vec<Action>) -> bool {
     let Some(table) = scene.recipe().inputs().tables.get(place) else { return false };
-    let mut edited = table.clone();
+    let (mut edited, mut renamed) = (table.clone(), None);
     let is_idle = !ctx.egui_wants_keyboard_input()
         && !Popup::is_any_open(ctx)
         && ctx.memory(|memory| memory.top_modal_layer().is_none());
@@ -36,7 +36,12 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
         if !table.rows.is_empty() {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             let across = ScrollArea::horizontal().max_width(room.x).min_scrolled_width(room.x);
-            across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)));
+            if let Some(RowRename { row, to }) =
+                across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)).inner).inner
+            {
+                let (bench, from) = (scene.document.now.open, table.rows[row].name.clone());
+                renamed = Some(Edit::Rename { bench, list: table.schema.key, from, to });
+            }
             ui.add_space(4.0);
         }
         ui.horizontal(|ui| {
@@ -62,6 +67,8 @@ pub(super) fn window_ui(ctx: &egui::Context, scene: &Scene, place: usize, action
     if edited != *table {
         actions.push(Edit::SetTable { place, table: edited }.into());
     }
+    // A click elsewhere in the table ends the typing too, and its edit has the old name.
+    actions.extend(renamed.map(Action::from));
     is_open
 }
 
@@ -78,11 +85,17 @@ enum Field {
 enum RowChange {
     Copy(usize),
     Delete(usize),
+    Rename(RowRename),
+}
+
+struct RowRename {
+    row: usize,
+    to: String,
 }
 
 /// A table with many more columns than rows is turned on its side, so that it fits. Then the rows'
 /// names and buttons stay in sight above the rest.
-fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) {
+fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Option<RowRename> {
     const SIDEWAYS_WIDTH: f32 = 136.0;
     let columns = table.schema.columns.len();
     let is_sideways = columns > 6 && columns > table.rows.len();
@@ -122,8 +135,10 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) {
             Row { name: free_name(table, &table.rows[row].name), ..table.rows[row].clone() },
         ),
         Some(RowChange::Delete(row)) => drop(edited.rows.remove(row)),
+        Some(RowChange::Rename(rename)) => return Some(rename),
         None => {}
     }
+    None
 }
 
 fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
@@ -150,9 +165,8 @@ fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Ro
     match field {
         Field::Name if place < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
         Field::Name => {
-            if let Some(typed) = fields::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}")) {
-                row.name = typed.trim().to_owned();
-            }
+            let typed = fields::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}"));
+            return typed.map(|to| RowChange::Rename(RowRename { row: place, to }));
         }
         Field::Cell(column) => {
             let param = &table.schema.columns[column];

@@ -1,13 +1,18 @@
 //! Work that runs beside the window, which never waits for it.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 
+use super::notices::Notices;
 use crate::recipe::Cancel;
 
 /// Of 99. A step below the usual on every platform, but not so low that other programs starve the work.
 const BACKGROUND_PRIORITY: u8 = 25;
+
+/// What is said when background work panics.
+pub(super) const CRASH: &str = "a fault in Levelwright stopped some work, and your project is unharmed";
 
 /// Makes sweeps give way to the window. It must come before anything else uses rayon.
 pub(super) fn start_pool() {
@@ -21,7 +26,7 @@ fn give_way() {
     let _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
 }
 
-/// Dropping it cancels the work, and whatever that still sends is lost.
+/// Dropping it cancels the work, and whatever that still sends is lost. Work that panics ends with an error on screen.
 pub(super) struct Task<T> {
     results: Receiver<T>,
     cancel: Cancel,
@@ -59,7 +64,10 @@ impl<T: Send + 'static> Task<T> {
         let reporter = Reporter { cancel: Cancel::default(), results: sender, ctx: ctx.clone() };
         let cancel = reporter.cancel.clone();
         std::thread::spawn(move || {
-            work(&reporter);
+            if let Err(panic) = std::panic::catch_unwind(AssertUnwindSafe(|| work(&reporter))) {
+                let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+                Notices::report_crash(&reporter.ctx, format!("{CRASH}: {}", cause.unwrap_or("its cause is unknown")));
+            }
             let Reporter { results, ctx, .. } = reporter;
             // First, so that the frame that this wakes sees the task as finished.
             drop(results);
@@ -106,7 +114,13 @@ impl<Q, A> Default for Latest<Q, A> {
 impl<Q: PartialEq, A: Send + 'static> Latest<Q, A> {
     /// Returns whether a new answer came.
     pub fn poll(&mut self) -> bool {
-        Task::poll(&mut self.task).pop().map(|answer| (self.answer, self.task) = (Some(answer), None)).is_some()
+        let (was_busy, answer) = (self.task.is_some(), Task::poll(&mut self.task).pop());
+        let has_answer = answer.is_some();
+        // Work that ends with no answer has crashed, and the last answer must not pass for its own.
+        if has_answer || was_busy && self.task.is_none() {
+            (self.answer, self.task) = (answer, None);
+        }
+        has_answer
     }
 
     /// `prepare` gives the work, and is called only for a new question.
@@ -148,5 +162,28 @@ impl<Q: PartialEq, A: Send + 'static> Latest<Q, A> {
 
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+
+    #[test]
+    fn work_that_panics_shows_an_error_and_does_not_leave_the_last_answer_standing() {
+        let mut harness = Harness::new_ui_state(|ui, notices: &mut Notices| notices.ui(ui), Notices::default());
+        let mut share = Latest::<u32, u32>::default();
+        for (players, expected) in [(4, Some(25)), (0, None)] {
+            share.ask(&harness.ctx, players, || move |_: &Cancel| 100 / players);
+            while share.is_busy() {
+                share.poll();
+            }
+            assert_eq!(share.answer, expected);
+        }
+        harness.run_steps(3);
+        assert!(harness.query_by_label_contains("attempt to divide by zero").is_some());
     }
 }

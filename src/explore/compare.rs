@@ -18,6 +18,10 @@ pub(crate) struct Columns {
     pub columns: Vec<Column>,
     /// For each row, what matches it with one of the other side.
     pub rows: Vec<String>,
+    /// The seeds that gave no level, and so no row.
+    pub failed: usize,
+    /// Why the first of them did not.
+    pub failure: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,7 +53,7 @@ impl Columns {
             values: Vec::new(),
         };
         let (mut side, mut failure) =
-            (Self { columns: gauges.metrics.iter().map(column).collect(), rows: Vec::new() }, None);
+            (Self { columns: gauges.metrics.iter().map(column).collect(), ..Self::default() }, None);
         let read = |seed| recipe.roll(seed, cancel).level.map(|level| (seed, gauges.read(recipe, &level, cancel)));
         sweep(seeds, read, |batch| {
             for drawn in batch {
@@ -59,6 +63,8 @@ impl Columns {
             }
             if cancel.is_cancelled() { Err(Problem::Cancelled) } else { Ok(()) }
         })?;
+        side.failed = seeds.count as usize - side.rows.len();
+        side.failure = failure.as_ref().map(Error::to_string);
         failure.filter(|_| side.rows.is_empty()).map_or(Ok(side), Err)
     }
 
@@ -78,6 +84,21 @@ pub(crate) struct Comparison {
     pub metrics: Vec<Difference>,
     /// The labels of the columns that only one side has.
     unmatched: Vec<String>,
+    /// The labels of those that both have, with too few values to test.
+    untested: Vec<String>,
+    pub sides: [Basis; 2],
+}
+
+/// What one side of a comparison rests on.
+#[derive(Clone, Debug)]
+pub(crate) struct Basis {
+    /// The rows that were compared.
+    pub rows: usize,
+    /// The seeds that gave no level, and why the first of them did not.
+    pub failed: usize,
+    pub failure: Option<String>,
+    /// The rows that were left out for having no partner on the other side.
+    pub unpaired: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -89,6 +110,8 @@ pub(crate) struct Difference {
     pub means: [f64; 2],
     pub test: Test,
     pub p_adjusted: f64,
+    /// How far the difference's interval goes to either side. It is corrected as p is, so it leaves out zero exactly for a change.
+    pub margin: f64,
     /// The difference in standard deviations of the two sides.
     pub size: f64,
 }
@@ -117,8 +140,27 @@ impl Difference {
             sides,
             test,
             p_adjusted: 1.0,
+            margin: 0.0,
             size,
         })
+    }
+
+    /// `rank` counts the tested metrics whose p is no smaller than its own.
+    fn correct(&mut self, p_adjusted: f64, rank: usize) {
+        let factor = if self.test.p > 0.0 { (p_adjusted / self.test.p).max(rank as f64) } else { rank as f64 };
+        (self.p_adjusted, self.margin) = (p_adjusted, self.test.margin_at(SIGNIFICANCE / factor));
+        // The signed-rank test is about the typical pair, and the interval about the mean. A change needs both.
+        if self.is_change() && self.margin >= self.test.difference.abs() {
+            self.p_adjusted = (factor * self.test.p_of_mean()).clamp(SIGNIFICANCE, 1.0);
+        } else if !self.is_change() {
+            self.margin = self.margin.max(self.test.difference.abs());
+        }
+    }
+
+    /// "+3.9 ± 7.5"
+    pub fn interval_text(&self) -> String {
+        let sign = if self.test.difference > 0.0 { "+" } else { "" };
+        format!("{sign}{} ± {}", rounded(self.test.difference), rounded(self.margin))
     }
 
     /// Nothing is tested where both sides have one and the same value, so that does not count against the rest.
@@ -155,14 +197,25 @@ impl Comparison {
             return Err(Error::invalid("the two have no metric in common with two values or more on each side"));
         }
         let mut tested: Vec<&mut Difference> = metrics.iter_mut().filter(|metric| !metric.is_constant()).collect();
-        let adjusted = holm(&tested.iter().map(|metric| metric.test.p).collect::<Vec<_>>());
-        tested.iter_mut().zip(adjusted).for_each(|(metric, p)| metric.p_adjusted = p);
+        let ps: Vec<f64> = tested.iter().map(|metric| metric.test.p).collect();
+        for (metric, p_adjusted) in tested.iter_mut().zip(holm(&ps)) {
+            metric.correct(p_adjusted, ps.iter().filter(|&&p| p >= metric.test.p).count());
+        }
         let only_in = |own: &Columns, other: &Columns| -> Vec<String> {
             let is_lone =
                 |column: &&Column| other.columns.iter().all(|twin| !twin.key.eq_ignore_ascii_case(&column.key));
             own.columns.iter().filter(is_lone).map(|column| column.label.clone()).collect()
         };
-        Ok(Self { metrics, unmatched: [only_in(a, b), only_in(b, a)].concat() })
+        let unmatched = [only_in(a, b), only_in(b, a)].concat();
+        let is_untested = |column: &&Column| {
+            !unmatched.contains(&column.label) && metrics.iter().all(|metric| metric.key != column.key)
+        };
+        let untested = a.columns.iter().filter(is_untested).map(|column| column.label.clone()).collect();
+        let basis = |side: &Columns| {
+            let rows = if pairing == Pairing::Paired { pairs.len() } else { side.rows.len() };
+            Basis { rows, failed: side.failed, failure: side.failure.clone(), unpaired: side.rows.len() - rows }
+        };
+        Ok(Self { metrics, unmatched, untested, sides: [a, b].map(basis) })
     }
 
     /// The changes first, the largest of them at the top.
@@ -172,7 +225,7 @@ impl Comparison {
         ranked
     }
 
-    /// What changed, and what is noise.
+    /// What was left out, what changed, what is noise, and how many samples say so.
     pub fn sentence(&self) -> String {
         let changes: Vec<&Difference> = self.ranked().into_iter().filter(|metric| metric.is_change()).collect();
         let told = changes.iter().take(MOST_NAMED).map(|change| {
@@ -187,12 +240,35 @@ impl Comparison {
             (_, 1) => format!("{told}. The other metric differs by no more than noise."),
             (_, rest) => format!("{told}. The other {rest} differ by no more than noise."),
         };
-        match &self.unmatched[..] {
-            [] => verdict,
-            [only] => format!("{verdict} Only one side has {only}."),
-            [first, rest @ ..] => {
-                format!("{verdict} Only one side has {first}, and so it is with {} more.", rest.len())
-            }
-        }
+        let lone = match &self.unmatched[..] {
+            [] => None,
+            [only] => Some(format!("Only one side has {only}.")),
+            [first, rest @ ..] => Some(format!("Only one side has {first}, and so it is with {} more.", rest.len())),
+        };
+        let untested =
+            (!self.untested.is_empty()).then(|| format!("Too few values to test: {}.", self.untested.join(", ")));
+        let [a, b] = self.sides.each_ref().map(|side| side.rows);
+        let basis = format!("This rests on {a} samples of A and {b} of B.");
+        let parts = self.omissions().into_iter().chain([verdict, basis]).chain(lone).chain(untested);
+        parts.collect::<Vec<_>>().join(" ")
+    }
+
+    /// A sentence for whatever was left out. What is left may not be typical of its side.
+    fn omissions(&self) -> Vec<String> {
+        let of_side = |(name, side): (&str, &Basis)| {
+            let Basis { rows, failed, unpaired, .. } = *side;
+            let seeds = rows + failed + unpaired;
+            [
+                (failed > 0).then(|| format!("{failed} of {name}'s {seeds} seeds failed, and are left out.")),
+                (unpaired > 0).then(|| format!("{unpaired} of {name}'s rows have no partner, and are left out.")),
+            ]
+        };
+        ["A", "B"].into_iter().zip(&self.sides).flat_map(of_side).flatten().collect()
+    }
+
+    /// For each side on which a seed failed, why the first did.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        let sides = ["A", "B"].into_iter().zip(&self.sides);
+        sides.filter_map(|(name, side)| Some(format!("the first failure of {name}: {}", side.failure.as_ref()?)))
     }
 }

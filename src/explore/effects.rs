@@ -17,6 +17,9 @@ pub(crate) struct Effect {
     pub param: usize,
     /// The root mean square of the metric's change when this alone is drawn again.
     pub change: f64,
+    /// How far its 95% interval goes to either side.
+    pub margin: f64,
+    pub bases: BaseCount,
     /// From −1 to 1: how surely a larger value raises the metric. `None` for seeds and choices.
     pub direction: Option<f64>,
     /// What it was drawn from.
@@ -34,15 +37,40 @@ impl Effect {
     }
 }
 
+/// The levels that each parameter was tried on, and the seeds that gave none.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct BaseCount {
+    pub levels: usize,
+    pub failed: usize,
+}
+
+impl BaseCount {
+    fn of(recipe: &Recipe, gauges: &Gauges, bases: &[Base]) -> Self {
+        Self { levels: bases.len(), failed: seed_count(recipe, gauges) as usize - bases.len() }
+    }
+}
+
+impl std::fmt::Display for BaseCount {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Tried on {} levels.", self.levels)?;
+        if self.failed > 0 { write!(f, " {} more seeds failed, and are left out.", self.failed) } else { Ok(()) }
+    }
+}
+
+/// Fewer levels are tried where they are costly.
+fn seed_count(recipe: &Recipe, gauges: &Gauges) -> u32 {
+    (recipe.schema().about.plot_sample / 8).min(if gauges.plays() > 0 { 30 } else { u32::MAX })
+}
+
 struct Base {
     seed: u32,
     values: Values,
     readings: Vec<f64>,
 }
 
-/// The recipe's first levels: fewer of them where they are costly.
+/// The recipe's first levels.
 fn bases(recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Result<Vec<Base>, Error> {
-    let count = (recipe.schema().about.plot_sample / 8).min(if gauges.plays() > 0 { 30 } else { u32::MAX });
+    let count = seed_count(recipe, gauges);
     let base = |seed| {
         let level = recipe.roll(seed, cancel).level?;
         Ok(Base { seed, values: recipe.values_of(&level), readings: gauges.read(recipe, &level, cancel) })
@@ -94,9 +122,11 @@ pub(crate) fn effects(recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Resu
             ]
         };
         let steps: Vec<[f64; 2]> = bases.par_iter().map(step).collect();
-        let change = Summary::of(steps.iter().map(|[_, change]| change * change)).mean().unwrap_or(0.0).sqrt();
+        let squares = Summary::of(steps.iter().map(|[_, change]| change * change));
+        let (mean, margin) = (squares.mean().unwrap_or(0.0), squares.margin_of_error().unwrap_or(0.0));
+        let (change, margin) = (mean.sqrt(), ((mean + margin).sqrt() - (mean - margin).max(0.0).sqrt()) / 2.0);
         let direction = correlation(steps).filter(|_| matches!(param.domain, Domain::Number { .. }));
-        Effect { param: place, change, direction, range }
+        Effect { param: place, change, margin, bases: BaseCount::of(recipe, gauges, &bases), direction, range }
     };
     let places =
         (0..params.len()).filter(|&place| recipe.is_free(place) && params[place].can_be_used(recipe.settings()));
@@ -114,6 +144,7 @@ pub(crate) struct Response {
     pub values: Vec<Value>,
     /// For each metric, a band at each of those.
     pub bands: Vec<Vec<Band>>,
+    pub bases: BaseCount,
 }
 
 /// Eight levels in ten lie from `low` to `high`.
@@ -151,5 +182,9 @@ pub(crate) fn response(recipe: &Recipe, place: usize, gauges: &Gauges, cancel: &
             bands.push(Band { low, mean: summary.mean().unwrap_or(f64::NAN), high });
         }
     }
-    if cancel.is_cancelled() { Err(Problem::Cancelled.into()) } else { Ok(Response { values, bands }) }
+    if cancel.is_cancelled() {
+        Err(Problem::Cancelled.into())
+    } else {
+        Ok(Response { values, bands, bases: BaseCount::of(recipe, gauges, &bases) })
+    }
 }

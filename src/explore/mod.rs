@@ -26,7 +26,7 @@ pub(crate) use select::Selection;
 pub(crate) use sweep::{Seeds, sweep};
 pub(crate) use {
     compare::{Column, Columns, Comparison, Difference, Pairing},
-    effects::{Band, Effect, Response, effects, response},
+    effects::{Band, BaseCount, Effect, Response, effects, response},
     elites::Archive,
     gauge::Gauges,
     suggest::{Suggestion, suggest},

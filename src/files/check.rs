@@ -1,13 +1,16 @@
 //! Validating files beyond what loading needs: recipes must build, and levels must be sound.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::grammar::{GrammarFile, errors_of};
-use super::pack::{self, MANIFEST, Pack};
-use super::project::list_folder;
-use super::{Holds, LevelFormat, Opened, open};
-use crate::catalog::{Kind, Level, Recipe};
-use crate::recipe::Error;
+use super::level::{self, StoredLevel, Syntax};
+use super::open::open_in;
+use super::pack::{self, MANIFEST};
+use super::project::{self, Project, level_title, list_folder};
+use super::{Holds, LevelFormat, Opened, text};
+use crate::catalog::{Findings, Kind, Level, Recipe};
+use crate::recipe::{Cancel, Error, rounded};
 
 pub(crate) struct Checked {
     pub path: PathBuf,
@@ -18,85 +21,115 @@ pub(crate) struct Checked {
 
 /// Checks a file, a pack, or each RON and JSON file in a folder.
 pub(crate) fn check(path: &Path) -> Vec<Checked> {
-    let checked = |path: &Path, faults: Vec<Error>| Checked {
-        faults: faults.into_iter().map(|fault| fault.in_file(path)).collect(),
-        path: path.to_owned(),
-        warnings: Vec::new(),
-    };
-    let check_file = |path: &Path| {
-        let opened = open(path);
-        Checked { warnings: opened.iter().flat_map(warnings_of).collect(), ..checked(path, faults_of(path, opened)) }
-    };
     let pack = if super::holds(path) == Some(Holds::Pack) { path.parent().unwrap_or(path) } else { path };
     if pack.join(MANIFEST).is_file() && super::holds(&pack.join(MANIFEST)) != Some(Holds::Project) {
-        return vec![checked(path, pack::verified(pack).map_or_else(|damage| damage, |pack| pack_faults(&pack)))];
+        let mut checked = Checked::new(path);
+        match pack::verified(pack) {
+            Ok(pack) => checked.add_project(&pack.into_project()),
+            Err(damage) => checked.add_faults(damage),
+        }
+        return vec![checked];
     }
+    let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let home = LazyCell::new(|| project::home_of(folder).ok()?);
+    let check_file = |path: &Path| {
+        let mut checked = Checked::new(path);
+        match open_in(path, &home) {
+            Ok(Opened::Levels(levels)) => checked.add_levels(&levels, home.as_ref()),
+            Ok(opened) => checked.add(opened),
+            Err(error) => checked.add_faults([error]),
+        }
+        checked
+    };
     if !path.is_dir() {
         return vec![check_file(path)];
     }
+    let failed = |error: Error| vec![Checked { faults: vec![error.in_file(path)], ..Checked::new(path) }];
     match list_folder(path, &[LevelFormat::Ron, LevelFormat::Json]) {
-        Ok(files) if files.is_empty() => {
-            vec![checked(path, vec![Error::invalid("the folder has no .ron or .json file")])]
-        }
+        Ok(files) if files.is_empty() => failed(Error::invalid("the folder has no .ron or .json file")),
         Ok(files) => files.iter().map(|file| check_file(file)).collect(),
-        Err(error) => vec![checked(path, vec![error])],
+        Err(error) => failed(error),
     }
 }
 
-fn warnings_of(opened: &Opened) -> Vec<String> {
-    match opened {
-        Opened::Grammar(GrammarFile::Grammar(rulebook)) => rulebook.warnings().collect(),
-        Opened::Recipe(recipe) => recipe.schema().advice.clone(),
-        _ => Vec::new(),
+impl Checked {
+    fn new(path: &Path) -> Self {
+        Self { path: path.to_owned(), faults: Vec::new(), warnings: Vec::new() }
     }
-}
 
-fn faults_of(path: &Path, opened: Result<Opened, Error>) -> Vec<Error> {
-    match opened {
-        Err(error) => vec![error],
-        Ok(Opened::Recipe(recipe)) => recipe.generate(0).err().into_iter().collect(),
-        Ok(Opened::Levels(levels)) => levels.iter().flat_map(level_faults).collect(),
-        Ok(Opened::Play(play)) => play.fault().into_iter().collect(),
-        Ok(Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_)) => Vec::new(),
-        // One that needs a legend has no more to check than that it was read.
-        Ok(Opened::Map(map)) => {
-            let level = map.to_level(&map.legend(&[]).unwrap_or_default(), &Recipe::new(Kind::Dungeon));
-            level.iter().flat_map(level_faults).collect()
-        }
-        // Whether it derives depends on the logs and the parameters, which are a recipe's.
-        Ok(Opened::Grammar(GrammarFile::Grammar(rulebook))) => errors_of(&rulebook, path).collect(),
-        Ok(Opened::Grammar(GrammarFile::Table { .. } | GrammarFile::Logs(_))) => Vec::new(),
-        Ok(Opened::Sheet(sheet)) => sheet.for_each_row(|_| Ok(())).err().into_iter().collect(),
-        Ok(Opened::Table(file)) => {
-            let mut recipe = Recipe::new(file.kind);
-            let place = recipe.inputs().find_table(file.table.schema.key).map_err(Error::from);
-            place.and_then(|place| recipe.set_table(place, file.table)).err().into_iter().collect()
-        }
-        Ok(Opened::Project(opened)) => {
-            let recipes = opened.project.benches.iter().filter_map(|bench| {
-                Some(Error::invalid(format!("recipe `{}`: {}", bench.name, bench.recipe.generate(0).err()?)))
-            });
-            let levels = opened.project.kept.levels().iter().flat_map(|level| level_faults(level));
-            opened
-                .skipped
-                .into_iter()
-                .chain(recipes)
-                .chain(levels)
-                .chain(opened.project.plays.iter().filter_map(|play| play.fault()))
-                .collect()
+    fn add_faults(&mut self, faults: impl IntoIterator<Item = Error>) {
+        self.faults.extend(faults.into_iter().map(|fault| fault.in_file(&self.path)));
+    }
+
+    fn add(&mut self, opened: Opened) {
+        match opened {
+            Opened::Recipe(recipe) => {
+                let dangling = recipe.dangling().into_iter().map(|dangling| Error::invalid(dangling.to_string()));
+                self.add_faults(recipe.generate(0).err().map_or_else(|| dangling.collect(), |error| vec![error]));
+                self.warnings.extend(recipe.schema().advice.iter().cloned().chain(recipe.stale_director_warning()));
+            }
+            Opened::Levels(levels) => self.add_levels(&levels, None),
+            Opened::Play(play) => self.add_faults(play.fault()),
+            Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_) => {}
+            // One that needs a legend has no more to check than that it was read.
+            Opened::Map(map) => {
+                let level = map.to_level(&map.legend(&[]).unwrap_or_default(), Kind::Dungeon.plain_recipe());
+                level.iter().for_each(|level| self.add_findings(level, level.findings(None)));
+            }
+            // Whether it derives depends on the logs and the parameters, which are a recipe's.
+            Opened::Grammar(GrammarFile::Grammar(rulebook)) => {
+                self.faults.extend(errors_of(&rulebook, &self.path));
+                self.warnings.extend(rulebook.warnings());
+            }
+            Opened::Grammar(GrammarFile::Table { .. } | GrammarFile::Logs(_)) => {}
+            Opened::Sheet(sheet) => self.add_faults(sheet.for_each_row(|_| Ok(())).err()),
+            Opened::Table(file) => {
+                let mut recipe = Recipe::new(file.kind);
+                let place = recipe.inputs().find_table(file.table.schema.key).map_err(Error::from);
+                self.add_faults(place.and_then(|place| recipe.set_table(place, file.table)).err());
+            }
+            Opened::Project(opened) => {
+                self.warnings.extend(opened.on_disk.missing_folder().map(|error| error.to_string()));
+                self.add_faults(opened.skipped);
+                self.add_project(&opened.project);
+                self.add_faults(opened.project.plays.iter().filter_map(|play| play.fault()));
+            }
         }
     }
-}
 
-fn pack_faults(pack: &Pack) -> Vec<Error> {
-    let recipes = pack
-        .recipes()
-        .filter_map(|(name, recipe)| Some(Error::invalid(format!("recipe `{name}`: {}", recipe.generate(0).err()?))));
-    pack.levels().iter().flat_map(level_faults).chain(recipes).collect()
-}
+    fn add_project(&mut self, project: &Project) {
+        let (review, stale) = (project.review(&Cancel::default()), project.stale(&Cancel::default()));
+        self.add_faults(review.faults.into_iter().map(|fault| Error::invalid(fault.sentence)));
+        let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
+        self.warnings.extend(stale.map(|level| format!("level {} is stale: refresh it", level_title(level))));
+        self.warnings.extend(review.remarks);
+    }
 
-pub(super) fn level_faults(level: &Level) -> Vec<Error> {
-    let name = level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id));
-    let found = level.content.faults().into_iter().filter(|fault| !level.warnings.contains(fault));
-    level.warnings.iter().cloned().chain(found).map(|fault| Error::invalid(format!("level {name}: {fault}"))).collect()
+    /// For the levels of this file. `home` has their recipes.
+    fn add_levels(&mut self, levels: &[Level], home: Option<&Project>) {
+        for level in levels {
+            let recipe = home.and_then(|project| project.recipe_of(level));
+            let mut findings =
+                recipe.map_or_else(|| level.findings(None), |recipe| recipe.judge(level, &Cancel::default()));
+            let dangling = recipe.iter().flat_map(|recipe| recipe.dangling_in(level, &recipe.name_lists()));
+            findings.faults.extend(dangling.map(|dangling| dangling.to_string()));
+            self.add_findings(level, findings);
+        }
+        let stored = text::read(&self.path, |text| level::read_all(text, Syntax::of(&self.path))).unwrap_or_default();
+        for (StoredLevel { unverified, .. }, level) in stored.iter().zip(levels) {
+            let mut changed = unverified
+                .metrics()
+                .filter_map(|(key, was)| Some((key, was, level.metric(key).filter(|&is| is != was)?)));
+            self.warnings.extend(changed.next().map(|(key, was, is)| {
+                let (title, [was, is]) = (level_title(level), [was, is].map(rounded));
+                format!("level {title}: the file says that `{key}` is {was}, and its content gives {is}. Levelwright goes by the content")
+            }));
+        }
+    }
+
+    fn add_findings(&mut self, level: &Level, Findings { faults, remarks }: Findings) {
+        let titled = |sentence: String| format!("level {}: {sentence}", level_title(level));
+        self.add_faults(faults.into_iter().map(titled).map(Error::invalid));
+        self.warnings.extend(remarks.into_iter().map(titled));
+    }
 }

@@ -23,8 +23,15 @@ impl Columns {
             label: sheet.headings[place].clone(),
             values: Vec::new(),
         };
-        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), rows: Vec::new() };
+        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), ..Self::default() };
+        // `sample` writes why a seed gave no level in this column.
+        let failure = sheet.find("failure").ok().filter(|_| !params.is_empty());
         sheet.for_each_row(|row| {
+            if let Some(cause) = failure.map(|column| row.text(column)).filter(|cause| !cause.is_empty()) {
+                side.failed += 1;
+                side.failure.get_or_insert_with(|| cause.to_owned());
+                return Ok(());
+            }
             let name: Vec<String> = naming.iter().map(|&place| row.text(place).to_lowercase()).collect();
             side.rows.push(if name.is_empty() { side.rows.len().to_string() } else { name.join(", ") });
             side.columns.iter_mut().zip(&places).try_for_each(|(column, &place)| {

@@ -3,7 +3,8 @@
 use std::fmt::{Display, Write};
 
 use super::project::LoggedPlay;
-use crate::catalog::Level;
+use crate::catalog::{Level, Recipe};
+use crate::games::shooter::game::Game;
 use crate::recipe::{ParamValue, PlayAbout, Schema};
 
 pub(super) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
@@ -119,11 +120,23 @@ impl<'a> LevelColumns<'a> {
 pub(crate) struct PlayRows<'a> {
     about: &'a PlayAbout,
     level: LevelColumns<'a>,
+    /// What the last column holds, for a kind that is directed.
+    rules: Option<String>,
 }
 
 impl<'a> PlayRows<'a> {
-    pub fn new(schema: &'a Schema, about: &'a PlayAbout) -> Self {
-        Self { about, level: LevelColumns::new(schema, |key| about.find_column(key).is_some()) }
+    /// The column that says which tables a play was under, so that a director that learns from it can go stale.
+    pub const RULES: &'static str = "rules";
+    /// It keeps a spreadsheet from taking a fingerprint for a number.
+    pub const RULES_PREFIX: &'static str = "rules-";
+
+    pub fn new(recipe: &'a Recipe, about: &'a PlayAbout) -> Self {
+        let level = LevelColumns::new(recipe.schema(), |key| about.find_column(key).is_some());
+        Self { about, level, rules: Self::rules_of(recipe) }
+    }
+
+    fn rules_of(recipe: &Recipe) -> Option<String> {
+        recipe.director().map(|_| format!("{}{}", Self::RULES_PREFIX, Game::fingerprint(recipe.inputs())))
     }
 
     pub fn header(&self) -> Vec<u8> {
@@ -135,6 +148,7 @@ impl<'a> PlayRows<'a> {
         let keys =
             ["id", "seed", "player", "run"].into_iter().chain(self.about.columns.iter().map(|column| &*column.key));
         self.level.headings(keys.fold(&mut line, Line::text));
+        self.rules.iter().fold(&mut line, |line, _| line.value(Self::RULES));
         line.finish()
     }
 
@@ -142,14 +156,26 @@ impl<'a> PlayRows<'a> {
         self.row_after(Line::new(), level, player, run, results)
     }
 
-    pub fn row_after(&self, mut line: Line, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
+    pub fn row_after(&self, line: Line, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
+        Self::finish(self.cells(line, level, player, run, results), self.rules.as_deref())
+    }
+
+    fn cells(&self, mut line: Line, level: &Level, player: &str, run: u32, results: &[f64]) -> Line {
         line.value(level.id).value(level.seed).text(player).value(run);
         self.level.cells(results.iter().copied().fold(&mut line, Line::number), level);
+        line
+    }
+
+    fn finish(mut line: Line, rules: Option<&str>) -> Vec<u8> {
+        rules.into_iter().fold(&mut line, Line::value);
         line.finish()
     }
 
     pub fn logged_row(&self, play: &LoggedPlay) -> Vec<u8> {
-        self.row(&play.level, &play.player, play.run, &play.results_for(self.about))
+        let line = self.cells(Line::new(), &play.level, &play.player, play.run, &play.results_for(self.about));
+        // In a campaign the tables hold the gun and the upgrades that the player had by then.
+        let rules = Self::rules_of(&play.recipe).map(|rules| if play.pick.is_none() { rules } else { String::new() });
+        Self::finish(line, rules.as_deref())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{glb, map, picture};
+use super::{glb, map, picture, stamp};
 use crate::catalog::{Content, Kind, Level};
 use crate::recipe::Error;
 
@@ -44,7 +44,8 @@ impl LevelFormat {
     }
 
     pub fn encode(self, level: &Level) -> Result<Vec<u8>, Error> {
-        Ok(match (self, &level.content) {
+        let level = &*level.under_its_name();
+        let bytes = match (self, &level.content) {
             (Self::Ron, _) => level.to_ron().into_bytes(),
             (Self::Json, _) => (level.to_json() + "\n").into_bytes(),
             (Self::Png, _) => picture::png(level),
@@ -56,7 +57,8 @@ impl LevelFormat {
                     "TMX is for dungeons and glb for platformer levels, and this is of the kind `{kind}`"
                 )));
             }
-        })
+        };
+        Ok(stamp::stamped(self, bytes))
     }
 
     /// The name and the bytes of a file that must lie beside one of this format.

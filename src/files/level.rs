@@ -1,6 +1,7 @@
 //! Levels as RON and JSON. Both have the same fields.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::FORMAT;
 use super::header::{Header, Holds, kind_of_own_level};
 use super::text::{self, Text, pretty_ron};
-use crate::catalog::{Content, ContentHash, ContentTask, Kind, Level, LevelId, Recipe};
+use crate::catalog::{Content, ContentHash, ContentTask, Fingerprints, Kind, Level, LevelId, Original, Recipe};
 use crate::recipe::{Error, LevelContent, Named, ParamValue, Problem};
 
 #[derive(Serialize, Deserialize)]
@@ -26,12 +27,22 @@ pub(super) struct LevelFile<'a, C> {
     seed: u32,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     edited: bool,
+    /// A hash of the content that its figures were worked out for. It is left out while the id says the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    checksum: Option<String>,
+    /// The values in its content that a person set, which a refresh leaves alone.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    hand_set: Cow<'a, BTreeSet<String>>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     warnings: Cow<'a, [String]>,
     params: Cow<'a, Named<ParamValue>>,
     /// Written like parameters, so that a count has no decimal point.
+    #[serde(default)]
     metrics: Named<ParamValue>,
     content: C,
+    /// Only in a project: short hashes of its values, by which edits to this file are found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    fingerprints: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,12 +59,13 @@ impl Syntax {
 }
 
 impl Level {
-    /// Loads a level file: JSON if its name ends in `.json` or `.jsonl`, and RON otherwise.
+    /// Loads a level file: JSON if its name ends in `.json` or `.jsonl`, and RON otherwise. Its metrics are worked
+    /// out from its content, and so are its links, routes and warnings if the file was edited.
     ///
     /// # Errors
     /// When the file cannot be read, is not one valid level, or comes from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        text::read(path.as_ref(), |text| read_one(text, Syntax::of(path.as_ref())))
+        text::read(path.as_ref(), |text| Ok(read_one(text, Syntax::of(path.as_ref()))?.verified(None)))
     }
 
     /// Reads a level from the text or bytes of a RON file.
@@ -61,7 +73,7 @@ impl Level {
     /// # Errors
     /// When it is not a valid level, or comes from a later release.
     pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
-        read_one(&Text::decode(ron.as_ref())?, Syntax::Ron)
+        Ok(read_one(&Text::decode(ron.as_ref())?, Syntax::Ron)?.verified(None))
     }
 
     /// Reads a level from the text or bytes of a JSON file.
@@ -69,7 +81,7 @@ impl Level {
     /// # Errors
     /// When it is not one valid level, or comes from a later release.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, Error> {
-        read_one(&Text::decode(json.as_ref())?, Syntax::Json)
+        Ok(read_one(&Text::decode(json.as_ref())?, Syntax::Json)?.verified(None))
     }
 
     /// The level as a RON file, with a line for each tile row and each placed thing.
@@ -82,8 +94,21 @@ impl Level {
         serde_json::to_string(&self.to_file()).expect("a level is plain data")
     }
 
+    /// The level as a project stores it.
+    pub(super) fn to_kept_ron(&self) -> String {
+        let fingerprints = Some(Fingerprints::of(&self.content).to_string());
+        pretty_ron(&LevelFile { fingerprints, ..self.fields() }, 3)
+    }
+
     pub(crate) fn to_file(&self) -> impl Serialize {
+        self.fields()
+    }
+
+    fn fields(&self) -> LevelFile<'_, &Content> {
         LevelFile {
+            checksum: (LevelId::starting_as(self.content_hash) != self.id).then(|| self.content_hash.to_string()),
+            hand_set: Cow::Borrowed(&self.hand_set),
+            fingerprints: None,
             format: FORMAT,
             kind: self.kind,
             id: self.id,
@@ -99,14 +124,52 @@ impl Level {
     }
 }
 
-pub(super) fn read_one(text: &Text, syntax: Syntax) -> Result<Level, Error> {
-    let [level] = <[Level; 1]>::try_from(read_all(text, syntax)?)
+/// A level as its file has it, whose figures may be of other content.
+pub(super) struct StoredLevel {
+    pub unverified: Level,
+    /// Whether the content is what the figures were worked out for.
+    pub is_intact: bool,
+    fingerprints: Option<String>,
+}
+
+impl StoredLevel {
+    pub fn verified(self, own_recipe: Option<&Recipe>) -> Level {
+        self.unverified.verified(self.is_intact, own_recipe)
+    }
+
+    /// As [`Self::verified`], and remembering what a person changed in the file. `ron` is that file, where it is one.
+    pub fn with_hand_edits(self, ron: Option<&Text>, own_recipe: Option<&Recipe>) -> Level {
+        #[derive(Deserialize)]
+        #[serde(rename = "Level")]
+        struct Written {
+            content: serde_json::Value,
+        }
+        if self.is_intact {
+            return self.verified(own_recipe);
+        }
+        let original = match self.fingerprints.as_deref().and_then(Fingerprints::parse) {
+            Some(fingerprints) => {
+                let written = ron.and_then(|text| text.ron::<Written>().ok()).map(|written| written.content);
+                Original::Known { fingerprints, written }
+            }
+            None if self.unverified.is_edited => Original::Unknown,
+            None => Original::EditedInFile,
+        };
+        match (own_recipe, self.verified(own_recipe)) {
+            (Some(recipe), level) => recipe.note_hand_edits(level, original),
+            (None, level) => level.kind.plain_recipe().note_certain_hand_edits(level, original),
+        }
+    }
+}
+
+pub(super) fn read_one(text: &Text, syntax: Syntax) -> Result<StoredLevel, Error> {
+    let [level] = <[StoredLevel; 1]>::try_from(read_all(text, syntax)?)
         .map_err(|levels| Error::invalid(format!("there are {} levels here, where one is needed", levels.len())))?;
     Ok(level)
 }
 
 /// RON holds one level. JSON holds any number of one kind, usually one a line.
-pub(super) fn read_all(text: &Text, syntax: Syntax) -> Result<Vec<Level>, Error> {
+pub(super) fn read_all(text: &Text, syntax: Syntax) -> Result<Vec<StoredLevel>, Error> {
     if let Some(kind) = kind_of_own_level(text.as_str()) {
         return kind.with_content_type(ReadLevels { text, syntax });
     }
@@ -125,7 +188,7 @@ struct ReadLevels<'a> {
 }
 
 impl ContentTask for ReadLevels<'_> {
-    type Output = Result<Vec<Level>, Error>;
+    type Output = Result<Vec<StoredLevel>, Error>;
 
     fn run<C: LevelContent + Into<Content>>(self) -> Self::Output {
         let files: Vec<LevelFile<C>> = match self.syntax {
@@ -137,34 +200,38 @@ impl ContentTask for ReadLevels<'_> {
 }
 
 impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
-    fn into_level(self) -> Result<Level, Problem> {
-        let (is_revised, content) = (self.content.awaits_revision(), self.content.admit()?);
-        let warnings = if is_revised { content.faults() } else { self.warnings.into_owned() };
-        let content = content.into();
-        let metrics = self.metrics.iter().map(|(key, value)| match value {
-            ParamValue::Number(number) => Ok((key, *number)),
-            other => Err(Problem::NotAllowed {
+    fn into_level(self) -> Result<StoredLevel, Problem> {
+        // A refresh once stored this verdict of the bots. It is now worked out whenever a level is checked.
+        const STORED_VERDICT: &str = "no bot finishes it any more";
+        let content: Content = self.content.admit()?.into();
+        let content_hash = ContentHash::of(&content);
+        let is_intact = !content.awaits_revision()
+            && match &self.checksum {
+                Some(checksum) => *checksum == content_hash.to_string(),
+                None => self.id == LevelId::starting_as(content_hash),
+            };
+        let mut metrics = self.metrics.iter();
+        if let Some((key, other)) = metrics.find(|(_, value)| !matches!(value, ParamValue::Number(_))) {
+            return Err(Problem::NotAllowed {
                 key: key.to_owned(),
                 found: format!("`{other}`"),
                 allowed: "a number".into(),
-            }),
-        });
-        Ok(Level {
+            });
+        }
+        let unverified = Level {
             kind: self.kind,
             id: self.id,
-            content_hash: ContentHash::of(&content),
+            content_hash,
             name: self.name.into_owned(),
             recipe: self.recipe.into_owned(),
             seed: self.seed,
-            is_edited: self.edited || is_revised,
-            metrics: if is_revised {
-                Recipe::new(self.kind).measure(&content)
-            } else {
-                metrics.collect::<Result<_, _>>()?
-            },
+            is_edited: self.edited,
+            hand_set: self.hand_set.into_owned(),
+            metrics: self.metrics.map(|value| if let ParamValue::Number(number) = value { *number } else { 0.0 }),
             params: self.params.into_owned(),
-            warnings,
+            warnings: self.warnings.iter().filter(|warning| *warning != STORED_VERDICT).cloned().collect(),
             content,
-        })
+        };
+        Ok(StoredLevel { unverified, is_intact, fingerprints: self.fingerprints })
     }
 }

@@ -21,17 +21,25 @@ mod export;
 #[cfg(feature = "cli")]
 mod glb;
 #[cfg(feature = "cli")]
+mod lock;
+#[cfg(feature = "cli")]
 pub(crate) mod map;
 #[cfg(feature = "cli")]
 mod open;
+#[cfg(feature = "cli")]
+mod overwrite;
 #[cfg(feature = "cli")]
 pub(crate) mod picture;
 #[cfg(feature = "cli")]
 pub(crate) mod project;
 #[cfg(feature = "cli")]
+mod results;
+#[cfg(feature = "cli")]
 mod save;
 #[cfg(feature = "cli")]
 pub(crate) mod sheet;
+#[cfg(feature = "cli")]
+mod stamp;
 #[cfg(feature = "cli")]
 mod table_csv;
 #[cfg(feature = "cli")]
@@ -43,7 +51,9 @@ pub(crate) use {
     export::{LevelFormat, file_stem},
     header::Holds,
     open::{Opened, holds, open},
-    save::{Change, Overwrite, SafeFile, SaveError, save},
+    overwrite::{Overwrite, WriteRule},
+    results::Writes,
+    save::{Change, SafeFile, SaveError, save},
     table::TableFile,
     table_format::{TableFormat, WantedTable},
 };

@@ -1,15 +1,16 @@
 //! Opening any of our files, whatever it holds.
 
+use std::cell::LazyCell;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::grammar::GrammarFile;
 use super::header::{Header, Holds};
-use super::level::{self, Syntax};
+use super::level::{self, StoredLevel, Syntax};
 use super::map::Map;
-use super::project::{self, LoggedPlay, OpenedProject, RatedLevel};
+use super::project::{self, LoggedPlay, OpenedProject, Project, RatedLevel};
 use super::sheet::Sheet;
-use super::text::{parse_bytes, read_bytes};
+use super::text::{Text, parse_bytes, read_bytes};
 use super::{LevelFormat, TableFile, model, recipe};
 use crate::catalog::{Level, RatingModel, Recipe};
 use crate::games::defence::WaveDirector;
@@ -55,7 +56,23 @@ pub(crate) fn holds(path: &Path) -> Option<Holds> {
     Some(is_ours.then(|| super::text::read(path, |text| text.ron::<Header>()))?.ok()?.holds)
 }
 
+/// A level in a project's or a pack's folder is read under its own recipe.
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    open_in(path, &LazyCell::new(|| project::home_of(path.parent()?).ok()?))
+}
+
+/// `home` has the recipes of the levels in the file's folder.
+pub(super) fn open_in(
+    path: &Path,
+    home: &LazyCell<Option<Project>, impl FnOnce() -> Option<Project>>,
+) -> Result<Opened, Error> {
+    let read_levels = |text: &Text, syntax| {
+        let verify = |stored: StoredLevel| {
+            let recipe = home.as_ref().and_then(|project| project.recipe_of(&stored.unverified));
+            stored.with_hand_edits(Some(text).filter(|_| syntax == Syntax::Ron), recipe)
+        };
+        Ok(Opened::Levels(level::read_all(text, syntax)?.into_iter().map(verify).collect()))
+    };
     if let Some(file) = GrammarFile::open(path) {
         return file.map(Opened::Grammar);
     }
@@ -73,14 +90,14 @@ pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
     }
     parse_bytes(&bytes, path, |text| {
         if Syntax::of(path) == Syntax::Json {
-            return level::read_all(text, Syntax::Json).map(Opened::Levels);
+            return read_levels(text, Syntax::Json);
         }
         let header: Header = text.ron()?;
         header.check_format()?;
         Ok(match header.holds {
             Holds::Project => Opened::Project(project::load(path, &bytes, text)?.into()),
             Holds::Recipe => Opened::Recipe(recipe::read(text)?),
-            Holds::Level => Opened::Levels(level::read_all(text, Syntax::Ron)?),
+            Holds::Level => read_levels(text, Syntax::Ron)?,
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Model => Opened::Director(model::read(text)?),
             Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.admit()?),

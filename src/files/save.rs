@@ -9,18 +9,13 @@ use atomic_write_file::AtomicWriteFile;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::text::{LARGEST_FILE, read_bytes};
+use super::{Overwrite, WriteRule};
 use crate::recipe::{Error, Problem};
 
 pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut file = SafeFile::create(path)?;
     file.write_all(bytes).map_err(|error| write_error(path, error))?;
     file.commit()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Overwrite {
-    OnlyOurs,
-    Anything,
 }
 
 #[derive(Debug)]
@@ -50,24 +45,22 @@ impl Change {
     }
 
     /// Makes the changes in order, or none of them if one would lose somebody's work unasked.
-    pub fn apply_all(changes: &[Self], overwrite: Overwrite) -> Result<(), SaveError> {
-        Self::check_all(changes, overwrite)?;
+    pub fn apply_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
+        Self::check_all(changes, rule)?;
         Ok(changes.iter().try_for_each(Self::apply)?)
     }
 
-    pub(super) fn check_all(changes: &[Self], overwrite: Overwrite) -> Result<(), SaveError> {
-        let risky = changes.iter().filter(|change| overwrite == Overwrite::OnlyOurs && change.would_lose_work());
-        let theirs: Vec<PathBuf> = risky.map(|change| change.path.clone()).collect();
-        if theirs.is_empty() { Ok(()) } else { Err(SaveError::WouldOverwrite(theirs)) }
+    pub(super) fn check_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
+        WriteRule::check_all(changes.iter().map(|change| change.check(rule)))
     }
 
-    fn would_lose_work(&self) -> bool {
-        let ours = [self.known, self.bytes.as_deref().map(fingerprint)];
-        match self.path.is_file() {
-            true => !read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found)))),
-            // Someone deleted it, and this would bring it back.
-            false => self.known.is_some() && self.bytes.is_some(),
+    fn check(&self, rule: &WriteRule) -> Result<(), SaveError> {
+        let undoes_a_deletion = self.known.is_some() && self.bytes.is_some() && !self.path.is_file();
+        if undoes_a_deletion && rule.overwrite == Overwrite::OnlyOurs {
+            return Err(SaveError::WouldOverwrite(vec![self.path.clone()]));
         }
+        let ours = [self.known, self.bytes.as_deref().map(fingerprint)];
+        rule.check(&self.path, || read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found)))))
     }
 
     /// A file that holds these bytes already is not touched.

@@ -111,6 +111,9 @@ impl Serialize for WrittenRow<'_> {
             fields.serialize_field(&column.key, &WrittenRange(column, range))?;
         }
         for (column, text) in schema.texts.iter().zip(&row.texts) {
+            if text.is_empty() && column.shipped.is_empty() {
+                continue;
+            }
             fields.serialize_field(column.key, text)?;
         }
         if !row.properties.is_empty() {

@@ -18,6 +18,26 @@ pub(crate) struct Test {
     pub difference: f64,
     /// How far its 95% t-interval goes to either side.
     pub margin: f64,
+    /// Of the difference.
+    standard_error: f64,
+    degrees_of_freedom: f64,
+}
+
+impl Test {
+    /// How far the t-interval goes to either side, if it may miss the true difference with this chance.
+    pub fn margin_at(&self, chance: f64) -> f64 {
+        self.distribution().map_or(0.0, |t| t.inverse_cdf(1.0 - chance / 2.0) * self.standard_error)
+    }
+
+    /// The two-sided p of the t-test that the interval belongs to. For Welch's test it is `p`.
+    pub fn p_of_mean(&self) -> f64 {
+        let exact = f64::from(self.difference == 0.0);
+        self.distribution().map_or(exact, |t| 2.0 * t.sf((self.difference / self.standard_error).abs()))
+    }
+
+    fn distribution(&self) -> Option<StudentsT> {
+        StudentsT::new(0.0, 1.0, self.degrees_of_freedom).ok().filter(|_| self.standard_error > 0.0)
+    }
 }
 
 /// `None` with under two values on a side. Two constant series differ surely, or not at all.
@@ -27,12 +47,26 @@ pub(crate) fn welch(a: &Summary, b: &Summary) -> Option<Test> {
     let error = (of_a + of_b).sqrt();
     if error == 0.0 {
         let difference = b.quantile(0.0)? - a.quantile(0.0)?;
-        return Some(Test { statistic: 0.0, p: (difference == 0.0).into(), difference, margin: 0.0 });
+        return Some(Test {
+            statistic: 0.0,
+            p: (difference == 0.0).into(),
+            difference,
+            margin: 0.0,
+            standard_error: 0.0,
+            degrees_of_freedom: 1.0,
+        });
     }
     let [share_a, share_b] = [of_a, of_b].map(|part| part / (of_a + of_b));
     let degrees = 1.0 / (share_a * share_a / (a.count() - 1) as f64 + share_b * share_b / (b.count() - 1) as f64);
     let (t, statistic) = (StudentsT::new(0.0, 1.0, degrees).ok()?, -difference / error);
-    Some(Test { statistic, p: 2.0 * t.sf(statistic.abs()), difference, margin: t.inverse_cdf(0.975) * error })
+    Some(Test {
+        statistic,
+        p: 2.0 * t.sf(statistic.abs()),
+        difference,
+        margin: t.inverse_cdf(0.975) * error,
+        standard_error: error,
+        degrees_of_freedom: degrees,
+    })
 }
 
 /// Of each pair's second value less its first. Zeros are dropped, as Wilcoxon did. `None` with under two pairs.
@@ -53,7 +87,8 @@ pub(crate) fn wilcoxon(differences: &[f64]) -> Option<Test> {
     } else {
         Normal::standard().cdf((statistic - all / 2.0) / (squares / 4.0).sqrt())
     };
-    Some(Test { statistic, p: (2.0 * one_sided).min(1.0), difference, margin })
+    let (standard_error, degrees_of_freedom) = (summary.deviation()? / count.sqrt(), count - 1.0);
+    Some(Test { statistic, p: (2.0 * one_sided).min(1.0), difference, margin, standard_error, degrees_of_freedom })
 }
 
 /// That these ranks, each taken with a chance of a half, add up to no more than `sum`.

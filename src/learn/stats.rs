@@ -85,3 +85,19 @@ pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
     }
     ranks
 }
+
+/// Wilson's 95% interval for a share that was found among `count` samples.
+pub(crate) fn share_interval(share: f64, count: usize) -> [f64; 2] {
+    let pad = NORMAL_95 * NORMAL_95 / count as f64;
+    let half_width = (pad * share * (1.0 - share) + pad * pad / 4.0).sqrt();
+    [-half_width, half_width].map(|offset| ((share + pad / 2.0 + offset) / (1.0 + pad)).clamp(0.0, 1.0))
+}
+
+/// Fisher's 95% interval for a correlation that was found among `count` pairs. `None` with under four.
+pub(crate) fn correlation_interval(r: f64, count: usize) -> Option<[f64; 2]> {
+    let half_width = NORMAL_95 / (count.checked_sub(3).filter(|&degrees| degrees > 0)? as f64).sqrt();
+    Some([-half_width, half_width].map(|offset| libm::tanh(libm::atanh(r.clamp(-1.0, 1.0)) + offset)))
+}
+
+/// A normal distribution has 95% of its values within this many standard deviations of its mean.
+const NORMAL_95: f64 = 1.959_963_984_540_054;

@@ -59,6 +59,8 @@ impl Rejected {
 pub(crate) struct Checks {
     rejects: bool,
     noted: Vec<String>,
+    /// Those of `noted` that do not keep a level from shipping.
+    remarks: Vec<String>,
     refusal: Option<String>,
     cancel: Option<Cancel>,
 }
@@ -66,12 +68,12 @@ pub(crate) struct Checks {
 impl Checks {
     /// Stop, because another draw can be tried.
     pub fn rejecting() -> Self {
-        Self { rejects: true, noted: Vec::new(), refusal: None, cancel: None }
+        Self { rejects: true, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
     }
 
     /// Note it and go on, because the designer asked for these very values.
     pub fn warning() -> Self {
-        Self { rejects: false, noted: Vec::new(), refusal: None, cancel: None }
+        Self { rejects: false, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
     }
 
     /// For a build that may be given up.
@@ -112,6 +114,16 @@ impl Checks {
 
     pub fn warn(&mut self, sentence: String) {
         self.noted.push(sentence);
+    }
+
+    /// Warns of something that the designer may well have meant, so that the level can still ship.
+    pub fn remark(&mut self, sentence: String) {
+        self.remarks.push(sentence.clone());
+        self.warn(sentence);
+    }
+
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
     }
 
     /// For a fault in the inputs, which no other draw could mend. A reroll ends with it as its error.

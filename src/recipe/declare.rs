@@ -113,6 +113,7 @@ pub(crate) struct Declaration {
     default: Range,
     is_game_constant: bool,
     constant: bool,
+    is_computed: bool,
     scope: Scope,
 }
 
@@ -125,6 +126,7 @@ impl Declaration {
             default: domain.limits(),
             is_game_constant: false,
             constant: false,
+            is_computed: false,
             scope: Scope::default(),
         }
     }
@@ -182,6 +184,11 @@ impl Declaration {
     /// A game constant that a table may still give as a range.
     pub fn ranged_constant(self) -> Self {
         Self { is_game_constant: true, ..self }
+    }
+
+    /// While it is unused, [`Generator::compute_unused`](super::Generator::compute_unused) gives it its value.
+    pub fn computed(self) -> Self {
+        Self { is_computed: true, ..self }
     }
 
     /// A scope for this parameter alone.
@@ -275,7 +282,8 @@ impl<'a> Collector<'a> {
 
 impl Source for Collector<'_> {
     fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
-        let Declaration { label, unit, domain, mut default, is_game_constant, constant, scope } = declare();
+        let Declaration { label, unit, domain, mut default, is_game_constant, constant, is_computed, scope } =
+            declare();
         let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
         let mut label = label.to_owned();
@@ -302,6 +310,7 @@ impl Source for Collector<'_> {
             default,
             is_game_constant,
             constant,
+            is_computed,
             layer: scope.layer.unwrap_or(0),
             group: scope.group.clone(),
             used_when,

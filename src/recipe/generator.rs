@@ -3,7 +3,10 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Bots, Checks, Inputs, Layer, Metric, OwnInputs, Problem, Rejected, Source, TableSchema};
+use super::{
+    Bots, Checks, Inputs, Layer, Metric, NameList, NameVisitor, OwnInputs, Problem, Rejected, Rename, Source,
+    TableSchema, Value,
+};
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
 ///
@@ -36,15 +39,26 @@ pub(crate) trait Generator: Sized + Send + Sync + 'static {
     /// within the hard limits give content.
     fn build(&self, params: &Self::Params, pins: &[Self::Pin], checks: &mut Checks) -> Result<Self::Content, Rejected>;
 
-    /// Content that was built or edited before, under the values of its [rules](About::rules_layer),
-    /// with all that follows from them worked out anew. `None` for a kind that cannot do that.
-    fn revise(&self, _: &Self::Params, _: &Self::Content, _: &mut Checks) -> Option<Self::Content> {
-        None
+    /// Kept content under today's tables and game constants. Its geometry stays, and nothing is worked out anew.
+    fn patch(&self, params: &Self::Params, content: &Self::Content) -> Self::Content;
+
+    /// The content with all that follows from the rest of it, such as links and routes, worked out anew and checked.
+    /// It gives back unchanged whatever [`Self::build`] made.
+    fn derive(&self, params: &Self::Params, content: Self::Content, checks: &mut Checks) -> Self::Content;
+
+    /// Gives each parameter that is [computed](super::Param::is_computed) and unused the value that the others imply.
+    fn compute_unused(_: &mut [Value]) {}
+
+    /// The lists of names that it has beside its tables.
+    fn name_lists(_: &Inputs) -> Vec<NameList> {
+        Vec::new()
     }
 
-    /// Kept content under today's tables and game constants, with its geometry and its hand edits as they are,
-    /// and checked anew. `None` if that would change nothing.
-    fn refresh(&self, params: &Self::Params, content: &Self::Content, checks: &mut Checks) -> Option<Self::Content>;
+    /// Shows `visitor` every name that its inputs refer to.
+    fn visit_names(_: &mut Inputs, _: &mut NameVisitor) {}
+
+    /// Carries a rename into those of its inputs that are free text.
+    fn rename_in_text(_: &mut Inputs, _: &Rename) {}
 
     fn metrics(&self) -> Vec<Metric>;
 
@@ -85,24 +99,47 @@ pub(crate) struct About {
     pub merits: &'static [&'static str],
     /// Whether a director predicts how intense its levels are.
     pub is_directed: bool,
+    /// Whether its own checks say if a level can be beaten. Otherwise its bots, if it has any, are asked before one ships.
+    pub checks_beatable: bool,
 }
 
 /// What a kind builds.
 pub(crate) trait LevelContent: Serialize + DeserializeOwned {
-    /// Refuses loaded content that code could not safely use, such as a position off the grid,
-    /// and fills in what a hand-written file may leave out.
+    const PATCHED_FIELDS: PatchedFields;
+
+    /// Refuses loaded content that code could not safely use, such as a position off the grid, and fills in what a
+    /// hand-written file may leave out. A field that is worked out from the others is never refused: a wrong one is cleared.
     fn admit(self) -> Result<Self, Problem>;
 
-    /// Whether it was saved with its findings left out, so that its metrics may be of other content.
+    /// Whether it lacks something that [`Generator::derive`] works out.
     fn awaits_revision(&self) -> bool {
         false
     }
+
+    /// A metric that only some recipes have, such as the count of one of the designer's objects.
+    fn metric(&self, _key: &str) -> Option<f64> {
+        None
+    }
+
+    /// Shows `visitor` every name of a row, piece or record in it.
+    fn visit_names(&mut self, _: &mut NameVisitor) {}
 
     /// A name that the generator gave it.
     fn own_name(&self) -> Option<&str> {
         None
     }
 
-    /// What would spoil it in a game, each as a sentence. Such content still loads.
-    fn faults(&self) -> Vec<String>;
+    /// What would spoil it in a game and takes no simulation to see, each as a sentence. Such content still loads.
+    fn faults(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// The fields of some content, at any depth, that [`Generator::patch`] may change. A person's edits to these are remembered.
+#[derive(Clone, Copy)]
+pub(crate) struct PatchedFields {
+    /// Each value within one of these follows the tables, or does not, by itself.
+    pub by_value: &'static [&'static str],
+    /// The values within one of these depend on each other, so an edit to one holds them all.
+    pub whole: &'static [&'static str],
 }

@@ -66,6 +66,11 @@ impl Inputs {
         found.expect("a kind asks only for the tables that it declares")
     }
 
+    pub fn table_mut(&mut self, schema: &TableSchema) -> &mut Table {
+        let found = self.tables.iter_mut().find(|table| std::ptr::eq(table.schema, schema));
+        found.expect("a kind asks only for the tables that it declares")
+    }
+
     /// What `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
     /// `None` when the key starts with no table's name.
     pub fn find_entry(&self, key: &str) -> Option<Result<Entry, Problem>> {

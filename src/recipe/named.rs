@@ -43,6 +43,17 @@ impl<T> Named<T> {
         self.values.is_empty()
     }
 
+    /// The same keys, each with the value that `convert` gives it.
+    pub fn map_with_key<U>(&self, mut convert: impl FnMut(&str, &T) -> U) -> Named<U> {
+        Named { keys: self.keys.clone(), values: self.iter().map(|(key, value)| convert(key, value)).collect() }
+    }
+
+    /// Replaces each key for which `rename` gives another, unless that one is taken.
+    pub fn rename_keys(&mut self, rename: impl Fn(&str) -> Option<String>) {
+        let renamed = |key: &String| rename(key).filter(|new| !self.keys.contains(new)).unwrap_or_else(|| key.clone());
+        self.keys = self.keys.iter().map(renamed).collect();
+    }
+
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Named<U> {
         Named { keys: self.keys.clone(), values: self.values.iter().map(convert).collect() }
     }

@@ -14,6 +14,8 @@ pub(crate) struct Param {
     pub is_game_constant: bool,
     /// A game constant that is shown as one value, and in a table can be no range.
     pub constant: bool,
+    /// While it is unused, it has the value that the other parameters imply.
+    pub is_computed: bool,
     /// A place in [`About::layers`](super::About::layers).
     pub layer: usize,
     /// A heading that it shares with its neighbours, such as "Step 2".

@@ -175,10 +175,11 @@ fn output_never_destroys_a_project_or_a_recipe() {
     let (project, recipe) = (scratch.path("game.ron"), scratch.path("recipe.ron"));
     stdout(&["new", &project]);
     stdout(&["recipe", "dungeon", "-o", &recipe]);
-    refuses(1, &["generate", &project, "-o", &project], &["is a project"]);
-    refuses(1, &["recipe", &project, "-o", &project], &["is a project"]);
-    refuses(1, &["sample", &recipe, "-o", &recipe], &["is a recipe"]);
-    stdout(&["recipe", &recipe, "--set", "width=40", "-o", &recipe]);
+    refuses(1, &["generate", "dungeon", "-o", &project], &["is a project"]);
+    refuses(1, &["recipe", "dungeon", "-o", &project], &["is a project"]);
+    refuses(1, &["sample", "dungeon", "-o", &recipe], &["is a recipe"]);
+    refuses(1, &["recipe", &recipe, "--set", "width=40", "-o", &recipe], &["own input"]);
+    stdout(&["recipe", "dungeon", "--set", "width=40", "-o", &recipe]);
     refuses(0, &["generate", &recipe, "-o", &scratch.path("level.jpg")], &["will hold RON"]);
 }
 

@@ -162,7 +162,9 @@ fn each_parameter_at_its_limits_builds_or_gives_a_named_error() {
                 recipe.set(&key, &text(limit)).unwrap();
                 match recipe.generate(0) {
                     Ok(level) => {
-                        assert_eq!(param(&level, &key), text(limit));
+                        // A value that other parameters replace shows as the one in use, and changes nothing.
+                        let is_unused = || level.content() == quick_recipe(kind).generate(0).unwrap().content();
+                        assert!(param(&level, &key) == text(limit) || is_unused(), "{key}={limit}");
                         assert!(level.metrics().all(|(_, value)| value.is_finite()), "{key}={limit}");
                     }
                     Err(error) => assert!(

@@ -80,8 +80,12 @@ fn pins_survive_a_tuning_run() {
         assert!((dungeon.exit.x, dungeon.exit.y) == (3, 3) && level.metric("path_length").unwrap() >= 10.0);
     }
     let shut = scratch.write("shut.ron", pins.replace('+', "#"));
-    refuses(1, &["tune", &shut, "--target=enemies=..2", "-o", &shut], &["[3, 3] cannot be reached"]);
-    assert!(std::fs::read_to_string(shut).unwrap().contains("#...#"));
+    refuses(
+        1,
+        &["tune", "--target=enemies=..2", &shut, "-o", &scratch.path("none.ron")],
+        &["[3, 3] cannot be reached"],
+    );
+    assert!(!std::path::Path::new(&scratch.path("none.ron")).exists());
 }
 
 #[test]
@@ -135,7 +139,7 @@ fn a_target_that_cannot_be_tuned_to_gets_a_named_error() {
     let kept = scratch.write("kept.ron", Recipe::preset("gun/rifles").unwrap().to_ron());
     refuses(
         1,
-        &["tune", &kept, "--target", "dps=500..600", "-o", &kept],
+        &["tune", "gun/rifles", "--target", "dps=500..600", "-o", &kept],
         &["out of reach", "the nearest level has 20"],
     );
     assert_eq!(Recipe::load(&kept).unwrap(), Recipe::preset("gun/rifles").unwrap());

@@ -13,7 +13,7 @@ fn a_recipe_holds_its_grammar_and_tables_so_that_it_opens_without_their_files() 
     };
     edit("game/species.json", r#""rank""#, r#""properties": {"prefab": "beast"}, "rank""#);
     let grammar = format!("--input=grammar={}", edit("game/enemies.grammar", "# A link", "# \"## A link"));
-    refuses(1, &["grammar", "npc", "--export", &scratch.path("game")], &["overwrites nothing"]);
+    refuses(1, &["grammar", "npc", "--export", &scratch.path("game")], &["exists already"]);
     let expected = stdout(&["generate", "npc", &grammar]);
     stdout(&["recipe", "npc", &grammar, "-o", &elsewhere.path("mine.ron")]);
     drop(scratch);

@@ -8,30 +8,7 @@ use std::time::Instant;
 use levelwright::{Kind, Level, Pack, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, command, file_names, json_lines, noise, refuses, run, stdout};
-
-fn tree(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
-    let entries = file_names(&folder).into_iter().flat_map(|name| match folder.as_ref().join(&name) {
-        path if path.is_dir() => {
-            tree(path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)).collect()
-        }
-        path => vec![(name, std::fs::read(path).unwrap())],
-    });
-    entries.collect()
-}
-
-fn replace(path: &str, old: &str, new: &str) {
-    let text = std::fs::read_to_string(path).unwrap();
-    assert!(text.contains(old), "{path} lacks {old}");
-    std::fs::write(path, text.replacen(old, new, 1)).unwrap();
-}
-
-fn sample() -> (Scratch, String, String) {
-    let scratch = Scratch::new();
-    let (project, pack) = (scratch.path("game.ron"), scratch.path("pack"));
-    stdout(&["new", &project]);
-    (scratch, project, pack)
-}
+use crate::support::{Scratch, command, file_names, json_lines, noise, refuses, replace, run, sample, stdout, tree};
 
 /// A project of one recipe, with a kept level for each name.
 fn small_project(scratch: &Scratch, kind: &str, recipe: &str, names: &[&str]) -> String {
@@ -124,7 +101,8 @@ fn the_json_of_every_preset_and_of_own_models_and_pins_is_valid_under_the_packs_
 fn a_pack_loads_from_memory_and_two_levels_of_one_name_are_told_apart_by_id() {
     let scratch = Scratch::new();
     let (project, folder) = (small_project(&scratch, "gun", "Guns", &["twin", "twin"]), scratch.path("pack"));
-    stdout(&["export", &project, "-o", &folder]);
+    refuses(1, &["export", &project, "-o", &folder], &["more than one kept level is called `twin`"]);
+    stdout(&["export", &project, "-o", &folder, "--allow-faults"]);
     let mut files = tree(&folder);
     let load = |files: &BTreeMap<String, Vec<u8>>| {
         Pack::from_files(|path| files.get(path).cloned().ok_or(std::io::ErrorKind::NotFound.into()))
@@ -153,8 +131,8 @@ fn a_refresh_keeps_the_spawns_of_a_unit_that_is_gone_and_follows_an_npcs_moves()
     let waves = r#"(kind: "waves", tables: {"units": [(name: "stranger")]})"#;
     scratch.write("game.ron", format!("(format: 1, recipes: {{\"NPCs\": {npcs}, \"Waves\": {waves}}})"));
 
-    assert!(stdout(&["refresh", &project]).contains("it stays stale until the table has the unit"));
-    assert!(stdout(&["refresh", &project, "--dry-run"]).contains("1 stale"));
+    refuses(0, &["refresh", &project], &["level `Waves 1`", "unit `tank`"]);
+    refuses(1, &["export", &project, "-o", &folder], &["level `Waves 1`", "unit `tank`"]);
     stdout(&["export", &project, "-o", &folder, "--allow-faults"]);
     let after = Pack::load(&folder).unwrap();
     assert_eq!(after.level("Waves 1").unwrap().content(), before.level("Waves 1").unwrap().content());

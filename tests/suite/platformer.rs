@@ -294,7 +294,6 @@ fn a_level_file_that_was_changed_by_hand_is_refused_or_judged_anew() {
     };
     for (pointer, value, word) in [
         ("/goal", 900.into(), "`goal`"),
-        ("/links/0/to", 900.into(), "`links`"),
         ("/character/gravity", 0.into(), "`gravity`"),
         ("/platforms/0/outline", serde_json::json!([[0, 0], [2, 2], [2, 0], [0, 3]]), "convex"),
         ("/platforms/0/kind", "moving".into(), "`travel`"),
@@ -302,9 +301,9 @@ fn a_level_file_that_was_changed_by_hand_is_refused_or_judged_anew() {
         let error = Level::from_json(with(pointer, value)).unwrap_err();
         assert!(error.kind() == ErrorKind::Invalid && error.to_string().contains(word), "{error}");
     }
-    let mut revised: serde_json::Value = serde_json::from_str(&with("/character/jump_speed", 3.into())).unwrap();
-    revised["content"].as_object_mut().unwrap().remove("guidance");
-    let revised = Level::from_json(revised.to_string()).unwrap();
+    let relinked = Level::from_json(with("/links/0/to", 900.into())).unwrap();
+    assert_eq!(relinked.content(), Level::from_json(level.to_string()).unwrap().content());
+    let revised = Level::from_json(with("/character/jump_speed", 3.into())).unwrap();
     assert!(revised.metric("beatable") == Some(0.0) && revised.is_edited() && !revised.warnings().is_empty());
 
     let weak = scratch.write("weak.json", with("/character/jump_speed", 3.into()));

@@ -229,6 +229,6 @@ fn a_write_that_fails_part_way_says_so_and_leaves_the_old_file_project_or_pack()
     scratch.write("game.ron", r#"(format: 1, recipes: {"Guns": (kind: "gun", locks: {"target_dps": 30})})"#);
     assert!(with_a_full_disk(&["refresh", &project]).contains("gun-"));
     assert!(stdout(&["refresh", &project]).contains("2 refreshed"));
-    with_a_full_disk(&["export", &project, "-o", &pack, "--pack-version=2"]);
+    with_a_full_disk(&["export", &project, "-o", &pack, "--pack-version=2", "--allow-faults"]);
     assert_eq!(Pack::load(&pack).unwrap().version(), "1.0");
 }

@@ -1,5 +1,6 @@
 //! Running the command.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -110,4 +111,63 @@ pub fn quick_recipe(kind: Kind) -> Recipe {
         recipe.set(key, value).unwrap();
     }
     recipe
+}
+
+/// Every file below a folder, by its path from there.
+pub fn tree(folder: impl AsRef<Path>) -> BTreeMap<String, Vec<u8>> {
+    let entries = file_names(&folder).into_iter().flat_map(|name| match folder.as_ref().join(&name) {
+        path if path.is_dir() => {
+            tree(path).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)).collect()
+        }
+        path => vec![(name, std::fs::read(path).unwrap())],
+    });
+    entries.collect()
+}
+
+/// Edits a file as a person would: the first `old` in it becomes `new`.
+#[track_caller]
+pub fn replace(path: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    std::fs::write(path, text.replacen(old, new, 1)).unwrap();
+}
+
+/// The sample project in a scratch folder, with its path and a path for its pack.
+pub fn sample() -> (Scratch, String, String) {
+    let scratch = Scratch::new();
+    let (project, pack) = (scratch.path("game.ron"), scratch.path("pack"));
+    stdout(&["new", &project]);
+    (scratch, project, pack)
+}
+
+/// The path of a file below `tests/`.
+pub fn fixture(name: &str) -> String {
+    format!("{}/tests/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A copy of the released project, which uses everything, as [`sample`] gives its own.
+pub fn released() -> (Scratch, String, String) {
+    let scratch = Scratch::new();
+    for (name, bytes) in tree(fixture("released/format-1/project")) {
+        std::fs::create_dir_all(Path::new(&scratch.path(&name)).parent().unwrap()).unwrap();
+        scratch.write(&name, bytes);
+    }
+    let (project, pack) = (scratch.path("game.ron"), scratch.path("pack"));
+    (scratch, project, pack)
+}
+
+/// The file of the level that the project `game.ron` has kept under this name.
+pub fn kept_file(scratch: &Scratch, name: &str) -> String {
+    let files =
+        file_names(scratch.path("game.levels")).into_iter().map(|file| scratch.path(&format!("game.levels/{file}")));
+    let has_name = |path: &String| {
+        std::fs::read_to_string(path).is_ok_and(|text| text.contains(&format!("\n    name: {name:?},")))
+    };
+    files.into_iter().find(has_name).unwrap()
+}
+
+/// The one JSON value that a command writes.
+#[track_caller]
+pub fn json(args: &[&str]) -> Value {
+    json_lines(args).remove(0)
 }

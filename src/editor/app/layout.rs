@@ -39,7 +39,10 @@ impl App {
             overlays_offered: self.views.of(recipe.kind()).overlays(),
             tool: self.views.tool,
             tools_offered: self.views.of(recipe.kind()).tools(),
-            has_keys: self.sheet.is_none() && !self.filing.has_dialog() && self.open_table.is_none(),
+            has_keys: self.sheet.is_none()
+                && self.confirmation.is_none()
+                && !self.filing.has_dialog()
+                && self.open_table.is_none(),
             tab: self
                 .tabs
                 .get(&recipe.kind())
@@ -47,7 +50,7 @@ impl App {
                 .or(Tab::of(recipe.schema(), own_tabs).next())
                 .unwrap_or(Tab::Range),
         };
-        let has_keys = self.sheet.is_none() && !self.filing.has_dialog();
+        let has_keys = self.sheet.is_none() && self.confirmation.is_none() && !self.filing.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, scene)).flatten();
 
         let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));

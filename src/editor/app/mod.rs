@@ -1,5 +1,6 @@
 //! The editor's state, and what happens in each frame.
 
+mod confirm;
 mod layout;
 mod perform;
 
@@ -30,7 +31,7 @@ use super::views::Views;
 use crate::catalog::{Kind, Level, Recipe};
 use crate::files::WantedTable;
 use crate::files::map::Legend;
-use crate::files::project::{Bench, Project};
+use crate::files::project::{Bench, OnDisk, Project};
 use crate::games::shooter::director::Intensity;
 use crate::rating::Imported;
 use crate::recipe::Error;
@@ -67,6 +68,7 @@ pub(super) struct App {
     capture: Capture,
     /// It runs once the level is built.
     waiting: Option<Command>,
+    confirmation: Option<confirm::Confirmation>,
     title: String,
 }
 
@@ -110,6 +112,7 @@ impl App {
             tour: Tour::default(),
             capture: Capture::default(),
             waiting: None,
+            confirmation: None,
             title: String::new(),
         }
     }
@@ -151,6 +154,7 @@ impl App {
         self.take_directed_level();
         self.take_imported_ratings();
         actions.extend(self.waiting.take_if(|_| !self.live.is_busy()).map(Action::from));
+        self.confirmation_ui(ctx);
         self.filing.dialog_ui(ctx, &mut self.document);
         self.notices.ui(ui);
 
@@ -172,6 +176,13 @@ impl App {
         self.update_title(ctx);
     }
 
+    /// eframe calls this before each frame, and in place of the frames of a window that cannot be seen.
+    pub fn update_if_hidden(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.filing.update_hidden(ctx, &mut self.document, &mut self.notices);
+        }
+    }
+
     fn table_in_sight(&self) -> Option<WantedTable> {
         let recipe = &self.document.now.bench().recipe;
         let place = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
@@ -183,6 +194,12 @@ impl App {
             self.director.forget_training();
             self.views.forget();
             self.document.unread.iter().for_each(|error| self.notices.error(error));
+            self.document
+                .on_disk
+                .iter()
+                .filter_map(OnDisk::missing_folder)
+                .for_each(|error| self.notices.error(&error));
+            self.confirmation = None;
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
         self.live.update(ctx, &self.document.now);

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use egui::ViewportCommand;
 
+use super::confirm::Confirmation;
 use super::{App, Directed, Sheet};
-use crate::catalog::{DEFAULT_POOL, Kind, Level, Pins, Plan};
+use crate::catalog::{DEFAULT_POOL, Kind, Level, Plan};
 use crate::editor::command::Command;
 use crate::editor::edit::{self, Edit, NpcEdit, WaveEdit};
 use crate::editor::explore::aimed;
@@ -20,7 +21,7 @@ use crate::editor::tour::Tour;
 use crate::editor::widgets::counted;
 use crate::editor::{pack, theme};
 use crate::files::Opened;
-use crate::files::project::{KnownLevels, Preview};
+use crate::files::project::KnownLevels;
 use crate::rating::{self, Imported, LevelSource};
 
 impl App {
@@ -32,7 +33,7 @@ impl App {
             Action::OpenBench(place) => self.document.now.open = place,
             Action::Export(export) => self.filing.ask_to_export(export, &self.document),
             Action::ExportPack(strictness) => {
-                self.filing.export_pack(ctx, &self.document, pack::folder_of(&self.document), strictness)
+                self.filing.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
             }
             Action::StopExportingPack => self.filing.stop_exporting_pack(),
             Action::Import(level) => {
@@ -58,28 +59,25 @@ impl App {
         }
     }
 
+    /// Asks first, if the edit would drop hand edits.
     pub fn edit(&mut self, edit: Edit) {
+        match edit.endangered_draft(&self.document.now, &self.on_screen()) {
+            Some(bench) => self.confirmation = Some(Confirmation { edit, bench }),
+            None => self.edit_unasked(edit),
+        }
+    }
+
+    pub(super) fn edit_unasked(&mut self, edit: Edit) {
         let screen = self.on_screen();
-        let is_unkept = |level: &Level| {
-            self.document.now.project.kept.get(level.id).is_none_or(|kept| kept.content != level.content)
-        };
-        // Whatever is painted on a dungeon is pinned.
-        let has_loose_edits = !matches!(self.document.now.bench().recipe.pins, Pins::Tiles(_))
-            && matches!(self.document.now.bench().preview, Preview::Draft(_))
-            && screen.level.as_ref().is_some_and(|level| level.is_edited && is_unkept(level));
         self.notices.status.clear();
         self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
         self.views.notice_edit();
-        if has_loose_edits && !matches!(self.document.now.bench().preview, Preview::Draft(_)) {
-            self.notices.status = "Edits that were not pinned or kept are gone. Undo brings them back".to_owned();
-        }
     }
 
     fn run(&mut self, command: Command, ctx: &egui::Context) {
         let (document, level) = (&self.document, self.on_screen().level);
         let (kept, recipe) = (&document.now.project.kept, &document.now.bench().recipe);
-        let level = level
-            .map(|level| kept.get(level.id).filter(|kept| kept.content == level.content).cloned().unwrap_or(level));
+        let level = level.map(|level| kept.version_of(&level).cloned().unwrap_or(level));
         match command {
             Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
             Command::Open => self.filing.ask_to_open(document),
@@ -128,7 +126,7 @@ impl App {
             }
             Command::Keep => {
                 self.edit(Edit::Keep);
-                let kept = level.and_then(|level| self.document.now.project.kept.get(level.id));
+                let kept = level.and_then(|level| self.document.now.project.kept.version_of(&level));
                 self.notices.status = kept.map(|level| format!("Kept as {}", level.name)).unwrap_or_default();
             }
             Command::Rate(rating) => {
@@ -149,7 +147,13 @@ impl App {
                 });
             }
             Command::EditTable(place) => self.open_table = Some(place),
-            Command::UsePreset(name) => self.edit(Edit::UsePreset(name)),
+            Command::UsePreset(name) => {
+                let count = document.now.project.benches.len();
+                self.edit(Edit::UsePreset(name));
+                if self.document.now.project.benches.len() > count {
+                    self.notices.status = format!("{name} opened as a new recipe, and yours is as it was");
+                }
+            }
             Command::Workbench(kind) => {
                 self.document.now.open = edit::bench_for(&mut self.document.now, kind, "");
                 self.run(Command::Page(Page::Bench), ctx);
@@ -201,7 +205,10 @@ impl App {
     /// Keeps levels that came from a file. It gives a sentence if one took a kept level's place.
     fn import(&mut self, levels: Vec<Level>, ctx: &egui::Context) -> Option<String> {
         let kept = &self.document.now.project.kept;
-        let replaced = levels.iter().find_map(|level| kept.get(level.id).filter(|old| old.content != level.content));
+        let replaced = levels.iter().filter(|level| !level.name.is_empty()).find_map(|level| {
+            kept.get(level.id)
+                .filter(|old| old.under_its_name().content != level.content && old.content != level.content)
+        });
         let notice = replaced.map(|old| format!("It replaced the kept level {}. Undo brings that back.", old.name));
         self.edit(Edit::Import(levels));
         self.run(Command::Show(Tab::Kept), ctx);

@@ -168,7 +168,7 @@ fn against_ui(ui: &mut Ui, scene: &Scene, against: Option<&Against>, actions: &m
             if against.is_some() { hint } else { "The bots are playing the people's levels." },
         );
     };
-    let r = against.correlation.map(|r| format!(", r = {r:.2}")).unwrap_or_default();
+    let r = against.correlation.map(|r| format!(", r = {r:.2}")).unwrap_or_default() + &against.caveats();
     let points: Vec<[f64; 2]> = against.levels.iter().map(|level| [level.bots, level.people]).collect();
     let span = points.as_flattened().iter().fold(Span::new(0.0, 1.0), |span, &value| span.including(value * 1.05));
     let [bots, people] = ["Bots", "People"].map(|who| format!("{who}: {}", label_of(&against.column)));

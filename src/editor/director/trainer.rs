@@ -60,7 +60,6 @@ impl Trainer {
         *self = Self { asked: Some((name.clone(), recipe.clone(), count)), sheet: played.clone(), ..Self::default() };
         let (known, logged) = (KnownLevels::of(&state.project), state.project.plays_of(recipe.kind()));
         self.task = Some(Task::spawn(ctx, move |reporter| {
-            let bots = recipe.schema().play.as_ref().map_or(&[][..], |about| &about.bots);
             let play = || {
                 let progress = |levels| reporter.send(Update::Played(levels));
                 let sheet = Arc::new(directing::sheet_of_bot_plays(
@@ -77,19 +76,19 @@ impl Trainer {
                     (played.map_or_else(play, Ok), Origin::Played { by: PlayedBy::Bots, recipe: &recipe, name: &name })
                 }
                 Plays::People => {
-                    // Plays under several sets of rules have no one set to go stale against.
+                    // Plays under several sets of rules say in their sheet which those were.
                     let rules = logged
                         .first()
                         .map(|play| &play.recipe)
                         .filter(|first| logged.iter().all(|play| play.recipe.inputs() == first.inputs()));
-                    let origin = rules.map_or(Origin::Imported { bots: &[] }, |recipe| Origin::Played {
+                    let origin = rules.map_or(Origin::Imported { recipe: Some(&recipe) }, |recipe| Origin::Played {
                         by: PlayedBy::People,
                         recipe,
                         name: &name,
                     });
                     (directing::sheet_of_logged_plays(&logged).map(Arc::new), origin)
                 }
-                Plays::Imported(sheet) => (Ok(sheet), Origin::Imported { bots }),
+                Plays::Imported(sheet) => (Ok(sheet), Origin::Imported { recipe: Some(&recipe) }),
             };
             reporter.send(Update::Done(
                 sheet.and_then(|sheet| directing::train(&sheet, &choices, &known, origin, &reporter.cancel)),

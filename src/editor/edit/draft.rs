@@ -7,13 +7,25 @@ use crate::catalog::{Content, Level, Pins};
 use crate::editor::live::OnScreen;
 use crate::files::project::{Bench, Draft, Preview};
 
-/// The latest content, which the screen may not show yet.
+/// The latest content, which the screen may not show yet. Content that is kept comes as its kept level, which has a name.
 pub(super) fn latest(bench: &Bench, screen: &OnScreen) -> Option<Arc<Level>> {
-    if let Preview::Draft(draft) = &bench.preview { Some(draft.0.clone()) } else { screen.level.clone() }
+    let draft = if let Preview::Draft(draft) = &bench.preview { Some(&draft.level) } else { None };
+    screen.kept.as_ref().or(draft).or(screen.level.as_ref()).cloned()
 }
 
-pub(super) fn show_edited(bench: &mut Bench, level: &Level, content: Content) {
-    bench.preview = Preview::Draft(Draft(Level { is_edited: true, content, ..level.clone() }.into()));
+/// An edit to a kept level changes that level alone, and never the recipe's pins.
+pub(super) fn is_kept(level: &Level) -> bool {
+    !level.name.is_empty()
+}
+
+pub(super) fn has_loose_edits(bench: &Bench) -> bool {
+    matches!(bench.preview, Preview::Draft(Draft { has_loose_edits: true, .. }))
+}
+
+/// `is_pinned` says that the recipe's pins hold this edit too.
+pub(super) fn show_edited(bench: &mut Bench, level: &Level, content: Content, is_pinned: bool) {
+    let level = Level { is_edited: true, content, ..level.clone() }.into();
+    bench.preview = Preview::Draft(Draft { level, has_loose_edits: has_loose_edits(bench) || !is_pinned });
 }
 
 /// Other pins would rebuild the level on screen, so it stays as a draft. A draw that failed tries again.
@@ -28,13 +40,13 @@ pub(super) fn keep_on_screen(bench: &mut Bench, screen: &OnScreen) {
         .clone()
         .filter(|_| screen.is_current && !matches!(bench.preview, Preview::Kept { .. } | Preview::Draft(_)))
     {
-        bench.preview = Preview::Draft(Draft(level));
+        bench.preview = Preview::Draft(Draft { level, has_loose_edits: false });
     }
 }
 
-/// A kept level never changes, so what is new is shown on a copy of it.
+/// A kept level never changes, so what is new is shown on a copy of it. Hand edits stay on screen.
 pub(super) fn rebuild(bench: &mut Bench, screen: &OnScreen) {
-    if matches!(bench.preview, Preview::Kept { .. } | Preview::Draft(_)) {
+    if matches!(bench.preview, Preview::Kept { .. } | Preview::Draft(_)) && !has_loose_edits(bench) {
         show_values(bench, screen.seed, false, &screen.values);
     }
 }

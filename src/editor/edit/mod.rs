@@ -3,6 +3,7 @@
 mod draft;
 mod npc;
 mod platforms;
+mod preset;
 mod tiles;
 mod values;
 mod waves;
@@ -10,6 +11,8 @@ mod waves;
 use std::sync::Arc;
 
 pub(super) use self::npc::NpcEdit;
+pub(super) use self::preset::presets_of;
+use self::preset::use_preset;
 pub(super) use self::tiles::TileEdit;
 use self::values::{follow_ranges, hold, set_table, show_values, tweak};
 pub(super) use self::waves::WaveEdit;
@@ -20,11 +23,11 @@ use super::scene::{Action, Page, Scene};
 use crate::catalog::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
 use crate::directing;
 use crate::explore::tune::{Goal, Move};
-use crate::files::project::{Bench, LoggedPlay, PackSettings, Preview, RatedLevel};
+use crate::files::project::{Bench, Draft, LoggedPlay, PackSettings, Preview, RatedLevel};
 use crate::games::platformer::Change;
 use crate::games::shooter::director::Director;
 use crate::games::shooter::gun::Gun;
-use crate::recipe::{Error, Problem, Range, Table, Value, Values};
+use crate::recipe::{Error, Range, Table, Value, Values};
 
 /// Parameters, layers and tables are named by their place in the open recipe.
 #[derive(Clone, Debug)]
@@ -42,7 +45,7 @@ pub(super) enum Edit {
         param: usize,
         range: Range,
     },
-    /// What the tuner found. A level is drawn from the new ranges.
+    /// What the tuner found. A level is drawn from the new ranges, unless the one on screen has hand edits.
     SetRanges(Vec<Move>),
     /// Shows the level of these values, and leaves the recipe as it is.
     Adopt {
@@ -60,6 +63,18 @@ pub(super) enum Edit {
     SetTable {
         place: usize,
         table: Table,
+    },
+    /// Renames a row or a piece of a bench, or points the uses of one that is gone at another.
+    Rename {
+        bench: usize,
+        list: &'static str,
+        from: String,
+        to: String,
+    },
+    /// Gives a bench the levels and campaigns that name a recipe which is gone.
+    AdoptOrphans {
+        missing: String,
+        bench: usize,
     },
     /// Arms the player of the open dungeon recipe, or else of the first, which it opens.
     ChooseGun(Option<Box<Gun>>),
@@ -91,6 +106,10 @@ pub(super) enum Edit {
     /// On a bench of its kind.
     Show(Box<Level>),
     Keep,
+    /// Keeps the edited level of a bench, which need not be on screen.
+    KeepDraft(usize),
+    /// Lets the values that were set by hand in a kept level follow the tables again.
+    FollowTables(LevelId),
     KeepAll(Vec<Arc<Level>>),
     /// With no rating, it takes the player's back.
     Rate {
@@ -121,19 +140,30 @@ pub(super) enum Edit {
 impl Edit {
     /// What brings a level from a plot onto the workbench.
     pub fn open(scene: &Scene, level: &Level) -> [Action; 2] {
-        let edit = if scene
-            .document
-            .now
-            .project
-            .kept
-            .get(level.id)
-            .is_some_and(|kept| kept.content_hash == level.content_hash)
-        {
-            Self::ShowKept(level.id)
-        } else {
-            Self::Show(level.clone().into())
-        };
+        let kept = scene.document.now.project.kept.version_of(level);
+        let edit = kept.map_or_else(|| Self::Show(level.clone().into()), |kept| Self::ShowKept(kept.id));
         [edit.into(), Command::Page(Page::Bench).into()]
+    }
+
+    /// The bench whose hand edits this would drop, though no pin and no kept level holds them.
+    pub fn endangered_draft(&self, state: &State, screen: &OnScreen) -> Option<usize> {
+        let benches = || state.project.benches.iter().enumerate().filter(|(_, bench)| draft::has_loose_edits(bench));
+        if benches().next().is_none()
+            || matches!(self, Self::Keep | Self::KeepDraft(_) | Self::Rename { .. } | Self::RenameBench(_))
+        {
+            return None;
+        }
+        let mut after = state.clone();
+        self.clone().apply(&mut after, screen).ok()?;
+        let draft_id =
+            |bench: &Bench| if let Preview::Draft(draft) = &bench.preview { Some(draft.level.id) } else { None };
+        let survives = |bench: &Bench| {
+            after
+                .project
+                .find_bench(&bench.name)
+                .is_some_and(|index| draft_id(&after.project.benches[index]) == draft_id(bench))
+        };
+        benches().find(|(_, bench)| !survives(bench)).map(|(index, _)| index)
     }
 
     /// After an error the state is as it was.
@@ -160,7 +190,9 @@ impl Edit {
             Self::SetRanges(moves) => {
                 let bench = state.bench_mut();
                 moves.into_iter().for_each(|step| bench.recipe.set_range(step.param, step.to));
-                bench.preview = Preview::Drawn { seed: screen.seed };
+                if !draft::has_loose_edits(bench) {
+                    bench.preview = Preview::Drawn { seed: screen.seed };
+                }
             }
             Self::Adopt { seed, values } => show_values(state.bench_mut(), seed, true, &values),
             Self::SetLocked { param, locked } => {
@@ -174,6 +206,13 @@ impl Edit {
                 if locked { bench.recipe.lock_layer(layer, &screen.values) } else { bench.recipe.unlock_layer(layer) }
             }
             Self::SetTable { place, table } => set_table(state.bench_mut(), screen, place, table)?,
+            Self::Rename { bench, list, from, to } => {
+                let rename = state.project.benches[bench].recipe.plan_rename(list, &from, &to)?;
+                let mut renamed = state.project.clone();
+                renamed.rename_entry(bench, &rename)?;
+                state.project = renamed;
+            }
+            Self::AdoptOrphans { missing, bench } => state.project.adopt_orphans(&missing, bench),
             Self::ChooseGun(gun) => {
                 state.open = directed_bench(state);
                 state.bench_mut().recipe = directing::equipped(&state.bench().recipe, gun.as_deref())?;
@@ -191,7 +230,20 @@ impl Edit {
                 state.bench_mut().show(&level);
             }
             Self::ShowKept(id) => show_kept(state, id),
-            Self::Keep => screen.level.iter().for_each(|level| keep(state, level)),
+            Self::Keep => screen.level.iter().for_each(|level| keep(state, state.open, level)),
+            Self::KeepDraft(index) => {
+                let Bench { recipe, preview, .. } = &state.project.benches[index];
+                if let Preview::Draft(Draft { level, .. }) = preview {
+                    let level = recipe.revise(level, &recipe.values_of(level));
+                    keep(state, index, &level);
+                }
+            }
+            Self::FollowTables(id) => {
+                state
+                    .project
+                    .kept
+                    .update(|level| (level.id == id).then(|| Level { hand_set: Default::default(), ..level.clone() }));
+            }
             Self::KeepAll(levels) => {
                 for level in levels {
                     // One that is kept already may have been edited since.
@@ -204,23 +256,14 @@ impl Edit {
             Self::AddRatings(levels) => state.project.ratings.add_later(levels),
             Self::SetRatingModel(model) => state.bench_mut().recipe.set_rating_model(model)?,
             Self::Import(levels) => {
-                let last = levels.last().map(|level| level.id);
+                let mut last = None;
                 for level in levels {
                     let bench = bench_for(state, level.kind, &level.recipe);
-                    state.project.keep(level, bench);
+                    last = Some(state.project.import(level, bench));
                 }
                 last.into_iter().for_each(|id| show_kept(state, id));
             }
-            Self::RenameKept { id, name } => {
-                let name = checked_name(&name)?;
-                if state.project.kept.levels().iter().any(|level| level.id != id && level.name == name) {
-                    return Err(Error::invalid(format!("there is a kept level called `{name}` already")));
-                }
-                state
-                    .project
-                    .kept
-                    .update(|level| (level.id == id).then(|| Level { name: name.clone(), ..level.clone() }));
-            }
+            Self::RenameKept { id, name } => state.project.rename_level(id, &name)?,
             Self::ReplaceKept(levels) => state.project.kept.replace(levels.into_iter()),
             Self::SetPack(settings) => state.project.pack = settings.into(),
             Self::RemoveKept(id) => remove_kept(state, id),
@@ -228,7 +271,7 @@ impl Edit {
                 state.open = state.project.benches.len();
                 state.project.benches.push(Bench::new(state.project.free_bench_name(&name), recipe));
             }
-            Self::RenameBench(name) => rename_bench(state, checked_name(&name)?)?,
+            Self::RenameBench(name) => state.project.rename_recipe(state.open, &name)?,
             Self::RemoveBench => {
                 let kind = state.project.benches.remove(state.open).recipe.kind();
                 state.open = 0;
@@ -237,42 +280,6 @@ impl Edit {
         }
         Ok(())
     }
-}
-
-/// The designer's own tables, pieces, rules and models describe their game and not this recipe's look, so they stay.
-fn use_preset(state: &mut State, screen: &OnScreen, name: &str) -> Result<(), Error> {
-    let mut recipe = Recipe::preset(name)?;
-    state.open = bench_for(state, recipe.kind(), "");
-    let bench = state.bench_mut();
-    for (place, table) in bench.recipe.inputs().tables.iter().enumerate() {
-        if !presets_of(recipe.kind()).any(|(_, preset)| preset.inputs().tables[place] == *table) {
-            recipe.set_table(place, table.clone())?;
-        }
-    }
-    let (own, rules) = (bench.recipe.settings(), recipe.schema().about.rules_layer);
-    let rules: Vec<usize> = (0..recipe.schema().params.len())
-        .filter(|&place| Some(recipe.schema().params[place].layer) == rules && recipe.schema().params[place].constant)
-        .collect();
-    let has_them =
-        |preset: &Recipe| rules.iter().all(|&place| preset.settings().effective(place) == own.effective(place));
-    if !presets_of(recipe.kind()).any(|(_, preset)| has_them(preset)) {
-        rules.iter().for_each(|&place| recipe.set_range(place, own.effective(place)));
-    }
-    recipe.set_rating_model(bench.recipe.rating_model().cloned())?;
-    bench.recipe.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
-    bench.recipe.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
-    waves::carry_over(&bench.recipe, &mut recipe)?;
-    npc::carry_over(&bench.recipe, &mut recipe)?;
-    (bench.recipe, bench.preview) = (recipe, Preview::Drawn { seed: screen.seed });
-    Ok(())
-}
-
-/// A kind's presets with their names, read once.
-pub(super) fn presets_of(kind: Kind) -> impl Iterator<Item = (&'static str, &'static Recipe)> {
-    static PRESETS: std::sync::LazyLock<Vec<(&str, Recipe)>> = std::sync::LazyLock::new(|| {
-        Recipe::preset_names().map(|name| (name, Recipe::preset(name).expect("the presets are valid"))).collect()
-    });
-    PRESETS.iter().filter(move |(_, preset)| preset.kind() == kind).map(|(name, preset)| (*name, preset))
 }
 
 /// The bench called `name`, or else the open one, or else any of that kind, or else a new one.
@@ -291,11 +298,12 @@ pub(super) fn directed_bench(state: &mut State) -> usize {
     if state.bench().recipe.director().is_some() { state.open } else { bench_for(state, Kind::Dungeon, "") }
 }
 
-/// Where the game has rules, a change to them is from now on tried on this content.
-fn keep(state: &mut State, level: &Level) {
-    state.project.keep(level.clone(), state.open);
-    if level.kind.about().rules_layer.is_some() {
-        state.bench_mut().preview = Preview::Kept { id: level.id };
+/// From now on a draft is its kept level, and where the game has rules, a change to them is tried on this content.
+fn keep(state: &mut State, bench: usize, level: &Level) {
+    let id = state.project.keep(level.clone(), bench);
+    let preview = &mut state.project.benches[bench].preview;
+    if level.kind.about().rules_layer.is_some() || matches!(preview, Preview::Draft(_)) {
+        *preview = Preview::Kept { id };
     }
 }
 
@@ -311,20 +319,4 @@ fn remove_kept(state: &mut State, id: LevelId) {
     for bench in state.project.benches.iter_mut().filter(|bench| bench.preview == Preview::Kept { id }) {
         bench.show(&level);
     }
-}
-
-fn rename_bench(state: &mut State, name: String) -> Result<(), Error> {
-    if state.project.find_bench(&name).is_some_and(|other| other != state.open) {
-        return Err(Problem::Invalid(format!("there is a recipe called `{name}` already")).into());
-    }
-    let old = std::mem::replace(&mut state.bench_mut().name, name.clone());
-    for bench in state.project.benches.iter_mut().filter(|bench| bench.campaign.guns == old) {
-        Arc::make_mut(&mut bench.campaign).guns.clone_from(&name);
-    }
-    state.project.kept.update(|level| (level.recipe == old).then(|| Level { recipe: name.clone(), ..level.clone() }));
-    Ok(())
-}
-
-fn checked_name(name: &str) -> Result<String, Error> {
-    Some(name.trim().to_owned()).filter(|name| !name.is_empty()).ok_or_else(|| Error::invalid("a name cannot be empty"))
 }

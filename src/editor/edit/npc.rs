@@ -2,12 +2,11 @@
 
 use super::Edit;
 use super::draft::rebuild;
-use crate::catalog::Recipe;
 use crate::editor::live::OnScreen;
 use crate::editor::scene::Action;
 use crate::files::grammar::GrammarFile;
 use crate::files::project::Bench;
-use crate::games::rpg::{Pin, Rulebook};
+use crate::games::rpg::Pin;
 use crate::recipe::Error;
 
 #[derive(Clone, Debug)]
@@ -37,15 +36,5 @@ impl NpcEdit {
         }
         rebuild(bench, screen);
         Ok(())
-    }
-}
-
-/// The designer's grammar and logs stay through a change of preset, unless that is about another grammar.
-pub(super) fn carry_over(old: &Recipe, new: &mut Recipe) -> Result<(), Error> {
-    let (Ok(own), Ok(preset)) = (old.npc_inputs(), new.npc_inputs()) else { return Ok(()) };
-    match (own.rulebook.shipped_name(), preset.rulebook == Rulebook::default()) {
-        (Some(_), _) => new.set_logs(own.logs.clone()),
-        (None, true) => new.change_npc_inputs(|preset| *preset = own.clone()),
-        (None, false) => Ok(()),
     }
 }

@@ -1,6 +1,6 @@
 //! Edits to the platforms of the level on screen, and to their pins.
 
-use super::draft::{latest, set_pins, show_edited};
+use super::draft::{is_kept, latest, set_pins, show_edited};
 use crate::catalog::InPins;
 use crate::editor::live::OnScreen;
 use crate::files::project::Bench;
@@ -13,8 +13,11 @@ pub(super) fn change(bench: &mut Bench, screen: &OnScreen, id: u32, change: Chan
     let params = Params::read(&mut screen.values.iter().copied());
     let (changed, pins) = content.changed(id, change, &params, Pin::within(&bench.recipe.pins))?;
     if changed != *content {
-        bench.recipe.pins = pins.into();
-        show_edited(bench, &level, changed.into());
+        let is_pinned = !is_kept(&level) && pins != Pin::within(&bench.recipe.pins);
+        if is_pinned {
+            bench.recipe.pins = pins.into();
+        }
+        show_edited(bench, &level, changed.into(), is_pinned);
     }
     Ok(())
 }

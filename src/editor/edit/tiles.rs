@@ -1,6 +1,6 @@
 //! Edits to the dungeon on screen, to its pins and to its recipe's pieces.
 
-use super::draft::{keep_on_screen, latest, set_pins, show_edited};
+use super::draft::{is_kept, keep_on_screen, latest, set_pins, show_edited};
 use super::values::show_values;
 use crate::catalog::InPins;
 use crate::editor::live::OnScreen;
@@ -37,12 +37,14 @@ impl TileEdit {
             }
             (_, None) => {}
             (Self::Paint(stroke), Some((level, dungeon))) => {
-                let mut painted = dungeon.clone();
-                painted.paint(stroke, &mut pins)?;
+                let (mut painted, mut unused) = (dungeon.clone(), Patch::default());
+                painted.paint(stroke, if is_kept(level) { &mut unused } else { &mut pins })?;
                 if painted != *dungeon {
-                    show_edited(bench, level, painted.into());
+                    show_edited(bench, level, painted.into(), !is_kept(level));
                 }
-                set_pins(bench, screen, pins.into());
+                if !is_kept(level) {
+                    set_pins(bench, screen, pins.into());
+                }
             }
             (Self::Pin(area), Some((_, dungeon))) => {
                 pins.cover(Patch::cut(dungeon, &area));
@@ -53,11 +55,13 @@ impl TileEdit {
                 let mut pieces = bench.recipe.pieces().unwrap_or_default().to_vec();
                 pieces.push(Piece::cut(&name, dungeon, &area));
                 bench.recipe.set_pieces(pieces)?;
-                let mut marked = dungeon.clone();
-                marked.pieces.push(Patch::cut(dungeon, &area).placed_as(name.trim()));
-                show_edited(bench, level, marked.into());
+                if !is_kept(level) {
+                    let mut marked = dungeon.clone();
+                    marked.pieces.push(Patch::cut(dungeon, &area).placed_as(name.trim()));
+                    show_edited(bench, level, marked.into(), true);
+                }
                 area.extend(Patch::cut(dungeon, &area).tiles.into_keys().filter(|&at| dungeon.thing_at(at).is_none()));
-                area.retain(|&at| Some(at) != pins.things.entrance);
+
                 pins.release(&area);
                 set_pins(bench, screen, pins.into());
             }

@@ -1,5 +1,6 @@
 //! Edits to values and ranges, and how the level on screen follows them.
 
+use super::draft::has_loose_edits;
 use crate::catalog::Level;
 use crate::editor::live::OnScreen;
 use crate::files::project::{Bench, Draft, Preview};
@@ -27,6 +28,7 @@ pub(super) fn tweak(bench: &mut Bench, screen: &OnScreen, param: usize, value: V
     if is_fixed {
         bench.recipe.set_range(param, Range::only(value));
     }
+    take_computed_values(bench, screen, param, value);
     let is_failed_draw = matches!(bench.preview, Preview::Drawn { .. }) && screen.has_failed;
     if !(is_failed_draw && (is_fixed || lock.is_some())) {
         let mut values = screen.values.clone();
@@ -38,6 +40,19 @@ pub(super) fn tweak(bench: &mut Bench, screen: &OnScreen, param: usize, value: V
     }
 }
 
+/// Where a switch puts computed parameters to use, the recipe takes the values that they show, so that nothing else changes.
+fn take_computed_values(bench: &mut Bench, screen: &OnScreen, switch: usize, value: Value) {
+    let mut values = screen.values.clone();
+    values[switch] = value;
+    let params = bench.recipe.schema().params.iter().enumerate();
+    let woken =
+        params.filter(|(_, param)| param.is_computed && param.is_used(&values) && !param.is_used(&screen.values));
+    for place in woken.map(|(place, _)| place).collect::<Vec<_>>() {
+        bench.recipe.unlock(place);
+        bench.recipe.set_range(place, Range::only(values[place]));
+    }
+}
+
 fn is_rule(bench: &Bench, param: usize) -> bool {
     let schema = bench.recipe.schema();
     schema.about.rules_layer == Some(schema.params[param].layer)
@@ -46,14 +61,17 @@ fn is_rule(bench: &Bench, param: usize) -> bool {
 /// The level on screen if it is kept or edited, so that other rules must not move its content.
 fn finished_level<'a>(bench: &'a Bench, screen: &'a OnScreen) -> Option<&'a Level> {
     match &bench.preview {
-        Preview::Draft(draft) => Some(&draft.0),
+        Preview::Draft(draft) => Some(&draft.level),
         Preview::Kept { .. } => screen.level.as_deref(),
         Preview::Drawn { .. } | Preview::Held { .. } => None,
     }
 }
 
 fn under(bench: &Bench, level: &Level, values: &[Value]) -> Preview {
-    Preview::Draft(Draft(Level { params: bench.recipe.schema().name_values(values), ..level.clone() }.into()))
+    Preview::Draft(Draft {
+        level: bench.recipe.under_values(level, values).into(),
+        has_loose_edits: has_loose_edits(bench),
+    })
 }
 
 fn is_edited(bench: &Bench, screen: &OnScreen) -> bool {

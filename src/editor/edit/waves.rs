@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Edit;
-use super::draft::rebuild;
+use super::draft::{is_kept, latest, rebuild, show_edited};
 use super::values::tweak;
-use crate::catalog::{InPins, Pins, Recipe};
+use crate::catalog::{InPins, Pins};
 use crate::editor::document::State;
 use crate::editor::live::OnScreen;
 use crate::editor::scene::Action;
@@ -23,10 +23,20 @@ pub(in crate::editor) enum WaveEdit {
         bench: usize,
         director: WaveDirector,
     },
+    /// A director that the editor trained unasked, to follow an edit.
+    Retrained {
+        bench: usize,
+        director: WaveDirector,
+    },
     /// With no spawns, it frees the wave.
     Pin {
         wave: u32,
         spawns: Option<Vec<Spawn>>,
+    },
+    /// It pins the wave, unless the level is kept.
+    SetSpawns {
+        wave: u32,
+        spawns: Vec<Spawn>,
     },
     UnpinAll,
     /// With none, the reference defender's are back.
@@ -60,6 +70,23 @@ impl WaveEdit {
                 bench.recipe.pins = Pin::replaced(Pin::within(&bench.recipe.pins), wave, spawns).into();
                 rebuild(bench, screen);
             }
+            Self::Retrained { bench, director } => {
+                state.project.benches[bench].recipe.set_wave_director(director.clone())?;
+                state.retrained = Some(director);
+            }
+            Self::SetSpawns { wave, spawns } => {
+                let kept = latest(bench, screen).filter(|level| is_kept(level));
+                let Some((level, schedule)) =
+                    kept.as_ref().and_then(|level| Some((level, level.content.as_schedule()?)))
+                else {
+                    return Self::Pin { wave, spawns: Some(spawns) }.apply(state, screen);
+                };
+                let mut schedule = schedule.clone();
+                if let Some(edited) = schedule.waves.get_mut(wave as usize - 1) {
+                    (edited.spawns, edited.pinned) = (spawns, true);
+                }
+                show_edited(bench, level, schedule.into(), false);
+            }
             Self::UnpinAll => {
                 bench.recipe.pins = Pins::None;
                 rebuild(bench, screen);
@@ -80,15 +107,5 @@ fn draw(bench: &mut Bench, screen: &OnScreen, shape: &str, draw: impl FnOnce(&mu
     let shape = bench.recipe.schema().find_param(shape)?;
     change(bench, draw)?;
     tweak(bench, screen, shape, CurveShape::Drawn.into());
-    Ok(())
-}
-
-/// The designer's lane stays through a change of preset, and so does their director if the preset's is stale.
-pub(super) fn carry_over(old: &Recipe, new: &mut Recipe) -> Result<(), Error> {
-    let (Some(own), Some(preset)) = (old.wave_inputs(), new.wave_inputs()) else { return Ok(()) };
-    new.set_wave_inputs(WaveInputs { lane: own.lane.clone(), ..preset.clone() })?;
-    if new.waves()?.is_stale() && own.director.shipped_name().is_none() {
-        let _has_other_names = new.set_wave_director(own.director.clone());
-    }
     Ok(())
 }

@@ -138,6 +138,12 @@ impl ComparePanel {
             Some(Err(error)) => widgets::hint_ui(ui, &widgets::sentence(&error.labelled())),
             Some(Ok(comparison)) => {
                 ui.add(Label::new(comparison.sentence()).wrap());
+                for failure in comparison.failures() {
+                    ui.add(
+                        Label::new(theme::note(widgets::sentence(&failure)).color(ui.visuals().warn_fg_color))
+                            .truncate(),
+                    );
+                }
                 let ranked = comparison.ranked();
                 let shown =
                     ranked.iter().find(|metric| Some(&metric.key) == self.selected.as_ref()).unwrap_or(&ranked[0]);
@@ -198,11 +204,11 @@ fn list_ui(ui: &mut Ui, ranked: &[&Difference], shown: &Difference) -> Option<St
             if metric.key == shown.key || response.hovered() {
                 ui.painter().rect_filled(row, 3, colours.hovered);
             }
-            let sign = if metric.test.difference > 0.0 { "+" } else { "" };
+
             let cells = [
                 (metric.label.clone(), 0.0..0.36),
                 (format!("{} to {}", rounded(metric.means[0]), rounded(metric.means[1])), 0.37..0.58),
-                (format!("{sign}{} ± {}", rounded(metric.test.difference), rounded(metric.test.margin)), 0.59..0.83),
+                (metric.interval_text(), 0.59..0.83),
                 (if metric.is_change() { format!("p {}", metric.p_text()) } else { "noise".to_owned() }, 0.84..1.0),
             ];
             let colour = if metric.is_change() { colours.text } else { colours.weak };
@@ -220,7 +226,7 @@ fn list_ui(ui: &mut Ui, ranked: &[&Difference], shown: &Difference) -> Option<St
                 WidgetInfo::labeled(Role::Button, true, cells.clone().map(|(text, _)| text).join(", "))
             });
             let help = format!(
-                "The means of A and B, and their difference with its 95% interval. After Holm's correction, p is {}.",
+                "The means of {} values of A and {} of B, and their difference with its 95% interval. After Holm's correction, p is {}.", metric.sides[0].len(), metric.sides[1].len(),
                 metric.p_text()
             );
             clicked = response.on_hover_text(help).clicked().then(|| metric.key.clone()).or(clicked.take());

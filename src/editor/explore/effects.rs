@@ -89,6 +89,7 @@ impl EffectsPanel {
             });
             match &self.ranking.answer {
                 Some(Ok(ranking)) => {
+                    ui.label(theme::note(ranking.rows[0].1.bases.to_string()));
                     self.param = ranking.ui(ui, place.map(|place| &schema.params[place])).or(self.param.take())
                 }
                 Some(Err(error)) => drop(ui.label(widgets::sentence(&error.labelled()))),
@@ -145,9 +146,11 @@ impl Ranking {
                     format!("Drawing it again from {}", param.write_range(effect.range))
                 };
                 let help = format!(
-                    "{source}, with nothing else changed, typically moves {} by {}.",
+                    "{source}, with nothing else changed, typically moves {} by {} ± {}. {}",
                     self.metric.label,
-                    reading(effect.change, &self.metric)
+                    reading(effect.change, &self.metric),
+                    rounded(effect.margin),
+                    effect.bases
                 );
                 clicked = response.on_hover_text(help).clicked().then(|| param.key.clone()).or(clicked.take());
             }

@@ -274,8 +274,10 @@ fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
             ui.label(theme::bold(format!(
                 "{:.0}% met them, and now {:.0}%",
                 100.0 * tuned.before.hit_rate,
-                100.0 * tuned.after.hit_rate
-            )));
+                100.0 * tuned.after.hit_rate ))).on_hover_text({
+                let [low, high] = tuned.hit_rate_interval().map(|share| 100.0 * share);
+                format!("On all seeds, {low:.0}% to {high:.0}% would be hits (95% interval). A level with a warning is never one.")
+            });
         }
         ui.add(
             Label::new(theme::note(format!("of {} fresh levels", widgets::thousands(tuned.confirmed_on as usize))))
@@ -308,7 +310,11 @@ fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
                 row(
                     format!("Mean of {label}"),
                     rounded(tuned.before.standings[place].mean),
-                    rounded(tuned.after.standings[place].mean),
+                    format!(
+                        "{} ± {}",
+                        rounded(tuned.after.standings[place].mean),
+                        rounded(tuned.after.standings[place].margin)
+                    ),
                 );
             }
             for step in &tuned.moves {

@@ -1,19 +1,26 @@
 //! What goes on unasked so that no work is lost: autosaving, and noticing that the project changed on disk.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::question::Question;
-use crate::editor::document::Document;
+use crate::editor::document::{Document, State};
 use crate::editor::notices::Notices;
 use crate::editor::task::Task;
 use crate::files::SaveError;
-use crate::files::project::{Abandoned, OpenedProject, Project, Recovery};
+use crate::files::project::{Abandoned, OnDisk, OpenedProject, Project, Recovery};
 use crate::recipe::Error;
 
 /// From the first change that no copy holds.
 const AUTOSAVE_SECONDS: f64 = 10.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Haste {
+    WhenDue,
+    /// The clock of a hidden window stands still.
+    AtOnce,
+}
 
 #[derive(Default)]
 pub(super) struct Guard {
@@ -60,7 +67,7 @@ impl Guard {
         self.recovery.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(Recovery::discard);
     }
 
-    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices) {
+    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices, haste: Haste) {
         for error in Task::poll(&mut self.writing) {
             self.copied = None;
             notices.error(&format!("autosave failed: {error}"));
@@ -80,23 +87,29 @@ impl Guard {
         }
         let now = ctx.input(|input| input.time);
         let due = *self.due.get_or_insert(now + AUTOSAVE_SECONDS);
-        if now < due {
+        if now < due && haste == Haste::WhenDue {
             return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
         }
         (self.copied, self.due, self.is_on_offer) = (Some(document.now.project.clone()), None, true);
         let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
         self.writing = Some(Task::spawn(ctx, move |reporter| {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut write = || {
-                let recovery = slot.take().map_or_else(|| Recovery::begin(&root), Ok)?;
-                slot.insert(recovery).write(&state.project, state.open, origin.as_ref())
-            };
             if !reporter.cancel.is_cancelled()
-                && let Err(SaveError::Failed(error)) = write()
+                && let Err(SaveError::Failed(error)) = write_copy(&mut slot, &root, &state, origin.as_ref())
             {
                 reporter.send(error);
             }
         }));
+    }
+
+    /// Returns once the copy is written.
+    pub fn save_now(&mut self, document: &Document) {
+        self.writing = None;
+        if let Some(root) = &self.root {
+            let mut slot = self.recovery.lock().unwrap_or_else(PoisonError::into_inner);
+            let _nobody_is_left_to_tell =
+                write_copy(&mut slot, root, &document.for_saving(), document.on_disk.as_ref());
+        }
     }
 
     /// The disk is looked at when the window gets the focus back, so an idle editor does nothing.
@@ -117,4 +130,14 @@ impl Guard {
         let is_news = document.on_disk.as_ref()?.digest() == since && self.declined != Some(opened.on_disk.digest());
         is_news.then_some(Question::Reload(opened))
     }
+}
+
+fn write_copy(
+    slot: &mut Option<Recovery>,
+    root: &Path,
+    state: &State,
+    origin: Option<&OnDisk>,
+) -> Result<(), SaveError> {
+    let recovery = slot.take().map_or_else(|| Recovery::begin(root), Ok)?;
+    slot.insert(recovery).write(&state.project, state.open, origin)
 }

@@ -8,9 +8,9 @@ use crate::editor::document::State;
 use crate::editor::playtest::Plays;
 use crate::editor::plots::figure::Figure;
 use crate::files::grammar::GrammarFile;
-use crate::files::pack::{self, Strictness};
+use crate::files::pack::{self, Destination, Strictness};
 use crate::files::project::{OnDisk, Project, Shelf};
-use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, TableFormat, file_stem};
+use crate::files::{Change, LevelFormat, Opened, Overwrite, SaveError, TableFile, TableFormat, WriteRule, file_stem};
 use crate::games::defence::WaveDirector;
 use crate::games::rpg::NpcInputs;
 use crate::games::shooter::director::Director;
@@ -129,8 +129,14 @@ impl Export {
 
 pub(super) enum Write {
     Project(OnDisk, State),
-    Export(Export, PathBuf, LevelFormat),
-    Pack(Project, PathBuf, Strictness),
+    Export {
+        export: Export,
+        path: PathBuf,
+        format: LevelFormat,
+        /// The open project's file, which no export may replace.
+        source: Option<PathBuf>,
+    },
+    Pack(Project, Destination, Strictness),
 }
 
 pub(super) enum Done {
@@ -157,15 +163,22 @@ impl Write {
             Self::Project(on_disk, state) => on_disk
                 .save(&state.project, state.open, overwrite)
                 .map(|after| Done::Saved(state.project.clone(), after)),
-            Self::Pack(project, folder, strictness) => {
-                match pack::export(project, folder, *strictness, overwrite, cancel) {
+            Self::Pack(project, destination, strictness) => {
+                match pack::export(project, destination, *strictness, overwrite, cancel) {
                     Err(_) if cancel.is_cancelled() => Ok(Done::Stopped),
-                    exported => exported.map(|_| Done::Exported(folder.clone(), LevelFormat::Ron)),
+                    exported => exported.map(|_| Done::Exported(destination.folder.clone(), LevelFormat::Ron)),
                 }
             }
-            Self::Export(export, path, format) => (export.changes(path.clone(), *format).map_err(SaveError::from))
-                .and_then(|changes| Change::apply_all(&changes, overwrite))
-                .map(|()| Done::Exported(path.clone(), *format)),
+            Self::Export { export, path, format, source } => {
+                (export.changes(path.clone(), *format).map_err(SaveError::from))
+                    .and_then(|changes| {
+                        Change::apply_all(
+                            &changes,
+                            &source.iter().fold(overwrite.into(), |rule: WriteRule, path| rule.reading(path)),
+                        )
+                    })
+                    .map(|()| Done::Exported(path.clone(), *format))
+            }
         };
         done.unwrap_or_else(|error| Done::Refused(self.into(), error))
     }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 
-use self::guard::Guard;
+use self::guard::{Guard, Haste};
 pub(super) use self::job::Export;
 use self::job::{Done, Write};
 use self::path_dialog::{PathDialog, Purpose};
@@ -18,7 +18,7 @@ use super::document::Document;
 use super::notices::Notices;
 use super::task::Task;
 use crate::files::map::Map;
-use crate::files::pack::Strictness;
+use crate::files::pack::{Destination, Strictness};
 use crate::files::project::{Abandoned, OnDisk, OpenedProject, Project};
 use crate::files::sheet::Sheet;
 use crate::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
@@ -101,9 +101,15 @@ impl Filing {
         self.dialog = Some(PathDialog::new(Purpose::ImportMap, &folder_of(document).join(""), LevelFormat::Ron));
     }
 
-    pub fn export_pack(&mut self, ctx: &egui::Context, document: &Document, folder: PathBuf, strictness: Strictness) {
+    pub fn export_pack(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        destination: Destination,
+        strictness: Strictness,
+    ) {
         if !self.is_busy() {
-            self.write(ctx, Write::Pack(document.now.project.clone(), folder, strictness), Overwrite::OnlyOurs);
+            self.write(ctx, Write::Pack(document.now.project.clone(), destination, strictness), Overwrite::OnlyOurs);
         }
     }
 
@@ -248,7 +254,7 @@ impl Filing {
         }
 
         if !self.may_close {
-            self.guard.autosave(ctx, document, notices);
+            self.guard.autosave(ctx, document, notices, Haste::WhenDue);
         }
         if !self.is_busy() && self.question.is_none() {
             self.question = self.guard.question(ctx, document);
@@ -273,6 +279,30 @@ impl Filing {
             }
         }
         read
+    }
+
+    /// For a window that is covered or minimised, and so draws no frames. It autosaves, and comes forward to ask before it closes.
+    pub fn update_hidden(&mut self, ctx: &egui::Context, document: &mut Document, notices: &mut Notices) {
+        if self.may_close {
+            return;
+        }
+        self.guard.autosave(ctx, document, notices, Haste::AtOnce);
+        if ctx.input(|input| input.viewport().close_requested()) {
+            if self.is_busy() || document.has_unsaved_work() {
+                let attention = ViewportCommand::RequestUserAttention(egui::UserAttentionType::Critical);
+                [ViewportCommand::Minimized(false), ViewportCommand::Focus, attention]
+                    .into_iter()
+                    .for_each(|command| ctx.send_viewport_cmd(command));
+            }
+            self.answer_close_request(ctx, document);
+        }
+    }
+
+    /// For an end that nobody was asked about, such as logging out. Unsaved work is offered at the next start.
+    pub fn on_exit(&mut self, document: &Document) {
+        if !self.may_close && document.has_unsaved_work() {
+            self.guard.save_now(document);
+        }
     }
 
     /// Holds the window open while there is something to save or to finish writing.
@@ -330,7 +360,11 @@ impl Filing {
             }
             (path_dialog::Outcome::Chosen(path), Purpose::Export(export)) => {
                 let format = dialog.format;
-                self.write(ctx, Write::Export(export, path, format), Overwrite::OnlyOurs);
+                self.write(
+                    ctx,
+                    Write::Export { export, path, format, source: document.path().map(Path::to_owned) },
+                    Overwrite::OnlyOurs,
+                );
             }
         }
     }

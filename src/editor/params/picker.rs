@@ -106,6 +106,6 @@ fn presets_ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
     };
     let combo = ComboBox::from_id_salt("presets").width(ui.available_width()).selected_text(shown);
     combo.show_ui(ui, list).response.accessible_name("Choose a preset").on_hover_text(
-        "Replaces this recipe's ranges, locks and pins. Your own tables stay, and so does your own jump.",
+        "Replaces this recipe's ranges and locks. Your own tables, pins, pieces, curves, grammar and jump stay.",
     );
 }

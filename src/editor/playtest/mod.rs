@@ -209,7 +209,7 @@ impl Plays {
     /// What `playtest` writes for the same plays, and after them the people's under the same rules.
     pub fn to_csv(&self) -> Vec<u8> {
         let Some(about) = &self.recipe.schema().play else { return Vec::new() };
-        let rows = PlayRows::new(self.recipe.schema(), about);
+        let rows = PlayRows::new(&self.recipe, about);
         let mut csv = rows.header();
         for plays in self.by_bots.chunk_by(|a, b| a.seed == b.seed) {
             let Some(level) = self.level.clone().or_else(|| self.recipe.generate(plays[0].seed).ok().map(Arc::new))

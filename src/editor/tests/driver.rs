@@ -9,6 +9,7 @@ use egui_kittest::kittest::Queryable;
 
 use crate::catalog::{Level, Recipe};
 use crate::editor::app::App;
+use crate::editor::edit::Edit;
 use crate::editor::playtest::Effort;
 use crate::editor::theme;
 use crate::files::project::Project;
@@ -98,6 +99,23 @@ impl Editor {
         self.press(Modifiers::COMMAND, Key::A);
         self.0.get_by_label(label).type_text(text);
         self.0.step();
+    }
+
+    /// Makes an edit as a panel would, for tests that are not about that panel.
+    pub fn edit(&mut self, edit: impl Into<Edit>) {
+        self.0.state_mut().edit(edit.into());
+        self.settle();
+    }
+
+    /// Opens a new recipe, which is a preset under some settings.
+    pub fn add_recipe(&mut self, preset: &str, settings: &[[&str; 2]]) {
+        let mut recipe = Recipe::preset(preset).unwrap();
+        settings.iter().for_each(|[key, value]| recipe.set(key, value).unwrap());
+        self.edit(Edit::AddBench { name: "Mine".to_owned(), recipe });
+    }
+
+    pub fn kept(&self, name: &str) -> Arc<Level> {
+        self.project().kept.levels().iter().find(|level| level.name == name).unwrap().clone()
     }
 
     /// Runs a command from the palette.

@@ -94,7 +94,9 @@ fn platforms_are_added_changed_and_deleted_and_the_draft_is_saved_with_the_proje
     editor.click("Delete this platform");
     assert_eq!(content(&editor), level);
     editor.click("Reroll");
-    assert!(editor.shows("Edits that were not pinned or kept are gone"));
+    assert!(editor.shows("Keep your edits to this level?") && content(&editor) == level);
+    editor.click("Discard the edits");
+    assert_ne!(content(&editor), level);
 }
 
 #[test]

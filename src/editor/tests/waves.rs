@@ -34,7 +34,7 @@ fn priorities(editor: &Editor) -> Vec<String> {
 }
 
 fn is_stale(editor: &Editor) -> bool {
-    editor.recipe().waves().unwrap().is_stale()
+    editor.recipe().has_stale_wave_director(&editor.recipe().waves().unwrap())
 }
 
 #[test]

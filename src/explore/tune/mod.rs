@@ -12,7 +12,7 @@ use self::region::{Lesson, Region};
 pub(crate) use self::target::{Goal, Score, Standing, Target};
 use super::{Gauges, Seeds};
 use crate::catalog::Recipe;
-use crate::learn::stats::{Summary, ranks};
+use crate::learn::stats::{Summary, ranks, share_interval};
 use crate::recipe::{Cancel, Domain, Error, Problem, Range, Values, rounded};
 
 /// Of the levels that a tuning may draw, this share goes to finding the targets, and the rest to giving variety back.
@@ -54,8 +54,7 @@ pub(crate) struct Tuned {
     pub before: Score,
     pub after: Score,
     pub confirmed_on: u32,
-    /// The share of those levels that have a warning, before and after.
-    flagged: [f64; 2],
+
     pub moves: Vec<Move>,
     /// The levels that the search drew.
     pub evaluations: usize,
@@ -83,11 +82,23 @@ impl Tuned {
         self.after.hit_rate < 0.5 || self.targets.iter().zip(&self.after.standings).any(misses_mean)
     }
 
-    /// A target can be met by levels that fail a check.
+    /// Says so if some of the confirming seeds failed, or gave a level with a warning.
     pub fn caution(&self) -> Option<String> {
-        let [before, after] = self.flagged.map(|share| 100.0 * share);
-        (after > before + 5.0)
-            .then(|| format!("{after:.0}% of the tuned levels have a warning, against {before:.0}% before"))
+        let describe = |what: &str, share: fn(&Score) -> f64| {
+            let [before, after] = [&self.before, &self.after].map(|score| rounded(100.0 * share(score)));
+            (share(&self.after) > 0.0).then(|| format!("{after}% of the tuned {what}, against {before}% before"))
+        };
+        let causes = [
+            describe("levels have a warning", |score| score.flagged_rate),
+            describe("seeds give no level", |score| score.failure_rate),
+        ];
+        let causes: Vec<String> = causes.into_iter().flatten().collect();
+        (!causes.is_empty()).then(|| format!("{}. Those count as misses", causes.join(", and ")))
+    }
+
+    /// The 95% interval of the hit rate after tuning.
+    pub fn hit_rate_interval(&self) -> [f64; 2] {
+        share_interval(self.after.hit_rate, self.confirmed_on as usize)
     }
 
     /// For each target that is out of reach, how near it came.
@@ -97,6 +108,9 @@ impl Tuned {
             match target.is_mean {
                 true => (!target.band.contains(standing.mean))
                     .then(|| format!("`{target}` is out of reach: the mean came to {mean}")),
+                false if standing.hit_rate == 0.0 && target.band.contains(standing.nearest) => {
+                    Some(format!("`{target}` is out of reach: every level that meets it has a warning"))
+                }
                 false if standing.hit_rate == 0.0 => {
                     Some(format!("`{target}` is out of reach: the nearest level has {}", rounded(standing.nearest)))
                 }
@@ -107,7 +121,8 @@ impl Tuned {
             }
         };
         let misses: Vec<String> = self.targets.iter().zip(&self.after.standings).filter_map(miss).collect();
-        let together = format!("only {:.0}% of the levels meet every band at once", 100.0 * self.after.hit_rate);
+        let together =
+            format!("only {:.0}% of the levels meet every band at once, with no warning", 100.0 * self.after.hit_rate);
         if misses.is_empty() && self.is_hopeless() { vec![together] } else { misses }
     }
 }
@@ -124,8 +139,7 @@ pub(crate) fn tune(
     let tuned = region.applied(recipe, &tuner.start);
     let fresh = Seeds { first: request.seed, count: 2 * tuner.levels };
     let (before, after) = (tuner.draw(recipe, fresh)?, tuner.draw(&tuned, fresh)?);
-    let flagged = [&before, &after]
-        .map(|set| set.levels.iter().filter(|level| level.is_flagged).count() as f64 / f64::from(fresh.count));
+
     let ranges = recipe.settings().ranges.iter().zip(&tuned.settings().ranges).enumerate();
     let moves =
         ranges.filter(|(_, (from, to))| from != to).map(|(param, (&from, &to))| Move { param, from, to }).collect();
@@ -134,7 +148,6 @@ pub(crate) fn tune(
         targets: request.targets.clone(),
         before: before.score,
         after: after.score,
-        flagged,
         confirmed_on: fresh.count,
         moves,
         evaluations,
@@ -228,8 +241,7 @@ impl<'a> Tuner<'a> {
             return Err(Problem::Cancelled.into());
         }
         self.evaluations += seeds.count as usize;
-        let score =
-            Score::of(&self.request.targets, levels.iter().map(|level| &level.readings[..]), seeds.count as usize);
+        let score = Score::of(&self.request.targets, &levels, seeds.count as usize);
         Ok(Set { levels, score, first_failure })
     }
 
@@ -324,7 +336,11 @@ impl<'a> Tuner<'a> {
                 .zip(ranked(&|readings| pull * readings[place] + 0.0))
                 .for_each(|(merit, rank)| *merit += rank);
         }
-        set.levels.iter().zip(merits).map(|(level, merit)| Lesson { values: &level.values, merit }).collect()
+        set.levels
+            .iter()
+            .zip(merits)
+            .map(|(level, merit)| Lesson { values: &level.values, merit: if level.is_flagged { 0.0 } else { merit } })
+            .collect()
     }
 
     /// Takes back each move that the targets can do without, or else half of it.

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Drawn;
 use crate::learn::stats::Summary;
 use crate::recipe::{Problem, Schema, Span};
 
@@ -104,10 +105,12 @@ impl fmt::Display for Target {
 /// How a recipe's levels stand to some targets.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Score {
-    /// The share of the seeds that give a level within every band that is not for the mean.
+    /// The share of the seeds that give a level with no warning, within every band that is not for the mean.
     pub hit_rate: f64,
     /// The share that give no level.
     pub failure_rate: f64,
+    /// The share that give a level with a warning.
+    pub flagged_rate: f64,
     /// One for each target.
     pub standings: Vec<Standing>,
 }
@@ -116,28 +119,35 @@ pub(crate) struct Score {
 pub(crate) struct Standing {
     pub hit_rate: f64,
     pub mean: f64,
+    /// How far the mean's 95% interval goes to either side.
+    pub margin: f64,
     /// Of all the levels, the value that is nearest the band.
     pub nearest: f64,
 }
 
 impl Score {
-    /// `readings` has one for each target, of each of the `seeds` that gave a level.
-    pub(super) fn of<'r>(targets: &[Target], readings: impl Iterator<Item = &'r [f64]> + Clone, seeds: usize) -> Self {
-        let share = |count: usize| count as f64 / seeds as f64;
+    /// `levels` are those of the `seeds` that gave one. A level with a warning is never a hit.
+    pub(super) fn of(targets: &[Target], levels: &[Drawn], seeds: usize) -> Self {
+        let share = |is_hit: &dyn Fn(&[f64]) -> bool| {
+            levels.iter().filter(|level| !level.is_flagged && is_hit(&level.readings)).count() as f64 / seeds as f64
+        };
         let standing = |(place, target): (usize, &Target)| {
-            let values = readings.clone().map(|readings| readings[place]);
+            let values = levels.iter().map(|level| level.readings[place]);
+            let summary = Summary::of(values.clone());
             Standing {
-                hit_rate: share(values.clone().filter(|&value| target.band.contains(value)).count()),
-                mean: Summary::of(values.clone()).mean().unwrap_or(f64::NAN),
+                hit_rate: share(&|readings| target.band.contains(readings[place])),
+                mean: summary.mean().unwrap_or(f64::NAN),
+                margin: summary.margin_of_error().unwrap_or(f64::NAN),
                 nearest: values.max_by(|&a, &b| target.depth(a).total_cmp(&target.depth(b))).unwrap_or(f64::NAN),
             }
         };
-        let hits = |readings: &&[f64]| {
-            targets.iter().zip(*readings).all(|(target, &value)| target.is_mean || target.band.contains(value))
+        let hits = |readings: &[f64]| {
+            targets.iter().zip(readings).all(|(target, &value)| target.is_mean || target.band.contains(value))
         };
         Self {
-            hit_rate: share(readings.clone().filter(hits).count()),
-            failure_rate: share(seeds - readings.clone().count()),
+            hit_rate: share(&hits),
+            failure_rate: (seeds - levels.len()) as f64 / seeds as f64,
+            flagged_rate: levels.iter().filter(|level| level.is_flagged).count() as f64 / seeds as f64,
             standings: targets.iter().enumerate().map(standing).collect(),
         }
     }

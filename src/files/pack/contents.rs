@@ -33,7 +33,8 @@ pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<F
     let plain = PackSettings::default();
     let settings = if only_ron { &plain } else { &*project.pack };
     let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
-    let mut files: Vec<File> = levels.flat_map_iter(|level| of_level(level, settings, !only_ron)).collect();
+    let mut files: Vec<File> =
+        levels.flat_map_iter(|level| of_level(&shipped(project, level), settings, !only_ron)).collect();
     files.extend(project.benches.iter().flat_map(|bench| of_bench(project, bench, settings.json)));
     if only_ron {
         return files;
@@ -58,6 +59,14 @@ pub(super) fn manifest<'a>(settings: &PackSettings, files: impl Iterator<Item = 
         name: settings.name.clone(),
         version: settings.version.clone(),
         files: files.cloned().collect(),
+    }
+}
+
+/// The level with today's figures, naming its recipe as the pack spells it.
+fn shipped(project: &Project, level: &Level) -> Level {
+    match project.bench_of(level).map(|index| &project.benches[index]) {
+        Some(bench) => Level { recipe: bench.name.clone(), ..bench.recipe.for_shipping(level) },
+        None => level.clone(),
     }
 }
 

@@ -2,18 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::contents::{self, File};
 use super::manifest::{Entry, MANIFEST, Manifest, Part, checksum, read_inside};
-use crate::catalog::LevelId;
-use crate::files::check::level_faults;
-use crate::files::project::Project;
+use crate::files::lock::FolderLock;
+use crate::files::project::{self, OnDisk, Project};
 use crate::files::text::pretty_ron;
-use crate::files::{Change, Overwrite, SaveError, save};
+use crate::files::{Change, Overwrite, SaveError, WriteRule, save};
 use crate::recipe::{Cancel, Error, Problem};
 
 /// Lists what an export is about to write and to replace, until its manifest is written. So the next one knows those files for its own.
@@ -76,46 +75,79 @@ impl Differences {
     }
 }
 
+/// Where a pack goes, and where its project is.
+#[derive(Clone)]
+pub(crate) struct Destination {
+    pub folder: PathBuf,
+    /// `None` for a project that has no file yet.
+    pub source: Option<OnDisk>,
+}
+
+impl Destination {
+    /// A pack's files in a project's own folders would be taken for the project's.
+    pub fn check(&self) -> Result<(), Error> {
+        let folder = std::path::absolute(self.folder.join(".")).unwrap_or_else(|_| self.folder.clone());
+        let existing = folder.ancestors().find_map(|ancestor| ancestor.canonicalize().ok()).unwrap_or_default();
+        let home = self.source.as_ref().and_then(|source| source.path().canonicalize().ok());
+        let is_home =
+            home.as_ref().and_then(|path| path.parent()) == folder.canonicalize().ok().as_deref() && home.is_some();
+        let is_in_levels = |folder: &Path| folder.ancestors().any(|ancestor| project::owner_of(ancestor).is_some());
+        if is_home || is_in_levels(&existing) || !folder.exists() && project::owner_of(&self.folder).is_some() {
+            let cause = "nothing was exported, since this folder is a project's own: give the pack a folder to itself";
+            return Err(Error::invalid(cause).in_file(&self.folder));
+        }
+        Ok(())
+    }
+
+    /// Says so if the pack there would lose its levels only because the project's levels folder is missing.
+    pub fn lost_levels(&self, project: &Project) -> Option<String> {
+        let missing = self.source.as_ref()?.missing_folder().filter(|_| project.kept.levels().is_empty())?;
+        let manifest = Manifest::load(&self.folder.join(MANIFEST)).ok()?;
+        manifest
+            .files
+            .iter()
+            .any(|entry| entry.holds == Part::Level)
+            .then(|| format!("{missing}, and the pack would lose every level"))
+    }
+}
+
 /// What would keep the project from shipping, each as a sentence.
-pub(crate) fn objections(project: &Project, stale: &BTreeSet<LevelId>, cancel: &Cancel) -> Vec<String> {
-    let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled()).flat_map_iter(|level| {
-        let is_stale = stale.contains(&level.id).then(|| format!("level `{}` is stale: refresh it", level.name));
-        level_faults(level).into_iter().map(|fault| fault.to_string()).chain(is_stale)
-    });
-    let recipes = project
-        .benches
-        .par_iter()
-        .filter_map(|bench| Some(format!("recipe `{}`: {}", bench.name, bench.recipe.roll(0, cancel).level.err()?)));
-    levels.chain(recipes).collect()
+fn objections(project: &Project, destination: &Destination, cancel: &Cancel) -> Vec<String> {
+    let (faults, stale) = (project.review(cancel).faults, project.stale(cancel));
+    let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
+    (destination.lost_levels(project).into_iter())
+        .chain(faults.into_iter().map(|fault| fault.sentence))
+        .chain(stale.map(|level| format!("level `{}` is stale: refresh it", level.name)))
+        .collect()
 }
 
 /// Stopped anywhere, it leaves the old pack whole or one whose checksums refuse it, and the next export mends that.
 /// `cancel` never spoils a pack: once an old one is being replaced, the export goes on to the end.
 pub(crate) fn export(
     project: &Project,
-    folder: &Path,
+    destination: &Destination,
     strictness: Strictness,
     overwrite: Overwrite,
     cancel: &Cancel,
 ) -> Result<Differences, SaveError> {
     let go_on = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
+    destination.check()?;
     if strictness == Strictness::RefuseFaults {
-        refuse(&objections(project, &project.stale(cancel), cancel))?;
+        refuse(&objections(project, destination, cancel))?;
     }
     let files = contents::files(project, false, cancel);
     go_on()?;
+    let (folder, rule) = (&*destination.folder, WriteRule::from(overwrite));
+    let _lock = FolderLock::take(folder)?;
     let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
     let exported = before.iter().chain(&unfinished).flat_map(|manifest| &manifest.files);
     let ours: BTreeMap<[&str; 2], &Entry> = exported.map(|entry| ([&*entry.path, &*entry.sha256], entry)).collect();
-    let is_foreign = |File { entry, bytes }: &&File| {
+    let check = |File { entry, bytes }: &File| {
         let is_ours = |found: Vec<u8>| found == *bytes || ours.contains_key(&[&*entry.path, &checksum(&found)]);
-        folder.join(&entry.path).exists() && !read_inside(folder, &entry.path).is_ok_and(is_ours)
+        rule.check(&folder.join(&entry.path), || read_inside(folder, &entry.path).is_ok_and(is_ours))
     };
-    let mut foreign: Vec<_> = files.par_iter().filter(is_foreign).map(|file| folder.join(&file.entry.path)).collect();
-    foreign.extend(Some(folder.join(MANIFEST)).filter(|path| before.is_none() && path.exists()));
-    if !foreign.is_empty() && overwrite == Overwrite::OnlyOurs {
-        return Err(SaveError::WouldOverwrite(foreign));
-    }
+    let checked: Vec<_> = files.par_iter().map(check).collect();
+    WriteRule::check_all(checked.into_iter().chain([rule.check(&folder.join(MANIFEST), || before.is_some())]))?;
 
     let entries = || files.iter().map(|file| &file.entry);
     let text = |entries: &mut dyn Iterator<Item = &Entry>| pretty_ron(&contents::manifest(&project.pack, entries), 2);
@@ -157,8 +189,15 @@ mod tests {
     #[test]
     fn a_cancelled_export_leaves_the_old_pack_whole() {
         let (folder, mut project, cancel) = (tempfile::tempdir().unwrap(), Project::sample(), Cancel::default());
-        let run =
-            |project: &Project| export(project, folder.path(), Strictness::RefuseFaults, Overwrite::OnlyOurs, &cancel);
+        let run = |project: &Project| {
+            export(
+                project,
+                &Destination { folder: folder.path().to_owned(), source: None },
+                Strictness::RefuseFaults,
+                Overwrite::OnlyOurs,
+                &cancel,
+            )
+        };
         assert!(run(&project).is_ok());
         let manifest = fs::read(folder.path().join(MANIFEST)).unwrap();
         project.kept.remove(project.kept.levels()[0].id);

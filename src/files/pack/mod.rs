@@ -15,15 +15,20 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "cli")]
-pub(crate) use self::export::{Differences, Strictness, export, objections};
+pub(crate) use self::export::{Destination, Differences, Strictness, export};
 pub(super) use self::manifest::MANIFEST;
 use self::manifest::{Entry, Manifest, Part, read_inside};
 use super::header::Header;
 use super::level::{Syntax, read_one};
+#[cfg(feature = "cli")]
+use super::project::{Bench, Project, Shelf};
 use super::recipe;
 use super::text::{Text, parse_bytes};
 use crate::catalog::{Campaign, Kind, Level, LevelId, Plan, Recipe};
 use crate::recipe::{Error, Problem};
+
+/// What a game loads. Levels and campaigns name recipes, so they come after them.
+const PARTS: &[Part] = &[Part::Recipe, Part::Level, Part::Campaign];
 
 /// Everything that a designer exported: kept levels, recipes with their tables and directors, and campaigns.
 ///
@@ -59,7 +64,7 @@ impl Pack {
     /// # Errors
     /// When the manifest or a file that it lists is missing, damaged or from a later release. The error names the file.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::read(folder.as_ref(), &mut |path| read_inside(folder.as_ref(), path))
+        Self::read(folder.as_ref(), PARTS, &mut |path| read_inside(folder.as_ref(), path))
     }
 
     /// Loads a pack from wherever an engine keeps its assets. `read` gives the bytes at a path inside the pack,
@@ -68,18 +73,21 @@ impl Pack {
     /// # Errors
     /// As for [`Pack::load`], and whatever `read` fails with.
     pub fn from_files(mut read: impl FnMut(&str) -> std::io::Result<Vec<u8>>) -> Result<Self, Error> {
-        Self::read(Path::new(""), &mut |path| {
+        Self::read(Path::new(""), PARTS, &mut |path| {
             read(path).map_err(|error| Error::from(Problem::Read(error)).in_file(Path::new(path)))
         })
     }
 
     /// `folder` is only for messages.
-    fn read(folder: &Path, bytes_of: &mut dyn FnMut(&str) -> Result<Vec<u8>, Error>) -> Result<Self, Error> {
+    fn read(
+        folder: &Path,
+        parts: &[Part],
+        bytes_of: &mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
+    ) -> Result<Self, Error> {
         let manifest = parse_bytes(&bytes_of(MANIFEST)?, &folder.join(MANIFEST), Manifest::read)?;
         let (name, version) = (manifest.name, manifest.version);
         let mut pack = Self { name, version, levels: Vec::new(), recipes: Vec::new(), campaigns: Vec::new() };
-        // A campaign names recipes, so it comes after them.
-        for part in [Part::Level, Part::Recipe, Part::Campaign] {
+        for &part in parts {
             for entry in manifest.files.iter().filter(|entry| entry.holds == part && entry.path.ends_with(".ron")) {
                 let path = folder.join(&entry.path);
                 let bytes = entry.admit(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
@@ -91,7 +99,12 @@ impl Pack {
 
     fn take(&mut self, Entry { holds, name, .. }: &Entry, text: &Text) -> Result<(), Error> {
         match holds {
-            Part::Level => self.levels.push(read_one(text, Syntax::Ron)?),
+            Part::Level => {
+                let stored = read_one(text, Syntax::Ron)?;
+                let Level { recipe, kind, .. } = &stored.unverified;
+                let own = self.recipes().find(|(name, own)| name == recipe && own.kind() == *kind);
+                self.levels.push(stored.verified(own.map(|(_, recipe)| recipe)));
+            }
             Part::Recipe => self.recipes.push((name.clone(), recipe::read(text)?)),
             _ => self.campaigns.push((name.clone(), self.read_campaign(name, text)?)),
         }
@@ -180,4 +193,23 @@ pub(super) fn verified(folder: &Path) -> Result<Pack, Vec<Error>> {
     let manifest = Manifest::load(&folder.join(MANIFEST)).map_err(|error| vec![error])?;
     let damaged: Vec<Error> = manifest.files.iter().filter_map(|entry| entry.read(folder).err()).collect();
     if damaged.is_empty() { Pack::load(folder).map_err(|error| vec![error]) } else { Err(damaged) }
+}
+
+/// The recipes of the pack in a folder, without its levels.
+#[cfg(feature = "cli")]
+pub(super) fn recipes(folder: &Path) -> Result<Project, Error> {
+    Pack::read(folder, &[Part::Recipe], &mut |path| read_inside(folder, path)).map(Pack::into_project)
+}
+
+#[cfg(feature = "cli")]
+impl Pack {
+    /// So that a pack is judged as its project is.
+    pub(super) fn into_project(self) -> Project {
+        let bench = |(name, recipe): &(String, Recipe)| Bench {
+            campaign: self.campaign(name).map(|campaign| campaign.plan.clone()).unwrap_or_default().into(),
+            ..Bench::new(name, recipe.clone())
+        };
+        let benches = self.recipes.iter().map(bench).collect();
+        Project { kept: Shelf::new(self.levels.into_iter().map(Into::into).collect()), ..Project::of(benches) }
+    }
 }

@@ -9,23 +9,36 @@ use crate::catalog::Level;
 
 /// What follows from its content may be out of date, until a recipe has revised it.
 #[derive(Clone, Debug)]
-pub(crate) struct Draft(pub Arc<Level>);
+pub(crate) struct Draft {
+    pub level: Arc<Level>,
+    /// Whether it has hand edits that no pin holds, so that they go with it.
+    pub has_loose_edits: bool,
+}
+
+impl Draft {
+    pub fn of(level: impl Into<Arc<Level>>) -> Self {
+        let level = level.into();
+        // Whatever is painted on a dungeon that is not kept is pinned.
+        let is_pinned = level.name.is_empty() && level.content.as_dungeon().is_some();
+        Self { has_loose_edits: level.is_edited && !is_pinned, level }
+    }
+}
 
 impl PartialEq for Draft {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+        Arc::ptr_eq(&self.level, &other.level) || self.level == other.level
     }
 }
 
 impl Serialize for Draft {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.to_file().serialize(serializer)
+        self.level.to_file().serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Draft {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let level = Level::from_ron(<&RawValue>::deserialize(deserializer)?.get_ron());
-        Ok(Self(level.map_err(serde::de::Error::custom)?.into()))
+        Ok(Self::of(level.map_err(serde::de::Error::custom)?))
     }
 }

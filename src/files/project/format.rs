@@ -52,7 +52,11 @@ pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     if benches.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
-    Ok(Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(benches) })
+    let mut project = Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(benches) };
+    for index in 0..project.benches.len() {
+        project.benches[index].campaign = project.campaign_of(&project.benches[index]).plan_with_contents().into();
+    }
+    Ok(project)
 }
 
 pub(super) fn write_recipes(Project { benches, pack, .. }: &Project) -> String {

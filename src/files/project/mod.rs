@@ -1,11 +1,14 @@
 //! The designer's work: recipes, the level that each is showing, and the kept levels.
 
 mod draft;
+mod folder;
 mod format;
 mod known;
 mod plays;
 mod ratings;
 mod recovery;
+mod rename;
+mod review;
 mod shelf;
 mod stale;
 mod store;
@@ -13,15 +16,18 @@ mod store;
 use std::sync::Arc;
 
 pub(crate) use draft::Draft;
+pub(crate) use folder::home_of;
+pub(super) use folder::{levels_folder, list_folder, owner_of};
 pub(crate) use known::KnownLevels;
 pub(crate) use plays::{LoggedPlay, Pick};
 pub(crate) use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub(crate) use recovery::{Abandoned, Recovery};
+pub(crate) use review::{Fault, Remedy, level_title};
 pub(crate) use shelf::Shelf;
+pub(super) use store::load;
 pub(crate) use store::{OnDisk, OpenedProject};
-pub(super) use store::{list_folder, load};
 
-use crate::catalog::{Campaign, Kind, Level, LevelId, Plan, Recipe};
+use crate::catalog::{Campaign, Fingerprints, Kind, Level, LevelId, Original, Plan, Recipe};
 use crate::explore::tune::Goal;
 use crate::games::defence::Placed;
 use crate::recipe::{Named, ParamValue};
@@ -101,7 +107,7 @@ impl Preview {
     /// What shows a level that is not kept.
     pub fn of(level: &Level) -> Self {
         match level.is_edited {
-            true => Self::Draft(Draft(level.clone().into())),
+            true => Self::Draft(Draft::of(level.clone())),
             false => Self::Held { seed: level.seed, tweaked: false, params: level.params.clone() },
         }
     }
@@ -113,7 +119,7 @@ impl Bench {
         let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
         self.preview = match level.is_edited || rebuilt().content_hash == level.content_hash {
             true => Preview::of(level),
-            false => Preview::Draft(Draft(level.clone().into())),
+            false => Preview::Draft(Draft::of(level.clone())),
         };
     }
 
@@ -140,7 +146,7 @@ impl Project {
         Self::of(Kind::ALL.iter().copied().map(Bench::default_for).collect())
     }
 
-    fn of(benches: Vec<Bench>) -> Self {
+    pub(super) fn of(benches: Vec<Bench>) -> Self {
         Self {
             benches,
             kept: Shelf::default(),
@@ -189,19 +195,42 @@ impl Project {
         project
     }
 
-    /// Keeps a level under its own name, or else its content's, or else a new one after its bench. If its id is kept
-    /// already, only other content changes anything: it takes the place of the old.
-    pub fn keep(&mut self, mut level: Level, bench: usize) {
-        match self.kept.get(level.id) {
-            Some(old) if old.content == level.content => return,
-            Some(old) if level.name.is_empty() => level.name.clone_from(&old.name),
-            _ => {}
+    /// Keeps a level under its own name, or else its content's, or else a new one after its bench, and gives its id.
+    /// Only a level that came from a kept one takes that one's place. Content that is kept already changes nothing.
+    pub fn keep(&mut self, mut level: Level, bench: usize) -> LevelId {
+        if let Some(same) = self.kept.version_of(&level).filter(|same| level.hand_set.is_subset(&same.hand_set)) {
+            return same.id;
+        }
+        while level.name.is_empty() && self.kept.get(level.id).is_some() {
+            level.id = level.id.next();
         }
         level.recipe.clone_from(&self.benches[bench].name);
+        let is_taken = |name: &str| self.kept.levels().iter().any(|other| other.id != level.id && other.name == name);
         if level.name.is_empty() {
             level.name = self.kept.free_name(level.content.own_name(), &level.recipe);
+        } else if is_taken(&level.name) {
+            level.name = self.kept.free_name(Some(&level.name), &level.recipe);
         }
+        let id = level.id;
         self.kept.put(level);
+        id
+    }
+
+    /// Keeps a level that came from a file, remembering what a person changed in it.
+    pub fn import(&mut self, mut level: Level, bench: usize) -> LevelId {
+        let original = match self.kept.get(level.id) {
+            _ if !level.is_edited => None,
+            Some(kept) if !level.name.is_empty() => {
+                Some(Original::Known { fingerprints: Fingerprints::of(&kept.content), written: None })
+            }
+            // A map has no parameters, so all that it holds is a person's.
+            _ if level.params.is_empty() => Some(Original::EditedInFile),
+            _ => Some(Original::Unknown),
+        };
+        if let Some(original) = original {
+            level = self.benches[bench].recipe.note_hand_edits(level, original);
+        }
+        self.keep(level, bench)
     }
 
     /// `wanted`, with a number after it if a bench has that name already.

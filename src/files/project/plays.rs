@@ -97,7 +97,7 @@ impl LoggedPlay {
         let level = level.map_err(|error| Error::invalid(format!("in its `level`: {error}")))?;
         let recipe = file.recipe.resolve(text)?;
         recipe.schema().played()?;
-        if recipe.kind() != level.kind {
+        if recipe.kind() != level.unverified.kind {
             return Err(Error::invalid("its `level` and its `recipe` are of different kinds"));
         }
         if !file.results.values().iter().all(|result| result.is_finite()) {
@@ -108,7 +108,7 @@ impl LoggedPlay {
             offered_guns.iter().try_for_each(|gun| gun.clone().admit().map(drop))?;
             offered_guns.get(*gun).ok_or_else(|| Error::invalid("its `gun` is not among its `offered_guns`"))?;
         }
-        Ok(Self { player, run, results, level: level.into(), recipe, tape, pick })
+        Ok(Self { player, run, results, level: level.verified(Some(&recipe)).into(), recipe, tape, pick })
     }
 
     /// A line for each field, since nobody edits a play.

@@ -84,6 +84,15 @@ impl Ratings {
         }]);
     }
 
+    /// Moves the ratings of a level to its successor, which differs from it only by a name.
+    pub(super) fn follow(&mut self, before: &Level, after: &Level) {
+        if let Ok(index) = self.find(before.rated_id()) {
+            let ratings = Arc::make_mut(&mut self.0).remove(index).ratings.clone();
+            let level = Level { id: after.rated_id(), name: String::new(), ..after.clone() }.into();
+            self.add(RatedLevel { level, ratings }.into());
+        }
+    }
+
     /// Adds ratings that were given after all of these.
     pub fn add_later(&mut self, levels: Vec<RatedLevel>) {
         let orders = self.0.iter().flat_map(|rated| &rated.ratings).map(|rating| rating.order.saturating_add(1));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::catalog::{Kind, Level, LevelId};
+use crate::catalog::{ContentHash, Kind, Level, LevelId};
 
 /// Sorted by name, so that no file has to list them and branches merge. Clones share the levels.
 #[derive(Clone, Debug, Default)]
@@ -16,11 +16,12 @@ pub(crate) struct Shelf {
 struct Tag {
     id: LevelId,
     kind: Kind,
+    content_hash: ContentHash,
 }
 
 impl Tag {
     fn of(level: &Level) -> Self {
-        Self { id: level.id, kind: level.kind }
+        Self { id: level.id, kind: level.kind, content_hash: level.content_hash }
     }
 }
 
@@ -40,6 +41,12 @@ impl Shelf {
 
     pub fn get(&self, id: LevelId) -> Option<&Arc<Level>> {
         Some(&self.levels[self.place_of(id)?])
+    }
+
+    /// The kept level with this very content. A level that came from a kept one is compared with that one alone.
+    pub fn version_of(&self, level: &Level) -> Option<&Arc<Level>> {
+        let is_it = |tag: &Tag| tag.content_hash == level.content_hash && (level.name.is_empty() || tag.id == level.id);
+        Some(&self.levels[self.tags.iter().position(is_it)?])
     }
 
     fn place_of(&self, id: LevelId) -> Option<usize> {

@@ -10,9 +10,19 @@ use crate::explore::Patched;
 use crate::recipe::Cancel;
 
 impl Project {
-    /// The one that it was kept from, unless that is gone.
-    fn recipe_of(&self, level: &Level) -> Option<&Recipe> {
-        Some(&self.benches[self.find_bench(&level.recipe)?].recipe).filter(|recipe| recipe.kind() == level.kind)
+    /// The index of the bench that a level was kept from, unless that is gone. A level that was put in the folder by
+    /// hand names none, and gets the one of its kind that it fits best.
+    pub fn bench_of(&self, level: &Level) -> Option<usize> {
+        let recipe = |index: usize| &self.benches[index].recipe;
+        if !level.recipe.is_empty() {
+            return self.find_bench(&level.recipe).filter(|&index| recipe(index).kind() == level.kind);
+        }
+        let of_its_kind = (0..self.benches.len()).filter(|&index| recipe(index).kind() == level.kind);
+        of_its_kind.min_by_key(|&index| recipe(index).misfit(level))
+    }
+
+    pub fn recipe_of(&self, level: &Level) -> Option<&Recipe> {
+        Some(&self.benches[self.bench_of(level)?].recipe)
     }
 
     pub fn stale(&self, cancel: &Cancel) -> BTreeSet<LevelId> {
@@ -27,7 +37,8 @@ impl Project {
 
     /// What refreshing would make of each stale level.
     pub fn patches(&self, cancel: &Cancel) -> Vec<Patched> {
-        let levels = self.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
-        levels.filter_map(|level| Patched::of(self.recipe_of(level)?, level, cancel)).collect()
+        let stale = self.stale(cancel);
+        let levels = self.kept.levels().par_iter().filter(|level| stale.contains(&level.id) && !cancel.is_cancelled());
+        levels.filter_map(|level| Patched::of(self.recipe_of(level)?, level, stale.len(), cancel)).collect()
     }
 }

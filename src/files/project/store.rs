@@ -6,25 +6,24 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
+use super::folder::{self, PLAYS_FOLDER, RATINGS_FOLDER, levels_folder, list_folder};
 use super::format::{ScreenFile, read_recipes, write_recipes};
 use super::{LoggedPlay, Preview, Project, RatedLevel, Shelf};
 use crate::catalog::{Level, LevelId};
 use crate::files::level::{Syntax, read_one};
+use crate::files::lock::FolderLock;
 use crate::files::text::{self, Text, parse_bytes, read_bytes};
 use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 use crate::recipe::{Error, Problem};
 
 const SCREEN_FILE: &str = ".screen.ron";
 const BACKUP_FOLDER: &str = ".backup";
-const PLAYS_FOLDER: &str = "plays";
-const RATINGS_FOLDER: &str = "ratings";
 
 pub(crate) struct OpenedProject {
     pub project: Project,
@@ -55,13 +54,31 @@ struct Stored<T> {
     path: PathBuf,
     item: Arc<T>,
     fingerprint: u128,
+    /// Whether the file says less than we now know, so that the next save writes it although `item` is the same.
+    is_outdated: bool,
+}
+
+/// What was read from a file.
+struct Parsed<T> {
+    item: T,
+    is_outdated: bool,
+}
+
+impl<T> From<T> for Parsed<T> {
+    fn from(item: T) -> Self {
+        Self { item, is_outdated: false }
+    }
 }
 
 impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
-    fn read_all(folder: &Path, parse: fn(&Text) -> Result<T, Error>) -> Result<Vec<Result<Self, Error>>, Error> {
+    fn read_all(
+        folder: &Path,
+        parse: impl Fn(&Text) -> Result<Parsed<T>, Error> + Sync,
+    ) -> Result<Vec<Result<Self, Error>>, Error> {
         let read = |path: PathBuf| {
             let bytes = read_bytes(&path)?;
-            Ok(Self { item: parse_bytes(&bytes, &path, parse)?.into(), path, fingerprint: fingerprint(&bytes) })
+            let Parsed { item, is_outdated } = parse_bytes(&bytes, &path, &parse)?;
+            Ok(Self { item: item.into(), path, fingerprint: fingerprint(&bytes), is_outdated })
         };
         Ok(list_folder(folder, &[LevelFormat::Ron])?.into_par_iter().map(read).collect())
     }
@@ -77,21 +94,22 @@ impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
         changes: &mut Vec<Change>,
         file: impl FnOnce() -> (PathBuf, String),
     ) -> Self {
-        if let Some(same) =
-            before.filter(|old| (Arc::ptr_eq(&old.item, item) || old.item == *item) && old.path.exists())
+        if let Some(same) = before
+            .filter(|old| (Arc::ptr_eq(&old.item, item) || old.item == *item) && !old.is_outdated && old.path.exists())
         {
             return same.clone();
         }
         let (new_path, text) = file();
         let path = before.map_or(new_path, |old| old.path.clone());
-        let stored = Self { path: path.clone(), item: item.clone(), fingerprint: fingerprint(text.as_bytes()) };
+        let stored = Self {
+            path: path.clone(),
+            item: item.clone(),
+            fingerprint: fingerprint(text.as_bytes()),
+            is_outdated: false,
+        };
         changes.push(Change { path, bytes: Some(text.into()), known: before.map(|old| old.fingerprint) });
         stored
     }
-}
-
-fn folder_of(project: &Path) -> PathBuf {
-    project.with_extension("levels")
 }
 
 /// `text` is `bytes`, decoded.
@@ -99,13 +117,20 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
     let mut project = read_recipes(text)?;
     let mut on_disk =
         OnDisk { recipes: write_recipes(&project), fingerprint: Some(fingerprint(bytes)), ..OnDisk::new(path) };
-    let mut skipped = Vec::new();
+    let mut skipped = folder::strays(path)?;
 
-    let folder = folder_of(path);
-    on_disk.kept =
-        by_id(Stored::read_all(&folder, |text| read_one(text, Syntax::Ron))?, |level| level.id, &mut skipped);
-    on_disk.rated =
-        by_id(Stored::read_all(&folder.join(RATINGS_FOLDER), RatedLevel::read)?, |rated| rated.level.id, &mut skipped);
+    let folder = levels_folder(path);
+    let read_level = |text: &Text| {
+        let stored = read_one(text, Syntax::Ron)?;
+        let (recipe, is_outdated) = (project.recipe_of(&stored.unverified), !stored.is_intact);
+        Ok(Parsed { item: stored.with_hand_edits(Some(text), recipe), is_outdated })
+    };
+    on_disk.kept = by_id(Stored::read_all(&folder, read_level)?, |level| level.id, &mut skipped);
+    on_disk.rated = by_id(
+        Stored::read_all(&folder.join(RATINGS_FOLDER), |text| RatedLevel::read(text).map(Parsed::from))?,
+        |rated| rated.level.id,
+        &mut skipped,
+    );
 
     let mut open = 0;
     let screen_path = folder.join(SCREEN_FILE);
@@ -127,7 +152,7 @@ pub(in crate::files) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<O
 
     project.kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
     on_disk.rated.values().for_each(|file| project.ratings.add(file.item.clone()));
-    for file in Stored::read_all(&folder.join(PLAYS_FOLDER), LoggedPlay::read)? {
+    for file in Stored::read_all(&folder.join(PLAYS_FOLDER), |text| LoggedPlay::read(text).map(Parsed::from))? {
         match file {
             Ok(file) => {
                 project.log(file.item.clone());
@@ -159,24 +184,11 @@ fn by_id<T>(
     found
 }
 
-/// The files in a folder that have one of `formats`, sorted. A folder that is not there has none.
-pub(in crate::files) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> Result<Vec<PathBuf>, Error> {
-    let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match listing {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
-        listing => listing.map_err(|error| Error::from(Problem::Read(error)).in_file(folder))?,
-    };
-    let is_hidden = |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    paths.retain(|path| LevelFormat::of(path).is_some_and(|format| formats.contains(&format)) && !is_hidden(path));
-    paths.sort();
-    Ok(paths)
-}
-
 impl OnDisk {
     /// A place where nothing of ours is yet.
     pub fn new(path: &Path) -> Self {
         Self {
-            path: path.to_owned(),
+            path: folder::resolved(path),
             recipes: String::new(),
             fingerprint: None,
             kept: BTreeMap::new(),
@@ -188,6 +200,13 @@ impl OnDisk {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Says so if its levels folder is not there, as when only the project's own file was copied.
+    pub fn missing_folder(&self) -> Option<Error> {
+        let folder = levels_folder(&self.path);
+        let cause = "the project's levels folder is missing, so it has no kept levels. A copy of a project needs that folder too";
+        (!folder.is_dir()).then(|| Error::invalid(cause).in_file(&folder))
     }
 
     /// The files in its folder, with their fingerprints.
@@ -203,7 +222,8 @@ impl OnDisk {
 
     /// The project as it is on disk, whole, in `.backup/`. A save replaces files and never writes into one, so links do for copies.
     fn back_up(&self) -> Result<(), Error> {
-        let (home, folder) = (self.path.parent().unwrap_or(Path::new("")), folder_of(&self.path).join(BACKUP_FOLDER));
+        let (home, folder) =
+            (self.path.parent().unwrap_or(Path::new("")), levels_folder(&self.path).join(BACKUP_FOLDER));
         let (fresh, files) = (folder.with_extension("new"), self.files());
         let link_all = || {
             if fresh.exists() {
@@ -234,12 +254,15 @@ impl OnDisk {
     }
 
     pub fn save(&self, project: &Project, open: usize, overwrite: Overwrite) -> Result<Self, SaveError> {
-        let (folder, (changes, after)) = (folder_of(&self.path), self.plan(project)?);
-        Change::check_all(&changes, overwrite)?;
+        let (folder, (changes, after)) = (levels_folder(&self.path), self.plan(project)?);
+        // The first check leaves no folder behind. The second sees what another save wrote meanwhile.
+        Change::check_all(&changes, &overwrite.into())?;
+        let _lock = FolderLock::take(&folder)?;
+        Change::check_all(&changes, &overwrite.into())?;
         if !changes.is_empty() {
             self.back_up()?;
         }
-        Change::apply_all(&changes, Overwrite::Anything)?;
+        changes.iter().try_for_each(Change::apply)?;
         Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.benches, open)).apply()?;
         let ignore = folder.join(".gitignore");
         if !ignore.exists() {
@@ -250,7 +273,7 @@ impl OnDisk {
 
     /// The new levels, then the recipes, and last what is deleted: stopped anywhere, a save loses nothing.
     fn plan(&self, project: &Project) -> Result<(Vec<Change>, Self), Error> {
-        let folder = folder_of(&self.path);
+        let folder = levels_folder(&self.path);
         let mut after = Self {
             recipes: write_recipes(project),
             fingerprint: self.fingerprint,
@@ -260,7 +283,7 @@ impl OnDisk {
         let mut changes = Vec::new();
 
         for level in project.kept.levels() {
-            let file = || (folder.join(file_stem(level) + ".ron"), level.to_ron());
+            let file = || (folder.join(file_stem(level) + ".ron"), level.to_kept_ron());
             after.kept.insert(level.id, Stored::write(level, self.kept.get(&level.id), &mut changes, file));
         }
         for rated in project.ratings.levels() {
@@ -311,7 +334,9 @@ mod tests {
         new.benches[0].recipe.set("width", "44").unwrap();
         old.kept.levels().iter().step_by(4).for_each(|level| new.kept.remove(level.id));
         new.kept.update(|level| Some(Level { name: format!("{} again", level.name), ..level.clone() }));
-        (20..22).for_each(|seed| new.keep(new.benches[0].recipe.generate(seed).unwrap(), 0));
+        for seed in 20..22 {
+            new.keep(new.benches[0].recipe.generate(seed).unwrap(), 0);
+        }
 
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("game.ron");

@@ -79,7 +79,10 @@ impl Balance {
             )
         }));
         let never: Vec<String> = self.never_picked().map(|unit| format!("`{}`", unit.name)).collect();
-        findings.extend((!never.is_empty()).then(|| format!("Never picked, or hardly ever: {}.", never.join(", "))));
+        findings.extend(
+            (!never.is_empty())
+                .then(|| format!("Never picked for the hardest waves, or hardly ever: {}.", never.join(", "))),
+        );
         findings
     }
 }

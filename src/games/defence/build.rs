@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::battery::Battery;
 use super::battle::Battle;
 use super::commander::{Brief, Commander};
-use super::defender::{BOTS, Bot, Defender, Habits};
-use super::params::{Direction, Params};
+use super::defender::{Bot, Defender, Habits};
+use super::params::{Direction, Drawing, Params};
 use super::{Objective, Outcome, Pin, Schedule, Spawn, Stand, Wave, WavesGenerator, World, players, tidy};
 use crate::recipe::{Cancel, Check, Checks, Key, Problem, Rejected, Span, Stream, Turn, rounded};
 
@@ -40,41 +40,44 @@ impl WavesGenerator {
             })
         });
         let schedule = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
-        if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
-            checks.warn(format!("no bot defender survives wave {wave}"));
-        }
-        out_of_reach(&schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
+        judge(&schedule, drawing, checks);
         Ok(schedule)
     }
 
-    /// The same spawns on the same lane, met again under other tables.
-    pub(super) fn refreshed(&self, params: &Params, schedule: &Schedule, checks: &mut Checks) -> Option<Schedule> {
-        let (World { units, towers, upgrades, subwaves, rules, .. }, drawing) = (&*self.world, &params.drawing);
-        if (units, towers, upgrades, subwaves, rules)
-            == (&schedule.units, &schedule.towers, &schedule.upgrades, &schedule.subwaves, &schedule.rules)
-        {
-            return None;
-        }
+    /// The same spawns on the same lane, with today's tables. It stays as it is while they lack one of its units.
+    pub(super) fn patched(&self, schedule: &Schedule) -> Schedule {
         let mut spawns = schedule.waves.iter().flat_map(|wave| &wave.spawns);
-        if let Some(Spawn { unit, .. }) = spawns.find(|spawn| self.world.find_unit(&spawn.unit).is_err()) {
-            checks.warn(format!(
-                "it stays stale until the table has the unit `{unit}` again, buyable or not. Or delete the level"
-            ));
-            return Some(schedule.clone());
+        if spawns.any(|spawn| self.world.find_unit(&spawn.unit).is_err()) {
+            return schedule.clone();
         }
-        let world = Arc::new(self.world.on_lane(&schedule.lane));
+        let World { units, towers, upgrades, subwaves, rules, .. } = &*self.world;
+        let mut fresh = Schedule {
+            units: units.clone(),
+            towers: towers.clone(),
+            upgrades: upgrades.clone(),
+            subwaves: subwaves.clone(),
+            rules: rules.clone(),
+            ..schedule.clone()
+        };
+        fresh.waves.iter_mut().for_each(|wave| wave.budget = wave.budget.min(self.world.most_budget()));
+        fresh
+    }
+
+    /// A schedule met anew by the bots, under the tables that it holds.
+    pub(super) fn rehearsed(&self, drawing: &Drawing, schedule: &Schedule, checks: &mut Checks) -> Schedule {
+        let world = World::of(schedule);
         let mut rehearsal = Rehearsal::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..).zip(&schedule.waves).map(|(number, wave)| {
             let spawns = Spawn::all(&Spawn::arrivals(&wave.spawns, &world), &world);
-            let budget = wave.budget.min(world.most_budget());
-            rehearsal.meet(number, |_| Wave { budget, predicted: None, in_reach: None, spawns, ..wave.clone() })
+            let met = rehearsal.meet(number, |_| Wave { spawns, ..wave.clone() });
+            // What the director expected was of a battle that went otherwise.
+            if met.reference == wave.reference { met } else { Wave { predicted: None, in_reach: None, ..met } }
         });
         let commander = Commander { world: world.clone(), seat: None, direction: schedule.direction };
         let fresh = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
-        if let Some(wave) = fresh.fatal_wave.filter(|_| drawing.must_be_beatable) {
-            checks.warn(format!("no bot defender survives wave {wave}"));
-        }
-        Some(fresh)
+        world.faults.iter().for_each(|fault| checks.warn(fault.clone()));
+        judge(&fresh, drawing, checks);
+        fresh
     }
 
     pub fn largest_budget(&self, params: &Params) -> u32 {
@@ -115,15 +118,6 @@ pub(crate) fn choosing(waves_seed: u32, wave: u32) -> Stream {
 /// The luck of a wave's battle with the reference defender.
 pub(crate) fn fighting(waves_seed: u32, wave: u32) -> Stream {
     Stream::new(waves_seed).branch(const { Key::new("battle") }).nth(wave as usize)
-}
-
-/// A schedule that was edited in its file, met anew by the shipped bots.
-pub(super) fn rehearsed(schedule: &Schedule, world: &Arc<World>) -> Schedule {
-    let bots = Bot::all(&BOTS.default_table());
-    let mut rehearsal = Rehearsal::new(world, bots[0].habits, 0, 0);
-    let unpredicted = |wave: &Wave| Wave { predicted: None, in_reach: None, ..wave.clone() };
-    let waves = (1..).zip(&schedule.waves).map(|(number, wave)| rehearsal.meet(number, |_| unpredicted(wave)));
-    conclude(waves.collect(), &Commander { world: world.clone(), seat: None, direction: schedule.direction }, &bots, 0)
 }
 
 /// The reference defender's game. It goes on when its lives are gone.
@@ -181,6 +175,24 @@ fn conclude(waves: Vec<Wave>, commander: &Commander, bots: &[Bot], seed: u32) ->
         }
     }
     Schedule { fatal_wave: (survived < count).then_some(survived as u32 + 1), ..schedule }
+}
+
+fn judge(schedule: &Schedule, drawing: &Drawing, checks: &mut Checks) {
+    if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
+        checks.warn(format!("no bot defender survives wave {wave}"));
+    }
+    out_of_reach(schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
+    if schedule.objective() == Objective::Hardest {
+        return;
+    }
+    for ((number, wave), reading) in (1..).zip(&schedule.waves).zip(schedule.readings()) {
+        if wave.pinned && (reading - wave.target).abs() > drawing.max_miss {
+            let [target, reading] = [wave.target, reading].map(rounded);
+            checks.remark(format!(
+                "the pinned wave {number} misses its target: it gives {reading}%, and the target is {target}%"
+            ));
+        }
+    }
 }
 
 fn out_of_reach(schedule: &Schedule, max_miss: f64) -> Option<String> {

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::offer::Arrival;
 use super::params::{Direction, MOST_WAVES};
 use super::world::MOST_UNITS;
-use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World, build};
-use crate::recipe::{LevelContent, Problem, Table};
+use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World, names};
+use crate::recipe::{LevelContent, NameVisitor, PatchedFields, Problem, Table};
 
 /// In seconds.
 const LATEST_SPAWN: f64 = 1e6;
@@ -165,14 +165,17 @@ impl Wave {
             spawn.unit = world.units[world.find_unit(&spawn.unit)?].name.clone();
         }
         let mut layout = Layout::empty(world);
-        self.outcome().builds.iter().try_for_each(|placed| layout.put(placed, world))?;
-        let numbers = [self.target, self.outcome().completion].into_iter().chain(self.predicted);
-        match numbers.chain(self.in_reach.into_iter().flatten()).all(f64::is_finite)
-            && self.budget <= world.most_budget()
+        let mut figures = self.predicted.into_iter().chain(self.in_reach.into_iter().flatten());
+        if !(self.outcome().builds.iter().all(|placed| layout.put(placed, world).is_ok())
+            && self.outcome().completion.is_finite()
+            && figures.all(f64::is_finite))
         {
+            (self.reference, self.predicted, self.in_reach) = (None, None, None);
+        }
+        match self.target.is_finite() && self.budget <= world.most_budget() {
             true => Ok(()),
             false => Err(Problem::Invalid(format!(
-                "its numbers must be finite, and its budget at most {}",
+                "its target must be finite, and its budget at most {}",
                 world.most_budget()
             ))),
         }
@@ -224,6 +227,9 @@ impl Schedule {
 }
 
 impl LevelContent for Schedule {
+    const PATCHED_FIELDS: PatchedFields =
+        PatchedFields { by_value: &["units", "towers", "subwaves", "rules", "upgrades"], whole: &[] };
+
     fn admit(mut self) -> Result<Self, Problem> {
         self.admit_tables()?;
         if !(1..=MOST_WAVES).contains(&self.waves.len()) {
@@ -234,11 +240,15 @@ impl LevelContent for Schedule {
         for (number, wave) in (1..).zip(&mut self.waves) {
             wave.admit(&world).map_err(|problem| Problem::Invalid(format!("in wave {number}: {problem}")))?;
         }
-        Ok(if self.awaits_revision() { build::rehearsed(&self, &world) } else { self })
+        Ok(self)
     }
 
     fn awaits_revision(&self) -> bool {
         self.waves.iter().any(|wave| wave.reference.is_none())
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        names::visit_schedule(self, visitor);
     }
 
     fn faults(&self) -> Vec<String> {

@@ -45,6 +45,9 @@ pub(crate) struct Model {
     pub units: Vec<String>,
     /// The [fingerprint](World::fingerprint) of what it was trained on.
     pub trained_on: String,
+    /// A fingerprint of the budgets, the spacing and the order that it was trained under. It is empty for the defaults.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub pacing: String,
     /// From the counts of towers to the hardest wave.
     pub hardest: Network,
     #[serde(default, skip_serializing_if = "Option::is_none")]

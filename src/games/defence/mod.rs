@@ -12,6 +12,7 @@ mod game;
 mod lane;
 mod layout;
 mod metrics;
+mod names;
 mod offer;
 mod params;
 mod pin;
@@ -57,8 +58,8 @@ pub use self::units::{Armour, Unit};
 pub(crate) use self::walker::Walker;
 pub(crate) use self::world::World;
 use crate::recipe::{
-    About, Bots, Checks, Generator, Inputs, Layer, Metric, OwnInputs, Problem, Range, Rejected, Source, TableSchema,
-    Value, find_name,
+    About, Bots, Checks, Generator, Inputs, Layer, Metric, NameVisitor, OwnInputs, Problem, Range, Rejected, Source,
+    TableSchema, Value, find_name,
 };
 
 /// A recipe's inputs beside its tables.
@@ -96,11 +97,6 @@ impl WavesGenerator {
             Ok(_) => None,
         }
     }
-
-    /// Whether its director was trained on other numbers or another lane.
-    pub fn is_stale(&self) -> bool {
-        self.own.director.0.trained_on != self.world.fingerprint()
-    }
 }
 
 impl Generator for WavesGenerator {
@@ -115,6 +111,7 @@ impl Generator for WavesGenerator {
         map_axes: ["unit_variety", "curve_error"],
         merits: &[],
         is_directed: false,
+        checks_beatable: true,
     };
     const PATCHED_LAYERS: &'static [usize] = &[];
     type Params = Params;
@@ -160,8 +157,16 @@ impl Generator for WavesGenerator {
         self.schedule(params, pins, checks)
     }
 
-    fn refresh(&self, params: &Params, schedule: &Schedule, checks: &mut Checks) -> Option<Schedule> {
-        self.refreshed(params, schedule, checks)
+    fn patch(&self, _: &Params, schedule: &Schedule) -> Schedule {
+        self.patched(schedule)
+    }
+
+    fn derive(&self, params: &Params, schedule: Schedule, checks: &mut Checks) -> Schedule {
+        self.rehearsed(&params.drawing, &schedule, checks)
+    }
+
+    fn visit_names(inputs: &mut Inputs, visitor: &mut NameVisitor) {
+        names::visit_inputs(inputs, visitor);
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::world::find_unit;
 use super::{Subwave, Unit};
-use crate::recipe::choices;
+use crate::recipe::{Hint, choices};
 
 const MOST_MEMBERS: usize = 200;
 /// In seconds.
@@ -66,26 +66,45 @@ impl Offer {
     }
 }
 
+/// One entry among a subwave's members, as it was typed: `2 support at 1.5`.
+pub(super) struct Member<'a> {
+    count: usize,
+    /// A part of the text that it was read from.
+    pub name: &'a str,
+    time: Option<&'a str>,
+}
+
+impl<'a> Member<'a> {
+    /// A unit's own name, as `is_name` knows them, comes before any other reading of an entry.
+    pub fn all_in(text: &'a str, is_name: impl Fn(&str) -> bool) -> impl Iterator<Item = Self> {
+        text.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()).map(move |entry| {
+            let timed = entry.to_ascii_lowercase().rfind(" at ").filter(|_| !is_name(entry));
+            let time = timed.map(|at| entry[at + " at ".len()..].trim_end_matches(['s', 'S']).trim());
+            let name = &entry[..timed.unwrap_or(entry.len())];
+            let counted = name.split_once(' ').filter(|_| !is_name(name));
+            let counted =
+                counted.and_then(|(count, rest)| Some((count.trim_end_matches(['x', '×']).parse().ok()?, rest)));
+            let (count, name) = counted.unwrap_or((1, name));
+            Self { count, name: name.trim(), time }
+        })
+    }
+}
+
 /// Reads `tank, 2 support at 1.5`.
 fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String> {
     if find_unit(units, &subwave.name).is_ok() {
         return Err("a unit has this name too; give the subwave another".to_owned());
     }
     let (mut members, mut time) = (Vec::new(), 0.0);
-    for part in subwave.members.split([',', ';']).map(str::trim).filter(|part| !part.is_empty()) {
-        // A unit's own name comes before any other reading of it.
-        let is_name = |text: &str| find_unit(units, text).is_ok();
-        let mut name = part;
-        if let Some(place) = part.to_ascii_lowercase().rfind(" at ").filter(|_| !is_name(part)) {
-            let given = part[place + 4..].trim_end_matches(['s', 'S']).trim();
+    for Member { count, name, time: given } in Member::all_in(&subwave.members, |name| find_unit(units, name).is_ok()) {
+        if let Some(given) = given {
             let seconds = given.parse().ok().filter(|seconds| (0.0..=LATEST_MEMBER).contains(seconds));
             time = seconds.ok_or_else(|| format!("the time `{given}` must be from 0 to {LATEST_MEMBER} seconds"))?;
-            name = &part[..place];
         }
-        let counted = name.split_once(' ').filter(|_| !is_name(name));
-        let counted = counted.and_then(|(count, rest)| Some((count.trim_end_matches(['x', '×']).parse().ok()?, rest)));
-        let (count, name): (usize, _) = counted.unwrap_or((1, name));
-        let unit = find_unit(units, name).map_err(|problem| problem.to_string())?;
+        let unit = find_unit(units, name).map_err(|_| {
+            let hint = Hint::new(name, units.iter().map(|unit| &*unit.name));
+            format!("it needs the unit `{name}`, which the table `units` lacks, so add that unit or name another{hint}")
+        })?;
         if count > MOST_MEMBERS - members.len() {
             return Err(format!("it is past the limit of {MOST_MEMBERS} members"));
         }

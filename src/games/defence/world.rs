@@ -51,11 +51,6 @@ impl World {
         )
     }
 
-    pub(super) fn on_lane(&self, lane: &Lane) -> Self {
-        let Self { units, towers, upgrades, subwaves, rules, .. } = self;
-        Self::new(units.clone(), towers.clone(), upgrades.clone(), subwaves.clone(), lane, rules.clone())
-    }
-
     pub fn of(schedule: &Schedule) -> Arc<Self> {
         let Schedule { units, towers, upgrades, subwaves, lane, rules, .. } = schedule;
         Self::new(units.clone(), towers.clone(), upgrades.clone(), subwaves.clone(), lane, rules.clone()).into()

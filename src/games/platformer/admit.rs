@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::content::{MOST_KEYS, MOST_PLATFORMS};
 use super::shape::is_convex;
 use super::{Character, Platform, PlatformKind, Platformer};
-use crate::recipe::{Checks, LevelContent, Problem, Span};
+use crate::recipe::{LevelContent, NameVisitor, PatchedFields, Problem, Reference, Span};
 
 /// No length is larger, so sums of them keep their millimetres.
 pub(super) const LONGEST: f64 = 1e10;
@@ -26,7 +26,10 @@ fn ensure(holds: bool, otherwise: &str) -> Result<(), Problem> {
 }
 
 impl LevelContent for Platformer {
-    fn admit(self) -> Result<Self, Problem> {
+    const PATCHED_FIELDS: PatchedFields =
+        PatchedFields { by_value: &["character", "margin", "properties"], whole: &[] };
+
+    fn admit(mut self) -> Result<Self, Problem> {
         let count = self.platforms.len();
         within("platforms", count as f64, Span::new(2.0, MOST_PLATFORMS as f64))?;
         within("keys", self.keys.len() as f64, Span::new(0.0, MOST_KEYS as f64))?;
@@ -45,45 +48,39 @@ impl LevelContent for Platformer {
             ("keys", self.keys.clone()),
             ("rewards", self.rewards.clone()),
             ("teleporters", ends.clone()),
-            ("links", self.links.iter().flat_map(|link| [link.from, link.to]).collect()),
-            ("route", self.route.clone()),
-            ("stranded", self.stranded.clone()),
-            ("guidance", self.guidance.iter().map(|guidance| guidance.target).collect()),
         ];
         for (key, places) in places {
             places.into_iter().try_for_each(|place| within(key, place as f64, Span::new(0.0, (count - 1) as f64)))?;
         }
-        let locks = self.teleporters.iter().map(|pair| pair.key).chain(self.links.iter().map(|link| link.key));
+        let locks = self.teleporters.iter().map(|pair| pair.key);
         ensure(locks.flatten().all(|key| key < self.keys.len()), "a teleporter's `key` is not a place in `keys`")?;
         ensure(self.start != self.goal, "`start` and `goal` are the same platform")?;
         ensure(ends.iter().collect::<BTreeSet<_>>().len() == ends.len(), "a platform stands twice in `teleporters`")?;
-        let hints = self.guidance.iter().flat_map(|guidance| guidance.camera.into_iter().chain(guidance.look_at));
-        ensure(
-            hints.chain(self.links.iter().map(|link| link.tightness)).all(f64::is_finite),
-            "every number must be finite",
-        )?;
-        Ok(if self.awaits_revision() { self.reviewed().0 } else { self })
+        if !self.has_usable_findings() {
+            self.forget_findings();
+        }
+        Ok(self)
     }
 
     fn awaits_revision(&self) -> bool {
         self.guidance.len() != self.platforms.len()
     }
 
-    fn faults(&self) -> Vec<String> {
-        let (fresh, mut faults) = self.clone().reviewed();
-        if (&fresh.links, &fresh.route) != (&self.links, &self.route) {
-            faults.push("its `links` and `route` are not those of its platforms; delete `guidance` to have them worked out anew".to_owned());
-        }
-        faults
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        self.platforms.iter_mut().for_each(|platform| platform.visit_names(visitor));
     }
 }
 
 impl Platformer {
-    /// With the checks that it fails.
-    fn reviewed(self) -> (Self, Vec<String>) {
-        let mut checks = Checks::warning();
-        let level = self.revised(&mut checks).expect("checks that warn reject nothing");
-        (level, checks.into_warnings())
+    /// Whether its links, route and guidance name only platforms and keys that it has, and hold only finite numbers.
+    fn has_usable_findings(&self) -> bool {
+        let mut named = (self.links.iter().flat_map(|link| [link.from, link.to]))
+            .chain(self.route.iter().chain(&self.stranded).copied())
+            .chain(self.guidance.iter().map(|guidance| guidance.target));
+        let hints = self.guidance.iter().flat_map(|guidance| guidance.camera.into_iter().chain(guidance.look_at));
+        named.all(|platform| platform < self.platforms.len())
+            && self.links.iter().filter_map(|link| link.key).all(|key| key < self.keys.len())
+            && hints.chain(self.links.iter().map(|link| link.tightness)).all(f64::is_finite)
     }
 }
 
@@ -120,6 +117,12 @@ impl Character {
 }
 
 impl Platform {
+    pub(crate) fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        if let Some(footprint) = &mut self.footprint {
+            visitor.visit(Reference::required(&["footprints"]), &mut footprint.name);
+        }
+    }
+
     pub(crate) fn admit(&self) -> Result<(), Problem> {
         let anywhere = Span::new(-LONGEST, LONGEST);
         within("top", self.top, anywhere)?;

@@ -7,7 +7,7 @@ use super::footprints::rectangle;
 use super::params::Params;
 use super::solid::{Solid, at_height};
 use super::{Pin, Platform, PlatformKind, Platformer, Teleporter};
-use crate::recipe::Problem;
+use crate::recipe::{PlaneMath, Problem};
 
 /// Each is done to one platform.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,7 +120,7 @@ impl Platformer {
             solids.iter().map(|other| (other.centre() - *at).length() - other.hull.bound).fold(f64::MAX, f64::min)
         };
         let spots = (0..8).map(|eighth| {
-            let heading = DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
+            let heading = DVec2::at_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
             let edge = from.outline.extent(heading) - from.outline.centre.dot(heading);
             from.centre() + at_height(heading * (edge + gap + size / 2.0 * heading.abs().element_sum()), 0.0)
         });
@@ -143,7 +143,7 @@ impl Platformer {
     }
 
     /// They name platforms and keys by place, and the level may be saved before it is revised.
-    fn forget_findings(&mut self) {
+    pub(super) fn forget_findings(&mut self) {
         (self.links, self.route, self.stranded, self.guidance) = Default::default();
     }
 
@@ -187,7 +187,7 @@ impl Platformer {
             let moving = Solid::of(&Platform { travel: Some(travel.to_array()), ..self.platforms[place].clone() });
             !others.iter().any(|other| moving.crowds(other, 2.0 * self.character.radius, self.character.height))
         };
-        let heading = |eighth| DVec2::from_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
+        let heading = |eighth| DVec2::at_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
         let mut travels = [1.0, 0.5]
             .into_iter()
             .flat_map(|share| (0..8).map(move |eighth| at_height(heading(eighth) * distance * share, 0.0)));

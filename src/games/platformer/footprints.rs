@@ -8,7 +8,9 @@ use glam::DVec2;
 use super::content::tidy;
 use super::params::ShapeParams;
 use super::{Footprint, Platform};
-use crate::recipe::{Affects, Declaration, Properties, Rows, Stream, Table, TableSchema, choices, parameters};
+use crate::recipe::{
+    Affects, Declaration, PlaneMath, Properties, Rows, Stream, Table, TableSchema, choices, is_same_name, parameters,
+};
 
 choices! {
     enum Cut {
@@ -65,6 +67,15 @@ impl Kit {
         Self(table.rows.iter().map(piece).collect())
     }
 
+    /// Gives a platform the properties that its row has now. Its shape stays.
+    pub fn patch(&self, platform: &mut Platform) {
+        let is_its_row =
+            |piece: &&Piece| platform.footprint.as_ref().is_some_and(|own| is_same_name(&own.name, &piece.name));
+        if let Some(piece) = self.0.iter().find(is_its_row) {
+            platform.properties = platform.properties.overlaid(&piece.properties);
+        }
+    }
+
     /// A static platform at the origin.
     pub fn cut(&self, params: &ShapeParams, mut stream: Stream) -> Platform {
         let free = 360.0 * stream.unit();
@@ -73,8 +84,8 @@ impl Kit {
         } else {
             free
         });
-        let turn = DVec2::from_angle(facing.to_radians());
-        let turned = |corners: Vec<DVec2>| corners.into_iter().map(move |corner| turn.rotate(corner));
+        let turn = DVec2::at_angle(facing.to_radians());
+        let turned = |corners: Vec<DVec2>| corners.into_iter().map(move |corner| turn.turned_by(corner));
         if let Some(place) = stream.weighted(self.0.iter().map(|piece| piece.measures.weight)) {
             let Piece { name, measures, properties } = &self.0[place];
             let corners = measures.shape.corners(DVec2::new(measures.width, measures.depth));
@@ -138,6 +149,6 @@ pub(super) fn rectangle(centre: DVec2, size: DVec2) -> impl Iterator<Item = DVec
 fn irregular(radii: DVec2, stream: &mut Stream) -> Vec<DVec2> {
     let count = 5 + stream.below(3);
     let corner =
-        |corner| DVec2::from_angle(TAU * (corner as f64 + 0.3 * f64::from(stream.signed())) / count as f64) * radii;
+        |corner| DVec2::at_angle(TAU * (corner as f64 + 0.3 * f64::from(stream.signed())) / count as f64) * radii;
     (0..count).map(corner).collect()
 }

@@ -10,6 +10,7 @@ use super::course::{Course, Keys, Move};
 use super::solid::at_height;
 use super::solve::{ByState, State};
 use super::{Character, Guidance, Objective};
+use crate::recipe::{VectorMath, turn_towards};
 
 /// A camera hint keeps its two subjects within this angle of each other: the cosine of 45°.
 const FRAMED_COSINE: f64 = std::f64::consts::FRAC_1_SQRT_2;
@@ -93,14 +94,14 @@ impl Guide {
 /// A camera behind and above `here`, far enough back to see `there` too, and the point that it looks at.
 /// It leans a little towards `next`.
 fn frame(character: &Character, here: DVec3, next: DVec3, there: DVec3) -> [DVec3; 2] {
-    let heading = |to: DVec3| (to - here).xz().normalize_or(DVec2::X);
-    let back = at_height(-heading(there).rotate_towards(heading(next), 20_f64.to_radians()), 0.65);
+    let heading = |to: DVec3| (to - here).xz().unit_or(DVec2::X);
+    let back = at_height(-turn_towards(heading(there), heading(next), 20_f64.to_radians()), 0.65);
     let mut distance = (2.2 * character.level_reach()).max(6.0 * character.height);
     loop {
         let camera = here + back * distance;
-        let [near, far] = [here, there].map(|subject| (subject - camera).normalize_or(DVec3::NEG_Y));
+        let [near, far] = [here, there].map(|subject| (subject - camera).unit_or(DVec3::NEG_Y));
         if near.dot(far) >= FRAMED_COSINE {
-            return [camera, camera + (near + far).normalize() * distance];
+            return [camera, camera + (near + far).unit_or_zero() * distance];
         }
         distance *= 1.3;
     }

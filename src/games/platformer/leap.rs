@@ -9,7 +9,7 @@ use super::Character;
 use super::jump::Flight;
 use super::shape::{Gap, Shape};
 use super::solid::{End, Solid, at_height};
-use crate::recipe::Span;
+use crate::recipe::{Span, VectorMath};
 
 /// In metres or seconds: what rounding can add.
 const ROUNDING: f64 = 1e-9;
@@ -107,10 +107,10 @@ fn longest_flight(from: &Solid, to: &Solid, ends: [End; 2]) -> Option<f64> {
 /// From the rim of `upper` to a spot on `lower` that is `berth` clear of it.
 fn way_off(upper: &Shape, lower: &Shape, berth: f64) -> Option<Gap> {
     let across = upper.gap_to(lower).map(|gap| lower.nearest(gap.from + gap.heading * berth));
-    let corners = lower.corners.iter().map(|corner| corner.lerp(lower.centre, 0.2));
+    let corners = lower.corners.iter().map(|corner| corner.mix(lower.centre, 0.2));
     across.into_iter().chain([lower.centre]).chain(corners).find_map(|spot| {
         let from = upper.nearest(spot);
-        let way = Gap { from, heading: (spot - from).try_normalize()?, width: spot.distance(from) };
+        let way = Gap { from, heading: (spot - from).try_unit()?, width: spot.distance(from) };
         let short = Gap { width: berth, ..way };
         (way.width >= berth - ROUNDING).then(|| if lower.nearest(short.to()) == short.to() { short } else { way })
     })
@@ -141,6 +141,6 @@ impl Leap {
     /// The feet at a share of the flight, if the run were spread evenly over it. That reads best in a picture.
     pub fn arc(&self, character: &Character, share: f64) -> DVec3 {
         let height = self.flight.height(character, share * self.flight.seconds());
-        at_height(self.takeoff.xz().lerp(self.landing.xz(), share), self.takeoff.y + height)
+        at_height(self.takeoff.xz().mix(self.landing.xz(), share), self.takeoff.y + height)
     }
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::network::Network;
 use super::{Link, LinkKind, PlatformKind, Platformer};
-use crate::recipe::metrics;
+use crate::recipe::{VectorMath, metrics};
 
 metrics! {
     pub(super) struct Measures {
@@ -86,7 +86,7 @@ impl Measures {
         let mut visits = BTreeMap::new();
         level.route.iter().for_each(|&platform| *visits.entry(platform).or_insert(0) += 1);
         let jumps = || legs.iter().filter(|link| link.kind == LinkKind::Jump).map(|link| link.tightness);
-        let headings: Vec<DVec2> = legs.iter().map(|link| level.stride(link).xz().normalize_or_zero()).collect();
+        let headings: Vec<DVec2> = legs.iter().map(|link| level.stride(link).xz().unit_or_zero()).collect();
         let (cliques, [max_in_degree, max_out_degree]) = (network.cliques(), network.most_degrees());
         Self {
             minimum_travel: level.route.len() as f64,

@@ -36,7 +36,9 @@ use self::metrics::Measures;
 pub(crate) use self::params::{CourseKind, Params};
 pub(crate) use self::pin::Pin;
 use self::play::Players;
-use crate::recipe::{About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema};
+use crate::recipe::{
+    About, Bots, Checks, Generator, Inputs, Layer, Metric, Problem, Rejected, Source, TableSchema, Value,
+};
 
 pub(crate) struct PlatformerGenerator {
     kit: Kit,
@@ -59,6 +61,7 @@ impl Generator for PlatformerGenerator {
         map_axes: ["linearity", "estimated_time"],
         merits: &[],
         is_directed: false,
+        checks_beatable: true,
     };
     const PATCHED_LAYERS: &'static [usize] = &[0];
     type Params = Params;
@@ -88,15 +91,19 @@ impl Generator for PlatformerGenerator {
         Ok(level)
     }
 
-    fn revise(&self, params: &Params, level: &Platformer, checks: &mut Checks) -> Option<Platformer> {
-        Platformer { character: params.jumper.character, margin: params.jumper.margin, ..level.clone() }
-            .revised(checks)
-            .ok()
+    fn patch(&self, params: &Params, level: &Platformer) -> Platformer {
+        let mut fresh =
+            Platformer { character: params.jumper.character, margin: params.jumper.margin, ..level.clone() };
+        fresh.platforms.iter_mut().for_each(|platform| self.kit.patch(platform));
+        fresh
     }
 
-    fn refresh(&self, params: &Params, level: &Platformer, checks: &mut Checks) -> Option<Platformer> {
-        let has_other_rules = (params.jumper.character, params.jumper.margin) != (level.character, level.margin);
-        has_other_rules.then(|| self.revise(params, level, checks))?
+    fn derive(&self, _: &Params, level: Platformer, checks: &mut Checks) -> Platformer {
+        level.clone().revised(checks).unwrap_or(level)
+    }
+
+    fn compute_unused(values: &mut [Value]) {
+        params::compute_jump(values);
     }
 
     fn metrics(&self) -> Vec<Metric> {

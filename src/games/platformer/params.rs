@@ -1,9 +1,11 @@
 //! The platformer's parameters, layer by layer.
 
+use std::sync::LazyLock;
+
 use super::content::{MOST_KEYS, MOST_PLATFORMS, tidy};
 use super::leap::Jumper;
 use super::{Character, Platform, PlatformKind};
-use crate::recipe::{Declaration, Range, Scope, Source, Value, choices, parameters};
+use crate::recipe::{Declaration, Param, Range, Scope, Source, TableSchema, ToValues, Value, choices, parameters};
 
 /// What sets the reach.
 pub(super) const JUMP_KEYS: &[&str] = &[
@@ -66,13 +68,13 @@ parameters! {
         /// How you give your game's jump: by its speed and gravity, or by its height and the time to its apex.
         jump_from: JumpFrom = Declaration::choice("Given by", JumpFrom::NAMES).at(JumpFrom::Speed).constant(),
         /// The upward speed at the start of a jump.
-        jump_speed: f64 = Declaration::real("Jump speed", 0.01, 200).unit("m/s").at(10).track_to(25).constant().within(when_jump_from(JumpFrom::Speed)),
+        jump_speed: f64 = Declaration::real("Jump speed", 0.01, 200).unit("m/s").at(10).track_to(25).constant().computed().within(when_jump_from(JumpFrom::Speed)),
         /// The pull downward while the character rises.
-        gravity: f64 = Declaration::real("Gravity", 0.1, 1000).unit("m/s²").at(25).track_to(80).constant().within(when_jump_from(JumpFrom::Speed)),
+        gravity: f64 = Declaration::real("Gravity", 0.1, 1000).unit("m/s²").at(25).track_to(80).constant().computed().within(when_jump_from(JumpFrom::Speed)),
         /// How high one jump lifts the feet.
-        jump_height: f64 = Declaration::real("Jump height", 0.01, 100).unit("m").at(2).track_to(6).constant().within(when_jump_from(JumpFrom::Height)),
+        jump_height: f64 = Declaration::real("Jump height", 0.01, 100).unit("m").at(2).track_to(6).constant().computed().within(when_jump_from(JumpFrom::Height)),
         /// From the take-off to the top of a jump.
-        time_to_apex: f64 = Declaration::real("Time to apex", 0.02, 10).unit("s").at(0.4).track_to(1.2).constant().within(when_jump_from(JumpFrom::Height)),
+        time_to_apex: f64 = Declaration::real("Time to apex", 0.02, 10).unit("s").at(0.4).track_to(1.2).constant().computed().within(when_jump_from(JumpFrom::Height)),
         /// The speed along the ground, and sideways in the air.
         run_speed: f64 = Declaration::real("Run speed", 0.1, 200).unit("m/s").at(7).track_to(20).constant(),
         /// What gravity is multiplied by while the character falls.
@@ -191,6 +193,32 @@ parameters! {
     }
 }
 
+impl JumpParams {
+    /// With the pair that does not give the jump worked out from the pair that does.
+    fn completed(&self) -> Self {
+        match self.jump_from {
+            JumpFrom::Speed => {
+                let time_to_apex = self.jump_speed / self.gravity;
+                Self { jump_height: self.jump_speed * time_to_apex / 2.0, time_to_apex, ..*self }
+            }
+            JumpFrom::Height => {
+                let jump_speed = 2.0 * self.jump_height / self.time_to_apex;
+                Self { jump_speed, gravity: jump_speed / self.time_to_apex, ..*self }
+            }
+        }
+    }
+}
+
+/// Gives the unused pair among the jump's values, which come first, the real ones, as far as their limits allow.
+pub(super) fn compute_jump(values: &mut [Value]) {
+    static DECLARED: LazyLock<Vec<Param>> =
+        LazyLock::new(|| TableSchema::columns_of(|source| JumpParams::read(source)));
+    let completed = JumpParams::read(&mut values.iter().copied()).completed().to_values();
+    for ((value, real), param) in values.iter_mut().zip(completed).zip(&*DECLARED) {
+        *value = param.domain.limits().clamp(real);
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Params {
     pub(super) jumper: Jumper,
@@ -208,13 +236,7 @@ impl Params {
         let shapes = source.within(|| Scope::layer(1).group("Shapes"), ShapeParams::read);
         let motion = source.within(|| Scope::layer(1).group("Motion"), MotionParams::read);
         let features = source.within(|| Scope::layer(2), FeatureParams::read);
-        let (jump_speed, gravity) = match jump.jump_from {
-            JumpFrom::Speed => (jump.jump_speed, jump.gravity),
-            JumpFrom::Height => {
-                let speed = 2.0 * jump.jump_height / jump.time_to_apex;
-                (speed, speed / jump.time_to_apex)
-            }
-        };
+        let JumpParams { jump_speed, gravity, .. } = jump.completed();
         let character = Character {
             jump_speed,
             gravity,

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use glam::DVec2;
 
-use crate::recipe::Span;
+use crate::recipe::{Span, VectorMath};
 
 /// Closer than this, in metres, is touching.
 const TOUCHING: f64 = 1e-6;
@@ -79,7 +79,7 @@ impl Shape {
 
     /// The radius of the largest circle round a polygon's centre that lies inside it.
     pub fn inradius(&self) -> f64 {
-        let distance = |[from, to]: [DVec2; 2]| (to - from).normalize().perp_dot(self.centre - from);
+        let distance = |[from, to]: [DVec2; 2]| (to - from).unit_or_zero().perp_dot(self.centre - from);
         self.edges().map(distance).fold(f64::INFINITY, f64::min)
     }
 
@@ -96,7 +96,7 @@ impl Shape {
             return if offset.length() <= self.rounding {
                 point
             } else {
-                self.centre + offset.normalize() * self.rounding
+                self.centre + offset.unit_or_zero() * self.rounding
             };
         }
         let (mut nearest, mut least) = (point, f64::INFINITY);
@@ -111,7 +111,7 @@ impl Shape {
 
     /// For a point inside a polygon: the nearest point of the rim, and the way out there.
     pub fn way_out(&self, point: DVec2) -> (DVec2, DVec2) {
-        let exits = self.edges().map(|[from, to]| (nearest_on([from, to], point), -(to - from).normalize().perp()));
+        let exits = self.edges().map(|[from, to]| (nearest_on([from, to], point), -(to - from).unit_or_zero().perp()));
         let distance = |exit: &(DVec2, DVec2)| exit.0.distance_squared(point);
         exits.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or((point, DVec2::X))
     }
@@ -131,13 +131,13 @@ impl Shape {
 
     /// The gap to `other` is at least this. It takes longer than [`Self::least_gap`], and comes much closer.
     pub fn gap_between_centres(&self, other: &Self) -> f64 {
-        let heading = (other.centre - self.centre).normalize_or(DVec2::X);
+        let heading = (other.centre - self.centre).unit_or(DVec2::X);
         -other.extent(-heading) - self.extent(heading)
     }
 
     /// The heading of the shortest way to `other`, and where along it that starts and ends. `None` when they touch or overlap.
     pub fn clearing(&self, other: &Self) -> Option<(DVec2, Span)> {
-        let heading = self.separation(other).try_normalize()?;
+        let heading = self.separation(other).try_unit()?;
         // Shapes that overlap have no direction in which all of one comes before the other.
         let clear = Span::new(self.extent(heading), -other.extent(-heading));
         (clear.width() >= TOUCHING).then_some((heading, clear))

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::shape::Shape;
 use super::{Platform, PlatformKind};
-use crate::recipe::Span;
+use crate::recipe::{PlaneMath, Span};
 
 /// In metres: far more than rounding moves a gap by.
 const DOUBT: f64 = 1e-3;
@@ -147,7 +147,7 @@ impl Solid {
     #[inline]
     pub fn pose(&self, seconds: f64) -> Pose {
         let turn = match self.motion {
-            Motion::Spin { period } => DVec2::from_angle(TAU * seconds / period),
+            Motion::Spin { period } => DVec2::at_angle(TAU * seconds / period),
             _ => DVec2::X,
         };
         Pose { offset: self.offset(seconds), turn }
@@ -156,13 +156,13 @@ impl Solid {
     /// Where a point of its outline at rest has gone.
     #[inline]
     pub fn to_world(&self, pose: Pose, point: DVec2) -> DVec2 {
-        self.outline.centre + pose.turn.rotate(point - self.outline.centre) + pose.offset.xz()
+        self.outline.centre + pose.turn.turned_by(point - self.outline.centre) + pose.offset.xz()
     }
 
     #[inline]
     pub fn to_rest(&self, pose: Pose, point: DVec2) -> DVec2 {
         self.outline.centre
-            + DVec2::new(pose.turn.x, -pose.turn.y).rotate(point - pose.offset.xz() - self.outline.centre)
+            + DVec2::new(pose.turn.x, -pose.turn.y).turned_by(point - pose.offset.xz() - self.outline.centre)
     }
 
     /// Whether the two come nearer than `apart` sideways, with less than `headroom` between them in height.

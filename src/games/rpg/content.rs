@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::stats::{MOST_BASE, MOST_EFFORT, MOST_EFFORT_IN_ALL, MOST_INDIVIDUAL, Upbringing, outside};
-use super::{Move, Nature, Stat, Stats, Tree};
-use crate::recipe::{LevelContent, Problem, Properties, choices};
+use super::{Move, Nature, Stat, Stats, Tree, names};
+use crate::recipe::{LevelContent, NameVisitor, PatchedFields, Problem, Properties, choices};
 
 pub(crate) const MOST_NPCS: usize = 4;
 pub(crate) const MOST_MOVES: usize = 4;
@@ -218,13 +218,32 @@ pub(super) fn admit_affixes(affixes: &[Affix]) -> Result<(), Problem> {
 }
 
 impl LevelContent for Encounter {
+    const PATCHED_FIELDS: PatchedFields =
+        PatchedFields { by_value: &["base", "moves", "damage_taken", "properties", "record"], whole: &[] };
+
     fn admit(mut self) -> Result<Self, Problem> {
         require(self.npcs.len() <= MOST_NPCS, "an encounter has at most four NPCs")?;
         require(self.npcs.is_empty() || self.player.is_some(), "the field `player` is missing")?;
         for npc in self.npcs.iter_mut().chain(self.player.as_deref_mut()) {
             npc.admit().map_err(|problem| Problem::Invalid(format!("in `{}`: {problem}", npc.name)))?;
         }
+        self.tree.iter_mut().for_each(Tree::sort_fields);
         Ok(self)
+    }
+
+    fn metric(&self, key: &str) -> Option<f64> {
+        let nodes = self.tree.as_ref()?.nodes();
+        match key.strip_prefix("sum_") {
+            Some(rule) => {
+                let numbers = nodes.filter(|node| node.name.to_lowercase() == rule).filter_map(Tree::number);
+                Some(numbers.fold(0.0, |sum, number| sum + number as f64))
+            }
+            None => (key == "tree_size").then(|| nodes.count() as f64),
+        }
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        names::visit_encounter(self, visitor);
     }
 
     fn own_name(&self) -> Option<&str> {

@@ -122,7 +122,7 @@ pub(crate) struct Standing {
     pub runs: usize,
     /// The share of runs in which it won every fight.
     pub finished: f64,
-    /// The share in which it did so within the ladder's patience.
+    /// The share in which it won every fight that it met within the ladder's patience. To run out of enemies is not to be stuck.
     pub never_stuck: f64,
     /// In a run, on average.
     pub retries: f64,
@@ -173,11 +173,11 @@ struct FightSums {
 
 impl Tally {
     pub fn add(&mut self, climb: &Climb, patience: u32) {
-        let is_finished = climb.stop.is_none() && climb.rungs.iter().all(|rung| rung.won);
+        let won_all = climb.rungs.iter().all(|rung| rung.won);
         let most_retries = climb.rungs.iter().map(|rung| rung.retries).max().unwrap_or(0);
         self.runs += 1;
-        self.finished += usize::from(is_finished);
-        self.never_stuck += usize::from(is_finished && most_retries <= patience);
+        self.finished += usize::from(won_all && climb.stop.is_none());
+        self.never_stuck += usize::from(won_all && most_retries <= patience);
         self.most_retries = self.most_retries.max(most_retries);
         self.stopped += usize::from(climb.stop.is_some());
         self.stop = self.stop.take().or_else(|| climb.stop.clone());

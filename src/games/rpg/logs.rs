@@ -143,6 +143,8 @@ impl Logs {
                 Err(_) => drop(logs.extra.insert(key.to_owned(), json.clone())),
             }
         }
+        logs.extra.sort_keys();
+        logs.extra.values_mut().for_each(Json::sort_all_objects);
         known.sort_by_key(|(found, ..)| *found as usize);
         for (found, key, json) in known {
             logs.set(found, json)
@@ -199,7 +201,9 @@ impl Logs {
 
     /// As a grammar reads them.
     pub(crate) fn to_value(&self) -> Json {
-        self.entries().collect()
+        let mut json: Json = self.entries().collect();
+        json.sort_all_objects();
+        json
     }
 }
 

@@ -10,6 +10,7 @@ mod ladder;
 mod logs;
 mod metrics;
 mod moves;
+mod names;
 mod outline;
 mod params;
 mod patch;
@@ -43,8 +44,8 @@ pub(crate) use self::stats::MOST_BASE;
 pub use self::stats::{Nature, Stat, Stats};
 pub(crate) use self::trace::{Step, Trace};
 use crate::recipe::{
-    About, Bots, Cancel, Checks, Generator, Inputs, Key, Layer, LevelContent, Metric, OwnInputs, PlayAbout, Played,
-    Problem, Rejected, Source, TableSchema, Tape, Trail, Turn,
+    About, Bots, Cancel, Checks, Generator, Inputs, Key, Layer, LevelContent, Metric, NameList, NameVisitor, OwnInputs,
+    PlayAbout, Played, Problem, Rejected, Rename, Source, TableSchema, Tape, Trail, Turn,
 };
 
 /// A battle has no clock, but a tape has: a person's holds the time that they took to think.
@@ -91,6 +92,7 @@ impl Generator for NpcGenerator {
         map_axes: ["difficulty", "threat"],
         merits: &[],
         is_directed: false,
+        checks_beatable: false,
     };
     const PATCHED_LAYERS: &'static [usize] = &[];
     type Params = Params;
@@ -138,10 +140,26 @@ impl Generator for NpcGenerator {
             .unwrap_or_default())
     }
 
-    fn refresh(&self, _: &Params, encounter: &Encounter, checks: &mut Checks) -> Option<Encounter> {
-        let fresh = self.patched(encounter)?;
-        fresh.faults().into_iter().for_each(|fault| checks.warn(fault));
-        Some(fresh)
+    fn patch(&self, _: &Params, encounter: &Encounter) -> Encounter {
+        self.patched(encounter)
+    }
+
+    fn derive(&self, _: &Params, mut encounter: Encounter, checks: &mut Checks) -> Encounter {
+        encounter.npcs.iter_mut().chain(encounter.player.as_deref_mut()).for_each(Npc::refresh);
+        encounter.faults().into_iter().for_each(|fault| checks.warn(fault));
+        encounter
+    }
+
+    fn name_lists(inputs: &Inputs) -> Vec<NameList> {
+        inputs.own.get::<NpcInputs>().map(NpcInputs::name_lists).unwrap_or_default()
+    }
+
+    fn visit_names(inputs: &mut Inputs, visitor: &mut NameVisitor) {
+        NpcInputs::change(inputs, |own| own.logs.visit_names(visitor));
+    }
+
+    fn rename_in_text(inputs: &mut Inputs, rename: &Rename) {
+        NpcInputs::change(inputs, |own| own.rulebook = own.rulebook.renamed(rename));
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::grammar::{Derivation, Plain};
+use super::grammar::{Derivation, Grammar, Plain};
+use super::names::RECORDS;
+use crate::recipe::{NameVisitor, Reference};
 
 /// File readers refuse deep nesting, so what lies deeper is listed at this depth, in order.
 const DEEPEST: usize = 12;
@@ -47,6 +49,33 @@ impl Tree {
     pub fn nodes(&self) -> impl Iterator<Item = &Self> {
         let mut open = vec![self];
         std::iter::from_fn(move || open.pop().inspect(|node| open.extend(node.children.iter().rev())))
+    }
+
+    /// Gives each node the record that its rule's table now has under that name.
+    pub(super) fn patch(&mut self, grammar: &Grammar) {
+        let records = grammar.records_of_rule(&self.name).filter(|_| self.record.is_some());
+        if let Some((records, name)) = records.zip(self.text())
+            && self.record.as_ref().is_none_or(|own| !records.rows.contains(own))
+            && let Some(index) = records.find(name)
+        {
+            self.record = Some(records.rows[index].clone());
+        }
+        self.children.iter_mut().for_each(|child| child.patch(grammar));
+    }
+
+    pub(super) fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        if let (Some(Json::Object(fields)), Some(Json::String(name))) = (&mut self.record, &mut self.value) {
+            visitor.visit(Reference::required(&[RECORDS]), name);
+            let copies = fields.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("name"));
+            copies.for_each(|(_, copy)| *copy = name.as_str().into());
+        }
+        self.children.iter_mut().for_each(|child| child.visit_names(visitor));
+    }
+
+    /// Puts the fields of its records in order, so that its id does not depend on how a file was typed.
+    pub(super) fn sort_fields(&mut self) {
+        self.record.iter_mut().chain(&mut self.value).for_each(Json::sort_all_objects);
+        self.children.iter_mut().for_each(Self::sort_fields);
     }
 
     pub(super) fn of(derivation: &Derivation) -> Self {

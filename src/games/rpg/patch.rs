@@ -1,21 +1,25 @@
 //! Carrying a change to the grammar's tables to an encounter that was kept.
 
+use serde_json::Value as Json;
+
 use super::grammar::{field, name_of, whole};
 use super::moves::properties_of;
 use super::rulebook::Compiled;
 use super::stats::MOST_BASE;
-use super::{Encounter, Npc, NpcGenerator, Stat};
+use super::{Encounter, NpcGenerator, Stat, Stats};
 
 impl NpcGenerator {
-    /// The same NPCs, with what the tables now say of their species, types and moves. `None` if nothing differs.
-    pub(super) fn patched(&self, encounter: &Encounter) -> Option<Encounter> {
-        let (compiled, mut fresh) = (self.compiled().ok()?, encounter.clone());
+    /// The same NPCs, with what the tables now say of their species, types and moves, and the same tree with its records.
+    pub(super) fn patched(&self, encounter: &Encounter) -> Encounter {
+        let mut fresh = encounter.clone();
+        let Ok(compiled) = self.compiled() else { return fresh };
+        // With results in the logs, base stats may have been adjusted to them.
+        let takes_base = self.own.logs.results.is_empty()
+            && compiled.anatomy.as_ref().is_some_and(|anatomy| compiled.grammar.is_sourced(anatomy.base));
         for npc in &mut fresh.npcs {
-            // With results in the logs, base stats may have been adjusted to them.
-            if self.own.logs.results.is_empty()
-                && compiled.anatomy.as_ref().is_some_and(|anatomy| compiled.grammar.is_sourced(anatomy.base))
-            {
-                take_species(npc, compiled);
+            if let Some((base, record)) = species(&npc.name, compiled) {
+                npc.base = if takes_base { base } else { npc.base };
+                npc.properties = npc.properties.overlaid(&properties_of(record));
             }
         }
         for npc in fresh.npcs.iter_mut().chain(fresh.player.as_deref_mut()) {
@@ -27,23 +31,21 @@ impl NpcGenerator {
             }
             npc.refresh();
         }
-        (fresh != *encounter).then_some(fresh)
+        fresh.tree.iter_mut().for_each(|tree| tree.patch(&compiled.grammar));
+        fresh
     }
 }
 
-/// From the record of its name that has all six stats, if there is one.
-fn take_species(npc: &mut Npc, compiled: &Compiled) {
+/// The record of this name that has all six stats, with those.
+fn species<'a>(name: &str, compiled: &'a Compiled) -> Option<(Stats, &'a Json)> {
     let records = compiled.grammar.tables.iter().flat_map(|table| &table.rows);
-    let species = records.filter(|record| name_of(record) == Some(&npc.name)).find_map(|record| {
-        let mut base = npc.base;
+    records.filter(|record| name_of(record) == Some(name)).find_map(|record| {
+        let mut base = Stats::default();
         for &stat in Stat::ALL {
             base[stat] = u32::try_from(whole(field(record, stat.label())?)?)
                 .ok()
                 .filter(|value| (1..=MOST_BASE).contains(value))?;
         }
-        Some((base, properties_of(record)))
-    });
-    if let Some((base, properties)) = species {
-        (npc.base, npc.properties) = (base, npc.properties.overlaid(&properties));
-    }
+        Some((base, record))
+    })
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use serde_json::Value as Json;
 
+use super::Category;
 use super::bestiary::Bestiary;
 use super::grammar::{Finding, Grammar, Records, Severity};
 use super::reading::Anatomy;
@@ -115,6 +116,7 @@ impl Rulebook {
             contents.findings.extend(anatomy.iter().flat_map(|anatomy| anatomy.unknown_affixes(&grammar)));
             Compiled { bestiary: Bestiary::of(&grammar), anatomy, grammar }
         });
+        contents.findings.extend(contents.misspellings());
         Self(contents.into())
     }
 
@@ -130,6 +132,11 @@ impl Rulebook {
     pub fn shipped_name(&self) -> Option<&'static str> {
         let found = GRAMMARS.iter().find(|(name, text)| (*name, *text) == (self.name(), self.text()));
         found.filter(|_| self.0.own_tables.is_empty()).map(|(file, _)| stem(file))
+    }
+
+    /// Whether its text is one that ships, whatever its tables are.
+    pub fn has_shipped_text(&self) -> bool {
+        GRAMMARS.iter().any(|(_, text)| *text == self.text())
     }
 
     pub fn with_text(&self, text: &str) -> Self {
@@ -199,6 +206,19 @@ fn stem(file: &str) -> &str {
 }
 
 impl Contents {
+    /// A slip in a record is reported at the line that draws from its table, with its own place in the message.
+    fn misspellings(&self) -> Vec<Finding> {
+        const MOST: usize = 30;
+        let Some(Compiled { grammar, .. }) = &self.compiled else { return Vec::new() };
+        let in_records = grammar.misspelt_records().into_iter().filter_map(|slip| {
+            let source = grammar.rules()[slip.rule].source.as_ref()?;
+            let text = &self.table(&source.file)?.text;
+            let Location { line, column } = Location::of(text, text.find(&format!("\"{}\"", slip.value)).unwrap_or(0));
+            Some(Finding::warning(source.at, format!("{}:{line}:{column}: {}", source.file, slip.message)))
+        });
+        grammar.unmatched_strings(Category::NAMES).into_iter().chain(in_records).take(MOST).collect()
+    }
+
     fn table(&self, file: &str) -> Option<&Arc<TableText>> {
         self.own_tables.get(file).or_else(|| TABLES.get(file))
     }

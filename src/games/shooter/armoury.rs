@@ -3,10 +3,13 @@
 use std::sync::LazyLock;
 
 use super::gun::{Balance, Gun};
-use crate::recipe::{Affects, Hint, Key, Range, Row, Rows, Stream, Table, TableSchema, ToValues};
+use crate::recipe::{
+    Affects, Hint, Key, NameVisitor, Range, Reference, Row, Rows, Stream, Table, TableSchema, TextColumn, ToValues,
+};
 
 const PLAYER_ROW: usize = 0;
 const ENEMY_ROW: usize = 1;
+const NAME_COLUMN: usize = 0;
 
 pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     key: "guns",
@@ -18,7 +21,12 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
     affects: Affects::Content { from_row: ENEMY_ROW },
     reserved: &[],
     columns: TableSchema::columns_of(|source| Gun::read(source)),
-    texts: &[],
+    texts: &[TextColumn {
+        key: "gun_name",
+        label: "Gun's name",
+        help: "What its guns are called, or nothing for a name that describes each.",
+        shipped: &[],
+    }],
     defaults: vec![
         ("player", Vec::new()),
         // Slow and heavy, so that dodging is what tells a good player from a poor one.
@@ -50,12 +58,27 @@ impl Rack {
             held.finish();
             *gun = held;
         }
+        self.name(gun);
     }
 
     pub fn draw(&self, stream: Stream) -> Gun {
         let mut gun = Gun::read(&mut self.0.draw(&TABLE, 0, stream.branch(const { Key::new("gun") })));
         gun.finish();
+        self.name(&mut gun);
         gun
+    }
+
+    fn name(&self, gun: &mut Gun) {
+        if !self.0.texts[NAME_COLUMN].is_empty() {
+            gun.name.clone_from(&self.0.texts[NAME_COLUMN]);
+        }
+    }
+}
+
+/// Each added row is named after the species that it arms.
+pub(crate) fn visit_names(guns: &mut Table, visitor: &mut NameVisitor) {
+    for row in &mut guns.rows[ENEMY_ROW + 1..] {
+        visitor.visit(Reference::required(&["species"]), &mut row.name);
     }
 }
 
@@ -82,6 +105,13 @@ pub(crate) fn chosen_gun(table: &Table) -> Option<Gun> {
     rack.0.cells.iter().all(|cell| cell.single().is_some()).then(|| rack.draw(Stream::new(0)))
 }
 
+/// The table with the player's gun under another name, if that gun is this one.
+pub(crate) fn with_gun_renamed(table: &Table, gun: &Gun, name: &str) -> Option<Table> {
+    let mut renamed = with_chosen_gun(table, Some(gun));
+    name.clone_into(&mut renamed.rows[PLAYER_ROW].texts[NAME_COLUMN]);
+    (renamed.rows[PLAYER_ROW].cells == table.rows[PLAYER_ROW].cells).then_some(renamed)
+}
+
 /// The table with the player holding this very gun, or with `None` drawing one for each play.
 pub(crate) fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
     let mut table = table.clone();
@@ -90,6 +120,7 @@ pub(crate) fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
         Some(gun) => gun.to_values().into_iter().map(Range::only).collect(),
         None => TABLE.new_row(&row.name).cells,
     };
+    row.texts[NAME_COLUMN] = gun.map(|gun| gun.name.clone()).unwrap_or_default();
     // A gun from a hand-edited file keeps its damage, even where its balance would give another.
     match (gun, chosen_gun(&table)) {
         (Some(gun), Some(chosen)) if chosen.damage != gun.damage => {

@@ -30,7 +30,10 @@ impl Game {
     /// ones count, so a column that a later release adds makes no director stale.
     pub fn fingerprint(inputs: &Inputs) -> String {
         let mut text = String::new();
-        for schema in Self::tables() {
+        // The pool counts only once it is edited, so that a dungeon's director fits rooms too.
+        let pool =
+            inputs.tables.iter().find(|table| table.schema.key == "pool" && **table != table.schema.default_table());
+        for schema in Self::tables().into_iter().chain(pool.map(|pool| pool.schema)) {
             for row in &inputs.table(schema).rows {
                 let cells = schema.columns.iter().zip(row.cells.iter().zip(schema.new_row(&row.name).cells));
                 let changed = cells.filter(|(column, (cell, shipped))| *cell != shipped && column.key != "icon");

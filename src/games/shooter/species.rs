@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::armoury::{self, Rack};
 use super::dungeon::{Enemy, Position};
 use crate::recipe::{
-    Affects, Declaration, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues, parameters,
+    Affects, Declaration, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues, is_same_name,
+    parameters,
 };
 
 parameters! {
@@ -167,12 +168,14 @@ impl Bestiary {
 
     /// Holds an enemy with a gun to its species' rows. Whatever they still allow stays.
     pub fn patch(&self, enemy: &mut Enemy) {
-        let Some((species, gun)) = self.0.iter().find(|species| species.name == enemy.species).zip(enemy.gun.as_mut())
+        let Some((species, gun)) =
+            self.0.iter().find(|species| is_same_name(&species.name, &enemy.species)).zip(enemy.gun.as_mut())
         else {
             return;
         };
         let stream = Stream::new(enemy.id).nth(enemy.at.x.into()).nth(enemy.at.y.into());
         species.guns.patch(gun, stream);
+        enemy.species = species.name.clone();
         enemy.stats =
             Stats::read(&mut species.row.hold(&TABLE, FIRST_STAT, enemy.stats.to_values(), stream).into_iter());
         (enemy.icon, enemy.properties) = (species.spawning.icon, enemy.properties.overlaid(&species.row.properties));

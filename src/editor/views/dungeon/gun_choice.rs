@@ -8,6 +8,7 @@ use crate::editor::scene::{Action, Scene};
 use crate::editor::widgets;
 use crate::games::shooter::armoury;
 use crate::games::shooter::gun::Gun;
+use crate::recipe::ToValues;
 
 const DRAWN: &str = "drawn each play";
 
@@ -22,7 +23,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
             .of_kind(Kind::Gun)
             .filter_map(|level| Some((&level.name, level.content.as_gun()?)))
     };
-    let is_chosen = |gun: &Gun| chosen.as_ref() == Some(gun);
+    let is_chosen = |gun: &Gun| chosen.as_ref().is_some_and(|chosen| chosen.to_values() == gun.to_values());
     let name = kept().find(|(_, gun)| is_chosen(gun)).map(|(name, _)| name).or(chosen.as_ref().map(|gun| &gun.name));
     let list = |ui: &mut Ui| {
         if ui.selectable_label(chosen.is_none(), DRAWN).clicked() {
@@ -30,7 +31,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, actions: &mut Vec<Action>) {
         }
         for (name, gun) in kept() {
             if ui.selectable_label(is_chosen(gun), name).clicked() {
-                actions.push(Edit::ChooseGun(Some(gun.clone().into())).into());
+                actions.push(Edit::ChooseGun(Some(Gun { name: name.clone(), ..gun.clone() }.into())).into());
             }
         }
         ui.label(crate::editor::theme::note("Guns that you keep are listed here."));

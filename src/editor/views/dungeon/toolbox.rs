@@ -37,10 +37,11 @@ pub(super) fn options_ui(ui: &mut Ui, scene: &Scene, hand: &mut Hand, stock: &[T
                 help_ui(ui, "Click a wall. The door gets floor on both sides.");
             } else {
                 size_ui(ui, hand);
-                help_ui(
-                    ui,
-                    "What you paint is pinned, so rerolls keep it. Walls close round new floor. The right button pans.",
-                );
+                let fate = match scene.kept_original() {
+                    Some(_) => "What you paint changes only this kept level, once you press Update.",
+                    None => "What you paint is pinned, so rerolls keep it.",
+                };
+                help_ui(ui, &format!("{fate} Walls close round new floor. The right button pans."));
             }
         }
         Tool::Rectangle => {
@@ -64,11 +65,11 @@ pub(super) fn options_ui(ui: &mut Ui, scene: &Scene, hand: &mut Hand, stock: &[T
         }
         Tool::Place => stock_ui(ui, hand, stock),
         Tool::Move => {
-            help_ui(ui, "Drag an object, an enemy, the entrance or the exit. It is pinned where you drop it.")
+            help_ui(ui, "Drag an object, an enemy, the entrance or the exit. Unless the level is kept, it is pinned where you drop it.")
         }
         Tool::Select => {
             selection_ui(ui, scene, hand, actions);
-            pieces_ui(ui, scene.recipe().pieces().unwrap_or_default(), actions);
+            pieces_ui(ui, scene.document.now.open, scene.recipe().pieces().unwrap_or_default(), actions);
         }
     });
 }
@@ -154,7 +155,7 @@ fn selection_ui(ui: &mut Ui, scene: &Scene, hand: &mut Hand, actions: &mut Vec<A
     }
 }
 
-fn pieces_ui(ui: &mut Ui, pieces: &[Piece], actions: &mut Vec<Action>) {
+fn pieces_ui(ui: &mut Ui, bench: usize, pieces: &[Piece], actions: &mut Vec<Action>) {
     for (place, piece) in pieces.iter().enumerate() {
         ui.separator();
         let (name, is_deleted) = ui
@@ -166,11 +167,17 @@ fn pieces_ui(ui: &mut Ui, pieces: &[Piece], actions: &mut Vec<Action>) {
             .inner;
         let count = bounds_ui(ui, piece, "Count", "In each level.", piece.count, Piece::MOST_COPIES);
         let help = "The steps from the entrance to its nearest floor.";
-        let distance = bounds_ui(ui, piece, "Distance", help, piece.distance, Piece::FARTHEST);
-        if is_deleted || name.is_some() || (count, distance) != (piece.count, piece.distance) {
-            let name = name.as_deref().unwrap_or(&piece.name).trim().to_owned();
+        let distance = if piece.holds_entrance() {
+            help_ui(ui, "The player starts in it.");
+            piece.distance
+        } else {
+            bounds_ui(ui, piece, "Distance", help, piece.distance, Piece::FARTHEST)
+        };
+        if let Some(to) = name {
+            actions.push(Edit::Rename { bench, list: "pieces", from: piece.name.clone(), to }.into());
+        } else if is_deleted || (count, distance) != (piece.count, piece.distance) {
             let mut pieces = pieces.to_vec();
-            pieces.splice(place..=place, (!is_deleted).then(|| Piece { name, count, distance, ..piece.clone() }));
+            pieces.splice(place..=place, (!is_deleted).then(|| Piece { count, distance, ..piece.clone() }));
             actions.push(Edit::Tiles(TileEdit::SetPieces(pieces)).into());
         }
     }

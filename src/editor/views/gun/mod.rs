@@ -238,7 +238,8 @@ fn own_heading_ui(ui: &mut Ui, scene: &Scene, level: &Level, actions: &mut Vec<A
     widgets::from_right_ui(ui, |ui| {
         let help = "Gives this gun to the player of the dungeon recipe, for you and for the bots.";
         if ui.add_enabled(scene.screen.is_current, egui::Button::new("Equip")).on_hover_text(help).clicked() {
-            actions.extend(level.content.as_gun().map(|gun| Edit::ChooseGun(Some(gun.clone().into())).into()));
+            let named = scene.kept_as().map_or(level, |kept| kept).under_its_name();
+            actions.extend(named.content.as_gun().map(|gun| Edit::ChooseGun(Some(gun.clone().into())).into()));
         }
     });
 }

@@ -107,8 +107,8 @@ impl View for NpcView {
                 let shown = scene.screen.level.as_ref().filter(|_| scene.screen.is_current);
                 logs::ui(ui, own, shown.and_then(|level| level.content.as_encounter()), actions);
             })),
-            Page::Table(file) => self.source.table_ui(ui, &own.rulebook, file, actions),
-            _ => self.source.grammar_ui(ui, &own.rulebook, &findings, actions),
+            Page::Table(file) => self.source.table_ui(ui, own, file, actions),
+            _ => self.source.grammar_ui(ui, own, &findings, actions),
         }
     }
 
@@ -209,7 +209,7 @@ impl NpcView {
                     .for_each(|file| drop(ui.selectable_value(&mut self.page, Page::Table(file.clone()), file)));
             });
             ui.add_space(8.0);
-            if source::verdict_ui(ui, findings) {
+            if source::verdict_ui(ui, findings, own.strangers().len()) {
                 self.page = Page::Grammar;
             }
             widgets::from_right_ui(ui, |ui| {
@@ -276,6 +276,9 @@ impl NpcView {
             });
         }
         card::player_ui(ui, player);
+        for stranger in scene.recipe().npc_inputs().map(NpcInputs::strangers).unwrap_or_default() {
+            ui.label(theme::note(widgets::sentence(&stranger)).color(ui.visuals().warn_fg_color));
+        }
         let is_ignored = |key: &&str| scene.recipe().npc_inputs().is_ok_and(|own| own.ignores(key));
         let ignored: Vec<&str> = READABLE.iter().map(String::as_str).filter(is_ignored).collect();
         if !ignored.is_empty() {

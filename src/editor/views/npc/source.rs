@@ -11,7 +11,7 @@ use crate::editor::symbols::Symbol;
 use crate::editor::{theme, widgets};
 use crate::files::grammar::GrammarFile;
 use crate::games::rpg::grammar::{Extent, Finding, Severity};
-use crate::games::rpg::{Rulebook, TableText};
+use crate::games::rpg::{NpcInputs, TableText};
 use crate::recipe::Location;
 
 const GUTTER: i8 = 32;
@@ -29,18 +29,21 @@ impl SourcePane {
         self.field.is_some_and(|field| ctx.memory(|memory| memory.has_focus(field)))
     }
 
-    pub fn grammar_ui(&mut self, ui: &mut Ui, rulebook: &Rulebook, findings: &[Finding], actions: &mut Vec<Action>) {
-        let text = rulebook.text();
+    pub fn grammar_ui(&mut self, ui: &mut Ui, own: &NpcInputs, findings: &[Finding], actions: &mut Vec<Action>) {
+        let (rulebook, text) = (&own.rulebook, own.rulebook.text());
         // They are of the text as it was, and are back in the next frame.
         let layout =
             |ui: &Ui, typed: &str| code::highlight(ui, typed, if typed == text { findings } else { &[] }, None);
-        let typed = self.ui(ui, "Grammar text", text, findings, layout);
+        let typed = self.ui(ui, "Grammar text", text, findings, &own.strangers(), layout);
         actions.extend(typed.map(|typed| GrammarFile::Grammar(rulebook.with_text(&typed)).into()));
     }
 
     /// A table that the grammar names and lacks starts empty.
-    pub fn table_ui(&mut self, ui: &mut Ui, rulebook: &Rulebook, file: &str, actions: &mut Vec<Action>) {
-        let table = rulebook.table(file);
+    pub fn table_ui(&mut self, ui: &mut Ui, own: &NpcInputs, file: &str, actions: &mut Vec<Action>) {
+        let messages = own.rulebook.findings().iter().map(|finding| finding.message.clone());
+        let warnings: Vec<String> =
+            messages.filter(|message| message.starts_with(file)).chain(own.strangers()).collect();
+        let table = own.rulebook.table(file);
         let text = table.map_or("", |table| &table.text);
         let fault = table.and_then(|table| table.records.as_ref().err()).map(|fault| {
             let line_start: usize = text.split_inclusive('\n').take(fault.at.line - 1).map(str::len).sum();
@@ -49,27 +52,28 @@ impl SourcePane {
         });
         let layout =
             |ui: &Ui, typed: &str| LayoutJob::simple(typed.to_owned(), code::font(), ui.visuals().text_color(), 0.0);
-        let typed = self.ui(ui, &format!("Text of {file}"), text, fault.as_slice(), layout);
+        let typed = self.ui(ui, &format!("Text of {file}"), text, fault.as_slice(), &warnings, layout);
         actions
             .extend(typed.map(|typed| {
                 GrammarFile::Table { name: file.to_owned(), table: TableText::new(&typed).into() }.into()
             }));
     }
 
-    /// Returns the text once it changes.
+    /// Returns the text once it changes. `warnings` are those that have no place in it.
     fn ui(
         &mut self,
         ui: &mut Ui,
         name: &str,
         text: &str,
         findings: &[Finding],
+        warnings: &[String],
         layout: impl Fn(&Ui, &str) -> LayoutJob,
     ) -> Option<String> {
         // Always there, so that the text does not jump while it is typed.
         let frame = theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 4));
         widgets::inset(Panel::bottom("findings"), 44.0)
             .frame(frame)
-            .show(ui, |ui| self.findings_ui(ui, text, findings));
+            .show(ui, |ui| self.findings_ui(ui, text, findings, warnings));
         let backdrop = Frame::new().fill(theme::colours(ui.ctx()).sunken);
         let area = |ui: &mut Ui| {
             ScrollArea::vertical()
@@ -130,10 +134,10 @@ impl SourcePane {
         (typed != text).then_some(typed)
     }
 
-    fn findings_ui(&mut self, ui: &mut Ui, text: &str, findings: &[Finding]) {
+    fn findings_ui(&mut self, ui: &mut Ui, text: &str, findings: &[Finding], warnings: &[String]) {
         ScrollArea::vertical().id_salt("findings").min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
-            if findings.is_empty() {
+            if findings.is_empty() && warnings.is_empty() {
                 ui.label(theme::note("No errors. The encounter follows as you type."));
             }
             for finding in findings {
@@ -146,14 +150,19 @@ impl SourcePane {
                     ui.ctx().request_repaint();
                 }
             }
+            for warning in warnings {
+                ui.add(Label::new(RichText::new(warning).small().color(code::colour_of(ui, Severity::Warning))).wrap());
+            }
         });
     }
 }
 
 /// How many errors or warnings there are, if any. Returns whether it was clicked.
-pub(super) fn verdict_ui(ui: &mut Ui, findings: &[Finding]) -> bool {
-    let Some(worst) = findings.iter().map(|finding| finding.severity).min() else { return false };
-    let count = findings.iter().filter(|finding| finding.severity == worst).count();
+pub(super) fn verdict_ui(ui: &mut Ui, findings: &[Finding], other_warnings: usize) -> bool {
+    let severities =
+        findings.iter().map(|finding| finding.severity).chain(std::iter::repeat_n(Severity::Warning, other_warnings));
+    let Some(worst) = severities.clone().min() else { return false };
+    let count = severities.filter(|&severity| severity == worst).count();
     let text = widgets::counted(count, if worst == Severity::Error { "error" } else { "warning" });
     ui.add(Symbol::Warning.image(ui.ctx(), 14.0).tint(code::colour_of(ui, worst)));
     ui.add(Label::new(theme::note(text).color(code::colour_of(ui, worst))).sense(Sense::click())).clicked()

@@ -60,7 +60,11 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, coach: &Coach) {
     ui.columns_const(|[left, middle, right]| {
         bars_ui(left, "Share of the hardest waves' spending", &units);
         bars_ui(middle, "Damage in a wave, per cost", &towers);
-        findings_ui(right, now, is_outdated, run.and_then(|run| run.trial));
+        if coach.is_running() {
+            right.label(theme::note("The director is still training, so there are no findings yet."));
+        } else {
+            findings_ui(right, now, is_outdated, run.and_then(|run| run.trial));
+        }
     });
 }
 

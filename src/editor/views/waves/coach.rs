@@ -63,14 +63,14 @@ impl Watched {
         let standing = match generator.director_fault(&recipe.wave_params(&generator, 0).direction) {
             _ if !generator.table_faults.is_empty() => Standing::Blocked,
             Some(_) => Standing::Unfit,
-            None if generator.is_stale() => Standing::Stale,
+            None if recipe.has_stale_wave_director(&generator) => Standing::Stale,
             None => Standing::Current,
         };
         let world = &generator.world;
         let names = world.offers.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
         let subject = Subject {
             bench: bench.to_owned(),
-            fingerprint: world.fingerprint(),
+            fingerprint: world.fingerprint() + &recipe.pacing_fingerprint(&generator),
             names: names.map(ToString::to_string).collect(),
             regimen: recipe.inputs().table(&TRAINING).clone(),
         };
@@ -80,6 +80,8 @@ impl Watched {
 
 pub(super) struct Run {
     subject: Subject,
+    /// Whether an edit started it, and not the designer.
+    is_automatic: bool,
     task: Option<Task<Update>>,
     /// Ends the work but keeps what it has found, which dropping the task would not.
     stop: Cancel,
@@ -145,6 +147,7 @@ impl Coach {
         self.watch(state);
         if self.is_due && !ctx.input(|input| input.pointer.any_down()) {
             self.start(ctx, true);
+            self.run.iter_mut().for_each(|run| run.is_automatic = true);
         }
         let run = self.run.as_mut()?;
         let mut edit = None;
@@ -157,11 +160,11 @@ impl Coach {
                             .is_some_and(|now| now.subject == run.subject)
                     };
                     run.delivered = Some(director.clone());
-                    edit = state
-                        .project
-                        .find_bench(&run.subject.bench)
-                        .filter(fits)
-                        .map(|bench| WaveEdit::SetDirector { bench, director });
+                    edit =
+                        state.project.find_bench(&run.subject.bench).filter(fits).map(|bench| match run.is_automatic {
+                            true => WaveEdit::Retrained { bench, director },
+                            false => WaveEdit::SetDirector { bench, director },
+                        });
                 }
                 Update::Ended(training, trial) => (run.training, run.trial) = (Some(training), trial),
                 Update::Failed(error) => run.error = Some(widgets::sentence(&error)),
@@ -202,6 +205,7 @@ impl Coach {
         let task = spawn(ctx, &stop, move || recipe.train_waves(wish).map(Box::new));
         self.run = Some(Run {
             subject: subject.clone(),
+            is_automatic: false,
             task,
             stop,
             training: None,
@@ -227,7 +231,7 @@ impl Coach {
             return;
         };
         training.prolong();
-        (run.stop, run.trial) = (Cancel::default(), None);
+        (run.stop, run.trial, run.is_automatic) = (Cancel::default(), None, false);
         run.task = spawn(ctx, &run.stop, || Ok(training));
     }
 }

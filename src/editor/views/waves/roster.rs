@@ -20,16 +20,18 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, sandbox: &Sandbox, actions: &mut Ve
     // The pin is ahead of the level, which may still be on its way.
     let pin = Pin::within(&scene.recipe().pins).iter().find(|pin| pin.wave == wave);
     let spawns = pin
+        .filter(|_| skirmish.level.name.is_empty())
         .filter(|_| !scene.screen.is_current || schedule.waves[wave as usize - 1].pinned)
         .map_or(&skirmish.spawns, |pin| &pin.spawns);
-    let mut pin_to = |spawns| actions.push(WaveEdit::Pin { wave, spawns }.into());
+
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.horizontal(|ui| {
         ui.label(theme::bold("Priorities"));
         widgets::from_right_ui(ui, |ui| {
-            let help = "A pinned wave stays while the rest reroll. Changing a count pins it too.";
+            let help =
+                "A pinned wave stays while the rest reroll. Changing a count pins it too, unless the level is kept.";
             if widgets::pin_ui(ui, pin.is_some(), &format!("wave {wave}"), help) {
-                pin_to(pin.is_none().then(|| spawns.clone()));
+                actions.push(WaveEdit::Pin { wave, spawns: pin.is_none().then(|| spawns.clone()) }.into());
             }
             ui.label(theme::note(format!("budget {}", skirmish.brief.budget)));
         });
@@ -37,7 +39,7 @@ pub(super) fn ui(ui: &mut Ui, scene: &Scene, sandbox: &Sandbox, actions: &mut Ve
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for offer in 0..skirmish.world.offers.len() {
             if let Some(count) = ui.horizontal(|ui| row_ui(ui, skirmish, spawns, offer)).inner {
-                pin_to(Some(schedule.recounted(spawns, offer, count)));
+                actions.push(WaveEdit::SetSpawns { wave, spawns: schedule.recounted(spawns, offer, count) }.into());
             }
         }
         ui.add_space(5.0);

@@ -95,11 +95,13 @@ fn a_level_whose_waves_were_edited_in_its_file_is_simulated_anew() {
     let edited = Level::from_json(json.to_string()).unwrap();
     assert!(edited.is_edited() && edited.metric("leaks").unwrap() >= 20.0);
     assert_eq!(edited.content().as_schedule().unwrap().fatal_wave, Some(2));
+    let mut misreported = json.clone();
+    misreported["content"]["waves"][0]["reference"]["builds"][0]["slot"] = 20.into();
+    assert_eq!(Level::from_json(misreported.to_string()).unwrap().content(), edited.content());
     for (path, wrong, cause) in [
         ("/content/waves/1/spawns/0/unit", serde_json::json!("tnak"), "in wave 2: unknown unit"),
         ("/content/units/0/speed", serde_json::json!(0), "`speed` cannot be 0"),
         ("/content/lane/path", serde_json::json!([]), "the lane is empty"),
-        ("/content/waves/0/reference/builds/0/slot", serde_json::json!(20), "`slot` cannot be 20"),
     ] {
         let mut broken = json.clone();
         *broken.pointer_mut(path).unwrap() = wrong;

@@ -66,6 +66,8 @@ pub(crate) struct Wish {
 }
 
 pub(crate) struct Training {
+    /// As in [`Model::pacing`].
+    pacing: String,
     hardest: Contest,
     curriculum: Option<Curriculum>,
     follower: Option<Contest>,
@@ -84,7 +86,13 @@ pub(crate) struct Training {
 
 impl Training {
     /// `draws` are values of the recipe, and there is at least one.
-    pub fn new(generator: &WavesGenerator, inputs: &Inputs, draws: &[Params], wish: Wish) -> Result<Self, Problem> {
+    pub fn new(
+        generator: &WavesGenerator,
+        inputs: &Inputs,
+        draws: &[Params],
+        pacing: String,
+        wish: Wish,
+    ) -> Result<Self, Problem> {
         let world = &generator.world;
         let none_for_sale = world.offers.iter().all(|offer| offer.unlock_wave.is_none());
         let unfit =
@@ -137,6 +145,7 @@ impl Training {
         let following = if wish.follows { length(regimen.curve_generations, known_follower.is_some()) } else { 0 };
         let course = [length(regimen.generations, known.is_some()), following];
         Ok(Self {
+            pacing,
             hardest,
             curriculum,
             follower,
@@ -218,6 +227,7 @@ impl Training {
             towers: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
             units: world.offers.iter().map(|offer| offer.name.to_string()).collect(),
             trained_on: if follows || self.follower.is_none() { world.fingerprint() } else { String::new() },
+            pacing: self.pacing.clone(),
             hardest: self.hardest.champion.clone(),
             follower: self.follower.as_ref().filter(|_| follows).map(follower).or_else(|| previous?.follower.clone()),
             balance,

@@ -15,7 +15,7 @@ use super::footprints::Kit;
 use super::params::{GEOMETRY_KEYS, JUMP_KEYS, Params};
 use super::solid::Solid;
 use super::{Pin, PlatformKind, Platformer};
-use crate::recipe::{Check, Checks, Key, Rejected, Span, Stream};
+use crate::recipe::{Check, Checks, Key, PlaneMath, Rejected, Span, Stream};
 
 static WIDEST_GAP: Check =
     Check { subject: "the widest level gap that the jump clears within the margin", unit: " m", bears_on: JUMP_KEYS };
@@ -97,7 +97,7 @@ impl Layout<'_> {
             }
         }
         let start = pins.iter().position(|pin| pin.is_start).unwrap_or_else(|| self.put_anywhere(DVec3::ZERO));
-        let mut head = Head { platform: start, heading: DVec2::from_angle(TAU * stream.unit()) };
+        let mut head = Head { platform: start, heading: DVec2::at_angle(TAU * stream.unit()) };
         self.main.push(start);
 
         let goal = pins.iter().position(Pin::is_goal);
@@ -203,10 +203,10 @@ impl Layout<'_> {
         (0..ROOT_TRIES).filter(|_| length > 0).any(|attempt| {
             let mut stream = stream.nth(attempt);
             let root = stream.below(self.main.len() as u64 - 1) as usize;
-            let side = DVec2::from_angle(if stream.chance(0.5) { FRAC_PI_2 } else { -FRAC_PI_2 });
+            let side = DVec2::at_angle(if stream.chance(0.5) { FRAC_PI_2 } else { -FRAC_PI_2 });
             let head = Head {
                 platform: self.main[root],
-                heading: side.rotate(self.site.heading(self.main[root], self.main[root + 1])),
+                heading: side.turned_by(self.site.heading(self.main[root], self.main[root + 1])),
             };
             let rejoins = stream.chance(self.params.path.rejoin_share);
             let has_grown =

@@ -5,6 +5,7 @@ use glam::{DVec2, Vec3Swizzles};
 use crate::games::platformer::leap::{Jumper, Leap};
 use crate::games::platformer::solid::{Solid, at_height};
 use crate::games::platformer::{Platform, Teleporter};
+use crate::recipe::VectorMath;
 
 pub(super) struct Site {
     jumper: Jumper,
@@ -138,6 +139,6 @@ impl Site {
     }
 
     pub fn heading(&self, from: usize, to: usize) -> DVec2 {
-        self.offset(from, to).xz().normalize_or(DVec2::X)
+        self.offset(from, to).xz().unit_or(DVec2::X)
     }
 }

@@ -8,7 +8,7 @@ use crate::games::platformer::footprints::Kit;
 use crate::games::platformer::params::Params;
 use crate::games::platformer::solid::at_height;
 use crate::games::platformer::{Platform, PlatformKind};
-use crate::recipe::{Key, Span, Stream};
+use crate::recipe::{Key, PlaneMath, Span, Stream, VectorMath, turn_towards};
 
 const TRIES: usize = 14;
 /// From this try on, a platform that would move or turn stands still, and so needs less room.
@@ -119,7 +119,7 @@ impl Walker<'_> {
             - self.site.solids[head.platform].outline.centre;
         let range = 0.3 * slack / (1.0 - slack) * (count * count.sqrt()).sqrt() * self.stride();
         if home.length() > range {
-            Head { heading: head.heading.rotate_towards(home, 50_f64.to_radians()), ..head }
+            Head { heading: turn_towards(head.heading, home, 50_f64.to_radians()), ..head }
         } else {
             head
         }
@@ -178,7 +178,7 @@ impl Walker<'_> {
         };
         let mut signed = || f64::from(stream.signed());
         let widened = turn + (180.0 - turn) * (attempt.saturating_sub(2) as f64 / TRIES as f64);
-        let heading = DVec2::from_angle((widened * signed()).to_radians()).rotate(ahead).normalize();
+        let heading = DVec2::at_angle((widened * signed()).to_radians()).turned_by(ahead).unit_or_zero();
         let unevenness = path.height_variation * character.jump_height() * if target.is_some() { 0.4 } else { 1.0 };
         let [rise, lift] = [(); 2].map(|()| tidy(self.rises().clamp(climb + unevenness * signed())));
         let share = (signed() + 1.0) / 2.0;

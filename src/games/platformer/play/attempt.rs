@@ -8,7 +8,7 @@ use super::{Input, Run, TICK};
 use crate::games::platformer::course::{Course, Way};
 use crate::games::platformer::leap::Leap;
 use crate::games::platformer::solid::Solid;
-use crate::recipe::Stream;
+use crate::recipe::{Stream, VectorMath};
 
 /// How far in from the edge it means to land, in its own radii.
 const INSET: f64 = 4.0;
@@ -54,7 +54,7 @@ impl Attempt {
         let offset = skill.timing_error * noise(stream) - caution;
 
         let edge = leap.landing.xz();
-        let inner = edge.move_towards(there.centre, INSET * character.radius);
+        let inner = edge.step_towards(there.centre, INSET * character.radius);
         // Further in can be under another platform, which it would then land on.
         let covers = |other: &Solid| {
             other.heights.high > leap.landing.y
@@ -134,7 +134,7 @@ impl Attempt {
         let (character, body, leap, now) = (&course.jumper.character, &run.body, &self.leap, run.seconds());
         let (here, stride) = (body.at.xz(), character.run_speed * TICK);
         is_past_edge |= (self.aims[0] - here).dot(leap.heading) < stride;
-        let mut way = (self.aims[usize::from(is_past_edge)] - here).clamp_length_max(stride);
+        let mut way = (self.aims[usize::from(is_past_edge)] - here).no_longer_than(stride);
         let is_below = body.at.y < leap.landing.y;
         if is_below {
             let room = (leap.hold - (here - leap.takeoff.xz()).dot(leap.heading)).max(0.0);

@@ -10,6 +10,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::{Input, TICK};
 use crate::games::platformer::course::Course;
 use crate::games::platformer::solid::{Motion, Solid, at_height};
+use crate::recipe::{PlaneMath, VectorMath};
 
 /// An edge this little above the feet is stepped onto, in metres.
 const LEDGE: f64 = 0.02;
@@ -99,7 +100,7 @@ impl Body {
                 self.at = (self.at + offset - solid.offset(now - TICK)).with_y(solid.top + offset.y);
             }
             Motion::Spin { period } => {
-                let turned = DVec2::from_angle(TAU * TICK / period).rotate(self.at.xz() - solid.outline.centre);
+                let turned = DVec2::at_angle(TAU * TICK / period).turned_by(self.at.xz() - solid.outline.centre);
                 self.at = at_height(solid.outline.centre + turned, self.at.y);
             }
         }
@@ -175,8 +176,7 @@ fn pushed_out(solid: &Solid, centre: DVec2, radius: f64, now: f64) -> DVec2 {
     let pose = solid.pose(now);
     let at_rest = solid.to_rest(pose, centre);
     let nearest = solid.outline.nearest(at_rest);
-    let (rim, outward) = (at_rest - nearest)
-        .try_normalize()
-        .map_or_else(|| solid.outline.way_out(at_rest), |outward| (nearest, outward));
+    let (rim, outward) =
+        (at_rest - nearest).try_unit().map_or_else(|| solid.outline.way_out(at_rest), |outward| (nearest, outward));
     solid.to_world(pose, rim + outward * radius * 1.001)
 }

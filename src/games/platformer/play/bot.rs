@@ -9,7 +9,7 @@ use super::skill::Skill;
 use super::{Input, Run};
 use crate::games::platformer::course::{Course, Keys, Move};
 use crate::games::platformer::guide::Guide;
-use crate::recipe::Stream;
+use crate::recipe::{PlaneMath, Stream};
 
 /// No play is longer, in ticks: six hours.
 const LONGEST_PLAY: u32 = 6 * 3600 * super::TICKS_PER_SECOND;
@@ -101,7 +101,7 @@ impl<'a> Bot<'a> {
         self.deadline = ready + crossing + GRACE_SECONDS;
         let Some(way) = next else {
             self.guide.advice(course.arrive(run.checkpoint, here.keys))?;
-            return Some(Task::Fall(DVec2::from_angle(std::f64::consts::TAU * self.stream.unit())));
+            return Some(Task::Fall(DVec2::at_angle(std::f64::consts::TAU * self.stream.unit())));
         };
         Some(match way.by {
             Move::Teleport { .. } => Task::Teleport { at_seconds: ready },

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::recipe::VectorMath;
+
 /// Each of the stick's axes is a signed number of this many bits.
 const AXIS_BITS: u32 = 12;
 const FULL: f64 = ((1 << (AXIS_BITS - 1)) - 1) as f64;
@@ -16,7 +18,7 @@ impl Input {
     #[inline]
     pub fn running(stick: DVec2) -> Self {
         let [x, z] =
-            stick.clamp_length_max(1.0).to_array().map(|axis| (axis * FULL) as i32 as u32 & ((1 << AXIS_BITS) - 1));
+            stick.no_longer_than(1.0).to_array().map(|axis| (axis * FULL) as i32 as u32 & ((1 << AXIS_BITS) - 1));
         Self(x | z << AXIS_BITS)
     }
 
@@ -33,7 +35,7 @@ impl Input {
     pub fn stick(self) -> DVec2 {
         let axis =
             |shift: u32| f64::from((self.0 << (32 - AXIS_BITS - shift)) as i32 >> (32 - AXIS_BITS)) * (1.0 / FULL);
-        DVec2::new(axis(0), axis(AXIS_BITS)).clamp_length_max(1.0)
+        DVec2::new(axis(0), axis(AXIS_BITS)).no_longer_than(1.0)
     }
 
     pub fn jumps(self) -> bool {

@@ -6,7 +6,7 @@ use super::{judged, plain, slab, tightness};
 use crate::games::platformer::metrics::Measures;
 use crate::games::platformer::shape::Shape;
 use crate::games::platformer::{Character, Platform, PlatformKind};
-use crate::recipe::Stream;
+use crate::recipe::{PlaneMath, Stream, VectorMath};
 
 #[test]
 fn reach_follows_the_papers_formula_and_bends_with_fall_gravity_and_air_jumps() {
@@ -35,8 +35,7 @@ fn the_gap_between_two_shapes_is_the_least_distance_from_a_corner_to_the_other()
         let (centre, count, turn) =
             (DVec2::new(stream.unit(), stream.unit()) * 9.0, 3 + stream.below(5), stream.unit() * 7.0);
         let corner = |corner| {
-            centre
-                + DVec2::from_angle(turn + std::f64::consts::TAU * corner as f64 / count as f64) * DVec2::new(2.0, 1.2)
+            centre + DVec2::at_angle(turn + std::f64::consts::TAU * corner as f64 / count as f64) * DVec2::new(2.0, 1.2)
         };
         Shape::polygon((0..count).map(corner).collect())
     };
@@ -46,7 +45,7 @@ fn the_gap_between_two_shapes_is_the_least_distance_from_a_corner_to_the_other()
         let rim = |shape: &Shape| {
             shape
                 .edges()
-                .flat_map(|[from, to]| (0..200).map(move |step| from.lerp(to, f64::from(step) / 200.0)))
+                .flat_map(|[from, to]| (0..200).map(move |step| from.mix(to, f64::from(step) / 200.0)))
                 .collect::<Vec<_>>()
         };
         let distances = [(&one, &other), (&other, &one)]

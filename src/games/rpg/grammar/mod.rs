@@ -10,6 +10,7 @@ mod look;
 mod parse;
 mod pick;
 mod records;
+mod spelling;
 mod syntax;
 mod token;
 mod tree;
@@ -115,6 +116,15 @@ impl Grammar {
 
     pub fn below(&self, above: usize) -> impl Iterator<Item = usize> + Clone {
         (0..self.rules().len()).filter(move |&rule| self.bindings[above].reaches[rule])
+    }
+
+    /// The table that a rule draws from.
+    pub fn records_of(&self, rule: usize) -> Option<&Records> {
+        Some(&self.tables[self.bindings[rule].table?])
+    }
+
+    pub fn records_of_rule(&self, name: &str) -> Option<&Records> {
+        self.records_of((0..self.rules().len()).find(|&rule| self.name_of(rule) == name)?)
     }
 
     pub fn is_sourced(&self, rule: usize) -> bool {

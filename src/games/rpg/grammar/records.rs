@@ -26,6 +26,8 @@ impl Records {
             return Err(format!("a table has from 1 to {} records, and this has {}", Self::MOST, rows.len()));
         }
         rows.iter_mut().for_each(tidy);
+        // Any crate in a game can make serde_json keep the order of a file, and content must not depend on that.
+        rows.iter_mut().for_each(Json::sort_all_objects);
         let (mut by_name, mut fields) = (BTreeMap::new(), BTreeSet::new());
         for (place, row) in rows.iter().enumerate() {
             if note_fields(row, &mut fields) > Self::DEEPEST {

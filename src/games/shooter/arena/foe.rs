@@ -15,7 +15,7 @@ use crate::games::shooter::TICK;
 use crate::games::shooter::dungeon::{Enemy, Movement};
 use crate::games::shooter::gun::{BULLET_RADIUS, Shot, Trigger};
 use crate::games::shooter::melee::Attributes;
-use crate::recipe::Stream;
+use crate::recipe::{PlaneMath, Stream, VectorMath};
 
 /// It is content within this many tiles of its approach distance.
 const SLACK: f32 = 0.25;
@@ -185,7 +185,7 @@ impl Foe {
         } else {
             let wants_to_hunt = !is_afraid && self.stream.chance(stats.find_player_preference);
             let route = route_to(self.last_saw_player.filter(|_| wants_to_hunt));
-            route.map_or_else(|| Doing::Wandering(Vec2::from_angle(self.stream.signed() * PI)), Doing::Hunting)
+            route.map_or_else(|| Doing::Wandering(Vec2::at_angle(self.stream.signed() * PI)), Doing::Hunting)
         };
     }
 
@@ -193,7 +193,7 @@ impl Foe {
     fn heading(&mut self, world: &Surroundings) -> Vec2 {
         let (stats, map, at) = (&self.enemy.stats, &world.scenery.map, self.body.at);
         let bearings = || {
-            let (to_player, distance) = (world.player.at - at).normalize_and_length();
+            let (to_player, distance) = (world.player.at - at).unit_and_length();
             let excess = distance - stats.approach_distance as f32;
             (to_player, if excess.abs() > SLACK { to_player * excess.signum() } else { Vec2::ZERO })
         };
@@ -203,12 +203,12 @@ impl Foe {
             Doing::Attacking => bearings().1,
             Doing::Strafing(side) => {
                 let (to_player, closing) = bearings();
-                let blend = closing.lerp(to_player.perp() * *side, stats.strafe_strength as f32);
-                if closing == Vec2::ZERO { blend } else { blend.normalize_or_zero() }
+                let blend = closing.mix(to_player.perp() * *side, stats.strafe_strength as f32);
+                if closing == Vec2::ZERO { blend } else { blend.unit_or_zero() }
             }
             Doing::Fleeing => {
                 let away = -bearings().0;
-                let turn = |eighths: f32| Vec2::from_angle(eighths * PI / 4.0).rotate(away);
+                let turn = |eighths: f32| Vec2::at_angle(eighths * PI / 4.0).turned_by(away);
                 [0.0, 1.0, -1.0, 2.0, -2.0]
                     .into_iter()
                     .map(turn)
@@ -217,7 +217,7 @@ impl Foe {
             }
             Doing::Hunting(route) | Doing::Fetching(route) => {
                 match route.next(map, at).map(|next| map.centre(next) - at) {
-                    Some(way) if way.length() > SLACK => way.normalize(),
+                    Some(way) if way.length() > SLACK => way.unit_or_zero(),
                     arrival => {
                         if arrival.is_some() && matches!(self.doing, Doing::Hunting(_)) {
                             self.last_saw_player = None;
@@ -233,7 +233,7 @@ impl Foe {
     fn bump(&mut self) {
         match &mut self.doing {
             Doing::Strafing(side) => *side = -*side,
-            Doing::Wandering(heading) => *heading = Vec2::from_angle(self.stream.signed() * PI),
+            Doing::Wandering(heading) => *heading = Vec2::at_angle(self.stream.signed() * PI),
             _ => {}
         }
     }
@@ -269,10 +269,10 @@ impl Foe {
             let (Shot::Volley { age }, Some(seen)) = (shot, self.last_saw_player) else { return };
             let leads = self.watching_seconds.is_some() && self.stream.chance(stats.accuracy);
             let lead = if leads { player.velocity() / gun.bullet_speed as f32 } else { Vec2::ZERO };
-            let error = Vec2::from_angle(self.stream.signed() * (1.0 - stats.accuracy as f32) * FRAC_PI_6);
+            let error = Vec2::at_angle(self.stream.signed() * (1.0 - stats.accuracy as f32) * FRAC_PI_6);
             // The second guess allows for how much nearer or further the player will be by then.
             let ahead = |guess: Vec2| seen + lead * guess.distance(self.body.at);
-            let aim = (ahead(ahead(seen).midpoint(seen)) - self.body.at).normalize_or(Vec2::X).rotate(error);
+            let aim = (ahead((ahead(seen) + seen) * 0.5) - self.body.at).unit_or(Vec2::X).turned_by(error);
             let volley = Volley { gun, side: Side::Enemies, aim, power: world.difficulty, radius: BULLET_RADIUS, age };
             world.bullets.fire(&mut self.body, volley, &mut self.stream);
         });

@@ -4,6 +4,8 @@ use std::f32::consts::TAU;
 
 use glam::Vec2;
 
+use crate::recipe::{PlaneMath, VectorMath};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Button {
     Up,
@@ -49,12 +51,12 @@ impl Input {
 
     #[must_use]
     pub fn aimed(self, along: Vec2) -> Self {
-        let steps = (along.to_angle() / TAU * AIM_STEPS + AIM_STEPS + 0.5) as u32;
+        let steps = (along.angle() / TAU * AIM_STEPS + AIM_STEPS + 0.5) as u32;
         Self(self.0 & 0xffff | steps << 16)
     }
 
     pub fn aim(self) -> Vec2 {
-        Vec2::from_angle((self.0 >> 16) as f32 / AIM_STEPS * TAU)
+        Vec2::at_angle((self.0 >> 16) as f32 / AIM_STEPS * TAU)
     }
 
     /// With the movement keys that come nearest to `heading`.
@@ -62,7 +64,7 @@ impl Input {
     pub fn walking(self, heading: Vec2) -> Self {
         // The sine of 22.5°, halfway between a straight and a diagonal heading.
         const EDGE: f32 = 0.382_683_4;
-        let Vec2 { x, y } = heading.normalize_or_zero();
+        let Vec2 { x, y } = heading.unit_or_zero();
         let keys = [(Button::Up, -y), (Button::Down, y), (Button::Left, -x), (Button::Right, x)];
         keys.into_iter().fold(self, |input, (key, share)| input.with(key, share > EDGE))
     }

@@ -6,6 +6,7 @@ use glam::{IVec2, Vec2, ivec2};
 
 use crate::games::shooter::BODY_RADIUS;
 use crate::games::shooter::dungeon::{Position, Tile, Tiles};
+use crate::recipe::VectorMath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ground {
@@ -211,7 +212,7 @@ impl Map {
             }
         }
         if is_walled == [false; 2] && gap.length_squared() < BODY_RADIUS * BODY_RADIUS {
-            at = corner - side * gap.normalize_or_zero() * BODY_RADIUS;
+            at = corner - side * gap.unit_or_zero() * BODY_RADIUS;
         }
         at
     }

@@ -11,7 +11,7 @@ use super::{Arena, Button, Ground, Input, Loot, LootKind, Outcome, Upgrade};
 use crate::games::shooter::dungeon::Goal;
 use crate::games::shooter::gun::{BULLET_RADIUS, Gun, Shot, Trigger, touch};
 use crate::games::shooter::{BODY_RADIUS, TICK};
-use crate::recipe::{Range, Table, ToValues};
+use crate::recipe::{Range, Table, ToValues, VectorMath};
 
 /// For a strike and for a chest, in tiles from the player's centre.
 pub(crate) const ARMS_LENGTH: f32 = 1.1;
@@ -119,7 +119,7 @@ impl Arena {
     fn open_doors(&mut self, velocity: Vec2) {
         let map = &mut self.scenery.map;
         for push in [vec2(velocity.x, 0.0), vec2(0.0, velocity.y)] {
-            let ahead = map.cell_at(self.player.body.at + push.normalize_or_zero() * (BODY_RADIUS + 0.2));
+            let ahead = map.cell_at(self.player.body.at + push.unit_or_zero() * (BODY_RADIUS + 0.2));
             if map.ground(ahead) == Ground::ShutDoor {
                 map.set(ahead, Ground::Open);
                 self.tally.doors_opened += 1;

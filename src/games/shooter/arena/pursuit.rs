@@ -9,7 +9,7 @@ use super::{Cell, Ground, Map, Paths, STEP_COST, Walker};
 use crate::games::shooter::TICK;
 use crate::games::shooter::dungeon::{Movement, PlayRules};
 use crate::learn::swarm::{Best, Motion};
-use crate::recipe::Stream;
+use crate::recipe::{PlaneMath, Stream, VectorMath};
 
 /// The paper's.
 const MOTION: Motion = Motion { inertia: 0.8, own_pull: 1.0, shared_pull: 1.0 };
@@ -87,7 +87,7 @@ impl Pursuit {
         }
         let (at, map) = (pursuer.body.at, pursuer.map);
         let next = || self.to_player.way_back(map.cell_at(at)).nth(1).map(|cell| map.centre(cell));
-        self.ahead_of_player(&pursuer).or_else(next).map_or(Vec2::ZERO, |goal| (goal - at).normalize_or_zero())
+        self.ahead_of_player(&pursuer).or_else(next).map_or(Vec2::ZERO, |goal| (goal - at).unit_or_zero())
     }
 
     /// With a lead, and the player in sight: where the player will be, though no later than it could get there.
@@ -114,9 +114,9 @@ impl Pursuit {
             let is_stuck = pursuer.body.velocity().length() < STALL * pursuer.speed && to_own + to_shared == Vec2::ZERO;
             let velocity = MOTION.steer(pursuer.particle.velocity, to_own, to_shared, pursuer.stream);
             pursuer.particle.velocity = if is_stuck || velocity.length() < STALL * longest {
-                Vec2::from_angle(pursuer.stream.signed() * PI) * longest
+                Vec2::at_angle(pursuer.stream.signed() * PI) * longest
             } else {
-                velocity.clamp_length_max(longest)
+                velocity.no_longer_than(longest)
             };
         }
         pursuer.particle.velocity / longest
@@ -134,8 +134,7 @@ pub(super) fn fitness(map: &Map, at: Vec2, player: &Body) -> f32 {
         return 50.0 - distance + (loudness - distance).max(0.0);
     }
     let steps = 2 * distance as usize + 1;
-    let is_solid =
-        |step: usize| map.ground(map.cell_at(at.lerp(player.at, step as f32 / steps as f32))) != Ground::Open;
+    let is_solid = |step: usize| map.ground(map.cell_at(at.mix(player.at, step as f32 / steps as f32))) != Ground::Open;
     let walls = (1..=steps).filter(|&step| is_solid(step) && !is_solid(step - 1)).count().max(1);
     (loudness - distance - 10.0 * walls as f32).max(0.0)
 }
@@ -148,5 +147,5 @@ fn way(map: &Map, paths: &mut Paths, from: Vec2, to: Vec2) -> Option<Vec2> {
     let here = map.cell_at(from);
     paths.search(map, Walker::Enemy, map.cell_at(to), PULL_CELLS, |cell| cell == here)?;
     let length = paths.cost(here)? as f32 / STEP_COST as f32;
-    Some((map.centre(paths.way_back(here).nth(1)?) - from).normalize_or_zero() * length)
+    Some((map.centre(paths.way_back(here).nth(1)?) - from).unit_or_zero() * length)
 }

@@ -16,7 +16,7 @@ pub(crate) use self::table::{Character, Style, TABLE};
 use super::TICK;
 use super::arena::{ARMS_LENGTH, Button, Glimpse, Input, LootKind, Sight, ticks_in};
 use super::gun::Gun;
-use crate::recipe::{Key, Stream};
+use crate::recipe::{Key, PlaneMath, Stream, VectorMath};
 
 /// It thinks again after walking about this many tiles, and at least ten times a second.
 const TILES_PER_DECISION: f32 = 0.4;
@@ -86,7 +86,7 @@ impl Bot {
                 let heading = self.footwork(sight, foe, reach);
                 // It does not mean to leave in the middle of a fight.
                 if !sight.must_kill_all() && (at + heading * 0.5).distance(scenery.exit) < 0.9 {
-                    (at - scenery.exit).normalize_or_zero()
+                    (at - scenery.exit).unit_or_zero()
                 } else {
                     heading
                 }
@@ -94,7 +94,7 @@ impl Bot {
             None => self.errands.next_cell(sight).map_or(Vec2::ZERO, |next| {
                 let way = scenery.map.centre(next) - at;
                 in_the_way = scenery.map.ground(next).is_breakable().then_some(way);
-                way.normalize_or_zero()
+                way.unit_or_zero()
             }),
         };
         if let Some(way) = in_the_way {
@@ -131,30 +131,31 @@ impl Bot {
             let side = if self.stream.chance(self.character.dodging) { self.stream.signed().signum() } else { 0.0 };
             self.sidestep = (side, tick + ticks_in(SIDESTEP_SECONDS));
         }
-        let (towards, distance) = (foe.at - at).normalize_and_length();
+        let (towards, distance) = (foe.at - at).unit_and_length();
         if foe.strikes {
             let backs_away = self.sidestep.0 != 0.0 && distance < 0.6 * reach;
             let mut ways = [0.0, 1.0, -1.0, 2.0, -2.0]
                 .into_iter()
                 .filter(|_| backs_away)
-                .map(|eighths| Vec2::from_angle(eighths * self.sidestep.0 * FRAC_PI_4).rotate(-towards));
+                .map(|eighths| Vec2::at_angle(eighths * self.sidestep.0 * FRAC_PI_4).turned_by(-towards));
             let way = ways.find(|&way| sight.scenery().map.is_clear(at, at + 1.5 * way));
             return way.unwrap_or(towards * f32::from(distance > 0.85 * reach));
         }
         let closing = f32::from(distance > 0.85 * reach) - f32::from(distance < 0.45 * reach);
-        (towards * closing + towards.perp() * self.sidestep.0).normalize_or_zero()
+        (towards * closing + towards.perp() * self.sidestep.0).unit_or_zero()
     }
 
     fn aim(&mut self, foe: Glimpse, from: Vec2, gun: &Gun) -> Vec2 {
         let flight_seconds = from.distance(foe.at) / gun.bullet_speed as f32 + TICK;
         // To lead one that runs at it from arm's length would be to aim behind itself.
         let velocity = if foe.strikes {
-            foe.velocity.reject_from_normalized((foe.at - from).normalize_or(Vec2::X))
+            let away = (foe.at - from).unit_or(Vec2::X);
+            foe.velocity - away * foe.velocity.dot(away)
         } else {
             foe.velocity
         };
         let ahead = foe.at + velocity * flight_seconds * self.character.leading;
-        (ahead - from).rotate(Vec2::from_angle(self.stream.signed() * self.character.aim_error.to_radians()))
+        (ahead - from).turned_by(Vec2::at_angle(self.stream.signed() * self.character.aim_error.to_radians()))
     }
 
     /// Presses the movement keys for `wanted`, unless that walks into a bullet that it has noticed.

@@ -59,10 +59,10 @@ pub(crate) struct Source {
     pub played_by: PlayedBy,
     pub plays: usize,
     pub levels: usize,
-    /// The name of the recipe whose levels were played. Empty for imported plays, like `rules`.
+    /// The name of the recipe whose levels were played. Empty for imported plays.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub recipe: String,
-    /// A fingerprint of the tables that they were played under.
+    /// A fingerprint of each set of tables that they were played under, with commas between. Empty if that is not known.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rules: String,
 }
@@ -105,7 +105,7 @@ impl Source {
 
     /// Whether it was trained under other rules than those with this fingerprint.
     pub fn is_stale(&self, rules: &str) -> bool {
-        !self.rules.is_empty() && self.rules != rules
+        !self.rules.is_empty() && self.rules.split(',').all(|known| known != rules)
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::params::DIFFICULTIES;
 use super::regions::Regions;
-use super::{Dungeon, Enemy, Position, Room, Tile};
+use super::{Dungeon, Enemy, Position, Room, Tile, things};
 use crate::games::shooter::gun::Gun;
-use crate::recipe::{LevelContent, Problem};
+use crate::recipe::{LevelContent, NameVisitor, PatchedFields, Problem, Reference};
 
 impl Dungeon {
     /// Everything that has a position, with its name.
@@ -19,6 +19,11 @@ impl Dungeon {
 }
 
 impl LevelContent for Dungeon {
+    const PATCHED_FIELDS: PatchedFields = PatchedFields {
+        by_value: &["difficulty", "rules", "stats", "attributes", "icon", "properties"],
+        whole: &["gun"],
+    };
+
     fn admit(mut self) -> Result<Self, Problem> {
         if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
             let (width, height) = (self.tiles.width(), self.tiles.height());
@@ -29,20 +34,28 @@ impl LevelContent for Dungeon {
             return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
         }
         self.rules.admit()?;
-        let is_sound = |room: &&Room| {
+        let is_sound = |room: &Room| {
             room.tiles.iter().all(|&at| self.tiles.contains(at))
                 && room.threat.is_finite()
                 && room.threshold.is_none_or(|threshold| threshold.is_finite() && threshold > 0.0)
         };
-        if let Some(Room { id, .. }) = self.rooms.iter().find(|room| !is_sound(room)) {
-            return Err(Problem::Invalid(format!(
-                "room {id} needs its tiles on the grid, a finite threat and a threshold above 0"
-            )));
+        if !self.rooms.iter().all(is_sound) {
+            self.rooms.clear();
         }
         admit_enemies(&mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
         admit_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
         Ok(self)
+    }
+
+    fn metric(&self, key: &str) -> Option<f64> {
+        let name = key.strip_prefix("objects.")?.strip_suffix(".count")?;
+        Some(self.objects.iter().filter(|object| object.kind.name() == name).count() as f64)
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        things::visit_names(&mut self.objects, &mut self.enemies, visitor);
+        self.pieces.iter_mut().for_each(|piece| visitor.visit(Reference::optional(&["pieces"]), &mut piece.name));
     }
 
     fn faults(&self) -> Vec<String> {

@@ -43,8 +43,8 @@ use self::params::Params;
 use super::game::Game;
 use super::{armoury, species};
 use crate::recipe::{
-    About, Bots, Checks, Generator, Hint, Inputs, Layer, LevelContent, Metric, OwnInputs, Problem, Rejected, Source,
-    TableSchema, Value,
+    About, Bots, Checks, Generator, Hint, Inputs, Layer, LevelContent, Metric, NameList, NameVisitor, OwnInputs,
+    Problem, Reference, Rejected, Source, TableSchema, Value, is_same_name,
 };
 
 /// Its place in [`Inputs::tables`]. The game's tables follow.
@@ -72,6 +72,7 @@ impl Generator for DungeonGenerator {
         map_axes: ["floor_percent", "path_length"],
         merits: &[],
         is_directed: true,
+        checks_beatable: false,
     };
     const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Params;
@@ -111,14 +112,28 @@ impl Generator for DungeonGenerator {
         Ok(site.finish(enemies.difficulty, *rules))
     }
 
-    fn revise(&self, _: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
-        Self::warn_of_faults(dungeon, checks);
-        Some(dungeon.clone())
+    fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
+        self.patched(dungeon, params.enemies.difficulty, params.rules)
     }
 
-    fn refresh(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
-        let fresh = self.patched(dungeon, params.enemies.difficulty, params.rules);
-        (fresh != *dungeon).then(|| self.revise(params, &fresh, checks))?
+    fn derive(&self, _: &Params, dungeon: Dungeon, checks: &mut Checks) -> Dungeon {
+        Self::warn_of_faults(&dungeon, checks);
+        dungeon
+    }
+
+    fn name_lists(inputs: &Inputs) -> Vec<NameList> {
+        let pieces = inputs.own.get::<Vec<Piece>>().into_iter().flatten();
+        vec![NameList { key: "pieces", noun: "piece", names: pieces.map(|piece| piece.name.clone()).collect() }]
+    }
+
+    fn visit_names(inputs: &mut Inputs, visitor: &mut NameVisitor) {
+        let mut pieces = inputs.own.get::<Vec<Piece>>().cloned().unwrap_or_default();
+        for piece in &mut pieces {
+            visitor.visit(Reference::optional(&["pieces"]), &mut piece.name);
+            piece.patch.things.visit_names(visitor);
+        }
+        inputs.own = OwnInputs::new(pieces);
+        armoury::visit_names(inputs.table_mut(&armoury::TABLE), visitor);
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -175,8 +190,9 @@ impl DungeonGenerator {
     fn hold_to_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
         enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
         for object in objects {
-            if let Some(own) = self.own_kinds.iter().find(|own| own.kind == object.kind) {
-                (object.icon, object.properties) = (Some(own.icon), object.properties.overlaid(&own.properties));
+            if let Some(own) = self.own_kinds.iter().find(|own| is_same_name(own.kind.name(), object.kind.name())) {
+                (object.kind, object.icon) = (own.kind.clone(), Some(own.icon));
+                object.properties = object.properties.overlaid(&own.properties);
             }
         }
     }
@@ -184,7 +200,9 @@ impl DungeonGenerator {
     /// Of a pinned enemy that is neither of a species nor in `pool`, which is usually a slip of the pen.
     pub fn warn_of_strangers(&self, held: &[Enemy], pool: &[Enemy], checks: &mut Checks) {
         let names = || self.game.rules.bestiary.names().chain(pool.iter().map(|enemy| &*enemy.species));
-        if let Some(Enemy { species, .. }) = held.iter().find(|enemy| names().all(|name| name != &*enemy.species)) {
+        if let Some(Enemy { species, .. }) =
+            held.iter().find(|enemy| !names().any(|name| is_same_name(name, &enemy.species)))
+        {
             checks.warn(format!(
                 "the enemy `{species}` of a pin or a piece is in no table{}",
                 Hint::new(species, names())

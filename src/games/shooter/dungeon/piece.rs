@@ -29,7 +29,7 @@ pub(crate) struct Piece {
     /// Copies in a level.
     #[serde(default = "Bounds::once")]
     pub count: Bounds,
-    /// Steps from the entrance to its nearest floor.
+    /// Steps from the entrance to its nearest floor. A piece that holds the entrance has no use for this.
     #[serde(default = "Bounds::anywhere")]
     pub distance: Bounds,
     pub patch: Patch,
@@ -86,11 +86,11 @@ impl Piece {
     pub const FARTHEST: u32 = 9999;
     const MOST_PIECES: usize = 50;
 
-    /// Without the entrance, and without the nothing round it.
+    /// Without the nothing round it.
     pub fn cut(name: &str, dungeon: &Dungeon, area: &[Position]) -> Self {
         let mut patch = Patch::cut(dungeon, area);
         patch.tiles.retain(|_, held| *held != Held::Empty);
-        patch.things = Things { entrance: None, ..patch.things };
+
         let patch = patch.moved_to(Position::new(0, 0));
         Self { name: name.trim().to_owned(), count: Bounds::once(), distance: Bounds::anywhere(), patch }
     }
@@ -111,10 +111,20 @@ impl Piece {
                 .fault()
                 .map_or(Ok(()), |fault| Err(Problem::Invalid(format!("the piece `{}` {fault}", piece.name))))?;
         }
-        match pieces.iter().filter(|piece| piece.patch.things.exit.is_some()).map(|piece| piece.count.most).sum() {
-            0 | 1 => Ok(()),
-            _ => Err(Problem::Invalid("a level has one exit, so only one copy of one piece can hold it".to_owned())),
-        }
+        let copies = |holds: fn(&Things) -> bool| {
+            pieces.iter().filter(|piece| holds(&piece.patch.things)).map(|piece| piece.count.most).sum::<u32>()
+        };
+        let ends = [
+            ("entrance", copies(|things| things.entrance.is_some())),
+            ("exit", copies(|things| things.exit.is_some())),
+        ];
+        ends.into_iter().find(|&(_, copies)| copies > 1).map_or(Ok(()), |(end, _)| {
+            Err(Problem::Invalid(format!("a level has one {end}, so only one copy of one piece can hold it")))
+        })
+    }
+
+    pub fn holds_entrance(&self) -> bool {
+        self.patch.things.entrance.is_some()
     }
 
     fn fault(&self) -> Option<String> {
@@ -123,8 +133,6 @@ impl Piece {
             "has a reversed range".to_owned()
         } else if count.most > Self::MOST_COPIES {
             format!("is past the limit of {} copies", Self::MOST_COPIES)
-        } else if patch.things.entrance.is_some() {
-            "cannot hold the entrance, from which its distance is counted".to_owned()
         } else if patch.walkable().next().is_none() {
             "has no floor".to_owned()
         } else if !self.is_open() {
@@ -173,10 +181,31 @@ impl Standing<'_> {
     }
 }
 
-/// Each piece has a stream of its own, so that adding one changes no other's count.
+/// A piece that holds the entrance comes first and moves `entrance` into itself, since the others count their distance from there.
 pub(super) fn place_all(
     plot: &mut Plot,
     pieces: &[Piece],
+    entrance: &mut Position,
+    stream: Stream,
+    checks: &mut Checks,
+) -> Result<Vec<PlacedPiece>, Rejected> {
+    let mut placed = Vec::new();
+    if let Some(start) = pieces.iter().find(|piece| piece.holds_entrance() && piece.count.most > 0) {
+        if plot.things.entrance.is_some() {
+            checks.warn(format!("the piece `{}` is without its entrance, since another is pinned", start.name));
+        }
+        let anywhere = Piece { distance: Bounds { least: 0, most: Piece::FARTHEST }, ..start.clone() };
+        placed = place_each(plot, [&anywhere].into_iter(), *entrance, stream, checks)?;
+        *entrance = plot.things.entrance.unwrap_or(*entrance);
+    }
+    placed.extend(place_each(plot, pieces.iter().filter(|piece| !piece.holds_entrance()), *entrance, stream, checks)?);
+    Ok(placed)
+}
+
+/// Each piece has a stream of its own, so that adding one changes no other's count.
+fn place_each<'a>(
+    plot: &mut Plot,
+    pieces: impl Iterator<Item = &'a Piece>,
     entrance: Position,
     stream: Stream,
     checks: &mut Checks,
@@ -224,7 +253,8 @@ fn place<'a>(
     };
     let trial = |mut patch: Patch| {
         patch.things.ids_mut().zip(free_ids(plot.things.ids().collect())).for_each(|(id, free)| *id = free);
-        // A pinned exit comes first.
+        // A pinned entrance or exit comes first.
+        patch.things.entrance = patch.things.entrance.filter(|_| plot.things.entrance.is_none());
         patch.things.exit = patch.things.exit.filter(|_| plot.things.exit.is_none());
         let mut trial = plot.clone();
         trial.lay(&patch);

@@ -80,13 +80,13 @@ impl Site {
     ) -> Result<Self, Rejected> {
         let stream = Stream::new(siting.seed);
         let mut plot = Plot::new(tiles, pins, checks);
-        let entrance = match plot.things.entrance {
+        let mut entrance = match plot.things.entrance {
             Some(entrance) => entrance,
             None => find_entrance(&plot, siting, stream.branch(const { Key::new("entrance") }), checks)?,
         };
         plot.held.put(entrance, true);
         let pieces =
-            piece::place_all(&mut plot, pieces, entrance, stream.branch(const { Key::new("pieces") }), checks)?;
+            piece::place_all(&mut plot, pieces, &mut entrance, stream.branch(const { Key::new("pieces") }), checks)?;
 
         let mut free = free_floor(&plot);
         free.put(entrance, false);

@@ -1,6 +1,7 @@
 //! Whatever stands on some tiles: a level's, a pin's or a piece's.
 
-use super::{Dungeon, Enemy, Object, Position};
+use super::{Dungeon, Enemy, Object, ObjectKind, Position};
+use crate::recipe::{NameVisitor, Reference};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Things {
@@ -39,6 +40,10 @@ impl Things {
         objects.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id))
     }
 
+    pub fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        visit_names(&mut self.objects, &mut self.enemies, visitor);
+    }
+
     #[must_use]
     pub fn filtered(mut self, stays: impl Fn(Position) -> bool) -> Self {
         self.objects.retain(|object| stays(object.at));
@@ -58,5 +63,18 @@ impl Things {
         (self.entrance, self.exit) = (others.entrance.or(self.entrance), others.exit.or(self.exit));
         self.objects.extend(others.objects);
         self.enemies.extend(others.enemies);
+    }
+}
+
+pub(super) fn visit_names(objects: &mut [Object], enemies: &mut [Enemy], visitor: &mut NameVisitor) {
+    for object in objects {
+        if let ObjectKind::Own(name) = &mut object.kind {
+            // One without an icon came from a map, and never was a row.
+            visitor.visit(Reference { lists: &["objects"], is_required: object.icon.is_some() }, name);
+        }
+    }
+    for enemy in enemies {
+        let lists: &[&str] = if enemy.gun.is_some() { &["species", "pool"] } else { &["pool"] };
+        visitor.visit(Reference::required(lists), &mut enemy.species);
     }
 }

@@ -6,6 +6,7 @@ use glam::Vec2;
 
 use super::Gun;
 use crate::games::shooter::BODY_RADIUS;
+use crate::recipe::PlaneMath;
 
 pub(crate) const BULLET_RADIUS: f32 = 0.08;
 /// A bullet is spent once it has come this many tiles, or flown this long.
@@ -29,14 +30,14 @@ pub(crate) struct Flight {
 impl Flight {
     /// The bullets of one volley. `stray` gives numbers from -1 to 1, for the spread.
     pub fn volley(gun: &Gun, origin: Vec2, aim: Vec2, mut stray: impl FnMut() -> f32) -> impl Iterator<Item = Self> {
-        let mut strayed = move || aim.rotate(Vec2::from_angle(stray() * gun.spread.to_radians() as f32));
+        let mut strayed = move || aim.turned_by(Vec2::at_angle(stray() * gun.spread.to_radians() as f32));
         let star_heading = gun.star.then(&mut strayed);
         let speed = gun.bullet_speed as f32;
         (0..gun.bullets_per_shot).map(move |index| {
             let heading = star_heading.unwrap_or_else(&mut strayed);
             let spoke = star_heading.map_or(Vec2::ZERO, |heading| {
-                let place = Vec2::from_angle(TAU * index as f32 / gun.bullets_per_shot as f32);
-                heading.perp().rotate(place) * gun.star_separation as f32 / 2.0
+                let place = Vec2::at_angle(TAU * index as f32 / gun.bullets_per_shot as f32);
+                heading.perp().turned_by(place) * gun.star_separation as f32 / 2.0
             });
             Self {
                 origin,
@@ -57,7 +58,7 @@ impl Flight {
     pub fn at(&self, age: f32) -> Vec2 {
         let mut spoke = self.spoke;
         if self.radians_per_second != 0.0 {
-            spoke = spoke.rotate(Vec2::from_angle(self.radians_per_second * age));
+            spoke = spoke.turned_by(Vec2::at_angle(self.radians_per_second * age));
         }
         let mut at = self.origin + (self.velocity + spoke) * age;
         if self.wave != Vec2::ZERO {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::flight::touch;
 use super::{Flight, Gun, RECOIL_KEPT_PER_TICK, Shot, Target, Trigger};
 use crate::games::shooter::TICK;
-use crate::recipe::Stream;
+use crate::recipe::{Stream, VectorMath};
 
 /// How fast the shooter steps back to the mark after recoil, in tiles a second.
 const RETURN_SPEED: f32 = 1.0;
@@ -50,7 +50,7 @@ impl Lane {
 
     pub fn tick(&mut self) {
         self.shooter =
-            (self.shooter + self.push * TICK).move_towards(Vec2::ZERO, RETURN_SPEED * TICK).clamp_length_max(1.0);
+            (self.shooter + self.push * TICK).step_towards(Vec2::ZERO, RETURN_SPEED * TICK).no_longer_than(1.0);
         self.push *= RECOIL_KEPT_PER_TICK;
         self.aim = self.target.aim(&self.gun, self.shooter, self.seconds);
         self.trigger.tick(&self.gun, true, |shot| {

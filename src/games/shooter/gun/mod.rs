@@ -16,8 +16,8 @@ pub(crate) use trigger::{Shot, Trigger};
 use self::range::Measures;
 use super::armoury;
 use crate::recipe::{
-    About, Check, Checks, Generator, Inputs, Layer, LevelContent, Metric, Problem, Rejected, Source, Span, TableSchema,
-    ToValues,
+    About, Check, Checks, Generator, Inputs, Layer, LevelContent, Metric, PatchedFields, Problem, Rejected, Source,
+    Span, TableSchema, ToValues,
 };
 
 /// The share of a recoil's speed that is left after a tick.
@@ -50,6 +50,7 @@ impl Generator for GunGenerator {
         map_axes: ["effective_dps_near", "effective_dps_far"],
         merits: &["effective_dps_near", "effective_dps_mid", "effective_dps_far"],
         is_directed: false,
+        checks_beatable: false,
     };
     const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Gun;
@@ -75,10 +76,18 @@ impl Generator for GunGenerator {
         Ok(gun)
     }
 
-    fn refresh(&self, params: &Gun, gun: &Gun, checks: &mut Checks) -> Option<Gun> {
+    fn patch(&self, params: &Gun, gun: &Gun) -> Gun {
         let Gun { balance, target_dps, balance_distance, .. } = *params;
-        let fresh = Gun { balance, target_dps, balance_distance, ..gun.clone() };
-        (fresh != *gun).then(|| self.build(&fresh, &[], checks).ok())?
+        let mut fresh = Gun { balance, target_dps, balance_distance, ..gun.clone() };
+        if fresh != *gun {
+            fresh.finish();
+        }
+        Gun { name: gun.name.clone(), ..fresh }
+    }
+
+    fn derive(&self, _: &Gun, gun: Gun, checks: &mut Checks) -> Gun {
+        checks.flag(&HITS_ENOUGH, 100.0 * gun.clone().finish(), Span::at_least(100.0 * LEAST_HIT_RATE));
+        gun
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -106,6 +115,9 @@ impl Gun {
 }
 
 impl LevelContent for Gun {
+    const PATCHED_FIELDS: PatchedFields =
+        PatchedFields { by_value: &["balance", "target_dps", "balance_distance", "damage"], whole: &[] };
+
     fn admit(mut self) -> Result<Self, Problem> {
         armoury::TABLE.admit_values(0, &self.to_values())?;
         if self.name.is_empty() {
@@ -116,9 +128,5 @@ impl LevelContent for Gun {
 
     fn own_name(&self) -> Option<&str> {
         Some(&self.name)
-    }
-
-    fn faults(&self) -> Vec<String> {
-        Vec::new()
     }
 }

@@ -9,7 +9,7 @@ use glam::{Vec2, vec2};
 use super::flight::{BULLET_RADIUS, touch};
 use super::{Flight, Gun};
 use crate::games::shooter::{BODY_RADIUS, TICK};
-use crate::recipe::metrics;
+use crate::recipe::{VectorMath, metrics};
 
 /// Near, mid and far, in tiles.
 pub(crate) const DISTANCES: [f32; 3] = [2.0, 5.0, 10.0];
@@ -128,7 +128,7 @@ impl Target {
     pub fn aim(self, gun: &Gun, from: Vec2, seconds: f32) -> Vec2 {
         let (at, speed) = self.state(seconds);
         let ahead = |aim: Vec2| at + vec2(0.0, speed * aim.distance(from) / gun.bullet_speed as f32);
-        (ahead(ahead(at)) - from).normalize_or(Vec2::X)
+        (ahead(ahead(at)) - from).unit_or(Vec2::X)
     }
 
     pub fn hit_rate(self, gun: &Gun) -> f64 {

@@ -1,5 +1,6 @@
 //! The `rooms` kind: a dungeon whose layout and enemies are each evolved, after So et al.
 
+pub(crate) mod duels;
 mod fitness;
 mod layout;
 mod metrics;
@@ -14,6 +15,7 @@ mod tests;
 mod threat;
 mod tiling;
 
+use self::duels::Duels;
 use self::layout::Layouts;
 use self::metrics::{Measures, threat_error};
 use self::params::Params;
@@ -21,8 +23,8 @@ use self::tiling::Grid;
 use super::dungeon::{Dungeon, DungeonGenerator, Enemy, Patch, Rooms, Siting, Thing, Tiles};
 use crate::learn::genetic::Generation;
 use crate::recipe::{
-    About, Bots, Cancel, Check, Checks, Generator, Inputs, Metric, OwnInputs, Problem, Rejected, Source, Span,
-    TableSchema, Value,
+    About, Bots, Cancel, Check, Checks, Generator, Inputs, Metric, NameList, NameVisitor, OwnInputs, Problem, Rejected,
+    Source, Span, TableSchema, Value, is_same_name,
 };
 
 static ROOMS_KEPT: Check = Check {
@@ -46,6 +48,7 @@ pub(crate) struct History {
 pub(crate) struct RoomsGenerator {
     dungeons: DungeonGenerator,
     pool: Vec<Enemy>,
+    duels: Duels,
 }
 
 impl Generator for RoomsGenerator {
@@ -72,7 +75,8 @@ impl Generator for RoomsGenerator {
     }
 
     fn new(inputs: &Inputs) -> Result<Self, Problem> {
-        Ok(Self { dungeons: DungeonGenerator::new(inputs)?, pool: pool::enemies(inputs.table(&pool::TABLE)) })
+        let (dungeons, pool) = (DungeonGenerator::new(inputs)?, pool::enemies(inputs.table(&pool::TABLE)));
+        Ok(Self { dungeons, pool, duels: Duels::under(inputs)? })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
@@ -98,19 +102,28 @@ impl Generator for RoomsGenerator {
         );
         self.hold_to_pool(&mut site.enemies);
         self.dungeons.warn_of_strangers(&site.enemies, &self.pool, checks);
-        placement::place(&mut site, &rooms, &self.pool, params, checks);
-        Ok(surveyed(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
+        placement::place(&mut site, &rooms, &self.pool, params, &self.duels, checks);
+        Ok(self.surveyed(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
     }
 
-    fn revise(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
-        DungeonGenerator::warn_of_faults(dungeon, checks);
-        Some(surveyed(dungeon.clone(), &Rooms::of(&dungeon.tiles), params, checks))
-    }
-
-    fn refresh(&self, params: &Params, dungeon: &Dungeon, checks: &mut Checks) -> Option<Dungeon> {
+    fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
         let mut fresh = self.dungeons.patched(dungeon, params.enemies.difficulty, params.rules);
         self.hold_to_pool(&mut fresh.enemies);
-        self.revise(params, &fresh, checks).filter(|fresh| fresh != dungeon)
+        fresh
+    }
+
+    fn derive(&self, params: &Params, dungeon: Dungeon, checks: &mut Checks) -> Dungeon {
+        DungeonGenerator::warn_of_faults(&dungeon, checks);
+        let rooms = Rooms::of(&dungeon.tiles);
+        self.surveyed(dungeon, &rooms, params, checks)
+    }
+
+    fn name_lists(inputs: &Inputs) -> Vec<NameList> {
+        DungeonGenerator::name_lists(inputs)
+    }
+
+    fn visit_names(inputs: &mut Inputs, visitor: &mut NameVisitor) {
+        DungeonGenerator::visit_names(inputs, visitor);
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -130,19 +143,19 @@ impl Generator for RoomsGenerator {
     }
 }
 
-/// With all that follows from its tiles and its enemies.
-fn surveyed(mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
-    placement::take_stock(&mut dungeon, rooms, &params.enemies);
-    dungeon.layout = Some(Grid::of(&params.layout).figures(rooms, &params.layout));
-    checks.flag(&THREAT_ERROR, (100.0 * threat_error(&dungeon)).round(), Span::new(0.0, 30.0));
-    dungeon
-}
-
 impl RoomsGenerator {
+    /// With all that follows from its tiles and its enemies.
+    fn surveyed(&self, mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
+        placement::take_stock(&mut dungeon, rooms, &params.enemies, &self.duels);
+        dungeon.layout = Some(Grid::of(&params.layout).figures(rooms, &params.layout));
+        checks.flag(&THREAT_ERROR, (100.0 * threat_error(&dungeon)).round(), Span::new(0.0, 30.0));
+        dungeon
+    }
+
     /// An enemy that is named after a row of the pool is as that row says.
     fn hold_to_pool(&self, enemies: &mut [Enemy]) {
         for enemy in enemies {
-            if let Some(row) = self.pool.iter().find(|row| row.species == enemy.species) {
+            if let Some(row) = self.pool.iter().find(|row| is_same_name(&row.species, &enemy.species)) {
                 let properties = enemy.properties.overlaid(&row.properties);
                 *enemy = Enemy { id: enemy.id, at: enemy.at, room: enemy.room, properties, ..row.clone() };
             }

@@ -1,5 +1,6 @@
 //! Sharing the pool's enemies out among the rooms, so that each room's threat meets its threshold.
 
+use super::duels::Duels;
 use super::params::{Enemies, Params};
 use crate::games::shooter::dungeon::{Dungeon, Enemy, Position, Room, Rooms, Site, Tile, Tiles, Walk};
 use crate::learn::genetic::{Breed, evolve};
@@ -57,7 +58,7 @@ impl Breed for Sharing {
     }
 }
 
-pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, checks: &Checks) {
+pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, duels: &Duels, checks: &Checks) {
     let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
     let thresholds = thresholds(&site.tiles, site.entrance, rooms, &params.enemies).into_iter();
     let mut needs: Vec<_> =
@@ -70,14 +71,14 @@ pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Par
             .at(enemy.at)
             .and_then(|room| needs[room].as_mut())
             .into_iter()
-            .for_each(|need| need.threat += measure.of(enemy));
+            .for_each(|need| need.threat += measure.of(enemy, duels));
     }
     let needs: Vec<Need> = needs.into_iter().flatten().filter(|need| !need.places.is_empty()).collect();
     if needs.is_empty() {
         return;
     }
     let pool: Vec<&Enemy> = pool.iter().filter(|enemy| !site.held_ids.contains(&enemy.id)).collect();
-    let mut sharing = Sharing::new(needs, pool.iter().map(|enemy| measure.of(enemy)).collect());
+    let mut sharing = Sharing::new(needs, pool.iter().map(|enemy| measure.of(enemy, duels)).collect());
     let evolution = evolve(
         &mut sharing,
         &params.search.for_enemies(pool.len()),
@@ -112,7 +113,7 @@ fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies
 }
 
 /// Lists a level's rooms with their threats, and tells each enemy its room.
-pub(super) fn take_stock(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies) {
+pub(super) fn take_stock(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels) {
     let thresholds = thresholds(&dungeon.tiles, dungeon.entrance, rooms, params);
     dungeon.rooms =
         (1..).zip(thresholds).map(|(id, threshold)| Room { id, threat: 0.0, threshold, tiles: Vec::new() }).collect();
@@ -122,6 +123,6 @@ pub(super) fn take_stock(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies)
     for enemy in &mut dungeon.enemies {
         let room = rooms.at(enemy.at).map(|room| &mut dungeon.rooms[room]);
         enemy.room = room.as_ref().map(|room| room.id);
-        room.into_iter().for_each(|room| room.threat += params.threat.of(enemy));
+        room.into_iter().for_each(|room| room.threat += params.threat.of(enemy, duels));
     }
 }

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::duels::{self, Duels, SHIPPED};
 use super::layout::Layouts;
 use super::params::Params;
 use super::placement::{Need, Sharing};
 use super::plan::{Gene, Plan};
-use super::threat::{DUELS, interpolated};
+use super::threat::interpolated;
 use super::{RoomsGenerator, studies};
 use crate::catalog::{Level, Recipe};
 use crate::games::shooter::dungeon::{Dungeon, Movement, Patch, Piece, PlayRules, Position, Stroke, Tile, rectangle};
@@ -194,10 +195,13 @@ fn a_cancelled_evolution_ends_at_once_and_is_not_remembered() {
 fn the_shipped_duels_are_those_of_the_arena_and_are_interpolated_straight() {
     let game = Game::new(recipe("").inputs()).unwrap();
     for mix in [63, 170, 255] {
-        assert_eq!(studies::duel(&game, mix), DUELS[mix], "presets/duels.ron is out of date");
+        assert_eq!(duels::duel(&game, mix), SHIPPED[mix], "presets/duels.ron is out of date");
     }
-    assert_eq!(interpolated(&DUELS, &[67, 67, 67, 67]), DUELS[170]);
-    assert!((interpolated(&DUELS, &[100, 100, 100, 78]) - (2.0 * DUELS[254] + DUELS[255]) / 3.0).abs() < 1e-9);
+    assert_eq!(interpolated(&Duels::default(), 0, &[67, 67, 67, 67]), SHIPPED[170]);
+    assert!(
+        (interpolated(&Duels::default(), 0, &[100, 100, 100, 78]) - (2.0 * SHIPPED[254] + SHIPPED[255]) / 3.0).abs()
+            < 1e-9
+    );
 }
 
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use super::{PISTOL, dungeon, hold, recipe, start};
 use crate::games::shooter::arena::pursuit::fitness;
 use crate::games::shooter::arena::{Arena, Button, LootKind, Outcome};
 use crate::games::shooter::dungeon::{Goal, Movement, PlayRules};
-use crate::games::shooter::rooms::studies::striker;
+use crate::games::shooter::rooms::duels::striker;
 
 fn with_strikers(rows: &[&str], attributes: [u32; 4], rules: PlayRules, seed: u32) -> Arena {
     let recipe = recipe(PISTOL);

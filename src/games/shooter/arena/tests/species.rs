@@ -3,6 +3,7 @@
 //! `cargo test character -- --nocapture` prints the table that the docs give.
 
 use super::*;
+use crate::recipe::VectorMath;
 
 const SPECIES: [&str; 4] = ["dive_bomber", "dodger", "shy_inquisitor", "hitman"];
 const ENEMIES: u32 = 100;
@@ -48,7 +49,7 @@ fn observe(name: &str) -> Behaviour {
         hold(&mut settled, &[], 3.0);
         total.distance_held += mean(settled.clone(), 20, &|offset, _| Some(offset.length()));
         total.strafing += mean(settled.clone(), 20, &|offset, velocity| {
-            Some(f32::from(offset.normalize().perp_dot(velocity).abs() >= 0.5))
+            Some(f32::from(offset.unit_or_zero().perp_dot(velocity).abs() >= 0.5))
         });
         settled.foes[0].body.health /= 2.0;
         total.fleeing += mean(settled, 3, &|offset, _| Some(f32::from(offset.length() > approach + 1.0)));
@@ -57,7 +58,7 @@ fn observe(name: &str) -> Behaviour {
         vanished.step(Input::default());
         vanished.player.body.at = hideout;
         let heads_there =
-            |offset: Vec2, velocity: Vec2| f32::from(velocity.normalize_or_zero().dot(-offset.normalize()) > 0.8);
+            |offset: Vec2, velocity: Vec2| f32::from(velocity.unit_or_zero().dot(-offset.unit_or_zero()) > 0.8);
         moving += mean(vanished.clone(), 20, &|offset, velocity| {
             (offset.length() > 1.0).then(|| f32::from(velocity != Vec2::ZERO))
         });

@@ -7,6 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::games::shooter::BODY_RADIUS;
+use crate::recipe::{PlaneMath, VectorMath};
 
 const SIDE: usize = 14;
 
@@ -71,14 +72,14 @@ proptest! {
             }
             arena.step(input);
             for (at, pocket) in bodies(&arena).into_iter().zip(&pockets) {
-                let rim = (0..16).map(|step| at + Vec2::from_angle(step as f32 * std::f32::consts::TAU / 16.0) * (BODY_RADIUS - 0.001));
+                let rim = (0..16).map(|step| at + Vec2::at_angle(step as f32 * std::f32::consts::TAU / 16.0) * (BODY_RADIUS - 0.001));
                 prop_assert!(rim.map(tile_of).all(|tile| pocket.contains(&tile)), "a body at {at} in tick {tick}");
             }
             for bullet in &arena.bullets.flying {
                 let pocket = pockets.last().unwrap();
                 // The margin is for a bullet that only grazes a wall's edge.
                 let is_inside = |at: Vec2| [Vec2::ONE, -Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)].iter().any(|&way| pocket.contains(&tile_of(at + way * 1e-4)));
-                let mut path = (0..=100).map(|step| bullet.was_at.lerp(bullet.at, step as f32 / 100.0));
+                let mut path = (0..=100).map(|step| bullet.was_at.mix(bullet.at, step as f32 / 100.0));
                 prop_assert!(path.all(is_inside), "a bullet from {} to {}", bullet.was_at, bullet.at);
             }
         }

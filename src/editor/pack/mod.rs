@@ -1,23 +1,24 @@
 //! The Pack page: what stands against shipping, what a refresh would do, and what changed since the last export.
 
+mod findings;
+
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{CentralPanel, Id, Label, Panel, RichText, ScrollArea, Ui};
+use egui::{CentralPanel, Id, Label, Panel, ScrollArea, Ui};
 
-use super::command::Command;
-use super::document::Document;
-use super::edit::Edit;
-use super::plots::reading;
-use super::scene::{Action, Page, Scene};
-use super::symbols::Symbol;
-use super::task::Latest;
-use super::{fields, theme, widgets};
+use self::findings::{Findings, Held};
 use crate::catalog::{LevelId, Recipe};
+use crate::editor::document::Document;
+use crate::editor::edit::Edit;
+use crate::editor::scene::{Action, Scene};
+use crate::editor::symbols::Symbol;
+use crate::editor::task::Latest;
+use crate::editor::{fields, theme, widgets};
 use crate::explore::Patched;
-use crate::files::pack::{Differences, Strictness, objections};
-use crate::files::project::{PackSettings, Project, Shelf};
+use crate::files::pack::{Destination, Differences, Strictness};
+use crate::files::project::{Fault, PackSettings, Project, Shelf};
 use crate::recipe::Cancel;
 
 /// What a pack is made of. The levels on the benches are not.
@@ -39,13 +40,41 @@ pub(super) struct PackPage {
 
 struct Review {
     patches: Vec<Patched>,
-    objections: Vec<String>,
+    /// With the stale levels, these keep the pack from being exported.
+    faults: Vec<Fault>,
+    remarks: Vec<String>,
+    /// The levels that are not stale, and have values set by hand that differ from the tables'.
+    held: Vec<Held>,
     differences: Differences,
 }
 
+impl Review {
+    fn of(project: &Project, destination: &Destination, unread: Vec<String>, cancel: &Cancel) -> Self {
+        let (review, patches) = (project.review(cancel), project.patches(cancel));
+        let of_folder =
+            destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
+        let held = project.kept.levels().iter().filter_map(|level| {
+            let values = project.recipe_of(level).filter(|_| !level.hand_set.is_empty())?.held_back(level);
+            let is_listed = patches.iter().any(|patch| patch.after.id == level.id);
+            (!values.is_empty() && !is_listed).then(|| Held { level: level.clone(), values })
+        });
+        Self {
+            held: held.collect(),
+            faults: unread.into_iter().chain(of_folder).map(Fault::from).chain(review.faults).collect(),
+            remarks: review.remarks,
+            differences: Differences::of(project, &destination.folder),
+            patches,
+        }
+    }
+}
+
 /// Where the project's settings send its pack.
-pub(super) fn folder_of(document: &Document) -> PathBuf {
-    super::filing::folder_of(document).join(document.now.project.pack.folder.trim())
+pub(super) fn destination_of(document: &Document) -> Destination {
+    Destination { folder: folder_of(document), source: document.on_disk.clone() }
+}
+
+fn folder_of(document: &Document) -> PathBuf {
+    crate::editor::filing::folder_of(document).join(document.now.project.pack.folder.trim())
 }
 
 impl PackPage {
@@ -73,12 +102,9 @@ impl PackPage {
     pub fn ui(&mut self, ui: &mut Ui, scene: &Scene, exports: usize, actions: &mut Vec<Action>) {
         let (project, folder) = (&scene.document.now.project, folder_of(scene.document));
         self.review.ask(ui.ctx(), (project.clone(), folder.clone(), exports), || {
-            let (project, folder, unread) = (project.clone(), folder.clone(), scene.document.unread.clone());
-            move |cancel: &Cancel| Review {
-                objections: [unread, objections(&project, &project.stale(cancel), cancel)].concat(),
-                differences: Differences::of(&project, &folder),
-                patches: project.patches(cancel),
-            }
+            let (project, destination, unread) =
+                (project.clone(), destination_of(scene.document), scene.document.unread.clone());
+            move |cancel: &Cancel| Review::of(&project, &destination, unread, cancel)
         });
         self.refreshed.retain(|patch| project.kept.get(patch.after.id) == Some(&patch.after));
         let frame = theme::panel_frame(ui);
@@ -90,15 +116,17 @@ impl PackPage {
         });
         let (is_current, review) = (!self.review.is_busy(), self.review.answer.as_ref());
         Panel::right("pack changes").frame(frame).default_size(330.0).show(ui, |ui| {
+            ui.multiply_opacity(if is_current { 1.0 } else { 0.45 });
             review.into_iter().for_each(|review| differences_ui(ui, &review.differences));
             ui.take_available_space();
         });
         CentralPanel::no_frame().frame(frame).show(ui, |ui| {
-            let Some(Review { patches, objections, .. }) = review else {
+            let Some(Review { patches, faults, remarks, held, .. }) = review else {
                 return widgets::hint_ui(ui, "Checking every level…");
             };
             ui.horizontal(|ui| {
                 ui.label(theme::bold(match (patches.len(), self.refreshed.len()) {
+                    _ if !is_current => "Checking every level…".to_owned(),
                     (0, 0) => "No level is stale".to_owned(),
                     (0, count) => format!("Refreshed {}", widgets::counted(count, "level")),
                     (count, _) => format!("{}, and what a refresh would do", widgets::counted(count, "stale level")),
@@ -109,7 +137,11 @@ impl PackPage {
                     self.refreshed.clone_from(patches);
                 }
             });
-            findings_ui(ui, objections, if patches.is_empty() { &self.refreshed } else { patches }, actions);
+            let patches = if patches.is_empty() { &self.refreshed } else { patches };
+            // What was found is of the project as it was, until the check is done.
+            ui.add_enabled_ui(is_current, |ui| {
+                Findings { faults, remarks, patches, held }.ui(ui, project, is_current, actions)
+            });
         });
     }
 
@@ -127,7 +159,11 @@ impl PackPage {
             ui.add(Label::new(theme::note(text).color(ui.visuals().warn_fg_color)).wrap());
         }
         let has_faults = !scene.document.unread.is_empty()
-            || self.review.answer.as_ref().is_some_and(|review| !review.objections.is_empty());
+            || self
+                .review
+                .answer
+                .as_ref()
+                .is_some_and(|review| !review.faults.is_empty() || !review.patches.is_empty());
         self.allows_faults &= has_faults;
         if has_faults {
             ui.checkbox(&mut self.allows_faults, "Export despite the faults");
@@ -181,46 +217,6 @@ fn rows_ui(ui: &mut Ui, name: &str, count: usize, mut row_ui: impl FnMut(&mut Ui
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, HEIGHT);
     ScrollArea::vertical().id_salt(name).auto_shrink(false).show_rows(ui, HEIGHT, count, |ui, rows| {
         rows.for_each(|row| drop(ui.horizontal(|ui| row_ui(ui, row))));
-    });
-}
-
-fn findings_ui(ui: &mut Ui, objections: &[String], patches: &[Patched], actions: &mut Vec<Action>) {
-    enum Row<'a> {
-        Fault(&'a str),
-        Level(&'a Patched),
-        Change(&'a Patched, usize),
-    }
-    if objections.is_empty() && patches.is_empty() {
-        let help = "Every kept level passes its checks. Change a table or a game constant, and the levels that it reaches are listed here.";
-        return widgets::hint_ui(ui, help);
-    }
-    let mut rows: Vec<Row> = objections.iter().map(|fault| Row::Fault(fault)).collect();
-    for patch in patches {
-        rows.push(Row::Level(patch));
-        rows.extend(patch.troubles.iter().map(|trouble| Row::Fault(trouble)));
-        rows.extend((0..patch.changes.len()).map(|change| Row::Change(patch, change)));
-    }
-    rows_ui(ui, "findings", rows.len(), |ui, row| match rows[row] {
-        Row::Fault(fault) => {
-            let colour = ui.visuals().warn_fg_color;
-            ui.add(Symbol::Warning.image(ui.ctx(), 14.0).tint(colour));
-            ui.add(Label::new(RichText::new(widgets::sentence(&fault.replace('`', ""))).color(colour)).truncate());
-        }
-        Row::Level(Patched { after, .. }) => {
-            if ui.link(theme::bold(&after.name)).on_hover_text("Open it").clicked() {
-                actions.extend([Edit::ShowKept(after.id).into(), Command::Page(Page::Bench).into()]);
-            }
-            if widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {}", after.name)).clicked() {
-                actions.push(Edit::RemoveKept(after.id).into());
-            }
-        }
-        Row::Change(patch, change) => {
-            let change = &patch.changes[change];
-            ui.add_space(18.0);
-            widgets::caption_ui(ui, &change.metric.label, 190.0);
-            widgets::caption_ui(ui, &format!("was {}", reading(change.from, &change.metric)), 130.0);
-            ui.label(format!("now {}", reading(change.to, &change.metric)));
-        }
     });
 }
 

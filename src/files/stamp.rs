@@ -1,0 +1,46 @@
+//! A mark on the pictures and maps that we write, by which we know one that nobody has changed since.
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::LevelFormat;
+
+/// The chunk that ends every PNG file.
+const PNG_END: usize = 12;
+
+/// The file with a checksum of itself in a place that its readers pass over.
+pub(super) fn stamped(format: LevelFormat, mut bytes: Vec<u8>) -> Vec<u8> {
+    let (mark, end) = (mark(format, xxh3_64(&bytes)), bytes.len().saturating_sub(tail(format)));
+    bytes.splice(end..end, mark);
+    bytes
+}
+
+/// Whether we wrote `found` as it stands, or it differs from `new` only by having no mark.
+pub(super) fn is_untouched(format: LevelFormat, found: &[u8], new: Option<&[u8]>) -> bool {
+    if format == LevelFormat::Glb {
+        // A program that saves a mesh again names itself there.
+        const GENERATOR: &[u8] = br#""generator":"Levelwright""#;
+        return found.windows(GENERATOR.len()).any(|part| part == GENERATOR);
+    }
+    let end = found.len().saturating_sub(tail(format));
+    let unmarked = [&found[..end.saturating_sub(mark(format, 0).len())], &found[end..]].concat();
+    stamped(format, unmarked) == found || new.is_some_and(|new| stamped(format, found.to_vec()) == new)
+}
+
+/// How many bytes follow the mark.
+fn tail(format: LevelFormat) -> usize {
+    if format == LevelFormat::Png { PNG_END } else { 0 }
+}
+
+fn mark(format: LevelFormat, checksum: u64) -> Vec<u8> {
+    let text = format!("Levelwright {checksum:016x}");
+    match format {
+        LevelFormat::Tmx => format!("<!-- {text} -->\n").into_bytes(),
+        LevelFormat::Png => {
+            let (chunk, mut crc) = (format!("tEXtSoftware\0{text}"), flate2::Crc::new());
+            crc.update(chunk.as_bytes());
+            let length = (chunk.len() - "tEXt".len()) as u32;
+            [&length.to_be_bytes(), chunk.as_bytes(), &crc.sum().to_be_bytes()].concat()
+        }
+        LevelFormat::Ron | LevelFormat::Json | LevelFormat::Glb => Vec::new(),
+    }
+}
