@@ -11,10 +11,12 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Content, Level, Recipe};
-use crate::recipe::{PatchedFields, Rename, Value, is_same_name};
+use crate::recipe::{PatchedFields, Rename, Span, Value, is_same_name};
 
 /// Without better evidence, a number was set by hand if it is this many times beyond those of all its peers.
 const OUTLIER_FACTOR: f64 = 1.5;
+/// Where a table has moved its peers too, it must also lie this many times their spread away, which a draw hardly does.
+const OUTLIER_SPREADS: f64 = 20.0;
 
 /// A value that a refresh changes, or would change if it were not set by hand.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -151,11 +153,16 @@ impl Recipe {
 impl Level {
     /// `patched`, with this level's own value wherever a person set that.
     pub(super) fn with_hand_set_values(&self, patched: Content) -> Content {
+        self.try_with_hand_set_values(patched).unwrap_or_else(|| self.content.clone())
+    }
+
+    /// `None` if the two together make no valid content.
+    pub(super) fn try_with_hand_set_values(&self, patched: Content) -> Option<Content> {
         if self.hand_set.is_empty() || patched == self.content {
-            return patched;
+            return Some(patched);
         }
         let merged = merged(Some(&fields_of(&self.content)), Some(&fields_of(&patched)), "", &self.hand_set);
-        merged.and_then(|fields| patched.with_fields(fields)).unwrap_or_else(|| self.content.clone())
+        patched.with_fields(merged?)
     }
 
     /// Every value that follows a table or a game constant, and that is different in `other`.
@@ -197,17 +204,19 @@ fn odd_ones_out<'a>(own: &'a ValuesByPath, patched: &ValuesByPath, was_edited: b
         let is_peer = |other: &&'a String| other != path && sort(path).1.is_some() && sort(other) == sort(path);
         let peers: Vec<&String> = own.keys().filter(is_peer).collect();
         let values = || peers.iter().map(|&peer| &own[peer].value);
+        let peers_change = peers.iter().any(|peer| would_change(peer));
         let stands_out = match &own[*path].value {
             _ if peers.is_empty() => false,
             text @ Json::String(_) => values().all(|other| other != text && *other == own[peers[0]].value),
             Json::Number(number) => {
                 let (number, others) = (number.as_f64().unwrap_or_default(), values().filter_map(Json::as_f64));
-                others.clone().all(|other| number > OUTLIER_FACTOR * other)
-                    || others.clone().all(|other| OUTLIER_FACTOR * number < other)
+                let Span { low, high } = others.fold(Span::new(f64::INFINITY, f64::NEG_INFINITY), Span::including);
+                let is_far = peers.len() > 1 && (number - high).max(low - number) > OUTLIER_SPREADS * (high - low);
+                (number > OUTLIER_FACTOR * high || OUTLIER_FACTOR * number < low) && (is_far || !peers_change)
             }
             _ => false,
         };
-        stands_out || was_edited && !peers.iter().any(|peer| would_change(peer))
+        stands_out || was_edited && !peers_change
     };
     own.keys().filter(|path| would_change(path)).filter(is_odd).collect()
 }
@@ -246,7 +255,11 @@ fn merged(own: Option<&Json>, patched: Option<&Json>, path: &str, hand_set: &BTr
     if !hand_set.iter().any(|held| is_within(held, path)) {
         return patched.cloned();
     }
-    let Some(patched_parts) = patched.and_then(parts).filter(|_| !hand_set.contains(path)) else { return own.cloned() };
+    // A thing whose values a person deleted is gone as a whole.
+    let is_deleted = own.is_none() && patched.is_some_and(|thing| thing.get("id").or(thing.get("name")).is_some());
+    let Some(patched_parts) = patched.and_then(parts).filter(|_| !hand_set.contains(path) && !is_deleted) else {
+        return own.cloned();
+    };
     let own_parts = own.and_then(parts).unwrap_or_default();
     let sides = [&own_parts, &patched_parts].map(|parts| parts.iter().cloned().collect::<BTreeMap<_, _>>());
     let steps = patched_parts.iter().chain(own_parts.iter().filter(|(step, _)| !sides[1].contains_key(step)));

@@ -49,6 +49,25 @@ impl Recipe {
             (false, Some(existing)) => existing,
             (false, None) => return Err(Problem::unknown(list.noun, from, list.names.iter().map(String::as_str))),
         };
+        // In free text, such as a grammar's tables, a name does not say which list it is from.
+        let in_text = self.kind().name_lists(self.inputs());
+        if in_text.len() > 1 && in_text.contains(list) {
+            if to.contains(['"', '\\']) {
+                return Err(Problem::Invalid(format!(
+                    "the name of a {} cannot hold a quote or a backslash",
+                    list.noun
+                )));
+            }
+            let mut others = in_text.iter().filter(|other| other.key != list.key);
+            if let Some((other, name)) =
+                others.find_map(|other| Some((other, [from, to].into_iter().find(|name| other.has(name))?)))
+            {
+                return Err(Problem::Invalid(format!(
+                    "`{name}` is also a {}, and the grammar's text does not say which is meant where: edit its files instead",
+                    other.noun
+                )));
+            }
+        }
         Ok(Rename { list: list.key, from: from.trim().to_owned(), to: to.to_owned() })
     }
 
@@ -99,11 +118,6 @@ impl Recipe {
             renamed = self.successor(&renamed, &self.values_of(&renamed), &renamed.content);
         }
         (renamed != *level).then_some(renamed)
-    }
-
-    /// How badly a level fits this recipe's tables: the names in it that they lack, and the values that they would change.
-    pub(crate) fn misfit(&self, level: &Level) -> [usize; 2] {
-        [self.dangling_in(level, &self.name_lists()).len(), level.changes_to(&self.patched(level)).len()]
     }
 
     /// The names in its own tables, pieces and pins that lead nowhere.

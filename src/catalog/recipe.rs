@@ -204,6 +204,13 @@ impl Recipe {
             && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
     }
 
+    /// Whether its ranges and locks allow a level's values, apart from the game constants.
+    pub(crate) fn could_draw(&self, level: &Level) -> bool {
+        self.schema().params.iter().zip(self.values_of(level)).enumerate().all(|(index, (param, value))| {
+            param.is_game_constant || param.is_computed || self.settings.effective(index).clamp(value) == value
+        })
+    }
+
     pub(crate) fn values_of(&self, level: &Level) -> Values {
         self.settings.values_of(self.schema(), &level.params, level.seed)
     }

@@ -52,7 +52,7 @@ impl Recipe {
     pub(crate) fn refresh(&self, level: &Level) -> Option<Level> {
         let (values, mut checks) = (self.refreshed_values(level), Checks::warning());
         let content = self.derive(&values, &level.with_hand_set_values(self.patch(level, &values)), &mut checks);
-        (content != level.content).then(|| self.holding(level, &values, content, checks))
+        (content != level.content).then(|| Level { id: level.id, ..self.holding(level, &values, content, checks) })
     }
 
     /// What the tables and the game constants alone would make of a level's content.
@@ -144,6 +144,10 @@ impl Recipe {
     /// What is wrong with a level under this recipe's rules, whatever its file says of it.
     pub(crate) fn judge(&self, level: &Level, cancel: &Cancel) -> Findings {
         let mut findings = level.findings(Some(self));
+        if !level.hand_set.is_empty() && level.try_with_hand_set_values(self.patched(level)).is_none() {
+            let fault = "the values that were set by hand do not go with today's tables, so no refresh reaches it. Change them, or take them out of its `hand_set`";
+            findings.faults.push(fault.to_owned());
+        }
         if findings.faults.is_empty() && self.no_bot_finishes(level, cancel) {
             findings.faults.push(format!("it is unbeatable: no bot finishes it in {TRIES_TO_FINISH} tries"));
         }

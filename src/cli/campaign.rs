@@ -1,5 +1,6 @@
 //! `campaign`: a directed run of stages, and the bots' plays of it.
 
+use crate::files::CsvResult;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -120,7 +121,8 @@ pub(super) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
         bots.par_iter().map(|&bot| play((run, bot))).collect::<Result<Vec<_>, Error>>().map(|plays| plays.concat())
     };
     if args.playtest && !args.json {
-        let (rows, mut output) = (PlayRows::new(recipe, about), Output::open(output, Writes::Csv)?);
+        let (rows, mut output) =
+            (PlayRows::new(recipe, about), Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
         let mut header = Line::new();
         ["stage", "intended", "first_life", "gun_id"].into_iter().fold(&mut header, Line::value);
         output.write(&rows.header_after(header))?;

@@ -1,5 +1,6 @@
 //! `matters`, `suggest` and `map`.
 
+use crate::files::CsvResult;
 use clap::Args;
 use serde::Serialize;
 
@@ -182,7 +183,7 @@ pub(super) fn map(args: &MapArgs) -> Result<(), Stop> {
     let (recipe, cancel) = (args.recipe.load(0)?, Cancel::default());
     let (schema, [across, up]) = (recipe.schema(), recipe.schema().about.map_axes);
     let gauges = Gauges::of(schema, [args.across.as_deref().unwrap_or(across), args.up.as_deref().unwrap_or(up)])?;
-    let mut output = Output::open(args.output.as_deref(), Writes::Csv)?;
+    let mut output = Output::open(args.output.as_deref(), Writes::Csv(CsvResult::Elites))?;
     recipe.generate(0)?;
     let mut archive = Archive::begin(&recipe, gauges, [12, 8], &cancel)
         .ok_or_else(|| Error::invalid("no level has both of these metrics"))?;

@@ -8,6 +8,7 @@ use super::{Stop, say};
 use crate::catalog::Recipe;
 use crate::directing::{LadderReport, Ladders};
 use crate::explore::Seeds;
+use crate::files::CsvResult;
 use crate::files::csv::Line;
 use crate::games::rpg::{Bot, Climb, Standing};
 use crate::recipe::{Cancel, Error};
@@ -54,7 +55,8 @@ pub(super) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop
 }
 
 fn rows(ladders: &Ladders, seeds: Seeds, args: &CampaignArgs) -> Result<(), Stop> {
-    let (mut output, mut header) = (Output::open(args.batch.output.as_deref(), Writes::Csv)?, Line::new());
+    let (mut output, mut header) =
+        (Output::open(args.batch.output.as_deref(), Writes::Csv(CsvResult::Ladder))?, Line::new());
     COLUMNS.into_iter().fold(&mut header, Line::value);
     output.write(&header.finish())?;
     let (mut stopped, mut first_stop) = (0, None);

@@ -1,5 +1,6 @@
 //! `playtest` and `plays`: CSV with a row for each play.
 
+use crate::files::CsvResult;
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -74,7 +75,7 @@ pub(super) fn playtest(
         let plays = play_round(&recipe, &level, &bots, run, &Cancel::default());
         Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
     };
-    let mut output = Output::open(batch.output.as_deref(), Writes::Csv)?;
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;
     output.write(&rows.header())?;
     let (mut failed, mut first_failure) = (0, None);
     each_seed(batch, rounds, round, |lines: Result<Vec<u8>, Error>| match lines {
@@ -147,5 +148,9 @@ pub(super) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> R
     }
     let rows = PlayRows::new(&first.recipe, first.recipe.schema().played()?);
     let lines = plays.iter().flat_map(|play| rows.logged_row(play));
-    Output::write_whole(output, Writes::Csv, rows.header().into_iter().chain(lines).collect::<Vec<u8>>())
+    Output::write_whole(
+        output,
+        Writes::Csv(CsvResult::Plays),
+        rows.header().into_iter().chain(lines).collect::<Vec<u8>>(),
+    )
 }

@@ -1,5 +1,6 @@
 //! `predict`: a sheet again, with a model's prediction for each row.
 
+use crate::files::CsvResult;
 use std::path::Path;
 
 use super::load::Model;
@@ -22,7 +23,7 @@ pub(super) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
     let kept: Vec<usize> =
         (0..sheet.keys.len()).filter(|&column| ours().all(|key| key != sheet.keys[column])).collect();
 
-    let mut output = Output::open(output, Writes::Csv)?;
+    let mut output = Output::open(output, Writes::Csv(CsvResult::Predictions))?;
     let mut header = Line::new();
     kept.iter().map(|&column| sheet.headings[column].as_str()).chain(ours()).fold(&mut header, Line::text);
     output.write(&header.finish())?;

@@ -1,5 +1,6 @@
 //! `train rating` and `ratings`.
 
+use crate::files::CsvResult;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -226,5 +227,9 @@ impl Report<'_> {
 }
 
 pub(super) fn list(path: &Path, output: Option<&Path>) -> Result<(), Stop> {
-    Output::write_whole(output, Writes::Csv, rating::to_csv(load::open_project(path)?.ratings.levels()))
+    Output::write_whole(
+        output,
+        Writes::Csv(CsvResult::Ratings),
+        rating::to_csv(load::open_project(path)?.ratings.levels()),
+    )
 }

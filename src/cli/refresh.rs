@@ -1,5 +1,6 @@
 //! `refresh`: carrying a balance patch to a project's kept levels.
 
+use crate::files::project::level_name;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -68,6 +69,15 @@ pub(super) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     let unreached = opened.project.review(&cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
     unreached.for_each(|fault| say(format_args!("warning: {}. `rename` mends that", fault.sentence)));
 
+    let is_unchanged = |id| patches.iter().all(|patch| patch.after.id != id);
+    for level in
+        opened.project.kept.levels().iter().filter(|level| !level.hand_set.is_empty() && is_unchanged(level.id))
+    {
+        for change in opened.project.recipe_of(level).iter().flat_map(|recipe| recipe.held_back(level)) {
+            say(format_args!("note: level {}: {}", level_name(level), held_line(&change)));
+        }
+    }
+
     let report = Report { levels: patches.iter().map(Refreshed::of).collect() };
     let lines = |Report { levels }: &Report| {
         let troubled = levels.iter().filter(|level| !level.troubles.is_empty()).count();
@@ -124,11 +134,13 @@ impl<'a> Refreshed<'a> {
                 }
             }
         }));
-        lines.extend(self.hand_set.iter().map(|change| {
-            let [own, of_table] = change.texts();
-            format!("  {}: stays {own}, as set by hand, where the tables give {of_table}", change.label())
-        }));
+        lines.extend(self.hand_set.iter().map(|change| format!("  {}", held_line(change))));
         lines.extend(self.values.iter().map(|change| format!("  {}: {}", change.label(), change.texts().join(" to "))));
         lines
     }
+}
+
+fn held_line(change: &ValueChange) -> String {
+    let [own, of_table] = change.texts();
+    format!("{}: stays {own}, as set by hand, where the tables give {of_table}", change.label())
 }

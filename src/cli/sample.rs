@@ -7,6 +7,7 @@ use super::output::{Output, Writes};
 use super::{Stop, say};
 use crate::catalog::{Level, Recipe};
 use crate::explore::{Front, Means, Seeds, Selection, play_round};
+use crate::files::CsvResult;
 use crate::files::csv::{LevelColumns, Line};
 use crate::recipe::{Cancel, Error, PlayAbout};
 
@@ -102,7 +103,7 @@ fn write_rows(
     let (columns, extra_keys) =
         (LevelColumns::new(schema, |_| false), extras.iter().flat_map(Extra::keys).collect::<Vec<_>>());
 
-    let mut output = Output::open(batch.output.as_deref(), Writes::Csv)?;
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Samples))?;
     let mut header = Line::new();
     extra_keys.iter().fold(columns.headings(header.value("seed")), |line, key| line.text(key)).value("failure");
     output.write(&header.finish())?;

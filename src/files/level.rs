@@ -203,6 +203,8 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
     fn into_level(self) -> Result<StoredLevel, Problem> {
         // A refresh once stored this verdict of the bots. It is now worked out whenever a level is checked.
         const STORED_VERDICT: &str = "no bot finishes it any more";
+        const OVERRULED: &str = ", so an edit to them has no effect: edit that instead";
+        let overruled = self.content.overruled_stats();
         let content: Content = self.content.admit()?.into();
         let content_hash = ContentHash::of(&content);
         let is_intact = !content.awaits_revision()
@@ -218,6 +220,9 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
                 allowed: "a number".into(),
             });
         }
+        // Where the content has changed, the stats may merely be out of date.
+        let overruled = overruled.into_iter().filter(|_| is_intact).map(|sentence| sentence + OVERRULED);
+        let stored = self.warnings.iter().filter(|warning| *warning != STORED_VERDICT && !warning.ends_with(OVERRULED));
         let unverified = Level {
             kind: self.kind,
             id: self.id,
@@ -229,7 +234,7 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
             hand_set: self.hand_set.into_owned(),
             metrics: self.metrics.map(|value| if let ParamValue::Number(number) = value { *number } else { 0.0 }),
             params: self.params.into_owned(),
-            warnings: self.warnings.iter().filter(|warning| *warning != STORED_VERDICT).cloned().collect(),
+            warnings: stored.cloned().chain(overruled).collect(),
             content,
         };
         Ok(StoredLevel { unverified, is_intact, fingerprints: self.fingerprints })

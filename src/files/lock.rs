@@ -16,20 +16,23 @@ impl FolderLock {
     /// Creates the folder too.
     pub fn take(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(".levelwright.lock");
-        let take = || loop {
-            fs::create_dir_all(folder)?;
-            let file = File::options().create(true).append(true).read(true).open(&path)?;
-            match file.lock() {
-                // Some network drives have no locks, and must still be written to.
-                Err(error) if error.kind() == io::ErrorKind::Unsupported => return Ok(file),
-                locked => locked?,
-            }
-            if file.metadata()?.len() == 0 {
-                return Ok(file);
-            }
-            // Its last holder deleted it, so it no longer stands for the folder.
-            if fs::metadata(&path).is_ok_and(|found| found.len() > 0) {
-                fs::remove_file(&path)?;
+        let take = || -> io::Result<File> {
+            loop {
+                fs::create_dir_all(folder)?;
+                let file = File::options().create(true).append(true).read(true).open(&path)?;
+                match file.lock() {
+                    // Some network drives have no locks, and must still be written to.
+                    Err(error) if error.kind() != io::ErrorKind::Interrupted => return Ok(file),
+                    Err(_) => continue,
+                    Ok(()) => {}
+                }
+                if file.metadata()?.len() == 0 {
+                    return Ok(file);
+                }
+                // Its last holder deleted it, so it no longer stands for the folder.
+                if fs::metadata(&path).is_ok_and(|found| found.len() > 0) {
+                    fs::remove_file(&path)?;
+                }
             }
         };
         let file = take().map_err(|error| Error::from(Problem::Write(error)).in_file(folder))?;

@@ -52,7 +52,7 @@ pub(crate) use {
     header::Holds,
     open::{Opened, holds, open},
     overwrite::{Overwrite, WriteRule},
-    results::Writes,
+    results::{CsvResult, Writes},
     save::{Change, SafeFile, SaveError, save},
     table::TableFile,
     table_format::{TableFormat, WantedTable},

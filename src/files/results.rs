@@ -19,21 +19,36 @@ pub(crate) enum Writes {
     Model,
     RatingModel,
     WaveDirector,
-    Csv,
+    Csv(CsvResult),
     Json,
     Text,
 }
 
-/// How the header of each of our CSV results starts and ends.
-const CSV_HEADERS: [[&str; 2]; 7] = [
-    ["seed,", ",failure"],
-    ["id,seed,player,run,", ""],
-    ["stage,intended,first_life,", ""],
-    ["seed,player,run,curve,", ""],
-    ["column,row,across,up,", ""],
-    ["id,seed,player,rating,skipped", ""],
-    ["", ",prediction"],
-];
+/// What the rows of a CSV result are.
+#[derive(Clone, Copy)]
+pub(crate) enum CsvResult {
+    Samples,
+    Plays,
+    CampaignPlays,
+    Ladder,
+    Elites,
+    Ratings,
+    Predictions,
+}
+
+impl CsvResult {
+    fn has_header(self, header: &str) -> bool {
+        match self {
+            Self::Samples => header.starts_with("seed,") && header.ends_with(",failure"),
+            Self::Plays => header.starts_with("id,seed,player,run,"),
+            Self::CampaignPlays => header.starts_with("stage,intended,first_life,"),
+            Self::Ladder => header.starts_with("seed,player,run,curve,"),
+            Self::Elites => header.starts_with("column,row,across,up,"),
+            Self::Ratings => header.starts_with("id,seed,player,rating,skipped"),
+            Self::Predictions => header.ends_with(",prediction"),
+        }
+    }
+}
 
 impl Writes {
     pub fn extension(self) -> &'static str {
@@ -41,7 +56,7 @@ impl Writes {
             Self::Levels(format) => format.extension(),
             Self::Table(_, format) => format.extension(),
             Self::Recipe(_) | Self::Model | Self::RatingModel | Self::WaveDirector => "ron",
-            Self::Csv => "csv",
+            Self::Csv(_) => "csv",
             Self::Json => "json",
             Self::Text => "txt",
         }
@@ -54,20 +69,15 @@ impl Writes {
             Self::Levels(LevelFormat::Ron) => are_generated_levels(path, Syntax::Ron),
             Self::Levels(LevelFormat::Json) => are_generated_levels(path, Syntax::Json),
             Self::Levels(format) => stamp::is_untouched(format, &found(), new),
-            Self::Recipe(kind) => matches!(open(path), Ok(Opened::Recipe(recipe)) if recipe.kind() == kind),
-            Self::Table(wanted, TableFormat::Ron) => holds(path) == Some(Holds::Table) && wanted.load(path).is_ok(),
-            Self::Table(wanted, TableFormat::Csv) => {
-                let header = first_line(path);
-                wanted.schema.columns.iter().all(|column| header.split(',').any(|heading| heading == column.key))
-                    && wanted.load(path).is_ok()
+            // A comment, or a layout of its own, shows that a person has been at a recipe or a table.
+            Self::Recipe(kind) => {
+                matches!(open(path), Ok(Opened::Recipe(old)) if old.kind() == kind && found() == old.to_ron().as_bytes())
             }
+            Self::Table(wanted, format) => wanted.load(path).is_ok_and(|old| found() == format.encode(&old)),
             Self::Model => holds(path) == Some(Holds::Model),
             Self::RatingModel => holds(path) == Some(Holds::RatingModel),
             Self::WaveDirector => holds(path) == Some(Holds::WaveDirector),
-            Self::Csv => {
-                let header = first_line(path);
-                CSV_HEADERS.iter().any(|[start, end]| header.starts_with(start) && header.ends_with(end))
-            }
+            Self::Csv(result) => result.has_header(&first_line(path)),
             Self::Json => new.is_some_and(|new| are_alike(fields(&found()), fields(new))),
             Self::Text => new.is_some_and(|new| are_alike(words(&found()), words(new))),
         };

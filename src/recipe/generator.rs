@@ -111,6 +111,12 @@ pub(crate) trait LevelContent: Serialize + DeserializeOwned {
     /// hand-written file may leave out. A field that is worked out from the others is never refused: a wrong one is cleared.
     fn admit(self) -> Result<Self, Problem>;
 
+    /// The things whose stats, as they were read, are not what their other fields give, each as a sentence.
+    /// [`Self::admit`] then replaces those stats.
+    fn overruled_stats(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// Whether it lacks something that [`Generator::derive`] works out.
     fn awaits_revision(&self) -> bool {
         false

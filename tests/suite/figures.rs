@@ -88,8 +88,8 @@ fn a_refresh_keeps_what_was_set_by_hand_and_lists_every_change() {
     replace(&project, "\"prefab\": \"props/torch\"", "\"prefab\": \"props/lamp\"");
 
     let report = stdout(&["refresh", &project]);
-    assert!(report.contains("stays 777, as set by hand") && report.contains("stays props/brazier"), "{report}");
-    assert!(report.contains("props/torch to props/lamp"), "{report}");
+    assert!(report.contains("stays 777, as set by hand") && report.contains("stays \"props/brazier\""), "{report}");
+    assert!(report.contains(r#""props/torch" to "props/lamp""#), "{report}");
     stdout(&["export", &project, "-o", &folder]);
     let pack = Pack::load(&folder).unwrap();
     let after = pack.level("Dungeon 1").unwrap().content().as_dungeon().unwrap();
@@ -151,4 +151,77 @@ fn a_jump_that_is_given_by_height_and_time_shows_its_real_speed_and_gravity() {
     let (height, time) = (param("jump_height"), param("time_to_apex"));
     assert!((param("jump_speed") - 2.0 * height / time).abs() < 1e-9);
     assert!((param("gravity") - 2.0 * height / (time * time)).abs() < 1e-9);
+}
+
+/// Gives a recipe of a project a table that is changed by one setting.
+fn change_table(project: &str, kind: &str, table: &str, setting: &str) {
+    let recipe = stdout(&["recipe", kind, "--set", setting]);
+    let (tables, kind) =
+        (&recipe[recipe.find("tables:").unwrap()..recipe.rfind(')').unwrap()], format!("kind: {kind:?},"));
+    assert!(tables.contains(table));
+    let text = std::fs::read_to_string(project).unwrap();
+    std::fs::write(project, text.replacen(&kind, &format!("{kind} {tables}"), 1)).unwrap();
+}
+
+#[test]
+fn a_row_that_was_deleted_from_a_level_by_hand_does_not_stop_its_refresh() {
+    let (scratch, project, folder) = sample();
+    let file = kept_file(&scratch, "Waves 1");
+    let text = std::fs::read_to_string(&file).unwrap();
+    let row = text
+        .lines()
+        .skip_while(|line| !line.contains("upgrades: ["))
+        .find(|line| line.trim().starts_with("(name: "))
+        .unwrap();
+    replace(&file, row, "");
+    change_table(&project, "waves", "units", "units.transport.health=5");
+    refuses(1, &["export", &project, "-o", &folder], &["stale"]);
+    stdout(&["refresh", &project]);
+    let refreshed = Level::load(&file).unwrap();
+    assert_eq!(refreshed.content().as_schedule().unwrap().units[0].health, 5.0);
+    assert!(!refreshed.to_ron().contains(row.trim()));
+}
+
+#[test]
+fn a_level_that_was_generated_into_a_project_follows_the_recipe_that_drew_it() {
+    let (scratch, project, folder) = sample();
+    let file = scratch.path("game.levels/loose.ron");
+    stdout(&["generate", &project, "--recipe", "Dungeon", "--seed", "50", "-o", &file]);
+    let id = Level::load(&file).unwrap().id();
+    change_table(&project, "dungeon", "species", "species.hitman.health=201");
+    refuses(1, &["export", &project, "-o", &folder], &[&format!("level {id} is stale")]);
+    stdout(&["refresh", &project]);
+    stdout(&["export", &project, "-o", &folder, "--allow-faults"]);
+    let pack = Pack::load(&folder).unwrap();
+    let enemies = &pack.level_by_id(id).unwrap().content().as_dungeon().unwrap().enemies;
+    let healths: Vec<_> =
+        enemies.iter().filter(|enemy| &*enemy.species == "hitman").map(|enemy| enemy.stats.health).collect();
+    assert!(!healths.is_empty() && healths.iter().all(|&health| health == 201.0), "{healths:?}");
+}
+
+#[test]
+fn ordinary_draws_in_an_old_edited_level_are_not_taken_for_hand_edits() {
+    let (scratch, project, _) = released();
+    let file = kept_file(&scratch, "Dungeon 1");
+    let text = std::fs::read_to_string(&project).unwrap();
+    let (before, after) = text.split_once("(name: \"dive_bomber\"").unwrap();
+    let after = after.replacen("strafe_preference: (0, 0.1)", "strafe_preference: (0.8, 0.9)", 1);
+    std::fs::write(&project, format!("{before}(name: \"dive_bomber\"{after}")).unwrap();
+    stdout(&["refresh", &project]);
+    let level = Level::load(&file).unwrap();
+    let bombers = level.content().as_dungeon().unwrap().enemies.iter().filter(|enemy| &*enemy.species == "dive_bomber");
+    let preferences: Vec<_> = bombers.map(|enemy| enemy.stats.strafe_preference).collect();
+    assert!(preferences.len() > 1 && preferences.iter().all(|&preference| preference >= 0.8), "{preferences:?}");
+}
+
+#[test]
+fn an_edit_to_stats_that_follow_from_other_fields_is_named_and_does_not_ship() {
+    for (name, old, new, source) in [
+        ("Rooms 1", "stats: (health: ", "stats: (health: 1", "`attributes`"),
+        ("Sleetpaw", "stats: (hp: ", "stats: (hp: 1", "`base`"),
+    ] {
+        let (scratch, project, folder) = sample();
+        replace(&kept_file(&scratch, name), old, new);
+        refuses(1, &["export", &project, "-o", &folder], &[name, "no effect", source]);
+    }
 }

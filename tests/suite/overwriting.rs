@@ -47,7 +47,9 @@ fn a_kept_level_another_table_and_a_project_in_mid_merge_are_replaced_only_with_
     let (kept, notes) = (kept_file(&scratch, "Dungeon 1"), scratch.write("notes.csv", "day,idea\n1,more bats\n"));
     replace(&project, "    recipes: {", "<<<<<<< ours\n    recipes: {");
 
-    let cases: [(&[&str], &str); 5] = [
+    let survey = scratch.write("survey.csv", "id,seed,player,rating,skipped\n0123456789ab,1,Ann,5,0\n");
+    let cases: [(&[&str], &str); 6] = [
+        (&["sample", "gun", "--count", "2"], &survey),
         (&["generate", "dungeon"], &kept),
         (&["table", "dungeon", "species"], &units),
         (&["table", "dungeon", "species"], &towers),
@@ -72,11 +74,15 @@ fn a_script_replaces_its_own_results_for_every_kind_but_not_a_level_that_was_edi
             let args = [&[command, kind.name(), seed, "-o", &output], quick_flags(kind)].concat();
             (crate::support::run(&args).status.success(), output)
         };
-        for (command, file) in
-            [("generate", "level.json"), ("generate", "level.png"), ("recipe", "recipe.ron"), ("sample", "levels.csv")]
-        {
+        for (command, file) in [("generate", "level.json"), ("generate", "level.png"), ("sample", "levels.csv")] {
             assert!(run(command, file, "--seed=0").0 && run(command, file, "--seed=1").0, "{kind:?} {file}");
         }
+        let recipe = scratch.path(&format!("{}.ron", kind.name()));
+        for preset in [format!("{}/paper", kind.name()), kind.name().to_owned()] {
+            stdout(&["recipe", &preset, "-o", &recipe]);
+        }
+        replace(&recipe, "kind:", "// Mine.\n    kind:");
+        refuses(1, &["recipe", kind.name(), "-o", &recipe], &["--overwrite"]);
         let (_, level) = run("generate", "level.json", "--seed=1");
         replace(&level, "\"seed\":", "\"name\":\"Mine\",\"seed\":");
         assert!(!run("generate", "level.json", "--seed=2").0, "{kind:?}");
@@ -88,6 +94,8 @@ fn a_copy_of_a_project_without_its_levels_does_not_empty_the_pack() {
     let (scratch, project, folder) = sample();
     stdout(&["export", &project, "-o", &folder]);
     fs::copy(&project, scratch.path("v2.ron")).unwrap();
+    refuses(1, &["export", &scratch.path("v2.ron"), "-o", &folder], &["v2.levels", "would lose every level"]);
+    stdout(&["rename", &scratch.path("v2.ron"), "recipe", "Crypt", "Tomb"]);
     refuses(1, &["export", &scratch.path("v2.ron"), "-o", &folder], &["v2.levels", "would lose every level"]);
     assert_eq!(Pack::load(&folder).unwrap().levels().len(), 9);
 }

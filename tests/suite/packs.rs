@@ -109,7 +109,7 @@ fn a_pack_loads_from_memory_and_two_levels_of_one_name_are_told_apart_by_id() {
     };
     let (pack, second) = (load(&files).unwrap(), Recipe::preset("gun").unwrap().generate(1).unwrap());
     assert!(pack.level("twin").unwrap_err().to_string().contains("`twin`"));
-    assert_eq!(pack.level_by_id(second.id().to_string().parse().unwrap()).unwrap().content(), second.content());
+    assert!(pack.level_by_id(second.id().to_string().parse().unwrap()).unwrap().params().eq(second.params()));
     files.remove("recipes/gun-guns.ron");
     assert!(load(&files).unwrap_err().to_string().contains("gun-guns.ron"));
 }

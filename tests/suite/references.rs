@@ -28,7 +28,7 @@ fn a_renamed_row_of_any_kind_is_followed_through_the_whole_pack() {
         ("pieces", "Den"),
         ("pool", &swarmer),
         ("footprints", "slab"),
-        ("units", "support"),
+        ("units", "drone"),
         ("towers", "cannon"),
         ("moves", &npc.moves[0].name),
         ("types", &npc.types[0]),
@@ -57,9 +57,12 @@ fn a_renamed_row_of_any_kind_is_followed_through_the_whole_pack() {
 fn a_renamed_unit_keeps_its_pinned_waves_and_its_director() {
     let (_scratch, project, _) = released();
     let schedule = || json(&["generate", &project, "--recipe", "Waves", "--format", "json"])["content"].to_string();
-    let before = schedule();
+    // A tower has the unit's name, and must keep it.
+    let before = schedule().replace(r#""unit":"support""#, r#""unit":"medic""#);
     stdout(&["rename", &project, "units", "support", "medic"]);
-    assert_eq!(schedule(), before.replace("\"support\"", "\"medic\""));
+    let [before, after] = [before, schedule()].map(|text| serde_json::from_str::<serde_json::Value>(&text).unwrap());
+    assert!(after["waves"] == before["waves"] && after["towers"] == before["towers"]);
+    assert!(after["waves"].to_string().contains("medic") && !after["units"].to_string().contains("support"));
 }
 
 #[test]
@@ -121,4 +124,12 @@ fn a_misspelt_value_in_a_grammar_or_a_record_gets_a_located_warning_with_the_nea
     replace(&grammar, "] \"physical\"", "] \"phyiscal\"");
     let words = ["enemies.grammar:51:57", "did you mean `physical`", "moves.json:2:57", "did you mean `Physical`"];
     refuses(0, &["check", &grammar], &words);
+}
+
+#[test]
+fn a_move_cannot_take_the_name_of_a_type() {
+    let (scratch, project, _) = sample();
+    let before = tree(scratch.path(""));
+    refuses(1, &["rename", &project, "moves", "Coal Nip", "Ember"], &["`Ember` is also a type"]);
+    assert!(tree(scratch.path("")) == before);
 }

@@ -115,7 +115,7 @@ fn remedy_ui(ui: &mut Ui, remedy: &Remedy, project: &Project) -> Option<Edit> {
             let benches = project.benches.iter().enumerate().filter(|(_, bench)| bench.recipe.kind() == *kind);
             let adopt = |bench| Edit::AdoptOrphans { missing: missing.clone(), bench };
             (
-                format!("In place of {missing}, use"),
+                if missing.is_empty() { "Use the recipe".to_owned() } else { format!("In place of {missing}, use") },
                 benches.map(|(index, bench)| (&*bench.name, adopt(index))).collect(),
             )
         }

@@ -44,9 +44,8 @@ fn the_pack_page_names_the_orphans_of_a_deleted_recipe_and_offers_another() {
     editor.edit(Edit::RemoveBench);
     editor.click("Pack");
     assert!(editor.shows("no dungeon recipe Crypt") && editor.shows("Export despite the faults"));
-    editor.click("In place of Crypt, use");
-    editor.0.get_all_by_label("Dungeon").last().unwrap().click();
-    editor.settle();
+    editor.click("In place of Crypt, use…");
+    editor.click("In place of Crypt, use Dungeon");
     assert!(editor.kept("Crypt 1").recipe == "Dungeon" && !editor.shows("no dungeon recipe Crypt"));
     assert!(editor.shows("Replace torch with"), "the other recipe has no torches");
 }

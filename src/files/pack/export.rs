@@ -99,9 +99,11 @@ impl Destination {
         Ok(())
     }
 
-    /// Says so if the pack there would lose its levels only because the project's levels folder is missing.
+    /// Says so if the pack there would lose all its levels, as when a project was copied without its levels folder.
     pub fn lost_levels(&self, project: &Project) -> Option<String> {
-        let missing = self.source.as_ref()?.missing_folder().filter(|_| project.kept.levels().is_empty())?;
+        let source = self.source.as_ref().filter(|_| project.kept.levels().is_empty())?;
+        let empty = || Error::invalid("the project has no kept levels").in_file(&project::levels_folder(source.path()));
+        let missing = source.missing_folder().unwrap_or_else(empty);
         let manifest = Manifest::load(&self.folder.join(MANIFEST)).ok()?;
         manifest
             .files
@@ -117,7 +119,7 @@ fn objections(project: &Project, destination: &Destination, cancel: &Cancel) -> 
     let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
     (destination.lost_levels(project).into_iter())
         .chain(faults.into_iter().map(|fault| fault.sentence))
-        .chain(stale.map(|level| format!("level `{}` is stale: refresh it", level.name)))
+        .chain(stale.map(|level| format!("level {} is stale: refresh it", project::level_name(level))))
         .collect()
 }
 

@@ -1,6 +1,7 @@
 //! How an encounter looks: each enemy's stats as a hexagon in the colours of its types, over the player's.
 //! Another game's tree is drawn as a tree.
 
+use crate::recipe::PlaneMath;
 use glam::Vec2;
 use resvg::tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Stroke, Transform};
 
@@ -61,7 +62,7 @@ impl Canvas<'_> {
         let hexagon = |reach: &dyn Fn(Stat) -> f32| {
             let mut path = PathBuilder::new();
             for (place, &stat) in Stat::ALL.iter().enumerate() {
-                let turn = Vec2::from_angle(place as f32 * std::f32::consts::FRAC_PI_3).rotate(Vec2::NEG_Y);
+                let turn = Vec2::at_angle(place as f32 * std::f32::consts::FRAC_PI_3).turned_by(Vec2::NEG_Y);
                 let Vec2 { x, y } = centre + turn * radius * reach(stat).min(1.0);
                 if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
             }

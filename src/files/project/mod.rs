@@ -22,7 +22,7 @@ pub(crate) use known::KnownLevels;
 pub(crate) use plays::{LoggedPlay, Pick};
 pub(crate) use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub(crate) use recovery::{Abandoned, Recovery};
-pub(crate) use review::{Fault, Remedy, level_title};
+pub(crate) use review::{Fault, Remedy, level_name, level_title};
 pub(crate) use shelf::Shelf;
 pub(super) use store::load;
 pub(crate) use store::{OnDisk, OpenedProject};

@@ -12,8 +12,11 @@ impl Project {
     pub fn rename_entry(&mut self, bench: usize, rename: &Rename) -> Result<(), Error> {
         let recipe = self.benches[bench].recipe.renamed(rename)?;
         let own = self.kept.levels().iter().filter(|level| self.bench_of(level) == Some(bench));
-        let renamed: Vec<[Arc<Level>; 2]> =
-            own.filter_map(|level| Some([level.clone(), recipe.follow_rename(level, rename)?.into()])).collect();
+        let renamed: Vec<[Arc<Level>; 2]> = own
+            .filter_map(|level| {
+                Some([level.clone(), Level { id: level.id, ..recipe.follow_rename(level, rename)? }.into()])
+            })
+            .collect();
         renamed.iter().for_each(|[before, after]| self.ratings.follow(before, after));
         self.kept.replace(renamed.into_iter().map(|[_, after]| after));
         self.benches[bench].recipe = recipe;

@@ -129,11 +129,14 @@ impl Project {
             entry.1.push(format!("level {}", level_name(level)));
         }
         by_recipe.into_iter().map(|((missing, _), (kind, levels))| Fault {
-            sentence: format!(
-                "the project has no {} recipe `{missing}`, so no table reaches its orphans: {}",
-                kind.name(),
-                listed(&levels)
-            ),
+            sentence: match (kind.name(), listed(&levels)) {
+                (kind, levels) if missing.is_empty() => format!(
+                    "no table reaches a level that names no `recipe`, unless just one {kind} recipe fits it: {levels}"
+                ),
+                (kind, levels) => {
+                    format!("the project has no {kind} recipe `{missing}`, so no table reaches its orphans: {levels}")
+                }
+            },
             remedy: Some(Remedy::Adopt { missing: missing.to_owned(), kind }),
         })
     }
@@ -160,7 +163,8 @@ impl Project {
     }
 }
 
-fn level_name(level: &Level) -> String {
+/// Its name, or else its id.
+pub(crate) fn level_name(level: &Level) -> String {
     level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}`"))
 }
 

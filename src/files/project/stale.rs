@@ -11,14 +11,18 @@ use crate::recipe::Cancel;
 
 impl Project {
     /// The index of the bench that a level was kept from, unless that is gone. A level that was put in the folder by
-    /// hand names none, and gets the one of its kind that it fits best.
+    /// hand names none, and gets the only one of its kind, or else the only one that could have drawn it.
     pub fn bench_of(&self, level: &Level) -> Option<usize> {
         let recipe = |index: usize| &self.benches[index].recipe;
         if !level.recipe.is_empty() {
             return self.find_bench(&level.recipe).filter(|&index| recipe(index).kind() == level.kind);
         }
-        let of_its_kind = (0..self.benches.len()).filter(|&index| recipe(index).kind() == level.kind);
-        of_its_kind.min_by_key(|&index| recipe(index).misfit(level))
+        let mut candidates: Vec<usize> =
+            (0..self.benches.len()).filter(|&index| recipe(index).kind() == level.kind).collect();
+        if candidates.len() > 1 {
+            candidates.retain(|&index| recipe(index).could_draw(level));
+        }
+        candidates.pop().filter(|_| candidates.is_empty())
     }
 
     pub fn recipe_of(&self, level: &Level) -> Option<&Recipe> {

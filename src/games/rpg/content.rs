@@ -231,6 +231,15 @@ impl LevelContent for Encounter {
         Ok(self)
     }
 
+    fn overruled_stats(&self) -> Vec<String> {
+        let is_overruled = |npc: &&Npc| {
+            let mut admitted = Npc::clone(npc);
+            npc.stats != Stats::default() && admitted.admit().is_ok() && admitted.stats != npc.stats
+        };
+        let overruled = self.npcs.iter().chain(self.player.as_deref()).filter(is_overruled);
+        overruled.map(|npc| format!("the `stats` of `{}` follow from its `base` and `level`", npc.name)).collect()
+    }
+
     fn metric(&self, key: &str) -> Option<f64> {
         let nodes = self.tree.as_ref()?.nodes();
         match key.strip_prefix("sum_") {

@@ -1,5 +1,6 @@
 //! Painting one moment of the arena.
 
+use crate::recipe::VectorMath;
 use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
 
 use super::board::Board;
@@ -43,7 +44,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
             board.painter.line_segment(blow, Stroke::new((0.2 * scale).max(1.5), theme::colour(palette.enemy)));
         }
         let rect =
-            Rect::from_center_size(board.point(foe.body.was_at.lerp(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
+            Rect::from_center_size(board.point(foe.body.was_at.mix(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
         let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { theme::colour(palette.enemy) };
         Symbol::Content(foe.enemy.icon).paint(&board.painter, rect, colour);
         if foe.body.health_share() < 1.0 {
@@ -54,7 +55,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     }
     for bullet in arena.bullets.flying.iter().filter(|bullet| is_shown(bullet.at)) {
         let (at, colour) =
-            (board.point(bullet.was_at.lerp(bullet.at, blend)), theme::colour(bullet_colour(bullet.rgb, palette)));
+            (board.point(bullet.was_at.mix(bullet.at, blend)), theme::colour(bullet_colour(bullet.rgb, palette)));
         // A ring tells the enemies' bullets from the player's, whatever their colours.
         let ring =
             if bullet.side == Side::Enemies { Stroke::new(1.5, theme::colour(palette.enemy)) } else { Stroke::NONE };
@@ -193,7 +194,7 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
 
 fn paint_player(board: &Board, arena: &Arena, blend: f32) {
     let (player, colours, scale) = (&arena.player, board.colours, board.to_screen.scaling);
-    let (at, aim) = (player.body.was_at.lerp(player.body.at, blend), player.input.aim());
+    let (at, aim) = (player.body.was_at.mix(player.body.at, blend), player.input.aim());
     let colour = match player.body.health <= 0.0 || is_flashing(arena, &player.body) {
         true => colours.error,
         false => colours.accent.gamma_multiply(if player.is_rolling() { 0.5 } else { 1.0 }),

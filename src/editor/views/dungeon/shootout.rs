@@ -1,5 +1,6 @@
 //! The arena as the editor runs it: a person's controls, the camera and the status bar.
 
+use crate::recipe::VectorMath;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::emath::TSTransform;
@@ -67,7 +68,7 @@ impl Shootout {
 
     fn player_at(&self, blend: f32) -> egui::Vec2 {
         let body = &self.arena.player.body;
-        body.was_at.lerp(body.at, blend).to_array().into()
+        body.was_at.mix(body.at, blend).to_array().into()
     }
 
     /// The status bar, and under it the canvas.

@@ -1,5 +1,6 @@
 //! The character as the editor runs it: a person's controls, the following camera and the status bar.
 
+use crate::recipe::{PlaneMath, VectorMath};
 use std::f64::consts::{PI, TAU};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -67,7 +68,7 @@ impl Outing {
     }
 
     fn feet(&self, blend: f32) -> DVec3 {
-        self.run.body.was_at.lerp(self.run.body.at, blend.into())
+        self.run.body.was_at.mix(self.run.body.at, blend.into())
     }
 
     /// The status bar, and under it the canvas.
@@ -184,8 +185,8 @@ impl Outing {
             chase.pitch += (hinted.pitch - chase.pitch) * share;
             chase.distance += (hinted.distance - chase.distance) * share;
             // Until it has turned, what lies ahead is straight on.
-            let ahead = DVec2::from_angle(chase.yaw - hinted.yaw).rotate(hinted.lead.xz());
-            chase.lead = chase.lead.lerp(DVec3::new(ahead.x, hinted.lead.y, ahead.y), share);
+            let ahead = DVec2::at_angle(chase.yaw - hinted.yaw).turned_by(hinted.lead.xz());
+            chase.lead = chase.lead.mix(DVec3::new(ahead.x, hinted.lead.y, ahead.y), share);
         }
         chase.anchor +=
             (feet - chase.anchor) * DVec3::new(ease(FOLLOW_RATE), ease(FOLLOW_RATE / 2.0), ease(FOLLOW_RATE));
@@ -242,7 +243,7 @@ impl Running for Outing {
             let held = |keys: [Key; 2]| f64::from(keys.into_iter().any(|key| input.key_down(key) || input.key_pressed(key)));
             let across = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
             let back = held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]);
-            self.stick = DVec2::from_angle(chase.yaw).rotate(DVec2::new(across, back));
+            self.stick = DVec2::at_angle(chase.yaw).turned_by(DVec2::new(across, back));
             // A held key repeats, and that is no new press.
             let went_down = |wanted| input.events.iter().any(|event| matches!(event, egui::Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted));
             self.pressed = self.pressed.jumping(went_down(Key::Space)).teleporting(went_down(Key::E));

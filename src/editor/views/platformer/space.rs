@@ -1,5 +1,6 @@
 //! The level as solid platforms, from any angle.
 
+use crate::recipe::VectorMath;
 use std::collections::BTreeMap;
 
 use egui::{Align2, Painter, Rect, Response, Ui, Vec2, vec2};
@@ -193,7 +194,7 @@ fn draw(artist: &mut Artist, survey: &Survey, look: &Look, visits: &BTreeMap<u32
     }
     for &[from, to] in &survey.broken {
         let (ends, colour) = ([artist.centre(from), artist.centre(to)], rgb(colours.error));
-        let (middle, lens) = (ends[0].lerp(ends[1], 0.5), artist.raster.lens);
+        let (middle, lens) = (ends[0].mix(ends[1], 0.5), artist.raster.lens);
         artist.dashes(ends, colour, 1.6);
         for arm in
             [lens.right + lens.up, lens.right - lens.up].map(|arm| arm * 4.0 * artist.pen / lens.scale_at(middle))

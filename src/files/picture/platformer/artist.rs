@@ -1,5 +1,6 @@
 //! The things of a platformer level, each drawn into a [`Raster`].
 
+use crate::recipe::{PlaneMath, VectorMath};
 use std::f64::consts::TAU;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -151,7 +152,7 @@ impl Artist<'_> {
             self.raster.face(rim.iter().map(|&corner| corner + down), shade(0.6), owner);
         }
         for [from, to] in sides() {
-            let outward = -(to - from).xz().normalize_or_zero().perp();
+            let outward = -(to - from).xz().unit_or_zero().perp();
             if lens.faces(from, at_height(outward, 0.0)) {
                 let colour = shade(0.38 - 0.16 * outward.dot(LIGHT));
                 self.raster.face([from, to, to + down, from + down].into_iter(), colour, owner);
@@ -182,7 +183,7 @@ impl Artist<'_> {
             Motion::Spin { .. } => {
                 let turn = solid.pose(self.seconds).turn * 0.7 * solid.inradius;
                 let at = |share: f64, radius: f64| {
-                    solid.centre() + at_height(DVec2::from_angle(TAU * share).rotate(turn) * radius, 0.0)
+                    solid.centre() + at_height(DVec2::at_angle(TAU * share).turned_by(turn) * radius, 0.0)
                 };
                 let arc: Vec<DVec3> = (0..=12).map(|step| at(f64::from(step) / 16.0, 1.0)).collect();
                 let barbs = [0.6, 1.3].map(|radius| [at(0.68, radius), arc[12]]);
@@ -203,7 +204,7 @@ impl Artist<'_> {
     pub fn dashes(&mut self, [from, to]: [DVec3; 2], colour: Rgb, width: f64) {
         let count = (from.distance(to) * self.raster.lens.scale_at(from) / (9.0 * self.pen)).clamp(2.0, 60.0) as u32;
         for dash in 0..count {
-            let ends = [0.2, 0.8].map(|part| from.lerp(to, (f64::from(dash) + part) / f64::from(count)));
+            let ends = [0.2, 0.8].map(|part| from.mix(to, (f64::from(dash) + part) / f64::from(count)));
             self.raster.line(ends, colour, width * self.pen, 0.9);
         }
     }
@@ -229,7 +230,7 @@ impl Artist<'_> {
             );
         }
         if has_arrow && leap.length * scale > 10.0 {
-            let back = (point(pieces - 1) - leap.landing).normalize_or_zero() * (3.0 + 1.5 * width) / scale;
+            let back = (point(pieces - 1) - leap.landing).unit_or_zero() * (3.0 + 1.5 * width) / scale;
             let aside = back.cross(self.raster.lens.right.cross(self.raster.lens.up)) * 0.5;
             for side in [aside, -aside] {
                 self.raster.line([leap.landing + back + side, leap.landing], colour, width.min(1.8) * self.pen, 1.0);
@@ -261,7 +262,7 @@ impl Artist<'_> {
     pub fn character(&mut self, feet: DVec3, under: Option<usize>) {
         let character = self.level.character;
         let ring = |centre: DVec3, radius: f64| {
-            (0..12).map(move |step| centre + at_height(DVec2::from_angle(TAU * f64::from(step) / 12.0) * radius, 0.0))
+            (0..12).map(move |step| centre + at_height(DVec2::at_angle(TAU * f64::from(step) / 12.0) * radius, 0.0))
         };
         let ground = feet.with_y(under.map_or(feet.y - character.max_drop, |place| self.centre(place).y));
         if under.is_some() {

@@ -1,5 +1,6 @@
 //! From the world to a picture, and back.
 
+use crate::recipe::PlaneMath;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use crate::games::platformer::course::Course;
@@ -45,8 +46,8 @@ impl Angle {
         let centres = || course.solids.iter().map(|solid| solid.outline.centre);
         let middle = centres().sum::<DVec2>() / course.solids.len() as f64;
         // Squaring doubles each angle, so that opposite sides add up.
-        let doubled: DVec2 = centres().map(|centre| (centre - middle).rotate(centre - middle)).sum();
-        let axis = DVec2::from_angle(libm::atan2(doubled.y, doubled.x) / 2.0);
+        let doubled: DVec2 = centres().map(|centre| (centre - middle).turned_by(centre - middle)).sum();
+        let axis = DVec2::at_angle(libm::atan2(doubled.y, doubled.x) / 2.0);
         let axis = if axis.dot(course.solids[course.start].outline.centre - middle) > 0.0 { -axis } else { axis };
         libm::atan2(axis.y, axis.x)
     }
@@ -95,7 +96,7 @@ impl Lens {
         let (right, forward) = match angle {
             Angle::Top => (DVec3::X, DVec3::NEG_Y),
             Angle::Orbit { yaw, pitch } => {
-                let (right, tilt) = (DVec2::from_angle(yaw), DVec2::from_angle(pitch));
+                let (right, tilt) = (DVec2::at_angle(yaw), DVec2::at_angle(pitch));
                 (at_height(right, 0.0), at_height(-right.perp() * tilt.x, -tilt.y))
             }
         };

@@ -2,6 +2,7 @@
 //!
 //! It runs on the processor, and so serves the editor, thumbnails and PNG files alike.
 
+use crate::recipe::VectorMath;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Lens;
@@ -111,7 +112,7 @@ impl Raster {
         let mut before = lens.to_view(corners.clone().last().unwrap_or_default());
         for corner in corners.map(|corner| lens.to_view(corner)) {
             if (before.z < lens.near()) != (corner.z < lens.near()) {
-                seen.push(lens.to_picture(before.lerp(corner, (lens.near() - before.z) / (corner.z - before.z)), lift));
+                seen.push(lens.to_picture(before.mix(corner, (lens.near() - before.z) / (corner.z - before.z)), lift));
             }
             seen.extend((corner.z >= lens.near()).then(|| lens.to_picture(corner, lift)));
             before = corner;
@@ -146,7 +147,7 @@ impl Raster {
             return;
         }
         let cut = |end: DVec3, far: DVec3| {
-            if end.z < lens.near() { end.lerp(far, (lens.near() - end.z) / (far.z - end.z)) } else { end }
+            if end.z < lens.near() { end.mix(far, (lens.near() - end.z) / (far.z - end.z)) } else { end }
         };
         let mut ends = [cut(one, other), cut(other, one)].map(|end| lens.to_picture(end, 3.0 + 2.0 * width));
         let is_steep = (ends[1].y - ends[0].y).abs() > (ends[1].x - ends[0].x).abs();

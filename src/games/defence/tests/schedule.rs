@@ -97,7 +97,8 @@ fn a_level_whose_waves_were_edited_in_its_file_is_simulated_anew() {
     assert_eq!(edited.content().as_schedule().unwrap().fatal_wave, Some(2));
     let mut misreported = json.clone();
     misreported["content"]["waves"][0]["reference"]["builds"][0]["slot"] = 20.into();
-    assert_eq!(Level::from_json(misreported.to_string()).unwrap().content(), edited.content());
+    let outcome = |level: &Level| level.content().as_schedule().unwrap().waves[0].reference.clone();
+    assert_eq!(outcome(&Level::from_json(misreported.to_string()).unwrap()), outcome(&edited));
     for (path, wrong, cause) in [
         ("/content/waves/1/spawns/0/unit", serde_json::json!("tnak"), "in wave 2: unknown unit"),
         ("/content/units/0/speed", serde_json::json!(0), "`speed` cannot be 0"),

@@ -207,7 +207,7 @@ impl From<WrittenEnemy> for Enemy {
             at,
             icon: icon.unwrap_or_else(|| shipped.icon),
             properties,
-            stats: attributes.map(|attributes| attributes.stats()).or(stats).unwrap_or_else(|| shipped.stats),
+            stats: stats.or(attributes.map(|attributes| attributes.stats())).unwrap_or_else(|| shipped.stats),
             gun: gun.or_else(|| attributes.is_none().then(|| shipped.gun.clone())?),
             attributes,
             room,

@@ -48,6 +48,14 @@ impl LevelContent for Dungeon {
         Ok(self)
     }
 
+    fn overruled_stats(&self) -> Vec<String> {
+        let overruled =
+            self.enemies.iter().filter(|enemy| enemy.attributes.is_some_and(|own| own.stats() != enemy.stats));
+        overruled
+            .map(|Enemy { species, id, .. }| format!("the `stats` of {species} {id} follow from its `attributes`"))
+            .collect()
+    }
+
     fn metric(&self, key: &str) -> Option<f64> {
         let name = key.strip_prefix("objects.")?.strip_suffix(".count")?;
         Some(self.objects.iter().filter(|object| object.kind.name() == name).count() as f64)
@@ -81,12 +89,13 @@ impl LevelContent for Dungeon {
 
 pub(super) fn admit_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
     for Enemy { species, at, stats, gun, attributes, .. } in enemies {
-        let armed = match (&gun, attributes) {
+        let armed = match (&gun, *attributes) {
             (Some(_), Some(_)) => {
                 Err(Problem::Invalid("it has both a `gun` and `attributes`, where one is needed".to_owned()))
             }
             (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.admit()),
         };
+        *stats = attributes.map_or(*stats, |attributes| attributes.stats());
         let admitted = armed.and_then(|()| stats.admit()).and_then(|()| gun.clone().map(Gun::admit).transpose());
         *gun = admitted
             .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
