@@ -17,6 +17,7 @@ strip "$root/usr/bin/levelwright"
 install -Dm644 "$source/packaging/levelwright.desktop" -t "$root/usr/share/applications"
 install -Dm644 "$source/icons/ui/logo.svg" "$root/usr/share/icons/hicolor/scalable/apps/levelwright.svg"
 install -Dm644 "$source/LICENSE" "$root/usr/share/doc/levelwright/copyright"
+install -Dm644 "$source/icons/font/LICENSE.txt" "$root/usr/share/doc/levelwright/copyright-Inter"
 
 mkdir "$root/DEBIAN"
 touch "$work/debian/control"

@@ -21,77 +21,45 @@
 //! that binary formats cannot read back.
 
 #![warn(missing_docs)]
-#![cfg_attr(
-    not(feature = "editor"),
-    expect(
-        dead_code,
-        unused_imports,
-        reason = "the core has helpers that only the fronts call; the default build checks them"
-    )
-)]
 
-mod catalog;
-#[cfg(feature = "cli")]
-mod directing;
-#[cfg(feature = "cli")]
-mod explore;
-mod files;
-mod games;
-#[cfg(test)]
-mod generated;
-mod learn;
-#[cfg(feature = "cli")]
-mod rating;
-mod recipe;
-
-// The two fronts are public only so that the binary can start them.
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "editor")]
-#[doc(hidden)]
-pub mod editor;
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals;
-
-pub use catalog::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
-pub use files::pack::Pack;
-pub use games::shooter::director::{Director, Intensity, Prediction};
-pub use recipe::{Error, ErrorKind, ParamValue, Properties};
+pub use levelwright_core::{Error, ErrorKind, ParamValue, Properties};
+pub use levelwright_runtime::pack::Pack;
+pub use levelwright_runtime::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
+pub use levelwright_shooter::director::{Director, Intensity, Predictable, Prediction};
 
 /// The content of a level of the kinds `dungeon` and `rooms`.
 pub mod dungeon {
-    pub use crate::games::shooter::dungeon::{
+    pub use levelwright_shooter::dungeon::{
         Dungeon, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Room, Tile, Tiles,
     };
-    pub use crate::games::shooter::melee::Attributes;
-    pub use crate::games::shooter::species::Stats;
+    pub use levelwright_shooter::melee::Attributes;
+    pub use levelwright_shooter::species::Stats;
 }
 
 /// The content of a gun level. A dungeon's enemies carry them too.
 pub mod gun {
-    pub use crate::games::shooter::gun::{Balance, Gun};
+    pub use levelwright_shooter::gun::{Balance, Gun};
 }
 
 /// The content of a platformer level.
 pub mod platformer {
-    pub use crate::games::platformer::{
+    pub use levelwright_platformer::{
         Character, Footprint, Guidance, Link, LinkKind, Objective, Platform, PlatformKind, Platformer, Teleporter,
     };
 }
 
 /// The content of a schedule of tower-defence waves, and the director that answers a player's towers.
 pub mod waves {
-    pub use crate::games::defence::{
-        Armour, DamageType, Lane, Objective, Rules, Schedule, Situation, Spawn, Targeting, Tower, Unit, Upgrade, Wave,
-        WaveDirector,
+    pub use levelwright_defence::{
+        Armour, DamageType, DirectedWaves, Lane, Objective, Rules, Schedule, Situation, Spawn, Targeting, Tower, Unit,
+        Upgrade, Wave, WaveDirector,
     };
 }
 
 /// The content of an encounter with RPG enemies, and the logs that the next one is made from.
 pub mod npc {
-    pub use crate::games::rpg::{
-        Affix, Ailment, Boost, Category, Encounter, Infliction, Logs, Move, Nature, Npc, Stat, Stats, Target, Tree,
+    pub use levelwright_rpg::{
+        Affix, Ailment, Boost, Category, DirectedEncounters, Encounter, Infliction, Logs, Move, Nature, Npc, Stat,
+        Stats, Target, Tree,
     };
 }

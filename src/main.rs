@@ -2,13 +2,14 @@
 
 use std::process::ExitCode;
 
-use levelwright::cli::{self, Outcome};
+use levelwright_cli as cli;
+use levelwright_cli::Outcome;
 
 fn main() -> ExitCode {
     match cli::run() {
         Outcome::Exit(code) => code,
         #[cfg(feature = "editor")]
-        Outcome::OpenEditor(project) => match levelwright::editor::run(project.as_deref()) {
+        Outcome::OpenEditor(project) => match levelwright_editor::run(project.as_deref()) {
             Ok(()) => ExitCode::SUCCESS,
             Err(error) => cli::fail(&error),
         },

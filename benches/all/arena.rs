@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use levelwright::{Recipe, internals};
+use levelwright::Recipe;
 
-use crate::Outcome;
 use crate::timing::{median, pool};
+use crate::{Outcome, internals};
 
 const ROUNDS: usize = 7;
 const LEVELS: u32 = 200;

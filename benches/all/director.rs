@@ -1,9 +1,9 @@
 //! How long a director takes to train.
 
-use levelwright::{Recipe, internals};
+use levelwright::Recipe;
 
-use crate::Outcome;
 use crate::timing::{median, pool, seconds};
+use crate::{Outcome, internals};
 
 fn median_ms(threads: usize, work: impl Fn() + Sync) -> f64 {
     let pool = pool(threads);

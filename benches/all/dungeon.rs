@@ -3,14 +3,14 @@
 
 use std::hint::black_box;
 
-use levelwright::{Recipe, internals};
+use levelwright::Recipe;
 use mapgen::{
     AreaStartingPosition, CullUnreachable, DistantExit, MapBuilder, NearestCorridors, SimpleRooms, XStart, YStart,
 };
 use rand::SeedableRng;
 
-use crate::Outcome;
 use crate::timing::median_rates;
+use crate::{Outcome, internals};
 
 pub fn run() -> Outcome {
     let paper = Recipe::preset("dungeon/paper")?;

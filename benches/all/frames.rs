@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use levelwright::editor::rig::{FrameTime, Rig};
-use levelwright::internals::Project;
 use levelwright::{Kind, Recipe};
+use levelwright_editor::rig::{FrameTime, Rig};
 
 use crate::Outcome;
+use crate::internals::Project;
 use crate::timing::{median, quantile, seconds};
 
 const FRAMES: u32 = 400;
@@ -53,6 +53,6 @@ pub fn run() -> Outcome {
         &with("platformer", &[("path_length", "830"), ("branches", "40"), ("branch_length", "0.012")])?
             .drag(" slider", FRAMES),
     );
-    report("10,000 kept levels", &Rig::of(Project::of_dungeons(10_000)?).drag("Tiles per enemy slider", FRAMES));
+    report("10,000 kept levels", &Rig::of(Project::of_dungeons(10_000)?.0).drag("Tiles per enemy slider", FRAMES));
     Ok(())
 }

@@ -6,6 +6,7 @@ mod arena;
 mod director;
 mod dungeon;
 mod frames;
+mod internals;
 mod neat;
 mod npc;
 mod platformer;
@@ -23,7 +24,7 @@ macro_rules! benchmarks {
 }
 
 fn main() -> Outcome {
-    levelwright::editor::rig::Rig::start_pool();
+    levelwright_editor::rig::Rig::start_pool();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in
         benchmarks![dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, project, frames, window]

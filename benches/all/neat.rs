@@ -4,13 +4,12 @@
 use std::hint::black_box;
 use std::num::NonZeroUsize;
 
-use levelwright::internals;
 use oxineat::{Population, PopulationConfig};
 use oxineat_nn::genomics::{ActivationType, GeneticConfig, NNGenome};
 use oxineat_nn::networks::FunctionApproximatorNetwork;
 
-use crate::Outcome;
 use crate::timing::median_rates;
+use crate::{Outcome, internals};
 
 /// The length of a timed run: about as long as solving takes, so that genomes have their usual sizes.
 const GENERATIONS: usize = 40;

@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::Instant;
 
-use levelwright::{Level, Recipe, internals, npc::Logs};
+use levelwright::npc::Logs;
+use levelwright::{Level, Recipe};
 
-use crate::Outcome;
+use crate::{Outcome, internals};
 
 const ENCOUNTERS: u32 = 10_000;
 const BATTLES_EACH: u32 = 20;

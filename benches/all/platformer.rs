@@ -4,10 +4,10 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use levelwright::{Error, Recipe, internals};
+use levelwright::{Error, Recipe};
 
-use crate::Outcome;
 use crate::timing::{median, pool};
+use crate::{Outcome, internals};
 
 const ROUNDS: usize = 7;
 

@@ -2,9 +2,8 @@
 
 use std::process::Command;
 
-use levelwright::internals::Project;
-
 use crate::Outcome;
+use crate::internals::Project;
 use crate::timing::{median, seconds};
 
 pub fn run() -> Outcome {

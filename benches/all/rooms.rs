@@ -3,9 +3,9 @@
 
 use std::time::Instant;
 
-use levelwright::{Error, Recipe, internals};
+use levelwright::{Error, Recipe};
 
-use crate::Outcome;
+use crate::{Outcome, internals};
 
 fn recipe(preset: &str, settings: &str) -> Result<Recipe, Error> {
     let mut recipe = Recipe::preset(preset)?;

@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use levelwright::{Recipe, internals};
+use levelwright::Recipe;
 
-use crate::Outcome;
 use crate::timing::pool;
+use crate::{Outcome, internals};
 
 pub fn run() -> Outcome {
     let (recipe, two_threads) = (Recipe::preset("dungeon")?, pool(2));

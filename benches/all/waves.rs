@@ -3,10 +3,10 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use levelwright::{Recipe, internals};
+use levelwright::Recipe;
 
-use crate::Outcome;
 use crate::timing::pool;
+use crate::{Outcome, internals};
 
 const SCHEDULES: u32 = 200;
 

@@ -225,3 +225,29 @@ fn an_edit_to_stats_that_follow_from_other_fields_is_named_and_does_not_ship() {
         refuses(1, &["export", &project, "-o", &folder], &[name, "no effect", source]);
     }
 }
+
+#[test]
+fn a_level_whose_waves_were_edited_in_its_file_is_simulated_anew() {
+    let mut recipe = Recipe::preset("waves").unwrap();
+    recipe.set("waves", "2").unwrap();
+    let mut json: Value = serde_json::from_str(&recipe.generate(0).unwrap().to_json()).unwrap();
+    let tanks: Vec<_> = (0..30).map(|time| serde_json::json!({"unit": "TANK", "time": 29 - time})).collect();
+    json["content"]["waves"][1] = serde_json::json!({"budget": 15, "target": 50, "spawns": tanks});
+    let edited = Level::from_json(json.to_string()).unwrap();
+    assert!(edited.is_edited() && edited.metric("leaks").unwrap() >= 20.0);
+    assert_eq!(edited.content().as_schedule().unwrap().fatal_wave, Some(2));
+    let mut misreported = json.clone();
+    misreported["content"]["waves"][0]["reference"]["builds"][0]["slot"] = 20.into();
+    let outcome = |level: &Level| serde_json::to_value(level.content()).unwrap()["waves"][0]["reference"].clone();
+    assert_eq!(outcome(&Level::from_json(misreported.to_string()).unwrap()), outcome(&edited));
+    for (path, wrong, cause) in [
+        ("/content/waves/1/spawns/0/unit", serde_json::json!("tnak"), "in wave 2: unknown unit"),
+        ("/content/units/0/speed", serde_json::json!(0), "`speed` cannot be 0"),
+        ("/content/lane/path", serde_json::json!([]), "the lane is empty"),
+    ] {
+        let mut broken = json.clone();
+        *broken.pointer_mut(path).unwrap() = wrong;
+        let error = Level::from_json(broken.to_string()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

@@ -94,7 +94,8 @@ fn the_json_of_every_preset_and_of_own_models_and_pins_is_valid_under_the_packs_
     }
     let output = python().args(["tests/engines/validate.py", &folder]).output().unwrap();
     let used = String::from_utf8_lossy(&output.stdout);
-    assert_eq!(used.trim(), file_names("schemas").len().to_string(), "{}", String::from_utf8_lossy(&output.stderr));
+    let schemas = file_names("schemas").iter().filter(|name| name.ends_with(".json")).count();
+    assert_eq!(used.trim(), schemas.to_string(), "{}", String::from_utf8_lossy(&output.stderr));
 }
 
 #[test]

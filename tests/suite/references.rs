@@ -84,7 +84,7 @@ fn the_levels_of_a_recipe_of_any_kind_that_is_gone_are_named_as_orphans_until_th
         let level = pack.levels().iter().find(|level| level.kind() == kind).unwrap();
         let (old, new) = (level.recipe().unwrap(), format!("New {}", kind.name()));
         replace(&project, &format!("\"{old}\": ("), &format!("\"{new}\": ("));
-        refuses_to_ship(&project, &folder, &["orphans", level.name().unwrap()]);
+        refuses_to_ship(&project, &folder, &["cannot reach", level.name().unwrap()]);
         stdout(&["rename", &project, "recipe", old, &new]);
         stdout(&["export", &project, "-o", &folder]);
         assert_eq!(Pack::load(&folder).unwrap().level_by_id(level.id()).unwrap().recipe(), Some(&*new));

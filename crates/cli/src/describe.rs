@@ -1,0 +1,191 @@
+//! `presets` and `params`: what there is to choose from, straight from the declarations.
+
+use levelwright_core::{Domain, Metric, Param, ParamValue, Range, Value};
+use levelwright_runtime::{Kind, Recipe};
+use serde::Serialize;
+
+use super::Stop;
+use super::args::ReportArgs;
+use super::output::{Output, Prepared, Writes};
+
+impl ReportArgs {
+    /// Writes `report` as JSON if that was asked for, and otherwise its `lines`.
+    pub(crate) fn write<T: Serialize>(&self, report: &T, lines: impl FnOnce(&T) -> Vec<String>) -> Result<(), Stop> {
+        self.prepare(report, lines)?.finish()
+    }
+
+    /// The same in two steps, the first of which refuses a file that must not be replaced.
+    pub(crate) fn prepare<T: Serialize>(
+        &self,
+        report: &T,
+        lines: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<Prepared, Stop> {
+        let (writes, lines) = match self.json {
+            true => (Writes::Json, vec![serde_json::to_string(report).expect("a report is plain data")]),
+            false => (Writes::Text, lines(report)),
+        };
+        Output::prepare(self.output.as_deref(), writes, lines.into_iter().map(|line| line + "\n").collect::<String>())
+    }
+}
+
+pub(crate) fn presets(args: &ReportArgs) -> Result<(), Stop> {
+    #[derive(Serialize)]
+    struct Report {
+        presets: Vec<Preset>,
+    }
+    #[derive(Serialize)]
+    struct Preset {
+        name: &'static str,
+        kind: Kind,
+        about: String,
+    }
+    let presets = Recipe::preset_names()
+        .map(|name| Recipe::preset(name).map(|recipe| Preset { name, kind: recipe.kind(), about: recipe.about }));
+    let report = Report { presets: presets.collect::<Result<_, _>>()? };
+    args.write(&report, |report| report.presets.iter().map(|preset| preset.name.to_owned()).collect())
+}
+
+#[derive(Serialize)]
+struct RecipeReport<'a> {
+    kind: Kind,
+    about: &'a str,
+    layers: Vec<&'static str>,
+    params: Vec<ParamReport<'a>>,
+    tables: Vec<TableReport<'a>>,
+    metrics: Vec<Described<'a>>,
+    /// What `playtest` reports of each play.
+    play_columns: Vec<Described<'a>>,
+}
+
+#[derive(Serialize)]
+struct Described<'a> {
+    key: &'a str,
+    label: String,
+    unit: &'a str,
+    help: &'a str,
+}
+
+#[derive(Serialize)]
+struct ParamReport<'a> {
+    #[serde(flatten)]
+    described: Described<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'static str>,
+    r#type: &'static str,
+    /// The lowest and highest number, or every option.
+    limits: Vec<ParamValue>,
+    range: Vec<ParamValue>,
+    locked: Option<ParamValue>,
+    constant: bool,
+    #[serde(skip)]
+    summary: String,
+}
+
+#[derive(Serialize)]
+struct TableReport<'a> {
+    key: &'a str,
+    help: &'a str,
+    rows: Vec<&'a str>,
+    columns: Vec<ParamReport<'a>>,
+    /// The columns that hold words.
+    texts: Vec<Described<'a>>,
+}
+
+impl<'a> Described<'a> {
+    fn of(metric: &'a Metric) -> Self {
+        Self { key: &metric.key, label: metric.label.clone(), unit: metric.unit, help: &metric.help }
+    }
+
+    fn line(&self) -> String {
+        format!("  {} ({})\n      {}", self.key, self.unit, self.help)
+    }
+}
+
+impl<'a> ParamReport<'a> {
+    fn new(param: &'a Param, range: Range, locked: Option<Value>, layer: Option<&'static str>) -> Self {
+        let listed = |range| match range {
+            Range::Span(span) => vec![ParamValue::Number(span.low), ParamValue::Number(span.high)],
+            Range::Among(subset) => subset.places().map(|place| param.write(Value::Choice(place))).collect(),
+        };
+        let setting =
+            locked.map_or_else(|| param.write_range(range), |value| format!("locked at {}", param.write(value)));
+        let constant = if param.is_game_constant && layer.is_some() { "; a game constant" } else { "" };
+        Self {
+            described: Described { key: &param.key, label: param.full_label(), unit: param.unit, help: &param.help },
+            layer,
+            r#type: match param.domain {
+                Domain::Number { whole: true, .. } => "integer",
+                Domain::Number { whole: false, .. } => "number",
+                Domain::Seed => "seed",
+                Domain::Flag => "flag",
+                Domain::Choice(_) => "choice",
+            },
+            limits: listed(param.domain.limits()),
+            range: listed(range),
+            locked: locked.map(|value| param.write(value)),
+            constant: param.is_game_constant,
+            summary: format!("{} ({}{constant})", format!("{setting} {}", param.unit).trim_end(), param.allowed()),
+        }
+    }
+
+    fn lines(&self) -> [String; 2] {
+        [format!("  {} = {}", self.described.key, self.summary), format!("      {}", self.described.help)]
+    }
+}
+
+pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
+    let (schema, settings) = (recipe.schema(), recipe.settings());
+    let params = schema.params.iter().enumerate().map(|(place, param)| {
+        let layer = schema.about.layers[param.layer].key;
+        ParamReport::new(param, recipe.shown_range(place), settings.locks[place].map(|lock| lock.value), Some(layer))
+    });
+    let tables = recipe.tables().iter().map(|table| TableReport {
+        key: table.schema.key,
+        help: table.schema.help,
+        rows: table.rows.iter().map(|row| row.name.as_str()).collect(),
+        columns: table
+            .schema
+            .columns
+            .iter()
+            .map(|column| ParamReport::new(column, column.default, None, None))
+            .collect(),
+        texts: (table.schema.texts.iter())
+            .map(|text| Described { key: text.key, label: text.label.to_owned(), unit: "text", help: text.help })
+            .collect(),
+    });
+    let report = RecipeReport {
+        kind: recipe.kind(),
+        about: &recipe.about,
+        layers: schema.about.layers.iter().map(|layer| layer.key).collect(),
+        params: params.collect(),
+        tables: tables.collect(),
+        metrics: schema.metrics.iter().map(Described::of).collect(),
+        play_columns: schema.play.iter().flat_map(|about| &about.columns).map(Described::of).collect(),
+    };
+    args.write(&report, RecipeReport::lines)
+}
+
+impl RecipeReport<'_> {
+    fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!("{}: {}", self.kind.name(), self.about)];
+        for &layer in &self.layers {
+            lines.push(format!("\nParameters of the {layer} layer"));
+            lines.extend(self.params.iter().filter(|param| param.layer == Some(layer)).flat_map(ParamReport::lines));
+        }
+        for table in &self.tables {
+            let rows = if table.rows.is_empty() { "no rows".to_owned() } else { table.rows.join(", ") };
+            lines.push(format!("\nTable {} ({rows})\n  {}", table.key, table.help));
+            lines.extend(table.columns.iter().flat_map(ParamReport::lines));
+            lines.extend(table.texts.iter().map(Described::line));
+        }
+        lines.push("\nMetrics".to_owned());
+        lines.extend(self.metrics.iter().map(Described::line));
+        if !self.play_columns.is_empty() {
+            lines.push(
+                "\nColumns of a play. Their bot-played means are the metrics bots.COLUMN and BOT.COLUMN.".to_owned(),
+            );
+            lines.extend(self.play_columns.iter().map(Described::line));
+        }
+        lines
+    }
+}

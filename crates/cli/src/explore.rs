@@ -1,0 +1,205 @@
+//! `matters`, `suggest` and `map`.
+
+use clap::Args;
+use levelwright_core::{Cancel, Error, Named, ParamValue, rounded};
+use levelwright_runtime::Recipe;
+use levelwright_tools::explore::{self, Archive, Band, BaseCount, Gauges};
+use levelwright_tools::files::CsvResult;
+use levelwright_tools::files::csv::{LevelColumns, Line};
+use serde::Serialize;
+
+use super::Stop;
+use super::args::{RecipeArgs, ReportArgs, Threads};
+use super::output::{Output, Writes, progress_bar};
+
+#[derive(Args)]
+pub(crate) struct MattersArgs {
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// Rank the parameters by their effect on this metric
+    #[arg(long, value_name = "KEY", required_unless_present = "param")]
+    metric: Option<String>,
+    /// Show each metric's response along this parameter's range, or only that of --metric
+    #[arg(long, value_name = "KEY")]
+    param: Option<String>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub(crate) fn matters(args: &MattersArgs) -> Result<(), Stop> {
+    let recipe = args.recipe.load(0)?;
+    let gauges = args.metric.as_deref().map(|key| Gauges::of(recipe.schema(), [key])).transpose()?;
+    let gauges = gauges.unwrap_or_else(|| Gauges::usual(recipe.schema(), false));
+    match &args.param {
+        Some(key) => response(&recipe, recipe.schema().find_param(key)?, &gauges, &args.report),
+        None => effects(&recipe, &gauges, &args.report),
+    }
+}
+
+fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), Stop> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        metric: &'a str,
+        #[serde(flatten)]
+        bases: BaseCount,
+        params: Vec<Row<'a>>,
+    }
+    #[derive(Serialize)]
+    struct Row<'a> {
+        key: &'a str,
+        range: String,
+        effect: f64,
+        margin: f64,
+        direction: Option<f64>,
+        #[serde(skip)]
+        trend: &'static str,
+    }
+    let effects = explore::effects(recipe, gauges, &Cancel::default())?;
+    let rows = effects.iter().map(|effect| {
+        let param = &recipe.schema().params[effect.param];
+        Row {
+            key: &param.key,
+            range: param.write_range(effect.range),
+            effect: effect.change,
+            margin: effect.margin,
+            direction: effect.direction,
+            trend: effect.trend(),
+        }
+    });
+    args.write(
+        &Report { metric: &gauges.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
+        |Report { metric, bases, params }| {
+            let heading = format!(
+                "How far `{metric}` typically moves, in {}, when one parameter is drawn again",
+                gauges.metrics[0].unit
+            );
+            let line = |row: &Row| {
+                format!(
+                    "  {:<28}{:>9} ± {:<7}{:<10}{}",
+                    row.key,
+                    rounded(row.effect),
+                    rounded(row.margin),
+                    row.trend,
+                    row.range
+                )
+            };
+            [heading].into_iter().chain(params.iter().map(line)).chain([bases.to_string()]).collect()
+        },
+    )
+}
+
+fn response(recipe: &Recipe, place: usize, gauges: &Gauges, args: &ReportArgs) -> Result<(), Stop> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        param: &'a str,
+        #[serde(flatten)]
+        bases: BaseCount,
+        values: Vec<ParamValue>,
+        metrics: Named<Vec<Band>>,
+    }
+    let (param, response) =
+        (&recipe.schema().params[place], explore::response(recipe, place, gauges, &Cancel::default())?);
+    let values = response.values.iter().map(|&value| param.write(value)).collect();
+    let metrics = gauges.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
+    args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
+        let line = |name: &str, cells: Vec<String>| {
+            cells.iter().fold(format!("{name:<26}"), |line, cell| format!("{line}{cell:>9}"))
+        };
+        let means =
+            report.metrics.iter().map(|(key, bands)| line(key, bands.iter().map(|band| rounded(band.mean)).collect()));
+        [line(report.param, report.values.iter().map(ToString::to_string).collect())]
+            .into_iter()
+            .chain(means)
+            .chain([report.bases.to_string()])
+            .collect()
+    })
+}
+
+#[derive(Args)]
+pub(crate) struct SuggestArgs {
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// The seed of the level to start from
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub(crate) fn suggest(args: &SuggestArgs) -> Result<(), Stop> {
+    #[derive(Serialize)]
+    struct Report {
+        suggestions: Vec<Row>,
+    }
+    #[derive(Serialize)]
+    struct Row {
+        name: String,
+        params: Named<ParamValue>,
+        metrics: Named<f64>,
+        /// The parameters that differ from the first level's.
+        changed: Named<ParamValue>,
+    }
+    let recipe = args.recipe.load(args.seed)?;
+    let level = recipe.generate(args.seed)?;
+    let suggestions = explore::suggest(&recipe, &level, &recipe.values_of(&level), &Cancel::default());
+    let rows = suggestions.into_iter().map(|explore::Suggestion { name, level: other, .. }| {
+        let changed = other
+            .params()
+            .filter(|(key, value)| level.params.get(key) != Some(value))
+            .map(|(key, value)| (key, value.clone()))
+            .collect();
+        Row { name, changed, params: other.params, metrics: other.metrics }
+    });
+    args.report.write(&Report { suggestions: rows.collect() }, |report| {
+        let changes =
+            |row: &Row| row.changed.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ");
+        report.suggestions.iter().map(|row| format!("{}: {}", row.name, changes(row))).collect()
+    })
+}
+
+#[derive(Args)]
+pub(crate) struct MapArgs {
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    /// The metric of the columns. The default is the range map's
+    #[arg(long, value_name = "KEY")]
+    across: Option<String>,
+    /// The metric of the rows
+    #[arg(long, value_name = "KEY")]
+    up: Option<String>,
+    /// How many levels to try
+    #[arg(long, value_name = "N")]
+    count: Option<usize>,
+    #[command(flatten)]
+    pub threads: Threads,
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<std::path::PathBuf>,
+}
+
+pub(crate) fn map(args: &MapArgs) -> Result<(), Stop> {
+    let (recipe, cancel) = (args.recipe.load(0)?, Cancel::default());
+    let (schema, [across, up]) = (recipe.schema(), recipe.schema().about.map_axes);
+    let gauges = Gauges::of(schema, [args.across.as_deref().unwrap_or(across), args.up.as_deref().unwrap_or(up)])?;
+    let mut output = Output::open(args.output.as_deref(), Writes::Csv(CsvResult::Elites))?;
+    recipe.generate(0)?;
+    let mut archive = Archive::begin(&recipe, gauges, [12, 8], &cancel)
+        .ok_or_else(|| Error::invalid("no level has both of these metrics"))?;
+    let count = args.count.unwrap_or(archive.usual_effort(&recipe));
+    let bar = progress_bar(count as u32, args.output.as_deref());
+    while archive.tried < count {
+        archive.advance(&recipe, &cancel);
+        bar.set_position(archive.tried as u64);
+    }
+    let (columns, mut header) = (LevelColumns::new(schema, |_| false), Line::new());
+    columns.headings(["column", "row", "across", "up"].into_iter().fold(&mut header, Line::value));
+    output.write(&header.finish())?;
+    for ([column, row], elite) in &archive.cells {
+        let mut line = Line::new();
+        columns.cells(elite.readings.into_iter().fold(line.value(column).value(row), Line::number), &elite.level);
+        output.write(&line.finish())?;
+    }
+    output.finish()
+}

@@ -1,0 +1,197 @@
+//! The command line. It parses, calls the same code as the editor, and prints.
+
+mod args;
+mod campaign;
+mod check;
+mod compare;
+mod describe;
+mod explore;
+mod generate;
+mod grammar;
+mod import;
+mod ladder;
+mod load;
+mod output;
+mod pack;
+mod playtest;
+mod predict;
+mod rating;
+#[cfg(test)]
+mod reference;
+mod refresh;
+mod rename;
+mod sample;
+mod table;
+mod train;
+mod tune;
+mod waves;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+use levelwright_core::{Error, Problem};
+use levelwright_runtime::Recipe;
+use levelwright_tools::files::{LevelFormat, Overwrite, SaveError};
+use levelwright_tools::project::{OnDisk, Project};
+
+use self::args::{Cli, Command, DirectArgs, Train};
+use self::load::Levels;
+use self::output::{Output, Writes};
+
+pub enum Outcome {
+    Exit(ExitCode),
+    /// There was no command, so the editor should start, on this file if there is one.
+    OpenEditor(Option<PathBuf>),
+}
+
+/// Why a command ended early.
+enum Stop {
+    /// A fault in the input or the result.
+    Fault(Error),
+    Usage(String),
+    /// Whoever read our output has had enough, which is no fault.
+    PipeClosed,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Fault(problem.into())
+    }
+}
+
+pub fn run() -> Outcome {
+    let is_no_file = |word: &Path| word.extension().is_none() && !word.exists();
+    let parsed = Cli::command().try_get_matches().and_then(|matches| {
+        let cli = Cli::from_arg_matches(&matches)?;
+        output::protect_inputs(&matches, if cli.overwrite { Overwrite::Anything } else { Overwrite::OnlyOurs });
+        Ok(cli)
+    });
+    let result = match parsed {
+        Ok(Cli { command: Some(command), .. }) => execute(command),
+        Ok(Cli { project: Some(word), .. }) if is_no_file(&word) => Err(unknown_command(&word)),
+        Ok(Cli { project, .. }) => return Outcome::OpenEditor(project),
+        // A misspelt command is taken for a file to open, and clap then blames the word after it.
+        Err(error) => match std::env::args_os().nth(1).map(PathBuf::from) {
+            Some(word) if error.use_stderr() && is_no_file(&word) && !is_command_or_flag(&word) => {
+                Err(unknown_command(&word))
+            }
+            _ => error.exit(),
+        },
+    };
+    Outcome::Exit(match result {
+        Ok(()) | Err(Stop::PipeClosed) => ExitCode::SUCCESS,
+        Err(Stop::Fault(error)) => fail(&error),
+        Err(Stop::Usage(message)) => {
+            fail(&message);
+            ExitCode::from(2)
+        }
+    })
+}
+
+/// Reports a fault, and gives the exit code for it.
+pub fn fail(error: &dyn Display) -> ExitCode {
+    say(format_args!("error: {error}"));
+    ExitCode::FAILURE
+}
+
+/// Unlike `eprintln!`, this does not panic when nobody is listening.
+fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
+fn execute(command: Command) -> Result<(), Stop> {
+    match command {
+        Command::Presets { report } => describe::presets(&report),
+        Command::Params { recipe, report } => describe::params(&recipe.load(0)?, &report),
+        Command::Recipe { recipe, output } => {
+            let recipe = recipe.load(0)?;
+            Output::write_whole(output.as_deref(), Writes::Recipe(recipe.kind()), recipe.to_ron())
+        }
+        Command::Table(args) => table::table(&args),
+        Command::Generate { recipe, batch, direct, format } => {
+            with_levels(&recipe.load(batch.first_seed())?, &direct, |levels| generate::levels(levels, &batch, format))
+        }
+        Command::Sample { playtest: false, play, .. } | Command::Select { playtest: false, play, .. }
+            if play.runs.is_some() || !play.bots.is_empty() =>
+        {
+            Err(Stop::Usage("--bot and --runs need --playtest".to_owned()))
+        }
+        Command::Sample { recipe, batch, direct, playtest, play, beaten } => {
+            let sample = |levels: &Levels| sample::sample(levels, &batch, playtest.then_some(&play), beaten);
+            with_levels(&recipe.load(batch.first_seed())?, &direct, sample)
+        }
+        Command::Select { recipe, batch, keep, playtest, play } => {
+            sample::select(&recipe.load(batch.first_seed())?, &batch, keep, playtest.then_some(&play))
+        }
+        Command::Playtest { recipe, batch, play, direct, rules } => {
+            playtest::playtest(&recipe, &batch, &play, &direct, rules.as_deref())
+        }
+        Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
+        Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
+        Command::Train(Train::Waves(args)) => args.threads.run(|| waves::train(&args))?,
+        Command::Tune(args) => args.threads.run(|| tune::tune(&args))?,
+        Command::Compare(args) => args.batch.threads.run(|| compare::compare(&args))?,
+        Command::Matters(args) => args.threads.run(|| explore::matters(&args))?,
+        Command::Suggest(args) => explore::suggest(&args),
+        Command::Map(args) => args.threads.run(|| explore::map(&args))?,
+        Command::Wave(args) => waves::wave(&args),
+        Command::Grammar(args) => grammar::grammar(&args),
+        Command::Ratings { project, output } => rating::list(&project, output.as_deref()),
+        Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
+        Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,
+        Command::Plays { project, kind, output } => playtest::plays(&project, kind.as_deref(), output.as_deref()),
+        Command::Import(args) => import::import(&args),
+        Command::Refresh(args) => args.threads.run(|| refresh::refresh(&args))?,
+        Command::Rename(args) => rename::rename(&args),
+        Command::Export(args) => args.threads.run(|| pack::export(&args))?,
+        Command::New { project } => new_project(&project),
+        Command::Check { paths, report } => check::check(&paths, &report),
+    }
+}
+
+fn with_levels(
+    recipe: &Recipe,
+    direct: &DirectArgs,
+    run: impl FnOnce(&Levels) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let levels = Levels::new(recipe, direct)?;
+    run(&levels)?;
+    levels.finish();
+    Ok(())
+}
+
+fn is_command_or_flag(word: &Path) -> bool {
+    word == "help" || word.to_string_lossy().starts_with('-') || Cli::command().find_subcommand(word).is_some()
+}
+
+fn unknown_command(word: &Path) -> Stop {
+    let cli = Cli::command();
+    let commands = cli.get_subcommands().map(clap::Command::get_name);
+    Stop::Usage(Problem::unknown("command", &word.to_string_lossy(), commands).to_string())
+}
+
+fn new_project(path: &Path) -> Result<(), Stop> {
+    let path = if path.extension().is_none() { path.with_extension("ron") } else { path.to_owned() };
+    if LevelFormat::of(&path) != Some(LevelFormat::Ron) {
+        return Err(Stop::Usage(format!("a project is a .ron file: name it {}", path.with_extension("ron").display())));
+    }
+    let exists = |path: &Path| Error::invalid("it exists already, and `new` overwrites nothing").in_file(path);
+    if path.exists() {
+        return Err(exists(&path).into());
+    }
+    match OnDisk::new(&path).save(&Project::sample(), 0, Overwrite::OnlyOurs) {
+        Ok(_) => say(format_args!("Wrote {0}. Open it with: levelwright {0}", path.display())),
+        Err(SaveError::WouldOverwrite(paths)) => return Err(exists(&paths[0]).into()),
+        Err(SaveError::Failed(error)) => return Err(error.into()),
+    }
+    Ok(())
+}

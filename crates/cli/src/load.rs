@@ -1,0 +1,235 @@
+//! From RECIPE and its flags to a recipe.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use levelwright_core::{Cancel, Error, Problem, find_name};
+use levelwright_rpg::NpcInputs;
+use levelwright_rpg::files::errors_of;
+use levelwright_runtime::{Kind, Level, RatingModel, Recipe};
+use levelwright_shooter::director::Director;
+use levelwright_tools::directing;
+use levelwright_tools::files::grammar_folder::GrammarFile;
+use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
+use levelwright_tools::project::{Bench, OpenedProject, Project};
+
+use super::args::{Assignment, DirectArgs, RecipeArgs};
+use super::say;
+
+/// A preset's name comes before a file's.
+pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
+    let name = path.to_string_lossy();
+    match is_preset(path) || (path.extension().is_none() && !path.exists()) {
+        true => Recipe::preset(&name).map(Opened::Recipe),
+        false => files::open(path),
+    }
+}
+
+pub(crate) fn is_preset(path: &Path) -> bool {
+    find_name("preset", &path.to_string_lossy(), Recipe::preset_names()).is_ok()
+}
+
+/// Warns of whatever in the project's folder was not read.
+pub(crate) fn open_whole_project(path: &Path) -> Result<OpenedProject, Error> {
+    match files::open(path)? {
+        Opened::Project(opened) => {
+            let missing = opened.on_disk.missing_folder();
+            opened.skipped.iter().chain(&missing).for_each(|error| say(format_args!("warning: {error}")));
+            Ok(*opened)
+        }
+        other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
+    }
+}
+
+/// Saves a project that a command changed.
+pub(crate) fn save_project(OpenedProject { project, open, on_disk, .. }: &OpenedProject) -> Result<(), Error> {
+    on_disk.save(project, *open, Overwrite::OnlyOurs).map(drop).map_err(|error| match error {
+        SaveError::Failed(error) => error,
+        SaveError::WouldOverwrite(paths) => {
+            Error::invalid("nothing was written, since this file changed meanwhile").in_file(&paths[0])
+        }
+    })
+}
+
+pub(crate) fn open_project(path: &Path) -> Result<Project, Error> {
+    Ok(open_whole_project(path)?.project)
+}
+
+pub(crate) enum Model {
+    Director(Director),
+    Rating(Arc<RatingModel>),
+}
+
+impl Model {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        match files::open(path)? {
+            Opened::Director(director) => Ok(Self::Director(director)),
+            Opened::RatingModel(model) => Ok(Self::Rating(model)),
+            Opened::WaveDirector(_) => {
+                Err(Error::invalid("a wave director answers towers, not rows: use `wave --model`").in_file(path))
+            }
+            other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun())).in_file(path)),
+        }
+    }
+}
+
+impl RecipeArgs {
+    /// The recipe with every flag applied. `seed` draws the layer to lock.
+    pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
+        let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
+        if let Some(warning) = recipe.wave_director().and_then(|_| recipe.stale_director_warning()) {
+            say(format_args!("warning: {warning}"));
+        }
+        Ok(recipe)
+    }
+
+    /// In a project it is the recipe called Waves, unless another is named.
+    pub fn load_for_training(&self) -> Result<Recipe, Error> {
+        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, Kind::Waves.about().label)?, 0)
+    }
+
+    /// The recipe that was opened from `path`. In a project it is the one that `--recipe` names, or
+    /// else the one called `likely`, or else the first.
+    pub fn recipe_in(&self, opened: Opened, path: &Path, likely: &str) -> Result<Recipe, Error> {
+        let found = match (opened, &self.name) {
+            (Opened::Project(opened), _) => {
+                self.pick(&opened.project, likely).map(|bench| bench.recipe.clone()).map_err(Error::from)
+            }
+            (Opened::Recipe(recipe), None) => Ok(recipe),
+            (Opened::Grammar(GrammarFile::Grammar(rulebook)), None) => {
+                errors_of(&rulebook, path).next().map_or(Ok(()), Err)?;
+                let mut recipe = Recipe::new(Kind::Npc);
+                recipe.change_own::<NpcInputs>(|own| own.rulebook = rulebook).map(|()| recipe)
+            }
+            (Opened::Recipe(_), Some(_)) => Err(Error::invalid("--recipe picks from a project, and this is a recipe")),
+            (other, _) => Err(Error::invalid(format!(
+                "this is a {}, where a recipe, a project or a preset such as `{}` is needed",
+                other.noun(),
+                Kind::ALL[0].name()
+            ))),
+        };
+        found.map_err(|error| error.in_file(path))
+    }
+
+    pub fn pick<'p>(&self, project: &'p Project, likely: &str) -> Result<&'p Bench, Problem> {
+        let names = project.benches.iter().map(|bench| bench.name.as_str());
+        let fallback = project.find_bench(likely).unwrap_or(0);
+        let place = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
+        Ok(&project.benches[place])
+    }
+
+    pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
+        for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
+            let (place, path) = (recipe.tables().find_table(key)?, Path::new(value));
+            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[place].schema };
+            recipe.set_table(place, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
+        }
+        if let Some(path) = &self.gun {
+            choose_gun(&mut recipe, path).map_err(|error| error.in_file(path))?;
+        }
+        for Assignment { key, value } in &self.set {
+            recipe.set(key, value)?;
+        }
+        // A level's own params are all passed back, the unused ones too.
+        let idle = self
+            .set
+            .iter()
+            .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
+        recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| say(format_args!("warning: {advice}")));
+        for path in &self.model {
+            let used = match files::open(path)? {
+                Opened::Director(director) => recipe.set_director(director),
+                Opened::RatingModel(model) => recipe.set_rating_model(Some(model)),
+                Opened::WaveDirector(director) => recipe.set_wave_director(director),
+                other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun()))),
+            };
+            used.map_err(|error| error.in_file(path))?;
+        }
+        if let Some(layer) = &self.lock_layer {
+            let layer = recipe.schema().find_layer(layer)?;
+            recipe.lock_layer(layer, &recipe.values_of(&recipe.generate(seed)?));
+        }
+        Ok(recipe)
+    }
+}
+
+fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
+    let level = Level::load(path)?.under_its_name().into_owned();
+    let not_a_gun = || Error::invalid(format!("this is a {}, where --gun needs a gun", level.kind.name()));
+    if recipe.tables().find_table("guns").is_err() {
+        return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));
+    }
+    *recipe = directing::equipped(recipe, Some(level.content.as_gun().ok_or_else(not_a_gun)?))?;
+    Ok(())
+}
+
+/// Of a batch's levels. The rest are only counted.
+const MOST_WARNED_OF: usize = 10;
+
+/// Where a command's levels come from: each seed's own draw, or the director's pick.
+pub(crate) struct Levels<'a> {
+    pub recipe: &'a Recipe,
+    direct: &'a DirectArgs,
+    misses: AtomicUsize,
+    /// The levels that had a warning.
+    flagged: AtomicUsize,
+    warned: std::sync::Once,
+}
+
+impl<'a> Levels<'a> {
+    pub fn new(recipe: &'a Recipe, direct: &'a DirectArgs) -> Result<Self, Error> {
+        if direct.intensity.is_some() {
+            say_source(recipe)?;
+        }
+        Ok(Self {
+            recipe,
+            direct,
+            misses: AtomicUsize::new(0),
+            flagged: AtomicUsize::new(0),
+            warned: std::sync::Once::new(),
+        })
+    }
+
+    pub fn get(&self, seed: u32) -> Result<Level, Error> {
+        let Some(wanted) = self.direct.intensity else {
+            let level = self.recipe.generate(seed)?;
+            let warn = |whose: &str| {
+                level.warnings().iter().for_each(|warning| say(format_args!("warning: {whose}{warning}")))
+            };
+            match self.recipe.settings().is_fixed() {
+                // With nothing to draw, they are the same for every seed.
+                true => self.warned.call_once(|| warn("")),
+                false if level.warnings().is_empty() => {}
+                false if self.flagged.fetch_add(1, Ordering::Relaxed) >= MOST_WARNED_OF => {}
+                false => warn(&format!("seed {seed}: ")),
+            }
+            return Ok(level);
+        };
+        let level = self.recipe.direct(seed, wanted, self.direct.pool, &Cancel::default())?;
+        let is_miss = level.prediction().is_none_or(|prediction| prediction.intensity() != wanted);
+        self.misses.fetch_add(is_miss.into(), Ordering::Relaxed);
+        Ok(level)
+    }
+
+    /// Says how many warnings were left out, and how often the director had to settle.
+    pub fn finish(self) {
+        if let more @ 1.. = self.flagged.into_inner().saturating_sub(MOST_WARNED_OF) {
+            say(format_args!("warning: and {more} more with a warning"));
+        }
+        if let (Some(wanted), misses @ 1..) = (self.direct.intensity, self.misses.into_inner()) {
+            say(format_args!(
+                "warning: in {misses} of the pools no dungeon was predicted {}, so the nearest was taken",
+                wanted.name()
+            ));
+        }
+    }
+}
+
+/// Says what the recipe's director was trained on, and whether that still holds.
+pub(crate) fn say_source(recipe: &Recipe) -> Result<(), Error> {
+    let model = &recipe.directed()?.0;
+    say(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
+    recipe.stale_director_warning().into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! `export`: shipping a project.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use levelwright_core::{Cancel, Error};
+use levelwright_tools::files::SaveError;
+use levelwright_tools::pack::{self, Destination, Differences, Strictness};
+use levelwright_tools::project::{OpenedProject, PackSettings};
+
+use super::args::{ReportArgs, Threads};
+use super::{Stop, load, output};
+
+#[derive(Args)]
+pub(crate) struct ExportArgs {
+    /// The project's .ron file
+    project: PathBuf,
+    /// The pack's folder
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// The pack's name, in place of the project's
+    #[arg(long)]
+    name: Option<String>,
+    /// The pack's version, in place of the project's
+    #[arg(long, value_name = "VERSION")]
+    pack_version: Option<String>,
+    /// Write everything as JSON too
+    #[arg(long)]
+    with_json: bool,
+    /// Write dungeons as TMX too, and platformer levels as glb
+    #[arg(long)]
+    with_maps: bool,
+    /// Export although a level is stale, unbeatable or otherwise faulty
+    #[arg(long)]
+    allow_faults: bool,
+
+    /// Only say what would change
+    #[arg(long)]
+    dry_run: bool,
+    /// Report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+pub(crate) fn export(args: &ExportArgs) -> Result<(), Stop> {
+    let OpenedProject { mut project, skipped, on_disk, .. } = load::open_whole_project(&args.project)?;
+    if !skipped.is_empty() && !args.allow_faults {
+        return Err(Error::invalid(
+            "nothing was exported, since the pack would lack the files above. --allow-faults exports the rest",
+        )
+        .into());
+    }
+    let own = PackSettings::clone(&project.pack);
+    let (name, version) = (args.name.clone().unwrap_or(own.name), args.pack_version.clone().unwrap_or(own.version));
+    project.pack = PackSettings {
+        name,
+        version,
+        json: own.json || args.with_json,
+        maps: own.maps || args.with_maps,
+        folder: own.folder,
+    }
+    .into();
+    let strictness = if args.allow_faults { Strictness::AllowFaults } else { Strictness::RefuseFaults };
+    let (destination, overwrite) =
+        (Destination { folder: args.output.clone(), source: Some(on_disk) }, output::rule().overwrite);
+    destination.check()?;
+    let differences = match args.dry_run {
+        true => Differences::of(&project, &args.output),
+        false => pack::export(&project, &destination, strictness, overwrite, &Cancel::default()).map_err(|error| match error {
+            SaveError::Failed(error) => error,
+            SaveError::WouldOverwrite(paths) => Error::invalid("nothing was written, since this file is not as an export left it. Pick another folder, or give --overwrite").in_file(&paths[0]),
+        })?,
+    };
+    ReportArgs { json: args.json, output: None }.write(
+        &differences,
+        |Differences { added, changed, removed, .. }| {
+            let lists = [("added", added), ("changed", changed), ("removed", removed)];
+            let lines = lists.iter().flat_map(|(verb, names)| names.iter().map(move |name| format!("{verb}: {name}")));
+            lines.chain([lists.map(|(verb, names)| format!("{} {verb}", names.len())).join(", ")]).collect()
+        },
+    )
+}

@@ -1,0 +1,156 @@
+//! `playtest` and `plays`: CSV with a row for each play.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use levelwright_core::{Cancel, Error, PlayAbout, Problem, find_name};
+use levelwright_runtime::{Kind, Level, Recipe};
+use levelwright_tools::explore::{Seeds, play_round};
+use levelwright_tools::files::csv::PlayRows;
+use levelwright_tools::files::{CsvResult, Opened};
+use levelwright_tools::project::home_of;
+
+use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
+use super::generate::each_seed;
+use super::output::{Output, Writes};
+use super::{Stop, load, say};
+
+impl PlayArgs {
+    /// The places of the bots that were asked for, each once.
+    pub(crate) fn chosen(&self, about: &PlayAbout) -> Result<Vec<usize>, Problem> {
+        let mut chosen = Vec::new();
+        for name in &self.bots {
+            let bot = find_name("bot", name, about.bots.iter().map(String::as_str))?;
+            chosen.extend((!chosen.contains(&bot)).then_some(bot));
+        }
+        Ok(if chosen.is_empty() { about.every_bot() } else { chosen })
+    }
+
+    pub(crate) fn runs(&self) -> u32 {
+        self.runs.unwrap_or(1)
+    }
+}
+
+/// What is played.
+enum Played {
+    Drawn(Seeds),
+    Loaded(Vec<Level>),
+}
+
+pub(crate) fn playtest(
+    args: &RecipeArgs,
+    batch: &BatchArgs,
+    play: &PlayArgs,
+    direct: &DirectArgs,
+    rules: Option<&Path>,
+) -> Result<(), Stop> {
+    let (recipe, levels) = match (load::open(&args.recipe)?, rules) {
+        (Opened::Levels(_), _) if direct.intensity.is_some() => {
+            return Err(Stop::Usage("--intensity needs a recipe to draw from".to_owned()));
+        }
+        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, Played::Loaded(levels)),
+        (_, Some(_)) => {
+            return Err(Stop::Usage("--rules is for a file of levels; a recipe has its own tables".to_owned()));
+        }
+        (opened, None) => {
+            (args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.first_seed())?, Played::Drawn(batch.seeds(1)))
+        }
+    };
+    let about = recipe.schema().played()?;
+    let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(&recipe, about));
+    let count = match &levels {
+        Played::Drawn(seeds) => seeds.count,
+        Played::Loaded(levels) => levels.len() as u32,
+    };
+    let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
+    let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
+
+    let drawn = load::Levels::new(&recipe, direct)?;
+    let round = |index: u32| {
+        let (place, run) = (index / runs, index % runs);
+        let level = match &levels {
+            Played::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(place))?),
+            Played::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
+        };
+        let plays = play_round(&recipe, &level, &bots, run, &Cancel::default());
+        Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
+    };
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;
+    output.write(&rows.header())?;
+    let (mut failed, mut first_failure) = (0, None);
+    each_seed(batch, rounds, round, |lines: Result<Vec<u8>, Error>| match lines {
+        Ok(lines) => output.write(&lines),
+        Err(error) => {
+            failed += 1;
+            first_failure.get_or_insert(error);
+            Ok(())
+        }
+    })?;
+    match first_failure {
+        Some(error) if failed == rounds.count => return Err(error.into()),
+        Some(error) => {
+            say(format_args!("{} of {count} seeds gave no level to play. The first: {error}", failed / runs))
+        }
+        None => {}
+    }
+    drawn.finish();
+    output.finish()
+}
+
+/// The recipe whose tables a loaded level is played under.
+fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<&Path>) -> Result<Recipe, Stop> {
+    let plain = match rules {
+        Some(path) => args.recipe_in(load::open(path)?, path, &level.recipe)?,
+        None => own_recipe(level, &args.recipe)?,
+    };
+    if plain.kind() != level.kind {
+        let (kind, wanted) = (plain.kind().name(), level.kind.name());
+        return Err(Error::invalid(format!("--rules is a {kind} recipe, and the level is a {wanted}")).into());
+    }
+    let parameter =
+        args.set.iter().find(|set| plain.schema().find_param(&set.key).is_ok()).map(|set| format!("--set {}", set.key));
+    let flags = [
+        (args.lock_layer.is_some(), "--lock-layer"),
+        (batch.count.is_some(), "--count"),
+        (batch.seed.is_some(), "--seed"),
+    ];
+    match parameter.or(flags.into_iter().find_map(|(is_given, flag)| is_given.then(|| flag.to_owned()))) {
+        Some(flag) => {
+            Err(Stop::Usage(format!("{flag} needs a recipe: a level file holds content that is built already")))
+        }
+        None => Ok(args.apply(plain, 0)?),
+    }
+}
+
+/// The recipe of a level in the folder of a project or a pack, and for any other the default one.
+fn own_recipe(level: &Level, path: &Path) -> Result<Recipe, Error> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let Some(home) = real.parent().map(home_of).transpose()?.flatten() else {
+        if let Some(recipe) = level.recipe() {
+            say(format_args!(
+                "note: it is played under the default tables, and was kept from the recipe `{recipe}`. --rules gives that one's"
+            ));
+        }
+        return Ok(Recipe::new(level.kind));
+    };
+    let orphan = || Error::invalid(format!("its recipe `{}` is gone: give --rules", level.recipe)).in_file(path);
+    home.recipe_of(level).cloned().ok_or_else(orphan)
+}
+
+pub(crate) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> Result<(), Stop> {
+    let (project, kind) = (load::open_project(path)?, kind.map(Kind::named).transpose()?);
+    let plays: Vec<_> = project.plays.iter().filter(|play| kind.is_none_or(|kind| play.level.kind == kind)).collect();
+    let none = || Error::invalid("nobody has played its levels yet: press P in the editor, and save").in_file(path);
+    let first = plays.first().ok_or_else(none)?;
+    if let Some(other) = plays.iter().find(|play| play.level.kind != first.level.kind) {
+        let [one, other] = [first, other].map(|play| play.level.kind.name());
+        return Err(Stop::Usage(format!("{one} and {other} plays have different columns: pick some with --kind")));
+    }
+    let rows = PlayRows::new(&first.recipe, first.recipe.schema().played()?);
+    let lines = plays.iter().flat_map(|play| rows.logged_row(play));
+    Output::write_whole(
+        output,
+        Writes::Csv(CsvResult::Plays),
+        rows.header().into_iter().chain(lines).collect::<Vec<u8>>(),
+    )
+}

@@ -1,0 +1,159 @@
+//! `sample` and `select`: CSV with a row for each level.
+
+use levelwright_core::{Cancel, Error, PlayAbout};
+use levelwright_runtime::{Level, Recipe};
+use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_round};
+use levelwright_tools::files::CsvResult;
+use levelwright_tools::files::csv::{LevelColumns, Line};
+
+use super::args::{BatchArgs, PlayArgs};
+use super::generate::each_seed;
+use super::load::Levels;
+use super::output::{Output, Writes};
+use super::{Stop, say};
+
+/// Columns that follow a level's own.
+enum Extra<'a> {
+    BotMeans { about: &'a PlayAbout, bots: Vec<usize>, runs: u32 },
+    Beaten(Front),
+}
+
+impl<'a> Extra<'a> {
+    fn keys(&self) -> Vec<String> {
+        match self {
+            Self::BotMeans { about, bots, .. } => {
+                Means::metrics(about, bots).into_iter().map(|metric| metric.key).collect()
+            }
+            Self::Beaten(_) => vec!["beaten".to_owned()],
+        }
+    }
+
+    fn values(&self, recipe: &Recipe, level: &Level) -> Vec<f64> {
+        match self {
+            Self::BotMeans { about, bots, runs } => {
+                let mut means = Means::new(about);
+                for run in 0..*runs {
+                    means.add(&play_round(recipe, level, bots, run, &Cancel::default()));
+                }
+                means.values(about, bots)
+            }
+            Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
+        }
+    }
+
+    fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
+        let Some(play) = play else { return Ok(Vec::new()) };
+        let about = recipe.schema().played()?;
+        Ok(vec![Self::BotMeans { about, bots: play.chosen(about)?, runs: play.runs() }])
+    }
+}
+
+pub(crate) fn sample(
+    levels: &Levels,
+    batch: &BatchArgs,
+    play: Option<&PlayArgs>,
+    marks_beaten: bool,
+) -> Result<(), Stop> {
+    let (seeds, mut extras) = (batch.seeds(100), Extra::of_plays(levels.recipe, play)?);
+    if marks_beaten {
+        extras.push(Extra::Beaten(front_of(levels.recipe, batch, seeds)?));
+    }
+    write_rows(levels.recipe, batch, seeds, &extras, |seed| levels.get(seed))
+}
+
+pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option<&PlayArgs>) -> Result<(), Stop> {
+    let (seeds, extras, cancel) =
+        (batch.seeds(recipe.schema().about.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, Cancel::default());
+    if keep > seeds.count {
+        return Err(Error::invalid(format!("--keep {keep} is more than the {} levels of --count", seeds.count)).into());
+    }
+    let (mut selection, mut first_failure) = (Selection::new(recipe.schema(), keep as usize), None);
+    each_seed(
+        batch,
+        seeds,
+        |seed| recipe.generate(seed).map(|level| (seed, level.metrics)),
+        |drawn| {
+            match drawn {
+                Ok((seed, metrics)) => selection.offer(seed, metrics.values().iter().copied(), &cancel),
+                Err(error) => drop(first_failure.get_or_insert(error)),
+            }
+            Ok(())
+        },
+    )?;
+    let picked = batch.threads.run(|| selection.into_seeds(&cancel))?;
+    match first_failure {
+        Some(error) if picked.is_empty() => return Err(error.into()),
+        _ if picked.len() < keep as usize => {
+            say(format_args!("warning: only {} of the levels differ in their metrics", picked.len()))
+        }
+        _ => {}
+    }
+    write_rows(recipe, batch, Seeds { first: 0, count: picked.len() as u32 }, &extras, |place| {
+        recipe.generate(picked[place as usize])
+    })
+}
+
+fn write_rows(
+    recipe: &Recipe,
+    batch: &BatchArgs,
+    seeds: Seeds,
+    extras: &[Extra],
+    level_of: impl Fn(u32) -> Result<Level, Error> + Send + Sync,
+) -> Result<(), Stop> {
+    let schema = recipe.schema();
+    let (columns, extra_keys) =
+        (LevelColumns::new(schema, |_| false), extras.iter().flat_map(Extra::keys).collect::<Vec<_>>());
+
+    let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Samples))?;
+    let mut header = Line::new();
+    extra_keys.iter().fold(columns.headings(header.value("seed")), |line, key| line.text(key)).value("failure");
+    output.write(&header.finish())?;
+
+    let row = |seed| {
+        let mut line = Line::new();
+        let level = level_of(seed);
+        match &level {
+            Ok(level) => {
+                let values = extras.iter().flat_map(|extra| extra.values(recipe, level));
+                values.fold(columns.cells(line.value(level.seed), level), Line::number).value("")
+            }
+            Err(error) => line.value(seed).blanks(columns.count() + extra_keys.len()).text(&error.to_string()),
+        };
+        (line.finish(), level.err())
+    };
+    let (mut failed, mut first_failure) = (0, None::<Error>);
+    each_seed(batch, seeds, row, |(line, failure)| {
+        failed += u32::from(failure.is_some());
+        first_failure = first_failure.take().or(failure);
+        output.write(&line)
+    })?;
+    output.finish()?;
+    match first_failure {
+        Some(error) if failed == seeds.count => return Err(error.into()),
+        Some(_) => say(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
+        None => {}
+    }
+    Ok(())
+}
+
+/// A first pass over the seeds, so that the rows can still be streamed.
+fn front_of(recipe: &Recipe, batch: &BatchArgs, seeds: Seeds) -> Result<Front, Stop> {
+    if recipe.schema().about.merits.is_empty() {
+        return Err(Error::invalid(format!(
+            "--beaten is for guns: no {} is plainly better than another",
+            recipe.kind().name()
+        ))
+        .into());
+    }
+    let mut front = Front::default();
+    each_seed(
+        batch,
+        seeds,
+        |seed| recipe.generate(seed).map(|level| level.merits()),
+        |merits| {
+            merits.into_iter().for_each(|merits| front.offer(merits));
+            Ok(())
+        },
+    )?;
+    Ok(front)
+}

@@ -1,0 +1,184 @@
+//! The checks that a level must pass, and the record of those it failed.
+
+use std::fmt;
+
+use super::{Cancel, Problem, Span, rounded};
+
+/// A quantity that must lie within bounds.
+#[derive(Debug, PartialEq)]
+pub struct Check {
+    /// Reads on as "… is 12%".
+    pub subject: &'static str,
+    /// Follows the number directly, so a word starts with a space.
+    pub unit: &'static str,
+    /// The parameters that can mend a failure: whole keys, or what comes before their first dot.
+    pub bears_on: &'static [&'static str],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Failure {
+    pub check: &'static Check,
+    found: f64,
+    allowed: Span,
+}
+
+impl Failure {
+    fn miss(&self) -> f64 {
+        (self.found - self.allowed.clamp(self.found)).abs()
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Check { subject, unit, .. } = self.check;
+        let (side, bound) = match self.found < self.allowed.low {
+            true => ("below the minimum", self.allowed.low),
+            false => ("above the maximum", self.allowed.high),
+        };
+        write!(f, "{subject} is {}{unit}, {side} of {}{unit}", rounded(self.found), rounded(bound))
+    }
+}
+
+/// A draw was given up.
+#[derive(Debug)]
+pub struct Rejected {
+    pub(super) failure: Failure,
+    pub(super) blame: Option<String>,
+}
+
+impl Rejected {
+    /// For a failure that is an input's and not a range's. A reroll that keeps meeting it ends early, with this sentence.
+    #[must_use]
+    pub fn blaming(self, sentence: String) -> Self {
+        Self { blame: Some(sentence), ..self }
+    }
+}
+
+/// What a build does when a check fails, and the failures that it went on after.
+#[derive(Debug)]
+pub struct Checks {
+    rejects: bool,
+    noted: Vec<String>,
+    /// Those of `noted` that do not keep a level from shipping.
+    remarks: Vec<String>,
+    refusal: Option<String>,
+    cancel: Option<Cancel>,
+}
+
+impl Checks {
+    /// Stop, because another draw can be tried.
+    pub fn rejecting() -> Self {
+        Self { rejects: true, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
+    }
+
+    /// Note it and go on, because the designer asked for these very values.
+    pub fn warning() -> Self {
+        Self { rejects: false, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
+    }
+
+    /// For a build that may be given up.
+    #[must_use]
+    pub fn until(self, cancel: &Cancel) -> Self {
+        Self { cancel: Some(cancel.clone()), ..self }
+    }
+
+    /// A long build may then end with any content, since nobody will look at it.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+
+    #[inline]
+    pub fn require(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
+        self.foresee(check, found, allowed)?;
+        self.flag(check, found, allowed);
+        Ok(())
+    }
+
+    /// Saves work on a draw that a later check is sure to reject. It never warns.
+    #[inline]
+    pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
+        if self.rejects && !allowed.contains(found) {
+            Err(Rejected { failure: Failure { check, found, allowed }, blame: None })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Warns, and never rejects.
+    #[inline]
+    pub fn flag(&mut self, check: &'static Check, found: f64, allowed: Span) {
+        if !allowed.contains(found) {
+            self.warn(Failure { check, found, allowed }.to_string());
+        }
+    }
+
+    pub fn warn(&mut self, sentence: String) {
+        self.noted.push(sentence);
+    }
+
+    /// Warns of something that the designer may well have meant, so that the level can still ship.
+    pub fn remark(&mut self, sentence: String) {
+        self.remarks.push(sentence.clone());
+        self.warn(sentence);
+    }
+
+    pub fn remarks(&self) -> &[String] {
+        &self.remarks
+    }
+
+    /// For a fault in the inputs, which no other draw could mend. A reroll ends with it as its error.
+    /// A tweak has it as a warning, so the build must go on as best it can.
+    pub fn refuse(&mut self, sentence: String) {
+        self.rejects = false;
+        self.refusal.get_or_insert_with(|| sentence.clone());
+        self.warn(sentence);
+    }
+
+    pub fn refusal(&self) -> Result<(), Problem> {
+        self.refusal.clone().map_or(Ok(()), |sentence| Err(Problem::Invalid(sentence)))
+    }
+
+    /// Each as a sentence.
+    pub fn into_warnings(self) -> Vec<String> {
+        self.noted
+    }
+}
+
+/// How many draws each check rejected.
+#[derive(Clone, Debug, Default)]
+pub struct Rejections(Vec<Tally>);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    /// The failure that came closest to passing.
+    pub nearest: Failure,
+    pub draws: usize,
+}
+
+impl Rejections {
+    pub(super) fn add(&mut self, new: Tally) {
+        match self.0.iter_mut().find(|tally| std::ptr::eq(tally.nearest.check, new.nearest.check)) {
+            None => self.0.push(new),
+            Some(tally) => {
+                tally.draws += new.draws;
+                if new.nearest.miss() < tally.nearest.miss() {
+                    tally.nearest = new.nearest;
+                }
+            }
+        }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        other.0.iter().for_each(|&tally| self.add(tally));
+    }
+
+    pub fn draws(&self) -> usize {
+        self.0.iter().map(|tally| tally.draws).sum()
+    }
+
+    pub fn commonest_first(&self) -> Vec<Tally> {
+        let mut tallies = self.0.clone();
+        tallies.sort_by_key(|tally| std::cmp::Reverse(tally.draws));
+        tallies
+    }
+}

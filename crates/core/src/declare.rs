@@ -1,0 +1,404 @@
+//! Declaring parameters once.
+//!
+//! [`parameters!`] defines a plain struct and a `read` function that asks a [`Source`] for each
+//! field in turn. Run on a collector, that function lists the declarations. Run on values, it fills
+//! the struct and never evaluates a declaration. So the two cannot drift apart.
+
+use super::param::{Cell, Condition};
+use super::{Domain, Key, Param, Range, Span, Tables, Value};
+
+/// Defines a struct of parameters. A field's name is its key and its doc comment is its help.
+/// Fields that are worked out from the others go in a `derived` block, and start at their default.
+#[macro_export]
+macro_rules! parameters {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $help:literal])+ $field:ident: $type:ty = $declaration:expr,)+
+    } $(derived { $($(#[$derived_meta:meta])* $derived:ident: $derived_type:ty,)+ })?) => {
+        #[derive(Clone, Debug, PartialEq)]
+        $(#[$meta])*
+        $vis struct $name {
+            $($($(#[$derived_meta])* pub $derived: $derived_type,)+)?
+            $($(#[doc = $help])+ pub $field: $type,)+
+        }
+
+        impl $name {
+            #[inline]
+            #[doc(hidden)]
+            pub fn read(source: &mut impl $crate::Source) -> Self {
+                Self {
+                    $($($derived: Default::default(),)+)?
+                    $($field: $crate::FromValue::from_value(
+                        source.next(stringify!($field), concat!($($help),+), || $declaration),
+                    ),)+
+                }
+            }
+        }
+
+        impl $crate::ToValues for $name {
+            fn to_values(&self) -> Vec<$crate::Value> {
+                vec![$(self.$field.into()),+]
+            }
+        }
+    };
+}
+
+/// Defines an enum that a parameter can choose from, with the names that files use.
+#[macro_export]
+macro_rules! choices {
+    ($(#[$meta:meta])* $vis:vis enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        $vis enum $name {
+            $($(#[$doc])* $variant,)+
+        }
+
+        impl $name {
+            /// Every one of them.
+            $vis const ALL: &'static [Self] = &[$(Self::$variant),+];
+            #[doc(hidden)]
+            pub const NAMES: &'static [&'static str] = &[$($text),+];
+        }
+
+        /// Its name in files.
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.pad(Self::NAMES[*self as usize])
+            }
+        }
+
+        impl $crate::FromValue for $name {
+            fn from_value(value: $crate::Value) -> Self {
+                Self::ALL[value.as_f64() as usize]
+            }
+        }
+
+        impl From<$name> for $crate::Value {
+            fn from(choice: $name) -> Self {
+                Self::Choice(choice as u8)
+            }
+        }
+
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(Self::NAMES[*self as usize])
+            }
+        }
+
+        $crate::schema_of_choices!($name);
+
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let name = <String as serde::Deserialize>::deserialize(deserializer)?;
+                let place = $crate::find_name("name", &name, Self::NAMES.iter().copied());
+                place.map(|place| Self::ALL[place]).map_err(serde::de::Error::custom)
+            }
+        }
+    };
+}
+
+/// The JSON Schema of a [`choices!`] enum. The feature is tested here, so that its callers need none of their own.
+#[cfg(feature = "schemars")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! schema_of_choices {
+    ($name:ident) => {
+        impl $crate::schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+            fn schema_id() -> std::borrow::Cow<'static, str> {
+                concat!(module_path!(), stringify!($name)).into()
+            }
+            fn json_schema(_: &mut $crate::schemars::SchemaGenerator) -> $crate::schemars::Schema {
+                $crate::schemars::json_schema!({"type": "string", "enum": Self::NAMES})
+            }
+        }
+    };
+}
+
+#[cfg(not(feature = "schemars"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! schema_of_choices {
+    ($name:ident) => {};
+}
+
+/// Everything about a parameter but its key and help.
+pub struct Declaration {
+    label: &'static str,
+    unit: &'static str,
+    domain: Domain,
+    default: Range,
+    is_game_constant: bool,
+    constant: bool,
+    is_computed: bool,
+    scope: Scope,
+}
+
+impl Declaration {
+    fn new(label: &'static str, domain: Domain) -> Self {
+        Self {
+            label,
+            unit: "",
+            domain,
+            default: domain.limits(),
+            is_game_constant: false,
+            constant: false,
+            is_computed: false,
+            scope: Scope::default(),
+        }
+    }
+
+    /// A whole number with these hard limits.
+    pub fn whole(label: &'static str, low: u32, high: u32) -> Self {
+        let limits = Span::new(low.into(), high.into());
+        Self::new(label, Domain::Number { whole: true, limits, track: limits })
+    }
+
+    /// Any number with these hard limits.
+    pub fn real(label: &'static str, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        let limits = Span::new(low.into(), high.into());
+        Self::new(label, Domain::Number { whole: false, limits, track: limits })
+    }
+
+    pub fn flag(label: &'static str) -> Self {
+        Self::new(label, Domain::Flag)
+    }
+
+    pub fn choice(label: &'static str, options: &'static [&'static str]) -> Self {
+        Self::new(label, Domain::Choice(options))
+    }
+
+    pub fn seed(label: &'static str) -> Self {
+        Self::new(label, Domain::Seed)
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// The default range. Without one it is everything allowed.
+    pub fn range(self, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        Self { default: Range::between(low.into(), high.into()), ..self }
+    }
+
+    /// A default range of one value.
+    pub fn at(self, value: impl Into<Value>) -> Self {
+        Self { default: Range::only(value.into()), ..self }
+    }
+
+    /// Where a slider ends, when the hard limit is too far out to be useful.
+    pub fn track_to(mut self, high: impl Into<f64>) -> Self {
+        if let Domain::Number { track, .. } = &mut self.domain {
+            track.high = high.into();
+        }
+        self
+    }
+
+    pub fn constant(self) -> Self {
+        Self { constant: true, ..self.ranged_constant() }
+    }
+
+    /// A game constant that a table may still give as a range.
+    pub fn ranged_constant(self) -> Self {
+        Self { is_game_constant: true, ..self }
+    }
+
+    /// While it is unused, [`Generator::compute_unused`](super::Generator::compute_unused) gives it its value.
+    pub fn computed(self) -> Self {
+        Self { is_computed: true, ..self }
+    }
+
+    /// A scope for this parameter alone.
+    pub fn within(self, scope: Scope) -> Self {
+        Self { scope, ..self }
+    }
+}
+
+/// What some parameters have in common. A scope inside another inherits what it does not set.
+#[derive(Clone, Default)]
+pub struct Scope {
+    layer: Option<usize>,
+    prefix: Option<String>,
+    group: Option<String>,
+    used_when: Option<(&'static str, Range)>,
+    row: Option<(usize, usize)>,
+}
+
+impl Scope {
+    pub fn layer(layer: usize) -> Self {
+        Self { layer: Some(layer), ..Self::default() }
+    }
+
+    /// Repeats per index, with keys like `steps.0.count` under the heading "Step 1".
+    pub fn indexed(key: &str, label: &str, index: usize) -> Self {
+        Self {
+            prefix: Some(format!("{key}.{index}")),
+            group: Some(format!("{label} {}", index + 1)),
+            ..Self::default()
+        }
+    }
+
+    /// Under a heading that can be folded.
+    pub fn group(self, heading: &str) -> Self {
+        Self { group: Some(heading.to_owned()), ..self }
+    }
+
+    /// Repeats per table row. Each range is the row's cell in the column of the same key.
+    pub fn row(table: usize, row: usize) -> Self {
+        Self { row: Some((table, row)), ..Self::default() }
+    }
+
+    /// Has an effect only while the earlier parameter `key` lies in `range`.
+    pub fn used_when(self, key: &'static str, range: Range) -> Self {
+        Self { used_when: Some((key, range)), ..self }
+    }
+
+    fn inside(self, outer: &Self) -> Self {
+        Self {
+            layer: self.layer.or(outer.layer),
+            prefix: self.prefix.or(outer.prefix.clone()),
+            group: self.group.or(outer.group.clone()),
+            used_when: self.used_when.or(outer.used_when),
+            row: self.row.or(outer.row),
+        }
+    }
+}
+
+/// Answers a parameter struct's `read`, one field at a time.
+pub trait Source: Sized {
+    fn next(&mut self, key: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value;
+
+    #[inline]
+    fn within<T>(&mut self, _scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+        read(self)
+    }
+}
+
+/// Values in declaration order.
+impl<I: Iterator<Item = Value>> Source for I {
+    #[inline]
+    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+        Iterator::next(self).expect("values come from the schema that this struct declared")
+    }
+}
+
+/// Lists the declarations that a `read` asks for.
+pub struct Collector<'a> {
+    tables: &'a Tables,
+    scope: Scope,
+    params: Vec<Param>,
+}
+
+impl<'a> Collector<'a> {
+    pub(super) fn collect<T>(tables: &'a Tables, read: impl FnOnce(&mut Self) -> T) -> Vec<Param> {
+        let mut collector = Self { tables, scope: Scope::default(), params: Vec::new() };
+        read(&mut collector);
+        collector.params
+    }
+}
+
+impl Source for Collector<'_> {
+    fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
+        let Declaration { label, unit, domain, mut default, is_game_constant, constant, is_computed, scope } =
+            declare();
+        let scope = scope.inside(&self.scope);
+        let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
+        let mut label = label.to_owned();
+        let cell = scope.row.map(|(table_place, row_place)| {
+            let table = &self.tables[table_place];
+            let row = &table.rows[row_place];
+            let column = table.schema.column(field).expect("a row's parameters are columns of its table");
+            key = format!("{}.{}.{field}", table.schema.key, row.name);
+            label = format!("{}: {label}", row.name);
+            default = row.cells[column];
+            Cell { table: table_place, row: row_place, column }
+        });
+        let used_when = scope.used_when.map(|(key, range)| {
+            let on = self.params.iter().position(|param| param.key == key);
+            Condition { on: on.expect("a condition names an earlier parameter"), range }
+        });
+        self.params.push(Param {
+            stream: Key::new(&key),
+            key,
+            label,
+            help: help.trim().to_owned(),
+            unit,
+            domain,
+            default,
+            is_game_constant,
+            constant,
+            is_computed,
+            layer: scope.layer.unwrap_or(0),
+            group: scope.group.clone(),
+            used_when,
+            cell,
+        });
+        default.lowest()
+    }
+
+    fn within<T>(&mut self, scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.clone();
+        self.scope = scope().inside(&outer);
+        let result = read(self);
+        self.scope = outer;
+        result
+    }
+}
+
+/// The inverse of a parameter struct's `read`.
+pub trait ToValues {
+    fn to_values(&self) -> Vec<Value>;
+}
+
+/// A type that a parameter's field can have.
+pub trait FromValue {
+    fn from_value(value: Value) -> Self;
+}
+
+impl FromValue for f64 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64()
+    }
+}
+
+impl FromValue for f32 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64() as f32
+    }
+}
+
+impl FromValue for u32 {
+    fn from_value(value: Value) -> Self {
+        value.as_f64() as u32
+    }
+}
+
+impl FromValue for usize {
+    fn from_value(value: Value) -> Self {
+        u32::from_value(value) as usize
+    }
+}
+
+impl FromValue for bool {
+    fn from_value(value: Value) -> Self {
+        value == Value::Choice(1)
+    }
+}
+
+macro_rules! number_values {
+    ($($number:ty),+) => {
+        $(impl From<$number> for Value {
+            fn from(number: $number) -> Self {
+                Self::Number(number as f64)
+            }
+        })+
+    };
+}
+number_values!(i32, u32, usize, f32, f64);
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Choice(flag.into())
+    }
+}

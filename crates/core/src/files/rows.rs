@@ -1,0 +1,102 @@
+//! A table's rows in RON.
+
+use std::collections::BTreeSet;
+
+use ron::value::RawValue;
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::range::{WrittenRange, read_range, read_value};
+use super::text::{Entries, Text, ron_options};
+use crate::{Error, Problem, Range, Row, Table, TableSchema, find_name};
+
+pub fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entries]) -> Result<Table, Error> {
+    let mut table = Table { schema, rows: Vec::new() };
+    let mut names = BTreeSet::new();
+    for entries in rows.iter().take(Table::MOST_ROWS + 1) {
+        let at_row = |problem| text.error_at(entries.0.first().map_or("", |(key, _)| key), problem);
+        let row = read_row(text, schema, entries)?;
+        table.admit_name(&row.name, &mut names).map_err(at_row)?;
+        table.rows.push(row);
+    }
+    table.complete();
+    table.validate()?;
+    Ok(table)
+}
+
+/// A cell that the row leaves out is as in the shipped row of its name, or else its column's default.
+fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row, Error> {
+    let keys = schema.keys().chain(["name", "properties"]);
+    let name_place = schema.keys().count();
+    let entries = entries.resolve(text, |key| find_name("column", key, keys.clone()))?;
+    let mut row = match entries.iter().find(|(place, _)| *place == name_place) {
+        Some((_, raw)) => schema.new_row(parse::<String>(text, raw, "name", "a text in quotes")?.trim()),
+        None => schema.new_row(if schema.is_one_row() { schema.defaults[0].0 } else { "" }),
+    };
+    for (place, raw) in entries {
+        match schema.columns.get(place) {
+            Some(column) if column.constant => row.cells[place] = Range::only(read_value(text, column, raw)?),
+            Some(column) => row.cells[place] = read_range(text, column, raw)?,
+            None if place < name_place => {
+                let column = place - schema.columns.len();
+                let written: String = parse(text, raw, schema.texts[column].key, "a text in quotes")?;
+                row.texts[column] = written.trim().to_owned();
+            }
+            None if place == name_place => {}
+            None => row.properties = parse(text, raw, "properties", "a map of texts, with each key once")?,
+        }
+    }
+    Ok(row)
+}
+
+fn parse<'a, T: Deserialize<'a>>(text: &Text, raw: &'a RawValue, key: &str, allowed: &str) -> Result<T, Error> {
+    let written = raw.trim().get_ron();
+    ron_options().from_str(written).map_err(|_| {
+        text.error_at(
+            written,
+            Problem::NotAllowed { key: key.into(), found: format!("`{written}`"), allowed: allowed.into() },
+        )
+    })
+}
+
+pub struct WrittenRows<'a>(pub &'a Table);
+
+impl Serialize for WrittenRows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.rows.iter().map(|row| WrittenRow(self.0.schema, row)))
+    }
+}
+
+struct WrittenRow<'a>(&'static TableSchema, &'a Row);
+
+impl Serialize for WrittenRow<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(schema, row) = *self;
+        let mut fields = serializer.serialize_struct("Row", row.cells.len() + 2)?;
+        fields.serialize_field("name", &row.name)?;
+        for (column, &range) in schema.columns.iter().zip(&row.cells) {
+            fields.serialize_field(&column.key, &WrittenRange(column, range))?;
+        }
+        for (column, text) in schema.texts.iter().zip(&row.texts) {
+            if text.is_empty() && column.shipped.is_empty() {
+                continue;
+            }
+            fields.serialize_field(column.key, text)?;
+        }
+        if !row.properties.is_empty() {
+            fields.serialize_field("properties", &row.properties)?;
+        }
+        fields.end()
+    }
+}
+
+#[cfg(feature = "schemars")]
+crate::written_as!(WrittenRows<'_>: "Rows" = |generator| {
+    "type": "array",
+    "items": {
+        "type": "object",
+        "required": ["name"],
+        "properties": {"name": {"type": "string"}, "properties": generator.subschema_for::<crate::Properties>()},
+        "additionalProperties": generator.subschema_for::<WrittenRange>(),
+    },
+});

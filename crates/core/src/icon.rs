@@ -1,0 +1,47 @@
+//! The pictures that a table row can choose from. `icons/` has an SVG file for each name.
+
+use super::choices;
+
+choices! {
+    pub enum Icon {
+        Star = "star",
+        Torch = "torch",
+        Key = "key",
+        Flag = "flag",
+        Gem = "gem",
+        Potion = "potion",
+        Spikes = "spikes",
+        Pillar = "pillar",
+        Crate = "crate",
+        Chest = "chest",
+        Cross = "cross",
+        Bullets = "bullets",
+        Eggs = "eggs",
+        Arch = "arch",
+        Ladder = "ladder",
+        Dart = "dart",
+        Bat = "bat",
+        Eye = "eye",
+        Hat = "hat",
+        Skull = "skull",
+        Ghost = "ghost",
+        Spider = "spider",
+        Bolt = "bolt",
+        Bomb = "bomb",
+        Beam = "beam",
+        Hourglass = "hourglass",
+        Shield = "shield",
+        Tank = "tank",
+    }
+}
+
+impl Icon {
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    /// A star for a name that no icon has.
+    pub fn named(name: &str) -> Self {
+        Self::NAMES.iter().position(|known| *known == name).map_or(Self::Star, |place| Self::ALL[place])
+    }
+}

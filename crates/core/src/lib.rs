@@ -1,0 +1,50 @@
+//! What every kind is made of: parameters, values, metrics, tables, random streams and the
+//! [`Generator`] trait. Nothing here knows a game.
+
+mod check;
+mod declare;
+mod error;
+pub mod files;
+#[cfg(feature = "schemars")]
+pub mod generated;
+mod generator;
+mod icon;
+mod inputs;
+mod metric;
+mod named;
+mod names;
+mod param;
+mod play;
+mod reroll;
+mod schema;
+mod settings;
+mod stream;
+mod table;
+mod tables;
+#[cfg(feature = "testing")]
+pub mod testing;
+mod value;
+mod vector;
+
+pub use check::{Check, Checks, Rejected, Rejections};
+pub use declare::{Declaration, FromValue, Scope, Source, ToValues};
+pub use error::{Error, ErrorKind, Hint, Location, Problem, find_name};
+pub use generator::{About, Generator, LevelContent, PatchedFields};
+pub use icon::Icon;
+pub use inputs::{KindInputs, KindPin, NoPin, write_pins_and_inputs};
+pub use metric::{Basis, Metric};
+pub use named::Named;
+pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name};
+pub use param::{Domain, Param};
+pub use play::{Bots, PlayAbout, Played, Tape, Trail, Turn};
+pub use reroll::{Cancel, reroll};
+pub use schema::{Layer, Schema};
+#[cfg(feature = "schemars")]
+#[doc(hidden)]
+pub use schemars;
+pub use settings::{Lock, LockedBy, Settings};
+pub use stream::{Key, Stream};
+pub use table::{Affects, Properties, Row, Rows, Table, TableSchema, TextColumn};
+pub use tables::{Entry, Tables};
+pub use value::{ParamValue, Range, Span, Subset, Value, Values, rounded};
+pub use vector::{PlaneMath, VectorMath, turn_towards};

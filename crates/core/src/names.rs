@@ -1,0 +1,83 @@
+//! Names as references: the lists that define them, the places that use them, and renaming one.
+
+/// The names that something can refer to, such as the rows of a table or a recipe's pieces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NameList {
+    /// The table's key, or another word that the command line knows the list by.
+    pub key: &'static str,
+    /// What one entry is called in a message.
+    pub noun: &'static str,
+    pub names: Vec<String>,
+}
+
+impl NameList {
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|known| is_same_name(known, name))
+    }
+}
+
+/// Letter case and the space round a name make no difference.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    let (one, other) = (one.trim(), other.trim());
+    one.eq_ignore_ascii_case(other) || !one.is_ascii() && one.to_lowercase() == other.to_lowercase()
+}
+
+/// What a name in some content, pin or input stands for.
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    /// The keys of the lists that may have it.
+    pub lists: &'static [&'static str],
+    /// Whether it is a fault when none of them does. Otherwise the name only follows a rename.
+    pub is_required: bool,
+}
+
+impl Reference {
+    pub const fn required(lists: &'static [&'static str]) -> Self {
+        Self { lists, is_required: true }
+    }
+
+    pub const fn optional(lists: &'static [&'static str]) -> Self {
+        Self { lists, is_required: false }
+    }
+}
+
+/// Is shown every name that something uses, and may answer with another. Renaming and the search for
+/// dangling names are both visitors, so neither can know of a place that the other misses.
+pub struct NameVisitor<'a>(pub &'a mut dyn FnMut(Reference, &str) -> Option<String>);
+
+impl NameVisitor<'_> {
+    /// An empty name refers to nothing, and is passed over.
+    pub fn visit<S: AsRef<str> + From<String>>(&mut self, reference: Reference, name: &mut S) {
+        if !name.as_ref().is_empty()
+            && let Some(new) = (self.0)(reference, name.as_ref())
+        {
+            *name = new.into();
+        }
+    }
+}
+
+/// A new name for an entry of one list.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rename {
+    /// The key of a [`NameList`].
+    pub list: &'static str,
+    pub from: String,
+    pub to: String,
+}
+
+impl Rename {
+    /// Runs `visit` with the visitor that does this rename.
+    pub fn apply(&self, visit: impl FnOnce(&mut NameVisitor)) {
+        visit(&mut NameVisitor(&mut |reference, name| {
+            (reference.lists.contains(&self.list) && is_same_name(name, &self.from)).then(|| self.to.clone())
+        }));
+    }
+
+    /// The new form of a parameter's or a metric's key, if it has the name in it. Such a key is
+    /// `TABLE.ROW.COLUMN`, or `BOT.COLUMN` for what a bot played.
+    pub fn key(&self, key: &str) -> Option<String> {
+        let (owner, column) = key.rsplit_once('.')?;
+        let table = if self.list == "bots" { String::new() } else { format!("{}.", self.list) };
+        is_same_name(owner, &format!("{table}{}", self.from)).then(|| format!("{table}{}.{column}", self.to))
+    }
+}

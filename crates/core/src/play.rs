@@ -1,0 +1,132 @@
+//! What a kind offers when its levels can be played.
+
+use super::{Basis, Cancel, Key, Metric, Stream};
+
+/// A kind's bots, playing under the rules in its inputs. A play is a pure function of the content
+/// and the turn.
+pub trait Bots<C> {
+    fn about(&self) -> PlayAbout;
+
+    /// Once cancelled it stops early, and what it gives means nothing.
+    fn play(&self, content: &C, bot: usize, turn: Turn, cancel: &Cancel) -> Played;
+
+    /// The inputs of that same play.
+    fn record(&self, content: &C, bot: usize, turn: Turn, cancel: &Cancel) -> Tape;
+
+    /// The results that anyone's inputs give.
+    fn replay(&self, content: &C, turn: Turn, tape: &Tape) -> Vec<f64>;
+}
+
+#[derive(Clone, Debug)]
+pub struct PlayAbout {
+    pub bots: Vec<String>,
+    /// What a play reports. The first is `completed`.
+    pub columns: Vec<Metric>,
+    /// The keys of the columns that the editor plots.
+    pub headlines: &'static [&'static str],
+}
+
+pub struct Team {
+    word: String,
+    pub bots: Vec<usize>,
+}
+
+/// Which of a level's plays this is. Every player meets the same luck in the same turn, and so does
+/// every tweak of one level, so differences between them are not noise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    /// The level's.
+    pub seed: u32,
+    pub run: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Played {
+    /// One for each of [`PlayAbout::columns`].
+    pub results: Vec<f64>,
+    pub trail: Trail,
+}
+
+/// Where a player went, in places that the kind numbers: a dungeon's tiles in reading order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trail {
+    /// Taken at even steps of time.
+    pub visits: Vec<u32>,
+    pub deaths: Vec<u32>,
+}
+
+/// A player's input in each tick, packed as the kind sees fit. With the turn it replays a play.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Tape(pub Vec<u32>);
+
+impl Turn {
+    pub fn stream(self) -> Stream {
+        Stream::new(self.seed).branch(const { Key::new("play") }).nth(self.run as usize)
+    }
+}
+
+impl PlayAbout {
+    /// Stands for every bot in a metric's key, so no bot can have it as a name.
+    pub const ALL_BOTS: &'static str = "bots";
+
+    pub fn find_column(&self, key: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.key == key)
+    }
+
+    /// The places of [`Self::headlines`] among the columns.
+    pub fn headline_columns(&self) -> Vec<usize> {
+        self.headlines.iter().filter_map(|key| self.find_column(key)).collect()
+    }
+
+    /// What plots show of a level's plays: each headline, over all the bots.
+    pub fn headline_metrics(&self) -> impl Iterator<Item = Metric> {
+        self.headline_columns().into_iter().map(|column| self.metric(None, column))
+    }
+
+    pub fn every_bot(&self) -> Vec<usize> {
+        (0..self.bots.len()).collect()
+    }
+
+    /// The words that several bots have in their names, between hyphens, each with those bots: `novice`.
+    pub fn teams(&self) -> Vec<Team> {
+        let mut teams: Vec<Team> = Vec::new();
+        for (bot, name) in self.bots.iter().enumerate() {
+            for word in name.split('-').filter(|word| !word.is_empty()) {
+                match teams.iter_mut().find(|team| team.word.eq_ignore_ascii_case(word)) {
+                    Some(team) if team.bots.contains(&bot) => {}
+                    Some(team) => team.bots.push(bot),
+                    None => teams.push(Team { word: word.to_owned(), bots: vec![bot] }),
+                }
+            }
+        }
+        let taken = || self.bots.iter().map(String::as_str).chain([Self::ALL_BOTS]);
+        teams.retain(|team| team.bots.len() > 1 && !taken().any(|name| name.eq_ignore_ascii_case(&team.word)));
+        teams
+    }
+
+    /// A column's mean as a metric of a level: `BOT.COLUMN`, or with no bot `bots.COLUMN`.
+    pub fn metric(&self, bot: Option<usize>, column: usize) -> Metric {
+        match bot.map(|bot| self.bots[bot].as_str()) {
+            Some(name) => self.mean(column, name, name, name),
+            None => self.mean(column, Self::ALL_BOTS, Self::ALL_BOTS, "every bot"),
+        }
+    }
+
+    /// The same over a team: `novice.COLUMN`.
+    pub fn team_metric(&self, team: &Team, column: usize) -> Metric {
+        let names: Vec<&str> = team.bots.iter().map(|&bot| self.bots[bot].as_str()).collect();
+        self.mean(column, &team.word, &format!("every {}", team.word), &names.join(", "))
+    }
+
+    fn mean(&self, column: usize, prefix: &str, who: &str, who_in_full: &str) -> Metric {
+        let Metric { key, label, unit, help, .. } = &self.columns[column];
+        Metric {
+            key: format!("{prefix}.{key}"),
+            label: format!("{label} ({who})"),
+            unit,
+            help: format!("{help} Bot-played: the mean over the plays of {who_in_full}."),
+            basis: Basis::BotPlayed,
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Drawing until a level passes its checks, and saying why when none does.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::check::Tally;
+use super::{Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
+
+/// Asks long work to stop. Clones share one flag.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+const MOST_BLAMED: usize = 100;
+
+/// The first draw of `seed` that `build` accepts. The others are counted in `rejections`.
+pub fn reroll<T>(
+    schema: &Schema,
+    settings: &Settings,
+    seed: u32,
+    cancel: &Cancel,
+    rejections: &mut Rejections,
+    mut build: impl FnMut(&Values) -> Result<T, Rejected>,
+) -> Result<T, Problem> {
+    let attempts = schema.about.attempts;
+    let mut values = Values::with_capacity(schema.params.len());
+    let mut blamed = 0;
+    for attempt in 0..attempts {
+        if cancel.is_cancelled() {
+            return Err(Problem::Cancelled);
+        }
+        settings.draw(schema, seed, attempt, &mut values);
+        match build(&values) {
+            Ok(_) if cancel.is_cancelled() => return Err(Problem::Cancelled),
+            Ok(built) => return Ok(built),
+            Err(Rejected { failure, blame }) => {
+                rejections.add(Tally { nearest: failure, draws: 1 });
+                blamed += usize::from(blame.is_some());
+                if let Some(sentence) = blame.filter(|_| blamed == MOST_BLAMED.min(attempts)) {
+                    return Err(Problem::NoLevel { by_key: sentence.clone(), by_label: sentence });
+                }
+            }
+        }
+    }
+    let explain = |name| explain(schema, settings, seed, rejections, name);
+    Err(Problem::NoLevel { by_key: explain(|param| param.key.clone()), by_label: explain(Param::full_label) })
+}
+
+type Naming = fn(&Param) -> String;
+
+fn explain(schema: &Schema, settings: &Settings, seed: u32, rejections: &Rejections, name: Naming) -> String {
+    let tallies = rejections.commonest_first();
+    let causes: Vec<String> = (tallies.iter())
+        .map(|Tally { nearest, draws }| match draws {
+            1 => format!("in one, {nearest}"),
+            _ => format!("in the best of {draws}, {nearest}"),
+        })
+        .collect();
+    let checks: Vec<&Check> = tallies.iter().map(|tally| tally.nearest.check).collect();
+    format!(
+        "no {} passed its checks in {} attempts from seed {seed}: {}. Look at: {}",
+        schema.about.name,
+        schema.about.attempts,
+        causes.join("; "),
+        suspects(schema, settings, &checks, name).join(", "),
+    )
+}
+
+/// The settings that bear on `checks`: locks first, then changed ranges, then a few others.
+fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check], name: Naming) -> Vec<String> {
+    const MOST: usize = 12;
+    const ENOUGH: usize = 5;
+    let (mut locked, mut changed, mut others) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, param) in schema.params.iter().enumerate() {
+        let family = param.key.split('.').next().unwrap_or_default();
+        if !checks.iter().any(|check| check.bears_on.contains(&family)) {
+            continue;
+        }
+        let range = settings.ranges[place];
+        let with_range = || format!("{} = {}", name(param), param.write_range(range));
+        match settings.locks[place] {
+            Some(lock) if lock.by == LockedBy::Layer => {
+                let layer = format!("the locked {} layer", schema.about.layers[param.layer].key);
+                if !locked.contains(&layer) {
+                    locked.push(layer);
+                }
+            }
+            Some(lock) => locked.push(format!("{} locked at {}", name(param), param.write(lock.value))),
+            None if range != param.default || param.cell.is_some() => changed.push(with_range()),
+            None if param.domain != Domain::Seed => others.push(with_range()),
+            None => {}
+        }
+    }
+    let mut named = [locked, changed].concat();
+    others.truncate(ENOUGH.saturating_sub(named.len()));
+    named.append(&mut others);
+    if named.len() > MOST {
+        let more = named.split_off(MOST).len();
+        named.push(format!("and {more} more"));
+    }
+    named
+}

@@ -1,0 +1,270 @@
+//! The designer's tables. A column is declared like a parameter, and a cell is a range.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::declare::Collector;
+use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, Value, find_name};
+
+#[derive(Debug, PartialEq)]
+pub struct TableSchema {
+    pub key: &'static str,
+    pub label: &'static str,
+    /// What one row is: "species", "object kind".
+    pub row_noun: &'static str,
+    pub help: &'static str,
+    pub rows: Rows,
+    pub affects: Affects,
+    /// Names that the game uses itself.
+    pub reserved: &'static [&'static str],
+    pub columns: Vec<Param>,
+    pub texts: &'static [TextColumn],
+    /// The rows that ship. A cell that is not named has its column's default.
+    pub defaults: Vec<(&'static str, Vec<(&'static str, Range)>)>,
+}
+
+/// A column that holds words, such as the name of another row. It may be empty.
+#[derive(Debug, PartialEq)]
+pub struct TextColumn {
+    pub key: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
+    /// For each shipped row that has a text here: its name and that text.
+    pub shipped: &'static [[&'static str; 2]],
+}
+
+/// How many rows a table may have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    AnyNumber,
+    AtLeastOne,
+    /// The shipped rows under their names, and any more.
+    ShippedAndMore,
+    /// The shipped rows under their names, and no others.
+    Shipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Affects {
+    /// The rows before this one affect only play.
+    Content { from_row: usize },
+    /// How levels are played, and never what is built.
+    Play,
+}
+
+impl TableSchema {
+    /// The columns that `read` asks for.
+    pub fn columns_of<T>(read: impl FnOnce(&mut Collector<'_>) -> T) -> Vec<Param> {
+        Collector::collect(&Tables::default(), read)
+    }
+
+    /// A table of one fixed row, which bears only on play.
+    pub fn one_row(key: &'static str, label: &'static str, help: &'static str, columns: Vec<Param>) -> Self {
+        Self {
+            key,
+            label,
+            row_noun: "row",
+            help,
+            rows: Rows::Shipped,
+            affects: Affects::Play,
+            reserved: &[],
+            columns,
+            texts: &[],
+            defaults: vec![(key, Vec::new())],
+        }
+    }
+
+    /// Of its columns, and then of its texts.
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
+        self.columns.iter().map(|column| column.key.as_str()).chain(self.texts.iter().map(|text| text.key))
+    }
+
+    pub fn column(&self, key: &str) -> Result<usize, Problem> {
+        find_name("column", key, self.columns.iter().map(|column| column.key.as_str()))
+    }
+
+    /// The shipped row of that name, or else the columns' defaults.
+    pub fn new_row(&self, name: &str) -> Row {
+        let mut cells: Vec<Range> = self.columns.iter().map(|column| column.default).collect();
+        let shipped = self.defaults.iter().find(|(shipped, _)| shipped.eq_ignore_ascii_case(name));
+        for &(key, range) in shipped.iter().flat_map(|(_, cells)| cells) {
+            cells[self.column(key).expect("shipped rows name declared columns")] = range;
+        }
+        let text = |column: &TextColumn| {
+            let shipped = column.shipped.iter().find(|[shipped, _]| shipped.eq_ignore_ascii_case(name));
+            shipped.map_or("", |[_, text]| text).to_owned()
+        };
+        let texts = self.texts.iter().map(text).collect();
+        Row { name: name.to_owned(), cells, texts, properties: Properties::default() }
+    }
+
+    pub fn default_table(&'static self) -> Table {
+        Table { schema: self, rows: self.defaults.iter().map(|(name, _)| self.new_row(name)).collect() }
+    }
+
+    /// How many rows at the top cannot be renamed or deleted.
+    pub fn fixed_rows(&self) -> usize {
+        if matches!(self.rows, Rows::Shipped | Rows::ShippedAndMore) { self.defaults.len() } else { 0 }
+    }
+
+    pub fn is_one_row(&self) -> bool {
+        self.rows == Rows::Shipped && self.defaults.len() == 1
+    }
+
+    /// Refuses values from a file that a cell could not hold. They belong to the columns from `first` on.
+    pub fn admit_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
+        Param::admit_all(&self.columns[first..], values)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub schema: &'static TableSchema,
+    pub rows: Vec<Row>,
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.schema, other.schema) && self.rows == other.rows
+    }
+}
+
+impl Table {
+    pub const MOST_ROWS: usize = 500;
+
+    /// Puts the fixed rows at the top, and adds those that a file left out.
+    pub fn complete(&mut self) {
+        for (place, (name, _)) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
+            let given = self.rows.iter().position(|row| row.name.eq_ignore_ascii_case(name));
+            let row = given.map_or_else(|| self.schema.new_row(name), |given| self.rows.remove(given));
+            self.rows.insert(place, Row { name: (*name).to_owned(), ..row });
+        }
+    }
+
+    /// Checks the rows as a whole. Each cell was checked against its column when it was set.
+    pub fn validate(&self) -> Result<(), Problem> {
+        let TableSchema { key, row_noun, .. } = self.schema;
+        if self.rows.is_empty() && self.schema.rows == Rows::AtLeastOne {
+            return Err(Problem::Invalid(format!("the table `{key}` has no rows: it needs at least one {row_noun}")));
+        }
+        if self.rows.len() > Self::MOST_ROWS {
+            return Err(Problem::Invalid(format!("the table `{key}` is past the limit of {} rows", Self::MOST_ROWS)));
+        }
+        let mut seen = BTreeSet::new();
+        self.rows.iter().try_for_each(|row| self.admit_name(&row.name, &mut seen))
+    }
+
+    /// Checks a row's name against the table's rules and the names `seen` before it.
+    pub fn admit_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
+        let TableSchema { key, row_noun, reserved, .. } = self.schema;
+        if self.schema.rows == Rows::Shipped {
+            find_name(row_noun, name, self.schema.defaults.iter().map(|(name, _)| *name))?;
+        }
+        let folded = name.to_lowercase();
+        if name.trim().is_empty() || name.contains(char::is_control) {
+            Err(Problem::Invalid(format!("each {row_noun} in the table `{key}` needs a name on one line")))
+        } else if reserved.contains(&folded.as_str()) {
+            Err(Problem::Invalid(format!("`{name}` is built in; give your {row_noun} another name")))
+        } else if !seen.insert(folded) {
+            Err(Problem::Duplicate { what: row_noun, name: name.to_owned() })
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub name: String,
+    /// One for each column.
+    pub cells: Vec<Range>,
+    /// One for each text column.
+    pub texts: Vec<String>,
+    pub properties: Properties,
+}
+
+impl Row {
+    /// The cells as a [`Source`](super::Source), for columns that hold one value.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.cells.iter().map(|range| range.lowest())
+    }
+
+    /// `values`, of the columns from `first` on, with each that its cell no longer allows drawn again.
+    pub fn hold(&self, schema: &TableSchema, first: usize, values: Vec<Value>, stream: Stream) -> Vec<Value> {
+        let cells = schema.columns[first..].iter().zip(&self.cells[first..]).zip(values);
+        cells
+            .map(|((column, &cell), value)| if cell.clamp(value) == value { value } else { column.draw(cell, stream) })
+            .collect()
+    }
+
+    /// A value from each cell from `first` on. Each column has its own branch of `stream`.
+    pub fn draw<'a>(&'a self, schema: &'a TableSchema, first: usize, stream: Stream) -> impl Source + 'a {
+        RowDraw { columns: &schema.columns, cells: &self.cells, next: first, stream }
+    }
+}
+
+/// Unlike an iterator's, this `next` is inlined into each field's reading. Every enemy draws 37.
+struct RowDraw<'a> {
+    columns: &'a [Param],
+    cells: &'a [Range],
+    next: usize,
+    stream: Stream,
+}
+
+impl Source for RowDraw<'_> {
+    #[inline(always)]
+    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+        self.next += 1;
+        self.columns[self.next - 1].draw(self.cells[self.next - 1], self.stream)
+    }
+}
+
+/// The designer's own notes on a table row or a placed thing, such as a prefab path or a tag.
+/// Levelwright passes them through and never reads them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Properties(Option<Arc<BTreeMap<String, String>>>);
+
+impl Properties {
+    /// The text stored under `key`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.as_ref()?.get(key).map(String::as_str)
+    }
+
+    /// Every key with its text, sorted by key.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().flat_map(|map| map.iter()).map(|(key, text)| (key.as_str(), text.as_str()))
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    /// With those of `newer` added, in place of any of the same key.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn overlaid(&self, newer: &Self) -> Self {
+        Self::from_entries(self.iter().chain(newer.iter()).map(|(key, text)| (key.to_owned(), text.to_owned())))
+    }
+
+    #[doc(hidden)]
+    pub fn from_entries(entries: impl IntoIterator<Item = (String, String)>) -> Self {
+        let map: BTreeMap<_, _> = entries.into_iter().collect();
+        Self((!map.is_empty()).then(|| Arc::new(map)))
+    }
+}
+
+impl Serialize for Properties {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_deref().unwrap_or(&BTreeMap::new()).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Properties {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = Named::<String>::deserialize(deserializer)?;
+        Ok(Self::from_entries(entries.iter().map(|(key, text)| (key.to_owned(), text.clone()))))
+    }
+}

@@ -1,0 +1,89 @@
+//! All the tables of a recipe, and finding a cell among them by its key.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::param::Cell;
+use crate::{Problem, Range, Table, TableSchema, find_name};
+
+/// A recipe's tables, in the order in which its generator declares them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tables(Vec<Table>);
+
+impl Deref for Tables {
+    type Target = [Table];
+
+    fn deref(&self) -> &[Table] {
+        &self.0
+    }
+}
+
+impl DerefMut for Tables {
+    fn deref_mut(&mut self) -> &mut [Table] {
+        &mut self.0
+    }
+}
+
+/// What a key such as `units.tank.health` names.
+#[derive(Clone, Copy)]
+pub enum Entry {
+    Cell(Cell),
+    /// Its column is a place in [`TableSchema::texts`].
+    Text(Cell),
+}
+
+impl Tables {
+    /// These tables with the rows that ship.
+    pub fn shipped(schemas: impl IntoIterator<Item = &'static TableSchema>) -> Self {
+        Self(schemas.into_iter().map(TableSchema::default_table).collect())
+    }
+
+    pub fn find_table(&self, key: &str) -> Result<usize, Problem> {
+        find_name("table", key, self.0.iter().map(|table| table.schema.key))
+    }
+
+    /// A table that the kind declared.
+    pub fn table(&self, schema: &TableSchema) -> &Table {
+        let found = self.0.iter().find(|table| std::ptr::eq(table.schema, schema));
+        found.expect("a kind asks only for the tables that it declares")
+    }
+
+    pub fn table_mut(&mut self, schema: &TableSchema) -> &mut Table {
+        let found = self.0.iter_mut().find(|table| std::ptr::eq(table.schema, schema));
+        found.expect("a kind asks only for the tables that it declares")
+    }
+
+    /// What `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
+    /// `None` when the key starts with no table's name.
+    pub fn find_entry(&self, key: &str) -> Option<Result<Entry, Problem>> {
+        let (table, rest) = key.split_once('.')?;
+        let table = self.find_table(table).ok()?;
+        let Table { schema, rows } = &self.0[table];
+        let (row, column) = match rest.rsplit_once('.') {
+            Some((row, column)) => (find_name(schema.row_noun, row, rows.iter().map(|row| row.name.as_str())), column),
+            None if schema.is_one_row() => (Ok(0), rest),
+            None => (Err(Problem::Invalid(format!("`{key}` names no cell: write `{}.ROW.COLUMN`", schema.key))), rest),
+        };
+        Some(row.and_then(|row| {
+            let column = find_name("column", column, schema.keys())?;
+            Ok(match column.checked_sub(schema.columns.len()) {
+                Some(column) => Entry::Text(Cell { table, row, column }),
+                None => Entry::Cell(Cell { table, row, column }),
+            })
+        }))
+    }
+
+    /// Sets an entry to what a person typed. `key` names it in an error.
+    pub fn set_entry(&mut self, entry: Entry, key: &str, typed: &str) -> Result<(), Problem> {
+        let (Entry::Cell(cell) | Entry::Text(cell)) = entry;
+        let Table { schema, rows } = &mut self.0[cell.table];
+        if let Entry::Text(_) = entry {
+            typed.trim().clone_into(&mut rows[cell.row].texts[cell.column]);
+        } else {
+            let mut column = schema.columns[cell.column].clone();
+            key.clone_into(&mut column.key);
+            rows[cell.row].cells[cell.column] =
+                if column.constant { Range::only(column.parse(typed)?) } else { column.parse_range(typed)? };
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,214 @@
+//! Building a schedule: each wave answers the towers that the reference defender holds by then.
+
+use std::sync::Arc;
+
+use levelwright_core::{Cancel, Check, Checks, Key, Problem, Rejected, Span, Stream, Turn, rounded};
+
+use super::battery::Battery;
+use super::battle::Battle;
+use super::commander::{Brief, Commander};
+use super::defender::{Bot, Defender, Habits};
+use super::params::{Direction, Drawing, Params};
+use super::{Objective, Outcome, Pin, Schedule, Spawn, Stand, Wave, WavesGenerator, World, players, tidy};
+
+static BUDGET: Check = Check {
+    subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
+    unit: "",
+    bears_on: &["base_budget", "budget_growth", "waves", "budget_shape"],
+};
+
+impl WavesGenerator {
+    pub(super) fn schedule(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
+        let (world, Params { pacing, drawing, direction }) = (&self.world, params);
+        checks.require(&BUDGET, self.largest_budget(params).into(), Span::new(0.0, world.most_budget().into()))?;
+        let strays = pins
+            .iter()
+            .filter(|pin| pin.wave <= pacing.waves)
+            .filter_map(|pin| Some(pin.check(world).err()?.to_string()));
+        self.faults(direction).into_iter().chain(strays).for_each(|fault| checks.refuse(fault));
+
+        let commander = self.commander(*direction);
+        let mut rehearsal = Rehearsal::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let waves = (1..=pacing.waves).map(|number| {
+            rehearsal.meet(number, |stand| {
+                let brief = self.brief(params, number, stand.lives_lost);
+                match pins.iter().find(|pin| pin.wave == number) {
+                    Some(pin) => pin.to_wave(brief, world),
+                    None => commander
+                        .answer(brief, &stand.layout, choosing(drawing.waves_seed, number))
+                        .to_wave(brief, world),
+                }
+            })
+        });
+        let schedule = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        judge(&schedule, drawing, checks);
+        Ok(schedule)
+    }
+
+    /// The same spawns on the same lane, with today's tables. It stays as it is while they lack one of its units.
+    pub(super) fn patched(&self, schedule: &Schedule) -> Schedule {
+        let mut spawns = schedule.waves.iter().flat_map(|wave| &wave.spawns);
+        if spawns.any(|spawn| self.world.find_unit(&spawn.unit).is_err()) {
+            return schedule.clone();
+        }
+        let World { units, towers, upgrades, subwaves, rules, .. } = &*self.world;
+        let mut fresh = Schedule {
+            units: units.clone(),
+            towers: towers.clone(),
+            upgrades: upgrades.clone(),
+            subwaves: subwaves.clone(),
+            rules: rules.clone(),
+            ..schedule.clone()
+        };
+        fresh.waves.iter_mut().for_each(|wave| wave.budget = wave.budget.min(self.world.most_budget()));
+        fresh
+    }
+
+    /// A schedule met anew by the bots, under the tables that it holds.
+    pub(super) fn rehearsed(&self, drawing: &Drawing, schedule: &Schedule, checks: &mut Checks) -> Schedule {
+        let world = World::of(schedule);
+        let mut rehearsal = Rehearsal::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let waves = (1..).zip(&schedule.waves).map(|(number, wave)| {
+            let spawns = Spawn::all(&Spawn::arrivals(&wave.spawns, &world), &world);
+            let met = rehearsal.meet(number, |_| Wave { spawns, ..wave.clone() });
+            // What the director expected was of a battle that went otherwise.
+            if met.reference == wave.reference { met } else { Wave { predicted: None, in_reach: None, ..met } }
+        });
+        let commander = Commander { world: world.clone(), seat: None, direction: schedule.direction };
+        let fresh = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        world.faults.iter().for_each(|fault| checks.warn(fault.clone()));
+        judge(&fresh, drawing, checks);
+        fresh
+    }
+
+    pub fn largest_budget(&self, params: &Params) -> u32 {
+        (1..=params.pacing.waves).map(|wave| params.pacing.budget(&self.own.curves, wave)).fold(0, u32::max)
+    }
+
+    pub fn admit_budget(&self, budget: u32) -> Result<(), Problem> {
+        match self.world.most_budget() {
+            most if budget <= most => Ok(()),
+            most => Err(Problem::Invalid(format!(
+                "a budget of {budget} could buy a wave past the limit of 10,000 units: it can be {most} at most"
+            ))),
+        }
+    }
+
+    /// Waves count from 1, and may go on past the schedule's last.
+    pub fn brief(&self, params: &Params, wave: u32, lives_lost: u32) -> Brief {
+        let budget = params.pacing.budget(&self.own.curves, wave).min(self.world.most_budget());
+        let is_hardest = params.direction.objective == Objective::Hardest;
+        Brief {
+            wave,
+            budget,
+            target: if is_hardest { 100.0 } else { params.pacing.target(&self.own.curves, wave) },
+            lives_lost,
+        }
+    }
+
+    pub fn commander(&self, direction: Direction) -> Commander {
+        Commander { world: self.world.clone(), seat: self.seat.clone().ok(), direction }
+    }
+}
+
+/// The stream from which the director chooses a wave.
+pub fn choosing(waves_seed: u32, wave: u32) -> Stream {
+    Stream::new(waves_seed).branch(const { Key::new("choice") }).nth(wave as usize)
+}
+
+/// The luck of a wave's battle with the reference defender.
+pub fn fighting(waves_seed: u32, wave: u32) -> Stream {
+    Stream::new(waves_seed).branch(const { Key::new("battle") }).nth(wave as usize)
+}
+
+/// The reference defender's game. It goes on when its lives are gone.
+struct Rehearsal<'a> {
+    world: &'a Arc<World>,
+    defender: Defender,
+    stand: Stand,
+    waves_seed: u32,
+}
+
+impl<'a> Rehearsal<'a> {
+    fn new(world: &'a Arc<World>, habits: Habits, defence_seed: u32, waves_seed: u32) -> Self {
+        let defender = Defender::new(habits, world, Stream::new(defence_seed));
+        Self { world, defender, stand: Stand::new(world), waves_seed }
+    }
+
+    fn meet(&mut self, number: u32, choose: impl FnOnce(&Stand) -> Wave) -> Wave {
+        let (world, before) = (self.world, self.stand.layout.clone());
+        self.defender.shop(&mut self.stand, world);
+        let (wave, battery) = (choose(&self.stand), Battery::new(world, &self.stand.layout));
+        let tally =
+            Battle::new(&battery, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
+        self.stand.settle(&tally, world);
+        let outcome = Outcome {
+            completion: tidy(tally.completion),
+            leaks: tally.leaks,
+            earned: world.rules.pay(tally.killed),
+            money: self.stand.money,
+            builds: self.stand.layout.since(&before, world),
+        };
+        Wave { reference: Some(outcome), ..wave }
+    }
+}
+
+fn conclude(waves: Vec<Wave>, commander: &Commander, bots: &[Bot], seed: u32) -> Schedule {
+    let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*commander.world;
+    let schedule = Schedule {
+        waves,
+        fatal_wave: None,
+        units: units.clone(),
+        subwaves: subwaves.clone(),
+        towers: towers.clone(),
+        upgrades: upgrades.clone(),
+        lane: lane.clone(),
+        rules: rules.clone(),
+        direction: commander.direction,
+    };
+    let count = schedule.waves.len();
+    let mut survived = (1..=count).take_while(|&met| schedule.lives_lost_before(met) < rules.lives).count();
+    for bot in bots {
+        if survived < count {
+            let (habits, turn) = (Habits { answered: false, ..bot.habits }, Turn { seed, run: 0 });
+            let game = players::let_play(&schedule, commander.clone(), habits, turn, &Cancel::default(), None);
+            survived = survived.max(game.waves_survived());
+        }
+    }
+    Schedule { fatal_wave: (survived < count).then_some(survived as u32 + 1), ..schedule }
+}
+
+fn judge(schedule: &Schedule, drawing: &Drawing, checks: &mut Checks) {
+    if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
+        checks.warn(format!("no bot defender survives wave {wave}"));
+    }
+    out_of_reach(schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
+    if schedule.objective() == Objective::Hardest {
+        return;
+    }
+    for ((number, wave), reading) in (1..).zip(&schedule.waves).zip(schedule.readings()) {
+        if wave.pinned && (reading - wave.target).abs() > drawing.max_miss {
+            let [target, reading] = [wave.target, reading].map(rounded);
+            checks.remark(format!(
+                "the pinned wave {number} misses its target: it gives {reading}%, and the target is {target}%"
+            ));
+        }
+    }
+}
+
+fn out_of_reach(schedule: &Schedule, max_miss: f64) -> Option<String> {
+    let mut missed = (1..).zip(&schedule.waves).filter_map(|(number, wave)| {
+        let [least, most] = wave.in_reach?;
+        (wave.target < least - max_miss || wave.target > most + max_miss).then_some((number, wave.target, least, most))
+    });
+    let (number, target, least, most) = missed.next()?;
+    let others = match missed.count() {
+        0 => String::new(),
+        1 => ", and so is one other".to_owned(),
+        count => format!(", and so are {count} others"),
+    };
+    let [target, least, most] = [target, least, most].map(rounded);
+    Some(format!(
+        "the target of wave {number} is out of reach{others}: it is {target}%, and the director's proposals give {least}% to {most}%"
+    ))
+}

@@ -1,0 +1,152 @@
+//! The table of bot defenders, and how one spends its money between waves.
+
+use std::sync::LazyLock;
+
+use glam::DVec2;
+use levelwright_core::{Affects, Declaration, PlayAbout, Rows, Stream, Table, TableSchema, Value, parameters};
+
+use super::{Layout, Stand, Work, World, cells};
+
+/// A tower that does no damage is of use only beside several that do.
+const ATTACKERS_PER_HELPER: usize = 3;
+
+fn taste(label: &'static str) -> Declaration {
+    Declaration::real(label, 0, 100).at(1).track_to(10).constant()
+}
+
+parameters! {
+    #[derive(Copy)]
+    pub(super) struct Habits {
+        /// How strongly it prefers the types of tower that it has few of.
+        variety: f64 = Declaration::real("Variety", 0, 10).at(0).track_to(4).constant(),
+        /// How strongly it prefers cheap towers.
+        thrift: f64 = Declaration::real("Thrift", 0, 10).at(0).track_to(6).constant(),
+        /// It picks a tower with splash this many times as often.
+        splash: f64 = taste("Taste for splash"),
+        /// It picks a tower that does no damage this many times as often.
+        helpers: f64 = taste("Taste for helpers"),
+        /// How often it upgrades while it still has free slots.
+        upgrading: f64 = Declaration::real("Upgrading", 0, 1).at(0.2).constant(),
+        /// How much less it thinks of the lane at the exit than at the entrance.
+        earliness: f64 = Declaration::real("Earliness", 0, 1).at(0.7).constant(),
+        /// At 0 it builds in the slot that it thinks best, and at 1 in any.
+        carelessness: f64 = Declaration::real("Carelessness", 0, 1).at(0.4).constant(),
+        /// Whether the director answers its towers wave by wave, in place of the schedule's waves.
+        answered: bool = Declaration::flag("Answered live").at(false).constant(),
+    }
+}
+
+pub(super) static BOTS: LazyLock<TableSchema> = LazyLock::new(|| {
+    let row = |name, numbers: [f64; 6]| {
+        let keys = ["variety", "thrift", "splash", "helpers", "upgrading", "carelessness"];
+        (name, cells(keys.into_iter().zip(numbers.map(Value::Number))))
+    };
+    TableSchema {
+        key: "bots",
+        label: "Bots",
+        row_noun: "bot",
+        help: "Who defends your lane. A bot spends its money between waves, and never sells. The waves answer the first, unless the Rules name another.",
+        rows: Rows::AtLeastOne,
+        affects: Affects::Content { from_row: 0 },
+        reserved: &[PlayAbout::ALL_BOTS],
+        columns: TableSchema::columns_of(|source| Habits::read(source)),
+        texts: &[],
+        defaults: vec![
+            row("balanced", [2.0, 0.0, 1.0, 0.3, 0.2, 0.4]),
+            row("cheap-spam", [0.0, 5.0, 1.0, 0.0, 0.0, 0.4]),
+            row("splash", [0.0, 0.0, 10.0, 0.5, 0.3, 0.4]),
+            row("random", [0.0, 0.0, 1.0, 1.0, 0.3, 1.0]),
+        ],
+    }
+});
+
+#[derive(Clone, Debug)]
+pub(super) struct Bot {
+    pub name: String,
+    pub habits: Habits,
+}
+
+impl Bot {
+    pub fn all(table: &Table) -> Vec<Self> {
+        table.rows.iter().map(|row| Self { name: row.name.clone(), habits: Habits::read(&mut row.values()) }).collect()
+    }
+}
+
+pub(super) struct Defender {
+    pub habits: Habits,
+    /// How much it likes each type of tower.
+    pub tastes: Vec<f64>,
+    stream: Stream,
+}
+
+impl Defender {
+    pub fn new(habits: Habits, world: &World, stream: Stream) -> Self {
+        let tastes = world.towers.iter().map(|tower| {
+            let splash = if tower.splash > 0.0 { habits.splash } else { 1.0 };
+            let helper = if tower.does_damage() { 1.0 } else { habits.helpers };
+            splash * helper * libm::pow(tower.cost.into(), -habits.thrift)
+        });
+        Self { habits, tastes: tastes.collect(), stream }
+    }
+
+    /// Buys until it wants something that it has to save for. Returns what it did.
+    pub fn shop(&mut self, stand: &mut Stand, world: &World) -> Vec<Work> {
+        std::iter::from_fn(|| self.wish(&stand.layout, world).filter(|&work| stand.pay_for(work, world))).collect()
+    }
+
+    fn wish(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+        let would_upgrade = self.stream.chance(self.habits.upgrading);
+        let (build, upgrade) = (self.build(layout, world), self.upgrade(layout, world));
+        if would_upgrade { upgrade.or(build) } else { build.or(upgrade) }
+    }
+
+    fn build(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+        layout.free_slots().next()?;
+        let counts = layout.counts(world);
+        let attackers = layout.towers().filter(|(_, built)| built.stats(world).does_damage()).count();
+        let has_use_for_helper = attackers >= ATTACKERS_PER_HELPER * (layout.towers().count() - attackers + 1);
+        let weights: Vec<f64> = (0..world.towers.len())
+            .map(|tower| match has_use_for_helper || world.towers[tower].does_damage() {
+                true => self.tastes[tower] * libm::pow(f64::from(1 + counts[tower]), -self.habits.variety),
+                false => 0.0,
+            })
+            .collect();
+        let tower = self.stream.weighted(weights.iter().copied())?;
+        let habits = self.habits;
+        let slot = self.pick(layout.free_slots().map(|slot| (slot, habits.usefulness(slot, tower, layout, world))))?;
+        Some(Work::Build { slot, tower })
+    }
+
+    fn upgrade(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+        let upgradable = layout.towers().filter(|(_, built)| built.upgrade_price(world).is_some());
+        let habits = self.habits;
+        let slot =
+            self.pick(upgradable.map(|(slot, built)| (slot, habits.usefulness(slot, built.tower, layout, world))))?;
+        Some(Work::Upgrade { slot })
+    }
+
+    /// The most useful of these slots, as far as it cares.
+    fn pick(&mut self, slots: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
+        let slots: Vec<(usize, f64)> = slots.collect();
+        let (most, careless) = (slots.iter().map(|slot| slot.1).fold(1e-9, f64::max), self.habits.carelessness);
+        let judged =
+            slots.iter().map(|&(slot, worth)| (slot, (1.0 - careless) * worth / most + careless * self.stream.unit()));
+        judged.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(slot, _)| slot)
+    }
+}
+
+impl Habits {
+    /// How much of the path a tower would reach from a slot, or how many towers it would hasten.
+    fn usefulness(&self, slot: usize, tower: usize, layout: &Layout, world: &World) -> f64 {
+        let (stats, slots) = (&world.towers[tower], &world.lane.slots);
+        if stats.haste == 0.0 || stats.does_damage() {
+            let weight = |along: f64| 1.0 - self.earliness * along / world.track.length;
+            let stretches = world.track.within(slots[slot], stats.range);
+            return stretches
+                .map(|stretch| (stretch.to - stretch.from) * weight(stretch.from.midpoint(stretch.to)))
+                .sum();
+        }
+        let is_near = |other: usize| DVec2::from(slots[other]).distance(slots[slot].into()) <= stats.range;
+        layout.towers().filter(|&(other, built)| is_near(other) && built.stats(world).fires()).count() as f64
+    }
+}

@@ -1,0 +1,166 @@
+//! A whole game: a defender builds, sends for a wave, and builds again. People and bots give the same orders.
+
+use levelwright_core::{Key, Stream, Turn, metrics};
+
+use super::battery::Battery;
+use super::battle::{Battle, Tally};
+use super::commander::{Brief, Commander};
+use super::offer::Arrival;
+use super::{Schedule, Spawn, Stand, Work};
+
+/// What a defender does in a tick. Towers change only between waves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    Wait,
+    Work(Work),
+    Send(Opponent),
+    /// Goes to the end of the wave at once.
+    Skip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opponent {
+    /// The schedule's own wave.
+    Schedule,
+    /// The director's answer to the defender's towers, unless the wave is pinned.
+    Director,
+}
+
+impl Order {
+    /// As a tape holds it.
+    pub fn pack(self) -> u32 {
+        let [verb, slot, tower] = match self {
+            Self::Wait => [0; 3],
+            Self::Work(Work::Build { slot, tower }) => [1, slot, tower],
+            Self::Work(Work::Upgrade { slot }) => [2, slot, 0],
+            Self::Work(Work::Sell { slot }) => [3, slot, 0],
+            Self::Send(Opponent::Schedule) => [4, 0, 0],
+            Self::Send(Opponent::Director) => [5, 0, 0],
+            Self::Skip => [6, 0, 0],
+        };
+        (verb | slot << 4 | tower << 16) as u32
+    }
+
+    pub fn unpack(bits: u32) -> Self {
+        let (slot, tower) = ((bits >> 4 & 0xfff) as usize, (bits >> 16) as usize);
+        match bits & 0xf {
+            1 => Self::Work(Work::Build { slot, tower }),
+            2 => Self::Work(Work::Upgrade { slot }),
+            3 => Self::Work(Work::Sell { slot }),
+            4 => Self::Send(Opponent::Schedule),
+            5 => Self::Send(Opponent::Director),
+            6 => Self::Skip,
+            _ => Self::Wait,
+        }
+    }
+}
+
+metrics! {
+    pub struct Report {
+        /// Whether the defender had a life left after the last wave.
+        completed: ("Completed", "of 1"),
+        /// The waves after which it had a life left.
+        waves_survived: ("Waves survived", "waves"),
+        /// At the end.
+        lives_left: ("Lives left", "lives"),
+        /// The mean share of the lane that the waves which it met covered.
+        mean_completion: ("Mean completion", "%"),
+        /// Whether it lost its last life.
+        died: ("Died", "of 1"),
+        /// What it had spent on the towers that stood at the end.
+        tower_worth: ("Tower worth", "money"),
+        /// The waves in which the director answered its towers, in place of the schedule's.
+        waves_answered: ("Waves answered", "waves"),
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub commander: Commander,
+    pub stand: Stand,
+    /// During a wave.
+    pub battle: Option<Battle>,
+    /// One for each wave that is over.
+    pub tallies: Vec<Tally>,
+    waves: usize,
+    answered: u32,
+    luck: Stream,
+}
+
+impl Game {
+    /// `commander` is for the schedule's own world.
+    pub fn new(schedule: &Schedule, commander: Commander, turn: Turn) -> Self {
+        let (stand, waves) = (Stand::new(&commander.world), schedule.waves.len());
+        Self { commander, stand, battle: None, tallies: Vec::new(), waves, answered: 0, luck: turn.stream() }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.stand.lives_left(&self.commander.world) == 0
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.is_lost() || self.tallies.len() == self.waves
+    }
+
+    pub fn waves_survived(&self) -> usize {
+        self.tallies.len() - usize::from(self.is_lost())
+    }
+
+    /// Whether the next wave would be chosen for this defender.
+    pub fn can_answer(&self, schedule: &Schedule) -> bool {
+        schedule.waves.get(self.tallies.len()).is_some_and(|wave| !wave.pinned) && self.commander.can_answer()
+    }
+
+    /// The next wave, if it were sent for now.
+    pub fn coming(&self, schedule: &Schedule, opponent: Opponent) -> Vec<Arrival> {
+        let place = self.tallies.len();
+        let Some(wave) = schedule.waves.get(place) else { return Vec::new() };
+        if opponent == Opponent::Schedule || !self.can_answer(schedule) {
+            return Spawn::arrivals(&wave.spawns, &self.commander.world);
+        }
+        let brief = Brief {
+            wave: place as u32 + 1,
+            budget: wave.budget,
+            target: wave.target,
+            lives_lost: self.stand.lives_lost,
+        };
+        self.commander
+            .answer(brief, &self.stand.layout, self.luck.branch(const { Key::new("choice") }).nth(place))
+            .arrivals
+    }
+
+    pub fn step(&mut self, schedule: &Schedule, order: Order) {
+        if self.is_over() {
+            return;
+        }
+        let world = &self.commander.world;
+        match (&mut self.battle, order) {
+            (Some(battle), Order::Skip) => drop(battle.finish()),
+            (Some(battle), _) => battle.step(),
+            (None, Order::Work(work)) => drop(self.stand.pay_for(work, world)),
+            (None, Order::Send(opponent)) => {
+                self.answered += u32::from(opponent == Opponent::Director && self.can_answer(schedule));
+                let (battery, luck) = (Battery::new(world, &self.stand.layout), self.luck.nth(self.tallies.len()));
+                self.battle = Some(Battle::new(&battery, self.coming(schedule, opponent), luck));
+            }
+            (None, Order::Wait | Order::Skip) => {}
+        }
+        if let Some(tally) = self.battle.take_if(|battle| battle.is_over()).map(|battle| battle.tally()) {
+            self.stand.settle(&tally, world);
+            self.tallies.push(tally);
+        }
+    }
+
+    pub fn report(&self) -> Report {
+        let (world, completions) = (&self.commander.world, self.tallies.iter().map(|tally| tally.completion));
+        Report {
+            completed: (self.waves_survived() == self.waves).into(),
+            waves_survived: self.waves_survived() as f64,
+            lives_left: self.stand.lives_left(world).into(),
+            mean_completion: super::tidy(completions.sum::<f64>() / self.tallies.len().max(1) as f64),
+            died: self.is_lost().into(),
+            tower_worth: self.stand.layout.worth(world) as f64,
+            waves_answered: self.answered.into(),
+        }
+    }
+}

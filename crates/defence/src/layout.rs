@@ -1,0 +1,169 @@
+//! The towers that stand on a lane, and a defender's money and lives between waves.
+
+use levelwright_core::Problem;
+
+use super::battle::Tally;
+use super::{Placed, Tower, World};
+
+/// What stands in each slot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layout(pub Vec<Option<Built>>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Built {
+    pub tower: usize,
+    pub upgrades: usize,
+}
+
+impl Built {
+    pub fn stats(self, world: &World) -> &Tower {
+        &world.tiers[self.tower][self.upgrades]
+    }
+
+    /// `None` once it has had them all.
+    pub fn upgrade_price(self, world: &World) -> Option<u32> {
+        Some(world.tiers[self.tower].get(self.upgrades + 1)?.cost - self.stats(world).cost)
+    }
+
+    pub fn refund(self, world: &World) -> u32 {
+        (f64::from(self.stats(world).cost) * world.rules.refund) as u32
+    }
+}
+
+/// A change to one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Work {
+    Build { slot: usize, tower: usize },
+    Upgrade { slot: usize },
+    Sell { slot: usize },
+}
+
+impl Layout {
+    pub fn empty(world: &World) -> Self {
+        Self(vec![None; world.lane.slots.len()])
+    }
+
+    /// Each with its slot.
+    pub fn towers(&self) -> impl Iterator<Item = (usize, Built)> + Clone {
+        self.0.iter().enumerate().filter_map(|(slot, built)| Some((slot, (*built)?)))
+    }
+
+    pub fn free_slots(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.0.len()).filter(|&slot| self.0[slot].is_none())
+    }
+
+    pub fn put(&mut self, placed: &Placed, world: &World) -> Result<(), Problem> {
+        let (tower, slots) = (world.find_tower(&placed.tower)?, self.0.len());
+        let refuse = |key: &str, found: usize, count: usize| Problem::NotAllowed {
+            key: key.to_owned(),
+            found: found.to_string(),
+            allowed: format!("a whole number from 0 to {}", count - 1),
+        };
+        if placed.upgrades >= world.tiers[tower].len() {
+            return Err(refuse("upgrades", placed.upgrades, world.tiers[tower].len()));
+        }
+        let slot = self.0.get_mut(placed.slot).ok_or_else(|| refuse("slot", placed.slot, slots))?;
+        *slot = Some(Built { tower, upgrades: placed.upgrades });
+        Ok(())
+    }
+
+    /// Of those that the world has a slot, a tower and the upgrades for.
+    pub fn of<'a>(placed: impl IntoIterator<Item = &'a Placed>, world: &World) -> Self {
+        let mut layout = Self::empty(world);
+        placed.into_iter().for_each(|placed| drop(layout.put(placed, world)));
+        layout
+    }
+
+    /// The towers that differ from those of `before`.
+    pub fn since(&self, before: &Self, world: &World) -> Vec<Placed> {
+        let placed = |(slot, built): (usize, Built)| Placed {
+            slot,
+            tower: world.towers[built.tower].name.clone(),
+            upgrades: built.upgrades,
+        };
+        self.towers().filter(|&(slot, built)| before.0[slot] != Some(built)).map(placed).collect()
+    }
+
+    /// For each type of tower. A tower counts once more for each upgrade.
+    pub fn counts(&self, world: &World) -> Vec<u32> {
+        let mut counts = vec![0; world.towers.len()];
+        self.towers().for_each(|(_, built)| counts[built.tower] += 1 + built.upgrades as u32);
+        counts
+    }
+
+    /// Puts towers of these counts in `slots`, a type at a time in turn. When the slots run out it
+    /// upgrades, and what is left after that is dropped.
+    pub fn fill(&mut self, counts: &[u32], mut slots: impl Iterator<Item = usize>, world: &World) {
+        let most = self.0.len() as u32 * world.tiers.iter().map(Vec::len).max().unwrap_or(1) as u32;
+        for round in 0..counts.iter().copied().max().unwrap_or(0).min(most) {
+            for tower in (0..counts.len()).filter(|&tower| round < counts[tower]) {
+                let own = self.towers().filter(|(_, built)| built.tower == tower);
+                let upgrade = own.min_by_key(|(_, built)| built.upgrades).map(|(slot, _)| Work::Upgrade { slot });
+                let work = slots.next().map(|slot| Work::Build { slot, tower }).or(upgrade);
+                work.into_iter().for_each(|work| self.carry_out(work, world));
+            }
+        }
+    }
+
+    /// All that was spent on it.
+    pub fn worth(&self, world: &World) -> u64 {
+        self.towers().map(|(_, built)| u64::from(built.stats(world).cost)).sum()
+    }
+
+    /// What it costs, which for a sale is less than nothing. `None` if it cannot be done.
+    pub fn price(&self, work: Work, world: &World) -> Option<i64> {
+        match work {
+            Work::Build { slot, tower } => {
+                world.towers.get(tower).filter(|_| self.0.get(slot) == Some(&None)).map(|tower| tower.cost.into())
+            }
+            Work::Upgrade { slot } => (*self.0.get(slot)?)?.upgrade_price(world).map(i64::from),
+            Work::Sell { slot } => Some(-i64::from((*self.0.get(slot)?)?.refund(world))),
+        }
+    }
+
+    /// Work that cannot be done changes nothing.
+    pub fn carry_out(&mut self, work: Work, world: &World) {
+        match self.price(work, world).map(|_| work) {
+            Some(Work::Build { slot, tower }) => self.0[slot] = Some(Built { tower, upgrades: 0 }),
+            Some(Work::Upgrade { slot }) => self.0[slot].iter_mut().for_each(|built| built.upgrades += 1),
+            Some(Work::Sell { slot }) => self.0[slot] = None,
+            None => {}
+        }
+    }
+}
+
+/// What a defender has between waves.
+#[derive(Clone, Debug)]
+pub struct Stand {
+    pub layout: Layout,
+    pub money: u32,
+    /// It goes on past the lives that there were.
+    pub lives_lost: u32,
+}
+
+impl Stand {
+    pub fn new(world: &World) -> Self {
+        Self { layout: Layout::empty(world), money: world.rules.starting_money, lives_lost: 0 }
+    }
+
+    pub fn lives_left(&self, world: &World) -> u32 {
+        world.rules.lives.saturating_sub(self.lives_lost)
+    }
+
+    /// Returns whether it could be done and paid for.
+    pub fn pay_for(&mut self, work: Work, world: &World) -> bool {
+        let Some(left) = self.layout.price(work, world).map(|price| i64::from(self.money) - price) else {
+            return false;
+        };
+        if left >= 0 {
+            self.money = left.try_into().unwrap_or(u32::MAX);
+            self.layout.carry_out(work, world);
+        }
+        left >= 0
+    }
+
+    pub(super) fn settle(&mut self, tally: &Tally, world: &World) {
+        self.money = self.money.saturating_add(world.rules.pay(tally.killed));
+        self.lives_lost = self.lives_lost.saturating_add(tally.leaks);
+    }
+}

@@ -1,0 +1,181 @@
+//! The `waves` kind: a tower-defence lane, bots that defend it, and a director that answers their towers.
+
+mod balance;
+mod battery;
+mod battle;
+mod build;
+mod commander;
+mod content;
+mod defender;
+mod director;
+mod game;
+mod inputs;
+mod lane;
+mod layout;
+mod metrics;
+mod names;
+mod offer;
+mod params;
+mod pin;
+mod players;
+mod regimen;
+mod rota;
+mod rules;
+mod situation;
+#[cfg(test)]
+mod tests;
+mod towers;
+#[cfg(feature = "training")]
+pub mod train;
+mod units;
+mod walker;
+mod world;
+
+use std::sync::Arc;
+
+use levelwright_core::{
+    About, Bots, Checks, Generator, Layer, Metric, NameVisitor, Problem, Range, Rejected, Source, TableSchema, Tables,
+    Value, find_name,
+};
+
+pub use self::balance::Balance;
+pub use self::battery::Battery;
+pub use self::battle::{Battle, Tally};
+pub use self::build::{choosing, fighting};
+pub use self::commander::{Answer, Brief};
+pub use self::content::{Outcome, Placed, Schedule, Spawn, Wave};
+use self::defender::{BOTS, Bot, Habits};
+pub use self::director::{Model, Seat, WaveDirector};
+pub use self::game::{Game, Opponent, Order};
+pub use self::inputs::{WaveInputs, WrittenWaveDirector};
+pub use self::lane::Lane;
+pub use self::layout::{Built, Layout, Stand, Work};
+use self::metrics::Measures;
+pub use self::params::{CurveShape, Curves, Direction, Objective, Params, Strategy};
+pub use self::pin::Pin;
+pub use self::regimen::TRAINING;
+pub use self::rules::Rules;
+pub use self::situation::{DirectedWaves, Situation};
+pub use self::towers::{DamageType, Targeting, Tower, Upgrade};
+pub use self::units::{Armour, Subwave, Unit};
+pub use self::walker::Walker;
+pub use self::world::World;
+
+pub struct WavesGenerator {
+    pub world: Arc<World>,
+    pub own: WaveInputs,
+    /// Or why the director does not fit the tables.
+    seat: Result<Seat, String>,
+    bots: Vec<Bot>,
+    reference: Habits,
+    /// In the tables, each as a sentence.
+    pub table_faults: Vec<String>,
+}
+
+impl WavesGenerator {
+    /// What keeps it from choosing waves in this way, each as a sentence.
+    pub fn faults(&self, direction: &Direction) -> Vec<String> {
+        self.table_faults.iter().cloned().chain(self.director_fault(direction)).collect()
+    }
+
+    pub fn director_fault(&self, direction: &Direction) -> Option<String> {
+        match &self.seat {
+            _ if direction.strategy != Strategy::Neat => None,
+            Err(misfit) => Some(misfit.clone()),
+            Ok(_) if direction.objective != Objective::Hardest && self.own.director.0.follower.is_none() => Some(
+                "the wave director was trained only for the hardest waves. Train it with this objective".to_owned(),
+            ),
+            Ok(_) => None,
+        }
+    }
+}
+
+impl Generator for WavesGenerator {
+    const ABOUT: &'static About = &About {
+        name: "waves",
+        label: "Waves",
+        presets: levelwright_presets::WAVES,
+        layers: &[Layer { key: "pacing", label: "Pacing" }, Layer { key: "waves", label: "Director" }],
+        rules_layer: None,
+        attempts: 20,
+        plot_sample: 200,
+        tuning_sample: 2400,
+        map_axes: ["unit_variety", "curve_error"],
+        merits: &[],
+        is_directed: false,
+        checks_beatable: true,
+    };
+    const PATCHED_LAYERS: &'static [usize] = &[];
+    type Params = Params;
+    type Content = Schedule;
+    type Inputs = WaveInputs;
+    type Pin = Pin;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        vec![
+            &units::UNITS,
+            &towers::TOWERS,
+            &towers::UPGRADES,
+            &units::SUBWAVES,
+            &rules::RULES,
+            &BOTS,
+            &regimen::TRAINING,
+        ]
+    }
+
+    fn new(tables: &Tables, own: &WaveInputs) -> Result<Self, Problem> {
+        let own = own.clone();
+        own.lane.admit().and(own.curves.admit())?;
+        let (world, bots) = (Arc::new(World::of_tables(tables, &own.lane)), Bot::all(tables.table(&BOTS)));
+        let mut table_faults = world.faults.clone();
+        let named =
+            Some(&tables.table(&rules::RULES).rows[0].texts[0]).filter(|name| !name.is_empty()).and_then(|name| {
+                let found = find_name("bot", name, bots.iter().map(|bot| bot.name.as_str()));
+                found.map_err(|problem| table_faults.push(format!("in `rules.reference`: {problem}"))).ok()
+            });
+        let seat = Seat::new(&own.director, &world).map_err(|problem| problem.to_string());
+        Ok(Self { reference: bots[named.unwrap_or(0)].habits, world, own, seat, bots, table_faults })
+    }
+
+    fn params(&self, source: &mut impl Source) -> Params {
+        Params::read(source)
+    }
+
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
+        self.schedule(params, pins, checks)
+    }
+
+    fn patch(&self, _: &Params, schedule: &Schedule) -> Schedule {
+        self.patched(schedule)
+    }
+
+    fn derive(&self, params: &Params, schedule: Schedule, checks: &mut Checks) -> Schedule {
+        self.rehearsed(&params.drawing, &schedule, checks)
+    }
+
+    fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
+        names::visit_tables(tables, visitor);
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        Measures::declare()
+    }
+
+    fn measure(&self, schedule: &Schedule) -> Vec<f64> {
+        Measures::of(schedule).to_vec()
+    }
+
+    fn bots(&self) -> Option<&dyn Bots<Schedule>> {
+        Some(self)
+    }
+}
+
+/// A shipped row's cells.
+fn cells(values: impl Iterator<Item = (&'static str, Value)>) -> Vec<(&'static str, Range)> {
+    values.map(|(key, value)| (key, Range::only(value))).collect()
+}
+
+/// With two decimals, so that files stay readable.
+fn tidy(number: f64) -> f64 {
+    (number * 100.0).round() / 100.0 + 0.0
+}

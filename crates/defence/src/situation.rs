@@ -1,0 +1,120 @@
+//! A running game asking for its next wave.
+
+use std::fmt;
+
+use levelwright_core::{Error, Problem};
+
+use super::build::choosing;
+use super::commander::{Answer, Brief};
+use super::director::View;
+use super::params::Params;
+use super::{Layout, Pin, Placed, Wave, WavesGenerator};
+
+/// How a game stands, for [`DirectedWaves::next_wave`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Situation {
+    wave: u32,
+    lives_lost: u32,
+    counted: Vec<(String, u32)>,
+    placed: Vec<Placed>,
+}
+
+impl Situation {
+    /// Before this wave, counting from 1, with no towers and no lives lost. The waves may go on
+    /// past the recipe's last.
+    pub fn before_wave(wave: u32) -> Self {
+        Self { wave, lives_lost: 0, counted: Vec::new(), placed: Vec::new() }
+    }
+
+    /// With so many more towers of one type. Count a tower once more for each of its upgrades.
+    /// They are taken to be spread along the recipe's lane.
+    #[must_use]
+    pub fn with_towers(mut self, tower: &str, count: u32) -> Self {
+        self.counted.push((tower.to_owned(), count));
+        self
+    }
+
+    /// With a tower in one of the [slots](super::Lane::slots) of the recipe's lane. A director that
+    /// knows where the towers stand comes closer to its target.
+    #[must_use]
+    pub fn with_tower_in(mut self, slot: usize, tower: &str, upgrades: usize) -> Self {
+        self.placed.push(Placed { slot, tower: tower.into(), upgrades });
+        self
+    }
+
+    /// Only a target of lives lost takes notice of this.
+    #[must_use]
+    pub fn with_lives_lost(self, lives_lost: u32) -> Self {
+        Self { lives_lost, ..self }
+    }
+
+    /// The number of the wave that comes next.
+    pub fn wave(&self) -> u32 {
+        self.wave
+    }
+}
+
+/// A recipe's director for one game, which `Recipe::direct_waves` gives. It is prepared once, and asked before each wave.
+pub struct DirectedWaves {
+    generator: WavesGenerator,
+    params: Params,
+    pins: Vec<Pin>,
+}
+
+impl DirectedWaves {
+    #[doc(hidden)]
+    pub fn new(generator: WavesGenerator, params: Params, pins: &[Pin]) -> Self {
+        Self { generator, params, pins: pins.to_vec() }
+    }
+
+    /// The wave that answers a player's towers. A wave that the designer pinned comes as it is.
+    ///
+    /// # Errors
+    /// When the director does not fit the recipe's tables, or the situation names a tower or a slot that they lack.
+    pub fn next_wave(&self, situation: &Situation) -> Result<Wave, Error> {
+        Ok(self.answer(situation)?.0)
+    }
+
+    /// The next wave, and the director's answer behind it.
+    #[doc(hidden)]
+    pub fn answer(&self, situation: &Situation) -> Result<(Wave, Answer), Error> {
+        let (world, (brief, answer)) = (&self.generator.world, self.generator.answer(&self.params, situation)?);
+        let wave = match self.pins.iter().find(|pin| pin.wave == situation.wave) {
+            Some(pin) => pin.check(world).map(|()| pin.to_wave(brief, world))?,
+            None => answer.to_wave(brief, world),
+        };
+        Ok((wave, answer))
+    }
+}
+
+impl fmt::Debug for DirectedWaves {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("DirectedWaves").finish_non_exhaustive()
+    }
+}
+
+impl WavesGenerator {
+    pub fn answer(&self, params: &Params, situation: &Situation) -> Result<(Brief, Answer), Problem> {
+        let (world, wave) = (&self.world, situation.wave);
+        if let Some(fault) = self.faults(&params.direction).into_iter().next() {
+            return Err(Problem::Invalid(fault));
+        }
+        if wave == 0 {
+            return Err(Problem::Invalid("there is no wave 0: waves count from 1".to_owned()));
+        }
+        self.admit_budget(params.pacing.budget(&self.own.curves, wave))?;
+        let brief = self.brief(params, wave, situation.lives_lost);
+        let mut layout = Layout::empty(world);
+        situation.placed.iter().try_for_each(|placed| layout.put(placed, world))?;
+        let (mut counts, mut loose) = (layout.counts(world), vec![0_u32; world.towers.len()]);
+        for (name, count) in &situation.counted {
+            let tower = world.find_tower(name)?;
+            (counts[tower], loose[tower]) = (counts[tower].saturating_add(*count), loose[tower].saturating_add(*count));
+        }
+        let free: Vec<usize> = layout.free_slots().collect();
+        let taken = loose.iter().map(|&count| count as usize).sum::<usize>().min(free.len());
+        layout.fill(&loose, (0..taken).map(|nth| free[(2 * nth + 1) * free.len() / (2 * taken)]), world);
+        let (view, stream) = (View::of(&layout, world).with_counts(&counts), choosing(params.drawing.waves_seed, wave));
+        Ok((brief, self.commander(params.direction).answer_view(brief, &layout, &view, stream)))
+    }
+}

@@ -1,0 +1,112 @@
+use levelwright_core::{Bots, Cancel, Generator, Turn};
+
+use super::{Recipe, recipe};
+use crate::{DirectedWaves, Pin, Schedule, Situation, Spawn, Wave, WavesGenerator, World};
+
+fn schedule(recipe: &Recipe, seed: u32) -> Schedule {
+    recipe.generate(seed).unwrap().content
+}
+
+fn next_wave(recipe: &Recipe, situation: &Situation, seed: u32) -> Wave {
+    let generator = WavesGenerator::new(&recipe.tables, &recipe.own).unwrap();
+    DirectedWaves::new(generator, recipe.params(&recipe.first_draw(seed)), &recipe.pins).next_wave(situation).unwrap()
+}
+
+fn spawns(written: &[(&str, f64)]) -> Vec<Spawn> {
+    written.iter().map(|&(unit, time)| Spawn { unit: unit.into(), time }).collect()
+}
+
+#[test]
+fn a_wave_answers_the_towers_that_the_reference_defender_could_pay_for_by_then() {
+    let recipe = recipe("waves=12");
+    let schedule = schedule(&recipe, 3);
+    let (world, mut income) = (World::of(&schedule), 100);
+    for (place, wave) in schedule.waves.iter().enumerate() {
+        let layout = schedule.layout_at(place, &world);
+        income += u64::from(wave.outcome().earned);
+        assert_eq!(layout.worth(&world) + u64::from(wave.outcome().money), income);
+        let situation = layout.towers().fold(Situation::before_wave(place as u32 + 1), |situation, (slot, built)| {
+            situation.with_tower_in(slot, &world.towers[built.tower].name, built.upgrades)
+        });
+        assert_eq!(next_wave(&recipe, &situation, 3).spawns, wave.spawns);
+    }
+}
+
+#[test]
+fn a_pinned_wave_survives_100_rerolls_and_pinning_one_changes_no_other() {
+    let mut recipe = recipe("waves=6");
+    let free = schedule(&recipe, 0);
+    recipe.pins = vec![Pin { wave: 3, spawns: free.waves[2].spawns.clone() }];
+    let all_spawns = |schedule: &Schedule| schedule.waves.iter().map(|wave| wave.spawns.clone()).collect::<Vec<_>>();
+    assert_eq!(all_spawns(&schedule(&recipe, 0)), all_spawns(&free));
+
+    let own = spawns(&[("tank", 0.0), ("drone", 7.25)]);
+    recipe.pins = vec![Pin { wave: 3, spawns: own.clone() }];
+    recipe.assert_reloads();
+    let rerolled: Vec<Schedule> = (1..=100).map(|seed| schedule(&recipe, seed)).collect();
+    assert!(rerolled.iter().all(|schedule| schedule.waves[2].pinned && schedule.waves[2].spawns == own));
+    assert!(rerolled.iter().any(|schedule| schedule.waves[5].spawns != rerolled[0].waves[5].spawns));
+    assert_eq!(next_wave(&recipe, &Situation::before_wave(3), 0).spawns, own);
+}
+
+#[test]
+fn changing_a_count_keeps_the_other_units_and_their_gaps() {
+    let (schedule, before) =
+        (schedule(&recipe("waves=1"), 0), spawns(&[("tank", 0.0), ("drone", 0.5), ("drone", 3.0)]));
+    assert_eq!(
+        schedule.recounted(&before, 3, 1),
+        spawns(&[("tank", 0.0), ("carrier", 0.5), ("drone", 1.5), ("drone", 4.0)])
+    );
+    assert_eq!(schedule.recounted(&before, 4, 0), spawns(&[("drone", 0.0), ("drone", 2.5)]));
+    assert_eq!(schedule.recounted(&before, 5, 3), [before.clone(), spawns(&[("drone", 4.0)])].concat());
+}
+
+#[test]
+fn a_bots_tape_replays_to_its_results_whoever_it_faces() {
+    for answered in ["off", "on"] {
+        let recipe = recipe(&format!("waves=8 bots.splash.answered={answered}"));
+        let (level, cancel) = (recipe.generate(1).unwrap(), Cancel::default());
+        for bot in 0..4 {
+            let (played, turn) = (recipe.play(&level, bot, 2), Turn { seed: 1, run: 2 });
+            let tape = recipe.generator.record(&level.content, bot, turn, &cancel);
+            assert_eq!(recipe.generator.replay(&level.content, turn, &tape), played.results);
+            assert_eq!(played.results[6] > 0.0, answered == "on" && bot == 2);
+        }
+    }
+}
+
+#[test]
+fn each_bot_builds_after_its_own_taste() {
+    let recipe = recipe("waves=12 rules.lives=1000");
+    let (generator, schedule) = (&recipe.generator, schedule(&recipe, 0));
+    let share = |bot: usize, tower: usize| {
+        let counts = |run| {
+            let game = generator.game_of(&schedule, bot, levelwright_core::Turn { seed: 0, run }, &Cancel::default());
+            game.stand.layout.counts(&generator.world)
+        };
+        let all: Vec<Vec<u32>> = (0..10).map(counts).collect();
+        f64::from(all.iter().map(|counts| counts[tower]).sum::<u32>()) / f64::from(all.iter().flatten().sum::<u32>())
+    };
+    assert!(share(1, 0) > 0.7 && share(2, 3) > 0.5, "cheap-spam builds machine guns, and splash cannons");
+    assert!((0..4).all(|tower| (0.12..0.35).contains(&share(0, tower))), "balanced builds every gun");
+}
+
+#[cfg(feature = "training")]
+#[test]
+fn a_training_that_is_stopped_and_resumed_ends_as_one_that_was_not() {
+    use crate::train::{Training, Wish};
+    let recipe = recipe("waves=6 training.population=10 training.lanes=4");
+    let wish = Wish { seed: 1, resumes: false, follows: true, generations: Some(12) };
+    let draws: Vec<_> = (0..16).map(|seed| recipe.params(&recipe.first_draw(seed))).collect();
+    let (go, stop) = (Cancel::default(), Cancel::default());
+    stop.cancel();
+    let [plain, stopped] = [false, true].map(|stops| {
+        let mut training = Training::new(&recipe.generator, &recipe.tables, &draws, String::new(), wish).unwrap();
+        while training.advance(&go).is_some() {
+            assert!(!stops || training.advance(&stop).is_none());
+        }
+        assert_eq!((training.progress(), training.history.towers.len()), ([24, 24], 12));
+        training.director(training.balance(&go).unwrap())
+    });
+    assert_eq!(plain, stopped);
+}

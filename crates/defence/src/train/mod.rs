@@ -1,0 +1,248 @@
+//! Training a wave director, a generation at a time, so that it can be watched, stopped and resumed.
+
+mod case;
+mod contest;
+mod curriculum;
+mod trial;
+mod weigh;
+
+use levelwright_core::{Cancel, Key, Problem, Stream, Tables};
+use levelwright_learn::neat::{Census, Network, Population};
+
+use self::case::{Case, Casebook, Purpose};
+use self::contest::{Contest, Task};
+use self::curriculum::Curriculum;
+pub use self::trial::Trial;
+use super::director::{Follower, View, WavesTag};
+use super::regimen::{LanesFrom, Regimen, TRAINING};
+use super::{Balance, Model, Params, Tally, WaveDirector, WavesGenerator};
+
+/// How many tasks a generation is ranked on.
+const LANE_BATCH: usize = 32;
+const CURVE_BATCH: usize = 24;
+const BALANCE_LAYOUTS: usize = 40;
+const TRIAL_LAYOUTS: usize = 60;
+/// Starting from a trained director takes the table's generations divided by this.
+const RETRAINING_DIVISOR: u32 = 5;
+
+/// A population that is trained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Hardest,
+    Towers,
+    Follower,
+}
+
+impl Side {
+    pub const ALL: [Self; 3] = [Self::Hardest, Self::Towers, Self::Follower];
+}
+
+/// A census for each generation so far.
+#[derive(Clone, Debug, Default)]
+pub struct History {
+    pub hardest: Vec<Census>,
+    pub towers: Vec<Census>,
+    pub follower: Vec<Census>,
+}
+
+impl History {
+    pub fn of(&self, side: Side) -> &[Census] {
+        match side {
+            Side::Hardest => &self.hardest,
+            Side::Towers => &self.towers,
+            Side::Follower => &self.follower,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Wish {
+    pub seed: u32,
+    /// Whether to start from the recipe's director, where that has the tables' names in their order.
+    pub resumes: bool,
+    /// Whether to train the network that follows a curve too.
+    pub follows: bool,
+    /// For each network, in place of the table's.
+    pub generations: Option<u32>,
+}
+
+pub struct Training {
+    /// As in [`Model::pacing`].
+    pacing: String,
+    hardest: Contest,
+    curriculum: Option<Curriculum>,
+    follower: Option<Contest>,
+    full_budget: u32,
+    /// The recipe's director, if it can stand in for a follower that has not been trained.
+    previous: Option<WaveDirector>,
+    balance_cases: Vec<Case>,
+    trial_cases: Vec<Case>,
+    stream: Stream,
+    /// The generations of one course, for the hardest network and for the follower.
+    course: [usize; 2],
+    /// The generations of all the courses that were begun.
+    planned: [usize; 2],
+    pub history: History,
+}
+
+impl Training {
+    /// `draws` are values of the recipe, and there is at least one.
+    pub fn new(
+        generator: &WavesGenerator,
+        tables: &Tables,
+        draws: &[Params],
+        pacing: String,
+        wish: Wish,
+    ) -> Result<Self, Problem> {
+        let world = &generator.world;
+        let none_for_sale = world.offers.iter().all(|offer| offer.unlock_wave.is_none());
+        let unfit =
+            generator.table_faults.first().cloned().or(none_for_sale.then(|| "no unit is `buyable`".to_owned()));
+        unfit.map_or(Ok(()), |fault| Err(Problem::Invalid(fault)))?;
+
+        let (row, stream) = (&tables.table(&TRAINING).rows[0], Stream::new(wish.seed));
+        let (regimen, book) = (Regimen::read(&mut row.values()), Casebook { generator, draws, row });
+        let own_budget = Regimen::read(&mut row.cells.iter().map(|range| range.highest())).budget;
+        let own_budget = (regimen.lanes_from == LanesFrom::Table).then_some(own_budget);
+        generator.admit_budget(
+            draws.iter().map(|params| generator.largest_budget(params)).chain(own_budget).fold(0, u32::max),
+        )?;
+        let branch = |name| stream.branch(Key::new(name));
+        let (towers, offers, known) = (world.towers.len(), world.offers.len(), &*generator.own.director.0);
+        let has_same_names = known.towers.iter().map(String::as_str).eq(world.towers.iter().map(|tower| &*tower.name))
+            && known.units.iter().map(String::as_str).eq(world.offers.iter().map(|offer| &*offer.name));
+        let known = Some(known).filter(|_| wish.resumes && has_same_names);
+        let known_follower = known.and_then(|model| model.follower.as_ref());
+        let population = |ancestor: Option<&Network>, inputs, outputs, name| match ancestor {
+            Some(network) => Population::descended_from(network, regimen.population, branch(name)).with_newcomers(),
+            None => Population::new(regimen.population, inputs, outputs, branch(name)).with_newcomers(),
+        };
+
+        let lanes =
+            book.cases(regimen.lanes, Purpose::Hardest, branch("lanes")).into_iter().map(Task::hardest).collect();
+        let directors = population(known.map(|model| &model.hardest), towers, offers, "directors");
+        let hardest = Contest::new(directors, lanes, LANE_BATCH, branch("lane batches"));
+        let curriculum = (regimen.curriculum)
+            .then(|| Curriculum::new(population(None, offers, towers, "builders"), &hardest, branch("sieges")));
+
+        let cases = book.cases(if wish.follows { regimen.cases } else { 0 }, Purpose::Following, branch("cases"));
+        let largest = cases.iter().map(|case| case.budget).fold(1, u32::max);
+        let full_budget = known_follower.map_or(largest, |follower| follower.full_budget);
+        let follower = wish.follows.then(|| {
+            let task = |(place, case)| following(case, full_budget, branch("targets").nth(place));
+            let followers =
+                population(known_follower.map(|known| &known.network), View::width(towers), offers, "followers");
+            Contest::new(
+                followers,
+                cases.into_iter().enumerate().map(task).collect(),
+                CURVE_BATCH,
+                branch("case batches"),
+            )
+        });
+
+        let length = |table: u32, is_warm: bool| {
+            wish.generations.unwrap_or(if is_warm { table.div_ceil(RETRAINING_DIVISOR) } else { table }) as usize
+        };
+        let following = if wish.follows { length(regimen.curve_generations, known_follower.is_some()) } else { 0 };
+        let course = [length(regimen.generations, known.is_some()), following];
+        Ok(Self {
+            pacing,
+            hardest,
+            curriculum,
+            follower,
+            full_budget,
+            previous: (has_same_names && (wish.resumes || wish.follows)).then(|| generator.own.director.clone()),
+            balance_cases: book.cases(BALANCE_LAYOUTS, Purpose::Balance, branch("balance")),
+            trial_cases: book.cases(TRIAL_LAYOUTS, Purpose::Hardest, branch("trial")),
+            stream,
+            course,
+            planned: course,
+            history: History::default(),
+        })
+    }
+
+    /// The generations that are done, and all that are planned.
+    pub fn progress(&self) -> [usize; 2] {
+        [self.history.hardest.len() + self.history.follower.len(), self.planned.iter().sum()]
+    }
+
+    /// Plans another course, if the last is over.
+    pub fn prolong(&mut self) {
+        if self.next_side().is_none() {
+            self.planned = [0, 1].map(|side| self.planned[side] + self.course[side]);
+        }
+    }
+
+    /// The hardest network comes first, since the balance report is of that.
+    pub fn next_side(&self) -> Option<Side> {
+        let hardest = (self.history.hardest.len() < self.planned[0]).then_some(Side::Hardest);
+        hardest.or((self.history.follower.len() < self.planned[1]).then_some(Side::Follower))
+    }
+
+    /// One generation. Returns `None` when the plan is done, or once cancelled, and can then go on as if it had not been.
+    pub fn advance(&mut self, cancel: &Cancel) -> Option<()> {
+        let history = &mut self.history;
+        if history.hardest.len() >= self.planned[0] {
+            let follower = self.follower.as_mut().filter(|_| history.follower.len() < self.planned[1])?;
+            history.follower.push(follower.advance(cancel)?);
+            return Some(());
+        }
+        if let Some(curriculum) = self.curriculum.as_mut().filter(|_| history.towers.len() <= history.hardest.len()) {
+            history.towers.push(curriculum.advance(&mut self.hardest, cancel)?);
+        }
+        history.hardest.push(self.hardest.advance(cancel)?);
+        Some(())
+    }
+
+    pub fn champion(&self, side: Side) -> Option<&Network> {
+        match side {
+            Side::Hardest => Some(&self.hardest.champion),
+            Side::Towers => self.curriculum.as_ref().map(|curriculum| &curriculum.champion),
+            Side::Follower => self.follower.as_ref().map(|follower| &follower.champion),
+        }
+    }
+
+    pub fn balance(&self, cancel: &Cancel) -> Option<Balance> {
+        weigh::balance(&self.balance_cases, &self.hardest.champion, cancel)
+    }
+
+    pub fn trial(&mut self, cancel: &Cancel) -> Option<Trial> {
+        Trial::of(
+            &mut self.trial_cases,
+            &self.hardest.champion,
+            self.stream.branch(const { Key::new("search") }),
+            cancel,
+        )
+    }
+
+    /// The champions so far, with the report on the hardest one. It is stale until each planned network has been trained.
+    pub fn director(&self, balance: Balance) -> WaveDirector {
+        let world = self.hardest.tasks[0].case.world();
+        let follower =
+            |contest: &Contest| Follower { full_budget: self.full_budget, network: contest.champion.clone() };
+        let (previous, follows) =
+            (self.previous.as_ref().map(|previous| &previous.0), !self.history.follower.is_empty());
+        let model = Model {
+            format: WaveDirector::FORMAT,
+            model: WavesTag::Waves,
+            towers: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
+            units: world.offers.iter().map(|offer| offer.name.to_string()).collect(),
+            trained_on: if follows || self.follower.is_none() { world.fingerprint() } else { String::new() },
+            pacing: self.pacing.clone(),
+            hardest: self.hardest.champion.clone(),
+            follower: self.follower.as_ref().filter(|_| follows).map(follower).or_else(|| previous?.follower.clone()),
+            balance,
+        };
+        WaveDirector(model.into())
+    }
+}
+
+/// With a target that is about within reach without leaks, since others teach nothing. Mixed waves get a little
+/// further than any unit by itself.
+fn following(mut case: Case, full_budget: u32, mut stream: Stream) -> Task {
+    let reach: Vec<Tally> = case.single_minded().iter().map(|priorities| case.tally(priorities)).collect();
+    let least = reach.iter().map(|tally| tally.completion).fold(100.0, f64::min);
+    let most = reach.iter().filter(|tally| tally.leaks == 0).map(|tally| tally.completion).fold(least, f64::max);
+    let target = least + stream.unit() * ((most + 10.0).min(100.0) - least);
+    Task { inputs: case.view.for_follower(case.budget, full_budget, target), case, target: Some(target) }
+}

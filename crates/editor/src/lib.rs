@@ -1,0 +1,108 @@
+//! The desktop editor. It has one view for each kind, and everything else is written once.
+//!
+//! Panels read a [`Scene`](scene::Scene) and answer with [`Action`](scene::Action)s, which are carried
+//! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
+
+mod app;
+mod campaign;
+mod command;
+mod director;
+mod document;
+mod edit;
+mod explore;
+mod fields;
+mod filing;
+mod gallery;
+mod help;
+mod importer;
+mod live;
+mod notices;
+mod pack;
+mod palette;
+mod params;
+mod playtest;
+mod plots;
+mod ratings;
+#[cfg(feature = "rig")]
+pub mod rig;
+mod scene;
+mod stage;
+mod symbols;
+mod table_editor;
+mod tabs;
+mod task;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod thumbnails;
+mod toolbar;
+mod top_bar;
+mod tour;
+mod views;
+mod widgets;
+
+use std::path::Path;
+
+use levelwright_core::Error;
+use levelwright_tools::files;
+use levelwright_tools::picture::icons;
+use levelwright_tools::project::Project;
+
+use self::app::App;
+
+/// Opens the window, on the file at `path` or else the sample project, and returns when it closes.
+pub fn run(path: Option<&Path>) -> Result<(), Error> {
+    task::start_pool();
+    let opened = path.map(|path| files::open(path).map(|opened| (path, opened))).transpose()?;
+    let logo = icons::render(symbols::Symbol::Logo.svg(), 128);
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("levelwright")
+        .with_inner_size([1440.0, 860.0])
+        .with_min_inner_size([960.0, 600.0])
+        .with_drag_and_drop(true)
+        .with_icon(egui::IconData { width: logo.width(), height: logo.height(), rgba: logo.take_demultiplied() });
+    let start = |creation: &eframe::CreationContext<'_>| {
+        theme::install(&creation.egui_ctx);
+        let mut app = App::new(Project::sample());
+        app.tour = tour::Tour::on_starting(&creation.egui_ctx);
+        if let Some(folder) = eframe::storage_dir("levelwright") {
+            app.filing.guard(&creation.egui_ctx, folder.join("unsaved"));
+        }
+        if let Some((path, opened)) = opened {
+            app.receive(path, opened, &creation.egui_ctx);
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    let options = eframe::NativeOptions { viewport, event_loop_builder: event_loop_hook(), ..Default::default() };
+    eframe::run_native("Levelwright", options, Box::new(start)).map_err(|error| {
+        Error::invalid(format!("cannot open a window: {error}. `levelwright --help` lists what works without one"))
+    })
+}
+
+/// Without the system's own menu, Cmd+Q reaches the editor, which asks before it quits.
+#[cfg(target_os = "macos")]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    Some(Box::new(|builder| {
+        builder.with_default_menu(false);
+    }))
+}
+
+#[cfg(not(target_os = "macos"))]
+fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
+    None
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.update_if_hidden(ctx);
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        self.filing.on_exit(&self.document);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.frame_ui(ui);
+    }
+}

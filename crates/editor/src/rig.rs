@@ -1,0 +1,151 @@
+//! The whole editor with no window, for the benchmarks. None of it is stable.
+
+use std::time::{Duration, Instant};
+
+use egui::accesskit::Role;
+use egui::{Event, FullOutput, PointerButton, Pos2, RawInput, Rect, vec2};
+use levelwright_runtime::{Kind, Recipe};
+use levelwright_tools::project::Project;
+
+use super::app::App;
+use super::command::Command;
+use super::edit::Edit;
+use super::scene::Page;
+use super::tabs::Tab;
+use super::theme;
+
+const FRAME: Duration = Duration::from_micros(16_667);
+
+/// What the layout and the triangles of a frame took, which is all but the GPU's work.
+#[derive(Clone, Copy)]
+pub struct FrameTime {
+    /// On a core.
+    pub own: Duration,
+    /// With the time in which other threads had the core.
+    pub elapsed: Duration,
+}
+
+/// An editor at 1920 × 1080 that draws 60 frames a second.
+pub struct Rig {
+    ctx: egui::Context,
+    app: App,
+    started: Instant,
+}
+
+impl Rig {
+    /// On the sample project.
+    pub fn start() -> Self {
+        Self::on(Project::sample())
+    }
+
+    /// As the editor does at its start. It must come before anything else uses rayon.
+    pub fn start_pool() {
+        super::task::start_pool();
+    }
+
+    /// With the Kept panel open.
+    pub fn of(project: Project) -> Self {
+        let mut rig = Self::on(project);
+        rig.run(Command::Show(Tab::Kept));
+        rig
+    }
+
+    fn on(project: Project) -> Self {
+        let ctx = egui::Context::default();
+        theme::install(&ctx);
+        let mut rig = Self { ctx, app: App::new(project), started: Instant::now() };
+        rig.draw(Vec::new());
+        rig
+    }
+
+    fn run(&mut self, command: Command) {
+        self.app.perform(command.into(), &self.ctx);
+    }
+
+    /// Goes to a workbench.
+    pub fn show(&mut self, kind: Kind) {
+        self.run(Command::Workbench(kind));
+    }
+
+    /// Goes to the campaign.
+    pub fn show_campaign(&mut self) {
+        self.run(Command::Page(Page::Campaign));
+    }
+
+    /// Opens a recipe on a bench of its own.
+    pub fn open(&mut self, recipe: Recipe) {
+        self.app.edit(Edit::AddBench { name: "Benchmark".to_owned(), recipe });
+    }
+
+    fn draw(&mut self, events: Vec<Event>) -> (FrameTime, FullOutput) {
+        let (began, own) = (Instant::now(), cpu_time::ThreadTime::now());
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
+            time: Some(self.started.elapsed().as_secs_f64()),
+            events,
+            ..Default::default()
+        };
+        let mut output = self.ctx.run_ui(input, |ui| self.app.frame_ui(ui));
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.textures_delta.clear();
+        (FrameTime { own: own.elapsed(), elapsed: began.elapsed() }, output)
+    }
+
+    fn frame(&mut self, events: Vec<Event>) -> FrameTime {
+        let (time, _) = self.draw(events);
+        std::thread::sleep(FRAME.saturating_sub(time.elapsed));
+        time
+    }
+
+    /// Drags the first control whose name has `name` in it to and fro, and gives each frame's time.
+    ///
+    /// # Panics
+    /// When no such control is on screen.
+    pub fn drag(&mut self, name: &str, frames: u32) -> Vec<FrameTime> {
+        while self.app.on_screen().level.is_none() {
+            self.frame(Vec::new());
+        }
+        (0..20).for_each(|_| _ = self.frame(Vec::new()));
+        self.ctx.enable_accesskit();
+        let nodes = self.draw(Vec::new()).1.platform_output.accesskit_update.expect("it was turned on").nodes;
+        self.ctx.disable_accesskit();
+        let is_it = |node: &&egui::accesskit::Node| {
+            node.role() != Role::Label && node.label().is_some_and(|label| label.contains(name))
+        };
+        let bounds = nodes.iter().map(|(_, node)| node).filter(is_it).filter_map(|node| node.bounds());
+        let bounds = bounds.min_by(|a, b| a.y0.total_cmp(&b.y0)).expect("the control is on screen");
+        let (centre, reach) =
+            (Pos2::new((bounds.x0 + bounds.x1) as f32 / 2.0, bounds.y0 as f32 + 6.0), bounds.width() as f32 / 5.0);
+        let button = |pressed| Event::PointerButton {
+            pos: centre,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        };
+        self.frame(vec![Event::PointerMoved(centre)]);
+        self.frame(vec![button(true)]);
+        let at = |frame: u32| centre + vec2(reach * libm::sinf(frame as f32 / 15.0), 0.0);
+        let times = (0..frames).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])).collect();
+        self.frame(vec![button(false), Event::PointerGone]);
+        times
+    }
+
+    /// Moves a range, and gives the time until a frame has been drawn with the whole new sample in its plots.
+    ///
+    /// # Panics
+    /// When the open recipe has no such parameter.
+    pub fn refill(&mut self, key: &str, [low, high]: [f64; 2]) -> Duration {
+        let param = self.app.document.now.bench().recipe.schema().find_param(key).expect("it has that parameter");
+        let began = Instant::now();
+        self.app
+            .perform(Edit::SetRange { param, range: levelwright_core::Range::between(low, high) }.into(), &self.ctx);
+        loop {
+            let (time, _) = self.draw(Vec::new());
+            let sampler = &self.app.sampler;
+            if sampler.is_current() && sampler.plotted.as_ref().is_some_and(|plotted| plotted.sample.is_complete()) {
+                return began.elapsed();
+            }
+            std::thread::sleep(FRAME.saturating_sub(time.elapsed));
+        }
+    }
+}

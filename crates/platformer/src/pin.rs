@@ -1,0 +1,125 @@
+//! Platforms that the designer has pinned, and that rerolls build round.
+
+use levelwright_core::{KindPin, NameVisitor, Problem};
+use petgraph::Direction::Outgoing;
+use serde::{Deserialize, Serialize};
+
+use super::content::MOST_PLATFORMS;
+use super::course::{Course, Keys};
+use super::{Platform, PlatformKind, Platformer};
+
+/// The main path takes the pins that are on it in their order. Each of the others gets a side path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Pin {
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_start: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_reward: bool,
+    /// For a teleporter, the id of the pinned one that it leads to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub partner: Option<u32>,
+    pub platform: Platform,
+}
+
+impl KindPin for Pin {
+    fn admit_all(pins: &mut [Self]) -> Result<(), Problem> {
+        let pins = &*pins;
+        let refuse = |cause: &str| Err(Problem::Invalid(format!("`pins` {cause}")));
+        let count = |is: &dyn Fn(&Self) -> bool| pins.iter().filter(|pin| is(pin)).count();
+        if pins.len() > MOST_PLATFORMS / 2 {
+            return refuse(&format!("is past the limit of {}", MOST_PLATFORMS / 2));
+        }
+        if count(&|pin| pin.is_start) > 1
+            || count(&Self::is_goal) > 1
+            || count(&|pin| pin.is_start && pin.is_goal()) > 0
+        {
+            return refuse("can have one start and one goal, which differ");
+        }
+        for Self { platform, partner, .. } in pins {
+            platform
+                .admit()
+                .map_err(|problem| Problem::Invalid(format!("the pin with the id {}: {problem}", platform.id)))?;
+            if count(&|other| other.platform.id == platform.id) > 1 {
+                return refuse(&format!("has the id {} twice", platform.id));
+            }
+            let leads_back = |other: &Self| Some(other.platform.id) == *partner && other.partner == Some(platform.id);
+            if partner.is_some() && (count(&leads_back) != 1 || *partner == Some(platform.id)) {
+                return refuse(&format!("lacks the partner of the teleporter with the id {}", platform.id));
+            }
+        }
+        Ok(())
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        self.platform.visit_names(visitor);
+    }
+}
+
+impl Pin {
+    /// Levels number their platforms each for itself, so an id alone does not say.
+    pub fn holds(&self, platform: &Platform) -> bool {
+        self.platform.top == platform.top && self.platform.outline == platform.outline
+    }
+
+    pub(super) fn is_goal(&self) -> bool {
+        self.platform.kind == PlatformKind::Goal
+    }
+}
+
+impl Platformer {
+    /// The places of its platforms that are pinned, and the pins that are of other levels.
+    #[doc(hidden)]
+    pub fn split_pins(&self, pins: &[Pin]) -> (Vec<usize>, Vec<Pin>) {
+        let (mut here, mut elsewhere) = (Vec::new(), Vec::new());
+        for pin in pins {
+            match self.platforms.iter().position(|platform| pin.holds(platform)) {
+                Some(place) => here.push(place),
+                None => elsewhere.push(pin.clone()),
+            }
+        }
+        let ids: Vec<u32> = elsewhere.iter().map(|pin| pin.platform.id).collect();
+        elsewhere.iter_mut().for_each(|pin| pin.partner = pin.partner.filter(|partner| ids.contains(partner)));
+        (here, elsewhere)
+    }
+
+    /// The pins with one platform, and its teleporter's other end, added or taken out.
+    #[doc(hidden)]
+    pub fn with_pinned(&self, place: usize, is_pinned: bool, pins: &[Pin]) -> Vec<Pin> {
+        let (mut here, elsewhere) = self.split_pins(pins);
+        here.retain(|&other| other != place && Some(other) != self.partner_of(place));
+        here.extend(is_pinned.then_some(place));
+        self.pins(here, &elsewhere)
+    }
+
+    /// Pins for the platforms at these places, and for their teleporters' other ends, in the order in
+    /// which a player comes to them. Those of `others` that do not clash with them stay.
+    pub(super) fn pins(&self, mut places: Vec<usize>, others: &[Pin]) -> Vec<Pin> {
+        places.extend(places.clone().into_iter().filter_map(|place| self.partner_of(place)));
+        let moves = Course::of(self).moves_apart(self.start, Outgoing, Keys::ALL);
+        places.sort_by_key(|&place| (moves[place].unwrap_or(u32::MAX), place));
+        places.dedup();
+        let pin = |&place: &usize| Pin {
+            is_start: place == self.start,
+            has_reward: self.rewards.contains(&place),
+            partner: self.partner_of(place).map(|other| self.platforms[other].id),
+            platform: self.platforms[place].clone(),
+        };
+        let mut pins: Vec<Pin> = places.iter().map(pin).collect();
+
+        let (has_start, has_goal) = (pins.iter().any(|pin| pin.is_start), pins.iter().any(Pin::is_goal));
+        let clashes = others.iter().any(|other| pins.iter().any(|pin| pin.platform.id == other.platform.id));
+        let free_ids = if clashes { self.free_id() } else { 0 };
+        for mut other in others.iter().cloned() {
+            other.is_start &= !has_start;
+            if has_goal && other.is_goal() {
+                other.platform.kind = PlatformKind::Static;
+            }
+            other.platform.id = other.platform.id.wrapping_add(free_ids);
+            other.partner = other.partner.map(|id| id.wrapping_add(free_ids));
+            pins.push(other);
+        }
+        pins
+    }
+}

@@ -1,0 +1,181 @@
+//! What a move does: damage, drain, ailments and stages, and the affixes that answer them.
+
+use super::cast::{Attack, raw_damage};
+use super::{Battle, Event, PLAYER, Watcher};
+use crate::moves::MOST_STAGES;
+use crate::{Affix, Ailment, Stat, Target};
+
+const DOMAIN_BONUS: f64 = 1.5;
+
+impl Battle {
+    /// Before it is rounded down.
+    pub(super) fn damage(&self, user: usize, attack: &Attack, target: usize, roll: f64) -> f64 {
+        if !attack.is_damaging {
+            return 0.0;
+        }
+        let (striker, struck) = (&self.fighters[user], &self.fighters[target]);
+        let (offence, defence) = if attack.is_physical { (Stat::Atk, Stat::Def) } else { (Stat::Spa, Stat::Spd) };
+        let raw =
+            raw_damage(self.cast.roles[user].level, striker.staged(offence), struck.staged(defence), attack.power);
+        let in_domain = attack.domains != 0
+            && (0..self.fighters.len()).any(|ally| attack.domains >> ally & 1 == 1 && self.fighters[ally].stands());
+        let is_burnt = attack.is_physical && striker.ailment == Some(Ailment::Burn);
+        let bonus = if in_domain { DOMAIN_BONUS } else { 1.0 } * if is_burnt { 0.5 } else { 1.0 };
+        raw * roll * attack.matchups[target] * attack.same_type_bonus * bonus
+    }
+
+    pub(super) fn strike(&mut self, user: usize, attack: &Attack, target: usize, watcher: &mut impl Watcher) {
+        // The same draws whatever the move, so that players who differ in one choice meet the same luck after it.
+        let [aim, roll, ailment_roll, boost_roll] = std::array::from_fn(|_| self.luck.unit());
+        let damage = self.damage(user, attack, target, 0.85 + 0.15 * roll) as u32;
+        if aim >= attack.accuracy && !attack.is_on_user {
+            watcher(user, Event::Missed);
+            if self.has(target, Affix::CounterAttack) && damage >= 2 {
+                watcher(target, Event::Triggered(Affix::CounterAttack));
+                self.hit(user, damage / 2, 1.0, watcher);
+            }
+            return;
+        }
+        if attack.is_damaging {
+            let dealt = self.share_hit(target, damage, attack.matchups[target], watcher);
+            self.drain(user, dealt, attack.drain, watcher);
+            if attack.matchups[target] == 0.0 {
+                return;
+            }
+        }
+        let receiver = if attack.is_on_user { user } else { target };
+        if let Some(inflicts) = attack.inflicts.filter(|inflicts| ailment_roll * 100.0 < inflicts.chance.into()) {
+            self.afflict(user, receiver, inflicts.ailment, 1 + (roll * 3.0) as u8, watcher);
+        }
+        for boost in attack.boosts.iter().filter(|boost| boost_roll * 100.0 < boost.chance.into()) {
+            self.stage(if boost.target == Target::User { user } else { target }, boost.stat, boost.stages, watcher);
+        }
+    }
+
+    /// Returns the HP that were lost.
+    pub(super) fn share_hit(&mut self, target: usize, damage: u32, factor: f64, watcher: &mut impl Watcher) -> u32 {
+        let is_linked =
+            |battle: &Self, other: usize| battle.has(other, Affix::HealthLink) && battle.fighters[other].stands();
+        let linked = self.enemies().filter(|&enemy| is_linked(self, enemy)).count() as u32;
+        if target == PLAYER || !is_linked(self, target) || linked < 2 || damage == 0 {
+            return self.hit(target, damage, factor, watcher);
+        }
+        watcher(target, Event::Triggered(Affix::HealthLink));
+        let mut dealt = 0;
+        for enemy in 1..self.cast.roles.len() {
+            if is_linked(self, enemy) {
+                let left_over = if enemy == target { damage % linked } else { 0 };
+                dealt += self.hit(enemy, damage / linked + left_over, factor, watcher);
+            }
+        }
+        dealt
+    }
+
+    fn hit(&mut self, target: usize, damage: u32, factor: f64, watcher: &mut impl Watcher) -> u32 {
+        let hp = self.fighters[target].hp;
+        let endures = damage >= hp && self.is_ready(target, Affix::Sturdy);
+        let damage = damage.min(hp - u32::from(endures));
+        watcher(target, Event::Hit { damage, factor });
+        if endures {
+            self.spend(target, Affix::Sturdy, watcher);
+        }
+        self.lose(target, damage, watcher);
+        damage
+    }
+
+    /// `points` is at most what it has.
+    pub(super) fn lose(&mut self, place: usize, points: u32, watcher: &mut impl Watcher) {
+        self.fighters[place].hp -= points;
+        let fighter = self.fighters[place];
+        if !fighter.stands() {
+            watcher(place, Event::Fell);
+            for ally in (1..self.cast.roles.len()).filter(|_| place != PLAYER) {
+                if self.is_ready(ally, Affix::Avenger) {
+                    self.spend(ally, Affix::Avenger, watcher);
+                    self.fighters[ally].hp = self.fighters[ally].hp * 3 / 2;
+                    self.enrage(ally);
+                }
+            }
+        } else if 2 * fighter.hp <= fighter.stats.hp && self.is_ready(place, Affix::Evolve) {
+            self.spend(place, Affix::Evolve, watcher);
+            self.fighters[place].stats = self.cast.roles[place].evolved;
+            if fighter.has_spent(Affix::Avenger) {
+                self.enrage(place);
+            }
+            self.fighters[place].hp = self.fighters[place].stats.hp * 3 / 4;
+        }
+    }
+
+    fn enrage(&mut self, avenger: usize) {
+        let stats = &mut self.fighters[avenger].stats;
+        (stats.hp, stats.spe) = (stats.hp * 3 / 2, stats.spe * 3 / 2);
+    }
+
+    fn drain(&mut self, user: usize, dealt: u32, percent: u32, watcher: &mut impl Watcher) {
+        if percent == 0 || dealt == 0 {
+            return;
+        }
+        let steals = self.has(user, Affix::Lifesteal);
+        let points = dealt * (percent + if steals { 50 } else { 0 }) / 100;
+        if steals {
+            watcher(user, Event::Triggered(Affix::Lifesteal));
+        }
+        self.heal(user, points, watcher);
+        if user != PLAYER && self.has(user, Affix::Medic) && self.enemies().nth(1).is_some() {
+            watcher(user, Event::Triggered(Affix::Medic));
+            (1..self.cast.roles.len()).filter(|&ally| ally != user).for_each(|ally| self.heal(ally, points, watcher));
+        }
+    }
+
+    pub(super) fn heal(&mut self, place: usize, points: u32, watcher: &mut impl Watcher) {
+        let fighter = &mut self.fighters[place];
+        let points = points.min(fighter.stats.hp - fighter.hp);
+        if points > 0 && fighter.stands() {
+            fighter.hp += points;
+            watcher(place, Event::Healed { points });
+        }
+    }
+
+    pub(super) fn afflict(
+        &mut self,
+        sender: usize,
+        mut receiver: usize,
+        ailment: Ailment,
+        sleep: u8,
+        watcher: &mut impl Watcher,
+    ) {
+        if receiver != sender && self.has(receiver, Affix::ReverseAilment) && self.fighters[receiver].stands() {
+            watcher(receiver, Event::Triggered(Affix::ReverseAilment));
+            receiver = sender;
+        }
+        let fighter = &mut self.fighters[receiver];
+        if fighter.ailment.is_none() && fighter.stands() {
+            (fighter.ailment, fighter.sleep) = (Some(ailment), sleep);
+            watcher(receiver, Event::Afflicted(ailment));
+        }
+    }
+
+    pub(super) fn stage(&mut self, place: usize, stat: Stat, stages: i8, watcher: &mut impl Watcher) {
+        let fighter = &mut self.fighters[place];
+        let before = fighter.stages[stat as usize];
+        let after = before.saturating_add(stages).clamp(-MOST_STAGES, MOST_STAGES);
+        if after != before && fighter.stands() {
+            fighter.stages[stat as usize] = after;
+            watcher(place, Event::Staged { stat, stages: after - before });
+        }
+    }
+
+    fn has(&self, place: usize, affix: Affix) -> bool {
+        self.cast.roles[place].has(affix)
+    }
+
+    /// For an affix that works once.
+    pub(super) fn is_ready(&self, place: usize, affix: Affix) -> bool {
+        self.has(place, affix) && self.fighters[place].stands() && !self.fighters[place].has_spent(affix)
+    }
+
+    fn spend(&mut self, place: usize, affix: Affix, watcher: &mut impl Watcher) {
+        self.fighters[place].spent |= 1 << affix as u16;
+        watcher(place, Event::Triggered(affix));
+    }
+}

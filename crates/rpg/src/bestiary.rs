@@ -1,0 +1,79 @@
+//! What the game reads from a grammar's tables: the type chart and the moves.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+use super::Move;
+use super::grammar::{Grammar, Row, field, name_of, whole};
+
+const CHART_FIELD: &str = "damageTaken";
+
+pub struct Bestiary {
+    /// In the order of the chart.
+    pub elements: Vec<String>,
+    /// For each of them, what each does to it.
+    factors: Vec<Vec<f64>>,
+    /// For each table, each record as a move or why it is none. Empty for a table of other things.
+    records: Vec<Vec<Result<Move, String>>>,
+}
+
+impl Bestiary {
+    pub(super) fn of(grammar: &Grammar) -> Self {
+        let chart = grammar.tables.iter().find(|table| table.has_field(CHART_FIELD));
+        let rows: Vec<(&str, &Json)> = chart
+            .iter()
+            .flat_map(|table| &table.rows)
+            .filter_map(|row| Some((name_of(row)?, row)))
+            .take(Self::MOST_ELEMENTS)
+            .collect();
+        let factors_of = |row: &Json| {
+            let code = |attacker: &str| field(field(row, CHART_FIELD)?, attacker).and_then(whole);
+            let factor = |&(attacker, _): &(&str, _)| match code(attacker) {
+                Some(1) => 2.0,
+                Some(2) => 0.5,
+                Some(3) => 0.0,
+                _ => 1.0,
+            };
+            rows.iter().map(factor).collect()
+        };
+        let records = grammar.tables.iter().map(|table| {
+            let rows = table.rows.iter().filter(|_| table.has_field(Move::MARK));
+            rows.map(|row| Move::of_record(row).map_err(|problem| problem.to_string())).collect()
+        });
+        Self {
+            elements: rows.iter().map(|(name, _)| (*name).to_owned()).collect(),
+            factors: rows.iter().map(|(_, row)| factors_of(row)).collect(),
+            records: records.collect(),
+        }
+    }
+
+    /// A chart grows with the square of them.
+    const MOST_ELEMENTS: usize = 200;
+
+    pub fn find_element(&self, name: &str) -> Option<usize> {
+        self.elements.iter().position(|element| element.eq_ignore_ascii_case(name))
+    }
+
+    /// The factors that are not 1. A type that the chart lacks is neutral.
+    pub(super) fn damage_taken(&self, types: &[String]) -> BTreeMap<String, f64> {
+        let rows: Vec<usize> = types.iter().filter_map(|name| self.find_element(name)).collect();
+        let factor = |attacker: usize| rows.iter().map(|&row| self.factors[row][attacker]).product::<f64>();
+        let all = self.elements.iter().enumerate().map(|(attacker, name)| (name, factor(attacker)));
+        all.filter(|(_, factor)| *factor != 1.0).map(|(name, factor)| (name.clone(), factor)).collect()
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = &Move> + Clone {
+        self.records.iter().flatten().flatten()
+    }
+
+    pub fn find_move(&self, name: &str) -> Option<&Move> {
+        self.moves().find(|known| known.name.eq_ignore_ascii_case(name))
+    }
+
+    /// Or why that record is no move.
+    pub(super) fn move_at(&self, row: Row) -> Result<&Move, &str> {
+        let record = self.records[row.table].get(row.place).ok_or("the field `category` is missing")?;
+        record.as_ref().map_err(String::as_str)
+    }
+}

@@ -1,0 +1,267 @@
+//! An encounter: the enemies, and the player that they were made for.
+
+use std::collections::BTreeMap;
+
+use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Properties, choices};
+use serde::{Deserialize, Serialize};
+
+use super::stats::{MOST_BASE, MOST_EFFORT, MOST_EFFORT_IN_ALL, MOST_INDIVIDUAL, Upbringing, outside};
+use super::{Move, Nature, Stat, Stats, Tree, names};
+
+pub const MOST_NPCS: usize = 4;
+pub const MOST_MOVES: usize = 4;
+pub(super) const MOST_LEVEL: u32 = 200;
+/// What a grammar gives for no affix.
+pub(super) const NO_AFFIXES: &str = "NoAffixes";
+
+/// What a grammar made. It holds all that a battle needs, so it plays without the grammar's tables.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Encounter {
+    /// One to four, unless the grammar is for another game.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub npcs: Vec<Npc>,
+    /// The player of the logs, as the bots play it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<Box<Npc>>,
+    /// The derivation, when the grammar is for another game.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tree: Option<Tree>,
+}
+
+/// A fighter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Npc {
+    /// Its species, unless the grammar has a `NAME` rule.
+    pub name: String,
+    /// From 1.
+    pub level: u32,
+    /// One or two, which differ.
+    pub types: Vec<String>,
+    /// The stat that it favours, and the one that it neglects.
+    pub nature: Nature,
+    /// What its stats grow from.
+    pub base: Stats,
+    /// Effort values, in whole points: at most 252 each, and 510 in all.
+    pub evs: Stats,
+    /// Individual values, from 0 to 31.
+    pub ivs: Stats,
+    /// What it fights with. They follow from the fields above.
+    #[serde(default)]
+    pub stats: Stats,
+    /// Up to four, which differ. At least one deals damage.
+    pub moves: Vec<Move>,
+    /// Up to two, which differ.
+    #[serde(default)]
+    pub affixes: Vec<Affix>,
+    /// The type chart's factor for each type that is not neutral against it, before any affix.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub damage_taken: BTreeMap<String, f64>,
+    /// The designer's own notes, from its species' record.
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+}
+
+choices! {
+    /// A passive ability.
+    #[non_exhaustive]
+    pub enum Affix {
+        /// The NPCs that have it share each hit equally.
+        HealthLink = "HealthLink",
+        /// Hits that are strong against it become neutral, and its side's moves of its types deal half as much again.
+        Domain = "Domain",
+        /// Its drain also heals its allies.
+        Medic = "Medic",
+        /// Its drain heals a further half of the damage.
+        Lifesteal = "Lifesteal",
+        /// Once, when an ally falls, its HP and speed rise by half.
+        Avenger = "Avenger",
+        /// Once, at half HP, its base stats rise and it is back at three quarters.
+        Evolve = "Evolve",
+        /// It survives one lethal hit with 1 HP.
+        Sturdy = "Sturdy",
+        /// An attacker who misses it takes half of the damage that it would have dealt.
+        CounterAttack = "CounterAttack",
+        /// Its weaknesses and resistances swap.
+        ReverseWeakness = "ReverseWeakness",
+        /// An ailment goes back to its sender.
+        ReverseAilment = "ReverseAilment",
+    }
+}
+
+impl Affix {
+    /// As a grammar and a level's file spell it.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    #[doc(hidden)]
+    pub fn effect(self) -> &'static str {
+        match self {
+            Self::HealthLink => "Linked NPCs share each hit equally.",
+            Self::Domain => "Strong hits on it become neutral, and its side's moves of its types deal ×1.5.",
+            Self::Medic => "Its drain also heals its allies.",
+            Self::Lifesteal => "Its drain heals a further half of the damage.",
+            Self::Avenger => "Once, when an ally falls: HP and speed ×1.5.",
+            Self::Evolve => "Once, at half HP: stronger base stats, and back to 75% HP.",
+            Self::Sturdy => "It survives one lethal hit with 1 HP.",
+            Self::CounterAttack => "An attacker who misses takes half of the damage it would have dealt.",
+            Self::ReverseWeakness => "Its weaknesses and resistances swap.",
+            Self::ReverseAilment => "An ailment goes back to its sender.",
+        }
+    }
+}
+
+impl Encounter {
+    /// The sum of the enemies' base stats and effort values.
+    pub fn difficulty(&self) -> u32 {
+        self.npcs.iter().map(Npc::difficulty).sum()
+    }
+}
+
+impl Npc {
+    /// The sum of its base stats and effort values.
+    pub fn difficulty(&self) -> u32 {
+        self.base.total() + self.evs.total()
+    }
+
+    /// What a hit of this type is multiplied by, with its affixes.
+    pub fn factor_against(&self, element: &str) -> f64 {
+        let entry = self.damage_taken.iter().find(|(name, _)| name.eq_ignore_ascii_case(element));
+        let factor = entry.map_or(1.0, |(_, &factor)| factor);
+        let factor = if self.has(Affix::ReverseWeakness) && factor > 0.0 { 1.0 / factor } else { factor };
+        if self.has(Affix::Domain) { factor.min(1.0) } else { factor }
+    }
+
+    pub(crate) fn has(&self, affix: Affix) -> bool {
+        self.affixes.contains(&affix)
+    }
+
+    pub(crate) fn is_of(&self, element: &str) -> bool {
+        self.types.iter().any(|own| own.eq_ignore_ascii_case(element))
+    }
+
+    pub(super) fn upbringing(&self) -> Upbringing {
+        Upbringing { level: self.level, nature: self.nature, evs: self.evs, ivs: self.ivs }
+    }
+
+    /// After a change to what its stats follow from.
+    pub(super) fn refresh(&mut self) {
+        self.stats = self.upbringing().stats(self.base);
+    }
+
+    /// Also works out its stats.
+    pub(super) fn admit(&mut self) -> Result<(), Problem> {
+        if !(1..=MOST_LEVEL).contains(&self.level) {
+            return Err(outside("level", self.level, 1, MOST_LEVEL));
+        }
+        admit_types(&self.types).and(admit_nature(self.nature)).and(admit_effort(self.evs))?;
+        self.base.admit("base", 1, MOST_BASE).and(self.ivs.admit("ivs", 0, MOST_INDIVIDUAL))?;
+        admit_moves(&self.moves).and(admit_affixes(&self.affixes))?;
+        let is_sane = |factor: &f64| *factor == 0.0 || (0.01..=100.0).contains(factor);
+        require(self.damage_taken.values().all(is_sane), "each factor of `damage_taken` is 0, or from 0.01 to 100")?;
+        self.refresh();
+        Ok(())
+    }
+}
+
+fn require(holds: bool, rule: &str) -> Result<(), Problem> {
+    if holds { Ok(()) } else { Err(Problem::Invalid(rule.to_owned())) }
+}
+
+fn admit_list<'a>(
+    what: &'static str,
+    names: impl Iterator<Item = &'a str> + Clone,
+    least: usize,
+    most: usize,
+) -> Result<(), Problem> {
+    let count = names.clone().count();
+    if !(least..=most).contains(&count) {
+        return Err(Problem::Invalid(format!("it has {count} of `{what}`, where {least} to {most} are allowed")));
+    }
+    let mut places = names.clone().enumerate();
+    let repeated =
+        places.find(|&(place, name)| names.clone().take(place).any(|other| other.eq_ignore_ascii_case(name)));
+    repeated.map_or(Ok(()), |(_, name)| Err(Problem::Duplicate { what, name: name.to_owned() }))
+}
+
+pub(super) fn admit_types(types: &[String]) -> Result<(), Problem> {
+    admit_list("type", types.iter().map(String::as_str), 1, 2)
+}
+
+pub(super) fn admit_nature(nature: Nature) -> Result<(), Problem> {
+    require(nature.plus != Stat::Hp && nature.minus != Stat::Hp, "a nature never changes HP")
+}
+
+pub(super) fn admit_effort(evs: Stats) -> Result<(), Problem> {
+    evs.admit("evs", 0, MOST_EFFORT)?;
+    match evs.total() {
+        0..=MOST_EFFORT_IN_ALL => Ok(()),
+        total => {
+            Err(Problem::Invalid(format!("its effort values come to {total}, past the limit of {MOST_EFFORT_IN_ALL}")))
+        }
+    }
+}
+
+pub(super) fn admit_moves(moves: &[Move]) -> Result<(), Problem> {
+    admit_list("move", moves.iter().map(|one| one.name.as_str()), 1, MOST_MOVES)?;
+    moves.iter().try_for_each(Move::admit)?;
+    require(moves.iter().any(Move::is_damaging), "none of its moves deals damage")
+}
+
+pub(super) fn admit_affixes(affixes: &[Affix]) -> Result<(), Problem> {
+    admit_list("affix", affixes.iter().map(|affix| affix.name()), 0, 2)
+}
+
+impl LevelContent for Encounter {
+    const PATCHED_FIELDS: PatchedFields =
+        PatchedFields { by_value: &["base", "moves", "damage_taken", "properties", "record"], whole: &[] };
+
+    fn admit(mut self) -> Result<Self, Problem> {
+        require(self.npcs.len() <= MOST_NPCS, "an encounter has at most four NPCs")?;
+        require(self.npcs.is_empty() || self.player.is_some(), "the field `player` is missing")?;
+        for npc in self.npcs.iter_mut().chain(self.player.as_deref_mut()) {
+            npc.admit().map_err(|problem| Problem::Invalid(format!("in `{}`: {problem}", npc.name)))?;
+        }
+        self.tree.iter_mut().for_each(Tree::sort_fields);
+        Ok(self)
+    }
+
+    fn overruled_stats(&self) -> Vec<String> {
+        let is_overruled = |npc: &&Npc| {
+            let mut admitted = Npc::clone(npc);
+            npc.stats != Stats::default() && admitted.admit().is_ok() && admitted.stats != npc.stats
+        };
+        let overruled = self.npcs.iter().chain(self.player.as_deref()).filter(is_overruled);
+        overruled.map(|npc| format!("the `stats` of `{}` follow from its `base` and `level`", npc.name)).collect()
+    }
+
+    fn metric(&self, key: &str) -> Option<f64> {
+        let nodes = self.tree.as_ref()?.nodes();
+        match key.strip_prefix("sum_") {
+            Some(rule) => {
+                let numbers = nodes.filter(|node| node.name.to_lowercase() == rule).filter_map(Tree::number);
+                Some(numbers.fold(0.0, |sum, number| sum + number as f64))
+            }
+            None => (key == "tree_size").then(|| nodes.count() as f64),
+        }
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        names::visit_encounter(self, visitor);
+    }
+
+    fn own_name(&self) -> Option<&str> {
+        self.npcs.first().map(|npc| npc.name.as_str())
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let is_empty = self.npcs.is_empty() && self.tree.is_none();
+        is_empty.then(|| "the encounter is empty".to_owned()).into_iter().collect()
+    }
+}

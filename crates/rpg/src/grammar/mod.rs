@@ -1,0 +1,137 @@
+//! The grammar language: its parser, its checker, and a derivation that always ends. It knows no game.
+
+mod bind;
+mod derive;
+mod evaluate;
+mod expression;
+mod graft;
+mod lint;
+mod look;
+mod parse;
+mod pick;
+mod records;
+mod spelling;
+mod syntax;
+mod token;
+mod tree;
+
+use std::sync::Arc;
+
+use self::bind::{Column, Read};
+pub(crate) use self::derive::Question;
+pub(crate) use self::records::{Records, field, name_of, whole};
+pub use self::syntax::{Body, Extent, Finding, Rule, Severity, SourceLine};
+use self::syntax::{Name, Syntax};
+pub use self::token::{Mark, Token, TokenKind, lines};
+pub(crate) use self::tree::{Derivation, Graft, Node, Origin, Plain, Row};
+
+/// Of a derivation, and of an expression.
+pub(crate) const DEEPEST: usize = 200;
+pub(crate) const MOST_EXPANSIONS: usize = 100_000;
+const MOST_RULES: usize = 1000;
+const LONGEST_TEXT: usize = 256 << 10;
+const MOST_FINDINGS: usize = 100;
+/// Within a rule of this name, other rules' names read only what it holds.
+const UNIT: &str = "NPC";
+/// In a rule with a `from:`, the string that every record matches.
+const ANY_RECORD: &str = "*";
+
+/// A grammar without errors, joined to its tables.
+#[derive(Debug)]
+pub struct Grammar {
+    pub text: Arc<str>,
+    syntax: Syntax,
+    /// One for each of the syntax's names.
+    meanings: Vec<Meaning>,
+    /// One for each rule.
+    bindings: Vec<Binding>,
+    pub tables: Vec<Arc<Records>>,
+    /// The place of the rule called [`UNIT`].
+    pub unit: Option<usize>,
+    reads: Vec<Read>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Meaning {
+    Rule(usize),
+    Variable,
+    Input(Input),
+    Undefined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Input {
+    Logs,
+    Params,
+}
+
+/// What a rule refers to.
+#[derive(Debug, Default)]
+struct Binding {
+    /// Whether each rule can stand somewhere below it.
+    reaches: Vec<bool>,
+    /// A place in [`Grammar::tables`].
+    table: Option<usize>,
+    /// With a table: for each alternative, one for each of its items.
+    columns: Vec<Vec<Column>>,
+}
+
+/// What the checker made of a text.
+pub struct Checked {
+    /// Unless there is an error.
+    pub grammar: Option<Grammar>,
+    /// The errors first, each in the order of the text.
+    pub findings: Vec<Finding>,
+}
+
+impl Grammar {
+    /// `table` gives the records of a `from:` line, or why there are none.
+    pub fn check(text: Arc<str>, table: impl Fn(&str) -> Result<Arc<Records>, String>) -> Checked {
+        let (syntax, mut findings) = parse::parse(&text);
+        let mut grammar = findings.is_empty().then(|| Self::bind(text, syntax, table, &mut findings));
+        grammar.take_if(|_| !findings.is_empty());
+        findings.extend(grammar.iter().flat_map(lint::warnings));
+        findings.sort_by_key(|finding| (finding.severity, finding.at.start));
+        findings.truncate(MOST_FINDINGS);
+        Checked { grammar, findings }
+    }
+
+    /// The `from:` lines that can be read, whatever else is wrong.
+    pub fn sources_in(text: &str) -> Vec<SourceLine> {
+        parse::parse(text).0.rules.into_iter().filter_map(|rule| rule.source).collect()
+    }
+
+    pub fn rules(&self) -> &[Rule] {
+        &self.syntax.rules
+    }
+
+    pub fn name_of(&self, rule: usize) -> &str {
+        &self.syntax.names[self.rules()[rule].name.0]
+    }
+
+    /// In any letter case, among those that can stand below `above`.
+    pub fn find_below(&self, above: usize, name: &str) -> Option<usize> {
+        self.below(above).find(|&rule| self.name_of(rule).eq_ignore_ascii_case(name))
+    }
+
+    pub fn below(&self, above: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..self.rules().len()).filter(move |&rule| self.bindings[above].reaches[rule])
+    }
+
+    /// The table that a rule draws from.
+    pub fn records_of(&self, rule: usize) -> Option<&Records> {
+        Some(&self.tables[self.bindings[rule].table?])
+    }
+
+    pub fn records_of_rule(&self, name: &str) -> Option<&Records> {
+        self.records_of((0..self.rules().len()).find(|&rule| self.name_of(rule) == name)?)
+    }
+
+    pub fn is_sourced(&self, rule: usize) -> bool {
+        self.bindings[rule].table.is_some()
+    }
+
+    fn rule_named(&self, name: Name) -> Option<usize> {
+        if let Meaning::Rule(rule) = self.meanings[name.0] { Some(rule) } else { None }
+    }
+}

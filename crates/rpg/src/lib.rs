@@ -1,0 +1,207 @@
+//! The `npc` kind: a grammar of enemies, a battle, bots that fight it, and difficulty that follows the player.
+
+mod adjust;
+mod battle;
+mod bestiary;
+mod build;
+mod content;
+mod directed;
+pub mod files;
+pub mod grammar;
+mod inputs;
+mod ladder;
+mod logs;
+mod metrics;
+mod moves;
+mod names;
+mod outline;
+mod params;
+mod patch;
+mod picks;
+mod pin;
+mod player;
+mod reading;
+mod rulebook;
+mod stats;
+#[cfg(test)]
+mod tests;
+mod trace;
+
+use levelwright_core::{
+    About, Bots, Cancel, Checks, Generator, Key, Layer, LevelContent, Metric, PlayAbout, Played, Problem, Rejected,
+    Source, TableSchema, Tables, Tape, Trail, Turn,
+};
+
+use self::battle::Report;
+pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
+pub use self::content::{Affix, Encounter, MOST_MOVES, MOST_NPCS, Npc};
+pub use self::directed::DirectedEncounters;
+use self::grammar::Finding;
+pub use self::inputs::NpcInputs;
+pub use self::ladder::{Ascent, Climb, Curve, FightMeans, Standing, Tally};
+pub use self::logs::{LogKey, Logs};
+use self::metrics::{Measures, Sums};
+pub use self::moves::{Ailment, Boost, Category, Infliction, Move, Target};
+pub use self::outline::Tree;
+pub use self::params::{Adjustment, Easing, LadderRules, Params, READABLE};
+use self::params::{LADDER, NUMBERS, RULES, Rules};
+pub use self::picks::{Picks, RulePicks};
+pub use self::pin::{Part, Pin};
+pub use self::rulebook::{Rulebook, TableText};
+pub use self::stats::{MOST_BASE, Nature, Stat, Stats};
+pub use self::trace::{Step, Trace};
+
+/// A battle has no clock, but a tape has: a person's holds the time that they took to think.
+pub const TICKS_PER_SECOND: u32 = 20;
+/// What a bot's tape gives each turn, so that a replay can be read.
+const TICKS_PER_TURN: usize = 30;
+/// Names a bot's own luck.
+const WHIM: Key = Key::new("whim");
+
+pub struct NpcGenerator {
+    pub own: NpcInputs,
+    pub rules: Rules,
+    pub ladder: LadderRules,
+    own_numbers: Vec<String>,
+    /// Where the grammar reads what the logs or the parameters lack.
+    input_errors: Vec<Finding>,
+    /// Of the logs, for a grammar of enemies.
+    player: Option<Npc>,
+    /// For another game's grammar.
+    sums: Option<Sums>,
+}
+
+impl Generator for NpcGenerator {
+    const ABOUT: &'static About = &About {
+        name: "npc",
+        label: "NPCs",
+        presets: levelwright_presets::NPC,
+        layers: &[
+            Layer { key: "encounter", label: "Encounter" },
+            Layer { key: "individuals", label: "Individuals" },
+            Layer { key: "adjustment", label: "Adjustment" },
+        ],
+        rules_layer: None,
+        // A derivation redraws by itself, and names what it could not meet.
+        attempts: 1,
+        plot_sample: 1000,
+        tuning_sample: 12_000,
+        map_axes: ["difficulty", "threat"],
+        merits: &[],
+        is_directed: false,
+        checks_beatable: false,
+    };
+    const PATCHED_LAYERS: &'static [usize] = &[];
+    type Params = Params;
+    type Content = Encounter;
+    type Inputs = NpcInputs;
+    type Pin = Pin;
+
+    fn tables() -> Vec<&'static TableSchema> {
+        vec![&NUMBERS, &RULES, &LADDER]
+    }
+
+    fn new(tables: &Tables, own: &NpcInputs) -> Result<Self, Problem> {
+        own.logs.admit()?;
+        let own_numbers: Vec<String> = tables.table(&NUMBERS).rows.iter().map(|row| row.name.clone()).collect();
+        let (compiled, params) =
+            (own.rulebook.compiled(), READABLE.iter().chain(&own_numbers).map(|key| (key, 0)).collect());
+        Ok(Self {
+            rules: Rules::read(&mut tables.table(&RULES).rows[0].values()),
+            ladder: LadderRules::read(&mut tables.table(&LADDER).rows[0].values()),
+            input_errors: compiled
+                .map(|compiled| compiled.grammar.check_inputs(&own.logs.to_value(), &params))
+                .unwrap_or_default(),
+            player: Self::starting_player(own),
+            sums: compiled.filter(|compiled| compiled.anatomy.is_none()).map(|compiled| Sums::of(&compiled.grammar)),
+            own_numbers,
+            own: own.clone(),
+        })
+    }
+
+    fn params(&self, source: &mut impl Source) -> Params {
+        Params::read(source, self.own_numbers.len())
+    }
+
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Encounter, Rejected> {
+        Ok(self
+            .encounter(params, pins)
+            .map_err(|error| checks.refuse(self.own.rulebook.describe(&error)))
+            .unwrap_or_default())
+    }
+
+    fn patch(&self, _: &Params, encounter: &Encounter) -> Encounter {
+        self.patched(encounter)
+    }
+
+    fn derive(&self, _: &Params, mut encounter: Encounter, checks: &mut Checks) -> Encounter {
+        encounter.npcs.iter_mut().chain(encounter.player.as_deref_mut()).for_each(Npc::refresh);
+        encounter.faults().into_iter().for_each(|fault| checks.warn(fault));
+        encounter
+    }
+
+    fn metrics(&self) -> Vec<Metric> {
+        self.sums.iter().flat_map(Sums::declare).chain(Measures::declare()).collect()
+    }
+
+    fn measure(&self, encounter: &Encounter) -> Vec<f64> {
+        self.sums
+            .iter()
+            .flat_map(|sums| sums.measure(encounter.tree.as_ref()))
+            .chain(Measures::of(encounter).to_vec())
+            .collect()
+    }
+
+    fn advice(&self, _: &Tables) -> Vec<String> {
+        self.own.rulebook.warnings().chain(self.own.strangers()).collect()
+    }
+
+    fn why_unused(&self, key: &str) -> Option<String> {
+        self.own.ignores(key).then(|| format!("`{key}` has no effect, because the grammar does not read it"))
+    }
+
+    fn bots(&self) -> Option<&dyn Bots<Encounter>> {
+        self.sums.is_none().then_some(self)
+    }
+}
+
+impl NpcGenerator {
+    pub fn battle(&self, encounter: &Encounter, turn: Turn) -> Option<Battle> {
+        Battle::new(encounter, self.rules, turn.stream())
+    }
+
+    fn results(&self, encounter: &Encounter, turn: Turn, fight: impl FnOnce(&mut Battle)) -> Vec<f64> {
+        let Some(mut battle) = self.battle(encounter, turn) else { return vec![0.0; Report::declare().len()] };
+        fight(&mut battle);
+        battle.report().to_vec()
+    }
+}
+
+impl Bots<Encounter> for NpcGenerator {
+    fn about(&self) -> PlayAbout {
+        PlayAbout {
+            bots: Bot::NAMES.iter().map(|&name| name.to_owned()).collect(),
+            columns: Report::declare(),
+            headlines: &["completed", "turns", "hp_left", "distinct_actions"],
+        }
+    }
+
+    fn play(&self, encounter: &Encounter, bot: usize, turn: Turn, _: &Cancel) -> Played {
+        let results =
+            self.results(encounter, turn, |battle| Bot::ALL[bot].fight(battle, turn.stream().branch(WHIM), |_| ()));
+        Played { results, trail: Trail::default() }
+    }
+
+    fn record(&self, encounter: &Encounter, bot: usize, turn: Turn, _: &Cancel) -> Tape {
+        let mut tape = Vec::new();
+        let note =
+            |action: Action| tape.extend(std::iter::repeat_n(Action::WAIT, TICKS_PER_TURN - 1).chain([action.pack()]));
+        self.results(encounter, turn, |battle| Bot::ALL[bot].fight(battle, turn.stream().branch(WHIM), note));
+        Tape(tape)
+    }
+
+    fn replay(&self, encounter: &Encounter, turn: Turn, tape: &Tape) -> Vec<f64> {
+        let actions = tape.0.iter().filter_map(|&bits| Action::unpack(bits));
+        self.results(encounter, turn, |battle| actions.for_each(|action| battle.step(action, &mut |_, _| ())))
+    }
+}

@@ -1,0 +1,233 @@
+//! A move, and reading one from a table's record.
+
+use levelwright_core::{Problem, Properties, choices, find_name};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use super::grammar::{field, name_of, whole};
+use super::stats::{Stat, outside};
+
+pub(super) const MOST_STAGES: i8 = 6;
+const MOST_POWER: u32 = 1000;
+const NEVER_MISSES: u32 = 1000;
+
+choices! {
+    /// Which stats a move's damage follows from.
+    #[non_exhaustive]
+    pub enum Category {
+        /// Attack against defence.
+        Physical = "Physical",
+        /// Special attack against special defence.
+        Special = "Special",
+        /// It deals no damage.
+        Status = "Status",
+    }
+}
+
+choices! {
+    /// Whom a move, or one of its effects, is for.
+    #[non_exhaustive]
+    pub enum Target {
+        /// One opponent.
+        Opponent = "normal",
+        /// Whoever uses it.
+        User = "self",
+    }
+}
+
+choices! {
+    /// A fighter has one at most.
+    #[non_exhaustive]
+    pub enum Ailment {
+        /// It costs a sixteenth of full HP a turn, and halves physical damage.
+        Burn = "burn",
+        /// It costs an eighth of full HP a turn.
+        Poison = "poison",
+        /// It halves speed.
+        Paralysis = "paralysis",
+        /// It skips one to three moves.
+        Sleep = "sleep",
+    }
+}
+
+/// What a fighter can do in a turn.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Move {
+    /// As in its table.
+    pub name: String,
+    /// Its type, such as `Ember`.
+    #[serde(rename = "type")]
+    pub element: String,
+    /// Which stats its damage follows from.
+    pub category: Category,
+    /// 0 for a move that deals no damage.
+    pub power: u32,
+    /// Whom it is used on.
+    pub target: Target,
+    /// In percent. With 100 or more it never misses.
+    #[serde(default = "never_misses")]
+    pub accuracy: u32,
+    /// The percentage of its damage that it heals.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub drain: u32,
+    /// What it may give its target.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inflicts: Option<Infliction>,
+    /// The stat stages that it may change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub boosts: Vec<Boost>,
+    /// The designer's own notes, from its record.
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+}
+
+fn never_misses() -> u32 {
+    NEVER_MISSES
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}
+
+/// A chance of an ailment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Infliction {
+    /// Which one.
+    pub ailment: Ailment,
+    /// In percent.
+    pub chance: u32,
+}
+
+/// A chance of moving a stat by some stages. A move's boosts all share one roll.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Boost {
+    /// Whose stat.
+    pub target: Target,
+    /// Which of them.
+    pub stat: Stat,
+    /// Below 0 it lowers the stat.
+    pub stages: i8,
+    /// In percent.
+    pub chance: u32,
+}
+
+impl Move {
+    /// The field that tells a table of moves from others.
+    pub(super) const MARK: &str = "category";
+
+    /// Whether it deals damage.
+    pub fn is_damaging(&self) -> bool {
+        self.power > 0 && self.category != Category::Status && self.target == Target::Opponent
+    }
+
+    pub(super) fn admit(&self) -> Result<(), Problem> {
+        match (self.power > MOST_POWER, self.drain > 100) {
+            (true, _) => Err(outside("power", self.power, 0, MOST_POWER)),
+            (_, true) => Err(outside("drain", self.drain, 0, 100)),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn of_record(record: &Json) -> Result<Self, Problem> {
+        let either = |keys: [&str; 2]| keys.into_iter().find_map(|key| field(record, key));
+        let target = field(record, "target").map_or(Ok(Target::Opponent), |json| choice(Some(json), "target"))?;
+        let mut read = Self {
+            name: name_of(record).ok_or_else(|| missing("name"))?.to_owned(),
+            element: either(["movetype", "type"]).and_then(Json::as_str).ok_or_else(|| missing("movetype"))?.to_owned(),
+            category: choice(field(record, Self::MARK), Self::MARK)?,
+            power: number(either(["basePower", "power"]), "basePower", 0, MOST_POWER)?,
+            target,
+            accuracy: number(
+                field(record, "accuracy").filter(|json| json.as_bool() != Some(true)),
+                "accuracy",
+                NEVER_MISSES,
+                NEVER_MISSES,
+            )?,
+            drain: 0,
+            inflicts: None,
+            boosts: Vec::new(),
+            properties: properties_of(record),
+        };
+        for (key, effect) in field(record, "secondary").and_then(Json::as_object).into_iter().flatten() {
+            let chance = || number(field(effect, "chance"), "chance", 100, 100);
+            match Effect::ALL[find_name("effect", key, Effect::NAMES.iter().copied())?] {
+                Effect::Drain => read.drain = drain(effect)?,
+                Effect::Status => read.inflicts = Some(Infliction { ailment: ailment(effect)?, chance: chance()? }),
+                Effect::Boosts => read.add_boosts(Some(effect), target, 100)?,
+                Effect::Debuff => read.add_boosts(field(effect, "boosts"), Target::Opponent, chance()?)?,
+                Effect::SelfBuff => {
+                    read.add_boosts(field(field(effect, "self").unwrap_or(effect), "boosts"), Target::User, chance()?)?;
+                }
+            }
+        }
+        Ok(read)
+    }
+
+    fn add_boosts(&mut self, stages: Option<&Json>, target: Target, chance: u32) -> Result<(), Problem> {
+        for (key, json) in stages.and_then(Json::as_object).ok_or_else(|| missing("boosts"))? {
+            let stat = Stat::ALL[1 + find_name("stat", key, Stat::NAMES[1..].iter().copied())?];
+            let stages = whole(json).filter(|stages| stages.unsigned_abs() <= MOST_STAGES as u64).ok_or_else(|| {
+                let allowed = format!("a whole number from -{MOST_STAGES} to {MOST_STAGES}");
+                Problem::NotAllowed { key: key.clone(), found: json.to_string(), allowed }
+            })?;
+            self.boosts.push(Boost { target, stat, stages: stages as i8, chance });
+        }
+        Ok(())
+    }
+}
+
+choices! {
+    /// The keys of a record's `secondary`.
+    enum Effect {
+        Drain = "drain",
+        Status = "status",
+        Boosts = "boosts",
+        Debuff = "debuff",
+        SelfBuff = "self-buff",
+    }
+}
+
+fn drain(code: &Json) -> Result<u32, Problem> {
+    let allowed = "1 for half the damage, or 3 for three quarters".to_owned();
+    match whole(code) {
+        Some(0) => Ok(0),
+        Some(1) => Ok(50),
+        Some(3) => Ok(75),
+        _ => Err(Problem::NotAllowed { key: "drain".to_owned(), found: code.to_string(), allowed }),
+    }
+}
+
+fn ailment(effect: &Json) -> Result<Ailment, Problem> {
+    let name = field(effect, "status").unwrap_or(effect).as_str().ok_or_else(|| missing("status"))?;
+    let names = Ailment::NAMES.iter().copied().chain(["brn", "psn", "par", "slp"]);
+    Ok(Ailment::ALL[find_name("ailment", name, names)? % Ailment::ALL.len()])
+}
+
+fn choice<T: serde::de::DeserializeOwned>(json: Option<&Json>, key: &str) -> Result<T, Problem> {
+    T::deserialize(json.ok_or_else(|| missing(key))?).map_err(|error| Problem::Invalid(format!("`{key}`: {error}")))
+}
+
+fn number(json: Option<&Json>, key: &str, default: u32, most: u32) -> Result<u32, Problem> {
+    let read = |json: &Json| whole(json).and_then(|number| u32::try_from(number).ok()).filter(|&number| number <= most);
+    json.map_or(Ok(default), |json| read(json).ok_or_else(|| outside(key, json, 0, most)))
+}
+
+fn missing(key: &str) -> Problem {
+    Problem::Invalid(format!("the field `{key}` is missing"))
+}
+
+pub(super) fn properties_of(record: &Json) -> Properties {
+    let entries = field(record, "properties").and_then(Json::as_object).into_iter().flatten();
+    Properties::from_entries(
+        entries.map(|(key, json)| (key.clone(), json.as_str().map_or_else(|| json.to_string(), str::to_owned))),
+    )
+}

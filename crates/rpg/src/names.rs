@@ -1,0 +1,125 @@
+//! Every place that names a species, a move, a type or another record.
+
+use levelwright_core::{NameList, NameVisitor, Reference, Rename, is_same_name};
+
+use super::rulebook::Compiled;
+use super::{Encounter, Logs, Move, Npc, Rulebook, TableText};
+
+pub(crate) const SPECIES: &str = "species";
+const MOVES: &str = "moves";
+pub(crate) const TYPES: &str = "types";
+/// All the records of another game's grammar.
+pub(super) const RECORDS: &str = "records";
+
+impl Rulebook {
+    /// A list that the grammar does not draw from is left out, since names of that sort are then its own.
+    pub(super) fn name_lists(&self) -> Vec<NameList> {
+        let Some(Compiled { grammar, anatomy, bestiary }) = self.compiled() else { return Vec::new() };
+        let list =
+            |key, noun, names: Vec<&str>| NameList { key, noun, names: names.into_iter().map(str::to_owned).collect() };
+        let mut lists = match anatomy {
+            None => vec![list(RECORDS, "record", grammar.tables.iter().flat_map(|table| table.names()).collect())],
+            Some(anatomy) => {
+                // The first of these rules names an NPC, and the others do where a derivation leaves it out.
+                let naming = [anatomy.name, anatomy.species, Some(anatomy.base)].into_iter().flatten();
+                let species: Vec<_> = naming.map_while(|rule| grammar.records_of(rule)).collect();
+                vec![
+                    list(SPECIES, "species", species.iter().flat_map(|records| records.names()).collect()),
+                    list(MOVES, "move", bestiary.moves().map(|one| one.name.as_str()).collect()),
+                    list(TYPES, "type", bestiary.elements.iter().map(String::as_str).collect()),
+                ]
+            }
+        };
+        lists.retain(|list| !list.names.is_empty());
+        lists
+    }
+
+    /// With the new name in its text and in its tables, and everything else as it was typed.
+    pub(super) fn renamed(&self, rename: &Rename) -> Self {
+        if rename.list == "numbers" {
+            return self.with_text(&with_parameter_renamed(self.text(), rename));
+        }
+        let mut renamed = self.with_text(&with_strings_renamed(self.text(), rename, |_| true));
+        for (file, table) in self.files().iter().filter_map(|file| Some((file, self.table(file)?))) {
+            // Only the type chart has names as its keys.
+            let is_meant = |rest: &str| rename.list == TYPES || !rest.trim_start().starts_with(':');
+            let text = with_strings_renamed(&table.text, rename, is_meant);
+            if text != *table.text {
+                renamed = renamed.with_table(file, TableText::new(&text).into());
+            }
+        }
+        renamed
+    }
+}
+
+/// Replaces each string in quotes that is the old name, if `is_meant` says so of the text after it.
+fn with_strings_renamed(text: &str, rename: &Rename, is_meant: impl Fn(&str) -> bool) -> String {
+    let parts: Vec<&str> = text.split('"').collect();
+    let escaped = serde_json::Value::from(rename.to.as_str()).to_string();
+    let renamed = parts.iter().enumerate().map(|(index, &part)| {
+        let is_name =
+            index > 0 && is_same_name(part, &rename.from) && parts.get(index + 1).is_some_and(|rest| is_meant(rest));
+        if is_name { &escaped[1..escaped.len() - 1] } else { part }
+    });
+    renamed.collect::<Vec<_>>().join("\"")
+}
+
+fn with_parameter_renamed(text: &str, rename: &Rename) -> String {
+    const PREFIX: &str = "PARAMS.";
+    let renamed = text.split(PREFIX).enumerate().map(|(index, part)| {
+        let (key, rest) =
+            part.split_at(part.find(|letter: char| !letter.is_alphanumeric() && letter != '_').unwrap_or(part.len()));
+        if index > 0 && is_same_name(key, &rename.from) { format!("{}{rest}", rename.to) } else { part.to_owned() }
+    });
+    renamed.collect::<Vec<_>>().join(PREFIX)
+}
+
+pub(super) fn visit_encounter(encounter: &mut Encounter, visitor: &mut NameVisitor) {
+    for npc in &mut encounter.npcs {
+        visitor.visit(Reference::required(&[SPECIES]), &mut npc.name);
+        visit_fighter(npc, true, visitor);
+    }
+    // The player comes from the logs, which may know more than the tables.
+    encounter.player.iter_mut().for_each(|player| visit_fighter(player, false, visitor));
+    encounter.tree.iter_mut().for_each(|tree| tree.visit_names(visitor));
+}
+
+fn visit_fighter(npc: &mut Npc, is_required: bool, visitor: &mut NameVisitor) {
+    visit_distinct(&mut npc.types, |name| name, Reference { lists: &[TYPES], is_required }, visitor);
+    visit_moves(&mut npc.moves, is_required, visitor);
+    let factors = std::mem::take(&mut npc.damage_taken).into_iter().map(|(mut attacker, factor)| {
+        visitor.visit(Reference::optional(&[TYPES]), &mut attacker);
+        (attacker, factor)
+    });
+    npc.damage_taken = factors.collect();
+}
+
+pub(crate) fn visit_moves(moves: &mut Vec<Move>, is_required: bool, visitor: &mut NameVisitor) {
+    moves.iter_mut().for_each(|one| visitor.visit(Reference::optional(&[TYPES]), &mut one.element));
+    visit_distinct(moves, |one| &mut one.name, Reference { lists: &[MOVES], is_required }, visitor);
+}
+
+/// For a list whose names must differ. An entry that gets the name of an earlier one is dropped.
+pub(crate) fn visit_distinct<T>(
+    entries: &mut Vec<T>,
+    name_of: fn(&mut T) -> &mut String,
+    reference: Reference,
+    visitor: &mut NameVisitor,
+) {
+    let mut seen: Vec<String> = Vec::new();
+    entries.retain_mut(|entry| {
+        let name = name_of(entry);
+        visitor.visit(reference, name);
+        let is_new = !seen.iter().any(|earlier| is_same_name(earlier, name));
+        seen.push(name.clone());
+        is_new
+    });
+}
+
+impl Logs {
+    pub(super) fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        visit_distinct(&mut self.player_types, |name| name, Reference::optional(&[TYPES]), visitor);
+        self.player_moves_used.iter_mut().for_each(|name| visitor.visit(Reference::optional(&[MOVES]), name));
+        self.enemy_names.iter_mut().for_each(|name| visitor.visit(Reference::optional(&[SPECIES]), name));
+    }
+}

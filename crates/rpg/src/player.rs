@@ -1,0 +1,134 @@
+//! The player that some logs describe, and what the adaptive bot changes about it between battles.
+
+use levelwright_core::Properties;
+
+use super::battle::mean_damage;
+use super::bestiary::Bestiary;
+use super::content::MOST_MOVES;
+use super::stats::MOST_BASE;
+use super::{Category, Logs, Move, Nature, Npc, Stat, Stats, Target};
+
+/// Starting moves are about this strong.
+const STARTING_POWER: u32 = 60;
+const INDIVIDUAL_VALUE: u32 = 16;
+/// A respec moves so many points from one base stat to another, and leaves none below that.
+const SHIFT: u32 = 20;
+
+/// Its level is set for each encounter.
+pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
+    let mut moves: Vec<Move> = Vec::new();
+    let mut learn = |candidate: Option<&Move>| {
+        let is_new = |new: &&Move| {
+            moves.len() < MOST_MOVES && moves.iter().all(|known| !known.name.eq_ignore_ascii_case(&new.name))
+        };
+        moves.extend(candidate.filter(is_new).cloned());
+    };
+    let starter = |element: &str| {
+        let attacks = bestiary.moves().filter(|one| one.is_damaging() && one.element.eq_ignore_ascii_case(element));
+        attacks.min_by_key(|one| (one.category != logs.player_attack, one.power.abs_diff(STARTING_POWER)))
+    };
+    let used = || logs.player_moves_used.iter().filter_map(|name| bestiary.find_move(name));
+    let attack = if logs.player_attack == Category::Physical { Stat::Atk } else { Stat::Spa };
+    let raises_attack = |one: &&Move| {
+        one.target == Target::User && one.boosts.iter().any(|boost| boost.stat == attack && boost.stages > 0)
+    };
+    learn(used().find(|one| one.is_damaging()).or_else(|| logs.player_types.iter().find_map(|own| starter(own))));
+    used().for_each(|one| learn(Some(one)));
+    logs.player_types.iter().for_each(|own| learn(starter(own)));
+    learn(
+        bestiary.moves().find(|one| logs.has_ailments && one.inflicts.is_some_and(|inflicts| inflicts.chance >= 100)),
+    );
+    learn(bestiary.moves().find(raises_attack).filter(|_| !logs.has_ailments));
+    bestiary.elements.iter().for_each(|element| learn(starter(element)));
+    if !moves.iter().any(Move::is_damaging) {
+        moves.truncate(MOST_MOVES - 1);
+        moves.push(bestiary.moves().find(|one| one.is_damaging()).cloned().unwrap_or_else(bare_hands));
+    }
+    Npc {
+        name: "Player".to_owned(),
+        level: 1,
+        types: logs.player_types.clone(),
+        nature: Nature::NEUTRAL,
+        base: logs.player_stats,
+        evs: Stats::default(),
+        ivs: Stats::each(|_| INDIVIDUAL_VALUE),
+        stats: Stats::default(),
+        moves,
+        affixes: Vec::new(),
+        damage_taken: bestiary.damage_taken(&logs.player_types),
+        properties: Properties::default(),
+    }
+}
+
+/// For tables with no attack in them, where the enemies' moves are all pinned.
+fn bare_hands() -> Move {
+    let record = serde_json::json!({"name": "Bare Hands", "type": "", "category": "Physical", "power": STARTING_POWER});
+    Move::of_record(&record).expect("it has every field that a move needs")
+}
+
+impl Logs {
+    pub(super) fn describe(&mut self, player: &Npc) {
+        self.set_player_stats(player.base);
+        self.player_types.clone_from(&player.types);
+        self.player_moves_used = player.moves.iter().map(|one| one.name.clone()).collect();
+    }
+}
+
+/// Changes one move, one type and the spread of its stats, each as suits these enemies best.
+pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
+    let worth = |one: &Move| {
+        enemies.iter().map(|enemy| mean_damage(player, one, enemy) / f64::from(enemy.stats.hp)).sum::<f64>()
+    };
+    let fresh =
+        bestiary.moves().filter(|new| new.is_damaging() && player.moves.iter().all(|known| known.name != new.name));
+    let best = fresh.map(|new| (worth(new), new)).max_by(|a, b| a.0.total_cmp(&b.0));
+    let worst = player.moves.iter().map(worth).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+    if let (Some((gain, new)), Some((place, loss))) = (best, worst)
+        && gain > loss
+    {
+        player.moves[place] = new.clone();
+    }
+
+    let (mut trial, mut least) = (player.clone(), peril(player, enemies));
+    let types = player.types.clone();
+    for (slot, element) in
+        (0..types.len()).flat_map(|slot| bestiary.elements.iter().map(move |element| (slot, element)))
+    {
+        if types.iter().all(|own| !own.eq_ignore_ascii_case(element)) {
+            trial.types.clone_from(&types);
+            trial.types[slot].clone_from(element);
+            trial.damage_taken = bestiary.damage_taken(&trial.types);
+            keep_if_safer(player, &trial, enemies, &mut least);
+        }
+    }
+
+    let (mut trial, base) = (player.clone(), player.base);
+    let shifts = Stat::ALL.iter().flat_map(|&from| Stat::ALL.iter().map(move |&to| (from, to)));
+    for (from, to) in
+        shifts.filter(|&(from, to)| from != to && base[from] >= 3 * SHIFT && base[to] + SHIFT <= MOST_BASE)
+    {
+        trial.base = base;
+        (trial.base[from], trial.base[to]) = (base[from] - SHIFT, base[to] + SHIFT);
+        trial.refresh();
+        keep_if_safer(player, &trial, enemies, &mut least);
+    }
+}
+
+fn keep_if_safer(player: &mut Npc, trial: &Npc, enemies: &[Npc], least: &mut f64) {
+    let peril = peril(trial, enemies);
+    if peril < *least {
+        *least = peril;
+        player.clone_from(trial);
+    }
+}
+
+/// The share of its HP that the player would lose in beating each enemy in turn with its best move.
+fn peril(player: &Npc, enemies: &[Npc]) -> f64 {
+    let best =
+        |user: &Npc, target: &Npc| user.moves.iter().map(|one| mean_damage(user, one, target)).fold(0.5, f64::max);
+    let cost = |enemy: &Npc| {
+        let turns = f64::from(enemy.stats.hp) / best(player, enemy) + f64::from(enemy.stats.spe >= player.stats.spe);
+        turns * best(enemy, player)
+    };
+    enemies.iter().map(cost).sum::<f64>() / f64::from(player.stats.hp)
+}

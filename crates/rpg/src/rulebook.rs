@@ -1,0 +1,248 @@
+//! A grammar's text and tables, as a project holds them. They may be half-typed, so errors are kept and not raised.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+
+use levelwright_core::{Error, Location, Named, Problem, find_name};
+use levelwright_presets::{File, GRAMMAR_TABLES, GRAMMARS};
+use serde_json::Value as Json;
+
+use super::Category;
+use super::bestiary::Bestiary;
+use super::grammar::{Finding, Grammar, Records, Severity};
+use super::reading::Anatomy;
+
+static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
+    GRAMMAR_TABLES.into_iter().map(|File { name, text }| (name, TableText::new(text).into())).collect()
+});
+
+static SHIPPED: [LazyLock<Rulebook>; 3] =
+    [LazyLock::new(|| Rulebook::nth(0)), LazyLock::new(|| Rulebook::nth(1)), LazyLock::new(|| Rulebook::nth(2))];
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Rulebook(Arc<Contents>);
+
+struct Contents {
+    /// Of the grammar's file, for messages.
+    name: String,
+    text: Arc<str>,
+    /// Those that are not the shipped one of their name.
+    own_tables: BTreeMap<String, Arc<TableText>>,
+    /// The tables that the text names, each once.
+    files: Vec<String>,
+    findings: Vec<Finding>,
+    compiled: Option<Compiled>,
+}
+
+pub struct Compiled {
+    pub grammar: Grammar,
+    /// `None` for another game's grammar.
+    pub anatomy: Option<Anatomy>,
+    pub bestiary: Bestiary,
+}
+
+/// A table as it was typed, and what could be read of it.
+pub struct TableText {
+    pub text: Arc<str>,
+    pub records: Result<Arc<Records>, TableFault>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TableFault {
+    pub at: Location,
+    pub message: String,
+}
+
+impl TableText {
+    pub fn new(text: &str) -> Self {
+        let text = with_plain_line_ends(text);
+        let stripped = std::io::BufReader::new(json_comments::StripComments::new(text.as_bytes()));
+        let rows = serde_json::from_reader::<_, Vec<Named<Json>>>(stripped).map_err(|error| {
+            let message = error.to_string();
+            let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+            let hint = if error.is_data() { "; a table is a JSON array of records" } else { "" };
+            TableFault {
+                at: Location { line: error.line().max(1), column: error.column().max(1) },
+                message: format!("{cause}{hint}"),
+            }
+        });
+        let records = rows.and_then(|rows| {
+            let rows = rows.iter().map(|row| row.iter().map(|(key, value)| (key, value.clone())).collect());
+            Records::new(rows.collect()).map_err(|message| TableFault { at: Location { line: 1, column: 1 }, message })
+        });
+        Self { records: records.map(Arc::new), text }
+    }
+
+    /// Why it cannot be used, located in its text.
+    pub fn error(&self) -> Option<Error> {
+        self.records.as_ref().err().map(|fault| Error::invalid(&fault.message).at(fault.at))
+    }
+}
+
+fn with_plain_line_ends(text: &str) -> Arc<str> {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into()
+}
+
+impl Rulebook {
+    pub fn new(name: &str, text: &str, mut own_tables: BTreeMap<String, Arc<TableText>>) -> Self {
+        own_tables.retain(|file, own| TABLES.get(file.as_str()).is_none_or(|shipped| shipped.text != own.text));
+        let (text, mut files) = (with_plain_line_ends(text), Vec::new());
+        for source in Grammar::sources_in(&text) {
+            files.extend((!files.contains(&source.file)).then_some(source.file));
+        }
+        let mut contents =
+            Contents { name: name.to_owned(), text, own_tables, files, findings: Vec::new(), compiled: None };
+        let checked = Grammar::check(contents.text.clone(), |file| {
+            let known = contents.own_tables.keys().map(String::as_str).chain(TABLES.keys().copied());
+            let table = contents.table(file).ok_or_else(|| Problem::unknown("table", file, known).to_string())?;
+            table
+                .records
+                .clone()
+                .map_err(|TableFault { at, message }| format!("{file}:{}:{}: {message}", at.line, at.column))
+        });
+        contents.findings = checked.findings;
+        contents.compiled = checked.grammar.map(|grammar| {
+            let anatomy = Anatomy::of(&grammar).map_err(|warning| contents.findings.extend(warning)).ok();
+            contents.findings.extend(anatomy.iter().flat_map(|anatomy| anatomy.unknown_affixes(&grammar)));
+            Compiled { bestiary: Bestiary::of(&grammar), anatomy, grammar }
+        });
+        contents.findings.extend(contents.misspellings());
+        Self(contents.into())
+    }
+
+    fn nth(place: usize) -> Self {
+        Self::new(GRAMMARS[place].name, GRAMMARS[place].text, BTreeMap::new())
+    }
+
+    pub fn shipped(name: &str) -> Result<Self, Problem> {
+        Ok(SHIPPED[find_name("grammar", name, GRAMMARS.map(|file| stem(file.name)))?].clone())
+    }
+
+    /// If it is just as it ships.
+    pub fn shipped_name(&self) -> Option<&'static str> {
+        let found = GRAMMARS.iter().find(|file| (file.name, file.text) == (self.name(), self.text()));
+        found.filter(|_| self.0.own_tables.is_empty()).map(|file| stem(file.name))
+    }
+
+    /// Whether its text is one that ships, whatever its tables are.
+    pub fn has_shipped_text(&self) -> bool {
+        GRAMMARS.iter().any(|file| file.text == self.text())
+    }
+
+    pub fn with_text(&self, text: &str) -> Self {
+        Self::new(self.name(), text, self.0.own_tables.clone())
+    }
+
+    pub fn with_table(&self, file: &str, table: Arc<TableText>) -> Self {
+        let mut tables = self.0.own_tables.clone();
+        tables.insert(file.to_owned(), table);
+        Self::new(self.name(), self.text(), tables)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    pub fn own_tables(&self) -> &BTreeMap<String, Arc<TableText>> {
+        &self.0.own_tables
+    }
+
+    /// The names of the tables that its text draws from, whether it has them or not.
+    pub fn files(&self) -> &[String] {
+        &self.0.files
+    }
+
+    /// One of those, with or without its `.json`.
+    pub fn find_file(&self, name: &str) -> Option<&str> {
+        self.files()
+            .iter()
+            .map(String::as_str)
+            .find(|file| [*file, stem(file)].iter().any(|known| known.eq_ignore_ascii_case(name)))
+    }
+
+    pub fn table(&self, file: &str) -> Option<&Arc<TableText>> {
+        self.0.table(file)
+    }
+
+    /// Unless it has an error.
+    pub fn compiled(&self) -> Option<&Compiled> {
+        self.0.compiled.as_ref()
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        &self.0.findings
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.findings()
+            .iter()
+            .filter(|finding| finding.severity == Severity::Warning)
+            .map(|finding| self.describe(finding))
+    }
+
+    /// With the file, the line and the column.
+    pub fn describe(&self, finding: &Finding) -> String {
+        let Location { line, column } = finding.at.location(self.text());
+        format!("{}:{line}:{column}: {}", self.name(), finding.message)
+    }
+}
+
+fn stem(file: &str) -> &str {
+    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+}
+
+impl Contents {
+    /// A slip in a record is reported at the line that draws from its table, with its own place in the message.
+    fn misspellings(&self) -> Vec<Finding> {
+        const MOST: usize = 30;
+        let Some(Compiled { grammar, .. }) = &self.compiled else { return Vec::new() };
+        let in_records = grammar.misspelt_records().into_iter().filter_map(|slip| {
+            let source = grammar.rules()[slip.rule].source.as_ref()?;
+            let text = &self.table(&source.file)?.text;
+            let Location { line, column } = Location::of(text, text.find(&format!("\"{}\"", slip.value)).unwrap_or(0));
+            Some(Finding::warning(source.at, format!("{}:{line}:{column}: {}", source.file, slip.message)))
+        });
+        grammar.unmatched_strings(Category::NAMES).into_iter().chain(in_records).take(MOST).collect()
+    }
+
+    fn table(&self, file: &str) -> Option<&Arc<TableText>> {
+        self.own_tables.get(file).or_else(|| TABLES.get(file))
+    }
+}
+
+impl Default for Rulebook {
+    fn default() -> Self {
+        SHIPPED[0].clone()
+    }
+}
+
+impl PartialEq for TableText {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.text, &other.text) || self.text == other.text
+    }
+}
+
+impl PartialEq for Rulebook {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.name(), self.text(), self.own_tables()) == (other.name(), other.text(), other.own_tables())
+    }
+}
+
+impl fmt::Debug for TableText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TableText").field("bytes", &self.text.len()).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for Rulebook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rulebook").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,114 @@
+//! The object-safe face of a [`Generator`], through which a recipe reaches any kind.
+
+use std::sync::Arc;
+
+use levelwright_core::{
+    Cancel, Checks, Generator, Metric, NameVisitor, Played, Problem, Rejected, Schema, Table, Tables, Tape, Turn, Value,
+};
+
+use crate::kinds::{InContent, KindTask, ListedGenerator};
+use crate::{Content, Inputs, Kind, Pins};
+
+/// A method that takes content gives `None` for another kind's.
+pub(crate) trait DynGenerator: Send + Sync {
+    fn schema(&self) -> &Schema;
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
+    fn compute_unused(&self, values: &mut [Value]);
+    fn why_unused(&self, key: &str) -> Option<String>;
+    fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor);
+    fn patch(&self, values: &[Value], content: &Content) -> Option<Content>;
+    fn patched_layers(&self) -> &'static [usize];
+    fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
+    fn measure(&self, content: &Content) -> Option<Vec<f64>>;
+    fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
+    fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
+    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>>;
+}
+
+pub(crate) struct Built {
+    pub content: Content,
+    pub metrics: Vec<f64>,
+}
+
+impl Kind {
+    /// `predicted` are the metrics that the recipe's models add to the measured ones.
+    pub(crate) fn generator(self, inputs: &Inputs, predicted: Vec<Metric>) -> Result<Arc<dyn DynGenerator>, Problem> {
+        struct Make<'a>(&'a Inputs, Vec<Metric>);
+        impl KindTask for Make<'_> {
+            type Output = Result<Arc<dyn DynGenerator>, Problem>;
+
+            fn run<G: ListedGenerator>(self) -> Self::Output {
+                let Self(inputs, predicted) = self;
+                inputs.tables.iter().try_for_each(Table::validate)?;
+                let generator = G::new(&inputs.tables, inputs.own().expect("a recipe holds its own kind's inputs"))?;
+                Ok(Arc::new(Adapter {
+                    schema: Schema::of(&generator, &inputs.tables, predicted.into_iter()),
+                    generator,
+                }))
+            }
+        }
+        self.with_types(Make(inputs, predicted))
+    }
+}
+
+struct Adapter<G> {
+    generator: G,
+    schema: Schema,
+}
+
+impl<G: Generator> Adapter<G> {
+    fn params(&self, values: &[Value]) -> G::Params {
+        self.generator.params(&mut values.iter().copied())
+    }
+}
+
+impl<G: ListedGenerator> DynGenerator for Adapter<G> {
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected> {
+        let content = self.generator.build(&self.params(values), pins.of(), checks)?;
+        Ok(Built { metrics: self.generator.measure(&content), content: content.into() })
+    }
+
+    fn compute_unused(&self, values: &mut [Value]) {
+        G::compute_unused(values);
+    }
+
+    fn why_unused(&self, key: &str) -> Option<String> {
+        self.generator.why_unused(key)
+    }
+
+    fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor) {
+        G::visit_table_names(tables, visitor);
+    }
+
+    fn patch(&self, values: &[Value], content: &Content) -> Option<Content> {
+        Some(self.generator.patch(&self.params(values), G::Content::within(content)?).into())
+    }
+
+    fn patched_layers(&self) -> &'static [usize] {
+        G::PATCHED_LAYERS
+    }
+
+    fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content> {
+        Some(self.generator.derive(&self.params(values), G::Content::within(content)?.clone(), checks).into())
+    }
+
+    fn measure(&self, content: &Content) -> Option<Vec<f64>> {
+        Some(self.generator.measure(G::Content::within(content)?))
+    }
+
+    fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played> {
+        Some(self.generator.bots()?.play(G::Content::within(content)?, bot, turn, cancel))
+    }
+
+    fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape> {
+        Some(self.generator.bots()?.record(G::Content::within(content)?, bot, turn, cancel))
+    }
+
+    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>> {
+        Some(self.generator.bots()?.replay(G::Content::within(content)?, turn, tape))
+    }
+}

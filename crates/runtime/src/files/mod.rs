@@ -1,0 +1,5 @@
+//! Recipes, levels and tables as files.
+
+pub mod level;
+pub mod recipe;
+pub mod table;

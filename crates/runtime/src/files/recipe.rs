@@ -1,0 +1,275 @@
+//! Recipes as RON. A file holds only what differs from its kind's defaults.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use levelwright_core::files::header::{FORMAT, Header, Holds};
+use levelwright_core::files::range::{WrittenRange, read_range, read_value};
+use levelwright_core::files::rows::{WrittenRows, read_rows};
+use levelwright_core::files::text::{self, Entries, Text, pretty_ron};
+use levelwright_core::{Error, KindInputs, KindPin, Lock, LockedBy, Named, Problem, find_name, write_pins_and_inputs};
+use levelwright_shooter::director::{Director, Model};
+use ron::value::RawValue;
+use serde::de::{Error as _, MapAccess, Visitor};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::kinds::{KindTask, ListedGenerator};
+use crate::{Kind, RatingModel, Recipe};
+
+impl Recipe {
+    /// A built-in recipe, such as `dungeon` or `dungeon/paper`.
+    ///
+    /// # Errors
+    /// When no preset has that name.
+    pub fn preset(name: &str) -> Result<Self, Error> {
+        let (index, mut files) =
+            (find_name("preset", name, Self::preset_names())?, Kind::ALL.iter().flat_map(|kind| kind.about().presets));
+        Self::from_ron(files.nth(index).expect("it was just found").text)
+    }
+
+    /// The names that [`Recipe::preset`] takes.
+    pub fn preset_names() -> impl Iterator<Item = &'static str> + Clone {
+        Kind::ALL.iter().flat_map(|kind| kind.about().presets).map(|preset| preset.name)
+    }
+
+    /// Loads a recipe file.
+    ///
+    /// # Errors
+    /// When the file cannot be read, is not a valid recipe, or comes from a later release.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        text::read(path.as_ref(), read)
+    }
+
+    /// Reads a recipe from the text or bytes of a RON file.
+    ///
+    /// # Errors
+    /// When it is not a valid recipe, or comes from a later release.
+    pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
+        read(&Text::decode(ron.as_ref())?)
+    }
+
+    /// The recipe as a RON file.
+    pub fn to_ron(&self) -> String {
+        pretty_ron(&WrittenRecipe { format: Some(FORMAT), ..WrittenRecipe::of(self) }, WrittenRecipe::DEPTH)
+    }
+}
+
+pub fn read(text: &Text) -> Result<Recipe, Error> {
+    text.ron::<Header>()?.expect(Holds::Recipe)?;
+    let fields: RecipeFields = text.ron()?;
+    if fields.format.is_none() {
+        return Err(Error::invalid(format!("the field `format` is missing; add `format: {FORMAT},`")));
+    }
+    fields.resolve(text)
+}
+
+/// The fields that every kind's recipes can have, and then those of each kind.
+static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let common = ["format", "kind", "about", "ranges", "locks", "layer_locks", "tables", "pins", "director", "rating"];
+    let mut fields = common.to_vec();
+    fields.extend(Kind::ALL.iter().flat_map(|kind| kind.input_keys()));
+    fields.dedup();
+    fields
+});
+
+/// A recipe as it was typed, before its keys are checked against its kind.
+#[derive(Default)]
+pub struct RecipeFields<'a> {
+    /// Inside a project the project has it.
+    format: Option<u64>,
+    kind: Option<Kind>,
+    about: String,
+    ranges: Entries<'a>,
+    locks: Entries<'a>,
+    layer_locks: Entries<'a>,
+    tables: Entries<'a, Vec<Entries<'a>>>,
+    /// Its pins and its kind's own inputs, each after its key. The kind reads these.
+    kind_fields: Vec<(&'static str, &'a RawValue)>,
+    director: Option<Model>,
+    rating: Option<RatingModel>,
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(field_identifier)]
+        enum Key {
+            Any(String),
+        }
+
+        struct Fields;
+        impl<'de> Visitor<'de> for Fields {
+            type Value = RecipeFields<'de>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("struct Recipe")
+            }
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let (mut fields, mut seen) = (RecipeFields::default(), Vec::new());
+                while let Some(Key::Any(key)) = map.next_key()? {
+                    let &key = FIELDS
+                        .iter()
+                        .find(|&known| *known == key)
+                        .ok_or_else(|| A::Error::unknown_field(&key, &FIELDS))?;
+                    if seen.contains(&key) {
+                        return Err(A::Error::duplicate_field(key));
+                    }
+                    seen.push(key);
+                    match key {
+                        "format" => fields.format = map.next_value()?,
+                        "kind" => fields.kind = Some(map.next_value()?),
+                        "about" => fields.about = map.next_value()?,
+                        "ranges" => fields.ranges = map.next_value()?,
+                        "locks" => fields.locks = map.next_value()?,
+                        "layer_locks" => fields.layer_locks = map.next_value()?,
+                        "tables" => fields.tables = map.next_value()?,
+                        "director" => fields.director = map.next_value()?,
+                        "rating" => fields.rating = map.next_value()?,
+                        _ => fields.kind_fields.extend(map.next_value::<Option<_>>()?.map(|value| (key, value))),
+                    }
+                }
+                if fields.kind.is_some() { Ok(fields) } else { Err(A::Error::missing_field("kind")) }
+            }
+        }
+        deserializer.deserialize_struct("Recipe", &FIELDS, Fields)
+    }
+}
+
+impl RecipeFields<'_> {
+    pub fn resolve(&self, text: &Text) -> Result<Recipe, Error> {
+        if let Some(found) = self.format.filter(|&format| format > FORMAT) {
+            return Err(Problem::NewerFormat { found, supported: FORMAT }.into());
+        }
+        let mut recipe = Recipe::new(self.kind.expect("reading refuses a recipe with no kind"));
+        recipe.about.clone_from(&self.about);
+        // Tables come first, because their rows can add parameters.
+        let tables = self.tables.resolve(text, |key| recipe.tables().find_table(key))?;
+        for ((place, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
+            let table = read_rows(text, recipe.tables()[place].schema, rows);
+            table.and_then(|table| recipe.set_table(place, table)).map_err(|error| text.error_at(key, error))?;
+        }
+        for (place, raw) in self.ranges.resolve(text, |key| recipe.schema().find_param(key))? {
+            recipe.set_range(place, read_range(text, &recipe.schema().params[place], raw)?);
+        }
+        for (entries, by) in [(&self.layer_locks, LockedBy::Layer), (&self.locks, LockedBy::Designer)] {
+            for (place, raw) in entries.resolve(text, |key| recipe.schema().find_param(key))? {
+                recipe.set_lock(place, Lock { value: read_value(text, &recipe.schema().params[place], raw)?, by });
+            }
+        }
+        for &(key, value) in &self.kind_fields {
+            let read = recipe.kind().with_types(ReadKindField { recipe: &mut recipe, text, key, value });
+            read.map_err(|error| text.error_at(value.trim().get_ron(), error))?;
+        }
+        if let Some(model) = &self.director {
+            recipe.set_director(Director::from_model(model.clone())?)?;
+        }
+        if let Some(model) = &self.rating {
+            recipe.set_rating_model(Some(model.clone().admit()?))?;
+        }
+        Ok(recipe)
+    }
+}
+
+struct ReadKindField<'a> {
+    recipe: &'a mut Recipe,
+    text: &'a Text<'a>,
+    key: &'a str,
+    value: &'a RawValue,
+}
+
+impl KindTask for ReadKindField<'_> {
+    type Output = Result<(), Error>;
+
+    fn run<G: ListedGenerator>(self) -> Self::Output {
+        let Self { recipe, text, key, value } = self;
+        if key == "pins" {
+            recipe.pins = text.ron_part(value, |part| G::Pin::read_all(part))?.into();
+            return Ok(());
+        }
+        if !G::Inputs::KEYS.contains(&key) {
+            return Err(Error::invalid(format!("a {} recipe takes no {key}", recipe.kind().name())));
+        }
+        let mut read = recipe.own::<G::Inputs>()?.clone();
+        read.read(key, text, value)?;
+        recipe.change_own(|own| *own = read)
+    }
+}
+
+pub struct WrittenRecipe<'a> {
+    format: Option<u64>,
+    recipe: &'a Recipe,
+}
+
+impl<'a> WrittenRecipe<'a> {
+    /// The nesting down to a table's rows, which get a line each.
+    pub const DEPTH: usize = 3;
+
+    pub fn of(recipe: &'a Recipe) -> Self {
+        Self { format: None, recipe }
+    }
+}
+
+impl Serialize for WrittenRecipe<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { format, recipe } = *self;
+        let (params, settings) = (&recipe.schema().params, recipe.settings());
+        let ranges = params.iter().zip(&settings.ranges);
+        let ranges = ranges.filter(|&(param, &range)| param.cell.is_none() && range != param.default);
+        let locks = |by| {
+            let locks = params.iter().zip(&settings.locks);
+            let locks = locks.filter_map(|(param, lock)| Some((param, lock.filter(|lock| lock.by == by)?)));
+            locks.map(|(param, lock)| (&param.key, param.write(lock.value))).collect()
+        };
+        let tables = recipe.tables().iter().filter(|&table| *table != table.schema.default_table());
+        let director = recipe.director().filter(|&director| *director != recipe.kind().shipped_director());
+
+        let mut fields = serializer.serialize_struct("Recipe", FIELDS.len())?;
+        write_if_some(&mut fields, "format", format)?;
+        fields.serialize_field("kind", &recipe.kind())?;
+        write_if_some(&mut fields, "about", Some(&recipe.about).filter(|about| !about.is_empty()))?;
+        write_if_any(
+            &mut fields,
+            "ranges",
+            ranges.map(|(param, &range)| (&param.key, WrittenRange(param, range))).collect(),
+        )?;
+        write_if_any(&mut fields, "locks", locks(LockedBy::Designer))?;
+        write_if_any(&mut fields, "layer_locks", locks(LockedBy::Layer))?;
+        write_if_any(&mut fields, "tables", tables.map(|table| (table.schema.key, WrittenRows(table))).collect())?;
+        recipe.kind().with_types(WriteKindFields { recipe, fields: &mut fields })?;
+        write_if_some(&mut fields, "director", director.map(|director| &*director.0))?;
+        write_if_some(&mut fields, "rating", recipe.rating_model())?;
+        fields.end()
+    }
+}
+
+fn write_if_some<S: SerializeStruct>(
+    fields: &mut S,
+    key: &'static str,
+    value: Option<impl Serialize>,
+) -> Result<(), S::Error> {
+    value.map_or(Ok(()), |value| fields.serialize_field(key, &value))
+}
+
+fn write_if_any<S: SerializeStruct>(
+    fields: &mut S,
+    key: &'static str,
+    entries: Named<impl Serialize>,
+) -> Result<(), S::Error> {
+    write_if_some(fields, key, Some(entries).filter(|entries| !entries.is_empty()))
+}
+
+struct WriteKindFields<'a, S> {
+    recipe: &'a Recipe,
+    fields: &'a mut S,
+}
+
+impl<S: SerializeStruct> KindTask for WriteKindFields<'_, S> {
+    type Output = Result<(), S::Error>;
+
+    fn run<G: ListedGenerator>(self) -> Self::Output {
+        let own = self.recipe.own::<G::Inputs>().expect("a recipe holds its own kind's inputs");
+        write_pins_and_inputs(self.recipe.pins.of::<G::Pin>(), own, self.fields)
+    }
+}

@@ -1,0 +1,40 @@
+//! A table in a RON file of its own.
+
+use levelwright_core::files::header::FORMAT;
+use levelwright_core::files::rows::{WrittenRows, read_rows};
+use levelwright_core::files::text::{Entries, Text, pretty_ron};
+use levelwright_core::{Error, Table};
+use serde::{Deserialize, Serialize};
+
+use crate::Kind;
+
+/// A table on its own, to share between recipes.
+#[derive(Clone, Debug)]
+pub struct TableFile {
+    pub kind: Kind,
+    pub table: Table,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename = "Table", deny_unknown_fields)]
+pub struct Fields<'a, R> {
+    format: u64,
+    kind: Kind,
+    table: &'a str,
+    rows: R,
+}
+
+impl TableFile {
+    pub fn read(text: &Text) -> Result<Self, Error> {
+        let fields: Fields<Vec<Entries>> = text.ron()?;
+        let tables = fields.kind.default_inputs().tables;
+        let place = tables.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
+        Ok(Self { kind: fields.kind, table: read_rows(text, tables[place].schema, &fields.rows)? })
+    }
+
+    pub fn to_ron(&self) -> String {
+        let rows = WrittenRows(&self.table);
+        pretty_ron(&Fields { format: FORMAT, kind: self.kind, table: self.table.schema.key, rows }, 2)
+    }
+}

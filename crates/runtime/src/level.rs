@@ -1,0 +1,194 @@
+//! A level: values, the content built from them, and its metrics.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::fmt;
+
+use levelwright_core::{Error, Named, ParamValue};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Content, Kind};
+
+/// Built content, with the values that it was built from and its metrics.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Level {
+    pub kind: Kind,
+    pub id: LevelId,
+    /// Unlike the id, this follows the content when that is edited.
+    #[doc(hidden)]
+    pub content_hash: ContentHash,
+    /// Empty until it is kept.
+    pub name: String,
+    /// The project's recipe that it was kept from. Empty until it is kept.
+    pub recipe: String,
+    pub seed: u32,
+    /// Whether its values alone no longer give its content.
+    pub is_edited: bool,
+    /// The paths of the values in its content that a person set, and that a refresh therefore leaves alone.
+    #[doc(hidden)]
+    pub hand_set: BTreeSet<String>,
+    pub params: Named<ParamValue>,
+    pub metrics: Named<f64>,
+    pub warnings: Vec<String>,
+    pub content: Content,
+}
+
+impl Level {
+    /// The generator that built it.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// What tells it from other levels.
+    pub fn id(&self) -> LevelId {
+        self.id
+    }
+
+    /// The name under which the designer kept it.
+    pub fn name(&self) -> Option<&str> {
+        Some(self.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The name of the recipe that it was kept from, for [`Pack::recipe`](crate::pack::Pack::recipe).
+    pub fn recipe(&self) -> Option<&str> {
+        Some(self.recipe.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// The seed that it was drawn from. If it was tweaked afterwards, only its
+    /// [`params`](Self::params) rebuild it.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// Whether its content was changed after it was built: by hand, or by holding it to other rules.
+    pub fn is_edited(&self) -> bool {
+        self.is_edited
+    }
+
+    /// Every parameter's key and value. Unless it [is edited](Self::is_edited), setting them all on its
+    /// recipe rebuilds this content.
+    pub fn params(&self) -> impl Iterator<Item = (&str, &ParamValue)> {
+        self.params.iter()
+    }
+
+    /// One parameter, such as `width`.
+    pub fn param(&self, key: &str) -> Option<&ParamValue> {
+        self.params.get(key)
+    }
+
+    /// Every metric's key and value.
+    pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.metrics.iter().map(|(key, &value)| (key, value))
+    }
+
+    /// One metric, such as `path_length`.
+    pub fn metric(&self, key: &str) -> Option<f64> {
+        self.metrics.get(key).copied()
+    }
+
+    /// An edit leaves a kept level its id, but people's ratings were of the content that they saw.
+    #[doc(hidden)]
+    pub fn rated_id(&self) -> LevelId {
+        if self.is_edited { LevelId::starting_as(self.content_hash) } else { self.id }
+    }
+
+    /// The level as a game should get it. A gun goes by the name under which it was kept.
+    #[doc(hidden)]
+    pub fn under_its_name(&self) -> Cow<'_, Self> {
+        match self.name().and_then(|name| self.content.named(name)) {
+            Some(content) => Cow::Owned(Self { content_hash: ContentHash::of(&content), content, ..self.clone() }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
+    /// Its values of its kind's [merits](levelwright_core::About::merits).
+    #[doc(hidden)]
+    pub fn merits(&self) -> Vec<f64> {
+        self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
+    }
+
+    /// The checks that it failed, each as a sentence. A level that was drawn has only those
+    /// that depend on bots, such as a platformer level that the perfect bot cannot finish.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What a game builds its world from.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+}
+
+/// A level's identity, written as twelve hexadecimal digits.
+///
+/// It starts as a hash of the content, and never changes once the level is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LevelId(u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ContentHash(u64);
+
+impl ContentHash {
+    pub fn of(content: &Content) -> Self {
+        // Postcard's wire format is fixed by its specification, and far quicker than text.
+        let bytes = postcard::to_extend(content, Vec::with_capacity(4096)).expect("content is plain data");
+        Self(xxhash_rust::xxh3::xxh3_64(&bytes))
+    }
+}
+
+impl fmt::Display for ContentHash {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
+impl LevelId {
+    const DIGITS: usize = 12;
+
+    #[doc(hidden)]
+    pub fn looks_like_one(text: &str) -> bool {
+        text.len() == Self::DIGITS && text.chars().all(|digit| digit.is_ascii_hexdigit())
+    }
+
+    /// Another id, for a level whose own is taken.
+    #[doc(hidden)]
+    pub fn next(self) -> Self {
+        Self::starting_as(ContentHash(xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes())))
+    }
+
+    pub(crate) fn starting_as(hash: ContentHash) -> Self {
+        Self(hash.0 >> (64 - 4 * Self::DIGITS))
+    }
+}
+
+impl fmt::Display for LevelId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:01$x}", self.0, Self::DIGITS)
+    }
+}
+
+impl Serialize for LevelId {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for LevelId {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl std::str::FromStr for LevelId {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match u64::from_str_radix(text, 16) {
+            Ok(bits) if Self::looks_like_one(text) => Ok(Self(bits)),
+            _ => Err(Error::invalid(format!("`id` cannot be `{text}`: it takes twelve hexadecimal digits"))),
+        }
+    }
+}
+
+#[cfg(feature = "schemars")]
+levelwright_core::written_as!(LevelId: "LevelId" = |_| {"type": "string", "pattern": "^[0-9a-f]{12}$"});

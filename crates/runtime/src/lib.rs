@@ -1,0 +1,29 @@
+//! All that a game needs: the list of kinds, and the recipes, levels, campaigns and packs that stand for any of them.
+
+mod campaign;
+mod directed;
+mod dyn_generator;
+pub mod files;
+mod hand_set;
+mod inputs;
+pub mod kinds;
+mod level;
+mod names;
+mod npc;
+pub mod pack;
+mod pieces;
+mod rated;
+mod recipe;
+mod revision;
+mod waves;
+
+pub use self::campaign::{Campaign, Plan, Stage};
+pub use self::directed::DEFAULT_POOL;
+pub use self::hand_set::{Fingerprints, Original, ValueChange};
+pub use self::inputs::{Inputs, Pins};
+pub use self::kinds::{Content, Kind};
+pub use self::level::{ContentHash, Level, LevelId};
+pub use self::names::Dangling;
+pub use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};
+pub use self::recipe::Recipe;
+pub use self::revision::Findings;

@@ -1,0 +1,207 @@
+//! Following a rename through a recipe and its levels, and finding the names that lead nowhere.
+
+use std::fmt;
+use std::sync::Arc;
+
+use levelwright_core::{Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, find_name, is_same_name};
+use levelwright_shooter::director::{Director, Model};
+use levelwright_shooter::game::Game;
+
+use super::{Content, Level, RatingModel, Recipe};
+use crate::Inputs;
+
+/// A name that is in use, and that its list lacks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dangling {
+    pub list: NameList,
+    pub name: String,
+}
+
+impl fmt::Display for Dangling {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { list: NameList { key, noun, names }, name } = self;
+        write!(
+            f,
+            "the {noun} `{name}` is not in the table `{key}`{}",
+            Hint::new(name, names.iter().map(String::as_str))
+        )
+    }
+}
+
+impl Recipe {
+    /// Its tables, and its other lists of names.
+    #[doc(hidden)]
+    pub fn name_lists(&self) -> Vec<NameList> {
+        let tables = self.tables().iter().filter(|table| !table.schema.is_one_row()).map(|table| NameList {
+            key: table.schema.key,
+            noun: table.schema.row_noun,
+            names: table.rows.iter().map(|row| row.name.clone()).collect(),
+        });
+        tables.chain(self.inputs().own_name_lists()).collect()
+    }
+
+    /// Checks a rename as it was typed. If the list has only the new name, the rename points the old one's uses at that.
+    #[doc(hidden)]
+    pub fn plan_rename(&self, list: &str, from: &str, to: &str) -> Result<Rename, Problem> {
+        let lists = self.name_lists();
+        let list = &lists[find_name("table", list, lists.iter().map(|list| list.key))?];
+        let existing = list.names.iter().find(|known| is_same_name(known, to));
+        let to = match (list.has(from), existing) {
+            (true, Some(_)) if !is_same_name(from, to) => {
+                return Err(Problem::Duplicate { what: list.noun, name: to.trim().to_owned() });
+            }
+            (true, _) if to.trim().is_empty() || to.contains(char::is_control) => {
+                return Err(Problem::Invalid(format!("each {} needs a name on one line", list.noun)));
+            }
+            (true, _) => to.trim(),
+            (false, Some(existing)) => existing,
+            (false, None) => return Err(Problem::unknown(list.noun, from, list.names.iter().map(String::as_str))),
+        };
+        // In free text, such as a grammar's tables, a name does not say which list it is from.
+        let in_text = self.inputs().own_name_lists();
+        if in_text.len() > 1 && in_text.contains(list) {
+            if to.contains(['"', '\\']) {
+                return Err(Problem::Invalid(format!(
+                    "the name of a {} cannot hold a quote or a backslash",
+                    list.noun
+                )));
+            }
+            let mut others = in_text.iter().filter(|other| other.key != list.key);
+            if let Some((other, name)) =
+                others.find_map(|other| Some((other, [from, to].into_iter().find(|name| other.has(name))?)))
+            {
+                return Err(Problem::Invalid(format!(
+                    "`{name}` is also a {}, and the grammar's text does not say which is meant where: edit its files instead",
+                    other.noun
+                )));
+            }
+        }
+        Ok(Rename { list: list.key, from: from.trim().to_owned(), to: to.to_owned() })
+    }
+
+    /// The recipe with the entry renamed, and with its tables, pieces, pins, grammar, locks and models following.
+    #[doc(hidden)]
+    pub fn renamed(&self, rename: &Rename) -> Result<Self, Error> {
+        let (mut recipe, mut inputs) = (self.clone(), self.inputs().clone());
+        rename.apply(|visitor| {
+            self.visit_names_in(&mut inputs, visitor);
+            recipe.pins.visit_names(visitor);
+        });
+        inputs.rename_in_text(rename);
+        if let Some(table) = inputs.tables.iter_mut().find(|table| table.schema.key == rename.list)
+            && let Some(index) = table.rows.iter().position(|row| is_same_name(&row.name, &rename.from))
+        {
+            if index < table.schema.fixed_rows() {
+                return Err(Error::invalid(format!("`{}` is built in, and keeps its name", rename.from)));
+            }
+            table.rows[index].name.clone_from(&rename.to);
+        }
+
+        recipe.predictor = None;
+        recipe.rebuild(inputs, self.rating_model().map(|model| renamed_rating_model(model, rename)))?;
+        if let Some(director) = self.director() {
+            let rules = (!self.has_stale_director()).then(|| Game::fingerprint(recipe.tables()));
+            recipe.use_director(renamed_director(director, rename, rules))?;
+        }
+        for (param, lock) in self.schema().params.iter().zip(&self.settings().locks) {
+            if let Some((key, lock)) = rename.key(&param.key).zip(*lock) {
+                recipe.set_lock(recipe.schema().find_param(&key)?, lock);
+            }
+        }
+
+        let known = self.dangling();
+        match recipe.dangling().into_iter().find(|new| known.iter().all(|old| old.name != new.name)) {
+            Some(lost) => Err(Error::invalid(format!("`{}` cannot be used as a name here: {lost}", rename.to))),
+            None => Ok(recipe),
+        }
+    }
+
+    fn visit_names_in(&self, inputs: &mut Inputs, visitor: &mut NameVisitor) {
+        self.generator.visit_table_names(&mut inputs.tables, visitor);
+        inputs.visit_own_names(visitor);
+    }
+
+    /// One of its levels after a rename that this recipe has had. `None` if that changes nothing.
+    #[doc(hidden)]
+    pub fn follow_rename(&self, level: &Level, rename: &Rename) -> Option<Level> {
+        let mut renamed = level.clone();
+        renamed.content.rename(rename);
+        renamed.params.rename_keys(|key| rename.key(key));
+        renamed.metrics.rename_keys(|key| rename.key(key));
+        renamed.rename_in_hand_set(rename);
+        if renamed.content != level.content {
+            renamed = self.successor(&renamed, &self.values_of(&renamed), &renamed.content);
+        }
+        (renamed != *level).then_some(renamed)
+    }
+
+    /// The names in its own tables, pieces and pins that lead nowhere.
+    #[doc(hidden)]
+    pub fn dangling(&self) -> Vec<Dangling> {
+        dangling(&self.name_lists(), |visitor| {
+            self.visit_names_in(&mut self.inputs().clone(), visitor);
+            self.pins.clone().visit_names(visitor);
+        })
+    }
+
+    /// The names in a level that lead nowhere. What a pin or a hand edit spells out in full needs no table.
+    #[doc(hidden)]
+    pub fn dangling_in(&self, level: &Level, lists: &[NameList]) -> Vec<Dangling> {
+        let mut found = dangling(lists, |visitor| level.content.clone().visit_names(visitor));
+        found.retain(|lost| !level.hand_set.iter().any(|path| path.contains(&format!(".{}.", lost.name))));
+        if !found.is_empty() {
+            self.pins.clone().visit_names(&mut NameVisitor(&mut |reference, name| {
+                found.retain(|lost| reference.is_required || !is_same_name(&lost.name, name));
+                None
+            }));
+        }
+        found
+    }
+}
+
+impl Content {
+    pub(crate) fn rename(&mut self, rename: &Rename) {
+        rename.apply(|visitor| self.visit_names(visitor));
+    }
+}
+
+/// Each required name that `visit` shows and no list has, once. A name is not judged if none of its lists exists.
+fn dangling(lists: &[NameList], visit: impl FnOnce(&mut NameVisitor)) -> Vec<Dangling> {
+    let mut found: Vec<Dangling> = Vec::new();
+    visit(&mut NameVisitor(&mut |reference: Reference, name| {
+        let mut meant = reference.lists.iter().filter_map(|key| lists.iter().find(|list| list.key == *key));
+        if reference.is_required && !meant.clone().any(|list| list.has(name)) {
+            let list = meant.next()?;
+            let is_new = found.iter().all(|known| known.list.key != list.key || !is_same_name(&known.name, name));
+            found.extend(is_new.then(|| Dangling { list: list.clone(), name: name.to_owned() }));
+        }
+        None
+    }));
+    found
+}
+
+/// Models hold their inputs' keys in lower case.
+fn rename_input(key: &mut String, rename: &Rename) {
+    if let Some(new) = rename.key(key) {
+        *key = new.to_lowercase();
+    }
+}
+
+fn renamed_rating_model(model: &RatingModel, rename: &Rename) -> Arc<RatingModel> {
+    let mut model = model.clone();
+    model.inputs.iter_mut().for_each(|key| rename_input(key, rename));
+    model.into()
+}
+
+/// `rules` is the tables' new fingerprint, for a director that was not stale.
+fn renamed_director(director: &Director, rename: &Rename, rules: Option<String>) -> Director {
+    let mut model = Model::clone(&director.0);
+    model.inputs.iter_mut().for_each(|input| rename_input(&mut input.key, rename));
+    rename.apply(|visitor| {
+        model.player_bounds.iter_mut().for_each(|(player, _)| visitor.visit(Reference::optional(&["bots"]), player));
+    });
+    if let Some(rules) = rules.filter(|_| !model.source.rules.is_empty()) {
+        model.source.rules = rules;
+    }
+    Director(model.into())
+}

@@ -1,0 +1,177 @@
+//! A pack: the folder that a game loads.
+
+pub mod manifest;
+
+use std::path::Path;
+
+use levelwright_core::files::header::Header;
+use levelwright_core::files::text::{Text, parse_bytes};
+use levelwright_core::{Error, Problem};
+use serde::{Deserialize, Serialize};
+
+pub use self::manifest::MANIFEST;
+use self::manifest::{Entry, Manifest, Part, read_inside};
+use crate::files::level::{Syntax, read_one};
+use crate::files::recipe;
+use crate::{Campaign, Kind, Level, LevelId, Plan, Recipe};
+
+/// What a game loads. Levels and campaigns name recipes, so they come after them.
+const PARTS: &[Part] = &[Part::Recipe, Part::Level, Part::Campaign];
+
+/// Everything that a designer exported: kept levels, recipes with their tables and directors, and campaigns.
+///
+/// ```no_run
+/// let pack = levelwright::Pack::load("assets/pack")?;
+/// for level in pack.levels() {
+///     println!("{}: {}", level.kind().name(), level.name().unwrap_or_default());
+/// }
+/// let fresh = pack.recipe("Dungeon")?.generate(7)?;
+/// # Ok::<(), levelwright::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Pack {
+    name: String,
+    version: String,
+    pub levels: Vec<Level>,
+    recipes: Vec<(String, Recipe)>,
+    campaigns: Vec<(String, Campaign)>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename = "Campaign", deny_unknown_fields)]
+pub struct CampaignFile {
+    pub format: u64,
+    /// Its `guns` names a recipe of the pack, or is empty for the default guns.
+    pub campaign: Plan,
+}
+
+impl Pack {
+    /// Loads the pack in a folder. It reads nothing outside that folder, and needs none of its pictures, maps or JSON files.
+    ///
+    /// # Errors
+    /// When the manifest or a file that it lists is missing, damaged or from a later release. The error names the file.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read(folder.as_ref(), PARTS, &mut |path| read_inside(folder.as_ref(), path))
+    }
+
+    /// Loads a pack from wherever an engine keeps its assets. `read` gives the bytes at a path inside the pack,
+    /// such as `levels/gun-3fa9c1d27b04.ron`.
+    ///
+    /// # Errors
+    /// As for [`Pack::load`], and whatever `read` fails with.
+    pub fn from_files(mut read: impl FnMut(&str) -> std::io::Result<Vec<u8>>) -> Result<Self, Error> {
+        Self::read(Path::new(""), PARTS, &mut |path| {
+            read(path).map_err(|error| Error::from(Problem::Read(error)).in_file(Path::new(path)))
+        })
+    }
+
+    /// `folder` is only for messages.
+    #[doc(hidden)]
+    pub fn read(
+        folder: &Path,
+        parts: &[Part],
+        bytes_of: &mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
+    ) -> Result<Self, Error> {
+        let manifest = parse_bytes(&bytes_of(MANIFEST)?, &folder.join(MANIFEST), Manifest::read)?;
+        let (name, version) = (manifest.name, manifest.version);
+        let mut pack = Self { name, version, levels: Vec::new(), recipes: Vec::new(), campaigns: Vec::new() };
+        for &part in parts {
+            for entry in manifest.files.iter().filter(|entry| entry.holds == part && entry.path.ends_with(".ron")) {
+                let path = folder.join(&entry.path);
+                let bytes = entry.admit(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
+                parse_bytes(&bytes, &path, |text| pack.take(entry, text))?;
+            }
+        }
+        Ok(pack)
+    }
+
+    fn take(&mut self, Entry { holds, name, .. }: &Entry, text: &Text) -> Result<(), Error> {
+        match holds {
+            Part::Level => {
+                let stored = read_one(text, Syntax::Ron)?;
+                let Level { recipe, kind, .. } = &stored.unverified;
+                let own = self.recipes().find(|(name, own)| name == recipe && own.kind() == *kind);
+                self.levels.push(stored.verified(own.map(|(_, recipe)| recipe)));
+            }
+            Part::Recipe => self.recipes.push((name.clone(), recipe::read(text)?)),
+            _ => self.campaigns.push((name.clone(), self.read_campaign(name, text)?)),
+        }
+        Ok(())
+    }
+
+    fn read_campaign(&self, name: &str, text: &Text) -> Result<Campaign, Error> {
+        text.ron::<Header>()?.check_format()?;
+        let CampaignFile { campaign: plan, .. } = text.ron()?;
+        plan.admit()?;
+        let guns = if plan.guns.is_empty() { Recipe::new(Kind::Gun) } else { self.recipe(&plan.guns)?.clone() };
+        Ok(Campaign { plan, ..Campaign::new(self.recipe(name)?.clone(), guns, 0)? })
+    }
+
+    /// As the designer gave it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As the designer gave it.
+    pub fn version(&self) -> &str {
+        &self.version
+    }
+
+    /// The kept levels of every kind, in the order of their names.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// The kept level of that very name.
+    ///
+    /// # Errors
+    /// When there is none, or when two have it, as they can after a merge. The error suggests the nearest name.
+    pub fn level(&self, name: &str) -> Result<&Level, Error> {
+        find("level", name, self.levels.iter().map(|level| (level.name.as_str(), level)))
+    }
+
+    /// The kept level with that id, which a later version of the pack gives it too, whatever its name.
+    pub fn level_by_id(&self, id: LevelId) -> Option<&Level> {
+        self.levels.iter().find(|level| level.id == id)
+    }
+
+    /// Every recipe, with its name.
+    pub fn recipes(&self) -> impl Iterator<Item = (&str, &Recipe)> + Clone {
+        self.recipes.iter().map(|(name, recipe)| (name.as_str(), recipe))
+    }
+
+    /// The recipe of that name. It holds its tables, its director and its grammar.
+    ///
+    /// # Errors
+    /// When there is none.
+    pub fn recipe(&self, name: &str) -> Result<&Recipe, Error> {
+        find("recipe", name, self.recipes())
+    }
+
+    /// Each campaign, with the name of its dungeon recipe.
+    pub fn campaigns(&self) -> impl Iterator<Item = (&str, &Campaign)> + Clone {
+        self.campaigns.iter().map(|(name, campaign)| (name.as_str(), campaign))
+    }
+
+    /// The campaign of the dungeon recipe of that name.
+    ///
+    /// # Errors
+    /// When there is none.
+    pub fn campaign(&self, name: &str) -> Result<&Campaign, Error> {
+        find("campaign", name, self.campaigns())
+    }
+}
+
+fn find<'a, T>(
+    what: &'static str,
+    name: &str,
+    named: impl Iterator<Item = (&'a str, &'a T)> + Clone,
+) -> Result<&'a T, Error> {
+    let mut found = named.clone().filter(|(known, _)| *known == name);
+    match (found.next(), found.next()) {
+        (Some((_, only)), None) => Ok(only),
+        (Some(_), Some(_)) => Err(Problem::Duplicate { what, name: name.to_owned() }.into()),
+        (None, _) => Err(Problem::unknown(what, name, named.map(|(known, _)| known)).into()),
+    }
+}

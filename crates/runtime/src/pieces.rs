@@ -1,0 +1,31 @@
+//! What a designer builds dungeons from by hand: a recipe's pieces, and the things that it can place.
+
+use levelwright_core::Error;
+use levelwright_shooter::dungeon::{DungeonGenerator, DungeonInputs, Piece, Thing};
+use levelwright_shooter::rooms::RoomsGenerator;
+
+use crate::{Kind, Recipe};
+
+impl Recipe {
+    /// One of each thing that its tables know.
+    #[doc(hidden)]
+    pub fn stock(&self) -> Vec<Thing> {
+        match self.kind() {
+            Kind::Rooms => self.generator().map(|rooms: RoomsGenerator| rooms.stock()),
+            _ => self.generator().map(|dungeons: DungeonGenerator| dungeons.stock()),
+        }
+        .unwrap_or_default()
+    }
+
+    /// `None` for a kind that takes none.
+    #[doc(hidden)]
+    pub fn pieces(&self) -> Option<&[Piece]> {
+        Some(&self.own::<DungeonInputs>().ok()?.pieces)
+    }
+
+    /// If they are refused, the recipe is unchanged.
+    #[doc(hidden)]
+    pub fn set_pieces(&mut self, pieces: Vec<Piece>) -> Result<(), Error> {
+        self.change_own(|own: &mut DungeonInputs| own.pieces = pieces)
+    }
+}

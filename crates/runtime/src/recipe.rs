@@ -1,0 +1,384 @@
+//! A recipe of any kind: its inputs, ranges and locks, and the levels that they give.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use levelwright_core::{
+    Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, Metric, Played, Problem, Range, Rejections,
+    Schema, Settings, Span, Table, Tables, Tape, Turn, Value, Values, reroll,
+};
+use levelwright_shooter::director::Prediction;
+use levelwright_shooter::game::Game;
+
+use super::directed::Predictor;
+use super::rated::{Rater, RatingModel};
+use super::{ContentHash, Kind, Level, LevelId, Pins};
+use crate::Inputs;
+use crate::dyn_generator::{Built, DynGenerator};
+
+/// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
+#[derive(Clone)]
+pub struct Recipe {
+    kind: Kind,
+    /// A line that says what it is for.
+    #[doc(hidden)]
+    pub about: String,
+    inputs: Arc<Inputs>,
+    /// Made from `inputs`.
+    pub(super) generator: Arc<dyn DynGenerator>,
+    settings: Settings,
+    #[doc(hidden)]
+    pub pins: Pins,
+    /// For a kind that is directed.
+    pub(super) predictor: Option<Predictor>,
+    pub(super) rater: Option<Rater>,
+}
+
+/// What came of one seed.
+pub struct Roll {
+    pub level: Result<Level, Error>,
+    pub rejections: Rejections,
+}
+
+impl Recipe {
+    /// The generator that it is for.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Draws from `seed` until a level passes the kind's checks. When every parameter has one
+    /// value there is nothing to draw, and a failed check is one of the level's [warnings](Level::warnings).
+    ///
+    /// # Errors
+    /// When the attempts run out. The error names the check, and the settings that bear on it.
+    pub fn generate(&self, seed: u32) -> Result<Level, Error> {
+        self.roll(seed, &Cancel::default()).level
+    }
+
+    /// Changes a parameter as `--set KEY=VALUE` does. One value locks it. `LOW..HIGH`, with both
+    /// ends included, or `A,B` for a choice, unlocks it and sets its range. A table's cell is set
+    /// the same way, under the key `TABLE.ROW.COLUMN`.
+    ///
+    /// # Errors
+    /// For an unknown key, or a value that the parameter does not allow. The recipe is unchanged.
+    pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
+        let place = match (self.schema().find_param(key), self.tables().find_entry(key)) {
+            (Err(_), Some(entry)) => return self.set_entry(entry?, key, value),
+            (place, _) => place?,
+        };
+        let param = &self.schema().params[place];
+        let range = param.parse_range(value)?;
+        match param.parse(value) {
+            Ok(value) => self.lock(place, value),
+            Err(_) => {
+                self.set_range(place, range);
+                self.unlock(place);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_entry(&mut self, entry: Entry, key: &str, value: &str) -> Result<(), Error> {
+        let (Entry::Cell(cell) | Entry::Text(cell)) = entry;
+        let mut tables = self.tables().clone();
+        tables.set_entry(entry, key, value)?;
+        self.set_table(cell.table, tables[cell.table].clone())
+    }
+
+    /// If a parameter or a cell has no effect on any level, a sentence that says what would give it one.
+    #[doc(hidden)]
+    pub fn why_unused(&self, key: &str) -> Option<String> {
+        if let Some(reason) = self.generator.why_unused(key) {
+            return Some(reason);
+        }
+        let (siblings, when, range) = match self.schema().find_param(key) {
+            Ok(place) => {
+                let when = self.schema().params[place].used_when?;
+                (&self.schema().params, when, self.settings.effective(when.on))
+            }
+            Err(_) => {
+                let Entry::Cell(cell) = self.tables().find_entry(key)?.ok()? else { return None };
+                let table = &self.inputs.tables[cell.table];
+                let when = table.schema.columns[cell.column].used_when?;
+                (&table.schema.columns, when, table.rows[cell.row].cells[when.on])
+            }
+        };
+        let switch = &siblings[when.on];
+        (!when.range.overlaps(range))
+            .then(|| format!("`{key}` has no effect unless `{}` is {}", switch.key, switch.write_range(when.range)))
+    }
+
+    #[doc(hidden)]
+    pub fn new(kind: Kind) -> Self {
+        let inputs = kind.default_inputs();
+        let generator = kind.generator(&inputs, predicted_metrics(kind, None)).expect("the shipped tables are valid");
+        let predictor = kind.about().is_directed.then(|| Predictor::new(kind.shipped_director(), generator.schema()));
+        Self {
+            kind,
+            predictor: predictor.transpose().expect("the shipped director reads what every dungeon has"),
+            about: String::new(),
+            pins: Pins::default(),
+            rater: None,
+            settings: Settings::defaults(generator.schema()),
+            inputs: inputs.into(),
+            generator,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn schema(&self) -> &Schema {
+        self.generator.schema()
+    }
+
+    #[doc(hidden)]
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    #[doc(hidden)]
+    pub fn tables(&self) -> &Tables {
+        &self.inputs.tables
+    }
+
+    /// The inputs that are no tables, if its kind has them of this type.
+    #[doc(hidden)]
+    pub fn own<T: KindInputs>(&self) -> Result<&T, Problem> {
+        self.inputs.own().ok_or_else(|| {
+            Problem::Invalid(format!(
+                "a {} recipe has no {}",
+                self.kind.name(),
+                T::KEYS.join(" and no ").replace('_', " ")
+            ))
+        })
+    }
+
+    /// A generator with its inputs, for code that knows its kind.
+    #[doc(hidden)]
+    pub fn generator<G: Generator>(&self) -> Result<G, Problem> {
+        G::new(self.tables(), self.own()?)
+    }
+
+    #[doc(hidden)]
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Replaces a table. If that is refused, the recipe is unchanged.
+    #[doc(hidden)]
+    pub fn set_table(&mut self, place: usize, table: Table) -> Result<(), Error> {
+        let mut inputs = Inputs::clone(&self.inputs);
+        inputs.tables[place] = table;
+        let director = self.director_with_rules();
+        self.rebuild(inputs, self.rating_model().cloned())?;
+        director
+            .filter(|director| director.0.source.is_stale(&Game::fingerprint(self.tables())))
+            .map_or(Ok(()), |director| self.use_director(director))
+    }
+
+    /// Changes the inputs that are no tables. If the result is refused, the recipe is unchanged.
+    #[doc(hidden)]
+    pub fn change_own<T: KindInputs>(&mut self, change: impl FnOnce(&mut T)) -> Result<(), Error> {
+        let mut own = self.own::<T>()?.clone();
+        change(&mut own);
+        self.rebuild(Inputs::new(self.tables().clone(), own), self.rating_model().cloned())
+    }
+
+    /// Replaces the two things that its schema follows from, and carries its settings and models over to the new schema.
+    pub(super) fn rebuild(&mut self, inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
+        let generator = self.kind.generator(&inputs, predicted_metrics(self.kind, rating.as_deref()))?;
+        let predictor =
+            self.director().map(|director| Predictor::new(director.clone(), generator.schema())).transpose()?;
+        (self.rater, self.predictor) =
+            (rating.map(|model| Rater::new(model, generator.schema())).transpose()?, predictor);
+        self.settings = self.settings.carried(self.schema(), generator.schema());
+        (self.inputs, self.generator) = (inputs.into(), generator);
+        Ok(())
+    }
+
+    /// A parameter that repeats per table row keeps its range in the table, and nowhere else.
+    #[doc(hidden)]
+    pub fn set_range(&mut self, place: usize, range: Range) {
+        if let Some(cell) = self.schema().params[place].cell {
+            Arc::make_mut(&mut self.inputs).tables[cell.table].rows[cell.row].cells[cell.column] = range;
+        }
+        self.settings.ranges[place] = range;
+    }
+
+    #[doc(hidden)]
+    pub fn lock(&mut self, place: usize, value: Value) {
+        self.set_lock(place, Lock { value, by: LockedBy::Designer });
+    }
+
+    #[doc(hidden)]
+    pub fn set_lock(&mut self, place: usize, lock: Lock) {
+        self.settings.locks[place] = Some(lock);
+    }
+
+    #[doc(hidden)]
+    pub fn unlock(&mut self, place: usize) {
+        self.settings.locks[place] = None;
+    }
+
+    #[doc(hidden)]
+    pub fn lock_layer(&mut self, layer: usize, values: &[Value]) {
+        self.settings.lock_layer(self.generator.schema(), layer, values);
+    }
+
+    #[doc(hidden)]
+    pub fn unlock_layer(&mut self, layer: usize) {
+        self.settings.unlock_layer(self.generator.schema(), layer);
+    }
+
+    /// Whether the same values give the same level under both.
+    #[doc(hidden)]
+    pub fn builds_like(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.pins == other.pins
+            && self.rating_model() == other.rating_model()
+            && self.director() == other.director()
+            && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
+    }
+
+    /// Whether its ranges and locks allow a level's values, apart from the game constants.
+    #[doc(hidden)]
+    pub fn could_draw(&self, level: &Level) -> bool {
+        self.schema().params.iter().zip(self.values_of(level)).enumerate().all(|(index, (param, value))| {
+            param.is_game_constant || param.is_computed || self.settings.effective(index).clamp(value) == value
+        })
+    }
+
+    #[doc(hidden)]
+    pub fn values_of(&self, level: &Level) -> Values {
+        self.settings.values_of(self.schema(), &level.params, level.seed)
+    }
+
+    #[doc(hidden)]
+    pub fn roll(&self, seed: u32, cancel: &Cancel) -> Roll {
+        let mut rejections = Rejections::default();
+        if self.settings.is_fixed() {
+            let mut values = Values::new();
+            self.settings.draw(self.schema(), seed, 0, &mut values);
+            let (built, checks) = self.build_with_warnings(&values, cancel);
+            let level = checks.refusal().map(|()| self.level(seed, &values, built, checks));
+            return Roll { level: level.map_err(Error::from), rejections };
+        }
+        let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
+            let mut checks = Checks::rejecting().until(cancel);
+            let built = self.generator.build(values, &self.pins, &mut checks)?;
+            Ok(checks.refusal().map(|()| self.level(seed, values, built, checks)))
+        });
+        Roll { level: level.flatten().map_err(Error::from), rejections }
+    }
+
+    /// The level of these very values. The checks that it fails become its warnings.
+    #[doc(hidden)]
+    pub fn build(&self, values: &[Value], seed: u32) -> Level {
+        self.build_until(values, seed, &Cancel::default())
+    }
+
+    /// Once cancelled, it gives a level that is good for nothing.
+    #[doc(hidden)]
+    pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Level {
+        let (built, checks) = self.build_with_warnings(values, cancel);
+        self.level(seed, values, built, checks)
+    }
+
+    /// The level of these very values, if it passes its checks.
+    #[doc(hidden)]
+    pub fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
+        let mut checks = Checks::rejecting();
+        let built = self.generator.build(values, &self.pins, &mut checks).ok()?;
+        checks.refusal().ok().map(|()| self.level(seed, values, built, checks))
+    }
+
+    /// Whether a tool may change this parameter without being asked to. Seeds are among those that it may.
+    #[doc(hidden)]
+    pub fn is_free(&self, place: usize) -> bool {
+        self.settings.locks[place].is_none() && !self.schema().params[place].is_game_constant
+    }
+
+    fn build_with_warnings(&self, values: &[Value], cancel: &Cancel) -> (Built, Checks) {
+        let mut checks = Checks::warning().until(cancel);
+        (self.generator.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)
+    }
+
+    /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
+    #[doc(hidden)]
+    pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Played> {
+        self.generator.play(&level.content, bot, Turn { seed: level.seed, run }, cancel)
+    }
+
+    /// The inputs of that same play.
+    #[doc(hidden)]
+    pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Tape> {
+        self.generator.record(&level.content, bot, Turn { seed: level.seed, run }, cancel)
+    }
+
+    /// The results that anyone's inputs give.
+    #[doc(hidden)]
+    pub fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Option<Vec<f64>> {
+        self.generator.replay(&level.content, Turn { seed: level.seed, run }, tape)
+    }
+
+    /// A parameter's range, or for a computed one that is unused, the range that the others imply.
+    #[doc(hidden)]
+    pub fn shown_range(&self, place: usize) -> Range {
+        const DRAWS: u32 = 500;
+        let param = &self.schema().params[place];
+        if !param.is_computed || param.can_be_used(&self.settings) {
+            return self.settings.ranges[place];
+        }
+        let mut values = Values::new();
+        let implied = (0..DRAWS).map(|seed| {
+            self.settings.draw(self.schema(), seed, 0, &mut values);
+            self.completed(&values)[place].as_f64()
+        });
+        Range::Span(implied.fold(Span::new(f64::INFINITY, f64::NEG_INFINITY), Span::including))
+    }
+
+    /// These values, with each computed one that is unused as the others imply it.
+    #[doc(hidden)]
+    pub fn completed(&self, values: &[Value]) -> Values {
+        let mut values = values.to_vec();
+        self.generator.compute_unused(&mut values);
+        values
+    }
+
+    pub(super) fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
+        let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, &built.metrics));
+        built.metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
+        built.metrics.extend(self.rater.as_ref().map(|rater| rater.predict(&built.metrics)));
+        let content_hash = ContentHash::of(&built.content);
+        Level {
+            kind: self.kind,
+            id: LevelId::starting_as(content_hash),
+            content_hash,
+            name: String::new(),
+            recipe: String::new(),
+            seed,
+            params: self.schema().name_values(&self.completed(values)),
+            metrics: self.schema().name_metrics(built.metrics),
+            warnings: checks.into_warnings(),
+            is_edited: false,
+            hand_set: BTreeSet::new(),
+            content: built.content,
+        }
+    }
+}
+
+fn predicted_metrics(kind: Kind, rating: Option<&RatingModel>) -> Vec<Metric> {
+    Prediction::metrics().filter(|_| kind.about().is_directed).chain(rating.map(RatingModel::metric)).collect()
+}
+
+impl PartialEq for Recipe {
+    fn eq(&self, other: &Self) -> bool {
+        self.builds_like(other) && self.settings == other.settings && self.about == other.about
+    }
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe").field("kind", &self.kind).field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

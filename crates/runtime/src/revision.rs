@@ -1,0 +1,224 @@
+//! Levels that exist already: working out their figures from their content, refreshing them, and judging them.
+
+use std::collections::BTreeSet;
+
+use levelwright_core::{Basis, Cancel, Checks, Named, Value, Values};
+use levelwright_shooter::director::Prediction;
+
+use super::{Content, ContentHash, Level, LevelId, PREDICTED_RATING, Recipe};
+use crate::dyn_generator::Built;
+
+/// How often each bot may try a level before it counts as unbeatable.
+const TRIES_TO_FINISH: u32 = 20;
+
+/// What stands against a level, each as a sentence.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// These keep it from shipping.
+    pub faults: Vec<String>,
+    pub remarks: Vec<String>,
+}
+
+impl Recipe {
+    /// A level's content as it stands, under the rules among `values`, checked and measured anew.
+    /// One that was kept keeps its id and its name.
+    #[doc(hidden)]
+    pub fn revise(&self, level: &Level, values: &[Value]) -> Level {
+        match self.schema().about.rules_layer {
+            Some(_) => self.successor(level, values, &level.with_hand_set_values(self.patch(level, values))),
+            None => self.successor(level, values, &level.content),
+        }
+    }
+
+    /// Content that was made elsewhere as a level, measured and predicted. It has no parameters.
+    #[doc(hidden)]
+    pub fn adopt(&self, name: &str, content: Content) -> Level {
+        let content_hash = ContentHash::of(&content);
+        let bare = Level {
+            kind: self.kind(),
+            id: LevelId::starting_as(content_hash),
+            content_hash,
+            name: name.to_owned(),
+            recipe: String::new(),
+            seed: 0,
+            is_edited: true,
+            hand_set: BTreeSet::new(),
+            params: Named::default(),
+            metrics: Named::default(),
+            warnings: Vec::new(),
+            content,
+        };
+        self.successor(&bare, &self.values_of(&bare), &bare.content)
+    }
+
+    /// A kept level under today's tables and game constants, but for what a person set. `None` if it is not stale.
+    #[doc(hidden)]
+    pub fn refresh(&self, level: &Level) -> Option<Level> {
+        let (values, mut checks) = (self.refreshed_values(level), Checks::warning());
+        let content = self.derive(&values, &level.with_hand_set_values(self.patch(level, &values)), &mut checks);
+        (content != level.content).then(|| Level { id: level.id, ..self.holding(level, &values, content, checks) })
+    }
+
+    /// What the tables and the game constants alone would make of a level's content.
+    pub(super) fn patched(&self, level: &Level) -> Content {
+        self.patch(level, &self.refreshed_values(level))
+    }
+
+    fn refreshed_values(&self, level: &Level) -> Values {
+        let mut values = self.values_of(level);
+        for (place, param) in self.schema().params.iter().enumerate() {
+            if param.is_game_constant && self.generator.patched_layers().contains(&param.layer) {
+                values[place] = self.settings().effective(place).clamp(values[place]);
+            }
+        }
+        values
+    }
+
+    pub(super) fn patch(&self, level: &Level, values: &[Value]) -> Content {
+        self.generator.patch(values, &level.content).unwrap_or_else(|| level.content.clone())
+    }
+
+    fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Content {
+        self.generator.derive(values, content, checks).unwrap_or_else(|| content.clone())
+    }
+
+    /// The level with other content, and with all that follows from that worked out anew.
+    pub(super) fn successor(&self, level: &Level, values: &[Value], content: &Content) -> Level {
+        let mut checks = Checks::warning();
+        let content = self.derive(values, content, &mut checks);
+        self.holding(level, values, content, checks)
+    }
+
+    fn holding(&self, level: &Level, values: &[Value], content: Content, checks: Checks) -> Level {
+        let metrics = self.generator.measure(&content).unwrap_or_else(|| self.unmeasured());
+        let fresh = self.level(level.seed, values, Built { content, metrics }, checks);
+        let mut revised = Level {
+            id: if level.name.is_empty() { fresh.id } else { level.id },
+            name: level.name.clone(),
+            recipe: level.recipe.clone(),
+            is_edited: level.is_edited || fresh.content_hash != level.content_hash,
+            hand_set: level.hand_set.clone(),
+            // A level that was made elsewhere has no parameters, and gains none.
+            params: if level.params.is_empty() { Named::default() } else { fresh.params },
+            ..fresh
+        };
+        self.predict_anew(&mut revised);
+        revised
+    }
+
+    /// The level of these values that has this content, under today's tables.
+    pub(super) fn with_content(&self, seed: u32, values: &[Value], content: &Content) -> Option<Level> {
+        let mut checks = Checks::warning();
+        let content = self.generator.derive(values, &self.generator.patch(values, content)?, &mut checks)?;
+        Some(self.level(seed, values, Built { metrics: self.generator.measure(&content)?, content }, checks))
+    }
+
+    /// Stands in for the measured metrics of another kind's content.
+    fn unmeasured(&self) -> Vec<f64> {
+        let measured = self.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured);
+        vec![0.0; measured.count()]
+    }
+
+    /// Predicts from a level's content, since its values may no longer describe that.
+    fn predict_anew(&self, level: &mut Level) {
+        let prediction = self.director().and_then(|director| director.predict(level).ok());
+        level.metrics = level.metrics.map_with_key(|key, &value| {
+            let class = Prediction::KEYS.iter().position(|&known| known == key);
+            class.zip(prediction).map_or(value, |(class, prediction)| prediction.0[class])
+        });
+    }
+
+    /// The measured metrics. Content of another kind has none.
+    fn measure(&self, content: &Content) -> Vec<(&str, f64)> {
+        let keys = self.schema().metrics.iter().map(|metric| metric.key.as_str());
+        keys.zip(self.generator.measure(content).unwrap_or_default()).collect()
+    }
+
+    /// The level as it ships: with the metrics that this recipe has today, and the predictions of today's models.
+    #[doc(hidden)]
+    pub fn for_shipping(&self, level: &Level) -> Level {
+        let values = self.values_of(level);
+        let fresh = self.holding(level, &values, level.content.clone(), Checks::warning());
+        let computed = |key: &str| self.schema().params.iter().any(|param| param.is_computed && param.key == key);
+        let params = level
+            .params
+            .map_with_key(|key, stored| fresh.params.get(key).filter(|_| computed(key)).unwrap_or(stored).clone());
+        Level { params, metrics: fresh.metrics, ..level.clone() }.under_its_name().into_owned()
+    }
+
+    /// What is wrong with a level under this recipe's rules, whatever its file says of it.
+    #[doc(hidden)]
+    pub fn judge(&self, level: &Level, cancel: &Cancel) -> Findings {
+        let mut findings = level.findings(Some(self));
+        if !level.hand_set.is_empty() && level.try_with_hand_set_values(self.patched(level)).is_none() {
+            let fault = "the values that were set by hand do not go with today's tables, so no refresh reaches it. Change them, or take them out of its `hand_set`";
+            findings.faults.push(fault.to_owned());
+        }
+        if findings.faults.is_empty() && self.no_bot_finishes(level, cancel) {
+            findings.faults.push(format!("it is unbeatable: no bot finishes it in {TRIES_TO_FINISH} tries"));
+        }
+        findings
+    }
+
+    fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> bool {
+        let Some(about) = self.schema().play.as_ref().filter(|_| !self.schema().about.checks_beatable) else {
+            return false;
+        };
+        // Tables list their bots from the weakest up, so the last is likeliest to end the search.
+        let mut tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..about.bots.len()).rev().map(move |bot| (bot, run)));
+        tries.all(|(bot, run)| {
+            self.play(level, bot, run, cancel).is_some_and(|played| played.results[0] != 1.0) && !cancel.is_cancelled()
+        })
+    }
+}
+
+impl Level {
+    /// The level of a file, with its figures worked out from its content. `is_intact` says that they were written for
+    /// this very content, so that only the quick ones need working out.
+    pub(crate) fn verified(mut self, is_intact: bool, own_recipe: Option<&Recipe>) -> Self {
+        let recipe = own_recipe.unwrap_or_else(|| self.kind.plain_recipe());
+        let stored_hash = self.content_hash;
+        if !is_intact {
+            let mut checks = Checks::warning();
+            self.content = recipe.derive(&recipe.values_of(&self), &self.content, &mut checks);
+            (self.content_hash, self.warnings) = (ContentHash::of(&self.content), checks.into_warnings());
+            self.is_edited |= LevelId::starting_as(self.content_hash) != self.id;
+        }
+        let measured = recipe.measure(&self.content);
+        let measure = |key: &str| {
+            let found = measured.iter().find(|(known, _)| *known == key);
+            found.map(|&(_, value)| value).or_else(|| self.content.metric(key))
+        };
+        let corrected = self.metrics.map_with_key(|key, &stored| measure(key).unwrap_or(stored));
+        let agrees = corrected == self.metrics && self.content_hash == stored_hash;
+        self.metrics = match own_recipe {
+            _ if !self.metrics.is_empty() && (is_intact || agrees) => corrected,
+            Some(recipe) => recipe.for_shipping(&self).metrics,
+            // The models that made its predictions are not at hand, so those go.
+            None => {
+                let is_predicted = |key: &str| Prediction::KEYS.contains(&key) || key == PREDICTED_RATING;
+                let is_extra = |key: &str| !is_predicted(key) && measured.iter().all(|(known, _)| *known != key);
+                let extra = corrected.iter().filter(|(key, _)| is_extra(key)).map(|(key, &value)| (key, value));
+                measured.iter().copied().chain(extra).collect()
+            }
+        };
+        self
+    }
+
+    /// The checks that it failed when it was built, and those that its content fails now.
+    #[doc(hidden)]
+    pub fn findings(&self, own_recipe: Option<&Recipe>) -> Findings {
+        let (recipe, mut checks) = (own_recipe.unwrap_or_else(|| self.kind.plain_recipe()), Checks::warning());
+        let derived = recipe.derive(&recipe.values_of(self), &self.content, &mut checks);
+        let remarks = checks.remarks().to_vec();
+        // Another recipe's bots may fare worse than those that it was judged by.
+        let found = if own_recipe.is_some() || derived == self.content { checks.into_warnings() } else { Vec::new() };
+        let mut faults: Vec<String> = Vec::new();
+        for fault in self.warnings.iter().cloned().chain(found).chain(self.content.faults()) {
+            if !faults.contains(&fault) && !remarks.contains(&fault) {
+                faults.push(fault);
+            }
+        }
+        Findings { faults, remarks }
+    }
+}

@@ -1,0 +1,126 @@
+//! A recipe of waves: its lane, its curves and its director, and asking that for a wave.
+
+use levelwright_core::{Error, Values};
+use levelwright_defence::{DirectedWaves, Params, Seat, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
+
+use super::Recipe;
+
+impl Recipe {
+    /// The wave that answers a player's towers, under the values that `seed` draws. A wave that the
+    /// designer pinned comes as it is.
+    ///
+    /// ```
+    /// use levelwright::{Recipe, waves::Situation};
+    ///
+    /// let situation = Situation::before_wave(12).with_towers("cannon", 6).with_towers("laser", 9);
+    /// let wave = Recipe::preset("waves")?.next_wave(&situation, 7)?;
+    /// assert_eq!(wave.budget, 65);
+    /// assert_eq!(wave.spawns[0].time, 0.0);
+    /// # Ok::<(), levelwright::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// When this is no recipe of waves, its director does not fit its tables, or the situation names
+    /// a tower or a slot that it lacks.
+    pub fn next_wave(&self, situation: &Situation, seed: u32) -> Result<Wave, Error> {
+        self.direct_waves(seed)?.next_wave(situation)
+    }
+
+    /// The director of one game, under the values that `seed` draws. Asking it for each wave gives what
+    /// [`Recipe::next_wave`] gives, without preparing the tables again.
+    ///
+    /// # Errors
+    /// When this is no recipe of waves.
+    pub fn direct_waves(&self, seed: u32) -> Result<DirectedWaves, Error> {
+        let generator = self.generator()?;
+        let params = self.wave_params(&generator, seed);
+        Ok(DirectedWaves::new(generator, params, self.pins.of()))
+    }
+
+    /// Only a recipe of waves has one.
+    pub fn wave_director(&self) -> Option<&WaveDirector> {
+        Some(&self.own::<WaveInputs>().ok()?.director)
+    }
+
+    /// Replaces the wave director. One that was trained on other numbers still runs.
+    ///
+    /// # Errors
+    /// When this is no recipe of waves, or the director was trained on other names of units or towers.
+    pub fn set_wave_director(&mut self, director: WaveDirector) -> Result<(), Error> {
+        let generator = self.generator::<WavesGenerator>()?;
+        Seat::new(&director, &generator.world)?;
+        self.change_own(|own: &mut WaveInputs| own.director = director)
+    }
+
+    #[doc(hidden)]
+    pub fn differs_only_in_wave_director(&self, other: &Self) -> bool {
+        let parts =
+            |recipe: &'_ Self| recipe.own::<WaveInputs>().ok().map(|own| (own.lane.clone(), own.curves.clone()));
+        parts(self) == parts(other)
+            && self.settings() == other.settings()
+            && self.pins == other.pins
+            && self.tables() == other.tables()
+    }
+
+    /// Whether its director was trained on other tables, another lane or another pacing.
+    #[doc(hidden)]
+    pub fn has_stale_wave_director(&self, generator: &WavesGenerator) -> bool {
+        let model = &generator.own.director.0;
+        model.trained_on != generator.world.fingerprint() || model.pacing != self.pacing_fingerprint(generator)
+    }
+
+    /// A hash of the budgets, the spacing and the order that a director learns under. It is empty for the defaults.
+    #[doc(hidden)]
+    pub fn pacing_fingerprint(&self, generator: &WavesGenerator) -> String {
+        const KEYS: [&str; 5] = ["budget_shape", "base_budget", "budget_growth", "spacing", "order"];
+        let params = self.schema().params.iter().enumerate().filter(|(_, param)| KEYS.contains(&param.key.as_str()));
+        let ranges = params.map(|(index, param)| (param, self.settings().effective(index)));
+        let changed = ranges.filter(|(param, range)| *range != param.default && param.can_be_used(self.settings()));
+        let mut text: String =
+            changed.map(|(param, range)| format!("{}={};", param.key, param.write_range(range))).collect();
+        if text.is_empty() {
+            return text;
+        }
+        if text.starts_with("budget_shape") {
+            text += &format!("{:?}", generator.own.curves.budget);
+        }
+        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
+    }
+
+    /// What [`Self::generate`] would build from: the first draw whose budgets are within the limit, if any is.
+    #[doc(hidden)]
+    pub fn wave_params(&self, generator: &WavesGenerator, seed: u32) -> Params {
+        let draw = |attempt| {
+            let mut values = Values::new();
+            self.settings().draw(self.schema(), seed, attempt, &mut values);
+            Params::read(&mut values.into_iter())
+        };
+        let mut draws = (0..self.schema().about.attempts).map(draw);
+        draws.find(|params| generator.admit_budget(generator.largest_budget(params)).is_ok()).unwrap_or_else(|| draw(0))
+    }
+}
+
+#[cfg(feature = "training")]
+mod training {
+    use levelwright_core::{Error, Range};
+    use levelwright_defence::train::{Training, Wish};
+    use levelwright_defence::{Objective, Params, WavesGenerator};
+
+    use crate::Recipe;
+
+    /// Enough for the cases to spread over a recipe's ranges.
+    const DRAWS: u32 = 16;
+
+    impl Recipe {
+        /// It follows curves if the wish says so, or if the recipe's objective can be one.
+        #[doc(hidden)]
+        pub fn train_waves(&self, wish: Wish) -> Result<Training, Error> {
+            let generator = self.generator::<WavesGenerator>()?;
+            let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(&generator, seed)).collect();
+            let objective = self.settings().effective(self.schema().find_param("objective")?);
+            let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
+            let pacing = self.pacing_fingerprint(&generator);
+            Ok(Training::new(&generator, self.tables(), &draws, pacing, Wish { follows, ..wish })?)
+        }
+    }
+}

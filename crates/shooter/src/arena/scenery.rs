@@ -1,0 +1,107 @@
+//! What lies and stands about: packs, gems, chests, obstacles and nests.
+
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use super::map::centre_of;
+use super::rules::ArenaRules;
+use super::{Cell, Ground, Map, Upgrade};
+use crate::dungeon::{Dungeon, ObjectKind};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenery {
+    pub map: Map,
+    pub exit: Vec2,
+    /// None of it is in anyone's way. Only this type's own methods add to it or take from it.
+    pub loot: Vec<Loot>,
+    /// Each piece's position and its place in `loot`, from the top of the map down.
+    loot_downwards: Vec<(Vec2, usize)>,
+    /// Those that still stand.
+    pub nests: Vec<Cell>,
+    /// What each obstacle or nest that was hit can still take.
+    damaged: BTreeMap<Cell, f32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Loot {
+    pub at: Vec2,
+    pub kind: LootKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LootKind {
+    Health,
+    Ammo,
+    Gems(u32),
+    Chest,
+    PowerUp(Upgrade),
+}
+
+impl Scenery {
+    pub(super) fn of(dungeon: &Dungeon) -> Self {
+        let (mut map, mut loot, mut nests) = (Map::of(&dungeon.tiles), Vec::new(), Vec::new());
+        for object in &dungeon.objects {
+            let (cell, lying) = (map.cell_of(object.at), |kind| Loot { at: centre_of(object.at), kind });
+            match object.kind {
+                ObjectKind::Health => loot.push(lying(LootKind::Health)),
+                ObjectKind::Ammo => loot.push(lying(LootKind::Ammo)),
+                ObjectKind::Chest => loot.push(lying(LootKind::Chest)),
+                ObjectKind::Obstacle => map.set(cell, Ground::Obstacle),
+                ObjectKind::Nest => {
+                    map.set(cell, Ground::Nest);
+                    nests.push(cell);
+                }
+                ObjectKind::Own(_) => {}
+            }
+        }
+        // A hand-edited level may start a body in a wall or on an object.
+        for at in dungeon.enemies.iter().map(|enemy| enemy.at).chain([dungeon.entrance, dungeon.exit]) {
+            map.set(map.cell_of(at), Ground::Open);
+        }
+        nests.retain(|&cell| map.ground(cell) == Ground::Nest);
+        let mut loot_downwards: Vec<(Vec2, usize)> = loot.iter().map(|loot| loot.at).zip(0..).collect();
+        loot_downwards.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
+        Self { map, exit: centre_of(dungeon.exit), loot, loot_downwards, nests, damaged: BTreeMap::new() }
+    }
+
+    /// The loot within `distance`, and some that is a little further, with its places in `loot`. They come in no order.
+    #[inline]
+    pub fn loot_near(&self, at: Vec2, distance: f32) -> impl Iterator<Item = (usize, Loot)> {
+        let reach = distance + 0.01;
+        let first = self.loot_downwards.partition_point(|(there, _)| there.y < at.y - reach);
+        let band = self.loot_downwards[first..].iter().take_while(move |(there, _)| there.y <= at.y + reach);
+        band.filter(move |(there, _)| (there.x - at.x).abs() <= reach).map(|&(_, place)| (place, self.loot[place]))
+    }
+
+    pub(super) fn add_loot(&mut self, loot: Loot) {
+        let above = self.loot_downwards.partition_point(|(there, _)| there.y <= loot.at.y);
+        self.loot_downwards.insert(above, (loot.at, self.loot.len()));
+        self.loot.push(loot);
+    }
+
+    pub(super) fn remove_loot(&mut self, place: usize) {
+        self.loot.remove(place);
+        self.loot_downwards.retain(|&(_, other)| other != place);
+        self.loot_downwards.iter_mut().for_each(|(_, other)| *other -= usize::from(*other > place));
+    }
+
+    /// Nothing happens to ground that cannot be broken.
+    pub(super) fn batter(&mut self, cell: Cell, damage: f32, rules: &ArenaRules) {
+        let whole = match self.map.ground(cell) {
+            Ground::Obstacle => rules.obstacle_health,
+            Ground::Nest => rules.nest_health,
+            _ => return,
+        };
+        let left = self.damaged.entry(cell).or_insert(whole);
+        *left -= damage;
+        if *left <= 0.0 {
+            self.map.set(cell, Ground::Open);
+            self.nests.retain(|&nest| nest != cell);
+        }
+    }
+
+    pub fn is_damaged(&self, cell: Cell) -> bool {
+        self.damaged.contains_key(&cell)
+    }
+}

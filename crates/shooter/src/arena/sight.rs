@@ -1,0 +1,102 @@
+//! What a player can know. A bot gets this and never the arena, and a person's screen shows the same.
+
+use glam::Vec2;
+
+use super::player::STRIKE_SECONDS;
+use super::rules::PlayerStats;
+use super::{Arena, Player, STEP_COST, Scenery, Side, Walker};
+use crate::TICK;
+use crate::dungeon::Goal;
+
+#[derive(Clone, Copy)]
+pub struct Sight<'a>(&'a Arena);
+
+/// An enemy or a bullet, as far as it can be seen.
+#[derive(Clone, Copy, Debug)]
+pub struct Glimpse {
+    /// Of the enemy, or of the bullet's volley.
+    pub id: u32,
+    pub at: Vec2,
+    pub velocity: Vec2,
+    /// Whether it is an enemy with no gun.
+    pub strikes: bool,
+}
+
+impl Arena {
+    pub fn sight(&self) -> Sight<'_> {
+        Sight(self)
+    }
+}
+
+impl<'a> Sight<'a> {
+    pub fn player(self) -> &'a Player {
+        &self.0.player
+    }
+
+    pub fn stats(self) -> &'a PlayerStats {
+        &self.0.rules.player
+    }
+
+    /// The floor plan, with what lies and stands on it.
+    pub fn scenery(self) -> &'a Scenery {
+        &self.0.scenery
+    }
+
+    /// How this player gets about: a way through something costs the time that breaking it takes.
+    pub fn walker(self) -> Walker {
+        let cost = |health: f32| {
+            let seconds = (health / self.stats().strike_damage).ceil() * STRIKE_SECONDS;
+            (seconds * self.player().speed + 2.0).min(2000.0) as u32 * STEP_COST
+        };
+        let exit = (!self.must_kill_all()).then(|| self.scenery().map.cell_at(self.scenery().exit));
+        Walker::Player {
+            exit,
+            obstacle: cost(self.0.rules.arena.obstacle_health),
+            nest: cost(self.0.rules.arena.nest_health),
+        }
+    }
+
+    pub fn must_kill_all(self) -> bool {
+        self.0.goal() == Goal::KillAll
+    }
+
+    pub fn tick(self) -> u32 {
+        self.0.tick
+    }
+
+    pub fn seconds_left(self) -> f32 {
+        self.0.rules.arena.time_limit - self.0.seconds_since(0)
+    }
+
+    pub fn chest_price(self) -> u32 {
+        self.0.chest_price()
+    }
+
+    pub fn sees(self, there: Vec2) -> bool {
+        let (at, vision) = (self.player().body.at, self.stats().vision);
+        at.distance_squared(there) <= vision * vision && self.scenery().map.is_clear(at, there)
+    }
+
+    pub fn foes(self) -> impl Iterator<Item = Glimpse> {
+        let seen = self.0.awake_foes().filter(move |foe| self.sees(foe.body.at));
+        seen.map(|foe| Glimpse {
+            id: foe.id,
+            at: foe.body.at,
+            velocity: foe.body.velocity(),
+            strikes: foe.enemy.gun.is_none(),
+        })
+    }
+
+    /// The enemies' bullets that are coming nearer.
+    pub fn incoming(self) -> impl Iterator<Item = Glimpse> {
+        let at = self.player().body.at;
+        let hostile = self.0.bullets.flying.iter().filter(|bullet| bullet.side == Side::Enemies);
+        let glimpses = hostile.map(|bullet| Glimpse {
+            id: bullet.volley,
+            at: bullet.at,
+            velocity: (bullet.at - bullet.was_at) / TICK,
+            strikes: false,
+        });
+        glimpses.filter(move |bullet| bullet.velocity.dot(at - bullet.at) > 0.0 && self.sees(bullet.at))
+    }
+}

@@ -1,0 +1,132 @@
+//! The table of the guns that the player and the enemies carry.
+
+use std::sync::LazyLock;
+
+use levelwright_core::{
+    Affects, Hint, Key, NameVisitor, Range, Reference, Row, Rows, Stream, Table, TableSchema, TextColumn, ToValues,
+};
+
+use super::gun::{Balance, Gun};
+
+const PLAYER_ROW: usize = 0;
+const ENEMY_ROW: usize = 1;
+const NAME_COLUMN: usize = 0;
+
+pub static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
+    key: "guns",
+    label: "Guns",
+    row_noun: "gun",
+    help: "The ranges that guns are drawn from: the player's for each play, and one for each enemy. \
+           A row that is named after a species arms that species.",
+    rows: Rows::ShippedAndMore,
+    affects: Affects::Content { from_row: ENEMY_ROW },
+    reserved: &[],
+    columns: TableSchema::columns_of(|source| Gun::read(source)),
+    texts: &[TextColumn {
+        key: "gun_name",
+        label: "Gun's name",
+        help: "What its guns are called, or nothing for a name that describes each.",
+        shipped: &[],
+    }],
+    defaults: vec![
+        ("player", Vec::new()),
+        // Slow and heavy, so that dodging is what tells a good player from a poor one.
+        ("enemy", vec![("bullet_speed", Range::between(4.0, 7.0)), ("target_dps", Range::between(40.0, 40.0))]),
+    ],
+});
+
+/// A row of the table, ready to draw from.
+#[derive(Clone)]
+pub struct Rack(Row);
+
+impl Rack {
+    pub fn of_player(table: &Table) -> Self {
+        Self(table.rows[PLAYER_ROW].clone())
+    }
+
+    pub fn of_species(table: &Table, species: &str) -> Self {
+        let own = table.rows[ENEMY_ROW..].iter().find(|row| row.name.to_lowercase() == species.to_lowercase());
+        Self(own.unwrap_or(&table.rows[ENEMY_ROW]).clone())
+    }
+
+    /// Whatever its ranges still allow stays.
+    pub fn patch(&self, gun: &mut Gun, stream: Stream) {
+        let mut held = Gun::read(&mut self.0.hold(&TABLE, 0, gun.to_values(), stream).into_iter());
+        if held.balance != Balance::None {
+            held.damage = gun.damage;
+        }
+        if held.to_values() != gun.to_values() {
+            held.finish();
+            *gun = held;
+        }
+        self.name(gun);
+    }
+
+    pub fn draw(&self, stream: Stream) -> Gun {
+        let mut gun = Gun::read(&mut self.0.draw(&TABLE, 0, stream.branch(const { Key::new("gun") })));
+        gun.finish();
+        self.name(&mut gun);
+        gun
+    }
+
+    fn name(&self, gun: &mut Gun) {
+        if !self.0.texts[NAME_COLUMN].is_empty() {
+            gun.name.clone_from(&self.0.texts[NAME_COLUMN]);
+        }
+    }
+}
+
+/// Each added row is named after the species that it arms.
+pub(crate) fn visit_names(guns: &mut Table, visitor: &mut NameVisitor) {
+    for row in &mut guns.rows[ENEMY_ROW + 1..] {
+        visitor.visit(Reference::required(&["species"]), &mut row.name);
+    }
+}
+
+/// A sentence for each added row that is named after no species.
+pub(crate) fn unused_rows(guns: &Table, species: &Table) -> Vec<String> {
+    let names = || species.rows.iter().map(|row| row.name.as_str());
+    let unused = guns.rows[ENEMY_ROW + 1..]
+        .iter()
+        .filter(|row| names().all(|name| name.to_lowercase() != row.name.to_lowercase()));
+    unused
+        .map(|row| {
+            format!(
+                "the gun `{}` arms nobody, since no species has that name{}",
+                row.name,
+                Hint::new(&row.name, names())
+            )
+        })
+        .collect()
+}
+
+/// The one gun that the player gets, unless it is drawn for each play.
+pub fn chosen_gun(table: &Table) -> Option<Gun> {
+    let rack = Rack::of_player(table);
+    rack.0.cells.iter().all(|cell| cell.single().is_some()).then(|| rack.draw(Stream::new(0)))
+}
+
+/// The table with the player's gun under another name, if that gun is this one.
+pub fn with_gun_renamed(table: &Table, gun: &Gun, name: &str) -> Option<Table> {
+    let mut renamed = with_chosen_gun(table, Some(gun));
+    name.clone_into(&mut renamed.rows[PLAYER_ROW].texts[NAME_COLUMN]);
+    (renamed.rows[PLAYER_ROW].cells == table.rows[PLAYER_ROW].cells).then_some(renamed)
+}
+
+/// The table with the player holding this very gun, or with `None` drawing one for each play.
+pub fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
+    let mut table = table.clone();
+    let row = &mut table.rows[PLAYER_ROW];
+    row.cells = match gun {
+        Some(gun) => gun.to_values().into_iter().map(Range::only).collect(),
+        None => TABLE.new_row(&row.name).cells,
+    };
+    row.texts[NAME_COLUMN] = gun.map(|gun| gun.name.clone()).unwrap_or_default();
+    // A gun from a hand-edited file keeps its damage, even where its balance would give another.
+    match (gun, chosen_gun(&table)) {
+        (Some(gun), Some(chosen)) if chosen.damage != gun.damage => {
+            with_chosen_gun(&table, Some(&Gun { balance: Balance::None, ..gun.clone() }))
+        }
+        _ => table,
+    }
+}

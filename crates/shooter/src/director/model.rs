@@ -1,0 +1,125 @@
+//! A trained director, as its file holds it.
+
+use levelwright_core::{Problem, choices};
+use levelwright_learn::Tree;
+use serde::{Deserialize, Serialize};
+
+choices! {
+    pub enum ModelKind {
+        Director = "director",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub format: u64,
+    pub model: ModelKind,
+    /// The column whose thirds it predicts.
+    pub target: String,
+    pub source: Source,
+    pub inputs: Vec<Input>,
+    /// The target's values where low ends and high begins: the median over the players.
+    pub bounds: [f64; 2],
+    /// The same for each of the players with the most plays.
+    pub player_bounds: Vec<(String, [f64; 2])>,
+    pub quality: Quality,
+    /// With a forest, this only explains.
+    pub tree: Tree,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forest: Vec<Tree>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Input {
+    pub key: String,
+    /// In the training data.
+    pub least: f32,
+    pub most: f32,
+    /// The share of plays that meet a split on it, with the largest as 100.
+    pub importance: f64,
+}
+
+choices! {
+    pub enum PlayedBy {
+        Bots = "bots",
+        People = "people",
+        Both = "bots and people",
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub played_by: PlayedBy,
+    pub plays: usize,
+    pub levels: usize,
+    /// The name of the recipe whose levels were played. Empty for imported plays.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub recipe: String,
+    /// A fingerprint of each set of tables that they were played under, with commas between. Empty if that is not known.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rules: String,
+}
+
+/// How it did on levels that it was not trained on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Quality {
+    /// A row for each played intensity, and a column for each predicted one.
+    pub confusion: [[u32; 3]; 3],
+    /// Of a regression by the same learner on a play's rank among its player's.
+    pub r2: f64,
+    /// Some of the levels, each with its predicted and its played rank, in percent.
+    pub points: Vec<(u8, u8)>,
+}
+
+impl Quality {
+    fn plays(&self) -> f64 {
+        self.confusion.as_flattened().iter().map(|&plays| f64::from(plays)).sum::<f64>().max(1.0)
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        (0..3).map(|class| f64::from(self.confusion[class][class])).sum::<f64>() / self.plays()
+    }
+
+    /// The accuracy of always naming the commonest intensity.
+    pub fn baseline(&self) -> f64 {
+        self.confusion.iter().map(|row| row.iter().map(|&plays| f64::from(plays)).sum()).fold(0.0, f64::max)
+            / self.plays()
+    }
+}
+
+impl Source {
+    /// "trained on 5400 plays by bots, of the recipe Crypt"
+    pub fn describe(&self) -> String {
+        let of = if self.recipe.is_empty() { String::new() } else { format!(", of the recipe {}", self.recipe) };
+        format!("trained on {} plays by {}{of}", self.plays, PlayedBy::NAMES[self.played_by as usize])
+    }
+
+    /// Whether it was trained under other rules than those with this fingerprint.
+    pub fn is_stale(&self, rules: &str) -> bool {
+        !self.rules.is_empty() && self.rules.split(',').all(|known| known != rules)
+    }
+}
+
+impl Model {
+    /// Refuses a model from a file that could not safely be asked or shown.
+    pub fn admit(&self) -> Result<(), Problem> {
+        let ranges = self.inputs.iter().flat_map(|input| [input.least.into(), input.most.into(), input.importance]);
+        let bounds = self.player_bounds.iter().flat_map(|(_, bounds)| *bounds).chain(self.bounds);
+        if !ranges.chain(bounds).chain([self.quality.r2]).all(f64::is_finite) {
+            return Err(Problem::Invalid("every number in a model must be finite".to_owned()));
+        }
+        self.forest
+            .iter()
+            .chain([&self.tree])
+            .try_for_each(|tree| tree.admit(self.inputs.len(), 3))
+            .map_err(Problem::Invalid)
+    }
+}

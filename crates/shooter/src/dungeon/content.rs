@@ -1,0 +1,278 @@
+//! A built dungeon, as a game loads it.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use levelwright_core::{Icon, Properties, Stream};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{PlayRules, Position, Tiles};
+use crate::gun::Gun;
+use crate::melee::Attributes;
+use crate::species::{Species, Stats};
+
+/// A grid of tiles with everything that stands on it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Dungeon {
+    /// The grid.
+    pub tiles: Tiles,
+    /// Where the player starts.
+    pub entrance: Position,
+    /// Where the player wins.
+    pub exit: Position,
+    /// Everything but the enemies.
+    pub objects: Vec<Object>,
+    /// The enemies that are there at the start.
+    pub enemies: Vec<Enemy>,
+    /// Multiplies the enemies' health, speed and damage, and the price of chests.
+    #[serde(default = "plain_difficulty")]
+    pub difficulty: f64,
+    /// How it is won, and how its enemies move.
+    #[serde(default, skip_serializing_if = "PlayRules::is_default")]
+    pub rules: PlayRules,
+    /// Where the recipe put the designer's pieces. Their tiles and things are among the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pieces: Vec<PlacedPiece>,
+    /// The regions of floor between doors. Only a level of the kind `rooms` lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rooms: Vec<Room>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) layout: Option<LayoutFigures>,
+}
+
+impl Dungeon {
+    /// With nothing in it.
+    #[doc(hidden)]
+    pub fn bare(tiles: Tiles, entrance: Position, exit: Position) -> Self {
+        Self {
+            tiles,
+            entrance,
+            exit,
+            objects: Vec::new(),
+            enemies: Vec::new(),
+            difficulty: plain_difficulty(),
+            rules: PlayRules::default(),
+            pieces: Vec::new(),
+            rooms: Vec::new(),
+            layout: None,
+        }
+    }
+}
+
+/// A room, and the threat of the enemies that start in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Room {
+    /// From 1, in the reading order of the rooms' first tiles.
+    pub id: u32,
+    /// Its enemies' threats, added up.
+    #[serde(default)]
+    pub threat: f64,
+    /// The threat that it should have. The entrance's room has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub threshold: Option<f64>,
+    /// Its floor, in reading order.
+    pub tiles: Vec<Position>,
+}
+
+/// What an evolved layout is judged by. They follow from its cells and weights, which its tiles alone do not give.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LayoutFigures {
+    pub fitness: f64,
+    /// In cells.
+    pub diameter: f64,
+    pub mean_degree: f64,
+    pub narrow_cells: u32,
+    pub tiny_rooms: u32,
+    /// In cells.
+    pub corridor_length: f64,
+}
+
+/// A copy of a piece, such as a shop or a boss room, and the box round it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PlacedPiece {
+    /// The piece's name.
+    pub name: String,
+    /// The box's top left.
+    pub at: Position,
+    /// In tiles.
+    pub width: u16,
+    /// In tiles.
+    pub height: u16,
+}
+
+fn plain_difficulty() -> f64 {
+    1.0
+}
+
+/// A thing that stands on a floor tile.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Object {
+    /// Unique among the level's objects and enemies. Changing other things never changes it.
+    #[serde(default)]
+    pub id: u32,
+    /// What it is.
+    pub kind: ObjectKind,
+    /// Where it stands.
+    pub at: Position,
+    /// Only the designer's own kinds carry one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub icon: Option<Icon>,
+    /// The designer's own notes.
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+}
+
+impl Object {
+    /// With no id yet.
+    #[doc(hidden)]
+    pub fn plain(kind: ObjectKind, at: Position) -> Self {
+        Self { id: 0, kind, at, icon: None, properties: Properties::default() }
+    }
+}
+
+/// An enemy and where it starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(from = "WrittenEnemy")]
+#[non_exhaustive]
+pub struct Enemy {
+    /// Unique among the level's objects and enemies. Changing other things never changes it.
+    pub id: u32,
+    /// The name of its row in the species table.
+    pub species: Arc<str>,
+    /// Where it starts.
+    pub at: Position,
+    #[doc(hidden)]
+    pub icon: Icon,
+    /// The designer's own notes.
+    #[serde(skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
+    /// Drawn from its species' ranges, or worked out from its `attributes`.
+    pub stats: Stats,
+    /// What it fires. An enemy has either a gun or `attributes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gun: Option<Gun>,
+    /// Of one that strikes at arm's length.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub attributes: Option<Attributes>,
+    /// The id of the room that it starts in, in a level that lists its rooms.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub room: Option<u32>,
+}
+
+impl Enemy {
+    pub fn moved_to(&self, at: Position) -> Self {
+        Self { at, ..self.clone() }
+    }
+
+    /// Before the dungeon's difficulty scales it, and if nothing misses.
+    pub(crate) fn damage_per_second(&self) -> f64 {
+        let strikes = || self.attributes.map_or(0.0, |attributes| attributes.blow() / attributes.seconds_per_blow());
+        self.gun.as_ref().map_or_else(strikes, |gun| gun.damage * gun.bullets_per_second())
+    }
+}
+
+/// A hand-written enemy needs only a species and a place. The shipped tables give the rest.
+#[derive(Deserialize)]
+#[serde(rename = "Enemy", deny_unknown_fields)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+struct WrittenEnemy {
+    #[serde(default)]
+    id: u32,
+    species: String,
+    at: Position,
+    icon: Option<Icon>,
+    #[serde(default)]
+    properties: Properties,
+    stats: Option<Stats>,
+    gun: Option<Gun>,
+    attributes: Option<Attributes>,
+    room: Option<u32>,
+}
+
+impl From<WrittenEnemy> for Enemy {
+    fn from(written: WrittenEnemy) -> Self {
+        let WrittenEnemy { id, species, at, icon, properties, stats, gun, attributes, room } = written;
+        let shipped = LazyCell::new(|| Species::shipped(&species).spawn(id, at, Stream::new(0)));
+        Self {
+            id,
+            species: species.as_str().into(),
+            at,
+            icon: icon.unwrap_or_else(|| shipped.icon),
+            properties,
+            stats: stats.or(attributes.map(|attributes| attributes.stats())).unwrap_or_else(|| shipped.stats),
+            gun: gun.or_else(|| attributes.is_none().then(|| shipped.gun.clone())?),
+            attributes,
+            room,
+        }
+    }
+}
+
+/// What an [`Object`] is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObjectKind {
+    /// Cover that can be shot away. It may block a way.
+    Obstacle,
+    /// Gives an upgrade. One that the generator placed never blocks a way.
+    Chest,
+    /// A health pack.
+    Health,
+    /// An ammo pack.
+    Ammo,
+    /// Spawns enemies until it is destroyed.
+    Nest,
+    /// One of the designer's own kinds, by name.
+    Own(Arc<str>),
+}
+
+impl ObjectKind {
+    #[doc(hidden)]
+    pub const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
+    pub(super) const BUILT_IN_NAMES: &'static [&'static str] = &["obstacle", "chest", "health", "ammo", "nest"];
+
+    /// The name that stands for it in files.
+    pub fn name(&self) -> &str {
+        Self::BUILT_IN_NAMES[match self {
+            Self::Obstacle => 0,
+            Self::Chest => 1,
+            Self::Health => 2,
+            Self::Ammo => 3,
+            Self::Nest => 4,
+            Self::Own(name) => return name,
+        }]
+    }
+}
+
+impl Serialize for ObjectKind {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+impl<'de> Deserialize<'de> for ObjectKind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        let built_in = Self::BUILT_IN.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(&name));
+        Ok(built_in.unwrap_or_else(|| Self::Own(name.into())))
+    }
+}
+
+#[cfg(feature = "schemars")]
+levelwright_core::written_as!(ObjectKind: "ObjectKind" = |_| {"type": "string", "examples": ObjectKind::BUILT_IN});

@@ -1,0 +1,121 @@
+//! What can be wrong with a dungeon that was loaded, edited or tweaked.
+
+use std::collections::BTreeSet;
+
+use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Reference};
+
+use super::params::DIFFICULTIES;
+use super::regions::Regions;
+use super::{Dungeon, Enemy, Position, Room, Tile, things};
+use crate::gun::Gun;
+
+impl Dungeon {
+    /// Everything that has a position, with its name.
+    fn things(&self) -> impl Iterator<Item = (&str, Position)> {
+        [("entrance", self.entrance), ("exit", self.exit)]
+            .into_iter()
+            .chain(self.objects.iter().map(|object| (object.kind.name(), object.at)))
+            .chain(self.enemies.iter().map(|enemy| (&*enemy.species, enemy.at)))
+    }
+}
+
+impl LevelContent for Dungeon {
+    const PATCHED_FIELDS: PatchedFields = PatchedFields {
+        by_value: &["difficulty", "rules", "stats", "attributes", "icon", "properties"],
+        whole: &["gun"],
+    };
+
+    fn admit(mut self) -> Result<Self, Problem> {
+        if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
+            let (width, height) = (self.tiles.width(), self.tiles.height());
+            return Err(Problem::Invalid(format!("the {name} at [{x}, {y}] is off the {width} by {height} grid")));
+        }
+        if !DIFFICULTIES.contains(self.difficulty) {
+            let allowed = format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high);
+            return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
+        }
+        self.rules.admit()?;
+        let is_sound = |room: &Room| {
+            room.tiles.iter().all(|&at| self.tiles.contains(at))
+                && room.threat.is_finite()
+                && room.threshold.is_none_or(|threshold| threshold.is_finite() && threshold > 0.0)
+        };
+        if !self.rooms.iter().all(is_sound) {
+            self.rooms.clear();
+        }
+        admit_enemies(&mut self.enemies)?;
+        let ids = self.objects.iter_mut().map(|object| &mut object.id);
+        admit_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
+        Ok(self)
+    }
+
+    fn overruled_stats(&self) -> Vec<String> {
+        let overruled =
+            self.enemies.iter().filter(|enemy| enemy.attributes.is_some_and(|own| own.stats() != enemy.stats));
+        overruled
+            .map(|Enemy { species, id, .. }| format!("the `stats` of {species} {id} follow from its `attributes`"))
+            .collect()
+    }
+
+    fn metric(&self, key: &str) -> Option<f64> {
+        let name = key.strip_prefix("objects.")?.strip_suffix(".count")?;
+        Some(self.objects.iter().filter(|object| object.kind.name() == name).count() as f64)
+    }
+
+    fn visit_names(&mut self, visitor: &mut NameVisitor) {
+        things::visit_names(&mut self.objects, &mut self.enemies, visitor);
+        self.pieces.iter_mut().for_each(|piece| visitor.visit(Reference::optional(&["pieces"]), &mut piece.name));
+    }
+
+    fn faults(&self) -> Vec<String> {
+        let mut faults = Vec::new();
+        let regions = Regions::of(&self.tiles.walkable).count();
+        if regions > 1 {
+            faults.push(format!("the floor is in {regions} separate parts"));
+        }
+        let is_open = |at: Position| at.neighbours().iter().any(|&next| self.tiles.get(next) == Tile::Empty);
+        if let Some((Position { x, y }, _)) = self.tiles.iter().find(|&(at, tile)| tile.is_walkable() && is_open(at)) {
+            faults.push(format!("a wall is missing beside [{x}, {y}]"));
+        }
+        if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| self.tiles.get(at) != Tile::Floor) {
+            faults.push(format!("the {name} at [{x}, {y}] is not on floor"));
+        }
+        let mut taken = BTreeSet::new();
+        if let Some((name, Position { x, y })) = self.things().find(|(_, at)| !taken.insert(at.indices())) {
+            faults.push(format!("the {name} at [{x}, {y}] shares its tile"));
+        }
+        faults
+    }
+}
+
+pub(super) fn admit_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
+    for Enemy { species, at, stats, gun, attributes, .. } in enemies {
+        let armed = match (&gun, *attributes) {
+            (Some(_), Some(_)) => {
+                Err(Problem::Invalid("it has both a `gun` and `attributes`, where one is needed".to_owned()))
+            }
+            (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.admit()),
+        };
+        *stats = attributes.map_or(*stats, |attributes| attributes.stats());
+        let admitted = armed.and_then(|()| stats.admit()).and_then(|()| gun.clone().map(Gun::admit).transpose());
+        *gun = admitted
+            .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
+    }
+    Ok(())
+}
+
+/// Refuses an id that stands twice, and gives one to each thing that has none.
+pub(super) fn admit_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result<(), Problem> {
+    let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
+    let mut seen = BTreeSet::new();
+    if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {
+        return Err(Problem::Duplicate { what: "id", name: id.to_string() });
+    }
+    missing.into_iter().zip(free_ids(seen)).for_each(|(id, free)| *id = free);
+    Ok(())
+}
+
+/// Those that are not `taken`, from the lowest.
+pub(super) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
+    (1..=u32::MAX).filter(move |id| !taken.contains(id))
+}

@@ -1,0 +1,79 @@
+//! The table of the designer's own object kinds.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use levelwright_core::{
+    Affects, Basis, Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters,
+};
+
+use super::params::OwnDensity;
+use super::{Object, ObjectKind, Position};
+
+parameters! {
+    struct Look {
+        /// How it is drawn.
+        icon: Icon = Declaration::choice("Icon", Icon::NAMES).at(Icon::Star).constant(),
+        /// Whether it stops the player in your game. A solid object is never put where it would
+        /// block a way.
+        solid: bool = Declaration::flag("Solid").at(true).constant(),
+    }
+}
+
+pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
+    key: "objects",
+    label: "Own objects",
+    row_noun: "object kind",
+    help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.",
+    rows: Rows::AnyNumber,
+    affects: Affects::Content { from_row: 0 },
+    reserved: ObjectKind::BUILT_IN_NAMES,
+    columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
+    texts: &[],
+    defaults: Vec::new(),
+});
+
+pub(super) struct OwnKind {
+    pub kind: ObjectKind,
+    pub icon: Icon,
+    pub solid: bool,
+    pub properties: Properties,
+    /// From its name, so that the order of the rows does not pick its places.
+    pub stream: Key,
+    /// Its place in the numbering of things, below [`Self::SLOTS`]. Also from its name.
+    pub slot: u32,
+}
+
+impl OwnKind {
+    const SLOTS: u32 = 4000;
+
+    pub fn all(table: &Table) -> Vec<Self> {
+        let mut taken = BTreeSet::new();
+        let kinds = table.rows.iter().map(|row| {
+            let Look { icon, solid } = Look::read(&mut row.values());
+            let stream = Key::new(&format!("own.{}", row.name));
+            let mut slot = Stream::new(0).branch(stream).below(Self::SLOTS.into()) as u32;
+            while !taken.insert(slot) {
+                slot = (slot + 1) % Self::SLOTS;
+            }
+            let kind = ObjectKind::Own(row.name.as_str().into());
+            Self { kind, icon, solid, properties: row.properties.clone(), stream, slot }
+        });
+        kinds.collect()
+    }
+
+    pub fn object(&self, at: Position) -> Object {
+        Object { icon: Some(self.icon), properties: self.properties.clone(), ..Object::plain(self.kind.clone(), at) }
+    }
+
+    pub fn metric(&self) -> Metric {
+        let name = self.kind.name();
+        Metric {
+            key: format!("{}.{name}.count", TABLE.key),
+            label: name.to_owned(),
+            unit: "objects",
+            help: format!("Objects of your own kind \"{name}\"."),
+            basis: Basis::Measured,
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! How a dungeon is won, and how its enemies move.
+
+use std::sync::LazyLock;
+
+use levelwright_core::{Declaration, Param, Problem, Range, Scope, Subset, TableSchema, ToValues, choices, parameters};
+use serde::{Deserialize, Serialize};
+
+choices! {
+    /// How a dungeon is won.
+    #[non_exhaustive]
+    pub enum Goal {
+        /// By reaching the exit.
+        Exit = "exit",
+        /// By killing every enemy. The exit does nothing.
+        KillAll = "kill_all",
+    }
+}
+
+choices! {
+    /// How a dungeon's enemies move.
+    #[non_exhaustive]
+    pub enum Movement {
+        /// Each by its own stats: it stands, wanders, hunts, strafes and flees.
+        Cycle = "cycle",
+        /// By the shortest open way to the player, seen or not.
+        Chase = "chase",
+        /// As a particle swarm that searches for the player by sight and sound.
+        Swarm = "swarm",
+    }
+}
+
+fn moving_by(modes: &[Movement]) -> Scope {
+    let subset = Subset::of(modes.iter().map(|&mode| mode as u8)).expect("it lists at least one");
+    Scope::default().used_when("movement", Range::Among(subset))
+}
+
+parameters! {
+    /// How a dungeon is played.
+    #[derive(Copy, Serialize, Deserialize)]
+    #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    #[non_exhaustive]
+    pub struct PlayRules {
+        /// How the level is won: by reaching the `exit`, or with `kill_all` by killing every enemy.
+        goal: Goal = Declaration::choice("Goal", Goal::NAMES).at(Goal::Exit).constant(),
+        /// How enemies move. `cycle`: each by its own stats. `chase`: by the shortest open way to the
+        /// player. `swarm`: as particles that search by sight and sound, and share what they find.
+        movement: Movement = Declaration::choice("Enemies move by", Movement::NAMES).at(Movement::Cycle).constant(),
+        /// An enemy that sees the player heads for where the player will be this much later. At 0 a
+        /// swarm knows only where its own members have been, as in the paper.
+        lead: f64 = Declaration::real("Lead", 0, 3).unit("s").at(0).constant().within(moving_by(&[Movement::Chase, Movement::Swarm])),
+        /// The fitness that a swarm's remembered bests lose in a second. At 0 it never forgets.
+        decay: f64 = Declaration::real("Decay", 0, 200).unit("/s").at(50).constant().within(moving_by(&[Movement::Swarm])),
+        /// The chance that a kill drops a power-up: more bullets, less spread, faster fire or larger bullets.
+        drop_chance: f64 = Declaration::real("Power-up drops", 0, 100).unit("%").at(0).constant(),
+    }
+}
+
+static DECLARED: LazyLock<Vec<Param>> = LazyLock::new(|| TableSchema::columns_of(|source| PlayRules::read(source)));
+
+impl Default for PlayRules {
+    fn default() -> Self {
+        Self::read(&mut DECLARED.iter().map(|param| param.default.lowest()))
+    }
+}
+
+impl PlayRules {
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(super) fn admit(&self) -> Result<(), Problem> {
+        Param::admit_all(&DECLARED, &self.to_values())
+    }
+}

@@ -1,0 +1,226 @@
+//! The floor while it is being filled: pins, the entrance, pieces, the exit, and places for the rest.
+//!
+//! Each thing has a stream of its own, and tries positions on the grid until one suits it. So a
+//! tweak moves only the things whose tiles it took away.
+
+use std::collections::BTreeSet;
+
+use levelwright_core::{Check, Checks, Key, Rejected, Span, Stream};
+
+use super::mask::Mask;
+use super::patch::Patch;
+use super::piece::{self, Piece};
+use super::plot::Plot;
+use super::wave::Wave;
+use super::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, PlayRules, Position, Tiles};
+
+static EXIT_DISTANCE: Check = Check {
+    subject: "the longest walk to an exit",
+    unit: " steps",
+    bears_on: &["min_exit_distance", "min_floor", "step_count", "steps", "room_count", "layout_seed"],
+};
+
+/// Each batch of things numbers its ids from a multiple of this, which is more than a grid holds.
+/// The ids below the first are for what the designer placed.
+pub(crate) const IDS_PER_BATCH: u32 = 1_000_000;
+
+pub struct Siting {
+    pub seed: u32,
+    /// As a percentage of the longest walk.
+    pub min_exit_distance: usize,
+    /// The steps that the exit needs in any case.
+    pub least_walk: usize,
+    pub safe_distance: usize,
+}
+
+/// Where a thing may stand, besides on free floor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Rule {
+    Anywhere,
+    AwayFromEntrance,
+    /// It cannot be destroyed, so it must not block a way.
+    OutOfTheWay,
+}
+
+/// Things of one sort, at a density.
+pub(super) struct Batch {
+    /// Its place in the numbering, from 1.
+    pub number: u32,
+    pub tiles_per: usize,
+    pub rule: Rule,
+    pub stream: Stream,
+}
+
+pub struct Site {
+    pub tiles: Tiles,
+    pub entrance: Position,
+    exit: Position,
+    pub objects: Vec<Object>,
+    pub enemies: Vec<Enemy>,
+    pieces: Vec<PlacedPiece>,
+    /// Of the things that pins and pieces brought.
+    pub held_ids: BTreeSet<u32>,
+    pub(super) walkable_count: usize,
+    /// Of those, the ones that no pin or piece has filled.
+    open_count: usize,
+    /// Too near the entrance for an enemy or a nest.
+    safe: Mask,
+    /// Floor with nothing on it.
+    free: Mask,
+    /// Walkable tiles with nothing indestructible on them.
+    passable: Mask,
+}
+
+impl Site {
+    pub(super) fn new(
+        tiles: Tiles,
+        pins: &[Patch],
+        pieces: &[Piece],
+        siting: &Siting,
+        checks: &mut Checks,
+    ) -> Result<Self, Rejected> {
+        let stream = Stream::new(siting.seed);
+        let mut plot = Plot::new(tiles, pins, checks);
+        let mut entrance = match plot.things.entrance {
+            Some(entrance) => entrance,
+            None => find_entrance(&plot, siting, stream.branch(const { Key::new("entrance") }), checks)?,
+        };
+        plot.held.put(entrance, true);
+        let pieces =
+            piece::place_all(&mut plot, pieces, &mut entrance, stream.branch(const { Key::new("pieces") }), checks)?;
+
+        let mut free = free_floor(&plot);
+        free.put(entrance, false);
+        let Plot { tiles, full, things, .. } = plot;
+        let exit = match things.exit {
+            Some(exit) => exit,
+            None => far_from(entrance, &tiles, &free, siting, stream.branch(const { Key::new("exit") }), checks)?,
+        };
+        free.put(exit, false);
+        let walkable_count = tiles.walkable.count();
+        let mut passable = tiles.walkable.clone();
+        things
+            .objects
+            .iter()
+            .filter(|object| object.kind == ObjectKind::Chest)
+            .for_each(|chest| passable.put(chest.at, false));
+        Ok(Self {
+            entrance,
+            exit,
+            pieces,
+            held_ids: things.ids().collect(),
+            objects: things.objects,
+            enemies: things.enemies,
+            walkable_count,
+            open_count: walkable_count - full.count(),
+            safe: Wave::new(&tiles.walkable, entrance).spread_to(siting.safe_distance).reached(),
+            free,
+            passable,
+            tiles,
+        })
+    }
+
+    /// The floor on which an enemy may still be put, in reading order.
+    pub fn places_for_enemies(&self) -> Vec<Position> {
+        self.free.without(&self.safe).positions().collect()
+    }
+
+    /// Finds tiles for a batch, or for as much of it as fits, and returns how many it wanted. `found` gets each
+    /// thing's index, id and place. A thing that is pinned already stands in for itself.
+    pub(super) fn place(&mut self, batch: Batch, mut found: impl FnMut(usize, u32, Position)) -> usize {
+        let Batch { number, tiles_per, rule, stream } = batch;
+        let (first_id, all) = (number * IDS_PER_BATCH, self.walkable_count / tiles_per);
+        let pinned = self.held_ids.range(first_id..first_id + IDS_PER_BATCH).count();
+        let wanted = all.saturating_sub(pinned).min(self.open_count.div_ceil(tiles_per));
+        let mut untried =
+            if rule == Rule::AwayFromEntrance { self.free.without(&self.safe) } else { self.free.clone() };
+        for id in (first_id..).filter(|id| pinned == 0 || !self.held_ids.contains(id)).take(wanted) {
+            let suits = |at| rule != Rule::OutOfTheWay || is_out_of_the_way(at, &self.passable, &self.tiles);
+            let index = (id - first_id) as usize;
+            let Some(at) = pick(&mut untried, stream.nth(index), suits) else { break };
+            self.free.put(at, false);
+            if rule == Rule::OutOfTheWay {
+                self.passable.put(at, false);
+            }
+            found(index, id, at);
+        }
+        wanted
+    }
+
+    pub fn finish(self, difficulty: f64, rules: PlayRules) -> Dungeon {
+        let Self { tiles, entrance, exit, objects, enemies, pieces, .. } = self;
+        Dungeon { objects, enemies, difficulty, rules, pieces, ..Dungeon::bare(tiles, entrance, exit) }
+    }
+}
+
+fn free_floor(plot: &Plot) -> Mask {
+    plot.tiles.walkable.without(&plot.tiles.doors).without(&plot.full)
+}
+
+/// Clear of pinned enemies and their rooms where it can be, and far from a pinned exit.
+fn find_entrance(plot: &Plot, siting: &Siting, stream: Stream, checks: &mut Checks) -> Result<Position, Rejected> {
+    let (mut free, floor) = (free_floor(plot), plot.tiles.walkable.without(&plot.tiles.doors));
+    let nests = plot.things.objects.iter().filter(|object| object.kind == ObjectKind::Nest).map(|nest| nest.at);
+    for danger in plot.things.enemies.iter().map(|enemy| enemy.at).chain(nests) {
+        let near = Wave::new(&plot.tiles.walkable, danger).spread_to(siting.safe_distance).reached();
+        for shunned in [near, Wave::new(&floor, danger).spread_fully().reached()] {
+            free = Some(free.without(&shunned)).filter(|clear| clear.count() > 0).unwrap_or(free);
+        }
+    }
+    match plot.things.exit {
+        Some(exit) => far_from(exit, &plot.tiles, &free, siting, stream, checks),
+        // With no floor at all there is nowhere to start, and the check on the exit says so.
+        None => Ok(pick(&mut free, stream, |_| true).unwrap_or(Position::new(0, 0))),
+    }
+}
+
+/// The other end of the level.
+pub(super) fn far_from(
+    start: Position,
+    tiles: &Tiles,
+    free: &Mask,
+    siting: &Siting,
+    stream: Stream,
+    checks: &mut Checks,
+) -> Result<Position, Rejected> {
+    let longest = Wave::new(&tiles.walkable, start).spread_fully().steps();
+    let least = (longest * siting.min_exit_distance).div_ceil(100).max(siting.least_walk);
+    let end_from = |least: usize| {
+        let near = Wave::new(&tiles.walkable, start).spread_to(least.checked_sub(1)?).reached();
+        pick(&mut free.without(&near), stream, |_| true)
+    };
+    // If nothing is far enough, or only a door is, it goes as far away as it can.
+    let found = (0..=least.min(longest)).rev().find_map(|distance| Some((end_from(distance)?, distance)));
+    let (end, distance) = found.unwrap_or((start, 0));
+    checks.require(&EXIT_DISTANCE, distance as f64, Span::at_least(least as f64))?;
+    Ok(end)
+}
+
+/// Whether one can walk round `at` within the eight tiles about it. It must not stand against
+/// another solid thing either, or it could shut that one in.
+fn is_out_of_the_way(at: Position, passable: &Mask, tiles: &Tiles) -> bool {
+    const RING: [(i16, i16); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+    let open = RING.map(|(dx, dy)| passable.has(at.offset(dx, dy)));
+    let arcs = [0, 2, 4, 6].into_iter().filter(|&side| open[side] && !(open[side + 1] && open[(side + 2) % 8])).count();
+    arcs <= 1 && at.neighbours().into_iter().all(|tile| passable.has(tile) == tiles.get(tile).is_walkable())
+}
+
+/// A tile of `untried` that `suits`. Every tile that it looks at is taken out of `untried`.
+pub(super) fn pick(untried: &mut Mask, mut stream: Stream, suits: impl Fn(Position) -> bool) -> Option<Position> {
+    // After so many misses few tiles are left, and a scan finds them sooner.
+    const RANDOM_TRIES: usize = 200;
+    let mut tile = [0, 0];
+    for tries in 0.. {
+        tile = match tries {
+            ..RANDOM_TRIES => stream.pair_below(untried.width(), untried.height()),
+            _ => untried.next_set(tile[0], tile[1])?,
+        };
+        if untried.get(tile[0], tile[1]) {
+            untried.set(tile[0], tile[1], false);
+            if suits(Position::from_indices(tile)) {
+                break;
+            }
+        }
+    }
+    Some(Position::from_indices(tile))
+}

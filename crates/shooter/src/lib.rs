@@ -1,0 +1,18 @@
+//! A top-down shooter, after Prins (2023), with the evolved rooms and the swarm of So et al.
+
+pub mod arena;
+pub mod armoury;
+pub mod bots;
+pub mod director;
+pub mod dungeon;
+pub mod game;
+pub mod gun;
+pub mod melee;
+pub mod rooms;
+pub mod species;
+
+pub const TICKS_PER_SECOND: u32 = 30;
+/// In seconds.
+pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+/// Of the player, an enemy and a target on the firing range, in tiles.
+pub const BODY_RADIUS: f32 = 0.32;

@@ -1,0 +1,129 @@
+//! Sharing the pool's enemies out among the rooms, so that each room's threat meets its threshold.
+
+use levelwright_core::{Checks, Key, Stream};
+use levelwright_learn::genetic::{Breed, evolve};
+
+use super::duels::Duels;
+use super::params::{Enemies, Params};
+use crate::dungeon::{Dungeon, Enemy, Position, Room, Rooms, Site, Tile, Tiles, Walk};
+
+/// A room that is to be filled.
+#[derive(Clone, Debug)]
+pub(super) struct Need {
+    pub threshold: f64,
+    /// Of the enemies that pins and pieces put there.
+    pub threat: f64,
+    /// Where more can stand.
+    pub places: Vec<Position>,
+}
+
+/// A gene for each enemy: its room, or none.
+pub(super) struct Sharing {
+    needs: Vec<Need>,
+    threats: Vec<f64>,
+    /// The chance that a drawn gene has a room.
+    used: f64,
+    totals: Vec<(f64, usize)>,
+}
+
+impl Sharing {
+    pub fn new(needs: Vec<Need>, threats: Vec<f64>) -> Self {
+        let lacking: f64 = needs.iter().map(|need| (need.threshold - need.threat).max(0.0)).sum();
+        let used = (lacking / threats.iter().sum::<f64>().max(1.0)).clamp(0.05, 0.95);
+        Self { needs, threats, used, totals: Vec::new() }
+    }
+}
+
+impl Breed for Sharing {
+    type Gene = Option<u16>;
+
+    fn gene_count(&self) -> usize {
+        self.threats.len()
+    }
+
+    fn draw_gene(&self, stream: &mut Stream) -> Option<u16> {
+        stream.chance(self.used).then(|| stream.below(self.needs.len() as u64) as u16)
+    }
+
+    /// The paper's. An enemy for which its room has no tile left is unused.
+    fn fitness(&mut self, genes: &[Option<u16>]) -> f64 {
+        self.totals.clear();
+        self.totals.extend(self.needs.iter().map(|need| (need.threat, need.places.len())));
+        for (gene, threat) in genes.iter().zip(&self.threats) {
+            if let Some((total, free @ 1..)) = gene.map(|room| &mut self.totals[usize::from(room)]) {
+                (*total, *free) = (*total + threat, *free - 1);
+            }
+        }
+        let misses = self.needs.iter().zip(&self.totals).map(|(need, (total, _))| (need.threshold - total).abs());
+        1.0 - misses.sum::<f64>() / self.needs.iter().map(|need| need.threshold).sum::<f64>()
+    }
+}
+
+pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, duels: &Duels, checks: &Checks) {
+    let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
+    let thresholds = thresholds(&site.tiles, site.entrance, rooms, &params.enemies).into_iter();
+    let mut needs: Vec<_> =
+        thresholds.map(|threshold| Some(Need { threshold: threshold?, threat: 0.0, places: Vec::new() })).collect();
+    for at in site.places_for_enemies() {
+        rooms.at(at).and_then(|room| needs[room].as_mut()).into_iter().for_each(|need| need.places.push(at));
+    }
+    for enemy in &site.enemies {
+        rooms
+            .at(enemy.at)
+            .and_then(|room| needs[room].as_mut())
+            .into_iter()
+            .for_each(|need| need.threat += measure.of(enemy, duels));
+    }
+    let needs: Vec<Need> = needs.into_iter().flatten().filter(|need| !need.places.is_empty()).collect();
+    if needs.is_empty() {
+        return;
+    }
+    let pool: Vec<&Enemy> = pool.iter().filter(|enemy| !site.held_ids.contains(&enemy.id)).collect();
+    let mut sharing = Sharing::new(needs, pool.iter().map(|enemy| measure.of(enemy, duels)).collect());
+    let evolution = evolve(
+        &mut sharing,
+        &params.search.for_enemies(pool.len()),
+        stream.branch(const { Key::new("evolution") }),
+        || checks.is_cancelled(),
+    );
+    for (enemy, gene) in pool.into_iter().zip(evolution.best()) {
+        if let Some(places) =
+            gene.map(|room| &mut sharing.needs[usize::from(room)].places).filter(|places| !places.is_empty())
+        {
+            let place = stream.branch(const { Key::new("places") }).nth(enemy.id as usize).below(places.len() as u64);
+            site.enemies.push(Enemy { at: places.swap_remove(place as usize), ..enemy.clone() });
+        }
+    }
+}
+
+/// For each room but the entrance's. It rises with the walk to the room's nearest tile.
+fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies) -> Vec<Option<f64>> {
+    let (walk, mut steps) = (Walk::from(tiles, entrance), vec![None; rooms.count()]);
+    for (room, walked) in tiles.iter().filter_map(|(at, _)| Some((rooms.at(at)?, walk.steps_to(at)?))) {
+        steps[room] = Some(steps[room].map_or(walked, |known: u32| known.min(walked)));
+    }
+    let others = steps.iter().flatten().filter(|&&steps| steps > 0);
+    let [nearest, farthest] = [others.clone().min(), others.max()].map(|steps| steps.copied().unwrap_or(0));
+    let threshold = |(room, steps): (usize, &Option<u32>)| {
+        let share =
+            f64::from(steps.unwrap_or(farthest).saturating_sub(nearest)) / f64::from((farthest - nearest).max(1));
+        (rooms.at(entrance) != Some(room))
+            .then(|| (params.room_threshold * (1.0 + share * params.threshold_rise / 100.0)).round())
+    };
+    steps.iter().enumerate().map(threshold).collect()
+}
+
+/// Lists a level's rooms with their threats, and tells each enemy its room.
+pub(super) fn take_stock(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels) {
+    let thresholds = thresholds(&dungeon.tiles, dungeon.entrance, rooms, params);
+    dungeon.rooms =
+        (1..).zip(thresholds).map(|(id, threshold)| Room { id, threat: 0.0, threshold, tiles: Vec::new() }).collect();
+    for (at, _) in dungeon.tiles.iter().filter(|&(_, tile)| tile == Tile::Floor) {
+        rooms.at(at).into_iter().for_each(|room| dungeon.rooms[room].tiles.push(at));
+    }
+    for enemy in &mut dungeon.enemies {
+        let room = rooms.at(enemy.at).map(|room| &mut dungeon.rooms[room]);
+        enemy.room = room.as_ref().map(|room| room.id);
+        room.into_iter().for_each(|room| room.threat += params.threat.of(enemy, duels));
+    }
+}

@@ -1,0 +1,31 @@
+//! How dangerous one enemy is.
+
+use super::duels::{Duels, MIXES, SHIPPED, TRIED};
+use super::params::Threat;
+use crate::dungeon::Enemy;
+
+/// The mean of four attributes added up. Under the shipped tables both measures have it as their mean, so a threshold suits either.
+const AVERAGE: f64 = 202.0;
+
+impl Threat {
+    /// An enemy with a gun counts as an average one.
+    pub(super) fn of(self, enemy: &Enemy, duels: &Duels) -> f64 {
+        match (self, enemy.attributes.map(|attributes| attributes.to_array())) {
+            (_, None) => AVERAGE,
+            (Self::Sum, Some(attributes)) => attributes.iter().sum::<u32>().into(),
+            (Self::Measured, Some(attributes)) => (AVERAGE * interpolated(duels, 0, &attributes) * MIXES as f64
+                / SHIPPED.iter().sum::<f64>())
+            .round()
+            .max(1.0),
+        }
+    }
+}
+
+/// The damage straight between the tried values, one attribute after the other. `mix` numbers the values of the attributes before these.
+pub(super) fn interpolated(duels: &Duels, mix: usize, attributes: &[u32]) -> f64 {
+    let Some((&attribute, rest)) = attributes.split_first() else { return duels.damage(mix) };
+    let below = TRIED[1..TRIED.len() - 1].partition_point(|&tried| tried <= attribute);
+    let share = f64::from(attribute - TRIED[below]) / f64::from(TRIED[below + 1] - TRIED[below]);
+    let [low, high] = [below, below + 1].map(|tried| interpolated(duels, mix * TRIED.len() + tried, rest));
+    low + share * (high - low)
+}

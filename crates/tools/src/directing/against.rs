@@ -1,0 +1,100 @@
+//! Bots against people, level by level: how far the bots can be trusted.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use levelwright_core::{Cancel, Error};
+use levelwright_learn::stats::{Summary, correlation, correlation_interval};
+use levelwright_runtime::{Level, LevelId, Recipe};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::Choices;
+use super::columns::Roles;
+use super::training::is_bot;
+use crate::explore::play_round;
+use crate::project::KnownLevels;
+use crate::sheet::Sheet;
+
+const MOST_LEVELS: usize = 300;
+const RUNS: u32 = 2;
+
+#[derive(Clone, Default, Serialize)]
+pub struct Against {
+    pub column: String,
+    /// Pearson's, over the levels.
+    pub correlation: Option<f64>,
+    /// Its 95% interval.
+    pub interval: Option<[f64; 2]>,
+    /// The levels that people played, and that were not found or that no bot completed.
+    pub left_out: usize,
+    pub levels: Vec<BothPlayed>,
+}
+
+impl Against {
+    /// How sure the correlation is, and what was left out: " (0.12 to 0.71), 3 left out".
+    pub fn caveats(&self) -> String {
+        let interval = self.interval.map(|[low, high]| format!(" ({low:.2} to {high:.2})"));
+        interval.into_iter().chain((self.left_out > 0).then(|| format!(", {} left out", self.left_out))).collect()
+    }
+}
+
+/// The mean of the column for each.
+#[derive(Clone, Serialize)]
+pub struct BothPlayed {
+    pub id: LevelId,
+    pub bots: f64,
+    pub people: f64,
+    #[serde(skip)]
+    pub level: Arc<Level>,
+}
+
+/// Lets the bots play the levels that people played in `sheet`. A level is found by its id among the
+/// known ones, or else by its seed, if the recipe still draws that very level from it.
+pub fn against_people(
+    sheet: &Sheet,
+    choices: &Choices,
+    known: &KnownLevels,
+    recipe: &Recipe,
+    cancel: &Cancel,
+) -> Result<Against, Error> {
+    let (roles, about) = (Roles::find(sheet, choices)?, recipe.schema().played()?);
+    let (key, seed_column) = (&sheet.keys[roles.target], sheet.find("seed").ok());
+    let (Some(id_column), Some(column)) = (roles.level, about.find_column(key)) else { return Ok(Against::default()) };
+    let mut people: BTreeMap<String, (Option<u32>, Vec<f64>)> = BTreeMap::new();
+    sheet.for_each_row(|row| {
+        let id = row.text(id_column).to_lowercase();
+        let has_room = people.len() < MOST_LEVELS || people.contains_key(&id) || known.get(&id).is_some();
+        if let Ok(score) = roles.score(&row, sheet)?
+            && has_room
+            && !roles.player.is_some_and(|column| is_bot(row.text(column), &about.bots))
+        {
+            let seed = seed_column.and_then(|column| row.text(column).parse().ok());
+            people.entry(id).or_insert((seed, Vec::new())).1.push(score);
+        }
+        Ok(())
+    })?;
+
+    let keeps_failed = choices.includes_failed || ["completed", "died"].contains(&key.as_str());
+    let both = |(id, (seed, scores)): (String, (Option<u32>, Vec<f64>))| {
+        let drawn = || recipe.roll(seed?, cancel).level.ok().filter(|level| level.id.to_string() == id).map(Arc::new);
+        let level = known.get(&id).cloned().or_else(drawn)?;
+        let plays = (0..RUNS)
+            .flat_map(|run| play_round(recipe, &level, &about.every_bot(), run, cancel))
+            .map(|play| play.played.results);
+        let bots =
+            Summary::of(plays.filter(|results| keeps_failed || results[0] == 1.0).map(|results| results[column]))
+                .mean()?;
+        Some(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level })
+    };
+    let tried = people.len();
+    let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect();
+    let correlation = correlation(levels.iter().map(|level| [level.bots, level.people]));
+    Ok(Against {
+        column: key.clone(),
+        correlation,
+        interval: correlation.and_then(|r| correlation_interval(r, levels.len())),
+        left_out: tried - levels.len(),
+        levels,
+    })
+}

@@ -1,0 +1,18 @@
+//! The work round the director that both fronts share: gathering plays, training on a sheet of them,
+//! holding bots against people, and playing campaigns through.
+
+mod against;
+mod columns;
+mod ladders;
+mod plays;
+mod preference;
+mod runs;
+mod training;
+
+pub use against::{Against, against_people};
+pub use columns::{Choices, default_inputs};
+pub use ladders::{BotReport, LadderReport, Ladders, count_picks};
+pub use plays::{sheet_of_bot_plays, sheet_of_logged_plays};
+pub use preference::{Choice, Preference, Preferences};
+pub use runs::{Runs, StagePlay, carried_over, equipped, play_through};
+pub use training::{Origin, Trained, train};

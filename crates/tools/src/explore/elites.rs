@@ -1,0 +1,114 @@
+//! MAP-Elites: a level for each cell of a grid over two metrics, found by varying the levels of other cells.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use levelwright_core::{Cancel, Key, Stream, Values};
+use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
+use rayon::prelude::*;
+
+use super::vary::{variable, varied};
+use super::{Bins, Gauges};
+
+const BATCH: usize = 40;
+/// The grid goes beyond the first levels by this share of their extent, to either side.
+const HEADROOM: f64 = 0.35;
+
+#[derive(Clone, Debug)]
+pub struct Archive {
+    /// Across and up.
+    pub gauges: Gauges,
+    pub bins: [Bins; 2],
+    pub cells: BTreeMap<[usize; 2], Elite>,
+    pub tried: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Elite {
+    pub level: Arc<Level>,
+    pub values: Values,
+    pub readings: [f64; 2],
+    /// The predicted rating, or with none how near the middle of its cell it is.
+    quality: f64,
+}
+
+impl Elite {
+    fn of(recipe: &Recipe, gauges: &Gauges, level: Level, cancel: &Cancel) -> Option<Self> {
+        let readings = gauges.read(recipe, &level, cancel).try_into().ok()?;
+        Some(Self { values: recipe.values_of(&level), level: level.into(), readings, quality: 0.0 })
+    }
+
+    pub(super) fn drawn(recipe: &Recipe, gauges: &Gauges, seeds: std::ops::Range<usize>, cancel: &Cancel) -> Vec<Self> {
+        seeds
+            .into_par_iter()
+            .filter_map(|seed| Self::of(recipe, gauges, recipe.roll(seed as u32, cancel).level.ok()?, cancel))
+            .collect()
+    }
+}
+
+impl Archive {
+    /// Starts from plain draws, which also set a grid of at most `size` cells. `None` if they give no level.
+    pub fn begin(recipe: &Recipe, gauges: Gauges, size: [usize; 2], cancel: &Cancel) -> Option<Self> {
+        let first = Elite::drawn(recipe, &gauges, 0..2 * BATCH, cancel);
+        let bins = |axis: usize| {
+            let mut values: Vec<f64> =
+                first.iter().map(|elite| elite.readings[axis]).filter(|value| value.is_finite()).collect();
+            let (low, high) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
+            let is_whole = values.iter().all(|value| value.fract() == 0.0);
+            let room = if is_whole { (HEADROOM * (high - low)).round() } else { HEADROOM * (high - low) };
+            let ceiling = match gauges.metrics[axis].unit {
+                "%" => 100.0,
+                "of 1" => 1.0,
+                _ => f64::MAX,
+            };
+            values.extend([(low - room).max(low.min(0.0)), (high + room).min(high.max(ceiling))]);
+            Bins::covering(&values, size[axis])
+        };
+        let mut archive = Self { bins: [bins(0)?, bins(1)?], gauges, cells: BTreeMap::new(), tried: 2 * BATCH };
+        first.into_iter().for_each(|elite| archive.offer(elite));
+        Some(archive)
+    }
+
+    /// How many levels to try, unless the designer says otherwise.
+    pub fn usual_effort(&self, recipe: &Recipe) -> usize {
+        recipe.schema().about.plot_sample as usize * if self.gauges.plays() > 0 { 2 } else { 8 }
+    }
+
+    /// One batch.
+    pub fn advance(&mut self, recipe: &Recipe, cancel: &Cancel) {
+        // A level is a parent more often the more empty cells lie round it.
+        let room = |&[across, up]: &[usize; 2]| {
+            let near = |axis: usize, bin: usize| bin.saturating_sub(1)..(bin + 2).min(self.bins[axis].count());
+            let cells = near(0, across).flat_map(|across| near(1, up).map(move |up| [across, up]));
+            cells.filter(|cell| !self.cells.contains_key(cell)).count() as f64
+        };
+        let (parents, odds): (Vec<&Elite>, Vec<f64>) =
+            self.cells.iter().map(|(cell, elite)| (elite, 0.2 + room(cell))).unzip();
+        let child = |nth: usize| {
+            let mut stream = Stream::new(0).branch(const { Key::new("elites") }).nth(nth);
+            let parent = parents.get(stream.weighted(odds.iter().copied())?).filter(|_| !cancel.is_cancelled())?;
+            let places = variable(recipe, &parent.values, true);
+            let values =
+                varied(recipe, &parent.values, &places, 2 + places.len() as u64 / 3, 0.3 + 0.7 * stream.unit(), stream);
+            Elite::of(recipe, &self.gauges, recipe.try_build(&values, parent.level.seed)?, cancel)
+        };
+        let children: Vec<Elite> = (self.tried..self.tried + BATCH).into_par_iter().filter_map(child).collect();
+        self.tried += BATCH;
+        children.into_iter().for_each(|child| self.offer(child));
+    }
+
+    /// One that lies off the grid is dropped, and never put in the cell at its edge.
+    pub(super) fn offer(&mut self, mut elite: Elite) {
+        let [Some(across), Some(up)] = [0, 1].map(|axis| self.bins[axis].index_of(elite.readings[axis])) else {
+            return;
+        };
+        let off_centre = |axis: usize, bin| {
+            let span = self.bins[axis].drawn(bin);
+            (elite.readings[axis] - span.low.midpoint(span.high)).abs() / span.width()
+        };
+        elite.quality = elite.level.metric(PREDICTED_RATING).unwrap_or(-off_centre(0, across) - off_centre(1, up));
+        if self.cells.get(&[across, up]).is_none_or(|held| elite.quality > held.quality) {
+            self.cells.insert([across, up], elite);
+        }
+    }
+}

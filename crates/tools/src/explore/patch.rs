@@ -1,0 +1,76 @@
+//! What a balance patch does to a kept level: its values and metrics before and after, and whether it can still be beaten.
+
+use std::sync::Arc;
+
+use levelwright_core::Cancel;
+use levelwright_runtime::{Level, Recipe, ValueChange};
+
+use super::suggest::Change;
+use super::{Column, Columns, Comparison, Difference, Pairing, play_round};
+
+/// Each bot plays a level this often before and after, or less often when there are hundreds of levels.
+const MOST_RUNS: usize = 20;
+const LEAST_RUNS: usize = 3;
+const RUNS_IN_ALL: usize = 4000;
+
+#[derive(Clone, Debug)]
+pub struct Patched {
+    pub after: Arc<Level>,
+    /// Every value in its content that the tables or the game constants change.
+    pub values: Vec<ValueChange>,
+    /// Those that they would change, and that stay because a person set them.
+    pub held: Vec<ValueChange>,
+    /// The measured and predicted metrics that differ.
+    pub changes: Vec<Change>,
+    /// The headlines of the bots' plays, paired by bot and run. `None` for a kind that is not played.
+    pub plays: Option<Comparison>,
+    /// What is wrong with it now and was not before, each as a sentence.
+    pub troubles: Vec<String>,
+}
+
+impl Patched {
+    /// `None` if the level is not stale. The bots play both under today's rules of play. It is one of `level_count` to be patched.
+    pub fn of(recipe: &Recipe, before: &Level, level_count: usize, cancel: &Cancel) -> Option<Self> {
+        let after = recipe.refresh(before)?;
+        let changes = recipe.schema().metrics.iter().filter_map(|metric| {
+            let (from, to) = (before.metric(&metric.key)?, after.metric(&metric.key)?);
+            (from != to && from.is_finite() && to.is_finite()).then(|| Change { metric: metric.clone(), from, to })
+        });
+        let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(LEAST_RUNS, MOST_RUNS) as u32;
+        let plays = plays_of(recipe, before, runs, cancel).zip(plays_of(recipe, &after, runs, cancel));
+        let [known, mut troubles] = [before, &after].map(|level| recipe.judge(level, cancel).faults);
+        troubles.retain(|trouble| !known.contains(trouble));
+        Some(Self {
+            values: before.changes_to(&after.content),
+            held: recipe.held_back(&after),
+            changes: changes.collect(),
+            plays: plays.and_then(|(before, after)| Comparison::of(&before, &after, Pairing::Paired).ok()),
+            troubles,
+            after: after.into(),
+        })
+    }
+
+    /// The bots' headlines, but for those in which every play went the same way.
+    pub fn played(&self) -> impl Iterator<Item = &Difference> {
+        self.plays.iter().flat_map(|plays| &plays.metrics).filter(|metric| metric.sides[0] != metric.sides[1])
+    }
+}
+
+/// A row for each play, and a column for each headline.
+fn plays_of(recipe: &Recipe, level: &Level, runs: u32, cancel: &Cancel) -> Option<Columns> {
+    let about = recipe.schema().play.as_ref()?;
+    let plays: Vec<_> = (0..runs).flat_map(|run| play_round(recipe, level, &about.every_bot(), run, cancel)).collect();
+    let column = |column: usize| {
+        let metric = about.metric(None, column);
+        Column {
+            key: metric.key,
+            label: metric.label,
+            values: plays.iter().map(|play| play.played.results[column]).collect(),
+        }
+    };
+    Some(Columns {
+        columns: about.headline_columns().into_iter().map(column).collect(),
+        rows: plays.iter().map(|play| format!("{} {}", play.bot, play.run)).collect(),
+        ..Columns::default()
+    })
+}

@@ -1,0 +1,69 @@
+//! Bots playing levels, and what their plays average to.
+
+use levelwright_core::{Cancel, Metric, PlayAbout, Played};
+use levelwright_runtime::{Level, Recipe};
+use rayon::prelude::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct BotPlay {
+    /// The level's.
+    pub seed: u32,
+    /// A place in [`PlayAbout::bots`].
+    pub bot: usize,
+    pub run: u32,
+    pub played: Played,
+}
+
+/// One play of a level by each of `bots`, in their order.
+pub fn play_round(recipe: &Recipe, level: &Level, bots: &[usize], run: u32, cancel: &Cancel) -> Vec<BotPlay> {
+    let play =
+        |&bot: &usize| Some(BotPlay { seed: level.seed, bot, run, played: recipe.play(level, bot, run, cancel)? });
+    bots.par_iter().filter_map(play).collect()
+}
+
+/// Totals of plays, from which come a level's bot-played metrics.
+#[derive(Clone, Debug)]
+pub struct Means {
+    /// For each bot, its plays and the sum of each column.
+    totals: Vec<(u32, Vec<f64>)>,
+}
+
+impl Means {
+    pub fn new(about: &PlayAbout) -> Self {
+        Self { totals: vec![(0, vec![0.0; about.columns.len()]); about.bots.len()] }
+    }
+
+    pub fn add<'a>(&mut self, plays: impl IntoIterator<Item = &'a BotPlay>) -> &mut Self {
+        for play in plays {
+            let (count, sums) = &mut self.totals[play.bot];
+            *count += 1;
+            sums.iter_mut().zip(&play.played.results).for_each(|(sum, result)| *sum += result);
+        }
+        self
+    }
+
+    /// The mean of a column for one bot, or for all. NaN with no plays.
+    pub fn get(&self, bot: Option<usize>, column: usize) -> f64 {
+        self.over(bot.map_or(0..self.totals.len(), |bot| bot..bot + 1), column)
+    }
+
+    pub(super) fn over(&self, bots: impl Iterator<Item = usize> + Clone, column: usize) -> f64 {
+        let plays: u32 = bots.clone().map(|bot| self.totals[bot].0).sum();
+        bots.map(|bot| self.totals[bot].1[column]).sum::<f64>() / f64::from(plays)
+    }
+
+    /// Every column for all of `bots` together, and then for each.
+    pub fn metrics(about: &PlayAbout, bots: &[usize]) -> Vec<Metric> {
+        Self::places(about, bots).map(|(bot, column)| about.metric(bot, column)).collect()
+    }
+
+    /// In the order of [`Self::metrics`].
+    pub fn values(&self, about: &PlayAbout, bots: &[usize]) -> Vec<f64> {
+        Self::places(about, bots).map(|(bot, column)| self.get(bot, column)).collect()
+    }
+
+    fn places(about: &PlayAbout, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
+        let groups = std::iter::once(None).chain(bots.iter().copied().map(Some));
+        groups.flat_map(|bot| (0..about.columns.len()).map(move |column| (bot, column)))
+    }
+}

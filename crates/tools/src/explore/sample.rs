@@ -1,0 +1,127 @@
+//! The metrics of many levels of one recipe: what the histograms and the range map draw.
+
+use levelwright_core::{Cancel, Metric, PlayAbout, Rejections, Trail};
+use levelwright_runtime::Recipe;
+
+use super::{BotPlay, Means, Seeds, play_round, sweep};
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// The measured ones, and then the bot-played headlines.
+    pub metrics: Vec<Metric>,
+    /// The seeds that gave a level.
+    pub seeds: Vec<u32>,
+    /// For each metric, its value in each of those levels. NaN where the bots have not played.
+    pub columns: Vec<Vec<f64>>,
+    pub rejections: Rejections,
+    /// Seeds whose attempts ran out.
+    pub failed: usize,
+    /// Why the first of them did.
+    pub first_failure: Option<String>,
+    pub wanted: usize,
+    /// Without their trails.
+    pub plays: Vec<BotPlay>,
+    /// How many of the levels, from the first, every bot has played once.
+    pub played: usize,
+}
+
+impl Sample {
+    /// Measures the levels of `seeds`, and then lets the bots play the first `to_play` of them.
+    /// `progress` sees the sample so far after each batch, the last included.
+    pub fn take(recipe: &Recipe, seeds: Seeds, to_play: usize, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
+        let schema = recipe.schema();
+        let bot_played = schema.play.iter().flat_map(PlayAbout::headline_metrics);
+        let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(bot_played).collect();
+        let mut sample = Self {
+            columns: vec![Vec::new(); metrics.len()],
+            metrics,
+            seeds: Vec::new(),
+            rejections: Rejections::default(),
+            failed: 0,
+            first_failure: None,
+            wanted: seeds.count as usize,
+            plays: Vec::new(),
+            played: 0,
+        };
+        let measure = |seed| {
+            let roll = recipe.roll(seed, cancel);
+            (seed, roll.level.map(|level| level.metrics), roll.rejections)
+        };
+        let _cancelled = sweep(seeds, measure, |batch| {
+            if cancel.is_cancelled() {
+                return Err(());
+            }
+            for (seed, metrics, rejections) in batch {
+                sample.rejections.merge(&rejections);
+                match metrics {
+                    Ok(metrics) => sample.push(seed, metrics.values()),
+                    Err(error) => {
+                        sample.failed += 1;
+                        sample.first_failure.get_or_insert_with(|| error.labelled());
+                    }
+                }
+            }
+            progress(&sample);
+            Ok(())
+        });
+        if let Some(about) = &schema.play {
+            sample.play(recipe, about, to_play, cancel, progress);
+        }
+    }
+
+    fn play(
+        &mut self,
+        recipe: &Recipe,
+        about: &PlayAbout,
+        count: usize,
+        cancel: &Cancel,
+        mut progress: impl FnMut(&Self),
+    ) {
+        let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), about.every_bot());
+        let round = |place: u32| {
+            let level = recipe.roll(seeds[place as usize], cancel).level;
+            level.map(|level| play_round(recipe, &level, &bots, 0, cancel)).unwrap_or_default()
+        };
+        let _cancelled = sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
+            if cancel.is_cancelled() {
+                return Err(());
+            }
+            for mut plays in rounds {
+                let mut means = Means::new(about);
+                means.add(&plays);
+                let columns = &mut self.columns[recipe.schema().metrics.len()..];
+                for (values, column) in columns.iter_mut().zip(about.headline_columns()) {
+                    values[self.played] = means.get(None, column);
+                }
+                plays.iter_mut().for_each(|play| play.played.trail = Trail::default());
+                self.plays.append(&mut plays);
+                self.played += 1;
+            }
+            progress(self);
+            Ok(())
+        });
+    }
+
+    fn push(&mut self, seed: u32, metrics: &[f64]) {
+        self.seeds.push(seed);
+        let values = metrics.iter().copied().chain(std::iter::repeat(f64::NAN));
+        self.columns.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+    }
+
+    pub fn tried(&self) -> usize {
+        self.seeds.len() + self.failed
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.tried() == self.wanted
+    }
+
+    pub fn find_metric(&self, key: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.key == key)
+    }
+
+    /// Every draw made, accepted or not.
+    pub fn draws(&self) -> usize {
+        self.seeds.len() + self.rejections.draws()
+    }
+}

@@ -1,0 +1,54 @@
+//! A diverse set: the level nearest the centre of each k-means cluster of the measured metrics.
+
+use levelwright_core::{Basis, Cancel, Schema};
+use levelwright_learn::Clusters;
+
+/// The clusters are found on the first levels. Later ones only compete for their centres, so memory stays bounded.
+const MOST_CLUSTERED: usize = 20_000;
+
+pub struct Selection {
+    wanted: usize,
+    measured: usize,
+    waiting: Vec<(u32, Vec<f64>)>,
+    clusters: Option<Clusters>,
+    /// For each cluster, a seed and its squared distance.
+    nearest: Vec<Option<(u32, f64)>>,
+}
+
+impl Selection {
+    pub const USUAL_SIZE: u32 = 30;
+    pub const LARGEST: u32 = 1000;
+
+    pub fn new(schema: &Schema, wanted: usize) -> Self {
+        let measured = schema.metrics.iter().take_while(|metric| metric.basis == Basis::Measured).count();
+        Self { wanted, measured, waiting: Vec::new(), clusters: None, nearest: Vec::new() }
+    }
+
+    /// With the metrics in the schema's order.
+    pub fn offer(&mut self, seed: u32, metrics: impl IntoIterator<Item = f64>, cancel: &Cancel) {
+        self.waiting.push((seed, metrics.into_iter().take(self.measured).collect()));
+        if self.waiting.len() == MOST_CLUSTERED {
+            self.judge_waiting(cancel);
+        }
+    }
+
+    /// In rising order. There are fewer than were wanted only when fewer levels differ.
+    pub fn into_seeds(mut self, cancel: &Cancel) -> Vec<u32> {
+        self.judge_waiting(cancel);
+        let mut seeds: Vec<u32> = self.nearest.into_iter().flatten().map(|(seed, _)| seed).collect();
+        seeds.sort_unstable();
+        seeds
+    }
+
+    fn judge_waiting(&mut self, cancel: &Cancel) {
+        let rows: Vec<&[f64]> = self.waiting.iter().map(|(_, metrics)| &metrics[..]).collect();
+        let clusters = self.clusters.get_or_insert_with(|| Clusters::fit(&rows, self.wanted, cancel));
+        self.nearest.resize(clusters.count(), None);
+        for (seed, metrics) in self.waiting.drain(..) {
+            let (cluster, distance) = clusters.place(&metrics);
+            if self.nearest[cluster].is_none_or(|(_, least)| distance < least) {
+                self.nearest[cluster] = Some((seed, distance));
+            }
+        }
+    }
+}

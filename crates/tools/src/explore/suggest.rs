@@ -1,0 +1,128 @@
+//! Levels near one level, each different in a way that it names.
+
+use levelwright_core::{Cancel, Key, Metric, Stream, Value, Values};
+use levelwright_learn::stats::Summary;
+use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
+use rayon::prelude::*;
+
+use super::Gauges;
+use super::vary::{variable, varied};
+
+const COUNT: usize = 6;
+/// A change of less than this many standard deviations is not named.
+const NOTICEABLE: f64 = 0.5;
+/// A name's second half is one of this many metrics, from the first.
+const TELLING: usize = 13;
+/// How much a change in the other metrics counts against a suggestion.
+const NEARNESS: f64 = 0.6;
+/// How often the best rated candidate is varied again.
+const CLIMBS: usize = 2;
+
+#[derive(Clone, Debug)]
+pub struct Suggestion {
+    pub level: Level,
+    pub values: Values,
+    /// "longer path, fewer doors"
+    pub name: String,
+    /// The metrics that it names.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    pub metric: Metric,
+    pub from: f64,
+    pub to: f64,
+}
+
+impl Change {
+    fn name(&self) -> String {
+        let label = self.metric.label.to_lowercase();
+        let [less, more] = match self.metric.unit {
+            "steps" | "s" | "m" | "moves" => ["shorter", "longer"],
+            "cells" | "tiles" | "platforms" if !label.ends_with('s') && !label.contains(" per ") => {
+                ["shorter", "longer"]
+            }
+            "%" | "share" | "points" | "tiles" if !label.ends_with('s') => ["less", "more"],
+            _ if label.ends_with('s')
+                && !label.ends_with("ss")
+                && self.from.fract() == 0.0
+                && self.to.fract() == 0.0 =>
+            {
+                ["fewer", "more"]
+            }
+            _ => ["lower", "higher"],
+        };
+        format!("{} {label}", if self.to > self.from { more } else { less })
+    }
+}
+
+/// At most six. They keep the seeds among `values`, unless nothing else can change. The predicted rating,
+/// if there is one, is the first thing that one of them raises, by however little.
+pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel) -> Vec<Suggestion> {
+    let gauges = Gauges::usual(recipe.schema(), false);
+    let places = Some(variable(recipe, values, false)).filter(|places| !places.is_empty());
+    let places = places.unwrap_or_else(|| variable(recipe, values, true));
+    let stream = Stream::new(level.seed).branch(const { Key::new("suggestions") });
+    let candidate = |near: &[Value], nth: usize| {
+        let values = varied(recipe, near, &places, 3, 0.5, stream.nth(nth));
+        let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed))??;
+        (built.content_hash != level.content_hash).then_some((built, values))
+    };
+    let tries = (recipe.schema().about.plot_sample as usize / 6).max(2 * COUNT);
+    let mut candidates: Vec<(Level, Values)> =
+        (0..tries).into_par_iter().filter_map(|nth| candidate(values, nth)).collect();
+
+    let own: Vec<f64> = gauges.metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
+    let spread =
+        |metric: usize| Summary::of(candidates.iter().map(|(level, _)| level.metrics.values()[metric])).deviation();
+    let spreads: Vec<f64> =
+        (0..own.len()).map(|metric| spread(metric).filter(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)).collect();
+    let rating = gauges.metrics.iter().position(|metric| metric.key == PREDICTED_RATING);
+    for (climb, rating) in (1..=CLIMBS).zip(rating.into_iter().cycle()) {
+        let rated = candidates.iter().map(|(level, values)| (level.metrics.values()[rating], &values[..]));
+        let best = rated.fold((own[rating], values), |best, other| if other.0 > best.0 { other } else { best }).1;
+        let nearby = (0..tries / 2).into_par_iter().filter_map(|nth| candidate(best, climb * tries + nth));
+        candidates.extend(nearby.collect::<Vec<_>>());
+    }
+    let shifts = |level: &Level| -> Vec<f64> {
+        let shift = |metric: usize| (level.metrics.values()[metric] - own[metric]) / spreads[metric];
+        (0..own.len()).map(shift).map(|shift| if shift.is_finite() { shift.clamp(-3.0, 3.0) } else { 0.0 }).collect()
+    };
+    // Metrics are declared with the most telling first.
+    let aims = (0..own.len()).filter(|&metric| Some(metric) != rating);
+    let turn = |round: usize| {
+        aims.clone().map(move |metric| {
+            (metric, if (metric + round + level.seed as usize).is_multiple_of(2) { 1.0 } else { -1.0 })
+        })
+    };
+    let mut suggestions = Vec::new();
+    for (aim, sign) in rating.map(|metric| (metric, 1.0)).into_iter().chain(turn(0)).chain(turn(1)) {
+        let merit = |level: &Level| {
+            let shifts = shifts(level);
+            let others = (shifts.iter().map(|shift| shift.abs()).sum::<f64>() - shifts[aim].abs()) / own.len() as f64;
+            Some(sign * shifts[aim])
+                .filter(|&shift| shift >= NOTICEABLE || Some(aim) == rating && shift > 0.0)
+                .map(|shift| shift.min(2.0) - NEARNESS * 3.0 * others)
+        };
+        let merits = candidates.iter().enumerate().filter_map(|(place, (level, _))| Some((place, merit(level)?)));
+        let Some((best, _)) = merits.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| suggestions.len() < COUNT) else {
+            continue;
+        };
+        let (level, values) = candidates.swap_remove(best);
+        candidates.retain(|(other, _)| other.content_hash != level.content_hash);
+        let shifts = shifts(&level);
+        let second =
+            (0..own.len().min(TELLING)).filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
+        let second = second.min_by(|&a, &b| shifts[b].abs().total_cmp(&shifts[a].abs()));
+        let change = |metric: usize| Change {
+            metric: gauges.metrics[metric].clone(),
+            from: own[metric],
+            to: level.metrics.values()[metric],
+        };
+        let changes: Vec<Change> = [aim].into_iter().chain(second).map(change).collect();
+        let name = changes.iter().map(Change::name).collect::<Vec<_>>().join(", ");
+        suggestions.push(Suggestion { level, values, name, changes });
+    }
+    suggestions
+}

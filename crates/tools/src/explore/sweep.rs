@@ -1,0 +1,39 @@
+//! Working through a run of seeds on every thread, in order and in bounded memory.
+
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+/// `count` seeds from `first` on. After the largest 32-bit seed comes 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seeds {
+    pub first: u32,
+    pub count: u32,
+}
+
+/// Calls `work` for each seed on the current thread pool, and hands `take` the results in the
+/// seeds' order, a batch at a time. It stops at the first error from `take`.
+///
+/// Batches grow while they are quick. So cheap work keeps the threads busy, while costly work,
+/// whose results tend to be large, is handed on often. Their sizes never affect the results.
+pub fn sweep<T: Send, E>(
+    seeds: Seeds,
+    work: impl Fn(u32) -> T + Sync,
+    mut take: impl FnMut(Vec<T>) -> Result<(), E>,
+) -> Result<(), E> {
+    const QUICK: Duration = Duration::from_millis(100);
+    const LARGEST_BATCH: u32 = 2048;
+    let mut batch = rayon::current_num_threads() as u32;
+    let mut done = 0;
+    while done < seeds.count {
+        let end = done.saturating_add(batch).min(seeds.count);
+        let started = Instant::now();
+        let results = (done..end).into_par_iter().map(|index| work(seeds.first.wrapping_add(index))).collect();
+        if started.elapsed() < QUICK {
+            batch = (batch * 2).min(LARGEST_BATCH);
+        }
+        take(results)?;
+        done = end;
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! The tools against plain sampling.
+
+use levelwright_core::{Cancel, Domain, Range, Stream};
+use levelwright_runtime::{Kind, Recipe};
+
+use super::elites::Elite;
+use super::tune::{Request, Target, Tuner, tune};
+use super::{Archive, Columns, Comparison, Gauges, Pairing, Sample, Seeds};
+
+#[test]
+fn with_equal_evaluations_the_tuner_beats_random_search() {
+    let (recipe, cancel) = (Recipe::preset("dungeon").unwrap(), Cancel::default());
+    let targets = ["floor_percent=55..75", "enemies=..3"].map(|text| Target::parse(text).unwrap()).to_vec();
+    let request = Request { targets, ..Request::default() };
+    let tuned = tune(&recipe, &request, &cancel, |_| {}).unwrap();
+
+    // Each candidate has a random part of the slider for some of the free parameters, and is scored on 100 levels.
+    let (mut judge, mut stream) = (Tuner::new(&recipe, &request, &cancel).unwrap(), Stream::new(1));
+    let candidates = (0..tuned.evaluations / 100).map(|_| {
+        let mut candidate = recipe.clone();
+        for (place, param) in recipe.schema().params.iter().enumerate().filter(|&(place, _)| recipe.is_free(place)) {
+            if let Domain::Number { track, .. } = param.domain
+                && stream.chance(0.3)
+            {
+                let [a, b] = [0; 2].map(|_| param.draw(Range::Span(track), Stream::new(stream.bits() as u32)).as_f64());
+                candidate.set_range(place, Range::between(a.min(b), a.max(b)));
+            }
+        }
+        judge.draw(&candidate, Seeds { first: 0, count: 100 }).unwrap().score.hit_rate
+    });
+    let best = candidates.fold(0.0, f64::max);
+    assert!(tuned.after.hit_rate > best, "{} against {best}", tuned.after.hit_rate);
+}
+
+#[test]
+fn with_equal_evaluations_map_elites_fills_more_cells_than_sampling() {
+    for (name, keys) in [
+        ("dungeon", ["floor_percent", "enemies"]),
+        ("gun", ["hit_rate_far", "bullets_per_second"]),
+        ("platformer", ["linearity", "estimated_time"]),
+    ] {
+        let (recipe, cancel) = (Recipe::preset(name).unwrap(), Cancel::default());
+        let mut searched =
+            Archive::begin(&recipe, Gauges::of(recipe.schema(), keys).unwrap(), [16, 16], &cancel).unwrap();
+        let mut sampled = searched.clone();
+        while searched.tried < 2000 {
+            searched.advance(&recipe, &cancel);
+        }
+        Elite::drawn(&recipe, &searched.gauges, sampled.tried..searched.tried, &cancel)
+            .into_iter()
+            .for_each(|elite| sampled.offer(elite));
+        assert!(
+            searched.cells.len() > sampled.cells.len(),
+            "{name}: {} against {}",
+            searched.cells.len(),
+            sampled.cells.len()
+        );
+    }
+}
+
+#[test]
+fn a_recipe_differs_from_itself_about_as_rarely_as_the_significance_level_says() {
+    let (recipe, cancel) = (Recipe::preset("dungeon/paper").unwrap(), Cancel::default());
+    let gauges = Gauges::usual(recipe.schema(), false);
+    let side = |nth: u32| Columns::of_recipe(&recipe, &gauges, Seeds { first: 50 * nth, count: 50 }, &cancel).unwrap();
+    let comparisons: Vec<Comparison> =
+        (0..200).map(|nth| Comparison::of(&side(2 * nth), &side(2 * nth + 1), Pairing::Independent).unwrap()).collect();
+    let with_finding =
+        comparisons.iter().filter(|comparison| comparison.metrics.iter().any(|metric| metric.is_change())).count();
+    let ps: Vec<f64> =
+        comparisons.iter().flat_map(|comparison| &comparison.metrics).map(|metric| metric.test.p).collect();
+    let below = ps.iter().filter(|&&p| p < 0.05).count() as f64 / ps.len() as f64;
+    // 5% of 200 is 10, and chance gives more than 18 less than once in a hundred times.
+    assert!(with_finding <= 18 && (0.03..0.07).contains(&below), "{with_finding} {below}");
+}
+
+#[test]
+fn cancelled_work_gives_up_however_much_was_asked_for() {
+    let cancel = Cancel::default();
+    cancel.cancel();
+    for &kind in Kind::ALL {
+        let recipe = Recipe::new(kind);
+        assert!(recipe.roll(0, &cancel).level.is_err(), "{kind:?}");
+        let seeds = Seeds { first: 0, count: u32::MAX };
+        Sample::take(&recipe, seeds, usize::MAX, &cancel, |_| panic!("{kind:?} went on"));
+        let targets = vec![Target::parse(&format!("{}=0..1", kind.about().map_axes[0])).unwrap()];
+        assert!(
+            tune(&recipe, &Request { targets, ..Request::default() }, &cancel, |_| panic!("{kind:?} went on")).is_err()
+        );
+    }
+}

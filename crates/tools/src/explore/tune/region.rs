@@ -1,0 +1,170 @@
+//! The ranges that the tuner may move, and how they learn from a set of levels.
+
+use levelwright_core::{Domain, Param, Range, Span, Subset, Value, Values};
+use levelwright_learn::stats::{Summary, correlation};
+use levelwright_runtime::Recipe;
+
+/// A range moves only on this many standard errors of evidence. So one that does not matter keeps its variety.
+const EVIDENCE: f64 = 2.6;
+/// The worse end of a range that matters comes in by at least this share of its width.
+const LEAST_STEP: f64 = 0.2;
+/// A range of one value is tried as if it were this share of its slider wide.
+const LEAST_WIDTH: f64 = 0.2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Region(pub Vec<Extent>);
+
+/// A whole number's range reaches half a step beyond its ends, and is rounded only when it is used, so that small moves add up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extent {
+    pub param: usize,
+    range: Range,
+}
+
+/// A level, and how much it is wanted.
+pub(super) struct Lesson<'a> {
+    pub values: &'a Values,
+    pub merit: f64,
+}
+
+fn slack(param: &Param) -> f64 {
+    if param.domain.is_whole() { 0.5 } else { 0.0 }
+}
+
+fn within_limits(param: &Param, low: f64, high: f64) -> Range {
+    let Range::Span(limits) = param.domain.limits() else { return param.default };
+    let limits = Span::new(limits.low - slack(param), limits.high + slack(param));
+    Range::between(limits.clamp(low), limits.clamp(high))
+}
+
+impl Extent {
+    /// As a recipe holds it: within the hard limits, and with no more digits than its slider shows.
+    pub fn for_recipe(self, param: &Param) -> Range {
+        let (Range::Span(span), Domain::Number { whole, limits, track }) = (self.range, param.domain) else {
+            return self.range;
+        };
+        let steps =
+            if whole { 1.0 } else { libm::pow(10.0, (2.5 - libm::log10(track.width())).floor().clamp(0.0, 4.0)) };
+        let [low, high] = [span.low + slack(param), span.high - slack(param)];
+        let [low, high] = if low <= high { [low, high] } else { [low.midpoint(high); 2] };
+        let [low, high] = [low, high].map(|end| limits.clamp((end * steps).round() / steps) + 0.0);
+        Range::between(low, high)
+    }
+
+    /// So far on the way to `other`. A choice goes all the way or not at all.
+    pub fn toward(self, other: Self, share: f64) -> Self {
+        let range = match (self.range, other.range) {
+            (Range::Span(own), Range::Span(other)) => {
+                Range::between(own.low + share * (other.low - own.low), own.high + share * (other.high - own.high))
+            }
+            (own, other) => {
+                if share >= 0.5 {
+                    other
+                } else {
+                    own
+                }
+            }
+        };
+        Self { range, ..self }
+    }
+
+    fn widened(self, param: &Param, reach: f64) -> Self {
+        let range = match (self.range, param.domain) {
+            (Range::Span(span), Domain::Number { track, .. }) => {
+                let more = reach
+                    * span
+                        .width()
+                        .max(LEAST_WIDTH * track.width().min(4.0 * span.high.abs().max(0.05 * track.width())))
+                        .max(4.0 * slack(param));
+                within_limits(param, span.low - more, span.high + more)
+            }
+            _ => param.domain.limits(),
+        };
+        Self { range, ..self }
+    }
+
+    /// Round the best `share` of the lessons, if this parameter is shown to matter.
+    fn learnt(self, param: &Param, lessons: &[Lesson], share: f64) -> Self {
+        let mut used: Vec<(Value, f64)> = lessons
+            .iter()
+            .filter(|lesson| param.is_used(lesson.values))
+            .map(|lesson| (lesson.values[self.param], lesson.merit))
+            .collect();
+        let evidence = |feature: &dyn Fn(Value) -> f64| {
+            correlation(used.iter().map(|&(value, merit)| [feature(value), merit]))
+                .map_or(0.0, |r| r * (used.len() as f64).sqrt())
+        };
+        let range = match self.range {
+            Range::Among(subset) => {
+                let options = (0..param.domain.options().len() as u8).filter(|&option| {
+                    let evidence = evidence(&|value| (value == Value::Choice(option)).into());
+                    evidence > if subset.contains(option) { -EVIDENCE } else { EVIDENCE }
+                });
+                Range::Among(Subset::of(options).unwrap_or(subset))
+            }
+            Range::Span(own) => {
+                let middle = Summary::of(used.iter().map(|(value, _)| value.as_f64())).mean().unwrap_or(0.0);
+                let trend = evidence(&Value::as_f64);
+                if trend.abs() < EVIDENCE && evidence(&|value| (value.as_f64() - middle).abs()) > -EVIDENCE {
+                    return self;
+                }
+                used.sort_by(|a, b| b.1.total_cmp(&a.1));
+                let best = Summary::of(
+                    used.iter().take((share * used.len() as f64).ceil() as usize).map(|(value, _)| value.as_f64()),
+                );
+                let (Some(mean), Some(deviation)) = (best.mean(), best.deviation()) else { return self };
+                // The even spread with that mean and deviation. A whole number has the spread of its own step too.
+                let half = (3.0 * deviation * deviation + slack(param) * slack(param)).sqrt();
+                let (low, high, step) = (mean - half, mean + half, LEAST_STEP * own.width());
+                // The lessons may come from wider ranges, and the worse end must not follow them out.
+                let [low, high] = match trend {
+                    EVIDENCE.. => [low.max(own.low + step), high.max(own.high)],
+                    _ if trend <= -EVIDENCE => [low.min(own.low), high.min(own.high - step)],
+                    _ => [low, high].map(|end| own.clamp(end)),
+                };
+                within_limits(param, low, high)
+            }
+        };
+        Self { range, ..self }
+    }
+}
+
+impl Region {
+    pub fn of(recipe: &Recipe, places: &[usize]) -> Self {
+        let extent = |&place: &usize| {
+            let slack = slack(&recipe.schema().params[place]);
+            let range = match recipe.settings().ranges[place] {
+                Range::Span(span) => Range::between(span.low - slack, span.high + slack),
+                among => among,
+            };
+            Extent { param: place, range }
+        };
+        Self(places.iter().map(extent).collect())
+    }
+
+    /// `recipe`, whose region is `start`, with these ranges. One that has not moved is not even rounded.
+    pub fn applied(&self, recipe: &Recipe, start: &Self) -> Recipe {
+        let mut applied = recipe.clone();
+        for (extent, _) in self.0.iter().zip(&start.0).filter(|(own, start)| own != start) {
+            applied.set_range(extent.param, extent.for_recipe(&recipe.schema().params[extent.param]));
+        }
+        applied
+    }
+
+    fn map(&self, params: &[Param], change: impl Fn(Extent, &Param) -> Extent) -> Self {
+        Self(self.0.iter().map(|&extent| change(extent, &params[extent.param])).collect())
+    }
+
+    /// Each range with `reach` times its width more to either side, and each choice with all its options.
+    pub fn widened(&self, params: &[Param], reach: f64) -> Self {
+        self.map(params, |extent, param| extent.widened(param, reach))
+    }
+
+    pub fn learnt(&self, params: &[Param], lessons: &[Lesson], share: f64) -> Self {
+        self.map(params, |extent, param| extent.learnt(param, lessons, share))
+    }
+
+    pub fn toward(&self, other: &Self, share: f64) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(own, &other)| own.toward(other, share)).collect())
+    }
+}

@@ -1,0 +1,154 @@
+//! What a designer asks of a recipe, and how near a set of levels comes.
+
+use std::fmt;
+
+use levelwright_core::{Problem, Schema, Span};
+use levelwright_learn::stats::Summary;
+use serde::{Deserialize, Serialize};
+
+use super::Drawn;
+
+/// What a project remembers of a recipe's tuning. It names things by key, so it may name one that has left the tables since.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Goal {
+    pub targets: Vec<Target>,
+    /// The game constants that may move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub free: Vec<String>,
+}
+
+impl Goal {
+    /// The places of those in `free` that the schema still has.
+    pub fn freed(&self, schema: &Schema) -> Vec<usize> {
+        self.free.iter().filter_map(|key| schema.find_param(key).ok()).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Target {
+    /// A metric's.
+    pub key: String,
+    /// An end may be infinite.
+    pub band: Span,
+    /// Whether the band is for the mean of the levels, and not for each.
+    pub is_mean: bool,
+}
+
+impl Target {
+    /// Reads `[mean:]METRIC=LOW..HIGH`, where one end may be left out, or `METRIC=VALUE`.
+    pub fn parse(text: &str) -> Result<Self, Problem> {
+        let refuse = || {
+            Problem::Invalid(format!(
+                "the target `{text}` must be written as in `path_length=40..60` or `mean:bots.completed=0.6..0.8`"
+            ))
+        };
+        let plain = text.replace("..=", "..");
+        let (key, band) = plain.rsplit_once('=').ok_or_else(refuse)?;
+        let (low, high) = band.split_once("..").unwrap_or((band, band));
+        let end = |end: &str, open: f64| match end.trim() {
+            "" if low != high => Ok(open),
+            end => end.parse().ok().filter(|end: &f64| end.is_finite()).ok_or_else(refuse),
+        };
+        let of_mean =
+            key.trim().split_at_checked("mean:".len()).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("mean:"));
+        let band = Span::new(end(low, f64::NEG_INFINITY)?, end(high, f64::INFINITY)?);
+        Ok(Self { key: of_mean.map_or(key, |(_, key)| key).trim().to_owned(), band, is_mean: of_mean.is_some() })
+    }
+
+    pub(super) fn admit(&self) -> Result<(), Problem> {
+        match self.band.low <= self.band.high {
+            true => Ok(()),
+            false => Err(Problem::Invalid(format!(
+                "the band of `{}` is empty: {} is above {}",
+                self.key, self.band.low, self.band.high
+            ))),
+        }
+    }
+
+    /// How far inside the band a value lies. Outside it is less than 0.
+    pub(super) fn depth(&self, value: f64) -> f64 {
+        if value.is_finite() { (value - self.band.low).min(self.band.high - value) } else { f64::NEG_INFINITY }
+    }
+
+    /// The middle of a band for the mean, which leaves room for other seeds. `spread` is the metric's.
+    pub(super) fn core(&self, spread: f64) -> Span {
+        let inset = (0.3 * self.band.width()).min(0.5 * spread);
+        Span::new(self.band.low + inset, self.band.high - inset)
+    }
+}
+
+impl TryFrom<String> for Target {
+    type Error = Problem;
+
+    fn try_from(text: String) -> Result<Self, Problem> {
+        Self::parse(&text).and_then(|target| target.admit().map(|()| target))
+    }
+}
+
+impl From<Target> for String {
+    fn from(target: Target) -> Self {
+        target.to_string()
+    }
+}
+
+/// As [`Target::parse`] reads it.
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, high] =
+            [self.band.low, self.band.high].map(|end| if end.is_finite() { end.to_string() } else { String::new() });
+        write!(f, "{}{}={low}..{high}", if self.is_mean { "mean:" } else { "" }, self.key)
+    }
+}
+
+/// How a recipe's levels stand to some targets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Score {
+    /// The share of the seeds that give a level with no warning, within every band that is not for the mean.
+    pub hit_rate: f64,
+    /// The share that give no level.
+    pub failure_rate: f64,
+    /// The share that give a level with a warning.
+    pub flagged_rate: f64,
+    /// One for each target.
+    pub standings: Vec<Standing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Standing {
+    pub hit_rate: f64,
+    pub mean: f64,
+    /// How far the mean's 95% interval goes to either side.
+    pub margin: f64,
+    /// Of all the levels, the value that is nearest the band.
+    pub nearest: f64,
+}
+
+impl Score {
+    /// `levels` are those of the `seeds` that gave one. A level with a warning is never a hit.
+    pub(super) fn of(targets: &[Target], levels: &[Drawn], seeds: usize) -> Self {
+        let share = |is_hit: &dyn Fn(&[f64]) -> bool| {
+            levels.iter().filter(|level| !level.is_flagged && is_hit(&level.readings)).count() as f64 / seeds as f64
+        };
+        let standing = |(place, target): (usize, &Target)| {
+            let values = levels.iter().map(|level| level.readings[place]);
+            let summary = Summary::of(values.clone());
+            Standing {
+                hit_rate: share(&|readings| target.band.contains(readings[place])),
+                mean: summary.mean().unwrap_or(f64::NAN),
+                margin: summary.margin_of_error().unwrap_or(f64::NAN),
+                nearest: values.max_by(|&a, &b| target.depth(a).total_cmp(&target.depth(b))).unwrap_or(f64::NAN),
+            }
+        };
+        let hits = |readings: &[f64]| {
+            targets.iter().zip(readings).all(|(target, &value)| target.is_mean || target.band.contains(value))
+        };
+        Self {
+            hit_rate: share(&hits),
+            failure_rate: (seeds - levels.len()) as f64 / seeds as f64,
+            flagged_rate: levels.iter().filter(|level| level.is_flagged).count() as f64 / seeds as f64,
+            standings: targets.iter().enumerate().map(standing).collect(),
+        }
+    }
+}

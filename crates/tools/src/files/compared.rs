@@ -1,0 +1,62 @@
+//! A spreadsheet as one side of a comparison.
+
+use levelwright_core::Error;
+use levelwright_runtime::{Kind, Recipe};
+
+use crate::explore::{Column, Columns};
+use crate::sheet::Sheet;
+
+/// These tell a sheet's rows apart, and are not compared.
+const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
+
+impl Columns {
+    /// Its rows are matched by seed, player and run, or else by id, or else by their order.
+    pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
+        let params = params_in(sheet);
+        let is_result =
+            |key: &&String| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed") && !params.contains(key);
+        let keys: Vec<&String> = sheet.numeric_keys().filter(is_result).collect();
+        let places: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let naming = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
+        let naming: Vec<usize> = naming.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let column = |(key, &place): (&&String, &usize)| Column {
+            key: (*key).clone(),
+            label: sheet.headings[place].clone(),
+            values: Vec::new(),
+        };
+        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), ..Self::default() };
+        // `sample` writes why a seed gave no level in this column.
+        let failure = sheet.find("failure").ok().filter(|_| !params.is_empty());
+        sheet.for_each_row(|row| {
+            if let Some(cause) = failure.map(|column| row.text(column)).filter(|cause| !cause.is_empty()) {
+                side.failed += 1;
+                side.failure.get_or_insert_with(|| cause.to_owned());
+                return Ok(());
+            }
+            let name: Vec<String> = naming.iter().map(|&place| row.text(place).to_lowercase()).collect();
+            side.rows.push(if name.is_empty() { side.rows.len().to_string() } else { name.join(", ") });
+            side.columns.iter_mut().zip(&places).try_for_each(|(column, &place)| {
+                column.values.push(row.number(place)?.unwrap_or(f64::NAN));
+                Ok(())
+            })
+        })?;
+        Ok(side)
+    }
+}
+
+/// The columns of a sample or a playtest of ours that are parameters, and so no results.
+fn params_in(sheet: &Sheet) -> Vec<String> {
+    let of_kind = |&kind: &Kind| {
+        let recipe = Recipe::new(kind);
+        let (schema, played) = (recipe.schema(), recipe.schema().play.iter().flat_map(|about| &about.columns));
+        let is_metric = |key: &String| schema.metrics.iter().chain(played.clone()).any(|metric| metric.key == *key);
+        let found: Vec<String> = schema
+            .params
+            .iter()
+            .map(|param| param.key.clone())
+            .filter(|key| sheet.has(key) && !is_metric(key))
+            .collect();
+        (2 * found.len() > schema.params.len()).then_some(found)
+    };
+    Kind::ALL.iter().filter_map(of_kind).max_by_key(Vec::len).unwrap_or_default()
+}

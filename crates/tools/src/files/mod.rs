@@ -1,0 +1,25 @@
+//! Reading and writing every format. No other code touches the disk.
+
+pub mod grammar_folder;
+
+mod check;
+mod compared;
+pub mod csv;
+mod export;
+mod glb;
+pub(crate) mod lock;
+mod open;
+mod overwrite;
+mod results;
+mod save;
+mod stamp;
+mod table_csv;
+mod table_format;
+
+pub use self::check::check;
+pub use self::export::{LevelFormat, file_stem};
+pub use self::open::{Opened, holds, open};
+pub use self::overwrite::{Overwrite, WriteRule};
+pub use self::results::{CsvResult, Writes};
+pub use self::save::{Change, SafeFile, SaveError, save};
+pub use self::table_format::{TableFormat, WantedTable};

@@ -1,0 +1,136 @@
+//! The one way to save: write beside, flush, rename. A crash leaves the old file or the new one.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use atomic_write_file::AtomicWriteFile;
+use levelwright_core::files::text::{LARGEST_FILE, read_bytes};
+use levelwright_core::{Error, Problem};
+use xxhash_rust::xxh3::xxh3_128 as fingerprint;
+
+use super::{Overwrite, WriteRule};
+
+pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let mut file = SafeFile::create(path)?;
+    file.write_all(bytes).map_err(|error| write_error(path, error))?;
+    file.commit()
+}
+
+#[derive(Debug)]
+pub enum SaveError {
+    /// These files hold something that we have not seen. Nothing was written.
+    WouldOverwrite(Vec<PathBuf>),
+    Failed(Error),
+}
+
+impl From<Error> for SaveError {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// A file to write, or with no bytes to delete.
+pub struct Change {
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Option<Vec<u8>>,
+    /// The fingerprint of what we last saw in it.
+    pub(crate) known: Option<u128>,
+}
+
+impl Change {
+    pub fn write(path: PathBuf, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { path, bytes: Some(bytes.into()), known: None }
+    }
+
+    /// Makes the changes in order, or none of them if one would lose somebody's work unasked.
+    pub fn apply_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
+        Self::check_all(changes, rule)?;
+        Ok(changes.iter().try_for_each(Self::apply)?)
+    }
+
+    pub(crate) fn check_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
+        WriteRule::check_all(changes.iter().map(|change| change.check(rule)))
+    }
+
+    fn check(&self, rule: &WriteRule) -> Result<(), SaveError> {
+        let undoes_a_deletion = self.known.is_some() && self.bytes.is_some() && !self.path.is_file();
+        if undoes_a_deletion && rule.overwrite == Overwrite::OnlyOurs {
+            return Err(SaveError::WouldOverwrite(vec![self.path.clone()]));
+        }
+        let ours = [self.known, self.bytes.as_deref().map(fingerprint)];
+        rule.check(&self.path, || read_bytes(&self.path).is_ok_and(|found| ours.contains(&Some(fingerprint(&found)))))
+    }
+
+    /// A file that holds these bytes already is not touched.
+    pub(crate) fn apply(&self) -> Result<(), Error> {
+        match &self.bytes {
+            Some(bytes) if self.path.is_file() && read_bytes(&self.path).is_ok_and(|found| found == *bytes) => Ok(()),
+            Some(bytes) if bytes.len() as u64 > LARGEST_FILE => {
+                let cause =
+                    format!("it would be past the limit of {} MiB, and could not be opened", LARGEST_FILE >> 20);
+                Err(write_error(&self.path, io::Error::other(cause)))
+            }
+            Some(bytes) => save(&self.path, bytes),
+            None if self.path.exists() => fs::remove_file(&self.path).map_err(|error| write_error(&self.path, error)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A file being saved. Dropped without [`Self::commit`], it leaves the old one as it was.
+pub struct SafeFile {
+    path: PathBuf,
+    target: Target,
+}
+
+enum Target {
+    Beside(AtomicWriteFile),
+    /// A device or a pipe, which a rename would replace with a plain file.
+    Stream(File),
+}
+
+impl SafeFile {
+    /// Creates the folders on the way too.
+    pub fn create(path: &Path) -> Result<Self, Error> {
+        let open = || match fs::metadata(path) {
+            Ok(existing) if !existing.is_file() => File::options().write(true).open(path).map(Target::Stream),
+            Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("the file is read-only")),
+            // Through a link, so that the link stays one.
+            Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?).map(Target::Beside),
+            Err(_) => {
+                path.parent().map(fs::create_dir_all).transpose()?;
+                AtomicWriteFile::open(path).map(Target::Beside)
+            }
+        };
+        Ok(Self { path: path.to_owned(), target: open().map_err(|error| write_error(path, error))? })
+    }
+
+    pub fn commit(self) -> Result<(), Error> {
+        match self.target {
+            Target::Beside(file) => file.commit().map_err(|error| write_error(&self.path, error)),
+            Target::Stream(_) => Ok(()),
+        }
+    }
+
+    fn writer(&mut self) -> &mut dyn Write {
+        match &mut self.target {
+            Target::Beside(file) => file,
+            Target::Stream(file) => file,
+        }
+    }
+}
+
+impl Write for SafeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer().flush()
+    }
+}
+
+fn write_error(path: &Path, error: io::Error) -> Error {
+    Error::from(Problem::Write(error)).in_file(path)
+}

@@ -1,0 +1,120 @@
+//! Which heading stands for which part of a row.
+
+use std::collections::BTreeSet;
+
+use levelwright_core::{Error, Hint, Param, Problem, Table, TableSchema};
+
+use crate::files::csv::{guarded, unguarded};
+use crate::sheet::Sheet;
+
+const NAME: &str = "name";
+const PROPERTY_PREFIX: &str = "properties.";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Field {
+    Name,
+    /// A place among the schema's columns.
+    Cell(usize),
+    /// A place among the schema's texts.
+    Text(usize),
+    Property(String),
+}
+
+impl Field {
+    /// The fields that every table of this schema has, in the order that they are written.
+    fn declared(schema: &TableSchema) -> impl Iterator<Item = Self> {
+        std::iter::once(Self::Name)
+            .chain((0..schema.columns.len()).map(Self::Cell))
+            .chain((0..schema.texts.len()).map(Self::Text))
+    }
+
+    pub fn all_of(table: &Table) -> Vec<Self> {
+        let keys: BTreeSet<&str> =
+            table.rows.iter().flat_map(|row| row.properties.iter().map(|(key, _)| key)).collect();
+        Self::declared(table.schema).chain(keys.into_iter().map(|key| Self::Property(key.to_owned()))).collect()
+    }
+
+    pub fn heading(&self, schema: &TableSchema) -> String {
+        match self {
+            Self::Name => NAME.to_owned(),
+            Self::Cell(place) => schema.columns[*place].key.clone(),
+            Self::Text(place) => schema.texts[*place].key.to_owned(),
+            Self::Property(key) => format!("{PROPERTY_PREFIX}{}", guarded(key)),
+        }
+    }
+
+    /// What else people head it with.
+    fn other_headings(&self, schema: &TableSchema) -> Vec<String> {
+        match self {
+            Self::Name => vec![schema.row_noun.to_owned(), format!("{} {NAME}", schema.row_noun)],
+            Self::Cell(place) => {
+                let Param { key, label, unit, .. } = &schema.columns[*place];
+                vec![label.clone(), format!("{label} ({unit})"), format!("{key} ({unit})")]
+            }
+            Self::Text(place) => vec![schema.texts[*place].label.to_owned()],
+            Self::Property(_) => Vec::new(),
+        }
+    }
+
+    pub fn named(schema: &TableSchema, heading: &str) -> Option<Self> {
+        if let Some((prefix, key)) = heading.trim_start().split_at_checked(PROPERTY_PREFIX.len())
+            && prefix.eq_ignore_ascii_case(PROPERTY_PREFIX)
+        {
+            return unguarded(key).map(|key| Self::Property(key.to_owned()));
+        }
+        let heading = folded(heading);
+        let is_meant = |known: &String| folded(known) == heading;
+        // Keys come first, because one column's label may be another's key.
+        Self::declared(schema)
+            .find(|field| is_meant(&field.heading(schema)))
+            .or_else(|| Self::declared(schema).find(|field| field.other_headings(schema).iter().any(is_meant)))
+    }
+
+    /// One for each of the sheet's columns, and `None` for one with no heading.
+    pub fn all_in(sheet: &Sheet, schema: &TableSchema) -> Result<Vec<Option<Self>>, Error> {
+        let (header, mut seen) = (sheet.header(), BTreeSet::new());
+        let field_at = |(column, heading): (usize, &String)| {
+            let problem = match Self::named(schema, header.untrimmed_text(column)) {
+                None if heading.is_empty() => return Ok(None),
+                None => unknown(schema, heading),
+                Some(field) if seen.insert(field.clone()) => return Ok(Some(field)),
+                Some(field) => Problem::Duplicate { what: "column", name: field.heading(schema) },
+            };
+            Err(header.error(format!(", column {}: {problem}", column + 1)))
+        };
+        let fields = sheet.headings.iter().enumerate().map(field_at).collect::<Result<_, _>>()?;
+        if !seen.contains(&Self::Name) && !schema.is_one_row() {
+            return Err(
+                header.error(format!(": the column `{NAME}` is missing, and each {} needs one", schema.row_noun))
+            );
+        }
+        Ok(fields)
+    }
+}
+
+/// Without what varies from one typist to the next: letter case, and the marks between words.
+pub(super) fn folded(words: &str) -> String {
+    let is_kept = |letter: &char| !letter.is_whitespace() && !"_-()[]\u{feff}".contains(*letter);
+    words.chars().filter(is_kept).flat_map(char::to_lowercase).collect()
+}
+
+fn unknown(schema: &TableSchema, heading: &str) -> Problem {
+    let fields: Vec<Field> = Field::declared(schema).collect();
+    let keys: Vec<String> = fields.iter().map(|field| field.heading(schema)).collect();
+    let others: Vec<String> = fields.iter().flat_map(|field| field.other_headings(schema)).collect();
+    let others = others.iter().filter(|other| !other.ends_with("()"));
+    let hint = match Hint::new(heading, keys.iter().chain(others).map(String::as_str)) {
+        nearest @ Hint::Nearest(_) => nearest.to_string(),
+        _ => format!("{}.", Hint::new(heading, keys.iter().map(String::as_str))),
+    };
+    let table = schema.key;
+    Problem::Invalid(format!(
+        "the table `{table}` has no column `{heading}`{hint} Your own notes go in a column headed `{PROPERTY_PREFIX}NAME`"
+    ))
+}
+
+pub(super) fn no_header(schema: &TableSchema) -> Error {
+    let examples: Vec<String> = Field::declared(schema).take(3).map(|field| field.heading(schema)).collect();
+    let (table, examples) = (schema.key, examples.join("`, `"));
+    Error::invalid(format!("there is no header: no row names columns of the table `{table}`, such as `{examples}`"))
+}

@@ -1,0 +1,137 @@
+//! Tables in CSV: a row a line, for designers who keep them in a spreadsheet.
+
+mod cell;
+mod field;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema};
+
+use self::field::Field;
+use super::csv::Line;
+use crate::sheet::{self, Marks, Sheet};
+
+const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
+
+pub(super) fn write(table: &Table) -> Vec<u8> {
+    let (schema, fields) = (table.schema, Field::all_of(table));
+    let mut header = Line::new();
+    fields.iter().fold(&mut header, |line, field| line.value(field.heading(schema)));
+    let mut bytes = header.finish();
+    for row in &table.rows {
+        let mut line = Line::new();
+        for field in &fields {
+            match field {
+                Field::Name => line.exact_text(Some(&row.name)),
+                Field::Cell(place) => cell::write(&mut line, &schema.columns[*place], row.cells[*place]),
+                Field::Text(place) => line.exact_text(Some(row.texts[*place].as_str()).filter(|text| !text.is_empty())),
+                Field::Property(key) => line.exact_text(row.properties.get(key)),
+            };
+        }
+        bytes.extend(line.finish());
+    }
+    // Excel takes a file with no byte-order mark for a legacy encoding.
+    if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() }
+}
+
+pub(super) fn load(path: &Path, schema: &'static TableSchema) -> Result<Table, Error> {
+    let sheet = Sheet::load_headed_by(path, |heading| Field::named(schema, heading).is_some())?;
+    let sheet = sheet.ok_or_else(|| field::no_header(schema))?;
+    let fields = Field::all_in(&sheet, schema)?;
+    let reader = Reader { schema, headings: &sheet.headings, marks: marks_of(&sheet, &fields)?, fields };
+
+    let (mut table, mut names) = (Table { schema, rows: Vec::new() }, BTreeSet::new());
+    sheet.for_each_row(|line| {
+        if reader.is_code_fence(&line) {
+            return Ok(());
+        }
+        reader.refuse_totals(&line)?;
+        let row = reader.row(&line)?;
+        table
+            .admit_name(&row.name, &mut names)
+            .map_err(|problem| reader.error(&line, reader.name_column(), problem))?;
+        table.rows.push(row);
+        if table.rows.len() > Table::MOST_ROWS { Ok(table.validate()?) } else { Ok(()) }
+    })?;
+    table.complete();
+    table.validate()?;
+    Ok(table)
+}
+
+/// Names and properties are left out, since `1,5` in a note says nothing about the numbers.
+fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<Marks, Error> {
+    let mut marks = Marks::new(sheet);
+    sheet.for_each_row(|line| {
+        let columns = (0..fields.len()).filter(|&column| matches!(fields[column], Some(Field::Cell(_))));
+        columns.flat_map(|column| cell::ends(line.unguarded_text(column))).for_each(|number| marks.learn(number));
+        Ok(())
+    })?;
+    Ok(marks)
+}
+
+struct Reader<'a> {
+    schema: &'static TableSchema,
+    headings: &'a [String],
+    /// One for each of the sheet's columns. `None` where it has no heading.
+    fields: Vec<Option<Field>>,
+    marks: Marks,
+}
+
+impl Reader<'_> {
+    /// A cell that is empty or missing is as in the shipped row of its name, or else its column's default.
+    fn row(&self, line: &sheet::Row) -> Result<Row, Error> {
+        let schema = self.schema;
+        let name = self.name_column().and_then(|column| line.exact_text(column));
+        let mut row = schema.new_row(name.or(schema.is_one_row().then(|| schema.defaults[0].0)).unwrap_or("").trim());
+        let mut properties = Vec::new();
+        for (column, field) in self.fields.iter().enumerate() {
+            // An empty text means nothing, whatever the shipped row says.
+            let blank = matches!(field, Some(Field::Text(_))).then_some("");
+            let Some(text) = line.exact_text(column).or(blank) else { continue };
+            match field {
+                Some(Field::Name) => {}
+                Some(Field::Cell(place)) => {
+                    let range = cell::read(&schema.columns[*place], text.trim(), self.marks);
+                    row.cells[*place] = range.map_err(|problem| self.error(line, Some(column), problem))?;
+                }
+                Some(Field::Text(place)) => text.trim().clone_into(&mut row.texts[*place]),
+                Some(Field::Property(key)) => properties.push((key.clone(), text.to_owned())),
+                None => return Err(line.error(format!(", column {}: `{text}` has no heading above it", column + 1))),
+            }
+        }
+        row.properties = Properties::from_entries(properties);
+        Ok(row)
+    }
+
+    /// It comes along with a table that was copied from a chat or a wiki.
+    fn is_code_fence(&self, line: &sheet::Row) -> bool {
+        line.text(0) == "```" && (1..self.fields.len()).all(|column| line.text(column).is_empty())
+    }
+
+    /// A line of sums would pass for one more row. It has gaps under names and ranges, and our own rows have none.
+    fn refuse_totals(&self, line: &sheet::Row) -> Result<(), Error> {
+        let name = self.name_column().map_or("", |column| line.text(column));
+        let is_gap =
+            |column: usize| matches!(self.fields[column], Some(Field::Cell(_))) && line.text(column).is_empty();
+        let is_sum = SUM_NAMES.iter().any(|sum| name.trim_end_matches(':').eq_ignore_ascii_case(sum));
+        if is_sum && (0..self.fields.len()).any(is_gap) {
+            let noun = self.schema.row_noun;
+            return Err(line.error(format!(
+                ": `{name}` looks like a line of sums. Delete it, or fill in every cell if it is your {noun}'s name"
+            )));
+        }
+        Ok(())
+    }
+
+    fn name_column(&self) -> Option<usize> {
+        self.fields.iter().position(|field| *field == Some(Field::Name))
+    }
+
+    fn error(&self, line: &sheet::Row, column: Option<usize>, problem: Problem) -> Error {
+        let column = column.map(|column| format!(", column `{}`", self.headings[column]));
+        line.error(format!("{}: {problem}", column.unwrap_or_default()))
+    }
+}

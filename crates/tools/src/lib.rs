@@ -1,0 +1,12 @@
+//! What a designer does with recipes: sampling, tuning, rating and training, and the projects, sheets, maps,
+//! pictures and packs that hold the results. The command line and the editor are two fronts on this.
+
+pub mod directing;
+pub mod explore;
+pub mod files;
+pub mod map;
+pub mod pack;
+pub mod picture;
+pub mod project;
+pub mod rating;
+pub mod sheet;

@@ -1,0 +1,156 @@
+//! The files that a project's pack consists of. Their bytes follow from the project alone.
+
+use levelwright_core::Cancel;
+use levelwright_core::files::header::FORMAT;
+use levelwright_core::files::text::{pretty_ron, ron_options};
+use levelwright_runtime::files::table::TableFile;
+use levelwright_runtime::pack::CampaignFile;
+use levelwright_runtime::pack::manifest::{Entry, Manifest, Part, checksum};
+use levelwright_runtime::{Kind, Level, Plan, Recipe};
+use levelwright_schemas::SCHEMAS;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::vectors;
+use crate::files::{LevelFormat, file_stem};
+use crate::picture::{self, Palette};
+use crate::project::{Bench, PackSettings, Project};
+
+const PREVIEW_PIXELS: u32 = 384;
+
+pub(super) struct File {
+    pub entry: Entry,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    fn new(path: String, holds: Part, owner: Option<(Kind, &str)>, bytes: impl Into<Vec<u8>>) -> Self {
+        let (bytes, name) = (bytes.into(), owner.map_or("", |(_, name)| name).to_owned());
+        let kind = owner.map(|(kind, _)| kind);
+        Self { entry: Entry { path, holds, kind, id: None, name, sha256: checksum(&bytes) }, bytes }
+    }
+}
+
+/// With `only_ron`, those that say whether anything has changed. Once cancelled it leaves levels out.
+pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<File> {
+    let plain = PackSettings::default();
+    let settings = if only_ron { &plain } else { &*project.pack };
+    let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+    let mut files: Vec<File> =
+        levels.flat_map_iter(|level| of_level(&shipped(project, level), settings, !only_ron)).collect();
+    files.extend(project.benches.iter().flat_map(|bench| of_bench(project, bench, settings.json)));
+    if only_ron {
+        return files;
+    }
+    if files.iter().any(|file| file.entry.path.ends_with(".tmx")) {
+        let tiles = LevelFormat::Tmx.companion().into_iter();
+        files.extend(tiles.map(|(name, bytes)| File::new(format!("levels/{name}"), Part::Other, None, bytes)));
+    }
+    // Git would otherwise change the line ends on some systems, and with them the checksums.
+    files.push(File::new(".gitattributes".to_owned(), Part::Other, None, "* -text\n"));
+    if settings.json {
+        files.extend(SCHEMAS.iter().map(|&(path, text)| File::new(path.to_owned(), Part::Schema, None, text)));
+        let listed = files.iter().map(|file| &file.entry).filter(|entry| !entry.path.ends_with(".ron"));
+        files.push(File::new("pack.json".to_owned(), Part::Other, None, json(&manifest(settings, listed))));
+    }
+    files
+}
+
+pub(super) fn manifest<'a>(settings: &PackSettings, files: impl Iterator<Item = &'a Entry>) -> Manifest {
+    Manifest {
+        format: FORMAT,
+        name: settings.name.clone(),
+        version: settings.version.clone(),
+        files: files.cloned().collect(),
+    }
+}
+
+/// The level with today's figures, naming its recipe as the pack spells it.
+fn shipped(project: &Project, level: &Level) -> Level {
+    match project.bench_of(level).map(|index| &project.benches[index]) {
+        Some(bench) => Level { recipe: bench.name.clone(), ..bench.recipe.for_shipping(level) },
+        None => level.clone(),
+    }
+}
+
+fn of_level(level: &Level, settings: &PackSettings, has_preview: bool) -> Vec<File> {
+    let file = |format: LevelFormat, holds, bytes: Vec<u8>| {
+        let path = format!("levels/{}.{}", file_stem(level), format.extension());
+        let mut file = File::new(path, holds, Some((level.kind, &level.name)), bytes);
+        file.entry.id = Some(level.id);
+        file
+    };
+    let wanted = [
+        (LevelFormat::Ron, Part::Level, true),
+        (LevelFormat::Json, Part::Level, settings.json),
+        (LevelFormat::Tmx, Part::Map, settings.maps),
+        (LevelFormat::Glb, Part::Map, settings.maps),
+    ];
+    let wanted = wanted.into_iter().filter(|&(format, _, is_wanted)| is_wanted && format.suits(level.kind));
+    let files =
+        wanted.map(|(format, holds, _)| file(format, holds, format.encode(level).expect("the format suits it")));
+    let preview = has_preview.then(|| picture::draw(level, &Palette::DARK, PREVIEW_PIXELS).encode_png().ok()).flatten();
+    files.chain(preview.map(|png| file(LevelFormat::Png, Part::Preview, png))).collect()
+}
+
+fn of_bench(project: &Project, bench: &Bench, has_json: bool) -> Vec<File> {
+    let (recipe, stem, mut files) = (&bench.recipe, stem_of(bench), Vec::new());
+    let owner = Some((recipe.kind(), bench.name.as_str()));
+    let mut add = |path: String, holds: Part, ron: Option<String>, as_json: &dyn Fn(&str) -> String| {
+        let text = has_json.then(|| as_json(ron.as_deref().unwrap_or_default()));
+        files.extend(ron.map(|ron| File::new(format!("{path}.ron"), holds, owner, ron)));
+        files.extend(text.map(|text| File::new(format!("{path}.json"), holds, owner, text)));
+    };
+    add(format!("recipes/{stem}"), Part::Recipe, Some(recipe.to_ron()), &|ron| recipe_json(recipe, ron));
+    for table in recipe.tables().iter() {
+        let ron = TableFile { kind: recipe.kind(), table: table.clone() }.to_ron();
+        add(format!("tables/{stem}/{}", table.schema.key), Part::Table, Some(ron), &|ron| json(&fields_of(ron)));
+    }
+    let (model, tests) = (format!("directors/{stem}"), format!("directors/{stem}.vectors"));
+    if let Some(director) = recipe.director() {
+        add(model, Part::Director, Some(director.to_ron()), &|_| json(&*director.0));
+        add(tests, Part::Vectors, None, &|_| json(&vectors::of_director(director)));
+        let guns = project.guns_of(&bench.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
+        let file = CampaignFile { format: FORMAT, campaign: Plan { guns, ..Plan::clone(&bench.campaign) } };
+        add(format!("campaigns/{stem}"), Part::Campaign, Some(pretty_ron(&file, 3)), &|_| json(&file));
+    } else if let Some(director) = recipe.wave_director() {
+        add(model, Part::WaveDirector, Some(director.to_ron()), &|_| json(&*director.0));
+        add(tests, Part::Vectors, None, &|_| json(&vectors::of_wave_director(director)));
+    }
+    files
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("our files are plain data") + "\n"
+}
+
+fn fields_of(ron: &str) -> serde_json::Value {
+    ron_options().from_str(ron).expect("it was just written as RON")
+}
+
+/// Untyped RON has lost the names of a tree's nodes, so the models are written from their types.
+fn recipe_json(recipe: &Recipe, ron: &str) -> String {
+    let mut fields = fields_of(ron);
+    let director = recipe.director().map(|director| serde_json::json!(*director.0));
+    for (key, model) in
+        [("director", director), ("rating", recipe.rating_model().map(|model| serde_json::json!(**model)))]
+    {
+        if let Some((field, model)) = fields.get_mut(key).zip(model) {
+            *field = model;
+        }
+    }
+    json(&fields)
+}
+
+/// Safe on every system, and different for different names. The kind comes first, so it is no device's name.
+fn stem_of(bench: &Bench) -> String {
+    let name = bench.name.to_ascii_lowercase();
+    let words: Vec<&str> =
+        name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let (mut slug, kind) = (words.join("-"), bench.recipe.kind().name());
+    slug.truncate(40);
+    match slug.replace('-', " ") == name && !slug.is_empty() {
+        true => format!("{kind}-{slug}"),
+        false => format!("{kind}-{slug}_{}", &checksum(name.as_bytes())[..8]),
+    }
+}

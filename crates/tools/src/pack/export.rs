@@ -1,0 +1,211 @@
+//! Writing a pack: what stands against it, what it changes, and an order of work that a crash cannot spoil.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use levelwright_core::files::text::pretty_ron;
+use levelwright_core::{Cancel, Error, Problem};
+use levelwright_runtime::pack::manifest::{Entry, MANIFEST, Manifest, Part, checksum, read_inside};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::contents::{self, File};
+use crate::files::lock::FolderLock;
+use crate::files::{Change, Overwrite, SaveError, WriteRule, save};
+use crate::project::{self, OnDisk, Project};
+
+/// Lists what an export is about to write and to replace, until its manifest is written. So the next one knows those files for its own.
+const JOURNAL: &str = ".exporting.ron";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    RefuseFaults,
+    AllowFaults,
+}
+
+/// Between the pack in a folder and the project now. Each is named as "level Crypt 1" or "recipe Guns".
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Differences {
+    pub added: Vec<String>,
+    pub changed: Vec<String>,
+    pub removed: Vec<String>,
+    /// The version of the pack that is there, if there is one.
+    pub version_before: Option<String>,
+}
+
+impl Differences {
+    pub fn of(project: &Project, folder: &Path) -> Self {
+        Self::between(
+            Manifest::load(&folder.join(MANIFEST)).ok().as_ref(),
+            &contents::files(project, true, &Cancel::default()),
+        )
+    }
+
+    fn between(before: Option<&Manifest>, files: &[File]) -> Self {
+        fn by_path<'a>(entries: impl Iterator<Item = &'a Entry>) -> BTreeMap<&'a str, &'a Entry> {
+            entries.filter(|entry| entry.path.ends_with(".ron")).map(|entry| (entry.path.as_str(), entry)).collect()
+        }
+        let (old, new) =
+            (by_path(before.iter().flat_map(|old| &old.files)), by_path(files.iter().map(|file| &file.entry)));
+        let named = |entries: &BTreeMap<&str, &Entry>, counts: &dyn Fn(&Entry) -> bool| {
+            let name = |entry: &&Entry| match entry.holds {
+                Part::Table => format!(
+                    "table {} of {}",
+                    entry.path.trim_end_matches(".ron").rsplit('/').next().unwrap_or_default(),
+                    entry.name
+                ),
+                Part::Level if entry.name.is_empty() => {
+                    format!("level {}", entry.id.map(|id| id.to_string()).unwrap_or_default())
+                }
+                part => format!("{} {}", Part::NAMES[part as usize].replace('_', " "), entry.name),
+            };
+            entries.values().filter(|entry| counts(entry)).map(name).collect()
+        };
+        // A recipe's tables come and go with it.
+        let is_only_in = |other: &BTreeMap<&str, &Entry>, entry: &Entry| {
+            entry.holds != Part::Table && !other.contains_key(&*entry.path)
+        };
+        Self {
+            added: named(&new, &|entry| is_only_in(&old, entry)),
+            changed: named(&new, &|entry| old.get(&*entry.path).is_some_and(|old| *old != entry)),
+            removed: named(&old, &|entry| is_only_in(&new, entry)),
+            version_before: before.map(|old| old.version.clone()),
+        }
+    }
+}
+
+/// Where a pack goes, and where its project is.
+#[derive(Clone)]
+pub struct Destination {
+    pub folder: PathBuf,
+    /// `None` for a project that has no file yet.
+    pub source: Option<OnDisk>,
+}
+
+impl Destination {
+    /// A pack's files in a project's own folders would be taken for the project's.
+    pub fn check(&self) -> Result<(), Error> {
+        let folder = std::path::absolute(self.folder.join(".")).unwrap_or_else(|_| self.folder.clone());
+        let existing = folder.ancestors().find_map(|ancestor| ancestor.canonicalize().ok()).unwrap_or_default();
+        let home = self.source.as_ref().and_then(|source| source.path().canonicalize().ok());
+        let is_home =
+            home.as_ref().and_then(|path| path.parent()) == folder.canonicalize().ok().as_deref() && home.is_some();
+        let is_in_levels = |folder: &Path| folder.ancestors().any(|ancestor| project::owner_of(ancestor).is_some());
+        if is_home || is_in_levels(&existing) || !folder.exists() && project::owner_of(&self.folder).is_some() {
+            let cause = "nothing was exported, since this folder is a project's own: give the pack a folder to itself";
+            return Err(Error::invalid(cause).in_file(&self.folder));
+        }
+        Ok(())
+    }
+
+    /// Says so if the pack there would lose all its levels, as when a project was copied without its levels folder.
+    pub fn lost_levels(&self, project: &Project) -> Option<String> {
+        let source = self.source.as_ref().filter(|_| project.kept.levels().is_empty())?;
+        let empty = || Error::invalid("the project has no kept levels").in_file(&project::levels_folder(source.path()));
+        let missing = source.missing_folder().unwrap_or_else(empty);
+        let manifest = Manifest::load(&self.folder.join(MANIFEST)).ok()?;
+        manifest
+            .files
+            .iter()
+            .any(|entry| entry.holds == Part::Level)
+            .then(|| format!("{missing}, and the pack would lose every level"))
+    }
+}
+
+/// What would keep the project from shipping, each as a sentence.
+fn objections(project: &Project, destination: &Destination, cancel: &Cancel) -> Vec<String> {
+    let (faults, stale) = (project.review(cancel).faults, project.stale(cancel));
+    let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
+    (destination.lost_levels(project).into_iter())
+        .chain(faults.into_iter().map(|fault| fault.sentence))
+        .chain(stale.map(|level| format!("level {} is stale: refresh it", project::level_name(level))))
+        .collect()
+}
+
+/// Stopped anywhere, it leaves the old pack whole or one whose checksums refuse it, and the next export mends that.
+/// `cancel` never spoils a pack: once an old one is being replaced, the export goes on to the end.
+pub fn export(
+    project: &Project,
+    destination: &Destination,
+    strictness: Strictness,
+    overwrite: Overwrite,
+    cancel: &Cancel,
+) -> Result<Differences, SaveError> {
+    let go_on = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
+    destination.check()?;
+    if strictness == Strictness::RefuseFaults {
+        refuse(&objections(project, destination, cancel))?;
+    }
+    let files = contents::files(project, false, cancel);
+    go_on()?;
+    let (folder, rule) = (&*destination.folder, WriteRule::from(overwrite));
+    let _lock = FolderLock::take(folder)?;
+    let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
+    let exported = before.iter().chain(&unfinished).flat_map(|manifest| &manifest.files);
+    let ours: BTreeMap<[&str; 2], &Entry> = exported.map(|entry| ([&*entry.path, &*entry.sha256], entry)).collect();
+    let check = |File { entry, bytes }: &File| {
+        let is_ours = |found: Vec<u8>| found == *bytes || ours.contains_key(&[&*entry.path, &checksum(&found)]);
+        rule.check(&folder.join(&entry.path), || read_inside(folder, &entry.path).is_ok_and(is_ours))
+    };
+    let checked: Vec<_> = files.par_iter().map(check).collect();
+    WriteRule::check_all(checked.into_iter().chain([rule.check(&folder.join(MANIFEST), || before.is_some())]))?;
+
+    let entries = || files.iter().map(|file| &file.entry);
+    let text = |entries: &mut dyn Iterator<Item = &Entry>| pretty_ron(&contents::manifest(&project.pack, entries), 2);
+    let wanted: BTreeSet<&str> = entries().map(|entry| entry.path.as_str()).collect();
+    let dropped = || ours.values().copied().filter(|entry| !wanted.contains(&*entry.path));
+    save(&folder.join(JOURNAL), text(&mut entries().chain(ours.values().copied())).as_bytes())?;
+    files.par_iter().try_for_each(|file| {
+        if before.is_none() {
+            go_on()?;
+        }
+        Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply()
+    })?;
+    Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
+    // One that someone has changed since is no longer ours to delete.
+    for entry in dropped().filter(|entry| entry.read(folder).is_ok()) {
+        let path = folder.join(&entry.path);
+        Change { path: path.clone(), bytes: None, known: None }.apply()?;
+        let _fails_unless_empty = path.parent().filter(|&parent| parent != folder).map(fs::remove_dir);
+    }
+    Change { path: folder.join(JOURNAL), bytes: None, known: None }.apply()?;
+    Ok(Differences::between(before.as_ref(), &files))
+}
+
+fn refuse(objections: &[String]) -> Result<(), Error> {
+    const MOST_NAMED: usize = 8;
+    let more =
+        objections.len().checked_sub(MOST_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
+    match objections.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
+        named if named.is_empty() => Ok(()),
+        named => Err(Error::invalid(format!("nothing was exported: {named}{more}"))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use levelwright_runtime::pack::Pack;
+
+    use super::*;
+
+    #[test]
+    fn a_cancelled_export_leaves_the_old_pack_whole() {
+        let (folder, mut project, cancel) = (tempfile::tempdir().unwrap(), Project::sample(), Cancel::default());
+        let run = |project: &Project| {
+            export(
+                project,
+                &Destination { folder: folder.path().to_owned(), source: None },
+                Strictness::RefuseFaults,
+                Overwrite::OnlyOurs,
+                &cancel,
+            )
+        };
+        assert!(run(&project).is_ok());
+        let manifest = fs::read(folder.path().join(MANIFEST)).unwrap();
+        project.kept.remove(project.kept.levels()[0].id);
+        cancel.cancel();
+        assert!(run(&project).is_err());
+        assert!(Pack::load(folder.path()).is_ok() && fs::read(folder.path().join(MANIFEST)).unwrap() == manifest);
+    }
+}

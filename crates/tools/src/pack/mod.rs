@@ -1,0 +1,11 @@
+//! Exporting a pack, and looking into one that was exported. The runtime loads it.
+
+mod contents;
+mod export;
+mod inspect;
+#[cfg(test)]
+mod schemas;
+mod vectors;
+
+pub use self::export::{Destination, Differences, Strictness, export};
+pub(crate) use self::inspect::{into_project, recipes, verified};

@@ -1,0 +1,149 @@
+//! How a dungeon looks. The editor's canvas draws from the same marks and colours.
+
+use std::collections::HashMap;
+
+use levelwright_core::{Icon, Properties};
+use levelwright_shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Thing, Tile, Tiles};
+use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
+
+use super::{Palette, Pixmap, Rgb, blank, icons};
+
+/// Below this many pixels a tile, an icon is a smudge and a dot says more.
+pub const LEAST_ICON_PIXELS: u32 = 9;
+const MOST_TILE_PIXELS: u32 = 32;
+
+/// Something that stands on a tile.
+#[derive(Clone, Copy)]
+pub struct Mark<'a> {
+    pub name: &'a str,
+    pub at: Position,
+    pub icon: Icon,
+    pub colour: Rgb,
+    /// Drawn as a filled tile with the icon cut out, to stand out from the rest.
+    pub is_landmark: bool,
+    pub properties: Option<&'a Properties>,
+}
+
+impl<'a> Mark<'a> {
+    fn of_ends(entrance: Position, exit: Position, palette: &Palette) -> [Self; 2] {
+        let landmark = |name, at, icon, colour| Self { name, at, icon, colour, is_landmark: true, properties: None };
+        [landmark("entrance", entrance, Icon::Arch, palette.start), landmark("exit", exit, Icon::Ladder, palette.goal)]
+    }
+
+    fn of_object(Object { kind, at, icon, properties, .. }: &'a Object, palette: &Palette) -> Self {
+        let (usual, colour) = look(kind, palette);
+        Self {
+            name: kind.name(),
+            at: *at,
+            icon: icon.unwrap_or(usual),
+            colour,
+            is_landmark: false,
+            properties: Some(properties),
+        }
+    }
+
+    fn of_enemy(Enemy { species, at, icon, properties, .. }: &'a Enemy, palette: &Palette) -> Self {
+        Self {
+            name: species,
+            at: *at,
+            icon: *icon,
+            colour: palette.enemy,
+            is_landmark: false,
+            properties: Some(properties),
+        }
+    }
+}
+
+pub fn marks<'a>(dungeon: &'a Dungeon, palette: &'a Palette) -> impl Iterator<Item = Mark<'a>> {
+    let objects = dungeon.objects.iter().map(|object| Mark::of_object(object, palette));
+    let enemies = dungeon.enemies.iter().map(|enemy| Mark::of_enemy(enemy, palette));
+    Mark::of_ends(dungeon.entrance, dungeon.exit, palette).into_iter().chain(objects).chain(enemies)
+}
+
+pub fn mark_of<'a>(thing: &'a Thing, palette: &Palette) -> Mark<'a> {
+    let [entrance, exit] = Mark::of_ends(Position::new(0, 0), Position::new(0, 0), palette);
+    match thing {
+        Thing::Entrance => entrance,
+        Thing::Exit => exit,
+        Thing::Object(object) => Mark::of_object(object, palette),
+        Thing::Enemy(enemy) => Mark::of_enemy(enemy, palette),
+    }
+}
+
+pub fn look(kind: &ObjectKind, palette: &Palette) -> (Icon, Rgb) {
+    match kind {
+        ObjectKind::Obstacle => (Icon::Crate, palette.cover),
+        ObjectKind::Chest => (Icon::Chest, palette.treasure),
+        ObjectKind::Health => (Icon::Cross, palette.health),
+        ObjectKind::Ammo => (Icon::Bullets, palette.ammo),
+        ObjectKind::Nest => (Icon::Eggs, palette.spawner),
+        _ => (Icon::Star, palette.own),
+    }
+}
+
+pub fn tile_colour(tile: Tile, palette: &Palette) -> Rgb {
+    match tile {
+        Tile::Wall => palette.wall,
+        Tile::Floor => palette.floor,
+        Tile::Door => palette.door,
+        _ => palette.void,
+    }
+}
+
+pub(crate) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap {
+    let longer_side = dungeon.tiles.width().max(dungeon.tiles.height());
+    let size = (pixels / u32::from(longer_side)).clamp(1, MOST_TILE_PIXELS);
+    let mut canvas = Canvas::of(&dungeon.tiles, palette, size);
+    let inset = size / 10;
+    let mut stamps = HashMap::new();
+    for mark in marks(dungeon, palette) {
+        if mark.is_landmark || size < LEAST_ICON_PIXELS {
+            canvas.fill(mark.at, [if mark.is_landmark { 0 } else { size / 5 }; 2], mark.colour);
+        }
+        if size >= LEAST_ICON_PIXELS {
+            let colour = if mark.is_landmark { palette.floor } else { mark.colour };
+            let stamp =
+                stamps.entry((mark.icon, colour)).or_insert_with(|| icons::tinted(mark.icon, colour, size - 2 * inset));
+            let [x, y] = [mark.at.x, mark.at.y].map(|tile| (u32::from(tile) * size + inset) as i32);
+            canvas.pixmap.draw_pixmap(x, y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+        }
+    }
+    canvas.pixmap
+}
+
+struct Canvas {
+    pixmap: Pixmap,
+    tile_pixels: u32,
+}
+
+impl Canvas {
+    fn of(tiles: &Tiles, palette: &Palette, tile_pixels: u32) -> Self {
+        let pixmap = blank(u32::from(tiles.width()) * tile_pixels, u32::from(tiles.height()) * tile_pixels);
+        let mut canvas = Self { pixmap, tile_pixels };
+        for (at, tile) in tiles.iter() {
+            if tile == Tile::Door && tile_pixels >= LEAST_ICON_PIXELS {
+                let thin = tile_pixels * 3 / 10;
+                canvas.fill(at, [0, 0], palette.floor);
+                canvas.fill(at, if tiles.door_leads_across(at) { [thin, 0] } else { [0, thin] }, palette.door);
+            } else {
+                canvas.fill(at, [0, 0], tile_colour(tile, palette));
+            }
+        }
+        canvas
+    }
+
+    /// Fills a tile, less a margin across and a margin down.
+    fn fill(&mut self, at: Position, margins: [u32; 2], colour: Rgb) {
+        let [red, green, blue] = colour.channels();
+        let colour = ColorU8::from_rgba(red, green, blue, 255).premultiply();
+        let stretch = |tile: u16, margin: u32| {
+            let start = u32::from(tile) * self.tile_pixels;
+            (start + margin) as usize..(start + self.tile_pixels - margin) as usize
+        };
+        let (columns, rows, width) =
+            (stretch(at.x, margins[0]), stretch(at.y, margins[1]), self.pixmap.width() as usize);
+        for y in rows {
+            self.pixmap.pixels_mut()[y * width..][columns.clone()].fill(colour);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Our icons: white SVG shapes on a 24 by 24 square, drawn in any colour and size.
+
+use levelwright_core::Icon;
+use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
+
+use super::{Palette, Pixmap, Rgb, blank, colour};
+
+pub fn svg_of(icon: Icon) -> &'static str {
+    levelwright_icons::svg(icon.name())
+}
+
+/// Draws one of our own SVG files as it is.
+pub fn render(svg: &'static str, pixels: u32) -> Pixmap {
+    let tree = Tree::from_str(svg, &Options::default(), &Resolvers::default()).expect("our icons are valid SVG");
+    let mut pixmap = blank(pixels, pixels);
+    let scale = pixels as f32 / tree.size().width();
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+    pixmap
+}
+
+pub(super) fn tinted(icon: Icon, colour: Rgb, pixels: u32) -> Pixmap {
+    let mut pixmap = render(svg_of(icon), pixels);
+    let [red, green, blue] = colour.channels();
+    for pixel in pixmap.pixels_mut() {
+        *pixel = ColorU8::from_rgba(red, green, blue, pixel.alpha()).premultiply();
+    }
+    pixmap
+}
+
+/// Rows of icons, in a picture whose longer side is about `pixels`.
+pub(super) fn draw_rows(rows: &[Vec<Icon>], palette: &Palette, pixels: u32) -> Pixmap {
+    const LARGEST_ICON: u32 = 96;
+    let (across, down) = (rows.iter().map(Vec::len).max().unwrap_or(0) as u32, rows.len() as u32);
+    let size = (pixels / across.max(down).max(1)).clamp(1, LARGEST_ICON);
+    let mut picture = blank(across * size, down * size);
+    picture.fill(colour(palette.floor, 255));
+    for (y, row) in (0..).step_by(size as usize).zip(rows) {
+        for (x, &icon) in (0..).step_by(size as usize).zip(row) {
+            let stamp = tinted(icon, palette.own, size);
+            picture.draw_pixmap(x, y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+        }
+    }
+    picture
+}

@@ -1,0 +1,38 @@
+//! Levels as pictures: PNG exports, and the editor's thumbnails and icons.
+
+pub mod dungeon;
+pub mod gun;
+pub mod icons;
+pub mod npc;
+mod palette;
+pub mod platformer;
+pub mod waves;
+
+use levelwright_runtime::{Content, Level};
+pub use palette::{Palette, Rgb};
+pub use resvg::tiny_skia::Pixmap;
+
+/// A picture of a level whose longer side is at most `pixels`, if its detail allows that.
+pub fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
+    match &level.content {
+        Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
+        Content::Gun(gun) => gun::draw(gun, palette, pixels),
+        Content::Platformer(level) => platformer::draw(level, palette, pixels),
+        Content::Encounter(encounter) => npc::draw(encounter, palette, pixels),
+        Content::Schedule(schedule) => waves::draw(schedule, palette, pixels),
+        other => icons::draw_rows(&other.icon_rows(), palette, pixels),
+    }
+}
+
+pub(super) fn png(level: &Level) -> Vec<u8> {
+    draw(level, &Palette::DARK, 4096).encode_png().expect("writing to memory cannot fail")
+}
+
+fn blank(width: u32, height: u32) -> Pixmap {
+    Pixmap::new(width.max(1), height.max(1)).expect("our pictures are a few thousand pixels at most")
+}
+
+fn colour(rgb: Rgb, alpha: u8) -> resvg::tiny_skia::Color {
+    let [red, green, blue] = rgb.channels();
+    resvg::tiny_skia::Color::from_rgba8(red, green, blue, alpha)
+}

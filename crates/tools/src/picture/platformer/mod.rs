@@ -1,0 +1,78 @@
+//! How a platformer level looks.
+
+mod artist;
+mod lens;
+mod raster;
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+use levelwright_platformer::course::Course;
+use levelwright_platformer::{PlatformKind, Platformer};
+use resvg::tiny_skia::{PixmapPaint, Transform};
+
+pub use self::artist::{Artist, Badge, Thing};
+pub use self::lens::{Angle, Framing, Lens};
+pub use self::raster::Raster;
+use super::{Palette, Pixmap, Rgb, blank, icons};
+
+const MOST_PIXELS: u32 = 1800;
+
+pub fn kind_colour(kind: PlatformKind, palette: &Palette) -> Rgb {
+    let (tint, share) = match kind {
+        PlatformKind::Moving => (palette.door, 0.7),
+        PlatformKind::Rotating => (palette.spin, 0.7),
+        PlatformKind::Hidden => (palette.void, 0.55),
+        PlatformKind::Checkpoint => (palette.start, 0.4),
+        PlatformKind::Teleporter => (palette.spawner, 0.65),
+        PlatformKind::Goal => (palette.goal, 0.75),
+        _ => (palette.slab, 0.0),
+    };
+    palette.slab.mixed(tint, share)
+}
+
+pub fn platform_colour(level: &Platformer, place: usize, palette: &Palette) -> Rgb {
+    if place == level.start {
+        palette.slab.mixed(palette.start, 0.8)
+    } else {
+        kind_colour(level.platforms[place].kind, palette)
+    }
+}
+
+/// Anything under 0.4 is as easy as it gets.
+pub fn tightness_colour(tightness: f64, palette: &Palette) -> Rgb {
+    let ([easy, fair, tight], share) = (palette.tightness, ((tightness - 0.4) / 0.3).clamp(0.0, 2.0));
+    if share < 1.0 { easy.mixed(fair, share) } else { fair.mixed(tight, share - 1.0) }
+}
+
+pub(super) fn draw(level: &Platformer, palette: &Palette, pixels: u32) -> Pixmap {
+    let (course, width) = (Course::of(level), f64::from(pixels.min(MOST_PIXELS)));
+    let (size, angle) = (
+        DVec2::new(width, width * 0.6).floor(),
+        Angle::Orbit { yaw: Angle::broadside(&course), pitch: Angle::USUAL_PITCH },
+    );
+    let mut raster = Raster::new(Lens::new(Framing::of(&course, angle, size), angle, size), palette.void, None);
+    let is_large = width > 400.0;
+    let mut artist =
+        Artist { raster: &mut raster, level, course: &course, palette, seconds: 0.0, pen: (width / 1100.0).max(0.7) };
+    if is_large {
+        artist.floor(|_| true);
+    }
+    artist.platforms(|_| true);
+    if is_large {
+        artist.links();
+    }
+    artist.route();
+    let badges = artist.badges(|_, _| is_large);
+
+    let (mut pixmap, mut stamps) = (blank(raster.width as u32, raster.height as u32), HashMap::new());
+    pixmap.data_mut().copy_from_slice(raster.pixels.as_flattened());
+    for Badge { what, centre, size, .. } in badges {
+        let (icon, colour) = what.look(palette);
+        let stamp =
+            stamps.entry((icon, colour, size as u32)).or_insert_with(|| icons::tinted(icon, colour, size as u32));
+        let corner = (centre - size / 2.0).as_ivec2();
+        pixmap.draw_pixmap(corner.x, corner.y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+    }
+    pixmap
+}

@@ -1,0 +1,101 @@
+//! Where a project's levels are, and which project or pack a level file belongs to.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use levelwright_core::files::text;
+use levelwright_core::{Error, Problem};
+use levelwright_runtime::pack::MANIFEST;
+
+use super::Project;
+use super::format::read_recipes;
+use crate::files::LevelFormat;
+use crate::pack;
+
+const EXTENSION: &str = "levels";
+pub(super) const PLAYS_FOLDER: &str = "plays";
+pub(super) const RATINGS_FOLDER: &str = "ratings";
+
+/// The project's own file. A link is followed, unless levels are kept beside the link.
+pub(super) fn resolved(project: &Path) -> PathBuf {
+    let has_levels =
+        || list_folder(&project.with_extension(EXTENSION), &[LevelFormat::Ron]).is_ok_and(|files| !files.is_empty());
+    let target = project.is_symlink().then(|| project.canonicalize().ok()).flatten();
+    target.filter(|_| !has_levels()).unwrap_or_else(|| project.to_owned())
+}
+
+pub(crate) fn levels_folder(project: &Path) -> PathBuf {
+    resolved(project).with_extension(EXTENSION)
+}
+
+/// The project whose levels folder this is.
+pub(crate) fn owner_of(folder: &Path) -> Option<PathBuf> {
+    let is_named_so = folder.extension().is_some_and(|extension| extension == EXTENSION);
+    Some(folder.with_extension("ron")).filter(|project| is_named_so && project.is_file())
+}
+
+/// The recipes of the project or the pack that has its levels in this folder.
+pub fn home_of(folder: &Path) -> Result<Option<Project>, Error> {
+    let Ok(folder) = folder.join(".").canonicalize() else { return Ok(None) };
+    match (owner_of(&folder), folder.parent()) {
+        (Some(project), _) => text::read(&project, read_recipes).map(Some),
+        (None, Some(pack)) if folder.ends_with(EXTENSION) && pack.join(MANIFEST).is_file() => {
+            pack::recipes(pack).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// The files in a folder that have one of `formats`, sorted. A folder that is not there has none.
+pub(crate) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = entries(folder)?;
+    paths.retain(|path| LevelFormat::of(path).is_some_and(|format| formats.contains(&format)));
+    Ok(paths)
+}
+
+/// Those that are not hidden, sorted.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = match listing {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+        listing => listing.map_err(|error| Error::from(Problem::Read(error)).in_file(folder))?,
+    };
+    paths.retain(|path| path.file_name().is_some_and(|name| !name.as_encoded_bytes().starts_with(b".")));
+    paths.sort();
+    Ok(paths)
+}
+
+/// An error for whatever looks like one of a project's levels, and lies where it is not read.
+pub(super) fn strays(project: &Path) -> Result<Vec<Error>, Error> {
+    const LEVELS: [LevelFormat; 3] = [LevelFormat::Ron, LevelFormat::Json, LevelFormat::Tmx];
+    let mut strays = Vec::new();
+    for path in entries(&levels_folder(project))? {
+        let cause = match LevelFormat::of(&path) {
+            Some(LevelFormat::Json | LevelFormat::Tmx) => {
+                "a project reads only .ron levels: open this in the editor to keep it, and then move it out of the folder"
+            }
+            None if path.is_dir()
+                && !path.ends_with(PLAYS_FOLDER)
+                && !path.ends_with(RATINGS_FOLDER)
+                && !list_folder(&path, &LEVELS)?.is_empty() =>
+            {
+                "a project reads no levels from folders inside its own: move them up, or move this folder away"
+            }
+            _ => continue,
+        };
+        strays.push(Error::invalid(cause).in_file(&path));
+    }
+    let beyond_link =
+        project.canonicalize().ok().filter(|_| project.is_symlink()).map(|real| real.with_extension(EXTENSION));
+    if let Some(other) =
+        beyond_link.filter(|other| other.canonicalize().ok() != levels_folder(project).canonicalize().ok())
+        && !list_folder(&other, &LEVELS)?.is_empty()
+    {
+        strays.push(
+            Error::invalid("levels are kept beside the link too, and only those are read: put them all in one folder")
+                .in_file(&other),
+        );
+    }
+    Ok(strays)
+}

@@ -1,0 +1,36 @@
+//! A project's levels by id, so that a studio's log or survey needs no more of a level than that.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use levelwright_runtime::Level;
+
+use super::Project;
+
+#[derive(Clone, Default)]
+pub struct KnownLevels(HashMap<String, Arc<Level>>);
+
+impl KnownLevels {
+    /// Those that were played, rated or kept.
+    pub fn of(project: &Project) -> Self {
+        let (played, rated) =
+            (project.plays.iter().map(|play| &play.level), project.ratings.levels().iter().map(|rated| &rated.level));
+        played.chain(rated).chain(project.kept.levels()).cloned().collect()
+    }
+
+    /// If just one has it.
+    pub fn with_seed(&self, seed: u32) -> Option<&Arc<Level>> {
+        let mut levels = self.0.values().filter(|level| level.seed == seed);
+        levels.next().filter(|_| levels.next().is_none())
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Arc<Level>> {
+        self.0.get(&id.to_lowercase())
+    }
+}
+
+impl FromIterator<Arc<Level>> for KnownLevels {
+    fn from_iter<I: IntoIterator<Item = Arc<Level>>>(levels: I) -> Self {
+        Self(levels.into_iter().map(|level| (level.id.to_string(), level)).collect())
+    }
+}

@@ -1,0 +1,256 @@
+//! The designer's work: recipes, the level that each is showing, and the kept levels.
+
+mod draft;
+mod folder;
+mod format;
+mod known;
+mod plays;
+mod ratings;
+mod recovery;
+mod rename;
+mod review;
+mod shelf;
+mod stale;
+mod store;
+
+use std::sync::Arc;
+
+pub use draft::Draft;
+pub use folder::home_of;
+pub(super) use folder::{levels_folder, list_folder, owner_of};
+pub use known::KnownLevels;
+use levelwright_core::{Named, ParamValue};
+use levelwright_defence::Placed;
+use levelwright_runtime::{Campaign, Fingerprints, Kind, Level, LevelId, Original, Plan, Recipe};
+pub use plays::{LoggedPlay, Pick};
+pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
+pub use recovery::{Abandoned, Recovery};
+pub use review::{Fault, Remedy, level_name, level_title};
+pub use shelf::Shelf;
+pub(super) use store::load;
+pub use store::{OnDisk, OpenedProject};
+
+use crate::explore::tune::Goal;
+
+/// Cheap to clone, so that the editor can keep a snapshot for every undo step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Project {
+    /// Never empty. Their names differ.
+    pub benches: Vec<Bench>,
+    pub kept: Shelf,
+    pub ratings: Ratings,
+    /// By people. Sorted, and added to only through [`Self::log`].
+    pub plays: Arc<Vec<Arc<LoggedPlay>>>,
+    pub pack: Arc<PackSettings>,
+}
+
+/// How the project is exported.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PackSettings {
+    pub name: String,
+    pub version: String,
+    /// From the project's folder, for the editor. The command line is told with `-o`.
+    pub folder: String,
+    /// Whether everything is written as JSON too.
+    pub json: bool,
+    /// Whether dungeons are written as TMX too, and platformer levels as glTF.
+    pub maps: bool,
+}
+
+impl Default for PackSettings {
+    fn default() -> Self {
+        Self {
+            name: "Untitled".to_owned(),
+            version: "1.0".to_owned(),
+            folder: "pack".to_owned(),
+            json: false,
+            maps: false,
+        }
+    }
+}
+
+/// A named recipe and the level on screen beside it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bench {
+    pub name: String,
+    pub recipe: Recipe,
+    pub preview: Preview,
+    /// Of a dungeon recipe. Only one that differs from the default is saved.
+    pub campaign: Arc<Plan>,
+    pub goal: Arc<Goal>,
+    /// Of a recipe of waves: the towers that the designer is trying in place of the reference defender's.
+    pub trial_towers: Option<Arc<[Placed]>>,
+}
+
+/// Which level a bench shows.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Preview {
+    /// What the recipe draws from this seed.
+    Drawn {
+        seed: u32,
+    },
+    /// These very values, which started as a draw of this seed.
+    Held {
+        seed: u32,
+        tweaked: bool,
+        params: Named<ParamValue>,
+    },
+    Kept {
+        id: LevelId,
+    },
+    /// This very content, under the rules among its values.
+    Draft(Draft),
+}
+
+impl Preview {
+    /// What shows a level that is not kept.
+    pub fn of(level: &Level) -> Self {
+        match level.is_edited {
+            true => Self::Draft(Draft::of(level.clone())),
+            false => Self::Held { seed: level.seed, tweaked: false, params: level.params.clone() },
+        }
+    }
+}
+
+impl Bench {
+    /// Shows a level that is not kept. It may have been built under other pins or tables than the recipe's.
+    pub fn show(&mut self, level: &Level) {
+        let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
+        self.preview = match level.is_edited || rebuilt().content_hash == level.content_hash {
+            true => Preview::of(level),
+            false => Preview::Draft(Draft::of(level.clone())),
+        };
+    }
+
+    pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
+        Self {
+            name: name.into(),
+            recipe,
+            preview: Preview::Drawn { seed: 0 },
+            campaign: Arc::default(),
+            goal: Arc::default(),
+            trial_towers: None,
+        }
+    }
+
+    /// A kind's default preset, under the kind's name.
+    pub fn default_for(kind: Kind) -> Self {
+        Self::new(kind.about().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
+    }
+}
+
+impl Project {
+    /// Each kind's default recipe, and nothing else.
+    pub fn blank() -> Self {
+        Self::of(Kind::ALL.iter().copied().map(Bench::default_for).collect())
+    }
+
+    pub(super) fn of(benches: Vec<Bench>) -> Self {
+        Self {
+            benches,
+            kept: Shelf::default(),
+            ratings: Ratings::default(),
+            plays: Arc::default(),
+            pack: Arc::default(),
+        }
+    }
+
+    /// A play that is logged already changes nothing.
+    pub fn log(&mut self, play: Arc<LoggedPlay>) {
+        if !self.plays.contains(&play) {
+            let place = self.plays.partition_point(|other| other.order() < play.order());
+            Arc::make_mut(&mut self.plays).insert(place, play);
+        }
+    }
+
+    pub fn forget(&mut self, play: &LoggedPlay) {
+        Arc::make_mut(&mut self.plays).retain(|other| **other != *play);
+    }
+
+    pub fn plays_of(&self, kind: Kind) -> Vec<Arc<LoggedPlay>> {
+        self.plays.iter().filter(|play| play.level.kind == kind).cloned().collect()
+    }
+
+    /// What a first start shows and `levelwright new` writes.
+    pub fn sample() -> Self {
+        let mut project = Self::blank();
+        project.benches[0].preview = Preview::Drawn { seed: 257 };
+        project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
+        for (name, seed) in [
+            ("Dungeon", 3),
+            ("Dungeon", 8),
+            ("Crypt", 1),
+            ("Rooms", 1),
+            ("Guns", 1),
+            ("Guns", 2),
+            ("Platformer", 3),
+            ("Waves", 1),
+            ("NPCs", 1),
+        ] {
+            let bench = project.find_bench(name).expect("each kind has a bench");
+            let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
+            project.keep(level, bench);
+        }
+        project
+    }
+
+    /// Keeps a level under its own name, or else its content's, or else a new one after its bench, and gives its id.
+    /// Only a level that came from a kept one takes that one's place. Content that is kept already changes nothing.
+    pub fn keep(&mut self, mut level: Level, bench: usize) -> LevelId {
+        if let Some(same) = self.kept.version_of(&level).filter(|same| level.hand_set.is_subset(&same.hand_set)) {
+            return same.id;
+        }
+        while level.name.is_empty() && self.kept.get(level.id).is_some() {
+            level.id = level.id.next();
+        }
+        level.recipe.clone_from(&self.benches[bench].name);
+        let is_taken = |name: &str| self.kept.levels().iter().any(|other| other.id != level.id && other.name == name);
+        if level.name.is_empty() {
+            level.name = self.kept.free_name(level.content.own_name(), &level.recipe);
+        } else if is_taken(&level.name) {
+            level.name = self.kept.free_name(Some(&level.name), &level.recipe);
+        }
+        let id = level.id;
+        self.kept.put(level);
+        id
+    }
+
+    /// Keeps a level that came from a file, remembering what a person changed in it.
+    pub fn import(&mut self, mut level: Level, bench: usize) -> LevelId {
+        let original = match self.kept.get(level.id) {
+            _ if !level.is_edited => None,
+            Some(kept) if !level.name.is_empty() => {
+                Some(Original::Known { fingerprints: Fingerprints::of(&kept.content), written: None })
+            }
+            // A map has no parameters, so all that it holds is a person's.
+            _ if level.params.is_empty() => Some(Original::EditedInFile),
+            _ => Some(Original::Unknown),
+        };
+        if let Some(original) = original {
+            level = self.benches[bench].recipe.note_hand_edits(level, original);
+        }
+        self.keep(level, bench)
+    }
+
+    /// `wanted`, with a number after it if a bench has that name already.
+    pub fn free_bench_name(&self, wanted: &str) -> String {
+        let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
+        names.take(self.benches.len() + 1).find(|name| self.find_bench(name).is_none()).unwrap_or_default()
+    }
+
+    /// The bench of the gun recipe that a plan names, or else the first.
+    pub fn guns_of(&self, plan: &Plan) -> Option<&Bench> {
+        let named = self.find_bench(&plan.guns).map(|place| &self.benches[place]);
+        named.into_iter().chain(&self.benches).find(|bench| bench.recipe.kind() == Kind::Gun)
+    }
+
+    pub fn campaign_of(&self, bench: &Bench) -> Campaign {
+        let guns = self.guns_of(&bench.campaign).map_or_else(|| Recipe::new(Kind::Gun), |guns| guns.recipe.clone());
+        Campaign { dungeons: bench.recipe.clone(), guns, plan: Plan::clone(&bench.campaign) }
+    }
+
+    pub fn find_bench(&self, name: &str) -> Option<usize> {
+        self.benches.iter().position(|bench| bench.name.eq_ignore_ascii_case(name))
+    }
+}

@@ -1,0 +1,123 @@
+//! Plays by people. Each is a file of its own that never changes, so branches merge.
+
+use std::sync::Arc;
+
+use levelwright_core::files::header::{FORMAT, Header, Holds};
+use levelwright_core::files::text::{Text, pretty_ron};
+use levelwright_core::{Error, LevelContent, Named, PlayAbout, Tape, Turn};
+use levelwright_runtime::files::level::{Syntax, read_one};
+use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
+use levelwright_runtime::{Level, Recipe};
+use levelwright_shooter::arena::Arena;
+use levelwright_shooter::director::Intensity;
+use levelwright_shooter::game::Game;
+use levelwright_shooter::gun::Gun;
+use ron::value::RawValue;
+use serde::{Deserialize, Serialize};
+
+/// It holds its level and its rules, so it replays whatever has happened to the project since.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LoggedPlay {
+    pub player: String,
+    pub run: u32,
+    pub results: Named<f64>,
+    pub level: Arc<Level>,
+    pub recipe: Recipe,
+    pub tape: Tape,
+    /// For a play in a campaign.
+    pub pick: Option<Pick>,
+}
+
+/// What a person chose at a stage. The dungeon that they chose is the play's level.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pick {
+    /// From 0.
+    pub stage: usize,
+    pub intended: Intensity,
+    pub offered_guns: Vec<Gun>,
+    /// A place among those.
+    pub gun: usize,
+}
+
+/// Its numbers are finite. With this, comparing two pointers to one play takes no time.
+impl Eq for LoggedPlay {}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Play", deny_unknown_fields)]
+struct PlayFile<R, L> {
+    format: u64,
+    player: String,
+    run: u32,
+    results: Named<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pick: Option<Pick>,
+    recipe: R,
+    level: L,
+    tape: Tape,
+}
+
+impl LoggedPlay {
+    /// Its results in the order of a kind's columns. One that it lacks is NaN.
+    pub fn results_for(&self, about: &PlayAbout) -> Vec<f64> {
+        about.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
+    }
+
+    /// Whether the person left before it ended.
+    pub fn was_left(&self) -> bool {
+        ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) != Some(&1.0))
+    }
+
+    /// For a play of a dungeon, the arena at the end of its tape.
+    pub fn replayed(&self) -> Option<Arena> {
+        let turn = Turn { seed: self.level.seed, run: self.run };
+        Some(Game::new(self.recipe.tables()).ok()?.run_tape(self.level.content.as_dungeon()?, turn, &self.tape))
+    }
+
+    /// Says so if its tape does not give its results.
+    pub(crate) fn fault(&self) -> Option<Error> {
+        let (about, replayed) =
+            (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape)?);
+        let (key, _) = self
+            .results
+            .iter()
+            .find(|&(key, &result)| about.find_column(key).map(|column| replayed[column]) != Some(result))?;
+        Some(Error::invalid(format!(
+            "the play of level {} by {}: its tape does not give its `{key}`",
+            self.level.id, self.player
+        )))
+    }
+
+    pub(crate) fn read(text: &Text) -> Result<Self, Error> {
+        text.ron::<Header>()?.expect(Holds::Play)?;
+        let file: PlayFile<RecipeFields, &RawValue> = text.ron()?;
+        let level = read_one(&Text::decode(file.level.get_ron().as_bytes())?, Syntax::Ron);
+        let level = level.map_err(|error| Error::invalid(format!("in its `level`: {error}")))?;
+        let recipe = file.recipe.resolve(text)?;
+        recipe.schema().played()?;
+        if recipe.kind() != level.unverified.kind {
+            return Err(Error::invalid("its `level` and its `recipe` are of different kinds"));
+        }
+        if !file.results.values().iter().all(|result| result.is_finite()) {
+            return Err(Error::invalid("every number in `results` must be finite"));
+        }
+        let PlayFile { player, run, results, tape, pick, .. } = file;
+        if let Some(Pick { offered_guns, gun, .. }) = &pick {
+            offered_guns.iter().try_for_each(|gun| gun.clone().admit().map(drop))?;
+            offered_guns.get(*gun).ok_or_else(|| Error::invalid("its `gun` is not among its `offered_guns`"))?;
+        }
+        Ok(Self { player, run, results, level: level.verified(Some(&recipe)).into(), recipe, tape, pick })
+    }
+
+    /// A line for each field, since nobody edits a play.
+    pub(super) fn to_ron(&self) -> String {
+        let Self { player, run, results, level, recipe, tape, pick } = self.clone();
+        let (recipe, level) = (WrittenRecipe::of(&recipe), level.to_file());
+        pretty_ron(&PlayFile { format: FORMAT, player, run, results, pick, recipe, level, tape }, 1)
+    }
+
+    /// Sorts plays in the same order however they were loaded.
+    pub(super) fn order(&self) -> impl Ord {
+        (self.level.id, &self.player, self.run, &self.tape.0)
+    }
+}

@@ -1,0 +1,111 @@
+//! Renaming a recipe, a kept level or a row, so that everything in the project follows.
+
+use std::sync::Arc;
+
+use levelwright_core::{Error, Rename};
+use levelwright_runtime::{Kind, Level, LevelId};
+use levelwright_shooter::armoury;
+
+use super::{Bench, Draft, Preview, Project};
+
+impl Project {
+    /// Renames an entry of one of a bench's lists, or points the uses of one that is gone at another. After an error nothing has changed.
+    pub fn rename_entry(&mut self, bench: usize, rename: &Rename) -> Result<(), Error> {
+        let recipe = self.benches[bench].recipe.renamed(rename)?;
+        let own = self.kept.levels().iter().filter(|level| self.bench_of(level) == Some(bench));
+        let renamed: Vec<[Arc<Level>; 2]> = own
+            .filter_map(|level| {
+                Some([level.clone(), Level { id: level.id, ..recipe.follow_rename(level, rename)? }.into()])
+            })
+            .collect();
+        renamed.iter().for_each(|[before, after]| self.ratings.follow(before, after));
+        self.kept.replace(renamed.into_iter().map(|[_, after]| after));
+        self.benches[bench].recipe = recipe;
+        self.benches[bench].follow_rename(rename);
+        Ok(())
+    }
+
+    pub fn rename_recipe(&mut self, bench: usize, name: &str) -> Result<(), Error> {
+        let name = checked_name(name)?;
+        if self.find_bench(name).is_some_and(|other| other != bench) {
+            return Err(Error::invalid(format!("there is a recipe called `{name}` already")));
+        }
+        let old = std::mem::replace(&mut self.benches[bench].name, name.to_owned());
+        self.adopt_orphans(&old, bench);
+        Ok(())
+    }
+
+    /// Gives a bench the levels and the campaigns of its kind that name the recipe `missing`.
+    pub fn adopt_orphans(&mut self, missing: &str, bench: usize) {
+        let (name, kind) = (self.benches[bench].name.clone(), self.benches[bench].recipe.kind());
+        let adopted = |level: &Level| {
+            (level.kind == kind && level.recipe.eq_ignore_ascii_case(missing))
+                .then(|| Level { recipe: name.clone(), ..level.clone() })
+        };
+        self.kept.update(adopted);
+        for bench in &mut self.benches {
+            if kind == Kind::Gun && !missing.is_empty() && bench.campaign.guns.eq_ignore_ascii_case(missing) {
+                Arc::make_mut(&mut bench.campaign).guns.clone_from(&name);
+            }
+            bench.change_draft(adopted);
+        }
+    }
+
+    /// A player who holds the level's gun keeps it, under its new name.
+    pub fn rename_level(&mut self, id: LevelId, name: &str) -> Result<(), Error> {
+        let name = checked_name(name)?;
+        if self.kept.levels().iter().any(|level| level.id != id && level.name == name) {
+            return Err(Error::invalid(format!("there is a kept level called `{name}` already")));
+        }
+        let Some(old) = self.kept.get(id).cloned() else { return Ok(()) };
+        let renamed = |level: &Level| (level.id == id).then(|| Level { name: name.to_owned(), ..level.clone() });
+        for bench in &mut self.benches {
+            bench.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
+            if let Some(gun) = old.content.as_gun()
+                && let Ok(index) = bench.recipe.tables().find_table(armoury::TABLE.key)
+                && let Some(table) = armoury::with_gun_renamed(&bench.recipe.tables()[index], gun, name)
+            {
+                bench.recipe.set_table(index, table)?;
+            }
+        }
+        self.kept.update(renamed);
+        Ok(())
+    }
+}
+
+impl Bench {
+    /// For a bench whose recipe has had the rename.
+    fn follow_rename(&mut self, rename: &Rename) {
+        let recipe = self.recipe.clone();
+        self.change_draft(|level| recipe.follow_rename(level, rename));
+        if let Preview::Held { params, .. } = &mut self.preview {
+            params.rename_keys(|key| rename.key(key));
+        }
+        Arc::make_mut(&mut self.campaign).follow_rename(rename);
+        let goal = Arc::make_mut(&mut self.goal);
+        for key in goal.targets.iter_mut().map(|target| &mut target.key).chain(&mut goal.free) {
+            *key = rename.key(key).unwrap_or_else(|| key.clone());
+        }
+        if let Some(towers) = &mut self.trial_towers {
+            rename.apply(|visitor| Arc::make_mut(towers).iter_mut().for_each(|placed| placed.visit_names(visitor)));
+        }
+    }
+
+    /// An edited level on screen follows the tables, as its values would if it had no edits.
+    pub fn refresh_draft(&mut self) {
+        let recipe = self.recipe.clone();
+        self.change_draft(|level| level.is_edited.then(|| recipe.refresh(level))?);
+    }
+
+    fn change_draft(&mut self, change: impl Fn(&Level) -> Option<Level>) {
+        if let Preview::Draft(Draft { level, .. }) = &mut self.preview
+            && let Some(changed) = change(level)
+        {
+            *level = changed.into();
+        }
+    }
+}
+
+fn checked_name(name: &str) -> Result<&str, Error> {
+    Some(name.trim()).filter(|name| !name.is_empty()).ok_or_else(|| Error::invalid("a name cannot be empty"))
+}

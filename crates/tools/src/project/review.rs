@@ -1,0 +1,197 @@
+//! What stands against shipping a project. `check`, the Pack page and `export` all ask here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use levelwright_core::{Cancel, NameList};
+use levelwright_runtime::{Dangling, Findings, Kind, Level};
+use rayon::prelude::*;
+
+use super::{Bench, Draft, Preview, Project};
+use crate::explore::Gauges;
+
+#[derive(Debug, Default)]
+pub struct Review {
+    pub faults: Vec<Fault>,
+    /// What is allowed, but may be a slip.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault {
+    pub sentence: String,
+    pub remedy: Option<Remedy>,
+}
+
+/// A choice that the editor can offer, to mend a name that leads nowhere.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remedy {
+    /// Another entry of its list, in this bench.
+    Replace { bench: usize, dangling: Dangling },
+    /// Another recipe of this kind.
+    Adopt { missing: String, kind: Kind },
+}
+
+impl From<String> for Fault {
+    fn from(sentence: String) -> Self {
+        Self { sentence, remedy: None }
+    }
+}
+
+impl Project {
+    /// Everything but staleness, which [`Self::stale`] finds.
+    pub fn review(&self, cancel: &Cancel) -> Review {
+        let levels = self.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+        let judged: Vec<(&Level, Findings)> = levels
+            .map(|level| match self.recipe_of(level) {
+                Some(recipe) => (&**level, recipe.judge(level, cancel)),
+                None => (&**level, level.findings(None)),
+            })
+            .collect();
+        let mut review = Review::default();
+        let of_benches =
+            (0..self.benches.len()).into_par_iter().flat_map_iter(|bench| self.bench_faults(bench, cancel));
+        review.faults.par_extend(of_benches);
+        review.faults.extend(self.orphans().chain(self.shared_names()));
+        for (level, Findings { faults, remarks }) in judged {
+            let titled = |sentence: String| format!("level {}: {sentence}", level_title(level));
+            review.faults.extend(faults.into_iter().map(titled).map(Fault::from));
+            review.remarks.extend(remarks.into_iter().map(titled));
+        }
+        for Bench { name, recipe, preview, .. } in &self.benches {
+            if let Preview::Draft(Draft { level, has_loose_edits: true }) = preview
+                && self.kept.version_of(level).is_none()
+                && let Some(kept) = level.name()
+            {
+                review.remarks.push(format!("level `{kept}` has edits on screen that it does not hold yet, so they would not ship. Update it on its workbench"));
+            }
+            let remarks = recipe.schema().advice.iter().cloned().chain(recipe.stale_director_warning());
+            review.remarks.extend(remarks.map(|remark| format!("recipe `{name}`: {remark}")));
+        }
+        review
+    }
+
+    /// Whether a kept level or a locked stage names a recipe or a row that the project lacks.
+    pub fn has_broken_references(&self) -> bool {
+        let lacks_a_row =
+            |(index, bench): (usize, &Bench)| !self.dangling_in_levels(index, &bench.recipe.name_lists()).is_empty();
+        self.orphans().next().is_some() || self.benches.iter().enumerate().any(lacks_a_row)
+    }
+
+    fn bench_faults(&self, index: usize, cancel: &Cancel) -> Vec<Fault> {
+        let Bench { name, recipe, goal, campaign, .. } = &self.benches[index];
+        let fault = |sentence: String, remedy| Fault { sentence: format!("recipe `{name}`: {sentence}"), remedy };
+        let (lists, own) = (recipe.name_lists(), recipe.dangling());
+        let mut faults = Vec::new();
+        if own.is_empty() {
+            faults.extend(recipe.roll(0, cancel).level.err().map(|error| fault(error.to_string(), None)));
+        }
+
+        let own = own.into_iter().map(|dangling| (dangling, "its own tables, pieces or pins".to_owned()));
+        let uses = own.chain(self.dangling_in_levels(index, &lists));
+        let mut users: BTreeMap<(&str, String), (Dangling, Vec<String>)> = BTreeMap::new();
+        for (dangling, user) in uses {
+            users
+                .entry((dangling.list.key, dangling.name.to_lowercase()))
+                .or_insert((dangling, Vec::new()))
+                .1
+                .push(user);
+        }
+        faults.extend(users.into_values().map(|(dangling, users)| {
+            fault(format!("in {}, {dangling}", listed(&users)), Some(Remedy::Replace { bench: index, dangling }))
+        }));
+
+        let targets = goal.targets.iter().filter_map(|target| Gauges::of(recipe.schema(), [&*target.key]).err());
+        let freed = goal.free.iter().filter_map(|key| recipe.schema().find_param(key).err());
+        faults.extend(targets.chain(freed).map(|problem| fault(format!("in its tuning targets: {problem}"), None)));
+        let has_guns =
+            self.find_bench(&campaign.guns).is_some_and(|guns| self.benches[guns].recipe.kind() == Kind::Gun);
+        if !campaign.guns.is_empty() && !has_guns {
+            let remedy = Remedy::Adopt { missing: campaign.guns.clone(), kind: Kind::Gun };
+            faults.push(fault(
+                format!("its campaign's gun recipe `{}` is not in the project", campaign.guns),
+                Some(remedy),
+            ));
+        }
+        faults
+    }
+
+    /// In a bench's kept levels and locked stages, each with what uses it.
+    fn dangling_in_levels(&self, index: usize, lists: &[NameList]) -> Vec<(Dangling, String)> {
+        let bench = &self.benches[index];
+        let used_in = |level: &Level, user: &dyn Fn() -> String| -> Vec<_> {
+            bench.recipe.dangling_in(level, lists).into_iter().map(|dangling| (dangling, user())).collect()
+        };
+        let kept = self.kept.levels().par_iter().filter(|level| self.bench_of(level) == Some(index));
+        let mut found: Vec<_> =
+            kept.flat_map_iter(|level| used_in(level, &|| format!("level {}", level_name(level)))).collect();
+        for (stage, _) in bench.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.locked.is_some()) {
+            let dungeons = self.campaign_of(bench).stage(stage).map(|built| built.dungeons).unwrap_or_default();
+            found.extend(
+                dungeons.iter().flat_map(|level| used_in(level, &|| format!("the locked stage {}", stage + 1))),
+            );
+        }
+        found.dedup();
+        found
+    }
+
+    /// A fault for each recipe that kept levels name and the project lacks.
+    fn orphans(&self) -> impl Iterator<Item = Fault> {
+        let mut by_recipe: BTreeMap<(&str, &str), (Kind, Vec<String>)> = BTreeMap::new();
+        for level in self.kept.levels().iter().filter(|level| self.bench_of(level).is_none()) {
+            let entry = by_recipe.entry((&level.recipe, level.kind.name())).or_insert((level.kind, Vec::new()));
+            entry.1.push(format!("level {}", level_name(level)));
+        }
+        by_recipe.into_iter().map(|((missing, _), (kind, levels))| Fault {
+            sentence: match (kind.name(), listed(&levels)) {
+                (kind, levels) if missing.is_empty() => format!(
+                    "no table reaches a level that names no `recipe`, unless just one {kind} recipe fits it: {levels}"
+                ),
+                (kind, levels) => {
+                    format!("the project has no {kind} recipe `{missing}`, so a change to the tables cannot reach its levels: {levels}")
+                }
+            },
+            remedy: Some(Remedy::Adopt { missing: missing.to_owned(), kind }),
+        })
+    }
+
+    /// A game asks a pack for a level by its name.
+    fn shared_names(&self) -> impl Iterator<Item = Fault> {
+        let (mut seen, mut shared) = (BTreeSet::new(), BTreeSet::new());
+        let names = self.kept.levels().iter().map(|level| level.name.as_str()).filter(|name| !name.is_empty());
+        shared.extend(names.filter(|name| !seen.insert(*name)));
+        shared.into_iter().map(|name| {
+            let ids: Vec<_> = self
+                .kept
+                .levels()
+                .iter()
+                .filter(|level| level.name == name)
+                .map(|level| level.id.to_string())
+                .collect();
+            format!(
+                "more than one kept level is called `{name}`, so a game cannot ask for it: rename all but one of {}",
+                listed(&ids)
+            )
+            .into()
+        })
+    }
+}
+
+/// Its name, or else its id.
+pub fn level_name(level: &Level) -> String {
+    level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}`"))
+}
+
+/// Its name and its id, as messages give them.
+pub fn level_title(level: &Level) -> String {
+    level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id))
+}
+
+/// "a, b, c and 4 more"
+fn listed(names: &[String]) -> String {
+    const MOST: usize = 5;
+    match names {
+        [first @ .., last] if (1..MOST).contains(&first.len()) => format!("{} and {last}", first.join(", ")),
+        _ if names.len() > MOST => format!("{} and {} more", names[..MOST].join(", "), names.len() - MOST),
+        _ => names.concat(),
+    }
+}

@@ -1,0 +1,48 @@
+//! Kept levels that their recipes' tables and game constants have moved on from.
+
+use std::collections::BTreeSet;
+
+use levelwright_core::Cancel;
+use levelwright_runtime::{Level, LevelId, Recipe};
+use rayon::prelude::*;
+
+use super::Project;
+use crate::explore::Patched;
+
+impl Project {
+    /// The index of the bench that a level was kept from, unless that is gone. A level that was put in the folder by
+    /// hand names none, and gets the only one of its kind, or else the only one that could have drawn it.
+    pub fn bench_of(&self, level: &Level) -> Option<usize> {
+        let recipe = |index: usize| &self.benches[index].recipe;
+        if !level.recipe.is_empty() {
+            return self.find_bench(&level.recipe).filter(|&index| recipe(index).kind() == level.kind);
+        }
+        let mut candidates: Vec<usize> =
+            (0..self.benches.len()).filter(|&index| recipe(index).kind() == level.kind).collect();
+        if candidates.len() > 1 {
+            candidates.retain(|&index| recipe(index).could_draw(level));
+        }
+        candidates.pop().filter(|_| candidates.is_empty())
+    }
+
+    pub fn recipe_of(&self, level: &Level) -> Option<&Recipe> {
+        Some(&self.benches[self.bench_of(level)?].recipe)
+    }
+
+    pub fn stale(&self, cancel: &Cancel) -> BTreeSet<LevelId> {
+        let is_stale = |level: &Level| self.recipe_of(level).is_some_and(|recipe| recipe.refresh(level).is_some());
+        self.kept
+            .levels()
+            .par_iter()
+            .filter(|level| !cancel.is_cancelled() && is_stale(level))
+            .map(|level| level.id)
+            .collect()
+    }
+
+    /// What refreshing would make of each stale level.
+    pub fn patches(&self, cancel: &Cancel) -> Vec<Patched> {
+        let stale = self.stale(cancel);
+        let levels = self.kept.levels().par_iter().filter(|level| stale.contains(&level.id) && !cancel.is_cancelled());
+        levels.filter_map(|level| Patched::of(self.recipe_of(level)?, level, stale.len(), cancel)).collect()
+    }
+}

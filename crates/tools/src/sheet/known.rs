@@ -1,0 +1,78 @@
+//! Sheets whose headings the reader knows beforehand.
+//!
+//! Looks say too little about a few rows of words and ranges, so the headings tell the separator and the header.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use levelwright_core::Error;
+
+use super::number::{self, Decimal, Reading};
+use super::{Sheet, filled, refuse_binary, text_of, top_rows};
+
+const DELIMITERS: [u8; 4] = *b",;\t|";
+/// How far down and across the header is looked for, so that a long table costs no more than a short one.
+const SEARCHED_ROWS: usize = 50;
+const SEARCHED_COLUMNS: usize = 100;
+
+impl Sheet {
+    /// The header is the first of the rows with the most known headings. `None` if no row has any.
+    pub fn load_headed_by(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
+        let text = text_of(path)?;
+        if text.trim().is_empty() {
+            return Err(Error::invalid("the file is empty").in_file(path));
+        }
+        refuse_binary(&text).map_err(|error| error.in_file(path))?;
+        let mut candidates = Vec::new();
+        for delimiter in DELIMITERS {
+            for (place, row) in top_rows(&text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
+                let known = row.iter().take(SEARCHED_COLUMNS).filter(|cell| is_known(cell)).count();
+                // A title may be a known word too, but it stands alone.
+                candidates.extend((known > 0).then(|| (Reverse((known, filled(row))), place, delimiter)));
+            }
+        }
+        let best = candidates.into_iter().min_by_key(|&(fit, place, _)| (fit, place));
+        Ok(best.map(|(_, place, delimiter)| {
+            let top = top_rows(&text, delimiter);
+            Self { path: Some(path.to_owned()), ..Self::new(text, delimiter, top, place) }
+        }))
+    }
+}
+
+/// The decimal marks that a sheet's numbers prove, for a sheet too short to judge column by column.
+///
+/// It can have both: a spreadsheet rewrites numbers in its own style, and leaves those inside a range alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Marks {
+    delimiter: u8,
+    has_point: bool,
+    has_comma: bool,
+}
+
+impl Marks {
+    pub fn new(sheet: &Sheet) -> Self {
+        Self { delimiter: sheet.delimiter, has_point: false, has_comma: false }
+    }
+
+    pub fn learn(&mut self, number: &str) {
+        let mark = number::evidence(number);
+        self.has_point |= mark == Some(Decimal::Point);
+        self.has_comma |= mark == Some(Decimal::Comma);
+    }
+
+    /// Takes either mark, and asks the rest of the sheet only about numbers such as `1,234`.
+    pub fn read(self, number: &str, is_in_range: bool) -> Reading {
+        let decimal = match (self.has_point, self.has_comma, self.delimiter) {
+            (true, false, b';') | (false, false, b',') => Decimal::LikelyPoint,
+            (true, false, _) => Decimal::Point,
+            (false, true, _) if !(is_in_range && number.contains('.')) => Decimal::Comma,
+            _ => Decimal::Unknown,
+        };
+        match number::read(number, Decimal::Unknown) {
+            // Words such as `yes` are not taken for 1.
+            _ if !number.contains(|letter: char| letter.is_ascii_digit()) => Reading::Text,
+            Reading::Ambiguous => number::read(number, decimal),
+            reading => reading,
+        }
+    }
+}

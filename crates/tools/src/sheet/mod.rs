@@ -1,0 +1,304 @@
+//! CSV as spreadsheets really save it.
+
+mod known;
+mod number;
+
+use std::path::{Path, PathBuf};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use csv::StringRecord;
+use csv_nose::{Quote, Sniffer};
+use levelwright_core::files::text::read_bytes;
+use levelwright_core::{Error, Hint, Problem};
+use levelwright_learn::stats::Summary;
+
+pub(super) use self::known::Marks;
+use self::number::Decimal;
+pub(super) use self::number::Reading;
+
+/// The usual names of the column that says whose row it is, and of the one that says of which level.
+pub(crate) const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
+/// In a studio's log, `id` may be the row's own.
+pub(crate) const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
+
+const MOST_ROWS: usize = 2_000_000;
+/// The dialect, the header and the columns' types are judged from the top of the file.
+const SAMPLE_ROWS: usize = 400;
+
+/// A header and rows. It keeps the text and reads the rows when asked, so it is no larger than its file.
+pub struct Sheet {
+    path: Option<PathBuf>,
+    text: String,
+    delimiter: u8,
+    /// For each column.
+    decimals: Vec<Decimal>,
+    /// The number of the header's row, counting from 0 those that are not blank.
+    header_place: usize,
+    header: StringRecord,
+    pub headings: Vec<String>,
+    /// The headings in lower case, with underscores between their words.
+    pub keys: Vec<String>,
+    /// The first rows.
+    pub head: Vec<StringRecord>,
+}
+
+pub struct Row<'a> {
+    sheet: &'a Sheet,
+    record: &'a StringRecord,
+}
+
+/// "Intensity Score" and "intensity-score" are `intensity_score`.
+pub fn key_of(heading: &str) -> String {
+    let (heading, is_gap) =
+        (heading.to_lowercase(), |letter: char| letter.is_whitespace() || letter == '-' || letter == '\u{feff}');
+    // A bot's or an object's name in a dotted key is left as it is.
+    if heading.contains('.') {
+        heading.trim().to_owned()
+    } else {
+        heading.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    }
+}
+
+fn filled(record: &StringRecord) -> usize {
+    record.iter().filter(|cell| !cell.trim().is_empty()).count()
+}
+
+/// The fullest row above the data, which start at the first row with about the usual cells and numbers.
+fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
+    let numbers = |row: &StringRecord| row.iter().filter(|cell| number::is_number(cell)).count();
+    let usual =
+        |count: &dyn Fn(&StringRecord) -> usize| Summary::of(rows.iter().map(|row| count(row) as f64)).quantile(0.75);
+    let (Some(cells), Some(usual_numbers)) = (usual(&filled), usual(&numbers)) else {
+        return Err(Error::invalid("the file is empty"));
+    };
+    let is_data =
+        |row: &StringRecord| 2.0 * filled(row) as f64 > cells && 2.0 * numbers(row) as f64 >= usual_numbers.max(1.0);
+    let above = &rows[..rows.iter().position(is_data).unwrap_or(rows.len().min(1))];
+    let fullest = (0..above.len()).max_by_key(|&place| filled(&above[place]));
+    fullest.ok_or_else(|| Error::invalid("there is no header: a row above the numbers must name the columns"))
+}
+
+/// A file's text, whatever its encoding.
+fn text_of(path: &Path) -> Result<String, Error> {
+    let bytes = read_bytes(path)?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(&bytes) + 100_000)];
+    detector.feed(sample, sample.len() == bytes.len());
+    Ok(detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned())
+}
+
+fn top_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(SAMPLE_ROWS / 4)
+}
+
+fn refuse_binary(text: &str) -> Result<(), Error> {
+    match top_lines(text).any(|line| line.contains('\0')) {
+        true => Err(Error::invalid("this is not CSV text: save it from the spreadsheet as CSV")),
+        false => Ok(()),
+    }
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// The first rows that are not blank.
+fn top_rows(text: &str, delimiter: u8) -> Vec<StringRecord> {
+    reader(text, delimiter).into_records().flatten().filter(|record| filled(record) > 0).take(SAMPLE_ROWS).collect()
+}
+
+impl Sheet {
+    pub fn is_named_like_one(path: &Path) -> bool {
+        path.extension()
+            .is_some_and(|extension| ["csv", "tsv", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    }
+
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let text = text_of(path)?;
+        Ok(Self { path: Some(path.to_owned()), ..Self::read(text).map_err(|error| error.in_file(path))? })
+    }
+
+    pub fn read(text: String) -> Result<Self, Error> {
+        refuse_binary(&text)?;
+        let top: Vec<&str> = top_lines(&text).collect();
+        // A column of decimal commas would pass for a separator as regular as the real one.
+        let has_other_separator = top.iter().any(|line| line.matches([';', '\t']).count() > line.matches(',').count());
+        // The sniffer is thrown by a title, so it starts below any.
+        let top = top[(top.len() / 2).min(10)..]
+            .iter()
+            .copied()
+            .map(|line| if has_other_separator { line.replace(',', ".") } else { line.to_owned() });
+        let dialect =
+            Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
+        let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
+        let top = top_rows(&text, delimiter);
+        let header_place = header_among(&top)?;
+        let sheet = Self::new(text, delimiter, top, header_place);
+        // Past the limit, it is refused before any work is spent on its rows.
+        if sheet.text.bytes().filter(|&byte| byte == b'\n').count() > MOST_ROWS {
+            sheet.for_each_row(|_| Ok(()))?;
+        }
+        Ok(sheet)
+    }
+
+    fn new(text: String, delimiter: u8, mut top: Vec<StringRecord>, header_place: usize) -> Self {
+        let head = top.split_off(header_place + 1);
+        let header = top.swap_remove(header_place);
+        let mut headings: Vec<String> = header.iter().map(|heading| heading.trim().to_owned()).collect();
+        while headings.pop_if(|heading| heading.is_empty()).is_some() {}
+        let keys: Vec<String> = headings.iter().map(|heading| key_of(heading)).collect();
+        let decimals = number::marks(&head, keys.len(), delimiter);
+        Self { path: None, text, delimiter, decimals, header_place, header, headings, keys, head }
+    }
+
+    pub fn header(&self) -> Row<'_> {
+        Row { sheet: self, record: &self.header }
+    }
+
+    pub fn error(&self, error: impl Into<Error>) -> Error {
+        self.path.iter().fold(error.into(), |error, path| error.in_file(path))
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.contains(&key_of(key))
+    }
+
+    pub fn first_of<'k>(&self, keys: &[&'k str]) -> Option<&'k str> {
+        keys.iter().copied().find(|key| self.has(key))
+    }
+
+    pub fn find(&self, name: &str) -> Result<usize, Error> {
+        let key = key_of(name);
+        let mut places = (0..self.keys.len()).filter(|&place| self.keys[place] == key);
+        match (places.next(), places.next()) {
+            (Some(place), None) => Ok(place),
+            (Some(_), Some(_)) => Err(self.error(Problem::Duplicate { what: "column", name: key })),
+            (None, _) => {
+                let hint = match Hint::new(&key, self.keys.iter().map(String::as_str)) {
+                    Hint::OneOf(keys) => format!("; the file has: {keys}"),
+                    hint => hint.to_string(),
+                };
+                Err(self.error(Problem::Invalid(format!("the column `{key}` is missing{hint}"))))
+            }
+        }
+    }
+
+    /// The keys of the columns that are mostly numbers at the top of the file.
+    pub fn numeric_keys(&self) -> impl Iterator<Item = &String> {
+        let is_numeric = |column: usize| {
+            let readings =
+                || self.head.iter().map(|record| number::read(record.get(column).unwrap_or(""), self.decimals[column]));
+            readings().filter(|reading| matches!(reading, Reading::Number(_) | Reading::Ambiguous)).count()
+                > readings().filter(|reading| *reading == Reading::Text).count()
+        };
+        self.keys
+            .iter()
+            .enumerate()
+            .filter(move |(column, key)| !key.is_empty() && is_numeric(*column))
+            .map(|(_, key)| key)
+    }
+
+    /// Skips blank rows, and the header where two files were joined.
+    pub fn for_each_row(&self, mut visit: impl FnMut(Row) -> Result<(), Error>) -> Result<(), Error> {
+        let (mut reader, mut record, mut place) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
+        while reader.read_record(&mut record).map_err(|error| self.error(Problem::Invalid(error.to_string())))? {
+            if record.iter().all(|cell| cell.trim().is_empty()) {
+                continue;
+            }
+            place += 1;
+            let could_be_header = record
+                .get(0)
+                .is_some_and(|first| first.len() >= self.keys[0].len() && !first.starts_with(char::is_numeric));
+            if place <= self.header_place + 1
+                || could_be_header && record.iter().zip(&self.keys).all(|(cell, key)| key_of(cell) == *key)
+            {
+                continue;
+            }
+            let row = Row { sheet: self, record: &record };
+            if place - self.header_place - 1 > MOST_ROWS {
+                return Err(self.error(Problem::Invalid("it is past the limit of 2 million rows".to_owned())));
+            }
+            if record.iter().skip(self.keys.len()).any(|cell| !cell.trim().is_empty()) {
+                let (cells, keys) = (record.len(), self.keys.len());
+                return Err(row.error(format!(
+                    " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
+                )));
+            }
+            // A cell of several lines is meant when the file has it between a pair of quotes.
+            let is_unclosed = |cell: &str| {
+                let start = record.position().map_or(0, |position| position.byte() as usize);
+                let written = &self.text[start..reader.position().byte() as usize];
+                let is_quoted = |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+                !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
+            };
+            if record.as_slice().contains('\n') && record.iter().filter(|cell| cell.contains('\n')).any(is_unclosed) {
+                return Err(row.error(" opens a quote that is not closed, which swallows the rows after it".to_owned()));
+            }
+            visit(row)?;
+        }
+        Ok(())
+    }
+}
+
+impl Row<'_> {
+    /// As a spreadsheet numbers it.
+    pub fn line(&self) -> usize {
+        // The reader's own count misses lines that end in a lone CR, and its start includes blank lines.
+        let start = self.record.position().map_or(0, |position| position.byte() as usize);
+        let start = self.sheet.text.len() - self.sheet.text[start..].trim_start_matches(['\r', '\n']).len();
+        let before = &self.sheet.text[..start];
+        1 + before.matches('\n').count().max(before.matches('\r').count())
+    }
+
+    /// `rest` follows "row 3".
+    pub fn error(&self, rest: String) -> Error {
+        self.sheet.error(Problem::Invalid(format!("row {}{rest}", self.line())))
+    }
+
+    pub fn text(&self, column: usize) -> &str {
+        self.untrimmed_text(column).trim()
+    }
+
+    pub fn untrimmed_text(&self, column: usize) -> &str {
+        self.record.get(column).unwrap_or("")
+    }
+
+    /// What [`Line::exact_text`](crate::files::csv::Line::exact_text) was given.
+    pub fn exact_text(&self, column: usize) -> Option<&str> {
+        crate::files::csv::unguarded(self.untrimmed_text(column))
+    }
+
+    /// Without the apostrophe that keeps a spreadsheet from running it.
+    pub fn unguarded_text(&self, column: usize) -> &str {
+        let text = self.text(column);
+        text.strip_prefix('\'')
+            .filter(|rest| rest.trim_start().starts_with(crate::files::csv::FORMULA_STARTS))
+            .unwrap_or(text)
+    }
+
+    /// `None` for an empty cell, or one that says "n/a".
+    pub fn number(&self, column: usize) -> Result<Option<f64>, Error> {
+        let cell = self.text(column);
+        let cause = match number::read(cell, self.sheet.decimals[column]) {
+            Reading::Number(number) if number.abs() < 1e30 => return Ok(Some(number)),
+            Reading::Missing => return Ok(None),
+            Reading::Number(_) => "is too large",
+            Reading::Ambiguous => "could be thousands or decimals; save the file without thousands separators",
+            Reading::Text if number::evidence(cell).is_some() => "has another decimal mark than the rest of its column",
+            Reading::Text => "is not a number",
+        };
+        Err(self.error(format!(", column `{}`: `{cell}` {cause}", self.sheet.keys[column])))
+    }
+
+    /// A number for a file with commas between its cells, or `None` for anything that stays text.
+    pub fn plain_number(&self, column: usize) -> Option<String> {
+        let (cell, decimal) = (self.text(column), self.sheet.decimals[column]);
+        let is_plain = cell.chars().all(|letter| letter.is_ascii_digit() || "-.,eE".contains(letter));
+        match number::read(cell, decimal) {
+            Reading::Number(number) if is_plain && decimal == Decimal::Comma && cell.contains(',') => {
+                Some(number.to_string())
+            }
+            _ => cell.parse::<f64>().is_ok_and(f64::is_finite).then(|| cell.to_owned()),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The files of this folder, built into the program.
+
+/// A built-in file.
+#[derive(Clone, Copy, Debug)]
+pub struct File {
+    /// What a recipe or a command calls it.
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! files {
+    ($folder:literal, $extension:literal: $($name:literal),+ $(,)?) => {
+        [$(File { name: $name, text: include_str!(concat!($folder, $name, $extension)) }),+]
+    };
+}
+
+// A kind's default recipe is named `kind`, and its others `kind/name`.
+pub const DUNGEON: &[File] = &files!["", ".ron":
+    "dungeon", "dungeon/paper", "dungeon/halls", "dungeon/caverns", "dungeon/catacombs", "dungeon/arena",
+    "dungeon/gauntlet",
+];
+pub const ROOMS: &[File] = &files!["", ".ron":
+    "rooms", "rooms/paper", "rooms/temple", "rooms/hive",
+];
+pub const GUN: &[File] = &files!["", ".ron":
+    "gun", "gun/paper", "gun/rifles", "gun/shotguns", "gun/exotic", "gun/even", "gun/own",
+];
+pub const PLATFORMER: &[File] = &files!["", ".ron":
+    "platformer", "platformer/paper", "platformer/tower", "platformer/precision", "platformer/clockwork",
+    "platformer/keys", "platformer/double-jump", "platformer/kit", "platformer/calibration",
+];
+pub const WAVES: &[File] = &files!["", ".ron":
+    "waves", "waves/paper", "waves/hardest", "waves/attrition", "waves/peaks", "waves/squads",
+];
+pub const NPC: &[File] = &files!["", ".ron":
+    "npc", "npc/paper", "npc/steady", "npc/pack", "npc/loot",
+];
+
+pub const DUNGEON_DIRECTOR: &str = include_str!("director.ron");
+pub const ROOMS_DIRECTOR: &str = include_str!("directors/rooms.ron");
+/// The first is the default.
+pub const WAVE_DIRECTORS: [File; 3] = files!["directors/", ".ron": "waves", "waves-paper", "waves-squads"];
+
+/// The damage that the reference bot takes from each mix of enemy attributes, under the default tables.
+pub const DUELS: &str = include_str!("duels.ron");
+
+/// The first is the default.
+pub const GRAMMARS: [File; 3] = files!["grammars/", "": "enemies.grammar", "paper.grammar", "loot.grammar"];
+pub const GRAMMAR_TABLES: [File; 5] =
+    files!["grammars/", "": "elements.json", "species.json", "natures.json", "moves.json", "treasures.json"];
