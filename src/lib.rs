@@ -24,7 +24,7 @@
 
 pub use levelwright_core::{Error, ErrorKind, ParamValue, Properties};
 pub use levelwright_runtime::pack::Pack;
-pub use levelwright_runtime::{Campaign, Content, Kind, Level, LevelId, Recipe, Stage};
+pub use levelwright_runtime::{Campaign, Content, Kind, Level, LevelId, ParamRange, Parameter, Recipe, Stage};
 pub use levelwright_shooter::director::{Director, Intensity, Predictable, Prediction};
 
 /// The content of a level of the kinds `dungeon` and `rooms`.
@@ -38,7 +38,7 @@ pub mod dungeon {
 
 /// The content of a gun level. A dungeon's enemies carry them too.
 pub mod gun {
-    pub use levelwright_shooter::gun::{Balance, Gun};
+    pub use levelwright_shooter::gun::{Balance, Bullet, Gun};
 }
 
 /// The content of a platformer level.

@@ -7,7 +7,7 @@ use levelwright::Recipe;
 use mapgen::{
     AreaStartingPosition, CullUnreachable, DistantExit, MapBuilder, NearestCorridors, SimpleRooms, XStart, YStart,
 };
-use rand::SeedableRng;
+use mapgen_rand::SeedableRng;
 
 use crate::timing::median_rates;
 use crate::{Outcome, internals};
@@ -20,7 +20,7 @@ pub fn run() -> Outcome {
         .with(AreaStartingPosition::new(XStart::CENTER, YStart::CENTER))
         .with(CullUnreachable::new())
         .with(DistantExit::new());
-    let mut rng = rand::rngs::StdRng::seed_from_u64(0);
+    let mut rng = mapgen_rand::rngs::StdRng::seed_from_u64(0);
     let [ours, theirs] = median_rates([&mut |seed| usize::from(black_box(paper.generate(seed)).is_ok()), &mut |_| {
         usize::from(black_box(peer.build_with_rng(&mut rng)).exit_point.is_some())
     }]);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use levelwright_core::{Cancel, Error};
-use levelwright_defence::train::Wish;
+use levelwright_defence::train::TrainingRequest;
 use levelwright_learn::neat::xor;
 use levelwright_learn::stats::correlation;
 use levelwright_learn::{Binned, Learner, Targets};
@@ -17,7 +17,7 @@ use levelwright_tools::explore::tune::{Request, Target, tune};
 use levelwright_tools::explore::{Sample, Seeds};
 use levelwright_tools::files::{self, Opened, Overwrite, SaveError};
 use levelwright_tools::pack::{self, Strictness};
-use levelwright_tools::project::{self, KnownLevels, OnDisk, Shelf};
+use levelwright_tools::project::{self, KeptLevels, KnownLevels, OnDisk};
 
 /// The draws that generating `seed` takes, the accepted one included.
 pub fn draws(recipe: &Recipe, seed: u32) -> usize {
@@ -66,7 +66,7 @@ pub fn xor_solved_in(seed: u32, most: usize) -> Option<usize> {
 /// Trains a wave director as `train waves` does, and gives the hardest network's last fitness.
 pub fn train_waves(recipe: &Recipe, resumes: bool) -> Result<f64, Error> {
     let cancel = Cancel::default();
-    let mut training = recipe.train_waves(Wish { seed: 0, resumes, follows: false, generations: None })?;
+    let mut training = recipe.train_waves(TrainingRequest { seed: 0, resumes, follows: false, generations: None })?;
     while training.advance(&cancel).is_some() {}
     std::hint::black_box(training.balance(&cancel));
     Ok(training.history.hardest.last().map_or(0.0, |census| census.best))
@@ -127,12 +127,11 @@ impl Project {
     /// With so many kept levels.
     pub fn of_dungeons(count: u32) -> Result<Self, Error> {
         let mut project = project::Project::blank();
-        let bench = &project.benches[0];
+        let slot = &project.slots[0];
         let kept = |seed| {
-            Ok(Level { name: format!("Level {seed}"), recipe: bench.name.clone(), ..bench.recipe.generate(seed)? }
-                .into())
+            Ok(Level { name: format!("Level {seed}"), recipe: slot.name.clone(), ..slot.recipe.generate(seed)? }.into())
         };
-        project.kept = Shelf::new((0..count).map(kept).collect::<Result<_, Error>>()?);
+        project.kept = KeptLevels::new((0..count).map(kept).collect::<Result<_, Error>>()?);
         Ok(Self(project))
     }
 

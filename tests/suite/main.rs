@@ -9,6 +9,7 @@ mod docs;
 mod dungeon;
 mod explore;
 mod figures;
+mod game_api;
 mod grammar;
 mod guns;
 mod maps;

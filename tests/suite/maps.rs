@@ -1,6 +1,6 @@
 //! TMX and glTF as their real readers see them, and hand-made maps.
 
-use std::path::Path;
+use crate::support::{outside_data, skip_without};
 use std::process::Command;
 
 use levelwright::dungeon::Tile;
@@ -9,10 +9,6 @@ use resvg::tiny_skia::Pixmap;
 use serde_json::Value;
 
 use crate::support::{Scratch, csv_rows, json_lines, noise, refuses, run, stdout};
-
-fn shared(name: &str) -> Option<String> {
-    Some(format!("{}/../shared/data/{name}", env!("CARGO_MANIFEST_DIR"))).filter(|path| Path::new(path).exists())
-}
 
 #[test]
 fn a_dungeon_comes_back_the_same_from_tmx_and_tiled_draws_it() {
@@ -25,7 +21,7 @@ fn a_dungeon_comes_back_the_same_from_tmx_and_tiled_draws_it() {
     let level = Recipe::preset("dungeon/catacombs").unwrap().generate(4).unwrap();
     let mut draw = Command::new("tmxrasterizer");
     let Ok(status) = draw.env("QT_QPA_PLATFORM", "offscreen").args([&map, &scratch.path("map.png")]).status() else {
-        return eprintln!("the map was not drawn: install tiled");
+        return skip_without("tiled");
     };
     let (picture, dungeon) =
         (Pixmap::load_png(scratch.path("map.png")).unwrap(), level.content().as_dungeon().unwrap());
@@ -119,7 +115,7 @@ fn a_text_grid_gets_its_ends_and_its_walls_and_unnamed_characters_are_listed() {
 
 #[test]
 fn the_zelda_and_tiled_maps_are_read() {
-    let (Some(zelda), Some(tiled)) = (shared("zelda"), shared("tiled")) else { return };
+    let (Some(zelda), Some(tiled)) = (outside_data("zelda"), outside_data("tiled")) else { return };
     for name in ["tloz1_1", "tloz1_2", "tloz4_1", "tloz9_1"] {
         let path = format!("{zelda}/{name}.txt");
         let level = json_lines(&[

@@ -1,7 +1,7 @@
 //! Grammar-made NPCs, through the command line and the library.
 
+use crate::support::outside_data;
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
 
 use levelwright::npc::{Affix, Category, Logs, Npc, Stat, Stats, Target};
 use levelwright::{Level, Recipe};
@@ -20,11 +20,7 @@ const STATS: [(Stat, &str); 6] = [
 
 /// A file of the grammar that the thesis's author published, which is not ours to ship.
 fn authors(file: &str) -> Option<String> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/npc-grammar").join(file);
-    if !path.is_file() {
-        eprintln!("skipped: there is no {}", path.display());
-    }
-    path.is_file().then(|| path.to_str().unwrap().to_owned())
+    outside_data(&format!("npc-grammar/{file}"))
 }
 
 fn npcs(level: &Level) -> &[Npc] {

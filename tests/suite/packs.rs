@@ -1,5 +1,6 @@
 //! `export`, `refresh`, and loading a pack.
 
+use crate::support::skip_without;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -58,7 +59,7 @@ fn a_pack_has_every_kind_gives_the_same_bytes_and_is_read_by_the_c_sharp_file() 
 
     let (library, program) = ("/usr/lib/cli/Newtonsoft.Json-5.0", scratch.path("vectors.exe"));
     if !Path::new(library).is_dir() {
-        return eprintln!("the C# file was not run: install mono-mcs and libnewtonsoft-json5.0-cil");
+        return skip_without("mono-mcs and libnewtonsoft-json5.0-cil");
     }
     let mut compile = Command::new("mcs");
     compile.args([
@@ -90,7 +91,7 @@ fn the_json_of_every_preset_and_of_own_models_and_pins_is_valid_under_the_packs_
 
     let python = || Command::new("/usr/bin/python3");
     if !python().args(["-c", "import jsonschema"]).output().is_ok_and(|output| output.status.success()) {
-        return eprintln!("the schemas were not tried: install python3-jsonschema");
+        return skip_without("python3-jsonschema");
     }
     let output = python().args(["tests/engines/validate.py", &folder]).output().unwrap();
     let used = String::from_utf8_lossy(&output.stdout);

@@ -1,6 +1,7 @@
 //! Running the command.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Output};
 
@@ -170,4 +171,27 @@ pub fn kept_file(scratch: &Scratch, name: &str) -> String {
 #[track_caller]
 pub fn json(args: &[&str]) -> Value {
     json_lines(args).remove(0)
+}
+
+/// Says that the rest of a test cannot run here. It writes past the harness, which hides what a passing test prints.
+pub fn say_skipped(reason: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+}
+
+/// The same for want of a program. `.ci/run` installs them all, so there a missing one fails the test.
+#[track_caller]
+pub fn skip_without(packages: &str) {
+    assert!(std::env::var_os("LEVELWRIGHT_NEEDS_CLIENTS").is_none(), "install {packages}");
+    say_skipped(&format!("install {packages}"));
+}
+
+/// The path of some outside data, which is not ours to commit.
+pub fn outside_data(name: &str) -> Option<String> {
+    let path = format!("{}/../shared/data/{name}", env!("CARGO_MANIFEST_DIR"));
+    let is_there = Path::new(&path).exists();
+    if !is_there {
+        say_skipped(&format!("there is no {path}"));
+    }
+    is_there.then_some(path)
 }

@@ -8,7 +8,7 @@ use levelwright_core::{Cancel, Error, Named};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Campaign, Kind, Level, Plan, Recipe, Stage};
 use levelwright_shooter::director::{Intensity, Source};
-use levelwright_tools::directing::{self, Choice, Preferences, Runs, StagePlay};
+use levelwright_tools::directing::{CampaignRunner, Choice, Preferences, Runs, StagePlay};
 use levelwright_tools::files::csv::{Line, PlayRows};
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::Project;
@@ -102,10 +102,9 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     }
     let (campaign, project) = args.load(opened)?;
     load::say_source(&campaign.dungeons)?;
-    let built: Vec<_> =
-        (0..campaign.plan.stages.len()).into_par_iter().map(|index| campaign.stage(index).map(Arc::new)).collect();
-    let stages: Vec<Arc<Stage>> = built.into_iter().collect::<Result<_, _>>()?;
-    for (number, stage) in (1..).zip(&stages).filter(|(_, stage)| stage.misses() > 0) {
+    let runner = CampaignRunner::build(campaign.into(), &Cancel::default())?;
+    let CampaignRunner { campaign, stages } = &runner;
+    for (number, stage) in (1..).zip(stages).filter(|(_, stage)| stage.misses() > 0) {
         let (misses, wanted) = (stage.misses(), stage.intensity.name());
         say(format_args!(
             "warning: stage {number}: {misses} of its pools had no dungeon predicted {wanted}, so the nearest was taken"
@@ -115,19 +114,16 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     let (recipe, output) = (&campaign.dungeons, args.batch.output.as_deref());
     let about = recipe.schema().played()?;
     let bots = if args.playtest { args.play.chosen(about)? } else { Vec::new() };
-    let play = |(run, bot)| directing::play_through(recipe, &stages, bot, run, &Cancel::default());
-    let round = |run| {
-        bots.par_iter().map(|&bot| play((run, bot))).collect::<Result<Vec<_>, Error>>().map(|plays| plays.concat())
-    };
+    let round = |run| runner.play_round(&bots, run, &Cancel::default());
     if args.playtest && !args.json {
         let (rows, mut output) =
             (PlayRows::new(recipe, about), Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
-        let mut header = Line::new();
+        let mut header = Line::default();
         ["stage", "intended", "first_life", "gun_id"].into_iter().fold(&mut header, Line::value);
         output.write(&rows.header_after(header))?;
         for run in 0..args.play.runs() {
             for StagePlay { stage: place, bot, dungeon, gun, is_first_life, results, .. } in round(run)? {
-                let (stage, mut line) = (&stages[place], Line::new());
+                let (stage, mut line) = (&stages[place], Line::default());
                 line.value(place + 1)
                     .value(stage.intensity.name())
                     .value(u8::from(is_first_life))
@@ -145,7 +141,7 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
         pool: campaign.plan.pool,
         director: &recipe.directed()?.0.source,
         stages: (1..)
-            .zip(&stages)
+            .zip(stages)
             .map(|(number, stage)| StageReport {
                 stage: number,
                 intensity: stage.intensity,
@@ -154,10 +150,10 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
                 guns: stage.guns.iter().map(Level::to_file).collect(),
             })
             .collect(),
-        bot_played: args.playtest.then(|| BotPlayed::of(Runs { about, stages: &stages, plays: &plays })),
+        bot_played: args.playtest.then(|| BotPlayed::of(runner.runs(&plays))),
         peoples_preferences: Some(Preferences::of(picks)).filter(|preferences| preferences.picks > 0),
     };
-    ReportArgs { json: args.json, output: args.batch.output.clone() }.write(&report, |_| lines(&stages))
+    ReportArgs { json: args.json, output: args.batch.output.clone() }.write(&report, |_| lines(stages))
 }
 
 impl CampaignArgs {
@@ -167,7 +163,7 @@ impl CampaignArgs {
         let project = if let Opened::Project(opened) = &opened { Some(opened.project.clone()) } else { None };
         let planned = project
             .as_ref()
-            .map(|project| self.recipe.pick(project, "").map(|bench| project.campaign_of(bench)))
+            .map(|project| self.recipe.pick(project, "").map(|slot| project.campaign_of(slot)))
             .transpose()?;
         let guns = match &self.guns {
             Some(path) => match load::open(path)? {
@@ -200,7 +196,7 @@ impl CampaignArgs {
         for (index, stage) in campaign.plan.stages.iter_mut().enumerate().filter(|_| !self.difficulty.is_empty()) {
             stage.difficulty = curve.stage(index).difficulty;
         }
-        campaign.plan.admit()?;
+        campaign.plan.validate()?;
         Ok((campaign, project))
     }
 }

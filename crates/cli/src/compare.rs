@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use levelwright_core::{Cancel, Error, rounded};
-use levelwright_tools::explore::{Columns, Comparison, Difference, Gauges, Pairing, Seeds};
+use levelwright_tools::explore::{Columns, Comparison, Difference, MetricSet, Pairing, Seeds};
 use levelwright_tools::files::Opened;
 use serde::Serialize;
 
@@ -71,10 +71,10 @@ impl CompareArgs {
         if self.playtest {
             recipe.schema().played()?;
         }
-        let gauges = Gauges::usual(recipe.schema(), self.playtest);
-        let Seeds { first, count } = self.batch.seeds(Columns::usual_count(&recipe, &gauges));
+        let metric_set = MetricSet::usual(recipe.schema(), self.playtest);
+        let Seeds { first, count } = self.batch.seeds(Columns::usual_count(&recipe, &metric_set));
         let first = if is_second && !self.paired { first.wrapping_add(count) } else { first };
-        Columns::of_recipe(&recipe, &gauges, Seeds { first, count }, &Cancel::default())
+        Columns::of_recipe(&recipe, &metric_set, Seeds { first, count }, &Cancel::default())
     }
 }
 

@@ -136,7 +136,7 @@ impl<'a> ParamReport<'a> {
 pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
     let (schema, settings) = (recipe.schema(), recipe.settings());
     let params = schema.params.iter().enumerate().map(|(place, param)| {
-        let layer = schema.about.layers[param.layer].key;
+        let layer = schema.info.layers[param.layer].key;
         ParamReport::new(param, recipe.shown_range(place), settings.locks[place].map(|lock| lock.value), Some(layer))
     });
     let tables = recipe.tables().iter().map(|table| TableReport {
@@ -156,7 +156,7 @@ pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
     let report = RecipeReport {
         kind: recipe.kind(),
         about: &recipe.about,
-        layers: schema.about.layers.iter().map(|layer| layer.key).collect(),
+        layers: schema.info.layers.iter().map(|layer| layer.key).collect(),
         params: params.collect(),
         tables: tables.collect(),
         metrics: schema.metrics.iter().map(Described::of).collect(),

@@ -3,7 +3,7 @@
 use clap::Args;
 use levelwright_core::{Cancel, Error, Named, ParamValue, rounded};
 use levelwright_runtime::Recipe;
-use levelwright_tools::explore::{self, Archive, Band, BaseCount, Gauges};
+use levelwright_tools::explore::{self, Archive, Band, BaseCount, MetricSet};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 use serde::Serialize;
@@ -30,15 +30,15 @@ pub(crate) struct MattersArgs {
 
 pub(crate) fn matters(args: &MattersArgs) -> Result<(), Stop> {
     let recipe = args.recipe.load(0)?;
-    let gauges = args.metric.as_deref().map(|key| Gauges::of(recipe.schema(), [key])).transpose()?;
-    let gauges = gauges.unwrap_or_else(|| Gauges::usual(recipe.schema(), false));
+    let metric_set = args.metric.as_deref().map(|key| MetricSet::of(recipe.schema(), [key])).transpose()?;
+    let metric_set = metric_set.unwrap_or_else(|| MetricSet::usual(recipe.schema(), false));
     match &args.param {
-        Some(key) => response(&recipe, recipe.schema().find_param(key)?, &gauges, &args.report),
-        None => effects(&recipe, &gauges, &args.report),
+        Some(key) => response(&recipe, recipe.schema().find_param(key)?, &metric_set, &args.report),
+        None => effects(&recipe, &metric_set, &args.report),
     }
 }
 
-fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), Stop> {
+fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         metric: &'a str,
@@ -56,7 +56,7 @@ fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), St
         #[serde(skip)]
         trend: &'static str,
     }
-    let effects = explore::effects(recipe, gauges, &Cancel::default())?;
+    let effects = explore::effects(recipe, metric_set, &Cancel::default())?;
     let rows = effects.iter().map(|effect| {
         let param = &recipe.schema().params[effect.param];
         Row {
@@ -69,11 +69,11 @@ fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), St
         }
     });
     args.write(
-        &Report { metric: &gauges.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
+        &Report { metric: &metric_set.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
         |Report { metric, bases, params }| {
             let heading = format!(
                 "How far `{metric}` typically moves, in {}, when one parameter is drawn again",
-                gauges.metrics[0].unit
+                metric_set.metrics[0].unit
             );
             let line = |row: &Row| {
                 format!(
@@ -90,7 +90,7 @@ fn effects(recipe: &Recipe, gauges: &Gauges, args: &ReportArgs) -> Result<(), St
     )
 }
 
-fn response(recipe: &Recipe, place: usize, gauges: &Gauges, args: &ReportArgs) -> Result<(), Stop> {
+fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         param: &'a str,
@@ -100,9 +100,9 @@ fn response(recipe: &Recipe, place: usize, gauges: &Gauges, args: &ReportArgs) -
         metrics: Named<Vec<Band>>,
     }
     let (param, response) =
-        (&recipe.schema().params[place], explore::response(recipe, place, gauges, &Cancel::default())?);
+        (&recipe.schema().params[place], explore::response(recipe, place, metric_set, &Cancel::default())?);
     let values = response.values.iter().map(|&value| param.write(value)).collect();
-    let metrics = gauges.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
+    let metrics = metric_set.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
     args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
         let line = |name: &str, cells: Vec<String>| {
             cells.iter().fold(format!("{name:<26}"), |line, cell| format!("{line}{cell:>9}"))
@@ -181,11 +181,12 @@ pub(crate) struct MapArgs {
 
 pub(crate) fn map(args: &MapArgs) -> Result<(), Stop> {
     let (recipe, cancel) = (args.recipe.load(0)?, Cancel::default());
-    let (schema, [across, up]) = (recipe.schema(), recipe.schema().about.map_axes);
-    let gauges = Gauges::of(schema, [args.across.as_deref().unwrap_or(across), args.up.as_deref().unwrap_or(up)])?;
+    let (schema, [across, up]) = (recipe.schema(), recipe.schema().info.map_axes);
+    let metric_set =
+        MetricSet::of(schema, [args.across.as_deref().unwrap_or(across), args.up.as_deref().unwrap_or(up)])?;
     let mut output = Output::open(args.output.as_deref(), Writes::Csv(CsvResult::Elites))?;
     recipe.generate(0)?;
-    let mut archive = Archive::begin(&recipe, gauges, [12, 8], &cancel)
+    let mut archive = Archive::begin(&recipe, metric_set, [12, 8], &cancel)
         .ok_or_else(|| Error::invalid("no level has both of these metrics"))?;
     let count = args.count.unwrap_or(archive.usual_effort(&recipe));
     let bar = progress_bar(count as u32, args.output.as_deref());
@@ -193,11 +194,11 @@ pub(crate) fn map(args: &MapArgs) -> Result<(), Stop> {
         archive.advance(&recipe, &cancel);
         bar.set_position(archive.tried as u64);
     }
-    let (columns, mut header) = (LevelColumns::new(schema, |_| false), Line::new());
+    let (columns, mut header) = (LevelColumns::new(schema, |_| false), Line::default());
     columns.headings(["column", "row", "across", "up"].into_iter().fold(&mut header, Line::value));
     output.write(&header.finish())?;
     for ([column, row], elite) in &archive.cells {
-        let mut line = Line::new();
+        let mut line = Line::default();
         columns.cells(elite.readings.into_iter().fold(line.value(column).value(row), Line::number), &elite.level);
         output.write(&line.finish())?;
     }

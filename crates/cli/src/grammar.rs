@@ -53,7 +53,7 @@ struct Warning<'a> {
 pub(crate) fn grammar(args: &GrammarArgs) -> Result<(), Stop> {
     let path = &args.recipe.recipe;
     let recipe =
-        args.recipe.apply(args.recipe.recipe_in(load::open(path)?, path, Kind::Npc.about().label)?, args.seed)?;
+        args.recipe.apply(args.recipe.recipe_in(load::open(path)?, path, Kind::Npc.info().label)?, args.seed)?;
     let generator = recipe.generator::<NpcGenerator>()?;
     let rulebook = &generator.own.rulebook;
     if let Some(folder) = &args.export {

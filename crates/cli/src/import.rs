@@ -47,7 +47,7 @@ pub(crate) fn import(args: &ImportArgs) -> Result<(), Stop> {
 fn rules(path: Option<&Path>) -> Result<Recipe, Error> {
     let Some(path) = path else { return Ok(Recipe::new(Kind::Dungeon)) };
     let recipes = match load::open(path)? {
-        Opened::Project(opened) => opened.project.benches.into_iter().map(|bench| bench.recipe).collect(),
+        Opened::Project(opened) => opened.project.slots.into_iter().map(|slot| slot.recipe).collect(),
         Opened::Recipe(recipe) => vec![recipe],
         _ => Vec::new(),
     };

@@ -57,14 +57,14 @@ pub(crate) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop
 
 fn rows(ladders: &Ladders, seeds: Seeds, args: &CampaignArgs) -> Result<(), Stop> {
     let (mut output, mut header) =
-        (Output::open(args.batch.output.as_deref(), Writes::Csv(CsvResult::Ladder))?, Line::new());
+        (Output::open(args.batch.output.as_deref(), Writes::Csv(CsvResult::Ladder))?, Line::default());
     COLUMNS.into_iter().fold(&mut header, Line::value);
     output.write(&header.finish())?;
     let (mut stopped, mut first_stop) = (0, None);
     let take = |(seed, climbs): (u32, Vec<Climb>)| {
         for ((bot, course), climb) in ladders.tracks().zip(climbs) {
             for (fight, rung) in (1..).zip(&climb.rungs) {
-                let mut line = Line::new();
+                let mut line = Line::default();
                 line.value(seed).value(bot.name()).value(seed.wrapping_sub(seeds.first)).value(course.name());
                 [
                     fight,

@@ -12,7 +12,7 @@ use levelwright_shooter::director::Director;
 use levelwright_tools::directing;
 use levelwright_tools::files::grammar_folder::GrammarFile;
 use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
-use levelwright_tools::project::{Bench, OpenedProject, Project};
+use levelwright_tools::project::{OpenedProject, Project, RecipeSlot};
 
 use super::args::{Assignment, DirectArgs, RecipeArgs};
 use super::say;
@@ -86,7 +86,7 @@ impl RecipeArgs {
 
     /// In a project it is the recipe called Waves, unless another is named.
     pub fn load_for_training(&self) -> Result<Recipe, Error> {
-        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, Kind::Waves.about().label)?, 0)
+        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, Kind::Waves.info().label)?, 0)
     }
 
     /// The recipe that was opened from `path`. In a project it is the one that `--recipe` names, or
@@ -94,7 +94,7 @@ impl RecipeArgs {
     pub fn recipe_in(&self, opened: Opened, path: &Path, likely: &str) -> Result<Recipe, Error> {
         let found = match (opened, &self.name) {
             (Opened::Project(opened), _) => {
-                self.pick(&opened.project, likely).map(|bench| bench.recipe.clone()).map_err(Error::from)
+                self.pick(&opened.project, likely).map(|slot| slot.recipe.clone()).map_err(Error::from)
             }
             (Opened::Recipe(recipe), None) => Ok(recipe),
             (Opened::Grammar(GrammarFile::Grammar(rulebook)), None) => {
@@ -112,11 +112,11 @@ impl RecipeArgs {
         found.map_err(|error| error.in_file(path))
     }
 
-    pub fn pick<'p>(&self, project: &'p Project, likely: &str) -> Result<&'p Bench, Problem> {
-        let names = project.benches.iter().map(|bench| bench.name.as_str());
-        let fallback = project.find_bench(likely).unwrap_or(0);
+    pub fn pick<'p>(&self, project: &'p Project, likely: &str) -> Result<&'p RecipeSlot, Problem> {
+        let names = project.slots.iter().map(|slot| slot.name.as_str());
+        let fallback = project.find_slot(likely).unwrap_or(0);
         let place = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
-        Ok(&project.benches[place])
+        Ok(&project.slots[place])
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use levelwright_core::{Cancel, Error, PlayAbout, Problem, find_name};
+use levelwright_core::{Cancel, Error, PlayInfo, Problem, find_name};
 use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_tools::explore::{Seeds, play_round};
 use levelwright_tools::files::csv::PlayRows;
@@ -17,7 +17,7 @@ use super::{Stop, load, say};
 
 impl PlayArgs {
     /// The places of the bots that were asked for, each once.
-    pub(crate) fn chosen(&self, about: &PlayAbout) -> Result<Vec<usize>, Problem> {
+    pub(crate) fn chosen(&self, about: &PlayInfo) -> Result<Vec<usize>, Problem> {
         let mut chosen = Vec::new();
         for name in &self.bots {
             let bot = find_name("bot", name, about.bots.iter().map(String::as_str))?;

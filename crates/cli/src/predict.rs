@@ -25,12 +25,12 @@ pub(crate) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
         (0..sheet.keys.len()).filter(|&column| ours().all(|key| key != sheet.keys[column])).collect();
 
     let mut output = Output::open(output, Writes::Csv(CsvResult::Predictions))?;
-    let mut header = Line::new();
+    let mut header = Line::default();
     kept.iter().map(|&column| sheet.headings[column].as_str()).chain(ours()).fold(&mut header, Line::text);
     output.write(&header.finish())?;
     let (mut blank, mut outside, mut stop) = (0, 0, None);
     let read = sheet.for_each_row(|row| {
-        let mut line = Line::new();
+        let mut line = Line::default();
         for &column in &kept {
             match row.plain_number(column) {
                 Some(number) => line.value(number),

@@ -173,12 +173,12 @@ impl RatingArgs {
     }
 
     fn recipe_in(&self, project: &Project) -> Result<Recipe, Problem> {
-        let rated = project.benches.iter().position(|bench| !project.ratings.of_kind(bench.recipe.kind()).is_empty());
-        let names = project.benches.iter().map(|bench| bench.name.as_str());
-        let bench = &project.benches
+        let rated = project.slots.iter().position(|slot| !project.ratings.of_kind(slot.recipe.kind()).is_empty());
+        let names = project.slots.iter().map(|slot| slot.name.as_str());
+        let slot = &project.slots
             [self.name.as_ref().map_or(Ok(rated.unwrap_or(0)), |name| find_name("recipe", name, names))?];
-        say(format_args!("The levels are those of the recipe {}. --recipe picks another.", bench.name));
-        Ok(bench.recipe.clone())
+        say(format_args!("The levels are those of the recipe {}. --recipe picks another.", slot.name));
+        Ok(slot.recipe.clone())
     }
 }
 

@@ -45,7 +45,7 @@ fn the_generated_parameter_reference_is_current() {
         let recipe = Recipe::preset(kind.name()).unwrap();
         let (schema, mut seen) = (recipe.schema(), BTreeSet::new());
         write!(page, "\n## `{}`\n", kind.name()).unwrap();
-        for (place, layer) in schema.about.layers.iter().enumerate() {
+        for (place, layer) in schema.info.layers.iter().enumerate() {
             let params = schema.params.iter().zip(&recipe.settings().ranges);
             let rows = params
                 .filter(|(param, _)| {

@@ -47,13 +47,11 @@ pub(crate) fn rename(args: &RenameArgs) -> Result<(), Stop> {
 
 impl RenameArgs {
     fn rename_recipe(&self, project: &mut Project) -> Result<(), Error> {
-        match (project.find_bench(&self.old), project.find_bench(&self.new)) {
-            (Some(bench), _) => project.rename_recipe(bench, &self.new)?,
-            (None, Some(bench)) => project.adopt_orphans(&self.old, bench),
+        match (project.find_slot(&self.old), project.find_slot(&self.new)) {
+            (Some(slot), _) => project.rename_recipe(slot, &self.new)?,
+            (None, Some(slot)) => project.adopt_orphans(&self.old, slot),
             (None, None) => {
-                return Err(
-                    Problem::unknown("recipe", &self.old, project.benches.iter().map(|bench| &*bench.name)).into()
-                );
+                return Err(Problem::unknown("recipe", &self.old, project.slots.iter().map(|slot| &*slot.name)).into());
             }
         }
         Ok(())
@@ -73,44 +71,41 @@ impl RenameArgs {
     }
 
     fn rename_entry(&self, project: &mut Project) -> Result<(), Error> {
-        let benches: Vec<usize> = match &self.recipe {
-            Some(name) => vec![find_name("recipe", name, project.benches.iter().map(|bench| &*bench.name))?],
-            None => self.benches_with_the_name(project)?,
+        let slots: Vec<usize> = match &self.recipe {
+            Some(name) => vec![find_name("recipe", name, project.slots.iter().map(|slot| &*slot.name))?],
+            None => self.slots_with_the_name(project)?,
         };
-        for bench in benches {
-            let rename = project.benches[bench].recipe.plan_rename(&self.what, &self.old, &self.new)?;
-            project.rename_entry(bench, &rename)?;
+        for slot in slots {
+            let rename = project.slots[slot].recipe.plan_rename(&self.what, &self.old, &self.new)?;
+            project.rename_entry(slot, &rename)?;
         }
         Ok(())
     }
 
     /// Those that have the old name, use it without having it, or have only the new one.
-    fn benches_with_the_name(&self, project: &Project) -> Result<Vec<usize>, Problem> {
-        let lists: Vec<_> = project.benches.iter().map(|bench| bench.recipe.name_lists()).collect();
+    fn slots_with_the_name(&self, project: &Project) -> Result<Vec<usize>, Problem> {
+        let lists: Vec<_> = project.slots.iter().map(|slot| slot.recipe.name_lists()).collect();
         let mut keys: Vec<&str> =
             ["recipe", "level"].into_iter().chain(lists.iter().flatten().map(|list| list.key)).collect();
         keys.sort_unstable();
         keys.dedup();
         let key = keys[find_name("table", &self.what, keys.iter().copied())?];
         let with = |name: &str| -> Vec<usize> {
-            (0..lists.len())
-                .filter(|&bench| lists[bench].iter().any(|list| list.key == key && list.has(name)))
-                .collect()
+            (0..lists.len()).filter(|&slot| lists[slot].iter().any(|list| list.key == key && list.has(name))).collect()
         };
         // After a rename by hand in one recipe, the others that still have the old name are not meant.
         let remedies = project.review(&Cancel::default()).faults.into_iter().filter_map(|fault| fault.remedy);
         let dangling = remedies.filter_map(|remedy| match remedy {
-            Remedy::Replace { bench, dangling }
+            Remedy::Replace { slot, dangling }
                 if dangling.list.key == key && is_same_name(&dangling.name, &self.old) =>
             {
-                Some(bench)
+                Some(slot)
             }
             _ => None,
         });
         let names =
             lists.iter().flatten().filter(|list| list.key == key).flat_map(|list| &list.names).map(String::as_str);
-        let found =
-            [dangling.collect(), with(&self.old), with(&self.new)].into_iter().find(|benches| !benches.is_empty());
+        let found = [dangling.collect(), with(&self.old), with(&self.new)].into_iter().find(|slots| !slots.is_empty());
         found.ok_or_else(|| Problem::unknown("name", &self.old, names.collect::<std::collections::BTreeSet<_>>()))
     }
 }

@@ -1,6 +1,6 @@
 //! `sample` and `select`: CSV with a row for each level.
 
-use levelwright_core::{Cancel, Error, PlayAbout};
+use levelwright_core::{Cancel, Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_round};
 use levelwright_tools::files::CsvResult;
@@ -14,7 +14,7 @@ use super::{Stop, say};
 
 /// Columns that follow a level's own.
 enum Extra<'a> {
-    BotMeans { about: &'a PlayAbout, bots: Vec<usize>, runs: u32 },
+    BotMeans { about: &'a PlayInfo, bots: Vec<usize>, runs: u32 },
     Beaten(Front),
 }
 
@@ -63,7 +63,7 @@ pub(crate) fn sample(
 
 pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option<&PlayArgs>) -> Result<(), Stop> {
     let (seeds, extras, cancel) =
-        (batch.seeds(recipe.schema().about.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, Cancel::default());
+        (batch.seeds(recipe.schema().info.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, Cancel::default());
     if keep > seeds.count {
         return Err(Error::invalid(format!("--keep {keep} is more than the {} levels of --count", seeds.count)).into());
     }
@@ -105,12 +105,12 @@ fn write_rows(
         (LevelColumns::new(schema, |_| false), extras.iter().flat_map(Extra::keys).collect::<Vec<_>>());
 
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Samples))?;
-    let mut header = Line::new();
+    let mut header = Line::default();
     extra_keys.iter().fold(columns.headings(header.value("seed")), |line, key| line.text(key)).value("failure");
     output.write(&header.finish())?;
 
     let row = |seed| {
-        let mut line = Line::new();
+        let mut line = Line::default();
         let level = level_of(seed);
         match &level {
             Ok(level) => {
@@ -138,7 +138,7 @@ fn write_rows(
 
 /// A first pass over the seeds, so that the rows can still be streamed.
 fn front_of(recipe: &Recipe, batch: &BatchArgs, seeds: Seeds) -> Result<Front, Stop> {
-    if recipe.schema().about.merits.is_empty() {
+    if recipe.schema().info.merits.is_empty() {
         return Err(Error::invalid(format!(
             "--beaten is for guns: no {} is plainly better than another",
             recipe.kind().name()

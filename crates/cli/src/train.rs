@@ -78,14 +78,14 @@ pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
     output.map(|output| check_write(output, Writes::Model, None)).transpose()?;
     let project = args.project.as_deref().map(load::open_project).transpose()?;
     let known = project.as_ref().map(KnownLevels::of).unwrap_or_default();
-    let bench = project.as_ref().map(|project| args.source.pick(project, "")).transpose()?;
+    let slot = project.as_ref().map(|project| args.source.pick(project, "")).transpose()?;
 
     let is_ours = path.extension().map_or(!path.exists(), |extension| extension.eq_ignore_ascii_case("ron"));
     let (recipe, name);
     let (sheet, origin) = match if is_ours { load::open(path)? } else { Opened::Sheet(Sheet::load(path)?) } {
         Opened::Sheet(sheet) => (
             sheet,
-            Origin::Imported { recipe: bench.map(|bench| &bench.recipe).filter(|recipe| recipe.director().is_some()) },
+            Origin::Imported { recipe: slot.map(|slot| &slot.recipe).filter(|recipe| recipe.director().is_some()) },
         ),
         opened => {
             name = match &opened {
@@ -105,7 +105,7 @@ pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
     let choices = args.choices(&sheet, &known);
     let trained = directing::train(&sheet, &choices, &known, origin, &cancel)?;
     let against =
-        bench.map(|bench| directing::against_people(&sheet, &choices, &known, &bench.recipe, &cancel)).transpose()?;
+        slot.map(|slot| directing::against_people(&sheet, &choices, &known, &slot.recipe, &cancel)).transpose()?;
     trained.notes.iter().for_each(|note| say(format_args!("note: {note}")));
     match output {
         Some(_) => Output::write_whole(output, Writes::Model, trained.director.to_ron())?,

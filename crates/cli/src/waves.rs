@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use levelwright_core::{Cancel, Named, Problem, rounded};
-use levelwright_defence::train::{Trial, Wish};
+use levelwright_defence::train::{TrainingRequest, Trial};
 use levelwright_defence::{Balance, Situation, Wave, WavesGenerator};
 use levelwright_learn::neat::Census;
 use serde::Serialize;
@@ -79,7 +79,7 @@ impl<'a> BalanceReport<'a> {
 pub(crate) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
     let recipe = args.recipe.load_for_training()?;
     let output = args.output.as_deref().map(|path| Output::open(Some(path), Writes::WaveDirector)).transpose()?;
-    let wish = Wish { seed: args.seed, resumes: args.resume, follows: false, generations: args.generations };
+    let wish = TrainingRequest { seed: args.seed, resumes: args.resume, follows: false, generations: args.generations };
     let (mut training, cancel) = (recipe.train_waves(wish)?, Cancel::default());
     let bar = progress_bar(training.progress()[1] as u32, Some(&args.recipe.recipe));
     while training.advance(&cancel).is_some() {

@@ -143,6 +143,21 @@ impl Error {
         }
     }
 
+    /// The file that it is about, if it is about one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The line of the text at which the cause is, counting from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.location.map(|at| at.line)
+    }
+
+    /// The character of that line at which the cause is, counting from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.location.map(|at| at.column)
+    }
+
     /// The message, with parameters under their labels where it can.
     #[doc(hidden)]
     pub fn labelled(&self) -> String {
@@ -190,4 +205,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    /// The system's own error, where a file could not be read or written.
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match &self.0.problem {
+            Problem::Read(cause) | Problem::Write(cause) => Some(cause),
+            _ => None,
+        }
+    }
+}

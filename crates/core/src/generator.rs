@@ -1,5 +1,6 @@
 //! The trait that a kind implements.
 
+use super::PresetFile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -13,7 +14,7 @@ use super::{
 /// `build` and `measure` are pure: no clock, no hash-map order, no platform maths, and no
 /// randomness but streams from the seeds among the parameters.
 pub trait Generator: Sized + Send + Sync + 'static {
-    const ABOUT: &'static About;
+    const INFO: &'static KindInfo;
     /// The layers whose game constants reach a kept level when it is refreshed. The others shaped its geometry.
     const PATCHED_LAYERS: &'static [usize];
     type Params;
@@ -70,12 +71,12 @@ pub trait Generator: Sized + Send + Sync + 'static {
 
 /// What tools need to know about a kind.
 #[derive(Debug)]
-pub struct About {
+pub struct KindInfo {
     /// As in files and on the command line.
     pub name: &'static str,
     pub label: &'static str,
     /// The built-in recipes. The first is the default, and has the kind's name.
-    pub presets: &'static [levelwright_presets::File],
+    pub presets: &'static [PresetFile],
     /// The stages of building, first to last. Each has its own seed and its own lock.
     pub layers: &'static [Layer],
     /// The layer that describes the game and not the level, so that finished content can be held to other values of it.
@@ -103,10 +104,10 @@ pub trait LevelContent: Clone + Serialize + DeserializeOwned {
 
     /// Refuses loaded content that code could not safely use, such as a position off the grid, and fills in what a
     /// hand-written file may leave out. A field that is worked out from the others is never refused: a wrong one is cleared.
-    fn admit(self) -> Result<Self, Problem>;
+    fn validate(self) -> Result<Self, Problem>;
 
     /// The things whose stats, as they were read, are not what their other fields give, each as a sentence.
-    /// [`Self::admit`] then replaces those stats.
+    /// [`Self::validate`] then replaces those stats.
     fn overruled_stats(&self) -> Vec<String> {
         Vec::new()
     }

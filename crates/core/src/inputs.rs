@@ -48,14 +48,14 @@ impl KindInputs for () {
 /// A piece of content that a recipe keeps through rerolls. A kind that takes none uses [`NoPin`].
 pub trait KindPin: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Refuses pins from a file that code could not safely use, and puts the others in order.
-    fn admit_all(_pins: &mut [Self]) -> Result<(), Problem> {
+    fn validate_all(_pins: &mut [Self]) -> Result<(), Problem> {
         Ok(())
     }
 
     /// Reads the field `pins` of a recipe file, which is usually a list.
     fn read_all<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Self>, D::Error> {
         let mut pins = Vec::deserialize(deserializer)?;
-        Self::admit_all(&mut pins).map_err(D::Error::custom)?;
+        Self::validate_all(&mut pins).map_err(D::Error::custom)?;
         Ok(pins)
     }
 

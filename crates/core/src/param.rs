@@ -16,7 +16,7 @@ pub struct Param {
     pub constant: bool,
     /// While it is unused, it has the value that the other parameters imply.
     pub is_computed: bool,
-    /// A place in [`About::layers`](super::About::layers).
+    /// A place in [`KindInfo::layers`](super::About::layers).
     pub layer: usize,
     /// A heading that it shares with its neighbours, such as "Step 2".
     pub group: Option<String>,
@@ -97,7 +97,7 @@ impl Param {
                 let steps = ((span.low + stream.unit() * span.width()) * STEPS_PER_UNIT) as i64;
                 Value::Number(span.clamp(steps as f64 / STEPS_PER_UNIT))
             }
-            Range::Among(subset) => Value::Choice(subset.nth(stream.below(subset.len().into()) as u32)),
+            Range::Among(subset) => Value::Choice(subset.nth(stream.below(subset.count().into()) as u32)),
         }
     }
 
@@ -153,7 +153,7 @@ impl Param {
     }
 
     /// Refuses values from a file that these parameters could not have.
-    pub fn admit_all(params: &[Self], values: &[Value]) -> Result<(), Problem> {
+    pub fn validate_all(params: &[Self], values: &[Value]) -> Result<(), Problem> {
         params.iter().zip(values).try_for_each(|(param, &value)| param.read(&param.write(value)).map(drop))
     }
 

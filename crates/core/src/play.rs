@@ -2,23 +2,23 @@
 
 use super::{Basis, Cancel, Key, Metric, Stream};
 
-/// A kind's bots, playing under the rules in its inputs. A play is a pure function of the content
-/// and the turn.
+/// The object-safe face of a [`Playable`](crate::Playable) game. A play is a pure function of the content, the tables
+/// and the [`PlaySeed`].
 pub trait Bots<C> {
-    fn about(&self) -> PlayAbout;
+    fn info(&self) -> PlayInfo;
 
     /// Once cancelled it stops early, and what it gives means nothing.
-    fn play(&self, content: &C, bot: usize, turn: Turn, cancel: &Cancel) -> Played;
+    fn play(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Played;
 
     /// The inputs of that same play.
-    fn record(&self, content: &C, bot: usize, turn: Turn, cancel: &Cancel) -> Tape;
+    fn record(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Tape;
 
     /// The results that anyone's inputs give.
-    fn replay(&self, content: &C, turn: Turn, tape: &Tape) -> Vec<f64>;
+    fn replay(&self, content: &C, turn: PlaySeed, tape: &Tape) -> Vec<f64>;
 }
 
 #[derive(Clone, Debug)]
-pub struct PlayAbout {
+pub struct PlayInfo {
     pub bots: Vec<String>,
     /// What a play reports. The first is `completed`.
     pub columns: Vec<Metric>,
@@ -34,7 +34,7 @@ pub struct Team {
 /// Which of a level's plays this is. Every player meets the same luck in the same turn, and so does
 /// every tweak of one level, so differences between them are not noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Turn {
+pub struct PlaySeed {
     /// The level's.
     pub seed: u32,
     pub run: u32,
@@ -42,7 +42,7 @@ pub struct Turn {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Played {
-    /// One for each of [`PlayAbout::columns`].
+    /// One for each of [`PlayInfo::columns`].
     pub results: Vec<f64>,
     pub trail: Trail,
 }
@@ -60,13 +60,13 @@ pub struct Trail {
 #[serde(transparent)]
 pub struct Tape(pub Vec<u32>);
 
-impl Turn {
+impl PlaySeed {
     pub fn stream(self) -> Stream {
         Stream::new(self.seed).branch(const { Key::new("play") }).nth(self.run as usize)
     }
 }
 
-impl PlayAbout {
+impl PlayInfo {
     /// Stands for every bot in a metric's key, so no bot can have it as a name.
     pub const ALL_BOTS: &'static str = "bots";
 

@@ -31,7 +31,7 @@ pub fn reroll<T>(
     rejections: &mut Rejections,
     mut build: impl FnMut(&Values) -> Result<T, Rejected>,
 ) -> Result<T, Problem> {
-    let attempts = schema.about.attempts;
+    let attempts = schema.info.attempts;
     let mut values = Values::with_capacity(schema.params.len());
     let mut blamed = 0;
     for attempt in 0..attempts {
@@ -68,8 +68,8 @@ fn explain(schema: &Schema, settings: &Settings, seed: u32, rejections: &Rejecti
     let checks: Vec<&Check> = tallies.iter().map(|tally| tally.nearest.check).collect();
     format!(
         "no {} passed its checks in {} attempts from seed {seed}: {}. Look at: {}",
-        schema.about.name,
-        schema.about.attempts,
+        schema.info.name,
+        schema.info.attempts,
         causes.join("; "),
         suspects(schema, settings, &checks, name).join(", "),
     )
@@ -89,7 +89,7 @@ fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check], name: Namin
         let with_range = || format!("{} = {}", name(param), param.write_range(range));
         match settings.locks[place] {
             Some(lock) if lock.by == LockedBy::Layer => {
-                let layer = format!("the locked {} layer", schema.about.layers[param.layer].key);
+                let layer = format!("the locked {} layer", schema.info.layers[param.layer].key);
                 if !locked.contains(&layer) {
                     locked.push(layer);
                 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::declare::Collector;
-use super::{About, Bots, Generator, Metric, Named, Param, ParamValue, PlayAbout, Problem, Tables, Value, find_name};
+use super::{Bots, Generator, KindInfo, Metric, Named, Param, ParamValue, PlayInfo, Problem, Tables, Value, find_name};
 
 /// A stage of building. Changing a later one never changes an earlier one.
 #[derive(Debug)]
@@ -14,12 +14,12 @@ pub struct Layer {
 
 #[derive(Debug)]
 pub struct Schema {
-    pub about: &'static About,
+    pub info: &'static KindInfo,
     pub params: Vec<Param>,
     /// The measured ones, and then the predicted.
     pub metrics: Vec<Metric>,
     /// `None` for a kind that is not played.
-    pub play: Option<PlayAbout>,
+    pub play: Option<PlayInfo>,
     /// On its inputs.
     pub advice: Vec<String>,
     param_keys: Arc<[String]>,
@@ -31,13 +31,13 @@ impl Schema {
         let params = Collector::collect(tables, |source| generator.params(source));
         let metrics: Vec<Metric> = generator.metrics().into_iter().chain(predicted).collect();
         Self {
-            about: G::ABOUT,
+            info: G::INFO,
             param_keys: params.iter().map(|param| param.key.clone()).collect(),
             metric_keys: metrics.iter().map(|metric| metric.key.clone()).collect(),
             params,
             advice: generator.advice(tables),
             metrics,
-            play: generator.bots().map(Bots::about),
+            play: generator.bots().map(Bots::info),
         }
     }
 
@@ -45,14 +45,14 @@ impl Schema {
         find_name("parameter", key, self.param_keys.iter().map(String::as_str))
     }
 
-    pub fn played(&self) -> Result<&PlayAbout, Problem> {
+    pub fn played(&self) -> Result<&PlayInfo, Problem> {
         self.play
             .as_ref()
-            .ok_or_else(|| Problem::Invalid(format!("a {} is not a level that bots can play", self.about.name)))
+            .ok_or_else(|| Problem::Invalid(format!("a {} is not a level that bots can play", self.info.name)))
     }
 
     pub fn find_layer(&self, key: &str) -> Result<usize, Problem> {
-        find_name("layer", key, self.about.layers.iter().map(|layer| layer.key))
+        find_name("layer", key, self.info.layers.iter().map(|layer| layer.key))
     }
 
     pub fn name_values(&self, values: &[Value]) -> Named<ParamValue> {

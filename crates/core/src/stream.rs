@@ -4,6 +4,10 @@
 //! independent, so drawing more from one never moves another. The generator is SplitMix64 and the
 //! samplers are integer arithmetic, so every platform and every release draws the same numbers.
 
+use std::convert::Infallible;
+
+use rand::{SeedableRng, TryRng};
+
 /// The name of a branch of a [`Stream`], hashed once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key(u64);
@@ -85,6 +89,32 @@ impl Stream {
     }
 }
 
+/// With this a stream serves wherever `rand` wants a generator. No sampler of `rand` may reach content, because
+/// those change between its versions.
+impl TryRng for Stream {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok((self.bits() >> 32) as u32)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.bits())
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        rand::rand_core::utils::fill_bytes_via_next_word(bytes, || self.try_next_u64())
+    }
+}
+
+impl SeedableRng for Stream {
+    type Seed = [u8; 4];
+
+    fn from_seed(seed: [u8; 4]) -> Self {
+        Self::new(u32::from_le_bytes(seed))
+    }
+}
+
 fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -113,6 +143,15 @@ mod tests {
         let chi_square: f64 = cells.iter().map(|seen| (seen - 500.0) * (seen - 500.0) / 500.0).sum();
         // The 99.9th percentile with 99 degrees of freedom.
         assert!(chi_square < 148.2, "{chi_square}");
+    }
+
+    #[test]
+    fn rand_draws_the_same_bits_from_a_stream_as_we_do() {
+        use rand::Rng;
+        let (mut theirs, mut ours, mut bytes) = (Stream::from_seed([7, 0, 0, 0]), Stream::new(7), [0; 8]);
+        assert_eq!(theirs.next_u64(), ours.bits());
+        theirs.fill_bytes(&mut bytes);
+        assert_eq!(bytes, ours.bits().to_le_bytes());
     }
 
     #[test]

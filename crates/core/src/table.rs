@@ -114,8 +114,8 @@ impl TableSchema {
     }
 
     /// Refuses values from a file that a cell could not hold. They belong to the columns from `first` on.
-    pub fn admit_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
-        Param::admit_all(&self.columns[first..], values)
+    pub fn validate_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
+        Param::validate_all(&self.columns[first..], values)
     }
 }
 
@@ -153,11 +153,11 @@ impl Table {
             return Err(Problem::Invalid(format!("the table `{key}` is past the limit of {} rows", Self::MOST_ROWS)));
         }
         let mut seen = BTreeSet::new();
-        self.rows.iter().try_for_each(|row| self.admit_name(&row.name, &mut seen))
+        self.rows.iter().try_for_each(|row| self.validate_name(&row.name, &mut seen))
     }
 
     /// Checks a row's name against the table's rules and the names `seen` before it.
-    pub fn admit_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
+    pub fn validate_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
         let TableSchema { key, row_noun, reserved, .. } = self.schema;
         if self.schema.rows == Rows::Shipped {
             find_name(row_noun, name, self.schema.defaults.iter().map(|(name, _)| *name))?;

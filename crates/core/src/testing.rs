@@ -7,8 +7,8 @@ use crate::files::range::read_range;
 use crate::files::rows::read_rows;
 use crate::files::text::{Entries, Text, pretty_ron};
 use crate::{
-    Cancel, Checks, Error, Generator, KindInputs, KindPin, Named, Played, Rejections, Schema, Settings, Tables, Turn,
-    Value, Values, reroll, write_pins_and_inputs,
+    Cancel, Checks, Error, Generator, KindInputs, KindPin, Named, PlaySeed, Played, Rejections, Schema, Settings,
+    Tables, Value, Values, reroll, write_pins_and_inputs,
 };
 
 /// A recipe of one kind, with its types in sight.
@@ -43,7 +43,7 @@ impl<G: Generator> TestRecipe<G> {
         let schema = Schema::of(&generator, &tables, std::iter::empty());
         let mut recipe =
             Self { settings: Settings::defaults(&schema), tables, own, pins: Vec::new(), generator, schema };
-        recipe.read(G::ABOUT.presets.iter().find(|file| file.name == preset).unwrap().text).unwrap();
+        recipe.read(G::INFO.presets.iter().find(|file| file.name == preset).unwrap().text).unwrap();
         for (key, value) in settings.split_whitespace().map(|setting| setting.split_once('=').unwrap()) {
             recipe.set(key, value).unwrap();
         }
@@ -134,7 +134,7 @@ impl<G: Generator> TestRecipe<G> {
     }
 
     pub fn play(&self, level: &TestLevel<G::Content>, bot: usize, run: u32) -> Played {
-        self.generator.bots().unwrap().play(&level.content, bot, Turn { seed: level.seed, run }, &Cancel::default())
+        self.generator.bots().unwrap().play(&level.content, bot, PlaySeed { seed: level.seed, run }, &Cancel::default())
     }
 }
 

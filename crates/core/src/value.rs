@@ -139,7 +139,7 @@ impl Subset {
         Some(Self(self.0 ^ 1 << place)).filter(|subset| subset.0 != 0)
     }
 
-    pub fn len(self) -> u32 {
+    pub fn count(self) -> u32 {
         self.0.count_ones()
     }
 
@@ -147,7 +147,7 @@ impl Subset {
     pub fn nth(self, index: u32) -> u8 {
         // As many rounds whatever the index, because a branch on a random number is slow.
         let drop_lowest = |bits: u64, round| bits & bits.wrapping_sub(u64::from(round <= index));
-        (1..self.len()).fold(self.0, drop_lowest).trailing_zeros() as u8
+        (1..self.count()).fold(self.0, drop_lowest).trailing_zeros() as u8
     }
 
     pub fn places(self) -> impl Iterator<Item = u8> {
@@ -166,6 +166,29 @@ pub enum ParamValue {
     Flag(bool),
     /// One of a set of named options.
     Choice(Cow<'static, str>),
+}
+
+macro_rules! from_numbers {
+    ($($number:ty),+) => {
+        $(impl From<$number> for ParamValue {
+            fn from(number: $number) -> Self {
+                Self::Number(number.into())
+            }
+        })+
+    };
+}
+from_numbers!(i32, u32, f32, f64);
+
+impl From<bool> for ParamValue {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<&str> for ParamValue {
+    fn from(option: &str) -> Self {
+        Self::Choice(option.to_owned().into())
+    }
 }
 
 /// The form that `Recipe::set` reads back exactly.

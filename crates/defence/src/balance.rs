@@ -43,7 +43,7 @@ pub struct TowerBalance {
 }
 
 impl Balance {
-    pub(super) fn admit(&self) -> Result<(), Problem> {
+    pub(super) fn validate(&self) -> Result<(), Problem> {
         let units = self.units.iter().flat_map(|unit| [unit.share, unit.alone]);
         let towers = self.towers.iter().flat_map(|tower| [tower.damage_per_cost, tower.holds_back]);
         match units.chain(towers).chain([self.completion]).all(f64::is_finite) {

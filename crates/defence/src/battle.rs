@@ -8,18 +8,18 @@ use std::sync::Arc;
 
 use levelwright_core::{Span, Stream};
 
-use super::battery::{Battery, Gun};
-use super::offer::Arrival;
-use super::rota::Rota;
 use super::walker::{Burn, Walker};
 use super::{DamageType, Targeting};
+use crate::cooldown_wheel::CooldownWheel;
+use crate::coverage::{Gun, TowerCoverage};
+use crate::spawn_options::Arrival;
 
 /// In tiles. Units that set out a second apart are often exactly a range apart.
 const SLACK: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub struct Battle {
-    battery: Arc<Battery>,
+    battery: Arc<TowerCoverage>,
     arrivals: Vec<Arrival>,
     arrived: usize,
     next_arrival_tick: u32,
@@ -29,7 +29,7 @@ pub struct Battle {
     pub walkers: Vec<Walker>,
     /// For each gun, the tick at which it can fire again.
     ready: Vec<f64>,
-    rotas: Vec<Rota>,
+    rotas: Vec<CooldownWheel>,
     /// For each gun. Overkill is not in it.
     dealt: Vec<f64>,
     /// Of the last tick.
@@ -67,7 +67,7 @@ pub struct Tally {
 
 impl Battle {
     /// `arrivals` are in the order of their times.
-    pub fn new(battery: &Arc<Battery>, arrivals: Vec<Arrival>, luck: Stream) -> Self {
+    pub fn new(battery: &Arc<TowerCoverage>, arrivals: Vec<Arrival>, luck: Stream) -> Self {
         let (rules, guns) = (&battery.world.rules, battery.guns.len());
         Self {
             battery: battery.clone(),
@@ -78,7 +78,7 @@ impl Battle {
             tick: 0,
             walkers: Vec::with_capacity(32),
             ready: vec![f64::NEG_INFINITY; guns],
-            rotas: battery.guns.chunks(Rota::GUNS).map(|guns| Rota::new(guns.len())).collect(),
+            rotas: battery.guns.chunks(CooldownWheel::GUNS).map(|guns| CooldownWheel::new(guns.len())).collect(),
             dealt: vec![0.0; guns],
             shots: Vec::with_capacity(guns),
             fallen: Vec::new(),
@@ -109,7 +109,7 @@ impl Battle {
     pub fn skip_lull(&mut self) {
         if self.walkers.is_empty() && !self.is_over() {
             self.tick = self.tick.max(self.next_arrival_tick);
-            self.rotas.iter_mut().for_each(Rota::wake_all);
+            self.rotas.iter_mut().for_each(CooldownWheel::wake_all);
         }
     }
 
@@ -130,7 +130,7 @@ impl Battle {
     }
 
     #[inline]
-    fn advance(&mut self, battery: &Battery) {
+    fn advance(&mut self, battery: &TowerCoverage) {
         while self.next_arrival_tick <= self.tick {
             self.add(battery, self.arrivals[self.arrived].unit, 0.0, true);
             self.arrived += 1;
@@ -146,10 +146,10 @@ impl Battle {
         }
         self.shots.clear();
         self.fallen.clear();
-        for rota in 0..self.rotas.len() {
-            let mut guns = self.rotas[rota].awake_in(self.tick) & guns_near;
+        for cooldowns in 0..self.rotas.len() {
+            let mut guns = self.rotas[cooldowns].awake_in(self.tick) & guns_near;
             while guns != 0 {
-                self.fire(battery, rota * Rota::GUNS + guns.trailing_zeros() as usize);
+                self.fire(battery, cooldowns * CooldownWheel::GUNS + guns.trailing_zeros() as usize);
                 guns &= guns - 1;
             }
         }
@@ -159,7 +159,7 @@ impl Battle {
         self.tick += 1;
     }
 
-    fn add(&mut self, battery: &Battery, unit: usize, along: f64, was_bought: bool) {
+    fn add(&mut self, battery: &TowerCoverage, unit: usize, along: f64, was_bought: bool) {
         let walker = Walker::new(&battery.world, unit, along, was_bought);
         if walker.aura > 0.0 {
             self.sheltered = Some(Span::at_least(0.0));
@@ -169,7 +169,7 @@ impl Battle {
 
     /// Returns a bit for each gun that may have a unit in reach.
     #[inline]
-    fn walk(&mut self, battery: &Battery) -> u64 {
+    fn walk(&mut self, battery: &TowerCoverage) -> u64 {
         let (mut guns_near, mut ahead, mut is_sorted) = (0, f64::INFINITY, true);
         for walker in &mut self.walkers {
             walker.walk(&battery.zones);
@@ -189,7 +189,7 @@ impl Battle {
     }
 
     #[inline]
-    fn find_shelter(&mut self, battery: &Battery) {
+    fn find_shelter(&mut self, battery: &TowerCoverage) {
         let mut bearers = self.walkers.iter().filter(|walker| walker.aura > 0.0);
         let reach = battery.aura_reach + 2.0 * SLACK;
         self.sheltered = bearers
@@ -198,7 +198,7 @@ impl Battle {
     }
 
     #[inline]
-    fn burn(&mut self, battery: &Battery) {
+    fn burn(&mut self, battery: &TowerCoverage) {
         for place in 0..self.walkers.len() {
             let walker = &mut self.walkers[place];
             if walker.burn_ticks > 0 {
@@ -210,7 +210,7 @@ impl Battle {
     }
 
     #[inline]
-    fn fire(&mut self, battery: &Battery, place: usize) {
+    fn fire(&mut self, battery: &TowerCoverage, place: usize) {
         let (gun, now, mut ready) = (&battery.guns[place], f64::from(self.tick), self.ready[place]);
         while ready <= now {
             let Some(target) = self.target(gun) else { break };
@@ -220,12 +220,12 @@ impl Battle {
         }
         self.ready[place] = ready;
         if ready > now {
-            self.rotas[place / Rota::GUNS].rest(place % Rota::GUNS, self.tick, ready - now);
+            self.rotas[place / CooldownWheel::GUNS].rest(place % CooldownWheel::GUNS, self.tick, ready - now);
         }
     }
 
     #[inline]
-    fn shoot(&mut self, battery: &Battery, place: usize, target: usize) {
+    fn shoot(&mut self, battery: &TowerCoverage, place: usize, target: usize) {
         let gun = &battery.guns[place];
         let (bits, stats, along) = (self.luck.bits(), &gun.stats, self.walkers[target].along);
         let roll = |nth: u32| f64::from((bits >> (21 * nth)) as u32 & 0x1f_ffff) / f64::from(1 << 21);
@@ -282,7 +282,7 @@ impl Battle {
 
     /// Returns the damage that the unit took.
     #[inline(always)]
-    fn hurt(&mut self, battery: &Battery, place: usize, mut damage: f64, damage_type: DamageType) -> f64 {
+    fn hurt(&mut self, battery: &TowerCoverage, place: usize, mut damage: f64, damage_type: DamageType) -> f64 {
         if self.sheltered.is_some_and(|stretch| stretch.contains(self.walkers[place].along)) {
             damage *= 1.0 - self.aura_over(battery, place);
         }
@@ -293,7 +293,7 @@ impl Battle {
     }
 
     /// The strongest of the other units' auras that reaches this one.
-    fn aura_over(&self, battery: &Battery, place: usize) -> f64 {
+    fn aura_over(&self, battery: &TowerCoverage, place: usize) -> f64 {
         let (along, mut aura) = (self.walkers[place].along, 0.0);
         let distance = |other: &Walker| (other.along - along).abs();
         let is_near = |other: &&Walker| distance(other) <= battery.aura_reach + SLACK;
@@ -312,7 +312,7 @@ impl Battle {
         aura
     }
 
-    fn bury(&mut self, battery: &Battery) {
+    fn bury(&mut self, battery: &TowerCoverage) {
         let world = &*battery.world;
         for place in 0..self.walkers.len() {
             let Walker { unit, along, health, was_bought, .. } = self.walkers[place];

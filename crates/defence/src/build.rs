@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Cancel, Check, Checks, Key, Problem, Rejected, Span, Stream, Turn, rounded};
+use levelwright_core::{Cancel, Check, Checks, Key, PlaySeed, Problem, Rejected, Span, Stream, rounded};
 
-use super::battery::Battery;
 use super::battle::Battle;
-use super::commander::{Brief, Commander};
 use super::defender::{Bot, Defender, Habits};
 use super::params::{Direction, Drawing, Params};
-use super::{Objective, Outcome, Pin, Schedule, Spawn, Stand, Wave, WavesGenerator, World, players, tidy};
+use super::{DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, tidy};
+use crate::coverage::TowerCoverage;
+use crate::planner::{Brief, WavePlanner};
 
 static BUDGET: Check = Check {
     subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
@@ -27,20 +27,20 @@ impl WavesGenerator {
             .filter_map(|pin| Some(pin.check(world).err()?.to_string()));
         self.faults(direction).into_iter().chain(strays).for_each(|fault| checks.refuse(fault));
 
-        let commander = self.commander(*direction);
+        let planner = self.planner(*direction);
         let mut rehearsal = Rehearsal::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..=pacing.waves).map(|number| {
             rehearsal.meet(number, |stand| {
                 let brief = self.brief(params, number, stand.lives_lost);
                 match pins.iter().find(|pin| pin.wave == number) {
                     Some(pin) => pin.to_wave(brief, world),
-                    None => commander
-                        .answer(brief, &stand.layout, choosing(drawing.waves_seed, number))
-                        .to_wave(brief, world),
+                    None => {
+                        planner.answer(brief, &stand.layout, choosing(drawing.waves_seed, number)).to_wave(brief, world)
+                    }
                 }
             })
         });
-        let schedule = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        let schedule = conclude(waves.collect(), &planner, &self.bots, drawing.defence_seed);
         judge(&schedule, drawing, checks);
         Ok(schedule)
     }
@@ -74,8 +74,8 @@ impl WavesGenerator {
             // What the director expected was of a battle that went otherwise.
             if met.reference == wave.reference { met } else { Wave { predicted: None, in_reach: None, ..met } }
         });
-        let commander = Commander { world: world.clone(), seat: None, direction: schedule.direction };
-        let fresh = conclude(waves.collect(), &commander, &self.bots, drawing.defence_seed);
+        let planner = WavePlanner { world: world.clone(), seat: None, direction: schedule.direction };
+        let fresh = conclude(waves.collect(), &planner, &self.bots, drawing.defence_seed);
         world.faults.iter().for_each(|fault| checks.warn(fault.clone()));
         judge(&fresh, drawing, checks);
         fresh
@@ -85,7 +85,7 @@ impl WavesGenerator {
         (1..=params.pacing.waves).map(|wave| params.pacing.budget(&self.own.curves, wave)).fold(0, u32::max)
     }
 
-    pub fn admit_budget(&self, budget: u32) -> Result<(), Problem> {
+    pub fn validate_budget(&self, budget: u32) -> Result<(), Problem> {
         match self.world.most_budget() {
             most if budget <= most => Ok(()),
             most => Err(Problem::Invalid(format!(
@@ -106,8 +106,8 @@ impl WavesGenerator {
         }
     }
 
-    pub fn commander(&self, direction: Direction) -> Commander {
-        Commander { world: self.world.clone(), seat: self.seat.clone().ok(), direction }
+    pub fn planner(&self, direction: Direction) -> WavePlanner {
+        WavePlanner { world: self.world.clone(), seat: self.seat.clone().ok(), direction }
     }
 }
 
@@ -125,20 +125,20 @@ pub fn fighting(waves_seed: u32, wave: u32) -> Stream {
 struct Rehearsal<'a> {
     world: &'a Arc<World>,
     defender: Defender,
-    stand: Stand,
+    stand: DefenderState,
     waves_seed: u32,
 }
 
 impl<'a> Rehearsal<'a> {
     fn new(world: &'a Arc<World>, habits: Habits, defence_seed: u32, waves_seed: u32) -> Self {
         let defender = Defender::new(habits, world, Stream::new(defence_seed));
-        Self { world, defender, stand: Stand::new(world), waves_seed }
+        Self { world, defender, stand: DefenderState::new(world), waves_seed }
     }
 
-    fn meet(&mut self, number: u32, choose: impl FnOnce(&Stand) -> Wave) -> Wave {
+    fn meet(&mut self, number: u32, choose: impl FnOnce(&DefenderState) -> Wave) -> Wave {
         let (world, before) = (self.world, self.stand.layout.clone());
         self.defender.shop(&mut self.stand, world);
-        let (wave, battery) = (choose(&self.stand), Battery::new(world, &self.stand.layout));
+        let (wave, battery) = (choose(&self.stand), TowerCoverage::new(world, &self.stand.layout));
         let tally =
             Battle::new(&battery, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
         self.stand.settle(&tally, world);
@@ -153,8 +153,8 @@ impl<'a> Rehearsal<'a> {
     }
 }
 
-fn conclude(waves: Vec<Wave>, commander: &Commander, bots: &[Bot], seed: u32) -> Schedule {
-    let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*commander.world;
+fn conclude(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32) -> Schedule {
+    let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*planner.world;
     let schedule = Schedule {
         waves,
         fatal_wave: None,
@@ -164,14 +164,14 @@ fn conclude(waves: Vec<Wave>, commander: &Commander, bots: &[Bot], seed: u32) ->
         upgrades: upgrades.clone(),
         lane: lane.clone(),
         rules: rules.clone(),
-        direction: commander.direction,
+        direction: planner.direction,
     };
     let count = schedule.waves.len();
     let mut survived = (1..=count).take_while(|&met| schedule.lives_lost_before(met) < rules.lives).count();
     for bot in bots {
         if survived < count {
-            let (habits, turn) = (Habits { answered: false, ..bot.habits }, Turn { seed, run: 0 });
-            let game = players::let_play(&schedule, commander.clone(), habits, turn, &Cancel::default(), None);
+            let (habits, turn) = (Habits { answered: false, ..bot.habits }, PlaySeed { seed, run: 0 });
+            let game = players::let_play(&schedule, planner.clone(), habits, turn, &Cancel::default());
             survived = survived.max(game.waves_survived());
         }
     }

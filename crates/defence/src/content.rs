@@ -6,10 +6,10 @@ use std::sync::Arc;
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Table};
 use serde::{Deserialize, Serialize};
 
-use super::offer::Arrival;
 use super::params::{Direction, MOST_WAVES};
 use super::world::MOST_UNITS;
 use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World, names};
+use crate::spawn_options::Arrival;
 
 /// In seconds.
 const LATEST_SPAWN: f64 = 1e6;
@@ -134,7 +134,7 @@ impl Spawn {
     }
 
     /// Refuses what no battle could hold, and puts the rest in order.
-    pub(super) fn admit_all(spawns: &mut [Self]) -> Result<(), Problem> {
+    pub(super) fn validate_all(spawns: &mut [Self]) -> Result<(), Problem> {
         if spawns.len() > MOST_UNITS {
             return Err(Problem::Invalid(format!("it is past the limit of {MOST_UNITS} units")));
         }
@@ -166,8 +166,8 @@ impl Wave {
         self.counts(units).into_iter().zip(units).map(|(count, unit)| f64::from(count) * f64::from(unit.cost)).collect()
     }
 
-    fn admit(&mut self, world: &World) -> Result<(), Problem> {
-        Spawn::admit_all(&mut self.spawns)?;
+    fn validate(&mut self, world: &World) -> Result<(), Problem> {
+        Spawn::validate_all(&mut self.spawns)?;
         for spawn in &mut self.spawns {
             spawn.unit = world.units[world.find_unit(&spawn.unit)?].name.clone();
         }
@@ -217,7 +217,7 @@ impl Schedule {
         })
     }
 
-    fn admit_tables(&self) -> Result<(), Problem> {
+    fn validate_tables(&self) -> Result<(), Problem> {
         let names = |what: &'static str, names: Vec<&str>| {
             let mut seen = BTreeSet::new();
             match names.iter().find(|name| !seen.insert(name.to_lowercase())) {
@@ -228,11 +228,11 @@ impl Schedule {
         };
         names("unit", self.units.iter().map(|unit| &*unit.name).collect())?;
         names("tower", self.towers.iter().map(|tower| &*tower.name).collect())?;
-        self.units.iter().try_for_each(Unit::admit)?;
-        self.subwaves.iter().try_for_each(Subwave::admit)?;
-        self.towers.iter().try_for_each(Tower::admit)?;
-        self.upgrades.iter().try_for_each(Upgrade::admit)?;
-        self.lane.admit().and(self.rules.admit()).and(self.direction.admit())
+        self.units.iter().try_for_each(Unit::validate)?;
+        self.subwaves.iter().try_for_each(Subwave::validate)?;
+        self.towers.iter().try_for_each(Tower::validate)?;
+        self.upgrades.iter().try_for_each(Upgrade::validate)?;
+        self.lane.validate().and(self.rules.validate()).and(self.direction.validate())
     }
 }
 
@@ -240,15 +240,15 @@ impl LevelContent for Schedule {
     const PATCHED_FIELDS: PatchedFields =
         PatchedFields { by_value: &["units", "towers", "subwaves", "rules", "upgrades"], whole: &[] };
 
-    fn admit(mut self) -> Result<Self, Problem> {
-        self.admit_tables()?;
+    fn validate(mut self) -> Result<Self, Problem> {
+        self.validate_tables()?;
         if !(1..=MOST_WAVES).contains(&self.waves.len()) {
             return Err(Problem::Invalid(format!("`waves` must have from 1 to {MOST_WAVES} waves")));
         }
         let world = World::of(&self);
         self.lane = world.lane.clone();
         for (number, wave) in (1..).zip(&mut self.waves) {
-            wave.admit(&world).map_err(|problem| Problem::Invalid(format!("in wave {number}: {problem}")))?;
+            wave.validate(&world).map_err(|problem| Problem::Invalid(format!("in wave {number}: {problem}")))?;
         }
         Ok(self)
     }

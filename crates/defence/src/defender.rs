@@ -3,9 +3,9 @@
 use std::sync::LazyLock;
 
 use glam::DVec2;
-use levelwright_core::{Affects, Declaration, PlayAbout, Rows, Stream, Table, TableSchema, Value, parameters};
+use levelwright_core::{Affects, Declaration, PlayInfo, Rows, Stream, Table, TableSchema, Value, parameters};
 
-use super::{Layout, Stand, Work, World, cells};
+use super::{DefenderState, Layout, Work, World, cells};
 
 /// A tower that does no damage is of use only beside several that do.
 const ATTACKERS_PER_HELPER: usize = 3;
@@ -48,7 +48,7 @@ pub(super) static BOTS: LazyLock<TableSchema> = LazyLock::new(|| {
         help: "Who defends your lane. A bot spends its money between waves, and never sells. The waves answer the first, unless the Rules name another.",
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
-        reserved: &[PlayAbout::ALL_BOTS],
+        reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Habits::read(source)),
         texts: &[],
         defaults: vec![
@@ -90,7 +90,7 @@ impl Defender {
     }
 
     /// Buys until it wants something that it has to save for. Returns what it did.
-    pub fn shop(&mut self, stand: &mut Stand, world: &World) -> Vec<Work> {
+    pub fn shop(&mut self, stand: &mut DefenderState, world: &World) -> Vec<Work> {
         std::iter::from_fn(|| self.wish(&stand.layout, world).filter(|&work| stand.pay_for(work, world))).collect()
     }
 

@@ -123,7 +123,7 @@ impl Model {
     }
 
     /// Refuses one from a file that could not safely be asked.
-    pub fn admit(self) -> Result<WaveDirector, Problem> {
+    pub fn validate(self) -> Result<WaveDirector, Problem> {
         if self.format > WaveDirector::FORMAT {
             return Err(Problem::NewerFormat { found: self.format, supported: WaveDirector::FORMAT });
         }
@@ -133,7 +133,7 @@ impl Model {
         if !fits(&self.hardest, towers) || !self.follower.iter().all(follows) {
             return Err(Problem::Invalid(format!("its networks do not fit its {towers} towers and {units} units")));
         }
-        self.balance.admit()?;
+        self.balance.validate()?;
         Ok(WaveDirector(self.into()))
     }
 }
@@ -277,6 +277,6 @@ impl WaveDirector {
     #[doc(hidden)]
     pub fn read(text: &Text) -> Result<Self, Error> {
         text.ron::<Header>()?.expect(Holds::WaveDirector)?;
-        Ok(text.ron::<Model>()?.admit()?)
+        Ok(text.ron::<Model>()?.validate()?)
     }
 }

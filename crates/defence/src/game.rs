@@ -1,12 +1,12 @@
 //! A whole game: a defender builds, sends for a wave, and builds again. People and bots give the same orders.
 
-use levelwright_core::{Key, Stream, Turn, metrics};
+use levelwright_core::{Key, PlaySeed, Stream, metrics};
 
-use super::battery::Battery;
 use super::battle::{Battle, Tally};
-use super::commander::{Brief, Commander};
-use super::offer::Arrival;
-use super::{Schedule, Spawn, Stand, Work};
+use super::{DefenderState, Schedule, Spawn, Work};
+use crate::coverage::TowerCoverage;
+use crate::planner::{Brief, WavePlanner};
+use crate::spawn_options::Arrival;
 
 /// What a defender does in a tick. Towers change only between waves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +76,8 @@ metrics! {
 
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub commander: Commander,
-    pub stand: Stand,
+    pub planner: WavePlanner,
+    pub stand: DefenderState,
     /// During a wave.
     pub battle: Option<Battle>,
     /// One for each wave that is over.
@@ -88,14 +88,14 @@ pub struct Game {
 }
 
 impl Game {
-    /// `commander` is for the schedule's own world.
-    pub fn new(schedule: &Schedule, commander: Commander, turn: Turn) -> Self {
-        let (stand, waves) = (Stand::new(&commander.world), schedule.waves.len());
-        Self { commander, stand, battle: None, tallies: Vec::new(), waves, answered: 0, luck: turn.stream() }
+    /// `planner` is for the schedule's own world.
+    pub fn new(schedule: &Schedule, planner: WavePlanner, turn: PlaySeed) -> Self {
+        let (stand, waves) = (DefenderState::new(&planner.world), schedule.waves.len());
+        Self { planner, stand, battle: None, tallies: Vec::new(), waves, answered: 0, luck: turn.stream() }
     }
 
     pub fn is_lost(&self) -> bool {
-        self.stand.lives_left(&self.commander.world) == 0
+        self.stand.lives_left(&self.planner.world) == 0
     }
 
     pub fn is_over(&self) -> bool {
@@ -108,7 +108,7 @@ impl Game {
 
     /// Whether the next wave would be chosen for this defender.
     pub fn can_answer(&self, schedule: &Schedule) -> bool {
-        schedule.waves.get(self.tallies.len()).is_some_and(|wave| !wave.pinned) && self.commander.can_answer()
+        schedule.waves.get(self.tallies.len()).is_some_and(|wave| !wave.pinned) && self.planner.can_answer()
     }
 
     /// The next wave, if it were sent for now.
@@ -116,7 +116,7 @@ impl Game {
         let place = self.tallies.len();
         let Some(wave) = schedule.waves.get(place) else { return Vec::new() };
         if opponent == Opponent::Schedule || !self.can_answer(schedule) {
-            return Spawn::arrivals(&wave.spawns, &self.commander.world);
+            return Spawn::arrivals(&wave.spawns, &self.planner.world);
         }
         let brief = Brief {
             wave: place as u32 + 1,
@@ -124,7 +124,7 @@ impl Game {
             target: wave.target,
             lives_lost: self.stand.lives_lost,
         };
-        self.commander
+        self.planner
             .answer(brief, &self.stand.layout, self.luck.branch(const { Key::new("choice") }).nth(place))
             .arrivals
     }
@@ -133,14 +133,15 @@ impl Game {
         if self.is_over() {
             return;
         }
-        let world = &self.commander.world;
+        let world = &self.planner.world;
         match (&mut self.battle, order) {
             (Some(battle), Order::Skip) => drop(battle.finish()),
             (Some(battle), _) => battle.step(),
             (None, Order::Work(work)) => drop(self.stand.pay_for(work, world)),
             (None, Order::Send(opponent)) => {
                 self.answered += u32::from(opponent == Opponent::Director && self.can_answer(schedule));
-                let (battery, luck) = (Battery::new(world, &self.stand.layout), self.luck.nth(self.tallies.len()));
+                let (battery, luck) =
+                    (TowerCoverage::new(world, &self.stand.layout), self.luck.nth(self.tallies.len()));
                 self.battle = Some(Battle::new(&battery, self.coming(schedule, opponent), luck));
             }
             (None, Order::Wait | Order::Skip) => {}
@@ -152,7 +153,7 @@ impl Game {
     }
 
     pub fn report(&self) -> Report {
-        let (world, completions) = (&self.commander.world, self.tallies.iter().map(|tally| tally.completion));
+        let (world, completions) = (&self.planner.world, self.tallies.iter().map(|tally| tally.completion));
         Report {
             completed: (self.waves_survived() == self.waves).into(),
             waves_survived: self.waves_survived() as f64,

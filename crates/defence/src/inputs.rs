@@ -26,7 +26,7 @@ impl KindInputs for WaveInputs {
             _ => {
                 self.director = match value.into_rust::<String>() {
                     Ok(name) => WaveDirector::shipped(&name)?,
-                    Err(_) => text.ron_part(value, |part| Model::deserialize(part))?.admit()?,
+                    Err(_) => text.ron_part(value, |part| Model::deserialize(part))?.validate()?,
                 }
             }
         }

@@ -39,7 +39,7 @@ impl Lane {
         Self { path, slots: Vec::new() }
     }
 
-    pub(crate) fn admit(&self) -> Result<(), Problem> {
+    pub(crate) fn validate(&self) -> Result<(), Problem> {
         let length = Track::of(&self.path).length;
         Err(Problem::Invalid(if self.path.len() > MOST_CORNERS || self.slots.len() > MOST_SLOTS {
             format!("the lane is past the limit of {MOST_CORNERS} corners and {MOST_SLOTS} slots")

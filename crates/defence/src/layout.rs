@@ -134,14 +134,14 @@ impl Layout {
 
 /// What a defender has between waves.
 #[derive(Clone, Debug)]
-pub struct Stand {
+pub struct DefenderState {
     pub layout: Layout,
     pub money: u32,
     /// It goes on past the lives that there were.
     pub lives_lost: u32,
 }
 
-impl Stand {
+impl DefenderState {
     pub fn new(world: &World) -> Self {
         Self { layout: Layout::empty(world), money: world.rules.starting_money, lives_lost: 0 }
     }

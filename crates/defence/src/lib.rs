@@ -1,11 +1,11 @@
 //! The `waves` kind: a tower-defence lane, bots that defend it, and a director that answers their towers.
 
 mod balance;
-mod battery;
 mod battle;
 mod build;
-mod commander;
 mod content;
+mod cooldown_wheel;
+mod coverage;
 mod defender;
 mod director;
 mod game;
@@ -14,19 +14,19 @@ mod lane;
 mod layout;
 mod metrics;
 mod names;
-mod offer;
 mod params;
 mod pin;
+mod planner;
 mod players;
-mod regimen;
-mod rota;
 mod rules;
 mod situation;
+mod spawn_options;
 #[cfg(test)]
 mod tests;
 mod towers;
 #[cfg(feature = "training")]
 pub mod train;
+mod training_config;
 mod units;
 mod walker;
 mod world;
@@ -34,29 +34,29 @@ mod world;
 use std::sync::Arc;
 
 use levelwright_core::{
-    About, Bots, Checks, Generator, Layer, Metric, NameVisitor, Problem, Range, Rejected, Source, TableSchema, Tables,
-    Value, find_name,
+    Bots, Checks, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range, Rejected, Source, TableSchema,
+    Tables, Value, find_name,
 };
 
 pub use self::balance::Balance;
-pub use self::battery::Battery;
 pub use self::battle::{Battle, Tally};
 pub use self::build::{choosing, fighting};
-pub use self::commander::{Answer, Brief};
 pub use self::content::{Outcome, Placed, Schedule, Spawn, Wave};
+pub use self::coverage::TowerCoverage;
 use self::defender::{BOTS, Bot, Habits};
 pub use self::director::{Model, Seat, WaveDirector};
 pub use self::game::{Game, Opponent, Order};
 pub use self::inputs::{WaveInputs, WrittenWaveDirector};
 pub use self::lane::Lane;
-pub use self::layout::{Built, Layout, Stand, Work};
+pub use self::layout::{Built, DefenderState, Layout, Work};
 use self::metrics::Measures;
 pub use self::params::{CurveShape, Curves, Direction, Objective, Params, Strategy};
 pub use self::pin::Pin;
-pub use self::regimen::TRAINING;
+pub use self::planner::{Answer, Brief};
 pub use self::rules::Rules;
 pub use self::situation::{DirectedWaves, Situation};
 pub use self::towers::{DamageType, Targeting, Tower, Upgrade};
+pub use self::training_config::TRAINING;
 pub use self::units::{Armour, Subwave, Unit};
 pub use self::walker::Walker;
 pub use self::world::World;
@@ -91,7 +91,7 @@ impl WavesGenerator {
 }
 
 impl Generator for WavesGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "waves",
         label: "Waves",
         presets: levelwright_presets::WAVES,
@@ -119,13 +119,13 @@ impl Generator for WavesGenerator {
             &units::SUBWAVES,
             &rules::RULES,
             &BOTS,
-            &regimen::TRAINING,
+            &training_config::TRAINING,
         ]
     }
 
     fn new(tables: &Tables, own: &WaveInputs) -> Result<Self, Problem> {
         let own = own.clone();
-        own.lane.admit().and(own.curves.admit())?;
+        own.lane.validate().and(own.curves.validate())?;
         let (world, bots) = (Arc::new(World::of_tables(tables, &own.lane)), Bot::all(tables.table(&BOTS)));
         let mut table_faults = world.faults.clone();
         let named =

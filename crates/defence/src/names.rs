@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use levelwright_core::{NameVisitor, Reference, Tables, is_same_name};
 
-use super::offer::Member;
 use super::rules::RULES;
 use super::towers::UPGRADES;
 use super::units::{SUBWAVES, UNITS};
 use super::{Placed, Schedule, WaveDirector};
+use crate::spawn_options::Member;
 
 pub(crate) const UNIT: Reference = Reference::required(&["units"]);
 /// A schedule and a director hold copies of the tables' names, which a refresh or a training brings up to date.

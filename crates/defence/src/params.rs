@@ -5,7 +5,7 @@ use levelwright_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::offer::SpawnOrder;
+use crate::spawn_options::SpawnOrder;
 
 pub(crate) const MOST_WAVES: usize = 1000;
 pub(crate) const MOST_BUDGET: f64 = 1e9;
@@ -92,8 +92,8 @@ parameters! {
 }
 
 impl Direction {
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        Param::admit_all(&TableSchema::columns_of(|source| Self::read(source)), &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        Param::validate_all(&TableSchema::columns_of(|source| Self::read(source)), &self.to_values())
     }
 }
 
@@ -139,7 +139,7 @@ pub struct Curves {
 }
 
 impl Curves {
-    pub(super) fn admit(&self) -> Result<(), Problem> {
+    pub(super) fn validate(&self) -> Result<(), Problem> {
         if self.budget.len().max(self.target.len()) > MOST_WAVES {
             return Err(Problem::Invalid(format!("a curve is past the limit of {MOST_WAVES} waves")));
         }

@@ -3,11 +3,11 @@
 use levelwright_core::{KindPin, NameVisitor, Problem};
 use serde::{Deserialize, Serialize};
 
-use super::offer::{SpawnOrder, to_millisecond};
 use super::params::MOST_WAVES;
 use super::world::MOST_UNITS;
 use super::{Brief, Schedule, Spawn, Wave, World};
 use crate::names::UNIT;
+use crate::spawn_options::{SpawnOrder, to_millisecond};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -19,7 +19,7 @@ pub struct Pin {
 }
 
 impl KindPin for Pin {
-    fn admit_all(pins: &mut [Self]) -> Result<(), Problem> {
+    fn validate_all(pins: &mut [Self]) -> Result<(), Problem> {
         pins.sort_by_key(|pin| pin.wave);
         if let Some(pair) = pins.windows(2).find(|pair| pair[0].wave == pair[1].wave) {
             return Err(Problem::Duplicate { what: "pinned wave", name: pair[0].wave.to_string() });
@@ -29,7 +29,7 @@ impl KindPin for Pin {
                 let allowed = format!("a whole number from 1 to {MOST_WAVES}");
                 return Err(Problem::NotAllowed { key: "wave".to_owned(), found: wave.to_string(), allowed });
             }
-            Spawn::admit_all(spawns)
+            Spawn::validate_all(spawns)
                 .map_err(|problem| Problem::Invalid(format!("in the pinned wave {wave}: {problem}")))
         })
     }

@@ -1,44 +1,65 @@
 //! Bots playing a schedule.
 
-use levelwright_core::{Bots, Cancel, Key, PlayAbout, Played, Tape, Trail, Turn};
+use std::borrow::Borrow;
+use std::collections::VecDeque;
 
-use super::commander::Commander;
+use levelwright_core::{Cancel, Key, Pace, PlayInfo, PlaySeed, Playable, Policy, Simulation, play_out};
+
 use super::defender::{Defender, Habits};
 use super::director::Seat;
 use super::game::{Game, Opponent, Order, Report};
 use super::{Schedule, WavesGenerator, World};
+use crate::planner::WavePlanner;
 
-/// With a tape to fill it goes tick by tick, and otherwise a wave at a time, to the same end.
+/// A bot that shops between waves, and then sends for the next.
+struct DefenderPolicy {
+    defender: Defender,
+    opponent: Opponent,
+    pace: Pace,
+    /// What it has decided and not yet done.
+    orders: VecDeque<Order>,
+}
+
+impl DefenderPolicy {
+    fn new(habits: Habits, world: &World, turn: PlaySeed, pace: Pace) -> Self {
+        let defender = Defender::new(habits, world, turn.stream().branch(const { Key::new("defender") }));
+        let opponent = if habits.answered { Opponent::Director } else { Opponent::Schedule };
+        Self { defender, opponent, pace, orders: VecDeque::new() }
+    }
+}
+
+impl Policy<Game> for DefenderPolicy {
+    fn act(&mut self, game: &Game) -> Option<u32> {
+        if game.battle.is_some() {
+            return Some(if self.pace == Pace::Fastest { Order::Skip } else { Order::Wait }.pack());
+        }
+        if self.orders.is_empty() {
+            let works = self.defender.shop(&mut game.stand.clone(), &game.planner.world);
+            self.orders.extend(works.into_iter().map(Order::Work).chain([Order::Send(self.opponent)]));
+        }
+        self.orders.pop_front().map(Order::pack)
+    }
+}
+
+/// The end of a game that a bot with these habits plays.
 pub(super) fn let_play(
     schedule: &Schedule,
-    commander: Commander,
+    planner: WavePlanner,
     habits: Habits,
-    turn: Turn,
+    turn: PlaySeed,
     cancel: &Cancel,
-    mut tape: Option<&mut Tape>,
 ) -> Game {
-    let world = commander.world.clone();
-    let mut defender = Defender::new(habits, &world, turn.stream().branch(const { Key::new("defender") }));
-    let mut game = Game::new(schedule, commander, turn);
-    let send = Order::Send(if habits.answered { Opponent::Director } else { Opponent::Schedule });
-    while !game.is_over() && !cancel.is_cancelled() {
-        let orders = match game.battle {
-            None => defender.shop(&mut game.stand.clone(), &world).into_iter().map(Order::Work).chain([send]).collect(),
-            Some(_) => vec![if tape.is_some() { Order::Wait } else { Order::Skip }],
-        };
-        for order in orders {
-            game.step(schedule, order);
-            tape.iter_mut().for_each(|tape| tape.0.push(order.pack()));
-        }
-    }
+    let policy = DefenderPolicy::new(habits, &planner.world, turn, Pace::Fastest);
+    let mut game = Game::new(schedule, planner, turn);
+    play_out(&mut game, schedule, policy, cancel, |_, _| {});
     game
 }
 
 impl WavesGenerator {
     /// Its director, for a schedule that may have been built under other tables.
-    pub fn commander_for(&self, schedule: &Schedule) -> Commander {
+    pub fn planner_for(&self, schedule: &Schedule) -> WavePlanner {
         let world = World::of(schedule);
-        Commander { seat: Seat::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
+        WavePlanner { seat: Seat::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
     }
 
     pub fn bot_names(&self) -> impl Iterator<Item = &str> {
@@ -46,33 +67,55 @@ impl WavesGenerator {
     }
 
     /// A bot's game to its end.
-    pub fn game_of(&self, schedule: &Schedule, bot: usize, turn: Turn, cancel: &Cancel) -> Game {
-        let_play(schedule, self.commander_for(schedule), self.bots[bot].habits, turn, cancel, None)
+    pub fn game_of(&self, schedule: &Schedule, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Game {
+        let_play(schedule, self.planner_for(schedule), self.bots[bot].habits, turn, cancel)
     }
 }
 
-impl Bots<Schedule> for WavesGenerator {
-    fn about(&self) -> PlayAbout {
-        PlayAbout {
+impl Playable for WavesGenerator {
+    type Content = Schedule;
+    type Simulation = Game;
+
+    fn info(&self) -> PlayInfo {
+        PlayInfo {
             bots: self.bot_names().map(str::to_owned).collect(),
             columns: Report::declare(),
             headlines: &["completed", "waves_survived", "lives_left", "mean_completion"],
         }
     }
 
-    fn play(&self, schedule: &Schedule, bot: usize, turn: Turn, cancel: &Cancel) -> Played {
-        Played { results: self.game_of(schedule, bot, turn, cancel).report().to_vec(), trail: Trail::default() }
+    fn prepare<'a>(&self, schedule: &'a Schedule) -> impl Borrow<Schedule> + use<'a> {
+        schedule
     }
 
-    fn record(&self, schedule: &Schedule, bot: usize, turn: Turn, cancel: &Cancel) -> Tape {
-        let mut tape = Tape::default();
-        let_play(schedule, self.commander_for(schedule), self.bots[bot].habits, turn, cancel, Some(&mut tape));
-        tape
+    fn start(&self, schedule: &Schedule, turn: PlaySeed) -> Option<Game> {
+        Some(Game::new(schedule, self.planner_for(schedule), turn))
     }
 
-    fn replay(&self, schedule: &Schedule, turn: Turn, tape: &Tape) -> Vec<f64> {
-        let mut game = Game::new(schedule, self.commander_for(schedule), turn);
-        tape.0.iter().for_each(|&bits| game.step(schedule, Order::unpack(bits)));
-        game.report().to_vec()
+    fn policy<'a>(
+        &self,
+        bot: usize,
+        _: &'a Schedule,
+        start: &Game,
+        turn: PlaySeed,
+        pace: Pace,
+    ) -> impl Policy<Game> + use<'a> {
+        DefenderPolicy::new(self.bots[bot].habits, &start.planner.world, turn, pace)
+    }
+}
+
+impl Simulation for Game {
+    type Level = Schedule;
+
+    fn step(&mut self, schedule: &Schedule, input: u32) {
+        Game::step(self, schedule, Order::unpack(input));
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.is_over().then(|| if self.is_lost() { "lost the last life" } else { "held the lane" })
+    }
+
+    fn results(&self, _: &Schedule) -> Vec<f64> {
+        self.report().to_vec()
     }
 }

@@ -52,8 +52,8 @@ pub(super) static RULES: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
 });
 
 impl Rules {
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        RULES.admit_values(0, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        RULES.validate_values(0, &self.to_values())
     }
 
     pub(super) fn ticks_in(&self, seconds: f64) -> u32 {

@@ -5,10 +5,10 @@ use std::fmt;
 use levelwright_core::{Error, Problem};
 
 use super::build::choosing;
-use super::commander::{Answer, Brief};
 use super::director::View;
 use super::params::Params;
 use super::{Layout, Pin, Placed, Wave, WavesGenerator};
+use crate::planner::{Answer, Brief};
 
 /// How a game stands, for [`DirectedWaves::next_wave`].
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +102,7 @@ impl WavesGenerator {
         if wave == 0 {
             return Err(Problem::Invalid("there is no wave 0: waves count from 1".to_owned()));
         }
-        self.admit_budget(params.pacing.budget(&self.own.curves, wave))?;
+        self.validate_budget(params.pacing.budget(&self.own.curves, wave))?;
         let brief = self.brief(params, wave, situation.lives_lost);
         let mut layout = Layout::empty(world);
         situation.placed.iter().try_for_each(|placed| layout.put(placed, world))?;
@@ -115,6 +115,6 @@ impl WavesGenerator {
         let taken = loose.iter().map(|&count| count as usize).sum::<usize>().min(free.len());
         layout.fill(&loose, (0..taken).map(|nth| free[(2 * nth + 1) * free.len() / (2 * taken)]), world);
         let (view, stream) = (View::of(&layout, world).with_counts(&counts), choosing(params.drawing.waves_seed, wave));
-        Ok((brief, self.commander(params.direction).answer_view(brief, &layout, &view, stream)))
+        Ok((brief, self.planner(params.direction).answer_view(brief, &layout, &view, stream)))
     }
 }

@@ -142,8 +142,8 @@ impl Tower {
         Self { name, icon, properties: row.properties.clone(), ..numbers }
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        TOWERS.admit_values(0, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        TOWERS.validate_values(0, &self.to_values())
     }
 
     #[doc(hidden)]
@@ -238,7 +238,7 @@ impl Upgrade {
         }
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        UPGRADES.admit_values(0, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        UPGRADES.validate_values(0, &self.to_values())
     }
 }

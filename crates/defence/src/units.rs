@@ -127,8 +127,8 @@ impl Unit {
         }
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        UNITS.admit_values(0, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        UNITS.validate_values(0, &self.to_values())
     }
 }
 
@@ -179,7 +179,7 @@ impl Subwave {
         Self { name, members, properties: row.properties.clone(), ..Self::read(&mut row.values()) }
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        SUBWAVES.admit_values(0, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        SUBWAVES.validate_values(0, &self.to_values())
     }
 }

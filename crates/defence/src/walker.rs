@@ -1,7 +1,7 @@
 //! A unit on the lane: how it walks, and how it takes damage.
 
-use super::battery::Zone;
 use super::{DamageType, World};
+use crate::coverage::Zone;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use levelwright_core::{Problem, TableSchema, Tables, ToValues, Value, find_name};
 
 use super::lane::Track;
-use super::offer::Offer;
 use super::rules::RULES;
 use super::towers::{TOWERS, UPGRADES};
 use super::units::{SUBWAVES, UNITS};
 use super::{Lane, Rules, Schedule, Subwave, Tower, Unit, Upgrade};
+use crate::spawn_options::SpawnOption;
 
 /// In a wave, not counting those that come from a death.
 pub(crate) const MOST_UNITS: usize = 10_000;
@@ -30,7 +30,7 @@ pub struct World {
     /// For each unit, the one that comes out when it dies.
     pub(super) broods: Vec<Option<usize>>,
     /// Each unit, and then each subwave.
-    pub offers: Vec<Offer>,
+    pub offers: Vec<SpawnOption>,
     /// For each tower: as built, and after each of its upgrades.
     pub tiers: Vec<Vec<Tower>>,
     /// What was left out because it names nothing or never ends, each as a sentence. Tables are edited
@@ -67,7 +67,7 @@ impl World {
     ) -> Self {
         let mut faults = Vec::new();
         let (broods, tiers) = (broods(&units, &mut faults), tiers(&towers, &upgrades, &mut faults));
-        let (offers, track) = (Offer::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
+        let (offers, track) = (SpawnOption::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
         let lane = lane.with_slots(&rules);
         Self { units, towers, upgrades, subwaves, lane, rules, track, broods, offers, tiers, faults }
     }
@@ -82,7 +82,7 @@ impl World {
 
     /// The largest budget at which no wave can have too many units.
     pub(super) fn most_budget(&self) -> u32 {
-        let budget = |offer: &Offer| MOST_UNITS as u64 * u64::from(offer.cost) / offer.members.len() as u64;
+        let budget = |offer: &SpawnOption| MOST_UNITS as u64 * u64::from(offer.cost) / offer.members.len() as u64;
         let budgets = self.offers.iter().filter(|offer| offer.unlock_wave.is_some()).map(budget);
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }

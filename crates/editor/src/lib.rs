@@ -1,45 +1,17 @@
 //! The desktop editor. It has one view for each kind, and everything else is written once.
 //!
-//! Panels read a [`Scene`](scene::Scene) and answer with [`Action`](scene::Action)s, which are carried
+//! Panels read a [`FrameContext`](scene::Scene) and answer with [`Action`](scene::Action)s, which are carried
 //! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
 
-mod app;
-mod campaign;
-mod command;
-mod director;
-mod document;
-mod edit;
-mod explore;
-mod fields;
-mod filing;
-mod gallery;
-mod help;
-mod importer;
-mod live;
-mod notices;
-mod pack;
-mod palette;
-mod params;
-mod playtest;
-mod plots;
-mod ratings;
+mod kinds;
+pub(crate) mod model;
+pub(crate) mod panels;
 #[cfg(feature = "rig")]
 pub mod rig;
-mod scene;
-mod stage;
-mod symbols;
-mod table_editor;
-mod tabs;
-mod task;
+pub(crate) mod shell;
 #[cfg(test)]
 mod tests;
-mod theme;
-mod thumbnails;
-mod toolbar;
-mod top_bar;
-mod tour;
-mod views;
-mod widgets;
+pub(crate) mod ui;
 
 use std::path::Path;
 
@@ -48,7 +20,10 @@ use levelwright_tools::files;
 use levelwright_tools::picture::icons;
 use levelwright_tools::project::Project;
 
-use self::app::App;
+use self::model::task;
+use self::shell::app::App;
+use self::shell::tour;
+use self::ui::{symbols, theme};
 
 /// Opens the window, on the file at `path` or else the sample project, and returns when it closes.
 pub fn run(path: Option<&Path>) -> Result<(), Error> {

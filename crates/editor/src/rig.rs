@@ -7,12 +7,12 @@ use egui::{Event, FullOutput, PointerButton, Pos2, RawInput, Rect, vec2};
 use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::project::Project;
 
-use super::app::App;
-use super::command::Command;
-use super::edit::Edit;
-use super::scene::Page;
-use super::tabs::Tab;
-use super::theme;
+use crate::model::command::Command;
+use crate::model::context::Page;
+use crate::model::edit::Edit;
+use crate::model::tab::Tab;
+use crate::shell::app::App;
+use crate::ui::theme;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
@@ -40,7 +40,7 @@ impl Rig {
 
     /// As the editor does at its start. It must come before anything else uses rayon.
     pub fn start_pool() {
-        super::task::start_pool();
+        crate::model::task::start_pool();
     }
 
     /// With the Kept panel open.
@@ -74,7 +74,7 @@ impl Rig {
 
     /// Opens a recipe on a bench of its own.
     pub fn open(&mut self, recipe: Recipe) {
-        self.app.edit(Edit::AddBench { name: "Benchmark".to_owned(), recipe });
+        self.app.edit(Edit::AddRecipe { name: "Benchmark".to_owned(), recipe });
     }
 
     fn draw(&mut self, events: Vec<Event>) -> (FrameTime, FullOutput) {
@@ -135,14 +135,14 @@ impl Rig {
     /// # Panics
     /// When the open recipe has no such parameter.
     pub fn refill(&mut self, key: &str, [low, high]: [f64; 2]) -> Duration {
-        let param = self.app.document.now.bench().recipe.schema().find_param(key).expect("it has that parameter");
+        let param = self.app.document.now.slot().recipe.schema().find_param(key).expect("it has that parameter");
         let began = Instant::now();
         self.app
             .perform(Edit::SetRange { param, range: levelwright_core::Range::between(low, high) }.into(), &self.ctx);
         loop {
             let (time, _) = self.draw(Vec::new());
             let sampler = &self.app.sampler;
-            if sampler.is_current() && sampler.plotted.as_ref().is_some_and(|plotted| plotted.sample.is_complete()) {
+            if sampler.complete().is_some() {
                 return began.elapsed();
             }
             std::thread::sleep(FRAME.saturating_sub(time.elapsed));

@@ -35,12 +35,12 @@ impl Formula {
     }
 
     /// Checks one from a file, so that asking it can neither panic nor loop.
-    pub fn admit(&self, inputs: usize) -> Result<(), String> {
+    pub fn validate(&self, inputs: usize) -> Result<(), String> {
         if self.weights.len() > inputs
             || !self.weights.iter().chain([&self.constant, &self.tree_weight]).all(|number| number.abs() < 1e100)
         {
             return Err("its `formula` is damaged".to_owned());
         }
-        self.trees.iter().try_for_each(|tree| tree.admit(inputs, 1))
+        self.trees.iter().try_for_each(|tree| tree.validate(inputs, 1))
     }
 }

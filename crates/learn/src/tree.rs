@@ -73,7 +73,7 @@ impl Tree {
     }
 
     /// Checks a tree from a file, so that asking it can neither panic nor loop. One class stands for a number.
-    pub fn admit(&self, inputs: usize, classes: usize) -> Result<(), String> {
+    pub fn validate(&self, inputs: usize, classes: usize) -> Result<(), String> {
         let is_sound = |(place, node): (usize, &Node)| match node {
             &Node::Split { input, at_most, above } => {
                 input < inputs && at_most.is_finite() && (place + 2..self.0.len()).contains(&above)

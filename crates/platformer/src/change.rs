@@ -49,7 +49,7 @@ impl Platformer {
         if level.platforms.len() > MOST_PLATFORMS {
             return refuse(&format!("a level has at most {MOST_PLATFORMS} platforms"));
         }
-        level.platforms.iter().try_for_each(Platform::admit)?;
+        level.platforms.iter().try_for_each(Platform::validate)?;
 
         let (here, elsewhere) = self.split_pins(pins);
         let places: Vec<usize> = here.into_iter().filter_map(|place| level.find(self.platforms[place].id)).collect();

@@ -5,9 +5,9 @@ use petgraph::Direction;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::leap::{Jumper, Leap};
 use super::solid::Solid;
 use super::{Link, LinkKind, PlatformKind, Platformer};
+use crate::jump_arc::{JumpArc, Jumper};
 
 /// A platform links to no more than its nearest few. Only a jump that dwarfs the level meets this,
 /// where the links would otherwise grow with the square of the platforms.
@@ -35,7 +35,7 @@ pub struct Site {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Move {
-    Jump(Leap),
+    Jump(JumpArc),
     Teleport { key: Option<usize> },
 }
 

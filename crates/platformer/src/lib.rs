@@ -1,6 +1,5 @@
 //! The `platformer` kind: platforms laid on jump arcs, linked by their geometry, solved and played.
 
-mod admit;
 mod calibration;
 mod change;
 mod content;
@@ -9,8 +8,8 @@ mod features;
 mod footprints;
 pub mod guide;
 mod jump;
+pub(crate) mod jump_arc;
 mod layout;
-pub(crate) mod leap;
 mod metrics;
 mod network;
 mod params;
@@ -21,13 +20,13 @@ pub mod solid;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod validate;
 mod verdict;
 
 use levelwright_core::{
-    About, Bots, Checks, Generator, Layer, Metric, Problem, Rejected, Source, TableSchema, Tables, Value,
+    Bots, Checks, Generator, KindInfo, Layer, Metric, Problem, Rejected, Source, TableSchema, Tables, Value,
 };
 
-pub use self::admit::PERIODS;
 pub use self::calibration::LABEL;
 pub use self::change::Change;
 pub use self::content::{
@@ -40,6 +39,7 @@ use self::metrics::Measures;
 pub use self::params::{CourseKind, Params};
 pub use self::pin::Pin;
 use self::play::Players;
+pub use self::validate::PERIODS;
 
 pub struct PlatformerGenerator {
     kit: Kit,
@@ -47,7 +47,7 @@ pub struct PlatformerGenerator {
 }
 
 impl Generator for PlatformerGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "platformer",
         label: "Platformer",
         presets: levelwright_presets::PLATFORMER,

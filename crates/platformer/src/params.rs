@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use levelwright_core::{Declaration, Param, Range, Scope, Source, TableSchema, ToValues, Value, choices, parameters};
 
 use super::content::{MOST_KEYS, MOST_PLATFORMS, tidy};
-use super::leap::Jumper;
 use super::{Character, Platform, PlatformKind};
+use crate::jump_arc::Jumper;
 
 /// What sets the reach.
 pub(super) const JUMP_KEYS: &[&str] = &[

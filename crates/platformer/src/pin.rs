@@ -24,7 +24,7 @@ pub struct Pin {
 }
 
 impl KindPin for Pin {
-    fn admit_all(pins: &mut [Self]) -> Result<(), Problem> {
+    fn validate_all(pins: &mut [Self]) -> Result<(), Problem> {
         let pins = &*pins;
         let refuse = |cause: &str| Err(Problem::Invalid(format!("`pins` {cause}")));
         let count = |is: &dyn Fn(&Self) -> bool| pins.iter().filter(|pin| is(pin)).count();
@@ -39,7 +39,7 @@ impl KindPin for Pin {
         }
         for Self { platform, partner, .. } in pins {
             platform
-                .admit()
+                .validate()
                 .map_err(|problem| Problem::Invalid(format!("the pin with the id {}: {problem}", platform.id)))?;
             if count(&|other| other.platform.id == platform.id) > 1 {
                 return refuse(&format!("has the id {} twice", platform.id));

@@ -2,7 +2,7 @@
 
 use levelwright_core::Stream;
 
-use super::grammar::{Derivation, Finding, Graft, Question, Severity};
+use super::grammar::{Derivation, DerivationRequest, Finding, Graft, Severity};
 use super::reading::{Givens, Reader};
 use super::rulebook::Compiled;
 use super::stats::MOST_INDIVIDUAL;
@@ -55,8 +55,12 @@ impl NpcGenerator {
         let (logs_value, params_value) = (logs.to_value(), params.to_value(&self.own_numbers));
         let stream = Stream::new(params.grammar_seed).nth(logs.current_level as usize);
         let mut attempt = |nth| {
-            let question =
-                Question { logs: &logs_value, params: &params_value, grafts: &grafts, stream: stream.nth(nth) };
+            let question = DerivationRequest {
+                logs: &logs_value,
+                params: &params_value,
+                grafts: &grafts,
+                stream: stream.nth(nth),
+            };
             let derivation = compiled.grammar.derive(question).map_err(|error| explained(compiled, error))?;
             inspect(&derivation);
             read(compiled, &derivation, params, pins, logs)

@@ -156,13 +156,13 @@ impl Npc {
     }
 
     /// Also works out its stats.
-    pub(super) fn admit(&mut self) -> Result<(), Problem> {
+    pub(super) fn validate(&mut self) -> Result<(), Problem> {
         if !(1..=MOST_LEVEL).contains(&self.level) {
             return Err(outside("level", self.level, 1, MOST_LEVEL));
         }
-        admit_types(&self.types).and(admit_nature(self.nature)).and(admit_effort(self.evs))?;
-        self.base.admit("base", 1, MOST_BASE).and(self.ivs.admit("ivs", 0, MOST_INDIVIDUAL))?;
-        admit_moves(&self.moves).and(admit_affixes(&self.affixes))?;
+        validate_types(&self.types).and(validate_nature(self.nature)).and(validate_effort(self.evs))?;
+        self.base.validate("base", 1, MOST_BASE).and(self.ivs.validate("ivs", 0, MOST_INDIVIDUAL))?;
+        validate_moves(&self.moves).and(validate_affixes(&self.affixes))?;
         let is_sane = |factor: &f64| *factor == 0.0 || (0.01..=100.0).contains(factor);
         require(self.damage_taken.values().all(is_sane), "each factor of `damage_taken` is 0, or from 0.01 to 100")?;
         self.refresh();
@@ -174,7 +174,7 @@ fn require(holds: bool, rule: &str) -> Result<(), Problem> {
     if holds { Ok(()) } else { Err(Problem::Invalid(rule.to_owned())) }
 }
 
-fn admit_list<'a>(
+fn validate_list<'a>(
     what: &'static str,
     names: impl Iterator<Item = &'a str> + Clone,
     least: usize,
@@ -190,16 +190,16 @@ fn admit_list<'a>(
     repeated.map_or(Ok(()), |(_, name)| Err(Problem::Duplicate { what, name: name.to_owned() }))
 }
 
-pub(super) fn admit_types(types: &[String]) -> Result<(), Problem> {
-    admit_list("type", types.iter().map(String::as_str), 1, 2)
+pub(super) fn validate_types(types: &[String]) -> Result<(), Problem> {
+    validate_list("type", types.iter().map(String::as_str), 1, 2)
 }
 
-pub(super) fn admit_nature(nature: Nature) -> Result<(), Problem> {
+pub(super) fn validate_nature(nature: Nature) -> Result<(), Problem> {
     require(nature.plus != Stat::Hp && nature.minus != Stat::Hp, "a nature never changes HP")
 }
 
-pub(super) fn admit_effort(evs: Stats) -> Result<(), Problem> {
-    evs.admit("evs", 0, MOST_EFFORT)?;
+pub(super) fn validate_effort(evs: Stats) -> Result<(), Problem> {
+    evs.validate("evs", 0, MOST_EFFORT)?;
     match evs.total() {
         0..=MOST_EFFORT_IN_ALL => Ok(()),
         total => {
@@ -208,25 +208,25 @@ pub(super) fn admit_effort(evs: Stats) -> Result<(), Problem> {
     }
 }
 
-pub(super) fn admit_moves(moves: &[Move]) -> Result<(), Problem> {
-    admit_list("move", moves.iter().map(|one| one.name.as_str()), 1, MOST_MOVES)?;
-    moves.iter().try_for_each(Move::admit)?;
+pub(super) fn validate_moves(moves: &[Move]) -> Result<(), Problem> {
+    validate_list("move", moves.iter().map(|one| one.name.as_str()), 1, MOST_MOVES)?;
+    moves.iter().try_for_each(Move::validate)?;
     require(moves.iter().any(Move::is_damaging), "none of its moves deals damage")
 }
 
-pub(super) fn admit_affixes(affixes: &[Affix]) -> Result<(), Problem> {
-    admit_list("affix", affixes.iter().map(|affix| affix.name()), 0, 2)
+pub(super) fn validate_affixes(affixes: &[Affix]) -> Result<(), Problem> {
+    validate_list("affix", affixes.iter().map(|affix| affix.name()), 0, 2)
 }
 
 impl LevelContent for Encounter {
     const PATCHED_FIELDS: PatchedFields =
         PatchedFields { by_value: &["base", "moves", "damage_taken", "properties", "record"], whole: &[] };
 
-    fn admit(mut self) -> Result<Self, Problem> {
+    fn validate(mut self) -> Result<Self, Problem> {
         require(self.npcs.len() <= MOST_NPCS, "an encounter has at most four NPCs")?;
         require(self.npcs.is_empty() || self.player.is_some(), "the field `player` is missing")?;
         for npc in self.npcs.iter_mut().chain(self.player.as_deref_mut()) {
-            npc.admit().map_err(|problem| Problem::Invalid(format!("in `{}`: {problem}", npc.name)))?;
+            npc.validate().map_err(|problem| Problem::Invalid(format!("in `{}`: {problem}", npc.name)))?;
         }
         self.tree.iter_mut().for_each(Tree::sort_fields);
         Ok(self)
@@ -234,8 +234,8 @@ impl LevelContent for Encounter {
 
     fn overruled_stats(&self) -> Vec<String> {
         let is_overruled = |npc: &&Npc| {
-            let mut admitted = Npc::clone(npc);
-            npc.stats != Stats::default() && admitted.admit().is_ok() && admitted.stats != npc.stats
+            let mut validated = Npc::clone(npc);
+            npc.stats != Stats::default() && validated.validate().is_ok() && validated.stats != npc.stats
         };
         let overruled = self.npcs.iter().chain(self.player.as_deref()).filter(is_overruled);
         overruled.map(|npc| format!("the `stats` of `{}` follow from its `base` and `level`", npc.name)).collect()

@@ -20,6 +20,7 @@ mod patch;
 mod picks;
 mod pin;
 mod player;
+mod players;
 mod reading;
 mod rulebook;
 mod stats;
@@ -28,11 +29,9 @@ mod tests;
 mod trace;
 
 use levelwright_core::{
-    About, Bots, Cancel, Checks, Generator, Key, Layer, LevelContent, Metric, PlayAbout, Played, Problem, Rejected,
-    Source, TableSchema, Tables, Tape, Trail, Turn,
+    Bots, Checks, Generator, KindInfo, Layer, LevelContent, Metric, Problem, Rejected, Source, TableSchema, Tables,
 };
 
-use self::battle::Report;
 pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
 pub use self::content::{Affix, Encounter, MOST_MOVES, MOST_NPCS, Npc};
 pub use self::directed::DirectedEncounters;
@@ -47,16 +46,11 @@ pub use self::params::{Adjustment, Easing, LadderRules, Params, READABLE};
 use self::params::{LADDER, NUMBERS, RULES, Rules};
 pub use self::picks::{Picks, RulePicks};
 pub use self::pin::{Part, Pin};
+pub use self::players::TICKS_PER_SECOND;
+use self::players::WHIM;
 pub use self::rulebook::{Rulebook, TableText};
 pub use self::stats::{MOST_BASE, Nature, Stat, Stats};
 pub use self::trace::{Step, Trace};
-
-/// A battle has no clock, but a tape has: a person's holds the time that they took to think.
-pub const TICKS_PER_SECOND: u32 = 20;
-/// What a bot's tape gives each turn, so that a replay can be read.
-const TICKS_PER_TURN: usize = 30;
-/// Names a bot's own luck.
-const WHIM: Key = Key::new("whim");
 
 pub struct NpcGenerator {
     pub own: NpcInputs,
@@ -72,7 +66,7 @@ pub struct NpcGenerator {
 }
 
 impl Generator for NpcGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "npc",
         label: "NPCs",
         presets: levelwright_presets::NPC,
@@ -102,7 +96,7 @@ impl Generator for NpcGenerator {
     }
 
     fn new(tables: &Tables, own: &NpcInputs) -> Result<Self, Problem> {
-        own.logs.admit()?;
+        own.logs.validate()?;
         let own_numbers: Vec<String> = tables.table(&NUMBERS).rows.iter().map(|row| row.name.clone()).collect();
         let (compiled, params) =
             (own.rulebook.compiled(), READABLE.iter().chain(&own_numbers).map(|key| (key, 0)).collect());
@@ -162,46 +156,5 @@ impl Generator for NpcGenerator {
 
     fn bots(&self) -> Option<&dyn Bots<Encounter>> {
         self.sums.is_none().then_some(self)
-    }
-}
-
-impl NpcGenerator {
-    pub fn battle(&self, encounter: &Encounter, turn: Turn) -> Option<Battle> {
-        Battle::new(encounter, self.rules, turn.stream())
-    }
-
-    fn results(&self, encounter: &Encounter, turn: Turn, fight: impl FnOnce(&mut Battle)) -> Vec<f64> {
-        let Some(mut battle) = self.battle(encounter, turn) else { return vec![0.0; Report::declare().len()] };
-        fight(&mut battle);
-        battle.report().to_vec()
-    }
-}
-
-impl Bots<Encounter> for NpcGenerator {
-    fn about(&self) -> PlayAbout {
-        PlayAbout {
-            bots: Bot::NAMES.iter().map(|&name| name.to_owned()).collect(),
-            columns: Report::declare(),
-            headlines: &["completed", "turns", "hp_left", "distinct_actions"],
-        }
-    }
-
-    fn play(&self, encounter: &Encounter, bot: usize, turn: Turn, _: &Cancel) -> Played {
-        let results =
-            self.results(encounter, turn, |battle| Bot::ALL[bot].fight(battle, turn.stream().branch(WHIM), |_| ()));
-        Played { results, trail: Trail::default() }
-    }
-
-    fn record(&self, encounter: &Encounter, bot: usize, turn: Turn, _: &Cancel) -> Tape {
-        let mut tape = Vec::new();
-        let note =
-            |action: Action| tape.extend(std::iter::repeat_n(Action::WAIT, TICKS_PER_TURN - 1).chain([action.pack()]));
-        self.results(encounter, turn, |battle| Bot::ALL[bot].fight(battle, turn.stream().branch(WHIM), note));
-        Tape(tape)
-    }
-
-    fn replay(&self, encounter: &Encounter, turn: Turn, tape: &Tape) -> Vec<f64> {
-        let actions = tape.0.iter().filter_map(|&bits| Action::unpack(bits));
-        self.results(encounter, turn, |battle| actions.for_each(|action| battle.step(action, &mut |_, _| ())))
     }
 }

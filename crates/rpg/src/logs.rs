@@ -5,7 +5,7 @@ use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
-use super::content::admit_types;
+use super::content::validate_types;
 use super::grammar::{field, whole};
 use super::stats::{MOST_BASE, outside};
 use super::{Category, Encounter, Stat, Stats};
@@ -119,10 +119,10 @@ impl Logs {
         self.results.iter().rev().take_while(|&&won| !won).count()
     }
 
-    pub(crate) fn admit(&self) -> Result<(), Problem> {
-        admit_types(&self.player_types).map_err(|problem| Problem::Invalid(format!("`PlayerTypes`: {problem}")))?;
-        self.player_stats.admit("PlayerStats", 1, MOST_BASE)?;
-        self.enemy_stats.iter().try_for_each(|stats| stats.admit("EnemyStats", 0, MOST_BASE))?;
+    pub(crate) fn validate(&self) -> Result<(), Problem> {
+        validate_types(&self.player_types).map_err(|problem| Problem::Invalid(format!("`PlayerTypes`: {problem}")))?;
+        self.player_stats.validate("PlayerStats", 1, MOST_BASE)?;
+        self.enemy_stats.iter().try_for_each(|stats| stats.validate("EnemyStats", 0, MOST_BASE))?;
         let fault = match (
             self.enemy_stats.is_empty(),
             [self.player_attack, self.player_defense].contains(&Category::Status),
@@ -157,7 +157,7 @@ impl Logs {
         known.sort_by_key(|(found, ..)| *found as usize);
         for (found, key, json) in known {
             logs.set(found, json)
-                .and_then(|()| logs.admit())
+                .and_then(|()| logs.validate())
                 .map_err(|problem| LogFault { key: key.to_owned(), problem })?;
         }
         Ok(logs)

@@ -129,7 +129,7 @@ impl Move {
         self.power > 0 && self.category != Category::Status && self.target == Target::Opponent
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
+    pub(super) fn validate(&self) -> Result<(), Problem> {
         match (self.power > MOST_POWER, self.drain > 100) {
             (true, _) => Err(outside("power", self.power, 0, MOST_POWER)),
             (_, true) => Err(outside("drain", self.drain, 0, 100)),

@@ -3,7 +3,9 @@
 use levelwright_core::{KindPin, NameVisitor, Problem, Reference};
 use serde::{Deserialize, Serialize};
 
-use super::content::{MOST_NPCS, NO_AFFIXES, admit_affixes, admit_effort, admit_moves, admit_nature, admit_types};
+use super::content::{
+    MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature, validate_types,
+};
 use super::grammar::{Graft, Grammar, Plain};
 use super::reading::Anatomy;
 use super::stats::{MOST_BASE, MOST_INDIVIDUAL, outside};
@@ -50,13 +52,13 @@ impl Part {
 }
 
 impl KindPin for Pin {
-    fn admit_all(pins: &mut [Self]) -> Result<(), Problem> {
+    fn validate_all(pins: &mut [Self]) -> Result<(), Problem> {
         pins.sort_by_key(|pin| pin.npc);
         if let Some(pair) = pins.windows(2).find(|pair| pair[0].npc == pair[1].npc) {
             return Err(Problem::Duplicate { what: "pinned NPC", name: pair[0].npc.to_string() });
         }
         pins.iter().try_for_each(|pin| {
-            pin.admit().map_err(|problem| Problem::Invalid(format!("in the pinned NPC {}: {problem}", pin.npc)))
+            pin.validate().map_err(|problem| Problem::Invalid(format!("in the pinned NPC {}: {problem}", pin.npc)))
         })
     }
 
@@ -71,18 +73,18 @@ impl KindPin for Pin {
 }
 
 impl Pin {
-    fn admit(&self) -> Result<(), Problem> {
+    fn validate(&self) -> Result<(), Problem> {
         if !(1..=MOST_NPCS).contains(&self.npc) {
             return Err(outside("npc", self.npc, 1, MOST_NPCS as u32));
         }
         let parts = [
-            self.types.as_deref().map(admit_types),
-            self.base.map(|base| base.admit("base", 1, MOST_BASE)),
-            self.nature.map(admit_nature),
-            self.evs.map(admit_effort),
-            self.ivs.map(|ivs| ivs.admit("ivs", 0, MOST_INDIVIDUAL)),
-            self.moves.as_deref().map(admit_moves),
-            self.affixes.as_deref().map(admit_affixes),
+            self.types.as_deref().map(validate_types),
+            self.base.map(|base| base.validate("base", 1, MOST_BASE)),
+            self.nature.map(validate_nature),
+            self.evs.map(validate_effort),
+            self.ivs.map(|ivs| ivs.validate("ivs", 0, MOST_INDIVIDUAL)),
+            self.moves.as_deref().map(validate_moves),
+            self.affixes.as_deref().map(validate_affixes),
         ];
         parts.into_iter().flatten().collect()
     }

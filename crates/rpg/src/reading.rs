@@ -3,7 +3,8 @@
 use levelwright_core::{Problem, find_name};
 
 use super::content::{
-    MOST_LEVEL, MOST_NPCS, NO_AFFIXES, admit_affixes, admit_effort, admit_moves, admit_nature, admit_types,
+    MOST_LEVEL, MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature,
+    validate_types,
 };
 use super::grammar::{Derivation, Finding, Grammar, Plain, field, whole};
 use super::moves::properties_of;
@@ -168,7 +169,7 @@ impl<'a> Reader<'a> {
 
     fn types(&self, node: usize) -> Result<Vec<String>, Finding> {
         let types: Vec<String> = self.texts(node, Some(self.anatomy.types)).collect();
-        admit_types(&types).map(|()| types).map_err(|problem| self.refuse(self.anatomy.types, problem))
+        validate_types(&types).map(|()| types).map_err(|problem| self.refuse(self.anatomy.types, problem))
     }
 
     fn nature(&self, node: usize) -> Result<Nature, Finding> {
@@ -180,7 +181,7 @@ impl<'a> Reader<'a> {
                 .transpose()
         };
         let read = || match (stat(self.anatomy.plus, "plus")?, stat(self.anatomy.minus, "minus")?) {
-            (Some(plus), Some(minus)) => admit_nature(Nature { plus, minus }).map(|()| Nature { plus, minus }),
+            (Some(plus), Some(minus)) => validate_nature(Nature { plus, minus }).map(|()| Nature { plus, minus }),
             _ => Ok(Nature::NEUTRAL),
         };
         read().map_err(|problem| self.refuse(blamed, problem))
@@ -212,7 +213,7 @@ impl<'a> Reader<'a> {
                 evs[stat] = 4 * self.number(own, self.tree.name(own), 0, MOST_EFFORT / 4)?;
             }
         }
-        admit_effort(evs)
+        validate_effort(evs)
             .map(|()| evs)
             .map_err(|problem| self.refuse(self.anatomy.effort.unwrap_or(self.anatomy.npc), problem))
     }
@@ -236,16 +237,16 @@ impl<'a> Reader<'a> {
             .map(|member| read(member).cloned())
             .collect::<Result<Vec<_>, _>>();
         moves
-            .and_then(|moves| admit_moves(&moves).map(|()| moves))
+            .and_then(|moves| validate_moves(&moves).map(|()| moves))
             .map_err(|problem| self.refuse(self.anatomy.moves, problem))
     }
 
     fn affixes(&self, node: usize) -> Result<Vec<Affix>, Finding> {
         let names = self.texts(node, self.anatomy.affixes).filter(|name| !name.eq_ignore_ascii_case(NO_AFFIXES));
         let affixes = names.map(|name| find_affix(&name));
-        let admitted =
-            affixes.collect::<Result<Vec<_>, _>>().and_then(|affixes| admit_affixes(&affixes).map(|()| affixes));
-        admitted.map_err(|problem| self.refuse(self.anatomy.affixes.unwrap_or(self.anatomy.npc), problem))
+        let validated =
+            affixes.collect::<Result<Vec<_>, _>>().and_then(|affixes| validate_affixes(&affixes).map(|()| affixes));
+        validated.map_err(|problem| self.refuse(self.anatomy.affixes.unwrap_or(self.anatomy.npc), problem))
     }
 
     fn number(&self, node: usize, key: &str, least: u32, most: u32) -> Result<u32, Finding> {

@@ -89,7 +89,7 @@ impl Stats {
         std::array::from_fn(|place| value(Stat::ALL[place])).into()
     }
 
-    pub(crate) fn admit(self, what: &str, least: u32, most: u32) -> Result<(), Problem> {
+    pub(crate) fn validate(self, what: &str, least: u32, most: u32) -> Result<(), Problem> {
         Stat::ALL.iter().try_for_each(|&stat| match (least..=most).contains(&self[stat]) {
             true => Ok(()),
             false => Err(outside(&format!("{what}.{}", Stat::NAMES[stat as usize]), self[stat], least, most)),

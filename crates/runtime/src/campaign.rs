@@ -92,8 +92,8 @@ pub struct Locked {
 }
 
 fn read_contents<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Dungeon>, D::Error> {
-    let admitted = Vec::deserialize(deserializer)?.into_iter().map(Dungeon::admit);
-    admitted.collect::<Result<_, _>>().map_err(serde::de::Error::custom)
+    let validated = Vec::deserialize(deserializer)?.into_iter().map(Dungeon::validate);
+    validated.collect::<Result<_, _>>().map_err(serde::de::Error::custom)
 }
 
 impl Default for Plan {
@@ -137,7 +137,7 @@ impl Plan {
     }
 
     /// Refuses a plan from a file or from flags that is outside the limits.
-    pub fn admit(&self) -> Result<(), Problem> {
+    pub fn validate(&self) -> Result<(), Problem> {
         let refuse = |key: &str, found: String, allowed: String| {
             Err(Problem::NotAllowed { key: key.to_owned(), found, allowed })
         };

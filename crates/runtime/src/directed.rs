@@ -38,7 +38,7 @@ impl Predictor {
             metric
                 .map(Place::Metric)
                 .or_else(|| param().map(Place::Param))
-                .ok_or_else(|| lacks_input(key, schema.about.name))
+                .ok_or_else(|| lacks_input(key, schema.info.name))
         };
         Ok(Self {
             places: director.0.inputs.iter().map(|input| place(&input.key)).collect::<Result<_, _>>()?,

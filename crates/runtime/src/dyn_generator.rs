@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use levelwright_core::{
-    Cancel, Checks, Generator, Metric, NameVisitor, Played, Problem, Rejected, Schema, Table, Tables, Tape, Turn, Value,
+    Cancel, Checks, Generator, Metric, NameVisitor, PlaySeed, Played, Problem, Rejected, Schema, Table, Tables, Tape,
+    Value,
 };
 
 use crate::kinds::{InContent, KindTask, ListedGenerator};
@@ -20,9 +21,9 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn patched_layers(&self) -> &'static [usize];
     fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
-    fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played>;
-    fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape>;
-    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>>;
+    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Played>;
+    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Tape>;
+    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Option<Vec<f64>>;
 }
 
 pub(crate) struct Built {
@@ -100,15 +101,15 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
         Some(self.generator.measure(G::Content::within(content)?))
     }
 
-    fn play(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Played> {
+    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Played> {
         Some(self.generator.bots()?.play(G::Content::within(content)?, bot, turn, cancel))
     }
 
-    fn record(&self, content: &Content, bot: usize, turn: Turn, cancel: &Cancel) -> Option<Tape> {
+    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Tape> {
         Some(self.generator.bots()?.record(G::Content::within(content)?, bot, turn, cancel))
     }
 
-    fn replay(&self, content: &Content, turn: Turn, tape: &Tape) -> Option<Vec<f64>> {
+    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Option<Vec<f64>> {
         Some(self.generator.bots()?.replay(G::Content::within(content)?, turn, tape))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use levelwright_core::{
-    About, Generator, Icon, KindInputs, LevelContent, NameVisitor, PatchedFields, Problem, Tables, find_name,
+    Generator, Icon, KindInfo, KindInputs, LevelContent, NameVisitor, PatchedFields, Problem, Tables, find_name,
 };
 use levelwright_defence::{Schedule, WavesGenerator};
 use levelwright_platformer::{Platformer, PlatformerGenerator};
@@ -34,8 +34,8 @@ macro_rules! kinds {
             pub const ALL: &'static [Self] = &[$(Self::$kind),+];
 
             #[doc(hidden)]
-            pub fn about(self) -> &'static About {
-                match self { $(Self::$kind => <$generator>::ABOUT,)+ }
+            pub fn info(self) -> &'static KindInfo {
+                match self { $(Self::$kind => <$generator>::INFO,)+ }
             }
 
             #[doc(hidden)]
@@ -119,7 +119,7 @@ macro_rules! contents {
 
             /// Content of the same type from its fields, if they make any.
             pub(crate) fn with_fields(&self, fields: serde_json::Value) -> Option<Self> {
-                match self { $(Self::$variant(_) => Some(<$type>::deserialize(fields).ok()?.admit().ok()?.into()),)+ }
+                match self { $(Self::$variant(_) => Some(<$type>::deserialize(fields).ok()?.validate().ok()?.into()),)+ }
             }
 
             #[doc(hidden)]
@@ -180,7 +180,7 @@ fn default_inputs<G: Generator>() -> Inputs {
 impl Kind {
     /// Its name in files and on the command line.
     pub fn name(self) -> &'static str {
-        self.about().name
+        self.info().name
     }
 
     #[doc(hidden)]

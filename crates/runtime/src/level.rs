@@ -104,7 +104,7 @@ impl Level {
     /// Its values of its kind's [merits](levelwright_core::About::merits).
     #[doc(hidden)]
     pub fn merits(&self) -> Vec<f64> {
-        self.kind.about().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
+        self.kind.info().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
     }
 
     /// The checks that it failed, each as a sentence. A level that was drawn has only those

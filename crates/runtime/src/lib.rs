@@ -8,14 +8,19 @@ mod hand_set;
 mod inputs;
 pub mod kinds;
 mod level;
+mod metrics;
 mod names;
 mod npc;
 pub mod pack;
+mod parameters;
 mod pieces;
 mod rated;
 mod recipe;
 mod revision;
 mod waves;
+
+/// What a recipe's director is asked for.
+pub use levelwright_shooter::director::Intensity;
 
 pub use self::campaign::{Campaign, Plan, Stage};
 pub use self::directed::DEFAULT_POOL;
@@ -24,6 +29,7 @@ pub use self::inputs::{Inputs, Pins};
 pub use self::kinds::{Content, Kind};
 pub use self::level::{ContentHash, Level, LevelId};
 pub use self::names::Dangling;
+pub use self::parameters::{ParamRange, Parameter};
 pub use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};
 pub use self::recipe::Recipe;
 pub use self::revision::Findings;

@@ -7,7 +7,7 @@ use levelwright_core::{Basis, Error, Metric, Problem, Schema, choices};
 use levelwright_learn::{Formula, Method};
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Recipe};
+use super::Recipe;
 
 pub const PREDICTED_RATING: &str = "predicted_rating";
 
@@ -63,14 +63,14 @@ impl RatingModel {
     }
 
     /// Refuses one from a file that could not safely be asked.
-    pub fn admit(self) -> Result<Arc<Self>, Problem> {
+    pub fn validate(self) -> Result<Arc<Self>, Problem> {
         if self.format > Self::FORMAT {
             return Err(Problem::NewerFormat { found: self.format, supported: Self::FORMAT });
         }
         if !self.scale.iter().flatten().chain([&self.held_out_r2]).all(|number| number.is_finite()) {
             return Err(Problem::Invalid("every number in a model must be finite".to_owned()));
         }
-        self.formula.admit(self.inputs.len()).map_err(Problem::Invalid)?;
+        self.formula.validate(self.inputs.len()).map_err(Problem::Invalid)?;
         Ok(self.into())
     }
 
@@ -113,7 +113,7 @@ impl Rater {
             found.ok_or_else(|| {
                 Problem::Invalid(format!(
                     "the rating model needs `{key}`, which is no measured metric of this {}",
-                    schema.about.name
+                    schema.info.name
                 ))
             })
         };
@@ -135,13 +135,5 @@ impl Recipe {
     #[doc(hidden)]
     pub fn set_rating_model(&mut self, model: Option<Arc<RatingModel>>) -> Result<(), Error> {
         self.rebuild(self.inputs().clone(), model)
-    }
-
-    /// For a level that may have been built under another model.
-    #[doc(hidden)]
-    pub fn predict_rating(&self, level: &Level) -> Option<f64> {
-        let metrics: Vec<f64> =
-            self.schema().metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
-        Some(self.rater.as_ref()?.predict(&metrics)).filter(|rating| rating.is_finite())
     }
 }

@@ -5,10 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, Metric, Played, Problem, Range, Rejections,
-    Schema, Settings, Span, Table, Tables, Tape, Turn, Value, Values, reroll,
+    Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, PlaySeed, Played, Problem, Range, Rejections,
+    Schema, Settings, Span, Table, Tables, Tape, Value, Values, reroll,
 };
-use levelwright_shooter::director::Prediction;
 use levelwright_shooter::game::Game;
 
 use super::directed::Predictor;
@@ -16,6 +15,7 @@ use super::rated::{Rater, RatingModel};
 use super::{ContentHash, Kind, Level, LevelId, Pins};
 use crate::Inputs;
 use crate::dyn_generator::{Built, DynGenerator};
+use crate::metrics::declare_derived;
 
 /// A kind, with a range and perhaps a lock for each of its parameters, and the designer's tables.
 #[derive(Clone)]
@@ -54,6 +54,15 @@ impl Recipe {
     /// When the attempts run out. The error names the check, and the settings that bear on it.
     pub fn generate(&self, seed: u32) -> Result<Level, Error> {
         self.roll(seed, &Cancel::default()).level
+    }
+
+    /// A level from a seed that a game's own generator of `rand` 0.10 picks. [`Level::seed`] gives that seed, from
+    /// which [`Recipe::generate`] builds the same level again.
+    ///
+    /// # Errors
+    /// As for [`Recipe::generate`].
+    pub fn generate_with(&self, rng: &mut (impl rand::Rng + ?Sized)) -> Result<Level, Error> {
+        self.generate(rng.next_u32())
     }
 
     /// Changes a parameter as `--set KEY=VALUE` does. One value locks it. `LOW..HIGH`, with both
@@ -112,8 +121,8 @@ impl Recipe {
     #[doc(hidden)]
     pub fn new(kind: Kind) -> Self {
         let inputs = kind.default_inputs();
-        let generator = kind.generator(&inputs, predicted_metrics(kind, None)).expect("the shipped tables are valid");
-        let predictor = kind.about().is_directed.then(|| Predictor::new(kind.shipped_director(), generator.schema()));
+        let generator = kind.generator(&inputs, declare_derived(kind, None)).expect("the shipped tables are valid");
+        let predictor = kind.info().is_directed.then(|| Predictor::new(kind.shipped_director(), generator.schema()));
         Self {
             kind,
             predictor: predictor.transpose().expect("the shipped director reads what every dungeon has"),
@@ -186,7 +195,7 @@ impl Recipe {
 
     /// Replaces the two things that its schema follows from, and carries its settings and models over to the new schema.
     pub(super) fn rebuild(&mut self, inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
-        let generator = self.kind.generator(&inputs, predicted_metrics(self.kind, rating.as_deref()))?;
+        let generator = self.kind.generator(&inputs, declare_derived(self.kind, rating.as_deref()))?;
         let predictor =
             self.director().map(|director| Predictor::new(director.clone(), generator.schema())).transpose()?;
         (self.rater, self.predictor) =
@@ -306,19 +315,19 @@ impl Recipe {
     /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
     #[doc(hidden)]
     pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Played> {
-        self.generator.play(&level.content, bot, Turn { seed: level.seed, run }, cancel)
+        self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)
     }
 
     /// The inputs of that same play.
     #[doc(hidden)]
     pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Tape> {
-        self.generator.record(&level.content, bot, Turn { seed: level.seed, run }, cancel)
+        self.generator.record(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)
     }
 
     /// The results that anyone's inputs give.
     #[doc(hidden)]
     pub fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Option<Vec<f64>> {
-        self.generator.replay(&level.content, Turn { seed: level.seed, run }, tape)
+        self.generator.replay(&level.content, PlaySeed { seed: level.seed, run }, tape)
     }
 
     /// A parameter's range, or for a computed one that is unused, the range that the others imply.
@@ -346,9 +355,7 @@ impl Recipe {
     }
 
     pub(super) fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
-        let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, &built.metrics));
-        built.metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
-        built.metrics.extend(self.rater.as_ref().map(|rater| rater.predict(&built.metrics)));
+        self.append_derived(values, &mut built.metrics);
         let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
@@ -365,10 +372,6 @@ impl Recipe {
             content: built.content,
         }
     }
-}
-
-fn predicted_metrics(kind: Kind, rating: Option<&RatingModel>) -> Vec<Metric> {
-    Prediction::metrics().filter(|_| kind.about().is_directed).chain(rating.map(RatingModel::metric)).collect()
 }
 
 impl PartialEq for Recipe {

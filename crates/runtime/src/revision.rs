@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use levelwright_core::{Basis, Cancel, Checks, Named, Value, Values};
-use levelwright_shooter::director::Prediction;
 
-use super::{Content, ContentHash, Level, LevelId, PREDICTED_RATING, Recipe};
+use super::{Content, ContentHash, Level, LevelId, Recipe};
 use crate::dyn_generator::Built;
+use crate::metrics::is_derived;
 
 /// How often each bot may try a level before it counts as unbeatable.
 const TRIES_TO_FINISH: u32 = 20;
@@ -24,7 +24,7 @@ impl Recipe {
     /// One that was kept keeps its id and its name.
     #[doc(hidden)]
     pub fn revise(&self, level: &Level, values: &[Value]) -> Level {
-        match self.schema().about.rules_layer {
+        match self.schema().info.rules_layer {
             Some(_) => self.successor(level, values, &level.with_hand_set_values(self.patch(level, values))),
             None => self.successor(level, values, &level.content),
         }
@@ -102,7 +102,7 @@ impl Recipe {
             params: if level.params.is_empty() { Named::default() } else { fresh.params },
             ..fresh
         };
-        self.predict_anew(&mut revised);
+        self.derive_metrics(&mut revised);
         revised
     }
 
@@ -117,15 +117,6 @@ impl Recipe {
     fn unmeasured(&self) -> Vec<f64> {
         let measured = self.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured);
         vec![0.0; measured.count()]
-    }
-
-    /// Predicts from a level's content, since its values may no longer describe that.
-    fn predict_anew(&self, level: &mut Level) {
-        let prediction = self.director().and_then(|director| director.predict(level).ok());
-        level.metrics = level.metrics.map_with_key(|key, &value| {
-            let class = Prediction::KEYS.iter().position(|&known| known == key);
-            class.zip(prediction).map_or(value, |(class, prediction)| prediction.0[class])
-        });
     }
 
     /// The measured metrics. Content of another kind has none.
@@ -161,7 +152,7 @@ impl Recipe {
     }
 
     fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> bool {
-        let Some(about) = self.schema().play.as_ref().filter(|_| !self.schema().about.checks_beatable) else {
+        let Some(about) = self.schema().play.as_ref().filter(|_| !self.schema().info.checks_beatable) else {
             return false;
         };
         // Tables list their bots from the weakest up, so the last is likeliest to end the search.
@@ -196,8 +187,7 @@ impl Level {
             Some(recipe) => recipe.for_shipping(&self).metrics,
             // The models that made its predictions are not at hand, so those go.
             None => {
-                let is_predicted = |key: &str| Prediction::KEYS.contains(&key) || key == PREDICTED_RATING;
-                let is_extra = |key: &str| !is_predicted(key) && measured.iter().all(|(known, _)| *known != key);
+                let is_extra = |key: &str| !is_derived(key) && measured.iter().all(|(known, _)| *known != key);
                 let extra = corrected.iter().filter(|(key, _)| is_extra(key)).map(|(key, &value)| (key, value));
                 measured.iter().copied().chain(extra).collect()
             }

@@ -52,16 +52,6 @@ impl Recipe {
         self.change_own(|own: &mut WaveInputs| own.director = director)
     }
 
-    #[doc(hidden)]
-    pub fn differs_only_in_wave_director(&self, other: &Self) -> bool {
-        let parts =
-            |recipe: &'_ Self| recipe.own::<WaveInputs>().ok().map(|own| (own.lane.clone(), own.curves.clone()));
-        parts(self) == parts(other)
-            && self.settings() == other.settings()
-            && self.pins == other.pins
-            && self.tables() == other.tables()
-    }
-
     /// Whether its director was trained on other tables, another lane or another pacing.
     #[doc(hidden)]
     pub fn has_stale_wave_director(&self, generator: &WavesGenerator) -> bool {
@@ -95,15 +85,17 @@ impl Recipe {
             self.settings().draw(self.schema(), seed, attempt, &mut values);
             Params::read(&mut values.into_iter())
         };
-        let mut draws = (0..self.schema().about.attempts).map(draw);
-        draws.find(|params| generator.admit_budget(generator.largest_budget(params)).is_ok()).unwrap_or_else(|| draw(0))
+        let mut draws = (0..self.schema().info.attempts).map(draw);
+        draws
+            .find(|params| generator.validate_budget(generator.largest_budget(params)).is_ok())
+            .unwrap_or_else(|| draw(0))
     }
 }
 
 #[cfg(feature = "training")]
 mod training {
     use levelwright_core::{Error, Range};
-    use levelwright_defence::train::{Training, Wish};
+    use levelwright_defence::train::{Training, TrainingRequest};
     use levelwright_defence::{Objective, Params, WavesGenerator};
 
     use crate::Recipe;
@@ -114,13 +106,13 @@ mod training {
     impl Recipe {
         /// It follows curves if the wish says so, or if the recipe's objective can be one.
         #[doc(hidden)]
-        pub fn train_waves(&self, wish: Wish) -> Result<Training, Error> {
+        pub fn train_waves(&self, wish: TrainingRequest) -> Result<Training, Error> {
             let generator = self.generator::<WavesGenerator>()?;
             let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(&generator, seed)).collect();
             let objective = self.settings().effective(self.schema().find_param("objective")?);
             let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
             let pacing = self.pacing_fingerprint(&generator);
-            Ok(Training::new(&generator, self.tables(), &draws, pacing, Wish { follows, ..wish })?)
+            Ok(Training::new(&generator, self.tables(), &draws, pacing, TrainingRequest { follows, ..wish })?)
         }
     }
 }

@@ -1,13 +1,17 @@
 //! The shooter as a kind offers it: its tables, and whole plays of a dungeon.
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
-use levelwright_core::{Bots, Cancel, PlayAbout, Played, Problem, TableSchema, Tables, Tape, Trail, Turn};
+use levelwright_core::{
+    Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out,
+};
 
 use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
 use super::bots::{self, Bot, Character};
 use super::dungeon::Dungeon;
 use super::{armoury, species};
+use crate::dungeon::Goal;
 
 const TICKS_PER_VISIT: u32 = 3;
 
@@ -50,13 +54,13 @@ impl Game {
         self.bots[bot].1
     }
 
-    pub fn run_tape(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Arena {
-        let mut arena = self.start(dungeon, turn);
+    pub fn run_tape(&self, dungeon: &Dungeon, turn: PlaySeed, tape: &Tape) -> Arena {
+        let mut arena = self.arena(dungeon, turn);
         tape.0.iter().for_each(|&input| arena.step(Input(input)));
         arena
     }
 
-    pub fn start(&self, dungeon: &Dungeon, turn: Turn) -> Arena {
+    pub fn arena(&self, dungeon: &Dungeon, turn: PlaySeed) -> Arena {
         Arena::new(dungeon, self.rules.clone(), turn)
     }
 
@@ -65,24 +69,23 @@ impl Game {
         &self,
         dungeon: &Dungeon,
         bot: usize,
-        turn: Turn,
+        turn: PlaySeed,
         cancel: &Cancel,
         mut watch: impl FnMut(Input, &Arena),
     ) -> Arena {
-        let mut arena = self.start(dungeon, turn);
-        let mut bot = Bot::new(self.bots[bot].1, arena.sight(), turn.stream());
-        while arena.outcome.is_none() && !cancel.is_cancelled() {
-            let input = bot.act(arena.sight());
-            arena.step(input);
-            watch(input, &arena);
-        }
+        let mut arena = self.arena(dungeon, turn);
+        let policy = self.policy(bot, dungeon, &arena, turn, Pace::Fastest);
+        play_out(&mut arena, dungeon, policy, cancel, |input, arena| watch(Input(input), arena));
         arena
     }
 }
 
-impl Bots<Dungeon> for Game {
-    fn about(&self) -> PlayAbout {
-        PlayAbout {
+impl Playable for Game {
+    type Content = Dungeon;
+    type Simulation = Arena;
+
+    fn info(&self) -> PlayInfo {
+        PlayInfo {
             bots: self.bots.iter().map(|(name, _)| name.clone()).collect(),
             columns: Report::declare(),
             headlines: &[
@@ -96,26 +99,63 @@ impl Bots<Dungeon> for Game {
         }
     }
 
-    fn play(&self, dungeon: &Dungeon, bot: usize, turn: Turn, cancel: &Cancel) -> Played {
-        let tile_of = |arena: &Arena| {
-            let at = arena.player.body.at.as_uvec2();
+    fn prepare<'a>(&self, dungeon: &'a Dungeon) -> impl Borrow<Dungeon> + use<'a> {
+        dungeon
+    }
+
+    fn start(&self, dungeon: &Dungeon, turn: PlaySeed) -> Option<Arena> {
+        Some(self.arena(dungeon, turn))
+    }
+
+    fn policy<'a>(
+        &self,
+        bot: usize,
+        _: &'a Dungeon,
+        start: &Arena,
+        turn: PlaySeed,
+        _: Pace,
+    ) -> impl Policy<Arena> + use<'a> {
+        Bot::new(self.character(bot), start.sight(), turn.stream())
+    }
+}
+
+/// A bot gets only what a player could see.
+impl Policy<Arena> for Bot {
+    #[inline]
+    fn act(&mut self, arena: &Arena) -> Option<u32> {
+        Some(Bot::act(self, arena.sight()).0)
+    }
+}
+
+impl Simulation for Arena {
+    type Level = Dungeon;
+
+    #[inline]
+    fn step(&mut self, _: &Dungeon, input: u32) {
+        Arena::step(self, Input(input));
+    }
+
+    #[inline]
+    fn outcome(&self) -> Option<&'static str> {
+        self.outcome.map(|outcome| match outcome {
+            Outcome::Completed if self.goal() == Goal::KillAll => "killed every enemy",
+            Outcome::Completed => "reached the exit",
+            Outcome::Died => "died",
+            Outcome::TimedOut => "ran out of time",
+        })
+    }
+
+    fn results(&self, _: &Dungeon) -> Vec<f64> {
+        self.report().to_vec()
+    }
+
+    #[inline]
+    fn extend_trail(&self, dungeon: &Dungeon, trail: &mut Trail) {
+        let tile = || {
+            let at = self.player.body.at.as_uvec2();
             at.y * u32::from(dungeon.tiles.width()) + at.x
         };
-        let mut visits = Vec::new();
-        let end = self.run(dungeon, bot, turn, cancel, |_, arena| {
-            visits.extend(arena.tick.is_multiple_of(TICKS_PER_VISIT).then(|| tile_of(arena)));
-        });
-        let deaths = (end.outcome == Some(Outcome::Died)).then(|| tile_of(&end)).into_iter().collect();
-        Played { results: end.report().to_vec(), trail: Trail { visits, deaths } }
-    }
-
-    fn record(&self, dungeon: &Dungeon, bot: usize, turn: Turn, cancel: &Cancel) -> Tape {
-        let mut tape = Tape::default();
-        self.run(dungeon, bot, turn, cancel, |input, _| tape.0.push(input.0));
-        tape
-    }
-
-    fn replay(&self, dungeon: &Dungeon, turn: Turn, tape: &Tape) -> Vec<f64> {
-        self.run_tape(dungeon, turn, tape).report().to_vec()
+        trail.visits.extend(self.tick.is_multiple_of(TICKS_PER_VISIT).then(tile));
+        trail.deaths.extend((self.outcome == Some(Outcome::Died)).then(tile));
     }
 }

@@ -68,9 +68,9 @@ impl Attributes {
         }
     }
 
-    pub(crate) fn admit(&self) -> Result<(), Problem> {
+    pub(crate) fn validate(&self) -> Result<(), Problem> {
         static DECLARED: LazyLock<Vec<Param>> =
             LazyLock::new(|| TableSchema::columns_of(|source| Attributes::read(source)));
-        Param::admit_all(&DECLARED, &self.to_values())
+        Param::validate_all(&DECLARED, &self.to_values())
     }
 }

@@ -116,8 +116,8 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
 });
 
 impl Stats {
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        TABLE.admit_values(FIRST_STAT, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        TABLE.validate_values(FIRST_STAT, &self.to_values())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entries]) ->
     for entries in rows.iter().take(Table::MOST_ROWS + 1) {
         let at_row = |problem| text.error_at(entries.0.first().map_or("", |(key, _)| key), problem);
         let row = read_row(text, schema, entries)?;
-        table.admit_name(&row.name, &mut names).map_err(at_row)?;
+        table.validate_name(&row.name, &mut names).map_err(at_row)?;
         table.rows.push(row);
     }
     table.complete();

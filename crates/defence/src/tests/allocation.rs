@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Recipe;
-use crate::offer::{SpawnOrder, allocate, line_up};
+use crate::spawn_options::{SpawnOrder, allocate, line_up};
 
 const PRICES: [Option<u32>; 6] = [Some(1), Some(3), Some(5), Some(7), Some(25), Some(3)];
 

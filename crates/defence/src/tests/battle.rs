@@ -5,8 +5,8 @@
 
 use levelwright_core::Stream;
 
-use crate::offer::Arrival;
-use crate::{Battery, Battle, Built, Lane, Layout, Stand, Walker, WaveInputs, World};
+use crate::spawn_options::Arrival;
+use crate::{Battle, Built, DefenderState, Lane, Layout, TowerCoverage, Walker, WaveInputs, World};
 
 const PLAIN: &str = "units.transport.health=50 units.transport.speed=1 towers.machine_gun.damage_min=10
     towers.machine_gun.damage_max=10 towers.machine_gun.cooldown=1 towers.machine_gun.range=100
@@ -36,7 +36,7 @@ fn start(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fough
     };
     let arrivals = units.iter().map(|&(name, time)| Arrival { unit: world.find_unit(name).unwrap(), time }).collect();
     let battle =
-        Battle::new(&Battery::new(&world, &Layout(towers.iter().map(built).collect())), arrivals, Stream::new(1));
+        Battle::new(&TowerCoverage::new(&world, &Layout(towers.iter().map(built).collect())), arrivals, Stream::new(1));
     Fought { battle, fallen: Vec::new(), world }
 }
 
@@ -69,7 +69,7 @@ fn damage(fought: &Fought) -> f64 {
 #[test]
 fn completion_is_the_mean_share_of_the_lane_and_a_kill_pays_the_units_cost() {
     let fought = fight("units.transport.cost=7 units.tank.health=1e6", &[GUN], &[("transport", 0.0), ("tank", 20.0)]);
-    let (tally, mut stand) = (fought.battle.tally(), Stand::new(&fought.world));
+    let (tally, mut stand) = (fought.battle.tally(), DefenderState::new(&fought.world));
     assert_near(tally.completion, 100.0 * (4.1 + 40.0) / 80.0);
     stand.settle(&tally, &fought.world);
     assert_eq!((stand.money, stand.lives_left(&fought.world)), (107, 19));

@@ -1,4 +1,4 @@
-use levelwright_core::{Bots, Cancel, Generator, Turn};
+use levelwright_core::{Bots, Cancel, Generator, PlaySeed};
 
 use super::{Recipe, recipe};
 use crate::{DirectedWaves, Pin, Schedule, Situation, Spawn, Wave, WavesGenerator, World};
@@ -67,7 +67,7 @@ fn a_bots_tape_replays_to_its_results_whoever_it_faces() {
         let recipe = recipe(&format!("waves=8 bots.splash.answered={answered}"));
         let (level, cancel) = (recipe.generate(1).unwrap(), Cancel::default());
         for bot in 0..4 {
-            let (played, turn) = (recipe.play(&level, bot, 2), Turn { seed: 1, run: 2 });
+            let (played, turn) = (recipe.play(&level, bot, 2), PlaySeed { seed: 1, run: 2 });
             let tape = recipe.generator.record(&level.content, bot, turn, &cancel);
             assert_eq!(recipe.generator.replay(&level.content, turn, &tape), played.results);
             assert_eq!(played.results[6] > 0.0, answered == "on" && bot == 2);
@@ -81,7 +81,8 @@ fn each_bot_builds_after_its_own_taste() {
     let (generator, schedule) = (&recipe.generator, schedule(&recipe, 0));
     let share = |bot: usize, tower: usize| {
         let counts = |run| {
-            let game = generator.game_of(&schedule, bot, levelwright_core::Turn { seed: 0, run }, &Cancel::default());
+            let game =
+                generator.game_of(&schedule, bot, levelwright_core::PlaySeed { seed: 0, run }, &Cancel::default());
             game.stand.layout.counts(&generator.world)
         };
         let all: Vec<Vec<u32>> = (0..10).map(counts).collect();
@@ -94,9 +95,9 @@ fn each_bot_builds_after_its_own_taste() {
 #[cfg(feature = "training")]
 #[test]
 fn a_training_that_is_stopped_and_resumed_ends_as_one_that_was_not() {
-    use crate::train::{Training, Wish};
+    use crate::train::{Training, TrainingRequest};
     let recipe = recipe("waves=6 training.population=10 training.lanes=4");
-    let wish = Wish { seed: 1, resumes: false, follows: true, generations: Some(12) };
+    let wish = TrainingRequest { seed: 1, resumes: false, follows: true, generations: Some(12) };
     let draws: Vec<_> = (0..16).map(|seed| recipe.params(&recipe.first_draw(seed))).collect();
     let (go, stop) = (Cancel::default(), Cancel::default());
     stop.cancel();

@@ -7,9 +7,9 @@ use levelwright_core::{Key, Row, Stream};
 
 use crate::defender::{Defender, Habits};
 use crate::director::View;
-use crate::offer::{allocate, line_up};
-use crate::regimen::{LanesFrom, Regimen, TRAINING};
-use crate::{Battery, Battle, Direction, Layout, Params, Stand, Tally, WavesGenerator, World};
+use crate::spawn_options::{allocate, line_up};
+use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
+use crate::{Battle, DefenderState, Direction, Layout, Params, Tally, TowerCoverage, WavesGenerator, World};
 
 /// A defender that keeps wanting what it cannot afford is asked this many times.
 const SHOPPING_TRIPS: usize = 12;
@@ -22,7 +22,7 @@ pub(crate) struct Case {
     pub budget: u32,
     pub prices: Vec<Option<u32>>,
     direction: Direction,
-    battery: Arc<Battery>,
+    battery: Arc<TowerCoverage>,
     pub view: View,
     luck: Stream,
     /// By a hash of a wave's counts. A battle's luck is the case's, so a wave always gives the same.
@@ -36,7 +36,7 @@ impl Case {
     }
 
     pub fn with_layout(&self, layout: Layout) -> Self {
-        let (battery, view) = (Battery::new(self.world(), &layout), View::of(&layout, self.world()));
+        let (battery, view) = (TowerCoverage::new(self.world(), &layout), View::of(&layout, self.world()));
         Self { layout, battery, view, known: HashMap::new(), prices: self.prices.clone(), ..*self }
     }
 
@@ -112,13 +112,16 @@ impl Casebook<'_> {
 
     fn case(&self, place: usize, count: usize, purpose: Purpose, mut stream: Stream) -> Case {
         let (generator, params) = (self.generator, &self.draws[place % self.draws.len()]);
-        let (world, regimen) = (&generator.world, Regimen::read(&mut self.row.draw(&TRAINING, 0, stream)));
+        let (world, training_config) =
+            (&generator.world, TrainingConfig::read(&mut self.row.draw(&TRAINING, 0, stream)));
         let progress = (place as f64 + stream.unit()) / count as f64;
         let progress = if purpose == Purpose::Balance { progress.midpoint(1.0) } else { progress };
         let wave = 1 + (progress * f64::from(params.pacing.waves)) as u32;
         let budget_of = |wave| generator.brief(params, wave, 0).budget;
-        let (budget, worth, unlocked) = match regimen.lanes_from {
-            LanesFrom::Table if purpose != Purpose::Following => (regimen.budget, regimen.worth, u32::MAX),
+        let (budget, worth, unlocked) = match training_config.lanes_from {
+            LanesFrom::Table if purpose != Purpose::Following => {
+                (training_config.budget, training_config.worth, u32::MAX)
+            }
             _ => {
                 let earned: f64 = (1..wave).map(|earlier| f64::from(world.rules.pay(budget_of(earlier).into()))).sum();
                 let worth = f64::from(world.rules.starting_money) + earned * (0.7 + 0.3 * stream.unit());
@@ -131,7 +134,7 @@ impl Casebook<'_> {
             budget,
             prices: world.offers.iter().map(|offer| offer.price_in(unlocked)).collect(),
             direction: params.direction,
-            battery: Battery::new(world, &layout),
+            battery: TowerCoverage::new(world, &layout),
             view: View::of(&layout, world),
             layout,
             luck: stream.branch(const { Key::new("luck") }),
@@ -149,7 +152,7 @@ impl Casebook<'_> {
                 Habits { variety: 0.0, carelessness: stream.unit(), earliness: stream.unit(), ..defender.habits };
             defender.tastes.fill_with(|| libm::pow(stream.unit(), 4.0));
         }
-        let mut stand = Stand { money: worth, ..Stand::new(world) };
+        let mut stand = DefenderState { money: worth, ..DefenderState::new(world) };
         (0..SHOPPING_TRIPS).for_each(|_| drop(defender.shop(&mut stand, world)));
         stand.layout
     }

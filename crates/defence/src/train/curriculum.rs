@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::case::{Case, key_of};
 use super::contest::{Contest, Task, column_means};
 use crate::Layout;
-use crate::offer::allocate;
+use crate::spawn_options::allocate;
 
 /// After this many generations each side meets the other's new champion.
 const GENERATIONS_A_ROUND: usize = 10;

@@ -14,8 +14,8 @@ use self::contest::{Contest, Task};
 use self::curriculum::Curriculum;
 pub use self::trial::Trial;
 use super::director::{Follower, View, WavesTag};
-use super::regimen::{LanesFrom, Regimen, TRAINING};
 use super::{Balance, Model, Params, Tally, WaveDirector, WavesGenerator};
+use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
 
 /// How many tasks a generation is ranked on.
 const LANE_BATCH: usize = 32;
@@ -56,7 +56,7 @@ impl History {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Wish {
+pub struct TrainingRequest {
     pub seed: u32,
     /// Whether to start from the recipe's director, where that has the tables' names in their order.
     pub resumes: bool,
@@ -92,7 +92,7 @@ impl Training {
         tables: &Tables,
         draws: &[Params],
         pacing: String,
-        wish: Wish,
+        wish: TrainingRequest,
     ) -> Result<Self, Problem> {
         let world = &generator.world;
         let none_for_sale = world.offers.iter().all(|offer| offer.unlock_wave.is_none());
@@ -101,10 +101,10 @@ impl Training {
         unfit.map_or(Ok(()), |fault| Err(Problem::Invalid(fault)))?;
 
         let (row, stream) = (&tables.table(&TRAINING).rows[0], Stream::new(wish.seed));
-        let (regimen, book) = (Regimen::read(&mut row.values()), Casebook { generator, draws, row });
-        let own_budget = Regimen::read(&mut row.cells.iter().map(|range| range.highest())).budget;
-        let own_budget = (regimen.lanes_from == LanesFrom::Table).then_some(own_budget);
-        generator.admit_budget(
+        let (training_config, book) = (TrainingConfig::read(&mut row.values()), Casebook { generator, draws, row });
+        let own_budget = TrainingConfig::read(&mut row.cells.iter().map(|range| range.highest())).budget;
+        let own_budget = (training_config.lanes_from == LanesFrom::Table).then_some(own_budget);
+        generator.validate_budget(
             draws.iter().map(|params| generator.largest_budget(params)).chain(own_budget).fold(0, u32::max),
         )?;
         let branch = |name| stream.branch(Key::new(name));
@@ -114,18 +114,24 @@ impl Training {
         let known = Some(known).filter(|_| wish.resumes && has_same_names);
         let known_follower = known.and_then(|model| model.follower.as_ref());
         let population = |ancestor: Option<&Network>, inputs, outputs, name| match ancestor {
-            Some(network) => Population::descended_from(network, regimen.population, branch(name)).with_newcomers(),
-            None => Population::new(regimen.population, inputs, outputs, branch(name)).with_newcomers(),
+            Some(network) => {
+                Population::descended_from(network, training_config.population, branch(name)).with_newcomers()
+            }
+            None => Population::new(training_config.population, inputs, outputs, branch(name)).with_newcomers(),
         };
 
-        let lanes =
-            book.cases(regimen.lanes, Purpose::Hardest, branch("lanes")).into_iter().map(Task::hardest).collect();
+        let lanes = book
+            .cases(training_config.lanes, Purpose::Hardest, branch("lanes"))
+            .into_iter()
+            .map(Task::hardest)
+            .collect();
         let directors = population(known.map(|model| &model.hardest), towers, offers, "directors");
         let hardest = Contest::new(directors, lanes, LANE_BATCH, branch("lane batches"));
-        let curriculum = (regimen.curriculum)
+        let curriculum = (training_config.curriculum)
             .then(|| Curriculum::new(population(None, offers, towers, "builders"), &hardest, branch("sieges")));
 
-        let cases = book.cases(if wish.follows { regimen.cases } else { 0 }, Purpose::Following, branch("cases"));
+        let cases =
+            book.cases(if wish.follows { training_config.cases } else { 0 }, Purpose::Following, branch("cases"));
         let largest = cases.iter().map(|case| case.budget).fold(1, u32::max);
         let full_budget = known_follower.map_or(largest, |follower| follower.full_budget);
         let follower = wish.follows.then(|| {
@@ -143,8 +149,9 @@ impl Training {
         let length = |table: u32, is_warm: bool| {
             wish.generations.unwrap_or(if is_warm { table.div_ceil(RETRAINING_DIVISOR) } else { table }) as usize
         };
-        let following = if wish.follows { length(regimen.curve_generations, known_follower.is_some()) } else { 0 };
-        let course = [length(regimen.generations, known.is_some()), following];
+        let following =
+            if wish.follows { length(training_config.curve_generations, known_follower.is_some()) } else { 0 };
+        let course = [length(training_config.generations, known.is_some()), following];
         Ok(Self {
             pacing,
             hardest,

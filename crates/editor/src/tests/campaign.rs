@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
-use levelwright_core::{Cancel, Turn};
+use levelwright_core::{Cancel, PlaySeed};
 use levelwright_runtime::{Campaign, Stage};
 use levelwright_shooter::arena::{Outcome, PLAYER_TABLE};
 use levelwright_shooter::director::Intensity;
@@ -19,7 +19,7 @@ fn page() -> Editor {
 
 fn campaign(editor: &Editor) -> Campaign {
     let state = &editor.0.state().document.now;
-    state.project.campaign_of(state.bench())
+    state.project.campaign_of(state.slot())
 }
 
 fn ids(stage: &Stage) -> Vec<levelwright_runtime::LevelId> {
@@ -133,11 +133,11 @@ fn upgrades_and_gems_carry_over_to_the_next_stage() {
     [("player.gems", "50"), ("guns.enemy.target_dps", "0"), ("tiles_per_chest", "20")]
         .iter()
         .for_each(|(key, value)| recipe.set(key, value).unwrap());
-    let (level, turn) = (recipe.generate(0).unwrap(), Turn { seed: 0, run: 0 });
+    let (level, turn) = (recipe.generate(0).unwrap(), PlaySeed { seed: 0, run: 0 });
     let dungeon = level.content().as_dungeon().unwrap();
     let end = Game::new(recipe.tables()).unwrap().run(dungeon, 5, turn, &Cancel::default(), |_, _| {});
     let next = directing::carried_over(&recipe, &end).unwrap();
-    let start = Game::new(next.tables()).unwrap().start(dungeon, turn).player;
+    let start = Game::new(next.tables()).unwrap().arena(dungeon, turn).player;
     assert!(
         end.outcome == Some(Outcome::Completed)
             && next.tables().table(&PLAYER_TABLE) != recipe.tables().table(&PLAYER_TABLE)

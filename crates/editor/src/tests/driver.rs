@@ -10,12 +10,12 @@ use levelwright_runtime::{Level, Recipe};
 use levelwright_shooter::dungeon::Dungeon;
 use levelwright_tools::project::Project;
 
-use crate::app::App;
-use crate::edit::Edit;
-use crate::playtest::Effort;
-use crate::theme;
+use crate::model::edit::Edit;
+use crate::model::sampler::Effort;
+use crate::shell::app::App;
+use crate::ui::theme;
 
-pub(super) struct Editor(pub Harness<'static, App>);
+pub(crate) struct Editor(pub Harness<'static, App>);
 
 /// Far beyond the slowest step on a busy machine, so that only work that never ends reaches it.
 const PATIENCE: std::time::Duration = std::time::Duration::from_secs(600);
@@ -29,7 +29,7 @@ impl Editor {
     /// As the editor itself does.
     pub fn fill_plots(&mut self) {
         self.0.state_mut().panels.effort.plotted = 1.0;
-        self.0.state_mut().sampler.resume();
+        self.0.state_mut().sampler.restart();
         self.settle();
     }
 
@@ -41,6 +41,8 @@ impl Editor {
         // Every step of a test waits for the plots and the bots.
         app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };
         app.panels.suggestions.is_shown = false;
+        // A test must meet the same levels each time.
+        app.fresh_seed = |old| old.wrapping_add(1);
         let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
         editor
@@ -115,7 +117,7 @@ impl Editor {
     pub fn add_recipe(&mut self, preset: &str, settings: &[[&str; 2]]) {
         let mut recipe = Recipe::preset(preset).unwrap();
         settings.iter().for_each(|[key, value]| recipe.set(key, value).unwrap());
-        self.edit(Edit::AddBench { name: "Mine".to_owned(), recipe });
+        self.edit(Edit::AddRecipe { name: "Mine".to_owned(), recipe });
     }
 
     pub fn kept(&self, name: &str) -> Arc<Level> {
@@ -207,7 +209,7 @@ impl Editor {
     }
 
     pub fn recipe(&self) -> Recipe {
-        self.0.state().document.now.bench().recipe.clone()
+        self.0.state().document.now.slot().recipe.clone()
     }
 
     pub fn has_unsaved_work(&self) -> bool {

@@ -6,8 +6,8 @@ use levelwright_core::{Range, Stream};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::edit::Edit;
-use crate::playtest::Effort;
+use crate::model::edit::Edit;
+use crate::model::sampler::Effort;
 
 #[test]
 fn one_drag_is_one_undo_step_and_quick_rerolls_are_one_each() {
@@ -44,17 +44,17 @@ fn random_edits_undo_and_redo_exactly() {
             1 => Edit::SetRange { param, range: Range::only(value) },
             2 => Edit::SetLocked { param, locked: true },
             3 => Edit::SetLayerLocked {
-                layer: stream.below(recipe.schema().about.layers.len() as u64) as usize,
+                layer: stream.below(recipe.schema().info.layers.len() as u64) as usize,
                 locked: stream.below(2) == 0,
             },
             4 => Edit::UsePreset("dungeon/paper"),
             5 => Edit::Keep,
             6 => Edit::ShowKept(id),
             7 => Edit::RemoveKept(id),
-            8 => Edit::RenameBench(format!("Recipe {step}")),
-            9 => Edit::AddBench { name: "Copy".to_owned(), recipe },
+            8 => Edit::RenameRecipe(format!("Recipe {step}")),
+            9 => Edit::AddRecipe { name: "Copy".to_owned(), recipe },
             10 | 11 => Edit::UsePreset(["gun", "platformer", "npc"][step % 3]),
-            _ => Edit::Reroll,
+            _ => Edit::ShowSeed(editor.level().seed + 1),
         };
         editor.0.state_mut().edit(edit);
         editor.settle();
@@ -274,4 +274,17 @@ fn panning_the_largest_dungeon_sends_no_texture_and_draws_no_shape_for_each_tile
         (0..3).for_each(|_| editor.press(Modifiers::NONE, Key::Plus));
     }
     assert_eq!(editor.dungeon().tiles.width(), 512);
+}
+
+#[test]
+fn rerolls_from_one_level_go_to_fresh_seeds() {
+    let mut editor = Editor::sized(egui::vec2(1280.0, 720.0));
+    editor.0.state_mut().fresh_seed = crate::shell::app::random_seed;
+    let (first, mut seeds) = (editor.level().seed, std::collections::BTreeSet::new());
+    for _ in 0..3 {
+        editor.click("Reroll");
+        seeds.insert(editor.level().seed);
+        editor.undo();
+    }
+    assert!(seeds.len() > 1 && !seeds.contains(&first) && editor.level().seed == first, "{seeds:?}");
 }

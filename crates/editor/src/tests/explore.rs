@@ -46,7 +46,7 @@ fn targets_are_undone_and_saved_and_those_typed_into_the_file_stay_as_typed() {
     assert!(editor.shows("Enemies, lowest target") && editor.shows("has no metric gone.completed"));
     assert!(!editor.has_unsaved_work());
     editor.click("Delete the target on gone.completed");
-    assert_eq!(editor.project().benches[0].goal.targets, [Target::parse("enemies=8..").unwrap()]);
+    assert_eq!(editor.project().slots[0].goal.targets, [Target::parse("enemies=8..").unwrap()]);
 }
 
 #[test]

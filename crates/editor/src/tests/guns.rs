@@ -7,7 +7,7 @@ use levelwright_tools::explore::beats;
 
 use super::driver::Editor;
 
-fn gun_bench() -> Editor {
+fn gun_slot() -> Editor {
     let mut editor = Editor::start();
     editor.fill_plots();
     editor.click("Guns");
@@ -16,7 +16,7 @@ fn gun_bench() -> Editor {
 
 #[test]
 fn three_guns_fire_side_by_side_and_then_the_editor_rests() {
-    let mut editor = gun_bench();
+    let mut editor = gun_slot();
     let own = format!("Lane of {}", editor.level().content().as_gun().unwrap().name);
     assert!(editor.0.query_all_by_label_contains("Lane of").count() == 3 && editor.shows(&own));
     assert!(
@@ -39,7 +39,7 @@ fn three_guns_fire_side_by_side_and_then_the_editor_rests() {
 
 #[test]
 fn the_scatter_counts_the_beaten_guns_and_opens_the_ones_behind_it() {
-    let mut editor = gun_bench();
+    let mut editor = gun_slot();
     let all: Vec<Vec<f64>> = (0..1000).map(|seed| editor.recipe().generate(seed).unwrap().merits()).collect();
     let beaten = all.iter().filter(|gun| all.iter().any(|other| beats(other, gun))).count();
     assert!(editor.shows(&format!("{beaten} beaten at every distance")));
@@ -55,7 +55,7 @@ fn the_scatter_counts_the_beaten_guns_and_opens_the_ones_behind_it() {
 
 #[test]
 fn a_gun_with_its_own_damage_is_entered_kept_and_given_to_the_player() {
-    let mut editor = gun_bench();
+    let mut editor = gun_slot();
     editor.command("use the preset own");
     editor.enter("Own damage value", "31");
     let gun = editor.level().content().as_gun().unwrap().clone();

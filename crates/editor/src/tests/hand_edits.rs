@@ -10,17 +10,20 @@ use levelwright_runtime::{Kind, Plan, Recipe};
 use levelwright_shooter::dungeon::{Position, Stroke, rectangle};
 use levelwright_tools::explore::tune::Move;
 use levelwright_tools::files::grammar_folder::GrammarFile;
-use levelwright_tools::project::Abandoned;
+use levelwright_tools::project::{Abandoned, presets_of};
 
 use super::driver::Editor;
-use crate::edit::{Edit, NpcEdit, TileEdit, presets_of};
+use crate::kinds::platformer::edit::PlatformEdit;
+use crate::kinds::rpg::edit::NpcEdit;
+use crate::kinds::shooter::dungeon::edit::TileEdit;
+use crate::model::edit::Edit;
 
 fn editor() -> Editor {
     Editor::sized(vec2(1280.0, 720.0))
 }
 
 fn erase_an_enemy(editor: &mut Editor) {
-    editor.edit(Edit::Tiles(TileEdit::Paint(Stroke::Clear(vec![editor.dungeon().enemies[0].at]))));
+    editor.edit(Edit::from(TileEdit::Paint(Stroke::Clear(vec![editor.dungeon().enemies[0].at]))));
 }
 
 #[test]
@@ -29,7 +32,7 @@ fn an_imported_bestiary_stays_through_every_npc_preset() {
     editor.add_recipe("npc", &[["ladder.fights", "2"]]);
     let bestiary = |recipe: &Recipe| recipe.own::<NpcInputs>().unwrap().rulebook.table("species.json").cloned();
     let own = Arc::new(TableText::new(&bestiary(&editor.recipe()).unwrap().text.replace("Sleetpaw", "Frostling")));
-    editor.edit(Edit::Npc(NpcEdit::Set(GrammarFile::Table { name: "species.json".to_owned(), table: own.clone() })));
+    editor.edit(Edit::from(NpcEdit::Set(GrammarFile::Table { name: "species.json".to_owned(), table: own.clone() })));
     for preset in ["npc/paper", "npc/loot", "npc/pack"] {
         editor.edit(Edit::UsePreset(preset));
     }
@@ -44,17 +47,17 @@ fn a_designers_tables_stay_through_every_preset_of_every_kind_or_it_is_refused()
     let screen = editor.0.state().on_screen();
     for &kind in Kind::ALL {
         let mut state = editor.0.state().document.now.clone();
-        state.open = state.project.benches.iter().position(|bench| bench.recipe.kind() == kind).unwrap();
-        for (index, mut table) in state.bench().recipe.tables().to_vec().into_iter().enumerate() {
+        state.open = state.project.slots.iter().position(|slot| slot.recipe.kind() == kind).unwrap();
+        for (index, mut table) in state.slot().recipe.tables().to_vec().into_iter().enumerate() {
             let note = levelwright_core::Properties::from_entries([("note".to_owned(), "mine".to_owned())]);
             table.rows.iter_mut().for_each(|row| row.properties = note.clone());
-            state.bench_mut().recipe.set_table(index, table).unwrap();
+            state.slot_mut().recipe.set_table(index, table).unwrap();
         }
         for (name, _) in presets_of(kind) {
             let mut after = state.clone();
             let _refusal_changes_nothing = Edit::UsePreset(name).apply(&mut after, &screen);
-            let tables = after.project.benches[state.open].recipe.tables().iter();
-            let mut pairs = state.bench().recipe.tables().iter().zip(tables);
+            let tables = after.project.slots[state.open].recipe.tables().iter();
+            let mut pairs = state.slot().recipe.tables().iter().zip(tables);
             assert!(pairs.all(|(own, now)| own.rows.is_empty() || own == now), "{name}");
         }
     }
@@ -63,7 +66,7 @@ fn a_designers_tables_stay_through_every_preset_of_every_kind_or_it_is_refused()
 #[test]
 fn pins_stay_through_a_preset() {
     let mut editor = editor();
-    editor.edit(Edit::Tiles(TileEdit::Pin(vec![editor.dungeon().exit])));
+    editor.edit(Edit::from(TileEdit::Pin(vec![editor.dungeon().exit])));
     let (pins, exit) = (editor.recipe().pins.clone(), editor.dungeon().exit);
     editor.command("use the preset caverns");
     assert!(editor.recipe().pins == pins && editor.dungeon().exit == exit);
@@ -73,7 +76,7 @@ fn pins_stay_through_a_preset() {
 fn an_edited_level_stays_on_screen_when_a_tuning_is_accepted() {
     let mut editor = editor();
     editor.click("Platformer");
-    editor.edit(Edit::ChangePlatform { id: 2, change: Change::SetThickness(2.5) });
+    editor.edit(PlatformEdit::Change { id: 2, change: Change::SetThickness(2.5) });
     let (edited, recipe) = (editor.level(), editor.recipe());
     let param = recipe.schema().find_param("path_length").unwrap();
     let from = recipe.settings().ranges[param];
@@ -104,9 +107,9 @@ fn painting_a_kept_level_changes_no_pin_and_no_pin_changes_a_locked_stage() {
     let mut editor = editor();
     let stage = |editor: &Editor| {
         let project = editor.project();
-        project.campaign_of(&project.benches[0]).build_stage(0, &Cancel::default()).unwrap()
+        project.campaign_of(&project.slots[0]).build_stage(0, &Cancel::default()).unwrap()
     };
-    let (before, mut plan) = (stage(&editor), Plan::clone(&editor.project().benches[0].campaign));
+    let (before, mut plan) = (stage(&editor), Plan::clone(&editor.project().slots[0].campaign));
     plan.resize(9);
     plan.stages[0].locked = Some(before.lock());
     editor.edit(Edit::SetPlan(plan));
@@ -118,7 +121,7 @@ fn painting_a_kept_level_changes_no_pin_and_no_pin_changes_a_locked_stage() {
     assert_eq!(editor.recipe(), recipe);
 
     editor.edit(Edit::ShowSeed(5));
-    editor.edit(Edit::Tiles(TileEdit::Pin(rectangle([Position::new(8, 8), Position::new(20, 20)]))));
+    editor.edit(Edit::from(TileEdit::Pin(rectangle([Position::new(8, 8), Position::new(20, 20)]))));
     assert!(editor.recipe().pins.count() > 0);
     assert!(stage(&editor).dungeons.iter().zip(&before.dungeons).all(|(now, then)| now.content == then.content));
 }
@@ -129,7 +132,7 @@ fn the_player_starts_in_a_piece_that_holds_the_entrance() {
     editor.command("use the preset arena");
     let Position { x, y, .. } = editor.dungeon().entrance;
     let area = rectangle([Position::new(x - 1, y - 1), Position::new(x + 1, y + 1)]);
-    editor.edit(Edit::Tiles(TileEdit::AddPiece { name: "Porch".to_owned(), area }));
+    editor.edit(Edit::from(TileEdit::AddPiece { name: "Porch".to_owned(), area }));
     for level in (0..20).map(|seed| editor.recipe().generate(seed).unwrap()) {
         let dungeon = level.content().as_dungeon().unwrap();
         let (porch, start) = (&dungeon.pieces[0], dungeon.entrance);

@@ -9,13 +9,13 @@ use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::picture::Pixmap;
 
 use super::driver::Editor;
-use crate::command::Command;
-use crate::edit::Edit;
-use crate::plots::chart::{Axis, Chart};
-use crate::scene::Page;
-use crate::tabs::Tab;
-use crate::tour::Tour;
-use crate::{theme, widgets};
+use crate::model::command::Command;
+use crate::model::context::Page;
+use crate::model::edit::Edit;
+use crate::model::tab::Tab;
+use crate::shell::tour::Tour;
+use crate::ui::chart::{Axis, Chart};
+use crate::ui::{theme, widgets};
 
 const SAVE: &str = "Save the plot: ";
 
@@ -80,7 +80,7 @@ fn a_plot_is_saved_as_its_part_of_the_window_or_as_its_numbers() {
     editor.click("Write export");
     let text = std::fs::read_to_string(folder.path().join("where-the-levels-fall.csv")).unwrap();
     let level = editor.recipe().generate(7).unwrap();
-    let [across, up] = editor.recipe().schema().about.map_axes.map(|key| level.metric(key).unwrap());
+    let [across, up] = editor.recipe().schema().info.map_axes.map(|key| level.metric(key).unwrap());
     assert!(
         text.starts_with("Seed,") && text.lines().count() == 101 && text.contains(&format!("\n7,{across},{up}\n")),
         "{text}"
@@ -115,7 +115,7 @@ fn every_panel_of_every_kind_draws_and_its_plots_give_whole_rows_and_looking_cha
         let mut recipe = Recipe::preset(kind.name()).unwrap();
         let settings = small.iter().filter(|(name, _)| *name == kind.name()).flat_map(|(_, settings)| *settings);
         settings.for_each(|(key, value)| recipe.set(key, value).unwrap());
-        editor.0.state_mut().edit(Edit::AddBench { name: "Looked at".to_owned(), recipe: recipe.clone() });
+        editor.0.state_mut().edit(Edit::AddRecipe { name: "Looked at".to_owned(), recipe: recipe.clone() });
         editor.settle();
         let project = editor.project();
         let own = editor.0.state_mut().views.of(kind).tabs();
@@ -222,7 +222,7 @@ fn names_in_other_scripts_come_back_from_a_project_as_they_were_typed() {
     let (path, names) = (folder.path().join("игра.ron"), ["地下墓地", "Склеп", "سرداب", "तहखाना"]);
     for (seed, name) in (0..).zip(names) {
         let level =
-            levelwright_runtime::Level { name: name.to_owned(), ..project.benches[0].recipe.generate(seed).unwrap() };
+            levelwright_runtime::Level { name: name.to_owned(), ..project.slots[0].recipe.generate(seed).unwrap() };
         project.keep(level, 0);
     }
     levelwright_tools::project::OnDisk::new(&path)

@@ -2,10 +2,11 @@
 
 mod campaign;
 mod director;
-mod driver;
+pub(crate) mod driver;
 mod editing;
 mod explore;
 mod files;
+mod floors;
 mod guns;
 mod hand_edits;
 mod look;

@@ -4,13 +4,13 @@ use levelwright_rpg::{Encounter, NpcInputs, Rulebook};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::edit::Edit;
+use crate::model::edit::Edit;
 
 /// With a short ladder, since every step waits for the bots.
 fn workbench() -> Editor {
     let (mut editor, mut recipe) = (Editor::sized(vec2(1280.0, 900.0)), Recipe::preset("npc").unwrap());
     recipe.set("ladder.fights", "2").unwrap();
-    editor.0.state_mut().edit(Edit::AddBench { name: "Enemies".to_owned(), recipe });
+    editor.0.state_mut().edit(Edit::AddRecipe { name: "Enemies".to_owned(), recipe });
     editor.settle();
     editor
 }

@@ -2,11 +2,11 @@
 
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
-use levelwright_core::{Cancel, Turn};
+use levelwright_core::{Cancel, PlaySeed};
 use levelwright_tools::explore::play_round;
 
 use super::driver::Editor;
-use crate::views;
+use crate::kinds;
 
 fn playtest() -> Editor {
     let mut editor = Editor::start();
@@ -114,7 +114,9 @@ fn a_person_plays_is_logged_under_their_name_and_the_saved_play_replays_to_the_s
     editor.open(&path);
     assert_eq!(editor.project(), project);
     let play = &project.plays[0];
-    let mut replayed = views::start(&play.recipe, &play.level, Turn { seed: level.seed(), run: play.run }).unwrap();
+    let mut replayed =
+        kinds::shooter::dungeon::start_play(&play.recipe, &play.level, PlaySeed { seed: level.seed(), run: play.run })
+            .unwrap();
     play.tape.0.iter().for_each(|&input| replayed.step(input));
     assert_eq!(replayed.results(), play.results.values());
     editor.click("Time of =tester");

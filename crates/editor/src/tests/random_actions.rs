@@ -9,17 +9,20 @@ use levelwright_shooter::dungeon::{Stroke, Tile};
 use levelwright_tools::explore::tune::Move;
 use levelwright_tools::files::{Overwrite, SaveError};
 use levelwright_tools::pack::{self, Destination, Strictness};
-use levelwright_tools::project::{Bench, PackSettings, Project};
+use levelwright_tools::project::{PackSettings, Project, RecipeSlot, presets_of};
 use serde_json::Value as Json;
 
-use crate::document::{Document, State};
-use crate::edit::{Edit, TileEdit, WaveEdit, presets_of};
-use crate::live::{Live, OnScreen};
+use crate::kinds::defence::edit::WaveEdit;
+use crate::kinds::platformer::edit::PlatformEdit;
+use crate::kinds::shooter::dungeon::edit::TileEdit;
+use crate::model::document::{Document, State};
+use crate::model::edit::Edit;
+use crate::model::preview::{OnScreen, PreviewBuilder};
 
 /// The editor without its panels.
 struct Designer {
     document: Document,
-    live: Live,
+    preview_builder: PreviewBuilder,
     luck: Stream,
     names: usize,
 }
@@ -57,10 +60,15 @@ impl Designer {
         for (key, value) in [("waves", "4"), ("population", "16"), ("generations", "12")] {
             let _is_of_another_kind = recipe.set(key, value);
         }
-        let mut project = Project { benches: vec![Bench::new("Mine", recipe.clone())], ..Project::blank() };
+        let mut project = Project { slots: vec![RecipeSlot::new("Mine", recipe.clone())], ..Project::blank() };
         project.pack = PackSettings { json: true, ..PackSettings::default() }.into();
         project.keep(recipe.generate(0).unwrap(), 0);
-        Self { document: Document::new(project, 0, None), live: Live::default(), luck: Stream::new(seed), names: 0 }
+        Self {
+            document: Document::new(project, 0, None),
+            preview_builder: PreviewBuilder::default(),
+            luck: Stream::new(seed),
+            names: 0,
+        }
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> Option<T> {
@@ -69,19 +77,19 @@ impl Designer {
 
     fn screen(&mut self) -> OnScreen {
         let ctx = egui::Context::default();
-        self.live.update(&ctx, &self.document.now);
-        while self.live.is_busy() {
+        self.preview_builder.update(&ctx, &self.document.now);
+        while self.preview_builder.is_busy() {
             std::thread::sleep(std::time::Duration::from_millis(1));
-            self.live.update(&ctx, &self.document.now);
+            self.preview_builder.update(&ctx, &self.document.now);
         }
-        self.live.on_screen(&self.document.now)
+        self.preview_builder.on_screen(&self.document.now)
     }
 
     /// Does one thing, and says what it was.
     fn act(&mut self) -> &'static str {
         let (screen, state) = (self.screen(), self.document.now.clone());
         let kept: Vec<_> = state.project.kept.levels().iter().map(|level| level.id).collect();
-        let presets: Vec<_> = presets_of(state.bench().recipe.kind()).map(|(name, _)| name).collect();
+        let presets: Vec<_> = presets_of(state.slot().recipe.kind()).map(|(name, _)| name).collect();
         let (name, edit) = match self.luck.below(13) {
             0 | 1 => ("rename", self.rename(&state)),
             2 | 3 => ("edit a table", self.edit_table(&state)),
@@ -89,9 +97,14 @@ impl Designer {
             5 => ("keep", Some(Edit::Keep)),
             6 => ("pick a preset", self.pick(&presets).map(Edit::UsePreset)),
             7 => ("tune", self.tune(&state)),
-            8 => {
-                ("open", Some(self.pick(&kept).filter(|_| self.luck.chance(0.5)).map_or(Edit::Reroll, Edit::ShowKept)))
-            }
+            8 => (
+                "open",
+                Some(
+                    self.pick(&kept)
+                        .filter(|_| self.luck.chance(0.5))
+                        .map_or(Edit::ShowSeed(self.luck.below(1000) as u32), Edit::ShowKept),
+                ),
+            ),
             9..=11 => {
                 let refreshed = kept.iter().filter_map(|&id| {
                     let level = state.project.kept.get(id)?;
@@ -115,16 +128,16 @@ impl Designer {
         self.names += 1;
         let to = format!("name_{}", self.names);
         let lists: Vec<_> =
-            state.bench().recipe.name_lists().into_iter().filter(|list| !list.names.is_empty()).collect();
+            state.slot().recipe.name_lists().into_iter().filter(|list| !list.names.is_empty()).collect();
         match self.pick(&lists).filter(|_| self.luck.chance(0.85)) {
-            Some(list) => Some(Edit::Rename { bench: state.open, list: list.key, from: self.pick(&list.names)?, to }),
-            None => Some(Edit::RenameBench(to)),
+            Some(list) => Some(Edit::Rename { slot: state.open, list: list.key, from: self.pick(&list.names)?, to }),
+            None => Some(Edit::RenameRecipe(to)),
         }
     }
 
     /// Changes a number that content holds, or deletes a row.
     fn edit_table(&mut self, state: &State) -> Option<Edit> {
-        let mut recipe = state.bench().recipe.clone();
+        let mut recipe = state.slot().recipe.clone();
         let key = match recipe.kind() {
             Kind::Dungeon => "species",
             Kind::Rooms => "pool",
@@ -147,18 +160,18 @@ impl Designer {
             let area = vec![self.pick(&dungeon.enemies)?.at];
             let stroke =
                 if self.luck.chance(0.5) { Stroke::Clear(area) } else { Stroke::Lay { tile: Tile::Wall, area } };
-            return Some(Edit::Tiles(TileEdit::Paint(stroke)));
+            return Some(Edit::from(TileEdit::Paint(stroke)));
         }
         if let Some(schedule) = level.content.as_schedule() {
             return Some(WaveEdit::SetSpawns { wave: 2, spawns: self.pick(&schedule.waves)?.spawns }.into());
         }
         let id = self.pick(&level.content.as_platformer()?.platforms)?.id;
-        Some(Edit::ChangePlatform { id, change: Change::SetThickness(0.3) })
+        Some(PlatformEdit::Change { id, change: Change::SetThickness(0.3) }.into())
     }
 
     /// Moves a game constant, as a tuning that is free to may do.
     fn tune(&mut self, state: &State) -> Option<Edit> {
-        let recipe = &state.bench().recipe;
+        let recipe = &state.slot().recipe;
         let (param, value) = CONSTANTS.iter().find_map(|constant| {
             Some((
                 recipe.schema().find_param(constant.key).ok()?,

@@ -10,7 +10,9 @@ use levelwright_shooter::armoury;
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
 use super::driver::Editor;
-use crate::edit::{Edit, NpcEdit, TileEdit};
+use crate::kinds::rpg::edit::NpcEdit;
+use crate::kinds::shooter::dungeon::edit::TileEdit;
+use crate::model::edit::Edit;
 
 fn editor() -> Editor {
     Editor::sized(vec2(1280.0, 720.0))
@@ -24,7 +26,7 @@ fn a_species_is_renamed_in_its_pins_and_kept_levels_as_one_undo_step() {
     let mut editor = editor();
     editor.edit(Edit::ShowKept(editor.kept("Dungeon 1").id));
     let hitman = editor.dungeon().enemies.into_iter().find(|enemy| &*enemy.species == "hitman").unwrap();
-    editor.edit(Edit::Tiles(TileEdit::Pin(vec![hitman.at])));
+    editor.edit(Edit::from(TileEdit::Pin(vec![hitman.at])));
     let before = editor.project();
     editor.command("edit species");
     editor.enter("Name of hitman", "assassin");
@@ -40,7 +42,7 @@ fn a_species_is_renamed_in_its_pins_and_kept_levels_as_one_undo_step() {
 fn the_pack_page_names_the_orphans_of_a_deleted_recipe_and_offers_another() {
     let mut editor = editor();
     editor.edit(Edit::ShowKept(editor.kept("Crypt 1").id));
-    editor.edit(Edit::RemoveBench);
+    editor.edit(Edit::RemoveRecipe);
     assert!(editor.shows("Kept levels still use what you removed"));
     editor.click("Pack");
     assert!(editor.shows("no dungeon recipe Crypt") && editor.shows("Export despite the faults"));
@@ -79,7 +81,7 @@ fn a_type_chart_without_the_players_types_gets_the_command_lines_warning() {
         .text
         .replace("Ember", "Fire");
     let table = Arc::new(TableText::new(&chart));
-    editor.edit(Edit::Npc(NpcEdit::Set(GrammarFile::Table { name: "elements.json".to_owned(), table })));
+    editor.edit(Edit::from(NpcEdit::Set(GrammarFile::Table { name: "elements.json".to_owned(), table })));
     assert!(editor.shows("is not in the type chart") && !editor.shows("No errors"));
 }
 
@@ -87,8 +89,8 @@ fn a_type_chart_without_the_players_types_gets_the_command_lines_warning() {
 fn a_preset_that_needs_units_which_the_designer_lacks_says_which() {
     let mut editor = editor();
     editor.add_recipe("waves", &SHORT_WAVES);
-    let bench = editor.0.state().document.now.open;
-    editor.edit(Edit::Rename { bench, list: "units", from: "tank".to_owned(), to: "golem".to_owned() });
+    let slot = editor.0.state().document.now.open;
+    editor.edit(Edit::Rename { slot, list: "units", from: "tank".to_owned(), to: "golem".to_owned() });
     let before = editor.recipe();
     editor.edit(Edit::UsePreset("waves/squads"));
     assert!(editor.shows("needs rows that your tables lack") && editor.shows("tank") && editor.recipe() == before);

@@ -4,13 +4,13 @@ use egui::{Key, Modifiers, vec2};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::edit::Edit;
+use crate::model::edit::Edit;
 
 #[test]
 fn the_evolution_is_scrubbed_and_a_room_is_pinned_through_a_reroll() {
     let (mut editor, mut recipe) = (Editor::start(), Recipe::preset("rooms/hive").unwrap());
     ["population", "generations"].into_iter().for_each(|key| recipe.set(key, "24").unwrap());
-    editor.0.state_mut().edit(Edit::AddBench { name: "Quick".to_owned(), recipe });
+    editor.0.state_mut().edit(Edit::AddRecipe { name: "Quick".to_owned(), recipe });
     editor.settle();
     assert!(editor.shows("Generation 24 of 24") && editor.shows("Threat by room"));
     editor.drag("Generation", &[-400.0]);

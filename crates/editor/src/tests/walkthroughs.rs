@@ -8,7 +8,7 @@ use levelwright_runtime::pack::Pack;
 use levelwright_runtime::{PREDICTED_RATING, Recipe};
 use levelwright_shooter::director::Intensity;
 use levelwright_shooter::dungeon::{Position, Tile, rectangle};
-use levelwright_tools::explore::Gauges;
+use levelwright_tools::explore::MetricSet;
 
 use super::driver::Editor;
 
@@ -36,9 +36,9 @@ impl Editor {
 
 /// On levels that no tuning has seen.
 fn readings(recipe: &Recipe, key: &str, count: u32) -> Vec<f64> {
-    let gauges = Gauges::of(recipe.schema(), [key]).unwrap();
+    let metric_set = MetricSet::of(recipe.schema(), [key]).unwrap();
     (9000..9000 + count)
-        .map(|seed| gauges.read(recipe, &recipe.generate(seed).unwrap(), &Cancel::default())[0])
+        .map(|seed| metric_set.read(recipe, &recipe.generate(seed).unwrap(), &Cancel::default())[0])
         .collect()
 }
 
@@ -107,7 +107,7 @@ fn a_new_species_is_trained_on_and_met_in_a_campaign_of_nine_stages() {
     editor.click("Campaign");
     assert!(editor.shows("Open dungeon 3 of stage 9") && editor.shows("81 plays, bot-played"));
     let state = &editor.0.state().document.now;
-    let stage = state.project.campaign_of(state.bench()).stage(2).unwrap();
+    let stage = state.project.campaign_of(state.slot()).stage(2).unwrap();
     let mut enemies = stage.dungeons.iter().flat_map(|level| &level.content().as_dungeon().unwrap().enemies);
     assert!(stage.intensity == Intensity::High && enemies.any(|enemy| &*enemy.species == "ogre"));
     editor.click("Play it through");
@@ -139,7 +139,7 @@ fn another_jump_gives_diverse_levels_whose_ratings_lead_to_a_suggestion() {
     editor.click("Ratings");
     editor.click("Predict ratings");
     editor.press(Modifiers::NONE, Key::I);
-    let before = editor.recipe().predict_rating(&editor.level()).unwrap();
+    let before = editor.recipe().metric_of(&editor.level(), "predicted_rating").unwrap();
     editor.click_containing("Suggestion: higher predicted rating");
     assert!(editor.level().metric(PREDICTED_RATING).unwrap() > before);
     assert!(editor.shows("The jump is 2.88 m high"));

@@ -6,10 +6,10 @@ use levelwright_defence::{Schedule, WaveDirector, WaveInputs, WavesGenerator};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::edit::Edit;
+use crate::model::edit::Edit;
 
 /// A short schedule with a short training, since every step waits for the plots and the director.
-fn bench() -> Editor {
+fn workbench() -> Editor {
     let mut recipe = Recipe::preset("waves").unwrap();
     for (key, value) in [
         ("waves", "4"),
@@ -20,7 +20,7 @@ fn bench() -> Editor {
         recipe.set(key, value).unwrap();
     }
     let mut editor = Editor::sized(vec2(1280.0, 720.0));
-    editor.0.state_mut().edit(Edit::AddBench { name: "Short".to_owned(), recipe });
+    editor.0.state_mut().edit(Edit::AddRecipe { name: "Short".to_owned(), recipe });
     editor.settle();
     editor
 }
@@ -39,7 +39,7 @@ fn is_stale(editor: &Editor) -> bool {
 
 #[test]
 fn towers_that_the_designer_tries_are_answered_at_once_and_undone_and_saved() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.enter("Wave on the lane", "4");
     let (before, level) = (priorities(&editor), editor.level());
     editor.click("Clear towers");
@@ -61,7 +61,7 @@ fn towers_that_the_designer_tries_are_answered_at_once_and_undone_and_saved() {
 
 #[test]
 fn an_edited_wave_is_pinned_and_stays_through_a_reroll() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.click("Next wave");
     editor.enter("Count of tank", "2");
     let edited = schedule(&editor).waves[1].clone();
@@ -74,7 +74,7 @@ fn an_edited_wave_is_pinned_and_stays_through_a_reroll() {
 
 #[test]
 fn a_drawn_curve_sets_the_targets_as_one_undo_step_and_can_be_straightened() {
-    let mut editor = bench();
+    let mut editor = workbench();
     let (line, chart) = (schedule(&editor), editor.0.get_by_label("Completion curve").rect());
     editor.drag_between(chart.left_center() + vec2(4.0, 0.0), chart.center() - vec2(4.0, 0.0));
     let targets = |schedule: &Schedule| schedule.waves.iter().map(|wave| wave.target).collect::<Vec<f64>>();
@@ -92,7 +92,7 @@ fn a_drawn_curve_sets_the_targets_as_one_undo_step_and_can_be_straightened() {
 
 #[test]
 fn a_change_to_a_unit_retrains_the_director_and_undo_does_not() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.click("Balance");
     editor.click("Training");
     assert!(editor.shows("The champion's network") && editor.shows("The director that ships"));
@@ -118,7 +118,7 @@ fn a_change_to_a_unit_retrains_the_director_and_undo_does_not() {
 
 #[test]
 fn a_new_unit_gets_a_new_director_and_a_unit_that_spawns_itself_a_message() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.command("edit units");
     editor.click("Add unit");
     assert!(
@@ -133,7 +133,7 @@ fn a_new_unit_gets_a_new_director_and_a_unit_that_spawns_itself_a_message() {
 
 #[test]
 fn training_stops_and_resumes() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.click("Training");
     editor.click("Options…");
     editor.enter("Generations of training", "100000");
@@ -152,7 +152,7 @@ fn training_stops_and_resumes() {
 
 #[test]
 fn the_path_is_dragged_and_drawn_anew() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.click("Path");
     let (exit, tile) =
         (editor.centre_of("Corner 6"), (editor.centre_of("Corner 2") - editor.centre_of("Corner 1")).x / 12.0);
@@ -173,7 +173,7 @@ fn the_path_is_dragged_and_drawn_anew() {
 
 #[test]
 fn a_game_against_the_director_is_logged_and_replays_to_its_results() {
-    let mut editor = bench();
+    let mut editor = workbench();
     editor.click("Play");
     for slot in [1, 5, 7, 9] {
         editor.click(&format!("Slot {slot}: empty"));

@@ -161,7 +161,7 @@ impl TryFrom<Written> for Network {
         };
         let mut network = Self { inputs, outputs, neurons: Vec::new(), terms: Vec::new() };
         for (index, node) in nodes.iter().enumerate() {
-            node.admit(inputs + index.min(hidden)).map_err(|fault| format!("node {index} of a network {fault}"))?;
+            node.validate(inputs + index.min(hidden)).map_err(|fault| format!("node {index} of a network {fault}"))?;
             network.terms.extend(&node.links);
             network.neurons.push(Neuron { bias: node.bias, end: network.terms.len() as u32 });
         }
@@ -171,7 +171,7 @@ impl TryFrom<Written> for Network {
 
 impl WrittenNode {
     /// It may read the first `sources` values, each once.
-    fn admit(&self, sources: usize) -> Result<(), String> {
+    fn validate(&self, sources: usize) -> Result<(), String> {
         if !self.links.iter().map(|link| link.weight).chain([self.bias]).all(|number| number.abs() <= LARGEST_NUMBER) {
             return Err(format!("has a bias or weight that is not between -{LARGEST_NUMBER} and {LARGEST_NUMBER}"));
         }

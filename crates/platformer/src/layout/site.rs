@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 use levelwright_core::VectorMath;
 
-use crate::leap::{Jumper, Leap};
+use crate::jump_arc::{JumpArc, Jumper};
 use crate::solid::{Solid, at_height};
 use crate::{Platform, Teleporter};
 
@@ -14,7 +14,7 @@ pub(super) struct Site {
     pub solids: Vec<Solid>,
     pub teleporters: Vec<Teleporter>,
     /// No later platform may stand in the way of these.
-    leaps: Vec<Leap>,
+    leaps: Vec<JumpArc>,
 }
 
 /// A moment to go back to.

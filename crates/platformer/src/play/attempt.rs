@@ -7,7 +7,7 @@ use super::body::touches;
 use super::skill::Skill;
 use super::{Input, Run, TICK};
 use crate::course::{Course, Way};
-use crate::leap::Leap;
+use crate::jump_arc::JumpArc;
 use crate::solid::Solid;
 
 /// How far in from the edge it means to land, in its own radii.
@@ -16,7 +16,7 @@ const INSET: f64 = 4.0;
 const HIDDEN_ERROR: f64 = 1.3;
 
 pub(super) struct Attempt {
-    leap: Leap,
+    leap: JumpArc,
     from: usize,
     to: usize,
     ready_at: f64,
@@ -44,7 +44,7 @@ fn noise(stream: &mut Stream) -> f64 {
 }
 
 impl Attempt {
-    pub fn new(course: &Course, way: Way, leap: &Leap, skill: Skill, ready_at: f64, stream: &mut Stream) -> Self {
+    pub fn new(course: &Course, way: Way, leap: &JumpArc, skill: Skill, ready_at: f64, stream: &mut Stream) -> Self {
         let character = &course.jumper.character;
         let (here, there) =
             (course.solids[way.from].footing(leap.ends[0]), course.solids[way.to].footing(leap.ends[1]));

@@ -39,7 +39,7 @@ enum Task {
     Teleport {
         at_seconds: f64,
     },
-    Leap(Box<Attempt>),
+    JumpArc(Box<Attempt>),
     /// There is no way on from here, but there is from its checkpoint.
     Fall(DVec2),
 }
@@ -76,7 +76,7 @@ impl<'a> Bot<'a> {
         }
         (run.seconds() < self.deadline && run.tick < LONGEST_PLAY).then(|| match &mut self.task {
             Task::Teleport { at_seconds } => Input::default().teleporting(run.seconds() >= *at_seconds),
-            Task::Leap(attempt) => attempt.act(self.course, run),
+            Task::JumpArc(attempt) => attempt.act(self.course, run),
             Task::Fall(heading) => Input::running(*heading),
         })
     }
@@ -111,7 +111,7 @@ impl<'a> Bot<'a> {
                     .filter_map(|end| course.solids[end].shuttle())
                     .map(|shuttle| shuttle.period);
                 self.deadline += 2.0 * (leap.flight.seconds() + periods.sum::<f64>());
-                Task::Leap(Attempt::new(course, way, leap, self.skill, ready, &mut self.stream).into())
+                Task::JumpArc(Attempt::new(course, way, leap, self.skill, ready, &mut self.stream).into())
             }
         })
     }

@@ -7,7 +7,9 @@ mod input;
 mod run;
 mod skill;
 
-use levelwright_core::{Bots, Cancel, PlayAbout, Played, Stream, Table, Tape, Trail, Turn};
+use std::borrow::Borrow;
+
+use levelwright_core::{Pace, PlayInfo, PlaySeed, Playable, Policy, Simulation, Stream, Table, Trail};
 
 pub use self::body::touches;
 use self::bot::Bot;
@@ -26,76 +28,98 @@ const TICKS_PER_VISIT: u32 = 4;
 
 pub(super) struct Players(Vec<(String, Skill)>);
 
-/// Lets a bot play until it wins or gives up, and shows `watch` each input with the play after it.
-fn let_play(
-    course: &Course,
-    guide: &Guide,
-    skill: Skill,
-    stream: Stream,
-    cancel: &Cancel,
-    mut watch: impl FnMut(Input, &Run),
-) -> Run {
-    let (mut run, mut bot) = (Run::new(course), Bot::new(course, guide, skill, stream));
-    while !run.is_complete
-        && !cancel.is_cancelled()
-        && let Some(input) = bot.act(&run)
-    {
-        run.step(course, guide, input);
-        watch(input, &run);
+impl Players {
+    pub fn of(table: &Table) -> Self {
+        Self(table.rows.iter().map(|row| (row.name.clone(), Skill::read(&mut row.values()))).collect())
     }
-    run
+}
+
+/// A level as a play reads it: its solids, and the best way on from each state.
+pub struct GuidedCourse {
+    pub course: Course,
+    pub guide: Guide,
+}
+
+impl GuidedCourse {
+    pub fn of(level: &Platformer) -> Self {
+        let course = Course::of(level);
+        Self { guide: Guide::of(&course), course }
+    }
 }
 
 /// The share of the best route that a bot with no errors gets through.
 pub(super) fn perfect_progress(course: &Course, guide: &Guide) -> f64 {
     let moves_left = |state| guide.advice(state).map_or(u32::MAX, |advice| advice.moves_left);
-    let (all, mut least) = (moves_left(course.beginning()), u32::MAX);
-    let_play(course, guide, Skill::PERFECT, Stream::new(0), &Cancel::default(), |_, run| {
-        least = least.min(moves_left(run.state))
-    });
-    1.0 - f64::from(least.min(all)) / f64::from(all)
+    let (mut run, mut bot) = (Run::new(course), Bot::new(course, guide, Skill::PERFECT, Stream::new(0)));
+    let all = moves_left(course.beginning());
+    let mut least = all;
+    while let Some(input) = (!run.is_complete).then(|| bot.act(&run)).flatten() {
+        run.step(course, guide, input);
+        least = least.min(moves_left(run.state));
+    }
+    1.0 - f64::from(least) / f64::from(all)
 }
 
-impl Players {
-    pub fn of(table: &Table) -> Self {
-        Self(table.rows.iter().map(|row| (row.name.clone(), Skill::read(&mut row.values()))).collect())
-    }
+impl Playable for Players {
+    type Content = Platformer;
+    type Simulation = Run;
 
-    fn run(&self, course: &Course, bot: usize, turn: Turn, cancel: &Cancel, watch: impl FnMut(Input, &Run)) -> Run {
-        let_play(course, &Guide::of(course), self.0[bot].1, turn.stream(), cancel, watch)
-    }
-}
-
-impl Bots<Platformer> for Players {
-    fn about(&self) -> PlayAbout {
-        PlayAbout {
+    fn info(&self) -> PlayInfo {
+        PlayInfo {
             bots: self.0.iter().map(|(name, _)| name.clone()).collect(),
             columns: Report::declare(),
             headlines: &["completed", "deaths", "time", "explored", "idle_time", "fallback"],
         }
     }
 
-    fn play(&self, level: &Platformer, bot: usize, turn: Turn, cancel: &Cancel) -> Played {
-        let (course, mut visits) = (Course::of(level), Vec::new());
-        let end = self.run(&course, bot, turn, cancel, |_, run| {
-            if run.tick.is_multiple_of(TICKS_PER_VISIT) {
-                visits.extend(run.spot(&course).map(Spot::pack));
-            }
-        });
-        let deaths = end.falls.iter().map(|fall| fall.pack()).collect();
-        Played { results: end.report(&course).to_vec(), trail: Trail { visits, deaths } }
+    fn prepare<'a>(&self, level: &'a Platformer) -> impl Borrow<GuidedCourse> + use<'a> {
+        GuidedCourse::of(level)
     }
 
-    fn record(&self, level: &Platformer, bot: usize, turn: Turn, cancel: &Cancel) -> Tape {
-        let mut tape = Tape::default();
-        self.run(&Course::of(level), bot, turn, cancel, |input, _| tape.0.push(input.0));
-        tape
+    fn start(&self, level: &GuidedCourse, _: PlaySeed) -> Option<Run> {
+        Some(Run::new(&level.course))
     }
 
-    fn replay(&self, level: &Platformer, _: Turn, tape: &Tape) -> Vec<f64> {
-        let course = Course::of(level);
-        let (guide, mut run) = (Guide::of(&course), Run::new(&course));
-        tape.0.iter().for_each(|&input| run.step(&course, &guide, Input(input)));
-        run.report(&course).to_vec()
+    fn policy<'a>(
+        &self,
+        bot: usize,
+        level: &'a GuidedCourse,
+        _: &Run,
+        turn: PlaySeed,
+        _: Pace,
+    ) -> impl Policy<Run> + use<'a> {
+        Bot::new(&level.course, &level.guide, self.0[bot].1, turn.stream())
+    }
+}
+
+impl Policy<Run> for Bot<'_> {
+    #[inline]
+    fn act(&mut self, run: &Run) -> Option<u32> {
+        Some(Bot::act(self, run)?.0)
+    }
+}
+
+impl Simulation for Run {
+    type Level = GuidedCourse;
+
+    #[inline]
+    fn step(&mut self, level: &GuidedCourse, input: u32) {
+        Run::step(self, &level.course, &level.guide, Input(input));
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.is_complete.then_some("reached the goal")
+    }
+
+    fn results(&self, level: &GuidedCourse) -> Vec<f64> {
+        self.report(&level.course).to_vec()
+    }
+
+    #[inline]
+    fn extend_trail(&self, level: &GuidedCourse, trail: &mut Trail) {
+        if self.tick.is_multiple_of(TICKS_PER_VISIT) {
+            trail.visits.extend(self.spot(&level.course).map(Spot::pack));
+        }
+        trail.deaths.extend(self.falls[trail.deaths.len()..].iter().map(|fall| fall.pack()));
     }
 }

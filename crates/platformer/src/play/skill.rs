@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use levelwright_core::{Affects, Declaration, PlayAbout, Range, Rows, TableSchema, parameters};
+use levelwright_core::{Affects, Declaration, PlayInfo, Range, Rows, TableSchema, parameters};
 
 parameters! {
     #[derive(Copy)]
@@ -36,7 +36,7 @@ pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         help: "Who plays your levels. A bot knows the links within the margin, and drives the same character as a person.",
         rows: Rows::AtLeastOne,
         affects: Affects::Play,
-        reserved: &[PlayAbout::ALL_BOTS],
+        reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Skill::read(source)),
         texts: &[],
         defaults: vec![

@@ -34,10 +34,10 @@ fn any_run_of_edits_leaves_a_level_and_pins_that_load() {
                 pins = level.with_pinned(place, true, &pins);
             }
             if let Ok((changed, moved_pins)) = level.changed(level.platforms[place].id, change, &params, &pins) {
-                assert!(changed.clone().admit().is_ok(), "a draft is saved like this");
+                assert!(changed.clone().validate().is_ok(), "a draft is saved like this");
                 (level, pins, done) = (judged(changed).0, moved_pins, done + 1);
-                assert_eq!(level.clone().admit().unwrap(), level);
-                assert!(Pin::admit_all(&mut pins.clone()).is_ok() && level.split_pins(&pins).1.is_empty());
+                assert_eq!(level.clone().validate().unwrap(), level);
+                assert!(Pin::validate_all(&mut pins.clone()).is_ok() && level.split_pins(&pins).1.is_empty());
             }
         }
     }
@@ -64,7 +64,7 @@ fn pins_survive_100_rerolls_and_can_be_reached_in_each() {
             assert!(places.len() == pins.len() && places.iter().all(|&place| arrivals[place].is_some()), "{seed}");
             assert!(places.iter().zip(&pins).all(|(&place, pin)| rerolled.platforms[place].kind == pin.platform.kind));
             assert!(places.iter().zip(&pins).all(|(place, pin)| rerolled.rewards.contains(place) || !pin.has_reward));
-            assert!(rerolled.platforms != level.platforms && rerolled.clone().admit().is_ok());
+            assert!(rerolled.platforms != level.platforms && rerolled.clone().validate().is_ok());
         }
     }
 }

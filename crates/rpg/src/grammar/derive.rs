@@ -18,7 +18,7 @@ const MOST_STEPS: usize = 4_000_000;
 
 /// What a derivation starts from.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct DerivationRequest<'a> {
     pub logs: &'a Json,
     pub params: &'a Json,
     /// For each NPC in turn.
@@ -30,7 +30,7 @@ pub(super) type Outcome<T> = Result<T, Box<Finding>>;
 
 pub(super) struct Machine<'a> {
     pub tree: Derivation<'a>,
-    pub question: Question<'a>,
+    pub question: DerivationRequest<'a>,
     /// The node whose rule is being read.
     pub current: usize,
     /// One for each of the grammar's names.
@@ -52,7 +52,7 @@ pub(super) struct Moment {
 }
 
 impl Grammar {
-    pub fn derive<'a>(&'a self, question: Question<'a>) -> Result<Derivation<'a>, Finding> {
+    pub fn derive<'a>(&'a self, question: DerivationRequest<'a>) -> Result<Derivation<'a>, Finding> {
         let mut machine = Machine {
             tree: Derivation { grammar: self, nodes: Vec::with_capacity(128) },
             question,

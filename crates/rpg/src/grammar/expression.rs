@@ -9,7 +9,7 @@ use super::token::{Mark, TokenKind};
 
 /// How tightly an operator holds its sides.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Grip {
+enum Precedence {
     None,
     Implication,
     Or,
@@ -20,24 +20,24 @@ enum Grip {
 }
 
 impl Operator {
-    fn grip(self) -> Grip {
+    fn grip(self) -> Precedence {
         match self {
-            Self::Implies => Grip::Implication,
-            Self::Or => Grip::Or,
-            Self::And => Grip::And,
-            Self::Add | Self::Subtract => Grip::Sum,
-            Self::Multiply | Self::Divide => Grip::Product,
-            _ => Grip::Comparison,
+            Self::Implies => Precedence::Implication,
+            Self::Or => Precedence::Or,
+            Self::And => Precedence::And,
+            Self::Add | Self::Subtract => Precedence::Sum,
+            Self::Multiply | Self::Divide => Precedence::Product,
+            _ => Precedence::Comparison,
         }
     }
 }
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Parsed<Expr> {
-        self.tighter_than(Grip::None)
+        self.tighter_than(Precedence::None)
     }
 
-    fn tighter_than(&mut self, outer: Grip) -> Parsed<Expr> {
+    fn tighter_than(&mut self, outer: Precedence) -> Parsed<Expr> {
         let depth = self.depth;
         self.descend()?;
         let (mut left, mut has_compared) = (self.operand()?, false);
@@ -48,13 +48,13 @@ impl Parser<'_> {
             if grip <= outer || is_negated && operator != Operator::In {
                 break;
             }
-            if std::mem::replace(&mut has_compared, grip == Grip::Comparison) && has_compared {
+            if std::mem::replace(&mut has_compared, grip == Precedence::Comparison) && has_compared {
                 return Err(Finding::error(self.here(), "comparisons do not chain: join two with AND"));
             }
             (0..=usize::from(is_negated)).for_each(|_| self.advance());
             // A long chain makes a deep tree too.
             self.descend()?;
-            let right = self.tighter_than(if grip == Grip::Implication { Grip::None } else { grip })?;
+            let right = self.tighter_than(if grip == Precedence::Implication { Precedence::None } else { grip })?;
             let at = left.at.to(self.last);
             left = Expr { at, kind: ExprKind::Binary(operator, Box::new([left, right])) };
             if is_negated {
@@ -84,10 +84,10 @@ impl Parser<'_> {
                 ExprKind::Flag(flag)
             }
             _ if self.take(TokenKind::Text) => ExprKind::Text(self.last_text()),
-            _ if self.take(TokenKind::Not) => ExprKind::Not(self.tighter_than(Grip::And)?.into()),
+            _ if self.take(TokenKind::Not) => ExprKind::Not(self.tighter_than(Precedence::And)?.into()),
             _ if self.take(TokenKind::Operator(Operator::Subtract)) => {
                 let zero = Expr { at: start, kind: ExprKind::Number(0) };
-                ExprKind::Binary(Operator::Subtract, Box::new([zero, self.tighter_than(Grip::Product)?]))
+                ExprKind::Binary(Operator::Subtract, Box::new([zero, self.tighter_than(Precedence::Product)?]))
             }
             _ if self.eat(Mark::Open) => self.until(Mark::Close)?.kind,
             _ if self.eat(Mark::OpenSquare) => ExprKind::List(self.list_until(Mark::CloseSquare)?),

@@ -18,7 +18,7 @@ mod tree;
 use std::sync::Arc;
 
 use self::bind::{Column, Read};
-pub(crate) use self::derive::Question;
+pub(crate) use self::derive::DerivationRequest;
 pub(crate) use self::records::{Records, field, name_of, whole};
 pub use self::syntax::{Body, Extent, Finding, Rule, Severity, SourceLine};
 use self::syntax::{Name, Syntax};

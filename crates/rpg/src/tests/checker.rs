@@ -1,7 +1,7 @@
 use levelwright_core::Stream;
 
 use super::super::grammar::{Severity, lines};
-use super::{Bench, NpcInputs, Rulebook, derive, rulebook};
+use super::{Fixture, NpcInputs, Rulebook, derive, rulebook};
 
 #[test]
 fn each_fault_gets_an_error_at_its_line_and_column() {
@@ -120,8 +120,8 @@ fn no_mutated_grammar_panics_and_each_error_lies_within_its_text() {
             };
             text = [&text[..token.at.start], new, &text[token.at.end..]].concat();
         }
-        let bench = Bench::new(NpcInputs { rulebook: shipped[0].with_text(&text), ..NpcInputs::default() });
-        match bench.generator.encounter(&bench.params(round as u32), &[]) {
+        let fixture = Fixture::new(NpcInputs { rulebook: shipped[0].with_text(&text), ..NpcInputs::default() });
+        match fixture.generator.encounter(&fixture.params(round as u32), &[]) {
             Ok(_) => built += 1,
             Err(error) => {
                 assert!(

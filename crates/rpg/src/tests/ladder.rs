@@ -1,13 +1,13 @@
 use levelwright_core::Cancel;
 
 use super::super::{Adjustment, Ascent, Bot, Curve, Easing, Logs, Npc, NpcInputs, Standing, Tally, player};
-use super::{Bench, fighter};
+use super::{Fixture, fighter};
 
-fn standing(bench: &Bench, bot: Bot, runs: u32, curve: impl Fn(Adjustment) -> Curve) -> Standing {
+fn standing(fixture: &Fixture, bot: Bot, runs: u32, curve: impl Fn(Adjustment) -> Curve) -> Standing {
     let mut tally = Tally::default();
-    for params in (0..runs).map(|seed| bench.params(seed)) {
+    for params in (0..runs).map(|seed| fixture.params(seed)) {
         let ascent = Ascent { params: &params, pins: &[], bot, curve: curve(params.adjustment) };
-        tally.add(&bench.generator.climb(&ascent, &Cancel::default()), 5);
+        tally.add(&fixture.generator.climb(&ascent, &Cancel::default()), 5);
     }
     tally.standing(20)
 }
@@ -38,21 +38,21 @@ fn losses_take_from_effort_values_until_they_are_spent_and_then_from_base_stats(
 }
 
 fn nobody_is_stuck_in(runs: u32) {
-    let bench = Bench::new(NpcInputs::default());
+    let fixture = Fixture::new(NpcInputs::default());
     let [novice, greedy, adaptive] =
-        [Bot::Novice, Bot::Greedy, Bot::Adaptive].map(|bot| standing(&bench, bot, runs, Curve::Adjusted));
+        [Bot::Novice, Bot::Greedy, Bot::Adaptive].map(|bot| standing(&fixture, bot, runs, Curve::Adjusted));
     for standing in [&novice, &greedy, &adaptive] {
         assert!(standing.never_stuck >= 0.99 && standing.fights.len() == 20, "{standing:?}");
     }
-    assert!(novice.retries < standing(&bench, Bot::Novice, runs / 5, |_| Curve::Fixed).retries);
+    assert!(novice.retries < standing(&fixture, Bot::Novice, runs / 5, |_| Curve::Fixed).retries);
     // The better the player, the harder its last fight.
     assert!([novice, greedy, adaptive].map(|standing| standing.fights[19].difficulty).is_sorted());
 }
 
 fn targets_are_met_in(runs: u32, targets: &[u32]) {
-    let bench = Bench::new(NpcInputs::default());
+    let fixture = Fixture::new(NpcInputs::default());
     for (&bot, &target_win_rate) in Bot::ALL.iter().flat_map(|bot| targets.iter().map(move |target| (bot, target))) {
-        let standing = standing(&bench, bot, runs, |own| Curve::Adjusted(Adjustment { target_win_rate, ..own }));
+        let standing = standing(&fixture, bot, runs, |own| Curve::Adjusted(Adjustment { target_win_rate, ..own }));
         assert!(
             (100.0 * standing.late_win_rate - f64::from(target_win_rate)).abs() <= 10.0,
             "{bot:?} {target_win_rate}: {standing:?}"
@@ -79,15 +79,17 @@ fn the_ladder_holds_over_a_thousand_runs() {
 
 #[test]
 fn a_respec_changes_at_most_one_move_and_one_type_and_keeps_the_sum_of_the_stats() {
-    let (bench, mut changes) = (Bench::new(NpcInputs::default()), [0; 3]);
+    let (fixture, mut changes) = (Fixture::new(NpcInputs::default()), [0; 3]);
     for seed in 0..30 {
-        let encounter = bench.generator.encounter(&bench.params(seed), &[]).unwrap();
+        let encounter = fixture.generator.encounter(&fixture.params(seed), &[]).unwrap();
         let before = *encounter.player.unwrap();
         let mut after = before.clone();
-        player::respec(&mut after, &encounter.npcs, &bench.generator.compiled().unwrap().bestiary);
+        player::respec(&mut after, &encounter.npcs, &fixture.generator.compiled().unwrap().bestiary);
         let moves = after.moves.iter().filter(|one| !before.moves.contains(one)).count();
         let types = after.types.iter().filter(|one| !before.types.contains(one)).count();
-        assert!(moves <= 1 && types <= 1 && after.base.total() == before.base.total() && after.clone().admit().is_ok());
+        assert!(
+            moves <= 1 && types <= 1 && after.base.total() == before.base.total() && after.clone().validate().is_ok()
+        );
         changes = [changes[0] + moves, changes[1] + types, changes[2] + usize::from(after.base != before.base)];
     }
     assert!(changes.iter().all(|&count| count > 10), "{changes:?}");

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use levelwright_core::{Generator, Schema, Settings, Stream, Tables};
 use serde_json::{Value as Json, json};
 
-use super::grammar::Question;
+use super::grammar::DerivationRequest;
 use super::params::Rules;
 use super::{
     Action, Affix, Battle, Encounter, Event, Logs, Move, Nature, Npc, NpcGenerator, NpcInputs, Params, Rulebook, Stats,
@@ -32,19 +32,19 @@ fn rulebook(text: &str) -> Rulebook {
 fn derive(rulebook: &Rulebook, seed: u32) -> Result<String, String> {
     let compiled = rulebook.compiled().ok_or_else(|| rulebook.describe(&rulebook.findings()[0]))?;
     let (logs, params) = (Logs::default().to_value(), json!({"level": 7}));
-    let question = Question { logs: &logs, params: &params, grafts: &[], stream: Stream::new(seed) };
+    let question = DerivationRequest { logs: &logs, params: &params, grafts: &[], stream: Stream::new(seed) };
     let tree = compiled.grammar.derive(question).map_err(|error| rulebook.describe(&error))?;
     let values = (0..tree.nodes.len())
         .filter(|&node| tree.nodes[node].parent.is_none_or(|parent| tree.nodes[parent].row.is_none()));
     Ok(values.filter_map(|node| tree.nodes[node].value).map(|value| value.to_string()).collect::<Vec<_>>().join(" "))
 }
 
-struct Bench {
+struct Fixture {
     generator: NpcGenerator,
     schema: Schema,
 }
 
-impl Bench {
+impl Fixture {
     fn new(own: NpcInputs) -> Self {
         let tables = Tables::shipped(NpcGenerator::tables());
         let generator = NpcGenerator::new(&tables, &own).unwrap();

@@ -209,7 +209,7 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
         const STORED_VERDICT: &str = "no bot finishes it any more";
         const OVERRULED: &str = ", so an edit to them has no effect: edit that instead";
         let overruled = self.content.overruled_stats();
-        let content: Content = self.content.admit()?.into();
+        let content: Content = self.content.validate()?.into();
         let content_hash = ContentHash::of(&content);
         let is_intact = !content.awaits_revision()
             && match &self.checksum {

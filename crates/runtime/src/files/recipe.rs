@@ -25,13 +25,13 @@ impl Recipe {
     /// When no preset has that name.
     pub fn preset(name: &str) -> Result<Self, Error> {
         let (index, mut files) =
-            (find_name("preset", name, Self::preset_names())?, Kind::ALL.iter().flat_map(|kind| kind.about().presets));
+            (find_name("preset", name, Self::preset_names())?, Kind::ALL.iter().flat_map(|kind| kind.info().presets));
         Self::from_ron(files.nth(index).expect("it was just found").text)
     }
 
     /// The names that [`Recipe::preset`] takes.
     pub fn preset_names() -> impl Iterator<Item = &'static str> + Clone {
-        Kind::ALL.iter().flat_map(|kind| kind.about().presets).map(|preset| preset.name)
+        Kind::ALL.iter().flat_map(|kind| kind.info().presets).map(|preset| preset.name)
     }
 
     /// Loads a recipe file.
@@ -166,7 +166,7 @@ impl RecipeFields<'_> {
             recipe.set_director(Director::from_model(model.clone())?)?;
         }
         if let Some(model) = &self.rating {
-            recipe.set_rating_model(Some(model.clone().admit()?))?;
+            recipe.set_rating_model(Some(model.clone().validate()?))?;
         }
         Ok(recipe)
     }

@@ -98,11 +98,11 @@ pub fn read_inside(folder: &Path, path: &str) -> Result<Vec<u8>, Error> {
 
 impl Entry {
     pub fn read(&self, folder: &Path) -> Result<Vec<u8>, Error> {
-        self.admit(read_inside(folder, &self.path)?).map_err(|error| error.in_file(&folder.join(&self.path)))
+        self.validate(read_inside(folder, &self.path)?).map_err(|error| error.in_file(&folder.join(&self.path)))
     }
 
     /// Refuses bytes other than those that were exported.
-    pub fn admit(&self, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
+    pub fn validate(&self, bytes: Vec<u8>) -> Result<Vec<u8>, Error> {
         Some(bytes).filter(|bytes| checksum(bytes) == self.sha256).ok_or_else(|| {
             Error::invalid(
                 "its checksum is not the manifest's: it was changed, or an export was cut short. Export the pack again",

@@ -79,7 +79,7 @@ impl Pack {
         for &part in parts {
             for entry in manifest.files.iter().filter(|entry| entry.holds == part && entry.path.ends_with(".ron")) {
                 let path = folder.join(&entry.path);
-                let bytes = entry.admit(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
+                let bytes = entry.validate(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
                 parse_bytes(&bytes, &path, |text| pack.take(entry, text))?;
             }
         }
@@ -103,7 +103,7 @@ impl Pack {
     fn read_campaign(&self, name: &str, text: &Text) -> Result<Campaign, Error> {
         text.ron::<Header>()?.check_format()?;
         let CampaignFile { campaign: plan, .. } = text.ron()?;
-        plan.admit()?;
+        plan.validate()?;
         let guns = if plan.guns.is_empty() { Recipe::new(Kind::Gun) } else { self.recipe(&plan.guns)?.clone() };
         Ok(Campaign { plan, ..Campaign::new(self.recipe(name)?.clone(), guns, 0)? })
     }

@@ -17,13 +17,19 @@ pub enum Side {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bullet {
     /// The bullets of one volley share it.
+    #[doc(hidden)]
     pub volley: u32,
+    #[doc(hidden)]
     pub side: Side,
+    #[doc(hidden)]
     pub at: Vec2,
     /// A tick ago.
+    #[doc(hidden)]
     pub was_at: Vec2,
+    #[doc(hidden)]
     pub rgb: [u8; 3],
     /// Against bodies. Walls stop only its centre.
+    #[doc(hidden)]
     pub radius: f32,
     damage: f32,
     flight: Flight,

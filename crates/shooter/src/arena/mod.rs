@@ -21,7 +21,7 @@ mod waking;
 
 use std::sync::Arc;
 
-use levelwright_core::{Key, Stream, Turn};
+use levelwright_core::{Key, PlaySeed, Stream};
 
 pub use self::body::Body;
 use self::bullets::Bullets;
@@ -77,7 +77,7 @@ pub enum Outcome {
 }
 
 impl Arena {
-    pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, turn: Turn) -> Self {
+    pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, turn: PlaySeed) -> Self {
         let luck = turn.stream();
         let mut arena = Self {
             player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(luck), &rules.player),

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use levelwright_core::{Affects, Declaration, PlayAbout, Range, Rows, TableSchema, Value, choices, parameters};
+use levelwright_core::{Affects, Declaration, PlayInfo, Range, Rows, TableSchema, Value, choices, parameters};
 
 choices! {
     pub enum Style {
@@ -50,7 +50,7 @@ pub static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
         help: "Who plays your levels. A bot knows the floor plan, sees enemies only in line of sight, and has a person's controls.",
         rows: Rows::AtLeastOne,
         affects: Affects::Play,
-        reserved: &[PlayAbout::ALL_BOTS],
+        reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Character::read(source)),
         texts: &[],
         defaults: rows.collect(),

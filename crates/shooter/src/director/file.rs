@@ -42,7 +42,7 @@ impl Director {
         if model.format > Self::FORMAT {
             return Err(Problem::NewerFormat { found: model.format, supported: Self::FORMAT });
         }
-        model.admit()?;
+        model.validate()?;
         Ok(Self(model.into()))
     }
 }

@@ -110,7 +110,7 @@ impl Source {
 
 impl Model {
     /// Refuses a model from a file that could not safely be asked or shown.
-    pub fn admit(&self) -> Result<(), Problem> {
+    pub fn validate(&self) -> Result<(), Problem> {
         let ranges = self.inputs.iter().flat_map(|input| [input.least.into(), input.most.into(), input.importance]);
         let bounds = self.player_bounds.iter().flat_map(|(_, bounds)| *bounds).chain(self.bounds);
         if !ranges.chain(bounds).chain([self.quality.r2]).all(f64::is_finite) {
@@ -119,7 +119,7 @@ impl Model {
         self.forest
             .iter()
             .chain([&self.tree])
-            .try_for_each(|tree| tree.admit(self.inputs.len(), 3))
+            .try_for_each(|tree| tree.validate(self.inputs.len(), 3))
             .map_err(Problem::Invalid)
     }
 }

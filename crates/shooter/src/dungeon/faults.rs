@@ -25,7 +25,7 @@ impl LevelContent for Dungeon {
         whole: &["gun"],
     };
 
-    fn admit(mut self) -> Result<Self, Problem> {
+    fn validate(mut self) -> Result<Self, Problem> {
         if let Some((name, Position { x, y })) = self.things().find(|&(_, at)| !self.tiles.contains(at)) {
             let (width, height) = (self.tiles.width(), self.tiles.height());
             return Err(Problem::Invalid(format!("the {name} at [{x}, {y}] is off the {width} by {height} grid")));
@@ -34,7 +34,7 @@ impl LevelContent for Dungeon {
             let allowed = format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high);
             return Err(Problem::NotAllowed { key: "difficulty".into(), found: self.difficulty.to_string(), allowed });
         }
-        self.rules.admit()?;
+        self.rules.validate()?;
         let is_sound = |room: &Room| {
             room.tiles.iter().all(|&at| self.tiles.contains(at))
                 && room.threat.is_finite()
@@ -43,9 +43,9 @@ impl LevelContent for Dungeon {
         if !self.rooms.iter().all(is_sound) {
             self.rooms.clear();
         }
-        admit_enemies(&mut self.enemies)?;
+        validate_enemies(&mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
-        admit_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
+        validate_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
         Ok(self)
     }
 
@@ -88,24 +88,24 @@ impl LevelContent for Dungeon {
     }
 }
 
-pub(super) fn admit_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
+pub(super) fn validate_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
     for Enemy { species, at, stats, gun, attributes, .. } in enemies {
         let armed = match (&gun, *attributes) {
             (Some(_), Some(_)) => {
                 Err(Problem::Invalid("it has both a `gun` and `attributes`, where one is needed".to_owned()))
             }
-            (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.admit()),
+            (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.validate()),
         };
         *stats = attributes.map_or(*stats, |attributes| attributes.stats());
-        let admitted = armed.and_then(|()| stats.admit()).and_then(|()| gun.clone().map(Gun::admit).transpose());
-        *gun = admitted
+        let validated = armed.and_then(|()| stats.validate()).and_then(|()| gun.clone().map(Gun::validate).transpose());
+        *gun = validated
             .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
     }
     Ok(())
 }
 
 /// Refuses an id that stands twice, and gives one to each thing that has none.
-pub(super) fn admit_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result<(), Problem> {
+pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result<(), Problem> {
     let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
     let mut seen = BTreeSet::new();
     if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {

@@ -26,6 +26,6 @@ impl Dungeon {
             (None, Some(exit)) => [other, exit],
             (_, exit) => [first, exit.unwrap_or(other)],
         };
-        Self { objects: things.objects, enemies: things.enemies, ..Self::bare(tiles, entrance, exit) }.admit()
+        Self { objects: things.objects, enemies: things.enemies, ..Self::bare(tiles, entrance, exit) }.validate()
     }
 }

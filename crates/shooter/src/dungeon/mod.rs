@@ -28,7 +28,7 @@ pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
-    About, Bots, Checks, Generator, Hint, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected, Source,
+    Bots, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected, Source,
     TableSchema, Tables, Value, is_same_name,
 };
 pub use metrics::Rooms;
@@ -59,7 +59,7 @@ pub struct DungeonGenerator {
 }
 
 impl Generator for DungeonGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "dungeon",
         label: "Dungeon",
         presets: levelwright_presets::DUNGEON,
@@ -89,7 +89,7 @@ impl Generator for DungeonGenerator {
 
     fn new(tables: &Tables, own: &DungeonInputs) -> Result<Self, Problem> {
         let pieces = own.pieces.clone();
-        Piece::admit_all(&pieces)?;
+        Piece::validate_all(&pieces)?;
         Ok(Self { own_kinds: OwnKind::all(&tables[OBJECTS_TABLE]), pieces, game: Game::new(tables)? })
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use levelwright_core::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::faults::{admit_enemies, admit_ids, free_ids};
+use super::faults::{free_ids, validate_enemies, validate_ids};
 use super::things::Things;
 use super::{Dungeon, Enemy, Object, PlacedPiece, Position, Tile, Tiles};
 
@@ -191,8 +191,8 @@ impl TryFrom<WrittenPatch> for Patch {
             };
             return Err(Problem::Invalid(format!("what stands at [{}, {}] {fault}", at.x, at.y)));
         }
-        admit_enemies(&mut things.enemies)?;
-        admit_ids(things.ids_mut())?;
+        validate_enemies(&mut things.enemies)?;
+        validate_ids(things.ids_mut())?;
         let to = |at: Position| Position::new(at.x + left, at.y + top);
         Ok(Self { tiles: tiles.into_iter().map(|(at, held)| (to(at), held)).collect(), things: things.moved(to) })
     }

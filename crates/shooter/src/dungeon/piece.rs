@@ -95,7 +95,7 @@ impl Piece {
         Self { name: name.trim().to_owned(), count: Bounds::once(), distance: Bounds::anywhere(), patch }
     }
 
-    pub fn admit_all(pieces: &[Self]) -> Result<(), Problem> {
+    pub fn validate_all(pieces: &[Self]) -> Result<(), Problem> {
         if pieces.len() > Self::MOST_PIECES {
             return Err(Problem::Invalid(format!("`pieces` is past the limit of {}", Self::MOST_PIECES)));
         }

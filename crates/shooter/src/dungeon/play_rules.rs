@@ -69,7 +69,7 @@ impl PlayRules {
         *self == Self::default()
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
-        Param::admit_all(&DECLARED, &self.to_values())
+    pub(super) fn validate(&self) -> Result<(), Problem> {
+        Param::validate_all(&DECLARED, &self.to_values())
     }
 }

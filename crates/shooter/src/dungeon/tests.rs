@@ -37,7 +37,7 @@ fn steps_from_entrance(dungeon: &Dungeon) -> BTreeMap<Position, u32> {
 fn assert_whole(dungeon: &Dungeon) {
     let walkable = dungeon.tiles.iter().filter(|(_, tile)| tile.is_walkable()).count();
     assert_eq!((steps_from_entrance(dungeon).len(), dungeon.faults()), (walkable, vec![]));
-    assert_eq!(dungeon.clone().admit().as_ref().ok(), Some(dungeon), "its ids differ");
+    assert_eq!(dungeon.clone().validate().as_ref().ok(), Some(dungeon), "its ids differ");
 }
 
 #[track_caller]

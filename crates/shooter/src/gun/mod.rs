@@ -1,5 +1,6 @@
 //! The `gun` kind: parameters drawn, damage balanced, and the result tried on a firing range.
 
+mod bullet;
 mod content;
 mod flight;
 mod lane;
@@ -11,12 +12,13 @@ pub use content::{Balance, Gun};
 pub use flight::{BULLET_RADIUS, Flight, touch, touch_with};
 pub use lane::Lane;
 use levelwright_core::{
-    About, Check, Checks, Generator, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Rejected, Source,
+    Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Rejected, Source,
     Span, TableSchema, Tables, ToValues,
 };
 pub use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
 pub(crate) use trigger::{Shot, Trigger};
 
+pub use self::bullet::Bullet;
 use self::range::Measures;
 use super::armoury;
 
@@ -34,7 +36,7 @@ static HITS_ENOUGH: Check = Check {
 pub struct GunGenerator;
 
 impl Generator for GunGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "gun",
         label: "Guns",
         presets: levelwright_presets::GUN,
@@ -120,8 +122,8 @@ impl LevelContent for Gun {
     const PATCHED_FIELDS: PatchedFields =
         PatchedFields { by_value: &["balance", "target_dps", "balance_distance", "damage"], whole: &[] };
 
-    fn admit(mut self) -> Result<Self, Problem> {
-        armoury::TABLE.admit_values(0, &self.to_values())?;
+    fn validate(mut self) -> Result<Self, Problem> {
+        armoury::TABLE.validate_values(0, &self.to_values())?;
         if self.name.is_empty() {
             self.name = name::of(&self);
         }

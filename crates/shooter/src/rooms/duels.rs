@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
-use levelwright_core::{Bots, Cancel, Problem, Range, Stream, Tables, Turn};
+use levelwright_core::{Cancel, PlaySeed, Playable, Problem, Range, Stream, Tables};
 
 use crate::arena::{ARENA_TABLE, PLAYER_TABLE};
 use crate::armoury;
@@ -92,9 +92,9 @@ fn damage_taken(game: &Game, mix: Option<usize>) -> f64 {
     let mut room = hall(7, PlayRules { goal: Goal::KillAll, ..PlayRules::default() });
     room.enemies.push(striker([50; 4], Position::new(7, 3)));
     room.enemies.extend(mix.map(|mix| striker([64, 16, 4, 1].map(|step| TRIED[mix / step % 4]), Position::new(7, 4))));
-    let bot = game.about().bots.iter().position(|name| name == REFERENCE_BOT).expect("it ships");
+    let bot = Playable::info(game).bots.iter().position(|name| name == REFERENCE_BOT).expect("it ships");
     let damage =
-        |seed| game.run(&room, bot, Turn { seed, run: 0 }, &Cancel::default(), |_, _| {}).report().damage_taken;
+        |seed| game.run(&room, bot, PlaySeed { seed, run: 0 }, &Cancel::default(), |_, _| {}).report().damage_taken;
     (0..DUELS_EACH).map(damage).sum::<f64>() / f64::from(DUELS_EACH)
 }
 

@@ -108,17 +108,17 @@ impl Layouts {
     /// From memory, if these very inputs were evolved lately. So a change to a later layer costs no evolution.
     fn evolved(&mut self, params: &Params, checks: &Checks) -> Arc<Evolution<Gene>> {
         #[derive(PartialEq)]
-        struct Question {
+        struct EvolutionKey {
             seed: u32,
             layout: Layout,
             search: Search,
             pinned: Plan,
         }
-        static REMEMBERED: Mutex<VecDeque<(Question, Arc<Evolution<Gene>>)>> = Mutex::new(VecDeque::new());
+        static REMEMBERED: Mutex<VecDeque<(EvolutionKey, Arc<Evolution<Gene>>)>> = Mutex::new(VecDeque::new());
         let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
 
         self.plan.paint(&[]);
-        let question = Question {
+        let question = EvolutionKey {
             seed: params.ends.layout_seed,
             layout: self.layout,
             search: params.search,

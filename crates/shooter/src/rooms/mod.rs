@@ -16,8 +16,8 @@ mod threat;
 mod tiling;
 
 use levelwright_core::{
-    About, Bots, Cancel, Check, Checks, Generator, Metric, NameVisitor, Problem, Rejected, Source, Span, TableSchema,
-    Tables, Value, is_same_name,
+    Bots, Cancel, Check, Checks, Generator, KindInfo, Metric, NameVisitor, Problem, Rejected, Source, Span,
+    TableSchema, Tables, Value, is_same_name,
 };
 use levelwright_learn::genetic::Generation;
 
@@ -53,7 +53,7 @@ pub struct RoomsGenerator {
 }
 
 impl Generator for RoomsGenerator {
-    const ABOUT: &'static About = &About {
+    const INFO: &'static KindInfo = &KindInfo {
         name: "rooms",
         label: "Rooms",
         presets: levelwright_presets::ROOMS,
@@ -61,7 +61,7 @@ impl Generator for RoomsGenerator {
         plot_sample: 64,
         tuning_sample: 3600,
         map_axes: ["diameter", "symmetry"],
-        ..*DungeonGenerator::ABOUT
+        ..*DungeonGenerator::INFO
     };
     const PATCHED_LAYERS: &'static [usize] = &[2];
     type Params = Params;

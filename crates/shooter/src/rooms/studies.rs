@@ -1,7 +1,7 @@
 //! The bot-played experiments behind the figures in the manual.
 
 use glam::Vec2;
-use levelwright_core::{Bots, Cancel, Stream, Turn, VectorMath};
+use levelwright_core::{Cancel, PlaySeed, Playable, Stream, VectorMath};
 
 use super::duels::{Duels, hall, striker};
 use super::params::Threat;
@@ -26,9 +26,9 @@ pub struct Visited {
 pub fn damage_by_room(game: &Game, dungeon: &Dungeon, seed: u32) -> Vec<Visited> {
     let rooms = Rooms::of(&dungeon.tiles);
     let (mut visited, mut visitors) = (vec![Visited::default(); rooms.count()], vec![0.0; rooms.count()]);
-    for bot in 0..game.about().bots.len() {
+    for bot in 0..Playable::info(game).bots.len() {
         let (mut room, mut taken, mut entered) = (0, 0.0, vec![false; rooms.count()]);
-        game.run(dungeon, bot, Turn { seed, run: 0 }, &Cancel::default(), |_, arena| {
+        game.run(dungeon, bot, PlaySeed { seed, run: 0 }, &Cancel::default(), |_, arena| {
             let at = arena.player.body.at;
             room = rooms.at(Position::new(at.x as u16, at.y as u16)).unwrap_or(room);
             entered[room] = true;
@@ -59,7 +59,7 @@ pub fn pursuit_seconds(game: &Game, rules: PlayRules, player_moves: bool, seed: 
         let (along, wall) = (1 + stream.below(29) as u16, [1, 29][nth % 2]);
         striker([50, 50, 31, 50], if nth % 4 < 2 { Position::new(along, wall) } else { Position::new(wall, along) })
     }));
-    let mut arena = game.start(&room, Turn { seed, run: 0 });
+    let mut arena = game.arena(&room, PlaySeed { seed, run: 0 });
     let is_reached = (0..ticks_in(LONGEST_PURSUIT)).position(|_| {
         let from_middle = arena.player.body.at - Vec2::splat(15.5);
         let (outward, radius) = (from_middle.unit_or(Vec2::X), from_middle.length());

@@ -14,5 +14,5 @@ pub use columns::{Choices, default_inputs};
 pub use ladders::{BotReport, LadderReport, Ladders, count_picks};
 pub use plays::{sheet_of_bot_plays, sheet_of_logged_plays};
 pub use preference::{Choice, Preference, Preferences};
-pub use runs::{Runs, StagePlay, carried_over, equipped, play_through};
+pub use runs::{CampaignRunner, Runs, StagePlay, carried_over, equipped};
 pub use training::{Origin, Trained, train};

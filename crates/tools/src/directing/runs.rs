@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Cancel, Error, Key, PlayAbout, Stream, Table, Turn};
+use levelwright_core::{Cancel, Error, Key, PlayInfo, PlaySeed, Stream, Table};
 use levelwright_learn::stats::correlation;
-use levelwright_runtime::{Level, Recipe, Stage};
+use levelwright_runtime::{Campaign, Level, Recipe, Stage};
 use levelwright_shooter::arena::{Arena, Outcome, PLAYER_TABLE};
 use levelwright_shooter::armoury;
 use levelwright_shooter::bots::{Character, Style};
 use levelwright_shooter::director::ranks_within;
 use levelwright_shooter::game::Game;
 use levelwright_shooter::gun::Gun;
+use rayon::prelude::*;
 
 #[derive(Clone)]
 pub struct StagePlay {
@@ -50,9 +51,36 @@ pub fn carried_over(recipe: &Recipe, arena: &Arena) -> Result<Recipe, Error> {
     with_table(recipe, arena.carry_over(recipe.tables().table(&PLAYER_TABLE)))
 }
 
+/// A campaign with its stages built. The command line and the editor both run a campaign through this.
+#[derive(Clone)]
+pub struct CampaignRunner {
+    pub campaign: Arc<Campaign>,
+    pub stages: Vec<Arc<Stage>>,
+}
+
+impl CampaignRunner {
+    /// Builds every planned stage. An error is that of the first stage which has one.
+    pub fn build(campaign: Arc<Campaign>, cancel: &Cancel) -> Result<Self, Error> {
+        let build = |index| campaign.build_stage(index, cancel).map(Arc::new);
+        let built: Vec<_> = (0..campaign.plan.stages.len()).into_par_iter().map(build).collect();
+        Ok(Self { stages: built.into_iter().collect::<Result<_, _>>()?, campaign })
+    }
+
+    /// Lets each of `bots` play the campaign through once.
+    pub fn play_round(&self, bots: &[usize], run: u32, cancel: &Cancel) -> Result<Vec<StagePlay>, Error> {
+        let play = |&bot| play_through(&self.campaign.dungeons, &self.stages, bot, run, cancel);
+        Ok(bots.par_iter().map(play).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    pub fn runs<'a>(&'a self, plays: &'a [StagePlay]) -> Runs<'a> {
+        let about = self.campaign.dungeons.schema().play.as_ref().expect("a campaign's dungeons are played");
+        Runs { about, stages: &self.stages, plays }
+    }
+}
+
 /// One bot's way through the stages. A death would end a campaign; so that the late stages are played
 /// too, the bot then starts the next one afresh.
-pub fn play_through(
+fn play_through(
     recipe: &Recipe,
     stages: &[Arc<Stage>],
     bot: usize,
@@ -66,7 +94,7 @@ pub fn play_through(
         let [dungeon, gun] = pick(character, stage, stream);
         let (level, armed) = (&stage.dungeons[dungeon], equipped(&carried, stage.guns[gun].content.as_gun())?);
         let content = level.content.as_dungeon().expect("a stage offers dungeons");
-        let end = Game::new(armed.tables())?.run(content, bot, Turn { seed: level.seed, run }, cancel, |_, _| {});
+        let end = Game::new(armed.tables())?.run(content, bot, PlaySeed { seed: level.seed, run }, cancel, |_, _| {});
         let goes_on = end.outcome == Some(Outcome::Completed);
         carried = if goes_on { carried_over(&armed, &end)? } else { recipe.clone() };
         plays.push(StagePlay {
@@ -104,7 +132,7 @@ fn pick(character: Character, stage: &Stage, mut stream: Stream) -> [usize; 2] {
 /// The bots' plays of a campaign.
 #[derive(Clone, Copy)]
 pub struct Runs<'a> {
-    pub about: &'a PlayAbout,
+    pub about: &'a PlayInfo,
     pub stages: &'a [Arc<Stage>],
     pub plays: &'a [StagePlay],
 }

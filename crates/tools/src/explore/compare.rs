@@ -7,7 +7,7 @@ use levelwright_learn::significance::{Test, holm, welch, wilcoxon};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::Recipe;
 
-use super::{Gauges, Seeds, sweep};
+use super::{MetricSet, Seeds, sweep};
 
 /// The chance of calling any noise a change, over all the metrics together.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
@@ -43,19 +43,19 @@ pub enum Pairing {
 
 impl Columns {
     /// How many of a recipe's levels to compare, unless the designer says otherwise.
-    pub fn usual_count(recipe: &Recipe, gauges: &Gauges) -> u32 {
-        recipe.schema().about.plot_sample.min(if gauges.plays() > 0 { 200 } else { u32::MAX })
+    pub fn usual_count(recipe: &Recipe, metric_set: &MetricSet) -> u32 {
+        recipe.schema().info.plot_sample.min(if metric_set.plays() > 0 { 200 } else { u32::MAX })
     }
 
-    pub fn of_recipe(recipe: &Recipe, gauges: &Gauges, seeds: Seeds, cancel: &Cancel) -> Result<Self, Error> {
+    pub fn of_recipe(recipe: &Recipe, metric_set: &MetricSet, seeds: Seeds, cancel: &Cancel) -> Result<Self, Error> {
         let column = |metric: &levelwright_core::Metric| Column {
             key: metric.key.clone(),
             label: metric.label.clone(),
             values: Vec::new(),
         };
         let (mut side, mut failure) =
-            (Self { columns: gauges.metrics.iter().map(column).collect(), ..Self::default() }, None);
-        let read = |seed| recipe.roll(seed, cancel).level.map(|level| (seed, gauges.read(recipe, &level, cancel)));
+            (Self { columns: metric_set.metrics.iter().map(column).collect(), ..Self::default() }, None);
+        let read = |seed| recipe.roll(seed, cancel).level.map(|level| (seed, metric_set.read(recipe, &level, cancel)));
         sweep(seeds, read, |batch| {
             for drawn in batch {
                 let Ok((seed, readings)) = drawn.map_err(|error| failure.get_or_insert(error)) else { continue };

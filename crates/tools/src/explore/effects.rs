@@ -6,7 +6,7 @@ use levelwright_runtime::Recipe;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Gauges;
+use super::MetricSet;
 
 /// A parameter of one value is tried this share of its slider to either side.
 const NEIGHBOURHOOD: f64 = 0.1;
@@ -45,8 +45,8 @@ pub struct BaseCount {
 }
 
 impl BaseCount {
-    fn of(recipe: &Recipe, gauges: &Gauges, bases: &[Base]) -> Self {
-        Self { levels: bases.len(), failed: seed_count(recipe, gauges) as usize - bases.len() }
+    fn of(recipe: &Recipe, metric_set: &MetricSet, bases: &[Base]) -> Self {
+        Self { levels: bases.len(), failed: seed_count(recipe, metric_set) as usize - bases.len() }
     }
 }
 
@@ -58,8 +58,8 @@ impl std::fmt::Display for BaseCount {
 }
 
 /// Fewer levels are tried where they are costly.
-fn seed_count(recipe: &Recipe, gauges: &Gauges) -> u32 {
-    (recipe.schema().about.plot_sample / 8).min(if gauges.plays() > 0 { 30 } else { u32::MAX })
+fn seed_count(recipe: &Recipe, metric_set: &MetricSet) -> u32 {
+    (recipe.schema().info.plot_sample / 8).min(if metric_set.plays() > 0 { 30 } else { u32::MAX })
 }
 
 struct Base {
@@ -69,11 +69,11 @@ struct Base {
 }
 
 /// The recipe's first levels.
-fn bases(recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Result<Vec<Base>, Error> {
-    let count = seed_count(recipe, gauges);
+fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Base>, Error> {
+    let count = seed_count(recipe, metric_set);
     let base = |seed| {
         let level = recipe.roll(seed, cancel).level?;
-        Ok(Base { seed, values: recipe.values_of(&level), readings: gauges.read(recipe, &level, cancel) })
+        Ok(Base { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel) })
     };
     let mut drawn: Vec<Result<Base, Error>> = (0..count).into_par_iter().map(base).collect();
     match drawn.iter().any(Result::is_ok) {
@@ -98,27 +98,34 @@ fn trial_range(recipe: &Recipe, place: usize) -> Range {
 
 impl Base {
     /// With one value changed. Checks only warn, as they do for a tweak.
-    fn readings_at(&self, place: usize, value: Value, recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Vec<f64> {
+    fn readings_at(
+        &self,
+        place: usize,
+        value: Value,
+        recipe: &Recipe,
+        metric_set: &MetricSet,
+        cancel: &Cancel,
+    ) -> Vec<f64> {
         if value == self.values[place] || !recipe.schema().params[place].is_used(&self.values) || cancel.is_cancelled()
         {
             return self.readings.clone();
         }
         let mut values = self.values.clone();
         values[place] = value;
-        gauges.read(recipe, &recipe.build(&values, self.seed), cancel)
+        metric_set.read(recipe, &recipe.build(&values, self.seed), cancel)
     }
 }
 
-/// On the first of `gauges`, largest first, for every parameter that is free and used. Seeds show what chance does.
-pub fn effects(recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Result<Vec<Effect>, Error> {
-    let (params, bases) = (&recipe.schema().params, bases(recipe, gauges, cancel)?);
+/// On the first of `metric_set`, largest first, for every parameter that is free and used. Seeds show what chance does.
+pub fn effects(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Effect>, Error> {
+    let (params, bases) = (&recipe.schema().params, bases(recipe, metric_set, cancel)?);
     let effect = |place: usize| {
         let (param, range) = (&params[place], trial_range(recipe, place));
         let step = |base: &Base| {
             let value = param.draw(range, Stream::new(base.seed).branch(const { Key::new("effects") }));
             [
                 value.as_f64() - base.values[place].as_f64(),
-                base.readings_at(place, value, recipe, gauges, cancel)[0] - base.readings[0],
+                base.readings_at(place, value, recipe, metric_set, cancel)[0] - base.readings[0],
             ]
         };
         let steps: Vec<[f64; 2]> = bases.par_iter().map(step).collect();
@@ -126,7 +133,7 @@ pub fn effects(recipe: &Recipe, gauges: &Gauges, cancel: &Cancel) -> Result<Vec<
         let (mean, margin) = (squares.mean().unwrap_or(0.0), squares.margin_of_error().unwrap_or(0.0));
         let (change, margin) = (mean.sqrt(), ((mean + margin).sqrt() - (mean - margin).max(0.0).sqrt()) / 2.0);
         let direction = correlation(steps).filter(|_| matches!(param.domain, Domain::Number { .. }));
-        Effect { param: place, change, margin, bases: BaseCount::of(recipe, gauges, &bases), direction, range }
+        Effect { param: place, change, margin, bases: BaseCount::of(recipe, metric_set, &bases), direction, range }
     };
     let places =
         (0..params.len()).filter(|&place| recipe.is_free(place) && params[place].can_be_used(recipe.settings()));
@@ -156,7 +163,7 @@ pub struct Band {
 }
 
 /// The same levels at each step, with nothing else changed. Any parameter may be asked about, since the recipe stays as it is.
-pub fn response(recipe: &Recipe, place: usize, gauges: &Gauges, cancel: &Cancel) -> Result<Response, Error> {
+pub fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, cancel: &Cancel) -> Result<Response, Error> {
     let param = &recipe.schema().params[place];
     let mut values: Vec<Value> = match trial_range(recipe, place) {
         _ if param.domain == Domain::Seed => {
@@ -172,10 +179,10 @@ pub fn response(recipe: &Recipe, place: usize, gauges: &Gauges, cancel: &Cancel)
         }
     };
     values.dedup();
-    let (bases, mut bands) = (bases(recipe, gauges, cancel)?, vec![Vec::new(); gauges.metrics.len()]);
+    let (bases, mut bands) = (bases(recipe, metric_set, cancel)?, vec![Vec::new(); metric_set.metrics.len()]);
     for &value in &values {
         let readings: Vec<Vec<f64>> =
-            bases.par_iter().map(|base| base.readings_at(place, value, recipe, gauges, cancel)).collect();
+            bases.par_iter().map(|base| base.readings_at(place, value, recipe, metric_set, cancel)).collect();
         for (metric, bands) in bands.iter_mut().enumerate() {
             let summary = Summary::of(readings.iter().map(|readings| readings[metric]));
             let [low, high] = [0.1, 0.9].map(|share| summary.quantile(share).unwrap_or(f64::NAN));
@@ -185,6 +192,6 @@ pub fn response(recipe: &Recipe, place: usize, gauges: &Gauges, cancel: &Cancel)
     if cancel.is_cancelled() {
         Err(Problem::Cancelled.into())
     } else {
-        Ok(Response { values, bands, bases: BaseCount::of(recipe, gauges, &bases) })
+        Ok(Response { values, bands, bases: BaseCount::of(recipe, metric_set, &bases) })
     }
 }

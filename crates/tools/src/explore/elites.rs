@@ -8,7 +8,7 @@ use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
 use super::vary::{variable, varied};
-use super::{Bins, Gauges};
+use super::{Bins, MetricSet};
 
 const BATCH: usize = 40;
 /// The grid goes beyond the first levels by this share of their extent, to either side.
@@ -17,7 +17,7 @@ const HEADROOM: f64 = 0.35;
 #[derive(Clone, Debug)]
 pub struct Archive {
     /// Across and up.
-    pub gauges: Gauges,
+    pub metric_set: MetricSet,
     pub bins: [Bins; 2],
     pub cells: BTreeMap<[usize; 2], Elite>,
     pub tried: usize,
@@ -33,30 +33,35 @@ pub struct Elite {
 }
 
 impl Elite {
-    fn of(recipe: &Recipe, gauges: &Gauges, level: Level, cancel: &Cancel) -> Option<Self> {
-        let readings = gauges.read(recipe, &level, cancel).try_into().ok()?;
+    fn of(recipe: &Recipe, metric_set: &MetricSet, level: Level, cancel: &Cancel) -> Option<Self> {
+        let readings = metric_set.read(recipe, &level, cancel).try_into().ok()?;
         Some(Self { values: recipe.values_of(&level), level: level.into(), readings, quality: 0.0 })
     }
 
-    pub(super) fn drawn(recipe: &Recipe, gauges: &Gauges, seeds: std::ops::Range<usize>, cancel: &Cancel) -> Vec<Self> {
+    pub(super) fn drawn(
+        recipe: &Recipe,
+        metric_set: &MetricSet,
+        seeds: std::ops::Range<usize>,
+        cancel: &Cancel,
+    ) -> Vec<Self> {
         seeds
             .into_par_iter()
-            .filter_map(|seed| Self::of(recipe, gauges, recipe.roll(seed as u32, cancel).level.ok()?, cancel))
+            .filter_map(|seed| Self::of(recipe, metric_set, recipe.roll(seed as u32, cancel).level.ok()?, cancel))
             .collect()
     }
 }
 
 impl Archive {
     /// Starts from plain draws, which also set a grid of at most `size` cells. `None` if they give no level.
-    pub fn begin(recipe: &Recipe, gauges: Gauges, size: [usize; 2], cancel: &Cancel) -> Option<Self> {
-        let first = Elite::drawn(recipe, &gauges, 0..2 * BATCH, cancel);
+    pub fn begin(recipe: &Recipe, metric_set: MetricSet, size: [usize; 2], cancel: &Cancel) -> Option<Self> {
+        let first = Elite::drawn(recipe, &metric_set, 0..2 * BATCH, cancel);
         let bins = |axis: usize| {
             let mut values: Vec<f64> =
                 first.iter().map(|elite| elite.readings[axis]).filter(|value| value.is_finite()).collect();
             let (low, high) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
             let is_whole = values.iter().all(|value| value.fract() == 0.0);
             let room = if is_whole { (HEADROOM * (high - low)).round() } else { HEADROOM * (high - low) };
-            let ceiling = match gauges.metrics[axis].unit {
+            let ceiling = match metric_set.metrics[axis].unit {
                 "%" => 100.0,
                 "of 1" => 1.0,
                 _ => f64::MAX,
@@ -64,14 +69,14 @@ impl Archive {
             values.extend([(low - room).max(low.min(0.0)), (high + room).min(high.max(ceiling))]);
             Bins::covering(&values, size[axis])
         };
-        let mut archive = Self { bins: [bins(0)?, bins(1)?], gauges, cells: BTreeMap::new(), tried: 2 * BATCH };
+        let mut archive = Self { bins: [bins(0)?, bins(1)?], metric_set, cells: BTreeMap::new(), tried: 2 * BATCH };
         first.into_iter().for_each(|elite| archive.offer(elite));
         Some(archive)
     }
 
     /// How many levels to try, unless the designer says otherwise.
     pub fn usual_effort(&self, recipe: &Recipe) -> usize {
-        recipe.schema().about.plot_sample as usize * if self.gauges.plays() > 0 { 2 } else { 8 }
+        recipe.schema().info.plot_sample as usize * if self.metric_set.plays() > 0 { 2 } else { 8 }
     }
 
     /// One batch.
@@ -90,7 +95,7 @@ impl Archive {
             let places = variable(recipe, &parent.values, true);
             let values =
                 varied(recipe, &parent.values, &places, 2 + places.len() as u64 / 3, 0.3 + 0.7 * stream.unit(), stream);
-            Elite::of(recipe, &self.gauges, recipe.try_build(&values, parent.level.seed)?, cancel)
+            Elite::of(recipe, &self.metric_set, recipe.try_build(&values, parent.level.seed)?, cancel)
         };
         let children: Vec<Elite> = (self.tried..self.tried + BATCH).into_par_iter().filter_map(child).collect();
         self.tried += BATCH;

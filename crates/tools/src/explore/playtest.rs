@@ -1,6 +1,6 @@
 //! Bots playing levels, and what their plays average to.
 
-use levelwright_core::{Cancel, Metric, PlayAbout, Played};
+use levelwright_core::{Cancel, Metric, PlayInfo, Played};
 use levelwright_runtime::{Level, Recipe};
 use rayon::prelude::*;
 
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 pub struct BotPlay {
     /// The level's.
     pub seed: u32,
-    /// A place in [`PlayAbout::bots`].
+    /// A place in [`PlayInfo::bots`].
     pub bot: usize,
     pub run: u32,
     pub played: Played,
@@ -29,7 +29,7 @@ pub struct Means {
 }
 
 impl Means {
-    pub fn new(about: &PlayAbout) -> Self {
+    pub fn new(about: &PlayInfo) -> Self {
         Self { totals: vec![(0, vec![0.0; about.columns.len()]); about.bots.len()] }
     }
 
@@ -53,16 +53,16 @@ impl Means {
     }
 
     /// Every column for all of `bots` together, and then for each.
-    pub fn metrics(about: &PlayAbout, bots: &[usize]) -> Vec<Metric> {
+    pub fn metrics(about: &PlayInfo, bots: &[usize]) -> Vec<Metric> {
         Self::places(about, bots).map(|(bot, column)| about.metric(bot, column)).collect()
     }
 
     /// In the order of [`Self::metrics`].
-    pub fn values(&self, about: &PlayAbout, bots: &[usize]) -> Vec<f64> {
+    pub fn values(&self, about: &PlayInfo, bots: &[usize]) -> Vec<f64> {
         Self::places(about, bots).map(|(bot, column)| self.get(bot, column)).collect()
     }
 
-    fn places(about: &PlayAbout, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
+    fn places(about: &PlayInfo, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
         let groups = std::iter::once(None).chain(bots.iter().copied().map(Some));
         groups.flat_map(|bot| (0..about.columns.len()).map(move |column| (bot, column)))
     }

@@ -1,6 +1,6 @@
 //! The metrics of many levels of one recipe: what the histograms and the range map draw.
 
-use levelwright_core::{Cancel, Metric, PlayAbout, Rejections, Trail};
+use levelwright_core::{Cancel, Metric, PlayInfo, Rejections, Trail};
 use levelwright_runtime::Recipe;
 
 use super::{BotPlay, Means, Seeds, play_round, sweep};
@@ -30,7 +30,7 @@ impl Sample {
     /// `progress` sees the sample so far after each batch, the last included.
     pub fn take(recipe: &Recipe, seeds: Seeds, to_play: usize, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
         let schema = recipe.schema();
-        let bot_played = schema.play.iter().flat_map(PlayAbout::headline_metrics);
+        let bot_played = schema.play.iter().flat_map(PlayInfo::headline_metrics);
         let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(bot_played).collect();
         let mut sample = Self {
             columns: vec![Vec::new(); metrics.len()],
@@ -72,7 +72,7 @@ impl Sample {
     fn play(
         &mut self,
         recipe: &Recipe,
-        about: &PlayAbout,
+        about: &PlayInfo,
         count: usize,
         cancel: &Cancel,
         mut progress: impl FnMut(&Self),

@@ -5,7 +5,7 @@ use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
-use super::Gauges;
+use super::MetricSet;
 use super::vary::{variable, varied};
 
 const COUNT: usize = 6;
@@ -60,7 +60,7 @@ impl Change {
 /// At most six. They keep the seeds among `values`, unless nothing else can change. The predicted rating,
 /// if there is one, is the first thing that one of them raises, by however little.
 pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel) -> Vec<Suggestion> {
-    let gauges = Gauges::usual(recipe.schema(), false);
+    let metric_set = MetricSet::usual(recipe.schema(), false);
     let places = Some(variable(recipe, values, false)).filter(|places| !places.is_empty());
     let places = places.unwrap_or_else(|| variable(recipe, values, true));
     let stream = Stream::new(level.seed).branch(const { Key::new("suggestions") });
@@ -69,16 +69,16 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
         let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed))??;
         (built.content_hash != level.content_hash).then_some((built, values))
     };
-    let tries = (recipe.schema().about.plot_sample as usize / 6).max(2 * COUNT);
+    let tries = (recipe.schema().info.plot_sample as usize / 6).max(2 * COUNT);
     let mut candidates: Vec<(Level, Values)> =
         (0..tries).into_par_iter().filter_map(|nth| candidate(values, nth)).collect();
 
-    let own: Vec<f64> = gauges.metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
+    let own: Vec<f64> = metric_set.metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
     let spread =
         |metric: usize| Summary::of(candidates.iter().map(|(level, _)| level.metrics.values()[metric])).deviation();
     let spreads: Vec<f64> =
         (0..own.len()).map(|metric| spread(metric).filter(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)).collect();
-    let rating = gauges.metrics.iter().position(|metric| metric.key == PREDICTED_RATING);
+    let rating = metric_set.metrics.iter().position(|metric| metric.key == PREDICTED_RATING);
     for (climb, rating) in (1..=CLIMBS).zip(rating.into_iter().cycle()) {
         let rated = candidates.iter().map(|(level, values)| (level.metrics.values()[rating], &values[..]));
         let best = rated.fold((own[rating], values), |best, other| if other.0 > best.0 { other } else { best }).1;
@@ -116,7 +116,7 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
             (0..own.len().min(TELLING)).filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
         let second = second.min_by(|&a, &b| shifts[b].abs().total_cmp(&shifts[a].abs()));
         let change = |metric: usize| Change {
-            metric: gauges.metrics[metric].clone(),
+            metric: metric_set.metrics[metric].clone(),
             from: own[metric],
             to: level.metrics.values()[metric],
         };

@@ -5,7 +5,7 @@ use levelwright_runtime::{Kind, Recipe};
 
 use super::elites::Elite;
 use super::tune::{Request, Target, Tuner, tune};
-use super::{Archive, Columns, Comparison, Gauges, Pairing, Sample, Seeds};
+use super::{Archive, Columns, Comparison, MetricSet, Pairing, Sample, Seeds};
 
 #[test]
 fn with_equal_evaluations_the_tuner_beats_random_search() {
@@ -41,12 +41,12 @@ fn with_equal_evaluations_map_elites_fills_more_cells_than_sampling() {
     ] {
         let (recipe, cancel) = (Recipe::preset(name).unwrap(), Cancel::default());
         let mut searched =
-            Archive::begin(&recipe, Gauges::of(recipe.schema(), keys).unwrap(), [16, 16], &cancel).unwrap();
+            Archive::begin(&recipe, MetricSet::of(recipe.schema(), keys).unwrap(), [16, 16], &cancel).unwrap();
         let mut sampled = searched.clone();
         while searched.tried < 2000 {
             searched.advance(&recipe, &cancel);
         }
-        Elite::drawn(&recipe, &searched.gauges, sampled.tried..searched.tried, &cancel)
+        Elite::drawn(&recipe, &searched.metric_set, sampled.tried..searched.tried, &cancel)
             .into_iter()
             .for_each(|elite| sampled.offer(elite));
         assert!(
@@ -61,8 +61,9 @@ fn with_equal_evaluations_map_elites_fills_more_cells_than_sampling() {
 #[test]
 fn a_recipe_differs_from_itself_about_as_rarely_as_the_significance_level_says() {
     let (recipe, cancel) = (Recipe::preset("dungeon/paper").unwrap(), Cancel::default());
-    let gauges = Gauges::usual(recipe.schema(), false);
-    let side = |nth: u32| Columns::of_recipe(&recipe, &gauges, Seeds { first: 50 * nth, count: 50 }, &cancel).unwrap();
+    let metric_set = MetricSet::usual(recipe.schema(), false);
+    let side =
+        |nth: u32| Columns::of_recipe(&recipe, &metric_set, Seeds { first: 50 * nth, count: 50 }, &cancel).unwrap();
     let comparisons: Vec<Comparison> =
         (0..200).map(|nth| Comparison::of(&side(2 * nth), &side(2 * nth + 1), Pairing::Independent).unwrap()).collect();
     let with_finding =
@@ -83,7 +84,7 @@ fn cancelled_work_gives_up_however_much_was_asked_for() {
         assert!(recipe.roll(0, &cancel).level.is_err(), "{kind:?}");
         let seeds = Seeds { first: 0, count: u32::MAX };
         Sample::take(&recipe, seeds, usize::MAX, &cancel, |_| panic!("{kind:?} went on"));
-        let targets = vec![Target::parse(&format!("{}=0..1", kind.about().map_axes[0])).unwrap()];
+        let targets = vec![Target::parse(&format!("{}=0..1", kind.info().map_axes[0])).unwrap()];
         assert!(
             tune(&recipe, &Request { targets, ..Request::default() }, &cancel, |_| panic!("{kind:?} went on")).is_err()
         );

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use levelwright_core::{ParamValue, PlayAbout, Schema};
+use levelwright_core::{ParamValue, PlayInfo, Schema};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_shooter::game::Game;
 
@@ -37,12 +37,14 @@ pub struct Line {
     field: String,
 }
 
-impl Line {
-    pub fn new() -> Self {
+impl Default for Line {
+    fn default() -> Self {
         let writer = csv::WriterBuilder::new().buffer_capacity(1024).from_writer(Vec::new());
         Self { writer, field: String::new() }
     }
+}
 
+impl Line {
     /// A number, or a word of our own.
     pub fn value(&mut self, value: impl Display) -> &mut Self {
         self.field.clear();
@@ -119,7 +121,7 @@ impl<'a> LevelColumns<'a> {
 
 /// CSV with a row for each play, whoever played it.
 pub struct PlayRows<'a> {
-    about: &'a PlayAbout,
+    about: &'a PlayInfo,
     level: LevelColumns<'a>,
     /// What the last column holds, for a kind that is directed.
     rules: Option<String>,
@@ -131,7 +133,7 @@ impl<'a> PlayRows<'a> {
     /// It keeps a spreadsheet from taking a fingerprint for a number.
     pub const RULES_PREFIX: &'static str = "rules-";
 
-    pub fn new(recipe: &'a Recipe, about: &'a PlayAbout) -> Self {
+    pub fn new(recipe: &'a Recipe, about: &'a PlayInfo) -> Self {
         let level = LevelColumns::new(recipe.schema(), |key| about.find_column(key).is_some());
         Self { about, level, rules: Self::rules_of(recipe) }
     }
@@ -141,7 +143,7 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        self.header_after(Line::new())
+        self.header_after(Line::default())
     }
 
     /// After some headings of the caller's own.
@@ -154,7 +156,7 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn row(&self, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
-        self.row_after(Line::new(), level, player, run, results)
+        self.row_after(Line::default(), level, player, run, results)
     }
 
     pub fn row_after(&self, line: Line, level: &Level, player: &str, run: u32, results: &[f64]) -> Vec<u8> {
@@ -173,7 +175,7 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn logged_row(&self, play: &LoggedPlay) -> Vec<u8> {
-        let line = self.cells(Line::new(), &play.level, &play.player, play.run, &play.results_for(self.about));
+        let line = self.cells(Line::default(), &play.level, &play.player, play.run, &play.results_for(self.about));
         // In a campaign the tables hold the gun and the upgrades that the player had by then.
         let rules = Self::rules_of(&play.recipe).map(|rules| if play.pick.is_none() { rules } else { String::new() });
         Self::finish(line, rules.as_deref())
@@ -186,14 +188,14 @@ pub struct PlotData(pub Vec<u8>);
 
 impl PlotData {
     pub fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let mut line = Line::new();
+        let mut line = Line::default();
         headings.into_iter().fold(&mut line, |line, heading| line.text(heading.as_ref()));
         Self(line.finish())
     }
 
     /// With one more row: its names, and then its numbers.
     pub fn and(mut self, names: &[&str], numbers: impl IntoIterator<Item = f64>) -> Self {
-        let mut line = Line::new();
+        let mut line = Line::default();
         numbers.into_iter().fold(names.iter().copied().fold(&mut line, Line::text), Line::number);
         self.0.extend(line.finish());
         self

@@ -103,7 +103,7 @@ pub(super) fn open_in(
             Holds::Level => read_levels(text, Syntax::Ron)?,
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Model => Opened::Director(Director::read(text)?),
-            Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.admit()?),
+            Holds::RatingModel => Opened::RatingModel(text.ron::<RatingModel>()?.validate()?),
             Holds::WaveDirector => Opened::WaveDirector(WaveDirector::read(text)?),
             Holds::Ratings => Opened::Ratings(RatedLevel::read(text)?),
             Holds::Pack | Holds::Campaign => {

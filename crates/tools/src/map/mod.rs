@@ -55,7 +55,7 @@ impl Map {
         let lines: Vec<&str> =
             text.trim_end().split(['\n', '\r']).skip_while(|line| line.trim().is_empty()).map(str::trim_end).collect();
         let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
-        admit_size(width, lines.len())?;
+        validate_size(width, lines.len())?;
         let row = |line: &&str| line.chars().chain(std::iter::repeat(' ')).take(width).map(Sign::Letter).collect();
         let known = [Tile::Empty, Tile::Wall, Tile::Floor, Tile::Door]
             .map(|tile| (Sign::Letter(tile.symbol()), Meaning::of(tile)));
@@ -163,7 +163,7 @@ fn join_doors(tiles: &mut Tiles) {
     }
 }
 
-fn admit_size(width: usize, height: usize) -> Result<(), Error> {
+fn validate_size(width: usize, height: usize) -> Result<(), Error> {
     match (1..=Tiles::LONGEST_SIDE).contains(&width.max(height)) && width.min(height) > 0 {
         true => Ok(()),
         false => Err(Error::invalid(format!(

@@ -7,7 +7,7 @@ use flate2::read::{GzDecoder, ZlibDecoder};
 use levelwright_core::Error;
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 
-use super::admit_size;
+use super::validate_size;
 
 const DEEPEST: usize = 32;
 const MOST_TILES_IN_SETS: u64 = 1 << 20;
@@ -23,10 +23,10 @@ pub(super) fn map(text: &str) -> Result<Vec<u32>, Error> {
         if node.ancestors().count() > DEEPEST {
             return Err(Error::invalid(format!("its groups are nested past the limit of {DEEPEST}")));
         } else if !node.has_tag_name("group") {
-            admit_size(number(node, "width") as usize, number(node, "height") as usize)?;
+            validate_size(number(node, "width") as usize, number(node, "height") as usize)?;
         }
     }
-    root.descendants().filter(|node| node.has_tag_name("layer")).try_for_each(admit_layer)?;
+    root.descendants().filter(|node| node.has_tag_name("layer")).try_for_each(validate_layer)?;
     Ok(root.children().filter(|node| node.has_tag_name("tileset")).map(|node| number(node, "firstgid")).collect())
 }
 
@@ -51,7 +51,7 @@ fn number(node: Node, key: &str) -> u32 {
     node.attribute(key).and_then(|text| text.parse().ok()).unwrap_or(0)
 }
 
-fn admit_layer(layer: Node) -> Result<(), Error> {
+fn validate_layer(layer: Node) -> Result<(), Error> {
     let [width, height] = ["width", "height"].map(|key| u64::from(number(layer, key)));
     let mut data = layer.children().filter(|node| node.has_tag_name("data")).peekable();
     // Data that cannot be decoded is left to `tiled`, which says why.

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::vectors;
 use crate::files::{LevelFormat, file_stem};
 use crate::picture::{self, Palette};
-use crate::project::{Bench, PackSettings, Project};
+use crate::project::{PackSettings, Project, RecipeSlot};
 
 const PREVIEW_PIXELS: u32 = 384;
 
@@ -38,7 +38,7 @@ pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<F
     let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
     let mut files: Vec<File> =
         levels.flat_map_iter(|level| of_level(&shipped(project, level), settings, !only_ron)).collect();
-    files.extend(project.benches.iter().flat_map(|bench| of_bench(project, bench, settings.json)));
+    files.extend(project.slots.iter().flat_map(|slot| of_slot(project, slot, settings.json)));
     if only_ron {
         return files;
     }
@@ -67,8 +67,8 @@ pub(super) fn manifest<'a>(settings: &PackSettings, files: impl Iterator<Item = 
 
 /// The level with today's figures, naming its recipe as the pack spells it.
 fn shipped(project: &Project, level: &Level) -> Level {
-    match project.bench_of(level).map(|index| &project.benches[index]) {
-        Some(bench) => Level { recipe: bench.name.clone(), ..bench.recipe.for_shipping(level) },
+    match project.slot_of(level).map(|index| &project.slots[index]) {
+        Some(slot) => Level { recipe: slot.name.clone(), ..slot.recipe.for_shipping(level) },
         None => level.clone(),
     }
 }
@@ -93,9 +93,9 @@ fn of_level(level: &Level, settings: &PackSettings, has_preview: bool) -> Vec<Fi
     files.chain(preview.map(|png| file(LevelFormat::Png, Part::Preview, png))).collect()
 }
 
-fn of_bench(project: &Project, bench: &Bench, has_json: bool) -> Vec<File> {
-    let (recipe, stem, mut files) = (&bench.recipe, stem_of(bench), Vec::new());
-    let owner = Some((recipe.kind(), bench.name.as_str()));
+fn of_slot(project: &Project, slot: &RecipeSlot, has_json: bool) -> Vec<File> {
+    let (recipe, stem, mut files) = (&slot.recipe, stem_of(slot), Vec::new());
+    let owner = Some((recipe.kind(), slot.name.as_str()));
     let mut add = |path: String, holds: Part, ron: Option<String>, as_json: &dyn Fn(&str) -> String| {
         let text = has_json.then(|| as_json(ron.as_deref().unwrap_or_default()));
         files.extend(ron.map(|ron| File::new(format!("{path}.ron"), holds, owner, ron)));
@@ -110,8 +110,8 @@ fn of_bench(project: &Project, bench: &Bench, has_json: bool) -> Vec<File> {
     if let Some(director) = recipe.director() {
         add(model, Part::Director, Some(director.to_ron()), &|_| json(&*director.0));
         add(tests, Part::Vectors, None, &|_| json(&vectors::of_director(director)));
-        let guns = project.guns_of(&bench.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
-        let file = CampaignFile { format: FORMAT, campaign: Plan { guns, ..Plan::clone(&bench.campaign) } };
+        let guns = project.guns_of(&slot.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
+        let file = CampaignFile { format: FORMAT, campaign: Plan { guns, ..Plan::clone(&slot.campaign) } };
         add(format!("campaigns/{stem}"), Part::Campaign, Some(pretty_ron(&file, 3)), &|_| json(&file));
     } else if let Some(director) = recipe.wave_director() {
         add(model, Part::WaveDirector, Some(director.to_ron()), &|_| json(&*director.0));
@@ -143,11 +143,11 @@ fn recipe_json(recipe: &Recipe, ron: &str) -> String {
 }
 
 /// Safe on every system, and different for different names. The kind comes first, so it is no device's name.
-fn stem_of(bench: &Bench) -> String {
-    let name = bench.name.to_ascii_lowercase();
+fn stem_of(slot: &RecipeSlot) -> String {
+    let name = slot.name.to_ascii_lowercase();
     let words: Vec<&str> =
         name.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let (mut slug, kind) = (words.join("-"), bench.recipe.kind().name());
+    let (mut slug, kind) = (words.join("-"), slot.recipe.kind().name());
     slug.truncate(40);
     match slug.replace('-', " ") == name && !slug.is_empty() {
         true => format!("{kind}-{slug}"),

@@ -7,7 +7,7 @@ use levelwright_runtime::Recipe;
 use levelwright_runtime::pack::Pack;
 use levelwright_runtime::pack::manifest::{MANIFEST, Manifest, Part, read_inside};
 
-use crate::project::{Bench, Project, Shelf};
+use crate::project::{KeptLevels, Project, RecipeSlot};
 
 /// Every listed file that is not as it was exported, or else whatever keeps the pack from loading.
 pub(crate) fn verified(folder: &Path) -> Result<Pack, Vec<Error>> {
@@ -23,10 +23,10 @@ pub(crate) fn recipes(folder: &Path) -> Result<Project, Error> {
 
 /// A pack as a project, so that it is judged as its project is.
 pub(crate) fn into_project(pack: Pack) -> Project {
-    let bench = |(name, recipe): (&str, &Recipe)| Bench {
+    let slot = |(name, recipe): (&str, &Recipe)| RecipeSlot {
         campaign: pack.campaign(name).map(|campaign| campaign.plan.clone()).unwrap_or_default().into(),
-        ..Bench::new(name, recipe.clone())
+        ..RecipeSlot::new(name, recipe.clone())
     };
-    let benches = pack.recipes().map(bench).collect();
-    Project { kept: Shelf::new(pack.levels.into_iter().map(Into::into).collect()), ..Project::of(benches) }
+    let slots = pack.recipes().map(slot).collect();
+    Project { kept: KeptLevels::new(pack.levels.into_iter().map(Into::into).collect()), ..Project::of(slots) }
 }

@@ -10,7 +10,7 @@ use levelwright_runtime::Plan;
 use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
 use serde::{Deserialize, Serialize};
 
-use super::{Bench, PackSettings, Preview, Project};
+use super::{PackSettings, Preview, Project, RecipeSlot};
 use crate::explore::tune::Goal;
 
 #[derive(Serialize, Deserialize)]
@@ -30,40 +30,40 @@ struct ProjectFile<R> {
 
 pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     let file: ProjectFile<Entries<RecipeFields>> = text.ron()?;
-    let mut benches: Vec<Bench> = Vec::new();
+    let mut slots: Vec<RecipeSlot> = Vec::new();
     for (name, fields) in &file.recipes.0 {
-        if benches.iter().any(|bench| bench.name.eq_ignore_ascii_case(name)) {
+        if slots.iter().any(|slot| slot.name.eq_ignore_ascii_case(name)) {
             return Err(text.error_at(name, Problem::Duplicate { what: "recipe", name: name.to_string() }));
         }
-        benches.push(Bench::new(name.as_ref(), fields.resolve(text)?));
+        slots.push(RecipeSlot::new(name.as_ref(), fields.resolve(text)?));
     }
     for (name, plan) in file.campaigns.iter() {
         let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
-        let place = find_name("recipe", name, benches.iter().map(|bench| bench.name.as_str())).map_err(in_campaign)?;
-        plan.admit().map_err(in_campaign)?;
-        benches[place].campaign = plan.clone().into();
+        let place = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str())).map_err(in_campaign)?;
+        plan.validate().map_err(in_campaign)?;
+        slots[place].campaign = plan.clone().into();
     }
     for (name, goal) in file.tuning.iter() {
-        let place = find_name("recipe", name, benches.iter().map(|bench| bench.name.as_str()))
+        let place = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str()))
             .map_err(|problem| Error::invalid(format!("the tuning of `{name}`: {problem}")))?;
-        benches[place].goal = goal.clone().into();
+        slots[place].goal = goal.clone().into();
     }
-    if benches.is_empty() {
+    if slots.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
-    let mut project = Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(benches) };
-    for index in 0..project.benches.len() {
-        project.benches[index].campaign = project.campaign_of(&project.benches[index]).plan_with_contents().into();
+    let mut project = Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(slots) };
+    for index in 0..project.slots.len() {
+        project.slots[index].campaign = project.campaign_of(&project.slots[index]).plan_with_contents().into();
     }
     Ok(project)
 }
 
-pub(super) fn write_recipes(Project { benches, pack, .. }: &Project) -> String {
-    let recipes: Named<_> = benches.iter().map(|bench| (&bench.name, WrittenRecipe::of(&bench.recipe))).collect();
-    let planned = benches.iter().filter(|bench| *bench.campaign != Plan::default());
-    let campaigns = planned.map(|bench| (&bench.name, Plan::clone(&bench.campaign))).collect();
-    let aimed = benches.iter().filter(|bench| *bench.goal != Goal::default());
-    let tuning = aimed.map(|bench| (&bench.name, Goal::clone(&bench.goal))).collect();
+pub(super) fn write_recipes(Project { slots, pack, .. }: &Project) -> String {
+    let recipes: Named<_> = slots.iter().map(|slot| (&slot.name, WrittenRecipe::of(&slot.recipe))).collect();
+    let planned = slots.iter().filter(|slot| *slot.campaign != Plan::default());
+    let campaigns = planned.map(|slot| (&slot.name, Plan::clone(&slot.campaign))).collect();
+    let aimed = slots.iter().filter(|slot| *slot.goal != Goal::default());
+    let tuning = aimed.map(|slot| (&slot.name, Goal::clone(&slot.goal))).collect();
     let pack = Some(PackSettings::clone(pack)).filter(|pack| *pack != PackSettings::default());
     pretty_ron(&ProjectFile { format: FORMAT, recipes, campaigns, tuning, pack }, WrittenRecipe::DEPTH + 2)
 }
@@ -85,10 +85,9 @@ impl ScreenFile {
         text.ron()
     }
 
-    pub fn write(benches: &[Bench], open: usize) -> String {
-        let previews = benches.iter().map(|bench| (&bench.name, bench.preview.clone())).collect();
-        let trial_towers =
-            benches.iter().filter_map(|bench| Some((&bench.name, bench.trial_towers.clone()?))).collect();
-        pretty_ron(&Self { format: FORMAT, open: benches[open].name.clone(), previews, trial_towers }, 5)
+    pub fn write(slots: &[RecipeSlot], open: usize) -> String {
+        let previews = slots.iter().map(|slot| (&slot.name, slot.preview.clone())).collect();
+        let trial_towers = slots.iter().filter_map(|slot| Some((&slot.name, slot.trial_towers.clone()?))).collect();
+        pretty_ron(&Self { format: FORMAT, open: slots[open].name.clone(), previews, trial_towers }, 5)
     }
 }

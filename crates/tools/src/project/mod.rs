@@ -3,13 +3,14 @@
 mod draft;
 mod folder;
 mod format;
+mod kept;
 mod known;
 mod plays;
+mod preset;
 mod ratings;
 mod recovery;
 mod rename;
 mod review;
-mod shelf;
 mod stale;
 mod store;
 
@@ -26,18 +27,19 @@ pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub use recovery::{Abandoned, Recovery};
 pub use review::{Fault, Remedy, level_name, level_title};
-pub use shelf::Shelf;
 pub(super) use store::load;
 pub use store::{OnDisk, OpenedProject};
 
+pub use self::kept::KeptLevels;
+pub use self::preset::presets_of;
 use crate::explore::tune::Goal;
 
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
     /// Never empty. Their names differ.
-    pub benches: Vec<Bench>,
-    pub kept: Shelf,
+    pub slots: Vec<RecipeSlot>,
+    pub kept: KeptLevels,
     pub ratings: Ratings,
     /// By people. Sorted, and added to only through [`Self::log`].
     pub plays: Arc<Vec<Arc<LoggedPlay>>>,
@@ -72,7 +74,7 @@ impl Default for PackSettings {
 
 /// A named recipe and the level on screen beside it.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Bench {
+pub struct RecipeSlot {
     pub name: String,
     pub recipe: Recipe,
     pub preview: Preview,
@@ -113,7 +115,7 @@ impl Preview {
     }
 }
 
-impl Bench {
+impl RecipeSlot {
     /// Shows a level that is not kept. It may have been built under other pins or tables than the recipe's.
     pub fn show(&mut self, level: &Level) {
         let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
@@ -136,20 +138,20 @@ impl Bench {
 
     /// A kind's default preset, under the kind's name.
     pub fn default_for(kind: Kind) -> Self {
-        Self::new(kind.about().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
+        Self::new(kind.info().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
     }
 }
 
 impl Project {
     /// Each kind's default recipe, and nothing else.
     pub fn blank() -> Self {
-        Self::of(Kind::ALL.iter().copied().map(Bench::default_for).collect())
+        Self::of(Kind::ALL.iter().copied().map(RecipeSlot::default_for).collect())
     }
 
-    pub(super) fn of(benches: Vec<Bench>) -> Self {
+    pub(super) fn of(slots: Vec<RecipeSlot>) -> Self {
         Self {
-            benches,
-            kept: Shelf::default(),
+            slots,
+            kept: KeptLevels::default(),
             ratings: Ratings::default(),
             plays: Arc::default(),
             pack: Arc::default(),
@@ -175,8 +177,8 @@ impl Project {
     /// What a first start shows and `levelwright new` writes.
     pub fn sample() -> Self {
         let mut project = Self::blank();
-        project.benches[0].preview = Preview::Drawn { seed: 257 };
-        project.benches.push(Bench::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
+        project.slots[0].preview = Preview::Drawn { seed: 257 };
+        project.slots.push(RecipeSlot::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
         for (name, seed) in [
             ("Dungeon", 3),
             ("Dungeon", 8),
@@ -188,23 +190,23 @@ impl Project {
             ("Waves", 1),
             ("NPCs", 1),
         ] {
-            let bench = project.find_bench(name).expect("each kind has a bench");
-            let level = project.benches[bench].recipe.generate(seed).expect("the presets build");
-            project.keep(level, bench);
+            let slot = project.find_slot(name).expect("each kind has a bench");
+            let level = project.slots[slot].recipe.generate(seed).expect("the presets build");
+            project.keep(level, slot);
         }
         project
     }
 
     /// Keeps a level under its own name, or else its content's, or else a new one after its bench, and gives its id.
     /// Only a level that came from a kept one takes that one's place. Content that is kept already changes nothing.
-    pub fn keep(&mut self, mut level: Level, bench: usize) -> LevelId {
+    pub fn keep(&mut self, mut level: Level, slot: usize) -> LevelId {
         if let Some(same) = self.kept.version_of(&level).filter(|same| level.hand_set.is_subset(&same.hand_set)) {
             return same.id;
         }
         while level.name.is_empty() && self.kept.get(level.id).is_some() {
             level.id = level.id.next();
         }
-        level.recipe.clone_from(&self.benches[bench].name);
+        level.recipe.clone_from(&self.slots[slot].name);
         let is_taken = |name: &str| self.kept.levels().iter().any(|other| other.id != level.id && other.name == name);
         if level.name.is_empty() {
             level.name = self.kept.free_name(level.content.own_name(), &level.recipe);
@@ -217,7 +219,7 @@ impl Project {
     }
 
     /// Keeps a level that came from a file, remembering what a person changed in it.
-    pub fn import(&mut self, mut level: Level, bench: usize) -> LevelId {
+    pub fn import(&mut self, mut level: Level, slot: usize) -> LevelId {
         let original = match self.kept.get(level.id) {
             _ if !level.is_edited => None,
             Some(kept) if !level.name.is_empty() => {
@@ -228,29 +230,29 @@ impl Project {
             _ => Some(Original::Unknown),
         };
         if let Some(original) = original {
-            level = self.benches[bench].recipe.note_hand_edits(level, original);
+            level = self.slots[slot].recipe.note_hand_edits(level, original);
         }
-        self.keep(level, bench)
+        self.keep(level, slot)
     }
 
     /// `wanted`, with a number after it if a bench has that name already.
-    pub fn free_bench_name(&self, wanted: &str) -> String {
+    pub fn free_slot_name(&self, wanted: &str) -> String {
         let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
-        names.take(self.benches.len() + 1).find(|name| self.find_bench(name).is_none()).unwrap_or_default()
+        names.take(self.slots.len() + 1).find(|name| self.find_slot(name).is_none()).unwrap_or_default()
     }
 
     /// The bench of the gun recipe that a plan names, or else the first.
-    pub fn guns_of(&self, plan: &Plan) -> Option<&Bench> {
-        let named = self.find_bench(&plan.guns).map(|place| &self.benches[place]);
-        named.into_iter().chain(&self.benches).find(|bench| bench.recipe.kind() == Kind::Gun)
+    pub fn guns_of(&self, plan: &Plan) -> Option<&RecipeSlot> {
+        let named = self.find_slot(&plan.guns).map(|place| &self.slots[place]);
+        named.into_iter().chain(&self.slots).find(|slot| slot.recipe.kind() == Kind::Gun)
     }
 
-    pub fn campaign_of(&self, bench: &Bench) -> Campaign {
-        let guns = self.guns_of(&bench.campaign).map_or_else(|| Recipe::new(Kind::Gun), |guns| guns.recipe.clone());
-        Campaign { dungeons: bench.recipe.clone(), guns, plan: Plan::clone(&bench.campaign) }
+    pub fn campaign_of(&self, slot: &RecipeSlot) -> Campaign {
+        let guns = self.guns_of(&slot.campaign).map_or_else(|| Recipe::new(Kind::Gun), |guns| guns.recipe.clone());
+        Campaign { dungeons: slot.recipe.clone(), guns, plan: Plan::clone(&slot.campaign) }
     }
 
-    pub fn find_bench(&self, name: &str) -> Option<usize> {
-        self.benches.iter().position(|bench| bench.name.eq_ignore_ascii_case(name))
+    pub fn find_slot(&self, name: &str) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.name.eq_ignore_ascii_case(name))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use levelwright_core::files::header::{FORMAT, Header, Holds};
 use levelwright_core::files::text::{Text, pretty_ron};
-use levelwright_core::{Error, LevelContent, Named, PlayAbout, Tape, Turn};
+use levelwright_core::{Error, LevelContent, Named, PlayInfo, PlaySeed, Tape};
 use levelwright_runtime::files::level::{Syntax, read_one};
 use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
 use levelwright_runtime::{Level, Recipe};
@@ -59,7 +59,7 @@ struct PlayFile<R, L> {
 
 impl LoggedPlay {
     /// Its results in the order of a kind's columns. One that it lacks is NaN.
-    pub fn results_for(&self, about: &PlayAbout) -> Vec<f64> {
+    pub fn results_for(&self, about: &PlayInfo) -> Vec<f64> {
         about.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
     }
 
@@ -70,7 +70,7 @@ impl LoggedPlay {
 
     /// For a play of a dungeon, the arena at the end of its tape.
     pub fn replayed(&self) -> Option<Arena> {
-        let turn = Turn { seed: self.level.seed, run: self.run };
+        let turn = PlaySeed { seed: self.level.seed, run: self.run };
         Some(Game::new(self.recipe.tables()).ok()?.run_tape(self.level.content.as_dungeon()?, turn, &self.tape))
     }
 
@@ -103,7 +103,7 @@ impl LoggedPlay {
         }
         let PlayFile { player, run, results, tape, pick, .. } = file;
         if let Some(Pick { offered_guns, gun, .. }) = &pick {
-            offered_guns.iter().try_for_each(|gun| gun.clone().admit().map(drop))?;
+            offered_guns.iter().try_for_each(|gun| gun.clone().validate().map(drop))?;
             offered_guns.get(*gun).ok_or_else(|| Error::invalid("its `gun` is not among its `offered_guns`"))?;
         }
         Ok(Self { player, run, results, level: level.verified(Some(&recipe)).into(), recipe, tape, pick })

@@ -6,13 +6,13 @@ use levelwright_core::{Error, Rename};
 use levelwright_runtime::{Kind, Level, LevelId};
 use levelwright_shooter::armoury;
 
-use super::{Bench, Draft, Preview, Project};
+use super::{Draft, Preview, Project, RecipeSlot};
 
 impl Project {
     /// Renames an entry of one of a bench's lists, or points the uses of one that is gone at another. After an error nothing has changed.
-    pub fn rename_entry(&mut self, bench: usize, rename: &Rename) -> Result<(), Error> {
-        let recipe = self.benches[bench].recipe.renamed(rename)?;
-        let own = self.kept.levels().iter().filter(|level| self.bench_of(level) == Some(bench));
+    pub fn rename_entry(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
+        let recipe = self.slots[slot].recipe.renamed(rename)?;
+        let own = self.kept.levels().iter().filter(|level| self.slot_of(level) == Some(slot));
         let renamed: Vec<[Arc<Level>; 2]> = own
             .filter_map(|level| {
                 Some([level.clone(), Level { id: level.id, ..recipe.follow_rename(level, rename)? }.into()])
@@ -20,34 +20,34 @@ impl Project {
             .collect();
         renamed.iter().for_each(|[before, after]| self.ratings.follow(before, after));
         self.kept.replace(renamed.into_iter().map(|[_, after]| after));
-        self.benches[bench].recipe = recipe;
-        self.benches[bench].follow_rename(rename);
+        self.slots[slot].recipe = recipe;
+        self.slots[slot].follow_rename(rename);
         Ok(())
     }
 
-    pub fn rename_recipe(&mut self, bench: usize, name: &str) -> Result<(), Error> {
+    pub fn rename_recipe(&mut self, slot: usize, name: &str) -> Result<(), Error> {
         let name = checked_name(name)?;
-        if self.find_bench(name).is_some_and(|other| other != bench) {
+        if self.find_slot(name).is_some_and(|other| other != slot) {
             return Err(Error::invalid(format!("there is a recipe called `{name}` already")));
         }
-        let old = std::mem::replace(&mut self.benches[bench].name, name.to_owned());
-        self.adopt_orphans(&old, bench);
+        let old = std::mem::replace(&mut self.slots[slot].name, name.to_owned());
+        self.adopt_orphans(&old, slot);
         Ok(())
     }
 
     /// Gives a bench the levels and the campaigns of its kind that name the recipe `missing`.
-    pub fn adopt_orphans(&mut self, missing: &str, bench: usize) {
-        let (name, kind) = (self.benches[bench].name.clone(), self.benches[bench].recipe.kind());
+    pub fn adopt_orphans(&mut self, missing: &str, slot: usize) {
+        let (name, kind) = (self.slots[slot].name.clone(), self.slots[slot].recipe.kind());
         let adopted = |level: &Level| {
             (level.kind == kind && level.recipe.eq_ignore_ascii_case(missing))
                 .then(|| Level { recipe: name.clone(), ..level.clone() })
         };
         self.kept.update(adopted);
-        for bench in &mut self.benches {
-            if kind == Kind::Gun && !missing.is_empty() && bench.campaign.guns.eq_ignore_ascii_case(missing) {
-                Arc::make_mut(&mut bench.campaign).guns.clone_from(&name);
+        for slot in &mut self.slots {
+            if kind == Kind::Gun && !missing.is_empty() && slot.campaign.guns.eq_ignore_ascii_case(missing) {
+                Arc::make_mut(&mut slot.campaign).guns.clone_from(&name);
             }
-            bench.change_draft(adopted);
+            slot.change_draft(adopted);
         }
     }
 
@@ -59,13 +59,13 @@ impl Project {
         }
         let Some(old) = self.kept.get(id).cloned() else { return Ok(()) };
         let renamed = |level: &Level| (level.id == id).then(|| Level { name: name.to_owned(), ..level.clone() });
-        for bench in &mut self.benches {
-            bench.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
+        for slot in &mut self.slots {
+            slot.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
             if let Some(gun) = old.content.as_gun()
-                && let Ok(index) = bench.recipe.tables().find_table(armoury::TABLE.key)
-                && let Some(table) = armoury::with_gun_renamed(&bench.recipe.tables()[index], gun, name)
+                && let Ok(index) = slot.recipe.tables().find_table(armoury::TABLE.key)
+                && let Some(table) = armoury::with_gun_renamed(&slot.recipe.tables()[index], gun, name)
             {
-                bench.recipe.set_table(index, table)?;
+                slot.recipe.set_table(index, table)?;
             }
         }
         self.kept.update(renamed);
@@ -73,7 +73,7 @@ impl Project {
     }
 }
 
-impl Bench {
+impl RecipeSlot {
     /// For a bench whose recipe has had the rename.
     fn follow_rename(&mut self, rename: &Rename) {
         let recipe = self.recipe.clone();

@@ -6,8 +6,8 @@ use levelwright_core::{Cancel, NameList};
 use levelwright_runtime::{Dangling, Findings, Kind, Level};
 use rayon::prelude::*;
 
-use super::{Bench, Draft, Preview, Project};
-use crate::explore::Gauges;
+use super::{Draft, Preview, Project, RecipeSlot};
+use crate::explore::MetricSet;
 
 #[derive(Debug, Default)]
 pub struct Review {
@@ -26,7 +26,7 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
     /// Another entry of its list, in this bench.
-    Replace { bench: usize, dangling: Dangling },
+    Replace { slot: usize, dangling: Dangling },
     /// Another recipe of this kind.
     Adopt { missing: String, kind: Kind },
 }
@@ -48,16 +48,15 @@ impl Project {
             })
             .collect();
         let mut review = Review::default();
-        let of_benches =
-            (0..self.benches.len()).into_par_iter().flat_map_iter(|bench| self.bench_faults(bench, cancel));
-        review.faults.par_extend(of_benches);
+        let of_slots = (0..self.slots.len()).into_par_iter().flat_map_iter(|slot| self.slot_faults(slot, cancel));
+        review.faults.par_extend(of_slots);
         review.faults.extend(self.orphans().chain(self.shared_names()));
         for (level, Findings { faults, remarks }) in judged {
             let titled = |sentence: String| format!("level {}: {sentence}", level_title(level));
             review.faults.extend(faults.into_iter().map(titled).map(Fault::from));
             review.remarks.extend(remarks.into_iter().map(titled));
         }
-        for Bench { name, recipe, preview, .. } in &self.benches {
+        for RecipeSlot { name, recipe, preview, .. } in &self.slots {
             if let Preview::Draft(Draft { level, has_loose_edits: true }) = preview
                 && self.kept.version_of(level).is_none()
                 && let Some(kept) = level.name()
@@ -73,12 +72,12 @@ impl Project {
     /// Whether a kept level or a locked stage names a recipe or a row that the project lacks.
     pub fn has_broken_references(&self) -> bool {
         let lacks_a_row =
-            |(index, bench): (usize, &Bench)| !self.dangling_in_levels(index, &bench.recipe.name_lists()).is_empty();
-        self.orphans().next().is_some() || self.benches.iter().enumerate().any(lacks_a_row)
+            |(index, slot): (usize, &RecipeSlot)| !self.dangling_in_levels(index, &slot.recipe.name_lists()).is_empty();
+        self.orphans().next().is_some() || self.slots.iter().enumerate().any(lacks_a_row)
     }
 
-    fn bench_faults(&self, index: usize, cancel: &Cancel) -> Vec<Fault> {
-        let Bench { name, recipe, goal, campaign, .. } = &self.benches[index];
+    fn slot_faults(&self, index: usize, cancel: &Cancel) -> Vec<Fault> {
+        let RecipeSlot { name, recipe, goal, campaign, .. } = &self.slots[index];
         let fault = |sentence: String, remedy| Fault { sentence: format!("recipe `{name}`: {sentence}"), remedy };
         let (lists, own) = (recipe.name_lists(), recipe.dangling());
         let mut faults = Vec::new();
@@ -97,14 +96,13 @@ impl Project {
                 .push(user);
         }
         faults.extend(users.into_values().map(|(dangling, users)| {
-            fault(format!("in {}, {dangling}", listed(&users)), Some(Remedy::Replace { bench: index, dangling }))
+            fault(format!("in {}, {dangling}", listed(&users)), Some(Remedy::Replace { slot: index, dangling }))
         }));
 
-        let targets = goal.targets.iter().filter_map(|target| Gauges::of(recipe.schema(), [&*target.key]).err());
+        let targets = goal.targets.iter().filter_map(|target| MetricSet::of(recipe.schema(), [&*target.key]).err());
         let freed = goal.free.iter().filter_map(|key| recipe.schema().find_param(key).err());
         faults.extend(targets.chain(freed).map(|problem| fault(format!("in its tuning targets: {problem}"), None)));
-        let has_guns =
-            self.find_bench(&campaign.guns).is_some_and(|guns| self.benches[guns].recipe.kind() == Kind::Gun);
+        let has_guns = self.find_slot(&campaign.guns).is_some_and(|guns| self.slots[guns].recipe.kind() == Kind::Gun);
         if !campaign.guns.is_empty() && !has_guns {
             let remedy = Remedy::Adopt { missing: campaign.guns.clone(), kind: Kind::Gun };
             faults.push(fault(
@@ -117,15 +115,15 @@ impl Project {
 
     /// In a bench's kept levels and locked stages, each with what uses it.
     fn dangling_in_levels(&self, index: usize, lists: &[NameList]) -> Vec<(Dangling, String)> {
-        let bench = &self.benches[index];
+        let slot = &self.slots[index];
         let used_in = |level: &Level, user: &dyn Fn() -> String| -> Vec<_> {
-            bench.recipe.dangling_in(level, lists).into_iter().map(|dangling| (dangling, user())).collect()
+            slot.recipe.dangling_in(level, lists).into_iter().map(|dangling| (dangling, user())).collect()
         };
-        let kept = self.kept.levels().par_iter().filter(|level| self.bench_of(level) == Some(index));
+        let kept = self.kept.levels().par_iter().filter(|level| self.slot_of(level) == Some(index));
         let mut found: Vec<_> =
             kept.flat_map_iter(|level| used_in(level, &|| format!("level {}", level_name(level)))).collect();
-        for (stage, _) in bench.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.locked.is_some()) {
-            let dungeons = self.campaign_of(bench).stage(stage).map(|built| built.dungeons).unwrap_or_default();
+        for (stage, _) in slot.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.locked.is_some()) {
+            let dungeons = self.campaign_of(slot).stage(stage).map(|built| built.dungeons).unwrap_or_default();
             found.extend(
                 dungeons.iter().flat_map(|level| used_in(level, &|| format!("the locked stage {}", stage + 1))),
             );
@@ -137,7 +135,7 @@ impl Project {
     /// A fault for each recipe that kept levels name and the project lacks.
     fn orphans(&self) -> impl Iterator<Item = Fault> {
         let mut by_recipe: BTreeMap<(&str, &str), (Kind, Vec<String>)> = BTreeMap::new();
-        for level in self.kept.levels().iter().filter(|level| self.bench_of(level).is_none()) {
+        for level in self.kept.levels().iter().filter(|level| self.slot_of(level).is_none()) {
             let entry = by_recipe.entry((&level.recipe, level.kind.name())).or_insert((level.kind, Vec::new()));
             entry.1.push(format!("level {}", level_name(level)));
         }

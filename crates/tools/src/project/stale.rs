@@ -12,13 +12,13 @@ use crate::explore::Patched;
 impl Project {
     /// The index of the bench that a level was kept from, unless that is gone. A level that was put in the folder by
     /// hand names none, and gets the only one of its kind, or else the only one that could have drawn it.
-    pub fn bench_of(&self, level: &Level) -> Option<usize> {
-        let recipe = |index: usize| &self.benches[index].recipe;
+    pub fn slot_of(&self, level: &Level) -> Option<usize> {
+        let recipe = |index: usize| &self.slots[index].recipe;
         if !level.recipe.is_empty() {
-            return self.find_bench(&level.recipe).filter(|&index| recipe(index).kind() == level.kind);
+            return self.find_slot(&level.recipe).filter(|&index| recipe(index).kind() == level.kind);
         }
         let mut candidates: Vec<usize> =
-            (0..self.benches.len()).filter(|&index| recipe(index).kind() == level.kind).collect();
+            (0..self.slots.len()).filter(|&index| recipe(index).kind() == level.kind).collect();
         if candidates.len() > 1 {
             candidates.retain(|&index| recipe(index).could_draw(level));
         }
@@ -26,7 +26,7 @@ impl Project {
     }
 
     pub fn recipe_of(&self, level: &Level) -> Option<&Recipe> {
-        Some(&self.benches[self.bench_of(level)?].recipe)
+        Some(&self.slots[self.slot_of(level)?].recipe)
     }
 
     pub fn stale(&self, cancel: &Cancel) -> BTreeSet<LevelId> {

@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::folder::{self, PLAYS_FOLDER, RATINGS_FOLDER, levels_folder, list_folder};
 use super::format::{ScreenFile, read_recipes, write_recipes};
-use super::{LoggedPlay, Preview, Project, RatedLevel, Shelf};
+use super::{KeptLevels, LoggedPlay, Preview, Project, RatedLevel};
 use crate::files::lock::FolderLock;
 use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 
@@ -136,12 +136,12 @@ pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProje
     let screen_path = folder.join(SCREEN_FILE);
     match screen_path.exists().then(|| text::read(&screen_path, ScreenFile::read)) {
         Some(Ok(screen)) => {
-            open = project.benches.iter().position(|bench| bench.name == screen.open).unwrap_or(0);
-            for bench in &mut project.benches {
-                bench.trial_towers = screen.trial_towers.get(&bench.name).cloned();
-                match screen.previews.get(&bench.name) {
+            open = project.slots.iter().position(|slot| slot.name == screen.open).unwrap_or(0);
+            for slot in &mut project.slots {
+                slot.trial_towers = screen.trial_towers.get(&slot.name).cloned();
+                match screen.previews.get(&slot.name) {
                     Some(Preview::Kept { id }) if !on_disk.kept.contains_key(id) => {}
-                    Some(preview) => bench.preview = preview.clone(),
+                    Some(preview) => slot.preview = preview.clone(),
                     None => {}
                 }
             }
@@ -150,7 +150,7 @@ pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProje
         None => {}
     }
 
-    project.kept = Shelf::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
+    project.kept = KeptLevels::new(on_disk.kept.values().map(|file| file.item.clone()).collect());
     on_disk.rated.values().for_each(|file| project.ratings.add(file.item.clone()));
     for file in Stored::read_all(&folder.join(PLAYS_FOLDER), |text| LoggedPlay::read(text).map(Parsed::from))? {
         match file {
@@ -263,7 +263,7 @@ impl OnDisk {
             self.back_up()?;
         }
         changes.iter().try_for_each(Change::apply)?;
-        Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.benches, open)).apply()?;
+        Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.slots, open)).apply()?;
         let ignore = folder.join(".gitignore");
         if !ignore.exists() {
             save(&ignore, format!("{SCREEN_FILE}\n{BACKUP_FOLDER}*\n").as_bytes())?;
@@ -331,11 +331,11 @@ mod tests {
     fn a_save_that_stops_after_any_of_its_steps_leaves_every_level_of_the_old_version_or_of_the_new() {
         let old = Project::sample();
         let mut new = old.clone();
-        new.benches[0].recipe.set("width", "44").unwrap();
+        new.slots[0].recipe.set("width", "44").unwrap();
         old.kept.levels().iter().step_by(4).for_each(|level| new.kept.remove(level.id));
         new.kept.update(|level| Some(Level { name: format!("{} again", level.name), ..level.clone() }));
         for seed in 20..22 {
-            new.keep(new.benches[0].recipe.generate(seed).unwrap(), 0);
+            new.keep(new.slots[0].recipe.generate(seed).unwrap(), 0);
         }
 
         let folder = tempfile::tempdir().unwrap();
@@ -346,7 +346,7 @@ mod tests {
             change.apply().unwrap();
             let Ok(Opened::Project(found)) = open(&path) else { panic!("it does not open") };
             let is_whole = |version: &Project| {
-                version.benches[0].recipe == found.project.benches[0].recipe
+                version.slots[0].recipe == found.project.slots[0].recipe
                     && version.kept.levels().iter().all(|level| found.project.kept.get(level.id).is_some())
             };
             assert!(found.skipped.is_empty() && (is_whole(&old) || is_whole(&new)), "{:?}", change.path);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use levelwright_core::{Basis, Error, PlayAbout, Problem};
+use levelwright_core::{Basis, Error, PlayInfo, Problem};
 use levelwright_runtime::{Kind, PREDICTED_RATING, Recipe};
 
 use super::import::Effort;
@@ -16,7 +16,7 @@ fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
     let played: BTreeSet<&str> = sheet
         .keys
         .iter()
-        .filter_map(|key| key.strip_prefix(PlayAbout::ALL_BOTS))
+        .filter_map(|key| key.strip_prefix(PlayInfo::ALL_BOTS))
         .filter(|rest| rest.starts_with('.'))
         .collect();
     let is_bot_played = |key: &String| key.rfind('.').is_some_and(|dot| played.contains(&key[dot..]));

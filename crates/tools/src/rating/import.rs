@@ -164,7 +164,7 @@ impl LevelSource {
             .filter(|name| name.seed.is_none() && known(name).is_none())
             .flat_map(|name| &name.id)
             .collect();
-        let seeds = 0..if sought.is_empty() { 0 } else { self.recipe.schema().about.plot_sample };
+        let seeds = 0..if sought.is_empty() { 0 } else { self.recipe.schema().info.plot_sample };
         let plotted: Vec<_> =
             seeds.into_par_iter().filter_map(draw).filter(|level| sought.contains(&level.id.to_string())).collect();
         let plotted: KnownLevels = plotted.into_iter().collect();
@@ -184,7 +184,7 @@ pub fn to_csv(levels: &[Arc<RatedLevel>]) -> Vec<u8> {
         levels.iter().flat_map(|rated| rated.ratings.iter().map(|rating| (&rated.level, rating))).collect();
     rows.sort_by_key(|(_, rating)| rating.order);
     let line = |(level, rating): (&Arc<Level>, &Rating)| {
-        let mut line = Line::new();
+        let mut line = Line::default();
         line.value(level.id)
             .value(level.seed)
             .text(&rating.player)

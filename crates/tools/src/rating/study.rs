@@ -226,7 +226,7 @@ impl Study {
                 scale,
                 formula,
             };
-            fits.push(Fit { scores, model: model.admit()? });
+            fits.push(Fit { scores, model: model.validate()? });
         }
         Ok(fits)
     }

@@ -10,7 +10,7 @@ fn a_replay_ends_in_the_same_state_as_its_play() {
     let recipe = recipe("player.dodge_roll=on arena.nest_interval=10");
     let (game, cancel) = (Game::new(&recipe.tables).unwrap(), Cancel::default());
     for seed in 0..45 {
-        let (level, turn, bot) = (recipe.generate(seed).unwrap(), Turn { seed, run: 3 }, seed as usize % 9);
+        let (level, turn, bot) = (recipe.generate(seed).unwrap(), PlaySeed { seed, run: 3 }, seed as usize % 9);
         let dungeon = &level.content;
         let played = game.run(dungeon, bot, turn, &cancel, |_, _| {});
         let replayed = game.run_tape(dungeon, turn, &game.record(dungeon, bot, turn, &cancel));
@@ -31,7 +31,7 @@ fn a_bot_acts_the_same_whatever_is_behind_a_door_until_it_opens() {
             let end = game.run(
                 &dungeon(&rows, &recipe, 0),
                 bot,
-                Turn { seed: 1, run: 0 },
+                PlaySeed { seed: 1, run: 0 },
                 &Cancel::default(),
                 |input, arena| {
                     until_open.extend((arena.tally.doors_opened == 0).then_some(input));
@@ -47,9 +47,15 @@ fn a_bot_acts_the_same_whatever_is_behind_a_door_until_it_opens() {
 fn a_bot_holds_its_fire_for_its_reaction_time() {
     let recipe = recipe(&format!("{DUMMY} bots.fighter-novice.reaction_time=1 player.move_speed=0.5"));
     let (game, mut first_pull) = (Game::new(&recipe.tables).unwrap(), None);
-    game.run(&dungeon(&["@.e...>"], &recipe, 0), 6, Turn { seed: 0, run: 0 }, &Cancel::default(), |input, arena| {
-        first_pull = first_pull.or(input.holds(Button::Fire).then(|| arena.seconds_since(0)));
-    });
+    game.run(
+        &dungeon(&["@.e...>"], &recipe, 0),
+        6,
+        PlaySeed { seed: 0, run: 0 },
+        &Cancel::default(),
+        |input, arena| {
+            first_pull = first_pull.or(input.holds(Button::Fire).then(|| arena.seconds_since(0)));
+        },
+    );
     assert!((1.0..1.2).contains(&first_pull.unwrap()), "{first_pull:?}");
 }
 
@@ -61,7 +67,8 @@ fn bots_roll_when_the_player_can_and_are_hit_less_for_it() {
         for seed in 0..100 {
             let level = recipe.generate(seed).unwrap();
             let watch = |_, arena: &Arena| rolls += u32::from(arena.player.is_rolling());
-            damage += game.run(&level.content, 8, Turn { seed, run: 0 }, &Cancel::default(), watch).tally.damage_taken;
+            damage +=
+                game.run(&level.content, 8, PlaySeed { seed, run: 0 }, &Cancel::default(), watch).tally.damage_taken;
         }
         (rolls, damage)
     });
@@ -78,7 +85,7 @@ fn every_bot_finds_the_exit_of_every_preset_when_nothing_shoots_at_any_speed() {
                 .for_each(|(key, value)| recipe.set(key, value).unwrap());
             let (game, level) = (Game::new(&recipe.tables).unwrap(), recipe.generate(seed).unwrap());
             for bot in [0, 4, 8] {
-                let end = game.run(&level.content, bot, Turn { seed, run: 0 }, &Cancel::default(), |_, _| {});
+                let end = game.run(&level.content, bot, PlaySeed { seed, run: 0 }, &Cancel::default(), |_, _| {});
                 assert_eq!(end.outcome, Some(Outcome::Completed), "{name}, seed {seed}, bot {bot}, speed {speed}");
             }
         }
@@ -103,7 +110,7 @@ fn a_bot_goes_round_an_obstacle_that_would_take_longer_to_break() {
         let end = Game::new(&recipe.tables).unwrap().run(
             &dungeon,
             2,
-            Turn { seed: 0, run: 0 },
+            PlaySeed { seed: 0, run: 0 },
             &Cancel::default(),
             |_, _| {},
         );

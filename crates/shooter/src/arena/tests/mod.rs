@@ -9,7 +9,7 @@ mod walls;
 
 use glam::Vec2;
 use levelwright_core::testing::TestRecipe;
-use levelwright_core::{Stream, Turn};
+use levelwright_core::{PlaySeed, Stream};
 
 use super::{Arena, Button, Input};
 use crate::dungeon::{Dungeon, Object, ObjectKind, Position, Tiles};
@@ -61,7 +61,7 @@ fn dungeon(rows: &[impl AsRef<str>], recipe: &Recipe, seed: u32) -> Dungeon {
 }
 
 fn start(dungeon: &Dungeon, recipe: &Recipe, seed: u32) -> Arena {
-    Game::new(&recipe.tables).unwrap().start(dungeon, Turn { seed, run: 0 })
+    Game::new(&recipe.tables).unwrap().arena(dungeon, PlaySeed { seed, run: 0 })
 }
 
 /// A corridor between two walls.

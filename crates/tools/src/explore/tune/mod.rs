@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use self::region::{Lesson, Region};
 pub use self::target::{Goal, Score, Standing, Target};
-use super::{Gauges, Seeds};
+use super::{MetricSet, Seeds};
 
 /// Of the levels that a tuning may draw, this share goes to finding the targets, and the rest to giving variety back.
 const LOCATING_SHARE: f64 = 0.75;
@@ -158,7 +158,7 @@ pub(super) struct Tuner<'a> {
     recipe: &'a Recipe,
     request: &'a Request,
     cancel: &'a Cancel,
-    gauges: Gauges,
+    metric_set: MetricSet,
     start: Region,
     /// The levels that it may draw, and those in a set.
     budget: usize,
@@ -192,9 +192,9 @@ struct Judged {
 impl<'a> Tuner<'a> {
     pub fn new(recipe: &'a Recipe, request: &'a Request, cancel: &'a Cancel) -> Result<Self, Error> {
         let schema = recipe.schema();
-        request.targets.iter().try_for_each(Target::admit)?;
-        let mut gauges = Gauges::of(schema, request.targets.iter().map(|target| target.key.as_str()))?;
-        gauges.runs = request.runs.max(1);
+        request.targets.iter().try_for_each(Target::validate)?;
+        let mut metric_set = MetricSet::of(schema, request.targets.iter().map(|target| target.key.as_str()))?;
+        metric_set.runs = request.runs.max(1);
         let may_move = |&place: &usize| {
             let is_free =
                 recipe.is_free(place) || request.freed.contains(&place) && recipe.settings().locks[place].is_none();
@@ -206,15 +206,15 @@ impl<'a> Tuner<'a> {
         } else if places.is_empty() {
             return Err(Error::invalid("every parameter is locked or a game constant, so there is nothing to tune"));
         }
-        let budget = schema.about.tuning_sample.min(if gauges.plays() > 0 {
-            (MOST_PLAYS / gauges.plays()).clamp(2000, 9000)
+        let budget = schema.info.tuning_sample.min(if metric_set.plays() > 0 {
+            (MOST_PLAYS / metric_set.plays()).clamp(2000, 9000)
         } else {
             usize::MAX
         });
-        let levels = (budget / SETS).clamp(schema.about.plot_sample as usize / 5, 500);
-        let levels = levels.min((MOST_PLAYS_IN_SET / gauges.plays().max(1)).max(100)) as u32;
+        let levels = (budget / SETS).clamp(schema.info.plot_sample as usize / 5, 500);
+        let levels = levels.min((MOST_PLAYS_IN_SET / metric_set.plays().max(1)).max(100)) as u32;
         let start = Region::of(recipe, &places);
-        Ok(Self { recipe, request, cancel, gauges, start, budget, levels, scales: Vec::new(), evaluations: 0 })
+        Ok(Self { recipe, request, cancel, metric_set, start, budget, levels, scales: Vec::new(), evaluations: 0 })
     }
 
     pub fn draw(&mut self, recipe: &Recipe, seeds: Seeds) -> Result<Set, Error> {
@@ -222,7 +222,7 @@ impl<'a> Tuner<'a> {
             let level = recipe.roll(seeds.first.wrapping_add(nth), self.cancel).level?;
             Ok(Drawn {
                 values: recipe.values_of(&level),
-                readings: self.gauges.read(recipe, &level, self.cancel),
+                readings: self.metric_set.read(recipe, &level, self.cancel),
                 is_flagged: !level.warnings().is_empty(),
             })
         };

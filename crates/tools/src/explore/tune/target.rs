@@ -57,7 +57,7 @@ impl Target {
         Ok(Self { key: of_mean.map_or(key, |(_, key)| key).trim().to_owned(), band, is_mean: of_mean.is_some() })
     }
 
-    pub(super) fn admit(&self) -> Result<(), Problem> {
+    pub(super) fn validate(&self) -> Result<(), Problem> {
         match self.band.low <= self.band.high {
             true => Ok(()),
             false => Err(Problem::Invalid(format!(
@@ -83,7 +83,7 @@ impl TryFrom<String> for Target {
     type Error = Problem;
 
     fn try_from(text: String) -> Result<Self, Problem> {
-        Self::parse(&text).and_then(|target| target.admit().map(|()| target))
+        Self::parse(&text).and_then(|target| target.validate().map(|()| target))
     }
 }
 

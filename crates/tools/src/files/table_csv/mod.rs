@@ -18,11 +18,11 @@ const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum
 
 pub(super) fn write(table: &Table) -> Vec<u8> {
     let (schema, fields) = (table.schema, Field::all_of(table));
-    let mut header = Line::new();
+    let mut header = Line::default();
     fields.iter().fold(&mut header, |line, field| line.value(field.heading(schema)));
     let mut bytes = header.finish();
     for row in &table.rows {
-        let mut line = Line::new();
+        let mut line = Line::default();
         for field in &fields {
             match field {
                 Field::Name => line.exact_text(Some(&row.name)),
@@ -51,7 +51,7 @@ pub(super) fn load(path: &Path, schema: &'static TableSchema) -> Result<Table, E
         reader.refuse_totals(&line)?;
         let row = reader.row(&line)?;
         table
-            .admit_name(&row.name, &mut names)
+            .validate_name(&row.name, &mut names)
             .map_err(|problem| reader.error(&line, reader.name_column(), problem))?;
         table.rows.push(row);
         if table.rows.len() > Table::MOST_ROWS { Ok(table.validate()?) } else { Ok(()) }

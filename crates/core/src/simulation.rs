@@ -1,0 +1,125 @@
+//! One way to play any game: a [`Simulation`] takes an input in each tick, and a [`Policy`] chooses it.
+
+use std::borrow::Borrow;
+
+use crate::{Bots, Cancel, PlayInfo, PlaySeed, Played, Tape, Trail};
+
+/// A game at one moment of a play. A person, a bot and a [`Tape`] all move it on in the same way.
+pub trait Simulation {
+    /// Whatever it reads and never changes, which copies of it can share.
+    type Level;
+
+    /// Runs one tick. Each game packs its input into 32 bits in its own way, and 0 does nothing.
+    fn step(&mut self, level: &Self::Level, input: u32);
+
+    /// How the play ended, once it has, in words that follow "You", such as "reached the exit".
+    fn outcome(&self) -> Option<&'static str>;
+
+    /// One number for each of [`PlayInfo::columns`].
+    fn results(&self, level: &Self::Level) -> Vec<f64>;
+
+    /// Adds what the last tick leaves on the heat maps.
+    fn extend_trail(&self, _level: &Self::Level, _trail: &mut Trail) {}
+}
+
+/// A bot at play.
+pub trait Policy<S: Simulation> {
+    /// Its input for the next tick, or `None` once it gives up.
+    fn act(&mut self, simulation: &S) -> Option<u32>;
+}
+
+/// How a bot spends the time in which it has nothing to decide. The results are the same either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It skips ahead where the game allows that.
+    Fastest,
+    /// It lets every tick pass, so that a replay can be followed.
+    Watchable,
+}
+
+/// Lets `policy` play to the end, and shows `watch` each input with the simulation after it.
+#[inline]
+pub fn play_out<S: Simulation>(
+    simulation: &mut S,
+    level: &S::Level,
+    mut policy: impl Policy<S>,
+    cancel: &Cancel,
+    mut watch: impl FnMut(u32, &S),
+) {
+    while simulation.outcome().is_none()
+        && !cancel.is_cancelled()
+        && let Some(input) = policy.act(simulation)
+    {
+        simulation.step(level, input);
+        watch(input, simulation);
+    }
+}
+
+type LevelOf<P> = <<P as Playable>::Simulation as Simulation>::Level;
+
+/// A kind's game and its bots. Playing, recording and replaying all follow from this.
+pub trait Playable {
+    type Content;
+    type Simulation: Simulation;
+
+    fn info(&self) -> PlayInfo;
+
+    /// The content in the form that the simulation reads.
+    fn prepare<'a>(&self, content: &'a Self::Content) -> impl Borrow<LevelOf<Self>> + use<'a, Self>;
+
+    /// The first moment of a play, or `None` for content with nothing in it to play.
+    fn start(&self, level: &LevelOf<Self>, turn: PlaySeed) -> Option<Self::Simulation>;
+
+    /// The bot with this index in [`PlayInfo::bots`], for a play that is at `start`.
+    fn policy<'a>(
+        &self,
+        bot: usize,
+        level: &'a LevelOf<Self>,
+        start: &Self::Simulation,
+        turn: PlaySeed,
+        pace: Pace,
+    ) -> impl Policy<Self::Simulation> + use<'a, Self>;
+}
+
+/// The results of a play that `drive` takes from its start to its end.
+fn results_of<P: Playable>(
+    game: &P,
+    content: &P::Content,
+    turn: PlaySeed,
+    drive: impl FnOnce(&mut P::Simulation, &LevelOf<P>),
+) -> Vec<f64> {
+    let level = game.prepare(content);
+    let Some(mut simulation) = game.start(level.borrow(), turn) else { return vec![0.0; game.info().columns.len()] };
+    drive(&mut simulation, level.borrow());
+    simulation.results(level.borrow())
+}
+
+impl<P: Playable> Bots<P::Content> for P {
+    fn info(&self) -> PlayInfo {
+        Playable::info(self)
+    }
+
+    fn play(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Played {
+        let mut trail = Trail::default();
+        let results = results_of(self, content, turn, |simulation, level| {
+            let policy = self.policy(bot, level, simulation, turn, Pace::Fastest);
+            play_out(simulation, level, policy, cancel, |_, now| now.extend_trail(level, &mut trail));
+        });
+        Played { results, trail }
+    }
+
+    fn record(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Tape {
+        let mut tape = Tape::default();
+        results_of(self, content, turn, |simulation, level| {
+            let policy = self.policy(bot, level, simulation, turn, Pace::Watchable);
+            play_out(simulation, level, policy, cancel, |input, _| tape.0.push(input));
+        });
+        tape
+    }
+
+    fn replay(&self, content: &P::Content, turn: PlaySeed, tape: &Tape) -> Vec<f64> {
+        results_of(self, content, turn, |simulation, level| {
+            tape.0.iter().for_each(|&input| simulation.step(level, input))
+        })
+    }
+}

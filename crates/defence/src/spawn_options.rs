@@ -1,0 +1,169 @@
+//! What the director can buy, how it spends a budget, and when the units that it bought set out.
+
+use std::sync::Arc;
+
+use levelwright_core::{Hint, choices};
+
+use super::world::find_unit;
+use super::{Subwave, Unit};
+
+const MOST_MEMBERS: usize = 200;
+/// In seconds.
+const LATEST_MEMBER: f64 = 600.0;
+
+/// A unit or a subwave.
+#[derive(Debug)]
+pub struct SpawnOption {
+    pub name: Arc<str>,
+    pub cost: u32,
+    /// `None` if it is never for sale.
+    pub unlock_wave: Option<u32>,
+    /// In the order of their times. One that is for sale has at least one.
+    pub members: Vec<Arrival>,
+}
+
+/// A unit setting out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arrival {
+    pub unit: usize,
+    /// In seconds.
+    pub time: f64,
+}
+
+choices! {
+    pub(crate) enum SpawnOrder {
+        Dearest = "dearest",
+        Cheapest = "cheapest",
+        Mixed = "mixed",
+    }
+}
+
+impl SpawnOption {
+    pub(super) fn all(units: &[Unit], subwaves: &[Subwave], faults: &mut Vec<String>) -> Vec<Self> {
+        let single = |(place, unit): (usize, &Unit)| Self {
+            name: unit.name.clone(),
+            cost: unit.cost,
+            unlock_wave: unit.buyable.then_some(unit.unlock_wave),
+            members: vec![Arrival { unit: place, time: 0.0 }],
+        };
+        let group = |subwave: &Subwave| {
+            let members = members_of(subwave, units)
+                .map_err(|fault| faults.push(format!("in `subwaves.{}.members`: {fault}", subwave.name)))
+                .unwrap_or_default();
+            let worth: f64 = members.iter().map(|member| f64::from(units[member.unit].cost)).sum();
+            Self {
+                name: subwave.name.clone(),
+                cost: ((worth * subwave.price).round() as u32).max(1),
+                unlock_wave: (!members.is_empty()).then_some(subwave.unlock_wave),
+                members,
+            }
+        };
+        units.iter().enumerate().map(single).chain(subwaves.iter().map(group)).collect()
+    }
+
+    /// Its cost, if it is for sale in this wave.
+    pub fn price_in(&self, wave: u32) -> Option<u32> {
+        self.unlock_wave.filter(|&first| first <= wave).map(|_| self.cost)
+    }
+}
+
+/// One entry among a subwave's members, as it was typed: `2 support at 1.5`.
+pub(super) struct Member<'a> {
+    count: usize,
+    /// A part of the text that it was read from.
+    pub name: &'a str,
+    time: Option<&'a str>,
+}
+
+impl<'a> Member<'a> {
+    /// A unit's own name, as `is_name` knows them, comes before any other reading of an entry.
+    pub fn all_in(text: &'a str, is_name: impl Fn(&str) -> bool) -> impl Iterator<Item = Self> {
+        text.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()).map(move |entry| {
+            let timed = entry.to_ascii_lowercase().rfind(" at ").filter(|_| !is_name(entry));
+            let time = timed.map(|at| entry[at + " at ".len()..].trim_end_matches(['s', 'S']).trim());
+            let name = &entry[..timed.unwrap_or(entry.len())];
+            let counted = name.split_once(' ').filter(|_| !is_name(name));
+            let counted =
+                counted.and_then(|(count, rest)| Some((count.trim_end_matches(['x', '×']).parse().ok()?, rest)));
+            let (count, name) = counted.unwrap_or((1, name));
+            Self { count, name: name.trim(), time }
+        })
+    }
+}
+
+/// Reads `tank, 2 support at 1.5`.
+fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String> {
+    if find_unit(units, &subwave.name).is_ok() {
+        return Err("a unit has this name too; give the subwave another".to_owned());
+    }
+    let (mut members, mut time) = (Vec::new(), 0.0);
+    for Member { count, name, time: given } in Member::all_in(&subwave.members, |name| find_unit(units, name).is_ok()) {
+        if let Some(given) = given {
+            let seconds = given.parse().ok().filter(|seconds| (0.0..=LATEST_MEMBER).contains(seconds));
+            time = seconds.ok_or_else(|| format!("the time `{given}` must be from 0 to {LATEST_MEMBER} seconds"))?;
+        }
+        let unit = find_unit(units, name).map_err(|_| {
+            let hint = Hint::new(name, units.iter().map(|unit| &*unit.name));
+            format!("it needs the unit `{name}`, which the table `units` lacks, so add that unit or name another{hint}")
+        })?;
+        if count > MOST_MEMBERS - members.len() {
+            return Err(format!("it is past the limit of {MOST_MEMBERS} members"));
+        }
+        for _ in 0..count {
+            members.push(Arrival { unit, time });
+            time += subwave.spacing;
+        }
+    }
+    members.sort_by(|a, b| a.time.total_cmp(&b.time));
+    if members.is_empty() {
+        Err("it has no members; write them as in `tank, 2 support`".to_owned())
+    } else {
+        Ok(members)
+    }
+}
+
+/// How many of each thing a budget buys. One with no price is not for sale. Each gets what its share of the
+/// priorities pays for, and the rest goes down them in order of priority. All zero means equal.
+pub(crate) fn allocate(budget: u32, prices: &[Option<u32>], priorities: &[f32]) -> Vec<u32> {
+    let for_sale = || prices.iter().enumerate().filter_map(|(place, price)| Some((place, (*price)?)));
+    let total: f64 = for_sale().map(|(place, _)| f64::from(priorities[place])).sum();
+    let share =
+        |place: usize| if total > 0.0 { f64::from(priorities[place]) / total } else { 1.0 / for_sale().count() as f64 };
+    let (mut counts, mut left) = (vec![0; prices.len()], budget);
+    for (place, price) in for_sale() {
+        // A third of nine must pay for three, whatever the rounding.
+        counts[place] = ((f64::from(budget) * share(place) / f64::from(price) + 1e-9) as u32).min(left / price);
+        left -= counts[place] * price;
+    }
+    // What has been passed over once can never fit again, so this goes down the priorities.
+    while let Some((place, price)) =
+        for_sale().filter(|&(_, price)| price <= left).min_by(|a, b| priorities[b.0].total_cmp(&priorities[a.0]))
+    {
+        counts[place] += left / price;
+        left %= price;
+    }
+    counts
+}
+
+/// Each purchase sets out `spacing` seconds after the last member of the one before it.
+pub(crate) fn line_up(offers: &[SpawnOption], counts: &[u32], order: SpawnOrder, spacing: f64) -> Vec<Arrival> {
+    let mut bought: Vec<usize> = (0..offers.len()).filter(|&offer| counts[offer] > 0).collect();
+    bought.sort_by_key(|&offer| i64::from(offers[offer].cost) * if order == SpawnOrder::Cheapest { 1 } else { -1 });
+    let mut queue: Vec<(usize, u32)> =
+        bought.into_iter().flat_map(|offer| (0..counts[offer]).map(move |nth| (offer, nth))).collect();
+    if order == SpawnOrder::Mixed {
+        let turn = |&(offer, nth): &(usize, u32)| (f64::from(nth) + 0.5) / f64::from(counts[offer]);
+        queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+    }
+    let (mut arrivals, mut start) = (Vec::with_capacity(queue.len()), 0.0);
+    for (offer, _) in queue {
+        let members = &offers[offer].members;
+        arrivals.extend(members.iter().map(|member| Arrival { time: to_millisecond(start + member.time), ..*member }));
+        start += members.last().map_or(0.0, |last| last.time) + spacing;
+    }
+    arrivals
+}
+
+pub(super) fn to_millisecond(seconds: f64) -> f64 {
+    (seconds * 1000.0 + 0.5) as u64 as f64 / 1000.0
+}

@@ -1,0 +1,201 @@
+//! The waves workbench: a timeline of the waves, one of them on its lane, and the director behind them.
+
+mod balance;
+mod board;
+mod curves;
+pub(crate) mod edit;
+mod network;
+mod path;
+mod play;
+mod roster;
+mod sandbox;
+mod skirmish;
+mod slots;
+mod timeline;
+mod trainer;
+mod training;
+
+use std::sync::Arc;
+
+use egui::{Color32, DragValue, Frame, Label, Margin, Panel, Ui};
+use levelwright_core::Icon;
+use levelwright_defence::{Schedule, Unit};
+use levelwright_runtime::Level;
+use levelwright_tools::picture::waves::unit_colour;
+
+use self::curves::CurvesPanel;
+use self::edit::WaveEdit;
+use self::path::PathEditor;
+pub(super) use self::play::WavesPlay;
+use self::sandbox::Sandbox;
+use self::trainer::WaveTrainer;
+use self::training::TrainingPanel;
+use crate::model::context::{Action, FrameContext};
+use crate::model::document::State;
+use crate::model::edit::Edit;
+use crate::model::overlay::Overlay;
+use crate::model::tab::Tab;
+use crate::panels::play::StartPlay;
+use crate::panels::view::View;
+use crate::ui::camera::Camera;
+use crate::ui::symbols::Symbol;
+use crate::ui::{theme, widgets};
+
+const CURVES: Tab = Tab::of_kind("Curves");
+const TRAINING: Tab = Tab::of_kind("Training");
+pub(crate) const BALANCE: Tab = Tab::of_kind("Balance");
+
+#[derive(Default)]
+pub(super) struct WavesView {
+    /// The place of the wave on the lane.
+    selected: usize,
+    tool: Tool,
+    sandbox: Sandbox,
+    path: PathEditor,
+    timeline: timeline::Timeline,
+    curves: CurvesPanel,
+    training: TrainingPanel,
+    trainer: WaveTrainer,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tool {
+    #[default]
+    Towers,
+    Path,
+}
+
+impl View for WavesView {
+    fn play_starter(&self) -> Option<StartPlay> {
+        Some(|recipe, level, turn| Some(Box::new(WavesPlay::start(recipe, level, turn)?)))
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        &[]
+    }
+
+    fn ui(
+        &mut self,
+        ui: &mut Ui,
+        context: &FrameContext,
+        level: &Arc<Level>,
+        camera: &mut Camera,
+        actions: &mut Vec<Action>,
+    ) {
+        let Some(schedule) = level.content.as_schedule() else { return };
+        self.selected = self.selected.min(schedule.waves.len() - 1);
+        let frame = Frame::new().inner_margin(Margin::symmetric(10, 4));
+        let height = (ui.available_height() * 0.28).clamp(124.0, 230.0);
+        let timeline = widgets::inset(Panel::top("timeline"), height).frame(frame);
+        timeline.show(ui, |ui| self.timeline.ui(ui, level, schedule, &mut self.selected));
+        let bar = theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 4));
+        Panel::top("wave strip").frame(bar).show(ui, |ui| self.strip_ui(ui, context, schedule, actions));
+        self.sandbox.ask(ui.ctx(), context, level, self.selected);
+        match self.tool {
+            Tool::Path => self.path.ui(ui, context, camera, actions),
+            Tool::Towers => {
+                let side = widgets::inset(Panel::right("roster"), 222.0).frame(theme::panel_frame(ui));
+                side.show(ui, |ui| roster::ui(ui, context, &self.sandbox, actions));
+                self.sandbox.ui(ui, context, camera, actions);
+            }
+        }
+    }
+
+    fn tabs(&self) -> &'static [Tab] {
+        &[CURVES, TRAINING, BALANCE]
+    }
+
+    fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        match context.tab {
+            TRAINING => self.training.ui(ui, context, &mut self.trainer, actions),
+            BALANCE => balance::ui(ui, context, &self.trainer),
+            _ => self.curves.ui(ui, context, &mut self.selected, actions),
+        }
+    }
+
+    fn tab_status_ui(&mut self, ui: &mut Ui, context: &FrameContext, _: &mut Vec<Action>) {
+        training::status_ui(ui, context, &mut self.trainer);
+    }
+
+    fn update(&mut self, ctx: &egui::Context, state: &State) -> Option<Edit> {
+        self.sandbox.poll();
+        self.curves.bots.poll();
+        self.trainer.update(ctx, state).map(Edit::from)
+    }
+
+    fn notice_edit(&mut self) {
+        self.trainer.notice_edit();
+    }
+
+    #[cfg(test)]
+    fn is_busy(&self) -> bool {
+        self.trainer.is_busy() || self.sandbox.is_busy() || self.curves.bots.is_busy()
+    }
+}
+
+impl WavesView {
+    fn strip_ui(&mut self, ui: &mut Ui, context: &FrameContext, schedule: &Schedule, actions: &mut Vec<Action>) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let (mut number, count) = (self.selected + 1, schedule.waves.len());
+            number -= usize::from(widgets::icon_button_ui(ui, Symbol::Previous, "Previous wave").clicked());
+            let field =
+                DragValue::new(&mut number).range(1..=count).speed(0.1).prefix("Wave ").suffix(format!(" of {count}"));
+            ui.add(field).accessible_name("Wave on the lane");
+            number += usize::from(widgets::icon_button_ui(ui, Symbol::Next, "Next wave").clicked());
+            self.selected = number.clamp(1, count) - 1;
+            ui.add_space(6.0);
+            ui.selectable_value(&mut self.tool, Tool::Towers, "Towers")
+                .on_hover_text("Click a slot to try a tower there.");
+            ui.selectable_value(&mut self.tool, Tool::Path, "Path").on_hover_text("Draw the path, and move the slots.");
+            ui.add_space(6.0);
+            if self.tool == Tool::Path {
+                return self.path.controls_ui(ui, context, actions);
+            }
+            self.sandbox.controls_ui(ui);
+            widgets::from_right_ui(ui, |ui| {
+                if widgets::unpin_all_ui(ui, context.recipe().pins.count(), "wave") {
+                    actions.push(WaveEdit::UnpinAll.into());
+                }
+                let is_trying = context.document.now.slot().trial_towers.is_some();
+                let (label, help, towers) = match is_trying {
+                    true => (
+                        "Bot's towers",
+                        "Drops your towers, and shows what the reference defender has by this wave.",
+                        None,
+                    ),
+                    false => (
+                        "Clear towers",
+                        "Empties the slots, for towers of your own. The schedule stays as it is.",
+                        Some([].into()),
+                    ),
+                };
+                if ui.button(label).on_hover_text(help).clicked() {
+                    actions.push(WaveEdit::TryTowers(towers).into());
+                }
+                if is_trying {
+                    ui.add(Label::new(theme::note("Your towers").color(theme::colours(ui.ctx()).marker)).truncate());
+                }
+            });
+        });
+    }
+}
+
+/// Of a unit, or of a subwave after them.
+fn colour_of(ui: &Ui, offer: usize) -> Color32 {
+    theme::colour(unit_colour(offer, theme::colours(ui.ctx()).content))
+}
+
+fn symbol_of(icon: &str) -> Symbol {
+    Symbol::Content(Icon::named(icon))
+}
+
+/// A line for each unit that there are any of: "4 tank".
+fn counts_ui(ui: &mut Ui, units: &[Unit], counts: &[u32]) {
+    for (place, (unit, count)) in units.iter().zip(counts).enumerate().filter(|(_, (_, count))| **count > 0) {
+        ui.horizontal(|ui| {
+            ui.add(symbol_of(&unit.icon).image(ui.ctx(), 14.0).tint(colour_of(ui, place)));
+            ui.label(format!("{count} {}", unit.name));
+        });
+    }
+}

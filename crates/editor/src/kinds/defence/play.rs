@@ -1,0 +1,159 @@
+//! A game of tower defence on the stage: a person's against the director, or anyone's replayed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use egui::{Button, Key, Panel, Ui};
+use levelwright_core::{PlaySeed, Simulation, rounded};
+use levelwright_defence::{Game, Layout, Opponent, Order, Schedule, WavesGenerator};
+use levelwright_runtime::{Level, Recipe};
+
+use super::board::{Board, bounds};
+use super::{counts_ui, slots};
+use crate::panels::play::PlayView;
+use crate::ui::camera::Camera;
+use crate::ui::{theme, widgets};
+
+pub(crate) struct WavesPlay {
+    level: Arc<Level>,
+    game: Game,
+    orders: VecDeque<Order>,
+    opponent: Opponent,
+    speed: f32,
+    camera: Camera,
+    /// What the next wave would be, which takes a search to find.
+    coming: Option<Coming>,
+}
+
+struct Coming {
+    asked: (usize, Layout, Opponent),
+    counts: Vec<u32>,
+}
+
+fn schedule_of(level: &Level) -> &Schedule {
+    level.content.as_schedule().expect("a game starts only from a schedule")
+}
+
+impl WavesPlay {
+    pub fn start(recipe: &Recipe, level: &Arc<Level>, turn: PlaySeed) -> Option<Self> {
+        let schedule = level.content.as_schedule()?;
+        Some(Self::at(
+            level,
+            Game::new(schedule, recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), turn),
+        ))
+    }
+
+    fn at(level: &Arc<Level>, game: Game) -> Self {
+        let (level, orders, camera) = (level.clone(), VecDeque::new(), Camera::default());
+        Self { level, game, orders, opponent: Opponent::Director, speed: 1.0, camera, coming: None }
+    }
+
+    fn score_ui(&self, ui: &mut Ui) {
+        let Game { stand, battle, tallies, planner, .. } = &self.game;
+        let count = schedule_of(&self.level).waves.len();
+        let leaks = battle.as_ref().map_or(0, |battle| battle.tally().leaks);
+        let wave = if self.game.is_over() { tallies.len() } else { tallies.len() + 1 };
+        ui.label(theme::bold(format!("Wave {wave} of {count}")));
+        ui.label(format!("Lives: {}", stand.lives_left(&planner.world).saturating_sub(leaks)));
+        ui.label(format!("Money: {}", stand.money));
+    }
+
+    fn side_ui(&mut self, ui: &mut Ui) {
+        self.score_ui(ui);
+        if let Some(last) = self.game.tallies.last() {
+            let leaks = widgets::counted(last.leaks as usize, "leak");
+            ui.label(theme::note(format!("The last wave covered {}%, with {leaks}.", rounded(last.completion))));
+        }
+        ui.separator();
+        if self.game.is_over() {
+            return;
+        }
+        let (is_building, is_pressed) =
+            (self.game.battle.is_none(), ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Space)));
+        ui.horizontal(|ui| {
+            let button = if is_building {
+                widgets::primary_button(ui, None, "Send the wave")
+            } else {
+                Button::new("Skip to its end")
+            };
+            if (ui.add(button).clicked() || is_pressed)
+                && !self.orders.iter().any(|order| !matches!(order, Order::Work(_)))
+            {
+                self.orders.push_back(if is_building { Order::Send(self.opponent) } else { Order::Skip });
+            }
+            widgets::speed_ui(ui, &mut self.speed, "Speed of the wave");
+        });
+        let schedule = schedule_of(&self.level);
+        ui.add_enabled_ui(is_building && self.game.can_answer(schedule), |ui| {
+            ui.radio_value(&mut self.opponent, Opponent::Director, "The director answers me");
+            ui.radio_value(&mut self.opponent, Opponent::Schedule, "The schedule as it is");
+        });
+        let asked = (self.game.tallies.len(), self.game.stand.layout.clone(), self.opponent);
+        if self.coming.as_ref().is_none_or(|coming| coming.asked != asked) {
+            let mut counts = vec![0; schedule.units.len()];
+            self.game.coming(schedule, self.opponent).iter().for_each(|arrival| counts[arrival.unit] += 1);
+            self.coming = Some(Coming { asked, counts });
+        }
+        ui.separator();
+        ui.weak(if is_building { "Coming" } else { "On the lane" });
+        self.coming.iter().for_each(|coming| counts_ui(ui, &schedule.units, &coming.counts));
+    }
+}
+
+fn board_ui<'a>(ui: &mut Ui, game: &'a Game, camera: &mut Camera, blend: f32) -> Board<'a> {
+    let world = &game.planner.world;
+    let board = Board::new(ui, world, bounds(world, 1.0), camera);
+    board.paint_lane(&game.stand.layout);
+    game.battle.iter().for_each(|battle| board.paint_battle(ui, &game.stand.layout, battle, blend));
+    board
+}
+
+impl PlayView for WavesPlay {
+    fn ticks_per_second(&self) -> u32 {
+        let speed = if self.game.battle.is_some() { self.speed as u32 } else { 1 };
+        self.game.planner.world.rules.ticks_per_second * speed
+    }
+
+    fn step(&mut self, input: u32) {
+        Simulation::step(&mut self.game, schedule_of(&self.level), input);
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        self.game.outcome()
+    }
+
+    fn results(&self) -> Vec<f64> {
+        self.game.results(schedule_of(&self.level))
+    }
+
+    fn copy(&self) -> Box<dyn PlayView> {
+        Box::new(Self::at(&self.level, self.game.clone()))
+    }
+
+    fn watch_ui(&self, ui: &mut Ui, camera: &mut Camera, blend: f32) {
+        let frame = egui::Frame::new().inner_margin(egui::Margin::symmetric(10, 4));
+        widgets::inset(Panel::top("score"), 28.0).frame(frame).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 16.0;
+            ui.horizontal(|ui| self.score_ui(ui));
+        });
+        board_ui(ui, &self.game, camera, blend);
+    }
+
+    fn play_ui(&mut self, ui: &mut Ui, blend: f32) -> bool {
+        widgets::inset(Panel::right("defence"), 220.0).frame(theme::panel_frame(ui)).show(ui, |ui| self.side_ui(ui));
+        let board = board_ui(ui, &self.game, &mut self.camera, blend);
+        if self.game.battle.is_none() && !self.game.is_over() {
+            let works = slots::ui(ui, &board, &self.game.stand.layout, Some(self.game.stand.money));
+            self.orders.extend(works.into_iter().map(Order::Work));
+        }
+        !self.orders.is_empty()
+    }
+
+    fn take_input(&mut self) -> u32 {
+        self.orders.pop_front().unwrap_or(Order::Wait).pack()
+    }
+
+    fn controls(&self) -> &'static str {
+        "Between waves, click a slot to build, upgrade or sell. Space sends the wave, and then skips to its end."
+    }
+}

@@ -1,0 +1,107 @@
+//! One wave on its lane, against the reference defender's towers or the designer's own.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use levelwright_defence::{Battle, Layout, Placed, WaveDirector};
+use levelwright_runtime::{ContentHash, Level};
+
+use super::board::{Board, bounds};
+use super::edit::WaveEdit;
+use super::skirmish::Skirmish;
+use super::slots;
+use crate::model::context::{Action, FrameContext};
+use crate::model::query::Query;
+use crate::panels::play::Clock;
+use crate::ui::camera::Camera;
+use crate::ui::widgets;
+
+pub(super) struct Sandbox {
+    latest: Query<TrialRequest, Option<Skirmish>>,
+    /// As far as it has been watched.
+    battle: Option<Battle>,
+    clock: Clock,
+    speed: f32,
+    is_paused: bool,
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        Self { latest: Query::default(), battle: None, clock: Clock::default(), speed: 4.0, is_paused: false }
+    }
+}
+
+#[derive(PartialEq)]
+struct TrialRequest {
+    level: ContentHash,
+    place: usize,
+    towers: Option<Arc<[Placed]>>,
+    director: Option<WaveDirector>,
+}
+
+impl Sandbox {
+    pub fn ask(&mut self, ctx: &egui::Context, context: &FrameContext, level: &Arc<Level>, place: usize) {
+        let towers = context.document.now.slot().trial_towers.clone();
+        let director = context.recipe().wave_director().cloned();
+        let question = TrialRequest { level: level.content_hash, place, towers: towers.clone(), director };
+        let prepare = || {
+            let (recipe, level) = (context.recipe().clone(), level.clone());
+            move |cancel: &_| Skirmish::of(&recipe, level, place, towers, cancel)
+        };
+        self.latest.ask(ctx, question, prepare);
+    }
+
+    pub fn poll(&mut self) {
+        if self.latest.poll() {
+            self.battle = self.skirmish().map(|skirmish| skirmish.start.clone());
+        }
+    }
+
+    pub fn skirmish(&self) -> Option<&Skirmish> {
+        self.latest.answer.as_ref()?.as_ref()
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.latest.is_busy()
+    }
+
+    pub fn controls_ui(&mut self, ui: &mut Ui) {
+        let is_still = self.is_paused || self.battle.is_none();
+        if widgets::play_ui(ui, !is_still, ["Run the wave", "Pause the wave"]) {
+            self.is_paused = !is_still;
+            self.battle = self.battle.take().or_else(|| Some(self.skirmish()?.start.clone()));
+        }
+        widgets::speed_ui(ui, &mut self.speed, "Speed of the wave");
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, camera: &mut Camera, actions: &mut Vec<Action>) {
+        let Some(Some(Skirmish { world, layout, fallen, .. })) = &self.latest.answer else {
+            return widgets::hint_ui(
+                ui,
+                if self.latest.is_busy() {
+                    "Simulating the wave…"
+                } else {
+                    "This wave cannot be simulated until the tables are mended."
+                },
+            );
+        };
+        // It runs once, so that the editor comes to rest.
+        if let Some(battle) = self.battle.as_mut().filter(|_| !self.is_paused) {
+            (0..self.clock.advance(ui, self.speed * world.rules.ticks_per_second as f32)).for_each(|_| battle.step());
+        }
+        self.battle.take_if(|battle| battle.is_over());
+        let board = Board::new(ui, world, bounds(world, 0.7), camera);
+        board.paint_lane(layout);
+        board.paint_graves(ui, fallen);
+        self.battle.iter().for_each(|battle| board.paint_battle(ui, layout, battle, self.clock.blend));
+
+        let towers = &context.document.now.slot().trial_towers;
+        let mut latest = towers.as_deref().map_or_else(|| layout.clone(), |towers| Layout::of(towers, world));
+        let works = slots::ui(ui, &board, &latest, None);
+        works.iter().for_each(|&work| latest.carry_out(work, world));
+        if !works.is_empty() {
+            actions.push(WaveEdit::TryTowers(Some(latest.since(&Layout::empty(world), world).into())).into());
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! One wave against one layout of towers, and what comes of it.
+
+use std::sync::Arc;
+
+use levelwright_core::Cancel;
+use levelwright_defence::{
+    Answer, Battle, Brief, Layout, Params, Placed, Spawn, Tally, TowerCoverage, Walker, WavesGenerator, World,
+    choosing, fighting,
+};
+use levelwright_runtime::{Level, Recipe};
+
+pub(super) struct Skirmish {
+    pub level: Arc<Level>,
+    pub world: Arc<World>,
+    pub brief: Brief,
+    pub layout: Layout,
+    /// The director's, whether or not the wave is.
+    pub answer: Answer,
+    pub spawns: Vec<Spawn>,
+    pub start: Battle,
+    pub tally: Tally,
+    pub fallen: Vec<Walker>,
+}
+
+impl Skirmish {
+    pub fn of(
+        recipe: &Recipe,
+        level: Arc<Level>,
+        place: usize,
+        towers: Option<Arc<[Placed]>>,
+        cancel: &Cancel,
+    ) -> Option<Self> {
+        let schedule = level.content.as_schedule()?;
+        let (planner, wave) =
+            (recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), schedule.waves.get(place)?);
+        let (world, seed) =
+            (planner.world.clone(), Params::read(&mut recipe.values_of(&level).into_iter()).drawing.waves_seed);
+        let layout =
+            towers.as_deref().map_or_else(|| schedule.layout_at(place, &world), |towers| Layout::of(towers, &world));
+        let brief = Brief {
+            wave: place as u32 + 1,
+            budget: wave.budget,
+            target: wave.target,
+            lives_lost: schedule.lives_lost_before(place),
+        };
+        let mut answer = planner.answer(brief, &layout, choosing(seed, brief.wave));
+        let spawns = if towers.is_none() || wave.pinned {
+            (answer.predicted, answer.in_reach) = (wave.predicted, wave.in_reach);
+            wave.spawns.clone()
+        } else {
+            Spawn::all(&answer.arrivals, &world)
+        };
+        let start = Battle::new(
+            &TowerCoverage::new(&world, &layout),
+            Spawn::arrivals(&spawns, &world),
+            fighting(seed, brief.wave),
+        );
+        let (mut battle, mut fallen) = (start.clone(), Vec::new());
+        while !battle.is_over() && !cancel.is_cancelled() {
+            battle.skip_lull();
+            battle.step();
+            fallen.extend(&battle.fallen);
+        }
+        Some(Self { tally: battle.tally(), level, world, brief, layout, answer, spawns, start, fallen })
+    }
+}

@@ -1,0 +1,74 @@
+//! The row over the canvas: how to look, the verdict, and what acts on the whole level.
+
+use egui::{Label, Ui};
+use levelwright_core::{Value, rounded};
+use levelwright_platformer::CourseKind;
+
+use super::{Mode, Shown};
+use crate::model::context::Action;
+use crate::model::edit::Edit;
+use crate::ui::symbols::Symbol;
+use crate::ui::{theme, widgets};
+
+/// Returns the id of a platform that it added.
+pub(super) fn ui(
+    ui: &mut Ui,
+    shown: &Shown,
+    mode: &mut Mode,
+    is_paused: &mut bool,
+    actions: &mut Vec<Action>,
+) -> Option<u32> {
+    let mut added = None;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (option, label) in [(Mode::Solid, "3D"), (Mode::Top, "Top"), (Mode::Graph, "Graph")] {
+            ui.selectable_value(mode, option, label);
+        }
+        *is_paused ^= widgets::play_ui(ui, !*is_paused, ["Let the platforms move", "Pause the platforms"]);
+        widgets::from_right_ui(ui, |ui| {
+            calibration_ui(ui, shown, actions);
+            let add = ui
+                .add(widgets::button(ui, Symbol::Add, "Add"))
+                .on_hover_text("Adds a platform beside the selected one. A double click adds one anywhere.");
+            added = add.clicked().then(|| shown.add(shown.selected.unwrap_or(shown.level.start), None, actions));
+            if widgets::unpin_all_ui(ui, shown.context.recipe().pins.count(), "platform") {
+                actions.push(Edit::ClearPins.into());
+            }
+            widgets::from_left_ui(ui, |ui| verdict_ui(ui, shown));
+        });
+    });
+    added
+}
+
+fn calibration_ui(ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
+    let Ok(param) = shown.context.recipe().schema().find_param("course") else { return };
+    let is_on = shown.context.screen.values[param] == Value::from(CourseKind::Calibration);
+    let help = "Shows gaps at 50% to 125% of this jump's reach. Export them and try them in your engine. With no coyote time and a narrow character, 100% is the last that works.";
+    if ui.add(egui::Button::new("Calibrate").selected(is_on)).on_hover_text(help).clicked() {
+        let course = if is_on { CourseKind::Generated } else { CourseKind::Calibration };
+        actions.push(Edit::Try { param, value: course.into() }.into());
+    }
+}
+
+fn verdict_ui(ui: &mut Ui, shown: &Shown) {
+    let (level, colours) = (shown.level, theme::colours(ui.ctx()));
+    let has_warnings = shown.context.screen.level.as_ref().is_some_and(|level| !level.warnings.is_empty());
+    let (verdict, colour) = match level.route.is_empty() {
+        true => ("Not beatable", colours.error),
+        false if has_warnings => ("Beatable, with faults", colours.marker),
+        false => ("Beatable", theme::colour(colours.content.start)),
+    };
+    ui.add_space(6.0);
+    ui.label(theme::bold(verdict).color(colour));
+    let (character, broken) = (level.character, shown.survey.broken.len());
+    let facts = match broken {
+        0 => format!(
+            "The jump is {} m high and {} m long",
+            rounded(character.greatest_rise()),
+            rounded(character.level_reach())
+        ),
+        _ => format!("{} broke since it was kept", widgets::counted(broken, "link")),
+    };
+    ui.add_space(3.0);
+    ui.add(Label::new(theme::note(facts)).truncate());
+}

@@ -1,0 +1,29 @@
+//! Edits to a recipe of NPCs: its grammar, its tables, its logs and its pins.
+
+use levelwright_core::Error;
+use levelwright_rpg::{NpcInputs, Pin};
+use levelwright_tools::files::grammar_folder::GrammarFile;
+
+use crate::model::document::State;
+use crate::model::edit::KindEdit;
+use crate::model::edit::draft::rebuild;
+use crate::model::preview::OnScreen;
+
+#[derive(Clone, Debug)]
+pub(crate) enum NpcEdit {
+    /// A text with errors is taken too, so that saving never loses what was typed.
+    Set(GrammarFile),
+    SetPins(Vec<Pin>),
+}
+
+impl KindEdit for NpcEdit {
+    fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
+        let slot = state.slot_mut();
+        match self {
+            Self::Set(file) => slot.recipe.change_own::<NpcInputs>(|own| file.put_in(own))?,
+            Self::SetPins(pins) => slot.recipe.pins = pins.into(),
+        }
+        rebuild(slot, screen);
+        Ok(())
+    }
+}

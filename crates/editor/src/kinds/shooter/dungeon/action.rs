@@ -1,0 +1,246 @@
+//! Painting one moment of the arena.
+
+use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
+use levelwright_core::{Icon, VectorMath};
+use levelwright_shooter::BODY_RADIUS;
+use levelwright_shooter::arena::{ARMS_LENGTH, Arena, Body, Doing, Foe, Ground, LootKind, Side, Upgrade, centre_of};
+use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, ObjectKind, Position};
+use levelwright_tools::picture::dungeon::{look, marks};
+use levelwright_tools::picture::gun::bullet_colour;
+use levelwright_tools::picture::{Palette, Rgb};
+
+use super::board::Board;
+use crate::ui::symbols::{Symbol, WHOLE_TEXTURE};
+use crate::ui::theme;
+
+const FLASH_SECONDS: f32 = 0.12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Audience {
+    /// Sees what a bot would see.
+    Player,
+    /// Sees everything.
+    Watcher,
+}
+
+pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: TextureId, audience: Audience, blend: f32) {
+    let map = &arena.scenery.map;
+    board.paint_tiles(&dungeon.tiles, tiles, |at| map.ground(map.cell_of(at)) == Ground::ShutDoor);
+    paint_shade(board, dungeon, arena);
+    paint_scenery(board, dungeon, arena);
+
+    let (palette, scale) = (board.colours.content, board.to_screen.scaling);
+    let is_shown = |at| {
+        board.painter.clip_rect().expand(scale).contains(board.point(at))
+            && (audience == Audience::Watcher || arena.sight().sees(at))
+    };
+    if audience == Audience::Watcher {
+        paint_bests(board, arena);
+    }
+    for foe in arena.foes.iter().filter(|foe| is_shown(foe.body.at)) {
+        if foe.last_blow.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS) {
+            let blow = [foe.body.at, arena.player.body.at].map(|at| board.point(at));
+            board.painter.line_segment(blow, Stroke::new((0.2 * scale).max(1.5), theme::colour(palette.enemy)));
+        }
+        let rect =
+            Rect::from_center_size(board.point(foe.body.was_at.mix(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
+        let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { theme::colour(palette.enemy) };
+        Symbol::Content(foe.enemy.icon).paint(&board.painter, rect, colour);
+        if foe.body.health_share() < 1.0 {
+            let bar = Rect::from_min_size(rect.left_top() - vec2(0.0, 4.0), vec2(rect.width(), 2.5));
+            board.painter.rect_filled(bar, 0, board.colours.sunken);
+            board.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * foe.body.health_share()), 0, colour);
+        }
+    }
+    for bullet in arena.bullets.flying.iter().filter(|bullet| is_shown(bullet.at)) {
+        let (at, colour) =
+            (board.point(bullet.was_at.mix(bullet.at, blend)), theme::colour(bullet_colour(bullet.rgb, palette)));
+        // A ring tells the enemies' bullets from the player's, whatever their colours.
+        let ring =
+            if bullet.side == Side::Enemies { Stroke::new(1.5, theme::colour(palette.enemy)) } else { Stroke::NONE };
+        board.painter.circle(at, ((0.03 + bullet.radius) * scale).max(1.6), colour, ring);
+    }
+    paint_player(board, arena, blend);
+}
+
+/// A swarm's memory: a thread from each enemy to its own best, and a ring on the best of all.
+fn paint_bests(board: &Board, arena: &Arena) {
+    let (own, shared) = (theme::colour(board.colours.content.enemy).gamma_multiply(0.7), board.colours.marker);
+    for (foe, best) in arena.foes.iter().filter_map(|foe| Some((foe, board.point(foe.particle.best.at()?)))) {
+        board.painter.line_segment([board.point(foe.body.at), best], Stroke::new(1.0, own));
+        board.painter.circle_stroke(best, 3.0, Stroke::new(1.5, own));
+    }
+    if let Some(best) = arena.pursuit.best.at() {
+        board.painter.circle_stroke(
+            board.point(best),
+            (0.7 * board.to_screen.scaling).max(7.0),
+            Stroke::new(2.0, shared),
+        );
+    }
+    if arena.pursuit.rules.movement == Movement::Swarm {
+        let key = board.painter.clip_rect().left_top() + vec2(14.0, 14.0);
+        for (at, radius, colour, words) in [
+            (key, 6.0, shared, "The best place that the swarm has found"),
+            (key + vec2(0.0, 18.0), 3.0, own, "An enemy's own, once it senses the player"),
+        ] {
+            board.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));
+            board.painter.text(
+                at + vec2(12.0, 0.0),
+                Align2::LEFT_CENTER,
+                words,
+                theme::small_font(),
+                board.colours.weak,
+            );
+        }
+    }
+}
+
+/// In a corner, for a dungeon that does not fit the window: a bot knows the floor plan, so a person must too.
+pub(super) fn paint_floor_plan(board: &Board, size: Vec2, arena: &Arena, tiles: TextureId) {
+    let (scale, palette) = (200.0 / size.max_elem(), board.colours.content);
+    let rect = Align2::RIGHT_TOP.anchor_size(board.painter.clip_rect().shrink(10.0).right_top(), size * scale);
+    board.painter.image(tiles, rect, WHOLE_TEXTURE, Color32::WHITE);
+    board.painter.rect_stroke(rect, 0, Stroke::new(1.0, board.colours.weak), egui::StrokeKind::Outside);
+    let point = |at: glam::Vec2| rect.min + vec2(at.x, at.y) * scale;
+    for loot in &arena.scenery.loot {
+        board.painter.circle_filled(
+            point(loot.at),
+            (scale * 0.5).clamp(0.6, 2.0),
+            theme::colour(look_of(loot.kind, palette).1),
+        );
+    }
+    if arena.goal() == Goal::Exit {
+        board.painter.rect_filled(
+            Rect::from_center_size(point(arena.scenery.exit), Vec2::splat(7.0)),
+            1,
+            theme::colour(palette.goal),
+        );
+    }
+    board.painter.circle(point(arena.player.body.at), 3.5, board.colours.accent, Stroke::new(1.5, board.colours.text));
+}
+
+fn look_of(kind: LootKind, palette: &Palette) -> (Icon, Rgb) {
+    match kind {
+        LootKind::Health => look(&ObjectKind::Health, palette),
+        LootKind::Ammo => look(&ObjectKind::Ammo, palette),
+        LootKind::Chest => look(&ObjectKind::Chest, palette),
+        LootKind::PowerUp(_) => (Icon::Bolt, palette.own),
+        LootKind::Gems(_) => (Icon::Gem, palette.treasure),
+    }
+}
+
+fn is_flashing(arena: &Arena, body: &Body) -> bool {
+    body.last_hit.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS)
+}
+
+/// Darkens the floor that is out of the player's sight.
+fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+    if !board.shows_icons() {
+        return;
+    }
+    let seen = board.to_screen.inverse() * board.painter.clip_rect();
+    let (map, shade) =
+        (
+            &arena.scenery.map,
+            theme::colour(board.colours.content.void)
+                .gamma_multiply(if board.painter.ctx().theme() == egui::Theme::Dark { 0.55 } else { 0.7 }),
+        );
+    let mut mesh = Mesh::default();
+    for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(dungeon.tiles.height()) {
+        for at in
+            (seen.min.x as u16..(seen.max.x.ceil() as u16).min(dungeon.tiles.width())).map(|x| Position::new(x, y))
+        {
+            if !matches!(map.ground(map.cell_of(at)), Ground::Wall | Ground::ShutDoor)
+                && !arena.sight().sees(centre_of(at))
+            {
+                mesh.add_colored_rect(board.tile(at), shade);
+            }
+        }
+    }
+    board.painter.add(mesh);
+}
+
+fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+    let (palette, scenery, scale) = (board.colours.content, &arena.scenery, board.to_screen.scaling);
+    let matters = |at| at != dungeon.exit || arena.goal() == Goal::Exit;
+    board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark && matters(mark.at)));
+    let paint_icon = |at, size: f32, icon, colour: Color32| {
+        let rect = Rect::from_center_size(board.point(at), Vec2::splat(size * scale));
+        if board.shows_icons() && board.painter.clip_rect().intersects(rect) {
+            Symbol::Content(icon).paint(&board.painter, rect, colour);
+        }
+    };
+    for object in &dungeon.objects {
+        let (cell, (icon, colour)) = (scenery.map.cell_of(object.at), look(&object.kind, palette));
+        if scenery.map.ground(cell).is_breakable() || matches!(object.kind, ObjectKind::Own(_)) {
+            let fade = if scenery.is_damaged(cell) { 0.6 } else { 1.0 };
+            paint_icon(
+                centre_of(object.at),
+                1.0,
+                object.icon.unwrap_or(icon),
+                theme::colour(colour).gamma_multiply(fade),
+            );
+        }
+    }
+    for loot in &scenery.loot {
+        let (icon, colour) = look_of(loot.kind, palette);
+        paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, icon, theme::colour(colour));
+        if loot.kind == LootKind::Chest && loot.at.distance(arena.player.body.at) < 2.0 * ARMS_LENGTH {
+            paint_note(board, loot.at, &format!("{} gems", arena.sight().chest_price()));
+        }
+    }
+}
+
+fn paint_player(board: &Board, arena: &Arena, blend: f32) {
+    let (player, colours, scale) = (&arena.player, board.colours, board.to_screen.scaling);
+    let (at, aim) = (player.body.was_at.mix(player.body.at, blend), player.input.aim());
+    let colour = match player.body.health <= 0.0 || is_flashing(arena, &player.body) {
+        true => colours.error,
+        false => colours.accent.gamma_multiply(if player.is_rolling() { 0.5 } else { 1.0 }),
+    };
+    let is_striking = player.last_strike.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS);
+    let tip = at + aim * if is_striking { ARMS_LENGTH } else { 0.6 };
+    board.painter.line_segment([board.point(at), board.point(tip)], Stroke::new((0.16 * scale).max(1.5), colours.text));
+    board.painter.circle(board.point(at), (BODY_RADIUS * scale).max(4.0), colour, Stroke::new(1.5, colours.text));
+    if let Some((_, upgrade)) = player.last_upgrade.filter(|&(tick, _)| arena.seconds_since(tick) < 2.0) {
+        let gain = match upgrade {
+            Upgrade::MoveSpeed => "Faster moving",
+            Upgrade::ReloadSpeed => "Faster reloads",
+            Upgrade::Health => "More health",
+            Upgrade::Damage => "More damage",
+            Upgrade::BulletCount => "One more bullet",
+            Upgrade::Spread => "Less spread",
+            Upgrade::FireRate => "Faster fire",
+            Upgrade::BulletSize => "Larger bullets",
+        };
+        paint_note(board, at, gain);
+    }
+}
+
+fn paint_note(board: &Board, under: glam::Vec2, text: &str) {
+    let at = board.point(under - glam::vec2(0.0, 0.55));
+    board.painter.text(
+        at,
+        Align2::CENTER_BOTTOM,
+        text,
+        theme::bold_font(11.0),
+        theme::colour(board.colours.content.treasure),
+    );
+}
+
+pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe, difficulty: f64) {
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    let doing = match foe.doing {
+        Doing::Standing => "standing still",
+        Doing::Wandering(_) => "wandering",
+        Doing::Hunting(_) => "hunting the player",
+        Doing::Attacking => "attacking",
+        Doing::Strafing(_) => "strafing",
+        Doing::Fleeing => "fleeing",
+        Doing::Pursuing => "in pursuit",
+        Doing::Fetching(_) => "fetching a health pack",
+    };
+    ui.label(theme::bold(format!("{}, {doing}", foe.enemy.species)));
+    ui.label(format!("{:.0} of {:.0} health", foe.body.health.ceil(), foe.body.full_health.ceil()));
+    ui.weak(super::survey::weapon_of(&foe.enemy, difficulty));
+}

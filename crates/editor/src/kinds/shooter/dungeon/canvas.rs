@@ -1,0 +1,199 @@
+//! A dungeon of either kind on the canvas, with its overlays, its tools and its hover details.
+
+use std::sync::Arc;
+
+use egui::{
+    Align2, ColorImage, Frame, Panel, Role, Sense, Shape, Stroke, StrokeKind, TextureHandle, Ui, WidgetInfo, vec2,
+};
+use levelwright_runtime::{ContentHash, Level, Recipe};
+use levelwright_shooter::dungeon::{Dungeon, Patch, Thing, Tile};
+use levelwright_tools::picture::dungeon::{marks, tile_colour};
+
+use super::board::{self, Board};
+use super::hand::{Hand, Work};
+use super::survey::{Survey, details_ui};
+use super::{heat, legend, toolbox};
+use crate::model::context::{Action, FrameContext};
+use crate::model::overlay::Overlay;
+use crate::model::query::Query;
+use crate::model::tool::Tool;
+use crate::panels::heat_map::Heat;
+use crate::ui::camera::Camera;
+use crate::ui::theme::{self, Colours};
+use crate::ui::widgets;
+
+/// A grid of more tiles is surveyed in the background.
+const MOST_QUICK_TILES: f32 = 10_000.0;
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    pub surveying: Query<Look, (Arc<Level>, Survey, ColorImage)>,
+    /// Of a large level, it may be the one before.
+    pub drawn: Option<Drawn>,
+    heat: Heat,
+    heat_texture: heat::HeatTexture,
+    hand: Hand,
+    /// What can be placed, and the recipe whose tables say so.
+    stock: Option<(Recipe, Vec<Thing>)>,
+}
+
+pub(super) struct Drawn {
+    pub level: Arc<Level>,
+    pub survey: Survey,
+    texture: TextureHandle,
+}
+
+/// Everything that the tiles' texture depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Look {
+    level: ContentHash,
+    theme: egui::Theme,
+    rooms_tinted: bool,
+    things_as_dots: bool,
+}
+
+impl Canvas {
+    /// `paint_instead` says whether it painted something in the level's place. If not, the board is returned for more.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        context: &FrameContext,
+        level: &Arc<Level>,
+        camera: &mut Camera,
+        actions: &mut Vec<Action>,
+        paint_instead: impl FnOnce(&Board) -> bool,
+    ) -> Option<Board> {
+        let dungeon = level.content().as_dungeon()?;
+        let (colours, shows) = (theme::colours(ui.ctx()), |overlay| context.overlays.contains(&overlay));
+        self.sides_ui(ui, context, dungeon, actions);
+
+        let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
+        let size = vec2(dungeon.tiles.width().into(), dungeon.tiles.height().into());
+        let board =
+            Board { painter, to_screen: camera.follow_beside(context.tool != Tool::Look, ui, &canvas, size), colours };
+        if paint_instead(&board) {
+            return None;
+        }
+
+        let look = Look {
+            level: level.content_hash,
+            theme: ui.ctx().theme(),
+            rooms_tinted: shows(Overlay::Rooms),
+            things_as_dots: !board.shows_icons(),
+        };
+        let surveyed = self.surveying.keep_up(ui.ctx(), look, size.x * size.y <= MOST_QUICK_TILES, || {
+            let level = level.clone();
+            move || {
+                let dungeon = level.content().as_dungeon().expect("it was one when it was asked for");
+                let survey = Survey::of(dungeon);
+                let image = tile_image(dungeon, &survey, look, colours);
+                (level, survey, image)
+            }
+        });
+        if let Some((level, survey, image)) = surveyed {
+            self.drawn = Some(Drawn { level, survey, texture: board::tile_texture(ui.ctx(), image) });
+        }
+        let Drawn { level, survey, texture } = self.drawn.as_ref()?;
+        let dungeon = level.content().as_dungeon()?;
+        board.paint_tiles(&dungeon.tiles, texture.id(), |_| true);
+        self.heat.update(context, level);
+        if shows(Overlay::Movement) {
+            heat::paint_movement(&self.heat, &mut self.heat_texture, &board, &dungeon.tiles);
+        }
+        if shows(Overlay::Route) {
+            let points = survey.route.iter().map(|&at| board.tile(at).center()).collect();
+            board.painter.add(Shape::line(
+                points,
+                Stroke::new((board.to_screen.scaling * 0.16).clamp(1.5, 5.0), colours.accent),
+            ));
+        }
+        board.paint_marks(marks(dungeon, colours.content));
+        paint_notes(&board, context, dungeon, survey);
+        if shows(Overlay::Deaths) {
+            heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
+        }
+        self.heat.caption_ui(ui, canvas.rect, context);
+        if look.rooms_tinted && board.shows_icons() {
+            for (room, &(at, _)) in survey.room_facts.iter().enumerate().filter(|(_, (at, _))| board.sees(*at)) {
+                board.painter.text(
+                    board.tile(at).min + vec2(2.0, 1.0),
+                    Align2::LEFT_TOP,
+                    room + 1,
+                    theme::bold_font(11.0),
+                    colours.text,
+                );
+            }
+        }
+
+        let work =
+            Work { tool: context.tool, dungeon, rooms: &survey.rooms, rooms_have_walls: dungeon.rooms.is_empty() };
+        self.hand.follow(ui, &canvas, &board, &work, actions);
+        let hovered =
+            canvas.hover_pos().filter(|_| context.tool == Tool::Look).and_then(|pointer| board.tile_under(pointer));
+        if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
+            board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
+            canvas.on_hover_ui_at_pointer(|ui| {
+                details_ui(ui, dungeon, survey, at);
+                self.heat.details_ui(ui, |place| place == heat::place_of(&dungeon.tiles, at));
+            });
+        }
+
+        Some(board)
+    }
+
+    /// The tools to the left. To the right their options, or else the legend.
+    fn sides_ui(&mut self, ui: &mut Ui, context: &FrameContext, dungeon: &Dungeon, actions: &mut Vec<Action>) {
+        let side = |panel: Panel, width: f32, margin: i8| {
+            widgets::inset(panel, width).frame(Frame::new().inner_margin(margin))
+        };
+        side(Panel::left("tools"), 35.0, 5).show(ui, |ui| toolbox::tools_ui(ui, context, actions));
+        let (right, recipe) = (side(Panel::right("legend"), 168.0, 8), context.recipe());
+        if context.tool != Tool::Look {
+            self.stock.take_if(|(known, _)| known.inputs() != recipe.inputs());
+
+            let (_, stock) = self.stock.get_or_insert_with(|| (recipe.clone(), recipe.stock()));
+            right.show(ui, |ui| toolbox::options_ui(ui, context, &mut self.hand, stock, actions));
+        } else if context.overlays.contains(&Overlay::Legend) {
+            right.show(ui, |ui| legend::ui(ui, dungeon));
+        }
+    }
+}
+
+/// The pins that hold in this level, its pieces, and the floor that is cut off.
+fn paint_notes(board: &Board, context: &FrameContext, dungeon: &Dungeon, survey: &Survey) {
+    let colours = board.colours;
+    for pins in context.recipe().pins.of::<Patch>() {
+        let holds = |at| {
+            pins.tiles.get(&at).is_some_and(|held| held.tile().is_walkable() == dungeon.tiles.get(at).is_walkable())
+        };
+        // In a level that was made without them, some hold by chance.
+        if 5 * pins.tiles.keys().filter(|&&at| holds(at)).count() < 4 * pins.tiles.len() {
+            continue;
+        }
+        board.paint_area(pins.tiles.keys().copied().filter(|&at| holds(at)), holds, colours.marker, 0.07);
+    }
+    for piece in &dungeon.pieces {
+        let rect = board.tile(piece.at);
+        let rect = egui::Rect::from_min_size(rect.min, rect.size() * vec2(piece.width.into(), piece.height.into()));
+        board.painter.rect_stroke(rect, 2, Stroke::new(1.0, colours.accent), StrokeKind::Outside);
+        board.paint_tag(rect.center_top(), piece.name.clone(), colours.accent);
+    }
+    let cut_off = &survey.cut_off;
+    board.paint_area(cut_off.iter().copied(), |at| cut_off.binary_search(&at).is_ok(), colours.error, 0.3);
+    if let Some(&middle) = cut_off.get(cut_off.len() / 2) {
+        board.paint_tag(board.tile(middle).center(), "cut off".to_owned(), colours.error);
+    }
+}
+
+fn tile_image(dungeon: &Dungeon, survey: &Survey, look: Look, colours: &Colours) -> ColorImage {
+    let mut image = board::tile_image(&dungeon.tiles, |at, tile| {
+        let plain = theme::colour(tile_colour(tile, colours.content));
+        let room = look.rooms_tinted.then(|| survey.rooms.at(at)).flatten();
+        room.map_or(plain, |room| plain.lerp_to_gamma(colours.series[room % colours.series.len()], 0.3))
+    });
+    for mark in marks(dungeon, colours.content).filter(|_| look.things_as_dots) {
+        image[(mark.at.x.into(), mark.at.y.into())] = theme::colour(mark.colour);
+    }
+    image
+}

@@ -1,0 +1,39 @@
+//! Edits to the player's gun and to the director of a recipe of dungeons.
+
+use levelwright_core::Error;
+use levelwright_runtime::Kind;
+use levelwright_shooter::director::Director;
+use levelwright_shooter::gun::Gun;
+use levelwright_tools::directing;
+
+use crate::model::document::State;
+use crate::model::edit::{KindEdit, slot_for};
+use crate::model::preview::OnScreen;
+
+#[derive(Clone, Debug)]
+pub(crate) enum ShooterEdit {
+    /// Arms the player of the open dungeon recipe, or else of the first, which it opens.
+    ChooseGun(Option<Box<Gun>>),
+    SetDirector {
+        slot: usize,
+        director: Director,
+    },
+}
+
+impl KindEdit for ShooterEdit {
+    fn apply(self, state: &mut State, _: &OnScreen) -> Result<(), Error> {
+        match self {
+            Self::ChooseGun(gun) => {
+                state.open = directed_slot(state);
+                state.slot_mut().recipe = directing::equipped(&state.slot().recipe, gun.as_deref())?;
+                Ok(())
+            }
+            Self::SetDirector { slot, director } => state.project.slots[slot].recipe.set_director(director),
+        }
+    }
+}
+
+/// The open bench if it makes dungeons of any kind, or else one that does.
+pub(crate) fn directed_slot(state: &mut State) -> usize {
+    if state.slot().recipe.director().is_some() { state.open } else { slot_for(state, Kind::Dungeon, "") }
+}

@@ -1,0 +1,299 @@
+//! The one list of commands, which feeds the menus, the shortcuts and the palette.
+
+use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use levelwright_runtime::{Intensity, Kind};
+use levelwright_tools::project::presets_of;
+
+use super::context::{Action, FrameContext, Page};
+use super::overlay::Overlay;
+use super::tab::Tab;
+use super::tool::Tool;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Command {
+    New,
+    Open,
+    Save,
+    SaveAs,
+    /// A place among the recent projects.
+    OpenRecent(usize),
+    ImportMap,
+    ExportLevel,
+    ExportKept,
+    ExportRecipe,
+    Quit,
+
+    Undo,
+    Redo,
+    Reroll,
+    Keep,
+    Play,
+    Rate(u8),
+    Direct(Intensity),
+    ToggleLayerLock(usize),
+    EditTable(usize),
+    UsePreset(&'static str),
+    Use(Tool),
+
+    Workbench(Kind),
+    Page(Page),
+    Fit,
+    ZoomIn,
+    ZoomOut,
+    Toggle(Overlay),
+    ToggleSuggestions,
+    Show(Tab),
+    Theme(ThemePreference),
+    LargerText,
+    SmallerText,
+    UsualText,
+
+    Palette,
+    Help,
+    Tour,
+}
+
+/// A menu's commands, in the groups that lines divide.
+pub(crate) struct Menu {
+    pub title: &'static str,
+    pub groups: Vec<Vec<Command>>,
+}
+
+pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
+    use Command::*;
+    let recipe = context.recipe();
+    let file = vec![
+        vec![New, Open, Save, SaveAs],
+        (0..context.recent.len()).map(OpenRecent).collect(),
+        vec![ImportMap],
+        vec![ExportLevel, ExportKept, ExportRecipe],
+        vec![Quit],
+    ];
+    let edit = vec![
+        vec![Undo, Redo],
+        [Reroll, Keep].into_iter().chain(recipe.schema().play.is_some().then_some(Play)).collect(),
+        Intensity::ALL.iter().copied().filter(|_| recipe.director().is_some()).map(Direct).collect(),
+        (0..recipe.schema().info.layers.len()).map(ToggleLayerLock).collect(),
+        (0..recipe.tables().len()).map(EditTable).collect(),
+    ];
+    let view = vec![
+        if context.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
+        context.overlays_offered.iter().copied().map(Toggle).chain([ToggleSuggestions]).collect(),
+        Tab::of(recipe.schema(), context.own_tabs).map(Show).collect(),
+        [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
+        vec![LargerText, SmallerText, UsualText],
+    ];
+    [("File", file), ("Edit", edit), ("View", view), ("Help", vec![vec![Palette, Help, Tour]])]
+        .map(|(title, groups)| Menu { title, groups })
+}
+
+/// The menus' commands, and those that have a control of their own instead.
+pub(crate) fn all(context: &FrameContext) -> Vec<Command> {
+    let in_menus = menus(context).into_iter().flat_map(|menu| menu.groups).flatten();
+    let presets = presets_of(context.recipe().kind()).map(|(name, _)| Command::UsePreset(name));
+    in_menus
+        .chain((1..=6).map(Command::Rate))
+        .chain(presets)
+        .chain(context.tools_offered.iter().copied().map(Command::Use))
+        .chain(Kind::ALL.iter().copied().map(Command::Workbench))
+        .chain([Page::Director, Page::Campaign, Page::Pack].map(Command::Page))
+        .collect()
+}
+
+/// The command whose shortcut was pressed. A field that is being typed in is made to give up its
+/// text, so that the command sees it.
+pub(crate) fn pressed(ctx: &egui::Context, context: &FrameContext) -> Option<Command> {
+    let is_typing = ctx.text_edit_focused();
+    let mut bindings: Vec<_> = (all(context).into_iter())
+        .flat_map(|command| command.shortcuts(context).into_iter().map(move |shortcut| (command, shortcut)))
+        .filter(|(command, shortcut)| {
+            !is_typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)
+        })
+        .collect();
+    // A shortcut without Shift or Alt also matches with them.
+    bindings.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
+    let (command, _) =
+        bindings.into_iter().find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))?;
+    if is_typing {
+        ctx.memory_mut(egui::Memory::stop_text_input);
+    }
+    command.is_enabled(context).then_some(command)
+}
+
+impl Command {
+    pub fn label(self, context: &FrameContext) -> String {
+        let recipe = context.recipe();
+        match self {
+            Self::New => "New project",
+            Self::Open => "Open…",
+            Self::Save => "Save",
+            Self::SaveAs => "Save as…",
+            Self::OpenRecent(place) => {
+                let parts: Vec<_> =
+                    context.recent[place].iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
+                return format!("Reopen {}", parts.join(", in "));
+            }
+            Self::ImportMap => "Import a map…",
+            Self::ExportLevel => "Export this level…",
+            Self::ExportKept => "Export kept levels…",
+            Self::ExportRecipe => "Export recipe…",
+            Self::Quit => "Quit",
+            Self::Undo => "Undo",
+            Self::Redo => "Redo",
+            Self::Reroll => "Reroll what is unlocked",
+            Self::Play if context.page == Page::Campaign => "Play the campaign through",
+            Self::Direct(intensity) => {
+                return format!("Let the director pick a dungeon of {} intensity", intensity.name());
+            }
+            Self::Page(Page::Workbench) => "Go back to the workbench",
+            Self::Page(Page::Director) => "Go to the director's training",
+            Self::Page(Page::Pack) => "Go to the pack, to refresh or export it",
+            Self::Page(Page::Campaign) => "Go to the campaign",
+            Self::Keep if context.kept_as().is_none() && context.kept_original().is_some() => {
+                "Keep this in place of the level that it was"
+            }
+            Self::Keep => "Keep this level",
+            Self::Play => "Play this level",
+            Self::Rate(rating) => return format!("Rate this level {rating} of 6"),
+            Self::ToggleLayerLock(layer) => {
+                let verb = if context.is_layer_locked(layer) { "Unlock" } else { "Lock" };
+                return format!("{verb} the {} layer", recipe.schema().info.layers[layer].key);
+            }
+            Self::EditTable(place) => {
+                return format!("Edit {}…", recipe.tables()[place].schema.label.to_lowercase());
+            }
+            Self::UsePreset(name) => return format!("Use the preset {name}"),
+            Self::Use(tool) => return format!("Tool: {}", tool.label()),
+            Self::Workbench(kind) => return format!("Go to the {} workbench", kind.name()),
+            Self::Fit => "Fit the level",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::Toggle(overlay) => return format!("Show {}", overlay.description()),
+            Self::ToggleSuggestions => "Show suggestions",
+            Self::Show(tab) => return format!("{} panel", tab.label()),
+            Self::Theme(ThemePreference::Dark) => "Dark theme",
+            Self::Theme(ThemePreference::Light) => "Light theme",
+            Self::Theme(ThemePreference::System) => "The system's theme",
+            Self::LargerText => "Larger text",
+            Self::SmallerText => "Smaller text",
+            Self::UsualText => "Text of the usual size",
+            Self::Tour => "Take the tour",
+            Self::Palette => "Find a command…",
+            Self::Help => "Words and shortcuts",
+        }
+        .to_owned()
+    }
+
+    /// The first is the one that menus show.
+    fn shortcuts(self, context: &FrameContext) -> Vec<KeyboardShortcut> {
+        let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
+        let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let shifted = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
+        match self {
+            Self::New => vec![command(Key::N)],
+            Self::Open => vec![command(Key::O)],
+            Self::Save => vec![command(Key::S)],
+            Self::SaveAs => vec![shifted(Key::S)],
+            Self::ExportLevel => vec![command(Key::E)],
+            Self::ExportKept => vec![shifted(Key::E)],
+            Self::Quit => vec![command(Key::Q)],
+            Self::Undo => vec![command(Key::Z)],
+            Self::Redo => vec![shifted(Key::Z), command(Key::Y)],
+            Self::Reroll => vec![plain(Key::R)],
+            Self::Keep => vec![plain(Key::K)],
+            Self::Play => vec![plain(Key::P)],
+            Self::ToggleSuggestions => vec![plain(Key::I)],
+            Self::ToggleLayerLock(layer)
+                if layer == usize::from(context.recipe().schema().info.rules_layer == Some(0)) =>
+            {
+                vec![plain(Key::L)]
+            }
+            Self::Rate(rating) => Key::from_name(&rating.to_string())
+                .map(|key| KeyboardShortcut::new(Modifiers::ALT, key))
+                .into_iter()
+                .collect(),
+            Self::Use(tool) => vec![plain(tool.key())],
+            Self::Fit => vec![plain(Key::F)],
+            Self::ZoomIn => vec![plain(Key::Plus), plain(Key::Equals)],
+            Self::ZoomOut => vec![plain(Key::Minus)],
+            Self::Toggle(overlay) => vec![plain(overlay.key())],
+            Self::LargerText => vec![command(Key::Plus), command(Key::Equals)],
+            Self::SmallerText => vec![command(Key::Minus)],
+            Self::UsualText => vec![command(Key::Num0)],
+            Self::Palette => vec![command(Key::K), command(Key::P)],
+            Self::Help => vec![plain(Key::F1)],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn shortcut_text(self, ctx: &egui::Context, context: &FrameContext) -> String {
+        self.shortcuts(context).first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    pub fn is_enabled(self, context: &FrameContext) -> bool {
+        match self {
+            Self::Reroll | Self::Play if context.page != Page::Workbench => context.page == Page::Campaign,
+            Self::Keep
+            | Self::ExportLevel
+            | Self::Rate(_)
+            | Self::Direct(_)
+            | Self::ToggleLayerLock(_)
+            | Self::Toggle(_)
+            | Self::Show(_)
+            | Self::Use(_)
+                if context.page != Page::Workbench =>
+            {
+                false
+            }
+            Self::Undo => context.document.can_undo(),
+            Self::Redo => context.document.can_redo(),
+            Self::ExportLevel | Self::Play | Self::Rate(_) => context.screen.level.is_some(),
+            Self::Keep => context.screen.level.is_some() && context.kept_as().is_none(),
+            Self::ExportKept => !context.document.now.project.kept.levels().is_empty(),
+            _ => true,
+        }
+    }
+
+    /// Whether it acts on the level on screen, and so must wait for one that is being built.
+    pub fn needs_level(self) -> bool {
+        matches!(self, Self::Keep | Self::ExportLevel | Self::Play | Self::Rate(_))
+    }
+
+    /// For a command that turns something on: whether it is on.
+    pub fn is_on(self, ctx: &egui::Context, context: &FrameContext) -> bool {
+        match self {
+            Self::Toggle(overlay) => context.overlays.contains(&overlay),
+            Self::ToggleSuggestions => context.shows_suggestions,
+            Self::Show(tab) => context.tab == tab,
+            Self::Use(tool) => context.tool == tool,
+            Self::Workbench(kind) => context.recipe().kind() == kind && context.page == Page::Workbench,
+            Self::Page(page) => context.page == page,
+            Self::Theme(theme) => ctx.options(|options| options.theme_preference == theme),
+            _ => false,
+        }
+    }
+
+    /// Makes `widget` this command's control: enabled with it, and explained by its label.
+    pub fn control_ui(self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>, widget: impl egui::Widget) {
+        let response = ui.add_enabled(self.is_enabled(context), widget).on_hover_ui(|ui| {
+            ui.horizontal(|ui| {
+                ui.label(self.label(context));
+                ui.weak(self.shortcut_text(ui.ctx(), context));
+            });
+        });
+        if response.clicked() {
+            actions.push(self.into());
+        }
+    }
+
+    /// A button that shows whether this command is on.
+    pub fn toggle_ui(self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>, label: &str) {
+        self.control_ui(ui, context, actions, egui::Button::selectable(self.is_on(ui.ctx(), context), label));
+    }
+
+    pub fn menu_item<'a>(self, ctx: &egui::Context, context: &FrameContext) -> egui::Button<'a> {
+        egui::Button::new(self.label(context))
+            .selected(self.is_on(ctx, context))
+            .shortcut_text(self.shortcut_text(ctx, context))
+    }
+}

@@ -1,0 +1,327 @@
+//! Every change that the designer can make to a project.
+
+pub(crate) mod draft;
+pub(crate) mod values;
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use levelwright_core::{Error, Range, Row, Table, Value, Values};
+use levelwright_runtime::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
+use levelwright_tools::explore::tune::{Goal, Move};
+use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot};
+
+use self::values::{follow_ranges, hold, set_table, show_values, tweak};
+use super::command::Command;
+use super::context::{Action, FrameContext, Page};
+use super::document::State;
+use super::preview::OnScreen;
+
+/// Parameters, layers and tables are named by their place in the open recipe.
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    Tweak {
+        param: usize,
+        value: Value,
+    },
+    /// Shows the level of another value, and leaves the recipe as it is.
+    Try {
+        param: usize,
+        value: Value,
+    },
+    SetRange {
+        param: usize,
+        range: Range,
+    },
+    /// What the tuner found. A level is drawn from the new ranges, unless the one on screen has hand edits.
+    SetRanges(Vec<Move>),
+    /// Shows the level of these values, and leaves the recipe as it is.
+    Adopt {
+        seed: u32,
+        values: Values,
+    },
+    SetLocked {
+        param: usize,
+        locked: bool,
+    },
+    SetLayerLocked {
+        layer: usize,
+        locked: bool,
+    },
+    SetTable {
+        place: usize,
+        table: Table,
+    },
+    /// Renames a row or a piece of a bench, or points the uses of one that is gone at another.
+    Rename {
+        slot: usize,
+        list: &'static str,
+        from: String,
+        to: String,
+    },
+    /// Gives a bench the levels and campaigns that name a recipe which is gone.
+    AdoptOrphans {
+        missing: String,
+        slot: usize,
+    },
+    SetPlan(Plan),
+    SetGoal(Goal),
+    ClearPins,
+    OfKind(Arc<dyn DynKindEdit>),
+    LogPlay(Arc<LoggedPlay>),
+    ForgetPlay(Arc<LoggedPlay>),
+    UsePreset(&'static str),
+    ShowSeed(u32),
+    ShowKept(LevelId),
+    /// On a bench of its kind.
+    Show(Box<Level>),
+    Keep,
+    /// Keeps the edited level of a bench, which need not be on screen.
+    KeepDraft(usize),
+    /// Lets the values that were set by hand in a kept level follow the tables again.
+    FollowTables(LevelId),
+    KeepAll(Vec<Arc<Level>>),
+    /// With no rating, it takes the player's back.
+    Rate {
+        level: Arc<Level>,
+        player: String,
+        rating: Option<u8>,
+    },
+    AddRatings(Vec<RatedLevel>),
+    SetRatingModel(Option<Arc<RatingModel>>),
+    /// Keeps levels that came from files, and shows the last.
+    Import(Vec<Level>),
+    RenameKept {
+        id: LevelId,
+        name: String,
+    },
+    RemoveKept(LevelId),
+    /// Each in place of the one with its id.
+    ReplaceKept(Vec<Arc<Level>>),
+    SetPack(PackSettings),
+    AddRecipe {
+        name: String,
+        recipe: Recipe,
+    },
+    RenameRecipe(String),
+    RemoveRecipe,
+}
+
+/// An edit that only one kind has, such as a stroke of paint. Its kind's folder defines it.
+pub(crate) trait KindEdit: Clone + Debug + Send + Sync + 'static {
+    /// After an error the state must be as it was.
+    fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error>;
+}
+
+/// The object-safe face of [`KindEdit`].
+pub(crate) trait DynKindEdit: Debug + Send + Sync {
+    fn apply_copy(&self, state: &mut State, screen: &OnScreen) -> Result<(), Error>;
+}
+
+impl<E: KindEdit> DynKindEdit for E {
+    fn apply_copy(&self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
+        self.clone().apply(state, screen)
+    }
+}
+
+impl<E: KindEdit> From<E> for Edit {
+    fn from(edit: E) -> Self {
+        Self::OfKind(Arc::new(edit))
+    }
+}
+
+impl<E: KindEdit> From<E> for Action {
+    fn from(edit: E) -> Self {
+        Self::Edit(edit.into())
+    }
+}
+
+impl Edit {
+    /// What brings a level from a plot onto the workbench.
+    pub fn open(context: &FrameContext, level: &Level) -> [Action; 2] {
+        let kept = context.document.now.project.kept.version_of(level);
+        let edit = kept.map_or_else(|| Self::Show(level.clone().into()), |kept| Self::ShowKept(kept.id));
+        [edit.into(), Command::Page(Page::Workbench).into()]
+    }
+
+    /// The bench whose hand edits this would drop, though no pin and no kept level holds them.
+    pub fn endangered_draft(&self, state: &State, screen: &OnScreen) -> Option<usize> {
+        let slots = || state.project.slots.iter().enumerate().filter(|(_, slot)| draft::has_loose_edits(slot));
+        if slots().next().is_none()
+            || matches!(self, Self::Keep | Self::KeepDraft(_) | Self::Rename { .. } | Self::RenameRecipe(_))
+        {
+            return None;
+        }
+        let mut after = state.clone();
+        self.clone().apply(&mut after, screen).ok()?;
+        let draft_id =
+            |slot: &RecipeSlot| if let Preview::Draft(draft) = &slot.preview { Some(draft.level.id) } else { None };
+        let survives = |slot: &RecipeSlot| {
+            after
+                .project
+                .find_slot(&slot.name)
+                .is_some_and(|index| draft_id(&after.project.slots[index]) == draft_id(slot))
+        };
+        slots().find(|(_, slot)| !survives(slot)).map(|(index, _)| index)
+    }
+
+    /// Whether it takes away a recipe or a row, which kept levels may name.
+    pub fn removes_names(&self, state: &State) -> bool {
+        match self {
+            Self::SetTable { place, table } => {
+                let is_gone = |old: &Row| table.rows.iter().all(|row| row.name != old.name);
+                state.slot().recipe.tables()[*place].rows.iter().any(is_gone)
+            }
+            other => matches!(other, Self::RemoveRecipe),
+        }
+    }
+
+    /// After an error the state is as it was.
+    pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
+        match self {
+            Self::Tweak { param, value } => tweak(state.slot_mut(), screen, param, value),
+            Self::Try { param, value } => {
+                let mut values = screen.values.clone();
+                values[param] = value;
+                show_values(state.slot_mut(), screen.seed, true, &values);
+            }
+            Self::ClearPins => draft::set_pins(state.slot_mut(), screen, Pins::default()),
+            Self::OfKind(edit) => edit.apply_copy(state, screen)?,
+            Self::SetRange { param, range } => {
+                let slot = state.slot_mut();
+                hold(slot, screen);
+                slot.recipe.set_range(param, range);
+                follow_ranges(slot, screen, &[param]);
+            }
+            Self::SetRanges(moves) => {
+                let slot = state.slot_mut();
+                moves.into_iter().for_each(|step| slot.recipe.set_range(step.param, step.to));
+                if !draft::has_loose_edits(slot) {
+                    slot.preview = Preview::Drawn { seed: screen.seed };
+                }
+            }
+            Self::Adopt { seed, values } => show_values(state.slot_mut(), seed, true, &values),
+            Self::SetLocked { param, locked } => {
+                let slot = state.slot_mut();
+                hold(slot, screen);
+                if locked { slot.recipe.lock(param, screen.values[param]) } else { slot.recipe.unlock(param) }
+            }
+            Self::SetLayerLocked { layer, locked } => {
+                let slot = state.slot_mut();
+                hold(slot, screen);
+                if locked { slot.recipe.lock_layer(layer, &screen.values) } else { slot.recipe.unlock_layer(layer) }
+            }
+            Self::SetTable { place, table } => {
+                set_table(state.slot_mut(), screen, place, table)?;
+                state.slot_mut().refresh_draft();
+            }
+            Self::Rename { slot, list, from, to } => {
+                let rename = state.project.slots[slot].recipe.plan_rename(list, &from, &to)?;
+                let mut renamed = state.project.clone();
+                renamed.rename_entry(slot, &rename)?;
+                state.project = renamed;
+            }
+            Self::AdoptOrphans { missing, slot } => state.project.adopt_orphans(&missing, slot),
+            Self::SetPlan(plan) => state.slot_mut().campaign = plan.into(),
+            Self::SetGoal(goal) => state.slot_mut().goal = goal.into(),
+            Self::LogPlay(play) => state.project.log(play),
+            Self::ForgetPlay(play) => state.project.forget(&play),
+            Self::UsePreset(name) => {
+                let preset = Recipe::preset(name)?;
+                let index = slot_for(state, preset.kind(), "");
+                state.open = state.project.use_preset(index, name, preset, screen.seed)?;
+            }
+            Self::ShowSeed(seed) => state.slot_mut().preview = Preview::Drawn { seed },
+            Self::Show(level) => {
+                state.open = slot_for(state, level.kind, &level.recipe);
+                state.slot_mut().show(&level);
+            }
+            Self::ShowKept(id) => show_kept(state, id),
+            Self::Keep => screen.level.iter().for_each(|level| keep(state, state.open, level)),
+            Self::KeepDraft(index) => {
+                let RecipeSlot { recipe, preview, .. } = &state.project.slots[index];
+                if let Preview::Draft(Draft { level, .. }) = preview {
+                    let level = recipe.revise(level, &recipe.values_of(level));
+                    keep(state, index, &level);
+                }
+            }
+            Self::FollowTables(id) => {
+                state
+                    .project
+                    .kept
+                    .update(|level| (level.id == id).then(|| Level { hand_set: Default::default(), ..level.clone() }));
+            }
+            Self::KeepAll(levels) => {
+                for level in levels {
+                    // One that is kept already may have been edited since.
+                    if state.project.kept.get(level.id).is_none() {
+                        state.project.keep(Level::clone(&level), state.open);
+                    }
+                }
+            }
+            Self::Rate { level, player, rating } => state.project.ratings.rate(level, &player, rating.map(f64::from)),
+            Self::AddRatings(levels) => state.project.ratings.add_later(levels),
+            Self::SetRatingModel(model) => state.slot_mut().recipe.set_rating_model(model)?,
+            Self::Import(levels) => {
+                let mut last = None;
+                for level in levels {
+                    let slot = slot_for(state, level.kind, &level.recipe);
+                    last = Some(state.project.import(level, slot));
+                }
+                last.into_iter().for_each(|id| show_kept(state, id));
+            }
+            Self::RenameKept { id, name } => state.project.rename_level(id, &name)?,
+            Self::ReplaceKept(levels) => {
+                state.project.kept.replace(levels.into_iter());
+                state.project.slots.iter_mut().for_each(RecipeSlot::refresh_draft);
+            }
+            Self::SetPack(settings) => state.project.pack = settings.into(),
+            Self::RemoveKept(id) => remove_kept(state, id),
+            Self::AddRecipe { name, recipe } => {
+                state.open = state.project.slots.len();
+                state.project.slots.push(RecipeSlot::new(state.project.free_slot_name(&name), recipe));
+            }
+            Self::RenameRecipe(name) => state.project.rename_recipe(state.open, &name)?,
+            Self::RemoveRecipe => {
+                let kind = state.project.slots.remove(state.open).recipe.kind();
+                state.open = 0;
+                state.open = slot_for(state, kind, "");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The bench called `name`, or else the open one, or else any of that kind, or else a new one.
+pub(crate) fn slot_for(state: &mut State, kind: Kind, name: &str) -> usize {
+    let slots = &state.project.slots;
+    let mut candidates = state.project.find_slot(name).into_iter().chain([state.open]).chain(0..slots.len());
+    candidates.find(|&place| slots.get(place).is_some_and(|slot| slot.recipe.kind() == kind)).unwrap_or_else(|| {
+        let slot = RecipeSlot::default_for(kind);
+        state.project.slots.push(RecipeSlot { name: state.project.free_slot_name(&slot.name), ..slot });
+        state.project.slots.len() - 1
+    })
+}
+
+/// From now on a draft is its kept level, and where the game has rules, a change to them is tried on this content.
+fn keep(state: &mut State, slot: usize, level: &Level) {
+    let id = state.project.keep(level.clone(), slot);
+    let preview = &mut state.project.slots[slot].preview;
+    if level.kind.info().rules_layer.is_some() || matches!(preview, Preview::Draft(_)) {
+        *preview = Preview::Kept { id };
+    }
+}
+
+fn show_kept(state: &mut State, id: LevelId) {
+    let Some(level) = state.project.kept.get(id).cloned() else { return };
+    state.open = slot_for(state, level.kind, &level.recipe);
+    state.slot_mut().preview = Preview::Kept { id };
+}
+
+fn remove_kept(state: &mut State, id: LevelId) {
+    let Some(level) = state.project.kept.get(id).cloned() else { return };
+    state.project.kept.remove(id);
+    for slot in state.project.slots.iter_mut().filter(|slot| slot.preview == Preview::Kept { id }) {
+        slot.show(&level);
+    }
+}

@@ -1,0 +1,134 @@
+//! What the designer can export, and the files that each gives.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelwright_core::Error;
+use levelwright_runtime::files::table::TableFile;
+use levelwright_runtime::{Level, Recipe};
+use levelwright_tools::files::{Change, LevelFormat, TableFormat, file_stem};
+use levelwright_tools::project::KeptLevels;
+
+use crate::ui::figure::Figure;
+
+#[derive(Clone)]
+pub(crate) enum Export {
+    Level(Arc<Level>),
+    /// Into a folder.
+    Kept(KeptLevels),
+    /// A kind's own files, which `files` gives for the folder that is chosen.
+    Folder {
+        title: &'static str,
+        name: &'static str,
+        files: Arc<FolderFiles>,
+    },
+    Recipe(Recipe),
+    Table(TableFile),
+    /// One file, whose `name` ends as it must. `bytes` runs in the background.
+    File {
+        title: &'static str,
+        name: &'static str,
+        bytes: Arc<dyn Fn() -> Vec<u8> + Send + Sync>,
+    },
+    Plot(Figure),
+}
+
+type FolderFiles = dyn Fn(&Path) -> Vec<Change> + Send + Sync;
+
+impl Export {
+    pub fn file<B: Into<Vec<u8>>>(
+        title: &'static str,
+        name: &'static str,
+        bytes: impl Fn() -> B + Send + Sync + 'static,
+    ) -> Self {
+        Self::File { title, name, bytes: Arc::new(move || bytes().into()) }
+    }
+
+    pub(crate) fn title(&self) -> String {
+        match self {
+            Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
+            Self::Kept(kept) => format!("Export the kept levels ({}) to a folder", kept.levels().len()),
+            Self::Folder { title, .. } | Self::File { title, .. } => (*title).to_owned(),
+            Self::Recipe(_) => "Export this recipe".to_owned(),
+            Self::Plot(figure) => format!("Save the plot: {}", figure.title),
+            Self::Table(file) => format!("Export the {} table", file.table.schema.key),
+        }
+    }
+
+    /// Those to choose from. In a folder, a format is for the kept levels that it suits.
+    pub(crate) fn formats(&self) -> Vec<LevelFormat> {
+        let suits = |format: &LevelFormat| match self {
+            Self::Level(level) => format.suits(level.kind),
+            Self::Kept(kept) => kept.levels().iter().any(|level| format.suits(level.kind)),
+            _ => false,
+        };
+        LevelFormat::ALL.iter().copied().filter(suits).collect()
+    }
+
+    /// For a file that is no level's: the extensions that it can have, the usual one first.
+    pub(crate) fn endings(&self) -> &'static [&'static str] {
+        match self {
+            Self::Level(_) | Self::Kept(_) | Self::Folder { .. } => &[],
+            Self::File { name, .. } if name.ends_with(".csv") => &["csv"],
+            Self::Recipe(_) | Self::File { .. } => &["ron"],
+            Self::Table(_) => &["csv", "ron"],
+            Self::Plot(_) => &["png", "csv"],
+        }
+    }
+
+    pub(crate) fn suggested_name(&self, format: LevelFormat) -> String {
+        match self {
+            Self::Level(level) => {
+                format!("{}.{}", stem_of(&level.name).unwrap_or_else(|| file_stem(level)), format.extension())
+            }
+            Self::Folder { name, .. } | Self::File { name, .. } => (*name).to_owned(),
+            Self::Kept(_) => "levels".to_owned(),
+            Self::Plot(figure) => format!("{}.png", stem_of(&figure.title).unwrap_or_else(|| "plot".to_owned())),
+            Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
+            Self::Table(file) => format!("{}.{}", file.table.schema.key, TableFormat::default().extension()),
+        }
+    }
+
+    pub(crate) fn changes(&self, path: PathBuf, format: LevelFormat) -> Result<Vec<Change>, Error> {
+        let companion = |folder: &Path| {
+            let file = format.companion().map(|(name, bytes)| (folder.join(name), bytes));
+            file.filter(|(path, _)| !path.exists()).map(|(path, bytes)| Change::write(path, bytes))
+        };
+        Ok(match self {
+            Self::Level(level) => path
+                .parent()
+                .and_then(companion)
+                .into_iter()
+                .chain([Change::write(path.clone(), format.encode(level)?)])
+                .collect(),
+            Self::Kept(kept) => (kept.levels().iter().filter(|level| format.suits(level.kind)))
+                .map(|level| {
+                    Ok(Change::write(
+                        path.join(file_stem(level)).with_extension(format.extension()),
+                        format.encode(level)?,
+                    ))
+                })
+                .chain(companion(&path).map(Ok))
+                .collect::<Result<_, Error>>()?,
+            Self::Folder { files, .. } => files(&path),
+            Self::File { bytes, .. } => vec![Change::write(path, bytes())],
+            Self::Plot(figure) if ends_in(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
+            Self::Plot(figure) => vec![Change::write(path, figure.to_png())],
+            Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
+            Self::Table(file) => {
+                let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);
+                vec![Change::write(path, bytes)]
+            }
+        })
+    }
+}
+
+/// The words of a name, in a form that every file system takes.
+fn stem_of(name: &str) -> Option<String> {
+    let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    (!words.is_empty()).then(|| words.join("-").to_lowercase())
+}
+
+pub(crate) fn ends_in(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,150 @@
+//! Keeping the level on screen in step with the open bench, in the background.
+
+use std::sync::Arc;
+
+use levelwright_core::{Cancel, Error, Values};
+use levelwright_runtime::{Level, Recipe};
+use levelwright_tools::project::Preview;
+
+use super::document::State;
+use super::query::Query;
+use super::task::CRASH;
+
+/// What the designer is looking at.
+pub(crate) struct OnScreen {
+    /// The last level that was built. It stays while the next is on its way, or has failed.
+    pub level: Option<Arc<Level>>,
+    /// Whether `level` is the one that the bench asks for.
+    pub is_current: bool,
+    pub has_failed: bool,
+    /// The kept level that has the content of `level`, while that is current.
+    pub kept: Option<Arc<Level>>,
+    pub seed: u32,
+    /// For the open recipe's parameters. A tweak shows here before its level is built.
+    pub values: Values,
+}
+
+#[derive(Clone, PartialEq)]
+struct Request {
+    recipe: Recipe,
+    preview: Preview,
+}
+
+impl Request {
+    fn build(self, cancel: &Cancel) -> Result<Level, Error> {
+        let Self { recipe, preview } = self;
+        match preview {
+            Preview::Drawn { seed } => recipe.roll(seed, cancel).level,
+            Preview::Held { seed, params, .. } => {
+                Ok(recipe.build_until(&recipe.settings().values_of(recipe.schema(), &params, seed), seed, cancel))
+            }
+            Preview::Draft(draft) => Ok(recipe.revise(&draft.level, &recipe.values_of(&draft.level))),
+            Preview::Kept { .. } => unreachable!("a kept level is shown as it is"),
+        }
+    }
+
+    fn gives_the_level_of(&self, state: &State) -> bool {
+        let slot = state.slot();
+        self.preview == slot.preview
+            && self.recipe.kind() == slot.recipe.kind()
+            && match self.preview {
+                Preview::Drawn { .. } => self.recipe == slot.recipe,
+                Preview::Held { .. } | Preview::Draft(_) => self.recipe.builds_like(&slot.recipe),
+                Preview::Kept { .. } => true,
+            }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct PreviewBuilder {
+    query: Query<Request, Result<Level, Error>>,
+    level: Option<Arc<Level>>,
+    failure: Option<Error>,
+}
+
+impl PreviewBuilder {
+    pub fn update(&mut self, ctx: &egui::Context, state: &State) {
+        self.query.poll();
+        match self.query.answer.take() {
+            Some(Ok(level)) => (self.level, self.failure) = (Some(level.into()), None),
+            Some(Err(error)) => self.failure = Some(error),
+            None if self.query.has_failed() => self.failure = Some(Error::invalid(CRASH)),
+            None => {}
+        }
+        let slot = state.slot();
+        // Letting a build finish keeps a slow level moving during a drag.
+        let is_mid_build = self.query.is_busy()
+            && ctx.dragged_id().is_some()
+            && matches!(self.query.input(), Some(Request { preview: Preview::Held { .. } | Preview::Draft(_), .. }));
+        let request = || Request { recipe: slot.recipe.clone(), preview: slot.preview.clone() };
+        if let Preview::Kept { id } = slot.preview {
+            *self = Self { level: state.project.kept.get(id).cloned(), ..Self::default() };
+        } else if !self.is_asked_for(state) && !is_mid_build {
+            self.query.ask(ctx, request(), || {
+                let request = request();
+                move |cancel: &Cancel| request.build(cancel)
+            });
+        }
+        self.level.take_if(|level| level.kind != slot.recipe.kind());
+    }
+
+    fn is_asked_for(&self, state: &State) -> bool {
+        matches!(state.slot().preview, Preview::Kept { .. })
+            || self.query.input().is_some_and(|request| request.gives_the_level_of(state))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.query.is_busy()
+    }
+
+    /// The level on screen, unless another is on its way.
+    pub fn settled_level(&self) -> Option<Arc<Level>> {
+        self.level.clone().filter(|_| !self.query.is_busy())
+    }
+
+    /// Why the last draw gave no level.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    /// What would show the level that is left on screen after a failed draw.
+    pub fn stand_in(&self, state: &State) -> Option<Preview> {
+        let is_failed_draw = self.failure.is_some() && matches!(state.slot().preview, Preview::Drawn { .. });
+        let level = self.level.as_ref().filter(|_| is_failed_draw)?;
+        Some(Preview::of(level))
+    }
+
+    pub fn on_screen(&self, state: &State) -> OnScreen {
+        let (recipe, preview) = (&state.slot().recipe, &state.slot().preview);
+        let level = match preview {
+            Preview::Kept { id } => state.project.kept.get(*id).cloned(),
+            _ => self.level.clone().filter(|level| level.kind == recipe.kind()),
+        };
+        let no_params = Default::default();
+        let level_params = level.as_ref().map_or(&no_params, |level| &level.params);
+        let (seed, params) = match preview {
+            Preview::Held { seed, params, .. } => (*seed, params),
+            Preview::Draft(draft) => (draft.level.seed, &draft.level.params),
+            Preview::Drawn { seed } => (*seed, level_params),
+            Preview::Kept { .. } => (level.as_ref().map_or(0, |level| level.seed), level_params),
+        };
+        let mut values = recipe.settings().values_of(recipe.schema(), params, seed);
+        if matches!(preview, Preview::Drawn { .. }) {
+            // The level may be an older draw. What the recipe fixes is known without it.
+            for (place, value) in values.iter_mut().enumerate() {
+                *value = recipe.settings().effective(place).single().unwrap_or(*value);
+            }
+        }
+        let is_current = level.is_some() && self.is_asked_for(state) && !self.query.is_busy() && self.failure.is_none();
+        let kept =
+            level.as_ref().filter(|_| is_current).and_then(|level| state.project.kept.version_of(level)).cloned();
+        OnScreen {
+            level,
+            is_current,
+            has_failed: self.failure.is_some(),
+            kept,
+            seed,
+            values: recipe.completed(&values),
+        }
+    }
+}

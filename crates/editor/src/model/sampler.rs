@@ -1,0 +1,101 @@
+//! Sampling the open recipe in the background, and again whenever it changes.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use levelwright_learn::stats::Summary;
+use levelwright_runtime::Recipe;
+use levelwright_tools::explore::{Bins, Sample, Seeds};
+
+use super::query::Query;
+use super::task::Reporter;
+use super::thumbnails::Subject;
+
+/// A sample that is quicker than this is shown whole, so that the plots do not flicker.
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+const MOST_BARS: usize = 24;
+
+/// A sample, ready to draw.
+pub(crate) struct Plotted {
+    pub sample: Sample,
+    /// One for each metric. `None` when it has no finite value.
+    pub(crate) histograms: Vec<Option<Histogram>>,
+    pub recipe: Arc<Recipe>,
+    pub edition: u64,
+}
+
+pub(crate) struct Histogram {
+    pub bins: Bins,
+    /// The seeds in each bin.
+    pub bars: Vec<Vec<u32>>,
+    pub summary: Summary,
+}
+
+impl Plotted {
+    pub fn subject(&self, seed: u32) -> Subject {
+        Subject::Draw { recipe: self.recipe.clone(), edition: self.edition, seed }
+    }
+}
+
+impl Histogram {
+    fn of(values: &[f64], seeds: &[u32]) -> Option<Self> {
+        let bins = Bins::covering(values, MOST_BARS)?;
+        let mut bars = vec![Vec::new(); bins.count()];
+        for (&value, &seed) in values.iter().zip(seeds) {
+            bins.index_of(value).into_iter().for_each(|bar| bars[bar].push(seed));
+        }
+        Some(Self { bins, bars, summary: Summary::of(values.iter().copied()) })
+    }
+}
+
+/// Fills the plots. The last recipe's sample stays on screen until this one's first results come.
+pub(crate) type Sampler = Query<Recipe, Plotted>;
+
+impl Sampler {
+    pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, effort: Effort) {
+        self.poll();
+        self.answer.take_if(|plotted| plotted.recipe.kind() != recipe.kind());
+        self.ask_in_parts(ctx, recipe.clone(), |edition| {
+            let recipe = Arc::new(recipe.clone());
+            move |reporter: &Reporter<Plotted>| {
+                let mut last_report = Instant::now();
+                let count = (recipe.schema().info.plot_sample as f32 * effort.plotted).ceil() as u32;
+                let (seeds, to_play) = (Seeds { first: 0, count }, effort.levels);
+                Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
+                    let ends_a_phase =
+                        sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
+                    if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
+                        let histograms =
+                            sample.columns.iter().map(|values| Histogram::of(values, &sample.seeds)).collect();
+                        reporter.send(Plotted { sample: sample.clone(), histograms, recipe: recipe.clone(), edition });
+                        last_report = Instant::now();
+                    }
+                });
+            }
+        });
+    }
+
+    /// The open recipe's sample, once it is whole.
+    pub fn complete(&self) -> Option<&Plotted> {
+        self.current().filter(|plotted| plotted.sample.is_complete())
+    }
+}
+
+/// How much is built and played after each change.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Effort {
+    /// The share of its kind's sample that the plots hold.
+    pub plotted: f32,
+    /// Of the level on screen, for each bot.
+    pub runs: u32,
+    /// Of the recipe, each played once by each bot.
+    pub levels: usize,
+    /// Of a whole campaign, for each bot.
+    pub campaigns: u32,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { plotted: 1.0, runs: 20, levels: 200, campaigns: 10 }
+    }
+}

@@ -1,0 +1,57 @@
+//! The names of the panels under the canvas.
+
+use levelwright_core::Schema;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Tab {
+    Scatter,
+    Range,
+    Playtest,
+    Tune,
+    Compare,
+    Effects,
+    Grid,
+    Diverse,
+    Ratings,
+    Kept,
+    /// A panel of one kind, which its view draws.
+    OfKind {
+        label: &'static str,
+        is_tall: bool,
+    },
+}
+
+impl Tab {
+    pub const fn of_kind(label: &'static str) -> Self {
+        Self::OfKind { label, is_tall: false }
+    }
+
+    /// Whether it needs more room than a plot, as a contact sheet does.
+    pub fn is_tall(self) -> bool {
+        matches!(self, Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
+    }
+
+    /// Those that a kind has, starting with its view's own. It opens on the first.
+    pub fn of(schema: &Schema, own: &[Self]) -> impl Iterator<Item = Self> {
+        let scatter = (!schema.info.merits.is_empty()).then_some(Self::Scatter);
+        let playtest = schema.play.is_some().then_some(Self::Playtest);
+        let tools = [Self::Tune, Self::Compare, Self::Effects, Self::Grid, Self::Diverse, Self::Ratings, Self::Kept];
+        own.iter().copied().chain([scatter, Some(Self::Range), playtest].into_iter().flatten()).chain(tools)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Scatter => "Scatter",
+            Self::Range => "Range",
+            Self::Playtest => "Playtest",
+            Self::Tune => "Tune",
+            Self::Compare => "Compare",
+            Self::Effects => "Effects",
+            Self::Grid => "Grid",
+            Self::Diverse => "Diverse",
+            Self::Ratings => "Ratings",
+            Self::Kept => "Kept",
+            Self::OfKind { label, .. } => label,
+        }
+    }
+}

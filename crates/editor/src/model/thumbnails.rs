@@ -1,0 +1,125 @@
+//! Small pictures of levels, drawn in the background and kept while they are in use.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::{
+    Color32, ColorImage, Rect, Response, Role, Sense, Stroke, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2,
+    WidgetInfo,
+};
+use levelwright_runtime::{ContentHash, Level, Recipe};
+use levelwright_tools::picture;
+
+use super::task::Task;
+use crate::ui::symbols::{WHOLE_TEXTURE, image_of};
+use crate::ui::theme;
+
+const PIXELS: u32 = 256;
+/// For a picture that is drawn larger than the usual pixels.
+const LARGE_PIXELS: u32 = 768;
+const MOST_KEPT: usize = 400;
+
+#[derive(Clone)]
+pub(crate) enum Subject {
+    Level(Arc<Level>),
+    /// A level of a plot, which is generated again. `edition` tells one recipe from the next.
+    Draw {
+        recipe: Arc<Recipe>,
+        edition: u64,
+        seed: u32,
+    },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Name {
+    of: Identity,
+    pixels: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity {
+    Level(ContentHash),
+    Draw { edition: u64, seed: u32 },
+}
+
+#[derive(Default)]
+pub(crate) struct Thumbnails {
+    theme: Option<egui::Theme>,
+    /// `None` for a picture that is on its way.
+    textures: HashMap<Name, Option<TextureHandle>>,
+    wanted: Vec<(Name, Subject)>,
+    task: Option<Task<(Name, ColorImage)>>,
+}
+
+impl Thumbnails {
+    /// A picture that can be clicked. It is blank until it has been drawn.
+    pub fn ui(&mut self, ui: &mut Ui, subject: Subject, size: Vec2, is_selected: bool, name: &str) -> Response {
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        if !ui.is_rect_visible(rect) {
+            return response;
+        }
+        let colours = theme::colours(ui.ctx());
+        ui.painter().rect_filled(rect, 6, theme::colour(colours.content.void));
+        let of = match &subject {
+            Subject::Level(level) => Identity::Level(level.content_hash),
+            &Subject::Draw { edition, seed, .. } => Identity::Draw { edition, seed },
+        };
+        let key = Name { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
+        match self.textures.get(&key) {
+            Some(Some(texture)) => {
+                let scale = ((size - Vec2::splat(8.0)) / texture.resolution_vec2()).min_elem();
+                ui.painter().image(
+                    texture.id(),
+                    Rect::from_center_size(rect.center(), texture.resolution_vec2() * scale),
+                    WHOLE_TEXTURE,
+                    Color32::WHITE,
+                );
+            }
+            Some(None) => {}
+            None => self.wanted.push((key, subject)),
+        }
+        let edge = match (is_selected, response.hovered() || response.has_focus()) {
+            (true, _) => Stroke::new(2.0, colours.marker),
+            (false, true) => Stroke::new(1.0, colours.accent),
+            (false, false) => Stroke::new(1.0, colours.line),
+        };
+        ui.painter().rect_stroke(rect, 6, edge, StrokeKind::Inside);
+        response
+    }
+
+    /// Takes in finished pictures, and starts on those that this frame lacked.
+    pub fn update(&mut self, ctx: &egui::Context) {
+        let wanted = std::mem::take(&mut self.wanted);
+        if self.theme != Some(ctx.theme()) || self.textures.len() > MOST_KEPT {
+            *self = Self { theme: Some(ctx.theme()), ..Self::default() };
+            ctx.request_repaint();
+        }
+        for (name, image) in Task::poll(&mut self.task) {
+            let options = TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear));
+            self.textures.insert(name, Some(ctx.load_texture("thumbnail", image, options)));
+            ctx.request_repaint();
+        }
+        if self.task.is_some() || wanted.is_empty() {
+            return;
+        }
+        self.textures.extend(wanted.iter().map(|(name, _)| (*name, None)));
+        let palette = theme::colours(ctx).content;
+        self.task = Some(Task::spawn(ctx, move |reporter| {
+            for (name, subject) in wanted {
+                let level = match subject {
+                    Subject::Level(level) => Ok(level),
+                    Subject::Draw { recipe, seed, .. } => recipe.roll(seed, &reporter.cancel).level.map(Arc::new),
+                };
+                if let Ok(level) = level {
+                    reporter.send((name, image_of(&picture::draw(&level, palette, name.pixels))));
+                }
+            }
+        }));
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+}

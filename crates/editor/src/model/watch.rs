@@ -1,0 +1,53 @@
+//! A play to watch: a bot's, which is played again, or a person's, which was logged.
+
+use std::sync::Arc;
+
+use levelwright_core::PlaySeed;
+use levelwright_runtime::{Kind, Level, Recipe};
+use levelwright_tools::project::LoggedPlay;
+
+/// A play to watch.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Watch {
+    /// With no level, it is of the one that the recipe draws from the seed.
+    Bot {
+        recipe: Arc<Recipe>,
+        level: Option<Arc<Level>>,
+        seed: u32,
+        bot: usize,
+        run: u32,
+    },
+    Person(Arc<LoggedPlay>),
+}
+
+impl Watch {
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Bot { recipe, .. } => recipe.kind(),
+            Self::Person(play) => play.level.kind,
+        }
+    }
+
+    /// "seed 21, run 3"
+    pub fn describe(&self) -> String {
+        let PlaySeed { seed, run } = self.turn();
+        format!("seed {seed}, run {run}")
+    }
+
+    pub fn turn(&self) -> PlaySeed {
+        match self {
+            &Self::Bot { seed, run, .. } => PlaySeed { seed, run },
+            Self::Person(play) => PlaySeed { seed: play.level.seed, run: play.run },
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self {
+            Self::Bot { recipe, bot, .. } => {
+                let name = recipe.schema().play.as_ref().map_or("", |about| &about.bots[*bot]);
+                format!("{name}, bot-played, {}", self.describe())
+            }
+            Self::Person(play) => format!("{}, a person, {}", play.player, self.describe()),
+        }
+    }
+}

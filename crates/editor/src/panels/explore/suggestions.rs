@@ -1,0 +1,110 @@
+//! The strip under the canvas: six levels near the one on screen.
+
+use std::sync::Arc;
+
+use egui::{Label, Sense, Ui, vec2};
+use levelwright_runtime::{ContentHash, Level, Recipe};
+use levelwright_tools::explore::{Suggestion, suggest};
+
+use crate::model::context::{Action, FrameContext};
+use crate::model::edit::Edit;
+use crate::model::query::Query;
+use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::ui::metric_text::reading;
+use crate::ui::{theme, widgets};
+
+pub(crate) struct SuggestionStrip {
+    pub is_shown: bool,
+    pub latest: Query<(Recipe, ContentHash), Found>,
+}
+
+pub(crate) struct Found {
+    /// Of the level that they are near.
+    near: ContentHash,
+    recipe: Recipe,
+    suggestions: Vec<(Arc<Level>, Suggestion)>,
+}
+
+impl Default for SuggestionStrip {
+    fn default() -> Self {
+        Self { is_shown: true, latest: Query::default() }
+    }
+}
+
+impl SuggestionStrip {
+    pub const HEIGHT: f32 = 58.0;
+    /// Any narrower, and a caption breaks inside its words.
+    const LEAST_CARD_WIDTH: f32 = 106.0;
+
+    pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
+        let Some(level) = &context.screen.level else { return };
+        if level.is_edited {
+            return widgets::hint_ui(ui, "Suggestions change a level's values, so an edited level has none.");
+        }
+        // A drag would start them again in every frame.
+        if context.screen.is_current && ui.ctx().dragged_id().is_none() {
+            self.latest.ask(ui.ctx(), (context.recipe().clone(), level.content_hash), || {
+                let (recipe, level, values) = (context.recipe().clone(), level.clone(), context.screen.values.clone());
+                move |cancel: &_| {
+                    let suggestions = suggest(&recipe, &level, &values, cancel)
+                        .into_iter()
+                        .map(|one| (one.level.clone().into(), one));
+                    Found { near: level.content_hash, suggestions: suggestions.collect(), recipe }
+                }
+            });
+        }
+        let Some(found) = self.latest.answer.as_ref().filter(|found| found.recipe.kind() == level.kind) else {
+            return widgets::hint_ui(ui, "Looking for levels near this one…");
+        };
+        if found.suggestions.is_empty() {
+            return widgets::hint_ui(ui, "Nothing to suggest. Unlock a parameter, or widen a range.");
+        }
+        let is_current = found.near == level.content_hash && found.recipe == *context.recipe();
+        ui.add_enabled_ui(is_current, |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.columns(((ui.available_width() / Self::LEAST_CARD_WIDTH) as usize).clamp(1, 6), |cards| {
+                for (ui, (level, suggestion)) in cards.iter_mut().zip(&found.suggestions) {
+                    if ui.horizontal_top(|ui| card_ui(ui, level, suggestion, thumbnails)).inner {
+                        actions.push(Edit::Adopt { seed: level.seed, values: suggestion.values.clone() }.into());
+                    }
+                }
+            });
+        });
+    }
+}
+
+/// Returns whether it was clicked.
+fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails: &mut Thumbnails) -> bool {
+    let (name, subject) = (format!("Suggestion: {}", suggestion.name), Subject::Level(level.clone()));
+    let picture = thumbnails.ui(ui, subject.clone(), vec2(44.0, 50.0), false, &name);
+    let mut words = ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
+    words.shrink_clip_rect(words.max_rect().with_max_y(picture.rect.bottom()));
+    // Where three lines do not hold both halves of its name, the tooltip has the second.
+    let fits = words
+        .painter()
+        .layout(
+            suggestion.name.clone(),
+            egui::FontId::proportional(10.5),
+            egui::Color32::WHITE,
+            words.available_width(),
+        )
+        .rows
+        .len()
+        <= 3;
+    let caption = suggestion.name.split(", ").next().filter(|_| !fits).unwrap_or(&suggestion.name);
+    let words = words.add(Label::new(egui::RichText::new(caption).size(10.5)).wrap().sense(Sense::CLICK));
+    let details_ui = |ui: &mut Ui| {
+        thumbnails.ui(ui, subject, vec2(240.0, 200.0), false, "Preview");
+        ui.label(theme::bold(widgets::sentence(&suggestion.name)));
+        for change in &suggestion.changes {
+            ui.label(format!(
+                "{}: {}, from {}",
+                change.metric.label,
+                reading(change.to, &change.metric),
+                reading(change.from, &change.metric)
+            ));
+        }
+        ui.label(theme::note("Click to adopt it."));
+    };
+    (picture | words).on_hover_ui(details_ui).clicked()
+}

@@ -1,0 +1,16 @@
+//! The panels that every kind shares. They know no game, and reach one only through its [`View`](view::View).
+
+pub(crate) mod explore;
+pub(crate) mod gallery;
+pub(crate) mod heat_map;
+pub(crate) mod pack;
+pub(crate) mod params;
+pub(crate) mod play;
+pub(crate) mod playtest;
+pub(crate) mod plots;
+pub(crate) mod progress;
+pub(crate) mod ratings;
+pub(crate) mod table_editor;
+pub(crate) mod tabs;
+pub(crate) mod toolbar;
+pub(crate) mod view;

@@ -1,0 +1,241 @@
+//! The Pack page: what stands against shipping, what a refresh would do, and what changed since the last export.
+
+mod findings;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{CentralPanel, Id, Label, Panel, ScrollArea, Ui};
+use levelwright_core::Cancel;
+use levelwright_runtime::{LevelId, Recipe};
+use levelwright_tools::explore::Patched;
+use levelwright_tools::pack::{Destination, Differences, Strictness};
+use levelwright_tools::project::{Fault, KeptLevels, PackSettings, Project};
+
+use self::findings::{Findings, Held};
+use crate::model::context::{Action, FrameContext};
+use crate::model::document::Document;
+use crate::model::edit::Edit;
+use crate::model::query::Query;
+use crate::ui::symbols::Symbol;
+use crate::ui::{fields, theme, widgets};
+
+/// What a pack is made of. The levels on the benches are not.
+#[derive(Clone, PartialEq)]
+struct Shipped {
+    kept: KeptLevels,
+    recipes: Vec<(String, Recipe)>,
+}
+
+#[derive(Default)]
+pub(crate) struct PackPage {
+    stale: Query<Shipped, Arc<BTreeSet<LevelId>>>,
+    /// With the folder, and the number of exports that there have been.
+    review: Query<(Project, PathBuf, usize), Review>,
+    allows_faults: bool,
+    /// The last refresh, which stays to be read while its levels are the kept ones.
+    refreshed: Vec<Patched>,
+}
+
+struct Review {
+    patches: Vec<Patched>,
+    /// With the stale levels, these keep the pack from being exported.
+    faults: Vec<Fault>,
+    remarks: Vec<String>,
+    /// The levels that are not stale, and have values set by hand that differ from the tables'.
+    held: Vec<Held>,
+    differences: Differences,
+}
+
+impl Review {
+    fn of(project: &Project, destination: &Destination, unread: Vec<String>, cancel: &Cancel) -> Self {
+        let (review, patches) = (project.review(cancel), project.patches(cancel));
+        let of_folder =
+            destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
+        let held = project.kept.levels().iter().filter_map(|level| {
+            let values = project.recipe_of(level).filter(|_| !level.hand_set.is_empty())?.held_back(level);
+            let is_listed = patches.iter().any(|patch| patch.after.id == level.id);
+            (!values.is_empty() && !is_listed).then(|| Held { level: level.clone(), values })
+        });
+        Self {
+            held: held.collect(),
+            faults: unread.into_iter().chain(of_folder).map(Fault::from).chain(review.faults).collect(),
+            remarks: review.remarks,
+            differences: Differences::of(project, &destination.folder),
+            patches,
+        }
+    }
+}
+
+/// Where the project's settings send its pack.
+pub(crate) fn destination_of(document: &Document) -> Destination {
+    Destination { folder: folder_of(document), source: document.on_disk.clone() }
+}
+
+fn folder_of(document: &Document) -> PathBuf {
+    document.folder().join(document.now.project.pack.folder.trim())
+}
+
+impl PackPage {
+    pub fn update(&mut self, ctx: &egui::Context, project: &Project) {
+        self.review.poll();
+        self.stale.poll();
+        if ctx.dragged_id().is_none() {
+            let recipes = project.slots.iter().map(|slot| (slot.name.clone(), slot.recipe.clone())).collect();
+            self.stale.ask(ctx, Shipped { kept: project.kept.clone(), recipes }, || {
+                let project = project.clone();
+                move |cancel: &_| project.stale(cancel).into()
+            });
+        }
+    }
+
+    pub fn stale(&self) -> Arc<BTreeSet<LevelId>> {
+        self.stale.answer.clone().unwrap_or_default()
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.stale.is_busy() || self.review.is_busy()
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, exports: usize, actions: &mut Vec<Action>) {
+        let (project, folder) = (&context.document.now.project, folder_of(context.document));
+        self.review.ask(ui.ctx(), (project.clone(), folder.clone(), exports), || {
+            let (project, destination, unread) =
+                (project.clone(), destination_of(context.document), context.document.unread.clone());
+            move |cancel: &Cancel| Review::of(&project, &destination, unread, cancel)
+        });
+        self.refreshed.retain(|patch| project.kept.get(patch.after.id) == Some(&patch.after));
+        let frame = theme::panel_frame(ui);
+        Panel::left("pack settings").frame(frame).resizable(false).exact_size(300.0).show(ui, |ui| {
+            settings_ui(ui, &project.pack, actions);
+            ui.add(Label::new(theme::note(folder.display().to_string())).wrap());
+            ui.separator();
+            self.export_ui(ui, context, actions);
+        });
+        let (is_current, review) = (!self.review.is_busy(), self.review.answer.as_ref());
+        Panel::right("pack changes").frame(frame).default_size(330.0).show(ui, |ui| {
+            ui.multiply_opacity(if is_current { 1.0 } else { 0.45 });
+            review.into_iter().for_each(|review| differences_ui(ui, &review.differences));
+            ui.take_available_space();
+        });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| {
+            let Some(Review { patches, faults, remarks, held, .. }) = review else {
+                return widgets::hint_ui(ui, "Checking every level…");
+            };
+            ui.horizontal(|ui| {
+                ui.label(theme::bold(match (patches.len(), self.refreshed.len()) {
+                    _ if !is_current => "Checking every level…".to_owned(),
+                    (0, _) if !faults.is_empty() => {
+                        format!("{} to mend before export", widgets::counted(faults.len(), "fault"))
+                    }
+                    (0, 0) => "No level is stale".to_owned(),
+                    (0, count) => format!("Refreshed {}", widgets::counted(count, "level")),
+                    (count, _) => format!("{}, and what a refresh would do", widgets::counted(count, "stale level")),
+                }));
+                let refresh = widgets::primary_button(ui, None, "Refresh");
+                if !patches.is_empty() && ui.add_enabled(is_current, refresh).clicked() {
+                    actions.push(Edit::ReplaceKept(patches.iter().map(|patch| patch.after.clone()).collect()).into());
+                    self.refreshed.clone_from(patches);
+                }
+            });
+            let patches = if patches.is_empty() { &self.refreshed } else { patches };
+            // What was found is of the project as it was, until the check is done.
+            ui.add_enabled_ui(is_current, |ui| {
+                Findings { faults, remarks, patches, held }.ui(ui, project, is_current, actions)
+            });
+        });
+    }
+
+    fn export_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        let project = &context.document.now.project;
+        let [levels, recipes] = [(project.kept.levels().len(), "kept level"), (project.slots.len(), "recipe")];
+        let [levels, recipes] = [levels, recipes].map(|(count, noun)| widgets::counted(count, noun));
+        ui.label(format!("It holds {levels} with previews, and {recipes} with their tables, directors and campaigns."));
+        let is_unnumbered_patch = |Review { differences, .. }: &Review| {
+            differences.version_before.as_ref() == Some(&project.pack.version)
+                && [&differences.added, &differences.changed, &differences.removed].iter().any(|list| !list.is_empty())
+        };
+        if self.review.answer.as_ref().is_some_and(is_unnumbered_patch) {
+            let text = "The pack has changed, and its version has not.";
+            ui.add(Label::new(theme::note(text).color(ui.visuals().warn_fg_color)).wrap());
+        }
+        let has_faults = !context.document.unread.is_empty()
+            || self
+                .review
+                .answer
+                .as_ref()
+                .is_some_and(|review| !review.faults.is_empty() || !review.patches.is_empty());
+        self.allows_faults &= has_faults;
+        if has_faults {
+            ui.checkbox(&mut self.allows_faults, "Export despite the faults");
+        }
+        if context.is_exporting_pack {
+            ui.horizontal(|ui| {
+                ui.label("Exporting…");
+                let stop = ui
+                    .button("Stop")
+                    .on_hover_text("Once an earlier pack is being replaced, the export goes on to the end.");
+                actions.extend(stop.clicked().then_some(Action::StopExportingPack));
+            });
+            return;
+        }
+        let button = widgets::primary_button(ui, Some(Symbol::Export), "Export the pack");
+        if ui.add_enabled(!context.is_filing && (!has_faults || self.allows_faults), button).clicked() {
+            actions.push(Action::ExportPack(if self.allows_faults {
+                Strictness::AllowFaults
+            } else {
+                Strictness::RefuseFaults
+            }));
+        }
+    }
+}
+
+fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) {
+    let mut changed = settings.clone();
+    for (label, text) in
+        [("Name", &mut changed.name), ("Version", &mut changed.version), ("Folder", &mut changed.folder)]
+    {
+        ui.horizontal(|ui| {
+            widgets::caption_ui(ui, label, 56.0);
+            let typed = fields::text_field_ui(
+                ui,
+                Id::unique(("pack", label)),
+                text,
+                200.0,
+                &format!("The pack's {}", label.to_lowercase()),
+            );
+            typed.filter(|typed| !typed.trim().is_empty()).into_iter().for_each(|typed| *text = typed);
+        });
+    }
+    ui.checkbox(&mut changed.json, "JSON too, for Unity and Godot");
+    ui.checkbox(&mut changed.maps, "Tiled maps and glTF meshes too");
+    actions.extend((changed != *settings).then(|| Edit::SetPack(changed).into()));
+}
+
+/// Only the rows in sight are drawn, so it takes any number.
+fn rows_ui(ui: &mut Ui, name: &str, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
+    const HEIGHT: f32 = 22.0;
+    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, HEIGHT);
+    ScrollArea::vertical().id_salt(name).auto_shrink(false).show_rows(ui, HEIGHT, count, |ui, rows| {
+        rows.for_each(|row| drop(ui.horizontal(|ui| row_ui(ui, row))));
+    });
+}
+
+fn differences_ui(ui: &mut Ui, Differences { added, changed, removed, version_before }: &Differences) {
+    ui.label(theme::bold(match version_before {
+        Some(version) => format!("Since the export of version {version}"),
+        None => "This folder has no pack yet".to_owned(),
+    }));
+    let lists = [("changed", changed), ("removed", removed), ("new", added)];
+    let rows: Vec<(&str, &String)> =
+        lists.into_iter().flat_map(|(word, names)| names.iter().map(move |name| (word, name))).collect();
+    if rows.is_empty() {
+        return widgets::hint_ui(ui, "Nothing has changed.");
+    }
+    rows_ui(ui, "differences", rows.len(), |ui, row| {
+        widgets::caption_ui(ui, rows[row].0, 58.0);
+        ui.add(Label::new(rows[row].1).truncate());
+    });
+}

@@ -1,0 +1,189 @@
+//! The right panel: every metric of this level, over its histogram for the recipe.
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
+use levelwright_core::{Basis, Metric, PlayInfo, Span, rounded};
+use levelwright_runtime::PREDICTED_RATING;
+use levelwright_tools::explore::tune::Target;
+use levelwright_tools::files::csv::PlotData;
+
+use super::{levels, next_seed};
+use crate::model::context::{Action, FrameContext};
+use crate::model::edit::Edit;
+use crate::model::sampler::{Histogram, Plotted};
+use crate::panels::view::View;
+use crate::ui::metric_text::{reading, titled, with_unit};
+use crate::ui::{figure, theme, widgets};
+
+const LEAST_WIDTH: f32 = 125.0;
+const BARS_HEIGHT: f32 = 28.0;
+
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
+    let plotted = context.sampler.answer.as_ref();
+    let schema = context.recipe().schema();
+    let bot_played: Vec<Metric> = schema.play.iter().flat_map(PlayInfo::headline_metrics).collect();
+    ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
+        view.metrics_header_ui(ui, context, actions);
+        ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
+        let (others, rating) =
+            schema.metrics.split_at(schema.metrics.len() - usize::from(context.recipe().rating_model().is_some()));
+        for metrics in [rating, &bot_played]
+            .into_iter()
+            .filter(|metrics| !metrics.is_empty())
+            .chain(others.chunk_by(|a, b| a.basis == b.basis))
+        {
+            heading_ui(ui, context, view, &metrics[0], plotted);
+            let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
+            for row in metrics.chunks(columns) {
+                ui.columns(columns, |cells| {
+                    for (ui, metric) in cells.iter_mut().zip(row) {
+                        let histogram = plotted
+                            .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
+                        actions.extend(metric_ui(ui, context, metric, histogram));
+                    }
+                });
+            }
+        }
+    });
+}
+
+fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metric, plotted: Option<&Plotted>) {
+    let basis = first.basis;
+    let (title, count) = match basis {
+        Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
+        Basis::Predicted => ("Predicted", None),
+        Basis::BotPlayed => ("Bot-played", plotted.map(|plotted| plotted.sample.played)),
+    };
+    ui.horizontal(|ui| {
+        ui.label(theme::bold(title));
+        let among = count.map(|count| match count {
+            0 => "only this level so far".to_owned(),
+            _ => format!("this level among {}", widgets::thousands(count)),
+        });
+        let rated = context.recipe().rating_model().filter(|_| first.key == PREDICTED_RATING);
+        let among = among
+            .or(rated.map(|model| format!("from {} ratings, held-out R² {:.2}", model.source.rows, model.held_out_r2)));
+        let among = among.or_else(|| view.prediction_note(context.recipe()).filter(|_| basis == Basis::Predicted));
+        let full = among.unwrap_or_default();
+        let brief = count.map(|count| format!("among {}", widgets::thousands(count.max(1))));
+        widgets::from_right_ui(ui, |ui| widgets::fitted_note_ui(ui, &full, brief.as_ref().unwrap_or(&full)));
+    });
+}
+
+/// A click opens a level, and a drag sets a target.
+fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Option<&Histogram>) -> Option<Action> {
+    let (colours, value) = (theme::colours(ui.ctx()), context.metric(&metric.key));
+    ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
+    ui.spacing_mut().interact_size.y = 16.0;
+    let heading = ui.horizontal(|ui| {
+        widgets::from_right_ui(ui, |ui| {
+            let number = value.map_or("–".to_owned(), |value| short_reading(value, metric));
+            ui.label(theme::bold(number).size(12.5));
+            let label = widgets::from_left_ui(ui, |ui| {
+                // The heading says who played.
+                ui.add(Label::new(metric.label.trim_end_matches(" (bots)")).truncate().show_tooltip_when_elided(false))
+            });
+            label.on_hover_ui(|ui| about_ui(ui, metric, value, histogram));
+        });
+    });
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), BARS_HEIGHT + 14.0), Sense::click_and_drag());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} histogram", metric.label)));
+    let floor = rect.top() + BARS_HEIGHT;
+    ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
+    let Histogram { bins, bars, summary } = histogram.filter(|_| ui.is_rect_visible(rect))?;
+
+    // A few bins do not stretch to fill the plot, and this level is on it however far out it lies.
+    let extent = bins.drawn_extent();
+    let padding = (bins.drawn(0).width() * 5.0 - extent.width()).max(0.0) / 2.0;
+    let axis = Span::new(extent.low - padding, extent.high + padding).including(value.unwrap_or(extent.low));
+    let x = |number: f64| egui::lerp(rect.x_range(), ((number - axis.low) / axis.width()) as f32);
+    let column = |bar: usize| egui::Rangef::new(x(bins.drawn(bar).low), x(bins.drawn(bar).high));
+    let hovered = response.hover_pos().and_then(|at| (0..bars.len()).find(|&bar| column(bar).contains(at.x)));
+    let tallest = bars.iter().map(Vec::len).max().unwrap_or(1) as f32;
+    // One mesh costs a frame far less than a shape for each bar.
+    let (mut mesh, pixels_per_point) = (egui::Mesh::default(), ui.pixels_per_point());
+    for (bar, seeds) in bars.iter().enumerate().filter(|(_, seeds)| !seeds.is_empty()) {
+        let height = (seeds.len() as f32 / tallest * (BARS_HEIGHT - 3.0)).max(1.5);
+        let colour =
+            if hovered == Some(bar) { colours.accent } else { colours.panel.lerp_to_gamma(colours.accent, 0.6) };
+        let gap = (column(bar).span() / 6.0).min(0.5);
+        let area = Rect::from_x_y_ranges(column(bar).shrink(gap), floor - height..=floor);
+        mesh.add_colored_rect(area.round_to_pixels(pixels_per_point), colour);
+    }
+    ui.painter().add(mesh);
+    if let Some(Target { band, .. }) =
+        context.document.now.slot().goal.targets.iter().find(|target| target.key == metric.key)
+    {
+        let [left, right] = [band.low, band.high].map(|end| x(end).clamp(rect.left(), rect.right()));
+        let (area, colour) = (Rect::from_x_y_ranges(left - 1.0..=right + 1.0, rect.top()..=floor), colours.series[2]);
+        ui.painter().rect(area, 2, colour.gamma_multiply(0.22), Stroke::new(1.0, colour), egui::StrokeKind::Inside);
+    }
+    if let Some(at) = value.map(x) {
+        ui.painter().vline(at, rect.top()..=floor, Stroke::new(1.5, colours.marker));
+        let arrow = vec![pos2(at - 3.5, rect.top()), pos2(at + 3.5, rect.top()), pos2(at, rect.top() + 5.0)];
+        ui.painter().add(Shape::convex_polygon(arrow, colours.marker, Stroke::NONE));
+    }
+    let ends =
+        Span::new(summary.quantile(0.0)?, summary.quantile(1.0)?).including(value.unwrap_or(summary.quantile(0.0)?));
+    let labels = match ends.width() > 0.0 {
+        true => vec![
+            (rounded(ends.low), Align2::LEFT_TOP),
+            (metric.unit.to_owned(), Align2::CENTER_TOP),
+            (rounded(ends.high), Align2::RIGHT_TOP),
+        ],
+        false => vec![(format!("always {}", short_reading(ends.low, metric)), Align2::CENTER_TOP)],
+    };
+    for (text, align) in labels {
+        let at = pos2(align.pos_in_rect(&rect).x, floor + 2.0);
+        ui.painter().text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
+    }
+
+    figure::corner_ui(ui, heading.response.rect.union(rect), Align2::RIGHT_TOP, &metric.label, || {
+        let rows = PlotData::new([titled(metric), "Levels".to_owned()]);
+        (0..bars.len()).fold(rows, |rows, bar| rows.and(&[&bins.describe(bar)], [bars[bar].len() as f64]))
+    });
+
+    let pressed = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
+    if let Some((from, to)) = pressed.filter(|_| response.dragged()) {
+        // A band may be dragged on past the levels that there are.
+        let number = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
+        return Some(Action::Aim {
+            key: metric.key.clone(),
+            band: Span::new(number(from.x.min(to.x)), number(from.x.max(to.x))),
+        });
+    }
+    let bar = hovered?;
+    let response = response.on_hover_ui_at_pointer(|ui| {
+        ui.label(format!("{}: {}", with_unit(&bins.describe(bar), metric), levels(bars[bar].len())));
+        ui.label(theme::note("Click to open one, and again for the next. Drag to set a target."));
+    });
+    next_seed(&bars[bar], context.screen.seed).filter(|_| response.clicked()).map(|seed| Edit::ShowSeed(seed).into())
+}
+
+/// With no unit but a percent sign.
+fn short_reading(value: f64, metric: &Metric) -> String {
+    if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
+}
+
+fn about_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {
+    ui.label(theme::bold(&metric.label));
+    ui.label(&metric.help);
+    let Some(Histogram { summary, .. }) = histogram else { return };
+    if let Some(value) = value {
+        ui.label(format!(
+            "This level has {}, more than {:.0}% of the recipe's.",
+            reading(value, metric),
+            100.0 * summary.share_below(value)
+        ));
+    }
+    if let [Some(low), Some(median), Some(high)] = [0.05, 0.5, 0.95].map(|share| summary.quantile(share)) {
+        ui.label(theme::note(format!(
+            "{}: median {}, and nine in ten lie in {}–{}.",
+            metric.key,
+            rounded(median),
+            rounded(low),
+            rounded(high)
+        )));
+    }
+}

@@ -1,0 +1,33 @@
+//! How far the background work has come, with a button that stops it or starts it again.
+
+use egui::Ui;
+
+use crate::model::context::Action;
+use crate::model::sampler::Sampler;
+use crate::ui::{theme, widgets};
+
+/// Background work that is not done, for a row that is filled from its right end.
+pub(crate) fn ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, actions: &mut Vec<Action>) {
+    let (label, action) =
+        if is_running { ("Stop", Action::StopSampling) } else { ("Start again", Action::ResumeSampling) };
+    if ui.button(label).clicked() {
+        actions.push(action);
+    }
+    ui.add(widgets::bar(ui, done).desired_width((ui.available_width() - 110.0).clamp(30.0, 140.0)))
+        .accessible_name("Progress");
+    ui.add(egui::Label::new(theme::note(text)).truncate());
+}
+
+/// For a row that is filled from its right end.
+pub(crate) fn sample_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
+    let sample = sampler.current().map(|plotted| &plotted.sample);
+    if let Some(sample) = sample.filter(|sample| sample.is_complete()) {
+        let hint = if sample.seeds.is_empty() { "" } else { " Click one in a plot to open it." };
+        let count = widgets::counted(sample.seeds.len(), "level");
+        widgets::fitted_note_ui(ui, &format!("{count} of this recipe.{hint}"), &count);
+        return;
+    }
+    let done = sample.map_or(0.0, |sample| sample.tried() as f32 / sample.wanted as f32);
+    let so_far = format!("{} so far", widgets::counted(sample.map_or(0, |sample| sample.seeds.len()), "level"));
+    self::ui(ui, sampler.is_busy(), done, &so_far, actions);
+}

@@ -1,0 +1,70 @@
+//! Each rated level's mean with its interval, from the worst to the best.
+
+use std::sync::Arc;
+
+use egui::{Stroke, Ui, vec2};
+use levelwright_core::{Span, rounded};
+use levelwright_tools::files::csv::PlotData;
+use levelwright_tools::project::RatedLevel;
+use levelwright_tools::rating::LevelMean;
+
+use crate::model::context::{Action, FrameContext};
+use crate::model::edit::Edit;
+use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::ui::chart::{Axis, Chart};
+use crate::ui::{figure, theme, widgets};
+
+pub(super) fn ui(
+    ui: &mut Ui,
+    context: &FrameContext,
+    means: &[LevelMean],
+    levels: &[Arc<RatedLevel>],
+    thumbnails: &mut Thumbnails,
+    actions: &mut Vec<Action>,
+) {
+    let mut means: Vec<&LevelMean> = means.iter().collect();
+    means.sort_by(|a, b| a.mean.total_cmp(&b.mean));
+    figure::title_ui(ui, "Mean rating of each level", "Bars are 95% intervals.", || {
+        means.iter().fold(PlotData::new(["Id", "Ratings", "Mean", "Lower 95%", "Upper 95%"]), |rows, level| {
+            let [low, high] = level.interval.unwrap_or([f64::NAN; 2]);
+            rows.and(&[&level.level], [level.ratings as f64, level.mean, low, high])
+        })
+    });
+    let across = Axis {
+        label: "Levels, from the lowest mean".to_owned(),
+        span: Span::new(0.4, means.len().max(4) as f64 + 0.6),
+    };
+    let chart =
+        Chart::ui(ui, "Mean ratings", &across, &Axis { label: "Rating (of 6)".to_owned(), span: Span::new(0.6, 6.4) });
+    let (colours, shown) = (theme::colours(ui.ctx()), context.screen.level.as_ref().map(|level| level.id.to_string()));
+    for (place, level) in (1..).map(f64::from).zip(&means) {
+        let colour = if Some(&level.level) == shown.as_ref() { colours.marker } else { colours.accent };
+        if let Some(ends) = level.interval {
+            chart
+                .painter
+                .line_segment(ends.map(|end| chart.point(place, end)), Stroke::new(1.5, colour.gamma_multiply(0.55)));
+        }
+        chart.painter.circle_filled(chart.point(place, level.mean), 3.0, colour);
+    }
+
+    let Some(pointer) = chart.response.hover_pos() else { return };
+    let nearest =
+        (1..).map(f64::from).zip(&means).min_by_key(|&(place, _)| (chart.point(place, 0.0).x - pointer.x).abs() as u32);
+    let Some((place, mean)) = nearest else { return };
+    let Some(rated) = levels.iter().find(|rated| rated.level.id.to_string() == mean.level) else { return };
+    chart.painter.circle_stroke(chart.point(place, mean.mean), 5.0, Stroke::new(1.5, colours.text));
+    let response = chart.response.on_hover_ui_at_pointer(|ui| {
+        thumbnails.ui(ui, Subject::Level(rated.level.clone()), vec2(160.0, 110.0), false, "Rated level");
+        let interval = mean.interval.map(|[low, high]| format!(", likely {} to {}", rounded(low), rounded(high)));
+        ui.label(format!(
+            "Mean {} from {}{}",
+            rounded(mean.mean),
+            widgets::counted(mean.ratings, "rating"),
+            interval.unwrap_or_default()
+        ));
+        ui.label(theme::note(format!("Seed {}. Click to open it.", rated.level.seed)));
+    });
+    if response.clicked() {
+        actions.extend(Edit::open(context, &rated.level));
+    }
+}

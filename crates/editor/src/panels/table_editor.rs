@@ -1,0 +1,250 @@
+//! The editor for any table, drawn from the table's declared columns.
+
+use egui::{Grid, Id, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
+use levelwright_core::{Affects, Param, Properties, Range, Row, Rows, Table, Value};
+use levelwright_runtime::files::table::TableFile;
+
+use crate::model::context::{Action, FrameContext};
+use crate::model::edit::Edit;
+use crate::model::export::Export;
+use crate::ui::symbols::Symbol;
+use crate::ui::{fields, theme, widgets};
+
+/// A window, so that the level can be watched while the table changes. Returns whether it stays open.
+pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usize, actions: &mut Vec<Action>) -> bool {
+    let Some(table) = context.recipe().tables().get(place) else { return false };
+    let (mut edited, mut renamed) = (table.clone(), None);
+    let is_idle = !ctx.egui_wants_keyboard_input()
+        && !Popup::is_any_open(ctx)
+        && ctx.memory(|memory| memory.top_modal_layer().is_none());
+    let was_typing =
+        ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
+    let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
+    // It leaves the Playtest panel in sight.
+    let room = ctx.content_rect().size() - vec2(80.0, 430.0);
+    let window =
+        egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([8.0, 40.0]);
+    window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
+        ui.scope(|ui| {
+            ui.set_max_width(if table.schema.is_one_row() { 250.0 } else { 440.0 });
+            ui.label(theme::note(table.schema.help));
+            for advice in context.recipe().schema().advice.iter().filter(|_| table.schema.affects != Affects::Play) {
+                ui.label(theme::note(widgets::sentence(advice)).color(ui.visuals().warn_fg_color));
+            }
+        });
+        ui.add_space(4.0);
+        if !table.rows.is_empty() {
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+            let across = ScrollArea::horizontal().max_width(room.x).min_scrolled_width(room.x);
+            if let Some(RowRename { row, to }) =
+                across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)).inner).inner
+            {
+                let (slot, from) = (context.document.now.open, table.rows[row].name.clone());
+                renamed = Some(Edit::Rename { slot, list: table.schema.key, from, to });
+            }
+            ui.add_space(4.0);
+        }
+        ui.horizontal(|ui| {
+            let add = widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun));
+            if table.schema.rows != Rows::Shipped && ui.add(add).clicked() {
+                edited.rows.push(table.schema.new_row(&free_name(table, &table.schema.row_noun.replace(' ', "_"))));
+            }
+            let defaults = table.schema.default_table();
+            if ui.add_enabled(*table != defaults, egui::Button::new("Reset table")).clicked() {
+                edited = defaults;
+            }
+            if ui.button("Import…").on_hover_text("Reads a CSV or RON file in place of this table.").clicked() {
+                actions.push(Action::ImportTable);
+            }
+            if ui.add(widgets::button(ui, Symbol::Export, "Export table…")).clicked() {
+                actions.push(Action::Export(Export::Table(TableFile {
+                    kind: context.recipe().kind(),
+                    table: table.clone(),
+                })));
+            }
+        });
+    });
+    if edited != *table {
+        actions.push(Edit::SetTable { place, table: edited }.into());
+    }
+    // A click elsewhere in the table ends the typing too, and its edit has the old name.
+    actions.extend(renamed.map(Action::from));
+    is_open
+}
+
+/// What a table shows of each row.
+#[derive(Clone, Copy)]
+enum Field {
+    Name,
+    Cell(usize),
+    Text(usize),
+    Properties,
+    Buttons,
+}
+
+enum RowChange {
+    Copy(usize),
+    Delete(usize),
+    Rename(RowRename),
+}
+
+struct RowRename {
+    row: usize,
+    to: String,
+}
+
+/// A table with many more columns than rows is turned on its side, so that it fits. Then the rows'
+/// names and buttons stay in sight above the rest.
+fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Option<RowRename> {
+    const SIDEWAYS_WIDTH: f32 = 136.0;
+    let columns = table.schema.columns.len();
+    let is_sideways = columns > 6 && columns > table.rows.len();
+    let texts = || (0..table.schema.texts.len()).map(Field::Text);
+    let cells = || (0..columns).map(Field::Cell).chain(texts()).chain([Field::Properties]);
+    let mut change = None;
+    // Among the rows, `None` is the headings.
+    let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
+    let mut lines_ui = |ui: &mut Ui, part: &str, lines: Vec<Vec<(Field, Option<usize>)>>| {
+        let grid = Grid::new(("table", table.schema.key, is_sideways, part)).striped(true).spacing(vec2(8.0, 4.0));
+        grid.min_col_width(if is_sideways { SIDEWAYS_WIDTH } else { 0.0 }).show(ui, |ui| {
+            for line in lines {
+                for (field, row) in line {
+                    ui.horizontal(|ui| match row {
+                        None => {
+                            ui.set_min_width(if is_sideways { SIDEWAYS_WIDTH + 24.0 } else { 0.0 });
+                            heading_ui(ui, table, field);
+                        }
+                        Some(row) => change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take()),
+                    });
+                }
+                ui.end_row();
+            }
+        });
+    };
+    let sideways = |field| rows().map(|row| (field, row)).collect();
+    let upright =
+        |row| [Field::Name].into_iter().chain(cells()).chain([Field::Buttons]).map(|field| (field, row)).collect();
+    if is_sideways && !table.schema.is_one_row() {
+        lines_ui(ui, "names", [Field::Name, Field::Buttons].map(sideways).to_vec());
+    }
+    let lines = if is_sideways { cells().map(sideways).collect() } else { rows().map(upright).collect() };
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| lines_ui(ui, "cells", lines));
+    match change {
+        Some(RowChange::Copy(row)) => edited.rows.insert(
+            (row + 1).max(table.schema.fixed_rows()),
+            Row { name: free_name(table, &table.rows[row].name), ..table.rows[row].clone() },
+        ),
+        Some(RowChange::Delete(row)) => drop(edited.rows.remove(row)),
+        Some(RowChange::Rename(rename)) => return Some(rename),
+        None => {}
+    }
+    None
+}
+
+fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
+    match field {
+        Field::Name => drop(ui.weak("Name")),
+        Field::Cell(column) => {
+            let Param { label, unit, help, .. } = &table.schema.columns[column];
+            ui.weak(if unit.is_empty() { label.clone() } else { format!("{label} ({unit})") }).on_hover_text(help);
+        }
+        Field::Text(column) => {
+            drop(ui.weak(table.schema.texts[column].label).on_hover_text(table.schema.texts[column].help))
+        }
+        Field::Properties => drop(
+            ui.weak("Properties")
+                .on_hover_text("Your own notes, such as a prefab path. They pass through every export."),
+        ),
+        Field::Buttons => {}
+    }
+}
+
+fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Row) -> Option<RowChange> {
+    let (id, name) = (Id::unique((table.schema.key, place)), &table.rows[place].name);
+    ui.spacing_mut().item_spacing.x = 3.0;
+    match field {
+        Field::Name if place < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
+        Field::Name => {
+            let typed = fields::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}"));
+            return typed.map(|to| RowChange::Rename(RowRename { row: place, to }));
+        }
+        Field::Cell(column) => {
+            let param = &table.schema.columns[column];
+            row.cells[column] = cell_ui(ui, param, row.cells[column], &format!("{} of {name}", param.label))
+                .unwrap_or(row.cells[column]);
+        }
+        Field::Text(column) => {
+            let width = if table.schema.columns.len() > 6 { 116.0 } else { 240.0 };
+            let label = format!("{} of {name}", table.schema.texts[column].label);
+            if let Some(typed) = fields::text_field_ui(ui, id.with(column), &row.texts[column], width, &label) {
+                row.texts[column] = typed.trim().to_owned();
+            }
+        }
+        Field::Properties => properties_ui(ui, id, name, &mut row.properties),
+        Field::Buttons => {
+            let copy = widgets::icon_button_ui(ui, Symbol::Copy, &format!("Copy {name}"));
+            let may_delete =
+                place >= table.schema.fixed_rows() && (table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber);
+            let delete = ui.add_enabled(may_delete, |ui: &mut Ui| {
+                widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {name}"))
+            });
+            return copy
+                .clicked()
+                .then_some(RowChange::Copy(place))
+                .or(delete.clicked().then_some(RowChange::Delete(place)));
+        }
+    }
+    None
+}
+
+fn cell_ui(ui: &mut Ui, param: &Param, range: Range, name: &str) -> Option<Range> {
+    ui.spacing_mut().interact_size.x = 46.0;
+    match (range, param.constant) {
+        (Range::Span(span), true) => {
+            fields::number_ui(ui, param, span.low, "", name).map(|number| Range::only(Value::Number(number)))
+        }
+        (Range::Among(subset), true) => fields::choice_ui(ui, param, subset.nth(0), name).map(Range::only),
+        (Range::Among(subset), false) => fields::subset_ui(ui, param, subset, name),
+        (Range::Span(span), false) => {
+            let low = fields::number_ui(ui, param, span.low, "", &format!("{name}, least"));
+            ui.weak("to");
+            let high = fields::number_ui(ui, param, span.high, "", &format!("{name}, most"));
+            low.map(|low| fields::with_low(span, low)).or(high.map(|high| fields::with_high(span, high)))
+        }
+    }
+}
+
+fn properties_ui(ui: &mut Ui, id: Id, owner: &str, properties: &mut Properties) {
+    let mut entries: Vec<(String, String)> =
+        properties.iter().map(|(key, text)| (key.to_owned(), text.to_owned())).collect();
+    let summary = if entries.is_empty() { "none".to_owned() } else { format!("{} set", entries.len()) };
+    let opener = ui.button(summary).accessible_name(format!("Properties of {owner}"));
+    Popup::from_toggle_button_response(&opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        entries.retain_mut(|(key, text)| {
+            let id = id.with(key.as_str());
+            let row = ui.horizontal(|ui| {
+                let renamed = fields::text_field_ui(ui, id.with("key"), key, 90.0, &format!("Key {key}"));
+                *text = fields::text_field_ui(ui, id.with("text"), text, 220.0, &format!("Value of {key}"))
+                    .unwrap_or(text.clone());
+                let stays = !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {key}")).clicked();
+                // Taking another's key would overwrite its text.
+                *key = renamed.filter(|new| !new.is_empty() && properties.get(new).is_none()).unwrap_or(key.clone());
+                stays
+            });
+            row.inner
+        });
+        if ui.add(widgets::button(ui, Symbol::Add, "Add property")).clicked() {
+            entries.push((numbered("key", |key| properties.get(key).is_some()), String::new()));
+        }
+    });
+    *properties = Properties::from_entries(entries);
+}
+
+fn free_name(table: &Table, stem: &str) -> String {
+    numbered(stem, |name| table.rows.iter().any(|row| row.name.to_lowercase() == name.to_lowercase()))
+}
+
+fn numbered(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut names = std::iter::once(stem.to_owned()).chain((2..=u32::MAX).map(|number| format!("{stem}_{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}

@@ -1,0 +1,123 @@
+//! The panels under the canvas, and the row of tabs that picks one.
+
+use egui::{Button, ComboBox, Ui};
+
+use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
+use super::playtest::PlaytestPanel;
+use super::plots::{self, RangeMap};
+use super::ratings::{ContactSheet, RatingsPanel};
+use super::view::View;
+use super::{gallery, progress};
+use crate::model::command::Command;
+use crate::model::context::{Action, FrameContext};
+use crate::model::document::State;
+use crate::model::sampler::Effort;
+use crate::model::tab::Tab;
+use crate::model::thumbnails::Thumbnails;
+use crate::ui::symbols::Symbol;
+use crate::ui::{theme, widgets};
+
+/// Where the tabs would leave less than this beside them, they fold into a list.
+const LEAST_STATUS_WIDTH: f32 = 150.0;
+
+/// What the panels remember.
+#[derive(Default)]
+pub(crate) struct Panels {
+    range_map: RangeMap,
+    pub playtest: PlaytestPanel,
+    pub effort: Effort,
+    contact_sheet: ContactSheet,
+    ratings: RatingsPanel,
+    pub tune: TunePanel,
+    pub compare: ComparePanel,
+    effects: EffectsPanel,
+    elites: ElitesPanel,
+    pub suggestions: SuggestionStrip,
+}
+
+impl Panels {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        context: &FrameContext,
+        view: &mut dyn View,
+        thumbnails: &mut Thumbnails,
+        actions: &mut Vec<Action>,
+    ) {
+        ui.horizontal(|ui| self.tabs_ui(ui, context, view, actions));
+        match context.tab {
+            Tab::Scatter => plots::scatter_ui(ui, context, thumbnails, actions),
+            Tab::Range => self.range_map.ui(ui, context, thumbnails, actions),
+            Tab::Playtest => self.playtest.ui(ui, context, view, actions),
+            Tab::Tune => self.tune.ui(ui, context, thumbnails, actions),
+            Tab::Compare => self.compare.ui(ui, context, actions),
+            Tab::Effects => self.effects.ui(ui, context),
+            Tab::Grid => self.elites.ui(ui, context, thumbnails, actions),
+            Tab::Diverse => self.contact_sheet.ui(ui, context, thumbnails, actions),
+            Tab::Ratings => self.ratings.ui(ui, context, thumbnails, actions),
+            Tab::Kept => gallery::ui(ui, context, thumbnails, actions),
+            Tab::OfKind { .. } => view.tab_ui(ui, context, actions),
+        }
+        ui.take_available_space();
+    }
+
+    /// Takes in the work that goes on while its panel is not shown.
+    pub fn update(&mut self, state: &State) {
+        self.tune.update(state);
+        self.compare.latest.poll();
+        self.effects.ranking.poll();
+        self.effects.curves.poll();
+        self.suggestions.latest.poll();
+    }
+
+    /// A panel works only while it is shown.
+    #[cfg(test)]
+    pub fn is_busy(&self, tab: Option<&Tab>) -> bool {
+        tab == Some(&Tab::Diverse) && self.contact_sheet.is_busy()
+            || tab == Some(&Tab::Ratings) && self.ratings.is_busy()
+            || tab == Some(&Tab::Grid) && self.elites.is_busy()
+            || self.tune.is_busy()
+            || self.compare.latest.is_busy()
+            || self.effects.ranking.is_busy()
+            || self.effects.curves.is_busy()
+            || self.suggestions.latest.is_busy()
+    }
+
+    fn tabs_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &mut dyn View, actions: &mut Vec<Action>) {
+        let spacing = ui.spacing().clone();
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 6.0);
+        let label = |tab| match tab {
+            Tab::Kept => {
+                format!("Kept ({})", context.document.now.project.kept.of_kind(context.recipe().kind()).count())
+            }
+            _ => tab.label().to_owned(),
+        };
+        let tabs: Vec<_> =
+            Tab::of(context.recipe().schema(), context.own_tabs).map(|tab| (tab, theme::bold(label(tab)))).collect();
+        let width: f32 = tabs.iter().map(|(_, label)| widgets::button_width(ui, label.clone()) + 1.0).sum();
+        let list_ui = |ui: &mut Ui| {
+            for (tab, label) in tabs {
+                Command::Show(tab).control_ui(ui, context, actions, Button::selectable(context.tab == tab, label));
+            }
+        };
+        if width + LEAST_STATUS_WIDTH <= ui.available_width() {
+            list_ui(ui);
+        } else {
+            let list =
+                ComboBox::from_id_salt("tabs").height(f32::INFINITY).selected_text(theme::bold(label(context.tab)));
+            list.show_ui(ui, list_ui).response.accessible_name("Panel");
+        }
+        *ui.spacing_mut() = spacing;
+        widgets::from_right_ui(ui, |ui| match context.tab {
+            Tab::Scatter | Tab::Range => progress::sample_ui(ui, context.sampler, actions),
+            Tab::Playtest => self.playtest.status_ui(ui, context, self.effort, actions),
+            Tab::Tune | Tab::Compare | Tab::Effects | Tab::Grid => {}
+            Tab::Diverse => self.contact_sheet.status_ui(ui, context, actions),
+            Tab::Ratings => self.ratings.status_ui(ui, context, actions),
+            Tab::OfKind { .. } => view.tab_status_ui(ui, context, actions),
+            Tab::Kept => {
+                Command::ExportKept.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export all"))
+            }
+        });
+    }
+}

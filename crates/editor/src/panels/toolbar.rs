@@ -1,0 +1,93 @@
+//! The row above the canvas, and the banner that says what is wrong with the level on it.
+
+use std::sync::Arc;
+
+use egui::{DragValue, Label, Rect, Ui};
+use levelwright_runtime::Level;
+use levelwright_tools::project::Preview;
+
+use crate::model::command::Command;
+use crate::model::context::{Action, FrameContext};
+use crate::model::edit::Edit;
+use crate::model::overlay::Overlay;
+use crate::ui::symbols::Symbol;
+use crate::ui::{theme, widgets};
+
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+    ui.horizontal_wrapped(|ui| {
+        Command::Reroll.control_ui(ui, context, actions, widgets::primary_button(ui, Some(Symbol::Dice), "Reroll"));
+        seed_ui(ui, context, actions);
+        let keep = match context.kept_as() {
+            Some(_) => widgets::button(ui, Symbol::Kept, "Kept"),
+            None if context.kept_original().is_some() => widgets::button(ui, Symbol::Keep, "Update"),
+            None => widgets::button(ui, Symbol::Keep, "Keep"),
+        };
+        Command::Keep.control_ui(ui, context, actions, keep);
+        if context.recipe().schema().play.is_some() {
+            Command::Play.control_ui(ui, context, actions, widgets::button(ui, Symbol::Play, "Play"));
+        }
+        Command::ExportLevel.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export"));
+        // What has no room here is in the View menu too.
+        if !context.uses_camera || ui.available_size_before_wrap().x < ui.spacing().interact_size.y {
+            return;
+        }
+        widgets::from_right_ui(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let tint = theme::colours(ui.ctx()).text;
+            Command::Fit.control_ui(ui, context, actions, |ui: &mut Ui| {
+                widgets::tinted_icon_button_ui(ui, Symbol::Fit, tint, "Fit")
+            });
+            for &overlay in context
+                .overlays_offered
+                .iter()
+                .rev()
+                .filter(|&&overlay| overlay != Overlay::Legend && !overlay.is_heat_map())
+            {
+                if widgets::button_width(ui, overlay.label()) <= ui.available_width() {
+                    Command::Toggle(overlay).toggle_ui(ui, context, actions, overlay.label());
+                }
+            }
+        });
+    });
+}
+
+fn seed_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+    let mut seed = context.screen.seed;
+    let suffix = match context.document.now.slot().preview {
+        _ if context.screen.level.as_ref().is_some_and(|level| level.is_edited) => ", edited",
+        Preview::Held { tweaked: true, .. } => ", tweaked",
+        _ => "",
+    };
+    let field = DragValue::new(&mut seed).speed(0.1).prefix("Seed ").suffix(suffix);
+    ui.add(field.update_while_editing(false))
+        .accessible_name("Seed")
+        .on_hover_text("Type or drag a seed to see the level that the recipe draws from it.");
+    if seed != context.screen.seed {
+        actions.push(Edit::ShowSeed(seed).into());
+    }
+}
+
+/// Drawn over the foot of the canvas, so that the level does not jump when it comes and goes.
+pub(crate) fn banner_ui(ui: &mut Ui, canvas: Rect, context: &FrameContext) {
+    let colours = theme::colours(ui.ctx());
+    let warnings = context.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
+    let (colour, message) = match context.failure.map(|error| widgets::sentence(&error.labelled())) {
+        Some(cause) => {
+            let stays = |level: &Arc<Level>| format!(" The last level stays on screen, from seed {}.", level.seed);
+            (colours.error, format!("{cause}.{}", context.screen.level.as_ref().map(stays).unwrap_or_default()))
+        }
+        None if warnings.is_empty() => return,
+        None => (colours.marker, format!("This level fails a check: {}.", warnings.join("; "))),
+    };
+    let area =
+        egui::Area::new(egui::Id::unique("banner")).order(egui::Order::Background).pivot(egui::Align2::LEFT_BOTTOM);
+    area.fixed_pos(canvas.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
+        ui.set_max_width((canvas.width() - 180.0).max(200.0));
+        theme::banner_frame(ui, colour).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour));
+                ui.add(Label::new(message).wrap().selectable(true));
+            });
+        });
+    });
+}

@@ -1,0 +1,160 @@
+//! Where each panel goes in the window.
+
+use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+
+use super::{App, Sheet};
+use crate::kinds::shooter::map_import::Verdict;
+use crate::model::command;
+use crate::model::context::{Action, FrameContext, Page};
+use crate::model::tab::Tab;
+use crate::model::thumbnails::Thumbnails;
+use crate::panels::explore::SuggestionStrip;
+use crate::panels::tabs::Panels;
+use crate::panels::view::View;
+use crate::panels::{params, plots, table_editor, toolbar};
+use crate::shell::tour::Regions;
+use crate::shell::{files, help, top_bar};
+use crate::ui::theme;
+
+impl App {
+    pub(super) fn panels_ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
+        let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.slot().recipe);
+        let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
+        let overlays = self.views.overlays_on(recipe.kind()).clone();
+        let own_tabs = self.views.of(recipe.kind()).tabs();
+        let stale = self.pack.stale();
+        let context = &FrameContext {
+            stale: &stale,
+            is_filing: self.filing.is_busy(),
+            is_exporting_pack: self.filing.is_exporting_pack(),
+            recent: files::recent(ctx),
+            shows_suggestions: self.panels.suggestions.is_shown,
+            own_tabs,
+            page: self.page,
+            document: &self.document,
+            screen: self.on_screen(),
+            failure: self.preview_builder.failure(),
+            sampler: &self.sampler,
+            tester: &self.tester,
+            heat_bot: self.panels.playtest.focus.clone(),
+            watched: watched.as_ref(),
+            uses_camera: self.views.of(recipe.kind()).uses_camera(),
+            overlays: &overlays,
+            overlays_offered: self.views.of(recipe.kind()).overlays(),
+            tool: self.views.tool,
+            tools_offered: self.views.of(recipe.kind()).tools(),
+            has_keys: self.sheet.is_none()
+                && self.confirmation.is_none()
+                && !self.filing.has_dialog()
+                && self.open_table.is_none(),
+            tab: self
+                .tabs
+                .get(&recipe.kind())
+                .copied()
+                .or(Tab::of(recipe.schema(), own_tabs).next())
+                .unwrap_or(Tab::Range),
+        };
+        let has_keys = self.sheet.is_none() && self.confirmation.is_none() && !self.filing.has_dialog();
+        let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();
+
+        let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));
+        Panel::top("menus")
+            .frame(bar_frame(ui).fill(colours.sunken))
+            .show(ui, |ui| top_bar::ui(ui, context, &self.notices.status, actions));
+        match self.page {
+            Page::Workbench => {
+                let view = self.views.of(recipe.kind());
+                let has_strip = context.shows_suggestions && self.replay.is_none() && !view.is_showing_text();
+                let regions = workbench_ui(ui, context, &mut self.panels, view, &mut self.thumbnails, actions);
+                self.tour.ui(ctx, &regions);
+                if has_strip {
+                    let strip = Panel::bottom("suggestions")
+                        .frame(frame.inner_margin(Margin::symmetric(6, 4)))
+                        .resizable(false);
+                    strip
+                        .exact_size(SuggestionStrip::HEIGHT)
+                        .show(ui, |ui| self.panels.suggestions.ui(ui, context, &mut self.thumbnails, actions));
+                }
+            }
+            Page::Director => self.director.ui(ui, context, actions),
+            Page::Pack => self.pack.ui(ui, context, self.filing.exports, actions),
+            Page::Campaign => self.campaign.panels_ui(ui, context, self.panels.effort.campaigns, actions),
+        }
+        let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void)));
+        match self.page {
+            Page::Director | Page::Pack => {}
+            _ if self.replay.is_some() => {
+                let has_keys = context.has_keys && !ctx.egui_wants_keyboard_input();
+                canvas.show(ui, |ui| {
+                    self.replay.take_if(|(replay, _)| !replay.ui(ui, &mut self.views.camera, has_keys, actions))
+                });
+            }
+            Page::Campaign => {
+                CentralPanel::no_frame()
+                    .frame(frame)
+                    .show(ui, |ui| self.campaign.stages_ui(ui, context, &mut self.thumbnails, actions));
+            }
+            Page::Workbench => {
+                canvas.show(ui, |ui| {
+                    let area = ui.max_rect();
+                    self.views.ui(ui, context, actions);
+                    if !self.views.of(recipe.kind()).is_showing_text() {
+                        toolbar::banner_ui(ui, area, context);
+                    }
+                    if self.preview_builder.is_busy() && context.screen.level.is_none() {
+                        ui.put(area, egui::Spinner::new().size(24.0));
+                    }
+                });
+            }
+        }
+
+        self.open_table = self.open_table.filter(|&place| table_editor::window_ui(ctx, context, place, actions));
+        self.sheet.take_if(|sheet| match sheet {
+            Sheet::Palette(palette) => !palette.ui(ctx, context, actions),
+            Sheet::Help => !help::ui(ctx, context),
+            Sheet::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
+                Verdict::Pending => false,
+                Verdict::Cancelled => true,
+                Verdict::Import(level) => {
+                    self.legend.clone_from(importer.legend());
+                    actions.push(Action::Import(level));
+                    true
+                }
+            },
+        });
+        actions.extend(shortcut.map(Action::from));
+    }
+}
+
+fn bar_frame(ui: &Ui) -> Frame {
+    theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 5))
+}
+
+/// The panels round a workbench's canvas.
+fn workbench_ui(
+    ui: &mut Ui,
+    context: &FrameContext,
+    panels: &mut Panels,
+    view: &mut dyn View,
+    thumbnails: &mut Thumbnails,
+    actions: &mut Vec<Action>,
+) -> Regions {
+    let (frame, top_bar) = (theme::panel_frame(ui), ui.ctx().content_rect().with_max_y(ui.cursor().top()));
+    // A small window, or large text, needs its room for the canvas. It remembers its own sizes.
+    let is_narrow = top_bar.width() < 1200.0;
+    let (parameters_width, metrics_width) = if is_narrow { (270.0, 190.0) } else { (300.0, 290.0) };
+    let parameters =
+        Panel::left(("parameters", is_narrow)).frame(frame).default_size(parameters_width).size_range(270.0..=480.0);
+    let parameters = parameters.show(ui, |ui| params::ui(ui, context, actions)).response.rect;
+    // A contact sheet needs more room than a plot, and remembers its own.
+    let (name, share) = if context.tab.is_tall() { ("contact sheet", 0.41) } else { ("tools", 0.31) };
+    let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
+    let tools = Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
+    let tools = tools.show(ui, |ui| panels.ui(ui, context, view, thumbnails, actions)).response.rect;
+    let metrics =
+        Panel::right(("metrics", is_narrow)).frame(frame).default_size(metrics_width).size_range(170.0..=620.0);
+    let metrics = metrics.show(ui, |ui| plots::histograms_ui(ui, context, view, actions)).response.rect;
+    let canvas = ui.available_rect_before_wrap();
+    Panel::top("toolbar").frame(bar_frame(ui)).show(ui, |ui| toolbar::ui(ui, context, actions));
+    Regions { top_bar, parameters, canvas, metrics, tools }
+}

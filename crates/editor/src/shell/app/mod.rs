@@ -1,0 +1,264 @@
+//! The editor's state, and what happens in each frame.
+
+mod confirm;
+mod layout;
+mod perform;
+
+use std::collections::HashMap;
+
+use egui::{Ui, ViewportCommand};
+use levelwright_core::Error;
+use levelwright_runtime::{Kind, Level, Recipe};
+use levelwright_shooter::director::Intensity;
+use levelwright_tools::files::WantedTable;
+use levelwright_tools::map::Legend;
+use levelwright_tools::project::{OnDisk, Project, RecipeSlot};
+use levelwright_tools::rating::Imported;
+
+use super::files::Filing;
+use super::palette::Palette;
+use super::tour::Tour;
+use crate::kinds::Views;
+use crate::kinds::shooter::campaign::{CampaignPage, Run};
+use crate::kinds::shooter::director::DirectorPage;
+use crate::kinds::shooter::map_import::Importer;
+use crate::model::command::Command;
+use crate::model::context::{Action, Page};
+use crate::model::document::Document;
+use crate::model::export::Export;
+use crate::model::preview::{OnScreen, PreviewBuilder};
+use crate::model::sampler::Sampler;
+use crate::model::tab::Tab;
+use crate::model::task::Task;
+use crate::model::tester::Tester;
+use crate::model::thumbnails::Thumbnails;
+use crate::panels::pack::PackPage;
+use crate::panels::play::{AfterFrame, Play, Replay};
+use crate::panels::tabs::Panels;
+use crate::ui::figure::Capture;
+use crate::ui::notices::Notices;
+
+pub(crate) struct App {
+    pub document: Document,
+    preview_builder: PreviewBuilder,
+    pub sampler: Sampler,
+    tester: Tester,
+    thumbnails: Thumbnails,
+    pub filing: Filing,
+    notices: Notices,
+    pub views: Views,
+    tabs: HashMap<Kind, Tab>,
+    pub panels: Panels,
+    page: Page,
+    director: DirectorPage,
+    campaign: CampaignPage,
+    pack: PackPage,
+    /// Of the last map that was imported.
+    legend: Legend,
+    /// The director picking a dungeon.
+    directing: Option<Task<Result<Directed, Error>>>,
+    /// Finding the levels that a file of ratings names.
+    importing: Option<Task<Result<Imported, Error>>>,
+    play: Option<Play>,
+    campaign_run: Option<Run>,
+    /// With the bench that it was opened on. Any change to that closes it.
+    replay: Option<(Replay, RecipeSlot)>,
+    /// The place of the table being edited.
+    open_table: Option<usize>,
+    sheet: Option<Sheet>,
+    pub tour: Tour,
+    capture: Capture,
+    /// It runs once the level is built.
+    waiting: Option<Command>,
+    confirmation: Option<confirm::Confirmation>,
+    title: String,
+    /// Gives a reroll its seed, in place of the one on screen.
+    pub fresh_seed: fn(u32) -> u32,
+}
+
+struct Directed {
+    recipe: Recipe,
+    wanted: Intensity,
+    level: Level,
+}
+
+enum Sheet {
+    Palette(Palette),
+    Help,
+    Import(Box<Importer>),
+}
+
+impl App {
+    pub fn new(project: Project) -> Self {
+        Self {
+            document: Document::new(project, 0, None),
+            preview_builder: PreviewBuilder::default(),
+            sampler: Sampler::default(),
+            thumbnails: Thumbnails::default(),
+            filing: Filing::default(),
+            notices: Notices::default(),
+            views: Views::default(),
+            tabs: HashMap::new(),
+            panels: Panels::default(),
+            page: Page::Workbench,
+            director: DirectorPage::default(),
+            campaign: CampaignPage::default(),
+            pack: PackPage::default(),
+            legend: Legend::new(),
+            directing: None,
+            importing: None,
+            play: None,
+            campaign_run: None,
+            replay: None,
+            tester: Tester::default(),
+            open_table: None,
+            sheet: None,
+            tour: Tour::default(),
+            capture: Capture::default(),
+            waiting: None,
+            confirmation: None,
+            title: String::new(),
+            fresh_seed: random_seed,
+        }
+    }
+
+    pub fn frame_ui(&mut self, ui: &mut Ui) {
+        let ctx = &ui.ctx().clone();
+        self.filing.table_in_sight = self.table_in_sight();
+        for (path, opened) in self.filing.update(ctx, &mut self.document, &mut self.notices) {
+            self.receive(&path, opened, ctx);
+        }
+        self.update_background(ctx);
+        let is_closing = ctx.input(|input| input.viewport().close_requested());
+        if is_closing {
+            ctx.memory_mut(egui::Memory::stop_text_input);
+        }
+        let mut actions = Vec::from_iter(self.capture.update(ctx).map(Export::Plot).map(Action::Export));
+        let is_free = !self.filing.has_dialog();
+        if let Some(play) = self.play.as_mut().filter(|_| is_free) {
+            match play.ui(ui, &self.document.now, &mut actions) {
+                AfterFrame::Stay => {}
+                AfterFrame::Next => actions.push(Command::Play.into()),
+                AfterFrame::Leave => {
+                    self.play = None;
+                    actions.push(Command::Show(Tab::Playtest).into());
+                }
+            }
+        } else if self.campaign_run.is_some() && is_free {
+            let left =
+                self.campaign_run.take_if(|run| !run.ui(ui, &self.document.now, &mut self.thumbnails, &mut actions));
+            if left.is_some() {
+                self.campaign.left_run = left;
+                ctx.request_repaint();
+            }
+        } else {
+            self.panels_ui(ui, &mut actions);
+        }
+        actions.extend(self.director.update(&self.document.now).map(Action::from));
+        actions.extend(self.views.update(ctx, &self.document.now).into_iter().map(Action::from));
+        self.take_directed_level();
+        self.take_imported_ratings();
+        actions.extend(self.waiting.take_if(|_| !self.preview_builder.is_busy()).map(Action::from));
+        self.confirmation_ui(ctx);
+        self.filing.dialog_ui(ctx, &mut self.document);
+        self.notices.ui(ui);
+
+        if !actions.is_empty() {
+            for action in actions {
+                self.perform(action, ctx);
+                self.update_background(ctx);
+            }
+            ctx.request_repaint();
+        }
+        if is_closing {
+            self.filing.answer_close_request(ctx, &mut self.document);
+        }
+        let is_typing = self.views.of(self.document.now.slot().recipe.kind()).is_mid_gesture(ctx);
+        if !is_typing && ctx.dragged_id().is_none() && !ctx.input(|input| input.pointer.any_down()) {
+            self.document.settle();
+        }
+        self.thumbnails.update(ctx);
+        self.update_title(ctx);
+    }
+
+    /// eframe calls this before each frame, and in place of the frames of a window that cannot be seen.
+    pub fn update_if_hidden(&mut self, ctx: &egui::Context) {
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.filing.update_hidden(ctx, &mut self.document, &mut self.notices);
+        }
+    }
+
+    fn table_in_sight(&self) -> Option<WantedTable> {
+        let recipe = &self.document.now.slot().recipe;
+        let place = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
+        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(place)?.schema })
+    }
+
+    fn update_background(&mut self, ctx: &egui::Context) {
+        if std::mem::take(&mut self.document.is_new) {
+            self.director.forget_training();
+            self.views.forget();
+            self.document.unread.iter().for_each(|error| self.notices.error(error));
+            self.document
+                .on_disk
+                .iter()
+                .filter_map(OnDisk::missing_folder)
+                .for_each(|error| self.notices.error(&error));
+            self.confirmation = None;
+            (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
+        }
+        self.preview_builder.update(ctx, &self.document.now);
+        self.document.stand_in = self.preview_builder.stand_in(&self.document.now);
+        let (slot, effort) = (self.document.now.slot(), self.panels.effort);
+        self.sampler.update(ctx, &slot.recipe, effort);
+        self.tester.update(ctx, &slot.recipe, self.preview_builder.settled_level(), effort.runs);
+        self.panels.update(&self.document.now);
+        self.replay.take_if(|(_, opened_on)| opened_on != slot);
+        self.pack.update(ctx, &self.document.now.project);
+        if slot.recipe.director().is_none() {
+            (self.page, self.directing) = (if self.page == Page::Pack { Page::Pack } else { Page::Workbench }, None);
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.preview_builder.is_busy()
+            || self.sampler.is_busy()
+            || self.thumbnails.is_busy()
+            || self.filing.is_busy()
+            || self.filing.is_guarding()
+            || self.tester.is_busy()
+            || self.pack.is_busy()
+            || self.directing.is_some()
+            || self.importing.is_some()
+            || self.page == Page::Workbench
+                && self.play.is_none()
+                && self.panels.is_busy(self.tabs.get(&self.document.now.slot().recipe.kind()))
+            || self.page == Page::Director && self.director.is_busy()
+            || self.page == Page::Campaign && self.campaign.is_busy()
+            || self.views.is_busy(self.document.now.slot().recipe.kind())
+            || self.replay.as_ref().is_some_and(|(replay, _)| replay.is_busy())
+    }
+
+    pub fn on_screen(&self) -> OnScreen {
+        self.preview_builder.on_screen(&self.document.now)
+    }
+
+    fn update_title(&mut self, ctx: &egui::Context) {
+        let title = format!(
+            "{}{} – Levelwright",
+            self.document.name(),
+            if self.document.has_unsaved_work() { "*" } else { "" }
+        );
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+/// Another seed than `old`, short enough to read out and to type.
+pub(crate) fn random_seed(old: u32) -> u32 {
+    const SEEDS: u32 = 1_000_000;
+    (old % SEEDS + rand::random_range(1..SEEDS)) % SEEDS
+}

@@ -1,0 +1,320 @@
+//! What each action, command and opened file does.
+
+use std::path::Path;
+
+use egui::ViewportCommand;
+use levelwright_runtime::{DEFAULT_POOL, Kind, Level, Plan};
+use levelwright_tools::files::Opened;
+use levelwright_tools::project::KnownLevels;
+use levelwright_tools::rating::{self, Imported, LevelSource};
+
+use super::confirm::Confirmation;
+use super::{App, Directed, Sheet};
+use crate::kinds::defence::edit::WaveEdit;
+use crate::kinds::rpg::edit::NpcEdit;
+use crate::kinds::shooter::edit::{ShooterEdit, directed_slot};
+use crate::kinds::shooter::map_import::Importer;
+use crate::model::command::Command;
+use crate::model::context::{Action, Page};
+use crate::model::edit::{self, Edit};
+use crate::model::export::Export;
+use crate::model::tab::Tab;
+use crate::model::task::Task;
+use crate::model::watch::Watch;
+use crate::panels::explore::aimed;
+use crate::panels::pack;
+use crate::panels::play::{Play, Replay};
+use crate::shell::files::{self, Leave};
+use crate::shell::palette::Palette;
+use crate::shell::tour::Tour;
+use crate::ui::theme;
+use crate::ui::widgets::counted;
+
+impl App {
+    pub fn perform(&mut self, action: Action, ctx: &egui::Context) {
+        match action {
+            Action::Command(command) if command.needs_level() && self.preview_builder.is_busy() => {
+                self.waiting = Some(command)
+            }
+            Action::Command(command) => self.run(command, ctx),
+            Action::Edit(edit) => self.edit(edit),
+            Action::OpenRecipe(place) => self.document.now.open = place,
+            Action::Export(export) => self.filing.ask_to_export(export, &self.document),
+            Action::ExportPack(strictness) => {
+                self.filing.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
+            }
+            Action::StopExportingPack => self.filing.stop_exporting_pack(),
+            Action::Import(level) => {
+                self.notices.status = self.import(vec![Level::clone(&level)], ctx).unwrap_or_default()
+            }
+            Action::ImportTable => self.filing.ask_to_import(&self.document),
+            Action::Watch(watch) => {
+                let start = self.views.of(watch.kind()).play_starter();
+                self.replay = start.map(|start| (Replay::start(ctx, watch, start), self.document.now.slot().clone()));
+            }
+            Action::Aim { key, band } => {
+                let slot = self.document.now.slot();
+                self.edit(Edit::SetGoal(aimed(&slot.goal, slot.recipe.schema(), key, band)));
+                self.run(Command::Show(Tab::Tune), ctx);
+            }
+            Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
+            Action::ResumeSampling if self.page == Page::Campaign => self.campaign.resume(),
+            Action::StopSampling => {
+                self.sampler.stop();
+                self.tester.stop();
+            }
+            Action::ResumeSampling => {
+                self.sampler.restart();
+                self.tester.restart();
+            }
+        }
+    }
+
+    /// Asks first, if the edit would drop hand edits.
+    pub fn edit(&mut self, edit: impl Into<Edit>) {
+        let edit = edit.into();
+        match edit.endangered_draft(&self.document.now, &self.on_screen()) {
+            Some(slot) => self.confirmation = Some(Confirmation { edit, slot }),
+            None => self.edit_unasked(edit),
+        }
+    }
+
+    pub(super) fn edit_unasked(&mut self, edit: Edit) {
+        let screen = self.on_screen();
+        self.notices.status.clear();
+        let may_orphan = edit.removes_names(&self.document.now);
+        self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
+        if may_orphan && self.document.now.project.has_broken_references() {
+            self.notices.status =
+                "Kept levels still use what you removed. The Pack page offers a replacement".to_owned();
+        }
+        self.views.notice_edit();
+    }
+
+    fn run(&mut self, command: Command, ctx: &egui::Context) {
+        let (document, level) = (&self.document, self.on_screen().level);
+        let (kept, recipe) = (&document.now.project.kept, &document.now.slot().recipe);
+        let level = level.map(|level| kept.version_of(&level).cloned().unwrap_or(level));
+        match command {
+            Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
+            Command::Open => self.filing.ask_to_open(document),
+            Command::OpenRecent(place) => {
+                files::recent(ctx).into_iter().nth(place).into_iter().for_each(|path| self.filing.open_later(path))
+            }
+            Command::ImportMap => self.filing.ask_for_map(document),
+            Command::Save => self.filing.save(ctx, document),
+            Command::SaveAs => self.filing.ask_to_save(document),
+            Command::ExportLevel => {
+                level.into_iter().for_each(|level| self.filing.ask_to_export(Export::Level(level), document));
+            }
+            Command::ExportKept => self.filing.ask_to_export(Export::Kept(kept.clone()), document),
+            Command::ExportRecipe => self.filing.ask_to_export(Export::Recipe(recipe.clone()), document),
+            Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Command::Undo => self.document.undo(),
+            Command::Redo => self.document.redo(),
+            Command::Reroll if self.page == Page::Campaign => {
+                let plan = &document.now.slot().campaign;
+                self.edit(Edit::SetPlan(Plan { seed: (self.fresh_seed)(plan.seed), ..Plan::clone(plan) }));
+            }
+            Command::Play if self.page == Page::Campaign => self.campaign_run = self.campaign.start_run(),
+            Command::Direct(wanted) => {
+                let (recipe, seed) = (recipe.clone(), self.on_screen().seed);
+                self.directing = Some(Task::spawn(ctx, move |reporter| {
+                    reporter.send(recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| Directed {
+                        recipe,
+                        wanted,
+                        level,
+                    }));
+                }));
+            }
+            Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
+            Command::Page(page) => {
+                if matches!(page, Page::Director | Page::Campaign) {
+                    self.document.now.open = directed_slot(&mut self.document.now);
+                }
+                (self.page, self.replay, self.open_table) = (page, None, None);
+            }
+            Command::Reroll => {
+                let is_fixed = recipe.settings().is_fixed();
+                self.edit(Edit::ShowSeed((self.fresh_seed)(self.on_screen().seed)));
+                if is_fixed {
+                    self.notices.status = "Everything is locked, so a reroll changes nothing".to_owned();
+                }
+            }
+            Command::Keep => {
+                self.edit(Edit::Keep);
+                let kept = level.and_then(|level| self.document.now.project.kept.version_of(&level));
+                self.notices.status = kept.map(|level| format!("Kept as {}", level.name)).unwrap_or_default();
+            }
+            Command::Rate(rating) => {
+                let player = crate::panels::playtest::player_name(ctx);
+                level
+                    .into_iter()
+                    .for_each(|level| self.edit(Edit::Rate { level, player: player.clone(), rating: Some(rating) }));
+                self.notices.status = format!("Rated {rating} of 6 by {player}");
+            }
+            Command::Play => {
+                let start = self.views.of(recipe.kind()).play_starter();
+                self.play = level
+                    .zip(start)
+                    .and_then(|(level, start)| Play::start(ctx, &document.now, &level, recipe.clone(), None, start));
+                self.replay = None;
+            }
+            Command::ToggleLayerLock(layer) => {
+                self.edit(Edit::SetLayerLocked {
+                    layer,
+                    locked: !recipe.settings().is_layer_locked(recipe.schema(), layer),
+                });
+            }
+            Command::EditTable(place) => self.open_table = Some(place),
+            Command::UsePreset(name) => {
+                let count = document.now.project.slots.len();
+                self.edit(Edit::UsePreset(name));
+                if self.document.now.project.slots.len() > count {
+                    self.notices.status = format!("{name} opened as a new recipe, and yours is as it was");
+                }
+            }
+            Command::Workbench(kind) => {
+                self.document.now.open = edit::slot_for(&mut self.document.now, kind, "");
+                self.run(Command::Page(Page::Workbench), ctx);
+            }
+            Command::Fit => self.views.camera.fit(),
+            Command::ZoomIn => self.views.camera.zoom(1.4),
+            Command::ZoomOut => self.views.camera.zoom(1.0 / 1.4),
+            Command::Toggle(overlay) => self.views.toggle(recipe.kind(), overlay),
+            Command::ToggleSuggestions => self.panels.suggestions.is_shown ^= true,
+            Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
+            Command::Theme(theme) => ctx.set_theme(theme),
+            Command::LargerText => theme::enlarge(ctx, 1.0),
+            Command::SmallerText => theme::enlarge(ctx, -1.0),
+            Command::UsualText => ctx.set_zoom_factor(1.0),
+            Command::Tour => (self.tour, self.page) = (Tour::At(0), Page::Workbench),
+            Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
+            Command::Help => self.sheet = Some(Sheet::Help),
+        }
+    }
+
+    pub(super) fn take_directed_level(&mut self) {
+        match Task::poll(&mut self.directing).pop() {
+            Some(Ok(Directed { recipe, .. })) if recipe != self.document.now.slot().recipe => {}
+            Some(Ok(Directed { level, wanted, .. })) => {
+                self.edit(Edit::ShowSeed(level.seed));
+                if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
+                    self.notices.status =
+                        format!("None of {DEFAULT_POOL} was predicted {}, so this is the nearest", wanted.name());
+                }
+            }
+            Some(Err(error)) => self.notices.set_refusal(Some(error.labelled())),
+            None => {}
+        }
+    }
+
+    pub(super) fn take_imported_ratings(&mut self) {
+        match Task::poll(&mut self.importing).pop() {
+            Some(Ok(Imported { levels, notes })) => {
+                let (count, ratings) = (levels.len(), levels.iter().map(|rated| rated.ratings.len()).sum::<usize>());
+                self.edit(Edit::AddRatings(levels));
+                self.notices.status = format!("Imported {} of {}", counted(ratings, "rating"), counted(count, "level"));
+                notes.iter().for_each(|note| self.notices.error(note));
+            }
+            Some(Err(error)) => self.notices.error(&error),
+            None => {}
+        }
+    }
+
+    /// Keeps levels that came from a file. It gives a sentence if one took a kept level's place.
+    fn import(&mut self, levels: Vec<Level>, ctx: &egui::Context) -> Option<String> {
+        let kept = &self.document.now.project.kept;
+        let replaced = levels.iter().filter(|level| !level.name.is_empty()).find_map(|level| {
+            kept.get(level.id)
+                .filter(|old| old.under_its_name().content != level.content && old.content != level.content)
+        });
+        let notice = replaced.map(|old| format!("It replaced the kept level {}. Undo brings that back.", old.name));
+        self.edit(Edit::Import(levels));
+        self.run(Command::Show(Tab::Kept), ctx);
+        notice
+    }
+
+    /// Takes in a file. A project replaces this one, and anything else joins it.
+    pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
+        let mut status = format!("Opened the {} {}", opened.noun(), path.display());
+        let was_directing = std::mem::replace(&mut self.page, Page::Workbench) == Page::Director;
+        let tab = self.tabs.get(&self.document.now.slot().recipe.kind()).copied();
+        match opened {
+            Opened::Project(opened) => return self.filing.leave(ctx, Leave::Open(opened), &mut self.document),
+            Opened::Recipe(recipe) => {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                self.edit(Edit::AddRecipe { name, recipe });
+            }
+            Opened::Levels(levels) => status = self.import(levels, ctx).unwrap_or(status),
+            Opened::Map(map) => {
+                self.run(Command::Workbench(Kind::Dungeon), ctx);
+                self.sheet = Some(Sheet::Import(
+                    Importer::new(*map, self.document.now.slot().recipe.clone(), &self.legend).into(),
+                ));
+                status.clear();
+            }
+            Opened::Play(play) => {
+                let play = std::sync::Arc::from(play);
+                self.edit(Edit::LogPlay(std::sync::Arc::clone(&play)));
+                self.perform(Action::Watch(Watch::Person(play)), ctx);
+            }
+            Opened::Director(director) => {
+                self.run(Command::Page(Page::Director), ctx);
+                self.edit(ShooterEdit::SetDirector { slot: self.document.now.open, director });
+            }
+            Opened::WaveDirector(director) => {
+                self.run(Command::Workbench(Kind::Waves), ctx);
+                self.edit(WaveEdit::SetDirector { slot: self.document.now.open, director });
+                self.run(Command::Show(crate::kinds::defence::BALANCE), ctx);
+            }
+            Opened::Grammar(file) => {
+                self.run(Command::Workbench(Kind::Npc), ctx);
+                self.edit(NpcEdit::Set(file));
+            }
+            Opened::RatingModel(model) => {
+                self.edit(Edit::SetRatingModel(Some(model)));
+                self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Ratings(rated) => {
+                self.run(Command::Workbench(rated.level.kind), ctx);
+                self.edit(Edit::AddRatings(vec![rated]));
+                self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Sheet(sheet) if !was_directing && tab == Some(Tab::Compare) => {
+                self.panels.compare.take(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), sheet);
+            }
+            Opened::Sheet(sheet) if !was_directing && (tab == Some(Tab::Ratings) || sheet.has(rating::RATING)) => {
+                let state = &self.document.now;
+                let source = LevelSource {
+                    recipe: state.slot().recipe.clone(),
+                    known: KnownLevels::of(&state.project),
+                    draws: true,
+                };
+                self.importing = Some(Task::spawn(ctx, move |reporter| {
+                    reporter.send(rating::import(&sheet, &source, &reporter.cancel))
+                }));
+                self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Sheet(sheet) => {
+                self.run(Command::Page(Page::Director), ctx);
+                self.director.import(
+                    path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+                    sheet,
+                    &self.document.now,
+                );
+            }
+            Opened::Table(file) => {
+                self.run(Command::Workbench(file.kind), ctx);
+                self.open_table = self.document.now.slot().recipe.tables().find_table(file.table.schema.key).ok();
+                self.open_table
+                    .into_iter()
+                    .for_each(|place| self.edit(Edit::SetTable { place, table: file.table.clone() }));
+                if !self.document.now.slot().recipe.tables().contains(&file.table) {
+                    status = format!("{} was not imported", path.display());
+                }
+            }
+        }
+        self.notices.status = status;
+    }
+}

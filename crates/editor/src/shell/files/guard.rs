@@ -1,0 +1,144 @@
+//! What goes on unasked so that no work is lost: autosaving, and noticing that the project changed on disk.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use levelwright_core::Error;
+use levelwright_tools::files::SaveError;
+use levelwright_tools::project::{Abandoned, OnDisk, OpenedProject, Project, Recovery};
+
+use super::prompt::Prompt;
+use crate::model::document::{Document, State};
+use crate::model::task::Task;
+use crate::ui::notices::Notices;
+
+/// From the first change that no copy holds.
+const AUTOSAVE_SECONDS: f64 = 10.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Haste {
+    WhenDue,
+    /// The clock of a hidden window stands still.
+    AtOnce,
+}
+
+#[derive(Default)]
+pub(super) struct Guard {
+    /// Where the copies go. With none there is no autosave.
+    root: Option<PathBuf>,
+    recovery: Arc<Mutex<Option<Recovery>>>,
+    /// What the copy holds.
+    copied: Option<Project>,
+    /// Whether a crash now might leave a copy to recover.
+    is_on_offer: bool,
+    due: Option<f64>,
+    writing: Option<Task<Error>>,
+    searching: Option<Task<Abandoned>>,
+    /// It answers with the digest that it started from.
+    checking: Option<Task<(u128, Box<OpenedProject>)>>,
+    /// Of the version on disk that the designer chose not to reload.
+    pub declined: Option<u128>,
+    had_focus: bool,
+}
+
+impl Guard {
+    pub fn start(&mut self, ctx: &egui::Context, root: PathBuf) {
+        self.root = Some(root.clone());
+        self.searching = Some(Task::spawn(ctx, move |reporter| {
+            Abandoned::find(&root).into_iter().for_each(|found| reporter.send(found))
+        }));
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.writing.is_some() || self.searching.is_some() || self.checking.is_some()
+    }
+
+    /// Goes on with a copy that another editor left, until its work is saved or given up.
+    pub fn adopt(&mut self, recovery: Recovery, work: &Project) {
+        self.discard();
+        *self.recovery.lock().unwrap_or_else(PoisonError::into_inner) = Some(recovery);
+        (self.copied, self.is_on_offer) = (Some(work.clone()), true);
+    }
+
+    /// Waits for a copy that is being written.
+    pub fn discard(&mut self) {
+        (self.copied, self.due, self.writing) = (None, None, None);
+        self.recovery.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(Recovery::discard);
+    }
+
+    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices, haste: Haste) {
+        for error in Task::poll(&mut self.writing) {
+            self.copied = None;
+            notices.error(&format!("autosave failed: {error}"));
+        }
+        let Some(root) = self.root.clone().filter(|_| self.writing.is_none()) else { return };
+        if !document.has_unsaved_work() {
+            if let Some(recovery) = &*self.recovery.lock().unwrap_or_else(PoisonError::into_inner)
+                && std::mem::take(&mut self.is_on_offer)
+            {
+                recovery.withdraw();
+            }
+            (self.copied, self.due) = (None, None);
+            return;
+        }
+        if self.copied.as_ref() == Some(&document.now.project) {
+            return;
+        }
+        let now = ctx.input(|input| input.time);
+        let due = *self.due.get_or_insert(now + AUTOSAVE_SECONDS);
+        if now < due && haste == Haste::WhenDue {
+            return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
+        }
+        (self.copied, self.due, self.is_on_offer) = (Some(document.now.project.clone()), None, true);
+        let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
+        self.writing = Some(Task::spawn(ctx, move |reporter| {
+            let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+            if !reporter.cancel.is_cancelled()
+                && let Err(SaveError::Failed(error)) = write_copy(&mut slot, &root, &state, origin.as_ref())
+            {
+                reporter.send(error);
+            }
+        }));
+    }
+
+    /// Returns once the copy is written.
+    pub fn save_now(&mut self, document: &Document) {
+        self.writing = None;
+        if let Some(root) = &self.root {
+            let mut slot = self.recovery.lock().unwrap_or_else(PoisonError::into_inner);
+            let _nobody_is_left_to_tell =
+                write_copy(&mut slot, root, &document.for_saving(), document.on_disk.as_ref());
+        }
+    }
+
+    /// The disk is looked at when the window gets the focus back, so an idle editor does nothing.
+    pub fn question(&mut self, ctx: &egui::Context, document: &Document) -> Option<Prompt> {
+        let has_focus = ctx.input(|input| input.focused);
+        let is_back = !std::mem::replace(&mut self.had_focus, has_focus) && has_focus;
+        if let Some(on_disk) = document.on_disk.as_ref().filter(|_| is_back).cloned() {
+            self.checking = Some(Task::spawn(ctx, move |reporter| {
+                on_disk.changed_elsewhere().into_iter().for_each(|opened| reporter.send((on_disk.digest(), opened)));
+            }));
+        }
+        if let Some(found) = Task::poll(&mut self.searching).pop() {
+            self.searching = None;
+            return Some(Prompt::Recover(found.into()));
+        }
+        let (since, opened) = Task::poll(&mut self.checking).pop()?;
+        self.checking = None;
+        let is_news = document.on_disk.as_ref()?.digest() == since && self.declined != Some(opened.on_disk.digest());
+        is_news.then_some(Prompt::Reload(opened))
+    }
+}
+
+fn write_copy(
+    slot: &mut Option<Recovery>,
+    root: &Path,
+    state: &State,
+    origin: Option<&OnDisk>,
+) -> Result<(), SaveError> {
+    let recovery = slot.take().map_or_else(|| Recovery::begin(root), Ok)?;
+    slot.insert(recovery).write(&state.project, state.open, origin)
+}

@@ -1,0 +1,68 @@
+//! The writing that runs in the background, and what comes of it.
+
+use std::path::PathBuf;
+
+use levelwright_core::{Cancel, Error};
+use levelwright_tools::files::{Change, LevelFormat, Opened, Overwrite, SaveError, WriteRule};
+use levelwright_tools::pack::{self, Destination, Strictness};
+use levelwright_tools::project::{OnDisk, Project};
+
+use crate::model::document::State;
+use crate::model::export::Export;
+
+pub(super) enum Write {
+    Project(OnDisk, State),
+    Export {
+        export: Export,
+        path: PathBuf,
+        format: LevelFormat,
+        /// The open project's file, which no export may replace.
+        source: Option<PathBuf>,
+    },
+    Pack(Project, Destination, Strictness),
+}
+
+pub(super) enum Done {
+    Opened(Result<(PathBuf, Opened), Error>),
+    Saved(Project, OnDisk),
+    Exported(PathBuf, LevelFormat),
+    /// With the write, so that it can be tried again.
+    Refused(Box<Write>, SaveError),
+    Stopped,
+    Crashed,
+}
+
+impl Done {
+    /// Silence after a panic would pass for a save that worked.
+    pub fn of(work: impl FnOnce() -> Self) -> Self {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or(Self::Crashed)
+    }
+}
+
+impl Write {
+    /// Only a pack heeds `cancel`.
+    pub fn run(self, overwrite: Overwrite, cancel: &Cancel) -> Done {
+        let done = match &self {
+            Self::Project(on_disk, state) => on_disk
+                .save(&state.project, state.open, overwrite)
+                .map(|after| Done::Saved(state.project.clone(), after)),
+            Self::Pack(project, destination, strictness) => {
+                match pack::export(project, destination, *strictness, overwrite, cancel) {
+                    Err(_) if cancel.is_cancelled() => Ok(Done::Stopped),
+                    exported => exported.map(|_| Done::Exported(destination.folder.clone(), LevelFormat::Ron)),
+                }
+            }
+            Self::Export { export, path, format, source } => {
+                (export.changes(path.clone(), *format).map_err(SaveError::from))
+                    .and_then(|changes| {
+                        Change::apply_all(
+                            &changes,
+                            &source.iter().fold(overwrite.into(), |rule: WriteRule, path| rule.reading(path)),
+                        )
+                    })
+                    .map(|()| Done::Exported(path.clone(), *format))
+            }
+        };
+        done.unwrap_or_else(|error| Done::Refused(self.into(), error))
+    }
+}

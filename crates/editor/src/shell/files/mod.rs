@@ -1,0 +1,384 @@
+//! Opening, saving and exporting: the dialogs, the work behind them, and never losing anything.
+
+mod guard;
+mod job;
+mod path_dialog;
+mod prompt;
+
+use std::path::{Path, PathBuf};
+
+use egui::ViewportCommand;
+use levelwright_core::Error;
+use levelwright_tools::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
+use levelwright_tools::map::Map;
+use levelwright_tools::pack::{Destination, Strictness};
+use levelwright_tools::project::{Abandoned, OnDisk, OpenedProject, Project};
+use levelwright_tools::sheet::Sheet;
+
+use self::guard::{Guard, Haste};
+use self::job::{Done, Write};
+use self::path_dialog::{PathDialog, Purpose};
+use self::prompt::{Answer, Prompt};
+use crate::model::document::Document;
+use crate::model::export::Export;
+use crate::model::task::Task;
+use crate::ui::notices::Notices;
+
+/// A way of giving up the open project.
+pub(crate) enum Leave {
+    Quit,
+    New,
+    Open(Box<OpenedProject>),
+    Recover(Box<Abandoned>),
+}
+
+#[derive(Default)]
+pub(crate) struct Filing {
+    /// It stays open until its work has succeeded, so that a wrong path can be mended.
+    dialog: Option<PathDialog>,
+    /// Asked on top of the dialog.
+    question: Option<Prompt>,
+    task: Option<Task<Done>>,
+    task_is_pack: bool,
+    /// What to do once the project is saved.
+    leaving: Option<Leave>,
+    /// What to do once the work in hand is done, whose result belongs to the project that is open now.
+    parked: Option<Leave>,
+    guard: Guard,
+    saves_again: bool,
+    may_close: bool,
+    /// Files to open once other work has finished.
+    waiting: Vec<PathBuf>,
+    last_export: Option<(PathBuf, LevelFormat)>,
+    /// How many have been written.
+    pub exports: usize,
+    /// The table whose window is open. It takes any CSV file.
+    pub table_in_sight: Option<WantedTable>,
+}
+
+impl Filing {
+    pub fn has_dialog(&self) -> bool {
+        self.dialog.is_some() || self.question.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.task.is_some()
+    }
+
+    pub fn is_exporting_pack(&self) -> bool {
+        self.is_busy() && self.task_is_pack
+    }
+
+    pub fn stop_exporting_pack(&self) {
+        self.task.iter().filter(|_| self.task_is_pack).for_each(Task::ask_to_stop);
+    }
+
+    /// Unsaved work is copied to a folder under `root`, and whatever an earlier editor left there is offered.
+    pub fn guard(&mut self, ctx: &egui::Context, root: PathBuf) {
+        self.guard.start(ctx, root);
+    }
+
+    #[cfg(test)]
+    pub fn is_guarding(&self) -> bool {
+        self.guard.is_busy()
+    }
+
+    pub fn open_later(&mut self, path: PathBuf) {
+        self.waiting.push(path);
+    }
+
+    pub fn ask_to_open(&mut self, document: &Document) {
+        self.dialog = Some(PathDialog::new(Purpose::Open, &document.folder().join(""), LevelFormat::Ron));
+    }
+
+    pub fn ask_to_import(&mut self, document: &Document) {
+        let Some(table) = self.table_in_sight else { return };
+        let folder = self.last_export.as_ref().map_or_else(|| document.folder(), |(folder, _)| folder.clone());
+        self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
+    }
+
+    pub fn ask_for_map(&mut self, document: &Document) {
+        self.dialog = Some(PathDialog::new(Purpose::ImportMap, &document.folder().join(""), LevelFormat::Ron));
+    }
+
+    pub fn export_pack(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        destination: Destination,
+        strictness: Strictness,
+    ) {
+        if !self.is_busy() {
+            self.write(ctx, Write::Pack(document.now.project.clone(), destination, strictness), Overwrite::OnlyOurs);
+        }
+    }
+
+    pub fn ask_to_save(&mut self, document: &Document) {
+        let path = document.path().map_or_else(|| document.folder().join("project.ron"), Path::to_owned);
+        self.dialog = Some(PathDialog::new(Purpose::Save, &path, LevelFormat::Ron));
+    }
+
+    pub fn ask_to_export(&mut self, export: Export, document: &Document) {
+        let (folder, format) = self.last_export.clone().unwrap_or_else(|| (document.folder(), LevelFormat::Ron));
+        let format = Some(format).filter(|format| export.formats().contains(format)).unwrap_or_default();
+        let path = folder.join(export.suggested_name(format));
+        self.dialog = Some(PathDialog::new(Purpose::Export(export), &path, format));
+    }
+
+    pub fn save(&mut self, ctx: &egui::Context, document: &Document) {
+        match &document.on_disk {
+            // Two saves at once would each take the other's files for a stranger's.
+            Some(_) if self.task.is_some() => self.saves_again = true,
+            Some(on_disk) => {
+                self.write(ctx, Write::Project(on_disk.clone(), document.for_saving()), Overwrite::OnlyOurs)
+            }
+            None => self.ask_to_save(document),
+        }
+    }
+
+    fn write(&mut self, ctx: &egui::Context, write: Write, overwrite: Overwrite) {
+        self.task_is_pack = matches!(write, Write::Pack(..));
+        self.task =
+            Some(Task::spawn(ctx, move |reporter| reporter.send(Done::of(|| write.run(overwrite, &reporter.cancel)))));
+    }
+
+    fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
+        let asked_for = match self.dialog {
+            Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table),
+            _ => None,
+        };
+        self.task_is_pack = false;
+        let in_sight = self.table_in_sight;
+        let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
+        self.task = Some(Task::spawn(ctx, move |reporter| {
+            for path in paths {
+                let open = |path: PathBuf| {
+                    Done::Opened(
+                        match asked_for.or(in_sight.filter(|_| Sheet::is_named_like_one(&path))) {
+                            _ if wants_map => Map::load(&path).map(|map| Opened::Map(map.into())),
+                            Some(table) => table.load(&path).map(Opened::Table),
+                            None => files::open(&path),
+                        }
+                        .map(|opened| (path, opened)),
+                    )
+                };
+                reporter.send(Done::of(|| open(path)));
+            }
+        }));
+    }
+
+    /// Asks first, if that would lose work.
+    pub fn leave(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
+        if self.is_busy() {
+            self.parked = Some(leave);
+        } else if document.has_unsaved_work() {
+            self.question = Some(Prompt::Unsaved(leave));
+        } else {
+            self.leave_now(ctx, leave, document);
+        }
+    }
+
+    fn leave_now(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
+        self.guard.discard();
+        match leave {
+            Leave::Quit => {
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Leave::New => *document = Document::new(Project::blank(), 0, None),
+            Leave::Open(opened) => {
+                *document = Document::of(*opened);
+                document.path().into_iter().for_each(|path| remember(ctx, path));
+            }
+            Leave::Recover(found) => {
+                let Abandoned { work, origin, recovery } = *found;
+                self.guard.adopt(recovery, &work.project);
+                *document = Document::new(work.project, work.open, None);
+                match origin {
+                    Some(origin) => {
+                        let origin = Document::of(*origin);
+                        document.unread = origin.unread;
+                        origin
+                            .on_disk
+                            .into_iter()
+                            .for_each(|on_disk| document.mark_saved(origin.now.project.clone(), on_disk));
+                    }
+                    None => document.mark_unsaved(),
+                }
+            }
+        }
+        ctx.request_repaint();
+    }
+
+    /// Takes in finished work and dropped files. Returns the files just read.
+    pub fn update(
+        &mut self,
+        ctx: &egui::Context,
+        document: &mut Document,
+        notices: &mut Notices,
+    ) -> Vec<(PathBuf, Opened)> {
+        let mut read = Vec::new();
+        for done in Task::poll(&mut self.task) {
+            match done {
+                Done::Opened(Ok(file)) => {
+                    self.dialog = None;
+                    read.push(file);
+                }
+                Done::Saved(project, on_disk) => {
+                    notices.status = format!("Saved {}", on_disk.path().display());
+                    remember(ctx, on_disk.path());
+                    document.mark_saved(project, on_disk);
+                    self.dialog = None;
+                    match self.leaving.take() {
+                        // It was read before this save, which may have changed it.
+                        Some(Leave::Open(opened)) => self.waiting.push(opened.on_disk.path().to_owned()),
+                        Some(leave) => self.leave(ctx, leave, document),
+                        None => {}
+                    }
+                }
+                Done::Exported(path, format) => {
+                    notices.status = format!("Exported {}", path.display());
+                    self.exports += 1;
+                    self.last_export = path.parent().map(|folder| (folder.to_owned(), format));
+                    self.dialog = None;
+                }
+                Done::Refused(write, SaveError::WouldOverwrite(paths)) => {
+                    self.question = Some(Prompt::Overwrite(write, paths))
+                }
+                Done::Opened(Err(error)) | Done::Refused(_, SaveError::Failed(error)) => self.fail(&error, notices),
+                Done::Stopped => notices.status = "The export was stopped".to_owned(),
+                Done::Crashed => {
+                    self.fail(&Error::invalid("a fault in Levelwright stopped this. Your work is still open"), notices)
+                }
+            }
+        }
+
+        if !self.may_close {
+            self.guard.autosave(ctx, document, notices, Haste::WhenDue);
+        }
+        if !self.is_busy() && self.question.is_none() {
+            self.question = self.guard.question(ctx, document);
+        }
+        if !self.is_busy() && self.question.is_none() {
+            if std::mem::take(&mut self.saves_again) {
+                self.save(ctx, document);
+            } else if let Some(leave) = self.parked.take() {
+                self.leave(ctx, leave, document);
+            }
+        }
+        self.waiting.extend(
+            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
+        );
+        if !self.waiting.is_empty() && !self.is_busy() && self.question.is_none() {
+            let paths = std::mem::take(&mut self.waiting);
+            match &mut self.dialog {
+                Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
+                    dialog.point_at(&paths[0])
+                }
+                _ => self.open(ctx, paths),
+            }
+        }
+        read
+    }
+
+    /// For a window that is covered or minimised, and so draws no frames. It autosaves, and comes forward to ask before it closes.
+    pub fn update_hidden(&mut self, ctx: &egui::Context, document: &mut Document, notices: &mut Notices) {
+        if self.may_close {
+            return;
+        }
+        self.guard.autosave(ctx, document, notices, Haste::AtOnce);
+        if ctx.input(|input| input.viewport().close_requested()) {
+            if self.is_busy() || document.has_unsaved_work() {
+                let attention = ViewportCommand::RequestUserAttention(egui::UserAttentionType::Critical);
+                [ViewportCommand::Minimized(false), ViewportCommand::Focus, attention]
+                    .into_iter()
+                    .for_each(|command| ctx.send_viewport_cmd(command));
+            }
+            self.answer_close_request(ctx, document);
+        }
+    }
+
+    /// For an end that nobody was asked about, such as logging out. Unsaved work is offered at the next start.
+    pub fn on_exit(&mut self, document: &Document) {
+        if !self.may_close && document.has_unsaved_work() {
+            self.guard.save_now(document);
+        }
+    }
+
+    /// Holds the window open while there is something to save or to finish writing.
+    pub fn answer_close_request(&mut self, ctx: &egui::Context, document: &mut Document) {
+        if !self.may_close && (self.is_busy() || document.has_unsaved_work()) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.leave(ctx, Leave::Quit, document);
+        } else {
+            self.guard.discard();
+        }
+    }
+
+    fn fail(&mut self, error: &Error, notices: &mut Notices) {
+        self.parked = None;
+        match &mut self.dialog {
+            Some(dialog) => dialog.error = Some(crate::ui::widgets::sentence(error)),
+            None => {
+                self.leaving = None;
+                notices.error(error);
+            }
+        }
+    }
+
+    pub fn dialog_ui(&mut self, ctx: &egui::Context, document: &mut Document) {
+        if let Some(question) = self.question.take() {
+            match (question.ui(ctx, document), question) {
+                (None, question) => self.question = Some(question),
+                (Some(Answer::Save), Prompt::Unsaved(leave)) => {
+                    self.leaving = Some(leave);
+                    self.save(ctx, document);
+                }
+                (Some(Answer::GoAhead), Prompt::Unsaved(leave)) => self.leave_now(ctx, leave, document),
+                (Some(Answer::GoAhead), Prompt::Overwrite(write, _)) => self.write(ctx, *write, Overwrite::Anything),
+                (Some(Answer::Save), Prompt::Overwrite(..)) => self.ask_to_save(document),
+                (Some(Answer::Save), Prompt::Recover(found)) => self.leave(ctx, Leave::Recover(found), document),
+                (Some(Answer::GoAhead), Prompt::Recover(found)) => found.recovery.discard(),
+                (Some(Answer::Save), Prompt::Reload(opened)) => self.guard.declined = Some(opened.on_disk.digest()),
+                (Some(Answer::GoAhead), Prompt::Reload(opened)) => self.leave_now(ctx, Leave::Open(opened), document),
+                (Some(Answer::Cancel), _) => drop(self.leaving.take_if(|_| self.dialog.is_none())),
+            }
+            return;
+        }
+        let is_busy = self.is_busy();
+        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.table_in_sight) };
+        match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
+            (path_dialog::Outcome::Pending, _) => {}
+            (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
+            (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
+                self.open(ctx, vec![path])
+            }
+            (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
+                let on_disk =
+                    document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));
+                self.write(ctx, Write::Project(on_disk, document.for_saving()), Overwrite::OnlyOurs);
+            }
+            (path_dialog::Outcome::Chosen(path), Purpose::Export(export)) => {
+                let format = dialog.format;
+                self.write(
+                    ctx,
+                    Write::Export { export, path, format, source: document.path().map(Path::to_owned) },
+                    Overwrite::OnlyOurs,
+                );
+            }
+        }
+    }
+}
+
+/// The projects that were opened or saved, the latest first.
+pub(crate) fn recent(ctx: &egui::Context) -> Vec<PathBuf> {
+    ctx.data_mut(|data| data.get_persisted(egui::Id::unique("recent projects"))).unwrap_or_default()
+}
+
+fn remember(ctx: &egui::Context, path: &Path) {
+    const MOST: usize = 6;
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let others = recent(ctx).into_iter().filter(|other| *other != path);
+    let paths: Vec<PathBuf> = [path.clone()].into_iter().chain(others).take(MOST).collect();
+    ctx.data_mut(|data| data.insert_persisted(egui::Id::unique("recent projects"), paths));
+}

@@ -1,0 +1,248 @@
+//! Asking for a path. It can be typed or dropped, because the system's file dialog is missing on
+//! some desktops, and says so no differently than it says Cancel.
+
+use std::path::{Path, PathBuf};
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align2, Id, Key, Label, LayerId, Modal, Order, TextEdit, Ui};
+use levelwright_tools::files::{LevelFormat, WantedTable};
+
+use crate::model::export::{Export, ends_in};
+use crate::model::task::Task;
+use crate::ui::{theme, widgets};
+
+#[derive(Clone)]
+pub(super) enum Purpose {
+    Open,
+    Import(WantedTable),
+    ImportMap,
+    Save,
+    Export(Export),
+}
+
+pub(super) enum Outcome {
+    Pending,
+    Chosen(PathBuf),
+    Cancelled,
+}
+
+pub(super) struct PathDialog {
+    pub purpose: Purpose,
+    pub format: LevelFormat,
+    pub error: Option<String>,
+    typed: String,
+    is_new: bool,
+    browser: Option<Task<Option<PathBuf>>>,
+    browser_gave_nothing: bool,
+}
+
+impl PathDialog {
+    pub fn new(purpose: Purpose, path: &Path, format: LevelFormat) -> Self {
+        Self {
+            purpose,
+            format,
+            error: None,
+            typed: path.display().to_string(),
+            is_new: true,
+            browser: None,
+            browser_gave_nothing: false,
+        }
+    }
+
+    fn wants_folder(&self) -> bool {
+        matches!(self.purpose, Purpose::Export(Export::Kept(_) | Export::Folder { .. }))
+    }
+
+    fn formats(&self) -> Vec<LevelFormat> {
+        if let Purpose::Export(export) = &self.purpose { export.formats() } else { Vec::new() }
+    }
+
+    fn endings(&self) -> &'static [&'static str] {
+        if let Purpose::Export(export) = &self.purpose { export.endings() } else { &[] }
+    }
+
+    /// Takes a dropped path. A folder keeps the file name that was typed.
+    pub fn point_at(&mut self, dropped: &Path) {
+        let name = Path::new(&self.typed).file_name().filter(|_| dropped.is_dir() && !self.wants_folder());
+        self.typed = name.map_or(dropped.to_owned(), |name| dropped.join(name)).display().to_string();
+    }
+
+    /// What was typed, as a shell would take it, with the format's extension if it lacks one.
+    fn path(&self) -> PathBuf {
+        let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
+        let mut path = match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => typed.to_owned(),
+        };
+        match self.purpose {
+            Purpose::Open
+            | Purpose::Import(_)
+            | Purpose::ImportMap
+            | Purpose::Export(Export::Kept(_) | Export::Folder { .. }) => {}
+            _ if self.endings().iter().any(|ending| ends_in(&path, ending)) => {}
+            _ if !self.endings().is_empty() => drop(path.add_extension(self.endings()[0])),
+            _ if LevelFormat::of(&path) == Some(self.format) => {}
+            _ => drop(path.add_extension(self.format.extension())),
+        }
+        path
+    }
+
+    pub fn ui(&mut self, ctx: &egui::Context, is_busy: bool) -> Outcome {
+        let (title, verb, help) = match &self.purpose {
+            Purpose::Open => (
+                "Open".to_owned(),
+                "Open file",
+                "A project. Or, to add to this one, a recipe, level, table, grammar, log file or model. Or a CSV file of plays, of ratings or to compare.",
+            ),
+            Purpose::Import(table) => (
+                format!("Import the {} table", table.schema.key),
+                "Import table",
+                "A CSV file from a spreadsheet, or a RON file. Its rows replace the table's, and Undo brings those back.",
+            ),
+            Purpose::ImportMap => (
+                "Import a map".to_owned(),
+                "Read the map",
+                "A Tiled map (.tmx), or a text file with a character for each tile.",
+            ),
+            Purpose::Save => {
+                ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
+            }
+            Purpose::Export(export) => {
+                (export.title(), "Write export", "Type a path, browse, or drop a folder on this window.")
+            }
+        };
+        let picked = Task::poll(&mut self.browser).pop();
+        self.browser_gave_nothing |= picked == Some(None);
+        let picked = picked.flatten().inspect(|path| self.typed = path.display().to_string());
+
+        let modal = Modal::new(Id::unique("path")).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
+            ui.set_width(520.0);
+            ui.add(Label::new(egui::RichText::new(title).heading()).truncate());
+            ui.label(theme::note(help));
+            let entered = ui.horizontal(|ui| self.path_ui(ui)).inner;
+            if !self.formats().is_empty() {
+                ui.horizontal(|ui| self.formats_ui(ui));
+            } else if self.endings().len() > 1 {
+                ui.horizontal(|ui| self.endings_ui(ui));
+            }
+            if let Some(error) = &self.error {
+                ui.add(
+                    Label::new(egui::RichText::new(error).color(ui.visuals().error_fg_color)).wrap().selectable(true),
+                );
+            } else if self.browser_gave_nothing {
+                ui.label(theme::note("If no file dialog appeared, this desktop has none: type the path."));
+            }
+            ui.add_space(6.0);
+            let has_name = !self.typed.trim().is_empty()
+                && (self.wants_folder() || !self.typed.ends_with(std::path::is_separator));
+            let buttons = |ui: &mut Ui| {
+                let confirmed = ui.add_enabled(has_name && !is_busy, widgets::primary_button(ui, None, verb)).clicked();
+                match ui.button("Cancel").clicked() {
+                    true => Outcome::Cancelled,
+                    false if (confirmed || entered || picked.is_some()) && has_name && !is_busy => {
+                        Outcome::Chosen(self.path())
+                    }
+                    false => Outcome::Pending,
+                }
+            };
+            ui.horizontal(|ui| widgets::from_right_ui(ui, buttons)).inner
+        });
+        if modal.should_close() { Outcome::Cancelled } else { modal.inner }
+    }
+
+    /// Returns whether Enter was pressed.
+    fn path_ui(&mut self, ui: &mut Ui) -> bool {
+        let mut output = TextEdit::singleline(&mut self.typed)
+            .id(Id::unique("typed path"))
+            .desired_width(430.0)
+            .margin(4.0)
+            .show(ui);
+        let field = output.response.response.clone().accessible_name("File path");
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if self.is_new && !ui.is_sizing_pass() {
+            // The name without its extension is selected, so that typing replaces it.
+            let name_start = self.typed.rfind(std::path::is_separator).map_or(0, |slash| slash + 1);
+            let name_end = self.typed[name_start..].rfind('.').map_or(self.typed.len(), |dot| name_start + dot);
+            let [start, end] = [name_start, name_end].map(|byte| CCursor::new(self.typed[..byte].chars().count()));
+            output.state.cursor.set_char_range(Some(CCursorRange::two(start, end)));
+            output.state.store(ui.ctx(), field.id);
+        }
+        if self.is_new || entered {
+            field.request_focus();
+            self.is_new = ui.is_sizing_pass();
+        }
+        if field.changed() {
+            self.error = None;
+        }
+        if !self.formats().is_empty() && !self.wants_folder() {
+            self.format = LevelFormat::of(Path::new(self.typed.trim())).unwrap_or(self.format);
+        }
+        if ui.add_enabled(self.browser.is_none(), egui::Button::new("Browse…")).clicked() {
+            self.browse(ui.ctx());
+        }
+        entered
+    }
+
+    fn formats_ui(&mut self, ui: &mut Ui) {
+        ui.weak("Format");
+        for format in self.formats() {
+            let mut path = self.path();
+            if ui.selectable_value(&mut self.format, format, format.extension().to_uppercase()).clicked()
+                && !self.wants_folder()
+            {
+                path.set_extension(format.extension());
+                self.typed = path.display().to_string();
+            }
+        }
+    }
+
+    /// The path's extension is the choice, so the two cannot disagree.
+    fn endings_ui(&mut self, ui: &mut Ui) {
+        ui.weak("Format");
+        let path = self.path();
+        for ending in self.endings() {
+            if ui.selectable_label(ends_in(&path, ending), ending.to_uppercase()).clicked() {
+                self.typed = path.with_extension(ending).display().to_string();
+            }
+        }
+    }
+
+    /// The dialog is made here, since some systems want that on the window's thread, and awaited
+    /// on another.
+    fn browse(&mut self, ctx: &egui::Context) {
+        let path = self.path();
+        let folder = if self.typed.ends_with(std::path::is_separator) {
+            Path::new(&self.typed)
+        } else {
+            path.parent().unwrap_or(&path)
+        };
+        let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
+        let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
+            Purpose::Open => Box::pin(
+                dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt", "grammar"]).pick_file(),
+            ),
+            Purpose::Import(_) => Box::pin(dialog.add_filter("Tables", &["csv", "tsv", "txt", "ron"]).pick_file()),
+            Purpose::ImportMap => Box::pin(dialog.add_filter("Maps", &["tmx", "txt"]).pick_file()),
+            _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
+            _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
+        };
+        self.browser = Some(Task::spawn(ctx, |reporter| {
+            reporter.send(pollster::block_on(chosen).map(|file| file.path().to_owned()))
+        }));
+    }
+}
+
+/// While a file is dragged over the window, says what dropping it will do.
+pub(super) fn drop_hint_ui(ctx: &egui::Context, table: Option<WantedTable>) {
+    if ctx.input(|input| input.raw.hovered_files.is_empty()) {
+        return;
+    }
+    let (painter, colours) =
+        (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), theme::colours(ctx));
+    painter.rect_filled(ctx.content_rect(), 0, colours.panel.gamma_multiply(0.85));
+    let text = match table {
+        Some(table) => format!("Drop a CSV file to replace the {} table", table.schema.key),
+        None => "Drop a project to open it, or a recipe, level, table, grammar, model or CSV file to add it".to_owned(),
+    };
+    painter.text(ctx.content_rect().center(), Align2::CENTER_CENTER, text, theme::bold_font(18.0), colours.text);
+}

@@ -1,0 +1,8 @@
+//! The top floor: the window, its menus, and opening and saving.
+
+pub(crate) mod app;
+pub(crate) mod files;
+pub(crate) mod help;
+pub(crate) mod palette;
+pub(crate) mod top_bar;
+pub(crate) mod tour;

@@ -1,0 +1,69 @@
+//! The menus, the workbench tabs and the status line.
+
+use egui::{Button, Label, RichText, Ui};
+use levelwright_runtime::Kind;
+
+use crate::model::command::{self, Command};
+use crate::model::context::{Action, FrameContext, Page};
+use crate::ui::symbols::Symbol;
+use crate::ui::{theme, widgets};
+
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mut Vec<Action>) {
+    egui::MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.add(Symbol::Logo.image(ui.ctx(), 18.0).alt_text("Levelwright"));
+        ui.add_space(4.0);
+        for menu in command::menus(context) {
+            let list = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 50.0);
+            ui.menu_button(menu.title, |ui| list.show(ui, |ui| menu_ui(ui, context, &menu.groups, actions)));
+        }
+        ui.add_space(24.0);
+        let workbenches = Kind::ALL.iter().map(|&kind| (Command::Workbench(kind), kind.info().label));
+        for (command, label) in workbenches.chain([
+            (Command::Page(Page::Director), "Director"),
+            (Command::Page(Page::Campaign), "Campaign"),
+            (Command::Page(Page::Pack), "Pack"),
+        ]) {
+            let tab = Button::selectable(command.is_on(ui.ctx(), context), theme::bold(label));
+            command.control_ui(ui, context, actions, tab);
+        }
+        widgets::from_right_ui(ui, |ui| {
+            let tint = theme::colours(ui.ctx()).text;
+            for (command, symbol) in
+                [(Command::Palette, Symbol::Search), (Command::Redo, Symbol::Redo), (Command::Undo, Symbol::Undo)]
+            {
+                command.control_ui(ui, context, actions, |ui: &mut Ui| {
+                    widgets::tinted_icon_button_ui(ui, symbol, tint, &command.label(context))
+                });
+            }
+            ui.add_space(12.0);
+            let unsaved = if context.document.has_unsaved_work() { " (unsaved)" } else { "" };
+            let project = ui.label(format!("{}{unsaved}", context.document.name()));
+            if let Some(path) = context.document.path() {
+                project.on_hover_text(path.display().to_string());
+            }
+            ui.add_space(16.0);
+            if context.is_filing {
+                ui.spinner().accessible_name("Reading or writing files");
+            }
+            ui.add(Label::new(RichText::new(status).weak()).truncate());
+        });
+    });
+}
+
+fn menu_ui(ui: &mut Ui, context: &FrameContext, groups: &[Vec<Command>], actions: &mut Vec<Action>) {
+    ui.set_min_width(230.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().button_padding.x = 8.0;
+    for (place, group) in groups.iter().filter(|group| !group.is_empty()).enumerate() {
+        if place > 0 {
+            ui.separator();
+        }
+        for &command in group {
+            if ui.add_enabled(command.is_enabled(context), command.menu_item(ui.ctx(), context)).clicked() {
+                actions.push(command.into());
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! A plot's frame: labelled axes and a grid, on which a panel paints its own marks.
+
+use egui::{Painter, Pos2, Rect, TextStyle, TextWrapMode, Ui, WidgetText};
+use egui_plot::{GridMark, Plot, PlotBounds, PlotPoint, PlotTransform};
+use levelwright_core::{Metric, Span, rounded};
+
+use super::theme;
+
+pub(crate) struct Axis {
+    /// With its unit.
+    pub label: String,
+    pub span: Span,
+}
+
+impl Axis {
+    pub fn new(label: &str, low: f64, high: f64) -> Self {
+        Self { label: label.to_owned(), span: Span::new(low, high) }
+    }
+
+    pub fn of(metric: &Metric, span: Span) -> Self {
+        Self { label: super::metric_text::titled(metric), span }
+    }
+
+    /// A span of no finite width cannot be drawn, and comes of a plot with nothing in it.
+    fn drawn(&self) -> Span {
+        if self.span.width().is_finite() && self.span.width() > 0.0 { self.span } else { Span::new(0.0, 1.0) }
+    }
+}
+
+pub(crate) struct Chart {
+    /// Clipped to the area inside the axes.
+    pub painter: Painter,
+    /// Of that area.
+    pub response: egui::Response,
+    transform: PlotTransform,
+}
+
+impl Chart {
+    /// Fills the space that is left in `ui`.
+    pub fn ui(ui: &mut Ui, name: &str, across: &Axis, up: &Axis) -> Self {
+        let colours = theme::colours(ui.ctx());
+        let room = ui.available_size() - egui::Vec2::splat(40.0);
+        // The plot would let a long label run past the ends of a short axis.
+        let upright = WidgetText::from(theme::note(&up.label));
+        let upright = upright.into_galley(ui, Some(TextWrapMode::Wrap), room.y.max(60.0), TextStyle::Small);
+        let plot = Plot::new(name)
+            .x_axis_label(theme::note(&across.label))
+            .y_axis_label(upright)
+            .x_axis_formatter(|mark, _| rounded(mark.value))
+            .y_axis_formatter(|mark, _| rounded(mark.value))
+            .x_grid_spacer(|_| marks(across.drawn(), room.x / 70.0))
+            .y_grid_spacer(|_| marks(up.drawn(), room.y / 26.0))
+            .y_axis_min_width(26.0)
+            .grid_color(colours.line)
+            .sense(egui::Sense::CLICK)
+            .allow_double_click_reset(false)
+            .allow_boxed_zoom(false)
+            .cursor_color(egui::Color32::TRANSPARENT)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_drag(false)
+            .show_x(false)
+            .show_y(false);
+        let (across, up) = (across.drawn(), up.drawn());
+        let bounds = PlotBounds::from_min_max([across.low, up.low], [across.high, up.high]);
+        let shown = ui.scope(|ui| {
+            ui.style_mut().text_styles.insert(TextStyle::Body, theme::small_font());
+            plot.show(ui, |plot| plot.set_plot_bounds(bounds))
+        });
+        let response = shown.inner.response;
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+        Self { response, painter: ui.painter_at(*shown.inner.transform.frame()), transform: shown.inner.transform }
+    }
+
+    pub fn point(&self, across: f64, up: f64) -> Pos2 {
+        self.transform.position_from_point(&PlotPoint::new(across, up))
+    }
+
+    /// Across and up.
+    pub fn values_at(&self, position: Pos2) -> [f64; 2] {
+        let point = self.transform.value_from_position(position);
+        [point.x, point.y]
+    }
+
+    pub fn rect(&self, across: Span, up: Span) -> Rect {
+        Rect::from_two_pos(self.point(across.low, up.low), self.point(across.high, up.high))
+    }
+}
+
+/// Round numbers, at most about `most` of them. The plot's own steps are powers of ten, which can
+/// leave a short axis with one label.
+pub(crate) fn marks(span: Span, most: f32) -> Vec<GridMark> {
+    let rough = span.width() / f64::from(most.max(2.0));
+    let decade = libm::pow(10.0, libm::log10(rough).floor());
+    let step =
+        [1.0, 2.0, 5.0].map(|step| step * decade).into_iter().find(|&step| step >= rough).unwrap_or(10.0 * decade);
+    let values = (0..100).map(|index| ((span.low / step).ceil() + f64::from(index)) * step + 0.0);
+    // The plot fades marks whose step looks small, so each claims the whole axis.
+    values.take_while(|&value| value <= span.high).map(|value| GridMark { value, step_size: span.width() }).collect()
+}

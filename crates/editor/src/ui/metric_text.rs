@@ -1,0 +1,22 @@
+//! A metric's name and values as the designer reads them.
+
+use levelwright_core::{Metric, rounded};
+
+/// "41%" or "38 steps".
+pub(crate) fn with_unit(text: &str, metric: &Metric) -> String {
+    if metric.unit == "%" { format!("{text}%") } else { format!("{text} {}", metric.unit) }
+}
+
+/// "Path (steps)"
+pub(crate) fn titled(metric: &Metric) -> String {
+    let says_its_unit = metric.label.eq_ignore_ascii_case(metric.unit);
+    if says_its_unit { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) }
+}
+
+pub(crate) fn reading(value: f64, metric: &Metric) -> String {
+    match metric.unit {
+        "yes or no" if value == 0.0 => "no".to_owned(),
+        "yes or no" if value == 1.0 => "yes".to_owned(),
+        _ => with_unit(&rounded(value), metric),
+    }
+}

@@ -1,0 +1,78 @@
+//! Orbiting, panning and zooming a solid world.
+
+use egui::{PointerButton, Response, Ui};
+use glam::{DVec2, DVec3};
+use levelwright_tools::picture::platformer::{Angle, Framing, Lens};
+
+const RADIANS_PER_POINT: f64 = 0.008;
+
+/// It is relative to the framing that shows everything.
+pub(crate) struct Orbit {
+    pub yaw: f64,
+    pub pitch: f64,
+    zoom: f64,
+    shift: DVec3,
+    /// `None` when the world is to be framed anew.
+    pub framing: Option<Framing>,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { yaw: 0.0, pitch: Angle::USUAL_PITCH, zoom: 1.0, shift: DVec3::ZERO, framing: None }
+    }
+}
+
+impl Orbit {
+    pub fn fit(&mut self) {
+        *self = Self { yaw: self.yaw, pitch: self.pitch, ..Self::default() };
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.zoom = (self.zoom * f64::from(factor)).clamp(0.2, 500.0);
+    }
+
+    pub fn is_moved(&self) -> bool {
+        self.zoom != 1.0 || self.shift != DVec3::ZERO
+    }
+
+    pub fn angle(&self) -> Angle {
+        Angle::Orbit { yaw: self.yaw, pitch: self.pitch }
+    }
+
+    pub fn turn(&mut self, drag: egui::Vec2) {
+        self.yaw += f64::from(drag.x) * RADIANS_PER_POINT;
+        self.pitch = (self.pitch + f64::from(drag.y) * RADIANS_PER_POINT).clamp(-0.6, 1.55);
+    }
+
+    /// A drag orbits, or pans with another button, with Shift or from the top. The wheel zooms towards the pointer.
+    pub fn follow(&mut self, ui: &Ui, canvas: &Response, framing: Framing, angle: Angle) {
+        let lens = self.lens(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
+        let scale = lens.scale_at(framing.target + self.shift);
+        let in_world = |points: egui::Vec2| (lens.right * f64::from(points.x) - lens.up * f64::from(points.y)) / scale;
+        if canvas.dragged_by(PointerButton::Primary) && angle != Angle::Top && !ui.input(|input| input.modifiers.shift)
+        {
+            self.turn(canvas.drag_delta());
+        } else {
+            self.shift -= in_world(canvas.drag_delta());
+        }
+        if let Some(pointer) = canvas.hover_pos() {
+            let before = self.zoom;
+            self.zoom(wheel(ui));
+            self.shift += in_world(pointer - canvas.rect.center()) * (1.0 - before / self.zoom);
+        }
+    }
+
+    pub fn lens(&self, framing: Framing, angle: Angle, size: DVec2) -> Lens {
+        Lens::new(Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom }, angle, size)
+    }
+
+    /// Round something that moves, and so without the panning.
+    pub fn lens_on(&self, framing: Framing, size: DVec2) -> Lens {
+        Lens::new(Framing { distance: framing.distance / self.zoom, ..framing }, self.angle(), size)
+    }
+}
+
+/// The factor that the wheel or a pinch asks to zoom by.
+pub(crate) fn wheel(ui: &Ui) -> f32 {
+    ui.input(|input| input.zoom_delta() * libm::expf(input.smooth_scroll_delta.y * 0.004))
+}

@@ -1,0 +1,88 @@
+//! Bots and people fighting an encounter.
+
+use std::borrow::Borrow;
+
+use levelwright_core::{Key, Pace, PlayInfo, PlaySeed, Playable, Policy, Simulation, Stream};
+
+use crate::battle::Report;
+use crate::{Action, Battle, Bot, Encounter, NpcGenerator, PLAYER};
+
+/// A battle has no clock, but a tape has: a person's holds the time that they took to think.
+pub const TICKS_PER_SECOND: u32 = 20;
+/// What a bot's tape gives each turn, so that a replay can be read.
+const TICKS_PER_TURN: usize = 30;
+/// Names a bot's own luck.
+pub(crate) const WHIM: Key = Key::new("whim");
+
+impl Playable for NpcGenerator {
+    type Content = Encounter;
+    type Simulation = Battle;
+
+    fn info(&self) -> PlayInfo {
+        PlayInfo {
+            bots: Bot::NAMES.iter().map(|&name| name.to_owned()).collect(),
+            columns: Report::declare(),
+            headlines: &["completed", "turns", "hp_left", "distinct_actions"],
+        }
+    }
+
+    fn prepare<'a>(&self, encounter: &'a Encounter) -> impl Borrow<Encounter> + use<'a> {
+        encounter
+    }
+
+    fn start(&self, encounter: &Encounter, turn: PlaySeed) -> Option<Battle> {
+        Battle::new(encounter, self.rules, turn.stream())
+    }
+
+    fn policy<'a>(
+        &self,
+        bot: usize,
+        _: &'a Encounter,
+        _: &Battle,
+        turn: PlaySeed,
+        pace: Pace,
+    ) -> impl Policy<Battle> + use<'a> {
+        let ticks_per_turn = if pace == Pace::Fastest { 1 } else { TICKS_PER_TURN };
+        FighterPolicy { bot: Bot::ALL[bot], whim: turn.stream().branch(WHIM), ticks_per_turn, ticks_waited: 0 }
+    }
+}
+
+struct FighterPolicy {
+    bot: Bot,
+    whim: Stream,
+    ticks_per_turn: usize,
+    ticks_waited: usize,
+}
+
+impl Policy<Battle> for FighterPolicy {
+    fn act(&mut self, battle: &Battle) -> Option<u32> {
+        self.ticks_waited += 1;
+        if self.ticks_waited < self.ticks_per_turn {
+            return Some(Action::WAIT);
+        }
+        self.ticks_waited = 0;
+        Some(self.bot.choose(battle, &mut self.whim).pack())
+    }
+}
+
+impl Simulation for Battle {
+    type Level = Encounter;
+
+    fn step(&mut self, _: &Encounter, input: u32) {
+        if let Some(action) = Action::unpack(input) {
+            Battle::step(self, action, &mut |_, _| ());
+        }
+    }
+
+    fn outcome(&self) -> Option<&'static str> {
+        self.is_over().then(|| match self.fighters()[PLAYER].stands() {
+            _ if self.is_won() => "won",
+            true => "ran out of turns",
+            false => "fell",
+        })
+    }
+
+    fn results(&self, _: &Encounter) -> Vec<f64> {
+        self.report().to_vec()
+    }
+}

@@ -1,0 +1,44 @@
+//! The metrics that a recipe's models derive from the measured ones, and the one way to read any metric of a level.
+
+use levelwright_core::{Metric, Value};
+use levelwright_shooter::director::Prediction;
+
+use crate::{Kind, Level, PREDICTED_RATING, RatingModel, Recipe};
+
+/// The derived metrics of a recipe with this rating model. They follow the measured ones in its schema.
+pub(crate) fn declare_derived(kind: Kind, rating: Option<&RatingModel>) -> Vec<Metric> {
+    Prediction::metrics().filter(|_| kind.info().is_directed).chain(rating.map(RatingModel::metric)).collect()
+}
+
+/// Whether a model gives the metric of this key.
+pub(crate) fn is_derived(key: &str) -> bool {
+    Prediction::KEYS.contains(&key) || key == PREDICTED_RATING
+}
+
+impl Recipe {
+    /// Adds the derived metrics to the measured ones of content that `values` have just built.
+    pub(crate) fn append_derived(&self, values: &[Value], metrics: &mut Vec<f64>) {
+        let prediction = self.predictor.as_ref().map(|predictor| predictor.predict(values, metrics));
+        metrics.extend(prediction.into_iter().flat_map(|prediction| prediction.0));
+        metrics.extend(self.rater.as_ref().map(|rater| rater.predict(metrics)));
+    }
+
+    /// A metric of any level. A derived one comes from this recipe's models, whatever the level was built under.
+    #[doc(hidden)]
+    pub fn metric_of(&self, level: &Level, key: &str) -> Option<f64> {
+        let value = if let Some(class) = Prediction::KEYS.iter().position(|&known| known == key) {
+            self.director()?.predict(level).ok()?.0[class]
+        } else if key == PREDICTED_RATING {
+            let measured = self.schema().metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN));
+            self.rater.as_ref()?.predict(&measured.collect::<Vec<_>>())
+        } else {
+            level.metric(key).or_else(|| level.content.metric(key))?
+        };
+        value.is_finite().then_some(value)
+    }
+
+    /// Derives a level's metrics from its content, because after an edit its values no longer describe that.
+    pub(crate) fn derive_metrics(&self, level: &mut Level) {
+        level.metrics = level.metrics.map_with_key(|key, &stored| self.metric_of(level, key).unwrap_or(stored));
+    }
+}

@@ -1,0 +1,104 @@
+//! Reading any of a recipe's metrics off a level: measured, predicted or bot-played.
+
+use levelwright_core::{Cancel, Metric, PlayInfo, Problem, Schema, find_name};
+use levelwright_runtime::{Level, Recipe};
+
+use super::{Means, play_round};
+
+#[derive(Clone, Debug)]
+pub struct MetricSet {
+    pub metrics: Vec<Metric>,
+    sources: Vec<Source>,
+    /// Those that have to play.
+    bots: Vec<usize>,
+    /// How often each does.
+    pub runs: u32,
+}
+
+#[derive(Clone, Debug)]
+enum Source {
+    /// A place among the level's own.
+    Own(usize),
+    Played {
+        bots: Vec<usize>,
+        column: usize,
+    },
+}
+
+fn sources(schema: &Schema) -> Vec<(Metric, Source)> {
+    let own = schema.metrics.iter().cloned().zip((0..).map(Source::Own));
+    let mut all: Vec<_> = own.collect();
+    let Some(about) = &schema.play else { return all };
+    let mut add = |bots: &[usize], metric: &dyn Fn(usize) -> Metric| {
+        let played = |column| (metric(column), Source::Played { bots: bots.to_vec(), column });
+        all.extend((0..about.columns.len()).map(played));
+    };
+    add(&about.every_bot(), &|column| about.metric(None, column));
+    about.teams().iter().for_each(|team| add(&team.bots, &|column| about.team_metric(team, column)));
+    about.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| about.metric(Some(bot), column)));
+    all
+}
+
+impl MetricSet {
+    /// Every metric that can be asked for.
+    pub fn offered(schema: &Schema) -> Vec<Metric> {
+        sources(schema).into_iter().map(|(metric, _)| metric).collect()
+    }
+
+    pub fn of<'k>(schema: &Schema, keys: impl IntoIterator<Item = &'k str>) -> Result<Self, Problem> {
+        let all = sources(schema);
+        let find = |key| {
+            find_name("metric", key, all.iter().map(|(metric, _)| metric.key.as_str())).map(|place| all[place].clone())
+        };
+        let (metrics, sources): (Vec<Metric>, Vec<Source>) = keys.into_iter().map(find).collect::<Result<_, _>>()?;
+        let plays = |bot: &usize| {
+            sources.iter().any(|source| matches!(source, Source::Played { bots, .. } if bots.contains(bot)))
+        };
+        let bots = schema.play.iter().flat_map(PlayInfo::every_bot).filter(plays).collect();
+        Ok(Self { metrics, sources, bots, runs: 1 })
+    }
+
+    /// The level's own metrics, and with `plays` the headlines of all the bots.
+    pub fn usual(schema: &Schema, plays: bool) -> Self {
+        let headlines: Vec<Metric> =
+            schema.play.iter().filter(|_| plays).flat_map(PlayInfo::headline_metrics).collect();
+        let keys = schema.metrics.iter().chain(&headlines).map(|metric| metric.key.as_str());
+        Self::of(schema, keys).expect("these are the schema's own keys")
+    }
+
+    /// The plays that a level takes.
+    pub fn plays(&self) -> usize {
+        self.bots.len() * self.runs as usize
+    }
+
+    /// One number for each of its metrics.
+    pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Vec<f64> {
+        let means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(|about| {
+            let mut means = Means::new(about);
+            for run in 0..self.runs {
+                means.add(&play_round(recipe, level, &self.bots, run, cancel));
+            }
+            means
+        });
+        let value = |source: &Source| match *source {
+            Source::Own(place) => level.metrics.values().get(place).copied(),
+            Source::Played { ref bots, column } => means.as_ref().map(|means| means.over(bots.iter().copied(), column)),
+        };
+        self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_that_bots_share_stands_for_their_mean_and_only_they_play() {
+        let recipe = Recipe::preset("dungeon").unwrap();
+        let keys =
+            ["novice", "rusher-novice", "fighter-novice", "explorer-novice"].map(|who| format!("{who}.time_in_level"));
+        let metric_set = MetricSet::of(recipe.schema(), keys.iter().map(String::as_str)).unwrap();
+        let read = metric_set.read(&recipe, &recipe.generate(1).unwrap(), &Cancel::default());
+        assert!(metric_set.plays() == 3 && (3.0 * read[0] - read[1..].iter().sum::<f64>()).abs() < 1e-9, "{read:?}");
+    }
+}

@@ -1,0 +1,124 @@
+//! Picking a preset. It gives a recipe its ranges. Whatever the designer made describes their game, and stays.
+
+use std::sync::LazyLock;
+
+use levelwright_core::{Error, Row, is_same_name};
+use levelwright_defence::WaveInputs;
+use levelwright_rpg::{NpcInputs, Rulebook};
+use levelwright_runtime::{Dangling, Kind, Recipe};
+
+use super::{Preview, Project, RecipeSlot};
+
+/// A kind's presets with their names, read once.
+pub fn presets_of(kind: Kind) -> impl Iterator<Item = (&'static str, &'static Recipe)> {
+    static PRESETS: LazyLock<Vec<(&str, Recipe)>> = LazyLock::new(|| {
+        Recipe::preset_names().map(|name| (name, Recipe::preset(name).expect("the presets are valid"))).collect()
+    });
+    PRESETS.iter().filter(move |(_, preset)| preset.kind() == kind).map(|(name, preset)| (*name, preset))
+}
+
+impl Project {
+    /// Gives the bench at `index` a preset, or else opens that beside it, and returns the bench that has it, which
+    /// then shows `seed`. After an error nothing has changed.
+    pub fn use_preset(&mut self, index: usize, name: &str, preset: Recipe, seed: u32) -> Result<usize, Error> {
+        let slot = &self.slots[index];
+        if needs_its_own_recipe(slot, &preset, self) {
+            self.slots.push(RecipeSlot::new(self.free_slot_name(name), preset));
+            return Ok(self.slots.len() - 1);
+        }
+        let mut recipe = with_own_work(preset, &slot.recipe)?;
+        keep_rows_in_use(&mut recipe, index, self)?;
+        let known = slot.recipe.dangling();
+        let lacking: Vec<String> = (recipe.dangling().iter().filter(|dangling| !known.contains(dangling)))
+            .map(|dangling| format!("the {} `{}`", dangling.list.noun, dangling.name))
+            .collect();
+        if !lacking.is_empty() {
+            let lacking = lacking.join(", ");
+            return Err(Error::invalid(format!(
+                "the preset `{name}` needs rows that your tables lack: {lacking}. Add them, and pick it again"
+            )));
+        }
+        (self.slots[index].recipe, self.slots[index].preview) = (recipe, Preview::Drawn { seed });
+        Ok(index)
+    }
+}
+
+/// A recipe has one grammar. A preset that is about another cannot replace one that the designer wrote, nor one
+/// whose pins or kept levels are of another game.
+fn needs_its_own_recipe(slot: &RecipeSlot, preset: &Recipe, project: &Project) -> bool {
+    let (Ok(own), Ok(theirs)) = (slot.recipe.own::<NpcInputs>(), preset.own::<NpcInputs>()) else { return false };
+    if !own.rulebook.has_shipped_text() {
+        return theirs.rulebook != Rulebook::default();
+    }
+    let has_work = slot.recipe.pins.count() > 0 || project.kept.levels().iter().any(|level| level.recipe == slot.name);
+    has_work && slot.recipe.schema().play.is_some() != preset.schema().play.is_some()
+}
+
+/// A row that a kept level uses stays, even if it came from another preset.
+fn keep_rows_in_use(recipe: &mut Recipe, slot: usize, project: &Project) -> Result<(), Error> {
+    let (lists, own) = (recipe.name_lists(), project.slots[slot].recipe.tables());
+    let levels = project.kept.levels().iter().filter(|level| project.slot_of(level) == Some(slot));
+    let in_use: Vec<Dangling> = levels.flat_map(|level| recipe.dangling_in(level, &lists)).collect();
+    for (index, old) in own.iter().enumerate() {
+        let is_in_use = |row: &&Row| {
+            in_use.iter().any(|lost| lost.list.key == old.schema.key && is_same_name(&lost.name, &row.name))
+        };
+        let mut table = recipe.tables()[index].clone();
+        table.rows.extend(old.rows.iter().filter(is_in_use).cloned());
+        if table != recipe.tables()[index] {
+            recipe.set_table(index, table)?;
+        }
+    }
+    Ok(())
+}
+
+fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
+    let is_shipped =
+        |is_like_it: &dyn Fn(&Recipe) -> bool| presets_of(own.kind()).any(|(_, preset)| is_like_it(preset));
+    for (index, table) in own.tables().iter().enumerate() {
+        if !is_shipped(&|preset| preset.tables()[index] == *table) {
+            recipe.set_table(index, table.clone())?;
+        }
+    }
+
+    let (schema, settings) = (recipe.schema(), own.settings());
+    let is_rule =
+        |&index: &usize| Some(schema.params[index].layer) == schema.info.rules_layer && schema.params[index].constant;
+    let rules: Vec<usize> = (0..schema.params.len()).filter(is_rule).collect();
+    if !is_shipped(&|preset| rules.iter().all(|&index| preset.settings().effective(index) == settings.effective(index)))
+    {
+        rules.iter().for_each(|&index| recipe.set_range(index, settings.effective(index)));
+    }
+
+    if !is_shipped(&|preset| preset.pins == own.pins) {
+        recipe.pins = own.pins.clone();
+    }
+    own.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
+    own.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
+
+    if let (Some(waves), Some(preset)) = (own.own::<WaveInputs>().ok(), recipe.own::<WaveInputs>().ok().cloned()) {
+        let has_own_curves =
+            !is_shipped(&|preset| preset.own::<WaveInputs>().is_ok_and(|other| other.curves == waves.curves));
+        let curves = if has_own_curves { waves.curves.clone() } else { preset.curves };
+        recipe.change_own(|own: &mut WaveInputs| (own.lane, own.curves) = (waves.lane.clone(), curves))?;
+        for shape in ["budget_shape", "target_shape"].into_iter().filter(|_| has_own_curves) {
+            let index = recipe.schema().find_param(shape)?;
+            recipe.set_range(index, settings.effective(index));
+        }
+        if waves.director.shipped_name().is_none() {
+            let _is_for_other_units = recipe.set_wave_director(waves.director.clone());
+        }
+    }
+    if let Ok(npcs) = own.own::<NpcInputs>() {
+        let has_own_logs = !is_shipped(&|preset| preset.logs() == own.logs());
+        recipe.change_own::<NpcInputs>(|preset| {
+            let grammar = if npcs.rulebook.has_shipped_text() { &preset.rulebook } else { &npcs.rulebook };
+            preset.rulebook = Rulebook::new(grammar.name(), grammar.text(), npcs.rulebook.own_tables().clone());
+            if has_own_logs {
+                preset.logs = npcs.logs.clone();
+            }
+        })?;
+    }
+    recipe.set_rating_model(own.rating_model().cloned())?;
+    Ok(recipe)
+}

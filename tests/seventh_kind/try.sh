@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Adds the toy kind of this folder to a copy of the checkout, and runs the contract suite and the toy's own test there.
+set -euo pipefail
+source=$(realpath "$(dirname "$0")/../..")
+export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$source/target}"
+copy=$(mktemp -d)
+trap 'rm -rf "$copy"' EXIT
+tar -C "$source" --exclude=./.git --exclude=./target -cf - . | tar -C "$copy" -xmf -
+cd "$copy"
+
+# These two lines are all that a kind needs outside its own folder.
+kind='#[doc = "A toy."] Corridor in "../../../tests/seventh_kind/kind.rs" as corridor => corridor::CorridorGenerator, Corridor(corridor::Corridor), as_corridor;'
+view='Kind::Corridor => { #[path = "../../../../tests/seventh_kind/view.rs"] mod corridor; Box::<corridor::CorridorView>::default() }'
+sed -i "/^    Npc => /a $kind" crates/runtime/src/kinds.rs
+sed -i "/^        Kind::Npc => /a $view" crates/editor/src/kinds/mod.rs
+
+# The toy has no seed catalogue, so the copy writes one.
+LEVELWRIGHT_BLESS=1 cargo test --workspace --lib --test suite -- contract:: game_api:: corridor::
+grep -q '^corridor/paper seed 0' tests/catalogue/corridor.txt
