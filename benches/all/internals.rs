@@ -31,7 +31,8 @@ pub fn seconds_played(recipe: &Recipe, count: u32, time_column: &str) -> f64 {
     let mut seconds = 0.0;
     Sample::take(recipe, Seeds { first: 0, count }, count as usize, &Cancel::default(), |sample| {
         seconds = sample.plays.iter().map(|play| play.played.results[column]).sum();
-    });
+    })
+    .expect("it is played");
     seconds
 }
 
@@ -116,7 +117,9 @@ pub fn tune_to(recipe: &Recipe, targets: &[&str]) -> Result<usize, Error> {
 pub fn play_each(recipe: &Recipe, levels: &[Level], bot: &str, runs: u32) -> f64 {
     let bots = &recipe.schema().play.as_ref().expect("it is played").bots;
     let (bot, cancel) = (bots.iter().position(|name| name == bot).expect("it has that bot"), &Cancel::default());
-    let plays = levels.iter().flat_map(|level| (0..runs).filter_map(move |run| recipe.play(level, bot, run, cancel)));
+    let plays = levels
+        .iter()
+        .flat_map(|level| (0..runs).map(move |run| recipe.play(level, bot, run, cancel).expect("it is played")));
     plays.map(|played| played.results[0]).sum()
 }
 

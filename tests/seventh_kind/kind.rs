@@ -1,12 +1,12 @@
 //! A toy kind: a corridor of hazards, which a player walks down. It has a table, pins and bots.
 
 use std::borrow::Borrow;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Bots, Checks, Declaration, Generator, Icon, KindInfo, KindPin, Layer, LevelContent, Metric, NameVisitor,
-    Pace, PatchedFields, PlayInfo, PlaySeed, Playable, Policy, PresetFile, Problem, Range, Reference, Rejected, Rows,
-    Simulation, Source, Stream, TableSchema, Tables, metrics, parameters,
+    Affects, Bots, BuildError, Checks, Declaration, DefaultRow, Generator, Icon, KindInfo, KindPin, Layer,
+    LevelContent, Metric, NameVisitor, Pace, PatchedFields, PlayInfo, PlaySeed, Playable, Policy, PresetFile, Problem,
+    Range, Reference, Rows, Simulation, Source, Stream, TableSchema, Tables, metrics, parameters,
 };
 use serde::{Deserialize, Serialize};
 
@@ -38,20 +38,22 @@ parameters! {
     }
 }
 
-static HAZARDS: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "hazards",
-    label: "Hazards",
-    row_noun: "hazard",
-    help: "What can stand in a corridor.",
-    rows: Rows::AtLeastOne,
-    affects: Affects::Content { from_row: 0 },
-    reserved: &[],
-    columns: TableSchema::columns_of(|source| HazardRow::read(source)),
-    texts: &[],
-    defaults: vec![
-        ("spikes", Vec::new()),
-        ("mine", vec![("icon", Range::only(Icon::Bomb.into())), ("damage", Range::only(4.into()))]),
-    ],
+static HAZARDS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        key: "hazards".into(),
+        label: "Hazards".into(),
+        row_noun: "hazard".into(),
+        help: "What can stand in a corridor.".into(),
+        rows: Rows::AtLeastOne,
+        affects: Affects::Content { from_row: 0 },
+        reserved: &[],
+        columns: TableSchema::columns_of(|source| HazardRow::read(source)),
+        texts: &[],
+        defaults: DefaultRow::all([
+            ("spikes", Vec::new()),
+            ("mine", vec![("icon", Range::only(Icon::Bomb.into())), ("damage", Range::only(4.into()))]),
+        ]),
+    })
 });
 
 metrics! {
@@ -149,8 +151,8 @@ impl Generator for CorridorGenerator {
     type Inputs = ();
     type Pin = Hazard;
 
-    fn tables() -> Vec<&'static TableSchema> {
-        vec![&HAZARDS]
+    fn tables() -> Vec<Arc<TableSchema>> {
+        vec![HAZARDS.clone()]
     }
 
     fn new(tables: &Tables, (): &()) -> Result<Self, Problem> {
@@ -165,7 +167,7 @@ impl Generator for CorridorGenerator {
         Params::read(source)
     }
 
-    fn build(&self, params: &Params, pins: &[Hazard], _: &mut Checks) -> Result<Corridor, Rejected> {
+    fn build(&self, params: &Params, pins: &[Hazard], _: &mut Checks) -> Result<Corridor, BuildError> {
         let hazard_on = |tile: usize| {
             let mut stream = Stream::new(params.layout_seed).nth(tile);
             let drawn =

@@ -1,6 +1,5 @@
 //! TMX and glTF as their real readers see them, and hand-made maps.
 
-use crate::support::{outside_data, skip_without};
 use std::process::Command;
 
 use levelwright::dungeon::Tile;
@@ -8,7 +7,7 @@ use levelwright::{Level, Recipe};
 use resvg::tiny_skia::Pixmap;
 use serde_json::Value;
 
-use crate::support::{Scratch, csv_rows, json_lines, noise, refuses, run, stdout};
+use crate::support::{Scratch, csv_rows, json_lines, noise, outside_data, refuses, run, skip_without, stdout};
 
 #[test]
 fn a_dungeon_comes_back_the_same_from_tmx_and_tiled_draws_it() {

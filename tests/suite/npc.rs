@@ -1,13 +1,12 @@
 //! Grammar-made NPCs, through the command line and the library.
 
-use crate::support::outside_data;
 use std::collections::{BTreeSet, HashMap};
 
 use levelwright::npc::{Affix, Category, Logs, Npc, Stat, Stats, Target};
 use levelwright::{Level, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, csv_rows, json_lines, refuses, run, stdout};
+use crate::support::{Scratch, csv_rows, json_lines, outside_data, refuses, run, stdout};
 
 const STATS: [(Stat, &str); 6] = [
     (Stat::Hp, "hp"),

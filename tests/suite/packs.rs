@@ -1,6 +1,5 @@
 //! `export`, `refresh`, and loading a pack.
 
-use crate::support::skip_without;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -9,7 +8,9 @@ use std::time::Instant;
 use levelwright::{Kind, Level, Pack, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, command, file_names, json_lines, noise, refuses, replace, run, sample, stdout, tree};
+use crate::support::{
+    Scratch, command, file_names, json_lines, noise, refuses, replace, run, sample, skip_without, stdout, tree,
+};
 
 /// A project of one recipe, with a kept level for each name.
 fn small_project(scratch: &Scratch, kind: &str, recipe: &str, names: &[&str]) -> String {

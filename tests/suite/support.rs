@@ -176,7 +176,7 @@ pub fn json(args: &[&str]) -> Value {
 /// Says that the rest of a test cannot run here. It writes past the harness, which hides what a passing test prints.
 pub fn say_skipped(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 /// The same for want of a program. `.ci/run` installs them all, so there a missing one fails the test.

@@ -93,7 +93,7 @@ struct TableReport<'a> {
 
 impl<'a> Described<'a> {
     fn of(metric: &'a Metric) -> Self {
-        Self { key: &metric.key, label: metric.label.clone(), unit: metric.unit, help: &metric.help }
+        Self { key: &metric.key, label: metric.label.clone(), unit: &metric.unit, help: &metric.help }
     }
 
     fn line(&self) -> String {
@@ -111,7 +111,7 @@ impl<'a> ParamReport<'a> {
             locked.map_or_else(|| param.write_range(range), |value| format!("locked at {}", param.write(value)));
         let constant = if param.is_game_constant && layer.is_some() { "; a game constant" } else { "" };
         Self {
-            described: Described { key: &param.key, label: param.full_label(), unit: param.unit, help: &param.help },
+            described: Described { key: &param.key, label: param.full_label(), unit: &param.unit, help: &param.help },
             layer,
             r#type: match param.domain {
                 Domain::Number { whole: true, .. } => "integer",
@@ -140,8 +140,8 @@ pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
         ParamReport::new(param, recipe.shown_range(place), settings.locks[place].map(|lock| lock.value), Some(layer))
     });
     let tables = recipe.tables().iter().map(|table| TableReport {
-        key: table.schema.key,
-        help: table.schema.help,
+        key: &table.schema.key,
+        help: &table.schema.help,
         rows: table.rows.iter().map(|row| row.name.as_str()).collect(),
         columns: table
             .schema

@@ -125,7 +125,7 @@ pub(crate) fn take_inputs<'a>(recipe: &mut Recipe, inputs: &'a [Assignment]) -> 
                 continue;
             }
             None => {
-                let tables = recipe.tables().iter().map(|table| table.schema.key);
+                let tables = recipe.tables().iter().map(|table| &*table.schema.key);
                 let known =
                     ["grammar", "logs"].into_iter().chain(rulebook.files().iter().map(String::as_str)).chain(tables);
                 return Err(Problem::unknown("input", &input.key, known).into());

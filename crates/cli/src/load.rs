@@ -122,7 +122,7 @@ impl RecipeArgs {
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
         for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
             let (place, path) = (recipe.tables().find_table(key)?, Path::new(value));
-            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[place].schema };
+            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[place].schema.clone() };
             recipe.set_table(place, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
         }
         if let Some(path) = &self.gun {

@@ -63,8 +63,8 @@ impl Output {
     fn open_for(path: Option<&Path>, writes: Writes, new: Option<&[u8]>) -> Result<Self, Stop> {
         Ok(match path {
             Some(path) if path != "-" => {
-                check_write(path, writes, new)?;
                 let extension = writes.extension();
+                check_write(path, writes, new)?;
                 if path.extension().is_some_and(|given| !given.to_string_lossy().to_lowercase().starts_with(extension))
                 {
                     let holds = extension.to_uppercase();

@@ -72,7 +72,7 @@ pub(crate) fn playtest(
             Played::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(place))?),
             Played::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
         };
-        let plays = play_round(&recipe, &level, &bots, run, &Cancel::default());
+        let plays = play_round(&recipe, &level, &bots, run, &Cancel::default())?;
         Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
     };
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;

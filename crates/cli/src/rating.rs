@@ -140,7 +140,7 @@ impl RatingArgs {
         if is_project {
             let project = load::open_project(&self.source)?;
             let recipe = self.recipe_in(&project)?;
-            return Ok(Study::of_levels(&project.ratings.of_kind(recipe.kind()), &recipe, cancel));
+            return Ok(Study::of_levels(&project.ratings.of_kind(recipe.kind()), &recipe, cancel)?);
         }
         let sheet = Sheet::load(&self.source)?;
         let Some(path) = &self.levels else { return Ok(Study::of_sheet(&sheet, &self.target, &self.columns)?) };
@@ -167,7 +167,7 @@ impl RatingArgs {
         };
         let imported = rating::import(&sheet, &source, cancel)?;
         let mut study =
-            Study::of_levels(&imported.levels.into_iter().map(Arc::new).collect::<Vec<_>>(), &source.recipe, cancel);
+            Study::of_levels(&imported.levels.into_iter().map(Arc::new).collect::<Vec<_>>(), &source.recipe, cancel)?;
         study.notes = imported.notes;
         Ok(study)
     }

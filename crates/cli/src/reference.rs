@@ -54,8 +54,8 @@ fn the_generated_parameter_reference_is_current() {
                 .map(|(param, &range)| param_row(param, range, true));
             table(&mut page, &format!("### The {} layer", layer.key), OF_PARAMS, rows);
         }
-        for about in recipe.tables().iter().map(|table| table.schema) {
-            if !tables_seen.insert((about.key, about.help)) {
+        for about in recipe.tables().iter().map(|table| table.schema.clone()) {
+            if !tables_seen.insert((about.key.clone(), about.help.clone())) {
                 write!(page, "\nIts table `{}` is as above.\n", about.key).unwrap();
                 continue;
             }

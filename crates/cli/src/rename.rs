@@ -86,7 +86,7 @@ impl RenameArgs {
     fn slots_with_the_name(&self, project: &Project) -> Result<Vec<usize>, Problem> {
         let lists: Vec<_> = project.slots.iter().map(|slot| slot.recipe.name_lists()).collect();
         let mut keys: Vec<&str> =
-            ["recipe", "level"].into_iter().chain(lists.iter().flatten().map(|list| list.key)).collect();
+            ["recipe", "level"].into_iter().chain(lists.iter().flatten().map(|list| &*list.key)).collect();
         keys.sort_unstable();
         keys.dedup();
         let key = keys[find_name("table", &self.what, keys.iter().copied())?];

@@ -2,7 +2,7 @@
 
 use levelwright_core::{Cancel, Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe};
-use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_round};
+use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_rounds};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 
@@ -28,17 +28,13 @@ impl<'a> Extra<'a> {
         }
     }
 
-    fn values(&self, recipe: &Recipe, level: &Level) -> Vec<f64> {
-        match self {
+    fn values(&self, recipe: &Recipe, level: &Level) -> Result<Vec<f64>, Error> {
+        Ok(match self {
             Self::BotMeans { about, bots, runs } => {
-                let mut means = Means::new(about);
-                for run in 0..*runs {
-                    means.add(&play_round(recipe, level, bots, run, &Cancel::default()));
-                }
-                means.values(about, bots)
+                Means::new(about).add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?).values(about, bots)
             }
             Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
-        }
+        })
     }
 
     fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
@@ -111,11 +107,13 @@ fn write_rows(
 
     let row = |seed| {
         let mut line = Line::default();
-        let level = level_of(seed);
+        let level = level_of(seed).and_then(|level| {
+            let values = extras.iter().map(|extra| extra.values(recipe, &level)).collect::<Result<Vec<_>, _>>()?;
+            Ok((level, values.concat()))
+        });
         match &level {
-            Ok(level) => {
-                let values = extras.iter().flat_map(|extra| extra.values(recipe, level));
-                values.fold(columns.cells(line.value(level.seed), level), Line::number).value("")
+            Ok((level, values)) => {
+                values.iter().copied().fold(columns.cells(line.value(level.seed), level), Line::number).value("")
             }
             Err(error) => line.value(seed).blanks(columns.count() + extra_keys.len()).text(&error.to_string()),
         };

@@ -29,6 +29,6 @@ pub(crate) fn table(args: &TableArgs) -> Result<(), Stop> {
     let (recipe, output) = (args.recipe.load(0)?, args.output.as_deref());
     let table = recipe.tables()[recipe.tables().find_table(&args.table)?].clone();
     let format = args.format.or(output.and_then(TableFormat::of)).unwrap_or_default();
-    let writes = Writes::Table(WantedTable { kind: recipe.kind(), schema: table.schema }, format);
+    let writes = Writes::Table(WantedTable { kind: recipe.kind(), schema: table.schema.clone() }, format);
     Output::write_whole(output, writes, format.encode(&TableFile { kind: recipe.kind(), table }))
 }

@@ -46,6 +46,27 @@ pub struct Rejected {
     pub(super) blame: Option<String>,
 }
 
+/// Why a generator gave no content.
+#[derive(Debug)]
+pub enum BuildError {
+    /// The draw failed a check, and another may pass.
+    Rejected(Rejected),
+    /// The generator could not do its work, and no other draw is tried.
+    Failed(Problem),
+}
+
+impl From<Rejected> for BuildError {
+    fn from(rejected: Rejected) -> Self {
+        Self::Rejected(rejected)
+    }
+}
+
+impl From<Problem> for BuildError {
+    fn from(problem: Problem) -> Self {
+        Self::Failed(problem)
+    }
+}
+
 impl Rejected {
     /// For a failure that is an input's and not a range's. A reroll that keeps meeting it ends early, with this sentence.
     #[must_use]

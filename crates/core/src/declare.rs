@@ -4,6 +4,8 @@
 //! field in turn. Run on a collector, that function lists the declarations. Run on values, it fills
 //! the struct and never evaluates a declaration. So the two cannot drift apart.
 
+use std::borrow::Cow;
+
 use super::param::{Cell, Condition};
 use super::{Domain, Key, Param, Range, Span, Tables, Value};
 
@@ -125,8 +127,8 @@ macro_rules! schema_of_choices {
 
 /// Everything about a parameter but its key and help.
 pub struct Declaration {
-    label: &'static str,
-    unit: &'static str,
+    label: String,
+    unit: String,
     domain: Domain,
     default: Range,
     is_game_constant: bool,
@@ -136,12 +138,12 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    fn new(label: &'static str, domain: Domain) -> Self {
+    fn new(label: &str, domain: Domain) -> Self {
         Self {
-            label,
-            unit: "",
-            domain,
+            label: label.to_owned(),
+            unit: String::new(),
             default: domain.limits(),
+            domain,
             is_game_constant: false,
             constant: false,
             is_computed: false,
@@ -150,31 +152,31 @@ impl Declaration {
     }
 
     /// A whole number with these hard limits.
-    pub fn whole(label: &'static str, low: u32, high: u32) -> Self {
+    pub fn whole(label: &str, low: u32, high: u32) -> Self {
         let limits = Span::new(low.into(), high.into());
         Self::new(label, Domain::Number { whole: true, limits, track: limits })
     }
 
     /// Any number with these hard limits.
-    pub fn real(label: &'static str, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+    pub fn real(label: &str, low: impl Into<f64>, high: impl Into<f64>) -> Self {
         let limits = Span::new(low.into(), high.into());
         Self::new(label, Domain::Number { whole: false, limits, track: limits })
     }
 
-    pub fn flag(label: &'static str) -> Self {
+    pub fn flag(label: &str) -> Self {
         Self::new(label, Domain::Flag)
     }
 
-    pub fn choice(label: &'static str, options: &'static [&'static str]) -> Self {
-        Self::new(label, Domain::Choice(options))
+    pub fn choice(label: &str, options: &[impl Clone + Into<Cow<'static, str>>]) -> Self {
+        Self::new(label, Domain::Choice(options.iter().cloned().map(Into::into).collect()))
     }
 
-    pub fn seed(label: &'static str) -> Self {
+    pub fn seed(label: &str) -> Self {
         Self::new(label, Domain::Seed)
     }
 
-    pub fn unit(self, unit: &'static str) -> Self {
-        Self { unit, ..self }
+    pub fn unit(self, unit: &str) -> Self {
+        Self { unit: unit.to_owned(), ..self }
     }
 
     /// The default range. Without one it is everything allowed.
@@ -267,7 +269,7 @@ impl Scope {
 
 /// Answers a parameter struct's `read`, one field at a time.
 pub trait Source: Sized {
-    fn next(&mut self, key: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value;
+    fn next(&mut self, key: &str, help: &str, declare: impl FnOnce() -> Declaration) -> Value;
 
     #[inline]
     fn within<T>(&mut self, _scope: impl FnOnce() -> Scope, read: impl FnOnce(&mut Self) -> T) -> T {
@@ -278,7 +280,7 @@ pub trait Source: Sized {
 /// Values in declaration order.
 impl<I: Iterator<Item = Value>> Source for I {
     #[inline]
-    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+    fn next(&mut self, _: &str, _: &str, _: impl FnOnce() -> Declaration) -> Value {
         Iterator::next(self).expect("values come from the schema that this struct declared")
     }
 }
@@ -299,12 +301,11 @@ impl<'a> Collector<'a> {
 }
 
 impl Source for Collector<'_> {
-    fn next(&mut self, field: &'static str, help: &'static str, declare: impl FnOnce() -> Declaration) -> Value {
-        let Declaration { label, unit, domain, mut default, is_game_constant, constant, is_computed, scope } =
+    fn next(&mut self, field: &str, help: &str, declare: impl FnOnce() -> Declaration) -> Value {
+        let Declaration { mut label, unit, domain, mut default, is_game_constant, constant, is_computed, scope } =
             declare();
         let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
-        let mut label = label.to_owned();
         let cell = scope.row.map(|(table_place, row_place)| {
             let table = &self.tables[table_place];
             let row = &table.rows[row_place];

@@ -50,9 +50,9 @@ impl Location {
 #[derive(Debug, thiserror::Error)]
 pub enum Problem {
     #[error("unknown {what} `{name}`{hint}")]
-    Unknown { what: &'static str, name: String, hint: Hint },
+    Unknown { what: String, name: String, hint: Hint },
     #[error("the {what} `{name}` stands twice")]
-    Duplicate { what: &'static str, name: String },
+    Duplicate { what: String, name: String },
     #[error("`{key}` cannot be {found}: it takes {allowed}")]
     NotAllowed { key: String, found: String, allowed: String },
     #[error("the range of `{key}` is reversed: {low} is above {high}")]
@@ -76,8 +76,12 @@ pub enum Problem {
 }
 
 impl Problem {
-    pub fn unknown<'a>(what: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::Unknown { what, name: name.to_owned(), hint: Hint::new(name, known) }
+    pub fn duplicate(what: &str, name: impl Into<String>) -> Self {
+        Self::Duplicate { what: what.to_owned(), name: name.into() }
+    }
+
+    pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::Unknown { what: what.to_owned(), name: name.to_owned(), hint: Hint::new(name, known) }
     }
 }
 
@@ -111,7 +115,7 @@ impl fmt::Display for Hint {
 
 /// The place of `name` among `known`, whatever its letter case and the space round it.
 pub fn find_name<'a>(
-    what: &'static str,
+    what: &str,
     name: &str,
     known: impl IntoIterator<Item = &'a str, IntoIter: Clone>,
 ) -> Result<usize, Problem> {

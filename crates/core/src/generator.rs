@@ -1,12 +1,13 @@
 //! The trait that a kind implements.
 
-use super::PresetFile;
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Bots, Checks, Icon, KindInputs, KindPin, Layer, Metric, NameVisitor, Problem, Rejected, Source, TableSchema,
-    Tables, Value,
+    Bots, BuildError, Checks, Icon, KindInputs, KindPin, Layer, Metric, NameVisitor, PresetFile, Problem, Source,
+    TableSchema, Tables, Value,
 };
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
@@ -23,7 +24,7 @@ pub trait Generator: Sized + Send + Sync + 'static {
     type Pin: KindPin;
 
     /// The tables that it builds and plays from.
-    fn tables() -> Vec<&'static TableSchema>;
+    fn tables() -> Vec<Arc<TableSchema>>;
 
     fn new(tables: &Tables, own: &Self::Inputs) -> Result<Self, Problem>;
 
@@ -31,9 +32,14 @@ pub trait Generator: Sized + Send + Sync + 'static {
     /// never on the answers.
     fn params(&self, source: &mut impl Source) -> Self::Params;
 
-    /// Stops only by passing on a [`Rejected`] from `checks`. So when those merely warn, any values
-    /// within the hard limits give content.
-    fn build(&self, params: &Self::Params, pins: &[Self::Pin], checks: &mut Checks) -> Result<Self::Content, Rejected>;
+    /// A draw is rejected only through `checks`. So when those merely warn, any values within the hard limits
+    /// give content, unless the generator itself fails.
+    fn build(
+        &self,
+        params: &Self::Params,
+        pins: &[Self::Pin],
+        checks: &mut Checks,
+    ) -> Result<Self::Content, BuildError>;
 
     /// Kept content under today's tables and game constants. Its geometry stays, and nothing is worked out anew.
     fn patch(&self, params: &Self::Params, content: &Self::Content) -> Self::Content;

@@ -27,7 +27,7 @@ pub mod testing;
 mod value;
 mod vector;
 
-pub use check::{Check, Checks, Rejected, Rejections};
+pub use check::{BuildError, Check, Checks, Rejected, Rejections};
 pub use declare::{Declaration, FromValue, Scope, Source, ToValues};
 pub use error::{Error, ErrorKind, Hint, Location, Problem, find_name};
 pub use generator::{Generator, KindInfo, LevelContent, PatchedFields};
@@ -47,7 +47,7 @@ pub use schemars;
 pub use settings::{Lock, LockedBy, Settings};
 pub use simulation::{Pace, Playable, Policy, Simulation, play_out};
 pub use stream::{Key, Stream};
-pub use table::{Affects, Properties, Row, Rows, Table, TableSchema, TextColumn};
+pub use table::{Affects, DefaultRow, Properties, Row, Rows, Table, TableSchema, TextColumn};
 pub use tables::{Entry, Tables};
 pub use value::{ParamValue, Range, Span, Subset, Value, Values, rounded};
 pub use vector::{PlaneMath, VectorMath, turn_towards};

@@ -4,7 +4,7 @@
 pub struct Metric {
     pub key: String,
     pub label: String,
-    pub unit: &'static str,
+    pub unit: String,
     pub help: String,
     pub basis: Basis,
 }
@@ -36,7 +36,7 @@ macro_rules! metrics {
                 vec![$($crate::Metric {
                     key: stringify!($field).to_owned(),
                     label: $label.to_owned(),
-                    unit: $unit,
+                    unit: $unit.to_owned(),
                     help: concat!($($help),+).trim().to_owned(),
                     basis: $crate::Basis::Measured,
                 }),+]

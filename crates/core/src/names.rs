@@ -4,13 +4,17 @@
 #[derive(Clone, Debug, PartialEq)]
 pub struct NameList {
     /// The table's key, or another word that the command line knows the list by.
-    pub key: &'static str,
+    pub key: String,
     /// What one entry is called in a message.
-    pub noun: &'static str,
+    pub noun: String,
     pub names: Vec<String>,
 }
 
 impl NameList {
+    pub fn new(key: &str, noun: &str, names: Vec<String>) -> Self {
+        Self { key: key.to_owned(), noun: noun.to_owned(), names }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.names.iter().any(|known| is_same_name(known, name))
     }
@@ -60,7 +64,7 @@ impl NameVisitor<'_> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rename {
     /// The key of a [`NameList`].
-    pub list: &'static str,
+    pub list: String,
     pub from: String,
     pub to: String,
 }
@@ -69,7 +73,7 @@ impl Rename {
     /// Runs `visit` with the visitor that does this rename.
     pub fn apply(&self, visit: impl FnOnce(&mut NameVisitor)) {
         visit(&mut NameVisitor(&mut |reference, name| {
-            (reference.lists.contains(&self.list) && is_same_name(name, &self.from)).then(|| self.to.clone())
+            (reference.lists.contains(&&*self.list) && is_same_name(name, &self.from)).then(|| self.to.clone())
         }));
     }
 

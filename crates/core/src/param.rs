@@ -1,5 +1,8 @@
 //! A declared parameter: what it allows, how it is drawn, and how it is read and written.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use super::{Key, ParamValue, Problem, Range, Settings, Span, Stream, Subset, Value, find_name};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -7,7 +10,7 @@ pub struct Param {
     pub key: String,
     pub label: String,
     pub help: String,
-    pub unit: &'static str,
+    pub unit: String,
     pub domain: Domain,
     pub default: Range,
     /// A fact about the game, which tools move only when asked.
@@ -27,7 +30,7 @@ pub struct Param {
     pub(super) stream: Key,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Domain {
     Number {
         whole: bool,
@@ -39,7 +42,7 @@ pub enum Domain {
     /// The 32-bit seed of a layer.
     Seed,
     Flag,
-    Choice(&'static [&'static str]),
+    Choice(Arc<[Cow<'static, str>]>),
 }
 
 /// Holds while the parameter at place `on` has a value in `range`.
@@ -58,22 +61,22 @@ pub struct Cell {
 
 impl Domain {
     /// Every value that is allowed.
-    pub fn limits(self) -> Range {
-        match self {
+    pub fn limits(&self) -> Range {
+        match *self {
             Self::Number { limits, .. } => Range::Span(limits),
             Self::Seed => Range::between(0.0, u32::MAX.into()),
             Self::Flag | Self::Choice(_) => Range::Among(Subset::all(self.options().len())),
         }
     }
 
-    pub fn is_whole(self) -> bool {
+    pub fn is_whole(&self) -> bool {
         !matches!(self, Self::Number { whole: false, .. })
     }
 
     /// The names to choose from. A number has none.
-    pub fn options(self) -> &'static [&'static str] {
+    pub fn options(&self) -> &[Cow<'static, str>] {
         match self {
-            Self::Flag => &["off", "on"],
+            Self::Flag => &[Cow::Borrowed("off"), Cow::Borrowed("on")],
             Self::Choice(options) => options,
             Self::Number { .. } | Self::Seed => &[],
         }
@@ -119,10 +122,10 @@ impl Param {
     }
 
     pub fn write(&self, value: Value) -> ParamValue {
-        match (value, self.domain) {
+        match (value, &self.domain) {
             (Value::Number(number), _) => ParamValue::Number(number),
             (Value::Choice(place), Domain::Flag) => ParamValue::Flag(place == 1),
-            (Value::Choice(place), domain) => ParamValue::Choice(domain.options()[usize::from(place)].into()),
+            (Value::Choice(place), domain) => ParamValue::Choice(domain.options()[usize::from(place)].clone()),
         }
     }
 
@@ -161,7 +164,7 @@ impl Param {
     pub fn parse(&self, text: &str) -> Result<Value, Problem> {
         let text = text.trim();
         let refuse = || self.refuse(if text.is_empty() { "empty".to_owned() } else { format!("`{text}`") });
-        match self.domain {
+        match &self.domain {
             Domain::Number { .. } | Domain::Seed => self.read(&ParamValue::Number(text.parse().map_err(|_| refuse())?)),
             Domain::Flag => match text.to_lowercase().as_str() {
                 "on" | "true" | "yes" | "1" => Ok(Value::Choice(1)),
@@ -169,7 +172,7 @@ impl Param {
                 _ => Err(refuse()),
             },
             Domain::Choice(options) => {
-                let place = find_name("option", text, options.iter().copied()).map_err(|_| refuse())?;
+                let place = find_name("option", text, options.iter().map(|option| &**option)).map_err(|_| refuse())?;
                 Ok(Value::Choice(place as u8))
             }
         }
@@ -212,7 +215,7 @@ impl Param {
 
     /// What it takes, in words.
     pub fn allowed(&self) -> String {
-        match (self.domain, self.domain.limits()) {
+        match (&self.domain, self.domain.limits()) {
             (Domain::Flag, _) => "on or off".to_owned(),
             (domain, Range::Among(_)) => format!("one of {}", domain.options().join(", ")),
             (domain, Range::Span(limits)) => {

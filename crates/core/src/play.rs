@@ -1,6 +1,6 @@
 //! What a kind offers when its levels can be played.
 
-use super::{Basis, Cancel, Key, Metric, Stream};
+use super::{Basis, Cancel, Key, Metric, Problem, Stream};
 
 /// The object-safe face of a [`Playable`](crate::Playable) game. A play is a pure function of the content, the tables
 /// and the [`PlaySeed`].
@@ -8,13 +8,13 @@ pub trait Bots<C> {
     fn info(&self) -> PlayInfo;
 
     /// Once cancelled it stops early, and what it gives means nothing.
-    fn play(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Played;
+    fn play(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
 
     /// The inputs of that same play.
-    fn record(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Tape;
+    fn record(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
 
     /// The results that anyone's inputs give.
-    fn replay(&self, content: &C, turn: PlaySeed, tape: &Tape) -> Vec<f64>;
+    fn replay(&self, content: &C, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
 }
 
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ impl PlayInfo {
         Metric {
             key: format!("{prefix}.{key}"),
             label: format!("{label} ({who})"),
-            unit,
+            unit: unit.clone(),
             help: format!("{help} Bot-played: the mean over the plays of {who_in_full}."),
             basis: Basis::BotPlayed,
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::check::Tally;
-use super::{Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
+use super::{BuildError, Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
 
 /// Asks long work to stop. Clones share one flag.
 #[derive(Clone, Debug, Default)]
@@ -29,7 +29,7 @@ pub fn reroll<T>(
     seed: u32,
     cancel: &Cancel,
     rejections: &mut Rejections,
-    mut build: impl FnMut(&Values) -> Result<T, Rejected>,
+    mut build: impl FnMut(&Values) -> Result<T, BuildError>,
 ) -> Result<T, Problem> {
     let attempts = schema.info.attempts;
     let mut values = Values::with_capacity(schema.params.len());
@@ -42,7 +42,8 @@ pub fn reroll<T>(
         match build(&values) {
             Ok(_) if cancel.is_cancelled() => return Err(Problem::Cancelled),
             Ok(built) => return Ok(built),
-            Err(Rejected { failure, blame }) => {
+            Err(BuildError::Failed(problem)) => return Err(problem),
+            Err(BuildError::Rejected(Rejected { failure, blame })) => {
                 rejections.add(Tally { nearest: failure, draws: 1 });
                 blamed += usize::from(blame.is_some());
                 if let Some(sentence) = blame.filter(|_| blamed == MOST_BLAMED.min(attempts)) {

@@ -46,9 +46,11 @@ impl Schema {
     }
 
     pub fn played(&self) -> Result<&PlayInfo, Problem> {
-        self.play
-            .as_ref()
-            .ok_or_else(|| Problem::Invalid(format!("a {} is not a level that bots can play", self.info.name)))
+        self.play.as_ref().ok_or_else(|| self.not_played())
+    }
+
+    pub fn not_played(&self) -> Problem {
+        Problem::Invalid(format!("a {} is not a level that bots can play", self.info.name))
     }
 
     pub fn find_layer(&self, key: &str) -> Result<usize, Problem> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Borrow;
 
-use crate::{Bots, Cancel, PlayInfo, PlaySeed, Played, Tape, Trail};
+use crate::{Bots, Cancel, PlayInfo, PlaySeed, Played, Problem, Tape, Trail};
 
 /// A game at one moment of a play. A person, a bot and a [`Tape`] all move it on in the same way.
 pub trait Simulation {
@@ -99,27 +99,27 @@ impl<P: Playable> Bots<P::Content> for P {
         Playable::info(self)
     }
 
-    fn play(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Played {
+    fn play(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem> {
         let mut trail = Trail::default();
         let results = results_of(self, content, turn, |simulation, level| {
             let policy = self.policy(bot, level, simulation, turn, Pace::Fastest);
             play_out(simulation, level, policy, cancel, |_, now| now.extend_trail(level, &mut trail));
         });
-        Played { results, trail }
+        Ok(Played { results, trail })
     }
 
-    fn record(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Tape {
+    fn record(&self, content: &P::Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem> {
         let mut tape = Tape::default();
         results_of(self, content, turn, |simulation, level| {
             let policy = self.policy(bot, level, simulation, turn, Pace::Watchable);
             play_out(simulation, level, policy, cancel, |input, _| tape.0.push(input));
         });
-        tape
+        Ok(tape)
     }
 
-    fn replay(&self, content: &P::Content, turn: PlaySeed, tape: &Tape) -> Vec<f64> {
-        results_of(self, content, turn, |simulation, level| {
+    fn replay(&self, content: &P::Content, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem> {
+        Ok(results_of(self, content, turn, |simulation, level| {
             tape.0.iter().for_each(|&input| simulation.step(level, input))
-        })
+        }))
     }
 }

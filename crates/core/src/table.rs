@@ -10,11 +10,11 @@ use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, V
 
 #[derive(Debug, PartialEq)]
 pub struct TableSchema {
-    pub key: &'static str,
-    pub label: &'static str,
+    pub key: String,
+    pub label: String,
     /// What one row is: "species", "object kind".
-    pub row_noun: &'static str,
-    pub help: &'static str,
+    pub row_noun: String,
+    pub help: String,
     pub rows: Rows,
     pub affects: Affects,
     /// Names that the game uses itself.
@@ -22,7 +22,23 @@ pub struct TableSchema {
     pub columns: Vec<Param>,
     pub texts: &'static [TextColumn],
     /// The rows that ship. A cell that is not named has its column's default.
-    pub defaults: Vec<(&'static str, Vec<(&'static str, Range)>)>,
+    pub defaults: Vec<DefaultRow>,
+}
+
+/// A row that ships with a table.
+#[derive(Debug, PartialEq)]
+pub struct DefaultRow {
+    pub name: String,
+    /// The cells that differ from their columns' defaults, each after its column's key.
+    cells: Vec<(String, Range)>,
+}
+
+impl DefaultRow {
+    /// The rows of these names, each with such cells.
+    pub fn all<'a>(rows: impl IntoIterator<Item = (&'a str, Vec<(&'a str, Range)>)>) -> Vec<Self> {
+        let owned = |cells: Vec<(&str, Range)>| cells.into_iter().map(|(key, cell)| (key.to_owned(), cell)).collect();
+        rows.into_iter().map(|(name, cells)| Self { name: name.to_owned(), cells: owned(cells) }).collect()
+    }
 }
 
 /// A column that holds words, such as the name of another row. It may be empty.
@@ -61,18 +77,18 @@ impl TableSchema {
     }
 
     /// A table of one fixed row, which bears only on play.
-    pub fn one_row(key: &'static str, label: &'static str, help: &'static str, columns: Vec<Param>) -> Self {
+    pub fn one_row(key: &str, label: &str, help: &str, columns: Vec<Param>) -> Self {
         Self {
-            key,
-            label,
-            row_noun: "row",
-            help,
+            key: key.into(),
+            label: label.into(),
+            row_noun: "row".into(),
+            help: help.into(),
             rows: Rows::Shipped,
             affects: Affects::Play,
             reserved: &[],
             columns,
             texts: &[],
-            defaults: vec![(key, Vec::new())],
+            defaults: DefaultRow::all([(key, Vec::new())]),
         }
     }
 
@@ -88,9 +104,9 @@ impl TableSchema {
     /// The shipped row of that name, or else the columns' defaults.
     pub fn new_row(&self, name: &str) -> Row {
         let mut cells: Vec<Range> = self.columns.iter().map(|column| column.default).collect();
-        let shipped = self.defaults.iter().find(|(shipped, _)| shipped.eq_ignore_ascii_case(name));
-        for &(key, range) in shipped.iter().flat_map(|(_, cells)| cells) {
-            cells[self.column(key).expect("shipped rows name declared columns")] = range;
+        let shipped = self.defaults.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name));
+        for (key, range) in shipped.iter().flat_map(|shipped| &shipped.cells) {
+            cells[self.column(key).expect("shipped rows name declared columns")] = *range;
         }
         let text = |column: &TextColumn| {
             let shipped = column.shipped.iter().find(|[shipped, _]| shipped.eq_ignore_ascii_case(name));
@@ -100,8 +116,8 @@ impl TableSchema {
         Row { name: name.to_owned(), cells, texts, properties: Properties::default() }
     }
 
-    pub fn default_table(&'static self) -> Table {
-        Table { schema: self, rows: self.defaults.iter().map(|(name, _)| self.new_row(name)).collect() }
+    pub fn default_table(self: &Arc<Self>) -> Table {
+        Table { schema: self.clone(), rows: self.defaults.iter().map(|row| self.new_row(&row.name)).collect() }
     }
 
     /// How many rows at the top cannot be renamed or deleted.
@@ -121,13 +137,13 @@ impl TableSchema {
 
 #[derive(Clone, Debug)]
 pub struct Table {
-    pub schema: &'static TableSchema,
+    pub schema: Arc<TableSchema>,
     pub rows: Vec<Row>,
 }
 
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.schema, other.schema) && self.rows == other.rows
+        (Arc::ptr_eq(&self.schema, &other.schema) || self.schema == other.schema) && self.rows == other.rows
     }
 }
 
@@ -136,16 +152,16 @@ impl Table {
 
     /// Puts the fixed rows at the top, and adds those that a file left out.
     pub fn complete(&mut self) {
-        for (place, (name, _)) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
+        for (place, DefaultRow { name, .. }) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
             let given = self.rows.iter().position(|row| row.name.eq_ignore_ascii_case(name));
             let row = given.map_or_else(|| self.schema.new_row(name), |given| self.rows.remove(given));
-            self.rows.insert(place, Row { name: (*name).to_owned(), ..row });
+            self.rows.insert(place, Row { name: name.clone(), ..row });
         }
     }
 
     /// Checks the rows as a whole. Each cell was checked against its column when it was set.
     pub fn validate(&self) -> Result<(), Problem> {
-        let TableSchema { key, row_noun, .. } = self.schema;
+        let TableSchema { key, row_noun, .. } = &*self.schema;
         if self.rows.is_empty() && self.schema.rows == Rows::AtLeastOne {
             return Err(Problem::Invalid(format!("the table `{key}` has no rows: it needs at least one {row_noun}")));
         }
@@ -158,9 +174,9 @@ impl Table {
 
     /// Checks a row's name against the table's rules and the names `seen` before it.
     pub fn validate_name(&self, name: &str, seen: &mut BTreeSet<String>) -> Result<(), Problem> {
-        let TableSchema { key, row_noun, reserved, .. } = self.schema;
+        let TableSchema { key, row_noun, reserved, .. } = &*self.schema;
         if self.schema.rows == Rows::Shipped {
-            find_name(row_noun, name, self.schema.defaults.iter().map(|(name, _)| *name))?;
+            find_name(row_noun, name, self.schema.defaults.iter().map(|row| &*row.name))?;
         }
         let folded = name.to_lowercase();
         if name.trim().is_empty() || name.contains(char::is_control) {
@@ -168,7 +184,7 @@ impl Table {
         } else if reserved.contains(&folded.as_str()) {
             Err(Problem::Invalid(format!("`{name}` is built in; give your {row_noun} another name")))
         } else if !seen.insert(folded) {
-            Err(Problem::Duplicate { what: row_noun, name: name.to_owned() })
+            Err(Problem::duplicate(row_noun, name))
         } else {
             Ok(())
         }
@@ -215,7 +231,7 @@ struct RowDraw<'a> {
 
 impl Source for RowDraw<'_> {
     #[inline(always)]
-    fn next(&mut self, _: &'static str, _: &'static str, _: impl FnOnce() -> Declaration) -> Value {
+    fn next(&mut self, _: &str, _: &str, _: impl FnOnce() -> Declaration) -> Value {
         self.next += 1;
         self.columns[self.next - 1].draw(self.cells[self.next - 1], self.stream)
     }

@@ -1,6 +1,7 @@
 //! All the tables of a recipe, and finding a cell among them by its key.
 
 use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 
 use crate::param::Cell;
 use crate::{Problem, Range, Table, TableSchema, find_name};
@@ -33,22 +34,22 @@ pub enum Entry {
 
 impl Tables {
     /// These tables with the rows that ship.
-    pub fn shipped(schemas: impl IntoIterator<Item = &'static TableSchema>) -> Self {
-        Self(schemas.into_iter().map(TableSchema::default_table).collect())
+    pub fn shipped(schemas: impl IntoIterator<Item = Arc<TableSchema>>) -> Self {
+        Self(schemas.into_iter().map(|schema| schema.default_table()).collect())
     }
 
     pub fn find_table(&self, key: &str) -> Result<usize, Problem> {
-        find_name("table", key, self.0.iter().map(|table| table.schema.key))
+        find_name("table", key, self.0.iter().map(|table| &*table.schema.key))
     }
 
     /// A table that the kind declared.
     pub fn table(&self, schema: &TableSchema) -> &Table {
-        let found = self.0.iter().find(|table| std::ptr::eq(table.schema, schema));
+        let found = self.0.iter().find(|table| std::ptr::eq(&*table.schema, schema));
         found.expect("a kind asks only for the tables that it declares")
     }
 
     pub fn table_mut(&mut self, schema: &TableSchema) -> &mut Table {
-        let found = self.0.iter_mut().find(|table| std::ptr::eq(table.schema, schema));
+        let found = self.0.iter_mut().find(|table| std::ptr::eq(&*table.schema, schema));
         found.expect("a kind asks only for the tables that it declares")
     }
 
@@ -59,7 +60,7 @@ impl Tables {
         let table = self.find_table(table).ok()?;
         let Table { schema, rows } = &self.0[table];
         let (row, column) = match rest.rsplit_once('.') {
-            Some((row, column)) => (find_name(schema.row_noun, row, rows.iter().map(|row| row.name.as_str())), column),
+            Some((row, column)) => (find_name(&schema.row_noun, row, rows.iter().map(|row| row.name.as_str())), column),
             None if schema.is_one_row() => (Ok(0), rest),
             None => (Err(Problem::Invalid(format!("`{key}` names no cell: write `{}.ROW.COLUMN`", schema.key))), rest),
         };

@@ -65,7 +65,7 @@ impl<G: Generator> TestRecipe<G> {
                 "tables" => {
                     for (key, rows) in text.ron_part(value, |part| Entries::<Vec<Entries>>::deserialize(part))?.0 {
                         let index = self.tables.find_table(&key)?;
-                        self.tables[index] = read_rows(text, self.tables[index].schema, &rows)?;
+                        self.tables[index] = read_rows(text, &self.tables[index].schema, &rows)?;
                     }
                 }
                 own => self.own.read(own, text, value)?,
@@ -134,7 +134,11 @@ impl<G: Generator> TestRecipe<G> {
     }
 
     pub fn play(&self, level: &TestLevel<G::Content>, bot: usize, run: u32) -> Played {
-        self.generator.bots().unwrap().play(&level.content, bot, PlaySeed { seed: level.seed, run }, &Cancel::default())
+        self.generator
+            .bots()
+            .unwrap()
+            .play(&level.content, bot, PlaySeed { seed: level.seed, run }, &Cancel::default())
+            .unwrap()
     }
 }
 

@@ -221,7 +221,7 @@ impl Schedule {
         let names = |what: &'static str, names: Vec<&str>| {
             let mut seen = BTreeSet::new();
             match names.iter().find(|name| !seen.insert(name.to_lowercase())) {
-                Some(name) => Err(Problem::Duplicate { what, name: (*name).to_owned() }),
+                Some(name) => Err(Problem::duplicate(what, *name)),
                 None if (1..=Table::MOST_ROWS).contains(&names.len()) => Ok(()),
                 None => Err(Problem::Invalid(format!("`{what}s` must have from 1 to {} rows", Table::MOST_ROWS))),
             }

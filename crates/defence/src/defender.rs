@@ -1,9 +1,11 @@
 //! The table of bot defenders, and how one spends its money between waves.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
-use levelwright_core::{Affects, Declaration, PlayInfo, Rows, Stream, Table, TableSchema, Value, parameters};
+use levelwright_core::{
+    Affects, Declaration, DefaultRow, PlayInfo, Rows, Stream, Table, TableSchema, Value, parameters,
+};
 
 use super::{DefenderState, Layout, Work, World, cells};
 
@@ -36,28 +38,28 @@ parameters! {
     }
 }
 
-pub(super) static BOTS: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(super) static BOTS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |name, numbers: [f64; 6]| {
         let keys = ["variety", "thrift", "splash", "helpers", "upgrading", "carelessness"];
         (name, cells(keys.into_iter().zip(numbers.map(Value::Number))))
     };
-    TableSchema {
-        key: "bots",
-        label: "Bots",
-        row_noun: "bot",
-        help: "Who defends your lane. A bot spends its money between waves, and never sells. The waves answer the first, unless the Rules name another.",
+    Arc::new(TableSchema {
+        key: "bots".into(),
+        label: "Bots".into(),
+        row_noun: "bot".into(),
+        help: "Who defends your lane. A bot spends its money between waves, and never sells. The waves answer the first, unless the Rules name another.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Habits::read(source)),
         texts: &[],
-        defaults: vec![
+        defaults: DefaultRow::all([
             row("balanced", [2.0, 0.0, 1.0, 0.3, 0.2, 0.4]),
             row("cheap-spam", [0.0, 5.0, 1.0, 0.0, 0.0, 0.4]),
             row("splash", [0.0, 0.0, 10.0, 0.5, 0.3, 0.4]),
             row("random", [0.0, 0.0, 1.0, 1.0, 0.3, 1.0]),
-        ],
-    }
+        ]),
+    })
 });
 
 #[derive(Clone, Debug)]

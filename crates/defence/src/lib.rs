@@ -34,7 +34,7 @@ mod world;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, Checks, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range, Rejected, Source, TableSchema,
+    Bots, BuildError, Checks, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range, Source, TableSchema,
     Tables, Value, find_name,
 };
 
@@ -111,15 +111,15 @@ impl Generator for WavesGenerator {
     type Inputs = WaveInputs;
     type Pin = Pin;
 
-    fn tables() -> Vec<&'static TableSchema> {
+    fn tables() -> Vec<Arc<TableSchema>> {
         vec![
-            &units::UNITS,
-            &towers::TOWERS,
-            &towers::UPGRADES,
-            &units::SUBWAVES,
-            &rules::RULES,
-            &BOTS,
-            &training_config::TRAINING,
+            units::UNITS.clone(),
+            towers::TOWERS.clone(),
+            towers::UPGRADES.clone(),
+            units::SUBWAVES.clone(),
+            rules::RULES.clone(),
+            BOTS.clone(),
+            training_config::TRAINING.clone(),
         ]
     }
 
@@ -141,8 +141,8 @@ impl Generator for WavesGenerator {
         Params::read(source)
     }
 
-    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
-        self.schedule(params, pins, checks)
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, BuildError> {
+        Ok(self.schedule(params, pins, checks)?)
     }
 
     fn patch(&self, _: &Params, schedule: &Schedule) -> Schedule {

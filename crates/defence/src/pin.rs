@@ -22,7 +22,7 @@ impl KindPin for Pin {
     fn validate_all(pins: &mut [Self]) -> Result<(), Problem> {
         pins.sort_by_key(|pin| pin.wave);
         if let Some(pair) = pins.windows(2).find(|pair| pair[0].wave == pair[1].wave) {
-            return Err(Problem::Duplicate { what: "pinned wave", name: pair[0].wave.to_string() });
+            return Err(Problem::duplicate("pinned wave", pair[0].wave.to_string()));
         }
         pins.iter_mut().try_for_each(|Self { wave, spawns }| {
             if !(1..=MOST_WAVES as u32).contains(wave) {

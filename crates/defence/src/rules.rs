@@ -1,6 +1,6 @@
 //! The game's own numbers: lives, money, slots and time.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Affects, Declaration, Problem, TableSchema, TextColumn, ToValues, parameters};
 use serde::{Deserialize, Serialize};
@@ -35,20 +35,22 @@ parameters! {
     }
 }
 
-pub(super) static RULES: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    affects: Affects::Content { from_row: 0 },
-    texts: &[TextColumn {
-        key: "reference",
-        label: "Reference bot",
-        help: "The bot whose towers the waves answer, or nothing for the first in the Bots table.",
-        shipped: &[],
-    }],
-    ..TableSchema::one_row(
-        "rules",
-        "Rules",
-        "Lives, money, armour and the slots for towers.",
-        TableSchema::columns_of(|source| Rules::read(source)),
-    )
+pub(super) static RULES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        affects: Affects::Content { from_row: 0 },
+        texts: &[TextColumn {
+            key: "reference",
+            label: "Reference bot",
+            help: "The bot whose towers the waves answer, or nothing for the first in the Bots table.",
+            shipped: &[],
+        }],
+        ..TableSchema::one_row(
+            "rules",
+            "Rules",
+            "Lives, money, armour and the slots for towers.",
+            TableSchema::columns_of(|source| Rules::read(source)),
+        )
+    })
 });
 
 impl Rules {

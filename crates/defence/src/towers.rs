@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Declaration, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, ToValues, Value, choices,
-    parameters,
+    Affects, Declaration, DefaultRow, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, ToValues, Value,
+    choices, parameters,
 };
 use serde::{Deserialize, Serialize};
 
@@ -106,32 +106,32 @@ parameters! {
     }
 }
 
-pub(super) static TOWERS: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(super) static TOWERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |name, icon: Icon, numbers: [f64; 6], more: &[(&'static str, Value)]| {
         let keys = ["cost", "damage_min", "damage_max", "cooldown", "range", "critical_chance"];
         let numbers = keys.into_iter().zip(numbers.map(Value::Number));
         (name, cells(numbers.chain([("icon", icon.into())]).chain(more.iter().copied())))
     };
     let electric = ("damage_type", DamageType::Electric.into());
-    TableSchema {
-        key: "towers",
-        label: "Towers",
-        row_noun: "tower",
-        help: "What defenders build. Any tower can have any ability.",
+    Arc::new(TableSchema {
+        key: "towers".into(),
+        label: "Towers".into(),
+        row_noun: "tower".into(),
+        help: "What defenders build. Any tower can have any ability.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Tower::read(source), Look::read(source))),
         texts: &[],
-        defaults: vec![
+        defaults: DefaultRow::all([
             row("machine_gun", Icon::Bullets, [10.0, 1.0, 2.0, 0.75, 2.0, 0.25], &[("critical_factor", 1.25.into())]),
             row("zapper", Icon::Bolt, [15.0, 3.0, 3.0, 1.25, 2.5, 0.1], &[electric, ("stun_chance", 0.1.into())]),
             row("laser", Icon::Beam, [20.0, 2.0, 3.0, 1.0, 3.0, 0.1], &[electric, ("burn_damage", 6.into())]),
             row("cannon", Icon::Bomb, [25.0, 8.0, 10.0, 2.0, 3.5, 0.0], &[("splash", 1.into())]),
             row("slow", Icon::Hourglass, [25.0, 0.0, 0.0, 1.0, 2.25, 0.0], &[("slow", 0.4.into())]),
             row("support", Icon::Flag, [30.0, 0.0, 0.0, 1.0, 3.0, 0.0], &[("haste", 0.25.into())]),
-        ],
-    }
+        ]),
+    })
 });
 
 impl Tower {
@@ -210,22 +210,24 @@ parameters! {
     }
 }
 
-pub(super) static UPGRADES: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "upgrades",
-    label: "Upgrades",
-    row_noun: "upgrade",
-    help: "A tower takes the rows that are meant for it, from the top. Each multiplies what the last gave.",
-    rows: Rows::AnyNumber,
-    affects: Affects::Content { from_row: 0 },
-    reserved: &[],
-    columns: TableSchema::columns_of(|source| Upgrade::read(source)),
-    texts: &[TextColumn {
-        key: "tower",
-        label: "Tower",
-        help: "The name of the one tower that it is for, or nothing for all of them.",
-        shipped: &[],
-    }],
-    defaults: vec![("double", Vec::new())],
+pub(super) static UPGRADES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        key: "upgrades".into(),
+        label: "Upgrades".into(),
+        row_noun: "upgrade".into(),
+        help: "A tower takes the rows that are meant for it, from the top. Each multiplies what the last gave.".into(),
+        rows: Rows::AnyNumber,
+        affects: Affects::Content { from_row: 0 },
+        reserved: &[],
+        columns: TableSchema::columns_of(|source| Upgrade::read(source)),
+        texts: &[TextColumn {
+            key: "tower",
+            label: "Tower",
+            help: "The name of the one tower that it is for, or nothing for all of them.",
+            shipped: &[],
+        }],
+        defaults: DefaultRow::all([("double", Vec::new())]),
+    })
 });
 
 impl Upgrade {

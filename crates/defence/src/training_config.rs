@@ -1,6 +1,6 @@
 //! The table that says how a director is trained.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Declaration, Range, Scope, TableSchema, choices, parameters};
 
@@ -38,7 +38,7 @@ parameters! {
     }
 }
 
-pub static TRAINING: LazyLock<TableSchema> = LazyLock::new(|| {
+pub static TRAINING: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| TrainingConfig::read(source));
-    TableSchema::one_row("training", "Training options", "How the wave director is trained.", columns)
+    Arc::new(TableSchema::one_row("training", "Training options", "How the wave director is trained.", columns))
 });

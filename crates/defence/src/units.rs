@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Declaration, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, ToValues, Value, choices,
-    parameters,
+    Affects, Declaration, DefaultRow, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, ToValues, Value,
+    choices, parameters,
 };
 use serde::{Deserialize, Serialize};
 
@@ -83,16 +83,16 @@ parameters! {
     }
 }
 
-pub(super) static UNITS: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(super) static UNITS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |name, icon: Icon, numbers: [f64; 5], more: &[(&'static str, Value)]| {
         let numbers = ["cost", "health", "shield", "speed", "unlock_wave"].into_iter().zip(numbers.map(Value::Number));
         (name, cells(numbers.chain([("icon", icon.into())]).chain(more.iter().copied())))
     };
-    TableSchema {
-        key: "units",
-        label: "Units",
-        row_noun: "unit",
-        help: "What the director buys its waves from. Any unit can have any ability.",
+    Arc::new(TableSchema {
+        key: "units".into(),
+        label: "Units".into(),
+        row_noun: "unit".into(),
+        help: "What the director buys its waves from. Any unit can have any ability.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
@@ -103,15 +103,15 @@ pub(super) static UNITS: LazyLock<TableSchema> = LazyLock::new(|| {
             help: "The name of the unit that comes out when it dies, or nothing.",
             shipped: &[["carrier", "drone"]],
         }],
-        defaults: vec![
+        defaults: DefaultRow::all([
             row("transport", Icon::Crate, [3.0, 17.0, 0.0, 1.5, 1.0], &[]),
             row("speeder", Icon::Dart, [3.0, 50.0, 10.0, 2.5, 5.0], &[("armour", Armour::Physical.into())]),
             row("support", Icon::Shield, [5.0, 10.0, 30.0, 1.5, 3.0], &[("aura", 0.5.into())]),
             row("carrier", Icon::Eggs, [7.0, 75.0, 50.0, 1.0, 8.0], &[("armour", Armour::Electric.into())]),
             row("tank", Icon::Tank, [20.0, 800.0, 0.0, 0.6, 12.0], &[]),
             row("drone", Icon::Bat, [3.0, 10.0, 15.0, 2.0, 1.0], &[("flies", true.into())]),
-        ],
-    }
+        ]),
+    })
 });
 
 impl Unit {
@@ -155,22 +155,24 @@ parameters! {
     }
 }
 
-pub(super) static SUBWAVES: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "subwaves",
-    label: "Subwaves",
-    row_noun: "subwave",
-    help: "Groups of your own, such as a tank with its escort. The director buys one like a unit.",
-    rows: Rows::AnyNumber,
-    affects: Affects::Content { from_row: 0 },
-    reserved: &[],
-    columns: TableSchema::columns_of(|source| Subwave::read(source)),
-    texts: &[TextColumn {
-        key: "members",
-        label: "Members",
-        help: "Units with commas between them, each perhaps with a count and a time in seconds: `tank, 2 support at 1.5`.",
-        shipped: &[],
-    }],
-    defaults: Vec::new(),
+pub(super) static SUBWAVES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        key: "subwaves".into(),
+        label: "Subwaves".into(),
+        row_noun: "subwave".into(),
+        help: "Groups of your own, such as a tank with its escort. The director buys one like a unit.".into(),
+        rows: Rows::AnyNumber,
+        affects: Affects::Content { from_row: 0 },
+        reserved: &[],
+        columns: TableSchema::columns_of(|source| Subwave::read(source)),
+        texts: &[TextColumn {
+            key: "members",
+            label: "Members",
+            help: "Units with commas between them, each perhaps with a count and a time in seconds: `tank, 2 support at 1.5`.",
+            shipped: &[],
+        }],
+        defaults: Vec::new(),
+    })
 });
 
 impl Subwave {

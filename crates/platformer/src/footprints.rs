@@ -1,7 +1,7 @@
 //! The shapes that platforms are cut to: drawn freely, or from the table of a designer's art kit.
 
 use std::f64::consts::TAU;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::DVec2;
 use levelwright_core::{
@@ -36,17 +36,19 @@ parameters! {
     }
 }
 
-pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "footprints",
-    label: "Footprints",
-    row_noun: "footprint",
-    help: "The pieces of your art kit. With any rows, every platform is one of them, and carries its name and properties.",
+pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+    key: "footprints".into(),
+    label: "Footprints".into(),
+    row_noun: "footprint".into(),
+    help: "The pieces of your art kit. With any rows, every platform is one of them, and carries its name and properties.".into(),
     rows: Rows::AnyNumber,
     affects: Affects::Content { from_row: 0 },
     reserved: &[],
     columns: TableSchema::columns_of(|source| Measures::read(source)),
     texts: &[],
     defaults: Vec::new(),
+})
 });
 
 pub(super) struct Kit(Vec<Piece>);

@@ -23,8 +23,10 @@ mod tests;
 mod validate;
 mod verdict;
 
+use std::sync::Arc;
+
 use levelwright_core::{
-    Bots, Checks, Generator, KindInfo, Layer, Metric, Problem, Rejected, Source, TableSchema, Tables, Value,
+    Bots, BuildError, Checks, Generator, KindInfo, Layer, Metric, Problem, Source, TableSchema, Tables, Value,
 };
 
 pub use self::calibration::LABEL;
@@ -71,8 +73,8 @@ impl Generator for PlatformerGenerator {
     type Inputs = ();
     type Pin = Pin;
 
-    fn tables() -> Vec<&'static TableSchema> {
-        vec![&footprints::TABLE, &play::TABLE]
+    fn tables() -> Vec<Arc<TableSchema>> {
+        vec![footprints::TABLE.clone(), play::TABLE.clone()]
     }
 
     fn new(tables: &Tables, (): &()) -> Result<Self, Problem> {
@@ -83,9 +85,9 @@ impl Generator for PlatformerGenerator {
         Params::read(source)
     }
 
-    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Platformer, Rejected> {
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Platformer, BuildError> {
         if params.path.course == CourseKind::Calibration {
-            return calibration::build(params).revised(checks);
+            return Ok(calibration::build(params).revised(checks)?);
         }
         let mut level = layout::build(params, &self.kit, pins, checks)?;
         let mut course = Course::of(&level);

@@ -187,7 +187,7 @@ fn validate_list<'a>(
     let mut places = names.clone().enumerate();
     let repeated =
         places.find(|&(place, name)| names.clone().take(place).any(|other| other.eq_ignore_ascii_case(name)));
-    repeated.map_or(Ok(()), |(_, name)| Err(Problem::Duplicate { what, name: name.to_owned() }))
+    repeated.map_or(Ok(()), |(_, name)| Err(Problem::duplicate(what, name)))
 }
 
 pub(super) fn validate_types(types: &[String]) -> Result<(), Problem> {

@@ -28,8 +28,10 @@ mod stats;
 mod tests;
 mod trace;
 
+use std::sync::Arc;
+
 use levelwright_core::{
-    Bots, Checks, Generator, KindInfo, Layer, LevelContent, Metric, Problem, Rejected, Source, TableSchema, Tables,
+    Bots, BuildError, Checks, Generator, KindInfo, Layer, LevelContent, Metric, Problem, Source, TableSchema, Tables,
 };
 
 pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
@@ -91,8 +93,8 @@ impl Generator for NpcGenerator {
     type Inputs = NpcInputs;
     type Pin = Pin;
 
-    fn tables() -> Vec<&'static TableSchema> {
-        vec![&NUMBERS, &RULES, &LADDER]
+    fn tables() -> Vec<Arc<TableSchema>> {
+        vec![NUMBERS.clone(), RULES.clone(), LADDER.clone()]
     }
 
     fn new(tables: &Tables, own: &NpcInputs) -> Result<Self, Problem> {
@@ -117,7 +119,7 @@ impl Generator for NpcGenerator {
         Params::read(source, self.own_numbers.len())
     }
 
-    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Encounter, Rejected> {
+    fn build(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Encounter, BuildError> {
         Ok(self
             .encounter(params, pins)
             .map_err(|error| checks.refuse(self.own.rulebook.describe(&error)))

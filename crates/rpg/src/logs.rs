@@ -145,7 +145,7 @@ impl Logs {
             };
             match find_name("key", key, LogKey::NAMES.iter().copied()).map(|place| LogKey::ALL[place]) {
                 Ok(found) if known.iter().any(|(earlier, ..)| *earlier == found) => {
-                    return Err(fault(Problem::Duplicate { what: "key", name: key.to_owned() }));
+                    return Err(fault(Problem::duplicate("key", key)));
                 }
                 Ok(found) => known.push((found, key, json)),
                 Err(unknown) if LogKey::NAMES.iter().any(is_slip_for) => return Err(fault(unknown)),

@@ -74,12 +74,12 @@ impl Sums {
     pub fn declare(&self) -> impl Iterator<Item = Metric> {
         let metric =
             |key: String, label: String, unit, help: String| Metric { key, label, unit, help, basis: Basis::Measured };
-        let size = metric("tree_size".into(), "Tree size".into(), "nodes", "The nodes of the tree.".into());
+        let size = metric("tree_size".into(), "Tree size".into(), "nodes".to_owned(), "The nodes of the tree.".into());
         let sums = self.0.iter().map(move |name| {
             metric(
                 format!("sum_{}", name.to_lowercase()),
                 name.clone(),
-                "in all",
+                "in all".to_owned(),
                 format!("The sum of the numbers that the rule {name} drew."),
             )
         });

@@ -16,7 +16,7 @@ impl Rulebook {
     pub(super) fn name_lists(&self) -> Vec<NameList> {
         let Some(Compiled { grammar, anatomy, bestiary }) = self.compiled() else { return Vec::new() };
         let list =
-            |key, noun, names: Vec<&str>| NameList { key, noun, names: names.into_iter().map(str::to_owned).collect() };
+            |key, noun, names: Vec<&str>| NameList::new(key, noun, names.into_iter().map(str::to_owned).collect());
         let mut lists = match anatomy {
             None => vec![list(RECORDS, "record", grammar.tables.iter().flat_map(|table| table.names()).collect())],
             Some(anatomy) => {

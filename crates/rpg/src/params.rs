@@ -1,6 +1,6 @@
 //! The parameters of an encounter, and the tables of numbers beside a grammar.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Affects, Declaration, Rows, Scope, Source, TableSchema, ToValues, choices, parameters};
 use serde_json::Value as Json;
@@ -137,17 +137,20 @@ impl Params {
 }
 
 /// The first of the kind's tables.
-pub(super) static NUMBERS: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "numbers",
-    label: "Own numbers",
-    row_noun: "number",
-    help: "Each row is a parameter that you can lock and tune. A row called luck is PARAMS.luck in the grammar.",
-    rows: Rows::AnyNumber,
-    affects: Affects::Content { from_row: 0 },
-    reserved: READABLE.iter().map(String::as_str).collect::<Vec<_>>().leak(),
-    columns: TableSchema::columns_of(|source| OwnNumber::read(source)),
-    texts: &[],
-    defaults: Vec::new(),
+pub(super) static NUMBERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        key: "numbers".into(),
+        label: "Own numbers".into(),
+        row_noun: "number".into(),
+        help: "Each row is a parameter that you can lock and tune. A row called luck is PARAMS.luck in the grammar."
+            .into(),
+        rows: Rows::AnyNumber,
+        affects: Affects::Content { from_row: 0 },
+        reserved: READABLE.iter().map(String::as_str).collect::<Vec<_>>().leak(),
+        columns: TableSchema::columns_of(|source| OwnNumber::read(source)),
+        texts: &[],
+        defaults: Vec::new(),
+    })
 });
 
 parameters! {
@@ -166,14 +169,16 @@ parameters! {
     }
 }
 
-pub(super) static RULES: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    affects: Affects::Content { from_row: 0 },
-    ..TableSchema::one_row(
-        "battle",
-        "Battle rules",
-        "The rules of a battle.",
-        TableSchema::columns_of(|source| Rules::read(source)),
-    )
+pub(super) static RULES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        affects: Affects::Content { from_row: 0 },
+        ..TableSchema::one_row(
+            "battle",
+            "Battle rules",
+            "The rules of a battle.",
+            TableSchema::columns_of(|source| Rules::read(source)),
+        )
+    })
 });
 
 parameters! {
@@ -192,12 +197,12 @@ parameters! {
     }
 }
 
-pub(super) static LADDER: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(super) static LADDER: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| LadderRules::read(source));
-    TableSchema::one_row(
+    Arc::new(TableSchema::one_row(
         "ladder",
         "Ladder rules",
         "The run of fights that the bots climb, and its fixed curve.",
         columns,
-    )
+    ))
 });

@@ -55,7 +55,7 @@ impl KindPin for Pin {
     fn validate_all(pins: &mut [Self]) -> Result<(), Problem> {
         pins.sort_by_key(|pin| pin.npc);
         if let Some(pair) = pins.windows(2).find(|pair| pair[0].npc == pair[1].npc) {
-            return Err(Problem::Duplicate { what: "pinned NPC", name: pair[0].npc.to_string() });
+            return Err(Problem::duplicate("pinned NPC", pair[0].npc.to_string()));
         }
         pins.iter().try_for_each(|pin| {
             pin.validate().map_err(|problem| Problem::Invalid(format!("in the pinned NPC {}: {problem}", pin.npc)))

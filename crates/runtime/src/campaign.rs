@@ -251,12 +251,13 @@ impl Campaign {
                 let kept = contents
                     .get(offer)
                     .and_then(|content| recipe.with_content(*seed, &values, &content.clone().into()));
-                kept.unwrap_or_else(|| recipe.build(&values, *seed))
+                kept.map_or_else(|| recipe.build(&values, *seed), Ok)
             };
             let gun = |(seed, params): &(u32, _)| {
                 self.guns.build(&self.guns.settings().values_of(self.guns.schema(), params, *seed), *seed)
             };
-            let (dungeons, guns) = (dungeons.iter().enumerate().map(dungeon).collect(), guns.iter().map(gun).collect());
+            let dungeons = dungeons.iter().enumerate().map(dungeon).collect::<Result<_, _>>()?;
+            let guns = guns.iter().map(gun).collect::<Result<_, _>>()?;
             return Ok(Stage { intensity, difficulty, dungeons, guns });
         }
         let mut seeds =

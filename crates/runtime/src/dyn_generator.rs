@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use levelwright_core::{
-    Cancel, Checks, Generator, Metric, NameVisitor, PlaySeed, Played, Problem, Rejected, Schema, Table, Tables, Tape,
+    Bots, BuildError, Cancel, Checks, Metric, NameVisitor, PlaySeed, Played, Problem, Schema, Table, Tables, Tape,
     Value,
 };
 
@@ -13,7 +13,7 @@ use crate::{Content, Inputs, Kind, Pins};
 /// A method that takes content gives `None` for another kind's.
 pub(crate) trait DynGenerator: Send + Sync {
     fn schema(&self) -> &Schema;
-    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected>;
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError>;
     fn compute_unused(&self, values: &mut [Value]);
     fn why_unused(&self, key: &str) -> Option<String>;
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor);
@@ -21,9 +21,9 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn patched_layers(&self) -> &'static [usize];
     fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
-    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Played>;
-    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Tape>;
-    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Option<Vec<f64>>;
+    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
+    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
+    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
 }
 
 pub(crate) struct Built {
@@ -57,7 +57,17 @@ struct Adapter<G> {
     schema: Schema,
 }
 
-impl<G: Generator> Adapter<G> {
+impl<G: ListedGenerator> Adapter<G> {
+    fn bots(&self) -> Result<&dyn Bots<G::Content>, Problem> {
+        self.generator.bots().ok_or_else(|| self.schema.not_played())
+    }
+
+    fn playable(content: &Content) -> Result<&G::Content, Problem> {
+        G::Content::within(content).ok_or_else(|| {
+            Problem::Invalid(format!("the bots of a {} recipe cannot play a level of another kind", G::INFO.name))
+        })
+    }
+
     fn params(&self, values: &[Value]) -> G::Params {
         self.generator.params(&mut values.iter().copied())
     }
@@ -68,7 +78,7 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
         &self.schema
     }
 
-    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, Rejected> {
+    fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError> {
         let content = self.generator.build(&self.params(values), pins.of(), checks)?;
         Ok(Built { metrics: self.generator.measure(&content), content: content.into() })
     }
@@ -101,15 +111,15 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
         Some(self.generator.measure(G::Content::within(content)?))
     }
 
-    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Played> {
-        Some(self.generator.bots()?.play(G::Content::within(content)?, bot, turn, cancel))
+    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem> {
+        self.bots()?.play(Self::playable(content)?, bot, turn, cancel)
     }
 
-    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Option<Tape> {
-        Some(self.generator.bots()?.record(G::Content::within(content)?, bot, turn, cancel))
+    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem> {
+        self.bots()?.record(Self::playable(content)?, bot, turn, cancel)
     }
 
-    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Option<Vec<f64>> {
-        Some(self.generator.bots()?.replay(G::Content::within(content)?, turn, tape))
+    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem> {
+        self.bots()?.replay(Self::playable(content)?, turn, tape)
     }
 }

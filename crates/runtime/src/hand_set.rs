@@ -108,7 +108,7 @@ impl Recipe {
         }
         let rebuilt = [self, level.kind.plain_recipe()]
             .into_iter()
-            .map(|recipe| recipe.build(&recipe.values_of(level), level.seed));
+            .filter_map(|recipe| recipe.build(&recipe.values_of(level), level.seed).ok());
         let mut known =
             rebuilt.filter(|rebuilt| rebuilt.id == level.id).map(|rebuilt| Fingerprints::of(&rebuilt.content));
         known.next().map_or(original, |fingerprints| Original::Known { fingerprints, written: None })

@@ -33,8 +33,8 @@ impl Recipe {
     #[doc(hidden)]
     pub fn name_lists(&self) -> Vec<NameList> {
         let tables = self.tables().iter().filter(|table| !table.schema.is_one_row()).map(|table| NameList {
-            key: table.schema.key,
-            noun: table.schema.row_noun,
+            key: table.schema.key.clone(),
+            noun: table.schema.row_noun.clone(),
             names: table.rows.iter().map(|row| row.name.clone()).collect(),
         });
         tables.chain(self.inputs().own_name_lists()).collect()
@@ -44,18 +44,18 @@ impl Recipe {
     #[doc(hidden)]
     pub fn plan_rename(&self, list: &str, from: &str, to: &str) -> Result<Rename, Problem> {
         let lists = self.name_lists();
-        let list = &lists[find_name("table", list, lists.iter().map(|list| list.key))?];
+        let list = &lists[find_name("table", list, lists.iter().map(|list| &*list.key))?];
         let existing = list.names.iter().find(|known| is_same_name(known, to));
         let to = match (list.has(from), existing) {
             (true, Some(_)) if !is_same_name(from, to) => {
-                return Err(Problem::Duplicate { what: list.noun, name: to.trim().to_owned() });
+                return Err(Problem::duplicate(&list.noun, to.trim()));
             }
             (true, _) if to.trim().is_empty() || to.contains(char::is_control) => {
                 return Err(Problem::Invalid(format!("each {} needs a name on one line", list.noun)));
             }
             (true, _) => to.trim(),
             (false, Some(existing)) => existing,
-            (false, None) => return Err(Problem::unknown(list.noun, from, list.names.iter().map(String::as_str))),
+            (false, None) => return Err(Problem::unknown(&list.noun, from, list.names.iter().map(String::as_str))),
         };
         // In free text, such as a grammar's tables, a name does not say which list it is from.
         let in_text = self.inputs().own_name_lists();
@@ -76,7 +76,7 @@ impl Recipe {
                 )));
             }
         }
-        Ok(Rename { list: list.key, from: from.trim().to_owned(), to: to.to_owned() })
+        Ok(Rename { list: list.key.clone(), from: from.trim().to_owned(), to: to.to_owned() })
     }
 
     /// The recipe with the entry renamed, and with its tables, pieces, pins, grammar, locks and models following.

@@ -41,7 +41,7 @@ impl<'a> Parameter<'a> {
 
     /// Its unit, such as `tiles`. A flag, a choice or a seed has an empty one.
     pub fn unit(&self) -> &'a str {
-        self.param.unit
+        &self.param.unit
     }
 
     /// Whether it takes only whole numbers.

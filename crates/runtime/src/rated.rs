@@ -85,7 +85,7 @@ impl RatingModel {
         Metric {
             key: PREDICTED_RATING.to_owned(),
             label: "Predicted rating".to_owned(),
-            unit: if self.scale == Some([1.0, 6.0]) { "of 6" } else { "points" },
+            unit: if self.scale == Some([1.0, 6.0]) { "of 6".to_owned() } else { "points".to_owned() },
             help: format!(
                 "The `{}` that a model expects from the measured metrics. It was {}.",
                 self.target,

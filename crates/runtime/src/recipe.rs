@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, PlaySeed, Played, Problem, Range, Rejections,
-    Schema, Settings, Span, Table, Tables, Tape, Value, Values, reroll,
+    BuildError, Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, PlaySeed, Played, Problem, Range,
+    Rejections, Schema, Settings, Span, Table, Tables, Tape, Value, Values, reroll,
 };
 use levelwright_shooter::game::Game;
 
@@ -268,8 +268,9 @@ impl Recipe {
         if self.settings.is_fixed() {
             let mut values = Values::new();
             self.settings.draw(self.schema(), seed, 0, &mut values);
-            let (built, checks) = self.build_with_warnings(&values, cancel);
-            let level = checks.refusal().map(|()| self.level(seed, &values, built, checks));
+            let level = self
+                .build_with_warnings(&values, cancel)
+                .and_then(|(built, checks)| checks.refusal().map(|()| self.level(seed, &values, built, checks)));
             return Roll { level: level.map_err(Error::from), rejections };
         }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
@@ -282,15 +283,15 @@ impl Recipe {
 
     /// The level of these very values. The checks that it fails become its warnings.
     #[doc(hidden)]
-    pub fn build(&self, values: &[Value], seed: u32) -> Level {
+    pub fn build(&self, values: &[Value], seed: u32) -> Result<Level, Error> {
         self.build_until(values, seed, &Cancel::default())
     }
 
     /// Once cancelled, it gives a level that is good for nothing.
     #[doc(hidden)]
-    pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Level {
-        let (built, checks) = self.build_with_warnings(values, cancel);
-        self.level(seed, values, built, checks)
+    pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Result<Level, Error> {
+        let (built, checks) = self.build_with_warnings(values, cancel)?;
+        Ok(self.level(seed, values, built, checks))
     }
 
     /// The level of these very values, if it passes its checks.
@@ -307,27 +308,31 @@ impl Recipe {
         self.settings.locks[place].is_none() && !self.schema().params[place].is_game_constant
     }
 
-    fn build_with_warnings(&self, values: &[Value], cancel: &Cancel) -> (Built, Checks) {
+    fn build_with_warnings(&self, values: &[Value], cancel: &Cancel) -> Result<(Built, Checks), Problem> {
         let mut checks = Checks::warning().until(cancel);
-        (self.generator.build(values, &self.pins, &mut checks).expect("checks that warn reject nothing"), checks)
+        match self.generator.build(values, &self.pins, &mut checks) {
+            Ok(built) => Ok((built, checks)),
+            Err(BuildError::Failed(problem)) => Err(problem),
+            Err(BuildError::Rejected(_)) => unreachable!("checks that warn reject nothing"),
+        }
     }
 
-    /// A bot's play of a level under this recipe's rules. `None` if its bots cannot play that level.
+    /// A bot's play of a level under this recipe's rules.
     #[doc(hidden)]
-    pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Played> {
-        self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)
+    pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Played, Error> {
+        Ok(self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
     }
 
     /// The inputs of that same play.
     #[doc(hidden)]
-    pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Option<Tape> {
-        self.generator.record(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)
+    pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Tape, Error> {
+        Ok(self.generator.record(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
     }
 
     /// The results that anyone's inputs give.
     #[doc(hidden)]
-    pub fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Option<Vec<f64>> {
-        self.generator.replay(&level.content, PlaySeed { seed: level.seed, run }, tape)
+    pub fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Result<Vec<f64>, Error> {
+        Ok(self.generator.replay(&level.content, PlaySeed { seed: level.seed, run }, tape)?)
     }
 
     /// A parameter's range, or for a computed one that is unused, the range that the others imply.

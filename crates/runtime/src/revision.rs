@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use levelwright_core::{Basis, Cancel, Checks, Named, Value, Values};
+use levelwright_core::{Basis, Cancel, Checks, Error, Named, Value, Values};
 
 use super::{Content, ContentHash, Level, LevelId, Recipe};
 use crate::dyn_generator::Built;
@@ -145,21 +145,30 @@ impl Recipe {
             let fault = "the values that were set by hand do not go with today's tables, so no refresh reaches it. Change them, or take them out of its `hand_set`";
             findings.faults.push(fault.to_owned());
         }
-        if findings.faults.is_empty() && self.no_bot_finishes(level, cancel) {
-            findings.faults.push(format!("it is unbeatable: no bot finishes it in {TRIES_TO_FINISH} tries"));
+        if findings.faults.is_empty() {
+            match self.no_bot_finishes(level, cancel) {
+                Ok(true) => {
+                    findings.faults.push(format!("it is unbeatable: no bot finishes it in {TRIES_TO_FINISH} tries"));
+                }
+                Ok(false) => {}
+                Err(error) => findings.faults.push(format!("the bots could not try it: {error}")),
+            }
         }
         findings
     }
 
-    fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> bool {
+    fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> Result<bool, Error> {
         let Some(about) = self.schema().play.as_ref().filter(|_| !self.schema().info.checks_beatable) else {
-            return false;
+            return Ok(false);
         };
         // Tables list their bots from the weakest up, so the last is likeliest to end the search.
-        let mut tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..about.bots.len()).rev().map(move |bot| (bot, run)));
-        tries.all(|(bot, run)| {
-            self.play(level, bot, run, cancel).is_some_and(|played| played.results[0] != 1.0) && !cancel.is_cancelled()
-        })
+        let tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..about.bots.len()).rev().map(move |bot| (bot, run)));
+        for (bot, run) in tries {
+            if self.play(level, bot, run, cancel)?.results[0] == 1.0 || cancel.is_cancelled() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 

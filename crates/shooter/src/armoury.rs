@@ -1,9 +1,10 @@
 //! The table of the guns that the player and the enemies carry.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Hint, Key, NameVisitor, Range, Reference, Row, Rows, Stream, Table, TableSchema, TextColumn, ToValues,
+    Affects, DefaultRow, Hint, Key, NameVisitor, Range, Reference, Row, Rows, Stream, Table, TableSchema, TextColumn,
+    ToValues,
 };
 
 use super::gun::{Balance, Gun};
@@ -12,27 +13,30 @@ const PLAYER_ROW: usize = 0;
 const ENEMY_ROW: usize = 1;
 const NAME_COLUMN: usize = 0;
 
-pub static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "guns",
-    label: "Guns",
-    row_noun: "gun",
-    help: "The ranges that guns are drawn from: the player's for each play, and one for each enemy. \
-           A row that is named after a species arms that species.",
-    rows: Rows::ShippedAndMore,
-    affects: Affects::Content { from_row: ENEMY_ROW },
-    reserved: &[],
-    columns: TableSchema::columns_of(|source| Gun::read(source)),
-    texts: &[TextColumn {
-        key: "gun_name",
-        label: "Gun's name",
-        help: "What its guns are called, or nothing for a name that describes each.",
-        shipped: &[],
-    }],
-    defaults: vec![
-        ("player", Vec::new()),
-        // Slow and heavy, so that dodging is what tells a good player from a poor one.
-        ("enemy", vec![("bullet_speed", Range::between(4.0, 7.0)), ("target_dps", Range::between(40.0, 40.0))]),
-    ],
+pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+        key: "guns".into(),
+        label: "Guns".into(),
+        row_noun: "gun".into(),
+        help: "The ranges that guns are drawn from: the player's for each play, and one for each enemy. \
+           A row that is named after a species arms that species."
+            .into(),
+        rows: Rows::ShippedAndMore,
+        affects: Affects::Content { from_row: ENEMY_ROW },
+        reserved: &[],
+        columns: TableSchema::columns_of(|source| Gun::read(source)),
+        texts: &[TextColumn {
+            key: "gun_name",
+            label: "Gun's name",
+            help: "What its guns are called, or nothing for a name that describes each.",
+            shipped: &[],
+        }],
+        defaults: DefaultRow::all([
+            ("player", Vec::new()),
+            // Slow and heavy, so that dodging is what tells a good player from a poor one.
+            ("enemy", vec![("bullet_speed", Range::between(4.0, 7.0)), ("target_dps", Range::between(40.0, 40.0))]),
+        ]),
+    })
 });
 
 /// A row of the table, ready to draw from.

@@ -21,8 +21,15 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn tables() -> [&'static TableSchema; 6] {
-        [&species::TABLE, &armoury::TABLE, &PLAYER_TABLE, &ARENA_TABLE, &bots::TABLE, &WEIGHTS_TABLE]
+    pub fn tables() -> [Arc<TableSchema>; 6] {
+        [
+            species::TABLE.clone(),
+            armoury::TABLE.clone(),
+            PLAYER_TABLE.clone(),
+            ARENA_TABLE.clone(),
+            bots::TABLE.clone(),
+            WEIGHTS_TABLE.clone(),
+        ]
     }
 
     pub fn new(tables: &Tables) -> Result<Self, Problem> {
@@ -37,11 +44,11 @@ impl Game {
         let mut text = String::new();
         // The pool counts only once it is edited, so that a dungeon's director fits rooms too.
         let pool = tables.iter().find(|table| table.schema.key == "pool" && **table != table.schema.default_table());
-        for schema in Self::tables().into_iter().chain(pool.map(|pool| pool.schema)) {
-            for row in &tables.table(schema).rows {
+        for schema in Self::tables().into_iter().chain(pool.map(|pool| pool.schema.clone())) {
+            for row in &tables.table(&schema).rows {
                 let cells = schema.columns.iter().zip(row.cells.iter().zip(schema.new_row(&row.name).cells));
                 let changed = cells.filter(|(column, (cell, shipped))| *cell != shipped && column.key != "icon");
-                text.extend([schema.key, ".", &row.name, ":"]);
+                text.extend([&*schema.key, ".", &row.name, ":"]);
                 text.extend(
                     changed.map(|(column, (&cell, _))| format!("{}={};", column.key, column.write_range(cell))),
                 );

@@ -3,8 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Declaration, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues, is_same_name,
-    parameters,
+    Affects, Declaration, DefaultRow, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues,
+    is_same_name, parameters,
 };
 use serde::{Deserialize, Serialize};
 
@@ -96,23 +96,23 @@ const STATS: [(&str, [[f64; 2]; 4]); 14] = [
     ("strafe_strength",        [[0.1, 0.2],   [0.7, 0.85],  [0.3, 0.5],   [0.2, 0.4]]),
 ];
 
-pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(crate) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |(place, (name, icon)): (usize, (&'static str, Icon))| {
         let stats = STATS.iter().map(|(key, ranges)| (*key, Range::between(ranges[place][0], ranges[place][1])));
         (name, stats.chain([("icon", Range::only(icon.into()))]).collect())
     };
-    TableSchema {
-        key: "species",
-        label: "Species",
-        row_noun: "species",
-        help: "The enemies that a level can hold. Each enemy draws its stats from its species' ranges.",
+    Arc::new(TableSchema {
+        key: "species".into(),
+        label: "Species".into(),
+        row_noun: "species".into(),
+        help: "The enemies that a level can hold. Each enemy draws its stats from its species' ranges.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Spawning::read(source), Stats::read(source))),
         texts: &[],
-        defaults: SPECIES.into_iter().enumerate().map(row).collect(),
-    }
+        defaults: DefaultRow::all(SPECIES.into_iter().enumerate().map(row)),
+    })
 });
 
 impl Stats {

@@ -1,17 +1,17 @@
 //! A table's rows in RON.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use ron::value::RawValue;
-use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::range::{WrittenRange, read_range, read_value};
-use super::text::{Entries, Text, ron_options};
+use super::text::{Entries, Text, pretty_ron, ron_options};
 use crate::{Error, Problem, Range, Row, Table, TableSchema, find_name};
 
-pub fn read_rows(text: &Text, schema: &'static TableSchema, rows: &[Entries]) -> Result<Table, Error> {
-    let mut table = Table { schema, rows: Vec::new() };
+pub fn read_rows(text: &Text, schema: &Arc<TableSchema>, rows: &[Entries]) -> Result<Table, Error> {
+    let mut table = Table { schema: schema.clone(), rows: Vec::new() };
     let mut names = BTreeSet::new();
     for entries in rows.iter().take(Table::MOST_ROWS + 1) {
         let at_row = |problem| text.error_at(entries.0.first().map_or("", |(key, _)| key), problem);
@@ -31,7 +31,7 @@ fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row,
     let entries = entries.resolve(text, |key| find_name("column", key, keys.clone()))?;
     let mut row = match entries.iter().find(|(place, _)| *place == name_place) {
         Some((_, raw)) => schema.new_row(parse::<String>(text, raw, "name", "a text in quotes")?.trim()),
-        None => schema.new_row(if schema.is_one_row() { schema.defaults[0].0 } else { "" }),
+        None => schema.new_row(if schema.is_one_row() { &schema.defaults[0].name } else { "" }),
     };
     for (place, raw) in entries {
         match schema.columns.get(place) {
@@ -63,31 +63,27 @@ pub struct WrittenRows<'a>(pub &'a Table);
 
 impl Serialize for WrittenRows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.rows.iter().map(|row| WrittenRow(self.0.schema, row)))
+        serializer.collect_seq(self.0.rows.iter().map(|row| written_row(&self.0.schema, row)))
     }
 }
 
-struct WrittenRow<'a>(&'static TableSchema, &'a Row);
-
-impl Serialize for WrittenRow<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(schema, row) = *self;
-        let mut fields = serializer.serialize_struct("Row", row.cells.len() + 2)?;
-        fields.serialize_field("name", &row.name)?;
-        for (column, &range) in schema.columns.iter().zip(&row.cells) {
-            fields.serialize_field(&column.key, &WrittenRange(column, range))?;
-        }
-        for (column, text) in schema.texts.iter().zip(&row.texts) {
-            if text.is_empty() && column.shipped.is_empty() {
-                continue;
-            }
-            fields.serialize_field(column.key, text)?;
-        }
-        if !row.properties.is_empty() {
-            fields.serialize_field("properties", &row.properties)?;
-        }
-        fields.end()
+/// A row on one line. It is put together here, because serde takes only field names that are known at compile time.
+fn written_row(schema: &TableSchema, row: &Row) -> Box<RawValue> {
+    fn field(key: &str, value: &impl Serialize) -> String {
+        format!("{key}: {}", pretty_ron(value, 0).trim_end())
     }
+    let cells =
+        schema.columns.iter().zip(&row.cells).map(|(column, &range)| field(&column.key, &WrittenRange(column, range)));
+    let texts =
+        schema.texts.iter().zip(&row.texts).filter(|(column, text)| !text.is_empty() || !column.shipped.is_empty());
+    let properties = (!row.properties.is_empty()).then(|| field("properties", &row.properties));
+    let fields = [field("name", &row.name)]
+        .into_iter()
+        .chain(cells)
+        .chain(texts.map(|(column, text)| field(column.key, text)))
+        .chain(properties);
+    RawValue::from_boxed_ron(format!("({})", fields.collect::<Vec<_>>().join(", ")).into())
+        .expect("a column's key is an identifier")
 }
 
 #[cfg(feature = "schemars")]

@@ -138,7 +138,7 @@ fn problem_of(error: ron::Error) -> Problem {
         ron::Error::NoSuchStructField { expected, found, .. } => {
             Problem::unknown("field", &found, expected.iter().copied())
         }
-        ron::Error::DuplicateStructField { field, .. } => Problem::Duplicate { what: "field", name: field.to_owned() },
+        ron::Error::DuplicateStructField { field, .. } => Problem::duplicate("field", field),
         ron::Error::MissingStructField { field, .. } => Problem::Invalid(format!("the field `{field}` is missing")),
         ron::Error::Message(message) => Problem::Invalid(message),
         other => Problem::Invalid(format!("not valid here: {other}")),
@@ -208,7 +208,7 @@ impl<T> Entries<'_, T> {
         for (key, value) in &self.0 {
             let place = find(key).map_err(|problem| text.error_at(key, problem))?;
             if resolved.iter().any(|&(earlier, _)| earlier == place) {
-                return Err(text.error_at(key, Problem::Duplicate { what: "key", name: key.to_string() }));
+                return Err(text.error_at(key, Problem::duplicate("key", key.to_string())));
             }
             resolved.push((place, value));
         }

@@ -68,8 +68,8 @@ fn a_bots_tape_replays_to_its_results_whoever_it_faces() {
         let (level, cancel) = (recipe.generate(1).unwrap(), Cancel::default());
         for bot in 0..4 {
             let (played, turn) = (recipe.play(&level, bot, 2), PlaySeed { seed: 1, run: 2 });
-            let tape = recipe.generator.record(&level.content, bot, turn, &cancel);
-            assert_eq!(recipe.generator.replay(&level.content, turn, &tape), played.results);
+            let tape = recipe.generator.record(&level.content, bot, turn, &cancel).unwrap();
+            assert_eq!(recipe.generator.replay(&level.content, turn, &tape).unwrap(), played.results);
             assert_eq!(played.results[6] > 0.0, answered == "on" && bot == 2);
         }
     }

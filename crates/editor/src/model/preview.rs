@@ -36,7 +36,7 @@ impl Request {
         match preview {
             Preview::Drawn { seed } => recipe.roll(seed, cancel).level,
             Preview::Held { seed, params, .. } => {
-                Ok(recipe.build_until(&recipe.settings().values_of(recipe.schema(), &params, seed), seed, cancel))
+                recipe.build_until(&recipe.settings().values_of(recipe.schema(), &params, seed), seed, cancel)
             }
             Preview::Draft(draft) => Ok(recipe.revise(&draft.level, &recipe.values_of(&draft.level))),
             Preview::Kept { .. } => unreachable!("a kept level is shown as it is"),

@@ -41,8 +41,8 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         if has_answer {
             (self.answer, self.answered_edition) = (answer, self.edition);
         }
-        // Neither an older answer nor a partial one may pass for the result of work that crashed.
-        self.has_failed = task.has_crashed();
+        // Neither an older answer nor a partial one may pass for the result of work that failed.
+        self.has_failed = task.has_failed();
         self.answer.take_if(|_| self.has_failed);
         self.task.take_if(|task| task.is_finished() || has_answer && !self.has_parts);
         has_answer
@@ -118,7 +118,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         self.task.is_some()
     }
 
-    /// Whether the work on that input panicked.
+    /// Whether the work on that input failed or panicked.
     pub fn has_failed(&self) -> bool {
         self.has_failed
     }

@@ -61,7 +61,7 @@ impl Sampler {
                 let mut last_report = Instant::now();
                 let count = (recipe.schema().info.plot_sample as f32 * effort.plotted).ceil() as u32;
                 let (seeds, to_play) = (Seeds { first: 0, count }, effort.levels);
-                Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
+                let sampled = Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
                     let ends_a_phase =
                         sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
                     if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
@@ -71,6 +71,7 @@ impl Sampler {
                         last_report = Instant::now();
                     }
                 });
+                sampled.unwrap_or_else(|error| reporter.fail(error));
             }
         });
     }

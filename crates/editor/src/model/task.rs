@@ -33,7 +33,7 @@ pub(crate) struct Task<T> {
     results: Receiver<T>,
     cancel: Cancel,
     finished: bool,
-    has_crashed: Arc<AtomicBool>,
+    has_failed: Arc<AtomicBool>,
 }
 
 /// The work's end of a [`Task`].
@@ -41,9 +41,18 @@ pub(crate) struct Reporter<T> {
     pub cancel: Cancel,
     results: Sender<T>,
     ctx: egui::Context,
+    has_failed: Arc<AtomicBool>,
 }
 
 impl<T> Reporter<T> {
+    /// Ends the work as failed, and shows why, unless it was only cancelled.
+    pub fn fail(&self, cause: impl ToString) {
+        if !self.cancel.is_cancelled() {
+            self.has_failed.store(true, Ordering::Release);
+            Notices::report_failure(&self.ctx, cause.to_string());
+        }
+    }
+
     pub fn send(&self, result: T) {
         if self.results.send(result).is_ok() {
             self.ctx.request_repaint();
@@ -64,21 +73,21 @@ impl<T: Send + 'static> Task<T> {
     /// At the window's own priority.
     pub(crate) fn spawn_urgent(ctx: &egui::Context, work: impl FnOnce(&Reporter<T>) + Send + 'static) -> Self {
         let (sender, results) = channel();
-        let reporter = Reporter { cancel: Cancel::default(), results: sender, ctx: ctx.clone() };
-        let (cancel, has_crashed) = (reporter.cancel.clone(), Arc::new(AtomicBool::new(false)));
-        let crashes = has_crashed.clone();
+        let reporter =
+            Reporter { cancel: Cancel::default(), results: sender, ctx: ctx.clone(), has_failed: Arc::default() };
+        let (cancel, has_failed) = (reporter.cancel.clone(), reporter.has_failed.clone());
         std::thread::spawn(move || {
             if let Err(panic) = std::panic::catch_unwind(AssertUnwindSafe(|| work(&reporter))) {
-                crashes.store(true, Ordering::Release);
+                reporter.has_failed.store(true, Ordering::Release);
                 let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-                Notices::report_crash(&reporter.ctx, format!("{CRASH}: {}", cause.unwrap_or("its cause is unknown")));
+                Notices::report_failure(&reporter.ctx, format!("{CRASH}: {}", cause.unwrap_or("its cause is unknown")));
             }
             let Reporter { results, ctx, .. } = reporter;
             // First, so that the frame that this wakes sees the task as finished.
             drop(results);
             ctx.request_repaint();
         });
-        Self { results, cancel, finished: false, has_crashed }
+        Self { results, cancel, finished: false, has_failed }
     }
 
     /// Unlike dropping it, this lets the work say how it ended.
@@ -105,8 +114,8 @@ impl<T: Send + 'static> Task<T> {
         self.finished
     }
 
-    pub fn has_crashed(&self) -> bool {
-        self.has_crashed.load(Ordering::Acquire)
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Ordering::Acquire)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use levelwright_core::{Error, Problem};
 use levelwright_runtime::{ContentHash, Inputs, Level, Recipe};
 use levelwright_tools::explore::{BotPlay, Means, Seeds, play_round, sweep};
 
@@ -43,11 +44,14 @@ impl Tester {
             let mut tested = Tested { recipe: recipe.clone(), level: level.clone(), edition, plays: Vec::new() };
             move |reporter: &Reporter<Tested>| {
                 let round = |run| play_round(&recipe, &level, &bots, run, &reporter.cancel);
-                let _cancelled = sweep(Seeds { first: 0, count: runs }, round, |rounds| {
-                    tested.plays.extend(rounds.concat());
+                let played = sweep(Seeds { first: 0, count: runs }, round, |rounds| {
+                    for round in rounds {
+                        tested.plays.extend(round?);
+                    }
                     reporter.send(tested.clone());
-                    if reporter.cancel.is_cancelled() { Err(()) } else { Ok(()) }
+                    if reporter.cancel.is_cancelled() { Err(Problem::Cancelled.into()) } else { Ok(()) }
                 });
+                played.unwrap_or_else(|error: Error| reporter.fail(error));
             }
         });
     }

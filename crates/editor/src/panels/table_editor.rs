@@ -22,12 +22,13 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usiz
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
     // It leaves the Playtest panel in sight.
     let room = ctx.content_rect().size() - vec2(80.0, 430.0);
-    let window =
-        egui::Window::new(table.schema.label).id(Id::unique(("table", table.schema.key))).default_pos([8.0, 40.0]);
+    let window = egui::Window::new(table.schema.label.clone())
+        .id(Id::unique(("table", table.schema.key.clone())))
+        .default_pos([8.0, 40.0]);
     window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
         ui.scope(|ui| {
             ui.set_max_width(if table.schema.is_one_row() { 250.0 } else { 440.0 });
-            ui.label(theme::note(table.schema.help));
+            ui.label(theme::note(table.schema.help.clone()));
             for advice in context.recipe().schema().advice.iter().filter(|_| table.schema.affects != Affects::Play) {
                 ui.label(theme::note(widgets::sentence(advice)).color(ui.visuals().warn_fg_color));
             }
@@ -40,7 +41,7 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usiz
                 across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)).inner).inner
             {
                 let (slot, from) = (context.document.now.open, table.rows[row].name.clone());
-                renamed = Some(Edit::Rename { slot, list: table.schema.key, from, to });
+                renamed = Some(Edit::Rename { slot, list: table.schema.key.clone(), from, to });
             }
             ui.add_space(4.0);
         }
@@ -105,7 +106,8 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Optio
     // Among the rows, `None` is the headings.
     let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
     let mut lines_ui = |ui: &mut Ui, part: &str, lines: Vec<Vec<(Field, Option<usize>)>>| {
-        let grid = Grid::new(("table", table.schema.key, is_sideways, part)).striped(true).spacing(vec2(8.0, 4.0));
+        let grid =
+            Grid::new(("table", table.schema.key.clone(), is_sideways, part)).striped(true).spacing(vec2(8.0, 4.0));
         grid.min_col_width(if is_sideways { SIDEWAYS_WIDTH } else { 0.0 }).show(ui, |ui| {
             for line in lines {
                 for (field, row) in line {
@@ -160,7 +162,7 @@ fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
 }
 
 fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Row) -> Option<RowChange> {
-    let (id, name) = (Id::unique((table.schema.key, place)), &table.rows[place].name);
+    let (id, name) = (Id::unique((table.schema.key.clone(), place)), &table.rows[place].name);
     ui.spacing_mut().item_spacing.x = 3.0;
     match field {
         Field::Name if place < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),

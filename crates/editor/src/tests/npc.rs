@@ -99,8 +99,8 @@ fn a_designer_fights_the_battle_and_its_logged_tape_replays_to_the_same_end() {
         let (recipe, cancel) = (editor.recipe(), Default::default());
         let tape = recipe.record(&play.level, bot, 0, &cancel).unwrap();
         assert_eq!(
-            recipe.replay(&play.level, 0, &tape),
-            Some(recipe.play(&play.level, bot, 0, &cancel).unwrap().results)
+            recipe.replay(&play.level, 0, &tape).unwrap(),
+            recipe.play(&play.level, bot, 0, &cancel).unwrap().results
         );
     }
 }

@@ -30,7 +30,7 @@ fn the_panel_follows_an_edit_to_a_table_and_its_undo() {
             && editor.shows("Completed (bots) histogram")
     );
     let before = exported_plays(&mut editor);
-    let first = &play_round(&editor.recipe(), &editor.level(), &[0], 0, &Cancel::default())[0];
+    let first = &play_round(&editor.recipe(), &editor.level(), &[0], 0, &Cancel::default()).unwrap()[0];
     assert_eq!((before.len(), before[0]["intensity_score"].parse().unwrap()), (27, first.played.results[3]));
 
     editor.command("edit player");

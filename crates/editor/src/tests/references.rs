@@ -90,7 +90,7 @@ fn a_preset_that_needs_units_which_the_designer_lacks_says_which() {
     let mut editor = editor();
     editor.add_recipe("waves", &SHORT_WAVES);
     let slot = editor.0.state().document.now.open;
-    editor.edit(Edit::Rename { slot, list: "units", from: "tank".to_owned(), to: "golem".to_owned() });
+    editor.edit(Edit::Rename { slot, list: "units".to_owned(), from: "tank".to_owned(), to: "golem".to_owned() });
     let before = editor.recipe();
     editor.edit(Edit::UsePreset("waves/squads"));
     assert!(editor.shows("needs rows that your tables lack") && editor.shows("tank") && editor.recipe() == before);

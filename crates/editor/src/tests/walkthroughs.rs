@@ -38,7 +38,7 @@ impl Editor {
 fn readings(recipe: &Recipe, key: &str, count: u32) -> Vec<f64> {
     let metric_set = MetricSet::of(recipe.schema(), [key]).unwrap();
     (9000..9000 + count)
-        .map(|seed| metric_set.read(recipe, &recipe.generate(seed).unwrap(), &Cancel::default())[0])
+        .map(|seed| metric_set.read(recipe, &recipe.generate(seed).unwrap(), &Cancel::default()).unwrap()[0])
         .collect()
 }
 

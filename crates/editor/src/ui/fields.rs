@@ -75,14 +75,14 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Op
         let image = |ui: &Ui, place: u8| {
             Symbol::Content(Icon::ALL[usize::from(place)]).image(ui.ctx(), 16.0).tint(ui.visuals().text_color())
         };
-        let opener = ui.add(Button::new((image(ui, place), options[usize::from(place)]))).accessible_name(name);
+        let opener = ui.add(Button::new((image(ui, place), &*options[usize::from(place)]))).accessible_name(name);
         egui::Popup::menu(&opener).show(|ui| {
             egui::Grid::new("icons").min_col_width(0.0).spacing(vec2(2.0, 2.0)).show(ui, |ui| {
                 for (option, label) in (0..).zip(options) {
                     if ui
                         .add(Button::selectable(option == place, image(ui, option)))
-                        .accessible_name(*label)
-                        .on_hover_text(*label)
+                        .accessible_name(&**label)
+                        .on_hover_text(&**label)
                         .clicked()
                     {
                         picked = option;
@@ -94,9 +94,9 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Op
             });
         });
     } else {
-        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(options[usize::from(place)]);
+        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(&*options[usize::from(place)]);
         let list = |ui: &mut Ui| {
-            (0..).zip(options).for_each(|(option, label)| drop(ui.selectable_value(&mut picked, option, *label)))
+            (0..).zip(options).for_each(|(option, label)| drop(ui.selectable_value(&mut picked, option, &**label)))
         };
         combo.show_ui(ui, list).response.accessible_name(name);
     }
@@ -107,7 +107,7 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Op
 pub(crate) fn subset_ui(ui: &mut Ui, param: &Param, subset: Subset, name: &str) -> Option<Range> {
     let mut changed = None;
     for (place, option) in (0..).zip(param.domain.options()) {
-        let toggle = Button::selectable(subset.contains(place), RichText::new(*option).small()).small();
+        let toggle = Button::selectable(subset.contains(place), RichText::new(&**option).small()).small();
         if ui.add(toggle).accessible_name(format!("{name} may be {option}")).clicked() {
             changed = subset.toggled(place).map(Range::Among);
         }

@@ -9,12 +9,12 @@ pub(crate) fn with_unit(text: &str, metric: &Metric) -> String {
 
 /// "Path (steps)"
 pub(crate) fn titled(metric: &Metric) -> String {
-    let says_its_unit = metric.label.eq_ignore_ascii_case(metric.unit);
+    let says_its_unit = metric.label.eq_ignore_ascii_case(&metric.unit);
     if says_its_unit { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) }
 }
 
 pub(crate) fn reading(value: f64, metric: &Metric) -> String {
-    match metric.unit {
+    match metric.unit.as_str() {
         "yes or no" if value == 0.0 => "no".to_owned(),
         "yes or no" if value == 1.0 => "yes".to_owned(),
         _ => with_unit(&rounded(value), metric),

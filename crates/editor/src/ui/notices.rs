@@ -33,7 +33,7 @@ impl Notices {
     }
 
     /// For background work, which cannot reach the notices either.
-    pub fn report_crash(ctx: &egui::Context, message: String) {
+    pub fn report_failure(ctx: &egui::Context, message: String) {
         ctx.data_mut(|data| data.insert_temp(Id::unique("crash"), message));
     }
 

@@ -1,8 +1,8 @@
 //! The table of bots.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Affects, Declaration, PlayInfo, Range, Rows, TableSchema, parameters};
+use levelwright_core::{Affects, Declaration, DefaultRow, PlayInfo, Range, Rows, TableSchema, parameters};
 
 parameters! {
     #[derive(Copy)]
@@ -24,26 +24,28 @@ impl Skill {
     pub const PERFECT: Self = Self { timing_error: 0.0, aim_error: 0.0, hesitation: 0.0, exploring: 0.0, patience: 10 };
 }
 
-pub(crate) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(crate) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |name, cells: [f64; 4]| {
         let keys = ["timing_error", "aim_error", "hesitation", "exploring"];
         (name, keys.into_iter().zip(cells.map(|cell| Range::between(cell, cell))).collect())
     };
-    TableSchema {
-        key: "bots",
-        label: "Bots",
-        row_noun: "bot",
-        help: "Who plays your levels. A bot knows the links within the margin, and drives the same character as a person.",
+    Arc::new(TableSchema {
+        key: "bots".into(),
+        label: "Bots".into(),
+        row_noun: "bot".into(),
+        help:
+            "Who plays your levels. A bot knows the links within the margin, and drives the same character as a person."
+                .into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Play,
         reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Skill::read(source)),
         texts: &[],
-        defaults: vec![
+        defaults: DefaultRow::all([
             row("perfect", [0.0; 4]),
             row("expert", [0.04, 0.05, 0.1, 0.2]),
             row("average", [0.08, 0.1, 0.3, 0.4]),
             row("novice", [0.13, 0.15, 0.7, 0.6]),
-        ],
-    }
+        ]),
+    })
 });

@@ -147,7 +147,7 @@ impl RecipeFields<'_> {
         // Tables come first, because their rows can add parameters.
         let tables = self.tables.resolve(text, |key| recipe.tables().find_table(key))?;
         for ((place, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
-            let table = read_rows(text, recipe.tables()[place].schema, rows);
+            let table = read_rows(text, &recipe.tables()[place].schema, rows);
             table.and_then(|table| recipe.set_table(place, table)).map_err(|error| text.error_at(key, error))?;
         }
         for (place, raw) in self.ranges.resolve(text, |key| recipe.schema().find_param(key))? {
@@ -236,7 +236,7 @@ impl Serialize for WrittenRecipe<'_> {
         )?;
         write_if_any(&mut fields, "locks", locks(LockedBy::Designer))?;
         write_if_any(&mut fields, "layer_locks", locks(LockedBy::Layer))?;
-        write_if_any(&mut fields, "tables", tables.map(|table| (table.schema.key, WrittenRows(table))).collect())?;
+        write_if_any(&mut fields, "tables", tables.map(|table| (&table.schema.key, WrittenRows(table))).collect())?;
         recipe.kind().with_types(WriteKindFields { recipe, fields: &mut fields })?;
         write_if_some(&mut fields, "director", director.map(|director| &*director.0))?;
         write_if_some(&mut fields, "rating", recipe.rating_model())?;

@@ -30,11 +30,11 @@ impl TableFile {
         let fields: Fields<Vec<Entries>> = text.ron()?;
         let tables = fields.kind.default_inputs().tables;
         let place = tables.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
-        Ok(Self { kind: fields.kind, table: read_rows(text, tables[place].schema, &fields.rows)? })
+        Ok(Self { kind: fields.kind, table: read_rows(text, &tables[place].schema, &fields.rows)? })
     }
 
     pub fn to_ron(&self) -> String {
         let rows = WrittenRows(&self.table);
-        pretty_ron(&Fields { format: FORMAT, kind: self.kind, table: self.table.schema.key, rows }, 2)
+        pretty_ron(&Fields { format: FORMAT, kind: self.kind, table: &self.table.schema.key, rows }, 2)
     }
 }

@@ -171,7 +171,7 @@ fn find<'a, T>(
     let mut found = named.clone().filter(|(known, _)| *known == name);
     match (found.next(), found.next()) {
         (Some((_, only)), None) => Ok(only),
-        (Some(_), Some(_)) => Err(Problem::Duplicate { what, name: name.to_owned() }.into()),
+        (Some(_), Some(_)) => Err(Problem::duplicate(what, name).into()),
         (None, _) => Err(Problem::unknown(what, name, named.map(|(known, _)| known)).into()),
     }
 }

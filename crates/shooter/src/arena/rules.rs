@@ -1,6 +1,6 @@
 //! The numbers of the game, as the designer's tables: the player, the arena and the action weights.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Declaration, Problem, TableSchema, Tables, parameters};
 
@@ -129,17 +129,22 @@ parameters! {
     }
 }
 
-pub static PLAYER_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub static PLAYER_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| PlayerStats::read(source));
-    TableSchema::one_row("player", "Player", "The character that you and the bots play.", columns)
+    Arc::new(TableSchema::one_row("player", "Player", "The character that you and the bots play.", columns))
 });
 
-pub static ARENA_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub static ARENA_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| ArenaRules::read(source));
-    TableSchema::one_row("arena", "Arena", "Packs, obstacles, nests, chests and the time limit.", columns)
+    Arc::new(TableSchema::one_row("arena", "Arena", "Packs, obstacles, nests, chests and the time limit.", columns))
 });
 
-pub static WEIGHTS_TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub static WEIGHTS_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| Weights::read(source));
-    TableSchema::one_row("weights", "Action weights", "What each action adds to a play's intensity score.", columns)
+    Arc::new(TableSchema::one_row(
+        "weights",
+        "Action weights",
+        "What each action adds to a play's intensity score.",
+        columns,
+    ))
 });

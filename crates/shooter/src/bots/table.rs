@@ -1,8 +1,10 @@
 //! The table of bots: three styles at three skills.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Affects, Declaration, PlayInfo, Range, Rows, TableSchema, Value, choices, parameters};
+use levelwright_core::{
+    Affects, Declaration, DefaultRow, PlayInfo, Range, Rows, TableSchema, Value, choices, parameters,
+};
 
 choices! {
     pub enum Style {
@@ -29,7 +31,7 @@ parameters! {
     }
 }
 
-pub static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     const SKILL_KEYS: [&str; 4] = ["reaction_time", "aim_error", "leading", "dodging"];
     const SKILLS: [[f64; 4]; 3] = [[0.7, 18.0, 0.1, 0.1], [0.4, 9.0, 0.5, 0.5], [0.2, 3.0, 0.9, 0.95]];
     const NAMES: [[&str; 3]; 3] = [
@@ -43,16 +45,16 @@ pub static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
             (name, cells.map(|(key, value)| (key, Range::only(value))).collect())
         })
     });
-    TableSchema {
-        key: "bots",
-        label: "Bots",
-        row_noun: "bot",
-        help: "Who plays your levels. A bot knows the floor plan, sees enemies only in line of sight, and has a person's controls.",
+    Arc::new(TableSchema {
+        key: "bots".into(),
+        label: "Bots".into(),
+        row_noun: "bot".into(),
+        help: "Who plays your levels. A bot knows the floor plan, sees enemies only in line of sight, and has a person's controls.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Play,
         reserved: &[PlayInfo::ALL_BOTS],
         columns: TableSchema::columns_of(|source| Character::read(source)),
         texts: &[],
-        defaults: rows.collect(),
-    }
+        defaults: DefaultRow::all(rows),
+    })
 });

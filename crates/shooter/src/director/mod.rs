@@ -79,7 +79,7 @@ impl Prediction {
         Self::KEYS.into_iter().zip(Intensity::NAMES).map(|(key, name)| Metric {
             key: key.to_owned(),
             label: format!("Predicted {name}"),
-            unit: "of 1",
+            unit: "of 1".to_owned(),
             help: format!("Predicted by the recipe's director: the chance that this level plays at {name} intensity."),
             basis: Basis::Predicted,
         })

@@ -109,7 +109,7 @@ pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result
     let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
     let mut seen = BTreeSet::new();
     if let Some(id) = given.into_iter().find(|id| !seen.insert(**id)) {
-        return Err(Problem::Duplicate { what: "id", name: id.to_string() });
+        return Err(Problem::duplicate("id", id.to_string()));
     }
     missing.into_iter().zip(free_ids(seen)).for_each(|(id, free)| *id = free);
     Ok(())

@@ -31,7 +31,7 @@ impl KindInputs for DungeonInputs {
 
     fn name_lists(&self) -> Vec<NameList> {
         let names = self.pieces.iter().map(|piece| piece.name.clone()).collect();
-        vec![NameList { key: "pieces", noun: "piece", names }]
+        vec![NameList::new("pieces", "piece", names)]
     }
 
     fn visit_names(&mut self, visitor: &mut NameVisitor) {

@@ -24,12 +24,14 @@ mod tiles;
 mod walk;
 mod wave;
 
+use std::sync::Arc;
+
 pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
-    Bots, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected, Source,
-    TableSchema, Tables, Value, is_same_name,
+    Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected,
+    Source, TableSchema, Tables, Value, is_same_name,
 };
 pub use metrics::Rooms;
 pub use paint::{Stroke, rectangle};
@@ -83,8 +85,8 @@ impl Generator for DungeonGenerator {
     type Inputs = DungeonInputs;
     type Pin = Patch;
 
-    fn tables() -> Vec<&'static TableSchema> {
-        std::iter::once(&*own_objects::TABLE).chain(Game::tables()).collect()
+    fn tables() -> Vec<Arc<TableSchema>> {
+        std::iter::once(own_objects::TABLE.clone()).chain(Game::tables()).collect()
     }
 
     fn new(tables: &Tables, own: &DungeonInputs) -> Result<Self, Problem> {
@@ -97,7 +99,7 @@ impl Generator for DungeonGenerator {
         Params::read(source, self.own_kinds.len())
     }
 
-    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, Rejected> {
+    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, BuildError> {
         let Params { grid, layout, furnishing, enemies, rules, .. } = params;
         let siting = Siting {
             seed: layout.layout_seed,

@@ -1,7 +1,7 @@
 //! The table of the designer's own object kinds.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
     Affects, Basis, Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters,
@@ -20,17 +20,19 @@ parameters! {
     }
 }
 
-pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| TableSchema {
-    key: "objects",
-    label: "Own objects",
-    row_noun: "object kind",
-    help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.",
+pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+    Arc::new(TableSchema {
+    key: "objects".into(),
+    label: "Own objects".into(),
+    row_noun: "object kind".into(),
+    help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.".into(),
     rows: Rows::AnyNumber,
     affects: Affects::Content { from_row: 0 },
     reserved: ObjectKind::BUILT_IN_NAMES,
     columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
     texts: &[],
     defaults: Vec::new(),
+})
 });
 
 pub(super) struct OwnKind {
@@ -71,7 +73,7 @@ impl OwnKind {
         Metric {
             key: format!("{}.{name}.count", TABLE.key),
             label: name.to_owned(),
-            unit: "objects",
+            unit: "objects".to_owned(),
             help: format!("Objects of your own kind \"{name}\"."),
             basis: Basis::Measured,
         }

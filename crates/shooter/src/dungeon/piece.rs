@@ -105,7 +105,7 @@ impl Piece {
                 return Err(Problem::Invalid("each piece needs a name on one line".to_owned()));
             }
             if !names.insert(piece.name.to_lowercase()) {
-                return Err(Problem::Duplicate { what: "piece", name: piece.name.clone() });
+                return Err(Problem::duplicate("piece", piece.name.clone()));
             }
             piece
                 .fault()

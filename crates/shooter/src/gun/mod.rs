@@ -8,11 +8,13 @@ mod name;
 mod range;
 mod trigger;
 
+use std::sync::Arc;
+
 pub use content::{Balance, Gun};
 pub use flight::{BULLET_RADIUS, Flight, touch, touch_with};
 pub use lane::Lane;
 use levelwright_core::{
-    Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Rejected, Source,
+    BuildError, Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Source,
     Span, TableSchema, Tables, ToValues,
 };
 pub use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
@@ -61,7 +63,7 @@ impl Generator for GunGenerator {
     type Inputs = ();
     type Pin = NoPin;
 
-    fn tables() -> Vec<&'static TableSchema> {
+    fn tables() -> Vec<Arc<TableSchema>> {
         Vec::new()
     }
 
@@ -73,7 +75,7 @@ impl Generator for GunGenerator {
         Gun::read(source)
     }
 
-    fn build(&self, params: &Gun, _: &[Self::Pin], checks: &mut Checks) -> Result<Gun, Rejected> {
+    fn build(&self, params: &Gun, _: &[Self::Pin], checks: &mut Checks) -> Result<Gun, BuildError> {
         let mut gun = params.clone();
         let hit_rate = gun.finish();
         checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * LEAST_HIT_RATE))?;

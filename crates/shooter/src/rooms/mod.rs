@@ -15,8 +15,10 @@ mod tests;
 mod threat;
 mod tiling;
 
+use std::sync::Arc;
+
 use levelwright_core::{
-    Bots, Cancel, Check, Checks, Generator, KindInfo, Metric, NameVisitor, Problem, Rejected, Source, Span,
+    Bots, BuildError, Cancel, Check, Checks, Generator, KindInfo, Metric, NameVisitor, Problem, Source, Span,
     TableSchema, Tables, Value, is_same_name,
 };
 use levelwright_learn::genetic::Generation;
@@ -69,8 +71,8 @@ impl Generator for RoomsGenerator {
     type Inputs = DungeonInputs;
     type Pin = Patch;
 
-    fn tables() -> Vec<&'static TableSchema> {
-        DungeonGenerator::tables().into_iter().chain([&*pool::TABLE]).collect()
+    fn tables() -> Vec<Arc<TableSchema>> {
+        DungeonGenerator::tables().into_iter().chain([pool::TABLE.clone()]).collect()
     }
 
     fn new(tables: &Tables, own: &DungeonInputs) -> Result<Self, Problem> {
@@ -82,7 +84,7 @@ impl Generator for RoomsGenerator {
         Params::read(source, &self.dungeons)
     }
 
-    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, Rejected> {
+    fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, BuildError> {
         let (mut layouts, evolution) = Layouts::settled(params, pins, checks);
         let siting = Siting {
             seed: params.ends.layout_seed,

@@ -1,8 +1,8 @@
 //! The table of the enemies that a level of rooms is filled from. Each row stands in a level at most once.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Affects, Declaration, Icon, Range, Rows, Table, TableSchema, parameters};
+use levelwright_core::{Affects, Declaration, DefaultRow, Icon, Range, Rows, Table, TableSchema, parameters};
 
 use crate::dungeon::{Enemy, IDS_PER_BATCH, Position};
 use crate::melee::Attributes;
@@ -34,25 +34,25 @@ const SHIPPED: [(&str, [u32; 4]); 40] = [
     ("horror", [83, 95, 86, 70]),
 ];
 
-pub(super) static TABLE: LazyLock<TableSchema> = LazyLock::new(|| {
+pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |(name, attributes): (&'static str, [u32; 4])| {
         let strongest = (0..4).max_by_key(|&place| attributes[place]).unwrap_or_default();
         let icon = [Icon::Shield, Icon::Skull, Icon::Bat, Icon::Spider][strongest];
         let cells = KEYS.into_iter().zip(attributes.map(|attribute| Range::only(attribute.into())));
         (name, cells.chain([("icon", Range::only(icon.into()))]).collect())
     };
-    TableSchema {
-        key: "pool",
-        label: "Enemy pool",
-        row_noun: "enemy",
-        help: "The enemies that the rooms are filled from. They strike at arm's length, and each stands in a level at most once.",
+    Arc::new(TableSchema {
+        key: "pool".into(),
+        label: "Enemy pool".into(),
+        row_noun: "enemy".into(),
+        help: "The enemies that the rooms are filled from. They strike at arm's length, and each stands in a level at most once.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Look::read(source), Attributes::read(source))),
         texts: &[],
-        defaults: SHIPPED.map(row).to_vec(),
-    }
+        defaults: DefaultRow::all(SHIPPED.map(row)),
+    })
 });
 
 /// Each with its id, and with no place yet.

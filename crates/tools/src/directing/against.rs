@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::Choices;
 use super::columns::Roles;
 use super::training::is_bot;
-use crate::explore::play_round;
+use crate::explore::play_rounds;
 use crate::project::KnownLevels;
 use crate::sheet::Sheet;
 
@@ -78,17 +78,18 @@ pub fn against_people(
     let keeps_failed = choices.includes_failed || ["completed", "died"].contains(&key.as_str());
     let both = |(id, (seed, scores)): (String, (Option<u32>, Vec<f64>))| {
         let drawn = || recipe.roll(seed?, cancel).level.ok().filter(|level| level.id.to_string() == id).map(Arc::new);
-        let level = known.get(&id).cloned().or_else(drawn)?;
-        let plays = (0..RUNS)
-            .flat_map(|run| play_round(recipe, &level, &about.every_bot(), run, cancel))
-            .map(|play| play.played.results);
+        let level = known.get(&id).cloned().or_else(drawn).filter(|level| level.content.as_dungeon().is_some())?;
+        let plays = match play_rounds(recipe, &level, &about.every_bot(), RUNS, cancel) {
+            Ok(plays) => plays.into_iter().map(|play| play.played.results),
+            Err(error) => return Some(Err(error)),
+        };
         let bots =
             Summary::of(plays.filter(|results| keeps_failed || results[0] == 1.0).map(|results| results[column]))
                 .mean()?;
-        Some(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level })
+        Some(Ok(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level }))
     };
     let tried = people.len();
-    let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect();
+    let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect::<Result<_, _>>()?;
     let correlation = correlation(levels.iter().map(|level| [level.bots, level.people]));
     Ok(Against {
         column: key.clone(),

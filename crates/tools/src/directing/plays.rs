@@ -27,7 +27,7 @@ pub fn sheet_of_bot_plays(
     let (rows, bots) = (PlayRows::new(recipe, about), about.every_bot());
     let round = |seed| {
         let level = recipe.roll(seed, cancel).level?;
-        let plays = play_round(recipe, &level, &bots, 0, cancel);
+        let plays = play_round(recipe, &level, &bots, 0, cancel)?;
         Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], 0, &play.played.results)).collect())
     };
     let (mut csv, mut done, mut built) = (rows.header(), 0, 0);

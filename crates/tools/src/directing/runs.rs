@@ -36,13 +36,13 @@ impl StagePlay {
 
 fn with_table(recipe: &Recipe, table: Table) -> Result<Recipe, Error> {
     let mut recipe = recipe.clone();
-    recipe.set_table(recipe.tables().find_table(table.schema.key)?, table)?;
+    recipe.set_table(recipe.tables().find_table(&table.schema.key)?, table)?;
     Ok(recipe)
 }
 
 /// The recipe with its player holding `gun`.
 pub fn equipped(recipe: &Recipe, gun: Option<&Gun>) -> Result<Recipe, Error> {
-    recipe.tables().find_table(armoury::TABLE.key)?;
+    recipe.tables().find_table(&armoury::TABLE.key)?;
     with_table(recipe, armoury::with_chosen_gun(recipe.tables().table(&armoury::TABLE), gun))
 }
 

@@ -55,7 +55,9 @@ impl Columns {
         };
         let (mut side, mut failure) =
             (Self { columns: metric_set.metrics.iter().map(column).collect(), ..Self::default() }, None);
-        let read = |seed| recipe.roll(seed, cancel).level.map(|level| (seed, metric_set.read(recipe, &level, cancel)));
+        let read = |seed| {
+            recipe.roll(seed, cancel).level.and_then(|level| Ok((seed, metric_set.read(recipe, &level, cancel)?)))
+        };
         sweep(seeds, read, |batch| {
             for drawn in batch {
                 let Ok((seed, readings)) = drawn.map_err(|error| failure.get_or_insert(error)) else { continue };

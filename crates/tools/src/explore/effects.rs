@@ -73,7 +73,7 @@ fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec
     let count = seed_count(recipe, metric_set);
     let base = |seed| {
         let level = recipe.roll(seed, cancel).level?;
-        Ok(Base { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel) })
+        Ok(Base { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel)? })
     };
     let mut drawn: Vec<Result<Base, Error>> = (0..count).into_par_iter().map(base).collect();
     match drawn.iter().any(Result::is_ok) {
@@ -85,7 +85,7 @@ fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec
 /// Its range, or where that is one value, what lies round it.
 fn trial_range(recipe: &Recipe, place: usize) -> Range {
     let (param, range) = (&recipe.schema().params[place], recipe.settings().ranges[place]);
-    match (range.single(), param.domain) {
+    match (range.single(), param.domain.clone()) {
         (Some(value), Domain::Number { whole, limits, track }) => {
             let (step, middle) = (NEIGHBOURHOOD * track.width(), value.as_f64());
             let step = if whole { step.ceil() } else { step };
@@ -105,14 +105,14 @@ impl Base {
         recipe: &Recipe,
         metric_set: &MetricSet,
         cancel: &Cancel,
-    ) -> Vec<f64> {
+    ) -> Result<Vec<f64>, Error> {
         if value == self.values[place] || !recipe.schema().params[place].is_used(&self.values) || cancel.is_cancelled()
         {
-            return self.readings.clone();
+            return Ok(self.readings.clone());
         }
         let mut values = self.values.clone();
         values[place] = value;
-        metric_set.read(recipe, &recipe.build(&values, self.seed), cancel)
+        metric_set.read(recipe, &recipe.build(&values, self.seed)?, cancel)
     }
 }
 
@@ -123,21 +123,21 @@ pub fn effects(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Resu
         let (param, range) = (&params[place], trial_range(recipe, place));
         let step = |base: &Base| {
             let value = param.draw(range, Stream::new(base.seed).branch(const { Key::new("effects") }));
-            [
+            Ok([
                 value.as_f64() - base.values[place].as_f64(),
-                base.readings_at(place, value, recipe, metric_set, cancel)[0] - base.readings[0],
-            ]
+                base.readings_at(place, value, recipe, metric_set, cancel)?[0] - base.readings[0],
+            ])
         };
-        let steps: Vec<[f64; 2]> = bases.par_iter().map(step).collect();
+        let steps: Vec<[f64; 2]> = bases.par_iter().map(step).collect::<Result<_, Error>>()?;
         let squares = Summary::of(steps.iter().map(|[_, change]| change * change));
         let (mean, margin) = (squares.mean().unwrap_or(0.0), squares.margin_of_error().unwrap_or(0.0));
         let (change, margin) = (mean.sqrt(), ((mean + margin).sqrt() - (mean - margin).max(0.0).sqrt()) / 2.0);
         let direction = correlation(steps).filter(|_| matches!(param.domain, Domain::Number { .. }));
-        Effect { param: place, change, margin, bases: BaseCount::of(recipe, metric_set, &bases), direction, range }
+        Ok(Effect { param: place, change, margin, bases: BaseCount::of(recipe, metric_set, &bases), direction, range })
     };
     let places =
         (0..params.len()).filter(|&place| recipe.is_free(place) && params[place].can_be_used(recipe.settings()));
-    let mut effects: Vec<Effect> = places.map(effect).collect();
+    let mut effects: Vec<Effect> = places.map(effect).collect::<Result<_, Error>>()?;
     effects.sort_by(|a, b| b.change.total_cmp(&a.change));
     if effects.is_empty() {
         return Err(Error::invalid("everything is locked or a game constant, so nothing can matter"));
@@ -181,8 +181,10 @@ pub fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, cancel: &
     values.dedup();
     let (bases, mut bands) = (bases(recipe, metric_set, cancel)?, vec![Vec::new(); metric_set.metrics.len()]);
     for &value in &values {
-        let readings: Vec<Vec<f64>> =
-            bases.par_iter().map(|base| base.readings_at(place, value, recipe, metric_set, cancel)).collect();
+        let readings: Vec<Vec<f64>> = bases
+            .par_iter()
+            .map(|base| base.readings_at(place, value, recipe, metric_set, cancel))
+            .collect::<Result<_, _>>()?;
         for (metric, bands) in bands.iter_mut().enumerate() {
             let summary = Summary::of(readings.iter().map(|readings| readings[metric]));
             let [low, high] = [0.1, 0.9].map(|share| summary.quantile(share).unwrap_or(f64::NAN));

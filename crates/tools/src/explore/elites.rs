@@ -34,7 +34,7 @@ pub struct Elite {
 
 impl Elite {
     fn of(recipe: &Recipe, metric_set: &MetricSet, level: Level, cancel: &Cancel) -> Option<Self> {
-        let readings = metric_set.read(recipe, &level, cancel).try_into().ok()?;
+        let readings = metric_set.read(recipe, &level, cancel).ok()?.try_into().ok()?;
         Some(Self { values: recipe.values_of(&level), level: level.into(), readings, quality: 0.0 })
     }
 
@@ -61,7 +61,7 @@ impl Archive {
             let (low, high) = (values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?);
             let is_whole = values.iter().all(|value| value.fract() == 0.0);
             let room = if is_whole { (HEADROOM * (high - low)).round() } else { HEADROOM * (high - low) };
-            let ceiling = match metric_set.metrics[axis].unit {
+            let ceiling = match metric_set.metrics[axis].unit.as_str() {
                 "%" => 100.0,
                 "of 1" => 1.0,
                 _ => f64::MAX,

@@ -1,9 +1,9 @@
 //! Reading any of a recipe's metrics off a level: measured, predicted or bot-played.
 
-use levelwright_core::{Cancel, Metric, PlayInfo, Problem, Schema, find_name};
+use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Schema, find_name};
 use levelwright_runtime::{Level, Recipe};
 
-use super::{Means, play_round};
+use super::{Means, play_rounds};
 
 #[derive(Clone, Debug)]
 pub struct MetricSet {
@@ -72,19 +72,16 @@ impl MetricSet {
     }
 
     /// One number for each of its metrics.
-    pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Vec<f64> {
-        let means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(|about| {
-            let mut means = Means::new(about);
-            for run in 0..self.runs {
-                means.add(&play_round(recipe, level, &self.bots, run, cancel));
-            }
-            means
-        });
+    pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Result<Vec<f64>, Error> {
+        let mut means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(Means::new);
+        if let Some(means) = &mut means {
+            means.add(&play_rounds(recipe, level, &self.bots, self.runs, cancel)?);
+        }
         let value = |source: &Source| match *source {
             Source::Own(place) => level.metrics.values().get(place).copied(),
             Source::Played { ref bots, column } => means.as_ref().map(|means| means.over(bots.iter().copied(), column)),
         };
-        self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect()
+        Ok(self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect())
     }
 }
 
@@ -98,7 +95,7 @@ mod tests {
         let keys =
             ["novice", "rusher-novice", "fighter-novice", "explorer-novice"].map(|who| format!("{who}.time_in_level"));
         let metric_set = MetricSet::of(recipe.schema(), keys.iter().map(String::as_str)).unwrap();
-        let read = metric_set.read(&recipe, &recipe.generate(1).unwrap(), &Cancel::default());
+        let read = metric_set.read(&recipe, &recipe.generate(1).unwrap(), &Cancel::default()).unwrap();
         assert!(metric_set.plays() == 3 && (3.0 * read[0] - read[1..].iter().sum::<f64>()).abs() < 1e-9, "{read:?}");
     }
 }

@@ -23,7 +23,7 @@ pub use effects::{Band, BaseCount, Effect, Response, effects, response};
 pub use elites::Archive;
 pub use front::{Front, beats};
 pub use patch::Patched;
-pub use playtest::{BotPlay, Means, play_round};
+pub use playtest::{BotPlay, Means, play_round, play_rounds};
 pub use sample::Sample;
 pub use select::Selection;
 pub use suggest::{Suggestion, suggest};

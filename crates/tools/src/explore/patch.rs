@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use levelwright_core::Cancel;
+use levelwright_core::{Cancel, Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe, ValueChange};
 
 use super::suggest::Change;
-use super::{Column, Columns, Comparison, Difference, Pairing, play_round};
+use super::{Column, Columns, Comparison, Difference, Pairing, play_rounds};
 
 /// Each bot plays a level this often before and after, or less often when there are hundreds of levels.
 const MOST_RUNS: usize = 20;
@@ -37,14 +37,20 @@ impl Patched {
             (from != to && from.is_finite() && to.is_finite()).then(|| Change { metric: metric.clone(), from, to })
         });
         let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(LEAST_RUNS, MOST_RUNS) as u32;
-        let plays = plays_of(recipe, before, runs, cancel).zip(plays_of(recipe, &after, runs, cancel));
+        let played = |about| {
+            Ok([plays_of(recipe, about, before, runs, cancel)?, plays_of(recipe, about, &after, runs, cancel)?])
+        };
+        let plays: Option<Result<_, Error>> = recipe.schema().play.as_ref().map(played);
         let [known, mut troubles] = [before, &after].map(|level| recipe.judge(level, cancel).faults);
         troubles.retain(|trouble| !known.contains(trouble));
+        let plays = plays.and_then(|plays| {
+            plays.map_err(|error| troubles.push(format!("the bots could not play it: {error}"))).ok()
+        });
         Some(Self {
             values: before.changes_to(&after.content),
             held: recipe.held_back(&after),
             changes: changes.collect(),
-            plays: plays.and_then(|(before, after)| Comparison::of(&before, &after, Pairing::Paired).ok()),
+            plays: plays.and_then(|[before, after]| Comparison::of(&before, &after, Pairing::Paired).ok()),
             troubles,
             after: after.into(),
         })
@@ -57,9 +63,8 @@ impl Patched {
 }
 
 /// A row for each play, and a column for each headline.
-fn plays_of(recipe: &Recipe, level: &Level, runs: u32, cancel: &Cancel) -> Option<Columns> {
-    let about = recipe.schema().play.as_ref()?;
-    let plays: Vec<_> = (0..runs).flat_map(|run| play_round(recipe, level, &about.every_bot(), run, cancel)).collect();
+fn plays_of(recipe: &Recipe, about: &PlayInfo, level: &Level, runs: u32, cancel: &Cancel) -> Result<Columns, Error> {
+    let plays = play_rounds(recipe, level, &about.every_bot(), runs, cancel)?;
     let column = |column: usize| {
         let metric = about.metric(None, column);
         Column {
@@ -68,7 +73,7 @@ fn plays_of(recipe: &Recipe, level: &Level, runs: u32, cancel: &Cancel) -> Optio
             values: plays.iter().map(|play| play.played.results[column]).collect(),
         }
     };
-    Some(Columns {
+    Ok(Columns {
         columns: about.headline_columns().into_iter().map(column).collect(),
         rows: plays.iter().map(|play| format!("{} {}", play.bot, play.run)).collect(),
         ..Columns::default()

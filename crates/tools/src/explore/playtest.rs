@@ -1,6 +1,6 @@
 //! Bots playing levels, and what their plays average to.
 
-use levelwright_core::{Cancel, Metric, PlayInfo, Played};
+use levelwright_core::{Cancel, Error, Metric, PlayInfo, Played};
 use levelwright_runtime::{Level, Recipe};
 use rayon::prelude::*;
 
@@ -15,10 +15,27 @@ pub struct BotPlay {
 }
 
 /// One play of a level by each of `bots`, in their order.
-pub fn play_round(recipe: &Recipe, level: &Level, bots: &[usize], run: u32, cancel: &Cancel) -> Vec<BotPlay> {
-    let play =
-        |&bot: &usize| Some(BotPlay { seed: level.seed, bot, run, played: recipe.play(level, bot, run, cancel)? });
-    bots.par_iter().filter_map(play).collect()
+pub fn play_round(
+    recipe: &Recipe,
+    level: &Level,
+    bots: &[usize],
+    run: u32,
+    cancel: &Cancel,
+) -> Result<Vec<BotPlay>, Error> {
+    let play = |&bot: &usize| Ok(BotPlay { seed: level.seed, bot, run, played: recipe.play(level, bot, run, cancel)? });
+    bots.par_iter().map(play).collect()
+}
+
+/// Every play of a level's first `runs` rounds.
+pub fn play_rounds(
+    recipe: &Recipe,
+    level: &Level,
+    bots: &[usize],
+    runs: u32,
+    cancel: &Cancel,
+) -> Result<Vec<BotPlay>, Error> {
+    let rounds = (0..runs).map(|run| play_round(recipe, level, bots, run, cancel));
+    Ok(rounds.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
 /// Totals of plays, from which come a level's bot-played metrics.

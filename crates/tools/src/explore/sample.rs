@@ -1,6 +1,6 @@
 //! The metrics of many levels of one recipe: what the histograms and the range map draw.
 
-use levelwright_core::{Cancel, Metric, PlayInfo, Rejections, Trail};
+use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Rejections, Trail};
 use levelwright_runtime::Recipe;
 
 use super::{BotPlay, Means, Seeds, play_round, sweep};
@@ -27,8 +27,14 @@ pub struct Sample {
 
 impl Sample {
     /// Measures the levels of `seeds`, and then lets the bots play the first `to_play` of them.
-    /// `progress` sees the sample so far after each batch, the last included.
-    pub fn take(recipe: &Recipe, seeds: Seeds, to_play: usize, cancel: &Cancel, mut progress: impl FnMut(&Self)) {
+    /// `progress` sees the sample so far after each batch, the last included. An error is that of a play.
+    pub fn take(
+        recipe: &Recipe,
+        seeds: Seeds,
+        to_play: usize,
+        cancel: &Cancel,
+        mut progress: impl FnMut(&Self),
+    ) -> Result<(), Error> {
         let schema = recipe.schema();
         let bot_played = schema.play.iter().flat_map(PlayInfo::headline_metrics);
         let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(bot_played).collect();
@@ -64,8 +70,9 @@ impl Sample {
             progress(&sample);
             Ok(())
         });
-        if let Some(about) = &schema.play {
-            sample.play(recipe, about, to_play, cancel, progress);
+        match &schema.play {
+            Some(about) if !cancel.is_cancelled() => sample.play(recipe, about, to_play, cancel, progress),
+            _ => Ok(()),
         }
     }
 
@@ -76,17 +83,16 @@ impl Sample {
         count: usize,
         cancel: &Cancel,
         mut progress: impl FnMut(&Self),
-    ) {
+    ) -> Result<(), Error> {
         let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), about.every_bot());
-        let round = |place: u32| {
-            let level = recipe.roll(seeds[place as usize], cancel).level;
-            level.map(|level| play_round(recipe, &level, &bots, 0, cancel)).unwrap_or_default()
-        };
-        let _cancelled = sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
+        let round =
+            |place: u32| play_round(recipe, &recipe.roll(seeds[place as usize], cancel).level?, &bots, 0, cancel);
+        sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
             if cancel.is_cancelled() {
-                return Err(());
+                return Err(Problem::Cancelled.into());
             }
-            for mut plays in rounds {
+            for plays in rounds {
+                let mut plays = plays?;
                 let mut means = Means::new(about);
                 means.add(&plays);
                 let columns = &mut self.columns[recipe.schema().metrics.len()..];
@@ -99,7 +105,7 @@ impl Sample {
             }
             progress(self);
             Ok(())
-        });
+        })
     }
 
     fn push(&mut self, seed: u32, metrics: &[f64]) {

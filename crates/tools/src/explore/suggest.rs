@@ -38,7 +38,7 @@ pub struct Change {
 impl Change {
     fn name(&self) -> String {
         let label = self.metric.label.to_lowercase();
-        let [less, more] = match self.metric.unit {
+        let [less, more] = match self.metric.unit.as_str() {
             "steps" | "s" | "m" | "moves" => ["shorter", "longer"],
             "cells" | "tiles" | "platforms" if !label.ends_with('s') && !label.contains(" per ") => {
                 ["shorter", "longer"]

@@ -83,7 +83,7 @@ fn cancelled_work_gives_up_however_much_was_asked_for() {
         let recipe = Recipe::new(kind);
         assert!(recipe.roll(0, &cancel).level.is_err(), "{kind:?}");
         let seeds = Seeds { first: 0, count: u32::MAX };
-        Sample::take(&recipe, seeds, usize::MAX, &cancel, |_| panic!("{kind:?} went on"));
+        Sample::take(&recipe, seeds, usize::MAX, &cancel, |_| panic!("{kind:?} went on")).unwrap();
         let targets = vec![Target::parse(&format!("{}=0..1", kind.info().map_axes[0])).unwrap()];
         assert!(
             tune(&recipe, &Request { targets, ..Request::default() }, &cancel, |_| panic!("{kind:?} went on")).is_err()

@@ -90,7 +90,7 @@ impl Checked {
             Opened::Sheet(sheet) => self.add_faults(sheet.for_each_row(|_| Ok(())).err()),
             Opened::Table(file) => {
                 let mut recipe = Recipe::new(file.kind);
-                let place = recipe.tables().find_table(file.table.schema.key).map_err(Error::from);
+                let place = recipe.tables().find_table(&file.table.schema.key).map_err(Error::from);
                 self.add_faults(place.and_then(|place| recipe.set_table(place, file.table)).err());
             }
             Opened::Project(opened) => {

@@ -13,7 +13,7 @@ use levelwright_runtime::{Kind, Level};
 
 use super::{LevelFormat, Opened, TableFormat, WantedTable, holds, open, stamp};
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Writes {
     Levels(LevelFormat),
     Recipe(Kind),
@@ -53,7 +53,7 @@ impl CsvResult {
 }
 
 impl Writes {
-    pub fn extension(self) -> &'static str {
+    pub fn extension(&self) -> &'static str {
         match self {
             Self::Levels(format) => format.extension(),
             Self::Table(_, format) => format.extension(),
@@ -65,9 +65,9 @@ impl Writes {
     }
 
     /// Whether the file at `path` is an earlier result of this sort. `new` is what is to be written, if that is known yet.
-    pub fn made(self, path: &Path, new: Option<&[u8]>) -> bool {
+    pub fn made(&self, path: &Path, new: Option<&[u8]>) -> bool {
         let found = || read_bytes(path).unwrap_or_default();
-        let is_same_sort = match self {
+        let is_same_sort = match *self {
             Self::Levels(LevelFormat::Ron) => are_generated_levels(path, Syntax::Ron),
             Self::Levels(LevelFormat::Json) => are_generated_levels(path, Syntax::Json),
             Self::Levels(format) => stamp::is_untouched(format, &found(), new),
@@ -75,7 +75,7 @@ impl Writes {
             Self::Recipe(kind) => {
                 matches!(open(path), Ok(Opened::Recipe(old)) if old.kind() == kind && found() == old.to_ron().as_bytes())
             }
-            Self::Table(wanted, format) => wanted.load(path).is_ok_and(|old| found() == format.encode(&old)),
+            Self::Table(ref wanted, format) => wanted.load(path).is_ok_and(|old| found() == format.encode(&old)),
             Self::Model => holds(path) == Some(Holds::Model),
             Self::RatingModel => holds(path) == Some(Holds::RatingModel),
             Self::WaveDirector => holds(path) == Some(Holds::WaveDirector),

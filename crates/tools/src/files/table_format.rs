@@ -1,6 +1,7 @@
 //! The formats that a table can stand in. The editor and the command line share this list.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use levelwright_core::{Error, Table, TableSchema};
 use levelwright_runtime::Kind;
@@ -41,20 +42,20 @@ impl TableFormat {
 }
 
 /// The table that a file is to replace. A CSV file does not say which one it holds.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct WantedTable {
     pub kind: Kind,
-    pub schema: &'static TableSchema,
+    pub schema: Arc<TableSchema>,
 }
 
 impl WantedTable {
     /// Reads either format, and refuses a file that holds anything else.
-    pub fn load(self, path: &Path) -> Result<TableFile, Error> {
+    pub fn load(&self, path: &Path) -> Result<TableFile, Error> {
         let is_workbook = path.extension().is_some_and(|extension| {
             ["xlsx", "xls", "ods", "numbers"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         });
         let table = if Sheet::is_named_like_one(path) {
-            table_csv::load(path, self.schema)
+            table_csv::load(path, &self.schema)
         } else if is_workbook {
             Err(Error::invalid("this is a workbook: save its sheet as CSV"))
         } else {
@@ -63,9 +64,9 @@ impl WantedTable {
         Ok(TableFile { kind: self.kind, table: table.map_err(|error| error.in_file(path))? })
     }
 
-    fn table_in(self, opened: Opened) -> Result<Table, Error> {
+    fn table_in(&self, opened: Opened) -> Result<Table, Error> {
         let found = match opened {
-            Opened::Table(file) if std::ptr::eq(file.table.schema, self.schema) => return Ok(file.table),
+            Opened::Table(file) if file.table.schema == self.schema => return Ok(file.table),
             Opened::Table(file) if file.table.schema.key == self.schema.key => {
                 format!("a {}'s table `{}`, not a {}'s", file.kind.name(), self.schema.key, self.kind.name())
             }

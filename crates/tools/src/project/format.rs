@@ -33,7 +33,7 @@ pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     let mut slots: Vec<RecipeSlot> = Vec::new();
     for (name, fields) in &file.recipes.0 {
         if slots.iter().any(|slot| slot.name.eq_ignore_ascii_case(name)) {
-            return Err(text.error_at(name, Problem::Duplicate { what: "recipe", name: name.to_string() }));
+            return Err(text.error_at(name, Problem::duplicate("recipe", name.to_string())));
         }
         slots.push(RecipeSlot::new(name.as_ref(), fields.resolve(text)?));
     }

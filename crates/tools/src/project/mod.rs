@@ -119,10 +119,11 @@ impl RecipeSlot {
     /// Shows a level that is not kept. It may have been built under other pins or tables than the recipe's.
     pub fn show(&mut self, level: &Level) {
         let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
-        self.preview = match level.is_edited || rebuilt().content_hash == level.content_hash {
-            true => Preview::of(level),
-            false => Preview::Draft(Draft::of(level.clone())),
-        };
+        self.preview =
+            match level.is_edited || rebuilt().is_ok_and(|rebuilt| rebuilt.content_hash == level.content_hash) {
+                true => Preview::of(level),
+                false => Preview::Draft(Draft::of(level.clone())),
+            };
     }
 
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {

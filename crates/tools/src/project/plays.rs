@@ -77,7 +77,7 @@ impl LoggedPlay {
     /// Says so if its tape does not give its results.
     pub(crate) fn fault(&self) -> Option<Error> {
         let (about, replayed) =
-            (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape)?);
+            (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape).ok()?);
         let (key, _) = self
             .results
             .iter()

@@ -62,7 +62,7 @@ impl Project {
         for slot in &mut self.slots {
             slot.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
             if let Some(gun) = old.content.as_gun()
-                && let Ok(index) = slot.recipe.tables().find_table(armoury::TABLE.key)
+                && let Ok(index) = slot.recipe.tables().find_table(&armoury::TABLE.key)
                 && let Some(table) = armoury::with_gun_renamed(&slot.recipe.tables()[index], gun, name)
             {
                 slot.recipe.set_table(index, table)?;

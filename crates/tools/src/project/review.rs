@@ -87,10 +87,10 @@ impl Project {
 
         let own = own.into_iter().map(|dangling| (dangling, "its own tables, pieces or pins".to_owned()));
         let uses = own.chain(self.dangling_in_levels(index, &lists));
-        let mut users: BTreeMap<(&str, String), (Dangling, Vec<String>)> = BTreeMap::new();
+        let mut users: BTreeMap<(String, String), (Dangling, Vec<String>)> = BTreeMap::new();
         for (dangling, user) in uses {
             users
-                .entry((dangling.list.key, dangling.name.to_lowercase()))
+                .entry((dangling.list.key.clone(), dangling.name.to_lowercase()))
                 .or_insert((dangling, Vec::new()))
                 .1
                 .push(user);

@@ -174,7 +174,7 @@ fn by_id<T>(
     for file in files {
         match file {
             Ok(file) if found.contains_key(&id_of(&file.item)) => {
-                let twice = Problem::Duplicate { what: "level id", name: id_of(&file.item).to_string() };
+                let twice = Problem::duplicate("level id", id_of(&file.item).to_string());
                 skipped.push(Error::from(twice).in_file(&file.path));
             }
             Ok(file) => drop(found.insert(id_of(&file.item), file)),

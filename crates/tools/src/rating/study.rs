@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use levelwright_core::{Basis, Cancel, Problem, Span};
+use levelwright_core::{Basis, Cancel, Error, Problem, Span};
 use levelwright_learn::stats::Summary;
 use levelwright_learn::{Examples, Method};
 use levelwright_runtime::{RatingModel, RatingSource, RatingTag, Recipe};
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::cleaning::{self, Rule};
 use super::{Numbering, RATING, Vote};
-use crate::explore::{Means, play_round};
+use crate::explore::{Means, play_rounds};
 use crate::project::{RATING_SCALE, RatedLevel};
 
 /// With fewer, a fold of held-out levels would be a single one.
@@ -78,7 +78,7 @@ impl Study {
     }
 
     /// The inputs are the recipe's measured metrics, and how its bots play each level.
-    pub fn of_levels(levels: &[Arc<RatedLevel>], recipe: &Recipe, cancel: &Cancel) -> Self {
+    pub fn of_levels(levels: &[Arc<RatedLevel>], recipe: &Recipe, cancel: &Cancel) -> Result<Self, Error> {
         let mut study = Self { is_survey: true, has_players: true, ..Self::new(RATING.to_owned()) };
         for metric in recipe.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured) {
             study.keys.push(metric.key.to_lowercase());
@@ -91,11 +91,9 @@ impl Study {
         if let Some(about) = &recipe.schema().play {
             let bots = about.every_bot();
             let play = |rated: &Arc<RatedLevel>| {
-                let plays: Vec<_> =
-                    (0..RUNS).flat_map(|run| play_round(recipe, &rated.level, &bots, run, cancel)).collect();
-                Means::new(about).add(&plays).clone()
+                Ok(Means::new(about).add(&play_rounds(recipe, &rated.level, &bots, RUNS, cancel)?).clone())
             };
-            let means: Vec<Means> = levels.par_iter().map(play).collect();
+            let means: Vec<Means> = levels.par_iter().map(play).collect::<Result<_, Error>>()?;
             for bot in [None].into_iter().chain(bots.iter().copied().map(Some)) {
                 for column in about.headline_columns() {
                     study.keys.push(about.metric(bot, column).key.to_lowercase());
@@ -120,7 +118,7 @@ impl Study {
         }
         study.case_levels = (0..levels.len() as u32).collect();
         study.level_names = levels.iter().map(|rated| rated.level.id.to_string()).collect();
-        study
+        Ok(study)
     }
 
     /// Whether its rows are players' ratings, which can be cleaned.

@@ -172,7 +172,7 @@ impl Sheet {
         let mut places = (0..self.keys.len()).filter(|&place| self.keys[place] == key);
         match (places.next(), places.next()) {
             (Some(place), None) => Ok(place),
-            (Some(_), Some(_)) => Err(self.error(Problem::Duplicate { what: "column", name: key })),
+            (Some(_), Some(_)) => Err(self.error(Problem::duplicate("column", key))),
             (None, _) => {
                 let hint = match Hint::new(&key, self.keys.iter().map(String::as_str)) {
                     Hint::OneOf(keys) => format!("; the file has: {keys}"),

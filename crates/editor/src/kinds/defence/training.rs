@@ -142,7 +142,7 @@ impl TrainingPanel {
             if afresh.on_hover_text("Starts from nothing, and takes five times as long as retraining.").clicked() {
                 trainer.start(ui.ctx(), false);
             }
-            if let Ok(place) = context.recipe().tables().find_table(TRAINING.key) {
+            if let Ok(place) = context.recipe().tables().find_table(&TRAINING.key) {
                 Command::EditTable(place).control_ui(ui, context, actions, Button::new("Options…"));
             }
             if ui.button("Export director…").clicked() {

@@ -55,7 +55,7 @@ pub(crate) enum Edit {
     /// Renames a row or a piece of a bench, or points the uses of one that is gone at another.
     Rename {
         slot: usize,
-        list: &'static str,
+        list: String,
         from: String,
         to: String,
     },
@@ -216,7 +216,7 @@ impl Edit {
                 state.slot_mut().refresh_draft();
             }
             Self::Rename { slot, list, from, to } => {
-                let rename = state.project.slots[slot].recipe.plan_rename(list, &from, &to)?;
+                let rename = state.project.slots[slot].recipe.plan_rename(&list, &from, &to)?;
                 let mut renamed = state.project.clone();
                 renamed.rename_entry(slot, &rename)?;
                 state.project = renamed;

@@ -102,7 +102,7 @@ fn remedy_ui(ui: &mut Ui, remedy: &Remedy, project: &Project) -> Option<Edit> {
         Remedy::Replace { slot, dangling } => {
             let replace = |to: &String| Edit::Rename {
                 slot: *slot,
-                list: dangling.list.key,
+                list: dangling.list.key.clone(),
                 from: dangling.name.clone(),
                 to: to.clone(),
             };

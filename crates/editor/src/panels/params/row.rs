@@ -59,7 +59,7 @@ impl Row<'_> {
         }
         ui.spacing_mut().interact_size.x = 62.0;
         let suffix =
-            if matches!(param.unit, "" | "%" | "°") { param.unit.to_owned() } else { format!(" {}", param.unit) };
+            if matches!(&*param.unit, "" | "%" | "°") { param.unit.to_owned() } else { format!(" {}", param.unit) };
         let mut tweaked = match self.value {
             Value::Number(number) => {
                 fields::number_ui(ui, param, number, &suffix, &format!("{name} value")).map(Value::Number)

@@ -31,7 +31,7 @@ impl Film {
         let (recipe, level, tape) = match watch {
             Watch::Bot { recipe, level, seed, bot, run } => {
                 let level = level.clone().or_else(|| recipe.roll(*seed, cancel).level.ok().map(Arc::new))?;
-                (&**recipe, level.clone(), recipe.record(&level, *bot, *run, cancel)?)
+                (&**recipe, level.clone(), recipe.record(&level, *bot, *run, cancel).ok()?)
             }
             Watch::Person(play) => (&play.recipe, play.level.clone(), play.tape.clone()),
         };

@@ -1,6 +1,5 @@
 //! The Diverse panel: a contact sheet of levels that span the recipe's metrics, to open and to rate.
 
-use crate::ui::metric_text::reading;
 use std::sync::Arc;
 
 use egui::{DragValue, ScrollArea, Ui, Vec2, vec2};
@@ -14,6 +13,7 @@ use crate::model::edit::Edit;
 use crate::model::query::Query;
 use crate::model::thumbnails::{Subject, Thumbnails};
 use crate::panels::progress;
+use crate::ui::metric_text::reading;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 

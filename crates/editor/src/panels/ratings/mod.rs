@@ -55,8 +55,10 @@ impl RatingsPanel {
         let (levels, recipe, options) = (levels.to_vec(), recipe.clone(), self.options.clone());
         self.asked = Some(StudyRequest { levels: levels.clone(), recipe: recipe.clone(), options: options.clone() });
         self.task = Some(Task::spawn(ctx, move |reporter| {
-            let study = study.unwrap_or_else(|| Study::of_levels(&levels, &recipe, &reporter.cancel).into());
-            reporter.send((study.clone(), study.analyse(&options, &reporter.cancel)));
+            match study.map_or_else(|| Study::of_levels(&levels, &recipe, &reporter.cancel).map(Arc::new), Ok) {
+                Ok(study) => reporter.send((study.clone(), study.analyse(&options, &reporter.cancel))),
+                Err(error) => reporter.fail(error),
+            }
         }));
     }
 

@@ -191,7 +191,7 @@ impl App {
     fn table_in_sight(&self) -> Option<WantedTable> {
         let recipe = &self.document.now.slot().recipe;
         let place = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
-        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(place)?.schema })
+        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(place)?.schema.clone() })
     }
 
     fn update_background(&mut self, ctx: &egui::Context) {

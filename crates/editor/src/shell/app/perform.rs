@@ -306,7 +306,7 @@ impl App {
             }
             Opened::Table(file) => {
                 self.run(Command::Workbench(file.kind), ctx);
-                self.open_table = self.document.now.slot().recipe.tables().find_table(file.table.schema.key).ok();
+                self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
                 self.open_table
                     .into_iter()
                     .for_each(|place| self.edit(Edit::SetTable { place, table: file.table.clone() }));

@@ -92,7 +92,7 @@ impl Filing {
     }
 
     pub fn ask_to_import(&mut self, document: &Document) {
-        let Some(table) = self.table_in_sight else { return };
+        let Some(table) = self.table_in_sight.clone() else { return };
         let folder = self.last_export.as_ref().map_or_else(|| document.folder(), |(folder, _)| folder.clone());
         self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
     }
@@ -143,18 +143,18 @@ impl Filing {
     }
 
     fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
-        let asked_for = match self.dialog {
-            Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table),
+        let asked_for = match &self.dialog {
+            Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table.clone()),
             _ => None,
         };
         self.task_is_pack = false;
-        let in_sight = self.table_in_sight;
+        let in_sight = self.table_in_sight.clone();
         let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
             for path in paths {
                 let open = |path: PathBuf| {
                     Done::Opened(
-                        match asked_for.or(in_sight.filter(|_| Sheet::is_named_like_one(&path))) {
+                        match asked_for.as_ref().or(in_sight.as_ref().filter(|_| Sheet::is_named_like_one(&path))) {
                             _ if wants_map => Map::load(&path).map(|map| Opened::Map(map.into())),
                             Some(table) => table.load(&path).map(Opened::Table),
                             None => files::open(&path),
@@ -346,7 +346,7 @@ impl Filing {
             return;
         }
         let is_busy = self.is_busy();
-        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.table_in_sight) };
+        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.table_in_sight.clone()) };
         match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),

@@ -13,7 +13,7 @@ fn a_replay_ends_in_the_same_state_as_its_play() {
         let (level, turn, bot) = (recipe.generate(seed).unwrap(), PlaySeed { seed, run: 3 }, seed as usize % 9);
         let dungeon = &level.content;
         let played = game.run(dungeon, bot, turn, &cancel, |_, _| {});
-        let replayed = game.run_tape(dungeon, turn, &game.record(dungeon, bot, turn, &cancel));
+        let replayed = game.run_tape(dungeon, turn, &game.record(dungeon, bot, turn, &cancel).unwrap());
         let state =
             |arena: Arena| (arena.report(), arena.outcome, arena.player, arena.foes, arena.bullets, arena.scenery);
         assert!(played.outcome.is_some() && state(played) == state(replayed), "seed {seed}");

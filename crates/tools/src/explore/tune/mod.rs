@@ -222,7 +222,7 @@ impl<'a> Tuner<'a> {
             let level = recipe.roll(seeds.first.wrapping_add(nth), self.cancel).level?;
             Ok(Drawn {
                 values: recipe.values_of(&level),
-                readings: self.metric_set.read(recipe, &level, self.cancel),
+                readings: self.metric_set.read(recipe, &level, self.cancel)?,
                 is_flagged: !level.warnings().is_empty(),
             })
         };

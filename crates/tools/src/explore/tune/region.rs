@@ -40,7 +40,7 @@ fn within_limits(param: &Param, low: f64, high: f64) -> Range {
 impl Extent {
     /// As a recipe holds it: within the hard limits, and with no more digits than its slider shows.
     pub fn for_recipe(self, param: &Param) -> Range {
-        let (Range::Span(span), Domain::Number { whole, limits, track }) = (self.range, param.domain) else {
+        let (Range::Span(span), Domain::Number { whole, limits, track }) = (self.range, param.domain.clone()) else {
             return self.range;
         };
         let steps =
@@ -69,7 +69,7 @@ impl Extent {
     }
 
     fn widened(self, param: &Param, reach: f64) -> Self {
-        let range = match (self.range, param.domain) {
+        let range = match (self.range, param.domain.clone()) {
             (Range::Span(span), Domain::Number { track, .. }) => {
                 let more = reach
                     * span

@@ -11,7 +11,7 @@ const RANGE_MARKS: [&str; 7] = ["..=", "...", "..", "…", " to ", " To ", " TO 
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 pub(super) fn write<'l>(line: &'l mut Line, param: &Param, range: Range) -> &'l mut Line {
-    match (range.single(), param.domain) {
+    match (range.single(), param.domain.clone()) {
         // A spreadsheet would translate `true` into its own language.
         (Some(value), Domain::Flag) => line.value(if value == Value::Choice(1) { "yes" } else { "no" }),
         (Some(Value::Number(number)), _) => line.number(number),
@@ -44,10 +44,12 @@ pub(super) fn ends(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn option(param: &Param, name: &str) -> Result<Value, Problem> {
-    let name = match (folded(name).as_str(), param.domain) {
+    let name = match (folded(name).as_str(), &param.domain) {
         ("y", Domain::Flag) => "yes",
         ("n", Domain::Flag) => "no",
-        (typed, domain) => domain.options().iter().copied().find(|option| folded(option) == typed).unwrap_or(name),
+        (typed, domain) => {
+            domain.options().iter().map(|option| &**option).find(|option| folded(option) == typed).unwrap_or(name)
+        }
     };
     param.parse(name)
 }
@@ -59,7 +61,7 @@ fn number(param: &Param, end: &str, cell: &str, marks: Marks) -> Result<Value, P
     if is_percentage && param.domain.limits() != Range::Span(Span::new(0.0, 1.0)) {
         return Err(refusal(param, cell, &format!("{}, with no percent sign", param.allowed())));
     }
-    let number = match marks.read(end.strip_suffix(param.unit).unwrap_or(end).trim_end(), end != cell) {
+    let number = match marks.read(end.strip_suffix(&param.unit).unwrap_or(end).trim_end(), end != cell) {
         // Dividing would not always give the number that `0.333` does.
         Reading::Number(number) if is_percentage => format!("{number}e-2").parse().unwrap_or(f64::NAN),
         Reading::Number(number) => number,

@@ -31,7 +31,7 @@ impl Field {
     pub fn all_of(table: &Table) -> Vec<Self> {
         let keys: BTreeSet<&str> =
             table.rows.iter().flat_map(|row| row.properties.iter().map(|(key, _)| key)).collect();
-        Self::declared(table.schema).chain(keys.into_iter().map(|key| Self::Property(key.to_owned()))).collect()
+        Self::declared(&table.schema).chain(keys.into_iter().map(|key| Self::Property(key.to_owned()))).collect()
     }
 
     pub fn heading(&self, schema: &TableSchema) -> String {
@@ -78,7 +78,7 @@ impl Field {
                 None if heading.is_empty() => return Ok(None),
                 None => unknown(schema, heading),
                 Some(field) if seen.insert(field.clone()) => return Ok(Some(field)),
-                Some(field) => Problem::Duplicate { what: "column", name: field.heading(schema) },
+                Some(field) => Problem::duplicate("column", field.heading(schema)),
             };
             Err(header.error(format!(", column {}: {problem}", column + 1)))
         };
@@ -107,7 +107,7 @@ fn unknown(schema: &TableSchema, heading: &str) -> Problem {
         nearest @ Hint::Nearest(_) => nearest.to_string(),
         _ => format!("{}.", Hint::new(heading, keys.iter().map(String::as_str))),
     };
-    let table = schema.key;
+    let table = schema.key.clone();
     Problem::Invalid(format!(
         "the table `{table}` has no column `{heading}`{hint} Your own notes go in a column headed `{PROPERTY_PREFIX}NAME`"
     ))
@@ -115,6 +115,6 @@ fn unknown(schema: &TableSchema, heading: &str) -> Problem {
 
 pub(super) fn no_header(schema: &TableSchema) -> Error {
     let examples: Vec<String> = Field::declared(schema).take(3).map(|field| field.heading(schema)).collect();
-    let (table, examples) = (schema.key, examples.join("`, `"));
+    let (table, examples) = (schema.key.clone(), examples.join("`, `"));
     Error::invalid(format!("there is no header: no row names columns of the table `{table}`, such as `{examples}`"))
 }

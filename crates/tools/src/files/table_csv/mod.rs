@@ -7,6 +7,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema};
 
@@ -17,9 +18,9 @@ use crate::sheet::{self, Marks, Sheet};
 const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
 pub(super) fn write(table: &Table) -> Vec<u8> {
-    let (schema, fields) = (table.schema, Field::all_of(table));
+    let (schema, fields) = (table.schema.clone(), Field::all_of(table));
     let mut header = Line::default();
-    fields.iter().fold(&mut header, |line, field| line.value(field.heading(schema)));
+    fields.iter().fold(&mut header, |line, field| line.value(field.heading(&schema)));
     let mut bytes = header.finish();
     for row in &table.rows {
         let mut line = Line::default();
@@ -37,13 +38,13 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
     if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() }
 }
 
-pub(super) fn load(path: &Path, schema: &'static TableSchema) -> Result<Table, Error> {
+pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Error> {
     let sheet = Sheet::load_headed_by(path, |heading| Field::named(schema, heading).is_some())?;
     let sheet = sheet.ok_or_else(|| field::no_header(schema))?;
     let fields = Field::all_in(&sheet, schema)?;
     let reader = Reader { schema, headings: &sheet.headings, marks: marks_of(&sheet, &fields)?, fields };
 
-    let (mut table, mut names) = (Table { schema, rows: Vec::new() }, BTreeSet::new());
+    let (mut table, mut names) = (Table { schema: schema.clone(), rows: Vec::new() }, BTreeSet::new());
     sheet.for_each_row(|line| {
         if reader.is_code_fence(&line) {
             return Ok(());
@@ -73,7 +74,7 @@ fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<Marks, Error> {
 }
 
 struct Reader<'a> {
-    schema: &'static TableSchema,
+    schema: &'a Arc<TableSchema>,
     headings: &'a [String],
     /// One for each of the sheet's columns. `None` where it has no heading.
     fields: Vec<Option<Field>>,
@@ -85,7 +86,8 @@ impl Reader<'_> {
     fn row(&self, line: &sheet::Row) -> Result<Row, Error> {
         let schema = self.schema;
         let name = self.name_column().and_then(|column| line.exact_text(column));
-        let mut row = schema.new_row(name.or(schema.is_one_row().then(|| schema.defaults[0].0)).unwrap_or("").trim());
+        let mut row =
+            schema.new_row(name.or(schema.is_one_row().then(|| &*schema.defaults[0].name)).unwrap_or("").trim());
         let mut properties = Vec::new();
         for (column, field) in self.fields.iter().enumerate() {
             // An empty text means nothing, whatever the shipped row says.
@@ -118,7 +120,7 @@ impl Reader<'_> {
             |column: usize| matches!(self.fields[column], Some(Field::Cell(_))) && line.text(column).is_empty();
         let is_sum = SUM_NAMES.iter().any(|sum| name.trim_end_matches(':').eq_ignore_ascii_case(sum));
         if is_sum && (0..self.fields.len()).any(is_gap) {
-            let noun = self.schema.row_noun;
+            let noun = self.schema.row_noun.clone();
             return Err(line.error(format!(
                 ": `{name}` looks like a line of sums. Delete it, or fill in every cell if it is your {noun}'s name"
             )));

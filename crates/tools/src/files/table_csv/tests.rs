@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use levelwright_core::{Properties, Range, Row, Rows, Table, TableSchema, Value};
 use levelwright_runtime::Kind;
 
@@ -7,11 +9,11 @@ fn shipped_tables() -> impl Iterator<Item = Table> {
     Kind::ALL.iter().flat_map(|kind| kind.default_inputs().tables.to_vec())
 }
 
-fn schema(key: &str) -> &'static TableSchema {
+fn schema(key: &str) -> Arc<TableSchema> {
     shipped_tables().find(|table| table.schema.key == key).unwrap().schema
 }
 
-fn read(schema: &'static TableSchema, bytes: impl AsRef<[u8]>) -> Result<Table, String> {
+fn read(schema: &Arc<TableSchema>, bytes: impl AsRef<[u8]>) -> Result<Table, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
     load(file.path(), schema).map_err(|error| error.to_string())
@@ -36,7 +38,7 @@ const AWKWARD: &[&str] = &[
 #[test]
 fn every_table_of_every_kind_comes_back_the_same() {
     for shipped in shipped_tables() {
-        let schema = shipped.schema;
+        let schema = &shipped.schema;
         let mut awkward = shipped.clone();
         if schema.rows != Rows::Shipped {
             let names = AWKWARD.iter().filter(|name| !name.is_empty() && name.trim() == **name);
@@ -56,7 +58,7 @@ fn every_table_of_every_kind_comes_back_the_same() {
                 };
             }
         }
-        for table in [shipped, awkward] {
+        for table in [shipped.clone(), awkward] {
             assert_eq!(read(schema, write(&table)).map(|table| table.rows), Ok(table.rows), "{}", schema.key);
         }
     }
@@ -65,7 +67,7 @@ fn every_table_of_every_kind_comes_back_the_same() {
 #[test]
 fn every_column_is_found_under_the_editors_label() {
     for table in shipped_tables() {
-        let (schema, written) = (table.schema, String::from_utf8(write(&table)).unwrap());
+        let (schema, written) = (&table.schema, String::from_utf8(write(&table)).unwrap());
         for has_units in [false, true] {
             let labels = schema.columns.iter().map(|column| match has_units && !column.unit.is_empty() {
                 true => format!(",\"{} ({})\"", column.label, column.unit),
@@ -81,24 +83,26 @@ fn every_column_is_found_under_the_editors_label() {
 
 #[test]
 fn text_that_a_spreadsheet_would_run_or_convert_is_guarded() {
-    let schema = schema("objects");
+    let schema = &schema("objects");
     let row = |name, entries: &[(&str, &str)]| Row {
         properties: properties(entries),
         ..row(schema, name, &[("tiles_per_object", 20.0, 25.0)])
     };
     let rows = vec![row("=trap", &[("Cost", "5")]), row("1-2", &[("Cost", "007"), ("tag", "")])];
     assert_eq!(
-        String::from_utf8(write(&Table { schema, rows })).unwrap(),
+        String::from_utf8(write(&Table { schema: schema.clone(), rows })).unwrap(),
         "name,icon,solid,tiles_per_object,properties.Cost,properties.tag\n\
          '=trap,star,yes,20..25,5,\n\
          '1-2,star,yes,20..25,'007,'\n"
     );
-    assert!(write(&Table { schema, rows: vec![row("Zoë", &[])] }).starts_with("\u{feff}name".as_bytes()));
+    assert!(
+        write(&Table { schema: schema.clone(), rows: vec![row("Zoë", &[])] }).starts_with("\u{feff}name".as_bytes())
+    );
 }
 
 #[test]
 fn each_way_of_saving_or_typing_gives_the_same_table() {
-    let schema = schema("species");
+    let schema = &schema("species");
     let rows = vec![
         row(schema, "Zoë Müller", &[("move_speed", 1.5, 2.125), ("flee_health", 25.0, 25.0), ("accuracy", 0.6, 0.9)]),
         // Its other cells are the shipped dodger's.
@@ -137,7 +141,7 @@ fn each_way_of_saving_or_typing_gives_the_same_table() {
 
 #[test]
 fn a_number_that_could_be_thousands_follows_the_other_numbers() {
-    let schema = schema("species");
+    let schema = &schema("species");
     for (text, health) in [
         ("name,health,properties.note\na,1.125,\"1,5\"", Some(1.125)),
         ("name,health,vision\na,\"1,125\",2.5", Some(1125.0)),
@@ -164,14 +168,14 @@ fn a_number_that_could_be_thousands_follows_the_other_numbers() {
 
 #[test]
 fn a_table_of_few_rows_or_only_words_is_read() {
-    let (objects, player) = (schema("objects"), schema("player"));
+    let (objects, player) = (&schema("objects"), &schema("player"));
     assert_eq!(read(objects, "Props\nname;icon").unwrap().rows, []);
     assert_eq!(read(objects, "name\nold torch\n").unwrap().rows, [objects.new_row("old torch")]);
     let table = read(objects, "Props\nObject kind;Solid\na;No\nb;Y\nc;FALSE\n").unwrap();
     let solid = table.rows.iter().map(|row| row.cells[objects.column("solid").unwrap()].lowest().as_f64());
     assert_eq!(solid.collect::<Vec<_>>(), [0.0, 1.0, 0.0]);
     assert_eq!(read(player, "Health\n7\n").unwrap().rows, [row(player, "player", &[("health", 7.0, 7.0)])]);
-    assert_eq!(read(schema("guns"), "name\n").unwrap().rows, schema("guns").default_table().rows);
+    assert_eq!(read(&schema("guns"), "name\n").unwrap().rows, schema("guns").default_table().rows);
 }
 
 #[test]
@@ -206,7 +210,7 @@ fn a_fault_is_refused_with_its_row_column_and_cause() {
         (&too_many, &["500 rows"]),
     ];
     for (text, words) in cases {
-        let message = read(schema("species"), text).map(|table| table.rows).unwrap_err();
+        let message = read(&schema("species"), text).map(|table| table.rows).unwrap_err();
         assert!(words.iter().all(|word| message.contains(word)), "{text:?}: {message}");
     }
 }
@@ -214,15 +218,15 @@ fn a_fault_is_refused_with_its_row_column_and_cause() {
 proptest::proptest! {
     #[test]
     fn any_text_in_a_property_comes_back(key in "[ '=1a.,\"\né-]{0,4}", text in "[ '=01e.,;\"\r\n\té-]{0,6}") {
-        let schema = schema("objects");
+        let schema = &schema("objects");
         let rows = vec![Row { properties: properties(&[(&key, &text)]), ..schema.new_row("a") }];
-        let table = Table { schema, rows };
+        let table = Table { schema: schema.clone(), rows };
         proptest::prop_assert_eq!(read(schema, write(&table)).map(|table| table.rows), Ok(table.rows));
     }
 
     #[test]
     fn any_cells_give_a_valid_table_or_a_message(cells in "[a019e.,;%'\"\n –…é-]{0,16}") {
-        if let Ok(table) = read(schema("species"), format!("name,accuracy,icon\na,{cells}")) {
+        if let Ok(table) = read(&schema("species"), format!("name,accuracy,icon\na,{cells}")) {
             proptest::prop_assert!(table.validate().is_ok());
         }
     }

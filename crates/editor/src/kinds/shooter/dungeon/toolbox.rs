@@ -181,7 +181,7 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
             bounds_ui(ui, piece, "Distance", help, piece.distance, Piece::FARTHEST)
         };
         if let Some(to) = name {
-            actions.push(Edit::Rename { slot, list: "pieces", from: piece.name.clone(), to }.into());
+            actions.push(Edit::Rename { slot, list: "pieces".to_owned(), from: piece.name.clone(), to }.into());
         } else if is_deleted || (count, distance) != (piece.count, piece.distance) {
             let mut pieces = pieces.to_vec();
             pieces.splice(place..=place, (!is_deleted).then(|| Piece { count, distance, ..piece.clone() }));
