@@ -7,9 +7,9 @@ use super::{Cancel, Problem, Span, rounded};
 /// A quantity that must lie within bounds.
 #[derive(Debug, PartialEq)]
 pub struct Check {
-    /// Reads on as "… is 12%".
+    /// The quantity's name, worded to fit a sentence such as "… is 12%".
     pub subject: &'static str,
-    /// Follows the number directly, so a word starts with a space.
+    /// The unit follows the number directly, so a unit that is a word starts with a space.
     pub unit: &'static str,
     /// The parameters that can mend a failure: whole keys, or what comes before their first dot.
     pub bears_on: &'static [&'static str],
@@ -23,7 +23,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    fn miss(&self) -> f64 {
+    fn distance(&self) -> f64 {
         (self.found - self.allowed.clamp(self.found)).abs()
     }
 }
@@ -39,7 +39,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// A draw was given up.
+/// The reason why a draw was rejected.
 #[derive(Debug)]
 pub struct Rejected {
     pub(super) failure: Failure,
@@ -68,42 +68,42 @@ impl From<Problem> for BuildError {
 }
 
 impl Rejected {
-    /// For a failure that is an input's and not a range's. A reroll that keeps meeting it ends early, with this sentence.
+    /// Blames an input and not a range. A reroll that keeps meeting such failures ends early, with this sentence.
     #[must_use]
     pub fn blaming(self, sentence: String) -> Self {
         Self { blame: Some(sentence), ..self }
     }
 }
 
-/// What a build does when a check fails, and the failures that it went on after.
+/// The policy for a failed check during one build, and the warnings that the build has collected.
 #[derive(Debug)]
 pub struct Checks {
     rejects: bool,
-    noted: Vec<String>,
-    /// Those of `noted` that do not keep a level from shipping.
+    warnings: Vec<String>,
+    /// The warnings that do not keep a level from shipping.
     remarks: Vec<String>,
     refusal: Option<String>,
     cancel: Option<Cancel>,
 }
 
 impl Checks {
-    /// Stop, because another draw can be tried.
+    /// Creates checks that stop the build at a failure, because another draw can be tried.
     pub fn rejecting() -> Self {
-        Self { rejects: true, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
+        Self { rejects: true, warnings: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
     }
 
-    /// Note it and go on, because the designer asked for these very values.
+    /// Creates checks that only warn of a failure, because the designer asked for exactly these values.
     pub fn warning() -> Self {
-        Self { rejects: false, noted: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
+        Self { rejects: false, warnings: Vec::new(), remarks: Vec::new(), refusal: None, cancel: None }
     }
 
-    /// For a build that may be given up.
+    /// Lets `cancel` stop the build.
     #[must_use]
     pub fn until(self, cancel: &Cancel) -> Self {
         Self { cancel: Some(cancel.clone()), ..self }
     }
 
-    /// A long build may then end with any content, since nobody will look at it.
+    /// Once this is true, a long build may end with any content, since nobody will look at it.
     pub fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
@@ -115,7 +115,7 @@ impl Checks {
         Ok(())
     }
 
-    /// Saves work on a draw that a later check is sure to reject. It never warns.
+    /// Rejects a draw early that a later check is sure to reject, to save work. It never warns.
     #[inline]
     pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
         if self.rejects && !allowed.contains(found) {
@@ -125,7 +125,7 @@ impl Checks {
         }
     }
 
-    /// Warns, and never rejects.
+    /// Warns if `found` is outside `allowed`, and never rejects.
     #[inline]
     pub fn flag(&mut self, check: &'static Check, found: f64, allowed: Span) {
         if !allowed.contains(found) {
@@ -134,7 +134,7 @@ impl Checks {
     }
 
     pub fn warn(&mut self, sentence: String) {
-        self.noted.push(sentence);
+        self.warnings.push(sentence);
     }
 
     /// Warns of something that the designer may well have meant, so that the level can still ship.
@@ -147,8 +147,8 @@ impl Checks {
         &self.remarks
     }
 
-    /// For a fault in the inputs, which no other draw could mend. A reroll ends with it as its error.
-    /// A tweak has it as a warning, so the build must go on as best it can.
+    /// Reports a fault in the inputs, which no other draw could mend. A reroll ends with the fault as its error.
+    /// A tweak gets it as a warning, so the build must go on as best it can.
     pub fn refuse(&mut self, sentence: String) {
         self.rejects = false;
         self.refusal.get_or_insert_with(|| sentence.clone());
@@ -159,9 +159,8 @@ impl Checks {
         self.refusal.clone().map_or(Ok(()), |sentence| Err(Problem::Invalid(sentence)))
     }
 
-    /// Each as a sentence.
     pub fn into_warnings(self) -> Vec<String> {
-        self.noted
+        self.warnings
     }
 }
 
@@ -182,7 +181,7 @@ impl Rejections {
             None => self.0.push(new),
             Some(tally) => {
                 tally.draws += new.draws;
-                if new.nearest.miss() < tally.nearest.miss() {
+                if new.nearest.distance() < tally.nearest.distance() {
                     tally.nearest = new.nearest;
                 }
             }

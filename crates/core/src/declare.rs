@@ -1,4 +1,4 @@
-//! Declaring parameters once.
+//! The macros and types that declare parameters.
 //!
 //! [`parameters!`] defines a plain struct and a `read` function that asks a [`Source`] for each
 //! field in turn. Run on a collector, that function lists the declarations. Run on values, it fills
@@ -55,13 +55,13 @@ macro_rules! choices {
         }
 
         impl $name {
-            /// Every one of them.
+            /// Every variant, in the order of declaration.
             $vis const ALL: &'static [Self] = &[$(Self::$variant),+];
             #[doc(hidden)]
             pub const NAMES: &'static [&'static str] = &[$($text),+];
         }
 
-        /// Its name in files.
+        /// Writes the name that files use for the variant.
         impl std::fmt::Display for $name {
             fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
                 formatter.pad(Self::NAMES[*self as usize])
@@ -91,14 +91,14 @@ macro_rules! choices {
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let name = <String as serde::Deserialize>::deserialize(deserializer)?;
-                let place = $crate::find_name("name", &name, Self::NAMES.iter().copied());
-                place.map(|place| Self::ALL[place]).map_err(serde::de::Error::custom)
+                let index = $crate::find_name("name", &name, Self::NAMES.iter().copied());
+                index.map(|index| Self::ALL[index]).map_err(serde::de::Error::custom)
             }
         }
     };
 }
 
-/// The JSON Schema of a [`choices!`] enum. The feature is tested here, so that its callers need none of their own.
+/// Implements JSON Schema for a [`choices!`] enum. The feature is tested here, so callers need none of their own.
 #[cfg(feature = "schemars")]
 #[doc(hidden)]
 #[macro_export]
@@ -151,13 +151,13 @@ impl Declaration {
         }
     }
 
-    /// A whole number with these hard limits.
+    /// Declares a whole number with these hard limits.
     pub fn whole(label: &str, low: u32, high: u32) -> Self {
         let limits = Span::new(low.into(), high.into());
         Self::new(label, Domain::Number { whole: true, limits, track: limits })
     }
 
-    /// Any number with these hard limits.
+    /// Declares a real number with these hard limits.
     pub fn real(label: &str, low: impl Into<f64>, high: impl Into<f64>) -> Self {
         let limits = Span::new(low.into(), high.into());
         Self::new(label, Domain::Number { whole: false, limits, track: limits })
@@ -179,17 +179,17 @@ impl Declaration {
         Self { unit: unit.to_owned(), ..self }
     }
 
-    /// The default range. Without one it is everything allowed.
+    /// Sets the default range, which is otherwise every allowed value.
     pub fn range(self, low: impl Into<f64>, high: impl Into<f64>) -> Self {
         Self { default: Range::between(low.into(), high.into()), ..self }
     }
 
-    /// A default range of one value.
+    /// Sets the default range to one value.
     pub fn at(self, value: impl Into<Value>) -> Self {
         Self { default: Range::only(value.into()), ..self }
     }
 
-    /// Where a slider ends, when the hard limit is too far out to be useful.
+    /// Sets the upper end of the slider, for when the hard limit is too far out to be useful.
     pub fn track_to(mut self, high: impl Into<f64>) -> Self {
         if let Domain::Number { track, .. } = &mut self.domain {
             track.high = high.into();
@@ -201,17 +201,17 @@ impl Declaration {
         Self { constant: true, ..self.ranged_constant() }
     }
 
-    /// A game constant that a table may still give as a range.
+    /// Marks a game constant that a table may still give as a range.
     pub fn ranged_constant(self) -> Self {
         Self { is_game_constant: true, ..self }
     }
 
-    /// While it is unused, [`Generator::compute_unused`](super::Generator::compute_unused) gives it its value.
+    /// Marks a parameter that [`Generator::compute_unused`](super::Generator::compute_unused) sets while it is unused.
     pub fn computed(self) -> Self {
         Self { is_computed: true, ..self }
     }
 
-    /// A scope for this parameter alone.
+    /// Sets a scope for this parameter alone.
     pub fn within(self, scope: Scope) -> Self {
         Self { scope, ..self }
     }
@@ -232,7 +232,7 @@ impl Scope {
         Self { layer: Some(layer), ..Self::default() }
     }
 
-    /// Repeats per index, with keys like `steps.0.count` under the heading "Step 1".
+    /// Creates the scope of one of several repeats, with keys like `steps.0.count` under the heading "Step 1".
     pub fn indexed(key: &str, label: &str, index: usize) -> Self {
         Self {
             prefix: Some(format!("{key}.{index}")),
@@ -241,17 +241,17 @@ impl Scope {
         }
     }
 
-    /// Under a heading that can be folded.
+    /// Puts the parameters under a heading that can be folded.
     pub fn group(self, heading: &str) -> Self {
         Self { group: Some(heading.to_owned()), ..self }
     }
 
-    /// Repeats per table row. Each range is the row's cell in the column of the same key.
+    /// Creates the scope of one table row. Each parameter's range is the row's cell in the column of the same key.
     pub fn row(table: usize, row: usize) -> Self {
         Self { row: Some((table, row)), ..Self::default() }
     }
 
-    /// Has an effect only while the earlier parameter `key` lies in `range`.
+    /// Makes the parameters take effect only while the earlier parameter `key` lies in `range`.
     pub fn used_when(self, key: &'static str, range: Range) -> Self {
         Self { used_when: Some((key, range)), ..self }
     }
@@ -277,7 +277,7 @@ pub trait Source: Sized {
     }
 }
 
-/// Values in declaration order.
+/// An iterator supplies the values in the order of declaration.
 impl<I: Iterator<Item = Value>> Source for I {
     #[inline]
     fn next(&mut self, _: &str, _: &str, _: impl FnOnce() -> Declaration) -> Value {
@@ -306,14 +306,14 @@ impl Source for Collector<'_> {
             declare();
         let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
-        let cell = scope.row.map(|(table_place, row_place)| {
-            let table = &self.tables[table_place];
-            let row = &table.rows[row_place];
+        let cell = scope.row.map(|(table_index, row_index)| {
+            let table = &self.tables[table_index];
+            let row = &table.rows[row_index];
             let column = table.schema.column(field).expect("a row's parameters are columns of its table");
             key = format!("{}.{}.{field}", table.schema.key, row.name);
             label = format!("{}: {label}", row.name);
             default = row.cells[column];
-            Cell { table: table_place, row: row_place, column }
+            Cell { table: table_index, row: row_index, column }
         });
         let used_when = scope.used_when.map(|(key, range)| {
             let on = self.params.iter().position(|param| param.key == key);

@@ -31,7 +31,7 @@ pub enum ErrorKind {
     NoLevel,
 }
 
-/// A place in a text. Both count from 1.
+/// A position in a text. The line and the column both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
     pub line: usize,
@@ -39,7 +39,7 @@ pub struct Location {
 }
 
 impl Location {
-    /// Of the byte at `offset`.
+    /// Returns the location of the byte at `offset`.
     pub fn of(text: &str, offset: usize) -> Self {
         let before = &text[..offset];
         let line_so_far = before.rsplit('\n').next().unwrap_or_default();
@@ -57,7 +57,7 @@ pub enum Problem {
     NotAllowed { key: String, found: String, allowed: String },
     #[error("the range of `{key}` is reversed: {low} is above {high}")]
     Reversed { key: String, low: f64, high: f64 },
-    /// Anything else about an input, as a sentence.
+    /// Any other fault in an input, described by a sentence.
     #[error("{0}")]
     Invalid(String),
     #[error(
@@ -68,7 +68,7 @@ pub enum Problem {
     Read(std::io::Error),
     #[error("cannot write it: {0}")]
     Write(std::io::Error),
-    /// The same sentence twice: naming parameters as files do, and as the editor's panels do.
+    /// Both fields hold one sentence, which names parameters by key as files do, or by label as the editor does.
     #[error("{by_key}")]
     NoLevel { by_key: String, by_label: String },
     #[error("cancelled")]
@@ -113,7 +113,7 @@ impl fmt::Display for Hint {
     }
 }
 
-/// The place of `name` among `known`, whatever its letter case and the space round it.
+/// Returns the index of `name` in `known`, ignoring letter case and surrounding spaces.
 pub fn find_name<'a>(
     what: &str,
     name: &str,
@@ -124,20 +124,20 @@ pub fn find_name<'a>(
     found.ok_or_else(|| Problem::unknown(what, name, known))
 }
 
-/// The known name that `name` is most likely a slip for.
+/// Returns the known name of which `name` is most likely a misspelling.
 fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = name.to_lowercase().chars().take(200).collect();
-    let likeness = |candidate: &str| {
+    let similarity = |candidate: &str| {
         let candidate = candidate.to_lowercase();
         let part = if name.len() >= 4 && candidate.contains(&name) { 0.6 } else { 0.0 };
         strsim::normalized_damerau_levenshtein(&name, &candidate).max(part)
     };
-    let scored = known.into_iter().map(|candidate| (likeness(candidate), candidate));
+    let scored = known.into_iter().map(|candidate| (similarity(candidate), candidate));
     scored.filter(|(score, _)| *score >= 0.55).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
 }
 
 impl Error {
-    /// The broad cause.
+    /// The broad cause of the error.
     pub fn kind(&self) -> ErrorKind {
         match self.0.problem {
             Problem::Read(_) | Problem::Write(_) => ErrorKind::Io,
@@ -147,22 +147,22 @@ impl Error {
         }
     }
 
-    /// The file that it is about, if it is about one.
+    /// The file that the error is about, if there is one.
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()
     }
 
-    /// The line of the text at which the cause is, counting from 1.
+    /// The line at which the error was found, counting from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.location.map(|at| at.line)
     }
 
-    /// The character of that line at which the cause is, counting from 1.
+    /// The column at which the error was found, in characters and counting from 1.
     pub fn column(&self) -> Option<usize> {
         self.0.location.map(|at| at.column)
     }
 
-    /// The message, with parameters under their labels where it can.
+    /// Returns the message, naming parameters by their labels where possible.
     #[doc(hidden)]
     pub fn labelled(&self) -> String {
         match &self.0.problem {
@@ -176,14 +176,14 @@ impl Error {
         Problem::Invalid(sentence.into()).into()
     }
 
-    /// Names the file, unless a more exact one is named already.
+    /// Sets the error's file, unless a more exact one is set already.
     #[doc(hidden)]
     pub fn in_file(mut self, file: &Path) -> Self {
         self.0.file.get_or_insert_with(|| file.to_owned());
         self
     }
 
-    /// Names the place, unless a more exact one is named already.
+    /// Sets the error's location, unless a more exact one is set already.
     #[doc(hidden)]
     pub fn at(mut self, location: Location) -> Self {
         self.0.location.get_or_insert(location);
@@ -210,7 +210,7 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {
-    /// The system's own error, where a file could not be read or written.
+    /// Returns the operating system's error, if a file could not be read or written.
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match &self.0.problem {
             Problem::Read(cause) | Problem::Write(cause) => Some(cause),

@@ -7,7 +7,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use crate::{Named, ParamValue, Properties};
 
-/// With `LEVELWRIGHT_BLESS` set, it writes the file instead.
+/// Asserts that the committed file at `path` holds `text`. With `LEVELWRIGHT_BLESS` set, it writes the file first.
 #[track_caller]
 pub fn assert_committed(path: &str, text: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path);

@@ -23,7 +23,7 @@ pub trait Generator: Sized + Send + Sync + 'static {
     type Inputs: KindInputs;
     type Pin: KindPin;
 
-    /// The tables that it builds and plays from.
+    /// Returns the schemas of the tables that the kind builds and plays from.
     fn tables() -> Vec<Arc<TableSchema>>;
 
     fn new(tables: &Tables, own: &Self::Inputs) -> Result<Self, Problem>;
@@ -41,35 +41,35 @@ pub trait Generator: Sized + Send + Sync + 'static {
         checks: &mut Checks,
     ) -> Result<Self::Content, BuildError>;
 
-    /// Kept content under today's tables and game constants. Its geometry stays, and nothing is worked out anew.
+    /// Applies the current tables and game constants to kept content. Its geometry stays, and nothing is derived again.
     fn patch(&self, params: &Self::Params, content: &Self::Content) -> Self::Content;
 
-    /// The content with all that follows from the rest of it, such as links and routes, worked out anew and checked.
-    /// It gives back unchanged whatever [`Self::build`] made.
+    /// Recomputes and checks everything that follows from the rest of the content, such as links and routes.
+    /// Content that [`Self::build`] made is returned unchanged.
     fn derive(&self, params: &Self::Params, content: Self::Content, checks: &mut Checks) -> Self::Content;
 
     /// Gives each parameter that is [computed](super::Param::is_computed) and unused the value that the others imply.
     fn compute_unused(_: &mut [Value]) {}
 
-    /// Shows `visitor` every name that its tables refer to.
+    /// Calls `visitor` with every name that the tables refer to.
     fn visit_table_names(_: &mut Tables, _: &mut NameVisitor) {}
 
-    /// Why a parameter has no effect under its inputs, if it has none.
+    /// Explains why a parameter has no effect under the current inputs, or returns `None` if it has one.
     fn why_unused(&self, _key: &str) -> Option<String> {
         None
     }
 
     fn metrics(&self) -> Vec<Metric>;
 
-    /// One number for each of [`Self::metrics`].
+    /// Returns one number for each of [`Self::metrics`].
     fn measure(&self, content: &Self::Content) -> Vec<f64>;
 
-    /// What is probably a slip in its inputs though it is allowed, each as a sentence.
+    /// Returns a sentence for each thing in the inputs that is allowed but is probably a mistake.
     fn advice(&self, _: &Tables) -> Vec<String> {
         Vec::new()
     }
 
-    /// `None` for a kind that is not played.
+    /// Returns the kind's bots, or `None` if the kind is not played.
     fn bots(&self) -> Option<&dyn Bots<Self::Content>> {
         None
     }
@@ -78,7 +78,7 @@ pub trait Generator: Sized + Send + Sync + 'static {
 /// What tools need to know about a kind.
 #[derive(Debug)]
 pub struct KindInfo {
-    /// As in files and on the command line.
+    /// The kind's name in files and on the command line.
     pub name: &'static str,
     pub label: &'static str,
     /// The built-in recipes. The first is the default, and has the kind's name.
@@ -87,20 +87,20 @@ pub struct KindInfo {
     pub layers: &'static [Layer],
     /// The layer that describes the game and not the level, so that finished content can be held to other values of it.
     pub rules_layer: Option<usize>,
-    /// Draws to try before a reroll gives up.
+    /// The number of draws to try before a reroll gives up.
     pub attempts: usize,
-    /// Levels behind each plot.
+    /// The number of levels that are sampled for each plot.
     pub plot_sample: u32,
     /// About how many levels a tuning may draw.
     pub tuning_sample: usize,
-    /// The keys of the two metrics that the range map opens on, across and up.
+    /// The keys of the metrics that the range map first shows on its x and y axes.
     pub map_axes: [&'static str; 2],
-    /// The keys of the metrics on which more is plainly better, if there are any. A level is beaten
+    /// The keys of the metrics on which more is plainly better, if there are any. A level is dominated
     /// when another is at least as good on all of them, and better on one.
     pub merits: &'static [&'static str],
     /// Whether a director predicts how intense its levels are.
     pub is_directed: bool,
-    /// Whether its own checks say if a level can be beaten. Otherwise its bots, if it has any, are asked before one ships.
+    /// Whether the kind's checks prove a level beatable. If not, its bots, if any, try each level before it ships.
     pub checks_beatable: bool,
 }
 
@@ -108,17 +108,17 @@ pub struct KindInfo {
 pub trait LevelContent: Clone + Serialize + DeserializeOwned {
     const PATCHED_FIELDS: PatchedFields;
 
-    /// Refuses loaded content that code could not safely use, such as a position off the grid, and fills in what a
-    /// hand-written file may leave out. A field that is worked out from the others is never refused: a wrong one is cleared.
+    /// Rejects loaded content that code could not safely use, such as a position off the grid, and fills in what a
+    /// hand-written file may leave out. A derived field is never rejected: a wrong one is cleared.
     fn validate(self) -> Result<Self, Problem>;
 
-    /// The things whose stats, as they were read, are not what their other fields give, each as a sentence.
+    /// Returns a sentence for each thing whose loaded stats differ from those that its other fields imply.
     /// [`Self::validate`] then replaces those stats.
     fn overruled_stats(&self) -> Vec<String> {
         Vec::new()
     }
 
-    /// Whether it lacks something that [`Generator::derive`] works out.
+    /// Whether the content lacks something that [`Generator::derive`] computes.
     fn awaits_revision(&self) -> bool {
         false
     }
@@ -128,15 +128,15 @@ pub trait LevelContent: Clone + Serialize + DeserializeOwned {
         None
     }
 
-    /// Shows `visitor` every name of a row, piece or record in it.
+    /// Calls `visitor` with every name of a row, piece or record in the content.
     fn visit_names(&mut self, _: &mut NameVisitor) {}
 
-    /// A name that the generator gave it.
+    /// The name that the generator gave the content, if any.
     fn own_name(&self) -> Option<&str> {
         None
     }
 
-    /// The content under the name by which its level was kept, if a game shows that name and it has another.
+    /// Returns the content renamed to its kept level's `name`, or `None` if games show no name or it is the same.
     fn named(&self, _name: &str) -> Option<Self> {
         None
     }
@@ -146,17 +146,17 @@ pub trait LevelContent: Clone + Serialize + DeserializeOwned {
         Vec::new()
     }
 
-    /// What would spoil it in a game and takes no simulation to see, each as a sentence. Such content still loads.
+    /// Describes each fault that would spoil a game and shows without simulation. Such content still loads.
     fn faults(&self) -> Vec<String> {
         Vec::new()
     }
 }
 
-/// The fields of some content, at any depth, that [`Generator::patch`] may change. A person's edits to these are remembered.
+/// The fields of content, at any depth, that [`Generator::patch`] may change. Hand edits to them are remembered.
 #[derive(Clone, Copy)]
 pub struct PatchedFields {
-    /// Each value within one of these follows the tables, or does not, by itself.
+    /// Each value within one of these fields can be set by hand on its own, while the others follow the tables.
     pub by_value: &'static [&'static str],
-    /// The values within one of these depend on each other, so an edit to one holds them all.
+    /// The values within one of these fields depend on each other, so editing one marks them all as set by hand.
     pub whole: &'static [&'static str],
 }

@@ -40,8 +40,8 @@ impl Icon {
         Self::NAMES[self as usize]
     }
 
-    /// A star for a name that no icon has.
+    /// Returns the icon with this name, or the star if there is none.
     pub fn named(name: &str) -> Self {
-        Self::NAMES.iter().position(|known| *known == name).map_or(Self::Star, |place| Self::ALL[place])
+        Self::NAMES.iter().position(|known| *known == name).map_or(Self::Star, |index| Self::ALL[index])
     }
 }

@@ -10,26 +10,26 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::files::text::Text;
 use crate::{Error, NameList, NameVisitor, Problem, Rename};
 
-/// The inputs of a kind that are no tables, such as a drawn lane or a model. A kind that has none uses `()`.
+/// A kind's inputs other than tables, such as a drawn lane or a model. A kind that has none uses `()`.
 pub trait KindInputs: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
-    /// The fields that hold them in a recipe file.
+    /// The names of the fields that hold these inputs in a recipe file.
     const KEYS: &'static [&'static str];
 
-    /// Takes in the field `key`, which is one of [`Self::KEYS`]. `value` is a part of `text`.
+    /// Reads the field `key`, which is one of [`Self::KEYS`]. `value` is a slice of `text`.
     fn read(&mut self, key: &str, text: &Text, value: &RawValue) -> Result<(), Error>;
 
     /// Writes the fields that differ from their defaults.
     fn write<S: SerializeStruct>(&self, fields: &mut S) -> Result<(), S::Error>;
 
-    /// The lists of names that they define.
+    /// Returns the lists of names that these inputs define.
     fn name_lists(&self) -> Vec<NameList> {
         Vec::new()
     }
 
-    /// Shows `visitor` every name that they refer to.
+    /// Calls `visitor` with every name that these inputs refer to.
     fn visit_names(&mut self, _: &mut NameVisitor) {}
 
-    /// Carries a rename into those of them that are free text.
+    /// Applies a rename to the inputs that are free text.
     fn rename_in_text(&mut self, _: &Rename) {}
 }
 
@@ -47,7 +47,7 @@ impl KindInputs for () {
 
 /// A piece of content that a recipe keeps through rerolls. A kind that takes none uses [`NoPin`].
 pub trait KindPin: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static {
-    /// Refuses pins from a file that code could not safely use, and puts the others in order.
+    /// Rejects loaded pins that code could not safely use, and otherwise normalises them.
     fn validate_all(_pins: &mut [Self]) -> Result<(), Problem> {
         Ok(())
     }
@@ -59,17 +59,17 @@ pub trait KindPin: Clone + Debug + PartialEq + Serialize + DeserializeOwned + Se
         Ok(pins)
     }
 
-    /// Writes that field. There is at least one pin.
+    /// Writes the field `pins` of a recipe file. It is called only when there is at least one pin.
     fn write_all<S: Serializer>(pins: &[Self], serializer: S) -> Result<S::Ok, S::Error> {
         pins.serialize(serializer)
     }
 
-    /// How many pinned things it is to the designer.
+    /// Returns how many pinned things the designer sees in this pin.
     fn count(&self) -> usize {
         1
     }
 
-    /// Shows `visitor` every name of a row, piece or record in it.
+    /// Calls `visitor` with every name of a row, piece or record in the pin.
     fn visit_names(&mut self, _: &mut NameVisitor) {}
 }
 

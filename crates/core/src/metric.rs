@@ -1,4 +1,4 @@
-//! Declaring metrics once.
+//! Metrics, and the macro that declares them.
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Metric {
@@ -9,13 +9,13 @@ pub struct Metric {
     pub basis: Basis,
 }
 
-/// Where a metric's figures come from. Whatever shows one that is not measured says so.
+/// The source of a metric's figures. Any view of a metric that is not measured must say so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {
     Measured,
-    /// A column of plays, averaged over them.
+    /// The metric is a result of the bots' plays, averaged over those plays.
     BotPlayed,
-    /// By a trained model.
+    /// A trained model predicts the metric.
     Predicted,
 }
 
@@ -42,10 +42,10 @@ macro_rules! metrics {
                 }),+]
             }
 
-            /// In the order of [`Self::declare`].
+            /// Returns the values in the order of [`Self::declare`].
             pub fn to_vec(self) -> Vec<f64> {
                 let values = [$(self.$field),+];
-                // With room for the metrics that are added to a kind's own.
+                // The spare capacity is for the predicted metrics that a recipe appends.
                 let mut all = Vec::with_capacity(values.len() + 4);
                 all.extend(values);
                 all

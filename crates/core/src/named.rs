@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
 
-/// Levels of one recipe share their keys, so a level costs one allocation here.
+/// An ordered map. Levels of one recipe share their keys, so each map costs only one allocation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named<T> {
     keys: Arc<[String]>,
@@ -26,9 +26,9 @@ impl<T> Named<T> {
         self.iter().find(|(known, _)| *known == key).map(|(_, value)| value)
     }
 
-    /// As [`Self::get`], but at once if the key is at `place`.
-    pub fn get_near(&self, place: usize, key: &str) -> Option<&T> {
-        if self.keys.get(place).is_some_and(|known| known == key) { self.values.get(place) } else { self.get(key) }
+    /// Works like [`Self::get`], but takes constant time if the key is at `index`.
+    pub fn get_near(&self, index: usize, key: &str) -> Option<&T> {
+        if self.keys.get(index).is_some_and(|known| known == key) { self.values.get(index) } else { self.get(key) }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
@@ -43,7 +43,7 @@ impl<T> Named<T> {
         self.values.is_empty()
     }
 
-    /// The same keys, each with the value that `convert` gives it.
+    /// Returns a map with the same keys, each with the value that `convert` gives it.
     pub fn map_with_key<U>(&self, mut convert: impl FnMut(&str, &T) -> U) -> Named<U> {
         Named { keys: self.keys.clone(), values: self.iter().map(|(key, value)| convert(key, value)).collect() }
     }
@@ -78,7 +78,7 @@ impl<T: Serialize> Serialize for Named<T> {
     }
 }
 
-/// Unlike the standard maps, this refuses a key that stands twice.
+/// Unlike the standard maps, this one rejects a duplicate key.
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Entries<T>(PhantomData<T>);
@@ -96,27 +96,27 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Named<T> {
                 }
                 values.shrink_to_fit();
                 let twice = |key| de::Error::custom(format!("the key `{key}` stands twice"));
-                Ok(Named { keys: shared(keys).map_err(twice)?, values })
+                Ok(Named { keys: intern_keys(keys).map_err(twice)?, values })
             }
         }
         deserializer.deserialize_map(Entries(PhantomData))
     }
 }
 
-/// Thousands of kept levels have the same keys, so a list that was read lately is used again. The error is a key that stands twice.
-fn shared(keys: Vec<String>) -> Result<Arc<[String]>, String> {
-    const REMEMBERED: usize = 16;
-    thread_local!(static LATELY: RefCell<VecDeque<Arc<[String]>>> = const { RefCell::new(VecDeque::new()) });
-    LATELY.with_borrow_mut(|lately| {
-        if let Some(known) = lately.iter().find(|known| ***known == *keys) {
+/// Reuses a recently read list of keys, since thousands of kept levels share one. The error is a duplicate key.
+fn intern_keys(keys: Vec<String>) -> Result<Arc<[String]>, String> {
+    const CACHE_SIZE: usize = 16;
+    thread_local!(static RECENT: RefCell<VecDeque<Arc<[String]>>> = const { RefCell::new(VecDeque::new()) });
+    RECENT.with_borrow_mut(|recent| {
+        if let Some(known) = recent.iter().find(|known| ***known == *keys) {
             return Ok(known.clone());
         }
         let mut seen = BTreeSet::new();
         if let Some(key) = keys.iter().find(|key| !seen.insert(key.as_str())) {
             return Err(key.clone());
         }
-        lately.truncate(REMEMBERED);
-        lately.push_front(keys.into());
-        Ok(lately[0].clone())
+        recent.truncate(CACHE_SIZE);
+        recent.push_front(keys.into());
+        Ok(recent[0].clone())
     })
 }

@@ -20,7 +20,7 @@ impl NameList {
     }
 }
 
-/// Letter case and the space round a name make no difference.
+/// Compares two names, ignoring letter case and surrounding spaces.
 pub fn is_same_name(one: &str, other: &str) -> bool {
     let (one, other) = (one.trim(), other.trim());
     one.eq_ignore_ascii_case(other) || !one.is_ascii() && one.to_lowercase() == other.to_lowercase()
@@ -29,9 +29,9 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
 /// What a name in some content, pin or input stands for.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
-    /// The keys of the lists that may have it.
+    /// The keys of the lists that may define the name.
     pub lists: &'static [&'static str],
-    /// Whether it is a fault when none of them does. Otherwise the name only follows a rename.
+    /// Whether it is a fault when no list defines the name. An optional name is only updated by renames.
     pub is_required: bool,
 }
 
@@ -45,12 +45,12 @@ impl Reference {
     }
 }
 
-/// Is shown every name that something uses, and may answer with another. Renaming and the search for
-/// dangling names are both visitors, so neither can know of a place that the other misses.
+/// A callback that receives every name that something uses, and may return a replacement. Renaming and the search
+/// for dangling names are both visitors, so neither can miss a use that the other finds.
 pub struct NameVisitor<'a>(pub &'a mut dyn FnMut(Reference, &str) -> Option<String>);
 
 impl NameVisitor<'_> {
-    /// An empty name refers to nothing, and is passed over.
+    /// Visits one name. An empty name refers to nothing, and is skipped.
     pub fn visit<S: AsRef<str> + From<String>>(&mut self, reference: Reference, name: &mut S) {
         if !name.as_ref().is_empty()
             && let Some(new) = (self.0)(reference, name.as_ref())
@@ -77,8 +77,8 @@ impl Rename {
         }));
     }
 
-    /// The new form of a parameter's or a metric's key, if it has the name in it. Such a key is
-    /// `TABLE.ROW.COLUMN`, or `BOT.COLUMN` for what a bot played.
+    /// Returns the renamed key of a parameter or a metric, or `None` if the key lacks the old name. Such a key is
+    /// `TABLE.ROW.COLUMN`, or `BOT.COLUMN` for a bot's result.
     pub fn key(&self, key: &str) -> Option<String> {
         let (owner, column) = key.rsplit_once('.')?;
         let table = if self.list == "bots" { String::new() } else { format!("{}.", self.list) };

@@ -13,19 +13,19 @@ pub struct Param {
     pub unit: String,
     pub domain: Domain,
     pub default: Range,
-    /// A fact about the game, which tools move only when asked.
+    /// Whether the parameter is a fact about the game, which tools change only when asked.
     pub is_game_constant: bool,
-    /// A game constant that is shown as one value, and in a table can be no range.
+    /// Whether the parameter is a game constant that is shown as one value, and cannot be a range in a table.
     pub constant: bool,
-    /// While it is unused, it has the value that the other parameters imply.
+    /// Whether the parameter, while it is unused, takes the value that the other parameters imply.
     pub is_computed: bool,
-    /// A place in [`KindInfo::layers`](super::About::layers).
+    /// An index into [`KindInfo::layers`](super::KindInfo::layers).
     pub layer: usize,
-    /// A heading that it shares with its neighbours, such as "Step 2".
+    /// A heading that the parameter shares with its neighbours, such as "Step 2".
     pub group: Option<String>,
-    /// Without this it is still drawn, but has no effect.
+    /// While this condition does not hold, the parameter is still drawn but has no effect.
     pub used_when: Option<Condition>,
-    /// The table cell that holds its range, when it repeats per table row.
+    /// The table cell that holds the range of a parameter that repeats per table row.
     pub cell: Option<Cell>,
     pub(super) stream: Key,
 }
@@ -34,9 +34,9 @@ pub struct Param {
 pub enum Domain {
     Number {
         whole: bool,
-        /// Nothing outside these is ever accepted.
+        /// No value outside these limits is ever accepted.
         limits: Span,
-        /// The stretch that a slider offers. Values beyond it can be typed.
+        /// The range that a slider covers. Values beyond it can be typed.
         track: Span,
     },
     /// The 32-bit seed of a layer.
@@ -45,7 +45,7 @@ pub enum Domain {
     Choice(Arc<[Cow<'static, str>]>),
 }
 
-/// Holds while the parameter at place `on` has a value in `range`.
+/// A condition that holds while the parameter at index `on` has a value in `range`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Condition {
     pub on: usize,
@@ -108,12 +108,12 @@ impl Param {
         self.used_when.is_none_or(|when| when.range.clamp(values[when.on]) == values[when.on])
     }
 
-    /// Whether any draw from `settings` would use it.
+    /// Whether the parameter could have an effect in some draw from `settings`.
     pub fn can_be_used(&self, settings: &Settings) -> bool {
         self.used_when.is_none_or(|when| when.range.overlaps(settings.effective(when.on)))
     }
 
-    /// The label with its group, which tells it from every other parameter.
+    /// Returns the label with its group, which together are unique among the parameters.
     pub fn full_label(&self) -> String {
         match &self.group {
             Some(group) => format!("{group}: {}", self.label),
@@ -124,18 +124,18 @@ impl Param {
     pub fn write(&self, value: Value) -> ParamValue {
         match (value, &self.domain) {
             (Value::Number(number), _) => ParamValue::Number(number),
-            (Value::Choice(place), Domain::Flag) => ParamValue::Flag(place == 1),
-            (Value::Choice(place), domain) => ParamValue::Choice(domain.options()[usize::from(place)].clone()),
+            (Value::Choice(index), Domain::Flag) => ParamValue::Flag(index == 1),
+            (Value::Choice(index), domain) => ParamValue::Choice(domain.options()[usize::from(index)].clone()),
         }
     }
 
-    /// A range in the form that [`Self::parse_range`] reads.
+    /// Formats a range as [`Self::parse_range`] reads it.
     pub fn write_range(&self, range: Range) -> String {
         match (range.single(), range) {
             (Some(value), _) => self.write(value).to_string(),
             (None, Range::Span(span)) => format!("{}..{}", span.low, span.high),
             (None, Range::Among(subset)) => {
-                let names: Vec<_> = subset.places().map(|place| self.write(Value::Choice(place)).to_string()).collect();
+                let names: Vec<_> = subset.places().map(|index| self.write(Value::Choice(index)).to_string()).collect();
                 names.join(",")
             }
         }
@@ -172,8 +172,8 @@ impl Param {
                 _ => Err(refuse()),
             },
             Domain::Choice(options) => {
-                let place = find_name("option", text, options.iter().map(|option| &**option)).map_err(|_| refuse())?;
-                Ok(Value::Choice(place as u8))
+                let index = find_name("option", text, options.iter().map(|option| &**option)).map_err(|_| refuse())?;
+                Ok(Value::Choice(index as u8))
             }
         }
     }
@@ -198,7 +198,7 @@ impl Param {
         self.range_of(&parts.into_iter().map(|part| self.parse(part)).collect::<Result<Vec<_>, _>>()?)
     }
 
-    /// The range from one value, a low and a high number, or some options.
+    /// Makes a range from one value, from a low and a high number, or from some options.
     pub fn range_of(&self, values: &[Value]) -> Result<Range, Problem> {
         match *values {
             [value] => Ok(Range::only(value)),
@@ -213,7 +213,7 @@ impl Param {
         }
     }
 
-    /// What it takes, in words.
+    /// Describes the allowed values in words.
     pub fn allowed(&self) -> String {
         match (&self.domain, self.domain.limits()) {
             (Domain::Flag, _) => "on or off".to_owned(),

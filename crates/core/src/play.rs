@@ -1,26 +1,26 @@
-//! What a kind offers when its levels can be played.
+//! The types with which bots play a kind's levels and report their results.
 
 use super::{Basis, Cancel, Key, Metric, Problem, Stream};
 
-/// The object-safe face of a [`Playable`](crate::Playable) game. A play is a pure function of the content, the tables
-/// and the [`PlaySeed`].
+/// The object-safe interface of a [`Playable`](crate::Playable) game. A play is a pure function of the content, the
+/// tables and the [`PlaySeed`].
 pub trait Bots<C> {
     fn info(&self) -> PlayInfo;
 
-    /// Once cancelled it stops early, and what it gives means nothing.
-    fn play(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
+    /// Lets a bot play the content. A cancelled play stops early, and its result is meaningless.
+    fn play(&self, content: &C, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
 
-    /// The inputs of that same play.
-    fn record(&self, content: &C, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
+    /// Records the inputs that the bot gives in the same play as [`Self::play`].
+    fn record(&self, content: &C, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
 
-    /// The results that anyone's inputs give.
-    fn replay(&self, content: &C, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
+    /// Replays a person's or a bot's inputs, and returns the results.
+    fn replay(&self, content: &C, play_seed: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
 }
 
 #[derive(Clone, Debug)]
 pub struct PlayInfo {
     pub bots: Vec<String>,
-    /// What a play reports. The first is `completed`.
+    /// The results that a play reports. The first is `completed`.
     pub columns: Vec<Metric>,
     /// The keys of the columns that the editor plots.
     pub headlines: &'static [&'static str],
@@ -31,31 +31,31 @@ pub struct Team {
     pub bots: Vec<usize>,
 }
 
-/// Which of a level's plays this is. Every player meets the same luck in the same turn, and so does
+/// Identifies one play of a level. Every player gets the same random numbers from the same play seed, and so does
 /// every tweak of one level, so differences between them are not noise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PlaySeed {
-    /// The level's.
+    /// The seed of the level that is played.
     pub seed: u32,
     pub run: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Played {
-    /// One for each of [`PlayInfo::columns`].
+    /// There is one result for each of [`PlayInfo::columns`].
     pub results: Vec<f64>,
     pub trail: Trail,
 }
 
-/// Where a player went, in places that the kind numbers: a dungeon's tiles in reading order.
+/// Where a player went, as location indices that the kind defines. A dungeon numbers its tiles in reading order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trail {
-    /// Taken at even steps of time.
+    /// The player's location, sampled at even intervals of time.
     pub visits: Vec<u32>,
     pub deaths: Vec<u32>,
 }
 
-/// A player's input in each tick, packed as the kind sees fit. With the turn it replays a play.
+/// A player's input in each tick, packed as the kind sees fit. Together with its [`PlaySeed`] it replays a play.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(transparent)]
 pub struct Tape(pub Vec<u32>);
@@ -67,19 +67,19 @@ impl PlaySeed {
 }
 
 impl PlayInfo {
-    /// Stands for every bot in a metric's key, so no bot can have it as a name.
+    /// This word stands for every bot in a metric's key, so no bot can have it as a name.
     pub const ALL_BOTS: &'static str = "bots";
 
     pub fn find_column(&self, key: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.key == key)
     }
 
-    /// The places of [`Self::headlines`] among the columns.
+    /// Returns the indices of [`Self::headlines`] among the columns.
     pub fn headline_columns(&self) -> Vec<usize> {
         self.headlines.iter().filter_map(|key| self.find_column(key)).collect()
     }
 
-    /// What plots show of a level's plays: each headline, over all the bots.
+    /// Returns the metrics that plots show of a level's plays: each headline, averaged over all the bots.
     pub fn headline_metrics(&self) -> impl Iterator<Item = Metric> {
         self.headline_columns().into_iter().map(|column| self.metric(None, column))
     }
@@ -88,7 +88,7 @@ impl PlayInfo {
         (0..self.bots.len()).collect()
     }
 
-    /// The words that several bots have in their names, between hyphens, each with those bots: `novice`.
+    /// Groups the bots by each hyphen-separated word that several of their names share, such as `novice`.
     pub fn teams(&self) -> Vec<Team> {
         let mut teams: Vec<Team> = Vec::new();
         for (bot, name) in self.bots.iter().enumerate() {
@@ -105,7 +105,7 @@ impl PlayInfo {
         teams
     }
 
-    /// A column's mean as a metric of a level: `BOT.COLUMN`, or with no bot `bots.COLUMN`.
+    /// Returns a column's mean as a metric of a level. Its key is `BOT.COLUMN`, or `bots.COLUMN` if `bot` is `None`.
     pub fn metric(&self, bot: Option<usize>, column: usize) -> Metric {
         match bot.map(|bot| self.bots[bot].as_str()) {
             Some(name) => self.mean(column, name, name, name),
@@ -113,7 +113,7 @@ impl PlayInfo {
         }
     }
 
-    /// The same over a team: `novice.COLUMN`.
+    /// Returns a column's mean over a team as a metric, with a key such as `novice.COLUMN`.
     pub fn team_metric(&self, team: &Team, column: usize) -> Metric {
         let names: Vec<&str> = team.bots.iter().map(|&bot| self.bots[bot].as_str()).collect();
         self.mean(column, &team.word, &format!("every {}", team.word), &names.join(", "))

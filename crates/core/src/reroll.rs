@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::check::Tally;
 use super::{BuildError, Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
 
-/// Asks long work to stop. Clones share one flag.
+/// A token that asks long work to stop. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 
@@ -20,9 +20,9 @@ impl Cancel {
     }
 }
 
-const MOST_BLAMED: usize = 100;
+const MAX_BLAMED_DRAWS: usize = 100;
 
-/// The first draw of `seed` that `build` accepts. The others are counted in `rejections`.
+/// Builds the first draw of `seed` that `build` accepts. The rejected draws are counted in `rejections`.
 pub fn reroll<T>(
     schema: &Schema,
     settings: &Settings,
@@ -46,7 +46,7 @@ pub fn reroll<T>(
             Err(BuildError::Rejected(Rejected { failure, blame })) => {
                 rejections.add(Tally { nearest: failure, draws: 1 });
                 blamed += usize::from(blame.is_some());
-                if let Some(sentence) = blame.filter(|_| blamed == MOST_BLAMED.min(attempts)) {
+                if let Some(sentence) = blame.filter(|_| blamed == MAX_BLAMED_DRAWS.min(attempts)) {
                     return Err(Problem::NoLevel { by_key: sentence.clone(), by_label: sentence });
                 }
             }
@@ -72,23 +72,23 @@ fn explain(schema: &Schema, settings: &Settings, seed: u32, rejections: &Rejecti
         schema.info.name,
         schema.info.attempts,
         causes.join("; "),
-        suspects(schema, settings, &checks, name).join(", "),
+        relevant_settings(schema, settings, &checks, name).join(", "),
     )
 }
 
-/// The settings that bear on `checks`: locks first, then changed ranges, then a few others.
-fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check], name: Naming) -> Vec<String> {
-    const MOST: usize = 12;
-    const ENOUGH: usize = 5;
+/// Lists the settings that affect `checks`: locks first, then changed ranges, then a few others.
+fn relevant_settings(schema: &Schema, settings: &Settings, checks: &[&Check], name: Naming) -> Vec<String> {
+    const MAX_LISTED: usize = 12;
+    const MIN_LISTED: usize = 5;
     let (mut locked, mut changed, mut others) = (Vec::new(), Vec::new(), Vec::new());
-    for (place, param) in schema.params.iter().enumerate() {
+    for (index, param) in schema.params.iter().enumerate() {
         let family = param.key.split('.').next().unwrap_or_default();
         if !checks.iter().any(|check| check.bears_on.contains(&family)) {
             continue;
         }
-        let range = settings.ranges[place];
+        let range = settings.ranges[index];
         let with_range = || format!("{} = {}", name(param), param.write_range(range));
-        match settings.locks[place] {
+        match settings.locks[index] {
             Some(lock) if lock.by == LockedBy::Layer => {
                 let layer = format!("the locked {} layer", schema.info.layers[param.layer].key);
                 if !locked.contains(&layer) {
@@ -102,10 +102,10 @@ fn suspects(schema: &Schema, settings: &Settings, checks: &[&Check], name: Namin
         }
     }
     let mut named = [locked, changed].concat();
-    others.truncate(ENOUGH.saturating_sub(named.len()));
+    others.truncate(MIN_LISTED.saturating_sub(named.len()));
     named.append(&mut others);
-    if named.len() > MOST {
-        let more = named.split_off(MOST).len();
+    if named.len() > MAX_LISTED {
+        let more = named.split_off(MAX_LISTED).len();
         named.push(format!("and {more} more"));
     }
     named

@@ -16,11 +16,11 @@ pub struct Layer {
 pub struct Schema {
     pub info: &'static KindInfo,
     pub params: Vec<Param>,
-    /// The measured ones, and then the predicted.
+    /// The measured metrics, followed by the predicted ones.
     pub metrics: Vec<Metric>,
-    /// `None` for a kind that is not played.
+    /// This is `None` for a kind that is not played.
     pub play: Option<PlayInfo>,
-    /// On its inputs.
+    /// The generator's [advice](Generator::advice) about probable mistakes in its inputs.
     pub advice: Vec<String>,
     param_keys: Arc<[String]>,
     metric_keys: Arc<[String]>,

@@ -15,7 +15,7 @@ pub struct Lock {
     pub by: LockedBy,
 }
 
-/// Unlocking a layer leaves the locks that were set one by one.
+/// The origin of a lock. Unlocking a layer leaves the locks that the designer set one by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LockedBy {
     Designer,
@@ -30,21 +30,21 @@ impl Settings {
         }
     }
 
-    /// The same settings under a schema with other table rows, matched by key.
+    /// Carries these settings over to a schema with other table rows, matching parameters by key.
     pub fn carried(&self, from: &Schema, to: &Schema) -> Self {
         let mut carried = Self::defaults(to);
-        for (place, param) in to.params.iter().enumerate() {
+        for (index, param) in to.params.iter().enumerate() {
             if let Some(old) = from.params.iter().position(|old| old.key == param.key) {
-                carried.locks[place] = self.locks[old];
+                carried.locks[index] = self.locks[old];
                 if param.cell.is_none() {
-                    carried.ranges[place] = self.ranges[old];
+                    carried.ranges[index] = self.ranges[old];
                 }
             }
         }
         carried
     }
 
-    /// The only place where a recipe's ranges are sampled.
+    /// Draws a value for every parameter. This is the only place where a recipe's ranges are sampled.
     pub fn draw(&self, schema: &Schema, seed: u32, attempt: usize, values: &mut Values) {
         let stream = Stream::new(seed).nth(attempt);
         let settings = self.ranges.iter().zip(&self.locks);
@@ -55,7 +55,7 @@ impl Settings {
         }));
     }
 
-    /// The values that a level stores. A parameter that it lacks, or holds wrongly, is drawn.
+    /// Reads the values that a level stores. A missing or invalid one is drawn instead.
     pub fn values_of(&self, schema: &Schema, stored: &Named<ParamValue>, seed: u32) -> Values {
         let mut values = Values::new();
         self.draw(schema, seed, 0, &mut values);
@@ -67,14 +67,14 @@ impl Settings {
         values
     }
 
-    /// What a parameter can come out as.
-    pub fn effective(&self, place: usize) -> Range {
-        self.locks[place].map_or(self.ranges[place], |lock| Range::only(lock.value))
+    /// Returns the values that a parameter can take: its locked value, or else its range.
+    pub fn effective(&self, index: usize) -> Range {
+        self.locks[index].map_or(self.ranges[index], |lock| Range::only(lock.value))
     }
 
     /// Whether every draw gives the same values.
     pub fn is_fixed(&self) -> bool {
-        (0..self.ranges.len()).all(|place| self.effective(place).single().is_some())
+        (0..self.ranges.len()).all(|index| self.effective(index).single().is_some())
     }
 
     /// Locks `layer` and those before it at `values`.
@@ -86,7 +86,7 @@ impl Settings {
         }
     }
 
-    /// Frees `layer` and those after it, which were built on it.
+    /// Unlocks `layer` and those after it, which were built on it.
     pub fn unlock_layer(&mut self, schema: &Schema, layer: usize) {
         let all_by_designer = (schema.params.iter().zip(&self.locks))
             .all(|(param, lock)| param.layer != layer || lock.is_some_and(|lock| lock.by == LockedBy::Designer));

@@ -36,10 +36,10 @@ impl Stream {
         Self { state: mix(self.state ^ key.0) }
     }
 
-    /// The stream of the `index`-th of many like things: an attempt, a step, an enemy.
+    /// Returns the stream of the `index`-th item of a series, such as an attempt, a step or an enemy.
     #[must_use]
     pub fn nth(self, index: usize) -> Self {
-        // An odd constant other than `GAMMA`, so that no child replays its parent's draws.
+        // The multiplier is an odd constant other than `GAMMA`, so that no child replays its parent's draws.
         self.branch(Key((index as u64 + 1).wrapping_mul(0xd1b5_4a32_d192_ed03)))
     }
 
@@ -48,24 +48,24 @@ impl Stream {
         mix(self.state)
     }
 
-    /// Uniform in `0..bound`. One draw is scaled, so a slightly larger bound gives a nearby result:
-    /// that is what keeps a level recognisable while a slider moves.
+    /// Draws uniformly from `0..bound`. One draw is scaled, so a slightly larger bound gives a nearby result,
+    /// which keeps a level recognisable while a slider moves.
     pub fn below(&mut self, bound: u64) -> u64 {
         ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u64
     }
 
-    /// Uniform in `0..across` and in `0..down`, from one draw. Both are far below 2^32.
+    /// Draws uniformly from `0..across` and `0..down` with one random number. Both bounds must be far below 2^32.
     pub fn pair_below(&mut self, across: usize, down: usize) -> [usize; 2] {
         let bits = self.bits();
         [(((bits >> 32) * across as u64) >> 32) as usize, (((bits & 0xffff_ffff) * down as u64) >> 32) as usize]
     }
 
-    /// Uniform in `0.0..1.0`.
+    /// Draws uniformly from `0.0..1.0`.
     pub fn unit(&mut self) -> f64 {
         (self.bits() >> 11) as i64 as f64 / (1u64 << 53) as f64
     }
 
-    /// Uniform in `-1.0..1.0`.
+    /// Draws uniformly from `-1.0..1.0`.
     pub fn signed(&mut self) -> f32 {
         (self.bits() >> 40) as f32 / (1 << 23) as f32 - 1.0
     }
@@ -74,7 +74,7 @@ impl Stream {
         self.unit() < share.into()
     }
 
-    /// An index, with a chance in proportion to its weight. `None` when no weight is above zero.
+    /// Draws an index with a chance in proportion to its weight, or returns `None` if no weight is above zero.
     pub fn weighted(&mut self, weights: impl Iterator<Item = f64> + Clone) -> Option<usize> {
         let mut left = self.unit() * weights.clone().sum::<f64>();
         let mut picked = None;

@@ -12,12 +12,12 @@ use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, V
 pub struct TableSchema {
     pub key: String,
     pub label: String,
-    /// What one row is: "species", "object kind".
+    /// The noun for one row, such as "species" or "object kind".
     pub row_noun: String,
     pub help: String,
     pub rows: Rows,
     pub affects: Affects,
-    /// Names that the game uses itself.
+    /// The names that the game uses itself, which no row may take.
     pub reserved: &'static [&'static str],
     pub columns: Vec<Param>,
     pub texts: &'static [TextColumn],
@@ -29,12 +29,12 @@ pub struct TableSchema {
 #[derive(Debug, PartialEq)]
 pub struct DefaultRow {
     pub name: String,
-    /// The cells that differ from their columns' defaults, each after its column's key.
+    /// The cells that differ from their columns' defaults, each paired with its column's key.
     cells: Vec<(String, Range)>,
 }
 
 impl DefaultRow {
-    /// The rows of these names, each with such cells.
+    /// Creates a row from each pair of a name and its non-default cells.
     pub fn all<'a>(rows: impl IntoIterator<Item = (&'a str, Vec<(&'a str, Range)>)>) -> Vec<Self> {
         let owned = |cells: Vec<(&str, Range)>| cells.into_iter().map(|(key, cell)| (key.to_owned(), cell)).collect();
         rows.into_iter().map(|(name, cells)| Self { name: name.to_owned(), cells: owned(cells) }).collect()
@@ -47,7 +47,7 @@ pub struct TextColumn {
     pub key: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    /// For each shipped row that has a text here: its name and that text.
+    /// The row name and the text of each shipped row that has a text in this column.
     pub shipped: &'static [[&'static str; 2]],
 }
 
@@ -56,17 +56,17 @@ pub struct TextColumn {
 pub enum Rows {
     AnyNumber,
     AtLeastOne,
-    /// The shipped rows under their names, and any more.
+    /// The table has the shipped rows under their names, and may have more.
     ShippedAndMore,
-    /// The shipped rows under their names, and no others.
+    /// The table has the shipped rows under their names, and no others.
     Shipped,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Affects {
-    /// The rows before this one affect only play.
+    /// The rows from `from_row` on affect content, and those before it affect only play.
     Content { from_row: usize },
-    /// How levels are played, and never what is built.
+    /// The table affects how levels are played, and never what is built.
     Play,
 }
 
@@ -76,7 +76,7 @@ impl TableSchema {
         Collector::collect(&Tables::default(), read)
     }
 
-    /// A table of one fixed row, which bears only on play.
+    /// Creates the schema of a table that has one fixed row and affects only play.
     pub fn one_row(key: &str, label: &str, help: &str, columns: Vec<Param>) -> Self {
         Self {
             key: key.into(),
@@ -92,7 +92,7 @@ impl TableSchema {
         }
     }
 
-    /// Of its columns, and then of its texts.
+    /// Returns the keys of the value columns, followed by those of the text columns.
     pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
         self.columns.iter().map(|column| column.key.as_str()).chain(self.texts.iter().map(|text| text.key))
     }
@@ -101,7 +101,7 @@ impl TableSchema {
         find_name("column", key, self.columns.iter().map(|column| column.key.as_str()))
     }
 
-    /// The shipped row of that name, or else the columns' defaults.
+    /// Returns the shipped row of this name, or else a row of the columns' defaults.
     pub fn new_row(&self, name: &str) -> Row {
         let mut cells: Vec<Range> = self.columns.iter().map(|column| column.default).collect();
         let shipped = self.defaults.iter().find(|shipped| shipped.name.eq_ignore_ascii_case(name));
@@ -152,10 +152,10 @@ impl Table {
 
     /// Puts the fixed rows at the top, and adds those that a file left out.
     pub fn complete(&mut self) {
-        for (place, DefaultRow { name, .. }) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
+        for (index, DefaultRow { name, .. }) in self.schema.defaults.iter().enumerate().take(self.schema.fixed_rows()) {
             let given = self.rows.iter().position(|row| row.name.eq_ignore_ascii_case(name));
             let row = given.map_or_else(|| self.schema.new_row(name), |given| self.rows.remove(given));
-            self.rows.insert(place, Row { name: name.clone(), ..row });
+            self.rows.insert(index, Row { name: name.clone(), ..row });
         }
     }
 
@@ -194,9 +194,9 @@ impl Table {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub name: String,
-    /// One for each column.
+    /// There is one cell for each of [`TableSchema::columns`].
     pub cells: Vec<Range>,
-    /// One for each text column.
+    /// There is one text for each of [`TableSchema::texts`].
     pub texts: Vec<String>,
     pub properties: Properties,
 }
@@ -207,7 +207,7 @@ impl Row {
         self.cells.iter().map(|range| range.lowest())
     }
 
-    /// `values`, of the columns from `first` on, with each that its cell no longer allows drawn again.
+    /// Redraws each of `values` that its cell no longer allows. They belong to the columns from `first` on.
     pub fn hold(&self, schema: &TableSchema, first: usize, values: Vec<Value>, stream: Stream) -> Vec<Value> {
         let cells = schema.columns[first..].iter().zip(&self.cells[first..]).zip(values);
         cells
@@ -215,13 +215,13 @@ impl Row {
             .collect()
     }
 
-    /// A value from each cell from `first` on. Each column has its own branch of `stream`.
+    /// Draws a value from each cell from `first` on. Each column has its own branch of `stream`.
     pub fn draw<'a>(&'a self, schema: &'a TableSchema, first: usize, stream: Stream) -> impl Source + 'a {
         RowDraw { columns: &schema.columns, cells: &self.cells, next: first, stream }
     }
 }
 
-/// Unlike an iterator's, this `next` is inlined into each field's reading. Every enemy draws 37.
+/// Unlike an iterator's, this source's `next` is inlined into each field's read, which an enemy does 37 times.
 struct RowDraw<'a> {
     columns: &'a [Param],
     cells: &'a [Range],
@@ -253,12 +253,12 @@ impl Properties {
         self.0.iter().flat_map(|map| map.iter()).map(|(key, text)| (key.as_str(), text.as_str()))
     }
 
-    /// Whether there are none.
+    /// Whether there are no properties.
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
     }
 
-    /// With those of `newer` added, in place of any of the same key.
+    /// Returns these properties with those of `newer` added. Where both have a key, `newer` wins.
     #[must_use]
     #[doc(hidden)]
     pub fn overlaid(&self, newer: &Self) -> Self {

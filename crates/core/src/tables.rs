@@ -28,12 +28,12 @@ impl DerefMut for Tables {
 #[derive(Clone, Copy)]
 pub enum Entry {
     Cell(Cell),
-    /// Its column is a place in [`TableSchema::texts`].
+    /// The cell's column is an index into [`TableSchema::texts`].
     Text(Cell),
 }
 
 impl Tables {
-    /// These tables with the rows that ship.
+    /// Creates tables of these schemas, each with its shipped rows.
     pub fn shipped(schemas: impl IntoIterator<Item = Arc<TableSchema>>) -> Self {
         Self(schemas.into_iter().map(|schema| schema.default_table()).collect())
     }
@@ -42,7 +42,7 @@ impl Tables {
         find_name("table", key, self.0.iter().map(|table| &*table.schema.key))
     }
 
-    /// A table that the kind declared.
+    /// Returns the table of this schema, and panics if the kind did not declare it.
     pub fn table(&self, schema: &TableSchema) -> &Table {
         let found = self.0.iter().find(|table| std::ptr::eq(&*table.schema, schema));
         found.expect("a kind asks only for the tables that it declares")
@@ -53,8 +53,8 @@ impl Tables {
         found.expect("a kind asks only for the tables that it declares")
     }
 
-    /// What `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
-    /// `None` when the key starts with no table's name.
+    /// Finds the entry that `TABLE.ROW.COLUMN` names, or `TABLE.COLUMN` in a table of one fixed row.
+    /// Returns `None` if the key does not start with a table's name.
     pub fn find_entry(&self, key: &str) -> Option<Result<Entry, Problem>> {
         let (table, rest) = key.split_once('.')?;
         let table = self.find_table(table).ok()?;

@@ -1,4 +1,4 @@
-//! Recipes for a game's own tests, which so need neither the runtime nor any other game.
+//! Recipes for a game's own tests, so that those need neither the runtime nor any other game.
 
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
@@ -11,7 +11,7 @@ use crate::{
     Tables, Value, Values, reroll, write_pins_and_inputs,
 };
 
-/// A recipe of one kind, with its types in sight.
+/// A recipe of one kind that exposes the kind's concrete types.
 pub struct TestRecipe<G: Generator> {
     pub tables: Tables,
     pub own: G::Inputs,
@@ -36,7 +36,7 @@ impl<C> TestLevel<C> {
 }
 
 impl<G: Generator> TestRecipe<G> {
-    /// One of the kind's presets, changed by `KEY=VALUE` settings that spaces divide.
+    /// Loads one of the kind's presets, and applies space-separated `KEY=VALUE` settings to it.
     pub fn of(preset: &str, settings: &str) -> Self {
         let (tables, own) = (Tables::shipped(G::tables()), G::Inputs::default());
         let generator = G::new(&tables, &own).unwrap();
@@ -98,7 +98,7 @@ impl<G: Generator> TestRecipe<G> {
         Ok(())
     }
 
-    /// Asserts that its pins and its own inputs come back whole from the fields of a recipe file, and gives those.
+    /// Asserts that the pins and the kind's inputs survive a round trip through RON, and returns that RON.
     #[track_caller]
     pub fn assert_reloads(&mut self) -> String {
         let ron = pretty_ron(self, 3);
@@ -128,7 +128,7 @@ impl<G: Generator> TestRecipe<G> {
         Ok(level.flatten()?)
     }
 
-    /// The content of these very values, whatever checks it fails.
+    /// Builds the content of exactly these values, whatever checks it fails.
     pub fn build(&self, values: &[Value]) -> G::Content {
         self.generator.build(&self.params(values), &self.pins, &mut Checks::warning()).unwrap()
     }

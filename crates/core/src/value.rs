@@ -10,16 +10,16 @@ use serde::{Serialize, Serializer};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Number(f64),
-    /// A place among the parameter's options. A flag is a choice of off and on.
+    /// An index into the parameter's options. A flag is a choice between off and on.
     Choice(u8),
 }
 
 impl Value {
-    /// The number itself, or a choice's place.
+    /// Returns the number itself, or the index of a choice.
     pub fn as_f64(self) -> f64 {
         match self {
             Self::Number(number) => number,
-            Self::Choice(place) => place.into(),
+            Self::Choice(index) => index.into(),
         }
     }
 }
@@ -27,7 +27,7 @@ impl Value {
 /// One value for every parameter of a [`Schema`](super::Schema), in its order.
 pub type Values = Vec<Value>;
 
-/// What a value may be drawn from.
+/// The set of numbers or options that a value is drawn from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Range {
     Span(Span),
@@ -42,7 +42,7 @@ impl Range {
     pub const fn only(value: Value) -> Self {
         match value {
             Value::Number(number) => Self::between(number, number),
-            Value::Choice(place) => Self::Among(Subset(1 << place)),
+            Value::Choice(index) => Self::Among(Subset(1 << index)),
         }
     }
 
@@ -60,7 +60,7 @@ impl Range {
         }
     }
 
-    /// The only value, when there is nothing to draw.
+    /// Returns the range's only value, or `None` if it has several.
     pub fn single(self) -> Option<Value> {
         Some(self.lowest()).filter(|&value| self == Self::only(value))
     }
@@ -77,7 +77,7 @@ impl Range {
     pub fn clamp(self, value: Value) -> Value {
         match (self, value) {
             (Self::Span(span), Value::Number(number)) => Value::Number(span.clamp(number)),
-            (Self::Among(subset), Value::Choice(place)) if subset.contains(place) => value,
+            (Self::Among(subset), Value::Choice(index)) if subset.contains(index) => value,
             _ => self.lowest(),
         }
     }
@@ -117,7 +117,7 @@ impl Span {
     }
 }
 
-/// Some of a choice's options, of which there are at most 64. Never empty.
+/// A non-empty set of a choice's options, as a bit mask. A choice has at most 64 options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Subset(u64);
 
@@ -126,26 +126,26 @@ impl Subset {
         Self(u64::MAX >> (64 - options))
     }
 
-    pub fn of(places: impl IntoIterator<Item = u8>) -> Option<Self> {
-        Some(Self(places.into_iter().fold(0, |bits, place| bits | 1 << place))).filter(|subset| subset.0 != 0)
+    pub fn of(indices: impl IntoIterator<Item = u8>) -> Option<Self> {
+        Some(Self(indices.into_iter().fold(0, |bits, index| bits | 1 << index))).filter(|subset| subset.0 != 0)
     }
 
-    pub fn contains(self, place: u8) -> bool {
-        self.0 >> place & 1 == 1
+    pub fn contains(self, index: u8) -> bool {
+        self.0 >> index & 1 == 1
     }
 
-    /// With `place` added or taken out. `None` if that would leave nothing.
-    pub fn toggled(self, place: u8) -> Option<Self> {
-        Some(Self(self.0 ^ 1 << place)).filter(|subset| subset.0 != 0)
+    /// Returns the set with option `index` added or removed, or `None` if that would leave it empty.
+    pub fn toggled(self, index: u8) -> Option<Self> {
+        Some(Self(self.0 ^ 1 << index)).filter(|subset| subset.0 != 0)
     }
 
     pub fn count(self) -> u32 {
         self.0.count_ones()
     }
 
-    /// The place of the `index`-th option in it.
+    /// Returns the option that is the set's `index`-th member.
     pub fn nth(self, index: u32) -> u8 {
-        // As many rounds whatever the index, because a branch on a random number is slow.
+        // The number of rounds does not depend on the index, because a branch on a random number is slow.
         let drop_lowest = |bits: u64, round| bits & bits.wrapping_sub(u64::from(round <= index));
         (1..self.count()).fold(self.0, drop_lowest).trailing_zeros() as u8
     }
@@ -160,9 +160,9 @@ impl Subset {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParamValue {
-    /// A number, whole or not. Seeds are numbers too.
+    /// A whole or fractional number. Seeds are numbers too.
     Number(f64),
-    /// On or off.
+    /// A switch that is on or off.
     Flag(bool),
     /// One of a set of named options.
     Choice(Cow<'static, str>),
@@ -191,7 +191,7 @@ impl From<&str> for ParamValue {
     }
 }
 
-/// The form that `Recipe::set` reads back exactly.
+/// Writes the value in a form that `Recipe::set` reads back exactly.
 impl fmt::Display for ParamValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -255,7 +255,7 @@ fn as_whole(number: f64) -> Option<i64> {
     Some(number as i64).filter(|&whole| whole as f64 == number && whole.unsigned_abs() < 1 << 53)
 }
 
-/// A number as people read it, to about three significant digits. Not for files.
+/// Formats a number for people, to about three significant digits. Files must not use this, as it loses precision.
 pub fn rounded(number: f64) -> String {
     let decimals = match number.abs() {
         100.0.. => 0,

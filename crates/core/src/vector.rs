@@ -1,4 +1,4 @@
-//! Vector arithmetic whose every bit is ours.
+//! Vector arithmetic that gives the same bits on every platform and with every version of glam.
 //!
 //! glam may change how it computes a direction or an angle in a patch release, and a game picks its own
 //! version of glam. Content and plays must not follow, so they use these, and `clippy.toml` bans glam's.
@@ -18,7 +18,7 @@ pub trait VectorMath: Sized {
 
     fn unit_or_zero(self) -> Self;
 
-    /// The direction and the length. A vector with no direction points along x.
+    /// Returns the direction and the length. A vector with no direction points along x.
     fn unit_and_length(self) -> (Self, Self::Scalar);
 
     /// The point that lies `share` of the way to `other`.
@@ -38,8 +38,8 @@ pub trait PlaneMath: VectorMath {
 
     fn angle(self) -> Self::Scalar;
 
-    /// This vector, turned by the angle of `turn` and scaled by its length.
-    fn turned_by(self, turn: Self) -> Self;
+    /// Returns this vector, rotated by the angle of `rotation` and scaled by its length.
+    fn turned_by(self, rotation: Self) -> Self;
 }
 
 macro_rules! vector_math {
@@ -99,8 +99,8 @@ macro_rules! plane_math {
             }
 
             #[inline]
-            fn turned_by(self, turn: Self) -> Self {
-                Self::new(self.x * turn.x - self.y * turn.y, self.y * turn.x + self.x * turn.y)
+            fn turned_by(self, rotation: Self) -> Self {
+                Self::new(self.x * rotation.x - self.y * rotation.y, self.y * rotation.x + self.x * rotation.y)
             }
         }
     )*};
@@ -109,10 +109,10 @@ macro_rules! plane_math {
 vector_math!(Vec2: f32, DVec2: f64, DVec3: f64);
 plane_math!(Vec2: f32, DVec2: f64);
 
-/// `heading`, turned towards `goal` by at most `most_radians`.
-pub fn turn_towards(heading: DVec2, goal: DVec2, most_radians: f64) -> DVec2 {
+/// Returns `heading`, turned towards `goal` by at most `max_radians`.
+pub fn turn_towards(heading: DVec2, goal: DVec2, max_radians: f64) -> DVec2 {
     let cosine = heading.dot(goal) / (heading.length() * goal.length());
-    let radians = libm::acos(cosine.clamp(-1.0, 1.0)).min(most_radians);
+    let radians = libm::acos(cosine.clamp(-1.0, 1.0)).min(max_radians);
     DVec2::at_angle(radians * heading.perp_dot(goal).signum()).turned_by(heading)
 }
 

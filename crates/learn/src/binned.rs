@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-pub(super) const MOST_BINS: usize = 256;
+pub(super) const MAX_BINS: usize = 256;
 /// The edges of a longer column are taken from an even sample of this size.
 const SAMPLE: usize = 50_000;
 
@@ -11,18 +11,18 @@ pub struct Binned {
 }
 
 pub(super) struct BinnedColumn {
-    /// A bin holds what is above the edge before it, and at most its own. The last has none.
+    /// A bin holds the values above the previous edge and up to its own edge. The last bin has no edge.
     pub edges: Vec<f64>,
     pub bins: Vec<u8>,
 }
 
 impl Binned {
-    /// The columns are equally long, and their values are finite.
+    /// Bins the columns, which must be equally long and hold only finite values.
     pub fn of(columns: &[Vec<f32>]) -> Self {
         Self { columns: columns.par_iter().map(|values| BinnedColumn::of(values)).collect() }
     }
 
-    /// Stands in for a row's own value: every split sends the two the same way.
+    /// Returns the upper edge of a row's bin, which every split sends the same way as the row's real value.
     pub(super) fn value(&self, row: u32, input: usize) -> f64 {
         let column = &self.columns[input];
         column.edges.get(usize::from(column.bins[row as usize])).copied().unwrap_or(f64::INFINITY)
@@ -34,11 +34,11 @@ impl BinnedColumn {
         let mut sorted: Vec<f32> = values.iter().copied().step_by(values.len() / SAMPLE + 1).collect();
         sorted.sort_unstable_by(f32::total_cmp);
         let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
-        let steps: Vec<usize> = (1..sorted.len()).filter(|&place| sorted[place] > sorted[place - 1]).collect();
+        let steps: Vec<usize> = (1..sorted.len()).filter(|&index| sorted[index] > sorted[index - 1]).collect();
         let mut cuts = steps.clone();
-        if steps.len() >= MOST_BINS {
-            let step_after = |share| steps.get(steps.partition_point(|&step| step < share * sorted.len() / MOST_BINS));
-            cuts = (1..MOST_BINS).filter_map(step_after).copied().collect();
+        if steps.len() >= MAX_BINS {
+            let step_after = |share| steps.get(steps.partition_point(|&step| step < share * sorted.len() / MAX_BINS));
+            cuts = (1..MAX_BINS).filter_map(step_after).copied().collect();
             cuts.dedup();
         }
         let edges: Vec<f64> =
@@ -48,7 +48,7 @@ impl BinnedColumn {
     }
 }
 
-/// A number with few digits that parts the two, so that a rule reads well.
+/// Returns a threshold with few digits that separates `low` from `high`, so that a rule reads well.
 fn edge_between(low: f64, high: f64, is_whole: bool) -> f64 {
     let margin = (high - low) / 4.0;
     let (middle, allowed) = match is_whole {

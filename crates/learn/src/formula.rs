@@ -34,7 +34,7 @@ impl Formula {
             + self.tree_weight * self.trees.iter().flat_map(|tree| tree.predict(&value_of)).sum::<f64>()
     }
 
-    /// Checks one from a file, so that asking it can neither panic nor loop.
+    /// Checks a loaded formula, so that evaluating it can neither panic nor loop.
     pub fn validate(&self, inputs: usize) -> Result<(), String> {
         if self.weights.len() > inputs
             || !self.weights.iter().chain([&self.constant, &self.tree_weight]).all(|number| number.abs() < 1e100)

@@ -8,7 +8,7 @@ use levelwright_core::Stream;
 
 const TOURNAMENT: usize = 3;
 
-/// What is being bred.
+/// The problem that is being solved: its genes and its fitness function.
 pub trait Breed {
     type Gene: Copy + PartialEq;
 
@@ -16,17 +16,17 @@ pub trait Breed {
 
     fn draw_gene(&self, stream: &mut Stream) -> Self::Gene;
 
-    /// More is better. It may keep scratch memory, but the same genes give the same number.
+    /// Higher is better. The function may keep scratch memory, but the same genes must give the same number.
     fn fitness(&mut self, genes: &[Self::Gene]) -> f64;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Regime {
-    /// At least 2. The best one always lives on as it is.
+    /// The population has at least 2 members. The best one always survives unchanged.
     pub population: usize,
-    /// The random first one included.
+    /// The limit on generations, including the random first one.
     pub generations: usize,
-    /// It stops after this many generations in a row without gain.
+    /// Evolution stops after this many generations in a row without gain.
     pub patience: usize,
     /// The chance that a child has two parents.
     pub crossover: f64,
@@ -38,7 +38,7 @@ pub struct Regime {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Evolution<G> {
     pub generations: Vec<Generation>,
-    /// Each chromosome that was the best so far, first to last. Never empty.
+    /// Each chromosome that was the best so far, first to last. The list is never empty.
     pub champions: Vec<Vec<G>>,
     pub evaluations: usize,
 }
@@ -47,7 +47,7 @@ pub struct Evolution<G> {
 pub struct Generation {
     pub best: f64,
     pub mean: f64,
-    /// A place among the champions.
+    /// The index of this generation's best chromosome in [`Evolution::champions`].
     pub champion: usize,
 }
 
@@ -66,11 +66,11 @@ struct Population<G> {
 }
 
 impl<G> Population<G> {
-    fn member(&self, place: usize) -> &[G] {
-        &self.genes[place * self.length..][..self.length]
+    fn member(&self, index: usize) -> &[G] {
+        &self.genes[index * self.length..][..self.length]
     }
 
-    /// Of equals the first, so that the elite keeps its place.
+    /// Returns the index of the fittest member. The first wins a tie, so that the elite is not displaced.
     fn fittest(&self, among: impl Iterator<Item = usize>) -> usize {
         among
             .reduce(|best, other| select_unpredictable(self.fitness[other] > self.fitness[best], other, best))
@@ -82,17 +82,17 @@ impl<G> Population<G> {
     }
 }
 
-/// `stops` is asked after each generation.
+/// Runs the genetic algorithm. It ends early if `should_stop`, which is called after each generation, says so.
 pub fn evolve<B: Breed>(
     breed: &mut B,
     regime: &Regime,
     mut stream: Stream,
-    stops: impl Fn() -> bool,
+    should_stop: impl Fn() -> bool,
 ) -> Evolution<B::Gene> {
     let (size, length) = (regime.population, breed.gene_count());
     let genes = (0..size * length).map(|_| breed.draw_gene(&mut stream)).collect();
     let mut parents = Population { genes, fitness: Vec::new(), length };
-    parents.fitness = (0..size).map(|place| breed.fitness(parents.member(place))).collect();
+    parents.fitness = (0..size).map(|index| breed.fitness(parents.member(index))).collect();
     let mut children = parents.clone();
     let mut evolution = Evolution { generations: Vec::new(), champions: Vec::new(), evaluations: size };
     let mut last_gain = 0;
@@ -105,14 +105,14 @@ pub fn evolve<B: Breed>(
         }
         let mean = parents.fitness.iter().sum::<f64>() / size as f64;
         evolution.generations.push(Generation { best, mean, champion: evolution.champions.len() - 1 });
-        if generation + 1 >= regime.generations || generation - last_gain >= regime.patience || stops() {
+        if generation + 1 >= regime.generations || generation - last_gain >= regime.patience || should_stop() {
             return evolution;
         }
 
         children.genes[..length].copy_from_slice(parents.member(elite));
         children.fitness[0] = best;
-        for place in 1..size {
-            let child = &mut children.genes[place * length..][..length];
+        for index in 1..size {
+            let child = &mut children.genes[index * length..][..length];
             let [mother, father] = [parents.tournament(&mut stream), parents.tournament(&mut stream)];
             child.copy_from_slice(parents.member(mother));
             if stream.chance(regime.crossover) {
@@ -127,15 +127,15 @@ pub fn evolve<B: Breed>(
                 }
             }
             // Once the population has settled, most children are copies.
-            let twin = [mother, father].into_iter().find(|&parent| parents.member(parent) == child);
-            evolution.evaluations += usize::from(twin.is_none());
-            children.fitness[place] = twin.map_or_else(|| breed.fitness(child), |parent| parents.fitness[parent]);
+            let copy_of = [mother, father].into_iter().find(|&parent| parents.member(parent) == child);
+            evolution.evaluations += usize::from(copy_of.is_none());
+            children.fitness[index] = copy_of.map_or_else(|| breed.fitness(child), |parent| parents.fitness[parent]);
         }
         std::mem::swap(&mut parents, &mut children);
     }
 }
 
-/// The best fitness among so many random chromosomes, which evolution must beat.
+/// The best fitness among `evaluations` random chromosomes, which evolution must beat.
 #[cfg(feature = "training")]
 pub fn random_search<B: Breed>(breed: &mut B, evaluations: usize, mut stream: Stream) -> f64 {
     let tries = (0..evaluations).map(|_| {

@@ -6,17 +6,17 @@
 use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
-use super::binned::MOST_BINS;
+use super::binned::MAX_BINS;
 use super::tree::Node;
 use super::{Binned, Tree};
 
-const MOST_DEPTH: usize = 9;
+const MAX_DEPTH: usize = 9;
 const FOREST_TREES: usize = 40;
 /// More rows than this would only make each tree of a forest slower.
-const MOST_ROWS_DRAWN: usize = 50_000;
-/// A leaf holds at least this share of the rows, and a few.
+const MAX_SAMPLED_ROWS: usize = 50_000;
+/// A leaf holds at least this share of the rows, and never fewer than [`MIN_LEAF_ROWS`].
 const LEAF_SHARE: f64 = 1.0 / 250.0;
-const LEAST_LEAF: usize = 3;
+const MIN_LEAF_ROWS: usize = 3;
 /// A split must remove this many rows' worth of impurity. The best split of pure noise removes about 7.
 const WORTHWHILE_ROWS: f64 = 7.0;
 
@@ -38,7 +38,7 @@ impl Targets<'_> {
         }
     }
 
-    /// Which total a row adds to, and how much.
+    /// Returns the index of the total that a row adds to, and the amount that it adds.
     #[inline]
     fn of(self, row: u32) -> (usize, f64) {
         match self {
@@ -50,26 +50,26 @@ impl Targets<'_> {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Learner {
-    /// Pruned, so that each of its rules means something.
+    /// One tree is grown and then pruned, so that each of its rules means something.
     #[default]
     Tree,
-    /// Each tree sees rows drawn with replacement, and each split a draw of the inputs.
+    /// Each tree sees rows drawn with replacement, and each split tries a random half of the inputs.
     Forest,
 }
 
 impl Learner {
-    /// `rows` is not empty. The trees do not depend on the number of threads.
+    /// Fits trees to `rows`, which must not be empty. The trees do not depend on the number of threads.
     pub fn fit(self, data: &Binned, targets: Targets, rows: &[u32], cancel: &Cancel) -> Vec<Tree> {
         let inputs = data.columns.len();
-        let grow = |rows: &mut [u32], tried_inputs, price, stream| {
-            let least_leaf = least_leaf(rows.len());
+        let grow = |rows: &mut [u32], tried_inputs, penalty, stream| {
+            let min_leaf = min_leaf(rows.len());
             let mut grower = Grower {
                 data,
                 targets,
-                most_depth: MOST_DEPTH,
-                least_leaf,
+                max_depth: MAX_DEPTH,
+                min_leaf,
                 tried_inputs,
-                price,
+                penalty,
                 stream,
                 cancel,
                 nodes: Vec::new(),
@@ -79,28 +79,28 @@ impl Learner {
         };
         let impurity = {
             let squares: f64 = rows.iter().map(|&row| targets.of(row).1).map(|amount| amount * amount).sum();
-            (squares - strength(&totals_of(targets, rows), rows.len())) / rows.len() as f64
+            (squares - explained(&totals_of(targets, rows), rows.len())) / rows.len() as f64
         };
-        // A small sample cannot reach the full bar even with a perfect rule.
-        let price = impurity * WORTHWHILE_ROWS.min(rows.len() as f64 / 5.0);
+        // The penalty is lower for a small sample, which could not pay it in full even with a perfect rule.
+        let penalty = impurity * WORTHWHILE_ROWS.min(rows.len() as f64 / 5.0);
         match self {
-            Self::Tree => vec![grow(&mut rows.to_vec(), inputs, price, Stream::new(0))],
+            Self::Tree => vec![grow(&mut rows.to_vec(), inputs, penalty, Stream::new(0))],
             Self::Forest => (0..FOREST_TREES)
                 .into_par_iter()
                 .map(|tree| {
                     let mut stream = Stream::new(0).nth(tree);
                     let mut drawn: Vec<u32> = rows
                         .iter()
-                        .take(MOST_ROWS_DRAWN)
+                        .take(MAX_SAMPLED_ROWS)
                         .map(|_| rows[stream.below(rows.len() as u64) as usize])
                         .collect();
-                    grow(&mut drawn, inputs.div_ceil(2), price / 2.0, stream)
+                    grow(&mut drawn, inputs.div_ceil(2), penalty / 2.0, stream)
                 })
                 .collect(),
         }
     }
 
-    /// For each input, the share of rows that meet a split on it, with the largest as 100.
+    /// Returns, for each input, how many rows meet a split on it, scaled so that the largest is 100.
     pub fn importance(trees: &[Tree], inputs: usize) -> Vec<f64> {
         let mut reach = vec![0.0; inputs];
         trees.iter().for_each(|tree| tree.count_reach(&mut reach));
@@ -109,18 +109,18 @@ impl Learner {
     }
 }
 
-/// A small tree that is not pruned, as boosting wants.
-pub(super) fn shrub(data: &Binned, numbers: &[f64], rows: &mut [u32], most_depth: usize, cancel: &Cancel) -> Tree {
-    let (least_leaf, tried_inputs) = (least_leaf(rows.len()), data.columns.len());
-    let (targets, stream) = (Targets::Numbers(numbers), Stream::new(0));
+/// Grows a small, unpruned tree for boosting.
+pub(super) fn weak_tree(data: &Binned, values: &[f64], rows: &mut [u32], max_depth: usize, cancel: &Cancel) -> Tree {
+    let (min_leaf, tried_inputs) = (min_leaf(rows.len()), data.columns.len());
+    let (targets, stream) = (Targets::Numbers(values), Stream::new(0));
     let mut grower =
-        Grower { data, targets, most_depth, least_leaf, tried_inputs, price: 0.0, stream, cancel, nodes: Vec::new() };
+        Grower { data, targets, max_depth, min_leaf, tried_inputs, penalty: 0.0, stream, cancel, nodes: Vec::new() };
     grower.grow(rows, 0);
     Tree(grower.nodes)
 }
 
-fn least_leaf(rows: usize) -> usize {
-    ((rows as f64 * LEAF_SHARE) as usize).max(LEAST_LEAF)
+fn min_leaf(rows: usize) -> usize {
+    ((rows as f64 * LEAF_SHARE) as usize).max(MIN_LEAF_ROWS)
 }
 
 fn totals_of(targets: Targets, rows: &[u32]) -> Vec<f64> {
@@ -130,18 +130,18 @@ fn totals_of(targets: Targets, rows: &[u32]) -> Vec<f64> {
 }
 
 /// The squared error that predicting these rows' mean removes.
-fn strength(totals: &[f64], rows: usize) -> f64 {
+fn explained(totals: &[f64], rows: usize) -> f64 {
     totals.iter().map(|total| total * total).sum::<f64>() / rows as f64
 }
 
 struct Grower<'a> {
     data: &'a Binned,
     targets: Targets<'a>,
-    most_depth: usize,
-    least_leaf: usize,
+    max_depth: usize,
+    min_leaf: usize,
     tried_inputs: usize,
-    /// What a split must gain, with those below it, to stay.
-    price: f64,
+    /// The gain that a split must make, together with the splits below it, to survive pruning.
+    penalty: f64,
     stream: Stream,
     cancel: &'a Cancel,
     nodes: Vec<Node>,
@@ -155,11 +155,11 @@ struct Split {
 }
 
 impl Grower<'_> {
-    /// Adds the nodes for `rows`, and returns what they gain less their price. Pruning comes after
+    /// Adds the nodes for `rows`, and returns their gain less their penalty. Pruning comes after
     /// growing, so a split that only pays together with later ones is kept.
     fn grow(&mut self, rows: &mut [u32], depth: usize) -> f64 {
-        let (place, totals) = (self.nodes.len(), totals_of(self.targets, rows));
-        let may_split = depth < self.most_depth && rows.len() >= 2 * self.least_leaf && !self.cancel.is_cancelled();
+        let (index, totals) = (self.nodes.len(), totals_of(self.targets, rows));
+        let may_split = depth < self.max_depth && rows.len() >= 2 * self.min_leaf && !self.cancel.is_cancelled();
         if let Some(Split { input, bin, gain }) = may_split.then(|| self.best_split(rows, &totals)).flatten() {
             let column = &self.data.columns[input];
             let (lower, upper): (Vec<u32>, Vec<u32>) =
@@ -170,13 +170,13 @@ impl Grower<'_> {
             drop((lower, upper));
 
             self.nodes.push(Node::Leaf { rows: 0, totals: Vec::new() });
-            let mut worth = gain - self.price + self.grow(lower_rows, depth + 1);
-            self.nodes[place] = Node::Split { input, at_most: column.edges[bin], above: self.nodes.len() };
-            worth += self.grow(upper_rows, depth + 1);
-            if worth > 0.0 {
-                return worth;
+            let mut net_gain = gain - self.penalty + self.grow(lower_rows, depth + 1);
+            self.nodes[index] = Node::Split { input, at_most: column.edges[bin], above: self.nodes.len() };
+            net_gain += self.grow(upper_rows, depth + 1);
+            if net_gain > 0.0 {
+                return net_gain;
             }
-            self.nodes.truncate(place);
+            self.nodes.truncate(index);
         }
         self.nodes.push(Node::Leaf { rows: rows.len() as u32, totals });
         0.0
@@ -193,24 +193,24 @@ impl Grower<'_> {
 
     fn best_split_on(&self, input: usize, rows: &[u32], totals: &[f64]) -> Option<Split> {
         let (column, width) = (&self.data.columns[input], totals.len());
-        let (mut counts, mut sums) = ([0_usize; MOST_BINS], vec![0.0; (column.edges.len() + 1) * width]);
+        let (mut counts, mut sums) = ([0_usize; MAX_BINS], vec![0.0; (column.edges.len() + 1) * width]);
         for &row in rows {
             let (bin, (slot, amount)) = (usize::from(column.bins[row as usize]), self.targets.of(row));
             counts[bin] += 1;
             sums[bin * width + slot] += amount;
         }
-        let whole = strength(totals, rows.len());
+        let whole = explained(totals, rows.len());
         let (mut lower, mut upper, mut lower_rows) = (vec![0.0; width], totals.to_vec(), 0);
-        // Less than this is rounding.
-        let mut best = Split { input, bin: MOST_BINS, gain: whole * 1e-12 };
+        // A smaller gain than this is only rounding error.
+        let mut best = Split { input, bin: MAX_BINS, gain: whole * 1e-12 };
         for bin in (0..column.edges.len()).filter(|&bin| counts[bin] > 0) {
             lower_rows += counts[bin];
             for (slot, sum) in sums[bin * width..][..width].iter().enumerate() {
                 lower[slot] += sum;
                 upper[slot] -= sum;
             }
-            if lower_rows.min(rows.len() - lower_rows) >= self.least_leaf {
-                let gain = strength(&lower, lower_rows) + strength(&upper, rows.len() - lower_rows) - whole;
+            if lower_rows.min(rows.len() - lower_rows) >= self.min_leaf {
+                let gain = explained(&lower, lower_rows) + explained(&upper, rows.len() - lower_rows) - whole;
                 if gain > best.gain {
                     best = Split { input, bin, gain };
                 }

@@ -3,11 +3,11 @@
 use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
-const MOST_ROUNDS: usize = 60;
+const MAX_ROUNDS: usize = 60;
 
 pub struct Clusters {
-    /// For each column, its mean and what a difference from that is multiplied by.
-    standards: Vec<(f64, f64)>,
+    /// The mean of each column, and the factor that scales a difference from that mean to a z-score.
+    scalings: Vec<(f64, f64)>,
     centres: Vec<Vec<f64>>,
 }
 
@@ -16,7 +16,7 @@ fn squared_distance(one: &[f64], other: &[f64]) -> f64 {
 }
 
 impl Clusters {
-    /// There are fewer than `wanted` only when fewer rows differ.
+    /// Finds `wanted` clusters, or fewer if there are fewer distinct rows.
     pub fn fit(rows: &[&[f64]], wanted: usize, cancel: &Cancel) -> Self {
         let standard = |column: usize| {
             let mean =
@@ -26,7 +26,7 @@ impl Clusters {
             (centre, if deviation > 1e-9 * centre.abs() { 1.0 / deviation } else { 0.0 })
         };
         let mut clusters = Self {
-            standards: (0..rows.first().map_or(0, |row| row.len())).map(standard).collect(),
+            scalings: (0..rows.first().map_or(0, |row| row.len())).map(standard).collect(),
             centres: Vec::new(),
         };
         let points: Vec<Vec<f64>> = rows.iter().map(|row| clusters.standardised(row)).collect();
@@ -41,8 +41,8 @@ impl Clusters {
                 .for_each(|(known, point)| *known = squared_distance(point, &points[next]).min(*known));
             clusters.centres.push(points[next].clone());
         }
-        for _ in (0..MOST_ROUNDS).take_while(|_| !cancel.is_cancelled()) {
-            let mut sums = vec![(0.0, vec![0.0; clusters.standards.len()]); clusters.centres.len()];
+        for _ in (0..MAX_ROUNDS).take_while(|_| !cancel.is_cancelled()) {
+            let mut sums = vec![(0.0, vec![0.0; clusters.scalings.len()]); clusters.centres.len()];
             for (point, (cluster, _)) in points.iter().zip(clusters.assign(&points)) {
                 sums[cluster].0 += 1.0;
                 sums[cluster].1.iter_mut().zip(point).for_each(|(sum, value)| *sum += value);
@@ -64,13 +64,13 @@ impl Clusters {
         self.centres.len()
     }
 
-    /// The cluster that a row belongs to, and its squared distance from that one's centre.
+    /// Returns the cluster that a row belongs to, and the row's squared distance from that cluster's centre.
     pub fn place(&self, row: &[f64]) -> (usize, f64) {
         self.nearest(&self.standardised(row))
     }
 
     fn standardised(&self, row: &[f64]) -> Vec<f64> {
-        row.iter().zip(&self.standards).map(|(value, (centre, scale))| (value - centre) * scale).collect()
+        row.iter().zip(&self.scalings).map(|(value, (centre, scale))| (value - centre) * scale).collect()
     }
 
     fn assign(&self, points: &[Vec<f64>]) -> Vec<(usize, f64)> {

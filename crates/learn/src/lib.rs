@@ -1,6 +1,6 @@
 //! Learning from data. Nothing here knows a game.
 //!
-//! A game needs only to ask a tree, a formula or a network. Fitting one takes the feature `cli`.
+//! A game needs only to evaluate a tree, a formula or a network. Fitting one takes the feature `training`.
 
 #[cfg(feature = "training")]
 mod binned;

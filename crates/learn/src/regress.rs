@@ -1,27 +1,27 @@
-//! Predicting a number in three ways, and telling how well on groups of rows that were held out.
+//! Linear, random-forest and boosted regression, each scored on held-out groups of rows.
 
 use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
-use super::grow::shrub;
+use super::grow::weak_tree;
 use super::stats::r_squared;
 use super::validate::{FOLDS, folds_of};
 use super::{Binned, Formula, Learner, Method, Targets, ridge};
 
 const BOOST_RATE: f64 = 0.1;
 const BOOST_DEPTH: usize = 3;
-const MOST_ROUNDS: usize = 400;
-/// Boosting stops once this many rounds have not helped on rows that it sets aside.
+const MAX_ROUNDS: usize = 400;
+/// Boosting stops once this many rounds have not lowered the error on the validation rows.
 const PATIENCE: usize = 25;
 /// More rows than this would only make each round slower.
-const MOST_ROWS_DRAWN: usize = 10_000;
+const MAX_SAMPLED_ROWS: usize = 10_000;
 
 pub struct Examples<'a> {
-    /// One for each input. They are as long as `targets`, and their values are finite.
+    /// There is one column for each input. Each is as long as `targets`, and its values are finite.
     columns: &'a [Vec<f32>],
     binned: Binned,
     targets: &'a [f64],
-    /// Numbered from 0. There are at least as many as folds.
+    /// The group of each row, numbered from 0. There are at least as many groups as folds.
     groups: &'a [u32],
 }
 
@@ -34,7 +34,7 @@ impl<'a> Examples<'a> {
         self.fit_rows(method, &(0..self.targets.len() as u32).collect::<Vec<_>>(), cancel)
     }
 
-    /// Of each row's prediction by a fit that saw no row of its group.
+    /// Returns the cross-validated R², in which each row is predicted by a fit that saw no row of its group.
     pub fn held_out_r2(&self, method: Method, cancel: &Cancel) -> f64 {
         let folds = folds_of(self.groups.iter().max().map_or(0, |&last| last as usize + 1));
         let (fold_of, rows) = (|row: u32| folds[self.groups[row as usize] as usize], 0..self.targets.len() as u32);
@@ -63,8 +63,9 @@ impl<'a> Examples<'a> {
                 Formula { constant: mean, tree_weight: 1.0 / trees.len() as f64, trees, ..Formula::default() }
             }
             Method::Boosted => {
-                let (aside, fitted): (Vec<u32>, Vec<u32>) = rows.iter().partition(|&&row| self.inner_fold(row) == 0);
-                let rounds = self.boost(residuals(), &fitted, &aside, MOST_ROUNDS, cancel).len();
+                let (validation, training): (Vec<u32>, Vec<u32>) =
+                    rows.iter().partition(|&&row| self.inner_fold(row) == 0);
+                let rounds = self.boost(residuals(), &training, &validation, MAX_ROUNDS, cancel).len();
                 Formula {
                     constant: mean,
                     tree_weight: BOOST_RATE,
@@ -75,39 +76,40 @@ impl<'a> Examples<'a> {
         }
     }
 
-    /// For choosing how much to fit, without a look at the held-out rows.
+    /// Returns a row's fold in the inner cross-validation, which tunes a fit without seeing the held-out rows.
     fn inner_fold(&self, row: u32) -> usize {
         self.groups[row as usize] as usize % ridge::INNER_FOLDS
     }
 
-    /// With rows set `aside`, it gives only the trees up to the last that helped on those.
+    /// Fits boosted trees. Given `validation` rows, it keeps only the trees up to the last that lowered their error.
     fn boost(
         &self,
         mut residuals: Vec<f64>,
         rows: &[u32],
-        aside: &[u32],
+        validation: &[u32],
         rounds: usize,
         cancel: &Cancel,
     ) -> Vec<super::Tree> {
         // Rows beyond these would hardly change a round, and would cost as much to keep up to date.
         let thinned =
-            |rows: &[u32]| rows.iter().copied().step_by(rows.len() / (5 * MOST_ROWS_DRAWN) + 1).collect::<Vec<u32>>();
-        let (rows, aside) = (thinned(rows), thinned(aside));
-        let error =
-            |residuals: &[f64]| aside.iter().map(|&row| residuals[row as usize] * residuals[row as usize]).sum::<f64>();
+            |rows: &[u32]| rows.iter().copied().step_by(rows.len() / (5 * MAX_SAMPLED_ROWS) + 1).collect::<Vec<u32>>();
+        let (rows, validation) = (thinned(rows), thinned(validation));
+        let error = |residuals: &[f64]| {
+            validation.iter().map(|&row| residuals[row as usize] * residuals[row as usize]).sum::<f64>()
+        };
         let (mut trees, mut useful, mut least_error) = (Vec::new(), 0, error(&residuals));
-        let (mut stream, share) = (Stream::new(0), (MOST_ROWS_DRAWN as f64 / rows.len() as f64).min(0.8));
+        let (mut stream, share) = (Stream::new(0), (MAX_SAMPLED_ROWS as f64 / rows.len() as f64).min(0.8));
         while trees.len() < rounds.min(useful + PATIENCE) && !cancel.is_cancelled() {
             let mut drawn: Vec<u32> = rows.iter().copied().filter(|_| stream.chance(share)).collect();
             if drawn.is_empty() {
                 break;
             }
-            let tree = shrub(&self.binned, &residuals, &mut drawn, BOOST_DEPTH, cancel);
-            for &row in rows.iter().chain(&aside) {
+            let tree = weak_tree(&self.binned, &residuals, &mut drawn, BOOST_DEPTH, cancel);
+            for &row in rows.iter().chain(&validation) {
                 residuals[row as usize] -= BOOST_RATE * tree.predict(|input| self.value(row, input)).sum::<f64>();
             }
             trees.push(tree);
-            if aside.is_empty() || error(&residuals) < least_error {
+            if validation.is_empty() || error(&residuals) < least_error {
                 (useful, least_error) = (trees.len(), error(&residuals));
             }
         }

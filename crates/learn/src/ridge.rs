@@ -5,7 +5,7 @@ use levelwright_core::Cancel;
 use super::Formula;
 
 pub(super) const INNER_FOLDS: usize = 4;
-/// For each row. The first leaves next to nothing but the mean, and wins a tie.
+/// The candidate penalties, per row. The first leaves next to nothing but the mean, and wins a tie.
 const PENALTIES: [f64; 11] = [1e4, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6];
 
 /// The sums of the products of a constant, the inputs and the target, in that order. Only the lower half is kept.
@@ -27,14 +27,14 @@ pub(super) fn fit(
         let deviation = mean(&|row| (f64::from(column[row]) - centre) * (f64::from(column[row]) - centre)).sqrt();
         (centre, if deviation > 1e-9 * centre.abs() { 1.0 / deviation } else { 0.0 })
     };
-    let (standards, middle): (Vec<(f64, f64)>, _) = (columns.iter().map(standard).collect(), mean(&|row| targets[row]));
+    let (scalings, middle): (Vec<(f64, f64)>, _) = (columns.iter().map(standard).collect(), mean(&|row| targets[row]));
 
     let empty = Moments((1..=columns.len() + 2).map(|length| vec![0.0; length]).collect());
     let (mut folds, mut terms) = (vec![empty.clone(); INNER_FOLDS], Vec::new());
     for &row in rows.iter().take_while(|_| !cancel.is_cancelled()) {
         let inputs = columns
             .iter()
-            .zip(&standards)
+            .zip(&scalings)
             .map(|(column, (centre, scale))| (f64::from(column[row as usize]) - centre) * scale);
         terms.clear();
         terms.extend([1.0].into_iter().chain(inputs).chain([targets[row as usize] - middle]));
@@ -49,8 +49,8 @@ pub(super) fn fit(
     let scored = PENALTIES.map(|penalty| (penalty, error(penalty)));
     let solution = all.solve(scored.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(penalty, _)| penalty));
 
-    let weights: Vec<f64> = solution[1..].iter().zip(&standards).map(|(weight, (_, scale))| weight * scale).collect();
-    let at_centre: f64 = weights.iter().zip(&standards).map(|(weight, (centre, _))| weight * centre).sum();
+    let weights: Vec<f64> = solution[1..].iter().zip(&scalings).map(|(weight, (_, scale))| weight * scale).collect();
+    let at_centre: f64 = weights.iter().zip(&scalings).map(|(weight, (centre, _))| weight * centre).sum();
     Formula { constant: middle + solution[0] - at_centre, weights, ..Formula::default() }
 }
 
@@ -60,7 +60,7 @@ impl Moments {
         self
     }
 
-    /// The constant and the weights, by Cholesky's method. The target's row comes out half solved.
+    /// Solves for the constant and the weights by Cholesky's method. Factoring the target's row does the forward pass.
     fn solve(&self, penalty: f64) -> Vec<f64> {
         let (mut lower, count, rows) = (self.0.clone(), self.0.len() - 1, self.0[0][0].max(1.0));
         for row in 0..=count {

@@ -4,27 +4,27 @@ use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::stats::{Summary, ranks};
 
-/// The signed-rank test is exact up to this many pairs, or with ties or zeros up to the next.
-const MOST_EXACT: usize = 50;
-const MOST_EXACT_WITH_TIES: usize = 13;
+/// The signed-rank test is exact up to this many pairs. With ties or zeros, [`MAX_EXACT_WITH_TIES`] applies.
+const MAX_EXACT: usize = 50;
+const MAX_EXACT_WITH_TIES: usize = 13;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Test {
     /// Welch's t for the first mean less the second, or the smaller sum of signed ranks.
     pub statistic: f64,
-    /// Two-sided.
+    /// The two-sided p-value.
     pub p: f64,
     /// The second mean less the first.
     pub difference: f64,
-    /// How far its 95% t-interval goes to either side.
+    /// The half-width of the difference's 95% t-interval.
     pub margin: f64,
-    /// Of the difference.
+    /// The standard error of the difference.
     standard_error: f64,
     degrees_of_freedom: f64,
 }
 
 impl Test {
-    /// How far the t-interval goes to either side, if it may miss the true difference with this chance.
+    /// Returns the half-width of the t-interval that misses the true difference with this chance.
     pub fn margin_at(&self, chance: f64) -> f64 {
         self.distribution().map_or(0.0, |t| t.inverse_cdf(1.0 - chance / 2.0) * self.standard_error)
     }
@@ -40,7 +40,7 @@ impl Test {
     }
 }
 
-/// `None` with under two values on a side. Two constant series differ surely, or not at all.
+/// Runs Welch's t-test, which needs two values on each side. For two constant series p is exactly 0 or 1.
 pub fn welch(a: &Summary, b: &Summary) -> Option<Test> {
     let variance = |side: &Summary| Some(side.deviation()? * side.deviation()? / side.count() as f64);
     let (of_a, of_b, difference) = (variance(a)?, variance(b)?, b.mean()? - a.mean()?);
@@ -69,7 +69,7 @@ pub fn welch(a: &Summary, b: &Summary) -> Option<Test> {
     })
 }
 
-/// Of each pair's second value less its first. Zeros are dropped, as Wilcoxon did. `None` with under two pairs.
+/// Runs the signed-rank test on two or more differences, each second less first. Zeros are dropped, as Wilcoxon did.
 pub fn wilcoxon(differences: &[f64]) -> Option<Test> {
     let summary = Summary::of(differences.iter().copied());
     let (difference, margin) = (summary.mean()?, summary.margin_of_error()?);
@@ -82,7 +82,7 @@ pub fn wilcoxon(differences: &[f64]) -> Option<Test> {
     let is_plain = squares == count * (count + 1.0) * (2.0 * count + 1.0) / 6.0;
     let one_sided = if moved.is_empty() {
         0.5
-    } else if differences.len() <= if is_plain { MOST_EXACT } else { MOST_EXACT_WITH_TIES } {
+    } else if differences.len() <= if is_plain { MAX_EXACT } else { MAX_EXACT_WITH_TIES } {
         chance_of_at_most(statistic, &ranks)
     } else {
         Normal::standard().cdf((statistic - all / 2.0) / (squares / 4.0).sqrt())
@@ -91,9 +91,9 @@ pub fn wilcoxon(differences: &[f64]) -> Option<Test> {
     Some(Test { statistic, p: (2.0 * one_sided).min(1.0), difference, margin, standard_error, degrees_of_freedom })
 }
 
-/// That these ranks, each taken with a chance of a half, add up to no more than `sum`.
+/// Returns the chance that these ranks, each included with a chance of a half, add up to no more than `sum`.
 fn chance_of_at_most(sum: f64, ranks: &[f64]) -> f64 {
-    // In halves, since tied ranks may end in one.
+    // Sums are counted in halves, since a tied rank may end in a half.
     let mut chances = vec![0.0; (2.0 * sum) as usize + 1];
     chances[0] = 1.0;
     for rank in ranks.iter().map(|rank| (2.0 * rank) as usize) {
@@ -109,9 +109,9 @@ pub fn holm(ps: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..ps.len()).collect();
     order.sort_by(|&a, &b| ps[a].total_cmp(&ps[b]));
     let (mut adjusted, mut floor) = (vec![1.0; ps.len()], 0.0_f64);
-    for (nth, place) in order.into_iter().enumerate() {
-        floor = floor.max(ps[place] * (ps.len() - nth) as f64).min(1.0);
-        adjusted[place] = floor;
+    for (nth, index) in order.into_iter().enumerate() {
+        floor = floor.max(ps[index] * (ps.len() - nth) as f64).min(1.0);
+        adjusted[index] = floor;
     }
     adjusted
 }

@@ -15,9 +15,9 @@ impl Summary {
 
     /// The value at `share` of the way from the least to the greatest, interpolated.
     pub fn quantile(&self, share: f64) -> Option<f64> {
-        let place = share * self.0.len().checked_sub(1)? as f64;
-        let (below, above) = (self.0[place.floor() as usize], self.0[place.ceil() as usize]);
-        Some(below + (above - below) * place.fract())
+        let position = share * self.0.len().checked_sub(1)? as f64;
+        let (below, above) = (self.0[position.floor() as usize], self.0[position.ceil() as usize]);
+        Some(below + (above - below) * position.fract())
     }
 
     pub fn mean(&self) -> Option<f64> {
@@ -28,7 +28,7 @@ impl Summary {
         self.0.len()
     }
 
-    /// The sample's standard deviation. `None` with under two values.
+    /// Returns the sample standard deviation, or `None` with fewer than two values.
     pub fn deviation(&self) -> Option<f64> {
         let (mean, degrees) = (self.mean()?, self.0.len().checked_sub(1).filter(|&degrees| degrees > 0)?);
         // A constant series must give exactly 0, whatever the rounding of its mean.
@@ -37,7 +37,7 @@ impl Summary {
         Some((squares.fold(0.0, |sum, square| sum + square) / degrees as f64).sqrt())
     }
 
-    /// How far the mean's 95% t-interval goes to either side. `None` with under two values.
+    /// Returns the half-width of the mean's 95% t-interval, or `None` with fewer than two values.
     pub fn margin_of_error(&self) -> Option<f64> {
         let count = self.0.len() as f64;
         let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
@@ -49,14 +49,14 @@ impl Summary {
         self.0.partition_point(|&other| other < value) as f64 / self.0.len().max(1) as f64
     }
 
-    /// As [`Self::share_below`], with equal values counted half.
+    /// Works like [`Self::share_below`], but counts each equal value as a half.
     pub fn rank_of(&self, value: f64) -> f64 {
         let up_to = self.0.partition_point(|&other| other <= value) as f64 / self.0.len().max(1) as f64;
         (self.share_below(value) + up_to) / 2.0
     }
 }
 
-/// Pearson's r over the pairs that are finite. `None` with under three, or when one side is constant.
+/// Returns Pearson's r over the finite pairs, or `None` if there are fewer than three or one side is constant.
 pub fn correlation(pairs: impl IntoIterator<Item = [f64; 2]>) -> Option<f64> {
     let pairs: Vec<[f64; 2]> = pairs.into_iter().filter(|pair| pair.iter().all(|value| value.is_finite())).collect();
     let varies = |side: usize| pairs.iter().any(|pair| pair[side] != pairs[0][side]);
@@ -65,7 +65,7 @@ pub fn correlation(pairs: impl IntoIterator<Item = [f64; 2]>) -> Option<f64> {
     (pairs.len() >= 3 && varies(0) && varies(1)).then(|| moment(0, 1) / (moment(0, 0) * moment(1, 1)).sqrt())
 }
 
-/// The share of the variance of `actual` that `predicted` explains. Worse than the mean is below 0.
+/// Returns the share of the variance of `actual` that `predicted` explains. It is negative if the mean does better.
 pub fn r_squared(actual: &[f64], predicted: impl IntoIterator<Item = f64>) -> f64 {
     let mean = actual.iter().sum::<f64>() / actual.len() as f64;
     let error = |guesses: &mut dyn Iterator<Item = f64>| {
@@ -74,13 +74,13 @@ pub fn r_squared(actual: &[f64], predicted: impl IntoIterator<Item = f64>) -> f6
     1.0 - error(&mut predicted.into_iter()) / error(&mut std::iter::repeat(mean))
 }
 
-/// From 1. Equal values share the mean of their ranks.
+/// Ranks the values, counting from 1. Equal values share the mean of their ranks.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
     let (mut ranks, mut below) = (vec![0.0; values.len()], 0);
     for tie in order.chunk_by(|&a, &b| values[a] == values[b]) {
-        tie.iter().for_each(|&place| ranks[place] = below as f64 + (tie.len() + 1) as f64 / 2.0);
+        tie.iter().for_each(|&index| ranks[index] = below as f64 + (tie.len() + 1) as f64 / 2.0);
         below += tie.len();
     }
     ranks
@@ -93,7 +93,7 @@ pub fn share_interval(share: f64, count: usize) -> [f64; 2] {
     [-half_width, half_width].map(|offset| ((share + pad / 2.0 + offset) / (1.0 + pad)).clamp(0.0, 1.0))
 }
 
-/// Fisher's 95% interval for a correlation that was found among `count` pairs. `None` with under four.
+/// Returns Fisher's 95% interval for a correlation among `count` pairs, or `None` with fewer than four.
 pub fn correlation_interval(r: f64, count: usize) -> Option<[f64; 2]> {
     let half_width = NORMAL_95 / (count.checked_sub(3).filter(|&degrees| degrees > 0)? as f64).sqrt();
     Some([-half_width, half_width].map(|offset| libm::tanh(libm::atanh(r.clamp(-1.0, 1.0)) + offset)))

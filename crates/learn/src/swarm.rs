@@ -1,13 +1,13 @@
 //! A particle swarm's memory and its rule of motion.
 //!
-//! The caller moves the particles and says which way a remembered place lies, so the space may have walls
+//! The caller moves the particles and gives the direction to each remembered position, so the space may have walls
 //! and the optimum may move.
 
 use std::ops::{Add, Mul};
 
 use levelwright_core::Stream;
 
-/// The best place that one particle, or the whole swarm, has found.
+/// The best position that one particle, or the whole swarm, has found.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Best<P>(Option<Found<P>>);
 
@@ -30,7 +30,7 @@ impl<P: Copy> Best<P> {
         }
     }
 
-    /// For an optimum that moves. A best whose fitness is used up is forgotten.
+    /// Lowers the remembered fitness, because the optimum may move. A best whose fitness reaches zero is forgotten.
     pub fn fade(&mut self, loss: f32) {
         self.0 =
             self.0.map(|found| Found { fitness: found.fitness - loss, ..found }).filter(|found| found.fitness > 0.0);
@@ -40,13 +40,13 @@ impl<P: Copy> Best<P> {
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
     pub inertia: f32,
-    /// Toward the particle's own best, and toward the swarm's.
+    /// The cognitive coefficient pulls towards the particle's own best, and the social one below towards the swarm's.
     pub own_pull: f32,
     pub shared_pull: f32,
 }
 
 impl Motion {
-    /// A particle's next velocity, in distance a step.
+    /// Returns a particle's next velocity, in distance per step.
     pub fn steer<V: Add<Output = V> + Mul<f32, Output = V>>(
         &self,
         velocity: V,

@@ -20,22 +20,22 @@ pub(super) enum Node {
 }
 
 impl Tree {
-    /// Walks to a leaf, and tells `passed` of each split on the way.
-    fn leaf(&self, value_of: impl Fn(usize) -> f64, mut passed: impl FnMut(usize, f64, bool)) -> (u32, &[f64]) {
-        let mut place = 0;
+    /// Walks to a leaf, and calls `on_split` for each split on the way.
+    fn leaf(&self, value_of: impl Fn(usize) -> f64, mut on_split: impl FnMut(usize, f64, bool)) -> (u32, &[f64]) {
+        let mut index = 0;
         loop {
-            match &self.0[place] {
+            match &self.0[index] {
                 Node::Leaf { rows, totals } => return (*rows, totals),
                 &Node::Split { input, at_most, above } => {
                     let is_above = value_of(input) > at_most;
-                    passed(input, at_most, is_above);
-                    place = if is_above { above } else { place + 1 };
+                    on_split(input, at_most, is_above);
+                    index = if is_above { above } else { index + 1 };
                 }
             }
         }
     }
 
-    /// A probability for each class, or the one number. Each class counts one row more than the leaf
+    /// Predicts a probability for each class, or else one number. Each class counts one row more than the leaf
     /// saw, so a small leaf is less sure than a large one.
     pub fn predict(&self, value_of: impl Fn(usize) -> f64) -> impl Iterator<Item = f64> {
         let (rows, totals) = self.leaf(value_of, |_, _, _| {});
@@ -43,16 +43,16 @@ impl Tree {
         totals.iter().map(move |total| (total + prior) / (f64::from(rows) + prior * totals.len() as f64))
     }
 
-    /// For each input that is tested on the way to the leaf, in that order, the stretch that leads
-    /// there: above its low end, and up to its high end.
+    /// Returns each input that is tested on the way to the leaf, in that order, with the interval that leads
+    /// there. An interval excludes its low end and includes its high end.
     pub fn path(&self, value_of: impl Fn(usize) -> f64) -> Vec<(usize, Span)> {
         let mut path: Vec<(usize, Span)> = Vec::new();
         self.leaf(value_of, |input, at_most, is_above| {
-            let place = path.iter().position(|&(known, _)| known == input).unwrap_or_else(|| {
+            let index = path.iter().position(|&(known, _)| known == input).unwrap_or_else(|| {
                 path.push((input, Span::at_least(f64::NEG_INFINITY)));
                 path.len() - 1
             });
-            let span = &mut path[place].1;
+            let span = &mut path[index].1;
             *(if is_above { &mut span.low } else { &mut span.high }) = at_most;
         });
         path
@@ -61,22 +61,22 @@ impl Tree {
     /// Adds to each input the rows that met a split on it. A row counts once for an input.
     pub(super) fn count_reach(&self, reach: &mut [f64]) {
         let mut pending = vec![(0, Vec::new())];
-        while let Some((place, mut met)) = pending.pop() {
-            match self.0[place] {
+        while let Some((index, mut met)) = pending.pop() {
+            match self.0[index] {
                 Node::Leaf { rows, .. } => met.into_iter().for_each(|input: usize| reach[input] += f64::from(rows)),
                 Node::Split { input, above, .. } => {
                     met.extend((!met.contains(&input)).then_some(input));
-                    pending.extend([(place + 1, met.clone()), (above, met)]);
+                    pending.extend([(index + 1, met.clone()), (above, met)]);
                 }
             }
         }
     }
 
-    /// Checks a tree from a file, so that asking it can neither panic nor loop. One class stands for a number.
+    /// Checks a loaded tree, so that evaluating it can neither panic nor loop. `classes` is 1 for a regression tree.
     pub fn validate(&self, inputs: usize, classes: usize) -> Result<(), String> {
-        let is_sound = |(place, node): (usize, &Node)| match node {
+        let is_sound = |(index, node): (usize, &Node)| match node {
             &Node::Split { input, at_most, above } => {
-                input < inputs && at_most.is_finite() && (place + 2..self.0.len()).contains(&above)
+                input < inputs && at_most.is_finite() && (index + 2..self.0.len()).contains(&above)
             }
             Node::Leaf { rows, totals } if classes == 1 => {
                 *rows > 0 && matches!(totals[..], [total] if total.abs() < 1e100)
@@ -89,13 +89,13 @@ impl Tree {
         };
         match self.0.iter().enumerate().position(|node| !is_sound(node)) {
             _ if self.0.is_empty() => Err("a tree has no nodes".to_owned()),
-            Some(place) => Err(format!("node {place} of a tree is damaged")),
+            Some(index) => Err(format!("node {index} of a tree is damaged")),
             None => Ok(()),
         }
     }
 }
 
-/// What a forest predicts. A forest of one is its tree.
+/// Returns a forest's prediction, which is the mean of its trees' predictions.
 pub fn mean_prediction<const N: usize>(trees: &[Tree], value_of: impl Fn(usize) -> f64) -> [f64; N] {
     let mut sums = [0.0; N];
     for tree in trees {

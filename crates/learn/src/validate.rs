@@ -7,8 +7,7 @@ use super::{Binned, Learner, Targets, mean_prediction};
 
 pub(super) const FOLDS: usize = 5;
 
-/// Each row's prediction by trees that saw no row of its group. Groups are numbered from 0, and
-/// there are at least two.
+/// Predicts each row with trees that saw no row of its group. Groups are numbered from 0, and there are at least two.
 pub fn held_out<const N: usize>(
     learner: Learner,
     data: &Binned,
@@ -29,11 +28,11 @@ pub fn held_out<const N: usize>(
         .collect()
 }
 
-/// The groups are shuffled and dealt out, so the folds are equal and ignore the order of the file.
+/// Assigns each group a fold at random, so that the folds are equally large and ignore the order of the file.
 pub(super) fn folds_of(groups: usize) -> Vec<usize> {
     let (mut folds, mut stream): (Vec<usize>, _) = ((0..groups).map(|group| group % FOLDS).collect(), Stream::new(0));
-    for place in (1..groups).rev() {
-        folds.swap(place, stream.below(place as u64 + 1) as usize);
+    for index in (1..groups).rev() {
+        folds.swap(index, stream.below(index as u64 + 1) as usize);
     }
     folds
 }

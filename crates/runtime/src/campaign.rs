@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{DEFAULT_POOL, Kind, Level, Recipe};
 
-const OFFERS: usize = 3;
+const CHOICES: usize = 3;
 /// The difficulty rises by a ninth after every third stage.
 const STAGES_PER_RISE: usize = 3;
 const RISE: f64 = 1.0 / 9.0;
@@ -38,13 +38,13 @@ pub struct Campaign {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stage {
-    /// What the director was asked for.
+    /// The intensity that the director was asked for.
     pub intensity: Intensity,
-    /// That of its dungeons: the campaign's curve times the recipe's own. Where that is a range, it is the middle.
+    /// The dungeons' difficulty: the campaign's curve times the recipe's difficulty, or the middle of that range.
     pub difficulty: f64,
-    /// Three, each the best of a pool of its own.
+    /// The three dungeons to choose from, each the best of its own pool of candidates.
     pub dungeons: Vec<Level>,
-    /// Three.
+    /// The three guns to choose from.
     pub guns: Vec<Level>,
 }
 
@@ -128,7 +128,7 @@ impl Plan {
         self.stages = (0..count.clamp(1, Self::MOST_STAGES)).map(|index| self.stage(index)).collect();
     }
 
-    /// Carries a rename in its dungeon recipe into the locked stages.
+    /// Applies a rename in the campaign's dungeon recipe to the locked stages.
     pub fn follow_rename(&mut self, rename: &Rename) {
         for locked in self.stages.iter_mut().filter_map(|stage| stage.locked.as_mut()) {
             locked.dungeons.iter_mut().for_each(|(_, params)| params.rename_keys(|key| rename.key(key)));
@@ -158,7 +158,7 @@ impl Plan {
                 format!("a number from {} to {}", DIFFICULTIES.low, DIFFICULTIES.high),
             ),
             Some(Locked { dungeons, guns, contents })
-                if [dungeons.len(), guns.len()] != [OFFERS; 2] || ![0, OFFERS].contains(&contents.len()) =>
+                if [dungeons.len(), guns.len()] != [CHOICES; 2] || ![0, CHOICES].contains(&contents.len()) =>
             {
                 refuse("locked", "of this length".to_owned(), "three dungeons and three guns".to_owned())
             }
@@ -175,7 +175,7 @@ impl Stage {
         Locked { dungeons: values(&self.dungeons), guns: values(&self.guns), contents }
     }
 
-    /// How many of its dungeons the director expects to miss the intensity.
+    /// Counts the stage's dungeons that the director does not expect to have the stage's intensity.
     #[doc(hidden)]
     pub fn misses(&self) -> usize {
         self.dungeons
@@ -186,10 +186,11 @@ impl Stage {
 }
 
 impl Campaign {
-    /// Low, medium and high in turn. The difficulty starts at the recipe's own, and rises by a ninth of that after every third stage.
+    /// Creates a campaign that cycles through low, medium and high intensity. The difficulty starts at the recipe's
+    /// own, and rises by a ninth of that after every third stage.
     ///
     /// # Errors
-    /// When the first is no dungeon recipe, or the second no gun recipe.
+    /// When `dungeons` is not a dungeon recipe, or `guns` is not a gun recipe.
     pub fn new(dungeons: Recipe, guns: Recipe, seed: u32) -> Result<Self, Error> {
         dungeons.directed()?;
         if guns.kind() != Kind::Gun {
@@ -201,7 +202,7 @@ impl Campaign {
         Ok(Self { dungeons, guns, plan: Plan { seed, ..Plan::default() } })
     }
 
-    /// Repeats these intensities, of which the first 200 count. An empty rhythm changes nothing.
+    /// Makes the stages repeat these intensities, of which only the first 200 count. An empty rhythm changes nothing.
     pub fn set_rhythm(&mut self, rhythm: &[Intensity]) {
         if !rhythm.is_empty() {
             self.plan.resize(self.plan.stages.len().max(rhythm.len()));
@@ -214,7 +215,7 @@ impl Campaign {
             .for_each(|(stage, &intensity)| stage.intensity = intensity);
     }
 
-    /// The stage with this number, from 0. It does not depend on which were asked for before.
+    /// Builds the stage with this index, counting from 0. The result does not depend on earlier calls.
     ///
     /// # Errors
     /// When a recipe gives no level.
@@ -222,7 +223,7 @@ impl Campaign {
         self.build_stage(index, &Cancel::default())
     }
 
-    /// The plan, with the content in every locked stage that has only values.
+    /// Returns the plan, with content built for every locked stage that stores only values.
     #[doc(hidden)]
     pub fn plan_with_contents(&self) -> Plan {
         let mut plan = self.plan.clone();
@@ -238,18 +239,18 @@ impl Campaign {
     pub fn build_stage(&self, index: usize, cancel: &Cancel) -> Result<Stage, Error> {
         let StagePlan { intensity, difficulty: factor, rerolls, locked } = self.plan.stage(index);
         let mut recipe = self.dungeons.clone();
-        let place = recipe.schema().find_param("difficulty")?;
-        let own = recipe.settings().effective(place);
+        let difficulty_index = recipe.schema().find_param("difficulty")?;
+        let own = recipe.settings().effective(difficulty_index);
         let [low, high] = [own.lowest(), own.highest()].map(|end| DIFFICULTIES.clamp(factor * end.as_f64()));
         let (difficulties, difficulty) = (Range::between(low, high), low.midpoint(high));
-        recipe.unlock(place);
-        recipe.set_range(place, difficulties);
+        recipe.unlock(difficulty_index);
+        recipe.set_range(difficulty_index, difficulties);
         if let Some(Locked { dungeons, guns, contents }) = locked {
-            let dungeon = |(offer, (seed, params)): (usize, &(u32, _))| {
+            let dungeon = |(choice, (seed, params)): (usize, &(u32, _))| {
                 let mut values = recipe.settings().values_of(recipe.schema(), params, *seed);
-                values[place] = difficulties.clamp(values[place]);
+                values[difficulty_index] = difficulties.clamp(values[difficulty_index]);
                 let kept = contents
-                    .get(offer)
+                    .get(choice)
                     .and_then(|content| recipe.with_content(*seed, &values, &content.clone().into()));
                 kept.map_or_else(|| recipe.build(&values, *seed), Ok)
             };
@@ -262,10 +263,10 @@ impl Campaign {
         }
         let mut seeds =
             Stream::new(self.plan.seed).branch(const { Key::new("stages") }).nth(index).nth(rerolls as usize);
-        let mut offers = |build: &dyn Fn(u32) -> Result<Level, Error>| {
-            (0..OFFERS).map(|_| build(seeds.bits() as u32)).collect::<Result<_, _>>()
+        let mut choices = |build: &dyn Fn(u32) -> Result<Level, Error>| {
+            (0..CHOICES).map(|_| build(seeds.bits() as u32)).collect::<Result<_, _>>()
         };
-        let dungeons = offers(&|seed| recipe.direct(seed, intensity, self.plan.pool, cancel))?;
-        Ok(Stage { intensity, difficulty, dungeons, guns: offers(&|seed| self.guns.roll(seed, cancel).level)? })
+        let dungeons = choices(&|seed| recipe.direct(seed, intensity, self.plan.pool, cancel))?;
+        Ok(Stage { intensity, difficulty, dungeons, guns: choices(&|seed| self.guns.roll(seed, cancel).level)? })
     }
 }

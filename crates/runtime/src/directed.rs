@@ -11,51 +11,51 @@ use levelwright_shooter::game::Game;
 
 use super::{Kind, Level, Recipe};
 
-/// The paper's.
+/// The number of candidate levels that the director picks from, as in the paper.
 pub const DEFAULT_POOL: u32 = 25;
 
-/// A director, with the place of each of its inputs in a schema.
+/// A director, with the index of each of its inputs among a schema's parameters or metrics.
 #[derive(Clone)]
 pub(super) struct Predictor {
     director: Director,
-    places: Arc<[Place]>,
+    sources: Arc<[InputSource]>,
 }
 
 #[derive(Clone, Copy)]
-enum Place {
+enum InputSource {
     Param(usize),
     Metric(usize),
 }
 
 impl Predictor {
     pub fn new(director: Director, schema: &Schema) -> Result<Self, Problem> {
-        let place = |key: &String| {
+        let source_of = |key: &String| {
             let metric = schema
                 .metrics
                 .iter()
                 .position(|metric| metric.basis == Basis::Measured && metric.key.to_lowercase() == *key);
             let param = || schema.params.iter().position(|param| param.key.to_lowercase() == *key);
             metric
-                .map(Place::Metric)
-                .or_else(|| param().map(Place::Param))
+                .map(InputSource::Metric)
+                .or_else(|| param().map(InputSource::Param))
                 .ok_or_else(|| lacks_input(key, schema.info.name))
         };
         Ok(Self {
-            places: director.0.inputs.iter().map(|input| place(&input.key)).collect::<Result<_, _>>()?,
+            sources: director.0.inputs.iter().map(|input| source_of(&input.key)).collect::<Result<_, _>>()?,
             director,
         })
     }
 
     pub fn predict(&self, values: &[Value], metrics: &[f64]) -> Prediction {
-        self.director.predict_from(|input| match self.places[input] {
-            Place::Param(place) => values[place].as_f64(),
-            Place::Metric(place) => metrics[place],
+        self.director.predict_from(|input| match self.sources[input] {
+            InputSource::Param(index) => values[index].as_f64(),
+            InputSource::Metric(index) => metrics[index],
         })
     }
 }
 
 impl Kind {
-    /// For a kind that is directed.
+    /// Returns the built-in director. The result is meaningful only for a kind that is directed.
     #[doc(hidden)]
     pub fn shipped_director(self) -> Director {
         if self == Self::Rooms { Director::for_rooms() } else { Director::default() }
@@ -67,11 +67,11 @@ impl Predictable for Level {
         self.kind.name()
     }
 
-    /// A metric or a parameter by its key in lower case, or what the content says in its place.
+    /// Looks up a metric or a parameter by its lower-case key, or else counts the value from the content.
     fn director_input(&self, key: &str) -> Option<f64> {
-        let is_it = |known: &str| known == key || known.contains('.') && known.to_lowercase() == key;
-        let metric = self.metrics().find(|(known, _)| is_it(known)).map(|(_, value)| value);
-        let param = || match self.params().find(|(known, _)| is_it(known))?.1 {
+        let matches_key = |known: &str| known == key || known.contains('.') && known.to_lowercase() == key;
+        let metric = self.metrics().find(|(known, _)| matches_key(known)).map(|(_, value)| value);
+        let param = || match self.params().find(|(known, _)| matches_key(known))?.1 {
             ParamValue::Number(number) => Some(*number),
             ParamValue::Flag(flag) => Some((*flag).into()),
             _ => None,
@@ -84,7 +84,7 @@ impl Predictable for Level {
 }
 
 impl Level {
-    /// What its recipe's director expected when it was built.
+    /// The intensity that the recipe's director predicted when the level was built.
     pub fn prediction(&self) -> Option<Prediction> {
         let [low, medium, high] = Prediction::KEYS.map(|key| self.metric(key));
         Some(Prediction([low?, medium?, high?]))
@@ -92,7 +92,7 @@ impl Level {
 }
 
 impl Recipe {
-    /// The director behind its levels' predictions. Only dungeons and rooms have one.
+    /// The director that predicts the intensity of the recipe's levels. Only dungeon and rooms recipes have one.
     pub fn director(&self) -> Option<&Director> {
         self.predictor.as_ref().map(|predictor| &predictor.director)
     }
@@ -100,7 +100,7 @@ impl Recipe {
     /// Replaces the director. That changes no level's content.
     ///
     /// # Errors
-    /// When its levels are not directed, or lack something that the director was trained on.
+    /// When the recipe's kind has no director, or its levels lack something that the director was trained on.
     pub fn set_director(&mut self, director: Director) -> Result<(), Error> {
         self.directed()?;
         self.use_director(director)
@@ -111,11 +111,11 @@ impl Recipe {
         Ok(())
     }
 
-    /// Of 25 levels that are drawn from `seed`, the one that is most surely of this intensity. If the
-    /// director expects that of none, it is the nearest, which its [prediction](Level::prediction) shows.
+    /// Draws 25 levels from `seed`, and returns the one that is most likely to have this intensity. If the director
+    /// expects that of none, it returns the nearest, as the level's [prediction](Level::prediction) then shows.
     ///
     /// # Errors
-    /// When its levels are not directed, or none of the 25 builds.
+    /// When the recipe's kind has no director, or none of the 25 levels builds.
     pub fn generate_directed(&self, seed: u32, intensity: Intensity) -> Result<Level, Error> {
         self.direct(seed, intensity, DEFAULT_POOL, &Cancel::default())
     }
@@ -127,20 +127,20 @@ impl Recipe {
         })
     }
 
-    /// Its director as one that fits today's tables, if it does not say which tables it was trained under.
+    /// If the director does not record which tables it was trained under, returns a copy that records the current ones.
     pub(super) fn director_with_rules(&self) -> Option<Director> {
         let mut model = Model::clone(&self.director().filter(|director| director.0.source.rules.is_empty())?.0);
         model.source.rules = Game::fingerprint(self.tables());
         Some(Director(model.into()))
     }
 
-    /// Whether its director was trained under other tables than its own.
+    /// Whether the director was trained under tables other than the recipe's current ones.
     #[doc(hidden)]
     pub fn has_stale_director(&self) -> bool {
         self.director().is_some_and(|director| director.0.source.is_stale(&Game::fingerprint(self.tables())))
     }
 
-    /// Says so if its director or its wave director is in use, and was trained under other rules.
+    /// Returns a warning if the director or the wave director is in use, and was trained under other rules.
     #[doc(hidden)]
     pub fn stale_director_warning(&self) -> Option<String> {
         let is_stale_and_used = |waves: &WavesGenerator| {
@@ -159,13 +159,13 @@ impl Recipe {
         }
     }
 
-    /// Each seed has a pool of its own, and the level keeps the seed that it was drawn from.
+    /// Picks the best of `pool` levels for an intensity. The level keeps the seed that it was drawn from.
     #[doc(hidden)]
     pub fn direct(&self, seed: u32, wanted: Intensity, pool: u32, cancel: &Cancel) -> Result<Level, Error> {
         /// A recipe that fails this often before it gives a level will not fill a pool.
-        const MOST_FAILURES_AT_FIRST: u32 = 3;
+        const MAX_INITIAL_FAILURES: u32 = 3;
         self.directed()?;
-        let merit = |level: &Level| match level.prediction() {
+        let score = |level: &Level| match level.prediction() {
             Some(prediction) if prediction.intensity() == wanted => prediction.probability(wanted),
             prediction => {
                 prediction.map_or(f64::MIN, |prediction| -(prediction.expected() - f64::from(wanted as u8)).abs())
@@ -174,11 +174,11 @@ impl Recipe {
         let mut seeds = Stream::new(seed).branch(const { Key::new("pool") });
         let mut best = self.roll(seeds.bits() as u32, cancel).level;
         for tried in 1..pool {
-            if cancel.is_cancelled() || best.is_err() && tried == MOST_FAILURES_AT_FIRST {
+            if cancel.is_cancelled() || best.is_err() && tried == MAX_INITIAL_FAILURES {
                 break;
             }
             if let Ok(level) = self.roll(seeds.bits() as u32, cancel).level
-                && !best.as_ref().is_ok_and(|best| merit(best) >= merit(&level))
+                && !best.as_ref().is_ok_and(|best| score(best) >= score(&level))
             {
                 best = Ok(level);
             }

@@ -1,4 +1,4 @@
-//! The object-safe face of a [`Generator`], through which a recipe reaches any kind.
+//! The object-safe interface of a [`Generator`], through which a recipe reaches any kind.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use levelwright_core::{
 use crate::kinds::{InContent, KindTask, ListedGenerator};
 use crate::{Content, Inputs, Kind, Pins};
 
-/// A method that takes content gives `None` for another kind's.
+/// A method that takes content returns `None` or an error if the content is of another kind.
 pub(crate) trait DynGenerator: Send + Sync {
     fn schema(&self) -> &Schema;
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError>;
@@ -21,9 +21,9 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn patched_layers(&self) -> &'static [usize];
     fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
-    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
-    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
-    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
+    fn play(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
+    fn record(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
+    fn replay(&self, content: &Content, play_seed: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
 }
 
 pub(crate) struct Built {
@@ -111,15 +111,15 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
         Some(self.generator.measure(G::Content::within(content)?))
     }
 
-    fn play(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Played, Problem> {
-        self.bots()?.play(Self::playable(content)?, bot, turn, cancel)
+    fn play(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Played, Problem> {
+        self.bots()?.play(Self::playable(content)?, bot, play_seed, cancel)
     }
 
-    fn record(&self, content: &Content, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem> {
-        self.bots()?.record(Self::playable(content)?, bot, turn, cancel)
+    fn record(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem> {
+        self.bots()?.record(Self::playable(content)?, bot, play_seed, cancel)
     }
 
-    fn replay(&self, content: &Content, turn: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem> {
-        self.bots()?.replay(Self::playable(content)?, turn, tape)
+    fn replay(&self, content: &Content, play_seed: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem> {
+        self.bots()?.replay(Self::playable(content)?, play_seed, tape)
     }
 }

@@ -1,8 +1,8 @@
 //! The values in a level that a person set by hand: finding them, keeping them through a refresh, and listing what
 //! a refresh changes.
 //!
-//! Content is seen here as its file has it, so this knows no kind. A value has a path such as
-//! `enemies.1000003.stats.health`, in which a thing in a list goes by its id, or else by its name.
+//! Content is handled here as JSON, so this module knows no kind. A value has a path such as
+//! `enemies.1000003.stats.health`, in which an item of a list is identified by its id, or else by its name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -13,16 +13,16 @@ use serde_json::Value as Json;
 
 use super::{Content, Level, Recipe};
 
-/// Without better evidence, a number was set by hand if it is this many times beyond those of all its peers.
+/// Without better evidence, a number counts as set by hand if it is this many times beyond those of all its peers.
 const OUTLIER_FACTOR: f64 = 1.5;
-/// Where a table has moved its peers too, it must also lie this many times their spread away, which a draw hardly does.
+/// If a table change affects its peers too, the number must also lie this many times their spread away from them.
 const OUTLIER_SPREADS: f64 = 20.0;
 
 /// A value that a refresh changes, or would change if it were not set by hand.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ValueChange {
     pub path: String,
-    /// The species or the kind of the thing that has it, if the path names that thing by its id.
+    /// The species or the kind of the thing that has the value, if the path names that thing by its id.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub owner: String,
     /// Null stands for a value that is not there.
@@ -61,7 +61,7 @@ impl Fingerprints {
         Self(patched_values(content).iter().map(|(path, value)| value.fingerprint(path)).collect())
     }
 
-    /// `None` for a text that is not as [`fmt::Display`] writes it.
+    /// Parses what [`fmt::Display`] writes, and returns `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
         let read = |digits| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
         text.as_bytes().chunks(Self::DIGITS).map(read).collect::<Option<_>>().map(Self)
@@ -76,24 +76,24 @@ impl fmt::Display for Fingerprints {
 
 /// What is known of a level as it was before someone may have edited its file.
 pub enum Original {
-    /// With the content as the file spells it out, if that is known. What a file leaves out was not set by hand.
+    /// The fingerprints are known. `written` is the content as in the file: what that omits was not set by hand.
     Known { fingerprints: Fingerprints, written: Option<Json> },
-    /// It has been edited, and only in its file.
+    /// The level has been edited, and only in its file.
     EditedInFile,
-    /// We edited it, and perhaps a person did too.
+    /// Levelwright edited the level, and perhaps a person edited its file too.
     Unknown,
 }
 
 impl Recipe {
-    /// The level, remembering the values in which it differs from its original. Where that is not known, it is
-    /// guessed from this recipe's tables.
+    /// Marks as set by hand the values in which the level differs from its original. If the original is not known,
+    /// they are guessed from this recipe's tables.
     #[doc(hidden)]
     pub fn note_hand_edits(&self, level: Level, original: Original) -> Level {
         let original = self.rebuild_original(&level, original);
         self.note_differences(level, &original)
     }
 
-    /// The same for a level whose own recipe is not at hand, so that nothing can be guessed.
+    /// Works like [`Self::note_hand_edits`] but never guesses, for a level whose own recipe is not available.
     pub(crate) fn note_certain_hand_edits(&self, level: Level, original: Original) -> Level {
         match self.rebuild_original(&level, original) {
             known @ Original::Known { .. } => self.note_differences(level, &known),
@@ -126,7 +126,7 @@ impl Recipe {
                 let deleted = patched.iter().filter(|entry| !own.contains_key(entry.0) && is_known(entry));
                 changed.chain(deleted).map(|(path, _)| path).collect()
             }
-            unknown => odd_ones_out(&own, &patched, matches!(unknown, Original::EditedInFile)),
+            unknown => guess_hand_edits(&own, &patched, matches!(unknown, Original::EditedInFile)),
         };
         level.hand_set.extend(found.into_iter().cloned());
         level
@@ -140,7 +140,7 @@ impl Recipe {
         changes
     }
 
-    /// The level with other values of its rules. Moving a slider is the later word, so what it reaches is no longer set by hand.
+    /// Gives the level new parameter values. Any content that they change overrides an earlier hand edit.
     #[doc(hidden)]
     pub fn under_values(&self, level: &Level, values: &[Value]) -> Level {
         let mut changed = Level { params: self.schema().name_values(values), ..level.clone() };
@@ -154,12 +154,12 @@ impl Recipe {
 }
 
 impl Level {
-    /// `patched`, with this level's own value wherever a person set that.
+    /// Returns `patched` with this level's hand-set values restored, or the level's content if that is not valid.
     pub(super) fn with_hand_set_values(&self, patched: Content) -> Content {
         self.try_with_hand_set_values(patched).unwrap_or_else(|| self.content.clone())
     }
 
-    /// `None` if the two together make no valid content.
+    /// Returns `patched` with this level's hand-set values restored, or `None` if that is not valid.
     pub(super) fn try_with_hand_set_values(&self, patched: Content) -> Option<Content> {
         if self.hand_set.is_empty() || patched == self.content {
             return Some(patched);
@@ -168,7 +168,7 @@ impl Level {
         patched.with_fields(merged?)
     }
 
-    /// Every value that follows a table or a game constant, and that is different in `other`.
+    /// Lists every value that follows a table or a game constant, and that is different in `other`.
     #[doc(hidden)]
     pub fn changes_to(&self, other: &Content) -> Vec<ValueChange> {
         let fields = self.content.patched_fields();
@@ -183,7 +183,7 @@ impl Level {
         paths.into_iter().filter_map(change).collect()
     }
 
-    /// For a level whose content has had this rename. A path can have the name in it.
+    /// Renames within the paths of the hand-set values. The content must have been renamed already.
     pub(super) fn rename_in_hand_set(&mut self, rename: &Rename) {
         if self.hand_set.is_empty() {
             return;
@@ -199,13 +199,13 @@ impl Level {
     }
 }
 
-/// Of the values that a refresh would change, those that no change to a table explains. A table reaches all things of a sort.
-fn odd_ones_out<'a>(own: &'a ValuesByPath, patched: &ValuesByPath, was_edited: bool) -> Vec<&'a String> {
+/// Finds the values that a refresh would change but no table change explains, since that would reach their peers too.
+fn guess_hand_edits<'a>(own: &'a ValuesByPath, patched: &ValuesByPath, was_edited: bool) -> Vec<&'a String> {
     let would_change = |path: &String| patched.get(path).map(|new| &new.value) != Some(&own[path].value);
-    let sort =
+    let group =
         |path: &'a String| (&own[path].owner, path.splitn(3, '.').nth(2).filter(|_| !own[path].owner.is_empty()));
-    let is_odd = |path: &&'a String| {
-        let is_peer = |other: &&'a String| other != path && sort(path).1.is_some() && sort(other) == sort(path);
+    let is_hand_edit = |path: &&'a String| {
+        let is_peer = |other: &&'a String| other != path && group(path).1.is_some() && group(other) == group(path);
         let peers: Vec<&String> = own.keys().filter(is_peer).collect();
         let values = || peers.iter().map(|&peer| &own[peer].value);
         let peers_change = peers.iter().any(|peer| would_change(peer));
@@ -222,7 +222,7 @@ fn odd_ones_out<'a>(own: &'a ValuesByPath, patched: &ValuesByPath, was_edited: b
         };
         stands_out || was_edited && !peers_change
     };
-    own.keys().filter(|path| would_change(path)).filter(is_odd).collect()
+    own.keys().filter(|path| would_change(path)).filter(is_hand_edit).collect()
 }
 
 fn fields_of(content: &Content) -> Json {
@@ -237,7 +237,7 @@ fn joined(path: &str, step: &str) -> String {
     if path.is_empty() { step.to_owned() } else { format!("{path}.{step}") }
 }
 
-/// The fields of an object or the things in a list, each under its step in a path. Anything else is one value.
+/// Returns the fields of an object or the items of a list of objects, each with its path segment, or else `None`.
 fn parts(json: &Json) -> Option<Vec<(String, &Json)>> {
     match json {
         Json::Object(fields) => Some(fields.iter().map(|(key, value)| (key.clone(), value)).collect()),
@@ -254,7 +254,7 @@ fn parts(json: &Json) -> Option<Vec<(String, &Json)>> {
     }
 }
 
-/// `patched`, but for the paths in `hand_set`, where it is `own`. `None` stands for a value that is not there.
+/// Returns `patched`, with the values of `own` at the paths in `hand_set`. `None` stands for a missing value.
 fn merged(own: Option<&Json>, patched: Option<&Json>, path: &str, hand_set: &BTreeSet<String>) -> Option<Json> {
     if !hand_set.iter().any(|held| is_within(held, path)) {
         return patched.cloned();
@@ -282,9 +282,9 @@ type ValuesByPath = BTreeMap<String, Located>;
 #[derive(Debug, PartialEq)]
 struct Located {
     value: Json,
-    /// As in [`ValueChange::owner`].
+    /// See [`ValueChange::owner`].
     owner: String,
-    /// The way to it by keys and indices, as a JSON pointer.
+    /// The value's location by keys and indices, as a JSON pointer.
     pointer: String,
 }
 
@@ -296,28 +296,28 @@ impl Located {
     }
 }
 
-/// The values that a person can hold against a refresh.
+/// Collects the values that a refresh may change, and that a hand edit can therefore protect.
 fn patched_values(content: &Content) -> ValuesByPath {
     Walk::run(&fields_of(content), content.patched_fields(), true)
 }
 
 struct Walk {
     fields: PatchedFields,
-    /// Whether a field that is held whole counts as one value.
-    keeps_wholes: bool,
+    /// Whether each of [`PatchedFields::whole`] counts as one value.
+    groups_whole_fields: bool,
     found: ValuesByPath,
 }
 
 impl Walk {
-    fn run(content: &Json, fields: PatchedFields, keeps_wholes: bool) -> ValuesByPath {
-        let mut walk = Self { fields, keeps_wholes, found: ValuesByPath::new() };
+    fn run(content: &Json, fields: PatchedFields, groups_whole_fields: bool) -> ValuesByPath {
+        let mut walk = Self { fields, groups_whole_fields, found: ValuesByPath::new() };
         walk.enter(content, "", "", "", false);
         walk.found
     }
 
     fn enter(&mut self, json: &Json, path: &str, pointer: &str, owner: &str, is_patched: bool) {
-        let sort = ["species", "kind"].into_iter().find_map(|key| json.get(key)?.as_str());
-        let owner = sort.filter(|_| json.get("id").is_some()).unwrap_or(owner);
+        let group = ["species", "kind"].into_iter().find_map(|key| json.get(key)?.as_str());
+        let owner = group.filter(|_| json.get("id").is_some()).unwrap_or(owner);
         for (index, (step, part)) in parts(json).unwrap_or_default().into_iter().enumerate() {
             let is_field_of = |fields: &[&str]| json.is_object() && fields.contains(&step.as_str());
             let is_whole = !is_patched && is_field_of(self.fields.whole);
@@ -329,7 +329,7 @@ impl Walk {
             }
             let key = if json.is_array() { index.to_string() } else { step.replace('~', "~0").replace('/', "~1") };
             let (path, pointer) = (joined(path, &step), format!("{pointer}/{key}"));
-            if has_parts && !(is_whole && self.keeps_wholes) {
+            if has_parts && !(is_whole && self.groups_whole_fields) {
                 self.enter(part, &path, &pointer, owner, is_patched);
             } else {
                 self.found.insert(path, Located { value: part.clone(), owner: owner.to_owned(), pointer });

@@ -42,7 +42,7 @@ impl PartialEq for Inputs {
     }
 }
 
-/// The object-safe face of [`KindInputs`].
+/// The object-safe interface of [`KindInputs`].
 trait DynInputs: Any + Debug + Send + Sync {
     fn equals(&self, other: &dyn Any) -> bool;
     fn name_lists(&self) -> Vec<NameList>;
@@ -72,12 +72,12 @@ impl<T: KindInputs> DynInputs for T {
     }
 }
 
-/// The content that a recipe keeps through rerolls. The list is never empty.
+/// The content that a recipe keeps through rerolls. Having no pins is stored as `None`, never as an empty list.
 #[derive(Clone, Debug, Default)]
 pub struct Pins(Option<Arc<dyn DynPins>>);
 
 impl Pins {
-    /// The pins of this type. Another kind's count as none.
+    /// Returns the pins of type `P`. The slice is empty if the pins belong to another kind.
     pub fn of<P: KindPin>(&self) -> &[P] {
         self.0.as_deref().and_then(|pins| (pins as &dyn Any).downcast_ref::<Vec<P>>()).map_or(&[], Vec::as_slice)
     }
@@ -106,7 +106,7 @@ impl PartialEq for Pins {
     }
 }
 
-/// The object-safe face of a list of [`KindPin`]s.
+/// The object-safe interface of a list of [`KindPin`]s.
 trait DynPins: Any + Debug + Send + Sync {
     fn equals(&self, other: &dyn Any) -> bool;
     fn count(&self) -> usize;

@@ -22,7 +22,7 @@ macro_rules! kinds {
         $(, $variant:ident($content:ty), $accessor:ident)?;)+) => {
         $($(#[path = $path] pub mod $module;)?)+
 
-        /// A generator.
+        /// A kind of content, such as dungeons or guns. Each kind has its own generator.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Kind {
@@ -43,12 +43,12 @@ macro_rules! kinds {
                 match self { $(Self::$kind => default_inputs::<$generator>(),)+ }
             }
 
-            /// The fields of a recipe file that hold its own inputs.
+            /// The fields of a recipe file that hold the kind's own inputs.
             pub(crate) fn input_keys(self) -> &'static [&'static str] {
                 match self { $(Self::$kind => <$generator as Generator>::Inputs::KEYS,)+ }
             }
 
-            /// A recipe with nothing changed, which stands in for a level's own when that is not known.
+            /// Returns the kind's default recipe, which stands in for a level's own when that is not known.
             #[doc(hidden)]
             pub fn plain_recipe(self) -> &'static Recipe {
                 match self {
@@ -117,7 +117,7 @@ macro_rules! contents {
                 match self { $(Self::$variant(_) => <$type>::PATCHED_FIELDS,)+ }
             }
 
-            /// Content of the same type from its fields, if they make any.
+            /// Deserialises content of the same type from `fields`, or returns `None` if they are not valid.
             pub(crate) fn with_fields(&self, fields: serde_json::Value) -> Option<Self> {
                 match self { $(Self::$variant(_) => Some(<$type>::deserialize(fields).ok()?.validate().ok()?.into()),)+ }
             }
@@ -178,7 +178,7 @@ fn default_inputs<G: Generator>() -> Inputs {
 }
 
 impl Kind {
-    /// Its name in files and on the command line.
+    /// The kind's name in files and on the command line.
     pub fn name(self) -> &'static str {
         self.info().name
     }

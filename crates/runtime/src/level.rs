@@ -14,17 +14,17 @@ use super::{Content, Kind};
 pub struct Level {
     pub kind: Kind,
     pub id: LevelId,
-    /// Unlike the id, this follows the content when that is edited.
+    /// Unlike the id, this hash changes when the content is edited.
     #[doc(hidden)]
     pub content_hash: ContentHash,
-    /// Empty until it is kept.
+    /// The name is empty until the level is kept.
     pub name: String,
-    /// The project's recipe that it was kept from. Empty until it is kept.
+    /// The name of the project's recipe that the level was kept from. It is empty until the level is kept.
     pub recipe: String,
     pub seed: u32,
-    /// Whether its values alone no longer give its content.
+    /// Whether the level's parameters alone no longer give its content.
     pub is_edited: bool,
-    /// The paths of the values in its content that a person set, and that a refresh therefore leaves alone.
+    /// The paths of the values in the content that a person set, and that a refresh therefore leaves alone.
     #[doc(hidden)]
     pub hand_set: BTreeSet<String>,
     pub params: Named<ParamValue>,
@@ -34,44 +34,43 @@ pub struct Level {
 }
 
 impl Level {
-    /// The generator that built it.
+    /// The kind of content that the level holds.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// What tells it from other levels.
+    /// The id that distinguishes the level from all others.
     pub fn id(&self) -> LevelId {
         self.id
     }
 
-    /// The name under which the designer kept it.
+    /// The name under which the designer kept the level, or `None` if it was not kept.
     pub fn name(&self) -> Option<&str> {
         Some(self.name.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The name of the recipe that it was kept from, for [`Pack::recipe`](crate::pack::Pack::recipe).
+    /// The name of the recipe that the level was kept from, for [`Pack::recipe`](crate::pack::Pack::recipe).
     pub fn recipe(&self) -> Option<&str> {
         Some(self.recipe.as_str()).filter(|name| !name.is_empty())
     }
 
-    /// The seed that it was drawn from. If it was tweaked afterwards, only its
-    /// [`params`](Self::params) rebuild it.
+    /// The seed that the level was drawn from. If it was tweaked later, only its [`params`](Self::params) rebuild it.
     pub fn seed(&self) -> u32 {
         self.seed
     }
 
-    /// Whether its content was changed after it was built: by hand, or by holding it to other rules.
+    /// Whether the content was changed after it was built, either by hand or by applying other rules to it.
     pub fn is_edited(&self) -> bool {
         self.is_edited
     }
 
-    /// Every parameter's key and value. Unless it [is edited](Self::is_edited), setting them all on its
+    /// Every parameter's key and value. Unless the level [is edited](Self::is_edited), setting them all on its
     /// recipe rebuilds this content.
     pub fn params(&self) -> impl Iterator<Item = (&str, &ParamValue)> {
         self.params.iter()
     }
 
-    /// One parameter, such as `width`.
+    /// The value of one parameter, such as `width`.
     pub fn param(&self, key: &str) -> Option<&ParamValue> {
         self.params.get(key)
     }
@@ -81,18 +80,18 @@ impl Level {
         self.metrics.iter().map(|(key, &value)| (key, value))
     }
 
-    /// One metric, such as `path_length`.
+    /// The value of one metric, such as `path_length`.
     pub fn metric(&self, key: &str) -> Option<f64> {
         self.metrics.get(key).copied()
     }
 
-    /// An edit leaves a kept level its id, but people's ratings were of the content that they saw.
+    /// The id that ratings refer to. Unlike a kept level's id it changes with an edit, as people rated what they saw.
     #[doc(hidden)]
     pub fn rated_id(&self) -> LevelId {
-        if self.is_edited { LevelId::starting_as(self.content_hash) } else { self.id }
+        if self.is_edited { LevelId::from_hash(self.content_hash) } else { self.id }
     }
 
-    /// The level as a game should get it. A gun goes by the name under which it was kept.
+    /// Returns the level as a game should get it, in which a gun has the name under which it was kept.
     #[doc(hidden)]
     pub fn under_its_name(&self) -> Cow<'_, Self> {
         match self.name().and_then(|name| self.content.named(name)) {
@@ -101,19 +100,19 @@ impl Level {
         }
     }
 
-    /// Its values of its kind's [merits](levelwright_core::About::merits).
+    /// Returns the level's value of each of its kind's [merits](levelwright_core::KindInfo::merits).
     #[doc(hidden)]
     pub fn merits(&self) -> Vec<f64> {
         self.kind.info().merits.iter().map(|key| self.metric(key).unwrap_or(f64::NAN)).collect()
     }
 
-    /// The checks that it failed, each as a sentence. A level that was drawn has only those
-    /// that depend on bots, such as a platformer level that the perfect bot cannot finish.
+    /// The checks that the level failed, each as a sentence. A level that was drawn can fail only checks that
+    /// depend on bots, as when the perfect bot cannot finish a platformer level.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
-    /// What a game builds its world from.
+    /// The content from which a game builds its world.
     pub fn content(&self) -> &Content {
         &self.content
     }
@@ -150,13 +149,13 @@ impl LevelId {
         text.len() == Self::DIGITS && text.chars().all(|digit| digit.is_ascii_hexdigit())
     }
 
-    /// Another id, for a level whose own is taken.
+    /// Derives another id, for a level whose id is already taken.
     #[doc(hidden)]
     pub fn next(self) -> Self {
-        Self::starting_as(ContentHash(xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes())))
+        Self::from_hash(ContentHash(xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes())))
     }
 
-    pub(crate) fn starting_as(hash: ContentHash) -> Self {
+    pub(crate) fn from_hash(hash: ContentHash) -> Self {
         Self(hash.0 >> (64 - 4 * Self::DIGITS))
     }
 }

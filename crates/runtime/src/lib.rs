@@ -19,7 +19,7 @@ mod recipe;
 mod revision;
 mod waves;
 
-/// What a recipe's director is asked for.
+/// The intensity that a recipe's director is asked for.
 pub use levelwright_shooter::director::Intensity;
 
 pub use self::campaign::{Campaign, Plan, Stage};

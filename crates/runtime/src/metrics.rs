@@ -23,7 +23,7 @@ impl Recipe {
         metrics.extend(self.rater.as_ref().map(|rater| rater.predict(metrics)));
     }
 
-    /// A metric of any level. A derived one comes from this recipe's models, whatever the level was built under.
+    /// Reads a metric of any level. A derived one comes from this recipe's models, whichever recipe built the level.
     #[doc(hidden)]
     pub fn metric_of(&self, level: &Level, key: &str) -> Option<f64> {
         let value = if let Some(class) = Prediction::KEYS.iter().position(|&known| known == key) {
@@ -37,7 +37,7 @@ impl Recipe {
         value.is_finite().then_some(value)
     }
 
-    /// Derives a level's metrics from its content, because after an edit its values no longer describe that.
+    /// Recomputes a level's derived metrics from its content, which its parameters no longer describe after an edit.
     pub(crate) fn derive_metrics(&self, level: &mut Level) {
         level.metrics = level.metrics.map_with_key(|key, &stored| self.metric_of(level, key).unwrap_or(stored));
     }

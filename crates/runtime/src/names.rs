@@ -1,4 +1,4 @@
-//! Following a rename through a recipe and its levels, and finding the names that lead nowhere.
+//! Applying a rename to a recipe and its levels, and finding names that refer to nothing.
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use levelwright_shooter::game::Game;
 use super::{Content, Level, RatingModel, Recipe};
 use crate::Inputs;
 
-/// A name that is in use, and that its list lacks.
+/// A name that is in use but is missing from its list.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dangling {
     pub list: NameList,
@@ -29,7 +29,7 @@ impl fmt::Display for Dangling {
 }
 
 impl Recipe {
-    /// Its tables, and its other lists of names.
+    /// Returns the row names of each table, followed by the recipe's other lists of names.
     #[doc(hidden)]
     pub fn name_lists(&self) -> Vec<NameList> {
         let tables = self.tables().iter().filter(|table| !table.schema.is_one_row()).map(|table| NameList {
@@ -40,7 +40,7 @@ impl Recipe {
         tables.chain(self.inputs().own_name_lists()).collect()
     }
 
-    /// Checks a rename as it was typed. If the list has only the new name, the rename points the old one's uses at that.
+    /// Validates a typed rename. If the list has only the new name, the rename redirects the old name's uses to it.
     #[doc(hidden)]
     pub fn plan_rename(&self, list: &str, from: &str, to: &str) -> Result<Rename, Problem> {
         let lists = self.name_lists();
@@ -79,7 +79,7 @@ impl Recipe {
         Ok(Rename { list: list.key.clone(), from: from.trim().to_owned(), to: to.to_owned() })
     }
 
-    /// The recipe with the entry renamed, and with its tables, pieces, pins, grammar, locks and models following.
+    /// Returns the recipe with the entry renamed in its tables, pieces, pins, grammar, locks and models.
     #[doc(hidden)]
     pub fn renamed(&self, rename: &Rename) -> Result<Self, Error> {
         let (mut recipe, mut inputs) = (self.clone(), self.inputs().clone());
@@ -121,7 +121,7 @@ impl Recipe {
         inputs.visit_own_names(visitor);
     }
 
-    /// One of its levels after a rename that this recipe has had. `None` if that changes nothing.
+    /// Applies to a level a rename that this recipe has already had. Returns `None` if that changes nothing.
     #[doc(hidden)]
     pub fn follow_rename(&self, level: &Level, rename: &Rename) -> Option<Level> {
         let mut renamed = level.clone();
@@ -135,7 +135,7 @@ impl Recipe {
         (renamed != *level).then_some(renamed)
     }
 
-    /// The names in its own tables, pieces and pins that lead nowhere.
+    /// Finds the names in the recipe's tables, pieces and pins that refer to nothing.
     #[doc(hidden)]
     pub fn dangling(&self) -> Vec<Dangling> {
         dangling(&self.name_lists(), |visitor| {
@@ -144,7 +144,7 @@ impl Recipe {
         })
     }
 
-    /// The names in a level that lead nowhere. What a pin or a hand edit spells out in full needs no table.
+    /// Finds the names in a level that refer to nothing. What a pin or a hand edit fully defines needs no table.
     #[doc(hidden)]
     pub fn dangling_in(&self, level: &Level, lists: &[NameList]) -> Vec<Dangling> {
         let mut found = dangling(lists, |visitor| level.content.clone().visit_names(visitor));
@@ -165,7 +165,7 @@ impl Content {
     }
 }
 
-/// Each required name that `visit` shows and no list has, once. A name is not judged if none of its lists exists.
+/// Lists, once each, the required names from `visit` that no list has. A name is skipped if none of its lists exists.
 fn dangling(lists: &[NameList], visit: impl FnOnce(&mut NameVisitor)) -> Vec<Dangling> {
     let mut found: Vec<Dangling> = Vec::new();
     visit(&mut NameVisitor(&mut |reference: Reference, name| {

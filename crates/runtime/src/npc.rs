@@ -8,8 +8,8 @@ use levelwright_rpg::{DirectedEncounters, Encounter, Logs, NpcGenerator, NpcInpu
 use super::Recipe;
 
 impl Recipe {
-    /// What a player with these logs meets next. After a win it is a new encounter. After a loss it is
-    /// the same one, eased. One seed can serve a whole game, since each fight has its own draws.
+    /// Generates the next encounter for a player with these logs. After a win it is a new encounter, and after a loss
+    /// it is the same one, made easier. One seed can serve a whole game, since each fight has its own draws.
     ///
     /// ```
     /// use levelwright::{Recipe, npc::Logs};
@@ -27,37 +27,37 @@ impl Recipe {
     /// ```
     ///
     /// # Errors
-    /// When this is no recipe of NPCs, the logs are not valid, or the grammar has an error or cannot
+    /// When this is not an NPC recipe, the logs are not valid, or the grammar has an error or cannot
     /// meet one of its conditions. The message has the line and column in the grammar.
     pub fn next_encounter(&self, logs: &Logs, seed: u32) -> Result<Encounter, Error> {
         self.direct_encounters(seed)?.next_encounter(logs)
     }
 
-    /// The director of one game, under the values that `seed` draws. Asking it before each fight gives what
+    /// Creates the director of one game, under the values that `seed` draws. Asking it before each fight gives what
     /// [`Recipe::next_encounter`] gives.
     ///
     /// # Errors
-    /// When this is no recipe of NPCs.
+    /// When this is not an NPC recipe.
     pub fn direct_encounters(&self, seed: u32) -> Result<DirectedEncounters, Error> {
         let generator: NpcGenerator = self.generator()?;
         let params = self.npc_params(&generator, seed);
         Ok(DirectedEncounters::new(self.tables(), &generator.own.rulebook, params, self.pins.of()))
     }
 
-    /// The logs that [`Recipe::generate`] starts from. Only a recipe of NPCs has them.
+    /// The logs that [`Recipe::generate`] starts from. Only an NPC recipe has them.
     pub fn logs(&self) -> Option<&Logs> {
         Some(&self.own::<NpcInputs>().ok()?.logs)
     }
 
-    /// Replaces those logs.
+    /// Replaces the logs that [`Recipe::generate`] starts from.
     ///
     /// # Errors
-    /// When this is no recipe of NPCs, or the logs are not valid. The recipe is unchanged.
+    /// When this is not an NPC recipe, or the logs are not valid. The recipe is unchanged.
     pub fn set_logs(&mut self, logs: Logs) -> Result<(), Error> {
         self.change_own::<NpcInputs>(|own| own.logs = logs)
     }
 
-    /// What [`Self::generate`] builds from.
+    /// Returns the parameters that [`Self::generate`] builds from.
     #[doc(hidden)]
     pub fn npc_params(&self, generator: &NpcGenerator, seed: u32) -> Params {
         let mut values = Values::new();
@@ -67,10 +67,10 @@ impl Recipe {
 }
 
 impl Recipe {
-    /// Replaces the grammar with the one in a file, and takes in the tables that it names from its folder.
+    /// Replaces the grammar with the one in a file, and loads the tables that it names from the same folder.
     ///
     /// # Errors
-    /// When this is no recipe of NPCs, a file cannot be read, or the grammar has an error. The recipe is unchanged.
+    /// When this is not an NPC recipe, a file cannot be read, or the grammar has an error. The recipe is unchanged.
     pub fn load_grammar(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let rulebook = files::load(path.as_ref())?;
         files::errors_of(&rulebook, path.as_ref()).next().map_or(Ok(()), Err)?;

@@ -13,48 +13,48 @@ pub struct Parameter<'a> {
     range: Range,
 }
 
-/// Some values of a [`Parameter`].
+/// A set of values of a [`Parameter`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum ParamRange {
-    /// The numbers between two ends.
+    /// The numbers between two ends, both included.
     Numbers(RangeInclusive<f64>),
     /// Some of the options of a flag or a choice.
     Options(Vec<ParamValue>),
 }
 
 impl<'a> Parameter<'a> {
-    /// What files, [`Recipe::set_value`] and [`Level::param`](crate::Level::param) call it.
+    /// The parameter's key in files, in [`Recipe::set_value`] and in [`Level::param`](crate::Level::param).
     pub fn key(&self) -> &'a str {
         &self.param.key
     }
 
-    /// What the editor calls it.
+    /// The parameter's name in the editor.
     pub fn label(&self) -> &'a str {
         &self.param.label
     }
 
-    /// A sentence or two on what it does.
+    /// A sentence or two on what the parameter does.
     pub fn help(&self) -> &'a str {
         &self.param.help
     }
 
-    /// Its unit, such as `tiles`. A flag, a choice or a seed has an empty one.
+    /// The parameter's unit, such as `tiles`. It is empty for a flag, a choice or a seed.
     pub fn unit(&self) -> &'a str {
         &self.param.unit
     }
 
-    /// Whether it takes only whole numbers.
+    /// Whether the parameter takes only whole numbers.
     pub fn is_whole_number(&self) -> bool {
         matches!(self.param.domain, Domain::Number { whole: true, .. } | Domain::Seed)
     }
 
-    /// Every value that it allows.
+    /// Every value that the parameter allows.
     pub fn limits(&self) -> ParamRange {
         self.describe(self.param.domain.limits())
     }
 
-    /// The values that the recipe draws it from. A locked parameter has one.
+    /// The values that the recipe draws the parameter from. A locked parameter has only one.
     pub fn range(&self) -> ParamRange {
         self.describe(self.range)
     }

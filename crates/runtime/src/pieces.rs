@@ -7,7 +7,7 @@ use levelwright_shooter::rooms::RoomsGenerator;
 use crate::{Kind, Recipe};
 
 impl Recipe {
-    /// One of each thing that its tables know.
+    /// Returns one of each thing that the recipe's tables define, for the designer to place.
     #[doc(hidden)]
     pub fn stock(&self) -> Vec<Thing> {
         match self.kind() {
@@ -17,13 +17,13 @@ impl Recipe {
         .unwrap_or_default()
     }
 
-    /// `None` for a kind that takes none.
+    /// Returns the hand-made pieces, or `None` for a kind that takes none.
     #[doc(hidden)]
     pub fn pieces(&self) -> Option<&[Piece]> {
         Some(&self.own::<DungeonInputs>().ok()?.pieces)
     }
 
-    /// If they are refused, the recipe is unchanged.
+    /// Replaces the hand-made pieces. On an error the recipe is unchanged.
     #[doc(hidden)]
     pub fn set_pieces(&mut self, pieces: Vec<Piece>) -> Result<(), Error> {
         self.change_own(|own: &mut DungeonInputs| own.pieces = pieces)

@@ -38,7 +38,7 @@ pub struct RatingModel {
     pub formula: Formula,
 }
 
-/// Its numbers are finite. With this, comparing two pointers to one model takes no time.
+/// A valid model's numbers are finite. `Eq` lets two `Arc`s of one model be compared by pointer alone.
 impl Eq for RatingModel {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl RatingModel {
         self.scale.map_or(prediction, |[low, high]| prediction.max(low).min(high))
     }
 
-    /// Refuses one from a file that could not safely be asked.
+    /// Rejects a loaded model that could not safely be evaluated.
     pub fn validate(self) -> Result<Arc<Self>, Problem> {
         if self.format > Self::FORMAT {
             return Err(Problem::NewerFormat { found: self.format, supported: Self::FORMAT });
@@ -74,7 +74,7 @@ impl RatingModel {
         Ok(self.into())
     }
 
-    /// "fitted to 120 ratings of 30 levels, with a held-out R² of 0.21"
+    /// Returns a phrase such as "fitted to 120 ratings of 30 levels, with a held-out R² of 0.21".
     pub fn describe(&self) -> String {
         let RatingSource { rows, levels, .. } = self.source;
         let rows = if self.scale.is_some() { format!("{rows} ratings") } else { format!("{rows} rows") };
@@ -96,16 +96,16 @@ impl RatingModel {
     }
 }
 
-/// A model, with the place of each of its inputs among a schema's metrics.
+/// A rating model, with the index of each of its inputs among a schema's metrics.
 #[derive(Clone)]
-pub(super) struct Rater {
+pub(super) struct RatingPredictor {
     pub model: Arc<RatingModel>,
-    places: Arc<[usize]>,
+    metric_indices: Arc<[usize]>,
 }
 
-impl Rater {
+impl RatingPredictor {
     pub fn new(model: Arc<RatingModel>, schema: &Schema) -> Result<Self, Problem> {
-        let place = |key: &String| {
+        let index_of = |key: &String| {
             let found = schema
                 .metrics
                 .iter()
@@ -117,11 +117,11 @@ impl Rater {
                 ))
             })
         };
-        Ok(Self { places: model.inputs.iter().map(place).collect::<Result<_, _>>()?, model })
+        Ok(Self { metric_indices: model.inputs.iter().map(index_of).collect::<Result<_, _>>()?, model })
     }
 
     pub fn predict(&self, metrics: &[f64]) -> f64 {
-        self.model.predict(|input| metrics[self.places[input]])
+        self.model.predict(|input| metrics[self.metric_indices[input]])
     }
 }
 
@@ -131,7 +131,7 @@ impl Recipe {
         self.rater.as_ref().map(|rater| &rater.model)
     }
 
-    /// Its levels gain or lose the metric `predicted_rating`. If that is refused, the recipe is unchanged.
+    /// Sets or removes the model behind the metric `predicted_rating`. On an error the recipe is unchanged.
     #[doc(hidden)]
     pub fn set_rating_model(&mut self, model: Option<Arc<RatingModel>>) -> Result<(), Error> {
         self.rebuild(self.inputs().clone(), model)

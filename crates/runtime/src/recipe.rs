@@ -11,7 +11,7 @@ use levelwright_core::{
 use levelwright_shooter::game::Game;
 
 use super::directed::Predictor;
-use super::rated::{Rater, RatingModel};
+use super::rated::{RatingModel, RatingPredictor};
 use super::{ContentHash, Kind, Level, LevelId, Pins};
 use crate::Inputs;
 use crate::dyn_generator::{Built, DynGenerator};
@@ -21,28 +21,28 @@ use crate::metrics::declare_derived;
 #[derive(Clone)]
 pub struct Recipe {
     kind: Kind,
-    /// A line that says what it is for.
+    /// One line that says what the recipe is for.
     #[doc(hidden)]
     pub about: String,
     inputs: Arc<Inputs>,
-    /// Made from `inputs`.
+    /// The generator is made from `inputs`, and rebuilt with them.
     pub(super) generator: Arc<dyn DynGenerator>,
     settings: Settings,
     #[doc(hidden)]
     pub pins: Pins,
-    /// For a kind that is directed.
+    /// Only a kind that has a director has a predictor.
     pub(super) predictor: Option<Predictor>,
-    pub(super) rater: Option<Rater>,
+    pub(super) rater: Option<RatingPredictor>,
 }
 
-/// What came of one seed.
+/// The level or the error that one seed gave, and the draws that were rejected on the way.
 pub struct Roll {
     pub level: Result<Level, Error>,
     pub rejections: Rejections,
 }
 
 impl Recipe {
-    /// The generator that it is for.
+    /// The kind of content that the recipe generates.
     pub fn kind(&self) -> Kind {
         self.kind
     }
@@ -56,8 +56,8 @@ impl Recipe {
         self.roll(seed, &Cancel::default()).level
     }
 
-    /// A level from a seed that a game's own generator of `rand` 0.10 picks. [`Level::seed`] gives that seed, from
-    /// which [`Recipe::generate`] builds the same level again.
+    /// Generates a level from a seed that is drawn from the game's own `rand` 0.10 generator. [`Level::seed`] gives
+    /// that seed, from which [`Recipe::generate`] builds the same level again.
     ///
     /// # Errors
     /// As for [`Recipe::generate`].
@@ -72,17 +72,17 @@ impl Recipe {
     /// # Errors
     /// For an unknown key, or a value that the parameter does not allow. The recipe is unchanged.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), Error> {
-        let place = match (self.schema().find_param(key), self.tables().find_entry(key)) {
+        let index = match (self.schema().find_param(key), self.tables().find_entry(key)) {
             (Err(_), Some(entry)) => return self.set_entry(entry?, key, value),
-            (place, _) => place?,
+            (index, _) => index?,
         };
-        let param = &self.schema().params[place];
+        let param = &self.schema().params[index];
         let range = param.parse_range(value)?;
         match param.parse(value) {
-            Ok(value) => self.lock(place, value),
+            Ok(value) => self.lock(index, value),
             Err(_) => {
-                self.set_range(place, range);
-                self.unlock(place);
+                self.set_range(index, range);
+                self.unlock(index);
             }
         }
         Ok(())
@@ -95,15 +95,15 @@ impl Recipe {
         self.set_table(cell.table, tables[cell.table].clone())
     }
 
-    /// If a parameter or a cell has no effect on any level, a sentence that says what would give it one.
+    /// If a parameter or a cell has no effect on any level, returns a sentence that says what would give it one.
     #[doc(hidden)]
     pub fn why_unused(&self, key: &str) -> Option<String> {
         if let Some(reason) = self.generator.why_unused(key) {
             return Some(reason);
         }
         let (siblings, when, range) = match self.schema().find_param(key) {
-            Ok(place) => {
-                let when = self.schema().params[place].used_when?;
+            Ok(index) => {
+                let when = self.schema().params[index].used_when?;
                 (&self.schema().params, when, self.settings.effective(when.on))
             }
             Err(_) => {
@@ -150,7 +150,7 @@ impl Recipe {
         &self.inputs.tables
     }
 
-    /// The inputs that are no tables, if its kind has them of this type.
+    /// Returns the inputs other than tables, or an error if the kind's are not of type `T`.
     #[doc(hidden)]
     pub fn own<T: KindInputs>(&self) -> Result<&T, Problem> {
         self.inputs.own().ok_or_else(|| {
@@ -162,7 +162,7 @@ impl Recipe {
         })
     }
 
-    /// A generator with its inputs, for code that knows its kind.
+    /// Creates the concrete generator from the recipe's inputs, for code that knows the kind.
     #[doc(hidden)]
     pub fn generator<G: Generator>(&self) -> Result<G, Problem> {
         G::new(self.tables(), self.own()?)
@@ -173,11 +173,11 @@ impl Recipe {
         &self.settings
     }
 
-    /// Replaces a table. If that is refused, the recipe is unchanged.
+    /// Replaces a table. On an error the recipe is unchanged.
     #[doc(hidden)]
-    pub fn set_table(&mut self, place: usize, table: Table) -> Result<(), Error> {
+    pub fn set_table(&mut self, index: usize, table: Table) -> Result<(), Error> {
         let mut inputs = Inputs::clone(&self.inputs);
-        inputs.tables[place] = table;
+        inputs.tables[index] = table;
         let director = self.director_with_rules();
         self.rebuild(inputs, self.rating_model().cloned())?;
         director
@@ -185,7 +185,7 @@ impl Recipe {
             .map_or(Ok(()), |director| self.use_director(director))
     }
 
-    /// Changes the inputs that are no tables. If the result is refused, the recipe is unchanged.
+    /// Changes the inputs other than tables. On an error the recipe is unchanged.
     #[doc(hidden)]
     pub fn change_own<T: KindInputs>(&mut self, change: impl FnOnce(&mut T)) -> Result<(), Error> {
         let mut own = self.own::<T>()?.clone();
@@ -193,40 +193,40 @@ impl Recipe {
         self.rebuild(Inputs::new(self.tables().clone(), own), self.rating_model().cloned())
     }
 
-    /// Replaces the two things that its schema follows from, and carries its settings and models over to the new schema.
+    /// Replaces the inputs and the rating model, and carries the settings and models over to the resulting schema.
     pub(super) fn rebuild(&mut self, inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
         let generator = self.kind.generator(&inputs, declare_derived(self.kind, rating.as_deref()))?;
         let predictor =
             self.director().map(|director| Predictor::new(director.clone(), generator.schema())).transpose()?;
         (self.rater, self.predictor) =
-            (rating.map(|model| Rater::new(model, generator.schema())).transpose()?, predictor);
+            (rating.map(|model| RatingPredictor::new(model, generator.schema())).transpose()?, predictor);
         self.settings = self.settings.carried(self.schema(), generator.schema());
         (self.inputs, self.generator) = (inputs.into(), generator);
         Ok(())
     }
 
-    /// A parameter that repeats per table row keeps its range in the table, and nowhere else.
+    /// Sets a parameter's range. For one that repeats per table row, this also sets the cell, which is what is saved.
     #[doc(hidden)]
-    pub fn set_range(&mut self, place: usize, range: Range) {
-        if let Some(cell) = self.schema().params[place].cell {
+    pub fn set_range(&mut self, index: usize, range: Range) {
+        if let Some(cell) = self.schema().params[index].cell {
             Arc::make_mut(&mut self.inputs).tables[cell.table].rows[cell.row].cells[cell.column] = range;
         }
-        self.settings.ranges[place] = range;
+        self.settings.ranges[index] = range;
     }
 
     #[doc(hidden)]
-    pub fn lock(&mut self, place: usize, value: Value) {
-        self.set_lock(place, Lock { value, by: LockedBy::Designer });
+    pub fn lock(&mut self, index: usize, value: Value) {
+        self.set_lock(index, Lock { value, by: LockedBy::Designer });
     }
 
     #[doc(hidden)]
-    pub fn set_lock(&mut self, place: usize, lock: Lock) {
-        self.settings.locks[place] = Some(lock);
+    pub fn set_lock(&mut self, index: usize, lock: Lock) {
+        self.settings.locks[index] = Some(lock);
     }
 
     #[doc(hidden)]
-    pub fn unlock(&mut self, place: usize) {
-        self.settings.locks[place] = None;
+    pub fn unlock(&mut self, index: usize) {
+        self.settings.locks[index] = None;
     }
 
     #[doc(hidden)]
@@ -239,7 +239,7 @@ impl Recipe {
         self.settings.unlock_layer(self.generator.schema(), layer);
     }
 
-    /// Whether the same values give the same level under both.
+    /// Whether the same values give the same level under both recipes.
     #[doc(hidden)]
     pub fn builds_like(&self, other: &Self) -> bool {
         self.kind == other.kind
@@ -249,7 +249,7 @@ impl Recipe {
             && (Arc::ptr_eq(&self.inputs, &other.inputs) || self.inputs == other.inputs)
     }
 
-    /// Whether its ranges and locks allow a level's values, apart from the game constants.
+    /// Whether the recipe's ranges and locks allow a level's values, apart from the game constants.
     #[doc(hidden)]
     pub fn could_draw(&self, level: &Level) -> bool {
         self.schema().params.iter().zip(self.values_of(level)).enumerate().all(|(index, (param, value))| {
@@ -281,20 +281,20 @@ impl Recipe {
         Roll { level: level.flatten().map_err(Error::from), rejections }
     }
 
-    /// The level of these very values. The checks that it fails become its warnings.
+    /// Builds the level of exactly these values. The checks that it fails become its warnings.
     #[doc(hidden)]
     pub fn build(&self, values: &[Value], seed: u32) -> Result<Level, Error> {
         self.build_until(values, seed, &Cancel::default())
     }
 
-    /// Once cancelled, it gives a level that is good for nothing.
+    /// Works like [`Self::build`], but can be cancelled. The level of a cancelled build must be discarded.
     #[doc(hidden)]
     pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Result<Level, Error> {
         let (built, checks) = self.build_with_warnings(values, cancel)?;
         Ok(self.level(seed, values, built, checks))
     }
 
-    /// The level of these very values, if it passes its checks.
+    /// Builds the level of exactly these values, or returns `None` if it fails a check.
     #[doc(hidden)]
     pub fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
         let mut checks = Checks::rejecting();
@@ -302,10 +302,10 @@ impl Recipe {
         checks.refusal().ok().map(|()| self.level(seed, values, built, checks))
     }
 
-    /// Whether a tool may change this parameter without being asked to. Seeds are among those that it may.
+    /// Whether a tool may change this parameter without being asked to. An unlocked seed counts as free.
     #[doc(hidden)]
-    pub fn is_free(&self, place: usize) -> bool {
-        self.settings.locks[place].is_none() && !self.schema().params[place].is_game_constant
+    pub fn is_free(&self, index: usize) -> bool {
+        self.settings.locks[index].is_none() && !self.schema().params[index].is_game_constant
     }
 
     fn build_with_warnings(&self, values: &[Value], cancel: &Cancel) -> Result<(Built, Checks), Problem> {
@@ -317,19 +317,19 @@ impl Recipe {
         }
     }
 
-    /// A bot's play of a level under this recipe's rules.
+    /// Lets a bot play a level under this recipe's rules.
     #[doc(hidden)]
     pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Played, Error> {
         Ok(self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
     }
 
-    /// The inputs of that same play.
+    /// Records the inputs that the bot gives in the same play as [`Self::play`].
     #[doc(hidden)]
     pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Tape, Error> {
         Ok(self.generator.record(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
     }
 
-    /// The results that anyone's inputs give.
+    /// Replays a person's or a bot's inputs, and returns the results.
     #[doc(hidden)]
     pub fn replay(&self, level: &Level, run: u32, tape: &Tape) -> Result<Vec<f64>, Error> {
         Ok(self.generator.replay(&level.content, PlaySeed { seed: level.seed, run }, tape)?)
@@ -337,21 +337,21 @@ impl Recipe {
 
     /// A parameter's range, or for a computed one that is unused, the range that the others imply.
     #[doc(hidden)]
-    pub fn shown_range(&self, place: usize) -> Range {
+    pub fn shown_range(&self, index: usize) -> Range {
         const DRAWS: u32 = 500;
-        let param = &self.schema().params[place];
+        let param = &self.schema().params[index];
         if !param.is_computed || param.can_be_used(&self.settings) {
-            return self.settings.ranges[place];
+            return self.settings.ranges[index];
         }
         let mut values = Values::new();
         let implied = (0..DRAWS).map(|seed| {
             self.settings.draw(self.schema(), seed, 0, &mut values);
-            self.completed(&values)[place].as_f64()
+            self.completed(&values)[index].as_f64()
         });
         Range::Span(implied.fold(Span::new(f64::INFINITY, f64::NEG_INFINITY), Span::including))
     }
 
-    /// These values, with each computed one that is unused as the others imply it.
+    /// Returns these values, with each unused computed parameter set to what the others imply.
     #[doc(hidden)]
     pub fn completed(&self, values: &[Value]) -> Values {
         let mut values = values.to_vec();
@@ -364,7 +364,7 @@ impl Recipe {
         let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
-            id: LevelId::starting_as(content_hash),
+            id: LevelId::from_hash(content_hash),
             content_hash,
             name: String::new(),
             recipe: String::new(),

@@ -1,4 +1,4 @@
-//! Levels that exist already: working out their figures from their content, refreshing them, and judging them.
+//! Operations on existing levels: recomputing their metrics, refreshing them, and finding their faults.
 
 use std::collections::BTreeSet;
 
@@ -11,17 +11,17 @@ use crate::metrics::is_derived;
 /// How often each bot may try a level before it counts as unbeatable.
 const TRIES_TO_FINISH: u32 = 20;
 
-/// What stands against a level, each as a sentence.
+/// The faults of a level and the remarks on it, each as a sentence.
 #[derive(Debug, Default)]
 pub struct Findings {
-    /// These keep it from shipping.
+    /// Any fault keeps the level from shipping.
     pub faults: Vec<String>,
     pub remarks: Vec<String>,
 }
 
 impl Recipe {
-    /// A level's content as it stands, under the rules among `values`, checked and measured anew.
-    /// One that was kept keeps its id and its name.
+    /// Checks and measures a level's current content again, under the rules among `values`.
+    /// A kept level keeps its id and its name.
     #[doc(hidden)]
     pub fn revise(&self, level: &Level, values: &[Value]) -> Level {
         match self.schema().info.rules_layer {
@@ -30,13 +30,13 @@ impl Recipe {
         }
     }
 
-    /// Content that was made elsewhere as a level, measured and predicted. It has no parameters.
+    /// Wraps content that was made elsewhere in a level, with metrics and predictions but no parameters.
     #[doc(hidden)]
     pub fn adopt(&self, name: &str, content: Content) -> Level {
         let content_hash = ContentHash::of(&content);
         let bare = Level {
             kind: self.kind(),
-            id: LevelId::starting_as(content_hash),
+            id: LevelId::from_hash(content_hash),
             content_hash,
             name: name.to_owned(),
             recipe: String::new(),
@@ -51,24 +51,24 @@ impl Recipe {
         self.successor(&bare, &self.values_of(&bare), &bare.content)
     }
 
-    /// A kept level under today's tables and game constants, but for what a person set. `None` if it is not stale.
+    /// Applies the current tables and game constants to a kept level, except where set by hand. `None` means no change.
     #[doc(hidden)]
     pub fn refresh(&self, level: &Level) -> Option<Level> {
         let (values, mut checks) = (self.refreshed_values(level), Checks::warning());
         let content = self.derive(&values, &level.with_hand_set_values(self.patch(level, &values)), &mut checks);
-        (content != level.content).then(|| Level { id: level.id, ..self.holding(level, &values, content, checks) })
+        (content != level.content).then(|| Level { id: level.id, ..self.remeasured(level, &values, content, checks) })
     }
 
-    /// What the tables and the game constants alone would make of a level's content.
+    /// Returns a level's content under the current tables and game constants, ignoring hand edits.
     pub(super) fn patched(&self, level: &Level) -> Content {
         self.patch(level, &self.refreshed_values(level))
     }
 
     fn refreshed_values(&self, level: &Level) -> Values {
         let mut values = self.values_of(level);
-        for (place, param) in self.schema().params.iter().enumerate() {
+        for (index, param) in self.schema().params.iter().enumerate() {
             if param.is_game_constant && self.generator.patched_layers().contains(&param.layer) {
-                values[place] = self.settings().effective(place).clamp(values[place]);
+                values[index] = self.settings().effective(index).clamp(values[index]);
             }
         }
         values
@@ -82,14 +82,14 @@ impl Recipe {
         self.generator.derive(values, content, checks).unwrap_or_else(|| content.clone())
     }
 
-    /// The level with other content, and with all that follows from that worked out anew.
+    /// Returns the level with new content, and recomputes everything that follows from that content.
     pub(super) fn successor(&self, level: &Level, values: &[Value], content: &Content) -> Level {
         let mut checks = Checks::warning();
         let content = self.derive(values, content, &mut checks);
-        self.holding(level, values, content, checks)
+        self.remeasured(level, values, content, checks)
     }
 
-    fn holding(&self, level: &Level, values: &[Value], content: Content, checks: Checks) -> Level {
+    fn remeasured(&self, level: &Level, values: &[Value], content: Content, checks: Checks) -> Level {
         let metrics = self.generator.measure(&content).unwrap_or_else(|| self.unmeasured());
         let fresh = self.level(level.seed, values, Built { content, metrics }, checks);
         let mut revised = Level {
@@ -106,30 +106,30 @@ impl Recipe {
         revised
     }
 
-    /// The level of these values that has this content, under today's tables.
+    /// Makes a level from these values and this content, under the current tables.
     pub(super) fn with_content(&self, seed: u32, values: &[Value], content: &Content) -> Option<Level> {
         let mut checks = Checks::warning();
         let content = self.generator.derive(values, &self.generator.patch(values, content)?, &mut checks)?;
         Some(self.level(seed, values, Built { metrics: self.generator.measure(&content)?, content }, checks))
     }
 
-    /// Stands in for the measured metrics of another kind's content.
+    /// Returns zeros in place of the measured metrics, for content of another kind.
     fn unmeasured(&self) -> Vec<f64> {
         let measured = self.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured);
         vec![0.0; measured.count()]
     }
 
-    /// The measured metrics. Content of another kind has none.
+    /// Returns the measured metrics with their keys. Content of another kind has none.
     fn measure(&self, content: &Content) -> Vec<(&str, f64)> {
         let keys = self.schema().metrics.iter().map(|metric| metric.key.as_str());
         keys.zip(self.generator.measure(content).unwrap_or_default()).collect()
     }
 
-    /// The level as it ships: with the metrics that this recipe has today, and the predictions of today's models.
+    /// Returns the level as it ships: with the recipe's current metrics, and the predictions of its current models.
     #[doc(hidden)]
     pub fn for_shipping(&self, level: &Level) -> Level {
         let values = self.values_of(level);
-        let fresh = self.holding(level, &values, level.content.clone(), Checks::warning());
+        let fresh = self.remeasured(level, &values, level.content.clone(), Checks::warning());
         let computed = |key: &str| self.schema().params.iter().any(|param| param.is_computed && param.key == key);
         let params = level
             .params
@@ -137,7 +137,7 @@ impl Recipe {
         Level { params, metrics: fresh.metrics, ..level.clone() }.under_its_name().into_owned()
     }
 
-    /// What is wrong with a level under this recipe's rules, whatever its file says of it.
+    /// Finds what is wrong with a level under this recipe's rules, even if its file has no warnings.
     #[doc(hidden)]
     pub fn judge(&self, level: &Level, cancel: &Cancel) -> Findings {
         let mut findings = level.findings(Some(self));
@@ -158,11 +158,11 @@ impl Recipe {
     }
 
     fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> Result<bool, Error> {
-        let Some(about) = self.schema().play.as_ref().filter(|_| !self.schema().info.checks_beatable) else {
+        let Some(info) = self.schema().play.as_ref().filter(|_| !self.schema().info.checks_beatable) else {
             return Ok(false);
         };
         // Tables list their bots from the weakest up, so the last is likeliest to end the search.
-        let tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..about.bots.len()).rev().map(move |bot| (bot, run)));
+        let tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..info.bots.len()).rev().map(move |bot| (bot, run)));
         for (bot, run) in tries {
             if self.play(level, bot, run, cancel)?.results[0] == 1.0 || cancel.is_cancelled() {
                 return Ok(false);
@@ -173,8 +173,8 @@ impl Recipe {
 }
 
 impl Level {
-    /// The level of a file, with its figures worked out from its content. `is_intact` says that they were written for
-    /// this very content, so that only the quick ones need working out.
+    /// Recomputes a loaded level's metrics from its content. Unless `is_intact` says that the file was written for
+    /// exactly this content, the derived fields and the warnings, which take longer, are recomputed too.
     pub(crate) fn verified(mut self, is_intact: bool, own_recipe: Option<&Recipe>) -> Self {
         let recipe = own_recipe.unwrap_or_else(|| self.kind.plain_recipe());
         let stored_hash = self.content_hash;
@@ -182,7 +182,7 @@ impl Level {
             let mut checks = Checks::warning();
             self.content = recipe.derive(&recipe.values_of(&self), &self.content, &mut checks);
             (self.content_hash, self.warnings) = (ContentHash::of(&self.content), checks.into_warnings());
-            self.is_edited |= LevelId::starting_as(self.content_hash) != self.id;
+            self.is_edited |= LevelId::from_hash(self.content_hash) != self.id;
         }
         let measured = recipe.measure(&self.content);
         let measure = |key: &str| {
@@ -194,7 +194,7 @@ impl Level {
         self.metrics = match own_recipe {
             _ if !self.metrics.is_empty() && (is_intact || agrees) => corrected,
             Some(recipe) => recipe.for_shipping(&self).metrics,
-            // The models that made its predictions are not at hand, so those go.
+            // The models that made the level's predictions are not available, so the predictions are dropped.
             None => {
                 let is_extra = |key: &str| !is_derived(key) && measured.iter().all(|(known, _)| *known != key);
                 let extra = corrected.iter().filter(|(key, _)| is_extra(key)).map(|(key, &value)| (key, value));
@@ -204,13 +204,13 @@ impl Level {
         self
     }
 
-    /// The checks that it failed when it was built, and those that its content fails now.
+    /// Lists the checks that the level failed when it was built, and those that its content fails now.
     #[doc(hidden)]
     pub fn findings(&self, own_recipe: Option<&Recipe>) -> Findings {
         let (recipe, mut checks) = (own_recipe.unwrap_or_else(|| self.kind.plain_recipe()), Checks::warning());
         let derived = recipe.derive(&recipe.values_of(self), &self.content, &mut checks);
         let remarks = checks.remarks().to_vec();
-        // Another recipe's bots may fare worse than those that it was judged by.
+        // Another recipe's bots may do worse than those that first checked the level.
         let found = if own_recipe.is_some() || derived == self.content { checks.into_warnings() } else { Vec::new() };
         let mut faults: Vec<String> = Vec::new();
         for fault in self.warnings.iter().cloned().chain(found).chain(self.content.faults()) {

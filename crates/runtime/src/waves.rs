@@ -1,4 +1,4 @@
-//! A recipe of waves: its lane, its curves and its director, and asking that for a wave.
+//! The methods of a waves recipe: getting and setting its director, and asking the director for a wave.
 
 use levelwright_core::{Error, Values};
 use levelwright_defence::{DirectedWaves, Params, Seat, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
@@ -6,8 +6,8 @@ use levelwright_defence::{DirectedWaves, Params, Seat, Situation, Wave, WaveDire
 use super::Recipe;
 
 impl Recipe {
-    /// The wave that answers a player's towers, under the values that `seed` draws. A wave that the
-    /// designer pinned comes as it is.
+    /// Generates the wave that counters a player's towers, under the values that `seed` draws. A wave that the
+    /// designer pinned is returned unchanged.
     ///
     /// ```
     /// use levelwright::{Recipe, waves::Situation};
@@ -20,39 +20,39 @@ impl Recipe {
     /// ```
     ///
     /// # Errors
-    /// When this is no recipe of waves, its director does not fit its tables, or the situation names
-    /// a tower or a slot that it lacks.
+    /// When this is not a waves recipe, its director does not fit its tables, or the situation names
+    /// a tower or a slot that the recipe lacks.
     pub fn next_wave(&self, situation: &Situation, seed: u32) -> Result<Wave, Error> {
         self.direct_waves(seed)?.next_wave(situation)
     }
 
-    /// The director of one game, under the values that `seed` draws. Asking it for each wave gives what
+    /// Creates the director of one game, under the values that `seed` draws. Asking it for each wave gives what
     /// [`Recipe::next_wave`] gives, without preparing the tables again.
     ///
     /// # Errors
-    /// When this is no recipe of waves.
+    /// When this is not a waves recipe.
     pub fn direct_waves(&self, seed: u32) -> Result<DirectedWaves, Error> {
         let generator = self.generator()?;
         let params = self.wave_params(&generator, seed);
         Ok(DirectedWaves::new(generator, params, self.pins.of()))
     }
 
-    /// Only a recipe of waves has one.
+    /// The recipe's wave director. Only a waves recipe has one.
     pub fn wave_director(&self) -> Option<&WaveDirector> {
         Some(&self.own::<WaveInputs>().ok()?.director)
     }
 
-    /// Replaces the wave director. One that was trained on other numbers still runs.
+    /// Replaces the wave director. A director that was trained on other stats of the same units and towers still runs.
     ///
     /// # Errors
-    /// When this is no recipe of waves, or the director was trained on other names of units or towers.
+    /// When this is not a waves recipe, or the director was trained on other names of units or towers.
     pub fn set_wave_director(&mut self, director: WaveDirector) -> Result<(), Error> {
         let generator = self.generator::<WavesGenerator>()?;
         Seat::new(&director, &generator.world)?;
         self.change_own(|own: &mut WaveInputs| own.director = director)
     }
 
-    /// Whether its director was trained on other tables, another lane or another pacing.
+    /// Whether the wave director was trained on other tables, another lane or another pacing.
     #[doc(hidden)]
     pub fn has_stale_wave_director(&self, generator: &WavesGenerator) -> bool {
         let model = &generator.own.director.0;
@@ -77,7 +77,7 @@ impl Recipe {
         format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
     }
 
-    /// What [`Self::generate`] would build from: the first draw whose budgets are within the limit, if any is.
+    /// Returns the parameters that [`Self::generate`] would use: the first draw with budgets within the limit, if any.
     #[doc(hidden)]
     pub fn wave_params(&self, generator: &WavesGenerator, seed: u32) -> Params {
         let draw = |attempt| {
@@ -100,19 +100,19 @@ mod training {
 
     use crate::Recipe;
 
-    /// Enough for the cases to spread over a recipe's ranges.
+    /// This many draws are enough for the training cases to spread over a recipe's ranges.
     const DRAWS: u32 = 16;
 
     impl Recipe {
-        /// It follows curves if the wish says so, or if the recipe's objective can be one.
+        /// Starts training a wave director. It learns to follow curves if the request or the recipe's objective asks.
         #[doc(hidden)]
-        pub fn train_waves(&self, wish: TrainingRequest) -> Result<Training, Error> {
+        pub fn train_waves(&self, request: TrainingRequest) -> Result<Training, Error> {
             let generator = self.generator::<WavesGenerator>()?;
             let draws: Vec<Params> = (0..DRAWS).map(|seed| self.wave_params(&generator, seed)).collect();
             let objective = self.settings().effective(self.schema().find_param("objective")?);
-            let follows = wish.follows || objective != Range::only(Objective::Hardest.into());
+            let follows = request.follows || objective != Range::only(Objective::Hardest.into());
             let pacing = self.pacing_fingerprint(&generator);
-            Ok(Training::new(&generator, self.tables(), &draws, pacing, TrainingRequest { follows, ..wish })?)
+            Ok(Training::new(&generator, self.tables(), &draws, pacing, TrainingRequest { follows, ..request })?)
         }
     }
 }

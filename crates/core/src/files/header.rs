@@ -43,7 +43,7 @@ impl fmt::Display for Holds {
     }
 }
 
-/// Read before the rest, since a newer file may have fields and kinds that this release lacks.
+/// The header is read before the rest, since a newer file may have fields and kinds that this release lacks.
 pub struct Header {
     format: Option<u64>,
     pub kind: Option<String>,

@@ -17,14 +17,14 @@ impl Serialize for WrittenRange<'_> {
             (None, Range::Span(span)) => vec![Value::Number(span.low), Value::Number(span.high)],
             (None, Range::Among(subset)) => subset.places().map(Value::Choice).collect(),
         };
-        // A tuple, because RON keeps those on one line.
+        // The values are written as a tuple, because RON keeps a tuple on one line.
         let mut tuple = serializer.serialize_tuple(values.len())?;
         values.into_iter().try_for_each(|value| tuple.serialize_element(&param.write(value)))?;
         tuple.end()
     }
 }
 
-/// Whatever `--set` takes is read here too, with or without quotes.
+/// Reads a range. Anything that `--set` accepts is accepted here too, with or without quotes.
 pub fn read_range(text: &Text, param: &Param, raw: &RawValue) -> Result<Range, Error> {
     #[derive(Deserialize)]
     #[serde(untagged)]

@@ -24,25 +24,25 @@ pub fn read_rows(text: &Text, schema: &Arc<TableSchema>, rows: &[Entries]) -> Re
     Ok(table)
 }
 
-/// A cell that the row leaves out is as in the shipped row of its name, or else its column's default.
+/// Reads one row. A missing cell is taken from the shipped row of the same name, or else from its column's default.
 fn read_row(text: &Text, schema: &TableSchema, entries: &Entries) -> Result<Row, Error> {
     let keys = schema.keys().chain(["name", "properties"]);
-    let name_place = schema.keys().count();
+    let name_index = schema.keys().count();
     let entries = entries.resolve(text, |key| find_name("column", key, keys.clone()))?;
-    let mut row = match entries.iter().find(|(place, _)| *place == name_place) {
+    let mut row = match entries.iter().find(|(index, _)| *index == name_index) {
         Some((_, raw)) => schema.new_row(parse::<String>(text, raw, "name", "a text in quotes")?.trim()),
         None => schema.new_row(if schema.is_one_row() { &schema.defaults[0].name } else { "" }),
     };
-    for (place, raw) in entries {
-        match schema.columns.get(place) {
-            Some(column) if column.constant => row.cells[place] = Range::only(read_value(text, column, raw)?),
-            Some(column) => row.cells[place] = read_range(text, column, raw)?,
-            None if place < name_place => {
-                let column = place - schema.columns.len();
+    for (index, raw) in entries {
+        match schema.columns.get(index) {
+            Some(column) if column.constant => row.cells[index] = Range::only(read_value(text, column, raw)?),
+            Some(column) => row.cells[index] = read_range(text, column, raw)?,
+            None if index < name_index => {
+                let column = index - schema.columns.len();
                 let written: String = parse(text, raw, schema.texts[column].key, "a text in quotes")?;
                 row.texts[column] = written.trim().to_owned();
             }
-            None if place == name_place => {}
+            None if index == name_index => {}
             None => row.properties = parse(text, raw, "properties", "a map of texts, with each key once")?,
         }
     }
@@ -67,7 +67,7 @@ impl Serialize for WrittenRows<'_> {
     }
 }
 
-/// A row on one line. It is put together here, because serde takes only field names that are known at compile time.
+/// Writes a row on one line. This is done by hand, because serde takes only field names known at compile time.
 fn written_row(schema: &TableSchema, row: &Row) -> Box<RawValue> {
     fn field(key: &str, value: &impl Serialize) -> String {
         format!("{key}: {}", pretty_ron(value, 0).trim_end())

@@ -43,7 +43,7 @@ pub fn parse_bytes<T>(bytes: &[u8], path: &Path, parse: impl FnOnce(&Text) -> Re
 pub struct Text<'a>(Cow<'a, str>);
 
 impl<'a> Text<'a> {
-    /// UTF-8, or whatever a byte-order mark says.
+    /// Decodes the bytes as UTF-8, unless a byte-order mark names another encoding.
     pub fn decode(bytes: &'a [u8]) -> Result<Self, Error> {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
         let text = Self(text);
@@ -62,7 +62,7 @@ impl<'a> Text<'a> {
 
     pub fn ron<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Error> {
         ron_options().from_str(&self.0).map_err(|error| {
-            // Broken syntax is the truer cause, wherever the typed reading happened to stop.
+            // A syntax error is the real cause, wherever the typed parse happened to stop.
             let syntax = ron_options().from_str::<IgnoredAny>(&self.0).err();
             let end = self.location(self.0.len());
             let problem = match syntax.as_ref().unwrap_or(&error).code.clone() {
@@ -94,7 +94,7 @@ impl<'a> Text<'a> {
         })
     }
 
-    /// Every JSON value in the text, one after another.
+    /// Parses every JSON value in the text, one after another.
     pub fn json_values<T: DeserializeOwned>(&self) -> Result<Vec<T>, Error> {
         self.parse_json().map_err(|error| {
             let error = self.parse_json::<IgnoredAny>().err().unwrap_or(error);
@@ -116,7 +116,7 @@ impl<'a> Text<'a> {
         serde_json::Deserializer::from_reader(stripped).into_iter().collect()
     }
 
-    /// Places an error at `part`, if that is a slice of this text.
+    /// Gives an error the location of `part`, if `part` is a slice of this text.
     pub fn error_at(&self, part: &str, error: impl Into<Error>) -> Error {
         match part.as_ptr().addr().checked_sub(self.0.as_ptr().addr()) {
             Some(offset) if offset < self.0.len() => error.into().at(self.location(offset)),
@@ -153,7 +153,7 @@ pub fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
-/// RON with one item a line, down to `depth` levels of nesting.
+/// Writes RON with one item on each line, down to `depth` levels of nesting.
 pub fn pretty_ron(value: &impl Serialize, depth: usize) -> String {
     let config = ron::ser::PrettyConfig::new().depth_limit(depth).new_line("\n");
     ron_options().to_string_pretty(value, config).expect("our files are plain data") + "\n"
@@ -198,7 +198,7 @@ impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Entries<'a, T> {
 }
 
 impl<T> Entries<'_, T> {
-    /// Each value with the place that `find` gives its key. No place may come twice.
+    /// Pairs each value with the index that `find` gives its key. Two keys with the same index are an error.
     pub fn resolve(
         &self,
         text: &Text,
@@ -206,11 +206,11 @@ impl<T> Entries<'_, T> {
     ) -> Result<Vec<(usize, &T)>, Error> {
         let mut resolved: Vec<(usize, &T)> = Vec::new();
         for (key, value) in &self.0 {
-            let place = find(key).map_err(|problem| text.error_at(key, problem))?;
-            if resolved.iter().any(|&(earlier, _)| earlier == place) {
+            let index = find(key).map_err(|problem| text.error_at(key, problem))?;
+            if resolved.iter().any(|&(earlier, _)| earlier == index) {
                 return Err(text.error_at(key, Problem::duplicate("key", key.to_string())));
             }
-            resolved.push((place, value));
+            resolved.push((index, value));
         }
         Ok(resolved)
     }

@@ -2,7 +2,7 @@
 
 use levelwright_core::Stream;
 
-use super::history::{Change, History, Innovation, Name};
+use super::history::{Change, History, Innovation, NodeId};
 use super::network::{Network, Neuron, Term};
 
 /// The paper's c3. Its c1 and c2 are both 1, so excess and disjoint genes count alike.
@@ -10,17 +10,17 @@ const WEIGHT_DISTANCE: f32 = 0.4;
 /// From the paper: how often a gene that either parent has disabled is disabled in the child.
 const STAYS_DISABLED: f64 = 0.75;
 
-/// The place that stands for the constant 1.
+/// The node index that stands for the constant 1.
 pub(super) const BIAS: u16 = u16::MAX;
 
-/// Nodes have places: the inputs, the hidden nodes, then the outputs. Every gene but a bias leads from
-/// a place to a later one, even while it is disabled, so there is never a cycle. None leaves an output.
+/// Nodes are indexed in the order inputs, hidden nodes, outputs. Every gene but a bias leads to a higher index,
+/// even while it is disabled, so there is never a cycle. No gene leaves an output.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Genome {
     pub inputs: u16,
     pub outputs: u16,
     pub hidden: Vec<Innovation>,
-    /// In order of innovation. Every node has one from [`BIAS`], which is always enabled.
+    /// The genes are sorted by innovation number. Every node has one from [`BIAS`], which is always enabled.
     pub genes: Vec<Gene>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct Gene {
 }
 
 impl Genome {
-    /// The bias and every input linked to every output, with no weight yet.
+    /// Creates a genome that links the bias and every input to every output, with weights of zero.
     pub fn minimal(inputs: u16, outputs: u16, history: &mut History) -> Self {
         let mut genome = Self { inputs, outputs, hidden: Vec::new(), genes: Vec::new() };
         for to in inputs..inputs + outputs {
@@ -45,7 +45,7 @@ impl Genome {
         genome
     }
 
-    /// With a new history, its genes are numbered in the network's order, so its sums round the same way.
+    /// Converts a network. With a new history the genes keep the network's order, so the sums round the same way.
     pub fn of(network: &Network, history: &mut History) -> Self {
         let hidden = (0..network.hidden()).map(|_| history.fresh()).collect();
         let mut genome =
@@ -83,10 +83,10 @@ impl Genome {
     /// links would hide a new node, which is what a species is there to protect.
     pub fn distance(&self, other: &Self) -> f32 {
         let (mut matching, mut difference) = (0, 0.0);
-        for (gene, twin) in self.aligned(other) {
-            if let Some(twin) = twin {
+        for (gene, partner) in self.aligned(other) {
+            if let Some(partner) = partner {
                 matching += 1;
-                difference += (gene.weight - twin.weight).abs();
+                difference += (gene.weight - partner.weight).abs();
             }
         }
         let unmatched = self.genes.len() + other.genes.len() - 2 * matching;
@@ -96,34 +96,34 @@ impl Genome {
     /// A child with the shape of `self`, the fitter parent. A matching gene takes either parent's weight,
     /// or their mean if the child `blends`.
     pub fn crossed(&self, other: &Self, blends: bool, stream: &mut Stream) -> Self {
-        let genes = self.aligned(other).map(|(gene, twin)| {
-            let weight = match twin {
-                Some(twin) if blends => (gene.weight + twin.weight) / 2.0,
-                Some(twin) if stream.chance(0.5) => twin.weight,
+        let genes = self.aligned(other).map(|(gene, partner)| {
+            let weight = match partner {
+                Some(partner) if blends => (gene.weight + partner.weight) / 2.0,
+                Some(partner) if stream.chance(0.5) => partner.weight,
                 _ => gene.weight,
             };
-            let both_enable = gene.is_enabled && twin.is_none_or(|twin| twin.is_enabled);
+            let both_enable = gene.is_enabled && partner.is_none_or(|partner| partner.is_enabled);
             Gene { weight, is_enabled: both_enable || !stream.chance(STAYS_DISABLED), ..*gene }
         });
         Self { genes: genes.collect(), hidden: self.hidden.clone(), ..*self }
     }
 
-    /// Each gene, with the other genome's gene of the same number.
+    /// Pairs each gene with the other genome's gene of the same innovation number, if there is one.
     fn aligned<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Gene, Option<&'a Gene>)> {
         let mut next = 0;
         self.genes.iter().map(move |gene| {
-            while other.genes.get(next).is_some_and(|twin| twin.innovation < gene.innovation) {
+            while other.genes.get(next).is_some_and(|partner| partner.innovation < gene.innovation) {
                 next += 1;
             }
-            let twin = other.genes.get(next).filter(|twin| twin.innovation == gene.innovation);
-            next += usize::from(twin.is_some());
-            (gene, twin)
+            let partner = other.genes.get(next).filter(|partner| partner.innovation == gene.innovation);
+            next += usize::from(partner.is_some());
+            (gene, partner)
         })
     }
 
-    /// Adds a gene between two places that have none.
+    /// Adds a gene between two nodes that are not linked yet.
     pub fn link(&mut self, from: u16, to: u16, weight: f32, history: &mut History) {
-        let innovation = history.number(Change::Link { from: self.name(from), to: self.name(to) });
+        let innovation = history.number(Change::Link { from: self.node_id(from), to: self.node_id(to) });
         let index = self.genes.partition_point(|gene| gene.innovation < innovation);
         self.genes.insert(index, Gene { innovation, from, to, weight, is_enabled: true });
     }
@@ -136,12 +136,12 @@ impl Genome {
         self.genes.iter().map(|gene| gene.innovation).chain(self.hidden.iter().copied())
     }
 
-    fn name(&self, place: u16) -> Name {
-        match place {
-            BIAS => Name::Bias,
-            _ if place < self.inputs => Name::Input(place),
-            _ if place < self.first_output() => Name::Hidden(self.hidden[usize::from(place - self.inputs)]),
-            _ => Name::Output(place - self.first_output()),
+    fn node_id(&self, index: u16) -> NodeId {
+        match index {
+            BIAS => NodeId::Bias,
+            _ if index < self.inputs => NodeId::Input(index),
+            _ if index < self.first_output() => NodeId::Hidden(self.hidden[usize::from(index - self.inputs)]),
+            _ => NodeId::Output(index - self.first_output()),
         }
     }
 }

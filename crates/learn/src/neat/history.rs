@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-/// Names a gene or a hidden node. None is used twice.
+/// The number that identifies a gene or a hidden node. No number is used twice.
 pub(super) type Innovation = u64;
 
-/// A node as all genomes know it, wherever each has it in its order.
+/// A node's identity across all genomes, whatever its index in each of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Name {
+pub(super) enum NodeId {
     Bias,
     Input(u16),
     Hidden(Innovation),
@@ -17,10 +17,10 @@ pub(super) enum Name {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Change {
     Link {
-        from: Name,
-        to: Name,
+        from: NodeId,
+        to: NodeId,
     },
-    /// A node put into this gene.
+    /// A node is inserted into the link with this innovation number.
     Split(Innovation),
 }
 
@@ -40,7 +40,7 @@ impl History {
         number
     }
 
-    /// A number for a node that came from a file, whose origin nobody knows.
+    /// Returns a new number for a node that came from a file, whose origin is unknown.
     pub fn fresh(&mut self) -> Innovation {
         self.next += 1;
         self.next - 1

@@ -17,10 +17,10 @@ use serde::{Deserialize, Serialize};
 const STEEPNESS: f32 = 4.9;
 /// A sum this far from zero is within 1e-17 of its limit. Stopping here avoids slow subnormal numbers.
 const SATURATED: f32 = 8.0;
-/// Inputs and nodes together. Far more than evolution reaches, and a place fits in 16 bits.
-pub(super) const MOST_VALUES: usize = 4096;
-/// Far beyond any evolved weight, and too small for a sum to overflow.
-const LARGEST_NUMBER: f32 = 1e6;
+/// The limit on inputs and nodes together. It is far more than evolution reaches, and lets an index fit in 16 bits.
+pub(super) const MAX_VALUES: usize = 4096;
+/// This limit is far beyond any evolved weight, and too small for a sum to overflow.
+const MAX_MAGNITUDE: f32 = 1e6;
 
 /// Every link comes from an input or an earlier hidden node, and the outputs are the last nodes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,14 +30,14 @@ pub struct Network {
     pub(super) inputs: usize,
     pub(super) outputs: usize,
     pub(super) neurons: Vec<Neuron>,
-    /// Those of the first neuron, then those of the second, and so on.
+    /// The terms of the first neuron, then those of the second, and so on.
     pub(super) terms: Vec<Term>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Neuron {
     pub bias: f32,
-    /// Where its terms end.
+    /// The index in [`Network::terms`] at which the neuron's terms end.
     pub end: u32,
 }
 
@@ -66,14 +66,14 @@ pub enum Node {
 }
 
 impl Network {
-    /// The outputs, each in `0.0..=1.0`. A missing input counts as zero and a spare one is ignored.
+    /// Evaluates the network. Each output is in `0.0..=1.0`. A missing input counts as zero and a spare one is ignored.
     pub fn ask<'a>(&self, inputs: &[f32], scratch: &'a mut Vec<f32>) -> &'a [f32] {
         scratch.clear();
         scratch.extend_from_slice(&inputs[..inputs.len().min(self.inputs)]);
         scratch.resize(self.inputs + self.neurons.len(), 0.0);
         let values = scratch.as_mut_slice();
-        for (place, (bias, terms)) in (self.inputs..).zip(self.sums()) {
-            values[place] =
+        for (index, (bias, terms)) in (self.inputs..).zip(self.sums()) {
+            values[index] =
                 sigmoid(terms.iter().fold(bias, |sum, term| sum + term.weight * values[term.from as usize]));
         }
         &values[values.len() - self.outputs..]
@@ -91,15 +91,14 @@ impl Network {
         self.neurons.len() - self.outputs
     }
 
-    /// In the order in which their ends are evaluated. A bias is not a link.
+    /// Returns the links in the order in which their target nodes are evaluated. A bias is not a link.
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        (self.inputs..).zip(self.sums()).flat_map(move |(place, (_, terms))| {
-            let to = self.node(place);
+        (self.inputs..).zip(self.sums()).flat_map(move |(index, (_, terms))| {
+            let to = self.node(index);
             terms.iter().map(move |term| Link { from: self.node(term.from as usize), to, weight: term.weight })
         })
     }
 
-    /// Each node's bias and terms.
     pub(super) fn sums(&self) -> impl Iterator<Item = (f32, &[Term])> {
         let mut start = 0;
         self.neurons.iter().map(move |neuron| {
@@ -108,9 +107,9 @@ impl Network {
         })
     }
 
-    fn node(&self, place: usize) -> Node {
-        match place.checked_sub(self.inputs) {
-            None => Node::Input(place),
+    fn node(&self, index: usize) -> Node {
+        match index.checked_sub(self.inputs) {
+            None => Node::Input(index),
             Some(node) => node.checked_sub(self.hidden()).map_or(Node::Hidden(node), Node::Output),
         }
     }
@@ -153,8 +152,8 @@ impl TryFrom<Written> for Network {
         if inputs == 0 || outputs == 0 {
             return Err("a network needs at least one input and one output".to_owned());
         }
-        if inputs.saturating_add(nodes.len()) > MOST_VALUES {
-            return Err(format!("a network can have at most {MOST_VALUES} inputs and nodes together"));
+        if inputs.saturating_add(nodes.len()) > MAX_VALUES {
+            return Err(format!("a network can have at most {MAX_VALUES} inputs and nodes together"));
         }
         let Some(hidden) = nodes.len().checked_sub(outputs) else {
             return Err(format!("a network needs a node for each of its {outputs} outputs, but has {}", nodes.len()));
@@ -170,10 +169,10 @@ impl TryFrom<Written> for Network {
 }
 
 impl WrittenNode {
-    /// It may read the first `sources` values, each once.
+    /// Checks the node's numbers, and that it reads only the first `sources` values, each at most once.
     fn validate(&self, sources: usize) -> Result<(), String> {
-        if !self.links.iter().map(|link| link.weight).chain([self.bias]).all(|number| number.abs() <= LARGEST_NUMBER) {
-            return Err(format!("has a bias or weight that is not between -{LARGEST_NUMBER} and {LARGEST_NUMBER}"));
+        if !self.links.iter().map(|link| link.weight).chain([self.bias]).all(|number| number.abs() <= MAX_MAGNITUDE) {
+            return Err(format!("has a bias or weight that is not between -{MAX_MAGNITUDE} and {MAX_MAGNITUDE}"));
         }
         let mut is_read = vec![false; sources];
         for &Term { from, .. } in &self.links {

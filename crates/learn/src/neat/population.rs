@@ -4,40 +4,40 @@ use levelwright_core::Stream;
 
 use super::genome::Genome;
 use super::history::History;
-use super::network::{MOST_VALUES, Network};
-use super::species::Taxonomy;
+use super::network::{MAX_VALUES, Network};
+use super::species::Speciation;
 
-/// The fittest one in this many of a species are its parents: strong selection, as is usual for NEAT.
+/// One in this many of a species, the fittest, become parents. Such strong selection is usual for NEAT.
 const MEMBERS_PER_PARENT: usize = 5;
-/// From the paper: the rest of the children have one parent.
+/// The share of children that have two parents, as in the paper.
 const CROSSOVER: f64 = 0.75;
 /// The share of crossovers that average the weights, which cancels much of the parents' random error.
 const BLEND: f64 = 0.75;
 /// From the paper: how often the second parent comes from any species.
-const OUTSIDE_MATE: f64 = 0.001;
+const INTERSPECIES_MATING: f64 = 0.001;
 /// A species keeps its best genome when it has this many children, so that it still tries new ones.
 const CHILDREN_FOR_AN_ELITE: usize = 3;
-/// Newcomers lean on each output with this many strengths, which are multiples of the next.
-const LEANINGS: u16 = 3;
-const LEAN: f32 = 0.4;
-/// Keeps sums of fitness finite.
-const LARGEST_FITNESS: f64 = 1e100;
+/// Each output is favoured by this many newcomers, with strengths that are multiples of [`FAVOUR_STEP`].
+const FAVOUR_STRENGTHS: u16 = 3;
+const FAVOUR_STEP: f32 = 0.4;
+/// This cap keeps sums of fitness finite.
+const MAX_FITNESS: f64 = 1e100;
 
 #[derive(Clone, Debug)]
 pub struct Population {
     pub(super) genomes: Vec<Genome>,
     pub(super) history: History,
     networks: Vec<Network>,
-    taxonomy: Taxonomy,
+    speciation: Speciation,
     stream: Stream,
 }
 
-/// How a generation did.
+/// The statistics of one generation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Census {
     pub best: f64,
     pub mean: f64,
-    /// Oldest first.
+    /// The species are listed oldest first.
     pub species: Vec<SpeciesSize>,
 }
 
@@ -49,12 +49,12 @@ pub struct SpeciesSize {
 }
 
 impl Population {
-    /// Minimal networks with random weights.
+    /// Creates a population of minimal networks with random weights.
     pub fn new(size: usize, inputs: usize, outputs: usize, mut stream: Stream) -> Self {
-        assert!(inputs > 0 && outputs > 0 && inputs + outputs <= MOST_VALUES, "no network has this shape");
+        assert!(inputs > 0 && outputs > 0 && inputs + outputs <= MAX_VALUES, "no network has this shape");
         let mut history = History::default();
         let mut genomes = vec![Genome::minimal(inputs as u16, outputs as u16, &mut history); size];
-        genomes.iter_mut().for_each(|genome| genome.scatter(&mut stream));
+        genomes.iter_mut().for_each(|genome| genome.randomise_weights(&mut stream));
         Self::of(genomes, history, stream)
     }
 
@@ -66,19 +66,19 @@ impl Population {
         Self::of(genomes, history, stream)
     }
 
-    /// With up to half of it replaced by newcomers, so that a far better answer is not missed for being far
-    /// away: for each output a copy of the first member that leans on that output, and then random minimal networks.
+    /// Replaces up to half of the population, so that a far better answer is not missed for being far away. The
+    /// newcomers are copies of the first member that each favour one output, and then random minimal networks.
     #[must_use]
     pub fn with_newcomers(self) -> Self {
         let Self { mut genomes, mut history, mut stream, .. } = self;
         let (first, size) = (genomes[0].clone(), genomes.len());
         for (nth, genome) in (0..).zip(&mut genomes[size.div_ceil(2)..]) {
-            if nth < first.outputs * LEANINGS {
+            if nth < first.outputs * FAVOUR_STRENGTHS {
                 genome.clone_from(&first);
-                genome.lean_on(nth % first.outputs, LEAN * f32::from(1 + nth / first.outputs));
+                genome.favour_output(nth % first.outputs, FAVOUR_STEP * f32::from(1 + nth / first.outputs));
             } else {
                 *genome = Genome::minimal(first.inputs, first.outputs, &mut history);
-                genome.scatter(&mut stream);
+                genome.randomise_weights(&mut stream);
             }
         }
         Self::of(genomes, history, stream)
@@ -87,7 +87,7 @@ impl Population {
     fn of(genomes: Vec<Genome>, history: History, stream: Stream) -> Self {
         assert!(genomes.len() >= 2, "a population needs at least two members");
         let networks = genomes.iter().map(Genome::network).collect();
-        Self { taxonomy: Taxonomy::of(&genomes), genomes, history, networks, stream }
+        Self { speciation: Speciation::of(&genomes), genomes, history, networks, stream }
     }
 
     pub fn networks(&self) -> &[Network] {
@@ -98,11 +98,10 @@ impl Population {
     /// fittest of this one (the earliest, in a tie). A negative fitness or a NaN counts as zero.
     pub fn advance(&mut self, fitness: &[f64]) -> Census {
         assert_eq!(fitness.len(), self.genomes.len(), "each network needs one fitness");
-        let fitness: Vec<f64> =
-            fitness.iter().map(|&told| if told > 0.0 { told.min(LARGEST_FITNESS) } else { 0.0 }).collect();
+        let fitness: Vec<f64> = fitness.iter().map(|&raw| if raw > 0.0 { raw.min(MAX_FITNESS) } else { 0.0 }).collect();
         let champion = (0..fitness.len()).fold(0, |best, next| if fitness[next] > fitness[best] { next } else { best });
         let sizes = self
-            .taxonomy
+            .speciation
             .species
             .iter()
             .map(|species| SpeciesSize { id: species.id, members: species.members.len() as u32 });
@@ -112,9 +111,9 @@ impl Population {
             species: sizes.collect(),
         };
 
-        self.taxonomy.judge(&self.genomes, &fitness, champion);
+        self.speciation.rank(&self.genomes, &fitness, champion);
         self.genomes = self.breed(&fitness, champion);
-        self.taxonomy.classify(&self.genomes);
+        self.speciation.classify(&self.genomes);
         self.history.sweep(self.genomes.iter().flat_map(Genome::innovations));
         self.networks.clear();
         self.networks.extend(self.genomes.iter().map(Genome::network));
@@ -122,22 +121,22 @@ impl Population {
     }
 
     fn breed(&mut self, fitness: &[f64], champion: usize) -> Vec<Genome> {
-        let Self { genomes, history, taxonomy, stream, .. } = self;
+        let Self { genomes, history, speciation, stream, .. } = self;
         let mut next = Vec::with_capacity(genomes.len());
         next.push(genomes[champion].clone());
-        for (species, children) in taxonomy.species.iter().zip(taxonomy.allot(fitness, genomes.len() - 1)) {
+        for (species, children) in speciation.species.iter().zip(speciation.allocate(fitness, genomes.len() - 1)) {
             let best = species.members[0];
             let has_elite = children >= CHILDREN_FOR_AN_ELITE && best != champion;
             next.extend(has_elite.then(|| genomes[best].clone()));
             let parents = &species.members[..species.members.len().div_ceil(MEMBERS_PER_PARENT)];
             for _ in usize::from(has_elite)..children {
-                let first = *any_of(parents, stream);
+                let first = *pick(parents, stream);
                 let second = if !stream.chance(CROSSOVER) {
                     first
-                } else if stream.chance(OUTSIDE_MATE) {
-                    any_of(&taxonomy.species, stream).members[0]
+                } else if stream.chance(INTERSPECIES_MATING) {
+                    pick(&speciation.species, stream).members[0]
                 } else {
-                    *any_of(parents, stream)
+                    *pick(parents, stream)
                 };
                 // In a tie the smaller parent gives the shape, so that genes of no use do not pile up.
                 let merit = |parent: usize| (fitness[parent], std::cmp::Reverse(genomes[parent].genes.len()));
@@ -156,6 +155,6 @@ impl Population {
     }
 }
 
-fn any_of<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
+fn pick<'a, T>(items: &'a [T], stream: &mut Stream) -> &'a T {
     &items[stream.below(items.len() as u64) as usize]
 }

@@ -4,10 +4,10 @@ use levelwright_core::Stream;
 
 use super::genome::{BIAS, Gene, Genome};
 use super::history::History;
-use super::mutate::{LARGEST_WEIGHT, MOST_ADDED_GENES, MOST_HIDDEN};
+use super::mutate::{MAX_ADDED_GENES, MAX_HIDDEN, MAX_WEIGHT};
 use super::network::Link;
 use super::population::SpeciesSize;
-use super::species::Taxonomy;
+use super::species::Speciation;
 use super::{Census, Network, Node, Population, xor};
 
 const SMALL: &str = "(inputs:2,outputs:2,nodes:[\
@@ -19,7 +19,7 @@ fn small() -> Network {
     ron::from_str(SMALL).unwrap()
 }
 
-/// Only for lining up: the genes have numbers and weights, but no places.
+/// Only for lining up: the genes have numbers and weights, but no node indices.
 fn genes(numbered: &[(u64, f32)]) -> Genome {
     let gene = |&(innovation, weight)| Gene { innovation, from: 0, to: 1, weight, is_enabled: true };
     Genome { inputs: 1, outputs: 1, hidden: Vec::new(), genes: numbered.iter().map(gene).collect() }
@@ -220,36 +220,36 @@ fn many_mutations_make_no_cycle_and_pass_no_limit() {
         (0..50).for_each(|_| genome.mutate(&mut history, &mut stream));
         let child = genome.crossed(&mate, false, &mut stream);
         mate = std::mem::replace(&mut genome, child);
-        // Links that all lead to later places cannot close a cycle.
+        // Links that all lead to later nodes cannot close a cycle.
         assert!(genome.genes.iter().all(|gene| gene.from == BIAS || gene.from < gene.to.min(genome.first_output())));
         assert!(genome.genes.is_sorted_by(|a, b| a.innovation < b.innovation));
-        assert!(genome.genes.iter().all(|gene| gene.weight.abs() <= LARGEST_WEIGHT));
-        assert!(genome.hidden.len() <= MOST_HIDDEN);
+        assert!(genome.genes.iter().all(|gene| gene.weight.abs() <= MAX_WEIGHT));
+        assert!(genome.hidden.len() <= MAX_HIDDEN);
         ron::from_str::<Network>(&ron::to_string(&genome.network()).unwrap()).unwrap();
         most_genes = most_genes.max(genome.genes.len());
     }
-    assert_eq!(most_genes, 7 * 4 + MOST_ADDED_GENES);
+    assert_eq!(most_genes, 7 * 4 + MAX_ADDED_GENES);
 }
 
 #[test]
 fn a_species_earns_children_by_its_mean_fitness_and_not_by_its_size() {
-    let taxonomy = Taxonomy::of(&of_kinds(&[0, 0, 0, 0, 1, 2]));
+    let speciation = Speciation::of(&of_kinds(&[0, 0, 0, 0, 1, 2]));
     // The means are 2, 6 and 0.
-    assert_eq!(taxonomy.allot(&[1.0, 1.0, 3.0, 3.0, 6.0, 0.0], 12), [3, 9, 0]);
-    assert_eq!(taxonomy.allot(&[5.0; 6], 12), [4, 4, 4]);
-    assert_eq!(taxonomy.allot(&[0.0; 6], 12), [4, 4, 4]);
+    assert_eq!(speciation.allocate(&[1.0, 1.0, 3.0, 3.0, 6.0, 0.0], 12), [3, 9, 0]);
+    assert_eq!(speciation.allocate(&[5.0; 6], 12), [4, 4, 4]);
+    assert_eq!(speciation.allocate(&[0.0; 6], 12), [4, 4, 4]);
 }
 
 #[test]
 fn a_species_that_neither_leads_nor_improves_for_fifteen_generations_dies() {
     let genomes = of_kinds(&[0, 1, 2]);
-    let mut taxonomy = Taxonomy::of(&genomes);
+    let mut speciation = Speciation::of(&genomes);
     for generation in 0..=15 {
-        assert_eq!(taxonomy.allot(&[1.0; 3], 6), [2, 2, 2], "{generation}");
+        assert_eq!(speciation.allocate(&[1.0; 3], 6), [2, 2, 2], "{generation}");
         // The leader gets worse, the second stays as it is, and the third improves.
-        taxonomy.judge(&genomes, &[100.0 - f64::from(generation), 50.0, f64::from(generation)], 0);
+        speciation.rank(&genomes, &[100.0 - f64::from(generation), 50.0, f64::from(generation)], 0);
     }
-    assert_eq!(taxonomy.allot(&[1.0; 3], 6), [3, 0, 3]);
+    assert_eq!(speciation.allocate(&[1.0; 3], 6), [3, 0, 3]);
 }
 
 #[test]

@@ -4,23 +4,23 @@ use levelwright_core::Stream;
 
 use super::Population;
 
-/// As in the paper.
-const SIZE: usize = 150;
+/// The population size is that of the paper.
+const POPULATION_SIZE: usize = 150;
 const CASES: [([f32; 2], f32); 4] = [([0.0, 0.0], 0.0), ([0.0, 1.0], 1.0), ([1.0, 0.0], 1.0), ([1.0, 1.0], 0.0)];
 
-/// Runs every one of the generations, solved or not.
+/// Runs all the generations, even after a solution is found.
 pub fn evolve(seed: u32, generations: usize) {
     std::hint::black_box(run(seed).take(generations).filter(|&is_solved| is_solved).count());
 }
 
 /// The first generation, counted from 1, in which some network's four answers all round correctly.
-pub fn solved_in(seed: u32, most: usize) -> Option<usize> {
-    run(seed).take(most).position(|is_solved| is_solved).map(|index| index + 1)
+pub fn solved_in(seed: u32, max_generations: usize) -> Option<usize> {
+    run(seed).take(max_generations).position(|is_solved| is_solved).map(|index| index + 1)
 }
 
-/// For each generation, whether it holds a solution.
+/// Yields, for each generation, whether it holds a solution.
 fn run(seed: u32) -> impl Iterator<Item = bool> {
-    let mut population = Population::new(SIZE, 2, 1, Stream::new(seed));
+    let mut population = Population::new(POPULATION_SIZE, 2, 1, Stream::new(seed));
     let (mut scratch, mut fitness) = (Vec::new(), Vec::new());
     std::iter::repeat_with(move || {
         let mut is_solved = false;
@@ -28,7 +28,7 @@ fn run(seed: u32) -> impl Iterator<Item = bool> {
         for network in population.networks() {
             let errors = CASES.map(|(inputs, wanted)| (network.ask(&inputs, &mut scratch)[0] - wanted).abs());
             is_solved |= errors.iter().all(|&error| error < 0.5);
-            // The paper's fitness.
+            // The fitness is that of the paper: the square of 4 less the total error.
             let closeness = f64::from(4.0 - errors.iter().sum::<f32>());
             fitness.push(closeness * closeness);
         }

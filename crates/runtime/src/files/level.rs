@@ -59,8 +59,8 @@ impl Syntax {
 }
 
 impl Level {
-    /// Loads a level file: JSON if its name ends in `.json` or `.jsonl`, and RON otherwise. Its metrics are worked
-    /// out from its content, and so are its links, routes and warnings if the file was edited.
+    /// Loads a level file: JSON if its name ends in `.json` or `.jsonl`, and RON otherwise. The metrics are recomputed
+    /// from the content, and so are the links, routes and warnings if the file was edited.
     ///
     /// # Errors
     /// When the file cannot be read, is not one valid level, or comes from a later release.
@@ -71,7 +71,7 @@ impl Level {
     /// Reads a level from the text or bytes of a RON file.
     ///
     /// # Errors
-    /// When it is not a valid level, or comes from a later release.
+    /// When the text is not a valid level, or comes from a later release.
     pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
         Ok(read_one(&Text::decode(ron.as_ref())?, Syntax::Ron)?.verified(None))
     }
@@ -79,7 +79,7 @@ impl Level {
     /// Reads a level from the text or bytes of a JSON file.
     ///
     /// # Errors
-    /// When it is not one valid level, or comes from a later release.
+    /// When the text is not exactly one valid level, or comes from a later release.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, Error> {
         Ok(read_one(&Text::decode(json.as_ref())?, Syntax::Json)?.verified(None))
     }
@@ -108,7 +108,7 @@ impl Level {
 
     fn fields(&self) -> LevelFile<'_, &Content> {
         LevelFile {
-            checksum: (LevelId::starting_as(self.content_hash) != self.id).then(|| self.content_hash.to_string()),
+            checksum: (LevelId::from_hash(self.content_hash) != self.id).then(|| self.content_hash.to_string()),
             hand_set: Cow::Borrowed(&self.hand_set),
             fingerprints: None,
             format: FORMAT,
@@ -126,10 +126,10 @@ impl Level {
     }
 }
 
-/// A level as its file has it, whose figures may be of other content.
+/// A level as it was read from a file. If the file was edited, its metrics and warnings may be out of date.
 pub struct StoredLevel {
     pub unverified: Level,
-    /// Whether the content is what the figures were worked out for.
+    /// Whether the content is still that for which the metrics and warnings were computed.
     pub is_intact: bool,
     fingerprints: Option<String>,
 }
@@ -139,7 +139,7 @@ impl StoredLevel {
         self.unverified.verified(self.is_intact, own_recipe)
     }
 
-    /// As [`Self::verified`], and remembering what a person changed in the file. `ron` is that file, where it is one.
+    /// Works like [`Self::verified`], and also marks what a person changed. `ron` is the file's text, if it is RON.
     pub fn with_hand_edits(self, ron: Option<&Text>, own_recipe: Option<&Recipe>) -> Level {
         #[derive(Deserialize)]
         #[serde(rename = "Level")]
@@ -170,9 +170,9 @@ pub fn read_one(text: &Text, syntax: Syntax) -> Result<StoredLevel, Error> {
     Ok(level)
 }
 
-/// RON holds one level. JSON holds any number of one kind, usually one a line.
+/// Reads every level in a text. RON holds one level, and JSON holds any number of one kind, usually one a line.
 pub fn read_all(text: &Text, syntax: Syntax) -> Result<Vec<StoredLevel>, Error> {
-    if let Some(kind) = kind_of_own_level(text.as_str()) {
+    if let Some(kind) = peek_kind(text.as_str()) {
         return kind.with_types(ReadLevels { text, syntax });
     }
     let headers: Vec<Header> = match syntax {
@@ -181,7 +181,7 @@ pub fn read_all(text: &Text, syntax: Syntax) -> Result<Vec<StoredLevel>, Error> 
     };
     headers.iter().try_for_each(|header| header.expect(Holds::Level))?;
     let named = headers.first().ok_or_else(|| Error::invalid("the file is empty"))?.kind.as_deref();
-    // Any kind will do for a wrong name, since the full reading reports that where it stands.
+    // Any kind will do for an unknown name, since the full parse reports that name with its location.
     let kind = named.and_then(|name| Kind::named(name).ok()).unwrap_or(Kind::ALL[0]);
     kind.with_types(ReadLevels { text, syntax })
 }
@@ -214,7 +214,7 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
         let is_intact = !content.awaits_revision()
             && match &self.checksum {
                 Some(checksum) => *checksum == content_hash.to_string(),
-                None => self.id == LevelId::starting_as(content_hash),
+                None => self.id == LevelId::from_hash(content_hash),
             };
         let mut metrics = self.metrics.iter();
         if let Some((key, other)) = metrics.find(|(_, value)| !matches!(value, ParamValue::Number(_))) {
@@ -245,8 +245,8 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
     }
 }
 
-/// The kind of a level file that starts as we write one. Reading no further halves the time that a large project takes to open.
-fn kind_of_own_level(ron: &str) -> Option<Kind> {
+/// Reads the kind from the start of a level file that we wrote. Skipping the header halves a project's load time.
+fn peek_kind(ron: &str) -> Option<Kind> {
     let rest = ron.strip_prefix(&format!("(\n    format: {FORMAT},\n    kind: \""))?;
     let (kind, rest) = rest.split_once('"')?;
     Kind::named(kind).ok().filter(|_| rest.starts_with(",\n    id: "))

@@ -45,7 +45,7 @@ impl Recipe {
     /// Reads a recipe from the text or bytes of a RON file.
     ///
     /// # Errors
-    /// When it is not a valid recipe, or comes from a later release.
+    /// When the text is not a valid recipe, or comes from a later release.
     pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
         read(&Text::decode(ron.as_ref())?)
     }
@@ -77,7 +77,7 @@ static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
 /// A recipe as it was typed, before its keys are checked against its kind.
 #[derive(Default)]
 pub struct RecipeFields<'a> {
-    /// Inside a project the project has it.
+    /// This is `None` inside a project, whose own file has the format.
     format: Option<u64>,
     kind: Option<Kind>,
     about: String,
@@ -85,7 +85,7 @@ pub struct RecipeFields<'a> {
     locks: Entries<'a>,
     layer_locks: Entries<'a>,
     tables: Entries<'a, Vec<Entries<'a>>>,
-    /// Its pins and its kind's own inputs, each after its key. The kind reads these.
+    /// The unparsed pins and kind-specific inputs, each paired with its key. The kind parses these.
     kind_fields: Vec<(&'static str, &'a RawValue)>,
     director: Option<Model>,
     rating: Option<RatingModel>,
@@ -146,16 +146,16 @@ impl RecipeFields<'_> {
         recipe.about.clone_from(&self.about);
         // Tables come first, because their rows can add parameters.
         let tables = self.tables.resolve(text, |key| recipe.tables().find_table(key))?;
-        for ((place, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
-            let table = read_rows(text, &recipe.tables()[place].schema, rows);
-            table.and_then(|table| recipe.set_table(place, table)).map_err(|error| text.error_at(key, error))?;
+        for ((index, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
+            let table = read_rows(text, &recipe.tables()[index].schema, rows);
+            table.and_then(|table| recipe.set_table(index, table)).map_err(|error| text.error_at(key, error))?;
         }
-        for (place, raw) in self.ranges.resolve(text, |key| recipe.schema().find_param(key))? {
-            recipe.set_range(place, read_range(text, &recipe.schema().params[place], raw)?);
+        for (index, raw) in self.ranges.resolve(text, |key| recipe.schema().find_param(key))? {
+            recipe.set_range(index, read_range(text, &recipe.schema().params[index], raw)?);
         }
         for (entries, by) in [(&self.layer_locks, LockedBy::Layer), (&self.locks, LockedBy::Designer)] {
-            for (place, raw) in entries.resolve(text, |key| recipe.schema().find_param(key))? {
-                recipe.set_lock(place, Lock { value: read_value(text, &recipe.schema().params[place], raw)?, by });
+            for (index, raw) in entries.resolve(text, |key| recipe.schema().find_param(key))? {
+                recipe.set_lock(index, Lock { value: read_value(text, &recipe.schema().params[index], raw)?, by });
             }
         }
         for &(key, value) in &self.kind_fields {
@@ -203,7 +203,7 @@ pub struct WrittenRecipe<'a> {
 }
 
 impl<'a> WrittenRecipe<'a> {
-    /// The nesting down to a table's rows, which get a line each.
+    /// The depth of nesting at which a table's rows lie, so that each row gets one line.
     pub const DEPTH: usize = 3;
 
     pub fn of(recipe: &'a Recipe) -> Self {

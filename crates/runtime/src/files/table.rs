@@ -29,8 +29,8 @@ impl TableFile {
     pub fn read(text: &Text) -> Result<Self, Error> {
         let fields: Fields<Vec<Entries>> = text.ron()?;
         let tables = fields.kind.default_inputs().tables;
-        let place = tables.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
-        Ok(Self { kind: fields.kind, table: read_rows(text, &tables[place].schema, &fields.rows)? })
+        let index = tables.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
+        Ok(Self { kind: fields.kind, table: read_rows(text, &tables[index].schema, &fields.rows)? })
     }
 
     pub fn to_ron(&self) -> String {

@@ -86,7 +86,7 @@ impl Manifest {
     }
 }
 
-/// Refuses a file that a link puts outside the pack.
+/// Reads a file of the pack, and refuses one that a symbolic link puts outside the pack.
 pub fn read_inside(folder: &Path, path: &str) -> Result<Vec<u8>, Error> {
     let path = folder.join(path);
     let real = |path: &Path| path.canonicalize().map_err(|error| Error::from(Problem::Read(error)).in_file(path));

@@ -15,7 +15,7 @@ use crate::files::level::{Syntax, read_one};
 use crate::files::recipe;
 use crate::{Campaign, Kind, Level, LevelId, Plan, Recipe};
 
-/// What a game loads. Levels and campaigns name recipes, so they come after them.
+/// The parts that a game loads, in order. Levels and campaigns refer to recipes, so recipes come first.
 const PARTS: &[Part] = &[Part::Recipe, Part::Level, Part::Campaign];
 
 /// Everything that a designer exported: kept levels, recipes with their tables and directors, and campaigns.
@@ -47,7 +47,7 @@ pub struct CampaignFile {
 }
 
 impl Pack {
-    /// Loads the pack in a folder. It reads nothing outside that folder, and needs none of its pictures, maps or JSON files.
+    /// Loads the pack in a folder. It reads nothing outside the folder, and needs no pictures, maps or JSON files.
     ///
     /// # Errors
     /// When the manifest or a file that it lists is missing, damaged or from a later release. The error names the file.
@@ -66,7 +66,7 @@ impl Pack {
         })
     }
 
-    /// `folder` is only for messages.
+    /// Reads the given parts of a pack through `bytes_of`. `folder` is used only in error messages.
     #[doc(hidden)]
     pub fn read(
         folder: &Path,
@@ -80,13 +80,13 @@ impl Pack {
             for entry in manifest.files.iter().filter(|entry| entry.holds == part && entry.path.ends_with(".ron")) {
                 let path = folder.join(&entry.path);
                 let bytes = entry.validate(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
-                parse_bytes(&bytes, &path, |text| pack.take(entry, text))?;
+                parse_bytes(&bytes, &path, |text| pack.load_entry(entry, text))?;
             }
         }
         Ok(pack)
     }
 
-    fn take(&mut self, Entry { holds, name, .. }: &Entry, text: &Text) -> Result<(), Error> {
+    fn load_entry(&mut self, Entry { holds, name, .. }: &Entry, text: &Text) -> Result<(), Error> {
         match holds {
             Part::Level => {
                 let stored = read_one(text, Syntax::Ron)?;
@@ -108,12 +108,12 @@ impl Pack {
         Ok(Campaign { plan, ..Campaign::new(self.recipe(name)?.clone(), guns, 0)? })
     }
 
-    /// As the designer gave it.
+    /// The name that the designer gave the pack.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// As the designer gave it.
+    /// The version that the designer gave the pack.
     pub fn version(&self) -> &str {
         &self.version
     }
@@ -123,15 +123,15 @@ impl Pack {
         &self.levels
     }
 
-    /// The kept level of that very name.
+    /// The kept level with exactly this name.
     ///
     /// # Errors
-    /// When there is none, or when two have it, as they can after a merge. The error suggests the nearest name.
+    /// When no level has the name, or two do, as can happen after a merge. The error suggests the nearest name.
     pub fn level(&self, name: &str) -> Result<&Level, Error> {
         find("level", name, self.levels.iter().map(|level| (level.name.as_str(), level)))
     }
 
-    /// The kept level with that id, which a later version of the pack gives it too, whatever its name.
+    /// The kept level with this id. A level keeps its id in later versions of the pack, even if it is renamed.
     pub fn level_by_id(&self, id: LevelId) -> Option<&Level> {
         self.levels.iter().find(|level| level.id == id)
     }
@@ -141,10 +141,10 @@ impl Pack {
         self.recipes.iter().map(|(name, recipe)| (name.as_str(), recipe))
     }
 
-    /// The recipe of that name. It holds its tables, its director and its grammar.
+    /// The recipe with this name. It includes its tables, its director and its grammar.
     ///
     /// # Errors
-    /// When there is none.
+    /// When no recipe has the name.
     pub fn recipe(&self, name: &str) -> Result<&Recipe, Error> {
         find("recipe", name, self.recipes())
     }
@@ -154,10 +154,10 @@ impl Pack {
         self.campaigns.iter().map(|(name, campaign)| (name.as_str(), campaign))
     }
 
-    /// The campaign of the dungeon recipe of that name.
+    /// The campaign whose dungeon recipe has this name.
     ///
     /// # Errors
-    /// When there is none.
+    /// When no campaign has the name.
     pub fn campaign(&self, name: &str) -> Result<&Campaign, Error> {
         find("campaign", name, self.campaigns())
     }
