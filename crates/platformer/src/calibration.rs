@@ -11,7 +11,7 @@ use super::params::Params;
 use super::{Platform, PlatformKind, Platformer};
 
 const PERCENTS: [u32; 9] = [50, 60, 70, 80, 90, 95, 100, 110, 125];
-/// The property that names a platform in pictures.
+/// The key of the property that labels a platform in pictures.
 pub const LABEL: &str = "label";
 
 pub(super) fn build(params: &Params) -> Platformer {
@@ -33,10 +33,10 @@ pub(super) fn build(params: &Params) -> Platformer {
     }
     let goal = platforms.len() - 1;
     for (branch, (towards, rise)) in
-        (1..).zip([(1.0, 0.0), (-1.0, super::content::tidy(character.greatest_rise() / 2.0))])
+        (1..).zip([(1.0, 0.0), (-1.0, super::content::round3(character.greatest_rise() / 2.0))])
     {
         for (pad, percent) in (1..).zip(PERCENTS) {
-            // Rounded down, so that 100% is within reach.
+            // The gap is rounded down, so that 100% is within reach.
             let gap = ((10.0 * f64::from(percent) * character.reach(rise).unwrap_or(reach) + 1e-9).floor() / 1000.0)
                 .max(0.001);
             let centre = DVec2::new(pitch * f64::from(pad), towards * (side + gap));

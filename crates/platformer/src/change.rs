@@ -3,21 +3,21 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::{PlaneMath, Problem};
 
-use super::content::{MOST_KEYS, MOST_PLATFORMS, tidy};
+use super::content::{MOST_KEYS, MOST_PLATFORMS, round3};
 use super::footprints::rectangle;
 use super::params::Params;
 use super::solid::{Solid, at_height};
 use super::{Pin, Platform, PlatformKind, Platformer, Teleporter};
 
-/// Each is done to one platform.
+/// An edit to one platform.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    /// Adds one with the middle of its surface here, or else an easy jump away.
+    /// Adds a platform whose surface is centred on this point, or else one that is an easy jump away.
     AddBeside(Option<DVec3>),
     Delete,
-    /// Of the middle of its surface.
+    /// Moves the middle of the platform's surface to this point.
     MoveTo(DVec3),
-    /// To this width along x and depth along z.
+    /// Resizes the platform to this width along x and depth along z.
     Resize(DVec2),
     SetThickness(f64),
     SetKind(PlatformKind),
@@ -31,7 +31,7 @@ pub enum Change {
     SetReward(bool),
     /// Locks a teleporter with a new key, which lies on the start, or unlocks it.
     SetLocked(bool),
-    /// Brings this key here.
+    /// Moves the key with this index onto the platform.
     TakeKey(usize),
 }
 
@@ -40,20 +40,20 @@ fn refuse<T>(cause: &str) -> Result<T, Problem> {
 }
 
 impl Platformer {
-    /// The level after a change to the platform with this id, with nothing worked out anew. Its pins follow.
+    /// Returns the level and its pins after a change to the platform `id`. Links and route are not recomputed.
     #[doc(hidden)]
     pub fn changed(&self, id: u32, change: Change, params: &Params, pins: &[Pin]) -> Result<(Self, Vec<Pin>), Problem> {
-        let Some(place) = self.find(id) else { return refuse("that platform is gone") };
+        let Some(index) = self.find(id) else { return refuse("that platform is gone") };
         let mut level = self.clone();
-        level.change(place, change, params)?;
+        level.change(index, change, params)?;
         if level.platforms.len() > MOST_PLATFORMS {
             return refuse(&format!("a level has at most {MOST_PLATFORMS} platforms"));
         }
         level.platforms.iter().try_for_each(Platform::validate)?;
 
         let (here, elsewhere) = self.split_pins(pins);
-        let places: Vec<usize> = here.into_iter().filter_map(|place| level.find(self.platforms[place].id)).collect();
-        let pins = if elsewhere.len() == pins.len() { elsewhere } else { level.pins(places, &elsewhere) };
+        let indices: Vec<usize> = here.into_iter().filter_map(|index| level.find(self.platforms[index].id)).collect();
+        let pins = if elsewhere.len() == pins.len() { elsewhere } else { level.pins(indices, &elsewhere) };
         Ok((level, pins))
     }
 
@@ -64,45 +64,45 @@ impl Platformer {
         highest.checked_add(1).or_else(|| (0..).find(|&id| self.find(id).is_none())).unwrap_or(0)
     }
 
-    fn change(&mut self, place: usize, change: Change, params: &Params) -> Result<(), Problem> {
-        let platform = &mut self.platforms[place];
+    fn change(&mut self, index: usize, change: Change, params: &Params) -> Result<(), Problem> {
+        let platform = &mut self.platforms[index];
         let centre = platform.centre();
         match change {
-            Change::AddBeside(at) => drop(self.add(place, at, params)),
-            Change::Delete if place == self.start || place == self.goal => {
+            Change::AddBeside(at) => drop(self.add(index, at, params)),
+            Change::Delete if index == self.start || index == self.goal => {
                 return refuse("a level needs its start and its goal: give that part to another platform first");
             }
-            Change::Delete => self.delete(place),
+            Change::Delete => self.delete(index),
             Change::MoveTo(to) => platform.shift(to - centre),
             Change::Resize(size) => {
                 let scale = size.max(DVec2::splat(0.2)) / platform.size();
                 let corners = platform.corners().map(|corner| centre.xz() + (corner - centre.xz()) * scale);
-                platform.outline = corners.map(|corner| corner.to_array().map(tidy)).collect();
+                platform.outline = corners.map(|corner| corner.to_array().map(round3)).collect();
                 platform.footprint = None;
             }
-            Change::SetThickness(thickness) => (platform.thickness, platform.footprint) = (tidy(thickness), None),
-            Change::SetKind(kind) => self.set_kind(place, kind, params)?,
-            Change::SetTravel(travel) => platform.travel = platform.travel.map(|_| travel.to_array().map(tidy)),
+            Change::SetThickness(thickness) => (platform.thickness, platform.footprint) = (round3(thickness), None),
+            Change::SetKind(kind) => self.set_kind(index, kind, params)?,
+            Change::SetTravel(travel) => platform.travel = platform.travel.map(|_| travel.to_array().map(round3)),
             Change::SetTiming { period, pause, starts_far } => {
-                (platform.period, platform.starts_far) = (platform.period.map(|_| tidy(period)), starts_far);
-                platform.pause = platform.pause.map(|_| tidy(pause).min(Platform::longest_pause(tidy(period))));
+                (platform.period, platform.starts_far) = (platform.period.map(|_| round3(period)), starts_far);
+                platform.pause = platform.pause.map(|_| round3(pause).min(Platform::longest_pause(round3(period))));
             }
-            Change::MakeStart if place == self.goal => return refuse("the goal cannot be the start too"),
-            Change::MakeStart => self.start = place,
+            Change::MakeStart if index == self.goal => return refuse("the goal cannot be the start too"),
+            Change::MakeStart => self.start = index,
             Change::SetReward(has_one) => {
-                self.rewards.retain(|&other| other != place);
-                self.rewards.extend(has_one.then_some(place));
+                self.rewards.retain(|&other| other != index);
+                self.rewards.extend(has_one.then_some(index));
             }
             Change::SetLocked(true) if self.keys.len() == MOST_KEYS => {
                 return refuse(&format!("a level has at most {MOST_KEYS} keys"));
             }
             Change::SetLocked(is_locked) => {
-                let Some(pair) = self.pair_of(place) else { return refuse("only a teleporter can be locked") };
+                let Some(pair) = self.pair_of(index) else { return refuse("only a teleporter can be locked") };
                 self.teleporters[pair].key = is_locked.then_some(self.keys.len());
                 self.keys.extend(is_locked.then_some(self.start));
                 self.drop_unused_keys();
             }
-            Change::TakeKey(key) => self.keys.get_mut(key).into_iter().for_each(|lies_on| *lies_on = place),
+            Change::TakeKey(key) => self.keys.get_mut(key).into_iter().for_each(|lies_on| *lies_on = index),
         }
         Ok(())
     }
@@ -125,62 +125,62 @@ impl Platformer {
         self.platforms.len() - 1
     }
 
-    fn delete(&mut self, place: usize) {
-        self.unpair(place);
-        self.platforms.remove(place);
-        self.rewards.retain(|&other| other != place);
-        // Its lock still needs it.
-        self.keys.iter_mut().filter(|lies_on| **lies_on == place).for_each(|lies_on| *lies_on = self.start);
+    fn delete(&mut self, index: usize) {
+        self.unpair(index);
+        self.platforms.remove(index);
+        self.rewards.retain(|&other| other != index);
+        // A key on the deleted platform moves to the start, because its lock still needs it.
+        self.keys.iter_mut().filter(|lies_on| **lies_on == index).for_each(|lies_on| *lies_on = self.start);
         let ends = self.teleporters.iter_mut().flat_map(|pair| &mut pair.ends);
         for other in ends.chain(&mut self.keys).chain(&mut self.rewards).chain([&mut self.start, &mut self.goal]) {
-            *other -= usize::from(*other > place);
+            *other -= usize::from(*other > index);
         }
-        self.forget_findings();
+        self.clear_derived();
     }
 
-    /// They name platforms and keys by place, and the level may be saved before it is revised.
-    pub(super) fn forget_findings(&mut self) {
+    /// Clears the derived data, whose indices are stale after a deletion: the level may be saved before it is revised.
+    pub(super) fn clear_derived(&mut self) {
         (self.links, self.route, self.stranded, self.guidance) = Default::default();
     }
 
-    /// A teleporter needs another: it takes one that is waiting for a partner, or else waits itself.
-    fn set_kind(&mut self, place: usize, kind: PlatformKind, params: &Params) -> Result<(), Problem> {
+    /// A new teleporter is paired with an unpaired one if there is any, and otherwise stays unpaired.
+    fn set_kind(&mut self, index: usize, kind: PlatformKind, params: &Params) -> Result<(), Problem> {
         match kind {
-            _ if kind == self.platforms[place].kind => return Ok(()),
-            _ if place == self.goal => return refuse("a level needs its goal: make another platform the goal first"),
-            PlatformKind::Goal if place == self.start => return refuse("the start cannot be the goal too"),
-            _ => self.unpair(place),
+            _ if kind == self.platforms[index].kind => return Ok(()),
+            _ if index == self.goal => return refuse("a level needs its goal: make another platform the goal first"),
+            PlatformKind::Goal if index == self.start => return refuse("the start cannot be the goal too"),
+            _ => self.unpair(index),
         }
         let is_waiting =
             |&other: &usize| self.platforms[other].kind == PlatformKind::Teleporter && self.pair_of(other).is_none();
         let waiting = (0..self.platforms.len()).find(is_waiting);
-        params.set_kind(&mut self.platforms[place], kind);
+        params.set_kind(&mut self.platforms[index], kind);
         match kind {
             PlatformKind::Goal => {
-                params.set_kind(&mut self.platforms[std::mem::replace(&mut self.goal, place)], PlatformKind::Static)
+                params.set_kind(&mut self.platforms[std::mem::replace(&mut self.goal, index)], PlatformKind::Static)
             }
             PlatformKind::Teleporter => {
-                self.teleporters.extend(waiting.map(|other| Teleporter { ends: [other, place], key: None }))
+                self.teleporters.extend(waiting.map(|other| Teleporter { ends: [other, index], key: None }))
             }
             PlatformKind::Moving => {
-                self.platforms[place].travel = Some(self.free_travel(place, params.travel()).to_array().map(tidy))
+                self.platforms[index].travel = Some(self.free_travel(index, params.travel()).to_array().map(round3))
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// The first of eight directions in which it can go this far, or else half as far, and hit nothing.
-    fn free_travel(&self, place: usize, distance: f64) -> DVec3 {
+    /// Tries eight directions at this distance, then at half of it, for a travel that hits nothing. Else it goes up.
+    fn free_travel(&self, index: usize, distance: f64) -> DVec3 {
         let others: Vec<Solid> = self
             .platforms
             .iter()
             .enumerate()
-            .filter(|&(other, _)| other != place)
+            .filter(|&(other, _)| other != index)
             .map(|(_, other)| Solid::of(other))
             .collect();
         let is_free = |travel: &DVec3| {
-            let moving = Solid::of(&Platform { travel: Some(travel.to_array()), ..self.platforms[place].clone() });
+            let moving = Solid::of(&Platform { travel: Some(travel.to_array()), ..self.platforms[index].clone() });
             !others.iter().any(|other| moving.crowds(other, 2.0 * self.character.radius, self.character.height))
         };
         let heading = |eighth| DVec2::at_angle(f64::from(eighth) * std::f64::consts::FRAC_PI_4);
@@ -190,9 +190,9 @@ impl Platformer {
         travels.find(is_free).unwrap_or(DVec3::Y * self.character.jump_height())
     }
 
-    /// Its other end then waits for a new partner.
-    fn unpair(&mut self, place: usize) {
-        self.teleporters.retain(|pair| !pair.ends.contains(&place));
+    /// Removes the platform's teleporter pair, which leaves the other end unpaired.
+    fn unpair(&mut self, index: usize) {
+        self.teleporters.retain(|pair| !pair.ends.contains(&index));
         self.drop_unused_keys();
     }
 
@@ -200,7 +200,7 @@ impl Platformer {
         for key in (0..self.keys.len()).rev() {
             if self.teleporters.iter().all(|pair| pair.key != Some(key)) {
                 self.keys.remove(key);
-                self.forget_findings();
+                self.clear_derived();
                 self.teleporters
                     .iter_mut()
                     .flat_map(|pair| &mut pair.key)
@@ -211,7 +211,7 @@ impl Platformer {
 }
 
 impl Platform {
-    /// Its width along x and its depth along z.
+    /// The platform's width along x and depth along z.
     #[doc(hidden)]
     pub fn size(&self) -> DVec2 {
         self.corners().fold(DVec2::MIN, DVec2::max) - self.corners().fold(DVec2::MAX, DVec2::min)

@@ -10,23 +10,23 @@ use super::shape::Shape;
 pub(crate) const MOST_PLATFORMS: usize = 5000;
 pub(crate) const MOST_KEYS: usize = 8;
 
-/// Platforms, and the ways between them. A number that stands for a platform is its place in `platforms`.
+/// Platforms and the links between them. Other fields refer to a platform by its index in `platforms`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Platformer {
-    /// What the links were worked out for.
+    /// The character that the links were computed for.
     pub character: Character,
     /// The share of the reach that is left as room for error.
     pub(crate) margin: f64,
-    /// At least two.
+    /// The level's platforms, of which there are at least two.
     pub platforms: Vec<Platform>,
-    /// Where the player begins, and comes back to until a checkpoint is touched.
+    /// The platform where the player begins, and respawns until a checkpoint is touched.
     pub start: usize,
-    /// Landing on it ends the level.
+    /// The platform that ends the level when the player lands on it.
     pub goal: usize,
-    /// The platform that each key lies on. Landing there takes it, for good.
+    /// The platform that each key lies on. The player takes the key by landing there, and never loses it.
     #[serde(default)]
     pub keys: Vec<usize>,
     /// The platforms that hold a reward.
@@ -35,38 +35,38 @@ pub struct Platformer {
     /// The pairs of teleporter platforms.
     #[serde(default)]
     pub teleporters: Vec<Teleporter>,
-    /// Every way from one platform to another.
+    /// Every jump and teleport from one platform to another.
     #[serde(default)]
     pub links: Vec<Link>,
-    /// The fewest platforms from the start to the goal, by links within the margin. Empty if there is no way.
+    /// The shortest sequence of platforms from start to goal, by links within the margin. It is empty if none exists.
     #[serde(default)]
     pub route: Vec<usize>,
     /// Checkpoints that can be reached, and from which the goal is lost however often the player respawns.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[doc(hidden)]
     pub stranded: Vec<usize>,
-    /// One for each platform.
+    /// The guidance for each platform, in the order of `platforms`.
     #[serde(default)]
     pub guidance: Vec<Guidance>,
 }
 
-/// A convex slab.
+/// A platform, which is a convex slab.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Platform {
-    /// Unlike its place, this stays when others are added or deleted.
+    /// An identifier that, unlike the platform's index, stays the same when others are added or deleted.
     pub id: u32,
-    /// What it does.
+    /// How the platform behaves.
     pub kind: PlatformKind,
-    /// The height of its surface.
+    /// The height of the platform's surface.
     pub top: f64,
-    /// How far it goes down from there.
+    /// How far the platform extends below its surface.
     pub thickness: f64,
-    /// Its corners as `[x, z]`, where it is at rest.
+    /// The platform's corners as `[x, z]`, in its rest position.
     pub outline: Vec<[f64; 2]>,
-    /// The side path that it was laid for, from 1. The main path is 0.
+    /// The number of the side path that the platform belongs to, from 1. The main path is 0.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub branch: u32,
     /// For a moving platform: the offset `[x, y, z]` to its far end.
@@ -85,10 +85,10 @@ pub struct Platform {
     /// A hidden platform is always solid, and shows while the player is within this distance of its outline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reveal_distance: Option<f64>,
-    /// The piece of the designer's kit that it is.
+    /// The piece of the designer's art kit that the platform was made from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub footprint: Option<Footprint>,
-    /// The designer's own.
+    /// The designer's custom properties.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
 }
@@ -97,19 +97,19 @@ choices! {
     /// What a platform does.
     #[non_exhaustive]
     pub enum PlatformKind {
-        /// Nothing.
+        /// The platform stays still.
         Static = "static",
-        /// It shuttles between two ends.
+        /// The platform shuttles between two ends.
         Moving = "moving",
-        /// It turns on the spot.
+        /// The platform turns on the spot.
         Rotating = "rotating",
-        /// It appears when the player is near.
+        /// The platform appears when the player is near.
         Hidden = "hidden",
-        /// After a fall the player comes back to the last one touched.
+        /// After a fall the player respawns on the last checkpoint touched.
         Checkpoint = "checkpoint",
-        /// It is one end of a [`Teleporter`].
+        /// The platform is one end of a [`Teleporter`].
         Teleporter = "teleporter",
-        /// It ends the level.
+        /// The platform ends the level.
         Goal = "goal",
     }
 }
@@ -120,9 +120,9 @@ choices! {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Footprint {
-    /// The row's.
+    /// The name of the row in the `footprints` table.
     pub name: String,
-    /// How far it is turned, in degrees from +x towards +z. At 0 its width lies along x.
+    /// The footprint's rotation, in degrees from +x towards +z. At 0 its width lies along x.
     pub facing: f64,
 }
 
@@ -132,32 +132,32 @@ pub struct Footprint {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Teleporter {
-    /// The two platforms.
+    /// The indices of the two platforms.
     pub ends: [usize; 2],
-    /// The key that it needs, as a place in [`Platformer::keys`].
+    /// The key that unlocks the teleporter, as an index into [`Platformer::keys`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<usize>,
 }
 
-/// A way from one platform to another.
+/// A jump or a teleport from one platform to another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Link {
-    /// Where it starts.
+    /// The index of the platform where the link starts.
     pub from: usize,
-    /// Where it ends.
+    /// The index of the platform where the link ends.
     pub to: usize,
-    /// How it is taken.
+    /// Whether the link is a jump or a teleport.
     pub kind: LinkKind,
-    /// The gap over the reach, to four decimals. A teleport has 0.
+    /// The gap divided by the character's reach, to four decimals. A teleport has 0.
     #[serde(default)]
     pub tightness: f64,
-    /// Whether it is tighter than the margin allows. The route leaves such a shortcut to experts.
+    /// Whether the jump is tighter than the margin allows. The route never uses such a link.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub expert: bool,
-    /// The key that a teleport needs, as a place in [`Platformer::keys`].
+    /// The key that a teleport needs, as an index into [`Platformer::keys`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<usize>,
 }
@@ -166,9 +166,9 @@ choices! {
     /// How a link is taken.
     #[non_exhaustive]
     pub enum LinkKind {
-        /// Through the air.
+        /// The player jumps.
         Jump = "jump",
-        /// Through a [`Teleporter`].
+        /// The player passes through a [`Teleporter`].
         Teleport = "teleport",
     }
 }
@@ -179,13 +179,13 @@ choices! {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Guidance {
-    /// What comes next.
+    /// What the player should head for next.
     pub objective: Objective,
-    /// The platform where that is.
+    /// The index of the platform that holds the objective.
     pub target: usize,
     /// Where a camera can stand, as `[x, y, z]`.
     pub camera: [f64; 3],
-    /// Looking here, with a field of view of 60°, it has both platforms in sight.
+    /// The point to aim the camera at. A field of view of 60° then shows both this platform and the target.
     pub look_at: [f64; 3],
 }
 
@@ -197,7 +197,7 @@ choices! {
         Key = "key",
         /// A teleporter to pass through.
         Teleporter = "teleporter",
-        /// The end.
+        /// The platform that ends the level.
         Goal = "goal",
     }
 }
@@ -206,13 +206,13 @@ fn is_zero<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// To the millimetre, so that files stay readable.
-pub(crate) fn tidy(metres: f64) -> f64 {
+/// Rounds to three decimals (a millimetre, for lengths), so that files stay readable.
+pub(crate) fn round3(metres: f64) -> f64 {
     (metres * 1000.0).round() / 1000.0 + 0.0
 }
 
 impl Platformer {
-    /// With nothing worked out yet.
+    /// Makes a level whose links, route and guidance are not computed yet.
     pub(super) fn new(character: Character, margin: f64, platforms: Vec<Platform>, [start, goal]: [usize; 2]) -> Self {
         let (keys, rewards, teleporters, links, route, stranded, guidance) = Default::default();
         Self { character, margin, platforms, start, goal, keys, rewards, teleporters, links, route, stranded, guidance }
@@ -223,7 +223,7 @@ impl Platformer {
         self.platforms.iter().position(|platform| platform.id == id)
     }
 
-    /// The place in `teleporters` of the pair that a platform belongs to.
+    /// The index in `teleporters` of the pair that a platform belongs to.
     #[doc(hidden)]
     pub fn pair_of(&self, platform: usize) -> Option<usize> {
         self.teleporters.iter().position(|pair| pair.ends.contains(&platform))
@@ -235,7 +235,7 @@ impl Platformer {
 }
 
 impl Platform {
-    /// How far it is from where it rests, as `[x, y, z]`, so many seconds after the level began. Only a moving one is ever elsewhere.
+    /// The offset `[x, y, z]` from the rest position, `seconds` into the level. It is zero unless the platform moves.
     pub fn offset_at(&self, seconds: f64) -> [f64; 3] {
         super::solid::Solid::of(self).offset(seconds).to_array()
     }
@@ -244,9 +244,9 @@ impl Platform {
         Self {
             id: 0,
             kind: PlatformKind::Static,
-            top: tidy(top),
+            top: round3(top),
             thickness,
-            outline: corners.into_iter().map(|corner| corner.to_array().map(tidy)).collect(),
+            outline: corners.into_iter().map(|corner| corner.to_array().map(round3)).collect(),
             branch: 0,
             travel: None,
             period: None,
@@ -267,7 +267,7 @@ impl Platform {
         Shape::polygon(self.corners().collect())
     }
 
-    /// The middle of its surface, at rest.
+    /// The middle of the platform's surface, at rest.
     #[doc(hidden)]
     pub fn centre(&self) -> DVec3 {
         let centre = self.corners().sum::<DVec2>() / self.outline.len() as f64;
@@ -275,8 +275,8 @@ impl Platform {
     }
 
     pub(crate) fn shift(&mut self, by: DVec3) {
-        let [across, up, along] = by.to_array().map(tidy);
-        self.top = tidy(self.top + up);
-        self.outline.iter_mut().for_each(|[x, z]| (*x, *z) = (tidy(*x + across), tidy(*z + along)));
+        let [across, up, along] = by.to_array().map(round3);
+        self.top = round3(self.top + up);
+        self.outline.iter_mut().for_each(|[x, z]| (*x, *z) = (round3(*x + across), round3(*z + along)));
     }
 }

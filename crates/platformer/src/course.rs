@@ -9,7 +9,7 @@ use super::solid::Solid;
 use super::{Link, LinkKind, PlatformKind, Platformer};
 use crate::jump_arc::{JumpArc, Jumper};
 
-/// A platform links to no more than its nearest few. Only a jump that dwarfs the level meets this,
+/// A platform links only to this many of its nearest. The limit matters only when a jump dwarfs the level,
 /// where the links would otherwise grow with the square of the platforms.
 pub(super) const MOST_JUMPS_FROM_ONE: usize = 32;
 
@@ -17,8 +17,8 @@ pub(super) const MOST_JUMPS_FROM_ONE: usize = 32;
 pub struct Course {
     pub jumper: Jumper,
     pub solids: Vec<Solid>,
-    /// A node for each platform, in their order.
-    graph: DiGraph<Site, Move>,
+    /// The graph has a node for each platform, in the same order.
+    graph: DiGraph<Features, Move>,
     pub start: usize,
     pub goal: usize,
     pub key_count: usize,
@@ -26,7 +26,7 @@ pub struct Course {
 
 /// What a platform is to a player, beyond its geometry.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Site {
+pub struct Features {
     pub keys: Keys,
     pub is_checkpoint: bool,
     pub is_hidden: bool,
@@ -50,11 +50,11 @@ pub struct Way<'a> {
 
 impl Way<'_> {
     pub fn tightness(self) -> f64 {
-        if let Move::Jump(leap) = self.by { leap.tightness } else { 0.0 }
+        if let Move::Jump(arc) = self.by { arc.tightness } else { 0.0 }
     }
 }
 
-/// A bit for each key.
+/// A set of keys, with one bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Keys(pub u8);
 
@@ -76,11 +76,11 @@ impl Course {
         let solids: Vec<Solid> = level.platforms.iter().map(Solid::of).collect();
         let mut graph = DiGraph::with_capacity(solids.len(), 4 * solids.len());
         for _ in &solids {
-            graph.add_node(Site::default());
+            graph.add_node(Features::default());
         }
         let mut course = Self { jumper, solids, graph, start: level.start, goal: level.goal, key_count: 0 };
         course.add_jumps();
-        course.furnish(level);
+        course.copy_features(level);
         course
     }
 
@@ -111,21 +111,21 @@ impl Course {
             }
             for &(_, to) in &targets {
                 let others = near.iter().filter(|&&(_, other)| other != to).map(|&(_, other)| &solids[other]);
-                if let Some(leap) = self.jumper.leap(solid, &solids[to], others) {
-                    self.graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), Move::Jump(leap));
+                if let Some(arc) = self.jumper.find_arc(solid, &solids[to], others) {
+                    self.graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), Move::Jump(arc));
                 }
             }
         }
     }
 
-    /// Takes over the keys, rewards, checkpoints and teleporters of a level with the same geometry.
-    pub fn furnish(&mut self, level: &Platformer) {
+    /// Copies the keys, rewards, checkpoints and teleporters from a level with the same geometry.
+    pub fn copy_features(&mut self, level: &Platformer) {
         for (site, platform) in self.graph.node_weights_mut().zip(&level.platforms) {
             let is = |kind| platform.kind == kind;
-            *site = Site {
+            *site = Features {
                 is_checkpoint: is(PlatformKind::Checkpoint),
                 is_hidden: is(PlatformKind::Hidden),
-                ..Site::default()
+                ..Features::default()
             };
         }
         for (key, &platform) in level.keys.iter().enumerate() {
@@ -141,7 +141,7 @@ impl Course {
         }
     }
 
-    pub fn site(&self, platform: usize) -> Site {
+    pub fn site(&self, platform: usize) -> Features {
         self.graph[NodeIndex::new(platform)]
     }
 
@@ -154,7 +154,7 @@ impl Course {
         self.graph.edge_indices().map(|id| self.way(id))
     }
 
-    /// A teleport, if there is also a jump.
+    /// The edge between two platforms. If there are both a jump and a teleport, this is the teleport.
     pub fn way_between(&self, from: usize, to: usize) -> Option<Way<'_>> {
         self.graph.find_edge(NodeIndex::new(from), NodeIndex::new(to)).map(|id| self.way(id))
     }
@@ -172,7 +172,7 @@ impl Course {
         ways.filter(move |way| {
             way.from != self.goal
                 && match way.by {
-                    Move::Jump(leap) => self.jumper.allows(leap),
+                    Move::Jump(arc) => self.jumper.allows(arc),
                     Move::Teleport { key } => key.is_none_or(|key| keys.has(key)),
                 }
         })
@@ -187,14 +187,14 @@ impl Course {
     }
 
     pub fn is_expert(&self, way: Way) -> bool {
-        matches!(way.by, Move::Jump(leap) if !self.jumper.allows(leap))
+        matches!(way.by, Move::Jump(arc) if !self.jumper.allows(arc))
     }
 
     pub fn links(&self) -> Vec<Link> {
         let link = |way: Way| {
             let (kind, tightness, key) = match *way.by {
-                // Rounded down, so that a link within the margin reads as one.
-                Move::Jump(leap) => (LinkKind::Jump, (leap.tightness * 1e4 + 1e-9).floor() / 1e4, None),
+                // The tightness is rounded down, so that a link within the margin never appears to exceed it.
+                Move::Jump(arc) => (LinkKind::Jump, (arc.tightness * 1e4 + 1e-9).floor() / 1e4, None),
                 Move::Teleport { key } => (LinkKind::Teleport, 0.0, key),
             };
             Link { from: way.from, to: way.to, kind, tightness, expert: self.is_expert(way), key }
@@ -202,7 +202,7 @@ impl Course {
         self.ways().map(link).collect()
     }
 
-    /// The pairs of platforms that run into each other, at rest or in motion. A platform counts once.
+    /// The pairs of platforms that collide, at rest or in motion. Each is paired with the first earlier one it hits.
     pub fn overlaps(&self) -> Vec<[usize; 2]> {
         let first_hit = |(one, solid): (usize, &Solid)| {
             Some([self.solids[..one].iter().position(|other| solid.crowds(other, 0.0, 0.0))?, one])
@@ -210,7 +210,7 @@ impl Course {
         self.solids.iter().enumerate().filter_map(first_hit).collect()
     }
 
-    /// The lowest and the highest corner of a box round it all.
+    /// The lowest and the highest corner of the level's bounding box.
     pub fn bounds(&self) -> [DVec3; 2] {
         self.solids.iter().fold([DVec3::MAX, DVec3::MIN], |[low, high], Solid { hull, heights, .. }| {
             let corner = |sign: f64, height| {

@@ -13,13 +13,13 @@ static ROUTE: Check = Check {
     unit: " of the main path",
     bears_on: &["min_route", "shortcuts", "compactness", "turn", "climb", "max_drop", "branches", "path_length"],
 };
-static IDLE_KEYS: Check = Check {
+static NEEDLESS_KEYS: Check = Check {
     subject: "the number of keys that can be done without",
     unit: "",
     bears_on: &["keys_needed", "keys", "shortcuts", "compactness", "turn", "branches", "path_length"],
 };
 
-/// The first `pinned` platforms keep their kind. `course` follows the level.
+/// Adds keys, checkpoints and hidden platforms, and updates `course`. The first `pinned` platforms keep their kind.
 pub(super) fn add(
     level: &mut Platformer,
     course: &mut Course,
@@ -30,16 +30,16 @@ pub(super) fn add(
     let stream = Stream::new(params.features.features_seed);
     lock_teleporters(level, course, params.path.keys, stream.branch(const { Key::new("keys") }));
 
-    let is_idle = |&key: &usize| course.moves_apart(level.start, Outgoing, Keys(!(1 << key)))[level.goal].is_some();
-    let idle_keys = (0..level.keys.len()).filter(|_| params.path.keys_needed).filter(is_idle).count();
-    checks.require(&IDLE_KEYS, idle_keys as f64, Span::new(0.0, 0.0))?;
+    let is_needless = |&key: &usize| course.moves_apart(level.start, Outgoing, Keys(!(1 << key)))[level.goal].is_some();
+    let needless_keys = (0..level.keys.len()).filter(|_| params.path.keys_needed).filter(is_needless).count();
+    checks.require(&NEEDLESS_KEYS, needless_keys as f64, Span::new(0.0, 0.0))?;
 
-    let is_plain = |level: &Platformer, place: usize| {
-        level.platforms[place].kind == PlatformKind::Static && place != level.start && place >= pinned
+    let is_plain = |level: &Platformer, index: usize| {
+        level.platforms[index].kind == PlatformKind::Static && index != level.start && index >= pinned
     };
     let count = level.platforms.len();
     let guide = Guide::of(course);
-    // Pins set the length of the way themselves.
+    // The route's length is not checked when there are pins, because they dictate it.
     if let Some(advice) = guide.advice(course.beginning()).filter(|_| pinned == 0) {
         checks.require(
             &ROUTE,
@@ -47,27 +47,27 @@ pub(super) fn add(
             Span::at_least(params.path.min_route),
         )?;
     }
-    let is_safe = |place| guide.advice(course.arrive(place, Keys::default())).is_some();
-    let candidates: Vec<usize> = (0..count).filter(|&place| is_plain(level, place) && is_safe(place)).collect();
-    for place in spread(
+    let is_safe = |index| guide.advice(course.arrive(index, Keys::default())).is_some();
+    let candidates: Vec<usize> = (0..count).filter(|&index| is_plain(level, index) && is_safe(index)).collect();
+    for index in spread(
         &candidates,
         params.features.checkpoint_share * count as f64,
         stream.branch(const { Key::new("checkpoints") }),
     ) {
-        params.set_kind(&mut level.platforms[place], PlatformKind::Checkpoint);
+        params.set_kind(&mut level.platforms[index], PlatformKind::Checkpoint);
     }
     let candidates: Vec<usize> =
-        (0..count).filter(|&place| is_plain(level, place) && !level.keys.contains(&place)).collect();
-    for place in
+        (0..count).filter(|&index| is_plain(level, index) && !level.keys.contains(&index)).collect();
+    for index in
         spread(&candidates, params.features.hidden_share * count as f64, stream.branch(const { Key::new("hidden") }))
     {
-        params.set_kind(&mut level.platforms[place], PlatformKind::Hidden);
+        params.set_kind(&mut level.platforms[index], PlatformKind::Hidden);
     }
-    course.furnish(level);
+    course.copy_features(level);
     Ok(())
 }
 
-/// About `wanted` of the candidates, one from each equal stretch of them.
+/// Picks about `wanted` of the candidates by stratified sampling: one from each equal stretch of the list.
 fn spread(candidates: &[usize], wanted: f64, mut stream: Stream) -> impl Iterator<Item = usize> {
     let count = ((wanted + stream.unit()) as usize).min(candidates.len());
     (0..count).map(move |stretch| {
@@ -76,8 +76,8 @@ fn spread(candidates: &[usize], wanted: f64, mut stream: Stream) -> impl Iterato
     })
 }
 
-/// Each key goes where a player can fetch it after the lock before, and get back from: the further
-/// out of the way, the likelier.
+/// Each key goes where a player can fetch it after the previous lock, and get back from. A platform is
+/// likelier to be chosen the longer the detour to it is.
 fn lock_teleporters(level: &mut Platformer, course: &mut Course, keys: usize, mut stream: Stream) {
     let on_main = |&pair: &usize| level.platforms[level.teleporters[pair].ends[0]].branch == 0;
     let pairs: Vec<usize> = (0..level.teleporters.len()).filter(on_main).collect();
@@ -88,23 +88,23 @@ fn lock_teleporters(level: &mut Platformer, course: &mut Course, keys: usize, mu
     for (key, &pair) in locked.iter().enumerate() {
         level.teleporters[pair].key = Some(key);
     }
-    course.furnish(level);
+    course.copy_features(level);
 
     let mut from = level.start;
     for (key, &pair) in locked.iter().enumerate() {
         let (held, [entrance, exit]) = (Keys((1 << key) - 1), level.teleporters[pair].ends);
         let (there, back) = (course.moves_apart(from, Outgoing, held), course.moves_apart(entrance, Incoming, held));
         let direct = there[entrance].unwrap_or(0);
-        let weight = |place: usize| {
-            let detour = f64::from((there[place]? + back[place]?).saturating_sub(direct).min(8));
-            let is_plain = level.platforms[place].kind == PlatformKind::Static
-                && place != level.start
-                && !level.keys.contains(&place);
+        let weight = |index: usize| {
+            let detour = f64::from((there[index]? + back[index]?).saturating_sub(direct).min(8));
+            let is_plain = level.platforms[index].kind == PlatformKind::Static
+                && index != level.start
+                && !level.keys.contains(&index);
             Some((0.1 + detour * detour) * if is_plain { 1.0 } else { 1e-4 })
         };
-        let place = stream.weighted((0..level.platforms.len()).map(|place| weight(place).unwrap_or(0.0)));
-        level.keys.push(place.unwrap_or(from));
+        let index = stream.weighted((0..level.platforms.len()).map(|index| weight(index).unwrap_or(0.0)));
+        level.keys.push(index.unwrap_or(from));
         from = exit;
     }
-    course.furnish(level);
+    course.copy_features(level);
 }

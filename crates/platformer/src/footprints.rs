@@ -8,7 +8,7 @@ use levelwright_core::{
     Affects, Declaration, PlaneMath, Properties, Rows, Stream, Table, TableSchema, choices, is_same_name, parameters,
 };
 
-use super::content::tidy;
+use super::content::round3;
 use super::params::ShapeParams;
 use super::{Footprint, Platform};
 
@@ -69,7 +69,7 @@ impl Kit {
         Self(table.rows.iter().map(piece).collect())
     }
 
-    /// Gives a platform the properties that its row has now. Its shape stays.
+    /// Updates a platform's properties from its row of the table. Its shape does not change.
     pub fn patch(&self, platform: &mut Platform) {
         let is_its_row =
             |piece: &&Piece| platform.footprint.as_ref().is_some_and(|own| is_same_name(&own.name, &piece.name));
@@ -78,18 +78,18 @@ impl Kit {
         }
     }
 
-    /// A static platform at the origin.
+    /// Draws a static platform at the origin.
     pub fn cut(&self, params: &ShapeParams, mut stream: Stream) -> Platform {
         let free = 360.0 * stream.unit();
-        let facing = tidy(if params.facing_step > 0.0 {
+        let facing = round3(if params.facing_step > 0.0 {
             (free / params.facing_step).floor() * params.facing_step
         } else {
             free
         });
         let turn = DVec2::at_angle(facing.to_radians());
         let turned = |corners: Vec<DVec2>| corners.into_iter().map(move |corner| turn.turned_by(corner));
-        if let Some(place) = stream.weighted(self.0.iter().map(|piece| piece.measures.weight)) {
-            let Piece { name, measures, properties } = &self.0[place];
+        if let Some(index) = stream.weighted(self.0.iter().map(|piece| piece.measures.weight)) {
+            let Piece { name, measures, properties } = &self.0[index];
             let corners = measures.shape.corners(DVec2::new(measures.width, measures.depth));
             return Platform {
                 footprint: Some(Footprint { name: name.clone(), facing }),
@@ -120,7 +120,7 @@ impl Kit {
 }
 
 impl Cut {
-    /// Their mean is the origin.
+    /// The shape's corners, whose mean is the origin.
     fn corners(self, size: DVec2) -> Vec<DVec2> {
         const THIRD: f64 = 1.0 / 3.0;
         const SIDE: f64 = (std::f64::consts::SQRT_2 - 1.0) / 2.0;
@@ -147,7 +147,7 @@ pub(super) fn rectangle(centre: DVec2, size: DVec2) -> impl Iterator<Item = DVec
     Cut::Rectangle.corners(size).into_iter().map(move |corner| centre + corner)
 }
 
-/// Points of an ellipse, which are convex however they are spaced.
+/// Draws points on an ellipse, which form a convex polygon however they are spaced.
 fn irregular(radii: DVec2, stream: &mut Stream) -> Vec<DVec2> {
     let count = 5 + stream.below(3);
     let corner =

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::{VectorMath, turn_towards};
 use petgraph::Direction::Incoming;
 
-use super::content::tidy;
+use super::content::round3;
 use super::course::{Course, Keys, Move};
 use super::solid::at_height;
 use super::solve::{ByState, State};
@@ -15,7 +15,7 @@ use super::{Character, Guidance, Objective};
 /// A camera hint keeps its two subjects within this angle of each other: the cosine of 45°.
 const FRAMED_COSINE: f64 = std::f64::consts::FRAC_1_SQRT_2;
 
-/// The way on from every state that has one.
+/// The best next move from every state from which the goal can be reached.
 #[derive(Clone, Debug)]
 pub struct Guide(ByState<Option<Advice>>);
 
@@ -40,7 +40,7 @@ impl Advice {
 }
 
 impl Guide {
-    /// Searches back from the goal.
+    /// Builds the guide by a breadth-first search backwards from the goal.
     pub fn of(course: &Course) -> Self {
         let (mut table, mut queue) = (ByState::new(course, None), VecDeque::new());
         let arrived =
@@ -50,9 +50,9 @@ impl Guide {
             queue.extend(table.get_mut(state).replace(arrived).is_none().then_some((state, arrived)));
         }
         while let Some((state, later)) = queue.pop_front() {
-            let lying = course.site(state.platform).keys.0;
+            let keys_here = course.site(state.platform).keys.0;
             // Any of the keys that lie here may have been held before.
-            for taken in (0..=lying).filter(|taken| taken & !lying == 0) {
+            for taken in (0..=keys_here).filter(|taken| taken & !keys_here == 0) {
                 let keys = Keys(state.keys.0 & !taken);
                 for way in course.open_ways(state.platform, Incoming, keys) {
                     let before = State { platform: way.from, keys };
@@ -73,26 +73,26 @@ impl Guide {
         Self(table)
     }
 
-    /// `None` where the goal cannot be reached without a fall.
+    /// Returns `None` where the goal cannot be reached without a fall.
     pub fn advice(&self, state: State) -> Option<Advice> {
         *self.0.get(state)
     }
 
-    /// Where there is no way on, it points at the goal.
+    /// Where the goal cannot be reached, the guidance points straight at it.
     pub fn guidance(&self, course: &Course, state: State) -> Guidance {
         let (objective, target) =
             self.advice(state).map_or((Objective::Goal, course.goal), |advice| (advice.objective, advice.target()));
         let next = self.advice(state).map_or(target, Advice::next);
-        // On the objective itself there is nothing ahead but where it leads.
+        // When the player stands on the objective, the camera shows the platform that it leads to.
         let ahead = if target == state.platform { next } else { target };
         let [here, next, ahead] = [state.platform, next, ahead].map(|platform| course.solids[platform].centre());
         let [camera, look_at] = frame(&course.jumper.character, here, next, ahead);
-        Guidance { objective, target, camera: camera.to_array().map(tidy), look_at: look_at.to_array().map(tidy) }
+        Guidance { objective, target, camera: camera.to_array().map(round3), look_at: look_at.to_array().map(round3) }
     }
 }
 
 /// A camera behind and above `here`, far enough back to see `there` too, and the point that it looks at.
-/// It leans a little towards `next`.
+/// The view leans a little towards `next`.
 fn frame(character: &Character, here: DVec3, next: DVec3, there: DVec3) -> [DVec3; 2] {
     let heading = |to: DVec3| (to - here).xz().unit_or(DVec2::X);
     let back = at_height(-turn_towards(heading(there), heading(next), 20_f64.to_radians()), 0.65);

@@ -3,7 +3,7 @@
 use levelwright_core::Span;
 use serde::{Deserialize, Serialize};
 
-/// The character that a level was proved for. Lengths are in metres, and times in seconds.
+/// The character that a level was verified for. Lengths are in metres, and times in seconds.
 ///
 /// It runs at `run_speed` or less in any direction, on the ground and in the air, and turns at once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,30 +11,30 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Character {
-    /// Upward, at the start of each jump.
+    /// The upward speed at the start of each jump.
     pub jump_speed: f64,
-    /// While it rises.
+    /// The downward acceleration while the character rises.
     pub gravity: f64,
-    /// Along the ground.
+    /// The greatest horizontal speed.
     pub run_speed: f64,
-    /// What gravity is multiplied by while it falls.
+    /// The factor on gravity while the character falls.
     pub fall_gravity: f64,
-    /// The jumps that it can add before it lands.
+    /// The number of extra jumps that the character can make before it lands.
     pub air_jumps: u32,
-    /// It is an upright cylinder.
+    /// The radius of the character, which is an upright cylinder.
     pub radius: f64,
-    /// From its feet to the top of its head.
+    /// The character's height, from its feet to the top of its head.
     pub height: f64,
-    /// It dies when it is further than this below where it last stood.
+    /// The character dies when it is further than this below where it last stood.
     pub max_drop: f64,
-    /// How long after it runs off an edge it can still jump.
+    /// How long the character can still jump after it runs off an edge.
     pub coyote_time: f64,
-    /// How long before it lands a press of the jump button still counts.
+    /// How long before landing a press of the jump button still counts.
     pub jump_buffer: f64,
 }
 
 impl Character {
-    /// The widest gap that it clears to a landing `rise` higher, with all of its jumps. `None` if that
+    /// The widest gap that the character clears to a landing `rise` higher, with all of its jumps. It is `None` if that
     /// is too high, or too far down. Neither coyote time nor its width adds to this.
     pub fn reach(&self, rise: f64) -> Option<f64> {
         Some(self.run_speed * self.flight(rise, self.jumps())?.seconds())
@@ -49,13 +49,12 @@ impl Character {
         self.air_jumps + 1
     }
 
-    /// Of one jump.
     #[doc(hidden)]
     pub fn jump_height(&self) -> f64 {
         self.jump_speed * self.jump_speed / (2.0 * self.gravity)
     }
 
-    /// With all of its jumps.
+    /// The height that the character gains with all of its jumps.
     #[doc(hidden)]
     pub fn greatest_rise(&self) -> f64 {
         self.jump_height() * f64::from(self.jumps())
@@ -65,8 +64,8 @@ impl Character {
         self.jump_speed / self.gravity
     }
 
-    /// The longest that `jumps` jumps stay in the air. Falling further takes less than proportionally
-    /// longer, so that is when they are all alike.
+    /// The longest flight that `jumps` jumps can make. The time of a fall grows more slowly than its depth,
+    /// so the flight is longest when all of its hops are equal.
     pub(crate) fn flight(&self, rise: f64, jumps: u32) -> Option<Flight> {
         let hop_rise = rise / f64::from(jumps);
         let fall = self.jump_height() - hop_rise;
@@ -77,7 +76,7 @@ impl Character {
         })
     }
 
-    /// How far it rises in `seconds` from an upward `speed`, and its upward speed then.
+    /// How far the character rises in `seconds` from an upward `speed`, and its upward speed then.
     #[inline]
     pub(crate) fn drift(&self, speed: f64, seconds: f64) -> (f64, f64) {
         let rising = if speed > 0.0 { (speed / self.gravity).min(seconds) } else { 0.0 };
@@ -87,7 +86,7 @@ impl Character {
     }
 }
 
-/// Equal hops, one after another. Heights are of the feet, above the take-off.
+/// A flight of equal hops, one after another. Heights are those of the feet, above the take-off.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     pub jumps: u32,
@@ -105,7 +104,7 @@ impl Flight {
         hops * self.hop_rise + character.drift(character.jump_speed, seconds - hops * self.hop_seconds).0
     }
 
-    /// The lowest and the highest during a stretch of time.
+    /// The lowest and the highest height of the feet during a span of time.
     pub fn heights(self, character: &Character, during: Span) -> Span {
         let starts = (0..self.jumps).map(|hop| f64::from(hop) * self.hop_seconds);
         let turns = starts.flat_map(|start| [start, start + character.seconds_to_apex()]);
@@ -114,7 +113,7 @@ impl Flight {
             .fold(Span::new(first, first), |span, moment| span.including(self.height(character, moment)))
     }
 
-    /// From this moment on the feet are above the landing.
+    /// The time from which the feet stay above the landing.
     pub fn seconds_to_clear(self, character: &Character) -> f64 {
         if self.hop_rise <= 0.0 {
             return 0.0;

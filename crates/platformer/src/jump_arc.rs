@@ -11,9 +11,9 @@ use super::jump::Flight;
 use super::shape::{Gap, Shape};
 use super::solid::{End, Solid, at_height};
 
-/// In metres or seconds: what rounding can add.
+/// The tolerance for floating-point error, in metres or seconds.
 const ROUNDING: f64 = 1e-9;
-/// What the character keeps between itself and an edge that it passes, in metres.
+/// The distance that the character keeps from an edge that it passes, in metres.
 const CLEARANCE: f64 = 0.02;
 /// Two moving platforms must both wait this much longer than the jump between them takes, in seconds.
 const SPARE_WAIT: f64 = 0.1;
@@ -23,19 +23,19 @@ pub struct JumpArc {
     pub takeoff: DVec3,
     pub landing: DVec3,
     pub heading: DVec2,
-    /// From the take-off to the landing. It is more than the gap where one platform is in the other's way.
+    /// The horizontal distance from take-off to landing. It exceeds the gap where one platform is in the other's way.
     pub length: f64,
     pub gap: f64,
     pub tightness: f64,
-    /// With the fewest jumps that keep the margin.
+    /// The flight with the fewest jumps that keep the margin.
     pub flight: Flight,
-    /// How far it may go while its feet are below the landing.
+    /// How far the character may run while its feet are below the landing.
     pub hold: f64,
-    /// Of the two platforms.
+    /// The end of its travel that each of the two platforms is at.
     pub ends: [End; 2],
 }
 
-/// Who jumps, with how much room for error.
+/// A character, and the share of its reach that is left as room for error.
 #[derive(Clone, Copy, Debug)]
 pub struct Jumper {
     pub character: Character,
@@ -43,23 +43,23 @@ pub struct Jumper {
 }
 
 impl Jumper {
-    pub fn allows(&self, leap: &JumpArc) -> bool {
-        leap.tightness <= 1.0 - self.margin + ROUNDING
+    pub fn allows(&self, arc: &JumpArc) -> bool {
+        arc.tightness <= 1.0 - self.margin + ROUNDING
     }
 
-    /// The easiest leap between any of their ends that none of `others` is in the way of.
-    pub fn leap<'a>(
+    /// The easiest jump between any ends of the two platforms that none of `others` blocks.
+    pub fn find_arc<'a>(
         &self,
         from: &Solid,
         to: &Solid,
         others: impl Iterator<Item = &'a Solid> + Clone,
     ) -> Option<JumpArc> {
         let pairs = from.ends().iter().flat_map(|&one| to.ends().iter().map(move |&other| [one, other]));
-        let leaps = pairs.filter_map(|ends| self.leap_at(from, to, ends, others.clone()));
-        leaps.min_by(|a, b| a.tightness.total_cmp(&b.tightness))
+        let arcs = pairs.filter_map(|ends| self.arc_at(from, to, ends, others.clone()));
+        arcs.min_by(|a, b| a.tightness.total_cmp(&b.tightness))
     }
 
-    fn leap_at<'a>(
+    fn arc_at<'a>(
         &self,
         from: &Solid,
         to: &Solid,
@@ -73,17 +73,17 @@ impl Jumper {
         let gap = here.gap_to(there);
         let width = Some(gap.map_or(0.0, |gap| gap.width)).filter(|&width| width <= reach + ROUNDING)?;
 
-        let berth = character.radius + CLEARANCE + if rise > 0.0 { to.overhang() } else { from.overhang() };
+        let clearance = character.radius + CLEARANCE + if rise > 0.0 { to.overhang() } else { from.overhang() };
         let way = match gap {
-            Some(gap) if gap.width >= berth || rise == 0.0 => gap,
+            Some(gap) if gap.width >= clearance || rise == 0.0 => gap,
             _ if rise > 0.0 => {
-                way_off(there, here, berth).map(|way| Gap { from: way.to(), heading: -way.heading, ..way })?
+                way_off(there, here, clearance).map(|way| Gap { from: way.to(), heading: -way.heading, ..way })?
             }
-            _ => way_off(here, there, berth)?,
+            _ => way_off(here, there, clearance)?,
         };
         let flights = (1..=character.jumps()).filter_map(|jumps| character.flight(rise, jumps));
         let keeps_margin = |flight: &Flight| way.width <= (1.0 - self.margin) * character.run_speed * flight.seconds();
-        let leap = |flight| JumpArc {
+        let arc = |flight| JumpArc {
             takeoff: at_height(way.from, from.top_at(ends[0])),
             landing: at_height(way.to(), to.top_at(ends[1])),
             heading: way.heading,
@@ -91,13 +91,13 @@ impl Jumper {
             gap: width,
             tightness: (width / reach).min(1.0),
             flight,
-            hold: if rise > 0.0 { (way.width - berth).max(0.0) } else { way.width },
+            hold: if rise > 0.0 { (way.width - clearance).max(0.0) } else { way.width },
             ends,
         };
-        flights.filter(|flight| flight.jumps == character.jumps() || keeps_margin(flight)).map(leap).find(|leap| {
-            leap.seconds_to(character, leap.length) <= leap.flight.seconds() + ROUNDING
-                && leap.flight.seconds() <= longest
-                && !others.clone().any(|other| leap.is_blocked_by(character, other))
+        flights.filter(|flight| flight.jumps == character.jumps() || keeps_margin(flight)).map(arc).find(|arc| {
+            arc.seconds_to(character, arc.length) <= arc.flight.seconds() + ROUNDING
+                && arc.flight.seconds() <= longest
+                && !others.clone().any(|other| arc.is_blocked_by(character, other))
         })
     }
 }
@@ -109,20 +109,20 @@ fn longest_flight(from: &Solid, to: &Solid, ends: [End; 2]) -> Option<f64> {
         .then_some(other.pause - SPARE_WAIT)
 }
 
-/// From the rim of `upper` to a spot on `lower` that is `berth` clear of it.
-fn way_off(upper: &Shape, lower: &Shape, berth: f64) -> Option<Gap> {
-    let across = upper.gap_to(lower).map(|gap| lower.nearest(gap.from + gap.heading * berth));
+/// The way from the rim of `upper` to a spot on `lower` that is `clearance` away from that rim.
+fn way_off(upper: &Shape, lower: &Shape, clearance: f64) -> Option<Gap> {
+    let across = upper.gap_to(lower).map(|gap| lower.nearest(gap.from + gap.heading * clearance));
     let corners = lower.corners.iter().map(|corner| corner.mix(lower.centre, 0.2));
     across.into_iter().chain([lower.centre]).chain(corners).find_map(|spot| {
         let from = upper.nearest(spot);
         let way = Gap { from, heading: (spot - from).try_unit()?, width: spot.distance(from) };
-        let short = Gap { width: berth, ..way };
-        (way.width >= berth - ROUNDING).then(|| if lower.nearest(short.to()) == short.to() { short } else { way })
+        let short = Gap { width: clearance, ..way };
+        (way.width >= clearance - ROUNDING).then(|| if lower.nearest(short.to()) == short.to() { short } else { way })
     })
 }
 
 impl JumpArc {
-    /// When the character has gone this far.
+    /// The time at which the character has covered this distance.
     fn seconds_to(&self, character: &Character, distance: f64) -> f64 {
         let held = self.flight.seconds_to_clear(character) - self.hold / character.run_speed;
         distance / character.run_speed + if distance > self.hold { held.max(0.0) } else { 0.0 }
@@ -143,7 +143,7 @@ impl JumpArc {
             && self.takeoff.y + feet.high + character.height > other.heights.low
     }
 
-    /// The feet at a share of the flight, if the run were spread evenly over it. That reads best in a picture.
+    /// The position of the feet at a share of the flight. The run is spread evenly, which looks best in a picture.
     pub fn arc(&self, character: &Character, share: f64) -> DVec3 {
         let height = self.flight.height(character, share * self.flight.seconds());
         at_height(self.takeoff.xz().mix(self.landing.xz(), share), self.takeoff.y + height)

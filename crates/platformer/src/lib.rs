@@ -1,5 +1,6 @@
 //! The `platformer` kind: platforms laid on jump arcs, linked by their geometry, solved and played.
 
+mod analysis;
 mod calibration;
 mod change;
 mod content;
@@ -21,7 +22,6 @@ mod solve;
 #[cfg(test)]
 mod tests;
 mod validate;
-mod verdict;
 
 use std::sync::Arc;
 
@@ -92,7 +92,7 @@ impl Generator for PlatformerGenerator {
         let mut level = layout::build(params, &self.kit, pins, checks)?;
         let mut course = Course::of(&level);
         features::add(&mut level, &mut course, params, pins.len(), checks)?;
-        level.conclude(&course, checks)?;
+        level.analyse(&course, checks)?;
         Ok(level)
     }
 

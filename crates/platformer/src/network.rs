@@ -41,14 +41,14 @@ impl Network {
         self.next[from as usize].contains(&to)
     }
 
-    /// In, and out.
+    /// The largest in-degree and the largest out-degree.
     pub fn most_degrees(&self) -> [usize; 2] {
         [Incoming, Outgoing].map(|direction| {
             self.graph.node_indices().map(|node| self.graph.edges_directed(node, direction).count()).max().unwrap_or(0)
         })
     }
 
-    /// Edges less nodes plus parts, which needs no loop to be listed.
+    /// The number of independent cycles, which is edges minus nodes plus connected components.
     pub fn cycles(&self) -> usize {
         let pairs = (0..)
             .zip(&self.next)
@@ -79,7 +79,7 @@ impl Network {
         total as f64 / pairs.max(1) as f64
     }
 
-    /// Bron and Kerbosch's search, on each platform's own neighbours, which fit in a word.
+    /// Counts maximal cliques by the Bron-Kerbosch search. Each platform's neighbours fit in a 64-bit mask.
     pub fn cliques(&self) -> Cliques {
         const { assert!(MOST_JUMPS_FROM_ONE < 64) };
         let mutual = |(one, next): (u32, &Vec<u32>)| {
@@ -101,12 +101,12 @@ impl Network {
     /// How many routes have the fewest platforms, counted up to 2.
     pub fn best_routes(&self, level: &Platformer) -> u8 {
         let count = level.platforms.len();
-        let mut lying = vec![0; count];
-        level.keys.iter().enumerate().for_each(|(key, &platform)| lying[platform] |= 1 << key);
+        let mut keys_on = vec![0; count];
+        level.keys.iter().enumerate().for_each(|(key, &platform)| keys_on[platform] |= 1 << key);
         // For each set of keys and each platform: the moves to get there, and the ways to do it in so few.
         let mut found = vec![(u32::MAX, 0_u8); count << level.keys.len()];
-        let mut queue = VecDeque::from([(level.start, lying[level.start])]);
-        found[lying[level.start] * count + level.start] = (0, 1);
+        let mut queue = VecDeque::from([(level.start, keys_on[level.start])]);
+        found[keys_on[level.start] * count + level.start] = (0, 1);
         let mut routes = 0_u8;
         while let Some((platform, keys)) = queue.pop_front() {
             let (moves, ways) = found[keys * count + platform];
@@ -118,7 +118,7 @@ impl Network {
             }
             let is_open = |link: &Link| !link.expert && link.key.is_none_or(|key| keys >> key & 1 == 1);
             for edge in self.graph.edges(NodeIndex::new(platform)).filter(|edge| is_open(edge.weight())) {
-                let (next, keys) = (edge.target().index(), keys | lying[edge.target().index()]);
+                let (next, keys) = (edge.target().index(), keys | keys_on[edge.target().index()]);
                 let known = &mut found[keys * count + next];
                 if known.0 == u32::MAX {
                     *known = (moves + 1, ways);

@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use levelwright_core::{Declaration, Param, Range, Scope, Source, TableSchema, ToValues, Value, choices, parameters};
 
-use super::content::{MOST_KEYS, MOST_PLATFORMS, tidy};
+use super::content::{MOST_KEYS, MOST_PLATFORMS, round3};
 use super::{Character, Platform, PlatformKind};
 use crate::jump_arc::Jumper;
 
-/// What sets the reach.
+/// The keys of the parameters that set the reach.
 pub(super) const JUMP_KEYS: &[&str] = &[
     "jump_speed",
     "gravity",
@@ -21,7 +21,7 @@ pub(super) const JUMP_KEYS: &[&str] = &[
     "air_jumps",
     "jump_from",
 ];
-/// All that bears on whether platforms fit and link.
+/// The keys of the parameters that affect whether platforms fit and link.
 pub(super) const GEOMETRY_KEYS: &[&str] = &[
     "path_length",
     "platform_size",
@@ -195,7 +195,7 @@ parameters! {
 }
 
 impl JumpParams {
-    /// With the pair that does not give the jump worked out from the pair that does.
+    /// Computes jump height and time to apex from jump speed and gravity, or the reverse, as `jump_from` says.
     fn completed(&self) -> Self {
         match self.jump_from {
             JumpFrom::Speed => {
@@ -210,7 +210,7 @@ impl JumpParams {
     }
 }
 
-/// Gives the unused pair among the jump's values, which come first, the real ones, as far as their limits allow.
+/// Overwrites the unused pair of jump parameters with computed values, within their limits. They lead `values`.
 pub(super) fn compute_jump(values: &mut [Value]) {
     static DECLARED: LazyLock<Vec<Param>> =
         LazyLock::new(|| TableSchema::columns_of(|source| JumpParams::read(source)));
@@ -260,16 +260,16 @@ impl Params {
         platform.kind = kind;
         platform.starts_far = false;
         platform.travel = is(PlatformKind::Moving).then_some([0.0; 3]);
-        platform.pause = is(PlatformKind::Moving).then(|| tidy(pause));
+        platform.pause = is(PlatformKind::Moving).then(|| round3(pause));
         platform.period = platform
             .pause
-            .map(|pause| tidy(2.0 * (pause + trip_time)))
+            .map(|pause| round3(2.0 * (pause + trip_time)))
             .or(is(PlatformKind::Rotating).then_some(spin_time));
         platform.reveal_distance =
-            is(PlatformKind::Hidden).then(|| tidy(self.features.reveal * self.jumper.character.level_reach()));
+            is(PlatformKind::Hidden).then(|| round3(self.features.reveal * self.jumper.character.level_reach()));
     }
 
-    /// In metres.
+    /// How far a moving platform travels, in metres.
     pub(super) fn travel(&self) -> f64 {
         self.motion.travel * self.jumper.character.level_reach()
     }

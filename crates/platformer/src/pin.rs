@@ -8,7 +8,7 @@ use super::content::MOST_PLATFORMS;
 use super::course::{Course, Keys};
 use super::{Platform, PlatformKind, Platformer};
 
-/// The main path takes the pins that are on it in their order. Each of the others gets a side path.
+/// A pinned platform. The main path visits its own pins in their order, and each other pin gets a side path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -58,7 +58,7 @@ impl KindPin for Pin {
 }
 
 impl Pin {
-    /// Levels number their platforms each for itself, so an id alone does not say.
+    /// Whether this pin is of `platform`. It compares geometry, because ids are unique only within one level.
     pub fn holds(&self, platform: &Platform) -> bool {
         self.platform.top == platform.top && self.platform.outline == platform.outline
     }
@@ -69,13 +69,13 @@ impl Pin {
 }
 
 impl Platformer {
-    /// The places of its platforms that are pinned, and the pins that are of other levels.
+    /// The indices of this level's pinned platforms, and the pins that come from other levels.
     #[doc(hidden)]
     pub fn split_pins(&self, pins: &[Pin]) -> (Vec<usize>, Vec<Pin>) {
         let (mut here, mut elsewhere) = (Vec::new(), Vec::new());
         for pin in pins {
             match self.platforms.iter().position(|platform| pin.holds(platform)) {
-                Some(place) => here.push(place),
+                Some(index) => here.push(index),
                 None => elsewhere.push(pin.clone()),
             }
         }
@@ -86,27 +86,27 @@ impl Platformer {
 
     /// The pins with one platform, and its teleporter's other end, added or taken out.
     #[doc(hidden)]
-    pub fn with_pinned(&self, place: usize, is_pinned: bool, pins: &[Pin]) -> Vec<Pin> {
+    pub fn with_pinned(&self, index: usize, is_pinned: bool, pins: &[Pin]) -> Vec<Pin> {
         let (mut here, elsewhere) = self.split_pins(pins);
-        here.retain(|&other| other != place && Some(other) != self.partner_of(place));
-        here.extend(is_pinned.then_some(place));
+        here.retain(|&other| other != index && Some(other) != self.partner_of(index));
+        here.extend(is_pinned.then_some(index));
         self.pins(here, &elsewhere)
     }
 
-    /// Pins for the platforms at these places, and for their teleporters' other ends, in the order in
+    /// Makes pins for the platforms at these indices, and for their teleporters' other ends, in the order in
     /// which a player comes to them. Those of `others` that do not clash with them stay.
-    pub(super) fn pins(&self, mut places: Vec<usize>, others: &[Pin]) -> Vec<Pin> {
-        places.extend(places.clone().into_iter().filter_map(|place| self.partner_of(place)));
+    pub(super) fn pins(&self, mut indices: Vec<usize>, others: &[Pin]) -> Vec<Pin> {
+        indices.extend(indices.clone().into_iter().filter_map(|index| self.partner_of(index)));
         let moves = Course::of(self).moves_apart(self.start, Outgoing, Keys::ALL);
-        places.sort_by_key(|&place| (moves[place].unwrap_or(u32::MAX), place));
-        places.dedup();
-        let pin = |&place: &usize| Pin {
-            is_start: place == self.start,
-            has_reward: self.rewards.contains(&place),
-            partner: self.partner_of(place).map(|other| self.platforms[other].id),
-            platform: self.platforms[place].clone(),
+        indices.sort_by_key(|&index| (moves[index].unwrap_or(u32::MAX), index));
+        indices.dedup();
+        let pin = |&index: &usize| Pin {
+            is_start: index == self.start,
+            has_reward: self.rewards.contains(&index),
+            partner: self.partner_of(index).map(|other| self.platforms[other].id),
+            platform: self.platforms[index].clone(),
         };
-        let mut pins: Vec<Pin> = places.iter().map(pin).collect();
+        let mut pins: Vec<Pin> = indices.iter().map(pin).collect();
 
         let (has_start, has_goal) = (pins.iter().any(|pin| pin.is_start), pins.iter().any(Pin::is_goal));
         let clashes = others.iter().any(|other| pins.iter().any(|pin| pin.platform.id == other.platform.id));

@@ -5,19 +5,19 @@ use std::hint::select_unpredictable;
 use glam::DVec2;
 use levelwright_core::{Span, VectorMath};
 
-/// Closer than this, in metres, is touching.
+/// Shapes that are closer than this, in metres, count as touching.
 const TOUCHING: f64 = 1e-6;
 
 /// A convex polygon, or a disc.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
-    /// With the inside on the left of each edge. A disc has only its centre.
+    /// The corners, ordered so that the inside is on the left of each edge. A disc has only its centre.
     pub corners: Vec<DVec2>,
     /// A disc's radius, and 0 for a polygon.
     rounding: f64,
     /// The mean of the corners.
     pub centre: DVec2,
-    /// The radius of a circle round `centre` that holds it all.
+    /// The radius of a circle round `centre` that contains the whole shape.
     pub bound: f64,
 }
 
@@ -54,7 +54,7 @@ impl Shape {
         Self { corners: self.corners.iter().map(|&corner| corner + by).collect(), centre: self.centre + by, ..*self }
     }
 
-    /// All that a polygon covers as it slides.
+    /// The area that a polygon covers as it slides by `by`.
     pub fn swept(&self, by: DVec2) -> Self {
         let leads = |[from, to]: [DVec2; 2]| (to - from).perp_dot(by) < 0.0;
         let mut was_leading = self.edges().last().is_some_and(leads);
@@ -82,12 +82,12 @@ impl Shape {
         self.edges().map(distance).fold(f64::INFINITY, f64::min)
     }
 
-    /// How far it reaches along a unit vector.
+    /// How far the shape reaches along a unit vector.
     pub fn extent(&self, along: DVec2) -> f64 {
         self.furthest(along).dot(along) + self.rounding
     }
 
-    /// Its point that is nearest to `point`, which is that very point if it lies inside.
+    /// The point of the shape that is nearest to `point`, or `point` itself if that lies inside.
     #[inline]
     pub fn nearest(&self, point: DVec2) -> DVec2 {
         if self.rounding > 0.0 {
@@ -115,7 +115,7 @@ impl Shape {
         exits.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or((point, DVec2::X))
     }
 
-    /// The gap to `other` is at least this.
+    /// A cheap lower bound on the gap to `other`, from the bounding circles.
     #[inline]
     pub fn least_gap(&self, other: &Self) -> f64 {
         self.centre.distance(other.centre) - self.bound - other.bound
@@ -128,13 +128,13 @@ impl Shape {
         self.centre.distance_squared(other.centre) < apart * apart
     }
 
-    /// The gap to `other` is at least this. It takes longer than [`Self::least_gap`], and comes much closer.
+    /// A lower bound on the gap to `other` that is slower than [`Self::least_gap`], and much tighter.
     pub fn gap_between_centres(&self, other: &Self) -> f64 {
         let heading = (other.centre - self.centre).unit_or(DVec2::X);
         -other.extent(-heading) - self.extent(heading)
     }
 
-    /// The heading of the shortest way to `other`, and where along it that starts and ends. `None` when they touch or overlap.
+    /// The heading of the shortest way to `other`, and the free span along it. It is `None` if they touch or overlap.
     pub fn clearing(&self, other: &Self) -> Option<(DVec2, Span)> {
         let heading = self.separation(other).try_unit()?;
         // Shapes that overlap have no direction in which all of one comes before the other.
@@ -142,7 +142,7 @@ impl Shape {
         (clear.width() >= TOUCHING).then_some((heading, clear))
     }
 
-    /// `None` when they touch or overlap.
+    /// The shortest way to `other`, or `None` when they touch or overlap.
     pub fn gap_to(&self, other: &Self) -> Option<Gap> {
         let (heading, Span { low: start, high: end }) = self.clearing(other)?;
         // Where two edges face each other, the way crosses in the middle of what they share.
@@ -173,14 +173,14 @@ impl Shape {
 
     #[inline]
     fn furthest(&self, along: DVec2) -> DVec2 {
-        let further = |(best, most): (usize, f64), (place, corner): (usize, &DVec2)| {
+        let further = |(best, most): (usize, f64), (index, corner): (usize, &DVec2)| {
             let far = corner.dot(along);
-            (select_unpredictable(far > most, place, best), if far > most { far } else { most })
+            (select_unpredictable(far > most, index, best), if far > most { far } else { most })
         };
         self.corners[self.corners.iter().enumerate().fold((0, f64::MIN), further).0]
     }
 
-    /// The stretch of a line, in distance from `from`, that passes within `padding` of it. It errs
+    /// The stretch of a line, in distance from `from`, that passes within `padding` of the shape. It errs
     /// on the long side at corners.
     #[inline]
     pub fn crossing(&self, from: DVec2, heading: DVec2, padding: f64) -> Option<Span> {

@@ -8,21 +8,21 @@ use levelwright_core::{PlaneMath, Span};
 use super::shape::Shape;
 use super::{Platform, PlatformKind};
 
-/// In metres: far more than rounding moves a gap by.
-const DOUBT: f64 = 1e-3;
+/// A tolerance in metres, far larger than the floating-point error in a gap.
+const TOLERANCE: f64 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub struct Solid {
-    /// At rest.
+    /// The platform's outline at rest.
     pub outline: Shape,
     pub top: f64,
     pub thickness: f64,
     pub motion: Motion,
     pub inradius: f64,
-    /// All that it ever covers, from above and from the side.
+    /// `hull` is all that the platform ever covers seen from above, and `heights` is the same from the side.
     pub hull: Shape,
     pub heights: Span,
-    /// Where it is sure to be underfoot, if that is not its outline: at its far end, or as it turns.
+    /// The area that is safe to stand on at a moving platform's far end, or at any angle of a rotating one.
     other_footing: Option<Shape>,
 }
 
@@ -41,28 +41,28 @@ pub struct Shuttle {
     pub starts_far: bool,
 }
 
-/// Only a moving platform has a far one.
+/// An end of a platform's travel. Only a moving platform has a far end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum End {
     Near,
     Far,
 }
 
-/// Where a platform is, from where it is at rest.
+/// A platform's displacement and rotation from its rest position.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     pub offset: DVec3,
-    /// The cosine and sine of its turn.
+    /// The cosine and sine of the angle of rotation.
     pub turn: DVec2,
 }
 
 impl Shuttle {
-    /// Whether it waits at `end` in the first half of each period.
+    /// Whether the platform waits at `end` in the first half of each period.
     pub fn is_first_at(self, end: End) -> bool {
         self.starts_far == (end == End::Far)
     }
 
-    /// How long ago it last arrived at `end`.
+    /// How long ago the platform last arrived at `end`.
     #[inline]
     pub fn since_arrival(self, end: End, seconds: f64) -> f64 {
         let periods = seconds / self.period + if self.is_first_at(end) { 1.0 } else { 1.5 };
@@ -97,7 +97,7 @@ impl Solid {
         Self { outline, top, thickness, motion, inradius, hull, heights, other_footing }
     }
 
-    /// The [footing](Self::footing) at the near end of a platform that needs no more to be known of it.
+    /// The [footing](Self::footing) at a platform's near end, without the cost of building its whole `Solid`.
     pub fn first_footing(platform: &Platform) -> Shape {
         let outline = platform.shape();
         let spins = platform.kind == PlatformKind::Rotating && platform.period.is_some();
@@ -129,12 +129,12 @@ impl Solid {
         self.other_footing.as_ref().filter(|_| !is_at_rest).unwrap_or(&self.outline)
     }
 
-    /// How far its corners can stick out beyond its footing.
+    /// How far a rotating platform's corners can stick out beyond its footing.
     pub fn overhang(&self) -> f64 {
         if matches!(self.motion, Motion::Spin { .. }) { self.outline.bound - self.inradius } else { 0.0 }
     }
 
-    /// The middle of its surface, at rest.
+    /// The middle of the platform's surface, at rest.
     pub fn centre(&self) -> DVec3 {
         at_height(self.outline.centre, self.top)
     }
@@ -153,7 +153,7 @@ impl Solid {
         Pose { offset: self.offset(seconds), turn }
     }
 
-    /// Where a point of its outline at rest has gone.
+    /// Maps a point of the outline at rest to its position in `pose`.
     #[inline]
     pub fn to_world(&self, pose: Pose, point: DVec2) -> DVec2 {
         self.outline.centre + pose.turn.turned_by(point - self.outline.centre) + pose.offset.xz()
@@ -174,11 +174,11 @@ impl Solid {
             && self.is_nearer_than(other, apart)
     }
 
-    /// Sideways. Most pairs are plainly one or the other, and need no search for their gap.
+    /// Compares the horizontal gap with `apart`. Cheap bounds settle most pairs without a search for the gap.
     fn is_nearer_than(&self, other: &Self, apart: f64) -> bool {
-        let surely_within = (self.inradius + other.inradius + apart - DOUBT).max(0.0);
+        let surely_within = (self.inradius + other.inradius + apart - TOLERANCE).max(0.0);
         self.outline.centre.distance_squared(other.outline.centre) < surely_within * surely_within
-            || self.hull.gap_between_centres(&other.hull) < apart + DOUBT
+            || self.hull.gap_between_centres(&other.hull) < apart + TOLERANCE
                 && self.hull.clearing(&other.hull).is_none_or(|(_, clear)| clear.width() < apart)
     }
 }

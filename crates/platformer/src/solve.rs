@@ -8,14 +8,14 @@ use petgraph::graph::EdgeIndex;
 
 use super::course::{Course, Keys, Way};
 
-/// The keys include any that lie on the platform.
+/// The platform where the player stands and the keys held, which include any that lie on that platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct State {
     pub platform: usize,
     pub keys: Keys,
 }
 
-/// Something for every state of a course.
+/// A table with a value for every state of a course.
 #[derive(Clone, Debug)]
 pub(super) struct ByState<T> {
     platforms: usize,
@@ -36,7 +36,7 @@ impl<T: Clone> ByState<T> {
     }
 }
 
-/// Fewer moves are better, and among as many the shorter way.
+/// Costs are ordered by the number of moves, and ties by distance.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Cost {
     moves: u32,

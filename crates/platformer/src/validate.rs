@@ -8,7 +8,7 @@ use super::content::{MOST_KEYS, MOST_PLATFORMS};
 use super::shape::is_convex;
 use super::{Character, Platform, PlatformKind, Platformer};
 
-/// No length is larger, so sums of them keep their millimetres.
+/// The limit on any length, in metres, so that sums of lengths stay exact to the millimetre.
 pub(super) const LONGEST: f64 = 1e10;
 const MOST_CORNERS: usize = 16;
 pub const PERIODS: Span = Span::new(0.5, 600.0);
@@ -36,29 +36,29 @@ impl LevelContent for Platformer {
         within("keys", self.keys.len() as f64, Span::new(0.0, MOST_KEYS as f64))?;
         within("margin", self.margin, Span::new(0.0, 1.0))?;
         self.character.validate()?;
-        for (place, platform) in self.platforms.iter().enumerate() {
-            platform.validate().map_err(|problem| Problem::Invalid(format!("platform {place}: {problem}")))?;
+        for (index, platform) in self.platforms.iter().enumerate() {
+            platform.validate().map_err(|problem| Problem::Invalid(format!("platform {index}: {problem}")))?;
         }
         let ids: BTreeSet<u32> = self.platforms.iter().map(|platform| platform.id).collect();
         ensure(ids.len() == count, "two platforms have the same `id`")?;
 
         let ends: Vec<usize> = self.teleporters.iter().flat_map(|pair| pair.ends).collect();
-        let places = [
+        let references = [
             ("start", vec![self.start]),
             ("goal", vec![self.goal]),
             ("keys", self.keys.clone()),
             ("rewards", self.rewards.clone()),
             ("teleporters", ends.clone()),
         ];
-        for (key, places) in places {
-            places.into_iter().try_for_each(|place| within(key, place as f64, Span::new(0.0, (count - 1) as f64)))?;
+        for (key, indices) in references {
+            indices.into_iter().try_for_each(|index| within(key, index as f64, Span::new(0.0, (count - 1) as f64)))?;
         }
         let locks = self.teleporters.iter().map(|pair| pair.key);
         ensure(locks.flatten().all(|key| key < self.keys.len()), "a teleporter's `key` is not a place in `keys`")?;
         ensure(self.start != self.goal, "`start` and `goal` are the same platform")?;
         ensure(ends.iter().collect::<BTreeSet<_>>().len() == ends.len(), "a platform stands twice in `teleporters`")?;
-        if !self.has_usable_findings() {
-            self.forget_findings();
+        if !self.has_valid_derived() {
+            self.clear_derived();
         }
         Ok(self)
     }
@@ -74,7 +74,7 @@ impl LevelContent for Platformer {
 
 impl Platformer {
     /// Whether its links, route and guidance name only platforms and keys that it has, and hold only finite numbers.
-    fn has_usable_findings(&self) -> bool {
+    fn has_valid_derived(&self) -> bool {
         let mut named = (self.links.iter().flat_map(|link| [link.from, link.to]))
             .chain(self.route.iter().chain(&self.stranded).copied())
             .chain(self.guidance.iter().map(|guidance| guidance.target));
@@ -151,12 +151,12 @@ impl Platform {
         }
     }
 
-    /// Links start and end at its ends, so it must be there for a moment.
+    /// The shortest pause in seconds. Links use a moving platform's ends, so it must wait there for a moment.
     #[doc(hidden)]
     pub const LEAST_PAUSE: f64 = 0.1;
 
-    /// It leaves a tenth of a second for each trip.
+    /// The longest pause that leaves a tenth of a second for each trip.
     pub(crate) fn longest_pause(period: f64) -> f64 {
-        super::content::tidy(period / 2.0 - 0.1)
+        super::content::round3(period / 2.0 - 0.1)
     }
 }

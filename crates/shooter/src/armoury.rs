@@ -33,7 +33,7 @@ pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         }],
         defaults: DefaultRow::all([
             ("player", Vec::new()),
-            // Slow and heavy, so that dodging is what tells a good player from a poor one.
+            // Enemy bullets are slow and heavy, so that dodging is what tells a good player from a poor one.
             ("enemy", vec![("bullet_speed", Range::between(4.0, 7.0)), ("target_dps", Range::between(40.0, 40.0))]),
         ]),
     })
@@ -41,9 +41,9 @@ pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
 
 /// A row of the table, ready to draw from.
 #[derive(Clone)]
-pub struct Rack(Row);
+pub struct GunRanges(Row);
 
-impl Rack {
+impl GunRanges {
     pub fn of_player(table: &Table) -> Self {
         Self(table.rows[PLAYER_ROW].clone())
     }
@@ -53,7 +53,7 @@ impl Rack {
         Self(own.unwrap_or(&table.rows[ENEMY_ROW]).clone())
     }
 
-    /// Whatever its ranges still allow stays.
+    /// Brings a gun within this row's ranges. Values that the ranges still allow are kept.
     pub fn patch(&self, gun: &mut Gun, stream: Stream) {
         let mut held = Gun::read(&mut self.0.hold(&TABLE, 0, gun.to_values(), stream).into_iter());
         if held.balance != Balance::None {
@@ -106,8 +106,8 @@ pub(crate) fn unused_rows(guns: &Table, species: &Table) -> Vec<String> {
 
 /// The one gun that the player gets, unless it is drawn for each play.
 pub fn chosen_gun(table: &Table) -> Option<Gun> {
-    let rack = Rack::of_player(table);
-    rack.0.cells.iter().all(|cell| cell.single().is_some()).then(|| rack.draw(Stream::new(0)))
+    let ranges = GunRanges::of_player(table);
+    ranges.0.cells.iter().all(|cell| cell.single().is_some()).then(|| ranges.draw(Stream::new(0)))
 }
 
 /// The table with the player's gun under another name, if that gun is this one.
@@ -117,7 +117,7 @@ pub fn with_gun_renamed(table: &Table, gun: &Gun, name: &str) -> Option<Table> {
     (renamed.rows[PLAYER_ROW].cells == table.rows[PLAYER_ROW].cells).then_some(renamed)
 }
 
-/// The table with the player holding this very gun, or with `None` drawing one for each play.
+/// The table with the player holding exactly this gun. With `None`, a gun is drawn for each play.
 pub fn with_chosen_gun(table: &Table, gun: Option<&Gun>) -> Table {
     let mut table = table.clone();
     let row = &mut table.rows[PLAYER_ROW];

@@ -1,4 +1,4 @@
-//! The shooter as a kind offers it: its tables, and whole plays of a dungeon.
+//! The shooter's tables, and whole plays of a dungeon, as the `dungeon` and `rooms` kinds use them.
 
 use std::borrow::Borrow;
 use std::sync::Arc;
@@ -38,7 +38,7 @@ impl Game {
         Ok(Self { rules: Rules::new(tables)?.into(), bots: bots.collect() })
     }
 
-    /// Changes with anything in the tables that bears on play. Only cells that differ from the shipped
+    /// A hash of everything in the tables that affects play. Only cells that differ from the shipped
     /// ones count, so a column that a later release adds makes no director stale.
     pub fn fingerprint(tables: &Tables) -> String {
         let mut text = String::new();
@@ -61,14 +61,14 @@ impl Game {
         self.bots[bot].1
     }
 
-    pub fn run_tape(&self, dungeon: &Dungeon, turn: PlaySeed, tape: &Tape) -> Arena {
-        let mut arena = self.arena(dungeon, turn);
+    pub fn run_tape(&self, dungeon: &Dungeon, play_seed: PlaySeed, tape: &Tape) -> Arena {
+        let mut arena = self.arena(dungeon, play_seed);
         tape.0.iter().for_each(|&input| arena.step(Input(input)));
         arena
     }
 
-    pub fn arena(&self, dungeon: &Dungeon, turn: PlaySeed) -> Arena {
-        Arena::new(dungeon, self.rules.clone(), turn)
+    pub fn arena(&self, dungeon: &Dungeon, play_seed: PlaySeed) -> Arena {
+        Arena::new(dungeon, self.rules.clone(), play_seed)
     }
 
     /// Lets a bot play to the end, and shows `watch` each input with the arena after it.
@@ -76,12 +76,12 @@ impl Game {
         &self,
         dungeon: &Dungeon,
         bot: usize,
-        turn: PlaySeed,
+        play_seed: PlaySeed,
         cancel: &Cancel,
         mut watch: impl FnMut(Input, &Arena),
     ) -> Arena {
-        let mut arena = self.arena(dungeon, turn);
-        let policy = self.policy(bot, dungeon, &arena, turn, Pace::Fastest);
+        let mut arena = self.arena(dungeon, play_seed);
+        let policy = self.policy(bot, dungeon, &arena, play_seed, Pace::Fastest);
         play_out(&mut arena, dungeon, policy, cancel, |input, arena| watch(Input(input), arena));
         arena
     }
@@ -110,8 +110,8 @@ impl Playable for Game {
         dungeon
     }
 
-    fn start(&self, dungeon: &Dungeon, turn: PlaySeed) -> Option<Arena> {
-        Some(self.arena(dungeon, turn))
+    fn start(&self, dungeon: &Dungeon, play_seed: PlaySeed) -> Option<Arena> {
+        Some(self.arena(dungeon, play_seed))
     }
 
     fn policy<'a>(
@@ -119,10 +119,10 @@ impl Playable for Game {
         bot: usize,
         _: &'a Dungeon,
         start: &Arena,
-        turn: PlaySeed,
+        play_seed: PlaySeed,
         _: Pace,
     ) -> impl Policy<Arena> + use<'a> {
-        Bot::new(self.character(bot), start.sight(), turn.stream())
+        Bot::new(self.character(bot), start.sight(), play_seed.stream())
     }
 }
 

@@ -12,7 +12,7 @@ pub mod rooms;
 pub mod species;
 
 pub const TICKS_PER_SECOND: u32 = 30;
-/// In seconds.
+/// The length of a tick, in seconds.
 pub const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
-/// Of the player, an enemy and a target on the firing range, in tiles.
+/// The radius of the player, an enemy and a target on the firing range, in tiles.
 pub const BODY_RADIUS: f32 = 0.32;

@@ -39,7 +39,7 @@ impl Attributes {
         between(1.0, 10.0, self.damage)
     }
 
-    /// From one blow to the next.
+    /// The time from one blow to the next.
     pub fn seconds_per_blow(&self) -> f64 {
         between(2.0, 0.4, self.attack_cooldown)
     }
@@ -48,7 +48,7 @@ impl Attributes {
         [self.health, self.damage, self.velocity, self.attack_cooldown]
     }
 
-    /// It never flees and never strafes.
+    /// The stats that these attributes give. A melee enemy never flees and never strafes.
     pub(crate) fn stats(&self) -> Stats {
         Stats {
             health: between(10.0, 80.0, self.health),

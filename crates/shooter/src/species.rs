@@ -8,7 +8,7 @@ use levelwright_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::armoury::{self, Rack};
+use super::armoury::{self, GunRanges};
 use super::dungeon::{Enemy, Position};
 
 parameters! {
@@ -77,7 +77,7 @@ parameters! {
 const SPECIES: [(&str, Icon); 4] =
     [("dive_bomber", Icon::Dart), ("dodger", Icon::Bat), ("shy_inquisitor", Icon::Eye), ("hitman", Icon::Hat)];
 
-/// A range for each of [`SPECIES`]. The paper gives their characters, and these numbers are ours.
+/// Each stat has a range for each of [`SPECIES`]. The paper describes the species, but these numbers are ours.
 #[rustfmt::skip]
 const STATS: [(&str, [[f64; 2]; 4]); 14] = [
     ("health",                 [[12.0, 18.0], [25.0, 35.0], [25.0, 35.0], [50.0, 70.0]]),
@@ -97,8 +97,8 @@ const STATS: [(&str, [[f64; 2]; 4]); 14] = [
 ];
 
 pub(crate) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
-    let row = |(place, (name, icon)): (usize, (&'static str, Icon))| {
-        let stats = STATS.iter().map(|(key, ranges)| (*key, Range::between(ranges[place][0], ranges[place][1])));
+    let row = |(index, (name, icon)): (usize, (&'static str, Icon))| {
+        let stats = STATS.iter().map(|(key, ranges)| (*key, Range::between(ranges[index][0], ranges[index][1])));
         (name, stats.chain([("icon", Range::only(icon.into()))]).collect())
     };
     Arc::new(TableSchema {
@@ -125,13 +125,13 @@ pub struct Species {
     name: Arc<str>,
     spawning: Spawning,
     row: Row,
-    guns: Rack,
+    guns: GunRanges,
 }
 
 impl Species {
     fn new(row: Row, guns: &Table) -> Self {
         let (name, spawning) = (row.name.as_str().into(), Spawning::read(&mut row.values()));
-        Self { name, spawning, guns: Rack::of_species(guns, &row.name), row }
+        Self { name, spawning, guns: GunRanges::of_species(guns, &row.name), row }
     }
 
     /// The shipped species of that name, or else a plain one.
@@ -166,7 +166,7 @@ impl Bestiary {
         Ok(Self(species))
     }
 
-    /// Holds an enemy with a gun to its species' rows. Whatever they still allow stays.
+    /// Brings an enemy with a gun within its species' rows. Values that the rows still allow are kept.
     pub fn patch(&self, enemy: &mut Enemy) {
         let Some((species, gun)) =
             self.0.iter().find(|species| is_same_name(&species.name, &enemy.species)).zip(enemy.gun.as_mut())
@@ -185,7 +185,6 @@ impl Bestiary {
         self.0.iter().map(|species| &*species.name)
     }
 
-    /// One of each species.
     pub fn samples(&self) -> impl Iterator<Item = Enemy> {
         self.0.iter().map(|species| species.spawn(0, Position::new(0, 0), Stream::new(0)))
     }

@@ -31,10 +31,10 @@ static PAIRS: Check = Check {
 };
 
 const NONE: Span = Span::new(0.0, 0.0);
-/// The places that a side path is tried from.
+/// The number of platforms of the main path that a side path is tried from.
 const ROOT_TRIES: usize = 8;
 
-/// The pins are its first platforms. It has no keys yet, and nothing is worked out.
+/// Lays out a level whose first platforms are the pins. It has no keys, links, route or guidance yet.
 pub(super) fn build(params: &Params, kit: &Kit, pins: &[Pin], checks: &mut Checks) -> Result<Platformer, Rejected> {
     let Params { jumper, path, .. } = params;
     checks.require(
@@ -68,7 +68,7 @@ struct Layout<'a> {
     kit: &'a Kit,
     pins: &'a [Pin],
     stream: Stream,
-    /// The main path, in its order.
+    /// The indices of the main path's platforms, from start to goal.
     main: Vec<usize>,
     rewards: Vec<usize>,
     branches: u32,
@@ -90,10 +90,10 @@ impl Layout<'_> {
 
     fn lay_main_path(&mut self, checks: &mut Checks) -> Result<(), Rejected> {
         let (pins, path, mut stream) = (self.pins, &self.params.path, self.stream.branch(const { Key::new("main") }));
-        for (place, pin) in pins.iter().enumerate() {
+        for (index, pin) in pins.iter().enumerate() {
             self.site.put(pin.platform.clone());
-            if let Some(partner) = self.partner_of(place).filter(|&partner| partner < place) {
-                self.site.join(partner, place, Passage::Teleport);
+            if let Some(partner) = self.partner_of(index).filter(|&partner| partner < index) {
+                self.site.join(partner, index, Passage::Teleport);
             }
         }
         let start = pins.iter().position(|pin| pin.is_start).unwrap_or_else(|| self.put_anywhere(DVec3::ZERO));
@@ -135,7 +135,7 @@ impl Layout<'_> {
         checks.require(&PAIRS, (path.keys - self.pairs_lacking()) as f64, Span::at_least(path.keys as f64))
     }
 
-    /// The pairs that the keys still need on the main path.
+    /// The number of teleporter pairs that the keys still need on the main path.
     fn pairs_lacking(&self) -> usize {
         let on_main = self.site.teleporters.iter().filter(|pair| self.site.platforms[pair.ends[0]].branch == 0);
         self.params.path.keys.saturating_sub(on_main.count())
@@ -162,7 +162,7 @@ impl Layout<'_> {
         let (mark, most) = (self.site.mark(), most.min(self.room()));
         let mut walker = self.walker(branch, Passage::Jump, stream);
         let needed = walker.steps_needed(from.platform, pin);
-        let is_joined = needed <= (most + 1) as f64 && walker.home(from, pin, most.min(2 * needed as usize + 6)).1;
+        let is_joined = needed <= (most + 1) as f64 && walker.walk_to(from, pin, most.min(2 * needed as usize + 6)).1;
         if !is_joined {
             self.site.back_to(mark);
         }
@@ -197,7 +197,7 @@ impl Layout<'_> {
         checks.require(&PINS, unjoined as f64, NONE)
     }
 
-    /// Says whether any of it found room.
+    /// Adds a side path, and returns whether any of it found room.
     fn grow_branch(&mut self, length: usize, stream: Stream) -> bool {
         let length = length.min(self.room());
         (0..ROOT_TRIES).filter(|_| length > 0).any(|attempt| {
@@ -226,7 +226,7 @@ impl Layout<'_> {
         let most = (length + 1).min(self.params.path.path_length).min(self.room()).saturating_sub(out);
         let mut walker = self.walker(self.branches + 1, Passage::Jump, stream);
         let head = walker.wander(from, &plan);
-        let has_rejoined = head.platform >= first && walker.home(head, target, most).1;
+        let has_rejoined = head.platform >= first && walker.walk_to(head, target, most).1;
         if !has_rejoined {
             self.site.back_to(mark);
         }
@@ -241,7 +241,7 @@ impl Layout<'_> {
         end != from.platform
     }
 
-    /// A static platform at `near`, or else as little further along x as there is room.
+    /// Adds a static platform at `near`, or else further along x where there is room.
     fn put_anywhere(&mut self, near: DVec3) -> usize {
         let mut platform = self.kit.cut(&self.params.shapes, self.stream.branch(const { Key::new("start") }));
         platform.shift(near);
@@ -258,9 +258,9 @@ impl Layout<'_> {
         let taken: BTreeSet<u32> = self.pins.iter().map(|pin| pin.platform.id).collect();
         let paired: BTreeSet<usize> = teleporters.iter().flat_map(|pair| pair.ends).collect();
         let laid = platforms.iter_mut().enumerate().skip(self.pins.len());
-        for ((place, platform), id) in laid.zip((0..).filter(|id| !taken.contains(id))) {
-            // A run that was boxed in can end between the two of a pair.
-            let is_lone = platform.kind == PlatformKind::Teleporter && !paired.contains(&place);
+        for ((index, platform), id) in laid.zip((0..).filter(|id| !taken.contains(id))) {
+            // A run that was boxed in can end after the first teleporter of a pair.
+            let is_lone = platform.kind == PlatformKind::Teleporter && !paired.contains(&index);
             (platform.id, platform.kind) = (id, if is_lone { PlatformKind::Static } else { platform.kind });
         }
         for pin in (0..self.pins.len()).filter(|&pin| self.pins[pin].has_reward) {

@@ -13,44 +13,44 @@ pub(super) struct Site {
     pub platforms: Vec<Platform>,
     pub solids: Vec<Solid>,
     pub teleporters: Vec<Teleporter>,
-    /// No later platform may stand in the way of these.
-    leaps: Vec<JumpArc>,
+    /// The jumps laid so far, which no later platform may block.
+    arcs: Vec<JumpArc>,
 }
 
-/// A moment to go back to.
+/// A saved state of the site, for backtracking.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {
     platforms: usize,
     teleporters: usize,
-    leaps: usize,
+    arcs: usize,
 }
 
-/// How a platform is come to.
+/// How the player gets to a platform.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Passage {
     Jump,
-    /// And back again.
+    /// The jump must be possible in both directions.
     JumpBothWays,
     Teleport,
 }
 
 impl Site {
     pub fn new(jumper: Jumper, min_gap: f64) -> Self {
-        Self { jumper, min_gap, platforms: Vec::new(), solids: Vec::new(), teleporters: Vec::new(), leaps: Vec::new() }
+        Self { jumper, min_gap, platforms: Vec::new(), solids: Vec::new(), teleporters: Vec::new(), arcs: Vec::new() }
     }
 
     pub fn mark(&self) -> Mark {
-        Mark { platforms: self.platforms.len(), teleporters: self.teleporters.len(), leaps: self.leaps.len() }
+        Mark { platforms: self.platforms.len(), teleporters: self.teleporters.len(), arcs: self.arcs.len() }
     }
 
     pub fn back_to(&mut self, mark: Mark) {
         self.platforms.truncate(mark.platforms);
         self.solids.truncate(mark.platforms);
         self.teleporters.truncate(mark.teleporters);
-        self.leaps.truncate(mark.leaps);
+        self.arcs.truncate(mark.arcs);
     }
 
-    /// Whether or not there is room for it.
+    /// Adds a platform without checking for room, and returns its index.
     pub fn put(&mut self, platform: Platform) -> usize {
         self.solids.push(Solid::of(&platform));
         self.platforms.push(platform);
@@ -60,12 +60,12 @@ impl Site {
     pub fn has_room_for(&self, solid: &Solid) -> bool {
         let character = &self.jumper.character;
         let headroom = character.greatest_rise() + character.height;
-        // The latest are the likeliest to be in the way.
+        // The latest platforms are the likeliest to be in the way, so they are tested first.
         !self.solids.iter().rev().any(|other| solid.crowds(other, self.min_gap, headroom))
-            && !self.leaps.iter().any(|leap| leap.is_blocked_by(character, solid))
+            && !self.arcs.iter().any(|arc| arc.is_blocked_by(character, solid))
     }
 
-    /// Roughly, whether it could be jumped to from a platform that is not next to `from`.
+    /// Estimates whether `platform` could be jumped to from one that is not next to `from`.
     pub fn may_be_shortcut(&self, platform: &Platform, from: usize) -> bool {
         let (Jumper { character, margin }, centre) = (self.jumper, platform.centre());
         let (radius, before) = (platform.size().max_element() / 2.0, self.solids[from].outline.centre);
@@ -99,17 +99,17 @@ impl Site {
         is_joined.then_some(mark.platforms)
     }
 
-    /// Keeps the way between two platforms clear, if there is one within the margin.
+    /// Reserves the passage between two platforms, and returns whether there is one within the margin.
     pub fn join(&mut self, from: usize, to: usize, passage: Passage) -> bool {
-        let leap = |from: usize, to: usize| {
+        let arc = |from: usize, to: usize| {
             let others = self.solids.iter().enumerate().filter(move |&(other, _)| other != from && other != to);
-            let leap = self.jumper.leap(&self.solids[from], &self.solids[to], others.map(|(_, solid)| solid));
-            leap.filter(|leap| self.jumper.allows(leap))
+            let arc = self.jumper.find_arc(&self.solids[from], &self.solids[to], others.map(|(_, solid)| solid));
+            arc.filter(|arc| self.jumper.allows(arc))
         };
         match passage {
-            Passage::Jump => leap(from, to).map(|leap| self.leaps.push(leap)).is_some(),
+            Passage::Jump => arc(from, to).map(|arc| self.arcs.push(arc)).is_some(),
             Passage::JumpBothWays => {
-                leap(from, to).zip(leap(to, from)).map(|(there, back)| self.leaps.extend([there, back])).is_some()
+                arc(from, to).zip(arc(to, from)).map(|(there, back)| self.arcs.extend([there, back])).is_some()
             }
             Passage::Teleport => {
                 self.teleporters.push(Teleporter { ends: [from, to], key: None });
@@ -132,7 +132,7 @@ impl Site {
         platform.shift(at_height(shift, from.top_at(from.last_end()) + rise - platform.top));
     }
 
-    /// From the last end of one platform to the middle of another.
+    /// The vector from the last end of one platform to the middle of another.
     pub fn offset(&self, from: usize, to: usize) -> glam::DVec3 {
         let from = &self.solids[from];
         self.solids[to].centre() - from.centre() - from.offset_at(from.last_end())

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 use levelwright_core::{Key, PlaneMath, Span, Stream, VectorMath, turn_towards};
 
 use super::site::{Mark, Passage, Site};
-use crate::content::tidy;
+use crate::content::round3;
 use crate::footprints::Kit;
 use crate::params::Params;
 use crate::solid::at_height;
@@ -15,7 +15,7 @@ const TRIES: usize = 14;
 const TRIES_IN_MOTION: usize = 10;
 /// From this try on, a platform may make a shortcut.
 const TRIES_APART: usize = 8;
-/// The most that one step rises, as a share of what all the jumps together can.
+/// The most that one step rises, as a share of the character's greatest rise.
 const STEEPEST: f64 = 0.85;
 /// Rounding to millimetres moves a gap by less than this.
 const ROUNDING: f64 = 0.004;
@@ -24,7 +24,7 @@ const ROUNDING: f64 = 0.004;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
     To(PlatformKind),
-    /// To the other end of the teleporter that was just laid.
+    /// The next platform is the other end of the teleporter that was just laid.
     Teleport,
 }
 
@@ -37,7 +37,7 @@ pub(super) struct Walker<'a> {
     pub stream: Stream,
 }
 
-/// The end of a run.
+/// The last platform of a run, and the direction in which the run is going.
 #[derive(Clone, Copy)]
 pub(super) struct Head {
     pub platform: usize,
@@ -54,7 +54,7 @@ impl Walker<'_> {
     }
 
     /// Lays at most `most` platforms towards `target`, and says whether they link to it.
-    pub fn home(&mut self, from: Head, target: usize, most: usize) -> (Head, bool) {
+    pub fn walk_to(&mut self, from: Head, target: usize, most: usize) -> (Head, bool) {
         self.run(from, most + 1, |walker, head, done, mut stream| {
             if walker.site.join(head.platform, target, Passage::Jump) {
                 return Progress::Arrived;
@@ -89,7 +89,7 @@ impl Walker<'_> {
                 Progress::Laid(next) => trail.push((mark, std::mem::replace(&mut head, next))),
                 Progress::Stuck if setbacks >= 4 + most / 4 => break,
                 Progress::Stuck => {
-                    // Stuck again no further on, it backs up further.
+                    // When the walker is stuck again without getting further, it backs up by more.
                     retreat = if trail.len() > furthest { 1 } else { 2 * retreat + 1 }.min(64);
                     (setbacks, furthest) = (setbacks + 1, furthest.max(trail.len()));
                     if let Some((mark, earlier)) = trail.drain(trail.len().saturating_sub(retreat)..).next() {
@@ -109,23 +109,23 @@ impl Walker<'_> {
         Span::new(-down, if self.passage == Passage::JumpBothWays { down } else { up })
     }
 
-    /// Turned back by up to 50°, if it has strayed. The range grows as that of a walk that avoids itself does.
-    fn reined_in(&self, head: Head) -> Head {
-        // What lies beyond a teleporter keeps to itself.
+    /// Turns a path that has strayed back by up to 50°. The allowed range grows like that of a self-avoiding walk.
+    fn steered_back(&self, head: Head) -> Head {
+        // Only the platforms since the last teleporter count, as they form an island of their own.
         let island = self.site.teleporters.last().map_or(0, |pair| pair.ends[1]);
         let (solids, slack) = (&self.site.solids[island..], 1.0 - self.params.path.compactness);
         let count = solids.len() as f64;
-        let home = solids.iter().map(|solid| solid.outline.centre).sum::<DVec2>() / count
+        let to_centre = solids.iter().map(|solid| solid.outline.centre).sum::<DVec2>() / count
             - self.site.solids[head.platform].outline.centre;
         let range = 0.3 * slack / (1.0 - slack) * (count * count.sqrt()).sqrt() * self.stride();
-        if home.length() > range {
-            Head { heading: turn_towards(head.heading, home, 50_f64.to_radians()), ..head }
+        if to_centre.length() > range {
+            Head { heading: turn_towards(head.heading, to_centre, 50_f64.to_radians()), ..head }
         } else {
             head
         }
     }
 
-    /// From the middle of one platform to the middle of the next, as a rule.
+    /// The typical distance from the middle of one platform to the middle of the next.
     fn stride(&self) -> f64 {
         let Params { jumper, path, shapes, .. } = self.params;
         (1.0 - jumper.margin) * jumper.character.level_reach() * (1.0 - path.gap_variation / 2.0)
@@ -134,7 +134,7 @@ impl Walker<'_> {
 
     fn step(&mut self, head: Head, step: Step, target: Option<usize>, stream: Stream) -> Option<Head> {
         let head =
-            if target.is_some() || self.branch > 0 || step == Step::Teleport { head } else { self.reined_in(head) };
+            if target.is_some() || self.branch > 0 || step == Step::Teleport { head } else { self.steered_back(head) };
         let keeps_apart =
             target.is_none() && !stream.branch(const { Key::new("shortcut") }).chance(self.params.path.shortcuts);
         (0..TRIES).find_map(|attempt| {
@@ -180,13 +180,13 @@ impl Walker<'_> {
         let widened = turn + (180.0 - turn) * (attempt.saturating_sub(2) as f64 / TRIES as f64);
         let heading = DVec2::at_angle((widened * signed()).to_radians()).turned_by(ahead).unit_or_zero();
         let unevenness = path.height_variation * character.jump_height() * if target.is_some() { 0.4 } else { 1.0 };
-        let [rise, lift] = [(); 2].map(|()| tidy(self.rises().clamp(climb + unevenness * signed())));
+        let [rise, lift] = [(); 2].map(|()| round3(self.rises().clamp(climb + unevenness * signed())));
         let share = (signed() + 1.0) / 2.0;
         let reach =
             character.reach(if self.passage == Passage::JumpBothWays { rise.abs() } else { rise }).unwrap_or_default();
 
         if step == Step::Teleport {
-            // Too far to jump, and higher, so that a lock is seldom got round.
+            // The far end is higher and too far to jump to, so that a lock can seldom be bypassed.
             let gap = character.level_reach() * (1.7 + 0.6 * share + 0.2 * attempt as f64) + path.min_gap;
             self.site.position(&mut platform, head.platform, heading, gap, rise + character.jump_height());
             return (platform, heading);
@@ -195,7 +195,7 @@ impl Walker<'_> {
         let gap = (widest * (1.0 - path.gap_variation * share)).max(path.min_gap + ROUNDING);
         self.site.position(&mut platform, head.platform, heading, gap, rise);
         if kind == PlatformKind::Moving {
-            platform.travel = Some(at_height(heading * self.params.travel(), lift).to_array().map(tidy));
+            platform.travel = Some(at_height(heading * self.params.travel(), lift).to_array().map(round3));
             // After another moving platform, it waits here while that one does.
             platform.starts_far =
                 self.site.solids[head.platform].shuttle().map_or(signed() > 0.0, |before| !before.starts_far);
@@ -217,16 +217,16 @@ impl Progress {
 }
 
 impl Params {
-    /// Moving, rotating or static, for a platform that is no teleporter.
+    /// Draws moving, rotating or static, for a platform that is not a teleporter.
     pub(super) fn draw_kind(&self, stream: &mut Stream) -> PlatformKind {
         let (moving, rotating) = (self.path.moving_share, self.path.rotating_share);
         let weights = [moving, rotating, (1.0 - self.path.teleporter_share - moving - rotating).max(0.0)];
-        stream.weighted(weights.into_iter()).map_or(PlatformKind::Static, |place| {
-            [PlatformKind::Moving, PlatformKind::Rotating, PlatformKind::Static][place]
+        stream.weighted(weights.into_iter()).map_or(PlatformKind::Static, |index| {
+            [PlatformKind::Moving, PlatformKind::Rotating, PlatformKind::Static][index]
         })
     }
 
-    /// `count` steps, of which at least `least_pairs` pairs are teleporters if they fit.
+    /// Plans `count` steps, with at least `least_pairs` pairs of teleporters if they fit.
     pub(super) fn plan(&self, count: usize, least_pairs: usize, mut stream: Stream) -> Vec<Step> {
         let by_share = (self.path.teleporter_share * count as f64 / 2.0 + stream.unit()) as usize;
         let mut pairs = by_share.max(least_pairs).min(count / 2);

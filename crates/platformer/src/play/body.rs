@@ -14,25 +14,25 @@ use crate::solid::{Motion, Solid, at_height};
 
 /// An edge this little above the feet is stepped onto, in metres.
 const LEDGE: f64 = 0.02;
-/// The platforms nearby are looked up again after it has gone this far, in metres.
+/// The platforms nearby are looked up again after the character has gone this far, in metres.
 const NEARBY: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub struct Body {
-    /// Its feet.
+    /// The position of the character's feet.
     pub at: DVec3,
     pub was_at: DVec3,
     pub rising: f64,
     pub ground: Option<usize>,
     pub air_jumps_left: u32,
-    /// The seconds for which it can still jump as if from the ground.
+    /// The seconds for which the character can still jump as if from the ground.
     coyote_left: f64,
-    /// The seconds for which a press still counts.
+    /// The seconds for which a press of the jump button still counts.
     buffer_left: f64,
     /// How many steps a tick is cut into, and the seconds that each takes.
     steps: (u32, f64),
     nearby: Vec<usize>,
-    looked_from: DVec2,
+    refreshed_at: DVec2,
 }
 
 impl Body {
@@ -50,11 +50,11 @@ impl Body {
             buffer_left: 0.0,
             steps: (steps, TICK / f64::from(steps)),
             nearby: Vec::new(),
-            looked_from: DVec2::MAX,
+            refreshed_at: DVec2::MAX,
         }
     }
 
-    /// Moves it through the tick that ends at `now`. Says whether it jumped.
+    /// Moves the character through the tick that ends at `now`, and returns whether it jumped.
     #[inline]
     pub fn step(&mut self, course: &Course, input: Input, now: f64) -> bool {
         let character = &course.jumper.character;
@@ -67,7 +67,7 @@ impl Body {
         let stride = at_height(input.stick() * character.run_speed * seconds, 0.0);
         for _ in 0..steps {
             self.at += stride;
-            self.look_round(course);
+            self.refresh_nearby(course);
             self.collide(course, seconds, now);
         }
         has_jumped
@@ -107,11 +107,11 @@ impl Body {
     }
 
     #[inline]
-    fn look_round(&mut self, course: &Course) {
+    fn refresh_nearby(&mut self, course: &Course) {
         let here = self.at.xz();
-        if here.distance_squared(self.looked_from) > NEARBY * NEARBY {
+        if here.distance_squared(self.refreshed_at) > NEARBY * NEARBY {
             let range = NEARBY + 2.0 * course.jumper.character.radius;
-            self.looked_from = here;
+            self.refreshed_at = here;
             self.nearby.clear();
             self.nearby
                 .extend((0..course.solids.len()).filter(|&other| may_be_within(&course.solids[other], here, range)));

@@ -11,7 +11,7 @@ use super::{Input, Run};
 use crate::course::{Course, Keys, Move};
 use crate::guide::Guide;
 
-/// No play is longer, in ticks: six hours.
+/// The limit on the length of a play, in ticks. It is six hours.
 const LONGEST_PLAY: u32 = 6 * 3600 * super::TICKS_PER_SECOND;
 /// A bot that is this late for its next landing is stuck.
 const GRACE_SECONDS: f64 = 20.0;
@@ -23,14 +23,14 @@ pub(super) struct Bot<'a> {
     guide: &'a Guide,
     skill: Skill,
     stream: Stream,
-    /// The rewards that it wants, the next one last.
-    errands: Vec<usize>,
+    /// The platforms whose rewards the bot wants, with the next one last.
+    detours: Vec<usize>,
     /// The moves ahead, the next one last.
     plan: Vec<EdgeIndex>,
     task: Task,
     deadline: f64,
     arrivals_seen: u32,
-    /// For each link, and last for leaps into the void.
+    /// The number of tries of each link. The last entry counts deliberate falls.
     tries: Vec<u32>,
     most_tries: u32,
 }
@@ -39,27 +39,27 @@ enum Task {
     Teleport {
         at_seconds: f64,
     },
-    JumpArc(Box<Attempt>),
-    /// There is no way on from here, but there is from its checkpoint.
+    Jump(Box<Attempt>),
+    /// The bot falls on purpose, because the goal can be reached from its checkpoint but not from here.
     Fall(DVec2),
 }
 
 impl<'a> Bot<'a> {
     pub fn new(course: &'a Course, guide: &'a Guide, skill: Skill, mut stream: Stream) -> Self {
         let rewards = (0..course.solids.len()).filter(|&platform| course.site(platform).has_reward);
-        let mut errands: Vec<usize> = rewards.filter(|_| stream.chance(skill.exploring)).collect();
-        if !errands.is_empty() {
+        let mut detours: Vec<usize> = rewards.filter(|_| stream.chance(skill.exploring)).collect();
+        if !detours.is_empty() {
             let moves = course.moves_apart(course.start, Outgoing, Keys::ALL);
-            errands.sort_by_key(|&platform| std::cmp::Reverse(moves[platform]));
+            detours.sort_by_key(|&platform| std::cmp::Reverse(moves[platform]));
         }
         Self {
-            most_tries: skill.patience + errands.len() as u32 + SPARE_TRIES,
+            most_tries: skill.patience + detours.len() as u32 + SPARE_TRIES,
             tries: vec![0; course.ways().len() + 1],
             course,
             guide,
             skill,
             stream,
-            errands,
+            detours,
             plan: Vec::new(),
             task: Task::Teleport { at_seconds: f64::MAX },
             deadline: 0.0,
@@ -67,7 +67,7 @@ impl<'a> Bot<'a> {
         }
     }
 
-    /// `None` once it has given up.
+    /// Returns the bot's input for this tick, or `None` once it has given up.
     #[inline]
     pub fn act(&mut self, run: &Run) -> Option<Input> {
         if run.arrivals != self.arrivals_seen {
@@ -76,7 +76,7 @@ impl<'a> Bot<'a> {
         }
         (run.seconds() < self.deadline && run.tick < LONGEST_PLAY).then(|| match &mut self.task {
             Task::Teleport { at_seconds } => Input::default().teleporting(run.seconds() >= *at_seconds),
-            Task::JumpArc(attempt) => attempt.act(self.course, run),
+            Task::Jump(attempt) => attempt.act(self.course, run),
             Task::Fall(heading) => Input::running(*heading),
         })
     }
@@ -105,28 +105,28 @@ impl<'a> Bot<'a> {
         };
         Some(match way.by {
             Move::Teleport { .. } => Task::Teleport { at_seconds: ready },
-            Move::Jump(leap) => {
+            Move::Jump(arc) => {
                 let periods = [way.from, way.to]
                     .into_iter()
                     .filter_map(|end| course.solids[end].shuttle())
                     .map(|shuttle| shuttle.period);
-                self.deadline += 2.0 * (leap.flight.seconds() + periods.sum::<f64>());
-                Task::JumpArc(Attempt::new(course, way, leap, self.skill, ready, &mut self.stream).into())
+                self.deadline += 2.0 * (arc.flight.seconds() + periods.sum::<f64>());
+                Task::Jump(Attempt::new(course, way, arc, self.skill, ready, &mut self.stream).into())
             }
         })
     }
 
-    /// To the next reward that it can get to and win from, or else to the goal.
+    /// Plans the moves to the next reachable reward from which the bot can still win, or else to the goal.
     fn make_plan(&mut self, run: &Run) -> Option<Vec<EdgeIndex>> {
         let course = self.course;
-        while let Some(&errand) = self.errands.last() {
+        while let Some(&detour) = self.detours.last() {
             let wins_after = |ways: &Vec<EdgeIndex>| {
                 let state = ways.iter().fold(run.state, |state, &id| course.arrive(course.way(id).to, state.keys));
                 self.guide.advice(state).is_some()
             };
-            match (!run.touched[errand]).then(|| course.solve(run.state, errand)).flatten().filter(wins_after) {
+            match (!run.touched[detour]).then(|| course.solve(run.state, detour)).flatten().filter(wins_after) {
                 Some(ways) => return Some(ways),
-                None => self.errands.pop(),
+                None => self.detours.pop(),
             };
         }
         course.solve(run.state, course.goal)

@@ -13,7 +13,7 @@ const TELEPORT: u32 = JUMP << 1;
 pub struct Input(pub u32);
 
 impl Input {
-    /// Along the world's x and z. A stick of length 1 or more runs at full speed.
+    /// Runs along `stick`, whose axes are the world's x and z. A length of 1 or more is full speed.
     #[inline]
     pub fn running(stick: DVec2) -> Self {
         let [x, z] =
@@ -21,7 +21,7 @@ impl Input {
         Self(x | z << AXIS_BITS)
     }
 
-    /// With the button going down in this tick.
+    /// Adds a press of the jump button that begins in this tick.
     pub fn jumping(self, is_pressed: bool) -> Self {
         Self(self.0 | (JUMP * u32::from(is_pressed)))
     }

@@ -34,7 +34,7 @@ impl Players {
     }
 }
 
-/// A level as a play reads it: its solids, and the best way on from each state.
+/// A level prepared for play: its graph and solids, and the best next move from each state.
 pub struct GuidedCourse {
     pub course: Course,
     pub guide: Guide,
@@ -85,10 +85,10 @@ impl Playable for Players {
         bot: usize,
         level: &'a GuidedCourse,
         _: &Run,
-        turn: PlaySeed,
+        play_seed: PlaySeed,
         _: Pace,
     ) -> impl Policy<Run> + use<'a> {
-        Bot::new(&level.course, &level.guide, self.0[bot].1, turn.stream())
+        Bot::new(&level.course, &level.guide, self.0[bot].1, play_seed.stream())
     }
 }
 

@@ -34,7 +34,7 @@ metrics! {
 pub struct Run {
     pub body: Body,
     pub tick: u32,
-    /// Where it last stood, with the keys that it holds.
+    /// The platform where the character last stood, and the keys that it holds.
     pub state: State,
     pub checkpoint: usize,
     pub touched: Vec<bool>,
@@ -43,18 +43,18 @@ pub struct Run {
     pub falls: Vec<Spot>,
     pub is_complete: bool,
     stood_at: f64,
-    /// Where it sank below the platform that it left.
+    /// Where the character sank below the platform that it left.
     sank_at: DVec2,
     idle_ticks: u32,
     fallback: u32,
     jumps: u32,
 }
 
-/// A place near a platform, which goes with that platform when it moves.
+/// A position relative to a platform, which follows that platform when it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub platform: usize,
-    /// From the middle of the platform at rest.
+    /// The offset from the middle of the platform at rest.
     pub offset: DVec2,
 }
 
@@ -62,18 +62,18 @@ impl Spot {
     /// The side of the squares that heat maps count in, in metres.
     pub const CELL: f64 = 0.5;
 
-    /// As a place of a [`Trail`](levelwright_core::Trail): nine bits for each axis, and the rest for the platform.
+    /// Packs the spot for a [`Trail`](levelwright_core::Trail): nine bits for each axis, and the rest for the platform.
     pub fn pack(self) -> u32 {
         let [x, z] = (self.offset / Self::CELL + 256.5).to_array().map(|cell| (cell as u32).min(511));
         (self.platform as u32) << 18 | x << 9 | z
     }
 
-    pub fn unpack(place: u32) -> Self {
-        let cell = DVec2::new((place >> 9 & 511).into(), (place & 511).into());
-        Self { platform: (place >> 18) as usize, offset: (cell - 256.0) * Self::CELL }
+    pub fn unpack(packed: u32) -> Self {
+        let cell = DVec2::new((packed >> 9 & 511).into(), (packed & 511).into());
+        Self { platform: (packed >> 18) as usize, offset: (cell - 256.0) * Self::CELL }
     }
 
-    /// At rest, and at the height of the platform.
+    /// The spot's world position with its platform at rest, at the height of the surface.
     pub fn position(self, course: &Course) -> DVec3 {
         course.solids[self.platform].centre() + DVec3::new(self.offset.x, 0.0, self.offset.y)
     }
@@ -162,7 +162,7 @@ impl Run {
         }
     }
 
-    /// Where it stands, if it does.
+    /// Where the character stands, or `None` while it is in the air.
     pub fn spot(&self, course: &Course) -> Option<Spot> {
         let (platform, solid) = self.body.ground.map(|ground| (ground, &course.solids[ground]))?;
         Some(Spot {

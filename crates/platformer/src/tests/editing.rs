@@ -17,12 +17,12 @@ fn any_run_of_edits_leaves_a_level_and_pins_that_load() {
     for seed in 0..8 {
         let (mut level, mut pins) = (drawn(&recipe, seed), Vec::new());
         for _ in 0..60 {
-            let place = stream.below(level.platforms.len() as u64) as usize;
+            let index = stream.below(level.platforms.len() as u64) as usize;
             let offset = DVec3::new(stream.unit(), stream.unit(), stream.unit()) * 8.0 - 4.0;
             let change = match stream.below(12) {
                 0 => Change::AddBeside(None),
                 1 | 2 => Change::Delete,
-                3 => Change::MoveTo(level.platforms[place].centre() + offset),
+                3 => Change::MoveTo(level.platforms[index].centre() + offset),
                 4 => Change::Resize(DVec2::new(offset.x, offset.z).abs()),
                 5 => Change::SetTravel(offset),
                 6 => Change::SetLocked(stream.chance(0.6)),
@@ -31,9 +31,9 @@ fn any_run_of_edits_leaves_a_level_and_pins_that_load() {
                 _ => Change::SetKind(PlatformKind::ALL[stream.below(7) as usize]),
             };
             if stream.chance(0.2) {
-                pins = level.with_pinned(place, true, &pins);
+                pins = level.with_pinned(index, true, &pins);
             }
-            if let Ok((changed, moved_pins)) = level.changed(level.platforms[place].id, change, &params, &pins) {
+            if let Ok((changed, moved_pins)) = level.changed(level.platforms[index].id, change, &params, &pins) {
                 assert!(changed.clone().validate().is_ok(), "a draft is saved like this");
                 (level, pins, done) = (judged(changed).0, moved_pins, done + 1);
                 assert_eq!(level.clone().validate().unwrap(), level);
@@ -49,21 +49,22 @@ fn pins_survive_100_rerolls_and_can_be_reached_in_each() {
     let plain = Recipe::of("platformer", "");
     for seed in 0..12 {
         let (level, mut recipe, mut stream) = (drawn(&plain, seed), Recipe::of("platformer", ""), Stream::new(seed));
-        let places = [0; 3].map(|_| stream.below(level.platforms.len() as u64) as usize);
+        let indices = [0; 3].map(|_| stream.below(level.platforms.len() as u64) as usize);
         let ends = [level.start, level.goal].into_iter().filter(|_| seed % 3 == 0);
         let level = crate::Platformer {
-            rewards: places[..1].iter().copied().filter(|&place| place != level.goal).collect(),
+            rewards: indices[..1].iter().copied().filter(|&index| index != level.goal).collect(),
             ..level.clone()
         };
-        let pins = places.into_iter().chain(ends).fold(Vec::new(), |pins, place| level.with_pinned(place, true, &pins));
+        let pins =
+            indices.into_iter().chain(ends).fold(Vec::new(), |pins, index| level.with_pinned(index, true, &pins));
         recipe.pins = pins.clone();
         recipe.assert_reloads();
         for rerolled in (100..200).map(|seed| drawn(&recipe, seed)) {
-            let (places, _) = rerolled.split_pins(&pins);
+            let (indices, _) = rerolled.split_pins(&pins);
             let arrivals = crate::course::Course::of(&rerolled).arrivals();
-            assert!(places.len() == pins.len() && places.iter().all(|&place| arrivals[place].is_some()), "{seed}");
-            assert!(places.iter().zip(&pins).all(|(&place, pin)| rerolled.platforms[place].kind == pin.platform.kind));
-            assert!(places.iter().zip(&pins).all(|(place, pin)| rerolled.rewards.contains(place) || !pin.has_reward));
+            assert!(indices.len() == pins.len() && indices.iter().all(|&index| arrivals[index].is_some()), "{seed}");
+            assert!(indices.iter().zip(&pins).all(|(&index, pin)| rerolled.platforms[index].kind == pin.platform.kind));
+            assert!(indices.iter().zip(&pins).all(|(index, pin)| rerolled.rewards.contains(index) || !pin.has_reward));
             assert!(rerolled.platforms != level.platforms && rerolled.clone().validate().is_ok());
         }
     }

@@ -11,14 +11,14 @@ use crate::{Objective, PlatformKind, Platformer, Teleporter};
 /// Three islands of three, with drops that go one way.
 fn heap(seed: u32) -> Platformer {
     let mut stream = Stream::new(seed);
-    let place = |place: u32| {
+    let platform_at = |index: u32| {
         slab(
-            f64::from(place / 3) * 16.0 + f64::from(place % 3) * 3.2,
+            f64::from(index / 3) * 16.0 + f64::from(index % 3) * 3.2,
             (stream.unit() * 4.0).round() * 0.9,
             stream.unit() * 3.0,
         )
     };
-    let mut level = plain((0..9).map(place).collect());
+    let mut level = plain((0..9).map(platform_at).collect());
     let mut free: Vec<usize> = (1..8).collect();
     let mut take = |stream: &mut Stream| free.remove(stream.below(free.len() as u64) as usize);
     for key in 0..3 {

@@ -1,4 +1,4 @@
-//! What the player and an enemy have in common: a place, health and a gun to fire.
+//! What the player and an enemy have in common: a position, health and a gun to fire.
 
 use glam::Vec2;
 
@@ -9,14 +9,13 @@ use crate::gun::{Gun, RECOIL_KEPT_PER_TICK, Trigger};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Body {
     pub at: Vec2,
-    /// A tick ago.
+    /// The position one tick ago.
     pub was_at: Vec2,
     pub health: f32,
     pub full_health: f32,
     pub trigger: Trigger,
-    /// The tick in which it was last hit.
     pub last_hit: Option<u32>,
-    /// From recoil, in tiles a second.
+    /// The velocity from recoil, in tiles a second.
     push: Vec2,
 }
 
@@ -47,7 +46,7 @@ impl Body {
         self.push -= aim * gun.recoil as f32;
     }
 
-    /// Returns the health that it lost.
+    /// Returns the health that the body lost.
     pub(super) fn hurt(&mut self, damage: f32, tick: u32) -> f32 {
         let lost = damage.min(self.health);
         (self.health, self.last_hit) = (self.health - lost, Some(tick));

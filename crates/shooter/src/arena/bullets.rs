@@ -16,19 +16,19 @@ pub enum Side {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bullet {
-    /// The bullets of one volley share it.
+    /// An id that the bullets of one volley share.
     #[doc(hidden)]
     pub volley: u32,
     #[doc(hidden)]
     pub side: Side,
     #[doc(hidden)]
     pub at: Vec2,
-    /// A tick ago.
+    /// The position one tick ago.
     #[doc(hidden)]
     pub was_at: Vec2,
     #[doc(hidden)]
     pub rgb: [u8; 3],
-    /// Against bodies. Walls stop only its centre.
+    /// The radius for hitting bodies. Walls stop only the bullet's centre.
     #[doc(hidden)]
     pub radius: f32,
     damage: f32,
@@ -49,12 +49,12 @@ pub(super) struct Volley<'a> {
     /// Multiplies the gun's damage.
     pub power: f32,
     pub radius: f32,
-    /// At the end of this tick.
+    /// The volley's age at the end of this tick, in seconds.
     pub age: f32,
 }
 
 impl Bullets {
-    /// They start at the shooter's centre, which is never in a wall.
+    /// Bullets start at the shooter's centre, which is never in a wall.
     pub(super) fn fire(&mut self, shooter: &mut Body, volley: Volley, stream: &mut Stream) {
         let Volley { gun, side, aim, power, radius, age } = volley;
         let (at, rgb, damage) = (shooter.at, gun.rgb(), gun.damage as f32 * power);
@@ -105,7 +105,7 @@ impl Arena {
                     return true;
                 }
                 if let Some(stop) = stop {
-                    self.scenery.batter(stop.cell, bullet.damage, &self.rules.arena);
+                    self.scenery.damage_cell(stop.cell, bullet.damage, &self.rules.arena);
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The one enemy controller. Its fourteen stats make the species.
+//! The controller that all enemies share. Species differ in the fourteen stats that drive it.
 
 use std::f32::consts::{FRAC_PI_6, PI};
 use std::sync::Arc;
@@ -17,28 +17,27 @@ use crate::dungeon::{Enemy, Movement};
 use crate::gun::{BULLET_RADIUS, Shot, Trigger};
 use crate::melee::Attributes;
 
-/// It is content within this many tiles of its approach distance.
+/// An enemy stops closing in or backing off within this many tiles of its approach distance.
 const SLACK: f32 = 0.25;
 /// An enemy that chases or swarms goes straight at a player whom it sees this near.
 const LUNGE: f32 = 1.5;
-/// An enemy gives up on a way that takes more looking than this.
+/// An enemy gives up on a path search after this many cells.
 const MOST_CELLS_SEARCHED: usize = 900;
-/// It takes a health pack that is this near.
+/// An enemy takes a health pack that is within this many tiles.
 const PACK_DISTANCE: f32 = 0.6;
 const LOOKS_FOR_PACKS_EVERY_TICKS: u32 = 10;
 
 /// An enemy in play.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Foe {
-    /// Unique in the arena.
+    /// An id that is unique in the arena.
     pub id: u32,
     pub enemy: Arc<Enemy>,
     pub body: Body,
     pub doing: Doing,
-    /// How long it has had the player in sight.
+    /// How long the enemy has had the player in sight.
     pub watching_seconds: Option<f32>,
     pub particle: Particle,
-    /// The tick in which it last struck.
     pub last_blow: Option<u32>,
     pub(super) last_saw_player: Option<Vec2>,
     last_saw_pack: Option<Vec2>,
@@ -50,19 +49,19 @@ pub struct Foe {
 pub enum Doing {
     Standing,
     Wandering(Vec2),
-    /// On its way to where it last saw the player.
+    /// The enemy is on its way to where it last saw the player.
     Hunting(Route),
     Attacking,
-    /// To its left (1) or its right (-1), while it attacks.
+    /// The enemy moves to its left (1) or its right (-1) while it attacks.
     Strafing(f32),
     Fleeing,
-    /// Fleeing, by way of a health pack.
+    /// The enemy flees towards a health pack.
     Fetching(Route),
-    /// As the level's chase or swarm has it.
+    /// The enemy moves by the level's chase or swarm rule.
     Pursuing,
 }
 
-/// What an enemy can reach in its turn.
+/// The parts of the arena that an enemy can read and change when it acts.
 pub(super) struct Surroundings<'a> {
     pub scenery: &'a mut Scenery,
     pub bullets: &'a mut Bullets,
@@ -105,10 +104,10 @@ impl Foe {
         }
         let is_afraid = self.body.health_share() * 100.0 < self.enemy.stats.flee_health as f32;
         self.cycle_seconds_left -= TICK;
-        let has_news = was_watching != self.watching_seconds.is_some()
+        let is_alerted = was_watching != self.watching_seconds.is_some()
             || self.body.last_hit == Some(world.tick - 1) && !was_watching;
-        let takes_fright = is_afraid && was_watching && !matches!(self.doing, Doing::Fleeing | Doing::Fetching(_));
-        if self.cycle_seconds_left <= 0.0 || has_news || takes_fright {
+        let starts_fleeing = is_afraid && was_watching && !matches!(self.doing, Doing::Fleeing | Doing::Fetching(_));
+        if self.cycle_seconds_left <= 0.0 || is_alerted || starts_fleeing {
             self.choose(world, is_afraid);
         }
 
@@ -156,19 +155,19 @@ impl Foe {
         if self.enemy.stats.flee_health > 0.0 && (world.tick + self.id).is_multiple_of(LOOKS_FOR_PACKS_EVERY_TICKS) {
             let packs =
                 world.scenery.loot_near(at, vision).filter(|(_, loot)| loot.kind == LootKind::Health && sees(loot.at));
-            let packs = packs.map(|(place, pack)| (at.distance(pack.at), place, pack.at));
+            let packs = packs.map(|(index, pack)| (at.distance(pack.at), index, pack.at));
             let nearest = packs.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))).map(|(.., pack)| pack);
-            // It learns that a pack is gone only by seeing its place.
+            // The enemy learns that a pack is gone only by seeing where it lay.
             self.last_saw_pack = nearest.or(self.last_saw_pack.filter(|&pack| !sees(pack)));
         }
     }
 
-    /// Starts a cycle.
+    /// Chooses what to do for the next idle or attack cycle.
     fn choose(&mut self, world: &mut Surroundings, is_afraid: bool) {
         let (stats, is_watching, map) = (self.enemy.stats, self.watching_seconds.is_some(), &world.scenery.map);
         self.cycle_seconds_left = if is_watching { stats.attack_cycle } else { stats.idle_cycle } as f32;
-        let mut route_to = |place: Option<Vec2>| {
-            let (start, goal) = (map.cell_at(self.body.at), map.cell_at(place?));
+        let mut route_to = |target: Option<Vec2>| {
+            let (start, goal) = (map.cell_at(self.body.at), map.cell_at(target?));
             world.paths.search(map, Walker::Enemy, start, MOST_CELLS_SEARCHED, |cell| cell == goal)?;
             Some(world.paths.route_to(goal))
         };
@@ -189,7 +188,7 @@ impl Foe {
         };
     }
 
-    /// No longer than 1.
+    /// The direction to move in, as a vector no longer than 1.
     fn heading(&mut self, world: &Surroundings) -> Vec2 {
         let (stats, map, at) = (&self.enemy.stats, &world.scenery.map, self.body.at);
         let bearings = || {
@@ -242,7 +241,7 @@ impl Foe {
         let near = world.scenery.loot_near(self.body.at, PACK_DISTANCE);
         let packs =
             near.filter(|(_, loot)| loot.kind == LootKind::Health && loot.at.distance(self.body.at) < PACK_DISTANCE);
-        if let Some(pack) = packs.map(|(place, _)| place).min() {
+        if let Some(pack) = packs.map(|(index, _)| index).min() {
             world.scenery.remove_loot(pack);
             self.body.heal(world.rules.health_pack);
             (self.last_saw_pack, self.cycle_seconds_left) = (None, 0.0);

@@ -18,7 +18,7 @@ pub enum Button {
     Roll,
 }
 
-/// The buttons that are held in the low half, and the aim in 65,536ths of a turn in the high half.
+/// The low 16 bits are the held buttons, and the high 16 are the aim in 65,536ths of a turn.
 /// A tape stores this number, so the packing is part of the file format.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Input(pub u32);
@@ -36,7 +36,7 @@ impl Input {
         Self(self.0 & !(1 << button as u32) | u32::from(is_held) << button as u32)
     }
 
-    /// With the buttons of `other` held too.
+    /// Adds the buttons that `other` holds.
     #[must_use]
     pub fn with_all_of(self, other: Self) -> Self {
         Self(self.0 | other.0 & 0xffff)
@@ -58,7 +58,7 @@ impl Input {
         Vec2::at_angle((self.0 >> 16) as f32 / AIM_STEPS * TAU)
     }
 
-    /// With the movement keys that come nearest to `heading`.
+    /// Holds the movement keys that come nearest to `heading`.
     #[must_use]
     pub fn walking(self, heading: Vec2) -> Self {
         // The sine of 22.5°, halfway between a straight and a diagonal heading.
@@ -68,7 +68,7 @@ impl Input {
         keys.into_iter().fold(self, |input, (key, share)| input.with(key, share > EDGE))
     }
 
-    /// A unit vector, or zero.
+    /// The direction of the held movement keys, as a unit vector or zero.
     pub fn heading(self) -> Vec2 {
         let axis = |less, more| f32::from(self.holds(more)) - f32::from(self.holds(less));
         let heading = Vec2::new(axis(Button::Left, Button::Right), axis(Button::Up, Button::Down));

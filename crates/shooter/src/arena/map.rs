@@ -23,7 +23,7 @@ impl Ground {
     }
 }
 
-/// A place in a [`Map`].
+/// The index of a cell in a [`Map`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell(u32);
 
@@ -49,7 +49,7 @@ pub struct Map {
 #[derive(Clone, Copy, Debug)]
 pub struct Stop {
     pub cell: Cell,
-    /// Of the line's length.
+    /// How far along the line the stop is, as a share of its length.
     pub share: f32,
 }
 
@@ -101,7 +101,7 @@ impl Map {
         self.cell(ivec2(at.x.into(), at.y.into()) + 1)
     }
 
-    /// `at` lies on the grid or its border.
+    /// `at` must lie on the grid or its border.
     #[inline]
     pub fn cell_at(&self, at: Vec2) -> Cell {
         self.cell(square_of(at))
@@ -132,13 +132,13 @@ impl Map {
         Cell(cell.0.wrapping_add_signed(step.y * self.pitch + step.x))
     }
 
-    /// A diagonal step needs open ground all round.
+    /// Whether two cells are one step apart. A diagonal step needs open ground on both sides of it.
     pub fn are_beside(&self, from: Cell, to: Cell) -> bool {
         let (from, to) = (self.square(from), self.square(to));
         (to - from).abs().max_element() == 1 && (from.x == to.x || from.y == to.y || self.are_corners_open(from, to))
     }
 
-    /// Of the box between two squares that touch.
+    /// Whether every square is open in the box that two touching squares span.
     #[inline]
     fn are_corners_open(&self, from: IVec2, to: IVec2) -> bool {
         self.is_open(from) && self.is_open(to) & self.is_open(from.with_x(to.x)) & self.is_open(from.with_y(to.y))
@@ -182,7 +182,7 @@ impl Map {
 
     /// Where a body ends up that moves `by`, sliding along walls and round corners.
     pub fn slide(&self, mut at: Vec2, by: Vec2) -> Vec2 {
-        // Less than a body's radius, so its centre stays on open ground within each step.
+        // This is less than a body's radius, so its centre stays on open ground within each step.
         const LONGEST_STEP: f32 = 0.25;
         if by.length_squared() < 0.99 * LONGEST_STEP * LONGEST_STEP {
             return self.pushed_clear(at + by);

@@ -1,6 +1,6 @@
-//! The game itself: a top-down shooter on a dungeon's grid, at a fixed tick. It knows no screen.
+//! The game itself: a top-down shooter on a dungeon's grid, at a fixed tick. It draws nothing.
 //!
-//! A turn and the inputs replay a play exactly. Positions are in tiles, with y downwards.
+//! A play seed and the inputs replay a play exactly. Positions are in tiles, with y downwards.
 
 mod body;
 mod bullets;
@@ -37,7 +37,7 @@ pub(crate) use self::report::Report;
 use self::report::Tally;
 pub use self::rules::{ARENA_TABLE, PLAYER_TABLE, Rules, WEIGHTS_TABLE};
 pub use self::scenery::{Loot, LootKind, Scenery};
-pub(crate) use self::sight::{Glimpse, Sight};
+pub(crate) use self::sight::{Sight, Sighting};
 pub use self::upgrades::Upgrade;
 use self::waking::Waking;
 use super::dungeon::{Dungeon, Goal, Position};
@@ -62,9 +62,8 @@ pub struct Arena {
     waking: Waking,
     most_foes: usize,
     next_foe_id: u32,
-    /// Only ever branched, for what must not depend on what the player did before.
-    luck: Stream,
-    /// For the player's bullets.
+    /// This stream is only branched, never advanced, so its draws do not depend on what the player did before.
+    root_stream: Stream,
     spread: Stream,
     paths: Paths,
 }
@@ -77,10 +76,10 @@ pub enum Outcome {
 }
 
 impl Arena {
-    pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, turn: PlaySeed) -> Self {
-        let luck = turn.stream();
+    pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, play_seed: PlaySeed) -> Self {
+        let root_stream = play_seed.stream();
         let mut arena = Self {
-            player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(luck), &rules.player),
+            player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(root_stream), &rules.player),
             scenery: Scenery::of(dungeon),
             foes: Vec::with_capacity(dungeon.enemies.len()),
             bullets: Bullets::default(),
@@ -93,8 +92,8 @@ impl Arena {
             waking: Waking::default(),
             most_foes: dungeon.enemies.len() + MOST_SPAWNED,
             next_foe_id: 0,
-            luck,
-            spread: luck.branch(const { Key::new("spread") }),
+            root_stream,
+            spread: root_stream.branch(const { Key::new("spread") }),
             paths: Paths::default(),
         };
         dungeon.enemies.iter().for_each(|enemy| arena.add_foe(enemy.clone()));
@@ -119,7 +118,7 @@ impl Arena {
         if self.goal() == Goal::KillAll && self.foes.is_empty() {
             self.outcome.get_or_insert(Outcome::Completed);
         }
-        self.hatch();
+        self.spawn_from_nests();
         self.waking.update(&self.foes, self.player.body.at);
         if self.tick >= ticks_in(self.rules.arena.time_limit) {
             self.outcome.get_or_insert(Outcome::TimedOut);
@@ -139,14 +138,14 @@ impl Arena {
     }
 
     fn add_foe(&mut self, enemy: super::dungeon::Enemy) {
-        let stream = self.luck.branch(const { Key::new("foes") }).nth(self.next_foe_id as usize);
+        let stream = self.root_stream.branch(const { Key::new("foes") }).nth(self.next_foe_id as usize);
         self.foes.push(Foe::new(self.next_foe_id, enemy, self.difficulty as f32, stream));
         self.next_foe_id += 1;
         self.waking.forget();
     }
 
     pub fn awake_foes(&self) -> impl Iterator<Item = &Foe> {
-        self.waking.awake.iter().map(|&place| &self.foes[place])
+        self.waking.awake.iter().map(|&index| &self.foes[index])
     }
 
     fn move_foes(&mut self) {
@@ -162,8 +161,8 @@ impl Arena {
             difficulty: self.difficulty as f32,
             tick: self.tick,
         };
-        for &place in &self.waking.awake {
-            let foe = &mut self.foes[place];
+        for &index in &self.waking.awake {
+            let foe = &mut self.foes[index];
             if foe.body.health > 0.0 {
                 foe.act(&mut world);
                 self.tally.combat_ticks += u32::from(foe.watching_seconds.is_some());
@@ -182,16 +181,16 @@ impl Arena {
         }
     }
 
-    /// The place of the living enemy that is touched soonest.
+    /// The index of the living enemy that is touched soonest.
     fn first_foe(&self, touches: impl Fn(&Body) -> Option<f32>) -> Option<usize> {
-        let touched = self.waking.awake.iter().filter_map(|&place| Some((touches(&self.foes[place].body)?, place)));
-        let living = touched.filter(|&(_, place)| self.foes[place].body.health > 0.0);
-        living.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, place)| place)
+        let touched = self.waking.awake.iter().filter_map(|&index| Some((touches(&self.foes[index].body)?, index)));
+        let living = touched.filter(|&(_, index)| self.foes[index].body.health > 0.0);
+        living.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
     }
 
-    /// An enemy that is hit knows from where.
-    fn hurt_foe(&mut self, place: usize, damage: f32) {
-        let foe = &mut self.foes[place];
+    /// An enemy that is hit learns where the player is.
+    fn hurt_foe(&mut self, index: usize, damage: f32) {
+        let foe = &mut self.foes[index];
         foe.body.hurt(damage, self.tick);
         foe.last_saw_player = Some(self.player.body.at);
         if foe.body.health <= 0.0 {
@@ -199,15 +198,15 @@ impl Arena {
             if foe.enemy.stats.reward > 0 {
                 self.scenery.add_loot(Loot { at: foe.body.at, kind: LootKind::Gems(foe.enemy.stats.reward) });
             }
-            let mut luck = self.luck.branch(const { Key::new("drops") }).nth(foe.id as usize);
-            if luck.chance(self.pursuit.rules.drop_chance / 100.0) {
-                self.scenery.add_loot(Loot { at: foe.body.at, kind: LootKind::PowerUp(Upgrade::of_kill(luck)) });
+            let mut stream = self.root_stream.branch(const { Key::new("drops") }).nth(foe.id as usize);
+            if stream.chance(self.pursuit.rules.drop_chance / 100.0) {
+                self.scenery.add_loot(Loot { at: foe.body.at, kind: LootKind::PowerUp(Upgrade::of_kill(stream)) });
             }
         }
     }
 
     /// Each nest puts an enemy on open ground beside it.
-    fn hatch(&mut self) {
+    fn spawn_from_nests(&mut self) {
         if !self.tick.is_multiple_of(ticks_in(self.rules.arena.nest_interval)) {
             return;
         }
@@ -218,7 +217,8 @@ impl Arena {
             let mut open =
                 beside.filter(|at| at.x.max(at.y) < u16::MAX && map.ground(map.cell_of(*at)) == Ground::Open);
             if let Some(at) = open.next().filter(|_| self.foes.len() < self.most_foes) {
-                let stream = self.luck.branch(const { Key::new("nests") }).nth(nest.index()).nth(self.tick as usize);
+                let stream =
+                    self.root_stream.branch(const { Key::new("nests") }).nth(nest.index()).nth(self.tick as usize);
                 self.add_foe(self.rules.bestiary.spawn(0, at, stream));
             }
         }

@@ -10,24 +10,23 @@ use super::{Cell, Ground, Map};
 /// The cost of a straight step onto open ground.
 pub(crate) const STEP_COST: u32 = 5;
 const DIAGONAL_COST: u32 = 7;
-/// Clockwise. The even ones are straight.
+/// The eight steps in clockwise order. Those at even indices are straight.
 const STEPS: [IVec2; 8] =
     [ivec2(1, 0), ivec2(1, 1), ivec2(0, 1), ivec2(-1, 1), ivec2(-1, 0), ivec2(-1, -1), ivec2(0, -1), ivec2(1, -1)];
 /// The cost of a step that cannot be taken, and of a cell that was not reached.
 const NEVER: u32 = u32::MAX;
 
-/// Who is looking for a way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Walker {
-    /// Keeps to open ground.
+    /// An enemy keeps to open ground.
     Enemy,
-    /// Opens doors, and breaks what is in the way at these extra costs.
+    /// The player opens doors, and breaks what is in the way at these extra costs.
     /// No way leads through an exit that would end the play.
     Player { obstacle: u32, nest: u32, exit: Option<Cell> },
 }
 
 impl Walker {
-    /// Of a straight step onto each sort of [`Ground`].
+    /// The cost of a straight step onto each sort of [`Ground`].
     fn costs(self) -> [u32; 5] {
         let mut costs = [NEVER; 5];
         costs[Ground::Open as usize] = STEP_COST;
@@ -39,18 +38,18 @@ impl Walker {
         costs
     }
 
-    fn shuns(self, cell: Cell) -> bool {
+    fn avoids(self, cell: Cell) -> bool {
         matches!(self, Self::Player { exit, .. } if exit == Some(cell))
     }
 }
 
-/// The cheapest ways from one cell. It keeps its memory from search to search.
+/// Dijkstra's search for the cheapest paths from one cell. It reuses its buffers from search to search.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Paths {
     /// For each cell, its cost and the cell before it.
     reached: Vec<(u32, Cell)>,
     touched: Vec<Cell>,
-    /// A cost in the high half and a cell in the low, so that one comparison orders by both.
+    /// Each entry has a cost in the high half and a cell in the low, so that one comparison orders by both.
     queue: BinaryHeap<Reverse<u64>>,
 }
 
@@ -103,7 +102,7 @@ impl Paths {
             let way = cheaper.trailing_zeros() as usize;
             cheaper &= cheaper - 1;
             let next = map.beside(cell, STEPS[way]);
-            if !walker.shuns(next) {
+            if !walker.avoids(next) {
                 self.reach(next, totals[way], cell);
             }
         }
@@ -143,7 +142,7 @@ impl Route {
         Self(cells)
     }
 
-    /// The cell to head for from `at`, which at the end is the goal itself. `None` when off the route.
+    /// The cell to head for from `at`, which at the end is the goal itself. It is `None` when `at` is off the route.
     pub fn next(&mut self, map: &Map, at: Vec2) -> Option<Cell> {
         let here = map.cell_at(at);
         if let Some(passed) = self.0.iter().rev().take(3).position(|&cell| cell == here) {

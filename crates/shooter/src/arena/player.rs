@@ -13,7 +13,7 @@ use crate::dungeon::Goal;
 use crate::gun::{BULLET_RADIUS, Gun, Shot, Trigger, touch};
 use crate::{BODY_RADIUS, TICK};
 
-/// For a strike and for a chest, in tiles from the player's centre.
+/// The reach for striking and for opening a chest, in tiles from the player's centre.
 pub const ARMS_LENGTH: f32 = 1.1;
 pub(super) const STRIKE_SECONDS: f32 = 0.4;
 const PICKUP_DISTANCE: f32 = 0.8;
@@ -24,10 +24,9 @@ pub struct Player {
     pub body: Body,
     pub gun: Arc<Gun>,
     pub gems: u32,
-    /// In tiles a second, with upgrades.
+    /// The walking speed with upgrades, in tiles a second.
     pub speed: f32,
     pub input: Input,
-    /// The ticks in which the player last struck, and last got an upgrade.
     pub last_strike: Option<u32>,
     pub last_upgrade: Option<(u32, Upgrade)>,
     pub(super) power: f32,
@@ -158,27 +157,27 @@ impl Arena {
             |body: &Body| touch(from, to, body.at).filter(|&share| stop.is_none_or(|stop| share < stop.share));
         // What is in the way comes first, so that a crowd cannot keep the player from breaking out.
         match (stop.filter(|stop| self.scenery.map.ground(stop.cell).is_breakable()), self.first_foe(touches)) {
-            (Some(stop), _) => self.scenery.batter(stop.cell, damage, &self.rules.arena),
+            (Some(stop), _) => self.scenery.damage_cell(stop.cell, damage, &self.rules.arena),
             (None, Some(foe)) => self.hurt_foe(foe, damage),
             (None, None) => {}
         }
     }
 
-    /// In the order in which it came to lie there, since gems can pay for a chest in the same tick.
+    /// Loot is taken in the order in which it was added, since gems can pay for a chest in the same tick.
     fn pick_up(&mut self, input: Input) {
         let (at, mut next) = (self.player.body.at, 0);
-        while let Some(place) =
-            self.scenery.loot_near(at, ARMS_LENGTH).map(|(place, _)| place).filter(|&place| place >= next).min()
+        while let Some(index) =
+            self.scenery.loot_near(at, ARMS_LENGTH).map(|(index, _)| index).filter(|&index| index >= next).min()
         {
-            next = place + 1;
-            if self.take(self.scenery.loot[place], input) {
-                self.scenery.remove_loot(place);
-                next = place;
+            next = index + 1;
+            if self.take(self.scenery.loot[index], input) {
+                self.scenery.remove_loot(index);
+                next = index;
             }
         }
     }
 
-    /// Says whether the player could reach it, and had a use for it.
+    /// Takes the loot if the player can reach it and has a use for it, and returns whether that happened.
     fn take(&mut self, loot: Loot, input: Input) -> bool {
         let price = self.chest_price();
         let (player, rules, tally, map) = (&mut self.player, &*self.rules, &mut self.tally, &self.scenery.map);
@@ -201,7 +200,7 @@ impl Arena {
                 tally.gems_collected += gems;
             }
             LootKind::Chest if input.holds(Button::OpenChest) && player.gems >= price => {
-                let upgrade = Upgrade::of_chest(self.luck.nth(map.cell_at(loot.at).index()));
+                let upgrade = Upgrade::of_chest(self.root_stream.nth(map.cell_at(loot.at).index()));
                 player.gems -= price;
                 player.upgrade(upgrade, rules.arena.upgrade / 100.0, &rules.player, self.tick);
                 tally.chests_opened += 1;

@@ -11,15 +11,15 @@ use super::{Cell, Ground, Map, Paths, STEP_COST, Walker};
 use crate::TICK;
 use crate::dungeon::{Movement, PlayRules};
 
-/// The paper's.
+/// The particle swarm's coefficients, as in the paper by So et al.
 const MOTION: Motion = Motion { inertia: 0.8, own_pull: 1.0, shared_pull: 1.0 };
 const TICKS_PER_STEP: u32 = 6;
 const STEP_SECONDS: f32 = TICKS_PER_STEP as f32 * TICK;
-/// The swarm's best pulls only at those within this many tiles of the player.
+/// The swarm's shared best position attracts only enemies within this many tiles of the player.
 const HERDING_DISTANCE: f32 = 10.0;
 /// A particle that moves at less than this share of its speed has stalled.
 const STALL: f32 = 0.3;
-/// How far the ways to the player, and a way to a best, are looked for.
+/// The most cells that are searched for paths to the player, and for a path to a best position.
 const CHASE_CELLS: usize = 1500;
 const PULL_CELLS: usize = 400;
 
@@ -29,7 +29,7 @@ pub struct Pursuit {
     pub rules: PlayRules,
     pub best: Best<Vec2>,
     to_player: Paths,
-    /// The cell that those ways lead to, and the tick in which they were found.
+    /// The cell that the paths in `to_player` lead to, and the tick in which they were found.
     found: Option<(Cell, u32)>,
 }
 
@@ -37,7 +37,7 @@ pub struct Pursuit {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Particle {
     pub best: Best<Vec2>,
-    /// In tiles a step.
+    /// The velocity, in tiles for each step of the swarm.
     velocity: Vec2,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Pursuer<'a> {
     pub body: &'a Body,
     pub particle: &'a mut Particle,
     pub stream: &'a mut Stream,
-    /// In tiles a second.
+    /// The enemy's speed, in tiles a second.
     pub speed: f32,
     pub sees_player: bool,
     pub player: &'a Body,
@@ -66,12 +66,12 @@ impl Pursuit {
         Self { rules, best: Best::NONE, to_player: Paths::default(), found: None }
     }
 
-    /// Once in each tick, before any enemy moves.
+    /// This must be called once in each tick, before any enemy moves.
     pub(super) fn begin_tick(&mut self, map: &Map, player: &Body, tick: u32) {
         let cell = map.cell_at(player.at);
         match self.rules.movement {
             Movement::Swarm => self.best.fade(self.rules.decay as f32 * TICK),
-            // A door may have opened meanwhile.
+            // Paths are also refreshed after 15 ticks, because a door may have opened.
             Movement::Chase if self.found.is_none_or(|(known, since)| known != cell || tick - since > 15) => {
                 self.to_player.search(map, Walker::Enemy, cell, CHASE_CELLS, |_| false);
                 self.found = Some((cell, tick));
@@ -80,7 +80,7 @@ impl Pursuit {
         }
     }
 
-    /// No longer than 1.
+    /// The direction to move in, as a vector no longer than 1.
     pub(super) fn heading(&mut self, pursuer: Pursuer) -> Vec2 {
         if self.rules.movement == Movement::Swarm {
             return self.swarm(pursuer);
@@ -90,7 +90,7 @@ impl Pursuit {
         self.ahead_of_player(&pursuer).or_else(next).map_or(Vec2::ZERO, |goal| (goal - at).unit_or_zero())
     }
 
-    /// With a lead, and the player in sight: where the player will be, though no later than it could get there.
+    /// Predicts where a visible player will be after the lead time, or after the pursuer's travel time if that is less.
     fn ahead_of_player(&self, Pursuer { body, player, map, speed, sees_player, .. }: &Pursuer) -> Option<Vec2> {
         (*sees_player && self.rules.lead > 0.0).then(|| {
             let seconds = (self.rules.lead as f32).min(body.at.distance(player.at) / speed.max(0.1));
@@ -103,10 +103,10 @@ impl Pursuit {
         let (at, longest) = (pursuer.body.at, (pursuer.speed * STEP_SECONDS).max(1e-3));
         pursuer.particle.best.fade(self.rules.decay as f32 * TICK);
         if pursuer.tick % TICKS_PER_STEP == 1 {
-            let (fitness, place) =
+            let (fitness, position) =
                 (fitness(pursuer.map, at, pursuer.player), self.ahead_of_player(&pursuer).unwrap_or(at));
             if fitness > 0.0 {
-                [&mut pursuer.particle.best, &mut self.best].into_iter().for_each(|best| best.offer(place, fitness));
+                [&mut pursuer.particle.best, &mut self.best].into_iter().for_each(|best| best.offer(position, fitness));
             }
             let shared = self.best.at().filter(|_| at.distance(pursuer.player.at) <= HERDING_DISTANCE);
             let [to_own, to_shared] = [pursuer.particle.best.at(), shared]
@@ -123,7 +123,7 @@ impl Pursuit {
     }
 }
 
-/// The paper's sight and sound, over distances in half tiles.
+/// The paper's fitness of a position, from sight and sound. Its distances are in half tiles.
 pub(super) fn fitness(map: &Map, at: Vec2, player: &Body) -> f32 {
     let distance = 2.0 * at.distance(player.at);
     if distance >= 50.0 {
@@ -139,7 +139,7 @@ pub(super) fn fitness(map: &Map, at: Vec2, player: &Body) -> f32 {
     (loudness - distance - 10.0 * walls as f32).max(0.0)
 }
 
-/// As long as the way round the walls, and pointing along its start.
+/// A vector that is as long as the path round the walls, and points along its first step.
 fn way(map: &Map, paths: &mut Paths, from: Vec2, to: Vec2) -> Option<Vec2> {
     if map.is_clear(from, to) {
         return Some(to - from);

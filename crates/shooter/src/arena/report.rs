@@ -17,7 +17,7 @@ pub(crate) struct Tally {
     pub chests_opened: u32,
     pub enemies_killed: u32,
     pub damage_taken: f64,
-    /// Summed over enemies.
+    /// The ticks in which an enemy saw the player, summed over the enemies.
     pub combat_ticks: u32,
 }
 

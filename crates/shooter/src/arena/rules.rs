@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Declaration, Problem, TableSchema, Tables, parameters};
 
-use crate::armoury::{self, Rack};
+use crate::armoury::{self, GunRanges};
 use crate::species::{self, Bestiary};
 
 /// Everything that the arena needs besides a dungeon.
@@ -13,7 +13,7 @@ pub struct Rules {
     pub arena: ArenaRules,
     pub weights: Weights,
     pub bestiary: Bestiary,
-    pub player_guns: Rack,
+    pub player_guns: GunRanges,
 }
 
 impl Rules {
@@ -25,7 +25,7 @@ impl Rules {
             arena: ArenaRules::read(&mut row(&ARENA_TABLE)),
             weights: Weights::read(&mut row(&WEIGHTS_TABLE)),
             bestiary: Bestiary::new(tables.table(&species::TABLE), guns)?,
-            player_guns: Rack::of_player(guns),
+            player_guns: GunRanges::of_player(guns),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What lies and stands about: packs, gems, chests, obstacles and nests.
+//! The arena's map and its objects: packs, gems, chests, obstacles and nests.
 
 use std::collections::BTreeMap;
 
@@ -13,13 +13,13 @@ use crate::dungeon::{Dungeon, ObjectKind};
 pub struct Scenery {
     pub map: Map,
     pub exit: Vec2,
-    /// None of it is in anyone's way. Only this type's own methods add to it or take from it.
+    /// Loot blocks nobody. Only this type's methods may add or remove it, to keep `loot_downwards` in step.
     pub loot: Vec<Loot>,
-    /// Each piece's position and its place in `loot`, from the top of the map down.
+    /// Each item's position and its index in `loot`, sorted from the top of the map down.
     loot_downwards: Vec<(Vec2, usize)>,
-    /// Those that still stand.
+    /// The nests that are not destroyed yet.
     pub nests: Vec<Cell>,
-    /// What each obstacle or nest that was hit can still take.
+    /// The health left to each obstacle or nest that was hit.
     damaged: BTreeMap<Cell, f32>,
 }
 
@@ -65,13 +65,13 @@ impl Scenery {
         Self { map, exit: centre_of(dungeon.exit), loot, loot_downwards, nests, damaged: BTreeMap::new() }
     }
 
-    /// The loot within `distance`, and some that is a little further, with its places in `loot`. They come in no order.
+    /// The loot within `distance`, and some that is a little further, with its indices in `loot`, in no order.
     #[inline]
     pub fn loot_near(&self, at: Vec2, distance: f32) -> impl Iterator<Item = (usize, Loot)> {
         let reach = distance + 0.01;
         let first = self.loot_downwards.partition_point(|(there, _)| there.y < at.y - reach);
         let band = self.loot_downwards[first..].iter().take_while(move |(there, _)| there.y <= at.y + reach);
-        band.filter(move |(there, _)| (there.x - at.x).abs() <= reach).map(|&(_, place)| (place, self.loot[place]))
+        band.filter(move |(there, _)| (there.x - at.x).abs() <= reach).map(|&(_, index)| (index, self.loot[index]))
     }
 
     pub(super) fn add_loot(&mut self, loot: Loot) {
@@ -80,14 +80,14 @@ impl Scenery {
         self.loot.push(loot);
     }
 
-    pub(super) fn remove_loot(&mut self, place: usize) {
-        self.loot.remove(place);
-        self.loot_downwards.retain(|&(_, other)| other != place);
-        self.loot_downwards.iter_mut().for_each(|(_, other)| *other -= usize::from(*other > place));
+    pub(super) fn remove_loot(&mut self, index: usize) {
+        self.loot.remove(index);
+        self.loot_downwards.retain(|&(_, other)| other != index);
+        self.loot_downwards.iter_mut().for_each(|(_, other)| *other -= usize::from(*other > index));
     }
 
     /// Nothing happens to ground that cannot be broken.
-    pub(super) fn batter(&mut self, cell: Cell, damage: f32, rules: &ArenaRules) {
+    pub(super) fn damage_cell(&mut self, cell: Cell, damage: f32, rules: &ArenaRules) {
         let whole = match self.map.ground(cell) {
             Ground::Obstacle => rules.obstacle_health,
             Ground::Nest => rules.nest_health,

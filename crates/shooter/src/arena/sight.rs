@@ -13,8 +13,8 @@ pub struct Sight<'a>(&'a Arena);
 
 /// An enemy or a bullet, as far as it can be seen.
 #[derive(Clone, Copy, Debug)]
-pub struct Glimpse {
-    /// Of the enemy, or of the bullet's volley.
+pub struct Sighting {
+    /// The id of the enemy, or of the bullet's volley.
     pub id: u32,
     pub at: Vec2,
     pub velocity: Vec2,
@@ -37,12 +37,12 @@ impl<'a> Sight<'a> {
         &self.0.rules.player
     }
 
-    /// The floor plan, with what lies and stands on it.
+    /// The floor plan, with its loot and nests.
     pub fn scenery(self) -> &'a Scenery {
         &self.0.scenery
     }
 
-    /// How this player gets about: a way through something costs the time that breaking it takes.
+    /// The player's path costs, in which a breakable cell costs the time that breaking it takes.
     pub fn walker(self) -> Walker {
         let cost = |health: f32| {
             let seconds = (health / self.stats().strike_damage).ceil() * STRIKE_SECONDS;
@@ -77,9 +77,9 @@ impl<'a> Sight<'a> {
         at.distance_squared(there) <= vision * vision && self.scenery().map.is_clear(at, there)
     }
 
-    pub fn foes(self) -> impl Iterator<Item = Glimpse> {
+    pub fn foes(self) -> impl Iterator<Item = Sighting> {
         let seen = self.0.awake_foes().filter(move |foe| self.sees(foe.body.at));
-        seen.map(|foe| Glimpse {
+        seen.map(|foe| Sighting {
             id: foe.id,
             at: foe.body.at,
             velocity: foe.body.velocity(),
@@ -88,15 +88,15 @@ impl<'a> Sight<'a> {
     }
 
     /// The enemies' bullets that are coming nearer.
-    pub fn incoming(self) -> impl Iterator<Item = Glimpse> {
+    pub fn incoming(self) -> impl Iterator<Item = Sighting> {
         let at = self.player().body.at;
         let hostile = self.0.bullets.flying.iter().filter(|bullet| bullet.side == Side::Enemies);
-        let glimpses = hostile.map(|bullet| Glimpse {
+        let sightings = hostile.map(|bullet| Sighting {
             id: bullet.volley,
             at: bullet.at,
             velocity: (bullet.at - bullet.was_at) / TICK,
             strikes: false,
         });
-        glimpses.filter(move |bullet| bullet.velocity.dot(at - bullet.at) > 0.0 && self.sees(bullet.at))
+        sightings.filter(move |bullet| bullet.velocity.dot(at - bullet.at) > 0.0 && self.sees(bullet.at))
     }
 }

@@ -1,8 +1,8 @@
 //! The delay between seeing a thing and acting on it.
 
-use crate::arena::Glimpse;
+use crate::arena::Sighting;
 
-/// Nobody follows more enemies or volleys at once than this.
+/// A bot tracks at most this many enemies, and as many volleys, at once.
 const MOST_FOLLOWED: usize = 40;
 /// A thing that is out of sight for longer is new again when it comes back.
 const MEMORY_TICKS: u32 = 30;
@@ -11,17 +11,17 @@ const MEMORY_TICKS: u32 = 30;
 pub(super) struct Attention(Vec<Followed>);
 
 pub(super) struct Followed {
-    pub glimpse: Glimpse,
+    pub sighting: Sighting,
     pub first_seen: u32,
     last_seen: u32,
 }
 
 impl Attention {
-    pub fn look(&mut self, seen: impl Iterator<Item = Glimpse>, tick: u32) {
+    pub fn look(&mut self, seen: impl Iterator<Item = Sighting>, tick: u32) {
         self.0.retain(|followed| tick - followed.last_seen <= MEMORY_TICKS);
-        for glimpse in seen {
-            if let Some(followed) = self.0.iter_mut().find(|followed| followed.glimpse.id == glimpse.id) {
-                (followed.glimpse, followed.last_seen) = (glimpse, tick);
+        for sighting in seen {
+            if let Some(followed) = self.0.iter_mut().find(|followed| followed.sighting.id == sighting.id) {
+                (followed.sighting, followed.last_seen) = (sighting, tick);
                 continue;
             }
             if self.0.len() == MOST_FOLLOWED {
@@ -29,7 +29,7 @@ impl Attention {
                 self.0.retain(|followed| Some(followed.last_seen) >= newest);
             }
             if self.0.len() < MOST_FOLLOWED {
-                self.0.push(Followed { glimpse, first_seen: tick, last_seen: tick });
+                self.0.push(Followed { sighting, first_seen: tick, last_seen: tick });
             }
         }
     }

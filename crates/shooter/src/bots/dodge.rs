@@ -3,29 +3,29 @@
 use glam::Vec2;
 
 use crate::BODY_RADIUS;
-use crate::arena::{Glimpse, Input, Sight};
+use crate::arena::{Input, Sight, Sighting};
 use crate::gun::BULLET_RADIUS;
 
 const LOOKAHEAD_SECONDS: f32 = 0.6;
 /// A bullet that would pass nearer than this to the centre counts as a danger.
-const BERTH: f32 = BODY_RADIUS + BULLET_RADIUS + 0.15;
+const CLEARANCE: f32 = BODY_RADIUS + BULLET_RADIUS + 0.15;
 /// A hit that is this near in time can only be rolled through.
 const ROLL_SECONDS: f32 = 0.25;
 
 pub(super) struct Dodge {
     pub heading: Vec2,
-    /// No heading is safe.
+    /// Whether even the best heading leads to a hit soon.
     pub needs_roll: bool,
 }
 
 /// The heading nearest to `wanted` that keeps clear of `bullets`, taken to fly straight on.
-pub(super) fn dodge(sight: Sight, bullets: &[Glimpse], wanted: Vec2) -> Dodge {
+pub(super) fn dodge(sight: Sight, bullets: &[Sighting], wanted: Vec2) -> Dodge {
     let (at, speed) = (sight.player().body.at, sight.player().speed);
     let danger = |velocity: Vec2, horizon: f32| -> f32 {
-        let of = |bullet: &Glimpse| {
+        let of = |bullet: &Sighting| {
             let (offset, closing) = (bullet.at - at, bullet.velocity - velocity);
             let seconds = (-offset.dot(closing) / closing.length_squared().max(1e-6)).clamp(0.0, horizon);
-            (1.0 - (offset + closing * seconds).length() / BERTH).max(0.0) * (1.5 - seconds / LOOKAHEAD_SECONDS)
+            (1.0 - (offset + closing * seconds).length() / CLEARANCE).max(0.0) * (1.5 - seconds / LOOKAHEAD_SECONDS)
         };
         // A volley is as bad as its nearest bullet, however many it has.
         bullets.chunk_by(|a, b| a.id == b.id).map(|volley| volley.iter().map(of).fold(0.0, f32::max)).sum()

@@ -3,7 +3,7 @@
 
 mod attention;
 mod dodge;
-mod errands;
+mod navigator;
 mod table;
 
 use std::f32::consts::FRAC_PI_4;
@@ -12,43 +12,43 @@ use glam::Vec2;
 use levelwright_core::{Key, PlaneMath, Stream, VectorMath};
 
 use self::attention::Attention;
-use self::errands::Errands;
+use self::navigator::Navigator;
 pub use self::table::{Character, Style, TABLE};
 use super::TICK;
-use super::arena::{ARMS_LENGTH, Button, Glimpse, Input, LootKind, Sight, ticks_in};
+use super::arena::{ARMS_LENGTH, Button, Input, LootKind, Sight, Sighting, ticks_in};
 use super::gun::Gun;
 
-/// It thinks again after walking about this many tiles, and at least ten times a second.
+/// A bot decides again after walking about this many tiles, and at least ten times a second.
 const TILES_PER_DECISION: f32 = 0.4;
 const SIDESTEP_SECONDS: f32 = 0.7;
-/// After fighting one enemy for this long it walks on for as long, still firing.
+/// After fighting one enemy for this long a bot walks on for as long, still firing.
 const PATIENCE_SECONDS: f32 = 12.0;
 
 pub(crate) struct Bot {
     character: Character,
     stream: Stream,
-    /// Only ever branched: it decides once for each volley whether the bot tries to dodge it.
-    nerve: Stream,
+    /// This stream is only branched, so that it decides once for each volley whether the bot tries to dodge.
+    dodge_stream: Stream,
     foes: Attention,
     bullets: Attention,
-    threats: Vec<Glimpse>,
-    errands: Errands,
+    threats: Vec<Sighting>,
+    navigator: Navigator,
     input: Input,
     next_decision: u32,
-    /// To the left (1) or the right (-1) in a fight, or neither, until a tick.
+    /// The side to step to in a fight (1 is left, -1 is right and 0 is neither), and the tick at which that ends.
     sidestep: (f32, u32),
 }
 
 impl Bot {
-    pub fn new(character: Character, sight: Sight, luck: Stream) -> Self {
+    pub fn new(character: Character, sight: Sight, root_stream: Stream) -> Self {
         Self {
             character,
-            stream: luck.branch(const { Key::new("bot") }),
-            nerve: luck.branch(const { Key::new("nerve") }),
+            stream: root_stream.branch(const { Key::new("bot") }),
+            dodge_stream: root_stream.branch(const { Key::new("nerve") }),
             foes: Attention::default(),
             bullets: Attention::default(),
             threats: Vec::new(),
-            errands: Errands::new(character.style, sight),
+            navigator: Navigator::new(character.style, sight),
             input: Input::default(),
             next_decision: 0,
             sidestep: (0.0, 0),
@@ -68,30 +68,30 @@ impl Bot {
         let (at, trigger, reach) = (player.body.at, &player.body.trigger, reach_of(&player.gun));
         self.foes.look(sight.foes(), tick);
         let noticed = self.foes.noticed(tick, ticks_in(self.character.reaction_time));
-        let nearest = noticed.min_by(|a, b| at.distance(a.glimpse.at).total_cmp(&at.distance(b.glimpse.at)));
+        let nearest = noticed.min_by(|a, b| at.distance(a.sighting.at).total_cmp(&at.distance(b.sighting.at)));
         let is_patient =
             nearest.is_some_and(|foe| ((tick - foe.first_seen) / ticks_in(PATIENCE_SECONDS)).is_multiple_of(2));
-        let target = nearest.map(|foe| foe.glimpse);
+        let target = nearest.map(|foe| foe.sighting);
 
         if sight.must_kill_all() {
-            self.errands.quarry = target.map(|foe| foe.at).or(self.errands.quarry);
+            self.navigator.last_enemy = target.map(|foe| foe.at).or(self.navigator.last_enemy);
         }
-        // With no ammo left it has its fists.
+        // With no ammo left the bot can only strike.
         let reach = if trigger.is_spent() { ARMS_LENGTH } else { reach };
         let mut input = Input::default();
         let mut in_the_way = None;
         let wanted = match target.filter(|foe| is_patient && self.stands_to_fight(sight, at.distance(foe.at), reach)) {
             Some(foe) => {
-                self.errands.quarry = Some(foe.at);
+                self.navigator.last_enemy = Some(foe.at);
                 let heading = self.footwork(sight, foe, reach);
-                // It does not mean to leave in the middle of a fight.
+                // The bot keeps off the exit, so as not to end the level in the middle of a fight.
                 if !sight.must_kill_all() && (at + heading * 0.5).distance(scenery.exit) < 0.9 {
                     (at - scenery.exit).unit_or_zero()
                 } else {
                     heading
                 }
             }
-            None => self.errands.next_cell(sight).map_or(Vec2::ZERO, |next| {
+            None => self.navigator.next_cell(sight).map_or(Vec2::ZERO, |next| {
                 let way = scenery.map.centre(next) - at;
                 in_the_way = scenery.map.ground(next).is_breakable().then_some(way);
                 way.unit_or_zero()
@@ -115,7 +115,7 @@ impl Bot {
     }
 
     fn stands_to_fight(&self, sight: Sight, distance: f32, reach: f32) -> bool {
-        !self.errands.is_retreating(sight)
+        !self.navigator.is_retreating(sight)
             && match self.character.style {
                 Style::Rusher => sight.must_kill_all() && distance < reach,
                 Style::Explorer => distance < reach + 2.0,
@@ -125,7 +125,7 @@ impl Bot {
 
     /// Keeps a distance that suits the gun, and sidesteps as often as its skill says. From an enemy that
     /// strikes, it backs away instead.
-    fn footwork(&mut self, sight: Sight, foe: Glimpse, reach: f32) -> Vec2 {
+    fn footwork(&mut self, sight: Sight, foe: Sighting, reach: f32) -> Vec2 {
         let (at, tick) = (sight.player().body.at, sight.tick());
         if tick >= self.sidestep.1 {
             let side = if self.stream.chance(self.character.dodging) { self.stream.signed().signum() } else { 0.0 };
@@ -145,9 +145,9 @@ impl Bot {
         (towards * closing + towards.perp() * self.sidestep.0).unit_or_zero()
     }
 
-    fn aim(&mut self, foe: Glimpse, from: Vec2, gun: &Gun) -> Vec2 {
+    fn aim(&mut self, foe: Sighting, from: Vec2, gun: &Gun) -> Vec2 {
         let flight_seconds = from.distance(foe.at) / gun.bullet_speed as f32 + TICK;
-        // To lead one that runs at it from arm's length would be to aim behind itself.
+        // Only a melee enemy's sideways motion is led, or the bot would aim behind itself at one that runs at it.
         let velocity = if foe.strikes {
             let away = (foe.at - from).unit_or(Vec2::X);
             foe.velocity - away * foe.velocity.dot(away)
@@ -161,12 +161,12 @@ impl Bot {
     /// Presses the movement keys for `wanted`, unless that walks into a bullet that it has noticed.
     fn steer(&mut self, sight: Sight, input: Input, wanted: Vec2) -> Input {
         let (player, tick, Character { dodging, reaction_time, .. }) = (sight.player(), sight.tick(), self.character);
-        // Like a person, it keeps its keys down while they take it roughly the right way.
+        // Like a person, the bot keeps its keys down while they take it roughly the right way.
         let is_good_enough =
             self.input.heading().dot(wanted) > 0.85 && player.body.velocity().length() > player.speed / 2.0;
         let wanted = if is_good_enough { self.input.heading() } else { input.walking(wanted).heading() };
 
-        if self.errands.is_in_a_hurry(sight) {
+        if self.navigator.is_in_a_hurry(sight) {
             return input.walking(wanted);
         }
         self.threats.clear();
@@ -174,8 +174,8 @@ impl Bot {
         self.bullets.look(self.threats.iter().copied(), tick);
         self.threats.retain(|bullet| {
             let volley =
-                self.bullets.noticed(tick, ticks_in(reaction_time)).find(|volley| volley.glimpse.id == bullet.id);
-            volley.is_some_and(|volley| self.nerve.nth(volley.first_seen as usize).chance(dodging))
+                self.bullets.noticed(tick, ticks_in(reaction_time)).find(|volley| volley.sighting.id == bullet.id);
+            volley.is_some_and(|volley| self.dodge_stream.nth(volley.first_seen as usize).chance(dodging))
         });
         let dodge = dodge::dodge(sight, &self.threats, wanted);
         input.walking(dodge.heading).with(Button::Roll, dodge.needs_roll && player.can_roll(sight.stats()))

@@ -25,7 +25,7 @@ impl Director {
         Self::read(&Text::decode(ron.as_ref())?)
     }
 
-    /// The director as a RON file. Read back, it predicts the same to the last bit.
+    /// Writes the director as the text of a RON file. Read back, it gives exactly the same predictions.
     pub fn to_ron(&self) -> String {
         pretty_ron(&*self.0, 2)
     }
@@ -36,7 +36,7 @@ impl Director {
         Ok(Self::from_model(text.ron()?)?)
     }
 
-    /// Refuses a model from a file that could not safely be asked.
+    /// Wraps a model from a file, and refuses one that is invalid or in a newer format.
     #[doc(hidden)]
     pub fn from_model(model: Model) -> Result<Self, Problem> {
         if model.format > Self::FORMAT {

@@ -4,7 +4,7 @@ use levelwright_core::{Span, rounded};
 
 use crate::dungeon::{Dungeon, ObjectKind, Tile};
 
-/// The keys of the paper's fourteen.
+/// The keys of the fourteen inputs in the paper by Prins.
 pub const PAPER_INPUTS: [&str; 14] = [
     "floor_percent",
     "wall_percent",
@@ -23,7 +23,7 @@ pub const PAPER_INPUTS: [&str; 14] = [
 ];
 pub const THREAT_INPUT: &str = "enemy_threat";
 
-/// One of the inputs that are parameters, for a level that was not built from any.
+/// Estimates an input that is normally a parameter from the content, for a level that lacks that parameter.
 pub fn input_from_content(dungeon: &Dungeon, key: &str) -> Option<f64> {
     let tiles = &dungeon.tiles;
     let objects = |kinds: &[ObjectKind]| dungeon.objects.iter().filter(|object| kinds.contains(&object.kind)).count();
@@ -39,7 +39,7 @@ pub fn input_from_content(dungeon: &Dungeon, key: &str) -> Option<f64> {
             let apart = doors
                 .iter()
                 .enumerate()
-                .flat_map(|(place, door)| doors[..place].iter().map(|other| door.distance(*other)));
+                .flat_map(|(index, door)| doors[..index].iter().map(|other| door.distance(*other)));
             return Some(apart.fold(glam::dvec2(tiles.width().into(), tiles.height().into()).length(), f64::min));
         }
         _ => return None,
@@ -47,7 +47,7 @@ pub fn input_from_content(dungeon: &Dungeon, key: &str) -> Option<f64> {
     Some(tiles.iter().filter(|(_, tile)| tile.is_walkable()).count() as f64 / count.max(1) as f64)
 }
 
-/// Any key, as words: "floor share", "tiles per enemy".
+/// Turns any key into words, such as "floor share" or "tiles per enemy".
 pub fn label_of(key: &str) -> String {
     key.replace("_percent", " share")
         .replace("longest_horizontal", "horizontal")

@@ -1,4 +1,4 @@
-//! Ranking each play among its own player's, so that a key masher's calm level is still calm.
+//! Ranking each play among those of the same player, so that busy and calm players can be compared.
 
 use std::collections::BTreeMap;
 

@@ -53,7 +53,7 @@ impl Intensity {
 pub struct Prediction(pub [f64; 3]);
 
 impl Prediction {
-    /// The keys of the metrics that hold it.
+    /// The keys of the metrics that hold the three probabilities.
     #[doc(hidden)]
     pub const KEYS: [&str; 3] = ["p_low", "p_medium", "p_high"];
 
@@ -62,13 +62,13 @@ impl Prediction {
         self.0[intensity as usize]
     }
 
-    /// The likeliest intensity. Of equals it is the lowest.
+    /// The likeliest intensity. A tie goes to the lowest.
     pub fn intensity(&self) -> Intensity {
         let likelier = |best, &other| if self.probability(other) > self.probability(best) { other } else { best };
         Intensity::ALL.iter().fold(Intensity::Low, likelier)
     }
 
-    /// From 0 for surely low to 2 for surely high.
+    /// The expected intensity, from 0 for surely low to 2 for surely high.
     #[doc(hidden)]
     pub fn expected(&self) -> f64 {
         self.0[1] + 2.0 * self.0[2]
@@ -120,14 +120,14 @@ impl Director {
         Self(Arc::new(ron::from_str(ron).expect("the shipped directors are valid")))
     }
 
-    /// `value_of` takes a place among the model's inputs.
+    /// `value_of` takes an index into the model's inputs.
     #[doc(hidden)]
     pub fn predict_from(&self, value_of: impl Fn(usize) -> f64) -> Prediction {
         let Model { tree, forest, .. } = &*self.0;
         Prediction(mean_prediction(if forest.is_empty() { std::slice::from_ref(tree) } else { forest }, value_of))
     }
 
-    /// The way through the tree: "floor above 44% and at least one enemy in 70 tiles".
+    /// Describes the path through the decision tree, such as "floor above 44% and at least one enemy in 70 tiles".
     #[doc(hidden)]
     pub fn reasons(&self, values: &[f64]) -> String {
         let path = self.0.tree.path(|input| values[input]).into_iter();
@@ -140,7 +140,7 @@ impl Director {
         }
     }
 
-    /// The keys of the inputs whose values it never met in training.
+    /// The keys of the inputs whose values lie outside the range of the training data.
     #[doc(hidden)]
     pub fn outside_experience(&self, values: &[f64]) -> Vec<&str> {
         let inputs = self.0.inputs.iter().zip(values);

@@ -16,16 +16,16 @@ choices! {
 pub struct Model {
     pub format: u64,
     pub model: ModelKind,
-    /// The column whose thirds it predicts.
+    /// The column of results whose thirds the model predicts.
     pub target: String,
     pub source: Source,
     pub inputs: Vec<Input>,
     /// The target's values where low ends and high begins: the median over the players.
     pub bounds: [f64; 2],
-    /// The same for each of the players with the most plays.
+    /// The bounds of each of the players with the most plays.
     pub player_bounds: Vec<(String, [f64; 2])>,
     pub quality: Quality,
-    /// With a forest, this only explains.
+    /// The decision tree. If there is a forest, the tree only explains predictions and does not make them.
     pub tree: Tree,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub forest: Vec<Tree>,
@@ -36,10 +36,10 @@ pub struct Model {
 #[serde(deny_unknown_fields)]
 pub struct Input {
     pub key: String,
-    /// In the training data.
+    /// `least` and `most` are the input's range in the training data.
     pub least: f32,
     pub most: f32,
-    /// The share of plays that meet a split on it, with the largest as 100.
+    /// The share of plays that meet a split on this input, scaled so that the largest is 100.
     pub importance: f64,
 }
 
@@ -58,22 +58,22 @@ pub struct Source {
     pub played_by: PlayedBy,
     pub plays: usize,
     pub levels: usize,
-    /// The name of the recipe whose levels were played. Empty for imported plays.
+    /// The name of the recipe whose levels were played. It is empty for imported plays.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub recipe: String,
-    /// A fingerprint of each set of tables that they were played under, with commas between. Empty if that is not known.
+    /// The fingerprints of the sets of tables that the plays ran under, separated by commas. It is empty if unknown.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rules: String,
 }
 
-/// How it did on levels that it was not trained on.
+/// How the model did on levels that it was not trained on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Quality {
-    /// A row for each played intensity, and a column for each predicted one.
+    /// The confusion matrix, with a row for each played intensity and a column for each predicted one.
     pub confusion: [[u32; 3]; 3],
-    /// Of a regression by the same learner on a play's rank among its player's.
+    /// The R² of a regression, by the same learner, on a play's rank among its player's plays.
     pub r2: f64,
     /// Some of the levels, each with its predicted and its played rank, in percent.
     pub points: Vec<(u8, u8)>,
@@ -96,20 +96,20 @@ impl Quality {
 }
 
 impl Source {
-    /// "trained on 5400 plays by bots, of the recipe Crypt"
+    /// Describes the source, such as "trained on 5400 plays by bots, of the recipe Crypt".
     pub fn describe(&self) -> String {
         let of = if self.recipe.is_empty() { String::new() } else { format!(", of the recipe {}", self.recipe) };
         format!("trained on {} plays by {}{of}", self.plays, PlayedBy::NAMES[self.played_by as usize])
     }
 
-    /// Whether it was trained under other rules than those with this fingerprint.
+    /// Whether the model was trained under other rules than those with this fingerprint.
     pub fn is_stale(&self, rules: &str) -> bool {
         !self.rules.is_empty() && self.rules.split(',').all(|known| known != rules)
     }
 }
 
 impl Model {
-    /// Refuses a model from a file that could not safely be asked or shown.
+    /// Refuses a model from a file that is not safe to predict with or to display.
     pub fn validate(&self) -> Result<(), Problem> {
         let ranges = self.inputs.iter().flat_map(|input| [input.least.into(), input.most.into(), input.importance]);
         let bounds = self.player_bounds.iter().flat_map(|(_, bounds)| *bounds).chain(self.bounds);

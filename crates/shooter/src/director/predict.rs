@@ -11,7 +11,7 @@ pub trait Predictable {
     #[doc(hidden)]
     fn kind_name(&self) -> &str;
 
-    /// The figure under this key, which is in lower case.
+    /// The level's parameter or metric under this key, which is in lower case.
     #[doc(hidden)]
     fn director_input(&self, key: &str) -> Option<f64>;
 }
@@ -27,7 +27,7 @@ impl<P: Deref<Target: Predictable>> Predictable for P {
 }
 
 impl Director {
-    /// What it expects of a level.
+    /// Predicts how intense a level will be to play.
     ///
     /// # Errors
     /// When the level lacks something that the director was trained on.

@@ -1,4 +1,4 @@
-//! From plays to a director.
+//! Training a director from recorded plays.
 
 use std::collections::{HashMap, HashSet};
 
@@ -11,7 +11,7 @@ use super::{Director, Intensity, Model, PlayedBy, Prediction, Source, ranks_with
 
 const LEAST_PLAYS: usize = 20;
 const LEAST_LEVELS: usize = 5;
-/// Fewer plays have no thirds.
+/// A player with fewer plays than this cannot have them split into thirds.
 const LEAST_PER_PLAYER: usize = 3;
 const MOST_PLAYERS_NAMED: usize = 24;
 const MOST_POINTS: usize = 300;
@@ -30,7 +30,7 @@ pub struct PlayData {
 
 pub struct PlayRow<'a> {
     pub player: &'a str,
-    /// Plays with the same name here are held out together.
+    /// The level's name. Plays of the same level are held out together.
     pub level: &'a str,
     pub difficulty: f64,
     pub score: f64,
@@ -145,7 +145,7 @@ impl PlayData {
         self.players.in_order()
     }
 
-    /// There must be no [shortage](Self::shortage). The source's counts are filled in.
+    /// Trains a model. The data must have no [shortage](Self::shortage), and the source's recipe and rules stay empty.
     pub fn train(&self, learner: Learner, played_by: PlayedBy, cancel: &Cancel) -> Result<Model, Problem> {
         let ranks = ranks_within(&self.players.rows, &self.difficulties, &self.scores);
         let labels: Vec<u8> = ranks.iter().map(|&rank| Intensity::of_rank(rank) as u8).collect();

@@ -17,23 +17,23 @@ use crate::species::{Species, Stats};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Dungeon {
-    /// The grid.
+    /// The grid of floor, walls and doors.
     pub tiles: Tiles,
     /// Where the player starts.
     pub entrance: Position,
     /// Where the player wins.
     pub exit: Position,
-    /// Everything but the enemies.
+    /// The objects, such as obstacles, chests, packs and nests.
     pub objects: Vec<Object>,
     /// The enemies that are there at the start.
     pub enemies: Vec<Enemy>,
-    /// Multiplies the enemies' health, speed and damage, and the price of chests.
+    /// The factor on the enemies' health, speed and damage, and on the price of chests.
     #[serde(default = "plain_difficulty")]
     pub difficulty: f64,
-    /// How it is won, and how its enemies move.
+    /// How the dungeon is won, and how its enemies move.
     #[serde(default, skip_serializing_if = "PlayRules::is_default")]
     pub rules: PlayRules,
-    /// Where the recipe put the designer's pieces. Their tiles and things are among the others.
+    /// Where the recipe put the designer's pieces. Their contents are also in `tiles`, `objects` and `enemies`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<PlacedPiece>,
     /// The regions of floor between doors. Only a level of the kind `rooms` lists them.
@@ -44,7 +44,7 @@ pub struct Dungeon {
 }
 
 impl Dungeon {
-    /// With nothing in it.
+    /// Makes a dungeon with no objects or enemies.
     #[doc(hidden)]
     pub fn bare(tiles: Tiles, entrance: Position, exit: Position) -> Self {
         Self {
@@ -68,31 +68,31 @@ impl Dungeon {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Room {
-    /// From 1, in the reading order of the rooms' first tiles.
+    /// The room's number, from 1, in the reading order of the rooms' first tiles.
     pub id: u32,
-    /// Its enemies' threats, added up.
+    /// The sum of the threats of the room's enemies.
     #[serde(default)]
     pub threat: f64,
-    /// The threat that it should have. The entrance's room has none.
+    /// The threat that the room should have. The entrance's room has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[doc(hidden)]
     pub threshold: Option<f64>,
-    /// Its floor, in reading order.
+    /// The room's floor tiles, in reading order.
     pub tiles: Vec<Position>,
 }
 
-/// What an evolved layout is judged by. They follow from its cells and weights, which its tiles alone do not give.
+/// The figures that an evolved layout is judged by. They depend on its cells and weights, not only on its tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LayoutFigures {
     pub fitness: f64,
-    /// In cells.
+    /// The longest of the shortest paths between two rooms, in cells.
     pub diameter: f64,
     pub mean_degree: f64,
     pub narrow_cells: u32,
     pub tiny_rooms: u32,
-    /// In cells.
+    /// The mean distance between the centres of linked rooms, in cells.
     pub corridor_length: f64,
 }
 
@@ -104,11 +104,11 @@ pub(crate) struct LayoutFigures {
 pub struct PlacedPiece {
     /// The piece's name.
     pub name: String,
-    /// The box's top left.
+    /// The top left tile of the box.
     pub at: Position,
-    /// In tiles.
+    /// The width of the box, in tiles.
     pub width: u16,
-    /// In tiles.
+    /// The height of the box, in tiles.
     pub height: u16,
 }
 
@@ -122,24 +122,24 @@ fn plain_difficulty() -> f64 {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Object {
-    /// Unique among the level's objects and enemies. Changing other things never changes it.
+    /// An id that is unique among the level's objects and enemies. Editing others never changes it.
     #[serde(default)]
     pub id: u32,
-    /// What it is.
+    /// The kind of object.
     pub kind: ObjectKind,
-    /// Where it stands.
+    /// The tile that the object stands on.
     pub at: Position,
-    /// Only the designer's own kinds carry one.
+    /// The object's icon, which only the designer's own kinds have.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[doc(hidden)]
     pub icon: Option<Icon>,
-    /// The designer's own notes.
+    /// The designer's custom properties.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
 }
 
 impl Object {
-    /// With no id yet.
+    /// Makes an object that has no id yet.
     #[doc(hidden)]
     pub fn plain(kind: ObjectKind, at: Position) -> Self {
         Self { id: 0, kind, at, icon: None, properties: Properties::default() }
@@ -152,26 +152,26 @@ impl Object {
 #[serde(from = "WrittenEnemy")]
 #[non_exhaustive]
 pub struct Enemy {
-    /// Unique among the level's objects and enemies. Changing other things never changes it.
+    /// An id that is unique among the level's objects and enemies. Editing others never changes it.
     pub id: u32,
-    /// The name of its row in the species table.
+    /// The name of the enemy's row in the species table or the enemy pool.
     pub species: Arc<str>,
-    /// Where it starts.
+    /// The tile that the enemy starts on.
     pub at: Position,
     #[doc(hidden)]
     pub icon: Icon,
-    /// The designer's own notes.
+    /// The designer's custom properties.
     #[serde(skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
-    /// Drawn from its species' ranges, or worked out from its `attributes`.
+    /// The enemy's stats, drawn from its species' ranges or computed from its `attributes`.
     pub stats: Stats,
-    /// What it fires. An enemy has either a gun or `attributes`.
+    /// The enemy's gun. An enemy has either a gun or `attributes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gun: Option<Gun>,
-    /// Of one that strikes at arm's length.
+    /// The attributes of a melee enemy, which strikes at arm's length.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attributes: Option<Attributes>,
-    /// The id of the room that it starts in, in a level that lists its rooms.
+    /// The id of the room that the enemy starts in, in a level that lists its rooms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<u32>,
 }
@@ -181,14 +181,14 @@ impl Enemy {
         Self { at, ..self.clone() }
     }
 
-    /// Before the dungeon's difficulty scales it, and if nothing misses.
+    /// The damage a second if nothing misses, before the dungeon's difficulty scales it.
     pub(crate) fn damage_per_second(&self) -> f64 {
         let strikes = || self.attributes.map_or(0.0, |attributes| attributes.blow() / attributes.seconds_per_blow());
         self.gun.as_ref().map_or_else(strikes, |gun| gun.damage * gun.bullets_per_second())
     }
 }
 
-/// A hand-written enemy needs only a species and a place. The shipped tables give the rest.
+/// A hand-written enemy needs only a species and a position. The shipped tables give the rest.
 #[derive(Deserialize)]
 #[serde(rename = "Enemy", deny_unknown_fields)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -230,13 +230,13 @@ impl From<WrittenEnemy> for Enemy {
 pub enum ObjectKind {
     /// Cover that can be shot away. It may block a way.
     Obstacle,
-    /// Gives an upgrade. One that the generator placed never blocks a way.
+    /// A chest that gives an upgrade. One that the generator placed never blocks a way.
     Chest,
     /// A health pack.
     Health,
     /// An ammo pack.
     Ammo,
-    /// Spawns enemies until it is destroyed.
+    /// A nest, which spawns enemies until it is destroyed.
     Nest,
     /// One of the designer's own kinds, by name.
     Own(Arc<str>),
@@ -247,7 +247,7 @@ impl ObjectKind {
     pub const BUILT_IN: [Self; 5] = [Self::Obstacle, Self::Chest, Self::Health, Self::Ammo, Self::Nest];
     pub(super) const BUILT_IN_NAMES: &'static [&'static str] = &["obstacle", "chest", "health", "ammo", "nest"];
 
-    /// The name that stands for it in files.
+    /// The name of this kind in files.
     pub fn name(&self) -> &str {
         Self::BUILT_IN_NAMES[match self {
             Self::Obstacle => 0,

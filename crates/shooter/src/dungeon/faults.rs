@@ -104,7 +104,7 @@ pub(super) fn validate_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Refuses an id that stands twice, and gives one to each thing that has none.
+/// Refuses a duplicate id, and gives an id to each thing that has none.
 pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result<(), Problem> {
     let (missing, given): (Vec<_>, Vec<_>) = ids.partition(|id| **id == 0);
     let mut seen = BTreeSet::new();
@@ -115,7 +115,7 @@ pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result
     Ok(())
 }
 
-/// Those that are not `taken`, from the lowest.
+/// The ids that are not `taken`, from the lowest.
 pub(super) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
     (1..=u32::MAX).filter(move |id| !taken.contains(id))
 }

@@ -42,7 +42,7 @@ impl KindInputs for DungeonInputs {
     }
 }
 
-/// A piece lies deeper than a table's row, and its tiles still get a line for each row.
+/// Writes a piece separately, so that its tiles get a line for each row although it is nested deeply in the file.
 fn written_piece(piece: &Piece) -> Box<RawValue> {
     let ron = pretty_ron(piece, 3).trim_end().replace('\n', "\n        ");
     RawValue::from_boxed_ron(ron.into()).expect("it was just written as RON")

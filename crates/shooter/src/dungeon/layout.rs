@@ -2,9 +2,9 @@
 
 use levelwright_core::{Check, Checks, Key, Rejected, Span, Stream};
 
+use super::flood_fill::FloodFill;
 use super::mask::{Mask, Run};
 use super::params::{Layout, Params, Stamp, Step};
-use super::wave::Wave;
 use super::{Position, Tiles};
 
 const FLOOR_SETTINGS: &[&str] = &["min_floor", "max_floor", "step_count", "steps", "layout_seed"];
@@ -13,7 +13,7 @@ static FLOOR_BOUNDS: Check =
 static STAMPED_SHARE: Check = Check { subject: "the stamped floor share", unit: "%", bears_on: FLOOR_SETTINGS };
 static FLOOR_SHARE: Check = Check { subject: "the connected floor share", unit: "%", bears_on: FLOOR_SETTINGS };
 
-/// The paper's grid. Counts of rectangles and door tries are given for this many tiles.
+/// The area of the paper's grid. Counts of rectangles and door tries are given for this many tiles.
 const REFERENCE_AREA: usize = 900;
 const DOOR_TRIES: usize = 100;
 /// The length of the wall that a door stands in, itself included.
@@ -61,7 +61,7 @@ pub(super) fn build(
     watch(Milestone::Doors, &floor, Some(&doors));
 
     let centre = Position::from_indices(nearest_centre(&floor).unwrap_or_default());
-    let walkable = Wave::new(&floor.or(&doors), centre).spread_fully().reached();
+    let walkable = FloodFill::new(&floor.or(&doors), centre).spread_fully().reached();
     checks.foresee(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
     let doors = doors.and(&walkable);
     watch(Milestone::Flooded, &walkable, Some(&doors));
@@ -69,7 +69,7 @@ pub(super) fn build(
     Ok(Tiles { walls: walkable.outline(), walkable, doors })
 }
 
-/// Once pins and pieces have had their say.
+/// Checks the share of floor, after pins and pieces have changed it.
 pub(super) fn check_floor(tiles: &Tiles, layout: &Layout, checks: &mut Checks) -> Result<(), Rejected> {
     checks.require(&FLOOR_SHARE, percent(&tiles.walkable), Span::new(layout.min_floor, layout.max_floor))
 }
@@ -95,7 +95,7 @@ pub(super) fn snapshots(params: &Params) -> Vec<Snapshot> {
     snapshots
 }
 
-/// `count` for every 900 tiles, to the nearest whole number, but never none in place of some.
+/// Scales a count for 900 tiles to this grid, to the nearest whole number. A count above 0 never becomes 0.
 fn scaled(count: usize, mask: &Mask) -> usize {
     ((count * mask.width() * mask.height() + REFERENCE_AREA / 2) / REFERENCE_AREA).max(count.min(1))
 }
@@ -117,7 +117,7 @@ fn cut_doors(floor: &mut Mask, layout: &Layout, mut stream: Stream) -> Mask {
     let (width, height) = (floor.width(), floor.height());
     let mut doors = Mask::new(width, height);
     let mut beside_door = doors.clone();
-    // Floor that is far enough from every door. Most tries end at this one bit.
+    // The candidates are floor that is far enough from every door. Most tries fail on this one bit.
     let mut candidates = floor.clone();
     let disc = disc(layout.door_distance, height);
     for _ in 0..scaled(DOOR_TRIES, floor) {

@@ -67,7 +67,7 @@ impl Mask {
         Self { words, ..*self }
     }
 
-    /// Off the grid is clear, so a coordinate that wrapped below zero needs no care.
+    /// Tiles off the grid read as clear, so a coordinate that wrapped below zero is safe to pass.
     #[inline]
     pub fn get(&self, x: usize, y: usize) -> bool {
         x < self.width && y < self.height && self.words[y * self.words_per_row + x / 64] >> (x % 64) & 1 == 1
@@ -124,11 +124,11 @@ impl Mask {
         [(window as u32).leading_ones() as usize, (window >> 33).trailing_ones() as usize]
     }
 
-    /// The same upwards and downwards, up to `most`.
+    /// How many set tiles follow a tile without a break, upwards and downwards. It counts up to `most`.
     #[inline]
     pub fn reaches_down(&self, x: usize, y: usize, most: usize) -> [usize; 2] {
         let bit = |y: usize| self.words[y * self.words_per_row + x / 64] >> (x % 64) & 1;
-        // It goes on past a break, since a loop that stops there has an end which the processor cannot guess.
+        // The loop goes on past a break, because the processor would mispredict an early exit.
         let (mut is_unbroken, mut reaches) = ([1, 1], [0, 0]);
         for far in 1..=most {
             is_unbroken[0] &= u64::from(far <= y) & bit(y.saturating_sub(far));

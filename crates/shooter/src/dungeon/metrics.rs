@@ -2,9 +2,9 @@
 
 use levelwright_core::metrics;
 
+use super::flood_fill::FloodFill;
 use super::mask::Shape;
 use super::regions::Regions;
-use super::wave::Wave;
 use super::{Dungeon, ObjectKind, Position, Tiles};
 
 metrics! {
@@ -66,7 +66,7 @@ impl Measures {
         let threat = threats.fold(0.0, |sum, threat| sum + threat);
         Self {
             floor_percent: percent(floor),
-            path_length: Wave::new(walkable, dungeon.entrance).spread_until(dungeon.exit).unwrap_or(0) as f64,
+            path_length: FloodFill::new(walkable, dungeon.entrance).spread_until(dungeon.exit).unwrap_or(0) as f64,
             rooms: rooms.count() as f64,
             doors: dungeon.tiles.doors.count() as f64,
             loops: rooms.loops() as f64,
@@ -124,7 +124,7 @@ impl Rooms {
         self.regions.at(at.x.into(), at.y.into())
     }
 
-    /// The doors that join rooms which the doors before them had joined already.
+    /// Counts the doors that join rooms which earlier doors had already connected, by union-find.
     fn loops(&self) -> usize {
         let mut joined_to: Vec<usize> = (0..self.count()).collect();
         let closes_loop = |link: &&[usize; 2]| {

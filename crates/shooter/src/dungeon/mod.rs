@@ -1,7 +1,9 @@
 //! The `dungeon` kind: rectangles stamped on a grid, cut into rooms by doors, and populated.
 
 mod content;
+mod draft;
 mod faults;
+mod flood_fill;
 mod hand_made;
 mod inputs;
 mod layout;
@@ -13,7 +15,6 @@ mod params;
 mod patch;
 mod piece;
 mod play_rules;
-mod plot;
 mod populate;
 mod regions;
 mod site;
@@ -22,7 +23,6 @@ mod tests;
 mod things;
 mod tiles;
 mod walk;
-mod wave;
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ pub use params::{DIFFICULTIES, Furnishing};
 pub use patch::Patch;
 pub use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules};
-pub(crate) use site::{IDS_PER_BATCH, Site, Siting};
+pub(crate) use site::{IDS_PER_BATCH, Site, SiteRules};
 pub use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
 pub use walk::Walk;
@@ -51,7 +51,7 @@ use self::params::Params;
 use super::game::Game;
 use super::{armoury, species};
 
-/// Its place in [`Tables::tables`]. The game's tables follow.
+/// The index of the table of own objects in [`Tables::tables`]. The game's tables follow it.
 const OBJECTS_TABLE: usize = 0;
 
 pub struct DungeonGenerator {
@@ -101,15 +101,16 @@ impl Generator for DungeonGenerator {
 
     fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, BuildError> {
         let Params { grid, layout, furnishing, enemies, rules, .. } = params;
-        let siting = Siting {
+        let site_rules = SiteRules {
             seed: layout.layout_seed,
             min_exit_distance: layout.min_exit_distance,
             least_walk: grid.width.min(grid.height).div_ceil(3),
             safe_distance: furnishing.rules.safe_distance,
         };
-        let mut site = self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &siting, furnishing, checks)?;
+        let mut site =
+            self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &site_rules, furnishing, checks)?;
         layout::check_floor(&site.tiles, layout, checks)?;
-        self.warn_of_strangers(&site.enemies, &[], checks);
+        self.warn_of_unknown_enemies(&site.enemies, &[], checks);
         populate::place_enemies(&mut site, enemies, &self.game.rules.bestiary, checks)?;
         Ok(site.finish(enemies.difficulty, *rules))
     }
@@ -156,29 +157,29 @@ impl DungeonGenerator {
         Furnishing::read(source, self.own_kinds.len())
     }
 
-    /// Gives any layout its pins, its pieces, its two ends and its objects.
+    /// Adds the pins, the pieces, the entrance, the exit and the objects to any layout.
     pub fn furnish(
         &self,
         tiles: Tiles,
         pins: &[Patch],
-        siting: &Siting,
+        site_rules: &SiteRules,
         furnishing: &Furnishing,
         checks: &mut Checks,
     ) -> Result<Site, Rejected> {
-        let mut site = Site::new(tiles, pins, &self.pieces, siting, checks)?;
-        self.hold_to_tables(&mut site.objects, &mut site.enemies);
+        let mut site = Site::new(tiles, pins, &self.pieces, site_rules, checks)?;
+        self.apply_tables(&mut site.objects, &mut site.enemies);
         populate::place_objects(&mut site, furnishing, &self.own_kinds, checks)?;
         Ok(site)
     }
 
     pub fn patched(&self, dungeon: &Dungeon, difficulty: f64, rules: PlayRules) -> Dungeon {
         let mut fresh = Dungeon { difficulty, rules, ..dungeon.clone() };
-        self.hold_to_tables(&mut fresh.objects, &mut fresh.enemies);
+        self.apply_tables(&mut fresh.objects, &mut fresh.enemies);
         fresh
     }
 
-    /// So that a balance patch reaches pins, pieces and kept levels too.
-    fn hold_to_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
+    /// Updates objects and enemies from the tables, so that a balance patch reaches pins, pieces and kept levels too.
+    fn apply_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
         enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
         for object in objects {
             if let Some(own) = self.own_kinds.iter().find(|own| is_same_name(own.kind.name(), object.kind.name())) {
@@ -188,8 +189,8 @@ impl DungeonGenerator {
         }
     }
 
-    /// Of a pinned enemy that is neither of a species nor in `pool`, which is usually a slip of the pen.
-    pub fn warn_of_strangers(&self, held: &[Enemy], pool: &[Enemy], checks: &mut Checks) {
+    /// Warns of a pinned enemy that is in neither the species table nor `pool`, which is usually a typo.
+    pub fn warn_of_unknown_enemies(&self, held: &[Enemy], pool: &[Enemy], checks: &mut Checks) {
         let names = || self.game.rules.bestiary.names().chain(pool.iter().map(|enemy| &*enemy.species));
         if let Some(Enemy { species, .. }) =
             held.iter().find(|enemy| !names().any(|name| is_same_name(name, &enemy.species)))
@@ -201,7 +202,7 @@ impl DungeonGenerator {
         }
     }
 
-    /// One of each thing that its tables know.
+    /// One sample of each thing that a designer can place, given the recipe's tables.
     pub fn stock(&self) -> Vec<Thing> {
         let nowhere = Position::new(0, 0);
         let built_in = ObjectKind::BUILT_IN.map(|kind| Object::plain(kind, nowhere));

@@ -11,7 +11,7 @@ use super::params::OwnDensity;
 use super::{Object, ObjectKind, Position};
 
 parameters! {
-    struct Look {
+    struct Appearance {
         /// How it is drawn.
         icon: Icon = Declaration::choice("Icon", Icon::NAMES).at(Icon::Star).constant(),
         /// Whether it stops the player in your game. A solid object is never put where it would
@@ -29,7 +29,7 @@ pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     rows: Rows::AnyNumber,
     affects: Affects::Content { from_row: 0 },
     reserved: ObjectKind::BUILT_IN_NAMES,
-    columns: TableSchema::columns_of(|source| (Look::read(source), OwnDensity::read(source))),
+    columns: TableSchema::columns_of(|source| (Appearance::read(source), OwnDensity::read(source))),
     texts: &[],
     defaults: Vec::new(),
 })
@@ -40,9 +40,9 @@ pub(super) struct OwnKind {
     pub icon: Icon,
     pub solid: bool,
     pub properties: Properties,
-    /// From its name, so that the order of the rows does not pick its places.
+    /// The key of the kind's random stream. It comes from the name, so that reordering rows moves no object.
     pub stream: Key,
-    /// Its place in the numbering of things, below [`Self::SLOTS`]. Also from its name.
+    /// The kind's block of ids, below [`Self::SLOTS`]. It also comes from the name.
     pub slot: u32,
 }
 
@@ -52,7 +52,7 @@ impl OwnKind {
     pub fn all(table: &Table) -> Vec<Self> {
         let mut taken = BTreeSet::new();
         let kinds = table.rows.iter().map(|row| {
-            let Look { icon, solid } = Look::read(&mut row.values());
+            let Appearance { icon, solid } = Appearance::read(&mut row.values());
             let stream = Key::new(&format!("own.{}", row.name));
             let mut slot = Stream::new(0).branch(stream).below(Self::SLOTS.into()) as u32;
             while !taken.insert(slot) {

@@ -9,14 +9,14 @@ use super::{Dungeon, Enemy, Object, Position, Tile};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Stroke {
-    /// What stands on a tile goes with its floor. The entrance and the exit keep theirs.
+    /// Paints tiles. Removing floor removes what stands on it, but the entrance and the exit keep their floor.
     Lay {
         tile: Tile,
         area: Vec<Position>,
     },
-    /// Floor with a wall round it, between two corners.
+    /// Paints floor with a wall round it, between two corners.
     Room([Position; 2]),
-    /// In place of any object or enemy there.
+    /// Puts a thing on a tile, in place of any object or enemy there.
     Put {
         thing: Thing,
         at: Position,
@@ -36,7 +36,7 @@ pub fn rectangle([a, b]: [Position; 2]) -> Vec<Position> {
 }
 
 impl Dungeon {
-    /// After an error both are as they were.
+    /// Applies a stroke and pins what it changed. After an error the dungeon and the pins are unchanged.
     #[doc(hidden)]
     pub fn paint(&mut self, stroke: Stroke, pins: &mut Patch) -> Result<(), Problem> {
         match stroke {
@@ -50,18 +50,18 @@ impl Dungeon {
                 );
             }
             Stroke::Put { thing, at } => {
-                self.check_place(at, &thing)?;
+                self.check_position(at, &thing)?;
                 let id = free_ids(Things::of(self).ids().chain(pins.things.ids()).collect()).next().unwrap_or_default();
-                self.remove_things(|place| place == at);
+                self.remove_things(|other| other == at);
                 self.put(thing, id, at, pins);
             }
             Stroke::Move { from, to } => {
                 let Some((thing, id)) = self.thing_at(from).filter(|_| from != to) else { return Ok(()) };
-                self.check_place(to, &thing)?;
+                self.check_position(to, &thing)?;
                 if self.thing_at(to).is_some() {
                     return Err(Problem::Invalid(format!("something stands at [{}, {}] already", to.x, to.y)));
                 }
-                self.remove_things(|place| place == from);
+                self.remove_things(|other| other == from);
                 pins.things = std::mem::take(&mut pins.things).filtered(|at| at != from);
                 self.put(thing, id, to, pins);
             }
@@ -74,7 +74,7 @@ impl Dungeon {
         Ok(())
     }
 
-    /// With its id, which for the entrance and the exit is 0.
+    /// The thing on a tile and its id, which for the entrance and the exit is 0.
     #[doc(hidden)]
     pub fn thing_at(&self, at: Position) -> Option<(Thing, u32)> {
         let enemy = self
@@ -86,11 +86,11 @@ impl Dungeon {
             self.objects.iter().find(|object| object.at == at).map(|object| (Thing::Object(object.clone()), object.id))
         };
         let end =
-            || [(self.entrance, Thing::Entrance), (self.exit, Thing::Exit)].into_iter().find(|(place, _)| *place == at);
+            || [(self.entrance, Thing::Entrance), (self.exit, Thing::Exit)].into_iter().find(|(other, _)| *other == at);
         enemy.or_else(object).or_else(|| Some((end()?.1, 0)))
     }
 
-    fn check_place(&self, at: Position, thing: &Thing) -> Result<(), Problem> {
+    fn check_position(&self, at: Position, thing: &Thing) -> Result<(), Problem> {
         let fault = if self.tiles.get(at) != Tile::Floor {
             "is not floor"
         } else if at == self.entrance && *thing != Thing::Entrance {

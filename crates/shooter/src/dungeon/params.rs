@@ -10,7 +10,7 @@ pub const DIFFICULTIES: Span = Span::new(0.1, 10.0);
 
 pub struct Params {
     pub grid: Grid,
-    /// All are drawn, so that raising `step_count` needs no reroll.
+    /// All steps are drawn, even unused ones, so that raising `step_count` needs no reroll.
     pub steps: [Step; MOST_STEPS],
     pub layout: Layout,
     pub furnishing: Furnishing,
@@ -18,10 +18,10 @@ pub struct Params {
     pub rules: PlayRules,
 }
 
-/// The objects' layer.
+/// The parameters of the objects layer.
 pub struct Furnishing {
     pub objects: Objects,
-    /// One for each of the designer's own object kinds.
+    /// The density of each of the designer's own object kinds.
     pub own_objects: Vec<OwnDensity>,
     pub rules: ObjectRules,
 }

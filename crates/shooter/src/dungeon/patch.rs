@@ -9,7 +9,7 @@ use super::faults::{free_ids, validate_enemies, validate_ids};
 use super::things::Things;
 use super::{Dungeon, Enemy, Object, PlacedPiece, Position, Tile, Tiles};
 
-/// Whatever it holds stands on [`Held::Floor`].
+/// A set of tiles and the things on them. Every thing stands on [`Held::Floor`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(try_from = "WrittenPatch", into = "WrittenPatch")]
@@ -20,13 +20,13 @@ pub struct Patch {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Held {
-    /// No floor. It is wall where floor comes to lie beside it.
+    /// The tile has no floor. It becomes wall if floor comes to lie beside it.
     Empty,
     Wall,
     Door,
-    /// With what stands on it, and nothing else.
+    /// The floor is held with what stands on it, and the generator adds nothing.
     Floor,
-    /// The generator may put things on it.
+    /// The floor is held, but the generator may put things on it.
     OpenFloor,
 }
 
@@ -61,7 +61,7 @@ impl Held {
 }
 
 impl Patch {
-    /// These tiles of a dungeon, just as they are. A door brings the tiles beside it, so that it stays a way through a wall.
+    /// Copies these tiles of a dungeon. A door brings the tiles beside it, so that it stays a way through a wall.
     pub fn cut(dungeon: &Dungeon, area: &[Position]) -> Self {
         let grid = &dungeon.tiles;
         let beside_doors = area.iter().filter(|&&at| grid.get(at) == Tile::Door).flat_map(|at| at.neighbours());
@@ -74,11 +74,11 @@ impl Patch {
         Self { tiles, things }
     }
 
-    /// Lays `other` over it. Open floor leaves floor that is held more tightly as it is.
+    /// Lays `other` over this patch. [`Held::OpenFloor`] does not replace [`Held::Floor`].
     pub fn cover(&mut self, mut other: Self) {
         other.tiles.retain(|at, held| *held != Held::OpenFloor || self.tiles.get(at) != Some(&Held::Floor));
         self.things = std::mem::take(&mut self.things).filtered(|at| !other.tiles.contains_key(&at));
-        // Things that were pinned in different levels can have one id.
+        // Things that were pinned in different levels can have the same id.
         let taken: BTreeSet<u32> = other.things.ids().collect();
         let free = free_ids(self.things.ids().chain(other.things.ids()).collect());
         self.things.ids_mut().filter(|id| taken.contains(id)).zip(free).for_each(|(id, free)| *id = free);
@@ -93,7 +93,7 @@ impl Patch {
         self.things = std::mem::take(&mut self.things).filtered(|at| self.tiles.contains_key(&at));
     }
 
-    /// The top left and the bottom right of the box round it.
+    /// The top left and the bottom right of the patch's bounding box.
     pub fn corners(&self) -> [Position; 2] {
         let (columns, rows) = (self.tiles.keys().map(|at| at.x), self.tiles.keys().map(|at| at.y));
         let corner = |x: Option<u16>, y: Option<u16>| Position::new(x.unwrap_or(0), y.unwrap_or(0));
@@ -105,7 +105,7 @@ impl Patch {
         PlacedPiece { name: name.to_owned(), at, width: last.x - at.x + 1, height: last.y - at.y + 1 }
     }
 
-    /// With its top left at `corner`.
+    /// A copy of the patch with its top left at `corner`.
     #[must_use]
     pub fn moved_to(&self, corner: Position) -> Self {
         let [from, _] = self.corners();
@@ -126,7 +126,7 @@ impl Patch {
     }
 }
 
-/// A row of tiles a line, in which a space is a tile that is not held. Things are placed from `at`.
+/// A patch in a file: a string for each row, in which a space is a tile that is not held. Positions count from `at`.
 #[derive(Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename = "Patch", default, deny_unknown_fields)]
@@ -180,7 +180,7 @@ impl TryFrom<WrittenPatch> for Patch {
             }
         }
         let (mut things, mut taken) = (Things { entrance, exit, objects, enemies }, BTreeSet::new());
-        for at in things.places() {
+        for at in things.positions() {
             let fault = match tiles.get_mut(&at).filter(|held| held.tile() == Tile::Floor) {
                 Some(held) if taken.insert(at) => {
                     *held = Held::Floor;

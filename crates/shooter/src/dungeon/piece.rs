@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use levelwright_core::{Check, Checks, Key, Problem, Rejected, Span, Stream};
 use serde::{Deserialize, Serialize};
 
+use super::draft::Draft;
 use super::faults::free_ids;
 use super::patch::{Held, Patch};
-use super::plot::Plot;
 use super::things::Things;
 use super::{Dungeon, PlacedPiece, Position, Walk};
 
@@ -17,8 +17,8 @@ static PIECES_FIT: Check = Check {
     bears_on: &["width", "height", "min_floor", "cells_across", "cells_down", "room_count", "layout_seed"],
 };
 
-/// Places to try for each copy, and how many of those that are free get joined up and measured.
-const MOST_PLACES: usize = 200;
+/// The positions to try for each copy, and how many of the free ones get joined up and measured.
+const MOST_POSITIONS: usize = 200;
 const MOST_TRIALS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,16 +26,16 @@ const MOST_TRIALS: usize = 12;
 #[serde(deny_unknown_fields)]
 pub struct Piece {
     pub name: String,
-    /// Copies in a level.
+    /// The number of copies in a level.
     #[serde(default = "Bounds::once")]
     pub count: Bounds,
-    /// Steps from the entrance to its nearest floor. A piece that holds the entrance has no use for this.
+    /// The steps from the entrance to the piece's nearest floor. A piece that holds the entrance ignores this.
     #[serde(default = "Bounds::anywhere")]
     pub distance: Bounds,
     pub patch: Patch,
 }
 
-/// Both ends are included. Files hold `(least, most)`, or one number.
+/// A range that includes both ends. Files hold `(least, most)`, or one number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(from = "WrittenBounds", into = "WrittenBounds")]
@@ -86,7 +86,7 @@ impl Piece {
     pub const FARTHEST: u32 = 9999;
     const MOST_PIECES: usize = 50;
 
-    /// Without the nothing round it.
+    /// Makes a piece from an area of a dungeon, without its empty tiles.
     pub fn cut(name: &str, dungeon: &Dungeon, area: &[Position]) -> Self {
         let mut patch = Patch::cut(dungeon, area);
         patch.tiles.retain(|_, held| *held != Held::Empty);
@@ -142,23 +142,23 @@ impl Piece {
         })
     }
 
-    fn misfit(&self, walk: &Walk, plot: &Plot) -> String {
+    fn why_unfit(&self, walk: &Walk, draft: &Draft) -> String {
         let Self { name, distance: Bounds { least, most }, .. } = self;
-        let farthest = plot.tiles.walkable.positions().filter_map(|at| walk.steps_to(at)).max().unwrap_or(0);
+        let farthest = draft.tiles.walkable.positions().filter_map(|at| walk.steps_to(at)).max().unwrap_or(0);
         format!(
             "the piece `{name}` does not fit {least} to {most} steps from the entrance, in levels whose longest walk is about \
              {farthest}: widen its distance, lower its count, or make the levels larger"
         )
     }
 
-    /// The walkable tiles by which it can be entered.
-    fn mouths(&self) -> Vec<Position> {
-        let is_mouth = |at: &Position| at.neighbours().iter().any(|next| !self.patch.tiles.contains_key(next));
-        self.patch.walkable().filter(is_mouth).collect()
+    /// The walkable tiles by which the piece can be entered.
+    fn openings(&self) -> Vec<Position> {
+        let is_opening = |at: &Position| at.neighbours().iter().any(|next| !self.patch.tiles.contains_key(next));
+        self.patch.walkable().filter(is_opening).collect()
     }
 
     fn is_open(&self) -> bool {
-        let (mut unreached, mut front): (BTreeSet<_>, _) = (self.patch.walkable().collect(), self.mouths());
+        let (mut unreached, mut front): (BTreeSet<_>, _) = (self.patch.walkable().collect(), self.openings());
         while let Some(at) = front.pop() {
             if unreached.remove(&at) {
                 front.extend(at.neighbours());
@@ -168,22 +168,21 @@ impl Piece {
     }
 }
 
-/// A copy that stands in a level.
-struct Standing<'a> {
+struct PlacedCopy<'a> {
     piece: &'a Piece,
     patch: Patch,
 }
 
-impl Standing<'_> {
+impl PlacedCopy<'_> {
     fn is_in_range(&self, walk: &Walk) -> bool {
         let nearest = self.patch.walkable().filter_map(|at| walk.steps_to(at)).min();
         nearest.is_some_and(|steps| self.piece.distance.contains(steps))
     }
 }
 
-/// A piece that holds the entrance comes first and moves `entrance` into itself, since the others count their distance from there.
+/// A piece that holds the entrance is placed first and updates `entrance`, since the others measure from there.
 pub(super) fn place_all(
-    plot: &mut Plot,
+    draft: &mut Draft,
     pieces: &[Piece],
     entrance: &mut Position,
     stream: Stream,
@@ -191,79 +190,79 @@ pub(super) fn place_all(
 ) -> Result<Vec<PlacedPiece>, Rejected> {
     let mut placed = Vec::new();
     if let Some(start) = pieces.iter().find(|piece| piece.holds_entrance() && piece.count.most > 0) {
-        if plot.things.entrance.is_some() {
+        if draft.things.entrance.is_some() {
             checks.warn(format!("the piece `{}` is without its entrance, since another is pinned", start.name));
         }
         let anywhere = Piece { distance: Bounds { least: 0, most: Piece::FARTHEST }, ..start.clone() };
-        placed = place_each(plot, [&anywhere].into_iter(), *entrance, stream, checks)?;
-        *entrance = plot.things.entrance.unwrap_or(*entrance);
+        placed = place_each(draft, [&anywhere].into_iter(), *entrance, stream, checks)?;
+        *entrance = draft.things.entrance.unwrap_or(*entrance);
     }
-    placed.extend(place_each(plot, pieces.iter().filter(|piece| !piece.holds_entrance()), *entrance, stream, checks)?);
+    placed.extend(place_each(draft, pieces.iter().filter(|piece| !piece.holds_entrance()), *entrance, stream, checks)?);
     Ok(placed)
 }
 
 /// Each piece has a stream of its own, so that adding one changes no other's count.
 fn place_each<'a>(
-    plot: &mut Plot,
+    draft: &mut Draft,
     pieces: impl Iterator<Item = &'a Piece>,
     entrance: Position,
     stream: Stream,
     checks: &mut Checks,
 ) -> Result<Vec<PlacedPiece>, Rejected> {
-    let (mut standing, mut wanted) = (Vec::new(), 0);
+    let (mut copies, mut wanted) = (Vec::new(), 0);
     for piece in pieces {
-        if piece.patch.things.exit.is_some() && plot.things.exit.is_some() {
+        if piece.patch.things.exit.is_some() && draft.things.exit.is_some() {
             checks.warn(format!("the piece `{}` is without its exit, since another is pinned", piece.name));
         }
         let mut stream = stream.branch(Key::new(&piece.name));
         let count = piece.count.least + stream.below((piece.count.most - piece.count.least + 1).into()) as u32;
         for copy in 0..count as usize {
             wanted += 1;
-            place(plot, piece, &mut standing, entrance, stream.nth(copy));
-            let fits = checks.foresee(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()));
-            fits.map_err(|rejected| rejected.blaming(piece.misfit(&Walk::from(&plot.tiles, entrance), plot)))?;
+            place(draft, piece, &mut copies, entrance, stream.nth(copy));
+            let fits = checks.foresee(&PIECES_FIT, copies.len() as f64, Span::at_least(wanted.into()));
+            fits.map_err(|rejected| rejected.blaming(piece.why_unfit(&Walk::from(&draft.tiles, entrance), draft)))?;
         }
     }
-    checks.require(&PIECES_FIT, standing.len() as f64, Span::at_least(wanted.into()))?;
-    Ok(standing.iter().map(|copy| copy.patch.placed_as(&copy.piece.name)).collect())
+    checks.require(&PIECES_FIT, copies.len() as f64, Span::at_least(wanted.into()))?;
+    Ok(copies.iter().map(|copy| copy.patch.placed_as(&copy.piece.name)).collect())
 }
 
-/// Puts a mouth of the piece on floor at the right distance, and keeps that if every copy is still in its range.
+/// Puts an opening of the piece on floor at the right distance, and keeps that if every copy is still in its range.
 fn place<'a>(
-    plot: &mut Plot,
+    draft: &mut Draft,
     piece: &'a Piece,
-    standing: &mut Vec<Standing<'a>>,
+    copies: &mut Vec<PlacedCopy<'a>>,
     entrance: Position,
     mut stream: Stream,
 ) {
-    let (walk, mouths) = (Walk::from(&plot.tiles, entrance), piece.mouths());
+    let (walk, openings) = (Walk::from(&draft.tiles, entrance), piece.openings());
     let is_in_range = |&at: &Position| walk.steps_to(at).is_some_and(|steps| piece.distance.contains(steps));
-    let anchors: Vec<Position> = plot.tiles.walkable.without(&plot.held).positions().filter(is_in_range).collect();
+    let anchors: Vec<Position> = draft.tiles.walkable.without(&draft.held).positions().filter(is_in_range).collect();
     let [origin, _] = piece.patch.corners();
     let laid_somewhere = |_| {
-        let [anchor, mouth] = stream.pair_below(anchors.len(), mouths.len());
-        let (anchor, mouth) = (anchors.get(anchor)?, mouths[mouth]);
+        let [anchor, opening] = stream.pair_below(anchors.len(), openings.len());
+        let (anchor, opening) = (anchors.get(anchor)?, openings[opening]);
         let corner =
-            Position::new(anchor.x.checked_sub(mouth.x - origin.x)?, anchor.y.checked_sub(mouth.y - origin.y)?);
+            Position::new(anchor.x.checked_sub(opening.x - origin.x)?, anchor.y.checked_sub(opening.y - origin.y)?);
         let is_free = piece.patch.tiles.iter().all(|(at, held)| {
             let at = Position::new(at.x - origin.x + corner.x, at.y - origin.y + corner.y);
-            !plot.held.has(at) && plot.tiles.can_take(at, held.tile())
+            !draft.held.has(at) && draft.tiles.can_take(at, held.tile())
         });
         is_free.then(|| piece.patch.moved_to(corner))
     };
     let trial = |mut patch: Patch| {
-        patch.things.ids_mut().zip(free_ids(plot.things.ids().collect())).for_each(|(id, free)| *id = free);
-        // A pinned entrance or exit comes first.
-        patch.things.entrance = patch.things.entrance.filter(|_| plot.things.entrance.is_none());
-        patch.things.exit = patch.things.exit.filter(|_| plot.things.exit.is_none());
-        let mut trial = plot.clone();
+        patch.things.ids_mut().zip(free_ids(draft.things.ids().collect())).for_each(|(id, free)| *id = free);
+        // A pinned entrance or exit takes precedence over the piece's.
+        patch.things.entrance = patch.things.entrance.filter(|_| draft.things.entrance.is_none());
+        patch.things.exit = patch.things.exit.filter(|_| draft.things.exit.is_none());
+        let mut trial = draft.clone();
         trial.lay(&patch);
         trial.join().ok()?;
-        let (walk, copy) = (Walk::from(&trial.tiles, entrance), Standing { piece, patch });
-        (copy.is_in_range(&walk) && standing.iter().all(|other| other.is_in_range(&walk))).then_some((trial, copy))
+        let (walk, copy) = (Walk::from(&trial.tiles, entrance), PlacedCopy { piece, patch });
+        (copy.is_in_range(&walk) && copies.iter().all(|other| other.is_in_range(&walk))).then_some((trial, copy))
     };
-    if let Some((trial, copy)) = (0..MOST_PLACES).filter_map(laid_somewhere).take(MOST_TRIALS).find_map(trial) {
-        *plot = trial;
-        standing.push(copy);
+    if let Some((trial, copy)) = (0..MOST_POSITIONS).filter_map(laid_somewhere).take(MOST_TRIALS).find_map(trial) {
+        *draft = trial;
+        copies.push(copy);
     }
 }

@@ -9,9 +9,9 @@ choices! {
     /// How a dungeon is won.
     #[non_exhaustive]
     pub enum Goal {
-        /// By reaching the exit.
+        /// The player wins by reaching the exit.
         Exit = "exit",
-        /// By killing every enemy. The exit does nothing.
+        /// The player wins by killing every enemy. The exit does nothing.
         KillAll = "kill_all",
     }
 }
@@ -20,11 +20,11 @@ choices! {
     /// How a dungeon's enemies move.
     #[non_exhaustive]
     pub enum Movement {
-        /// Each by its own stats: it stands, wanders, hunts, strafes and flees.
+        /// Each enemy moves by its own stats: it stands, wanders, hunts, strafes and flees.
         Cycle = "cycle",
-        /// By the shortest open way to the player, seen or not.
+        /// Enemies take the shortest open path to the player, seen or not.
         Chase = "chase",
-        /// As a particle swarm that searches for the player by sight and sound.
+        /// Enemies move as a particle swarm that searches for the player by sight and sound.
         Swarm = "swarm",
     }
 }

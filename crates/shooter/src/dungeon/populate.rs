@@ -26,7 +26,7 @@ static ENEMIES_FIT: Check = Check {
     bears_on: &["tiles_per_enemy", "tiles_per_obstacle", "safe_distance"],
 };
 
-/// A batch's place in the numbering. The designer's own kinds follow on from `FirstOwn`.
+/// The block of ids that a batch uses. The designer's own kinds follow on from `FirstOwn`.
 #[derive(Clone, Copy)]
 enum Numbering {
     Enemies = 1,
@@ -44,12 +44,12 @@ pub(super) fn place_enemies(
     checks: &mut Checks,
 ) -> Result<(), Rejected> {
     let stream = Stream::new(params.enemies_seed);
-    let (places, species) = (stream.branch(const { Key::new("places") }), stream.branch(const { Key::new("species") }));
+    let (tiles, species) = (stream.branch(const { Key::new("places") }), stream.branch(const { Key::new("species") }));
     let batch = Batch {
         number: Numbering::Enemies as u32,
         tiles_per: params.tiles_per_enemy,
         rule: Rule::AwayFromEntrance,
-        stream: places,
+        stream: tiles,
     };
     let mut enemies = std::mem::take(&mut site.enemies);
     let held = enemies.len();
@@ -84,7 +84,7 @@ pub(super) fn place_objects(
         )
     };
     let all = |kind: ObjectKind| move |_, at| Object::plain(kind.clone(), at);
-    // The choosiest go first, and the most numerous last.
+    // The most constrained objects are placed first, and the most numerous last.
     let [chest, nest, obstacle] = [ObjectKind::Chest, ObjectKind::Nest, ObjectKind::Obstacle].map(all);
     place(Numbering::Chests as u32, const { Key::new("chests") }, density.tiles_per_chest, Rule::OutOfTheWay, &chest);
     place(Numbering::Nests as u32, const { Key::new("nests") }, density.tiles_per_nest, Rule::AwayFromEntrance, &nest);

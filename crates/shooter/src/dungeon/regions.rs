@@ -14,7 +14,7 @@ pub(super) struct Regions {
 struct Stretch {
     start: u16,
     end: u16,
-    /// While labelling: an earlier stretch of the same region, or itself. Afterwards: the region.
+    /// While labelling, this is the index of this or an earlier stretch of the region. Afterwards it is the region.
     label: u32,
 }
 

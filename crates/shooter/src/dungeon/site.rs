@@ -1,4 +1,4 @@
-//! The floor while it is being filled: pins, the entrance, pieces, the exit, and places for the rest.
+//! The floor while it is being filled: pins, the entrance, pieces, the exit, and tiles for the rest.
 //!
 //! Each thing has a stream of its own, and tries positions on the grid until one suits it. So a
 //! tweak moves only the things whose tiles it took away.
@@ -7,11 +7,11 @@ use std::collections::BTreeSet;
 
 use levelwright_core::{Check, Checks, Key, Rejected, Span, Stream};
 
+use super::draft::Draft;
+use super::flood_fill::FloodFill;
 use super::mask::Mask;
 use super::patch::Patch;
 use super::piece::{self, Piece};
-use super::plot::Plot;
-use super::wave::Wave;
 use super::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, PlayRules, Position, Tiles};
 
 static EXIT_DISTANCE: Check = Check {
@@ -24,11 +24,11 @@ static EXIT_DISTANCE: Check = Check {
 /// The ids below the first are for what the designer placed.
 pub(crate) const IDS_PER_BATCH: u32 = 1_000_000;
 
-pub struct Siting {
+pub struct SiteRules {
     pub seed: u32,
-    /// As a percentage of the longest walk.
+    /// The least distance to the exit, as a percentage of the longest walk.
     pub min_exit_distance: usize,
-    /// The steps that the exit needs in any case.
+    /// The least distance to the exit in steps, however short the longest walk is.
     pub least_walk: usize,
     pub safe_distance: usize,
 }
@@ -38,13 +38,13 @@ pub struct Siting {
 pub(super) enum Rule {
     Anywhere,
     AwayFromEntrance,
-    /// It cannot be destroyed, so it must not block a way.
+    /// The thing cannot be destroyed, so it must not block a way.
     OutOfTheWay,
 }
 
 /// Things of one sort, at a density.
 pub(super) struct Batch {
-    /// Its place in the numbering, from 1.
+    /// The batch's block of ids, from 1.
     pub number: u32,
     pub tiles_per: usize,
     pub rule: Rule,
@@ -58,12 +58,12 @@ pub struct Site {
     pub objects: Vec<Object>,
     pub enemies: Vec<Enemy>,
     pieces: Vec<PlacedPiece>,
-    /// Of the things that pins and pieces brought.
+    /// The ids of the things that pins and pieces brought.
     pub held_ids: BTreeSet<u32>,
     pub(super) walkable_count: usize,
-    /// Of those, the ones that no pin or piece has filled.
+    /// The number of walkable tiles that no pin or piece has filled.
     open_count: usize,
-    /// Too near the entrance for an enemy or a nest.
+    /// The tiles that are too near the entrance for an enemy or a nest.
     safe: Mask,
     /// Floor with nothing on it.
     free: Mask,
@@ -76,25 +76,25 @@ impl Site {
         tiles: Tiles,
         pins: &[Patch],
         pieces: &[Piece],
-        siting: &Siting,
+        rules: &SiteRules,
         checks: &mut Checks,
     ) -> Result<Self, Rejected> {
-        let stream = Stream::new(siting.seed);
-        let mut plot = Plot::new(tiles, pins, checks);
-        let mut entrance = match plot.things.entrance {
+        let stream = Stream::new(rules.seed);
+        let mut draft = Draft::new(tiles, pins, checks);
+        let mut entrance = match draft.things.entrance {
             Some(entrance) => entrance,
-            None => find_entrance(&plot, siting, stream.branch(const { Key::new("entrance") }), checks)?,
+            None => find_entrance(&draft, rules, stream.branch(const { Key::new("entrance") }), checks)?,
         };
-        plot.held.put(entrance, true);
+        draft.held.put(entrance, true);
         let pieces =
-            piece::place_all(&mut plot, pieces, &mut entrance, stream.branch(const { Key::new("pieces") }), checks)?;
+            piece::place_all(&mut draft, pieces, &mut entrance, stream.branch(const { Key::new("pieces") }), checks)?;
 
-        let mut free = free_floor(&plot);
+        let mut free = free_floor(&draft);
         free.put(entrance, false);
-        let Plot { tiles, full, things, .. } = plot;
+        let Draft { tiles, full, things, .. } = draft;
         let exit = match things.exit {
             Some(exit) => exit,
-            None => far_from(entrance, &tiles, &free, siting, stream.branch(const { Key::new("exit") }), checks)?,
+            None => far_from(entrance, &tiles, &free, rules, stream.branch(const { Key::new("exit") }), checks)?,
         };
         free.put(exit, false);
         let walkable_count = tiles.walkable.count();
@@ -113,7 +113,7 @@ impl Site {
             enemies: things.enemies,
             walkable_count,
             open_count: walkable_count - full.count(),
-            safe: Wave::new(&tiles.walkable, entrance).spread_to(siting.safe_distance).reached(),
+            safe: FloodFill::new(&tiles.walkable, entrance).spread_to(rules.safe_distance).reached(),
             free,
             passable,
             tiles,
@@ -121,12 +121,12 @@ impl Site {
     }
 
     /// The floor on which an enemy may still be put, in reading order.
-    pub fn places_for_enemies(&self) -> Vec<Position> {
+    pub fn tiles_for_enemies(&self) -> Vec<Position> {
         self.free.without(&self.safe).positions().collect()
     }
 
     /// Finds tiles for a batch, or for as much of it as fits, and returns how many it wanted. `found` gets each
-    /// thing's index, id and place. A thing that is pinned already stands in for itself.
+    /// thing's index, id and position. A thing that is already pinned counts towards the batch.
     pub(super) fn place(&mut self, batch: Batch, mut found: impl FnMut(usize, u32, Position)) -> usize {
         let Batch { number, tiles_per, rule, stream } = batch;
         let (first_id, all) = (number * IDS_PER_BATCH, self.walkable_count / tiles_per);
@@ -153,43 +153,43 @@ impl Site {
     }
 }
 
-fn free_floor(plot: &Plot) -> Mask {
-    plot.tiles.walkable.without(&plot.tiles.doors).without(&plot.full)
+fn free_floor(draft: &Draft) -> Mask {
+    draft.tiles.walkable.without(&draft.tiles.doors).without(&draft.full)
 }
 
-/// Clear of pinned enemies and their rooms where it can be, and far from a pinned exit.
-fn find_entrance(plot: &Plot, siting: &Siting, stream: Stream, checks: &mut Checks) -> Result<Position, Rejected> {
-    let (mut free, floor) = (free_floor(plot), plot.tiles.walkable.without(&plot.tiles.doors));
-    let nests = plot.things.objects.iter().filter(|object| object.kind == ObjectKind::Nest).map(|nest| nest.at);
-    for danger in plot.things.enemies.iter().map(|enemy| enemy.at).chain(nests) {
-        let near = Wave::new(&plot.tiles.walkable, danger).spread_to(siting.safe_distance).reached();
-        for shunned in [near, Wave::new(&floor, danger).spread_fully().reached()] {
-            free = Some(free.without(&shunned)).filter(|clear| clear.count() > 0).unwrap_or(free);
+/// Picks an entrance that is clear of pinned enemies and their rooms if possible, and far from a pinned exit.
+fn find_entrance(draft: &Draft, rules: &SiteRules, stream: Stream, checks: &mut Checks) -> Result<Position, Rejected> {
+    let (mut free, floor) = (free_floor(draft), draft.tiles.walkable.without(&draft.tiles.doors));
+    let nests = draft.things.objects.iter().filter(|object| object.kind == ObjectKind::Nest).map(|nest| nest.at);
+    for danger in draft.things.enemies.iter().map(|enemy| enemy.at).chain(nests) {
+        let near = FloodFill::new(&draft.tiles.walkable, danger).spread_to(rules.safe_distance).reached();
+        for avoided in [near, FloodFill::new(&floor, danger).spread_fully().reached()] {
+            free = Some(free.without(&avoided)).filter(|clear| clear.count() > 0).unwrap_or(free);
         }
     }
-    match plot.things.exit {
-        Some(exit) => far_from(exit, &plot.tiles, &free, siting, stream, checks),
+    match draft.things.exit {
+        Some(exit) => far_from(exit, &draft.tiles, &free, rules, stream, checks),
         // With no floor at all there is nowhere to start, and the check on the exit says so.
         None => Ok(pick(&mut free, stream, |_| true).unwrap_or(Position::new(0, 0))),
     }
 }
 
-/// The other end of the level.
+/// Picks a free tile that is far enough from `start` to be the other end of the level.
 pub(super) fn far_from(
     start: Position,
     tiles: &Tiles,
     free: &Mask,
-    siting: &Siting,
+    rules: &SiteRules,
     stream: Stream,
     checks: &mut Checks,
 ) -> Result<Position, Rejected> {
-    let longest = Wave::new(&tiles.walkable, start).spread_fully().steps();
-    let least = (longest * siting.min_exit_distance).div_ceil(100).max(siting.least_walk);
+    let longest = FloodFill::new(&tiles.walkable, start).spread_fully().steps();
+    let least = (longest * rules.min_exit_distance).div_ceil(100).max(rules.least_walk);
     let end_from = |least: usize| {
-        let near = Wave::new(&tiles.walkable, start).spread_to(least.checked_sub(1)?).reached();
+        let near = FloodFill::new(&tiles.walkable, start).spread_to(least.checked_sub(1)?).reached();
         pick(&mut free.without(&near), stream, |_| true)
     };
-    // If nothing is far enough, or only a door is, it goes as far away as it can.
+    // If nothing is far enough, or only a door is, the end goes as far away as it can.
     let found = (0..=least.min(longest)).rev().find_map(|distance| Some((end_from(distance)?, distance)));
     let (end, distance) = found.unwrap_or((start, 0));
     checks.require(&EXIT_DISTANCE, distance as f64, Span::at_least(least as f64))?;
@@ -205,7 +205,7 @@ fn is_out_of_the_way(at: Position, passable: &Mask, tiles: &Tiles) -> bool {
     arcs <= 1 && at.neighbours().into_iter().all(|tile| passable.has(tile) == tiles.get(tile).is_walkable())
 }
 
-/// A tile of `untried` that `suits`. Every tile that it looks at is taken out of `untried`.
+/// Picks a random tile of `untried` that `suits`. Every tile that is tested is taken out of `untried`.
 pub(super) fn pick(untried: &mut Mask, mut stream: Stream, suits: impl Fn(Position) -> bool) -> Option<Position> {
     // After so many misses few tiles are left, and a scan finds them sooner.
     const RANDOM_TRIES: usize = 200;

@@ -50,8 +50,8 @@ fn assert_holds(dungeon: &Dungeon, patch: &Patch) {
     let found = Patch::cut(dungeon, &full).things;
     assert_eq!((found.entrance, found.exit), (patch.things.entrance, patch.things.exit));
     assert!(
-        found.places().count() == patch.things.places().count()
-            && patch.things.places().all(|at| dungeon.thing_at(at).is_some())
+        found.positions().count() == patch.things.positions().count()
+            && patch.things.positions().all(|at| dungeon.thing_at(at).is_some())
     );
 }
 

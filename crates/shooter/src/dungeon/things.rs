@@ -12,7 +12,7 @@ pub struct Things {
     pub enemies: Vec<Enemy>,
 }
 
-/// What a designer can put on a tile. An object or an enemy gets its id and its place then.
+/// What a designer can put on a tile. An object or an enemy gets its id and position when it is put there.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Thing {
     Entrance,
@@ -27,7 +27,7 @@ impl Things {
         Self { entrance: Some(*entrance), exit: Some(*exit), objects: objects.clone(), enemies: enemies.clone() }
     }
 
-    pub fn places(&self) -> impl Iterator<Item = Position> {
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
         let placed = self.objects.iter().map(|object| object.at).chain(self.enemies.iter().map(|enemy| enemy.at));
         self.entrance.into_iter().chain(self.exit).chain(placed)
     }
@@ -70,7 +70,7 @@ impl Things {
 pub(super) fn visit_names(objects: &mut [Object], enemies: &mut [Enemy], visitor: &mut NameVisitor) {
     for object in objects {
         if let ObjectKind::Own(name) = &mut object.kind {
-            // One without an icon came from a map, and never was a row.
+            // An object without an icon came from an imported map, and never had a row in the table.
             visitor.visit(Reference { lists: &["objects"], is_required: object.icon.is_some() }, name);
         }
     }

@@ -61,23 +61,23 @@ impl From<Position> for [u16; 2] {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Tile {
-    /// Outside the dungeon. A space in files.
+    /// The tile is outside the dungeon. Files show it as a space.
     Empty,
-    /// `#` in files.
+    /// A wall, which files show as `#`.
     Wall,
-    /// `.` in files.
+    /// Floor, which files show as `.`.
     Floor,
-    /// `+` in files.
+    /// A door, which files show as `+`.
     Door,
 }
 
 impl Tile {
-    /// Whether it is floor or a door.
+    /// Whether the tile is floor or a door.
     pub fn is_walkable(self) -> bool {
         matches!(self, Self::Floor | Self::Door)
     }
 
-    /// The character that stands for it in files.
+    /// The character that stands for the tile in files.
     pub fn symbol(self) -> char {
         match self {
             Self::Empty => ' ',
@@ -128,7 +128,7 @@ impl Tiles {
         (0..self.height()).flat_map(row).map(|at| (at, self.get(at)))
     }
 
-    /// In reading order.
+    /// Visits each floor and door tile in reading order.
     pub(crate) fn for_each_walkable(&self, mut visit: impl FnMut(Position, Tile)) {
         for y in 0..self.walkable.height() {
             self.walkable.for_each_run(y, |run| {
@@ -144,7 +144,7 @@ impl Tiles {
         at.x < self.width() && at.y < self.height()
     }
 
-    /// What is walkable stays off the border, which leaves room for its wall.
+    /// Whether `tile` may go at `at`. Walkable tiles stay off the border, which leaves room for their wall.
     pub(crate) fn can_take(&self, at: Position, tile: Tile) -> bool {
         let margin = u16::from(tile.is_walkable());
         (margin..self.width() - margin).contains(&at.x) && (margin..self.height() - margin).contains(&at.y)
@@ -161,7 +161,7 @@ impl Tiles {
         self.walls = self.walkable.outline();
     }
 
-    /// `at` is on the grid.
+    /// `at` must be on the grid.
     #[doc(hidden)]
     pub fn set(&mut self, at: Position, tile: Tile) {
         self.walkable.put(at, tile.is_walkable());
@@ -208,7 +208,7 @@ static SPREAD: [u64; 256] = {
 };
 
 impl Serialize for Tiles {
-    /// Eight tiles at a time, because every level's id is a hash of this.
+    /// This converts eight tiles at a time for speed, because every level's id is a hash of the output.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let [empty, wall, floor, door] =
             [Tile::Empty, Tile::Wall, Tile::Floor, Tile::Door].map(|tile| tile.symbol() as u64);

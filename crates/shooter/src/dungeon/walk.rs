@@ -30,13 +30,13 @@ impl Walk {
         let mut reached = vec![0; walkable + 1];
         let (mut done, mut queued) = (0, 0);
         if tiles.get(start).is_walkable() {
-            let place = (usize::from(start.y) + 1) * pitch + usize::from(start.x) + 1;
-            (steps[place], reached[0], queued) = (0, place as u32, 1);
+            let index = (usize::from(start.y) + 1) * pitch + usize::from(start.x) + 1;
+            (steps[index], reached[0], queued) = (0, index as u32, 1);
         }
         while done < queued {
-            let place = reached[done] as usize;
-            let further = steps[place] + 1;
-            for next in [place + 1, place - 1, place + pitch, place - pitch] {
+            let index = reached[done] as usize;
+            let further = steps[index] + 1;
+            for next in [index + 1, index - 1, index + pitch, index - pitch] {
                 let is_new = steps[next] == UNREACHED;
                 steps[next] = std::hint::select_unpredictable(is_new, further, steps[next]);
                 reached[queued] = next as u32;
@@ -54,7 +54,7 @@ impl Walk {
         on_grid.then(|| self.steps[(y + 1) * (self.width + 2) + x + 1]).filter(|&steps| steps < BLOCKED)
     }
 
-    /// A shortest way from `at` back to the start, both included. Empty if there is none.
+    /// A shortest path from `at` back to the start, both included. It is empty if there is none.
     pub fn way_back(&self, at: Position) -> Vec<Position> {
         let mut heading = 0;
         let nearer = |here: &Position| {

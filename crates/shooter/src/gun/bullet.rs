@@ -10,12 +10,12 @@ use super::{Flight, Gun};
 pub struct Bullet(Flight);
 
 impl Bullet {
-    /// Where it is at this age, with its gun's star, rotation and wave.
+    /// The bullet's position at this age, with its gun's star, rotation and wave.
     pub fn position(&self, age_seconds: f32) -> [f32; 2] {
         self.0.at(age_seconds).to_array()
     }
 
-    /// The age at which it is spent, if it has hit nothing.
+    /// The age at which the bullet is spent, if it has hit nothing.
     pub fn lifetime_seconds(&self) -> f32 {
         self.0.lifetime
     }

@@ -9,11 +9,11 @@ choices! {
     /// How a gun's damage was set.
     #[non_exhaustive]
     pub enum Balance {
-        /// So that it deals `target_dps` when every bullet hits.
+        /// The gun deals `target_dps` when every bullet hits.
         Dps = "dps",
-        /// So that it deals `target_dps` at `balance_distance`, with its misses counted.
+        /// The gun deals `target_dps` at `balance_distance`, with its misses counted.
         Effective = "effective",
-        /// It was given.
+        /// The damage was given directly, and is not balanced.
         None = "none",
     }
 }
@@ -111,22 +111,22 @@ impl Gun {
         if self.burst { self.burst_shots } else { 1 }
     }
 
-    /// From one trigger pull to the next.
+    /// The time from one trigger pull to the next.
     fn pull_seconds(&self) -> f64 {
         self.fire_delay + f64::from(self.volleys() - 1) * self.burst_delay
     }
 
-    /// From one full magazine to the next.
+    /// The time from one full magazine to the next.
     pub(crate) fn cycle_seconds(&self) -> f64 {
         f64::from(self.magazine) * self.pull_seconds() + self.reload_delay
     }
 
-    /// In the long run, with the trigger held.
+    /// The rate of fire in the long run, with the trigger held and reloads included.
     pub fn bullets_per_second(&self) -> f64 {
         f64::from(self.magazine * self.volleys() * self.bullets_per_shot) / self.cycle_seconds()
     }
 
-    /// When the volley with this number leaves, counting both from 0, with the trigger held.
+    /// The time at which this volley leaves, with the trigger held. Volley 0 leaves at time 0.
     pub fn volley_seconds(&self, volley: u32) -> f64 {
         let (pull, in_burst) = (volley / self.volleys(), volley % self.volleys());
         f64::from(pull) * self.pull_seconds()

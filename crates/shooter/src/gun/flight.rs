@@ -16,12 +16,12 @@ const LONGEST_SECONDS: f32 = 8.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Flight {
     origin: Vec2,
-    /// Of the star's centre, or of the bullet itself.
+    /// The velocity of the star's centre, or of the bullet itself if there is no star.
     velocity: Vec2,
-    /// How fast it leaves that centre, before any turning.
+    /// The bullet's velocity away from the star's centre, before any rotation.
     spoke: Vec2,
     radians_per_second: f32,
-    /// The furthest that it weaves.
+    /// The bullet's largest sideways offset as it weaves.
     wave: Vec2,
     wave_radians_per_second: f32,
     pub lifetime: f32,
@@ -36,8 +36,8 @@ impl Flight {
         (0..gun.bullets_per_shot).map(move |index| {
             let heading = star_heading.unwrap_or_else(&mut strayed);
             let spoke = star_heading.map_or(Vec2::ZERO, |heading| {
-                let place = Vec2::at_angle(TAU * index as f32 / gun.bullets_per_shot as f32);
-                heading.perp().turned_by(place) * gun.star_separation as f32 / 2.0
+                let rotation = Vec2::at_angle(TAU * index as f32 / gun.bullets_per_shot as f32);
+                heading.perp().turned_by(rotation) * gun.star_separation as f32 / 2.0
             });
             Self {
                 origin,
@@ -67,7 +67,7 @@ impl Flight {
         at
     }
 
-    /// The ages outside which it cannot be within `margin` of `distance` tiles along the x axis.
+    /// The ages outside which the bullet cannot be within `margin` of `distance` tiles along the x axis.
     pub fn ages_near(&self, distance: f32, margin: f32) -> [f32; 2] {
         let (margin, drift) = (margin + self.wave.x.abs(), self.spoke.length());
         let age = |way: f32, speed: f32| if speed > 0.0 { way / speed } else { f32::INFINITY };
@@ -81,7 +81,7 @@ pub fn touch(from: Vec2, to: Vec2, centre: Vec2) -> Option<f32> {
     touch_with(BULLET_RADIUS, from, to, centre)
 }
 
-/// The same for a bullet of another size.
+/// Does the same as [`touch`] for a bullet of another radius.
 #[inline]
 pub fn touch_with(radius: f32, from: Vec2, to: Vec2, centre: Vec2) -> Option<f32> {
     let apart = BODY_RADIUS + radius;

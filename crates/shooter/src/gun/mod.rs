@@ -27,7 +27,7 @@ use super::armoury;
 /// The share of a recoil's speed that is left after a tick.
 pub(crate) const RECOIL_KEPT_PER_TICK: f32 = 0.75;
 
-/// Effective balance makes up for no more misses than this, or a useless gun would get a deadly bullet.
+/// Effective balance assumes at least this hit rate, or a useless gun would get a deadly bullet.
 const LEAST_HIT_RATE: f64 = 0.05;
 static HITS_ENOUGH: Check = Check {
     subject: "the hit rate at the balance distance",

@@ -20,7 +20,7 @@ fn colour(gun: &Gun) -> &'static str {
     }
 }
 
-/// Each is scored by how far it lies from the middle of its default range, in halves of that range.
+/// Each trait is scored by how far it lies from the middle of its default range, in halves of that range.
 fn strongest_trait(gun: &Gun) -> &'static str {
     let traits = [
         ((gun.bullet_speed - 7.0) / 3.0, "Drifting", "Swift"),

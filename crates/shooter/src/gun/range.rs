@@ -11,7 +11,7 @@ use super::flight::{BULLET_RADIUS, touch};
 use super::{Flight, Gun};
 use crate::{BODY_RADIUS, TICK};
 
-/// Near, mid and far, in tiles.
+/// The near, mid and far distances of the targets, in tiles.
 pub const DISTANCES: [f32; 3] = [2.0, 5.0, 10.0];
 /// A gun that takes longer to kill is given this time.
 pub const LONGEST_KILL_SECONDS: f64 = 60.0;
@@ -59,7 +59,7 @@ impl Measures {
             hit_rate_near: near.hit_rate,
             hit_rate_mid: mid.hit_rate,
             hit_rate_far: far.hit_rate,
-            dps: tidy(gun.damage * gun.bullets_per_second()),
+            dps: round9(gun.damage * gun.bullets_per_second()),
             damage: gun.damage,
             bullets_per_second: gun.bullets_per_second(),
             first_second_damage: first_volleys as f64 * f64::from(gun.bullets_per_shot) * gun.damage,
@@ -67,8 +67,8 @@ impl Measures {
     }
 }
 
-/// So that guns which were balanced to be equal are not told apart by a last bit.
-fn tidy(dps: f64) -> f64 {
+/// Rounds to nine decimals, so that guns which were balanced to be equal do not differ by floating-point error.
+fn round9(dps: f64) -> f64 {
     (dps * 1e9).round() / 1e9
 }
 
@@ -90,7 +90,7 @@ impl Trial {
         Self {
             distance,
             hit_rate,
-            effective_dps: tidy(gun.damage * gun.bullets_per_second() * hit_rate),
+            effective_dps: round9(gun.damage * gun.bullets_per_second() * hit_rate),
             seconds_to_kill: seconds.min(LONGEST_KILL_SECONDS),
         }
     }
@@ -105,7 +105,7 @@ pub struct Target {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
     Still,
-    /// From side to side, at an even speed.
+    /// The target moves from side to side, at an even speed.
     Strafing,
 }
 
@@ -114,7 +114,7 @@ impl Target {
         self.state(seconds).0
     }
 
-    /// Where it is, and its speed across.
+    /// The target's position and its sideways speed.
     fn state(self, seconds: f32) -> (Vec2, f32) {
         if self.motion == Motion::Still {
             return (vec2(self.distance, 0.0), 0.0);
@@ -146,7 +146,7 @@ impl Target {
         hits as f64 / f64::from(VOLLEYS * gun.bullets_per_shot)
     }
 
-    /// Tick by tick as in the arena, over the ticks in which a hit is possible.
+    /// Tests for a hit tick by tick as the arena does, over the ticks in which one is possible.
     fn is_hit(self, flight: &Flight, fired: f32) -> bool {
         let [first, last] = flight.ages_near(self.distance, BODY_RADIUS + BULLET_RADIUS).map(|age| (age / TICK) as u32);
         let mut from = flight.at(first as f32 * TICK);

@@ -5,7 +5,7 @@ use crate::TICKS_PER_SECOND;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trigger {
-    /// In the magazine.
+    /// The rounds in the magazine.
     pub rounds: u32,
     /// Rounds to reload from.
     pub spare: u32,
@@ -28,7 +28,7 @@ enum Reload {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shot {
     Pull,
-    /// It left this many seconds before the end of the tick.
+    /// A volley left `age` seconds before the end of the tick.
     Volley {
         age: f32,
     },
@@ -36,7 +36,6 @@ pub enum Shot {
 }
 
 impl Trigger {
-    /// With no gun.
     pub const EMPTY: Self =
         Self { rounds: 0, spare: 0, reload_speed: 1.0, wait: 0.0, volleys_left: 0, reload: Reload::No };
 
@@ -44,12 +43,11 @@ impl Trigger {
         Self { rounds: gun.magazine, spare, ..Self::EMPTY }
     }
 
-    /// With ammunition that never runs out.
     pub fn endless(gun: &Gun) -> Self {
         Self::loaded(gun, u32::MAX)
     }
 
-    /// An empty magazine is reloaded without asking.
+    /// Asks for an early reload. An empty magazine is reloaded without asking.
     pub fn ask_for_reload(&mut self, gun: &Gun) {
         if self.reload == Reload::No && self.rounds < gun.magazine && self.spare > 0 {
             self.reload = Reload::Asked;

@@ -1,6 +1,6 @@
 //! The duels behind the measured threat: what a bot suffers from each mix of an enemy's attributes.
 //!
-//! Those of the shipped tables were fought once and ship as a file. A recipe with another player or gun fights its own,
+//! The results for the shipped tables ship as a file. A recipe with another player, gun or arena runs its own duels,
 //! each when it is first needed. The bot is always the shipped one, so the Bots table never changes a level.
 
 use std::collections::VecDeque;
@@ -17,7 +17,7 @@ use crate::species::Species;
 
 /// The values of each attribute that are tried.
 pub(super) const TRIED: [u32; 4] = [1, 34, 67, 100];
-/// Four attributes, with the last changing fastest.
+/// The number of mixes of the four attributes' tried values. In a mix's index the last attribute changes fastest.
 pub const MIXES: usize = 256;
 const REFERENCE_BOT: &str = "fighter-average";
 const DUELS_EACH: u32 = 60;
@@ -31,7 +31,7 @@ pub(super) static SHIPPED: LazyLock<Vec<f64>> =
 pub(super) struct Duels(Option<Arc<OwnDuels>>);
 
 struct OwnDuels {
-    /// The cells that they are fought under.
+    /// The table cells that the duels are fought under.
     rules: Vec<Range>,
     game: Game,
     /// The shipped player's health over this one's. A threat is a share of the player's life.
@@ -41,11 +41,11 @@ struct OwnDuels {
 }
 
 impl Duels {
-    /// Under the player, the player's gun and the arena of these inputs.
+    /// The duels for the player, the player's gun and the arena in these tables.
     pub fn under(tables: &Tables) -> Result<Self, Problem> {
         /// Every edit makes a new generator, so the duels of the last few sets of rules are kept for it.
-        static LATELY: Mutex<VecDeque<Arc<OwnDuels>>> = Mutex::new(VecDeque::new());
-        const REMEMBERED: usize = 16;
+        static CACHE: Mutex<VecDeque<Arc<OwnDuels>>> = Mutex::new(VecDeque::new());
+        const MOST_CACHED: usize = 16;
 
         let shipped = Tables::shipped(Game::tables());
         let (mut own, schemas) = (shipped.clone(), [&*PLAYER_TABLE, &*ARENA_TABLE, &*armoury::TABLE]);
@@ -56,16 +56,16 @@ impl Duels {
             return Ok(Self(None));
         }
         let rules: Vec<Range> = schemas.iter().flat_map(|schema| own.table(schema).rows[0].cells.clone()).collect();
-        let mut lately = LATELY.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = lately.iter().find(|known| known.rules == rules) {
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = cache.iter().find(|known| known.rules == rules) {
             return Ok(Self(Some(known.clone())));
         }
         let game = Game::new(&own)?;
         let scale = f64::from(Game::new(&shipped)?.rules.player.health / game.rules.player.health);
         let damages = [const { OnceLock::new() }; MIXES];
-        lately.truncate(REMEMBERED);
-        lately.push_front(OwnDuels { rules, game, scale, damage_alone: OnceLock::new(), damages }.into());
-        Ok(Self(lately.front().cloned()))
+        cache.truncate(MOST_CACHED);
+        cache.push_front(OwnDuels { rules, game, scale, damage_alone: OnceLock::new(), damages }.into());
+        Ok(Self(cache.front().cloned()))
     }
 
     /// What an enemy of this mix costs the player, as damage to a player with the shipped health.
@@ -78,7 +78,7 @@ impl Duels {
 }
 
 /// The damage that a mix of tried attributes adds to the reference bot's fight with one average enemy. With that
-/// second, an enemy that only soaks up bullets counts for the time that it buys.
+/// other enemy present, one that only soaks up bullets counts for the time that it buys.
 pub fn duel(game: &Game, mix: usize) -> f64 {
     added(damage_taken(game, None), damage_taken(game, Some(mix)))
 }
@@ -89,9 +89,10 @@ fn added(alone: f64, together: f64) -> f64 {
 
 /// The enemies start 3 tiles away in a room of 7 by 7, which is about how a fight begins when a door opens.
 fn damage_taken(game: &Game, mix: Option<usize>) -> f64 {
-    let mut room = hall(7, PlayRules { goal: Goal::KillAll, ..PlayRules::default() });
-    room.enemies.push(striker([50; 4], Position::new(7, 3)));
-    room.enemies.extend(mix.map(|mix| striker([64, 16, 4, 1].map(|step| TRIED[mix / step % 4]), Position::new(7, 4))));
+    let mut room = square_room(7, PlayRules { goal: Goal::KillAll, ..PlayRules::default() });
+    room.enemies.push(melee_enemy([50; 4], Position::new(7, 3)));
+    room.enemies
+        .extend(mix.map(|mix| melee_enemy([64, 16, 4, 1].map(|step| TRIED[mix / step % 4]), Position::new(7, 4))));
     let bot = Playable::info(game).bots.iter().position(|name| name == REFERENCE_BOT).expect("it ships");
     let damage =
         |seed| game.run(&room, bot, PlaySeed { seed, run: 0 }, &Cancel::default(), |_, _| {}).report().damage_taken;
@@ -99,15 +100,15 @@ fn damage_taken(game: &Game, mix: Option<usize>) -> f64 {
 }
 
 /// A bare square room with the entrance in its middle.
-pub(super) fn hall(side: u16, rules: PlayRules) -> Dungeon {
+pub(super) fn square_room(side: u16, rules: PlayRules) -> Dungeon {
     let (middle, size) = (Position::new(side / 2 + 1, side / 2 + 1), usize::from(side) + 2);
-    let mut hall = Dungeon { rules, ..Dungeon::bare(Tiles::empty(size, size), middle, Position::new(1, 1)) };
-    hall.paint(Stroke::Room([Position::new(0, 0), Position::new(side + 1, side + 1)]), &mut Default::default())
+    let mut room = Dungeon { rules, ..Dungeon::bare(Tiles::empty(size, size), middle, Position::new(1, 1)) };
+    room.paint(Stroke::Room([Position::new(0, 0), Position::new(side + 1, side + 1)]), &mut Default::default())
         .expect("it only lays tiles");
-    hall
+    room
 }
 
-pub(crate) fn striker(attributes: [u32; 4], at: Position) -> Enemy {
+pub(crate) fn melee_enemy(attributes: [u32; 4], at: Position) -> Enemy {
     let attributes = Attributes::read(&mut attributes.into_iter().map(Into::into));
     Enemy {
         gun: None,

@@ -9,7 +9,7 @@ use crate::dungeon::LayoutFigures;
 /// At weight 1, a mean way of this many cells from room to room costs a factor of e.
 const CORRIDOR_SCALE: f64 = 10.0;
 
-/// It keeps its memory from one layout to the next.
+/// The rooms of a layout and the links between them. It reuses its buffers from one layout to the next.
 #[derive(Default)]
 pub(super) struct RoomGraph {
     pub rooms: Vec<Shape>,
@@ -18,7 +18,7 @@ pub(super) struct RoomGraph {
 }
 
 impl RoomGraph {
-    /// `symmetry` is asked for only if it has a weight.
+    /// Computes the layout's fitness and its terms. `symmetry` is called only if it has a weight.
     pub fn figures(&mut self, layout: &Layout, symmetry: impl FnOnce() -> f64) -> LayoutFigures {
         let count = self.rooms.len() as f64;
         let lengths = self.links.iter().map(|&[a, b]| f64::from(self.rooms[a].centre.distance(self.rooms[b].centre)));
@@ -44,10 +44,10 @@ impl RoomGraph {
         figures
     }
 
-    /// The longest of the shortest ways between two rooms that have one, from centre to centre, by Floyd's method.
+    /// The longest of the shortest paths between two connected rooms, from centre to centre, by Floyd-Warshall.
     fn diameter(&mut self) -> f32 {
         let count = self.rooms.len();
-        // Rows of whole vectors, and one more for a copy of the row in the middle.
+        // Each row is padded to whole vectors, and one extra row holds a copy of the row of `middle`.
         let pitch = count.div_ceil(4).max(1);
         self.distances.clear();
         self.distances.resize((count + 1) * pitch, Vec4::INFINITY);
@@ -61,7 +61,7 @@ impl RoomGraph {
         }
         for middle in 0..count {
             onward.copy_from_slice(&distances[middle * pitch..][..pitch]);
-            // A way is as long in both directions, so that row also has the ways to the middle.
+            // Distances are symmetric, so that row also holds the distances to `middle`.
             for room in 0..count {
                 let there = onward[room / 4].as_ref()[room % 4];
                 for (known, &on) in distances[room * pitch..][..pitch].iter_mut().zip(&*onward) {

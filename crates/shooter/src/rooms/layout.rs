@@ -12,10 +12,10 @@ use super::plan::{Gene, Plan};
 use super::tiling::Grid;
 use crate::dungeon::{Patch, Tiles};
 
-/// A pinned room that the others do not reach needs a corridor, and costs this factor.
+/// The fitness is multiplied by this for each pinned room that the others do not reach, as it needs a corridor.
 const STRAY_PIN: f64 = 0.1;
-const MOST_REMEMBERED: usize = 512;
-const MOST_JUDGED: usize = 20_000;
+const MOST_CACHED_EVOLUTIONS: usize = 512;
+const MOST_CACHED_FITNESSES: usize = 20_000;
 
 pub(super) struct Layouts {
     layout: Layout,
@@ -25,10 +25,10 @@ pub(super) struct Layouts {
     clusters: Vec<usize>,
     /// The rooms of the plan that are in the graph.
     kept: Vec<usize>,
-    /// For each room of the plan: what its cluster counts for if it is the first, and later its place in the graph.
+    /// For each room of the plan, this holds the score of the cluster that it heads, then its index in the graph.
     tally: Vec<usize>,
-    /// The fitness of chromosomes that came up lately, since crossing near relatives gives the same few again and again.
-    judged: HashMap<Vec<u32>, f64>,
+    /// The fitness of recent chromosomes, since crossing near relatives gives the same few again and again.
+    fitness_cache: HashMap<Vec<u32>, f64>,
 }
 
 impl Layouts {
@@ -41,7 +41,7 @@ impl Layouts {
             clusters: Vec::new(),
             kept: Vec::new(),
             tally: Vec::new(),
-            judged: HashMap::new(),
+            fitness_cache: HashMap::new(),
         }
     }
 
@@ -71,13 +71,13 @@ impl Layouts {
         graph.rooms.clear();
         graph.rooms.extend(kept.iter().map(|&room| plan.shape(room)));
         if kept.len() < plan.count() {
-            kept.iter().enumerate().for_each(|(place, &room)| tally[room] = place);
+            kept.iter().enumerate().for_each(|(index, &room)| tally[room] = index);
             graph.links.retain(|[room, _]| is_kept(room));
             graph.links.as_flattened_mut().iter_mut().for_each(|room| *room = tally[*room]);
         }
     }
 
-    fn judge(&mut self, genes: &[Gene]) -> f64 {
+    fn evaluate(&mut self, genes: &[Gene]) -> f64 {
         self.express(genes);
         let strays = (0..self.plan.pinned).filter(|room| !self.kept.contains(room));
         let fitness = self.graph.figures(&self.layout, || self.plan.symmetry(self.kept.iter().copied())).fitness;
@@ -105,7 +105,7 @@ impl Layouts {
         (pinned, evolution)
     }
 
-    /// From memory, if these very inputs were evolved lately. So a change to a later layer costs no evolution.
+    /// Evolves a layout, or takes it from a cache of recent ones, so that a change to a later layer costs no evolution.
     fn evolved(&mut self, params: &Params, checks: &Checks) -> Arc<Evolution<Gene>> {
         #[derive(PartialEq)]
         struct EvolutionKey {
@@ -114,31 +114,31 @@ impl Layouts {
             search: Search,
             pinned: Plan,
         }
-        static REMEMBERED: Mutex<VecDeque<(EvolutionKey, Arc<Evolution<Gene>>)>> = Mutex::new(VecDeque::new());
-        let remembered = || REMEMBERED.lock().unwrap_or_else(PoisonError::into_inner);
+        static CACHE: Mutex<VecDeque<(EvolutionKey, Arc<Evolution<Gene>>)>> = Mutex::new(VecDeque::new());
+        let cache = || CACHE.lock().unwrap_or_else(PoisonError::into_inner);
 
         self.plan.paint(&[]);
-        let question = EvolutionKey {
+        let cache_key = EvolutionKey {
             seed: params.ends.layout_seed,
             layout: self.layout,
             search: params.search,
             pinned: self.plan.clone(),
         };
         let known = {
-            let mut remembered = remembered();
-            remembered.iter().position(|(known, _)| *known == question).and_then(|place| remembered.remove(place))
+            let mut cache = cache();
+            cache.iter().position(|(known, _)| *known == cache_key).and_then(|index| cache.remove(index))
         };
-        let stream = Stream::new(question.seed).branch(const { Key::new("evolution") });
-        let answer = known.map_or_else(
-            || evolve(self, &question.search.for_layout(), stream, || checks.is_cancelled()).into(),
-            |(_, answer)| answer,
+        let stream = Stream::new(cache_key.seed).branch(const { Key::new("evolution") });
+        let evolution = known.map_or_else(
+            || evolve(self, &cache_key.search.for_layout(), stream, || checks.is_cancelled()).into(),
+            |(_, evolution)| evolution,
         );
         if !checks.is_cancelled() {
-            let mut remembered = remembered();
-            remembered.push_front((question, Arc::clone(&answer)));
-            remembered.truncate(MOST_REMEMBERED);
+            let mut cache = cache();
+            cache.push_front((cache_key, Arc::clone(&evolution)));
+            cache.truncate(MOST_CACHED_EVOLUTIONS);
         }
-        answer
+        evolution
     }
 }
 
@@ -161,14 +161,14 @@ impl Breed for Layouts {
 
     fn fitness(&mut self, genes: &[Gene]) -> f64 {
         let key: Vec<u32> = genes.iter().map(|gene| gene.packed()).collect();
-        if let Some(&fitness) = self.judged.get(&key) {
+        if let Some(&fitness) = self.fitness_cache.get(&key) {
             return fitness;
         }
-        if self.judged.len() >= MOST_JUDGED {
-            self.judged.clear();
+        if self.fitness_cache.len() >= MOST_CACHED_FITNESSES {
+            self.fitness_cache.clear();
         }
-        let fitness = self.judge(genes);
-        self.judged.insert(key, fitness);
+        let fitness = self.evaluate(genes);
+        self.fitness_cache.insert(key, fitness);
         fitness
     }
 }

@@ -28,7 +28,7 @@ use self::layout::Layouts;
 use self::metrics::{Measures, threat_error};
 use self::params::Params;
 use self::tiling::Grid;
-use super::dungeon::{Dungeon, DungeonGenerator, DungeonInputs, Enemy, Patch, Rooms, Siting, Thing, Tiles};
+use super::dungeon::{Dungeon, DungeonGenerator, DungeonInputs, Enemy, Patch, Rooms, SiteRules, Thing, Tiles};
 
 static ROOMS_KEPT: Check = Check {
     subject: "the number of rooms that fit",
@@ -86,14 +86,14 @@ impl Generator for RoomsGenerator {
 
     fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, BuildError> {
         let (mut layouts, evolution) = Layouts::settled(params, pins, checks);
-        let siting = Siting {
+        let site_rules = SiteRules {
             seed: params.ends.layout_seed,
             min_exit_distance: params.ends.min_exit_distance,
             least_walk: 1,
             safe_distance: params.furnishing.rules.safe_distance,
         };
         let mut site =
-            self.dungeons.furnish(layouts.tiles(evolution.best()), pins, &siting, &params.furnishing, checks)?;
+            self.dungeons.furnish(layouts.tiles(evolution.best()), pins, &site_rules, &params.furnishing, checks)?;
         let rooms = Rooms::of(&site.tiles);
         checks.foresee(&ROOMS_KEPT, rooms.count() as f64, Span::at_least(2.0))?;
         checks.flag(
@@ -101,22 +101,22 @@ impl Generator for RoomsGenerator {
             rooms.count() as f64,
             Span::at_least((params.layout.room_count as f64 * 0.6).max(2.0).floor()),
         );
-        self.hold_to_pool(&mut site.enemies);
-        self.dungeons.warn_of_strangers(&site.enemies, &self.pool, checks);
+        self.apply_pool(&mut site.enemies);
+        self.dungeons.warn_of_unknown_enemies(&site.enemies, &self.pool, checks);
         placement::place(&mut site, &rooms, &self.pool, params, &self.duels, checks);
-        Ok(self.surveyed(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
+        Ok(self.with_derived(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
     }
 
     fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
         let mut fresh = self.dungeons.patched(dungeon, params.enemies.difficulty, params.rules);
-        self.hold_to_pool(&mut fresh.enemies);
+        self.apply_pool(&mut fresh.enemies);
         fresh
     }
 
     fn derive(&self, params: &Params, dungeon: Dungeon, checks: &mut Checks) -> Dungeon {
         DungeonGenerator::warn_of_faults(&dungeon, checks);
         let rooms = Rooms::of(&dungeon.tiles);
-        self.surveyed(dungeon, &rooms, params, checks)
+        self.with_derived(dungeon, &rooms, params, checks)
     }
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
@@ -141,16 +141,16 @@ impl Generator for RoomsGenerator {
 }
 
 impl RoomsGenerator {
-    /// With all that follows from its tiles and its enemies.
-    fn surveyed(&self, mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
-        placement::take_stock(&mut dungeon, rooms, &params.enemies, &self.duels);
+    /// Adds the room list and the layout's figures, which follow from the dungeon's tiles and enemies.
+    fn with_derived(&self, mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
+        placement::list_rooms(&mut dungeon, rooms, &params.enemies, &self.duels);
         dungeon.layout = Some(Grid::of(&params.layout).figures(rooms, &params.layout));
         checks.flag(&THREAT_ERROR, (100.0 * threat_error(&dungeon)).round(), Span::new(0.0, 30.0));
         dungeon
     }
 
-    /// An enemy that is named after a row of the pool is as that row says.
-    fn hold_to_pool(&self, enemies: &mut [Enemy]) {
+    /// Updates each enemy that is named after a row of the pool to match that row.
+    fn apply_pool(&self, enemies: &mut [Enemy]) {
         for enemy in enemies {
             if let Some(row) = self.pool.iter().find(|row| is_same_name(&row.species, &enemy.species)) {
                 let properties = enemy.properties.overlaid(&row.properties);
@@ -166,7 +166,7 @@ impl RoomsGenerator {
         History { generations: evolution.generations.clone(), champions }
     }
 
-    /// One of each thing that its tables know.
+    /// One sample of each thing that a designer can place, given the recipe's tables.
     pub fn stock(&self) -> Vec<Thing> {
         self.dungeons
             .stock()

@@ -5,7 +5,7 @@ use levelwright_learn::genetic::Regime;
 
 use crate::dungeon::{DIFFICULTIES, DungeonGenerator, Furnishing, PlayRules};
 
-/// A row of cells is one machine word.
+/// The limit on a side of the grid, because a row of cells must fit in one 64-bit word.
 pub(super) const MOST_CELLS: u32 = 64;
 
 pub struct Params {

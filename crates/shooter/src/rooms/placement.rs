@@ -9,32 +9,32 @@ use crate::dungeon::{Dungeon, Enemy, Position, Room, Rooms, Site, Tile, Tiles, W
 
 /// A room that is to be filled.
 #[derive(Clone, Debug)]
-pub(super) struct Need {
+pub(super) struct RoomTarget {
     pub threshold: f64,
-    /// Of the enemies that pins and pieces put there.
+    /// The threat of the enemies that pins and pieces put in the room.
     pub threat: f64,
-    /// Where more can stand.
-    pub places: Vec<Position>,
+    /// The tiles where more enemies can stand.
+    pub tiles: Vec<Position>,
 }
 
-/// A gene for each enemy: its room, or none.
-pub(super) struct Sharing {
-    needs: Vec<Need>,
+/// The search for an assignment of enemies to rooms. Each enemy has a gene, which is its room or none.
+pub(super) struct Assignment {
+    targets: Vec<RoomTarget>,
     threats: Vec<f64>,
     /// The chance that a drawn gene has a room.
     used: f64,
     totals: Vec<(f64, usize)>,
 }
 
-impl Sharing {
-    pub fn new(needs: Vec<Need>, threats: Vec<f64>) -> Self {
-        let lacking: f64 = needs.iter().map(|need| (need.threshold - need.threat).max(0.0)).sum();
+impl Assignment {
+    pub fn new(targets: Vec<RoomTarget>, threats: Vec<f64>) -> Self {
+        let lacking: f64 = targets.iter().map(|target| (target.threshold - target.threat).max(0.0)).sum();
         let used = (lacking / threats.iter().sum::<f64>().max(1.0)).clamp(0.05, 0.95);
-        Self { needs, threats, used, totals: Vec::new() }
+        Self { targets, threats, used, totals: Vec::new() }
     }
 }
 
-impl Breed for Sharing {
+impl Breed for Assignment {
     type Gene = Option<u16>;
 
     fn gene_count(&self) -> usize {
@@ -42,61 +42,62 @@ impl Breed for Sharing {
     }
 
     fn draw_gene(&self, stream: &mut Stream) -> Option<u16> {
-        stream.chance(self.used).then(|| stream.below(self.needs.len() as u64) as u16)
+        stream.chance(self.used).then(|| stream.below(self.targets.len() as u64) as u16)
     }
 
-    /// The paper's. An enemy for which its room has no tile left is unused.
+    /// This is the paper's fitness. An enemy for which its room has no tile left is unused.
     fn fitness(&mut self, genes: &[Option<u16>]) -> f64 {
         self.totals.clear();
-        self.totals.extend(self.needs.iter().map(|need| (need.threat, need.places.len())));
+        self.totals.extend(self.targets.iter().map(|target| (target.threat, target.tiles.len())));
         for (gene, threat) in genes.iter().zip(&self.threats) {
             if let Some((total, free @ 1..)) = gene.map(|room| &mut self.totals[usize::from(room)]) {
                 (*total, *free) = (*total + threat, *free - 1);
             }
         }
-        let misses = self.needs.iter().zip(&self.totals).map(|(need, (total, _))| (need.threshold - total).abs());
-        1.0 - misses.sum::<f64>() / self.needs.iter().map(|need| need.threshold).sum::<f64>()
+        let misses = self.targets.iter().zip(&self.totals).map(|(target, (total, _))| (target.threshold - total).abs());
+        1.0 - misses.sum::<f64>() / self.targets.iter().map(|target| target.threshold).sum::<f64>()
     }
 }
 
 pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, duels: &Duels, checks: &Checks) {
     let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
     let thresholds = thresholds(&site.tiles, site.entrance, rooms, &params.enemies).into_iter();
-    let mut needs: Vec<_> =
-        thresholds.map(|threshold| Some(Need { threshold: threshold?, threat: 0.0, places: Vec::new() })).collect();
-    for at in site.places_for_enemies() {
-        rooms.at(at).and_then(|room| needs[room].as_mut()).into_iter().for_each(|need| need.places.push(at));
+    let mut targets: Vec<_> = thresholds
+        .map(|threshold| Some(RoomTarget { threshold: threshold?, threat: 0.0, tiles: Vec::new() }))
+        .collect();
+    for at in site.tiles_for_enemies() {
+        rooms.at(at).and_then(|room| targets[room].as_mut()).into_iter().for_each(|target| target.tiles.push(at));
     }
     for enemy in &site.enemies {
         rooms
             .at(enemy.at)
-            .and_then(|room| needs[room].as_mut())
+            .and_then(|room| targets[room].as_mut())
             .into_iter()
-            .for_each(|need| need.threat += measure.of(enemy, duels));
+            .for_each(|target| target.threat += measure.of(enemy, duels));
     }
-    let needs: Vec<Need> = needs.into_iter().flatten().filter(|need| !need.places.is_empty()).collect();
-    if needs.is_empty() {
+    let targets: Vec<RoomTarget> = targets.into_iter().flatten().filter(|target| !target.tiles.is_empty()).collect();
+    if targets.is_empty() {
         return;
     }
     let pool: Vec<&Enemy> = pool.iter().filter(|enemy| !site.held_ids.contains(&enemy.id)).collect();
-    let mut sharing = Sharing::new(needs, pool.iter().map(|enemy| measure.of(enemy, duels)).collect());
+    let mut assignment = Assignment::new(targets, pool.iter().map(|enemy| measure.of(enemy, duels)).collect());
     let evolution = evolve(
-        &mut sharing,
+        &mut assignment,
         &params.search.for_enemies(pool.len()),
         stream.branch(const { Key::new("evolution") }),
         || checks.is_cancelled(),
     );
     for (enemy, gene) in pool.into_iter().zip(evolution.best()) {
-        if let Some(places) =
-            gene.map(|room| &mut sharing.needs[usize::from(room)].places).filter(|places| !places.is_empty())
+        if let Some(tiles) =
+            gene.map(|room| &mut assignment.targets[usize::from(room)].tiles).filter(|tiles| !tiles.is_empty())
         {
-            let place = stream.branch(const { Key::new("places") }).nth(enemy.id as usize).below(places.len() as u64);
-            site.enemies.push(Enemy { at: places.swap_remove(place as usize), ..enemy.clone() });
+            let index = stream.branch(const { Key::new("places") }).nth(enemy.id as usize).below(tiles.len() as u64);
+            site.enemies.push(Enemy { at: tiles.swap_remove(index as usize), ..enemy.clone() });
         }
     }
 }
 
-/// For each room but the entrance's. It rises with the walk to the room's nearest tile.
+/// The threshold of each room but the entrance's. It rises with the walk to the room's nearest tile.
 fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies) -> Vec<Option<f64>> {
     let (walk, mut steps) = (Walk::from(tiles, entrance), vec![None; rooms.count()]);
     for (room, walked) in tiles.iter().filter_map(|(at, _)| Some((rooms.at(at)?, walk.steps_to(at)?))) {
@@ -114,7 +115,7 @@ fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies
 }
 
 /// Lists a level's rooms with their threats, and tells each enemy its room.
-pub(super) fn take_stock(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels) {
+pub(super) fn list_rooms(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels) {
     let thresholds = thresholds(&dungeon.tiles, dungeon.entrance, rooms, params);
     dungeon.rooms =
         (1..).zip(thresholds).map(|(id, threshold)| Room { id, threat: 0.0, threshold, tiles: Vec::new() }).collect();

@@ -15,7 +15,7 @@ pub(crate) struct Gene {
 }
 
 impl Gene {
-    /// No two have the same, since a side is at most 64 cells.
+    /// Packs the gene into a number that no other gene has, since a side is at most 64 cells.
     pub(super) fn packed(self) -> u32 {
         u32::from_le_bytes([self.x, self.y, self.width, self.height | u8::from(self.is_over) << 7])
     }
@@ -34,7 +34,7 @@ pub(super) struct Plan {
     taken: Vec<u64>,
 }
 
-/// No cell of a room lies outside it.
+/// A box that contains every cell of a room.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Extent {
     columns: u64,
@@ -54,7 +54,7 @@ impl Plan {
         }
     }
 
-    /// A room that no gene may touch.
+    /// Adds a pinned room, which no gene may paint over.
     pub fn pin(&mut self, cells: &[[usize; 2]]) {
         let start = self.words.len();
         self.words.resize(start + self.height, 0);
@@ -75,7 +75,7 @@ impl Plan {
         &self.words[room * self.height..][..self.height]
     }
 
-    /// In place of what earlier genes painted.
+    /// Paints the genes' rooms, in place of those from the previous call.
     pub fn paint(&mut self, genes: &[Gene]) {
         self.words.truncate(self.pinned * self.height);
         self.boxes.truncate(self.pinned);
@@ -145,7 +145,7 @@ impl Plan {
         shape
     }
 
-    /// Of these rooms together: the share of cells whose mirror image is among them, left to right or top to bottom.
+    /// The share of these rooms' cells whose mirror image is among them, on the more symmetric of the two axes.
     pub fn symmetry(&self, rooms: impl Iterator<Item = usize>) -> f64 {
         let mut all = [0_u64; 64];
         for room in rooms {
@@ -171,7 +171,7 @@ impl Plan {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Shape {
     pub cells: u32,
-    /// Those in strips that are one cell wide.
+    /// The number of cells in strips that are one cell wide.
     pub narrow: u32,
     pub centre: Vec2,
 }
@@ -184,7 +184,7 @@ fn above_and_below(rows: &[u64], y: usize) -> u64 {
     rows.get(y.wrapping_sub(1)).unwrap_or(&0) | rows.get(y + 1).unwrap_or(&0)
 }
 
-/// Whether so many rows have cells, all joined side to side.
+/// Whether the `count` rows hold at least one cell, and all of their cells are 4-connected.
 fn is_one_piece(count: usize, row: impl Fn(usize) -> u64) -> bool {
     let Some(first) = (0..count).find(|&y| row(y) != 0) else { return false };
     let mut reached = [0_u64; 64];

@@ -8,7 +8,7 @@ use crate::dungeon::{Enemy, IDS_PER_BATCH, Position};
 use crate::melee::Attributes;
 
 parameters! {
-    struct Look {
+    struct Appearance {
         /// How it is drawn.
         icon: Icon = Declaration::choice("Icon", Icon::NAMES).at(Icon::Skull).constant(),
     }
@@ -36,7 +36,7 @@ const SHIPPED: [(&str, [u32; 4]); 40] = [
 
 pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let row = |(name, attributes): (&'static str, [u32; 4])| {
-        let strongest = (0..4).max_by_key(|&place| attributes[place]).unwrap_or_default();
+        let strongest = (0..4).max_by_key(|&index| attributes[index]).unwrap_or_default();
         let icon = [Icon::Shield, Icon::Skull, Icon::Bat, Icon::Spider][strongest];
         let cells = KEYS.into_iter().zip(attributes.map(|attribute| Range::only(attribute.into())));
         (name, cells.chain([("icon", Range::only(icon.into()))]).collect())
@@ -49,17 +49,17 @@ pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
-        columns: TableSchema::columns_of(|source| (Look::read(source), Attributes::read(source))),
+        columns: TableSchema::columns_of(|source| (Appearance::read(source), Attributes::read(source))),
         texts: &[],
         defaults: DefaultRow::all(SHIPPED.map(row)),
     })
 });
 
-/// Each with its id, and with no place yet.
+/// The pool's enemies, each with its id but with no position yet.
 pub(super) fn enemies(table: &Table) -> Vec<Enemy> {
     let enemies = (IDS_PER_BATCH..).zip(&table.rows).map(|(id, row)| {
         let mut values = row.values();
-        let (Look { icon }, attributes) = (Look::read(&mut values), Attributes::read(&mut values));
+        let (Appearance { icon }, attributes) = (Appearance::read(&mut values), Attributes::read(&mut values));
         Enemy {
             id,
             species: row.name.as_str().into(),

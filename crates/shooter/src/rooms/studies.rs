@@ -3,7 +3,7 @@
 use glam::Vec2;
 use levelwright_core::{Cancel, PlaySeed, Playable, Stream, VectorMath};
 
-use super::duels::{Duels, hall, striker};
+use super::duels::{Duels, melee_enemy, square_room};
 use super::params::Threat;
 use crate::TICK;
 use crate::arena::{Input, ticks_in};
@@ -13,12 +13,11 @@ use crate::game::Game;
 /// A pursuit that lasts longer counts as this long.
 pub(crate) const LONGEST_PURSUIT: f32 = 60.0;
 
-/// One room of a played level.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Visited {
     pub sum: f64,
     pub measured: f64,
-    /// Taken while in it, as a mean over the bots that entered it.
+    /// The damage taken in the room, as a mean over the bots that entered it.
     pub damage: f64,
 }
 
@@ -50,14 +49,14 @@ pub fn damage_by_room(game: &Game, dungeon: &Dungeon, seed: u32) -> Vec<Visited>
 /// The seconds until the first of six enemies comes within striking distance, in a pillared room of 29 by 29. They
 /// start along its walls, and are four fifths as fast as the player, who stands in the middle or walks round it.
 pub fn pursuit_seconds(game: &Game, rules: PlayRules, player_moves: bool, seed: u32) -> f32 {
-    let (mut room, mut stream) = (hall(29, PlayRules { goal: Goal::KillAll, ..rules }), Stream::new(seed));
+    let (mut room, mut stream) = (square_room(29, PlayRules { goal: Goal::KillAll, ..rules }), Stream::new(seed));
     for corner in [[4, 4], [25, 4], [4, 25], [25, 25], [12, 11], [17, 18]].map(Position::from) {
         let pillar = Stroke::Lay { tile: Tile::Wall, area: rectangle([corner, corner.offset(1, 1)]) };
         room.paint(pillar, &mut Default::default()).expect("it only lays tiles");
     }
     room.enemies.extend((0..6).map(|nth| {
         let (along, wall) = (1 + stream.below(29) as u16, [1, 29][nth % 2]);
-        striker([50, 50, 31, 50], if nth % 4 < 2 { Position::new(along, wall) } else { Position::new(wall, along) })
+        melee_enemy([50, 50, 31, 50], if nth % 4 < 2 { Position::new(along, wall) } else { Position::new(wall, along) })
     }));
     let mut arena = game.arena(&room, PlaySeed { seed, run: 0 });
     let is_reached = (0..ticks_in(LONGEST_PURSUIT)).position(|_| {

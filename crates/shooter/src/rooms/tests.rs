@@ -9,7 +9,7 @@ use levelwright_learn::genetic::{Breed, Regime, evolve, random_search};
 use super::duels::{self, Duels, SHIPPED};
 use super::layout::Layouts;
 use super::params::Params;
-use super::placement::{Need, Sharing};
+use super::placement::{Assignment, RoomTarget};
 use super::plan::{Gene, Plan};
 use super::threat::interpolated;
 use super::{RoomsGenerator, studies};
@@ -64,10 +64,10 @@ fn genes_are_painted_as_with_plain_sets_of_cells() {
         let mut plan = Plan::new(9);
         plan.paint(&genes);
         assert_eq!(plan.count(), rooms.len());
-        for (place, room) in rooms.iter().enumerate() {
-            let shape = plan.shape(place);
+        for (index, room) in rooms.iter().enumerate() {
+            let shape = plan.shape(index);
             assert!(
-                room.iter().all(|&[x, y]| plan.rows(place)[y as usize] >> x & 1 == 1)
+                room.iter().all(|&[x, y]| plan.rows(index)[y as usize] >> x & 1 == 1)
                     && shape.cells as usize == room.len()
             );
             let is_narrow =
@@ -77,9 +77,9 @@ fn genes_are_painted_as_with_plain_sets_of_cells() {
                 (shape.centre.x - room.iter().map(|cell| cell[0] as f32 + 0.5).sum::<f32>() / room.len() as f32).abs()
                     < 1e-3
             );
-            for (earlier, other) in rooms[..place].iter().enumerate() {
+            for (earlier, other) in rooms[..index].iter().enumerate() {
                 assert_eq!(
-                    plan.touch(earlier, place),
+                    plan.touch(earlier, index),
                     room.iter().flat_map(|&cell| sides(cell)).any(|side| other.contains(&side))
                 );
             }
@@ -122,11 +122,11 @@ fn with_equal_evaluations_both_evolutions_beat_random_search() {
         let evolution = evolve(breed, regime, Stream::new(seed), || false);
         evolution.generations.last().unwrap().best - random_search(breed, evolution.evaluations, Stream::new(seed))
     }
-    let need = Need { threshold: 400.0, threat: 0.0, places: vec![Position::new(0, 0); 9] };
-    let mut sharing = Sharing::new(vec![need; 9], (0..40).map(|nth| f64::from(90 + 6 * nth)).collect());
+    let target = RoomTarget { threshold: 400.0, threat: 0.0, tiles: vec![Position::new(0, 0); 9] };
+    let mut assignment = Assignment::new(vec![target; 9], (0..40).map(|nth| f64::from(90 + 6 * nth)).collect());
     let mut layouts = Layouts::new(params.layout, &[]);
     assert!((0..10).map(|seed| margin(&mut layouts, &params.search.for_layout(), seed)).sum::<f64>() > 10.0);
-    assert!((0..10).all(|seed| margin(&mut sharing, &params.search.for_enemies(40), seed) > 0.05));
+    assert!((0..10).all(|seed| margin(&mut assignment, &params.search.for_enemies(40), seed) > 0.05));
 }
 
 #[test]

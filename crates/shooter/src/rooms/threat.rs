@@ -4,7 +4,7 @@ use super::duels::{Duels, MIXES, SHIPPED, TRIED};
 use super::params::Threat;
 use crate::dungeon::Enemy;
 
-/// The mean of four attributes added up. Under the shipped tables both measures have it as their mean, so a threshold suits either.
+/// The mean sum of four attributes. Both measures have this mean under the shipped tables, so a threshold suits either.
 const AVERAGE: f64 = 202.0;
 
 impl Threat {
@@ -21,7 +21,7 @@ impl Threat {
     }
 }
 
-/// The damage straight between the tried values, one attribute after the other. `mix` numbers the values of the attributes before these.
+/// Interpolates the damage linearly, one attribute at a time. `mix` indexes the values of the earlier attributes.
 pub(super) fn interpolated(duels: &Duels, mix: usize, attributes: &[u32]) -> f64 {
     let Some((&attribute, rest)) = attributes.split_first() else { return duels.damage(mix) };
     let below = TRIED[1..TRIED.len() - 1].partition_point(|&tried| tried <= attribute);

@@ -1,4 +1,4 @@
-//! Between cells and tiles. Each cell is a square of floor, and a line of tiles between cells leaves room for walls.
+//! Converting between cells and tiles. A cell is a square of floor, with a line of tiles round it for walls.
 
 use std::collections::BTreeMap;
 
@@ -62,7 +62,7 @@ impl Grid {
         plan
     }
 
-    /// These rooms of a plan, with one door midway along the wall between any two.
+    /// The tiles of these rooms of a plan, with one door midway along the wall between any two.
     pub fn tiles(self, plan: &Plan, rooms: &[usize]) -> Tiles {
         let mut owners = vec![None; self.across * self.down];
         for &room in rooms {
@@ -97,11 +97,11 @@ impl Grid {
         tiles
     }
 
-    /// Of finished tiles, whose rooms are joined by their doors. One that is smaller than a cell is left out.
+    /// Measures a finished level, whose rooms are joined by their doors. A room smaller than a cell is left out.
     pub fn figures(self, rooms: &Rooms, layout: &Layout) -> LayoutFigures {
-        let (mut plan, mut places) = (Plan::new(self.down), Vec::new());
+        let (mut plan, mut indices) = (Plan::new(self.down), Vec::new());
         for cells in self.cells_of(rooms) {
-            places.push((!cells.is_empty()).then_some(plan.count()));
+            indices.push((!cells.is_empty()).then_some(plan.count()));
             if !cells.is_empty() {
                 plan.pin(&cells);
             }
@@ -110,12 +110,12 @@ impl Grid {
         graph.rooms.extend((0..plan.count()).map(|room| plan.shape(room)));
         graph
             .links
-            .extend(rooms.links.iter().filter(|[a, b]| a != b).filter_map(|&[a, b]| Some([places[a]?, places[b]?])));
+            .extend(rooms.links.iter().filter(|[a, b]| a != b).filter_map(|&[a, b]| Some([indices[a]?, indices[b]?])));
         graph.figures(layout, || plan.symmetry(0..plan.count()))
     }
 }
 
-/// `wall` is not empty, and is in reading order.
+/// `wall` must not be empty, and must be in reading order.
 fn middle_of_longest_stretch(wall: Vec<Position>) -> Position {
     let mut by_column = wall.clone();
     by_column.sort();

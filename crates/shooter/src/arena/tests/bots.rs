@@ -10,10 +10,10 @@ fn a_replay_ends_in_the_same_state_as_its_play() {
     let recipe = recipe("player.dodge_roll=on arena.nest_interval=10");
     let (game, cancel) = (Game::new(&recipe.tables).unwrap(), Cancel::default());
     for seed in 0..45 {
-        let (level, turn, bot) = (recipe.generate(seed).unwrap(), PlaySeed { seed, run: 3 }, seed as usize % 9);
+        let (level, play_seed, bot) = (recipe.generate(seed).unwrap(), PlaySeed { seed, run: 3 }, seed as usize % 9);
         let dungeon = &level.content;
-        let played = game.run(dungeon, bot, turn, &cancel, |_, _| {});
-        let replayed = game.run_tape(dungeon, turn, &game.record(dungeon, bot, turn, &cancel).unwrap());
+        let played = game.run(dungeon, bot, play_seed, &cancel, |_, _| {});
+        let replayed = game.run_tape(dungeon, play_seed, &game.record(dungeon, bot, play_seed, &cancel).unwrap());
         let state =
             |arena: Arena| (arena.report(), arena.outcome, arena.player, arena.foes, arena.bullets, arena.scenery);
         assert!(played.outcome.is_some() && state(played) == state(replayed), "seed {seed}");

@@ -42,9 +42,9 @@ fn the_firing_range_predicts_the_hits_on_a_still_target_in_the_arena() {
     let recipe = recipe(&format!("{DUMMY} {TARGET} guns.player.recoil=0"));
     let mut rows = vec![".".repeat(12); 9];
     rows[4] = ".@....e....>".to_owned();
-    let hall = dungeon(&rows, &recipe, 0);
+    let square_room = dungeon(&rows, &recipe, 0);
     for seed in 0..25 {
-        let mut arena = start(&hall, &recipe, seed);
+        let mut arena = start(&square_room, &recipe, seed);
         let gun = arena.player.gun.clone();
         hold(&mut arena, &[Button::Fire], 400.0);
         hold(&mut arena, &[], 3.0);

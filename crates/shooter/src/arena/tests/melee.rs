@@ -6,12 +6,12 @@ use super::{PISTOL, dungeon, hold, recipe, start};
 use crate::arena::pursuit::fitness;
 use crate::arena::{Arena, Button, LootKind, Outcome};
 use crate::dungeon::{Goal, Movement, PlayRules};
-use crate::rooms::duels::striker;
+use crate::rooms::duels::melee_enemy;
 
 fn with_strikers(rows: &[&str], attributes: [u32; 4], rules: PlayRules, seed: u32) -> Arena {
     let recipe = recipe(PISTOL);
     let mut level = dungeon(rows, &recipe, 0);
-    level.enemies.iter_mut().for_each(|enemy| *enemy = striker(attributes, enemy.at));
+    level.enemies.iter_mut().for_each(|enemy| *enemy = melee_enemy(attributes, enemy.at));
     level.rules = rules;
     start(&level, &recipe, seed)
 }

@@ -1,4 +1,4 @@
-//! Where a bot wants to go. This is what its style mostly is.
+//! Choosing where a bot goes, which is the main difference between the styles.
 
 use glam::Vec2;
 
@@ -9,30 +9,30 @@ use crate::dungeon::Position;
 
 /// A tour has a spot to look at in each square of this many tiles.
 const SPOT_SPACING: u16 = 4;
-/// How many cells a bot looks over for an errand: on a tour, and when it only wants a pack on the way.
+/// The most cells that a bot searches for a goal: on a tour, and when it only wants a pack on the way.
 const TOUR_CELLS: usize = 1500;
 const DETOUR_CELLS: usize = 70;
-/// It sets off for the exit when the time left is this many walks there.
+/// A bot sets off for the exit when the time left is about this many times the walk there.
 const TIME_MARGIN: f32 = 4.0;
 
-pub(super) struct Errands {
+pub(super) struct Navigator {
     style: Style,
     from_exit: Paths,
     paths: Paths,
     route: Route,
     planned_tick: u32,
-    /// The tour's spots that it has not looked at yet, sorted.
+    /// The tour's spots that the bot has not looked at yet, sorted.
     spots: Vec<Cell>,
-    /// For a hunt, which goes round again while enemies are left.
+    /// Every spot of the tour, kept so that a hunt can go round again while enemies are left.
     all_spots: Vec<Cell>,
-    /// Sorted.
+    /// The cells of the loot, nests and enemy that the bot wants to reach, sorted.
     wanted: Vec<Cell>,
     /// Where a fighter or a hunter last saw an enemy.
-    pub quarry: Option<Vec2>,
+    pub last_enemy: Option<Vec2>,
     is_late: bool,
 }
 
-impl Errands {
+impl Navigator {
     pub fn new(style: Style, sight: Sight) -> Self {
         let map = &sight.scenery().map;
         let mut from_exit = Paths::default();
@@ -48,18 +48,18 @@ impl Errands {
             all_spots: if sight.must_kill_all() { spots.clone() } else { Vec::new() },
             spots,
             wanted: Vec::new(),
-            quarry: None,
+            last_enemy: None,
             is_late: false,
         }
     }
 
-    /// Whether it has given up its tour and its fights, for lack of time, health or ammo. With every enemy to kill, there is nowhere to go.
+    /// Whether the bot has given up touring and fighting, for lack of time, health or ammo. In `kill_all` it cannot.
     pub fn is_retreating(&self, sight: Sight) -> bool {
         let body = &sight.player().body;
         !sight.must_kill_all() && (self.is_late || body.health_share() < 0.3 || body.trigger.is_spent())
     }
 
-    /// Whether it can still reach the exit in time, but only if it stops dodging.
+    /// Whether the bot can still reach the exit in time, but only if it stops dodging.
     pub fn is_in_a_hurry(&self, sight: Sight) -> bool {
         self.is_late
             && (0.8 * self.walk_seconds(sight)..1.5 * self.walk_seconds(sight) + 5.0).contains(&sight.seconds_left())
@@ -70,7 +70,7 @@ impl Errands {
         cost as f32 / STEP_COST as f32 / sight.player().speed
     }
 
-    /// The cell to step into. `None` when the exit cannot be reached and nothing else is wanted.
+    /// The cell to step into, or `None` when the exit cannot be reached and nothing else is wanted.
     pub fn next_cell(&mut self, sight: Sight) -> Option<Cell> {
         let (map, at) = (&sight.scenery().map, sight.player().body.at);
         let look_distance = match self.style {
@@ -82,7 +82,7 @@ impl Errands {
         let rows = map.rows_near(at, look_distance);
         let [first, end] = [rows.start, rows.end].map(|cell| self.spots.partition_point(|&spot| spot < cell));
         let seen = self.spots.extract_if(first..end, |&mut spot| is_seen(map.centre(spot))).count();
-        self.quarry.take_if(|quarry| quarry.distance(at) < 1.5);
+        self.last_enemy.take_if(|last_enemy| last_enemy.distance(at) < 1.5);
 
         let is_fresh = sight.tick() - self.planned_tick < TICKS_PER_SECOND && seen == 0;
         let here = map.cell_at(at);
@@ -105,10 +105,10 @@ impl Errands {
         let spots = if is_touring { &self.spots[..] } else { &[] };
         let is_goal = |cell| self.wanted.binary_search(&cell).is_ok() || spots.binary_search(&cell).is_ok();
         let most_cells = if is_touring { TOUR_CELLS } else { DETOUR_CELLS };
-        let has_errands = !(self.wanted.is_empty() && spots.is_empty());
-        let errand =
-            has_errands.then(|| self.paths.search(&sight.scenery().map, sight.walker(), here, most_cells, is_goal));
-        self.route = match errand.flatten() {
+        let has_goals = !(self.wanted.is_empty() && spots.is_empty());
+        let found =
+            has_goals.then(|| self.paths.search(&sight.scenery().map, sight.walker(), here, most_cells, is_goal));
+        self.route = match found.flatten() {
             Some(goal) => self.paths.route_to(goal),
             None if self.from_exit.cost(here).is_some() => Route::through(self.from_exit.way_back(here).take(16)),
             None => Route::default(),
@@ -120,9 +120,9 @@ impl Errands {
         if self.spots.is_empty() {
             self.spots.clone_from(&self.all_spots);
         }
-        let quarry = self.quarry.map(|at| map.cell_at(at));
+        let enemy = self.last_enemy.map(|at| map.cell_at(at));
         let is_goal = |cell| {
-            Some(cell) == quarry || self.wanted.binary_search(&cell).is_ok() || self.spots.binary_search(&cell).is_ok()
+            Some(cell) == enemy || self.wanted.binary_search(&cell).is_ok() || self.spots.binary_search(&cell).is_ok()
         };
         let goal = self.paths.search(map, sight.walker(), here, usize::MAX, is_goal);
         self.route = goal.map(|goal| self.paths.route_to(goal)).unwrap_or_default();
@@ -146,7 +146,7 @@ impl Errands {
         self.wanted
             .extend(scenery.loot.iter().filter(|loot| wants(loot.kind)).map(|loot| scenery.map.cell_at(loot.at)));
         if is_touring && self.style == Style::Fighter {
-            self.wanted.extend(scenery.nests.iter().copied().chain(self.quarry.map(|at| scenery.map.cell_at(at))));
+            self.wanted.extend(scenery.nests.iter().copied().chain(self.last_enemy.map(|at| scenery.map.cell_at(at))));
         }
         self.wanted.sort();
     }

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use super::Position;
 use super::mask::Mask;
 
-pub(super) struct Wave<'a> {
+pub(super) struct FloodFill<'a> {
     open: &'a Mask,
     front: Front,
     steps: usize,
@@ -19,8 +19,8 @@ enum Front {
     Large(Large),
 }
 
-impl<'a> Wave<'a> {
-    /// Reaches nothing if `start` is not open.
+impl<'a> FloodFill<'a> {
+    /// The fill reaches nothing if `start` is not open.
     pub fn new(open: &'a Mask, start: Position) -> Self {
         let start = Some(start.indices()).filter(|&[x, y]| open.get(x, y));
         let is_small = open.width().max(open.height()) <= Small::SIDE;
@@ -119,7 +119,7 @@ impl Small {
 }
 
 struct Large {
-    /// Between a clear row above and one below.
+    /// The reached tiles, padded with a clear row above and one below.
     reached: Vec<u64>,
     next: Vec<u64>,
     start_row: usize,
@@ -137,7 +137,7 @@ impl Large {
 
     fn step(&mut self, open: &Mask, steps_so_far: usize) -> bool {
         let pitch = open.words_per_row();
-        // Until the wave is large, most rows are out of its reach.
+        // Until the fill is large, most rows are out of its reach.
         let first = self.start_row.saturating_sub(steps_so_far + 1) * pitch;
         let length = (self.start_row + steps_so_far + 2).min(open.height()) * pitch - first;
         let shifted = |offset: usize| &self.reached[first + offset..][..length];

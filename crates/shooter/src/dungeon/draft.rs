@@ -4,51 +4,51 @@ use std::collections::VecDeque;
 
 use levelwright_core::Checks;
 
+use super::flood_fill::FloodFill;
 use super::mask::{Mask, Run};
 use super::patch::{Held, Patch};
 use super::regions::Regions;
 use super::things::Things;
-use super::wave::Wave;
 use super::{Position, Tile, Tiles};
 
 /// Generated floor that a patch cuts off is joined again if it has this many tiles, and else dropped.
 const WORTH_A_CORRIDOR: usize = 12;
 
 #[derive(Clone)]
-pub(super) struct Plot {
+pub(super) struct Draft {
     pub tiles: Tiles,
     /// Tiles that must stay as they are.
     pub held: Mask,
-    /// Floor that takes nothing more.
+    /// Floor on which nothing more may be placed.
     pub full: Mask,
     pub things: Things,
 }
 
-impl Plot {
-    /// Pins that cannot be kept refuse the level.
+impl Draft {
+    /// Lays the pins over a layout. The level is refused if a pin cannot be kept.
     pub fn new(tiles: Tiles, pins: &[Patch], checks: &mut Checks) -> Self {
         let none = Mask::new(tiles.width().into(), tiles.height().into());
-        let mut plot = Self { tiles, held: none.clone(), full: none, things: Things::default() };
+        let mut draft = Self { tiles, held: none.clone(), full: none, things: Things::default() };
         for patch in pins {
-            let outside = plot.outside(patch);
+            let outside = draft.outside(patch);
             if let Some(Position { x, y }) = outside.first() {
-                let (width, height) = (plot.tiles.width(), plot.tiles.height());
+                let (width, height) = (draft.tiles.width(), draft.tiles.height());
                 checks.refuse(format!(
                     "the pinned tile at [{x}, {y}] does not fit inside the {width} by {height} grid: unpin it, or make the grid larger"
                 ));
                 let mut rest = patch.clone();
                 rest.release(&outside);
-                plot.lay(&rest);
+                draft.lay(&rest);
             } else {
-                plot.lay(patch);
+                draft.lay(patch);
             }
-            if let Err(Position { x, y }) = plot.join() {
+            if let Err(Position { x, y }) = draft.join() {
                 checks.refuse(format!(
                     "the pinned floor at [{x}, {y}] cannot be reached, as pinned tiles shut it in: paint a door there, or unpin part of its wall"
                 ));
             }
         }
-        plot
+        draft
     }
 
     /// The tiles of a patch that are off the grid, or would be floor on its border.
@@ -62,7 +62,7 @@ impl Plot {
             self.held.put(at, true);
             self.full.put(at, held == Held::Floor);
         }
-        // A door at the edge of a patch leads somewhere.
+        // A door at the edge of a patch gets floor beyond it, so that it leads somewhere.
         for door in patch.tiles.iter().filter(|(_, held)| **held == Held::Door).map(|(&at, _)| at) {
             let sides = door.neighbours();
             for (side, beyond) in sides.into_iter().enumerate() {
@@ -77,7 +77,7 @@ impl Plot {
     }
 
     /// Digs the shortest corridors that make the floor one again, and mends the doors and the walls.
-    /// The error is held floor that held tiles shut in.
+    /// The error is the position of held floor that held tiles shut in.
     pub fn join(&mut self) -> Result<(), Position> {
         let (width, height) = (self.held.width(), self.held.height());
         let kept = self.held.and(&self.tiles.walkable);
@@ -91,7 +91,7 @@ impl Plot {
             || Mask::new(width, height),
             |start| {
                 self.dig(start, &open, &kept);
-                Wave::new(&self.tiles.walkable, start).spread_fully().reached()
+                FloodFill::new(&self.tiles.walkable, start).spread_fully().reached()
             },
         );
         let walkable = joined.or(&kept);
@@ -107,8 +107,8 @@ impl Plot {
         kept.without(&joined).positions().next().map_or(Ok(()), Err)
     }
 
-    /// A search from `start` in which walking is free and digging costs one. Each part of the floor
-    /// that is wanted gets the way by which the search first came to it.
+    /// Runs a 0-1 breadth-first search from `start`, in which walking is free and digging costs one. Each wanted
+    /// part of the floor gets a corridor along the path by which the search first reached it.
     fn dig(&mut self, start: Position, open: &Mask, kept: &Mask) {
         let floor = self.tiles.walkable.clone();
         let parts = Regions::of(&floor);

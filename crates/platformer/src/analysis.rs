@@ -1,4 +1,4 @@
-//! Working out a level's links, route and guidance from its platforms, and judging it.
+//! Computing a level's links, route and guidance from its platforms, and checking that it is playable.
 
 use levelwright_core::{Check, Checks, Rejected, Span};
 
@@ -24,8 +24,8 @@ static PERFECT_PLAY: Check =
     Check { subject: "the share of the route that the perfect bot manages", unit: "%", bears_on: JUMP_KEYS };
 
 impl Platformer {
-    /// Fills in all that follows from the rest. `course` is of this level.
-    pub(super) fn conclude(&mut self, course: &Course, checks: &mut Checks) -> Result<(), Rejected> {
+    /// Computes the links, route and guidance, and runs the checks. `course` must be built from this level.
+    pub(super) fn analyse(&mut self, course: &Course, checks: &mut Checks) -> Result<(), Rejected> {
         let (guide, mut arrivals) = (Guide::of(course), course.arrivals());
         self.links = course.links();
         self.route.clear();
@@ -44,7 +44,7 @@ impl Platformer {
         checks.require(&OUT_OF_REACH, missed as f64, NONE)?;
         checks.require(&STRANDING, self.stranded.len() as f64, NONE)?;
 
-        // On the route, a platform guides the player who comes by it first.
+        // A platform on the route gets the guidance for the keys that the player holds on the first visit.
         let held = self.route.iter().scan(Keys::default(), |keys, &platform| {
             *keys = course.arrive(platform, *keys).keys;
             Some((platform, *keys))
@@ -62,9 +62,9 @@ impl Platformer {
         Ok(())
     }
 
-    /// The same platforms, with all else worked out anew.
+    /// Returns the level with its links, route and guidance recomputed.
     pub(super) fn revised(mut self, checks: &mut Checks) -> Result<Self, Rejected> {
-        self.conclude(&Course::of(&self), checks)?;
+        self.analyse(&Course::of(&self), checks)?;
         Ok(self)
     }
 }
