@@ -3,18 +3,18 @@
 use levelwright_core::{Problem, rounded};
 use serde::{Deserialize, Serialize};
 
-/// In percent of the director's spending.
+/// A unit dominates at this percentage of the director's spending, and is neglected below the next one.
 const DOMINANT_SHARE: f64 = 60.0;
 const NEGLECTED_SHARE: f64 = 1.0;
-/// A wave of one unit that gets this share of the director's completion leaves little to choose.
+/// The report says so when waves of a single unit reach this share of the director's completion.
 const NEARLY_AS_FAR: f64 = 0.98;
 
-/// Of the hardest waves, on layouts that the director was not trained on, with every unit unlocked.
+/// A report on the hardest waves, on layouts that the director was not trained on, with every unit unlocked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Balance {
-    /// Of the director's waves.
+    /// The mean completion of the director's waves, in percent of the lane.
     pub completion: f64,
     pub units: Vec<UnitBalance>,
     pub towers: Vec<TowerBalance>,
@@ -25,9 +25,9 @@ pub struct Balance {
 #[serde(deny_unknown_fields)]
 pub struct UnitBalance {
     pub name: String,
-    /// In percent of the director's spending.
+    /// The percentage of the director's spending that goes to this unit.
     pub share: f64,
-    /// The completion of waves of nothing else.
+    /// The mean completion of waves that hold only this unit.
     pub alone: f64,
 }
 
@@ -36,9 +36,9 @@ pub struct UnitBalance {
 #[serde(deny_unknown_fields)]
 pub struct TowerBalance {
     pub name: String,
-    /// In a wave, for each coin spent on it.
+    /// The damage that this type of tower does in a wave, for each coin spent on it.
     pub damage_per_cost: f64,
-    /// How many points further a wave gets without it, for each 100 spent on it. This credits slows and hastes too.
+    /// The points of completion that a wave gains without this tower, per 100 coins. It credits slow and haste too.
     pub holds_back: f64,
 }
 
@@ -60,7 +60,7 @@ impl Balance {
         self.units.iter().filter(|unit| unit.share < NEGLECTED_SHARE)
     }
 
-    /// What a designer should know, each as a sentence.
+    /// Returns the findings that a designer should know, each as a sentence.
     pub fn findings(&self) -> Vec<String> {
         let dominates =
             |unit: &UnitBalance| format!("`{}` dominates, with {:.0}% of the spending.", unit.name, unit.share);

@@ -7,7 +7,9 @@ use levelwright_core::{Cancel, Check, Checks, Key, PlaySeed, Problem, Rejected, 
 use super::battle::Battle;
 use super::defender::{Bot, Defender, Habits};
 use super::params::{Direction, Drawing, Params};
-use super::{DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, tidy};
+use super::{
+    DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, to_hundredths,
+};
 use crate::coverage::TowerCoverage;
 use crate::planner::{Brief, WavePlanner};
 
@@ -21,31 +23,31 @@ impl WavesGenerator {
     pub(super) fn schedule(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
         let (world, Params { pacing, drawing, direction }) = (&self.world, params);
         checks.require(&BUDGET, self.largest_budget(params).into(), Span::new(0.0, world.most_budget().into()))?;
-        let strays = pins
+        let pin_faults = pins
             .iter()
             .filter(|pin| pin.wave <= pacing.waves)
             .filter_map(|pin| Some(pin.check(world).err()?.to_string()));
-        self.faults(direction).into_iter().chain(strays).for_each(|fault| checks.refuse(fault));
+        self.faults(direction).into_iter().chain(pin_faults).for_each(|fault| checks.refuse(fault));
 
         let planner = self.planner(*direction);
-        let mut rehearsal = Rehearsal::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let mut reference_game = ReferenceGame::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..=pacing.waves).map(|number| {
-            rehearsal.meet(number, |stand| {
-                let brief = self.brief(params, number, stand.lives_lost);
+            reference_game.play_wave(number, |state| {
+                let brief = self.brief(params, number, state.lives_lost);
                 match pins.iter().find(|pin| pin.wave == number) {
                     Some(pin) => pin.to_wave(brief, world),
                     None => {
-                        planner.answer(brief, &stand.layout, choosing(drawing.waves_seed, number)).to_wave(brief, world)
+                        planner.answer(brief, &state.layout, choosing(drawing.waves_seed, number)).to_wave(brief, world)
                     }
                 }
             })
         });
-        let schedule = conclude(waves.collect(), &planner, &self.bots, drawing.defence_seed);
-        judge(&schedule, drawing, checks);
+        let schedule = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed);
+        report_problems(&schedule, drawing, checks);
         Ok(schedule)
     }
 
-    /// The same spawns on the same lane, with today's tables. It stays as it is while they lack one of its units.
+    /// Gives a schedule the current tables, unless they lack one of its units. Its spawns and lane stay the same.
     pub(super) fn patched(&self, schedule: &Schedule) -> Schedule {
         let mut spawns = schedule.waves.iter().flat_map(|wave| &wave.spawns);
         if spawns.any(|spawn| self.world.find_unit(&spawn.unit).is_err()) {
@@ -64,20 +66,20 @@ impl WavesGenerator {
         fresh
     }
 
-    /// A schedule met anew by the bots, under the tables that it holds.
-    pub(super) fn rehearsed(&self, drawing: &Drawing, schedule: &Schedule, checks: &mut Checks) -> Schedule {
+    /// Lets the bots play a schedule again, under the tables that the schedule holds.
+    pub(super) fn resimulated(&self, drawing: &Drawing, schedule: &Schedule, checks: &mut Checks) -> Schedule {
         let world = World::of(schedule);
-        let mut rehearsal = Rehearsal::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let mut reference_game = ReferenceGame::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..).zip(&schedule.waves).map(|(number, wave)| {
             let spawns = Spawn::all(&Spawn::arrivals(&wave.spawns, &world), &world);
-            let met = rehearsal.meet(number, |_| Wave { spawns, ..wave.clone() });
-            // What the director expected was of a battle that went otherwise.
-            if met.reference == wave.reference { met } else { Wave { predicted: None, in_reach: None, ..met } }
+            let played = reference_game.play_wave(number, |_| Wave { spawns, ..wave.clone() });
+            // The director's prediction no longer applies if the battle went differently.
+            if played.reference == wave.reference { played } else { Wave { predicted: None, in_reach: None, ..played } }
         });
-        let planner = WavePlanner { world: world.clone(), seat: None, direction: schedule.direction };
-        let fresh = conclude(waves.collect(), &planner, &self.bots, drawing.defence_seed);
+        let planner = WavePlanner { world: world.clone(), director: None, direction: schedule.direction };
+        let fresh = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed);
         world.faults.iter().for_each(|fault| checks.warn(fault.clone()));
-        judge(&fresh, drawing, checks);
+        report_problems(&fresh, drawing, checks);
         fresh
     }
 
@@ -94,7 +96,7 @@ impl WavesGenerator {
         }
     }
 
-    /// Waves count from 1, and may go on past the schedule's last.
+    /// Returns what is asked of a wave. Waves count from 1, and may go on past the schedule's last.
     pub fn brief(&self, params: &Params, wave: u32, lives_lost: u32) -> Brief {
         let budget = params.pacing.budget(&self.own.curves, wave).min(self.world.most_budget());
         let is_hardest = params.direction.objective == Objective::Hardest;
@@ -107,53 +109,53 @@ impl WavesGenerator {
     }
 
     pub fn planner(&self, direction: Direction) -> WavePlanner {
-        WavePlanner { world: self.world.clone(), seat: self.seat.clone().ok(), direction }
+        WavePlanner { world: self.world.clone(), director: self.bound_director.clone().ok(), direction }
     }
 }
 
-/// The stream from which the director chooses a wave.
+/// Returns the random stream from which the director chooses a wave.
 pub fn choosing(waves_seed: u32, wave: u32) -> Stream {
     Stream::new(waves_seed).branch(const { Key::new("choice") }).nth(wave as usize)
 }
 
-/// The luck of a wave's battle with the reference defender.
+/// Returns the random stream of a wave's battle with the reference defender.
 pub fn fighting(waves_seed: u32, wave: u32) -> Stream {
     Stream::new(waves_seed).branch(const { Key::new("battle") }).nth(wave as usize)
 }
 
-/// The reference defender's game. It goes on when its lives are gone.
-struct Rehearsal<'a> {
+/// The reference defender's game, which continues even after its last life is lost.
+struct ReferenceGame<'a> {
     world: &'a Arc<World>,
     defender: Defender,
-    stand: DefenderState,
+    state: DefenderState,
     waves_seed: u32,
 }
 
-impl<'a> Rehearsal<'a> {
+impl<'a> ReferenceGame<'a> {
     fn new(world: &'a Arc<World>, habits: Habits, defence_seed: u32, waves_seed: u32) -> Self {
         let defender = Defender::new(habits, world, Stream::new(defence_seed));
-        Self { world, defender, stand: DefenderState::new(world), waves_seed }
+        Self { world, defender, state: DefenderState::new(world), waves_seed }
     }
 
-    fn meet(&mut self, number: u32, choose: impl FnOnce(&DefenderState) -> Wave) -> Wave {
-        let (world, before) = (self.world, self.stand.layout.clone());
-        self.defender.shop(&mut self.stand, world);
-        let (wave, battery) = (choose(&self.stand), TowerCoverage::new(world, &self.stand.layout));
+    fn play_wave(&mut self, number: u32, choose: impl FnOnce(&DefenderState) -> Wave) -> Wave {
+        let (world, before) = (self.world, self.state.layout.clone());
+        self.defender.shop(&mut self.state, world);
+        let (wave, coverage) = (choose(&self.state), TowerCoverage::new(world, &self.state.layout));
         let tally =
-            Battle::new(&battery, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
-        self.stand.settle(&tally, world);
+            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
+        self.state.settle(&tally, world);
         let outcome = Outcome {
-            completion: tidy(tally.completion),
+            completion: to_hundredths(tally.completion),
             leaks: tally.leaks,
             earned: world.rules.pay(tally.killed),
-            money: self.stand.money,
-            builds: self.stand.layout.since(&before, world),
+            money: self.state.money,
+            builds: self.state.layout.since(&before, world),
         };
         Wave { reference: Some(outcome), ..wave }
     }
 }
 
-fn conclude(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32) -> Schedule {
+fn finish_schedule(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32) -> Schedule {
     let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*planner.world;
     let schedule = Schedule {
         waves,
@@ -167,18 +169,18 @@ fn conclude(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32) ->
         direction: planner.direction,
     };
     let count = schedule.waves.len();
-    let mut survived = (1..=count).take_while(|&met| schedule.lives_lost_before(met) < rules.lives).count();
+    let mut survived = (1..=count).take_while(|&played| schedule.lives_lost_before(played) < rules.lives).count();
     for bot in bots {
         if survived < count {
-            let (habits, turn) = (Habits { answered: false, ..bot.habits }, PlaySeed { seed, run: 0 });
-            let game = players::let_play(&schedule, planner.clone(), habits, turn, &Cancel::default());
+            let (habits, play_seed) = (Habits { answered: false, ..bot.habits }, PlaySeed { seed, run: 0 });
+            let game = players::play_game(&schedule, planner.clone(), habits, play_seed, &Cancel::default());
             survived = survived.max(game.waves_survived());
         }
     }
     Schedule { fatal_wave: (survived < count).then_some(survived as u32 + 1), ..schedule }
 }
 
-fn judge(schedule: &Schedule, drawing: &Drawing, checks: &mut Checks) {
+fn report_problems(schedule: &Schedule, drawing: &Drawing, checks: &mut Checks) {
     if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
         checks.warn(format!("no bot defender survives wave {wave}"));
     }

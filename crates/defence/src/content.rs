@@ -11,23 +11,23 @@ use super::world::MOST_UNITS;
 use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World, names};
 use crate::spawn_options::Arrival;
 
-/// In seconds.
+/// The latest time of a spawn, in seconds from the start of its wave.
 const LATEST_SPAWN: f64 = 1e6;
 
-/// The waves of a tower-defence game, with all that they were simulated under.
+/// The waves of a tower-defence game, with the tables, lane and rules that they were simulated under.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Schedule {
-    /// First to last.
+    /// The waves, in the order in which they are played.
     pub waves: Vec<Wave>,
-    /// The wave, counting from 1, by which every bot defender had lost. `None` if one survived them all.
+    /// The wave, counting from 1, by which every bot defender had lost. It is `None` if a bot survived every wave.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fatal_wave: Option<u32>,
     /// The unit table.
     pub units: Vec<Unit>,
-    /// The subwave table. A wave's spawns list their members one by one.
+    /// The subwave table. A wave's spawns list the members of a subwave one by one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) subwaves: Vec<Subwave>,
     /// The tower table.
@@ -36,37 +36,37 @@ pub struct Schedule {
     pub upgrades: Vec<Upgrade>,
     /// The path and the tower slots.
     pub lane: Lane,
-    /// Lives, money and time.
+    /// The rules for lives, money and time.
     pub rules: Rules,
-    /// So that the director can answer a player's towers as it answered the reference defender's.
+    /// The director's settings, with which it answers a player's towers as it answered the reference defender's.
     pub(crate) direction: Direction,
 }
 
-/// One wave.
+/// One wave of attacking units.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Wave {
-    /// What the director could spend. A pinned wave may cost more.
+    /// The amount that the director could spend. A pinned wave may cost more.
     pub budget: u32,
-    /// In percent: of the lane to cover, or of the lives to have taken once it is over, as the
+    /// The percentage of the lane that the wave should cover, or of the lives that should be lost by its end, as the
     /// [objective](Schedule::objective) says. For the hardest waves it is 100.
     pub target: f64,
-    /// What the director's own simulation gave, in the target's terms.
+    /// The result of the director's own simulation, in the same terms as `target`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub predicted: Option<f64>,
-    /// If the target was out of reach: the least and the most that the director's proposals gave.
+    /// The lowest and highest results of the director's proposals, if the target was out of their reach.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[doc(hidden)]
     pub in_reach: Option<[f64; 2]>,
-    /// Whether the designer locked or edited it.
+    /// Whether the designer locked or edited this wave.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[doc(hidden)]
     pub pinned: bool,
-    /// In the order of their times.
+    /// The units that enter the lane, sorted by time.
     pub spawns: Vec<Spawn>,
-    /// How the reference defender, a bot, met it. Every wave of a schedule has this.
+    /// The wave's result against the reference defender, which is a bot. Every wave of a schedule has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reference: Option<Outcome>,
 }
@@ -79,24 +79,24 @@ pub struct Wave {
 pub struct Spawn {
     /// The name of a [`Unit`].
     pub unit: Arc<str>,
-    /// In seconds from the start of its wave.
+    /// The time at which the unit enters, in seconds from the start of its wave.
     pub time: f64,
 }
 
-/// A wave against the reference defender, with other luck than in the director's own simulation.
+/// A wave's result against the reference defender, with other random rolls than the director's own simulation had.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Outcome {
-    /// 100 times the mean share of the lane that the wave's spawns covered.
+    /// The mean percentage of the lane that the wave's spawns covered.
     pub completion: f64,
-    /// The units that reached the exit.
+    /// The number of units that reached the exit.
     pub leaks: u32,
-    /// What the wave paid.
+    /// The money that the defender earned in the wave.
     pub earned: u32,
-    /// What the defender had once it was over.
+    /// The money that the defender had after the wave.
     pub money: u32,
-    /// The towers that the defender built or upgraded just before it.
+    /// The towers that the defender built or upgraded just before the wave.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub builds: Vec<Placed>,
 }
@@ -106,11 +106,11 @@ pub struct Outcome {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Placed {
-    /// A place in [`Lane::slots`].
+    /// An index into [`Lane::slots`].
     pub slot: usize,
     /// The name of a [`Tower`].
     pub tower: Arc<str>,
-    /// How many upgrades it has had.
+    /// The number of upgrades that the tower has had.
     #[serde(default)]
     pub upgrades: usize,
 }
@@ -124,7 +124,7 @@ impl Spawn {
             .collect()
     }
 
-    /// Of those that the world has a unit for.
+    /// Converts spawns to arrivals, and leaves out those whose unit the world lacks.
     #[doc(hidden)]
     pub fn arrivals(spawns: &[Self], world: &World) -> Vec<Arrival> {
         spawns
@@ -133,7 +133,7 @@ impl Spawn {
             .collect()
     }
 
-    /// Refuses what no battle could hold, and puts the rest in order.
+    /// Sorts the spawns by time. It is an error if there are too many, or if a time is out of range.
     pub(super) fn validate_all(spawns: &mut [Self]) -> Result<(), Problem> {
         if spawns.len() > MOST_UNITS {
             return Err(Problem::Invalid(format!("it is past the limit of {MOST_UNITS} units")));
@@ -154,13 +154,13 @@ impl Wave {
         self.reference.as_ref().unwrap_or(&NONE)
     }
 
-    /// How many there are of each of `units`.
+    /// Returns how many of each of `units` the wave has.
     #[doc(hidden)]
     pub fn counts(&self, units: &[Unit]) -> Vec<u32> {
         units.iter().map(|unit| self.spawns.iter().filter(|spawn| spawn.unit == unit.name).count() as u32).collect()
     }
 
-    /// What those cost.
+    /// Returns what the wave spends on each of `units`.
     #[doc(hidden)]
     pub fn spending(&self, units: &[Unit]) -> Vec<f64> {
         self.counts(units).into_iter().zip(units).map(|(count, unit)| f64::from(count) * f64::from(unit.cost)).collect()
@@ -190,24 +190,24 @@ impl Wave {
 }
 
 impl Schedule {
-    /// What its waves are meant to do.
+    /// Returns what the schedule's waves are meant to do.
     pub fn objective(&self) -> Objective {
         self.direction.objective
     }
 
-    /// The reference defender's towers as it meets the wave at this place.
+    /// Returns the reference defender's towers during the wave at `index`.
     #[doc(hidden)]
-    pub fn layout_at(&self, place: usize, world: &World) -> Layout {
-        Layout::of(self.waves.iter().take(place + 1).flat_map(|wave| &wave.outcome().builds), world)
+    pub fn layout_at(&self, index: usize, world: &World) -> Layout {
+        Layout::of(self.waves.iter().take(index + 1).flat_map(|wave| &wave.outcome().builds), world)
     }
 
-    /// The reference defender's, in the waves before this place.
+    /// Returns the lives that the reference defender lost before the wave at `index`.
     #[doc(hidden)]
-    pub fn lives_lost_before(&self, place: usize) -> u32 {
-        self.waves.iter().take(place).fold(0, |lost, wave| lost.saturating_add(wave.outcome().leaks))
+    pub fn lives_lost_before(&self, index: usize) -> u32 {
+        self.waves.iter().take(index).fold(0, |lost, wave| lost.saturating_add(wave.outcome().leaks))
     }
 
-    /// What each wave did to the reference defender, in the terms of its target.
+    /// Returns each wave's result against the reference defender, in the same terms as its target.
     #[doc(hidden)]
     pub fn readings(&self) -> impl Iterator<Item = f64> {
         self.waves.iter().scan(0.0, |lost, wave| {

@@ -1,9 +1,9 @@
-//! Which guns are cooling down, so that a tick need not ask each of them.
+//! A timing wheel of the guns that are cooling down, so that a tick need not check every gun.
 
-/// The longest rest. A slower gun is woken early, and sent to rest again.
+/// The size of the wheel. A gun with a longer cooldown is woken early, and then put to rest again.
 const TICKS: usize = 64;
 
-/// A bit for each of up to [`Self::GUNS`] guns. One that is ready is always awake.
+/// Each mask has a bit for each of up to [`Self::GUNS`] guns. A gun that is ready to fire is always awake.
 #[derive(Clone, Debug)]
 pub(super) struct CooldownWheel {
     all: u64,
@@ -15,13 +15,13 @@ pub(super) struct CooldownWheel {
 impl CooldownWheel {
     pub const GUNS: usize = 64;
 
-    /// There is at least one gun.
+    /// `guns` must be at least 1.
     pub fn new(guns: usize) -> Self {
         let all = u64::MAX >> (Self::GUNS - guns);
         Self { all, awake: all, alarms: [0; TICKS] }
     }
 
-    /// It must be asked in every tick, or else be told to [wake all](Self::wake_all).
+    /// Returns the guns that are awake. Call this in every tick, or call [`Self::wake_all`] after skipping ticks.
     #[inline]
     pub fn awake_in(&mut self, tick: u32) -> u64 {
         self.awake |= std::mem::take(&mut self.alarms[tick as usize % TICKS]);
@@ -32,10 +32,10 @@ impl CooldownWheel {
         self.awake = self.all;
     }
 
-    /// For a gun that is ready `ticks` after this `tick`.
+    /// Puts a gun to rest until `ticks` after `tick`.
     #[inline]
     pub fn rest(&mut self, gun: usize, tick: u32, ticks: f64) {
-        // Rounds up, or else errs on the early side.
+        // This rounds up, except just above a whole number. Waking a gun early does no harm.
         let ticks = ((ticks + 0.999) as u32 as usize).clamp(1, TICKS - 1);
         self.awake &= !(1 << gun);
         self.alarms[(tick as usize + ticks) % TICKS] |= 1 << gun;

@@ -9,21 +9,20 @@ use super::towers::{LEAST_COOLDOWN, MOST_SLOW};
 use super::{Layout, Tower, World};
 use crate::cooldown_wheel::CooldownWheel;
 
-/// The path is cut into so many parts, each shorter than a usual stride.
+/// The path is cut into this many parts, each shorter than a unit usually moves in a tick.
 const PARTS: usize = 512;
 
 #[derive(Debug)]
 pub struct TowerCoverage {
     pub world: Arc<World>,
     pub(super) guns: Vec<Gun>,
-    /// They cover the whole path, from the entrance on.
+    /// The speed zones cover the whole path, in order from the entrance.
     pub(super) zones: Vec<Zone>,
-    /// The longest reach of any unit's aura.
     pub(super) aura_reach: f64,
     pub(super) strongest_aura: f64,
-    /// In seconds after the last unit has set out. Only stuns can hold one for longer, and it then counts where it stands.
-    pub(super) patience: f64,
-    /// For each part of the path, a bit for each gun that reaches into it. Guns beyond a word's bits share them.
+    /// A battle ends this long after its last spawn. A unit that stuns delay for longer counts where it stands.
+    pub(super) timeout_seconds: f64,
+    /// Each part of the path has a bit for each gun that reaches into it. With more than 64 guns, bits are shared.
     reaching: [u64; PARTS],
     parts_per_tile: f64,
 }
@@ -33,13 +32,13 @@ pub struct TowerCoverage {
 pub(super) struct Gun {
     pub slot: usize,
     pub stats: Tower,
-    /// From the exit back.
+    /// The stretches of the path that are in range, starting with the one nearest the exit.
     pub stretches: Vec<Stretch>,
-    /// In ticks, with haste. It is not rounded, so the rate of fire is the table's.
+    /// The ticks between shots, with haste applied. It is not rounded, so the rate of fire matches the table.
     pub cooldown: f64,
     pub stun_ticks: u32,
     pub burn_ticks: u32,
-    /// Damage a tick.
+    /// The damage that its burn does in each tick.
     pub burn: f64,
 }
 
@@ -47,20 +46,20 @@ pub(super) struct Gun {
 pub(super) struct Zone {
     pub end: f64,
     /// The share of its speed that a unit keeps.
-    pub pace: f64,
+    pub speed_factor: f64,
 }
 
 impl TowerCoverage {
     pub fn new(world: &Arc<World>, layout: &Layout) -> Arc<Self> {
         let auras = world.units.iter().filter(|unit| unit.aura > 0.0).map(|unit| unit.aura_range);
         let slowest = world.units.iter().map(|unit| unit.speed).fold(f64::MAX, f64::min);
-        let mut battery = Self {
+        let mut coverage = Self {
             world: world.clone(),
             guns: Vec::new(),
             zones: zones(world, layout),
             aura_reach: auras.fold(f64::NEG_INFINITY, f64::max),
             strongest_aura: world.units.iter().map(|unit| unit.aura).fold(0.0, f64::max),
-            patience: 2.0 * world.track.length / (slowest * (1.0 - MOST_SLOW)),
+            timeout_seconds: 2.0 * world.track.length / (slowest * (1.0 - MOST_SLOW)),
             reaching: [0; PARTS],
             parts_per_tile: (PARTS - 1) as f64 / world.track.length,
         };
@@ -75,13 +74,13 @@ impl TowerCoverage {
             let stretches: Vec<Stretch> = world.track.within(slots[slot], stats.range).collect();
             for stretch in &stretches {
                 let (parts, bit) = (
-                    battery.part(stretch.from)..=battery.part(stretch.to),
-                    1 << (battery.guns.len() % CooldownWheel::GUNS),
+                    coverage.part(stretch.from)..=coverage.part(stretch.to),
+                    1 << (coverage.guns.len() % CooldownWheel::GUNS),
                 );
-                battery.reaching[parts].iter_mut().for_each(|guns| *guns |= bit);
+                coverage.reaching[parts].iter_mut().for_each(|guns| *guns |= bit);
             }
             let burn_ticks = rules.ticks_in(stats.burn_time).max(1);
-            battery.guns.push(Gun {
+            coverage.guns.push(Gun {
                 slot,
                 stretches,
                 cooldown: cooldown * f64::from(rules.ticks_per_second),
@@ -91,10 +90,10 @@ impl TowerCoverage {
                 stats: stats.clone(),
             });
         }
-        battery.into()
+        coverage.into()
     }
 
-    /// A bit for each gun that may reach this far along the path.
+    /// Returns a bit for each gun that may reach the point `along` tiles from the entrance.
     #[inline]
     pub(super) fn guns_near(&self, along: f64) -> u64 {
         self.reaching[self.part(along)]
@@ -117,8 +116,8 @@ fn zones(world: &World, layout: &Layout) -> Vec<Zone> {
     ends.sort_by(f64::total_cmp);
     let zone = |end: f64| {
         let slows = slowed.iter().filter(|(stretch, _)| stretch.from < end && end <= stretch.to);
-        Zone { end, pace: 1.0 - slows.map(|&(_, slow)| slow).fold(0.0, f64::max) }
+        Zone { end, speed_factor: 1.0 - slows.map(|&(_, slow)| slow).fold(0.0, f64::max) }
     };
     let zones: Vec<Zone> = ends.into_iter().chain([f64::INFINITY]).map(zone).collect();
-    zones.chunk_by(|a, b| a.pace == b.pace).map(|alike| alike[alike.len() - 1]).collect()
+    zones.chunk_by(|a, b| a.speed_factor == b.speed_factor).map(|alike| alike[alike.len() - 1]).collect()
 }

@@ -76,27 +76,27 @@ impl Bot {
 
 pub(super) struct Defender {
     pub habits: Habits,
-    /// How much it likes each type of tower.
-    pub tastes: Vec<f64>,
+    /// The weight with which the defender picks each type of tower.
+    pub preferences: Vec<f64>,
     stream: Stream,
 }
 
 impl Defender {
     pub fn new(habits: Habits, world: &World, stream: Stream) -> Self {
-        let tastes = world.towers.iter().map(|tower| {
+        let preferences = world.towers.iter().map(|tower| {
             let splash = if tower.splash > 0.0 { habits.splash } else { 1.0 };
             let helper = if tower.does_damage() { 1.0 } else { habits.helpers };
             splash * helper * libm::pow(tower.cost.into(), -habits.thrift)
         });
-        Self { habits, tastes: tastes.collect(), stream }
+        Self { habits, preferences: preferences.collect(), stream }
     }
 
-    /// Buys until it wants something that it has to save for. Returns what it did.
-    pub fn shop(&mut self, stand: &mut DefenderState, world: &World) -> Vec<Work> {
-        std::iter::from_fn(|| self.wish(&stand.layout, world).filter(|&work| stand.pay_for(work, world))).collect()
+    /// Buys and upgrades towers until the defender wants something that it cannot afford. Returns the purchases.
+    pub fn shop(&mut self, state: &mut DefenderState, world: &World) -> Vec<Work> {
+        std::iter::from_fn(|| self.next_work(&state.layout, world).filter(|&work| state.pay_for(work, world))).collect()
     }
 
-    fn wish(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+    fn next_work(&mut self, layout: &Layout, world: &World) -> Option<Work> {
         let would_upgrade = self.stream.chance(self.habits.upgrading);
         let (build, upgrade) = (self.build(layout, world), self.upgrade(layout, world));
         if would_upgrade { upgrade.or(build) } else { build.or(upgrade) }
@@ -109,7 +109,7 @@ impl Defender {
         let has_use_for_helper = attackers >= ATTACKERS_PER_HELPER * (layout.towers().count() - attackers + 1);
         let weights: Vec<f64> = (0..world.towers.len())
             .map(|tower| match has_use_for_helper || world.towers[tower].does_damage() {
-                true => self.tastes[tower] * libm::pow(f64::from(1 + counts[tower]), -self.habits.variety),
+                true => self.preferences[tower] * libm::pow(f64::from(1 + counts[tower]), -self.habits.variety),
                 false => 0.0,
             })
             .collect();
@@ -127,7 +127,7 @@ impl Defender {
         Some(Work::Upgrade { slot })
     }
 
-    /// The most useful of these slots, as far as it cares.
+    /// Picks the most useful of these slots, with more noise the more careless the defender is.
     fn pick(&mut self, slots: impl Iterator<Item = (usize, f64)>) -> Option<usize> {
         let slots: Vec<(usize, f64)> = slots.collect();
         let (most, careless) = (slots.iter().map(|slot| slot.1).fold(1e-9, f64::max), self.habits.carelessness);
@@ -138,7 +138,7 @@ impl Defender {
 }
 
 impl Habits {
-    /// How much of the path a tower would reach from a slot, or how many towers it would hasten.
+    /// Returns how much of the path a tower would reach from a slot, or how many towers it would hasten.
     fn usefulness(&self, slot: usize, tower: usize, layout: &Layout, world: &World) -> f64 {
         let (stats, slots) = (&world.towers[tower], &world.lane.slots);
         if stats.haste == 0.0 || stats.does_damage() {

@@ -1,4 +1,4 @@
-//! A trained wave director, and what its networks are shown.
+//! A trained wave director, and the inputs of its networks.
 
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -12,15 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Balance, Layout, World};
 
-/// A network is given each count over the sum of them all and this. So its inputs stay below 1 however many
-/// towers a game has, and a few towers still look unlike many.
+/// A network gets each tower count divided by the total count plus this. So its inputs stay below 1 however many
+/// towers a game has, and a few towers still look different from many.
 const COUNT_PADDING: f32 = 4.0;
-/// It brings the coverage of a full lane's commonest tower near 1.
+/// This factor brings the coverage of a full lane's commonest tower near 1.
 const COVERAGE_SCALE: f64 = 0.3;
 
 /// Trained networks that answer a defender's towers with a priority for each unit.
 ///
-/// A recipe of the kind `waves` has one, and asks it in `Recipe::next_wave`.
+/// A recipe of the kind `waves` has a director, which `Recipe::next_wave` uses.
 #[derive(Clone, Debug)]
 pub struct WaveDirector(pub Arc<Model>);
 
@@ -36,31 +36,31 @@ choices! {
     }
 }
 
-/// As its file holds it.
+/// A wave director as it is stored in a file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Model {
     pub format: u64,
     pub model: WavesTag,
-    /// In the order of the networks' inputs.
+    /// The names of the towers, in the order of the networks' inputs.
     pub towers: Vec<String>,
     /// The units and subwaves, in the order of the networks' outputs.
     pub units: Vec<String>,
-    /// The [fingerprint](World::fingerprint) of what it was trained on.
+    /// The [fingerprint](World::fingerprint) of the tables and the lane that the director was trained on.
     pub trained_on: String,
-    /// A fingerprint of the budgets, the spacing and the order that it was trained under. It is empty for the defaults.
+    /// A fingerprint of the budgets, spacing and order that were used in training. It is empty for the defaults.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub pacing: String,
-    /// From the counts of towers to the hardest wave.
+    /// The network that maps the counts of towers to the hardest wave.
     pub hardest: Network,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follower: Option<Follower>,
-    /// Under what it was trained on.
+    /// The balance report for the tables that the director was trained on.
     pub balance: Balance,
 }
 
-/// From the counts of towers, their coverage, the budget and a target to a wave that covers that much of the lane.
+/// A network that maps tower counts, tower coverage, a budget and a target to a wave with that completion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -76,10 +76,10 @@ macro_rules! shipped {
     };
 }
 
-/// Each under the name by which a recipe file asks for it. The first is the default.
+/// The shipped directors, under the names by which recipe files ask for them. The first is the default.
 static SHIPPED: [(&str, LazyLock<WaveDirector>); WAVE_DIRECTORS.len()] = shipped![0, 1, 2];
 
-/// The one that was trained on the default tables.
+/// The default director is the one that was trained on the default tables.
 impl Default for WaveDirector {
     fn default() -> Self {
         SHIPPED[0].1.clone()
@@ -105,7 +105,7 @@ impl WaveDirector {
 }
 
 impl Model {
-    /// Both networks' outputs, for each tower type's count and the sum of the shares of the path that its towers reach.
+    /// Returns both networks' outputs, given each tower type's count and the summed shares of the path that it reaches.
     pub fn ask_plainly(
         &self,
         counts: &[u32],
@@ -114,22 +114,23 @@ impl Model {
         target: f64,
     ) -> (Vec<f32>, Option<Vec<f32>>) {
         let coverage = coverage.iter().map(|share| (COVERAGE_SCALE * share) as f32).collect();
-        let view = View { counts: Vec::new(), coverage }.with_counts(counts);
+        let features = Features { counts: Vec::new(), coverage }.with_counts(counts);
         let ask = |network: &Network, inputs: &[f32]| network.ask(inputs, &mut Vec::new()).to_vec();
         let follow = |Follower { full_budget, network }: &Follower| {
-            ask(network, &view.for_follower(budget, *full_budget, target))
+            ask(network, &features.for_follower(budget, *full_budget, target))
         };
-        (ask(&self.hardest, view.for_hardest()), self.follower.as_ref().map(follow))
+        (ask(&self.hardest, features.for_hardest()), self.follower.as_ref().map(follow))
     }
 
-    /// Refuses one from a file that could not safely be asked.
+    /// Checks that a model from a file is safe to run.
     pub fn validate(self) -> Result<WaveDirector, Problem> {
         if self.format > WaveDirector::FORMAT {
             return Err(Problem::NewerFormat { found: self.format, supported: WaveDirector::FORMAT });
         }
         let (towers, units) = (self.towers.len(), self.units.len());
         let fits = |network: &Network, inputs| network.inputs() == inputs && network.outputs() == units;
-        let follows = |follower: &Follower| fits(&follower.network, View::width(towers)) && follower.full_budget > 0;
+        let follows =
+            |follower: &Follower| fits(&follower.network, Features::width(towers)) && follower.full_budget > 0;
         if !fits(&self.hardest, towers) || !self.follower.iter().all(follows) {
             return Err(Problem::Invalid(format!("its networks do not fit its {towers} towers and {units} units")));
         }
@@ -138,15 +139,15 @@ impl Model {
     }
 }
 
-/// What a network sees of a layout, for each type of tower.
+/// The networks' inputs for a layout, with one entry for each type of tower.
 #[derive(Clone, Debug)]
-pub struct View {
+pub struct Features {
     counts: Vec<f32>,
-    /// The sum of the shares of the path that its towers reach, each as often as it is counted.
+    /// The sum of the shares of the path that a type's towers reach. A tower counts once more for each upgrade.
     coverage: Vec<f32>,
 }
 
-impl View {
+impl Features {
     pub fn of(layout: &Layout, world: &World) -> Self {
         let mut coverage = vec![0.0; world.towers.len()];
         for (slot, built) in layout.towers() {
@@ -161,7 +162,7 @@ impl View {
         Self { counts: counts.iter().map(|&count| count as f32 / total).collect(), ..self }
     }
 
-    /// Of a follower's inputs.
+    /// Returns the number of inputs that a follower network has.
     pub(super) fn width(towers: usize) -> usize {
         2 * towers + 2
     }
@@ -176,13 +177,13 @@ impl View {
     }
 }
 
-/// A director, with its names matched to a world's. Their order does not matter.
+/// A director whose tower and unit names are matched to those of a world, which may list them in another order.
 #[derive(Clone, Debug)]
 pub struct Seat {
     pub director: WaveDirector,
-    /// For each of the director's towers, its place in the world.
+    /// The index in the world of each of the director's towers.
     towers: Vec<usize>,
-    /// For each of the world's offers, its place among the director's outputs.
+    /// The index among the director's outputs of each of the world's spawn options.
     outputs: Vec<usize>,
 }
 
@@ -194,26 +195,26 @@ impl Seat {
         let towers =
             Names { own: texts(&director.0.towers), tables: world.towers.iter().map(|tower| &*tower.name).collect() };
         let units =
-            Names { own: texts(&director.0.units), tables: world.offers.iter().map(|offer| &*offer.name).collect() };
+            Names { own: texts(&director.0.units), tables: world.offers.iter().map(|option| &*option.name).collect() };
         units.check("units")?;
         towers.check("towers")?;
-        let (towers, outputs) = (places(&towers.own, &towers.tables), places(&units.tables, &units.own));
+        let (towers, outputs) = (indices_of(&towers.own, &towers.tables), indices_of(&units.tables, &units.own));
         Ok(Self { director: director.clone(), towers, outputs })
     }
 
-    pub fn hardest(&self, view: &View) -> Vec<f32> {
-        self.ask(&self.director.0.hardest, self.reordered(view).for_hardest())
+    pub fn hardest(&self, features: &Features) -> Vec<f32> {
+        self.ask(&self.director.0.hardest, self.reordered(features).for_hardest())
     }
 
-    /// `None` if it was not trained to follow a curve.
-    pub fn follow(&self, view: &View, budget: u32, target: f64) -> Option<Vec<f32>> {
+    /// Returns the priorities for a target, or `None` if the director was not trained to follow a curve.
+    pub fn follow(&self, features: &Features, budget: u32, target: f64) -> Option<Vec<f32>> {
         let Follower { full_budget, network } = self.director.0.follower.as_ref()?;
-        Some(self.ask(network, &self.reordered(view).for_follower(budget, *full_budget, target)))
+        Some(self.ask(network, &self.reordered(features).for_follower(budget, *full_budget, target)))
     }
 
-    fn reordered(&self, view: &View) -> View {
+    fn reordered(&self, features: &Features) -> Features {
         let pick = |values: &[f32]| self.towers.iter().map(|&tower| values[tower]).collect();
-        View { counts: pick(&view.counts), coverage: pick(&view.coverage) }
+        Features { counts: pick(&features.counts), coverage: pick(&features.coverage) }
     }
 
     fn ask(&self, network: &Network, inputs: &[f32]) -> Vec<f32> {
@@ -228,14 +229,14 @@ struct Names<'a> {
     tables: Vec<&'a str>,
 }
 
-fn places(names: &[&str], among: &[&str]) -> Vec<usize> {
+fn indices_of(names: &[&str], among: &[&str]) -> Vec<usize> {
     names.iter().filter_map(|name| among.iter().position(|other| other.eq_ignore_ascii_case(name))).collect()
 }
 
 impl Names<'_> {
     fn check(&self, what: &str) -> Result<(), Problem> {
         let only_in = |names: &[&str], others: &[&str], words: &str| {
-            let lone = names.iter().filter(|name| places(&[name], others).is_empty());
+            let lone = names.iter().filter(|name| indices_of(&[name], others).is_empty());
             let lone: Vec<String> = lone.map(|name| format!("`{name}`")).collect();
             (!lone.is_empty()).then(|| format!("{words} {}", lone.join(", ")))
         };
@@ -256,7 +257,7 @@ impl WaveDirector {
     /// Loads a model file that `levelwright train waves` or the editor wrote.
     ///
     /// # Errors
-    /// When the file cannot be read, is not a valid wave director, or comes from a later release.
+    /// Fails if the file cannot be read, is not a valid wave director, or comes from a later release.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         text::read(path.as_ref(), Self::read)
     }
@@ -264,12 +265,12 @@ impl WaveDirector {
     /// Reads a wave director from the text or bytes of a RON file.
     ///
     /// # Errors
-    /// When it is not a valid wave director, or comes from a later release.
+    /// Fails if the text is not a valid wave director, or comes from a later release.
     pub fn from_ron(ron: impl AsRef<[u8]>) -> Result<Self, Error> {
         Self::read(&Text::decode(ron.as_ref())?)
     }
 
-    /// The director as a RON file. Read back, it answers the same to the last bit.
+    /// Returns the director as the text of a RON file. A director read from it gives bit-identical answers.
     pub fn to_ron(&self) -> String {
         pretty_ron(&*self.0, 3)
     }

@@ -14,20 +14,19 @@ pub enum Order {
     Wait,
     Work(Work),
     Send(Opponent),
-    /// Goes to the end of the wave at once.
+    /// The defender skips to the end of the wave.
     Skip,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opponent {
-    /// The schedule's own wave.
     Schedule,
     /// The director's answer to the defender's towers, unless the wave is pinned.
     Director,
 }
 
 impl Order {
-    /// As a tape holds it.
+    /// Encodes the order as an input of a recorded play.
     pub fn pack(self) -> u32 {
         let [verb, slot, tower] = match self {
             Self::Wait => [0; 3],
@@ -78,20 +77,19 @@ metrics! {
 pub struct Game {
     pub planner: WavePlanner,
     pub stand: DefenderState,
-    /// During a wave.
+    /// The battle of the current wave, or `None` between waves.
     pub battle: Option<Battle>,
-    /// One for each wave that is over.
     pub tallies: Vec<Tally>,
     waves: usize,
     answered: u32,
-    luck: Stream,
+    stream: Stream,
 }
 
 impl Game {
-    /// `planner` is for the schedule's own world.
-    pub fn new(schedule: &Schedule, planner: WavePlanner, turn: PlaySeed) -> Self {
+    /// `planner` must have been made for the schedule's own world.
+    pub fn new(schedule: &Schedule, planner: WavePlanner, play_seed: PlaySeed) -> Self {
         let (stand, waves) = (DefenderState::new(&planner.world), schedule.waves.len());
-        Self { planner, stand, battle: None, tallies: Vec::new(), waves, answered: 0, luck: turn.stream() }
+        Self { planner, stand, battle: None, tallies: Vec::new(), waves, answered: 0, stream: play_seed.stream() }
     }
 
     pub fn is_lost(&self) -> bool {
@@ -106,26 +104,26 @@ impl Game {
         self.tallies.len() - usize::from(self.is_lost())
     }
 
-    /// Whether the next wave would be chosen for this defender.
+    /// Returns whether the director can choose the next wave for this defender's towers.
     pub fn can_answer(&self, schedule: &Schedule) -> bool {
         schedule.waves.get(self.tallies.len()).is_some_and(|wave| !wave.pinned) && self.planner.can_answer()
     }
 
-    /// The next wave, if it were sent for now.
+    /// Returns the units that would come if the next wave were sent now.
     pub fn coming(&self, schedule: &Schedule, opponent: Opponent) -> Vec<Arrival> {
-        let place = self.tallies.len();
-        let Some(wave) = schedule.waves.get(place) else { return Vec::new() };
+        let index = self.tallies.len();
+        let Some(wave) = schedule.waves.get(index) else { return Vec::new() };
         if opponent == Opponent::Schedule || !self.can_answer(schedule) {
             return Spawn::arrivals(&wave.spawns, &self.planner.world);
         }
         let brief = Brief {
-            wave: place as u32 + 1,
+            wave: index as u32 + 1,
             budget: wave.budget,
             target: wave.target,
             lives_lost: self.stand.lives_lost,
         };
         self.planner
-            .answer(brief, &self.stand.layout, self.luck.branch(const { Key::new("choice") }).nth(place))
+            .answer(brief, &self.stand.layout, self.stream.branch(const { Key::new("choice") }).nth(index))
             .arrivals
     }
 
@@ -140,9 +138,9 @@ impl Game {
             (None, Order::Work(work)) => drop(self.stand.pay_for(work, world)),
             (None, Order::Send(opponent)) => {
                 self.answered += u32::from(opponent == Opponent::Director && self.can_answer(schedule));
-                let (battery, luck) =
-                    (TowerCoverage::new(world, &self.stand.layout), self.luck.nth(self.tallies.len()));
-                self.battle = Some(Battle::new(&battery, self.coming(schedule, opponent), luck));
+                let (coverage, stream) =
+                    (TowerCoverage::new(world, &self.stand.layout), self.stream.nth(self.tallies.len()));
+                self.battle = Some(Battle::new(&coverage, self.coming(schedule, opponent), stream));
             }
             (None, Order::Wait | Order::Skip) => {}
         }
@@ -158,7 +156,7 @@ impl Game {
             completed: (self.waves_survived() == self.waves).into(),
             waves_survived: self.waves_survived() as f64,
             lives_left: self.stand.lives_left(world).into(),
-            mean_completion: super::tidy(completions.sum::<f64>() / self.tallies.len().max(1) as f64),
+            mean_completion: super::to_hundredths(completions.sum::<f64>() / self.tallies.len().max(1) as f64),
             died: self.is_lost().into(),
             tower_worth: self.stand.layout.worth(world) as f64,
             waves_answered: self.answered.into(),

@@ -54,7 +54,7 @@ impl KindInputs for WaveInputs {
     }
 }
 
-/// A recipe's `wave_director`: the name of one that ships, or a model.
+/// A recipe's `wave_director`: the name of a shipped director, or a whole model.
 #[derive(Serialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(untagged)]

@@ -8,10 +8,10 @@ use super::Rules;
 
 pub(crate) const MOST_SLOTS: usize = 200;
 pub(crate) const MOST_CORNERS: usize = 200;
-/// In tiles: the longest path, and the farthest that anything lies from the origin on either axis.
+/// The longest path in tiles, which is also the farthest that anything may lie from the origin on either axis.
 pub(crate) const MOST_TILES: f64 = 1000.0;
 
-/// Where units walk and towers stand. A place is `[x, y]` in tiles, and y goes down.
+/// The path that units walk and the slots where towers stand. A position is `[x, y]` in tiles, and y goes down.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -19,7 +19,7 @@ pub(crate) const MOST_TILES: f64 = 1000.0;
 pub struct Lane {
     /// The corners of the path, from the entrance to the exit.
     pub path: Vec<[f64; 2]>,
-    /// Where towers can stand. A recipe may leave this empty, and its rules then space them out.
+    /// The positions where towers can stand. If a recipe leaves this empty, its rules space slots along the path.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub slots: Vec<[f64; 2]>,
 }
@@ -34,7 +34,7 @@ impl Default for Lane {
 }
 
 impl Lane {
-    /// A lane whose slots are spaced evenly along this path.
+    /// Makes a lane whose slots are spaced evenly along this path.
     pub fn along(path: Vec<[f64; 2]>) -> Self {
         Self { path, slots: Vec::new() }
     }
@@ -78,7 +78,7 @@ pub struct Track {
 struct Leg {
     start: DVec2,
     heading: DVec2,
-    /// How far along the path it begins.
+    /// The distance from the entrance to the start of this leg, in tiles.
     from: f64,
     length: f64,
 }
@@ -88,7 +88,7 @@ struct Leg {
 pub(super) struct Stretch {
     pub from: f64,
     pub to: f64,
-    /// Where its line comes nearest to the centre, and the square of the distance there.
+    /// The point at which the stretch's line comes nearest to the centre. `gap_squared` is the squared distance there.
     foot: f64,
     gap_squared: f64,
 }
@@ -122,7 +122,7 @@ impl Track {
         leg.start + leg.heading * (along - leg.from)
     }
 
-    /// From the exit back to the entrance.
+    /// Returns the stretches of the path that lie within a circle, starting with the one nearest the exit.
     pub(super) fn within(&self, centre: [f64; 2], range: f64) -> impl Iterator<Item = Stretch> {
         self.legs.iter().rev().filter_map(move |leg| {
             let offset = DVec2::from(centre) - leg.start;
@@ -133,7 +133,7 @@ impl Track {
         })
     }
 
-    /// The share of the path that lies within a circle.
+    /// Returns the share of the path that lies within a circle.
     pub fn coverage(&self, centre: [f64; 2], range: f64) -> f64 {
         self.within(centre, range).map(|stretch| stretch.to - stretch.from).sum::<f64>() / self.length
     }

@@ -5,7 +5,7 @@ use levelwright_core::Problem;
 use super::battle::Tally;
 use super::{Placed, Tower, World};
 
-/// What stands in each slot.
+/// The tower that stands in each slot, if any.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout(pub Vec<Option<Built>>);
 
@@ -20,7 +20,7 @@ impl Built {
         &world.tiers[self.tower][self.upgrades]
     }
 
-    /// `None` once it has had them all.
+    /// Returns the price of the next upgrade, or `None` if the tower has had them all.
     pub fn upgrade_price(self, world: &World) -> Option<u32> {
         Some(world.tiers[self.tower].get(self.upgrades + 1)?.cost - self.stats(world).cost)
     }
@@ -43,7 +43,6 @@ impl Layout {
         Self(vec![None; world.lane.slots.len()])
     }
 
-    /// Each with its slot.
     pub fn towers(&self) -> impl Iterator<Item = (usize, Built)> + Clone {
         self.0.iter().enumerate().filter_map(|(slot, built)| Some((slot, (*built)?)))
     }
@@ -67,14 +66,14 @@ impl Layout {
         Ok(())
     }
 
-    /// Of those that the world has a slot, a tower and the upgrades for.
+    /// Makes a layout of these towers, and leaves out any whose slot, type or upgrades the world lacks.
     pub fn of<'a>(placed: impl IntoIterator<Item = &'a Placed>, world: &World) -> Self {
         let mut layout = Self::empty(world);
         placed.into_iter().for_each(|placed| drop(layout.put(placed, world)));
         layout
     }
 
-    /// The towers that differ from those of `before`.
+    /// Returns the towers that differ from those of `before`.
     pub fn since(&self, before: &Self, world: &World) -> Vec<Placed> {
         let placed = |(slot, built): (usize, Built)| Placed {
             slot,
@@ -84,14 +83,14 @@ impl Layout {
         self.towers().filter(|&(slot, built)| before.0[slot] != Some(built)).map(placed).collect()
     }
 
-    /// For each type of tower. A tower counts once more for each upgrade.
+    /// Returns the count of each type of tower. A tower counts once more for each upgrade.
     pub fn counts(&self, world: &World) -> Vec<u32> {
         let mut counts = vec![0; world.towers.len()];
         self.towers().for_each(|(_, built)| counts[built.tower] += 1 + built.upgrades as u32);
         counts
     }
 
-    /// Puts towers of these counts in `slots`, a type at a time in turn. When the slots run out it
+    /// Builds `counts` towers of each type in `slots`, taking the types in turn. When the slots run out it
     /// upgrades, and what is left after that is dropped.
     pub fn fill(&mut self, counts: &[u32], mut slots: impl Iterator<Item = usize>, world: &World) {
         let most = self.0.len() as u32 * world.tiers.iter().map(Vec::len).max().unwrap_or(1) as u32;
@@ -105,12 +104,11 @@ impl Layout {
         }
     }
 
-    /// All that was spent on it.
     pub fn worth(&self, world: &World) -> u64 {
         self.towers().map(|(_, built)| u64::from(built.stats(world).cost)).sum()
     }
 
-    /// What it costs, which for a sale is less than nothing. `None` if it cannot be done.
+    /// Returns the cost of the work, which is negative for a sale, or `None` if the work cannot be done.
     pub fn price(&self, work: Work, world: &World) -> Option<i64> {
         match work {
             Work::Build { slot, tower } => {
@@ -132,12 +130,11 @@ impl Layout {
     }
 }
 
-/// What a defender has between waves.
 #[derive(Clone, Debug)]
 pub struct DefenderState {
     pub layout: Layout,
     pub money: u32,
-    /// It goes on past the lives that there were.
+    /// This count can exceed the lives that the defender started with.
     pub lives_lost: u32,
 }
 
@@ -150,7 +147,7 @@ impl DefenderState {
         world.rules.lives.saturating_sub(self.lives_lost)
     }
 
-    /// Returns whether it could be done and paid for.
+    /// Carries out and pays for the work if it is possible and affordable. Returns whether it was.
     pub fn pay_for(&mut self, work: Work, world: &World) -> bool {
         let Some(left) = self.layout.price(work, world).map(|price| i64::from(self.money) - price) else {
             return false;

@@ -64,22 +64,21 @@ pub use self::world::World;
 pub struct WavesGenerator {
     pub world: Arc<World>,
     pub own: WaveInputs,
-    /// Or why the director does not fit the tables.
-    seat: Result<Seat, String>,
+    /// The director matched to the tables, or the reason why it does not fit them.
+    bound_director: Result<Seat, String>,
     bots: Vec<Bot>,
     reference: Habits,
-    /// In the tables, each as a sentence.
     pub table_faults: Vec<String>,
 }
 
 impl WavesGenerator {
-    /// What keeps it from choosing waves in this way, each as a sentence.
+    /// Returns the faults that keep the generator from choosing waves with these settings, each as a sentence.
     pub fn faults(&self, direction: &Direction) -> Vec<String> {
         self.table_faults.iter().cloned().chain(self.director_fault(direction)).collect()
     }
 
     pub fn director_fault(&self, direction: &Direction) -> Option<String> {
-        match &self.seat {
+        match &self.bound_director {
             _ if direction.strategy != Strategy::Neat => None,
             Err(misfit) => Some(misfit.clone()),
             Ok(_) if direction.objective != Objective::Hardest && self.own.director.0.follower.is_none() => Some(
@@ -133,8 +132,8 @@ impl Generator for WavesGenerator {
                 let found = find_name("bot", name, bots.iter().map(|bot| bot.name.as_str()));
                 found.map_err(|problem| table_faults.push(format!("in `rules.reference`: {problem}"))).ok()
             });
-        let seat = Seat::new(&own.director, &world).map_err(|problem| problem.to_string());
-        Ok(Self { reference: bots[named.unwrap_or(0)].habits, world, own, seat, bots, table_faults })
+        let bound_director = Seat::new(&own.director, &world).map_err(|problem| problem.to_string());
+        Ok(Self { reference: bots[named.unwrap_or(0)].habits, world, own, bound_director, bots, table_faults })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
@@ -150,7 +149,7 @@ impl Generator for WavesGenerator {
     }
 
     fn derive(&self, params: &Params, schedule: Schedule, checks: &mut Checks) -> Schedule {
-        self.rehearsed(&params.drawing, &schedule, checks)
+        self.resimulated(&params.drawing, &schedule, checks)
     }
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
@@ -170,12 +169,11 @@ impl Generator for WavesGenerator {
     }
 }
 
-/// A shipped row's cells.
 fn cells(values: impl Iterator<Item = (&'static str, Value)>) -> Vec<(&'static str, Range)> {
     values.map(|(key, value)| (key, Range::only(value))).collect()
 }
 
-/// With two decimals, so that files stay readable.
-fn tidy(number: f64) -> f64 {
+/// Rounding keeps files readable. Adding zero turns -0 into 0.
+fn to_hundredths(number: f64) -> f64 {
     (number * 100.0).round() / 100.0 + 0.0
 }

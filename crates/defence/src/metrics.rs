@@ -1,8 +1,8 @@
-//! What is measured of a schedule.
+//! The metrics of a schedule.
 
 use levelwright_core::metrics;
 
-use super::{Schedule, tidy};
+use super::{Schedule, to_hundredths};
 
 metrics! {
     pub(super) struct Measures {
@@ -28,7 +28,7 @@ metrics! {
 impl Measures {
     pub fn of(schedule: &Schedule) -> Self {
         let waves = &schedule.waves;
-        let mean = |sum: f64| tidy(sum / waves.len() as f64);
+        let mean = |sum: f64| to_hundredths(sum / waves.len() as f64);
         let completions = || waves.iter().map(|wave| wave.outcome().completion);
         let spending: Vec<Vec<f64>> = waves.iter().map(|wave| wave.spending(&schedule.units)).collect();
         let spent = (0..schedule.units.len()).map(|unit| spending.iter().map(|wave| wave[unit]).sum::<f64>());
@@ -41,7 +41,7 @@ impl Measures {
             unit_variety: mean(spending.iter().flatten().filter(|&&spent| spent > 0.0).count() as f64),
             peak_wave_completion: completions().fold(0.0, f64::max),
             total_units: waves.iter().map(|wave| wave.spawns.len()).sum::<usize>() as f64,
-            top_unit_share: tidy(100.0 * spent.clone().fold(0.0, f64::max) / spent.sum::<f64>().max(1.0)),
+            top_unit_share: to_hundredths(100.0 * spent.clone().fold(0.0, f64::max) / spent.sum::<f64>().max(1.0)),
             survivable_waves: schedule.fatal_wave.map_or(waves.len() as f64, |wave| wave.saturating_sub(1).into()),
         }
     }

@@ -1,4 +1,4 @@
-//! Every place that names a unit, a tower, an upgrade, a subwave or a bot.
+//! Visiting every reference to a unit, a tower, an upgrade, a subwave or a bot by its name.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ pub(crate) const UNIT: Reference = Reference::required(&["units"]);
 /// A schedule and a director hold copies of the tables' names, which a refresh or a training brings up to date.
 const COPIED_UNIT: Reference = Reference::optional(&["units"]);
 const COPIED_TOWER: Reference = Reference::optional(&["towers"]);
-const COPIED_OFFER: Reference = Reference::optional(&["units", "subwaves"]);
+const COPIED_SPAWN_OPTION: Reference = Reference::optional(&["units", "subwaves"]);
 
 pub(super) fn visit_tables(tables: &mut Tables, visitor: &mut NameVisitor) {
     let units: Vec<String> = tables.table(&UNITS).rows.iter().map(|row| row.name.clone()).collect();
@@ -29,8 +29,8 @@ pub(super) fn visit_tables(tables: &mut Tables, visitor: &mut NameVisitor) {
 
 pub(super) fn visit_director(director: &mut WaveDirector, visitor: &mut NameVisitor) {
     let model = Arc::make_mut(&mut director.0);
-    let offers = model.units.iter_mut().chain(model.balance.units.iter_mut().map(|unit| &mut unit.name));
-    visit_unless_taken(offers.collect(), COPIED_OFFER, visitor);
+    let options = model.units.iter_mut().chain(model.balance.units.iter_mut().map(|unit| &mut unit.name));
+    visit_unless_taken(options.collect(), COPIED_SPAWN_OPTION, visitor);
     let towers = model.towers.iter_mut().chain(model.balance.towers.iter_mut().map(|tower| &mut tower.name));
     visit_unless_taken(towers.collect(), COPIED_TOWER, visitor);
 }
@@ -57,7 +57,7 @@ pub(super) fn visit_schedule(schedule: &mut Schedule, visitor: &mut NameVisitor)
     visit_unless_taken(names, Reference::optional(&["upgrades"]), visitor);
 }
 
-/// For a copy of a table's names. When one row's uses go to another row, the copy must not get that name twice.
+/// Visits a copy of a table's names. When one row's uses go to another row, the copy must not get that name twice.
 fn visit_unless_taken<S: AsRef<str> + From<String> + Clone>(
     names: Vec<&mut S>,
     reference: Reference,

@@ -1,4 +1,4 @@
-//! The parameters of a schedule, and the curves that a designer draws in place of two of its lines.
+//! The parameters of a schedule, and the curves that a designer can draw for the budget and the target.
 
 use levelwright_core::{
     Declaration, Param, Problem, Range, Scope, Source, Subset, TableSchema, ToValues, Value, choices, parameters,
@@ -29,11 +29,11 @@ choices! {
     /// What a schedule's waves are meant to do.
     #[non_exhaustive]
     pub enum Objective {
-        /// Get as far along the lane as they can.
+        /// Waves get as far along the lane as they can.
         Hardest = "hardest",
-        /// Cover the share of the lane that a curve gives.
+        /// Each wave covers the share of the lane that a curve gives.
         Completion = "completion",
-        /// Have taken the share of the defender's lives that a curve gives.
+        /// By the end of each wave, the defender has lost the share of its lives that a curve gives.
         Lives = "lives",
     }
 }
@@ -127,7 +127,7 @@ impl Params {
     }
 }
 
-/// A value for each wave. Later waves have the last one, and with none the line is used.
+/// The budget and the target of each wave. Later waves repeat the last value, and an empty curve means the line.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -151,7 +151,7 @@ impl Curves {
     }
 }
 
-/// Waves count from 1.
+/// Returns the drawn curve's value for a wave, counting from 1, or `None` if the line applies.
 fn drawn<T: Copy>(shape: CurveShape, curve: &[T], wave: u32) -> Option<T> {
     curve.get(wave as usize - 1).or(curve.last()).copied().filter(|_| shape == CurveShape::Drawn)
 }
@@ -164,7 +164,7 @@ impl Pacing {
 
     pub fn target(&self, curves: &Curves, wave: u32) -> f64 {
         let share = (f64::from(wave - 1) / f64::from(self.waves.max(2) - 1)).min(1.0);
-        let on_line = super::tidy(self.target_start + share * (self.target_end - self.target_start));
+        let on_line = super::to_hundredths(self.target_start + share * (self.target_end - self.target_start));
         drawn(self.target_shape, &curves.target, wave).unwrap_or(on_line)
     }
 }

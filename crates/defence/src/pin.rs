@@ -13,7 +13,7 @@ use crate::spawn_options::{SpawnOrder, to_millisecond};
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Pin {
-    /// From 1. A pin beyond the last wave waits until there are more.
+    /// The number of the wave, counting from 1. A pin beyond the last wave has no effect until there are more waves.
     pub wave: u32,
     pub spawns: Vec<Spawn>,
 }
@@ -40,19 +40,18 @@ impl KindPin for Pin {
 }
 
 impl Pin {
-    /// Refuses a unit that the tables lack.
     pub fn check(&self, world: &World) -> Result<(), Problem> {
-        let stray = self.spawns.iter().find_map(|spawn| world.find_unit(&spawn.unit).err());
-        stray.map_or(Ok(()), |problem| Err(Problem::Invalid(format!("in the pinned wave {}: {problem}", self.wave))))
+        let unknown = self.spawns.iter().find_map(|spawn| world.find_unit(&spawn.unit).err());
+        unknown.map_or(Ok(()), |problem| Err(Problem::Invalid(format!("in the pinned wave {}: {problem}", self.wave))))
     }
 
-    /// With the units that the tables have, as they spell them.
+    /// Makes the pinned wave. It keeps only the units that the tables have, spelt as the tables spell them.
     pub fn to_wave(&self, Brief { budget, target, .. }: Brief, world: &World) -> Wave {
         let spawns = Spawn::all(&Spawn::arrivals(&self.spawns, world), world);
         Wave { budget, target, predicted: None, in_reach: None, pinned: true, spawns, reference: None }
     }
 
-    /// `pins` with this wave pinned to these spawns, or with none freed.
+    /// Returns `pins` with this wave pinned to `spawns`, or unpinned if that is `None`.
     pub fn replaced(pins: &[Self], wave: u32, spawns: Option<Vec<Spawn>>) -> Vec<Self> {
         let others = pins.iter().filter(|pin| pin.wave != wave).cloned();
         let mut pins: Vec<Self> = others.chain(spawns.map(|spawns| Self { wave, spawns })).collect();
@@ -62,12 +61,12 @@ impl Pin {
 }
 
 impl Schedule {
-    /// `spawns` with so many of one unit. The others keep their order and the gaps between them.
+    /// Returns `spawns` with `count` of one unit. The other units keep their order and the gaps between them.
     #[doc(hidden)]
     pub fn recounted(&self, spawns: &[Spawn], unit: usize, count: usize) -> Vec<Spawn> {
         let (unit, spacing) = (&self.units[unit], self.direction.spacing);
         let ends = spawns.iter().skip(1).map(|next| Some(next.time)).chain([None]);
-        // Each with the time until the next.
+        // Each spawn is paired with the time until the next one.
         let mut queue: Vec<(Spawn, f64)> = spawns
             .iter()
             .zip(ends)
@@ -83,9 +82,9 @@ impl Schedule {
             if self.direction.order == SpawnOrder::Cheapest { cost > unit.cost } else { cost < unit.cost }
         };
         let after_own = queue.iter().rposition(|(spawn, _)| spawn.unit == unit.name).map(|last| last + 1);
-        let place = after_own.or_else(|| queue.iter().position(goes_after)).unwrap_or(queue.len());
+        let index = after_own.or_else(|| queue.iter().position(goes_after)).unwrap_or(queue.len());
         let more = count.saturating_sub(own).min(MOST_UNITS.saturating_sub(queue.len()));
-        queue.splice(place..place, std::iter::repeat_n((Spawn { unit: unit.name.clone(), time: 0.0 }, spacing), more));
+        queue.splice(index..index, std::iter::repeat_n((Spawn { unit: unit.name.clone(), time: 0.0 }, spacing), more));
         let timed = queue.into_iter().scan(spawns.first().map_or(0.0, |first| first.time), |time, (spawn, gap)| {
             let spawn = Spawn { time: to_millisecond(*time), ..spawn };
             *time += gap;

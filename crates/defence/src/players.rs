@@ -11,18 +11,17 @@ use super::game::{Game, Opponent, Order, Report};
 use super::{Schedule, WavesGenerator, World};
 use crate::planner::WavePlanner;
 
-/// A bot that shops between waves, and then sends for the next.
+/// A bot that buys towers between waves, and then starts the next wave.
 struct DefenderPolicy {
     defender: Defender,
     opponent: Opponent,
     pace: Pace,
-    /// What it has decided and not yet done.
     orders: VecDeque<Order>,
 }
 
 impl DefenderPolicy {
-    fn new(habits: Habits, world: &World, turn: PlaySeed, pace: Pace) -> Self {
-        let defender = Defender::new(habits, world, turn.stream().branch(const { Key::new("defender") }));
+    fn new(habits: Habits, world: &World, play_seed: PlaySeed, pace: Pace) -> Self {
+        let defender = Defender::new(habits, world, play_seed.stream().branch(const { Key::new("defender") }));
         let opponent = if habits.answered { Opponent::Director } else { Opponent::Schedule };
         Self { defender, opponent, pace, orders: VecDeque::new() }
     }
@@ -41,34 +40,32 @@ impl Policy<Game> for DefenderPolicy {
     }
 }
 
-/// The end of a game that a bot with these habits plays.
-pub(super) fn let_play(
+pub(super) fn play_game(
     schedule: &Schedule,
     planner: WavePlanner,
     habits: Habits,
-    turn: PlaySeed,
+    play_seed: PlaySeed,
     cancel: &Cancel,
 ) -> Game {
-    let policy = DefenderPolicy::new(habits, &planner.world, turn, Pace::Fastest);
-    let mut game = Game::new(schedule, planner, turn);
+    let policy = DefenderPolicy::new(habits, &planner.world, play_seed, Pace::Fastest);
+    let mut game = Game::new(schedule, planner, play_seed);
     play_out(&mut game, schedule, policy, cancel, |_, _| {});
     game
 }
 
 impl WavesGenerator {
-    /// Its director, for a schedule that may have been built under other tables.
+    /// Returns a planner with this generator's director, for a schedule that may have been built under other tables.
     pub fn planner_for(&self, schedule: &Schedule) -> WavePlanner {
         let world = World::of(schedule);
-        WavePlanner { seat: Seat::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
+        WavePlanner { director: Seat::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
     }
 
     pub fn bot_names(&self) -> impl Iterator<Item = &str> {
         self.bots.iter().map(|bot| bot.name.as_str())
     }
 
-    /// A bot's game to its end.
-    pub fn game_of(&self, schedule: &Schedule, bot: usize, turn: PlaySeed, cancel: &Cancel) -> Game {
-        let_play(schedule, self.planner_for(schedule), self.bots[bot].habits, turn, cancel)
+    pub fn game_of(&self, schedule: &Schedule, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Game {
+        play_game(schedule, self.planner_for(schedule), self.bots[bot].habits, play_seed, cancel)
     }
 }
 
@@ -88,8 +85,8 @@ impl Playable for WavesGenerator {
         schedule
     }
 
-    fn start(&self, schedule: &Schedule, turn: PlaySeed) -> Option<Game> {
-        Some(Game::new(schedule, self.planner_for(schedule), turn))
+    fn start(&self, schedule: &Schedule, play_seed: PlaySeed) -> Option<Game> {
+        Some(Game::new(schedule, self.planner_for(schedule), play_seed))
     }
 
     fn policy<'a>(
@@ -97,10 +94,10 @@ impl Playable for WavesGenerator {
         bot: usize,
         _: &'a Schedule,
         start: &Game,
-        turn: PlaySeed,
+        play_seed: PlaySeed,
         pace: Pace,
     ) -> impl Policy<Game> + use<'a> {
-        DefenderPolicy::new(self.bots[bot].habits, &start.planner.world, turn, pace)
+        DefenderPolicy::new(self.bots[bot].habits, &start.planner.world, play_seed, pace)
     }
 }
 

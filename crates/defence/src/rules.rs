@@ -62,7 +62,7 @@ impl Rules {
         (seconds * f64::from(self.ticks_per_second)).round() as u32
     }
 
-    /// The money for a wave in which units that cost `killed` in all were killed.
+    /// Returns the income from a wave in which the killed units cost `killed` in all.
     pub(super) fn pay(&self, killed: u64) -> u32 {
         ((killed as f64 * self.bounty) as u32).saturating_add(self.wave_income)
     }

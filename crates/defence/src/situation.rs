@@ -5,12 +5,12 @@ use std::fmt;
 use levelwright_core::{Error, Problem};
 
 use super::build::choosing;
-use super::director::View;
+use super::director::Features;
 use super::params::Params;
 use super::{Layout, Pin, Placed, Wave, WavesGenerator};
 use crate::planner::{Answer, Brief};
 
-/// How a game stands, for [`DirectedWaves::next_wave`].
+/// The state of a game before a wave, which is passed to [`DirectedWaves::next_wave`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Situation {
     wave: u32,
@@ -20,21 +20,21 @@ pub struct Situation {
 }
 
 impl Situation {
-    /// Before this wave, counting from 1, with no towers and no lives lost. The waves may go on
+    /// Makes the situation before this wave, counting from 1, with no towers and no lives lost. The waves may go on
     /// past the recipe's last.
     pub fn before_wave(wave: u32) -> Self {
         Self { wave, lives_lost: 0, counted: Vec::new(), placed: Vec::new() }
     }
 
-    /// With so many more towers of one type. Count a tower once more for each of its upgrades.
-    /// They are taken to be spread along the recipe's lane.
+    /// Adds `count` towers of one type. Count a tower once more for each of its upgrades.
+    /// The director assumes that these towers are spread along the recipe's lane.
     #[must_use]
     pub fn with_towers(mut self, tower: &str, count: u32) -> Self {
         self.counted.push((tower.to_owned(), count));
         self
     }
 
-    /// With a tower in one of the [slots](super::Lane::slots) of the recipe's lane. A director that
+    /// Adds a tower in one of the [slots](super::Lane::slots) of the recipe's lane. A director that
     /// knows where the towers stand comes closer to its target.
     #[must_use]
     pub fn with_tower_in(mut self, slot: usize, tower: &str, upgrades: usize) -> Self {
@@ -42,19 +42,19 @@ impl Situation {
         self
     }
 
-    /// Only a target of lives lost takes notice of this.
+    /// Sets the lives that the player has lost so far. They matter only if the objective is lives lost.
     #[must_use]
     pub fn with_lives_lost(self, lives_lost: u32) -> Self {
         Self { lives_lost, ..self }
     }
 
-    /// The number of the wave that comes next.
+    /// Returns the number of the wave that comes next.
     pub fn wave(&self) -> u32 {
         self.wave
     }
 }
 
-/// A recipe's director for one game, which `Recipe::direct_waves` gives. It is prepared once, and asked before each wave.
+/// A recipe's director for one game. Get it once from `Recipe::direct_waves`, and ask it before each wave.
 pub struct DirectedWaves {
     generator: WavesGenerator,
     params: Params,
@@ -67,15 +67,14 @@ impl DirectedWaves {
         Self { generator, params, pins: pins.to_vec() }
     }
 
-    /// The wave that answers a player's towers. A wave that the designer pinned comes as it is.
+    /// Returns the wave that answers a player's towers. A wave that the designer pinned is returned unchanged.
     ///
     /// # Errors
-    /// When the director does not fit the recipe's tables, or the situation names a tower or a slot that they lack.
+    /// Fails if the director does not fit the recipe's tables, or the situation names a tower or slot that they lack.
     pub fn next_wave(&self, situation: &Situation) -> Result<Wave, Error> {
         Ok(self.answer(situation)?.0)
     }
 
-    /// The next wave, and the director's answer behind it.
     #[doc(hidden)]
     pub fn answer(&self, situation: &Situation) -> Result<(Wave, Answer), Error> {
         let (world, (brief, answer)) = (&self.generator.world, self.generator.answer(&self.params, situation)?);
@@ -114,7 +113,8 @@ impl WavesGenerator {
         let free: Vec<usize> = layout.free_slots().collect();
         let taken = loose.iter().map(|&count| count as usize).sum::<usize>().min(free.len());
         layout.fill(&loose, (0..taken).map(|nth| free[(2 * nth + 1) * free.len() / (2 * taken)]), world);
-        let (view, stream) = (View::of(&layout, world).with_counts(&counts), choosing(params.drawing.waves_seed, wave));
-        Ok((brief, self.planner(params.direction).answer_view(brief, &layout, &view, stream)))
+        let (features, stream) =
+            (Features::of(&layout, world).with_counts(&counts), choosing(params.drawing.waves_seed, wave));
+        Ok((brief, self.planner(params.direction).answer_with(brief, &layout, &features, stream)))
     }
 }

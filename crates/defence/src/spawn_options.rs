@@ -8,25 +8,25 @@ use super::world::find_unit;
 use super::{Subwave, Unit};
 
 const MOST_MEMBERS: usize = 200;
-/// In seconds.
+/// The latest time of a subwave's member, in seconds.
 const LATEST_MEMBER: f64 = 600.0;
 
-/// A unit or a subwave.
+/// A unit or a subwave, as the director buys it.
 #[derive(Debug)]
 pub struct SpawnOption {
     pub name: Arc<str>,
     pub cost: u32,
-    /// `None` if it is never for sale.
+    /// The first wave in which this is for sale, or `None` if it never is.
     pub unlock_wave: Option<u32>,
-    /// In the order of their times. One that is for sale has at least one.
+    /// The units that it spawns, sorted by time. An option that is for sale has at least one.
     pub members: Vec<Arrival>,
 }
 
-/// A unit setting out.
+/// A spawn whose unit is given by its index in the unit table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arrival {
     pub unit: usize,
-    /// In seconds.
+    /// The time in seconds from the start of the wave or subwave.
     pub time: f64,
 }
 
@@ -40,11 +40,11 @@ choices! {
 
 impl SpawnOption {
     pub(super) fn all(units: &[Unit], subwaves: &[Subwave], faults: &mut Vec<String>) -> Vec<Self> {
-        let single = |(place, unit): (usize, &Unit)| Self {
+        let single = |(index, unit): (usize, &Unit)| Self {
             name: unit.name.clone(),
             cost: unit.cost,
             unlock_wave: unit.buyable.then_some(unit.unlock_wave),
-            members: vec![Arrival { unit: place, time: 0.0 }],
+            members: vec![Arrival { unit: index, time: 0.0 }],
         };
         let group = |subwave: &Subwave| {
             let members = members_of(subwave, units)
@@ -61,7 +61,7 @@ impl SpawnOption {
         units.iter().enumerate().map(single).chain(subwaves.iter().map(group)).collect()
     }
 
-    /// Its cost, if it is for sale in this wave.
+    /// Returns the option's cost, if it is for sale in this wave.
     pub fn price_in(&self, wave: u32) -> Option<u32> {
         self.unlock_wave.filter(|&first| first <= wave).map(|_| self.cost)
     }
@@ -70,13 +70,13 @@ impl SpawnOption {
 /// One entry among a subwave's members, as it was typed: `2 support at 1.5`.
 pub(super) struct Member<'a> {
     count: usize,
-    /// A part of the text that it was read from.
+    /// The unit's name, which must be a slice of the parsed text because renaming uses its offset.
     pub name: &'a str,
     time: Option<&'a str>,
 }
 
 impl<'a> Member<'a> {
-    /// A unit's own name, as `is_name` knows them, comes before any other reading of an entry.
+    /// Parses a list of members. Text that `is_name` accepts is a unit's name, even if it looks like a count or a time.
     pub fn all_in(text: &'a str, is_name: impl Fn(&str) -> bool) -> impl Iterator<Item = Self> {
         text.split([',', ';']).map(str::trim).filter(|entry| !entry.is_empty()).map(move |entry| {
             let timed = entry.to_ascii_lowercase().rfind(" at ").filter(|_| !is_name(entry));
@@ -91,7 +91,7 @@ impl<'a> Member<'a> {
     }
 }
 
-/// Reads `tank, 2 support at 1.5`.
+/// Parses a subwave's members, such as `tank, 2 support at 1.5`.
 fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String> {
     if find_unit(units, &subwave.name).is_ok() {
         return Err("a unit has this name too; give the subwave another".to_owned());
@@ -122,42 +122,42 @@ fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String>
     }
 }
 
-/// How many of each thing a budget buys. One with no price is not for sale. Each gets what its share of the
-/// priorities pays for, and the rest goes down them in order of priority. All zero means equal.
+/// Returns how many of each option a budget buys. One with no price is not for sale. Each gets what its share of the
+/// priorities pays for, and the rest is spent in order of priority. Priorities that are all zero count as equal.
 pub(crate) fn allocate(budget: u32, prices: &[Option<u32>], priorities: &[f32]) -> Vec<u32> {
-    let for_sale = || prices.iter().enumerate().filter_map(|(place, price)| Some((place, (*price)?)));
-    let total: f64 = for_sale().map(|(place, _)| f64::from(priorities[place])).sum();
+    let for_sale = || prices.iter().enumerate().filter_map(|(index, price)| Some((index, (*price)?)));
+    let total: f64 = for_sale().map(|(index, _)| f64::from(priorities[index])).sum();
     let share =
-        |place: usize| if total > 0.0 { f64::from(priorities[place]) / total } else { 1.0 / for_sale().count() as f64 };
+        |index: usize| if total > 0.0 { f64::from(priorities[index]) / total } else { 1.0 / for_sale().count() as f64 };
     let (mut counts, mut left) = (vec![0; prices.len()], budget);
-    for (place, price) in for_sale() {
+    for (index, price) in for_sale() {
         // A third of nine must pay for three, whatever the rounding.
-        counts[place] = ((f64::from(budget) * share(place) / f64::from(price) + 1e-9) as u32).min(left / price);
-        left -= counts[place] * price;
+        counts[index] = ((f64::from(budget) * share(index) / f64::from(price) + 1e-9) as u32).min(left / price);
+        left -= counts[index] * price;
     }
-    // What has been passed over once can never fit again, so this goes down the priorities.
-    while let Some((place, price)) =
+    // An option that is too expensive now can never fit again, so this loop goes down the priorities.
+    while let Some((index, price)) =
         for_sale().filter(|&(_, price)| price <= left).min_by(|a, b| priorities[b.0].total_cmp(&priorities[a.0]))
     {
-        counts[place] += left / price;
+        counts[index] += left / price;
         left %= price;
     }
     counts
 }
 
 /// Each purchase sets out `spacing` seconds after the last member of the one before it.
-pub(crate) fn line_up(offers: &[SpawnOption], counts: &[u32], order: SpawnOrder, spacing: f64) -> Vec<Arrival> {
-    let mut bought: Vec<usize> = (0..offers.len()).filter(|&offer| counts[offer] > 0).collect();
-    bought.sort_by_key(|&offer| i64::from(offers[offer].cost) * if order == SpawnOrder::Cheapest { 1 } else { -1 });
+pub(crate) fn line_up(options: &[SpawnOption], counts: &[u32], order: SpawnOrder, spacing: f64) -> Vec<Arrival> {
+    let mut bought: Vec<usize> = (0..options.len()).filter(|&option| counts[option] > 0).collect();
+    bought.sort_by_key(|&option| i64::from(options[option].cost) * if order == SpawnOrder::Cheapest { 1 } else { -1 });
     let mut queue: Vec<(usize, u32)> =
-        bought.into_iter().flat_map(|offer| (0..counts[offer]).map(move |nth| (offer, nth))).collect();
+        bought.into_iter().flat_map(|option| (0..counts[option]).map(move |nth| (option, nth))).collect();
     if order == SpawnOrder::Mixed {
-        let turn = |&(offer, nth): &(usize, u32)| (f64::from(nth) + 0.5) / f64::from(counts[offer]);
-        queue.sort_by(|a, b| turn(a).total_cmp(&turn(b)));
+        let position = |&(option, nth): &(usize, u32)| (f64::from(nth) + 0.5) / f64::from(counts[option]);
+        queue.sort_by(|a, b| position(a).total_cmp(&position(b)));
     }
     let (mut arrivals, mut start) = (Vec::with_capacity(queue.len()), 0.0);
-    for (offer, _) in queue {
-        let members = &offers[offer].members;
+    for (option, _) in queue {
+        let members = &options[option].members;
         arrivals.extend(members.iter().map(|member| Arrival { time: to_millisecond(start + member.time), ..*member }));
         start += members.last().map_or(0.0, |last| last.time) + spacing;
     }

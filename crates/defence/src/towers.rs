@@ -12,16 +12,16 @@ use super::cells;
 
 /// No upgrade brings a unit to a standstill.
 pub(super) const MOST_SLOW: f64 = 0.9;
-/// In seconds.
+/// The shortest time between shots, in seconds.
 pub(super) const LEAST_COOLDOWN: f64 = 0.02;
 
 choices! {
-    /// What a tower's damage is, for armour.
+    /// The type of a tower's damage, which decides the armour that lessens it.
     #[non_exhaustive]
     pub enum DamageType {
-        /// Lessened by physical armour.
+        /// Physical armour lessens this damage.
         Physical = "physical",
-        /// Lessened by electric armour.
+        /// Electric armour lessens this damage.
         Electric = "electric",
     }
 }
@@ -30,13 +30,13 @@ choices! {
     /// Which unit in range a tower fires at. A tie goes to the one nearer the exit.
     #[non_exhaustive]
     pub enum Targeting {
-        /// The one nearest the exit.
+        /// The tower fires at the unit nearest the exit.
         First = "first",
-        /// The one nearest the tower.
+        /// The tower fires at the unit nearest to it.
         Nearest = "nearest",
-        /// The one with the least health and shield left.
+        /// The tower fires at the unit with the least health and shield left.
         Weakest = "weakest",
-        /// The one with the most health and shield left.
+        /// The tower fires at the unit with the most health and shield left.
         Strongest = "strongest",
     }
 }
@@ -155,7 +155,7 @@ impl Tower {
         self.does_damage() || self.stun_chance > 0.0
     }
 
-    /// To one unit without armour, with critical shots and burns.
+    /// Returns the mean damage per second to one unit without armour, including critical shots and burns.
     #[doc(hidden)]
     pub fn damage_per_second(&self) -> f64 {
         let shot =
@@ -163,7 +163,7 @@ impl Tower {
         shot / self.cooldown + self.burn_damage / self.burn_time.max(self.cooldown)
     }
 
-    /// Its cost is all that was spent on it.
+    /// Returns the tower after an upgrade. Its `cost` is the total that was spent on it.
     pub(super) fn upgraded(&self, upgrade: &Upgrade, base_cost: u32) -> Self {
         Self {
             cost: self.cost.saturating_add(((f64::from(base_cost) * upgrade.price).round() as u32).max(1)),

@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 use super::{DamageType, cells};
 
 choices! {
-    /// Armour lessens the damage of its own type.
+    /// A unit's armour, which lessens the damage of its own type.
     #[non_exhaustive]
     pub enum Armour {
-        /// No armour.
+        /// The unit has no armour.
         None = "none",
-        /// Against physical damage.
+        /// The armour lessens physical damage.
         Physical = "physical",
-        /// Against electric damage.
+        /// The armour lessens electric damage.
         Electric = "electric",
     }
 }

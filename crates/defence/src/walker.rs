@@ -6,9 +6,9 @@ use crate::coverage::Zone;
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
     pub unit: usize,
-    /// In tiles from the entrance.
+    /// The unit's position, in tiles from the entrance.
     pub along: f64,
-    /// How far it went in the last tick.
+    /// The tiles that the unit moved in the last tick.
     pub stride: f64,
     pub health: f64,
     pub shield: f64,
@@ -17,11 +17,11 @@ pub struct Walker {
     pub(super) burn: Burn,
     pub(super) aura: f64,
     pub(super) was_bought: bool,
-    /// The share of each type of damage that its armour lets through.
+    /// The share of each type of damage that the unit's armour lets through.
     exposure: [f64; 2],
-    /// Tiles a tick, when it is not slowed.
+    /// The tiles that the unit moves in a tick when it is not slowed.
     speed: f64,
-    /// Its stride stays as it is until it is this far along.
+    /// The stride stays the same until the unit is this far along the path.
     steady_until: f64,
     zone: u32,
     flies: bool,
@@ -29,7 +29,7 @@ pub struct Walker {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Burn {
-    /// In each tick.
+    /// The damage in each tick.
     pub damage: f64,
     pub damage_type: DamageType,
     pub gun: u32,
@@ -78,7 +78,7 @@ impl Walker {
                 self.zone += 1;
             }
             let zone = zones[self.zone as usize];
-            (self.speed * zone.pace, zone.end)
+            (self.speed * zone.speed_factor, zone.end)
         };
     }
 
@@ -93,7 +93,7 @@ impl Walker {
         }
     }
 
-    /// Returns the damage that it took.
+    /// Returns the damage that the unit took, without overkill.
     #[inline]
     pub(super) fn hurt(&mut self, damage: f64, damage_type: DamageType) -> f64 {
         // `f64::min` allows for NaN, which makes it several times slower.

@@ -1,4 +1,4 @@
-//! The tables and the lane, with the names in them looked up.
+//! The tables and the lane, with their names resolved to indices.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use super::units::{SUBWAVES, UNITS};
 use super::{Lane, Rules, Schedule, Subwave, Tower, Unit, Upgrade};
 use crate::spawn_options::SpawnOption;
 
-/// In a wave, not counting those that come from a death.
+/// The most units in a wave, not counting those that spawn from a death.
 pub(crate) const MOST_UNITS: usize = 10_000;
-/// How many units may come of one, over all generations.
+/// The most units that may spawn from one unit's death, over all generations.
 const MOST_DESCENDANTS: u64 = 200;
 const MOST_UPGRADES: usize = 9;
 
@@ -23,18 +23,18 @@ pub struct World {
     pub towers: Vec<Tower>,
     pub upgrades: Vec<Upgrade>,
     pub subwaves: Vec<Subwave>,
-    /// With its slots.
+    /// The lane, with its slots filled in.
     pub lane: Lane,
     pub rules: Rules,
     pub track: Track,
-    /// For each unit, the one that comes out when it dies.
-    pub(super) broods: Vec<Option<usize>>,
-    /// Each unit, and then each subwave.
+    /// The index of the unit that each unit spawns when it dies.
+    pub(super) death_spawns: Vec<Option<usize>>,
+    /// The spawn options: first the units, and then the subwaves.
     pub offers: Vec<SpawnOption>,
-    /// For each tower: as built, and after each of its upgrades.
+    /// Each tower's stats as it is built, and after each of its upgrades.
     pub tiers: Vec<Vec<Tower>>,
-    /// What was left out because it names nothing or never ends, each as a sentence. Tables are edited
-    /// one at a time, so these refuse a level and not a table.
+    /// A sentence for each entry that was left out for an unknown name, a cycle or a limit. Tables are edited
+    /// one at a time, so these faults refuse a level and not a table.
     pub faults: Vec<String>,
 }
 
@@ -66,10 +66,10 @@ impl World {
         rules: Rules,
     ) -> Self {
         let mut faults = Vec::new();
-        let (broods, tiers) = (broods(&units, &mut faults), tiers(&towers, &upgrades, &mut faults));
+        let (death_spawns, tiers) = (death_spawns(&units, &mut faults), tiers(&towers, &upgrades, &mut faults));
         let (offers, track) = (SpawnOption::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
         let lane = lane.with_slots(&rules);
-        Self { units, towers, upgrades, subwaves, lane, rules, track, broods, offers, tiers, faults }
+        Self { units, towers, upgrades, subwaves, lane, rules, track, death_spawns, offers, tiers, faults }
     }
 
     pub fn find_unit(&self, name: &str) -> Result<usize, Problem> {
@@ -80,16 +80,16 @@ impl World {
         find_name("tower", name, self.towers.iter().map(|tower| &*tower.name))
     }
 
-    /// The largest budget at which no wave can have too many units.
+    /// Returns the largest budget at which no wave can have too many units.
     pub(super) fn most_budget(&self) -> u32 {
-        let budget = |offer: &SpawnOption| MOST_UNITS as u64 * u64::from(offer.cost) / offer.members.len() as u64;
-        let budgets = self.offers.iter().filter(|offer| offer.unlock_wave.is_some()).map(budget);
+        let budget = |option: &SpawnOption| MOST_UNITS as u64 * u64::from(option.cost) / option.members.len() as u64;
+        let budgets = self.offers.iter().filter(|option| option.unlock_wave.is_some()).map(budget);
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }
 
-    /// A hash of the numbers that a director learns from. A column at its default is left out, so a new one changes nothing.
+    /// Hashes the numbers that a director learns from. It omits columns at their default, so adding one is harmless.
     pub fn fingerprint(&self) -> String {
-        let mut text = format!("{:?} {:?} {:?}", self.lane.path, self.lane.slots, self.broods);
+        let mut text = format!("{:?} {:?} {:?}", self.lane.path, self.lane.slots, self.death_spawns);
         let mut add = |schema: &TableSchema, values: Vec<Value>| {
             let changed = schema.columns.iter().zip(values).filter(|(column, value)| column.default.lowest() != *value);
             let learnt = changed.filter(|(column, _)| !["lives", "refund"].contains(&column.key.as_str()));
@@ -104,7 +104,7 @@ impl World {
         self.subwaves.iter().for_each(|subwave| add(&SUBWAVES, subwave.to_values()));
         add(&RULES, self.rules.to_values());
         text.extend(
-            self.offers.iter().flat_map(|offer| &offer.members).map(|one| format!("{}@{},", one.unit, one.time)),
+            self.offers.iter().flat_map(|option| &option.members).map(|one| format!("{}@{},", one.unit, one.time)),
         );
         format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
     }
@@ -114,36 +114,36 @@ pub(super) fn find_unit(units: &[Unit], name: &str) -> Result<usize, Problem> {
     find_name("unit", name, units.iter().map(|unit| &*unit.name))
 }
 
-fn broods(units: &[Unit], faults: &mut Vec<String>) -> Vec<Option<usize>> {
+fn death_spawns(units: &[Unit], faults: &mut Vec<String>) -> Vec<Option<usize>> {
     let named = |unit: &Unit| {
         let found = find_unit(units, unit.spawns.as_deref()?);
         found.map_err(|problem| faults.push(format!("in `units.{}.spawns`: {problem}", unit.name))).ok()
     };
-    let mut broods: Vec<Option<usize>> = units.iter().map(named).collect();
-    let line = |broods: &[Option<usize>], first: usize| -> Vec<usize> {
-        std::iter::successors(broods[first], |&unit| broods[unit]).take(units.len()).collect()
+    let mut death_spawns: Vec<Option<usize>> = units.iter().map(named).collect();
+    let line = |death_spawns: &[Option<usize>], first: usize| -> Vec<usize> {
+        std::iter::successors(death_spawns[first], |&unit| death_spawns[unit]).take(units.len()).collect()
     };
-    for (place, unit) in units.iter().enumerate() {
-        let line = line(&broods, place);
-        if let Some(steps) = line.iter().position(|&other| other == place) {
+    for (index, unit) in units.iter().enumerate() {
+        let line = line(&death_spawns, index);
+        if let Some(steps) = line.iter().position(|&other| other == index) {
             let through: String =
                 line[..steps].iter().map(|&other| format!(", through `{}`", units[other].name)).collect();
             faults.push(format!("the unit `{}` spawns itself{through}, so its wave would never end", unit.name));
-            broods[place] = None;
+            death_spawns[index] = None;
         }
     }
-    for (place, unit) in units.iter().enumerate() {
-        let (mut parent, mut born, mut all) = (place, 1_u64, 0_u64);
-        for child in line(&broods, place) {
+    for (index, unit) in units.iter().enumerate() {
+        let (mut parent, mut born, mut all) = (index, 1_u64, 0_u64);
+        for child in line(&death_spawns, index) {
             born = born.saturating_mul(units[parent].spawn_count.into());
             (parent, all) = (child, all.saturating_add(born));
         }
         if all > MOST_DESCENDANTS {
             faults.push(format!("what comes of one `{}` is past the limit of {MOST_DESCENDANTS} units", unit.name));
-            broods[place] = None;
+            death_spawns[index] = None;
         }
     }
-    broods
+    death_spawns
 }
 
 fn tiers(towers: &[Tower], upgrades: &[Upgrade], faults: &mut Vec<String>) -> Vec<Vec<Tower>> {
@@ -152,7 +152,7 @@ fn tiers(towers: &[Tower], upgrades: &[Upgrade], faults: &mut Vec<String>) -> Ve
         let names = towers.iter().map(|tower| &*tower.name);
         let meant = match upgrade.tower.as_deref().map(|name| find_name("tower", name, names)) {
             None => 0..towers.len(),
-            Some(Ok(place)) => place..place + 1,
+            Some(Ok(index)) => index..index + 1,
             Some(Err(problem)) => {
                 faults.push(format!("in `upgrades.{}.tower`: {problem}", upgrade.name));
                 continue;

@@ -4,7 +4,7 @@ use super::params::{Adjustment, Easing};
 use super::stats::MOST_BASE;
 use super::{Logs, Npc, Stats};
 
-/// Strengths are the sum of an enemy's base stats over the player's.
+/// A strength is the sum of an enemy's base stats divided by the sum of the player's.
 const FIRST_STRENGTH: f64 = 0.5;
 const WEAKEST: f64 = 0.02;
 const STRONGEST: f64 = 8.0;
@@ -24,7 +24,7 @@ impl Easing {
         }
     }
 
-    /// `loss` counts from 1.
+    /// Returns what each stat loses after the `loss`-th loss in a row, counting from 1.
     fn amount(self, x: u32, loss: u32) -> u32 {
         match self {
             Self::Paper => x.saturating_pow(loss - 1),
@@ -50,14 +50,14 @@ impl Adjustment {
         npc.refresh();
     }
 
-    /// A weighted staircase: a win raises the strength by the share that should be lost, and a loss lowers it by
-    /// the share that should be won, so it rests where the target is met. Until the first change of fortune it
-    /// searches in even steps, and each later change makes the steps finer.
+    /// This is a weighted staircase: a win raises the strength by the share that should be lost, and a loss lowers it
+    /// by the share that should be won, so it settles where the target is met. Until the first reversal it
+    /// searches in even steps, and each later reversal makes the steps finer.
     fn strength_after(self, results: &[bool]) -> f64 {
         let target = f64::from(self.target_win_rate) / 100.0;
         let (mut strength, mut reversals) = (FIRST_STRENGTH, 0.0);
-        for (place, &won) in results.iter().enumerate() {
-            reversals += f64::from(place > 0 && results[place - 1] != won);
+        for (index, &won) in results.iter().enumerate() {
+            reversals += f64::from(index > 0 && results[index - 1] != won);
             let step = (FIRST_STEP / (1.0 + reversals / 8.0)).max(LEAST_STEP);
             let change = match won {
                 true if reversals == 0.0 => SEARCH_STEP.min(2.0 * (1.0 - target)),
@@ -71,7 +71,7 @@ impl Adjustment {
     }
 }
 
-/// Keeps the proportions of its base stats.
+/// Scales an NPC to a strength, and keeps the proportions of its base stats.
 pub(super) fn scale(npc: &mut Npc, strength: f64, logs: &Logs) {
     let factor = strength * f64::from(logs.player_stats.total()) / f64::from(npc.base.total());
     npc.base = Stats::each(|stat| ((f64::from(npc.base[stat]) * factor).round() as u32).clamp(1, MOST_BASE));

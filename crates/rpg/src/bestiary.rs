@@ -10,11 +10,11 @@ use super::grammar::{Grammar, Row, field, name_of, whole};
 const CHART_FIELD: &str = "damageTaken";
 
 pub struct Bestiary {
-    /// In the order of the chart.
+    /// The names of the types, in the order of the chart.
     pub elements: Vec<String>,
-    /// For each of them, what each does to it.
+    /// The damage factors, indexed by the defending type and then by the attacking type.
     factors: Vec<Vec<f64>>,
-    /// For each table, each record as a move or why it is none. Empty for a table of other things.
+    /// Each table's records as moves, or as the reasons why they are not. A table of other things has an empty list.
     records: Vec<Vec<Result<Move, String>>>,
 }
 
@@ -38,7 +38,7 @@ impl Bestiary {
             rows.iter().map(factor).collect()
         };
         let records = grammar.tables.iter().map(|table| {
-            let rows = table.rows.iter().filter(|_| table.has_field(Move::MARK));
+            let rows = table.rows.iter().filter(|_| table.has_field(Move::CATEGORY_FIELD));
             rows.map(|row| Move::of_record(row).map_err(|problem| problem.to_string())).collect()
         });
         Self {
@@ -48,14 +48,14 @@ impl Bestiary {
         }
     }
 
-    /// A chart grows with the square of them.
+    /// The number of types is limited because the chart grows with its square.
     const MOST_ELEMENTS: usize = 200;
 
     pub fn find_element(&self, name: &str) -> Option<usize> {
         self.elements.iter().position(|element| element.eq_ignore_ascii_case(name))
     }
 
-    /// The factors that are not 1. A type that the chart lacks is neutral.
+    /// Returns the damage factors against these types that are not 1. A type that the chart lacks is neutral.
     pub(super) fn damage_taken(&self, types: &[String]) -> BTreeMap<String, f64> {
         let rows: Vec<usize> = types.iter().filter_map(|name| self.find_element(name)).collect();
         let factor = |attacker: usize| rows.iter().map(|&row| self.factors[row][attacker]).product::<f64>();
@@ -71,9 +71,9 @@ impl Bestiary {
         self.moves().find(|known| known.name.eq_ignore_ascii_case(name))
     }
 
-    /// Or why that record is no move.
+    /// Returns the move that a record describes, or the reason why the record is not a move.
     pub(super) fn move_at(&self, row: Row) -> Result<&Move, &str> {
-        let record = self.records[row.table].get(row.place).ok_or("the field `category` is missing")?;
+        let record = self.records[row.table].get(row.index).ok_or("the field `category` is missing")?;
         record.as_ref().map_err(String::as_str)
     }
 }

@@ -5,25 +5,25 @@ use std::collections::BTreeMap;
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Properties, choices};
 use serde::{Deserialize, Serialize};
 
-use super::stats::{MOST_BASE, MOST_EFFORT, MOST_EFFORT_IN_ALL, MOST_INDIVIDUAL, Upbringing, outside};
+use super::stats::{MOST_BASE, MOST_EFFORT, MOST_EFFORT_IN_ALL, MOST_INDIVIDUAL, StatModifiers, out_of_range};
 use super::{Move, Nature, Stat, Stats, Tree, names};
 
 pub const MOST_NPCS: usize = 4;
 pub const MOST_MOVES: usize = 4;
 pub(super) const MOST_LEVEL: u32 = 200;
-/// What a grammar gives for no affix.
+/// The string that a grammar gives for an NPC with no affix.
 pub(super) const NO_AFFIXES: &str = "NoAffixes";
 
-/// What a grammar made. It holds all that a battle needs, so it plays without the grammar's tables.
+/// The content that a grammar made. It holds all that a battle needs, so it plays without the grammar's tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Encounter {
-    /// One to four, unless the grammar is for another game.
+    /// The one to four enemies. There are none if the grammar is for another game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub npcs: Vec<Npc>,
-    /// The player of the logs, as the bots play it.
+    /// The player that the logs describe, as the bots play it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<Box<Npc>>,
     /// The derivation, when the grammar is for another game.
@@ -31,38 +31,38 @@ pub struct Encounter {
     pub tree: Option<Tree>,
 }
 
-/// A fighter.
+/// A fighter, which is an enemy or the player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Npc {
-    /// Its species, unless the grammar has a `NAME` rule.
+    /// The fighter's name, which is its species unless the grammar has a `NAME` rule.
     pub name: String,
-    /// From 1.
+    /// The fighter's level, from 1 to 200.
     pub level: u32,
-    /// One or two, which differ.
+    /// The fighter's one or two types, which differ from each other.
     pub types: Vec<String>,
-    /// The stat that it favours, and the one that it neglects.
+    /// The nature raises one stat and lowers another.
     pub nature: Nature,
-    /// What its stats grow from.
+    /// The base stats, from which `stats` are calculated.
     pub base: Stats,
-    /// Effort values, in whole points: at most 252 each, and 510 in all.
+    /// The effort values, in whole points: at most 252 each, and 510 in all.
     pub evs: Stats,
-    /// Individual values, from 0 to 31.
+    /// The individual values, from 0 to 31.
     pub ivs: Stats,
-    /// What it fights with. They follow from the fields above.
+    /// The stats used in battle, which are calculated from `level`, `nature`, `base`, `evs` and `ivs`.
     #[serde(default)]
     pub stats: Stats,
-    /// Up to four, which differ. At least one deals damage.
+    /// The fighter's one to four different moves, of which at least one deals damage.
     pub moves: Vec<Move>,
-    /// Up to two, which differ.
+    /// The fighter's passive abilities, of which there are at most two different ones.
     #[serde(default)]
     pub affixes: Vec<Affix>,
-    /// The type chart's factor for each type that is not neutral against it, before any affix.
+    /// The type chart's factor for each attacking type that is not neutral against the fighter, before any affix.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub damage_taken: BTreeMap<String, f64>,
-    /// The designer's own notes, from its species' record.
+    /// The designer's own notes, from the record of the species.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
 }
@@ -71,31 +71,31 @@ choices! {
     /// A passive ability.
     #[non_exhaustive]
     pub enum Affix {
-        /// The NPCs that have it share each hit equally.
+        /// The NPCs that have this affix share each hit equally.
         HealthLink = "HealthLink",
-        /// Hits that are strong against it become neutral, and its side's moves of its types deal half as much again.
+        /// Strong hits on the NPC become neutral, and its side's moves of its types deal half as much again.
         Domain = "Domain",
-        /// Its drain also heals its allies.
+        /// The NPC's drain also heals its allies.
         Medic = "Medic",
-        /// Its drain heals a further half of the damage.
+        /// The NPC's drain heals a further half of the damage.
         Lifesteal = "Lifesteal",
-        /// Once, when an ally falls, its HP and speed rise by half.
+        /// The first time that an ally falls, the NPC's HP and speed rise by half.
         Avenger = "Avenger",
-        /// Once, at half HP, its base stats rise and it is back at three quarters.
+        /// The first time that the NPC is down to half HP, its base stats rise and its HP return to three quarters.
         Evolve = "Evolve",
-        /// It survives one lethal hit with 1 HP.
+        /// The NPC survives one lethal hit with 1 HP.
         Sturdy = "Sturdy",
-        /// An attacker who misses it takes half of the damage that it would have dealt.
+        /// An attacker who misses the NPC takes half of the damage that it would have dealt.
         CounterAttack = "CounterAttack",
-        /// Its weaknesses and resistances swap.
+        /// The NPC's weaknesses and resistances swap.
         ReverseWeakness = "ReverseWeakness",
-        /// An ailment goes back to its sender.
+        /// An ailment that is aimed at the NPC goes back to its sender.
         ReverseAilment = "ReverseAilment",
     }
 }
 
 impl Affix {
-    /// As a grammar and a level's file spell it.
+    /// Returns the affix's name, as a grammar and a level's file spell it.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
@@ -118,19 +118,19 @@ impl Affix {
 }
 
 impl Encounter {
-    /// The sum of the enemies' base stats and effort values.
+    /// Returns the sum of the enemies' base stats and effort values.
     pub fn difficulty(&self) -> u32 {
         self.npcs.iter().map(Npc::difficulty).sum()
     }
 }
 
 impl Npc {
-    /// The sum of its base stats and effort values.
+    /// Returns the sum of the fighter's base stats and effort values.
     pub fn difficulty(&self) -> u32 {
         self.base.total() + self.evs.total()
     }
 
-    /// What a hit of this type is multiplied by, with its affixes.
+    /// Returns the factor by which a hit of this type on the fighter is multiplied, with its affixes applied.
     pub fn factor_against(&self, element: &str) -> f64 {
         let entry = self.damage_taken.iter().find(|(name, _)| name.eq_ignore_ascii_case(element));
         let factor = entry.map_or(1.0, |(_, &factor)| factor);
@@ -146,19 +146,19 @@ impl Npc {
         self.types.iter().any(|own| own.eq_ignore_ascii_case(element))
     }
 
-    pub(super) fn upbringing(&self) -> Upbringing {
-        Upbringing { level: self.level, nature: self.nature, evs: self.evs, ivs: self.ivs }
+    pub(super) fn stat_modifiers(&self) -> StatModifiers {
+        StatModifiers { level: self.level, nature: self.nature, evs: self.evs, ivs: self.ivs }
     }
 
-    /// After a change to what its stats follow from.
+    /// Recalculates `stats`, which is needed after a change to any field that they depend on.
     pub(super) fn refresh(&mut self) {
-        self.stats = self.upbringing().stats(self.base);
+        self.stats = self.stat_modifiers().stats(self.base);
     }
 
-    /// Also works out its stats.
+    /// Checks the fighter, and recalculates its stats.
     pub(super) fn validate(&mut self) -> Result<(), Problem> {
         if !(1..=MOST_LEVEL).contains(&self.level) {
-            return Err(outside("level", self.level, 1, MOST_LEVEL));
+            return Err(out_of_range("level", self.level, 1, MOST_LEVEL));
         }
         validate_types(&self.types).and(validate_nature(self.nature)).and(validate_effort(self.evs))?;
         self.base.validate("base", 1, MOST_BASE).and(self.ivs.validate("ivs", 0, MOST_INDIVIDUAL))?;
@@ -184,9 +184,9 @@ fn validate_list<'a>(
     if !(least..=most).contains(&count) {
         return Err(Problem::Invalid(format!("it has {count} of `{what}`, where {least} to {most} are allowed")));
     }
-    let mut places = names.clone().enumerate();
+    let mut indexed = names.clone().enumerate();
     let repeated =
-        places.find(|&(place, name)| names.clone().take(place).any(|other| other.eq_ignore_ascii_case(name)));
+        indexed.find(|&(index, name)| names.clone().take(index).any(|other| other.eq_ignore_ascii_case(name)));
     repeated.map_or(Ok(()), |(_, name)| Err(Problem::duplicate(what, name)))
 }
 

@@ -6,7 +6,7 @@ use levelwright_core::{Error, Generator, Tables};
 
 use crate::{Encounter, Logs, NpcGenerator, NpcInputs, Params, Pin, Rulebook};
 
-/// A recipe's director for one game, which `Recipe::direct_encounters` gives. It is prepared once, and asked before each fight.
+/// A recipe's director for one game. Get it once from `Recipe::direct_encounters`, and ask it before each fight.
 pub struct DirectedEncounters {
     tables: Tables,
     rulebook: Rulebook,
@@ -20,10 +20,10 @@ impl DirectedEncounters {
         Self { tables: tables.clone(), rulebook: rulebook.clone(), params, pins: pins.to_vec() }
     }
 
-    /// What a player with these logs meets next. After a win it is a new encounter. After a loss it is the same one, eased.
+    /// Returns what a player with these logs meets next: a new encounter after a win, or the same, eased, after a loss.
     ///
     /// # Errors
-    /// When the logs are not valid, or the grammar has an error or cannot meet one of its conditions. The message
+    /// Fails if the logs are not valid, or the grammar has an error or cannot meet one of its conditions. The message
     /// has the line and column in the grammar.
     pub fn next_encounter(&self, logs: &Logs) -> Result<Encounter, Error> {
         let own = NpcInputs { logs: logs.clone(), rulebook: self.rulebook.clone() };

@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 use crate::grammar::{Grammar, Severity, SourceLine};
 use crate::{Logs, Rulebook, TableText};
 
-/// An error in its text stays in it, so that the editor can show it.
+/// Loads a grammar with its tables. Errors in the grammar's text are kept as findings, for the editor to show.
 pub fn load(path: &Path) -> Result<Rulebook, Error> {
     text::read(path, |text| read(path, text))
 }
@@ -54,21 +54,21 @@ impl Logs {
     /// Loads logs from a JSON file.
     ///
     /// # Errors
-    /// When the file cannot be read, or a key or a value is wrong.
+    /// Fails if the file cannot be read, or a key or a value is wrong.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         text::read(path.as_ref(), read_logs)
     }
 
-    /// Reads logs from the text or bytes of a JSON file. What it leaves out has its default, and a key that
+    /// Reads logs from the text or bytes of a JSON file. A key that is left out has its default, and a key that
     /// Levelwright does not know is kept for the grammar to read.
     ///
     /// # Errors
-    /// When a key or a value is wrong.
+    /// Fails if a key or a value is wrong.
     pub fn from_json(json: impl AsRef<[u8]>) -> Result<Self, Error> {
         read_logs(&Text::decode(json.as_ref())?)
     }
 
-    /// The logs as a JSON file.
+    /// Returns the logs as the text of a JSON file.
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(self).expect("logs are plain data") + "\n"
     }
@@ -78,8 +78,8 @@ pub fn read_logs(text: &Text) -> Result<Logs, Error> {
     let [entries] = <[Named<Json>; 1]>::try_from(text.json_values()?)
         .map_err(|all| Error::invalid(format!("there are {} JSON values here, where logs are one", all.len())))?;
     Logs::read(&entries).map_err(|fault| {
-        let place = text.as_str().find(&format!("\"{}\"", fault.key)).unwrap_or(0);
-        text.error_at(&text.as_str()[place..], fault.problem)
+        let offset = text.as_str().find(&format!("\"{}\"", fault.key)).unwrap_or(0);
+        text.error_at(&text.as_str()[offset..], fault.problem)
     })
 }
 
@@ -130,7 +130,7 @@ impl<'a> WrittenGrammar<'a> {
     }
 }
 
-/// With its lines and quotes as they are, so that it can be read and merged.
+/// Writes a RON raw string, which keeps lines and quotes as they are so that the file can be read and merged.
 fn raw_string(text: &str) -> Box<RawValue> {
     let longest_run = text.split('"').skip(1).map(|after| after.len() - after.trim_start_matches('#').len()).max();
     let fence = "#".repeat(longest_run.unwrap_or(0) + 1);

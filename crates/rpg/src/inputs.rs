@@ -51,9 +51,9 @@ impl KindInputs for NpcInputs {
 }
 
 impl NpcInputs {
-    /// The names in the logs that the tables lack, each as a sentence.
+    /// Returns a sentence for each name in the logs that the tables lack.
     pub fn strangers(&self) -> Vec<String> {
-        let Some(compiled) = self.rulebook.compiled().filter(|compiled| compiled.anatomy.is_some()) else {
+        let Some(compiled) = self.rulebook.compiled().filter(|compiled| compiled.npc_rules.is_some()) else {
             return Vec::new();
         };
         let types = self.logs.player_types.iter().filter(|name| compiled.bestiary.find_element(name).is_none());
@@ -63,13 +63,13 @@ impl NpcInputs {
             .collect()
     }
 
-    /// Whether this is a parameter that only a grammar could use, and this grammar does not.
+    /// Returns whether `key` is a parameter that only a grammar could use, and that this grammar does not use.
     pub fn ignores(&self, key: &str) -> bool {
         let own_number = key.strip_prefix("numbers.").and_then(|rest| rest.strip_suffix(".value"));
         let name = own_number.or(READABLE.iter().any(|known| known.eq_ignore_ascii_case(key)).then_some(key));
         self.rulebook.compiled().zip(name).is_some_and(|(compiled, name)| {
             let is_level = name.eq_ignore_ascii_case("level")
-                && compiled.anatomy.as_ref().is_some_and(|anatomy| anatomy.level.is_none());
+                && compiled.npc_rules.as_ref().is_some_and(|npc_rules| npc_rules.level.is_none());
             !is_level && !compiled.grammar.reads_param(name)
         })
     }

@@ -13,30 +13,29 @@ pub enum Curve {
     Fixed,
 }
 
-/// One fight, with its retries.
+/// One fight of a ladder, with its retries.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rung {
-    /// In its first battle.
+    /// The encounter's difficulty in the first battle.
     pub difficulty: u32,
-    /// In its last.
+    /// The encounter's difficulty in the last battle.
     pub final_difficulty: u32,
     pub retries: u32,
-    /// Otherwise the bot gave up.
+    /// Whether the bot won in the end, instead of giving up.
     pub won: bool,
-    /// Of its last battle.
+    /// The length of the last battle.
     pub turns: u32,
-    /// In all its battles.
+    /// The number of different actions that the bot used over all the battles.
     pub distinct_actions: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Climb {
     pub rungs: Vec<Rung>,
-    /// Why the grammar gave no next fight.
+    /// The reason why the grammar gave no next fight, if the climb ended early.
     pub stop: Option<String>,
 }
 
-/// Who climbs, and from what.
 pub struct Ascent<'a> {
     pub params: &'a Params,
     pub pins: &'a [Pin],
@@ -45,7 +44,7 @@ pub struct Ascent<'a> {
 }
 
 impl NpcGenerator {
-    /// Every bot meets the same luck with the same values, on either curve.
+    /// With the same parameters, every bot gets the same random rolls on either curve.
     pub fn climb(&self, ascent: &Ascent, cancel: &Cancel) -> Climb {
         let (mut climb, mut logs) = (Climb::default(), self.own.logs.clone());
         let Some(mut player) = self.player.clone() else { return climb };
@@ -60,7 +59,7 @@ impl NpcGenerator {
             logs.has_ailments = player.moves.iter().any(|one| one.inflicts.is_some());
             match ascent.curve {
                 Curve::Fixed => logs.enemy_stats.clone_from(&self.own.logs.enemy_stats),
-                // The next enemies are new, so the losses to these are not theirs.
+                // The next enemies are new, so they must not be eased for the losses to these.
                 Curve::Adjusted(adjustment) if !rung.won && adjustment.target_win_rate == 0 => logs.results.clear(),
                 Curve::Adjusted(_) => {}
             }
@@ -69,7 +68,7 @@ impl NpcGenerator {
         climb
     }
 
-    /// Also gives the encounter as it was in the last battle.
+    /// Plays one fight with its retries. It also returns the encounter as it was in the last battle.
     fn fight(
         &self,
         ascent: &Ascent,
@@ -78,9 +77,9 @@ impl NpcGenerator {
         player: &mut Npc,
         logs: &mut Logs,
     ) -> (Rung, Encounter) {
-        let luck = Stream::new(ascent.params.grammar_seed).branch(const { Key::new("ladder") }).nth(fight as usize);
-        let along = f64::from(fight) / f64::from((self.ladder.fights - 1).max(1));
-        let strength = (self.ladder.fixed_start + along * (self.ladder.fixed_end - self.ladder.fixed_start)) / 100.0;
+        let stream = Stream::new(ascent.params.grammar_seed).branch(const { Key::new("ladder") }).nth(fight as usize);
+        let progress = f64::from(fight) / f64::from((self.ladder.fights - 1).max(1));
+        let strength = (self.ladder.fixed_start + progress * (self.ladder.fixed_end - self.ladder.fixed_start)) / 100.0;
         let (mut first_difficulty, mut actions, mut retries) = (None, 0, 0);
         loop {
             let mut encounter = drawn.clone();
@@ -88,14 +87,14 @@ impl NpcGenerator {
                 Curve::Adjusted(adjustment) => adjustment.apply(npc, logs),
                 Curve::Fixed => adjust::scale(npc, strength, logs),
             });
-            self.cast(player, &mut encounter);
-            let luck = luck.nth(retries as usize);
-            let mut battle = Battle::new(&encounter, self.rules, luck).expect("it has a player and enemies");
-            ascent.bot.fight(&mut battle, luck.branch(super::WHIM), |_| ());
+            self.add_player(player, &mut encounter);
+            let stream = stream.nth(retries as usize);
+            let mut battle = Battle::new(&encounter, self.rules, stream).expect("it has a player and enemies");
+            ascent.bot.fight(&mut battle, stream.branch(super::BOT_STREAM), |_| ());
             logs.results.push(battle.is_won());
             actions |= battle.actions_used;
-            if let (Bot::Adaptive, Ok(compiled), Some(cast)) = (ascent.bot, self.compiled(), &encounter.player) {
-                player.clone_from(cast);
+            if let (Bot::Adaptive, Ok(compiled), Some(levelled)) = (ascent.bot, self.compiled(), &encounter.player) {
+                player.clone_from(levelled);
                 player::respec(player, &encounter.npcs, &compiled.bestiary);
             }
             let difficulty = *first_difficulty.get_or_insert(encounter.difficulty());
@@ -116,41 +115,39 @@ impl NpcGenerator {
     }
 }
 
-/// The climbs of one bot on one curve. Shares run from 0 to 1.
+/// A summary of the climbs of one bot on one curve. Shares run from 0 to 1.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Standing {
     pub runs: usize,
-    /// The share of runs in which it won every fight.
+    /// The share of runs in which the bot won every fight.
     pub finished: f64,
-    /// The share in which it won every fight that it met within the ladder's patience. To run out of enemies is not to be stuck.
+    /// The share of runs that won every fight they met within `patience` retries, even if the enemies ran out.
     pub never_stuck: f64,
-    /// In a run, on average.
+    /// The mean number of retries in a run.
     pub retries: f64,
-    /// In any one fight.
     pub most_retries: u32,
-    /// Battles won over battles played, in the second half of the ladder.
+    /// The share of battles that were won in the second half of the ladder.
     pub late_win_rate: f64,
     /// The runs that ended because the grammar gave no next fight.
     pub stopped: usize,
-    /// Why the first of them did.
+    /// The reason why the first of those runs ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stop: Option<String>,
-    /// As far as any run came.
+    /// The means of each fight, as far as any run came.
     pub fights: Vec<FightMeans>,
 }
 
-/// Over the runs that came to a fight.
+/// The means for one fight, over the runs that reached it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct FightMeans {
     pub runs: usize,
     pub difficulty: f64,
-    /// Battles won over battles played.
     pub win_rate: f64,
     pub retries: f64,
     pub distinct_actions: f64,
 }
 
-/// What a [`Standing`] is worked out from. It takes one climb at a time, so a batch needs no more memory than one.
+/// The running sums behind a [`Standing`]. They take one climb at a time, so memory does not grow with the climbs.
 #[derive(Clone, Default)]
 pub struct Tally {
     runs: usize,
@@ -191,7 +188,7 @@ impl Tally {
         }
     }
 
-    /// For a ladder of so many fights.
+    /// Summarises the climbs of a ladder that has `fights` fights.
     pub fn standing(&self, fights: u32) -> Standing {
         let share = |part: usize, whole: usize| (1e4 * part as f64 / whole.max(1) as f64).round() / 1e4;
         let late = || self.fights.iter().skip(fights as usize / 2);

@@ -14,7 +14,6 @@ mod logs;
 mod metrics;
 mod moves;
 mod names;
-mod outline;
 mod params;
 mod patch;
 mod picks;
@@ -27,6 +26,7 @@ mod stats;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod tree;
 
 use std::sync::Arc;
 
@@ -43,27 +43,27 @@ pub use self::ladder::{Ascent, Climb, Curve, FightMeans, Standing, Tally};
 pub use self::logs::{LogKey, Logs};
 use self::metrics::{Measures, Sums};
 pub use self::moves::{Ailment, Boost, Category, Infliction, Move, Target};
-pub use self::outline::Tree;
 pub use self::params::{Adjustment, Easing, LadderRules, Params, READABLE};
 use self::params::{LADDER, NUMBERS, RULES, Rules};
 pub use self::picks::{Picks, RulePicks};
 pub use self::pin::{Part, Pin};
+use self::players::BOT_STREAM;
 pub use self::players::TICKS_PER_SECOND;
-use self::players::WHIM;
 pub use self::rulebook::{Rulebook, TableText};
 pub use self::stats::{MOST_BASE, Nature, Stat, Stats};
 pub use self::trace::{Step, Trace};
+pub use self::tree::Tree;
 
 pub struct NpcGenerator {
     pub own: NpcInputs,
     pub rules: Rules,
     pub ladder: LadderRules,
     own_numbers: Vec<String>,
-    /// Where the grammar reads what the logs or the parameters lack.
+    /// An error for each key that the grammar reads and that the logs or the parameters lack.
     input_errors: Vec<Finding>,
-    /// Of the logs, for a grammar of enemies.
+    /// The player that the logs describe, if the grammar is one of enemies.
     player: Option<Npc>,
-    /// For another game's grammar.
+    /// The metrics of the tree, if the grammar is for another game.
     sums: Option<Sums>,
 }
 
@@ -109,7 +109,7 @@ impl Generator for NpcGenerator {
                 .map(|compiled| compiled.grammar.check_inputs(&own.logs.to_value(), &params))
                 .unwrap_or_default(),
             player: Self::starting_player(own),
-            sums: compiled.filter(|compiled| compiled.anatomy.is_none()).map(|compiled| Sums::of(&compiled.grammar)),
+            sums: compiled.filter(|compiled| compiled.npc_rules.is_none()).map(|compiled| Sums::of(&compiled.grammar)),
             own_numbers,
             own: own.clone(),
         })

@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::content::validate_types;
 use super::grammar::{field, whole};
-use super::stats::{MOST_BASE, outside};
+use super::stats::{MOST_BASE, out_of_range};
 use super::{Category, Encounter, Stat, Stats};
 
 /// The player, and how the last fight went. A grammar reads each field as `LOGS.CurrentLevel` and so on.
@@ -16,19 +16,19 @@ use super::{Category, Encounter, Stat, Stats};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Logs {
-    /// How far the player has come. It rises by one with each win.
+    /// The player's progress, which rises by one with each win.
     pub current_level: u32,
     /// Whether the player inflicts ailments.
     pub has_ailments: bool,
-    /// One or two.
+    /// The player's one or two types.
     pub player_types: Vec<String>,
-    /// By name. The bots play with these, and with starting moves in place of any that are missing.
+    /// The names of the player's moves. The bots play with these, and with starting moves for any that are missing.
     pub player_moves_used: Vec<String>,
     /// The player's base stats.
     pub player_stats: Stats,
-    /// The base stats of each enemy that was last beaten. There is at least one.
+    /// The base stats of each enemy that was last beaten. The list must not be empty.
     pub enemy_stats: Vec<Stats>,
-    /// Their names.
+    /// The names of the enemies that were last beaten.
     pub enemy_names: Vec<String>,
     /// The player's better defence: physical or special.
     pub player_defense: Category,
@@ -36,7 +36,7 @@ pub struct Logs {
     pub player_attack: Category,
     /// Whether each battle so far was won, retries included.
     pub results: Vec<bool>,
-    /// Keys of the designer's own.
+    /// The keys that the designer added for the grammar to read.
     #[doc(hidden)]
     pub extra: Map<String, Json>,
 }
@@ -88,18 +88,18 @@ impl Logs {
         *self = Self { current_level, enemy_stats, enemy_names, results, ..self.clone() };
     }
 
-    /// After this the next encounter is a new one, grown from `beaten`.
+    /// Records a win, after which the next encounter is a new one that grows from `beaten`.
     pub fn record_win(&mut self, beaten: &Encounter) {
         self.results.push(true);
         self.move_past(beaten);
     }
 
-    /// After this the next encounter is the same one, eased, as long as nothing else here is changed.
+    /// Records a loss, after which the next encounter is the same one, eased, if nothing else in the logs changes.
     pub fn record_loss(&mut self) {
         self.results.push(false);
     }
 
-    /// Sets the player's base stats, and the better attack and defence that follow from them. A tie is special.
+    /// Sets the player's base stats, and from them the better attack and defence. A tie counts as special.
     pub fn set_player_stats(&mut self, stats: Stats) {
         let better = |physical, special| if physical > special { Category::Physical } else { Category::Special };
         (self.player_attack, self.player_defense) = (better(stats.atk, stats.spa), better(stats.def, stats.spd));
@@ -134,21 +134,21 @@ impl Logs {
         Err(Problem::Invalid(fault.to_owned()))
     }
 
-    /// What is left out has its default, but the better attack and defence follow the stats.
+    /// A key that is left out has its default, but the better attack and defence follow from the stats.
     pub(crate) fn read(entries: &Named<Json>) -> Result<Self, LogFault> {
         let (mut logs, mut known) = (Self::default(), Vec::<(LogKey, &str, &Json)>::new());
         let is_given = |name: &str| entries.iter().any(|(key, _)| key.eq_ignore_ascii_case(name));
         for (key, json) in entries.iter() {
             let fault = |problem| LogFault { key: key.to_owned(), problem };
-            let is_slip_for = |name: &&str| {
+            let is_typo_for = |name: &&str| {
                 !is_given(name) && strsim::damerau_levenshtein(&name.to_lowercase(), &key.to_lowercase()) <= 2
             };
-            match find_name("key", key, LogKey::NAMES.iter().copied()).map(|place| LogKey::ALL[place]) {
+            match find_name("key", key, LogKey::NAMES.iter().copied()).map(|index| LogKey::ALL[index]) {
                 Ok(found) if known.iter().any(|(earlier, ..)| *earlier == found) => {
                     return Err(fault(Problem::duplicate("key", key)));
                 }
                 Ok(found) => known.push((found, key, json)),
-                Err(unknown) if LogKey::NAMES.iter().any(is_slip_for) => return Err(fault(unknown)),
+                Err(unknown) if LogKey::NAMES.iter().any(is_typo_for) => return Err(fault(unknown)),
                 Err(_) => drop(logs.extra.insert(key.to_owned(), json.clone())),
             }
         }
@@ -188,7 +188,7 @@ impl Logs {
         Ok(())
     }
 
-    /// In the order of a file.
+    /// Returns the keys and values in the order in which a file has them.
     fn entries(&self) -> impl Iterator<Item = (&str, Json)> {
         let by_stat =
             |value: &dyn Fn(Stat) -> Json| Stat::ALL.iter().map(|&stat| (stat.label(), value(stat))).collect();
@@ -208,7 +208,7 @@ impl Logs {
         LogKey::NAMES.iter().copied().zip(LogKey::ALL.iter().map(value)).chain(extra)
     }
 
-    /// As a grammar reads them.
+    /// Returns the logs as a grammar reads them.
     pub(crate) fn to_value(&self) -> Json {
         let mut json: Json = self.entries().collect();
         json.sort_all_objects();
@@ -230,7 +230,7 @@ fn read_stats(json: &Json, what: &str) -> Result<Vec<Stats>, Problem> {
         }
         for (stats, number) in all.iter_mut().zip(numbers) {
             let read = whole(number).and_then(|number| u32::try_from(number).ok());
-            stats[stat] = read.ok_or_else(|| outside(&key, number, 1, MOST_BASE))?;
+            stats[stat] = read.ok_or_else(|| out_of_range(&key, number, 1, MOST_BASE))?;
         }
     }
     Ok(all)

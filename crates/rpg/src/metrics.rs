@@ -1,4 +1,4 @@
-//! What is measured of an encounter.
+//! The metrics of an encounter.
 
 use levelwright_core::{Basis, Metric, metrics};
 
@@ -6,7 +6,7 @@ use super::battle::mean_damage;
 use super::grammar::{Body, Grammar};
 use super::{Encounter, Npc, Tree};
 
-/// More would crowd out the plots.
+/// More sums than this would crowd out the plots.
 const MOST_SUMS: usize = 12;
 
 metrics! {
@@ -50,7 +50,7 @@ impl Measures {
     }
 }
 
-/// Of the attacker's best type. An immunity counts as three steps down.
+/// Returns the base-2 logarithm of the factor of the attacker's best type. An immunity counts as -3.
 fn steps(attacker: &Npc, defender: &Npc) -> f64 {
     libm::log2(attacker.types.iter().map(|own| defender.factor_against(own)).fold(0.125, f64::max))
 }

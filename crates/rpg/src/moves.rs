@@ -5,81 +5,81 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::grammar::{field, name_of, whole};
-use super::stats::{Stat, outside};
+use super::stats::{Stat, out_of_range};
 
 pub(super) const MOST_STAGES: i8 = 6;
 const MOST_POWER: u32 = 1000;
 const NEVER_MISSES: u32 = 1000;
 
 choices! {
-    /// Which stats a move's damage follows from.
+    /// A move's category, which decides the stats that its damage depends on.
     #[non_exhaustive]
     pub enum Category {
-        /// Attack against defence.
+        /// The move uses attack against defence.
         Physical = "Physical",
-        /// Special attack against special defence.
+        /// The move uses special attack against special defence.
         Special = "Special",
-        /// It deals no damage.
+        /// The move deals no damage.
         Status = "Status",
     }
 }
 
 choices! {
-    /// Whom a move, or one of its effects, is for.
+    /// The fighter that a move, or one of its effects, acts on.
     #[non_exhaustive]
     pub enum Target {
-        /// One opponent.
+        /// The move or effect acts on one opponent.
         Opponent = "normal",
-        /// Whoever uses it.
+        /// The move or effect acts on its user.
         User = "self",
     }
 }
 
 choices! {
-    /// A fighter has one at most.
+    /// A lasting status condition. A fighter has at most one.
     #[non_exhaustive]
     pub enum Ailment {
-        /// It costs a sixteenth of full HP a turn, and halves physical damage.
+        /// A burn costs a sixteenth of full HP each turn, and halves the physical damage that the fighter deals.
         Burn = "burn",
-        /// It costs an eighth of full HP a turn.
+        /// Poison costs an eighth of full HP each turn.
         Poison = "poison",
-        /// It halves speed.
+        /// Paralysis halves speed.
         Paralysis = "paralysis",
-        /// It skips one to three moves.
+        /// Sleep makes the fighter skip one to three moves.
         Sleep = "sleep",
     }
 }
 
-/// What a fighter can do in a turn.
+/// An attack or other move that a fighter can use in a turn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Move {
-    /// As in its table.
+    /// The move's name, as in its table.
     pub name: String,
-    /// Its type, such as `Ember`.
+    /// The move's type, such as `Ember`.
     #[serde(rename = "type")]
     pub element: String,
-    /// Which stats its damage follows from.
+    /// The category decides which stats the damage depends on.
     pub category: Category,
-    /// 0 for a move that deals no damage.
+    /// The base power, which is 0 for a move that deals no damage.
     pub power: u32,
-    /// Whom it is used on.
+    /// The fighter that the move is used on.
     pub target: Target,
-    /// In percent. With 100 or more it never misses.
+    /// The chance of a hit, in percent. With 100 or more the move never misses.
     #[serde(default = "never_misses")]
     pub accuracy: u32,
-    /// The percentage of its damage that it heals.
+    /// The percentage of the damage dealt that the user regains as HP.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub drain: u32,
-    /// What it may give its target.
+    /// The ailment that the move may give its target.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub inflicts: Option<Infliction>,
-    /// The stat stages that it may change.
+    /// The stat stages that the move may change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub boosts: Vec<Boost>,
-    /// The designer's own notes, from its record.
+    /// The designer's own notes, from the move's record.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
 }
@@ -98,9 +98,9 @@ fn is_zero(number: &u32) -> bool {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Infliction {
-    /// Which one.
+    /// The ailment that may be inflicted.
     pub ailment: Ailment,
-    /// In percent.
+    /// The chance that it is inflicted, in percent.
     pub chance: u32,
 }
 
@@ -110,29 +110,29 @@ pub struct Infliction {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Boost {
-    /// Whose stat.
+    /// The fighter whose stat changes.
     pub target: Target,
-    /// Which of them.
+    /// The stat that changes.
     pub stat: Stat,
-    /// Below 0 it lowers the stat.
+    /// The number of stages by which the stat rises. A negative number lowers it.
     pub stages: i8,
-    /// In percent.
+    /// The chance of the change, in percent.
     pub chance: u32,
 }
 
 impl Move {
     /// The field that tells a table of moves from others.
-    pub(super) const MARK: &str = "category";
+    pub(super) const CATEGORY_FIELD: &str = "category";
 
-    /// Whether it deals damage.
+    /// Returns whether the move deals damage.
     pub fn is_damaging(&self) -> bool {
         self.power > 0 && self.category != Category::Status && self.target == Target::Opponent
     }
 
     pub(super) fn validate(&self) -> Result<(), Problem> {
         match (self.power > MOST_POWER, self.drain > 100) {
-            (true, _) => Err(outside("power", self.power, 0, MOST_POWER)),
-            (_, true) => Err(outside("drain", self.drain, 0, 100)),
+            (true, _) => Err(out_of_range("power", self.power, 0, MOST_POWER)),
+            (_, true) => Err(out_of_range("drain", self.drain, 0, 100)),
             _ => Ok(()),
         }
     }
@@ -143,7 +143,7 @@ impl Move {
         let mut read = Self {
             name: name_of(record).ok_or_else(|| missing("name"))?.to_owned(),
             element: either(["movetype", "type"]).and_then(Json::as_str).ok_or_else(|| missing("movetype"))?.to_owned(),
-            category: choice(field(record, Self::MARK), Self::MARK)?,
+            category: choice(field(record, Self::CATEGORY_FIELD), Self::CATEGORY_FIELD)?,
             power: number(either(["basePower", "power"]), "basePower", 0, MOST_POWER)?,
             target,
             accuracy: number(
@@ -218,7 +218,7 @@ fn choice<T: serde::de::DeserializeOwned>(json: Option<&Json>, key: &str) -> Res
 
 fn number(json: Option<&Json>, key: &str, default: u32, most: u32) -> Result<u32, Problem> {
     let read = |json: &Json| whole(json).and_then(|number| u32::try_from(number).ok()).filter(|&number| number <= most);
-    json.map_or(Ok(default), |json| read(json).ok_or_else(|| outside(key, json, 0, most)))
+    json.map_or(Ok(default), |json| read(json).ok_or_else(|| out_of_range(key, json, 0, most)))
 }
 
 fn missing(key: &str) -> Problem {

@@ -1,4 +1,4 @@
-//! Every place that names a species, a move, a type or another record.
+//! Visiting every reference to a species, a move, a type or another record by its name.
 
 use levelwright_core::{NameList, NameVisitor, Reference, Rename, is_same_name};
 
@@ -8,20 +8,20 @@ use super::{Encounter, Logs, Move, Npc, Rulebook, TableText};
 pub(crate) const SPECIES: &str = "species";
 const MOVES: &str = "moves";
 pub(crate) const TYPES: &str = "types";
-/// All the records of another game's grammar.
+/// The key of the list that has all the records of another game's grammar.
 pub(super) const RECORDS: &str = "records";
 
 impl Rulebook {
-    /// A list that the grammar does not draw from is left out, since names of that sort are then its own.
+    /// A list that the grammar does not draw from is left out, since the grammar then spells out such names itself.
     pub(super) fn name_lists(&self) -> Vec<NameList> {
-        let Some(Compiled { grammar, anatomy, bestiary }) = self.compiled() else { return Vec::new() };
+        let Some(Compiled { grammar, npc_rules, bestiary }) = self.compiled() else { return Vec::new() };
         let list =
             |key, noun, names: Vec<&str>| NameList::new(key, noun, names.into_iter().map(str::to_owned).collect());
-        let mut lists = match anatomy {
+        let mut lists = match npc_rules {
             None => vec![list(RECORDS, "record", grammar.tables.iter().flat_map(|table| table.names()).collect())],
-            Some(anatomy) => {
+            Some(npc_rules) => {
                 // The first of these rules names an NPC, and the others do where a derivation leaves it out.
-                let naming = [anatomy.name, anatomy.species, Some(anatomy.base)].into_iter().flatten();
+                let naming = [npc_rules.name, npc_rules.species, Some(npc_rules.base)].into_iter().flatten();
                 let species: Vec<_> = naming.map_while(|rule| grammar.records_of(rule)).collect();
                 vec![
                     list(SPECIES, "species", species.iter().flat_map(|records| records.names()).collect()),
@@ -34,7 +34,7 @@ impl Rulebook {
         lists
     }
 
-    /// With the new name in its text and in its tables, and everything else as it was typed.
+    /// Returns the rulebook with the new name in its text and tables, and everything else as it was typed.
     pub(super) fn renamed(&self, rename: &Rename) -> Self {
         if rename.list == "numbers" {
             return self.with_text(&with_parameter_renamed(self.text(), rename));
@@ -52,7 +52,7 @@ impl Rulebook {
     }
 }
 
-/// Replaces each string in quotes that is the old name, if `is_meant` says so of the text after it.
+/// Replaces each quoted string that is the old name, if `is_meant` accepts the text after it.
 fn with_strings_renamed(text: &str, rename: &Rename, is_meant: impl Fn(&str) -> bool) -> String {
     let parts: Vec<&str> = text.split('"').collect();
     let escaped = serde_json::Value::from(rename.to.as_str()).to_string();
@@ -99,7 +99,7 @@ pub(crate) fn visit_moves(moves: &mut Vec<Move>, is_required: bool, visitor: &mu
     visit_distinct(moves, |one| &mut one.name, Reference { lists: &[MOVES], is_required }, visitor);
 }
 
-/// For a list whose names must differ. An entry that gets the name of an earlier one is dropped.
+/// Visits a list whose names must differ. An entry that gets the name of an earlier one is dropped.
 pub(crate) fn visit_distinct<T>(
     entries: &mut Vec<T>,
     name_of: fn(&mut T) -> &mut String,

@@ -10,7 +10,7 @@ use super::stats::MOST_EFFORT_IN_ALL;
 
 parameters! {
     /// A grammar reads each as `PARAMS.key`.
-    pub struct Dials {
+    pub struct EnemyParams {
         /// The enemies' level, unless the grammar has a `LEVEL` rule.
         level: u32 = Declaration::whole("Level", 1, 100).range(20, 40),
         /// How many enemies the player faces.
@@ -79,7 +79,7 @@ parameters! {
 }
 
 choices! {
-    /// What each stat loses after the n-th loss in a row.
+    /// The formula for what each stat loses after the n-th loss in a row.
     pub enum Easing {
         Paper = "paper",
         Linear = "linear",
@@ -101,25 +101,25 @@ parameters! {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Params {
-    pub dials: Dials,
+    pub enemies: EnemyParams,
     weights: AffixWeights,
-    /// One for each row of [`NUMBERS`].
+    /// The value of each row of [`NUMBERS`].
     own: Vec<f64>,
     pub grammar_seed: u32,
     pub individual_seed: u32,
     pub adjustment: Adjustment,
 }
 
-/// The keys of the dials and of the affix weights.
+/// The keys of the built-in parameters that a grammar can read.
 pub static READABLE: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let params = TableSchema::columns_of(|source| (Dials::read(source), AffixWeights::read(source)));
+    let params = TableSchema::columns_of(|source| (EnemyParams::read(source), AffixWeights::read(source)));
     params.into_iter().map(|param| param.key).collect()
 });
 
 impl Params {
     pub(super) fn read(source: &mut impl Source, own_numbers: usize) -> Self {
         Self {
-            dials: Dials::read(source),
+            enemies: EnemyParams::read(source),
             weights: source.within(|| Scope::default().group("Affix weights"), AffixWeights::read),
             own: (0..own_numbers).map(|row| source.within(|| Scope::row(0, row), OwnNumber::read).value).collect(),
             grammar_seed: GrammarSeed::read(source).grammar_seed,
@@ -128,15 +128,15 @@ impl Params {
         }
     }
 
-    /// As a grammar reads them.
+    /// Returns the parameters as a grammar reads them.
     pub(super) fn to_value(&self, own_names: &[String]) -> Json {
-        let built_in = self.dials.to_values().into_iter().chain(self.weights.to_values()).map(|value| value.as_f64());
+        let built_in = self.enemies.to_values().into_iter().chain(self.weights.to_values()).map(|value| value.as_f64());
         let numbers = built_in.chain(self.own.iter().copied()).map(|number| number as i64);
         READABLE.iter().chain(own_names).zip(numbers).collect()
     }
 }
 
-/// The first of the kind's tables.
+/// This must be the first of the kind's tables, because [`Params::read`] refers to it by index.
 pub(super) static NUMBERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     Arc::new(TableSchema {
         key: "numbers".into(),

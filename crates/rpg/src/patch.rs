@@ -9,13 +9,13 @@ use super::stats::MOST_BASE;
 use super::{Encounter, NpcGenerator, Stat, Stats};
 
 impl NpcGenerator {
-    /// The same NPCs, with what the tables now say of their species, types and moves, and the same tree with its records.
+    /// Returns the encounter with what the tables now say of its species, types, moves and records.
     pub(super) fn patched(&self, encounter: &Encounter) -> Encounter {
         let mut fresh = encounter.clone();
         let Ok(compiled) = self.compiled() else { return fresh };
         // With results in the logs, base stats may have been adjusted to them.
         let takes_base = self.own.logs.results.is_empty()
-            && compiled.anatomy.as_ref().is_some_and(|anatomy| compiled.grammar.is_sourced(anatomy.base));
+            && compiled.npc_rules.as_ref().is_some_and(|npc_rules| compiled.grammar.is_sourced(npc_rules.base));
         for npc in &mut fresh.npcs {
             if let Some((base, record)) = species(&npc.name, compiled) {
                 npc.base = if takes_base { base } else { npc.base };
@@ -36,7 +36,7 @@ impl NpcGenerator {
     }
 }
 
-/// The record of this name that has all six stats, with those.
+/// Finds the record of this name that has all six stats, and returns its stats with it.
 fn species<'a>(name: &str, compiled: &'a Compiled) -> Option<(Stats, &'a Json)> {
     let records = compiled.grammar.tables.iter().flat_map(|table| &table.rows);
     records.filter(|record| name_of(record) == Some(name)).find_map(|record| {

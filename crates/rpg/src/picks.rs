@@ -5,29 +5,29 @@ use std::collections::BTreeMap;
 use levelwright_core::rounded;
 use serde::Serialize;
 
-use super::grammar::{Body, Derivation, Extent, Grammar, Origin, Plain};
+use super::grammar::{Body, Derivation, Extent, Grammar, Origin, Scalar};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Picks {
     pub derivations: usize,
-    /// The seeds that gave none.
+    /// The number of seeds that gave no derivation.
     pub failures: usize,
-    /// Why the first of them did not.
+    /// The reason why the first of those seeds failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
-    /// In the order of the grammar.
+    /// The counts of each rule, in the order of the grammar.
     pub rules: Vec<RulePicks>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct RulePicks {
     pub rule: String,
-    /// Without pinned ones, and those that a redraw undid.
+    /// The number of expansions, without pinned ones and those that a redraw undid.
     pub expansions: usize,
-    /// The draws that its conditions refused.
+    /// The number of draws that the rule's conditions refused.
     pub redraws: usize,
     pub alternatives: Vec<AlternativePicks>,
-    /// By name, for a rule that draws records.
+    /// How often each record was drawn, by its name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub records: BTreeMap<String, usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,14 +36,13 @@ pub struct RulePicks {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AlternativePicks {
-    /// Without its weight and its actions.
+    /// The alternative's text, without its weight and its actions.
     pub text: String,
     pub picks: usize,
     #[serde(skip)]
     pub at: Extent,
 }
 
-/// Those that a rule drew.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Numbers {
     pub count: usize,
@@ -54,7 +53,7 @@ pub struct Numbers {
 
 impl Picks {
     pub fn new(grammar: &Grammar) -> Self {
-        let rules = grammar.rules().iter().enumerate().map(|(place, rule)| {
+        let rules = grammar.rules().iter().enumerate().map(|(index, rule)| {
             let alternatives = rule.alternatives.iter().map(|alternative| {
                 let text = match &alternative.body {
                     Body::Range { low, high: Some(high) } => format!("[{}]", low.at.to(high.at).quote(&grammar.text)),
@@ -65,7 +64,7 @@ impl Picks {
                 };
                 AlternativePicks { text, picks: 0, at: alternative.at }
             });
-            let (rule, alternatives) = (grammar.name_of(place).to_owned(), alternatives.collect());
+            let (rule, alternatives) = (grammar.name_of(index).to_owned(), alternatives.collect());
             RulePicks { rule, expansions: 0, redraws: 0, alternatives, records: BTreeMap::new(), numbers: None }
         });
         Self { rules: rules.collect(), ..Self::default() }
@@ -80,8 +79,10 @@ impl Picks {
             rule.redraws += node.redraws;
             rule.alternatives[alternative].picks += 1;
             match node.value {
-                Some(Plain::Text(name)) if node.row.is_some() => *rule.records.entry(name.to_owned()).or_default() += 1,
-                Some(Plain::Number(number)) => {
+                Some(Scalar::Text(name)) if node.row.is_some() => {
+                    *rule.records.entry(name.to_owned()).or_default() += 1
+                }
+                Some(Scalar::Number(number)) => {
                     let all =
                         rule.numbers.get_or_insert(Numbers { count: 0, lowest: number, highest: number, mean: 0.0 });
                     (all.count, all.lowest, all.highest) =
@@ -95,7 +96,7 @@ impl Picks {
 }
 
 impl RulePicks {
-    /// Whether it only passes on to other rules, in one way.
+    /// Returns whether the rule was reached and made no choice: it has one alternative, and never drew or redrew.
     pub fn is_plain(&self) -> bool {
         self.alternatives.len() == 1
             && self.numbers.is_none()
@@ -104,12 +105,11 @@ impl RulePicks {
             && self.expansions > 0
     }
 
-    /// Of its expansions, from 0 to 1.
     pub fn share(&self, picks: usize) -> f64 {
         picks as f64 / self.expansions.max(1) as f64
     }
 
-    /// "2000 times, 0.4 redraws each, 80 records"
+    /// Returns a line such as "2000 times, 0.4 redraws each, 80 records".
     pub fn summary(&self) -> String {
         let parts = [
             Some(if self.expansions == 0 { "never reached".to_owned() } else { format!("{} times", self.expansions) }),

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::content::{
     MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature, validate_types,
 };
-use super::grammar::{Graft, Grammar, Plain};
-use super::reading::Anatomy;
-use super::stats::{MOST_BASE, MOST_INDIVIDUAL, outside};
+use super::grammar::{Graft, Grammar, Scalar};
+use super::reading::NpcRules;
+use super::stats::{MOST_BASE, MOST_INDIVIDUAL, out_of_range};
 use super::{Affix, Move, Nature, Npc, Stat, Stats};
 use crate::names::{SPECIES, TYPES, visit_distinct, visit_moves};
 
@@ -16,7 +16,7 @@ use crate::names::{SPECIES, TYPES, visit_distinct, visit_moves};
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Pin {
-    /// From 1. A pin beyond the last NPC waits until there are more.
+    /// The number of the NPC, counting from 1. A pin beyond the last NPC has no effect until there are more NPCs.
     pub npc: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
@@ -36,12 +36,12 @@ pub struct Pin {
     pub affixes: Option<Vec<Affix>>,
 }
 
-/// What the editor pins at once.
+/// A group of an NPC's fields that the editor pins together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
-    /// Its name and its types.
+    /// The NPC's name and types.
     Species,
-    /// All that its stats follow from, but its level.
+    /// The NPC's base stats, nature, effort values and individual values.
     Stats,
     Moves,
     Affixes,
@@ -62,7 +62,7 @@ impl KindPin for Pin {
         })
     }
 
-    /// A pin spells out what it holds, so it needs no table to have it.
+    /// A pin holds its values in full, so the tables need not have its names.
     fn visit_names(&mut self, visitor: &mut NameVisitor) {
         self.name.iter_mut().for_each(|name| visitor.visit(Reference::optional(&[SPECIES]), name));
         self.types
@@ -75,7 +75,7 @@ impl KindPin for Pin {
 impl Pin {
     fn validate(&self) -> Result<(), Problem> {
         if !(1..=MOST_NPCS).contains(&self.npc) {
-            return Err(outside("npc", self.npc, 1, MOST_NPCS as u32));
+            return Err(out_of_range("npc", self.npc, 1, MOST_NPCS as u32));
         }
         let parts = [
             self.types.as_deref().map(validate_types),
@@ -89,9 +89,9 @@ impl Pin {
         parts.into_iter().flatten().collect()
     }
 
-    /// The pin of the NPC at `place`, which counts from 0.
-    pub fn at(pins: &[Self], place: usize) -> Option<&Self> {
-        pins.iter().find(|pin| pin.npc == place + 1)
+    /// Returns the pin of the NPC at `index`, which counts from 0.
+    pub fn at(pins: &[Self], index: usize) -> Option<&Self> {
+        pins.iter().find(|pin| pin.npc == index + 1)
     }
 
     pub fn holds(&self, part: Part) -> bool {
@@ -103,9 +103,9 @@ impl Pin {
         }
     }
 
-    /// `pins` with these parts of the NPC at `place` pinned to what `npc` has, or with none freed.
-    pub fn replaced(pins: &[Self], place: usize, parts: &[Part], npc: Option<&Npc>) -> Vec<Self> {
-        let mut pin = Self::at(pins, place).cloned().unwrap_or(Self { npc: place + 1, ..Self::default() });
+    /// Returns `pins` with these parts of the NPC at `index` pinned to those of `npc`, or unpinned if that is `None`.
+    pub fn replaced(pins: &[Self], index: usize, parts: &[Part], npc: Option<&Npc>) -> Vec<Self> {
+        let mut pin = Self::at(pins, index).cloned().unwrap_or(Self { npc: index + 1, ..Self::default() });
         for part in parts {
             match part {
                 Part::Species => (pin.name, pin.types) = npc.map(|npc| (npc.name.clone(), npc.types.clone())).unzip(),
@@ -123,44 +123,45 @@ impl Pin {
         pins
     }
 
-    /// What it puts in a derivation, so that the free parts are drawn to fit it.
-    pub(super) fn grafts<'a>(&'a self, anatomy: &Anatomy, grammar: &Grammar) -> Vec<Graft<'a>> {
+    /// Returns the subtrees that the pin puts in a derivation, so that the unpinned parts are drawn to fit them.
+    pub(super) fn grafts<'a>(&'a self, npc_rules: &NpcRules, grammar: &Grammar) -> Vec<Graft<'a>> {
         let leaf = |rule, value| Graft { rule, value: Some(value), children: Vec::new() };
         let branch = |rule, children| Graft { rule, value: None, children };
         let list = |rule, names: Vec<&'a str>| {
-            branch(rule, names.into_iter().map(|name| leaf(None, Plain::Text(name))).collect())
+            branch(rule, names.into_iter().map(|name| leaf(None, Scalar::Text(name))).collect())
         };
         let numbers = |rules: [Option<usize>; 6], stats: Stats, unit: u32| {
             let pairs = rules.into_iter().zip(Stat::ALL).filter(|(rule, _)| rule.is_some());
-            pairs.map(|(rule, &stat)| leaf(rule, Plain::Number((stats[stat] / unit).into()))).collect()
+            pairs.map(|(rule, &stat)| leaf(rule, Scalar::Number((stats[stat] / unit).into()))).collect()
         };
-        let name = self.name.as_deref().map(Plain::Text);
-        let is_named_by_base = anatomy.species.is_none() && anatomy.name.is_none() && grammar.is_sourced(anatomy.base);
+        let name = self.name.as_deref().map(Scalar::Text);
+        let is_named_by_base =
+            npc_rules.species.is_none() && npc_rules.name.is_none() && grammar.is_sourced(npc_rules.base);
         let grafts = [
-            name.map(|name| leaf(anatomy.name, name)),
-            name.map(|name| leaf(anatomy.species, name)),
-            self.types.as_ref().map(|types| list(Some(anatomy.types), types.iter().map(String::as_str).collect())),
+            name.map(|name| leaf(npc_rules.name, name)),
+            name.map(|name| leaf(npc_rules.species, name)),
+            self.types.as_ref().map(|types| list(Some(npc_rules.types), types.iter().map(String::as_str).collect())),
             match (self.base, name.filter(|_| is_named_by_base)) {
                 (Some(base), value) => {
-                    Some(Graft { value, ..branch(Some(anatomy.base), numbers(anatomy.stats, base, 1)) })
+                    Some(Graft { value, ..branch(Some(npc_rules.base), numbers(npc_rules.stats, base, 1)) })
                 }
-                // Its stats are those of the record of that name.
-                (None, name) => name.map(|name| leaf(Some(anatomy.base), name)),
+                // The base stats come from the record of that name.
+                (None, name) => name.map(|name| leaf(Some(npc_rules.base), name)),
             },
             self.nature.map(|nature| {
-                let sides = [(anatomy.plus, nature.plus), (anatomy.minus, nature.minus)];
+                let sides = [(npc_rules.plus, nature.plus), (npc_rules.minus, nature.minus)];
                 branch(
-                    anatomy.nature,
-                    sides.map(|(rule, stat)| leaf(rule, Plain::Text(Stat::NAMES[stat as usize]))).into(),
+                    npc_rules.nature,
+                    sides.map(|(rule, stat)| leaf(rule, Scalar::Text(Stat::NAMES[stat as usize]))).into(),
                 )
             }),
-            self.evs.map(|evs| branch(anatomy.effort, numbers(anatomy.evs, evs, 4))),
+            self.evs.map(|evs| branch(npc_rules.effort, numbers(npc_rules.evs, evs, 4))),
             self.moves
                 .as_ref()
-                .map(|moves| list(Some(anatomy.moves), moves.iter().map(|one| one.name.as_str()).collect())),
+                .map(|moves| list(Some(npc_rules.moves), moves.iter().map(|one| one.name.as_str()).collect())),
             self.affixes.as_ref().map(|affixes| {
                 let names = affixes.iter().map(|affix| affix.name()).chain(affixes.is_empty().then_some(NO_AFFIXES));
-                list(anatomy.affixes, names.collect())
+                list(npc_rules.affixes, names.collect())
             }),
         ];
         grafts.into_iter().flatten().filter(|graft| graft.rule.is_some()).collect()

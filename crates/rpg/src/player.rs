@@ -11,10 +11,10 @@ use super::{Category, Logs, Move, Nature, Npc, Stat, Stats, Target};
 /// Starting moves are about this strong.
 const STARTING_POWER: u32 = 60;
 const INDIVIDUAL_VALUE: u32 = 16;
-/// A respec moves so many points from one base stat to another, and leaves none below that.
+/// A respec moves this many points between base stats, and only from a stat that has three times as many.
 const SHIFT: u32 = 20;
 
-/// Its level is set for each encounter.
+/// Builds the player that the logs describe. Its level is set later, for each encounter.
 pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
     let mut moves: Vec<Move> = Vec::new();
     let mut learn = |candidate: Option<&Move>| {
@@ -60,7 +60,7 @@ pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
     }
 }
 
-/// For tables with no attack in them, where the enemies' moves are all pinned.
+/// Makes a fallback attack for tables that have none, which can happen when the enemies' moves are all pinned.
 fn bare_hands() -> Move {
     let record = serde_json::json!({"name": "Bare Hands", "type": "", "category": "Physical", "power": STARTING_POWER});
     Move::of_record(&record).expect("it has every field that a move needs")
@@ -74,7 +74,7 @@ impl Logs {
     }
 }
 
-/// Changes one move, one type and the spread of its stats, each as suits these enemies best.
+/// Changes up to one move, one type and one pair of base stats, each as suits these enemies best.
 pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
     let worth = |one: &Move| {
         enemies.iter().map(|enemy| mean_damage(player, one, enemy) / f64::from(enemy.stats.hp)).sum::<f64>()
@@ -83,13 +83,13 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
         bestiary.moves().filter(|new| new.is_damaging() && player.moves.iter().all(|known| known.name != new.name));
     let best = fresh.map(|new| (worth(new), new)).max_by(|a, b| a.0.total_cmp(&b.0));
     let worst = player.moves.iter().map(worth).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-    if let (Some((gain, new)), Some((place, loss))) = (best, worst)
+    if let (Some((gain, new)), Some((index, loss))) = (best, worst)
         && gain > loss
     {
-        player.moves[place] = new.clone();
+        player.moves[index] = new.clone();
     }
 
-    let (mut trial, mut least) = (player.clone(), peril(player, enemies));
+    let (mut trial, mut least) = (player.clone(), expected_hp_loss(player, enemies));
     let types = player.types.clone();
     for (slot, element) in
         (0..types.len()).flat_map(|slot| bestiary.elements.iter().map(move |element| (slot, element)))
@@ -115,15 +115,15 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
 }
 
 fn keep_if_safer(player: &mut Npc, trial: &Npc, enemies: &[Npc], least: &mut f64) {
-    let peril = peril(trial, enemies);
-    if peril < *least {
-        *least = peril;
+    let expected_hp_loss = expected_hp_loss(trial, enemies);
+    if expected_hp_loss < *least {
+        *least = expected_hp_loss;
         player.clone_from(trial);
     }
 }
 
-/// The share of its HP that the player would lose in beating each enemy in turn with its best move.
-fn peril(player: &Npc, enemies: &[Npc]) -> f64 {
+/// Returns the share of its HP that the player would lose in beating each enemy in turn with its best move.
+fn expected_hp_loss(player: &Npc, enemies: &[Npc]) -> f64 {
     let best =
         |user: &Npc, target: &Npc| user.moves.iter().map(|one| mean_damage(user, one, target)).fold(0.5, f64::max);
     let cost = |enemy: &Npc| {

@@ -7,12 +7,12 @@ use levelwright_core::{Key, Pace, PlayInfo, PlaySeed, Playable, Policy, Simulati
 use crate::battle::Report;
 use crate::{Action, Battle, Bot, Encounter, NpcGenerator, PLAYER};
 
-/// A battle has no clock, but a tape has: a person's holds the time that they took to think.
+/// A battle has no clock, but a recorded play has one, which keeps the time that a person took to think.
 pub const TICKS_PER_SECOND: u32 = 20;
-/// What a bot's tape gives each turn, so that a replay can be read.
+/// A bot's recorded play spends this many ticks on each turn, so that a viewer can follow the replay.
 const TICKS_PER_TURN: usize = 30;
-/// Names a bot's own luck.
-pub(crate) const WHIM: Key = Key::new("whim");
+/// The key of the random stream that a bot makes its choices with.
+pub(crate) const BOT_STREAM: Key = Key::new("whim");
 
 impl Playable for NpcGenerator {
     type Content = Encounter;
@@ -30,8 +30,8 @@ impl Playable for NpcGenerator {
         encounter
     }
 
-    fn start(&self, encounter: &Encounter, turn: PlaySeed) -> Option<Battle> {
-        Battle::new(encounter, self.rules, turn.stream())
+    fn start(&self, encounter: &Encounter, play_seed: PlaySeed) -> Option<Battle> {
+        Battle::new(encounter, self.rules, play_seed.stream())
     }
 
     fn policy<'a>(
@@ -39,17 +39,22 @@ impl Playable for NpcGenerator {
         bot: usize,
         _: &'a Encounter,
         _: &Battle,
-        turn: PlaySeed,
+        play_seed: PlaySeed,
         pace: Pace,
     ) -> impl Policy<Battle> + use<'a> {
         let ticks_per_turn = if pace == Pace::Fastest { 1 } else { TICKS_PER_TURN };
-        FighterPolicy { bot: Bot::ALL[bot], whim: turn.stream().branch(WHIM), ticks_per_turn, ticks_waited: 0 }
+        FighterPolicy {
+            bot: Bot::ALL[bot],
+            stream: play_seed.stream().branch(BOT_STREAM),
+            ticks_per_turn,
+            ticks_waited: 0,
+        }
     }
 }
 
 struct FighterPolicy {
     bot: Bot,
-    whim: Stream,
+    stream: Stream,
     ticks_per_turn: usize,
     ticks_waited: usize,
 }
@@ -61,7 +66,7 @@ impl Policy<Battle> for FighterPolicy {
             return Some(Action::WAIT);
         }
         self.ticks_waited = 0;
-        Some(self.bot.choose(battle, &mut self.whim).pack())
+        Some(self.bot.choose(battle, &mut self.stream).pack())
     }
 }
 

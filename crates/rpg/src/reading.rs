@@ -1,4 +1,4 @@
-//! From a derivation to NPCs: which rules a grammar of enemies has, and what each gives.
+//! Reading NPCs from a derivation: which rules a grammar of enemies has, and what each gives.
 
 use levelwright_core::{Problem, find_name};
 
@@ -6,14 +6,14 @@ use super::content::{
     MOST_LEVEL, MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature,
     validate_types,
 };
-use super::grammar::{Derivation, Finding, Grammar, Plain, field, whole};
+use super::grammar::{Derivation, Finding, Grammar, Scalar, field, whole};
 use super::moves::properties_of;
 use super::rulebook::Compiled;
-use super::stats::{MOST_BASE, MOST_EFFORT, outside};
+use super::stats::{MOST_BASE, MOST_EFFORT, out_of_range};
 use super::{Affix, Move, Nature, Npc, Pin, Stat, Stats};
 
-/// The places of the rules that an NPC is read from.
-pub struct Anatomy {
+/// The indices of the rules that an NPC is read from.
+pub struct NpcRules {
     pub npc: usize,
     pub types: usize,
     pub base: usize,
@@ -26,15 +26,15 @@ pub struct Anatomy {
     pub species: Option<usize>,
     pub name: Option<usize>,
     pub level: Option<usize>,
-    /// These have one for each stat.
+    /// `stats` and `evs` have a rule for each stat.
     pub stats: [Option<usize>; 6],
     pub evs: [Option<usize>; 6],
 }
 
-impl Anatomy {
-    /// For another game's grammar the error is a warning if it looks half like ours.
+impl NpcRules {
+    /// Fails for another game's grammar. The error holds a warning if the grammar has only some of the needed rules.
     pub(super) fn of(grammar: &Grammar) -> Result<Self, Option<Finding>> {
-        let npc = grammar.unit.ok_or(None)?;
+        let npc = grammar.npc_rule.ok_or(None)?;
         let find = |name: &str| grammar.find_below(npc, name);
         let needed = ["TYPES", "BASE", "MOVES"];
         let [Some(types), Some(base), Some(moves)] = needed.map(find) else {
@@ -43,7 +43,7 @@ impl Anatomy {
                 format!("`NPC` leads to no `{}`, so the content is a tree, with no battle", missing.join("` and no `"));
             return Err((missing.len() < needed.len()).then(|| Finding::warning(grammar.rules()[npc].at, message)));
         };
-        let by_stat = |suffix| std::array::from_fn(|place| find(&format!("{}{suffix}", Stat::ALL[place].label())));
+        let by_stat = |suffix| std::array::from_fn(|index| find(&format!("{}{suffix}", Stat::ALL[index].label())));
         let [affixes, nature, plus, minus, effort, species, name, level] =
             ["AFFIXES", "NATURE", "PLUS", "MINUS", "EVS", "SPECIES", "NAME", "LEVEL"].map(find);
         Ok(Self {
@@ -64,7 +64,7 @@ impl Anatomy {
         })
     }
 
-    /// The strings that would be read as affixes and are none. They refuse only the levels that draw them.
+    /// Warns of the strings that would be read as affixes but name none. They refuse only the levels that draw them.
     pub(super) fn unknown_affixes(&self, grammar: &Grammar) -> Vec<Finding> {
         let rules =
             self.affixes.into_iter().flat_map(|top| grammar.below(top).filter(move |&rule| rule != top).chain([top]));
@@ -75,28 +75,27 @@ impl Anatomy {
 }
 
 fn find_affix(name: &str) -> Result<Affix, Problem> {
-    find_name("affix", name, Affix::NAMES.iter().copied()).map(|place| Affix::ALL[place])
+    find_name("affix", name, Affix::NAMES.iter().copied()).map(|index| Affix::ALL[index])
 }
 
 /// Reads the NPCs of one derivation.
 pub(super) struct Reader<'a> {
     pub compiled: &'a Compiled,
-    pub anatomy: &'a Anatomy,
+    pub npc_rules: &'a NpcRules,
     pub tree: &'a Derivation<'a>,
 }
 
-/// What an NPC has that no rule need give.
-pub(super) struct Givens<'a> {
+/// The values of an NPC that come from outside the grammar.
+pub(super) struct GivenValues<'a> {
     pub level: u32,
     pub ivs: Stats,
     pub pin: &'a Pin,
 }
 
 impl<'a> Reader<'a> {
-    /// Their nodes.
     pub fn npcs(&self) -> Result<Vec<usize>, Finding> {
         let nodes: Vec<usize> =
-            (0..self.tree.nodes.len()).filter(|&node| self.tree.nodes[node].rule == Some(self.anatomy.npc)).collect();
+            (0..self.tree.nodes.len()).filter(|&node| self.tree.nodes[node].rule == Some(self.npc_rules.npc)).collect();
         let message = || format!("an encounter has 1 to {MOST_NPCS} NPCs, and this derivation gave {}", nodes.len());
         if (1..=MOST_NPCS).contains(&nodes.len()) {
             Ok(nodes)
@@ -106,16 +105,16 @@ impl<'a> Reader<'a> {
     }
 
     /// A pinned part is taken as it is, whatever the tables now hold.
-    pub fn npc(&self, node: usize, Givens { level, ivs, pin }: Givens) -> Result<Npc, Finding> {
+    pub fn npc(&self, node: usize, GivenValues { level, ivs, pin }: GivenValues) -> Result<Npc, Finding> {
         fn pinned<T: Clone>(pin: &Option<T>, read: impl FnOnce() -> Result<T, Finding>) -> Result<T, Finding> {
             pin.clone().map_or_else(read, Ok)
         }
-        let anatomy = self.anatomy;
-        let level = match self.find(node, anatomy.level) {
+        let npc_rules = self.npc_rules;
+        let level = match self.find(node, npc_rules.level) {
             Some(own) => self.number(own, "LEVEL", 1, MOST_LEVEL)?,
             None => level,
         };
-        let species = [anatomy.species, Some(anatomy.base)].into_iter().find_map(|rule| self.find(node, rule));
+        let species = [npc_rules.species, Some(npc_rules.base)].into_iter().find_map(|rule| self.find(node, rule));
         let types = pinned(&pin.types, || self.types(node))?;
         let mut npc = Npc {
             name: pin.name.clone().unwrap_or_else(|| self.name(node)),
@@ -139,7 +138,7 @@ impl<'a> Reader<'a> {
         rule.and_then(|rule| self.tree.below(top).find(|&node| self.tree.nodes[node].rule == Some(rule)))
     }
 
-    /// The members of every list of that rule below `top`.
+    /// Returns the members of every list of that rule below `top`.
     fn members(&self, top: usize, rule: Option<usize>) -> Vec<usize> {
         let lists = self.tree.below(top).filter(|&node| rule.is_some() && self.tree.nodes[node].rule == rule);
         let mut members: Vec<usize> = Vec::new();
@@ -159,8 +158,8 @@ impl<'a> Reader<'a> {
     }
 
     fn name(&self, node: usize) -> String {
-        let of_record = || self.find(node, Some(self.anatomy.base)).and_then(|base| self.tree.nodes[base].value);
-        let mut own = [self.anatomy.name, self.anatomy.species]
+        let of_record = || self.find(node, Some(self.npc_rules.base)).and_then(|base| self.tree.nodes[base].value);
+        let mut own = [self.npc_rules.name, self.npc_rules.species]
             .into_iter()
             .map(|rule| self.texts(node, rule).collect::<Vec<_>>());
         let own = own.find(|words| !words.is_empty()).map(|words| words.join(" "));
@@ -168,19 +167,19 @@ impl<'a> Reader<'a> {
     }
 
     fn types(&self, node: usize) -> Result<Vec<String>, Finding> {
-        let types: Vec<String> = self.texts(node, Some(self.anatomy.types)).collect();
-        validate_types(&types).map(|()| types).map_err(|problem| self.refuse(self.anatomy.types, problem))
+        let types: Vec<String> = self.texts(node, Some(self.npc_rules.types)).collect();
+        validate_types(&types).map(|()| types).map_err(|problem| self.refuse(self.npc_rules.types, problem))
     }
 
     fn nature(&self, node: usize) -> Result<Nature, Finding> {
-        let record = self.find(node, self.anatomy.nature).and_then(|nature| self.tree.record(nature));
-        let blamed = self.anatomy.nature.unwrap_or(self.anatomy.npc);
+        let record = self.find(node, self.npc_rules.nature).and_then(|nature| self.tree.record(nature));
+        let blamed = self.npc_rules.nature.unwrap_or(self.npc_rules.npc);
         let stat = |rule, key| {
             let name = self.texts(node, rule).next().or_else(|| Some(field(record?, key)?.as_str()?.to_owned()));
-            name.map(|name| find_name("stat", &name, Stat::NAMES.iter().copied()).map(|place| Stat::ALL[place]))
+            name.map(|name| find_name("stat", &name, Stat::NAMES.iter().copied()).map(|index| Stat::ALL[index]))
                 .transpose()
         };
-        let read = || match (stat(self.anatomy.plus, "plus")?, stat(self.anatomy.minus, "minus")?) {
+        let read = || match (stat(self.npc_rules.plus, "plus")?, stat(self.npc_rules.minus, "minus")?) {
             (Some(plus), Some(minus)) => validate_nature(Nature { plus, minus }).map(|()| Nature { plus, minus }),
             _ => Ok(Nature::NEUTRAL),
         };
@@ -188,34 +187,34 @@ impl<'a> Reader<'a> {
     }
 
     fn base(&self, node: usize) -> Result<Stats, Finding> {
-        let (mut base, rule) = (Stats::default(), self.anatomy.base);
+        let (mut base, rule) = (Stats::default(), self.npc_rules.base);
         let record = self.find(node, Some(rule)).and_then(|base| self.tree.record(base));
         for &stat in Stat::ALL {
             let label = stat.label();
             base[stat] = match (
-                self.find(node, self.anatomy.stats[stat as usize]),
+                self.find(node, self.npc_rules.stats[stat as usize]),
                 record.and_then(|record| field(record, label)),
             ) {
                 (Some(own), _) => self.number(own, label, 1, MOST_BASE)?,
                 (None, Some(json)) => within(whole(json), 1, MOST_BASE)
-                    .ok_or_else(|| self.refuse(rule, outside(label, json, 1, MOST_BASE)))?,
+                    .ok_or_else(|| self.refuse(rule, out_of_range(label, json, 1, MOST_BASE)))?,
                 (None, None) => return Err(self.refuse(rule, Problem::Invalid(format!("it gave no `{label}`")))),
             };
         }
         Ok(base)
     }
 
-    /// A grammar draws quarters.
+    /// A grammar draws effort values in units of four points.
     fn evs(&self, node: usize) -> Result<Stats, Finding> {
         let mut evs = Stats::default();
         for &stat in Stat::ALL {
-            if let Some(own) = self.find(node, self.anatomy.evs[stat as usize]) {
+            if let Some(own) = self.find(node, self.npc_rules.evs[stat as usize]) {
                 evs[stat] = 4 * self.number(own, self.tree.name(own), 0, MOST_EFFORT / 4)?;
             }
         }
         validate_effort(evs)
             .map(|()| evs)
-            .map_err(|problem| self.refuse(self.anatomy.effort.unwrap_or(self.anatomy.npc), problem))
+            .map_err(|problem| self.refuse(self.npc_rules.effort.unwrap_or(self.npc_rules.npc), problem))
     }
 
     fn moves(&self, node: usize) -> Result<Vec<Move>, Finding> {
@@ -232,29 +231,29 @@ impl<'a> Reader<'a> {
             }
         };
         let moves = self
-            .members(node, Some(self.anatomy.moves))
+            .members(node, Some(self.npc_rules.moves))
             .into_iter()
             .map(|member| read(member).cloned())
             .collect::<Result<Vec<_>, _>>();
         moves
             .and_then(|moves| validate_moves(&moves).map(|()| moves))
-            .map_err(|problem| self.refuse(self.anatomy.moves, problem))
+            .map_err(|problem| self.refuse(self.npc_rules.moves, problem))
     }
 
     fn affixes(&self, node: usize) -> Result<Vec<Affix>, Finding> {
-        let names = self.texts(node, self.anatomy.affixes).filter(|name| !name.eq_ignore_ascii_case(NO_AFFIXES));
+        let names = self.texts(node, self.npc_rules.affixes).filter(|name| !name.eq_ignore_ascii_case(NO_AFFIXES));
         let affixes = names.map(|name| find_affix(&name));
         let validated =
             affixes.collect::<Result<Vec<_>, _>>().and_then(|affixes| validate_affixes(&affixes).map(|()| affixes));
-        validated.map_err(|problem| self.refuse(self.anatomy.affixes.unwrap_or(self.anatomy.npc), problem))
+        validated.map_err(|problem| self.refuse(self.npc_rules.affixes.unwrap_or(self.npc_rules.npc), problem))
     }
 
     fn number(&self, node: usize, key: &str, least: u32, most: u32) -> Result<u32, Finding> {
         let value = self.tree.members(node).next().and_then(|member| self.tree.nodes[member].value);
-        let number = if let Some(Plain::Number(number)) = value { Some(number) } else { None };
+        let number = if let Some(Scalar::Number(number)) = value { Some(number) } else { None };
         within(number, least, most).ok_or_else(|| {
             let found = value.map_or_else(|| "empty".to_owned(), |value| value.to_string());
-            self.refuse(self.tree.nodes[node].rule.unwrap_or(0), outside(key, found, least, most))
+            self.refuse(self.tree.nodes[node].rule.unwrap_or(0), out_of_range(key, found, least, most))
         })
     }
 

@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 use super::Category;
 use super::bestiary::Bestiary;
 use super::grammar::{Finding, Grammar, Records, Severity};
-use super::reading::Anatomy;
+use super::reading::NpcRules;
 
 static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
     GRAMMAR_TABLES.into_iter().map(|File { name, text }| (name, TableText::new(text).into())).collect()
@@ -20,15 +20,15 @@ static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
 static SHIPPED: [LazyLock<Rulebook>; 3] =
     [LazyLock::new(|| Rulebook::nth(0)), LazyLock::new(|| Rulebook::nth(1)), LazyLock::new(|| Rulebook::nth(2))];
 
-/// Cheap to clone.
+/// A grammar's text and tables, with the result of checking them. It is cheap to clone.
 #[derive(Clone)]
 pub struct Rulebook(Arc<Contents>);
 
 struct Contents {
-    /// Of the grammar's file, for messages.
+    /// The name of the grammar's file, for messages.
     name: String,
     text: Arc<str>,
-    /// Those that are not the shipped one of their name.
+    /// The tables that differ from the shipped table of the same name, or that have no shipped counterpart.
     own_tables: BTreeMap<String, Arc<TableText>>,
     /// The tables that the text names, each once.
     files: Vec<String>,
@@ -38,8 +38,8 @@ struct Contents {
 
 pub struct Compiled {
     pub grammar: Grammar,
-    /// `None` for another game's grammar.
-    pub anatomy: Option<Anatomy>,
+    /// This is `None` for another game's grammar.
+    pub npc_rules: Option<NpcRules>,
     pub bestiary: Bestiary,
 }
 
@@ -75,7 +75,6 @@ impl TableText {
         Self { records: records.map(Arc::new), text }
     }
 
-    /// Why it cannot be used, located in its text.
     pub fn error(&self) -> Option<Error> {
         self.records.as_ref().err().map(|fault| Error::invalid(&fault.message).at(fault.at))
     }
@@ -104,29 +103,28 @@ impl Rulebook {
         });
         contents.findings = checked.findings;
         contents.compiled = checked.grammar.map(|grammar| {
-            let anatomy = Anatomy::of(&grammar).map_err(|warning| contents.findings.extend(warning)).ok();
-            contents.findings.extend(anatomy.iter().flat_map(|anatomy| anatomy.unknown_affixes(&grammar)));
-            Compiled { bestiary: Bestiary::of(&grammar), anatomy, grammar }
+            let npc_rules = NpcRules::of(&grammar).map_err(|warning| contents.findings.extend(warning)).ok();
+            contents.findings.extend(npc_rules.iter().flat_map(|npc_rules| npc_rules.unknown_affixes(&grammar)));
+            Compiled { bestiary: Bestiary::of(&grammar), npc_rules, grammar }
         });
         contents.findings.extend(contents.misspellings());
         Self(contents.into())
     }
 
-    fn nth(place: usize) -> Self {
-        Self::new(GRAMMARS[place].name, GRAMMARS[place].text, BTreeMap::new())
+    fn nth(index: usize) -> Self {
+        Self::new(GRAMMARS[index].name, GRAMMARS[index].text, BTreeMap::new())
     }
 
     pub fn shipped(name: &str) -> Result<Self, Problem> {
         Ok(SHIPPED[find_name("grammar", name, GRAMMARS.map(|file| stem(file.name)))?].clone())
     }
 
-    /// If it is just as it ships.
+    /// Returns the name of the shipped grammar that this is, if its text and tables are unchanged.
     pub fn shipped_name(&self) -> Option<&'static str> {
         let found = GRAMMARS.iter().find(|file| (file.name, file.text) == (self.name(), self.text()));
         found.filter(|_| self.0.own_tables.is_empty()).map(|file| stem(file.name))
     }
 
-    /// Whether its text is one that ships, whatever its tables are.
     pub fn has_shipped_text(&self) -> bool {
         GRAMMARS.iter().any(|file| file.text == self.text())
     }
@@ -153,12 +151,12 @@ impl Rulebook {
         &self.0.own_tables
     }
 
-    /// The names of the tables that its text draws from, whether it has them or not.
+    /// Returns the names of the tables that the text draws from, including any that are missing.
     pub fn files(&self) -> &[String] {
         &self.0.files
     }
 
-    /// One of those, with or without its `.json`.
+    /// Finds one of [`Self::files`] by its name, with or without `.json`.
     pub fn find_file(&self, name: &str) -> Option<&str> {
         self.files()
             .iter()
@@ -170,7 +168,6 @@ impl Rulebook {
         self.0.table(file)
     }
 
-    /// Unless it has an error.
     pub fn compiled(&self) -> Option<&Compiled> {
         self.0.compiled.as_ref()
     }
@@ -186,7 +183,6 @@ impl Rulebook {
             .map(|finding| self.describe(finding))
     }
 
-    /// With the file, the line and the column.
     pub fn describe(&self, finding: &Finding) -> String {
         let Location { line, column } = finding.at.location(self.text());
         format!("{}:{line}:{column}: {}", self.name(), finding.message)
@@ -198,15 +194,15 @@ fn stem(file: &str) -> &str {
 }
 
 impl Contents {
-    /// A slip in a record is reported at the line that draws from its table, with its own place in the message.
+    /// A typo in a record is reported at the line that draws from its table, with its own location in the message.
     fn misspellings(&self) -> Vec<Finding> {
         const MOST: usize = 30;
         let Some(Compiled { grammar, .. }) = &self.compiled else { return Vec::new() };
-        let in_records = grammar.misspelt_records().into_iter().filter_map(|slip| {
-            let source = grammar.rules()[slip.rule].source.as_ref()?;
+        let in_records = grammar.misspelt_records().into_iter().filter_map(|typo| {
+            let source = grammar.rules()[typo.rule].source.as_ref()?;
             let text = &self.table(&source.file)?.text;
-            let Location { line, column } = Location::of(text, text.find(&format!("\"{}\"", slip.value)).unwrap_or(0));
-            Some(Finding::warning(source.at, format!("{}:{line}:{column}: {}", source.file, slip.message)))
+            let Location { line, column } = Location::of(text, text.find(&format!("\"{}\"", typo.value)).unwrap_or(0));
+            Some(Finding::warning(source.at, format!("{}:{line}:{column}: {}", source.file, typo.message)))
         });
         grammar.unmatched_strings(Category::NAMES).into_iter().chain(in_records).take(MOST).collect()
     }

@@ -1,4 +1,4 @@
-//! The six stats, and how an NPC's follow from its base stats, its training and its nature.
+//! The six stats, and how they are calculated from an NPC's base stats, training and nature.
 
 use std::ops::{Index, IndexMut};
 
@@ -30,7 +30,7 @@ choices! {
 }
 
 impl Stat {
-    /// As the logs and a grammar's rules spell it.
+    /// Returns the stat's name as the logs and a grammar's rules spell it.
     #[doc(hidden)]
     pub fn label(self) -> &'static str {
         ["HP", "ATK", "DEF", "SPA", "SPD", "SPE"][self as usize]
@@ -57,7 +57,7 @@ pub struct Stats {
     pub spe: u32,
 }
 
-/// In the order of the fields.
+/// The array is in the order of the fields: `hp`, `atk`, `def`, `spa`, `spd` and `spe`.
 impl From<[u32; 6]> for Stats {
     fn from([hp, atk, def, spa, spd, spe]: [u32; 6]) -> Self {
         Self { hp, atk, def, spa, spd, spe }
@@ -80,60 +80,60 @@ impl IndexMut<Stat> for Stats {
 }
 
 impl Stats {
-    /// The sum of all six.
+    /// Returns the sum of all six stats.
     pub fn total(self) -> u32 {
         Stat::ALL.iter().fold(0, |sum, &stat| sum.saturating_add(self[stat]))
     }
 
     pub(crate) fn each(mut value: impl FnMut(Stat) -> u32) -> Self {
-        std::array::from_fn(|place| value(Stat::ALL[place])).into()
+        std::array::from_fn(|index| value(Stat::ALL[index])).into()
     }
 
     pub(crate) fn validate(self, what: &str, least: u32, most: u32) -> Result<(), Problem> {
         Stat::ALL.iter().try_for_each(|&stat| match (least..=most).contains(&self[stat]) {
             true => Ok(()),
-            false => Err(outside(&format!("{what}.{}", Stat::NAMES[stat as usize]), self[stat], least, most)),
+            false => Err(out_of_range(&format!("{what}.{}", Stat::NAMES[stat as usize]), self[stat], least, most)),
         })
     }
 }
 
-pub(super) fn outside(key: &str, found: impl ToString, least: u32, most: u32) -> Problem {
+pub(super) fn out_of_range(key: &str, found: impl ToString, least: u32, most: u32) -> Problem {
     let allowed = format!("a whole number from {least} to {most}");
     Problem::NotAllowed { key: key.to_owned(), found: found.to_string(), allowed }
 }
 
-/// A tenth more of one stat and a tenth less of another. With the same stat twice it changes nothing.
+/// A nature raises one stat by a tenth and lowers another by a tenth. With the same stat twice it changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Nature {
-    /// The stat that is raised. Never HP.
+    /// The stat that is raised, which is never HP.
     pub plus: Stat,
-    /// The stat that is lowered. Never HP.
+    /// The stat that is lowered, which is never HP.
     pub minus: Stat,
 }
 
 impl Nature {
     pub(crate) const NEUTRAL: Self = Self { plus: Stat::Atk, minus: Stat::Atk };
 
-    /// In tenths.
+    /// Returns the factor by which the nature multiplies a stat, in tenths.
     #[doc(hidden)]
     pub fn factor(self, stat: Stat) -> u32 {
         10 + u32::from(stat == self.plus) - u32::from(stat == self.minus)
     }
 }
 
-/// All that stats follow from but the base stats.
+/// Everything that an NPC's stats are calculated from, apart from its base stats.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Upbringing {
+pub(crate) struct StatModifiers {
     pub level: u32,
     pub nature: Nature,
     pub evs: Stats,
     pub ivs: Stats,
 }
 
-impl Upbringing {
+impl StatModifiers {
     pub fn stats(self, base: Stats) -> Stats {
         Stats::each(|stat| {
             let core = (2 * base[stat] + self.ivs[stat] + self.evs[stat] / 4) * self.level / 100;

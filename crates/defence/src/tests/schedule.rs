@@ -21,11 +21,11 @@ fn a_wave_answers_the_towers_that_the_reference_defender_could_pay_for_by_then()
     let recipe = recipe("waves=12");
     let schedule = schedule(&recipe, 3);
     let (world, mut income) = (World::of(&schedule), 100);
-    for (place, wave) in schedule.waves.iter().enumerate() {
-        let layout = schedule.layout_at(place, &world);
+    for (index, wave) in schedule.waves.iter().enumerate() {
+        let layout = schedule.layout_at(index, &world);
         income += u64::from(wave.outcome().earned);
         assert_eq!(layout.worth(&world) + u64::from(wave.outcome().money), income);
-        let situation = layout.towers().fold(Situation::before_wave(place as u32 + 1), |situation, (slot, built)| {
+        let situation = layout.towers().fold(Situation::before_wave(index as u32 + 1), |situation, (slot, built)| {
             situation.with_tower_in(slot, &world.towers[built.tower].name, built.upgrades)
         });
         assert_eq!(next_wave(&recipe, &situation, 3).spawns, wave.spawns);
@@ -67,9 +67,9 @@ fn a_bots_tape_replays_to_its_results_whoever_it_faces() {
         let recipe = recipe(&format!("waves=8 bots.splash.answered={answered}"));
         let (level, cancel) = (recipe.generate(1).unwrap(), Cancel::default());
         for bot in 0..4 {
-            let (played, turn) = (recipe.play(&level, bot, 2), PlaySeed { seed: 1, run: 2 });
-            let tape = recipe.generator.record(&level.content, bot, turn, &cancel).unwrap();
-            assert_eq!(recipe.generator.replay(&level.content, turn, &tape).unwrap(), played.results);
+            let (played, play_seed) = (recipe.play(&level, bot, 2), PlaySeed { seed: 1, run: 2 });
+            let tape = recipe.generator.record(&level.content, bot, play_seed, &cancel).unwrap();
+            assert_eq!(recipe.generator.replay(&level.content, play_seed, &tape).unwrap(), played.results);
             assert_eq!(played.results[6] > 0.0, answered == "on" && bot == 2);
         }
     }

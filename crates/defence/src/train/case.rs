@@ -1,4 +1,4 @@
-//! The cases that a director is trained and judged on: a layout, a budget, and perhaps a target.
+//! The cases that a director is trained and judged on, each with a layout and a budget.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use levelwright_core::{Key, Row, Stream};
 
 use crate::defender::{Defender, Habits};
-use crate::director::View;
+use crate::director::Features;
 use crate::spawn_options::{allocate, line_up};
 use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
 use crate::{Battle, DefenderState, Direction, Layout, Params, Tally, TowerCoverage, WavesGenerator, World};
@@ -17,104 +17,102 @@ const SHOPPING_TRIPS: usize = 12;
 #[derive(Clone)]
 pub(crate) struct Case {
     pub layout: Layout,
-    /// What its towers could cost.
+    /// The money that the defender had for the layout's towers.
     pub worth: u32,
     pub budget: u32,
     pub prices: Vec<Option<u32>>,
     direction: Direction,
-    battery: Arc<TowerCoverage>,
-    pub view: View,
-    luck: Stream,
-    /// By a hash of a wave's counts. A battle's luck is the case's, so a wave always gives the same.
-    known: HashMap<u64, Tally>,
-    most_known: usize,
+    coverage: Arc<TowerCoverage>,
+    pub features: Features,
+    rolls: Stream,
+    /// The results, by a hash of the wave's counts. The case fixes the rolls, so a wave always gives the same result.
+    cache: HashMap<u64, Tally>,
+    cache_limit: usize,
 }
 
 impl Case {
     pub fn world(&self) -> &Arc<World> {
-        &self.battery.world
+        &self.coverage.world
     }
 
     pub fn with_layout(&self, layout: Layout) -> Self {
-        let (battery, view) = (TowerCoverage::new(self.world(), &layout), View::of(&layout, self.world()));
-        Self { layout, battery, view, known: HashMap::new(), prices: self.prices.clone(), ..*self }
+        let (coverage, features) = (TowerCoverage::new(self.world(), &layout), Features::of(&layout, self.world()));
+        Self { layout, coverage, features, cache: HashMap::new(), prices: self.prices.clone(), ..*self }
     }
 
     pub fn buy(&self, priorities: &[f32]) -> Vec<u32> {
         allocate(self.budget, &self.prices, priorities)
     }
 
-    /// Of the `nth` run. Training sees only the run 0.
+    /// Sets up the `nth` run of a wave with these counts. Training sees only run 0.
     pub fn battle(&self, counts: &[u32], nth: usize) -> Battle {
         let arrivals = line_up(&self.world().offers, counts, self.direction.order, self.direction.spacing);
-        Battle::new(&self.battery, arrivals, self.luck.nth(nth))
+        Battle::new(&self.coverage, arrivals, self.rolls.nth(nth))
     }
 
     pub fn tally(&mut self, priorities: &[f32]) -> Tally {
         let counts = self.buy(priorities);
         let key = key_of(&counts);
-        if let Some(&tally) = self.known.get(&key) {
+        if let Some(&tally) = self.cache.get(&key) {
             return tally;
         }
-        if self.known.len() >= self.most_known {
-            self.known.clear();
+        if self.cache.len() >= self.cache_limit {
+            self.cache.clear();
         }
         let tally = self.battle(&counts, 0).finish();
-        self.known.insert(key, tally);
+        self.cache.insert(key, tally);
         tally
     }
 
-    /// For each offer that is for sale, the priorities that buy as much of it as they can.
-    pub fn single_minded(&self) -> Vec<Vec<f32>> {
-        let for_sale = (0..self.prices.len()).filter(|&offer| self.prices[offer].is_some());
-        for_sale.map(|offer| only(offer, self.prices.len())).collect()
+    /// Returns, for each spawn option that is for sale, the priorities that buy as much of it as they can.
+    pub fn one_hot_priorities(&self) -> Vec<Vec<f32>> {
+        let for_sale = (0..self.prices.len()).filter(|&option| self.prices[option].is_some());
+        for_sale.map(|option| one_hot(option, self.prices.len())).collect()
     }
 
-    /// From 0 to 100.
+    /// Scores how close a result is to the target, from 0 to 100, with a penalty for leaks.
     pub fn closeness(&self, tally: &Tally, target: f64) -> f64 {
         (100.0 - (tally.completion - target).abs() - self.direction.leak_penalty * f64::from(tally.leaks)).max(0.0)
     }
 }
 
-pub(super) fn only(offer: usize, offers: usize) -> Vec<f32> {
-    (0..offers).map(|other| (other == offer).into()).collect()
+pub(super) fn one_hot(option: usize, option_count: usize) -> Vec<f32> {
+    (0..option_count).map(|other| (other == option).into()).collect()
 }
 
 pub(super) fn key_of(counts: &[u32]) -> u64 {
     counts.iter().fold(Stream::new(0), |stream, &count| stream.nth(count as usize)).bits()
 }
 
-/// Where cases come from.
-pub(super) struct Casebook<'a> {
+pub(super) struct CaseSampler<'a> {
     pub generator: &'a WavesGenerator,
     /// Draws of the recipe's values, which cases take in turn.
     pub draws: &'a [Params],
-    /// Of the training table.
     pub row: &'a Row,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     Hardest,
-    /// These follow the schedule, whatever the table says.
+    /// Cases for following a curve always come from the schedule, whatever the training table says.
     Following,
-    /// From the later waves, with everything unlocked.
+    /// Cases for the balance report come from the later waves, with everything unlocked.
     Balance,
 }
 
-impl Casebook<'_> {
-    /// The results that all the cases of one purpose keep, at about 70 bytes each.
-    const MOST_KNOWN: usize = 1_500_000;
+impl CaseSampler<'_> {
+    /// The number of results that the cases of one purpose cache in all, at about 70 bytes each.
+    const MOST_CACHED: usize = 1_500_000;
 
     pub fn cases(&self, count: usize, purpose: Purpose, stream: Stream) -> Vec<Case> {
-        (0..count).map(|place| self.case(place, count, purpose, stream.nth(place))).collect()
+        (0..count).map(|index| self.case(index, count, purpose, stream.nth(index))).collect()
     }
 
-    fn case(&self, place: usize, count: usize, purpose: Purpose, mut stream: Stream) -> Case {
-        let (generator, params) = (self.generator, &self.draws[place % self.draws.len()]);
+    fn case(&self, index: usize, count: usize, purpose: Purpose, mut stream: Stream) -> Case {
+        let (generator, params) = (self.generator, &self.draws[index % self.draws.len()]);
         let (world, training_config) =
             (&generator.world, TrainingConfig::read(&mut self.row.draw(&TRAINING, 0, stream)));
-        let progress = (place as f64 + stream.unit()) / count as f64;
+        let progress = (index as f64 + stream.unit()) / count as f64;
         let progress = if purpose == Purpose::Balance { progress.midpoint(1.0) } else { progress };
         let wave = 1 + (progress * f64::from(params.pacing.waves)) as u32;
         let budget_of = |wave| generator.brief(params, wave, 0).budget;
@@ -132,28 +130,28 @@ impl Casebook<'_> {
         Case {
             worth,
             budget,
-            prices: world.offers.iter().map(|offer| offer.price_in(unlocked)).collect(),
+            prices: world.offers.iter().map(|option| option.price_in(unlocked)).collect(),
             direction: params.direction,
-            battery: TowerCoverage::new(world, &layout),
-            view: View::of(&layout, world),
+            coverage: TowerCoverage::new(world, &layout),
+            features: Features::of(&layout, world),
             layout,
-            luck: stream.branch(const { Key::new("luck") }),
-            known: HashMap::new(),
-            most_known: Self::MOST_KNOWN / count,
+            rolls: stream.branch(const { Key::new("luck") }),
+            cache: HashMap::new(),
+            cache_limit: Self::MOST_CACHED / count,
         }
     }
 
-    /// A third are built by the bots. The rest are by defenders with strong tastes of their own, as players have.
+    /// The bots build a third of the layouts. The rest come from strong random preferences, as players have.
     fn layout(&self, worth: u32, mut stream: Stream) -> Layout {
         let WavesGenerator { world, bots, .. } = self.generator;
         let mut defender = Defender::new(bots[stream.below(bots.len() as u64) as usize].habits, world, stream.nth(0));
         if stream.chance(2.0 / 3.0) {
             defender.habits =
                 Habits { variety: 0.0, carelessness: stream.unit(), earliness: stream.unit(), ..defender.habits };
-            defender.tastes.fill_with(|| libm::pow(stream.unit(), 4.0));
+            defender.preferences.fill_with(|| libm::pow(stream.unit(), 4.0));
         }
-        let mut stand = DefenderState { money: worth, ..DefenderState::new(world) };
-        (0..SHOPPING_TRIPS).for_each(|_| drop(defender.shop(&mut stand, world)));
-        stand.layout
+        let mut state = DefenderState { money: worth, ..DefenderState::new(world) };
+        (0..SHOPPING_TRIPS).for_each(|_| drop(defender.shop(&mut state, world)));
+        state.layout
     }
 }

@@ -1,31 +1,30 @@
 //! Training a wave director, a generation at a time, so that it can be watched, stopped and resumed.
 
+mod balance_report;
 mod case;
-mod contest;
 mod curriculum;
+mod evolution;
 mod trial;
-mod weigh;
 
 use levelwright_core::{Cancel, Key, Problem, Stream, Tables};
 use levelwright_learn::neat::{Census, Network, Population};
 
-use self::case::{Case, Casebook, Purpose};
-use self::contest::{Contest, Task};
+use self::case::{Case, CaseSampler, Purpose};
 use self::curriculum::Curriculum;
+use self::evolution::{Evolution, Task};
 pub use self::trial::Trial;
-use super::director::{Follower, View, WavesTag};
+use super::director::{Features, Follower, WavesTag};
 use super::{Balance, Model, Params, Tally, WaveDirector, WavesGenerator};
 use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
 
-/// How many tasks a generation is ranked on.
+/// A generation is ranked on a batch of this many tasks.
 const LANE_BATCH: usize = 32;
 const CURVE_BATCH: usize = 24;
 const BALANCE_LAYOUTS: usize = 40;
 const TRIAL_LAYOUTS: usize = 60;
-/// Starting from a trained director takes the table's generations divided by this.
+/// When training starts from a trained director, the table's number of generations is divided by this.
 const RETRAINING_DIVISOR: u32 = 5;
 
-/// A population that is trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Hardest,
@@ -58,60 +57,61 @@ impl History {
 #[derive(Clone, Copy, Debug)]
 pub struct TrainingRequest {
     pub seed: u32,
-    /// Whether to start from the recipe's director, where that has the tables' names in their order.
+    /// Whether to start from the recipe's director, provided that it has the tables' names in the same order.
     pub resumes: bool,
     /// Whether to train the network that follows a curve too.
     pub follows: bool,
-    /// For each network, in place of the table's.
+    /// The number of generations for each network, which overrides the training table.
     pub generations: Option<u32>,
 }
 
 pub struct Training {
-    /// As in [`Model::pacing`].
+    /// The fingerprint that is stored as [`Model::pacing`].
     pacing: String,
-    hardest: Contest,
+    hardest: Evolution,
     curriculum: Option<Curriculum>,
-    follower: Option<Contest>,
+    follower: Option<Evolution>,
     full_budget: u32,
     /// The recipe's director, if it can stand in for a follower that has not been trained.
     previous: Option<WaveDirector>,
     balance_cases: Vec<Case>,
     trial_cases: Vec<Case>,
     stream: Stream,
-    /// The generations of one course, for the hardest network and for the follower.
-    course: [usize; 2],
-    /// The generations of all the courses that were begun.
+    /// The generations of one training session, for the hardest network and for the follower.
+    session: [usize; 2],
+    /// The generations of all the sessions that were begun.
     planned: [usize; 2],
     pub history: History,
 }
 
 impl Training {
-    /// `draws` are values of the recipe, and there is at least one.
+    /// `draws` are draws of the recipe's parameters, and there must be at least one.
     pub fn new(
         generator: &WavesGenerator,
         tables: &Tables,
         draws: &[Params],
         pacing: String,
-        wish: TrainingRequest,
+        request: TrainingRequest,
     ) -> Result<Self, Problem> {
         let world = &generator.world;
-        let none_for_sale = world.offers.iter().all(|offer| offer.unlock_wave.is_none());
+        let none_for_sale = world.offers.iter().all(|option| option.unlock_wave.is_none());
         let unfit =
             generator.table_faults.first().cloned().or(none_for_sale.then(|| "no unit is `buyable`".to_owned()));
         unfit.map_or(Ok(()), |fault| Err(Problem::Invalid(fault)))?;
 
-        let (row, stream) = (&tables.table(&TRAINING).rows[0], Stream::new(wish.seed));
-        let (training_config, book) = (TrainingConfig::read(&mut row.values()), Casebook { generator, draws, row });
+        let (row, stream) = (&tables.table(&TRAINING).rows[0], Stream::new(request.seed));
+        let (training_config, sampler) =
+            (TrainingConfig::read(&mut row.values()), CaseSampler { generator, draws, row });
         let own_budget = TrainingConfig::read(&mut row.cells.iter().map(|range| range.highest())).budget;
         let own_budget = (training_config.lanes_from == LanesFrom::Table).then_some(own_budget);
         generator.validate_budget(
             draws.iter().map(|params| generator.largest_budget(params)).chain(own_budget).fold(0, u32::max),
         )?;
         let branch = |name| stream.branch(Key::new(name));
-        let (towers, offers, known) = (world.towers.len(), world.offers.len(), &*generator.own.director.0);
+        let (towers, option_count, known) = (world.towers.len(), world.offers.len(), &*generator.own.director.0);
         let has_same_names = known.towers.iter().map(String::as_str).eq(world.towers.iter().map(|tower| &*tower.name))
-            && known.units.iter().map(String::as_str).eq(world.offers.iter().map(|offer| &*offer.name));
-        let known = Some(known).filter(|_| wish.resumes && has_same_names);
+            && known.units.iter().map(String::as_str).eq(world.offers.iter().map(|option| &*option.name));
+        let known = Some(known).filter(|_| request.resumes && has_same_names);
         let known_follower = known.and_then(|model| model.follower.as_ref());
         let population = |ancestor: Option<&Network>, inputs, outputs, name| match ancestor {
             Some(network) => {
@@ -120,25 +120,29 @@ impl Training {
             None => Population::new(training_config.population, inputs, outputs, branch(name)).with_newcomers(),
         };
 
-        let lanes = book
+        let lanes = sampler
             .cases(training_config.lanes, Purpose::Hardest, branch("lanes"))
             .into_iter()
             .map(Task::hardest)
             .collect();
-        let directors = population(known.map(|model| &model.hardest), towers, offers, "directors");
-        let hardest = Contest::new(directors, lanes, LANE_BATCH, branch("lane batches"));
+        let directors = population(known.map(|model| &model.hardest), towers, option_count, "directors");
+        let hardest = Evolution::new(directors, lanes, LANE_BATCH, branch("lane batches"));
         let curriculum = (training_config.curriculum)
-            .then(|| Curriculum::new(population(None, offers, towers, "builders"), &hardest, branch("sieges")));
+            .then(|| Curriculum::new(population(None, option_count, towers, "builders"), &hardest, branch("sieges")));
 
         let cases =
-            book.cases(if wish.follows { training_config.cases } else { 0 }, Purpose::Following, branch("cases"));
+            sampler.cases(if request.follows { training_config.cases } else { 0 }, Purpose::Following, branch("cases"));
         let largest = cases.iter().map(|case| case.budget).fold(1, u32::max);
         let full_budget = known_follower.map_or(largest, |follower| follower.full_budget);
-        let follower = wish.follows.then(|| {
-            let task = |(place, case)| following(case, full_budget, branch("targets").nth(place));
-            let followers =
-                population(known_follower.map(|known| &known.network), View::width(towers), offers, "followers");
-            Contest::new(
+        let follower = request.follows.then(|| {
+            let task = |(index, case)| following(case, full_budget, branch("targets").nth(index));
+            let followers = population(
+                known_follower.map(|known| &known.network),
+                Features::width(towers),
+                option_count,
+                "followers",
+            );
+            Evolution::new(
                 followers,
                 cases.into_iter().enumerate().map(task).collect(),
                 CURVE_BATCH,
@@ -147,46 +151,46 @@ impl Training {
         });
 
         let length = |table: u32, is_warm: bool| {
-            wish.generations.unwrap_or(if is_warm { table.div_ceil(RETRAINING_DIVISOR) } else { table }) as usize
+            request.generations.unwrap_or(if is_warm { table.div_ceil(RETRAINING_DIVISOR) } else { table }) as usize
         };
         let following =
-            if wish.follows { length(training_config.curve_generations, known_follower.is_some()) } else { 0 };
-        let course = [length(training_config.generations, known.is_some()), following];
+            if request.follows { length(training_config.curve_generations, known_follower.is_some()) } else { 0 };
+        let session = [length(training_config.generations, known.is_some()), following];
         Ok(Self {
             pacing,
             hardest,
             curriculum,
             follower,
             full_budget,
-            previous: (has_same_names && (wish.resumes || wish.follows)).then(|| generator.own.director.clone()),
-            balance_cases: book.cases(BALANCE_LAYOUTS, Purpose::Balance, branch("balance")),
-            trial_cases: book.cases(TRIAL_LAYOUTS, Purpose::Hardest, branch("trial")),
+            previous: (has_same_names && (request.resumes || request.follows)).then(|| generator.own.director.clone()),
+            balance_cases: sampler.cases(BALANCE_LAYOUTS, Purpose::Balance, branch("balance")),
+            trial_cases: sampler.cases(TRIAL_LAYOUTS, Purpose::Hardest, branch("trial")),
             stream,
-            course,
-            planned: course,
+            session,
+            planned: session,
             history: History::default(),
         })
     }
 
-    /// The generations that are done, and all that are planned.
+    /// Returns the number of generations that are done, and the number planned in all.
     pub fn progress(&self) -> [usize; 2] {
         [self.history.hardest.len() + self.history.follower.len(), self.planned.iter().sum()]
     }
 
-    /// Plans another course, if the last is over.
+    /// Plans another training session, if the last one is over.
     pub fn prolong(&mut self) {
         if self.next_side().is_none() {
-            self.planned = [0, 1].map(|side| self.planned[side] + self.course[side]);
+            self.planned = [0, 1].map(|side| self.planned[side] + self.session[side]);
         }
     }
 
-    /// The hardest network comes first, since the balance report is of that.
+    /// The hardest network is trained first, since the balance report describes it.
     pub fn next_side(&self) -> Option<Side> {
         let hardest = (self.history.hardest.len() < self.planned[0]).then_some(Side::Hardest);
         hardest.or((self.history.follower.len() < self.planned[1]).then_some(Side::Follower))
     }
 
-    /// One generation. Returns `None` when the plan is done, or once cancelled, and can then go on as if it had not been.
+    /// Runs one generation. Returns `None` when the plan is done or on cancellation, after which training can resume.
     pub fn advance(&mut self, cancel: &Cancel) -> Option<()> {
         let history = &mut self.history;
         if history.hardest.len() >= self.planned[0] {
@@ -210,7 +214,7 @@ impl Training {
     }
 
     pub fn balance(&self, cancel: &Cancel) -> Option<Balance> {
-        weigh::balance(&self.balance_cases, &self.hardest.champion, cancel)
+        balance_report::balance(&self.balance_cases, &self.hardest.champion, cancel)
     }
 
     pub fn trial(&mut self, cancel: &Cancel) -> Option<Trial> {
@@ -222,18 +226,18 @@ impl Training {
         )
     }
 
-    /// The champions so far, with the report on the hardest one. It is stale until each planned network has been trained.
+    /// Makes a director of the champions so far. It counts as stale until each planned network has been trained.
     pub fn director(&self, balance: Balance) -> WaveDirector {
         let world = self.hardest.tasks[0].case.world();
         let follower =
-            |contest: &Contest| Follower { full_budget: self.full_budget, network: contest.champion.clone() };
+            |evolution: &Evolution| Follower { full_budget: self.full_budget, network: evolution.champion.clone() };
         let (previous, follows) =
             (self.previous.as_ref().map(|previous| &previous.0), !self.history.follower.is_empty());
         let model = Model {
             format: WaveDirector::FORMAT,
             model: WavesTag::Waves,
             towers: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
-            units: world.offers.iter().map(|offer| offer.name.to_string()).collect(),
+            units: world.offers.iter().map(|option| option.name.to_string()).collect(),
             trained_on: if follows || self.follower.is_none() { world.fingerprint() } else { String::new() },
             pacing: self.pacing.clone(),
             hardest: self.hardest.champion.clone(),
@@ -244,12 +248,12 @@ impl Training {
     }
 }
 
-/// With a target that is about within reach without leaks, since others teach nothing. Mixed waves get a little
-/// further than any unit by itself.
+/// Makes a task whose target is roughly within reach without leaks, since other targets teach nothing. Mixed waves
+/// get a little further than any unit by itself.
 fn following(mut case: Case, full_budget: u32, mut stream: Stream) -> Task {
-    let reach: Vec<Tally> = case.single_minded().iter().map(|priorities| case.tally(priorities)).collect();
+    let reach: Vec<Tally> = case.one_hot_priorities().iter().map(|priorities| case.tally(priorities)).collect();
     let least = reach.iter().map(|tally| tally.completion).fold(100.0, f64::min);
     let most = reach.iter().filter(|tally| tally.leaks == 0).map(|tally| tally.completion).fold(least, f64::max);
     let target = least + stream.unit() * ((most + 10.0).min(100.0) - least);
-    Task { inputs: case.view.for_follower(case.budget, full_budget, target), case, target: Some(target) }
+    Task { inputs: case.features.for_follower(case.budget, full_budget, target), case, target: Some(target) }
 }

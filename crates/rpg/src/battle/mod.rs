@@ -1,7 +1,7 @@
 //! A battle: one player against up to four enemies, a turn at a time. People and bots give the same actions.
 
 mod bots;
-mod cast;
+mod setup;
 mod strike;
 
 use std::sync::Arc;
@@ -9,19 +9,19 @@ use std::sync::Arc;
 use levelwright_core::{Stream, metrics};
 
 pub use self::bots::Bot;
-pub(crate) use self::cast::mean_damage;
-use self::cast::{Cast, MEAN_ROLL};
+pub(crate) use self::setup::mean_damage;
+use self::setup::{BattleSetup, MEAN_ROLL};
 use super::content::{MOST_MOVES, MOST_NPCS};
 use super::params::Rules;
 use super::{Affix, Ailment, Encounter, Stat, Stats};
 
-/// Fighters are named by their place: the player's, and then each enemy's.
+/// The player's index among the fighters. The enemies follow from index 1.
 pub const PLAYER: usize = 0;
 const MOST_FIGHTERS: usize = 1 + MOST_NPCS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// A move on its user ignores the target.
+    /// A move that acts on its user ignores `target`.
     Move {
         slot: usize,
         target: usize,
@@ -31,7 +31,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// What a tape holds for a tick in which the player does nothing.
+    /// The input of a recorded play for a tick in which the player does nothing.
     pub const WAIT: u32 = 0;
 
     pub fn pack(self) -> u32 {
@@ -51,7 +51,7 @@ impl Action {
         }
     }
 
-    /// Its bit in a set of actions. The same move on another target is the same action.
+    /// Returns the action's bit in a set of actions. The same move on another target is the same action.
     fn bit(self) -> u8 {
         match self {
             Self::Move { slot, .. } => 1 << slot,
@@ -61,7 +61,7 @@ impl Action {
     }
 }
 
-/// Something that happened to a fighter, for those who watch.
+/// Something that happened to a fighter, which is reported to a [`Watcher`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Used {
@@ -72,7 +72,7 @@ pub enum Event {
         damage: u32,
         factor: f64,
     },
-    /// By its ailment.
+    /// The fighter took damage from its ailment.
     Suffered {
         damage: u32,
         ailment: Ailment,
@@ -92,7 +92,7 @@ pub enum Event {
     Fell,
 }
 
-/// Hears of each event, with the fighter that it happened to.
+/// A callback that gets each event, with the index of the fighter that it happened to.
 pub trait Watcher: FnMut(usize, Event) {}
 
 impl<F: FnMut(usize, Event)> Watcher for F {}
@@ -100,14 +100,14 @@ impl<F: FnMut(usize, Event)> Watcher for F {}
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fighter {
     pub hp: u32,
-    /// Its `hp` is the full amount.
+    /// `stats.hp` is the fighter's full HP.
     pub stats: Stats,
-    /// One for each stat.
+    /// The stage of each stat, from -6 to 6.
     pub stages: [i8; 6],
     pub ailment: Option<Ailment>,
-    /// The moves that it has yet to sleep through.
+    /// The number of moves that the fighter has yet to sleep through.
     sleep: u8,
-    /// A bit for each affix that works once, and has.
+    /// A bit for each single-use affix that has been used.
     spent: u16,
 }
 
@@ -125,8 +125,8 @@ impl Fighter {
         self.staged(Stat::Spe) / if self.ailment == Some(Ailment::Paralysis) { 2.0 } else { 1.0 }
     }
 
-    /// What its ailment takes each turn.
-    fn upkeep(&self) -> u32 {
+    /// Returns the HP that the fighter's ailment takes each turn.
+    fn ailment_loss(&self) -> u32 {
         match self.ailment {
             Some(Ailment::Burn) => (self.stats.hp / 16).max(1),
             Some(Ailment::Poison) => (self.stats.hp / 8).max(1),
@@ -154,43 +154,43 @@ metrics! {
 
 #[derive(Clone)]
 pub struct Battle {
-    cast: Arc<Cast>,
+    setup: Arc<BattleSetup>,
     fighters: [Fighter; MOST_FIGHTERS],
     pub turns: u32,
     pub heals_left: u32,
-    /// The player's, by [`Action::bit`].
+    /// The set of actions that the player has used, as bits from [`Action::bit`].
     pub actions_used: u8,
-    luck: Stream,
+    stream: Stream,
 }
 
 impl Battle {
-    /// `None` for an encounter with nobody to fight.
-    pub fn new(encounter: &Encounter, rules: Rules, luck: Stream) -> Option<Self> {
+    /// Returns `None` for an encounter with nobody to fight.
+    pub fn new(encounter: &Encounter, rules: Rules, stream: Stream) -> Option<Self> {
         let npcs = Some(encounter.fighters()).filter(|npcs| !npcs.is_empty())?;
-        let fighter = |place| {
-            npcs.get(place).map(|npc: &&super::Npc| Fighter {
+        let fighter = |index| {
+            npcs.get(index).map(|npc: &&super::Npc| Fighter {
                 hp: npc.stats.hp,
                 stats: npc.stats,
                 ..Fighter::default()
             })
         };
         Some(Self {
-            cast: Cast::new(&npcs, rules).into(),
-            fighters: std::array::from_fn(|place| fighter(place).unwrap_or_default()),
+            setup: BattleSetup::new(&npcs, rules).into(),
+            fighters: std::array::from_fn(|index| fighter(index).unwrap_or_default()),
             turns: 0,
             heals_left: rules.heals,
             actions_used: 0,
-            luck,
+            stream,
         })
     }
 
     pub fn fighters(&self) -> &[Fighter] {
-        &self.fighters[..self.cast.roles.len()]
+        &self.fighters[..self.setup.profiles.len()]
     }
 
-    /// Those that stand.
+    /// Returns the indices of the enemies that have not fallen.
     pub fn enemies(&self) -> impl Iterator<Item = usize> + Clone {
-        (1..self.cast.roles.len()).filter(|&enemy| self.fighters[enemy].stands())
+        (1..self.setup.profiles.len()).filter(|&enemy| self.fighters[enemy].stands())
     }
 
     pub fn is_won(&self) -> bool {
@@ -198,20 +198,20 @@ impl Battle {
     }
 
     pub fn is_over(&self) -> bool {
-        self.is_decided() || self.turns >= self.cast.rules.turn_limit
+        self.is_decided() || self.turns >= self.setup.rules.turn_limit
     }
 
     fn is_decided(&self) -> bool {
         !self.fighters[PLAYER].stands() || self.is_won()
     }
 
-    /// Heal needs a wound, and Cure an ailment.
+    /// Heal needs lost HP and a use left, and Cure needs an ailment.
     pub fn allows(&self, action: Action) -> bool {
         let player = &self.fighters[PLAYER];
         !self.is_over()
             && match action {
                 Action::Move { slot, target } => {
-                    slot < self.cast.roles[PLAYER].attacks.len() && self.enemies().any(|enemy| enemy == target)
+                    slot < self.setup.profiles[PLAYER].attacks.len() && self.enemies().any(|enemy| enemy == target)
                 }
                 Action::Heal => self.heals_left > 0 && player.hp < player.stats.hp,
                 Action::Cure => player.ailment.is_some(),
@@ -223,14 +223,14 @@ impl Battle {
         if !self.allows(action) {
             return;
         }
-        let cast = self.cast.clone();
+        let setup = self.setup.clone();
         (self.turns, self.actions_used) = (self.turns + 1, self.actions_used | action.bit());
-        self.tend(action, watcher);
-        // Each has a lot that breaks a tie of speed.
+        self.heal_or_cure(action, watcher);
+        // Each fighter draws a random number that breaks a tie of speed.
         let mut order: [(f64, u64, usize); MOST_FIGHTERS] =
-            std::array::from_fn(|place| (self.fighters[place].speed(), 0, place));
-        let order = &mut order[..cast.roles.len()];
-        order.iter_mut().for_each(|(_, lot, _)| *lot = self.luck.bits());
+            std::array::from_fn(|index| (self.fighters[index].speed(), 0, index));
+        let order = &mut order[..setup.profiles.len()];
+        order.iter_mut().for_each(|(_, tie_break, _)| *tie_break = self.stream.bits());
         order.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         for &(_, _, user) in &*order {
             let (slot, target) = match action {
@@ -243,12 +243,12 @@ impl Battle {
             };
             if self.wakes(user, watcher) {
                 watcher(user, Event::Used { slot });
-                self.strike(user, &cast.roles[user].attacks[slot], target, watcher);
+                self.strike(user, &setup.profiles[user].attacks[slot], target, watcher);
             }
         }
         for &(_, _, fighter) in &*order {
             let (damage, ailment) =
-                (self.fighters[fighter].upkeep().min(self.fighters[fighter].hp), self.fighters[fighter].ailment);
+                (self.fighters[fighter].ailment_loss().min(self.fighters[fighter].hp), self.fighters[fighter].ailment);
             if let Some(ailment) = ailment.filter(|_| damage > 0 && !self.is_decided()) {
                 watcher(fighter, Event::Suffered { damage, ailment });
                 self.lose(fighter, damage, watcher);
@@ -257,7 +257,7 @@ impl Battle {
     }
 
     /// Heal and Cure go before any move, and work in sleep too.
-    fn tend(&mut self, action: Action, watcher: &mut impl Watcher) {
+    fn heal_or_cure(&mut self, action: Action, watcher: &mut impl Watcher) {
         match action {
             Action::Heal => {
                 self.heals_left -= 1;
@@ -271,16 +271,16 @@ impl Battle {
         }
     }
 
-    fn wakes(&mut self, place: usize, watcher: &mut impl Watcher) -> bool {
-        let fighter = &mut self.fighters[place];
+    fn wakes(&mut self, index: usize, watcher: &mut impl Watcher) -> bool {
+        let fighter = &mut self.fighters[index];
         match (fighter.ailment, fighter.sleep) {
             (Some(Ailment::Sleep), 0) => {
                 fighter.ailment = None;
-                watcher(place, Event::Woke);
+                watcher(index, Event::Woke);
             }
             (Some(Ailment::Sleep), _) => {
                 fighter.sleep -= 1;
-                watcher(place, Event::Slept);
+                watcher(index, Event::Slept);
             }
             _ => {}
         }
@@ -288,20 +288,20 @@ impl Battle {
     }
 
     fn enemy_move(&mut self, enemy: usize) -> usize {
-        let any = self.luck.below(self.cast.roles[enemy].attacks.len() as u64) as usize;
-        if self.luck.below(100) < self.cast.rules.enemy_focus.into() { self.best_move(enemy, PLAYER).0 } else { any }
+        let any = self.stream.below(self.setup.profiles[enemy].attacks.len() as u64) as usize;
+        if self.stream.below(100) < self.setup.rules.enemy_focus.into() { self.best_move(enemy, PLAYER).0 } else { any }
     }
 
-    /// What a move would deal now on average, misses included.
+    /// Returns the damage that a move would deal now on average, misses included.
     pub fn expected_damage(&self, user: usize, slot: usize, target: usize) -> f64 {
-        let attack = &self.cast.roles[user].attacks[slot];
+        let attack = &self.setup.profiles[user].attacks[slot];
         self.damage(user, attack, target, MEAN_ROLL) * attack.accuracy
     }
 
-    /// Its slot, and its expected damage. The first wins a tie.
+    /// Returns the slot and the expected damage of the most damaging move. The first slot wins a tie.
     fn best_move(&self, user: usize, target: usize) -> (usize, f64) {
         let damages =
-            (0..self.cast.roles[user].attacks.len()).map(|slot| (slot, self.expected_damage(user, slot, target)));
+            (0..self.setup.profiles[user].attacks.len()).map(|slot| (slot, self.expected_damage(user, slot, target)));
         damages.fold((0, -1.0), |best, other| if other.1 > best.1 { other } else { best })
     }
 

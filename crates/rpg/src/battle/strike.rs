@@ -1,6 +1,6 @@
 //! What a move does: damage, drain, ailments and stages, and the affixes that answer them.
 
-use super::cast::{Attack, raw_damage};
+use super::setup::{Attack, raw_damage};
 use super::{Battle, Event, PLAYER, Watcher};
 use crate::moves::MOST_STAGES;
 use crate::{Affix, Ailment, Stat, Target};
@@ -8,7 +8,7 @@ use crate::{Affix, Ailment, Stat, Target};
 const DOMAIN_BONUS: f64 = 1.5;
 
 impl Battle {
-    /// Before it is rounded down.
+    /// Returns the damage of a hit, before it is rounded down.
     pub(super) fn damage(&self, user: usize, attack: &Attack, target: usize, roll: f64) -> f64 {
         if !attack.is_damaging {
             return 0.0;
@@ -16,7 +16,7 @@ impl Battle {
         let (striker, struck) = (&self.fighters[user], &self.fighters[target]);
         let (offence, defence) = if attack.is_physical { (Stat::Atk, Stat::Def) } else { (Stat::Spa, Stat::Spd) };
         let raw =
-            raw_damage(self.cast.roles[user].level, striker.staged(offence), struck.staged(defence), attack.power);
+            raw_damage(self.setup.profiles[user].level, striker.staged(offence), struck.staged(defence), attack.power);
         let in_domain = attack.domains != 0
             && (0..self.fighters.len()).any(|ally| attack.domains >> ally & 1 == 1 && self.fighters[ally].stands());
         let is_burnt = attack.is_physical && striker.ailment == Some(Ailment::Burn);
@@ -25,8 +25,8 @@ impl Battle {
     }
 
     pub(super) fn strike(&mut self, user: usize, attack: &Attack, target: usize, watcher: &mut impl Watcher) {
-        // The same draws whatever the move, so that players who differ in one choice meet the same luck after it.
-        let [aim, roll, ailment_roll, boost_roll] = std::array::from_fn(|_| self.luck.unit());
+        // Every move makes the same draws, so that players who differ in one choice get the same rolls after it.
+        let [aim, roll, ailment_roll, boost_roll] = std::array::from_fn(|_| self.stream.unit());
         let damage = self.damage(user, attack, target, 0.85 + 0.15 * roll) as u32;
         if aim >= attack.accuracy && !attack.is_on_user {
             watcher(user, Event::Missed);
@@ -52,7 +52,7 @@ impl Battle {
         }
     }
 
-    /// Returns the HP that were lost.
+    /// Deals a hit, split among the linked enemies if the target has HealthLink. Returns the HP that were lost.
     pub(super) fn share_hit(&mut self, target: usize, damage: u32, factor: f64, watcher: &mut impl Watcher) -> u32 {
         let is_linked =
             |battle: &Self, other: usize| battle.has(other, Affix::HealthLink) && battle.fighters[other].stands();
@@ -62,7 +62,7 @@ impl Battle {
         }
         watcher(target, Event::Triggered(Affix::HealthLink));
         let mut dealt = 0;
-        for enemy in 1..self.cast.roles.len() {
+        for enemy in 1..self.setup.profiles.len() {
             if is_linked(self, enemy) {
                 let left_over = if enemy == target { damage % linked } else { 0 };
                 dealt += self.hit(enemy, damage / linked + left_over, factor, watcher);
@@ -83,26 +83,26 @@ impl Battle {
         damage
     }
 
-    /// `points` is at most what it has.
-    pub(super) fn lose(&mut self, place: usize, points: u32, watcher: &mut impl Watcher) {
-        self.fighters[place].hp -= points;
-        let fighter = self.fighters[place];
+    /// `points` must not exceed the fighter's HP.
+    pub(super) fn lose(&mut self, index: usize, points: u32, watcher: &mut impl Watcher) {
+        self.fighters[index].hp -= points;
+        let fighter = self.fighters[index];
         if !fighter.stands() {
-            watcher(place, Event::Fell);
-            for ally in (1..self.cast.roles.len()).filter(|_| place != PLAYER) {
+            watcher(index, Event::Fell);
+            for ally in (1..self.setup.profiles.len()).filter(|_| index != PLAYER) {
                 if self.is_ready(ally, Affix::Avenger) {
                     self.spend(ally, Affix::Avenger, watcher);
                     self.fighters[ally].hp = self.fighters[ally].hp * 3 / 2;
                     self.enrage(ally);
                 }
             }
-        } else if 2 * fighter.hp <= fighter.stats.hp && self.is_ready(place, Affix::Evolve) {
-            self.spend(place, Affix::Evolve, watcher);
-            self.fighters[place].stats = self.cast.roles[place].evolved;
+        } else if 2 * fighter.hp <= fighter.stats.hp && self.is_ready(index, Affix::Evolve) {
+            self.spend(index, Affix::Evolve, watcher);
+            self.fighters[index].stats = self.setup.profiles[index].evolved;
             if fighter.has_spent(Affix::Avenger) {
-                self.enrage(place);
+                self.enrage(index);
             }
-            self.fighters[place].hp = self.fighters[place].stats.hp * 3 / 4;
+            self.fighters[index].hp = self.fighters[index].stats.hp * 3 / 4;
         }
     }
 
@@ -123,16 +123,18 @@ impl Battle {
         self.heal(user, points, watcher);
         if user != PLAYER && self.has(user, Affix::Medic) && self.enemies().nth(1).is_some() {
             watcher(user, Event::Triggered(Affix::Medic));
-            (1..self.cast.roles.len()).filter(|&ally| ally != user).for_each(|ally| self.heal(ally, points, watcher));
+            (1..self.setup.profiles.len())
+                .filter(|&ally| ally != user)
+                .for_each(|ally| self.heal(ally, points, watcher));
         }
     }
 
-    pub(super) fn heal(&mut self, place: usize, points: u32, watcher: &mut impl Watcher) {
-        let fighter = &mut self.fighters[place];
+    pub(super) fn heal(&mut self, index: usize, points: u32, watcher: &mut impl Watcher) {
+        let fighter = &mut self.fighters[index];
         let points = points.min(fighter.stats.hp - fighter.hp);
         if points > 0 && fighter.stands() {
             fighter.hp += points;
-            watcher(place, Event::Healed { points });
+            watcher(index, Event::Healed { points });
         }
     }
 
@@ -155,27 +157,27 @@ impl Battle {
         }
     }
 
-    pub(super) fn stage(&mut self, place: usize, stat: Stat, stages: i8, watcher: &mut impl Watcher) {
-        let fighter = &mut self.fighters[place];
+    pub(super) fn stage(&mut self, index: usize, stat: Stat, stages: i8, watcher: &mut impl Watcher) {
+        let fighter = &mut self.fighters[index];
         let before = fighter.stages[stat as usize];
         let after = before.saturating_add(stages).clamp(-MOST_STAGES, MOST_STAGES);
         if after != before && fighter.stands() {
             fighter.stages[stat as usize] = after;
-            watcher(place, Event::Staged { stat, stages: after - before });
+            watcher(index, Event::Staged { stat, stages: after - before });
         }
     }
 
-    fn has(&self, place: usize, affix: Affix) -> bool {
-        self.cast.roles[place].has(affix)
+    fn has(&self, index: usize, affix: Affix) -> bool {
+        self.setup.profiles[index].has(affix)
     }
 
-    /// For an affix that works once.
-    pub(super) fn is_ready(&self, place: usize, affix: Affix) -> bool {
-        self.has(place, affix) && self.fighters[place].stands() && !self.fighters[place].has_spent(affix)
+    /// Returns whether a fighter is standing and has a single-use affix that it has not used.
+    pub(super) fn is_ready(&self, index: usize, affix: Affix) -> bool {
+        self.has(index, affix) && self.fighters[index].stands() && !self.fighters[index].has_spent(affix)
     }
 
-    fn spend(&mut self, place: usize, affix: Affix, watcher: &mut impl Watcher) {
-        self.fighters[place].spent |= 1 << affix as u16;
-        watcher(place, Event::Triggered(affix));
+    fn spend(&mut self, index: usize, affix: Affix, watcher: &mut impl Watcher) {
+        self.fighters[index].spent |= 1 << affix as u16;
+        watcher(index, Event::Triggered(affix));
     }
 }

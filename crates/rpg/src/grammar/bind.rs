@@ -7,18 +7,18 @@ use levelwright_core::{Hint, Problem};
 use serde_json::Value as Json;
 
 use super::syntax::{Body, Expr, ExprKind, Extent, Finding, Item, Name, Step, Symbol, Syntax};
-use super::{ANY_RECORD, Binding, Grammar, Input, MOST_FINDINGS, Meaning, Records, UNIT, field, whole};
+use super::{ANY_RECORD, Binding, Grammar, Input, MOST_FINDINGS, Meaning, NPC_RULE, Records, field, whole};
 
-/// Records times the filters on them, over the whole grammar.
+/// The limit on the number of records times the filters on them, over the whole grammar.
 const MOST_CELLS: usize = 2_000_000;
 
-/// How one item of a sourced rule bears on the records.
+/// How one item of a rule with a `from:` line filters the records.
 #[derive(Debug)]
 pub(super) enum Column {
     Any,
-    /// A string, and the record that has it as its name.
+    /// The item is a string, which selects the record of that name by its index.
     Named(usize),
-    /// A child rule, the different things that the field of that name holds, and which of them each record has.
+    /// The item is a child rule. `cells` has the field's distinct values, and `cell_of` each record's index in it.
     Field {
         rule: usize,
         cells: Vec<Cell>,
@@ -29,7 +29,7 @@ pub(super) enum Column {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Cell {
     Number(i64),
-    /// The child's alternatives whose strings it has.
+    /// The indices of the child rule's alternatives whose strings the field has.
     Matches(Box<[usize]>),
 }
 
@@ -48,8 +48,15 @@ impl Grammar {
         errors: &mut Vec<Finding>,
     ) -> Self {
         let meanings = meanings(&syntax, errors);
-        let mut grammar =
-            Self { text, syntax, meanings, bindings: Vec::new(), tables: Vec::new(), unit: None, reads: Vec::new() };
+        let mut grammar = Self {
+            text,
+            syntax,
+            meanings,
+            bindings: Vec::new(),
+            tables: Vec::new(),
+            npc_rule: None,
+            reads: Vec::new(),
+        };
         let mut cells = 0;
         for rule in 0..grammar.rules().len() {
             let mut binding = Binding { reaches: grammar.reach_of(rule), ..Binding::default() };
@@ -69,8 +76,8 @@ impl Grammar {
             }
             grammar.bindings.push(binding);
         }
-        let is_root = grammar.name_of(0).eq_ignore_ascii_case(UNIT);
-        grammar.unit = is_root.then_some(0).or_else(|| grammar.find_below(0, UNIT));
+        let is_root = grammar.name_of(0).eq_ignore_ascii_case(NPC_RULE);
+        grammar.npc_rule = is_root.then_some(0).or_else(|| grammar.find_below(0, NPC_RULE));
         grammar.reads = grammar.check_names(errors);
         grammar
     }
@@ -114,9 +121,9 @@ impl Grammar {
             return Err(refuse(format!("no record has a field `{name}`{}", Hint::new(name, records.fields()))));
         }
         let mut strings: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (place, alternative) in child.alternatives.iter().enumerate() {
+        for (index, alternative) in child.alternatives.iter().enumerate() {
             match alternative.terminal() {
-                Some(text) => strings.entry(text.to_ascii_lowercase()).or_default().push(place),
+                Some(text) => strings.entry(text.to_ascii_lowercase()).or_default().push(index),
                 None if alternative.items().is_empty() => {}
                 None => {
                     return Err(refuse(format!("`{name}` filters records, so it can hold only ranges and strings")));
@@ -140,7 +147,7 @@ impl Grammar {
         Ok(Column::Field { rule, cells, cell_of })
     }
 
-    /// Returns the paths that only the inputs can check.
+    /// Reports unknown names, and returns the paths that can only be checked against the logs and the parameters.
     fn check_names(&self, errors: &mut Vec<Finding>) -> Vec<Read> {
         let (mut reads, has_tables) = (Vec::new(), errors.is_empty());
         for rule in self.rules() {
@@ -194,7 +201,7 @@ impl Grammar {
         self.tables.iter().any(|table| table.has_field(name))
     }
 
-    /// An error for each key that it reads and that the logs or the parameters lack.
+    /// Returns an error for each key that the grammar reads and that the logs or the parameters lack.
     pub fn check_inputs(&self, logs: &Json, params: &Json) -> Vec<Finding> {
         let fault = |Read { input, fields }: &Read| {
             let (mut json, what) =
@@ -219,14 +226,14 @@ impl Grammar {
 }
 
 fn meanings(syntax: &Syntax, errors: &mut Vec<Finding>) -> Vec<Meaning> {
-    let built_in = |(place, name): (usize, &String)| match name.as_str() {
-        _ if syntax.logs == Some(Name(place)) => Meaning::Input(Input::Logs),
+    let built_in = |(index, name): (usize, &String)| match name.as_str() {
+        _ if syntax.logs == Some(Name(index)) => Meaning::Input(Input::Logs),
         "LOGS" => Meaning::Input(Input::Logs),
         "PARAMS" => Meaning::Input(Input::Params),
         _ => Meaning::Undefined,
     };
     let mut meanings: Vec<Meaning> = syntax.names.iter().enumerate().map(built_in).collect();
-    let rules = syntax.rules.iter().enumerate().map(|(place, rule)| (rule.name, rule.at, Meaning::Rule(place)));
+    let rules = syntax.rules.iter().enumerate().map(|(index, rule)| (rule.name, rule.at, Meaning::Rule(index)));
     let assigns = syntax.rules.iter().flat_map(|rule| &rule.alternatives).flat_map(|alternative| alternative.assigns());
     for (name, at, meaning) in rules.chain(assigns.map(|assign| (assign.variable, assign.at, Meaning::Variable))) {
         let clash = match (meanings[name.0], meaning) {

@@ -5,81 +5,79 @@ use std::collections::BTreeMap;
 use levelwright_core::Stream;
 use serde_json::Value as Json;
 
-use super::look::Value;
 use super::syntax::{Alternative, Body, Expr, Extent, Finding, Item, Name, Symbol};
-use super::{DEEPEST, Derivation, Graft, Grammar, MOST_EXPANSIONS, Node, Origin, Plain};
+use super::value::Value;
+use super::{DEEPEST, Derivation, Graft, Grammar, MOST_EXPANSIONS, Node, Origin, Scalar};
 
-/// Of one rule whose alternatives cannot be used up.
+/// The limit on the redraws of one rule whose alternatives cannot be used up.
 const MOST_REDRAWS: usize = 1000;
-/// A derivation that an early pick led into a dead end starts again, so many times in all.
+/// A derivation that an early pick led into a dead end starts again, up to this many times in all.
 const STARTS: usize = 10;
-/// Operators, list entries and nodes looked at: a few tenths of a second.
+/// The limit on the operators, list entries and nodes that are looked at. Reaching it takes a few tenths of a second.
 const MOST_STEPS: usize = 4_000_000;
 
-/// What a derivation starts from.
 #[derive(Clone, Copy)]
 pub struct DerivationRequest<'a> {
     pub logs: &'a Json,
     pub params: &'a Json,
-    /// For each NPC in turn.
+    /// The pinned subtrees of each NPC, in order.
     pub grafts: &'a [Vec<Graft<'a>>],
     pub stream: Stream,
 }
 
-pub(super) type Outcome<T> = Result<T, Box<Finding>>;
+pub(super) type DeriveResult<T> = Result<T, Box<Finding>>;
 
-pub(super) struct Machine<'a> {
+pub(super) struct Interpreter<'a> {
     pub tree: Derivation<'a>,
-    pub question: DerivationRequest<'a>,
+    pub request: DerivationRequest<'a>,
     /// The node whose rule is being read.
     pub current: usize,
-    /// One for each of the grammar's names.
+    /// The value of each variable, indexed like the grammar's names.
     pub variables: Vec<Value<'a>>,
-    /// What each assignment replaced.
-    pub trail: Vec<(Name, Value<'a>)>,
-    /// The NPCs begun so far.
-    units: usize,
+    /// The old value that each assignment replaced, so that a redraw can undo it.
+    pub undo_log: Vec<(Name, Value<'a>)>,
+    npc_count: usize,
     expansions: usize,
     steps: usize,
 }
 
-/// A moment that a redraw goes back to.
+/// A state of the derivation that a redraw goes back to.
 #[derive(Clone, Copy)]
-pub(super) struct Moment {
+pub(super) struct Checkpoint {
     nodes: usize,
-    trail: usize,
-    units: usize,
+    undo_log: usize,
+    npc_count: usize,
 }
 
 impl Grammar {
-    pub fn derive<'a>(&'a self, question: DerivationRequest<'a>) -> Result<Derivation<'a>, Finding> {
-        let mut machine = Machine {
+    pub fn derive<'a>(&'a self, request: DerivationRequest<'a>) -> Result<Derivation<'a>, Finding> {
+        let mut interpreter = Interpreter {
             tree: Derivation { grammar: self, nodes: Vec::with_capacity(128) },
-            question,
+            request,
             current: 0,
             variables: vec![Value::Nothing; self.meanings.len()],
-            trail: Vec::new(),
-            units: 0,
+            undo_log: Vec::new(),
+            npc_count: 0,
             expansions: 0,
             steps: 0,
         };
-        let (start, mut dead_end) = (machine.moment(), None);
+        let (start, mut dead_end) = (interpreter.checkpoint(), None);
         for attempt in 0..STARTS {
-            match machine.expand(0, None, question.stream.nth(attempt)) {
-                Ok(()) => return Ok(machine.tree),
+            match interpreter.expand(0, None, request.stream.nth(attempt)) {
+                Ok(()) => return Ok(interpreter.tree),
                 Err(fault) if fault.dead_end.is_some() => drop(dead_end.get_or_insert(*fault)),
                 Err(fault) => return Err(dead_end.unwrap_or(*fault)),
             }
-            machine.go_back(start);
+            interpreter.restore(start);
         }
         Err(dead_end.expect("each start ended in one"))
     }
 }
 
-impl<'a> Machine<'a> {
-    fn expand(&mut self, rule: usize, parent: Option<usize>, mut stream: Stream) -> Outcome<()> {
+impl<'a> Interpreter<'a> {
+    fn expand(&mut self, rule: usize, parent: Option<usize>, mut stream: Stream) -> DeriveResult<()> {
         let grammar = self.tree.grammar;
-        let grafts = self.units.checked_sub(1).and_then(|unit| self.question.grafts.get(unit));
+        let grafts = self.npc_count.checked_sub(1).and_then(|npc| self.request.grafts.get(npc));
         if let Some(graft) = grafts.into_iter().flatten().find(|graft| graft.rule == Some(rule)) {
             return self.graft(graft, parent);
         }
@@ -89,23 +87,23 @@ impl<'a> Machine<'a> {
                 self.fault(written.at, format!("the recursion does not end: it is past the limit of {DEEPEST} levels"))
             );
         }
-        self.units += usize::from(Some(rule) == grammar.unit);
+        self.npc_count += usize::from(Some(rule) == grammar.npc_rule);
         let mut weights = self.weights(&written.alternatives)?;
-        let (start, mut unmet) = (self.moment(), None);
-        // For each range, the numbers that were refused.
+        let (start, mut unmet) = (self.checkpoint(), None);
+        // Each range has a shuffle, so that a refused number is not drawn again.
         let mut spent: BTreeMap<usize, Shuffle> = BTreeMap::new();
         let mut repeats = 0;
-        while let Some(place) = stream.weighted(weights.iter().copied()).filter(|_| repeats < MOST_REDRAWS) {
+        while let Some(index) = stream.weighted(weights.iter().copied()).filter(|_| repeats < MOST_REDRAWS) {
             self.count_expansion(unmet)?;
             self.spend(weights.len() / 8, written.at)?;
-            let alternative = &written.alternatives[place];
-            self.tree.nodes[node].origin = Origin::Alternative(place);
+            let alternative = &written.alternatives[index];
+            self.tree.nodes[node].origin = Origin::Alternative(index);
             let is_used_up = match &alternative.body {
-                _ if grammar.is_sourced(rule) => match self.pick_record(node, place, &mut stream) {
+                _ if grammar.is_sourced(rule) => match self.pick_record(node, index, &mut stream) {
                     Err(fault)
                         if fault.dead_end.is_some() && weights.iter().filter(|&&weight| weight > 0.0).count() > 1 =>
                     {
-                        weights[place] = 0.0;
+                        weights[index] = 0.0;
                         self.redraw(node, start);
                         continue;
                     }
@@ -113,9 +111,9 @@ impl<'a> Machine<'a> {
                 },
                 Body::Range { low, high } => {
                     let (low, count) = self.range(alternative, low, high.as_ref())?;
-                    let shuffle = spent.entry(place).or_default();
+                    let shuffle = spent.entry(index).or_default();
                     self.tree.nodes[node].value =
-                        Some(Plain::Number(low.wrapping_add_unsigned(shuffle.draw(count, &mut stream))));
+                        Some(Scalar::Number(low.wrapping_add_unsigned(shuffle.draw(count, &mut stream))));
                     shuffle.drawn == count
                 }
                 Body::Items(items) => {
@@ -129,7 +127,7 @@ impl<'a> Machine<'a> {
             if unmet.is_none() {
                 return Ok(());
             }
-            weights[place] = if is_used_up { 0.0 } else { weights[place] };
+            weights[index] = if is_used_up { 0.0 } else { weights[index] };
             self.redraw(node, start);
         }
         Err(match unmet {
@@ -138,7 +136,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn expand_items(&mut self, node: usize, items: &'a [Item], stream: Stream) -> Outcome<()> {
+    fn expand_items(&mut self, node: usize, items: &'a [Item], stream: Stream) -> DeriveResult<()> {
         let mut earlier = BTreeMap::new();
         for item in items {
             self.current = node;
@@ -151,7 +149,7 @@ impl<'a> Machine<'a> {
                 }
                 Symbol::Text(text) => {
                     let holder = if items.len() == 1 { node } else { self.push(None, Some(node)) };
-                    self.tree.nodes[holder].value = Some(Plain::Text(text));
+                    self.tree.nodes[holder].value = Some(Scalar::Text(text));
                     self.current = node;
                     self.expansions += usize::from(holder != node);
                     self.act(&item.actions)?;
@@ -161,8 +159,8 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Its lowest number, and how many it has.
-    fn range(&mut self, alternative: &Alternative, low: &'a Expr, high: Option<&'a Expr>) -> Outcome<(i64, u64)> {
+    /// Returns the lowest number of a range, and how many numbers it has.
+    fn range(&mut self, alternative: &Alternative, low: &'a Expr, high: Option<&'a Expr>) -> DeriveResult<(i64, u64)> {
         let low = self.number(low)?;
         let high = high.map_or(Ok(low), |high| self.number(high))?;
         if low > high {
@@ -172,13 +170,13 @@ impl<'a> Machine<'a> {
         Ok((low, count.ok_or_else(|| self.fault(alternative.at, "overflow: the range is too wide".to_owned()))?))
     }
 
-    pub fn weights(&mut self, alternatives: &'a [Alternative]) -> Outcome<Vec<f64>> {
+    pub fn weights(&mut self, alternatives: &'a [Alternative]) -> DeriveResult<Vec<f64>> {
         let mut weigh = |weight: Option<&'a Expr>| weight.map_or(Ok(1), |weight| self.number(weight));
         alternatives.iter().map(|alternative| Ok(weigh(alternative.weight.as_ref())?.max(0) as f64)).collect()
     }
 
-    /// The first of the conditions of a node's rule that does not hold.
-    pub fn unmet_condition(&mut self, node: usize) -> Outcome<Option<Extent>> {
+    /// Returns the first condition of a node's rule that does not hold.
+    pub fn unmet_condition(&mut self, node: usize) -> DeriveResult<Option<Extent>> {
         self.current = node;
         let rules = self.tree.grammar.rules();
         for condition in self.tree.nodes[node].rule.into_iter().flat_map(|rule| &rules[rule].conditions) {
@@ -197,24 +195,24 @@ impl<'a> Machine<'a> {
         self.current
     }
 
-    pub fn moment(&self) -> Moment {
-        Moment { nodes: self.tree.nodes.len(), trail: self.trail.len(), units: self.units }
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { nodes: self.tree.nodes.len(), undo_log: self.undo_log.len(), npc_count: self.npc_count }
     }
 
-    fn go_back(&mut self, moment: Moment) {
-        self.tree.nodes.truncate(moment.nodes);
-        self.trail.drain(moment.trail..).rev().for_each(|(name, old)| self.variables[name.0] = old);
-        self.units = moment.units;
+    fn restore(&mut self, checkpoint: Checkpoint) {
+        self.tree.nodes.truncate(checkpoint.nodes);
+        self.undo_log.drain(checkpoint.undo_log..).rev().for_each(|(name, old)| self.variables[name.0] = old);
+        self.npc_count = checkpoint.npc_count;
     }
 
-    pub fn redraw(&mut self, node: usize, moment: Moment) {
-        self.go_back(moment);
+    pub fn redraw(&mut self, node: usize, checkpoint: Checkpoint) {
+        self.restore(checkpoint);
         let refused = &mut self.tree.nodes[node];
         (refused.value, refused.row, refused.redraws, self.current) = (None, None, refused.redraws + 1, node);
     }
 
     /// `unmet` is the condition that the current rule is being redrawn for.
-    pub fn count_expansion(&mut self, unmet: Option<Extent>) -> Outcome<()> {
+    pub fn count_expansion(&mut self, unmet: Option<Extent>) -> DeriveResult<()> {
         self.expansions += 1;
         if self.expansions <= MOST_EXPANSIONS {
             return Ok(());
@@ -227,7 +225,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn spend(&mut self, steps: usize, at: Extent) -> Outcome<()> {
+    pub fn spend(&mut self, steps: usize, at: Extent) -> DeriveResult<()> {
         self.steps += steps;
         if self.steps > MOST_STEPS { Err(self.exhausted(at)) } else { Ok(()) }
     }
@@ -252,7 +250,7 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Numbers below a count without replacement: a Fisher-Yates shuffle that stores only what it has moved.
+/// Draws numbers below a count without replacement, by a Fisher-Yates shuffle that stores only what it has moved.
 #[derive(Default)]
 struct Shuffle {
     drawn: u64,
@@ -261,9 +259,9 @@ struct Shuffle {
 
 impl Shuffle {
     fn draw(&mut self, count: u64, stream: &mut Stream) -> u64 {
-        let place = self.drawn + stream.below(count - self.drawn);
+        let index = self.drawn + stream.below(count - self.drawn);
         let first = self.moved.remove(&self.drawn).unwrap_or(self.drawn);
         self.drawn += 1;
-        if place < self.drawn { first } else { self.moved.insert(place, first).unwrap_or(place) }
+        if index < self.drawn { first } else { self.moved.insert(index, first).unwrap_or(index) }
     }
 }

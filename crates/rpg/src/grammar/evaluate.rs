@@ -1,34 +1,34 @@
-//! Expressions and actions.
+//! Evaluating expressions and running actions.
 
 use serde_json::Value as Json;
 
-use super::derive::{Machine, Outcome};
-use super::look::Value;
+use super::derive::{DeriveResult, Interpreter};
 use super::syntax::{Action, Assignment, Expr, ExprKind, Extent, Function, Operator, Step};
+use super::value::Value;
 use super::{Input, Meaning, field};
 
-impl<'a> Machine<'a> {
-    pub fn act(&mut self, actions: &'a [Action]) -> Outcome<()> {
+impl<'a> Interpreter<'a> {
+    pub fn act(&mut self, actions: &'a [Action]) -> DeriveResult<()> {
         for action in actions {
             let holds = action.test.as_ref().map_or(Ok(true), |test| self.holds(test))?;
             let Some(assign) = (if holds { Some(&action.then) } else { action.otherwise.as_ref() }) else { continue };
-            let (place, at) = (assign.variable.0, assign.at.to(assign.value.at));
+            let (index, at) = (assign.variable.0, assign.at.to(assign.value.at));
             let value = match assign.how {
                 Assignment::Set => self.evaluate(&assign.value)?,
                 Assignment::Add | Assignment::Subtract => {
                     let operator = if assign.how == Assignment::Add { Operator::Add } else { Operator::Subtract };
                     let (old, change) =
-                        (self.as_number(self.variables[place].clone(), assign.at)?, self.number(&assign.value)?);
+                        (self.as_number(self.variables[index].clone(), assign.at)?, self.number(&assign.value)?);
                     Value::Number(self.arithmetic(operator, old, change, at)?)
                 }
             };
-            self.trail.push((assign.variable, std::mem::replace(&mut self.variables[place], value)));
+            self.undo_log.push((assign.variable, std::mem::replace(&mut self.variables[index], value)));
         }
         Ok(())
     }
 
     /// A flag counts as 0 or 1.
-    pub fn number(&mut self, expr: &'a Expr) -> Outcome<i64> {
+    pub fn number(&mut self, expr: &'a Expr) -> DeriveResult<i64> {
         if let ExprKind::Number(number) = expr.kind {
             return self.spend(1, expr.at).map(|()| number);
         }
@@ -36,22 +36,22 @@ impl<'a> Machine<'a> {
         self.as_number(value, expr.at)
     }
 
-    pub fn holds(&mut self, expr: &'a Expr) -> Outcome<bool> {
+    pub fn holds(&mut self, expr: &'a Expr) -> DeriveResult<bool> {
         Ok(self.number(expr)? != 0)
     }
 
-    fn as_number(&mut self, value: Value<'a>, at: Extent) -> Outcome<i64> {
+    fn as_number(&mut self, value: Value<'a>, at: Extent) -> DeriveResult<i64> {
         if let Some(number) = value.as_number() {
             return Ok(number);
         }
-        let plain = self.plain(value, at)?;
-        plain.as_number().ok_or_else(|| {
+        let resolved = self.resolve(value, at)?;
+        resolved.as_number().ok_or_else(|| {
             let text = at.quote(&self.tree.grammar.text);
-            self.fault(at, format!("`{text}` is {}, where a whole number or a flag is needed", plain.describe()))
+            self.fault(at, format!("`{text}` is {}, where a whole number or a flag is needed", resolved.describe()))
         })
     }
 
-    fn evaluate(&mut self, expr: &'a Expr) -> Outcome<Value<'a>> {
+    fn evaluate(&mut self, expr: &'a Expr) -> DeriveResult<Value<'a>> {
         self.spend(1, expr.at)?;
         Ok(match &expr.kind {
             ExprKind::Number(number) => Value::Number(*number),
@@ -60,8 +60,8 @@ impl<'a> Machine<'a> {
             ExprKind::List(parts) => Value::List(self.concatenated(parts)?),
             ExprKind::Name(name) => match self.tree.grammar.meanings[name.0] {
                 Meaning::Rule(rule) => self.node_of(rule, expr.at)?,
-                Meaning::Input(Input::Logs) => self.question.logs.into(),
-                Meaning::Input(Input::Params) => self.question.params.into(),
+                Meaning::Input(Input::Logs) => self.request.logs.into(),
+                Meaning::Input(Input::Params) => self.request.params.into(),
                 Meaning::Variable | Meaning::Undefined => {
                     if let Value::List(entries) | Value::AnyOf(entries) = &self.variables[name.0] {
                         self.spend(entries.len(), expr.at)?;
@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn concatenated(&mut self, parts: &'a [Expr]) -> Outcome<Vec<Value<'a>>> {
+    fn concatenated(&mut self, parts: &'a [Expr]) -> DeriveResult<Vec<Value<'a>>> {
         let mut entries = Vec::new();
         for part in parts {
             let value = self.evaluate(part)?;
@@ -88,19 +88,19 @@ impl<'a> Machine<'a> {
         Ok(entries)
     }
 
-    fn step(&mut self, value: Value<'a>, step: &'a Step) -> Outcome<Value<'a>> {
+    fn step(&mut self, value: Value<'a>, step: &'a Step) -> DeriveResult<Value<'a>> {
         match step {
             Step::Field(name, at) => self.field(value, name, *at),
             Step::Index(_) if value == Value::Nothing => Ok(value),
-            Step::Index(index) => {
-                let (place, entries) = (self.number(index)?, self.entries(value, index.at)?);
-                let entry = usize::try_from(place).ok().and_then(|place| entries.get(place).cloned());
-                let message = || format!("a list of {} has no entry {place}: the first is entry 0", entries.len());
-                entry.ok_or_else(|| self.fault(index.at, message()))
+            Step::Index(subscript) => {
+                let (index, entries) = (self.number(subscript)?, self.entries(value, subscript.at)?);
+                let entry = usize::try_from(index).ok().and_then(|index| entries.get(index).cloned());
+                let message = || format!("a list of {} has no entry {index}: the first is entry 0", entries.len());
+                entry.ok_or_else(|| self.fault(subscript.at, message()))
             }
             Step::LookUp(list) => {
                 let keys = self.evaluate(list)?;
-                let (keys, mut found) = (self.plain_entries(keys, list.at)?, Vec::new());
+                let (keys, mut found) = (self.resolve_entries(keys, list.at)?, Vec::new());
                 for map in self.entries(value, list.at)? {
                     self.spend(keys.len() * 4, list.at)?;
                     for key in &keys {
@@ -118,15 +118,15 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn call(&mut self, function: Function, arguments: &'a [Expr], at: Extent) -> Outcome<Value<'a>> {
+    fn call(&mut self, function: Function, arguments: &'a [Expr], at: Extent) -> DeriveResult<Value<'a>> {
         let result = match function {
             Function::Size => Some(self.concatenated(arguments)?.len() as i64),
             Function::Distinct => {
                 let entries = self.concatenated(arguments)?;
-                let entries = self.plain_entries(Value::List(entries), at)?;
+                let entries = self.resolve_entries(Value::List(entries), at)?;
                 self.spend(entries.len().saturating_mul(entries.len()) / 4, at)?;
                 let repeats =
-                    |(place, entry): (usize, &Value)| entries[..place].iter().any(|other| other.equals(entry));
+                    |(index, entry): (usize, &Value)| entries[..index].iter().any(|other| other.equals(entry));
                 return Ok(Value::Flag(!entries.iter().enumerate().any(repeats)));
             }
             Function::Min => self.numbers(arguments)?.into_iter().min(),
@@ -139,7 +139,7 @@ impl<'a> Machine<'a> {
         result.map(Value::Number).ok_or_else(|| self.fault(at, "an empty list has no lowest and no highest".to_owned()))
     }
 
-    fn numbers(&mut self, arguments: &'a [Expr]) -> Outcome<Vec<i64>> {
+    fn numbers(&mut self, arguments: &'a [Expr]) -> DeriveResult<Vec<i64>> {
         let mut numbers = Vec::new();
         for argument in arguments {
             let value = self.evaluate(argument)?;
@@ -149,9 +149,9 @@ impl<'a> Machine<'a> {
     }
 
     /// A record gives the numbers in all its fields.
-    fn collect_numbers(&mut self, value: Value<'a>, at: Extent, numbers: &mut Vec<i64>) -> Outcome<()> {
+    fn collect_numbers(&mut self, value: Value<'a>, at: Extent, numbers: &mut Vec<i64>) -> DeriveResult<()> {
         self.spend(1, at)?;
-        match self.plain(value, at)? {
+        match self.resolve(value, at)? {
             Value::Json(Json::Object(fields)) => {
                 fields.values().try_for_each(|json| self.collect_numbers(json.into(), at, numbers))
             }
@@ -162,7 +162,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn binary(&mut self, operator: Operator, [left, right]: &'a [Expr; 2], at: Extent) -> Outcome<Value<'a>> {
+    fn binary(&mut self, operator: Operator, [left, right]: &'a [Expr; 2], at: Extent) -> DeriveResult<Value<'a>> {
         Ok(Value::Flag(match operator {
             Operator::And => self.holds(left)? && self.holds(right)?,
             Operator::Or => self.holds(left)? || self.holds(right)?,
@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
             // A list is in another if any of its entries is.
             Operator::In => {
                 let (wanted, list) = (self.evaluate(left)?, self.evaluate(right)?);
-                let (wanted, list) = (self.plain(wanted, at)?, self.plain(list, at)?);
+                let (wanted, list) = (self.resolve(wanted, at)?, self.resolve(list, at)?);
                 let (wanted, list) = (wanted.as_slice(), if list == Value::Nothing { &[] } else { list.as_slice() });
                 self.spend(wanted.len().saturating_mul(list.len()) / 4, at)?;
                 wanted.iter().any(|wanted| list.iter().any(|entry| entry.equals(wanted)))
@@ -184,9 +184,9 @@ impl<'a> Machine<'a> {
         }))
     }
 
-    fn compare(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr, at: Extent) -> Outcome<bool> {
+    fn compare(&mut self, operator: Operator, left: &'a Expr, right: &'a Expr, at: Extent) -> DeriveResult<bool> {
         let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
-        let (left, right) = (self.plain(left, at)?, self.plain(right, at)?);
+        let (left, right) = (self.resolve(left, at)?, self.resolve(right, at)?);
         let [lefts, rights] =
             [&left, &right].map(|side| if let Value::AnyOf(all) = side { all } else { std::slice::from_ref(side) });
         self.spend(lefts.len().saturating_mul(rights.len()), at)?;
@@ -212,7 +212,7 @@ impl<'a> Machine<'a> {
         Ok(false)
     }
 
-    fn arithmetic(&self, operator: Operator, left: i64, right: i64, at: Extent) -> Outcome<i64> {
+    fn arithmetic(&self, operator: Operator, left: i64, right: i64, at: Extent) -> DeriveResult<i64> {
         let result = match operator {
             Operator::Add => left.checked_add(right),
             Operator::Subtract => left.checked_sub(right),

@@ -1,4 +1,4 @@
-//! Reading an expression.
+//! Parsing an expression.
 
 use levelwright_core::find_name;
 
@@ -7,7 +7,7 @@ use super::parse::{Parsed, Parser};
 use super::syntax::{Expr, ExprKind, Finding, Function, Operator, Step};
 use super::token::{Mark, TokenKind};
 
-/// How tightly an operator holds its sides.
+/// How tightly an operator binds its operands.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Precedence {
     None,
@@ -20,7 +20,7 @@ enum Precedence {
 }
 
 impl Operator {
-    fn grip(self) -> Precedence {
+    fn precedence(self) -> Precedence {
         match self {
             Self::Implies => Precedence::Implication,
             Self::Or => Precedence::Or,
@@ -44,17 +44,18 @@ impl Parser<'_> {
         loop {
             let is_negated = self.peek(0) == Some(TokenKind::Not);
             let Some(TokenKind::Operator(operator)) = self.peek(is_negated.into()) else { break };
-            let grip = operator.grip();
-            if grip <= outer || is_negated && operator != Operator::In {
+            let precedence = operator.precedence();
+            if precedence <= outer || is_negated && operator != Operator::In {
                 break;
             }
-            if std::mem::replace(&mut has_compared, grip == Precedence::Comparison) && has_compared {
+            if std::mem::replace(&mut has_compared, precedence == Precedence::Comparison) && has_compared {
                 return Err(Finding::error(self.here(), "comparisons do not chain: join two with AND"));
             }
             (0..=usize::from(is_negated)).for_each(|_| self.advance());
             // A long chain makes a deep tree too.
             self.descend()?;
-            let right = self.tighter_than(if grip == Precedence::Implication { Precedence::None } else { grip })?;
+            let right =
+                self.tighter_than(if precedence == Precedence::Implication { Precedence::None } else { precedence })?;
             let at = left.at.to(self.last);
             left = Expr { at, kind: ExprKind::Binary(operator, Box::new([left, right])) };
             if is_negated {

@@ -1,13 +1,13 @@
 //! Putting a pinned subtree in a derivation.
 
-use super::derive::{Machine, Outcome};
-use super::{Graft, Node, Origin, Plain, Row, field, whole};
+use super::derive::{DeriveResult, Interpreter};
+use super::{Graft, Node, Origin, Row, Scalar, field, whole};
 
-impl<'a> Machine<'a> {
-    /// Its strings' actions run as if they had been picked, and no condition is tested.
-    pub fn graft(&mut self, graft: &Graft<'a>, parent: Option<usize>) -> Outcome<()> {
+impl<'a> Interpreter<'a> {
+    /// Adds a pinned subtree. The actions of its strings run as if they had been picked, and no condition is tested.
+    pub fn graft(&mut self, graft: &Graft<'a>, parent: Option<usize>) -> DeriveResult<()> {
         let grammar = self.tree.grammar;
-        let text = if let Some(Plain::Text(text)) = graft.value { Some(text) } else { None };
+        let text = if let Some(Scalar::Text(text)) = graft.value { Some(text) } else { None };
         let item_in = |rule: usize| {
             let alternatives = grammar.rules()[rule].alternatives.iter();
             let mut named =
@@ -16,7 +16,7 @@ impl<'a> Machine<'a> {
         };
         let row_in = |rule: usize| {
             let table = grammar.bindings[rule].table?;
-            Some(Row { table, place: grammar.tables[table].find(text?)? })
+            Some(Row { table, index: grammar.tables[table].find(text?)? })
         };
         let rule = graft.rule.or_else(|| {
             let below = grammar.below(self.tree.nodes[parent?].rule?);
@@ -33,7 +33,7 @@ impl<'a> Machine<'a> {
         graft.children.iter().chain(&fields).try_for_each(|child| self.graft(child, Some(node)))
     }
 
-    /// The children that a node's record would have given it.
+    /// Returns the children that a node's record would have given it.
     fn fields_of(&self, node: usize) -> Vec<Graft<'a>> {
         let grammar = self.tree.grammar;
         let (Some(rule), Some(record)) = (self.tree.nodes[node].rule, self.tree.record(node)) else {
@@ -42,7 +42,7 @@ impl<'a> Machine<'a> {
         let children = grammar.rules()[rule].alternatives[0].symbols().filter_map(|name| grammar.rule_named(name));
         let graft = |child| {
             let json = field(record, grammar.name_of(child));
-            let value = json.and_then(|json| whole(json).map(Plain::Number).or(json.as_str().map(Plain::Text)));
+            let value = json.and_then(|json| whole(json).map(Scalar::Number).or(json.as_str().map(Scalar::Text)));
             Graft { rule: Some(child), value, children: Vec::new() }
         };
         children.map(graft).collect()

@@ -1,13 +1,13 @@
 //! The checker's warnings: rules that no derivation reaches or finishes, and alternatives that none picks.
 //!
 //! Each variable gets bounds that hold all through every derivation. They start at 0 and grow with the
-//! actions of each alternative found to be alive, so one that only it could bring to life stays dead.
+//! actions of each alternative found to be alive, so an alternative that only its own actions could enable stays dead.
 
 use super::syntax::{Alternative, Assignment, Expr, ExprKind, Finding, Function, Operator};
 use super::{Grammar, Meaning};
 
-/// Bounds that still grow after so many rounds are given up.
-const PATIENT_ROUNDS: usize = 4;
+/// Bounds that still grow after this many rounds are widened to the limits of `i64`.
+const ROUNDS_BEFORE_WIDENING: usize = 4;
 const MOST_ROUNDS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,54 +27,54 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
-    /// For an operation that is monotonic in each side.
+    /// Applies an operation to two intervals. The operation must be monotonic in each operand.
     fn with(self, other: Self, apply: fn(i64, i64) -> i64) -> Self {
         let corners = [self.low, self.high].map(|own| [other.low, other.high].map(|other| apply(own, other)));
         corners.into_iter().flatten().map(Self::only).reduce(Self::joined).unwrap_or(Self::ANY)
     }
 }
 
-struct Survey<'a> {
+struct BoundsAnalysis<'a> {
     grammar: &'a Grammar,
     variables: Vec<Bounds>,
 }
 
 pub(super) fn warnings(grammar: &Grammar) -> Vec<Finding> {
-    let mut survey = Survey { grammar, variables: vec![Bounds::only(0); grammar.meanings.len()] };
+    let mut analysis = BoundsAnalysis { grammar, variables: vec![Bounds::only(0); grammar.meanings.len()] };
     let settled = (0..MOST_ROUNDS).find_map(|round| {
-        let (before, reached) = (survey.variables.clone(), survey.round(round >= PATIENT_ROUNDS));
-        (before == survey.variables).then_some(reached)
+        let (before, reached) = (analysis.variables.clone(), analysis.round(round >= ROUNDS_BEFORE_WIDENING));
+        (before == analysis.variables).then_some(reached)
     });
     let reached = settled.unwrap_or_else(|| {
-        survey.variables.fill(Bounds::ANY);
-        survey.round(true)
+        analysis.variables.fill(Bounds::ANY);
+        analysis.round(true)
     });
-    let (ends, mut warnings) = (survey.rules_that_end(), Vec::new());
-    for (place, rule) in grammar.rules().iter().enumerate() {
-        let name = grammar.name_of(place);
-        if !reached[place] {
-            let why = if grammar.bindings[0].reaches[place] { "only dead alternatives lead" } else { "nothing leads" };
+    let (ends, mut warnings) = (analysis.rules_that_end(), Vec::new());
+    for (index, rule) in grammar.rules().iter().enumerate() {
+        let name = grammar.name_of(index);
+        if !reached[index] {
+            let why = if grammar.bindings[0].reaches[index] { "only dead alternatives lead" } else { "nothing leads" };
             let message = format!("the rule `{name}` is unreachable: {why} to it from `{}`", grammar.name_of(0));
             warnings.push(Finding::warning(rule.at, message));
             continue;
         }
-        for dead in rule.alternatives.iter().filter(|alternative| !survey.is_alive(alternative)) {
+        for dead in rule.alternatives.iter().filter(|alternative| !analysis.is_alive(alternative)) {
             let what = dead.items().first().map_or(dead.at, |item| item.at).quote(&grammar.text);
             let weight = dead.weight.iter().map(|weight| weight.at.quote(&grammar.text)).collect::<String>();
             let message =
                 format!("the alternative {what} of `{name}` is dead: its weight `{weight}` can never rise above 0");
             warnings.push(Finding::warning(dead.at, message));
         }
-        if !ends[place] && grammar.bindings[place].reaches[place] {
+        if !ends[index] && grammar.bindings[index].reaches[index] {
             warnings.push(Finding::warning(rule.at, format!("the rule `{name}` has no alternative that can end")));
         }
     }
     warnings
 }
 
-impl Survey<'_> {
+impl BoundsAnalysis<'_> {
     /// Applies every live action once, and returns whether each rule was reached.
-    fn round(&mut self, gives_up: bool) -> Vec<bool> {
+    fn round(&mut self, widens: bool) -> Vec<bool> {
         let (grammar, mut open) = (self.grammar, vec![0]);
         let mut reached = vec![false; grammar.rules().len()];
         while let Some(rule) = open.pop() {
@@ -93,7 +93,7 @@ impl Survey<'_> {
                         Assignment::Add => old.with(value, i64::saturating_add),
                         Assignment::Subtract => old.with(value, i64::saturating_sub),
                     });
-                    if gives_up {
+                    if widens {
                         new.low = if new.low < old.low { i64::MIN } else { new.low };
                         new.high = if new.high > old.high { i64::MAX } else { new.high };
                     }

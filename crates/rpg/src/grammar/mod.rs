@@ -1,4 +1,4 @@
-//! The grammar language: its parser, its checker, and a derivation that always ends. It knows no game.
+//! The grammar language: its parser, its checker, and a derivation that always ends. It is independent of any game.
 
 mod bind;
 mod derive;
@@ -6,7 +6,6 @@ mod evaluate;
 mod expression;
 mod graft;
 mod lint;
-mod look;
 mod parse;
 mod pick;
 mod records;
@@ -14,6 +13,7 @@ mod spelling;
 mod syntax;
 mod token;
 mod tree;
+mod value;
 
 use std::sync::Arc;
 
@@ -23,16 +23,16 @@ pub(crate) use self::records::{Records, field, name_of, whole};
 pub use self::syntax::{Body, Extent, Finding, Rule, Severity, SourceLine};
 use self::syntax::{Name, Syntax};
 pub use self::token::{Mark, Token, TokenKind, lines};
-pub(crate) use self::tree::{Derivation, Graft, Node, Origin, Plain, Row};
+pub(crate) use self::tree::{Derivation, Graft, Node, Origin, Row, Scalar};
 
-/// Of a derivation, and of an expression.
+/// The limit on the depth of a derivation, and on the depth of an expression.
 pub(crate) const DEEPEST: usize = 200;
 pub(crate) const MOST_EXPANSIONS: usize = 100_000;
 const MOST_RULES: usize = 1000;
 const LONGEST_TEXT: usize = 256 << 10;
 const MOST_FINDINGS: usize = 100;
-/// Within a rule of this name, other rules' names read only what it holds.
-const UNIT: &str = "NPC";
+/// Within a rule of this name, the names of other rules refer only to nodes of the same NPC.
+const NPC_RULE: &str = "NPC";
 /// In a rule with a `from:`, the string that every record matches.
 const ANY_RECORD: &str = "*";
 
@@ -41,13 +41,11 @@ const ANY_RECORD: &str = "*";
 pub struct Grammar {
     pub text: Arc<str>,
     syntax: Syntax,
-    /// One for each of the syntax's names.
     meanings: Vec<Meaning>,
-    /// One for each rule.
     bindings: Vec<Binding>,
     pub tables: Vec<Arc<Records>>,
-    /// The place of the rule called [`UNIT`].
-    pub unit: Option<usize>,
+    /// The index of the rule called [`NPC_RULE`].
+    pub npc_rule: Option<usize>,
     reads: Vec<Read>,
 }
 
@@ -68,19 +66,17 @@ enum Input {
 /// What a rule refers to.
 #[derive(Debug, Default)]
 struct Binding {
-    /// Whether each rule can stand somewhere below it.
+    /// Whether each rule can appear somewhere below this one.
     reaches: Vec<bool>,
-    /// A place in [`Grammar::tables`].
+    /// An index into [`Grammar::tables`].
     table: Option<usize>,
-    /// With a table: for each alternative, one for each of its items.
+    /// If the rule has a table, each alternative has a column for each of its items.
     columns: Vec<Vec<Column>>,
 }
 
-/// What the checker made of a text.
 pub struct Checked {
-    /// Unless there is an error.
     pub grammar: Option<Grammar>,
-    /// The errors first, each in the order of the text.
+    /// The errors and then the warnings, each in the order of the text.
     pub findings: Vec<Finding>,
 }
 
@@ -96,7 +92,7 @@ impl Grammar {
         Checked { grammar, findings }
     }
 
-    /// The `from:` lines that can be read, whatever else is wrong.
+    /// Returns the `from:` lines that can be parsed, even if the text has other errors.
     pub fn sources_in(text: &str) -> Vec<SourceLine> {
         parse::parse(text).0.rules.into_iter().filter_map(|rule| rule.source).collect()
     }
@@ -109,7 +105,7 @@ impl Grammar {
         &self.syntax.names[self.rules()[rule].name.0]
     }
 
-    /// In any letter case, among those that can stand below `above`.
+    /// Finds a rule by its name in any letter case, among those that can appear below `above`.
     pub fn find_below(&self, above: usize, name: &str) -> Option<usize> {
         self.below(above).find(|&rule| self.name_of(rule).eq_ignore_ascii_case(name))
     }
@@ -118,7 +114,6 @@ impl Grammar {
         (0..self.rules().len()).filter(move |&rule| self.bindings[above].reaches[rule])
     }
 
-    /// The table that a rule draws from.
     pub fn records_of(&self, rule: usize) -> Option<&Records> {
         Some(&self.tables[self.bindings[rule].table?])
     }

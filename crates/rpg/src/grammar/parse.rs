@@ -1,4 +1,4 @@
-//! From tokens to rules. Each statement is read by itself, so one slip does not hide the next.
+//! Parsing tokens into rules. Each statement is parsed by itself, so one error does not hide the next.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::{LONGEST_TEXT, MOST_RULES};
 
 pub(super) type Parsed<T> = Result<T, Finding>;
 
-/// The rules that could be read, and the errors in the others.
+/// Returns the rules that could be parsed, and the errors in the others.
 pub(super) fn parse(text: &str) -> (Syntax, Vec<Finding>) {
     let mut parser = Parser { text, tokens: &[], last: Extent::default(), depth: 0, names: BTreeMap::new() };
     let (mut syntax, mut errors) = (Syntax::default(), Vec::new());
@@ -39,7 +39,7 @@ pub(super) fn parse(text: &str) -> (Syntax, Vec<Finding>) {
     (syntax, errors)
 }
 
-/// Each line with the indented lines that continue it.
+/// Splits the text into statements, each of which is a line with the indented lines that continue it.
 fn statements(text: &str) -> Vec<Vec<Token>> {
     let mut statements: Vec<Vec<Token>> = Vec::new();
     for (start, mut tokens) in token::lines(text) {
@@ -58,11 +58,10 @@ fn statements(text: &str) -> Vec<Vec<Token>> {
 
 pub(super) struct Parser<'a> {
     pub text: &'a str,
-    /// What is left of the statement.
     tokens: &'a [Token],
-    /// Of the token that was taken last.
+    /// The extent of the token that was taken last.
     pub last: Extent,
-    /// Of the expression that is being read.
+    /// The nesting depth of the expression that is being parsed.
     pub depth: usize,
     names: BTreeMap<&'a str, Name>,
 }
@@ -93,7 +92,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// A `from:` or `condition:` line.
+    /// Parses a `from:` or `condition:` line.
     fn addition(&mut self, rule: &mut Rule) -> Parsed<()> {
         if self.take(TokenKind::Condition) {
             rule.conditions.append(&mut self.separated(Mark::Bar, Self::expression)?);
@@ -187,7 +186,7 @@ impl<'a> Parser<'a> {
         self.tokens.get(ahead).map(|token| token.kind)
     }
 
-    /// Of the next token, or else the last.
+    /// Returns the extent of the next token, or of the last one at the end of a statement.
     pub fn here(&self) -> Extent {
         self.tokens.first().map_or(self.last, |token| token.at)
     }
@@ -224,7 +223,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// In the one form under which a grammar holds its tables.
+/// Normalises a table's path to the form under which a grammar holds it, and refuses a path that leaves the folder.
 fn file_within_folder(written: &str) -> Result<String, String> {
     let written = written.trim_matches(QUOTES);
     let parts: Vec<&str> = written.split(['/', '\\']).filter(|part| *part != ".").collect();

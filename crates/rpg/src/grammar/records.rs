@@ -6,19 +6,18 @@ use serde_json::Value as Json;
 
 #[derive(Debug, Default)]
 pub struct Records {
-    /// Each is an object.
+    /// Each row is a JSON object.
     pub rows: Vec<Json>,
-    /// One for each row.
     names: Vec<Option<String>>,
-    /// The first row of each name, in lower case.
+    /// The index of the first row of each name. The keys are in lower case.
     by_name: BTreeMap<String, usize>,
-    /// At any depth, in lower case.
+    /// The names of all fields at any depth, in lower case.
     fields: BTreeSet<String>,
 }
 
 impl Records {
     pub const MOST: usize = 20_000;
-    /// A record is copied into content, whose files have a limit of their own.
+    /// Nesting is limited because a record is copied into content, whose files have a nesting limit of their own.
     const DEEPEST: usize = 8;
 
     pub fn new(mut rows: Vec<Json>) -> Result<Self, String> {
@@ -29,12 +28,12 @@ impl Records {
         // Any crate in a game can make serde_json keep the order of a file, and content must not depend on that.
         rows.iter_mut().for_each(Json::sort_all_objects);
         let (mut by_name, mut fields) = (BTreeMap::new(), BTreeSet::new());
-        for (place, row) in rows.iter().enumerate() {
+        for (index, row) in rows.iter().enumerate() {
             if note_fields(row, &mut fields) > Self::DEEPEST {
-                return Err(format!("record {} is nested past the limit of {} levels", place + 1, Self::DEEPEST));
+                return Err(format!("record {} is nested past the limit of {} levels", index + 1, Self::DEEPEST));
             }
             if let Some(name) = name_of(row) {
-                by_name.entry(name.to_ascii_lowercase()).or_insert(place);
+                by_name.entry(name.to_ascii_lowercase()).or_insert(index);
             }
         }
         let names = rows.iter().map(|row| name_of(row).map(str::to_owned)).collect();
@@ -49,8 +48,8 @@ impl Records {
         self.names.iter().flatten().map(String::as_str)
     }
 
-    pub fn name(&self, place: usize) -> Option<&str> {
-        self.names[place].as_deref()
+    pub fn name(&self, index: usize) -> Option<&str> {
+        self.names[index].as_deref()
     }
 
     pub fn has_field(&self, name: &str) -> bool {
@@ -72,7 +71,7 @@ fn tidy(json: &mut Json) {
     }
 }
 
-/// Returns how deep it is.
+/// Adds the keys in a value to `fields`, and returns how deeply the value is nested.
 fn note_fields(json: &Json, fields: &mut BTreeSet<String>) -> usize {
     let deepest = match json {
         Json::Array(items) => items.iter().map(|item| note_fields(item, fields)).max(),
@@ -85,7 +84,7 @@ fn note_fields(json: &Json, fields: &mut BTreeSet<String>) -> usize {
     deepest.map_or(0, |depth| depth + 1)
 }
 
-/// In any letter case.
+/// Finds a record's field by its name in any letter case.
 pub(crate) fn field<'a>(record: &'a Json, name: &str) -> Option<&'a Json> {
     record.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
@@ -94,7 +93,7 @@ pub(crate) fn name_of(record: &Json) -> Option<&str> {
     field(record, "name")?.as_str()
 }
 
-/// Spreadsheets write 45 as `45.0`.
+/// Reads a whole number, and accepts `45.0` because spreadsheets write 45 that way.
 pub(crate) fn whole(json: &Json) -> Option<i64> {
     json.as_i64()
         .or_else(|| json.as_f64().filter(|real| real.fract() == 0.0 && real.abs() < 1e15).map(|real| real as i64))

@@ -12,19 +12,19 @@ use super::{Grammar, Records, field, name_of};
 
 /// A field with more different strings than this holds names or notes, and no vocabulary.
 const LARGEST_VOCABULARY: usize = 200;
-/// A string in a record may be a slip for one that is at least this many times as common.
+/// A string in a record may be a typo for one that is at least this many times as common.
 const COMMONER: usize = 3;
 
-/// A string in a record that is probably a slip for another.
+/// A string in a record that is probably a typo for another.
 pub struct Misspelling {
-    /// The first rule that draws from its table.
+    /// The first rule that draws from the record's table.
     pub rule: usize,
     pub value: String,
     pub message: String,
 }
 
 impl Grammar {
-    /// The strings in its text that match nothing. `others` are those that the game itself may give.
+    /// Warns of the strings in the grammar that match nothing. `others` are strings that the game itself may give.
     pub fn unmatched_strings(&self, others: &[&str]) -> Vec<Finding> {
         let mut found = self.unmatched_filters();
         let of_records = self.tables.iter().flat_map(|table| &table.rows).flat_map(strings_in).map(|(_, value)| value);
@@ -45,7 +45,7 @@ impl Grammar {
         found
     }
 
-    /// The strings of a rule that filters records, which no record has in that field.
+    /// Warns of each string in a filtering rule that no record has in that field.
     fn unmatched_filters(&self) -> Vec<Finding> {
         let mut filters: BTreeMap<usize, (BTreeSet<usize>, Vec<&Records>)> = BTreeMap::new();
         for (rule, binding) in self.bindings.iter().enumerate() {
@@ -75,7 +75,7 @@ impl Grammar {
         found
     }
 
-    /// The rare strings in its tables that are nearly a common one, a string of the grammar or a record's name.
+    /// Finds the rare strings in the tables that are close to a common one, a string of the grammar or a record's name.
     pub fn misspelt_records(&self) -> Vec<Misspelling> {
         let terminals: BTreeSet<&str> = self.terminals().collect();
         let is_known = |value: &str| {
@@ -110,7 +110,7 @@ impl Grammar {
     }
 }
 
-/// For each field but the name, each of its strings with the records that have it.
+/// Maps each field except the name to its strings, and each string to the records that have it.
 fn vocabularies(table: &Records) -> BTreeMap<&str, BTreeMap<&str, Vec<String>>> {
     let mut fields: BTreeMap<&str, BTreeMap<&str, Vec<String>>> = BTreeMap::new();
     for (number, row) in (1..).zip(&table.rows) {
@@ -131,7 +131,6 @@ fn vocabularies(table: &Records) -> BTreeMap<&str, BTreeMap<&str, Vec<String>>> 
     fields
 }
 
-/// Each string among a record's own fields, with its key.
 fn strings_in(record: &Json) -> impl Iterator<Item = (&str, &str)> {
     record
         .as_object()
@@ -144,7 +143,7 @@ fn texts_of(value: &Json) -> impl Iterator<Item = &str> {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().filter_map(Json::as_str)
 }
 
-/// The string that `text` is a letter or two away from. Strings that differ only in their digits are a series, and no slip.
+/// Finds the string that is a letter or two away from `text`. Strings that differ only in their digits are not typos.
 fn nearest<'a>(text: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let letters = |text: &str| text.to_lowercase().replace(|letter: char| letter.is_ascii_digit(), "");
     let (own, allowed) = (letters(text), if text.len() > 5 { 2 } else { 1 });

@@ -1,4 +1,4 @@
-//! A grammar as it was written: rules, alternatives, actions and expressions, each with its place in the text.
+//! The syntax tree of a grammar: rules, alternatives, actions and expressions, each with its extent in the text.
 
 use levelwright_core::{Key, Location};
 
@@ -18,7 +18,7 @@ impl Extent {
         &text[self.start..self.end]
     }
 
-    /// On one line, and short enough for a message.
+    /// Returns the extent's text on one line, shortened to fit in a message.
     pub fn quote(self, text: &str) -> String {
         const LONGEST: usize = 100;
         let line = self.of(text).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -30,13 +30,13 @@ impl Extent {
     }
 }
 
-/// What is wrong, or probably a slip, and where.
+/// An error or a warning, with its location in the grammar.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub severity: Severity,
     pub at: Extent,
     pub message: String,
-    /// The rule in which nothing met a condition, a filter or a weight. Other picks before it might mend that.
+    /// The rule in which nothing met a condition, a filter or a weight. Different earlier picks might avoid that.
     pub dead_end: Option<usize>,
 }
 
@@ -59,34 +59,34 @@ impl Finding {
 #[derive(Debug, Default)]
 pub(crate) struct Syntax {
     pub rules: Vec<Rule>,
-    /// Every name that it uses, once.
+    /// Every name that the grammar uses, each listed once.
     pub names: Vec<String>,
-    /// What the first rule calls the logs.
+    /// The name that the first rule gives to the logs.
     pub logs: Option<Name>,
 }
 
-/// A place in [`Syntax::names`].
+/// An index into [`Syntax::names`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Name(pub usize);
 
 #[derive(Debug)]
 pub struct Rule {
     pub name: Name,
-    /// Names its random stream, so that an edit elsewhere leaves its draws alone.
+    /// The key of the rule's random stream, so that an edit elsewhere leaves its draws alone.
     pub key: Key,
-    /// Of its name.
+    /// The extent of the rule's name.
     pub at: Extent,
-    /// With the lines after it.
+    /// The extent of the whole rule, with its `from:` and `condition:` lines.
     pub whole: Extent,
     pub alternatives: Vec<Alternative>,
     pub source: Option<SourceLine>,
-    /// All must hold.
+    /// All the conditions must hold.
     pub conditions: Vec<Expr>,
 }
 
 #[derive(Clone, Debug)]
 pub struct SourceLine {
-    /// Below the grammar's folder, with `/` between its parts.
+    /// The table's path relative to the grammar's folder, with `/` between its parts.
     pub file: String,
     pub at: Extent,
 }
@@ -94,7 +94,7 @@ pub struct SourceLine {
 #[derive(Debug)]
 pub struct Alternative {
     pub at: Extent,
-    /// Without one it is 1.
+    /// An alternative without a weight has the weight 1.
     pub weight: Option<Expr>,
     pub body: Body,
 }
@@ -111,7 +111,7 @@ pub enum Body {
 
 #[derive(Debug)]
 pub struct Item {
-    /// Of its symbol.
+    /// The extent of the item's symbol, without its actions.
     pub at: Extent,
     pub symbol: Symbol,
     pub actions: Vec<Action>,
@@ -168,7 +168,7 @@ pub enum ExprKind {
 pub enum Step {
     Field(String, Extent),
     Index(Expr),
-    /// `(keys)`: the entries of a map, such as a row of the type chart.
+    /// `(keys)` looks up entries of a map, such as a row of the type chart.
     LookUp(Expr),
 }
 
@@ -209,17 +209,16 @@ impl Alternative {
         if let Body::Items(items) = &self.body { items } else { &[] }
     }
 
-    /// The names of the rules that it expands.
+    /// Returns the names of the rules that the alternative expands.
     pub fn symbols(&self) -> impl Iterator<Item = Name> {
         self.items().iter().filter_map(|item| if let Symbol::Rule(name) = item.symbol { Some(name) } else { None })
     }
 
-    /// Its string, if it is nothing else.
+    /// Returns the alternative's string, if it consists of that one string.
     pub fn terminal(&self) -> Option<&str> {
         if let [Item { symbol: Symbol::Text(text), .. }] = self.items() { Some(text) } else { None }
     }
 
-    /// The strings that it writes out.
     pub fn texts(&self) -> impl Iterator<Item = (Extent, &str)> {
         self.items().iter().filter_map(|item| match &item.symbol {
             Symbol::Text(text) => Some((item.at, text.as_str())),
@@ -237,7 +236,7 @@ impl Alternative {
 }
 
 impl Rule {
-    /// Those that stand in no other expression.
+    /// Returns the rule's outermost expressions.
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let within = self.alternatives.iter().flat_map(|alternative| {
             let ends =
@@ -251,7 +250,6 @@ impl Rule {
 }
 
 impl Expr {
-    /// Itself, and every expression in it.
     pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         match &self.kind {

@@ -1,4 +1,4 @@
-//! A grammar's text as tokens. Any text has some, so that a half-typed grammar can be highlighted.
+//! The tokeniser. It accepts any text, so that a half-typed grammar can be highlighted.
 
 use super::syntax::{Assignment, Extent, Operator};
 
@@ -12,7 +12,7 @@ pub struct Token {
 pub enum TokenKind {
     Name,
     Number,
-    /// With its quotes.
+    /// A string, including its quotes.
     Text,
     Flag(bool),
     Not,
@@ -21,7 +21,7 @@ pub enum TokenKind {
     Mark(Mark),
     /// `from:` or `source:` at the start of a line.
     From,
-    /// The rest of that line.
+    /// The rest of a `from:` line, which names a file.
     File,
     /// `condition:` at the start of a line.
     Condition,
@@ -46,7 +46,7 @@ pub enum Mark {
     CloseSquare,
 }
 
-/// The longer come first.
+/// Longer signs come first, so that they match before their prefixes.
 const SIGNS: [(&str, TokenKind); 27] = {
     use TokenKind::{Assign, Mark as M, Operator as O};
     [
@@ -89,7 +89,7 @@ const WORDS: [(&str, TokenKind); 6] = [
     ("false", TokenKind::Flag(false)),
 ];
 
-/// Word processors curl them.
+/// Curly quotes are accepted because word processors insert them.
 pub(super) const QUOTES: [char; 3] = ['"', '“', '”'];
 
 impl Mark {
@@ -98,7 +98,7 @@ impl Mark {
     }
 }
 
-/// The tokens of each line, with the offset at which it starts.
+/// Returns the byte offset and the tokens of each line.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, Vec<Token>)> {
     text.split_inclusive('\n').scan(0, |offset, line| {
         let start = std::mem::replace(offset, *offset + line.len());
@@ -117,7 +117,7 @@ fn tokens_of(line: &str, offset: usize) -> Vec<Token> {
     tokens
 }
 
-/// The token that `rest` starts with, and its length.
+/// Returns the token that `rest` starts with, and its length.
 fn next(rest: &str, previous: Option<TokenKind>) -> (TokenKind, usize) {
     let run = |belongs: fn(char) -> bool| rest.find(|letter| !belongs(letter)).unwrap_or(rest.len());
     let first = rest.chars().next().unwrap_or(' ');

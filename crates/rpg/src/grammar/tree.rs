@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::Grammar;
 
-/// Its nodes are in reading order, so a node's subtree follows it.
+/// The nodes of a derivation are in pre-order, so a node's subtree follows it.
 #[derive(Debug)]
 pub struct Derivation<'a> {
     pub grammar: &'a Grammar,
@@ -15,52 +15,51 @@ pub struct Derivation<'a> {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Node<'a> {
-    /// `None` for a string among other items.
+    /// The index of the rule, or `None` for a string among other items.
     pub rule: Option<usize>,
     pub parent: Option<usize>,
     pub depth: usize,
     pub origin: Origin,
-    /// A record's is its name.
-    pub value: Option<Plain<'a>>,
+    /// For a record, the value is its name.
+    pub value: Option<Scalar<'a>>,
     pub row: Option<Row>,
-    /// How many draws its conditions refused.
+    /// The number of draws that the rule's conditions refused.
     pub redraws: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
-    /// It stands in its parent's alternative, or is being drawn.
+    /// The node is a string in its parent's alternative, or is still being drawn.
     #[default]
     Written,
-    /// A place among its rule's.
+    /// The index of the alternative that was picked in the node's rule.
     Alternative(usize),
     Pinned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Plain<'a> {
+pub enum Scalar<'a> {
     Number(i64),
     Text(&'a str),
 }
 
-/// A record, by its places in [`Grammar::tables`] and in that table.
+/// A record, given by the index of its table in [`Grammar::tables`] and its index in that table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Row {
     pub table: usize,
-    pub place: usize,
+    pub index: usize,
 }
 
-/// A subtree that is given, and not drawn. The rest of the derivation reads it like any other.
+/// A subtree that is pinned instead of drawn. The rest of the derivation reads it like any other.
 #[derive(Debug)]
 pub struct Graft<'a> {
-    /// With none, it takes the rule below its parent that could have given its value.
+    /// If this is `None`, the graft takes the rule below its parent that could have given its value.
     pub rule: Option<usize>,
-    pub value: Option<Plain<'a>>,
+    pub value: Option<Scalar<'a>>,
     pub children: Vec<Self>,
 }
 
 impl<'a> Derivation<'a> {
-    /// The nodes below one.
     pub fn below(&self, top: usize) -> impl Iterator<Item = usize> {
         (top + 1..self.nodes.len()).take_while(move |&node| self.nodes[node].depth > self.nodes[top].depth)
     }
@@ -69,38 +68,38 @@ impl<'a> Derivation<'a> {
         self.below(parent).filter(move |&node| self.nodes[node].parent == Some(parent))
     }
 
-    /// The nodes of a rule that a list at `top` holds: those with a value or a record, and whole NPCs.
+    /// Returns the members of the list at `top`: the outermost nodes with a value or a record, and whole NPCs.
     pub fn members(&self, top: usize) -> impl Iterator<Item = usize> {
         let mut inside = usize::MAX;
-        std::iter::once(top).chain(self.below(top)).filter(move |&place| {
-            let node = &self.nodes[place];
+        std::iter::once(top).chain(self.below(top)).filter(move |&index| {
+            let node = &self.nodes[index];
             if node.depth > inside {
                 return false;
             }
-            let is_unit = place != top && node.rule.is_some() && node.rule == self.grammar.unit;
-            let is_member = node.value.is_some() || node.row.is_some() || is_unit;
+            let is_npc = index != top && node.rule.is_some() && node.rule == self.grammar.npc_rule;
+            let is_member = node.value.is_some() || node.row.is_some() || is_npc;
             inside = if is_member { node.depth } else { usize::MAX };
             is_member
         })
     }
 
     pub fn record(&self, node: usize) -> Option<&'a Json> {
-        self.nodes[node].row.map(|row| &self.grammar.tables[row.table].rows[row.place])
+        self.nodes[node].row.map(|row| &self.grammar.tables[row.table].rows[row.index])
     }
 
-    /// Its rule's, or nothing.
+    /// Returns the name of the node's rule, or an empty string if it has none.
     pub fn name(&self, node: usize) -> &'a str {
         self.nodes[node].rule.map_or("", |rule| self.grammar.name_of(rule))
     }
 
-    /// Whether it only continues its parent's list, as the second `ITEMS` of `ITEMS := ITEM ~ ITEMS` does.
+    /// Returns whether a node only continues its parent's list, as the second `ITEMS` of `ITEMS := ITEM ~ ITEMS` does.
     pub fn continues_list(&self, node: usize) -> bool {
         let node = &self.nodes[node];
         node.rule.is_some() && node.parent.is_some_and(|parent| self.nodes[parent].rule == node.rule)
     }
 }
 
-impl fmt::Display for Plain<'_> {
+impl fmt::Display for Scalar<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),

@@ -24,7 +24,7 @@ fn taking(factor: f64) -> Npc {
 #[test]
 fn health_link_shares_a_hit_among_the_linked() {
     let outcome = |affix| {
-        [1, 2, 3].map(|place| losses(&hitter(50), &[with(affix, dummy()), with(affix, dummy()), dummy()], place))
+        [1, 2, 3].map(|index| losses(&hitter(50), &[with(affix, dummy()), with(affix, dummy()), dummy()], index))
     };
     assert_eq!(both(Affix::HealthLink, outcome), [[[10, 12], [10, 11], [0, 0]], [[20, 23], [0, 0], [0, 0]]]);
 }
@@ -113,7 +113,7 @@ fn reverse_ailment_sends_an_ailment_back() {
         let poisoner = fighter(vec![a_move(json!({"secondary": {"status": {"chance": 100, "status": "psn"}}}))]);
         let mut battle = battle(poisoner, vec![with(affix, dummy())], 0);
         strike(&mut battle, 0);
-        [PLAYER, 1].map(|place| battle.fighters()[place].ailment)
+        [PLAYER, 1].map(|index| battle.fighters()[index].ailment)
     };
     assert_eq!(both(Affix::ReverseAilment, outcome), [[Some(Ailment::Poison), None], [None, Some(Ailment::Poison)]]);
 }

@@ -1,7 +1,7 @@
 use levelwright_core::Stream;
 use serde_json::json;
 
-use super::super::stats::Upbringing;
+use super::super::stats::StatModifiers;
 use super::super::{Action, Ailment, Bot, Event, Nature, Npc, PLAYER, Stat};
 use super::{a_move, battle, fighter, hp, idle, losses, strike, turn};
 
@@ -11,7 +11,7 @@ fn inflicting(code: &str) -> super::Move {
 
 #[test]
 fn stats_match_a_case_worked_out_on_paper() {
-    let upbringing = Upbringing {
+    let stat_modifiers = StatModifiers {
         level: 78,
         nature: Nature { plus: Stat::Atk, minus: Stat::Spa },
         evs: [74, 190, 91, 48, 84, 23].into(),
@@ -19,7 +19,7 @@ fn stats_match_a_case_worked_out_on_paper() {
     };
     // HP: (216 + 24 + 18) × 0.78 = 201, + 88. ATK: (260 + 12 + 47) × 0.78 = 248, + 5, × 1.1.
     // SPA: (160 + 16 + 12) × 0.78 = 146, + 5, × 0.9.
-    assert_eq!(upbringing.stats([108, 130, 95, 80, 85, 102].into()), [289, 278, 193, 135, 171, 171].into());
+    assert_eq!(stat_modifiers.stats([108, 130, 95, 80, 85, 102].into()), [289, 278, 193, 135, 171, 171].into());
 }
 
 #[test]

@@ -32,8 +32,8 @@ fn rulebook(text: &str) -> Rulebook {
 fn derive(rulebook: &Rulebook, seed: u32) -> Result<String, String> {
     let compiled = rulebook.compiled().ok_or_else(|| rulebook.describe(&rulebook.findings()[0]))?;
     let (logs, params) = (Logs::default().to_value(), json!({"level": 7}));
-    let question = DerivationRequest { logs: &logs, params: &params, grafts: &[], stream: Stream::new(seed) };
-    let tree = compiled.grammar.derive(question).map_err(|error| rulebook.describe(&error))?;
+    let request = DerivationRequest { logs: &logs, params: &params, grafts: &[], stream: Stream::new(seed) };
+    let tree = compiled.grammar.derive(request).map_err(|error| rulebook.describe(&error))?;
     let values = (0..tree.nodes.len())
         .filter(|&node| tree.nodes[node].parent.is_none_or(|parent| tree.nodes[parent].row.is_none()));
     Ok(values.filter_map(|node| tree.nodes[node].value).map(|value| value.to_string()).collect::<Vec<_>>().join(" "))
@@ -113,11 +113,11 @@ fn hp(battle: &Battle) -> Vec<u32> {
 }
 
 /// The least and the most that a fighter loses in the first turn, over 300 battles.
-fn losses(player: &Npc, npcs: &[Npc], place: usize) -> [u32; 2] {
+fn losses(player: &Npc, npcs: &[Npc], index: usize) -> [u32; 2] {
     let lost = (0..300).map(|seed| {
         let mut battle = battle(player.clone(), npcs.to_vec(), seed);
         strike(&mut battle, 0);
-        battle.fighters()[place].stats.hp - hp(&battle)[place]
+        battle.fighters()[index].stats.hp - hp(&battle)[index]
     });
     [lost.clone().min().unwrap(), lost.max().unwrap()]
 }

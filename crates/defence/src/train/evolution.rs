@@ -6,18 +6,17 @@ use rayon::prelude::*;
 
 use super::case::Case;
 
-/// A case, with what a network is told of it.
 #[derive(Clone)]
 pub(super) struct Task {
     pub case: Case,
     pub inputs: Vec<f32>,
-    /// With none, further is better.
+    /// The completion to aim for. Without a target, a higher completion is better.
     pub target: Option<f64>,
 }
 
 impl Task {
     pub fn hardest(case: Case) -> Self {
-        Self { inputs: case.view.for_hardest().to_vec(), case, target: None }
+        Self { inputs: case.features.for_hardest().to_vec(), case, target: None }
     }
 
     fn fitness(&mut self, network: &Network, scratch: &mut Vec<f32>) -> f64 {
@@ -26,33 +25,32 @@ impl Task {
     }
 }
 
-pub(super) struct Contest {
+pub(super) struct Evolution {
     population: Population,
     pub tasks: Vec<Task>,
     /// A generation is ranked on this many of the tasks, and only its winner meets them all.
     batch: usize,
     stream: Stream,
-    /// The best on all the tasks so far.
+    /// The network that has done best on all the tasks so far.
     pub champion: Network,
     champion_fitness: Option<f64>,
 }
 
-impl Contest {
+impl Evolution {
     pub fn new(population: Population, tasks: Vec<Task>, batch: usize, stream: Stream) -> Self {
         Self { champion: population.networks()[0].clone(), population, tasks, batch, stream, champion_fitness: None }
     }
 
-    /// Puts these in place of the tasks from `first` on.
     pub fn replace_tasks(&mut self, first: usize, tasks: impl Iterator<Item = Task>) {
         self.tasks.splice(first.., tasks);
         self.champion_fitness = None;
     }
 
-    /// One generation. Its `best` is the champion's fitness. Once cancelled it changes nothing.
+    /// Runs one generation, whose `best` is the champion's fitness. A cancelled call changes nothing.
     pub fn advance(&mut self, cancel: &Cancel) -> Option<Census> {
         let mut stream = self.stream;
         let mut batch: Vec<(u64, &mut Task)> = self.tasks.iter_mut().map(|task| (stream.bits(), task)).collect();
-        batch.sort_by_key(|(lot, _)| *lot);
+        batch.sort_by_key(|(sort_key, _)| *sort_key);
         let batch = batch.into_iter().take(self.batch).map(|(_, task)| task).collect();
         let fitness = mean_fitness(batch, self.population.networks(), cancel)?;
         let winner = (0..fitness.len()).min_by(|&a, &b| fitness[b].total_cmp(&fitness[a]))?;
@@ -68,7 +66,7 @@ impl Contest {
     }
 }
 
-/// Each task has its own cache, so threads share nothing, and their number changes nothing.
+/// Each task has its own cache, so threads share nothing and the result does not depend on their number.
 fn mean_fitness(tasks: Vec<&mut Task>, networks: &[Network], cancel: &Cancel) -> Option<Vec<f64>> {
     let judge = |task: &mut Task| {
         let mut scratch = Vec::new();

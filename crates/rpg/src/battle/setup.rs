@@ -1,4 +1,4 @@
-//! What does not change in a battle, as numbers: the fighters' moves, affixes and matchups.
+//! The numbers that do not change during a battle: the fighters' moves, affixes and type matchups.
 
 use super::{MOST_FIGHTERS, PLAYER};
 use crate::params::Rules;
@@ -8,16 +8,15 @@ use crate::{Affix, Boost, Category, Encounter, Infliction, Move, Npc, Stats, Tar
 pub(super) const MEAN_ROLL: f64 = 0.925;
 const SAME_TYPE_BONUS: f64 = 1.5;
 
-pub(super) struct Cast {
+pub(super) struct BattleSetup {
     pub rules: Rules,
-    /// The player, and then the enemies.
-    pub roles: Vec<Role>,
+    /// The player comes first, and then the enemies.
+    pub profiles: Vec<Profile>,
 }
 
-pub(super) struct Role {
+pub(super) struct Profile {
     pub level: u32,
     pub attacks: Vec<Attack>,
-    /// Its stats once it has evolved.
     pub evolved: Stats,
     affixes: u16,
 }
@@ -27,28 +26,28 @@ pub(super) struct Attack {
     pub is_physical: bool,
     pub is_on_user: bool,
     pub power: f64,
-    /// From 0 to 1.
+    /// The chance of a hit, from 0 to 1.
     pub accuracy: f64,
     pub drain: u32,
     pub inflicts: Option<Infliction>,
     pub boosts: Vec<Boost>,
-    /// The type's factor against each fighter.
+    /// The type chart's factor for this move against each fighter.
     pub matchups: [f64; MOST_FIGHTERS],
     pub same_type_bonus: f64,
-    /// A bit for each fighter on its side whose Domain is of its type.
+    /// A bit for each fighter on the user's side that has Domain and is of the move's type.
     pub domains: u8,
 }
 
-impl Cast {
+impl BattleSetup {
     pub fn new(fighters: &[&Npc], rules: Rules) -> Self {
         let attack = |user: usize, one: &Move| {
             let is_ally = |other: usize| (other == PLAYER) == (user == PLAYER);
             let mut matchups = [1.0; MOST_FIGHTERS];
             let mut domains = 0;
-            for (place, other) in fighters.iter().enumerate() {
-                match is_ally(place) {
-                    true => domains |= u8::from(other.has(Affix::Domain) && other.is_of(&one.element)) << place,
-                    false => matchups[place] = other.factor_against(&one.element),
+            for (index, other) in fighters.iter().enumerate() {
+                match is_ally(index) {
+                    true => domains |= u8::from(other.has(Affix::Domain) && other.is_of(&one.element)) << index,
+                    false => matchups[index] = other.factor_against(&one.element),
                 }
             }
             Attack {
@@ -65,24 +64,24 @@ impl Cast {
                 domains,
             }
         };
-        let roles = fighters.iter().enumerate().map(|(place, npc)| Role {
+        let profiles = fighters.iter().enumerate().map(|(index, npc)| Profile {
             level: npc.level,
-            attacks: npc.moves.iter().map(|one| attack(place, one)).collect(),
-            evolved: npc.upbringing().stats(Stats::each(|stat| npc.base[stat] * (100 + rules.evolution) / 100)),
+            attacks: npc.moves.iter().map(|one| attack(index, one)).collect(),
+            evolved: npc.stat_modifiers().stats(Stats::each(|stat| npc.base[stat] * (100 + rules.evolution) / 100)),
             affixes: npc.affixes.iter().fold(0, |bits, &affix| bits | 1 << affix as u16),
         });
-        Self { rules, roles: roles.collect() }
+        Self { rules, profiles: profiles.collect() }
     }
 }
 
-impl Role {
+impl Profile {
     pub fn has(&self, affix: Affix) -> bool {
         self.affixes >> affix as u16 & 1 == 1
     }
 }
 
 impl Encounter {
-    /// The player, and then the enemies. None if there is no battle.
+    /// Returns the player and then the enemies, or an empty list if there is no battle.
     #[doc(hidden)]
     pub fn fighters(&self) -> Vec<&Npc> {
         let player = self.player.as_deref().filter(|_| !self.npcs.is_empty());
@@ -90,12 +89,12 @@ impl Encounter {
     }
 }
 
-/// Before the roll, the type's factor and any bonus.
+/// Returns the damage before the roll, the type's factor and any bonus.
 pub(super) fn raw_damage(level: u32, attack: f64, defence: f64, power: f64) -> f64 {
     (f64::from(2 * level) / 5.0 + 2.0) * attack / defence * power / 50.0 + 2.0
 }
 
-/// What a move deals on average at the start of a battle, misses included.
+/// Returns the damage that a move deals on average at the start of a battle, misses included.
 pub(crate) fn mean_damage(user: &Npc, one: &Move, target: &Npc) -> f64 {
     let (attack, defence) = match one.category {
         _ if !one.is_damaging() => return 0.0,

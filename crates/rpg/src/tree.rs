@@ -4,7 +4,7 @@ use levelwright_core::{NameVisitor, Reference};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::grammar::{Derivation, Grammar, Plain};
+use super::grammar::{Derivation, Grammar, Scalar};
 use super::names::RECORDS;
 
 /// File readers refuse deep nesting, so what lies deeper is listed at this depth, in order.
@@ -17,35 +17,35 @@ const DEEPEST: usize = 12;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tree {
-    /// The rule's. A string that stood among other items has none.
+    /// The name of the rule. It is empty for a string that stood among other items.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     value: Option<Json>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     record: Option<Json>,
-    /// In the order in which they were drawn.
+    /// The child nodes, in the order in which they were drawn.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Self>,
 }
 
 impl Tree {
-    /// What a range drew.
+    /// Returns the number that the rule drew from a range.
     pub fn number(&self) -> Option<i64> {
         self.value.as_ref()?.as_i64()
     }
 
-    /// The string that was picked, or the name of the record.
+    /// Returns the string that was picked, or the name of the record.
     pub fn text(&self) -> Option<&str> {
         self.value.as_ref()?.as_str()
     }
 
-    /// The record that a `from:` rule drew, as JSON.
+    /// Returns the record that a `from:` rule drew, as JSON.
     pub fn record_json(&self) -> Option<String> {
         self.record.as_ref().map(Json::to_string)
     }
 
-    /// Itself and every node below it, in order.
+    /// Returns this node and every node below it, in pre-order.
     pub fn nodes(&self) -> impl Iterator<Item = &Self> {
         let mut open = vec![self];
         std::iter::from_fn(move || open.pop().inspect(|node| open.extend(node.children.iter().rev())))
@@ -72,31 +72,31 @@ impl Tree {
         self.children.iter_mut().for_each(|child| child.visit_names(visitor));
     }
 
-    /// Puts the fields of its records in order, so that its id does not depend on how a file was typed.
+    /// Sorts the fields of the records, so that a level's id does not depend on how a file was typed.
     pub(super) fn sort_fields(&mut self) {
         self.record.iter_mut().chain(&mut self.value).for_each(Json::sort_all_objects);
         self.children.iter_mut().for_each(Self::sort_fields);
     }
 
     pub(super) fn of(derivation: &Derivation) -> Self {
-        // The path from the root to the last node, each with the depth that it had in the derivation.
+        // `open` is the path from the root to the last node, with the depth that each node had in the derivation.
         let mut open: Vec<(usize, Self)> = Vec::new();
         let close = |open: &mut Vec<(usize, Self)>| {
             let done = open.pop().map(|(_, tree)| tree);
             open.last_mut().into_iter().zip(done).for_each(|((_, parent), done)| parent.children.push(done));
         };
-        for (place, node) in derivation.nodes.iter().enumerate() {
+        for (index, node) in derivation.nodes.iter().enumerate() {
             while open.last().is_some_and(|(depth, _)| *depth >= node.depth) || open.len() > DEEPEST {
                 close(&mut open);
             }
-            if derivation.continues_list(place) && node.value.is_none() && node.row.is_none() {
+            if derivation.continues_list(index) && node.value.is_none() && node.row.is_none() {
                 continue;
             }
             let value = node.value.map(|value| match value {
-                Plain::Number(number) => Json::from(number),
-                Plain::Text(text) => Json::from(text),
+                Scalar::Number(number) => Json::from(number),
+                Scalar::Text(text) => Json::from(text),
             });
-            let (name, record) = (derivation.name(place).to_owned(), derivation.record(place).cloned());
+            let (name, record) = (derivation.name(index).to_owned(), derivation.record(index).cloned());
             open.push((node.depth, Self { name, value, record, children: Vec::new() }));
         }
         while open.len() > 1 {

@@ -2,13 +2,13 @@
 
 use serde_json::Value as Json;
 
-use super::derive::{Machine, Outcome};
+use super::derive::{DeriveResult, Interpreter};
 use super::syntax::Extent;
-use super::{Plain, field, whole};
+use super::{Scalar, field, whole};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Value<'a> {
-    /// What is not drawn yet, and a field that a record lacks. It counts as 0, and as an empty list.
+    /// A rule that is not drawn yet, or a field that a record lacks. It counts as 0, and as an empty list.
     Nothing,
     Number(i64),
     Flag(bool),
@@ -16,9 +16,9 @@ pub(super) enum Value<'a> {
     /// An array, an object or a fraction.
     Json(&'a Json),
     Node(usize),
-    /// It never holds another.
+    /// A list never holds another list.
     List(Vec<Self>),
-    /// What a look-up gives. A comparison holds if it does for any of them.
+    /// The result of a look-up. A comparison holds if it holds for any of the entries.
     AnyOf(Vec<Self>),
 }
 
@@ -33,11 +33,11 @@ impl<'a> From<&'a Json> for Value<'a> {
     }
 }
 
-impl<'a> From<Plain<'a>> for Value<'a> {
-    fn from(plain: Plain<'a>) -> Self {
-        match plain {
-            Plain::Number(number) => Self::Number(number),
-            Plain::Text(text) => Self::Text(text),
+impl<'a> From<Scalar<'a>> for Value<'a> {
+    fn from(scalar: Scalar<'a>) -> Self {
+        match scalar {
+            Scalar::Number(number) => Self::Number(number),
+            Scalar::Text(text) => Self::Text(text),
         }
     }
 }
@@ -47,7 +47,7 @@ impl Value<'_> {
         if values.len() > 1 { Self::List(values) } else { values.pop().unwrap_or(Self::Nothing) }
     }
 
-    /// Its entries, or itself.
+    /// Returns the entries of a list, or any other value as a list of one.
     pub fn as_slice(&self) -> &[Self] {
         if let Self::List(all) | Self::AnyOf(all) = self { all } else { std::slice::from_ref(self) }
     }
@@ -83,38 +83,37 @@ impl Value<'_> {
     }
 }
 
-impl<'a> Machine<'a> {
-    /// The rule's node that the current one is in. Failing that, its latest within the current NPC, or
-    /// else within the nearest node that could hold one.
-    pub fn node_of(&mut self, rule: usize, at: Extent) -> Outcome<Value<'a>> {
+impl<'a> Interpreter<'a> {
+    /// Finds the node of `rule` that encloses the current node. Failing that, it finds the rule's latest node within
+    /// the current NPC, or else within the nearest node that could hold one.
+    pub fn node_of(&mut self, rule: usize, at: Extent) -> DeriveResult<Value<'a>> {
         let (grammar, nodes) = (self.tree.grammar, &self.tree.nodes);
         let (mut scope, mut found) = (None, None);
-        for place in std::iter::successors(Some(self.current), |&place| nodes[place].parent) {
-            let Some(own) = nodes[place].rule else { continue };
+        for node_index in std::iter::successors(Some(self.current), |&node_index| nodes[node_index].parent) {
+            let Some(own) = nodes[node_index].rule else { continue };
             if own == rule {
-                found = Some(place);
+                found = Some(node_index);
                 break;
             }
-            let is_unit = Some(own) == grammar.unit;
-            if grammar.bindings[own].reaches[rule] && (is_unit || scope.is_none()) {
-                scope = Some(place);
-                if is_unit {
+            let is_npc = Some(own) == grammar.npc_rule;
+            if grammar.bindings[own].reaches[rule] && (is_npc || scope.is_none()) {
+                scope = Some(node_index);
+                if is_npc {
                     break;
                 }
             }
         }
         let first = scope.unwrap_or(nodes.len());
-        found = found.or_else(|| (first..nodes.len()).rfind(|&place| nodes[place].rule == Some(rule)));
+        found = found.or_else(|| (first..nodes.len()).rfind(|&node_index| nodes[node_index].rule == Some(rule)));
         let work = nodes.len() - found.unwrap_or(first) + nodes[self.current].depth;
-        while let Some(inner) = found.filter(|&place| self.tree.continues_list(place)) {
+        while let Some(inner) = found.filter(|&node_index| self.tree.continues_list(node_index)) {
             found = nodes[inner].parent;
         }
         self.spend(work / 4, at)?;
         Ok(found.map_or(Value::Nothing, Value::Node))
     }
 
-    /// As a flat list.
-    pub fn entries(&mut self, value: Value<'a>, at: Extent) -> Outcome<Vec<Value<'a>>> {
+    pub fn entries(&mut self, value: Value<'a>, at: Extent) -> DeriveResult<Vec<Value<'a>>> {
         let entries: Vec<Value> = match value {
             Value::Nothing => Vec::new(),
             Value::List(entries) | Value::AnyOf(entries) => entries,
@@ -128,30 +127,30 @@ impl<'a> Machine<'a> {
         self.spend(entries.len(), at).map(|()| entries)
     }
 
-    /// With each node in it replaced by what it holds. A list of one is its entry.
-    pub fn plain(&mut self, value: Value<'a>, at: Extent) -> Outcome<Value<'a>> {
+    /// Replaces each node in a value by what the node holds. A list of one becomes its entry.
+    pub fn resolve(&mut self, value: Value<'a>, at: Extent) -> DeriveResult<Value<'a>> {
         Ok(match value {
             Value::Node(node) if self.tree.nodes[node].value.is_some() || self.tree.nodes[node].row.is_some() => {
                 let record = self.tree.record(node).map_or(Value::Nothing, Value::Json);
                 self.tree.nodes[node].value.map_or(record, Value::from)
             }
             Value::Node(_) | Value::List(_) | Value::Json(Json::Array(_)) => {
-                Value::of_all(self.plain_entries(value, at)?)
+                Value::of_all(self.resolve_entries(value, at)?)
             }
             other => other,
         })
     }
 
-    pub fn plain_entries(&mut self, value: Value<'a>, at: Extent) -> Outcome<Vec<Value<'a>>> {
+    pub fn resolve_entries(&mut self, value: Value<'a>, at: Extent) -> DeriveResult<Vec<Value<'a>>> {
         let mut entries = self.entries(value, at)?;
         for entry in &mut entries {
-            *entry = self.plain(std::mem::replace(entry, Value::Nothing), at)?;
+            *entry = self.resolve(std::mem::replace(entry, Value::Nothing), at)?;
         }
         Ok(entries)
     }
 
-    /// Of a list, each entry's.
-    pub fn field(&mut self, value: Value<'a>, name: &str, at: Extent) -> Outcome<Value<'a>> {
+    /// Returns a field of a value. For a list, it returns that field of each entry.
+    pub fn field(&mut self, value: Value<'a>, name: &str, at: Extent) -> DeriveResult<Value<'a>> {
         self.spend(2, at)?;
         let mut found = Vec::new();
         match value {
@@ -170,7 +169,7 @@ impl<'a> Machine<'a> {
             Value::Node(node) => {
                 self.spend(self.tree.below(node).count() / 2, at)?;
                 self.gather(node, name, &mut found);
-                if let (true, Some(Plain::Text(text))) = (found.is_empty(), self.tree.nodes[node].value) {
+                if let (true, Some(Scalar::Text(text))) = (found.is_empty(), self.tree.nodes[node].value) {
                     return self.field(Value::Text(text), name, at);
                 }
             }
@@ -190,7 +189,7 @@ impl<'a> Machine<'a> {
         Ok(Value::of_all(found))
     }
 
-    /// The outermost nodes of that name below `top`, and that field of the records which have no such child.
+    /// Collects the outermost nodes of that name below `top`, and that field of the records which have no such child.
     fn gather(&self, top: usize, name: &str, found: &mut Vec<Value<'a>>) {
         let is_named = |node: usize| self.tree.name(node).eq_ignore_ascii_case(name);
         let mut skipped_below = usize::MAX;
