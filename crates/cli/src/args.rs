@@ -330,7 +330,7 @@ impl BatchArgs {
 }
 
 impl Threads {
-    /// Runs `work` on as many as were asked for.
+    /// Runs `work` on a pool with the requested number of threads.
     pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from)).build();
         Ok(pool.map_err(|error| Error::invalid(format!("cannot start the threads: {error}")))?.install(work))

@@ -1,4 +1,4 @@
-//! `campaign`: a directed run of stages, and the bots' plays of it.
+//! The `campaign` command builds a directed run of stages, and lets the bots play it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,12 +12,11 @@ use levelwright_tools::directing::{CampaignRunner, Choice, Preferences, Runs, St
 use levelwright_tools::files::csv::{Line, PlayRows};
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::Project;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::args::{BatchArgs, PlayArgs, RecipeArgs, ReportArgs};
 use super::output::{Output, Writes};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct CampaignArgs {
@@ -64,7 +63,7 @@ struct Report<'a, L> {
 
 #[derive(Serialize)]
 struct StageReport<L> {
-    /// From 1.
+    /// The number of the stage, counting from 1.
     stage: usize,
     intensity: Intensity,
     difficulty: f64,
@@ -75,7 +74,7 @@ struct StageReport<L> {
 #[derive(Serialize)]
 struct BotPlayed {
     plays: usize,
-    /// For each stage, from 0 to 1.
+    /// The median rank of the intensity scores at each stage, from 0 to 1.
     median_intensity_rank: Vec<Option<f64>>,
     survival: Vec<f64>,
     correlation_with_intensity: Named<Option<f64>>,
@@ -101,34 +100,34 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
         return Err(Stop::Usage("--bot and --runs need --playtest".to_owned()));
     }
     let (campaign, project) = args.load(opened)?;
-    load::say_source(&campaign.dungeons)?;
+    load::log_director_source(&campaign.dungeons)?;
     let runner = CampaignRunner::build(campaign.into(), &Cancel::default())?;
     let CampaignRunner { campaign, stages } = &runner;
     for (number, stage) in (1..).zip(stages).filter(|(_, stage)| stage.misses() > 0) {
         let (misses, wanted) = (stage.misses(), stage.intensity.name());
-        say(format_args!(
+        log(format_args!(
             "warning: stage {number}: {misses} of its pools had no dungeon predicted {wanted}, so the nearest was taken"
         ));
     }
 
     let (recipe, output) = (&campaign.dungeons, args.batch.output.as_deref());
-    let about = recipe.schema().played()?;
-    let bots = if args.playtest { args.play.chosen(about)? } else { Vec::new() };
+    let info = recipe.schema().played()?;
+    let bots = if args.playtest { args.play.chosen(info)? } else { Vec::new() };
     let round = |run| runner.play_round(&bots, run, &Cancel::default());
     if args.playtest && !args.json {
         let (rows, mut output) =
-            (PlayRows::new(recipe, about), Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
+            (PlayRows::new(recipe, info), Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
         let mut header = Line::default();
         ["stage", "intended", "first_life", "gun_id"].into_iter().fold(&mut header, Line::value);
         output.write(&rows.header_after(header))?;
         for run in 0..args.play.runs() {
-            for StagePlay { stage: place, bot, dungeon, gun, is_first_life, results, .. } in round(run)? {
-                let (stage, mut line) = (&stages[place], Line::default());
-                line.value(place + 1)
+            for StagePlay { stage: stage_index, bot, dungeon, gun, is_first_life, results, .. } in round(run)? {
+                let (stage, mut line) = (&stages[stage_index], Line::default());
+                line.value(stage_index + 1)
                     .value(stage.intensity.name())
                     .value(u8::from(is_first_life))
                     .value(stage.guns[gun].id);
-                output.write(&rows.row_after(line, &stage.dungeons[dungeon], &about.bots[bot], run, &results))?;
+                output.write(&rows.row_after(line, &stage.dungeons[dungeon], &info.bots[bot], run, &results))?;
             }
         }
         return output.finish();
@@ -157,7 +156,7 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
 }
 
 impl CampaignArgs {
-    /// The project's campaign or the default one, with the flags applied.
+    /// Loads the project's campaign or the default one, and applies the flags.
     fn load(&self, opened: Opened) -> Result<(Campaign, Option<Project>), Error> {
         let path = &self.recipe.recipe;
         let project = if let Opened::Project(opened) = &opened { Some(opened.project.clone()) } else { None };

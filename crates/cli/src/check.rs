@@ -1,4 +1,4 @@
-//! `check`: every fault in every file named, not only the first.
+//! The `check` command reports every fault in every given file.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use levelwright_tools::files;
 use serde::Serialize;
 
 use super::args::ReportArgs;
-use super::{Stop, say};
+use super::{Stop, log};
 
 #[derive(Serialize)]
 struct Report {
@@ -32,8 +32,8 @@ pub(crate) fn check(paths: &[PathBuf], args: &ReportArgs) -> Result<(), Stop> {
         warnings: file.warnings,
     });
     let files: Vec<FileReport> = checked.collect();
-    files.iter().flat_map(|file| &file.warnings).for_each(|warning| say(format_args!("warning: {warning}")));
-    files.iter().flat_map(|file| &file.errors).for_each(|error| say(format_args!("error: {error}")));
+    files.iter().flat_map(|file| &file.warnings).for_each(|warning| log(format_args!("warning: {warning}")));
+    files.iter().flat_map(|file| &file.errors).for_each(|error| log(format_args!("error: {error}")));
     let (failed, total) = (files.iter().filter(|file| !file.ok).count(), files.len());
     let written = args.write(&Report { ok: failed == 0, files }, |report| {
         report.files.iter().map(|file| format!("{}: {}", file.path, if file.ok { "ok" } else { "failed" })).collect()

@@ -1,4 +1,4 @@
-//! `compare`.
+//! The `compare` command tests which metrics differ between two recipes or CSV files.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use levelwright_tools::files::Opened;
 use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct CompareArgs {
@@ -35,7 +35,7 @@ pub(crate) struct CompareArgs {
 struct Report<'a> {
     test: &'static str,
     summary: String,
-    /// The rows that were compared, the seeds that gave no level, and the rows that had no partner.
+    /// These fields count the compared rows, the seeds that gave no level, and the rows that had no partner.
     count_a: usize,
     count_b: usize,
     failed_a: usize,
@@ -52,7 +52,7 @@ struct MetricReport<'a> {
     mean_b: f64,
     count_a: usize,
     count_b: usize,
-    /// B less A, and its 95% interval, corrected as p is.
+    /// The difference is B minus A. Its 95% interval is corrected for multiple tests, as p is.
     difference: f64,
     interval: [f64; 2],
     statistic: f64,
@@ -97,7 +97,7 @@ pub(crate) fn compare(args: &CompareArgs) -> Result<(), Stop> {
             changed: metric.is_change(),
         }
     });
-    comparison.failures().for_each(|failure| say(format_args!("warning: {failure}")));
+    comparison.failures().for_each(|failure| log(format_args!("warning: {failure}")));
     let [a, b] = &comparison.sides;
     let report = Report {
         test,

@@ -1,4 +1,4 @@
-//! `presets` and `params`: what there is to choose from, straight from the declarations.
+//! The `presets` and `params` commands describe the presets and parameters from their declarations.
 
 use levelwright_core::{Domain, Metric, Param, ParamValue, Range, Value};
 use levelwright_runtime::{Kind, Recipe};
@@ -14,7 +14,7 @@ impl ReportArgs {
         self.prepare(report, lines)?.finish()
     }
 
-    /// The same in two steps, the first of which refuses a file that must not be replaced.
+    /// Prepares the same write without finishing it, and refuses a file that must not be replaced.
     pub(crate) fn prepare<T: Serialize>(
         &self,
         report: &T,
@@ -53,7 +53,7 @@ struct RecipeReport<'a> {
     params: Vec<ParamReport<'a>>,
     tables: Vec<TableReport<'a>>,
     metrics: Vec<Described<'a>>,
-    /// What `playtest` reports of each play.
+    /// The columns that `playtest` reports for each play.
     play_columns: Vec<Described<'a>>,
 }
 
@@ -72,7 +72,7 @@ struct ParamReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     layer: Option<&'static str>,
     r#type: &'static str,
-    /// The lowest and highest number, or every option.
+    /// The lowest and highest number, or every option of a choice.
     limits: Vec<ParamValue>,
     range: Vec<ParamValue>,
     locked: Option<ParamValue>,
@@ -87,7 +87,7 @@ struct TableReport<'a> {
     help: &'a str,
     rows: Vec<&'a str>,
     columns: Vec<ParamReport<'a>>,
-    /// The columns that hold words.
+    /// The columns that hold text.
     texts: Vec<Described<'a>>,
 }
 
@@ -105,7 +105,7 @@ impl<'a> ParamReport<'a> {
     fn new(param: &'a Param, range: Range, locked: Option<Value>, layer: Option<&'static str>) -> Self {
         let listed = |range| match range {
             Range::Span(span) => vec![ParamValue::Number(span.low), ParamValue::Number(span.high)],
-            Range::Among(subset) => subset.places().map(|place| param.write(Value::Choice(place))).collect(),
+            Range::Among(subset) => subset.places().map(|index| param.write(Value::Choice(index))).collect(),
         };
         let setting =
             locked.map_or_else(|| param.write_range(range), |value| format!("locked at {}", param.write(value)));
@@ -135,9 +135,9 @@ impl<'a> ParamReport<'a> {
 
 pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
     let (schema, settings) = (recipe.schema(), recipe.settings());
-    let params = schema.params.iter().enumerate().map(|(place, param)| {
+    let params = schema.params.iter().enumerate().map(|(index, param)| {
         let layer = schema.info.layers[param.layer].key;
-        ParamReport::new(param, recipe.shown_range(place), settings.locks[place].map(|lock| lock.value), Some(layer))
+        ParamReport::new(param, recipe.shown_range(index), settings.locks[index].map(|lock| lock.value), Some(layer))
     });
     let tables = recipe.tables().iter().map(|table| TableReport {
         key: &table.schema.key,
@@ -160,7 +160,7 @@ pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
         params: params.collect(),
         tables: tables.collect(),
         metrics: schema.metrics.iter().map(Described::of).collect(),
-        play_columns: schema.play.iter().flat_map(|about| &about.columns).map(Described::of).collect(),
+        play_columns: schema.play.iter().flat_map(|info| &info.columns).map(Described::of).collect(),
     };
     args.write(&report, RecipeReport::lines)
 }

@@ -1,4 +1,4 @@
-//! `matters`, `suggest` and `map`.
+//! The `matters`, `suggest` and `map` commands explore the levels that a recipe can make.
 
 use clap::Args;
 use levelwright_core::{Cancel, Error, Named, ParamValue, rounded};
@@ -90,7 +90,7 @@ fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result
     )
 }
 
-fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
+fn response(recipe: &Recipe, index: usize, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         param: &'a str,
@@ -100,7 +100,7 @@ fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, args: &Report
         metrics: Named<Vec<Band>>,
     }
     let (param, response) =
-        (&recipe.schema().params[place], explore::response(recipe, place, metric_set, &Cancel::default())?);
+        (&recipe.schema().params[index], explore::response(recipe, index, metric_set, &Cancel::default())?);
     let values = response.values.iter().map(|&value| param.write(value)).collect();
     let metrics = metric_set.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
     args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
@@ -138,7 +138,7 @@ pub(crate) fn suggest(args: &SuggestArgs) -> Result<(), Stop> {
         name: String,
         params: Named<ParamValue>,
         metrics: Named<f64>,
-        /// The parameters that differ from the first level's.
+        /// The parameters that differ from those of the starting level.
         changed: Named<ParamValue>,
     }
     let recipe = args.recipe.load(args.seed)?;

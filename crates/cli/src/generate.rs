@@ -1,4 +1,4 @@
-//! `generate`: many levels, streamed in the order of their seeds.
+//! The `generate` command streams levels in the order of their seeds.
 
 use std::io::IsTerminal;
 use std::path::Path;
@@ -48,14 +48,14 @@ pub(crate) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
     write_companion(format, path.and_then(Path::parent))
 }
 
-/// One that is there already stays, since a studio may have put its own art in it.
+/// Writes the format's companion file, unless it exists: a studio may have put its own art in it.
 pub(crate) fn write_companion(format: LevelFormat, folder: Option<&Path>) -> Result<(), Stop> {
     let file = folder.zip(format.companion()).map(|(folder, (name, bytes))| (folder.join(name), bytes));
     Ok(file.filter(|(path, _)| !path.exists()).map_or(Ok(()), |(path, bytes)| files::save(&path, &bytes))?)
 }
 
-/// A path that is no folder yet means one when it ends in a slash, or when several levels go to a
-/// name that is not a level file's.
+/// A path that does not exist yet means a folder if it ends in a slash, or if several levels go to a name without a
+/// level file's extension.
 fn is_folder(path: &Path, seeds: Seeds) -> bool {
     let looks_like_one =
         path.to_string_lossy().ends_with(std::path::is_separator) || seeds.count > 1 && LevelFormat::of(path).is_none();

@@ -1,4 +1,4 @@
-//! `grammar`: what the checker finds, how often each alternative is picked, one derivation, and the files.
+//! The `grammar` command shows a grammar's warnings, pick counts or one derivation, or exports its files.
 
 use std::path::{Path, PathBuf};
 
@@ -13,7 +13,7 @@ use levelwright_tools::files::{Change, SaveError};
 use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs};
-use super::{Stop, load, output, say};
+use super::{Stop, load, log, output};
 
 #[derive(Args)]
 pub(crate) struct GrammarArgs {
@@ -82,7 +82,7 @@ fn export(folder: &Path, own: &NpcInputs) -> Result<(), Error> {
             Error::invalid("it exists already: pick another folder, or give --overwrite").in_file(&paths[0])
         }
     })?;
-    say(format_args!("Wrote {} with its tables and logs to {}", own.rulebook.name(), folder.display()));
+    log(format_args!("Wrote {} with its tables and logs to {}", own.rulebook.name(), folder.display()));
     Ok(())
 }
 

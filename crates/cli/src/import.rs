@@ -1,4 +1,4 @@
-//! `import`: a hand-made map as a dungeon level.
+//! The `import` command reads a hand-made map as a dungeon level.
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use levelwright_tools::files::{LevelFormat, Opened};
 use levelwright_tools::map::Map;
 
 use super::output::{Output, Writes};
-use super::{Stop, generate, load, say};
+use super::{Stop, generate, load, log};
 
 #[derive(Args)]
 pub(crate) struct ImportArgs {
@@ -38,7 +38,7 @@ pub(crate) fn import(args: &ImportArgs) -> Result<(), Stop> {
     let level = map
         .to_level(&map.legend(&args.legend)?, &rules(args.rules.as_deref())?)
         .map_err(|error| error.in_file(&args.file))?;
-    level.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    level.warnings.iter().for_each(|warning| log(format_args!("warning: {warning}")));
     let format = args.format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
     Output::write_whole(path, Writes::Levels(format), format.encode(&level)?)?;
     generate::write_companion(format, path.and_then(|path| path.parent()))

@@ -1,4 +1,4 @@
-//! `campaign` for NPCs: bots on a ladder of fights, adjusted beside fixed.
+//! The `campaign` command for NPCs lets bots climb a ladder of fights, with and without difficulty adjustment.
 
 use levelwright_core::{Cancel, Error};
 use levelwright_rpg::{Bot, Climb, Standing};
@@ -12,7 +12,7 @@ use super::args::ReportArgs;
 use super::campaign::CampaignArgs;
 use super::generate::each_seed;
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, say};
+use super::{Stop, log};
 
 const USUAL_RUNS: u32 = 100;
 const COLUMNS: [&str; 11] = [
@@ -36,7 +36,7 @@ pub(crate) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop
     if let Some(count) = args.batch.count {
         recipe.set("ladder.fights", &count.to_string())?;
     }
-    let bots = recipe.schema().play.as_ref().map(|about| args.play.chosen(about)).transpose()?.unwrap_or_default();
+    let bots = recipe.schema().play.as_ref().map(|info| args.play.chosen(info)).transpose()?.unwrap_or_default();
     let ladders = Ladders::new(&recipe, bots.into_iter().map(|bot| Bot::ALL[bot]).collect(), args.easings)?;
     let (first, output) = (args.batch.first_seed(), args.batch.output.clone());
     recipe.generate(first)?;
@@ -49,7 +49,7 @@ pub(crate) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop
     drop(progress);
     ReportArgs { json: args.json, output }.write(&report, lines)?;
     let standings = report.bot_played.iter().flat_map(|bot| [&bot.adjusted, &bot.fixed]);
-    end(
+    fail_if_stopped(
         standings.clone().map(|standing| standing.stopped).sum(),
         standings.filter_map(|standing| standing.stop.clone()).next(),
     )
@@ -62,10 +62,10 @@ fn rows(ladders: &Ladders, seeds: Seeds, args: &CampaignArgs) -> Result<(), Stop
     output.write(&header.finish())?;
     let (mut stopped, mut first_stop) = (0, None);
     let take = |(seed, climbs): (u32, Vec<Climb>)| {
-        for ((bot, course), climb) in ladders.tracks().zip(climbs) {
+        for ((bot, curve_kind), climb) in ladders.tracks().zip(climbs) {
             for (fight, rung) in (1..).zip(&climb.rungs) {
                 let mut line = Line::default();
-                line.value(seed).value(bot.name()).value(seed.wrapping_sub(seeds.first)).value(course.name());
+                line.value(seed).value(bot.name()).value(seed.wrapping_sub(seeds.first)).value(curve_kind.name());
                 [
                     fight,
                     rung.difficulty,
@@ -86,13 +86,13 @@ fn rows(ladders: &Ladders, seeds: Seeds, args: &CampaignArgs) -> Result<(), Stop
     };
     each_seed(&args.batch, seeds, |seed| (seed, ladders.climbs(seed, &Cancel::default())), take)?;
     output.finish()?;
-    end(stopped, first_stop)
+    fail_if_stopped(stopped, first_stop)
 }
 
 /// A ladder that runs out of enemies is a fault in the result, though the fights before it are written.
-fn end(stopped: usize, first_stop: Option<String>) -> Result<(), Stop> {
+fn fail_if_stopped(stopped: usize, first_stop: Option<String>) -> Result<(), Stop> {
     let Some(stop) = first_stop else { return Ok(()) };
-    say(format_args!("{stopped} of the climbs ended early, because the grammar had no next enemies. The first:"));
+    log(format_args!("{stopped} of the climbs ended early, because the grammar had no next enemies. The first:"));
     Err(Error::invalid(stop).into())
 }
 

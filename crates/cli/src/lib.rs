@@ -47,12 +47,12 @@ pub enum Outcome {
     OpenEditor(Option<PathBuf>),
 }
 
-/// Why a command ended early.
+/// The reason why a command ended early.
 enum Stop {
-    /// A fault in the input or the result.
+    /// The input or the result has a fault.
     Fault(Error),
     Usage(String),
-    /// Whoever read our output has had enough, which is no fault.
+    /// The reader of standard output closed the pipe, which is not an error.
     PipeClosed,
 }
 
@@ -97,14 +97,14 @@ pub fn run() -> Outcome {
     })
 }
 
-/// Reports a fault, and gives the exit code for it.
+/// Reports an error, and returns the exit code for it.
 pub fn fail(error: &dyn Display) -> ExitCode {
-    say(format_args!("error: {error}"));
+    log(format_args!("error: {error}"));
     ExitCode::FAILURE
 }
 
-/// Unlike `eprintln!`, this does not panic when nobody is listening.
-fn say(message: impl Display) {
+/// Prints to standard error. Unlike `eprintln!`, this does not panic if the pipe is closed.
+fn log(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{message}");
 }
 
@@ -189,7 +189,7 @@ fn new_project(path: &Path) -> Result<(), Stop> {
         return Err(exists(&path).into());
     }
     match OnDisk::new(&path).save(&Project::sample(), 0, Overwrite::OnlyOurs) {
-        Ok(_) => say(format_args!("Wrote {0}. Open it with: levelwright {0}", path.display())),
+        Ok(_) => log(format_args!("Wrote {0}. Open it with: levelwright {0}", path.display())),
         Err(SaveError::WouldOverwrite(paths)) => return Err(exists(&paths[0]).into()),
         Err(SaveError::Failed(error)) => return Err(error.into()),
     }

@@ -1,4 +1,4 @@
-//! From RECIPE and its flags to a recipe.
+//! Loads the recipe that the RECIPE argument names, and applies its flags.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,9 +15,9 @@ use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
 use levelwright_tools::project::{OpenedProject, Project, RecipeSlot};
 
 use super::args::{Assignment, DirectArgs, RecipeArgs};
-use super::say;
+use super::log;
 
-/// A preset's name comes before a file's.
+/// Opens a preset or a file. A preset takes precedence over a file of the same name.
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
     let name = path.to_string_lossy();
     match is_preset(path) || (path.extension().is_none() && !path.exists()) {
@@ -30,19 +30,18 @@ pub(crate) fn is_preset(path: &Path) -> bool {
     find_name("preset", &path.to_string_lossy(), Recipe::preset_names()).is_ok()
 }
 
-/// Warns of whatever in the project's folder was not read.
+/// Opens a project, and warns about each file in its folder that was not read.
 pub(crate) fn open_whole_project(path: &Path) -> Result<OpenedProject, Error> {
     match files::open(path)? {
         Opened::Project(opened) => {
             let missing = opened.on_disk.missing_folder();
-            opened.skipped.iter().chain(&missing).for_each(|error| say(format_args!("warning: {error}")));
+            opened.skipped.iter().chain(&missing).for_each(|error| log(format_args!("warning: {error}")));
             Ok(*opened)
         }
         other => Err(Error::invalid(format!("this is a {}, where a project is needed", other.noun())).in_file(path)),
     }
 }
 
-/// Saves a project that a command changed.
 pub(crate) fn save_project(OpenedProject { project, open, on_disk, .. }: &OpenedProject) -> Result<(), Error> {
     on_disk.save(project, *open, Overwrite::OnlyOurs).map(drop).map_err(|error| match error {
         SaveError::Failed(error) => error,
@@ -75,26 +74,26 @@ impl Model {
 }
 
 impl RecipeArgs {
-    /// The recipe with every flag applied. `seed` draws the layer to lock.
+    /// Loads the recipe and applies every flag. `seed` draws the layer to lock.
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
         let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
         if let Some(warning) = recipe.wave_director().and_then(|_| recipe.stale_director_warning()) {
-            say(format_args!("warning: {warning}"));
+            log(format_args!("warning: {warning}"));
         }
         Ok(recipe)
     }
 
-    /// In a project it is the recipe called Waves, unless another is named.
+    /// Loads the recipe to train on. In a project it is the recipe called Waves, unless another is named.
     pub fn load_for_training(&self) -> Result<Recipe, Error> {
         self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, Kind::Waves.info().label)?, 0)
     }
 
-    /// The recipe that was opened from `path`. In a project it is the one that `--recipe` names, or
-    /// else the one called `likely`, or else the first.
-    pub fn recipe_in(&self, opened: Opened, path: &Path, likely: &str) -> Result<Recipe, Error> {
+    /// Returns the recipe that was opened from `path`. In a project it is the one that `--recipe` names, or else the
+    /// one called `default_name`, or else the first.
+    pub fn recipe_in(&self, opened: Opened, path: &Path, default_name: &str) -> Result<Recipe, Error> {
         let found = match (opened, &self.name) {
             (Opened::Project(opened), _) => {
-                self.pick(&opened.project, likely).map(|slot| slot.recipe.clone()).map_err(Error::from)
+                self.pick(&opened.project, default_name).map(|slot| slot.recipe.clone()).map_err(Error::from)
             }
             (Opened::Recipe(recipe), None) => Ok(recipe),
             (Opened::Grammar(GrammarFile::Grammar(rulebook)), None) => {
@@ -112,18 +111,18 @@ impl RecipeArgs {
         found.map_err(|error| error.in_file(path))
     }
 
-    pub fn pick<'p>(&self, project: &'p Project, likely: &str) -> Result<&'p RecipeSlot, Problem> {
+    pub fn pick<'p>(&self, project: &'p Project, default_name: &str) -> Result<&'p RecipeSlot, Problem> {
         let names = project.slots.iter().map(|slot| slot.name.as_str());
-        let fallback = project.find_slot(likely).unwrap_or(0);
-        let place = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
-        Ok(&project.slots[place])
+        let fallback = project.find_slot(default_name).unwrap_or(0);
+        let index = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
+        Ok(&project.slots[index])
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
         for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
-            let (place, path) = (recipe.tables().find_table(key)?, Path::new(value));
-            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[place].schema.clone() };
-            recipe.set_table(place, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
+            let (index, path) = (recipe.tables().find_table(key)?, Path::new(value));
+            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[index].schema.clone() };
+            recipe.set_table(index, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
         }
         if let Some(path) = &self.gun {
             choose_gun(&mut recipe, path).map_err(|error| error.in_file(path))?;
@@ -131,12 +130,12 @@ impl RecipeArgs {
         for Assignment { key, value } in &self.set {
             recipe.set(key, value)?;
         }
-        // A level's own params are all passed back, the unused ones too.
+        // A script that passes back all of a level's parameters is not warned about the unused ones.
         let idle = self
             .set
             .iter()
             .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
-        recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| say(format_args!("warning: {advice}")));
+        recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| log(format_args!("warning: {advice}")));
         for path in &self.model {
             let used = match files::open(path)? {
                 Opened::Director(director) => recipe.set_director(director),
@@ -164,15 +163,15 @@ fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
     Ok(())
 }
 
-/// Of a batch's levels. The rest are only counted.
+/// Warnings are printed for this many levels of a batch. The rest are only counted.
 const MOST_WARNED_OF: usize = 10;
 
-/// Where a command's levels come from: each seed's own draw, or the director's pick.
+/// The source of a command's levels, which is either each seed's own draw or the director's pick.
 pub(crate) struct Levels<'a> {
     pub recipe: &'a Recipe,
     direct: &'a DirectArgs,
     misses: AtomicUsize,
-    /// The levels that had a warning.
+    /// The number of levels that had a warning.
     flagged: AtomicUsize,
     warned: std::sync::Once,
 }
@@ -180,7 +179,7 @@ pub(crate) struct Levels<'a> {
 impl<'a> Levels<'a> {
     pub fn new(recipe: &'a Recipe, direct: &'a DirectArgs) -> Result<Self, Error> {
         if direct.intensity.is_some() {
-            say_source(recipe)?;
+            log_director_source(recipe)?;
         }
         Ok(Self {
             recipe,
@@ -195,10 +194,10 @@ impl<'a> Levels<'a> {
         let Some(wanted) = self.direct.intensity else {
             let level = self.recipe.generate(seed)?;
             let warn = |whose: &str| {
-                level.warnings().iter().for_each(|warning| say(format_args!("warning: {whose}{warning}")))
+                level.warnings().iter().for_each(|warning| log(format_args!("warning: {whose}{warning}")))
             };
             match self.recipe.settings().is_fixed() {
-                // With nothing to draw, they are the same for every seed.
+                // A fixed recipe has the same warnings for every seed, so they are printed once.
                 true => self.warned.call_once(|| warn("")),
                 false if level.warnings().is_empty() => {}
                 false if self.flagged.fetch_add(1, Ordering::Relaxed) >= MOST_WARNED_OF => {}
@@ -212,13 +211,13 @@ impl<'a> Levels<'a> {
         Ok(level)
     }
 
-    /// Says how many warnings were left out, and how often the director had to settle.
+    /// Reports how many warnings were left out, and how often the director found no level of the wanted intensity.
     pub fn finish(self) {
         if let more @ 1.. = self.flagged.into_inner().saturating_sub(MOST_WARNED_OF) {
-            say(format_args!("warning: and {more} more with a warning"));
+            log(format_args!("warning: and {more} more with a warning"));
         }
         if let (Some(wanted), misses @ 1..) = (self.direct.intensity, self.misses.into_inner()) {
-            say(format_args!(
+            log(format_args!(
                 "warning: in {misses} of the pools no dungeon was predicted {}, so the nearest was taken",
                 wanted.name()
             ));
@@ -227,9 +226,9 @@ impl<'a> Levels<'a> {
 }
 
 /// Says what the recipe's director was trained on, and whether that still holds.
-pub(crate) fn say_source(recipe: &Recipe) -> Result<(), Error> {
+pub(crate) fn log_director_source(recipe: &Recipe) -> Result<(), Error> {
     let model = &recipe.directed()?.0;
-    say(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
-    recipe.stale_director_warning().into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    log(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
+    recipe.stale_director_warning().into_iter().for_each(|warning| log(format_args!("warning: {warning}")));
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Where results go: standard output, or a file that appears only when it is whole.
+//! Writes results to standard output, or to a file that appears only when it is complete.
 
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -11,21 +11,21 @@ pub(crate) use levelwright_tools::files::Writes;
 use levelwright_tools::files::{self, Overwrite, SafeFile, SaveError, WriteRule};
 
 use super::args::Assignment;
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 pub(crate) enum Output {
     Standard(BufWriter<io::Stdout>),
     File(BufWriter<SafeFile>, PathBuf),
 }
 
-/// It is set once, before the command runs.
+/// The rule for overwriting files is set once, before the command runs.
 static RULE: OnceLock<WriteRule> = OnceLock::new();
 
-/// Makes every file that the command was given an input, whichever flag named it.
+/// Protects every file that the command was given as an input, whichever flag named it.
 pub(crate) fn protect_inputs(matches: &ArgMatches, overwrite: Overwrite) {
     const OUTPUTS: [&str; 2] = ["output", "export"];
-    let levels = std::iter::successors(Some(matches), |matches| Some(matches.subcommand()?.1));
-    let inputs = levels.flat_map(|matches| {
+    let command_chain = std::iter::successors(Some(matches), |matches| Some(matches.subcommand()?.1));
+    let inputs = command_chain.flat_map(|matches| {
         let ids = matches.ids().map(Id::as_str).filter(|id| !OUTPUTS.contains(id));
         let paths = ids.filter_map(|id| matches.try_get_many::<PathBuf>(id).ok()?).flatten().cloned();
         let tables = matches.try_get_many::<Assignment>("input").into_iter().flatten().flatten();
@@ -38,12 +38,12 @@ pub(crate) fn rule() -> &'static WriteRule {
     RULE.get_or_init(WriteRule::default)
 }
 
-/// Refuses a write that would destroy an input, or someone's work unasked. `new` is its bytes, if those are known yet.
+/// Refuses a write that would destroy an input or someone's work. `new` holds the bytes, if they are known.
 pub(crate) fn check_write(path: &Path, writes: Writes, new: Option<&[u8]>) -> Result<(), Error> {
-    rule().check(path, || writes.made(path, new)).map_err(explained)
+    rule().check(path, || writes.is_earlier_result(path, new)).map_err(explain_save_error)
 }
 
-pub(crate) fn explained(error: SaveError) -> Error {
+pub(crate) fn explain_save_error(error: SaveError) -> Error {
     match error {
         SaveError::Failed(error) => error,
         SaveError::WouldOverwrite(paths) => {
@@ -68,7 +68,7 @@ impl Output {
                 if path.extension().is_some_and(|given| !given.to_string_lossy().to_lowercase().starts_with(extension))
                 {
                     let holds = extension.to_uppercase();
-                    say(format_args!("warning: {} will hold {holds}, whatever its name says", path.display()));
+                    log(format_args!("warning: {} will hold {holds}, whatever its name says", path.display()));
                 }
                 Self::File(BufWriter::new(SafeFile::create(path)?), path.to_owned())
             }
@@ -87,22 +87,22 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Stop> {
         match self {
-            Self::Standard(writer) => writer.write_all(bytes).map_err(|error| stop(error, None)),
-            Self::File(writer, path) => writer.write_all(bytes).map_err(|error| stop(error, Some(path))),
+            Self::Standard(writer) => writer.write_all(bytes).map_err(|error| write_error(error, None)),
+            Self::File(writer, path) => writer.write_all(bytes).map_err(|error| write_error(error, Some(path))),
         }
     }
 
     pub fn finish(self) -> Result<(), Stop> {
         match self {
-            Self::Standard(mut writer) => writer.flush().map_err(|error| stop(error, None)),
+            Self::Standard(mut writer) => writer.flush().map_err(|error| write_error(error, None)),
             Self::File(writer, path) => {
-                Ok(writer.into_inner().map_err(|error| stop(error.into_error(), Some(&path)))?.commit()?)
+                Ok(writer.into_inner().map_err(|error| write_error(error.into_error(), Some(&path)))?.commit()?)
             }
         }
     }
 }
 
-/// A whole result that may be written, and has not been yet.
+/// A complete result that has passed the overwrite check, and is not written yet.
 pub(crate) struct Prepared {
     output: Output,
     bytes: Vec<u8>,
@@ -115,14 +115,14 @@ impl Prepared {
     }
 }
 
-fn stop(error: io::Error, path: Option<&Path>) -> Stop {
+fn write_error(error: io::Error, path: Option<&Path>) -> Stop {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Stop::PipeClosed,
         _ => Error::from(Problem::Write(error)).in_file(path.unwrap_or(Path::new("standard output"))).into(),
     }
 }
 
-/// Drawn on standard error, when that is a terminal and the results are not going to one.
+/// Creates a bar on standard error. It shows only if that is a terminal and the results are not going to one.
 pub(crate) fn progress_bar(steps: u32, output: Option<&Path>) -> ProgressBar {
     if output.is_none() && io::IsTerminal::is_terminal(&io::stdout()) {
         return ProgressBar::hidden();

@@ -1,4 +1,4 @@
-//! `export`: shipping a project.
+//! The `export` command writes a project's pack.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `playtest` and `plays`: CSV with a row for each play.
+//! The `playtest` and `plays` commands write CSV with a row for each play.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -13,17 +13,17 @@ use levelwright_tools::project::home_of;
 use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
 use super::generate::each_seed;
 use super::output::{Output, Writes};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 impl PlayArgs {
-    /// The places of the bots that were asked for, each once.
-    pub(crate) fn chosen(&self, about: &PlayInfo) -> Result<Vec<usize>, Problem> {
+    /// Returns the indices of the requested bots without duplicates, or of every bot if none was requested.
+    pub(crate) fn chosen(&self, info: &PlayInfo) -> Result<Vec<usize>, Problem> {
         let mut chosen = Vec::new();
         for name in &self.bots {
-            let bot = find_name("bot", name, about.bots.iter().map(String::as_str))?;
+            let bot = find_name("bot", name, info.bots.iter().map(String::as_str))?;
             chosen.extend((!chosen.contains(&bot)).then_some(bot));
         }
-        Ok(if chosen.is_empty() { about.every_bot() } else { chosen })
+        Ok(if chosen.is_empty() { info.every_bot() } else { chosen })
     }
 
     pub(crate) fn runs(&self) -> u32 {
@@ -31,8 +31,7 @@ impl PlayArgs {
     }
 }
 
-/// What is played.
-enum Played {
+enum LevelsToPlay {
     Drawn(Seeds),
     Loaded(Vec<Level>),
 }
@@ -48,32 +47,33 @@ pub(crate) fn playtest(
         (Opened::Levels(_), _) if direct.intensity.is_some() => {
             return Err(Stop::Usage("--intensity needs a recipe to draw from".to_owned()));
         }
-        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, Played::Loaded(levels)),
+        (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, LevelsToPlay::Loaded(levels)),
         (_, Some(_)) => {
             return Err(Stop::Usage("--rules is for a file of levels; a recipe has its own tables".to_owned()));
         }
-        (opened, None) => {
-            (args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.first_seed())?, Played::Drawn(batch.seeds(1)))
-        }
+        (opened, None) => (
+            args.apply(args.recipe_in(opened, &args.recipe, "")?, batch.first_seed())?,
+            LevelsToPlay::Drawn(batch.seeds(1)),
+        ),
     };
-    let about = recipe.schema().played()?;
-    let (bots, runs, rows) = (play.chosen(about)?, play.runs(), PlayRows::new(&recipe, about));
+    let info = recipe.schema().played()?;
+    let (bots, runs, rows) = (play.chosen(info)?, play.runs(), PlayRows::new(&recipe, info));
     let count = match &levels {
-        Played::Drawn(seeds) => seeds.count,
-        Played::Loaded(levels) => levels.len() as u32,
+        LevelsToPlay::Drawn(seeds) => seeds.count,
+        LevelsToPlay::Loaded(levels) => levels.len() as u32,
     };
     let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
     let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
 
     let drawn = load::Levels::new(&recipe, direct)?;
     let round = |index: u32| {
-        let (place, run) = (index / runs, index % runs);
+        let (level_index, run) = (index / runs, index % runs);
         let level = match &levels {
-            Played::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(place))?),
-            Played::Loaded(levels) => Cow::Borrowed(&levels[place as usize]),
+            LevelsToPlay::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(level_index))?),
+            LevelsToPlay::Loaded(levels) => Cow::Borrowed(&levels[level_index as usize]),
         };
         let plays = play_round(&recipe, &level, &bots, run, &Cancel::default())?;
-        Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], run, &play.played.results)).collect())
+        Ok(plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], run, &play.played.results)).collect())
     };
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;
     output.write(&rows.header())?;
@@ -89,7 +89,7 @@ pub(crate) fn playtest(
     match first_failure {
         Some(error) if failed == rounds.count => return Err(error.into()),
         Some(error) => {
-            say(format_args!("{} of {count} seeds gave no level to play. The first: {error}", failed / runs))
+            log(format_args!("{} of {count} seeds gave no level to play. The first: {error}", failed / runs))
         }
         None => {}
     }
@@ -97,7 +97,7 @@ pub(crate) fn playtest(
     output.finish()
 }
 
-/// The recipe whose tables a loaded level is played under.
+/// Returns the recipe whose tables a loaded level is played under.
 fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<&Path>) -> Result<Recipe, Stop> {
     let plain = match rules {
         Some(path) => args.recipe_in(load::open(path)?, path, &level.recipe)?,
@@ -122,12 +122,12 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
     }
 }
 
-/// The recipe of a level in the folder of a project or a pack, and for any other the default one.
+/// Returns the level's own recipe if it is in a project's or a pack's folder, and otherwise the default one.
 fn own_recipe(level: &Level, path: &Path) -> Result<Recipe, Error> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let Some(home) = real.parent().map(home_of).transpose()?.flatten() else {
         if let Some(recipe) = level.recipe() {
-            say(format_args!(
+            log(format_args!(
                 "note: it is played under the default tables, and was kept from the recipe `{recipe}`. --rules gives that one's"
             ));
         }

@@ -1,4 +1,4 @@
-//! `predict`: a sheet again, with a model's prediction for each row.
+//! The `predict` command copies a sheet, and adds a model's prediction to each row.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use levelwright_tools::sheet::Sheet;
 
 use super::load::Model;
 use super::output::{Output, Writes};
-use super::{Stop, say};
+use super::{Stop, log};
 
 pub(crate) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result<(), Stop> {
     let (model, sheet) = (Model::load(model)?, Sheet::load(csv)?);
@@ -19,7 +19,7 @@ pub(crate) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
         Model::Rating(model) => (model.inputs.iter().collect(), &[]),
     };
     let inputs: Vec<usize> = keys.into_iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
-    // Columns with these names hold an earlier prediction, and give way.
+    // Columns with these names hold an earlier prediction, and are replaced.
     let ours = || before.iter().copied().chain(["prediction"]);
     let kept: Vec<usize> =
         (0..sheet.keys.len()).filter(|&column| ours().all(|key| key != sheet.keys[column])).collect();
@@ -55,16 +55,16 @@ pub(crate) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result
     });
     stop.map_or(read.map_err(Stop::from), Err)?;
     match &model {
-        Model::Director(director) => say(format_args!("The director was {}.", director.0.source.describe())),
+        Model::Director(director) => log(format_args!("The director was {}.", director.0.source.describe())),
         Model::Rating(model) => {
-            say(format_args!("The model predicts `{}`, and was {}.", model.target, model.describe()))
+            log(format_args!("The model predicts `{}`, and was {}.", model.target, model.describe()))
         }
     }
     for (rows, what) in
         [(blank, "have an empty input, and so no prediction"), (outside, "lie outside what it was trained on")]
     {
         if rows > 0 {
-            say(format_args!("note: {rows} of the rows {what}"));
+            log(format_args!("note: {rows} of the rows {what}"));
         }
     }
     output.finish()

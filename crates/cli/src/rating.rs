@@ -1,4 +1,4 @@
-//! `train rating` and `ratings`.
+//! The `train rating` command fits a rating model, and `ratings` lists a project's ratings.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
 use super::output::{Output, Writes, check_write};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 use crate::args::one_of;
 
 #[derive(Args)]
@@ -57,7 +57,7 @@ pub(crate) struct RatingArgs {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    /// Of the model that is kept.
+    /// The held-out R² of the model that is kept.
     held_out_r2: f64,
     method: Method,
     rows: usize,
@@ -69,7 +69,7 @@ struct Report<'a> {
     fits: Named<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fits_with_bots: Option<Named<f64>>,
-    /// The rows that each cleaning rule dropped.
+    /// The number of rows that each cleaning rule dropped.
     dropped: Named<usize>,
     level_means: &'a [LevelMean],
     notes: &'a [String],
@@ -102,10 +102,10 @@ pub(crate) fn train(args: &RatingArgs) -> Result<(), Stop> {
     };
     let kept = fits.get(usize::from(args.with_bots)).ok_or_else(no_bots)?;
     notes.extend(kept.caution().map(str::to_owned));
-    notes.iter().for_each(|note| say(format_args!("note: {note}")));
+    notes.iter().for_each(|note| log(format_args!("note: {note}")));
     match output {
         Some(_) => Output::write_whole(output, Writes::RatingModel, kept.model.to_ron())?,
-        None => say("note: the model is not saved; add `-o MODEL` to keep it"),
+        None => log("note: the model is not saved; add `-o MODEL` to keep it"),
     }
     if output.is_some_and(|output| output == "-") {
         return Ok(());
@@ -177,7 +177,7 @@ impl RatingArgs {
         let names = project.slots.iter().map(|slot| slot.name.as_str());
         let slot = &project.slots
             [self.name.as_ref().map_or(Ok(rated.unwrap_or(0)), |name| find_name("recipe", name, names))?];
-        say(format_args!("The levels are those of the recipe {}. --recipe picks another.", slot.name));
+        log(format_args!("The levels are those of the recipe {}. --recipe picks another.", slot.name));
         Ok(slot.recipe.clone())
     }
 }

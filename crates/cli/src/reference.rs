@@ -1,4 +1,4 @@
-//! `docs/parameters.md`, written from the declarations.
+//! Generates `docs/parameters.md` from the declarations.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -45,30 +45,30 @@ fn the_generated_parameter_reference_is_current() {
         let recipe = Recipe::preset(kind.name()).unwrap();
         let (schema, mut seen) = (recipe.schema(), BTreeSet::new());
         write!(page, "\n## `{}`\n", kind.name()).unwrap();
-        for (place, layer) in schema.info.layers.iter().enumerate() {
+        for (index, layer) in schema.info.layers.iter().enumerate() {
             let params = schema.params.iter().zip(&recipe.settings().ranges);
             let rows = params
                 .filter(|(param, _)| {
-                    param.layer == place && seen.insert(param.key.replace(|letter: char| letter.is_ascii_digit(), ""))
+                    param.layer == index && seen.insert(param.key.replace(|letter: char| letter.is_ascii_digit(), ""))
                 })
                 .map(|(param, &range)| param_row(param, range, true));
             table(&mut page, &format!("### The {} layer", layer.key), OF_PARAMS, rows);
         }
-        for about in recipe.tables().iter().map(|table| table.schema.clone()) {
-            if !tables_seen.insert((about.key.clone(), about.help.clone())) {
-                write!(page, "\nIts table `{}` is as above.\n", about.key).unwrap();
+        for info in recipe.tables().iter().map(|table| table.schema.clone()) {
+            if !tables_seen.insert((info.key.clone(), info.help.clone())) {
+                write!(page, "\nIts table `{}` is as above.\n", info.key).unwrap();
                 continue;
             }
-            let texts = about
+            let texts = info
                 .texts
                 .iter()
                 .map(|text| [&format!("`{}`", text.key), "", "text", text.help].map(str::to_owned).to_vec());
-            let rows = about.columns.iter().map(|column| param_row(column, column.default, false)).chain(texts);
-            table(&mut page, &format!("### The table `{}`\n\n{}", about.key, about.help), OF_PARAMS, rows);
+            let rows = info.columns.iter().map(|column| param_row(column, column.default, false)).chain(texts);
+            table(&mut page, &format!("### The table `{}`\n\n{}", info.key, info.help), OF_PARAMS, rows);
         }
         table(&mut page, "### Metrics", OF_METRICS, schema.metrics.iter().map(metric_row));
         let title = "### Columns of a play\n\nTheir bot-played means are the metrics `bots.COLUMN` and `BOT.COLUMN`.";
-        table(&mut page, title, OF_METRICS, schema.play.iter().flat_map(|about| &about.columns).map(metric_row));
+        table(&mut page, title, OF_METRICS, schema.play.iter().flat_map(|info| &info.columns).map(metric_row));
     }
     assert_committed("docs/parameters.md", &page);
 }

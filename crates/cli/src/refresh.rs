@@ -1,4 +1,4 @@
-//! `refresh`: carrying a balance patch to a project's kept levels.
+//! The `refresh` command applies a balance patch to a project's kept levels.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use levelwright_tools::project::level_name;
 use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct RefreshArgs {
@@ -34,9 +34,9 @@ struct Report<'a> {
 struct Refreshed<'a> {
     id: LevelId,
     name: &'a str,
-    /// Every value in its content that changes.
+    /// The values in the level's content that change.
     values: &'a [ValueChange],
-    /// Those that stay, because a person set them.
+    /// The values that stay because a person set them.
     hand_set: &'a [ValueChange],
     metrics: Vec<Shift<'a>>,
     troubles: &'a [String],
@@ -53,9 +53,9 @@ struct Shift<'a> {
 
 #[derive(Serialize)]
 struct BotPlayed {
-    /// Before, and again after.
+    /// The number of plays before the patch, which is also the number after it.
     plays: usize,
-    /// Of after less before, at 95%.
+    /// The 95% interval of `after` minus `before`.
     interval: [f64; 2],
     changed: bool,
     #[serde(skip)]
@@ -67,14 +67,14 @@ pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     let patches = opened.project.patches(&cancel);
     opened.project.kept.replace(patches.iter().map(|patch| patch.after.clone()));
     let unreached = opened.project.review(&cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
-    unreached.for_each(|fault| say(format_args!("warning: {}. `rename` mends that", fault.sentence)));
+    unreached.for_each(|fault| log(format_args!("warning: {}. `rename` mends that", fault.sentence)));
 
     let is_unchanged = |id| patches.iter().all(|patch| patch.after.id != id);
     for level in
         opened.project.kept.levels().iter().filter(|level| !level.hand_set.is_empty() && is_unchanged(level.id))
     {
         for change in opened.project.recipe_of(level).iter().flat_map(|recipe| recipe.held_back(level)) {
-            say(format_args!("note: level {}: {}", level_name(level), held_line(&change)));
+            log(format_args!("note: level {}: {}", level_name(level), held_line(&change)));
         }
     }
 
@@ -85,7 +85,7 @@ pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
         let total = format!("{} {verb}, {troubled} with new warnings", levels.len());
         levels.iter().flat_map(Refreshed::lines).chain([total]).collect()
     };
-    // The report is all that says what a refresh replaced, so nothing is saved unless it can be written.
+    // Only the report records what a refresh replaced, so nothing is saved unless the report can be written.
     let output = args.report.prepare(&report, lines)?;
     if !args.dry_run && !patches.is_empty() {
         load::save_project(&opened)?;

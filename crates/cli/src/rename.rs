@@ -1,4 +1,4 @@
-//! `rename`: a new name in a project, which everything that used the old one follows.
+//! The `rename` command changes a name in a project, and updates every reference to it.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use clap::Args;
 use levelwright_core::{Cancel, Error, Problem, find_name, is_same_name};
 use levelwright_tools::project::{Project, Remedy};
 
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct RenameArgs {
@@ -41,7 +41,7 @@ pub(crate) fn rename(args: &RenameArgs) -> Result<(), Stop> {
     }
     load::save_project(&opened)?;
     let changed = opened.project.kept.levels().iter().filter(|level| before.kept.get(level.id) != Some(level)).count();
-    say(format_args!("`{}` is now `{}`. That changed {changed} of the kept levels.", args.old, args.new));
+    log(format_args!("`{}` is now `{}`. That changed {changed} of the kept levels.", args.old, args.new));
     Ok(())
 }
 
@@ -82,7 +82,7 @@ impl RenameArgs {
         Ok(())
     }
 
-    /// Those that have the old name, use it without having it, or have only the new one.
+    /// Returns the slots where the old name dangles, or else those that have it, or else those that have the new one.
     fn slots_with_the_name(&self, project: &Project) -> Result<Vec<usize>, Problem> {
         let lists: Vec<_> = project.slots.iter().map(|slot| slot.recipe.name_lists()).collect();
         let mut keys: Vec<&str> =

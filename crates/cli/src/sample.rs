@@ -1,4 +1,4 @@
-//! `sample` and `select`: CSV with a row for each level.
+//! The `sample` and `select` commands write CSV with a row for each level.
 
 use levelwright_core::{Cancel, Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe};
@@ -10,19 +10,19 @@ use super::args::{BatchArgs, PlayArgs};
 use super::generate::each_seed;
 use super::load::Levels;
 use super::output::{Output, Writes};
-use super::{Stop, say};
+use super::{Stop, log};
 
-/// Columns that follow a level's own.
+/// Extra columns that follow a level's parameters and metrics.
 enum Extra<'a> {
-    BotMeans { about: &'a PlayInfo, bots: Vec<usize>, runs: u32 },
+    BotMeans { play_info: &'a PlayInfo, bots: Vec<usize>, runs: u32 },
     Beaten(Front),
 }
 
 impl<'a> Extra<'a> {
     fn keys(&self) -> Vec<String> {
         match self {
-            Self::BotMeans { about, bots, .. } => {
-                Means::metrics(about, bots).into_iter().map(|metric| metric.key).collect()
+            Self::BotMeans { play_info, bots, .. } => {
+                Means::metrics(play_info, bots).into_iter().map(|metric| metric.key).collect()
             }
             Self::Beaten(_) => vec!["beaten".to_owned()],
         }
@@ -30,17 +30,17 @@ impl<'a> Extra<'a> {
 
     fn values(&self, recipe: &Recipe, level: &Level) -> Result<Vec<f64>, Error> {
         Ok(match self {
-            Self::BotMeans { about, bots, runs } => {
-                Means::new(about).add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?).values(about, bots)
-            }
+            Self::BotMeans { play_info, bots, runs } => Means::new(play_info)
+                .add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?)
+                .values(play_info, bots),
             Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
         })
     }
 
     fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
         let Some(play) = play else { return Ok(Vec::new()) };
-        let about = recipe.schema().played()?;
-        Ok(vec![Self::BotMeans { about, bots: play.chosen(about)?, runs: play.runs() }])
+        let play_info = recipe.schema().played()?;
+        Ok(vec![Self::BotMeans { play_info, bots: play.chosen(play_info)?, runs: play.runs() }])
     }
 }
 
@@ -80,12 +80,12 @@ pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option
     match first_failure {
         Some(error) if picked.is_empty() => return Err(error.into()),
         _ if picked.len() < keep as usize => {
-            say(format_args!("warning: only {} of the levels differ in their metrics", picked.len()))
+            log(format_args!("warning: only {} of the levels differ in their metrics", picked.len()))
         }
         _ => {}
     }
-    write_rows(recipe, batch, Seeds { first: 0, count: picked.len() as u32 }, &extras, |place| {
-        recipe.generate(picked[place as usize])
+    write_rows(recipe, batch, Seeds { first: 0, count: picked.len() as u32 }, &extras, |index| {
+        recipe.generate(picked[index as usize])
     })
 }
 
@@ -128,13 +128,13 @@ fn write_rows(
     output.finish()?;
     match first_failure {
         Some(error) if failed == seeds.count => return Err(error.into()),
-        Some(_) => say(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
+        Some(_) => log(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
         None => {}
     }
     Ok(())
 }
 
-/// A first pass over the seeds, so that the rows can still be streamed.
+/// Finds the Pareto front in a first pass over the seeds, so that the rows can still be streamed.
 fn front_of(recipe: &Recipe, batch: &BatchArgs, seeds: Seeds) -> Result<Front, Stop> {
     if recipe.schema().info.merits.is_empty() {
         return Err(Error::invalid(format!(

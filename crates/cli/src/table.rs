@@ -1,4 +1,4 @@
-//! `table`: one of a recipe's tables, as a file that `--input` reads.
+//! The `table` command writes one of a recipe's tables as a file that `--input` reads.
 
 use std::path::PathBuf;
 

@@ -1,4 +1,4 @@
-//! `train director`.
+//! The `train director` command trains an intensity director.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
 use super::output::{Output, Writes, check_write, progress_bar};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct TrainArgs {
@@ -63,9 +63,9 @@ struct Report<'a> {
     learner: &'static str,
     source: &'a Source,
     classes: &'static [&'static str],
-    /// Where low ends and high begins, for the median player.
+    /// The scores at which the low class ends and the high class begins, for the median player.
     class_bounds: [f64; 2],
-    /// A row for each played class, and a column for each predicted one.
+    /// The confusion matrix has a row for each played class, and a column for each predicted one.
     confusion: [[u32; 3]; 3],
     importance: Named<f64>,
     notes: &'a [String],
@@ -106,10 +106,10 @@ pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
     let trained = directing::train(&sheet, &choices, &known, origin, &cancel)?;
     let against =
         slot.map(|slot| directing::against_people(&sheet, &choices, &known, &slot.recipe, &cancel)).transpose()?;
-    trained.notes.iter().for_each(|note| say(format_args!("note: {note}")));
+    trained.notes.iter().for_each(|note| log(format_args!("note: {note}")));
     match output {
         Some(_) => Output::write_whole(output, Writes::Model, trained.director.to_ron())?,
-        None => say("note: the model is not saved; add `-o MODEL` to keep it"),
+        None => log("note: the model is not saved; add `-o MODEL` to keep it"),
     }
     if output.is_some_and(|output| output == "-") {
         return Ok(());

@@ -1,4 +1,4 @@
-//! `tune`.
+//! The `tune` command moves a recipe's ranges until its levels meet some targets.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::args::{RecipeArgs, ReportArgs, Threads};
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, load, say};
+use super::{Stop, load, log};
 
 #[derive(Args)]
 pub(crate) struct TuneArgs {
@@ -44,12 +44,12 @@ pub(crate) struct TuneArgs {
 #[derive(Serialize)]
 struct Report {
     reached: bool,
-    /// On fresh seeds, of the bands that are not for the mean.
+    /// The hit rates are measured on fresh seeds, and cover the bands that are not for the mean.
     hit_rate_before: f64,
     hit_rate_after: f64,
-    /// Of the hit rate after, at 95%.
+    /// The 95% interval of `hit_rate_after`.
     hit_rate_interval: [f64; 2],
-    /// The shares of the seeds that give no level after, and a level with a warning. Both are misses.
+    /// The shares of the seeds that, after tuning, give no level or a level with a warning. Both are misses.
     failure_rate: f64,
     warning_rate: f64,
     levels: u32,
@@ -66,7 +66,7 @@ struct TargetReport {
     hit_rate_after: f64,
     mean_before: f64,
     mean_after: f64,
-    /// How far the 95% interval of the mean after goes to either side.
+    /// The half-width of the 95% interval of `mean_after`.
     mean_margin: f64,
 }
 
@@ -80,11 +80,11 @@ struct MoveReport {
 pub(crate) fn tune(args: &TuneArgs) -> Result<(), Stop> {
     let goal = args.goal()?;
     let recipe = args.recipe.load(args.seed)?;
-    let places = |keys: &[String]| keys.iter().map(|key| recipe.schema().find_param(key)).collect::<Result<_, _>>();
+    let indices = |keys: &[String]| keys.iter().map(|key| recipe.schema().find_param(key)).collect::<Result<_, _>>();
     let request = Request {
         targets: goal.targets.clone(),
-        frozen: places(&args.frozen)?,
-        freed: [places(&args.freed)?, goal.freed(recipe.schema())].concat(),
+        frozen: indices(&args.frozen)?,
+        freed: [indices(&args.freed)?, goal.freed(recipe.schema())].concat(),
         seed: args.seed,
         runs: args.runs,
     };
@@ -125,18 +125,18 @@ pub(crate) fn tune(args: &TuneArgs) -> Result<(), Stop> {
     if tuned.is_hopeless() {
         return Err(Error::invalid(format!("{}. No recipe was written", report.misses.join("; "))).into());
     }
-    report.misses.iter().chain(&tuned.caution()).for_each(|miss| say(format_args!("warning: {miss}")));
+    report.misses.iter().chain(&tuned.caution()).for_each(|miss| log(format_args!("warning: {miss}")));
     match output {
         Some(mut output) => output.write(tuned.recipe.to_ron().as_bytes()).and_then(|()| output.finish()),
         None => {
-            say("note: the recipe is not saved. Give -o FILE to keep it");
+            log("note: the recipe is not saved. Give -o FILE to keep it");
             Ok(())
         }
     }
 }
 
 impl TuneArgs {
-    /// The one that the flags give, or else the one that the project has saved.
+    /// Returns the goal that the flags give, or else the one that the project has saved.
     fn goal(&self) -> Result<Goal, Stop> {
         if !self.targets.is_empty() {
             let targets = self.targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;

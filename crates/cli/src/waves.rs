@@ -1,4 +1,4 @@
-//! `train waves` and `wave`.
+//! The `train waves` command trains a wave director, and `wave` asks it for one wave.
 
 use std::path::PathBuf;
 
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs, Threads, parse_setting};
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, say};
+use super::{Stop, log};
 
 #[derive(Args)]
 pub(crate) struct TrainWavesArgs {
@@ -39,16 +39,16 @@ pub(crate) struct TrainWavesArgs {
 #[derive(Serialize)]
 struct Report<'a> {
     generations: usize,
-    /// The champion's, after each generation.
+    /// The best network's fitness after each generation.
     fitness: Vec<f64>,
     mean_fitness: Vec<f64>,
     species: Vec<usize>,
-    /// Of the network that follows a curve, and of the curriculum's towers.
+    /// The best fitness of the network that follows a curve, and then of the curriculum's towers.
     curve_fitness: Vec<f64>,
     tower_fitness: Vec<f64>,
     held_out: HeldOut,
     balance: BalanceReport<'a>,
-    /// Of the recipe's own director, under what that was trained on.
+    /// The balance that the recipe's existing director found, under the tables that it was trained on.
     balance_before: BalanceReport<'a>,
 }
 
@@ -79,8 +79,9 @@ impl<'a> BalanceReport<'a> {
 pub(crate) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
     let recipe = args.recipe.load_for_training()?;
     let output = args.output.as_deref().map(|path| Output::open(Some(path), Writes::WaveDirector)).transpose()?;
-    let wish = TrainingRequest { seed: args.seed, resumes: args.resume, follows: false, generations: args.generations };
-    let (mut training, cancel) = (recipe.train_waves(wish)?, Cancel::default());
+    let request =
+        TrainingRequest { seed: args.seed, resumes: args.resume, follows: false, generations: args.generations };
+    let (mut training, cancel) = (recipe.train_waves(request)?, Cancel::default());
     let bar = progress_bar(training.progress()[1] as u32, Some(&args.recipe.recipe));
     while training.advance(&cancel).is_some() {
         bar.inc(1);
@@ -91,7 +92,7 @@ pub(crate) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
         (training.director(balance), &training.history, recipe.generator::<WavesGenerator>()?.own.director);
     match output {
         Some(mut output) => output.write(director.to_ron().as_bytes()).and_then(|()| output.finish())?,
-        None => say("note: the model is not saved. Give -o FILE to keep it"),
+        None => log("note: the model is not saved. Give -o FILE to keep it"),
     }
     let best = |censuses: &[Census]| censuses.iter().map(|census| census.best).collect();
     let report = Report {
@@ -124,14 +125,14 @@ impl Report<'_> {
         }
         let Trial { layouts, director, even, random, best_fixed, search } = self.held_out.trial;
         lines.push(format!("\nCompletion on {layouts} layouts that it was not trained on"));
-        let rivals = [
+        let baselines = [
             ("director", director),
             ("even", even),
             ("random", random),
             ("best fixed priorities", best_fixed),
             ("search for each layout", search),
         ];
-        lines.extend(rivals.map(|(name, completion)| format!("  {name:<24}{completion:>6.1}")));
+        lines.extend(baselines.map(|(name, completion)| format!("  {name:<24}{completion:>6.1}")));
         lines.extend(
             self.held_out.gap_closed.map(|share| format!("  It closes {share:.0}% of the gap between the last two.")),
         );
@@ -203,7 +204,7 @@ pub(crate) fn wave(args: &WaveArgs) -> Result<(), Stop> {
     }
     let ((wave, answer), generator) =
         (recipe.direct_waves(args.seed)?.answer(&situation)?, recipe.generator::<WavesGenerator>()?);
-    let priorities = generator.world.offers.iter().map(|offer| &*offer.name).zip(answer.priorities).collect();
+    let priorities = generator.world.offers.iter().map(|option| &*option.name).zip(answer.priorities).collect();
     args.report.write(&WaveReport { wave, priorities }, |WaveReport { wave, priorities }| {
         let mut lines = vec![format!(
             "Wave {} has a budget of {} and a target of {}%.",

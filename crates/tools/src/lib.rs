@@ -1,5 +1,5 @@
-//! What a designer does with recipes: sampling, tuning, rating and training, and the projects, sheets, maps,
-//! pictures and packs that hold the results. The command line and the editor are two fronts on this.
+//! The tools for working with recipes: sampling, tuning, rating and training, and the projects, sheets, maps, pictures
+//! and packs that hold the results. The command line and the editor are both built on this crate.
 
 pub mod directing;
 pub mod explore;

@@ -1,4 +1,4 @@
-//! Bots against people, level by level: how far the bots can be trusted.
+//! Compares the results of bots and people level by level, which shows how far the bots can be trusted.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Choices;
-use super::columns::Roles;
+use super::columns::ColumnRoles;
 use super::training::is_bot;
 use crate::explore::play_rounds;
 use crate::project::KnownLevels;
@@ -22,24 +22,24 @@ const RUNS: u32 = 2;
 #[derive(Clone, Default, Serialize)]
 pub struct Against {
     pub column: String,
-    /// Pearson's, over the levels.
+    /// Pearson's correlation between the bots' and the people's means, over the levels.
     pub correlation: Option<f64>,
-    /// Its 95% interval.
+    /// The 95% confidence interval of the correlation.
     pub interval: Option<[f64; 2]>,
-    /// The levels that people played, and that were not found or that no bot completed.
+    /// How many levels that people played were not found, or were completed by no bot.
     pub left_out: usize,
     pub levels: Vec<BothPlayed>,
 }
 
 impl Against {
-    /// How sure the correlation is, and what was left out: " (0.12 to 0.71), 3 left out".
+    /// Formats the interval and the number of levels left out, as in " (0.12 to 0.71), 3 left out".
     pub fn caveats(&self) -> String {
         let interval = self.interval.map(|[low, high]| format!(" ({low:.2} to {high:.2})"));
         interval.into_iter().chain((self.left_out > 0).then(|| format!(", {} left out", self.left_out))).collect()
     }
 }
 
-/// The mean of the column for each.
+/// A level that both bots and people played, with each group's mean of the compared column.
 #[derive(Clone, Serialize)]
 pub struct BothPlayed {
     pub id: LevelId,
@@ -58,16 +58,16 @@ pub fn against_people(
     recipe: &Recipe,
     cancel: &Cancel,
 ) -> Result<Against, Error> {
-    let (roles, about) = (Roles::find(sheet, choices)?, recipe.schema().played()?);
+    let (roles, info) = (ColumnRoles::find(sheet, choices)?, recipe.schema().played()?);
     let (key, seed_column) = (&sheet.keys[roles.target], sheet.find("seed").ok());
-    let (Some(id_column), Some(column)) = (roles.level, about.find_column(key)) else { return Ok(Against::default()) };
+    let (Some(id_column), Some(column)) = (roles.level, info.find_column(key)) else { return Ok(Against::default()) };
     let mut people: BTreeMap<String, (Option<u32>, Vec<f64>)> = BTreeMap::new();
     sheet.for_each_row(|row| {
         let id = row.text(id_column).to_lowercase();
         let has_room = people.len() < MOST_LEVELS || people.contains_key(&id) || known.get(&id).is_some();
         if let Ok(score) = roles.score(&row, sheet)?
             && has_room
-            && !roles.player.is_some_and(|column| is_bot(row.text(column), &about.bots))
+            && !roles.player.is_some_and(|column| is_bot(row.text(column), &info.bots))
         {
             let seed = seed_column.and_then(|column| row.text(column).parse().ok());
             people.entry(id).or_insert((seed, Vec::new())).1.push(score);
@@ -79,7 +79,7 @@ pub fn against_people(
     let both = |(id, (seed, scores)): (String, (Option<u32>, Vec<f64>))| {
         let drawn = || recipe.roll(seed?, cancel).level.ok().filter(|level| level.id.to_string() == id).map(Arc::new);
         let level = known.get(&id).cloned().or_else(drawn).filter(|level| level.content.as_dungeon().is_some())?;
-        let plays = match play_rounds(recipe, &level, &about.every_bot(), RUNS, cancel) {
+        let plays = match play_rounds(recipe, &level, &info.every_bot(), RUNS, cancel) {
             Ok(plays) => plays.into_iter().map(|play| play.played.results),
             Err(error) => return Some(Err(error)),
         };

@@ -1,4 +1,4 @@
-//! Which of a sheet's columns mean what, and reading plays from them.
+//! Finds the role of each column in a sheet of plays, and reads the plays.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use levelwright_shooter::director::{PAPER_INPUTS, PlayData, PlayRow, Predictable
 use crate::project::KnownLevels;
 use crate::sheet::{LEVEL_KEYS, PLAYER_KEYS, Row, Sheet, key_of};
 
-/// What the designer chose. Whatever is `None` is found from the sheet.
+/// The designer's training options. A field that is `None` is inferred from the sheet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choices {
     pub target: String,
@@ -38,7 +38,7 @@ impl Choices {
     }
 }
 
-/// How many of the sheet's first rows name a known level.
+/// Counts how many of the sheet's first rows name a known level.
 fn count_known(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> usize {
     let column = choices.level_key(sheet).and_then(|key| sheet.find(&key).ok());
     sheet.head.iter().filter_map(|record| known.get(record.get(column?)?.trim())).count()
@@ -49,14 +49,14 @@ pub(super) fn is_of_our_dungeons(sheet: &Sheet, choices: &Choices, known: &Known
         || 2 * count_known(sheet, choices, known) > sheet.head.len()
 }
 
-/// The paper's fourteen for plays of our dungeons. For another game's: every column of numbers that
-/// is not a result of playing.
+/// Returns the paper's fourteen inputs for plays of our dungeons. For another game's plays, it returns every numeric
+/// column that is not a result of playing.
 pub fn default_inputs(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> Vec<String> {
     if is_of_our_dungeons(sheet, choices, known) {
         return PAPER_INPUTS.map(str::to_owned).to_vec();
     }
     let dungeon = Recipe::new(Kind::Dungeon);
-    let results = dungeon.schema().play.iter().flat_map(|about| &about.columns).map(|column| column.key.as_str());
+    let results = dungeon.schema().play.iter().flat_map(|info| &info.columns).map(|column| column.key.as_str());
     let chosen = [Some(&choices.target), choices.player.as_ref(), choices.level.as_ref()]
         .into_iter()
         .flatten()
@@ -64,12 +64,11 @@ pub fn default_inputs(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> 
     let fixed = PLAYER_KEYS.into_iter().chain(LEVEL_KEYS).chain(Prediction::KEYS).chain(["run"]);
     let taken: Vec<String> = results.chain(chosen).chain(fixed).map(key_of).collect();
     let mut inputs: Vec<String> = sheet.numeric_keys().filter(|key| !taken.contains(key)).cloned().collect();
-    // So that the order of the columns does not pick between equally good splits.
+    // Sorting keeps the order of the columns from deciding between equally good splits.
     inputs.sort();
     inputs
 }
 
-/// Why a row was not used.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum LeftOut {
     Failed,
@@ -78,11 +77,11 @@ pub(super) enum LeftOut {
     RarePlayer,
 }
 
-/// How many rows were left out for each cause, and the number of the first.
+/// For each reason, the number of rows that were left out and the line number of the first.
 pub(super) type Omissions = BTreeMap<LeftOut, (usize, Option<usize>)>;
 
-/// The places of the columns that say whose play of which level a row is, and how it went.
-pub(super) struct Roles {
+/// The indices of the columns that hold a play's player, level and outcome.
+pub(super) struct ColumnRoles {
     pub target: usize,
     pub player: Option<usize>,
     pub level: Option<usize>,
@@ -90,7 +89,7 @@ pub(super) struct Roles {
     difficulty: Option<usize>,
 }
 
-impl Roles {
+impl ColumnRoles {
     pub fn find(sheet: &Sheet, choices: &Choices) -> Result<Self, Error> {
         let find = |key: Option<String>| key.map(|key| sheet.find(&key)).transpose();
         let optional = |key: &str| find(sheet.has(key).then(|| key.to_owned()));
@@ -105,7 +104,7 @@ impl Roles {
         })
     }
 
-    /// The row's score, or why it is left out.
+    /// Returns the row's score, or the reason why the row is left out.
     pub fn score(&self, row: &Row, sheet: &Sheet) -> Result<Result<f64, LeftOut>, Error> {
         let empty = |column: usize| LeftOut::Empty(sheet.keys[column].clone());
         Ok(match self.completed.map(|column| row.number(column).map(|completed| (column, completed))).transpose()? {
@@ -125,7 +124,7 @@ pub(super) fn read_plays(
     known: &KnownLevels,
     cancel: &Cancel,
 ) -> Result<(PlayData, Omissions), Error> {
-    let roles = Roles::find(sheet, choices)?;
+    let roles = ColumnRoles::find(sheet, choices)?;
     if sheet.head.is_empty() {
         return Err(sheet.error(Problem::Invalid("too few rows: there are none under the header".to_owned())));
     }

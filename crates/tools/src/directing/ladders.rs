@@ -1,4 +1,4 @@
-//! Bots climbing a recipe's ladder of NPC fights many times, and how often its grammar picks what.
+//! Simulates bots on a recipe's ladder of NPC fights, and counts how often its grammar picks each alternative.
 
 use levelwright_core::{Cancel, Error, Problem};
 use levelwright_rpg::{Adjustment, Ascent, Bot, Climb, Curve, Easing, NpcGenerator, Picks, Pin, Standing, Tally};
@@ -7,12 +7,12 @@ use serde::Serialize;
 
 use crate::explore::{Seeds, sweep};
 
-/// The ladders that each bot climbs, in this order.
+/// The difficulty curve under which a bot climbs a ladder. Each bot climbs them in this order.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Course {
+pub enum CurveKind {
     Adjusted,
     Fixed,
-    /// With this easing in place of the recipe's adjustment.
+    /// The curve is adjusted with this easing instead of the recipe's own.
     Eased(Easing),
 }
 
@@ -20,17 +20,17 @@ pub struct Ladders<'a> {
     recipe: &'a Recipe,
     pub generator: NpcGenerator,
     bots: Vec<Bot>,
-    courses: Vec<Course>,
+    curve_kinds: Vec<CurveKind>,
 }
 
-/// All of it is bot-played.
+/// The statistics of the bots' climbs. No figure in it comes from people.
 #[derive(Clone, Debug, Serialize)]
 pub struct LadderReport {
     pub seed: u32,
     pub runs: usize,
     pub fights: u32,
     pub patience: u32,
-    /// In percent, or 0 for none.
+    /// The target win rate is in percent, and 0 means that there is no target.
     pub target_win_rate: u32,
     pub bot_played: Vec<BotReport>,
 }
@@ -52,7 +52,7 @@ pub struct EasingReport {
     pub standing: Standing,
 }
 
-impl Course {
+impl CurveKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Adjusted => "adjusted",
@@ -69,27 +69,27 @@ impl<'a> Ladders<'a> {
         if recipe.schema().play.is_none() {
             return Err(Error::invalid("this grammar makes no NPCs, so it has no battle and no ladder"));
         }
-        let easings = Easing::ALL.iter().filter(|_| compares_easings).copied().map(Course::Eased);
+        let easings = Easing::ALL.iter().filter(|_| compares_easings).copied().map(CurveKind::Eased);
         Ok(Self {
             recipe,
             generator,
             bots,
-            courses: [Course::Adjusted, Course::Fixed].into_iter().chain(easings).collect(),
+            curve_kinds: [CurveKind::Adjusted, CurveKind::Fixed].into_iter().chain(easings).collect(),
         })
     }
 
-    pub fn tracks(&self) -> impl Iterator<Item = (Bot, Course)> {
-        self.bots.iter().flat_map(|&bot| self.courses.iter().map(move |&course| (bot, course)))
+    pub fn tracks(&self) -> impl Iterator<Item = (Bot, CurveKind)> {
+        self.bots.iter().flat_map(|&bot| self.curve_kinds.iter().map(move |&curve_kind| (bot, curve_kind)))
     }
 
-    /// One for each of [`Self::tracks`], from the values that `seed` draws.
+    /// Returns one climb for each of [`Self::tracks`], using the parameter values that `seed` draws.
     pub fn climbs(&self, seed: u32, cancel: &Cancel) -> Vec<Climb> {
         let (params, pins) = (&self.recipe.npc_params(&self.generator, seed), self.recipe.pins.of::<Pin>());
-        let climb = |(bot, course)| {
-            let curve = match course {
-                Course::Adjusted => Curve::Adjusted(params.adjustment),
-                Course::Fixed => Curve::Fixed,
-                Course::Eased(easing) => {
+        let climb = |(bot, curve_kind)| {
+            let curve = match curve_kind {
+                CurveKind::Adjusted => Curve::Adjusted(params.adjustment),
+                CurveKind::Fixed => Curve::Fixed,
+                CurveKind::Eased(easing) => {
                     Curve::Adjusted(Adjustment { easing, target_win_rate: 0, ..params.adjustment })
                 }
             };
@@ -98,7 +98,7 @@ impl<'a> Ladders<'a> {
         self.tracks().map(climb).collect()
     }
 
-    /// `progress` sees the report as it grows.
+    /// Climbs the ladders for every seed. `progress` receives the report so far after each batch.
     pub fn survey(
         &self,
         seeds: Seeds,
@@ -125,13 +125,13 @@ impl<'a> Ladders<'a> {
 
     fn report(&self, seed: u32, tallies: &[Tally]) -> LadderReport {
         let (ladder, adjustment) = (self.generator.ladder, self.recipe.npc_params(&self.generator, seed).adjustment);
-        let bots = self.bots.iter().zip(tallies.chunks(self.courses.len())).map(|(&bot, tallies)| {
+        let bots = self.bots.iter().zip(tallies.chunks(self.curve_kinds.len())).map(|(&bot, tallies)| {
             let easings = Easing::ALL.iter().zip(&tallies[2..]).map(|(&easing, tally)| EasingReport {
                 easing,
                 formula: easing.formula(adjustment.easing_base),
                 standing: tally.standing(ladder.fights),
             });
-            let [adjusted, fixed] = [0, 1].map(|course| tallies[course].standing(ladder.fights));
+            let [adjusted, fixed] = [0, 1].map(|curve_kind| tallies[curve_kind].standing(ladder.fights));
             BotReport { bot, adjusted, fixed, easings: easings.collect() }
         });
         let bot_played: Vec<BotReport> = bots.collect();
@@ -147,15 +147,15 @@ impl<'a> Ladders<'a> {
     }
 }
 
-/// Over the derivations of these seeds.
+/// Counts how often each alternative of the grammar is picked in the derivations of `seeds`.
 pub fn count_picks(recipe: &Recipe, seeds: Seeds, cancel: &Cancel) -> Result<Picks, Error> {
     let generator = recipe.generator::<NpcGenerator>()?;
     let describe = |error| generator.own.rulebook.describe(&error);
     let mut picks = Picks::new(&generator.compiled().map_err(|error| Error::invalid(describe(error)))?.grammar);
-    // A grammar that always fails may take a long while over each failure.
-    const HOPELESS: usize = 10;
+    // A grammar that always fails may be slow to fail, so counting gives up early.
+    const MAX_INITIAL_FAILURES: usize = 10;
     for seed in (0..seeds.count).map(|index| seeds.first.wrapping_add(index)) {
-        if cancel.is_cancelled() || picks.derivations == 0 && picks.failures == HOPELESS {
+        if cancel.is_cancelled() || picks.derivations == 0 && picks.failures == MAX_INITIAL_FAILURES {
             break;
         }
         let params = recipe.npc_params(&generator, seed);

@@ -1,5 +1,5 @@
-//! The work round the director that both fronts share: gathering plays, training on a sheet of them,
-//! holding bots against people, and playing campaigns through.
+//! The director's tasks that the editor and the command line share: gathering plays, training on a sheet of them,
+//! comparing bots with people, and playing campaigns through.
 
 mod against;
 mod columns;

@@ -1,4 +1,4 @@
-//! Our own plays as a sheet, so that they train exactly as the same plays from a file do.
+//! Turns our own plays into a sheet, so that they train exactly as the same plays from a file do.
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ fn sheet_of(csv: Vec<u8>) -> Result<Sheet, Error> {
     Sheet::read(String::from_utf8(csv).expect("we write UTF-8"))
 }
 
-/// Every bot plays each level once. `progress` is told how many more seeds are done.
+/// Lets every bot play each level once. `progress` is told how many more seeds are done.
 pub fn sheet_of_bot_plays(
     recipe: &Recipe,
     seeds: Seeds,
@@ -23,12 +23,12 @@ pub fn sheet_of_bot_plays(
 ) -> Result<Sheet, Error> {
     /// A recipe that fails this often before it gives a level is not worth waiting for.
     const MOST_FAILURES_AT_FIRST: usize = 20;
-    let about = recipe.schema().played()?;
-    let (rows, bots) = (PlayRows::new(recipe, about), about.every_bot());
+    let info = recipe.schema().played()?;
+    let (rows, bots) = (PlayRows::new(recipe, info), info.every_bot());
     let round = |seed| {
         let level = recipe.roll(seed, cancel).level?;
         let plays = play_round(recipe, &level, &bots, 0, cancel)?;
-        Ok(plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], 0, &play.played.results)).collect())
+        Ok(plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], 0, &play.played.results)).collect())
     };
     let (mut csv, mut done, mut built) = (rows.header(), 0, 0);
     sweep(seeds, round, |rounds: Vec<Result<Vec<u8>, Error>>| {
@@ -47,7 +47,7 @@ pub fn sheet_of_bot_plays(
     sheet_of(csv)
 }
 
-/// With the columns of the first play's recipe.
+/// Builds a sheet of people's plays, with the columns of the first play's recipe.
 pub fn sheet_of_logged_plays(plays: &[Arc<LoggedPlay>]) -> Result<Sheet, Error> {
     let recipe =
         &plays.first().ok_or_else(|| Error::invalid("nobody has played a level yet: press P in the editor"))?.recipe;

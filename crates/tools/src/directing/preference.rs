@@ -1,4 +1,4 @@
-//! Which guns get chosen, and with which dungeons.
+//! Analyses which guns players choose, and with which dungeons.
 
 use levelwright_core::ToValues;
 use levelwright_learn::stats::correlation;
@@ -13,10 +13,10 @@ use crate::project::LoggedPlay;
 
 const MOST_PAIRS: usize = 6;
 
-/// One player at one stage.
+/// The gun and the dungeon that one player chose at one stage.
 pub struct Choice<'a> {
     offered: Vec<&'a Gun>,
-    /// A place among those.
+    /// The index of the chosen gun in `offered`.
     gun: usize,
     dungeon: &'a Level,
 }
@@ -42,9 +42,9 @@ impl<'a> Choice<'a> {
 #[derive(Clone, Default, Serialize)]
 pub struct Preferences {
     pub picks: usize,
-    /// The different stages that they were made at. It is these that limit what they can show.
+    /// The number of distinct stages at which picks were made, which limits what the picks can show.
     pub stages: usize,
-    /// Those that vary, the strongest correlation first.
+    /// The gun parameters that vary, with the strongest correlation first.
     pub parameters: Vec<Preference>,
     /// The strongest correlations between the chosen gun and the chosen dungeon.
     pub pairs: Vec<Pair>,
@@ -55,7 +55,7 @@ pub struct Preference {
     pub key: &'static str,
     #[serde(skip)]
     pub label: &'static str,
-    /// With being chosen.
+    /// The correlation between the parameter's value and whether the gun was chosen.
     pub correlation: f64,
     #[serde(skip)]
     pub offered: Vec<f64>,
@@ -75,7 +75,7 @@ impl Preferences {
         let choices: Vec<Choice> = choices.into_iter().collect();
         let guns = choices
             .iter()
-            .flat_map(|choice| (0..).zip(&choice.offered).map(|(place, gun)| (gun.to_values(), place == choice.gun)));
+            .flat_map(|choice| (0..).zip(&choice.offered).map(|(index, gun)| (gun.to_values(), index == choice.gun)));
         let guns: Vec<_> = guns.collect();
         let dungeons = PAPER_INPUTS.map(|key| {
             (
@@ -85,10 +85,10 @@ impl Preferences {
         });
 
         let (mut parameters, mut pairs) = (Vec::new(), Vec::new());
-        for (place, column) in armoury::TABLE.columns.iter().enumerate() {
+        for (index, column) in armoury::TABLE.columns.iter().enumerate() {
             // A burst's delay means nothing in a gun that has no burst.
             let value = |values: &[_]| {
-                if column.is_used(values) { levelwright_core::Value::as_f64(values[place]) } else { f64::NAN }
+                if column.is_used(values) { levelwright_core::Value::as_f64(values[index]) } else { f64::NAN }
             };
             let offered: Vec<f64> = guns.iter().map(|(values, _)| value(values)).collect();
             let chosen: Vec<f64> =
@@ -97,9 +97,9 @@ impl Preferences {
                 let correlation = correlation(chosen.iter().zip(values).map(|(&gun, &dungeon)| [gun, dungeon]))?;
                 Some(Pair { gun: &column.key, dungeon, correlation })
             }));
-            let liking =
+            let choice_correlation =
                 correlation(offered.iter().zip(&guns).map(|(&value, (_, is_chosen))| [value, f64::from(*is_chosen)]));
-            parameters.extend(liking.map(|correlation| Preference {
+            parameters.extend(choice_correlation.map(|correlation| Preference {
                 key: &column.key,
                 label: &column.label,
                 correlation,

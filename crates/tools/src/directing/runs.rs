@@ -1,4 +1,4 @@
-//! Bots playing a campaign through, and what their plays say about it.
+//! Lets bots play a campaign through, and summarises their plays.
 
 use std::sync::Arc;
 
@@ -18,12 +18,12 @@ pub struct StagePlay {
     pub stage: usize,
     pub bot: usize,
     pub run: u32,
-    /// Places among the stage's offers.
+    /// `dungeon` and `gun` are indices into the stage's dungeons and guns.
     pub dungeon: usize,
     pub gun: usize,
     /// Whether the bot had completed every stage before this one.
     pub is_first_life: bool,
-    /// With the gun and the upgrades that it was played with.
+    /// The recipe, including the gun and the upgrades that the stage was played with.
     pub recipe: Arc<Recipe>,
     pub results: Vec<f64>,
 }
@@ -40,13 +40,13 @@ fn with_table(recipe: &Recipe, table: Table) -> Result<Recipe, Error> {
     Ok(recipe)
 }
 
-/// The recipe with its player holding `gun`.
+/// Returns the recipe with its player holding `gun`.
 pub fn equipped(recipe: &Recipe, gun: Option<&Gun>) -> Result<Recipe, Error> {
     recipe.tables().find_table(&armoury::TABLE.key)?;
     with_table(recipe, armoury::with_chosen_gun(recipe.tables().table(&armoury::TABLE), gun))
 }
 
-/// The recipe with its player as `arena` left them.
+/// Returns the recipe with its player in the state in which `arena` ended.
 pub fn carried_over(recipe: &Recipe, arena: &Arena) -> Result<Recipe, Error> {
     with_table(recipe, arena.carry_over(recipe.tables().table(&PLAYER_TABLE)))
 }
@@ -59,7 +59,7 @@ pub struct CampaignRunner {
 }
 
 impl CampaignRunner {
-    /// Builds every planned stage. An error is that of the first stage which has one.
+    /// Builds every planned stage. If several stages fail, it returns the error of the first.
     pub fn build(campaign: Arc<Campaign>, cancel: &Cancel) -> Result<Self, Error> {
         let build = |index| campaign.build_stage(index, cancel).map(Arc::new);
         let built: Vec<_> = (0..campaign.plan.stages.len()).into_par_iter().map(build).collect();
@@ -73,13 +73,13 @@ impl CampaignRunner {
     }
 
     pub fn runs<'a>(&'a self, plays: &'a [StagePlay]) -> Runs<'a> {
-        let about = self.campaign.dungeons.schema().play.as_ref().expect("a campaign's dungeons are played");
-        Runs { about, stages: &self.stages, plays }
+        let info = self.campaign.dungeons.schema().play.as_ref().expect("a campaign's dungeons are played");
+        Runs { about: info, stages: &self.stages, plays }
     }
 }
 
-/// One bot's way through the stages. A death would end a campaign; so that the late stages are played
-/// too, the bot then starts the next one afresh.
+/// Plays one bot through the stages. A death would end a real campaign, but here the bot starts the next stage afresh,
+/// so that the late stages are played too.
 fn play_through(
     recipe: &Recipe,
     stages: &[Arc<Stage>],
@@ -89,16 +89,16 @@ fn play_through(
 ) -> Result<Vec<StagePlay>, Error> {
     let character = Game::new(recipe.tables())?.character(bot);
     let (mut carried, mut is_first_life, mut plays) = (recipe.clone(), true, Vec::new());
-    for (place, stage) in stages.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
-        let stream = Stream::new(run).branch(const { Key::new("picks") }).nth(place).nth(bot);
+    for (index, stage) in stages.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
+        let stream = Stream::new(run).branch(const { Key::new("picks") }).nth(index).nth(bot);
         let [dungeon, gun] = pick(character, stage, stream);
         let (level, armed) = (&stage.dungeons[dungeon], equipped(&carried, stage.guns[gun].content.as_gun())?);
         let content = level.content.as_dungeon().expect("a stage offers dungeons");
         let end = Game::new(armed.tables())?.run(content, bot, PlaySeed { seed: level.seed, run }, cancel, |_, _| {});
-        let goes_on = end.outcome == Some(Outcome::Completed);
-        carried = if goes_on { carried_over(&armed, &end)? } else { recipe.clone() };
+        let is_completed = end.outcome == Some(Outcome::Completed);
+        carried = if is_completed { carried_over(&armed, &end)? } else { recipe.clone() };
         plays.push(StagePlay {
-            stage: place,
+            stage: index,
             bot,
             run,
             dungeon,
@@ -107,24 +107,24 @@ fn play_through(
             recipe: armed.into(),
             results: end.report().to_vec(),
         });
-        is_first_life &= goes_on;
+        is_first_life &= is_completed;
     }
     Ok(plays)
 }
 
-/// As often as it leads a target, a bot picks the dungeon that suits its style and the gun that lands
-/// the most at five tiles. Otherwise it picks at random.
+/// Picks a dungeon and a gun. With the probability `character.leading`, the bot takes the dungeon that suits its style,
+/// and likewise the gun that deals the most damage at five tiles. Otherwise it picks at random.
 fn pick(character: Character, stage: &Stage, mut stream: Stream) -> [usize; 2] {
-    let (liking, sign) = match character.style {
+    let (preferred_metric, sign) = match character.style {
         Style::Rusher => ("path_length", -1.0),
         Style::Explorer => ("floor_percent", 1.0),
         Style::Fighter => ("enemies", 1.0),
     };
-    [(&stage.dungeons, liking, sign), (&stage.guns, "effective_dps_mid", 1.0)].map(
-        |(offers, key, sign): (&Vec<Level>, _, f64)| {
-            let worth = |&place: &usize| sign * offers[place].metric(key).unwrap_or(0.0);
-            let best = (0..offers.len()).max_by(|a, b| worth(a).total_cmp(&worth(b))).unwrap_or(0);
-            if stream.chance(character.leading) { best } else { stream.below(offers.len() as u64) as usize }
+    [(&stage.dungeons, preferred_metric, sign), (&stage.guns, "effective_dps_mid", 1.0)].map(
+        |(levels, key, sign): (&Vec<Level>, _, f64)| {
+            let score = |&index: &usize| sign * levels[index].metric(key).unwrap_or(0.0);
+            let best = (0..levels.len()).max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(0);
+            if stream.chance(character.leading) { best } else { stream.below(levels.len() as u64) as usize }
         },
     )
 }
@@ -138,7 +138,7 @@ pub struct Runs<'a> {
 }
 
 impl Runs<'_> {
-    /// For each stage, the rank of each completed play's intensity score among that bot's, from 0 to 1.
+    /// Returns, for each stage, the rank from 0 to 1 of each completed play's intensity score among its bot's plays.
     pub fn ranks(self) -> Vec<Vec<f64>> {
         let column = self.about.find_column("intensity_score").unwrap_or(0);
         let completed: Vec<&StagePlay> = self.plays.iter().filter(|play| play.is_completed()).collect();
@@ -152,7 +152,7 @@ impl Runs<'_> {
         ranks
     }
 
-    /// For each stage, the share of runs that completed it and every stage before it.
+    /// Returns, for each stage, the share of runs that completed it and every stage before it.
     pub fn survival(self) -> Vec<f64> {
         let at = |stage: usize| self.plays.iter().filter(move |play| play.stage == stage);
         let alive = |stage| {
@@ -162,7 +162,7 @@ impl Runs<'_> {
         (0..self.stages.len()).map(alive).collect()
     }
 
-    /// Pearson's r of a column with something about the stage, over all the plays.
+    /// Returns Pearson's r between a result column and a property of the stage, over all the plays.
     pub fn correlation(self, column: usize, of_stage: fn(&Stage) -> f64) -> Option<f64> {
         correlation(self.plays.iter().map(|play| [of_stage(&self.stages[play.stage]), play.results[column]]))
     }

@@ -1,4 +1,4 @@
-//! Training a director on a sheet of plays, and saying what was left out.
+//! Trains a director on a sheet of plays, and reports which rows were left out.
 
 use std::collections::BTreeSet;
 
@@ -14,13 +14,12 @@ use crate::files::csv::PlayRows;
 use crate::project::KnownLevels;
 use crate::sheet::{Sheet, key_of};
 
-/// Where a sheet's plays came from.
 #[derive(Clone, Copy)]
 pub enum Origin<'a> {
-    /// They were played here under this recipe, which has this name.
+    /// The plays were made in Levelwright under `recipe`, which is called `name`.
     Played { by: PlayedBy, recipe: &'a Recipe, name: &'a str },
-    /// A player counts as a bot by its name: one of this recipe's, or one that starts with a style. Plays that do not
-    /// say which tables they were under count as being under this recipe's.
+    /// The plays came from a file. A player is a bot if it is named as one of `recipe`'s bots or starts with a style.
+    /// Plays that do not say which tables they were made under count as made under `recipe`'s.
     Imported { recipe: Option<&'a Recipe> },
 }
 
@@ -28,7 +27,7 @@ pub enum Origin<'a> {
 pub struct Trained {
     pub director: Director,
     pub rows_left_out: usize,
-    /// What the designer should know, each as a sentence.
+    /// Notes for the designer, each a sentence.
     pub notes: Vec<String>,
 }
 
@@ -91,7 +90,7 @@ pub fn train(
     let played_by = match origin {
         Origin::Played { by, .. } => by,
         Origin::Imported { recipe } => {
-            let bots = recipe.and_then(|recipe| recipe.schema().play.as_ref()).map_or(&[][..], |about| &about.bots);
+            let bots = recipe.and_then(|recipe| recipe.schema().play.as_ref()).map_or(&[][..], |info| &info.bots);
             match data.players().iter().partition::<Vec<&str>, _>(|player| is_bot(player, bots)) {
                 (bots, _) if bots.is_empty() => PlayedBy::People,
                 (_, people) if people.is_empty() => PlayedBy::Bots,
@@ -125,7 +124,7 @@ pub fn train(
     Ok(Trained { director: Director(model.into()), rows_left_out, notes })
 }
 
-/// The fingerprints of the tables that a sheet of ours says its plays were under.
+/// Collects the table fingerprints in the `rules` column of a sheet that Levelwright wrote.
 fn rules_in(sheet: &Sheet) -> Result<BTreeSet<String>, Error> {
     let mut found = BTreeSet::new();
     if let Ok(column) = sheet.find(PlayRows::RULES) {

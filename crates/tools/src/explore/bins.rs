@@ -1,4 +1,4 @@
-//! Equal bins with round edges that hold every finite value of a series, outliers included.
+//! Histogram bins of equal width with round edges, which cover every finite value of a series.
 
 use levelwright_core::{Span, rounded};
 
@@ -13,7 +13,7 @@ pub struct Bins {
 }
 
 impl Bins {
-    /// At most `most` bins, which must be 2 or more. `None` when no value is finite.
+    /// Fits at most `most` bins, which must be 2 or more. Returns `None` if no value is finite.
     pub fn covering(values: &[f64], most: usize) -> Option<Self> {
         let mut finite = values.iter().copied().filter(|value| value.is_finite());
         let whole = finite.clone().all(|value| value.fract() == 0.0);
@@ -40,7 +40,7 @@ impl Bins {
         (0.0..self.count as f64).contains(&index).then_some(index as usize)
     }
 
-    /// Where a bin is drawn on an axis. A whole number stands in the middle of its own stretch.
+    /// Returns a bin's extent on an axis. Bins of whole numbers shift by a half, so that each number is centred.
     pub fn drawn(&self, index: usize) -> Span {
         let low = self.start(index) - if self.whole { 0.5 } else { 0.0 };
         Span::new(low, low + self.width)
@@ -50,14 +50,14 @@ impl Bins {
         Span::new(self.drawn(0).low, self.drawn(self.count - 1).high)
     }
 
-    /// What a bin holds: "3", "10–14" or "0.5–0.75".
+    /// Formats the values that a bin holds, as in "3", "10–14" or "0.5–0.75".
     pub fn describe(&self, index: usize) -> String {
         let low = self.start(index);
         let high = low + self.width - if self.whole { 1.0 } else { 0.0 };
         if low == high { rounded(low) } else { format!("{}–{}", rounded(low), rounded(high)) }
     }
 
-    /// A round number near `value`, finer than a bin.
+    /// Rounds `value` to a power of ten that is no wider than a bin.
     pub fn snapped(&self, value: f64) -> f64 {
         let steps = if self.whole { 1.0 } else { libm::pow(10.0, -libm::log10(self.width / 2.0).floor()) };
         (value * steps).round() / steps + 0.0

@@ -1,4 +1,4 @@
-//! Two sets of levels side by side: which metrics differ, and which only seem to.
+//! Compares two sets of levels, and tests which metrics differ significantly.
 
 use std::collections::HashMap;
 
@@ -9,7 +9,7 @@ use levelwright_runtime::Recipe;
 
 use super::{MetricSet, Seeds, sweep};
 
-/// The chance of calling any noise a change, over all the metrics together.
+/// The family-wise significance level: the chance of a false change in any of the metrics.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
 const MOST_NAMED: usize = 4;
 
@@ -17,11 +17,11 @@ const MOST_NAMED: usize = 4;
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
     pub columns: Vec<Column>,
-    /// For each row, what matches it with one of the other side.
+    /// The name of each row, by which it is paired with a row of the other side.
     pub rows: Vec<String>,
-    /// The seeds that gave no level, and so no row.
+    /// The number of seeds that gave no level, and so no row.
     pub failed: usize,
-    /// Why the first of them did not.
+    /// The error of the first seed that failed.
     pub failure: Option<String>,
 }
 
@@ -29,20 +29,20 @@ pub struct Columns {
 pub struct Column {
     pub key: String,
     pub label: String,
-    /// NaN where a row has none.
+    /// The value in each row, or NaN where the row has none.
     pub values: Vec<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
-    /// By Welch's t-test.
+    /// The sides are independent samples, and are compared by Welch's t-test.
     Independent,
-    /// By Wilcoxon's signed-rank test.
+    /// The rows are paired by name, and are compared by Wilcoxon's signed-rank test.
     Paired,
 }
 
 impl Columns {
-    /// How many of a recipe's levels to compare, unless the designer says otherwise.
+    /// Returns the default number of levels to compare for a recipe.
     pub fn usual_count(recipe: &Recipe, metric_set: &MetricSet) -> u32 {
         recipe.schema().info.plot_sample.min(if metric_set.plays() > 0 { 200 } else { u32::MAX })
     }
@@ -71,13 +71,13 @@ impl Columns {
         failure.filter(|_| side.rows.is_empty()).map_or(Ok(side), Err)
     }
 
-    fn places_by_name(&self) -> Result<HashMap<&str, usize>, Error> {
-        let mut places = HashMap::new();
-        match self.rows.iter().enumerate().find(|(place, name)| places.insert(name.as_str(), *place).is_some()) {
+    fn indices_by_name(&self) -> Result<HashMap<&str, usize>, Error> {
+        let mut indices = HashMap::new();
+        match self.rows.iter().enumerate().find(|(index, name)| indices.insert(name.as_str(), *index).is_some()) {
             Some((_, name)) => {
                 Err(Error::invalid(format!("the row of `{name}` stands twice, so the rows cannot be paired")))
             }
-            None => Ok(places),
+            None => Ok(indices),
         }
     }
 }
@@ -87,20 +87,20 @@ pub struct Comparison {
     pub metrics: Vec<Difference>,
     /// The labels of the columns that only one side has.
     unmatched: Vec<String>,
-    /// The labels of those that both have, with too few values to test.
+    /// The labels of the columns that both sides have, but with too few values to test.
     untested: Vec<String>,
-    pub sides: [Basis; 2],
+    pub sides: [SampleCounts; 2],
 }
 
-/// What one side of a comparison rests on.
+/// The sample size of one side of a comparison, and what was left out of it.
 #[derive(Clone, Debug)]
-pub struct Basis {
-    /// The rows that were compared.
+pub struct SampleCounts {
+    /// The number of rows that were compared.
     pub rows: usize,
-    /// The seeds that gave no level, and why the first of them did not.
+    /// The number of seeds that gave no level. `failure` is the error of the first.
     pub failed: usize,
     pub failure: Option<String>,
-    /// The rows that were left out for having no partner on the other side.
+    /// The number of rows that were left out because they have no partner on the other side.
     pub unpaired: usize,
 }
 
@@ -113,9 +113,9 @@ pub struct Difference {
     pub means: [f64; 2],
     pub test: Test,
     pub p_adjusted: f64,
-    /// How far the difference's interval goes to either side. It is corrected as p is, so it leaves out zero exactly for a change.
+    /// The half-width of the difference's interval. It is corrected like p, so only a change excludes zero.
     pub margin: f64,
-    /// The difference in standard deviations of the two sides.
+    /// The effect size: the difference divided by the mean of the two sides' standard deviations.
     pub size: f64,
 }
 
@@ -124,7 +124,7 @@ impl Difference {
         self.p_adjusted < SIGNIFICANCE
     }
 
-    /// The adjusted one, as people read it.
+    /// Formats the adjusted p-value for display.
     pub fn p_text(&self) -> String {
         if self.p_adjusted < 0.001 { "< 0.001".to_owned() } else { rounded(self.p_adjusted) }
     }
@@ -148,7 +148,7 @@ impl Difference {
         })
     }
 
-    /// `rank` counts the tested metrics whose p is no smaller than its own.
+    /// Applies Holm's correction. `rank` counts the tested metrics whose p is at least this metric's.
     fn correct(&mut self, p_adjusted: f64, rank: usize) {
         let factor = if self.test.p > 0.0 { (p_adjusted / self.test.p).max(rank as f64) } else { rank as f64 };
         (self.p_adjusted, self.margin) = (p_adjusted, self.test.margin_at(SIGNIFICANCE / factor));
@@ -160,13 +160,13 @@ impl Difference {
         }
     }
 
-    /// "+3.9 ± 7.5"
+    /// Formats the difference and its margin, as in "+3.9 ± 7.5".
     pub fn interval_text(&self) -> String {
         let sign = if self.test.difference > 0.0 { "+" } else { "" };
         format!("{sign}{} ± {}", rounded(self.test.difference), rounded(self.margin))
     }
 
-    /// Nothing is tested where both sides have one and the same value, so that does not count against the rest.
+    /// A metric with one and the same value on both sides is left out of the correction for multiple tests.
     fn is_constant(&self) -> bool {
         self.sides.iter().flatten().all(|&value| value == self.sides[0][0])
     }
@@ -177,8 +177,8 @@ impl Comparison {
         let pairs: Vec<[usize; 2]> = match pairing {
             Pairing::Independent => Vec::new(),
             Pairing::Paired => {
-                let in_b = a.places_by_name().and(b.places_by_name())?;
-                a.rows.iter().enumerate().filter_map(|(place, name)| Some([place, *in_b.get(name.as_str())?])).collect()
+                let in_b = a.indices_by_name().and(b.indices_by_name())?;
+                a.rows.iter().enumerate().filter_map(|(index, name)| Some([index, *in_b.get(name.as_str())?])).collect()
             }
         };
         if pairing == Pairing::Paired && pairs.len() < 2 {
@@ -214,34 +214,34 @@ impl Comparison {
             !unmatched.contains(&column.label) && metrics.iter().all(|metric| metric.key != column.key)
         };
         let untested = a.columns.iter().filter(is_untested).map(|column| column.label.clone()).collect();
-        let basis = |side: &Columns| {
+        let counts = |side: &Columns| {
             let rows = if pairing == Pairing::Paired { pairs.len() } else { side.rows.len() };
-            Basis { rows, failed: side.failed, failure: side.failure.clone(), unpaired: side.rows.len() - rows }
+            SampleCounts { rows, failed: side.failed, failure: side.failure.clone(), unpaired: side.rows.len() - rows }
         };
-        Ok(Self { metrics, unmatched, untested, sides: [a, b].map(basis) })
+        Ok(Self { metrics, unmatched, untested, sides: [a, b].map(counts) })
     }
 
-    /// The changes first, the largest of them at the top.
+    /// Returns the metrics with the significant changes first, and the largest effect at the top.
     pub fn ranked(&self) -> Vec<&Difference> {
         let mut ranked: Vec<&Difference> = self.metrics.iter().collect();
         ranked.sort_by(|a, b| b.is_change().cmp(&a.is_change()).then(b.size.abs().total_cmp(&a.size.abs())));
         ranked
     }
 
-    /// What was left out, what changed, what is noise, and how many samples say so.
+    /// Summarises what was left out, what changed, what is noise, and the sample sizes.
     pub fn sentence(&self) -> String {
         let changes: Vec<&Difference> = self.ranked().into_iter().filter(|metric| metric.is_change()).collect();
-        let told = changes.iter().take(MOST_NAMED).map(|change| {
+        let described = changes.iter().take(MOST_NAMED).map(|change| {
             let verb = if change.test.difference > 0.0 { "rose" } else { "fell" };
             format!("{} {verb} from {} to {}", change.label, rounded(change.means[0]), rounded(change.means[1]))
         });
         let more = (changes.len() > MOST_NAMED).then(|| format!("{} more changed", changes.len() - MOST_NAMED));
-        let told = told.chain(more).collect::<Vec<_>>().join("; ");
+        let described = described.chain(more).collect::<Vec<_>>().join("; ");
         let verdict = match (changes.len(), self.metrics.len() - changes.len()) {
             (0, _) => "Nothing differs by more than noise could explain.".to_owned(),
-            (_, 0) => format!("{told}."),
-            (_, 1) => format!("{told}. The other metric differs by no more than noise."),
-            (_, rest) => format!("{told}. The other {rest} differ by no more than noise."),
+            (_, 0) => format!("{described}."),
+            (_, 1) => format!("{described}. The other metric differs by no more than noise."),
+            (_, rest) => format!("{described}. The other {rest} differ by no more than noise."),
         };
         let lone = match &self.unmatched[..] {
             [] => None,
@@ -251,15 +251,15 @@ impl Comparison {
         let untested =
             (!self.untested.is_empty()).then(|| format!("Too few values to test: {}.", self.untested.join(", ")));
         let [a, b] = self.sides.each_ref().map(|side| side.rows);
-        let basis = format!("This rests on {a} samples of A and {b} of B.");
-        let parts = self.omissions().into_iter().chain([verdict, basis]).chain(lone).chain(untested);
+        let counts = format!("This rests on {a} samples of A and {b} of B.");
+        let parts = self.omissions().into_iter().chain([verdict, counts]).chain(lone).chain(untested);
         parts.collect::<Vec<_>>().join(" ")
     }
 
-    /// A sentence for whatever was left out. What is left may not be typical of its side.
+    /// Returns a sentence for each group of rows that was left out, since the rest may be a biased sample.
     fn omissions(&self) -> Vec<String> {
-        let of_side = |(name, side): (&str, &Basis)| {
-            let Basis { rows, failed, unpaired, .. } = *side;
+        let of_side = |(name, side): (&str, &SampleCounts)| {
+            let SampleCounts { rows, failed, unpaired, .. } = *side;
             let seeds = rows + failed + unpaired;
             [
                 (failed > 0).then(|| format!("{failed} of {name}'s {seeds} seeds failed, and are left out.")),
@@ -269,7 +269,7 @@ impl Comparison {
         ["A", "B"].into_iter().zip(&self.sides).flat_map(of_side).flatten().collect()
     }
 
-    /// For each side on which a seed failed, why the first did.
+    /// Returns the first error of each side on which a seed failed.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         let sides = ["A", "B"].into_iter().zip(&self.sides);
         sides.filter_map(|(name, side)| Some(format!("the first failure of {name}: {}", side.failure.as_ref()?)))

@@ -1,4 +1,4 @@
-//! What matters: how far each parameter moves a metric, and how every metric answers one parameter.
+//! Sensitivity analysis: how far each parameter moves a metric, and how every metric responds to one parameter.
 
 use levelwright_core::{Cancel, Domain, Error, Key, Problem, Range, Span, Stream, Subset, Value, Values};
 use levelwright_learn::stats::{Summary, correlation};
@@ -8,26 +8,26 @@ use serde::Serialize;
 
 use super::MetricSet;
 
-/// A parameter of one value is tried this share of its slider to either side.
+/// A parameter that has a single value is varied by this share of its slider to either side.
 const NEIGHBOURHOOD: f64 = 0.1;
 const RESPONSE_STEPS: usize = 9;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
     pub param: usize,
-    /// The root mean square of the metric's change when this alone is drawn again.
+    /// The root mean square of the metric's change when only this parameter is drawn again.
     pub change: f64,
-    /// How far its 95% interval goes to either side.
+    /// The half-width of the 95% interval of `change`.
     pub margin: f64,
     pub bases: BaseCount,
-    /// From −1 to 1: how surely a larger value raises the metric. `None` for seeds and choices.
+    /// The correlation between the changes of the parameter and of the metric. It is `None` for seeds and choices.
     pub direction: Option<f64>,
-    /// What it was drawn from.
+    /// The range that the parameter was drawn from.
     pub range: Range,
 }
 
 impl Effect {
-    /// What a larger value does to the metric, where that is plain.
+    /// Returns "raises" or "lowers" if a larger value clearly has that effect on the metric, and otherwise "".
     pub fn trend(&self) -> &'static str {
         match self.direction {
             Some(0.35..) => "raises",
@@ -37,7 +37,7 @@ impl Effect {
     }
 }
 
-/// The levels that each parameter was tried on, and the seeds that gave none.
+/// How many levels each parameter was tried on, and how many seeds gave no level.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct BaseCount {
     pub levels: usize,
@@ -45,7 +45,7 @@ pub struct BaseCount {
 }
 
 impl BaseCount {
-    fn of(recipe: &Recipe, metric_set: &MetricSet, bases: &[Base]) -> Self {
+    fn of(recipe: &Recipe, metric_set: &MetricSet, bases: &[Baseline]) -> Self {
         Self { levels: bases.len(), failed: seed_count(recipe, metric_set) as usize - bases.len() }
     }
 }
@@ -62,29 +62,29 @@ fn seed_count(recipe: &Recipe, metric_set: &MetricSet) -> u32 {
     (recipe.schema().info.plot_sample / 8).min(if metric_set.plays() > 0 { 30 } else { u32::MAX })
 }
 
-struct Base {
+struct Baseline {
     seed: u32,
     values: Values,
     readings: Vec<f64>,
 }
 
-/// The recipe's first levels.
-fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Base>, Error> {
+/// Generates the baseline levels, which are those of the recipe's first seeds.
+fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Baseline>, Error> {
     let count = seed_count(recipe, metric_set);
-    let base = |seed| {
+    let baseline = |seed| {
         let level = recipe.roll(seed, cancel).level?;
-        Ok(Base { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel)? })
+        Ok(Baseline { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel)? })
     };
-    let mut drawn: Vec<Result<Base, Error>> = (0..count).into_par_iter().map(base).collect();
+    let mut drawn: Vec<Result<Baseline, Error>> = (0..count).into_par_iter().map(baseline).collect();
     match drawn.iter().any(Result::is_ok) {
         true => Ok(drawn.into_iter().flatten().collect()),
         false => drawn.swap_remove(0).map(|_| Vec::new()),
     }
 }
 
-/// Its range, or where that is one value, what lies round it.
-fn trial_range(recipe: &Recipe, place: usize) -> Range {
-    let (param, range) = (&recipe.schema().params[place], recipe.settings().ranges[place]);
+/// Returns the parameter's range, or a neighbourhood of its value if the range is a single value.
+fn trial_range(recipe: &Recipe, index: usize) -> Range {
+    let (param, range) = (&recipe.schema().params[index], recipe.settings().ranges[index]);
     match (range.single(), param.domain.clone()) {
         (Some(value), Domain::Number { whole, limits, track }) => {
             let (step, middle) = (NEIGHBOURHOOD * track.width(), value.as_f64());
@@ -96,36 +96,36 @@ fn trial_range(recipe: &Recipe, place: usize) -> Range {
     }
 }
 
-impl Base {
-    /// With one value changed. Checks only warn, as they do for a tweak.
+impl Baseline {
+    /// Measures the level with one parameter changed. Failed checks only warn, as they do for a tweak.
     fn readings_at(
         &self,
-        place: usize,
+        index: usize,
         value: Value,
         recipe: &Recipe,
         metric_set: &MetricSet,
         cancel: &Cancel,
     ) -> Result<Vec<f64>, Error> {
-        if value == self.values[place] || !recipe.schema().params[place].is_used(&self.values) || cancel.is_cancelled()
+        if value == self.values[index] || !recipe.schema().params[index].is_used(&self.values) || cancel.is_cancelled()
         {
             return Ok(self.readings.clone());
         }
         let mut values = self.values.clone();
-        values[place] = value;
+        values[index] = value;
         metric_set.read(recipe, &recipe.build(&values, self.seed)?, cancel)
     }
 }
 
-/// On the first of `metric_set`, largest first, for every parameter that is free and used. Seeds show what chance does.
+/// Ranks the free, used parameters by their effect on the first metric. A seed's effect shows that of chance.
 pub fn effects(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Effect>, Error> {
     let (params, bases) = (&recipe.schema().params, bases(recipe, metric_set, cancel)?);
-    let effect = |place: usize| {
-        let (param, range) = (&params[place], trial_range(recipe, place));
-        let step = |base: &Base| {
-            let value = param.draw(range, Stream::new(base.seed).branch(const { Key::new("effects") }));
+    let effect = |index: usize| {
+        let (param, range) = (&params[index], trial_range(recipe, index));
+        let step = |baseline: &Baseline| {
+            let value = param.draw(range, Stream::new(baseline.seed).branch(const { Key::new("effects") }));
             Ok([
-                value.as_f64() - base.values[place].as_f64(),
-                base.readings_at(place, value, recipe, metric_set, cancel)?[0] - base.readings[0],
+                value.as_f64() - baseline.values[index].as_f64(),
+                baseline.readings_at(index, value, recipe, metric_set, cancel)?[0] - baseline.readings[0],
             ])
         };
         let steps: Vec<[f64; 2]> = bases.par_iter().map(step).collect::<Result<_, Error>>()?;
@@ -133,11 +133,11 @@ pub fn effects(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Resu
         let (mean, margin) = (squares.mean().unwrap_or(0.0), squares.margin_of_error().unwrap_or(0.0));
         let (change, margin) = (mean.sqrt(), ((mean + margin).sqrt() - (mean - margin).max(0.0).sqrt()) / 2.0);
         let direction = correlation(steps).filter(|_| matches!(param.domain, Domain::Number { .. }));
-        Ok(Effect { param: place, change, margin, bases: BaseCount::of(recipe, metric_set, &bases), direction, range })
+        Ok(Effect { param: index, change, margin, bases: BaseCount::of(recipe, metric_set, &bases), direction, range })
     };
-    let places =
-        (0..params.len()).filter(|&place| recipe.is_free(place) && params[place].can_be_used(recipe.settings()));
-    let mut effects: Vec<Effect> = places.map(effect).collect::<Result<_, Error>>()?;
+    let indices =
+        (0..params.len()).filter(|&index| recipe.is_free(index) && params[index].can_be_used(recipe.settings()));
+    let mut effects: Vec<Effect> = indices.map(effect).collect::<Result<_, Error>>()?;
     effects.sort_by(|a, b| b.change.total_cmp(&a.change));
     if effects.is_empty() {
         return Err(Error::invalid("everything is locked or a game constant, so nothing can matter"));
@@ -147,14 +147,14 @@ pub fn effects(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Resu
 
 #[derive(Clone, Debug)]
 pub struct Response {
-    /// Of the parameter, rising.
+    /// The values that the parameter was set to, in ascending order.
     pub values: Vec<Value>,
-    /// For each metric, a band at each of those.
+    /// For each metric, one band for each of `values`.
     pub bands: Vec<Vec<Band>>,
     pub bases: BaseCount,
 }
 
-/// Eight levels in ten lie from `low` to `high`.
+/// A metric's mean, with its 10th percentile as `low` and its 90th as `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Band {
     pub low: f64,
@@ -162,10 +162,10 @@ pub struct Band {
     pub high: f64,
 }
 
-/// The same levels at each step, with nothing else changed. Any parameter may be asked about, since the recipe stays as it is.
-pub fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, cancel: &Cancel) -> Result<Response, Error> {
-    let param = &recipe.schema().params[place];
-    let mut values: Vec<Value> = match trial_range(recipe, place) {
+/// Steps one parameter through its range on the same levels. The parameter may be locked or a game constant.
+pub fn response(recipe: &Recipe, index: usize, metric_set: &MetricSet, cancel: &Cancel) -> Result<Response, Error> {
+    let param = &recipe.schema().params[index];
+    let mut values: Vec<Value> = match trial_range(recipe, index) {
         _ if param.domain == Domain::Seed => {
             return Err(Error::invalid(format!("`{}` is a seed, whose values have no order", param.key)));
         }
@@ -183,7 +183,7 @@ pub fn response(recipe: &Recipe, place: usize, metric_set: &MetricSet, cancel: &
     for &value in &values {
         let readings: Vec<Vec<f64>> = bases
             .par_iter()
-            .map(|base| base.readings_at(place, value, recipe, metric_set, cancel))
+            .map(|baseline| baseline.readings_at(index, value, recipe, metric_set, cancel))
             .collect::<Result<_, _>>()?;
         for (metric, bands) in bands.iter_mut().enumerate() {
             let summary = Summary::of(readings.iter().map(|readings| readings[metric]));

@@ -7,7 +7,7 @@ use levelwright_core::{Cancel, Key, Stream, Values};
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
-use super::vary::{variable, varied};
+use super::vary::{mutable_params, mutate};
 use super::{Bins, MetricSet};
 
 const BATCH: usize = 40;
@@ -16,7 +16,7 @@ const HEADROOM: f64 = 0.35;
 
 #[derive(Clone, Debug)]
 pub struct Archive {
-    /// Across and up.
+    /// The metrics of the horizontal and the vertical axis.
     pub metric_set: MetricSet,
     pub bins: [Bins; 2],
     pub cells: BTreeMap<[usize; 2], Elite>,
@@ -28,7 +28,7 @@ pub struct Elite {
     pub level: Arc<Level>,
     pub values: Values,
     pub readings: [f64; 2],
-    /// The predicted rating, or with none how near the middle of its cell it is.
+    /// The predicted rating or, without a rating model, the negated distance from the centre of the cell.
     quality: f64,
 }
 
@@ -52,7 +52,7 @@ impl Elite {
 }
 
 impl Archive {
-    /// Starts from plain draws, which also set a grid of at most `size` cells. `None` if they give no level.
+    /// Seeds the archive with random levels, which fix a grid of at most `size` cells. Returns `None` if all fail.
     pub fn begin(recipe: &Recipe, metric_set: MetricSet, size: [usize; 2], cancel: &Cancel) -> Option<Self> {
         let first = Elite::drawn(recipe, &metric_set, 0..2 * BATCH, cancel);
         let bins = |axis: usize| {
@@ -74,27 +74,33 @@ impl Archive {
         Some(archive)
     }
 
-    /// How many levels to try, unless the designer says otherwise.
+    /// Returns the default number of levels to try.
     pub fn usual_effort(&self, recipe: &Recipe) -> usize {
         recipe.schema().info.plot_sample as usize * if self.metric_set.plays() > 0 { 2 } else { 8 }
     }
 
-    /// One batch.
+    /// Mutates one batch of levels, and inserts those that improve their cells.
     pub fn advance(&mut self, recipe: &Recipe, cancel: &Cancel) {
-        // A level is a parent more often the more empty cells lie round it.
+        // The more empty cells surround a level, the more often it is picked as a parent.
         let room = |&[across, up]: &[usize; 2]| {
             let near = |axis: usize, bin: usize| bin.saturating_sub(1)..(bin + 2).min(self.bins[axis].count());
             let cells = near(0, across).flat_map(|across| near(1, up).map(move |up| [across, up]));
             cells.filter(|cell| !self.cells.contains_key(cell)).count() as f64
         };
-        let (parents, odds): (Vec<&Elite>, Vec<f64>) =
+        let (parents, weights): (Vec<&Elite>, Vec<f64>) =
             self.cells.iter().map(|(cell, elite)| (elite, 0.2 + room(cell))).unzip();
         let child = |nth: usize| {
             let mut stream = Stream::new(0).branch(const { Key::new("elites") }).nth(nth);
-            let parent = parents.get(stream.weighted(odds.iter().copied())?).filter(|_| !cancel.is_cancelled())?;
-            let places = variable(recipe, &parent.values, true);
-            let values =
-                varied(recipe, &parent.values, &places, 2 + places.len() as u64 / 3, 0.3 + 0.7 * stream.unit(), stream);
+            let parent = parents.get(stream.weighted(weights.iter().copied())?).filter(|_| !cancel.is_cancelled())?;
+            let indices = mutable_params(recipe, &parent.values, true);
+            let values = mutate(
+                recipe,
+                &parent.values,
+                &indices,
+                2 + indices.len() as u64 / 3,
+                0.3 + 0.7 * stream.unit(),
+                stream,
+            );
             Elite::of(recipe, &self.metric_set, recipe.try_build(&values, parent.level.seed)?, cancel)
         };
         let children: Vec<Elite> = (self.tried..self.tried + BATCH).into_par_iter().filter_map(child).collect();
@@ -102,7 +108,7 @@ impl Archive {
         children.into_iter().for_each(|child| self.offer(child));
     }
 
-    /// One that lies off the grid is dropped, and never put in the cell at its edge.
+    /// Inserts the level if it is the best of its cell. A level outside the grid is dropped, not clamped.
     pub(super) fn offer(&mut self, mut elite: Elite) {
         let [Some(across), Some(up)] = [0, 1].map(|axis| self.bins[axis].index_of(elite.readings[axis])) else {
             return;
@@ -112,7 +118,7 @@ impl Archive {
             (elite.readings[axis] - span.low.midpoint(span.high)).abs() / span.width()
         };
         elite.quality = elite.level.metric(PREDICTED_RATING).unwrap_or(-off_centre(0, across) - off_centre(1, up));
-        if self.cells.get(&[across, up]).is_none_or(|held| elite.quality > held.quality) {
+        if self.cells.get(&[across, up]).is_none_or(|incumbent| elite.quality > incumbent.quality) {
             self.cells.insert([across, up], elite);
         }
     }

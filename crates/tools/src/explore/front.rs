@@ -1,6 +1,6 @@
-//! The levels that no other beats on every one of a kind's merits.
+//! The Pareto front: the levels that no other level dominates on a kind's merits.
 
-/// The merits of those levels. It stays small however many are offered.
+/// The merits of the levels that no other dominates. Dominated levels are not stored.
 #[derive(Clone, Debug, Default)]
 pub struct Front(Vec<Vec<f64>>);
 
@@ -17,7 +17,7 @@ impl Front {
     }
 }
 
-/// At least as good on every merit, and better on one.
+/// Returns whether `one` dominates `other`: it is at least as good on every merit, and better on one.
 pub fn beats(one: &[f64], other: &[f64]) -> bool {
     one != other && one.iter().zip(other).all(|(one, other)| one >= other)
 }

@@ -1,4 +1,4 @@
-//! Reading any of a recipe's metrics off a level: measured, predicted or bot-played.
+//! Reads any of a recipe's metrics from a level, whether measured, predicted or bot-played.
 
 use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Schema, find_name};
 use levelwright_runtime::{Level, Recipe};
@@ -9,15 +9,15 @@ use super::{Means, play_rounds};
 pub struct MetricSet {
     pub metrics: Vec<Metric>,
     sources: Vec<Source>,
-    /// Those that have to play.
+    /// The indices of the bots whose plays the metrics need.
     bots: Vec<usize>,
-    /// How often each does.
+    /// How many times each of those bots plays a level.
     pub runs: u32,
 }
 
 #[derive(Clone, Debug)]
 enum Source {
-    /// A place among the level's own.
+    /// An index into the level's own metrics.
     Own(usize),
     Played {
         bots: Vec<usize>,
@@ -28,19 +28,19 @@ enum Source {
 fn sources(schema: &Schema) -> Vec<(Metric, Source)> {
     let own = schema.metrics.iter().cloned().zip((0..).map(Source::Own));
     let mut all: Vec<_> = own.collect();
-    let Some(about) = &schema.play else { return all };
+    let Some(info) = &schema.play else { return all };
     let mut add = |bots: &[usize], metric: &dyn Fn(usize) -> Metric| {
         let played = |column| (metric(column), Source::Played { bots: bots.to_vec(), column });
-        all.extend((0..about.columns.len()).map(played));
+        all.extend((0..info.columns.len()).map(played));
     };
-    add(&about.every_bot(), &|column| about.metric(None, column));
-    about.teams().iter().for_each(|team| add(&team.bots, &|column| about.team_metric(team, column)));
-    about.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| about.metric(Some(bot), column)));
+    add(&info.every_bot(), &|column| info.metric(None, column));
+    info.teams().iter().for_each(|team| add(&team.bots, &|column| info.team_metric(team, column)));
+    info.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| info.metric(Some(bot), column)));
     all
 }
 
 impl MetricSet {
-    /// Every metric that can be asked for.
+    /// Lists every metric that can be asked for.
     pub fn offered(schema: &Schema) -> Vec<Metric> {
         sources(schema).into_iter().map(|(metric, _)| metric).collect()
     }
@@ -48,7 +48,7 @@ impl MetricSet {
     pub fn of<'k>(schema: &Schema, keys: impl IntoIterator<Item = &'k str>) -> Result<Self, Problem> {
         let all = sources(schema);
         let find = |key| {
-            find_name("metric", key, all.iter().map(|(metric, _)| metric.key.as_str())).map(|place| all[place].clone())
+            find_name("metric", key, all.iter().map(|(metric, _)| metric.key.as_str())).map(|index| all[index].clone())
         };
         let (metrics, sources): (Vec<Metric>, Vec<Source>) = keys.into_iter().map(find).collect::<Result<_, _>>()?;
         let plays = |bot: &usize| {
@@ -58,7 +58,7 @@ impl MetricSet {
         Ok(Self { metrics, sources, bots, runs: 1 })
     }
 
-    /// The level's own metrics, and with `plays` the headlines of all the bots.
+    /// Selects the level's own metrics and, if `plays` is set, the headline metrics of all the bots together.
     pub fn usual(schema: &Schema, plays: bool) -> Self {
         let headlines: Vec<Metric> =
             schema.play.iter().filter(|_| plays).flat_map(PlayInfo::headline_metrics).collect();
@@ -66,19 +66,19 @@ impl MetricSet {
         Self::of(schema, keys).expect("these are the schema's own keys")
     }
 
-    /// The plays that a level takes.
+    /// Returns how many plays it takes to measure one level.
     pub fn plays(&self) -> usize {
         self.bots.len() * self.runs as usize
     }
 
-    /// One number for each of its metrics.
+    /// Measures a level, and returns one value for each metric.
     pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Result<Vec<f64>, Error> {
         let mut means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(Means::new);
         if let Some(means) = &mut means {
             means.add(&play_rounds(recipe, level, &self.bots, self.runs, cancel)?);
         }
         let value = |source: &Source| match *source {
-            Source::Own(place) => level.metrics.values().get(place).copied(),
+            Source::Own(index) => level.metrics.values().get(index).copied(),
             Source::Played { ref bots, column } => means.as_ref().map(|means| means.over(bots.iter().copied(), column)),
         };
         Ok(self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect())

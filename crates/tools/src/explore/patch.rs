@@ -1,4 +1,4 @@
-//! What a balance patch does to a kept level: its values and metrics before and after, and whether it can still be beaten.
+//! Shows how a balance patch changes a kept level's values and metrics, and whether it can still be beaten.
 
 use std::sync::Arc;
 
@@ -16,20 +16,20 @@ const RUNS_IN_ALL: usize = 4000;
 #[derive(Clone, Debug)]
 pub struct Patched {
     pub after: Arc<Level>,
-    /// Every value in its content that the tables or the game constants change.
+    /// The values in the level's content that the tables or the game constants change.
     pub values: Vec<ValueChange>,
-    /// Those that they would change, and that stay because a person set them.
+    /// The values that the patch would change, but which stay because a person set them.
     pub held: Vec<ValueChange>,
     /// The measured and predicted metrics that differ.
     pub changes: Vec<Change>,
-    /// The headlines of the bots' plays, paired by bot and run. `None` for a kind that is not played.
+    /// The comparison of the bots' headline results, paired by bot and run. It is `None` if the bots did not play.
     pub plays: Option<Comparison>,
-    /// What is wrong with it now and was not before, each as a sentence.
+    /// The faults that the patch introduced, each as a sentence.
     pub troubles: Vec<String>,
 }
 
 impl Patched {
-    /// `None` if the level is not stale. The bots play both under today's rules of play. It is one of `level_count` to be patched.
+    /// Returns `None` unless the level is stale. The larger the patch's `level_count`, the fewer plays it gets.
     pub fn of(recipe: &Recipe, before: &Level, level_count: usize, cancel: &Cancel) -> Option<Self> {
         let after = recipe.refresh(before)?;
         let changes = recipe.schema().metrics.iter().filter_map(|metric| {
@@ -37,9 +37,8 @@ impl Patched {
             (from != to && from.is_finite() && to.is_finite()).then(|| Change { metric: metric.clone(), from, to })
         });
         let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(LEAST_RUNS, MOST_RUNS) as u32;
-        let played = |about| {
-            Ok([plays_of(recipe, about, before, runs, cancel)?, plays_of(recipe, about, &after, runs, cancel)?])
-        };
+        let played =
+            |info| Ok([plays_of(recipe, info, before, runs, cancel)?, plays_of(recipe, info, &after, runs, cancel)?]);
         let plays: Option<Result<_, Error>> = recipe.schema().play.as_ref().map(played);
         let [known, mut troubles] = [before, &after].map(|level| recipe.judge(level, cancel).faults);
         troubles.retain(|trouble| !known.contains(trouble));
@@ -56,17 +55,17 @@ impl Patched {
         })
     }
 
-    /// The bots' headlines, but for those in which every play went the same way.
+    /// Returns the bots' headline metrics, except those in which the patch changed no play.
     pub fn played(&self) -> impl Iterator<Item = &Difference> {
         self.plays.iter().flat_map(|plays| &plays.metrics).filter(|metric| metric.sides[0] != metric.sides[1])
     }
 }
 
-/// A row for each play, and a column for each headline.
-fn plays_of(recipe: &Recipe, about: &PlayInfo, level: &Level, runs: u32, cancel: &Cancel) -> Result<Columns, Error> {
-    let plays = play_rounds(recipe, level, &about.every_bot(), runs, cancel)?;
+/// Plays the level, and returns a row for each play and a column for each headline result.
+fn plays_of(recipe: &Recipe, info: &PlayInfo, level: &Level, runs: u32, cancel: &Cancel) -> Result<Columns, Error> {
+    let plays = play_rounds(recipe, level, &info.every_bot(), runs, cancel)?;
     let column = |column: usize| {
-        let metric = about.metric(None, column);
+        let metric = info.metric(None, column);
         Column {
             key: metric.key,
             label: metric.label,
@@ -74,7 +73,7 @@ fn plays_of(recipe: &Recipe, about: &PlayInfo, level: &Level, runs: u32, cancel:
         }
     };
     Ok(Columns {
-        columns: about.headline_columns().into_iter().map(column).collect(),
+        columns: info.headline_columns().into_iter().map(column).collect(),
         rows: plays.iter().map(|play| format!("{} {}", play.bot, play.run)).collect(),
         ..Columns::default()
     })

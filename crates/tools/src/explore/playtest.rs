@@ -1,4 +1,4 @@
-//! Bots playing levels, and what their plays average to.
+//! Lets bots play levels, and averages their results.
 
 use levelwright_core::{Cancel, Error, Metric, PlayInfo, Played};
 use levelwright_runtime::{Level, Recipe};
@@ -6,15 +6,15 @@ use rayon::prelude::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct BotPlay {
-    /// The level's.
+    /// The seed of the level that was played.
     pub seed: u32,
-    /// A place in [`PlayInfo::bots`].
+    /// An index into [`PlayInfo::bots`].
     pub bot: usize,
     pub run: u32,
     pub played: Played,
 }
 
-/// One play of a level by each of `bots`, in their order.
+/// Lets each of `bots` play the level once, and returns the plays in their order.
 pub fn play_round(
     recipe: &Recipe,
     level: &Level,
@@ -26,7 +26,7 @@ pub fn play_round(
     bots.par_iter().map(play).collect()
 }
 
-/// Every play of a level's first `runs` rounds.
+/// Plays the first `runs` rounds of a level, and returns all their plays.
 pub fn play_rounds(
     recipe: &Recipe,
     level: &Level,
@@ -38,16 +38,16 @@ pub fn play_rounds(
     Ok(rounds.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
 
-/// Totals of plays, from which come a level's bot-played metrics.
+/// Running totals of plays, from which a level's bot-played metrics are computed.
 #[derive(Clone, Debug)]
 pub struct Means {
-    /// For each bot, its plays and the sum of each column.
+    /// For each bot, its number of plays and the sum of each column.
     totals: Vec<(u32, Vec<f64>)>,
 }
 
 impl Means {
-    pub fn new(about: &PlayInfo) -> Self {
-        Self { totals: vec![(0, vec![0.0; about.columns.len()]); about.bots.len()] }
+    pub fn new(info: &PlayInfo) -> Self {
+        Self { totals: vec![(0, vec![0.0; info.columns.len()]); info.bots.len()] }
     }
 
     pub fn add<'a>(&mut self, plays: impl IntoIterator<Item = &'a BotPlay>) -> &mut Self {
@@ -59,7 +59,7 @@ impl Means {
         self
     }
 
-    /// The mean of a column for one bot, or for all. NaN with no plays.
+    /// Returns the mean of a column for one bot, or for all if `bot` is `None`. It is NaN without plays.
     pub fn get(&self, bot: Option<usize>, column: usize) -> f64 {
         self.over(bot.map_or(0..self.totals.len(), |bot| bot..bot + 1), column)
     }
@@ -69,18 +69,18 @@ impl Means {
         bots.map(|bot| self.totals[bot].1[column]).sum::<f64>() / f64::from(plays)
     }
 
-    /// Every column for all of `bots` together, and then for each.
-    pub fn metrics(about: &PlayInfo, bots: &[usize]) -> Vec<Metric> {
-        Self::places(about, bots).map(|(bot, column)| about.metric(bot, column)).collect()
+    /// Lists a metric for every column, first for all the bots together and then for each of `bots`.
+    pub fn metrics(info: &PlayInfo, bots: &[usize]) -> Vec<Metric> {
+        Self::bots_and_columns(info, bots).map(|(bot, column)| info.metric(bot, column)).collect()
     }
 
-    /// In the order of [`Self::metrics`].
-    pub fn values(&self, about: &PlayInfo, bots: &[usize]) -> Vec<f64> {
-        Self::places(about, bots).map(|(bot, column)| self.get(bot, column)).collect()
+    /// Returns the means in the order of [`Self::metrics`].
+    pub fn values(&self, info: &PlayInfo, bots: &[usize]) -> Vec<f64> {
+        Self::bots_and_columns(info, bots).map(|(bot, column)| self.get(bot, column)).collect()
     }
 
-    fn places(about: &PlayInfo, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
+    fn bots_and_columns(info: &PlayInfo, bots: &[usize]) -> impl Iterator<Item = (Option<usize>, usize)> {
         let groups = std::iter::once(None).chain(bots.iter().copied().map(Some));
-        groups.flat_map(|bot| (0..about.columns.len()).map(move |column| (bot, column)))
+        groups.flat_map(|bot| (0..info.columns.len()).map(move |column| (bot, column)))
     }
 }

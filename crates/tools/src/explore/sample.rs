@@ -1,4 +1,4 @@
-//! The metrics of many levels of one recipe: what the histograms and the range map draw.
+//! Samples the metrics of many levels of one recipe, for the histograms and the range map.
 
 use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Rejections, Trail};
 use levelwright_runtime::Recipe;
@@ -7,27 +7,27 @@ use super::{BotPlay, Means, Seeds, play_round, sweep};
 
 #[derive(Clone, Debug)]
 pub struct Sample {
-    /// The measured ones, and then the bot-played headlines.
+    /// The level's own metrics, followed by the headline metrics of the bots' plays.
     pub metrics: Vec<Metric>,
     /// The seeds that gave a level.
     pub seeds: Vec<u32>,
-    /// For each metric, its value in each of those levels. NaN where the bots have not played.
+    /// For each metric, its value for each of `seeds`. It is NaN where the bots have not played.
     pub columns: Vec<Vec<f64>>,
     pub rejections: Rejections,
-    /// Seeds whose attempts ran out.
+    /// The number of seeds that gave no level.
     pub failed: usize,
-    /// Why the first of them did.
+    /// The error of the first seed that gave no level.
     pub first_failure: Option<String>,
     pub wanted: usize,
-    /// Without their trails.
+    /// The bots' plays, with their trails removed to save memory.
     pub plays: Vec<BotPlay>,
-    /// How many of the levels, from the first, every bot has played once.
+    /// The number of levels, from the first on, that every bot has played once.
     pub played: usize,
 }
 
 impl Sample {
-    /// Measures the levels of `seeds`, and then lets the bots play the first `to_play` of them.
-    /// `progress` sees the sample so far after each batch, the last included. An error is that of a play.
+    /// Measures the levels of `seeds`, and then lets the bots play the first `to_play` of them. `progress` receives the
+    /// sample so far after every batch. Only the playing can return an error.
     pub fn take(
         recipe: &Recipe,
         seeds: Seeds,
@@ -71,7 +71,7 @@ impl Sample {
             Ok(())
         });
         match &schema.play {
-            Some(about) if !cancel.is_cancelled() => sample.play(recipe, about, to_play, cancel, progress),
+            Some(info) if !cancel.is_cancelled() => sample.play(recipe, info, to_play, cancel, progress),
             _ => Ok(()),
         }
     }
@@ -79,24 +79,24 @@ impl Sample {
     fn play(
         &mut self,
         recipe: &Recipe,
-        about: &PlayInfo,
+        info: &PlayInfo,
         count: usize,
         cancel: &Cancel,
         mut progress: impl FnMut(&Self),
     ) -> Result<(), Error> {
-        let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), about.every_bot());
+        let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), info.every_bot());
         let round =
-            |place: u32| play_round(recipe, &recipe.roll(seeds[place as usize], cancel).level?, &bots, 0, cancel);
+            |index: u32| play_round(recipe, &recipe.roll(seeds[index as usize], cancel).level?, &bots, 0, cancel);
         sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
             if cancel.is_cancelled() {
                 return Err(Problem::Cancelled.into());
             }
             for plays in rounds {
                 let mut plays = plays?;
-                let mut means = Means::new(about);
+                let mut means = Means::new(info);
                 means.add(&plays);
                 let columns = &mut self.columns[recipe.schema().metrics.len()..];
-                for (values, column) in columns.iter_mut().zip(about.headline_columns()) {
+                for (values, column) in columns.iter_mut().zip(info.headline_columns()) {
                     values[self.played] = means.get(None, column);
                 }
                 plays.iter_mut().for_each(|play| play.played.trail = Trail::default());
@@ -126,7 +126,7 @@ impl Sample {
         self.metrics.iter().position(|metric| metric.key == key)
     }
 
-    /// Every draw made, accepted or not.
+    /// Counts every draw that was made, whether accepted or rejected.
     pub fn draws(&self) -> usize {
         self.seeds.len() + self.rejections.draws()
     }

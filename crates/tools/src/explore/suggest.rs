@@ -1,4 +1,4 @@
-//! Levels near one level, each different in a way that it names.
+//! Suggests levels that are similar to a given level, each named after how it differs.
 
 use levelwright_core::{Cancel, Key, Metric, Stream, Value, Values};
 use levelwright_learn::stats::Summary;
@@ -6,25 +6,25 @@ use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
 use super::MetricSet;
-use super::vary::{variable, varied};
+use super::vary::{mutable_params, mutate};
 
 const COUNT: usize = 6;
 /// A change of less than this many standard deviations is not named.
 const NOTICEABLE: f64 = 0.5;
-/// A name's second half is one of this many metrics, from the first.
-const TELLING: usize = 13;
-/// How much a change in the other metrics counts against a suggestion.
-const NEARNESS: f64 = 0.6;
-/// How often the best rated candidate is varied again.
-const CLIMBS: usize = 2;
+/// The second change in a name is picked from this many of the first metrics.
+const NAMEABLE_METRICS: usize = 13;
+/// The weight of the penalty on a suggestion for changing the other metrics.
+const SIDE_EFFECT_WEIGHT: f64 = 0.6;
+/// The number of hill-climbing rounds, each of which varies the best-rated candidate again.
+const HILL_CLIMB_ROUNDS: usize = 2;
 
 #[derive(Clone, Debug)]
 pub struct Suggestion {
     pub level: Level,
     pub values: Values,
-    /// "longer path, fewer doors"
+    /// A description of the changes, such as "longer path, fewer doors".
     pub name: String,
-    /// The metrics that it names.
+    /// The changes that `name` mentions.
     pub changes: Vec<Change>,
 }
 
@@ -57,15 +57,15 @@ impl Change {
     }
 }
 
-/// At most six. They keep the seeds among `values`, unless nothing else can change. The predicted rating,
-/// if there is one, is the first thing that one of them raises, by however little.
+/// Returns at most six suggestions. They keep the seeds among `values`, unless nothing else can change. If there is a
+/// predicted rating, the first suggestion aims to raise it, however slightly.
 pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel) -> Vec<Suggestion> {
     let metric_set = MetricSet::usual(recipe.schema(), false);
-    let places = Some(variable(recipe, values, false)).filter(|places| !places.is_empty());
-    let places = places.unwrap_or_else(|| variable(recipe, values, true));
+    let indices = Some(mutable_params(recipe, values, false)).filter(|indices| !indices.is_empty());
+    let indices = indices.unwrap_or_else(|| mutable_params(recipe, values, true));
     let stream = Stream::new(level.seed).branch(const { Key::new("suggestions") });
     let candidate = |near: &[Value], nth: usize| {
-        let values = varied(recipe, near, &places, 3, 0.5, stream.nth(nth));
+        let values = mutate(recipe, near, &indices, 3, 0.5, stream.nth(nth));
         let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed))??;
         (built.content_hash != level.content_hash).then_some((built, values))
     };
@@ -79,7 +79,7 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
     let spreads: Vec<f64> =
         (0..own.len()).map(|metric| spread(metric).filter(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)).collect();
     let rating = metric_set.metrics.iter().position(|metric| metric.key == PREDICTED_RATING);
-    for (climb, rating) in (1..=CLIMBS).zip(rating.into_iter().cycle()) {
+    for (climb, rating) in (1..=HILL_CLIMB_ROUNDS).zip(rating.into_iter().cycle()) {
         let rated = candidates.iter().map(|(level, values)| (level.metrics.values()[rating], &values[..]));
         let best = rated.fold((own[rating], values), |best, other| if other.0 > best.0 { other } else { best }).1;
         let nearby = (0..tries / 2).into_par_iter().filter_map(|nth| candidate(best, climb * tries + nth));
@@ -89,31 +89,31 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
         let shift = |metric: usize| (level.metrics.values()[metric] - own[metric]) / spreads[metric];
         (0..own.len()).map(shift).map(|shift| if shift.is_finite() { shift.clamp(-3.0, 3.0) } else { 0.0 }).collect()
     };
-    // Metrics are declared with the most telling first.
+    // Metrics are declared with the most informative first.
     let aims = (0..own.len()).filter(|&metric| Some(metric) != rating);
-    let turn = |round: usize| {
+    let directions = |round: usize| {
         aims.clone().map(move |metric| {
             (metric, if (metric + round + level.seed as usize).is_multiple_of(2) { 1.0 } else { -1.0 })
         })
     };
     let mut suggestions = Vec::new();
-    for (aim, sign) in rating.map(|metric| (metric, 1.0)).into_iter().chain(turn(0)).chain(turn(1)) {
+    for (aim, sign) in rating.map(|metric| (metric, 1.0)).into_iter().chain(directions(0)).chain(directions(1)) {
         let merit = |level: &Level| {
             let shifts = shifts(level);
             let others = (shifts.iter().map(|shift| shift.abs()).sum::<f64>() - shifts[aim].abs()) / own.len() as f64;
             Some(sign * shifts[aim])
                 .filter(|&shift| shift >= NOTICEABLE || Some(aim) == rating && shift > 0.0)
-                .map(|shift| shift.min(2.0) - NEARNESS * 3.0 * others)
+                .map(|shift| shift.min(2.0) - SIDE_EFFECT_WEIGHT * 3.0 * others)
         };
-        let merits = candidates.iter().enumerate().filter_map(|(place, (level, _))| Some((place, merit(level)?)));
+        let merits = candidates.iter().enumerate().filter_map(|(index, (level, _))| Some((index, merit(level)?)));
         let Some((best, _)) = merits.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| suggestions.len() < COUNT) else {
             continue;
         };
         let (level, values) = candidates.swap_remove(best);
         candidates.retain(|(other, _)| other.content_hash != level.content_hash);
         let shifts = shifts(&level);
-        let second =
-            (0..own.len().min(TELLING)).filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
+        let second = (0..own.len().min(NAMEABLE_METRICS))
+            .filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
         let second = second.min_by(|&a, &b| shifts[b].abs().total_cmp(&shifts[a].abs()));
         let change = |metric: usize| Change {
             metric: metric_set.metrics[metric].clone(),

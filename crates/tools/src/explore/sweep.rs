@@ -1,10 +1,10 @@
-//! Working through a run of seeds on every thread, in order and in bounded memory.
+//! Processes a run of seeds in parallel, in order and in bounded memory.
 
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-/// `count` seeds from `first` on. After the largest 32-bit seed comes 0.
+/// A run of `count` seeds that starts at `first`, and wraps to 0 after the largest 32-bit seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seeds {
     pub first: u32,

@@ -18,12 +18,12 @@ fn with_equal_evaluations_the_tuner_beats_random_search() {
     let (mut judge, mut stream) = (Tuner::new(&recipe, &request, &cancel).unwrap(), Stream::new(1));
     let candidates = (0..tuned.evaluations / 100).map(|_| {
         let mut candidate = recipe.clone();
-        for (place, param) in recipe.schema().params.iter().enumerate().filter(|&(place, _)| recipe.is_free(place)) {
+        for (index, param) in recipe.schema().params.iter().enumerate().filter(|&(index, _)| recipe.is_free(index)) {
             if let Domain::Number { track, .. } = param.domain
                 && stream.chance(0.3)
             {
                 let [a, b] = [0; 2].map(|_| param.draw(Range::Span(track), Stream::new(stream.bits() as u32)).as_f64());
-                candidate.set_range(place, Range::between(a.min(b), a.max(b)));
+                candidate.set_range(index, Range::between(a.min(b), a.max(b)));
             }
         }
         judge.draw(&candidate, Seeds { first: 0, count: 100 }).unwrap().score.hit_rate

@@ -1,4 +1,4 @@
-//! Validating files beyond what loading needs: recipes must build, and levels must be sound.
+//! Validates files beyond what loading needs: recipes must build, and levels must be sound.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ use crate::project::{self, Project, level_title, list_folder};
 pub struct Checked {
     pub path: PathBuf,
     pub faults: Vec<Error>,
-    /// What is allowed, but is probably a slip.
+    /// Warnings about things that are allowed, but are probably mistakes.
     pub warnings: Vec<String>,
 }
 
@@ -76,12 +76,12 @@ impl Checked {
             Opened::Levels(levels) => self.add_levels(&levels, None),
             Opened::Play(play) => self.add_faults(play.fault()),
             Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_) => {}
-            // One that needs a legend has no more to check than that it was read.
+            // A map that needs a legend can only be checked for being readable.
             Opened::Map(map) => {
                 let level = map.to_level(&map.legend(&[]).unwrap_or_default(), Kind::Dungeon.plain_recipe());
                 level.iter().for_each(|level| self.add_findings(level, level.findings(None)));
             }
-            // Whether it derives depends on the logs and the parameters, which are a recipe's.
+            // Whether a grammar derives depends on a recipe's logs and parameters, so that is not checked.
             Opened::Grammar(GrammarFile::Grammar(rulebook)) => {
                 self.faults.extend(errors_of(&rulebook, &self.path));
                 self.warnings.extend(rulebook.warnings());
@@ -90,8 +90,8 @@ impl Checked {
             Opened::Sheet(sheet) => self.add_faults(sheet.for_each_row(|_| Ok(())).err()),
             Opened::Table(file) => {
                 let mut recipe = Recipe::new(file.kind);
-                let place = recipe.tables().find_table(&file.table.schema.key).map_err(Error::from);
-                self.add_faults(place.and_then(|place| recipe.set_table(place, file.table)).err());
+                let index = recipe.tables().find_table(&file.table.schema.key).map_err(Error::from);
+                self.add_faults(index.and_then(|index| recipe.set_table(index, file.table)).err());
             }
             Opened::Project(opened) => {
                 self.warnings.extend(opened.on_disk.missing_folder().map(|error| error.to_string()));
@@ -110,7 +110,7 @@ impl Checked {
         self.warnings.extend(review.remarks);
     }
 
-    /// For the levels of this file. `home` has their recipes.
+    /// Checks the levels of this file. `home` is the project that has their recipes.
     fn add_levels(&mut self, levels: &[Level], home: Option<&Project>) {
         for level in levels {
             let recipe = home.and_then(|project| project.recipe_of(level));

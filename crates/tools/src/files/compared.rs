@@ -1,4 +1,4 @@
-//! A spreadsheet as one side of a comparison.
+//! Reads a spreadsheet as one side of a comparison.
 
 use levelwright_core::Error;
 use levelwright_runtime::{Kind, Recipe};
@@ -6,25 +6,25 @@ use levelwright_runtime::{Kind, Recipe};
 use crate::explore::{Column, Columns};
 use crate::sheet::Sheet;
 
-/// These tell a sheet's rows apart, and are not compared.
+/// These columns identify a sheet's rows, and are not compared.
 const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
 
 impl Columns {
-    /// Its rows are matched by seed, player and run, or else by id, or else by their order.
+    /// Reads a sheet's numeric columns. Rows are paired by seed, player and run, or else by id, or else by order.
     pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
         let params = params_in(sheet);
         let is_result =
             |key: &&String| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed") && !params.contains(key);
         let keys: Vec<&String> = sheet.numeric_keys().filter(is_result).collect();
-        let places: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
-        let naming = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
-        let naming: Vec<usize> = naming.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
-        let column = |(key, &place): (&&String, &usize)| Column {
+        let indices: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let name_columns = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
+        let name_columns: Vec<usize> = name_columns.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
+        let column = |(key, &index): (&&String, &usize)| Column {
             key: (*key).clone(),
-            label: sheet.headings[place].clone(),
+            label: sheet.headings[index].clone(),
             values: Vec::new(),
         };
-        let mut side = Self { columns: keys.iter().zip(&places).map(column).collect(), ..Self::default() };
+        let mut side = Self { columns: keys.iter().zip(&indices).map(column).collect(), ..Self::default() };
         // `sample` writes why a seed gave no level in this column.
         let failure = sheet.find("failure").ok().filter(|_| !params.is_empty());
         sheet.for_each_row(|row| {
@@ -33,10 +33,10 @@ impl Columns {
                 side.failure.get_or_insert_with(|| cause.to_owned());
                 return Ok(());
             }
-            let name: Vec<String> = naming.iter().map(|&place| row.text(place).to_lowercase()).collect();
+            let name: Vec<String> = name_columns.iter().map(|&index| row.text(index).to_lowercase()).collect();
             side.rows.push(if name.is_empty() { side.rows.len().to_string() } else { name.join(", ") });
-            side.columns.iter_mut().zip(&places).try_for_each(|(column, &place)| {
-                column.values.push(row.number(place)?.unwrap_or(f64::NAN));
+            side.columns.iter_mut().zip(&indices).try_for_each(|(column, &index)| {
+                column.values.push(row.number(index)?.unwrap_or(f64::NAN));
                 Ok(())
             })
         })?;
@@ -44,11 +44,11 @@ impl Columns {
     }
 }
 
-/// The columns of a sample or a playtest of ours that are parameters, and so no results.
+/// Returns the columns that hold parameters rather than results, in a sheet that `sample` or `playtest` wrote.
 fn params_in(sheet: &Sheet) -> Vec<String> {
     let of_kind = |&kind: &Kind| {
         let recipe = Recipe::new(kind);
-        let (schema, played) = (recipe.schema(), recipe.schema().play.iter().flat_map(|about| &about.columns));
+        let (schema, played) = (recipe.schema(), recipe.schema().play.iter().flat_map(|info| &info.columns));
         let is_metric = |key: &String| schema.metrics.iter().chain(played.clone()).any(|metric| metric.key == *key);
         let found: Vec<String> = schema
             .params

@@ -1,4 +1,4 @@
-//! CSV output, a line at a time, so that threads can write lines side by side.
+//! Writes CSV a line at a time, so that threads can format lines in parallel.
 
 use std::fmt::{Display, Write};
 
@@ -10,28 +10,28 @@ use crate::project::LoggedPlay;
 
 pub(crate) const FORMULA_STARTS: [char; 4] = ['=', '+', '-', '@'];
 
-/// `text` as a cell that a spreadsheet leaves alone, and that [`unguarded`] gives back exactly.
-pub(super) fn guarded(text: &str) -> String {
-    format!("{}{text}", if needs_guard(text) { "'" } else { "" })
+/// Escapes `text` so that a spreadsheet leaves it alone, and so that [`unescape_cell`] gives it back exactly.
+pub(super) fn escape_cell(text: &str) -> String {
+    format!("{}{text}", if needs_escape(text) { "'" } else { "" })
 }
 
-/// `None` for a blank cell. A lone apostrophe is an empty text.
-pub(crate) fn unguarded(cell: &str) -> Option<&str> {
-    let guarded = cell.trim_start().strip_prefix('\'').filter(|text| needs_guard(text));
-    guarded.or(Some(cell.trim()).filter(|text| !text.is_empty()))
+/// Reverses [`escape_cell`]. A blank cell is `None`, and a lone apostrophe is an empty text.
+pub(crate) fn unescape_cell(cell: &str) -> Option<&str> {
+    let escaped = cell.trim_start().strip_prefix('\'').filter(|text| needs_escape(text));
+    escaped.or(Some(cell.trim()).filter(|text| !text.is_empty()))
 }
 
-fn needs_guard(text: &str) -> bool {
-    // A text that looks guarded already is guarded again.
+fn needs_escape(text: &str) -> bool {
+    // A text that already looks escaped is escaped again.
     let text = text.trim_start_matches('\'');
-    // A spreadsheet makes a date of `1-2` and 7 of `007`, and keeps 15 digits.
+    // A spreadsheet turns `1-2` into a date and `007` into 7, and keeps only 15 digits.
     let looks_numeric = text.starts_with(|letter: char| letter.is_ascii_digit())
         && text.chars().all(|letter| letter.is_ascii_digit() || "-/:.,%eE ".contains(letter));
     let is_plain_number = text.len() <= 15 && text.parse::<f64>().is_ok_and(|number| number.to_string() == text);
     text.is_empty() || text != text.trim() || text.starts_with(FORMULA_STARTS) || looks_numeric && !is_plain_number
 }
 
-/// One record.
+/// One CSV record that is being written.
 pub struct Line {
     writer: csv::Writer<Vec<u8>>,
     field: String,
@@ -45,7 +45,7 @@ impl Default for Line {
 }
 
 impl Line {
-    /// A number, or a word of our own.
+    /// Writes a number, or a word that needs no escaping.
     pub fn value(&mut self, value: impl Display) -> &mut Self {
         self.field.clear();
         write!(self.field, "{value}").expect("writing to memory cannot fail");
@@ -53,18 +53,18 @@ impl Line {
         self
     }
 
-    /// Text that a designer may have typed. An apostrophe keeps a spreadsheet from running it.
+    /// Writes text that a designer may have typed. An apostrophe keeps a spreadsheet from running it as a formula.
     pub fn text(&mut self, text: &str) -> &mut Self {
         let guard = if text.trim_start().starts_with(FORMULA_STARTS) { "'" } else { "" };
         self.value(format_args!("{guard}{text}"))
     }
 
-    /// Text that must come back from a spreadsheet as it went in. `None` is an empty cell.
+    /// Writes text that must come back from a spreadsheet unchanged. `None` is an empty cell.
     pub fn exact_text(&mut self, text: Option<&str>) -> &mut Self {
-        self.value(text.map(guarded).unwrap_or_default())
+        self.value(text.map(escape_cell).unwrap_or_default())
     }
 
-    /// One that is not finite is an empty cell.
+    /// Writes a number, or an empty cell if it is not finite.
     pub fn number(&mut self, number: f64) -> &mut Self {
         if number.is_finite() { self.value(ParamValue::Number(number)) } else { self.value("") }
     }
@@ -82,7 +82,7 @@ impl Line {
 /// The columns that a level fills: its parameters, then its metrics. No heading stands twice, so a
 /// parameter gives way to a metric with its key, such as a gun's `damage`.
 pub struct LevelColumns<'a> {
-    /// Each key with its place in the schema.
+    /// Each parameter's index in the schema, and its key.
     params: Vec<(usize, &'a str)>,
     metrics: Vec<(usize, &'a str)>,
 }
@@ -105,37 +105,37 @@ impl<'a> LevelColumns<'a> {
         self.params.iter().chain(&self.metrics).fold(line, |line, (_, key)| line.text(key))
     }
 
-    /// A level from a file may lack some, which are left empty.
+    /// Writes the level's cells. A level from a file may lack some values, whose cells stay empty.
     pub fn cells<'l>(&self, line: &'l mut Line, level: &Level) -> &'l mut Line {
-        for &(place, key) in &self.params {
-            match level.params.get_near(place, key) {
+        for &(index, key) in &self.params {
+            match level.params.get_near(index, key) {
                 Some(ParamValue::Choice(name)) => line.text(name),
                 Some(value) => line.value(value),
                 None => line.value(""),
             };
         }
-        let metric = |&(place, key): &(usize, &str)| level.metrics.get_near(place, key).copied().unwrap_or(f64::NAN);
+        let metric = |&(index, key): &(usize, &str)| level.metrics.get_near(index, key).copied().unwrap_or(f64::NAN);
         self.metrics.iter().map(metric).fold(line, Line::number)
     }
 }
 
-/// CSV with a row for each play, whoever played it.
+/// A writer of CSV with a row for each play, by a bot or a person.
 pub struct PlayRows<'a> {
-    about: &'a PlayInfo,
+    info: &'a PlayInfo,
     level: LevelColumns<'a>,
-    /// What the last column holds, for a kind that is directed.
+    /// The value of the `rules` column, which only a recipe with a director has.
     rules: Option<String>,
 }
 
 impl<'a> PlayRows<'a> {
     /// The column that says which tables a play was under, so that a director that learns from it can go stale.
     pub const RULES: &'static str = "rules";
-    /// It keeps a spreadsheet from taking a fingerprint for a number.
+    /// This prefix keeps a spreadsheet from reading a fingerprint as a number.
     pub const RULES_PREFIX: &'static str = "rules-";
 
-    pub fn new(recipe: &'a Recipe, about: &'a PlayInfo) -> Self {
-        let level = LevelColumns::new(recipe.schema(), |key| about.find_column(key).is_some());
-        Self { about, level, rules: Self::rules_of(recipe) }
+    pub fn new(recipe: &'a Recipe, info: &'a PlayInfo) -> Self {
+        let level = LevelColumns::new(recipe.schema(), |key| info.find_column(key).is_some());
+        Self { info, level, rules: Self::rules_of(recipe) }
     }
 
     fn rules_of(recipe: &Recipe) -> Option<String> {
@@ -146,10 +146,10 @@ impl<'a> PlayRows<'a> {
         self.header_after(Line::default())
     }
 
-    /// After some headings of the caller's own.
+    /// Appends the headings to those that the caller has put in `line`.
     pub fn header_after(&self, mut line: Line) -> Vec<u8> {
         let keys =
-            ["id", "seed", "player", "run"].into_iter().chain(self.about.columns.iter().map(|column| &*column.key));
+            ["id", "seed", "player", "run"].into_iter().chain(self.info.columns.iter().map(|column| &*column.key));
         self.level.headings(keys.fold(&mut line, Line::text));
         self.rules.iter().fold(&mut line, |line, _| line.value(Self::RULES));
         line.finish()
@@ -175,14 +175,14 @@ impl<'a> PlayRows<'a> {
     }
 
     pub fn logged_row(&self, play: &LoggedPlay) -> Vec<u8> {
-        let line = self.cells(Line::default(), &play.level, &play.player, play.run, &play.results_for(self.about));
+        let line = self.cells(Line::default(), &play.level, &play.player, play.run, &play.results_for(self.info));
         // In a campaign the tables hold the gun and the upgrades that the player had by then.
         let rules = Self::rules_of(&play.recipe).map(|rules| if play.pick.is_none() { rules } else { String::new() });
         Self::finish(line, rules.as_deref())
     }
 }
 
-/// The numbers behind a plot.
+/// The numbers behind a plot, as CSV.
 #[derive(Clone)]
 pub struct PlotData(pub Vec<u8>);
 
@@ -193,7 +193,7 @@ impl PlotData {
         Self(line.finish())
     }
 
-    /// With one more row: its names, and then its numbers.
+    /// Appends a row that has `names` and then `numbers`.
     pub fn and(mut self, names: &[&str], numbers: impl IntoIterator<Item = f64>) -> Self {
         let mut line = Line::default();
         numbers.into_iter().fold(names.iter().copied().fold(&mut line, Line::text), Line::number);

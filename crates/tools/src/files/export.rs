@@ -31,7 +31,7 @@ impl LevelFormat {
         }
     }
 
-    /// The format that a file's name asks for.
+    /// Returns the format that the file's extension stands for.
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?.to_str()?.to_lowercase();
         Self::ALL.iter().copied().find(|format| format.extension() == extension.replace("jsonl", "json"))
@@ -63,13 +63,13 @@ impl LevelFormat {
         Ok(stamp::stamped(self, bytes))
     }
 
-    /// The name and the bytes of a file that must lie beside one of this format.
+    /// Returns the name and the bytes of a file that must lie beside a file of this format.
     pub fn companion(self) -> Option<(&'static str, Vec<u8>)> {
         (self == Self::Tmx).then(|| (map::TILE_PICTURE, map::tile_picture()))
     }
 }
 
-/// A file name that is safe everywhere, and that stays the same when the level is renamed.
+/// Returns a file name that is safe everywhere, and that stays the same when the level is renamed.
 pub fn file_stem(level: &Level) -> String {
     format!("{}-{}", level.kind.name(), level.id)
 }

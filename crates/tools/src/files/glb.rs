@@ -1,4 +1,4 @@
-//! A platformer level as binary glTF 2.0: a node with a mesh for each platform, and the rest in extras.
+//! Writes a platformer level as binary glTF 2.0: a node with a mesh for each platform, and the rest in extras.
 
 use glam::{DVec2, Vec3};
 use levelwright_platformer::{Platform, PlatformKind, Platformer};
@@ -12,7 +12,7 @@ const ARRAY_BUFFER: u32 = 34962;
 
 pub(super) fn write(level: &Level, platformer: &Platformer) -> Vec<u8> {
     let (mut bytes, mut accessors, mut meshes, mut nodes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (place, platform) in platformer.platforms.iter().enumerate() {
+    for (index, platform) in platformer.platforms.iter().enumerate() {
         let corners = triangles(platform);
         let normals: Vec<Vec3> = corners
             .chunks(3)
@@ -27,13 +27,13 @@ pub(super) fn write(level: &Level, platformer: &Platformer) -> Vec<u8> {
             bytes.extend(vectors.iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
         }
         let name = format!("{} {}", PlatformKind::NAMES[platform.kind as usize], platform.id);
-        let attributes = json!({"POSITION": 2 * place, "NORMAL": 2 * place + 1});
+        let attributes = json!({"POSITION": 2 * index, "NORMAL": 2 * index + 1});
         meshes.push(
             json!({"name": name, "primitives": [{"attributes": attributes, "material": platform.kind as usize}]}),
         );
-        nodes.push(json!({"name": name, "mesh": place, "translation": platform.centre().to_array(), "extras": extras(platformer, place)}));
+        nodes.push(json!({"name": name, "mesh": index, "translation": platform.centre().to_array(), "extras": extras(platformer, index)}));
     }
-    let id_of = |&place: &usize| platformer.platforms[place].id;
+    let id_of = |&index: &usize| platformer.platforms[index].id;
     let document = json!({
         "asset": {"version": "2.0", "generator": "Levelwright"},
         "scene": 0,
@@ -60,21 +60,21 @@ pub(super) fn write(level: &Level, platformer: &Platformer) -> Vec<u8> {
     [header.as_flattened(), &text, &length(bytes.len()), b"BIN\0", &bytes].concat()
 }
 
-/// The platform's own fields but its outline, and what lies on it.
-fn extras(level: &Platformer, place: usize) -> Value {
-    let mut extras = json!(level.platforms[place]);
+/// Returns a node's extras: the platform's fields except its outline, and the things that lie on it.
+fn extras(level: &Platformer, index: usize) -> Value {
+    let mut extras = json!(level.platforms[index]);
     extras.as_object_mut().map(|fields| fields.remove("outline"));
-    extras["is_start"] = (place == level.start).into();
-    extras["has_reward"] = level.rewards.contains(&place).into();
-    extras["keys"] = (0..level.keys.len()).filter(|&key| level.keys[key] == place).collect();
-    if let Some(pair) = level.teleporters.iter().find(|pair| pair.ends.contains(&place)) {
-        let other = pair.ends[usize::from(pair.ends[0] == place)];
+    extras["is_start"] = (index == level.start).into();
+    extras["has_reward"] = level.rewards.contains(&index).into();
+    extras["keys"] = (0..level.keys.len()).filter(|&key| level.keys[key] == index).collect();
+    if let Some(pair) = level.teleporters.iter().find(|pair| pair.ends.contains(&index)) {
+        let other = pair.ends[usize::from(pair.ends[0] == index)];
         extras["teleport"] = json!({"to": level.platforms[other].id, "key": pair.key});
     }
     extras
 }
 
-/// About the middle of its surface, and anticlockwise from outside.
+/// Triangulates a platform relative to the centre of its surface, winding anticlockwise as seen from outside.
 fn triangles(platform: &Platform) -> Vec<Vec3> {
     let centre = platform.centre();
     let mut rim: Vec<DVec2> = platform.outline.iter().map(|&[x, z]| DVec2::new(x - centre.x, z - centre.z)).collect();

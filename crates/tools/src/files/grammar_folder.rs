@@ -1,4 +1,4 @@
-//! The files of a grammar's folder: telling them apart, and writing them all.
+//! Recognises, reads and writes the files of a grammar's folder.
 
 use std::ffi::OsStr;
 use std::io::Read;
@@ -11,7 +11,6 @@ use levelwright_rpg::{LogKey, Logs, NpcInputs, Rulebook, TableText, files};
 
 use crate::files::Change;
 
-/// One of the files of a grammar's folder.
 #[derive(Clone, Debug)]
 pub enum GrammarFile {
     Grammar(Rulebook),
@@ -20,10 +19,10 @@ pub enum GrammarFile {
 }
 
 impl GrammarFile {
-    /// `None` if it looks like a file of another sort. Spreadsheets end in `.txt` too, and levels in `.json`.
+    /// Returns `None` for a file of another sort. Spreadsheets end in `.txt` too, and levels in `.json`.
     pub fn open(path: &Path) -> Option<Result<Self, Error>> {
         const ENOUGH_TO_TELL: u64 = 1 << 16;
-        // A pipe can be read only once.
+        // Only regular files are inspected, because a pipe can be read only once.
         let (extension, mut bytes) = (path.extension().filter(|_| path.is_file())?.to_ascii_lowercase(), Vec::new());
         std::fs::File::open(path).ok()?.take(ENOUGH_TO_TELL).read_to_end(&mut bytes).ok()?;
         let start = encoding_rs::UTF_8.decode(&bytes).0.to_lowercase();
@@ -64,7 +63,7 @@ impl GrammarFile {
         }
     }
 
-    /// The grammar, the tables that it draws from and the logs, as `--input` reads them.
+    /// Returns the writes that save the grammar, its tables and the logs in the form that `--input` reads.
     pub fn all_in(folder: &Path, NpcInputs { rulebook, logs }: &NpcInputs) -> Vec<Change> {
         let name = Path::new(rulebook.name()).file_name().unwrap_or(OsStr::new("npc.grammar"));
         let tables = rulebook.files().iter().filter_map(|file| Some((folder.join(file), &*rulebook.table(file)?.text)));

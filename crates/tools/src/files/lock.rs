@@ -1,4 +1,4 @@
-//! One writer at a time in a folder.
+//! A lock that allows one writer at a time in a folder.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use levelwright_core::{Error, Problem};
 
-/// While it lives, any other program that asks for the same folder waits. The system frees it after a crash.
+/// While this lock is held, any other program that asks for the folder waits. The system frees it after a crash.
 pub(crate) struct FolderLock {
     file: File,
     path: PathBuf,
 }
 
 impl FolderLock {
-    /// Creates the folder too.
+    /// Waits for the lock, and creates the folder if it is missing.
     pub fn take(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(".levelwright.lock");
         let take = || -> io::Result<File> {
@@ -29,7 +29,7 @@ impl FolderLock {
                 if file.metadata()?.len() == 0 {
                     return Ok(file);
                 }
-                // Its last holder deleted it, so it no longer stands for the folder.
+                // The last holder deleted this lock file, so it no longer guards the folder.
                 if fs::metadata(&path).is_ok_and(|found| found.len() > 0) {
                     fs::remove_file(&path)?;
                 }
@@ -41,7 +41,7 @@ impl FolderLock {
 }
 
 impl Drop for FolderLock {
-    /// Whoever is waiting has the deleted file open, and learns from its length that it is gone.
+    /// A waiting process has the deleted file open, and learns from its nonzero length that it was deleted.
     fn drop(&mut self) {
         let _stays_and_serves_again = fs::remove_file(&self.path).and_then(|()| self.file.write_all(b"gone"));
     }

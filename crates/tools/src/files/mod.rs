@@ -1,4 +1,4 @@
-//! Reading and writing every format. No other code touches the disk.
+//! Reads and writes the file formats that the tools use.
 
 pub mod grammar_folder;
 

@@ -1,4 +1,4 @@
-//! Opening any of our files, whatever it holds.
+//! Opens any Levelwright file, whatever it holds.
 
 use std::cell::LazyCell;
 use std::path::Path;
@@ -36,7 +36,7 @@ pub enum Opened {
 }
 
 impl Opened {
-    /// What it is, for a message.
+    /// Returns the noun by which messages call this content.
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Project(_) => "project",
@@ -53,18 +53,18 @@ impl Opened {
     }
 }
 
-/// What is in the file, if it is one of our RON files.
+/// Returns what the file holds, if it is one of Levelwright's RON files.
 pub fn holds(path: &Path) -> Option<Holds> {
     let is_ours = path.is_file() && LevelFormat::of(path) == Some(LevelFormat::Ron);
     Some(is_ours.then(|| levelwright_core::files::text::read(path, |text| text.ron::<Header>()))?.ok()?.holds)
 }
 
-/// A level in a project's or a pack's folder is read under its own recipe.
+/// Opens a file. A level in a project's or a pack's folder is read under its own recipe.
 pub fn open(path: &Path) -> Result<Opened, Error> {
     open_in(path, &LazyCell::new(|| project::home_of(path.parent()?).ok()?))
 }
 
-/// `home` has the recipes of the levels in the file's folder.
+/// Opens a file. `home` is the project that has the recipes of the levels in the file's folder.
 pub(super) fn open_in(
     path: &Path,
     home: &LazyCell<Option<Project>, impl FnOnce() -> Option<Project>>,

@@ -11,18 +11,18 @@ use crate::project::levels_folder;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Overwrite {
-    /// Only what we wrote, and could write again.
+    /// Only a file that Levelwright wrote, and could write again, may be replaced.
     #[default]
     OnlyOurs,
-    /// The designer said so.
+    /// Any file but an input may be replaced, because the designer allowed it.
     Anything,
 }
 
-/// An input is never replaced. Anything else is, if it is ours or the designer said so.
+/// The rule for replacing files. An input is never replaced, and any other file only as `overwrite` allows.
 #[derive(Clone, Debug, Default)]
 pub struct WriteRule {
     pub overwrite: Overwrite,
-    /// Files and folders, with their links resolved.
+    /// The protected files and folders, with their links resolved.
     inputs: Vec<PathBuf>,
 }
 
@@ -33,7 +33,7 @@ impl From<Overwrite> for WriteRule {
 }
 
 impl WriteRule {
-    /// With one more input. A project brings its levels folder, and a grammar its tables.
+    /// Protects one more input, together with a project's levels folder or a grammar's tables.
     #[must_use]
     pub fn reading(mut self, path: &Path) -> Self {
         let mut paths = Vec::from_iter(path.is_file().then(|| path.to_owned()));
@@ -46,7 +46,7 @@ impl WriteRule {
         self
     }
 
-    /// `is_ours` is asked only about a file that holds something.
+    /// Checks whether `path` may be written. `is_ours` is called only for an existing file that is not empty.
     pub fn check(&self, path: &Path, is_ours: impl FnOnce() -> bool) -> Result<(), SaveError> {
         if !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
             return Ok(());

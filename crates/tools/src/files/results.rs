@@ -1,4 +1,4 @@
-//! What a command writes, and telling an earlier result of that sort from a file that a person made.
+//! Tells a command's earlier result from a file that a person made.
 //!
 //! A script that runs twice must be able to replace its own results, and nothing else.
 
@@ -26,7 +26,6 @@ pub enum Writes {
     Text,
 }
 
-/// What the rows of a CSV result are.
 #[derive(Clone, Copy)]
 pub enum CsvResult {
     Samples,
@@ -64,14 +63,14 @@ impl Writes {
         }
     }
 
-    /// Whether the file at `path` is an earlier result of this sort. `new` is what is to be written, if that is known yet.
-    pub fn made(&self, path: &Path, new: Option<&[u8]>) -> bool {
+    /// Returns whether the file is an earlier result of this sort. `new` holds the bytes to write, if they are known.
+    pub fn is_earlier_result(&self, path: &Path, new: Option<&[u8]>) -> bool {
         let found = || read_bytes(path).unwrap_or_default();
         let is_same_sort = match *self {
             Self::Levels(LevelFormat::Ron) => are_generated_levels(path, Syntax::Ron),
             Self::Levels(LevelFormat::Json) => are_generated_levels(path, Syntax::Json),
             Self::Levels(format) => stamp::is_untouched(format, &found(), new),
-            // A comment, or a layout of its own, shows that a person has been at a recipe or a table.
+            // A comment or a different layout shows that a person has edited a recipe or a table.
             Self::Recipe(kind) => {
                 matches!(open(path), Ok(Opened::Recipe(old)) if old.kind() == kind && found() == old.to_ron().as_bytes())
             }
@@ -87,7 +86,7 @@ impl Writes {
     }
 }
 
-/// Whether no level in the file was kept, or edited after it was generated or imported.
+/// Returns whether no level in the file was kept, or edited after it was generated or imported.
 fn are_generated_levels(path: &Path, syntax: Syntax) -> bool {
     let is_generated = |StoredLevel { unverified, is_intact, .. }: &StoredLevel| {
         let Level { recipe, name, is_edited, params, .. } = unverified;

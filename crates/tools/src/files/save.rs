@@ -1,4 +1,4 @@
-//! The one way to save: write beside, flush, rename. A crash leaves the old file or the new one.
+//! Saves atomically by writing a temporary file and renaming it, so a crash leaves the old file or the new one.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -19,7 +19,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 
 #[derive(Debug)]
 pub enum SaveError {
-    /// These files hold something that we have not seen. Nothing was written.
+    /// These files have content that Levelwright has not seen, so nothing was written.
     WouldOverwrite(Vec<PathBuf>),
     Failed(Error),
 }
@@ -30,11 +30,11 @@ impl From<Error> for SaveError {
     }
 }
 
-/// A file to write, or with no bytes to delete.
+/// A file to write, or to delete if `bytes` is `None`.
 pub struct Change {
     pub(crate) path: PathBuf,
     pub(crate) bytes: Option<Vec<u8>>,
-    /// The fingerprint of what we last saw in it.
+    /// The fingerprint of the file's content when it was last read or written.
     pub(crate) known: Option<u128>,
 }
 
@@ -43,7 +43,7 @@ impl Change {
         Self { path, bytes: Some(bytes.into()), known: None }
     }
 
-    /// Makes the changes in order, or none of them if one would lose somebody's work unasked.
+    /// Applies the changes in order, or none of them if one would destroy somebody's work without permission.
     pub fn apply_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
         Self::check_all(changes, rule)?;
         Ok(changes.iter().try_for_each(Self::apply)?)
@@ -78,29 +78,29 @@ impl Change {
     }
 }
 
-/// A file being saved. Dropped without [`Self::commit`], it leaves the old one as it was.
+/// A file that is being saved. Dropping it without [`Self::commit`] leaves the old file as it was.
 pub struct SafeFile {
     path: PathBuf,
     target: Target,
 }
 
 enum Target {
-    Beside(AtomicWriteFile),
+    Atomic(AtomicWriteFile),
     /// A device or a pipe, which a rename would replace with a plain file.
     Stream(File),
 }
 
 impl SafeFile {
-    /// Creates the folders on the way too.
+    /// Starts writing a file, and creates its parent folders if they are missing.
     pub fn create(path: &Path) -> Result<Self, Error> {
         let open = || match fs::metadata(path) {
             Ok(existing) if !existing.is_file() => File::options().write(true).open(path).map(Target::Stream),
             Ok(existing) if existing.permissions().readonly() => Err(io::Error::other("the file is read-only")),
-            // Through a link, so that the link stays one.
-            Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?).map(Target::Beside),
+            // The path is resolved first, so that a symbolic link stays a link.
+            Ok(_) => AtomicWriteFile::open(fs::canonicalize(path)?).map(Target::Atomic),
             Err(_) => {
                 path.parent().map(fs::create_dir_all).transpose()?;
-                AtomicWriteFile::open(path).map(Target::Beside)
+                AtomicWriteFile::open(path).map(Target::Atomic)
             }
         };
         Ok(Self { path: path.to_owned(), target: open().map_err(|error| write_error(path, error))? })
@@ -108,14 +108,14 @@ impl SafeFile {
 
     pub fn commit(self) -> Result<(), Error> {
         match self.target {
-            Target::Beside(file) => file.commit().map_err(|error| write_error(&self.path, error)),
+            Target::Atomic(file) => file.commit().map_err(|error| write_error(&self.path, error)),
             Target::Stream(_) => Ok(()),
         }
     }
 
     fn writer(&mut self) -> &mut dyn Write {
         match &mut self.target {
-            Target::Beside(file) => file,
+            Target::Atomic(file) => file,
             Target::Stream(file) => file,
         }
     }

@@ -1,23 +1,23 @@
-//! A mark on the pictures and maps that we write, by which we know one that nobody has changed since.
+//! Stamps exported pictures and maps with a checksum, which shows whether anybody has changed them since.
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::LevelFormat;
 
-/// The chunk that ends every PNG file.
+/// The length in bytes of the chunk that ends every PNG file.
 const PNG_END: usize = 12;
 
-/// The file with a checksum of itself in a place that its readers pass over.
+/// Inserts a checksum of the file where its readers ignore it.
 pub(super) fn stamped(format: LevelFormat, mut bytes: Vec<u8>) -> Vec<u8> {
     let (mark, end) = (mark(format, xxh3_64(&bytes)), bytes.len().saturating_sub(tail(format)));
     bytes.splice(end..end, mark);
     bytes
 }
 
-/// Whether we wrote `found` as it stands, or it differs from `new` only by having no mark.
+/// Returns whether `found` is exactly as we wrote it, or differs from `new` only by having no mark.
 pub(super) fn is_untouched(format: LevelFormat, found: &[u8], new: Option<&[u8]>) -> bool {
     if format == LevelFormat::Glb {
-        // A program that saves a mesh again names itself there.
+        // A program that saves the mesh again puts its own name in this field.
         const GENERATOR: &[u8] = br#""generator":"Levelwright""#;
         return found.windows(GENERATOR.len()).any(|part| part == GENERATOR);
     }
@@ -26,7 +26,7 @@ pub(super) fn is_untouched(format: LevelFormat, found: &[u8], new: Option<&[u8]>
     stamped(format, unmarked) == found || new.is_some_and(|new| stamped(format, found.to_vec()) == new)
 }
 
-/// How many bytes follow the mark.
+/// Returns how many bytes follow the mark.
 fn tail(format: LevelFormat) -> usize {
     if format == LevelFormat::Png { PNG_END } else { 0 }
 }

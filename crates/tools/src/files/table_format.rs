@@ -1,4 +1,4 @@
-//! The formats that a table can stand in. The editor and the command line share this list.
+//! The formats that a table can be stored in. The editor and the command line share this list.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -27,7 +27,7 @@ impl TableFormat {
         }
     }
 
-    /// The format that a file's name asks for.
+    /// Returns the format that the file's extension stands for.
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))

@@ -1,4 +1,4 @@
-//! What the characters of a text grid, or the tiles of a Tiled map, stand for.
+//! Maps the characters of a text grid, or the tiles of a Tiled map, to their meanings.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -47,11 +47,11 @@ impl Meaning {
     }
 }
 
-/// What a map has in one place.
+/// The character or the tile in one cell of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sign {
     Letter(char),
-    /// A global tile id without its flip bits. 0 is no tile.
+    /// A global tile id without its flip bits. The id 0 means that there is no tile.
     Tile(u32),
 }
 
@@ -66,21 +66,21 @@ impl fmt::Display for Sign {
 
 pub type Legend = BTreeMap<Sign, Meaning>;
 
-/// Reads `FMD=floor` or, for tiles, `1,4..9=wall`, and gives those of `signs` that it names.
+/// Parses `FMD=floor` or, for tiles, `1,4..9=wall`, and returns a legend for those of `signs` that it names.
 pub(super) fn parse_entry(text: &str, signs: impl Iterator<Item = Sign>, is_of_tiles: bool) -> Result<Legend, Problem> {
     let example = if is_of_tiles { "1,4..9=floor" } else { "FMD=floor" };
     let refuse = || Problem::Invalid(format!("the legend `{text}` must be written as in {example}"));
     let (named, meaning) = text.rsplit_once('=').filter(|(named, _)| !named.is_empty()).ok_or_else(refuse)?;
     let meaning = Meaning::ALL[find_name("tile", meaning, Meaning::NAMES.iter().copied())?];
-    let stretch = |part: &str| {
+    let id_range = |part: &str| {
         let (first, last) = part.split_once("..").or(part.split_once('-')).unwrap_or((part, part));
-        Some(first.trim().parse::<u32>().ok()?..=last.trim().parse().ok()?).filter(|stretch| !stretch.is_empty())
+        Some(first.trim().parse::<u32>().ok()?..=last.trim().parse().ok()?).filter(|id_range| !id_range.is_empty())
     };
     let ids: Vec<_> =
-        named.split(',').filter(|_| is_of_tiles).map(stretch).collect::<Option<_>>().ok_or_else(refuse)?;
+        named.split(',').filter(|_| is_of_tiles).map(id_range).collect::<Option<_>>().ok_or_else(refuse)?;
     let is_named = |sign: &Sign| match sign {
         Sign::Letter(letter) => named.contains(*letter),
-        Sign::Tile(id) => ids.iter().any(|stretch| stretch.contains(id)),
+        Sign::Tile(id) => ids.iter().any(|id_range| id_range.contains(id)),
     };
     Ok(signs.filter(is_named).map(|sign| (sign, meaning)).collect())
 }

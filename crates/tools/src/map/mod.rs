@@ -1,8 +1,8 @@
-//! Dungeons as maps: Tiled's TMX both ways, and text grids inward.
+//! Imports dungeons from Tiled's TMX files and from text grids, and exports them as TMX.
 
 mod legend;
 mod read_tmx;
-mod screen_tmx;
+mod validate_tmx;
 mod write_tmx;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,30 +18,30 @@ pub use self::legend::{Legend, Meaning, Sign};
 pub(super) use self::write_tmx::{TILE_PICTURE, tile_picture, tmx};
 use crate::files::LevelFormat;
 
-/// The name of our tile set, and of the property that holds what Tiled has no place for.
-const OURS: &str = "levelwright";
-/// Between two doors that are joined.
+/// The name of our tile set, and of the property that holds the data for which Tiled has no field.
+const APP_NAME: &str = "levelwright";
+/// The thickest wall, in tiles, that is opened to join two doors.
 const THICKEST_WALL: usize = 4;
 
 /// A hand-made map, before a legend says what its signs mean.
 #[derive(Clone, Debug)]
 pub struct Map {
-    /// The file's, without its ending.
+    /// The name of the file without its extension.
     pub name: String,
     /// Whether the wall between two doors that face each other becomes floor.
     pub joins_doors: bool,
-    /// Not empty, and all of one length.
+    /// There is at least one row, and all rows have the same length.
     rows: Vec<Vec<Sign>>,
-    /// The meanings that need no telling.
+    /// The meanings that are known without a legend from the user.
     known: Legend,
-    /// From its object layers.
+    /// The things from the map's object layers.
     things: Things,
-    /// Of a map that we wrote: its level, without the tiles and the things.
+    /// For a map that Levelwright exported, this is its level without the tiles and the things.
     level: Option<Value>,
 }
 
 impl Map {
-    /// TMX if its name says so, and otherwise a text grid.
+    /// Loads a TMX file if the extension says so, and otherwise a text grid.
     pub fn load(path: &Path) -> Result<Self, Error> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         text::read(path, |text| match LevelFormat::of(path) {
@@ -73,14 +73,14 @@ impl Map {
         &self.rows
     }
 
-    /// Each sign that it has, and how often.
+    /// Counts how often each sign occurs in the map.
     pub fn signs(&self) -> BTreeMap<Sign, usize> {
         let mut counts = BTreeMap::new();
         self.rows.iter().flatten().for_each(|&sign| *counts.entry(sign).or_default() += 1);
         counts
     }
 
-    /// The meanings that need no telling, and over them these entries, each written as `SIGNS=MEANING`.
+    /// Builds a legend from the known meanings and `entries`, which override them and have the form `SIGNS=MEANING`.
     pub fn legend(&self, entries: &[String]) -> Result<Legend, Problem> {
         let (mut legend, signs) = (self.known.clone(), self.signs());
         for entry in entries {
@@ -89,7 +89,7 @@ impl Map {
         Ok(legend)
     }
 
-    /// Its enemies are drawn from `recipe`, which is of the kind `dungeon`. A level that is not connected has a warning.
+    /// Builds a level whose enemies come from `recipe`, a dungeon recipe. A level that is not connected has a warning.
     pub fn to_level(&self, legend: &Legend, recipe: &Recipe) -> Result<Level, Error> {
         let unnamed: Vec<String> =
             self.signs().keys().filter(|sign| !legend.contains_key(sign)).map(Sign::to_string).collect();
@@ -151,7 +151,7 @@ impl Map {
     }
 }
 
-/// For maps that draw each room with walls of its own, and its doors on their inner side.
+/// Opens the wall between facing doors, for maps that give each room its own walls with doors on the inner side.
 fn join_doors(tiles: &mut Tiles) {
     let doors: Vec<Position> = tiles.iter().filter(|&(_, tile)| tile == Tile::Door).map(|(at, _)| at).collect();
     for (door, [across, down]) in doors.into_iter().flat_map(|door| [(door, [1, 0]), (door, [0, 1])]) {

@@ -1,4 +1,4 @@
-//! Reading a Tiled map: the topmost visible tile in each place, and the objects that are ours to place.
+//! Reads a Tiled map: the topmost visible tile in each cell, and the objects of the classes that we know.
 
 use std::io::{self, Cursor};
 use std::path::Path;
@@ -9,14 +9,14 @@ use levelwright_shooter::dungeon::{Position, Things};
 use serde_json::{Value, json};
 use tiled::{Layer, LayerType, Loader, Orientation, PropertyValue};
 
-use super::{Legend, Map, Meaning, OURS, Sign, screen_tmx};
+use super::{APP_NAME, Legend, Map, Meaning, Sign, validate_tmx};
 
 pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> {
-    let first_ids = screen_tmx::map(text)?;
+    let first_ids = validate_tmx::map(text)?;
     let open = |wanted: &Path| match wanted == path {
         true => Ok(Cursor::new(text.as_bytes().to_vec())),
         false => {
-            let screened = text::read(wanted, |part| screen_tmx::part(part.as_str()).map(|()| part.as_str().into()));
+            let screened = text::read(wanted, |part| validate_tmx::part(part.as_str()).map(|()| part.as_str().into()));
             screened.map(Cursor::<Vec<u8>>::new).map_err(|error| io::Error::other(error.to_string()))
         }
     };
@@ -27,25 +27,25 @@ pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> 
         return Err(Error::invalid("only orthogonal maps can be imported"));
     }
     let mut known = Legend::from([(Sign::Tile(0), Meaning::Empty)]);
-    for (_, first) in tmx.tilesets().iter().zip(&first_ids).filter(|(tileset, _)| tileset.name == OURS) {
+    for (_, first) in tmx.tilesets().iter().zip(&first_ids).filter(|(tileset, _)| tileset.name == APP_NAME) {
         known.extend(
-            (0..).zip(&Meaning::ALL[1..]).map(|(place, &meaning)| (Sign::Tile(first.saturating_add(place)), meaning)),
+            (0..).zip(&Meaning::ALL[1..]).map(|(index, &meaning)| (Sign::Tile(first.saturating_add(index)), meaning)),
         );
     }
     let level = ours(&tmx.properties)?;
     if level.as_ref().is_some_and(|level| !level["content"].is_object()) {
-        return Err(Error::invalid(format!("the map's property `{OURS}` is damaged: delete it")));
+        return Err(Error::invalid(format!("the map's property `{APP_NAME}` is damaged: delete it")));
     }
     let rows = vec![vec![Sign::Tile(0); tmx.width as usize]; tmx.height as usize];
     let mut map = Map { name, joins_doors: false, rows, known, things: Things::default(), level };
-    tmx.layers().try_for_each(|layer| take_layer(&mut map, layer, &first_ids))?;
+    tmx.layers().try_for_each(|layer| read_layer(&mut map, layer, &first_ids))?;
     Ok(map)
 }
 
-fn take_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Error> {
+fn read_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Error> {
     match layer.layer_type() {
         _ if !layer.visible => {}
-        LayerType::Group(group) => group.layers().try_for_each(|layer| take_layer(map, layer, first_ids))?,
+        LayerType::Group(group) => group.layers().try_for_each(|layer| read_layer(map, layer, first_ids))?,
         LayerType::Tiles(tiles) => {
             for (y, row) in (0..).zip(&mut map.rows) {
                 for (sign, tile) in (0..).zip(row).filter_map(|(x, sign)| Some((sign, tiles.get_tile(x, y)?))) {
@@ -53,14 +53,14 @@ fn take_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Erro
                 }
             }
         }
-        LayerType::Objects(objects) => objects.objects().try_for_each(|object| take_object(map, &object))?,
+        LayerType::Objects(objects) => objects.objects().try_for_each(|object| read_object(map, &object))?,
         LayerType::Image(_) => {}
     }
     Ok(())
 }
 
-/// One that is of no class of ours, by its own class, its tile's or its name, is passed over.
-fn take_object(map: &mut Map, object: &tiled::Object) -> Result<(), Error> {
+/// Adds an object to the map, unless neither its class, its tile's class nor its name is a class that we know.
+fn read_object(map: &mut Map, object: &tiled::Object) -> Result<(), Error> {
     let of_tile = object.get_tile().and_then(|tile| Some(tile.get_tile()?.user_type.clone())).unwrap_or_default();
     let class = [&object.user_type, &of_tile, &object.name].into_iter().find_map(|class| {
         Meaning::NAMES[Meaning::Entrance as usize..]
@@ -72,7 +72,7 @@ fn take_object(map: &mut Map, object: &tiled::Object) -> Result<(), Error> {
     let Some(class) = class else { return Ok(()) };
     let [width, height] =
         if let tiled::ObjectShape::Rect { width, height } = object.shape { [width, height] } else { [0.0; 2] };
-    // A tile object hangs from its lower left corner.
+    // A tile object is anchored at its lower left corner.
     let down = if object.tile_data().is_some() { -height } else { height };
     let [x, y] = [
         (object.x + width / 2.0) / object.map().tile_width as f32,
@@ -90,7 +90,7 @@ fn take_object(map: &mut Map, object: &tiled::Object) -> Result<(), Error> {
     let texts = object
         .properties
         .iter()
-        .filter(|(key, _)| *key != OURS)
+        .filter(|(key, _)| *key != APP_NAME)
         .filter_map(|(key, value)| Some((key.clone(), text_of(value)?)));
     fields["properties"] = texts.collect();
     match class {
@@ -119,6 +119,6 @@ fn text_of(value: &PropertyValue) -> Option<String> {
 }
 
 fn ours(properties: &tiled::Properties) -> Result<Option<Value>, Error> {
-    let parsed = properties.get(OURS).and_then(text_of).map(|text| serde_json::from_str(&text)).transpose();
-    parsed.map_err(|error| Error::invalid(format!("the property `{OURS}` is damaged, so delete it: {error}")))
+    let parsed = properties.get(APP_NAME).and_then(text_of).map(|text| serde_json::from_str(&text)).transpose();
+    parsed.map_err(|error| Error::invalid(format!("the property `{APP_NAME}` is damaged, so delete it: {error}")))
 }

@@ -31,7 +31,7 @@ impl File {
     }
 }
 
-/// With `only_ron`, those that say whether anything has changed. Once cancelled it leaves levels out.
+/// Lists the files. `only_ron` keeps just those that show what has changed. If cancelled, it leaves levels out.
 pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<File> {
     let plain = PackSettings::default();
     let settings = if only_ron { &plain } else { &*project.pack };
@@ -65,7 +65,7 @@ pub(super) fn manifest<'a>(settings: &PackSettings, files: impl Iterator<Item = 
     }
 }
 
-/// The level with today's figures, naming its recipe as the pack spells it.
+/// Returns the level with its current metrics, and with its recipe's name spelt as in the pack.
 fn shipped(project: &Project, level: &Level) -> Level {
     match project.slot_of(level).map(|index| &project.slots[index]) {
         Some(slot) => Level { recipe: slot.name.clone(), ..slot.recipe.for_shipping(level) },
@@ -142,7 +142,7 @@ fn recipe_json(recipe: &Recipe, ron: &str) -> String {
     json(&fields)
 }
 
-/// Safe on every system, and different for different names. The kind comes first, so it is no device's name.
+/// Returns a portable file stem that is unique to the name. The kind comes first, so it is never a device's name.
 fn stem_of(slot: &RecipeSlot) -> String {
     let name = slot.name.to_ascii_lowercase();
     let words: Vec<&str> =

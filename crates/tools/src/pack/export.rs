@@ -1,4 +1,4 @@
-//! Writing a pack: what stands against it, what it changes, and an order of work that a crash cannot spoil.
+//! Writes a pack: it checks for faults, lists the changes, and writes in an order that is safe against crashes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -15,7 +15,7 @@ use crate::files::lock::FolderLock;
 use crate::files::{Change, Overwrite, SaveError, WriteRule, save};
 use crate::project::{self, OnDisk, Project};
 
-/// Lists what an export is about to write and to replace, until its manifest is written. So the next one knows those files for its own.
+/// The journal lists the files of an unfinished export, so that the next export knows that it may replace them.
 const JOURNAL: &str = ".exporting.ron";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,13 +24,13 @@ pub enum Strictness {
     AllowFaults,
 }
 
-/// Between the pack in a folder and the project now. Each is named as "level Crypt 1" or "recipe Guns".
+/// The differences between an exported pack and the project now, each named as "level Crypt 1" or "recipe Guns".
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Differences {
     pub added: Vec<String>,
     pub changed: Vec<String>,
     pub removed: Vec<String>,
-    /// The version of the pack that is there, if there is one.
+    /// The version of the pack that is already in the folder, if there is one.
     pub version_before: Option<String>,
 }
 
@@ -62,7 +62,7 @@ impl Differences {
             };
             entries.values().filter(|entry| counts(entry)).map(name).collect()
         };
-        // A recipe's tables come and go with it.
+        // A recipe's tables are added and removed with it, so they are not listed separately.
         let is_only_in = |other: &BTreeMap<&str, &Entry>, entry: &Entry| {
             entry.holds != Part::Table && !other.contains_key(&*entry.path)
         };
@@ -75,16 +75,16 @@ impl Differences {
     }
 }
 
-/// Where a pack goes, and where its project is.
+/// The folder that a pack is written to, and the location of its project.
 #[derive(Clone)]
 pub struct Destination {
     pub folder: PathBuf,
-    /// `None` for a project that has no file yet.
+    /// This is `None` for a project that has no file yet.
     pub source: Option<OnDisk>,
 }
 
 impl Destination {
-    /// A pack's files in a project's own folders would be taken for the project's.
+    /// Refuses a project's own folders, where a pack's files would be mistaken for the project's.
     pub fn check(&self) -> Result<(), Error> {
         let folder = std::path::absolute(self.folder.join(".")).unwrap_or_else(|_| self.folder.clone());
         let existing = folder.ancestors().find_map(|ancestor| ancestor.canonicalize().ok()).unwrap_or_default();
@@ -99,7 +99,7 @@ impl Destination {
         Ok(())
     }
 
-    /// Says so if the pack there would lose all its levels, as when a project was copied without its levels folder.
+    /// Returns a warning if the old pack would lose all its levels, as when a project lacks its levels folder.
     pub fn lost_levels(&self, project: &Project) -> Option<String> {
         let source = self.source.as_ref().filter(|_| project.kept.levels().is_empty())?;
         let empty = || Error::invalid("the project has no kept levels").in_file(&project::levels_folder(source.path()));
@@ -113,8 +113,8 @@ impl Destination {
     }
 }
 
-/// What would keep the project from shipping, each as a sentence.
-fn objections(project: &Project, destination: &Destination, cancel: &Cancel) -> Vec<String> {
+/// Lists the faults that keep the project from shipping, each as a sentence.
+fn blockers(project: &Project, destination: &Destination, cancel: &Cancel) -> Vec<String> {
     let (faults, stale) = (project.review(cancel).faults, project.stale(cancel));
     let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
     (destination.lost_levels(project).into_iter())
@@ -123,8 +123,8 @@ fn objections(project: &Project, destination: &Destination, cancel: &Cancel) -> 
         .collect()
 }
 
-/// Stopped anywhere, it leaves the old pack whole or one whose checksums refuse it, and the next export mends that.
-/// `cancel` never spoils a pack: once an old one is being replaced, the export goes on to the end.
+/// Exports the pack. A crash leaves the old pack whole, or one that fails its checksums until the next export. `cancel`
+/// never spoils a pack: once an old one is being replaced, the export goes on to the end.
 pub fn export(
     project: &Project,
     destination: &Destination,
@@ -132,13 +132,13 @@ pub fn export(
     overwrite: Overwrite,
     cancel: &Cancel,
 ) -> Result<Differences, SaveError> {
-    let go_on = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
+    let check_cancelled = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
     destination.check()?;
     if strictness == Strictness::RefuseFaults {
-        refuse(&objections(project, destination, cancel))?;
+        refuse(&blockers(project, destination, cancel))?;
     }
     let files = contents::files(project, false, cancel);
-    go_on()?;
+    check_cancelled()?;
     let (folder, rule) = (&*destination.folder, WriteRule::from(overwrite));
     let _lock = FolderLock::take(folder)?;
     let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
@@ -158,12 +158,12 @@ pub fn export(
     save(&folder.join(JOURNAL), text(&mut entries().chain(ours.values().copied())).as_bytes())?;
     files.par_iter().try_for_each(|file| {
         if before.is_none() {
-            go_on()?;
+            check_cancelled()?;
         }
         Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply()
     })?;
     Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
-    // One that someone has changed since is no longer ours to delete.
+    // A file that someone has changed since the last export is not deleted.
     for entry in dropped().filter(|entry| entry.read(folder).is_ok()) {
         let path = folder.join(&entry.path);
         Change { path: path.clone(), bytes: None, known: None }.apply()?;
@@ -173,11 +173,11 @@ pub fn export(
     Ok(Differences::between(before.as_ref(), &files))
 }
 
-fn refuse(objections: &[String]) -> Result<(), Error> {
+fn refuse(blockers: &[String]) -> Result<(), Error> {
     const MOST_NAMED: usize = 8;
     let more =
-        objections.len().checked_sub(MOST_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
-    match objections.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
+        blockers.len().checked_sub(MOST_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
+    match blockers.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
         named if named.is_empty() => Ok(()),
         named => Err(Error::invalid(format!("nothing was exported: {named}{more}"))),
     }

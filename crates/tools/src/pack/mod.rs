@@ -1,4 +1,4 @@
-//! Exporting a pack, and looking into one that was exported. The runtime loads it.
+//! Exports packs, and inspects exported ones. The runtime crate loads them.
 
 mod contents;
 mod export;

@@ -1,4 +1,4 @@
-//! Questions to a model and our answers, so that a port to another language can be checked.
+//! Test vectors: a model's inputs and outputs, against which a port to another language can be checked.
 
 use levelwright_core::Stream;
 use levelwright_defence::WaveDirector;

@@ -1,4 +1,4 @@
-//! How a dungeon looks. The editor's canvas draws from the same marks and colours.
+//! Draws a dungeon. The editor's canvas uses the same marks and colours.
 
 use std::collections::HashMap;
 
@@ -8,18 +8,17 @@ use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, icons};
 
-/// Below this many pixels a tile, an icon is a smudge and a dot says more.
+/// Below this many pixels per tile, an icon is illegible and a dot is drawn instead.
 pub const LEAST_ICON_PIXELS: u32 = 9;
 const MOST_TILE_PIXELS: u32 = 32;
 
-/// Something that stands on a tile.
 #[derive(Clone, Copy)]
 pub struct Mark<'a> {
     pub name: &'a str,
     pub at: Position,
     pub icon: Icon,
     pub colour: Rgb,
-    /// Drawn as a filled tile with the icon cut out, to stand out from the rest.
+    /// A landmark is drawn as a filled tile with the icon cut out, so that it stands out.
     pub is_landmark: bool,
     pub properties: Option<&'a Properties>,
 }
@@ -132,7 +131,7 @@ impl Canvas {
         canvas
     }
 
-    /// Fills a tile, less a margin across and a margin down.
+    /// Fills a tile, except for a horizontal and a vertical margin in pixels.
     fn fill(&mut self, at: Position, margins: [u32; 2], colour: Rgb) {
         let [red, green, blue] = colour.channels();
         let colour = ColorU8::from_rgba(red, green, blue, 255).premultiply();

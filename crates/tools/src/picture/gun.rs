@@ -1,4 +1,4 @@
-//! How a gun looks: a long exposure of its bullets on the firing range.
+//! Draws a gun as the paths of its bullets on the firing range.
 
 use glam::Vec2;
 use levelwright_shooter::gun::{DISTANCES, Gun, Lane, Motion, Target};
@@ -7,13 +7,13 @@ use resvg::tiny_skia::{FillRule, LineCap, Paint, PathBuilder, Stroke, Transform}
 
 use super::{Palette, Pixmap, Rgb, blank, colour};
 
-/// In tiles.
+/// The size of the picture in tiles.
 const SIZE: Vec2 = Vec2::new(12.0, 8.0);
 const MOST_PIXELS: u32 = 960;
 /// The picture has the bullets of this many volleys.
 const VOLLEYS: usize = 4;
 
-/// A gun's own colour, darkened where the ground is light.
+/// Returns a gun's own colour, darkened if the palette's floor is light.
 pub fn bullet_colour(rgb: [u8; 3], palette: &Palette) -> Rgb {
     let is_light = palette.floor.channels()[1] > 128;
     let [red, green, blue] =

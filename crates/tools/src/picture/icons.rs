@@ -10,7 +10,7 @@ pub fn svg_of(icon: Icon) -> &'static str {
     levelwright_icons::svg(icon.name())
 }
 
-/// Draws one of our own SVG files as it is.
+/// Draws one of our own SVG files in its original colours.
 pub fn render(svg: &'static str, pixels: u32) -> Pixmap {
     let tree = Tree::from_str(svg, &Options::default(), &Resolvers::default()).expect("our icons are valid SVG");
     let mut pixmap = blank(pixels, pixels);
@@ -28,7 +28,7 @@ pub(super) fn tinted(icon: Icon, colour: Rgb, pixels: u32) -> Pixmap {
     pixmap
 }
 
-/// Rows of icons, in a picture whose longer side is about `pixels`.
+/// Draws rows of icons in a picture whose longer side is about `pixels`.
 pub(super) fn draw_rows(rows: &[Vec<Icon>], palette: &Palette, pixels: u32) -> Pixmap {
     const LARGEST_ICON: u32 = 96;
     let (across, down) = (rows.iter().map(Vec::len).max().unwrap_or(0) as u32, rows.len() as u32);

@@ -1,4 +1,4 @@
-//! Levels as pictures: PNG exports, and the editor's thumbnails and icons.
+//! Draws levels as pictures, for PNG exports and for the editor's thumbnails and icons.
 
 pub mod dungeon;
 pub mod gun;
@@ -12,7 +12,7 @@ use levelwright_runtime::{Content, Level};
 pub use palette::{Palette, Rgb};
 pub use resvg::tiny_skia::Pixmap;
 
-/// A picture of a level whose longer side is at most `pixels`, if its detail allows that.
+/// Draws a level. The picture's longer side is at most `pixels`, unless the level needs more to be shown.
 pub fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
     match &level.content {
         Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),

@@ -1,5 +1,5 @@
-//! How an encounter looks: each enemy's stats as a hexagon in the colours of its types, over the player's.
-//! Another game's tree is drawn as a tree.
+//! Draws an encounter: each enemy's stats are a hexagon in the colours of its types, over the player's hexagon. The
+//! derivation tree of another game's grammar is drawn as a tree.
 
 use glam::Vec2;
 use levelwright_core::{Key, PlaneMath, Stream};
@@ -8,12 +8,12 @@ use resvg::tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Stroke, Tra
 
 use super::{Palette, Pixmap, Rgb, blank, colour};
 
-/// In units of the picture's own.
+/// The size of the picture in drawing units, before it is scaled to pixels.
 const SIZE: Vec2 = Vec2::new(120.0, 80.0);
 const MOST_PIXELS: u32 = 960;
 const MOST_NODES: usize = 2000;
 
-/// The shipped types have a colour that suits them, and any other has one from its name.
+/// Each shipped type has a colour that suits it, and any other type gets one from a hash of its name.
 pub fn type_colour(name: &str, palette: &Palette) -> Rgb {
     let [sky, amber, green, pink, yellow, violet, orange] = palette.series;
     match name.to_lowercase().as_str() {
@@ -47,8 +47,8 @@ pub(super) fn draw(encounter: &Encounter, palette: &Palette, pixels: u32) -> Pix
     canvas.pixmap.fill(colour(palette.void, 255));
     let rows = encounter.npcs.len().div_ceil(2);
     let cell = SIZE / Vec2::new(encounter.npcs.len().min(2) as f32, rows as f32);
-    for (place, npc) in encounter.npcs.iter().enumerate() {
-        let centre = cell * (Vec2::new((place % 2) as f32, (place / 2) as f32) + 0.5);
+    for (index, npc) in encounter.npcs.iter().enumerate() {
+        let centre = cell * (Vec2::new((index % 2) as f32, (index / 2) as f32) + 0.5);
         canvas.npc(npc, encounter.player.as_deref().unwrap_or(npc), centre, cell.min_element() * 0.45);
     }
     encounter.tree.iter().for_each(|tree| canvas.tree(tree));
@@ -60,10 +60,10 @@ impl Canvas<'_> {
     fn npc(&mut self, npc: &Npc, player: &Npc, centre: Vec2, radius: f32) {
         let hexagon = |reach: &dyn Fn(Stat) -> f32| {
             let mut path = PathBuilder::new();
-            for (place, &stat) in Stat::ALL.iter().enumerate() {
-                let turn = Vec2::at_angle(place as f32 * std::f32::consts::FRAC_PI_3).turned_by(Vec2::NEG_Y);
-                let Vec2 { x, y } = centre + turn * radius * reach(stat).min(1.0);
-                if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+            for (index, &stat) in Stat::ALL.iter().enumerate() {
+                let direction = Vec2::at_angle(index as f32 * std::f32::consts::FRAC_PI_3).turned_by(Vec2::NEG_Y);
+                let Vec2 { x, y } = centre + direction * radius * reach(stat).min(1.0);
+                if index == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
             }
             path.close();
             path.finish()
@@ -75,8 +75,8 @@ impl Canvas<'_> {
         self.paint(hexagon(&|stat| reach(player, stat)), self.palette.wall, 255, Some(0.5));
         self.paint(hexagon(&|stat| reach(npc, stat)), first, 190, None);
         self.paint(hexagon(&|stat| reach(npc, stat)), last, 255, Some(1.6));
-        for place in 0..npc.affixes.len() {
-            let at = centre + Vec2::new(0.85 - 0.25 * place as f32, 0.95) * radius;
+        for index in 0..npc.affixes.len() {
+            let at = centre + Vec2::new(0.85 - 0.25 * index as f32, 0.95) * radius;
             self.paint(PathBuilder::from_circle(at.x, at.y, radius * 0.09), self.palette.treasure, 255, None);
         }
     }
@@ -96,7 +96,7 @@ impl Canvas<'_> {
             let share = width / tree.children.len() as f32;
             let children = tree.children.iter().enumerate();
             open.extend(
-                children.map(|(place, child)| (child, left + share * place as f32, share, depth + 1.0, Some(at))),
+                children.map(|(index, child)| (child, left + share * index as f32, share, depth + 1.0, Some(at))),
             );
         }
         dots.into_iter().for_each(|(at, rgb)| self.paint(PathBuilder::from_circle(at.x, at.y, 2.2), rgb, 255, None));

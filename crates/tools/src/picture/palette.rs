@@ -11,7 +11,7 @@ impl Rgb {
         [(self.0 >> 16) as u8, (self.0 >> 8) as u8, self.0 as u8]
     }
 
-    /// With this share of `other`.
+    /// Blends in `other`, whose `share` is from 0 to 1.
     pub fn mixed(self, other: Self, share: f64) -> Self {
         let channels = self.channels().into_iter().zip(other.channels());
         Self(
@@ -37,12 +37,12 @@ pub struct Palette {
     pub spawner: Rgb,
     pub enemy: Rgb,
     pub own: Rgb,
-    /// A static platform.
+    /// The colour of a static platform.
     pub slab: Rgb,
     pub spin: Rgb,
-    /// From an easy jump to one at the limit.
+    /// The colours of jumps, from an easy one to one at the character's limit.
     pub tightness: [Rgb; 3],
-    /// For things that only need telling apart, such as rooms and units.
+    /// The colours of things that only need to be told apart, such as rooms and units.
     pub series: [Rgb; 7],
 }
 

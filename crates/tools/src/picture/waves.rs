@@ -1,18 +1,18 @@
-//! How a schedule looks: a bar of spending for each wave, under the curve of what the waves did.
+//! Draws a schedule as a bar of spending for each wave, under the curves of the targets and the results.
 
 use levelwright_defence::Schedule;
 use resvg::tiny_skia::{LineCap, LineJoin, Paint, PathBuilder, Rect, Stroke, StrokeDash, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, colour};
 
-/// In units of the picture's own.
+/// The size of the picture in drawing units, before it is scaled to pixels.
 const SIZE: [f32; 2] = [120.0, 80.0];
 const MARGIN: f32 = 4.0;
 const CURVE_HEIGHT: f32 = 28.0;
 const BARS_HEIGHT: f32 = 42.0;
 const MOST_PIXELS: u32 = 1200;
 
-/// Each round of the series is paler than the last.
+/// Returns a unit's colour. When the palette's series runs out, it repeats in other shades.
 pub fn unit_colour(unit: usize, palette: &Palette) -> Rgb {
     let round = (unit / palette.series.len() % 3) as f64;
     palette.series[unit % palette.series.len()].mixed(palette.own, 0.35 * round)
@@ -31,22 +31,22 @@ pub(super) fn draw(schedule: &Schedule, palette: &Palette, pixels: u32) -> Pixma
     };
     let spending: Vec<Vec<f64>> = schedule.waves.iter().map(|wave| wave.spending(&schedule.units)).collect();
     let most = spending.iter().map(|wave| wave.iter().sum()).fold(1.0, f64::max);
-    for (place, wave) in spending.iter().enumerate() {
+    for (index, wave) in spending.iter().enumerate() {
         let mut top = SIZE[1] - MARGIN;
         for (unit, &spent) in wave.iter().enumerate().filter(|(_, spent)| **spent > 0.0) {
             let height = BARS_HEIGHT * (spent / most) as f32;
             top -= height;
-            if let Some(bar) = Rect::from_xywh(MARGIN + step * (place as f32 + 0.1), top, step * 0.8, height) {
+            if let Some(bar) = Rect::from_xywh(MARGIN + step * (index as f32 + 0.1), top, step * 0.8, height) {
                 pixmap.fill_rect(bar, &paint(unit_colour(unit, palette)), transform, None);
             }
         }
     }
     let mut curve = |values: Vec<f64>, rgb, dash| {
         let mut path = PathBuilder::new();
-        for (place, value) in values.into_iter().enumerate() {
+        for (index, value) in values.into_iter().enumerate() {
             let (x, y) =
-                (MARGIN + step * (place as f32 + 0.5), MARGIN + CURVE_HEIGHT * (1.0 - value.min(100.0) as f32 / 100.0));
-            if place == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
+                (MARGIN + step * (index as f32 + 0.5), MARGIN + CURVE_HEIGHT * (1.0 - value.min(100.0) as f32 / 100.0));
+            if index == 0 { path.move_to(x, y) } else { path.line_to(x, y) }
         }
         let stroke =
             Stroke { width: 0.8, line_cap: LineCap::Round, line_join: LineJoin::Round, dash, ..Stroke::default() };

@@ -1,4 +1,4 @@
-//! A level on a workbench that its values alone would not give back.
+//! A level on a workbench that cannot be rebuilt from its parameter values alone.
 
 use std::sync::Arc;
 
@@ -6,11 +6,11 @@ use levelwright_runtime::Level;
 use ron::value::RawValue;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// What follows from its content may be out of date, until a recipe has revised it.
+/// An unsaved level. Its derived data may be out of date until a recipe has revised it.
 #[derive(Clone, Debug)]
 pub struct Draft {
     pub level: Arc<Level>,
-    /// Whether it has hand edits that no pin holds, so that they go with it.
+    /// Whether the level has hand edits that no pin holds, which are lost when the draft is replaced.
     pub has_loose_edits: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Where a project's levels are, and which project or pack a level file belongs to.
+//! Finds a project's levels folder, and the project or pack that a level file belongs to.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -17,7 +17,7 @@ const EXTENSION: &str = "levels";
 pub(super) const PLAYS_FOLDER: &str = "plays";
 pub(super) const RATINGS_FOLDER: &str = "ratings";
 
-/// The project's own file. A link is followed, unless levels are kept beside the link.
+/// Returns the path of the project's file. A link is followed, unless levels are kept beside the link.
 pub(super) fn resolved(project: &Path) -> PathBuf {
     let has_levels =
         || list_folder(&project.with_extension(EXTENSION), &[LevelFormat::Ron]).is_ok_and(|files| !files.is_empty());
@@ -29,13 +29,13 @@ pub(crate) fn levels_folder(project: &Path) -> PathBuf {
     resolved(project).with_extension(EXTENSION)
 }
 
-/// The project whose levels folder this is.
+/// Returns the path of the project whose levels folder this is.
 pub(crate) fn owner_of(folder: &Path) -> Option<PathBuf> {
     let is_named_so = folder.extension().is_some_and(|extension| extension == EXTENSION);
     Some(folder.with_extension("ron")).filter(|project| is_named_so && project.is_file())
 }
 
-/// The recipes of the project or the pack that has its levels in this folder.
+/// Loads the recipes of the project or the pack that has its levels in this folder.
 pub fn home_of(folder: &Path) -> Result<Option<Project>, Error> {
     let Ok(folder) = folder.join(".").canonicalize() else { return Ok(None) };
     match (owner_of(&folder), folder.parent()) {
@@ -47,14 +47,14 @@ pub fn home_of(folder: &Path) -> Result<Option<Project>, Error> {
     }
 }
 
-/// The files in a folder that have one of `formats`, sorted. A folder that is not there has none.
+/// Lists the files in a folder that have one of `formats`, sorted. A missing folder has none.
 pub(crate) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> Result<Vec<PathBuf>, Error> {
     let mut paths = entries(folder)?;
     paths.retain(|path| LevelFormat::of(path).is_some_and(|format| formats.contains(&format)));
     Ok(paths)
 }
 
-/// Those that are not hidden, sorted.
+/// Lists the entries of a folder that are not hidden, sorted.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
@@ -66,10 +66,10 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(paths)
 }
 
-/// An error for whatever looks like one of a project's levels, and lies where it is not read.
-pub(super) fn strays(project: &Path) -> Result<Vec<Error>, Error> {
+/// Returns an error for each file or folder that seems to hold the project's levels, but is not read.
+pub(super) fn misplaced_levels(project: &Path) -> Result<Vec<Error>, Error> {
     const LEVELS: [LevelFormat; 3] = [LevelFormat::Ron, LevelFormat::Json, LevelFormat::Tmx];
-    let mut strays = Vec::new();
+    let mut errors = Vec::new();
     for path in entries(&levels_folder(project))? {
         let cause = match LevelFormat::of(&path) {
             Some(LevelFormat::Json | LevelFormat::Tmx) => {
@@ -84,7 +84,7 @@ pub(super) fn strays(project: &Path) -> Result<Vec<Error>, Error> {
             }
             _ => continue,
         };
-        strays.push(Error::invalid(cause).in_file(&path));
+        errors.push(Error::invalid(cause).in_file(&path));
     }
     let beyond_link =
         project.canonicalize().ok().filter(|_| project.is_symlink()).map(|real| real.with_extension(EXTENSION));
@@ -92,10 +92,10 @@ pub(super) fn strays(project: &Path) -> Result<Vec<Error>, Error> {
         beyond_link.filter(|other| other.canonicalize().ok() != levels_folder(project).canonicalize().ok())
         && !list_folder(&other, &LEVELS)?.is_empty()
     {
-        strays.push(
+        errors.push(
             Error::invalid("levels are kept beside the link too, and only those are read: put them all in one folder")
                 .in_file(&other),
         );
     }
-    Ok(strays)
+    Ok(errors)
 }

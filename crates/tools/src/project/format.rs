@@ -1,4 +1,4 @@
-//! The text of a project's own two files: its recipes, and what was on screen.
+//! The formats of a project's own two files, which hold its recipes and the editor's view state.
 
 use std::sync::Arc;
 
@@ -18,10 +18,10 @@ use crate::explore::tune::Goal;
 struct ProjectFile<R> {
     format: u64,
     recipes: R,
-    /// Under the names of their dungeon recipes.
+    /// The campaigns, keyed by the names of their dungeon recipes.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     campaigns: Named<Plan>,
-    /// Under the names of their recipes.
+    /// The tuning goals, keyed by the names of their recipes.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     tuning: Named<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,14 +39,14 @@ pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     }
     for (name, plan) in file.campaigns.iter() {
         let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
-        let place = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str())).map_err(in_campaign)?;
+        let slot_index = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str())).map_err(in_campaign)?;
         plan.validate().map_err(in_campaign)?;
-        slots[place].campaign = plan.clone().into();
+        slots[slot_index].campaign = plan.clone().into();
     }
     for (name, goal) in file.tuning.iter() {
-        let place = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str()))
+        let slot_index = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str()))
             .map_err(|problem| Error::invalid(format!("the tuning of `{name}`: {problem}")))?;
-        slots[place].goal = goal.clone().into();
+        slots[slot_index].goal = goal.clone().into();
     }
     if slots.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
@@ -72,7 +72,7 @@ pub(super) fn write_recipes(Project { slots, pack, .. }: &Project) -> String {
 #[serde(deny_unknown_fields)]
 pub(super) struct ScreenFile {
     format: u64,
-    /// The name of the recipe that was in front.
+    /// The name of the recipe that was open in the editor.
     pub open: String,
     pub previews: Named<Preview>,
     #[serde(default, skip_serializing_if = "Named::is_empty")]

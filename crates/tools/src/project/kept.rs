@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use levelwright_runtime::{ContentHash, Kind, Level, LevelId};
 
-/// Sorted by name, so that no file has to list them and branches merge. Clones share the levels.
+/// The levels are sorted by name, so that no file has to list them and git branches merge. Clones share them.
 #[derive(Clone, Debug, Default)]
 pub struct KeptLevels {
     levels: Arc<Vec<Arc<Level>>>,
-    /// One for each level. Every frame searches them, which is many times quicker than visiting the levels.
+    /// There is one tag for each level. Lookups run every frame, and are much faster here than in the levels.
     tags: Arc<Vec<Tag>>,
 }
 
@@ -40,26 +40,27 @@ impl KeptLevels {
     }
 
     pub fn get(&self, id: LevelId) -> Option<&Arc<Level>> {
-        Some(&self.levels[self.place_of(id)?])
+        Some(&self.levels[self.index_of(id)?])
     }
 
-    /// The kept level with this very content. A level that came from a kept one is compared with that one alone.
+    /// Finds the kept level with the same content. A level that came from a kept one is compared only with that one.
     pub fn version_of(&self, level: &Level) -> Option<&Arc<Level>> {
-        let is_it = |tag: &Tag| tag.content_hash == level.content_hash && (level.name.is_empty() || tag.id == level.id);
-        Some(&self.levels[self.tags.iter().position(is_it)?])
+        let is_match =
+            |tag: &Tag| tag.content_hash == level.content_hash && (level.name.is_empty() || tag.id == level.id);
+        Some(&self.levels[self.tags.iter().position(is_match)?])
     }
 
-    fn place_of(&self, id: LevelId) -> Option<usize> {
+    fn index_of(&self, id: LevelId) -> Option<usize> {
         self.tags.iter().position(|tag| tag.id == id)
     }
 
-    /// Adds a level, in place of the one with its id.
+    /// Adds a level, and replaces any level that has the same id.
     pub fn put(&mut self, level: Level) {
         self.remove(level.id);
         let wanted = order(&level);
-        let place = self.levels.partition_point(|other| order(other) < wanted);
-        Arc::make_mut(&mut self.tags).insert(place, Tag::of(&level));
-        Arc::make_mut(&mut self.levels).insert(place, level.into());
+        let index = self.levels.partition_point(|other| order(other) < wanted);
+        Arc::make_mut(&mut self.tags).insert(index, Tag::of(&level));
+        Arc::make_mut(&mut self.levels).insert(index, level.into());
     }
 
     /// Changes the levels for which `change` gives a new one.
@@ -68,21 +69,21 @@ impl KeptLevels {
             Self::new(self.levels.iter().map(|level| change(level).map_or_else(|| level.clone(), Arc::new)).collect());
     }
 
-    /// Puts each of these in place of the one with its id.
+    /// Replaces each kept level with the one among `levels` that has its id.
     pub fn replace(&mut self, levels: impl Iterator<Item = Arc<Level>>) {
         let newer: std::collections::BTreeMap<LevelId, Arc<Level>> = levels.map(|level| (level.id, level)).collect();
         *self = Self::new(self.levels.iter().map(|level| newer.get(&level.id).unwrap_or(level).clone()).collect());
     }
 
     pub fn remove(&mut self, id: LevelId) {
-        if let Some(place) = self.place_of(id) {
-            Arc::make_mut(&mut self.tags).remove(place);
-            Arc::make_mut(&mut self.levels).remove(place);
+        if let Some(index) = self.index_of(id) {
+            Arc::make_mut(&mut self.tags).remove(index);
+            Arc::make_mut(&mut self.levels).remove(index);
         }
     }
 
-    /// `wanted` if it is free. Otherwise that, or else `stem`, with the number after the highest in
-    /// use: "Crypt 4".
+    /// Returns `wanted` if it is free. Otherwise it appends the number after the highest in use to `wanted`, or to
+    /// `stem` if no name is wanted, as in "Crypt 4".
     pub fn free_name(&self, wanted: Option<&str>, stem: &str) -> String {
         if let Some(free) = wanted.filter(|&wanted| self.levels.iter().all(|level| level.name != wanted)) {
             return free.to_owned();
@@ -101,7 +102,7 @@ impl PartialEq for KeptLevels {
     }
 }
 
-/// "Crypt 9" comes before "crypt 10".
+/// Returns a natural sort key, by which "Crypt 9" comes before "crypt 10".
 fn order(level: &Level) -> impl Ord + use<> {
     let (stem, number) = split_number(&level.name);
     (stem.to_lowercase(), number, level.id)

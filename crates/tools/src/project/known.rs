@@ -1,4 +1,4 @@
-//! A project's levels by id, so that a studio's log or survey needs no more of a level than that.
+//! Looks up a project's levels by id, so that a studio's log or survey only has to record the id.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,14 +11,14 @@ use super::Project;
 pub struct KnownLevels(HashMap<String, Arc<Level>>);
 
 impl KnownLevels {
-    /// Those that were played, rated or kept.
+    /// Collects the levels that were played, rated or kept.
     pub fn of(project: &Project) -> Self {
         let (played, rated) =
             (project.plays.iter().map(|play| &play.level), project.ratings.levels().iter().map(|rated| &rated.level));
         played.chain(rated).chain(project.kept.levels()).cloned().collect()
     }
 
-    /// If just one has it.
+    /// Returns the level with this seed, if exactly one has it.
     pub fn with_seed(&self, seed: u32) -> Option<&Arc<Level>> {
         let mut levels = self.0.values().filter(|level| level.seed == seed);
         levels.next().filter(|_| levels.next().is_none())

@@ -37,22 +37,22 @@ use crate::explore::tune::Goal;
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
-    /// Never empty. Their names differ.
+    /// There is at least one slot, and their names are unique.
     pub slots: Vec<RecipeSlot>,
     pub kept: KeptLevels,
     pub ratings: Ratings,
-    /// By people. Sorted, and added to only through [`Self::log`].
+    /// The plays by people. They are sorted, so they must be added through [`Self::log`].
     pub plays: Arc<Vec<Arc<LoggedPlay>>>,
     pub pack: Arc<PackSettings>,
 }
 
-/// How the project is exported.
+/// The settings with which the project is exported.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PackSettings {
     pub name: String,
     pub version: String,
-    /// From the project's folder, for the editor. The command line is told with `-o`.
+    /// The editor's export folder, relative to the project's folder. The command line uses `-o` instead.
     pub folder: String,
     /// Whether everything is written as JSON too.
     pub json: bool,
@@ -78,21 +78,21 @@ pub struct RecipeSlot {
     pub name: String,
     pub recipe: Recipe,
     pub preview: Preview,
-    /// Of a dungeon recipe. Only one that differs from the default is saved.
+    /// The campaign of a dungeon recipe. It is saved only if it differs from the default.
     pub campaign: Arc<Plan>,
     pub goal: Arc<Goal>,
-    /// Of a recipe of waves: the towers that the designer is trying in place of the reference defender's.
+    /// For a recipe of waves, the towers that the designer is trying instead of the reference defender's.
     pub trial_towers: Option<Arc<[Placed]>>,
 }
 
-/// Which level a bench shows.
+/// The level that a recipe slot shows.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Preview {
-    /// What the recipe draws from this seed.
+    /// The level that the recipe draws from this seed.
     Drawn {
         seed: u32,
     },
-    /// These very values, which started as a draw of this seed.
+    /// The level with exactly these parameter values, which started as a draw of this seed.
     Held {
         seed: u32,
         tweaked: bool,
@@ -101,12 +101,12 @@ pub enum Preview {
     Kept {
         id: LevelId,
     },
-    /// This very content, under the rules among its values.
+    /// The level with exactly this content, under the rules among its parameter values.
     Draft(Draft),
 }
 
 impl Preview {
-    /// What shows a level that is not kept.
+    /// Returns the preview for a level that is not kept.
     pub fn of(level: &Level) -> Self {
         match level.is_edited {
             true => Self::Draft(Draft::of(level.clone())),
@@ -137,14 +137,14 @@ impl RecipeSlot {
         }
     }
 
-    /// A kind's default preset, under the kind's name.
+    /// Creates a slot with a kind's default preset, named after the kind.
     pub fn default_for(kind: Kind) -> Self {
         Self::new(kind.info().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
     }
 }
 
 impl Project {
-    /// Each kind's default recipe, and nothing else.
+    /// Creates a project with each kind's default recipe, and nothing else.
     pub fn blank() -> Self {
         Self::of(Kind::ALL.iter().copied().map(RecipeSlot::default_for).collect())
     }
@@ -159,11 +159,11 @@ impl Project {
         }
     }
 
-    /// A play that is logged already changes nothing.
+    /// Adds a play, unless it is logged already.
     pub fn log(&mut self, play: Arc<LoggedPlay>) {
         if !self.plays.contains(&play) {
-            let place = self.plays.partition_point(|other| other.order() < play.order());
-            Arc::make_mut(&mut self.plays).insert(place, play);
+            let index = self.plays.partition_point(|other| other.order() < play.order());
+            Arc::make_mut(&mut self.plays).insert(index, play);
         }
     }
 
@@ -175,7 +175,7 @@ impl Project {
         self.plays.iter().filter(|play| play.level.kind == kind).cloned().collect()
     }
 
-    /// What a first start shows and `levelwright new` writes.
+    /// Creates the sample project, which the editor shows on its first start and `levelwright new` writes.
     pub fn sample() -> Self {
         let mut project = Self::blank();
         project.slots[0].preview = Preview::Drawn { seed: 257 };
@@ -198,8 +198,8 @@ impl Project {
         project
     }
 
-    /// Keeps a level under its own name, or else its content's, or else a new one after its bench, and gives its id.
-    /// Only a level that came from a kept one takes that one's place. Content that is kept already changes nothing.
+    /// Keeps a level and returns its id. It is named by its own name, or else its content's, or else its slot's. Only a
+    /// level that came from a kept one replaces that one. Content that is kept already changes nothing.
     pub fn keep(&mut self, mut level: Level, slot: usize) -> LevelId {
         if let Some(same) = self.kept.version_of(&level).filter(|same| level.hand_set.is_subset(&same.hand_set)) {
             return same.id;
@@ -226,7 +226,7 @@ impl Project {
             Some(kept) if !level.name.is_empty() => {
                 Some(Original::Known { fingerprints: Fingerprints::of(&kept.content), written: None })
             }
-            // A map has no parameters, so all that it holds is a person's.
+            // A map has no parameters, so all of its content counts as edited by hand.
             _ if level.params.is_empty() => Some(Original::EditedInFile),
             _ => Some(Original::Unknown),
         };
@@ -236,15 +236,15 @@ impl Project {
         self.keep(level, slot)
     }
 
-    /// `wanted`, with a number after it if a bench has that name already.
+    /// Returns `wanted`, with a number after it if a recipe slot has that name already.
     pub fn free_slot_name(&self, wanted: &str) -> String {
         let names = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted} {number}")));
         names.take(self.slots.len() + 1).find(|name| self.find_slot(name).is_none()).unwrap_or_default()
     }
 
-    /// The bench of the gun recipe that a plan names, or else the first.
+    /// Returns the slot of the gun recipe that a plan names, or else the first slot with a gun recipe.
     pub fn guns_of(&self, plan: &Plan) -> Option<&RecipeSlot> {
-        let named = self.find_slot(&plan.guns).map(|place| &self.slots[place]);
+        let named = self.find_slot(&plan.guns).map(|index| &self.slots[index]);
         named.into_iter().chain(&self.slots).find(|slot| slot.recipe.kind() == Kind::Gun)
     }
 

@@ -1,4 +1,4 @@
-//! Plays by people. Each is a file of its own that never changes, so branches merge.
+//! Plays by people. Each has a file of its own that never changes, so git branches merge.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use levelwright_shooter::gun::Gun;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
-/// It holds its level and its rules, so it replays whatever has happened to the project since.
+/// A person's play. It holds its level and its rules, so it replays however the project has changed since.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LoggedPlay {
     pub player: String,
@@ -24,23 +24,23 @@ pub struct LoggedPlay {
     pub level: Arc<Level>,
     pub recipe: Recipe,
     pub tape: Tape,
-    /// For a play in a campaign.
+    /// Only a play in a campaign has a pick.
     pub pick: Option<Pick>,
 }
 
-/// What a person chose at a stage. The dungeon that they chose is the play's level.
+/// The gun that a person chose at a stage. The dungeon that they chose is the play's level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pick {
-    /// From 0.
+    /// The index of the stage, counting from 0.
     pub stage: usize,
     pub intended: Intensity,
     pub offered_guns: Vec<Gun>,
-    /// A place among those.
+    /// The index of the chosen gun in `offered_guns`.
     pub gun: usize,
 }
 
-/// Its numbers are finite. With this, comparing two pointers to one play takes no time.
+/// A play's numbers are finite, so it can be `Eq`, which lets `Arc` compare equal pointers without reading them.
 impl Eq for LoggedPlay {}
 
 #[derive(Serialize, Deserialize)]
@@ -58,30 +58,30 @@ struct PlayFile<R, L> {
 }
 
 impl LoggedPlay {
-    /// Its results in the order of a kind's columns. One that it lacks is NaN.
-    pub fn results_for(&self, about: &PlayInfo) -> Vec<f64> {
-        about.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
+    /// Returns the results in the order of a kind's columns, with NaN for a missing result.
+    pub fn results_for(&self, info: &PlayInfo) -> Vec<f64> {
+        info.columns.iter().map(|column| self.results.get(&column.key).copied().unwrap_or(f64::NAN)).collect()
     }
 
-    /// Whether the person left before it ended.
+    /// Returns whether the person quit before the play ended.
     pub fn was_left(&self) -> bool {
         ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) != Some(&1.0))
     }
 
-    /// For a play of a dungeon, the arena at the end of its tape.
+    /// Replays a play of a dungeon, and returns the arena at the end of its tape.
     pub fn replayed(&self) -> Option<Arena> {
-        let turn = PlaySeed { seed: self.level.seed, run: self.run };
-        Some(Game::new(self.recipe.tables()).ok()?.run_tape(self.level.content.as_dungeon()?, turn, &self.tape))
+        let play_seed = PlaySeed { seed: self.level.seed, run: self.run };
+        Some(Game::new(self.recipe.tables()).ok()?.run_tape(self.level.content.as_dungeon()?, play_seed, &self.tape))
     }
 
-    /// Says so if its tape does not give its results.
+    /// Returns an error if replaying the tape does not give the recorded results.
     pub(crate) fn fault(&self) -> Option<Error> {
-        let (about, replayed) =
+        let (info, replayed) =
             (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape).ok()?);
         let (key, _) = self
             .results
             .iter()
-            .find(|&(key, &result)| about.find_column(key).map(|column| replayed[column]) != Some(result))?;
+            .find(|&(key, &result)| info.find_column(key).map(|column| replayed[column]) != Some(result))?;
         Some(Error::invalid(format!(
             "the play of level {} by {}: its tape does not give its `{key}`",
             self.level.id, self.player
@@ -109,14 +109,14 @@ impl LoggedPlay {
         Ok(Self { player, run, results, level: level.verified(Some(&recipe)).into(), recipe, tape, pick })
     }
 
-    /// A line for each field, since nobody edits a play.
+    /// Writes one line for each field, since nobody edits a play.
     pub(super) fn to_ron(&self) -> String {
         let Self { player, run, results, level, recipe, tape, pick } = self.clone();
         let (recipe, level) = (WrittenRecipe::of(&recipe), level.to_file());
         pretty_ron(&PlayFile { format: FORMAT, player, run, results, pick, recipe, level, tape }, 1)
     }
 
-    /// Sorts plays in the same order however they were loaded.
+    /// Returns a key that sorts plays in the same order however they were loaded.
     pub(super) fn order(&self) -> impl Ord {
         (self.level.id, &self.player, self.run, &self.tape.0)
     }

@@ -1,4 +1,4 @@
-//! Picking a preset. It gives a recipe its ranges. Whatever the designer made describes their game, and stays.
+//! Applies a preset to a recipe. The preset sets the ranges, and whatever the designer made is kept.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use levelwright_runtime::{Dangling, Kind, Recipe};
 
 use super::{Preview, Project, RecipeSlot};
 
-/// A kind's presets with their names, read once.
+/// Returns a kind's presets with their names. They are parsed only once.
 pub fn presets_of(kind: Kind) -> impl Iterator<Item = (&'static str, &'static Recipe)> {
     static PRESETS: LazyLock<Vec<(&str, Recipe)>> = LazyLock::new(|| {
         Recipe::preset_names().map(|name| (name, Recipe::preset(name).expect("the presets are valid"))).collect()
@@ -18,8 +18,8 @@ pub fn presets_of(kind: Kind) -> impl Iterator<Item = (&'static str, &'static Re
 }
 
 impl Project {
-    /// Gives the bench at `index` a preset, or else opens that beside it, and returns the bench that has it, which
-    /// then shows `seed`. After an error nothing has changed.
+    /// Applies a preset to the slot at `index`, which then shows `seed`, or opens the preset in a new slot. Returns the
+    /// index of the slot that has the preset. After an error nothing has changed.
     pub fn use_preset(&mut self, index: usize, name: &str, preset: Recipe, seed: u32) -> Result<usize, Error> {
         let slot = &self.slots[index];
         if needs_its_own_recipe(slot, &preset, self) {
@@ -43,8 +43,8 @@ impl Project {
     }
 }
 
-/// A recipe has one grammar. A preset that is about another cannot replace one that the designer wrote, nor one
-/// whose pins or kept levels are of another game.
+/// A recipe has only one grammar, so a preset with another grammar cannot replace one that the designer wrote, nor one
+/// whose pins or kept levels belong to another game.
 fn needs_its_own_recipe(slot: &RecipeSlot, preset: &Recipe, project: &Project) -> bool {
     let (Ok(own), Ok(theirs)) = (slot.recipe.own::<NpcInputs>(), preset.own::<NpcInputs>()) else { return false };
     if !own.rulebook.has_shipped_text() {

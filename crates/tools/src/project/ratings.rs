@@ -11,18 +11,18 @@ use serde::{Deserialize, Serialize};
 
 pub const RATING_SCALE: Span = Span::new(1.0, 6.0);
 
-/// Sorted by level id. Clones share the levels.
+/// The rated levels, sorted by id. Clones share the levels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ratings(Arc<Vec<Arc<RatedLevel>>>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RatedLevel {
     pub level: Arc<Level>,
-    /// Never empty. No player has two.
+    /// There is at least one rating, and at most one from each player.
     pub ratings: Vec<Rating>,
 }
 
-/// Its numbers are finite. With this, comparing two pointers to one takes no time.
+/// Ratings are finite, so this can be `Eq`, which lets `Arc` compare equal pointers without reading them.
 impl Eq for RatedLevel {}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ impl Eq for RatedLevel {}
 pub struct Rating {
     pub player: String,
     pub rating: f64,
-    /// It rises with each level that the player rates.
+    /// This number rises with each level that the player rates.
     pub order: u32,
     /// Whether the player rated it without an attempt.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -68,12 +68,12 @@ impl Ratings {
         self.0[self.find(id).ok()?].ratings.iter().find(|rating| rating.is_by(player)).map(|rating| rating.rating)
     }
 
-    /// Gives a player's rating, or takes it back.
+    /// Sets a player's rating of a level, or removes it if `rating` is `None`.
     pub fn rate(&mut self, level: Arc<Level>, player: &str, rating: Option<f64>) {
         let Some(rating) = rating else {
-            let Ok(place) = self.find(level.rated_id()) else { return };
+            let Ok(index) = self.find(level.rated_id()) else { return };
             let levels = Arc::make_mut(&mut self.0);
-            Arc::make_mut(&mut levels[place]).ratings.retain(|rating| !rating.is_by(player));
+            Arc::make_mut(&mut levels[index]).ratings.retain(|rating| !rating.is_by(player));
             return levels.retain(|rated| !rated.ratings.is_empty());
         };
         self.add_later(vec![RatedLevel {
@@ -91,7 +91,7 @@ impl Ratings {
         }
     }
 
-    /// Adds ratings that were given after all of these.
+    /// Adds ratings that were given after all the existing ones.
     pub fn add_later(&mut self, levels: Vec<RatedLevel>) {
         let orders = self.0.iter().flat_map(|rated| &rated.ratings).map(|rating| rating.order.saturating_add(1));
         let next = orders.max().unwrap_or(0);
@@ -105,12 +105,12 @@ impl Ratings {
         }
     }
 
-    /// A player's new rating of a level takes the place of their old one, and keeps its turn.
+    /// A player's new rating of a level replaces their old one, and keeps the old one's `order`.
     pub(super) fn add(&mut self, new: Arc<RatedLevel>) {
         let (found, levels) = (self.find(new.level.id), Arc::make_mut(&mut self.0));
         let known = match found {
-            Ok(place) => Arc::make_mut(&mut levels[place]),
-            Err(place) => return levels.insert(place, new),
+            Ok(index) => Arc::make_mut(&mut levels[index]),
+            Err(index) => return levels.insert(index, new),
         };
         if known.level.content_hash != new.level.content_hash {
             known.level = new.level.clone();

@@ -23,17 +23,17 @@ pub struct Recovery {
     lock: File,
 }
 
-/// The saved project that the work was on, and how that stood.
+/// The path and the digest of the saved project that the unsaved work was based on.
 #[derive(Serialize, Deserialize)]
 struct Origin {
     path: String,
     digest: String,
 }
 
-/// Work that an editor left behind.
+/// Unsaved work that an editor left behind when it crashed.
 pub struct Abandoned {
     pub work: Box<OpenedProject>,
-    /// The project that it was on, unless that has changed since or there was none.
+    /// The saved project that the work was based on, unless that has changed since or there was none.
     pub origin: Option<Box<OpenedProject>>,
     pub recovery: Recovery,
 }
@@ -43,7 +43,7 @@ fn open_project(path: &Path) -> Option<Box<OpenedProject>> {
 }
 
 impl Recovery {
-    /// A folder under `root` that no other editor has.
+    /// Claims a folder under `root` that no other editor has.
     pub fn begin(root: &Path) -> Result<Self, Error> {
         let claim = || {
             fs::create_dir_all(root)?;
@@ -76,12 +76,12 @@ impl Recovery {
         Ok(Change::write(self.folder.join(ORIGIN), pretty_ron(&origin, 1)).apply()?)
     }
 
-    /// For work that was saved. Nothing is offered any more, but the levels stay, so the next copy writes only what changed.
+    /// Stops offering recovery after a save. The levels stay, so that the next copy writes only what changed.
     pub fn withdraw(&self) {
         let _is_offered_again_if_it_stays = fs::remove_file(self.folder.join(PROJECT));
     }
 
-    /// For when its project is left.
+    /// Deletes the recovery folder when its project is closed.
     pub fn discard(self) {
         drop(self.lock);
         let _is_offered_again_if_it_stays = fs::remove_dir_all(self.folder);
@@ -107,7 +107,7 @@ impl Abandoned {
 }
 
 impl OnDisk {
-    /// The project as it now is on disk, if someone has changed it.
+    /// Returns the project as it now is on disk, if someone else has changed it.
     pub fn changed_elsewhere(&self) -> Option<Box<OpenedProject>> {
         open_project(self.path()).filter(|opened| opened.on_disk.digest() != self.digest())
     }

@@ -1,4 +1,4 @@
-//! Renaming a recipe, a kept level or a row, so that everything in the project follows.
+//! Renames a recipe, a kept level or a row, and updates every reference to it in the project.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use levelwright_shooter::armoury;
 use super::{Draft, Preview, Project, RecipeSlot};
 
 impl Project {
-    /// Renames an entry of one of a bench's lists, or points the uses of one that is gone at another. After an error nothing has changed.
+    /// Renames an entry in one of a slot's lists, or redirects the uses of a deleted one. An error changes nothing.
     pub fn rename_entry(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
         let recipe = self.slots[slot].recipe.renamed(rename)?;
         let own = self.kept.levels().iter().filter(|level| self.slot_of(level) == Some(slot));
@@ -35,7 +35,7 @@ impl Project {
         Ok(())
     }
 
-    /// Gives a bench the levels and the campaigns of its kind that name the recipe `missing`.
+    /// Points the levels and the campaigns that name the recipe `missing` at this slot, if their kind matches.
     pub fn adopt_orphans(&mut self, missing: &str, slot: usize) {
         let (name, kind) = (self.slots[slot].name.clone(), self.slots[slot].recipe.kind());
         let adopted = |level: &Level| {
@@ -51,7 +51,7 @@ impl Project {
         }
     }
 
-    /// A player who holds the level's gun keeps it, under its new name.
+    /// Renames a kept level. A player who holds the level's gun keeps it under its new name.
     pub fn rename_level(&mut self, id: LevelId, name: &str) -> Result<(), Error> {
         let name = checked_name(name)?;
         if self.kept.levels().iter().any(|level| level.id != id && level.name == name) {
@@ -74,7 +74,7 @@ impl Project {
 }
 
 impl RecipeSlot {
-    /// For a bench whose recipe has had the rename.
+    /// Applies a rename to the rest of the slot, after its recipe has had it.
     fn follow_rename(&mut self, rename: &Rename) {
         let recipe = self.recipe.clone();
         self.change_draft(|level| recipe.follow_rename(level, rename));
@@ -91,7 +91,7 @@ impl RecipeSlot {
         }
     }
 
-    /// An edited level on screen follows the tables, as its values would if it had no edits.
+    /// Updates an edited level on screen to the current tables, as an unedited level would be.
     pub fn refresh_draft(&mut self) {
         let recipe = self.recipe.clone();
         self.change_draft(|level| level.is_edited.then(|| recipe.refresh(level))?);

@@ -1,4 +1,4 @@
-//! What stands against shipping a project. `check`, the Pack page and `export` all ask here.
+//! Finds the faults that keep a project from shipping, for `check`, the Pack page and `export`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +12,7 @@ use crate::explore::MetricSet;
 #[derive(Debug, Default)]
 pub struct Review {
     pub faults: Vec<Fault>,
-    /// What is allowed, but may be a slip.
+    /// Warnings about things that are allowed, but may be mistakes.
     pub remarks: Vec<String>,
 }
 
@@ -22,12 +22,12 @@ pub struct Fault {
     pub remedy: Option<Remedy>,
 }
 
-/// A choice that the editor can offer, to mend a name that leads nowhere.
+/// A fix that the editor can offer for a dangling reference.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remedy {
-    /// Another entry of its list, in this bench.
+    /// The name can be replaced with another entry of its list in this slot.
     Replace { slot: usize, dangling: Dangling },
-    /// Another recipe of this kind.
+    /// The missing recipe can be replaced with another recipe of this kind.
     Adopt { missing: String, kind: Kind },
 }
 
@@ -38,7 +38,7 @@ impl From<String> for Fault {
 }
 
 impl Project {
-    /// Everything but staleness, which [`Self::stale`] finds.
+    /// Checks everything except staleness, which [`Self::stale`] finds.
     pub fn review(&self, cancel: &Cancel) -> Review {
         let levels = self.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
         let judged: Vec<(&Level, Findings)> = levels
@@ -50,7 +50,7 @@ impl Project {
         let mut review = Review::default();
         let of_slots = (0..self.slots.len()).into_par_iter().flat_map_iter(|slot| self.slot_faults(slot, cancel));
         review.faults.par_extend(of_slots);
-        review.faults.extend(self.orphans().chain(self.shared_names()));
+        review.faults.extend(self.orphans().chain(self.duplicate_names()));
         for (level, Findings { faults, remarks }) in judged {
             let titled = |sentence: String| format!("level {}: {sentence}", level_title(level));
             review.faults.extend(faults.into_iter().map(titled).map(Fault::from));
@@ -69,7 +69,7 @@ impl Project {
         review
     }
 
-    /// Whether a kept level or a locked stage names a recipe or a row that the project lacks.
+    /// Returns whether a kept level or a locked stage names a recipe or a row that the project lacks.
     pub fn has_broken_references(&self) -> bool {
         let lacks_a_row =
             |(index, slot): (usize, &RecipeSlot)| !self.dangling_in_levels(index, &slot.recipe.name_lists()).is_empty();
@@ -113,7 +113,7 @@ impl Project {
         faults
     }
 
-    /// In a bench's kept levels and locked stages, each with what uses it.
+    /// Lists the dangling names in a slot's kept levels and locked stages, each with the level or stage that uses it.
     fn dangling_in_levels(&self, index: usize, lists: &[NameList]) -> Vec<(Dangling, String)> {
         let slot = &self.slots[index];
         let used_in = |level: &Level, user: &dyn Fn() -> String| -> Vec<_> {
@@ -132,7 +132,7 @@ impl Project {
         found
     }
 
-    /// A fault for each recipe that kept levels name and the project lacks.
+    /// Returns a fault for each recipe that kept levels name and the project lacks.
     fn orphans(&self) -> impl Iterator<Item = Fault> {
         let mut by_recipe: BTreeMap<(&str, &str), (Kind, Vec<String>)> = BTreeMap::new();
         for level in self.kept.levels().iter().filter(|level| self.slot_of(level).is_none()) {
@@ -152,8 +152,8 @@ impl Project {
         })
     }
 
-    /// A game asks a pack for a level by its name.
-    fn shared_names(&self) -> impl Iterator<Item = Fault> {
+    /// Returns a fault for each duplicate level name, because a game asks a pack for a level by its name.
+    fn duplicate_names(&self) -> impl Iterator<Item = Fault> {
         let (mut seen, mut shared) = (BTreeSet::new(), BTreeSet::new());
         let names = self.kept.levels().iter().map(|level| level.name.as_str()).filter(|name| !name.is_empty());
         shared.extend(names.filter(|name| !seen.insert(*name)));
@@ -174,17 +174,17 @@ impl Project {
     }
 }
 
-/// Its name, or else its id.
+/// Returns the level's name in backticks, or else its id.
 pub fn level_name(level: &Level) -> String {
     level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}`"))
 }
 
-/// Its name and its id, as messages give them.
+/// Returns the level's name and id, in the form that messages use.
 pub fn level_title(level: &Level) -> String {
     level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id))
 }
 
-/// "a, b, c and 4 more"
+/// Joins names as in "a, b and c". After the fifth name, the rest are only counted.
 fn listed(names: &[String]) -> String {
     const MOST: usize = 5;
     match names {

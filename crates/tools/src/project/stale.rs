@@ -1,4 +1,4 @@
-//! Kept levels that their recipes' tables and game constants have moved on from.
+//! Finds the kept levels that no longer match their recipes' tables and game constants.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +10,8 @@ use super::Project;
 use crate::explore::Patched;
 
 impl Project {
-    /// The index of the bench that a level was kept from, unless that is gone. A level that was put in the folder by
-    /// hand names none, and gets the only one of its kind, or else the only one that could have drawn it.
+    /// Returns the index of the slot that a level was kept from, unless that is gone. A level that was added by hand
+    /// names no slot, and gets the only one of its kind, or else the only one that could have drawn it.
     pub fn slot_of(&self, level: &Level) -> Option<usize> {
         let recipe = |index: usize| &self.slots[index].recipe;
         if !level.recipe.is_empty() {
@@ -39,7 +39,7 @@ impl Project {
             .collect()
     }
 
-    /// What refreshing would make of each stale level.
+    /// Returns what refreshing would do to each stale level.
     pub fn patches(&self, cancel: &Cancel) -> Vec<Patched> {
         let stale = self.stale(cancel);
         let levels = self.kept.levels().par_iter().filter(|level| stale.contains(&level.id) && !cancel.is_cancelled());

@@ -1,8 +1,8 @@
 //! A project on disk: `NAME.ron`, and beside it `NAME.levels/` with a file for each kept level,
 //! in its `plays/` one for each play by a person, and in its `ratings/` one for each rated level.
 //!
-//! What was on screen goes in that folder too, in a file that git ignores. It changes with every
-//! reroll, and would otherwise make any two branches conflict.
+//! The editor's view state goes in that folder too, in a file that git ignores. It changes with every reroll, and would
+//! otherwise make any two branches conflict.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -27,10 +27,10 @@ const BACKUP_FOLDER: &str = ".backup";
 
 pub struct OpenedProject {
     pub project: Project,
-    /// The bench that was in front.
+    /// The index of the recipe slot that was open in the editor.
     pub open: usize,
     pub on_disk: OnDisk,
-    /// Files in its folder that could not be read. They are left as they are.
+    /// The errors of the files in the project's folder that could not be read. Those files are left as they are.
     pub skipped: Vec<Error>,
 }
 
@@ -39,7 +39,7 @@ pub struct OpenedProject {
 #[derive(Clone, Debug)]
 pub struct OnDisk {
     path: PathBuf,
-    /// The recipes as we would write them. The file can differ, by its comments for one.
+    /// The recipes as we would write them. The file can differ, for example by having comments.
     recipes: String,
     fingerprint: Option<u128>,
     kept: BTreeMap<LevelId, Stored<Level>>,
@@ -48,17 +48,16 @@ pub struct OnDisk {
     pub(super) keeps_backup: bool,
 }
 
-/// Something that has a file of its own.
+/// A level, a rated level or a play, with the file that holds it.
 #[derive(Clone, Debug)]
 struct Stored<T> {
     path: PathBuf,
     item: Arc<T>,
     fingerprint: u128,
-    /// Whether the file says less than we now know, so that the next save writes it although `item` is the same.
+    /// Whether the file lacks derived data, so that the next save writes it although `item` is unchanged.
     is_outdated: bool,
 }
 
-/// What was read from a file.
 struct Parsed<T> {
     item: T,
     is_outdated: bool,
@@ -112,12 +111,12 @@ impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
     }
 }
 
-/// `text` is `bytes`, decoded.
+/// Loads the project at `path`. `bytes` is the content of its file, and `text` is that content decoded.
 pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProject, Error> {
     let mut project = read_recipes(text)?;
     let mut on_disk =
         OnDisk { recipes: write_recipes(&project), fingerprint: Some(fingerprint(bytes)), ..OnDisk::new(path) };
-    let mut skipped = folder::strays(path)?;
+    let mut skipped = folder::misplaced_levels(path)?;
 
     let folder = levels_folder(path);
     let read_level = |text: &Text| {
@@ -164,7 +163,7 @@ pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProje
     Ok(OpenedProject { project, open, on_disk, skipped })
 }
 
-/// A file that could not be read, or whose level id is taken, is skipped.
+/// Indexes the files by level id. A file that could not be read, or whose id is taken, is skipped.
 fn by_id<T>(
     files: Vec<Result<Stored<T>, Error>>,
     id_of: fn(&T) -> LevelId,
@@ -185,7 +184,7 @@ fn by_id<T>(
 }
 
 impl OnDisk {
-    /// A place where nothing of ours is yet.
+    /// Creates the state of a project that has not been saved at `path` yet.
     pub fn new(path: &Path) -> Self {
         Self {
             path: folder::resolved(path),
@@ -202,25 +201,25 @@ impl OnDisk {
         &self.path
     }
 
-    /// Says so if its levels folder is not there, as when only the project's own file was copied.
+    /// Returns an error if the levels folder is missing, as when only the project's own file was copied.
     pub fn missing_folder(&self) -> Option<Error> {
         let folder = levels_folder(&self.path);
         let cause = "the project's levels folder is missing, so it has no kept levels. A copy of a project needs that folder too";
         (!folder.is_dir()).then(|| Error::invalid(cause).in_file(&folder))
     }
 
-    /// The files in its folder, with their fingerprints.
+    /// Returns the files in the levels folder, with their fingerprints.
     fn files(&self) -> BTreeMap<PathBuf, Option<u128>> {
         let (kept, rated) = (self.kept.values().map(Stored::known), self.rated.values().map(Stored::known));
         kept.chain(rated).chain(self.plays.iter().map(Stored::known)).collect()
     }
 
-    /// Equal for two readings or savings of a project whose files hold the same.
+    /// Returns a hash of all the project's files, which is equal whenever their contents are.
     pub fn digest(&self) -> u128 {
         self.files().into_values().chain([self.fingerprint]).flatten().fold(0, u128::wrapping_add)
     }
 
-    /// The project as it is on disk, whole, in `.backup/`. A save replaces files and never writes into one, so links do for copies.
+    /// Copies the saved project into `.backup/`. Hard links suffice, since a save replaces files and never edits one.
     fn back_up(&self) -> Result<(), Error> {
         let (home, folder) =
             (self.path.parent().unwrap_or(Path::new("")), levels_folder(&self.path).join(BACKUP_FOLDER));
@@ -247,7 +246,7 @@ impl OnDisk {
         }
     }
 
-    /// The next save of the project that it is the backup of replaces it, so no work may be saved into it.
+    /// Returns whether this project is a backup. The next save of the original replaces it, so no work may go there.
     pub fn is_backup(&self) -> bool {
         std::path::absolute(&self.path)
             .is_ok_and(|path| path.parent().is_some_and(|home| home.ends_with(BACKUP_FOLDER)))
@@ -271,7 +270,7 @@ impl OnDisk {
         Ok(after)
     }
 
-    /// The new levels, then the recipes, and last what is deleted: stopped anywhere, a save loses nothing.
+    /// Plans the writes of the levels, then the recipes, and last the deletions, so an interrupted save loses nothing.
     fn plan(&self, project: &Project) -> Result<(Vec<Change>, Self), Error> {
         let folder = levels_folder(&self.path);
         let mut after = Self {

@@ -1,10 +1,10 @@
-//! The survey rules that drop doubtful ratings, and evening out how generous players are.
+//! Drops doubtful ratings from a survey, and normalises for how generous each player is.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use levelwright_core::{Span, choices};
 
-use super::Vote;
+use super::Response;
 
 const LEAST_LEVELS: usize = 5;
 const WARM_UP_LEVELS: usize = 3;
@@ -20,7 +20,7 @@ choices! {
 }
 
 impl Rule {
-    /// Reads on from "Drop".
+    /// Returns a phrase that completes a sentence which starts with "Drop".
     pub fn description(self) -> &'static str {
         match self {
             Self::FewLevels => "players with under 5 levels",
@@ -31,45 +31,44 @@ impl Rule {
     }
 }
 
-fn spans(votes: &[Vote]) -> BTreeMap<u32, Span> {
+fn spans(responses: &[Response]) -> BTreeMap<u32, Span> {
     let mut spans = BTreeMap::new();
-    for vote in votes {
-        let span = spans.entry(vote.player).or_insert(Span::new(vote.value, vote.value));
-        *span = span.including(vote.value);
+    for response in responses {
+        let span = spans.entry(response.player).or_insert(Span::new(response.value, response.value));
+        *span = span.including(response.value);
     }
     spans
 }
 
-/// Says how many each rule dropped. The votes are in the order in which they were given.
-pub(super) fn clean(votes: &mut Vec<Vote>, rules: &[Rule]) -> Vec<(Rule, usize)> {
+/// Applies the rules, and returns how many responses each dropped. The responses must be in chronological order.
+pub(super) fn clean(responses: &mut Vec<Response>, rules: &[Rule]) -> Vec<(Rule, usize)> {
     let (mut levels, mut warm_up) = (BTreeMap::<u32, BTreeSet<u32>>::new(), BTreeSet::new());
-    for vote in votes.iter().filter(|_| !rules.is_empty()) {
-        let seen = levels.entry(vote.player).or_default();
-        if seen.insert(vote.level) && seen.len() <= WARM_UP_LEVELS {
-            warm_up.insert((vote.player, vote.level));
+    for response in responses.iter().filter(|_| !rules.is_empty()) {
+        let seen = levels.entry(response.player).or_default();
+        if seen.insert(response.level) && seen.len() <= WARM_UP_LEVELS {
+            warm_up.insert((response.player, response.level));
         }
     }
     let apply = |&rule: &Rule| {
-        let (before, spans) = (votes.len(), spans(votes));
-        votes.retain(|vote| match rule {
-            Rule::FewLevels => levels[&vote.player].len() >= LEAST_LEVELS,
-            Rule::Skipped => !vote.is_skipped,
-            Rule::Unvarying => spans[&vote.player].width() > 0.0,
-            Rule::WarmUp => !warm_up.contains(&(vote.player, vote.level)),
+        let (before, spans) = (responses.len(), spans(responses));
+        responses.retain(|response| match rule {
+            Rule::FewLevels => levels[&response.player].len() >= LEAST_LEVELS,
+            Rule::Skipped => !response.is_skipped,
+            Rule::Unvarying => spans[&response.player].width() > 0.0,
+            Rule::WarmUp => !warm_up.contains(&(response.player, response.level)),
         });
-        (rule, before - votes.len())
+        (rule, before - responses.len())
     };
     Rule::ALL.iter().filter(|rule| rules.contains(rule)).map(apply).collect()
 }
 
-/// Each player's lowest rating becomes 0 and their highest 1, and that is laid on the scale again. A
-/// player who never varies is left as they are.
-pub(super) fn normalise(votes: &mut [Vote], scale: Span) {
-    let spans = spans(votes);
-    for vote in votes {
-        let own = spans[&vote.player];
+/// Stretches each player's ratings to span `scale`. A player who never varies is left unchanged.
+pub(super) fn normalise(responses: &mut [Response], scale: Span) {
+    let spans = spans(responses);
+    for response in responses {
+        let own = spans[&response.player];
         if own.width() > 0.0 {
-            vote.value = scale.low + scale.width() * (vote.value - own.low) / own.width();
+            response.value = scale.low + scale.width() * (response.value - own.low) / own.width();
         }
     }
 }

@@ -1,17 +1,17 @@
-//! A study from a sheet that holds its own inputs.
+//! Builds a study from a sheet that holds its own inputs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use levelwright_core::{Basis, Error, PlayInfo, Problem};
 use levelwright_runtime::{Kind, PREDICTED_RATING, Recipe};
 
-use super::import::Effort;
-use super::{Numbering, RATING, Study, Vote, left_out};
+use super::import::AttemptColumns;
+use super::{Numbering, RATING, Response, Study, left_out};
 use crate::sheet::{LEVEL_KEYS, PLAYER_KEYS, Sheet, key_of};
 
 const MOST_INPUTS: usize = 500;
 
-/// The keys to predict from, and after them those of the bots' behaviour.
+/// Returns two lists of keys to predict from: the level's own inputs, and those of the bots' behaviour.
 fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
     let played: BTreeSet<&str> = sheet
         .keys
@@ -21,7 +21,7 @@ fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
         .collect();
     let is_bot_played = |key: &String| key.rfind('.').is_some_and(|dot| played.contains(&key[dot..]));
     let roles = || {
-        PLAYER_KEYS.into_iter().chain(LEVEL_KEYS).chain(Effort::KEYS).chain([
+        PLAYER_KEYS.into_iter().chain(LEVEL_KEYS).chain(AttemptColumns::KEYS).chain([
             target,
             "run",
             "prediction",
@@ -30,7 +30,7 @@ fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
     };
     let (mut by_bots, mut own): (Vec<String>, Vec<String>) =
         sheet.numeric_keys().filter(|key| roles().all(|role| role != *key)).cloned().partition(is_bot_played);
-    // Of our own levels only the metrics count: the rest is seeds, and what the metrics came of.
+    // For our own levels only the measured metrics are inputs, and not the seeds or parameters that produced them.
     for &kind in Kind::ALL {
         let recipe = Recipe::new(kind);
         let measured: Vec<&String> = recipe
@@ -48,16 +48,16 @@ fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
             own.retain(|key| measured.contains(&key) || !is_ours(key));
         }
     }
-    // So that the order of the columns does not pick between equally good splits.
+    // Sorting keeps the order of the columns from deciding between equally good splits.
     own.sort();
     by_bots.sort();
     if own.is_empty() { [by_bots, own] } else { [own, by_bots] }
 }
 
 impl Study {
-    /// With no `columns`, it predicts from every column of numbers that has no other role.
+    /// Reads a study. If `columns` is empty, the inputs are all the numeric columns that have no other role.
     pub fn of_sheet(sheet: &Sheet, target: &str, columns: &[String]) -> Result<Self, Error> {
-        let (target_column, target, effort) = (sheet.find(target)?, key_of(target), Effort::find(sheet)?);
+        let (target_column, target, attempts) = (sheet.find(target)?, key_of(target), AttemptColumns::find(sheet)?);
         let named =
             || [columns.iter().map(|key| key_of(key)).collect::<BTreeSet<_>>().into_iter().collect(), Vec::new()];
         let [own, by_bots] = if columns.is_empty() { default_inputs(sheet, &target) } else { named() };
@@ -78,7 +78,7 @@ impl Study {
         }
         let inputs: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
         let role = |keys: &[&str]| sheet.first_of(keys).map(|key| sheet.find(key)).transpose();
-        // A row's own `id` would put each rating of a level in a fold by itself.
+        // `id` comes last, because a row's own id would put each rating of a level in a fold by itself.
         let (player, level) = (role(&PLAYER_KEYS)?, role(&["level_id", "level_name", "level", "seed", "id"])?);
 
         let mut study = Self {
@@ -102,11 +102,11 @@ impl Study {
             let value = values.pop().unwrap_or_default();
             let inputs =
                 xxhash_rust::xxh3::xxh3_64(&values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<u8>>());
-            // Rows with the same inputs are of one level whatever they are called, unless there are too few inputs to tell.
+            // Rows with the same inputs count as one level whatever their names, unless there are too few inputs.
             let given = level.map(|column| row.text(column)).filter(|name| !name.is_empty());
             let level = match cases.get(&(None, inputs)).filter(|_| values.len() >= 4) {
                 Some(&case) => study.case_levels[case as usize],
-                None => levels.of(&given.map_or_else(|| format!("\n{}", study.votes.len()), str::to_owned)),
+                None => levels.of(&given.map_or_else(|| format!("\n{}", study.responses.len()), str::to_owned)),
             };
             let case = *cases.entry(((values.len() < 4).then_some(level), inputs)).or_insert_with(|| {
                 study.columns.iter_mut().zip(&values).for_each(|(column, &value)| column.push(value as f32));
@@ -117,7 +117,7 @@ impl Study {
                 study.level_names.push(given.unwrap_or_default().to_owned());
             }
             let player = players.of(player.map_or("", |column| row.text(column)));
-            study.votes.push(Vote { player, level, case, value, is_skipped: effort.is_skipped(&row)? });
+            study.responses.push(Response { player, level, case, value, is_skipped: attempts.is_skipped(&row)? });
             Ok(())
         })?;
         study.has_players = player.is_some();

@@ -1,4 +1,4 @@
-//! A survey that names its levels by id or seed, to and from CSV.
+//! Imports and exports CSV surveys that name their levels by id or seed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -12,25 +12,25 @@ use crate::files::csv::Line;
 use crate::project::{KnownLevels, RATING_SCALE, RatedLevel, Rating};
 use crate::sheet::{PLAYER_KEYS, Row, Sheet};
 
-/// Each is held in memory, and becomes a file in a project.
+/// There is a limit because each rated level is held in memory, and becomes a file in a project.
 const MOST_LEVELS: usize = 10_000;
 
-/// An id is looked up among the known levels, and else among those of the recipe's plots. A seed is drawn from the recipe.
+/// Finds a survey's levels. An id is looked up among the known levels, and then among the recipe's plotted ones.
 #[derive(Clone)]
 pub struct LevelSource {
     pub recipe: Recipe,
     pub known: KnownLevels,
-    /// Without this, a seed is looked up among the known levels too.
+    /// Whether a seed is drawn from the recipe. Otherwise it is looked up among the known levels.
     pub draws: bool,
 }
 
 pub struct Imported {
     pub levels: Vec<RatedLevel>,
-    /// What was left out, each as a sentence.
+    /// Notes on the rows that were left out, each a sentence.
     pub notes: Vec<String>,
 }
 
-/// How a row names its level.
+/// The id or the seed by which a row names its level.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Name {
     id: Option<String>,
@@ -38,12 +38,12 @@ struct Name {
 }
 
 /// The columns that say whether a player tried a level.
-pub(super) struct Effort {
+pub(super) struct AttemptColumns {
     skipped: Option<usize>,
     attempts: Option<usize>,
 }
 
-impl Effort {
+impl AttemptColumns {
     pub const KEYS: [&str; 2] = ["skipped", "attempts"];
 
     pub fn find(sheet: &Sheet) -> Result<Self, Error> {
@@ -58,7 +58,7 @@ impl Effort {
     }
 }
 
-/// Where a player rated a level twice, the later row counts.
+/// Imports a survey. If a player rated a level twice, the later row counts.
 pub fn import(sheet: &Sheet, source: &LevelSource, cancel: &Cancel) -> Result<Imported, Error> {
     let (rows, mut notes) = read_rows(sheet)?;
     let names: BTreeSet<&Name> = rows.iter().map(|(name, ..)| name).collect();
@@ -107,7 +107,7 @@ type Rows = Vec<(Name, Rating)>;
 
 fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
     let find = |keys: &[&str]| sheet.first_of(keys).map(|key| sheet.find(key)).transpose();
-    let (target, effort) = (sheet.find(RATING)?, Effort::find(sheet)?);
+    let (target, attempts) = (sheet.find(RATING)?, AttemptColumns::find(sheet)?);
     let (id, seed, player) = (find(&["level_id", "id"])?, find(&["seed"])?, find(&PLAYER_KEYS)?);
     if id.or(seed).is_none() {
         return Err(
@@ -120,14 +120,14 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
         if seed.is_some_and(|seed| f64::from(seed as u32) != seed) {
             return Err(row.error(format!(": a seed is a whole number from 0 to {}", u32::MAX)));
         }
-        // Beside a seed, an `id` that is no level's is the row's own.
+        // If there is a seed, an `id` that does not look like a level's is taken for the row's own.
         let id = id
             .map(|column| row.text(column).to_lowercase())
             .filter(|id| !id.is_empty() && (seed.is_none() || LevelId::looks_like_one(id)));
         let (name, player) = (
             Name { id, seed: seed.map(|seed| seed as u32) },
-            // With no names, each row may be another person's.
-            player.map_or_else(|| format!("row {}", row.line()), |column| row.unguarded_text(column).to_owned()),
+            // Without a player column, each row counts as a different person's.
+            player.map_or_else(|| format!("row {}", row.line()), |column| row.unescaped_text(column).to_owned()),
         );
         let cause = match row.number(target)? {
             Some(rating) if !RATING_SCALE.contains(rating) => {
@@ -137,7 +137,7 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
             _ if player.is_empty() => "the player is empty",
             _ if name.id.is_none() && name.seed.is_none() => "the level is empty",
             Some(rating) => {
-                let rating = Rating { player, rating, order: rows.len() as u32, skipped: effort.is_skipped(&row)? };
+                let rating = Rating { player, rating, order: rows.len() as u32, skipped: attempts.is_skipped(&row)? };
                 rows.push((name, rating));
                 return Ok(());
             }
@@ -170,7 +170,7 @@ impl LevelSource {
         let plotted: KnownLevels = plotted.into_iter().collect();
         let find = |name: &Name| match name.seed {
             _ if known(name).is_some() => known(name),
-            // With both, the id tells whether the recipe still draws what was rated.
+            // If a row has both a seed and an id, the id tells whether the recipe still draws the rated level.
             Some(seed) => draw(seed).filter(|level| name.id.as_ref().is_none_or(|id| *id == level.id.to_string())),
             None => plotted.get(name.id.as_ref()?).cloned(),
         };
@@ -178,7 +178,7 @@ impl LevelSource {
     }
 }
 
-/// What [`import`] reads, in the order in which the ratings were given.
+/// Writes the ratings as the CSV that [`import`] reads, in the order in which they were given.
 pub fn to_csv(levels: &[Arc<RatedLevel>]) -> Vec<u8> {
     let mut rows: Vec<_> =
         levels.iter().flat_map(|rated| rated.ratings.iter().map(|rating| (&rated.level, rating))).collect();

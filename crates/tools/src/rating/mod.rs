@@ -1,4 +1,4 @@
-//! From people's ratings to a model of them, for any kind: reading, cleaning and fitting.
+//! Reads and cleans people's ratings of any kind of level, and fits a model to them.
 
 mod cleaning;
 mod columns;
@@ -9,22 +9,22 @@ pub use cleaning::Rule;
 pub use import::{Imported, LevelSource, import, to_csv};
 pub use study::{Findings, LevelMean, Options, Study};
 
-/// The column that holds ratings. Another target is only a number, and is neither cleaned nor normalised.
+/// The column that holds ratings. Any other target is neither cleaned nor normalised.
 pub const RATING: &str = "rating";
 
 /// One row of a survey.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Vote {
-    /// Both are numbered from 0.
+struct Response {
+    /// Players and levels are numbered from 0.
     player: u32,
     level: u32,
-    /// The row of inputs that goes with it.
+    /// The index of the row of inputs that goes with this response.
     case: u32,
     value: f64,
     is_skipped: bool,
 }
 
-/// Numbers names from 0 as they come, whatever their letter case.
+/// Assigns numbers from 0 to names in order of first appearance, ignoring letter case.
 #[derive(Default)]
 struct Numbering(std::collections::HashMap<String, u32>);
 
@@ -35,7 +35,7 @@ impl Numbering {
     }
 }
 
-/// "3 rows were left out because …, first in row 7"
+/// Formats a note such as "3 rows were left out because …, first in row 7".
 fn left_out(rows: usize, cause: &str, first: usize) -> String {
     format!("{rows} {} left out because {cause}, first in row {first}", if rows == 1 { "row was" } else { "rows were" })
 }

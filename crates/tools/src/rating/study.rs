@@ -1,4 +1,4 @@
-//! Ratings with the inputs to predict them from, and what can be learnt of them.
+//! Holds ratings with the inputs to predict them from, and fits models to them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,13 +11,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::cleaning::{self, Rule};
-use super::{Numbering, RATING, Vote};
+use super::{Numbering, RATING, Response};
 use crate::explore::{Means, play_rounds};
 use crate::project::{RATING_SCALE, RatedLevel};
 
-/// With fewer, a fold of held-out levels would be a single one.
+/// With fewer levels than this, a held-out fold would have only a single level.
 const LEAST_LEVELS: usize = 10;
-/// How often each bot plays a rated level.
+/// How many times each bot plays a rated level.
 const RUNS: u32 = 3;
 
 #[derive(Default)]
@@ -26,22 +26,22 @@ pub struct Study {
     pub(super) is_survey: bool,
     pub(super) has_players: bool,
     pub(super) keys: Vec<String>,
-    /// The inputs from this one on are the bots' behaviour.
+    /// The inputs from this index on describe the bots' behaviour.
     pub(super) first_bot_input: usize,
     /// For each input, its value in each case. A case is a level with one set of inputs.
     pub(super) columns: Vec<Vec<f32>>,
     pub(super) case_levels: Vec<u32>,
     pub(super) level_names: Vec<String>,
-    /// In the order in which they were given.
-    pub(super) votes: Vec<Vote>,
-    /// What the designer should know, each as a sentence.
+    /// The responses are in the order in which they were given.
+    pub(super) responses: Vec<Response>,
+    /// Notes for the designer, each a sentence.
     pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub rules: Vec<Rule>,
-    /// Whether each player's ratings stay as given.
+    /// Whether each player's ratings stay as given instead of being normalised.
     pub is_raw: bool,
 }
 
@@ -49,26 +49,26 @@ pub struct Findings {
     /// How many ratings each rule dropped.
     pub dropped: Vec<(Rule, usize)>,
     pub source: RatingSource,
-    /// For a survey, of each level that has a rating left.
+    /// For a survey, the mean rating of each level that has a rating left after cleaning.
     pub means: Vec<LevelMean>,
-    /// From the level's own inputs, and then with the bots' too if there are any. Or why there is none.
+    /// The fit on the level's own inputs, followed by one that adds the bots' inputs if there are any.
     pub fits: Result<Vec<Fit>, Problem>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct LevelMean {
-    /// Its id, or whatever the sheet calls it.
+    /// The level's id, or its name in the sheet.
     pub level: String,
     pub ratings: usize,
     pub mean: f64,
-    /// The 95% t-interval. One rating has none.
+    /// The 95% t-interval of the mean. A level with a single rating has none.
     pub interval: Option<[f64; 2]>,
 }
 
 pub struct Fit {
     /// The held-out R² of each method.
     pub scores: Vec<(Method, f64)>,
-    /// By the method that did best, from every level.
+    /// The model that the best method fits to all the levels.
     pub model: Arc<RatingModel>,
 }
 
@@ -77,7 +77,7 @@ impl Study {
         Self { target, ..Self::default() }
     }
 
-    /// The inputs are the recipe's measured metrics, and how its bots play each level.
+    /// Builds a study whose inputs are the recipe's measured metrics, and the results of its bots on each level.
     pub fn of_levels(levels: &[Arc<RatedLevel>], recipe: &Recipe, cancel: &Cancel) -> Result<Self, Error> {
         let mut study = Self { is_survey: true, has_players: true, ..Self::new(RATING.to_owned()) };
         for metric in recipe.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured) {
@@ -88,15 +88,15 @@ impl Study {
                 .push(levels.iter().map(|rated| rated.level.metric(&metric.key).unwrap_or(0.0) as f32).collect());
         }
         study.first_bot_input = study.keys.len();
-        if let Some(about) = &recipe.schema().play {
-            let bots = about.every_bot();
+        if let Some(info) = &recipe.schema().play {
+            let bots = info.every_bot();
             let play = |rated: &Arc<RatedLevel>| {
-                Ok(Means::new(about).add(&play_rounds(recipe, &rated.level, &bots, RUNS, cancel)?).clone())
+                Ok(Means::new(info).add(&play_rounds(recipe, &rated.level, &bots, RUNS, cancel)?).clone())
             };
             let means: Vec<Means> = levels.par_iter().map(play).collect::<Result<_, Error>>()?;
             for bot in [None].into_iter().chain(bots.iter().copied().map(Some)) {
-                for column in about.headline_columns() {
-                    study.keys.push(about.metric(bot, column).key.to_lowercase());
+                for column in info.headline_columns() {
+                    study.keys.push(info.metric(bot, column).key.to_lowercase());
                     study.columns.push(means.iter().map(|means| means.get(bot, column) as f32).collect());
                 }
             }
@@ -108,7 +108,7 @@ impl Study {
         ratings.sort_by_key(|(_, rating)| rating.order);
         let mut players = Numbering::default();
         for (level, rating) in ratings {
-            study.votes.push(Vote {
+            study.responses.push(Response {
                 player: players.of(&rating.player),
                 level,
                 case: level,
@@ -121,23 +121,24 @@ impl Study {
         Ok(study)
     }
 
-    /// Whether its rows are players' ratings, which can be cleaned.
+    /// Returns whether the rows are players' ratings, which can be cleaned.
     pub fn can_be_cleaned(&self) -> bool {
         self.is_survey && self.has_players
     }
 
     pub fn analyse(&self, options: &Options, cancel: &Cancel) -> Findings {
-        let mut votes = self.votes.clone();
-        let given = votes.iter().fold(Span::new(f64::MAX, f64::MIN), |span, vote| span.including(vote.value));
+        let mut responses = self.responses.clone();
+        let given =
+            responses.iter().fold(Span::new(f64::MAX, f64::MIN), |span, response| span.including(response.value));
         let scale =
             if RATING_SCALE.contains(given.low) && RATING_SCALE.contains(given.high) { RATING_SCALE } else { given };
-        let dropped = cleaning::clean(&mut votes, if self.can_be_cleaned() { &options.rules } else { &[] });
+        let dropped = cleaning::clean(&mut responses, if self.can_be_cleaned() { &options.rules } else { &[] });
         if self.can_be_cleaned() && !options.is_raw {
-            cleaning::normalise(&mut votes, scale);
+            cleaning::normalise(&mut responses, scale);
         }
-        let by_level = values_by(&votes, |vote| vote.level);
-        let players = votes.iter().map(|vote| vote.player).collect::<BTreeSet<_>>().len();
-        let source = RatingSource { rows: votes.len(), levels: by_level.len(), players };
+        let by_level = values_by(&responses, |response| response.level);
+        let players = responses.iter().map(|response| response.player).collect::<BTreeSet<_>>().len();
+        let source = RatingSource { rows: responses.len(), levels: by_level.len(), players };
         let mean = |(&level, values): (&u32, &Vec<f64>)| {
             let (summary, level) = (Summary::of(values.iter().copied()), self.level_names[level as usize].clone());
             let mean = summary.mean().filter(|_| self.is_survey && !level.is_empty())?;
@@ -153,14 +154,14 @@ impl Study {
             dropped,
             source,
             means: by_level.iter().filter_map(mean).collect(),
-            fits: self.fit(&votes, source, scale, cancel),
+            fits: self.fit(&responses, source, scale, cancel),
         }
     }
 
-    /// On each case's mean.
+    /// Fits models to the mean response of each case.
     fn fit(
         &self,
-        votes: &[Vote],
+        responses: &[Response],
         source: RatingSource,
         scale: Option<[f64; 2]>,
         cancel: &Cancel,
@@ -171,7 +172,7 @@ impl Study {
                 self.target, source.levels
             )));
         }
-        let cases = values_by(votes, |vote| vote.case);
+        let cases = values_by(responses, |response| response.case);
         let targets: Vec<f64> = cases.values().map(|values| values.iter().sum::<f64>() / values.len() as f64).collect();
         if targets.iter().all(|&target| (target - targets[0]).abs() <= 1e-12 * target.abs()) {
             return Err(Problem::Invalid(format!(
@@ -230,14 +231,14 @@ impl Study {
     }
 }
 
-fn values_by(votes: &[Vote], key_of: impl Fn(&Vote) -> u32) -> BTreeMap<u32, Vec<f64>> {
+fn values_by(responses: &[Response], key_of: impl Fn(&Response) -> u32) -> BTreeMap<u32, Vec<f64>> {
     let mut values = BTreeMap::<u32, Vec<f64>>::new();
-    votes.iter().for_each(|vote| values.entry(key_of(vote)).or_default().push(vote.value));
+    responses.iter().for_each(|response| values.entry(key_of(response)).or_default().push(response.value));
     values
 }
 
 impl Fit {
-    /// What the designer should know before they trust it.
+    /// Returns a warning if the fit is too weak or too uncertain to trust.
     pub fn caution(&self) -> Option<&'static str> {
         match (self.model.held_out_r2, self.model.source.levels) {
             (..0.05, _) => Some("it does little or no better than always giving the mean, so do not trust it"),

@@ -1,6 +1,6 @@
-//! Sheets whose headings the reader knows beforehand.
+//! Loads sheets whose headings the caller knows beforehand.
 //!
-//! Looks say too little about a few rows of words and ranges, so the headings tell the separator and the header.
+//! A few rows of words and ranges are too little to sniff, so the headings determine the separator and the header.
 
 use std::cmp::Reverse;
 use std::path::Path;
@@ -11,12 +11,12 @@ use super::number::{self, Decimal, Reading};
 use super::{Sheet, filled, refuse_binary, text_of, top_rows};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
-/// How far down and across the header is looked for, so that a long table costs no more than a short one.
+/// The header is sought only in this many rows and columns, so that a long table costs no more than a short one.
 const SEARCHED_ROWS: usize = 50;
 const SEARCHED_COLUMNS: usize = 100;
 
 impl Sheet {
-    /// The header is the first of the rows with the most known headings. `None` if no row has any.
+    /// Loads a sheet whose header is the first row with the most known headings. Returns `None` if no row has any.
     pub fn load_headed_by(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
         let text = text_of(path)?;
         if text.trim().is_empty() {
@@ -25,31 +25,31 @@ impl Sheet {
         refuse_binary(&text).map_err(|error| error.in_file(path))?;
         let mut candidates = Vec::new();
         for delimiter in DELIMITERS {
-            for (place, row) in top_rows(&text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
+            for (index, row) in top_rows(&text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
                 let known = row.iter().take(SEARCHED_COLUMNS).filter(|cell| is_known(cell)).count();
-                // A title may be a known word too, but it stands alone.
-                candidates.extend((known > 0).then(|| (Reverse((known, filled(row))), place, delimiter)));
+                // A title may be a known word too, so a tie goes to the row with more filled cells.
+                candidates.extend((known > 0).then(|| (Reverse((known, filled(row))), index, delimiter)));
             }
         }
-        let best = candidates.into_iter().min_by_key(|&(fit, place, _)| (fit, place));
-        Ok(best.map(|(_, place, delimiter)| {
+        let best = candidates.into_iter().min_by_key(|&(fit, index, _)| (fit, index));
+        Ok(best.map(|(_, index, delimiter)| {
             let top = top_rows(&text, delimiter);
-            Self { path: Some(path.to_owned()), ..Self::new(text, delimiter, top, place) }
+            Self { path: Some(path.to_owned()), ..Self::new(text, delimiter, top, index) }
         }))
     }
 }
 
 /// The decimal marks that a sheet's numbers prove, for a sheet too short to judge column by column.
 ///
-/// It can have both: a spreadsheet rewrites numbers in its own style, and leaves those inside a range alone.
+/// A sheet can have both marks: a spreadsheet rewrites numbers in its own style, but not those inside a range.
 #[derive(Clone, Copy)]
-pub(crate) struct Marks {
+pub(crate) struct DecimalMarks {
     delimiter: u8,
     has_point: bool,
     has_comma: bool,
 }
 
-impl Marks {
+impl DecimalMarks {
     pub fn new(sheet: &Sheet) -> Self {
         Self { delimiter: sheet.delimiter, has_point: false, has_comma: false }
     }
@@ -60,7 +60,7 @@ impl Marks {
         self.has_comma |= mark == Some(Decimal::Comma);
     }
 
-    /// Takes either mark, and asks the rest of the sheet only about numbers such as `1,234`.
+    /// Reads a number with either mark. The rest of the sheet only decides ambiguous numbers such as `1,234`.
     pub fn read(self, number: &str, is_in_range: bool) -> Reading {
         let decimal = match (self.has_point, self.has_comma, self.delimiter) {
             (true, false, b';') | (false, false, b',') => Decimal::LikelyPoint,

@@ -1,4 +1,4 @@
-//! CSV as spreadsheets really save it.
+//! Reads CSV in the dialects and encodings that spreadsheets really save.
 
 mod known;
 mod number;
@@ -12,13 +12,13 @@ use levelwright_core::files::text::read_bytes;
 use levelwright_core::{Error, Hint, Problem};
 use levelwright_learn::stats::Summary;
 
-pub(super) use self::known::Marks;
+pub(super) use self::known::DecimalMarks;
 use self::number::Decimal;
 pub(super) use self::number::Reading;
 
-/// The usual names of the column that says whose row it is, and of the one that says of which level.
+/// The usual names of the column that identifies the player.
 pub(crate) const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
-/// In a studio's log, `id` may be the row's own.
+/// The usual names of the column that identifies the level. `id` comes late, since it may be the row's own.
 pub(crate) const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
 
 const MOST_ROWS: usize = 2_000_000;
@@ -30,15 +30,14 @@ pub struct Sheet {
     path: Option<PathBuf>,
     text: String,
     delimiter: u8,
-    /// For each column.
     decimals: Vec<Decimal>,
-    /// The number of the header's row, counting from 0 those that are not blank.
-    header_place: usize,
+    /// The index of the header among the rows that are not blank.
+    header_index: usize,
     header: StringRecord,
     pub headings: Vec<String>,
     /// The headings in lower case, with underscores between their words.
     pub keys: Vec<String>,
-    /// The first rows.
+    /// The first rows below the header.
     pub head: Vec<StringRecord>,
 }
 
@@ -47,7 +46,7 @@ pub struct Row<'a> {
     record: &'a StringRecord,
 }
 
-/// "Intensity Score" and "intensity-score" are `intensity_score`.
+/// Normalises a heading: "Intensity Score" and "intensity-score" both become `intensity_score`.
 pub fn key_of(heading: &str) -> String {
     let (heading, is_gap) =
         (heading.to_lowercase(), |letter: char| letter.is_whitespace() || letter == '-' || letter == '\u{feff}');
@@ -63,7 +62,7 @@ fn filled(record: &StringRecord) -> usize {
     record.iter().filter(|cell| !cell.trim().is_empty()).count()
 }
 
-/// The fullest row above the data, which start at the first row with about the usual cells and numbers.
+/// Finds the header: the fullest row above the first row that has about the usual count of cells and numbers.
 fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
     let numbers = |row: &StringRecord| row.iter().filter(|cell| number::is_number(cell)).count();
     let usual =
@@ -74,11 +73,11 @@ fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
     let is_data =
         |row: &StringRecord| 2.0 * filled(row) as f64 > cells && 2.0 * numbers(row) as f64 >= usual_numbers.max(1.0);
     let above = &rows[..rows.iter().position(is_data).unwrap_or(rows.len().min(1))];
-    let fullest = (0..above.len()).max_by_key(|&place| filled(&above[place]));
+    let fullest = (0..above.len()).max_by_key(|&index| filled(&above[index]));
     fullest.ok_or_else(|| Error::invalid("there is no header: a row above the numbers must name the columns"))
 }
 
-/// A file's text, whatever its encoding.
+/// Reads a file's text, and detects its encoding.
 fn text_of(path: &Path) -> Result<String, Error> {
     let bytes = read_bytes(path)?;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
@@ -102,7 +101,6 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-/// The first rows that are not blank.
 fn top_rows(text: &str, delimiter: u8) -> Vec<StringRecord> {
     reader(text, delimiter).into_records().flatten().filter(|record| filled(record) > 0).take(SAMPLE_ROWS).collect()
 }
@@ -123,7 +121,7 @@ impl Sheet {
         let top: Vec<&str> = top_lines(&text).collect();
         // A column of decimal commas would pass for a separator as regular as the real one.
         let has_other_separator = top.iter().any(|line| line.matches([';', '\t']).count() > line.matches(',').count());
-        // The sniffer is thrown by a title, so it starts below any.
+        // A title misleads the sniffer, so the first lines are skipped.
         let top = top[(top.len() / 2).min(10)..]
             .iter()
             .copied()
@@ -132,23 +130,23 @@ impl Sheet {
             Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
         let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
         let top = top_rows(&text, delimiter);
-        let header_place = header_among(&top)?;
-        let sheet = Self::new(text, delimiter, top, header_place);
-        // Past the limit, it is refused before any work is spent on its rows.
+        let header_index = header_among(&top)?;
+        let sheet = Self::new(text, delimiter, top, header_index);
+        // A sheet past the row limit is refused here, before any work is spent on its rows.
         if sheet.text.bytes().filter(|&byte| byte == b'\n').count() > MOST_ROWS {
             sheet.for_each_row(|_| Ok(()))?;
         }
         Ok(sheet)
     }
 
-    fn new(text: String, delimiter: u8, mut top: Vec<StringRecord>, header_place: usize) -> Self {
-        let head = top.split_off(header_place + 1);
-        let header = top.swap_remove(header_place);
+    fn new(text: String, delimiter: u8, mut top: Vec<StringRecord>, header_index: usize) -> Self {
+        let head = top.split_off(header_index + 1);
+        let header = top.swap_remove(header_index);
         let mut headings: Vec<String> = header.iter().map(|heading| heading.trim().to_owned()).collect();
         while headings.pop_if(|heading| heading.is_empty()).is_some() {}
         let keys: Vec<String> = headings.iter().map(|heading| key_of(heading)).collect();
         let decimals = number::marks(&head, keys.len(), delimiter);
-        Self { path: None, text, delimiter, decimals, header_place, header, headings, keys, head }
+        Self { path: None, text, delimiter, decimals, header_index, header, headings, keys, head }
     }
 
     pub fn header(&self) -> Row<'_> {
@@ -169,9 +167,9 @@ impl Sheet {
 
     pub fn find(&self, name: &str) -> Result<usize, Error> {
         let key = key_of(name);
-        let mut places = (0..self.keys.len()).filter(|&place| self.keys[place] == key);
-        match (places.next(), places.next()) {
-            (Some(place), None) => Ok(place),
+        let mut indices = (0..self.keys.len()).filter(|&index| self.keys[index] == key);
+        match (indices.next(), indices.next()) {
+            (Some(index), None) => Ok(index),
             (Some(_), Some(_)) => Err(self.error(Problem::duplicate("column", key))),
             (None, _) => {
                 let hint = match Hint::new(&key, self.keys.iter().map(String::as_str)) {
@@ -183,7 +181,7 @@ impl Sheet {
         }
     }
 
-    /// The keys of the columns that are mostly numbers at the top of the file.
+    /// Returns the keys of the columns that are mostly numbers at the top of the file.
     pub fn numeric_keys(&self) -> impl Iterator<Item = &String> {
         let is_numeric = |column: usize| {
             let readings =
@@ -198,24 +196,24 @@ impl Sheet {
             .map(|(_, key)| key)
     }
 
-    /// Skips blank rows, and the header where two files were joined.
+    /// Visits each data row. It skips blank rows, and a header that repeats where two files were joined.
     pub fn for_each_row(&self, mut visit: impl FnMut(Row) -> Result<(), Error>) -> Result<(), Error> {
-        let (mut reader, mut record, mut place) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
+        let (mut reader, mut record, mut index) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
         while reader.read_record(&mut record).map_err(|error| self.error(Problem::Invalid(error.to_string())))? {
             if record.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
             }
-            place += 1;
+            index += 1;
             let could_be_header = record
                 .get(0)
                 .is_some_and(|first| first.len() >= self.keys[0].len() && !first.starts_with(char::is_numeric));
-            if place <= self.header_place + 1
+            if index <= self.header_index + 1
                 || could_be_header && record.iter().zip(&self.keys).all(|(cell, key)| key_of(cell) == *key)
             {
                 continue;
             }
             let row = Row { sheet: self, record: &record };
-            if place - self.header_place - 1 > MOST_ROWS {
+            if index - self.header_index - 1 > MOST_ROWS {
                 return Err(self.error(Problem::Invalid("it is past the limit of 2 million rows".to_owned())));
             }
             if record.iter().skip(self.keys.len()).any(|cell| !cell.trim().is_empty()) {
@@ -224,7 +222,7 @@ impl Sheet {
                     " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
                 )));
             }
-            // A cell of several lines is meant when the file has it between a pair of quotes.
+            // A cell of several lines is intended only if the file has it between a pair of quotes.
             let is_unclosed = |cell: &str| {
                 let start = record.position().map_or(0, |position| position.byte() as usize);
                 let written = &self.text[start..reader.position().byte() as usize];
@@ -241,7 +239,7 @@ impl Sheet {
 }
 
 impl Row<'_> {
-    /// As a spreadsheet numbers it.
+    /// Returns the row's number as a spreadsheet shows it, counting from 1.
     pub fn line(&self) -> usize {
         // The reader's own count misses lines that end in a lone CR, and its start includes blank lines.
         let start = self.record.position().map_or(0, |position| position.byte() as usize);
@@ -250,7 +248,7 @@ impl Row<'_> {
         1 + before.matches('\n').count().max(before.matches('\r').count())
     }
 
-    /// `rest` follows "row 3".
+    /// Creates an error whose message is "row N" followed by `rest`.
     pub fn error(&self, rest: String) -> Error {
         self.sheet.error(Problem::Invalid(format!("row {}{rest}", self.line())))
     }
@@ -263,20 +261,20 @@ impl Row<'_> {
         self.record.get(column).unwrap_or("")
     }
 
-    /// What [`Line::exact_text`](crate::files::csv::Line::exact_text) was given.
+    /// Returns the text that [`Line::exact_text`](crate::files::csv::Line::exact_text) was given.
     pub fn exact_text(&self, column: usize) -> Option<&str> {
-        crate::files::csv::unguarded(self.untrimmed_text(column))
+        crate::files::csv::unescape_cell(self.untrimmed_text(column))
     }
 
-    /// Without the apostrophe that keeps a spreadsheet from running it.
-    pub fn unguarded_text(&self, column: usize) -> &str {
+    /// Returns the text without the apostrophe that keeps a spreadsheet from running it as a formula.
+    pub fn unescaped_text(&self, column: usize) -> &str {
         let text = self.text(column);
         text.strip_prefix('\'')
             .filter(|rest| rest.trim_start().starts_with(crate::files::csv::FORMULA_STARTS))
             .unwrap_or(text)
     }
 
-    /// `None` for an empty cell, or one that says "n/a".
+    /// Reads a number. Returns `None` for a cell that is empty or says "n/a".
     pub fn number(&self, column: usize) -> Result<Option<f64>, Error> {
         let cell = self.text(column);
         let cause = match number::read(cell, self.sheet.decimals[column]) {
@@ -290,7 +288,7 @@ impl Row<'_> {
         Err(self.error(format!(", column `{}`: `{cell}` {cause}", self.sheet.keys[column])))
     }
 
-    /// A number for a file with commas between its cells, or `None` for anything that stays text.
+    /// Formats the cell as a number for a comma-separated file. Returns `None` for anything that stays text.
     pub fn plain_number(&self, column: usize) -> Option<String> {
         let (cell, decimal) = (self.text(column), self.sheet.decimals[column]);
         let is_plain = cell.chars().all(|letter| letter.is_ascii_digit() || "-.,eE".contains(letter));

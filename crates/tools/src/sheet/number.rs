@@ -1,13 +1,13 @@
-//! Numbers as spreadsheets write them.
+//! Parses numbers as spreadsheets write them.
 
 /// The mark before a column's decimals. The other one can only group thousands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Decimal {
     Point,
     Comma,
-    /// A point, by all appearances, but too little says so to read 1,234 as thousands.
+    /// The mark seems to be a point, but there is too little evidence to read 1,234 as thousands.
     LikelyPoint,
-    /// Nothing in the file says.
+    /// Nothing in the file shows which mark it uses.
     Unknown,
 }
 
@@ -16,11 +16,11 @@ pub(crate) enum Reading {
     Number(f64),
     Missing,
     Text,
-    /// Such as 1,234, when the decimal mark is not known.
+    /// The cell is a number such as 1,234, and the decimal mark is not known.
     Ambiguous,
 }
 
-/// The decimal mark that this cell proves, if it does.
+/// Returns the decimal mark that this cell proves, if it proves one.
 pub(super) fn evidence(cell: &str) -> Option<Decimal> {
     match (read(cell, Decimal::Point), read(cell, Decimal::Comma)) {
         (Reading::Number(_), Reading::Text) => Some(Decimal::Point),
@@ -29,7 +29,7 @@ pub(super) fn evidence(cell: &str) -> Option<Decimal> {
     }
 }
 
-/// Each column's mark: what its own cells prove, or else what the other columns agree on.
+/// Returns each column's mark: the one that its own cells prove, or else the one that the other columns agree on.
 pub(super) fn marks(rows: &[csv::StringRecord], columns: usize, delimiter: u8) -> Vec<Decimal> {
     let proven = |column: usize| {
         let marks: Vec<Decimal> = rows.iter().filter_map(|row| evidence(row.get(column)?)).collect();
@@ -38,7 +38,7 @@ pub(super) fn marks(rows: &[csv::StringRecord], columns: usize, delimiter: u8) -
     };
     let proven: Vec<Option<Decimal>> = (0..columns).map(proven).collect();
     let count = |mark| proven.iter().filter(|&&known| known == Some(mark)).count();
-    // One column with points may hold version numbers.
+    // A single column with points is weak evidence, since it may hold version numbers.
     let fallback = match (count(Decimal::Point), count(Decimal::Comma)) {
         (0, 0) if delimiter == b',' => Decimal::LikelyPoint,
         (1, 0) => Decimal::LikelyPoint,
@@ -54,7 +54,7 @@ pub(super) fn is_number(cell: &str) -> bool {
 }
 
 pub(super) fn read(cell: &str, decimal: Decimal) -> Reading {
-    // Nearly every cell ends here.
+    // This fast path handles nearly every cell.
     if let Some(number) = cell.parse().ok().filter(|number: &f64| number.is_finite())
         && (matches!(decimal, Decimal::Point | Decimal::LikelyPoint) || !cell.contains('.'))
     {

@@ -4,25 +4,25 @@ use levelwright_core::{Domain, Param, Range, Span, Subset, Value, Values};
 use levelwright_learn::stats::{Summary, correlation};
 use levelwright_runtime::Recipe;
 
-/// A range moves only on this many standard errors of evidence. So one that does not matter keeps its variety.
-const EVIDENCE: f64 = 2.6;
-/// The worse end of a range that matters comes in by at least this share of its width.
+/// A range moves only on this many standard errors of evidence, so an irrelevant range keeps its variety.
+const MIN_Z_SCORE: f64 = 2.6;
+/// The worse end of a relevant range moves inward by at least this share of its width.
 const LEAST_STEP: f64 = 0.2;
-/// A range of one value is tried as if it were this share of its slider wide.
+/// When a narrow range is widened, it counts as being this share of its slider wide.
 const LEAST_WIDTH: f64 = 0.2;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Region(pub Vec<Extent>);
+pub(super) struct Region(pub Vec<TunedRange>);
 
-/// A whole number's range reaches half a step beyond its ends, and is rounded only when it is used, so that small moves add up.
+/// A range of whole numbers reaches half a step beyond its ends, and is rounded only on use, so small moves add up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Extent {
+pub(super) struct TunedRange {
     pub param: usize,
     range: Range,
 }
 
-/// A level, and how much it is wanted.
-pub(super) struct Lesson<'a> {
+/// A level's parameter values, and how well the level serves the targets.
+pub(super) struct Example<'a> {
     pub values: &'a Values,
     pub merit: f64,
 }
@@ -37,8 +37,8 @@ fn within_limits(param: &Param, low: f64, high: f64) -> Range {
     Range::between(limits.clamp(low), limits.clamp(high))
 }
 
-impl Extent {
-    /// As a recipe holds it: within the hard limits, and with no more digits than its slider shows.
+impl TunedRange {
+    /// Returns the range as a recipe holds it: within the hard limits, and with no more digits than its slider shows.
     pub fn for_recipe(self, param: &Param) -> Range {
         let (Range::Span(span), Domain::Number { whole, limits, track }) = (self.range, param.domain.clone()) else {
             return self.range;
@@ -51,7 +51,7 @@ impl Extent {
         Range::between(low, high)
     }
 
-    /// So far on the way to `other`. A choice goes all the way or not at all.
+    /// Moves the range by `share` of the way to `other`. A choice moves all the way or not at all.
     pub fn toward(self, other: Self, share: f64) -> Self {
         let range = match (self.range, other.range) {
             (Range::Span(own), Range::Span(other)) => {
@@ -83,12 +83,12 @@ impl Extent {
         Self { range, ..self }
     }
 
-    /// Round the best `share` of the lessons, if this parameter is shown to matter.
-    fn learnt(self, param: &Param, lessons: &[Lesson], share: f64) -> Self {
-        let mut used: Vec<(Value, f64)> = lessons
+    /// Fits the range around the best `share` of the examples, if they show that this parameter matters.
+    fn fitted(self, param: &Param, examples: &[Example], share: f64) -> Self {
+        let mut used: Vec<(Value, f64)> = examples
             .iter()
-            .filter(|lesson| param.is_used(lesson.values))
-            .map(|lesson| (lesson.values[self.param], lesson.merit))
+            .filter(|example| param.is_used(example.values))
+            .map(|example| (example.values[self.param], example.merit))
             .collect();
         let evidence = |feature: &dyn Fn(Value) -> f64| {
             correlation(used.iter().map(|&(value, merit)| [feature(value), merit]))
@@ -98,14 +98,14 @@ impl Extent {
             Range::Among(subset) => {
                 let options = (0..param.domain.options().len() as u8).filter(|&option| {
                     let evidence = evidence(&|value| (value == Value::Choice(option)).into());
-                    evidence > if subset.contains(option) { -EVIDENCE } else { EVIDENCE }
+                    evidence > if subset.contains(option) { -MIN_Z_SCORE } else { MIN_Z_SCORE }
                 });
                 Range::Among(Subset::of(options).unwrap_or(subset))
             }
             Range::Span(own) => {
                 let middle = Summary::of(used.iter().map(|(value, _)| value.as_f64())).mean().unwrap_or(0.0);
                 let trend = evidence(&Value::as_f64);
-                if trend.abs() < EVIDENCE && evidence(&|value| (value.as_f64() - middle).abs()) > -EVIDENCE {
+                if trend.abs() < MIN_Z_SCORE && evidence(&|value| (value.as_f64() - middle).abs()) > -MIN_Z_SCORE {
                     return self;
                 }
                 used.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -113,13 +113,13 @@ impl Extent {
                     used.iter().take((share * used.len() as f64).ceil() as usize).map(|(value, _)| value.as_f64()),
                 );
                 let (Some(mean), Some(deviation)) = (best.mean(), best.deviation()) else { return self };
-                // The even spread with that mean and deviation. A whole number has the spread of its own step too.
+                // This fits a uniform distribution to the mean and deviation. Whole numbers add their step's variance.
                 let half = (3.0 * deviation * deviation + slack(param) * slack(param)).sqrt();
                 let (low, high, step) = (mean - half, mean + half, LEAST_STEP * own.width());
-                // The lessons may come from wider ranges, and the worse end must not follow them out.
+                // The examples may come from wider ranges, and the worse end must not follow them outward.
                 let [low, high] = match trend {
-                    EVIDENCE.. => [low.max(own.low + step), high.max(own.high)],
-                    _ if trend <= -EVIDENCE => [low.min(own.low), high.min(own.high - step)],
+                    MIN_Z_SCORE.. => [low.max(own.low + step), high.max(own.high)],
+                    _ if trend <= -MIN_Z_SCORE => [low.min(own.low), high.min(own.high - step)],
                     _ => [low, high].map(|end| own.clamp(end)),
                 };
                 within_limits(param, low, high)
@@ -130,38 +130,38 @@ impl Extent {
 }
 
 impl Region {
-    pub fn of(recipe: &Recipe, places: &[usize]) -> Self {
-        let extent = |&place: &usize| {
-            let slack = slack(&recipe.schema().params[place]);
-            let range = match recipe.settings().ranges[place] {
+    pub fn of(recipe: &Recipe, indices: &[usize]) -> Self {
+        let tuned_range = |&index: &usize| {
+            let slack = slack(&recipe.schema().params[index]);
+            let range = match recipe.settings().ranges[index] {
                 Range::Span(span) => Range::between(span.low - slack, span.high + slack),
                 among => among,
             };
-            Extent { param: place, range }
+            TunedRange { param: index, range }
         };
-        Self(places.iter().map(extent).collect())
+        Self(indices.iter().map(tuned_range).collect())
     }
 
-    /// `recipe`, whose region is `start`, with these ranges. One that has not moved is not even rounded.
+    /// Returns `recipe`, whose region is `start`, with these ranges. A range that has not moved is not rounded.
     pub fn applied(&self, recipe: &Recipe, start: &Self) -> Recipe {
         let mut applied = recipe.clone();
-        for (extent, _) in self.0.iter().zip(&start.0).filter(|(own, start)| own != start) {
-            applied.set_range(extent.param, extent.for_recipe(&recipe.schema().params[extent.param]));
+        for (tuned_range, _) in self.0.iter().zip(&start.0).filter(|(own, start)| own != start) {
+            applied.set_range(tuned_range.param, tuned_range.for_recipe(&recipe.schema().params[tuned_range.param]));
         }
         applied
     }
 
-    fn map(&self, params: &[Param], change: impl Fn(Extent, &Param) -> Extent) -> Self {
-        Self(self.0.iter().map(|&extent| change(extent, &params[extent.param])).collect())
+    fn map(&self, params: &[Param], change: impl Fn(TunedRange, &Param) -> TunedRange) -> Self {
+        Self(self.0.iter().map(|&tuned_range| change(tuned_range, &params[tuned_range.param])).collect())
     }
 
-    /// Each range with `reach` times its width more to either side, and each choice with all its options.
+    /// Widens each range by `reach` times its width on either side, and each choice to all its options.
     pub fn widened(&self, params: &[Param], reach: f64) -> Self {
-        self.map(params, |extent, param| extent.widened(param, reach))
+        self.map(params, |tuned_range, param| tuned_range.widened(param, reach))
     }
 
-    pub fn learnt(&self, params: &[Param], lessons: &[Lesson], share: f64) -> Self {
-        self.map(params, |extent, param| extent.learnt(param, lessons, share))
+    pub fn fitted(&self, params: &[Param], examples: &[Example], share: f64) -> Self {
+        self.map(params, |tuned_range, param| tuned_range.fitted(param, examples, share))
     }
 
     pub fn toward(&self, other: &Self, share: f64) -> Self {

@@ -1,4 +1,4 @@
-//! What a designer asks of a recipe, and how near a set of levels comes.
+//! Tuning targets, and scores of how near a set of levels comes to them.
 
 use std::fmt;
 
@@ -6,20 +6,20 @@ use levelwright_core::{Problem, Schema, Span};
 use levelwright_learn::stats::Summary;
 use serde::{Deserialize, Serialize};
 
-use super::Drawn;
+use super::MeasuredLevel;
 
-/// What a project remembers of a recipe's tuning. It names things by key, so it may name one that has left the tables since.
+/// The tuning settings that a project saves for a recipe. Its keys may name rows that have since been deleted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Goal {
     pub targets: Vec<Target>,
-    /// The game constants that may move.
+    /// The keys of the game constants that may move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub free: Vec<String>,
 }
 
 impl Goal {
-    /// The places of those in `free` that the schema still has.
+    /// Returns the indices of the parameters in `free` that the schema still has.
     pub fn freed(&self, schema: &Schema) -> Vec<usize> {
         self.free.iter().filter_map(|key| schema.find_param(key).ok()).collect()
     }
@@ -28,11 +28,11 @@ impl Goal {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Target {
-    /// A metric's.
+    /// The key of the metric.
     pub key: String,
-    /// An end may be infinite.
+    /// The range that the metric should lie in. Either end may be infinite.
     pub band: Span,
-    /// Whether the band is for the mean of the levels, and not for each.
+    /// Whether the band applies to the mean of the levels instead of to each level.
     pub is_mean: bool,
 }
 
@@ -67,12 +67,12 @@ impl Target {
         }
     }
 
-    /// How far inside the band a value lies. Outside it is less than 0.
+    /// Returns how far inside the band a value lies. The result is negative outside the band.
     pub(super) fn depth(&self, value: f64) -> f64 {
         if value.is_finite() { (value - self.band.low).min(self.band.high - value) } else { f64::NEG_INFINITY }
     }
 
-    /// The middle of a band for the mean, which leaves room for other seeds. `spread` is the metric's.
+    /// Returns the middle of the band, so that a mean stays inside on other seeds. `spread` is the metric's deviation.
     pub(super) fn core(&self, spread: f64) -> Span {
         let inset = (0.3 * self.band.width()).min(0.5 * spread);
         Span::new(self.band.low + inset, self.band.high - inset)
@@ -93,7 +93,7 @@ impl From<Target> for String {
     }
 }
 
-/// As [`Target::parse`] reads it.
+/// Writes the target in the form that [`Target::parse`] reads.
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [low, high] =
@@ -102,16 +102,15 @@ impl fmt::Display for Target {
     }
 }
 
-/// How a recipe's levels stand to some targets.
+/// A measure of how well a recipe's levels meet some targets.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
     /// The share of the seeds that give a level with no warning, within every band that is not for the mean.
     pub hit_rate: f64,
-    /// The share that give no level.
+    /// The share of the seeds that give no level.
     pub failure_rate: f64,
-    /// The share that give a level with a warning.
+    /// The share of the seeds that give a level with a warning.
     pub flagged_rate: f64,
-    /// One for each target.
     pub standings: Vec<Standing>,
 }
 
@@ -119,23 +118,23 @@ pub struct Score {
 pub struct Standing {
     pub hit_rate: f64,
     pub mean: f64,
-    /// How far the mean's 95% interval goes to either side.
+    /// The half-width of the mean's 95% interval.
     pub margin: f64,
-    /// Of all the levels, the value that is nearest the band.
+    /// The value, among all the levels, that lies nearest the band or deepest inside it.
     pub nearest: f64,
 }
 
 impl Score {
-    /// `levels` are those of the `seeds` that gave one. A level with a warning is never a hit.
-    pub(super) fn of(targets: &[Target], levels: &[Drawn], seeds: usize) -> Self {
+    /// Scores the `levels` that came from `seeds` seeds. A level with a warning is never a hit.
+    pub(super) fn of(targets: &[Target], levels: &[MeasuredLevel], seeds: usize) -> Self {
         let share = |is_hit: &dyn Fn(&[f64]) -> bool| {
             levels.iter().filter(|level| !level.is_flagged && is_hit(&level.readings)).count() as f64 / seeds as f64
         };
-        let standing = |(place, target): (usize, &Target)| {
-            let values = levels.iter().map(|level| level.readings[place]);
+        let standing = |(index, target): (usize, &Target)| {
+            let values = levels.iter().map(|level| level.readings[index]);
             let summary = Summary::of(values.clone());
             Standing {
-                hit_rate: share(&|readings| target.band.contains(readings[place])),
+                hit_rate: share(&|readings| target.band.contains(readings[index])),
                 mean: summary.mean().unwrap_or(f64::NAN),
                 margin: summary.margin_of_error().unwrap_or(f64::NAN),
                 nearest: values.max_by(|&a, &b| target.depth(a).total_cmp(&target.depth(b))).unwrap_or(f64::NAN),

@@ -1,13 +1,13 @@
-//! A range in a spreadsheet's cell.
+//! Reads and writes a range in a spreadsheet's cell.
 
 use levelwright_core::{Domain, Param, ParamValue, Problem, Range, Span, Value};
 
-use super::field::folded;
+use super::field::normalised;
 use crate::files::csv::Line;
-use crate::sheet::{Marks, Reading};
+use crate::sheet::{DecimalMarks, Reading};
 
-/// Longer ones come before those that they start with. Spreadsheets correct three dots to `…`.
-const RANGE_MARKS: [&str; 7] = ["..=", "...", "..", "…", " to ", " To ", " TO "];
+/// A separator comes before any that is its prefix. Spreadsheets autocorrect three dots to `…`.
+const RANGE_SEPARATORS: [&str; 7] = ["..=", "...", "..", "…", " to ", " To ", " TO "];
 const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 pub(super) fn write<'l>(line: &'l mut Line, param: &Param, range: Range) -> &'l mut Line {
@@ -19,7 +19,7 @@ pub(super) fn write<'l>(line: &'l mut Line, param: &Param, range: Range) -> &'l 
     }
 }
 
-pub(super) fn read(param: &Param, text: &str, marks: Marks) -> Result<Range, Problem> {
+pub(super) fn read(param: &Param, text: &str, marks: DecimalMarks) -> Result<Range, Problem> {
     let values: Result<Vec<Value>, Problem> = match param.domain {
         Domain::Flag | Domain::Choice(_) => text.split([',', ';']).map(|name| option(param, name)).collect(),
         Domain::Number { .. } | Domain::Seed => ends(text).map(|end| number(param, end, text, marks)).collect(),
@@ -31,38 +31,38 @@ pub(super) fn read(param: &Param, text: &str, marks: Marks) -> Result<Range, Pro
     Ok(range)
 }
 
-/// A range's low and high end, or else the whole text.
+/// Splits a range into its low and high end. Any other text is returned whole.
 pub(super) fn ends(text: &str) -> impl Iterator<Item = &str> {
     // A dash at the start, or in `1e-3`, is a minus sign.
     let at_dash = || {
         let mut splits = text.match_indices(['-', '–', '—']).map(|(at, dash)| (&text[..at], &text[at + dash.len()..]));
         splits.find(|(low, _)| !low.is_empty() && !low.ends_with(['e', 'E']))
     };
-    let split = RANGE_MARKS.iter().find_map(|mark| text.split_once(mark)).or_else(at_dash);
+    let split = RANGE_SEPARATORS.iter().find_map(|mark| text.split_once(mark)).or_else(at_dash);
     let (low, high) = split.map_or((text, None), |(low, high)| (low, Some(high)));
     std::iter::once(low).chain(high).map(str::trim)
 }
 
 fn option(param: &Param, name: &str) -> Result<Value, Problem> {
-    let name = match (folded(name).as_str(), &param.domain) {
+    let name = match (normalised(name).as_str(), &param.domain) {
         ("y", Domain::Flag) => "yes",
         ("n", Domain::Flag) => "no",
         (typed, domain) => {
-            domain.options().iter().map(|option| &**option).find(|option| folded(option) == typed).unwrap_or(name)
+            domain.options().iter().map(|option| &**option).find(|option| normalised(option) == typed).unwrap_or(name)
         }
     };
     param.parse(name)
 }
 
 /// Reads one `end` of `cell`.
-fn number(param: &Param, end: &str, cell: &str, marks: Marks) -> Result<Value, Problem> {
-    // In `60-80%` the sign belongs to both ends.
+fn number(param: &Param, end: &str, cell: &str, marks: DecimalMarks) -> Result<Value, Problem> {
+    // In `60-80%` the percent sign belongs to both ends.
     let is_percentage = param.unit != "%" && cell.contains('%');
     if is_percentage && param.domain.limits() != Range::Span(Span::new(0.0, 1.0)) {
         return Err(refusal(param, cell, &format!("{}, with no percent sign", param.allowed())));
     }
     let number = match marks.read(end.strip_suffix(&param.unit).unwrap_or(end).trim_end(), end != cell) {
-        // Dividing would not always give the number that `0.333` does.
+        // Dividing by 100 would not always give the same float as parsing `0.333` does.
         Reading::Number(number) if is_percentage => format!("{number}e-2").parse().unwrap_or(f64::NAN),
         Reading::Number(number) => number,
         Reading::Ambiguous => {

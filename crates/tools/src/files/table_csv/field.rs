@@ -1,10 +1,10 @@
-//! Which heading stands for which part of a row.
+//! Maps a sheet's headings to the fields of a table's row.
 
 use std::collections::BTreeSet;
 
 use levelwright_core::{Error, Hint, Param, Problem, Table, TableSchema};
 
-use crate::files::csv::{guarded, unguarded};
+use crate::files::csv::{escape_cell, unescape_cell};
 use crate::sheet::Sheet;
 
 const NAME: &str = "name";
@@ -13,15 +13,15 @@ const PROPERTY_PREFIX: &str = "properties.";
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Field {
     Name,
-    /// A place among the schema's columns.
+    /// An index into the schema's columns.
     Cell(usize),
-    /// A place among the schema's texts.
+    /// An index into the schema's texts.
     Text(usize),
     Property(String),
 }
 
 impl Field {
-    /// The fields that every table of this schema has, in the order that they are written.
+    /// Lists the fields that every table of this schema has, in the order in which they are written.
     fn declared(schema: &TableSchema) -> impl Iterator<Item = Self> {
         std::iter::once(Self::Name)
             .chain((0..schema.columns.len()).map(Self::Cell))
@@ -37,21 +37,21 @@ impl Field {
     pub fn heading(&self, schema: &TableSchema) -> String {
         match self {
             Self::Name => NAME.to_owned(),
-            Self::Cell(place) => schema.columns[*place].key.clone(),
-            Self::Text(place) => schema.texts[*place].key.to_owned(),
-            Self::Property(key) => format!("{PROPERTY_PREFIX}{}", guarded(key)),
+            Self::Cell(index) => schema.columns[*index].key.clone(),
+            Self::Text(index) => schema.texts[*index].key.to_owned(),
+            Self::Property(key) => format!("{PROPERTY_PREFIX}{}", escape_cell(key)),
         }
     }
 
-    /// What else people head it with.
+    /// Returns the other headings that people use for this field.
     fn other_headings(&self, schema: &TableSchema) -> Vec<String> {
         match self {
             Self::Name => vec![schema.row_noun.to_owned(), format!("{} {NAME}", schema.row_noun)],
-            Self::Cell(place) => {
-                let Param { key, label, unit, .. } = &schema.columns[*place];
+            Self::Cell(index) => {
+                let Param { key, label, unit, .. } = &schema.columns[*index];
                 vec![label.clone(), format!("{label} ({unit})"), format!("{key} ({unit})")]
             }
-            Self::Text(place) => vec![schema.texts[*place].label.to_owned()],
+            Self::Text(index) => vec![schema.texts[*index].label.to_owned()],
             Self::Property(_) => Vec::new(),
         }
     }
@@ -60,17 +60,17 @@ impl Field {
         if let Some((prefix, key)) = heading.trim_start().split_at_checked(PROPERTY_PREFIX.len())
             && prefix.eq_ignore_ascii_case(PROPERTY_PREFIX)
         {
-            return unguarded(key).map(|key| Self::Property(key.to_owned()));
+            return unescape_cell(key).map(|key| Self::Property(key.to_owned()));
         }
-        let heading = folded(heading);
-        let is_meant = |known: &String| folded(known) == heading;
+        let heading = normalised(heading);
+        let is_meant = |known: &String| normalised(known) == heading;
         // Keys come first, because one column's label may be another's key.
         Self::declared(schema)
             .find(|field| is_meant(&field.heading(schema)))
             .or_else(|| Self::declared(schema).find(|field| field.other_headings(schema).iter().any(is_meant)))
     }
 
-    /// One for each of the sheet's columns, and `None` for one with no heading.
+    /// Returns the field of each of the sheet's columns, or `None` for a column with no heading.
     pub fn all_in(sheet: &Sheet, schema: &TableSchema) -> Result<Vec<Option<Self>>, Error> {
         let (header, mut seen) = (sheet.header(), BTreeSet::new());
         let field_at = |(column, heading): (usize, &String)| {
@@ -92,8 +92,8 @@ impl Field {
     }
 }
 
-/// Without what varies from one typist to the next: letter case, and the marks between words.
-pub(super) fn folded(words: &str) -> String {
+/// Removes what varies from one typist to the next: letter case, and the separators between words.
+pub(super) fn normalised(words: &str) -> String {
     let is_kept = |letter: &char| !letter.is_whitespace() && !"_-()[]\u{feff}".contains(*letter);
     words.chars().filter(is_kept).flat_map(char::to_lowercase).collect()
 }

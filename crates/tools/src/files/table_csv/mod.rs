@@ -1,4 +1,4 @@
-//! Tables in CSV: a row a line, for designers who keep them in a spreadsheet.
+//! Reads and writes tables as CSV, for designers who keep them in a spreadsheet.
 
 mod cell;
 mod field;
@@ -13,7 +13,7 @@ use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema};
 
 use self::field::Field;
 use super::csv::Line;
-use crate::sheet::{self, Marks, Sheet};
+use crate::sheet::{self, DecimalMarks, Sheet};
 
 const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
@@ -27,8 +27,8 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
         for field in &fields {
             match field {
                 Field::Name => line.exact_text(Some(&row.name)),
-                Field::Cell(place) => cell::write(&mut line, &schema.columns[*place], row.cells[*place]),
-                Field::Text(place) => line.exact_text(Some(row.texts[*place].as_str()).filter(|text| !text.is_empty())),
+                Field::Cell(index) => cell::write(&mut line, &schema.columns[*index], row.cells[*index]),
+                Field::Text(index) => line.exact_text(Some(row.texts[*index].as_str()).filter(|text| !text.is_empty())),
                 Field::Property(key) => line.exact_text(row.properties.get(key)),
             };
         }
@@ -62,12 +62,12 @@ pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Erro
     Ok(table)
 }
 
-/// Names and properties are left out, since `1,5` in a note says nothing about the numbers.
-fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<Marks, Error> {
-    let mut marks = Marks::new(sheet);
+/// Infers the decimal marks from the numeric cells only, since `1,5` in a name or a note says nothing about them.
+fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<DecimalMarks, Error> {
+    let mut marks = DecimalMarks::new(sheet);
     sheet.for_each_row(|line| {
         let columns = (0..fields.len()).filter(|&column| matches!(fields[column], Some(Field::Cell(_))));
-        columns.flat_map(|column| cell::ends(line.unguarded_text(column))).for_each(|number| marks.learn(number));
+        columns.flat_map(|column| cell::ends(line.unescaped_text(column))).for_each(|number| marks.learn(number));
         Ok(())
     })?;
     Ok(marks)
@@ -76,13 +76,13 @@ fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<Marks, Error> {
 struct Reader<'a> {
     schema: &'a Arc<TableSchema>,
     headings: &'a [String],
-    /// One for each of the sheet's columns. `None` where it has no heading.
+    /// The field of each of the sheet's columns, or `None` where it has no heading.
     fields: Vec<Option<Field>>,
-    marks: Marks,
+    marks: DecimalMarks,
 }
 
 impl Reader<'_> {
-    /// A cell that is empty or missing is as in the shipped row of its name, or else its column's default.
+    /// Reads a row. An empty or missing cell takes the value of the shipped row of that name, or else the default.
     fn row(&self, line: &sheet::Row) -> Result<Row, Error> {
         let schema = self.schema;
         let name = self.name_column().and_then(|column| line.exact_text(column));
@@ -90,16 +90,16 @@ impl Reader<'_> {
             schema.new_row(name.or(schema.is_one_row().then(|| &*schema.defaults[0].name)).unwrap_or("").trim());
         let mut properties = Vec::new();
         for (column, field) in self.fields.iter().enumerate() {
-            // An empty text means nothing, whatever the shipped row says.
+            // An empty text cell stays empty, whatever the shipped row says.
             let blank = matches!(field, Some(Field::Text(_))).then_some("");
             let Some(text) = line.exact_text(column).or(blank) else { continue };
             match field {
                 Some(Field::Name) => {}
-                Some(Field::Cell(place)) => {
-                    let range = cell::read(&schema.columns[*place], text.trim(), self.marks);
-                    row.cells[*place] = range.map_err(|problem| self.error(line, Some(column), problem))?;
+                Some(Field::Cell(index)) => {
+                    let range = cell::read(&schema.columns[*index], text.trim(), self.marks);
+                    row.cells[*index] = range.map_err(|problem| self.error(line, Some(column), problem))?;
                 }
-                Some(Field::Text(place)) => text.trim().clone_into(&mut row.texts[*place]),
+                Some(Field::Text(index)) => text.trim().clone_into(&mut row.texts[*index]),
                 Some(Field::Property(key)) => properties.push((key.clone(), text.to_owned())),
                 None => return Err(line.error(format!(", column {}: `{text}` has no heading above it", column + 1))),
             }
@@ -108,12 +108,12 @@ impl Reader<'_> {
         Ok(row)
     }
 
-    /// It comes along with a table that was copied from a chat or a wiki.
+    /// A Markdown code fence comes along with a table that was copied from a chat or a wiki.
     fn is_code_fence(&self, line: &sheet::Row) -> bool {
         line.text(0) == "```" && (1..self.fields.len()).all(|column| line.text(column).is_empty())
     }
 
-    /// A line of sums would pass for one more row. It has gaps under names and ranges, and our own rows have none.
+    /// Refuses a line of totals, which would pass for a row. It has empty cells, which the rows that we write lack.
     fn refuse_totals(&self, line: &sheet::Row) -> Result<(), Error> {
         let name = self.name_column().map_or("", |column| line.text(column));
         let is_gap =

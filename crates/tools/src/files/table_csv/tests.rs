@@ -44,13 +44,13 @@ fn every_table_of_every_kind_comes_back_the_same() {
             let names = AWKWARD.iter().filter(|name| !name.is_empty() && name.trim() == **name);
             awkward.rows.extend(names.map(|name| schema.new_row(name)));
         }
-        for (place, row) in awkward.rows.iter_mut().enumerate() {
-            let entries = AWKWARD.iter().copied().zip(AWKWARD.iter().copied().cycle().skip(place)).skip(place % 3);
+        for (index, row) in awkward.rows.iter_mut().enumerate() {
+            let entries = AWKWARD.iter().copied().zip(AWKWARD.iter().copied().cycle().skip(index)).skip(index % 3);
             row.properties = properties(&entries.chain([("Prefab", "A"), ("prefab", "b")]).collect::<Vec<_>>());
             for (cell, column) in row.cells.iter_mut().zip(&schema.columns) {
                 *cell = match column.domain.limits() {
                     // It could be taken for 1125.
-                    Range::Span(span) if place % 2 == 0 && !column.domain.is_whole() => {
+                    Range::Span(span) if index % 2 == 0 && !column.domain.is_whole() => {
                         Range::only(Value::Number(span.clamp(1.125)))
                     }
                     limits if column.constant => Range::only(limits.lowest()),

@@ -1,4 +1,4 @@
-//! The things of a platformer level, each drawn into a [`Raster`].
+//! Draws the parts of a platformer level into a [`Raster`].
 
 use std::f64::consts::TAU;
 
@@ -11,7 +11,7 @@ use levelwright_platformer::{PlatformKind, Platformer};
 use super::{Raster, platform_colour, tightness_colour};
 use crate::picture::{Palette, Rgb};
 
-/// The way that the light comes from, seen from above.
+/// The direction that the light comes from, as seen from above.
 const LIGHT: DVec2 = DVec2::new(0.6, 0.8);
 
 pub struct Artist<'a> {
@@ -19,16 +19,16 @@ pub struct Artist<'a> {
     pub level: &'a Platformer,
     pub course: &'a Course,
     pub palette: &'a Palette,
-    /// Since the level began.
+    /// The time since the level began.
     pub seconds: f64,
-    /// The pixels of a thin line.
+    /// The width of a thin line in pixels.
     pub pen: f64,
 }
 
 /// An icon that floats over a platform.
 pub struct Badge {
     pub what: Thing,
-    /// In pixels.
+    /// The centre and the size are in pixels.
     pub centre: DVec2,
     pub size: f64,
 }
@@ -39,30 +39,30 @@ pub enum Thing {
     Goal,
     Checkpoint,
     Hidden,
-    /// With the key that locks it.
+    /// A teleporter, with the index of the key that locks it.
     Teleporter(Option<usize>),
     Key(usize),
     Reward,
 }
 
 impl Thing {
-    pub fn on(level: &Platformer, place: usize) -> impl Iterator<Item = Self> {
-        let by_kind = match level.platforms[place].kind {
-            _ if place == level.goal => Some(Self::Goal),
+    pub fn on(level: &Platformer, index: usize) -> impl Iterator<Item = Self> {
+        let by_kind = match level.platforms[index].kind {
+            _ if index == level.goal => Some(Self::Goal),
             PlatformKind::Checkpoint => Some(Self::Checkpoint),
             PlatformKind::Hidden => Some(Self::Hidden),
             PlatformKind::Teleporter => {
-                Some(Self::Teleporter(level.pair_of(place).and_then(|pair| level.teleporters[pair].key)))
+                Some(Self::Teleporter(level.pair_of(index).and_then(|pair| level.teleporters[pair].key)))
             }
             _ => None,
         };
-        let keys = (0..level.keys.len()).filter(move |&key| level.keys[key] == place).map(Self::Key);
-        (place == level.start)
+        let keys = (0..level.keys.len()).filter(move |&key| level.keys[key] == index).map(Self::Key);
+        (index == level.start)
             .then_some(Self::Start)
             .into_iter()
             .chain(by_kind)
             .chain(keys)
-            .chain(level.rewards.contains(&place).then_some(Self::Reward))
+            .chain(level.rewards.contains(&index).then_some(Self::Reward))
     }
 
     pub fn look(self, palette: &Palette) -> (Icon, Rgb) {
@@ -79,14 +79,14 @@ impl Thing {
 }
 
 impl Artist<'_> {
-    /// The middle of a platform's surface, now.
-    pub fn centre(&self, place: usize) -> DVec3 {
-        self.course.solids[place].centre() + self.course.solids[place].offset(self.seconds)
+    /// Returns the centre of a platform's surface at the current time.
+    pub fn centre(&self, index: usize) -> DVec3 {
+        self.course.solids[index].centre() + self.course.solids[index].offset(self.seconds)
     }
 
-    /// The corners of its surface, now.
-    pub fn rim(&self, place: usize) -> Vec<DVec3> {
-        let (solid, pose) = (&self.course.solids[place], self.course.solids[place].pose(self.seconds));
+    /// Returns the corners of a platform's surface at the current time.
+    pub fn rim(&self, index: usize) -> Vec<DVec3> {
+        let (solid, pose) = (&self.course.solids[index], self.course.solids[index].pose(self.seconds));
         solid
             .outline
             .corners
@@ -95,7 +95,7 @@ impl Artist<'_> {
             .collect()
     }
 
-    /// A grid under the level with the platforms' shadows on it, by which heights can be told. Returns its step in metres.
+    /// Draws a grid under the level, with the platforms' shadows to show heights. Returns the grid's step in metres.
     pub fn floor(&mut self, is_shown: impl Fn(usize) -> bool) -> f64 {
         let [low, high] = self.course.bounds();
         let decade = libm::pow(10.0, libm::log10((high - low).max_element() / 12.0).floor());
@@ -115,24 +115,24 @@ impl Artist<'_> {
                 self.raster.line(ends, self.palette.wall, self.pen, 0.2);
             }
         }
-        for place in (0..self.course.solids.len()).filter(|&place| is_shown(place)) {
-            self.raster.stain(self.rim(place).into_iter().map(|corner| corner.with_y(height)), self.palette.wall, 0.16);
+        for index in (0..self.course.solids.len()).filter(|&index| is_shown(index)) {
+            self.raster.stain(self.rim(index).into_iter().map(|corner| corner.with_y(height)), self.palette.wall, 0.16);
         }
         step
     }
 
     pub fn platforms(&mut self, is_shown: impl Fn(usize) -> bool) {
-        let shown = || (0..self.course.solids.len()).filter(|&place| is_shown(place));
+        let shown = || (0..self.course.solids.len()).filter(|&index| is_shown(index));
         let mut edges = Vec::new();
-        for place in shown() {
-            let colour = platform_colour(self.level, place, self.palette);
-            self.prism(&self.rim(place), self.course.solids[place].thickness, colour, Some(place), &mut edges);
+        for index in shown() {
+            let colour = platform_colour(self.level, index, self.palette);
+            self.prism(&self.rim(index), self.course.solids[index].thickness, colour, Some(index), &mut edges);
         }
         self.draw_edges(edges);
-        shown().for_each(|place| self.track(place));
+        shown().for_each(|index| self.track(index));
     }
 
-    /// The edges come after every face, which would otherwise cover half of each.
+    /// Draws a prism's faces and collects its edges, which are drawn last so that no face covers half of one.
     fn prism(
         &mut self,
         rim: &[DVec3],
@@ -166,9 +166,9 @@ impl Artist<'_> {
         edges.into_iter().rev().for_each(|(edge, colour)| self.raster.line(edge, colour, 1.3 * self.pen, 1.0));
     }
 
-    /// Where a platform goes, or the circle that stays underfoot as it turns.
-    fn track(&mut self, place: usize) {
-        let (solid, palette) = (&self.course.solids[place], self.palette);
+    /// Draws the path of a moving platform, or an arrow for the turn of a rotating one.
+    fn track(&mut self, index: usize) {
+        let (solid, palette) = (&self.course.solids[index], self.palette);
         match solid.motion {
             Motion::Still => {}
             Motion::Shuttle(shuttle) => {
@@ -208,18 +208,18 @@ impl Artist<'_> {
         }
     }
 
-    /// A jump as its arc, dotted if it is for experts, or a teleport as dashes.
+    /// Draws a jump as its arc, dotted if it is for experts, or a teleport as dashes.
     pub fn way(&mut self, way: Way, width: f64, has_arrow: bool) {
-        let Move::Jump(leap) = way.by else {
+        let Move::Jump(jump) = way.by else {
             return self.dashes([self.centre(way.from), self.centre(way.to)], self.palette.spawner, width);
         };
         let (colour, character, is_dotted) =
-            (tightness_colour(leap.tightness, self.palette), self.level.character, self.course.is_expert(way));
-        let scale = self.raster.lens.scale_at(leap.takeoff) / self.pen;
+            (tightness_colour(jump.tightness, self.palette), self.level.character, self.course.is_expert(way));
+        let scale = self.raster.lens.scale_at(jump.takeoff) / self.pen;
         let pieces = 2
-            * (leap.takeoff.distance(leap.arc(&character, 0.5)) * scale / 3.0).clamp(2.0, 8.0) as u32
-            * leap.flight.jumps;
-        let point = |piece: u32| leap.arc(&character, f64::from(piece) / f64::from(pieces));
+            * (jump.takeoff.distance(jump.arc(&character, 0.5)) * scale / 3.0).clamp(2.0, 8.0) as u32
+            * jump.flight.jumps;
+        let point = |piece: u32| jump.arc(&character, f64::from(piece) / f64::from(pieces));
         for piece in (0..pieces).filter(|piece| !is_dotted || piece % 2 == 1) {
             self.raster.line(
                 [point(piece), point(piece + 1)],
@@ -228,16 +228,16 @@ impl Artist<'_> {
                 if width > 1.5 { 1.0 } else { 0.75 },
             );
         }
-        if has_arrow && leap.length * scale > 10.0 {
-            let back = (point(pieces - 1) - leap.landing).unit_or_zero() * (3.0 + 1.5 * width) / scale;
+        if has_arrow && jump.length * scale > 10.0 {
+            let back = (point(pieces - 1) - jump.landing).unit_or_zero() * (3.0 + 1.5 * width) / scale;
             let aside = back.cross(self.raster.lens.right.cross(self.raster.lens.up)) * 0.5;
             for side in [aside, -aside] {
-                self.raster.line([leap.landing + back + side, leap.landing], colour, width.min(1.8) * self.pen, 1.0);
+                self.raster.line([jump.landing + back + side, jump.landing], colour, width.min(1.8) * self.pen, 1.0);
             }
         }
     }
 
-    /// Every link, with an arrow on those that go one way. Of two that go opposite ways, the tighter stands for both.
+    /// Draws every link, with an arrow if it goes one way. Of two opposite links, only the tighter is drawn.
     pub fn links(&mut self) {
         for way in self.course.ways() {
             let order = |way: Way| (way.tightness(), way.from);
@@ -257,13 +257,13 @@ impl Artist<'_> {
         }
     }
 
-    /// With its shadow on the platform under it, and a plumb line down to that.
+    /// Draws the character, its shadow on the platform under it, and a vertical line down to the shadow.
     pub fn character(&mut self, feet: DVec3, under: Option<usize>) {
         let character = self.level.character;
         let ring = |centre: DVec3, radius: f64| {
             (0..12).map(move |step| centre + at_height(DVec2::at_angle(TAU * f64::from(step) / 12.0) * radius, 0.0))
         };
-        let ground = feet.with_y(under.map_or(feet.y - character.max_drop, |place| self.centre(place).y));
+        let ground = feet.with_y(under.map_or(feet.y - character.max_drop, |index| self.centre(index).y));
         if under.is_some() {
             self.raster.stain(ring(ground, 1.3 * character.radius), Rgb(0), 0.45);
         }
@@ -282,7 +282,7 @@ impl Artist<'_> {
         self.draw_edges(edges);
     }
 
-    /// Those that can be seen and are large enough to read.
+    /// Returns the badges that are visible and large enough to read.
     pub fn badges(&self, is_shown: impl Fn(usize, Thing) -> bool) -> Vec<Badge> {
         let mut badges = Vec::new();
         for platform in 0..self.course.solids.len() {

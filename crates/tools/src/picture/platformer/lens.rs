@@ -1,4 +1,4 @@
-//! From the world to a picture, and back.
+//! The camera projection from the world to a picture, and back.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::PlaneMath;
@@ -11,26 +11,26 @@ pub struct Lens {
     pub right: DVec3,
     pub up: DVec3,
     forward: DVec3,
-    /// In pixels.
+    /// The size of the picture in pixels.
     pub size: DVec2,
-    /// The pixels that a metre takes at a metre's distance.
+    /// The focal length: the pixels that a metre covers at a distance of one metre.
     focal: f64,
-    /// The distance to what it looks at.
+    /// The distance from the eye to the target.
     distance: f64,
-    /// Whether all things are drawn as large as they would be at that distance.
-    is_flat: bool,
+    /// An orthographic view draws everything at the scale of the target.
+    is_orthographic: bool,
 }
 
-/// Where a camera stands, as seen from what it looks at.
+/// The direction from which a camera views its target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Angle {
-    /// In radians. With a `yaw` of 0, +x is to the right.
+    /// The angles are in radians. With a `yaw` of 0, +x is to the right.
     Orbit { yaw: f64, pitch: f64 },
-    /// Straight down with no perspective, +x to the right and +z down.
+    /// The camera looks straight down without perspective, with +x to the right and +z down.
     Top,
 }
 
-/// What a camera looks at, and from how far.
+/// A camera's target, and its distance from that target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
     pub target: DVec3,
@@ -40,7 +40,7 @@ pub struct Framing {
 impl Angle {
     pub const USUAL_PITCH: f64 = 0.8;
 
-    /// The yaw at which a level lies across the picture, with its start on the left.
+    /// Returns the yaw at which a level lies across the picture, with its start on the left.
     pub fn broadside(course: &Course) -> f64 {
         let centres = || course.solids.iter().map(|solid| solid.outline.centre);
         let middle = centres().sum::<DVec2>() / course.solids.len() as f64;
@@ -53,7 +53,7 @@ impl Angle {
 }
 
 impl Framing {
-    /// The nearest that has all of a level in the picture.
+    /// Returns the closest framing that has the whole level in the picture.
     pub fn of(course: &Course, angle: Angle, size: DVec2) -> Self {
         let [low, high] = course.bounds();
         let mut framing = Self { target: (low + high) / 2.0, distance: low.distance(high) };
@@ -81,7 +81,7 @@ impl Framing {
             let needed = |point: DVec3| {
                 let offset = point - framing.target;
                 let sideways = (DVec2::new(offset.dot(lens.right), offset.dot(lens.up)).abs() / room).max_element();
-                sideways - if lens.is_flat { 0.0 } else { offset.dot(lens.forward) }
+                sideways - if lens.is_orthographic { 0.0 } else { offset.dot(lens.forward) }
             };
             framing.distance = points().map(needed).fold(0.1, f64::max);
         }
@@ -90,7 +90,7 @@ impl Framing {
 }
 
 impl Lens {
-    /// With a field of view of 35°, which keeps distances comparable.
+    /// Creates a projection with a field of view of 35°, which keeps distances comparable.
     pub fn new(framing: Framing, angle: Angle, size: DVec2) -> Self {
         let (right, forward) = match angle {
             Angle::Top => (DVec3::X, DVec3::NEG_Y),
@@ -107,62 +107,62 @@ impl Lens {
             size,
             focal: 1.586 * size.y,
             distance: framing.distance,
-            is_flat: angle == Angle::Top,
+            is_orthographic: angle == Angle::Top,
         }
     }
 
-    /// With the 60° that camera hints are made for.
+    /// Widens the field of view to the 60° that camera hints are made for.
     pub fn wide(self) -> Self {
         Self { focal: 0.866 * self.size.y, ..self }
     }
 
-    /// To the right, up and ahead of the eye.
+    /// Converts a point to view space, whose axes point right, up and forward from the eye.
     #[inline]
     pub(super) fn to_view(self, point: DVec3) -> DVec3 {
         let offset = point - self.eye;
         DVec3::new(offset.dot(self.right), offset.dot(self.up), offset.dot(self.forward))
     }
 
-    /// Nothing nearer than this is drawn.
+    /// Returns the depth of the near clipping plane.
     pub(super) fn near(&self) -> f64 {
-        if self.is_flat { f64::MIN } else { self.distance / 50.0 }
+        if self.is_orthographic { f64::MIN } else { self.distance / 50.0 }
     }
 
-    /// The pixel, and a nearness that varies evenly over the picture of a plane. `lift` brings it
-    /// that many pixels' worth nearer, so that a line on a surface shows.
+    /// Returns the pixel, and a nearness that varies linearly over the picture of a plane. `lift` is a depth bias in
+    /// pixels, so that a line on a surface shows.
     #[inline]
     pub(super) fn to_picture(self, view: DVec3, lift: f64) -> DVec3 {
-        let (depth, nearness) = match self.is_flat {
+        let (depth, nearness) = match self.is_orthographic {
             true => (self.distance, lift / self.focal - view.z / self.distance),
             false => (view.z, self.distance / view.z * (1.0 + lift / self.focal)),
         };
         (self.size / 2.0 + DVec2::new(view.x, -view.y) * (self.focal / depth)).extend(nearness)
     }
 
-    /// `None` behind the camera.
+    /// Returns a point's pixel and nearness, or `None` if it is behind the near plane.
     pub fn project(&self, point: DVec3) -> Option<DVec3> {
         Some(self.to_view(point)).filter(|view| view.z >= self.near()).map(|view| self.to_picture(view, 0.0))
     }
 
-    /// In pixels a metre.
+    /// Returns the scale at a point, in pixels per metre.
     pub fn scale_at(&self, point: DVec3) -> f64 {
-        self.focal / if self.is_flat { self.distance } else { self.to_view(point).z.max(self.near()) }
+        self.focal / if self.is_orthographic { self.distance } else { self.to_view(point).z.max(self.near()) }
     }
 
     pub(super) fn faces(&self, point: DVec3, normal: DVec3) -> bool {
-        normal.dot(if self.is_flat { self.forward } else { point - self.eye }) < 0.0
+        normal.dot(if self.is_orthographic { self.forward } else { point - self.eye }) < 0.0
     }
 
-    /// The point at a height that lies under a pixel, unless that is at or beyond the horizon.
+    /// Returns the point at `height` under a pixel, or `None` if that is near or beyond the horizon.
     pub fn on_level(&self, pixel: DVec2, height: f64) -> Option<DVec3> {
         let offset = (pixel - self.size / 2.0) / self.focal;
         let aside = self.right * offset.x - self.up * offset.y;
-        let (from, along) = if self.is_flat {
+        let (from, along) = if self.is_orthographic {
             (self.eye + aside * self.distance, self.forward)
         } else {
             (self.eye, self.forward + aside)
         };
         let steps = (height - from.y) / along.y;
-        (self.is_flat || (0.0..20.0 * self.distance).contains(&steps)).then(|| from + along * steps)
+        (self.is_orthographic || (0.0..20.0 * self.distance).contains(&steps)).then(|| from + along * steps)
     }
 }

@@ -1,4 +1,4 @@
-//! How a platformer level looks.
+//! Draws a platformer level.
 
 mod artist;
 mod lens;
@@ -31,15 +31,15 @@ pub fn kind_colour(kind: PlatformKind, palette: &Palette) -> Rgb {
     palette.slab.mixed(tint, share)
 }
 
-pub fn platform_colour(level: &Platformer, place: usize, palette: &Palette) -> Rgb {
-    if place == level.start {
+pub fn platform_colour(level: &Platformer, index: usize, palette: &Palette) -> Rgb {
+    if index == level.start {
         palette.slab.mixed(palette.start, 0.8)
     } else {
-        kind_colour(level.platforms[place].kind, palette)
+        kind_colour(level.platforms[index].kind, palette)
     }
 }
 
-/// Anything under 0.4 is as easy as it gets.
+/// Returns the colour of a jump. Every tightness under 0.4 gets the colour of the easiest.
 pub fn tightness_colour(tightness: f64, palette: &Palette) -> Rgb {
     let ([easy, fair, tight], share) = (palette.tightness, ((tightness - 0.4) / 0.3).clamp(0.0, 2.0));
     if share < 1.0 { easy.mixed(fair, share) } else { fair.mixed(tight, share - 1.0) }

@@ -1,6 +1,6 @@
-//! Drawing faces and lines with a depth buffer, so that what is in front hides what is behind.
+//! Draws faces and lines with a depth buffer, so that what is in front hides what is behind.
 //!
-//! It runs on the processor, and so serves the editor, thumbnails and PNG files alike.
+//! It runs on the CPU, and so serves the editor, thumbnails and PNG files alike.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::VectorMath;
@@ -8,18 +8,18 @@ use levelwright_core::VectorMath;
 use super::Lens;
 use crate::picture::Rgb;
 
-const NOTHING: u16 = u16::MAX;
+const NO_OWNER: u16 = u16::MAX;
 
 pub struct Raster {
     pub lens: Lens,
     pub width: usize,
     pub height: usize,
-    /// Red, green, blue and a full alpha.
+    /// The pixels are RGBA, and always opaque.
     pub pixels: Vec<[u8; 4]>,
     nearness: Vec<f32>,
     /// The platform that each pixel shows.
     owners: Vec<u16>,
-    /// Of the face being drawn.
+    /// A reused buffer for the projected corners of the face that is being drawn.
     corners: Vec<DVec3>,
 }
 
@@ -29,7 +29,7 @@ fn opaque(colour: Rgb) -> [u8; 4] {
 }
 
 impl Raster {
-    /// It takes over the memory of an `earlier` one.
+    /// Creates a raster, and reuses the buffers of an `earlier` one.
     pub fn new(lens: Lens, backdrop: Rgb, earlier: Option<Self>) -> Self {
         fn filled<T: Copy>(mut buffer: Vec<T>, count: usize, value: T) -> Vec<T> {
             buffer.clear();
@@ -44,29 +44,29 @@ impl Raster {
             height,
             pixels: filled(pixels, width * height, opaque(backdrop)),
             nearness: filled(nearness, width * height, f32::MIN),
-            owners: filled(owners, width * height, NOTHING),
+            owners: filled(owners, width * height, NO_OWNER),
             corners: Vec::new(),
         }
     }
 
-    fn place_of(&self, pixel: DVec2) -> Option<usize> {
+    fn pixel_index(&self, pixel: DVec2) -> Option<usize> {
         (pixel.min_element() >= 0.0 && pixel.x < self.width as f64 && pixel.y < self.height as f64)
             .then(|| pixel.y as usize * self.width + pixel.x as usize)
     }
 
     pub fn owner_at(&self, pixel: DVec2) -> Option<usize> {
-        Some(self.owners[self.place_of(pixel)?]).filter(|&owner| owner != NOTHING).map(usize::from)
+        Some(self.owners[self.pixel_index(pixel)?]).filter(|&owner| owner != NO_OWNER).map(usize::from)
     }
 
-    /// Its pixel, if it is in the picture with nothing in front of it.
+    /// Returns a point's pixel, if the point is in the picture and nothing hides it.
     pub fn sees(&self, point: DVec3) -> Option<DVec2> {
         let at = self.lens.project(point)?;
-        (at.z as f32 >= self.nearness[self.place_of(at.xy())?]).then_some(at.xy())
+        (at.z as f32 >= self.nearness[self.pixel_index(at.xy())?]).then_some(at.xy())
     }
 
-    /// A flat convex face that hides what is behind it.
+    /// Draws a flat convex face that hides what is behind it.
     pub fn face(&mut self, corners: impl Iterator<Item = DVec3> + Clone, colour: Rgb, owner: Option<usize>) {
-        let (colour, owner) = (opaque(colour), owner.map_or(NOTHING, |owner| owner as u16));
+        let (colour, owner) = (opaque(colour), owner.map_or(NO_OWNER, |owner| owner as u16));
         self.scan(corners, 0.0, |raster, row, first, step| {
             let buffers = raster.nearness[row.clone()]
                 .iter_mut()
@@ -81,26 +81,26 @@ impl Raster {
         });
     }
 
-    /// A flat convex stain on whatever it lies on.
+    /// Blends a flat convex decal onto the surface that it lies on.
     pub fn stain(&mut self, corners: impl Iterator<Item = DVec3> + Clone, colour: Rgb, opacity: f32) {
         self.scan(corners, 1.0, |raster, row, first, step| {
             (0..)
                 .zip(row)
-                .for_each(|(column, place)| raster.blend(place, first + step * column as f32, colour, opacity));
+                .for_each(|(column, index)| raster.blend(index, first + step * column as f32, colour, opacity));
         });
     }
 
     #[inline]
-    fn blend(&mut self, place: usize, nearness: f32, colour: Rgb, opacity: f32) {
-        if nearness >= self.nearness[place] {
-            let (share, [red, green, blue, _]) = ((opacity * 256.0) as u32, self.pixels[place]);
+    fn blend(&mut self, index: usize, nearness: f32, colour: Rgb, opacity: f32) {
+        if nearness >= self.nearness[index] {
+            let (share, [red, green, blue, _]) = ((opacity * 256.0) as u32, self.pixels[index]);
             let mix = |old: u8, new: u8| ((u32::from(old) * (256 - share) + u32::from(new) * share) >> 8) as u8;
             let new = colour.channels();
-            self.pixels[place] = [mix(red, new[0]), mix(green, new[1]), mix(blue, new[2]), 255];
+            self.pixels[index] = [mix(red, new[0]), mix(green, new[1]), mix(blue, new[2]), 255];
         }
     }
 
-    /// Gives `fill` each row of a face's pixels, with the nearness of the first and what each adds.
+    /// Calls `fill` for each row of a face's pixels, with the first pixel's nearness and the step per pixel.
     fn scan(
         &mut self,
         corners: impl Iterator<Item = DVec3> + Clone,
@@ -140,7 +140,7 @@ impl Raster {
         self.corners = seen;
     }
 
-    /// A smooth line, `width` pixels wide, which faces hide and which hides nothing.
+    /// Draws an antialiased line, `width` pixels wide, which faces hide and which hides nothing.
     pub fn line(&mut self, ends: [DVec3; 2], colour: Rgb, width: f64, opacity: f32) {
         let (lens, [one, other]) = (self.lens, ends.map(|end| self.lens.to_view(end)));
         if one.z.max(other.z) < lens.near() {
@@ -162,8 +162,8 @@ impl Raster {
             let at = from + rate * (along as f64 + 0.5 - from.x);
             for across in (at.y - half) as usize..((at.y + half + 1.0) as usize).min(breadth) {
                 let covered = (at.y + half).min(across as f64 + 1.0) - (at.y - half).max(across as f64);
-                let place = if is_steep { along * self.width + across } else { across * self.width + along };
-                self.blend(place, at.z as f32, colour, opacity * covered.max(0.0) as f32);
+                let index = if is_steep { along * self.width + across } else { across * self.width + along };
+                self.blend(index, at.z as f32, colour, opacity * covered.max(0.0) as f32);
             }
         }
     }
@@ -174,7 +174,7 @@ mod tests {
     use super::*;
     use crate::picture::platformer::{Angle, Framing};
 
-    /// These two cross, so no order of painting them would do.
+    /// The two faces cross, so no order of painting them would be right without a depth buffer.
     #[test]
     fn each_pixel_shows_the_nearer_face_whichever_was_drawn_first() {
         let ramp = |slope: f64| {

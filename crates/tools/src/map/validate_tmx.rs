@@ -1,4 +1,4 @@
-//! Refusing the Tiled files on which the `tiled` crate would panic, or run out of memory or stack.
+//! Refuses the Tiled files on which the `tiled` crate would panic, or run out of memory or stack.
 
 use std::io::{self, Read};
 
@@ -12,7 +12,7 @@ use super::validate_size;
 const DEEPEST: usize = 32;
 const MOST_TILES_IN_SETS: u64 = 1 << 20;
 
-/// Gives each tile set's first id, which `tiled` keeps to itself.
+/// Validates a map, and returns the first id of each tile set, which `tiled` does not expose.
 pub(super) fn map(text: &str) -> Result<Vec<u32>, Error> {
     let document = parse(text)?;
     let root = document.root_element();
@@ -30,7 +30,7 @@ pub(super) fn map(text: &str) -> Result<Vec<u32>, Error> {
     Ok(root.children().filter(|node| node.has_tag_name("tileset")).map(|node| number(node, "firstgid")).collect())
 }
 
-/// A tile set or a template that a map names.
+/// Validates a tile set or a template that a map refers to.
 pub(super) fn part(text: &str) -> Result<(), Error> {
     match parse(text)?.descendants().any(|node| node.has_attribute("template")) {
         true => Err(Error::invalid("only the map itself can use templates: detach those that this file uses")),
@@ -64,7 +64,7 @@ fn validate_layer(layer: Node) -> Result<(), Error> {
     Err(Error::invalid(format!("the layer `{name}` is {width} by {height}, and has more or fewer tiles than that")))
 }
 
-/// It stops counting soon after `enough`.
+/// Counts the tiles in a layer's data. Decompression stops soon after `enough` tiles.
 fn tiles_in(data: Node, enough: u64) -> Option<u64> {
     const BYTES_A_TILE: u64 = 4;
     let text = data.text().unwrap_or_default().trim();
