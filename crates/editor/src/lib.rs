@@ -1,7 +1,7 @@
 //! The desktop editor. It has one view for each kind, and everything else is written once.
 //!
-//! Panels read a [`FrameContext`](scene::Scene) and answer with [`Action`](scene::Action)s, which are carried
-//! out when the frame is drawn. Only an [`Edit`](edit::Edit) changes the project.
+//! Panels read a [`FrameContext`](model::context::FrameContext) and return [`Action`](model::context::Action)s, which
+//! run once the frame is drawn. Only an [`Edit`](model::edit::Edit) changes the project.
 
 mod kinds;
 pub(crate) mod model;
@@ -41,7 +41,7 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
         let mut app = App::new(Project::sample());
         app.tour = tour::Tour::on_starting(&creation.egui_ctx);
         if let Some(folder) = eframe::storage_dir("levelwright") {
-            app.filing.guard(&creation.egui_ctx, folder.join("unsaved"));
+            app.files.start_autosave(&creation.egui_ctx, folder.join("unsaved"));
         }
         if let Some((path, opened)) = opened {
             app.receive(path, opened, &creation.egui_ctx);
@@ -54,7 +54,7 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
     })
 }
 
-/// Without the system's own menu, Cmd+Q reaches the editor, which asks before it quits.
+/// Turns off the system's own menu, so that Cmd+Q reaches the editor, which asks before it quits.
 #[cfg(target_os = "macos")]
 fn event_loop_hook() -> Option<eframe::EventLoopBuilderHook> {
     use winit::platform::macos::EventLoopBuilderExtMacOS;
@@ -74,7 +74,7 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        self.filing.on_exit(&self.document);
+        self.files.on_exit(&self.document);
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {

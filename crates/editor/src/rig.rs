@@ -1,4 +1,4 @@
-//! The whole editor with no window, for the benchmarks. None of it is stable.
+//! The whole editor with no window, for the benchmarks. This API is not stable.
 
 use std::time::{Duration, Instant};
 
@@ -16,12 +16,12 @@ use crate::ui::theme;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 
-/// What the layout and the triangles of a frame took, which is all but the GPU's work.
+/// The time that a frame's layout and tessellation took, which is everything but the GPU's work.
 #[derive(Clone, Copy)]
 pub struct FrameTime {
-    /// On a core.
+    /// The CPU time of the drawing thread.
     pub own: Duration,
-    /// With the time in which other threads had the core.
+    /// The wall-clock time, which includes the time in which other threads had the core.
     pub elapsed: Duration,
 }
 
@@ -33,17 +33,17 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// On the sample project.
+    /// Starts an editor on the sample project.
     pub fn start() -> Self {
         Self::on(Project::sample())
     }
 
-    /// As the editor does at its start. It must come before anything else uses rayon.
+    /// Starts the thread pool as the editor does. This must be called before anything else uses rayon.
     pub fn start_pool() {
         crate::model::task::start_pool();
     }
 
-    /// With the Kept panel open.
+    /// Starts an editor on `project`, with the Kept panel open.
     pub fn of(project: Project) -> Self {
         let mut rig = Self::on(project);
         rig.run(Command::Show(Tab::Kept));
@@ -62,17 +62,17 @@ impl Rig {
         self.app.perform(command.into(), &self.ctx);
     }
 
-    /// Goes to a workbench.
+    /// Opens the workbench of `kind`.
     pub fn show(&mut self, kind: Kind) {
         self.run(Command::Workbench(kind));
     }
 
-    /// Goes to the campaign.
+    /// Opens the Campaign page.
     pub fn show_campaign(&mut self) {
         self.run(Command::Page(Page::Campaign));
     }
 
-    /// Opens a recipe on a bench of its own.
+    /// Opens a recipe in a new recipe slot.
     pub fn open(&mut self, recipe: Recipe) {
         self.app.edit(Edit::AddRecipe { name: "Benchmark".to_owned(), recipe });
     }
@@ -97,10 +97,10 @@ impl Rig {
         time
     }
 
-    /// Drags the first control whose name has `name` in it to and fro, and gives each frame's time.
+    /// Drags the topmost control whose label contains `name` back and forth, and returns each frame's time.
     ///
     /// # Panics
-    /// When no such control is on screen.
+    /// Panics if no such control is on screen.
     pub fn drag(&mut self, name: &str, frames: u32) -> Vec<FrameTime> {
         while self.app.on_screen().level.is_none() {
             self.frame(Vec::new());
@@ -130,10 +130,10 @@ impl Rig {
         times
     }
 
-    /// Moves a range, and gives the time until a frame has been drawn with the whole new sample in its plots.
+    /// Sets a range, and returns the time until a frame has been drawn with the whole new sample in its plots.
     ///
     /// # Panics
-    /// When the open recipe has no such parameter.
+    /// Panics if the open recipe has no such parameter.
     pub fn refill(&mut self, key: &str, [low, high]: [f64; 2]) -> Duration {
         let param = self.app.document.now.slot().recipe.schema().find_param(key).expect("it has that parameter");
         let began = Instant::now();

@@ -15,7 +15,7 @@ pub(crate) enum Command {
     Open,
     Save,
     SaveAs,
-    /// A place among the recent projects.
+    /// Opens the recent project with this index.
     OpenRecent(usize),
     ImportMap,
     ExportLevel,
@@ -53,7 +53,7 @@ pub(crate) enum Command {
     Tour,
 }
 
-/// A menu's commands, in the groups that lines divide.
+/// A menu's commands, in groups that are divided by separators.
 pub(crate) struct Menu {
     pub title: &'static str,
     pub groups: Vec<Vec<Command>>,
@@ -87,7 +87,7 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
         .map(|(title, groups)| Menu { title, groups })
 }
 
-/// The menus' commands, and those that have a control of their own instead.
+/// Lists the menus' commands, and the commands that have a control of their own instead.
 pub(crate) fn all(context: &FrameContext) -> Vec<Command> {
     let in_menus = menus(context).into_iter().flat_map(|menu| menu.groups).flatten();
     let presets = presets_of(context.recipe().kind()).map(|(name, _)| Command::UsePreset(name));
@@ -100,8 +100,8 @@ pub(crate) fn all(context: &FrameContext) -> Vec<Command> {
         .collect()
 }
 
-/// The command whose shortcut was pressed. A field that is being typed in is made to give up its
-/// text, so that the command sees it.
+/// Returns the command whose shortcut was pressed. A text field that is being edited loses the focus,
+/// so that the command sees its text.
 pub(crate) fn pressed(ctx: &egui::Context, context: &FrameContext) -> Option<Command> {
     let is_typing = ctx.text_edit_focused();
     let mut bindings: Vec<_> = (all(context).into_iter())
@@ -110,7 +110,7 @@ pub(crate) fn pressed(ctx: &egui::Context, context: &FrameContext) -> Option<Com
             !is_typing || shortcut.modifiers.command && !matches!(command, Command::Undo | Command::Redo)
         })
         .collect();
-    // A shortcut without Shift or Alt also matches with them.
+    // A shortcut without Shift or Alt also matches when they are held, so those with them are tried first.
     bindings.sort_by_key(|(_, shortcut)| !(shortcut.modifiers.shift || shortcut.modifiers.alt));
     let (command, _) =
         bindings.into_iter().find(|(_, shortcut)| ctx.input_mut(|input| input.consume_shortcut(shortcut)))?;
@@ -128,9 +128,9 @@ impl Command {
             Self::Open => "Open…",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
-            Self::OpenRecent(place) => {
+            Self::OpenRecent(index) => {
                 let parts: Vec<_> =
-                    context.recent[place].iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
+                    context.recent[index].iter().rev().take(2).map(|part| part.to_string_lossy()).collect();
                 return format!("Reopen {}", parts.join(", in "));
             }
             Self::ImportMap => "Import a map…",
@@ -159,8 +159,8 @@ impl Command {
                 let verb = if context.is_layer_locked(layer) { "Unlock" } else { "Lock" };
                 return format!("{verb} the {} layer", recipe.schema().info.layers[layer].key);
             }
-            Self::EditTable(place) => {
-                return format!("Edit {}…", recipe.tables()[place].schema.label.to_lowercase());
+            Self::EditTable(index) => {
+                return format!("Edit {}…", recipe.tables()[index].schema.label.to_lowercase());
             }
             Self::UsePreset(name) => return format!("Use the preset {name}"),
             Self::Use(tool) => return format!("Tool: {}", tool.label()),
@@ -184,7 +184,7 @@ impl Command {
         .to_owned()
     }
 
-    /// The first is the one that menus show.
+    /// Returns the command's shortcuts. Menus show the first one.
     fn shortcuts(self, context: &FrameContext) -> Vec<KeyboardShortcut> {
         let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
         let command = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
@@ -254,12 +254,12 @@ impl Command {
         }
     }
 
-    /// Whether it acts on the level on screen, and so must wait for one that is being built.
+    /// Whether the command acts on the level on screen, and so must wait for a level that is being built.
     pub fn needs_level(self) -> bool {
         matches!(self, Self::Keep | Self::ExportLevel | Self::Play | Self::Rate(_))
     }
 
-    /// For a command that turns something on: whether it is on.
+    /// Whether the thing that this command turns on or selects is already on.
     pub fn is_on(self, ctx: &egui::Context, context: &FrameContext) -> bool {
         match self {
             Self::Toggle(overlay) => context.overlays.contains(&overlay),
@@ -273,7 +273,7 @@ impl Command {
         }
     }
 
-    /// Makes `widget` this command's control: enabled with it, and explained by its label.
+    /// Adds `widget` as this command's control, which is enabled with the command and has its label as a tooltip.
     pub fn control_ui(self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>, widget: impl egui::Widget) {
         let response = ui.add_enabled(self.is_enabled(context), widget).on_hover_ui(|ui| {
             ui.horizontal(|ui| {
@@ -286,7 +286,7 @@ impl Command {
         }
     }
 
-    /// A button that shows whether this command is on.
+    /// Adds a button that shows whether this command is on.
     pub fn toggle_ui(self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>, label: &str) {
         self.control_ui(ui, context, actions, egui::Button::selectable(self.is_on(ui.ctx(), context), label));
     }

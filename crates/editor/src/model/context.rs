@@ -16,11 +16,11 @@ use super::overlay::Overlay;
 use super::preview::OnScreen;
 use super::sampler::Sampler;
 use super::tab::Tab;
-use super::tester::Tester;
+use super::tester::Playtester;
 use super::tool::Tool;
 use super::watch::Watch;
 
-/// What fills the window. The director and the campaign are those of the open dungeon recipe.
+/// The page that fills the window. The Director and Campaign pages belong to the open dungeon recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Page {
     /// The workbench of the open recipe's kind.
@@ -36,8 +36,8 @@ pub(crate) struct FrameContext<'a> {
     pub screen: OnScreen,
     pub failure: Option<&'a Error>,
     pub sampler: &'a Sampler,
-    pub tester: &'a Tester,
-    /// The one bot that the heat maps show.
+    pub tester: &'a Playtester,
+    /// The only bot whose plays the heat maps show, or `None` for all bots.
     pub heat_bot: Option<String>,
     /// The play that is being replayed.
     pub watched: Option<&'a Watch>,
@@ -46,12 +46,12 @@ pub(crate) struct FrameContext<'a> {
     pub overlays_offered: &'static [Overlay],
     pub tool: Tool,
     pub tools_offered: &'static [Tool],
-    /// Whether no window over the canvas is listening to the keys.
+    /// Whether the canvas may read the keyboard, because no dialog or table window is open.
     pub has_keys: bool,
     /// The kept levels that a refresh would change.
     pub stale: &'a BTreeSet<LevelId>,
     /// Whether a file is being read or written.
-    pub is_filing: bool,
+    pub is_file_busy: bool,
     pub is_exporting_pack: bool,
     pub recent: Vec<PathBuf>,
     pub shows_suggestions: bool,
@@ -68,18 +68,18 @@ impl FrameContext<'_> {
         self.recipe().settings().is_layer_locked(self.recipe().schema(), layer)
     }
 
-    /// A metric of the level on screen, whatever its basis.
+    /// Returns a metric of the level on screen, whether it is measured, predicted or bot-played.
     pub fn metric(&self, key: &str) -> Option<f64> {
         let played = || self.tester.metric(key).filter(|value| value.is_finite());
         self.recipe().metric_of(self.screen.level.as_ref()?, key).or_else(played)
     }
 
-    /// The kept level that is the one on screen.
+    /// Returns the kept level that has the same content as the level on screen.
     pub fn kept_as(&self) -> Option<&Arc<Level>> {
         self.document.now.project.kept.version_of(self.screen.level.as_ref()?)
     }
 
-    /// The kept level that the one on screen is, or was before it was edited.
+    /// Returns the kept level that is on screen, or the one from which the level on screen was edited.
     pub fn kept_original(&self) -> Option<&Arc<Level>> {
         let level = self.screen.level.as_ref()?;
         self.kept_as().or_else(|| self.document.now.project.kept.get(level.id).filter(|_| !level.name.is_empty()))
@@ -92,9 +92,9 @@ pub(crate) enum Action {
     OpenRecipe(usize),
     Export(Export),
     Import(Arc<Level>),
-    /// Into the table whose window is open.
+    /// Imports a file into the table whose window is open.
     ImportTable,
-    /// Into the folder that the project's settings name.
+    /// Exports the pack to the folder that the project's settings name.
     ExportPack(Strictness),
     StopExportingPack,
     Watch(Watch),

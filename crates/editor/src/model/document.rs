@@ -7,14 +7,14 @@ use std::sync::Arc;
 use levelwright_runtime::Recipe;
 use levelwright_tools::project::{OnDisk, OpenedProject, Preview, Project, RecipeSlot};
 
-const MOST_UNDO_STEPS: usize = 1000;
+const MAX_UNDO_STEPS: usize = 1000;
 
-/// A project and the bench in front. Undo goes back to the bench where the edit was made.
+/// A project and the index of its open recipe slot. Undo returns to the slot in which the edit was made.
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     pub project: Project,
     pub open: usize,
-    /// The last change that the editor made unasked, such as retraining a director. It was no edit of the designer's.
+    /// The last change that the editor made by itself, such as retraining a director.
     pub automatic_change: Option<Arc<RecipeChange>>,
 }
 
@@ -36,60 +36,60 @@ impl State {
 
 pub(crate) struct Document {
     pub now: State,
-    /// Until the editor has dropped the work that it began for the project before.
+    /// This is true until the editor has dropped the background work of the previous project.
     pub is_new: bool,
-    /// As it was when the last gesture ended.
-    settled: State,
+    /// The state as it was when the last gesture ended.
+    committed: State,
     undo: VecDeque<State>,
     redo: Vec<State>,
     saved: Project,
     pub on_disk: Option<OnDisk>,
-    /// Why each file of its folder that could not be read was skipped.
-    pub unread: Vec<String>,
-    /// The level that stays on screen while the open bench's draw fails. It is saved in the draw's place.
-    pub stand_in: Option<Preview>,
+    /// An error message for each file in the project's folder that could not be read and was skipped.
+    pub read_errors: Vec<String>,
+    /// The level that stays on screen while the open slot's draw fails. It is saved instead of the failed draw.
+    pub fallback: Option<Preview>,
 }
 
 impl Document {
     pub fn new(project: Project, open: usize, on_disk: Option<OnDisk>) -> Self {
         let now = State { project, open, automatic_change: None };
         Self {
-            settled: now.clone(),
+            committed: now.clone(),
             saved: now.project.clone(),
             now,
             undo: VecDeque::new(),
             redo: Vec::new(),
             on_disk,
-            unread: Vec::new(),
-            stand_in: None,
+            read_errors: Vec::new(),
+            fallback: None,
             is_new: true,
         }
     }
 
-    /// A backup opens as a project that has no file yet.
+    /// Makes a document of an opened project. A backup opens as a project that has no file yet.
     pub fn of(OpenedProject { project, open, on_disk, skipped }: OpenedProject) -> Self {
-        let unread = skipped.iter().map(|error| format!("{error}. It is skipped, and left as it is.")).collect();
-        Self { unread, ..Self::new(project, open, Some(on_disk).filter(|on_disk| !on_disk.is_backup())) }
+        let read_errors = skipped.iter().map(|error| format!("{error}. It is skipped, and left as it is.")).collect();
+        Self { read_errors, ..Self::new(project, open, Some(on_disk).filter(|on_disk| !on_disk.is_backup())) }
     }
 
     /// Ends a gesture: whatever changed since the last one becomes one undo step.
-    pub fn settle(&mut self) {
-        self.settled.project.plays = self.now.project.plays.clone();
-        if self.now.project == self.settled.project {
-            self.settled.open = self.now.open;
+    pub fn end_gesture(&mut self) {
+        self.committed.project.plays = self.now.project.plays.clone();
+        if self.now.project == self.committed.project {
+            self.committed.open = self.now.open;
             return;
         }
-        if self.undo.len() == MOST_UNDO_STEPS {
+        if self.undo.len() == MAX_UNDO_STEPS {
             self.undo.pop_front();
         }
-        self.undo.push_back(std::mem::replace(&mut self.settled, self.now.clone()));
+        self.undo.push_back(std::mem::replace(&mut self.committed, self.now.clone()));
         self.redo.clear();
     }
 
-    /// The open recipe as it was before the designer's last change to it.
+    /// Returns the open recipe as it was before the designer's last change to it.
     pub fn earlier_recipe(&self) -> Option<&Recipe> {
         let now = self.now.slot();
-        let states = [&self.settled].into_iter().chain(self.undo.iter().rev());
+        let states = [&self.committed].into_iter().chain(self.undo.iter().rev());
         let mut recipes =
             states.filter_map(|state| Some(&state.project.slots[state.project.find_slot(&now.name)?].recipe));
         let automatic = self.now.automatic_change.as_ref().filter(|change| change.after == now.recipe);
@@ -107,7 +107,7 @@ impl Document {
     }
 
     pub fn undo(&mut self) {
-        self.settle();
+        self.end_gesture();
         if let Some(earlier) = self.undo.pop_back() {
             let left = self.jump_to(earlier);
             self.redo.push(left);
@@ -115,7 +115,7 @@ impl Document {
     }
 
     pub fn redo(&mut self) {
-        self.settle();
+        self.end_gesture();
         if let Some(later) = self.redo.pop() {
             let left = self.jump_to(later);
             self.undo.push_back(left);
@@ -125,14 +125,14 @@ impl Document {
     /// A person's play cannot be made again, so undo and redo leave the plays alone.
     fn jump_to(&mut self, mut state: State) -> State {
         state.project.plays = self.now.project.plays.clone();
-        self.settled = state.clone();
+        self.committed = state.clone();
         std::mem::replace(&mut self.now, state)
     }
 
-    /// Looking at a kept level is no work to lose.
+    /// Whether the project differs from the saved one. Merely viewing a kept level does not count as a change.
     pub fn has_unsaved_work(&self) -> bool {
-        let with_stand_in = self.stand_in.is_some().then(|| self.for_saving());
-        let (now, saved) = (&with_stand_in.as_ref().unwrap_or(&self.now).project, &self.saved);
+        let with_fallback = self.fallback.is_some().then(|| self.for_saving());
+        let (now, saved) = (&with_fallback.as_ref().unwrap_or(&self.now).project, &self.saved);
         let is_saved = |(now, saved): (&RecipeSlot, &RecipeSlot)| {
             (&now.name, &now.recipe, &now.campaign, &now.goal)
                 == (&saved.name, &saved.recipe, &saved.campaign, &saved.goal)
@@ -148,18 +148,18 @@ impl Document {
 
     pub fn for_saving(&self) -> State {
         let mut state = self.now.clone();
-        if let Some(preview) = &self.stand_in {
+        if let Some(preview) = &self.fallback {
             state.slot_mut().preview = preview.clone();
         }
         state
     }
 
-    /// `project` is what was written. The designer may have gone on editing meanwhile.
+    /// Records that `project` was written. The designer may have gone on editing meanwhile.
     pub fn mark_saved(&mut self, project: Project, on_disk: OnDisk) {
         (self.saved, self.on_disk) = (project, Some(on_disk));
     }
 
-    /// For work that no file holds.
+    /// Makes the project count as unsaved, for recovered work that no file holds.
     pub fn mark_unsaved(&mut self) {
         self.saved.slots.clear();
     }
@@ -168,7 +168,7 @@ impl Document {
         self.on_disk.as_ref().map(OnDisk::path)
     }
 
-    /// The folder that its file is in, or else the current one.
+    /// Returns the folder of the project's file, or else the current directory.
     pub fn folder(&self) -> PathBuf {
         let beside = self.path().and_then(Path::parent).map_or(PathBuf::new(), Path::to_owned);
         std::path::absolute(beside.join(".")).unwrap_or(beside)

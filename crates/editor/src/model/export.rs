@@ -1,4 +1,4 @@
-//! What the designer can export, and the files that each gives.
+//! The things that the designer can export, and the files that each export writes.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,9 +14,9 @@ use crate::ui::figure::Figure;
 #[derive(Clone)]
 pub(crate) enum Export {
     Level(Arc<Level>),
-    /// Into a folder.
+    /// The kept levels, which are written into a folder.
     Kept(KeptLevels),
-    /// A kind's own files, which `files` gives for the folder that is chosen.
+    /// A kind's own files, which `files` returns for the chosen folder.
     Folder {
         title: &'static str,
         name: &'static str,
@@ -24,7 +24,7 @@ pub(crate) enum Export {
     },
     Recipe(Recipe),
     Table(TableFile),
-    /// One file, whose `name` ends as it must. `bytes` runs in the background.
+    /// One file, whose `name` includes the required extension. `bytes` is called in the background.
     File {
         title: &'static str,
         name: &'static str,
@@ -55,7 +55,7 @@ impl Export {
         }
     }
 
-    /// Those to choose from. In a folder, a format is for the kept levels that it suits.
+    /// Returns the level formats to choose from. A folder export writes only the levels that its format suits.
     pub(crate) fn formats(&self) -> Vec<LevelFormat> {
         let suits = |format: &LevelFormat| match self {
             Self::Level(level) => format.suits(level.kind),
@@ -65,8 +65,8 @@ impl Export {
         LevelFormat::ALL.iter().copied().filter(suits).collect()
     }
 
-    /// For a file that is no level's: the extensions that it can have, the usual one first.
-    pub(crate) fn endings(&self) -> &'static [&'static str] {
+    /// Returns the extensions that a file other than a level can have, with the default first.
+    pub(crate) fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Level(_) | Self::Kept(_) | Self::Folder { .. } => &[],
             Self::File { name, .. } if name.ends_with(".csv") => &["csv"],
@@ -112,7 +112,7 @@ impl Export {
                 .collect::<Result<_, Error>>()?,
             Self::Folder { files, .. } => files(&path),
             Self::File { bytes, .. } => vec![Change::write(path, bytes())],
-            Self::Plot(figure) if ends_in(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
+            Self::Plot(figure) if has_extension(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
             Self::Plot(figure) => vec![Change::write(path, figure.to_png())],
             Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
             Self::Table(file) => {
@@ -123,12 +123,12 @@ impl Export {
     }
 }
 
-/// The words of a name, in a form that every file system takes.
+/// Joins the words of a name into a file stem that every file system accepts.
 fn stem_of(name: &str) -> Option<String> {
     let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join("-").to_lowercase())
 }
 
-pub(crate) fn ends_in(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension))
 }

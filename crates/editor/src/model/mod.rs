@@ -1,4 +1,4 @@
-//! The bottom floor: the document with its undo history, commands, and background queries. Nothing here knows a game.
+//! The model layer: the document with its undo history, commands, and background queries. Nothing here knows a game.
 
 pub(crate) mod command;
 pub(crate) mod context;

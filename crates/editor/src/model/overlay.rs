@@ -28,7 +28,7 @@ impl Overlay {
         }
     }
 
-    /// Reads on from "Show".
+    /// Returns a phrase that completes the menu label "Show …".
     pub fn description(self) -> &'static str {
         match self {
             Self::Route => "the shortest route",

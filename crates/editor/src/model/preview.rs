@@ -1,4 +1,4 @@
-//! Keeping the level on screen in step with the open bench, in the background.
+//! Builds the level on screen in the background, and keeps it in step with the open recipe slot.
 
 use std::sync::Arc;
 
@@ -10,17 +10,17 @@ use super::document::State;
 use super::query::Query;
 use super::task::CRASH;
 
-/// What the designer is looking at.
+/// The level that the designer is looking at, with its seed and values.
 pub(crate) struct OnScreen {
-    /// The last level that was built. It stays while the next is on its way, or has failed.
+    /// The last level that was built. It stays while the next one is being built, or if that build fails.
     pub level: Option<Arc<Level>>,
-    /// Whether `level` is the one that the bench asks for.
+    /// Whether `level` is the one that the open recipe slot asks for.
     pub is_current: bool,
     pub has_failed: bool,
-    /// The kept level that has the content of `level`, while that is current.
+    /// The kept level that has the content of `level`, as long as `level` is current.
     pub kept: Option<Arc<Level>>,
     pub seed: u32,
-    /// For the open recipe's parameters. A tweak shows here before its level is built.
+    /// A value for each of the open recipe's parameters. A tweak shows here before its level is built.
     pub values: Values,
 }
 
@@ -97,18 +97,18 @@ impl PreviewBuilder {
         self.query.is_busy()
     }
 
-    /// The level on screen, unless another is on its way.
+    /// Returns the level on screen, unless another is being built.
     pub fn settled_level(&self) -> Option<Arc<Level>> {
         self.level.clone().filter(|_| !self.query.is_busy())
     }
 
-    /// Why the last draw gave no level.
+    /// Returns the reason why the last build gave no level.
     pub fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()
     }
 
-    /// What would show the level that is left on screen after a failed draw.
-    pub fn stand_in(&self, state: &State) -> Option<Preview> {
+    /// Returns a preview of the level that is left on screen after a failed draw.
+    pub fn fallback(&self, state: &State) -> Option<Preview> {
         let is_failed_draw = self.failure.is_some() && matches!(state.slot().preview, Preview::Drawn { .. });
         let level = self.level.as_ref().filter(|_| is_failed_draw)?;
         Some(Preview::of(level))
@@ -130,9 +130,9 @@ impl PreviewBuilder {
         };
         let mut values = recipe.settings().values_of(recipe.schema(), params, seed);
         if matches!(preview, Preview::Drawn { .. }) {
-            // The level may be an older draw. What the recipe fixes is known without it.
-            for (place, value) in values.iter_mut().enumerate() {
-                *value = recipe.settings().effective(place).single().unwrap_or(*value);
+            // The level may be from an older draw, so values that the recipe fixes are taken from the recipe.
+            for (index, value) in values.iter_mut().enumerate() {
+                *value = recipe.settings().effective(index).single().unwrap_or(*value);
             }
         }
         let is_current = level.is_some() && self.is_asked_for(state) && !self.query.is_busy() && self.failure.is_none();

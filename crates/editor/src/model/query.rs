@@ -4,17 +4,17 @@ use levelwright_core::Cancel;
 
 use super::task::{Reporter, Task};
 
-/// Work on an input of the type `K`, and its latest answer. A new input cancels the work on the last one, whose
-/// answer stays until the next has come, so that the screen does not flicker.
+/// Background work on an input of type `K`, and its latest answer. A new input cancels the earlier work, whose
+/// answer stays until the next one arrives, so that the screen does not flicker.
 pub(crate) struct Query<K, A> {
     input: Option<K>,
     task: Option<Task<A>>,
-    /// Whether the work may send more after an answer.
+    /// Whether the work may send further answers after its first.
     has_parts: bool,
     pub answer: Option<A>,
-    /// How many inputs there have been, and which of those the answer is for.
-    edition: u64,
-    answered_edition: u64,
+    /// The number of inputs so far. `answered_revision` is the number of the input that the answer belongs to.
+    revision: u64,
+    answered_revision: u64,
     has_failed: bool,
 }
 
@@ -25,21 +25,21 @@ impl<K, A> Default for Query<K, A> {
             task: None,
             has_parts: false,
             answer: None,
-            edition: 0,
-            answered_edition: 0,
+            revision: 0,
+            answered_revision: 0,
             has_failed: false,
         }
     }
 }
 
 impl<K: PartialEq, A: Send + 'static> Query<K, A> {
-    /// Takes in what the work has sent, and returns whether a new answer came.
+    /// Receives what the work has sent, and returns whether a new answer came.
     pub fn poll(&mut self) -> bool {
         let Some(task) = &mut self.task else { return false };
         let answer = task.take_results().pop();
         let has_answer = answer.is_some();
         if has_answer {
-            (self.answer, self.answered_edition) = (answer, self.edition);
+            (self.answer, self.answered_revision) = (answer, self.revision);
         }
         // Neither an older answer nor a partial one may pass for the result of work that failed.
         self.has_failed = task.has_failed();
@@ -48,7 +48,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         has_answer
     }
 
-    /// `prepare` gives the work, and is called only for a new input.
+    /// Starts work on `input`, if that is new. `prepare` returns the work, and is called only for a new input.
     pub fn ask<W>(&mut self, ctx: &egui::Context, input: K, prepare: impl FnOnce() -> W)
     where
         W: FnOnce(&Cancel) -> A + Send + 'static,
@@ -59,19 +59,19 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         }
     }
 
-    /// The same for work that sends partial answers, each of which replaces the one before. `prepare` gets a number
-    /// that tells this input from all the others.
+    /// Like `ask`, for work that sends partial answers, each of which replaces the one before. `prepare` receives the
+    /// revision, which distinguishes this input from all the others.
     pub fn ask_in_parts<W>(&mut self, ctx: &egui::Context, input: K, prepare: impl FnOnce(u64) -> W)
     where
         W: FnOnce(&Reporter<A>) + Send + 'static,
     {
         if self.begin(input, true) {
-            self.task = Some(Task::spawn(ctx, prepare(self.edition)));
+            self.task = Some(Task::spawn(ctx, prepare(self.revision)));
         }
     }
 
-    /// The same for what the canvas draws, and it takes the answer. Work in hand may finish, so that the picture
-    /// keeps moving during a drag. Work that `is_quick` is done at once.
+    /// Like `ask`, but takes the answer, and lets running work finish so that a canvas keeps moving during a drag.
+    /// If `is_quick` is set, the work is done at once on this thread.
     pub fn keep_up<W>(
         &mut self,
         ctx: &egui::Context,
@@ -99,37 +99,35 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         let is_new = self.input.as_ref() != Some(&input);
         if is_new {
             (self.input, self.has_parts, self.has_failed) = (Some(input), has_parts, false);
-            self.edition += 1;
+            self.revision += 1;
         }
         is_new
     }
 
-    /// The input that was last asked about.
     pub fn input(&self) -> Option<&K> {
         self.input.as_ref()
     }
 
-    /// The answer, if it is for that input.
+    /// Returns the answer, if it belongs to the latest input.
     pub fn current(&self) -> Option<&A> {
-        self.answer.as_ref().filter(|_| self.answered_edition == self.edition)
+        self.answer.as_ref().filter(|_| self.answered_revision == self.revision)
     }
 
     pub fn is_busy(&self) -> bool {
         self.task.is_some()
     }
 
-    /// Whether the work on that input failed or panicked.
     pub fn has_failed(&self) -> bool {
         self.has_failed
     }
 
-    /// Cancels the work. A partial answer stays, and one for an earlier input goes.
+    /// Cancels the work. A partial answer stays, but an answer to an earlier input is dropped.
     pub fn stop(&mut self) {
         self.task = None;
-        self.answer.take_if(|_| self.answered_edition != self.edition);
+        self.answer.take_if(|_| self.answered_revision != self.revision);
     }
 
-    /// Cancels the work and forgets its input, so that the next question starts it anew.
+    /// Cancels the work and forgets its input, so that the next `ask` starts it again.
     pub fn restart(&mut self) {
         (self.input, self.task) = (None, None);
     }

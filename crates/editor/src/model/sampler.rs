@@ -11,17 +11,16 @@ use super::query::Query;
 use super::task::Reporter;
 use super::thumbnails::Subject;
 
-/// A sample that is quicker than this is shown whole, so that the plots do not flicker.
+/// A sample that finishes sooner than this is shown all at once, so that the plots do not flicker.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-const MOST_BARS: usize = 24;
+const MAX_BARS: usize = 24;
 
-/// A sample, ready to draw.
-pub(crate) struct Plotted {
+pub(crate) struct PlotSample {
     pub sample: Sample,
-    /// One for each metric. `None` when it has no finite value.
+    /// A histogram for each metric, or `None` for a metric that has no finite value.
     pub(crate) histograms: Vec<Option<Histogram>>,
     pub recipe: Arc<Recipe>,
-    pub edition: u64,
+    pub revision: u64,
 }
 
 pub(crate) struct Histogram {
@@ -31,15 +30,15 @@ pub(crate) struct Histogram {
     pub summary: Summary,
 }
 
-impl Plotted {
+impl PlotSample {
     pub fn subject(&self, seed: u32) -> Subject {
-        Subject::Draw { recipe: self.recipe.clone(), edition: self.edition, seed }
+        Subject::Draw { recipe: self.recipe.clone(), revision: self.revision, seed }
     }
 }
 
 impl Histogram {
     fn of(values: &[f64], seeds: &[u32]) -> Option<Self> {
-        let bins = Bins::covering(values, MOST_BARS)?;
+        let bins = Bins::covering(values, MAX_BARS)?;
         let mut bars = vec![Vec::new(); bins.count()];
         for (&value, &seed) in values.iter().zip(seeds) {
             bins.index_of(value).into_iter().for_each(|bar| bars[bar].push(seed));
@@ -48,16 +47,16 @@ impl Histogram {
     }
 }
 
-/// Fills the plots. The last recipe's sample stays on screen until this one's first results come.
-pub(crate) type Sampler = Query<Recipe, Plotted>;
+/// The query that fills the plots. The previous sample stays on screen until the new one's first results arrive.
+pub(crate) type Sampler = Query<Recipe, PlotSample>;
 
 impl Sampler {
     pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, effort: Effort) {
         self.poll();
         self.answer.take_if(|plotted| plotted.recipe.kind() != recipe.kind());
-        self.ask_in_parts(ctx, recipe.clone(), |edition| {
+        self.ask_in_parts(ctx, recipe.clone(), |revision| {
             let recipe = Arc::new(recipe.clone());
-            move |reporter: &Reporter<Plotted>| {
+            move |reporter: &Reporter<PlotSample>| {
                 let mut last_report = Instant::now();
                 let count = (recipe.schema().info.plot_sample as f32 * effort.plotted).ceil() as u32;
                 let (seeds, to_play) = (Seeds { first: 0, count }, effort.levels);
@@ -67,7 +66,12 @@ impl Sampler {
                     if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
                         let histograms =
                             sample.columns.iter().map(|values| Histogram::of(values, &sample.seeds)).collect();
-                        reporter.send(Plotted { sample: sample.clone(), histograms, recipe: recipe.clone(), edition });
+                        reporter.send(PlotSample {
+                            sample: sample.clone(),
+                            histograms,
+                            recipe: recipe.clone(),
+                            revision,
+                        });
                         last_report = Instant::now();
                     }
                 });
@@ -76,8 +80,8 @@ impl Sampler {
         });
     }
 
-    /// The open recipe's sample, once it is whole.
-    pub fn complete(&self) -> Option<&Plotted> {
+    /// Returns the open recipe's sample, once it is complete.
+    pub fn complete(&self) -> Option<&PlotSample> {
         self.current().filter(|plotted| plotted.sample.is_complete())
     }
 }
@@ -85,13 +89,13 @@ impl Sampler {
 /// How much is built and played after each change.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
-    /// The share of its kind's sample that the plots hold.
+    /// The number of levels to plot, as a fraction of the kind's `plot_sample`.
     pub plotted: f32,
-    /// Of the level on screen, for each bot.
+    /// How many times each bot plays the level on screen.
     pub runs: u32,
-    /// Of the recipe, each played once by each bot.
+    /// How many of the recipe's levels each bot plays once.
     pub levels: usize,
-    /// Of a whole campaign, for each bot.
+    /// How many times each bot plays a whole campaign.
     pub campaigns: u32,
 }
 

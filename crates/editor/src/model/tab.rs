@@ -14,7 +14,7 @@ pub(crate) enum Tab {
     Diverse,
     Ratings,
     Kept,
-    /// A panel of one kind, which its view draws.
+    /// A panel that only one kind has, and that the kind's view draws.
     OfKind {
         label: &'static str,
         is_tall: bool,
@@ -26,12 +26,12 @@ impl Tab {
         Self::OfKind { label, is_tall: false }
     }
 
-    /// Whether it needs more room than a plot, as a contact sheet does.
+    /// Whether the panel needs more height than a plot, as a contact sheet does.
     pub fn is_tall(self) -> bool {
         matches!(self, Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
     }
 
-    /// Those that a kind has, starting with its view's own. It opens on the first.
+    /// Lists a kind's tabs, starting with its view's own. The workbench opens on the first.
     pub fn of(schema: &Schema, own: &[Self]) -> impl Iterator<Item = Self> {
         let scatter = (!schema.info.merits.is_empty()).then_some(Self::Scatter);
         let playtest = schema.play.is_some().then_some(Self::Playtest);

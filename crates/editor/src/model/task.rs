@@ -1,4 +1,4 @@
-//! Work that runs beside the window, which never waits for it.
+//! Work that runs on background threads, so that the window never waits for it.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -10,25 +10,25 @@ use thread_priority::{ThreadPriority, set_current_thread_priority};
 
 use crate::ui::notices::Notices;
 
-/// Of 99. A step below the usual on every platform, but not so low that other programs starve the work.
+/// This priority, out of 99, is a step below normal on every platform, but not so low that the work starves.
 const BACKGROUND_PRIORITY: u8 = 25;
 
-/// What is said when background work panics.
+/// The message that is shown when background work panics.
 pub(crate) const CRASH: &str = "a fault in Levelwright stopped some work, and your project is unharmed";
 
-/// Makes sweeps give way to the window. It must come before anything else uses rayon.
+/// Starts rayon's pool at a low priority. This must be called before anything else uses rayon.
 pub(crate) fn start_pool() {
-    // A pool that is there already does the work too.
-    let _ = rayon::ThreadPoolBuilder::new().start_handler(|_| give_way()).build_global();
+    // Building fails if a pool already exists, and that pool then does the work.
+    let _ = rayon::ThreadPoolBuilder::new().start_handler(|_| lower_priority()).build_global();
 }
 
-fn give_way() {
+fn lower_priority() {
     let priority = BACKGROUND_PRIORITY.try_into().expect("it is under 100");
-    // Where the system refuses, the work only takes more from the window.
+    // If the system refuses, the only cost is that the work competes more with the window.
     let _ = set_current_thread_priority(ThreadPriority::Crossplatform(priority));
 }
 
-/// Dropping it cancels the work, and whatever that still sends is lost. Work that panics ends with an error on screen.
+/// A handle to background work. Dropping it cancels the work, and a panic in the work shows an error on screen.
 pub(crate) struct Task<T> {
     results: Receiver<T>,
     cancel: Cancel,
@@ -36,7 +36,7 @@ pub(crate) struct Task<T> {
     has_failed: Arc<AtomicBool>,
 }
 
-/// The work's end of a [`Task`].
+/// The worker's side of a [`Task`], through which it sends results.
 pub(crate) struct Reporter<T> {
     pub cancel: Cancel,
     results: Sender<T>,
@@ -45,7 +45,7 @@ pub(crate) struct Reporter<T> {
 }
 
 impl<T> Reporter<T> {
-    /// Ends the work as failed, and shows why, unless it was only cancelled.
+    /// Marks the work as failed and shows the cause, unless the work was cancelled.
     pub fn fail(&self, cause: impl ToString) {
         if !self.cancel.is_cancelled() {
             self.has_failed.store(true, Ordering::Release);
@@ -61,16 +61,15 @@ impl<T> Reporter<T> {
 }
 
 impl<T: Send + 'static> Task<T> {
-    /// The work gets a thread of its own, so that it never queues behind a sweep. Sweeps share
-    /// rayon's pool.
+    /// Runs `work` at a low priority on its own thread, so that it never queues behind a sweep in rayon's pool.
     pub fn spawn(ctx: &egui::Context, work: impl FnOnce(&Reporter<T>) + Send + 'static) -> Self {
         Self::spawn_urgent(ctx, |reporter| {
-            give_way();
+            lower_priority();
             work(reporter);
         })
     }
 
-    /// At the window's own priority.
+    /// Like `spawn`, but runs at the same priority as the window.
     pub(crate) fn spawn_urgent(ctx: &egui::Context, work: impl FnOnce(&Reporter<T>) + Send + 'static) -> Self {
         let (sender, results) = channel();
         let reporter =
@@ -83,33 +82,32 @@ impl<T: Send + 'static> Task<T> {
                 Notices::report_failure(&reporter.ctx, format!("{CRASH}: {}", cause.unwrap_or("its cause is unknown")));
             }
             let Reporter { results, ctx, .. } = reporter;
-            // First, so that the frame that this wakes sees the task as finished.
+            // The sender is dropped before the repaint, so that the next frame sees the task as finished.
             drop(results);
             ctx.request_repaint();
         });
         Self { results, cancel, finished: false, has_failed }
     }
 
-    /// Unlike dropping it, this lets the work say how it ended.
+    /// Cancels the work. Unlike dropping the task, this still lets the work report how it ended.
     pub fn ask_to_stop(&self) {
         self.cancel.cancel();
     }
 
-    /// What the task in `slot` has sent since the last call. A finished task leaves its slot.
+    /// Returns what the task in `slot` has sent since the last call, and empties the slot if the task has finished.
     pub fn poll(slot: &mut Option<Self>) -> Vec<T> {
         let results = slot.as_mut().map(Self::take_results).unwrap_or_default();
         slot.take_if(|task| task.finished);
         results
     }
 
-    /// What it has sent since the last call.
     pub fn take_results(&mut self) -> Vec<T> {
         let next =
             || self.results.try_recv().inspect_err(|error| self.finished = *error == TryRecvError::Disconnected).ok();
         std::iter::from_fn(next).collect()
     }
 
-    /// Whether its results have all been taken, and no more will come.
+    /// Whether all the results have been taken, and no more will come.
     pub fn is_finished(&self) -> bool {
         self.finished
     }

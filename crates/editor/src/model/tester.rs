@@ -9,8 +9,8 @@ use levelwright_tools::explore::{BotPlay, Means, Seeds, play_round, sweep};
 use super::query::Query;
 use super::task::Reporter;
 
-/// The last level's plays stay on screen until this one's first come.
-pub(crate) type Tester = Query<PlayInput, Tested>;
+/// The query that playtests the level on screen. The previous level's plays stay until the first new ones arrive.
+pub(crate) type Playtester = Query<PlayInput, PlaytestResult>;
 
 /// All that a level's plays depend on.
 #[derive(PartialEq)]
@@ -21,28 +21,29 @@ pub(crate) struct PlayInput {
 }
 
 #[derive(Clone)]
-pub(crate) struct Tested {
+pub(crate) struct PlaytestResult {
     pub recipe: Arc<Recipe>,
     pub level: Arc<Level>,
-    /// Tells these plays from those of any other level or rules.
-    pub edition: u64,
+    /// A number that distinguishes these plays from those of any other level or rules.
+    pub revision: u64,
     pub plays: Vec<BotPlay>,
 }
 
-impl Tester {
-    /// `level` is `None` while the one to play is being built.
+impl Playtester {
+    /// Starts a playtest if its input has changed. `level` is `None` while the level is being built.
     pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, level: Option<Arc<Level>>, runs: u32) {
         self.poll();
-        let Some(about) = &recipe.schema().play else {
+        let Some(info) = &recipe.schema().play else {
             self.answer = None;
             return self.restart();
         };
         let Some(level) = level else { return };
         let input = PlayInput { content: level.content_hash, seed: level.seed, inputs: recipe.inputs().clone() };
-        self.ask_in_parts(ctx, input, |edition| {
-            let (recipe, bots) = (Arc::new(recipe.clone()), about.every_bot());
-            let mut tested = Tested { recipe: recipe.clone(), level: level.clone(), edition, plays: Vec::new() };
-            move |reporter: &Reporter<Tested>| {
+        self.ask_in_parts(ctx, input, |revision| {
+            let (recipe, bots) = (Arc::new(recipe.clone()), info.every_bot());
+            let mut tested =
+                PlaytestResult { recipe: recipe.clone(), level: level.clone(), revision, plays: Vec::new() };
+            move |reporter: &Reporter<PlaytestResult>| {
                 let round = |run| play_round(&recipe, &level, &bots, run, &reporter.cancel);
                 let played = sweep(Seeds { first: 0, count: runs }, round, |rounds| {
                     for round in rounds {
@@ -56,16 +57,16 @@ impl Tester {
         });
     }
 
-    /// The plays, if they are of this very level.
-    pub fn of(&self, level: &Level) -> Option<&Tested> {
+    /// Returns the plays, if they were played on the content of `level`.
+    pub fn of(&self, level: &Level) -> Option<&PlaytestResult> {
         self.answer.as_ref().filter(|tested| tested.level.content_hash == level.content_hash)
     }
 
-    /// A bot-played metric of the level that was last played.
+    /// Returns a bot-played metric of the level that was last played.
     pub fn metric(&self, key: &str) -> Option<f64> {
         let tested = self.answer.as_ref()?;
-        let about = tested.recipe.schema().play.as_ref()?;
-        let column = about.headline_columns().into_iter().find(|&column| about.metric(None, column).key == key)?;
-        Some(Means::new(about).add(&tested.plays).get(None, column))
+        let info = tested.recipe.schema().play.as_ref()?;
+        let column = info.headline_columns().into_iter().find(|&column| info.metric(None, column).key == key)?;
+        Some(Means::new(info).add(&tested.plays).get(None, column))
     }
 }

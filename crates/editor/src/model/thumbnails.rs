@@ -15,44 +15,44 @@ use crate::ui::symbols::{WHOLE_TEXTURE, image_of};
 use crate::ui::theme;
 
 const PIXELS: u32 = 256;
-/// For a picture that is drawn larger than the usual pixels.
+/// The resolution of a thumbnail that is shown larger than `PIXELS`.
 const LARGE_PIXELS: u32 = 768;
-const MOST_KEPT: usize = 400;
+const MAX_KEPT: usize = 400;
 
 #[derive(Clone)]
 pub(crate) enum Subject {
     Level(Arc<Level>),
-    /// A level of a plot, which is generated again. `edition` tells one recipe from the next.
+    /// A level from a plot, which is generated again from its seed. `revision` identifies the recipe.
     Draw {
         recipe: Arc<Recipe>,
-        edition: u64,
+        revision: u64,
         seed: u32,
     },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Name {
-    of: Identity,
+struct CacheKey {
+    of: SubjectId,
     pixels: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Identity {
+enum SubjectId {
     Level(ContentHash),
-    Draw { edition: u64, seed: u32 },
+    Draw { revision: u64, seed: u32 },
 }
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
     theme: Option<egui::Theme>,
-    /// `None` for a picture that is on its way.
-    textures: HashMap<Name, Option<TextureHandle>>,
-    wanted: Vec<(Name, Subject)>,
-    task: Option<Task<(Name, ColorImage)>>,
+    /// The texture is `None` while its picture is being drawn.
+    textures: HashMap<CacheKey, Option<TextureHandle>>,
+    wanted: Vec<(CacheKey, Subject)>,
+    task: Option<Task<(CacheKey, ColorImage)>>,
 }
 
 impl Thumbnails {
-    /// A picture that can be clicked. It is blank until it has been drawn.
+    /// Adds a clickable thumbnail, which is blank until its picture has been drawn.
     pub fn ui(&mut self, ui: &mut Ui, subject: Subject, size: Vec2, is_selected: bool, name: &str) -> Response {
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
@@ -62,10 +62,10 @@ impl Thumbnails {
         let colours = theme::colours(ui.ctx());
         ui.painter().rect_filled(rect, 6, theme::colour(colours.content.void));
         let of = match &subject {
-            Subject::Level(level) => Identity::Level(level.content_hash),
-            &Subject::Draw { edition, seed, .. } => Identity::Draw { edition, seed },
+            Subject::Level(level) => SubjectId::Level(level.content_hash),
+            &Subject::Draw { revision, seed, .. } => SubjectId::Draw { revision, seed },
         };
-        let key = Name { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
+        let key = CacheKey { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
         match self.textures.get(&key) {
             Some(Some(texture)) => {
                 let scale = ((size - Vec2::splat(8.0)) / texture.resolution_vec2()).min_elem();
@@ -88,10 +88,10 @@ impl Thumbnails {
         response
     }
 
-    /// Takes in finished pictures, and starts on those that this frame lacked.
+    /// Receives finished pictures, and starts drawing those that this frame lacked.
     pub fn update(&mut self, ctx: &egui::Context) {
         let wanted = std::mem::take(&mut self.wanted);
-        if self.theme != Some(ctx.theme()) || self.textures.len() > MOST_KEPT {
+        if self.theme != Some(ctx.theme()) || self.textures.len() > MAX_KEPT {
             *self = Self { theme: Some(ctx.theme()), ..Self::default() };
             ctx.request_repaint();
         }

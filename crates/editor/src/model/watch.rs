@@ -6,10 +6,9 @@ use levelwright_core::PlaySeed;
 use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_tools::project::LoggedPlay;
 
-/// A play to watch.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Watch {
-    /// With no level, it is of the one that the recipe draws from the seed.
+    /// A bot's play. If `level` is `None`, the level is the one that the recipe draws from `seed`.
     Bot {
         recipe: Arc<Recipe>,
         level: Option<Arc<Level>>,
@@ -28,13 +27,13 @@ impl Watch {
         }
     }
 
-    /// "seed 21, run 3"
+    /// Returns a text such as "seed 21, run 3".
     pub fn describe(&self) -> String {
-        let PlaySeed { seed, run } = self.turn();
+        let PlaySeed { seed, run } = self.play_seed();
         format!("seed {seed}, run {run}")
     }
 
-    pub fn turn(&self) -> PlaySeed {
+    pub fn play_seed(&self) -> PlaySeed {
         match self {
             &Self::Bot { seed, run, .. } => PlaySeed { seed, run },
             Self::Person(play) => PlaySeed { seed: play.level.seed, run: play.run },
@@ -44,7 +43,7 @@ impl Watch {
     pub fn title(&self) -> String {
         match self {
             Self::Bot { recipe, bot, .. } => {
-                let name = recipe.schema().play.as_ref().map_or("", |about| &about.bots[*bot]);
+                let name = recipe.schema().play.as_ref().map_or("", |info| &info.bots[*bot]);
                 format!("{name}, bot-played, {}", self.describe())
             }
             Self::Person(play) => format!("{}, a person, {}", play.player, self.describe()),

@@ -25,7 +25,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnail
     ui.spacing_mut().item_spacing = Vec2::splat(10.0);
     let columns = (ui.available_width() / (CARD_WIDTH + 10.0)).max(1.0) as usize;
     let rows = levels.len().div_ceil(columns);
-    // With a second row, its top shows, so that nobody takes the first for all.
+    // If there is a second row, its top is left visible, so that the first row does not look like the whole list.
     let height = (ui.available_height() - if rows > 1 { 26.0 } else { 2.0 }).clamp(90.0, CARD_WIDTH + CAPTION_HEIGHT);
     let shown = context.kept_as().map(|level| level.id);
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows, |ui, visible| {
@@ -84,7 +84,7 @@ fn card_ui(
     });
 }
 
-/// Over the top right of the card that was just drawn.
+/// Draws the "stale" badge over the top right of the card that was just drawn.
 fn stale_ui(ui: &mut Ui, is_stale: bool, level: &Level, actions: &mut Vec<Action>) {
     if !is_stale {
         return;

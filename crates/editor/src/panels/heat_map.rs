@@ -1,4 +1,4 @@
-//! Counting where the bots went and where they died, in the places that a kind numbers.
+//! Counts where the bots went and where they died, by the location numbers that each kind defines.
 
 use std::collections::BTreeMap;
 
@@ -17,10 +17,10 @@ pub(crate) struct Heat {
     plays: usize,
 }
 
-/// What the counts were taken from.
+/// The plays from which the counts were taken.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Source {
-    edition: u64,
+    revision: u64,
     plays: usize,
     bot: Option<usize>,
 }
@@ -29,9 +29,9 @@ impl Heat {
     pub fn update(&mut self, context: &FrameContext, level: &Level) {
         let tested = context.tester.of(level).filter(|_| context.overlays.iter().any(|overlay| overlay.is_heat_map()));
         let source = tested.map(|tested| {
-            let bots = tested.recipe.schema().play.iter().flat_map(|about| &about.bots);
+            let bots = tested.recipe.schema().play.iter().flat_map(|info| &info.bots);
             let bot = bots.into_iter().position(|name| Some(name) == context.heat_bot.as_ref());
-            Source { edition: tested.edition, plays: tested.plays.len(), bot }
+            Source { revision: tested.revision, plays: tested.plays.len(), bot }
         });
         if source == self.source {
             return;
@@ -41,13 +41,13 @@ impl Heat {
         for play in tested.iter().flat_map(|tested| &tested.plays).filter(|play| bot.is_none_or(|bot| bot == play.bot))
         {
             let trail = &play.played.trail;
-            trail.visits.iter().for_each(|&place| *self.visits.entry(place).or_default() += 1);
-            trail.deaths.iter().for_each(|&place| *self.deaths.entry(place).or_default() += 1);
+            trail.visits.iter().for_each(|&location| *self.visits.entry(location).or_default() += 1);
+            trail.deaths.iter().for_each(|&location| *self.deaths.entry(location).or_default() += 1);
             self.plays += 1;
         }
     }
 
-    /// Says whose plays these are, and what the colours mean.
+    /// Draws a caption that says whose plays these are, and what the colours mean.
     pub fn caption_ui(&self, ui: &mut Ui, canvas: Rect, context: &FrameContext) {
         let Some(source) = self.source else { return };
         let colours = theme::colours(ui.ctx());
@@ -81,10 +81,10 @@ impl Heat {
         );
     }
 
-    /// Of the places that `is_here` picks.
+    /// Shows the totals for the locations that `is_here` selects.
     pub fn details_ui(&self, ui: &mut Ui, is_here: impl Fn(u32) -> bool) {
         let count = |counts: &BTreeMap<u32, u32>| {
-            counts.iter().filter(|&(&place, _)| is_here(place)).map(|(_, count)| count).sum::<u32>()
+            counts.iter().filter(|&(&location, _)| is_here(location)).map(|(_, count)| count).sum::<u32>()
         };
         if count(&self.visits) + count(&self.deaths) > 0 {
             let share = 100.0 * count(&self.visits) as f32 / self.visits.values().sum::<u32>().max(1) as f32;

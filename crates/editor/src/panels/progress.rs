@@ -6,7 +6,7 @@ use crate::model::context::Action;
 use crate::model::sampler::Sampler;
 use crate::ui::{theme, widgets};
 
-/// Background work that is not done, for a row that is filled from its right end.
+/// Draws the progress of unfinished background work in a right-to-left row.
 pub(crate) fn ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, actions: &mut Vec<Action>) {
     let (label, action) =
         if is_running { ("Stop", Action::StopSampling) } else { ("Start again", Action::ResumeSampling) };
@@ -18,7 +18,7 @@ pub(crate) fn ui(ui: &mut Ui, is_running: bool, done: f32, text: &str, actions: 
     ui.add(egui::Label::new(theme::note(text)).truncate());
 }
 
-/// For a row that is filled from its right end.
+/// Draws the sample's size or its progress in a right-to-left row.
 pub(crate) fn sample_ui(ui: &mut Ui, sampler: &Sampler, actions: &mut Vec<Action>) {
     let sample = sampler.current().map(|plotted| &plotted.sample);
     if let Some(sample) = sample.filter(|sample| sample.is_complete()) {

@@ -10,9 +10,9 @@ use crate::model::export::Export;
 use crate::ui::symbols::Symbol;
 use crate::ui::{fields, theme, widgets};
 
-/// A window, so that the level can be watched while the table changes. Returns whether it stays open.
-pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usize, actions: &mut Vec<Action>) -> bool {
-    let Some(table) = context.recipe().tables().get(place) else { return false };
+/// Edits a table in a window, so that the level stays visible. Returns whether the window stays open.
+pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usize, actions: &mut Vec<Action>) -> bool {
+    let Some(table) = context.recipe().tables().get(index) else { return false };
     let (mut edited, mut renamed) = (table.clone(), None);
     let is_idle = !ctx.egui_wants_keyboard_input()
         && !Popup::is_any_open(ctx)
@@ -20,7 +20,7 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usiz
     let was_typing =
         ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
-    // It leaves the Playtest panel in sight.
+    // The size limit leaves the Playtest panel visible.
     let room = ctx.content_rect().size() - vec2(80.0, 430.0);
     let window = egui::Window::new(table.schema.label.clone())
         .id(Id::unique(("table", table.schema.key.clone())))
@@ -66,14 +66,14 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, place: usiz
         });
     });
     if edited != *table {
-        actions.push(Edit::SetTable { place, table: edited }.into());
+        actions.push(Edit::SetTable { index, table: edited }.into());
     }
-    // A click elsewhere in the table ends the typing too, and its edit has the old name.
+    // The rename comes last, because a click that ends the typing may also edit the table under the old name.
     actions.extend(renamed.map(Action::from));
     is_open
 }
 
-/// What a table shows of each row.
+/// One of the fields that the editor shows for each row.
 #[derive(Clone, Copy)]
 enum Field {
     Name,
@@ -94,8 +94,8 @@ struct RowRename {
     to: String,
 }
 
-/// A table with many more columns than rows is turned on its side, so that it fits. Then the rows'
-/// names and buttons stay in sight above the rest.
+/// Draws the cells. A table with many more columns than rows is transposed so that it fits, and the rows'
+/// names and buttons then stay visible above the cells.
 fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Option<RowRename> {
     const SIDEWAYS_WIDTH: f32 = 136.0;
     let columns = table.schema.columns.len();
@@ -103,7 +103,7 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Optio
     let texts = || (0..table.schema.texts.len()).map(Field::Text);
     let cells = || (0..columns).map(Field::Cell).chain(texts()).chain([Field::Properties]);
     let mut change = None;
-    // Among the rows, `None` is the headings.
+    // A row of `None` stands for the headings.
     let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
     let mut lines_ui = |ui: &mut Ui, part: &str, lines: Vec<Vec<(Field, Option<usize>)>>| {
         let grid =
@@ -161,14 +161,14 @@ fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
     }
 }
 
-fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Row) -> Option<RowChange> {
-    let (id, name) = (Id::unique((table.schema.key.clone(), place)), &table.rows[place].name);
+fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Row) -> Option<RowChange> {
+    let (id, name) = (Id::unique((table.schema.key.clone(), index)), &table.rows[index].name);
     ui.spacing_mut().item_spacing.x = 3.0;
     match field {
-        Field::Name if place < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
+        Field::Name if index < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
         Field::Name => {
             let typed = fields::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}"));
-            return typed.map(|to| RowChange::Rename(RowRename { row: place, to }));
+            return typed.map(|to| RowChange::Rename(RowRename { row: index, to }));
         }
         Field::Cell(column) => {
             let param = &table.schema.columns[column];
@@ -186,14 +186,14 @@ fn field_ui(ui: &mut Ui, table: &Table, place: usize, field: Field, row: &mut Ro
         Field::Buttons => {
             let copy = widgets::icon_button_ui(ui, Symbol::Copy, &format!("Copy {name}"));
             let may_delete =
-                place >= table.schema.fixed_rows() && (table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber);
+                index >= table.schema.fixed_rows() && (table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber);
             let delete = ui.add_enabled(may_delete, |ui: &mut Ui| {
                 widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {name}"))
             });
             return copy
                 .clicked()
-                .then_some(RowChange::Copy(place))
-                .or(delete.clicked().then_some(RowChange::Delete(place)));
+                .then_some(RowChange::Copy(index))
+                .or(delete.clicked().then_some(RowChange::Delete(index)));
         }
     }
     None
@@ -229,7 +229,7 @@ fn properties_ui(ui: &mut Ui, id: Id, owner: &str, properties: &mut Properties) 
                 *text = fields::text_field_ui(ui, id.with("text"), text, 220.0, &format!("Value of {key}"))
                     .unwrap_or(text.clone());
                 let stays = !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {key}")).clicked();
-                // Taking another's key would overwrite its text.
+                // A key that another property has is refused, because that property's text would be overwritten.
                 *key = renamed.filter(|new| !new.is_empty() && properties.get(new).is_none()).unwrap_or(key.clone());
                 stays
             });

@@ -17,10 +17,10 @@ use crate::model::thumbnails::Thumbnails;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
-/// Where the tabs would leave less than this beside them, they fold into a list.
-const LEAST_STATUS_WIDTH: f32 = 150.0;
+/// If the tabs would leave less than this width beside them, they collapse into a drop-down list.
+const MIN_STATUS_WIDTH: f32 = 150.0;
 
-/// What the panels remember.
+/// The state that the panels keep between frames.
 #[derive(Default)]
 pub(crate) struct Panels {
     range_map: RangeMap,
@@ -61,7 +61,7 @@ impl Panels {
         ui.take_available_space();
     }
 
-    /// Takes in the work that goes on while its panel is not shown.
+    /// Polls the background work that goes on even while its panel is hidden.
     pub fn update(&mut self, state: &State) {
         self.tune.update(state);
         self.compare.latest.poll();
@@ -70,7 +70,7 @@ impl Panels {
         self.suggestions.latest.poll();
     }
 
-    /// A panel works only while it is shown.
+    /// Whether any panel is working. Diverse, Ratings and Grid are polled only while shown, so only then do they count.
     #[cfg(test)]
     pub fn is_busy(&self, tab: Option<&Tab>) -> bool {
         tab == Some(&Tab::Diverse) && self.contact_sheet.is_busy()
@@ -100,7 +100,7 @@ impl Panels {
                 Command::Show(tab).control_ui(ui, context, actions, Button::selectable(context.tab == tab, label));
             }
         };
-        if width + LEAST_STATUS_WIDTH <= ui.available_width() {
+        if width + MIN_STATUS_WIDTH <= ui.available_width() {
             list_ui(ui);
         } else {
             let list =

@@ -27,7 +27,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
             Command::Play.control_ui(ui, context, actions, widgets::button(ui, Symbol::Play, "Play"));
         }
         Command::ExportLevel.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export"));
-        // What has no room here is in the View menu too.
+        // Controls that have no room here are left out, since the View menu has them too.
         if !context.uses_camera || ui.available_size_before_wrap().x < ui.spacing().interact_size.y {
             return;
         }
@@ -67,7 +67,7 @@ fn seed_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     }
 }
 
-/// Drawn over the foot of the canvas, so that the level does not jump when it comes and goes.
+/// Draws the banner over the bottom of the canvas, so that the level does not jump when it comes and goes.
 pub(crate) fn banner_ui(ui: &mut Ui, canvas: Rect, context: &FrameContext) {
     let colours = theme::colours(ui.ctx());
     let warnings = context.screen.level.as_ref().map_or(&[][..], |level| level.warnings());

@@ -15,20 +15,18 @@ use crate::model::tool::Tool;
 use crate::ui::camera::Camera;
 
 pub(crate) trait View {
-    /// What it can draw over a level.
     fn overlays(&self) -> &'static [Overlay];
 
-    /// Those that are on at first.
+    /// Returns the overlays that are on by default.
     fn usual_overlays(&self) -> &'static [Overlay] {
         &[Overlay::Legend]
     }
 
-    /// What the pointer can do on it, where that is a choice.
+    /// Returns the pointer tools that the view offers, if there is a choice.
     fn tools(&self) -> &'static [Tool] {
         &[]
     }
 
-    /// Fills the canvas.
     fn ui(
         &mut self,
         ui: &mut Ui,
@@ -38,57 +36,55 @@ pub(crate) trait View {
         actions: &mut Vec<Action>,
     );
 
-    /// Fills it while there is no level, for a view in which the cause can be mended.
+    /// Fills the canvas while there is no level, for a view in which the cause can be fixed.
     fn blank_ui(&mut self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// Text needs the room of the suggestions, and lists its own errors in place of the banner.
+    /// Whether the view shows text, which hides the suggestions and lists its own errors instead of the banner.
     fn is_showing_text(&self) -> bool {
         false
     }
 
-    /// Whether its edits are part of one gesture that goes on, such as a spell of typing.
+    /// Whether a gesture such as typing is still going on, so that its edits form one undo step.
     fn is_mid_gesture(&self, _: &egui::Context) -> bool {
         false
     }
 
-    /// Whether it pans and zooms.
     fn uses_camera(&self) -> bool {
         true
     }
 
-    /// What starts a play of one of its levels, if its kind is played.
+    /// Returns the function that starts a play of a level, if the kind can be played.
     fn play_starter(&self) -> Option<StartPlay> {
         None
     }
 
-    /// What it shows above the metrics.
     fn metrics_header_ui(&self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// Says where its predicted metrics come from.
+    /// Returns a note that says where the predicted metrics come from.
     fn prediction_note(&self, _: &Recipe) -> Option<String> {
         None
     }
 
-    /// Rows of its own for the Playtest panel's options.
+    /// Draws the view's own rows among the Playtest panel's options.
     fn play_options_ui(&self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// Its own panels under the canvas.
+    /// Returns the view's own tabs under the canvas.
     fn tabs(&self) -> &'static [Tab] {
         &[]
     }
 
-    /// Fills the one of those that the scene shows.
+    /// Draws the panel of `context.tab`, which is one of the view's own tabs.
     fn tab_ui(&mut self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// The right end of the row of tabs, while one of those is shown.
+    /// Draws the right end of the tab row, while one of the view's own tabs is shown.
     fn tab_status_ui(&mut self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// Takes in its background work, whether it is shown or not.
+    /// Polls the view's background work, whether the view is shown or not.
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
         None
     }
 
-    /// The project has changed by an edit, and not by undo or redo.
+    /// Tells the view that an edit was made. Undo and redo do not call this.
     fn notice_edit(&mut self) {}
 
     #[cfg(test)]

@@ -21,7 +21,7 @@ const WORDS: [[&str; 2]; 9] = [
     ],
 ];
 
-/// Returns whether it stays open.
+/// Returns whether the help stays open.
 pub(crate) fn ui(ctx: &egui::Context, context: &FrameContext) -> bool {
     let modal = Modal::new(Id::unique("help")).show(ctx, |ui| {
         ui.set_width(720.0);

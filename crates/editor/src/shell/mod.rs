@@ -1,4 +1,4 @@
-//! The top floor: the window, its menus, and opening and saving.
+//! The top layer: the window, its menus, and opening and saving.
 
 pub(crate) mod app;
 pub(crate) mod files;

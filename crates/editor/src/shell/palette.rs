@@ -12,7 +12,7 @@ pub(crate) struct Palette {
 }
 
 impl Palette {
-    /// Returns whether it stays open.
+    /// Returns whether the palette stays open.
     pub fn ui(&mut self, ctx: &egui::Context, context: &FrameContext, actions: &mut Vec<Action>) -> bool {
         let id = Id::unique("palette");
         let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 70.0));
@@ -40,7 +40,7 @@ impl Palette {
         modal.inner.is_none() && !modal.should_close()
     }
 
-    /// The commands that have every typed word, those that start with the query first.
+    /// Returns the enabled commands that contain every typed word. Those that start with the query come first.
     fn matches(&self, context: &FrameContext) -> Vec<Command> {
         let query = self.query.to_lowercase();
         let label = |command: &Command| command.label(context).to_lowercase();
@@ -56,8 +56,8 @@ impl Palette {
         let mut clicked = None;
         ScrollArea::vertical().max_height(HEIGHT).min_scrolled_height(HEIGHT).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
-            for (place, &command) in matches.iter().enumerate() {
-                let is_selected = place == self.selected;
+            for (index, &command) in matches.iter().enumerate() {
+                let is_selected = index == self.selected;
                 let item = command.menu_item(ui.ctx(), context).selected(is_selected).frame_when_inactive(is_selected);
                 let response = ui.add(item.min_size(vec2(ui.available_width(), 24.0)));
                 if follow && is_selected {

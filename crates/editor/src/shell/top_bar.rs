@@ -44,7 +44,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mu
                 project.on_hover_text(path.display().to_string());
             }
             ui.add_space(16.0);
-            if context.is_filing {
+            if context.is_file_busy {
                 ui.spinner().accessible_name("Reading or writing files");
             }
             ui.add(Label::new(RichText::new(status).weak()).truncate());
@@ -56,8 +56,8 @@ fn menu_ui(ui: &mut Ui, context: &FrameContext, groups: &[Vec<Command>], actions
     ui.set_min_width(230.0);
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().button_padding.x = 8.0;
-    for (place, group) in groups.iter().filter(|group| !group.is_empty()).enumerate() {
-        if place > 0 {
+    for (index, group) in groups.iter().filter(|group| !group.is_empty()).enumerate() {
+        if index > 0 {
             ui.separator();
         }
         for &command in group {

@@ -133,11 +133,11 @@ fn upgrades_and_gems_carry_over_to_the_next_stage() {
     [("player.gems", "50"), ("guns.enemy.target_dps", "0"), ("tiles_per_chest", "20")]
         .iter()
         .for_each(|(key, value)| recipe.set(key, value).unwrap());
-    let (level, turn) = (recipe.generate(0).unwrap(), PlaySeed { seed: 0, run: 0 });
+    let (level, play_seed) = (recipe.generate(0).unwrap(), PlaySeed { seed: 0, run: 0 });
     let dungeon = level.content().as_dungeon().unwrap();
-    let end = Game::new(recipe.tables()).unwrap().run(dungeon, 5, turn, &Cancel::default(), |_, _| {});
+    let end = Game::new(recipe.tables()).unwrap().run(dungeon, 5, play_seed, &Cancel::default(), |_, _| {});
     let next = directing::carried_over(&recipe, &end).unwrap();
-    let start = Game::new(next.tables()).unwrap().arena(dungeon, turn).player;
+    let start = Game::new(next.tables()).unwrap().arena(dungeon, play_seed).player;
     assert!(
         end.outcome == Some(Outcome::Completed)
             && next.tables().table(&PLAYER_TABLE) != recipe.tables().table(&PLAYER_TABLE)

@@ -1,4 +1,4 @@
-//! A designer's hands and eyes.
+//! A driver that operates the editor and reads its screen as a designer would.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -17,16 +17,16 @@ use crate::ui::theme;
 
 pub(crate) struct Editor(pub Harness<'static, App>);
 
-/// Far beyond the slowest step on a busy machine, so that only work that never ends reaches it.
-const PATIENCE: std::time::Duration = std::time::Duration::from_secs(600);
+/// This is far beyond the slowest step on a busy machine, so that only work that never ends reaches it.
+const TIMEOUT: std::time::Duration = std::time::Duration::from_secs(600);
 
 impl Editor {
-    /// Tall, so that every parameter is in sight.
+    /// Starts an editor in a tall window, so that every parameter is visible.
     pub fn start() -> Self {
         Self::sized(vec2(1400.0, 1500.0))
     }
 
-    /// As the editor itself does.
+    /// Fills the plots with a sample of the full size, as the real editor does.
     pub fn fill_plots(&mut self) {
         self.0.state_mut().panels.effort.plotted = 1.0;
         self.0.state_mut().sampler.restart();
@@ -52,7 +52,7 @@ impl Editor {
     pub fn settle(&mut self) {
         let (mut quiet_frames, started) = (0, std::time::Instant::now());
         while quiet_frames < 3 {
-            assert!(started.elapsed() < PATIENCE, "the editor is still busy after {PATIENCE:?}");
+            assert!(started.elapsed() < TIMEOUT, "the editor is still busy after {TIMEOUT:?}");
             self.0.step();
             quiet_frames = if self.0.state().is_busy() { 0 } else { quiet_frames + 1 };
             if quiet_frames == 0 {
@@ -68,7 +68,7 @@ impl Editor {
         self.settle();
     }
 
-    /// For a label that goes on with a shortcut or a number.
+    /// Clicks the first widget whose label contains `part`, for labels that end in a shortcut or a number.
     #[track_caller]
     pub fn click_containing(&mut self, part: &str) {
         self.0.get_all_by_label_contains(part).next().unwrap().click();

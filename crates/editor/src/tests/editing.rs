@@ -58,7 +58,7 @@ fn random_edits_undo_and_redo_exactly() {
         };
         editor.0.state_mut().edit(edit);
         editor.settle();
-        // Going to another bench is no step, and undo comes back to where the next edit was made.
+        // Opening another recipe slot is not an undo step, and undo returns to the slot of the next edit.
         history.pop_if(|(project, _)| *project == editor.project());
         history.push((editor.project(), editor.level().id()));
     }
@@ -80,8 +80,8 @@ fn a_range_pushes_the_value_and_bounds_the_rerolls() {
     editor.enter("Tiles per chest most", "40");
     assert_eq!((editor.param("tiles_per_chest"), editor.dungeon().tiles), ("40".to_owned(), tiles));
     editor.drag("Tiles per chest range start", &[-4.0, -8.0]);
-    let place = editor.recipe().schema().find_param("tiles_per_chest").unwrap();
-    let Range::Span(span) = editor.recipe().settings().ranges[place] else { panic!() };
+    let index = editor.recipe().schema().find_param("tiles_per_chest").unwrap();
+    let Range::Span(span) = editor.recipe().settings().ranges[index] else { panic!() };
     assert!(span.low < 35.0 && span.high == 40.0, "{span:?}");
     editor.click("Reroll");
     assert!(span.contains(editor.param("tiles_per_chest").parse().unwrap()));

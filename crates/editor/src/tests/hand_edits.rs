@@ -145,7 +145,7 @@ fn the_player_starts_in_a_piece_that_holds_the_entrance() {
 fn a_hidden_window_copies_unsaved_work_at_once_and_asks_before_it_closes() {
     let (folder, mut editor) = (tempfile::tempdir().unwrap(), editor());
     let ctx = editor.0.ctx.clone();
-    editor.0.state_mut().filing.guard(&ctx, folder.path().to_owned());
+    editor.0.state_mut().files.start_autosave(&ctx, folder.path().to_owned());
     editor.click("Keep");
 
     // eframe draws no frame of a hidden window, and calls only this.
@@ -180,7 +180,7 @@ fn a_painted_level_follows_the_tables_and_the_pack_page_says_that_its_edits_are_
     let mut changed = editor.recipe();
     changed.set("species.hitman.health", "200").unwrap();
     let index = changed.tables().find_table("species").unwrap();
-    editor.edit(Edit::SetTable { place: index, table: changed.tables()[index].clone() });
+    editor.edit(Edit::SetTable { index, table: changed.tables()[index].clone() });
     let enemies = editor.dungeon().enemies;
     let healths: Vec<_> =
         enemies.iter().filter(|enemy| &*enemy.species == "hitman").map(|enemy| enemy.stats.health).collect();

@@ -20,7 +20,7 @@ use crate::ui::{theme, widgets};
 const SAVE: &str = "Save the plot: ";
 
 impl Editor {
-    /// Plays the window's part, with a picture whose red and green are each pixel's place.
+    /// Supplies a screenshot as the window would. Its red and green channels encode each pixel's position.
     fn ask_to_save_plot(&mut self, title: &str) {
         let label = format!("{SAVE}{title}");
         self.0.get_all_by_label(&label).next().unwrap().scroll_to_me();

@@ -6,7 +6,7 @@ use levelwright_runtime::Recipe;
 use super::driver::Editor;
 use crate::model::edit::Edit;
 
-/// With a short ladder, since every step waits for the bots.
+/// The ladder is short, since every step waits for the bots.
 fn workbench() -> Editor {
     let (mut editor, mut recipe) = (Editor::sized(vec2(1280.0, 900.0)), Recipe::preset("npc").unwrap());
     recipe.set("ladder.fights", "2").unwrap();

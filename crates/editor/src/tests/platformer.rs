@@ -10,8 +10,8 @@ use levelwright_tools::picture::platformer::{Angle, Framing, Lens};
 
 use super::driver::Editor;
 
-/// Seen from the top, and standing still.
-fn slot() -> Editor {
+/// Opens the platformer workbench, with the level seen from the top and standing still.
+fn workbench() -> Editor {
     let mut editor = Editor::sized(vec2(1280.0, 720.0));
     editor.click("Platformer");
     editor.enter("Seed", "2");
@@ -41,7 +41,7 @@ fn select_goal(editor: &mut Editor) -> Platformer {
 
 #[test]
 fn a_drag_moves_a_platform_as_one_undo_step_and_the_verdict_follows() {
-    let mut editor = slot();
+    let mut editor = workbench();
     assert!(editor.shows("Beatable") && editor.shows("The jump is 2 m high and 5.6 m long"));
     let before = select_goal(&mut editor);
     let centre = before.platforms[before.goal].centre();
@@ -68,7 +68,7 @@ fn a_drag_moves_a_platform_as_one_undo_step_and_the_verdict_follows() {
 
 #[test]
 fn platforms_are_added_changed_and_deleted_and_the_draft_is_saved_with_the_project() {
-    let (mut editor, folder) = (slot(), tempfile::tempdir().unwrap());
+    let (mut editor, folder) = (workbench(), tempfile::tempdir().unwrap());
     let before = select_goal(&mut editor);
     editor.press(Modifiers::NONE, Key::Delete);
     assert!(editor.shows("A level needs its start and its goal") && content(&editor) == before);
@@ -101,7 +101,7 @@ fn platforms_are_added_changed_and_deleted_and_the_draft_is_saved_with_the_proje
 
 #[test]
 fn pinning_changes_nothing_on_screen_and_rerolls_keep_the_platform() {
-    let mut editor = slot();
+    let mut editor = workbench();
     let before = select_goal(&mut editor);
     editor.click("Pin this platform");
     assert_eq!(content(&editor), before);
@@ -121,7 +121,7 @@ fn pinning_changes_nothing_on_screen_and_rerolls_keep_the_platform() {
 
 #[test]
 fn a_lower_jump_rebuilds_a_drawn_level_but_breaks_the_links_of_a_kept_one() {
-    let mut editor = slot();
+    let mut editor = workbench();
     editor.enter("Jump speed value", "12");
     assert!(editor.shows("The jump is 2.88 m high and 6.72 m long") && editor.shows("Beatable"));
     editor.click("Keep");
@@ -154,7 +154,7 @@ fn a_lower_jump_rebuilds_a_drawn_level_but_breaks_the_links_of_a_kept_one() {
 
 #[test]
 fn the_calibration_course_is_for_the_typed_jump_and_leaves_the_recipe_alone() {
-    let (mut editor, folder) = (slot(), tempfile::tempdir().unwrap());
+    let (mut editor, folder) = (workbench(), tempfile::tempdir().unwrap());
     editor.enter("Run speed value", "10");
     let recipe = editor.recipe();
     editor.click("Calibrate");
@@ -181,7 +181,7 @@ fn the_platforms_move_for_a_while_and_then_the_editor_rests() {
 
 #[test]
 fn a_novices_falls_are_mapped_and_replayed() {
-    let mut editor = slot();
+    let mut editor = workbench();
     editor.enter("Margin value", "0.05");
     editor.click("Playtest");
     editor.press(Modifiers::NONE, Key::Num5);

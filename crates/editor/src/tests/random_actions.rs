@@ -120,7 +120,7 @@ impl Designer {
         if edit.is_some_and(|edit| edit.apply(&mut self.document.now, &screen).is_err()) {
             assert!(self.document.now.project == state.project, "`{name}` was refused, and changed the project");
         }
-        self.document.settle();
+        self.document.end_gesture();
         name
     }
 
@@ -144,15 +144,15 @@ impl Designer {
             Kind::Waves => "units",
             _ => return self.tune(state),
         };
-        let place = recipe.tables().find_table(key).ok()?;
-        let mut table = recipe.tables()[place].clone();
+        let index = recipe.tables().find_table(key).ok()?;
+        let mut table = recipe.tables()[index].clone();
         let row = self.pick(&table.rows)?.name;
         if self.luck.chance(0.1) {
             table.rows.retain(|other| other.name != row);
-            return Some(Edit::SetTable { place, table });
+            return Some(Edit::SetTable { index, table });
         }
         recipe.set(&format!("{key}.{row}.health"), &(10 + self.luck.below(30)).to_string()).unwrap();
-        Some(Edit::SetTable { place, table: recipe.tables()[place].clone() })
+        Some(Edit::SetTable { index, table: recipe.tables()[index].clone() })
     }
 
     fn paint(&mut self, level: &Level) -> Option<Edit> {

@@ -1,4 +1,4 @@
-//! Renaming, names that lead nowhere, and verdicts that must not outlive what they are about.
+//! Renaming, dangling references, and verdicts that must not outlive their subject.
 
 use std::sync::Arc;
 
@@ -126,9 +126,9 @@ fn balance_has_no_findings_while_the_director_trains() {
     let mut editor = editor();
     editor.add_recipe("waves", &[["waves", "4"], ["training.generations", "5000"]]);
     editor.click("Balance");
-    let (mut recipe, place) = (editor.recipe(), editor.recipe().tables().find_table("units").unwrap());
+    let (mut recipe, index) = (editor.recipe(), editor.recipe().tables().find_table("units").unwrap());
     recipe.set("units.tank.health", "450").unwrap();
-    editor.0.state_mut().edit(Edit::SetTable { place, table: recipe.tables()[place].clone() });
+    editor.0.state_mut().edit(Edit::SetTable { index, table: recipe.tables()[index].clone() });
     editor.0.run_steps(20);
     assert!(editor.shows("still training") && !editor.shows("dominates") && !editor.shows("Never picked"));
 }

@@ -33,7 +33,7 @@ fn unsaved_work_is_offered_after_a_crash_and_not_after_it_was_saved() {
     let start = || {
         let mut editor = editor();
         let ctx = editor.0.ctx.clone();
-        editor.0.state_mut().filing.guard(&ctx, copies.clone());
+        editor.0.state_mut().files.start_autosave(&ctx, copies.clone());
         editor.settle();
         editor
     };

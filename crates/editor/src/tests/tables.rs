@@ -1,4 +1,4 @@
-//! A table's way to a spreadsheet and back.
+//! Exporting a table to a spreadsheet and importing it again.
 
 use std::fs;
 

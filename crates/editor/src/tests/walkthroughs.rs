@@ -34,7 +34,7 @@ impl Editor {
     }
 }
 
-/// On levels that no tuning has seen.
+/// The measurement uses levels that no tuning has seen.
 fn readings(recipe: &Recipe, key: &str, count: u32) -> Vec<f64> {
     let metric_set = MetricSet::of(recipe.schema(), [key]).unwrap();
     (9000..9000 + count)

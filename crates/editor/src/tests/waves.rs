@@ -145,7 +145,7 @@ fn training_stops_and_resumes() {
         }
         editor.click("Stop training");
     }
-    // The network that follows a curve has not had its turn.
+    // The network that follows a curve has not been trained yet.
     assert!(editor.shows("Resume") && is_stale(&editor));
     assert_eq!(editor.recipe().wave_director().unwrap().0.follower, WaveDirector::default().0.follower);
 }

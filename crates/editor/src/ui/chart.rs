@@ -7,7 +7,7 @@ use levelwright_core::{Metric, Span, rounded};
 use super::theme;
 
 pub(crate) struct Axis {
-    /// With its unit.
+    /// The label, which includes the unit.
     pub label: String,
     pub span: Span,
 }
@@ -21,16 +21,16 @@ impl Axis {
         Self { label: super::metric_text::titled(metric), span }
     }
 
-    /// A span of no finite width cannot be drawn, and comes of a plot with nothing in it.
+    /// Returns the span to draw, which is 0 to 1 if an empty plot has left the span without a positive finite width.
     fn drawn(&self) -> Span {
         if self.span.width().is_finite() && self.span.width() > 0.0 { self.span } else { Span::new(0.0, 1.0) }
     }
 }
 
 pub(crate) struct Chart {
-    /// Clipped to the area inside the axes.
+    /// A painter that is clipped to the area inside the axes.
     pub painter: Painter,
-    /// Of that area.
+    /// The response of the area inside the axes.
     pub response: egui::Response,
     transform: PlotTransform,
 }
@@ -40,12 +40,12 @@ impl Chart {
     pub fn ui(ui: &mut Ui, name: &str, across: &Axis, up: &Axis) -> Self {
         let colours = theme::colours(ui.ctx());
         let room = ui.available_size() - egui::Vec2::splat(40.0);
-        // The plot would let a long label run past the ends of a short axis.
-        let upright = WidgetText::from(theme::note(&up.label));
-        let upright = upright.into_galley(ui, Some(TextWrapMode::Wrap), room.y.max(60.0), TextStyle::Small);
+        // The label is wrapped here, because the plot would let it run past the ends of a short axis.
+        let y_label = WidgetText::from(theme::note(&up.label));
+        let y_label = y_label.into_galley(ui, Some(TextWrapMode::Wrap), room.y.max(60.0), TextStyle::Small);
         let plot = Plot::new(name)
             .x_axis_label(theme::note(&across.label))
-            .y_axis_label(upright)
+            .y_axis_label(y_label)
             .x_axis_formatter(|mark, _| rounded(mark.value))
             .y_axis_formatter(|mark, _| rounded(mark.value))
             .x_grid_spacer(|_| marks(across.drawn(), room.x / 70.0))
@@ -76,7 +76,7 @@ impl Chart {
         self.transform.position_from_point(&PlotPoint::new(across, up))
     }
 
-    /// Across and up.
+    /// Returns the x and y values at a screen position.
     pub fn values_at(&self, position: Pos2) -> [f64; 2] {
         let point = self.transform.value_from_position(position);
         [point.x, point.y]
@@ -87,7 +87,7 @@ impl Chart {
     }
 }
 
-/// Round numbers, at most about `most` of them. The plot's own steps are powers of ten, which can
+/// Returns up to about `most` grid marks at round numbers. The plot's own steps are powers of ten, which can
 /// leave a short axis with one label.
 pub(crate) fn marks(span: Span, most: f32) -> Vec<GridMark> {
     let rough = span.width() / f64::from(most.max(2.0));

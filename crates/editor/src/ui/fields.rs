@@ -1,4 +1,4 @@
-//! Fields for a text, a number or a choice, which answer only with what the designer changed.
+//! Fields for a text, a number or a choice, which return a value only when the designer changes it.
 
 use egui::{Button, DragValue, Id, Key, RichText, TextEdit, Ui, vec2};
 use levelwright_core::{Domain, Icon, Param, Range, Span, Subset, Value};
@@ -6,7 +6,7 @@ use levelwright_core::{Domain, Icon, Param, Range, Span, Subset, Value};
 use super::notices::Notices;
 use super::symbols::Symbol;
 
-/// A text field that gives its text when the designer is done with it, if that differs from `text`.
+/// Adds a text field, which returns its text when editing ends, if that differs from `text`.
 pub(crate) fn text_field_ui(ui: &mut Ui, id: Id, text: &str, width: f32, name: &str) -> Option<String> {
     let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
     let response = ui
@@ -20,7 +20,7 @@ pub(crate) fn text_field_ui(ui: &mut Ui, id: Id, text: &str, width: f32, name: &
     (typed != text && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(typed)
 }
 
-/// A number to drag or type, kept within the parameter's hard limits. Returns it once it changes.
+/// Adds a number to drag or type, within the parameter's hard limits. Returns the number when it changes.
 pub(crate) fn number_ui(ui: &mut Ui, param: &Param, number: f64, suffix: &str, name: &str) -> Option<f64> {
     let Range::Span(limits) = param.domain.limits() else { return None };
     let stretch = match param.domain {
@@ -53,7 +53,7 @@ pub(crate) fn number_ui(ui: &mut Ui, param: &Param, number: f64, suffix: &str, n
     (response.changed() && edited != number).then_some(edited)
 }
 
-/// `span` with one end moved, and the other pushed along if it was in the way.
+/// Returns `span` with its low end moved, and its high end pushed along if that was in the way.
 pub(crate) fn with_low(span: Span, low: f64) -> Range {
     Range::between(low, span.high.max(low))
 }
@@ -62,25 +62,25 @@ pub(crate) fn with_high(span: Span, high: f64) -> Range {
     Range::between(span.low.min(high), high)
 }
 
-/// One of a parameter's options. Returns it once it changes.
-pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Option<Value> {
-    let mut picked = place;
+/// Adds a choice among a parameter's options. Returns the option when it changes.
+pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, index: u8, name: &str) -> Option<Value> {
+    let mut picked = index;
     let options = param.domain.options();
     if param.domain == Domain::Flag {
-        let mut on = place == 1;
+        let mut on = index == 1;
         ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, ui.visuals().weak_text_color());
         ui.checkbox(&mut on, "").accessible_name(name);
         picked = on.into();
     } else if options == Icon::NAMES {
-        let image = |ui: &Ui, place: u8| {
-            Symbol::Content(Icon::ALL[usize::from(place)]).image(ui.ctx(), 16.0).tint(ui.visuals().text_color())
+        let image = |ui: &Ui, index: u8| {
+            Symbol::Content(Icon::ALL[usize::from(index)]).image(ui.ctx(), 16.0).tint(ui.visuals().text_color())
         };
-        let opener = ui.add(Button::new((image(ui, place), &*options[usize::from(place)]))).accessible_name(name);
+        let opener = ui.add(Button::new((image(ui, index), &*options[usize::from(index)]))).accessible_name(name);
         egui::Popup::menu(&opener).show(|ui| {
             egui::Grid::new("icons").min_col_width(0.0).spacing(vec2(2.0, 2.0)).show(ui, |ui| {
                 for (option, label) in (0..).zip(options) {
                     if ui
-                        .add(Button::selectable(option == place, image(ui, option)))
+                        .add(Button::selectable(option == index, image(ui, option)))
                         .accessible_name(&**label)
                         .on_hover_text(&**label)
                         .clicked()
@@ -94,22 +94,22 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, place: u8, name: &str) -> Op
             });
         });
     } else {
-        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(&*options[usize::from(place)]);
+        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(&*options[usize::from(index)]);
         let list = |ui: &mut Ui| {
             (0..).zip(options).for_each(|(option, label)| drop(ui.selectable_value(&mut picked, option, &**label)))
         };
         combo.show_ui(ui, list).response.accessible_name(name);
     }
-    (picked != place).then_some(Value::Choice(picked))
+    (picked != index).then_some(Value::Choice(picked))
 }
 
-/// A toggle for each option. The last one that is on cannot be turned off.
+/// Adds a toggle for each option. The last one that is on cannot be turned off.
 pub(crate) fn subset_ui(ui: &mut Ui, param: &Param, subset: Subset, name: &str) -> Option<Range> {
     let mut changed = None;
-    for (place, option) in (0..).zip(param.domain.options()) {
-        let toggle = Button::selectable(subset.contains(place), RichText::new(&**option).small()).small();
+    for (index, option) in (0..).zip(param.domain.options()) {
+        let toggle = Button::selectable(subset.contains(index), RichText::new(&**option).small()).small();
         if ui.add(toggle).accessible_name(format!("{name} may be {option}")).clicked() {
-            changed = subset.toggled(place).map(Range::Among);
+            changed = subset.toggled(index).map(Range::Among);
         }
     }
     changed

@@ -1,4 +1,4 @@
-//! What every plot has round it: a title, and a button that saves it as a picture or as its numbers.
+//! The parts that every plot has: a title, and a button that saves the plot as a picture or as data.
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -12,7 +12,7 @@ use super::{theme, widgets};
 
 const BUTTON_SIZE: f32 = 16.0;
 
-/// A title over a plot that fills the rest of `ui`. `data` is called only when it is saved.
+/// Adds a title over a plot that fills the rest of `ui`. `data` is called only when the plot is saved.
 pub(crate) fn title_ui(ui: &mut Ui, title: &str, note: &str, data: impl FnOnce() -> PlotData) {
     heading_ui(ui, title, data, |ui| {
         if !note.is_empty() {
@@ -21,7 +21,7 @@ pub(crate) fn title_ui(ui: &mut Ui, title: &str, note: &str, data: impl FnOnce()
     });
 }
 
-/// The same, with a key or controls after the title.
+/// Like `title_ui`, with a legend or controls after the title.
 pub(crate) fn heading_ui(ui: &mut Ui, title: &str, data: impl FnOnce() -> PlotData, rest_ui: impl FnOnce(&mut Ui)) {
     let area = ui.available_rect_before_wrap();
     let row = egui::vec2(area.width(), BUTTON_SIZE);
@@ -37,7 +37,7 @@ pub(crate) fn heading_ui(ui: &mut Ui, title: &str, data: impl FnOnce() -> PlotDa
     });
 }
 
-/// A title and its button at the top of `corner`, for a plot in `area` that has that corner to spare.
+/// Paints a title and its button at the top of `corner`, which is an unused corner of the plot in `area`.
 pub(crate) fn title_in_ui(ui: &Ui, corner: Rect, area: Rect, title: &str, data: impl FnOnce() -> PlotData) {
     let (font, colour) = (theme::bold_font(12.5), theme::colours(ui.ctx()).text);
     let words = ui.painter().text(corner.min, Align2::LEFT_TOP, title, font, colour);
@@ -45,7 +45,7 @@ pub(crate) fn title_in_ui(ui: &Ui, corner: Rect, area: Rect, title: &str, data: 
     button_ui(ui, button, true, area, title, data);
 }
 
-/// For one of many small plots, whose button shows in `corner` only under the pointer.
+/// Adds only the save button, in `corner`, where it shows while the pointer is over the small plot in `area`.
 pub(crate) fn corner_ui(ui: &Ui, area: Rect, corner: Align2, title: &str, data: impl FnOnce() -> PlotData) {
     let button = corner.align_size_within_rect(Vec2::splat(BUTTON_SIZE), area);
     button_ui(ui, button, ui.rect_contains_pointer(area), area, title, data);
@@ -55,7 +55,7 @@ fn button_ui(ui: &Ui, rect: Rect, is_shown: bool, area: Rect, title: &str, data:
     let (colours, response) = (theme::colours(ui.ctx()), ui.interact(rect, ui.scope_id().with(title), Sense::click()));
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Save the plot: {title}")));
     if ui.data(|memory| memory.get_temp::<Request>(request_id()).is_some()) {
-        // It stays out of the picture.
+        // A screenshot is being taken, and the button must not be in it.
         return;
     }
     if is_shown || response.has_focus() {
@@ -98,12 +98,12 @@ impl Figure {
     }
 }
 
-/// Takes a plot's picture from the window, which gives it a frame or two later.
+/// The capture of a plot's picture from a screenshot, which arrives a frame or two after it is requested.
 #[derive(Default)]
 pub(crate) struct Capture(Option<Receiver<Arc<ColorImage>>>);
 
 impl Capture {
-    /// Before the panels are drawn, so that the frame that is taken has no buttons in it.
+    /// This must be called before the panels are drawn, so that the captured frame has no save buttons.
     pub fn update(&mut self, ctx: &egui::Context) -> Option<Figure> {
         let Request { title, data, area } = ctx.data(|memory| memory.get_temp(request_id()))?;
         let answer = self.0.get_or_insert_with(|| {

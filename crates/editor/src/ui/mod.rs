@@ -1,4 +1,4 @@
-//! The bottom floor: widgets, the theme and charts. Nothing here knows the project.
+//! The bottom layer: widgets, the theme and charts. Nothing here knows the project.
 
 pub(crate) mod camera;
 pub(crate) mod chart;

@@ -1,4 +1,4 @@
-//! What the editor has to say: a quiet line about what was done, and errors that stay until read.
+//! The editor's messages: a status line about what was done, and errors that stay until they are dismissed.
 
 use egui::{Align2, Area, Id, Order, Ui, vec2};
 
@@ -9,7 +9,7 @@ use super::{theme, widgets};
 pub(crate) struct Notices {
     pub status: String,
     errors: Vec<String>,
-    /// The one of `errors` that says why the last edit was refused.
+    /// The entry of `errors` that says why the last edit was refused.
     refusal: Option<String>,
 }
 
@@ -21,18 +21,18 @@ impl Notices {
         }
     }
 
-    /// Says why an edit was refused, until the next edit.
+    /// Shows why an edit was refused, until the next edit.
     pub fn set_refusal(&mut self, refusal: Option<impl ToString>) {
         self.errors.retain(|error| Some(error) != self.refusal.as_ref());
         self.refusal = refusal.inspect(|refusal| self.error(refusal)).as_ref().map(widgets::sentence);
     }
 
-    /// For a widget, which cannot reach the notices: says why what was typed is refused.
+    /// Reports why typed text was refused. It goes through `ctx`, because a widget cannot reach the notices.
     pub fn refuse_typing(ctx: &egui::Context, refusal: String) {
         ctx.data_mut(|data| data.insert_temp(Id::unique("refusal"), refusal));
     }
 
-    /// For background work, which cannot reach the notices either.
+    /// Reports a failure of background work. It goes through `ctx`, because that work cannot reach the notices.
     pub fn report_failure(ctx: &egui::Context, message: String) {
         ctx.data_mut(|data| data.insert_temp(Id::unique("crash"), message));
     }
@@ -44,7 +44,7 @@ impl Notices {
         if let Some(refusal) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("refusal"))) {
             self.set_refusal(Some(refusal));
         }
-        const MOST_SHOWN: usize = 4;
+        const MAX_SHOWN: usize = 4;
         if self.errors.is_empty() {
             return;
         }
@@ -58,15 +58,15 @@ impl Notices {
                         ui.add(Symbol::Warning.image(ui.ctx(), 18.0).tint(colour));
                         ui.vertical(|ui| {
                             ui.set_width(500.0);
-                            for message in self.errors.iter().rev().take(MOST_SHOWN) {
+                            for message in self.errors.iter().rev().take(MAX_SHOWN) {
                                 ui.add(egui::Label::new(message).wrap().selectable(true));
                             }
-                            if self.errors.len() > MOST_SHOWN {
-                                ui.label(theme::note(format!("and {} more", self.errors.len() - MOST_SHOWN)));
+                            if self.errors.len() > MAX_SHOWN {
+                                ui.label(theme::note(format!("and {} more", self.errors.len() - MAX_SHOWN)));
                             }
                         });
                         if widgets::icon_button_ui(ui, Symbol::Close, "Dismiss").clicked() {
-                            self.errors.truncate(self.errors.len().saturating_sub(MOST_SHOWN));
+                            self.errors.truncate(self.errors.len().saturating_sub(MAX_SHOWN));
                         }
                     });
                 });

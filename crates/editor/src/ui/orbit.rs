@@ -1,4 +1,4 @@
-//! Orbiting, panning and zooming a solid world.
+//! Orbiting, panning and zooming a 3D world.
 
 use egui::{PointerButton, Response, Ui};
 use glam::{DVec2, DVec3};
@@ -6,13 +6,13 @@ use levelwright_tools::picture::platformer::{Angle, Framing, Lens};
 
 const RADIANS_PER_POINT: f64 = 0.008;
 
-/// It is relative to the framing that shows everything.
+/// A 3D camera, whose zoom and pan are relative to the framing that shows everything.
 pub(crate) struct Orbit {
     pub yaw: f64,
     pub pitch: f64,
     zoom: f64,
     shift: DVec3,
-    /// `None` when the world is to be framed anew.
+    /// The framing is `None` when the world has to be framed again.
     pub framing: Option<Framing>,
 }
 
@@ -44,7 +44,7 @@ impl Orbit {
         self.pitch = (self.pitch + f64::from(drag.y) * RADIANS_PER_POINT).clamp(-0.6, 1.55);
     }
 
-    /// A drag orbits, or pans with another button, with Shift or from the top. The wheel zooms towards the pointer.
+    /// A drag orbits, but it pans with another button, with Shift or in the top view. The wheel zooms at the pointer.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, framing: Framing, angle: Angle) {
         let lens = self.lens(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
         let scale = lens.scale_at(framing.target + self.shift);
@@ -66,13 +66,13 @@ impl Orbit {
         Lens::new(Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom }, angle, size)
     }
 
-    /// Round something that moves, and so without the panning.
+    /// Returns a lens that orbits a moving target, and so ignores the pan.
     pub fn lens_on(&self, framing: Framing, size: DVec2) -> Lens {
         Lens::new(Framing { distance: framing.distance / self.zoom, ..framing }, self.angle(), size)
     }
 }
 
-/// The factor that the wheel or a pinch asks to zoom by.
+/// Returns the zoom factor that the wheel or a pinch asks for.
 pub(crate) fn wheel(ui: &Ui) -> f32 {
     ui.input(|input| input.zoom_delta() * libm::expf(input.smooth_scroll_delta.y * 0.004))
 }

@@ -79,10 +79,10 @@ impl Symbol {
         }
     }
 
-    /// A white texture for drawing it `points` wide.
+    /// Returns a white texture for drawing the icon `points` wide.
     pub fn texture(self, ctx: &egui::Context, points: f32) -> TextureId {
         type Textures = HashMap<(Symbol, u32), TextureHandle>;
-        // Small sizes are drawn exactly. Large ones share a few, so that zooming adds no more.
+        // Small sizes are drawn exactly. Large ones round up to a power of two, so that zooming adds few textures.
         let pixels = (points * ctx.pixels_per_point()).round().clamp(4.0, 256.0) as u32;
         let key = (self, if pixels <= 32 { pixels } else { pixels.next_power_of_two() });
         let known =

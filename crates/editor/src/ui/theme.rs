@@ -9,24 +9,24 @@ use egui::{
 use levelwright_tools::picture::{Palette, Rgb};
 
 pub(crate) struct Colours {
-    /// Behind the top bar, and inside fields.
+    /// The background of the top bar and of fields.
     pub sunken: Color32,
     pub panel: Color32,
-    /// Buttons and cards.
+    /// The background of buttons and cards.
     pub raised: Color32,
     pub hovered: Color32,
     pub line: Color32,
     pub text: Color32,
     pub weak: Color32,
-    /// The recipe: its ranges, and the bars of its plots.
+    /// The colour that stands for the recipe, in its ranges and the bars of its plots.
     pub accent: Color32,
     pub on_accent: Color32,
-    /// This level: its marks in plots, and its locks.
+    /// The colour that stands for the level on screen, in its marks on plots and its locks.
     pub marker: Color32,
     pub error: Color32,
-    /// For things that only need telling apart, such as rooms.
+    /// Colours for things that only need to be told apart, such as rooms.
     pub series: [Color32; 7],
-    /// Low, medium and high.
+    /// The colours of low, medium and high intensity.
     pub intensities: [Color32; 3],
     pub content: &'static Palette,
 }
@@ -99,7 +99,7 @@ pub(crate) fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(bold_font(13.0))
 }
 
-/// Quiet text that explains something.
+/// Returns small, faint text for an explanation.
 pub(crate) fn note(text: impl Into<String>) -> RichText {
     RichText::new(text).small().weak()
 }
@@ -108,12 +108,12 @@ pub(crate) fn panel_frame(ui: &Ui) -> Frame {
     Frame::new().fill(colours(ui.ctx()).panel).inner_margin(Margin::symmetric(10, 8))
 }
 
-/// A message that floats over the canvas.
+/// Returns the frame of a message that floats over the canvas.
 pub(crate) fn banner_frame(ui: &Ui, edge: Color32) -> Frame {
     Frame::popup(ui.style()).stroke(Stroke::new(1.0, edge)).inner_margin(Margin::symmetric(10, 7))
 }
 
-/// The fonts take effect from the next frame on.
+/// Installs the fonts and styles. The fonts take effect from the next frame on.
 pub(crate) fn install(ctx: &egui::Context) {
     let mut fonts = egui::FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
@@ -126,14 +126,14 @@ pub(crate) fn install(ctx: &egui::Context) {
         fonts.families.insert(family, [vec![name.to_owned()], fallbacks.clone()].concat());
     }
     ctx.set_fonts(fonts);
-    // The size of text is one of our commands.
+    // The editor has its own commands for the size of text, so egui's shortcuts are turned off.
     ctx.options_mut(|options| options.zoom_with_keyboard = false);
     for theme in [Theme::Dark, Theme::Light] {
         ctx.style_mut_of(theme, |style| restyle(style, colours_of(theme)));
     }
 }
 
-/// Makes text, and all that is laid out round it, larger by so many tenths.
+/// Changes the zoom of the whole interface by `tenths` steps of 10%.
 pub(crate) fn enlarge(ctx: &egui::Context, tenths: f32) {
     ctx.set_zoom_factor((((ctx.zoom_factor() * 10.0).round() + tenths) / 10.0).clamp(0.7, 3.0));
 }

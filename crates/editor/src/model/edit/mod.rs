@@ -11,20 +11,20 @@ use levelwright_runtime::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe}
 use levelwright_tools::explore::tune::{Goal, Move};
 use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot};
 
-use self::values::{follow_ranges, hold, set_table, show_values, tweak};
+use self::values::{follow_ranges, hold_values, set_table, show_values, tweak};
 use super::command::Command;
 use super::context::{Action, FrameContext, Page};
 use super::document::State;
 use super::preview::OnScreen;
 
-/// Parameters, layers and tables are named by their place in the open recipe.
+/// A change to the project. Parameters, layers and tables are identified by their index in the open recipe.
 #[derive(Clone, Debug)]
 pub(crate) enum Edit {
     Tweak {
         param: usize,
         value: Value,
     },
-    /// Shows the level of another value, and leaves the recipe as it is.
+    /// Shows the level with one value changed, and leaves the recipe as it is.
     Try {
         param: usize,
         value: Value,
@@ -33,9 +33,9 @@ pub(crate) enum Edit {
         param: usize,
         range: Range,
     },
-    /// What the tuner found. A level is drawn from the new ranges, unless the one on screen has hand edits.
+    /// Applies the tuner's ranges. A level is drawn from them, unless the one on screen has hand edits.
     SetRanges(Vec<Move>),
-    /// Shows the level of these values, and leaves the recipe as it is.
+    /// Shows the level that these values give, and leaves the recipe as it is.
     Adopt {
         seed: u32,
         values: Values,
@@ -49,17 +49,17 @@ pub(crate) enum Edit {
         locked: bool,
     },
     SetTable {
-        place: usize,
+        index: usize,
         table: Table,
     },
-    /// Renames a row or a piece of a bench, or points the uses of one that is gone at another.
+    /// Renames a row or a piece in a recipe slot, or redirects the references to a deleted one to another.
     Rename {
         slot: usize,
         list: String,
         from: String,
         to: String,
     },
-    /// Gives a bench the levels and campaigns that name a recipe which is gone.
+    /// Assigns to a recipe slot the levels and campaigns that refer to a deleted recipe.
     AdoptOrphans {
         missing: String,
         slot: usize,
@@ -73,15 +73,15 @@ pub(crate) enum Edit {
     UsePreset(&'static str),
     ShowSeed(u32),
     ShowKept(LevelId),
-    /// On a bench of its kind.
+    /// Shows a level in a recipe slot of its kind.
     Show(Box<Level>),
     Keep,
-    /// Keeps the edited level of a bench, which need not be on screen.
+    /// Keeps the edited level of a recipe slot, which need not be on screen.
     KeepDraft(usize),
     /// Lets the values that were set by hand in a kept level follow the tables again.
     FollowTables(LevelId),
     KeepAll(Vec<Arc<Level>>),
-    /// With no rating, it takes the player's back.
+    /// Sets a player's rating of a level. A rating of `None` removes it.
     Rate {
         level: Arc<Level>,
         player: String,
@@ -96,7 +96,7 @@ pub(crate) enum Edit {
         name: String,
     },
     RemoveKept(LevelId),
-    /// Each in place of the one with its id.
+    /// Replaces the kept levels that have the same ids as these.
     ReplaceKept(Vec<Arc<Level>>),
     SetPack(PackSettings),
     AddRecipe {
@@ -109,11 +109,11 @@ pub(crate) enum Edit {
 
 /// An edit that only one kind has, such as a stroke of paint. Its kind's folder defines it.
 pub(crate) trait KindEdit: Clone + Debug + Send + Sync + 'static {
-    /// After an error the state must be as it was.
+    /// Applies the edit. After an error the state must be unchanged.
     fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error>;
 }
 
-/// The object-safe face of [`KindEdit`].
+/// The object-safe form of [`KindEdit`].
 pub(crate) trait DynKindEdit: Debug + Send + Sync {
     fn apply_copy(&self, state: &mut State, screen: &OnScreen) -> Result<(), Error>;
 }
@@ -137,15 +137,15 @@ impl<E: KindEdit> From<E> for Action {
 }
 
 impl Edit {
-    /// What brings a level from a plot onto the workbench.
+    /// Returns the actions that open a level from a plot on the workbench.
     pub fn open(context: &FrameContext, level: &Level) -> [Action; 2] {
         let kept = context.document.now.project.kept.version_of(level);
         let edit = kept.map_or_else(|| Self::Show(level.clone().into()), |kept| Self::ShowKept(kept.id));
         [edit.into(), Command::Page(Page::Workbench).into()]
     }
 
-    /// The bench whose hand edits this would drop, though no pin and no kept level holds them.
-    pub fn endangered_draft(&self, state: &State, screen: &OnScreen) -> Option<usize> {
+    /// Returns the recipe slot in which this edit would drop hand edits that no pin and no kept level holds.
+    pub fn draft_at_risk(&self, state: &State, screen: &OnScreen) -> Option<usize> {
         let slots = || state.project.slots.iter().enumerate().filter(|(_, slot)| draft::has_loose_edits(slot));
         if slots().next().is_none()
             || matches!(self, Self::Keep | Self::KeepDraft(_) | Self::Rename { .. } | Self::RenameRecipe(_))
@@ -165,18 +165,18 @@ impl Edit {
         slots().find(|(_, slot)| !survives(slot)).map(|(index, _)| index)
     }
 
-    /// Whether it takes away a recipe or a row, which kept levels may name.
+    /// Whether the edit deletes a recipe or a table row, to which kept levels may refer.
     pub fn removes_names(&self, state: &State) -> bool {
         match self {
-            Self::SetTable { place, table } => {
+            Self::SetTable { index, table } => {
                 let is_gone = |old: &Row| table.rows.iter().all(|row| row.name != old.name);
-                state.slot().recipe.tables()[*place].rows.iter().any(is_gone)
+                state.slot().recipe.tables()[*index].rows.iter().any(is_gone)
             }
             other => matches!(other, Self::RemoveRecipe),
         }
     }
 
-    /// After an error the state is as it was.
+    /// Applies the edit. After an error the state is unchanged.
     pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
         match self {
             Self::Tweak { param, value } => tweak(state.slot_mut(), screen, param, value),
@@ -189,7 +189,7 @@ impl Edit {
             Self::OfKind(edit) => edit.apply_copy(state, screen)?,
             Self::SetRange { param, range } => {
                 let slot = state.slot_mut();
-                hold(slot, screen);
+                hold_values(slot, screen);
                 slot.recipe.set_range(param, range);
                 follow_ranges(slot, screen, &[param]);
             }
@@ -203,16 +203,16 @@ impl Edit {
             Self::Adopt { seed, values } => show_values(state.slot_mut(), seed, true, &values),
             Self::SetLocked { param, locked } => {
                 let slot = state.slot_mut();
-                hold(slot, screen);
+                hold_values(slot, screen);
                 if locked { slot.recipe.lock(param, screen.values[param]) } else { slot.recipe.unlock(param) }
             }
             Self::SetLayerLocked { layer, locked } => {
                 let slot = state.slot_mut();
-                hold(slot, screen);
+                hold_values(slot, screen);
                 if locked { slot.recipe.lock_layer(layer, &screen.values) } else { slot.recipe.unlock_layer(layer) }
             }
-            Self::SetTable { place, table } => {
-                set_table(state.slot_mut(), screen, place, table)?;
+            Self::SetTable { index, table } => {
+                set_table(state.slot_mut(), screen, index, table)?;
                 state.slot_mut().refresh_draft();
             }
             Self::Rename { slot, list, from, to } => {
@@ -253,7 +253,7 @@ impl Edit {
             }
             Self::KeepAll(levels) => {
                 for level in levels {
-                    // One that is kept already may have been edited since.
+                    // A level that is already kept may have been edited since, so it is not replaced.
                     if state.project.kept.get(level.id).is_none() {
                         state.project.keep(Level::clone(&level), state.open);
                     }
@@ -292,18 +292,18 @@ impl Edit {
     }
 }
 
-/// The bench called `name`, or else the open one, or else any of that kind, or else a new one.
+/// Returns a slot of `kind`: the one called `name`, or else the open one, or else any, or else a new one.
 pub(crate) fn slot_for(state: &mut State, kind: Kind, name: &str) -> usize {
     let slots = &state.project.slots;
     let mut candidates = state.project.find_slot(name).into_iter().chain([state.open]).chain(0..slots.len());
-    candidates.find(|&place| slots.get(place).is_some_and(|slot| slot.recipe.kind() == kind)).unwrap_or_else(|| {
+    candidates.find(|&index| slots.get(index).is_some_and(|slot| slot.recipe.kind() == kind)).unwrap_or_else(|| {
         let slot = RecipeSlot::default_for(kind);
         state.project.slots.push(RecipeSlot { name: state.project.free_slot_name(&slot.name), ..slot });
         state.project.slots.len() - 1
     })
 }
 
-/// From now on a draft is its kept level, and where the game has rules, a change to them is tried on this content.
+/// Keeps `level`. A draft, or a level with game rules, is then shown as kept, so that rule changes keep its content.
 fn keep(state: &mut State, slot: usize, level: &Level) {
     let id = state.project.keep(level.clone(), slot);
     let preview = &mut state.project.slots[slot].preview;

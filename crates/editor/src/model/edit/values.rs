@@ -9,7 +9,7 @@ use crate::model::preview::OnScreen;
 
 /// Ties a drawn level to its values, so that a change to the recipe cannot redraw it. A draw that
 /// failed is left to try again, since the change may be meant to mend it.
-pub(crate) fn hold(slot: &mut RecipeSlot, screen: &OnScreen) {
+pub(crate) fn hold_values(slot: &mut RecipeSlot, screen: &OnScreen) {
     if matches!(slot.preview, Preview::Drawn { .. }) && screen.is_current {
         show_values(slot, screen.seed, false, &screen.values);
     }
@@ -25,7 +25,7 @@ pub(crate) fn tweak(slot: &mut RecipeSlot, screen: &OnScreen, param: usize, valu
     if let Some(lock) = lock {
         slot.recipe.set_lock(param, Lock { value, ..lock });
     }
-    // Otherwise the next reroll would undo a change to the grid's size.
+    // A fixed range follows the tweak, or else the next reroll would undo a change such as the grid's size.
     if is_fixed {
         slot.recipe.set_range(param, Range::only(value));
     }
@@ -35,22 +35,22 @@ pub(crate) fn tweak(slot: &mut RecipeSlot, screen: &OnScreen, param: usize, valu
         let mut values = screen.values.clone();
         values[param] = value;
         match finished_level(slot, screen).filter(|_| is_rule(slot, param)) {
-            Some(level) => slot.preview = under(slot, level, &values),
+            Some(level) => slot.preview = draft_with_values(slot, level, &values),
             None => show_values(slot, screen.seed, true, &values),
         }
     }
 }
 
-/// Where a switch puts computed parameters to use, the recipe takes the values that they show, so that nothing else changes.
+/// When a switch puts computed parameters to use, fixes them at their shown values, so that nothing else changes.
 fn take_computed_values(slot: &mut RecipeSlot, screen: &OnScreen, switch: usize, value: Value) {
     let mut values = screen.values.clone();
     values[switch] = value;
     let params = slot.recipe.schema().params.iter().enumerate();
-    let woken =
+    let newly_used =
         params.filter(|(_, param)| param.is_computed && param.is_used(&values) && !param.is_used(&screen.values));
-    for place in woken.map(|(place, _)| place).collect::<Vec<_>>() {
-        slot.recipe.unlock(place);
-        slot.recipe.set_range(place, Range::only(values[place]));
+    for index in newly_used.map(|(index, _)| index).collect::<Vec<_>>() {
+        slot.recipe.unlock(index);
+        slot.recipe.set_range(index, Range::only(values[index]));
     }
 }
 
@@ -59,7 +59,7 @@ fn is_rule(slot: &RecipeSlot, param: usize) -> bool {
     schema.info.rules_layer == Some(schema.params[param].layer)
 }
 
-/// The level on screen if it is kept or edited, so that other rules must not move its content.
+/// Returns the level on screen if it is kept or a draft, in which case a change of rules must not alter its content.
 fn finished_level<'a>(slot: &'a RecipeSlot, screen: &'a OnScreen) -> Option<&'a Level> {
     match &slot.preview {
         Preview::Draft(draft) => Some(&draft.level),
@@ -68,7 +68,7 @@ fn finished_level<'a>(slot: &'a RecipeSlot, screen: &'a OnScreen) -> Option<&'a 
     }
 }
 
-fn under(slot: &RecipeSlot, level: &Level, values: &[Value]) -> Preview {
+fn draft_with_values(slot: &RecipeSlot, level: &Level, values: &[Value]) -> Preview {
     Preview::Draft(Draft {
         level: slot.recipe.under_values(level, values).into(),
         has_loose_edits: has_loose_edits(slot),
@@ -79,7 +79,7 @@ fn is_edited(slot: &RecipeSlot, screen: &OnScreen) -> bool {
     finished_level(slot, screen).is_some_and(|level| level.is_edited)
 }
 
-/// Pushes the unlocked values of `params` into their ranges.
+/// Clamps the unlocked values of `params` to their ranges.
 pub(crate) fn follow_ranges(slot: &mut RecipeSlot, screen: &OnScreen, params: &[usize]) {
     let (schema, settings) = (slot.recipe.schema(), slot.recipe.settings());
     let before = match &slot.preview {
@@ -97,21 +97,21 @@ pub(crate) fn follow_ranges(slot: &mut RecipeSlot, screen: &OnScreen, params: &[
     }
 }
 
-pub(crate) fn set_table(slot: &mut RecipeSlot, screen: &OnScreen, place: usize, table: Table) -> Result<(), Error> {
-    let before = &slot.recipe.tables()[place];
+pub(crate) fn set_table(slot: &mut RecipeSlot, screen: &OnScreen, index: usize, table: Table) -> Result<(), Error> {
+    let before = &slot.recipe.tables()[index];
     if !matches!(table.schema.affects, Affects::Content { from_row } if table.rows[from_row..] != before.rows[from_row..])
     {
-        return slot.recipe.set_table(place, table);
+        return slot.recipe.set_table(index, table);
     }
     let mut recipe = slot.recipe.clone();
-    recipe.set_table(place, table)?;
+    recipe.set_table(index, table)?;
     // A kept level never changes, so the new table is shown on a copy of it.
     if screen.is_current && !matches!(slot.preview, Preview::Held { .. }) && !is_edited(slot, screen) {
         show_values(slot, screen.seed, false, &screen.values);
     }
     slot.recipe = recipe;
     let params = slot.recipe.schema().params.iter().enumerate();
-    let in_table: Vec<usize> = params.filter(|(_, param)| param.cell.is_some()).map(|(place, _)| place).collect();
+    let in_table: Vec<usize> = params.filter(|(_, param)| param.cell.is_some()).map(|(index, _)| index).collect();
     follow_ranges(slot, screen, &in_table);
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! The Compare panel: two recipes, one before and after an edit, or CSV files.
+//! The Compare panel, which compares two recipes, a recipe before and after an edit, or CSV files.
 
 use std::sync::Arc;
 
@@ -20,7 +20,7 @@ pub(crate) struct ComparePanel {
     files: Vec<File>,
     is_paired: bool,
     plays: bool,
-    /// A metric's key. With none, it is the one that changed most.
+    /// The key of the selected metric. If it is `None`, the metric that changed most is shown.
     selected: Option<String>,
     pub latest: Query<CompareRequest, Result<Comparison, Error>>,
 }
@@ -108,12 +108,12 @@ impl CompareRequest {
 }
 
 impl ComparePanel {
-    /// The first file becomes A, and each later one B.
+    /// Adds a CSV file. The first file becomes side A, and each later one becomes side B.
     pub fn take(&mut self, name: String, sheet: Sheet) {
         let file = File { name, sheet: sheet.into() };
         self.sides[usize::from(matches!(self.sides[0], Side::File(_)))] = Side::File(file.clone());
         self.files.push(file);
-        // Nothing says that two files are of the same levels.
+        // Two files need not describe the same levels, so their rows are not paired by default.
         self.is_paired = false;
     }
 
@@ -125,12 +125,12 @@ impl ComparePanel {
                 "Change a range, a lock or a table to see what that does, or pick another recipe or a CSV file.",
             );
         };
-        let question = CompareRequest {
+        let request = CompareRequest {
             sources: [a, b],
             pairing: if self.is_paired { Pairing::Paired } else { Pairing::Independent },
             plays: self.plays,
         };
-        self.latest.ask(ui.ctx(), question.clone(), || move |cancel: &_| question.answer(cancel));
+        self.latest.ask(ui.ctx(), request.clone(), || move |cancel: &_| request.answer(cancel));
         ui.multiply_opacity(if self.latest.is_busy() { 0.45 } else { 1.0 });
         match &self.latest.answer {
             None => widgets::hint_ui(ui, "Drawing the levels…"),

@@ -6,7 +6,7 @@ use levelwright_runtime::Recipe;
 use levelwright_tools::explore::{Band, Effect, MetricSet, Response, effects, response};
 use levelwright_tools::files::csv::PlotData;
 
-use super::{gauge, metric_choice_ui};
+use super::{metric_choice_ui, metric_or};
 use crate::model::context::FrameContext;
 use crate::model::query::Query;
 use crate::ui::chart::{Axis, Chart};
@@ -16,7 +16,7 @@ use crate::ui::{figure, theme, widgets};
 #[derive(Default)]
 pub(crate) struct EffectsPanel {
     metric: Option<Metric>,
-    /// A parameter's key. With none, it is the one that matters most.
+    /// The key of the selected parameter. If it is `None`, the parameter with the largest effect is shown.
     param: Option<String>,
     pub ranking: Query<(Recipe, Metric), Result<Ranking, Error>>,
     pub curves: Query<(Recipe, Metric, String), Result<Curves, Error>>,
@@ -36,7 +36,7 @@ pub(crate) struct Curves {
 impl EffectsPanel {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext) {
         let (recipe, schema) = (context.recipe(), context.recipe().schema());
-        let metric = gauge(schema, self.metric.as_ref(), schema.info.map_axes[1]);
+        let metric = metric_or(schema, self.metric.as_ref(), schema.info.map_axes[1]);
         self.ranking.ask(ui.ctx(), (recipe.clone(), metric.clone()), || {
             let (recipe, metric) = (recipe.clone(), metric.clone());
             move |cancel: &_| {
@@ -52,9 +52,9 @@ impl EffectsPanel {
         });
         let rows = self.ranking.answer.iter().flatten().flat_map(|ranking| &ranking.rows);
         let first = rows.map(|(param, _)| param).find(|param| param.domain != Domain::Seed).map(|param| &param.key);
-        let place = self.param.iter().chain(first).find_map(|key| schema.find_param(key).ok());
-        if let Some(place) = place {
-            self.curves.ask(ui.ctx(), (recipe.clone(), metric.clone(), schema.params[place].key.clone()), || {
+        let index = self.param.iter().chain(first).find_map(|key| schema.find_param(key).ok());
+        if let Some(index) = index {
+            self.curves.ask(ui.ctx(), (recipe.clone(), metric.clone(), schema.params[index].key.clone()), || {
                 let (recipe, metric) = (recipe.clone(), metric.clone());
                 move |cancel: &_| {
                     let others = recipe.schema().metrics.iter().filter(|other| **other != metric);
@@ -62,8 +62,8 @@ impl EffectsPanel {
                         recipe.schema(),
                         [&metric].into_iter().chain(others).map(|metric| metric.key.as_str()),
                     )?;
-                    let response = response(&recipe, place, &metric_set, cancel)?;
-                    Ok(Curves { param: recipe.schema().params[place].clone(), metrics: metric_set.metrics, response })
+                    let response = response(&recipe, index, &metric_set, cancel)?;
+                    Ok(Curves { param: recipe.schema().params[index].clone(), metrics: metric_set.metrics, response })
                 }
             });
         }
@@ -89,13 +89,13 @@ impl EffectsPanel {
             match &self.ranking.answer {
                 Some(Ok(ranking)) => {
                     ui.label(theme::note(ranking.rows[0].1.bases.to_string()));
-                    self.param = ranking.ui(ui, place.map(|place| &schema.params[place])).or(self.param.take())
+                    self.param = ranking.ui(ui, index.map(|index| &schema.params[index])).or(self.param.take())
                 }
                 Some(Err(error)) => drop(ui.label(widgets::sentence(&error.labelled()))),
                 None => {}
             }
         });
-        match self.curves.answer.as_ref().filter(|_| place.is_some()) {
+        match self.curves.answer.as_ref().filter(|_| index.is_some()) {
             Some(Ok(curves)) => curves.ui(ui),
             _ if self.ranking.is_busy() || self.curves.is_busy() => widgets::hint_ui(ui, "Trying each parameter…"),
             _ => widgets::hint_ui(ui, "Click a parameter to see how each metric answers it."),
@@ -112,19 +112,19 @@ impl Ranking {
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().id_salt("ranking").auto_shrink(false).show(ui, |ui| {
             for (param, effect) in &self.rows {
-                let is_chance = param.domain == Domain::Seed;
+                let is_seed = param.domain == Domain::Seed;
                 let (row, response) = ui.allocate_exact_size(
                     vec2(ui.available_width(), 18.0),
-                    if is_chance { Sense::hover() } else { Sense::click() },
+                    if is_seed { Sense::hover() } else { Sense::click() },
                 );
                 let (name, figure) = (param.full_label(), format!("{} {}", effect.trend(), rounded(effect.change)));
-                let colour = if is_chance { colours.weak } else { colours.accent };
+                let colour = if is_seed { colours.weak } else { colours.accent };
                 ui.painter().rect_filled(
                     row.with_max_x(row.left() + row.width() * (effect.change / most) as f32),
                     3,
                     colour.gamma_multiply(0.3),
                 );
-                if selected.is_some_and(|selected| selected.key == param.key) || response.hovered() && !is_chance {
+                if selected.is_some_and(|selected| selected.key == param.key) || response.hovered() && !is_seed {
                     ui.painter().rect_stroke(row, 3, Stroke::new(1.0, colours.marker), egui::StrokeKind::Inside);
                 }
                 let inside = row.shrink2(vec2(5.0, 0.0));
@@ -139,7 +139,7 @@ impl Ranking {
                 response.widget_info(|| {
                     WidgetInfo::labeled(Role::Button, true, format!("Effect of {name}: {}", figure.trim()))
                 });
-                let source = if is_chance {
+                let source = if is_seed {
                     "This is chance alone. Drawing it again".to_owned()
                 } else {
                     format!("Drawing it again from {}", param.write_range(effect.range))
@@ -159,7 +159,7 @@ impl Ranking {
 }
 
 impl Curves {
-    /// The ranked metric first, and then the others by how far their means move.
+    /// Draws the ranked metric first, and then the others in order of how far their means move.
     fn ui(&self, ui: &mut Ui) {
         let movement = |bands: &[Band]| {
             let (means, spread) =
@@ -215,7 +215,7 @@ impl Curves {
             return;
         };
         let options =
-            self.param.domain.options().iter().enumerate().map(|(place, option)| format!(", {place} {option}"));
+            self.param.domain.options().iter().enumerate().map(|(index, option)| format!(", {index} {option}"));
         let unit = if self.param.unit.is_empty() { options.collect() } else { format!(" ({})", self.param.unit) };
         let across = Axis { label: self.param.full_label() + &unit, span: across };
         let chart = Chart::ui(

@@ -8,7 +8,7 @@ use levelwright_runtime::Recipe;
 use levelwright_tools::explore::{Archive, MetricSet};
 use levelwright_tools::files::csv::PlotData;
 
-use super::{gauge, metric_choice_ui};
+use super::{metric_choice_ui, metric_or};
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::query::Query;
@@ -23,7 +23,7 @@ const SIZE: [usize; 2] = [14, 6];
 
 #[derive(Default)]
 pub(crate) struct ElitesPanel {
-    /// Across and up.
+    /// The metrics that were picked for the x and y axes.
     picked: [Option<Metric>; 2],
     query: Query<(Recipe, [Metric; 2]), Archive>,
 }
@@ -60,7 +60,7 @@ impl ElitesPanel {
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let schema = context.recipe().schema();
-        let metrics = [0, 1].map(|axis| gauge(schema, self.picked[axis].as_ref(), schema.info.map_axes[axis]));
+        let metrics = [0, 1].map(|axis| metric_or(schema, self.picked[axis].as_ref(), schema.info.map_axes[axis]));
         self.update(ui.ctx(), context.recipe(), &metrics);
         widgets::side_column("grid axes", 176.0).show(ui, |ui| {
             for ((picked, metric), name) in self.picked.iter_mut().zip(&metrics).zip(["Columns", "Rows"]) {

@@ -1,4 +1,4 @@
-//! The tool taking its turn: tuning, suggestions, the grid of elites, what matters, and comparing. None knows a kind.
+//! The panels that search and analyse a recipe: Tune, suggestions, Grid, Effects and Compare. None knows a kind.
 
 mod compare;
 mod effects;
@@ -14,10 +14,10 @@ pub(crate) use self::compare::ComparePanel;
 pub(crate) use self::effects::EffectsPanel;
 pub(crate) use self::elites::ElitesPanel;
 pub(crate) use self::suggestions::SuggestionStrip;
-pub(crate) use self::tune::{TunePanel, aimed};
+pub(crate) use self::tune::{TunePanel, with_target};
 use crate::ui::theme;
 
-/// A list of every metric, each bot's included, which typing narrows. Returns the one that was picked.
+/// Adds a searchable list of every metric, including each bot's. Returns the one that was picked.
 fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Option<Metric> {
     let (mut picked, search) = (None, Id::unique(("metric search", name)));
     let list = |ui: &mut Ui| {
@@ -55,8 +55,8 @@ fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Op
     picked
 }
 
-/// The metric that was picked, or `usual` where this recipe has no such one.
-fn gauge(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
+/// Returns the metric that was picked, or the metric `usual` if this recipe lacks that one.
+fn metric_or(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
     let known = |key: &str| MetricSet::of(schema, [key]).ok().map(|mut metric_set| metric_set.metrics.remove(0));
     picked.and_then(|metric| known(&metric.key)).or_else(|| known(usual)).unwrap_or_else(|| schema.metrics[0].clone())
 }

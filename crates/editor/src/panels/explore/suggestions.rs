@@ -15,11 +15,11 @@ use crate::ui::{theme, widgets};
 
 pub(crate) struct SuggestionStrip {
     pub is_shown: bool,
-    pub latest: Query<(Recipe, ContentHash), Found>,
+    pub latest: Query<(Recipe, ContentHash), SuggestionSet>,
 }
 
-pub(crate) struct Found {
-    /// Of the level that they are near.
+pub(crate) struct SuggestionSet {
+    /// The content hash of the level for which the suggestions were made.
     near: ContentHash,
     recipe: Recipe,
     suggestions: Vec<(Arc<Level>, Suggestion)>,
@@ -33,15 +33,15 @@ impl Default for SuggestionStrip {
 
 impl SuggestionStrip {
     pub const HEIGHT: f32 = 58.0;
-    /// Any narrower, and a caption breaks inside its words.
-    const LEAST_CARD_WIDTH: f32 = 106.0;
+    /// In a card narrower than this, a caption would break inside its words.
+    const MIN_CARD_WIDTH: f32 = 106.0;
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let Some(level) = &context.screen.level else { return };
         if level.is_edited {
             return widgets::hint_ui(ui, "Suggestions change a level's values, so an edited level has none.");
         }
-        // A drag would start them again in every frame.
+        // A drag would restart the search in every frame, so the search waits until it ends.
         if context.screen.is_current && ui.ctx().dragged_id().is_none() {
             self.latest.ask(ui.ctx(), (context.recipe().clone(), level.content_hash), || {
                 let (recipe, level, values) = (context.recipe().clone(), level.clone(), context.screen.values.clone());
@@ -49,7 +49,7 @@ impl SuggestionStrip {
                     let suggestions = suggest(&recipe, &level, &values, cancel)
                         .into_iter()
                         .map(|one| (one.level.clone().into(), one));
-                    Found { near: level.content_hash, suggestions: suggestions.collect(), recipe }
+                    SuggestionSet { near: level.content_hash, suggestions: suggestions.collect(), recipe }
                 }
             });
         }
@@ -62,7 +62,7 @@ impl SuggestionStrip {
         let is_current = found.near == level.content_hash && found.recipe == *context.recipe();
         ui.add_enabled_ui(is_current, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            ui.columns(((ui.available_width() / Self::LEAST_CARD_WIDTH) as usize).clamp(1, 6), |cards| {
+            ui.columns(((ui.available_width() / Self::MIN_CARD_WIDTH) as usize).clamp(1, 6), |cards| {
                 for (ui, (level, suggestion)) in cards.iter_mut().zip(&found.suggestions) {
                     if ui.horizontal_top(|ui| card_ui(ui, level, suggestion, thumbnails)).inner {
                         actions.push(Edit::Adopt { seed: level.seed, values: suggestion.values.clone() }.into());
@@ -73,13 +73,13 @@ impl SuggestionStrip {
     }
 }
 
-/// Returns whether it was clicked.
+/// Returns whether the card was clicked.
 fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails: &mut Thumbnails) -> bool {
     let (name, subject) = (format!("Suggestion: {}", suggestion.name), Subject::Level(level.clone()));
     let picture = thumbnails.ui(ui, subject.clone(), vec2(44.0, 50.0), false, &name);
     let mut words = ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     words.shrink_clip_rect(words.max_rect().with_max_y(picture.rect.bottom()));
-    // Where three lines do not hold both halves of its name, the tooltip has the second.
+    // If the name needs more than three lines, the caption is its first half, and the tooltip has all of it.
     let fits = words
         .painter()
         .layout(

@@ -1,4 +1,4 @@
-//! The Tune panel: the targets, and what the tuner made of them, to accept or discard.
+//! The Tune panel: the targets, and the tuner's result, which the designer accepts or discards.
 
 use std::sync::Arc;
 
@@ -26,13 +26,13 @@ pub(crate) struct TunePanel {
 }
 
 struct Run {
-    /// When either changes, the run is dropped.
+    /// The run is dropped when the recipe or the goal changes.
     recipe: Recipe,
     goal: Arc<Goal>,
     task: Option<Task<Update>>,
     progress: Progress,
     result: Option<Result<Tuned, Error>>,
-    /// Of the tuned recipe.
+    /// A few example levels of the tuned recipe.
     samples: Vec<Arc<Level>>,
 }
 
@@ -41,14 +41,14 @@ enum Update {
     Done(Box<Result<Tuned, Error>>, Vec<Arc<Level>>),
 }
 
-/// A metric has one band, so this moves it if there is one.
-pub(crate) fn aimed(goal: &Goal, schema: &Schema, key: String, band: Span) -> Goal {
+/// Returns `goal` with a target on the metric `key`. A metric has only one target, so an existing one is moved.
+pub(crate) fn with_target(goal: &Goal, schema: &Schema, key: String, band: Span) -> Goal {
     let mut goal = goal.clone();
     match goal.targets.iter_mut().find(|target| target.key == key) {
         Some(target) => target.band = band,
         None => {
-            // One play of one level says little about a share of plays.
-            let is_mean = metric_of(schema, &key).is_some_and(|metric| is_chance(&metric));
+            // One play of one level says little about a probability, so such a target applies to the mean.
+            let is_mean = metric_of(schema, &key).is_some_and(|metric| is_probability(&metric));
             goal.targets.push(Target { key, band, is_mean });
         }
     }
@@ -139,12 +139,12 @@ impl TunePanel {
             }
             if let Some(metric) = metric_choice_ui(ui, schema, "Add a target", "New target") {
                 let value = context.metric(&metric.key).unwrap_or(1.0);
-                let band = if is_chance(&metric) {
+                let band = if is_probability(&metric) {
                     Span::new(0.6, 0.8)
                 } else {
                     Span::new(value.floor(), (1.25 * value).ceil().max(value.floor()))
                 };
-                goal = aimed(&goal, schema, metric.key, band);
+                goal = with_target(&goal, schema, metric.key, band);
             }
             constants_ui(ui, context, &mut goal.free);
         });
@@ -183,7 +183,7 @@ fn samples_ui(ui: &mut Ui, samples: &[Arc<Level>], thumbnails: &mut Thumbnails) 
     });
 }
 
-fn is_chance(metric: &Metric) -> bool {
+fn is_probability(metric: &Metric) -> bool {
     metric.basis == Basis::BotPlayed && metric.unit == "of 1"
 }
 
@@ -191,7 +191,7 @@ fn stays_ui(ui: &mut Ui, name: &str) -> bool {
     !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete the target on {name}")).clicked()
 }
 
-/// For one whose bot has left the table, say. It stays until it is deleted, since the bot may come back.
+/// Draws a target whose metric is gone, as when its bot was deleted. The target stays, since the bot may return.
 fn lost_target_ui(ui: &mut Ui, key: &str) -> bool {
     let stays = stays_ui(ui, key);
     let text = egui::RichText::new(format!("This recipe has no metric {key}")).color(ui.visuals().warn_fg_color);
@@ -199,7 +199,7 @@ fn lost_target_ui(ui: &mut Ui, key: &str) -> bool {
     stays
 }
 
-/// For a row that is filled from its right end. Returns whether the target stays.
+/// Draws a target in a right-to-left row. Returns whether the target stays.
 fn target_ui(ui: &mut Ui, metric: &Metric, target: &mut Target) -> bool {
     let (name, band) = (&metric.label, &mut target.band);
     let stays = stays_ui(ui, name);
@@ -258,7 +258,7 @@ fn constants_ui(ui: &mut Ui, context: &FrameContext, freed: &mut Vec<String>) {
         });
 }
 
-/// Returns whether the designer is done with it.
+/// Returns whether the designer accepted or discarded the result.
 fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
     let schema = tuned.recipe.schema();
     let is_done = ui.horizontal(|ui| {
@@ -302,15 +302,15 @@ fn result_ui(ui: &mut Ui, tuned: &Tuned, actions: &mut Vec<Action>) -> bool {
                 ui.label(to);
                 ui.end_row();
             };
-            for (place, target) in tuned.targets.iter().enumerate() {
+            for (index, target) in tuned.targets.iter().enumerate() {
                 let label = metric_of(schema, &target.key).map_or(target.key.clone(), |metric| metric.label);
                 row(
                     format!("Mean of {label}"),
-                    rounded(tuned.before.standings[place].mean),
+                    rounded(tuned.before.standings[index].mean),
                     format!(
                         "{} ± {}",
-                        rounded(tuned.after.standings[place].mean),
-                        rounded(tuned.after.standings[place].margin)
+                        rounded(tuned.after.standings[index].mean),
+                        rounded(tuned.after.standings[index].margin)
                     ),
                 );
             }

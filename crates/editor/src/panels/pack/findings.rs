@@ -16,11 +16,11 @@ use crate::ui::metric_text::reading;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
-/// More faults than this are counted, since each takes several lines.
-const MOST_FAULTS: usize = 50;
+/// Faults beyond this number are only counted, since each takes several lines.
+const MAX_FAULTS: usize = 50;
 
 /// A level's values that were set by hand, and that the tables would change.
-pub(super) struct Held {
+pub(super) struct HandSet {
     pub level: Arc<Level>,
     pub values: Vec<ValueChange>,
 }
@@ -29,7 +29,7 @@ pub(super) struct Findings<'a> {
     pub faults: &'a [Fault],
     pub remarks: &'a [String],
     pub patches: &'a [Patched],
-    pub held: &'a [Held],
+    pub held: &'a [HandSet],
 }
 
 enum Row<'a> {
@@ -37,7 +37,7 @@ enum Row<'a> {
     Trouble(&'a str),
     Measured { patch: &'a Patched, change: usize },
     Played(&'a Difference),
-    Held(&'a ValueChange),
+    HandSet(&'a ValueChange),
     Value(&'a ValueChange),
 }
 
@@ -59,16 +59,16 @@ impl Findings<'_> {
     }
 
     fn faults_ui(&self, ui: &mut Ui, project: &Project, actions: &mut Vec<Action>) {
-        for (index, Fault { sentence, remedy }) in self.faults.iter().enumerate().take(MOST_FAULTS) {
+        for (index, Fault { sentence, remedy }) in self.faults.iter().enumerate().take(MAX_FAULTS) {
             ui.horizontal_top(|ui| warning_ui(ui, sentence, ui.visuals().warn_fg_color, Label::wrap));
             if let Some(remedy) = remedy {
                 ui.indent(index, |ui| actions.extend(remedy_ui(ui, remedy, project).map(Action::from)));
             }
         }
-        if self.faults.len() > MOST_FAULTS {
-            ui.label(theme::note(format!("and {}", widgets::counted(self.faults.len() - MOST_FAULTS, "more fault"))));
+        if self.faults.len() > MAX_FAULTS {
+            ui.label(theme::note(format!("and {}", widgets::counted(self.faults.len() - MAX_FAULTS, "more fault"))));
         }
-        for remark in self.remarks.iter().take(MOST_FAULTS) {
+        for remark in self.remarks.iter().take(MAX_FAULTS) {
             ui.horizontal_top(|ui| warning_ui(ui, remark, ui.visuals().weak_text_color(), Label::wrap));
         }
     }
@@ -80,13 +80,13 @@ impl Findings<'_> {
             rows.extend(patch.troubles.iter().map(|trouble| Row::Trouble(trouble)));
             rows.extend((0..patch.changes.len()).map(|change| Row::Measured { patch, change }));
             rows.extend(patch.played().map(Row::Played));
-            rows.extend(patch.held.iter().map(Row::Held).chain(patch.values.iter().map(Row::Value)));
+            rows.extend(patch.held.iter().map(Row::HandSet).chain(patch.values.iter().map(Row::Value)));
         }
-        for Held { level, values } in
+        for HandSet { level, values } in
             self.held.iter().filter(|held| self.patches.iter().all(|patch| patch.after.id != held.level.id))
         {
             rows.push(Row::Level { level, has_hand_set: true });
-            rows.extend(values.iter().map(Row::Held));
+            rows.extend(values.iter().map(Row::HandSet));
         }
         rows
     }
@@ -155,7 +155,7 @@ impl Row<'_> {
                 let basis = format!("{now} ({}, {} plays)", metric.interval_text(), metric.sides[0].len());
                 change_ui(ui, &metric.label, &format!("was {from}"), &basis);
             }
-            Self::Held(change) => {
+            Self::HandSet(change) => {
                 let [own, of_table] = change.texts();
                 change_ui(
                     ui,

@@ -1,4 +1,4 @@
-//! The Pack page: what stands against shipping, what a refresh would do, and what changed since the last export.
+//! The Pack page: the faults that block an export, what a refresh would do, and what changed since the last export.
 
 mod findings;
 
@@ -13,7 +13,7 @@ use levelwright_tools::explore::Patched;
 use levelwright_tools::pack::{Destination, Differences, Strictness};
 use levelwright_tools::project::{Fault, KeptLevels, PackSettings, Project};
 
-use self::findings::{Findings, Held};
+use self::findings::{Findings, HandSet};
 use crate::model::context::{Action, FrameContext};
 use crate::model::document::Document;
 use crate::model::edit::Edit;
@@ -21,46 +21,46 @@ use crate::model::query::Query;
 use crate::ui::symbols::Symbol;
 use crate::ui::{fields, theme, widgets};
 
-/// What a pack is made of. The levels on the benches are not.
+/// The parts of a project that go into a pack. The levels previewed in recipe slots are not among them.
 #[derive(Clone, PartialEq)]
-struct Shipped {
+struct PackContents {
     kept: KeptLevels,
     recipes: Vec<(String, Recipe)>,
 }
 
 #[derive(Default)]
 pub(crate) struct PackPage {
-    stale: Query<Shipped, Arc<BTreeSet<LevelId>>>,
-    /// With the folder, and the number of exports that there have been.
+    stale: Query<PackContents, Arc<BTreeSet<LevelId>>>,
+    /// The input is the project, the export folder and the number of exports so far.
     review: Query<(Project, PathBuf, usize), Review>,
     allows_faults: bool,
-    /// The last refresh, which stays to be read while its levels are the kept ones.
+    /// The last refresh's changes, which stay listed as long as the kept levels match them.
     refreshed: Vec<Patched>,
 }
 
 struct Review {
     patches: Vec<Patched>,
-    /// With the stale levels, these keep the pack from being exported.
+    /// These faults and any stale levels block the export.
     faults: Vec<Fault>,
     remarks: Vec<String>,
     /// The levels that are not stale, and have values set by hand that differ from the tables'.
-    held: Vec<Held>,
+    held: Vec<HandSet>,
     differences: Differences,
 }
 
 impl Review {
-    fn of(project: &Project, destination: &Destination, unread: Vec<String>, cancel: &Cancel) -> Self {
+    fn of(project: &Project, destination: &Destination, read_errors: Vec<String>, cancel: &Cancel) -> Self {
         let (review, patches) = (project.review(cancel), project.patches(cancel));
         let of_folder =
             destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
         let held = project.kept.levels().iter().filter_map(|level| {
             let values = project.recipe_of(level).filter(|_| !level.hand_set.is_empty())?.held_back(level);
             let is_listed = patches.iter().any(|patch| patch.after.id == level.id);
-            (!values.is_empty() && !is_listed).then(|| Held { level: level.clone(), values })
+            (!values.is_empty() && !is_listed).then(|| HandSet { level: level.clone(), values })
         });
         Self {
             held: held.collect(),
-            faults: unread.into_iter().chain(of_folder).map(Fault::from).chain(review.faults).collect(),
+            faults: read_errors.into_iter().chain(of_folder).map(Fault::from).chain(review.faults).collect(),
             remarks: review.remarks,
             differences: Differences::of(project, &destination.folder),
             patches,
@@ -68,7 +68,7 @@ impl Review {
     }
 }
 
-/// Where the project's settings send its pack.
+/// Returns the destination that the project's settings give its pack.
 pub(crate) fn destination_of(document: &Document) -> Destination {
     Destination { folder: folder_of(document), source: document.on_disk.clone() }
 }
@@ -83,7 +83,7 @@ impl PackPage {
         self.stale.poll();
         if ctx.dragged_id().is_none() {
             let recipes = project.slots.iter().map(|slot| (slot.name.clone(), slot.recipe.clone())).collect();
-            self.stale.ask(ctx, Shipped { kept: project.kept.clone(), recipes }, || {
+            self.stale.ask(ctx, PackContents { kept: project.kept.clone(), recipes }, || {
                 let project = project.clone();
                 move |cancel: &_| project.stale(cancel).into()
             });
@@ -102,9 +102,9 @@ impl PackPage {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, exports: usize, actions: &mut Vec<Action>) {
         let (project, folder) = (&context.document.now.project, folder_of(context.document));
         self.review.ask(ui.ctx(), (project.clone(), folder.clone(), exports), || {
-            let (project, destination, unread) =
-                (project.clone(), destination_of(context.document), context.document.unread.clone());
-            move |cancel: &Cancel| Review::of(&project, &destination, unread, cancel)
+            let (project, destination, read_errors) =
+                (project.clone(), destination_of(context.document), context.document.read_errors.clone());
+            move |cancel: &Cancel| Review::of(&project, &destination, read_errors, cancel)
         });
         self.refreshed.retain(|patch| project.kept.get(patch.after.id) == Some(&patch.after));
         let frame = theme::panel_frame(ui);
@@ -141,7 +141,7 @@ impl PackPage {
                 }
             });
             let patches = if patches.is_empty() { &self.refreshed } else { patches };
-            // What was found is of the project as it was, until the check is done.
+            // The findings describe an older project until the check is done, so they are disabled.
             ui.add_enabled_ui(is_current, |ui| {
                 Findings { faults, remarks, patches, held }.ui(ui, project, is_current, actions)
             });
@@ -161,7 +161,7 @@ impl PackPage {
             let text = "The pack has changed, and its version has not.";
             ui.add(Label::new(theme::note(text).color(ui.visuals().warn_fg_color)).wrap());
         }
-        let has_faults = !context.document.unread.is_empty()
+        let has_faults = !context.document.read_errors.is_empty()
             || self
                 .review
                 .answer
@@ -182,7 +182,7 @@ impl PackPage {
             return;
         }
         let button = widgets::primary_button(ui, Some(Symbol::Export), "Export the pack");
-        if ui.add_enabled(!context.is_filing && (!has_faults || self.allows_faults), button).clicked() {
+        if ui.add_enabled(!context.is_file_busy && (!has_faults || self.allows_faults), button).clicked() {
             actions.push(Action::ExportPack(if self.allows_faults {
                 Strictness::AllowFaults
             } else {
@@ -214,7 +214,7 @@ fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) 
     actions.extend((changed != *settings).then(|| Edit::SetPack(changed).into()));
 }
 
-/// Only the rows in sight are drawn, so it takes any number.
+/// Draws only the visible rows, so the list can be of any length.
 fn rows_ui(ui: &mut Ui, name: &str, count: usize, mut row_ui: impl FnMut(&mut Ui, usize)) {
     const HEIGHT: f32 = 22.0;
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, HEIGHT);

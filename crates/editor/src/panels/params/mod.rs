@@ -18,19 +18,19 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
     picker::ui(ui, context, actions);
     let schema = context.recipe().schema();
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
-        for (place, layer) in schema.info.layers.iter().enumerate() {
+        for (index, layer) in schema.info.layers.iter().enumerate() {
             ui.separator();
             let lock = |ui: &mut Ui| {
                 let help = "A locked layer, and every layer above it, stays the same through rerolls.";
-                widgets::lock_ui(ui, context.is_layer_locked(place), layer.label, help)
+                widgets::lock_ui(ui, context.is_layer_locked(index), layer.label, help)
             };
             let (is_open, lock_clicked) =
                 heading_ui(ui, Id::unique((schema.info.name, layer.key)), theme::bold(layer.label), true, lock);
             if lock_clicked {
-                actions.push(Command::ToggleLayerLock(place).into());
+                actions.push(Command::ToggleLayerLock(index).into());
             }
             if is_open {
-                layer_ui(ui, context, place, actions);
+                layer_ui(ui, context, index, actions);
             }
         }
         tables_ui(ui, context, actions);
@@ -43,7 +43,7 @@ fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, actions: &mut Vec
         schema.params.iter().enumerate().filter(|(_, param)| param.layer == layer).collect();
     for group in params.chunk_by(|a, b| a.1.group == b.1.group) {
         let first = group[0].1;
-        let mut rows_ui = |ui: &mut Ui| group.iter().for_each(|&(place, _)| row::ui(ui, context, place, actions));
+        let mut rows_ui = |ui: &mut Ui| group.iter().for_each(|&(index, _)| row::ui(ui, context, index, actions));
         let Some(title) = &first.group else {
             rows_ui(ui);
             continue;
@@ -61,16 +61,16 @@ fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, actions: &mut Vec
     }
 }
 
-/// A folded group shows its first values: "rectangles 12, stamps floor".
+/// Returns the first values of a folded group, such as "rectangles 12, stamps floor".
 fn summary_of(group: &[(usize, &Param)], values: &[Value]) -> String {
     let parts = group
         .iter()
         .take(2)
-        .map(|&(place, param)| format!("{} {}", param.label.to_lowercase(), param.write(values[place])));
+        .map(|&(index, param)| format!("{} {}", param.label.to_lowercase(), param.write(values[index])));
     parts.collect::<Vec<_>>().join(", ")
 }
 
-/// A title that folds what follows it. Returns whether that is open, and what `right_ui` gave.
+/// Adds a collapsible heading. Returns whether it is open, and the result of `right_ui`.
 fn heading_ui<R>(
     ui: &mut Ui,
     id: Id,
@@ -103,10 +103,10 @@ fn tables_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     ui.separator();
     if heading_ui(ui, Id::unique("tables"), theme::bold("Tables"), true, |_| ()).0 {
         ui.horizontal_wrapped(|ui| {
-            for (place, table) in tables.iter().enumerate() {
+            for (index, table) in tables.iter().enumerate() {
                 let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
                 let button = widgets::button(ui, Symbol::Table, format!("{}{count}", table.schema.label));
-                Command::EditTable(place).control_ui(ui, context, actions, button);
+                Command::EditTable(index).control_ui(ui, context, actions, button);
             }
         });
     }

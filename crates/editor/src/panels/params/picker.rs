@@ -38,11 +38,11 @@ fn recipes_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         .truncate()
         .selected_text(&state.slot().name);
     let list = |ui: &mut Ui| {
-        for (place, slot) in state.project.slots.iter().enumerate() {
+        for (index, slot) in state.project.slots.iter().enumerate() {
             if slot.recipe.kind() == context.recipe().kind()
-                && ui.selectable_label(place == state.open, &slot.name).clicked()
+                && ui.selectable_label(index == state.open, &slot.name).clicked()
             {
-                actions.push(Action::OpenRecipe(place));
+                actions.push(Action::OpenRecipe(index));
             }
         }
     };
@@ -76,7 +76,7 @@ fn manage_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
 fn presets_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     let recipe = context.recipe();
     let short = |name: &'static str| name.split_once('/').map_or("default", |(_, short)| short);
-    // A recipe keeps the line of the preset that it started from.
+    // A recipe keeps the description of the preset that it started from, which identifies that preset.
     let origin = presets_of(recipe.kind()).find(|(_, preset)| preset.about == recipe.about);
     let shown = match origin {
         Some((name, preset)) if preset.settings().ranges == recipe.settings().ranges => short(name).to_owned(),

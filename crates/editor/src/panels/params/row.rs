@@ -9,20 +9,20 @@ use crate::model::edit::Edit;
 use crate::ui::symbols::Symbol;
 use crate::ui::{fields, theme, widgets};
 
-/// Where a slider starts when it shares the label's line.
+/// The offset at which a slider starts when it shares the label's line.
 const LABEL_WIDTH: f32 = 84.0;
 const RANGE_WIDTH: f32 = 92.0;
 
-pub(super) fn ui(ui: &mut Ui, context: &FrameContext, place: usize, actions: &mut Vec<Action>) {
-    let (param, settings) = (&context.recipe().schema().params[place], context.recipe().settings());
+pub(super) fn ui(ui: &mut Ui, context: &FrameContext, index: usize, actions: &mut Vec<Action>) {
+    let (param, settings) = (&context.recipe().schema().params[index], context.recipe().settings());
     let row = Row {
         param,
-        place,
+        index,
         name: param.full_label(),
-        value: context.screen.values[place],
-        range: settings.ranges[place],
+        value: context.screen.values[index],
+        range: settings.ranges[index],
     };
-    let lock = settings.locks[place].map(|lock| lock.value);
+    let lock = settings.locks[index].map(|lock| lock.value);
     ui.push_id(&param.key, |ui| {
         ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
         ui.spacing_mut().interact_size.y = 18.0;
@@ -39,7 +39,7 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, place: usize, actions: &mu
 
 struct Row<'a> {
     param: &'a Param,
-    place: usize,
+    index: usize,
     name: String,
     value: Value,
     range: Range,
@@ -51,11 +51,11 @@ impl Row<'_> {
         self.param.constant && self.range.single().is_some()
     }
 
-    /// From the right: the lock, the value, the label.
+    /// Draws the lock, the value and the label, from right to left.
     fn value_ui(&self, ui: &mut Ui, lock: Option<Value>, actions: &mut Vec<Action>) {
-        let Self { param, place, name, .. } = self;
+        let Self { param, index, name, .. } = self;
         if widgets::lock_ui(ui, lock.is_some(), name, "A locked value stays the same through rerolls.") {
-            actions.push(Edit::SetLocked { param: *place, locked: lock.is_none() }.into());
+            actions.push(Edit::SetLocked { param: *index, locked: lock.is_none() }.into());
         }
         ui.spacing_mut().interact_size.x = 62.0;
         let suffix =
@@ -64,7 +64,7 @@ impl Row<'_> {
             Value::Number(number) => {
                 fields::number_ui(ui, param, number, &suffix, &format!("{name} value")).map(Value::Number)
             }
-            Value::Choice(place) => fields::choice_ui(ui, param, place, &format!("{name} value")),
+            Value::Choice(index) => fields::choice_ui(ui, param, index, &format!("{name} value")),
         };
         if param.domain == Domain::Seed
             && widgets::icon_button_ui(ui, Symbol::Dice, &format!("New {}", name.to_lowercase())).clicked()
@@ -89,7 +89,7 @@ impl Row<'_> {
             }
             label
         });
-        actions.extend(tweaked.map(|value| Edit::Tweak { param: *place, value }.into()));
+        actions.extend(tweaked.map(|value| Edit::Tweak { param: *index, value }.into()));
         label.context_menu(|ui| self.menu_ui(ui, actions));
         label.on_hover_ui(|ui| {
             ui.label(theme::bold(name));
@@ -105,7 +105,7 @@ impl Row<'_> {
         let reset = self.param.cell.is_none().then_some(("Reset the range", self.param.default));
         for (label, range) in [narrow, widen].into_iter().chain(reset) {
             if ui.add_enabled(range != self.range, egui::Button::new(label)).clicked() {
-                actions.push(Edit::SetRange { param: self.place, range }.into());
+                actions.push(Edit::SetRange { param: self.index, range }.into());
             }
         }
         if ui.button("Copy the key").clicked() {
@@ -121,7 +121,7 @@ impl Row<'_> {
             }
             Range::Span(span) => self.span_ui(ui, span, is_locked, actions),
         };
-        actions.extend(changed.map(|range| Edit::SetRange { param: self.place, range }.into()));
+        actions.extend(changed.map(|range| Edit::SetRange { param: self.index, range }.into()));
     }
 
     fn span_ui(&self, ui: &mut Ui, span: Span, is_locked: bool, actions: &mut Vec<Action>) -> Option<Range> {
@@ -139,7 +139,7 @@ impl Row<'_> {
             let high = fields::number_ui(ui, param, span.high, "", &format!("{name} most"));
             ui.label(theme::note("to"));
             let low = fields::number_ui(ui, param, span.low, "", &format!("{name} least"));
-            // The slider keeps its length while the numbers change theirs.
+            // The padding keeps the slider's length constant while the numbers change in width.
             ui.add_space((RANGE_WIDTH - (end - ui.cursor().right())).max(0.0));
             (low, high, slider::ui(ui, param, Some(span), self.value.as_f64(), is_locked, name))
         });
@@ -147,7 +147,7 @@ impl Row<'_> {
             Moved::Low(low) => Some(fields::with_low(span, low)),
             Moved::High(high) => Some(fields::with_high(span, high)),
             Moved::Value(number) => {
-                actions.push(Edit::Tweak { param: self.place, value: Value::Number(number) }.into());
+                actions.push(Edit::Tweak { param: self.index, value: Value::Number(number) }.into());
                 None
             }
         }

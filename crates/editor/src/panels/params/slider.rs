@@ -11,7 +11,7 @@ pub(super) enum Moved {
     High(f64),
 }
 
-/// Maps numbers to the screen.
+/// The mapping between a parameter's numbers and x coordinates on the screen.
 #[derive(Clone, Copy)]
 struct Track {
     numbers: Span,
@@ -24,7 +24,7 @@ impl Track {
         egui::lerp(self.pixels, ((self.numbers.clamp(number) - self.numbers.low) / self.numbers.width()) as f32)
     }
 
-    /// A round number of about a pixel's worth.
+    /// Returns a power of ten that is roughly one pixel's worth of the track.
     fn step(self) -> f64 {
         let decade = libm::pow(10.0, libm::log10(self.numbers.width() / 100.0).floor());
         if self.whole { decade.max(1.0) } else { decade.max(1e-4) }
@@ -39,7 +39,7 @@ impl Track {
     }
 }
 
-/// Fills the rest of the row. It reports only what the designer moved, so drawing changes nothing.
+/// Fills the rest of the row with a slider. It returns only what the designer moved, so drawing changes nothing.
 pub(super) fn ui(
     ui: &mut Ui,
     param: &Param,
@@ -52,7 +52,7 @@ pub(super) fn ui(
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width().max(40.0), 20.0), Sense::hover());
     let [knob_id, low_id, high_id] = ["value", "low", "high"].map(|part| ui.make_persistent_id(part));
 
-    // The track stretches to hold what was typed, but holds still under a drag.
+    // The track stretches to include a typed value, but its scale stays fixed during a drag.
     let mut numbers = track.including(range.map_or(value, |range| range.high)).including(value);
     if ui.ctx().dragged_id().is_some_and(|id| [knob_id, low_id, high_id].contains(&id)) {
         numbers = ui.data_mut(|data| *data.get_temp_mut_or(knob_id, numbers));

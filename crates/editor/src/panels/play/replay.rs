@@ -14,19 +14,19 @@ use crate::ui::camera::Camera;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
-/// The scrubber replays from the nearest of this many stored moments.
-const MOMENTS: usize = 24;
+/// The scrubber replays from the latest earlier snapshot, of which there are about this many.
+const SNAPSHOTS: usize = 24;
 
-struct Film {
+struct Recording {
     tape: Tape,
-    /// The game after every `gap` ticks, from the start.
-    moments: Vec<Box<dyn PlayView>>,
-    gap: usize,
+    /// The game's state at the start and after every `interval` ticks.
+    snapshots: Vec<Box<dyn PlayView>>,
+    interval: usize,
     now: Box<dyn PlayView>,
     tick: usize,
 }
 
-impl Film {
+impl Recording {
     fn of(watch: &Watch, start: StartPlay, cancel: &Cancel) -> Option<Self> {
         let (recipe, level, tape) = match watch {
             Watch::Bot { recipe, level, seed, bot, run } => {
@@ -35,19 +35,19 @@ impl Film {
             }
             Watch::Person(play) => (&play.recipe, play.level.clone(), play.tape.clone()),
         };
-        let mut running = start(recipe, &level, watch.turn())?;
-        let (mut moments, gap) = (vec![running.copy()], tape.0.len().div_ceil(MOMENTS).max(1));
-        for inputs in tape.0.chunks_exact(gap).take_while(|_| !cancel.is_cancelled()) {
+        let mut running = start(recipe, &level, watch.play_seed())?;
+        let (mut snapshots, interval) = (vec![running.copy()], tape.0.len().div_ceil(SNAPSHOTS).max(1));
+        for inputs in tape.0.chunks_exact(interval).take_while(|_| !cancel.is_cancelled()) {
             inputs.iter().for_each(|&input| running.step(input));
-            moments.push(running.copy());
+            snapshots.push(running.copy());
         }
-        Some(Self { now: moments[0].copy(), tick: 0, tape, moments, gap })
+        Some(Self { now: snapshots[0].copy(), tick: 0, tape, snapshots, interval })
     }
 
     fn seek(&mut self, tick: usize) {
         let tick = tick.min(self.tape.0.len());
-        if tick < self.tick || tick - self.tick > self.gap {
-            (self.now, self.tick) = (self.moments[tick / self.gap].copy(), tick / self.gap * self.gap);
+        if tick < self.tick || tick - self.tick > self.interval {
+            (self.now, self.tick) = (self.snapshots[tick / self.interval].copy(), tick / self.interval * self.interval);
         }
         self.tape.0[self.tick..tick].iter().for_each(|&input| self.now.step(input));
         self.tick = tick;
@@ -60,8 +60,8 @@ impl Film {
 
 pub(crate) struct Replay {
     pub watch: Watch,
-    task: Option<Task<Film>>,
-    film: Option<Film>,
+    task: Option<Task<Recording>>,
+    recording: Option<Recording>,
     clock: Clock,
     speed: f32,
     is_paused: bool,
@@ -71,9 +71,9 @@ impl Replay {
     pub fn start(ctx: &egui::Context, watch: Watch, start: StartPlay) -> Self {
         let watched = watch.clone();
         let task = Task::spawn(ctx, move |reporter| {
-            Film::of(&watched, start, &reporter.cancel).into_iter().for_each(|film| reporter.send(film))
+            Recording::of(&watched, start, &reporter.cancel).into_iter().for_each(|recording| reporter.send(recording))
         });
-        Self { watch, task: Some(task), film: None, clock: Clock::default(), speed: 1.0, is_paused: false }
+        Self { watch, task: Some(task), recording: None, clock: Clock::default(), speed: 1.0, is_paused: false }
     }
 
     #[cfg(test)]
@@ -81,43 +81,45 @@ impl Replay {
         self.task.is_some()
     }
 
-    /// Returns whether it stays open. `has_keys` is false while something else is listening to them.
+    /// Returns whether the replay stays open. `has_keys` is false while something else reads the keyboard.
     pub fn ui(&mut self, ui: &mut Ui, camera: &mut Camera, has_keys: bool, actions: &mut Vec<Action>) -> bool {
-        self.film = Task::poll(&mut self.task).pop().or(self.film.take());
+        self.recording = Task::poll(&mut self.task).pop().or(self.recording.take());
         let pressed = |key| has_keys && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         let (closes, toggles) = (pressed(Key::Escape), pressed(Key::Space));
         let frame = theme::panel_frame(ui).inner_margin(egui::Margin::symmetric(10, 4));
         let closes =
             Panel::bottom("replay").frame(frame).show(ui, |ui| self.controls_ui(ui, toggles, actions)).inner || closes;
-        match &mut self.film {
-            Some(film) => {
-                let is_moving = !self.is_paused && !film.is_at_end();
+        match &mut self.recording {
+            Some(recording) => {
+                let is_moving = !self.is_paused && !recording.is_at_end();
                 if is_moving {
-                    film.seek(film.tick + self.clock.advance(ui, self.speed * film.now.ticks_per_second() as f32));
+                    recording.seek(
+                        recording.tick + self.clock.advance(ui, self.speed * recording.now.ticks_per_second() as f32),
+                    );
                 }
-                film.now.watch_ui(ui, camera, if is_moving { self.clock.blend } else { 1.0 });
+                recording.now.watch_ui(ui, camera, if is_moving { self.clock.blend } else { 1.0 });
             }
             None => drop(ui.put(ui.available_rect_before_wrap(), egui::Spinner::new().size(24.0))),
         }
-        !closes && (self.film.is_some() || self.task.is_some())
+        !closes && (self.recording.is_some() || self.task.is_some())
     }
 
-    /// Returns whether it is to close.
+    /// Returns whether the replay should close.
     fn controls_ui(&mut self, ui: &mut Ui, toggles: bool, actions: &mut Vec<Action>) -> bool {
         ui.spacing_mut().item_spacing.y = 0.0;
         let title = |ui: &mut Ui| {
             let mut closes = widgets::icon_button_ui(ui, Symbol::Close, "Close the replay").clicked();
             if let Watch::Person(play) = &self.watch
-                && is_deleted_ui(ui)
+                && confirm_delete_ui(ui)
             {
                 actions.push(Edit::ForgetPlay(play.clone()).into());
                 closes = true;
             }
             let ending = self
-                .film
+                .recording
                 .as_ref()
-                .filter(|film| film.is_at_end())
-                .map(|film| film.now.ending().unwrap_or("left the level"));
+                .filter(|recording| recording.is_at_end())
+                .map(|recording| recording.now.ending().unwrap_or("left the level"));
             let text = format!(
                 "Replay of {}{}",
                 self.watch.title(),
@@ -127,26 +129,26 @@ impl Replay {
             closes
         };
         let closes = ui.horizontal(|ui| widgets::from_right_ui(ui, title)).inner;
-        let Some(film) = &mut self.film else { return closes };
+        let Some(recording) = &mut self.recording else { return closes };
         ui.horizontal(|ui| {
-            let is_still = self.is_paused || film.is_at_end();
+            let is_still = self.is_paused || recording.is_at_end();
             if widgets::play_ui(ui, !is_still, ["Resume", "Pause"]) || toggles {
                 self.is_paused = !is_still;
-                film.seek(if film.is_at_end() { 0 } else { film.tick });
+                recording.seek(if recording.is_at_end() { 0 } else { recording.tick });
             }
             widgets::from_right_ui(ui, |ui| {
                 widgets::speed_ui(ui, &mut self.speed, "Replay speed");
-                let time = |ticks: usize| minutes(ticks as f32 / film.now.ticks_per_second() as f32);
+                let time = |ticks: usize| minutes(ticks as f32 / recording.now.ticks_per_second() as f32);
                 ui.add_sized(
                     [72.0, 20.0],
-                    Label::new(theme::note(format!("{} of {}", time(film.tick), time(film.tape.0.len())))),
+                    Label::new(theme::note(format!("{} of {}", time(recording.tick), time(recording.tape.0.len())))),
                 );
-                let mut tick = film.tick;
+                let mut tick = recording.tick;
                 ui.spacing_mut().slider_width = ui.available_width() - 4.0;
-                let scrubber = Slider::new(&mut tick, 0..=film.tape.0.len()).show_value(false).smart_aim(false);
+                let scrubber = Slider::new(&mut tick, 0..=recording.tape.0.len()).show_value(false).smart_aim(false);
                 if ui.add(scrubber).accessible_name("Replay position").changed() {
                     self.is_paused = true;
-                    film.seek(tick);
+                    recording.seek(tick);
                 }
             });
         });
@@ -154,8 +156,8 @@ impl Replay {
     }
 }
 
-/// It asks twice, because undo leaves people's plays alone.
-fn is_deleted_ui(ui: &mut Ui) -> bool {
+/// Returns whether the play should be deleted. It asks for confirmation, because undo does not restore a play.
+fn confirm_delete_ui(ui: &mut Ui) -> bool {
     let opener = widgets::icon_button_ui(ui, Symbol::Delete, "Delete this play");
     let answer = egui::Popup::menu(&opener).show(|ui| {
         ui.label(theme::note("Undo does not bring it back."));

@@ -23,9 +23,9 @@ pub(crate) struct Play {
     recipe: Recipe,
     tape: Tape,
     clock: Clock,
-    /// In a campaign.
+    /// What the person chose at this stage, if the level is played in a campaign.
     pick: Option<Pick>,
-    /// Once it has ended or was left.
+    /// The log of the play, once it has ended or the player has left.
     pub logged: Option<Arc<LoggedPlay>>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Play {
 pub(crate) enum AfterFrame {
     Stay,
     Leave,
-    /// Another go, or in a campaign what comes after.
+    /// The person wants to play again or, in a campaign, to go on.
     Next,
 }
 
@@ -47,7 +47,7 @@ impl Play {
         pick: Option<Pick>,
         start: StartPlay,
     ) -> Option<Self> {
-        // Models and pins have no part in a play, and would be saved with each.
+        // Models and pins do not affect a play, so they are removed to keep them out of every saved log.
         let _not_directed = recipe.set_director(Default::default());
         let _always_allowed = recipe.set_rating_model(None);
         recipe.pins = Default::default();
@@ -108,14 +108,14 @@ impl Play {
         }
     }
 
-    /// Returns whether its button was pressed.
+    /// Draws the start, pause or result notice. Returns whether the result's button was pressed.
     fn notice_ui(&self, ui: &Ui, state: &State, actions: &mut Vec<Action>) -> bool {
         let mut goes_on = false;
         let area = Area::new(Id::unique("play notice")).anchor(Align2::CENTER_TOP, [0.0, 56.0]);
         area.interactable(self.running.ending().is_some()).show(ui.ctx(), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             theme::banner_frame(ui, theme::colours(ui.ctx()).accent).show(ui, |ui| {
-                let (Some(ending), Some(about)) = (self.running.ending(), &self.recipe.schema().play) else {
+                let (Some(ending), Some(info)) = (self.running.ending(), &self.recipe.schema().play) else {
                     ui.label(if self.tape.0.is_empty() {
                         "It starts when you move."
                     } else {
@@ -125,8 +125,8 @@ impl Play {
                 };
                 ui.heading(format!("You {ending}"));
                 let results = self.running.results();
-                for column in about.headline_columns().into_iter().skip(1) {
-                    let metric = &about.columns[column];
+                for column in info.headline_columns().into_iter().skip(1) {
+                    let metric = &info.columns[column];
                     let unit = if metric.unit == "s" { " s" } else { "" };
                     ui.label(format!("{}: {}{unit}", metric.label, rounded(results[column])));
                 }

@@ -12,12 +12,12 @@ use crate::ui::theme::{self, Colours};
 use crate::ui::{figure, widgets};
 
 const NAME_WIDTH: f32 = 112.0;
-/// Room for a plot's title. Results that do not get it are left to the tooltip and the CSV.
-const LEAST_WIDTH: f32 = 96.0;
+/// The width that a plot's title needs. Results with no room for a plot appear only in the tooltip and the CSV.
+const MIN_WIDTH: f32 = 96.0;
 const GAP: f32 = 14.0;
 const LINE_HEIGHT: f32 = 14.0;
-/// With more plays than this in a row, they are not drawn one by one.
-const MOST_DOTS: usize = 60;
+/// A row with more plays than this does not draw a dot for each.
+const MAX_DOTS: usize = 60;
 
 pub(crate) struct PlayerRow {
     pub name: String,
@@ -56,17 +56,16 @@ pub(crate) enum Clicked {
 pub(crate) struct Boxes<'a> {
     pub about: &'a PlayInfo,
     pub rows: &'a [PlayerRow],
-    /// The bot whose name is picked out.
+    /// The bot whose row is highlighted.
     pub focus: Option<usize>,
-    /// The play being replayed. A click among equals goes on to the one after it.
+    /// The play that is being replayed. A click on plays with equal values picks the next one after it.
     pub watched: Option<&'a Watch>,
-    /// Of each plot with whatever the rows are ordered by. Empty if they are not.
+    /// Each plot's correlation with the quantity that orders the rows. It is empty if the rows have no order.
     pub correlations: &'a [Option<f64>],
 }
 
-/// One of the plots.
 struct Column<'a> {
-    place: usize,
+    index: usize,
     metric: &'a Metric,
     span: Span,
     pixels: Rangef,
@@ -81,7 +80,7 @@ impl Column<'_> {
         if self.is_share() { 2.0 } else { self.pixels.span() / 36.0 }
     }
 
-    /// Its values are 0 or 1, so it is drawn as a share.
+    /// Whether the metric's values are 0 or 1, so that it is drawn as a percentage bar.
     fn is_share(&self) -> bool {
         self.metric.unit == "of 1"
     }
@@ -89,16 +88,16 @@ impl Column<'_> {
 
 impl Boxes<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<Clicked> {
-        let (area, colours, places) =
+        let (area, colours, indices) =
             (ui.available_rect_before_wrap(), theme::colours(ui.ctx()), self.about.headline_columns());
         let across = area.width() - NAME_WIDTH - 6.0;
-        let count = places.len().min((across / LEAST_WIDTH) as usize).max(1);
+        let count = indices.len().min((across / MIN_WIDTH) as usize).max(1);
         let width = across / count as f32;
-        let columns = places.into_iter().take(count).enumerate().map(|(index, place)| {
-            let values = self.rows.iter().flat_map(|row| &row.plays).map(|play| play.results[place]);
-            let left = area.left() + NAME_WIDTH + index as f32 * width;
+        let columns = indices.into_iter().take(count).enumerate().map(|(position, index)| {
+            let values = self.rows.iter().flat_map(|row| &row.plays).map(|play| play.results[index]);
+            let left = area.left() + NAME_WIDTH + position as f32 * width;
             let span = values.filter(|value| value.is_finite()).fold(Span::new(0.0, 1.0), Span::including);
-            Column { place, metric: &self.about.columns[place], span, pixels: Rangef::new(left, left + width - GAP) }
+            Column { index, metric: &self.about.columns[index], span, pixels: Rangef::new(left, left + width - GAP) }
         });
         let columns: Vec<Column> = columns.collect();
 
@@ -148,7 +147,7 @@ impl Boxes<'_> {
         shown.inner
     }
 
-    /// A row for each play.
+    /// Returns the plot's data, with a row for each play.
     fn data(&self) -> PlotData {
         let headings = ["Player", "Source"].map(str::to_owned).into_iter().chain(self.about.columns.iter().map(titled));
         let plays = self.rows.iter().flat_map(|row| row.plays.iter().map(move |play| (row, play)));
@@ -189,11 +188,11 @@ impl Boxes<'_> {
 
         for column in columns {
             let rect = Rect::from_x_y_ranges(column.pixels, line.y_range());
-            let summary = Summary::of(row.plays.iter().map(|play| play.results[column.place]));
+            let summary = Summary::of(row.plays.iter().map(|play| play.results[column.index]));
             paint_box(ui.painter(), rect, column, row, &summary, tint, colours);
             let response = ui.interact(
                 rect.expand2(vec2(3.0, 0.0)),
-                ui.scope_id().with((&row.name, row.who, column.place)),
+                ui.scope_id().with((&row.name, row.who, column.index)),
                 Sense::click(),
             );
             response.widget_info(|| {
@@ -205,7 +204,7 @@ impl Boxes<'_> {
             let pointer = response.hover_pos().unwrap_or(rect.center()).x;
             let Some(play) = self.play_at(row, column, &summary, pointer) else { continue };
             if !column.is_share() {
-                let at = pos2(column.x(play.results[column.place]), rect.center().y);
+                let at = pos2(column.x(play.results[column.index]), rect.center().y);
                 ui.painter().circle_stroke(at, 3.5, Stroke::new(1.5, colours.text));
             }
             if response.on_hover_ui_at_pointer(|ui| self.details_ui(ui, row, column, &summary, play)).clicked() {
@@ -218,10 +217,10 @@ impl Boxes<'_> {
     fn play_at<'r>(&self, row: &'r PlayerRow, column: &Column, summary: &Summary, pointer: f32) -> Option<&'r Entry> {
         // The filled part of a share's bar stands for the plays with a 1.
         let wanted = if column.is_share() { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
-        let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |place| place + 1);
-        let in_turn =
-            row.plays[after..].iter().chain(&row.plays[..after]).filter(|play| play.results[column.place].is_finite());
-        in_turn.min_by_key(|play| ((column.x(play.results[column.place]) - wanted).abs() / 2.0) as u32)
+        let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |index| index + 1);
+        let rotated =
+            row.plays[after..].iter().chain(&row.plays[..after]).filter(|play| play.results[column.index].is_finite());
+        rotated.min_by_key(|play| ((column.x(play.results[column.index]) - wanted).abs() / 2.0) as u32)
     }
 
     fn details_ui(&self, ui: &mut Ui, row: &PlayerRow, column: &Column, summary: &Summary, play: &Entry) {
@@ -243,8 +242,8 @@ impl Boxes<'_> {
         }
         ui.separator();
         ui.label(format!("Click to replay {}", play.watch.describe()));
-        for place in self.about.headline_columns() {
-            let (metric, value) = (&self.about.columns[place], play.results[place]);
+        for index in self.about.headline_columns() {
+            let (metric, value) = (&self.about.columns[index], play.results[index]);
             let text =
                 if metric.unit == "of 1" { if value == 1.0 { "yes" } else { "no" }.to_owned() } else { rounded(value) };
             ui.label(theme::note(format!("{}: {text}", metric.label)));
@@ -252,7 +251,7 @@ impl Boxes<'_> {
     }
 }
 
-/// The whiskers reach the least and the most, and the box holds the middle half.
+/// Paints a box plot, whose whiskers reach the minimum and the maximum, and whose box holds the middle half.
 fn paint_box(
     painter: &egui::Painter,
     rect: Rect,
@@ -285,8 +284,8 @@ fn paint_box(
     let [Some(least), Some(low), Some(median), Some(high), Some(most)] = quartiles else { return };
     painter.hline(least..=most, middle, Stroke::new(1.0, tint.gamma_multiply(0.7)));
     painter.rect_filled(Rect::from_x_y_ranges(low..=high, band), 1, fill);
-    for play in row.plays.iter().filter(|play| row.plays.len() <= MOST_DOTS && play.results[column.place].is_finite()) {
-        painter.circle_filled(pos2(column.x(play.results[column.place]), middle), 1.2, tint);
+    for play in row.plays.iter().filter(|play| row.plays.len() <= MAX_DOTS && play.results[column.index].is_finite()) {
+        painter.circle_filled(pos2(column.x(play.results[column.index]), middle), 1.2, tint);
     }
     painter.vline(median, band, Stroke::new(2.0, colours.text));
 }

@@ -41,7 +41,7 @@ pub(crate) struct PlaytestPanel {
 #[derive(Clone)]
 pub(crate) struct Plays {
     recipe: Arc<Recipe>,
-    /// `None` when they are of the recipe's levels.
+    /// The level that was played, or `None` if the plays are of the recipe's sampled levels.
     level: Option<Arc<Level>>,
     by_bots: Vec<BotPlay>,
     by_people: Vec<Arc<LoggedPlay>>,
@@ -77,7 +77,7 @@ impl PlaytestPanel {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
         widgets::side_column("play options", 204.0).show(ui, |ui| self.options_ui(ui, context, view, actions));
         let plays = self.plays(context);
-        let Some((plays, about)) = plays.as_ref().and_then(|plays| Some((plays, plays.recipe.schema().play.as_ref()?)))
+        let Some((plays, info)) = plays.as_ref().and_then(|plays| Some((plays, plays.recipe.schema().play.as_ref()?)))
         else {
             return widgets::hint_ui(ui, "The bots play as soon as there is a level.");
         };
@@ -88,9 +88,11 @@ impl PlaytestPanel {
         }) {
             ui.multiply_opacity(0.45);
         }
-        let focus = about.bots.iter().position(|name| Some(name) == self.focus.as_ref());
-        match (Boxes { about, rows: &plays.rows(about), focus, watched: context.watched, correlations: &[] }).ui(ui) {
-            Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| about.bots[bot].clone()),
+        let focus = info.bots.iter().position(|name| Some(name) == self.focus.as_ref());
+        match (Boxes { about: info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] })
+            .ui(ui)
+        {
+            Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| info.bots[bot].clone()),
             Some(Clicked::Play(watch)) => actions.push(Action::Watch(watch)),
             None => {}
         }
@@ -112,9 +114,9 @@ impl PlaytestPanel {
         player_name_ui(ui, 34.0);
     }
 
-    /// For the tab row, which is filled from its right end.
+    /// Draws the panel's status in the tab row, from right to left.
     pub fn status_ui(&self, ui: &mut Ui, context: &FrameContext, effort: Effort, actions: &mut Vec<Action>) {
-        let bots = context.recipe().schema().play.as_ref().map_or(0, |about| about.bots.len());
+        let bots = context.recipe().schema().play.as_ref().map_or(0, |info| info.bots.len());
         let sample = context
             .sampler
             .answer
@@ -165,7 +167,7 @@ pub(crate) fn player_name_ui(ui: &mut Ui, caption_width: f32) {
     });
 }
 
-/// The name that this person's plays and ratings go under. At first it is their account's.
+/// Returns the name under which this person's plays and ratings are logged. It defaults to their account name.
 pub(crate) fn player_name(ctx: &egui::Context) -> String {
     let chosen = ctx.data_mut(|data| data.get_persisted(Id::unique("player name")));
     let account = || ["USER", "USERNAME"].into_iter().find_map(|key| std::env::var(key).ok());
@@ -173,19 +175,19 @@ pub(crate) fn player_name(ctx: &egui::Context) -> String {
 }
 
 impl Plays {
-    /// People first, since they are few and would be missed below the bots.
-    fn rows(&self, about: &PlayInfo) -> Vec<PlayerRow> {
+    /// Returns a row for each player. People come first, since they are few and would be missed below the bots.
+    fn rows(&self, info: &PlayInfo) -> Vec<PlayerRow> {
         let mut people: BTreeMap<(&str, bool), Vec<Entry>> = BTreeMap::new();
         for play in &self.by_people {
-            let mut results = play.results_for(about);
-            // Leaving early is no failure.
+            let mut results = play.results_for(info);
+            // Leaving early does not count as a failure.
             results[0] = if play.was_left() { f64::NAN } else { results[0] };
             let row = people.entry((&play.player, play.recipe.inputs() != self.recipe.inputs())).or_default();
             row.push(Entry { watch: Watch::Person(play.clone()), results });
         }
         let row =
             |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), who: Who::Bot(bot), plays: Vec::new() };
-        let mut bots: Vec<PlayerRow> = about.bots.iter().enumerate().map(row).collect();
+        let mut bots: Vec<PlayerRow> = info.bots.iter().enumerate().map(row).collect();
         for BotPlay { seed, bot, run, played } in self.by_bots.iter().cloned() {
             let watch = Watch::Bot { recipe: self.recipe.clone(), level: self.level.clone(), seed, bot, run };
             bots[bot].plays.push(Entry { watch, results: played.results });
@@ -197,10 +199,10 @@ impl Plays {
         people.into_iter().map(person).chain(bots).collect()
     }
 
-    /// What `playtest` writes for the same plays, and after them the people's under the same rules.
+    /// Returns the CSV that `playtest` writes for these plays, followed by people's plays under the same rules.
     pub fn to_csv(&self) -> Vec<u8> {
-        let Some(about) = &self.recipe.schema().play else { return Vec::new() };
-        let rows = PlayRows::new(&self.recipe, about);
+        let Some(info) = &self.recipe.schema().play else { return Vec::new() };
+        let rows = PlayRows::new(&self.recipe, info);
         let mut csv = rows.header();
         for plays in self.by_bots.chunk_by(|a, b| a.seed == b.seed) {
             let Some(level) = self.level.clone().or_else(|| self.recipe.generate(plays[0].seed).ok().map(Arc::new))
@@ -208,7 +210,7 @@ impl Plays {
                 continue;
             };
             csv.extend(
-                plays.iter().flat_map(|play| rows.row(&level, &about.bots[play.bot], play.run, &play.played.results)),
+                plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], play.run, &play.played.results)),
             );
         }
         csv.extend(

@@ -10,12 +10,12 @@ use levelwright_tools::files::csv::PlotData;
 use super::{levels, next_seed};
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
-use crate::model::sampler::{Histogram, Plotted};
+use crate::model::sampler::{Histogram, PlotSample};
 use crate::panels::view::View;
 use crate::ui::metric_text::{reading, titled, with_unit};
 use crate::ui::{figure, theme, widgets};
 
-const LEAST_WIDTH: f32 = 125.0;
+const MIN_WIDTH: f32 = 125.0;
 const BARS_HEIGHT: f32 = 28.0;
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
@@ -33,7 +33,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: 
             .chain(others.chunk_by(|a, b| a.basis == b.basis))
         {
             heading_ui(ui, context, view, &metrics[0], plotted);
-            let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
+            let columns = (ui.available_width() / MIN_WIDTH).max(1.0) as usize;
             for row in metrics.chunks(columns) {
                 ui.columns(columns, |cells| {
                     for (ui, metric) in cells.iter_mut().zip(row) {
@@ -47,7 +47,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: 
     });
 }
 
-fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metric, plotted: Option<&Plotted>) {
+fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metric, plotted: Option<&PlotSample>) {
     let basis = first.basis;
     let (title, count) = match basis {
         Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
@@ -70,7 +70,7 @@ fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metr
     });
 }
 
-/// A click opens a level, and a drag sets a target.
+/// Draws one metric's histogram, on which a click opens a level and a drag sets a target.
 fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Option<&Histogram>) -> Option<Action> {
     let (colours, value) = (theme::colours(ui.ctx()), context.metric(&metric.key));
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
@@ -80,10 +80,10 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
             let number = value.map_or("–".to_owned(), |value| short_reading(value, metric));
             ui.label(theme::bold(number).size(12.5));
             let label = widgets::from_left_ui(ui, |ui| {
-                // The heading says who played.
+                // The label drops its suffix, because the section's heading already says that bots played.
                 ui.add(Label::new(metric.label.trim_end_matches(" (bots)")).truncate().show_tooltip_when_elided(false))
             });
-            label.on_hover_ui(|ui| about_ui(ui, metric, value, histogram));
+            label.on_hover_ui(|ui| tooltip_ui(ui, metric, value, histogram));
         });
     });
     let (rect, response) =
@@ -93,7 +93,7 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
     let Histogram { bins, bars, summary } = histogram.filter(|_| ui.is_rect_visible(rect))?;
 
-    // A few bins do not stretch to fill the plot, and this level is on it however far out it lies.
+    // The axis is at least five bins wide, and includes this level's value however far out that lies.
     let extent = bins.drawn_extent();
     let padding = (bins.drawn(0).width() * 5.0 - extent.width()).max(0.0) / 2.0;
     let axis = Span::new(extent.low - padding, extent.high + padding).including(value.unwrap_or(extent.low));
@@ -146,7 +146,7 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
 
     let pressed = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
     if let Some((from, to)) = pressed.filter(|_| response.dragged()) {
-        // A band may be dragged on past the levels that there are.
+        // A band may be dragged beyond the range of the sampled levels.
         let number = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
         return Some(Action::Aim {
             key: metric.key.clone(),
@@ -161,12 +161,12 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     next_seed(&bars[bar], context.screen.seed).filter(|_| response.clicked()).map(|seed| Edit::ShowSeed(seed).into())
 }
 
-/// With no unit but a percent sign.
+/// Formats a value without its unit, except for a percent sign.
 fn short_reading(value: f64, metric: &Metric) -> String {
     if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
 }
 
-fn about_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {
+fn tooltip_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {
     ui.label(theme::bold(&metric.label));
     ui.label(&metric.help);
     let Some(Histogram { summary, .. }) = histogram else { return };

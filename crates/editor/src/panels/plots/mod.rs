@@ -12,8 +12,8 @@ fn levels(count: usize) -> String {
     crate::ui::widgets::counted(count, "level")
 }
 
-/// The seed that a click on `seeds` opens: each click goes on to the next.
+/// Returns the seed that a click on `seeds` opens. Repeated clicks cycle through them.
 fn next_seed(seeds: &[u32], shown: u32) -> Option<u32> {
-    let next = seeds.iter().position(|&seed| seed == shown).map_or(0, |place| place + 1);
+    let next = seeds.iter().position(|&seed| seed == shown).map_or(0, |index| index + 1);
     seeds.get(next).or(seeds.first()).copied()
 }

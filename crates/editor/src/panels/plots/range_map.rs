@@ -10,16 +10,16 @@ use levelwright_tools::files::csv::PlotData;
 use super::{levels, next_seed};
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
-use crate::model::sampler::Plotted;
+use crate::model::sampler::PlotSample;
 use crate::model::thumbnails::Thumbnails;
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::metric_text::{reading, titled, with_unit};
 use crate::ui::{figure, theme, widgets};
 
-/// With less room their captions cannot be read, and the map takes it all.
-const LEAST_OUTLIERS_WIDTH: f32 = 260.0;
+/// With less width than this the outliers' captions cannot be read, so only the map is shown.
+const MIN_OUTLIERS_WIDTH: f32 = 260.0;
 
-/// The keys of the metrics across and up. Where the open recipe lacks one, its kind's default stands in.
+/// The keys of the x and y metrics. If the open recipe lacks one, its kind's default is used.
 #[derive(Default)]
 pub(crate) struct RangeMap([String; 2]);
 
@@ -36,8 +36,8 @@ impl RangeMap {
         };
         let (sample, defaults) = (&plotted.sample, context.recipe().schema().info.map_axes);
         let dimensions = [0, 1].map(|axis| {
-            let place = sample.find_metric(&self.0[axis]).or(sample.find_metric(defaults[axis])).unwrap_or(0);
-            Dimension { metric: &sample.metrics[place], values: &sample.columns[place] }
+            let index = sample.find_metric(&self.0[axis]).or(sample.find_metric(defaults[axis])).unwrap_or(0);
+            Dimension { metric: &sample.metrics[index], values: &sample.columns[index] }
         });
         widgets::side_column("axes", 200.0).show(ui, |ui| {
             self.axes_ui(ui, sample, &dimensions);
@@ -49,7 +49,7 @@ impl RangeMap {
         }
         let height = ui.available_height();
         let width = (height * 1.9).min(ui.available_width() * 0.42);
-        let outlier = Some(width).filter(|&width| width >= LEAST_OUTLIERS_WIDTH).and_then(|width| {
+        let outlier = Some(width).filter(|&width| width >= MIN_OUTLIERS_WIDTH).and_then(|width| {
             let outliers = widgets::inset(Panel::right("outliers"), width);
             outliers.show(ui, |ui| outliers_ui(ui, plotted, &dimensions, context.screen.seed, thumbnails)).inner
         });
@@ -110,7 +110,7 @@ fn rejections_ui(ui: &mut Ui, sample: &Sample) {
 fn map_ui(
     ui: &mut Ui,
     context: &FrameContext,
-    plotted: &Plotted,
+    plotted: &PlotSample,
     [across, up]: &[Dimension; 2],
     thumbnails: &mut Thumbnails,
 ) -> Option<u32> {
@@ -144,13 +144,13 @@ fn map_ui(
         let rect = chart.rect(columns.drawn(column), rows.drawn(row));
         chart.painter.rect_filled(rect.shrink(0.5), 0, density_colour(colours, seeds.len(), fullest));
         let response = ui.interact(rect, ui.scope_id().with(("cell", column, row)), Sense::CLICK);
-        let place = || {
+        let cell_text = || {
             let part = |Dimension { metric, .. }: &Dimension, bin: String| {
                 format!("{} {}", metric.label, with_unit(&bin, metric))
             };
             format!("{}, {}", part(across, columns.describe(column)), part(up, rows.describe(row)))
         };
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cell {}", place())));
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Cell {}", cell_text())));
         let Some(seed) = next_seed(seeds, context.screen.seed).filter(|_| response.hovered() || response.clicked())
         else {
             continue;
@@ -159,7 +159,7 @@ fn map_ui(
         opened = opened.or(response.clicked().then_some(seed));
         response.on_hover_ui(|ui| {
             ui.label(theme::bold(levels(seeds.len())));
-            ui.label(place());
+            ui.label(cell_text());
             thumbnails.ui(ui, plotted.subject(seed), Vec2::splat(150.0), false, "The level that a click opens");
         });
     }
@@ -169,7 +169,7 @@ fn map_ui(
     opened
 }
 
-/// Even a cell of one level stands clear of the background, since those are the outliers.
+/// Returns a cell's colour. Even a cell with one level stands out from the background, since it is an outlier.
 fn density_colour(colours: &theme::Colours, count: usize, fullest: usize) -> Color32 {
     let density = (count as f32 / fullest as f32).sqrt();
     let hue = colours.accent.lerp_to_gamma(colours.text, (density - 0.7).max(0.0) * 2.0);
@@ -194,10 +194,10 @@ fn key_ui(ui: &mut Ui, colours: &theme::Colours, fullest: usize) {
     text(&mut at, levels(fullest));
 }
 
-/// The lowest and the highest level on each metric. Returns the seed to open.
+/// Shows the lowest and the highest level on each metric. Returns the seed to open.
 fn outliers_ui(
     ui: &mut Ui,
-    plotted: &Plotted,
+    plotted: &PlotSample,
     dimensions: &[Dimension; 2],
     shown: u32,
     thumbnails: &mut Thumbnails,

@@ -1,4 +1,4 @@
-//! Every sampled level as a point, with those marked that another beats on all of the kind's merits.
+//! A scatter plot of the sampled levels, which marks those that another level dominates on the kind's merits.
 
 use egui::{Label, Sense, Stroke, Ui, Vec2};
 use levelwright_core::{Metric, Span};
@@ -7,7 +7,7 @@ use levelwright_tools::files::csv::PlotData;
 
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
-use crate::model::sampler::Plotted;
+use crate::model::sampler::PlotSample;
 use crate::model::thumbnails::Thumbnails;
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::metric_text::{reading, titled};
@@ -26,7 +26,7 @@ impl Point {
 }
 
 struct Scatter<'a> {
-    plotted: &'a Plotted,
+    plotted: &'a PlotSample,
     metrics: Vec<&'a Metric>,
     points: Vec<Point>,
     /// The merits of the level on screen.
@@ -38,9 +38,9 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnail
         return widgets::hint_ui(ui, "The scatter fills as the recipe gives levels.");
     };
     let sample = &plotted.sample;
-    let places: Vec<usize> =
+    let indices: Vec<usize> =
         context.recipe().schema().info.merits.iter().filter_map(|key| sample.find_metric(key)).collect();
-    let merits_of = |level: usize| places.iter().map(|&place| sample.columns[place][level]).collect::<Vec<_>>();
+    let merits_of = |level: usize| indices.iter().map(|&index| sample.columns[index][level]).collect::<Vec<_>>();
     let mut front = Front::default();
     (0..sample.seeds.len()).for_each(|level| front.offer(merits_of(level)));
     let points = sample.seeds.iter().enumerate().map(|(level, &seed)| {
@@ -50,13 +50,13 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnail
     let points = points.filter(|point| point.merits.iter().all(|merit| merit.is_finite()));
     let scatter = Scatter {
         plotted,
-        metrics: places.iter().map(|&place| &sample.metrics[place]).collect(),
+        metrics: indices.iter().map(|&index| &sample.metrics[index]).collect(),
         points: points.collect(),
         here: context.screen.level.as_ref().map(|level| level.merits()),
     };
 
     widgets::side_column("key", 216.0).show(ui, |ui| scatter.key_ui(ui, actions));
-    ui.columns(places.len() - 1, |columns| {
+    ui.columns(indices.len() - 1, |columns| {
         for (across, ui) in columns.iter_mut().enumerate() {
             let opened = scatter.chart_ui(ui, [across, across + 1], thumbnails);
             actions.extend(opened.map(|seed| Edit::ShowSeed(seed).into()));
@@ -114,20 +114,20 @@ impl Scatter<'_> {
             })
         });
         let (chart, colours) = (Chart::ui(ui, &name, &axis(across), &axis(up)), theme::colours(ui.ctx()));
-        let place = |merits: &[f64]| chart.point(merits[across], merits[up]);
+        let position = |merits: &[f64]| chart.point(merits[across], merits[up]);
         for is_beaten in [true, false] {
             for point in self.points.iter().filter(|point| point.is_beaten == is_beaten) {
-                paint_point(&chart.painter, place(&point.merits), is_beaten, colours);
+                paint_point(&chart.painter, position(&point.merits), is_beaten, colours);
             }
         }
         if let Some(here) = &self.here {
-            chart.painter.circle(place(here), 5.0, colours.marker, Stroke::new(2.0, colours.sunken));
+            chart.painter.circle(position(here), 5.0, colours.marker, Stroke::new(2.0, colours.sunken));
         }
 
         let pointer = chart.response.hover_pos()?;
-        let distance = |point: &Point| place(&point.merits).distance(pointer);
+        let distance = |point: &Point| position(&point.merits).distance(pointer);
         let nearest = self.points.iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-        chart.painter.circle_stroke(place(&nearest.merits), 5.0, Stroke::new(1.5, colours.text));
+        chart.painter.circle_stroke(position(&nearest.merits), 5.0, Stroke::new(1.5, colours.text));
         let response = chart.response.on_hover_ui_at_pointer(|ui| {
             ui.label(theme::bold(format!("Seed {}, {}", nearest.seed, nearest.verdict())));
             for (metric, &value) in self.metrics.iter().zip(&nearest.merits) {
@@ -145,7 +145,7 @@ impl Scatter<'_> {
     }
 }
 
-/// The two differ in shape as well as in colour.
+/// Paints a point. Beaten and unbeaten points differ in shape as well as in colour.
 fn paint_point(painter: &egui::Painter, at: egui::Pos2, is_beaten: bool, colours: &theme::Colours) {
     if is_beaten {
         for arm in [Vec2::splat(2.0), egui::vec2(2.0, -2.0)] {

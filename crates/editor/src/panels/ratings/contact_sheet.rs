@@ -19,12 +19,11 @@ use crate::ui::{theme, widgets};
 
 const GAP: f32 = 5.0;
 const RATING_HEIGHT: f32 = 14.0;
-/// Of a picture.
-const LEAST_SIZE: Vec2 = vec2(84.0, 52.0);
+const MIN_SIZE: Vec2 = vec2(84.0, 52.0);
 
 pub(crate) struct ContactSheet {
     count: u32,
-    /// Its input is the sample's edition, and how many levels to pick from that.
+    /// The input is the sample's revision, and the number of levels to pick from that sample.
     query: Query<(u64, u32), Vec<Arc<Level>>>,
     levels: Vec<Arc<Level>>,
 }
@@ -36,7 +35,7 @@ impl Default for ContactSheet {
 }
 
 impl ContactSheet {
-    /// Says whether the levels are those of the open recipe.
+    /// Returns whether the levels are those of the open recipe.
     fn update(&mut self, ctx: &egui::Context, context: &FrameContext) -> bool {
         self.query.poll();
         self.levels = self.query.answer.take().unwrap_or_else(|| std::mem::take(&mut self.levels));
@@ -44,13 +43,13 @@ impl ContactSheet {
         let Some(plotted) = context.sampler.complete() else {
             return false;
         };
-        self.query.ask(ctx, (plotted.edition, self.count), || {
+        self.query.ask(ctx, (plotted.revision, self.count), || {
             let (recipe, seeds, columns, count) =
                 (plotted.recipe.clone(), plotted.sample.seeds.clone(), plotted.sample.columns.clone(), self.count);
             move |cancel: &Cancel| {
                 let mut selection = Selection::new(recipe.schema(), count as usize);
-                for (place, &seed) in seeds.iter().enumerate() {
-                    selection.offer(seed, columns.iter().map(|column| column[place]), cancel);
+                for (index, &seed) in seeds.iter().enumerate() {
+                    selection.offer(seed, columns.iter().map(|column| column[index]), cancel);
                 }
                 let levels = selection.into_seeds(cancel).into_iter().flat_map(|seed| recipe.roll(seed, cancel).level);
                 levels.map(Arc::new).collect()
@@ -77,17 +76,17 @@ impl ContactSheet {
             );
         }
         ui.multiply_opacity(if is_current { 1.0 } else { 0.45 });
-        // The most room for each that shows them all, if that is enough.
+        // The column count is the one that gives the largest thumbnails while showing them all.
         let (room, count) = (ui.available_size() - vec2(8.0, 0.0), self.levels.len());
         let size_with = |columns: usize| {
             (room + Vec2::splat(GAP)) / vec2(columns as f32, count.div_ceil(columns) as f32)
                 - vec2(GAP, GAP + RATING_HEIGHT + 2.0)
         };
-        let most = ((room.x / (LEAST_SIZE.x + GAP)) as usize).max(1);
+        let most = ((room.x / (MIN_SIZE.x + GAP)) as usize).max(1);
         let columns = (1..=most)
-            .max_by_key(|&columns| (1000.0 * (size_with(columns) / LEAST_SIZE).min_elem()) as i32)
+            .max_by_key(|&columns| (1000.0 * (size_with(columns) / MIN_SIZE).min_elem()) as i32)
             .unwrap_or(most);
-        let size = size_with(columns).max(LEAST_SIZE).min(Vec2::splat(240.0)).floor();
+        let size = size_with(columns).max(MIN_SIZE).min(Vec2::splat(240.0)).floor();
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         ScrollArea::vertical().auto_shrink(false).show_rows(
             ui,
@@ -105,7 +104,7 @@ impl ContactSheet {
         );
     }
 
-    /// For the tab row, which is filled from its right end.
+    /// Draws the panel's status in the tab row, from right to left.
     pub fn status_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let Some(plotted) = context.sampler.complete() else {
             return progress::sample_ui(ui, context.sampler, actions);

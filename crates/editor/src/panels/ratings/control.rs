@@ -11,7 +11,7 @@ use crate::model::edit::Edit;
 use crate::panels::playtest;
 use crate::ui::theme;
 
-/// It shows this person's rating. A click on that takes it back. `what` names the level.
+/// Shows this person's rating. A click on the current rating removes it. `what` names the level.
 pub(crate) fn rating_ui(ui: &mut Ui, ratings: &Ratings, level: &Arc<Level>, what: &str, size: Vec2) -> Option<Action> {
     let (player, colours) = (playtest::player_name(ui.ctx()), theme::colours(ui.ctx()));
     let (given, (row, _)) = (ratings.by(&player, level.rated_id()), ui.allocate_exact_size(size, Sense::hover()));

@@ -37,22 +37,22 @@ pub(super) fn ui(
     let chart =
         Chart::ui(ui, "Mean ratings", &across, &Axis { label: "Rating (of 6)".to_owned(), span: Span::new(0.6, 6.4) });
     let (colours, shown) = (theme::colours(ui.ctx()), context.screen.level.as_ref().map(|level| level.id.to_string()));
-    for (place, level) in (1..).map(f64::from).zip(&means) {
+    for (rank, level) in (1..).map(f64::from).zip(&means) {
         let colour = if Some(&level.level) == shown.as_ref() { colours.marker } else { colours.accent };
         if let Some(ends) = level.interval {
             chart
                 .painter
-                .line_segment(ends.map(|end| chart.point(place, end)), Stroke::new(1.5, colour.gamma_multiply(0.55)));
+                .line_segment(ends.map(|end| chart.point(rank, end)), Stroke::new(1.5, colour.gamma_multiply(0.55)));
         }
-        chart.painter.circle_filled(chart.point(place, level.mean), 3.0, colour);
+        chart.painter.circle_filled(chart.point(rank, level.mean), 3.0, colour);
     }
 
     let Some(pointer) = chart.response.hover_pos() else { return };
     let nearest =
-        (1..).map(f64::from).zip(&means).min_by_key(|&(place, _)| (chart.point(place, 0.0).x - pointer.x).abs() as u32);
-    let Some((place, mean)) = nearest else { return };
+        (1..).map(f64::from).zip(&means).min_by_key(|&(rank, _)| (chart.point(rank, 0.0).x - pointer.x).abs() as u32);
+    let Some((rank, mean)) = nearest else { return };
     let Some(rated) = levels.iter().find(|rated| rated.level.id.to_string() == mean.level) else { return };
-    chart.painter.circle_stroke(chart.point(place, mean.mean), 5.0, Stroke::new(1.5, colours.text));
+    chart.painter.circle_stroke(chart.point(rank, mean.mean), 5.0, Stroke::new(1.5, colours.text));
     let response = chart.response.on_hover_ui_at_pointer(|ui| {
         thumbnails.ui(ui, Subject::Level(rated.level.clone()), vec2(160.0, 110.0), false, "Rated level");
         let interval = mean.interval.map(|[low, high]| format!(", likely {} to {}", rounded(low), rounded(high)));

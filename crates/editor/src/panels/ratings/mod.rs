@@ -29,7 +29,7 @@ pub(crate) struct RatingsPanel {
     options: Options,
     asked: Option<StudyRequest>,
     task: Option<Task<(Arc<Study>, Findings)>>,
-    /// Of `asked`, so that other options need no new plays.
+    /// The study for `asked`. It is cached so that a change of options needs no new plays.
     study: Option<Arc<Study>>,
     findings: Option<Findings>,
 }
@@ -184,7 +184,7 @@ impl RatingsPanel {
         });
     }
 
-    /// For the tab row, which is filled from its right end.
+    /// Draws the panel's status in the tab row, from right to left.
     pub fn status_ui(&self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let levels = context.document.now.project.ratings.of_kind(context.recipe().kind());
         if ui.add_enabled(!levels.is_empty(), widgets::button(ui, Symbol::Export, "Export ratings")).clicked() {

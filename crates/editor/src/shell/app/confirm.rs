@@ -8,9 +8,8 @@ use crate::model::edit::Edit;
 use crate::ui::widgets;
 
 pub(super) struct Confirmation {
-    /// It waits for the answer.
     pub edit: Edit,
-    /// The bench that has the edited level.
+    /// The index of the recipe slot that has the edited level.
     pub slot: usize,
 }
 
@@ -54,8 +53,8 @@ impl App {
             });
         match modal.inner.or(modal.should_close().then_some(Answer::Cancel)) {
             None => return self.confirmation = Some(Confirmation { edit, slot }),
-            Some(Answer::Keep) => [Edit::KeepDraft(slot), edit].into_iter().for_each(|edit| self.edit_unasked(edit)),
-            Some(Answer::Discard) => self.edit_unasked(edit),
+            Some(Answer::Keep) => [Edit::KeepDraft(slot), edit].into_iter().for_each(|edit| self.apply_edit(edit)),
+            Some(Answer::Discard) => self.apply_edit(edit),
             Some(Answer::Cancel) => {}
         }
         ctx.request_repaint();

@@ -2,7 +2,7 @@
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
-use super::{App, Sheet};
+use super::{App, Dialog};
 use crate::kinds::shooter::map_import::Verdict;
 use crate::model::command;
 use crate::model::context::{Action, FrameContext, Page};
@@ -25,8 +25,8 @@ impl App {
         let stale = self.pack.stale();
         let context = &FrameContext {
             stale: &stale,
-            is_filing: self.filing.is_busy(),
-            is_exporting_pack: self.filing.is_exporting_pack(),
+            is_file_busy: self.files.is_busy(),
+            is_exporting_pack: self.files.is_exporting_pack(),
             recent: files::recent(ctx),
             shows_suggestions: self.panels.suggestions.is_shown,
             own_tabs,
@@ -43,9 +43,9 @@ impl App {
             overlays_offered: self.views.of(recipe.kind()).overlays(),
             tool: self.views.tool,
             tools_offered: self.views.of(recipe.kind()).tools(),
-            has_keys: self.sheet.is_none()
+            has_keys: self.dialog.is_none()
                 && self.confirmation.is_none()
-                && !self.filing.has_dialog()
+                && !self.files.has_dialog()
                 && self.open_table.is_none(),
             tab: self
                 .tabs
@@ -54,7 +54,7 @@ impl App {
                 .or(Tab::of(recipe.schema(), own_tabs).next())
                 .unwrap_or(Tab::Range),
         };
-        let has_keys = self.sheet.is_none() && self.confirmation.is_none() && !self.filing.has_dialog();
+        let has_keys = self.dialog.is_none() && self.confirmation.is_none() && !self.files.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();
 
         let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));
@@ -77,7 +77,7 @@ impl App {
                 }
             }
             Page::Director => self.director.ui(ui, context, actions),
-            Page::Pack => self.pack.ui(ui, context, self.filing.exports, actions),
+            Page::Pack => self.pack.ui(ui, context, self.files.exports, actions),
             Page::Campaign => self.campaign.panels_ui(ui, context, self.panels.effort.campaigns, actions),
         }
         let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void)));
@@ -108,11 +108,11 @@ impl App {
             }
         }
 
-        self.open_table = self.open_table.filter(|&place| table_editor::window_ui(ctx, context, place, actions));
-        self.sheet.take_if(|sheet| match sheet {
-            Sheet::Palette(palette) => !palette.ui(ctx, context, actions),
-            Sheet::Help => !help::ui(ctx, context),
-            Sheet::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
+        self.open_table = self.open_table.filter(|&index| table_editor::window_ui(ctx, context, index, actions));
+        self.dialog.take_if(|dialog| match dialog {
+            Dialog::Palette(palette) => !palette.ui(ctx, context, actions),
+            Dialog::Help => !help::ui(ctx, context),
+            Dialog::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
                 Verdict::Pending => false,
                 Verdict::Cancelled => true,
                 Verdict::Import(level) => {
@@ -130,7 +130,7 @@ fn bar_frame(ui: &Ui) -> Frame {
     theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 5))
 }
 
-/// The panels round a workbench's canvas.
+/// Draws the panels around a workbench's canvas.
 fn workbench_ui(
     ui: &mut Ui,
     context: &FrameContext,
@@ -140,13 +140,13 @@ fn workbench_ui(
     actions: &mut Vec<Action>,
 ) -> Regions {
     let (frame, top_bar) = (theme::panel_frame(ui), ui.ctx().content_rect().with_max_y(ui.cursor().top()));
-    // A small window, or large text, needs its room for the canvas. It remembers its own sizes.
+    // A small window, or large text, gets narrower panels to leave room for the canvas. Their sizes are stored apart.
     let is_narrow = top_bar.width() < 1200.0;
     let (parameters_width, metrics_width) = if is_narrow { (270.0, 190.0) } else { (300.0, 290.0) };
     let parameters =
         Panel::left(("parameters", is_narrow)).frame(frame).default_size(parameters_width).size_range(270.0..=480.0);
     let parameters = parameters.show(ui, |ui| params::ui(ui, context, actions)).response.rect;
-    // A contact sheet needs more room than a plot, and remembers its own.
+    // A contact sheet needs more height than a plot, so its height is stored under another name.
     let (name, share) = if context.tab.is_tall() { ("contact sheet", 0.41) } else { ("tools", 0.31) };
     let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
     let tools = Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);

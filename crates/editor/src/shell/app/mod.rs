@@ -15,7 +15,7 @@ use levelwright_tools::map::Legend;
 use levelwright_tools::project::{OnDisk, Project, RecipeSlot};
 use levelwright_tools::rating::Imported;
 
-use super::files::Filing;
+use super::files::FileManager;
 use super::palette::Palette;
 use super::tour::Tour;
 use crate::kinds::Views;
@@ -30,7 +30,7 @@ use crate::model::preview::{OnScreen, PreviewBuilder};
 use crate::model::sampler::Sampler;
 use crate::model::tab::Tab;
 use crate::model::task::Task;
-use crate::model::tester::Tester;
+use crate::model::tester::Playtester;
 use crate::model::thumbnails::Thumbnails;
 use crate::panels::pack::PackPage;
 use crate::panels::play::{AfterFrame, Play, Replay};
@@ -42,9 +42,9 @@ pub(crate) struct App {
     pub document: Document,
     preview_builder: PreviewBuilder,
     pub sampler: Sampler,
-    tester: Tester,
+    tester: Playtester,
     thumbnails: Thumbnails,
-    pub filing: Filing,
+    pub files: FileManager,
     notices: Notices,
     pub views: Views,
     tabs: HashMap<Kind, Tab>,
@@ -53,36 +53,36 @@ pub(crate) struct App {
     director: DirectorPage,
     campaign: CampaignPage,
     pack: PackPage,
-    /// Of the last map that was imported.
+    /// The legend of the last map that was imported.
     legend: Legend,
-    /// The director picking a dungeon.
-    directing: Option<Task<Result<Directed, Error>>>,
-    /// Finding the levels that a file of ratings names.
+    /// The task in which the director picks a dungeon.
+    directing: Option<Task<Result<DirectorPick, Error>>>,
+    /// The task that finds the levels named in a file of ratings.
     importing: Option<Task<Result<Imported, Error>>>,
     play: Option<Play>,
     campaign_run: Option<Run>,
-    /// With the bench that it was opened on. Any change to that closes it.
+    /// The replay, with the recipe slot as it was when the replay opened. Any change to the slot closes the replay.
     replay: Option<(Replay, RecipeSlot)>,
-    /// The place of the table being edited.
+    /// The index of the table that is being edited.
     open_table: Option<usize>,
-    sheet: Option<Sheet>,
+    dialog: Option<Dialog>,
     pub tour: Tour,
     capture: Capture,
-    /// It runs once the level is built.
+    /// A command that runs once the level is built.
     waiting: Option<Command>,
     confirmation: Option<confirm::Confirmation>,
     title: String,
-    /// Gives a reroll its seed, in place of the one on screen.
+    /// The function that gives a reroll its seed, from the seed on screen.
     pub fresh_seed: fn(u32) -> u32,
 }
 
-struct Directed {
+struct DirectorPick {
     recipe: Recipe,
     wanted: Intensity,
     level: Level,
 }
 
-enum Sheet {
+enum Dialog {
     Palette(Palette),
     Help,
     Import(Box<Importer>),
@@ -95,7 +95,7 @@ impl App {
             preview_builder: PreviewBuilder::default(),
             sampler: Sampler::default(),
             thumbnails: Thumbnails::default(),
-            filing: Filing::default(),
+            files: FileManager::default(),
             notices: Notices::default(),
             views: Views::default(),
             tabs: HashMap::new(),
@@ -110,9 +110,9 @@ impl App {
             play: None,
             campaign_run: None,
             replay: None,
-            tester: Tester::default(),
+            tester: Playtester::default(),
             open_table: None,
-            sheet: None,
+            dialog: None,
             tour: Tour::default(),
             capture: Capture::default(),
             waiting: None,
@@ -124,8 +124,8 @@ impl App {
 
     pub fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        self.filing.table_in_sight = self.table_in_sight();
-        for (path, opened) in self.filing.update(ctx, &mut self.document, &mut self.notices) {
+        self.files.visible_table = self.visible_table();
+        for (path, opened) in self.files.update(ctx, &mut self.document, &mut self.notices) {
             self.receive(&path, opened, ctx);
         }
         self.update_background(ctx);
@@ -134,7 +134,7 @@ impl App {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
         let mut actions = Vec::from_iter(self.capture.update(ctx).map(Export::Plot).map(Action::Export));
-        let is_free = !self.filing.has_dialog();
+        let is_free = !self.files.has_dialog();
         if let Some(play) = self.play.as_mut().filter(|_| is_free) {
             match play.ui(ui, &self.document.now, &mut actions) {
                 AfterFrame::Stay => {}
@@ -160,7 +160,7 @@ impl App {
         self.take_imported_ratings();
         actions.extend(self.waiting.take_if(|_| !self.preview_builder.is_busy()).map(Action::from));
         self.confirmation_ui(ctx);
-        self.filing.dialog_ui(ctx, &mut self.document);
+        self.files.dialog_ui(ctx, &mut self.document);
         self.notices.ui(ui);
 
         if !actions.is_empty() {
@@ -171,11 +171,11 @@ impl App {
             ctx.request_repaint();
         }
         if is_closing {
-            self.filing.answer_close_request(ctx, &mut self.document);
+            self.files.answer_close_request(ctx, &mut self.document);
         }
         let is_typing = self.views.of(self.document.now.slot().recipe.kind()).is_mid_gesture(ctx);
         if !is_typing && ctx.dragged_id().is_none() && !ctx.input(|input| input.pointer.any_down()) {
-            self.document.settle();
+            self.document.end_gesture();
         }
         self.thumbnails.update(ctx);
         self.update_title(ctx);
@@ -184,21 +184,21 @@ impl App {
     /// eframe calls this before each frame, and in place of the frames of a window that cannot be seen.
     pub fn update_if_hidden(&mut self, ctx: &egui::Context) {
         if ctx.input(|input| input.viewport().visible()) == Some(false) {
-            self.filing.update_hidden(ctx, &mut self.document, &mut self.notices);
+            self.files.update_hidden(ctx, &mut self.document, &mut self.notices);
         }
     }
 
-    fn table_in_sight(&self) -> Option<WantedTable> {
+    fn visible_table(&self) -> Option<WantedTable> {
         let recipe = &self.document.now.slot().recipe;
-        let place = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
-        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(place)?.schema.clone() })
+        let index = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
+        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(index)?.schema.clone() })
     }
 
     fn update_background(&mut self, ctx: &egui::Context) {
         if std::mem::take(&mut self.document.is_new) {
             self.director.forget_training();
             self.views.forget();
-            self.document.unread.iter().for_each(|error| self.notices.error(error));
+            self.document.read_errors.iter().for_each(|error| self.notices.error(error));
             self.document
                 .on_disk
                 .iter()
@@ -208,7 +208,7 @@ impl App {
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
         self.preview_builder.update(ctx, &self.document.now);
-        self.document.stand_in = self.preview_builder.stand_in(&self.document.now);
+        self.document.fallback = self.preview_builder.fallback(&self.document.now);
         let (slot, effort) = (self.document.now.slot(), self.panels.effort);
         self.sampler.update(ctx, &slot.recipe, effort);
         self.tester.update(ctx, &slot.recipe, self.preview_builder.settled_level(), effort.runs);
@@ -225,8 +225,8 @@ impl App {
         self.preview_builder.is_busy()
             || self.sampler.is_busy()
             || self.thumbnails.is_busy()
-            || self.filing.is_busy()
-            || self.filing.is_guarding()
+            || self.files.is_busy()
+            || self.files.is_guarding()
             || self.tester.is_busy()
             || self.pack.is_busy()
             || self.directing.is_some()
@@ -257,7 +257,7 @@ impl App {
     }
 }
 
-/// Another seed than `old`, short enough to read out and to type.
+/// Returns a seed other than `old`, which is short enough to read out and to type.
 pub(crate) fn random_seed(old: u32) -> u32 {
     const SEEDS: u32 = 1_000_000;
     (old % SEEDS + rand::random_range(1..SEEDS)) % SEEDS

@@ -9,7 +9,7 @@ use levelwright_tools::project::KnownLevels;
 use levelwright_tools::rating::{self, Imported, LevelSource};
 
 use super::confirm::Confirmation;
-use super::{App, Directed, Sheet};
+use super::{App, Dialog, DirectorPick};
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::rpg::edit::NpcEdit;
 use crate::kinds::shooter::edit::{ShooterEdit, directed_slot};
@@ -21,7 +21,7 @@ use crate::model::export::Export;
 use crate::model::tab::Tab;
 use crate::model::task::Task;
 use crate::model::watch::Watch;
-use crate::panels::explore::aimed;
+use crate::panels::explore::with_target;
 use crate::panels::pack;
 use crate::panels::play::{Play, Replay};
 use crate::shell::files::{self, Leave};
@@ -38,23 +38,23 @@ impl App {
             }
             Action::Command(command) => self.run(command, ctx),
             Action::Edit(edit) => self.edit(edit),
-            Action::OpenRecipe(place) => self.document.now.open = place,
-            Action::Export(export) => self.filing.ask_to_export(export, &self.document),
+            Action::OpenRecipe(index) => self.document.now.open = index,
+            Action::Export(export) => self.files.ask_to_export(export, &self.document),
             Action::ExportPack(strictness) => {
-                self.filing.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
+                self.files.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
             }
-            Action::StopExportingPack => self.filing.stop_exporting_pack(),
+            Action::StopExportingPack => self.files.stop_exporting_pack(),
             Action::Import(level) => {
                 self.notices.status = self.import(vec![Level::clone(&level)], ctx).unwrap_or_default()
             }
-            Action::ImportTable => self.filing.ask_to_import(&self.document),
+            Action::ImportTable => self.files.ask_to_import(&self.document),
             Action::Watch(watch) => {
                 let start = self.views.of(watch.kind()).play_starter();
                 self.replay = start.map(|start| (Replay::start(ctx, watch, start), self.document.now.slot().clone()));
             }
             Action::Aim { key, band } => {
                 let slot = self.document.now.slot();
-                self.edit(Edit::SetGoal(aimed(&slot.goal, slot.recipe.schema(), key, band)));
+                self.edit(Edit::SetGoal(with_target(&slot.goal, slot.recipe.schema(), key, band)));
                 self.run(Command::Show(Tab::Tune), ctx);
             }
             Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
@@ -70,16 +70,16 @@ impl App {
         }
     }
 
-    /// Asks first, if the edit would drop hand edits.
+    /// Applies an edit, but asks first if it would drop hand edits.
     pub fn edit(&mut self, edit: impl Into<Edit>) {
         let edit = edit.into();
-        match edit.endangered_draft(&self.document.now, &self.on_screen()) {
+        match edit.draft_at_risk(&self.document.now, &self.on_screen()) {
             Some(slot) => self.confirmation = Some(Confirmation { edit, slot }),
-            None => self.edit_unasked(edit),
+            None => self.apply_edit(edit),
         }
     }
 
-    pub(super) fn edit_unasked(&mut self, edit: Edit) {
+    pub(super) fn apply_edit(&mut self, edit: Edit) {
         let screen = self.on_screen();
         self.notices.status.clear();
         let may_orphan = edit.removes_names(&self.document.now);
@@ -96,19 +96,19 @@ impl App {
         let (kept, recipe) = (&document.now.project.kept, &document.now.slot().recipe);
         let level = level.map(|level| kept.version_of(&level).cloned().unwrap_or(level));
         match command {
-            Command::New => self.filing.leave(ctx, Leave::New, &mut self.document),
-            Command::Open => self.filing.ask_to_open(document),
-            Command::OpenRecent(place) => {
-                files::recent(ctx).into_iter().nth(place).into_iter().for_each(|path| self.filing.open_later(path))
+            Command::New => self.files.leave(ctx, Leave::New, &mut self.document),
+            Command::Open => self.files.ask_to_open(document),
+            Command::OpenRecent(index) => {
+                files::recent(ctx).into_iter().nth(index).into_iter().for_each(|path| self.files.open_later(path))
             }
-            Command::ImportMap => self.filing.ask_for_map(document),
-            Command::Save => self.filing.save(ctx, document),
-            Command::SaveAs => self.filing.ask_to_save(document),
+            Command::ImportMap => self.files.ask_for_map(document),
+            Command::Save => self.files.save(ctx, document),
+            Command::SaveAs => self.files.ask_to_save(document),
             Command::ExportLevel => {
-                level.into_iter().for_each(|level| self.filing.ask_to_export(Export::Level(level), document));
+                level.into_iter().for_each(|level| self.files.ask_to_export(Export::Level(level), document));
             }
-            Command::ExportKept => self.filing.ask_to_export(Export::Kept(kept.clone()), document),
-            Command::ExportRecipe => self.filing.ask_to_export(Export::Recipe(recipe.clone()), document),
+            Command::ExportKept => self.files.ask_to_export(Export::Kept(kept.clone()), document),
+            Command::ExportRecipe => self.files.ask_to_export(Export::Recipe(recipe.clone()), document),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::Undo => self.document.undo(),
             Command::Redo => self.document.redo(),
@@ -120,11 +120,13 @@ impl App {
             Command::Direct(wanted) => {
                 let (recipe, seed) = (recipe.clone(), self.on_screen().seed);
                 self.directing = Some(Task::spawn(ctx, move |reporter| {
-                    reporter.send(recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| Directed {
-                        recipe,
-                        wanted,
-                        level,
-                    }));
+                    reporter.send(
+                        recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| DirectorPick {
+                            recipe,
+                            wanted,
+                            level,
+                        }),
+                    );
                 }));
             }
             Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
@@ -166,7 +168,7 @@ impl App {
                     locked: !recipe.settings().is_layer_locked(recipe.schema(), layer),
                 });
             }
-            Command::EditTable(place) => self.open_table = Some(place),
+            Command::EditTable(index) => self.open_table = Some(index),
             Command::UsePreset(name) => {
                 let count = document.now.project.slots.len();
                 self.edit(Edit::UsePreset(name));
@@ -189,15 +191,15 @@ impl App {
             Command::SmallerText => theme::enlarge(ctx, -1.0),
             Command::UsualText => ctx.set_zoom_factor(1.0),
             Command::Tour => (self.tour, self.page) = (Tour::At(0), Page::Workbench),
-            Command::Palette => self.sheet = Some(Sheet::Palette(Palette::default())),
-            Command::Help => self.sheet = Some(Sheet::Help),
+            Command::Palette => self.dialog = Some(Dialog::Palette(Palette::default())),
+            Command::Help => self.dialog = Some(Dialog::Help),
         }
     }
 
     pub(super) fn take_directed_level(&mut self) {
         match Task::poll(&mut self.directing).pop() {
-            Some(Ok(Directed { recipe, .. })) if recipe != self.document.now.slot().recipe => {}
-            Some(Ok(Directed { level, wanted, .. })) => {
+            Some(Ok(DirectorPick { recipe, .. })) if recipe != self.document.now.slot().recipe => {}
+            Some(Ok(DirectorPick { level, wanted, .. })) => {
                 self.edit(Edit::ShowSeed(level.seed));
                 if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
                     self.notices.status =
@@ -222,7 +224,7 @@ impl App {
         }
     }
 
-    /// Keeps levels that came from a file. It gives a sentence if one took a kept level's place.
+    /// Keeps levels that came from a file. Returns a notice if one of them replaced a kept level.
     fn import(&mut self, levels: Vec<Level>, ctx: &egui::Context) -> Option<String> {
         let kept = &self.document.now.project.kept;
         let replaced = levels.iter().filter(|level| !level.name.is_empty()).find_map(|level| {
@@ -235,13 +237,13 @@ impl App {
         notice
     }
 
-    /// Takes in a file. A project replaces this one, and anything else joins it.
+    /// Handles an opened file. A project replaces the open one, and anything else is added to it.
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
         let was_directing = std::mem::replace(&mut self.page, Page::Workbench) == Page::Director;
         let tab = self.tabs.get(&self.document.now.slot().recipe.kind()).copied();
         match opened {
-            Opened::Project(opened) => return self.filing.leave(ctx, Leave::Open(opened), &mut self.document),
+            Opened::Project(opened) => return self.files.leave(ctx, Leave::Open(opened), &mut self.document),
             Opened::Recipe(recipe) => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 self.edit(Edit::AddRecipe { name, recipe });
@@ -249,7 +251,7 @@ impl App {
             Opened::Levels(levels) => status = self.import(levels, ctx).unwrap_or(status),
             Opened::Map(map) => {
                 self.run(Command::Workbench(Kind::Dungeon), ctx);
-                self.sheet = Some(Sheet::Import(
+                self.dialog = Some(Dialog::Import(
                     Importer::new(*map, self.document.now.slot().recipe.clone(), &self.legend).into(),
                 ));
                 status.clear();
@@ -309,7 +311,7 @@ impl App {
                 self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
                 self.open_table
                     .into_iter()
-                    .for_each(|place| self.edit(Edit::SetTable { place, table: file.table.clone() }));
+                    .for_each(|index| self.edit(Edit::SetTable { index, table: file.table.clone() }));
                 if !self.document.now.slot().recipe.tables().contains(&file.table) {
                     status = format!("{} was not imported", path.display());
                 }

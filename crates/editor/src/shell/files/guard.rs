@@ -1,4 +1,4 @@
-//! What goes on unasked so that no work is lost: autosaving, and noticing that the project changed on disk.
+//! Automatic protection against lost work: autosaving, and noticing that the project changed on disk.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -13,36 +13,36 @@ use crate::model::document::{Document, State};
 use crate::model::task::Task;
 use crate::ui::notices::Notices;
 
-/// From the first change that no copy holds.
+/// The delay between the first change that no recovery copy holds and the autosave.
 const AUTOSAVE_SECONDS: f64 = 10.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Haste {
+pub(super) enum Timing {
     WhenDue,
-    /// The clock of a hidden window stands still.
+    /// The autosave does not wait, because the clock of a hidden window stands still.
     AtOnce,
 }
 
 #[derive(Default)]
-pub(super) struct Guard {
-    /// Where the copies go. With none there is no autosave.
+pub(super) struct WorkGuard {
+    /// The folder for recovery copies. If it is `None`, there is no autosave.
     root: Option<PathBuf>,
     recovery: Arc<Mutex<Option<Recovery>>>,
-    /// What the copy holds.
+    /// The project as it is in the recovery copy.
     copied: Option<Project>,
     /// Whether a crash now might leave a copy to recover.
-    is_on_offer: bool,
+    is_recoverable: bool,
     due: Option<f64>,
     writing: Option<Task<Error>>,
     searching: Option<Task<Abandoned>>,
-    /// It answers with the digest that it started from.
+    /// The check for changes on disk. It returns the digest that it started from, and the project that it found.
     checking: Option<Task<(u128, Box<OpenedProject>)>>,
-    /// Of the version on disk that the designer chose not to reload.
+    /// The digest of the version on disk that the designer chose not to reload.
     pub declined: Option<u128>,
     had_focus: bool,
 }
 
-impl Guard {
+impl WorkGuard {
     pub fn start(&mut self, ctx: &egui::Context, root: PathBuf) {
         self.root = Some(root.clone());
         self.searching = Some(Task::spawn(ctx, move |reporter| {
@@ -55,20 +55,20 @@ impl Guard {
         self.writing.is_some() || self.searching.is_some() || self.checking.is_some()
     }
 
-    /// Goes on with a copy that another editor left, until its work is saved or given up.
+    /// Takes over a recovery copy that another editor left, until its work is saved or discarded.
     pub fn adopt(&mut self, recovery: Recovery, work: &Project) {
         self.discard();
         *self.recovery.lock().unwrap_or_else(PoisonError::into_inner) = Some(recovery);
-        (self.copied, self.is_on_offer) = (Some(work.clone()), true);
+        (self.copied, self.is_recoverable) = (Some(work.clone()), true);
     }
 
-    /// Waits for a copy that is being written.
+    /// Deletes the recovery copy, after waiting for any write that is in progress.
     pub fn discard(&mut self) {
         (self.copied, self.due, self.writing) = (None, None, None);
         self.recovery.lock().unwrap_or_else(PoisonError::into_inner).take().into_iter().for_each(Recovery::discard);
     }
 
-    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices, haste: Haste) {
+    pub fn autosave(&mut self, ctx: &egui::Context, document: &Document, notices: &mut Notices, timing: Timing) {
         for error in Task::poll(&mut self.writing) {
             self.copied = None;
             notices.error(&format!("autosave failed: {error}"));
@@ -76,7 +76,7 @@ impl Guard {
         let Some(root) = self.root.clone().filter(|_| self.writing.is_none()) else { return };
         if !document.has_unsaved_work() {
             if let Some(recovery) = &*self.recovery.lock().unwrap_or_else(PoisonError::into_inner)
-                && std::mem::take(&mut self.is_on_offer)
+                && std::mem::take(&mut self.is_recoverable)
             {
                 recovery.withdraw();
             }
@@ -88,10 +88,10 @@ impl Guard {
         }
         let now = ctx.input(|input| input.time);
         let due = *self.due.get_or_insert(now + AUTOSAVE_SECONDS);
-        if now < due && haste == Haste::WhenDue {
+        if now < due && timing == Timing::WhenDue {
             return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
         }
-        (self.copied, self.due, self.is_on_offer) = (Some(document.now.project.clone()), None, true);
+        (self.copied, self.due, self.is_recoverable) = (Some(document.now.project.clone()), None, true);
         let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
         self.writing = Some(Task::spawn(ctx, move |reporter| {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
@@ -103,21 +103,20 @@ impl Guard {
         }));
     }
 
-    /// Returns once the copy is written.
+    /// Writes the recovery copy, and blocks until that is done.
     pub fn save_now(&mut self, document: &Document) {
         self.writing = None;
         if let Some(root) = &self.root {
             let mut slot = self.recovery.lock().unwrap_or_else(PoisonError::into_inner);
-            let _nobody_is_left_to_tell =
-                write_copy(&mut slot, root, &document.for_saving(), document.on_disk.as_ref());
+            let _cannot_be_reported = write_copy(&mut slot, root, &document.for_saving(), document.on_disk.as_ref());
         }
     }
 
-    /// The disk is looked at when the window gets the focus back, so an idle editor does nothing.
-    pub fn question(&mut self, ctx: &egui::Context, document: &Document) -> Option<Prompt> {
+    /// Returns a prompt to recover or reload. The disk is checked only on regaining focus, so an idle editor rests.
+    pub fn prompt(&mut self, ctx: &egui::Context, document: &Document) -> Option<Prompt> {
         let has_focus = ctx.input(|input| input.focused);
-        let is_back = !std::mem::replace(&mut self.had_focus, has_focus) && has_focus;
-        if let Some(on_disk) = document.on_disk.as_ref().filter(|_| is_back).cloned() {
+        let regained_focus = !std::mem::replace(&mut self.had_focus, has_focus) && has_focus;
+        if let Some(on_disk) = document.on_disk.as_ref().filter(|_| regained_focus).cloned() {
             self.checking = Some(Task::spawn(ctx, move |reporter| {
                 on_disk.changed_elsewhere().into_iter().for_each(|opened| reporter.send((on_disk.digest(), opened)));
             }));
@@ -128,8 +127,9 @@ impl Guard {
         }
         let (since, opened) = Task::poll(&mut self.checking).pop()?;
         self.checking = None;
-        let is_news = document.on_disk.as_ref()?.digest() == since && self.declined != Some(opened.on_disk.digest());
-        is_news.then_some(Prompt::Reload(opened))
+        let is_new_version =
+            document.on_disk.as_ref()?.digest() == since && self.declined != Some(opened.on_disk.digest());
+        is_new_version.then_some(Prompt::Reload(opened))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The writing that runs in the background, and what comes of it.
+//! The file writes that run in the background, and their outcomes.
 
 use std::path::PathBuf;
 
@@ -26,21 +26,21 @@ pub(super) enum Done {
     Opened(Result<(PathBuf, Opened), Error>),
     Saved(Project, OnDisk),
     Exported(PathBuf, LevelFormat),
-    /// With the write, so that it can be tried again.
+    /// A write that was refused. It is returned so that it can be tried again.
     Refused(Box<Write>, SaveError),
     Stopped,
     Crashed,
 }
 
 impl Done {
-    /// Silence after a panic would pass for a save that worked.
+    /// Runs `work`, and reports a panic as `Crashed`, because silence would look like a successful save.
     pub fn of(work: impl FnOnce() -> Self) -> Self {
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or(Self::Crashed)
     }
 }
 
 impl Write {
-    /// Only a pack heeds `cancel`.
+    /// Performs the write. Only a pack export checks `cancel`.
     pub fn run(self, overwrite: Overwrite, cancel: &Cancel) -> Done {
         let done = match &self {
             Self::Project(on_disk, state) => on_disk

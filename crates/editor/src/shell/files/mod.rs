@@ -15,7 +15,7 @@ use levelwright_tools::pack::{Destination, Strictness};
 use levelwright_tools::project::{Abandoned, OnDisk, OpenedProject, Project};
 use levelwright_tools::sheet::Sheet;
 
-use self::guard::{Guard, Haste};
+use self::guard::{Timing, WorkGuard};
 use self::job::{Done, Write};
 use self::path_dialog::{PathDialog, Purpose};
 use self::prompt::{Answer, Prompt};
@@ -33,32 +33,32 @@ pub(crate) enum Leave {
 }
 
 #[derive(Default)]
-pub(crate) struct Filing {
-    /// It stays open until its work has succeeded, so that a wrong path can be mended.
+pub(crate) struct FileManager {
+    /// The path dialog stays open until its work has succeeded, so that a wrong path can be corrected.
     dialog: Option<PathDialog>,
-    /// Asked on top of the dialog.
-    question: Option<Prompt>,
+    /// A prompt that is shown on top of the dialog.
+    prompt: Option<Prompt>,
     task: Option<Task<Done>>,
     task_is_pack: bool,
-    /// What to do once the project is saved.
+    /// The way to leave the project once it is saved.
     leaving: Option<Leave>,
-    /// What to do once the work in hand is done, whose result belongs to the project that is open now.
-    parked: Option<Leave>,
-    guard: Guard,
+    /// The way to leave once the running task is done, since its result belongs to the project that is open now.
+    deferred_leave: Option<Leave>,
+    guard: WorkGuard,
     saves_again: bool,
     may_close: bool,
     /// Files to open once other work has finished.
     waiting: Vec<PathBuf>,
     last_export: Option<(PathBuf, LevelFormat)>,
-    /// How many have been written.
+    /// The number of exports that have been written.
     pub exports: usize,
-    /// The table whose window is open. It takes any CSV file.
-    pub table_in_sight: Option<WantedTable>,
+    /// The table whose window is open. Any CSV file that is opened is imported into it.
+    pub visible_table: Option<WantedTable>,
 }
 
-impl Filing {
+impl FileManager {
     pub fn has_dialog(&self) -> bool {
-        self.dialog.is_some() || self.question.is_some()
+        self.dialog.is_some() || self.prompt.is_some()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -73,8 +73,8 @@ impl Filing {
         self.task.iter().filter(|_| self.task_is_pack).for_each(Task::ask_to_stop);
     }
 
-    /// Unsaved work is copied to a folder under `root`, and whatever an earlier editor left there is offered.
-    pub fn guard(&mut self, ctx: &egui::Context, root: PathBuf) {
+    /// Starts copying unsaved work to a folder under `root`, and offers to recover what an earlier editor left there.
+    pub fn start_autosave(&mut self, ctx: &egui::Context, root: PathBuf) {
         self.guard.start(ctx, root);
     }
 
@@ -92,7 +92,7 @@ impl Filing {
     }
 
     pub fn ask_to_import(&mut self, document: &Document) {
-        let Some(table) = self.table_in_sight.clone() else { return };
+        let Some(table) = self.visible_table.clone() else { return };
         let folder = self.last_export.as_ref().map_or_else(|| document.folder(), |(folder, _)| folder.clone());
         self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
     }
@@ -127,7 +127,7 @@ impl Filing {
 
     pub fn save(&mut self, ctx: &egui::Context, document: &Document) {
         match &document.on_disk {
-            // Two saves at once would each take the other's files for a stranger's.
+            // Two saves at once would each mistake the other's files for an outside change.
             Some(_) if self.task.is_some() => self.saves_again = true,
             Some(on_disk) => {
                 self.write(ctx, Write::Project(on_disk.clone(), document.for_saving()), Overwrite::OnlyOurs)
@@ -148,13 +148,14 @@ impl Filing {
             _ => None,
         };
         self.task_is_pack = false;
-        let in_sight = self.table_in_sight.clone();
+        let visible_table = self.visible_table.clone();
         let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
             for path in paths {
                 let open = |path: PathBuf| {
                     Done::Opened(
-                        match asked_for.as_ref().or(in_sight.as_ref().filter(|_| Sheet::is_named_like_one(&path))) {
+                        match asked_for.as_ref().or(visible_table.as_ref().filter(|_| Sheet::is_named_like_one(&path)))
+                        {
                             _ if wants_map => Map::load(&path).map(|map| Opened::Map(map.into())),
                             Some(table) => table.load(&path).map(Opened::Table),
                             None => files::open(&path),
@@ -167,12 +168,12 @@ impl Filing {
         }));
     }
 
-    /// Asks first, if that would lose work.
+    /// Leaves the open project, but asks first if that would lose work.
     pub fn leave(&mut self, ctx: &egui::Context, leave: Leave, document: &mut Document) {
         if self.is_busy() {
-            self.parked = Some(leave);
+            self.deferred_leave = Some(leave);
         } else if document.has_unsaved_work() {
-            self.question = Some(Prompt::Unsaved(leave));
+            self.prompt = Some(Prompt::Unsaved(leave));
         } else {
             self.leave_now(ctx, leave, document);
         }
@@ -197,7 +198,7 @@ impl Filing {
                 match origin {
                     Some(origin) => {
                         let origin = Document::of(*origin);
-                        document.unread = origin.unread;
+                        document.read_errors = origin.read_errors;
                         origin
                             .on_disk
                             .into_iter()
@@ -210,7 +211,7 @@ impl Filing {
         ctx.request_repaint();
     }
 
-    /// Takes in finished work and dropped files. Returns the files just read.
+    /// Handles finished work and dropped files. Returns the files that were just read.
     pub fn update(
         &mut self,
         ctx: &egui::Context,
@@ -230,7 +231,7 @@ impl Filing {
                     document.mark_saved(project, on_disk);
                     self.dialog = None;
                     match self.leaving.take() {
-                        // It was read before this save, which may have changed it.
+                        // The project was read before this save, which may have changed it, so it is read again.
                         Some(Leave::Open(opened)) => self.waiting.push(opened.on_disk.path().to_owned()),
                         Some(leave) => self.leave(ctx, leave, document),
                         None => {}
@@ -243,7 +244,7 @@ impl Filing {
                     self.dialog = None;
                 }
                 Done::Refused(write, SaveError::WouldOverwrite(paths)) => {
-                    self.question = Some(Prompt::Overwrite(write, paths))
+                    self.prompt = Some(Prompt::Overwrite(write, paths))
                 }
                 Done::Opened(Err(error)) | Done::Refused(_, SaveError::Failed(error)) => self.fail(&error, notices),
                 Done::Stopped => notices.status = "The export was stopped".to_owned(),
@@ -254,22 +255,22 @@ impl Filing {
         }
 
         if !self.may_close {
-            self.guard.autosave(ctx, document, notices, Haste::WhenDue);
+            self.guard.autosave(ctx, document, notices, Timing::WhenDue);
         }
-        if !self.is_busy() && self.question.is_none() {
-            self.question = self.guard.question(ctx, document);
+        if !self.is_busy() && self.prompt.is_none() {
+            self.prompt = self.guard.prompt(ctx, document);
         }
-        if !self.is_busy() && self.question.is_none() {
+        if !self.is_busy() && self.prompt.is_none() {
             if std::mem::take(&mut self.saves_again) {
                 self.save(ctx, document);
-            } else if let Some(leave) = self.parked.take() {
+            } else if let Some(leave) = self.deferred_leave.take() {
                 self.leave(ctx, leave, document);
             }
         }
         self.waiting.extend(
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>()),
         );
-        if !self.waiting.is_empty() && !self.is_busy() && self.question.is_none() {
+        if !self.waiting.is_empty() && !self.is_busy() && self.prompt.is_none() {
             let paths = std::mem::take(&mut self.waiting);
             match &mut self.dialog {
                 Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
@@ -281,12 +282,12 @@ impl Filing {
         read
     }
 
-    /// For a window that is covered or minimised, and so draws no frames. It autosaves, and comes forward to ask before it closes.
+    /// Updates a covered or minimised window, which draws no frames. It autosaves, and is raised to ask before closing.
     pub fn update_hidden(&mut self, ctx: &egui::Context, document: &mut Document, notices: &mut Notices) {
         if self.may_close {
             return;
         }
-        self.guard.autosave(ctx, document, notices, Haste::AtOnce);
+        self.guard.autosave(ctx, document, notices, Timing::AtOnce);
         if ctx.input(|input| input.viewport().close_requested()) {
             if self.is_busy() || document.has_unsaved_work() {
                 let attention = ViewportCommand::RequestUserAttention(egui::UserAttentionType::Critical);
@@ -298,7 +299,7 @@ impl Filing {
         }
     }
 
-    /// For an end that nobody was asked about, such as logging out. Unsaved work is offered at the next start.
+    /// Autosaves at an exit that had no prompt, such as logging out. The work is offered at the next start.
     pub fn on_exit(&mut self, document: &Document) {
         if !self.may_close && document.has_unsaved_work() {
             self.guard.save_now(document);
@@ -316,7 +317,7 @@ impl Filing {
     }
 
     fn fail(&mut self, error: &Error, notices: &mut Notices) {
-        self.parked = None;
+        self.deferred_leave = None;
         match &mut self.dialog {
             Some(dialog) => dialog.error = Some(crate::ui::widgets::sentence(error)),
             None => {
@@ -327,9 +328,9 @@ impl Filing {
     }
 
     pub fn dialog_ui(&mut self, ctx: &egui::Context, document: &mut Document) {
-        if let Some(question) = self.question.take() {
-            match (question.ui(ctx, document), question) {
-                (None, question) => self.question = Some(question),
+        if let Some(prompt) = self.prompt.take() {
+            match (prompt.ui(ctx, document), prompt) {
+                (None, prompt) => self.prompt = Some(prompt),
                 (Some(Answer::Save), Prompt::Unsaved(leave)) => {
                     self.leaving = Some(leave);
                     self.save(ctx, document);
@@ -346,7 +347,7 @@ impl Filing {
             return;
         }
         let is_busy = self.is_busy();
-        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.table_in_sight.clone()) };
+        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.visible_table.clone()) };
         match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
@@ -370,15 +371,15 @@ impl Filing {
     }
 }
 
-/// The projects that were opened or saved, the latest first.
+/// Returns the projects that were opened or saved, with the latest first.
 pub(crate) fn recent(ctx: &egui::Context) -> Vec<PathBuf> {
     ctx.data_mut(|data| data.get_persisted(egui::Id::unique("recent projects"))).unwrap_or_default()
 }
 
 fn remember(ctx: &egui::Context, path: &Path) {
-    const MOST: usize = 6;
+    const MAX: usize = 6;
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let others = recent(ctx).into_iter().filter(|other| *other != path);
-    let paths: Vec<PathBuf> = [path.clone()].into_iter().chain(others).take(MOST).collect();
+    let paths: Vec<PathBuf> = [path.clone()].into_iter().chain(others).take(MAX).collect();
     ctx.data_mut(|data| data.insert_persisted(egui::Id::unique("recent projects"), paths));
 }

@@ -1,5 +1,5 @@
-//! Asking for a path. It can be typed or dropped, because the system's file dialog is missing on
-//! some desktops, and says so no differently than it says Cancel.
+//! The dialog that asks for a path. The path can be typed or dropped, because some desktops have no system
+//! file dialog, and a missing one cannot be told from a cancelled one.
 
 use std::path::{Path, PathBuf};
 
@@ -7,7 +7,7 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Id, Key, Label, LayerId, Modal, Order, TextEdit, Ui};
 use levelwright_tools::files::{LevelFormat, WantedTable};
 
-use crate::model::export::{Export, ends_in};
+use crate::model::export::{Export, has_extension};
 use crate::model::task::Task;
 use crate::ui::{theme, widgets};
 
@@ -57,17 +57,17 @@ impl PathDialog {
         if let Purpose::Export(export) = &self.purpose { export.formats() } else { Vec::new() }
     }
 
-    fn endings(&self) -> &'static [&'static str] {
-        if let Purpose::Export(export) = &self.purpose { export.endings() } else { &[] }
+    fn extensions(&self) -> &'static [&'static str] {
+        if let Purpose::Export(export) = &self.purpose { export.extensions() } else { &[] }
     }
 
-    /// Takes a dropped path. A folder keeps the file name that was typed.
+    /// Uses a dropped path. If it is a folder, the file name that was typed is kept.
     pub fn point_at(&mut self, dropped: &Path) {
         let name = Path::new(&self.typed).file_name().filter(|_| dropped.is_dir() && !self.wants_folder());
         self.typed = name.map_or(dropped.to_owned(), |name| dropped.join(name)).display().to_string();
     }
 
-    /// What was typed, as a shell would take it, with the format's extension if it lacks one.
+    /// Returns the typed path without quotes, with `~` expanded, and with the format's extension if it lacks one.
     fn path(&self) -> PathBuf {
         let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
         let mut path = match (typed.strip_prefix("~"), std::env::home_dir()) {
@@ -79,8 +79,8 @@ impl PathDialog {
             | Purpose::Import(_)
             | Purpose::ImportMap
             | Purpose::Export(Export::Kept(_) | Export::Folder { .. }) => {}
-            _ if self.endings().iter().any(|ending| ends_in(&path, ending)) => {}
-            _ if !self.endings().is_empty() => drop(path.add_extension(self.endings()[0])),
+            _ if self.extensions().iter().any(|extension| has_extension(&path, extension)) => {}
+            _ if !self.extensions().is_empty() => drop(path.add_extension(self.extensions()[0])),
             _ if LevelFormat::of(&path) == Some(self.format) => {}
             _ => drop(path.add_extension(self.format.extension())),
         }
@@ -122,8 +122,8 @@ impl PathDialog {
             let entered = ui.horizontal(|ui| self.path_ui(ui)).inner;
             if !self.formats().is_empty() {
                 ui.horizontal(|ui| self.formats_ui(ui));
-            } else if self.endings().len() > 1 {
-                ui.horizontal(|ui| self.endings_ui(ui));
+            } else if self.extensions().len() > 1 {
+                ui.horizontal(|ui| self.extensions_ui(ui));
             }
             if let Some(error) = &self.error {
                 ui.add(
@@ -196,19 +196,18 @@ impl PathDialog {
         }
     }
 
-    /// The path's extension is the choice, so the two cannot disagree.
-    fn endings_ui(&mut self, ui: &mut Ui) {
+    /// Draws the format buttons, which only change the path's extension, so that the two cannot disagree.
+    fn extensions_ui(&mut self, ui: &mut Ui) {
         ui.weak("Format");
         let path = self.path();
-        for ending in self.endings() {
-            if ui.selectable_label(ends_in(&path, ending), ending.to_uppercase()).clicked() {
-                self.typed = path.with_extension(ending).display().to_string();
+        for extension in self.extensions() {
+            if ui.selectable_label(has_extension(&path, extension), extension.to_uppercase()).clicked() {
+                self.typed = path.with_extension(extension).display().to_string();
             }
         }
     }
 
-    /// The dialog is made here, since some systems want that on the window's thread, and awaited
-    /// on another.
+    /// Opens the system's dialog. Some systems need it created on the window's thread, so only the wait is moved off.
     fn browse(&mut self, ctx: &egui::Context) {
         let path = self.path();
         let folder = if self.typed.ends_with(std::path::is_separator) {
@@ -232,7 +231,7 @@ impl PathDialog {
     }
 }
 
-/// While a file is dragged over the window, says what dropping it will do.
+/// Shows what dropping a file will do, while one is dragged over the window.
 pub(super) fn drop_hint_ui(ctx: &egui::Context, table: Option<WantedTable>) {
     if ctx.input(|input| input.raw.hovered_files.is_empty()) {
         return;

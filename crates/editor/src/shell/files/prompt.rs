@@ -1,4 +1,4 @@
-//! The questions that stand between a click and lost work.
+//! The prompts that ask for confirmation before work could be lost.
 
 use std::path::PathBuf;
 
@@ -14,15 +14,15 @@ pub(super) enum Prompt {
     Unsaved(Leave),
     Overwrite(Box<Write>, Vec<PathBuf>),
     Recover(Box<Abandoned>),
-    /// With the project as it now is on disk.
+    /// The project has changed on disk, and this is the new version.
     Reload(Box<OpenedProject>),
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Answer {
-    /// Save, recover, or keep what is open.
+    /// The safe choice, which saves, recovers, or keeps what is open.
     Save,
-    /// Discard, overwrite, or reload.
+    /// The destructive choice, which discards, overwrites, or reloads.
     GoAhead,
     Cancel,
 }

@@ -1,4 +1,4 @@
-//! The editor has four floors, and no import points up.
+//! The editor has four layers, and no layer imports from one above it.
 
 use std::path::Path;
 
@@ -13,7 +13,7 @@ fn sources(folder: &Path) -> Vec<(String, String)> {
 }
 
 #[test]
-fn no_floor_imports_one_above_it_and_only_a_games_own_folder_names_that_game() {
+fn no_layer_imports_one_above_it_and_only_a_games_own_folder_names_that_game() {
     const GAMES: [&str; 4] = ["shooter", "platformer", "defence", "rpg"];
     let games_but = |own: &str| -> Vec<String> {
         let others = GAMES.iter().filter(|&&game| game != own);
@@ -24,12 +24,12 @@ fn no_floor_imports_one_above_it_and_only_a_games_own_folder_names_that_game() {
         ("model", &["panels", "kinds", "shell"]),
         ("panels", &["kinds", "shell"]),
     ];
-    let shared = shared.map(|(floor, above)| (floor.to_owned(), above, games_but("")));
+    let shared = shared.map(|(layer, above)| (layer.to_owned(), above, games_but("")));
     let kinds = GAMES.map(|game| (format!("kinds/{game}"), &["shell"][..], games_but(game)));
     for (folder, above, games) in shared.into_iter().chain(kinds) {
         let files = sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(folder));
         assert!(!files.is_empty());
-        for forbidden in above.iter().map(|floor| format!("crate::{floor}")).chain(games) {
+        for forbidden in above.iter().map(|layer| format!("crate::{layer}")).chain(games) {
             let found: Vec<_> =
                 files.iter().filter(|(_, text)| text.contains(&forbidden)).map(|(path, _)| path).collect();
             assert!(found.is_empty(), "{found:?} use {forbidden}");
