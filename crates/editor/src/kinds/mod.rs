@@ -52,7 +52,7 @@ impl Views {
         self.views.values_mut().for_each(|view| view.notice_edit());
     }
 
-    /// Drops what they selected and began in the project before.
+    /// Drops every view, with its selection and its background work, when another project is opened.
     pub fn forget(&mut self) {
         self.views.clear();
     }

@@ -7,7 +7,7 @@ use levelwright_defence::{Balance, WavesGenerator};
 use levelwright_tools::files::csv::PlotData;
 
 use super::colour_of;
-use super::trainer::{Standing, WaveTrainer};
+use super::trainer::{DirectorStatus, WaveTrainer};
 use crate::model::context::FrameContext;
 use crate::ui::{figure, theme};
 
@@ -22,9 +22,11 @@ struct Bar<'a> {
 
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, trainer: &WaveTrainer) {
     let Some(director) = context.recipe().wave_director() else { return };
-    let preview_builder = trainer.run().filter(|_| trainer.is_running()).and_then(|run| run.progress.as_ref());
-    let (now, is_outdated) = preview_builder
-        .map_or((&director.0.balance, trainer.standing() != Standing::Current), |progress| (&progress.balance, false));
+    let live = trainer.run().filter(|_| trainer.is_running()).and_then(|run| run.progress.as_ref());
+    let (now, is_outdated) = live
+        .map_or((&director.0.balance, trainer.status() != DirectorStatus::Current), |progress| {
+            (&progress.balance, false)
+        });
     let run = trainer.run().filter(|_| !is_outdated);
     let before = run.and_then(|run| run.before.as_ref());
     let offers: Vec<_> = context
@@ -87,10 +89,10 @@ fn bars_ui(ui: &mut Ui, title: &str, bars: &[Bar]) {
             names.text(row.left_center(), Align2::LEFT_CENTER, bar.name, theme::small_font(), colours.text);
             ui.painter().rect_filled(track, 2, colours.sunken);
             ui.painter().rect_filled(track.with_max_x(end(bar.value)), 2, bar.colour);
-            let mut figure = format!("{}{}", short(bar.value), bar.unit);
+            let mut figure = format!("{}{}", one_decimal(bar.value), bar.unit);
             if let Some(before) = bar.before {
                 ui.painter().vline(end(before), row.y_range(), Stroke::new(2.0, colours.text));
-                figure += &format!(", was {}{}", short(before), bar.unit);
+                figure += &format!(", was {}{}", one_decimal(before), bar.unit);
             }
             ui.painter().text(
                 track.right_center() + vec2(6.0, 0.0),
@@ -105,7 +107,7 @@ fn bars_ui(ui: &mut Ui, title: &str, bars: &[Bar]) {
     });
 }
 
-fn short(value: f64) -> String {
+fn one_decimal(value: f64) -> String {
     rounded((value * 10.0).round() / 10.0)
 }
 
@@ -117,7 +119,7 @@ fn findings_ui(ui: &mut Ui, balance: &Balance, is_outdated: bool, trial: Option<
             }
             balance.findings().iter().for_each(|finding| drop(ui.label(finding.replace('`', ""))));
             let figures = trial.map(|Trial { director, even, random, best_fixed, search, layouts }| {
-                let [director, even, random, best_fixed, search] = [director, even, random, best_fixed, search].map(short);
+                let [director, even, random, best_fixed, search] = [director, even, random, best_fixed, search].map(one_decimal);
                 format!(" In a separate trial on {layouts} layouts, its waves cover {director}%, against {even}% for even priorities, {random}% for random ones, {best_fixed}% for the best fixed ones and {search}% for a search on each layout.")
             });
             ui.label(theme::note(format!("Simulated on layouts that the director was not trained on.{}", figures.unwrap_or_default())));

@@ -10,7 +10,7 @@ use crate::ui::camera::Camera;
 use crate::ui::symbols::Symbol;
 use crate::ui::theme;
 
-/// These are in tiles.
+/// The sizes of the road, a slot and a unit are in tiles.
 const ROAD_WIDTH: f32 = 0.8;
 const SLOT_SIZE: f32 = 0.92;
 const UNIT_SIZE: f32 = 0.62;
@@ -23,18 +23,18 @@ pub(super) struct Board<'a> {
     colours: &'static theme::Colours,
 }
 
-fn position([x, y]: [f64; 2]) -> Pos2 {
+fn to_pos2([x, y]: [f64; 2]) -> Pos2 {
     pos2(x as f32, y as f32)
 }
 
-/// Round the path and the slots, in tiles.
+/// The bounding box of the path and the slots, in tiles, grown by `margin`.
 pub(super) fn bounds(world: &World, margin: f32) -> Rect {
-    let places: Vec<Pos2> = world.lane.path.iter().chain(&world.lane.slots).copied().map(position).collect();
-    Rect::from_points(&places).expand(margin)
+    let points: Vec<Pos2> = world.lane.path.iter().chain(&world.lane.slots).copied().map(to_pos2).collect();
+    Rect::from_points(&points).expand(margin)
 }
 
 impl<'a> Board<'a> {
-    /// Fills the space that is left in `ui`.
+    /// Creates a board that fills the space left in `ui`.
     pub fn new(ui: &mut Ui, world: &'a World, bounds: Rect, camera: &mut Camera) -> Self {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Lane"));
@@ -43,16 +43,16 @@ impl<'a> Board<'a> {
         Self { world, painter, response, to_screen, colours: theme::colours(ui.ctx()) }
     }
 
-    pub fn point(&self, place: [f64; 2]) -> Pos2 {
-        self.to_screen * position(place)
+    pub fn point(&self, position: [f64; 2]) -> Pos2 {
+        self.to_screen * to_pos2(position)
     }
 
-    pub fn place(&self, point: Pos2) -> [f64; 2] {
+    pub fn to_tiles(&self, point: Pos2) -> [f64; 2] {
         let Pos2 { x, y } = self.to_screen.inverse() * point;
         [x.into(), y.into()]
     }
 
-    /// In points.
+    /// The side of one tile on screen, in points.
     pub fn tile(&self) -> f32 {
         self.to_screen.scaling
     }
@@ -130,17 +130,16 @@ impl<'a> Board<'a> {
         );
     }
 
-    /// Each type of unit keeps to its own side of the road, so that they pass each other in sight.
-    fn spot(&self, walker: &Walker, blend: f32) -> Pos2 {
+    /// Returns a unit's point on screen. Unit types are offset sideways, so that they stay visible when they pass.
+    fn walker_point(&self, walker: &Walker, blend: f32) -> Pos2 {
         let aside = (walker.unit % 3) as f32 - 1.0;
         self.on_path(walker.along - walker.stride * f64::from(1.0 - blend)) + Vec2::splat(0.13 * aside * self.tile())
     }
 
-    /// Where units die.
-    pub fn paint_graves(&self, ui: &Ui, fallen: &[Walker]) {
+    pub fn paint_deaths(&self, ui: &Ui, fallen: &[Walker]) {
         for walker in fallen {
             self.painter.circle_filled(
-                self.spot(walker, 1.0),
+                self.walker_point(walker, 1.0),
                 (0.085 * self.tile()).max(1.5),
                 colour_of(ui, walker.unit).gamma_multiply(0.75),
             );
@@ -158,7 +157,7 @@ impl<'a> Board<'a> {
         }
         for walker in battle.walkers.iter().rev() {
             let (unit, centre, colour) =
-                (&self.world.units[walker.unit], self.spot(walker, blend), colour_of(ui, walker.unit));
+                (&self.world.units[walker.unit], self.walker_point(walker, blend), colour_of(ui, walker.unit));
             if unit.aura > 0.0 {
                 self.painter.circle_stroke(
                     centre,
@@ -168,11 +167,11 @@ impl<'a> Board<'a> {
             }
             let rect = Rect::from_center_size(centre, Vec2::splat((UNIT_SIZE * tile).max(6.0)));
             symbol_of(&unit.icon).paint(&self.painter, rect, colour);
-            let whole = (unit.health + unit.shield) as f32;
+            let full_health = (unit.health + unit.shield) as f32;
             if walker.health + walker.shield < unit.health + unit.shield {
                 let bar =
                     Align2::CENTER_BOTTOM.anchor_size(rect.center_top() - vec2(0.0, 1.0), vec2(rect.width(), 2.5));
-                let part = |amount: f64| bar.with_max_x(bar.left() + bar.width() * amount as f32 / whole);
+                let part = |amount: f64| bar.with_max_x(bar.left() + bar.width() * amount as f32 / full_health);
                 self.painter.rect_filled(bar, 0, self.colours.sunken);
                 self.painter.rect_filled(part(walker.health + walker.shield), 0, self.colours.accent);
                 self.painter.rect_filled(part(walker.health), 0, theme::colour(self.colours.content.health));

@@ -1,4 +1,4 @@
-//! Wave by wave: the target beside what was predicted and simulated, the budget, the leaks and the money.
+//! The Curves panel: each wave's target, predicted and simulated result, budget, leaks and money.
 
 use std::sync::Arc;
 
@@ -16,36 +16,35 @@ use crate::model::query::Query;
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::{figure, theme, widgets};
 
-/// Of each bot.
-const RUNS: u32 = 3;
-/// In points. The range in reach is drawn for a wave that misses by more.
-const PLAIN_MISS: f64 = 6.0;
-/// The least width of the panel at which each key fits beside its title.
-const KEYS_BESIDE_TITLES: f32 = 960.0;
+const RUNS_PER_BOT: u32 = 3;
+/// A wave whose prediction misses its target by more percentage points than this has its reachable range drawn.
+const MISS_THRESHOLD: f64 = 6.0;
+/// In a narrower panel than this, in points, each legend goes below its title.
+const INLINE_LEGEND_WIDTH: f32 = 960.0;
 const REFERENCE: &str = "with the reference bot";
 const BOTS: &str = "bot-played, by those that are left";
 
 #[derive(Default)]
 pub(super) struct CurvesPanel {
-    pub bots: Query<(ContentHash, Inputs), Vec<Played>>,
-    /// Where the pointer was in the last frame of a drag, in a chart's values.
-    pen: Option<[f64; 2]>,
-    /// The top of the axis that is being drawn on, which must not move under the pointer.
-    held_top: Option<f64>,
+    pub bots: Query<(ContentHash, Inputs), Vec<WaveMeans>>,
+    /// The pointer's position in the previous frame of a drag, in the chart's units.
+    last_drag: Option<[f64; 2]>,
+    /// The top of the axis is frozen during a drag, so that the chart does not move under the pointer.
+    frozen_top: Option<f64>,
 }
 
-/// The mean of the bots' plays of one wave, over those that met it.
+/// The bots' mean results for one wave, over the plays that reached it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Played {
+pub(super) struct WaveMeans {
     plays: f64,
     reading: f64,
     leaks: f64,
 }
 
-fn play(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<Vec<Played>> {
+fn play_with_bots(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<Vec<WaveMeans>> {
     let (generator, schedule) = (recipe.generator::<WavesGenerator>().ok()?, level.content.as_schedule()?);
-    let mut waves = vec![Played::default(); schedule.waves.len()];
-    for (bot, run) in (0..generator.bot_names().count()).flat_map(|bot| (0..RUNS).map(move |run| (bot, run))) {
+    let mut waves = vec![WaveMeans::default(); schedule.waves.len()];
+    for (bot, run) in (0..generator.bot_names().count()).flat_map(|bot| (0..RUNS_PER_BOT).map(move |run| (bot, run))) {
         let (game, mut lost) = (generator.game_of(schedule, bot, PlaySeed { seed: level.seed, run }, cancel), 0);
         for (wave, tally) in waves.iter_mut().zip(&game.tallies) {
             wave.plays += 1.0;
@@ -59,11 +58,10 @@ fn play(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<Vec<Played>> 
 
 struct Line {
     name: &'static str,
-    /// Where its figures come from, to follow one of them.
+    /// A phrase that follows a value in the tooltip, and says where the value comes from.
     source: &'static str,
     colour: Color32,
     style: Style,
-    /// For each wave.
     values: Vec<Option<f64>>,
 }
 
@@ -103,9 +101,8 @@ struct Plot {
     title: &'static str,
     unit: &'static str,
     lines: Vec<Line>,
-    /// Whether it is in the target's terms, which go up to 100.
     is_percent: bool,
-    /// If its first line can be drawn.
+    /// The curve that dragging on the plot edits, if any. It is the plot's first line.
     shape: Option<Drawable>,
 }
 
@@ -114,10 +111,10 @@ impl Plot {
         let headings = self.lines.iter().map(|line| format!("{} ({})", widgets::sentence(&line.name), self.unit));
         (0..self.lines[0].values.len()).fold(
             PlotData::new(["Wave".to_owned()].into_iter().chain(headings)),
-            |rows, place| {
+            |rows, wave_index| {
                 let values =
-                    self.lines.iter().map(|line| line.values.get(place).copied().flatten().unwrap_or(f64::NAN));
-                rows.and(&[&(place + 1).to_string()], values)
+                    self.lines.iter().map(|line| line.values.get(wave_index).copied().flatten().unwrap_or(f64::NAN));
+                rows.and(&[&(wave_index + 1).to_string()], values)
             },
         )
     }
@@ -130,7 +127,7 @@ enum Drawable {
 }
 
 impl Drawable {
-    /// Of the parameter that says whether it was drawn.
+    /// The key of the parameter that says whether this curve is drawn by hand.
     fn key(self) -> &'static str {
         match self {
             Self::Target => "target_shape",
@@ -162,7 +159,7 @@ impl CurvesPanel {
         };
         self.bots.ask(ui.ctx(), (level.content_hash, context.recipe().inputs().clone()), || {
             let (recipe, level) = (context.recipe().clone(), Arc::clone(level));
-            move |cancel: &_| play(&recipe, &level, cancel).unwrap_or_default()
+            move |cancel: &_| play_with_bots(&recipe, &level, cancel).unwrap_or_default()
         });
         let (size, gap) = (ui.available_size(), 16.0);
         ui.horizontal_top(|ui| {
@@ -172,7 +169,7 @@ impl CurvesPanel {
                     vec2((size.x - 3.0 * gap) * share, size.y),
                     egui::Layout::top_down(egui::Align::Min),
                     |ui| {
-                        heading_ui(ui, context, &plot, size.x < KEYS_BESIDE_TITLES, actions);
+                        heading_ui(ui, context, &plot, size.x < INLINE_LEGEND_WIDTH, actions);
                         let drawn = self.chart_ui(ui, &plot, schedule, selected);
                         actions.extend(plot.shape.zip(drawn).map(|(shape, drawn)| shape.edit(&drawn).into()));
                     },
@@ -183,11 +180,11 @@ impl CurvesPanel {
 
     fn plots(&self, ui: &Ui, context: &FrameContext, schedule: &Schedule) -> [Plot; 4] {
         let (colours, waves) = (theme::colours(ui.ctx()), || schedule.waves.iter());
-        let played = |value: fn(&Played) -> f64| {
+        let played = |value: fn(&WaveMeans) -> f64| {
             let known = self.bots.answer.iter().flatten().take(schedule.waves.len());
             known.map(move |wave| (wave.plays > 0.0).then(|| value(wave)))
         };
-        // What is being drawn is in the recipe before it is in the level.
+        // A curve that is being drawn reaches the recipe before the level is rebuilt, so the recipe's is shown.
         let (pacing, own) = (
             Params::read(&mut context.screen.values.iter().copied()).pacing,
             context.recipe().own::<WaveInputs>().ok(),
@@ -258,13 +255,13 @@ impl CurvesPanel {
         ]
     }
 
-    /// Returns the first line as it has just been drawn.
+    /// Returns the new values of the first line, if a drag changed them in this frame.
     fn chart_ui(&mut self, ui: &mut Ui, plot: &Plot, schedule: &Schedule, selected: &mut usize) -> Option<Vec<f64>> {
         let most =
             plot.lines.iter().flat_map(|line| &line.values).flatten().fold(0.0, |most: f64, &value| most.max(value));
-        let roomy = if plot.is_percent { most.max(100.0) } else { (most * 1.25).max(2.0) };
+        let fitted_top = if plot.is_percent { most.max(100.0) } else { (most * 1.25).max(2.0) };
         let id = egui::Id::unique(("pen", plot.title));
-        let top = self.held_top.filter(|_| ui.ctx().is_being_dragged(id)).unwrap_or(roomy);
+        let top = self.frozen_top.filter(|_| ui.ctx().is_being_dragged(id)).unwrap_or(fitted_top);
         let chart = Chart::ui(
             ui,
             &format!("{} by wave", plot.title),
@@ -292,28 +289,28 @@ impl CurvesPanel {
         );
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, format!("{} curve", plot.title)));
         let pointer = response.interact_pointer_pos().or(response.hover_pos())?;
-        let place = wave_at(&chart, pointer, schedule);
+        let wave_index = wave_at(&chart, pointer, schedule);
         if !response.dragged() {
-            *selected = if response.clicked() { place } else { *selected };
+            *selected = if response.clicked() { wave_index } else { *selected };
             let cursor = if plot.shape.is_some() { CursorIcon::Crosshair } else { CursorIcon::Default };
-            response.on_hover_cursor(cursor).on_hover_ui_at_pointer(|ui| readings_ui(ui, plot, schedule, place));
+            response.on_hover_cursor(cursor).on_hover_ui_at_pointer(|ui| readings_ui(ui, plot, schedule, wave_index));
             return None;
         }
         let origin = ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started());
         let to = chart.values_at(chart.painter.clip_rect().clamp(pointer));
-        let from = origin.map(|origin| chart.values_at(origin)).or(self.pen).unwrap_or(to);
-        (self.pen, self.held_top) = (Some(to), Some(top));
+        let from = origin.map(|origin| chart.values_at(origin)).or(self.last_drag).unwrap_or(to);
+        (self.last_drag, self.frozen_top) = (Some(to), Some(top));
         let before: Vec<f64> = plot.lines[0].values.iter().map(|value| value.unwrap_or(0.0)).collect();
-        Some(stroked(&before, from, to)).filter(|after| *after != before)
+        Some(apply_stroke(&before, from, to)).filter(|after| *after != before)
     }
 }
 
 fn misses(wave: &Wave) -> bool {
-    wave.predicted.is_some_and(|predicted| (predicted - wave.target).abs() > PLAIN_MISS)
+    wave.predicted.is_some_and(|predicted| (predicted - wave.target).abs() > MISS_THRESHOLD)
 }
 
-/// `values`, with those of the waves that the pen passed on its line.
-fn stroked(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2]) -> Vec<f64> {
+/// Returns `values` with the waves that a drag crossed set to the heights of the drag's line.
+fn apply_stroke(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2]) -> Vec<f64> {
     let (first, last) = (from_wave.round(), to_wave.round());
     let value = |(wave, &known): (u32, &f64)| match f64::from(wave) {
         wave if wave == last => to.round().max(0.0),
@@ -325,28 +322,28 @@ fn stroked(values: &[f64], [from_wave, from]: [f64; 2], [to_wave, to]: [f64; 2])
     (1..).zip(values).map(value).collect()
 }
 
-fn heading_ui(ui: &mut Ui, context: &FrameContext, plot: &Plot, is_key_below: bool, actions: &mut Vec<Action>) {
+fn heading_ui(ui: &mut Ui, context: &FrameContext, plot: &Plot, is_legend_below: bool, actions: &mut Vec<Action>) {
     let rest_ui = |ui: &mut Ui| {
-        if !is_key_below {
-            key_ui(ui, plot);
+        if !is_legend_below {
+            legend_ui(ui, plot);
         }
         widgets::from_right_ui(ui, |ui| drawing_ui(ui, context, plot, actions));
     };
     figure::heading_ui(ui, plot.title, || plot.data(), rest_ui);
-    if is_key_below {
+    if is_legend_below {
         ui.spacing_mut().interact_size.y = 14.0;
         ui.spacing_mut().item_spacing.x = 6.0;
-        ui.horizontal(|ui| key_ui(ui, plot));
+        ui.horizontal(|ui| legend_ui(ui, plot));
     }
 }
 
-fn key_ui(ui: &mut Ui, plot: &Plot) {
+fn legend_ui(ui: &mut Ui, plot: &Plot) {
     for line in plot.lines.iter().filter(|line| plot.lines.len() > 1 && line.values.iter().any(Option::is_some)) {
         ui.add(Label::new(theme::note(line.name).color(line.colour)).truncate());
     }
 }
 
-/// Says that the first line can be drawn, or offers to straighten it.
+/// Shows a hint that the first line can be drawn, or a button to straighten it once it has been drawn.
 fn drawing_ui(ui: &mut Ui, context: &FrameContext, plot: &Plot, actions: &mut Vec<Action>) {
     let Some(param) = plot.shape.and_then(|shape| context.recipe().schema().find_param(shape.key()).ok()) else {
         return;
@@ -359,13 +356,13 @@ fn drawing_ui(ui: &mut Ui, context: &FrameContext, plot: &Plot, actions: &mut Ve
     }
 }
 
-fn readings_ui(ui: &mut Ui, plot: &Plot, schedule: &Schedule, place: usize) {
+fn readings_ui(ui: &mut Ui, plot: &Plot, schedule: &Schedule, wave_index: usize) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.label(theme::bold(format!("Wave {}", place + 1)));
-    for (line, value) in plot.lines.iter().filter_map(|line| Some((line, (*line.values.get(place)?)?))) {
+    ui.label(theme::bold(format!("Wave {}", wave_index + 1)));
+    for (line, value) in plot.lines.iter().filter_map(|line| Some((line, (*line.values.get(wave_index)?)?))) {
         ui.colored_label(line.colour, format!("{}: {} {}", line.name, rounded(value), line.source));
     }
-    if let Some([least, most]) = schedule.waves[place].in_reach.filter(|_| plot.is_percent) {
+    if let Some([least, most]) = schedule.waves[wave_index].in_reach.filter(|_| plot.is_percent) {
         ui.colored_label(
             ui.visuals().error_fg_color,
             format!("The director's proposals give {} to {}", rounded(least), rounded(most)),

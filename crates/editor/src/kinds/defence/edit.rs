@@ -16,30 +16,30 @@ use crate::model::preview::OnScreen;
 #[derive(Clone, Debug)]
 pub(crate) enum WaveEdit {
     SetLane(Lane),
-    /// These have a value for each wave.
+    /// A drawn target, like a drawn budget, has one value for each wave.
     DrawTarget(Vec<f64>),
     DrawBudget(Vec<u32>),
     SetDirector {
         slot: usize,
         director: WaveDirector,
     },
-    /// A director that the editor trained unasked, to follow an edit.
+    /// Sets a director that the editor retrained automatically after an edit.
     Retrained {
         slot: usize,
         director: WaveDirector,
     },
-    /// With no spawns, it frees the wave.
+    /// Pins a wave to `spawns`, or unpins it if they are `None`.
     Pin {
         wave: u32,
         spawns: Option<Vec<Spawn>>,
     },
-    /// It pins the wave, unless the level is kept.
+    /// Changes a wave of a kept level. On any other level, it pins the wave to `spawns`.
     SetSpawns {
         wave: u32,
         spawns: Vec<Spawn>,
     },
     UnpinAll,
-    /// With none, the reference defender's are back.
+    /// Sets the towers to try waves against. `None` restores the reference defender's towers.
     TryTowers(Option<Arc<[Placed]>>),
 }
 

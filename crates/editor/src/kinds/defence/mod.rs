@@ -9,7 +9,7 @@ mod path;
 mod play;
 mod roster;
 mod sandbox;
-mod skirmish;
+mod simulated_wave;
 mod slots;
 mod timeline;
 mod trainer;
@@ -47,7 +47,7 @@ pub(crate) const BALANCE: Tab = Tab::of_kind("Balance");
 
 #[derive(Default)]
 pub(super) struct WavesView {
-    /// The place of the wave on the lane.
+    /// The index of the wave that is shown on the lane.
     selected: usize,
     tool: Tool,
     sandbox: Sandbox,
@@ -67,7 +67,7 @@ enum Tool {
 
 impl View for WavesView {
     fn play_starter(&self) -> Option<StartPlay> {
-        Some(|recipe, level, turn| Some(Box::new(WavesPlay::start(recipe, level, turn)?)))
+        Some(|recipe, level, play_seed| Some(Box::new(WavesPlay::start(recipe, level, play_seed)?)))
     }
 
     fn overlays(&self) -> &'static [Overlay] {
@@ -89,7 +89,7 @@ impl View for WavesView {
         let timeline = widgets::inset(Panel::top("timeline"), height).frame(frame);
         timeline.show(ui, |ui| self.timeline.ui(ui, level, schedule, &mut self.selected));
         let bar = theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 4));
-        Panel::top("wave strip").frame(bar).show(ui, |ui| self.strip_ui(ui, context, schedule, actions));
+        Panel::top("wave strip").frame(bar).show(ui, |ui| self.toolbar_ui(ui, context, schedule, actions));
         self.sandbox.ask(ui.ctx(), context, level, self.selected);
         match self.tool {
             Tool::Path => self.path.ui(ui, context, camera, actions),
@@ -134,7 +134,7 @@ impl View for WavesView {
 }
 
 impl WavesView {
-    fn strip_ui(&mut self, ui: &mut Ui, context: &FrameContext, schedule: &Schedule, actions: &mut Vec<Action>) {
+    fn toolbar_ui(&mut self, ui: &mut Ui, context: &FrameContext, schedule: &Schedule, actions: &mut Vec<Action>) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let (mut number, count) = (self.selected + 1, schedule.waves.len());
@@ -181,20 +181,20 @@ impl WavesView {
     }
 }
 
-/// Of a unit, or of a subwave after them.
-fn colour_of(ui: &Ui, offer: usize) -> Color32 {
-    theme::colour(unit_colour(offer, theme::colours(ui.ctx()).content))
+/// The colour of a spawn option, by its index. Units come first, and then subwaves.
+fn colour_of(ui: &Ui, option_index: usize) -> Color32 {
+    theme::colour(unit_colour(option_index, theme::colours(ui.ctx()).content))
 }
 
 fn symbol_of(icon: &str) -> Symbol {
     Symbol::Content(Icon::named(icon))
 }
 
-/// A line for each unit that there are any of: "4 tank".
+/// Shows a row such as "4 tank" for each unit whose count is not zero.
 fn counts_ui(ui: &mut Ui, units: &[Unit], counts: &[u32]) {
-    for (place, (unit, count)) in units.iter().zip(counts).enumerate().filter(|(_, (_, count))| **count > 0) {
+    for (index, (unit, count)) in units.iter().zip(counts).enumerate().filter(|(_, (_, count))| **count > 0) {
         ui.horizontal(|ui| {
-            ui.add(symbol_of(&unit.icon).image(ui.ctx(), 14.0).tint(colour_of(ui, place)));
+            ui.add(symbol_of(&unit.icon).image(ui.ctx(), 14.0).tint(colour_of(ui, index)));
             ui.label(format!("{count} {}", unit.name));
         });
     }

@@ -10,31 +10,31 @@ use crate::model::context::{Action, FrameContext};
 use crate::ui::camera::Camera;
 use crate::ui::theme;
 
-/// Places snap to this many steps a tile.
+/// Positions snap to a grid with this many steps per tile.
 const SNAP: f64 = 2.0;
-/// In tiles: room to draw in, round the lane.
+/// The room to draw in around the lane, in tiles.
 const MARGIN: f32 = 2.5;
 
 #[derive(Default)]
 pub(super) struct PathEditor {
-    /// It changes only between gestures, so that what is dragged stays under the pointer.
+    /// The framed area changes only between gestures, so that what is dragged stays under the pointer.
     frame: Option<Rect>,
-    fresh: Fresh,
+    new_path: NewPath,
 }
 
-/// How far a new path has got. Its second click replaces the old one.
+/// The progress of drawing a new path. The second click replaces the old path.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Fresh {
+enum NewPath {
     #[default]
-    No,
+    Off,
     AwaitsEntrance,
     From([f64; 2]),
 }
 
-/// The place under the pointer.
+/// The position under the pointer, in tiles, snapped to the grid.
 fn snapped(board: &Board) -> Option<[f64; 2]> {
     let pointer = board.response.rect.clamp(board.response.ctx.pointer_interact_pos()?);
-    Some(board.place(pointer).map(|number| (number * SNAP).round() / SNAP + 0.0))
+    Some(board.to_tiles(pointer).map(|number| (number * SNAP).round() / SNAP + 0.0))
 }
 
 fn handle_ui(ui: &Ui, board: &Board, name: String, rect: Rect, help: &str) -> Response {
@@ -46,18 +46,18 @@ fn handle_ui(ui: &Ui, board: &Board, name: String, rect: Rect, help: &str) -> Re
 impl PathEditor {
     pub fn controls_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let Some(lane) = context.recipe().own::<WaveInputs>().ok().map(|own| &own.lane) else { return };
-        let is_fresh = self.fresh != Fresh::No;
-        if ui.add(egui::Button::new("New path").selected(is_fresh)).clicked() {
-            self.fresh = if is_fresh { Fresh::No } else { Fresh::AwaitsEntrance };
+        let is_drawing = self.new_path != NewPath::Off;
+        if ui.add(egui::Button::new("New path").selected(is_drawing)).clicked() {
+            self.new_path = if is_drawing { NewPath::Off } else { NewPath::AwaitsEntrance };
         }
         let even = ui.add_enabled(!lane.slots.is_empty(), egui::Button::new("Even slots"));
         if even.on_hover_text("Spaces the slots along the path again, as the Rules table says.").clicked() {
             actions.push(WaveEdit::SetLane(Lane::along(lane.path.clone())).into());
         }
-        let hint = match self.fresh {
-            Fresh::No => "Click to go on from the exit. Shift-click adds a slot.",
-            Fresh::AwaitsEntrance => "Click where the units enter.",
-            Fresh::From(_) => "Click the next corner.",
+        let hint = match self.new_path {
+            NewPath::Off => "Click to go on from the exit. Shift-click adds a slot.",
+            NewPath::AwaitsEntrance => "Click where the units enter.",
+            NewPath::From(_) => "Click the next corner.",
         };
         ui.add(Label::new(theme::note(hint)).truncate());
     }
@@ -70,7 +70,7 @@ impl PathEditor {
         let board = Board::new(ui, world, frame, camera);
         paint_grid(&board, colours);
         let mut lane = generator.own.lane.clone();
-        if self.fresh == Fresh::No {
+        if self.new_path == NewPath::Off {
             board.paint_lane(&Layout::empty(world));
             slots_ui(ui, &board, &mut lane);
             corners_ui(ui, &board, &mut lane.path);
@@ -78,33 +78,33 @@ impl PathEditor {
             let corner = board.response.rect.shrink(8.0).right_top();
             board.painter.text(corner, egui::Align2::RIGHT_TOP, facts, theme::small_font(), colours.weak);
         }
-        if let Some(place) = snapped(&board).filter(|_| board.response.hovered() || board.response.clicked()) {
-            self.point_at(ui, &board, place, &mut lane);
+        if let Some(position) = snapped(&board).filter(|_| board.response.hovered() || board.response.clicked()) {
+            self.point_at(ui, &board, position, &mut lane);
         }
         if lane != generator.own.lane {
             actions.push(WaveEdit::SetLane(lane).into());
         }
     }
 
-    /// Shows what a click on the open ground would add, and adds it.
-    fn point_at(&mut self, ui: &Ui, board: &Board, place: [f64; 2], lane: &mut Lane) {
+    /// Previews what a click on empty ground would add, and adds it on a click.
+    fn point_at(&mut self, ui: &Ui, board: &Board, position: [f64; 2], lane: &mut Lane) {
         let (adds_slot, colour) = (ui.input(|input| input.modifiers.shift), theme::colours(ui.ctx()).accent);
-        let from = match self.fresh {
-            Fresh::No => lane.path.last().copied().filter(|_| !adds_slot),
-            Fresh::AwaitsEntrance => None,
-            Fresh::From(entrance) => Some(entrance),
+        let from = match self.new_path {
+            NewPath::Off => lane.path.last().copied().filter(|_| !adds_slot),
+            NewPath::AwaitsEntrance => None,
+            NewPath::From(entrance) => Some(entrance),
         };
-        let line = from.map(|from| [board.point(from), board.point(place)]);
+        let line = from.map(|from| [board.point(from), board.point(position)]);
         board
             .painter
             .extend(line.iter().flat_map(|line| egui::Shape::dashed_line(line, Stroke::new(1.0, colour), 4.0, 4.0)));
-        board.painter.circle_filled(board.point(place), 3.0, colour);
-        match self.fresh {
-            _ if !board.response.clicked() || from == Some(place) => {}
-            Fresh::No if adds_slot => lane.slots = [&board.world.lane.slots[..], &[place]].concat(),
-            Fresh::No => lane.path.push(place),
-            Fresh::AwaitsEntrance => self.fresh = Fresh::From(place),
-            Fresh::From(entrance) => (*lane, self.fresh) = (Lane::along(vec![entrance, place]), Fresh::No),
+        board.painter.circle_filled(board.point(position), 3.0, colour);
+        match self.new_path {
+            _ if !board.response.clicked() || from == Some(position) => {}
+            NewPath::Off if adds_slot => lane.slots = [&board.world.lane.slots[..], &[position]].concat(),
+            NewPath::Off => lane.path.push(position),
+            NewPath::AwaitsEntrance => self.new_path = NewPath::From(position),
+            NewPath::From(entrance) => (*lane, self.new_path) = (Lane::along(vec![entrance, position]), NewPath::Off),
         }
     }
 }
@@ -113,7 +113,8 @@ fn paint_grid(board: &Board, colours: &theme::Colours) {
     if board.tile() < 10.0 {
         return;
     }
-    let ([left, top], [right, bottom]) = (board.place(board.response.rect.min), board.place(board.response.rect.max));
+    let ([left, top], [right, bottom]) =
+        (board.to_tiles(board.response.rect.min), board.to_tiles(board.response.rect.max));
     for x in left.ceil() as i32..=right.floor() as i32 {
         for y in top.ceil() as i32..=bottom.floor() as i32 {
             board.painter.rect_filled(
@@ -125,7 +126,7 @@ fn paint_grid(board: &Board, colours: &theme::Colours) {
     }
 }
 
-/// Changing one slot fixes them all where they are.
+/// Shows a handle for each slot. Changing one slot stores the positions of all of them in the lane.
 fn slots_ui(ui: &Ui, board: &Board, lane: &mut Lane) {
     let mut slots = board.world.lane.slots.clone();
     for slot in (0..slots.len()).rev() {
@@ -144,7 +145,7 @@ fn slots_ui(ui: &Ui, board: &Board, lane: &mut Lane) {
 
 fn corners_ui(ui: &Ui, board: &Board, path: &mut Vec<[f64; 2]>) {
     let (known, colours) = (path.clone(), theme::colours(ui.ctx()));
-    let around = |place| Rect::from_center_size(board.point(place), Vec2::splat(16.0));
+    let around = |position| Rect::from_center_size(board.point(position), Vec2::splat(16.0));
     for (leg, ends) in known.windows(2).enumerate() {
         let middle = [0, 1].map(|axis| ends[0][axis].midpoint(ends[1][axis]));
         let response =
@@ -161,11 +162,11 @@ fn corners_ui(ui: &Ui, board: &Board, path: &mut Vec<[f64; 2]>) {
             ui.ctx().set_dragged_id(Id::unique(format!("Corner {}", leg + 2)));
         }
     }
-    for (corner, &place) in known.iter().enumerate() {
+    for (corner, &position) in known.iter().enumerate() {
         let help = "Drag to move this corner. Right-click deletes it.";
-        let response = handle_ui(ui, board, format!("Corner {}", corner + 1), around(place), help);
+        let response = handle_ui(ui, board, format!("Corner {}", corner + 1), around(position), help);
         board.painter.circle(
-            board.point(place),
+            board.point(position),
             if response.hovered() { 7.0 } else { 5.5 },
             colours.accent,
             Stroke::new(1.5, colours.sunken),
@@ -174,7 +175,7 @@ fn corners_ui(ui: &Ui, board: &Board, path: &mut Vec<[f64; 2]>) {
             continue;
         }
         if response.dragged() {
-            path[corner] = snapped(board).unwrap_or(place);
+            path[corner] = snapped(board).unwrap_or(position);
         } else if response.secondary_clicked() && known.len() > 2 {
             path.remove(corner);
         }

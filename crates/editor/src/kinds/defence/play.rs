@@ -21,11 +21,11 @@ pub(crate) struct WavesPlay {
     opponent: Opponent,
     speed: f32,
     camera: Camera,
-    /// What the next wave would be, which takes a search to find.
-    coming: Option<Coming>,
+    /// The next wave is cached, because finding it takes a search.
+    next_wave: Option<NextWave>,
 }
 
-struct Coming {
+struct NextWave {
     asked: (usize, Layout, Opponent),
     counts: Vec<u32>,
 }
@@ -35,17 +35,17 @@ fn schedule_of(level: &Level) -> &Schedule {
 }
 
 impl WavesPlay {
-    pub fn start(recipe: &Recipe, level: &Arc<Level>, turn: PlaySeed) -> Option<Self> {
+    pub fn start(recipe: &Recipe, level: &Arc<Level>, play_seed: PlaySeed) -> Option<Self> {
         let schedule = level.content.as_schedule()?;
         Some(Self::at(
             level,
-            Game::new(schedule, recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), turn),
+            Game::new(schedule, recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), play_seed),
         ))
     }
 
     fn at(level: &Arc<Level>, game: Game) -> Self {
         let (level, orders, camera) = (level.clone(), VecDeque::new(), Camera::default());
-        Self { level, game, orders, opponent: Opponent::Director, speed: 1.0, camera, coming: None }
+        Self { level, game, orders, opponent: Opponent::Director, speed: 1.0, camera, next_wave: None }
     }
 
     fn score_ui(&self, ui: &mut Ui) {
@@ -89,14 +89,14 @@ impl WavesPlay {
             ui.radio_value(&mut self.opponent, Opponent::Schedule, "The schedule as it is");
         });
         let asked = (self.game.tallies.len(), self.game.stand.layout.clone(), self.opponent);
-        if self.coming.as_ref().is_none_or(|coming| coming.asked != asked) {
+        if self.next_wave.as_ref().is_none_or(|next_wave| next_wave.asked != asked) {
             let mut counts = vec![0; schedule.units.len()];
             self.game.coming(schedule, self.opponent).iter().for_each(|arrival| counts[arrival.unit] += 1);
-            self.coming = Some(Coming { asked, counts });
+            self.next_wave = Some(NextWave { asked, counts });
         }
         ui.separator();
         ui.weak(if is_building { "Coming" } else { "On the lane" });
-        self.coming.iter().for_each(|coming| counts_ui(ui, &schedule.units, &coming.counts));
+        self.next_wave.iter().for_each(|next_wave| counts_ui(ui, &schedule.units, &next_wave.counts));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Beside the lane: the director's priorities, the wave that they buy, and what comes of it.
+//! The panel beside the lane: the director's priorities, the wave that they buy, and its outcome.
 
 use egui::{DragValue, Label, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use levelwright_core::rounded;
@@ -6,22 +6,22 @@ use levelwright_defence::{Objective, Pin, Schedule, Spawn};
 
 use super::edit::WaveEdit;
 use super::sandbox::Sandbox;
-use super::skirmish::Skirmish;
+use super::simulated_wave::SimulatedWave;
 use super::{colour_of, symbol_of};
 use crate::model::context::{Action, FrameContext};
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions: &mut Vec<Action>) {
-    let Some(skirmish) = sandbox.skirmish() else { return };
-    let Some(schedule) = skirmish.level.content.as_schedule() else { return };
-    let wave = skirmish.brief.wave;
-    // The pin is ahead of the level, which may still be on its way.
+    let Some(simulated_wave) = sandbox.simulated_wave() else { return };
+    let Some(schedule) = simulated_wave.level.content.as_schedule() else { return };
+    let wave = simulated_wave.brief.wave;
+    // A pin changes before the level is rebuilt, so the pin's spawns are the newer ones.
     let pin = context.recipe().pins.of::<Pin>().iter().find(|pin| pin.wave == wave);
     let spawns = pin
-        .filter(|_| skirmish.level.name.is_empty())
+        .filter(|_| simulated_wave.level.name.is_empty())
         .filter(|_| !context.screen.is_current || schedule.waves[wave as usize - 1].pinned)
-        .map_or(&skirmish.spawns, |pin| &pin.spawns);
+        .map_or(&simulated_wave.spawns, |pin| &pin.spawns);
 
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.horizontal(|ui| {
@@ -32,29 +32,29 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions
             if widgets::pin_ui(ui, pin.is_some(), &format!("wave {wave}"), help) {
                 actions.push(WaveEdit::Pin { wave, spawns: pin.is_none().then(|| spawns.clone()) }.into());
             }
-            ui.label(theme::note(format!("budget {}", skirmish.brief.budget)));
+            ui.label(theme::note(format!("budget {}", simulated_wave.brief.budget)));
         });
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for offer in 0..skirmish.world.offers.len() {
-            if let Some(count) = ui.horizontal(|ui| row_ui(ui, skirmish, spawns, offer)).inner {
-                actions.push(WaveEdit::SetSpawns { wave, spawns: schedule.recounted(spawns, offer, count) }.into());
+        for index in 0..simulated_wave.world.offers.len() {
+            if let Some(count) = ui.horizontal(|ui| row_ui(ui, simulated_wave, spawns, index)).inner {
+                actions.push(WaveEdit::SetSpawns { wave, spawns: schedule.recounted(spawns, index, count) }.into());
             }
         }
         ui.add_space(5.0);
-        outcome_ui(ui, skirmish, schedule);
+        outcome_ui(ui, simulated_wave, schedule);
     });
 }
 
-/// Returns a new count of this unit.
-fn row_ui(ui: &mut Ui, skirmish: &Skirmish, spawns: &[Spawn], place: usize) -> Option<usize> {
-    let (offer, unit) = (&skirmish.world.offers[place], skirmish.world.units.get(place));
-    let (colour, colours) = (colour_of(ui, place), theme::colours(ui.ctx()));
+/// Shows one spawn option's row, and returns its count if the designer changed it.
+fn row_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, spawns: &[Spawn], index: usize) -> Option<usize> {
+    let (option, unit) = (&simulated_wave.world.offers[index], simulated_wave.world.units.get(index));
+    let (colour, colours) = (colour_of(ui, index), theme::colours(ui.ctx()));
     ui.add(unit.map_or(Symbol::Copy, |unit| symbol_of(&unit.icon)).image(ui.ctx(), 15.0).tint(colour));
     let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width() - 50.0, 19.0), Sense::hover());
-    let priority = skirmish.answer.priorities[place];
-    let reading = match offer.unlock_wave {
-        Some(first) if first <= skirmish.brief.wave => format!("{:.0}%", 100.0 * priority),
+    let priority = simulated_wave.answer.priorities[index];
+    let reading = match option.unlock_wave {
+        Some(first) if first <= simulated_wave.brief.wave => format!("{:.0}%", 100.0 * priority),
         Some(first) => format!("wave {first}"),
         None => "not sold".to_owned(),
     };
@@ -68,22 +68,22 @@ fn row_ui(ui: &mut Ui, skirmish: &Skirmish, spawns: &[Spawn], place: usize) -> O
     let figure =
         painter.text(inside.right_center(), egui::Align2::RIGHT_CENTER, &reading, theme::small_font(), colours.weak);
     let names = painter.with_clip_rect(inside.with_max_x(figure.left() - 3.0));
-    names.text(inside.left_center(), egui::Align2::LEFT_CENTER, &offer.name, theme::small_font(), colours.text);
-    bar.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Priority of {}: {reading}", offer.name)));
+    names.text(inside.left_center(), egui::Align2::LEFT_CENTER, &option.name, theme::small_font(), colours.text);
+    bar.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("Priority of {}: {reading}", option.name)));
     bar.on_hover_text(format!(
         "{} costs {}. The bar is its share of the director's priorities.",
-        offer.name, offer.cost
+        option.name, option.cost
     ));
 
-    let known = spawns.iter().filter(|spawn| spawn.unit == offer.name).count();
+    let known = spawns.iter().filter(|spawn| spawn.unit == option.name).count();
     let mut count = known;
     let field = DragValue::new(&mut count).range(0..=10_000).speed(0.1).update_while_editing(false);
-    unit.map(|_| ui.add_sized([42.0, 19.0], field).accessible_name(format!("Count of {}", offer.name)))?;
+    unit.map(|_| ui.add_sized([42.0, 19.0], field).accessible_name(format!("Count of {}", option.name)))?;
     (count != known).then_some(count)
 }
 
-fn outcome_ui(ui: &mut Ui, skirmish: &Skirmish, schedule: &Schedule) {
-    let Skirmish { tally, brief, answer, .. } = skirmish;
+fn outcome_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, schedule: &Schedule) {
+    let SimulatedWave { tally, brief, answer, .. } = simulated_wave;
     let leaks = widgets::counted(tally.leaks as usize, "leak");
     ui.label(format!("Covers {}%, with {leaks}", rounded(tally.completion)))
         .on_hover_text("The mean share of the lane that its units walk, simulated against these towers.");

@@ -8,7 +8,7 @@ use levelwright_runtime::{ContentHash, Level};
 
 use super::board::{Board, bounds};
 use super::edit::WaveEdit;
-use super::skirmish::Skirmish;
+use super::simulated_wave::SimulatedWave;
 use super::slots;
 use crate::model::context::{Action, FrameContext};
 use crate::model::query::Query;
@@ -17,8 +17,8 @@ use crate::ui::camera::Camera;
 use crate::ui::widgets;
 
 pub(super) struct Sandbox {
-    latest: Query<TrialRequest, Option<Skirmish>>,
-    /// As far as it has been watched.
+    latest: Query<TrialRequest, Option<SimulatedWave>>,
+    /// The battle that is being animated, at the tick on screen.
     battle: Option<Battle>,
     clock: Clock,
     speed: f32,
@@ -34,30 +34,30 @@ impl Default for Sandbox {
 #[derive(PartialEq)]
 struct TrialRequest {
     level: ContentHash,
-    place: usize,
+    wave_index: usize,
     towers: Option<Arc<[Placed]>>,
     director: Option<WaveDirector>,
 }
 
 impl Sandbox {
-    pub fn ask(&mut self, ctx: &egui::Context, context: &FrameContext, level: &Arc<Level>, place: usize) {
+    pub fn ask(&mut self, ctx: &egui::Context, context: &FrameContext, level: &Arc<Level>, wave_index: usize) {
         let towers = context.document.now.slot().trial_towers.clone();
         let director = context.recipe().wave_director().cloned();
-        let question = TrialRequest { level: level.content_hash, place, towers: towers.clone(), director };
+        let request = TrialRequest { level: level.content_hash, wave_index, towers: towers.clone(), director };
         let prepare = || {
             let (recipe, level) = (context.recipe().clone(), level.clone());
-            move |cancel: &_| Skirmish::of(&recipe, level, place, towers, cancel)
+            move |cancel: &_| SimulatedWave::of(&recipe, level, wave_index, towers, cancel)
         };
-        self.latest.ask(ctx, question, prepare);
+        self.latest.ask(ctx, request, prepare);
     }
 
     pub fn poll(&mut self) {
         if self.latest.poll() {
-            self.battle = self.skirmish().map(|skirmish| skirmish.start.clone());
+            self.battle = self.simulated_wave().map(|simulated_wave| simulated_wave.start.clone());
         }
     }
 
-    pub fn skirmish(&self) -> Option<&Skirmish> {
+    pub fn simulated_wave(&self) -> Option<&SimulatedWave> {
         self.latest.answer.as_ref()?.as_ref()
     }
 
@@ -70,13 +70,13 @@ impl Sandbox {
         let is_still = self.is_paused || self.battle.is_none();
         if widgets::play_ui(ui, !is_still, ["Run the wave", "Pause the wave"]) {
             self.is_paused = !is_still;
-            self.battle = self.battle.take().or_else(|| Some(self.skirmish()?.start.clone()));
+            self.battle = self.battle.take().or_else(|| Some(self.simulated_wave()?.start.clone()));
         }
         widgets::speed_ui(ui, &mut self.speed, "Speed of the wave");
     }
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, camera: &mut Camera, actions: &mut Vec<Action>) {
-        let Some(Some(Skirmish { world, layout, fallen, .. })) = &self.latest.answer else {
+        let Some(Some(SimulatedWave { world, layout, fallen, .. })) = &self.latest.answer else {
             return widgets::hint_ui(
                 ui,
                 if self.latest.is_busy() {
@@ -86,14 +86,14 @@ impl Sandbox {
                 },
             );
         };
-        // It runs once, so that the editor comes to rest.
+        // The battle does not loop, so that an idle editor stops repainting.
         if let Some(battle) = self.battle.as_mut().filter(|_| !self.is_paused) {
             (0..self.clock.advance(ui, self.speed * world.rules.ticks_per_second as f32)).for_each(|_| battle.step());
         }
         self.battle.take_if(|battle| battle.is_over());
         let board = Board::new(ui, world, bounds(world, 0.7), camera);
         board.paint_lane(layout);
-        board.paint_graves(ui, fallen);
+        board.paint_deaths(ui, fallen);
         self.battle.iter().for_each(|battle| board.paint_battle(ui, layout, battle, self.clock.blend));
 
         let towers = &context.document.now.slot().trial_towers;

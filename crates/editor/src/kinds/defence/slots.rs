@@ -8,7 +8,7 @@ use super::board::Board;
 use super::symbol_of;
 use crate::ui::theme;
 
-/// With no `money`, everything is free. Returns the work that was picked, in its order.
+/// Returns the tower orders that were picked, in order. If `money` is `None`, everything is free.
 pub(super) fn ui(ui: &mut Ui, board: &Board, layout: &Layout, money: Option<u32>) -> Vec<Work> {
     let mut picked = Vec::new();
     for (slot, built) in layout.0.iter().enumerate() {

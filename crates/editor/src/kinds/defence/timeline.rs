@@ -13,8 +13,8 @@ use crate::ui::{figure, theme, widgets};
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    of: Option<ContentHash>,
-    /// For each wave, on each unit.
+    level_hash: Option<ContentHash>,
+    /// The amount spent, indexed by wave and then by unit.
     spending: Vec<Vec<f64>>,
 }
 
@@ -22,20 +22,19 @@ pub(super) fn wave_axis(schedule: &Schedule) -> Axis {
     Axis::new("Wave", 0.4, schedule.waves.len() as f64 + 0.6)
 }
 
-/// The place of the wave under the pointer.
 pub(super) fn wave_at(chart: &Chart, pointer: egui::Pos2, schedule: &Schedule) -> usize {
     (chart.values_at(pointer)[0].round() as usize).clamp(1, schedule.waves.len()) - 1
 }
 
-/// The whole height of the chart, over one wave.
-pub(super) fn column(chart: &Chart, place: usize) -> Rect {
-    let across = chart.rect(Span::new(place as f64 + 0.5, place as f64 + 1.5), Span::new(0.0, 1.0)).x_range();
+/// The rectangle of one wave's column, over the whole height of the chart.
+pub(super) fn column(chart: &Chart, index: usize) -> Rect {
+    let across = chart.rect(Span::new(index as f64 + 0.5, index as f64 + 1.5), Span::new(0.0, 1.0)).x_range();
     Rect::from_x_y_ranges(across, chart.painter.clip_rect().y_range())
 }
 
 impl Timeline {
     pub fn ui(&mut self, ui: &mut Ui, level: &Level, schedule: &Schedule, selected: &mut usize) {
-        if self.of.replace(level.content_hash) != Some(level.content_hash) {
+        if self.level_hash.replace(level.content_hash) != Some(level.content_hash) {
             self.spending = schedule.waves.iter().map(|wave| wave.spending(&schedule.units)).collect();
         }
         let colours = theme::colours(ui.ctx());
@@ -50,42 +49,42 @@ impl Timeline {
             Chart::ui(ui, "Spending on each unit, by wave", &wave_axis(schedule), &Axis::new("cost", 0.0, most * 1.22));
         let hovered = chart.response.hover_pos().map(|pointer| wave_at(&chart, pointer, schedule));
         *selected = hovered.filter(|_| chart.response.clicked()).unwrap_or(*selected);
-        for place in hovered.into_iter().chain([*selected]) {
-            chart.painter.rect_filled(column(&chart, place), 2, colours.hovered.gamma_multiply(0.7));
+        for index in hovered.into_iter().chain([*selected]) {
+            chart.painter.rect_filled(column(&chart, index), 2, colours.hovered.gamma_multiply(0.7));
         }
-        for (place, (wave, spending)) in schedule.waves.iter().zip(&self.spending).enumerate() {
-            let (across, mut top) = (Span::new(place as f64 + 0.62, place as f64 + 1.38), 0.0);
+        for (index, (wave, spending)) in schedule.waves.iter().zip(&self.spending).enumerate() {
+            let (across, mut top) = (Span::new(index as f64 + 0.62, index as f64 + 1.38), 0.0);
             for (unit, &spent) in spending.iter().enumerate().filter(|(_, spent)| **spent > 0.0) {
                 chart.painter.rect_filled(chart.rect(across, Span::new(top, top + spent)), 0, colour_of(ui, unit));
                 top += spent;
             }
-            let mark = if schedule.fatal_wave == Some(place as u32 + 1) {
+            let mark = if schedule.fatal_wave == Some(index as u32 + 1) {
                 Some((Symbol::Warning, colours.error))
             } else {
                 None
             };
             if let Some((symbol, colour)) = mark.or(wave.pinned.then_some((Symbol::Pin, colours.marker))) {
-                let foot = chart.point(place as f64 + 1.0, top) - vec2(0.0, 1.0);
+                let foot = chart.point(index as f64 + 1.0, top) - vec2(0.0, 1.0);
                 symbol.paint(&chart.painter, Align2::CENTER_BOTTOM.anchor_size(foot, Vec2::splat(12.0)), colour);
             }
         }
         chart.painter.rect_stroke(column(&chart, *selected), 2, Stroke::new(1.0, colours.marker), StrokeKind::Inside);
-        if let Some(place) = hovered {
-            chart.response.on_hover_ui_at_pointer(|ui| details_ui(ui, schedule, place));
+        if let Some(index) = hovered {
+            chart.response.on_hover_ui_at_pointer(|ui| details_ui(ui, schedule, index));
         }
     }
 }
 
-fn details_ui(ui: &mut Ui, schedule: &Schedule, place: usize) {
+fn details_ui(ui: &mut Ui, schedule: &Schedule, index: usize) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     ui.spacing_mut().interact_size.y = 14.0;
-    let wave = &schedule.waves[place];
-    ui.label(theme::bold(format!("Wave {}, with a budget of {}", place + 1, wave.budget)));
+    let wave = &schedule.waves[index];
+    ui.label(theme::bold(format!("Wave {}, with a budget of {}", index + 1, wave.budget)));
     counts_ui(ui, &schedule.units, &wave.counts(&schedule.units));
     let (completion, leaks) =
         (rounded(wave.outcome().completion), widgets::counted(wave.outcome().leaks as usize, "leak"));
     ui.weak(format!("Covers {completion}% against the reference bot, with {leaks}"));
-    if schedule.fatal_wave == Some(place as u32 + 1) {
+    if schedule.fatal_wave == Some(index as u32 + 1) {
         ui.colored_label(ui.visuals().error_fg_color, "No bot defender survives it");
     }
 }

@@ -1,4 +1,4 @@
-//! Training the wave director in the background: when asked, and after an edit that it does not know of.
+//! Training the wave director in the background: on request, and after an edit that makes it stale.
 
 use std::time::{Duration, Instant};
 
@@ -19,9 +19,9 @@ pub(super) struct WaveTrainer {
     /// Whether an edit starts training by itself.
     pub retrains: bool,
     /// The open recipe of waves, as last seen.
-    watched: Option<Watched>,
+    watched: Option<WatchedRecipe>,
     was_edited: bool,
-    /// Training starts when the gesture in hand is over.
+    /// Whether training should start as soon as the pointer is released.
     is_due: bool,
     run: Option<Run>,
 }
@@ -32,65 +32,64 @@ impl Default for WaveTrainer {
     }
 }
 
-struct Watched {
+struct WatchedRecipe {
     recipe: Recipe,
-    subject: Subject,
-    standing: Standing,
+    key: TrainingKey,
+    status: DirectorStatus,
 }
 
-/// What a training is about. When that changes, the training is dropped.
+/// The inputs that a training depends on. When they change, the training is dropped.
 #[derive(Clone, PartialEq)]
-struct Subject {
+struct TrainingKey {
     slot: String,
     fingerprint: String,
     names: Vec<String>,
     training_config: Table,
 }
 
-/// How a recipe's director fits it.
+/// How well a recipe's director fits the recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum DirectorStatus {
     Current,
     Stale,
-    /// It has other names, or cannot follow the objective.
+    /// The director was trained on other unit or tower names, or cannot follow the objective.
     Unfit,
     /// Nothing can be trained until the tables are mended.
     Blocked,
 }
 
-impl Watched {
+impl WatchedRecipe {
     fn of(slot: &str, recipe: &Recipe) -> Option<Self> {
         let generator = recipe.generator::<WavesGenerator>().ok()?;
-        let standing = match generator.director_fault(&recipe.wave_params(&generator, 0).direction) {
-            _ if !generator.table_faults.is_empty() => Standing::Blocked,
-            Some(_) => Standing::Unfit,
-            None if recipe.has_stale_wave_director(&generator) => Standing::Stale,
-            None => Standing::Current,
+        let status = match generator.director_fault(&recipe.wave_params(&generator, 0).direction) {
+            _ if !generator.table_faults.is_empty() => DirectorStatus::Blocked,
+            Some(_) => DirectorStatus::Unfit,
+            None if recipe.has_stale_wave_director(&generator) => DirectorStatus::Stale,
+            None => DirectorStatus::Current,
         };
         let world = &generator.world;
         let names = world.offers.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
-        let subject = Subject {
+        let key = TrainingKey {
             slot: slot.to_owned(),
             fingerprint: world.fingerprint() + &recipe.pacing_fingerprint(&generator),
             names: names.map(ToString::to_string).collect(),
             training_config: recipe.tables().table(&TRAINING).clone(),
         };
-        Some(Self { recipe: recipe.clone(), subject, standing })
+        Some(Self { recipe: recipe.clone(), key, status })
     }
 }
 
 pub(super) struct Run {
-    subject: Subject,
-    /// Whether an edit started it, and not the designer.
+    key: TrainingKey,
     is_automatic: bool,
     task: Option<Task<Update>>,
-    /// Ends the work but keeps what it has found, which dropping the task would not.
+    /// Cancelling this ends the work but keeps its results, which dropping the task would not.
     stop: Cancel,
-    /// While it is not running.
+    /// The training's state is held here while no task runs it, so that it can be resumed.
     training: Option<Box<Training>>,
     delivered: Option<WaveDirector>,
     pub progress: Option<Progress>,
-    /// The report of the director that it replaces, if that was trained on something else.
+    /// The balance report of the director being replaced, if that was trained on other inputs.
     pub before: Option<Balance>,
     pub trial: Option<Trial>,
     pub error: Option<String>,
@@ -104,7 +103,7 @@ impl Drop for Run {
 
 pub(super) struct Progress {
     pub history: History,
-    /// In the order of [`Side::ALL`].
+    /// Each side's best network, in the order of [`Side::ALL`].
     pub champions: [Option<Network>; 3],
     pub balance: Balance,
     pub done: usize,
@@ -123,15 +122,13 @@ impl WaveTrainer {
         self.was_edited = true;
     }
 
-    pub fn standing(&self) -> Standing {
-        self.watched.as_ref().map_or(Standing::Current, |watched| watched.standing)
+    pub fn status(&self) -> DirectorStatus {
+        self.watched.as_ref().map_or(DirectorStatus::Current, |watched| watched.status)
     }
 
     /// The last training of the open recipe.
     pub fn run(&self) -> Option<&Run> {
-        self.run
-            .as_ref()
-            .filter(|run| self.watched.as_ref().is_some_and(|watched| watched.subject.slot == run.subject.slot))
+        self.run.as_ref().filter(|run| self.watched.as_ref().is_some_and(|watched| watched.key.slot == run.key.slot))
     }
 
     pub fn is_running(&self) -> bool {
@@ -143,7 +140,7 @@ impl WaveTrainer {
         self.run.as_ref().is_some_and(|run| run.task.is_some())
     }
 
-    /// Gives the edit that puts a trained director to use.
+    /// Polls the training, and returns the edit that installs a newly trained director.
     pub fn update(&mut self, ctx: &egui::Context, state: &State) -> Option<WaveEdit> {
         self.watch(state);
         if self.is_due && !ctx.input(|input| input.pointer.any_down()) {
@@ -156,12 +153,12 @@ impl WaveTrainer {
             match update {
                 Update::Progress(progress) => run.progress = Some(*progress),
                 Update::Trained(director) => {
-                    let fits = |&place: &usize| {
-                        Watched::of(&run.subject.slot, &state.project.slots[place].recipe)
-                            .is_some_and(|now| now.subject == run.subject)
+                    let fits = |&index: &usize| {
+                        WatchedRecipe::of(&run.key.slot, &state.project.slots[index].recipe)
+                            .is_some_and(|now| now.key == run.key)
                     };
                     run.delivered = Some(director.clone());
-                    edit = state.project.find_slot(&run.subject.slot).filter(fits).map(|slot| match run.is_automatic {
+                    edit = state.project.find_slot(&run.key.slot).filter(fits).map(|slot| match run.is_automatic {
                         true => WaveEdit::Retrained { slot, director },
                         false => WaveEdit::SetDirector { slot, director },
                     });
@@ -175,35 +172,34 @@ impl WaveTrainer {
 
     fn watch(&mut self, state: &State) {
         let (slot, was_edited) = (state.slot(), std::mem::take(&mut self.was_edited));
-        if self.watched.as_ref().is_some_and(|known| known.subject.slot == slot.name && known.recipe == slot.recipe) {
+        if self.watched.as_ref().is_some_and(|known| known.key.slot == slot.name && known.recipe == slot.recipe) {
             return;
         }
-        let Some(now) = Watched::of(&slot.name, &slot.recipe) else { return };
-        let known = self.watched.as_ref().filter(|known| known.subject.slot == slot.name);
-        let has_changed = known.is_some_and(|known| known.subject != now.subject || known.standing != now.standing);
+        let Some(now) = WatchedRecipe::of(&slot.name, &slot.recipe) else { return };
+        let known = self.watched.as_ref().filter(|known| known.key.slot == slot.name);
+        let has_changed = known.is_some_and(|known| known.key != now.key || known.status != now.status);
         // A director that the designer loads may be stale on purpose.
-        let has_new_director = known.is_some_and(|known| {
-            known.subject == now.subject && known.recipe.wave_director() != now.recipe.wave_director()
-        });
-        let needs_training = matches!(now.standing, Standing::Stale | Standing::Unfit) && !has_new_director;
+        let has_new_director = known
+            .is_some_and(|known| known.key == now.key && known.recipe.wave_director() != now.recipe.wave_director());
+        let needs_training = matches!(now.status, DirectorStatus::Stale | DirectorStatus::Unfit) && !has_new_director;
         self.is_due = needs_training && (self.is_due && known.is_some() || self.retrains && was_edited && has_changed);
-        let is_overtaken = |run: &Run| has_new_director && run.delivered.as_ref() != now.recipe.wave_director();
-        self.run.take_if(|run| run.subject.slot == slot.name && (run.subject != now.subject || is_overtaken(run)));
+        let is_superseded = |run: &Run| has_new_director && run.delivered.as_ref() != now.recipe.wave_director();
+        self.run.take_if(|run| run.key.slot == slot.name && (run.key != now.key || is_superseded(run)));
         self.watched = Some(now);
     }
 
-    /// With `resumes` it starts from the recipe's director.
+    /// Starts a training. If `resumes` is set, it starts from the recipe's director and not from scratch.
     pub fn start(&mut self, ctx: &egui::Context, resumes: bool) {
         self.is_due = false;
-        let Some(Watched { recipe, subject, standing }) = &self.watched else { return };
+        let Some(WatchedRecipe { recipe, key, status }) = &self.watched else { return };
         let (recipe, director) = (recipe.clone(), recipe.wave_director());
-        let wish = TrainingRequest { seed: 0, resumes, follows: false, generations: None };
-        let own = director.filter(|_| *standing != Standing::Current).map(|director| director.0.balance.clone());
+        let request = TrainingRequest { seed: 0, resumes, follows: false, generations: None };
+        let own = director.filter(|_| *status != DirectorStatus::Current).map(|director| director.0.balance.clone());
         let before = own.or_else(|| self.run()?.before.clone());
         let stop = Cancel::default();
-        let task = spawn(ctx, &stop, move || recipe.train_waves(wish).map(Box::new));
+        let task = spawn(ctx, &stop, move || recipe.train_waves(request).map(Box::new));
         self.run = Some(Run {
-            subject: subject.clone(),
+            key: key.clone(),
             is_automatic: false,
             task,
             stop,
@@ -220,7 +216,7 @@ impl WaveTrainer {
         self.run.iter().for_each(|run| run.stop.cancel());
     }
 
-    /// Whether there is a population to go on with.
+    /// Whether the last training left a population to continue from.
     pub fn can_resume(&self) -> bool {
         self.run().is_some_and(|run| run.training.is_some())
     }
@@ -247,15 +243,15 @@ fn spawn(
     }))
 }
 
-/// `None` once nobody is waiting for it.
+/// Trains and reports progress. Returns `None` if it ends early, as when the task is dropped.
 fn train(mut training: Box<Training>, stop: &Cancel, reporter: &Reporter<Update>) -> Option<()> {
-    let mut weighed: Option<(Network, Balance)> = None;
+    let mut cached_balance: Option<(Network, Balance)> = None;
     let mut report = |training: &Training| {
         let champions = Side::ALL.map(|side| training.champion(side).cloned());
         let champion = training.champion(Side::Hardest)?;
-        let known = weighed.take().filter(|(network, _)| network == champion).map(|(_, balance)| balance);
+        let known = cached_balance.take().filter(|(network, _)| network == champion).map(|(_, balance)| balance);
         let balance = known.or_else(|| training.balance(&reporter.cancel))?;
-        weighed = Some((champion.clone(), balance.clone()));
+        cached_balance = Some((champion.clone(), balance.clone()));
         let (history, [done, planned]) = (training.history.clone(), training.progress());
         reporter
             .send(Update::Progress(Progress { history, champions, balance: balance.clone(), done, planned }.into()));

@@ -1,4 +1,4 @@
-//! The Training panel: fitness and species as they go, and the champion's network.
+//! The Training panel: fitness and species by generation, and the champion's network.
 
 use std::collections::BTreeMap;
 
@@ -10,14 +10,14 @@ use levelwright_learn::neat::Census;
 use levelwright_tools::files::csv::PlotData;
 
 use super::network;
-use super::trainer::{Standing, WaveTrainer};
+use super::trainer::{DirectorStatus, WaveTrainer};
 use crate::model::command::Command;
 use crate::model::context::{Action, FrameContext};
 use crate::model::export::Export;
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::{figure, theme, widgets};
 
-/// A long training is drawn from this many of its generations.
+/// A chart samples at most this many generations of a long training.
 const MOST_POINTS: usize = 200;
 
 pub(super) struct TrainingPanel {
@@ -56,7 +56,7 @@ fn colour(ui: &Ui, side: Side) -> Color32 {
     theme::colours(ui.ctx()).series[side as usize]
 }
 
-/// For a row that is filled from its right end.
+/// Shows the training's button and status, in a row that is laid out from right to left.
 pub(super) fn status_ui(ui: &mut Ui, context: &FrameContext, trainer: &mut WaveTrainer) {
     let (colours, ctx) = (theme::colours(ui.ctx()), &ui.ctx().clone());
     let progress =
@@ -70,26 +70,26 @@ pub(super) fn status_ui(ui: &mut Ui, context: &FrameContext, trainer: &mut WaveT
         ui.add(Label::new(theme::note(if done == planned { "Judging" } else { "Training" })).truncate());
         return;
     }
-    let standing = trainer.standing();
-    let (button, resumes) = match (progress, standing) {
+    let status = trainer.status();
+    let (button, resumes) = match (progress, status) {
         (Some([done, planned]), _) if done < planned && trainer.can_resume() => (Button::new("Resume"), true),
-        (_, Standing::Stale | Standing::Unfit) => (widgets::primary_button(ui, None, "Retrain"), false),
+        (_, DirectorStatus::Stale | DirectorStatus::Unfit) => (widgets::primary_button(ui, None, "Retrain"), false),
         _ => (Button::new("Train more"), trainer.can_resume()),
     };
-    if ui.add_enabled(standing != Standing::Blocked, button).clicked() {
+    if ui.add_enabled(status != DirectorStatus::Blocked, button).clicked() {
         if resumes { trainer.resume(ctx) } else { trainer.start(ctx, true) }
     }
-    let (text, colour) = match (trainer.run().and_then(|run| run.error.as_deref()), standing) {
+    let (text, colour) = match (trainer.run().and_then(|run| run.error.as_deref()), status) {
         (Some(error), _) => (error, colours.error),
-        (None, Standing::Current)
+        (None, DirectorStatus::Current)
             if context.recipe().wave_director().is_some_and(|own| own.shipped_name().is_some()) =>
         {
             ("The director that ships", colours.weak)
         }
-        (None, Standing::Current) => ("The director is up to date", colours.weak),
-        (None, Standing::Stale) => ("The director is stale", colours.marker),
-        (None, Standing::Unfit) => ("The director does not fit", colours.error),
-        (None, Standing::Blocked) => ("The tables have a fault", colours.error),
+        (None, DirectorStatus::Current) => ("The director is up to date", colours.weak),
+        (None, DirectorStatus::Stale) => ("The director is stale", colours.marker),
+        (None, DirectorStatus::Unfit) => ("The director does not fit", colours.error),
+        (None, DirectorStatus::Blocked) => ("The tables have a fault", colours.error),
     };
     ui.add(Label::new(theme::note(text).color(colour)).truncate());
 }
@@ -100,12 +100,12 @@ impl TrainingPanel {
         let progress = trainer.run().and_then(|run| run.progress.as_ref());
         let width = ui.available_width();
         widgets::right_column("champion", width * 0.36).show(ui, |ui| {
-            let preview_builder = progress.filter(|_| trainer.is_running() || self.side == Side::Towers);
+            let live_progress = progress.filter(|_| trainer.is_running() || self.side == Side::Towers);
             network::ui(
                 ui,
                 context,
                 self.side,
-                preview_builder.and_then(|progress| progress.champions[self.side as usize].as_ref()),
+                live_progress.and_then(|progress| progress.champions[self.side as usize].as_ref()),
             );
         });
         match progress.map(|progress| &progress.history) {
@@ -136,14 +136,14 @@ impl TrainingPanel {
         ui.checkbox(&mut trainer.retrains, "Retrain after an edit");
         ui.horizontal_wrapped(|ui| {
             let afresh = ui.add_enabled(
-                !trainer.is_running() && trainer.standing() != Standing::Blocked,
+                !trainer.is_running() && trainer.status() != DirectorStatus::Blocked,
                 Button::new("Train afresh"),
             );
             if afresh.on_hover_text("Starts from nothing, and takes five times as long as retraining.").clicked() {
                 trainer.start(ui.ctx(), false);
             }
-            if let Ok(place) = context.recipe().tables().find_table(&TRAINING.key) {
-                Command::EditTable(place).control_ui(ui, context, actions, Button::new("Options…"));
+            if let Ok(index) = context.recipe().tables().find_table(&TRAINING.key) {
+                Command::EditTable(index).control_ui(ui, context, actions, Button::new("Options…"));
             }
             if ui.button("Export director…").clicked() {
                 actions.extend(
@@ -179,14 +179,14 @@ impl TrainingPanel {
         for side in Side::ALL {
             let line = |value: fn(&Census) -> f64, width| {
                 let points =
-                    thinned(history.of(side)).map(|(generation, census)| chart.point(generation, value(census)));
+                    sampled(history.of(side)).map(|(generation, census)| chart.point(generation, value(census)));
                 Shape::line(points.collect(), Stroke::new(width, colour(ui, side)))
             };
             chart.painter.add(line(|census| census.best, if side == self.side { 2.2 } else { 1.3 }));
             chart.painter.extend((side == self.side).then(|| line(|census| census.mean, 0.6)));
         }
-        hover_ui(&chart, |ui, place| {
-            for (side, census) in Side::ALL.into_iter().filter_map(|side| Some((side, history.of(side).get(place)?))) {
+        hover_ui(&chart, |ui, index| {
+            for (side, census) in Side::ALL.into_iter().filter_map(|side| Some((side, history.of(side).get(index)?))) {
                 ui.colored_label(
                     colour(ui, side),
                     format!("{}: {}, and a mean of {}", label(side), rounded(census.best), rounded(census.mean)),
@@ -211,7 +211,7 @@ impl TrainingPanel {
         let chart = Chart::ui(ui, "Species by generation", &across, &Axis::new("networks", 0.0, size));
         let (series, step) = (theme::colours(ui.ctx()).series, censuses.len().div_ceil(MOST_POINTS) as f64);
         let mut bands = egui::Mesh::default();
-        for (generation, census) in thinned(censuses) {
+        for (generation, census) in sampled(censuses) {
             let (by_age, mut top) =
                 (census.species.iter().map(|species| (species.id, species.members)).collect::<BTreeMap<_, _>>(), 0.0);
             for (id, members) in by_age {
@@ -222,17 +222,17 @@ impl TrainingPanel {
             }
         }
         chart.painter.add(bands);
-        hover_ui(&chart, |ui, place| {
+        hover_ui(&chart, |ui, index| {
             censuses
-                .get(place)
+                .get(index)
                 .into_iter()
                 .for_each(|census| drop(ui.label(format!("{} species", census.species.len()))))
         });
     }
 }
 
-/// Each with its generation.
-fn thinned(censuses: &[Census]) -> impl Iterator<Item = (f64, &Census)> {
+/// Samples at most `MOST_POINTS` censuses, each with its generation's number.
+fn sampled(censuses: &[Census]) -> impl Iterator<Item = (f64, &Census)> {
     (1..).map(f64::from).zip(censuses).step_by(censuses.len().div_ceil(MOST_POINTS).max(1))
 }
 

@@ -9,7 +9,7 @@ use crate::model::edit::KindEdit;
 use crate::model::edit::draft::{is_kept, latest, set_pins, show_edited};
 use crate::model::preview::OnScreen;
 
-/// A platform is named by its id.
+/// An edit to one platform, which is identified by its id and not by its index.
 #[derive(Clone, Debug)]
 pub(crate) enum PlatformEdit {
     Change { id: u32, change: Change },
@@ -43,11 +43,11 @@ fn change(slot: &mut RecipeSlot, screen: &OnScreen, id: u32, change: Change) -> 
 
 fn set_pinned(slot: &mut RecipeSlot, screen: &OnScreen, id: u32, is_pinned: bool) {
     let level = latest(slot, screen);
-    if let Some((content, place)) = level
+    if let Some((content, index)) = level
         .as_ref()
         .and_then(|level| level.content.as_platformer())
         .and_then(|content| Some((content, content.find(id)?)))
     {
-        set_pins(slot, screen, content.with_pinned(place, is_pinned, slot.recipe.pins.of::<Pin>()).into());
+        set_pins(slot, screen, content.with_pinned(index, is_pinned, slot.recipe.pins.of::<Pin>()).into());
     }
 }

@@ -8,14 +8,14 @@ use levelwright_tools::picture::platformer::{Thing, platform_colour, tightness_c
 use petgraph::Direction::{Incoming, Outgoing};
 
 use super::screen::paint_thing;
-use super::{Pointed, Shown};
+use super::{Picking, ViewState};
 use crate::model::overlay::Overlay;
 use crate::panels::heat_map::{movement_colour, paint_cross};
 use crate::ui::camera::Camera;
 use crate::ui::symbols::Symbol;
 use crate::ui::theme;
 
-/// From one row to the next, where columns are 1 apart.
+/// The distance between rows, where columns are 1 apart.
 const ROW: f32 = 1.5;
 
 pub(super) struct Layout {
@@ -26,7 +26,7 @@ pub(super) struct Layout {
 impl Layout {
     pub fn of(course: &Course) -> Self {
         let mut moves = course.moves_apart(course.start, Outgoing, Keys::ALL);
-        // What cannot be reached goes on to the right, each part from its first platform.
+        // Unreachable parts of the level go further right, each laid out from its first platform.
         while let Some(first) = moves.iter().position(Option::is_none) {
             let next_column = moves.iter().flatten().max().map_or(0, |last| last + 1);
             for (known, further) in moves.iter_mut().zip(course.moves_apart(first, Outgoing, Keys::ALL)) {
@@ -34,40 +34,40 @@ impl Layout {
             }
         }
         let mut order: Vec<usize> = (0..moves.len()).collect();
-        order.sort_by_key(|&place| moves[place]);
+        order.sort_by_key(|&index| moves[index]);
         let mut nodes = vec![Pos2::ZERO; moves.len()];
         for column in order.chunk_by_mut(|&one, &other| moves[one] == moves[other]) {
-            // Each goes level with those that lead to it, as far as its neighbours allow.
-            for &place in column.iter() {
-                let earlier = course.open_ways(place, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[place]);
+            // Each node is level with the mean of its predecessors, as far as its neighbours allow.
+            for &index in column.iter() {
+                let earlier = course.open_ways(index, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[index]);
                 let (count, sum) = earlier.fold((0.0, 0.0), |(count, sum), way| (count + 1.0, sum + nodes[way.from].y));
-                nodes[place] = pos2(moves[place].unwrap_or(0) as f32, sum / f32::max(count, 1.0));
+                nodes[index] = pos2(moves[index].unwrap_or(0) as f32, sum / f32::max(count, 1.0));
             }
             column.sort_by(|&one, &other| nodes[one].y.total_cmp(&nodes[other].y));
             let (mut floor, mut pushed) = (f32::MIN, 0.0);
-            for &place in column.iter() {
-                pushed += (floor - nodes[place].y).max(0.0);
-                nodes[place].y = nodes[place].y.max(floor);
-                floor = nodes[place].y + ROW;
+            for &index in column.iter() {
+                pushed += (floor - nodes[index].y).max(0.0);
+                nodes[index].y = nodes[index].y.max(floor);
+                floor = nodes[index].y + ROW;
             }
-            column.iter().for_each(|&place| nodes[place].y -= pushed / column.len() as f32);
+            column.iter().for_each(|&index| nodes[index].y -= pushed / column.len() as f32);
         }
         let bounds = Rect::from_points(&nodes).expand2(vec2(0.6, 1.2));
         Self { nodes: nodes.into_iter().map(|node| node - bounds.min.to_vec2()).collect(), size: bounds.size() }
     }
 }
 
-pub(super) fn ui(ui: &Ui, canvas: &Response, painter: &Painter, shown: &Shown, camera: &mut Camera) -> Pointed {
+pub(super) fn ui(ui: &Ui, canvas: &Response, painter: &Painter, view: &ViewState, camera: &mut Camera) -> Picking {
     let (level, course, layout, colours) =
-        (shown.level, &shown.survey.course, &shown.survey.graph, theme::colours(ui.ctx()));
+        (view.level, &view.analysis.course, &view.analysis.graph, theme::colours(ui.ctx()));
     let to_screen = camera.follow(ui, canvas, layout.size);
-    let (node, radius) = (|place: usize| to_screen * layout.nodes[place], (0.34 * to_screen.scaling).clamp(1.5, 16.0));
+    let (node, radius) = (|index: usize| to_screen * layout.nodes[index], (0.34 * to_screen.scaling).clamp(1.5, 16.0));
     let arrow = |[from, to]: [usize; 2], stroke: Stroke, is_dashed: bool| {
         let (from, to) = (node(from), node(to));
         if !canvas.rect.intersects(Rect::from_two_pos(from, to).expand(radius)) {
             return;
         }
-        // Bent to its own left, so that a link and its opposite part, and a long one passes the nodes between.
+        // An arrow bends to its left, so that opposite links separate and a long link clears the nodes between.
         let bend = from.lerp(to, 0.5) + (to - from).rot90() * 0.16;
         let [start, end] = [from, to].map(|end| end + (bend - end).normalized() * (radius + 1.0));
         let curve = QuadraticBezierShape::from_points_stroke([start, bend, end], false, Color32::TRANSPARENT, stroke);
@@ -94,58 +94,58 @@ pub(super) fn ui(ui: &Ui, canvas: &Response, painter: &Painter, shown: &Shown, c
         );
     };
     for way in course.ways() {
-        match shown.selected {
-            Some(place) if way.from == place || way.to == place => draw_way(way, 1.8, 1.0),
-            selected if shown.shows(Overlay::Links) => draw_way(way, 1.0, if selected.is_some() { 0.25 } else { 0.55 }),
+        match view.selected {
+            Some(index) if way.from == index || way.to == index => draw_way(way, 1.8, 1.0),
+            selected if view.shows(Overlay::Links) => draw_way(way, 1.0, if selected.is_some() { 0.25 } else { 0.55 }),
             _ => {}
         }
     }
-    for leg in level.route.windows(2).filter(|_| shown.shows(Overlay::Route)) {
+    for leg in level.route.windows(2).filter(|_| view.shows(Overlay::Route)) {
         course.way_between(leg[0], leg[1]).into_iter().for_each(|way| draw_way(way, 2.6, 1.0));
     }
-    shown.survey.broken.iter().for_each(|&link| arrow(link, Stroke::new(1.6, colours.error), true));
+    view.analysis.broken.iter().for_each(|&link| arrow(link, Stroke::new(1.6, colours.error), true));
 
     let by_platform = |counts: &std::collections::BTreeMap<u32, u32>, overlay| {
         let mut totals = vec![0.0; level.platforms.len()];
         counts
             .iter()
-            .filter(|_| shown.shows(overlay))
+            .filter(|_| view.shows(overlay))
             .for_each(|(&spot, &count)| totals[Spot::unpack(spot).platform] += count as f32);
         let most = totals.iter().copied().fold(1.0, f32::max);
         totals.into_iter().map(|total| (total / most).sqrt()).collect::<Vec<f32>>()
     };
     let (visits, deaths) =
-        (by_platform(&shown.heat.visits, Overlay::Movement), by_platform(&shown.heat.deaths, Overlay::Deaths));
-    for place in (0..level.platforms.len()).filter(|&place| canvas.rect.expand(radius).contains(node(place))) {
-        let (at, fill) = (node(place), theme::colour(platform_colour(level, place, colours.content)));
-        if visits[place] > 0.0 {
-            painter.circle_filled(at, radius * (1.2 + 0.6 * visits[place]), movement_colour(colours, visits[place]));
+        (by_platform(&view.heat.visits, Overlay::Movement), by_platform(&view.heat.deaths, Overlay::Deaths));
+    for index in (0..level.platforms.len()).filter(|&index| canvas.rect.expand(radius).contains(node(index))) {
+        let (at, fill) = (node(index), theme::colour(platform_colour(level, index, colours.content)));
+        if visits[index] > 0.0 {
+            painter.circle_filled(at, radius * (1.2 + 0.6 * visits[index]), movement_colour(colours, visits[index]));
         }
-        let edge = match shown.survey.fault(place) {
-            _ if shown.selected == Some(place) => Stroke::new(2.5, colours.marker),
+        let edge = match view.analysis.fault(index) {
+            _ if view.selected == Some(index) => Stroke::new(2.5, colours.marker),
             Some(_) => Stroke::new(1.5, colours.error),
             None => Stroke::new(1.0, fill.lerp_to_gamma(colours.text, 0.3)),
         };
         painter.circle(at, radius, fill, edge);
-        if deaths[place] > 0.0 {
-            paint_cross(painter, at + vec2(0.0, radius + 8.0), 2.0 + 4.0 * deaths[place], colours);
+        if deaths[index] > 0.0 {
+            paint_cross(painter, at + vec2(0.0, radius + 8.0), 2.0 + 4.0 * deaths[index], colours);
         }
         if radius >= 6.0 {
             painter.text(
                 at,
                 Align2::CENTER_CENTER,
-                level.platforms[place].id,
+                level.platforms[index].id,
                 theme::bold_font((1.15 * radius).round().min(12.0)),
                 colours.text,
             );
-            let above = |index: u8| {
-                Rect::from_center_size(at - vec2(0.0, radius + 8.0 + 14.0 * f32::from(index)), Vec2::splat(13.0))
+            let above = |row: u8| {
+                Rect::from_center_size(at - vec2(0.0, radius + 8.0 + 14.0 * f32::from(row)), Vec2::splat(13.0))
             };
             (0..)
-                .zip(Thing::on(level, place))
-                .for_each(|(index, thing)| paint_thing(painter, above(index), thing, level.keys.len() > 1));
+                .zip(Thing::on(level, index))
+                .for_each(|(row, thing)| paint_thing(painter, above(row), thing, level.keys.len() > 1));
         }
-        if shown.pinned.contains(&place) {
+        if view.pinned.contains(&index) {
             Symbol::Pin.paint(
                 painter,
                 Rect::from_center_size(at + Vec2::splat(radius), Vec2::splat(13.0)),
@@ -154,10 +154,10 @@ pub(super) fn ui(ui: &Ui, canvas: &Response, painter: &Painter, shown: &Shown, c
         }
     }
 
-    let under = |pointer: Pos2| (0..level.platforms.len()).find(|&place| node(place).distance(pointer) <= radius + 2.0);
+    let under = |pointer: Pos2| (0..level.platforms.len()).find(|&index| node(index).distance(pointer) <= radius + 2.0);
     let clicked = canvas.interact_pointer_pos().filter(|_| canvas.clicked());
-    Pointed {
+    Picking {
         hovered: canvas.hover_pos().and_then(under),
-        picked: clicked.map(|pointer| under(pointer).map(|place| level.platforms[place].id)),
+        picked: clicked.map(|pointer| under(pointer).map(|index| level.platforms[index].id)),
     }
 }

@@ -6,14 +6,14 @@ use levelwright_platformer::solid::at_height;
 use levelwright_platformer::{Change, Platform};
 use levelwright_tools::picture::platformer::{Lens, Raster};
 
-use super::screen::Port;
-use super::{Mode, Pointed, Shown};
+use super::screen::Viewport;
+use super::{Mode, Picking, ViewState};
 use crate::model::context::Action;
 use crate::ui::theme;
 
-/// How near the pointer must be to a handle, and how far the height handle stands up, in points.
-const GRIP: f32 = 7.0;
-const MAST: f32 = 34.0;
+/// The pointer's reach for a handle, and the length of the height handle's stem, are in points.
+const GRAB_RADIUS: f32 = 7.0;
+const STEM_LENGTH: f32 = 34.0;
 
 #[derive(Default)]
 pub(super) struct Handles {
@@ -25,14 +25,14 @@ pub(super) struct Handles {
 enum Handle {
     Body,
     Height,
-    /// Of the box round the platform.
+    /// A corner of the platform's bounding box.
     Corner,
     FarEnd,
 }
 
 struct Drag {
     handle: Handle,
-    /// As it was when the drag began.
+    /// The platform as it was when the drag began.
     platform: Platform,
     from: Pos2,
     last: Option<Change>,
@@ -47,40 +47,40 @@ impl Handles {
         self.drag.is_some()
     }
 
-    /// They are where the platform is at rest.
-    fn of(&self, platform: &Platform, port: Port, lens: &Lens) -> Vec<(Handle, Pos2)> {
+    /// Returns a platform's handles and their points on screen, for the platform at rest.
+    fn of(&self, platform: &Platform, viewport: Viewport, lens: &Lens) -> Vec<(Handle, Pos2)> {
         let (low, high) =
             (platform.corners().fold(DVec2::MAX, DVec2::min), platform.corners().fold(DVec2::MIN, DVec2::max));
         let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
             .map(|corner| (Handle::Corner, at_height(corner, platform.top)));
         let placed = corners.into_iter().chain(far_end(platform).map(|end| (Handle::FarEnd, end)));
-        let mast = port
+        let height_handle = viewport
             .point_of(lens, platform.centre())
             .filter(|_| !self.is_from_top)
-            .map(|foot| (Handle::Height, foot - vec2(0.0, MAST)));
-        placed.filter_map(|(handle, at)| Some((handle, port.point_of(lens, at)?))).chain(mast).collect()
+            .map(|foot| (Handle::Height, foot - vec2(0.0, STEM_LENGTH)));
+        placed.filter_map(|(handle, at)| Some((handle, viewport.point_of(lens, at)?))).chain(height_handle).collect()
     }
 
     pub fn follow(
         &mut self,
         ui: &Ui,
         canvas: &Response,
-        port: Port,
+        viewport: Viewport,
         raster: &Raster,
-        shown: &Shown,
+        view: &ViewState,
         actions: &mut Vec<Action>,
-    ) -> Pointed {
-        let (lens, platforms) = (&raster.lens, &shown.level.platforms);
-        let under = |point: Pos2| raster.owner_at(port.pixel(point)).filter(|&place| place < platforms.len());
+    ) -> Picking {
+        let (lens, platforms) = (&raster.lens, &view.level.platforms);
+        let under = |point: Pos2| raster.owner_at(viewport.pixel(point)).filter(|&index| index < platforms.len());
         let handle_at = |point: Pos2| {
-            let handles = self.of(&platforms[shown.selected?], port, lens);
-            let is_on_body = under(point) == shown.selected;
+            let handles = self.of(&platforms[view.selected?], viewport, lens);
+            let is_on_body = under(point) == view.selected;
             // On a platform that is drawn small, the corners would leave nothing to drag it by.
-            let grip = |handle| if handle == Handle::Corner && is_on_body { GRIP / 2.0 } else { GRIP };
-            let found = handles.into_iter().rev().find(|&(handle, at)| at.distance(point) < grip(handle));
+            let radius = |handle| if handle == Handle::Corner && is_on_body { GRAB_RADIUS / 2.0 } else { GRAB_RADIUS };
+            let found = handles.into_iter().rev().find(|&(handle, at)| at.distance(point) < radius(handle));
             found.map(|(handle, _)| handle).or(is_on_body.then_some(Handle::Body))
         };
-        let mut pointed = Pointed { hovered: canvas.hover_pos().and_then(under), picked: None };
+        let mut pointed = Picking { hovered: canvas.hover_pos().and_then(under), picked: None };
         if let Some(handle) = self.drag.as_ref().map(|drag| drag.handle).or_else(|| handle_at(canvas.hover_pos()?)) {
             ui.ctx().set_cursor_icon(match handle {
                 Handle::Body | Handle::FarEnd => CursorIcon::Move,
@@ -93,46 +93,48 @@ impl Handles {
         if let Some(from) =
             ui.input(|input| input.pointer.press_origin()).filter(|_| canvas.drag_started_by(PointerButton::Primary))
         {
-            let grabbed = handle_at(from).zip(shown.selected).or_else(|| Some((Handle::Body, under(from)?)));
+            let grabbed = handle_at(from).zip(view.selected).or_else(|| Some((Handle::Body, under(from)?)));
             self.drag =
-                grabbed.map(|(handle, place)| Drag { handle, platform: platforms[place].clone(), from, last: None });
+                grabbed.map(|(handle, index)| Drag { handle, platform: platforms[index].clone(), from, last: None });
             pointed.picked = self.drag.as_ref().map(|drag| Some(drag.platform.id));
         } else if let Some(pointer) = pointer.filter(|_| canvas.clicked()) {
-            pointed.picked = handle_at(pointer).is_none().then(|| under(pointer).map(|place| platforms[place].id));
+            pointed.picked = handle_at(pointer).is_none().then(|| under(pointer).map(|index| platforms[index].id));
             if canvas.double_clicked() && under(pointer).is_none() {
-                // At the height of the platform that looks nearest.
-                let apart = |&place: &usize| {
-                    port.point_of(lens, platforms[place].centre()).map_or(u32::MAX, |at| at.distance(pointer) as u32)
+                // The new platform gets the height of the platform that is nearest on screen.
+                let apart = |&index: &usize| {
+                    viewport
+                        .point_of(lens, platforms[index].centre())
+                        .map_or(u32::MAX, |at| at.distance(pointer) as u32)
                 };
                 let nearest = (0..platforms.len()).min_by_key(apart).unwrap_or(0);
-                let at = lens.on_level(port.pixel(pointer), platforms[nearest].top);
-                pointed.picked = at.map(|at| Some(shown.add(nearest, Some(at), actions)));
+                let at = lens.on_level(viewport.pixel(pointer), platforms[nearest].top);
+                pointed.picked = at.map(|at| Some(view.add(nearest, Some(at), actions)));
             }
         }
         self.drag.take_if(|_| !canvas.dragged());
         if let Some((drag, pointer)) = self.drag.as_mut().zip(pointer) {
             let snaps = ui.input(|input| input.modifiers.command);
             let change = drag
-                .change(pointer, port, lens, if snaps { 0.5 } else { 0.01 })
+                .change(pointer, viewport, lens, if snaps { 0.5 } else { 0.01 })
                 .filter(|change| drag.last.as_ref() != Some(change));
-            if let Some((change, place)) = change.zip(shown.level.find(drag.platform.id)) {
-                actions.push(shown.change(place, drag.last.insert(change).clone()));
+            if let Some((change, index)) = change.zip(view.level.find(drag.platform.id)) {
+                actions.push(view.change(index, drag.last.insert(change).clone()));
             }
         }
         pointed
     }
 
-    pub fn paint(&mut self, painter: &Painter, port: Port, lens: &Lens, shown: &Shown, mode: Mode) {
+    pub fn paint(&mut self, painter: &Painter, viewport: Viewport, lens: &Lens, view: &ViewState, mode: Mode) {
         self.is_from_top = mode == Mode::Top;
-        let (Some(place), colours) = (shown.selected, theme::colours(painter.ctx())) else { return };
-        for (handle, at) in self.of(&shown.level.platforms[place], port, lens) {
+        let (Some(index), colours) = (view.selected, theme::colours(painter.ctx())) else { return };
+        for (handle, at) in self.of(&view.level.platforms[index], viewport, lens) {
             let edge = Stroke::new(1.0, colours.sunken);
             if handle == Handle::Corner {
                 painter.rect(Rect::from_center_size(at, Vec2::splat(7.0)), 1, colours.marker, edge, StrokeKind::Inside);
                 continue;
             }
             if handle == Handle::Height {
-                painter.vline(at.x, at.y..=at.y + MAST, Stroke::new(1.5, colours.marker));
+                painter.vline(at.x, at.y..=at.y + STEM_LENGTH, Stroke::new(1.5, colours.marker));
             }
             painter.circle(at, 5.0, colours.marker, edge);
         }
@@ -140,22 +142,22 @@ impl Handles {
 }
 
 impl Drag {
-    /// In multiples of `step` metres.
-    fn change(&self, pointer: Pos2, port: Port, lens: &Lens, step: f64) -> Option<Change> {
+    /// Returns the change that the drag makes, snapped to multiples of `step` metres.
+    fn change(&self, pointer: Pos2, viewport: Viewport, lens: &Lens, step: f64) -> Option<Change> {
         let (centre, snapped) = (self.platform.centre(), |metres: f64| (metres / step).round() * step);
         let slid = |start: DVec3| {
-            let [from, to] = [self.from, pointer].map(|point| lens.on_level(port.pixel(point), start.y));
+            let [from, to] = [self.from, pointer].map(|point| lens.on_level(viewport.pixel(point), start.y));
             Some(at_height((start + to? - from?).xz().map(snapped), start.y))
         };
         Some(match self.handle {
             Handle::Body => Change::MoveTo(slid(centre)?),
             Handle::FarEnd => Change::SetTravel(slid(far_end(&self.platform)?)? - centre),
             Handle::Height => {
-                let pixels = port.pixel(self.from).y - port.pixel(pointer).y;
+                let pixels = viewport.pixel(self.from).y - viewport.pixel(pointer).y;
                 Change::MoveTo(centre.with_y(snapped(centre.y + pixels / lens.scale_at(centre) / lens.up.y.max(0.3))))
             }
             Handle::Corner => {
-                let [from, to] = [self.from, pointer].map(|point| lens.on_level(port.pixel(point), centre.y));
+                let [from, to] = [self.from, pointer].map(|point| lens.on_level(viewport.pixel(point), centre.y));
                 let outward = (from? - centre).xz().signum();
                 Change::Resize(
                     (self.platform.size() + 2.0 * (to? - from?).xz() * outward).map(snapped).max(DVec2::splat(0.5)),

@@ -1,11 +1,11 @@
-//! The selected platform's kind, place and size, to read and to type.
+//! The selected platform's kind, position and size, as editable fields.
 
 use egui::{Button, ComboBox, DragValue, Label, RichText, Ui, vec2};
 use glam::{DVec2, DVec3};
 use levelwright_core::Span;
 use levelwright_platformer::{Change, PERIODS, Platform, PlatformKind};
 
-use super::Shown;
+use super::ViewState;
 use super::edit::PlatformEdit;
 use crate::model::context::Action;
 use crate::ui::symbols::Symbol;
@@ -14,8 +14,8 @@ use crate::ui::{theme, widgets};
 const ANYWHERE: Span = Span::new(-1e9, 1e9);
 const LENGTHS: Span = Span::new(0.2, 1000.0);
 
-pub(super) fn ui(ui: &mut Ui, shown: &Shown, place: usize, actions: &mut Vec<Action>) {
-    let (level, platform) = (shown.level, &shown.level.platforms[place]);
+pub(super) fn ui(ui: &mut Ui, view: &ViewState, index: usize, actions: &mut Vec<Action>) {
+    let (level, platform) = (view.level, &view.level.platforms[index]);
     let mut changes = Vec::new();
     ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
     ui.spacing_mut().interact_size.y = 19.0;
@@ -26,7 +26,7 @@ pub(super) fn ui(ui: &mut Ui, shown: &Shown, place: usize, actions: &mut Vec<Act
             changes.extend(
                 widgets::icon_button_ui(ui, Symbol::Delete, "Delete this platform").clicked().then_some(Change::Delete),
             );
-            let is_pinned = shown.pinned.contains(&place);
+            let is_pinned = view.pinned.contains(&index);
             if widgets::pin_ui(ui, is_pinned, "this platform", "Rerolls keep a pinned platform, and build round it.") {
                 actions.push(PlatformEdit::SetPinned { id: platform.id, is_pinned: !is_pinned }.into());
             }
@@ -42,7 +42,7 @@ pub(super) fn ui(ui: &mut Ui, shown: &Shown, place: usize, actions: &mut Vec<Act
         }
     };
     combo.show_ui(ui, kinds).response.accessible_name("Platform kind");
-    if let Some(fault) = shown.survey.fault(place) {
+    if let Some(fault) = view.analysis.fault(index) {
         ui.add(Label::new(RichText::new(fault).small().color(ui.visuals().error_fg_color)).wrap());
     }
     changes.extend(measures_ui(ui, platform));
@@ -51,10 +51,10 @@ pub(super) fn ui(ui: &mut Ui, shown: &Shown, place: usize, actions: &mut Vec<Act
         let mut toggle_ui = |ui: &mut Ui, label: &str, is_on: bool, help: &str, change: Change| {
             changes.extend(ui.add(Button::new(label).selected(is_on)).on_hover_text(help).clicked().then_some(change));
         };
-        let has_reward = level.rewards.contains(&place);
-        toggle_ui(ui, "Start", place == level.start, "The player begins here.", Change::MakeStart);
+        let has_reward = level.rewards.contains(&index);
+        toggle_ui(ui, "Start", index == level.start, "The player begins here.", Change::MakeStart);
         toggle_ui(ui, "Reward", has_reward, "A reward lies here.", Change::SetReward(!has_reward));
-        if let Some(pair) = level.pair_of(place) {
+        if let Some(pair) = level.pair_of(index) {
             let is_locked = level.teleporters[pair].key.is_some();
             toggle_ui(
                 ui,
@@ -65,10 +65,10 @@ pub(super) fn ui(ui: &mut Ui, shown: &Shown, place: usize, actions: &mut Vec<Act
             );
         }
         for (key, &lies_on) in level.keys.iter().enumerate() {
-            toggle_ui(ui, &format!("Key {}", key + 1), lies_on == place, "This key lies here.", Change::TakeKey(key));
+            toggle_ui(ui, &format!("Key {}", key + 1), lies_on == index, "This key lies here.", Change::TakeKey(key));
         }
     });
-    actions.extend(changes.into_iter().map(|change| shown.change(place, change)));
+    actions.extend(changes.into_iter().map(|change| view.change(index, change)));
 }
 
 fn measures_ui(ui: &mut Ui, platform: &Platform) -> Option<Change> {
@@ -115,7 +115,7 @@ fn measures_ui(ui: &mut Ui, platform: &Platform) -> Option<Change> {
     moved.map(DVec3::from).map(Change::MoveTo).or(sized).or(travel.map(DVec3::from).map(Change::SetTravel)).or(timed)
 }
 
-/// Returns them once one changes.
+/// Shows a row of number fields, and returns all the numbers if one of them changed.
 fn numbers_ui<const N: usize>(
     ui: &mut Ui,
     caption: &str,

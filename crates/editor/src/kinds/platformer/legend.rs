@@ -1,15 +1,15 @@
-//! What the colours and icons mean, and how to get about.
+//! The legend: what the colours and icons mean, and how to move the camera.
 
 use egui::{Color32, Rect, Sense, Shape, Stroke, Ui, Vec2, vec2};
 use levelwright_platformer::PlatformKind;
 use levelwright_tools::picture::platformer::{Thing, kind_colour, platform_colour, tightness_colour};
 
 use super::screen::paint_thing;
-use super::{Mode, Shown};
+use super::{Mode, ViewState};
 use crate::ui::theme;
 
-pub(super) fn ui(ui: &mut Ui, shown: &Shown, mode: Mode) {
-    let (level, colours) = (shown.level, theme::colours(ui.ctx()));
+pub(super) fn ui(ui: &mut Ui, view: &ViewState, mode: Mode) {
+    let (level, colours) = (view.level, theme::colours(ui.ctx()));
     ui.spacing_mut().item_spacing = vec2(6.0, 1.0);
     ui.spacing_mut().interact_size.y = 16.0;
     let thing_row_ui = |ui: &mut Ui, fill: Color32, thing: Option<Thing>, name: String| {
@@ -60,7 +60,7 @@ pub(super) fn ui(ui: &mut Ui, shown: &Shown, mode: Mode) {
     }
     line_row_ui(ui, "best route", Stroke::new(3.0, colours.text), false);
     line_row_ui(ui, "expert shortcut", Stroke::new(1.5, tint(0.9)), true);
-    if !shown.survey.broken.is_empty() {
+    if !view.analysis.broken.is_empty() {
         line_row_ui(ui, "broken link", Stroke::new(2.0, colours.error), true);
     }
     ui.add_space(6.0);

@@ -1,5 +1,6 @@
 //! The platformer on the canvas: in three dimensions, from the top or as a graph, with one selection.
 
+mod analysis;
 pub(crate) mod edit;
 mod graph;
 mod handles;
@@ -7,9 +8,8 @@ mod inspector;
 mod legend;
 mod play;
 mod screen;
-mod space;
-mod strip;
-mod survey;
+mod solid_view;
+mod toolbar;
 
 use std::sync::Arc;
 
@@ -20,10 +20,10 @@ use levelwright_platformer::play::Spot;
 use levelwright_platformer::{Change, Pin, PlatformKind, Platformer};
 use levelwright_runtime::Level;
 
+use self::analysis::{Analysis, AnalysisKey};
 use self::edit::PlatformEdit;
 pub(super) use self::play::PlatformerPlay;
-use self::space::Space;
-use self::survey::{Subject, Survey};
+use self::solid_view::SolidView;
 use crate::model::context::{Action, FrameContext};
 use crate::model::document::State;
 use crate::model::edit::Edit;
@@ -35,20 +35,20 @@ use crate::panels::view::View;
 use crate::ui::camera::Camera;
 use crate::ui::{theme, widgets};
 
-/// The platforms move for this long after anything happens, in seconds. Then the editor rests.
+/// Platforms move for this many seconds after the last activity, so that an idle editor stops repainting.
 const MOTION_SECONDS: f64 = 20.0;
-/// A level of more is surveyed in the background.
+/// A level with more platforms than this is analysed in the background.
 const MOST_QUICK_PLATFORMS: usize = 150;
 
 #[derive(Default)]
 pub(super) struct PlatformerView {
     mode: Mode,
-    /// A platform's id.
+    /// The id of the selected platform.
     selected: Option<u32>,
-    surveying: Query<Subject, Survey>,
-    /// Of a large level, it may be the one before.
-    survey: Option<Arc<Survey>>,
-    space: Space,
+    analysis_query: Query<AnalysisKey, Analysis>,
+    /// While a large level is being analysed, this is still the previous level's analysis.
+    analysis: Option<Arc<Analysis>>,
+    solid_view: SolidView,
     heat: Heat,
     is_paused: bool,
     seconds: f64,
@@ -64,63 +64,62 @@ enum Mode {
 }
 
 /// What the parts of the view read in a frame.
-struct Shown<'a> {
+struct ViewState<'a> {
     context: &'a FrameContext<'a>,
     level: &'a Platformer,
-    survey: &'a Arc<Survey>,
+    analysis: &'a Arc<Analysis>,
     heat: &'a Heat,
-    /// These are places.
+    /// `selected` and `pinned` hold platform indices, not ids.
     selected: Option<usize>,
     pinned: Vec<usize>,
     seconds: f64,
 }
 
-/// What the pointer did on the canvas.
 #[derive(Default)]
-struct Pointed {
+struct Picking {
     hovered: Option<usize>,
-    /// With the id of the platform to select, if any.
+    /// `Some` if the selection changes: to the platform with this id, or to nothing.
     picked: Option<Option<u32>>,
 }
 
-impl Shown<'_> {
+impl ViewState<'_> {
     fn shows(&self, overlay: Overlay) -> bool {
         self.context.overlays.contains(&overlay)
     }
 
-    fn change(&self, place: usize, change: Change) -> Action {
-        PlatformEdit::Change { id: self.level.platforms[place].id, change }.into()
+    fn change(&self, index: usize, change: Change) -> Action {
+        PlatformEdit::Change { id: self.level.platforms[index].id, change }.into()
     }
 
-    /// Adds a platform, and gives its id.
+    /// Adds a platform, and returns its id.
     fn add(&self, beside: usize, at: Option<glam::DVec3>, actions: &mut Vec<Action>) -> u32 {
         actions.push(self.change(beside, Change::AddBeside(at)));
         self.level.free_id()
     }
 
-    fn details_ui(&self, ui: &mut Ui, place: usize) {
+    fn details_ui(&self, ui: &mut Ui, index: usize) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-        let (platform, course) = (&self.level.platforms[place], &self.survey.course);
+        let (platform, course) = (&self.level.platforms[index], &self.analysis.course);
         ui.label(theme::bold(format!("Platform {}: {}", platform.id, PlatformKind::NAMES[platform.kind as usize])));
-        ui.label(format!("{} m up, {} m²", rounded(platform.top), rounded(course.solids[place].outline.area())));
+        ui.label(format!("{} m up, {} m²", rounded(platform.top), rounded(course.solids[index].outline.area())));
         for (key, text) in platform.properties.iter() {
             ui.label(format!("{key}: {text}"));
         }
-        for way in course.ways().filter(|way| way.from == place).take(8) {
+        for way in course.ways().filter(|way| way.from == index).take(8) {
             let to = self.level.platforms[way.to].id;
             ui.weak(match way.by {
-                Move::Jump(leap) => {
+                Move::Jump(jump) => {
                     let expert = if course.is_expert(way) { ", for experts" } else { "" };
-                    format!("To {to}: {} m, {:.0}% of the reach{expert}", rounded(leap.gap), 100.0 * leap.tightness)
+                    format!("To {to}: {} m, {:.0}% of the reach{expert}", rounded(jump.gap), 100.0 * jump.tightness)
                 }
                 Move::Teleport { key: Some(key) } => format!("To {to}: a teleport, with key {}", key + 1),
                 Move::Teleport { key: None } => format!("To {to}: a teleport"),
             });
         }
-        if let Some(fault) = self.survey.fault(place) {
+        if let Some(fault) = self.analysis.fault(index) {
             ui.colored_label(ui.visuals().error_fg_color, fault);
         }
-        self.heat.details_ui(ui, |spot| Spot::unpack(spot).platform == place);
+        self.heat.details_ui(ui, |spot| Spot::unpack(spot).platform == index);
     }
 }
 
@@ -141,19 +140,19 @@ impl View for PlatformerView {
         &mut self,
         ui: &mut Ui,
         context: &FrameContext,
-        whole: &Arc<Level>,
+        source: &Arc<Level>,
         camera: &mut Camera,
         actions: &mut Vec<Action>,
     ) {
-        self.take_in(ui.ctx(), context, whole, camera);
-        let Some(survey) = &self.survey.clone() else { return };
-        let level = survey.level();
+        self.analyse(ui.ctx(), context, source, camera);
+        let Some(analysis) = &self.analysis.clone() else { return };
+        let level = analysis.level();
         self.advance(ui, level);
-        self.heat.update(context, &survey.whole);
-        let shown = &Shown {
+        self.heat.update(context, &analysis.source);
+        let view = &ViewState {
             context,
             level,
-            survey,
+            analysis,
             heat: &self.heat,
             selected: self.selected.and_then(|id| level.find(id)),
             pinned: level.split_pins(context.recipe().pins.of::<Pin>()).0,
@@ -162,17 +161,17 @@ impl View for PlatformerView {
 
         let mode = self.mode;
         let frame = Frame::new().inner_margin(Margin::symmetric(10, 4));
-        let strip = Panel::top("platformer strip").frame(frame).show_separator_line(false);
-        let added = strip.show(ui, |ui| strip::ui(ui, shown, &mut self.mode, &mut self.is_paused, actions)).inner;
+        let toolbar = Panel::top("platformer strip").frame(frame).show_separator_line(false);
+        let added = toolbar.show(ui, |ui| toolbar::ui(ui, view, &mut self.mode, &mut self.is_paused, actions)).inner;
         if mode != self.mode {
             camera.fit();
         }
-        if shown.selected.is_some() || shown.shows(Overlay::Legend) {
+        if view.selected.is_some() || view.shows(Overlay::Legend) {
             let side = widgets::inset(Panel::right("platform"), 164.0).frame(Frame::new().inner_margin(8));
             side.show(ui, |ui| {
-                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match shown.selected {
-                    Some(place) => inspector::ui(ui, shown, place, actions),
-                    None => legend::ui(ui, shown, self.mode),
+                egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match view.selected {
+                    Some(index) => inspector::ui(ui, view, index, actions),
+                    None => legend::ui(ui, view, self.mode),
                 });
             });
         }
@@ -180,18 +179,17 @@ impl View for PlatformerView {
         let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
         let pointed = match self.mode {
-            Mode::Graph => graph::ui(ui, &canvas, &painter, shown, camera),
-            mode => self.space.ui(ui, &canvas, shown, mode, &mut camera.orbit, actions),
+            Mode::Graph => graph::ui(ui, &canvas, &painter, view, camera),
+            mode => self.solid_view.ui(ui, &canvas, view, mode, &mut camera.orbit, actions),
         };
         self.heat.caption_ui(ui, canvas.rect, context);
-        if let Some(place) = pointed.hovered.filter(|_| !canvas.dragged()) {
-            canvas.on_hover_ui_at_pointer(|ui| shown.details_ui(ui, place));
+        if let Some(index) = pointed.hovered.filter(|_| !canvas.dragged()) {
+            canvas.on_hover_ui_at_pointer(|ui| view.details_ui(ui, index));
         }
 
         let pressed =
             |key| context.has_keys && !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key));
-        actions
-            .extend(shown.selected.filter(|_| pressed(Key::Delete)).map(|place| shown.change(place, Change::Delete)));
+        actions.extend(view.selected.filter(|_| pressed(Key::Delete)).map(|index| view.change(index, Change::Delete)));
         let selected =
             added.map(Some).or(pointed.picked).or(pressed(Key::Escape).then_some(None)).unwrap_or(self.selected);
         if std::mem::replace(&mut self.selected, selected) != selected {
@@ -200,37 +198,41 @@ impl View for PlatformerView {
     }
 
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
-        self.surveying.poll();
-        self.space.poll();
+        self.analysis_query.poll();
+        self.solid_view.poll();
         None
     }
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {
-        self.surveying.is_busy() || self.space.is_busy()
+        self.analysis_query.is_busy() || self.solid_view.is_busy()
     }
 }
 
 impl PlatformerView {
-    /// An edit leaves the camera alone. Another level is framed anew.
-    fn take_in(&mut self, ctx: &egui::Context, context: &FrameContext, whole: &Arc<Level>, camera: &mut Camera) {
+    /// Keeps the analysis up to date. An edit leaves the camera alone, and another level is framed anew.
+    fn analyse(&mut self, ctx: &egui::Context, context: &FrameContext, source: &Arc<Level>, camera: &mut Camera) {
         let kept = context.kept_original();
-        let is_quick = whole.content.as_platformer().is_some_and(|level| level.platforms.len() <= MOST_QUICK_PLATFORMS);
-        let surveyed = self.surveying.keep_up(ctx, Subject::of(whole, kept.map(Arc::as_ref)), is_quick, || {
-            let (whole, kept) = (whole.clone(), kept.cloned());
-            move || Survey::of(whole, kept.as_deref())
-        });
-        let Some(survey) = surveyed else { return };
-        match &self.survey {
-            Some(before) if survey.follows(before) => {}
-            Some(before) if before.whole.seed == survey.whole.seed && camera.orbit.is_moved() => self.selected = None,
+        let is_quick =
+            source.content.as_platformer().is_some_and(|level| level.platforms.len() <= MOST_QUICK_PLATFORMS);
+        let analysed =
+            self.analysis_query.keep_up(ctx, AnalysisKey::of(source, kept.map(Arc::as_ref)), is_quick, || {
+                let (source, kept) = (source.clone(), kept.cloned());
+                move || Analysis::of(source, kept.as_deref())
+            });
+        let Some(analysis) = analysed else { return };
+        match &self.analysis {
+            Some(before) if analysis.is_edit_of(before) => {}
+            Some(before) if before.source.seed == analysis.source.seed && camera.orbit.is_moved() => {
+                self.selected = None
+            }
             _ => {
                 camera.fit();
-                camera.orbit.yaw = levelwright_tools::picture::platformer::Angle::broadside(&survey.course);
+                camera.orbit.yaw = levelwright_tools::picture::platformer::Angle::broadside(&analysis.course);
                 self.selected = None;
             }
         }
-        (self.survey, self.moves_until) = (Some(survey.into()), self.seconds + MOTION_SECONDS);
+        (self.analysis, self.moves_until) = (Some(analysis.into()), self.seconds + MOTION_SECONDS);
     }
 
     fn advance(&mut self, ui: &Ui, level: &Platformer) {

@@ -11,23 +11,22 @@ use levelwright_platformer::{Objective, Platformer};
 use levelwright_runtime::Level;
 use levelwright_tools::picture::platformer::{Angle, Artist, Framing, Lens, Thing};
 
-use super::screen::{Port, Screen};
+use super::screen::{Screen, Viewport};
 use crate::panels::heat_map::paint_cross;
 use crate::panels::play::{PlayView, minutes};
 use crate::ui::camera::Camera;
 use crate::ui::orbit::wheel;
 use crate::ui::{theme, widgets};
 
-/// The camera makes up this share of its lag in a second, or about.
+/// The camera's easing rates are per second: its lag shrinks by a factor of `exp(-rate * seconds)`.
 const TURN_RATE: f64 = 1.2;
 const FOLLOW_RATE: f64 = 6.0;
 
 #[derive(Clone)]
 pub(crate) struct PlatformerPlay {
-    /// Copies share it.
     world: Arc<World>,
     run: Run,
-    chase: Option<Chase>,
+    chase: Option<ChaseCamera>,
     stick: DVec2,
     /// Every press since the last tick, so that no tap is lost.
     pressed: Input,
@@ -39,16 +38,16 @@ struct World {
     screen: Mutex<Screen>,
 }
 
-/// The camera behind a person, which eases towards the level's own hint.
+/// The camera behind a human player, which eases towards the level's camera hint.
 #[derive(Clone, Copy)]
-struct Chase {
+struct ChaseCamera {
     yaw: f64,
     pitch: f64,
     distance: f64,
-    /// From the character to what it looks at.
+    /// The offset from the character to the point that the camera looks at.
     lead: DVec3,
     anchor: DVec3,
-    /// After a person has turned it, it stays so until they have landed this often.
+    /// After the player turns the camera, it ignores the hint until the run's `arrivals` reach this count.
     free_until: u32,
 }
 
@@ -68,7 +67,6 @@ impl PlatformerPlay {
         self.run.body.was_at.mix(self.run.body.at, blend.into())
     }
 
-    /// The status bar, and under it the canvas.
     fn canvas_ui(&self, ui: &mut Ui) -> (Response, Painter) {
         let frame = theme::panel_frame(ui).inner_margin(egui::Margin::symmetric(10, 3));
         Panel::top("status").frame(frame).show(ui, |ui| ui.horizontal(|ui| self.status_ui(ui)));
@@ -81,13 +79,13 @@ impl PlatformerPlay {
         let (level, run) = (self.level(), &self.run);
         ui.spacing_mut().item_spacing.x = 16.0;
         ui.label(format!("Deaths {}", run.falls.len()));
-        for (name, places) in
-            [("Keys", &level.keys), ("Rewards", &level.rewards)].into_iter().filter(|(_, places)| !places.is_empty())
+        for (name, indices) in
+            [("Keys", &level.keys), ("Rewards", &level.rewards)].into_iter().filter(|(_, indices)| !indices.is_empty())
         {
             ui.label(format!(
                 "{name} {} of {}",
-                places.iter().filter(|&&place| run.touched[place]).count(),
-                places.len()
+                indices.iter().filter(|&&index| run.touched[index]).count(),
+                indices.len()
             ));
         }
         let advice = self.world.guided.guide.advice(run.state);
@@ -105,56 +103,65 @@ impl PlatformerPlay {
         widgets::from_right_ui(ui, |ui| ui.label(minutes(run.seconds() as f32)));
     }
 
-    /// A watcher sees the hidden platforms too.
-    fn paint(&self, painter: &Painter, port: Port, lens: Lens, blend: f32, sees_all: bool) {
+    /// Paints the game. `sees_all` is for a spectator, who also sees hidden platforms and past falls.
+    fn paint(&self, painter: &Painter, viewport: Viewport, lens: Lens, blend: f32, sees_all: bool) {
         let (World { guided: GuidedCourse { course, guide }, screen, .. }, level, run) =
             (&*self.world, self.level(), &self.run);
         let (colours, feet) = (theme::colours(painter.ctx()), self.feet(blend));
         let seconds = (run.seconds() - f64::from(1.0 - blend) * TICK).max(0.0);
-        let is_shown = |place: usize| {
-            let is_near = |distance| course.solids[place].outline.nearest(feet.xz()).distance(feet.xz()) <= distance;
-            sees_all || level.platforms[place].reveal_distance.is_none_or(is_near)
+        let is_shown = |index: usize| {
+            let is_near = |distance| course.solids[index].outline.nearest(feet.xz()).distance(feet.xz()) <= distance;
+            sees_all || level.platforms[index].reveal_distance.is_none_or(is_near)
         };
-        let top = |place: usize| course.solids[place].top + course.solids[place].offset(seconds).y;
-        let below = (0..course.solids.len()).filter(|&place| {
-            top(place) <= feet.y + 0.1 && touches(&course.solids[place], feet.xz(), level.character.radius, seconds)
+        let top = |index: usize| course.solids[index].top + course.solids[index].offset(seconds).y;
+        let below = (0..course.solids.len()).filter(|&index| {
+            top(index) <= feet.y + 0.1 && touches(&course.solids[index], feet.xz(), level.character.radius, seconds)
         });
         let under = below.max_by(|&one, &other| top(one).total_cmp(&top(other)));
 
         let mut screen = screen.lock().unwrap_or_else(PoisonError::into_inner);
         screen.render(painter.ctx(), lens, |raster| {
-            let mut artist =
-                Artist { raster, level, course, palette: colours.content, seconds, pen: port.pixels_per_point.into() };
+            let mut artist = Artist {
+                raster,
+                level,
+                course,
+                palette: colours.content,
+                seconds,
+                pen: viewport.pixels_per_point.into(),
+            };
             artist.floor(is_shown);
             artist.platforms(is_shown);
             if let Some(next) = guide.advice(run.state).map(|advice| advice.next()).filter(|&next| is_shown(next)) {
                 artist.outline(&artist.rim(next), colours.content.treasure, 2.0, 0.9);
             }
             artist.character(feet, under);
-            artist.badges(|place, thing| match thing {
-                Thing::Key(_) | Thing::Reward => !run.touched[place] && is_shown(place),
+            artist.badges(|index, thing| match thing {
+                Thing::Key(_) | Thing::Reward => !run.touched[index] && is_shown(index),
                 Thing::Hidden => sees_all,
                 Thing::Goal => true,
-                _ => is_shown(place) && under != Some(place),
+                _ => is_shown(index) && under != Some(index),
             })
         });
-        screen.paint(painter, port, level.keys.len() > 1);
-        for at in run.falls.iter().filter(|_| sees_all).filter_map(|fall| port.point_of(&lens, fall.position(course))) {
+        screen.paint(painter, viewport, level.keys.len() > 1);
+        for at in
+            run.falls.iter().filter(|_| sees_all).filter_map(|fall| viewport.point_of(&lens, fall.position(course)))
+        {
             paint_cross(painter, at, 4.0, colours);
         }
-        let is_hidden =
-            |&at: &egui::Pos2| screen.raster.as_ref().is_some_and(|raster| raster.owner_at(port.pixel(at)).is_some());
-        if let Some(at) = port.point_of(&lens, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden) {
+        let is_hidden = |&at: &egui::Pos2| {
+            screen.raster.as_ref().is_some_and(|raster| raster.owner_at(viewport.pixel(at)).is_some())
+        };
+        if let Some(at) = viewport.point_of(&lens, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden) {
             painter.circle_stroke(at, 7.0, Stroke::new(2.0, theme::colour(colours.content.enemy)));
         }
     }
 
-    fn hinted_chase(&self) -> Chase {
+    fn hinted_chase(&self) -> ChaseCamera {
         let (course, state) = (&self.world.guided.course, self.run.state);
         let hint = self.world.guided.guide.guidance(course, state);
         let (look_at, centre) = (DVec3::from(hint.look_at), course.solids[state.platform].centre());
         let ahead = look_at - DVec3::from(hint.camera);
-        Chase {
+        ChaseCamera {
             yaw: libm::atan2(ahead.x, -ahead.z),
             pitch: libm::atan2(-ahead.y, ahead.xz().length()),
             distance: ahead.length(),
@@ -164,8 +171,8 @@ impl PlatformerPlay {
         }
     }
 
-    /// It turns only while the character stands still, since the controls turn with it.
-    fn follow(&mut self, ui: &Ui, canvas: &Response, feet: DVec3) -> Chase {
+    /// Moves the camera. It turns by itself only while the character stands still, since the controls turn with it.
+    fn follow(&mut self, ui: &Ui, canvas: &Response, feet: DVec3) -> ChaseCamera {
         let (hinted, seconds) = (self.hinted_chase(), f64::from(ui.input(|input| input.stable_dt).min(0.2)));
         let (chase, ease) = (self.chase.get_or_insert(hinted), |rate: f64| 1.0 - libm::exp(-rate * seconds));
         let is_steady = self.run.body.ground.is_some() && self.stick == DVec2::ZERO;
@@ -182,7 +189,7 @@ impl PlatformerPlay {
                 * if is_steady { ease(2.0 * TURN_RATE) } else { 0.0 };
             chase.pitch += (hinted.pitch - chase.pitch) * share;
             chase.distance += (hinted.distance - chase.distance) * share;
-            // Until it has turned, what lies ahead is straight on.
+            // The lead turns with the camera, so that it points straight ahead until the camera has reached the hint.
             let ahead = DVec2::at_angle(chase.yaw - hinted.yaw).turned_by(hinted.lead.xz());
             chase.lead = chase.lead.mix(DVec3::new(ahead.x, hinted.lead.y, ahead.y), share);
         }
@@ -217,22 +224,22 @@ impl PlayView for PlatformerPlay {
         let ((canvas, painter), orbit) = (self.canvas_ui(ui), &mut camera.orbit);
         orbit.turn(canvas.drag_delta());
         orbit.zoom(if canvas.hovered() { wheel(ui) } else { 1.0 });
-        let (port, character) = (Port::new(ui, canvas.rect), self.level().character);
+        let (viewport, character) = (Viewport::new(ui, canvas.rect), self.level().character);
         let framing = Framing {
             target: self.feet(blend),
             distance: (6.0 * character.level_reach()).max(15.0 * character.height),
         };
-        self.paint(&painter, port, orbit.lens_on(framing, port.size()), blend, true);
+        self.paint(&painter, viewport, orbit.lens_on(framing, viewport.size()), blend, true);
     }
 
     fn play_ui(&mut self, ui: &mut Ui, blend: f32) -> bool {
         let (canvas, painter) = self.canvas_ui(ui);
-        let (port, chase) = (Port::new(ui, canvas.rect), self.follow(ui, &canvas, self.feet(blend)));
+        let (viewport, chase) = (Viewport::new(ui, canvas.rect), self.follow(ui, &canvas, self.feet(blend)));
         let framing = Framing { target: chase.anchor + chase.lead, distance: chase.distance };
         self.paint(
             &painter,
-            port,
-            Lens::new(framing, Angle::Orbit { yaw: chase.yaw, pitch: chase.pitch }, port.size()).wide(),
+            viewport,
+            Lens::new(framing, Angle::Orbit { yaw: chase.yaw, pitch: chase.pitch }, viewport.size()).wide(),
             blend,
             false,
         );
@@ -242,7 +249,7 @@ impl PlayView for PlatformerPlay {
             let across = held([Key::D, Key::ArrowRight]) - held([Key::A, Key::ArrowLeft]);
             let back = held([Key::S, Key::ArrowDown]) - held([Key::W, Key::ArrowUp]);
             self.stick = DVec2::at_angle(chase.yaw).turned_by(DVec2::new(across, back));
-            // A held key repeats, and that is no new press.
+            // A held key sends repeats, which do not count as new presses.
             let went_down = |wanted| input.events.iter().any(|event| matches!(event, egui::Event::Key { key, pressed: true, repeat: false, .. } if *key == wanted));
             self.pressed = self.pressed.jumping(went_down(Key::Space)).teleporting(went_down(Key::E));
         });

@@ -1,4 +1,4 @@
-//! A rendered picture on the canvas, and the way between its pixels and the window's points.
+//! A rendered picture on the canvas, and the mapping between its pixels and the window's points.
 
 use egui::{Align2, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -13,7 +13,6 @@ const MOST_PIXELS: f32 = 1_500_000.0;
 #[derive(Default)]
 pub(super) struct Screen {
     texture: Option<TextureHandle>,
-    /// As it was last drawn.
     pub raster: Option<Raster>,
     pub badges: Vec<Badge>,
 }
@@ -26,12 +25,12 @@ pub(super) struct Picture {
 
 /// Where a picture lies in the window.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Port {
+pub(super) struct Viewport {
     pub rect: Rect,
     pub pixels_per_point: f32,
 }
 
-impl Port {
+impl Viewport {
     pub fn new(ui: &Ui, rect: Rect) -> Self {
         Self { rect, pixels_per_point: ui.pixels_per_point().min((MOST_PIXELS / rect.area().max(1.0)).sqrt()) }
     }
@@ -55,7 +54,7 @@ impl Port {
 }
 
 impl Picture {
-    /// `draw` fills the raster, and gives the badges.
+    /// Draws a picture with `draw`, which fills the raster and returns the badges.
     pub fn drawn(mut raster: Raster, draw: impl FnOnce(&mut Raster) -> Vec<Badge>) -> Self {
         let badges = draw(&mut raster);
         let image = ColorImage::from_rgba_premultiplied([raster.width, raster.height], raster.pixels.as_flattened());
@@ -64,13 +63,13 @@ impl Picture {
 }
 
 impl Screen {
-    /// Draws and shows at once.
+    /// Draws a picture on this thread, and shows it.
     pub fn render(&mut self, ctx: &egui::Context, lens: Lens, draw: impl FnOnce(&mut Raster) -> Vec<Badge>) {
         let raster = Raster::new(lens, theme::colours(ctx).content.void, self.raster.take());
         self.show(ctx, Picture::drawn(raster, draw));
     }
 
-    /// Gives back the raster that it showed before.
+    /// Shows a picture, and returns the previous raster for reuse.
     pub fn show(&mut self, ctx: &egui::Context, Picture { raster, badges, image }: Picture) -> Option<Raster> {
         match &mut self.texture {
             Some(texture) => texture.set(image, TextureOptions::LINEAR),
@@ -80,19 +79,19 @@ impl Screen {
         self.raster.replace(raster)
     }
 
-    pub fn paint(&self, painter: &Painter, port: Port, numbers_keys: bool) {
+    pub fn paint(&self, painter: &Painter, viewport: Viewport, numbered: bool) {
         if let Some(texture) = &self.texture {
-            painter.image(texture.id(), port.rect, WHOLE_TEXTURE, Color32::WHITE);
+            painter.image(texture.id(), viewport.rect, WHOLE_TEXTURE, Color32::WHITE);
         }
         for badge in &self.badges {
-            let size = Vec2::splat((badge.size as f32 / port.pixels_per_point).round());
-            paint_thing(painter, Rect::from_center_size(port.point(badge.centre), size), badge.what, numbers_keys);
+            let size = Vec2::splat((badge.size as f32 / viewport.pixels_per_point).round());
+            paint_thing(painter, Rect::from_center_size(viewport.point(badge.centre), size), badge.what, numbered);
         }
     }
 }
 
-/// With several keys, a key and its lock show the same number.
-pub(super) fn paint_thing(painter: &Painter, rect: Rect, thing: Thing, numbers_keys: bool) {
+/// Paints a thing's icon. With `numbered`, a key and its lock show the same number.
+pub(super) fn paint_thing(painter: &Painter, rect: Rect, thing: Thing, numbered: bool) {
     let palette = theme::colours(painter.ctx()).content;
     let (icon, colour) = thing.look(palette);
     Symbol::Content(icon).paint(
@@ -102,7 +101,7 @@ pub(super) fn paint_thing(painter: &Painter, rect: Rect, thing: Thing, numbers_k
     );
     Symbol::Content(icon).paint(painter, rect, theme::colour(colour));
     if let Thing::Key(key) | Thing::Teleporter(Some(key)) = thing
-        && numbers_keys
+        && numbered
     {
         painter.text(rect.right_top(), Align2::CENTER_CENTER, key + 1, theme::bold_font(11.0), theme::colour(colour));
     }

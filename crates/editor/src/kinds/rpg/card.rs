@@ -5,13 +5,13 @@ use levelwright_core::rounded;
 use levelwright_rpg::{Category, Move, Npc, Part, Pin, Stat};
 
 use super::chip::{chip_ui, colour_of, frame, type_chip_ui};
-use super::story::{describe_move, matchups};
+use super::describe::{describe_move, matchups};
 use crate::ui::{theme, widgets};
 
 const ROW: f32 = 16.0;
 
 pub(super) struct Card<'a> {
-    pub place: usize,
+    pub index: usize,
     pub npc: &'a Npc,
     pub player: &'a Npc,
     pub pin: Option<&'a Pin>,
@@ -22,12 +22,12 @@ pub(super) enum CardAction {
         parts: Vec<Part>,
         is_pinned: bool,
     },
-    /// Show where this came from.
-    Explain(Subject),
+    /// Shows the derivation step that a value came from.
+    Explain(StepSelector),
 }
 
-/// How a step of a derivation is known.
-pub(super) enum Subject {
+/// A way to find a step of a derivation: by its rule's name or by its value.
+pub(super) enum StepSelector {
     Rule(&'static str),
     Value(String),
 }
@@ -36,38 +36,38 @@ impl Card<'_> {
     pub const LEAST_WIDTH: f32 = 300.0;
 
     pub fn ui(&self, ui: &mut Ui) -> Option<CardAction> {
-        let mut wish = None;
+        let mut action = None;
         let is_pinned = self.pin.is_some();
         frame(ui, is_pinned.then_some(theme::colours(ui.ctx()).marker)).show(ui, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 1.0), ROW);
                 if ui.available_width() < Self::LEAST_WIDTH - 24.0 {
-                    return self.brief_ui(ui, &mut wish);
+                    return self.compact_ui(ui, &mut action);
                 }
-                self.heading_ui(ui, &mut wish);
+                self.heading_ui(ui, &mut action);
                 ui.spacing_mut().item_spacing.x = 12.0;
                 ui.columns_const(|[left, right]| {
-                    self.stats_ui(left, &mut wish);
-                    self.moves_ui(right, &mut wish);
+                    self.stats_ui(left, &mut action);
+                    self.moves_ui(right, &mut action);
                 });
                 ui.spacing_mut().item_spacing.x = 4.0;
-                self.affixes_ui(ui, &mut wish);
+                self.affixes_ui(ui, &mut action);
                 ui.add(Label::new(theme::note(matchups(self.npc))).wrap());
             });
         });
-        wish
+        action
     }
 
-    /// Beside a text, where all the enemies must be in sight at once.
-    fn brief_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
+    /// Shows a narrow card, so that all the enemies fit beside a text editor.
+    fn compact_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
         let npc = self.npc;
         ui.spacing_mut().item_spacing.y = 2.0;
-        self.row_ui(ui, &Part::ALL, "all", wish, |ui, wish| {
-            explain(ui.add(Label::new(theme::bold(&npc.name)).truncate().sense(Sense::click())), &npc.name, wish);
+        self.row_ui(ui, &Part::ALL, "all", action, |ui, action| {
+            explain(ui.add(Label::new(theme::bold(&npc.name)).truncate().sense(Sense::click())), &npc.name, action);
         });
         ui.horizontal_wrapped(|ui| {
-            npc.types.iter().for_each(|name| explain(type_chip_ui(ui, name), name, wish));
-            self.affix_chips_ui(ui, wish);
+            npc.types.iter().for_each(|name| explain(type_chip_ui(ui, name), name, action));
+            self.affix_chips_ui(ui, action);
         });
         for stats in Stat::ALL.chunks(3) {
             let figures: Vec<String> =
@@ -79,33 +79,33 @@ impl Card<'_> {
             explain(
                 ui.add(Label::new(name).truncate().sense(Sense::click())).on_hover_text(describe_move(one)),
                 &one.name,
-                wish,
+                action,
             );
         }
     }
 
-    fn affix_chips_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
+    fn affix_chips_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
         for affix in &self.npc.affixes {
             let chip = chip_ui(ui, affix.name(), theme::colours(ui.ctx()).weak);
-            explain(chip.on_hover_text(affix.effect()), affix.name(), wish);
+            explain(chip.on_hover_text(affix.effect()), affix.name(), action);
         }
     }
 
-    fn heading_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
+    fn heading_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
         let npc = self.npc;
-        self.row_ui(ui, &Part::ALL, "all", wish, |ui, wish| {
+        self.row_ui(ui, &Part::ALL, "all", action, |ui, action| {
             let name = Label::new(egui::RichText::new(&npc.name).heading()).truncate().sense(Sense::click());
-            explain(ui.add(name), &npc.name, wish);
+            explain(ui.add(name), &npc.name, action);
             ui.add(Label::new(theme::note(format!("level {}", npc.level))).truncate());
         });
-        self.row_ui(ui, &[Part::Species], "the species and types", wish, |ui, wish| {
-            npc.types.iter().for_each(|name| explain(type_chip_ui(ui, name), name, wish));
+        self.row_ui(ui, &[Part::Species], "the species and types", action, |ui, action| {
+            npc.types.iter().for_each(|name| explain(type_chip_ui(ui, name), name, action));
         });
     }
 
-    fn stats_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
+    fn stats_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
         let (npc, colours) = (self.npc, theme::colours(ui.ctx()));
-        self.row_ui(ui, &[Part::Stats], "the stats", wish, |ui, _| {
+        self.row_ui(ui, &[Part::Stats], "the stats", action, |ui, _| {
             ui.add(Label::new(theme::note(format!("Stats, difficulty {}", npc.difficulty()))).truncate());
         });
         let most = Stat::ALL.iter().map(|&stat| npc.stats[stat].max(self.player.stats[stat])).max().unwrap_or(1);
@@ -115,8 +115,8 @@ impl Card<'_> {
             let end = |value: u32| track.left() + track.width() * value as f32 / most as f32;
             let sign = ["−", "", "+"][npc.nature.factor(stat) as usize - 9];
             let (painter, label) = (ui.painter(), stat.label());
-            let ink = if response.hovered() { colours.text } else { colours.weak };
-            painter.text(row.left_center(), Align2::LEFT_CENTER, format!("{label}{sign}"), theme::small_font(), ink);
+            let colour = if response.hovered() { colours.text } else { colours.weak };
+            painter.text(row.left_center(), Align2::LEFT_CENTER, format!("{label}{sign}"), theme::small_font(), colour);
             painter.rect_filled(track, 2, colours.sunken);
             painter.rect_filled(track.with_max_x(end(npc.stats[stat])), 2, colour_of(ui, &npc.types[0]));
             painter.vline(end(self.player.stats[stat]), row.shrink(2.5).y_range(), Stroke::new(1.5, colours.text));
@@ -125,7 +125,7 @@ impl Card<'_> {
                 WidgetInfo::labeled(
                     Role::Button,
                     true,
-                    format!("{label} of NPC {}: {}", self.place + 1, npc.stats[stat]),
+                    format!("{label} of NPC {}: {}", self.index + 1, npc.stats[stat]),
                 )
             });
             let nature = if sign.is_empty() { String::new() } else { format!(", nature {sign}10%") };
@@ -134,42 +134,41 @@ impl Card<'_> {
                 npc.base[stat], npc.evs[stat], npc.ivs[stat], self.player.stats[stat]
             );
             if response.on_hover_text(help).clicked() {
-                *wish = Some(CardAction::Explain(Subject::Rule(label)));
+                *action = Some(CardAction::Explain(StepSelector::Rule(label)));
             }
         }
     }
 
-    fn moves_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
-        self.row_ui(ui, &[Part::Moves], "the moves", wish, |ui, _| drop(ui.label(theme::note("Moves"))));
+    fn moves_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
+        self.row_ui(ui, &[Part::Moves], "the moves", action, |ui, _| drop(ui.label(theme::note("Moves"))));
         for one in &self.npc.moves {
             let factor =
                 Some(self.player.factor_against(&one.element)).filter(|&factor| factor != 1.0 && one.is_damaging());
             let against =
                 factor.map(|factor| format!("\n×{} against the player.", rounded(factor))).unwrap_or_default();
-            explain(move_ui(ui, one).on_hover_text(format!("{}{against}", describe_move(one))), &one.name, wish);
+            explain(move_ui(ui, one).on_hover_text(format!("{}{against}", describe_move(one))), &one.name, action);
         }
     }
 
-    fn affixes_ui(&self, ui: &mut Ui, wish: &mut Option<CardAction>) {
-        self.row_ui(ui, &[Part::Affixes], "the affixes", wish, |ui, wish| {
+    fn affixes_ui(&self, ui: &mut Ui, action: &mut Option<CardAction>) {
+        self.row_ui(ui, &[Part::Affixes], "the affixes", action, |ui, action| {
             if self.npc.affixes.is_empty() {
                 ui.label(theme::note("No affixes"));
             }
-            self.affix_chips_ui(ui, wish);
+            self.affix_chips_ui(ui, action);
         });
     }
 
-    /// A row with a pin at its right end.
     fn row_ui(
         &self,
         ui: &mut Ui,
         parts: &[Part],
         what: &str,
-        wish: &mut Option<CardAction>,
+        action: &mut Option<CardAction>,
         contents: impl FnOnce(&mut Ui, &mut Option<CardAction>),
     ) {
         let is_pinned = parts.iter().all(|&part| self.pin.is_some_and(|pin| pin.holds(part)));
-        let what = format!("{what} of NPC {}", self.place + 1);
+        let what = format!("{what} of NPC {}", self.index + 1);
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), 22.0),
             egui::Layout::right_to_left(egui::Align::Center),
@@ -180,7 +179,7 @@ impl Card<'_> {
                     &what,
                     "What is pinned stays through rerolls, and the rest is drawn to fit it.",
                 ) {
-                    *wish = Some(CardAction::Pin { parts: parts.to_vec(), is_pinned: !is_pinned });
+                    *action = Some(CardAction::Pin { parts: parts.to_vec(), is_pinned: !is_pinned });
                 }
                 if parts.len() > 1 && ui.available_width() > Self::LEAST_WIDTH / 2.0 {
                     ui.label(theme::note("all"));
@@ -188,7 +187,7 @@ impl Card<'_> {
                 widgets::from_left_ui(ui, |ui| {
                     ui.shrink_clip_rect(ui.max_rect().expand(1.0));
                     let mut inner = ui.new_child(egui::UiBuilder::new());
-                    contents(&mut inner, wish);
+                    contents(&mut inner, action);
                     ui.take_available_width();
                 });
             },
@@ -196,25 +195,25 @@ impl Card<'_> {
     }
 }
 
-fn explain(response: Response, value: &str, wish: &mut Option<CardAction>) {
+fn explain(response: Response, value: &str, action: &mut Option<CardAction>) {
     if response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
-        *wish = Some(CardAction::Explain(Subject::Value(value.to_owned())));
+        *action = Some(CardAction::Explain(StepSelector::Value(value.to_owned())));
     }
 }
 
-/// Its name over its type and category, with its power.
+/// Shows a move's name above its type and category, with its power on the right.
 fn move_ui(ui: &mut Ui, one: &Move) -> Response {
     let colours = theme::colours(ui.ctx());
     let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.5), Sense::click());
     let painter = ui.painter_at(row.with_max_x(row.right() - 24.0));
     painter.rect_filled(row.shrink2(vec2(0.0, 2.0)).with_max_x(row.left() + 3.0), 1, colour_of(ui, &one.element));
-    let ink = if response.hovered() { colours.accent } else { colours.text };
+    let colour = if response.hovered() { colours.accent } else { colours.text };
     painter.text(
         pos2(row.left() + 8.0, row.top() + 6.5),
         Align2::LEFT_CENTER,
         &one.name,
         egui::FontId::proportional(11.5),
-        ink,
+        colour,
     );
     let kind = format!("{}, {}", one.element, Category::NAMES[one.category as usize].to_lowercase());
     painter.text(

@@ -1,4 +1,4 @@
-//! What cards and battles are drawn with: a frame, and a word in a coloured pill.
+//! The widgets that cards and battles share: a frame, and a word in a coloured pill.
 
 use egui::{Color32, Frame, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use levelwright_tools::picture::npc::type_colour;

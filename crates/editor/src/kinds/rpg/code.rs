@@ -1,4 +1,4 @@
-//! A grammar's text in colour.
+//! Syntax highlighting for a grammar's text.
 
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Color32, FontId, Stroke, Ui};
@@ -37,14 +37,14 @@ pub(super) fn highlight(ui: &Ui, text: &str, findings: &[Finding], marked: Optio
         }
     };
     for (_, tokens) in lines(text) {
-        for (place, Token { kind, at }) in tokens.iter().enumerate() {
-            let is_field = place > 0 && tokens[place - 1].kind == TokenKind::Mark(Mark::Dot);
+        for (index, Token { kind, at }) in tokens.iter().enumerate() {
+            let is_field = index > 0 && tokens[index - 1].kind == TokenKind::Mark(Mark::Dot);
             let colour = match kind {
                 TokenKind::Name if is_field => colours.text,
                 TokenKind::Name if matches!(at.of(text), "LOGS" | "PARAMS") => violet,
                 TokenKind::Name
-                    if place > 0
-                        && tokens.get(place + 1).is_some_and(|next| next.kind == TokenKind::Mark(Mark::Open)) =>
+                    if index > 0
+                        && tokens.get(index + 1).is_some_and(|next| next.kind == TokenKind::Mark(Mark::Open)) =>
                 {
                     violet
                 }

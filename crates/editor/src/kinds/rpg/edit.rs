@@ -11,7 +11,7 @@ use crate::model::preview::OnScreen;
 
 #[derive(Clone, Debug)]
 pub(crate) enum NpcEdit {
-    /// A text with errors is taken too, so that saving never loses what was typed.
+    /// Replaces one file. A text with errors is accepted too, so that saving never loses what was typed.
     Set(GrammarFile),
     SetPins(Vec<Pin>),
 }

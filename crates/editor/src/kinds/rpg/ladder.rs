@@ -33,7 +33,6 @@ const PLOTS: [Plot; 4] = [
 pub(super) struct LadderPanel {
     runs: u32,
     compares_easings: bool,
-    /// The one bot that is plotted.
     focus: Option<Bot>,
     query: Query<LadderRequest, Result<LadderReport, Error>>,
 }
@@ -66,12 +65,12 @@ impl LadderPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, recipe: &Recipe) {
-        let question =
+        let request =
             LadderRequest { recipe: recipe.clone(), runs: self.runs, compares_easings: self.compares_easings };
-        self.query.ask_in_parts(ui.ctx(), question.clone(), |_| {
+        self.query.ask_in_parts(ui.ctx(), request.clone(), |_| {
             move |reporter: &Reporter<_>| {
-                let ladders = Ladders::new(&question.recipe, Bot::ALL.to_vec(), question.compares_easings);
-                let seeds = Seeds { first: 0, count: question.runs };
+                let ladders = Ladders::new(&request.recipe, Bot::ALL.to_vec(), request.compares_easings);
+                let seeds = Seeds { first: 0, count: request.runs };
                 reporter.send(ladders.and_then(|ladders| {
                     Ok(ladders.survey(seeds, &reporter.cancel, |report| reporter.send(Ok(report.clone())))?)
                 }));

@@ -25,7 +25,7 @@ pub(super) fn ui(ui: &mut Ui, own: &NpcInputs, shown: Option<&Encounter>, action
         extra_ui(ui, &mut logs);
         own.strangers()
             .iter()
-            .for_each(|stranger| drop(ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(stranger))));
+            .for_each(|warning| drop(ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(warning))));
     });
     actions.extend((logs != own.logs).then(|| NpcEdit::Set(GrammarFile::Logs(logs.into())).into()));
 }
@@ -106,7 +106,7 @@ fn player_ui(ui: &mut Ui, logs: &mut Logs, own: &NpcInputs) {
     }
 }
 
-/// One place of a list of names that differ. `empty` is what no name is called, if that is allowed.
+/// Shows a combo box for one entry of a list of distinct names. `empty` labels the choice of no name, if it is allowed.
 fn slot_ui(ui: &mut Ui, name: &str, list: &mut Vec<String>, slot: usize, options: &[&str], empty: Option<&str>) {
     let before = list.get(slot).cloned();
     let mut picked = before.as_deref();
@@ -147,16 +147,16 @@ fn stats_ui(ui: &mut Ui, logs: &mut Logs) {
         }
         ui.end_row();
         let (count, mut removed) = (logs.enemy_stats.len(), None);
-        for (place, stats) in logs.enemy_stats.iter_mut().enumerate() {
-            fields_ui(ui, &format!("Last enemy {}", place + 1), stats);
+        for (index, stats) in logs.enemy_stats.iter_mut().enumerate() {
+            fields_ui(ui, &format!("Last enemy {}", index + 1), stats);
             if count > 1
-                && widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete last enemy {}", place + 1)).clicked()
+                && widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete last enemy {}", index + 1)).clicked()
             {
-                removed = Some(place);
+                removed = Some(index);
             }
             ui.end_row();
         }
-        removed.map(|place| logs.enemy_stats.remove(place));
+        removed.map(|index| logs.enemy_stats.remove(index));
         if count < MOST_NPCS && widgets::icon_button_ui(ui, Symbol::Add, "Add a last enemy").clicked() {
             logs.enemy_stats.extend_from_within(count - 1..);
         }

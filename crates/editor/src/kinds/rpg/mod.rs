@@ -4,6 +4,7 @@ mod card;
 mod chip;
 mod code;
 mod derivation;
+mod describe;
 pub(crate) mod edit;
 mod ladder;
 mod logs;
@@ -11,7 +12,6 @@ mod outline;
 mod picks;
 mod play;
 mod source;
-mod story;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -52,8 +52,8 @@ const LADDER: Tab = Tab::OfKind { label: "Ladder", is_tall: true };
 pub(super) struct NpcView {
     page: Page,
     source: SourcePane,
-    study: Query<(Recipe, Values), Option<Study>>,
-    /// It stays on screen while the grammar has an error.
+    traced: Query<(Recipe, Values), Option<TracedDerivation>>,
+    /// The last level without faults, which stays on screen while the grammar has an error.
     last_good: Option<Arc<Level>>,
     derivation: DerivationPanel,
     picks: PicksPanel,
@@ -69,17 +69,17 @@ enum Page {
     Logs,
 }
 
-/// How the values on screen derive.
-struct Study {
+/// The derivation of the parameter values on screen.
+struct TracedDerivation {
     rulebook: Rulebook,
-    /// The checker's, and the error of this derivation.
+    /// The checker's findings, and this derivation's error if it has one.
     findings: Vec<Finding>,
     trace: Trace,
 }
 
 impl View for NpcView {
     fn play_starter(&self) -> Option<StartPlay> {
-        Some(|recipe, level, turn| Some(Box::new(EncounterPlay::start(recipe, level, turn)?)))
+        Some(|recipe, level, play_seed| Some(Box::new(EncounterPlay::start(recipe, level, play_seed)?)))
     }
 
     fn overlays(&self) -> &'static [Overlay] {
@@ -111,10 +111,11 @@ impl View for NpcView {
         {
             self.page = Page::Grammar;
         }
-        let study = self.study.answer.as_ref().and_then(Option::as_ref).filter(|study| study.rulebook == own.rulebook);
-        let findings = study.map_or(own.rulebook.findings(), |study| &study.findings).to_vec();
+        let traced =
+            self.traced.answer.as_ref().and_then(Option::as_ref).filter(|traced| traced.rulebook == own.rulebook);
+        let findings = traced.map_or(own.rulebook.findings(), |traced| &traced.findings).to_vec();
         let bar = theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 4));
-        Panel::top("npc pages").frame(bar).show(ui, |ui| self.strip_ui(ui, context, own, &findings, actions));
+        Panel::top("npc pages").frame(bar).show(ui, |ui| self.toolbar_ui(ui, context, own, &findings, actions));
         let margin = Frame::new().inner_margin(8);
         if self.page == Page::Encounter {
             CentralPanel::no_frame().frame(margin).show(ui, |ui| self.encounter_ui(ui, context, actions));
@@ -154,8 +155,8 @@ impl View for NpcView {
             _ => self.derivation.ui(
                 ui,
                 context,
-                self.study.answer.as_ref().and_then(Option::as_ref),
-                self.study.is_busy(),
+                self.traced.answer.as_ref().and_then(Option::as_ref),
+                self.traced.is_busy(),
             ),
         };
         reveal.into_iter().for_each(|at| self.reveal(at));
@@ -170,7 +171,7 @@ impl View for NpcView {
     }
 
     fn update(&mut self, _: &egui::Context, state: &State) -> Option<Edit> {
-        self.study.poll();
+        self.traced.poll();
         self.picks.latest.poll();
         self.ladder.update(&state.slot().recipe);
         None
@@ -178,21 +179,21 @@ impl View for NpcView {
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {
-        self.study.is_busy() || self.picks.latest.is_busy() || self.ladder.is_busy()
+        self.traced.is_busy() || self.picks.latest.is_busy() || self.ladder.is_busy()
     }
 }
 
 impl NpcView {
     fn ask(&mut self, ctx: &egui::Context, context: &FrameContext) {
-        let question = || (context.recipe().clone(), context.screen.values.clone());
-        self.study.ask(ctx, question(), || {
-            let (recipe, values) = question();
+        let request = || (context.recipe().clone(), context.screen.values.clone());
+        self.traced.ask(ctx, request(), || {
+            let (recipe, values) = request();
             move |_: &_| {
                 let generator = recipe.generator::<NpcGenerator>().ok()?;
                 let trace = generator.trace(&generator.params(&mut values.into_iter()), recipe.pins.of::<Pin>());
                 let own_error = trace.encounter.as_ref().err().filter(|_| generator.compiled().is_ok());
                 let findings = own_error.into_iter().chain(generator.findings()).cloned().collect();
-                Some(Study { rulebook: generator.own.rulebook.clone(), findings, trace })
+                Some(TracedDerivation { rulebook: generator.own.rulebook.clone(), findings, trace })
             }
         });
     }
@@ -201,7 +202,7 @@ impl NpcView {
         (self.page, self.source.jump) = (Page::Grammar, Some(at));
     }
 
-    fn strip_ui(
+    fn toolbar_ui(
         &mut self,
         ui: &mut Ui,
         context: &FrameContext,
@@ -234,7 +235,7 @@ impl NpcView {
                     .for_each(|file| drop(ui.selectable_value(&mut self.page, Page::Table(file.clone()), file)));
             });
             ui.add_space(8.0);
-            if source::verdict_ui(ui, findings, own.strangers().len()) {
+            if source::problem_count_ui(ui, findings, own.strangers().len()) {
                 self.page = Page::Grammar;
             }
             widgets::from_right_ui(ui, |ui| {
@@ -284,15 +285,15 @@ impl NpcView {
         let across = ((ui.available_width() / Card::LEAST_WIDTH) as usize).clamp(1, encounter.npcs.len().max(2));
         for (row, npcs) in encounter.npcs.chunks(across).enumerate() {
             ui.columns(across, |columns| {
-                for ((place, npc), ui) in (row * across..).zip(npcs).zip(columns) {
-                    match (Card { place, npc, player, pin: Pin::at(pins, place) }).ui(ui) {
+                for ((index, npc), ui) in (row * across..).zip(npcs).zip(columns) {
+                    match (Card { index, npc, player, pin: Pin::at(pins, index) }).ui(ui) {
                         Some(CardAction::Pin { parts, is_pinned }) => {
                             actions.push(
-                                NpcEdit::SetPins(Pin::replaced(pins, place, &parts, is_pinned.then_some(npc))).into(),
+                                NpcEdit::SetPins(Pin::replaced(pins, index, &parts, is_pinned.then_some(npc))).into(),
                             );
                         }
-                        Some(CardAction::Explain(subject)) => {
-                            self.derivation.wanted = Some((place, subject));
+                        Some(CardAction::Explain(selector)) => {
+                            self.derivation.wanted = Some((index, selector));
                             actions.push(Command::Show(DERIVATION).into());
                         }
                         None => {}
@@ -301,8 +302,8 @@ impl NpcView {
             });
         }
         card::player_ui(ui, player);
-        for stranger in context.recipe().own::<NpcInputs>().map(NpcInputs::strangers).unwrap_or_default() {
-            ui.label(theme::note(widgets::sentence(&stranger)).color(ui.visuals().warn_fg_color));
+        for warning in context.recipe().own::<NpcInputs>().map(NpcInputs::strangers).unwrap_or_default() {
+            ui.label(theme::note(widgets::sentence(&warning)).color(ui.visuals().warn_fg_color));
         }
         let is_ignored = |key: &&str| context.recipe().own::<NpcInputs>().is_ok_and(|own| own.ignores(key));
         let ignored: Vec<&str> = READABLE.iter().map(String::as_str).filter(is_ignored).collect();

@@ -1,4 +1,4 @@
-//! Another game's content, as an outline of its tree.
+//! An outline of the derived tree, for a grammar whose content is not NPCs.
 
 use egui::{Label, ScrollArea, Ui};
 use levelwright_rpg::Tree;

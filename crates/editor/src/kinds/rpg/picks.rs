@@ -15,7 +15,7 @@ use crate::ui::{figure, theme, widgets};
 
 const DERIVATIONS: u32 = 1000;
 const COLUMN_WIDTH: f32 = 230.0;
-/// Of a rule's records, the commonest are listed.
+/// Only this many of a rule's commonest records are listed.
 const MOST_RECORDS: usize = 10;
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ fn bars(rule: &RulePicks) -> Vec<Bar<'_>> {
 }
 
 impl PicksPanel {
-    /// Returns a stretch of the grammar to show.
+    /// Returns the span of the grammar to reveal, if the designer clicked a bar.
     pub fn ui(&mut self, ui: &mut Ui, recipe: &Recipe) -> Option<Extent> {
         self.latest.ask(ui.ctx(), recipe.clone(), || {
             let recipe = recipe.clone();
@@ -62,7 +62,7 @@ impl PicksPanel {
             let text = format!("{} gave no encounter. The first: {failure}", widgets::counted(picks.failures, "seed"));
             ui.add(Label::new(egui::RichText::new(text).color(ui.visuals().error_fg_color)).truncate());
         }
-        // Choices come first, then tables, then numbers. Each goes to the column that is shortest so far.
+        // Choices come first, then tables, then numbers. Each rule goes to the column that is shortest so far.
         let mut rules: Vec<&RulePicks> = picks.rules.iter().filter(|rule| !rule.is_plain()).collect();
         rules.sort_by_key(|rule| (rule.expansions > 0 && rule.alternatives.len() == 1, rule.records.is_empty()));
         let mut reveal = None;
@@ -95,14 +95,14 @@ fn rule_ui(ui: &mut Ui, rule: &RulePicks) -> Option<Extent> {
     ui.vertical(|ui| {
         ui.take_available_width();
         ui.add(Label::new(egui::RichText::new(&rule.rule).font(code::font()).color(colours.accent)).truncate());
-        let ink = if rule.expansions == 0 { colours.marker } else { colours.weak };
-        ui.add(Label::new(theme::note(rule.summary()).color(ink)).truncate());
+        let colour = if rule.expansions == 0 { colours.marker } else { colours.weak };
+        ui.add(Label::new(theme::note(rule.summary()).color(colour)).truncate());
     });
     let mut reveal = None;
     for Bar { name, picks, at } in bars(rule) {
         let (row, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::click());
         let (share, track) = (rule.share(picks), row.with_max_x(row.right() - 42.0));
-        let (figure, ink) = if picks == 0 {
+        let (figure, colour) = if picks == 0 {
             ("never".to_owned(), colours.marker)
         } else {
             (format!("{}%", rounded((1000.0 * share).round() / 10.0)), colours.text)
@@ -117,7 +117,7 @@ fn rule_ui(ui: &mut Ui, rule: &RulePicks) -> Option<Extent> {
             theme::small_font(),
             colours.text,
         );
-        ui.painter().text(row.right_center(), Align2::RIGHT_CENTER, &figure, theme::small_font(), ink);
+        ui.painter().text(row.right_center(), Align2::RIGHT_CENTER, &figure, theme::small_font(), colour);
         response
             .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} picks {name}: {figure}", rule.rule)));
         let help = format!(

@@ -9,57 +9,57 @@ use levelwright_rpg::{Action, Ailment, Battle, Event, Fighter, Npc, NpcGenerator
 use levelwright_runtime::{Level, Recipe};
 
 use super::chip;
-use super::story::{describe_event, describe_move, matchups};
+use super::describe::{describe_event, describe_move, matchups};
 use crate::panels::play::PlayView;
 use crate::ui::camera::Camera;
 use crate::ui::{theme, widgets};
 
 const MOVE_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
 const WIDEST_CARD: f32 = 320.0;
-/// More are not worth counting.
+/// The number of heals left is shown only when it is below this.
 const FEW_HEALS: u32 = 20;
 
 #[derive(Clone)]
 pub(crate) struct EncounterPlay {
     level: Arc<Level>,
     battle: Battle,
-    /// For each turn, what happened to whom.
-    story: Vec<Vec<(usize, Event)>>,
+    /// Each turn's events, each with the index of the fighter that it happened to.
+    battle_log: Vec<Vec<(usize, Event)>>,
     target: usize,
     orders: VecDeque<Action>,
 }
 
 impl EncounterPlay {
-    pub fn start(recipe: &Recipe, level: &Arc<Level>, turn: PlaySeed) -> Option<Self> {
-        let battle = recipe.generator::<NpcGenerator>().ok()?.start(level.content.as_encounter()?, turn)?;
-        Some(Self { level: level.clone(), battle, story: Vec::new(), target: 1, orders: VecDeque::new() })
+    pub fn start(recipe: &Recipe, level: &Arc<Level>, play_seed: PlaySeed) -> Option<Self> {
+        let battle = recipe.generator::<NpcGenerator>().ok()?.start(level.content.as_encounter()?, play_seed)?;
+        Some(Self { level: level.clone(), battle, battle_log: Vec::new(), target: 1, orders: VecDeque::new() })
     }
 
-    fn cast(&self) -> Vec<&Npc> {
+    fn npcs(&self) -> Vec<&Npc> {
         self.level.content.as_encounter().map(|encounter| encounter.fighters()).unwrap_or_default()
     }
 
-    /// Returns the enemy that was clicked.
+    /// Shows the fighters, and returns the index of the enemy that was clicked.
     fn field_ui(&self, ui: &mut Ui, target: Option<usize>) -> Option<usize> {
-        let (cast, fighters) = (self.cast(), self.battle.fighters());
+        let (npcs, fighters) = (self.npcs(), self.battle.fighters());
         let mut clicked = None;
-        for side in [1..cast.len(), PLAYER..PLAYER + 1] {
+        for side in [1..npcs.len(), PLAYER..PLAYER + 1] {
             centred_ui(ui, side.len() as f32 * WIDEST_CARD, |ui| {
                 ui.columns(side.len(), |columns| {
-                    for (place, ui) in side.zip(columns) {
-                        let edge = (target == Some(place)).then_some(theme::colours(ui.ctx()).marker);
+                    for (index, ui) in side.zip(columns) {
+                        let edge = (target == Some(index)).then_some(theme::colours(ui.ctx()).marker);
                         let rect = chip::frame(ui, edge)
-                            .show(ui, |ui| self.fighter_ui(ui, place, cast[place], &fighters[place]))
+                            .show(ui, |ui| self.fighter_ui(ui, index, npcs[index], &fighters[index]))
                             .response
                             .rect;
-                        if target.is_some() && place != PLAYER && fighters[place].stands() {
+                        if target.is_some() && index != PLAYER && fighters[index].stands() {
                             let strip = rect.with_max_y(rect.top() + 50.0);
-                            let aim = ui.interact(strip, ui.scope_id().with(("aim", place)), Sense::click());
+                            let aim = ui.interact(strip, ui.scope_id().with(("aim", index)), Sense::click());
                             aim.widget_info(|| {
-                                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Aim at enemy {place}"))
+                                egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Aim at enemy {index}"))
                             });
                             clicked =
-                                aim.on_hover_cursor(egui::CursorIcon::Crosshair).clicked().then_some(place).or(clicked);
+                                aim.on_hover_cursor(egui::CursorIcon::Crosshair).clicked().then_some(index).or(clicked);
                         }
                     }
                 });
@@ -69,7 +69,7 @@ impl EncounterPlay {
         clicked
     }
 
-    fn fighter_ui(&self, ui: &mut Ui, place: usize, npc: &Npc, fighter: &Fighter) {
+    fn fighter_ui(&self, ui: &mut Ui, index: usize, npc: &Npc, fighter: &Fighter) {
         let colours = theme::colours(ui.ctx());
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 3.0), 17.0);
         ui.multiply_opacity(if fighter.stands() { 1.0 } else { 0.4 });
@@ -77,8 +77,8 @@ impl EncounterPlay {
 
         let (bar, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
         let end = |hp: u32| bar.left() + bar.width() * (hp as f32 / fighter.stats.hp as f32).min(1.0);
-        let lost = self.story.last().into_iter().flatten().filter_map(|&(who, event)| match event {
-            Event::Hit { damage, .. } | Event::Suffered { damage, .. } if who == place => Some(damage),
+        let lost = self.battle_log.last().into_iter().flatten().filter_map(|&(who, event)| match event {
+            Event::Hit { damage, .. } | Event::Suffered { damage, .. } if who == index => Some(damage),
             _ => None,
         });
         ui.painter().rect_filled(bar, 3, colours.sunken);
@@ -113,20 +113,20 @@ impl EncounterPlay {
         });
     }
 
-    fn story_ui(&self, ui: &mut Ui) {
-        let (cast, width) = (self.cast(), (ui.available_width() * 0.3).clamp(180.0, 320.0));
+    fn battle_log_ui(&self, ui: &mut Ui) {
+        let (npcs, width) = (self.npcs(), (ui.available_width() * 0.3).clamp(180.0, 320.0));
         widgets::inset(Panel::right("story"), width).frame(theme::panel_frame(ui)).show(ui, |ui| {
             ScrollArea::vertical().id_salt("story").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                for (turn, events) in (1..).zip(&self.story) {
+                for (turn, events) in (1..).zip(&self.battle_log) {
                     ui.label(theme::bold(format!("Turn {turn}")));
                     for &(who, event) in events {
-                        let text = egui::RichText::new(describe_event(cast[who], event)).size(12.0);
+                        let text = egui::RichText::new(describe_event(npcs[who], event)).size(12.0);
                         ui.add(Label::new(if matches!(event, Event::Used { .. }) { text } else { text.weak() }).wrap());
                     }
                     ui.add_space(5.0);
                 }
-                if self.story.is_empty() {
+                if self.battle_log.is_empty() {
                     ui.weak("What happens is told here.");
                 }
             });
@@ -134,14 +134,14 @@ impl EncounterPlay {
     }
 
     fn actions_ui(&self, ui: &mut Ui) -> Option<Action> {
-        let (cast, mut chosen) = (self.cast(), None);
+        let (npcs, mut chosen) = (self.npcs(), None);
         let mut button_ui = |ui: &mut Ui, action: Action, key: Key, name: &str, note: String, help: String| {
             let mut job = egui::text::LayoutJob::default();
             for text in [theme::bold(format!("{}  {name}\n", key.symbol_or_name())), theme::note(note)] {
                 text.append_to(&mut job, ui.style(), egui::FontSelection::Default, egui::Align::Center);
             }
             let edge = if let Action::Move { slot, .. } = action {
-                chip::colour_of(ui, &cast[PLAYER].moves[slot].element)
+                chip::colour_of(ui, &npcs[PLAYER].moves[slot].element)
             } else {
                 theme::colours(ui.ctx()).line
             };
@@ -157,7 +157,7 @@ impl EncounterPlay {
             }
         };
         ui.columns(MOVE_KEYS.len(), |columns| {
-            for (((slot, one), key), ui) in cast[PLAYER].moves.iter().enumerate().zip(MOVE_KEYS).zip(columns) {
+            for (((slot, one), key), ui) in npcs[PLAYER].moves.iter().enumerate().zip(MOVE_KEYS).zip(columns) {
                 let damage = self.battle.expected_damage(PLAYER, slot, self.target);
                 let note = if one.is_damaging() {
                     format!("{}, about {damage:.0} HP", one.element)
@@ -200,7 +200,7 @@ impl PlayView for EncounterPlay {
         let Some(action) = Action::unpack(input).filter(|&action| self.battle.allows(action)) else { return };
         let mut events = Vec::new();
         self.battle.step(action, &mut |who, event| events.push((who, event)));
-        self.story.push(events);
+        self.battle_log.push(events);
         if !self.battle.fighters()[self.target].stands() {
             self.target = self.battle.enemies().next().unwrap_or(self.target);
         }
@@ -219,14 +219,14 @@ impl PlayView for EncounterPlay {
     }
 
     fn watch_ui(&self, ui: &mut Ui, _: &mut Camera, _: f32) {
-        self.story_ui(ui);
+        self.battle_log_ui(ui);
         CentralPanel::no_frame().frame(Frame::new().inner_margin(8)).show(ui, |ui| self.field_ui(ui, None));
     }
 
     fn play_ui(&mut self, ui: &mut Ui, _: f32) -> bool {
-        self.story_ui(ui);
+        self.battle_log_ui(ui);
         CentralPanel::no_frame().frame(Frame::new().inner_margin(16)).show(ui, |ui| {
-            // The stage's notices come above.
+            // This space leaves room for the stage's notices.
             ui.add_space(((ui.available_height() - 330.0) * 0.65).max(0.0));
             let aims = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
             let (left, right) = (aims(Key::ArrowLeft), aims(Key::ArrowRight));

@@ -19,9 +19,8 @@ const GUTTER: i8 = 32;
 
 #[derive(Default)]
 pub(super) struct SourcePane {
-    /// To select and scroll to, in the text that is drawn next.
+    /// A span to select and scroll to, in the text that is drawn next.
     pub jump: Option<Extent>,
-    /// Of the text field that was drawn last.
     field: Option<Id>,
 }
 
@@ -32,14 +31,14 @@ impl SourcePane {
 
     pub fn grammar_ui(&mut self, ui: &mut Ui, own: &NpcInputs, findings: &[Finding], actions: &mut Vec<Action>) {
         let (rulebook, text) = (&own.rulebook, own.rulebook.text());
-        // They are of the text as it was, and are back in the next frame.
+        // The findings refer to the old text, so they are hidden for the frame in which it changes.
         let layout =
             |ui: &Ui, typed: &str| code::highlight(ui, typed, if typed == text { findings } else { &[] }, None);
         let typed = self.ui(ui, "Grammar text", text, findings, &own.strangers(), layout);
         actions.extend(typed.map(|typed| NpcEdit::Set(GrammarFile::Grammar(rulebook.with_text(&typed))).into()));
     }
 
-    /// A table that the grammar names and lacks starts empty.
+    /// Shows a table's editor. A table that the grammar names but that does not exist starts empty.
     pub fn table_ui(&mut self, ui: &mut Ui, own: &NpcInputs, file: &str, actions: &mut Vec<Action>) {
         let messages = own.rulebook.findings().iter().map(|finding| finding.message.clone());
         let warnings: Vec<String> =
@@ -59,7 +58,7 @@ impl SourcePane {
         }));
     }
 
-    /// Returns the text once it changes. `warnings` are those that have no place in it.
+    /// Returns the text if it changed. Unlike `findings`, `warnings` have no location in the text.
     fn ui(
         &mut self,
         ui: &mut Ui,
@@ -69,7 +68,7 @@ impl SourcePane {
         warnings: &[String],
         layout: impl Fn(&Ui, &str) -> LayoutJob,
     ) -> Option<String> {
-        // Always there, so that the text does not jump while it is typed.
+        // The findings panel is always shown, so that the text does not jump during typing.
         let frame = theme::panel_frame(ui).inner_margin(Margin::symmetric(10, 4));
         widgets::inset(Panel::bottom("findings"), 44.0)
             .frame(frame)
@@ -157,8 +156,8 @@ impl SourcePane {
     }
 }
 
-/// How many errors or warnings there are, if any. Returns whether it was clicked.
-pub(super) fn verdict_ui(ui: &mut Ui, findings: &[Finding], other_warnings: usize) -> bool {
+/// Shows the number of errors, or else of warnings, if there are any. Returns whether it was clicked.
+pub(super) fn problem_count_ui(ui: &mut Ui, findings: &[Finding], other_warnings: usize) -> bool {
     let severities =
         findings.iter().map(|finding| finding.severity).chain(std::iter::repeat_n(Severity::Warning, other_warnings));
     let Some(worst) = severities.clone().min() else { return false };

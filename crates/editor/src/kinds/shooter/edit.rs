@@ -12,7 +12,7 @@ use crate::model::preview::OnScreen;
 
 #[derive(Clone, Debug)]
 pub(crate) enum ShooterEdit {
-    /// Arms the player of the open dungeon recipe, or else of the first, which it opens.
+    /// Sets the player's gun in the recipe slot that `directed_slot` finds, and opens that slot.
     ChooseGun(Option<Box<Gun>>),
     SetDirector {
         slot: usize,
@@ -33,7 +33,7 @@ impl KindEdit for ShooterEdit {
     }
 }
 
-/// The open bench if it makes dungeons of any kind, or else one that does.
+/// Returns the index of the open recipe slot if it has a director, or else of a dungeon recipe's slot.
 pub(crate) fn directed_slot(state: &mut State) -> usize {
     if state.slot().recipe.director().is_some() { state.open } else { slot_for(state, Kind::Dungeon, "") }
 }

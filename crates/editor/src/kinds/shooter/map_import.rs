@@ -17,9 +17,8 @@ pub(crate) struct Importer {
     recipe: Recipe,
     signs: BTreeMap<Sign, usize>,
     legend: Legend,
-    /// With a colour for each sign.
     picture: Option<TextureHandle>,
-    /// What that legend gives, or why it gives nothing.
+    /// The level that the legend gives, or the reason why it gives none.
     result: Result<Arc<Level>, String>,
 }
 
@@ -30,7 +29,7 @@ pub(crate) enum Verdict {
 }
 
 impl Importer {
-    /// `last` is the legend of the map before, which a designer's next map usually shares.
+    /// `last` is the previous map's legend, which a designer's next map usually shares.
     pub fn new(map: Map, recipe: Recipe, last: &Legend) -> Self {
         let legend = last.clone().into_iter().chain(map.legend(&[]).unwrap_or_default()).collect();
         let mut importer = Self { signs: map.signs(), map, recipe, legend, picture: None, result: Err(String::new()) };
@@ -96,7 +95,7 @@ impl Importer {
         if modal.should_close() { Verdict::Cancelled } else { modal.inner }
     }
 
-    /// The map as it is in the file, until the legend gives a level.
+    /// Shows the map as it is in the file, until the legend gives a level.
     fn picture_ui(&mut self, ui: &mut Ui) {
         let rows = self.map.rows();
         let size = [rows[0].len(), rows.len()];
@@ -141,11 +140,11 @@ impl Importer {
             }
             let signs: Vec<(&Sign, &usize)> = self.signs.iter().collect();
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, signs.len(), |ui, rows| {
-                for place in rows {
-                    let (&sign, &count) = signs[place];
+                for index in rows {
+                    let (&sign, &count) = signs[index];
                     ui.horizontal(|ui| {
                         let (swatch, _) = ui.allocate_exact_size(Vec2::splat(12.0), Sense::hover());
-                        ui.painter().rect_filled(swatch, 2, colour_of_sign(place));
+                        ui.painter().rect_filled(swatch, 2, colour_of_sign(index));
                         ui.add_sized([62.0, 22.0], Label::new(theme::bold(sign.to_string())));
                         widgets::caption_ui(ui, &format!("× {}", widgets::thousands(count)), 62.0);
                         meaning_ui(
@@ -165,7 +164,7 @@ impl Importer {
     }
 }
 
-/// Neighbours in the list differ in lightness as well as in hue.
-fn colour_of_sign(place: usize) -> Color32 {
-    egui::ecolor::Hsva::new((0.6 + 0.27 * place as f32).fract(), 0.7, [0.06, 0.85, 0.35][place % 3], 1.0).into()
+/// Returns a sign's colour. Neighbours in the list differ in lightness as well as in hue.
+fn colour_of_sign(index: usize) -> Color32 {
+    egui::ecolor::Hsva::new((0.6 + 0.27 * index as f32).fract(), 0.7, [0.06, 0.85, 0.35][index % 3], 1.0).into()
 }

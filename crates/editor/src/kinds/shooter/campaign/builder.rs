@@ -9,12 +9,11 @@ use levelwright_tools::directing::{CampaignRunner, Choice, Preferences, Runs, St
 use crate::model::query::Query;
 use crate::model::task::Reporter;
 
-/// The last campaign's stages stay on screen until this one's come.
-pub(super) type Builder = Query<Campaign, Result<Built, Error>>;
+/// The background build of a campaign. The previous stages stay on screen until the new ones are ready.
+pub(super) type CampaignBuilder = Query<Campaign, Result<Built, Error>>;
 
 pub(super) struct Built {
     pub runner: CampaignRunner,
-    /// The bots' plays so far.
     pub plays: Vec<StagePlay>,
     pub bots_preferences: Preferences,
 }
@@ -25,7 +24,7 @@ impl Built {
     }
 }
 
-impl Builder {
+impl CampaignBuilder {
     /// Each bot plays the campaign through `runs` times.
     pub(super) fn update(&mut self, ctx: &egui::Context, campaign: &Campaign, runs: u32) {
         self.poll();
@@ -37,12 +36,12 @@ impl Builder {
         });
     }
 
-    /// The stages on screen, which may be of the campaign as it was.
+    /// The stages on screen, which may belong to an earlier version of the campaign.
     pub(super) fn shown(&self) -> Option<&Built> {
         self.answer.as_ref()?.as_ref().ok()
     }
 
-    /// The stages, if they are of the campaign as it is now.
+    /// The stages, if they belong to the current campaign.
     pub(super) fn built(&self) -> Option<&Built> {
         self.current()?.as_ref().ok()
     }

@@ -1,4 +1,4 @@
-//! A column for each stage: its intensity and difficulty to draw on, and its offers.
+//! A column for each stage: its editable intensity and difficulty, and the dungeons and guns that it offers.
 
 use egui::{
     Align2, DragValue, Pos2, Rangef, Rect, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
@@ -8,7 +8,7 @@ use levelwright_runtime::{Level, Plan, Stage};
 use levelwright_shooter::director::Intensity;
 use levelwright_shooter::dungeon::DIFFICULTIES;
 
-use super::builder::Builder;
+use super::builder::CampaignBuilder;
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::thumbnails::{Subject, Thumbnails};
@@ -22,7 +22,6 @@ const BAND: f32 = 18.0;
 const CURVE: f32 = 72.0;
 const FIELD: f32 = 24.0;
 
-/// Where the rows of the grid lie.
 struct Rows {
     header: Rangef,
     rhythm: Rangef,
@@ -33,7 +32,7 @@ struct Rows {
 pub(super) fn ui(
     ui: &mut Ui,
     context: &FrameContext,
-    builder: &Builder,
+    builder: &CampaignBuilder,
     thumbnails: &mut Thumbnails,
     actions: &mut Vec<Action>,
 ) {
@@ -66,34 +65,34 @@ pub(super) fn ui(
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             let (whole, _) =
                 ui.allocate_exact_size(vec2(width * plan.stages.len() as f32, room.height() - 12.0), Sense::hover());
-            let column = |place: usize| {
-                Rangef::new(whole.left() + place as f32 * width, whole.left() + (place + 1) as f32 * width - 6.0)
+            let column = |index: usize| {
+                Rangef::new(whole.left() + index as f32 * width, whole.left() + (index + 1) as f32 * width - 6.0)
             };
             rhythm_ui(ui, &mut plan, Rect::from_x_y_ranges(whole.x_range(), rows.rhythm), &column);
             curve_ui(ui, &mut plan, Rect::from_x_y_ranges(whole.x_range(), rows.curve), &column);
-            for place in (0..plan.stages.len())
-                .filter(|&place| ui.clip_rect().x_range().intersects(column(place)))
+            for index in (0..plan.stages.len())
+                .filter(|&index| ui.clip_rect().x_range().intersects(column(index)))
                 .collect::<Vec<_>>()
             {
                 let row = |ui: &mut Ui, row: Rangef| {
                     ui.new_child(
                         UiBuilder::new()
-                            .max_rect(Rect::from_x_y_ranges(column(place), row))
-                            .id_salt((place, row.min as u32)),
+                            .max_rect(Rect::from_x_y_ranges(column(index), row))
+                            .id_salt((index, row.min as u32)),
                     )
                 };
-                let current = builder.built().and_then(|built| built.runner.stages.get(place));
-                row(ui, rows.header).horizontal(|ui| header_ui(ui, &mut plan, place, current.map(|stage| &**stage)));
-                let field = DragValue::new(&mut plan.stages[place].difficulty)
+                let current = builder.built().and_then(|built| built.runner.stages.get(index));
+                row(ui, rows.header).horizontal(|ui| header_ui(ui, &mut plan, index, current.map(|stage| &**stage)));
+                let field = DragValue::new(&mut plan.stages[index].difficulty)
                     .range(DIFFICULTIES.low..=DIFFICULTIES.high)
                     .speed(0.01)
                     .max_decimals(2);
                 let field = field.clamp_existing_to_range(false).update_while_editing(false).prefix("× ");
                 row(ui, Rangef::new(rows.curve.max + 2.0, rows.curve.max + FIELD)).vertical_centered(|ui| {
-                    ui.add(field).accessible_name(format!("Difficulty of stage {}", place + 1))
+                    ui.add(field).accessible_name(format!("Difficulty of stage {}", index + 1))
                 });
-                if let Some(stage) = builder.shown().and_then(|built| built.runner.stages.get(place)) {
-                    offers_ui(&mut row(ui, rows.offers), context, stage, place, thumbnails, actions);
+                if let Some(stage) = builder.shown().and_then(|built| built.runner.stages.get(index)) {
+                    offers_ui(&mut row(ui, rows.offers), context, stage, index, thumbnails, actions);
                 }
             }
         });
@@ -103,10 +102,10 @@ pub(super) fn ui(
     }
 }
 
-fn header_ui(ui: &mut Ui, plan: &mut Plan, place: usize, built: Option<&Stage>) {
-    let (stage, name) = (&mut plan.stages[place], format!("stage {}", place + 1));
+fn header_ui(ui: &mut Ui, plan: &mut Plan, index: usize, built: Option<&Stage>) {
+    let (stage, name) = (&mut plan.stages[index], format!("stage {}", index + 1));
     ui.spacing_mut().item_spacing.x = 0.0;
-    ui.label(theme::bold(format!("Stage {}", place + 1)).size(12.0));
+    ui.label(theme::bold(format!("Stage {}", index + 1)).size(12.0));
     widgets::from_right_ui(ui, |ui| {
         let help = "A locked stage keeps its dungeons and guns through rerolls, retraining and changes to the ranges.";
         if widgets::lock_ui(ui, stage.locked.is_some(), &name, help) {
@@ -123,7 +122,7 @@ fn header_ui(ui: &mut Ui, plan: &mut Plan, place: usize, built: Option<&Stage>) 
     });
 }
 
-/// The pointer's way in this frame, while it draws on `response`.
+/// The pointer's start and end in this frame, while it draws on `response`.
 fn stroke_of(ui: &Ui, response: &egui::Response) -> Option<[Pos2; 2]> {
     let at = response.interact_pointer_pos().filter(|_| response.is_pointer_button_down_on() || response.clicked())?;
     Some([at - if response.dragged() { ui.input(|input| input.pointer.delta()) } else { egui::Vec2::ZERO }, at])
@@ -144,13 +143,13 @@ fn rhythm_ui(ui: &mut Ui, plan: &mut Plan, rect: Rect, column: &dyn Fn(usize) ->
     let response = ui.interact(rect, ui.scope_id().with("rhythm"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Rhythm"));
     let stroke = stroke_of(ui, &response);
-    for (place, stage) in plan.stages.iter_mut().enumerate() {
-        if let Some(y) = stroke.and_then(|stroke| crossing(stroke, column(place))).filter(|_| stage.locked.is_none()) {
+    for (index, stage) in plan.stages.iter_mut().enumerate() {
+        if let Some(y) = stroke.and_then(|stroke| crossing(stroke, column(index))).filter(|_| stage.locked.is_none()) {
             stage.intensity = Intensity::of_rank(f64::from((rect.bottom() - y) / rect.height()));
         }
         for (band, &intensity) in Intensity::ALL.iter().enumerate() {
             let bottom = rect.bottom() - band as f32 * BAND;
-            let cell = Rect::from_x_y_ranges(column(place), bottom - BAND + 2.0..=bottom);
+            let cell = Rect::from_x_y_ranges(column(index), bottom - BAND + 2.0..=bottom);
             let is_hovered =
                 response.hover_pos().is_some_and(|pointer| cell.contains(pointer)) && stage.locked.is_none();
             let tint =
@@ -203,12 +202,12 @@ fn curve_ui(ui: &mut Ui, plan: &mut Plan, rect: Rect, column: &dyn Fn(usize) -> 
     }
     let stroke = stroke_of(ui, &response);
     let mut points = Vec::new();
-    for (place, stage) in plan.stages.iter_mut().enumerate() {
-        if let Some(y) = stroke.and_then(|stroke| crossing(stroke, column(place))) {
+    for (index, stage) in plan.stages.iter_mut().enumerate() {
+        if let Some(y) = stroke.and_then(|stroke| crossing(stroke, column(index))) {
             let drawn = scale.low + f64::from((inner.max - y) / inner.span()) * scale.width();
             stage.difficulty = scale.clamp((drawn * 20.0).round() / 20.0);
         }
-        points.push(pos2(column(place).center(), y_of(stage.difficulty)));
+        points.push(pos2(column(index).center(), y_of(stage.difficulty)));
     }
     ui.painter().line(points.clone(), Stroke::new(2.0, colours.accent));
     for point in points {
@@ -221,7 +220,7 @@ fn offers_ui(
     ui: &mut Ui,
     context: &FrameContext,
     stage: &Stage,
-    place: usize,
+    index: usize,
     thumbnails: &mut Thumbnails,
     actions: &mut Vec<Action>,
 ) {
@@ -230,7 +229,7 @@ fn offers_ui(
     for (offer, (dungeon, gun)) in (1..).zip(stage.dungeons.iter().zip(&stage.guns)) {
         ui.horizontal(|ui| {
             for (level, share) in [(dungeon, 0.58), (gun, 0.42)] {
-                let name = format!("Open {} {offer} of stage {}", level.kind.name(), place + 1);
+                let name = format!("Open {} {offer} of stage {}", level.kind.name(), index + 1);
                 let picture =
                     thumbnails.ui(ui, Subject::Level(level.clone().into()), vec2(width * share, height), false, &name);
                 let is_miss = level.prediction().is_some_and(|prediction| prediction.intensity() != stage.intensity);
@@ -259,8 +258,8 @@ fn offers_ui(
 pub(super) fn describe(level: &Level, intensity: Intensity) -> String {
     match (level.content.own_name(), level.prediction()) {
         (Some(name), _) => {
-            let lands: Vec<String> = level.merits().into_iter().map(|dps| format!("{dps:.0}")).collect();
-            format!("{name}: {} near, mid, far", lands.join(" / "))
+            let damage_rates: Vec<String> = level.merits().into_iter().map(|dps| format!("{dps:.0}")).collect();
+            format!("{name}: {} near, mid, far", damage_rates.join(" / "))
         }
         (None, prediction) => {
             let chance = prediction.map_or(0.0, |prediction| 100.0 * prediction.probability(intensity));

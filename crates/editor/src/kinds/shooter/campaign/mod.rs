@@ -1,10 +1,10 @@
 //! The Campaign page: a directed run of the open dungeon recipe, to draw, inspect and play.
 
-mod along;
 mod builder;
 mod grid;
 mod preference;
 mod run;
+mod stage_plots;
 
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use levelwright_shooter::director::Intensity;
 use levelwright_tools::directing::{Choice, Preferences, Runs};
 use levelwright_tools::project::LoggedPlay;
 
-use self::builder::{Builder, Built};
+use self::builder::{Built, CampaignBuilder};
 pub(crate) use self::run::Run;
 use super::director::card;
 use crate::model::command::Command;
@@ -30,7 +30,7 @@ use crate::ui::{theme, widgets};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
     #[default]
-    Along,
+    ByStage,
     ByIntensity,
     ByDifficulty,
     Preference,
@@ -38,19 +38,19 @@ enum Tab {
 
 #[derive(Default)]
 pub(crate) struct CampaignPage {
-    builder: Builder,
+    builder: CampaignBuilder,
     tab: Tab,
     pub left_run: Option<Run>,
-    /// As it was when the number of stages began to be dragged, so that going back loses nothing.
+    /// The plan before the number of stages was dragged, so that dragging back loses no stage.
     before_drag: Option<Plan>,
-    /// Whose picks the preference view shows. At first the people's, if there are any.
+    /// Whether the preference view shows people's picks or bots'. `None` means people's, if there are any.
     shows_people: Option<bool>,
-    /// With the plays that they were worked out from.
+    /// The people's preferences, cached with the plays that they were computed from.
     peoples_preferences: Option<(Arc<Vec<Arc<LoggedPlay>>>, Preferences)>,
 }
 
 impl CampaignPage {
-    /// Goes on with the run that was left, if the campaign is still the same. `None` while the stages are being built.
+    /// Resumes the run that was left if its stages are unchanged, or starts one. Returns `None` until stages are built.
     pub fn start_run(&mut self) -> Option<Run> {
         let built = self.builder.built()?;
         let left = self.left_run.take().and_then(|run| run.resumed(&built.runner.stages));
@@ -70,7 +70,7 @@ impl CampaignPage {
         self.builder.restart();
     }
 
-    /// Everything but the middle of the window. Each bot plays the campaign `runs` times.
+    /// Shows the toolbar and the plots around the stages. Each bot plays the campaign `runs` times.
     pub fn panels_ui(&mut self, ui: &mut Ui, context: &FrameContext, runs: u32, actions: &mut Vec<Action>) {
         let state = &context.document.now;
         self.builder.update(ui.ctx(), &state.project.campaign_of(state.slot()), runs);
@@ -157,7 +157,7 @@ impl CampaignPage {
 
     fn tabs_ui(&mut self, ui: &mut Ui, runs: u32, actions: &mut Vec<Action>) {
         let tabs = [
-            (Tab::Along, "Along the run"),
+            (Tab::ByStage, "Along the run"),
             (Tab::ByIntensity, "By intensity"),
             (Tab::ByDifficulty, "By difficulty"),
             (Tab::Preference, "Gun preference"),
@@ -199,7 +199,7 @@ impl CampaignPage {
             Tab::ByDifficulty => {
                 boxes_ui(ui, context, runs, |stage| stage.difficulty, |value| format!("difficulty {value:.2}"), actions)
             }
-            _ => along::ui(ui, runs),
+            _ => stage_plots::ui(ui, runs),
         }
     }
 
@@ -235,7 +235,7 @@ impl CampaignPage {
     }
 }
 
-/// A row for each value that the stages have.
+/// Shows box plots, with a row for each distinct value that `of_stage` gives.
 fn boxes_ui(
     ui: &mut Ui,
     context: &FrameContext,

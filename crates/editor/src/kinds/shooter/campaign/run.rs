@@ -18,24 +18,25 @@ use crate::ui::{theme, widgets};
 
 pub(crate) struct Run {
     stages: Vec<Arc<Stage>>,
-    place: usize,
-    /// With the upgrades and gems so far.
+    stage_index: usize,
+    /// The dungeon recipe, with the upgrades and gems that the player has so far.
     recipe: Recipe,
-    /// The places of the dungeon and the gun. Nothing is picked beforehand, which would bias the log.
+    /// The indices of the picked dungeon and gun. Neither has a default, which would bias the log.
     picks: [Option<usize>; 2],
     play: Option<Play>,
-    /// What was carried over, or how the campaign ended.
-    news: String,
+    /// A message that says what was carried over, or how the campaign ended.
+    message: String,
     is_over: bool,
 }
 
 impl Run {
     pub(super) fn new(recipe: Recipe, stages: Vec<Arc<Stage>>) -> Self {
-        let news = "Pick a dungeon and a gun. Upgrades and gems carry over, and a death ends the campaign.".to_owned();
-        Self { stages, place: 0, recipe, picks: [None; 2], play: None, news, is_over: false }
+        let message =
+            "Pick a dungeon and a gun. Upgrades and gems carry over, and a death ends the campaign.".to_owned();
+        Self { stages, stage_index: 0, recipe, picks: [None; 2], play: None, message, is_over: false }
     }
 
-    /// At the start of the stage that it had reached.
+    /// Returns the run at the start of the stage that it had reached, unless it is over or the stages have changed.
     pub(super) fn resumed(mut self, stages: &[Arc<Stage>]) -> Option<Self> {
         if self.play.as_ref().is_some_and(|play| play.logged.as_ref().is_some_and(|play| !play.was_left())) {
             self.finish_stage();
@@ -43,7 +44,7 @@ impl Run {
         (!self.is_over && self.stages == stages).then_some(Self { play: None, picks: [None; 2], ..self })
     }
 
-    /// Returns whether it goes on.
+    /// Returns `false` when the player leaves the run.
     pub fn ui(&mut self, ui: &mut Ui, state: &State, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) -> bool {
         match self.play.as_mut().map(|play| play.ui(ui, state, actions)) {
             Some(AfterFrame::Stay) => true,
@@ -62,24 +63,24 @@ impl Run {
         let end = play.replayed().filter(|arena| arena.outcome == Some(Outcome::Completed));
         let carried =
             end.as_ref().and_then(|end| Some((directing::carried_over(&self.recipe, end).ok()?, &end.player)));
-        let (number, count) = (self.place + 1, self.stages.len());
+        let (number, count) = (self.stage_index + 1, self.stages.len());
         self.is_over = carried.is_none() || number == count;
-        self.news = match carried {
+        self.message = match carried {
             None => format!("The campaign ended at stage {number} of {count}."),
             Some(_) if number == count => format!("You completed all {count} stages."),
             Some((recipe, player)) => {
-                (self.recipe, self.place, self.picks) = (recipe, number, [None; 2]);
+                (self.recipe, self.stage_index, self.picks) = (recipe, number, [None; 2]);
                 format!("Any upgrades carry over. Gems: {}. Health: {:.0}.", player.gems, player.body.full_health)
             }
         };
     }
 
     fn between_ui(&mut self, ui: &mut Ui, state: &State, thumbnails: &mut Thumbnails) -> bool {
-        let stage = self.stages[self.place].clone();
+        let stage = self.stages[self.stage_index].clone();
         let mut leaves = ui.input(|input| input.key_pressed(Key::Escape));
         Panel::top("stage").frame(theme::panel_frame(ui)).show(ui, |ui| {
             ui.horizontal(|ui| {
-                ui.heading(format!("Stage {} of {}", self.place + 1, self.stages.len()));
+                ui.heading(format!("Stage {} of {}", self.stage_index + 1, self.stages.len()));
                 ui.label(format!("{} intensity, difficulty {:.2}", stage.intensity.name(), stage.difficulty));
                 widgets::from_right_ui(ui, |ui| {
                     leaves |= ui.button("Back to the editor (Esc)").clicked();
@@ -96,24 +97,24 @@ impl Run {
         });
         CentralPanel::no_frame().frame(theme::panel_frame(ui)).show(ui, |ui| {
             if self.is_over {
-                return widgets::hint_ui(ui, &self.news);
+                return widgets::hint_ui(ui, &self.message);
             }
-            ui.label(&self.news);
+            ui.label(&self.message);
             let height = ui.available_height() - 60.0;
             for ((offers, picked), share) in
                 [&stage.dungeons, &stage.guns].into_iter().zip(&mut self.picks).zip([0.6, 0.4])
             {
                 ui.columns(offers.len(), |columns| {
-                    for (place, (ui, level)) in columns.iter_mut().zip(offers).enumerate() {
+                    for (index, (ui, level)) in columns.iter_mut().zip(offers).enumerate() {
                         let (size, name) = (
                             vec2(ui.available_width(), height * share),
-                            format!("Pick {} {}", level.kind.name(), place + 1),
+                            format!("Pick {} {}", level.kind.name(), index + 1),
                         );
                         if thumbnails
-                            .ui(ui, Subject::Level(level.clone().into()), size, *picked == Some(place), &name)
+                            .ui(ui, Subject::Level(level.clone().into()), size, *picked == Some(index), &name)
                             .clicked()
                         {
-                            *picked = Some(place);
+                            *picked = Some(index);
                         }
                         ui.vertical_centered(|ui| {
                             ui.add(egui::Label::new(describe(level, stage.intensity)).truncate())
@@ -128,7 +129,7 @@ impl Run {
     fn start(&self, ctx: &egui::Context, state: &State, stage: &Stage, dungeon: usize, gun: usize) -> Option<Play> {
         let offered_guns: Vec<_> = stage.guns.iter().filter_map(|level| level.content.as_gun().cloned()).collect();
         let recipe = directing::equipped(&self.recipe, offered_guns.get(gun)).ok()?;
-        let pick = Pick { stage: self.place, intended: stage.intensity, offered_guns, gun };
+        let pick = Pick { stage: self.stage_index, intended: stage.intensity, offered_guns, gun };
         ctx.request_repaint();
         Play::start(ctx, state, &stage.dungeons[dungeon], recipe, Some(pick), start_play)
     }

@@ -9,7 +9,6 @@ use crate::model::command::Command;
 use crate::model::context::{Action, FrameContext, Page};
 use crate::ui::{theme, widgets};
 
-/// The card of the open recipe's director.
 pub(crate) fn header_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     if let Some(director) = context.recipe().director() {
         ui.scope(|ui| card_ui(ui, context, director, actions));
@@ -27,12 +26,12 @@ fn card_ui(ui: &mut Ui, context: &FrameContext, director: &Director, actions: &m
         ui.label(theme::bold(widgets::sentence(&label_of(model.target.trim_end_matches("_score")))));
         widgets::from_right_ui(ui, |ui| {
             Command::Page(Page::Director).control_ui(ui, context, actions, egui::Button::new("Train…"));
-            let brief = match model.source.played_by {
+            let short_label = match model.source.played_by {
                 PlayedBy::Bots => "bots",
                 PlayedBy::People => "people",
                 PlayedBy::Both => "both",
             };
-            let source = widgets::from_left_ui(ui, |ui| widgets::fitted_note_ui(ui, trained_by(model), brief));
+            let source = widgets::from_left_ui(ui, |ui| widgets::fitted_note_ui(ui, trained_by(model), short_label));
             source.on_hover_text(format!(
                 "It predicts {}, and was {}.",
                 label_of(&model.target),
@@ -79,7 +78,7 @@ pub(super) fn warning_ui(ui: &mut Ui, text: &str) {
     ui.add(Label::new(theme::note(text).color(ui.visuals().warn_fg_color)).wrap());
 }
 
-/// The scores that a class stands for, given where low ends and high begins.
+/// Describes the scores that an intensity stands for. `bounds` are where low ends and where high begins.
 pub(super) fn scores_of(intensity: Intensity, bounds: [f64; 2]) -> String {
     let [low, high] = bounds.map(rounded);
     match intensity {
@@ -108,9 +107,9 @@ fn bar_ui(ui: &mut Ui, model: &Model, intensity: Intensity, chance: f64, is_like
     );
     let scores = format!("scores {}", scores_of(intensity, model.bounds));
     let scores = ui.painter().layout_no_wrap(scores, theme::small_font(), colours.text);
-    let place = Align2::RIGHT_CENTER.align_size_within_rect(scores.size(), rect.shrink2(vec2(5.0, 0.0)));
-    if place.left() > name.right() + 5.0 {
-        ui.painter().galley(place.min, scores, colours.text);
+    let scores_rect = Align2::RIGHT_CENTER.align_size_within_rect(scores.size(), rect.shrink2(vec2(5.0, 0.0)));
+    if scores_rect.left() > name.right() + 5.0 {
+        ui.painter().galley(scores_rect.min, scores, colours.text);
     }
     response
 }

@@ -15,7 +15,7 @@ pub(super) struct Imported {
     pub sheet: Arc<Sheet>,
     pub choices: Choices,
     pub numeric: Vec<String>,
-    /// Those, and any inputs that come from kept levels.
+    /// The numeric columns, and any inputs that come from kept levels.
     pub inputs_offered: Vec<String>,
 }
 
@@ -34,7 +34,7 @@ impl Imported {
         Self { name, sheet: sheet.into(), choices, numeric, inputs_offered }
     }
 
-    /// The first rows, with the columns in use first and each one's role.
+    /// Shows the first rows. The columns in use come first, each with its role.
     pub fn preview_ui(&self, ui: &mut Ui) {
         const MOST_COLUMNS: usize = 150;
         let Choices { target, inputs, player, level, .. } = &self.choices;

@@ -33,14 +33,13 @@ enum Source {
 
 pub(crate) struct DirectorPage {
     source: Source,
-    /// For the bots to play.
     levels: u32,
-    /// For plays that were made here.
+    /// The training choices for plays made in the editor. An imported file has its own.
     choices: Choices,
     imported: Option<Imported>,
     trainer: Trainer,
     comparer: Comparer,
-    /// When this changes, the page shows it again, and not a model that could not be used.
+    /// The recipe's director as last seen. When it changes, the page shows it in place of an unusable model.
     in_use: Option<Director>,
 }
 
@@ -195,7 +194,7 @@ impl DirectorPage {
                 (&mut file.choices, file.numeric.clone(), file.inputs_offered.clone(), Some(&file.sheet.keys))
             }
             _ => {
-                let targets = schema.play.iter().flat_map(|about| &about.columns).map(|column| column.key.clone());
+                let targets = schema.play.iter().flat_map(|info| &info.columns).map(|column| column.key.clone());
                 let first = || PAPER_INPUTS.into_iter().chain([THREAT_INPUT]).map(str::to_owned);
                 let measured = schema
                     .metrics
@@ -293,7 +292,7 @@ impl DirectorPage {
     }
 }
 
-/// Returns the column that was picked.
+/// Shows a combo box of columns, and returns the one that was picked.
 fn column_ui(ui: &mut Ui, caption: &str, shown: Option<&String>, keys: &[String]) -> Option<String> {
     let mut picked = None;
     ui.horizontal(|ui| {

@@ -118,7 +118,7 @@ fn importance_ui(ui: &mut Ui, model: &Model) {
     });
 }
 
-/// Points round the line on which the two agree. Returns the place of the one under the pointer.
+/// Shows a scatter plot with the line y = x. Returns the index of the point nearest to the pointer.
 fn agreement_ui(
     ui: &mut Ui,
     name: &str,
@@ -139,8 +139,8 @@ fn agreement_ui(
             colours.accent.gamma_multiply(0.75),
         );
     }
-    let (pointer, at) = (chart.response.hover_pos()?, |place: usize| chart.point(points[place][0], points[place][1]));
-    let nearest = (0..points.len()).min_by_key(|&place| at(place).distance(pointer) as u32)?;
+    let (pointer, at) = (chart.response.hover_pos()?, |index: usize| chart.point(points[index][0], points[index][1]));
+    let nearest = (0..points.len()).min_by_key(|&index| at(index).distance(pointer) as u32)?;
     chart.painter.circle_stroke(at(nearest), 5.0, Stroke::new(1.5, colours.text));
     Some((nearest, chart.response))
 }
@@ -154,10 +154,10 @@ fn predicted_ui(ui: &mut Ui, model: &Model) {
     figure::title_ui(ui, "Predicted against played", &note, || {
         points.iter().fold(PlotData::new(axes), |rows, &point| rows.and(&[], point))
     });
-    if let Some((place, response)) =
+    if let Some((index, response)) =
         agreement_ui(ui, "Predicted against played levels", axes, Span::new(0.0, 100.0), &points)
     {
-        let [predicted, played] = points[place];
+        let [predicted, played] = points[index];
         response.on_hover_text_at_pointer(format!(
             "Predicted to be busier than {predicted}% of a player's plays, and was busier than {played}%."
         ));
@@ -182,11 +182,11 @@ fn against_ui(ui: &mut Ui, context: &FrameContext, against: Option<&Against>, ac
             rows.and(&[&both.level.id.to_string()], [both.bots, both.people])
         })
     });
-    let Some((place, response)) = agreement_ui(ui, "Bots against people by level", [&bots, &people], span, &points)
+    let Some((index, response)) = agreement_ui(ui, "Bots against people by level", [&bots, &people], span, &points)
     else {
         return;
     };
-    let both = &against.levels[place];
+    let both = &against.levels[index];
     let name = both.level.name().map_or_else(|| format!("Seed {}", both.level.seed), str::to_owned);
     let text = format!("{name}: bots {}, people {}. Click to open it.", rounded(both.bots), rounded(both.people));
     if response.on_hover_text_at_pointer(text).clicked() {

@@ -1,4 +1,4 @@
-//! Playing and training in the background.
+//! Running the bots and training the director in the background.
 
 use std::sync::Arc;
 
@@ -16,10 +16,9 @@ use crate::model::edit::Edit;
 use crate::model::task::Task;
 use crate::ui::widgets;
 
-/// What to learn from.
 #[derive(Clone)]
 pub(super) enum Plays {
-    /// Of this many of the recipe's levels.
+    /// The bots play this many of the recipe's levels.
     Bots(u32),
     People,
     Imported(Arc<Sheet>),
@@ -34,13 +33,13 @@ enum Update {
 #[derive(Default)]
 pub(super) struct Trainer {
     task: Option<Task<Update>>,
-    /// The name and recipe of the bench that is being trained for, and the levels to play.
+    /// The name and recipe of the recipe slot that is being trained for, and the number of levels to play.
     asked: Option<(String, Recipe, u32)>,
     pub levels_played: usize,
-    /// The bots' plays for `asked`, so that other choices need no new plays.
+    /// The bots' plays for `asked` are cached, so that training with other choices needs no new plays.
     sheet: Option<Arc<Sheet>>,
     pub last: Option<Trained>,
-    /// Why `last` is not the recipe's director.
+    /// The reason why `last` could not become the recipe's director.
     pub why_unused: Option<String>,
     pub error: Option<String>,
 }
@@ -77,7 +76,7 @@ impl Trainer {
                     (played.map_or_else(play, Ok), Origin::Played { by: PlayedBy::Bots, recipe: &recipe, name: &name })
                 }
                 Plays::People => {
-                    // Plays under several sets of rules say in their sheet which those were.
+                    // Plays under differing rules are treated as imported, since their sheet records the rules.
                     let rules = logged
                         .first()
                         .map(|play| &play.recipe)
@@ -97,7 +96,7 @@ impl Trainer {
         }));
     }
 
-    /// Gives the edit that puts a finished director to use.
+    /// Polls the training, and returns the edit that installs a finished director.
     pub fn update(&mut self, state: &State) -> Option<Edit> {
         let mut edit = None;
         for update in Task::poll(&mut self.task) {
@@ -134,7 +133,7 @@ impl Trainer {
     }
 }
 
-/// Holds the bots against the people, and again whenever either side changes.
+/// Compares the bots' results with people's in the background, and again whenever either side changes.
 #[derive(Default)]
 pub(super) struct Comparer {
     asked: Option<ComparisonRequest>,
@@ -180,7 +179,7 @@ impl Comparer {
             let sheet = imported.map_or_else(|| directing::sheet_of_logged_plays(&logged).map(Arc::new), Ok);
             let against =
                 sheet.and_then(|sheet| directing::against_people(&sheet, &choices, &known, &recipe, &reporter.cancel));
-            // Training reports what is wrong with a sheet.
+            // An error is dropped here, because training reports what is wrong with a sheet.
             reporter.send(against.unwrap_or_default());
         }));
     }

@@ -43,7 +43,6 @@ pub(super) fn tile_image(tiles: &Tiles, colour: impl Fn(Position, Tile) -> Color
 
 pub(super) struct Board {
     pub painter: Painter,
-    /// From tiles.
     pub to_screen: TSTransform,
     pub colours: &'static Colours,
 }
@@ -70,7 +69,7 @@ impl Board {
         self.to_screen.scaling >= LEAST_ICON_PIXELS as f32
     }
 
-    /// The texture, and close up the tiles' edges, the walls' shadows and the doors' leaves.
+    /// Paints the texture and, when zoomed in, the tiles' edges, the walls' shadows and the doors.
     pub fn paint_tiles(&self, tiles: &Tiles, texture: TextureId, is_shut: impl Fn(Position) -> bool) {
         let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
         self.painter.image(texture, self.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
@@ -108,7 +107,7 @@ impl Board {
         self.painter.add(mesh);
     }
 
-    /// Tints some tiles, and draws a line where they end.
+    /// Tints some tiles, and outlines them.
     pub fn paint_area(
         &self,
         tiles: impl Iterator<Item = Position>,
@@ -134,7 +133,7 @@ impl Board {
         self.painter.add(mesh);
     }
 
-    /// A few words that can be read over any tile.
+    /// Paints a short label on a background, so that it is legible over any tile.
     pub fn paint_tag(&self, centre: Pos2, text: String, colour: Color32) {
         let words = self.painter.layout_no_wrap(text, theme::bold_font(11.0), colour);
         let rect = Rect::from_center_size(centre, words.size());
@@ -142,7 +141,7 @@ impl Board {
         self.painter.galley(rect.min, words, colour);
     }
 
-    /// Far out only the landmarks are drawn, at a size that can still be found.
+    /// Paints icons. When zoomed out it paints only the landmarks, large enough to be found.
     pub fn paint_marks<'a>(&self, marks: impl Iterator<Item = Mark<'a>>) {
         for mark in marks.filter(|mark| (mark.is_landmark || self.shows_icons()) && self.sees(mark.at)) {
             let size = if mark.is_landmark { self.to_screen.scaling.max(14.0) } else { self.to_screen.scaling };

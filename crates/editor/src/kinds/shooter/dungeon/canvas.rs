@@ -9,9 +9,9 @@ use levelwright_runtime::{ContentHash, Level, Recipe};
 use levelwright_shooter::dungeon::{Dungeon, Patch, Thing, Tile};
 use levelwright_tools::picture::dungeon::{marks, tile_colour};
 
+use super::analysis::{Analysis, details_ui};
 use super::board::{self, Board};
-use super::hand::{Hand, Work};
-use super::survey::{Survey, details_ui};
+use super::tool_state::{ToolState, ToolTarget};
 use super::{heat, legend, toolbox};
 use crate::model::context::{Action, FrameContext};
 use crate::model::overlay::Overlay;
@@ -22,30 +22,30 @@ use crate::ui::camera::Camera;
 use crate::ui::theme::{self, Colours};
 use crate::ui::widgets;
 
-/// A grid of more tiles is surveyed in the background.
+/// A grid with more tiles than this is analysed in the background.
 const MOST_QUICK_TILES: f32 = 10_000.0;
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    pub surveying: Query<Look, (Arc<Level>, Survey, ColorImage)>,
-    /// Of a large level, it may be the one before.
+    pub analysis_query: Query<TextureKey, (Arc<Level>, Analysis, ColorImage)>,
+    /// While a large level is being analysed, this is still the previous level.
     pub drawn: Option<Drawn>,
     heat: Heat,
     heat_texture: heat::HeatTexture,
-    hand: Hand,
-    /// What can be placed, and the recipe whose tables say so.
-    stock: Option<(Recipe, Vec<Thing>)>,
+    tool_state: ToolState,
+    /// The things that can be placed, cached with the recipe whose tables list them.
+    placeables: Option<(Recipe, Vec<Thing>)>,
 }
 
 pub(super) struct Drawn {
     pub level: Arc<Level>,
-    pub survey: Survey,
+    pub analysis: Analysis,
     texture: TextureHandle,
 }
 
 /// Everything that the tiles' texture depends on.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Look {
+pub(super) struct TextureKey {
     level: ContentHash,
     theme: egui::Theme,
     rooms_tinted: bool,
@@ -53,7 +53,7 @@ pub(super) struct Look {
 }
 
 impl Canvas {
-    /// `paint_instead` says whether it painted something in the level's place. If not, the board is returned for more.
+    /// `paint_instead` returns whether it painted in place of the level. If not, the board is returned for overlays.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
@@ -76,25 +76,25 @@ impl Canvas {
             return None;
         }
 
-        let look = Look {
+        let texture_key = TextureKey {
             level: level.content_hash,
             theme: ui.ctx().theme(),
             rooms_tinted: shows(Overlay::Rooms),
             things_as_dots: !board.shows_icons(),
         };
-        let surveyed = self.surveying.keep_up(ui.ctx(), look, size.x * size.y <= MOST_QUICK_TILES, || {
+        let analysed = self.analysis_query.keep_up(ui.ctx(), texture_key, size.x * size.y <= MOST_QUICK_TILES, || {
             let level = level.clone();
             move || {
                 let dungeon = level.content().as_dungeon().expect("it was one when it was asked for");
-                let survey = Survey::of(dungeon);
-                let image = tile_image(dungeon, &survey, look, colours);
-                (level, survey, image)
+                let analysis = Analysis::of(dungeon);
+                let image = tile_image(dungeon, &analysis, texture_key, colours);
+                (level, analysis, image)
             }
         });
-        if let Some((level, survey, image)) = surveyed {
-            self.drawn = Some(Drawn { level, survey, texture: board::tile_texture(ui.ctx(), image) });
+        if let Some((level, analysis, image)) = analysed {
+            self.drawn = Some(Drawn { level, analysis, texture: board::tile_texture(ui.ctx(), image) });
         }
-        let Drawn { level, survey, texture } = self.drawn.as_ref()?;
+        let Drawn { level, analysis, texture } = self.drawn.as_ref()?;
         let dungeon = level.content().as_dungeon()?;
         board.paint_tiles(&dungeon.tiles, texture.id(), |_| true);
         self.heat.update(context, level);
@@ -102,20 +102,20 @@ impl Canvas {
             heat::paint_movement(&self.heat, &mut self.heat_texture, &board, &dungeon.tiles);
         }
         if shows(Overlay::Route) {
-            let points = survey.route.iter().map(|&at| board.tile(at).center()).collect();
+            let points = analysis.route.iter().map(|&at| board.tile(at).center()).collect();
             board.painter.add(Shape::line(
                 points,
                 Stroke::new((board.to_screen.scaling * 0.16).clamp(1.5, 5.0), colours.accent),
             ));
         }
         board.paint_marks(marks(dungeon, colours.content));
-        paint_notes(&board, context, dungeon, survey);
+        paint_notes(&board, context, dungeon, analysis);
         if shows(Overlay::Deaths) {
             heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
         }
         self.heat.caption_ui(ui, canvas.rect, context);
-        if look.rooms_tinted && board.shows_icons() {
-            for (room, &(at, _)) in survey.room_facts.iter().enumerate().filter(|(_, (at, _))| board.sees(*at)) {
+        if texture_key.rooms_tinted && board.shows_icons() {
+            for (room, &(at, _)) in analysis.room_facts.iter().enumerate().filter(|(_, (at, _))| board.sees(*at)) {
                 board.painter.text(
                     board.tile(at).min + vec2(2.0, 1.0),
                     Align2::LEFT_TOP,
@@ -126,23 +126,27 @@ impl Canvas {
             }
         }
 
-        let work =
-            Work { tool: context.tool, dungeon, rooms: &survey.rooms, rooms_have_walls: dungeon.rooms.is_empty() };
-        self.hand.follow(ui, &canvas, &board, &work, actions);
+        let target = ToolTarget {
+            tool: context.tool,
+            dungeon,
+            rooms: &analysis.rooms,
+            rooms_have_walls: dungeon.rooms.is_empty(),
+        };
+        self.tool_state.follow(ui, &canvas, &board, &target, actions);
         let hovered =
             canvas.hover_pos().filter(|_| context.tool == Tool::Look).and_then(|pointer| board.tile_under(pointer));
         if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
             canvas.on_hover_ui_at_pointer(|ui| {
-                details_ui(ui, dungeon, survey, at);
-                self.heat.details_ui(ui, |place| place == heat::place_of(&dungeon.tiles, at));
+                details_ui(ui, dungeon, analysis, at);
+                self.heat.details_ui(ui, |index| index == heat::tile_index(&dungeon.tiles, at));
             });
         }
 
         Some(board)
     }
 
-    /// The tools to the left. To the right their options, or else the legend.
+    /// Shows the tools on the left, and the tool's options or the legend on the right.
     fn sides_ui(&mut self, ui: &mut Ui, context: &FrameContext, dungeon: &Dungeon, actions: &mut Vec<Action>) {
         let side = |panel: Panel, width: f32, margin: i8| {
             widgets::inset(panel, width).frame(Frame::new().inner_margin(margin))
@@ -150,24 +154,24 @@ impl Canvas {
         side(Panel::left("tools"), 35.0, 5).show(ui, |ui| toolbox::tools_ui(ui, context, actions));
         let (right, recipe) = (side(Panel::right("legend"), 168.0, 8), context.recipe());
         if context.tool != Tool::Look {
-            self.stock.take_if(|(known, _)| known.inputs() != recipe.inputs());
+            self.placeables.take_if(|(known, _)| known.inputs() != recipe.inputs());
 
-            let (_, stock) = self.stock.get_or_insert_with(|| (recipe.clone(), recipe.stock()));
-            right.show(ui, |ui| toolbox::options_ui(ui, context, &mut self.hand, stock, actions));
+            let (_, placeables) = self.placeables.get_or_insert_with(|| (recipe.clone(), recipe.stock()));
+            right.show(ui, |ui| toolbox::options_ui(ui, context, &mut self.tool_state, placeables, actions));
         } else if context.overlays.contains(&Overlay::Legend) {
             right.show(ui, |ui| legend::ui(ui, dungeon));
         }
     }
 }
 
-/// The pins that hold in this level, its pieces, and the floor that is cut off.
-fn paint_notes(board: &Board, context: &FrameContext, dungeon: &Dungeon, survey: &Survey) {
+/// Outlines the pinned tiles that this level matches, its pieces, and the floor that is cut off.
+fn paint_notes(board: &Board, context: &FrameContext, dungeon: &Dungeon, analysis: &Analysis) {
     let colours = board.colours;
     for pins in context.recipe().pins.of::<Patch>() {
         let holds = |at| {
             pins.tiles.get(&at).is_some_and(|held| held.tile().is_walkable() == dungeon.tiles.get(at).is_walkable())
         };
-        // In a level that was made without them, some hold by chance.
+        // A level made without these pins matches some by chance, so at least 80% must match.
         if 5 * pins.tiles.keys().filter(|&&at| holds(at)).count() < 4 * pins.tiles.len() {
             continue;
         }
@@ -179,20 +183,20 @@ fn paint_notes(board: &Board, context: &FrameContext, dungeon: &Dungeon, survey:
         board.painter.rect_stroke(rect, 2, Stroke::new(1.0, colours.accent), StrokeKind::Outside);
         board.paint_tag(rect.center_top(), piece.name.clone(), colours.accent);
     }
-    let cut_off = &survey.cut_off;
+    let cut_off = &analysis.cut_off;
     board.paint_area(cut_off.iter().copied(), |at| cut_off.binary_search(&at).is_ok(), colours.error, 0.3);
     if let Some(&middle) = cut_off.get(cut_off.len() / 2) {
         board.paint_tag(board.tile(middle).center(), "cut off".to_owned(), colours.error);
     }
 }
 
-fn tile_image(dungeon: &Dungeon, survey: &Survey, look: Look, colours: &Colours) -> ColorImage {
+fn tile_image(dungeon: &Dungeon, analysis: &Analysis, texture_key: TextureKey, colours: &Colours) -> ColorImage {
     let mut image = board::tile_image(&dungeon.tiles, |at, tile| {
         let plain = theme::colour(tile_colour(tile, colours.content));
-        let room = look.rooms_tinted.then(|| survey.rooms.at(at)).flatten();
+        let room = texture_key.rooms_tinted.then(|| analysis.rooms.at(at)).flatten();
         room.map_or(plain, |room| plain.lerp_to_gamma(colours.series[room % colours.series.len()], 0.3))
     });
-    for mark in marks(dungeon, colours.content).filter(|_| look.things_as_dots) {
+    for mark in marks(dungeon, colours.content).filter(|_| texture_key.things_as_dots) {
         image[(mark.at.x.into(), mark.at.y.into())] = theme::colour(mark.colour);
     }
     image

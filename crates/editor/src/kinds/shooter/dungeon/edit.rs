@@ -53,7 +53,7 @@ impl KindEdit for TileEdit {
                 pins.cover(Patch::cut(dungeon, &area));
                 set_pins(slot, screen, pins.into_pins().into());
             }
-            // Left pinned where it was painted, it would stand in every level once more.
+            // The area is unpinned, or every level would hold both the pinned tiles and the piece.
             (Self::AddPiece { name, mut area }, Some((level, dungeon))) => {
                 let mut pieces = slot.recipe.pieces().unwrap_or_default().to_vec();
                 pieces.push(Piece::cut(&name, dungeon, &area));

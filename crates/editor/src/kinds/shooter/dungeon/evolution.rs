@@ -23,13 +23,13 @@ const GENERATIONS_PER_SECOND: f32 = 20.0;
 #[derive(Default)]
 pub(super) struct EvolutionPanel {
     pub history: Query<ContentHash, Option<(ContentHash, History)>>,
-    /// The generation on the canvas, from 0. `None` is the finished level.
+    /// The generation on the canvas, counted from 0. `None` shows the finished level.
     shown: Option<f32>,
     is_playing: bool,
     texture: TileTexture<(ContentHash, usize, egui::Theme)>,
 }
 
-/// The recipe's pins may be newer than the level.
+/// Repeats a level's evolution. It first tries without pins, since the recipe's pins may be newer than the level.
 fn history_of(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<History> {
     let (generator, values) = (recipe.generator::<RoomsGenerator>().ok()?, recipe.values_of(level));
     let is_its_own = |history: &History| {
@@ -41,7 +41,7 @@ fn history_of(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<History
 }
 
 impl EvolutionPanel {
-    pub fn show_the_level(&mut self) {
+    pub fn show_finished_level(&mut self) {
         (self.shown, self.is_playing) = (None, false);
     }
 
@@ -77,7 +77,7 @@ impl EvolutionPanel {
             ui.ctx().request_repaint();
         }
         let before = self.shown.map_or(last, |shown| (shown as usize).min(last));
-        let (mut place, was_playing) = (before, self.is_playing);
+        let (mut index, was_playing) = (before, self.is_playing);
         let data = || {
             let rows = PlotData::new(["Generation", "Best fitness", "Mean fitness"]);
             (1..)
@@ -85,32 +85,32 @@ impl EvolutionPanel {
                 .zip(&generations)
                 .fold(rows, |rows, (nth, one)| rows.and(&[], [nth, one.best, one.mean]))
         };
-        figure::heading_ui(ui, "Fitness", data, |ui| self.controls_ui(ui, &generations, &mut place));
-        curve_ui(ui, &generations, &mut place);
-        if place != before {
-            self.shown = Some(place as f32);
+        figure::heading_ui(ui, "Fitness", data, |ui| self.controls_ui(ui, &generations, &mut index));
+        curve_ui(ui, &generations, &mut index);
+        if index != before {
+            self.shown = Some(index as f32);
             self.is_playing &= !was_playing;
             actions.extend((context.tool != Tool::Look).then(|| Command::Use(Tool::Look).into()));
             ui.ctx().request_repaint();
         }
-        if place == last {
-            self.show_the_level();
+        if index == last {
+            self.show_finished_level();
         }
     }
 
-    fn controls_ui(&mut self, ui: &mut Ui, generations: &[Generation], place: &mut usize) {
+    fn controls_ui(&mut self, ui: &mut Ui, generations: &[Generation], index: &mut usize) {
         let last = generations.len() - 1;
         if widgets::play_ui(ui, self.is_playing, ["Watch the evolution", "Pause the evolution"]) {
             self.is_playing = !self.is_playing;
-            *place = if *place == last { 0 } else { *place };
+            *index = if *index == last { 0 } else { *index };
         }
         ui.spacing_mut().slider_width = (ui.available_width() - 210.0).clamp(80.0, 360.0);
-        ui.add(Slider::new(place, 0..=last).show_value(false)).accessible_name("Generation");
-        let words = format!("Generation {} of {}: {}", *place + 1, last + 1, rounded(generations[*place].best));
+        ui.add(Slider::new(index, 0..=last).show_value(false)).accessible_name("Generation");
+        let words = format!("Generation {} of {}: {}", *index + 1, last + 1, rounded(generations[*index].best));
         ui.add(Label::new(theme::note(words)).truncate());
     }
 
-    /// Paints the best layout of the chosen generation. `false` when the finished level is wanted.
+    /// Paints the best layout of the chosen generation. Returns `false` if the finished level should be shown.
     pub fn paint(&mut self, board: &Board, level: &Level) -> bool {
         let history = self.history.answer.iter().flatten().find(|(of, _)| *of == level.content_hash);
         let Some(((_, history), shown)) = history.zip(self.shown) else { return false };
@@ -124,8 +124,7 @@ impl EvolutionPanel {
     }
 }
 
-/// A click picks a generation.
-fn curve_ui(ui: &mut Ui, generations: &[Generation], place: &mut usize) {
+fn curve_ui(ui: &mut Ui, generations: &[Generation], index: &mut usize) {
     let (colours, last) = (theme::colours(ui.ctx()), generations.len() - 1);
     let across = Axis::new("Generation", 1.0, (last + 1).max(2) as f64);
     let up = Axis::new("Fitness (points)", 0.0, 1.08 * generations[last].best.max(1e-3));
@@ -143,13 +142,13 @@ fn curve_ui(ui: &mut Ui, generations: &[Generation], place: &mut usize) {
         theme::small_font(),
         colours.weak,
     );
-    let at = chart.point(*place as f64 + 1.0, generations[*place].best);
+    let at = chart.point(*index as f64 + 1.0, generations[*index].best);
     chart.painter.vline(at.x, chart.painter.clip_rect().y_range(), Stroke::new(1.0, colours.marker));
     chart.painter.circle_filled(at, 3.5, colours.marker);
     let Some(pointer) = chart.response.hover_pos() else { return };
     let hovered = ((chart.values_at(pointer)[0] - 0.5) as usize).min(last);
     if chart.response.clicked() {
-        *place = hovered;
+        *index = hovered;
     }
     let Generation { best, mean, .. } = generations[hovered];
     let words = format!("Generation {}: {} at best, and a mean of {}", hovered + 1, rounded(best), rounded(mean));

@@ -10,10 +10,10 @@ use crate::ui::chart::{Axis, Chart};
 use crate::ui::figure;
 use crate::ui::theme::{self, Colours};
 
-/// A room that is further than this share from its threshold is picked out.
+/// A room is highlighted if its threat differs from its threshold by more than this share.
 const NEAR_ENOUGH: f64 = 0.15;
 
-fn verdict(room: &Room, colours: &Colours) -> Color32 {
+fn threat_colour(room: &Room, colours: &Colours) -> Color32 {
     match room.threshold.map(|threshold| room.threat / threshold - 1.0) {
         Some(excess) if excess > NEAR_ENOUGH => colours.error,
         Some(excess) if excess < -NEAR_ENOUGH => colours.marker,
@@ -35,7 +35,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, rooms: &Rooms) {
             Some(threshold) => format!("{}: {:.0} of {threshold:.0}", room.id, room.threat),
             None => room.id.to_string(),
         };
-        board.paint_tag(centre, text, verdict(room, board.colours));
+        board.paint_tag(centre, text, threat_colour(room, board.colours));
     }
 }
 
@@ -50,11 +50,11 @@ pub(super) fn threats_ui(ui: &mut Ui, dungeon: &Dungeon) {
     let (across, up) =
         (Axis::new("Room", 0.4, rooms.len() as f64 + 0.6), Axis::new("Threat (points)", 0.0, 1.1 * most));
     let chart = Chart::ui(ui, "Threat by room", &across, &up);
-    for (place, room) in (1..).map(f64::from).zip(rooms) {
-        let bar = chart.rect(Span::new(place - 0.3, place + 0.3), Span::new(0.0, room.threat));
-        chart.painter.rect_filled(bar, 1, verdict(room, colours).gamma_multiply(0.8));
+    for (x, room) in (1..).map(f64::from).zip(rooms) {
+        let bar = chart.rect(Span::new(x - 0.3, x + 0.3), Span::new(0.0, room.threat));
+        chart.painter.rect_filled(bar, 1, threat_colour(room, colours).gamma_multiply(0.8));
         if let Some(threshold) = room.threshold {
-            let ends = [place - 0.42, place + 0.42].map(|end| chart.point(end, threshold));
+            let ends = [x - 0.42, x + 0.42].map(|end| chart.point(end, threshold));
             chart.painter.line_segment(ends, Stroke::new(2.0, colours.text));
         }
     }

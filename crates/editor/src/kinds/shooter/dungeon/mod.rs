@@ -1,18 +1,18 @@
 //! The views of the two kinds of dungeon.
 
-mod action;
+mod analysis;
+mod arena;
 mod board;
 mod canvas;
 pub(crate) mod edit;
 mod evolution;
 mod graph;
 mod gun_choice;
-mod hand;
 mod heat;
 mod legend;
 mod play;
 mod steps;
-mod survey;
+mod tool_state;
 mod toolbox;
 
 use std::sync::Arc;
@@ -89,13 +89,13 @@ impl View for DungeonView {
     }
 
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
-        self.canvas.surveying.poll();
+        self.canvas.analysis_query.poll();
         None
     }
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {
-        self.canvas.surveying.is_busy()
+        self.canvas.analysis_query.is_busy()
     }
 }
 
@@ -143,15 +143,15 @@ impl View for RoomsView {
         actions: &mut Vec<Action>,
     ) {
         if context.tab != EVOLUTION || context.tool != Tool::Look {
-            self.evolution.show_the_level();
+            self.evolution.show_finished_level();
         }
         let board = self.canvas.ui(ui, context, level, camera, actions, |board| self.evolution.paint(board, level));
-        if let (Some(board), Some(Drawn { level, survey, .. })) = (board, &self.canvas.drawn)
+        if let (Some(board), Some(Drawn { level, analysis, .. })) = (board, &self.canvas.drawn)
             && let Some(dungeon) = level.content.as_dungeon()
             && context.overlays.contains(&Overlay::Graph)
             && matches!(context.tool, Tool::Look | Tool::Select)
         {
-            graph::paint(&board, dungeon, &survey.rooms);
+            graph::paint(&board, dungeon, &analysis.rooms);
         }
     }
 
@@ -164,17 +164,17 @@ impl View for RoomsView {
     }
 
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
-        self.canvas.surveying.poll();
+        self.canvas.analysis_query.poll();
         self.evolution.history.poll();
         None
     }
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {
-        self.canvas.surveying.is_busy() || self.evolution.history.is_busy()
+        self.canvas.analysis_query.is_busy() || self.evolution.history.is_busy()
     }
 }
 
-pub(crate) fn start_play(recipe: &Recipe, level: &Arc<Level>, turn: PlaySeed) -> Option<Box<dyn PlayView>> {
-    Some(Box::new(DungeonPlay::start(recipe, level, turn)?))
+pub(crate) fn start_play(recipe: &Recipe, level: &Arc<Level>, play_seed: PlaySeed) -> Option<Box<dyn PlayView>> {
+    Some(Box::new(DungeonPlay::start(recipe, level, play_seed)?))
 }

@@ -12,14 +12,14 @@ use levelwright_shooter::dungeon::{Dungeon, Goal};
 use levelwright_shooter::game::Game;
 use levelwright_tools::picture::dungeon::tile_colour;
 
-use super::action::{self, Audience};
+use super::arena::{self, Audience};
 use super::board::{Board, TileTexture, tile_image};
 use crate::panels::play::{PlayView, minutes};
 use crate::ui::camera::Camera;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
-/// A dungeon that would be drawn smaller than this, in points a tile, scrolls with the player.
+/// A dungeon that would fit only at fewer points per tile than this scrolls with the player.
 const LEAST_PLAY_SCALE: f32 = 20.0;
 const SCROLLING_SCALE: f32 = 26.0;
 
@@ -38,16 +38,15 @@ const KEYS: [(Button, &[Key]); 8] = [
 pub(crate) struct DungeonPlay {
     level: Arc<Level>,
     arena: Arena,
-    /// What is held now, and every press since the last tick, so that no tap is lost.
+    /// `held` has the buttons that are down, and `pressed` every press since the last tick, so that no tap is lost.
     held: Input,
     pressed: Input,
-    /// Copies share it.
     texture: Arc<Mutex<TileTexture<egui::Theme>>>,
 }
 
 impl DungeonPlay {
-    pub fn start(recipe: &Recipe, level: &Arc<Level>, turn: PlaySeed) -> Option<Self> {
-        let arena = Game::new(recipe.tables()).ok()?.arena(level.content.as_dungeon()?, turn);
+    pub fn start(recipe: &Recipe, level: &Arc<Level>, play_seed: PlaySeed) -> Option<Self> {
+        let arena = Game::new(recipe.tables()).ok()?.arena(level.content.as_dungeon()?, play_seed);
         Some(Self {
             level: level.clone(),
             arena,
@@ -70,7 +69,6 @@ impl DungeonPlay {
         body.was_at.mix(body.at, blend).to_array().into()
     }
 
-    /// The status bar, and under it the canvas.
     fn canvas_ui(&self, ui: &mut Ui) -> (egui::Response, egui::Painter) {
         let frame = theme::panel_frame(ui).inner_margin(egui::Margin::symmetric(10, 3));
         Panel::top("status").frame(frame).show(ui, |ui| ui.horizontal(|ui| self.status_ui(ui)));
@@ -83,10 +81,10 @@ impl DungeonPlay {
         let (ctx, tiles) = (board.painter.ctx(), &self.dungeon().tiles);
         let draw = || tile_image(tiles, |_, tile| theme::colour(tile_colour(tile, board.colours.content)));
         let texture = self.texture.lock().unwrap_or_else(PoisonError::into_inner).get(ctx, ctx.theme(), draw);
-        action::paint(board, self.dungeon(), &self.arena, texture, audience, blend);
+        arena::paint(board, self.dungeon(), &self.arena, texture, audience, blend);
         let whole = board.to_screen * egui::Rect::from_min_size(egui::Pos2::ZERO, self.size());
         if audience == Audience::Player && !board.painter.clip_rect().expand(1.0).contains_rect(whole) {
-            action::paint_floor_plan(board, self.size(), &self.arena, texture);
+            arena::paint_minimap(board, self.size(), &self.arena, texture);
         }
     }
 
@@ -156,10 +154,10 @@ impl PlayView for DungeonPlay {
         }
         let board =
             Board { painter, to_screen: camera.follow(ui, &canvas, self.size()), colours: theme::colours(ui.ctx()) };
-        self.paint(&board, Audience::Watcher, blend);
+        self.paint(&board, Audience::Spectator, blend);
         let is_hovered = |at| canvas.hover_pos().is_some_and(|pointer| board.point(at).distance(pointer) < 12.0);
         if let Some(foe) = self.arena.foes.iter().find(|foe| is_hovered(foe.body.at)) {
-            canvas.clone().on_hover_ui_at_pointer(|ui| action::foe_details_ui(ui, foe, self.dungeon().difficulty));
+            canvas.clone().on_hover_ui_at_pointer(|ui| arena::foe_details_ui(ui, foe, self.dungeon().difficulty));
         }
     }
 

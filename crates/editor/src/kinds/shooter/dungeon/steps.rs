@@ -13,19 +13,19 @@ use crate::ui::{theme, widgets};
 pub(super) struct Steps {
     level: Option<ContentHash>,
     snapshots: Vec<Snapshot>,
-    /// One past the snapshots is the finished level.
-    place: usize,
+    /// The index of the snapshot on screen. One past the last snapshot shows the finished level.
+    index: usize,
     texture: TileTexture<(Option<ContentHash>, usize, egui::Theme)>,
 }
 
 impl Steps {
     pub fn controls_ui(&mut self, ui: &mut Ui, recipe: &Recipe, level: &Level) {
         if self.level != Some(level.content_hash) {
-            let was_at_end = self.level.is_some() && self.place == self.snapshots.len();
+            let was_at_end = self.level.is_some() && self.index == self.snapshots.len();
             let generator = recipe.generator::<DungeonGenerator>();
             self.snapshots =
                 generator.map(|generator| generator.construction(&recipe.values_of(level))).unwrap_or_default();
-            self.place = if was_at_end { self.snapshots.len() } else { self.place.min(self.snapshots.len()) };
+            self.index = if was_at_end { self.snapshots.len() } else { self.index.min(self.snapshots.len()) };
             self.level = Some(level.content_hash);
         }
         let last = self.snapshots.len();
@@ -33,19 +33,19 @@ impl Steps {
             let button_ui = |ui: &mut Ui, is_enabled, symbol, name| {
                 ui.add_enabled(is_enabled, |ui: &mut Ui| widgets::icon_button_ui(ui, symbol, name)).clicked()
             };
-            self.place -= usize::from(button_ui(ui, self.place > 0, Symbol::Previous, "Previous step"));
+            self.index -= usize::from(button_ui(ui, self.index > 0, Symbol::Previous, "Previous step"));
             ui.spacing_mut().slider_width = 120.0;
-            ui.add(Slider::new(&mut self.place, 0..=last).show_value(false)).accessible_name("Construction step");
-            self.place += usize::from(button_ui(ui, self.place < last, Symbol::Next, "Next step"));
-            ui.weak(format!("{} of {}", self.place + 1, last + 1));
-            ui.add(Label::new(describe(self.snapshots.get(self.place))).truncate());
+            ui.add(Slider::new(&mut self.index, 0..=last).show_value(false)).accessible_name("Construction step");
+            self.index += usize::from(button_ui(ui, self.index < last, Symbol::Next, "Next step"));
+            ui.weak(format!("{} of {}", self.index + 1, last + 1));
+            ui.add(Label::new(describe(self.snapshots.get(self.index))).truncate());
         });
     }
 
-    /// Paints the grid as it was after the chosen step. `false` when the finished level is wanted.
+    /// Paints the grid as it was after the chosen step. Returns `false` if the finished level should be shown.
     pub fn paint(&mut self, board: &Board) -> bool {
-        let Some(Snapshot { tiles, .. }) = self.snapshots.get(self.place) else { return false };
-        let before = self.place.checked_sub(1).map(|earlier| &self.snapshots[earlier].tiles);
+        let Some(Snapshot { tiles, .. }) = self.snapshots.get(self.index) else { return false };
+        let before = self.index.checked_sub(1).map(|earlier| &self.snapshots[earlier].tiles);
         let (ctx, colours) = (board.painter.ctx(), board.colours);
         let draw = || {
             tile_image(tiles, |at, tile| {
@@ -57,7 +57,7 @@ impl Steps {
                 }
             })
         };
-        board.paint_tiles(tiles, self.texture.get(ctx, (self.level, self.place, ctx.theme()), draw), |_| true);
+        board.paint_tiles(tiles, self.texture.get(ctx, (self.level, self.index, ctx.theme()), draw), |_| true);
         true
     }
 }

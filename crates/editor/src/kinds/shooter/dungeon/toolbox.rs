@@ -5,7 +5,7 @@ use levelwright_shooter::dungeon::{Bounds, Piece, Thing, Tile};
 use levelwright_tools::picture::dungeon::mark_of;
 
 use super::edit::TileEdit;
-use super::hand::{Filling, Hand};
+use super::tool_state::{Filling, ToolState};
 use crate::model::command::Command;
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
@@ -24,12 +24,11 @@ pub(super) fn tools_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Ac
     }
 }
 
-/// `stock` is what can be placed.
 pub(super) fn options_ui(
     ui: &mut Ui,
     context: &FrameContext,
-    hand: &mut Hand,
-    stock: &[Thing],
+    tools: &mut ToolState,
+    placeables: &[Thing],
     actions: &mut Vec<Action>,
 ) {
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
@@ -39,11 +38,11 @@ pub(super) fn options_ui(
     ScrollArea::vertical().id_salt("tool options").auto_shrink(false).show(ui, |ui| match context.tool {
         Tool::Look => {}
         Tool::Brush => {
-            choice_ui(ui, &mut hand.brush, [(Tile::Floor, "Floor"), (Tile::Wall, "Wall"), (Tile::Door, "Door")]);
-            if hand.brush == Tile::Door {
+            choice_ui(ui, &mut tools.brush, [(Tile::Floor, "Floor"), (Tile::Wall, "Wall"), (Tile::Door, "Door")]);
+            if tools.brush == Tile::Door {
                 help_ui(ui, "Click a wall. The door gets floor on both sides.");
             } else {
-                size_ui(ui, hand);
+                size_ui(ui, tools);
                 let fate = match context.kept_original() {
                     Some(_) => "What you paint changes only this kept level, once you press Update.",
                     None => "What you paint is pinned, so rerolls keep it.",
@@ -55,7 +54,7 @@ pub(super) fn options_ui(
             let [floor, wall, empty] = [Tile::Floor, Tile::Wall, Tile::Empty].map(Filling::All);
             choice_ui(
                 ui,
-                &mut hand.filling,
+                &mut tools.filling,
                 [(Filling::Room, "Room"), (floor, "Floor"), (wall, "Wall"), (empty, "Empty")],
             );
             help_ui(
@@ -64,18 +63,18 @@ pub(super) fn options_ui(
             );
         }
         Tool::Erase => {
-            size_ui(ui, hand);
+            size_ui(ui, tools);
             help_ui(
                 ui,
                 "A stroke that starts on an object or an enemy takes only those. Any other takes the tiles too.",
             );
         }
-        Tool::Place => stock_ui(ui, hand, stock),
+        Tool::Place => placeables_ui(ui, tools, placeables),
         Tool::Move => {
             help_ui(ui, "Drag an object, an enemy, the entrance or the exit. Unless the level is kept, it is pinned where you drop it.")
         }
         Tool::Select => {
-            selection_ui(ui, context, hand, actions);
+            selection_ui(ui, context, tools, actions);
             pieces_ui(ui, context.document.now.open, context.recipe().pieces().unwrap_or_default(), actions);
         }
     });
@@ -99,47 +98,47 @@ fn choice_ui<T: Copy + PartialEq, const N: usize>(ui: &mut Ui, chosen: &mut T, o
     });
 }
 
-fn size_ui(ui: &mut Ui, hand: &mut Hand) {
+fn size_ui(ui: &mut Ui, tools: &mut ToolState) {
     ui.horizontal(|ui| {
         ui.weak("Size");
         ui.spacing_mut().slider_width = 62.0;
-        ui.add(Slider::new(&mut hand.size, 1..=9).show_value(false)).accessible_name("Brush size");
-        ui.label(hand.size.to_string());
+        ui.add(Slider::new(&mut tools.size, 1..=9).show_value(false)).accessible_name("Brush size");
+        ui.label(tools.size.to_string());
     });
 }
 
-fn stock_ui(ui: &mut Ui, hand: &mut Hand, stock: &[Thing]) {
-    if !hand.thing.as_ref().is_some_and(|thing| stock.contains(thing)) {
-        hand.thing = stock.iter().find(|thing| matches!(thing, Thing::Object(_))).cloned();
+fn placeables_ui(ui: &mut Ui, tools: &mut ToolState, placeables: &[Thing]) {
+    if !tools.thing.as_ref().is_some_and(|thing| placeables.contains(thing)) {
+        tools.thing = placeables.iter().find(|thing| matches!(thing, Thing::Object(_))).cloned();
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for thing in stock {
+    for thing in placeables {
         let mark = mark_of(thing, theme::colours(ui.ctx()).content);
         let image = Symbol::Content(mark.icon).image(ui.ctx(), 15.0).tint(theme::colour(mark.colour));
-        let button = Button::selectable(hand.thing.as_ref() == Some(thing), (image, RichText::new(mark.name).small()));
+        let button = Button::selectable(tools.thing.as_ref() == Some(thing), (image, RichText::new(mark.name).small()));
         let button = button.truncate().min_size(vec2(ui.available_width(), 0.0));
         if ui.add(button).accessible_name(format!("Place {}", mark.name)).clicked() {
-            hand.thing = Some(thing.clone());
+            tools.thing = Some(thing.clone());
         }
     }
 }
 
-fn selection_ui(ui: &mut Ui, context: &FrameContext, hand: &mut Hand, actions: &mut Vec<Action>) {
+fn selection_ui(ui: &mut Ui, context: &FrameContext, tools: &mut ToolState, actions: &mut Vec<Action>) {
     let (mut edit, id, pieces) = (None, Id::unique("piece name"), context.recipe().pieces().unwrap_or_default());
-    if hand.saving.take().is_some_and(|before| pieces.len() > before) {
-        hand.selection.clear();
+    if tools.saving.take().is_some_and(|before| pieces.len() > before) {
+        tools.selection.clear();
         ui.data_mut(|data| data.remove::<String>(id));
     }
-    if hand.selection.is_empty() {
+    if tools.selection.is_empty() {
         help_ui(ui, "Drag a box, or click a room or a thing. Shift adds to the selection.");
     } else {
         ui.horizontal(|ui| {
             let pin = ui.add(widgets::button(ui, Symbol::Pin, "Pin"));
             if pin.on_hover_text("Rerolls keep these tiles and what stands on them, and build round them.").clicked() {
-                edit = Some(TileEdit::Pin(std::mem::take(&mut hand.selection)));
+                edit = Some(TileEdit::Pin(std::mem::take(&mut tools.selection)));
             }
             if ui.button("Unpin").clicked() {
-                edit = Some(TileEdit::Unpin(std::mem::take(&mut hand.selection)));
+                edit = Some(TileEdit::Unpin(std::mem::take(&mut tools.selection)));
             }
         });
         let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
@@ -152,7 +151,8 @@ fn selection_ui(ui: &mut Ui, context: &FrameContext, hand: &mut Hand, actions: &
         let save = ui.button("Save as a piece");
         if save.on_hover_text("The recipe then places it in every level, and it is no longer pinned here.").clicked() {
             let name = Some(name.clone()).filter(|name| !name.trim().is_empty()).unwrap_or(unnamed);
-            (edit, hand.saving) = (Some(TileEdit::AddPiece { name, area: hand.selection.clone() }), Some(pieces.len()));
+            (edit, tools.saving) =
+                (Some(TileEdit::AddPiece { name, area: tools.selection.clone() }), Some(pieces.len()));
         }
         ui.data_mut(|data| data.insert_temp(id, name));
     }
@@ -163,7 +163,7 @@ fn selection_ui(ui: &mut Ui, context: &FrameContext, hand: &mut Hand, actions: &
 }
 
 fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Action>) {
-    for (place, piece) in pieces.iter().enumerate() {
+    for (index, piece) in pieces.iter().enumerate() {
         ui.separator();
         let (name, is_deleted) = ui
             .horizontal(|ui| {
@@ -184,7 +184,7 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
             actions.push(Edit::Rename { slot, list: "pieces".to_owned(), from: piece.name.clone(), to }.into());
         } else if is_deleted || (count, distance) != (piece.count, piece.distance) {
             let mut pieces = pieces.to_vec();
-            pieces.splice(place..=place, (!is_deleted).then(|| Piece { count, distance, ..piece.clone() }));
+            pieces.splice(index..=index, (!is_deleted).then(|| Piece { count, distance, ..piece.clone() }));
             actions.push(TileEdit::SetPieces(pieces).into());
         }
     }

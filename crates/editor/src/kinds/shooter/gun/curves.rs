@@ -5,11 +5,11 @@ use levelwright_core::{Span, rounded};
 use levelwright_shooter::gun::{LONGEST_KILL_SECONDS, Trial};
 use levelwright_tools::files::csv::PlotData;
 
-use super::Contender;
+use super::ComparedGun;
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::{figure, theme};
 
-/// In tiles.
+/// The distances at which each gun is measured, in tiles.
 pub(super) const DISTANCES: std::ops::RangeInclusive<u8> = 1..=12;
 
 struct Curve {
@@ -30,22 +30,22 @@ const CURVES: [Curve; 2] = [
     },
 ];
 
-pub(super) fn ui(ui: &mut Ui, contenders: &[Contender]) {
+pub(super) fn ui(ui: &mut Ui, compared_guns: &[ComparedGun]) {
     let size = vec2(ui.available_width(), (ui.available_height() - ui.spacing().item_spacing.y) / 2.0);
     for curve in &CURVES {
-        ui.allocate_ui(size, |ui| curve.ui(ui, contenders));
+        ui.allocate_ui(size, |ui| curve.ui(ui, compared_guns));
     }
 }
 
 impl Curve {
-    fn ui(&self, ui: &mut Ui, contenders: &[Contender]) {
+    fn ui(&self, ui: &mut Ui, compared_guns: &[ComparedGun]) {
         let colours = theme::colours(ui.ctx());
         figure::title_ui(ui, self.title, "", || {
             let rows = PlotData::new(["Gun", "Distance (tiles)", &format!("{} ({})", self.title, self.unit)]);
-            let trials = contenders.iter().flat_map(|gun| gun.trials.iter().map(move |trial| (gun.name(), trial)));
+            let trials = compared_guns.iter().flat_map(|gun| gun.trials.iter().map(move |trial| (gun.name(), trial)));
             trials.fold(rows, |rows, (gun, trial)| rows.and(&[gun], [trial.distance.into(), (self.value)(trial)]))
         });
-        let most = contenders.iter().flat_map(|contender| &contender.trials).map(self.value).fold(1.0, f64::max);
+        let most = compared_guns.iter().flat_map(|compared| &compared.trials).map(self.value).fold(1.0, f64::max);
         let across =
             Axis { label: "Distance (tiles)".to_owned(), span: Span::new(0.0, f64::from(*DISTANCES.end()) + 0.5) };
         let up = Axis {
@@ -54,30 +54,30 @@ impl Curve {
         };
         let chart = Chart::ui(ui, &format!("{} against distance", self.title), &across, &up);
         let point = |trial: &Trial| chart.point(trial.distance.into(), (self.value)(trial));
-        for contender in contenders.iter().rev() {
-            let stroke = Stroke::new(if contender.place == 0 { 2.5 } else { 1.5 }, contender.colour(colours));
-            let points: Vec<_> = contender.trials.iter().map(point).collect();
-            chart.painter.extend(match contender.place {
+        for compared in compared_guns.iter().rev() {
+            let stroke = Stroke::new(if compared.index == 0 { 2.5 } else { 1.5 }, compared.colour(colours));
+            let points: Vec<_> = compared.trials.iter().map(point).collect();
+            chart.painter.extend(match compared.index {
                 2 => Shape::dashed_line(&points, stroke, 5.0, 3.0),
                 _ => vec![Shape::line(points, stroke)],
             });
         }
 
-        let (Some(pointer), Some(first)) = (chart.response.hover_pos(), contenders.first()) else { return };
+        let (Some(pointer), Some(first)) = (chart.response.hover_pos(), compared_guns.first()) else { return };
         let nearest =
-            (0..first.trials.len()).min_by_key(|&place| (point(&first.trials[place]).x - pointer.x).abs() as u32);
-        let trials = contenders.iter().map(|contender| (contender, &contender.trials[nearest.unwrap_or(0)]));
-        for (contender, trial) in trials.clone() {
-            chart.painter.circle_filled(point(trial), 3.5, contender.colour(colours));
+            (0..first.trials.len()).min_by_key(|&index| (point(&first.trials[index]).x - pointer.x).abs() as u32);
+        let trials = compared_guns.iter().map(|compared| (compared, &compared.trials[nearest.unwrap_or(0)]));
+        for (compared, trial) in trials.clone() {
+            chart.painter.circle_filled(point(trial), 3.5, compared.colour(colours));
         }
         chart.response.clone().on_hover_ui_at_pointer(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             ui.label(theme::bold(format!("At a distance of {}", first.trials[nearest.unwrap_or(0)].distance)));
-            for (contender, trial) in trials {
+            for (compared, trial) in trials {
                 let (value, hits) = ((self.value)(trial), 100.0 * trial.hit_rate);
                 let more = if value >= self.ceiling { " or more" } else { "" };
-                let text = format!("{}: {} {}{more}, {hits:.0}% hit", contender.name(), rounded(value), self.unit);
-                ui.colored_label(contender.colour(colours), text);
+                let text = format!("{}: {} {}{more}, {hits:.0}% hit", compared.name(), rounded(value), self.unit);
+                ui.colored_label(compared.colour(colours), text);
             }
             ui.label(theme::note("The mean for a still and a strafing target."));
         });

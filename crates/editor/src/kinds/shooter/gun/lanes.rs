@@ -6,21 +6,21 @@ use levelwright_shooter::gun::{BULLET_RADIUS, DISTANCES};
 use levelwright_shooter::{BODY_RADIUS, TICK};
 use levelwright_tools::picture::gun::bullet_colour;
 
-use super::Contender;
+use super::ComparedGun;
 use crate::ui::theme;
 
-/// The lane's length in tiles, and how much of it lies behind the shooter.
+/// The lane's length, and the part of it behind the shooter, are in tiles.
 const LENGTH: f32 = 12.6;
 const BEHIND: f32 = 1.3;
 const TRAIL_SECONDS: f32 = 0.25;
 const FOOTER_HEIGHT: f32 = 34.0;
 
-pub(super) fn ui(ui: &mut Ui, contender: &Contender, blend: f32) {
-    let (colours, lane) = (theme::colours(ui.ctx()), &contender.lane);
+pub(super) fn ui(ui: &mut Ui, compared: &ComparedGun, blend: f32) {
+    let (colours, lane) = (theme::colours(ui.ctx()), &compared.lane);
     let size = ui.available_size() - vec2(0.0, FOOTER_HEIGHT);
     let (response, painter) = ui.allocate_painter(size.max(egui::Vec2::splat(20.0)), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("Lane of {}", contender.name())));
-    let (rect, tint) = (response.rect, contender.colour(colours));
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, format!("Lane of {}", compared.name())));
+    let (rect, tint) = (response.rect, compared.colour(colours));
     painter.rect(
         rect,
         6,
@@ -56,7 +56,7 @@ pub(super) fn ui(ui: &mut Ui, contender: &Contender, blend: f32) {
         let age = (tracer.age + (blend - 1.0) * TICK).max(0.0);
         let trail = (0..=8).map(|step| point(tracer.flight.at((age - TRAIL_SECONDS * step as f32 / 8.0).max(0.0))));
         let mut trail: Vec<_> = trail.collect();
-        // A young bullet's trail ends at the muzzle several times, and a line has no direction there.
+        // A new bullet's trail repeats the muzzle's point, and a segment of zero length has no direction.
         trail.dedup();
         painter.add(Shape::line(trail, Stroke::new(1.5, colour.gamma_multiply(0.3))));
         painter.circle_filled(point(tracer.flight.at(age)), (1.3 * BULLET_RADIUS * scale).max(2.0), colour);
@@ -79,7 +79,7 @@ pub(super) fn ui(ui: &mut Ui, contender: &Contender, blend: f32) {
 
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.add_space(-2.0);
-    ui.add(Label::new(RichText::new(contender.name()).small().color(tint)).truncate().halign(egui::Align::Min));
+    ui.add(Label::new(RichText::new(compared.name()).small().color(tint)).truncate().halign(egui::Align::Min));
     let dealt = rounded((f64::from(lane.hits) * lane.gun.damage).round());
     ui.add(Label::new(theme::note(format!("{dealt} damage in {:.0} s", lane.seconds))).truncate());
 }

@@ -20,17 +20,17 @@ use crate::panels::view::View;
 use crate::ui::camera::Camera;
 use crate::ui::{theme, widgets};
 
-/// The range stops after this long, so that an editor left alone draws nothing.
+/// The range stops after this many ticks, so that an idle editor stops repainting.
 const SHOW_TICKS: usize = 15 * TICKS_PER_SECOND as usize;
-/// A lane starts this far in, so that bullets are in the air while a slider moves.
+/// A lane starts this many ticks in, so that bullets are in the air while a slider moves.
 const HEAD_START_TICKS: usize = 36;
 
 pub(crate) struct GunView {
-    /// What the designer picked for the two other lanes.
+    /// The rivals that the designer picked for the two other lanes.
     rivals: [Option<Rival>; 2],
     asked: Option<[Source; 3]>,
-    task: Option<Task<Vec<Contender>>>,
-    contenders: Vec<Contender>,
+    task: Option<Task<Vec<ComparedGun>>>,
+    compared_guns: Vec<ComparedGun>,
     target: Target,
     clock: Clock,
     ticks_left: usize,
@@ -39,7 +39,7 @@ pub(crate) struct GunView {
 #[derive(Clone, Copy, PartialEq)]
 enum Rival {
     Kept(LevelId),
-    /// Drawn from the open recipe.
+    /// The gun that the open recipe generates from this seed.
     Seed(u32),
 }
 
@@ -49,22 +49,22 @@ enum Source {
     Draw(Recipe, u32),
 }
 
-struct Contender {
-    /// Of the three.
-    place: usize,
+struct ComparedGun {
+    /// The index of the gun's lane, from 0 to 2. Lane 0 has the gun on screen.
+    index: usize,
     level: Arc<Level>,
     trials: Vec<Trial>,
     lane: Lane,
 }
 
-impl Contender {
+impl ComparedGun {
     fn name(&self) -> &str {
         self.level.name().unwrap_or(&self.lane.gun.name)
     }
 
     /// The gun on screen has the colour that marks it in every plot.
     fn colour(&self, colours: &theme::Colours) -> egui::Color32 {
-        [colours.marker, colours.series[0], colours.series[3]][self.place]
+        [colours.marker, colours.series[0], colours.series[3]][self.index]
     }
 }
 
@@ -75,7 +75,7 @@ impl Default for GunView {
             rivals: [None; 2],
             asked: None,
             task: None,
-            contenders: Vec::new(),
+            compared_guns: Vec::new(),
             target,
             clock: Clock::default(),
             ticks_left: 0,
@@ -110,22 +110,22 @@ impl View for GunView {
         if self.ticks_left > 0 {
             let ticks = self.clock.advance(ui, TICKS_PER_SECOND as f32);
             self.ticks_left = self.ticks_left.saturating_sub(ticks);
-            self.contenders.iter_mut().for_each(|contender| (0..ticks).for_each(|_| contender.lane.tick()));
+            self.compared_guns.iter_mut().for_each(|compared| (0..ticks).for_each(|_| compared.lane.tick()));
         }
 
         let margin = |left, right| Frame::new().inner_margin(egui::Margin { left, right, top: 6, bottom: 4 });
         let curves = widgets::inset(Panel::right("curves"), (ui.available_width() * 0.36).clamp(190.0, 420.0));
-        curves.frame(margin(0, 8)).show(ui, |ui| curves::ui(ui, &self.contenders));
+        curves.frame(margin(0, 8)).show(ui, |ui| curves::ui(ui, &self.compared_guns));
         widgets::inset(Panel::bottom("range"), 34.0).frame(margin(8, 8)).show(ui, |ui| self.controls_ui(ui));
         margin(8, 8).show(ui, |ui| {
             ui.columns(3, |columns| {
-                for (place, ui) in columns.iter_mut().enumerate() {
-                    ui.horizontal(|ui| match place.checked_sub(1) {
+                for (index, ui) in columns.iter_mut().enumerate() {
+                    ui.horizontal(|ui| match index.checked_sub(1) {
                         None => own_heading_ui(ui, context, level, actions),
                         Some(slot) => self.rival_ui(ui, context, slot, rivals[slot], actions),
                     });
-                    match self.contenders.iter().find(|contender| contender.place == place) {
-                        Some(contender) => lanes::ui(ui, contender, self.clock.blend),
+                    match self.compared_guns.iter().find(|compared| compared.index == index) {
+                        Some(compared) => lanes::ui(ui, compared, self.clock.blend),
                         None => widgets::hint_ui(
                             ui,
                             if self.task.is_some() {
@@ -153,8 +153,8 @@ impl GunView {
     }
 
     fn update(&mut self, ctx: &egui::Context, context: &FrameContext, level: &Arc<Level>, rivals: [Rival; 2]) {
-        if let Some(contenders) = Task::poll(&mut self.task).pop() {
-            self.contenders = contenders;
+        if let Some(compared_guns) = Task::poll(&mut self.task).pop() {
+            self.compared_guns = compared_guns;
             self.restart();
         }
         let [first, second] = rivals.map(|rival| match rival {
@@ -167,21 +167,21 @@ impl GunView {
         }
         let (sources, target) = (self.asked.insert(sources).clone(), self.target);
         self.task = Some(Task::spawn(ctx, move |reporter| {
-            let contender = |(place, source)| {
+            let compared = |(index, source)| {
                 let level = match source {
                     Source::Level(level) => level,
                     Source::Draw(recipe, seed) => recipe.roll(seed, &reporter.cancel).level.ok()?.into(),
                 };
                 let gun = level.content.as_gun()?.clone();
                 let trials = curves::DISTANCES.map(|distance| Trial::at(&gun, distance.into())).collect();
-                Some(Contender { place, trials, lane: Lane::new(gun, target), level })
+                Some(ComparedGun { index, trials, lane: Lane::new(gun, target), level })
             };
-            reporter.send(sources.into_iter().enumerate().filter_map(contender).collect());
+            reporter.send(sources.into_iter().enumerate().filter_map(compared).collect());
         }));
     }
 
     fn restart(&mut self) {
-        for Contender { lane, .. } in &mut self.contenders {
+        for ComparedGun { lane, .. } in &mut self.compared_guns {
             *lane = Lane::new(lane.gun.clone(), self.target);
             (0..HEAD_START_TICKS).for_each(|_| lane.tick());
         }

@@ -1,19 +1,19 @@
-//! The row over the canvas: how to look, the verdict, and what acts on the whole level.
+//! The toolbar over the canvas: the view mode, whether the level is beatable, and actions on the whole level.
 
 use egui::{Label, Ui};
 use levelwright_core::{Value, rounded};
 use levelwright_platformer::CourseKind;
 
-use super::{Mode, Shown};
+use super::{Mode, ViewState};
 use crate::model::context::Action;
 use crate::model::edit::Edit;
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
-/// Returns the id of a platform that it added.
+/// Shows the toolbar, and returns the id of the platform that was added, if any.
 pub(super) fn ui(
     ui: &mut Ui,
-    shown: &Shown,
+    view: &ViewState,
     mode: &mut Mode,
     is_paused: &mut bool,
     actions: &mut Vec<Action>,
@@ -26,23 +26,23 @@ pub(super) fn ui(
         }
         *is_paused ^= widgets::play_ui(ui, !*is_paused, ["Let the platforms move", "Pause the platforms"]);
         widgets::from_right_ui(ui, |ui| {
-            calibration_ui(ui, shown, actions);
+            calibration_ui(ui, view, actions);
             let add = ui
                 .add(widgets::button(ui, Symbol::Add, "Add"))
                 .on_hover_text("Adds a platform beside the selected one. A double click adds one anywhere.");
-            added = add.clicked().then(|| shown.add(shown.selected.unwrap_or(shown.level.start), None, actions));
-            if widgets::unpin_all_ui(ui, shown.context.recipe().pins.count(), "platform") {
+            added = add.clicked().then(|| view.add(view.selected.unwrap_or(view.level.start), None, actions));
+            if widgets::unpin_all_ui(ui, view.context.recipe().pins.count(), "platform") {
                 actions.push(Edit::ClearPins.into());
             }
-            widgets::from_left_ui(ui, |ui| verdict_ui(ui, shown));
+            widgets::from_left_ui(ui, |ui| verdict_ui(ui, view));
         });
     });
     added
 }
 
-fn calibration_ui(ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
-    let Ok(param) = shown.context.recipe().schema().find_param("course") else { return };
-    let is_on = shown.context.screen.values[param] == Value::from(CourseKind::Calibration);
+fn calibration_ui(ui: &mut Ui, view: &ViewState, actions: &mut Vec<Action>) {
+    let Ok(param) = view.context.recipe().schema().find_param("course") else { return };
+    let is_on = view.context.screen.values[param] == Value::from(CourseKind::Calibration);
     let help = "Shows gaps at 50% to 125% of this jump's reach. Export them and try them in your engine. With no coyote time and a narrow character, 100% is the last that works.";
     if ui.add(egui::Button::new("Calibrate").selected(is_on)).on_hover_text(help).clicked() {
         let course = if is_on { CourseKind::Generated } else { CourseKind::Calibration };
@@ -50,9 +50,9 @@ fn calibration_ui(ui: &mut Ui, shown: &Shown, actions: &mut Vec<Action>) {
     }
 }
 
-fn verdict_ui(ui: &mut Ui, shown: &Shown) {
-    let (level, colours) = (shown.level, theme::colours(ui.ctx()));
-    let has_warnings = shown.context.screen.level.as_ref().is_some_and(|level| !level.warnings.is_empty());
+fn verdict_ui(ui: &mut Ui, view: &ViewState) {
+    let (level, colours) = (view.level, theme::colours(ui.ctx()));
+    let has_warnings = view.context.screen.level.as_ref().is_some_and(|level| !level.warnings.is_empty());
     let (verdict, colour) = match level.route.is_empty() {
         true => ("Not beatable", colours.error),
         false if has_warnings => ("Beatable, with faults", colours.marker),
@@ -60,7 +60,7 @@ fn verdict_ui(ui: &mut Ui, shown: &Shown) {
     };
     ui.add_space(6.0);
     ui.label(theme::bold(verdict).color(colour));
-    let (character, broken) = (level.character, shown.survey.broken.len());
+    let (character, broken) = (level.character, view.analysis.broken.len());
     let facts = match broken {
         0 => format!(
             "The jump is {} m high and {} m long",

@@ -26,8 +26,8 @@ pub(super) fn ui(ui: &mut Ui, runs: Runs) {
     let rank = Axis { label: "Intensity rank (%)".to_owned(), span: Span::new(0.0, 100.0) };
     let chart = Chart::ui(ui, "Intended against bot-played intensity", &stages, &rank);
     let mut medians = Vec::new();
-    for (place, (stage, ranks)) in runs.stages.iter().zip(&ranks).enumerate() {
-        let (x, third) = (place as f64 + 1.0, f64::from(stage.intensity as u8) * 100.0 / 3.0);
+    for (index, (stage, ranks)) in runs.stages.iter().zip(&ranks).enumerate() {
+        let (x, third) = (index as f64 + 1.0, f64::from(stage.intensity as u8) * 100.0 / 3.0);
         let band = chart.rect(Span::new(x - 0.46, x + 0.46), Span::new(third, third + 100.0 / 3.0));
         chart.painter.rect_filled(band, 2, colours.intensities[stage.intensity as usize].gamma_multiply(0.3));
         let summary = Summary::of(ranks.iter().map(|rank| 100.0 * rank));
@@ -45,12 +45,12 @@ pub(super) fn ui(ui: &mut Ui, runs: Runs) {
     for median in medians {
         chart.painter.circle_filled(median, 3.0, colours.text);
     }
-    if let Some(place) = stage_under(&chart, runs) {
-        let (intended, ranks) = (runs.stages[place].intensity, &ranks[place]);
+    if let Some(index) = stage_under(&chart, runs) {
+        let (intended, ranks) = (runs.stages[index].intensity, &ranks[index]);
         let hits = ranks.iter().filter(|&&rank| Intensity::of_rank(rank) == intended).count();
         let text = format!(
             "Stage {}: {hits} of {} completed plays were {}, as intended. Bot-played.",
-            place + 1,
+            index + 1,
             ranks.len(),
             intended.name()
         );
@@ -60,7 +60,7 @@ pub(super) fn ui(ui: &mut Ui, runs: Runs) {
 
 fn stage_under(chart: &Chart, runs: Runs) -> Option<usize> {
     let pointer = chart.response.hover_pos()?;
-    (0..runs.stages.len()).min_by_key(|&place| (chart.point(place as f64 + 1.0, 0.0).x - pointer.x).abs() as u32)
+    (0..runs.stages.len()).min_by_key(|&index| (chart.point(index as f64 + 1.0, 0.0).x - pointer.x).abs() as u32)
 }
 
 fn survival_ui(ui: &mut Ui, runs: Runs, stages: &Axis) {
@@ -75,15 +75,15 @@ fn survival_ui(ui: &mut Ui, runs: Runs, stages: &Axis) {
         stages,
         &Axis { label: "Bots alive (%)".to_owned(), span: Span::new(0.0, 100.0) },
     );
-    for (place, alive) in survival.iter().enumerate() {
-        let bar = chart.rect(Span::new(place as f64 + 0.6, place as f64 + 1.4), Span::new(0.0, 100.0 * alive));
+    for (index, alive) in survival.iter().enumerate() {
+        let bar = chart.rect(Span::new(index as f64 + 0.6, index as f64 + 1.4), Span::new(0.0, 100.0 * alive));
         chart.painter.rect_filled(bar, 1, colours.panel.lerp_to_gamma(colours.accent, 0.6));
     }
-    if let Some(place) = stage_under(&chart, runs) {
+    if let Some(index) = stage_under(&chart, runs) {
         chart.response.on_hover_text_at_pointer(format!(
             "After stage {}: {:.0}% of the bots' runs",
-            place + 1,
-            100.0 * survival[place]
+            index + 1,
+            100.0 * survival[index]
         ));
     }
 }

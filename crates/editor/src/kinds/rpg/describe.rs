@@ -46,7 +46,7 @@ pub(super) fn describe_event(who: &Npc, event: Event) -> String {
     format!("{} {what}.", who.name)
 }
 
-/// "Weak to Tide, Crag ×4. Resists Rime."
+/// Describes an NPC's type matchups, as in "Weak to Tide, Crag ×4. Resists Rime."
 pub(super) fn matchups(npc: &Npc) -> String {
     let sentence = |verb: &str, fits: fn(f64) -> bool| {
         let factors =

@@ -1,4 +1,4 @@
-//! What the overlays and the hover details say of a dungeon.
+//! The analysis of a dungeon that its overlays and hover details show.
 
 use egui::Ui;
 use levelwright_core::rounded;
@@ -7,8 +7,7 @@ use levelwright_tools::picture::dungeon::marks;
 
 use crate::ui::theme;
 
-/// Worked out once for each level.
-pub(super) struct Survey {
+pub(super) struct Analysis {
     pub rooms: Rooms,
     /// For each room, its first tile in reading order and its area.
     pub room_facts: Vec<(Position, usize)>,
@@ -18,7 +17,7 @@ pub(super) struct Survey {
     pub route: Vec<Position>,
 }
 
-impl Survey {
+impl Analysis {
     pub fn of(dungeon: &Dungeon) -> Self {
         let (rooms, walk) = (Rooms::of(&dungeon.tiles), Walk::from(&dungeon.tiles, dungeon.entrance));
         let mut room_facts: Vec<(Position, usize)> = Vec::new();
@@ -40,7 +39,7 @@ impl Survey {
     }
 }
 
-pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Position) {
+pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, analysis: &Analysis, at: Position) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     for mark in marks(dungeon, theme::colours(ui.ctx()).content).filter(|mark| mark.at == at) {
         ui.label(theme::bold(mark.name));
@@ -59,11 +58,11 @@ pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, survey: &Survey, at: Po
         _ => "Wall",
     };
     ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
-    if let Some(room) = survey.rooms.at(at) {
-        ui.weak(format!("Room {}, of {} tiles", room + 1, survey.room_facts[room].1));
+    if let Some(room) = analysis.rooms.at(at) {
+        ui.weak(format!("Room {}, of {} tiles", room + 1, analysis.room_facts[room].1));
         dungeon.rooms.get(room).into_iter().for_each(|room| drop(ui.weak(super::graph::threat_of(room))));
     }
-    if let Some(steps) = survey.walk.steps_to(at) {
+    if let Some(steps) = analysis.walk.steps_to(at) {
         ui.weak(format!("{steps} {} from the entrance", if steps == 1 { "step" } else { "steps" }));
     }
 }

@@ -1,4 +1,4 @@
-//! One wave against one layout of towers, and what comes of it.
+//! One wave against one layout of towers, and its simulated outcome.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use levelwright_defence::{
 };
 use levelwright_runtime::{Level, Recipe};
 
-pub(super) struct Skirmish {
+pub(super) struct SimulatedWave {
     pub level: Arc<Level>,
     pub world: Arc<World>,
     pub brief: Brief,
     pub layout: Layout,
-    /// The director's, whether or not the wave is.
+    /// The director's proposal, even if the wave is pinned to other spawns.
     pub answer: Answer,
     pub spawns: Vec<Spawn>,
     pub start: Battle,
@@ -22,26 +22,26 @@ pub(super) struct Skirmish {
     pub fallen: Vec<Walker>,
 }
 
-impl Skirmish {
+impl SimulatedWave {
     pub fn of(
         recipe: &Recipe,
         level: Arc<Level>,
-        place: usize,
+        index: usize,
         towers: Option<Arc<[Placed]>>,
         cancel: &Cancel,
     ) -> Option<Self> {
         let schedule = level.content.as_schedule()?;
         let (planner, wave) =
-            (recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), schedule.waves.get(place)?);
+            (recipe.generator::<WavesGenerator>().ok()?.planner_for(schedule), schedule.waves.get(index)?);
         let (world, seed) =
             (planner.world.clone(), Params::read(&mut recipe.values_of(&level).into_iter()).drawing.waves_seed);
         let layout =
-            towers.as_deref().map_or_else(|| schedule.layout_at(place, &world), |towers| Layout::of(towers, &world));
+            towers.as_deref().map_or_else(|| schedule.layout_at(index, &world), |towers| Layout::of(towers, &world));
         let brief = Brief {
-            wave: place as u32 + 1,
+            wave: index as u32 + 1,
             budget: wave.budget,
             target: wave.target,
-            lives_lost: schedule.lives_lost_before(place),
+            lives_lost: schedule.lives_lost_before(index),
         };
         let mut answer = planner.answer(brief, &layout, choosing(seed, brief.wave));
         let spawns = if towers.is_none() || wave.pinned {

@@ -17,10 +17,9 @@ const FLASH_SECONDS: f32 = 0.12;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Audience {
-    /// Sees what a bot would see.
+    /// A player sees only what a bot would see.
     Player,
-    /// Sees everything.
-    Watcher,
+    Spectator,
 }
 
 pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: TextureId, audience: Audience, blend: f32) {
@@ -32,9 +31,9 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     let (palette, scale) = (board.colours.content, board.to_screen.scaling);
     let is_shown = |at| {
         board.painter.clip_rect().expand(scale).contains(board.point(at))
-            && (audience == Audience::Watcher || arena.sight().sees(at))
+            && (audience == Audience::Spectator || arena.sight().sees(at))
     };
-    if audience == Audience::Watcher {
+    if audience == Audience::Spectator {
         paint_bests(board, arena);
     }
     for foe in arena.foes.iter().filter(|foe| is_shown(foe.body.at)) {
@@ -63,7 +62,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     paint_player(board, arena, blend);
 }
 
-/// A swarm's memory: a thread from each enemy to its own best, and a ring on the best of all.
+/// Paints a swarm's memory: a line from each enemy to its personal best, and a ring on the global best.
 fn paint_bests(board: &Board, arena: &Arena) {
     let (own, shared) = (theme::colour(board.colours.content.enemy).gamma_multiply(0.7), board.colours.marker);
     for (foe, best) in arena.foes.iter().filter_map(|foe| Some((foe, board.point(foe.particle.best.at()?)))) {
@@ -95,8 +94,8 @@ fn paint_bests(board: &Board, arena: &Arena) {
     }
 }
 
-/// In a corner, for a dungeon that does not fit the window: a bot knows the floor plan, so a person must too.
-pub(super) fn paint_floor_plan(board: &Board, size: Vec2, arena: &Arena, tiles: TextureId) {
+/// Paints a minimap for a dungeon that does not fit the window. A bot knows the floor plan, so a person must too.
+pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, tiles: TextureId) {
     let (scale, palette) = (200.0 / size.max_elem(), board.colours.content);
     let rect = Align2::RIGHT_TOP.anchor_size(board.painter.clip_rect().shrink(10.0).right_top(), size * scale);
     board.painter.image(tiles, rect, WHOLE_TEXTURE, Color32::WHITE);
@@ -133,7 +132,6 @@ fn is_flashing(arena: &Arena, body: &Body) -> bool {
     body.last_hit.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS)
 }
 
-/// Darkens the floor that is out of the player's sight.
 fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
     if !board.shows_icons() {
         return;
@@ -242,5 +240,5 @@ pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe, difficulty: f64) {
     };
     ui.label(theme::bold(format!("{}, {doing}", foe.enemy.species)));
     ui.label(format!("{:.0} of {:.0} health", foe.body.health.ceil(), foe.body.full_health.ceil()));
-    ui.weak(super::survey::weapon_of(&foe.enemy, difficulty));
+    ui.weak(super::analysis::weapon_of(&foe.enemy, difficulty));
 }
