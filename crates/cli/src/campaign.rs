@@ -203,8 +203,8 @@ impl CampaignArgs {
 impl BotPlayed {
     fn of(runs: Runs) -> Self {
         let with = |of_stage| {
-            let columns = runs.about.headline_columns().into_iter();
-            columns.map(|column| (&runs.about.columns[column].key, runs.correlation(column, of_stage))).collect()
+            let columns = runs.info.headline_columns().into_iter();
+            columns.map(|column| (&runs.info.columns[column].key, runs.correlation(column, of_stage))).collect()
         };
         Self {
             plays: runs.plays.len(),

@@ -105,7 +105,7 @@ impl<'a> ParamReport<'a> {
     fn new(param: &'a Param, range: Range, locked: Option<Value>, layer: Option<&'static str>) -> Self {
         let listed = |range| match range {
             Range::Span(span) => vec![ParamValue::Number(span.low), ParamValue::Number(span.high)],
-            Range::Among(subset) => subset.places().map(|index| param.write(Value::Choice(index))).collect(),
+            Range::Among(subset) => subset.indices().map(|index| param.write(Value::Choice(index))).collect(),
         };
         let setting =
             locked.map_or_else(|| param.write_range(range), |value| format!("locked at {}", param.write(value)));

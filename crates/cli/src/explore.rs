@@ -188,7 +188,7 @@ pub(crate) fn map(args: &MapArgs) -> Result<(), Stop> {
     recipe.generate(0)?;
     let mut archive = Archive::begin(&recipe, metric_set, [12, 8], &cancel)
         .ok_or_else(|| Error::invalid("no level has both of these metrics"))?;
-    let count = args.count.unwrap_or(archive.usual_effort(&recipe));
+    let count = args.count.unwrap_or(archive.default_level_count(&recipe));
     let bar = progress_bar(count as u32, args.output.as_deref());
     while archive.tried < count {
         archive.advance(&recipe, &cancel);

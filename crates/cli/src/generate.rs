@@ -57,9 +57,9 @@ pub(crate) fn write_companion(format: LevelFormat, folder: Option<&Path>) -> Res
 /// A path that does not exist yet means a folder if it ends in a slash, or if several levels go to a name without a
 /// level file's extension.
 fn is_folder(path: &Path, seeds: Seeds) -> bool {
-    let looks_like_one =
+    let is_valid_text =
         path.to_string_lossy().ends_with(std::path::is_separator) || seeds.count > 1 && LevelFormat::of(path).is_none();
-    path.is_dir() || !path.exists() && looks_like_one
+    path.is_dir() || !path.exists() && is_valid_text
 }
 
 /// Does `work` for each seed on the threads, and hands `take` each result in order.

@@ -131,7 +131,7 @@ pub(crate) fn take_inputs<'a>(recipe: &mut Recipe, inputs: &'a [Assignment]) -> 
                 return Err(Problem::unknown("input", &input.key, known).into());
             }
         };
-        recipe.change_own::<NpcInputs>(|own| file.put_in(own))?;
+        recipe.change_kind_inputs::<NpcInputs>(|own| file.put_in(own))?;
     }
     Ok(others)
 }

@@ -99,7 +99,7 @@ impl RecipeArgs {
             (Opened::Grammar(GrammarFile::Grammar(rulebook)), None) => {
                 errors_of(&rulebook, path).next().map_or(Ok(()), Err)?;
                 let mut recipe = Recipe::new(Kind::Npc);
-                recipe.change_own::<NpcInputs>(|own| own.rulebook = rulebook).map(|()| recipe)
+                recipe.change_kind_inputs::<NpcInputs>(|own| own.rulebook = rulebook).map(|()| recipe)
             }
             (Opened::Recipe(_), Some(_)) => Err(Error::invalid("--recipe picks from a project, and this is a recipe")),
             (other, _) => Err(Error::invalid(format!(
@@ -154,7 +154,7 @@ impl RecipeArgs {
 }
 
 fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
-    let level = Level::load(path)?.under_its_name().into_owned();
+    let level = Level::load(path)?.with_kept_name().into_owned();
     let not_a_gun = || Error::invalid(format!("this is a {}, where --gun needs a gun", level.kind.name()));
     if recipe.tables().find_table("guns").is_err() {
         return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));

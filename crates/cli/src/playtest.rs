@@ -8,7 +8,7 @@ use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_tools::explore::{Seeds, play_round};
 use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::files::{CsvResult, Opened};
-use levelwright_tools::project::home_of;
+use levelwright_tools::project::project_of_folder;
 
 use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
 use super::generate::each_seed;
@@ -125,7 +125,7 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
 /// Returns the level's own recipe if it is in a project's or a pack's folder, and otherwise the default one.
 fn own_recipe(level: &Level, path: &Path) -> Result<Recipe, Error> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let Some(home) = real.parent().map(home_of).transpose()?.flatten() else {
+    let Some(home) = real.parent().map(project_of_folder).transpose()?.flatten() else {
         if let Some(recipe) = level.recipe() {
             log(format_args!(
                 "note: it is played under the default tables, and was kept from the recipe `{recipe}`. --rules gives that one's"

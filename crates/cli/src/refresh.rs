@@ -73,7 +73,7 @@ pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     for level in
         opened.project.kept.levels().iter().filter(|level| !level.hand_set.is_empty() && is_unchanged(level.id))
     {
-        for change in opened.project.recipe_of(level).iter().flat_map(|recipe| recipe.held_back(level)) {
+        for change in opened.project.recipe_of(level).iter().flat_map(|recipe| recipe.blocked_changes(level)) {
             log(format_args!("note: level {}: {}", level_name(level), held_line(&change)));
         }
     }

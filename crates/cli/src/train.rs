@@ -6,7 +6,7 @@ use clap::Args;
 use levelwright_core::{Cancel, Named, rounded};
 use levelwright_learn::Learner;
 use levelwright_shooter::director::{Intensity, PlayedBy, Source, THREAT_INPUT};
-use levelwright_tools::directing::{self, Against, Choices, Origin, Trained};
+use levelwright_tools::directing::{self, BotAgreement, Choices, Origin, Trained};
 use levelwright_tools::files::Opened;
 use levelwright_tools::project::KnownLevels;
 use levelwright_tools::sheet::Sheet;
@@ -70,7 +70,7 @@ struct Report<'a> {
     importance: Named<f64>,
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
-    bots_against_people: Option<Against>,
+    bots_against_people: Option<BotAgreement>,
 }
 
 pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
@@ -138,7 +138,7 @@ impl TrainArgs {
 }
 
 impl<'a> Report<'a> {
-    fn of(trained: &'a Trained, bots_against_people: Option<Against>) -> Self {
+    fn of(trained: &'a Trained, bots_against_people: Option<BotAgreement>) -> Self {
         let model = &*trained.director.0;
         let mut inputs: Vec<_> = model.inputs.iter().map(|input| (&input.key, input.importance)).collect();
         inputs.sort_by(|a, b| b.1.total_cmp(&a.1));

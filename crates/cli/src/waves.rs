@@ -6,7 +6,7 @@ use clap::Args;
 use levelwright_core::{Cancel, Named, Problem, rounded};
 use levelwright_defence::train::{TrainingRequest, Trial};
 use levelwright_defence::{Balance, Situation, Wave, WavesGenerator};
-use levelwright_learn::neat::Census;
+use levelwright_learn::neat::GenerationStats;
 use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs, Threads, parse_setting};
@@ -94,7 +94,7 @@ pub(crate) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
         Some(mut output) => output.write(director.to_ron().as_bytes()).and_then(|()| output.finish())?,
         None => log("note: the model is not saved. Give -o FILE to keep it"),
     }
-    let best = |censuses: &[Census]| censuses.iter().map(|census| census.best).collect();
+    let best = |censuses: &[GenerationStats]| censuses.iter().map(|census| census.best).collect();
     let report = Report {
         generations: history.hardest.len(),
         fitness: best(&history.hardest),
@@ -204,7 +204,7 @@ pub(crate) fn wave(args: &WaveArgs) -> Result<(), Stop> {
     }
     let ((wave, answer), generator) =
         (recipe.direct_waves(args.seed)?.answer(&situation)?, recipe.generator::<WavesGenerator>()?);
-    let priorities = generator.world.offers.iter().map(|option| &*option.name).zip(answer.priorities).collect();
+    let priorities = generator.world.spawn_options.iter().map(|option| &*option.name).zip(answer.priorities).collect();
     args.report.write(&WaveReport { wave, priorities }, |WaveReport { wave, priorities }| {
         let mut lines = vec![format!(
             "Wave {} has a budget of {} and a target of {}%.",

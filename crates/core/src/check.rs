@@ -110,14 +110,14 @@ impl Checks {
 
     #[inline]
     pub fn require(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
-        self.foresee(check, found, allowed)?;
+        self.reject_early(check, found, allowed)?;
         self.flag(check, found, allowed);
         Ok(())
     }
 
     /// Rejects a draw early that a later check is sure to reject, to save work. It never warns.
     #[inline]
-    pub fn foresee(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
+    pub fn reject_early(&mut self, check: &'static Check, found: f64, allowed: Span) -> Result<(), Rejected> {
         if self.rejects && !allowed.contains(found) {
             Err(Rejected { failure: Failure { check, found, allowed }, blame: None })
         } else {
@@ -196,7 +196,7 @@ impl Rejections {
         self.0.iter().map(|tally| tally.draws).sum()
     }
 
-    pub fn commonest_first(&self) -> Vec<Tally> {
+    pub fn most_common_first(&self) -> Vec<Tally> {
         let mut tallies = self.0.clone();
         tallies.sort_by_key(|tally| std::cmp::Reverse(tally.draws));
         tallies

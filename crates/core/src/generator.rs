@@ -119,7 +119,7 @@ pub trait LevelContent: Clone + Serialize + DeserializeOwned {
     }
 
     /// Whether the content lacks something that [`Generator::derive`] computes.
-    fn awaits_revision(&self) -> bool {
+    fn needs_derive(&self) -> bool {
         false
     }
 

@@ -27,7 +27,7 @@ impl<T> Named<T> {
     }
 
     /// Works like [`Self::get`], but takes constant time if the key is at `index`.
-    pub fn get_near(&self, index: usize, key: &str) -> Option<&T> {
+    pub fn get_with_hint(&self, index: usize, key: &str) -> Option<&T> {
         if self.keys.get(index).is_some_and(|known| known == key) { self.values.get(index) } else { self.get(key) }
     }
 

@@ -59,7 +59,7 @@ pub fn reroll<T>(
 type Naming = fn(&Param) -> String;
 
 fn explain(schema: &Schema, settings: &Settings, seed: u32, rejections: &Rejections, name: Naming) -> String {
-    let tallies = rejections.commonest_first();
+    let tallies = rejections.most_common_first();
     let causes: Vec<String> = (tallies.iter())
         .map(|Tally { nearest, draws }| match draws {
             1 => format!("in one, {nearest}"),

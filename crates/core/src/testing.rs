@@ -86,7 +86,7 @@ impl<G: Generator> TestRecipe<G> {
         self.rebuild()
     }
 
-    pub fn set_own(&mut self, own: G::Inputs) -> Result<(), Error> {
+    pub fn set_kind_inputs(&mut self, own: G::Inputs) -> Result<(), Error> {
         self.own = own;
         self.rebuild()
     }

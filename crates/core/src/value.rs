@@ -150,7 +150,7 @@ impl Subset {
         (1..self.count()).fold(self.0, drop_lowest).trailing_zeros() as u8
     }
 
-    pub fn places(self) -> impl Iterator<Item = u8> {
+    pub fn indices(self) -> impl Iterator<Item = u8> {
         std::iter::successors(Some(self.0), |&bits| Some(bits & (bits - 1)).filter(|&rest| rest != 0))
             .map(|bits| bits.trailing_zeros() as u8)
     }

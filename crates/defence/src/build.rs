@@ -11,7 +11,7 @@ use super::{
     DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, to_hundredths,
 };
 use crate::coverage::TowerCoverage;
-use crate::planner::{Brief, WavePlanner};
+use crate::planner::{WaveRequest, WavePlanner};
 
 static BUDGET: Check = Check {
     subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
@@ -33,11 +33,11 @@ impl WavesGenerator {
         let mut reference_game = ReferenceGame::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..=pacing.waves).map(|number| {
             reference_game.play_wave(number, |state| {
-                let brief = self.brief(params, number, state.lives_lost);
+                let request = self.request(params, number, state.lives_lost);
                 match pins.iter().find(|pin| pin.wave == number) {
-                    Some(pin) => pin.to_wave(brief, world),
+                    Some(pin) => pin.to_wave(request, world),
                     None => {
-                        planner.answer(brief, &state.layout, choosing(drawing.waves_seed, number)).to_wave(brief, world)
+                        planner.answer(request, &state.layout, choice_stream(drawing.waves_seed, number)).to_wave(request, world)
                     }
                 }
             })
@@ -97,10 +97,10 @@ impl WavesGenerator {
     }
 
     /// Returns what is asked of a wave. Waves count from 1, and may go on past the schedule's last.
-    pub fn brief(&self, params: &Params, wave: u32, lives_lost: u32) -> Brief {
+    pub fn request(&self, params: &Params, wave: u32, lives_lost: u32) -> WaveRequest {
         let budget = params.pacing.budget(&self.own.curves, wave).min(self.world.most_budget());
         let is_hardest = params.direction.objective == Objective::Hardest;
-        Brief {
+        WaveRequest {
             wave,
             budget,
             target: if is_hardest { 100.0 } else { params.pacing.target(&self.own.curves, wave) },
@@ -114,12 +114,12 @@ impl WavesGenerator {
 }
 
 /// Returns the random stream from which the director chooses a wave.
-pub fn choosing(waves_seed: u32, wave: u32) -> Stream {
+pub fn choice_stream(waves_seed: u32, wave: u32) -> Stream {
     Stream::new(waves_seed).branch(const { Key::new("choice") }).nth(wave as usize)
 }
 
 /// Returns the random stream of a wave's battle with the reference defender.
-pub fn fighting(waves_seed: u32, wave: u32) -> Stream {
+pub fn battle_stream(waves_seed: u32, wave: u32) -> Stream {
     Stream::new(waves_seed).branch(const { Key::new("battle") }).nth(wave as usize)
 }
 
@@ -142,7 +142,7 @@ impl<'a> ReferenceGame<'a> {
         self.defender.shop(&mut self.state, world);
         let (wave, coverage) = (choose(&self.state), TowerCoverage::new(world, &self.state.layout));
         let tally =
-            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), fighting(self.waves_seed, number)).finish();
+            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), battle_stream(self.waves_seed, number)).finish();
         self.state.settle(&tally, world);
         let outcome = Outcome {
             completion: to_hundredths(tally.completion),

@@ -253,7 +253,7 @@ impl LevelContent for Schedule {
         Ok(self)
     }
 
-    fn awaits_revision(&self) -> bool {
+    fn needs_derive(&self) -> bool {
         self.waves.iter().any(|wave| wave.reference.is_none())
     }
 

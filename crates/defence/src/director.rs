@@ -106,7 +106,7 @@ impl WaveDirector {
 
 impl Model {
     /// Returns both networks' outputs, given each tower type's count and the summed shares of the path that it reaches.
-    pub fn ask_plainly(
+    pub fn raw_outputs(
         &self,
         counts: &[u32],
         coverage: &[f64],
@@ -179,7 +179,7 @@ impl Features {
 
 /// A director whose tower and unit names are matched to those of a world, which may list them in another order.
 #[derive(Clone, Debug)]
-pub struct Seat {
+pub struct BoundDirector {
     pub director: WaveDirector,
     /// The index in the world of each of the director's towers.
     towers: Vec<usize>,
@@ -187,7 +187,7 @@ pub struct Seat {
     outputs: Vec<usize>,
 }
 
-impl Seat {
+impl BoundDirector {
     pub fn new(director: &WaveDirector, world: &World) -> Result<Self, Problem> {
         fn texts(names: &[String]) -> Vec<&str> {
             names.iter().map(String::as_str).collect()
@@ -195,7 +195,7 @@ impl Seat {
         let towers =
             Names { own: texts(&director.0.towers), tables: world.towers.iter().map(|tower| &*tower.name).collect() };
         let units =
-            Names { own: texts(&director.0.units), tables: world.offers.iter().map(|option| &*option.name).collect() };
+            Names { own: texts(&director.0.units), tables: world.spawn_options.iter().map(|option| &*option.name).collect() };
         units.check("units")?;
         towers.check("towers")?;
         let (towers, outputs) = (indices_of(&towers.own, &towers.tables), indices_of(&units.tables, &units.own));

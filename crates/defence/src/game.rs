@@ -5,7 +5,7 @@ use levelwright_core::{Key, PlaySeed, Stream, metrics};
 use super::battle::{Battle, Tally};
 use super::{DefenderState, Schedule, Spawn, Work};
 use crate::coverage::TowerCoverage;
-use crate::planner::{Brief, WavePlanner};
+use crate::planner::{WaveRequest, WavePlanner};
 use crate::spawn_options::Arrival;
 
 /// What a defender does in a tick. Towers change only between waves.
@@ -76,7 +76,7 @@ metrics! {
 #[derive(Clone, Debug)]
 pub struct Game {
     pub planner: WavePlanner,
-    pub stand: DefenderState,
+    pub defender_state: DefenderState,
     /// The battle of the current wave, or `None` between waves.
     pub battle: Option<Battle>,
     pub tallies: Vec<Tally>,
@@ -88,12 +88,12 @@ pub struct Game {
 impl Game {
     /// `planner` must have been made for the schedule's own world.
     pub fn new(schedule: &Schedule, planner: WavePlanner, play_seed: PlaySeed) -> Self {
-        let (stand, waves) = (DefenderState::new(&planner.world), schedule.waves.len());
-        Self { planner, stand, battle: None, tallies: Vec::new(), waves, answered: 0, stream: play_seed.stream() }
+        let (defender_state, waves) = (DefenderState::new(&planner.world), schedule.waves.len());
+        Self { planner, defender_state, battle: None, tallies: Vec::new(), waves, answered: 0, stream: play_seed.stream() }
     }
 
     pub fn is_lost(&self) -> bool {
-        self.stand.lives_left(&self.planner.world) == 0
+        self.defender_state.lives_left(&self.planner.world) == 0
     }
 
     pub fn is_over(&self) -> bool {
@@ -116,14 +116,14 @@ impl Game {
         if opponent == Opponent::Schedule || !self.can_answer(schedule) {
             return Spawn::arrivals(&wave.spawns, &self.planner.world);
         }
-        let brief = Brief {
+        let request = WaveRequest {
             wave: index as u32 + 1,
             budget: wave.budget,
             target: wave.target,
-            lives_lost: self.stand.lives_lost,
+            lives_lost: self.defender_state.lives_lost,
         };
         self.planner
-            .answer(brief, &self.stand.layout, self.stream.branch(const { Key::new("choice") }).nth(index))
+            .answer(request, &self.defender_state.layout, self.stream.branch(const { Key::new("choice") }).nth(index))
             .arrivals
     }
 
@@ -135,17 +135,17 @@ impl Game {
         match (&mut self.battle, order) {
             (Some(battle), Order::Skip) => drop(battle.finish()),
             (Some(battle), _) => battle.step(),
-            (None, Order::Work(work)) => drop(self.stand.pay_for(work, world)),
+            (None, Order::Work(work)) => drop(self.defender_state.pay_for(work, world)),
             (None, Order::Send(opponent)) => {
                 self.answered += u32::from(opponent == Opponent::Director && self.can_answer(schedule));
                 let (coverage, stream) =
-                    (TowerCoverage::new(world, &self.stand.layout), self.stream.nth(self.tallies.len()));
+                    (TowerCoverage::new(world, &self.defender_state.layout), self.stream.nth(self.tallies.len()));
                 self.battle = Some(Battle::new(&coverage, self.coming(schedule, opponent), stream));
             }
             (None, Order::Wait | Order::Skip) => {}
         }
         if let Some(tally) = self.battle.take_if(|battle| battle.is_over()).map(|battle| battle.tally()) {
-            self.stand.settle(&tally, world);
+            self.defender_state.settle(&tally, world);
             self.tallies.push(tally);
         }
     }
@@ -155,10 +155,10 @@ impl Game {
         Report {
             completed: (self.waves_survived() == self.waves).into(),
             waves_survived: self.waves_survived() as f64,
-            lives_left: self.stand.lives_left(world).into(),
+            lives_left: self.defender_state.lives_left(world).into(),
             mean_completion: super::to_hundredths(completions.sum::<f64>() / self.tallies.len().max(1) as f64),
             died: self.is_lost().into(),
-            tower_worth: self.stand.layout.worth(world) as f64,
+            tower_worth: self.defender_state.layout.worth(world) as f64,
             waves_answered: self.answered.into(),
         }
     }

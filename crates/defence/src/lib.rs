@@ -40,11 +40,11 @@ use levelwright_core::{
 
 pub use self::balance::Balance;
 pub use self::battle::{Battle, Tally};
-pub use self::build::{choosing, fighting};
+pub use self::build::{choice_stream, battle_stream};
 pub use self::content::{Outcome, Placed, Schedule, Spawn, Wave};
 pub use self::coverage::TowerCoverage;
 use self::defender::{BOTS, Bot, Habits};
-pub use self::director::{Model, Seat, WaveDirector};
+pub use self::director::{Model, BoundDirector, WaveDirector};
 pub use self::game::{Game, Opponent, Order};
 pub use self::inputs::{WaveInputs, WrittenWaveDirector};
 pub use self::lane::Lane;
@@ -52,7 +52,7 @@ pub use self::layout::{Built, DefenderState, Layout, Work};
 use self::metrics::Measures;
 pub use self::params::{CurveShape, Curves, Direction, Objective, Params, Strategy};
 pub use self::pin::Pin;
-pub use self::planner::{Answer, Brief};
+pub use self::planner::{Answer, WaveRequest};
 pub use self::rules::Rules;
 pub use self::situation::{DirectedWaves, Situation};
 pub use self::towers::{DamageType, Targeting, Tower, Upgrade};
@@ -65,7 +65,7 @@ pub struct WavesGenerator {
     pub world: Arc<World>,
     pub own: WaveInputs,
     /// The director matched to the tables, or the reason why it does not fit them.
-    bound_director: Result<Seat, String>,
+    bound_director: Result<BoundDirector, String>,
     bots: Vec<Bot>,
     reference: Habits,
     pub table_faults: Vec<String>,
@@ -132,7 +132,7 @@ impl Generator for WavesGenerator {
                 let found = find_name("bot", name, bots.iter().map(|bot| bot.name.as_str()));
                 found.map_err(|problem| table_faults.push(format!("in `rules.reference`: {problem}"))).ok()
             });
-        let bound_director = Seat::new(&own.director, &world).map_err(|problem| problem.to_string());
+        let bound_director = BoundDirector::new(&own.director, &world).map_err(|problem| problem.to_string());
         Ok(Self { reference: bots[named.unwrap_or(0)].habits, world, own, bound_director, bots, table_faults })
     }
 

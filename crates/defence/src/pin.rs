@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::params::MOST_WAVES;
 use super::world::MOST_UNITS;
-use super::{Brief, Schedule, Spawn, Wave, World};
+use super::{WaveRequest, Schedule, Spawn, Wave, World};
 use crate::names::UNIT;
 use crate::spawn_options::{SpawnOrder, to_millisecond};
 
@@ -46,7 +46,7 @@ impl Pin {
     }
 
     /// Makes the pinned wave. It keeps only the units that the tables have, spelt as the tables spell them.
-    pub fn to_wave(&self, Brief { budget, target, .. }: Brief, world: &World) -> Wave {
+    pub fn to_wave(&self, WaveRequest { budget, target, .. }: WaveRequest, world: &World) -> Wave {
         let spawns = Spawn::all(&Spawn::arrivals(&self.spawns, world), world);
         Wave { budget, target, predicted: None, in_reach: None, pinned: true, spawns, reference: None }
     }

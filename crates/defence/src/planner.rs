@@ -5,7 +5,7 @@ use std::sync::Arc;
 use levelwright_core::{Key, Stream};
 
 use super::battle::{Battle, Tally};
-use super::director::{Features, Seat};
+use super::director::{Features, BoundDirector};
 use super::params::{Direction, Strategy};
 use super::{Layout, Objective, Spawn, Wave, World, to_hundredths};
 use crate::coverage::TowerCoverage;
@@ -23,13 +23,13 @@ const LEAKING_COMPLETION: f64 = 70.0;
 pub struct WavePlanner {
     pub world: Arc<World>,
     /// Without a director, the `Neat` strategy gives equal priorities.
-    pub director: Option<Seat>,
+    pub director: Option<BoundDirector>,
     pub direction: Direction,
 }
 
 /// The budget and the target for which a wave is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Brief {
+pub struct WaveRequest {
     /// The number of the wave, counting from 1.
     pub wave: u32,
     pub budget: u32,
@@ -50,10 +50,10 @@ pub struct Answer {
 }
 
 impl Answer {
-    pub fn to_wave(&self, brief: Brief, world: &World) -> Wave {
+    pub fn to_wave(&self, request: WaveRequest, world: &World) -> Wave {
         Wave {
-            budget: brief.budget,
-            target: brief.target,
+            budget: request.budget,
+            target: request.target,
             predicted: self.predicted.map(to_hundredths),
             in_reach: self.in_reach.map(|reach| reach.map(to_hundredths)),
             pinned: false,
@@ -64,12 +64,12 @@ impl Answer {
 }
 
 impl WavePlanner {
-    pub fn answer(&self, brief: Brief, layout: &Layout, stream: Stream) -> Answer {
-        self.answer_with(brief, layout, &Features::of(layout, &self.world), stream)
+    pub fn answer(&self, request: WaveRequest, layout: &Layout, stream: Stream) -> Answer {
+        self.answer_with(request, layout, &Features::of(layout, &self.world), stream)
     }
 
-    pub(super) fn answer_with(&self, brief: Brief, layout: &Layout, features: &Features, mut stream: Stream) -> Answer {
-        let prices: Vec<Option<u32>> = self.world.offers.iter().map(|option| option.price_in(brief.wave)).collect();
+    pub(super) fn answer_with(&self, request: WaveRequest, layout: &Layout, features: &Features, mut stream: Stream) -> Answer {
+        let prices: Vec<Option<u32>> = self.world.spawn_options.iter().map(|option| option.price_in(request.wave)).collect();
         let priorities = match (self.direction.strategy, &self.director) {
             (Strategy::Random, _) => prices.iter().map(|_| stream.unit() as f32).collect(),
             (Strategy::Even, _) | (Strategy::Neat, None) => vec![1.0; prices.len()],
@@ -83,7 +83,7 @@ impl WavePlanner {
                     planner: self,
                     director,
                     features,
-                    brief,
+                    request,
                     prices,
                     coverage,
                     rolls,
@@ -93,7 +93,7 @@ impl WavePlanner {
                 .run();
             }
         };
-        let counts = allocate(brief.budget, &prices, &priorities);
+        let counts = allocate(request.budget, &prices, &priorities);
         Answer {
             priorities: shares(priorities, &prices),
             arrivals: self.line_up(&counts),
@@ -109,7 +109,7 @@ impl WavePlanner {
     }
 
     fn line_up(&self, counts: &[u32]) -> Vec<Arrival> {
-        line_up(&self.world.offers, counts, self.direction.order, self.direction.spacing)
+        line_up(&self.world.spawn_options, counts, self.direction.order, self.direction.spacing)
     }
 
     /// Returns a wave's result in the same terms as its target.
@@ -134,9 +134,9 @@ fn shares(mut priorities: Vec<f32>, prices: &[Option<u32>]) -> Vec<f32> {
 
 struct Search<'a> {
     planner: &'a WavePlanner,
-    director: &'a Seat,
+    director: &'a BoundDirector,
     features: &'a Features,
-    brief: Brief,
+    request: WaveRequest,
     prices: Vec<Option<u32>>,
     coverage: Arc<TowerCoverage>,
     /// Every proposal is simulated with this same stream.
@@ -162,7 +162,7 @@ impl Search<'_> {
         let Direction { objective, proposals, tolerance, .. } = self.planner.direction;
         let (first, enough) = match objective {
             Objective::Lives => (if self.wanted_leaks() > 0.0 { LEAKING_COMPLETION } else { SAFE_COMPLETION }, 0.5),
-            Objective::Hardest | Objective::Completion => (self.brief.target, tolerance),
+            Objective::Hardest | Objective::Completion => (self.request.target, tolerance),
         };
         self.ask_network(first, true);
         let units = self.tried[0].counts.iter().sum::<u32>().max(1) as usize;
@@ -178,7 +178,7 @@ impl Search<'_> {
                 None => self.try_further(first, step),
             }
         }
-        let reading = |proposal: &Proposal| self.planner.reading(&proposal.tally, self.brief.lives_lost);
+        let reading = |proposal: &Proposal| self.planner.reading(&proposal.tally, self.request.lives_lost);
         let (best, readings) = (self.best(), self.tried.iter().map(reading));
         let is_out_of_reach = self.bracket().is_none() && best.excess.abs() > enough;
         Answer {
@@ -192,8 +192,8 @@ impl Search<'_> {
     }
 
     fn wanted_leaks(&self) -> f64 {
-        let by_now = (self.brief.target / 100.0 * f64::from(self.planner.world.rules.lives)).round();
-        (by_now - f64::from(self.brief.lives_lost)).max(0.0)
+        let by_now = (self.request.target / 100.0 * f64::from(self.planner.world.rules.lives)).round();
+        (by_now - f64::from(self.request.lives_lost)).max(0.0)
     }
 
     fn best(&self) -> &Proposal {
@@ -240,7 +240,7 @@ impl Search<'_> {
     fn ask_network(&mut self, network_target: f64, with_surprise: bool) {
         let answer = self
             .director
-            .follow(self.features, self.brief.budget, network_target)
+            .follow(self.features, self.request.budget, network_target)
             .unwrap_or_else(|| self.director.hardest(self.features));
         // A high power puts most of the chance on one or two units.
         let noise = self.prices.iter().map(|_| self.stream.unit() as f32).map(|draw| draw * draw * draw * draw);
@@ -252,7 +252,7 @@ impl Search<'_> {
     }
 
     fn simulate(&mut self, network_target: f64, priorities: Vec<f32>) {
-        let counts = allocate(self.brief.budget, &self.prices, &priorities);
+        let counts = allocate(self.request.budget, &self.prices, &priorities);
         let known = self.tried.iter().find(|proposal| proposal.counts == counts).map(|proposal| proposal.tally);
         let tally =
             known.unwrap_or_else(|| Battle::new(&self.coverage, self.planner.line_up(&counts), self.rolls).finish());
@@ -261,7 +261,7 @@ impl Search<'_> {
             // Among waves that take equally many lives, this prefers one with a moderate completion.
             Objective::Lives => (leaks - self.wanted_leaks(), (tally.completion - SAFE_COMPLETION).abs() / 1000.0),
             Objective::Hardest | Objective::Completion => {
-                (tally.completion - self.brief.target, direction.leak_penalty * leaks)
+                (tally.completion - self.request.target, direction.leak_penalty * leaks)
             }
         };
         let (priorities, cost) = (shares(priorities, &self.prices), excess.abs() + penalty);

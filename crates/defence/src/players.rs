@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use levelwright_core::{Cancel, Key, Pace, PlayInfo, PlaySeed, Playable, Policy, Simulation, play_out};
 
 use super::defender::{Defender, Habits};
-use super::director::Seat;
+use super::director::BoundDirector;
 use super::game::{Game, Opponent, Order, Report};
 use super::{Schedule, WavesGenerator, World};
 use crate::planner::WavePlanner;
@@ -33,7 +33,7 @@ impl Policy<Game> for DefenderPolicy {
             return Some(if self.pace == Pace::Fastest { Order::Skip } else { Order::Wait }.pack());
         }
         if self.orders.is_empty() {
-            let works = self.defender.shop(&mut game.stand.clone(), &game.planner.world);
+            let works = self.defender.shop(&mut game.defender_state.clone(), &game.planner.world);
             self.orders.extend(works.into_iter().map(Order::Work).chain([Order::Send(self.opponent)]));
         }
         self.orders.pop_front().map(Order::pack)
@@ -57,7 +57,7 @@ impl WavesGenerator {
     /// Returns a planner with this generator's director, for a schedule that may have been built under other tables.
     pub fn planner_for(&self, schedule: &Schedule) -> WavePlanner {
         let world = World::of(schedule);
-        WavePlanner { director: Seat::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
+        WavePlanner { director: BoundDirector::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
     }
 
     pub fn bot_names(&self) -> impl Iterator<Item = &str> {

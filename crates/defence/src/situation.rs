@@ -4,11 +4,11 @@ use std::fmt;
 
 use levelwright_core::{Error, Problem};
 
-use super::build::choosing;
+use super::build::choice_stream;
 use super::director::Features;
 use super::params::Params;
 use super::{Layout, Pin, Placed, Wave, WavesGenerator};
-use crate::planner::{Answer, Brief};
+use crate::planner::{Answer, WaveRequest};
 
 /// The state of a game before a wave, which is passed to [`DirectedWaves::next_wave`].
 #[derive(Clone, Debug, PartialEq)]
@@ -77,10 +77,10 @@ impl DirectedWaves {
 
     #[doc(hidden)]
     pub fn answer(&self, situation: &Situation) -> Result<(Wave, Answer), Error> {
-        let (world, (brief, answer)) = (&self.generator.world, self.generator.answer(&self.params, situation)?);
+        let (world, (request, answer)) = (&self.generator.world, self.generator.answer(&self.params, situation)?);
         let wave = match self.pins.iter().find(|pin| pin.wave == situation.wave) {
-            Some(pin) => pin.check(world).map(|()| pin.to_wave(brief, world))?,
-            None => answer.to_wave(brief, world),
+            Some(pin) => pin.check(world).map(|()| pin.to_wave(request, world))?,
+            None => answer.to_wave(request, world),
         };
         Ok((wave, answer))
     }
@@ -93,7 +93,7 @@ impl fmt::Debug for DirectedWaves {
 }
 
 impl WavesGenerator {
-    pub fn answer(&self, params: &Params, situation: &Situation) -> Result<(Brief, Answer), Problem> {
+    pub fn answer(&self, params: &Params, situation: &Situation) -> Result<(WaveRequest, Answer), Problem> {
         let (world, wave) = (&self.world, situation.wave);
         if let Some(fault) = self.faults(&params.direction).into_iter().next() {
             return Err(Problem::Invalid(fault));
@@ -102,7 +102,7 @@ impl WavesGenerator {
             return Err(Problem::Invalid("there is no wave 0: waves count from 1".to_owned()));
         }
         self.validate_budget(params.pacing.budget(&self.own.curves, wave))?;
-        let brief = self.brief(params, wave, situation.lives_lost);
+        let request = self.request(params, wave, situation.lives_lost);
         let mut layout = Layout::empty(world);
         situation.placed.iter().try_for_each(|placed| layout.put(placed, world))?;
         let (mut counts, mut loose) = (layout.counts(world), vec![0_u32; world.towers.len()]);
@@ -114,7 +114,7 @@ impl WavesGenerator {
         let taken = loose.iter().map(|&count| count as usize).sum::<usize>().min(free.len());
         layout.fill(&loose, (0..taken).map(|nth| free[(2 * nth + 1) * free.len() / (2 * taken)]), world);
         let (features, stream) =
-            (Features::of(&layout, world).with_counts(&counts), choosing(params.drawing.waves_seed, wave));
-        Ok((brief, self.planner(params.direction).answer_with(brief, &layout, &features, stream)))
+            (Features::of(&layout, world).with_counts(&counts), choice_stream(params.drawing.waves_seed, wave));
+        Ok((request, self.planner(params.direction).answer_with(request, &layout, &features, stream)))
     }
 }

@@ -30,7 +30,7 @@ pub struct World {
     /// The index of the unit that each unit spawns when it dies.
     pub(super) death_spawns: Vec<Option<usize>>,
     /// The spawn options: first the units, and then the subwaves.
-    pub offers: Vec<SpawnOption>,
+    pub spawn_options: Vec<SpawnOption>,
     /// Each tower's stats as it is built, and after each of its upgrades.
     pub tiers: Vec<Vec<Tower>>,
     /// A sentence for each entry that was left out for an unknown name, a cycle or a limit. Tables are edited
@@ -67,9 +67,9 @@ impl World {
     ) -> Self {
         let mut faults = Vec::new();
         let (death_spawns, tiers) = (death_spawns(&units, &mut faults), tiers(&towers, &upgrades, &mut faults));
-        let (offers, track) = (SpawnOption::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
+        let (spawn_options, track) = (SpawnOption::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
         let lane = lane.with_slots(&rules);
-        Self { units, towers, upgrades, subwaves, lane, rules, track, death_spawns, offers, tiers, faults }
+        Self { units, towers, upgrades, subwaves, lane, rules, track, death_spawns, spawn_options, tiers, faults }
     }
 
     pub fn find_unit(&self, name: &str) -> Result<usize, Problem> {
@@ -83,7 +83,7 @@ impl World {
     /// Returns the largest budget at which no wave can have too many units.
     pub(super) fn most_budget(&self) -> u32 {
         let budget = |option: &SpawnOption| MOST_UNITS as u64 * u64::from(option.cost) / option.members.len() as u64;
-        let budgets = self.offers.iter().filter(|option| option.unlock_wave.is_some()).map(budget);
+        let budgets = self.spawn_options.iter().filter(|option| option.unlock_wave.is_some()).map(budget);
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }
 
@@ -104,7 +104,7 @@ impl World {
         self.subwaves.iter().for_each(|subwave| add(&SUBWAVES, subwave.to_values()));
         add(&RULES, self.rules.to_values());
         text.extend(
-            self.offers.iter().flat_map(|option| &option.members).map(|one| format!("{}@{},", one.unit, one.time)),
+            self.spawn_options.iter().flat_map(|option| &option.members).map(|one| format!("{}@{},", one.unit, one.time)),
         );
         format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
     }

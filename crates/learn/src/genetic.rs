@@ -9,7 +9,7 @@ use levelwright_core::Stream;
 const TOURNAMENT: usize = 3;
 
 /// The problem that is being solved: its genes and its fitness function.
-pub trait Breed {
+pub trait GeneticProblem {
     type Gene: Copy + PartialEq;
 
     fn gene_count(&self) -> usize;
@@ -21,7 +21,7 @@ pub trait Breed {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Regime {
+pub struct GeneticConfig {
     /// The population has at least 2 members. The best one always survives unchanged.
     pub population: usize,
     /// The limit on generations, including the random first one.
@@ -83,9 +83,9 @@ impl<G> Population<G> {
 }
 
 /// Runs the genetic algorithm. It ends early if `should_stop`, which is called after each generation, says so.
-pub fn evolve<B: Breed>(
+pub fn evolve<B: GeneticProblem>(
     breed: &mut B,
-    regime: &Regime,
+    regime: &GeneticConfig,
     mut stream: Stream,
     should_stop: impl Fn() -> bool,
 ) -> Evolution<B::Gene> {
@@ -137,7 +137,7 @@ pub fn evolve<B: Breed>(
 
 /// The best fitness among `evaluations` random chromosomes, which evolution must beat.
 #[cfg(feature = "training")]
-pub fn random_search<B: Breed>(breed: &mut B, evaluations: usize, mut stream: Stream) -> f64 {
+pub fn random_search<B: GeneticProblem>(breed: &mut B, evaluations: usize, mut stream: Stream) -> f64 {
     let tries = (0..evaluations).map(|_| {
         let genes: Vec<B::Gene> = (0..breed.gene_count()).map(|_| breed.draw_gene(&mut stream)).collect();
         breed.fitness(&genes)
@@ -152,7 +152,7 @@ mod tests {
     /// Twenty digits that should all be 7. No fitness is above zero.
     struct Sevens;
 
-    impl Breed for Sevens {
+    impl GeneticProblem for Sevens {
         type Gene = u64;
 
         fn gene_count(&self) -> usize {
@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn it_climbs_a_negative_fitness_never_loses_its_best_and_stops_when_it_gains_no_more() {
         let regime =
-            Regime { population: 60, generations: 900, patience: 40, crossover: 0.9, mutation: 0.3, redrawn: 0.1 };
+            GeneticConfig { population: 60, generations: 900, patience: 40, crossover: 0.9, mutation: 0.3, redrawn: 0.1 };
         let evolution = evolve(&mut Sevens, &regime, Stream::new(1), || false);
         let best = Sevens.fitness(evolution.best());
         // Random digits score -62 on average.

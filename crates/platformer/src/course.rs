@@ -155,13 +155,13 @@ impl Course {
     }
 
     /// The edge between two platforms. If there are both a jump and a teleport, this is the teleport.
-    pub fn way_between(&self, from: usize, to: usize) -> Option<Way<'_>> {
+    pub fn edge_between(&self, from: usize, to: usize) -> Option<Way<'_>> {
         self.graph.find_edge(NodeIndex::new(from), NodeIndex::new(to)).map(|id| self.way(id))
     }
 
     /// The ways out of a platform or into it that a route can take with these keys. None leaves the goal.
     #[inline]
-    pub fn open_ways(&self, platform: usize, direction: Direction, keys: Keys) -> impl Iterator<Item = Way<'_>> {
+    pub fn open_edges(&self, platform: usize, direction: Direction, keys: Keys) -> impl Iterator<Item = Way<'_>> {
         let edges = self.graph.edges_directed(NodeIndex::new(platform), direction);
         let ways = edges.map(|edge| Way {
             id: edge.id(),

@@ -30,7 +30,7 @@ pub(super) fn add(
     let stream = Stream::new(params.features.features_seed);
     lock_teleporters(level, course, params.path.keys, stream.branch(const { Key::new("keys") }));
 
-    let is_needless = |&key: &usize| course.moves_apart(level.start, Outgoing, Keys(!(1 << key)))[level.goal].is_some();
+    let is_needless = |&key: &usize| course.move_counts(level.start, Outgoing, Keys(!(1 << key)))[level.goal].is_some();
     let needless_keys = (0..level.keys.len()).filter(|_| params.path.keys_needed).filter(is_needless).count();
     checks.require(&NEEDLESS_KEYS, needless_keys as f64, Span::new(0.0, 0.0))?;
 
@@ -93,7 +93,7 @@ fn lock_teleporters(level: &mut Platformer, course: &mut Course, keys: usize, mu
     let mut from = level.start;
     for (key, &pair) in locked.iter().enumerate() {
         let (held, [entrance, exit]) = (Keys((1 << key) - 1), level.teleporters[pair].ends);
-        let (there, back) = (course.moves_apart(from, Outgoing, held), course.moves_apart(entrance, Incoming, held));
+        let (there, back) = (course.move_counts(from, Outgoing, held), course.move_counts(entrance, Incoming, held));
         let direct = there[entrance].unwrap_or(0);
         let weight = |index: usize| {
             let detour = f64::from((there[index]? + back[index]?).saturating_sub(direct).min(8));

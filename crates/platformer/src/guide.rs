@@ -54,7 +54,7 @@ impl Guide {
             // Any of the keys that lie here may have been held before.
             for taken in (0..=keys_here).filter(|taken| taken & !keys_here == 0) {
                 let keys = Keys(state.keys.0 & !taken);
-                for way in course.open_ways(state.platform, Incoming, keys) {
+                for way in course.open_edges(state.platform, Incoming, keys) {
                     let before = State { platform: way.from, keys };
                     if course.arrive(way.from, keys) == before && table.get(before).is_none() {
                         let (objective, target) = match way.by {

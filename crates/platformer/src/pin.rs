@@ -97,7 +97,7 @@ impl Platformer {
     /// which a player comes to them. Those of `others` that do not clash with them stay.
     pub(super) fn pins(&self, mut indices: Vec<usize>, others: &[Pin]) -> Vec<Pin> {
         indices.extend(indices.clone().into_iter().filter_map(|index| self.partner_of(index)));
-        let moves = Course::of(self).moves_apart(self.start, Outgoing, Keys::ALL);
+        let moves = Course::of(self).move_counts(self.start, Outgoing, Keys::ALL);
         indices.sort_by_key(|&index| (moves[index].unwrap_or(u32::MAX), index));
         indices.dedup();
         let pin = |&index: &usize| Pin {

@@ -53,12 +53,12 @@ impl Course {
     }
 
     fn moves(&self, state: State) -> impl Iterator<Item = (Way<'_>, State)> {
-        self.open_ways(state.platform, Outgoing, state.keys).map(move |way| (way, self.arrive(way.to, state.keys)))
+        self.open_edges(state.platform, Outgoing, state.keys).map(move |way| (way, self.arrive(way.to, state.keys)))
     }
 
     /// The best moves from a state to a platform, by A*. Its estimate is the moves with every lock open.
     pub fn solve(&self, from: State, target: usize) -> Option<Vec<EdgeIndex>> {
-        let estimates = self.moves_apart(target, Incoming, Keys::ALL);
+        let estimates = self.move_counts(target, Incoming, Keys::ALL);
         let mut best = ByState::<Option<(Cost, Option<(EdgeIndex, Keys)>)>>::new(self, None);
         *best.get_mut(from) = Some((Cost::default(), None));
         let mut open = BinaryHeap::from([Reverse((Cost::default(), Cost::default(), from))]);
@@ -85,11 +85,11 @@ impl Course {
     }
 
     /// For each platform, the fewest moves from `origin`, or to it, with these keys and no others.
-    pub fn moves_apart(&self, origin: usize, direction: Direction, keys: Keys) -> Vec<Option<u32>> {
+    pub fn move_counts(&self, origin: usize, direction: Direction, keys: Keys) -> Vec<Option<u32>> {
         let (mut moves, mut queue) = (vec![None; self.solids.len()], VecDeque::from([(origin, 0)]));
         moves[origin] = Some(0);
         while let Some((platform, so_far)) = queue.pop_front() {
-            for way in self.open_ways(platform, direction, keys) {
+            for way in self.open_edges(platform, direction, keys) {
                 let other = if direction == Outgoing { way.to } else { way.from };
                 if moves[other].is_none() {
                     moves[other] = Some(so_far + 1);

@@ -63,7 +63,7 @@ impl LevelContent for Platformer {
         Ok(self)
     }
 
-    fn awaits_revision(&self) -> bool {
+    fn needs_derive(&self) -> bool {
         self.guidance.len() != self.platforms.len()
     }
 

@@ -95,7 +95,7 @@ impl NpcGenerator {
 
     pub(super) fn starting_player(own: &super::NpcInputs) -> Option<Npc> {
         let compiled = own.rulebook.compiled().filter(|compiled| compiled.npc_rules.is_some())?;
-        Some(player::of_logs(&own.logs, &compiled.bestiary))
+        Some(player::of_logs(&own.logs, &compiled.game_data))
     }
 }
 

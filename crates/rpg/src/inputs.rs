@@ -52,12 +52,12 @@ impl KindInputs for NpcInputs {
 
 impl NpcInputs {
     /// Returns a sentence for each name in the logs that the tables lack.
-    pub fn strangers(&self) -> Vec<String> {
+    pub fn unknown_name_warnings(&self) -> Vec<String> {
         let Some(compiled) = self.rulebook.compiled().filter(|compiled| compiled.npc_rules.is_some()) else {
             return Vec::new();
         };
-        let types = self.logs.player_types.iter().filter(|name| compiled.bestiary.find_element(name).is_none());
-        let moves = self.logs.player_moves_used.iter().filter(|name| compiled.bestiary.find_move(name).is_none());
+        let types = self.logs.player_types.iter().filter(|name| compiled.game_data.find_element(name).is_none());
+        let moves = self.logs.player_moves_used.iter().filter(|name| compiled.game_data.find_move(name).is_none());
         (types.map(|name| format!("the player's type `{name}` is not in the type chart, so it is neutral")))
             .chain(moves.map(|name| format!("the player's move `{name}` is in no table, so the bots play without it")))
             .collect()

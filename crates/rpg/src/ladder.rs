@@ -36,7 +36,7 @@ pub struct Climb {
     pub stop: Option<String>,
 }
 
-pub struct Ascent<'a> {
+pub struct ClimbRequest<'a> {
     pub params: &'a Params,
     pub pins: &'a [Pin],
     pub bot: Bot,
@@ -45,7 +45,7 @@ pub struct Ascent<'a> {
 
 impl NpcGenerator {
     /// With the same parameters, every bot gets the same random rolls on either curve.
-    pub fn climb(&self, ascent: &Ascent, cancel: &Cancel) -> Climb {
+    pub fn climb(&self, ascent: &ClimbRequest, cancel: &Cancel) -> Climb {
         let (mut climb, mut logs) = (Climb::default(), self.own.logs.clone());
         let Some(mut player) = self.player.clone() else { return climb };
         for fight in (0..self.ladder.fights).take_while(|_| !cancel.is_cancelled()) {
@@ -71,7 +71,7 @@ impl NpcGenerator {
     /// Plays one fight with its retries. It also returns the encounter as it was in the last battle.
     fn fight(
         &self,
-        ascent: &Ascent,
+        ascent: &ClimbRequest,
         fight: u32,
         drawn: &Encounter,
         player: &mut Npc,
@@ -95,7 +95,7 @@ impl NpcGenerator {
             actions |= battle.actions_used;
             if let (Bot::Adaptive, Ok(compiled), Some(levelled)) = (ascent.bot, self.compiled(), &encounter.player) {
                 player.clone_from(levelled);
-                player::respec(player, &encounter.npcs, &compiled.bestiary);
+                player::respec(player, &encounter.npcs, &compiled.game_data);
             }
             let difficulty = *first_difficulty.get_or_insert(encounter.difficulty());
             if battle.is_won() || retries == self.ladder.most_retries {

@@ -2,7 +2,7 @@
 
 mod adjust;
 mod battle;
-mod bestiary;
+mod game_data;
 mod build;
 mod content;
 mod directed;
@@ -39,7 +39,7 @@ pub use self::content::{Affix, Encounter, MOST_MOVES, MOST_NPCS, Npc};
 pub use self::directed::DirectedEncounters;
 use self::grammar::Finding;
 pub use self::inputs::NpcInputs;
-pub use self::ladder::{Ascent, Climb, Curve, FightMeans, Standing, Tally};
+pub use self::ladder::{ClimbRequest, Climb, Curve, FightMeans, Standing, Tally};
 pub use self::logs::{LogKey, Logs};
 use self::metrics::{Measures, Sums};
 pub use self::moves::{Ailment, Boost, Category, Infliction, Move, Target};
@@ -149,7 +149,7 @@ impl Generator for NpcGenerator {
     }
 
     fn advice(&self, _: &Tables) -> Vec<String> {
-        self.own.rulebook.warnings().chain(self.own.strangers()).collect()
+        self.own.rulebook.warnings().chain(self.own.unknown_name_warnings()).collect()
     }
 
     fn why_unused(&self, key: &str) -> Option<String> {

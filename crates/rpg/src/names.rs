@@ -14,7 +14,7 @@ pub(super) const RECORDS: &str = "records";
 impl Rulebook {
     /// A list that the grammar does not draw from is left out, since the grammar then spells out such names itself.
     pub(super) fn name_lists(&self) -> Vec<NameList> {
-        let Some(Compiled { grammar, npc_rules, bestiary }) = self.compiled() else { return Vec::new() };
+        let Some(Compiled { grammar, npc_rules, game_data }) = self.compiled() else { return Vec::new() };
         let list =
             |key, noun, names: Vec<&str>| NameList::new(key, noun, names.into_iter().map(str::to_owned).collect());
         let mut lists = match npc_rules {
@@ -25,8 +25,8 @@ impl Rulebook {
                 let species: Vec<_> = naming.map_while(|rule| grammar.records_of(rule)).collect();
                 vec![
                     list(SPECIES, "species", species.iter().flat_map(|records| records.names()).collect()),
-                    list(MOVES, "move", bestiary.moves().map(|one| one.name.as_str()).collect()),
-                    list(TYPES, "type", bestiary.elements.iter().map(String::as_str).collect()),
+                    list(MOVES, "move", game_data.moves().map(|one| one.name.as_str()).collect()),
+                    list(TYPES, "type", game_data.elements.iter().map(String::as_str).collect()),
                 ]
             }
         };

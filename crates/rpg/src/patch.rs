@@ -24,10 +24,10 @@ impl NpcGenerator {
         }
         for npc in fresh.npcs.iter_mut().chain(fresh.player.as_deref_mut()) {
             for own in &mut npc.moves {
-                *own = compiled.bestiary.find_move(&own.name).unwrap_or(own).clone();
+                *own = compiled.game_data.find_move(&own.name).unwrap_or(own).clone();
             }
-            if npc.types.iter().all(|name| compiled.bestiary.find_element(name).is_some()) {
-                npc.damage_taken = compiled.bestiary.damage_taken(&npc.types);
+            if npc.types.iter().all(|name| compiled.game_data.find_element(name).is_some()) {
+                npc.damage_taken = compiled.game_data.damage_taken(&npc.types);
             }
             npc.refresh();
         }

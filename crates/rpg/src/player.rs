@@ -1,11 +1,11 @@
 //! The player that some logs describe, and what the adaptive bot changes about it between battles.
 
-use levelwright_core::Properties;
+use levelwright_core::{Properties};
 
-use super::battle::mean_damage;
-use super::bestiary::Bestiary;
-use super::content::MOST_MOVES;
-use super::stats::MOST_BASE;
+use super::battle::{mean_damage};
+use crate::game_data::{GameData};
+use super::content::{MOST_MOVES};
+use super::stats::{MOST_BASE};
 use super::{Category, Logs, Move, Nature, Npc, Stat, Stats, Target};
 
 /// Starting moves are about this strong.
@@ -15,7 +15,7 @@ const INDIVIDUAL_VALUE: u32 = 16;
 const SHIFT: u32 = 20;
 
 /// Builds the player that the logs describe. Its level is set later, for each encounter.
-pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
+pub(super) fn of_logs(logs: &Logs, game_data: &GameData) -> Npc {
     let mut moves: Vec<Move> = Vec::new();
     let mut learn = |candidate: Option<&Move>| {
         let is_new = |new: &&Move| {
@@ -24,10 +24,10 @@ pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
         moves.extend(candidate.filter(is_new).cloned());
     };
     let starter = |element: &str| {
-        let attacks = bestiary.moves().filter(|one| one.is_damaging() && one.element.eq_ignore_ascii_case(element));
+        let attacks = game_data.moves().filter(|one| one.is_damaging() && one.element.eq_ignore_ascii_case(element));
         attacks.min_by_key(|one| (one.category != logs.player_attack, one.power.abs_diff(STARTING_POWER)))
     };
-    let used = || logs.player_moves_used.iter().filter_map(|name| bestiary.find_move(name));
+    let used = || logs.player_moves_used.iter().filter_map(|name| game_data.find_move(name));
     let attack = if logs.player_attack == Category::Physical { Stat::Atk } else { Stat::Spa };
     let raises_attack = |one: &&Move| {
         one.target == Target::User && one.boosts.iter().any(|boost| boost.stat == attack && boost.stages > 0)
@@ -36,13 +36,13 @@ pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
     used().for_each(|one| learn(Some(one)));
     logs.player_types.iter().for_each(|own| learn(starter(own)));
     learn(
-        bestiary.moves().find(|one| logs.has_ailments && one.inflicts.is_some_and(|inflicts| inflicts.chance >= 100)),
+        game_data.moves().find(|one| logs.has_ailments && one.inflicts.is_some_and(|inflicts| inflicts.chance >= 100)),
     );
-    learn(bestiary.moves().find(raises_attack).filter(|_| !logs.has_ailments));
-    bestiary.elements.iter().for_each(|element| learn(starter(element)));
+    learn(game_data.moves().find(raises_attack).filter(|_| !logs.has_ailments));
+    game_data.elements.iter().for_each(|element| learn(starter(element)));
     if !moves.iter().any(Move::is_damaging) {
         moves.truncate(MOST_MOVES - 1);
-        moves.push(bestiary.moves().find(|one| one.is_damaging()).cloned().unwrap_or_else(bare_hands));
+        moves.push(game_data.moves().find(|one| one.is_damaging()).cloned().unwrap_or_else(bare_hands));
     }
     Npc {
         name: "Player".to_owned(),
@@ -55,7 +55,7 @@ pub(super) fn of_logs(logs: &Logs, bestiary: &Bestiary) -> Npc {
         stats: Stats::default(),
         moves,
         affixes: Vec::new(),
-        damage_taken: bestiary.damage_taken(&logs.player_types),
+        damage_taken: game_data.damage_taken(&logs.player_types),
         properties: Properties::default(),
     }
 }
@@ -75,12 +75,12 @@ impl Logs {
 }
 
 /// Changes up to one move, one type and one pair of base stats, each as suits these enemies best.
-pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
+pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
     let worth = |one: &Move| {
         enemies.iter().map(|enemy| mean_damage(player, one, enemy) / f64::from(enemy.stats.hp)).sum::<f64>()
     };
     let fresh =
-        bestiary.moves().filter(|new| new.is_damaging() && player.moves.iter().all(|known| known.name != new.name));
+        game_data.moves().filter(|new| new.is_damaging() && player.moves.iter().all(|known| known.name != new.name));
     let best = fresh.map(|new| (worth(new), new)).max_by(|a, b| a.0.total_cmp(&b.0));
     let worst = player.moves.iter().map(worth).enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
     if let (Some((gain, new)), Some((index, loss))) = (best, worst)
@@ -92,12 +92,12 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], bestiary: &Bestiary) {
     let (mut trial, mut least) = (player.clone(), expected_hp_loss(player, enemies));
     let types = player.types.clone();
     for (slot, element) in
-        (0..types.len()).flat_map(|slot| bestiary.elements.iter().map(move |element| (slot, element)))
+        (0..types.len()).flat_map(|slot| game_data.elements.iter().map(move |element| (slot, element)))
     {
         if types.iter().all(|own| !own.eq_ignore_ascii_case(element)) {
             trial.types.clone_from(&types);
             trial.types[slot].clone_from(element);
-            trial.damage_taken = bestiary.damage_taken(&trial.types);
+            trial.damage_taken = game_data.damage_taken(&trial.types);
             keep_if_safer(player, &trial, enemies, &mut least);
         }
     }

@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
         let mut npc = Npc {
             name: pin.name.clone().unwrap_or_else(|| self.name(node)),
             level,
-            damage_taken: self.compiled.bestiary.damage_taken(&types),
+            damage_taken: self.compiled.game_data.damage_taken(&types),
             types,
             nature: pinned(&pin.nature, || self.nature(node))?,
             base: pinned(&pin.base, || self.base(node))?,
@@ -218,15 +218,15 @@ impl<'a> Reader<'a> {
     }
 
     fn moves(&self, node: usize) -> Result<Vec<Move>, Finding> {
-        let bestiary = &self.compiled.bestiary;
+        let game_data = &self.compiled.game_data;
         let read = |member: usize| {
             let name = || self.tree.nodes[member].value.map(|name| name.to_string()).unwrap_or_default();
             match self.tree.nodes[member].row {
                 Some(row) => {
-                    bestiary.move_at(row).map_err(|why| Problem::Invalid(format!("the move `{}`: {why}", name())))
+                    game_data.move_at(row).map_err(|why| Problem::Invalid(format!("the move `{}`: {why}", name())))
                 }
-                None => bestiary.find_move(&name()).ok_or_else(|| {
-                    Problem::unknown("move", &name(), bestiary.moves().map(|known| known.name.as_str()))
+                None => game_data.find_move(&name()).ok_or_else(|| {
+                    Problem::unknown("move", &name(), game_data.moves().map(|known| known.name.as_str()))
                 }),
             }
         };

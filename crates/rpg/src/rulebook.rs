@@ -1,17 +1,17 @@
 //! A grammar's text and tables, as a project holds them. They may be half-typed, so errors are kept and not raised.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use std::collections::{BTreeMap};
+use std::{fmt};
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Error, Location, Named, Problem, find_name};
 use levelwright_presets::{File, GRAMMAR_TABLES, GRAMMARS};
-use serde_json::Value as Json;
+use serde_json::{Value as Json};
 
-use super::Category;
-use super::bestiary::Bestiary;
+use super::{Category};
+use crate::game_data::{GameData};
 use super::grammar::{Finding, Grammar, Records, Severity};
-use super::reading::NpcRules;
+use super::reading::{NpcRules};
 
 static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
     GRAMMAR_TABLES.into_iter().map(|File { name, text }| (name, TableText::new(text).into())).collect()
@@ -40,7 +40,7 @@ pub struct Compiled {
     pub grammar: Grammar,
     /// This is `None` for another game's grammar.
     pub npc_rules: Option<NpcRules>,
-    pub bestiary: Bestiary,
+    pub game_data: GameData,
 }
 
 /// A table as it was typed, and what could be read of it.
@@ -105,7 +105,7 @@ impl Rulebook {
         contents.compiled = checked.grammar.map(|grammar| {
             let npc_rules = NpcRules::of(&grammar).map_err(|warning| contents.findings.extend(warning)).ok();
             contents.findings.extend(npc_rules.iter().flat_map(|npc_rules| npc_rules.unknown_affixes(&grammar)));
-            Compiled { bestiary: Bestiary::of(&grammar), npc_rules, grammar }
+            Compiled { game_data: GameData::of(&grammar), npc_rules, grammar }
         });
         contents.findings.extend(contents.misspellings());
         Self(contents.into())

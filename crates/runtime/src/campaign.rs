@@ -108,7 +108,7 @@ impl Default for Plan {
 
 impl Plan {
     pub const MOST_STAGES: usize = 200;
-    pub const LARGEST_POOL: u32 = 1000;
+    pub const MAX_POOL: u32 = 1000;
 
     /// Past the last planned stage the rhythm repeats, and the difficulty goes on rising.
     pub fn stage(&self, index: usize) -> StagePlan {
@@ -148,8 +148,8 @@ impl Plan {
                 format!("1 to {} stages", Self::MOST_STAGES),
             );
         }
-        if !(1..=Self::LARGEST_POOL).contains(&self.pool) {
-            return refuse("pool", self.pool.to_string(), format!("1 to {} dungeons", Self::LARGEST_POOL));
+        if !(1..=Self::MAX_POOL).contains(&self.pool) {
+            return refuse("pool", self.pool.to_string(), format!("1 to {} dungeons", Self::MAX_POOL));
         }
         self.stages.iter().try_for_each(|stage| match &stage.locked {
             _ if !DIFFICULTIES.contains(stage.difficulty) => refuse(

@@ -106,7 +106,7 @@ impl Recipe {
         if !matches!(original, Original::EditedInFile) || level.params.is_empty() {
             return original;
         }
-        let rebuilt = [self, level.kind.plain_recipe()]
+        let rebuilt = [self, level.kind.default_recipe()]
             .into_iter()
             .filter_map(|recipe| recipe.build(&recipe.values_of(level), level.seed).ok());
         let mut known =
@@ -134,7 +134,7 @@ impl Recipe {
 
     /// The hand-set values of a level that differ from what the tables would give them.
     #[doc(hidden)]
-    pub fn held_back(&self, level: &Level) -> Vec<ValueChange> {
+    pub fn blocked_changes(&self, level: &Level) -> Vec<ValueChange> {
         let mut changes = if level.hand_set.is_empty() { Vec::new() } else { level.changes_to(&self.patched(level)) };
         changes.retain(|change| level.hand_set.iter().any(|path| is_within(&change.path, path)));
         changes
@@ -142,7 +142,7 @@ impl Recipe {
 
     /// Gives the level new parameter values. Any content that they change overrides an earlier hand edit.
     #[doc(hidden)]
-    pub fn under_values(&self, level: &Level, values: &[Value]) -> Level {
+    pub fn with_values(&self, level: &Level, values: &[Value]) -> Level {
         let mut changed = Level { params: self.schema().name_values(values), ..level.clone() };
         if !level.hand_set.is_empty() {
             let [before, after] =

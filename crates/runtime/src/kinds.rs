@@ -50,7 +50,7 @@ macro_rules! kinds {
 
             /// Returns the kind's default recipe, which stands in for a level's own when that is not known.
             #[doc(hidden)]
-            pub fn plain_recipe(self) -> &'static Recipe {
+            pub fn default_recipe(self) -> &'static Recipe {
                 match self {
                     $(Self::$kind => {
                         static RECIPE: LazyLock<Recipe> = LazyLock::new(|| Recipe::new(Kind::$kind));
@@ -101,8 +101,8 @@ macro_rules! contents {
                 match self { $(Self::$variant(content) => content.icon_rows(),)+ }
             }
 
-            pub(crate) fn awaits_revision(&self) -> bool {
-                match self { $(Self::$variant(content) => content.awaits_revision(),)+ }
+            pub(crate) fn needs_derive(&self) -> bool {
+                match self { $(Self::$variant(content) => content.needs_derive(),)+ }
             }
 
             pub(crate) fn metric(&self, key: &str) -> Option<f64> {

@@ -93,7 +93,7 @@ impl Level {
 
     /// Returns the level as a game should get it, in which a gun has the name under which it was kept.
     #[doc(hidden)]
-    pub fn under_its_name(&self) -> Cow<'_, Self> {
+    pub fn with_kept_name(&self) -> Cow<'_, Self> {
         match self.name().and_then(|name| self.content.named(name)) {
             Some(content) => Cow::Owned(Self { content_hash: ContentHash::of(&content), content, ..self.clone() }),
             None => Cow::Borrowed(self),
@@ -145,7 +145,7 @@ impl LevelId {
     const DIGITS: usize = 12;
 
     #[doc(hidden)]
-    pub fn looks_like_one(text: &str) -> bool {
+    pub fn is_valid_text(text: &str) -> bool {
         text.len() == Self::DIGITS && text.chars().all(|digit| digit.is_ascii_hexdigit())
     }
 
@@ -183,7 +183,7 @@ impl std::str::FromStr for LevelId {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         match u64::from_str_radix(text, 16) {
-            Ok(bits) if Self::looks_like_one(text) => Ok(Self(bits)),
+            Ok(bits) if Self::is_valid_text(text) => Ok(Self(bits)),
             _ => Err(Error::invalid(format!("`id` cannot be `{text}`: it takes twelve hexadecimal digits"))),
         }
     }

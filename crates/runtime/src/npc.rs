@@ -54,7 +54,7 @@ impl Recipe {
     /// # Errors
     /// When this is not an NPC recipe, or the logs are not valid. The recipe is unchanged.
     pub fn set_logs(&mut self, logs: Logs) -> Result<(), Error> {
-        self.change_own::<NpcInputs>(|own| own.logs = logs)
+        self.change_kind_inputs::<NpcInputs>(|own| own.logs = logs)
     }
 
     /// Returns the parameters that [`Self::generate`] builds from.
@@ -74,6 +74,6 @@ impl Recipe {
     pub fn load_grammar(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let rulebook = files::load(path.as_ref())?;
         files::errors_of(&rulebook, path.as_ref()).next().map_or(Ok(()), Err)?;
-        self.change_own::<NpcInputs>(|own| own.rulebook = rulebook)
+        self.change_kind_inputs::<NpcInputs>(|own| own.rulebook = rulebook)
     }
 }

@@ -63,7 +63,7 @@ impl<'a> Parameter<'a> {
         match range {
             Range::Span(span) => ParamRange::Numbers(span.low..=span.high),
             Range::Among(options) => {
-                ParamRange::Options(options.places().map(|index| self.param.write(Value::Choice(index))).collect())
+                ParamRange::Options(options.indices().map(|index| self.param.write(Value::Choice(index))).collect())
             }
         }
     }

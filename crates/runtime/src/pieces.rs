@@ -9,10 +9,10 @@ use crate::{Kind, Recipe};
 impl Recipe {
     /// Returns one of each thing that the recipe's tables define, for the designer to place.
     #[doc(hidden)]
-    pub fn stock(&self) -> Vec<Thing> {
+    pub fn placeable_things(&self) -> Vec<Thing> {
         match self.kind() {
-            Kind::Rooms => self.generator().map(|rooms: RoomsGenerator| rooms.stock()),
-            _ => self.generator().map(|dungeons: DungeonGenerator| dungeons.stock()),
+            Kind::Rooms => self.generator().map(|rooms: RoomsGenerator| rooms.placeable_things()),
+            _ => self.generator().map(|dungeons: DungeonGenerator| dungeons.placeable_things()),
         }
         .unwrap_or_default()
     }
@@ -26,6 +26,6 @@ impl Recipe {
     /// Replaces the hand-made pieces. On an error the recipe is unchanged.
     #[doc(hidden)]
     pub fn set_pieces(&mut self, pieces: Vec<Piece>) -> Result<(), Error> {
-        self.change_own(|own: &mut DungeonInputs| own.pieces = pieces)
+        self.change_kind_inputs(|own: &mut DungeonInputs| own.pieces = pieces)
     }
 }

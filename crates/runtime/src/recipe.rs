@@ -187,7 +187,7 @@ impl Recipe {
 
     /// Changes the inputs other than tables. On an error the recipe is unchanged.
     #[doc(hidden)]
-    pub fn change_own<T: KindInputs>(&mut self, change: impl FnOnce(&mut T)) -> Result<(), Error> {
+    pub fn change_kind_inputs<T: KindInputs>(&mut self, change: impl FnOnce(&mut T)) -> Result<(), Error> {
         let mut own = self.own::<T>()?.clone();
         change(&mut own);
         self.rebuild(Inputs::new(self.tables().clone(), own), self.rating_model().cloned())

@@ -134,7 +134,7 @@ impl Recipe {
         let params = level
             .params
             .map_with_key(|key, stored| fresh.params.get(key).filter(|_| computed(key)).unwrap_or(stored).clone());
-        Level { params, metrics: fresh.metrics, ..level.clone() }.under_its_name().into_owned()
+        Level { params, metrics: fresh.metrics, ..level.clone() }.with_kept_name().into_owned()
     }
 
     /// Finds what is wrong with a level under this recipe's rules, even if its file has no warnings.
@@ -176,7 +176,7 @@ impl Level {
     /// Recomputes a loaded level's metrics from its content. Unless `is_intact` says that the file was written for
     /// exactly this content, the derived fields and the warnings, which take longer, are recomputed too.
     pub(crate) fn verified(mut self, is_intact: bool, own_recipe: Option<&Recipe>) -> Self {
-        let recipe = own_recipe.unwrap_or_else(|| self.kind.plain_recipe());
+        let recipe = own_recipe.unwrap_or_else(|| self.kind.default_recipe());
         let stored_hash = self.content_hash;
         if !is_intact {
             let mut checks = Checks::warning();
@@ -207,7 +207,7 @@ impl Level {
     /// Lists the checks that the level failed when it was built, and those that its content fails now.
     #[doc(hidden)]
     pub fn findings(&self, own_recipe: Option<&Recipe>) -> Findings {
-        let (recipe, mut checks) = (own_recipe.unwrap_or_else(|| self.kind.plain_recipe()), Checks::warning());
+        let (recipe, mut checks) = (own_recipe.unwrap_or_else(|| self.kind.default_recipe()), Checks::warning());
         let derived = recipe.derive(&recipe.values_of(self), &self.content, &mut checks);
         let remarks = checks.remarks().to_vec();
         // Another recipe's bots may do worse than those that first checked the level.

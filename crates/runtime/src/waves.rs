@@ -1,7 +1,7 @@
 //! The methods of a waves recipe: getting and setting its director, and asking the director for a wave.
 
 use levelwright_core::{Error, Values};
-use levelwright_defence::{DirectedWaves, Params, Seat, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
+use levelwright_defence::{DirectedWaves, Params, BoundDirector, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
 
 use super::Recipe;
 
@@ -48,8 +48,8 @@ impl Recipe {
     /// When this is not a waves recipe, or the director was trained on other names of units or towers.
     pub fn set_wave_director(&mut self, director: WaveDirector) -> Result<(), Error> {
         let generator = self.generator::<WavesGenerator>()?;
-        Seat::new(&director, &generator.world)?;
-        self.change_own(|own: &mut WaveInputs| own.director = director)
+        BoundDirector::new(&director, &generator.world)?;
+        self.change_kind_inputs(|own: &mut WaveInputs| own.director = director)
     }
 
     /// Whether the wave director was trained on other tables, another lane or another pacing.

@@ -1,17 +1,16 @@
 //! The shooter's tables, and whole plays of a dungeon, as the `dungeon` and `rooms` kinds use them.
 
-use std::borrow::Borrow;
-use std::sync::Arc;
+use std::borrow::{Borrow};
+use std::sync::{Arc};
 
-use levelwright_core::{
-    Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out,
-};
+use levelwright_core::{Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out};
 
 use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
 use super::bots::{self, Bot, Character};
-use super::dungeon::Dungeon;
-use super::{armoury, species};
-use crate::dungeon::Goal;
+use super::dungeon::{Dungeon};
+use crate::{gun_table};
+use super::{species};
+use crate::dungeon::{Goal};
 
 const TICKS_PER_VISIT: u32 = 3;
 
@@ -24,7 +23,7 @@ impl Game {
     pub fn tables() -> [Arc<TableSchema>; 6] {
         [
             species::TABLE.clone(),
-            armoury::TABLE.clone(),
+            gun_table::TABLE.clone(),
             PLAYER_TABLE.clone(),
             ARENA_TABLE.clone(),
             bots::TABLE.clone(),

@@ -1,7 +1,7 @@
 //! A top-down shooter, after Prins (2023), with the evolved rooms and the swarm of So et al.
 
 pub mod arena;
-pub mod armoury;
+pub mod gun_table;
 pub mod bots;
 pub mod director;
 pub mod dungeon;

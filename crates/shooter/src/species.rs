@@ -2,13 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{
-    Affects, Declaration, DefaultRow, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues,
-    is_same_name, parameters,
-};
+use levelwright_core::{Affects, Declaration, DefaultRow, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues, is_same_name, parameters};
 use serde::{Deserialize, Serialize};
 
-use super::armoury::{self, GunRanges};
+use crate::gun_table::{self, GunRanges};
 use super::dungeon::{Enemy, Position};
 
 parameters! {
@@ -136,7 +133,7 @@ impl Species {
 
     /// The shipped species of that name, or else a plain one.
     pub fn shipped(name: &str) -> Self {
-        Self::new(TABLE.new_row(name), &armoury::TABLE.default_table())
+        Self::new(TABLE.new_row(name), &gun_table::TABLE.default_table())
     }
 
     pub fn spawn(&self, id: u32, at: Position, stream: Stream) -> Enemy {

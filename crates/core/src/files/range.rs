@@ -15,7 +15,7 @@ impl Serialize for WrittenRange<'_> {
         let values: Vec<Value> = match (range.single(), range) {
             (Some(value), _) => return param.write(value).serialize(serializer),
             (None, Range::Span(span)) => vec![Value::Number(span.low), Value::Number(span.high)],
-            (None, Range::Among(subset)) => subset.places().map(Value::Choice).collect(),
+            (None, Range::Among(subset)) => subset.indices().map(Value::Choice).collect(),
         };
         // The values are written as a tuple, because RON keeps a tuple on one line.
         let mut tuple = serializer.serialize_tuple(values.len())?;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{Error, Location, Problem};
 
-pub const LARGEST_FILE: u64 = 256 << 20;
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
@@ -21,10 +21,10 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         // A pipe or a device has no length, so the limit holds while reading too.
         let length = file.metadata().map_err(Problem::Read)?.len();
-        if length > LARGEST_FILE
-            || file.take(LARGEST_FILE + 1).read_to_end(&mut bytes).map_err(Problem::Read)? as u64 > LARGEST_FILE
+        if length > MAX_FILE_BYTES
+            || file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(Problem::Read)? as u64 > MAX_FILE_BYTES
         {
-            return Err(Problem::Invalid(format!("the file is past the limit of {} MiB", LARGEST_FILE >> 20)));
+            return Err(Problem::Invalid(format!("the file is past the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
         Ok(bytes)
     };

@@ -37,7 +37,7 @@ proptest! {
 
 fn lined_up(recipe: &Recipe, counts: &[u32], order: SpawnOrder) -> String {
     let world = recipe.generator.world.clone();
-    let arrivals = line_up(&world.offers, counts, order, 1.0);
+    let arrivals = line_up(&world.spawn_options, counts, order, 1.0);
     arrivals
         .iter()
         .map(|arrival| format!("{} {}", world.units[arrival.unit].name, arrival.time))
@@ -57,7 +57,7 @@ fn units_set_out_a_second_apart_in_the_order_asked_for() {
 fn a_subwave_keeps_its_own_timing_and_costs_what_its_members_do() {
     let mut recipe = Recipe::of("waves/squads", "");
     recipe.set("subwaves.convoy.members", "Tank; 2x support AT 1.5s, drone").unwrap();
-    assert_eq!(recipe.generator.world.offers[6].cost, 20 + 2 * 5 + 3);
+    assert_eq!(recipe.generator.world.spawn_options[6].cost, 20 + 2 * 5 + 3);
     assert_eq!(
         lined_up(&recipe, &[1, 0, 0, 0, 0, 0, 1, 0, 0], SpawnOrder::Dearest),
         "tank 0, support 1.5, support 2, drone 2.5, transport 3.5"

@@ -26,7 +26,7 @@ fn start(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fough
     let mut recipe = super::recipe(&format!("{PLAIN} {settings}"));
     let lane =
         Lane { path: vec![[0.0, 0.0], [40.0, 0.0]], slots: towers.iter().map(|&(_, along)| [along, 0.0]).collect() };
-    recipe.set_own(WaveInputs { lane, ..WaveInputs::default() }).unwrap();
+    recipe.set_kind_inputs(WaveInputs { lane, ..WaveInputs::default() }).unwrap();
     let world = recipe.generator.world.clone();
     let built = |&(name, _): &(&str, f64)| {
         Some(Built {
@@ -69,10 +69,10 @@ fn damage(fought: &Fought) -> f64 {
 #[test]
 fn completion_is_the_mean_share_of_the_lane_and_a_kill_pays_the_units_cost() {
     let fought = fight("units.transport.cost=7 units.tank.health=1e6", &[GUN], &[("transport", 0.0), ("tank", 20.0)]);
-    let (tally, mut stand) = (fought.battle.tally(), DefenderState::new(&fought.world));
+    let (tally, mut defender_state) = (fought.battle.tally(), DefenderState::new(&fought.world));
     assert_near(tally.completion, 100.0 * (4.1 + 40.0) / 80.0);
-    stand.settle(&tally, &fought.world);
-    assert_eq!((stand.money, stand.lives_left(&fought.world)), (107, 19));
+    defender_state.settle(&tally, &fought.world);
+    assert_eq!((defender_state.money, defender_state.lives_left(&fought.world)), (107, 19));
     assert_eq!(fight("", &[GUN], &[]).battle.tally().completion, 0.0);
 }
 

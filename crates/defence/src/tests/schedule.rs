@@ -83,7 +83,7 @@ fn each_bot_builds_after_its_own_taste() {
         let counts = |run| {
             let game =
                 generator.game_of(&schedule, bot, levelwright_core::PlaySeed { seed: 0, run }, &Cancel::default());
-            game.stand.layout.counts(&generator.world)
+            game.defender_state.layout.counts(&generator.world)
         };
         let all: Vec<Vec<u32>> = (0..10).map(counts).collect();
         f64::from(all.iter().map(|counts| counts[tower]).sum::<u32>()) / f64::from(all.iter().flatten().sum::<u32>())

@@ -46,7 +46,7 @@ impl Case {
 
     /// Sets up the `nth` run of a wave with these counts. Training sees only run 0.
     pub fn battle(&self, counts: &[u32], nth: usize) -> Battle {
-        let arrivals = line_up(&self.world().offers, counts, self.direction.order, self.direction.spacing);
+        let arrivals = line_up(&self.world().spawn_options, counts, self.direction.order, self.direction.spacing);
         Battle::new(&self.coverage, arrivals, self.rolls.nth(nth))
     }
 
@@ -115,7 +115,7 @@ impl CaseSampler<'_> {
         let progress = (index as f64 + stream.unit()) / count as f64;
         let progress = if purpose == Purpose::Balance { progress.midpoint(1.0) } else { progress };
         let wave = 1 + (progress * f64::from(params.pacing.waves)) as u32;
-        let budget_of = |wave| generator.brief(params, wave, 0).budget;
+        let budget_of = |wave| generator.request(params, wave, 0).budget;
         let (budget, worth, unlocked) = match training_config.lanes_from {
             LanesFrom::Table if purpose != Purpose::Following => {
                 (training_config.budget, training_config.worth, u32::MAX)
@@ -130,7 +130,7 @@ impl CaseSampler<'_> {
         Case {
             worth,
             budget,
-            prices: world.offers.iter().map(|option| option.price_in(unlocked)).collect(),
+            prices: world.spawn_options.iter().map(|option| option.price_in(unlocked)).collect(),
             direction: params.direction,
             coverage: TowerCoverage::new(world, &layout),
             features: Features::of(&layout, world),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use levelwright_core::{Cancel, Stream};
-use levelwright_learn::neat::{Census, Network, Population};
+use levelwright_learn::neat::{GenerationStats, Network, Population};
 use rayon::prelude::*;
 
 use super::case::{Case, key_of};
@@ -44,7 +44,7 @@ struct BuilderTask {
 impl BuilderTask {
     fn new(case: &Case, director: &Network, share_of_worth: f64) -> Self {
         let (world, counts) = (case.world(), case.buy(director.ask(case.features.for_hardest(), &mut Vec::new())));
-        let spent = counts.iter().zip(&world.offers).map(|(&count, option)| count as f32 * option.cost as f32);
+        let spent = counts.iter().zip(&world.spawn_options).map(|(&count, option)| count as f32 * option.cost as f32);
         // Late in a schedule a defender has more money than the slots can take.
         let money = case.layout.worth(world).min(case.worth.into()) as f64 * share_of_worth;
         Self {
@@ -85,7 +85,7 @@ impl Curriculum {
     }
 
     /// Runs one generation, or returns `None` if it is cancelled.
-    pub fn advance(&mut self, director: &mut Evolution, cancel: &Cancel) -> Option<Census> {
+    pub fn advance(&mut self, director: &mut Evolution, cancel: &Cancel) -> Option<GenerationStats> {
         if self.tasks.is_empty() {
             let share = 0.5 + 0.5 * ((self.generation / GENERATIONS_A_ROUND) as f64 / RISING_ROUNDS as f64).min(1.0);
             let mut task = |_| {

@@ -1,7 +1,7 @@
 //! A population of directors, and the cases on which they compete.
 
 use levelwright_core::{Cancel, Stream};
-use levelwright_learn::neat::{Census, Network, Population};
+use levelwright_learn::neat::{GenerationStats, Network, Population};
 use rayon::prelude::*;
 
 use super::case::Case;
@@ -47,7 +47,7 @@ impl Evolution {
     }
 
     /// Runs one generation, whose `best` is the champion's fitness. A cancelled call changes nothing.
-    pub fn advance(&mut self, cancel: &Cancel) -> Option<Census> {
+    pub fn advance(&mut self, cancel: &Cancel) -> Option<GenerationStats> {
         let mut stream = self.stream;
         let mut batch: Vec<(u64, &mut Task)> = self.tasks.iter_mut().map(|task| (stream.bits(), task)).collect();
         batch.sort_by_key(|(sort_key, _)| *sort_key);
@@ -62,7 +62,7 @@ impl Evolution {
             [self.champion] = finalists;
         }
         (self.stream, self.champion_fitness) = (stream, Some(held.max(challenger)));
-        Some(Census { best: held.max(challenger), ..self.population.advance(&fitness) })
+        Some(GenerationStats { best: held.max(challenger), ..self.population.advance(&fitness) })
     }
 }
 

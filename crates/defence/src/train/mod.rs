@@ -7,7 +7,7 @@ mod evolution;
 mod trial;
 
 use levelwright_core::{Cancel, Key, Problem, Stream, Tables};
-use levelwright_learn::neat::{Census, Network, Population};
+use levelwright_learn::neat::{GenerationStats, Network, Population};
 
 use self::case::{Case, CaseSampler, Purpose};
 use self::curriculum::Curriculum;
@@ -39,13 +39,13 @@ impl Side {
 /// A census for each generation so far.
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    pub hardest: Vec<Census>,
-    pub towers: Vec<Census>,
-    pub follower: Vec<Census>,
+    pub hardest: Vec<GenerationStats>,
+    pub towers: Vec<GenerationStats>,
+    pub follower: Vec<GenerationStats>,
 }
 
 impl History {
-    pub fn of(&self, side: Side) -> &[Census] {
+    pub fn of(&self, side: Side) -> &[GenerationStats] {
         match side {
             Side::Hardest => &self.hardest,
             Side::Towers => &self.towers,
@@ -94,7 +94,7 @@ impl Training {
         request: TrainingRequest,
     ) -> Result<Self, Problem> {
         let world = &generator.world;
-        let none_for_sale = world.offers.iter().all(|option| option.unlock_wave.is_none());
+        let none_for_sale = world.spawn_options.iter().all(|option| option.unlock_wave.is_none());
         let unfit =
             generator.table_faults.first().cloned().or(none_for_sale.then(|| "no unit is `buyable`".to_owned()));
         unfit.map_or(Ok(()), |fault| Err(Problem::Invalid(fault)))?;
@@ -108,9 +108,9 @@ impl Training {
             draws.iter().map(|params| generator.largest_budget(params)).chain(own_budget).fold(0, u32::max),
         )?;
         let branch = |name| stream.branch(Key::new(name));
-        let (towers, option_count, known) = (world.towers.len(), world.offers.len(), &*generator.own.director.0);
+        let (towers, option_count, known) = (world.towers.len(), world.spawn_options.len(), &*generator.own.director.0);
         let has_same_names = known.towers.iter().map(String::as_str).eq(world.towers.iter().map(|tower| &*tower.name))
-            && known.units.iter().map(String::as_str).eq(world.offers.iter().map(|option| &*option.name));
+            && known.units.iter().map(String::as_str).eq(world.spawn_options.iter().map(|option| &*option.name));
         let known = Some(known).filter(|_| request.resumes && has_same_names);
         let known_follower = known.and_then(|model| model.follower.as_ref());
         let population = |ancestor: Option<&Network>, inputs, outputs, name| match ancestor {
@@ -237,7 +237,7 @@ impl Training {
             format: WaveDirector::FORMAT,
             model: WavesTag::Waves,
             towers: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
-            units: world.offers.iter().map(|option| option.name.to_string()).collect(),
+            units: world.spawn_options.iter().map(|option| option.name.to_string()).collect(),
             trained_on: if follows || self.follower.is_none() { world.fingerprint() } else { String::new() },
             pacing: self.pacing.clone(),
             hardest: self.hardest.champion.clone(),

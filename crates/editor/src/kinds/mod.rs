@@ -48,8 +48,8 @@ impl Views {
         Kind::ALL.iter().filter_map(|kind| self.views.get_mut(kind)?.update(ctx, state)).collect()
     }
 
-    pub fn notice_edit(&mut self) {
-        self.views.values_mut().for_each(|view| view.notice_edit());
+    pub fn on_edit(&mut self) {
+        self.views.values_mut().for_each(|view| view.on_edit());
     }
 
     /// Drops every view, with its selection and its background work, when another project is opened.
@@ -58,7 +58,7 @@ impl Views {
     }
 
     pub fn overlays_on(&mut self, kind: Kind) -> &mut Vec<Overlay> {
-        let usual = self.of(kind).usual_overlays();
+        let usual = self.of(kind).default_overlays();
         self.overlays.entry(kind).or_insert_with(|| usual.to_vec())
     }
 

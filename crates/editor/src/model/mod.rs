@@ -11,7 +11,7 @@ pub(crate) mod query;
 pub(crate) mod sampler;
 pub(crate) mod tab;
 pub(crate) mod task;
-pub(crate) mod tester;
+pub(crate) mod playtester;
 pub(crate) mod thumbnails;
 pub(crate) mod tool;
 pub(crate) mod watch;

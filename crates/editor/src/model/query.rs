@@ -72,7 +72,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
 
     /// Like `ask`, but takes the answer, and lets running work finish so that a canvas keeps moving during a drag.
     /// If `is_quick` is set, the work is done at once on this thread.
-    pub fn keep_up<W>(
+    pub fn ask_and_take<W>(
         &mut self,
         ctx: &egui::Context,
         input: K,

@@ -9,7 +9,7 @@ use levelwright_tools::explore::{Bins, Sample, Seeds};
 
 use super::query::Query;
 use super::task::Reporter;
-use super::thumbnails::Subject;
+use super::thumbnails::ThumbnailSource;
 
 /// A sample that finishes sooner than this is shown all at once, so that the plots do not flicker.
 const REPORT_EVERY: Duration = Duration::from_millis(100);
@@ -31,8 +31,8 @@ pub(crate) struct Histogram {
 }
 
 impl PlotSample {
-    pub fn subject(&self, seed: u32) -> Subject {
-        Subject::Draw { recipe: self.recipe.clone(), revision: self.revision, seed }
+    pub fn subject(&self, seed: u32) -> ThumbnailSource {
+        ThumbnailSource::Draw { recipe: self.recipe.clone(), revision: self.revision, seed }
     }
 }
 

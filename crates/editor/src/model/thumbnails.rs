@@ -20,7 +20,7 @@ const LARGE_PIXELS: u32 = 768;
 const MAX_KEPT: usize = 400;
 
 #[derive(Clone)]
-pub(crate) enum Subject {
+pub(crate) enum ThumbnailSource {
     Level(Arc<Level>),
     /// A level from a plot, which is generated again from its seed. `revision` identifies the recipe.
     Draw {
@@ -47,13 +47,13 @@ pub(crate) struct Thumbnails {
     theme: Option<egui::Theme>,
     /// The texture is `None` while its picture is being drawn.
     textures: HashMap<CacheKey, Option<TextureHandle>>,
-    wanted: Vec<(CacheKey, Subject)>,
+    wanted: Vec<(CacheKey, ThumbnailSource)>,
     task: Option<Task<(CacheKey, ColorImage)>>,
 }
 
 impl Thumbnails {
     /// Adds a clickable thumbnail, which is blank until its picture has been drawn.
-    pub fn ui(&mut self, ui: &mut Ui, subject: Subject, size: Vec2, is_selected: bool, name: &str) -> Response {
+    pub fn ui(&mut self, ui: &mut Ui, subject: ThumbnailSource, size: Vec2, is_selected: bool, name: &str) -> Response {
         let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
         if !ui.is_rect_visible(rect) {
@@ -62,8 +62,8 @@ impl Thumbnails {
         let colours = theme::colours(ui.ctx());
         ui.painter().rect_filled(rect, 6, theme::colour(colours.content.void));
         let of = match &subject {
-            Subject::Level(level) => SubjectId::Level(level.content_hash),
-            &Subject::Draw { revision, seed, .. } => SubjectId::Draw { revision, seed },
+            ThumbnailSource::Level(level) => SubjectId::Level(level.content_hash),
+            &ThumbnailSource::Draw { revision, seed, .. } => SubjectId::Draw { revision, seed },
         };
         let key = CacheKey { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
         match self.textures.get(&key) {
@@ -108,8 +108,8 @@ impl Thumbnails {
         self.task = Some(Task::spawn(ctx, move |reporter| {
             for (name, subject) in wanted {
                 let level = match subject {
-                    Subject::Level(level) => Ok(level),
-                    Subject::Draw { recipe, seed, .. } => recipe.roll(seed, &reporter.cancel).level.map(Arc::new),
+                    ThumbnailSource::Level(level) => Ok(level),
+                    ThumbnailSource::Draw { recipe, seed, .. } => recipe.roll(seed, &reporter.cancel).level.map(Arc::new),
                 };
                 if let Ok(level) = level {
                     reporter.send((name, image_of(&picture::draw(&level, palette, name.pixels))));

@@ -10,7 +10,7 @@ use crate::model::command::Command;
 use crate::model::context::{Action, FrameContext, Page};
 use crate::model::edit::Edit;
 use crate::model::export::Export;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::symbols::Symbol;
 use crate::ui::{fields, theme, widgets};
 
@@ -57,7 +57,7 @@ fn card_ui(
     let (id, name) = (level.id, &level.name);
     ui.spacing_mut().item_spacing = vec2(1.0, 4.0);
     let size = vec2(CARD_WIDTH, height - CAPTION_HEIGHT);
-    let picture = thumbnails.ui(ui, Subject::Level(level.clone()), size, is_shown, &format!("Open {name}"));
+    let picture = thumbnails.ui(ui, ThumbnailSource::Level(level.clone()), size, is_shown, &format!("Open {name}"));
     if !level.warnings().is_empty() {
         let corner = Rect::from_min_size(picture.rect.min + Vec2::splat(6.0), Vec2::splat(18.0));
         Symbol::Warning.paint(ui.painter(), corner, theme::colours(ui.ctx()).marker);

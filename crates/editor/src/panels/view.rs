@@ -18,7 +18,7 @@ pub(crate) trait View {
     fn overlays(&self) -> &'static [Overlay];
 
     /// Returns the overlays that are on by default.
-    fn usual_overlays(&self) -> &'static [Overlay] {
+    fn default_overlays(&self) -> &'static [Overlay] {
         &[Overlay::Legend]
     }
 
@@ -85,7 +85,7 @@ pub(crate) trait View {
     }
 
     /// Tells the view that an edit was made. Undo and redo do not call this.
-    fn notice_edit(&mut self) {}
+    fn on_edit(&mut self) {}
 
     #[cfg(test)]
     fn is_busy(&self) -> bool {

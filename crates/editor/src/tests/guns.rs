@@ -1,11 +1,11 @@
 //! The gun workbench.
 
-use egui::vec2;
-use egui_kittest::kittest::Queryable;
-use levelwright_shooter::armoury;
-use levelwright_tools::explore::beats;
+use egui::{vec2};
+use egui_kittest::kittest::{Queryable};
+use levelwright_shooter::{gun_table};
+use levelwright_tools::explore::{beats};
 
-use super::driver::Editor;
+use super::driver::{Editor};
 
 fn gun_slot() -> Editor {
     let mut editor = Editor::start();
@@ -64,7 +64,7 @@ fn a_gun_with_its_own_damage_is_entered_kept_and_given_to_the_player() {
     assert!(editor.shows(&format!("Kept as {}", gun.name)));
 
     editor.click("Equip");
-    let chosen = |editor: &Editor| armoury::chosen_gun(editor.recipe().tables().table(&armoury::TABLE));
+    let chosen = |editor: &Editor| gun_table::chosen_gun(editor.recipe().tables().table(&gun_table::TABLE));
     assert_eq!(chosen(&editor), Some(gun));
     editor.click("Playtest");
     editor.click("The player's gun");

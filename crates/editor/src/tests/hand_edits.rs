@@ -10,7 +10,7 @@ use levelwright_runtime::{Kind, Plan, Recipe};
 use levelwright_shooter::dungeon::{Position, Stroke, rectangle};
 use levelwright_tools::explore::tune::Move;
 use levelwright_tools::files::grammar_folder::GrammarFile;
-use levelwright_tools::project::{Abandoned, presets_of};
+use levelwright_tools::project::{AbandonedWork, presets_of};
 
 use super::driver::Editor;
 use crate::kinds::platformer::edit::PlatformEdit;
@@ -30,14 +30,14 @@ fn erase_an_enemy(editor: &mut Editor) {
 fn an_imported_bestiary_stays_through_every_npc_preset() {
     let mut editor = editor();
     editor.add_recipe("npc", &[["ladder.fights", "2"]]);
-    let bestiary = |recipe: &Recipe| recipe.own::<NpcInputs>().unwrap().rulebook.table("species.json").cloned();
-    let own = Arc::new(TableText::new(&bestiary(&editor.recipe()).unwrap().text.replace("Sleetpaw", "Frostling")));
+    let game_data = |recipe: &Recipe| recipe.own::<NpcInputs>().unwrap().rulebook.table("species.json").cloned();
+    let own = Arc::new(TableText::new(&game_data(&editor.recipe()).unwrap().text.replace("Sleetpaw", "Frostling")));
     editor.edit(Edit::from(NpcEdit::Set(GrammarFile::Table { name: "species.json".to_owned(), table: own.clone() })));
     for preset in ["npc/paper", "npc/loot", "npc/pack"] {
         editor.edit(Edit::UsePreset(preset));
     }
     assert!(
-        bestiary(&editor.recipe()) == Some(own) && editor.recipe().about == Recipe::preset("npc/pack").unwrap().about
+        game_data(&editor.recipe()) == Some(own) && editor.recipe().about == Recipe::preset("npc/pack").unwrap().about
     );
 }
 
@@ -161,7 +161,7 @@ fn a_hidden_window_copies_unsaved_work_at_once_and_asks_before_it_closes() {
     editor.settle();
     assert!(editor.shows("Save the changes to"));
     drop(editor);
-    assert!(Abandoned::find(folder.path()).into_iter().next().is_some());
+    assert!(AbandonedWork::find(folder.path()).into_iter().next().is_some());
 }
 
 #[test]

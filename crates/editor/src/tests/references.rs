@@ -1,18 +1,18 @@
 //! Renaming, dangling references, and verdicts that must not outlive their subject.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
 use egui::{Key, Modifiers, vec2};
-use levelwright_core::Cancel;
+use levelwright_core::{Cancel};
 use levelwright_rpg::{NpcInputs, TableText};
-use levelwright_runtime::Recipe;
-use levelwright_shooter::armoury;
-use levelwright_tools::files::grammar_folder::GrammarFile;
+use levelwright_runtime::{Recipe};
+use levelwright_shooter::{gun_table};
+use levelwright_tools::files::grammar_folder::{GrammarFile};
 
-use super::driver::Editor;
-use crate::kinds::rpg::edit::NpcEdit;
-use crate::kinds::shooter::dungeon::edit::TileEdit;
-use crate::model::edit::Edit;
+use super::driver::{Editor};
+use crate::kinds::rpg::edit::{NpcEdit};
+use crate::kinds::shooter::dungeon::edit::{TileEdit};
+use crate::model::edit::{Edit};
 
 fn editor() -> Editor {
     Editor::sized(vec2(1280.0, 720.0))
@@ -105,7 +105,7 @@ fn a_gun_is_equipped_played_and_exported_under_the_designers_name() {
     assert!(editor.shows("Lane of Old Faithful"));
     editor.click("Equip");
     let saved = Recipe::from_ron(editor.recipe().to_ron()).unwrap();
-    assert_eq!(armoury::chosen_gun(saved.tables().table(&armoury::TABLE)).unwrap().name, "Old Faithful");
+    assert_eq!(gun_table::chosen_gun(saved.tables().table(&gun_table::TABLE)).unwrap().name, "Old Faithful");
     editor.press(Modifiers::NONE, Key::P);
     assert!(editor.shows("Old Faithful"));
 }

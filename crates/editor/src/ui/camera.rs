@@ -43,11 +43,11 @@ impl Camera {
     /// Handles drags, the wheel and double clicks on `canvas`, and returns the world-to-screen transform.
     /// The view is fitted again when the world's size changes.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
-        self.follow_beside(false, ui, canvas, world)
+        self.follow_with_tool(false, ui, canvas, world)
     }
 
     /// Like `follow`, but while a tool uses the primary button, only the other buttons pan.
-    pub fn follow_beside(&mut self, has_tool: bool, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
+    pub fn follow_with_tool(&mut self, has_tool: bool, ui: &Ui, canvas: &Response, world: Vec2) -> TSTransform {
         if canvas.double_clicked() && !has_tool || world != self.world {
             (self.zoom, self.pan, self.world) = (1.0, Vec2::ZERO, world);
         }

@@ -2,7 +2,7 @@
 
 use egui::{PointerButton, Response, Ui};
 use glam::{DVec2, DVec3};
-use levelwright_tools::picture::platformer::{Angle, Framing, Lens};
+use levelwright_tools::picture::platformer::{Angle, Framing, Projection};
 
 const RADIANS_PER_POINT: f64 = 0.008;
 
@@ -46,9 +46,9 @@ impl Orbit {
 
     /// A drag orbits, but it pans with another button, with Shift or in the top view. The wheel zooms at the pointer.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, framing: Framing, angle: Angle) {
-        let lens = self.lens(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
-        let scale = lens.scale_at(framing.target + self.shift);
-        let in_world = |points: egui::Vec2| (lens.right * f64::from(points.x) - lens.up * f64::from(points.y)) / scale;
+        let projection = self.projection(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
+        let scale = projection.scale_at(framing.target + self.shift);
+        let in_world = |points: egui::Vec2| (projection.right * f64::from(points.x) - projection.up * f64::from(points.y)) / scale;
         if canvas.dragged_by(PointerButton::Primary) && angle != Angle::Top && !ui.input(|input| input.modifiers.shift)
         {
             self.turn(canvas.drag_delta());
@@ -62,13 +62,13 @@ impl Orbit {
         }
     }
 
-    pub fn lens(&self, framing: Framing, angle: Angle, size: DVec2) -> Lens {
-        Lens::new(Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom }, angle, size)
+    pub fn projection(&self, framing: Framing, angle: Angle, size: DVec2) -> Projection {
+        Projection::new(Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom }, angle, size)
     }
 
     /// Returns a lens that orbits a moving target, and so ignores the pan.
-    pub fn lens_on(&self, framing: Framing, size: DVec2) -> Lens {
-        Lens::new(Framing { distance: framing.distance / self.zoom, ..framing }, self.angle(), size)
+    pub fn lens_on(&self, framing: Framing, size: DVec2) -> Projection {
+        Projection::new(Framing { distance: framing.distance / self.zoom, ..framing }, self.angle(), size)
     }
 }
 

@@ -24,4 +24,4 @@ pub mod xor;
 
 pub use network::{Network, Node};
 #[cfg(feature = "training")]
-pub use population::{Census, Population};
+pub use population::{GenerationStats, Population};

@@ -34,7 +34,7 @@ pub struct Population {
 
 /// The statistics of one generation.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Census {
+pub struct GenerationStats {
     pub best: f64,
     pub mean: f64,
     /// The species are listed oldest first.
@@ -96,7 +96,7 @@ impl Population {
 
     /// Takes a fitness for each network and breeds the next generation, whose first member is the
     /// fittest of this one (the earliest, in a tie). A negative fitness or a NaN counts as zero.
-    pub fn advance(&mut self, fitness: &[f64]) -> Census {
+    pub fn advance(&mut self, fitness: &[f64]) -> GenerationStats {
         assert_eq!(fitness.len(), self.genomes.len(), "each network needs one fitness");
         let fitness: Vec<f64> = fitness.iter().map(|&raw| if raw > 0.0 { raw.min(MAX_FITNESS) } else { 0.0 }).collect();
         let champion = (0..fitness.len()).fold(0, |best, next| if fitness[next] > fitness[best] { next } else { best });
@@ -105,7 +105,7 @@ impl Population {
             .species
             .iter()
             .map(|species| SpeciesSize { id: species.id, members: species.members.len() as u32 });
-        let census = Census {
+        let census = GenerationStats {
             best: fitness[champion],
             mean: fitness.iter().sum::<f64>() / fitness.len() as f64,
             species: sizes.collect(),

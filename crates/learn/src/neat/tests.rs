@@ -8,7 +8,7 @@ use super::mutate::{MAX_ADDED_GENES, MAX_HIDDEN, MAX_WEIGHT};
 use super::network::Link;
 use super::population::SpeciesSize;
 use super::species::Speciation;
-use super::{Census, Network, Node, Population, xor};
+use super::{GenerationStats, Network, Node, Population, xor};
 
 const SMALL: &str = "(inputs:2,outputs:2,nodes:[\
     (bias:-0.5,links:[(from:0,weight:1.0)]),\
@@ -34,7 +34,7 @@ fn index_of(genome: &Genome, from: u16, to: u16) -> usize {
     genome.genes.iter().position(|gene| (gene.from, gene.to) == (from, to)).unwrap()
 }
 
-fn advance_at_random(population: &mut Population, stream: &mut Stream) -> Census {
+fn advance_at_random(population: &mut Population, stream: &mut Stream) -> GenerationStats {
     let fitness: Vec<f64> = population.networks().iter().map(|_| stream.unit()).collect();
     population.advance(&fitness)
 }
@@ -268,7 +268,7 @@ fn the_fittest_network_survives_unchanged() {
 #[test]
 fn a_census_describes_the_generation_that_was_judged() {
     let census = Population::new(4, 2, 1, Stream::new(1)).advance(&[1.0, 6.0, 2.0, 3.0]);
-    assert_eq!(census, Census { best: 6.0, mean: 3.0, species: vec![SpeciesSize { id: 0, members: 4 }] });
+    assert_eq!(census, GenerationStats { best: 6.0, mean: 3.0, species: vec![SpeciesSize { id: 0, members: 4 }] });
 }
 
 #[test]
@@ -340,7 +340,7 @@ fn a_warm_start_holds_the_network_and_mutants_of_it() {
 fn the_same_seed_and_fitness_give_the_same_run() {
     let run = |seed| {
         let (mut population, mut stream) = (Population::new(40, 4, 3, Stream::new(seed)), Stream::new(9));
-        let censuses: Vec<Census> = (0..80).map(|_| advance_at_random(&mut population, &mut stream)).collect();
+        let censuses: Vec<GenerationStats> = (0..80).map(|_| advance_at_random(&mut population, &mut stream)).collect();
         (censuses, population.networks().to_vec())
     };
     assert_eq!(run(1), run(1));

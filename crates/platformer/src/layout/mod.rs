@@ -110,7 +110,7 @@ impl Layout<'_> {
             let (first, most) = (self.site.platforms.len(), (2 * path.path_length).saturating_sub(self.main.len()));
             let is_teleported = self.partner_of(stop).is_some_and(|partner| self.main.contains(&partner));
             unjoined += usize::from(!is_teleported && !self.join(head, stop, most, 0, stream.nth(stop)));
-            checks.foresee(&PINS, unjoined as f64, NONE)?;
+            checks.reject_early(&PINS, unjoined as f64, NONE)?;
             self.main.extend(first..self.site.platforms.len());
             head = Head { platform: stop, heading: self.site.heading(self.main[self.main.len() - 1], stop) };
             self.main.push(stop);
@@ -188,7 +188,7 @@ impl Layout<'_> {
             let stream = self.stream.branch(const { Key::new("pins") }).nth(pin);
             unjoined +=
                 usize::from(partner.is_none() && !self.join(head, pin, self.params.path.path_length, branch, stream));
-            checks.foresee(&PINS, unjoined as f64, NONE)?;
+            checks.reject_early(&PINS, unjoined as f64, NONE)?;
             self.site.platforms[pin].branch = branch;
             self.rewards.retain(|&end| end != from);
             self.rewards.push(pin);

@@ -49,7 +49,7 @@ impl<'a> Bot<'a> {
         let rewards = (0..course.solids.len()).filter(|&platform| course.site(platform).has_reward);
         let mut detours: Vec<usize> = rewards.filter(|_| stream.chance(skill.exploring)).collect();
         if !detours.is_empty() {
-            let moves = course.moves_apart(course.start, Outgoing, Keys::ALL);
+            let moves = course.move_counts(course.start, Outgoing, Keys::ALL);
             detours.sort_by_key(|&platform| std::cmp::Reverse(moves[platform]));
         }
         Self {

@@ -1,12 +1,12 @@
 use levelwright_core::Cancel;
 
-use super::super::{Adjustment, Ascent, Bot, Curve, Easing, Logs, Npc, NpcInputs, Standing, Tally, player};
+use super::super::{Adjustment, ClimbRequest, Bot, Curve, Easing, Logs, Npc, NpcInputs, Standing, Tally, player};
 use super::{Fixture, fighter};
 
 fn standing(fixture: &Fixture, bot: Bot, runs: u32, curve: impl Fn(Adjustment) -> Curve) -> Standing {
     let mut tally = Tally::default();
     for params in (0..runs).map(|seed| fixture.params(seed)) {
-        let ascent = Ascent { params: &params, pins: &[], bot, curve: curve(params.adjustment) };
+        let ascent = ClimbRequest { params: &params, pins: &[], bot, curve: curve(params.adjustment) };
         tally.add(&fixture.generator.climb(&ascent, &Cancel::default()), 5);
     }
     tally.standing(20)
@@ -84,7 +84,7 @@ fn a_respec_changes_at_most_one_move_and_one_type_and_keeps_the_sum_of_the_stats
         let encounter = fixture.generator.encounter(&fixture.params(seed), &[]).unwrap();
         let before = *encounter.player.unwrap();
         let mut after = before.clone();
-        player::respec(&mut after, &encounter.npcs, &fixture.generator.compiled().unwrap().bestiary);
+        player::respec(&mut after, &encounter.npcs, &fixture.generator.compiled().unwrap().game_data);
         let moves = after.moves.iter().filter(|one| !before.moves.contains(one)).count();
         let types = after.types.iter().filter(|one| !before.types.contains(one)).count();
         assert!(

@@ -159,7 +159,7 @@ impl StoredLevel {
         };
         match (own_recipe, self.verified(own_recipe)) {
             (Some(recipe), level) => recipe.note_hand_edits(level, original),
-            (None, level) => level.kind.plain_recipe().note_certain_hand_edits(level, original),
+            (None, level) => level.kind.default_recipe().note_certain_hand_edits(level, original),
         }
     }
 }
@@ -211,7 +211,7 @@ impl<C: LevelContent + Into<Content>> LevelFile<'_, C> {
         let overruled = self.content.overruled_stats();
         let content: Content = self.content.validate()?.into();
         let content_hash = ContentHash::of(&content);
-        let is_intact = !content.awaits_revision()
+        let is_intact = !content.needs_derive()
             && match &self.checksum {
                 Some(checksum) => *checksum == content_hash.to_string(),
                 None => self.id == LevelId::from_hash(content_hash),

@@ -193,7 +193,7 @@ impl KindTask for ReadKindField<'_> {
         }
         let mut read = recipe.own::<G::Inputs>()?.clone();
         read.read(key, text, value)?;
-        recipe.change_own(|own| *own = read)
+        recipe.change_kind_inputs(|own| *own = read)
     }
 }
 

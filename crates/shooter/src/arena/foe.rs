@@ -34,7 +34,7 @@ pub struct Foe {
     pub id: u32,
     pub enemy: Arc<Enemy>,
     pub body: Body,
-    pub doing: Doing,
+    pub doing: EnemyAction,
     /// How long the enemy has had the player in sight.
     pub watching_seconds: Option<f32>,
     pub particle: Particle,
@@ -46,7 +46,7 @@ pub struct Foe {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Doing {
+pub enum EnemyAction {
     Standing,
     Wandering(Vec2),
     /// The enemy is on its way to where it last saw the player.
@@ -85,7 +85,7 @@ impl Foe {
                 enemy.gun.as_ref().map_or(Trigger::EMPTY, Trigger::endless),
             ),
             enemy: enemy.into(),
-            doing: Doing::Standing,
+            doing: EnemyAction::Standing,
             watching_seconds: None,
             particle: Particle::default(),
             last_blow: None,
@@ -106,7 +106,7 @@ impl Foe {
         self.cycle_seconds_left -= TICK;
         let is_alerted = was_watching != self.watching_seconds.is_some()
             || self.body.last_hit == Some(world.tick - 1) && !was_watching;
-        let starts_fleeing = is_afraid && was_watching && !matches!(self.doing, Doing::Fleeing | Doing::Fetching(_));
+        let starts_fleeing = is_afraid && was_watching && !matches!(self.doing, EnemyAction::Fleeing | EnemyAction::Fetching(_));
         if self.cycle_seconds_left <= 0.0 || is_alerted || starts_fleeing {
             self.choose(world, is_afraid);
         }
@@ -138,7 +138,7 @@ impl Foe {
             paths: world.paths,
             tick: world.tick,
         });
-        self.doing = if is_there { Doing::Attacking } else { Doing::Pursuing };
+        self.doing = if is_there { EnemyAction::Attacking } else { EnemyAction::Pursuing };
         let heading = if is_there { self.heading(world) } else { heading };
         self.body.walk(&world.scenery.map, heading * speed);
         self.attack(world);
@@ -172,19 +172,19 @@ impl Foe {
             Some(world.paths.route_to(goal))
         };
         self.doing = if let Some(route) = route_to(self.last_saw_pack.filter(|_| is_afraid)) {
-            Doing::Fetching(route)
+            EnemyAction::Fetching(route)
         } else if is_watching && is_afraid {
-            Doing::Fleeing
+            EnemyAction::Fleeing
         } else if is_watching && self.stream.chance(stats.strafe_preference) {
-            Doing::Strafing(self.stream.signed().signum())
+            EnemyAction::Strafing(self.stream.signed().signum())
         } else if is_watching {
-            Doing::Attacking
+            EnemyAction::Attacking
         } else if self.stream.chance(stats.stand_still_preference) {
-            Doing::Standing
+            EnemyAction::Standing
         } else {
             let wants_to_hunt = !is_afraid && self.stream.chance(stats.find_player_preference);
             let route = route_to(self.last_saw_player.filter(|_| wants_to_hunt));
-            route.map_or_else(|| Doing::Wandering(Vec2::at_angle(self.stream.signed() * PI)), Doing::Hunting)
+            route.map_or_else(|| EnemyAction::Wandering(Vec2::at_angle(self.stream.signed() * PI)), EnemyAction::Hunting)
         };
     }
 
@@ -197,15 +197,15 @@ impl Foe {
             (to_player, if excess.abs() > SLACK { to_player * excess.signum() } else { Vec2::ZERO })
         };
         match &mut self.doing {
-            Doing::Standing | Doing::Pursuing => Vec2::ZERO,
-            Doing::Wandering(heading) => *heading,
-            Doing::Attacking => bearings().1,
-            Doing::Strafing(side) => {
+            EnemyAction::Standing | EnemyAction::Pursuing => Vec2::ZERO,
+            EnemyAction::Wandering(heading) => *heading,
+            EnemyAction::Attacking => bearings().1,
+            EnemyAction::Strafing(side) => {
                 let (to_player, closing) = bearings();
                 let blend = closing.mix(to_player.perp() * *side, stats.strafe_strength as f32);
                 if closing == Vec2::ZERO { blend } else { blend.unit_or_zero() }
             }
-            Doing::Fleeing => {
+            EnemyAction::Fleeing => {
                 let away = -bearings().0;
                 let turn = |eighths: f32| Vec2::at_angle(eighths * PI / 4.0).turned_by(away);
                 [0.0, 1.0, -1.0, 2.0, -2.0]
@@ -214,14 +214,14 @@ impl Foe {
                     .find(|&way| map.is_clear(at, at + way))
                     .unwrap_or(away)
             }
-            Doing::Hunting(route) | Doing::Fetching(route) => {
+            EnemyAction::Hunting(route) | EnemyAction::Fetching(route) => {
                 match route.next(map, at).map(|next| map.centre(next) - at) {
                     Some(way) if way.length() > SLACK => way.unit_or_zero(),
                     arrival => {
-                        if arrival.is_some() && matches!(self.doing, Doing::Hunting(_)) {
+                        if arrival.is_some() && matches!(self.doing, EnemyAction::Hunting(_)) {
                             self.last_saw_player = None;
                         }
-                        self.doing = Doing::Standing;
+                        self.doing = EnemyAction::Standing;
                         Vec2::ZERO
                     }
                 }
@@ -231,8 +231,8 @@ impl Foe {
 
     fn bump(&mut self) {
         match &mut self.doing {
-            Doing::Strafing(side) => *side = -*side,
-            Doing::Wandering(heading) => *heading = Vec2::at_angle(self.stream.signed() * PI),
+            EnemyAction::Strafing(side) => *side = -*side,
+            EnemyAction::Wandering(heading) => *heading = Vec2::at_angle(self.stream.signed() * PI),
             _ => {}
         }
     }
@@ -250,7 +250,7 @@ impl Foe {
 
     fn attack(&mut self, world: &mut Surroundings) {
         let (Enemy { stats, gun, attributes, .. }, player) = (&*self.enemy, world.player);
-        let wants_to = matches!(self.doing, Doing::Attacking | Doing::Strafing(_) | Doing::Pursuing)
+        let wants_to = matches!(self.doing, EnemyAction::Attacking | EnemyAction::Strafing(_) | EnemyAction::Pursuing)
             && self.watching_seconds.is_some_and(|seconds| seconds >= world.rules.enemy_reaction)
             && self.body.at.distance(player.at) <= stats.attack_distance as f32;
         let Some(gun) = gun else {

@@ -27,7 +27,7 @@ pub use self::body::Body;
 use self::bullets::Bullets;
 pub use self::bullets::Side;
 use self::foe::Surroundings;
-pub use self::foe::{Doing, Foe};
+pub use self::foe::{EnemyAction, Foe};
 pub use self::input::{Button, Input};
 pub use self::map::{Cell, Ground, Map, centre_of};
 pub(crate) use self::paths::{Paths, Route, STEP_COST, Walker};

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Declaration, Problem, TableSchema, Tables, parameters};
 
-use crate::armoury::{self, GunRanges};
+use crate::gun_table::{self, GunRanges};
 use crate::species::{self, Bestiary};
 
 /// Everything that the arena needs besides a dungeon.
@@ -19,7 +19,7 @@ pub struct Rules {
 impl Rules {
     pub fn new(tables: &Tables) -> Result<Self, Problem> {
         let row = |schema| tables.table(schema).rows[0].values();
-        let guns = tables.table(&armoury::TABLE);
+        let guns = tables.table(&gun_table::TABLE);
         Ok(Self {
             player: PlayerStats::read(&mut row(&PLAYER_TABLE)),
             arena: ArenaRules::read(&mut row(&ARENA_TABLE)),

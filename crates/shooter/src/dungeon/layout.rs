@@ -55,14 +55,14 @@ pub(super) fn build(
         watch(Milestone::Stamped { step: index, rectangles, adds_floor: step.tile == Stamp::Floor }, &floor, None);
     }
     // What follows only takes floor away.
-    checks.foresee(&STAMPED_SHARE, percent(&floor), Span::at_least(layout.min_floor))?;
+    checks.reject_early(&STAMPED_SHARE, percent(&floor), Span::at_least(layout.min_floor))?;
 
     let doors = cut_doors(&mut floor, layout, stream.branch(const { Key::new("doors") }));
     watch(Milestone::Doors, &floor, Some(&doors));
 
     let centre = Position::from_indices(nearest_centre(&floor).unwrap_or_default());
     let walkable = FloodFill::new(&floor.or(&doors), centre).spread_fully().reached();
-    checks.foresee(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
+    checks.reject_early(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
     let doors = doors.and(&walkable);
     watch(Milestone::Flooded, &walkable, Some(&doors));
 

@@ -4,7 +4,7 @@ mod content;
 mod draft;
 mod faults;
 mod flood_fill;
-mod hand_made;
+mod imported;
 mod inputs;
 mod layout;
 mod mask;
@@ -24,32 +24,30 @@ mod things;
 mod tiles;
 mod walk;
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
-pub(crate) use content::LayoutFigures;
+pub(crate) use content::{LayoutFigures};
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub use layout::{Milestone, Snapshot};
-use levelwright_core::{
-    Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected,
-    Source, TableSchema, Tables, Value, is_same_name,
-};
-pub use metrics::Rooms;
+use levelwright_core::{Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected, Source, TableSchema, Tables, Value, is_same_name};
+pub use metrics::{Rooms};
 pub use paint::{Stroke, rectangle};
 pub use params::{DIFFICULTIES, Furnishing};
-pub use patch::Patch;
+pub use patch::{Patch};
 pub use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules};
 pub(crate) use site::{IDS_PER_BATCH, Site, SiteRules};
 pub use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
-pub use walk::Walk;
+pub use walk::{Walk};
 
-pub use self::inputs::DungeonInputs;
-use self::metrics::Measures;
-use self::own_objects::OwnKind;
-use self::params::Params;
-use super::game::Game;
-use super::{armoury, species};
+pub use self::inputs::{DungeonInputs};
+use self::metrics::{Measures};
+use self::own_objects::{OwnKind};
+use self::params::{Params};
+use super::game::{Game};
+use crate::{gun_table};
+use super::{species};
 
 /// The index of the table of own objects in [`Tables::tables`]. The game's tables follow it.
 const OBJECTS_TABLE: usize = 0;
@@ -125,7 +123,7 @@ impl Generator for DungeonGenerator {
     }
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
-        armoury::visit_names(tables.table_mut(&armoury::TABLE), visitor);
+        gun_table::visit_names(tables.table_mut(&gun_table::TABLE), visitor);
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -140,7 +138,7 @@ impl Generator for DungeonGenerator {
     }
 
     fn advice(&self, tables: &Tables) -> Vec<String> {
-        armoury::unused_rows(tables.table(&armoury::TABLE), tables.table(&species::TABLE))
+        gun_table::unused_rows(tables.table(&gun_table::TABLE), tables.table(&species::TABLE))
     }
 
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
@@ -203,7 +201,7 @@ impl DungeonGenerator {
     }
 
     /// One sample of each thing that a designer can place, given the recipe's tables.
-    pub fn stock(&self) -> Vec<Thing> {
+    pub fn placeable_things(&self) -> Vec<Thing> {
         let nowhere = Position::new(0, 0);
         let built_in = ObjectKind::BUILT_IN.map(|kind| Object::plain(kind, nowhere));
         let objects = built_in.into_iter().chain(self.own_kinds.iter().map(|own| own.object(nowhere)));

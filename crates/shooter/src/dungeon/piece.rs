@@ -219,7 +219,7 @@ fn place_each<'a>(
         for copy in 0..count as usize {
             wanted += 1;
             place(draft, piece, &mut copies, entrance, stream.nth(copy));
-            let fits = checks.foresee(&PIECES_FIT, copies.len() as f64, Span::at_least(wanted.into()));
+            let fits = checks.reject_early(&PIECES_FIT, copies.len() as f64, Span::at_least(wanted.into()));
             fits.map_err(|rejected| rejected.blaming(piece.why_unfit(&Walk::from(&draft.tiles, entrance), draft)))?;
         }
     }

@@ -130,14 +130,14 @@ fn a_piece_stands_in_every_level_as_often_and_as_far_away_as_asked() {
     let shut = Piece::cut("vault", &with_vault(&recipe, false).0, &area);
     assert!(
         recipe
-            .set_own(DungeonInputs { pieces: vec![shut] })
+            .set_kind_inputs(DungeonInputs { pieces: vec![shut] })
             .unwrap_err()
             .to_string()
             .contains("`vault` has floor with no way in")
     );
     let (count, distance) = (Bounds { least: 1, most: 2 }, Bounds { least: 15, most: 25 });
     let piece = Piece { count, distance, ..Piece::cut("vault", &with_vault(&recipe, true).0, &area) };
-    recipe.set_own(DungeonInputs { pieces: vec![piece.clone()] }).unwrap();
+    recipe.set_kind_inputs(DungeonInputs { pieces: vec![piece.clone()] }).unwrap();
     assert!(recipe.assert_reloads().lines().any(|line| line.trim() == "\"###+###\","));
 
     let mut counts = [0; 3];
@@ -152,7 +152,7 @@ fn a_piece_stands_in_every_level_as_often_and_as_far_away_as_asked() {
     }
     assert!(counts[0] == 0 && counts[1] > 20 && counts[2] > 20, "{counts:?}");
     recipe
-        .set_own(DungeonInputs { pieces: vec![Piece { distance: Bounds { least: 900, most: 999 }, ..piece }] })
+        .set_kind_inputs(DungeonInputs { pieces: vec![Piece { distance: Bounds { least: 900, most: 999 }, ..piece }] })
         .unwrap();
     assert!(recipe.generate(0).unwrap_err().to_string().contains("the piece `vault` does not fit 900 to 999 steps"));
 }

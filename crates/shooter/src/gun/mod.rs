@@ -8,21 +8,18 @@ mod name;
 mod range;
 mod trigger;
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
 pub use content::{Balance, Gun};
 pub use flight::{BULLET_RADIUS, Flight, touch, touch_with};
-pub use lane::Lane;
-use levelwright_core::{
-    BuildError, Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Source,
-    Span, TableSchema, Tables, ToValues,
-};
+pub use lane::{Lane};
+use levelwright_core::{BuildError, Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Source, Span, TableSchema, Tables, ToValues};
 pub use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
 pub(crate) use trigger::{Shot, Trigger};
 
-pub use self::bullet::Bullet;
-use self::range::Measures;
-use super::armoury;
+pub use self::bullet::{Bullet};
+use self::range::{Measures};
+use crate::{gun_table};
 
 /// The share of a recoil's speed that is left after a tick.
 pub(crate) const RECOIL_KEPT_PER_TICK: f32 = 0.75;
@@ -125,7 +122,7 @@ impl LevelContent for Gun {
         PatchedFields { by_value: &["balance", "target_dps", "balance_distance", "damage"], whole: &[] };
 
     fn validate(mut self) -> Result<Self, Problem> {
-        armoury::TABLE.validate_values(0, &self.to_values())?;
+        gun_table::TABLE.validate_values(0, &self.to_values())?;
         if self.name.is_empty() {
             self.name = name::of(&self);
         }

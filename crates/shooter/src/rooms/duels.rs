@@ -3,17 +3,17 @@
 //! The results for the shipped tables ship as a file. A recipe with another player, gun or arena runs its own duels,
 //! each when it is first needed. The bot is always the shipped one, so the Bots table never changes a level.
 
-use std::collections::VecDeque;
+use std::collections::{VecDeque};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use levelwright_core::{Cancel, PlaySeed, Playable, Problem, Range, Stream, Tables};
 
 use crate::arena::{ARENA_TABLE, PLAYER_TABLE};
-use crate::armoury;
+use crate::{gun_table};
 use crate::dungeon::{Dungeon, Enemy, Goal, PlayRules, Position, Stroke, Tiles};
-use crate::game::Game;
-use crate::melee::Attributes;
-use crate::species::Species;
+use crate::game::{Game};
+use crate::melee::{Attributes};
+use crate::species::{Species};
 
 /// The values of each attribute that are tried.
 pub(super) const TRIED: [u32; 4] = [1, 34, 67, 100];
@@ -48,7 +48,7 @@ impl Duels {
         const MOST_CACHED: usize = 16;
 
         let shipped = Tables::shipped(Game::tables());
-        let (mut own, schemas) = (shipped.clone(), [&*PLAYER_TABLE, &*ARENA_TABLE, &*armoury::TABLE]);
+        let (mut own, schemas) = (shipped.clone(), [&*PLAYER_TABLE, &*ARENA_TABLE, &*gun_table::TABLE]);
         for schema in schemas {
             own.table_mut(schema).rows[0].cells.clone_from(&tables.table(schema).rows[0].cells);
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use levelwright_core::{Checks, Key, Stream};
-use levelwright_learn::genetic::{Breed, Evolution, evolve};
+use levelwright_learn::genetic::{GeneticProblem, Evolution, evolve};
 
 use super::fitness::RoomGraph;
 use super::params::{Layout, Params, Search};
@@ -142,7 +142,7 @@ impl Layouts {
     }
 }
 
-impl Breed for Layouts {
+impl GeneticProblem for Layouts {
     type Gene = Gene;
 
     /// A pinned room counts among the rooms.

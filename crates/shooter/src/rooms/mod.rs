@@ -95,7 +95,7 @@ impl Generator for RoomsGenerator {
         let mut site =
             self.dungeons.furnish(layouts.tiles(evolution.best()), pins, &site_rules, &params.furnishing, checks)?;
         let rooms = Rooms::of(&site.tiles);
-        checks.foresee(&ROOMS_KEPT, rooms.count() as f64, Span::at_least(2.0))?;
+        checks.reject_early(&ROOMS_KEPT, rooms.count() as f64, Span::at_least(2.0))?;
         checks.flag(
             &ROOMS_KEPT,
             rooms.count() as f64,
@@ -167,9 +167,9 @@ impl RoomsGenerator {
     }
 
     /// One sample of each thing that a designer can place, given the recipe's tables.
-    pub fn stock(&self) -> Vec<Thing> {
+    pub fn placeable_things(&self) -> Vec<Thing> {
         self.dungeons
-            .stock()
+            .placeable_things()
             .into_iter()
             .chain(self.pool.iter().map(|enemy| Thing::Enemy(enemy.clone().into())))
             .collect()

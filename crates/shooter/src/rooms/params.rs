@@ -1,7 +1,7 @@
 //! The parameters of evolved rooms. The defaults are the paper's wherever it gives one.
 
 use levelwright_core::{Declaration, Scope, Source, choices, parameters};
-use levelwright_learn::genetic::Regime;
+use levelwright_learn::genetic::GeneticConfig;
 
 use crate::dungeon::{DIFFICULTIES, DungeonGenerator, Furnishing, PlayRules};
 
@@ -75,15 +75,15 @@ parameters! {
 }
 
 impl Search {
-    pub(super) fn for_layout(&self) -> Regime {
+    pub(super) fn for_layout(&self) -> GeneticConfig {
         let Self { population, generations, patience, crossover, mutation } = *self;
-        Regime { population, generations, patience, crossover, mutation, redrawn: 0.2 }
+        GeneticConfig { population, generations, patience, crossover, mutation, redrawn: 0.2 }
     }
 
     /// A room's total is upset by a single enemy, so a mutation moves about one and a half.
-    pub(super) fn for_enemies(&self, pool: usize) -> Regime {
+    pub(super) fn for_enemies(&self, pool: usize) -> GeneticConfig {
         let redrawn = (1.5 / pool.max(1) as f64).min(1.0);
-        Regime { population: self.population / 2, crossover: 0.9, mutation: 0.8, redrawn, ..self.for_layout() }
+        GeneticConfig { population: self.population / 2, crossover: 0.9, mutation: 0.8, redrawn, ..self.for_layout() }
     }
 }
 

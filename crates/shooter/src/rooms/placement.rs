@@ -1,7 +1,7 @@
 //! Sharing the pool's enemies out among the rooms, so that each room's threat meets its threshold.
 
 use levelwright_core::{Checks, Key, Stream};
-use levelwright_learn::genetic::{Breed, evolve};
+use levelwright_learn::genetic::{GeneticProblem, evolve};
 
 use super::duels::Duels;
 use super::params::{Enemies, Params};
@@ -34,7 +34,7 @@ impl Assignment {
     }
 }
 
-impl Breed for Assignment {
+impl GeneticProblem for Assignment {
     type Gene = Option<u16>;
 
     fn gene_count(&self) -> usize {

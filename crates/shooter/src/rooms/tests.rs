@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use levelwright_core::testing::{TestLevel, TestRecipe};
 use levelwright_core::{LevelContent, Stream};
-use levelwright_learn::genetic::{Breed, Regime, evolve, random_search};
+use levelwright_learn::genetic::{GeneticProblem, GeneticConfig, evolve, random_search};
 
 use super::duels::{self, Duels, SHIPPED};
 use super::layout::Layouts;
@@ -118,7 +118,7 @@ fn a_levels_fitness_is_that_of_its_last_champion() {
 fn with_equal_evaluations_both_evolutions_beat_random_search() {
     let recipe = recipe("population=60 generations=60");
     let params = params(&recipe, &recipe.generate(0).unwrap());
-    fn margin(breed: &mut impl Breed, regime: &Regime, seed: u32) -> f64 {
+    fn margin(breed: &mut impl GeneticProblem, regime: &GeneticConfig, seed: u32) -> f64 {
         let evolution = evolve(breed, regime, Stream::new(seed), || false);
         evolution.generations.last().unwrap().best - random_search(breed, evolution.evaluations, Stream::new(seed))
     }
@@ -141,7 +141,7 @@ fn a_pinned_room_a_pinned_enemy_and_a_piece_survive_100_rerolls() {
     for stroke in [Stroke::Room(corners), Stroke::Lay { tile: Tile::Door, area: vec![Position::new(3, 5)] }] {
         shop.paint(stroke, &mut Patch::default()).unwrap();
     }
-    recipe.set_own(DungeonInputs { pieces: vec![Piece::cut("shop", &shop, &rectangle(corners))] }).unwrap();
+    recipe.set_kind_inputs(DungeonInputs { pieces: vec![Piece::cut("shop", &shop, &rectangle(corners))] }).unwrap();
     let mut as_it_was = 0;
     for level in (1..=100).map(|seed| recipe.generate(seed).unwrap()) {
         let level = dungeon(&level);

@@ -20,7 +20,7 @@ const MOST_LEVELS: usize = 300;
 const RUNS: u32 = 2;
 
 #[derive(Clone, Default, Serialize)]
-pub struct Against {
+pub struct BotAgreement {
     pub column: String,
     /// Pearson's correlation between the bots' and the people's means, over the levels.
     pub correlation: Option<f64>,
@@ -31,7 +31,7 @@ pub struct Against {
     pub levels: Vec<BothPlayed>,
 }
 
-impl Against {
+impl BotAgreement {
     /// Formats the interval and the number of levels left out, as in " (0.12 to 0.71), 3 left out".
     pub fn caveats(&self) -> String {
         let interval = self.interval.map(|[low, high]| format!(" ({low:.2} to {high:.2})"));
@@ -57,10 +57,10 @@ pub fn against_people(
     known: &KnownLevels,
     recipe: &Recipe,
     cancel: &Cancel,
-) -> Result<Against, Error> {
+) -> Result<BotAgreement, Error> {
     let (roles, info) = (ColumnRoles::find(sheet, choices)?, recipe.schema().played()?);
     let (key, seed_column) = (&sheet.keys[roles.target], sheet.find("seed").ok());
-    let (Some(id_column), Some(column)) = (roles.level, info.find_column(key)) else { return Ok(Against::default()) };
+    let (Some(id_column), Some(column)) = (roles.level, info.find_column(key)) else { return Ok(BotAgreement::default()) };
     let mut people: BTreeMap<String, (Option<u32>, Vec<f64>)> = BTreeMap::new();
     sheet.for_each_row(|row| {
         let id = row.text(id_column).to_lowercase();
@@ -91,7 +91,7 @@ pub fn against_people(
     let tried = people.len();
     let levels: Vec<BothPlayed> = people.into_par_iter().filter_map(both).collect::<Result<_, _>>()?;
     let correlation = correlation(levels.iter().map(|level| [level.bots, level.people]));
-    Ok(Against {
+    Ok(BotAgreement {
         column: key.clone(),
         correlation,
         interval: correlation.and_then(|r| correlation_interval(r, levels.len())),

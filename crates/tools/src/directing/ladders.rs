@@ -1,7 +1,7 @@
 //! Simulates bots on a recipe's ladder of NPC fights, and counts how often its grammar picks each alternative.
 
 use levelwright_core::{Cancel, Error, Problem};
-use levelwright_rpg::{Adjustment, Ascent, Bot, Climb, Curve, Easing, NpcGenerator, Picks, Pin, Standing, Tally};
+use levelwright_rpg::{Adjustment, ClimbRequest, Bot, Climb, Curve, Easing, NpcGenerator, Picks, Pin, Standing, Tally};
 use levelwright_runtime::Recipe;
 use serde::Serialize;
 
@@ -93,7 +93,7 @@ impl<'a> Ladders<'a> {
                     Curve::Adjusted(Adjustment { easing, target_win_rate: 0, ..params.adjustment })
                 }
             };
-            self.generator.climb(&Ascent { params, pins, bot, curve }, cancel)
+            self.generator.climb(&ClimbRequest { params, pins, bot, curve }, cancel)
         };
         self.tracks().map(climb).collect()
     }

@@ -9,7 +9,7 @@ mod preference;
 mod runs;
 mod training;
 
-pub use against::{Against, against_people};
+pub use against::{BotAgreement, against_people};
 pub use columns::{Choices, default_inputs};
 pub use ladders::{BotReport, LadderReport, Ladders, count_picks};
 pub use plays::{sheet_of_bot_plays, sheet_of_logged_plays};

@@ -1,15 +1,15 @@
 //! Analyses which guns players choose, and with which dungeons.
 
-use levelwright_core::ToValues;
-use levelwright_learn::stats::correlation;
-use levelwright_runtime::Level;
-use levelwright_shooter::armoury;
+use levelwright_core::{ToValues};
+use levelwright_learn::stats::{correlation};
+use levelwright_runtime::{Level};
+use levelwright_shooter::{gun_table};
 use levelwright_shooter::director::{PAPER_INPUTS, Predictable};
-use levelwright_shooter::gun::Gun;
-use serde::Serialize;
+use levelwright_shooter::gun::{Gun};
+use serde::{Serialize};
 
-use super::Runs;
-use crate::project::LoggedPlay;
+use super::{Runs};
+use crate::project::{LoggedPlay};
 
 const MOST_PAIRS: usize = 6;
 
@@ -85,7 +85,7 @@ impl Preferences {
         });
 
         let (mut parameters, mut pairs) = (Vec::new(), Vec::new());
-        for (index, column) in armoury::TABLE.columns.iter().enumerate() {
+        for (index, column) in gun_table::TABLE.columns.iter().enumerate() {
             // A burst's delay means nothing in a gun that has no burst.
             let value = |values: &[_]| {
                 if column.is_used(values) { levelwright_core::Value::as_f64(values[index]) } else { f64::NAN }

@@ -1,16 +1,16 @@
 //! Lets bots play a campaign through, and summarises their plays.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
 use levelwright_core::{Cancel, Error, Key, PlayInfo, PlaySeed, Stream, Table};
-use levelwright_learn::stats::correlation;
+use levelwright_learn::stats::{correlation};
 use levelwright_runtime::{Campaign, Level, Recipe, Stage};
 use levelwright_shooter::arena::{Arena, Outcome, PLAYER_TABLE};
-use levelwright_shooter::armoury;
+use levelwright_shooter::{gun_table};
 use levelwright_shooter::bots::{Character, Style};
-use levelwright_shooter::director::ranks_within;
-use levelwright_shooter::game::Game;
-use levelwright_shooter::gun::Gun;
+use levelwright_shooter::director::{ranks_within};
+use levelwright_shooter::game::{Game};
+use levelwright_shooter::gun::{Gun};
 use rayon::prelude::*;
 
 #[derive(Clone)]
@@ -42,8 +42,8 @@ fn with_table(recipe: &Recipe, table: Table) -> Result<Recipe, Error> {
 
 /// Returns the recipe with its player holding `gun`.
 pub fn equipped(recipe: &Recipe, gun: Option<&Gun>) -> Result<Recipe, Error> {
-    recipe.tables().find_table(&armoury::TABLE.key)?;
-    with_table(recipe, armoury::with_chosen_gun(recipe.tables().table(&armoury::TABLE), gun))
+    recipe.tables().find_table(&gun_table::TABLE.key)?;
+    with_table(recipe, gun_table::with_chosen_gun(recipe.tables().table(&gun_table::TABLE), gun))
 }
 
 /// Returns the recipe with its player in the state in which `arena` ended.
@@ -74,7 +74,7 @@ impl CampaignRunner {
 
     pub fn runs<'a>(&'a self, plays: &'a [StagePlay]) -> Runs<'a> {
         let info = self.campaign.dungeons.schema().play.as_ref().expect("a campaign's dungeons are played");
-        Runs { about: info, stages: &self.stages, plays }
+        Runs { info: info, stages: &self.stages, plays }
     }
 }
 
@@ -132,7 +132,7 @@ fn pick(character: Character, stage: &Stage, mut stream: Stream) -> [usize; 2] {
 /// The bots' plays of a campaign.
 #[derive(Clone, Copy)]
 pub struct Runs<'a> {
-    pub about: &'a PlayInfo,
+    pub info: &'a PlayInfo,
     pub stages: &'a [Arc<Stage>],
     pub plays: &'a [StagePlay],
 }
@@ -140,7 +140,7 @@ pub struct Runs<'a> {
 impl Runs<'_> {
     /// Returns, for each stage, the rank from 0 to 1 of each completed play's intensity score among its bot's plays.
     pub fn ranks(self) -> Vec<Vec<f64>> {
-        let column = self.about.find_column("intensity_score").unwrap_or(0);
+        let column = self.info.find_column("intensity_score").unwrap_or(0);
         let completed: Vec<&StagePlay> = self.plays.iter().filter(|play| play.is_completed()).collect();
         let (bots, scores): (Vec<u32>, Vec<f64>) =
             completed.iter().map(|play| (play.bot as u32, play.results[column])).unzip();

@@ -169,7 +169,7 @@ pub fn response(recipe: &Recipe, index: usize, metric_set: &MetricSet, cancel: &
         _ if param.domain == Domain::Seed => {
             return Err(Error::invalid(format!("`{}` is a seed, whose values have no order", param.key)));
         }
-        Range::Among(subset) => subset.places().map(Value::Choice).collect(),
+        Range::Among(subset) => subset.indices().map(Value::Choice).collect(),
         Range::Span(span) => {
             let precision = if param.domain.is_whole() { 1.0 } else { 1e4 };
             let at = |step: usize| span.low + span.width() * step as f64 / (RESPONSE_STEPS - 1) as f64;

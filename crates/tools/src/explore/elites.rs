@@ -75,7 +75,7 @@ impl Archive {
     }
 
     /// Returns the default number of levels to try.
-    pub fn usual_effort(&self, recipe: &Recipe) -> usize {
+    pub fn default_level_count(&self, recipe: &Recipe) -> usize {
         recipe.schema().info.plot_sample as usize * if self.metric_set.plays() > 0 { 2 } else { 8 }
     }
 

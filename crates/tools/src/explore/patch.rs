@@ -47,7 +47,7 @@ impl Patched {
         });
         Some(Self {
             values: before.changes_to(&after.content),
-            held: recipe.held_back(&after),
+            held: recipe.blocked_changes(&after),
             changes: changes.collect(),
             plays: plays.and_then(|[before, after]| Comparison::of(&before, &after, Pairing::Paired).ok()),
             troubles,

@@ -36,7 +36,7 @@ pub fn check(path: &Path) -> Vec<Checked> {
         return vec![checked];
     }
     let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-    let home = LazyCell::new(|| project::home_of(folder).ok()?);
+    let home = LazyCell::new(|| project::project_of_folder(folder).ok()?);
     let check_file = |path: &Path| {
         let mut checked = Checked::new(path);
         match open_in(path, &home) {
@@ -78,7 +78,7 @@ impl Checked {
             Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_) => {}
             // A map that needs a legend can only be checked for being readable.
             Opened::Map(map) => {
-                let level = map.to_level(&map.legend(&[]).unwrap_or_default(), Kind::Dungeon.plain_recipe());
+                let level = map.to_level(&map.legend(&[]).unwrap_or_default(), Kind::Dungeon.default_recipe());
                 level.iter().for_each(|level| self.add_findings(level, level.findings(None)));
             }
             // Whether a grammar derives depends on a recipe's logs and parameters, so that is not checked.

@@ -108,13 +108,13 @@ impl<'a> LevelColumns<'a> {
     /// Writes the level's cells. A level from a file may lack some values, whose cells stay empty.
     pub fn cells<'l>(&self, line: &'l mut Line, level: &Level) -> &'l mut Line {
         for &(index, key) in &self.params {
-            match level.params.get_near(index, key) {
+            match level.params.get_with_hint(index, key) {
                 Some(ParamValue::Choice(name)) => line.text(name),
                 Some(value) => line.value(value),
                 None => line.value(""),
             };
         }
-        let metric = |&(index, key): &(usize, &str)| level.metrics.get_near(index, key).copied().unwrap_or(f64::NAN);
+        let metric = |&(index, key): &(usize, &str)| level.metrics.get_with_hint(index, key).copied().unwrap_or(f64::NAN);
         self.metrics.iter().map(metric).fold(line, Line::number)
     }
 }

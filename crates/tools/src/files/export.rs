@@ -46,7 +46,7 @@ impl LevelFormat {
     }
 
     pub fn encode(self, level: &Level) -> Result<Vec<u8>, Error> {
-        let level = &*level.under_its_name();
+        let level = &*level.with_kept_name();
         let bytes = match (self, &level.content) {
             (Self::Ron, _) => level.to_ron().into_bytes(),
             (Self::Json, _) => (level.to_json() + "\n").into_bytes(),

@@ -61,7 +61,7 @@ pub fn holds(path: &Path) -> Option<Holds> {
 
 /// Opens a file. A level in a project's or a pack's folder is read under its own recipe.
 pub fn open(path: &Path) -> Result<Opened, Error> {
-    open_in(path, &LazyCell::new(|| project::home_of(path.parent()?).ok()?))
+    open_in(path, &LazyCell::new(|| project::project_of_folder(path.parent()?).ok()?))
 }
 
 /// Opens a file. `home` is the project that has the recipes of the levels in the file's folder.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
-use levelwright_core::files::text::{LARGEST_FILE, read_bytes};
+use levelwright_core::files::text::{MAX_FILE_BYTES, read_bytes};
 use levelwright_core::{Error, Problem};
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
@@ -66,9 +66,9 @@ impl Change {
     pub(crate) fn apply(&self) -> Result<(), Error> {
         match &self.bytes {
             Some(bytes) if self.path.is_file() && read_bytes(&self.path).is_ok_and(|found| found == *bytes) => Ok(()),
-            Some(bytes) if bytes.len() as u64 > LARGEST_FILE => {
+            Some(bytes) if bytes.len() as u64 > MAX_FILE_BYTES => {
                 let cause =
-                    format!("it would be past the limit of {} MiB, and could not be opened", LARGEST_FILE >> 20);
+                    format!("it would be past the limit of {} MiB, and could not be opened", MAX_FILE_BYTES >> 20);
                 Err(write_error(&self.path, io::Error::other(cause)))
             }
             Some(bytes) => save(&self.path, bytes),

@@ -49,13 +49,13 @@ impl Meaning {
 
 /// The character or the tile in one cell of a map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sign {
+pub enum MapSymbol {
     Letter(char),
     /// A global tile id without its flip bits. The id 0 means that there is no tile.
     Tile(u32),
 }
 
-impl fmt::Display for Sign {
+impl fmt::Display for MapSymbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Letter(letter) => write!(f, "{letter:?}"),
@@ -64,10 +64,10 @@ impl fmt::Display for Sign {
     }
 }
 
-pub type Legend = BTreeMap<Sign, Meaning>;
+pub type Legend = BTreeMap<MapSymbol, Meaning>;
 
 /// Parses `FMD=floor` or, for tiles, `1,4..9=wall`, and returns a legend for those of `signs` that it names.
-pub(super) fn parse_entry(text: &str, signs: impl Iterator<Item = Sign>, is_of_tiles: bool) -> Result<Legend, Problem> {
+pub(super) fn parse_entry(text: &str, signs: impl Iterator<Item = MapSymbol>, is_of_tiles: bool) -> Result<Legend, Problem> {
     let example = if is_of_tiles { "1,4..9=floor" } else { "FMD=floor" };
     let refuse = || Problem::Invalid(format!("the legend `{text}` must be written as in {example}"));
     let (named, meaning) = text.rsplit_once('=').filter(|(named, _)| !named.is_empty()).ok_or_else(refuse)?;
@@ -78,9 +78,9 @@ pub(super) fn parse_entry(text: &str, signs: impl Iterator<Item = Sign>, is_of_t
     };
     let ids: Vec<_> =
         named.split(',').filter(|_| is_of_tiles).map(id_range).collect::<Option<_>>().ok_or_else(refuse)?;
-    let is_named = |sign: &Sign| match sign {
-        Sign::Letter(letter) => named.contains(*letter),
-        Sign::Tile(id) => ids.iter().any(|id_range| id_range.contains(id)),
+    let is_named = |sign: &MapSymbol| match sign {
+        MapSymbol::Letter(letter) => named.contains(*letter),
+        MapSymbol::Tile(id) => ids.iter().any(|id_range| id_range.contains(id)),
     };
     Ok(signs.filter(is_named).map(|sign| (sign, meaning)).collect())
 }

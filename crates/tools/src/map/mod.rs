@@ -14,7 +14,7 @@ use levelwright_runtime::{ContentHash, Level, Recipe};
 use levelwright_shooter::dungeon::{Dungeon, Enemy, Object, Position, Thing, Things, Tile, Tiles};
 use serde_json::{Value, json};
 
-pub use self::legend::{Legend, Meaning, Sign};
+pub use self::legend::{Legend, Meaning, MapSymbol};
 pub(super) use self::write_tmx::{TILE_PICTURE, tile_picture, tmx};
 use crate::files::LevelFormat;
 
@@ -31,7 +31,7 @@ pub struct Map {
     /// Whether the wall between two doors that face each other becomes floor.
     pub joins_doors: bool,
     /// There is at least one row, and all rows have the same length.
-    rows: Vec<Vec<Sign>>,
+    rows: Vec<Vec<MapSymbol>>,
     /// The meanings that are known without a legend from the user.
     known: Legend,
     /// The things from the map's object layers.
@@ -56,9 +56,9 @@ impl Map {
             text.trim_end().split(['\n', '\r']).skip_while(|line| line.trim().is_empty()).map(str::trim_end).collect();
         let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
         validate_size(width, lines.len())?;
-        let row = |line: &&str| line.chars().chain(std::iter::repeat(' ')).take(width).map(Sign::Letter).collect();
+        let row = |line: &&str| line.chars().chain(std::iter::repeat(' ')).take(width).map(MapSymbol::Letter).collect();
         let known = [Tile::Empty, Tile::Wall, Tile::Floor, Tile::Door]
-            .map(|tile| (Sign::Letter(tile.symbol()), Meaning::of(tile)));
+            .map(|tile| (MapSymbol::Letter(tile.symbol()), Meaning::of(tile)));
         Ok(Self {
             name,
             joins_doors: false,
@@ -69,12 +69,12 @@ impl Map {
         })
     }
 
-    pub fn rows(&self) -> &[Vec<Sign>] {
+    pub fn rows(&self) -> &[Vec<MapSymbol>] {
         &self.rows
     }
 
     /// Counts how often each sign occurs in the map.
-    pub fn signs(&self) -> BTreeMap<Sign, usize> {
+    pub fn signs(&self) -> BTreeMap<MapSymbol, usize> {
         let mut counts = BTreeMap::new();
         self.rows.iter().flatten().for_each(|&sign| *counts.entry(sign).or_default() += 1);
         counts
@@ -84,7 +84,7 @@ impl Map {
     pub fn legend(&self, entries: &[String]) -> Result<Legend, Problem> {
         let (mut legend, signs) = (self.known.clone(), self.signs());
         for entry in entries {
-            legend.extend(legend::parse_entry(entry, signs.keys().copied(), matches!(self.rows[0][0], Sign::Tile(_)))?);
+            legend.extend(legend::parse_entry(entry, signs.keys().copied(), matches!(self.rows[0][0], MapSymbol::Tile(_)))?);
         }
         Ok(legend)
     }
@@ -92,7 +92,7 @@ impl Map {
     /// Builds a level whose enemies come from `recipe`, a dungeon recipe. A level that is not connected has a warning.
     pub fn to_level(&self, legend: &Legend, recipe: &Recipe) -> Result<Level, Error> {
         let unnamed: Vec<String> =
-            self.signs().keys().filter(|sign| !legend.contains_key(sign)).map(Sign::to_string).collect();
+            self.signs().keys().filter(|sign| !legend.contains_key(sign)).map(MapSymbol::to_string).collect();
         if !unnamed.is_empty() {
             let meanings = Meaning::NAMES.join(", ");
             return Err(Error::invalid(format!(
@@ -123,7 +123,7 @@ impl Map {
 
     fn to_dungeon(&self, legend: &Legend, recipe: &Recipe) -> Result<Dungeon, Error> {
         let (mut tiles, mut things) = (Tiles::empty(self.rows[0].len(), self.rows.len()), self.things.clone());
-        let species: Vec<Enemy> = (recipe.stock().into_iter())
+        let species: Vec<Enemy> = (recipe.placeable_things().into_iter())
             .filter_map(|thing| if let Thing::Enemy(enemy) = thing { Some(*enemy) } else { None })
             .collect();
         for (y, row) in self.rows.iter().enumerate() {
@@ -147,7 +147,7 @@ impl Map {
         // A thing that was copied in Tiled has its original's id.
         let mut seen = BTreeSet::new();
         things.ids_mut().for_each(|id| *id = if seen.insert(*id) { *id } else { 0 });
-        Ok(Dungeon::hand_made(tiles, things)?)
+        Ok(Dungeon::from_imported_map(tiles, things)?)
     }
 }
 

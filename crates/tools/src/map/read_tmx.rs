@@ -9,7 +9,7 @@ use levelwright_shooter::dungeon::{Position, Things};
 use serde_json::{Value, json};
 use tiled::{Layer, LayerType, Loader, Orientation, PropertyValue};
 
-use super::{APP_NAME, Legend, Map, Meaning, Sign, validate_tmx};
+use super::{APP_NAME, Legend, Map, Meaning, MapSymbol, validate_tmx};
 
 pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> {
     let first_ids = validate_tmx::map(text)?;
@@ -26,17 +26,17 @@ pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> 
     if tmx.orientation != Orientation::Orthogonal {
         return Err(Error::invalid("only orthogonal maps can be imported"));
     }
-    let mut known = Legend::from([(Sign::Tile(0), Meaning::Empty)]);
+    let mut known = Legend::from([(MapSymbol::Tile(0), Meaning::Empty)]);
     for (_, first) in tmx.tilesets().iter().zip(&first_ids).filter(|(tileset, _)| tileset.name == APP_NAME) {
         known.extend(
-            (0..).zip(&Meaning::ALL[1..]).map(|(index, &meaning)| (Sign::Tile(first.saturating_add(index)), meaning)),
+            (0..).zip(&Meaning::ALL[1..]).map(|(index, &meaning)| (MapSymbol::Tile(first.saturating_add(index)), meaning)),
         );
     }
     let level = ours(&tmx.properties)?;
     if level.as_ref().is_some_and(|level| !level["content"].is_object()) {
         return Err(Error::invalid(format!("the map's property `{APP_NAME}` is damaged: delete it")));
     }
-    let rows = vec![vec![Sign::Tile(0); tmx.width as usize]; tmx.height as usize];
+    let rows = vec![vec![MapSymbol::Tile(0); tmx.width as usize]; tmx.height as usize];
     let mut map = Map { name, joins_doors: false, rows, known, things: Things::default(), level };
     tmx.layers().try_for_each(|layer| read_layer(&mut map, layer, &first_ids))?;
     Ok(map)
@@ -49,7 +49,7 @@ fn read_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Erro
         LayerType::Tiles(tiles) => {
             for (y, row) in (0..).zip(&mut map.rows) {
                 for (sign, tile) in (0..).zip(row).filter_map(|(x, sign)| Some((sign, tiles.get_tile(x, y)?))) {
-                    *sign = Sign::Tile(first_ids.get(tile.tileset_index()).unwrap_or(&1).saturating_add(tile.id()));
+                    *sign = MapSymbol::Tile(first_ids.get(tile.tileset_index()).unwrap_or(&1).saturating_add(tile.id()));
                 }
             }
         }

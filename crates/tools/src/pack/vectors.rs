@@ -45,7 +45,7 @@ pub(super) fn of_wave_director(director: &WaveDirector) -> Vec<Priorities> {
         let coverage: Vec<f64> =
             counts.iter().map(|&count| f64::from(count) * stream.below(25) as f64 / 100.0).collect();
         let (budget, target) = (10 + stream.below(150) as u32, 20.0 + stream.below(60) as f64);
-        let (hardest, follower) = director.0.ask_plainly(&counts, &coverage, budget, target);
+        let (hardest, follower) = director.0.raw_outputs(&counts, &coverage, budget, target);
         Priorities { counts, coverage, budget, target, hardest, follower }
     };
     (0..CASES).map(case).collect()

@@ -36,7 +36,7 @@ pub(crate) fn owner_of(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Loads the recipes of the project or the pack that has its levels in this folder.
-pub fn home_of(folder: &Path) -> Result<Option<Project>, Error> {
+pub fn project_of_folder(folder: &Path) -> Result<Option<Project>, Error> {
     let Ok(folder) = folder.join(".").canonicalize() else { return Ok(None) };
     match (owner_of(&folder), folder.parent()) {
         (Some(project), _) => text::read(&project, read_recipes).map(Some),

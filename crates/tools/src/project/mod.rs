@@ -17,7 +17,7 @@ mod store;
 use std::sync::Arc;
 
 pub use draft::Draft;
-pub use folder::home_of;
+pub use folder::project_of_folder;
 pub(super) use folder::{levels_folder, list_folder, owner_of};
 pub use known::KnownLevels;
 use levelwright_core::{Named, ParamValue};
@@ -25,7 +25,7 @@ use levelwright_defence::Placed;
 use levelwright_runtime::{Campaign, Fingerprints, Kind, Level, LevelId, Original, Plan, Recipe};
 pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
-pub use recovery::{Abandoned, Recovery};
+pub use recovery::{AbandonedWork, Recovery};
 pub use review::{Fault, Remedy, level_name, level_title};
 pub(super) use store::load;
 pub use store::{OnDisk, OpenedProject};

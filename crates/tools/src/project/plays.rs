@@ -64,7 +64,7 @@ impl LoggedPlay {
     }
 
     /// Returns whether the person quit before the play ended.
-    pub fn was_left(&self) -> bool {
+    pub fn was_abandoned(&self) -> bool {
         ["completed", "timed_out", "died"].iter().all(|key| self.results.get(key) != Some(&1.0))
     }
 

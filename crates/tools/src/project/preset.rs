@@ -100,7 +100,7 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
         let has_own_curves =
             !is_shipped(&|preset| preset.own::<WaveInputs>().is_ok_and(|other| other.curves == waves.curves));
         let curves = if has_own_curves { waves.curves.clone() } else { preset.curves };
-        recipe.change_own(|own: &mut WaveInputs| (own.lane, own.curves) = (waves.lane.clone(), curves))?;
+        recipe.change_kind_inputs(|own: &mut WaveInputs| (own.lane, own.curves) = (waves.lane.clone(), curves))?;
         for shape in ["budget_shape", "target_shape"].into_iter().filter(|_| has_own_curves) {
             let index = recipe.schema().find_param(shape)?;
             recipe.set_range(index, settings.effective(index));
@@ -111,7 +111,7 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
     }
     if let Ok(npcs) = own.own::<NpcInputs>() {
         let has_own_logs = !is_shipped(&|preset| preset.logs() == own.logs());
-        recipe.change_own::<NpcInputs>(|preset| {
+        recipe.change_kind_inputs::<NpcInputs>(|preset| {
             let grammar = if npcs.rulebook.has_shipped_text() { &preset.rulebook } else { &npcs.rulebook };
             preset.rulebook = Rulebook::new(grammar.name(), grammar.text(), npcs.rulebook.own_tables().clone());
             if has_own_logs {

@@ -31,7 +31,7 @@ struct Origin {
 }
 
 /// Unsaved work that an editor left behind when it crashed.
-pub struct Abandoned {
+pub struct AbandonedWork {
     pub work: Box<OpenedProject>,
     /// The saved project that the work was based on, unless that has changed since or there was none.
     pub origin: Option<Box<OpenedProject>>,
@@ -88,7 +88,7 @@ impl Recovery {
     }
 }
 
-impl Abandoned {
+impl AbandonedWork {
     pub fn find(root: &Path) -> Option<Self> {
         fs::read_dir(root).ok()?.find_map(|entry| {
             let folder = entry.ok()?.path();

@@ -1,10 +1,10 @@
 //! Renames a recipe, a kept level or a row, and updates every reference to it in the project.
 
-use std::sync::Arc;
+use std::sync::{Arc};
 
 use levelwright_core::{Error, Rename};
 use levelwright_runtime::{Kind, Level, LevelId};
-use levelwright_shooter::armoury;
+use levelwright_shooter::{gun_table};
 
 use super::{Draft, Preview, Project, RecipeSlot};
 
@@ -62,8 +62,8 @@ impl Project {
         for slot in &mut self.slots {
             slot.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
             if let Some(gun) = old.content.as_gun()
-                && let Ok(index) = slot.recipe.tables().find_table(&armoury::TABLE.key)
-                && let Some(table) = armoury::with_gun_renamed(&slot.recipe.tables()[index], gun, name)
+                && let Ok(index) = slot.recipe.tables().find_table(&gun_table::TABLE.key)
+                && let Some(table) = gun_table::with_gun_renamed(&slot.recipe.tables()[index], gun, name)
             {
                 slot.recipe.set_table(index, table)?;
             }

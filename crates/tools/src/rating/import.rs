@@ -123,7 +123,7 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
         // If there is a seed, an `id` that does not look like a level's is taken for the row's own.
         let id = id
             .map(|column| row.text(column).to_lowercase())
-            .filter(|id| !id.is_empty() && (seed.is_none() || LevelId::looks_like_one(id)));
+            .filter(|id| !id.is_empty() && (seed.is_none() || LevelId::is_valid_text(id)));
         let (name, player) = (
             Name { id, seed: seed.map(|seed| seed as u32) },
             // Without a player column, each row counts as a different person's.

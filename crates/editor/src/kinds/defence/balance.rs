@@ -29,14 +29,14 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, trainer: &WaveTrainer) {
         });
     let run = trainer.run().filter(|_| !is_outdated);
     let before = run.and_then(|run| run.before.as_ref());
-    let offers: Vec<_> = context
+    let spawn_options: Vec<_> = context
         .recipe()
         .generator::<WavesGenerator>()
-        .map(|waves| waves.world.offers.iter().map(|offer| offer.name.clone()).collect())
+        .map(|waves| waves.world.spawn_options.iter().map(|offer| offer.name.clone()).collect())
         .unwrap_or_default();
     let units = now.units.iter().map(|unit| Bar {
         name: &unit.name,
-        colour: colour_of(ui, offers.iter().position(|name| **name == unit.name).unwrap_or(offers.len())),
+        colour: colour_of(ui, spawn_options.iter().position(|name| **name == unit.name).unwrap_or(spawn_options.len())),
         value: unit.share,
         before: before.and_then(|before| before.units.iter().find(|old| old.name == unit.name)).map(|old| old.share),
         unit: "%",

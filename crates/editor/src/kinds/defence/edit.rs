@@ -48,7 +48,7 @@ impl KindEdit for WaveEdit {
         let slot = state.slot_mut();
         match self {
             Self::SetLane(lane) => {
-                slot.recipe.change_own(|own: &mut WaveInputs| own.lane = lane)?;
+                slot.recipe.change_kind_inputs(|own: &mut WaveInputs| own.lane = lane)?;
                 rebuild(slot, screen);
             }
             Self::DrawTarget(target) => draw(slot, screen, "target_shape", |own| own.curves.target = target)?,
@@ -94,7 +94,7 @@ fn draw(
     draw: impl FnOnce(&mut WaveInputs),
 ) -> Result<(), Error> {
     let shape = slot.recipe.schema().find_param(shape)?;
-    slot.recipe.change_own(draw)?;
+    slot.recipe.change_kind_inputs(draw)?;
     tweak(slot, screen, shape, CurveShape::Drawn.into());
     Ok(())
 }

@@ -123,8 +123,8 @@ impl View for WavesView {
         self.trainer.update(ctx, state).map(Edit::from)
     }
 
-    fn notice_edit(&mut self) {
-        self.trainer.notice_edit();
+    fn on_edit(&mut self) {
+        self.trainer.on_edit();
     }
 
     #[cfg(test)]

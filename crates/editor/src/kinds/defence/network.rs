@@ -22,7 +22,7 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, side: Side, live_champion:
         Some(_) => (
             live_champion,
             world.towers.iter().map(|tower| tower.name.to_string()).collect(),
-            world.offers.iter().map(|offer| offer.name.to_string()).collect(),
+            world.spawn_options.iter().map(|offer| offer.name.to_string()).collect(),
         ),
         None if side == Side::Hardest => (Some(&model.hardest), model.towers.clone(), model.units.clone()),
         None => {

@@ -49,13 +49,13 @@ impl WavesPlay {
     }
 
     fn score_ui(&self, ui: &mut Ui) {
-        let Game { stand, battle, tallies, planner, .. } = &self.game;
+        let Game { defender_state, battle, tallies, planner, .. } = &self.game;
         let count = schedule_of(&self.level).waves.len();
         let leaks = battle.as_ref().map_or(0, |battle| battle.tally().leaks);
         let wave = if self.game.is_over() { tallies.len() } else { tallies.len() + 1 };
         ui.label(theme::bold(format!("Wave {wave} of {count}")));
-        ui.label(format!("Lives: {}", stand.lives_left(&planner.world).saturating_sub(leaks)));
-        ui.label(format!("Money: {}", stand.money));
+        ui.label(format!("Lives: {}", defender_state.lives_left(&planner.world).saturating_sub(leaks)));
+        ui.label(format!("Money: {}", defender_state.money));
     }
 
     fn side_ui(&mut self, ui: &mut Ui) {
@@ -88,7 +88,7 @@ impl WavesPlay {
             ui.radio_value(&mut self.opponent, Opponent::Director, "The director answers me");
             ui.radio_value(&mut self.opponent, Opponent::Schedule, "The schedule as it is");
         });
-        let asked = (self.game.tallies.len(), self.game.stand.layout.clone(), self.opponent);
+        let asked = (self.game.tallies.len(), self.game.defender_state.layout.clone(), self.opponent);
         if self.next_wave.as_ref().is_none_or(|next_wave| next_wave.asked != asked) {
             let mut counts = vec![0; schedule.units.len()];
             self.game.coming(schedule, self.opponent).iter().for_each(|arrival| counts[arrival.unit] += 1);
@@ -103,8 +103,8 @@ impl WavesPlay {
 fn board_ui<'a>(ui: &mut Ui, game: &'a Game, camera: &mut Camera, blend: f32) -> Board<'a> {
     let world = &game.planner.world;
     let board = Board::new(ui, world, bounds(world, 1.0), camera);
-    board.paint_lane(&game.stand.layout);
-    game.battle.iter().for_each(|battle| board.paint_battle(ui, &game.stand.layout, battle, blend));
+    board.paint_lane(&game.defender_state.layout);
+    game.battle.iter().for_each(|battle| board.paint_battle(ui, &game.defender_state.layout, battle, blend));
     board
 }
 
@@ -143,7 +143,7 @@ impl PlayView for WavesPlay {
         widgets::inset(Panel::right("defence"), 220.0).frame(theme::panel_frame(ui)).show(ui, |ui| self.side_ui(ui));
         let board = board_ui(ui, &self.game, &mut self.camera, blend);
         if self.game.battle.is_none() && !self.game.is_over() {
-            let works = slots::ui(ui, &board, &self.game.stand.layout, Some(self.game.stand.money));
+            let works = slots::ui(ui, &board, &self.game.defender_state.layout, Some(self.game.defender_state.money));
             self.orders.extend(works.into_iter().map(Order::Work));
         }
         !self.orders.is_empty()

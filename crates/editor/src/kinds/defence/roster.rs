@@ -15,7 +15,7 @@ use crate::ui::{theme, widgets};
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions: &mut Vec<Action>) {
     let Some(simulated_wave) = sandbox.simulated_wave() else { return };
     let Some(schedule) = simulated_wave.level.content.as_schedule() else { return };
-    let wave = simulated_wave.brief.wave;
+    let wave = simulated_wave.request.wave;
     // A pin changes before the level is rebuilt, so the pin's spawns are the newer ones.
     let pin = context.recipe().pins.of::<Pin>().iter().find(|pin| pin.wave == wave);
     let spawns = pin
@@ -32,11 +32,11 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions
             if widgets::pin_ui(ui, pin.is_some(), &format!("wave {wave}"), help) {
                 actions.push(WaveEdit::Pin { wave, spawns: pin.is_none().then(|| spawns.clone()) }.into());
             }
-            ui.label(theme::note(format!("budget {}", simulated_wave.brief.budget)));
+            ui.label(theme::note(format!("budget {}", simulated_wave.request.budget)));
         });
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for index in 0..simulated_wave.world.offers.len() {
+        for index in 0..simulated_wave.world.spawn_options.len() {
             if let Some(count) = ui.horizontal(|ui| row_ui(ui, simulated_wave, spawns, index)).inner {
                 actions.push(WaveEdit::SetSpawns { wave, spawns: schedule.recounted(spawns, index, count) }.into());
             }
@@ -48,13 +48,13 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions
 
 /// Shows one spawn option's row, and returns its count if the designer changed it.
 fn row_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, spawns: &[Spawn], index: usize) -> Option<usize> {
-    let (option, unit) = (&simulated_wave.world.offers[index], simulated_wave.world.units.get(index));
+    let (option, unit) = (&simulated_wave.world.spawn_options[index], simulated_wave.world.units.get(index));
     let (colour, colours) = (colour_of(ui, index), theme::colours(ui.ctx()));
     ui.add(unit.map_or(Symbol::Copy, |unit| symbol_of(&unit.icon)).image(ui.ctx(), 15.0).tint(colour));
     let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width() - 50.0, 19.0), Sense::hover());
     let priority = simulated_wave.answer.priorities[index];
     let reading = match option.unlock_wave {
-        Some(first) if first <= simulated_wave.brief.wave => format!("{:.0}%", 100.0 * priority),
+        Some(first) if first <= simulated_wave.request.wave => format!("{:.0}%", 100.0 * priority),
         Some(first) => format!("wave {first}"),
         None => "not sold".to_owned(),
     };
@@ -83,15 +83,15 @@ fn row_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, spawns: &[Spawn], index: 
 }
 
 fn outcome_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, schedule: &Schedule) {
-    let SimulatedWave { tally, brief, answer, .. } = simulated_wave;
+    let SimulatedWave { tally, request, answer, .. } = simulated_wave;
     let leaks = widgets::counted(tally.leaks as usize, "leak");
     ui.label(format!("Covers {}%, with {leaks}", rounded(tally.completion)))
         .on_hover_text("The mean share of the lane that its units walk, simulated against these towers.");
     let target = match schedule.objective() {
         Objective::Hardest => "It is to get as far as it can".to_owned(),
 
-        Objective::Lives => format!("The target is {}% of the lives lost by its end", rounded(brief.target)),
-        _ => format!("The target is {}%", rounded(brief.target)),
+        Objective::Lives => format!("The target is {}% of the lives lost by its end", rounded(request.target)),
+        _ => format!("The target is {}%", rounded(request.target)),
     };
     ui.add(Label::new(theme::note(target)).wrap());
     if let Some([least, most]) = answer.in_reach {

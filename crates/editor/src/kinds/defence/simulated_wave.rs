@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use levelwright_core::Cancel;
 use levelwright_defence::{
-    Answer, Battle, Brief, Layout, Params, Placed, Spawn, Tally, TowerCoverage, Walker, WavesGenerator, World,
-    choosing, fighting,
+    Answer, Battle, WaveRequest, Layout, Params, Placed, Spawn, Tally, TowerCoverage, Walker, WavesGenerator, World,
+    choice_stream, battle_stream,
 };
 use levelwright_runtime::{Level, Recipe};
 
 pub(super) struct SimulatedWave {
     pub level: Arc<Level>,
     pub world: Arc<World>,
-    pub brief: Brief,
+    pub request: WaveRequest,
     pub layout: Layout,
     /// The director's proposal, even if the wave is pinned to other spawns.
     pub answer: Answer,
@@ -37,13 +37,13 @@ impl SimulatedWave {
             (planner.world.clone(), Params::read(&mut recipe.values_of(&level).into_iter()).drawing.waves_seed);
         let layout =
             towers.as_deref().map_or_else(|| schedule.layout_at(index, &world), |towers| Layout::of(towers, &world));
-        let brief = Brief {
+        let request = WaveRequest {
             wave: index as u32 + 1,
             budget: wave.budget,
             target: wave.target,
             lives_lost: schedule.lives_lost_before(index),
         };
-        let mut answer = planner.answer(brief, &layout, choosing(seed, brief.wave));
+        let mut answer = planner.answer(request, &layout, choice_stream(seed, request.wave));
         let spawns = if towers.is_none() || wave.pinned {
             (answer.predicted, answer.in_reach) = (wave.predicted, wave.in_reach);
             wave.spawns.clone()
@@ -53,7 +53,7 @@ impl SimulatedWave {
         let start = Battle::new(
             &TowerCoverage::new(&world, &layout),
             Spawn::arrivals(&spawns, &world),
-            fighting(seed, brief.wave),
+            battle_stream(seed, request.wave),
         );
         let (mut battle, mut fallen) = (start.clone(), Vec::new());
         while !battle.is_over() && !cancel.is_cancelled() {
@@ -61,6 +61,6 @@ impl SimulatedWave {
             battle.step();
             fallen.extend(&battle.fallen);
         }
-        Some(Self { tally: battle.tally(), level, world, brief, layout, answer, spawns, start, fallen })
+        Some(Self { tally: battle.tally(), level, world, request, layout, answer, spawns, start, fallen })
     }
 }

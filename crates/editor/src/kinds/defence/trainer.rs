@@ -68,7 +68,7 @@ impl WatchedRecipe {
             None => DirectorStatus::Current,
         };
         let world = &generator.world;
-        let names = world.offers.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
+        let names = world.spawn_options.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
         let key = TrainingKey {
             slot: slot.to_owned(),
             fingerprint: world.fingerprint() + &recipe.pacing_fingerprint(&generator),
@@ -118,7 +118,7 @@ enum Update {
 }
 
 impl WaveTrainer {
-    pub fn notice_edit(&mut self) {
+    pub fn on_edit(&mut self) {
         self.was_edited = true;
     }
 

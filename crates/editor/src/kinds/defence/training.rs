@@ -6,7 +6,7 @@ use egui::{Button, Color32, Label, Shape, Stroke, Ui, vec2};
 use levelwright_core::{Span, rounded};
 use levelwright_defence::TRAINING;
 use levelwright_defence::train::{History, Side};
-use levelwright_learn::neat::Census;
+use levelwright_learn::neat::GenerationStats;
 use levelwright_tools::files::csv::PlotData;
 
 use super::network;
@@ -177,7 +177,7 @@ impl TrainingPanel {
             &Axis::new("points", 0.0, 102.0),
         );
         for side in Side::ALL {
-            let line = |value: fn(&Census) -> f64, width| {
+            let line = |value: fn(&GenerationStats) -> f64, width| {
                 let points =
                     sampled(history.of(side)).map(|(generation, census)| chart.point(generation, value(census)));
                 Shape::line(points.collect(), Stroke::new(width, colour(ui, side)))
@@ -195,7 +195,7 @@ impl TrainingPanel {
         });
     }
 
-    fn species_ui(&self, ui: &mut Ui, censuses: &[Census]) {
+    fn species_ui(&self, ui: &mut Ui, censuses: &[GenerationStats]) {
         figure::title_ui(ui, "Species", &label(self.side).to_lowercase(), || {
             let all =
                 (1..).zip(censuses).flat_map(|(nth, census)| census.species.iter().map(move |species| (nth, species)));
@@ -232,7 +232,7 @@ impl TrainingPanel {
 }
 
 /// Samples at most `MOST_POINTS` censuses, each with its generation's number.
-fn sampled(censuses: &[Census]) -> impl Iterator<Item = (f64, &Census)> {
+fn sampled(censuses: &[GenerationStats]) -> impl Iterator<Item = (f64, &GenerationStats)> {
     (1..).map(f64::from).zip(censuses).step_by(censuses.len().div_ceil(MOST_POINTS).max(1))
 }
 

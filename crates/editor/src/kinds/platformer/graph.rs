@@ -25,11 +25,11 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn of(course: &Course) -> Self {
-        let mut moves = course.moves_apart(course.start, Outgoing, Keys::ALL);
+        let mut moves = course.move_counts(course.start, Outgoing, Keys::ALL);
         // Unreachable parts of the level go further right, each laid out from its first platform.
         while let Some(first) = moves.iter().position(Option::is_none) {
             let next_column = moves.iter().flatten().max().map_or(0, |last| last + 1);
-            for (known, further) in moves.iter_mut().zip(course.moves_apart(first, Outgoing, Keys::ALL)) {
+            for (known, further) in moves.iter_mut().zip(course.move_counts(first, Outgoing, Keys::ALL)) {
                 *known = known.or(further.map(|further| next_column + further));
             }
         }
@@ -39,7 +39,7 @@ impl Layout {
         for column in order.chunk_by_mut(|&one, &other| moves[one] == moves[other]) {
             // Each node is level with the mean of its predecessors, as far as its neighbours allow.
             for &index in column.iter() {
-                let earlier = course.open_ways(index, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[index]);
+                let earlier = course.open_edges(index, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[index]);
                 let (count, sum) = earlier.fold((0.0, 0.0), |(count, sum), way| (count + 1.0, sum + nodes[way.from].y));
                 nodes[index] = pos2(moves[index].unwrap_or(0) as f32, sum / f32::max(count, 1.0));
             }
@@ -101,7 +101,7 @@ pub(super) fn ui(ui: &Ui, canvas: &Response, painter: &Painter, view: &ViewState
         }
     }
     for leg in level.route.windows(2).filter(|_| view.shows(Overlay::Route)) {
-        course.way_between(leg[0], leg[1]).into_iter().for_each(|way| draw_way(way, 2.6, 1.0));
+        course.edge_between(leg[0], leg[1]).into_iter().for_each(|way| draw_way(way, 2.6, 1.0));
     }
     view.analysis.broken.iter().for_each(|&link| arrow(link, Stroke::new(1.6, colours.error), true));
 

@@ -4,7 +4,7 @@ use egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Response, Stroke, Str
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_platformer::solid::at_height;
 use levelwright_platformer::{Change, Platform};
-use levelwright_tools::picture::platformer::{Lens, Raster};
+use levelwright_tools::picture::platformer::{Projection, Raster};
 
 use super::screen::Viewport;
 use super::{Mode, Picking, ViewState};
@@ -48,17 +48,17 @@ impl Handles {
     }
 
     /// Returns a platform's handles and their points on screen, for the platform at rest.
-    fn of(&self, platform: &Platform, viewport: Viewport, lens: &Lens) -> Vec<(Handle, Pos2)> {
+    fn of(&self, platform: &Platform, viewport: Viewport, projection: &Projection) -> Vec<(Handle, Pos2)> {
         let (low, high) =
             (platform.corners().fold(DVec2::MAX, DVec2::min), platform.corners().fold(DVec2::MIN, DVec2::max));
         let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)]
             .map(|corner| (Handle::Corner, at_height(corner, platform.top)));
         let placed = corners.into_iter().chain(far_end(platform).map(|end| (Handle::FarEnd, end)));
         let height_handle = viewport
-            .point_of(lens, platform.centre())
+            .point_of(projection, platform.centre())
             .filter(|_| !self.is_from_top)
             .map(|foot| (Handle::Height, foot - vec2(0.0, STEM_LENGTH)));
-        placed.filter_map(|(handle, at)| Some((handle, viewport.point_of(lens, at)?))).chain(height_handle).collect()
+        placed.filter_map(|(handle, at)| Some((handle, viewport.point_of(projection, at)?))).chain(height_handle).collect()
     }
 
     pub fn follow(
@@ -70,10 +70,10 @@ impl Handles {
         view: &ViewState,
         actions: &mut Vec<Action>,
     ) -> Picking {
-        let (lens, platforms) = (&raster.lens, &view.level.platforms);
+        let (projection, platforms) = (&raster.projection, &view.level.platforms);
         let under = |point: Pos2| raster.owner_at(viewport.pixel(point)).filter(|&index| index < platforms.len());
         let handle_at = |point: Pos2| {
-            let handles = self.of(&platforms[view.selected?], viewport, lens);
+            let handles = self.of(&platforms[view.selected?], viewport, projection);
             let is_on_body = under(point) == view.selected;
             // On a platform that is drawn small, the corners would leave nothing to drag it by.
             let radius = |handle| if handle == Handle::Corner && is_on_body { GRAB_RADIUS / 2.0 } else { GRAB_RADIUS };
@@ -103,11 +103,11 @@ impl Handles {
                 // The new platform gets the height of the platform that is nearest on screen.
                 let apart = |&index: &usize| {
                     viewport
-                        .point_of(lens, platforms[index].centre())
+                        .point_of(projection, platforms[index].centre())
                         .map_or(u32::MAX, |at| at.distance(pointer) as u32)
                 };
                 let nearest = (0..platforms.len()).min_by_key(apart).unwrap_or(0);
-                let at = lens.on_level(viewport.pixel(pointer), platforms[nearest].top);
+                let at = projection.point_at_height(viewport.pixel(pointer), platforms[nearest].top);
                 pointed.picked = at.map(|at| Some(view.add(nearest, Some(at), actions)));
             }
         }
@@ -115,7 +115,7 @@ impl Handles {
         if let Some((drag, pointer)) = self.drag.as_mut().zip(pointer) {
             let snaps = ui.input(|input| input.modifiers.command);
             let change = drag
-                .change(pointer, viewport, lens, if snaps { 0.5 } else { 0.01 })
+                .change(pointer, viewport, projection, if snaps { 0.5 } else { 0.01 })
                 .filter(|change| drag.last.as_ref() != Some(change));
             if let Some((change, index)) = change.zip(view.level.find(drag.platform.id)) {
                 actions.push(view.change(index, drag.last.insert(change).clone()));
@@ -124,10 +124,10 @@ impl Handles {
         pointed
     }
 
-    pub fn paint(&mut self, painter: &Painter, viewport: Viewport, lens: &Lens, view: &ViewState, mode: Mode) {
+    pub fn paint(&mut self, painter: &Painter, viewport: Viewport, projection: &Projection, view: &ViewState, mode: Mode) {
         self.is_from_top = mode == Mode::Top;
         let (Some(index), colours) = (view.selected, theme::colours(painter.ctx())) else { return };
-        for (handle, at) in self.of(&view.level.platforms[index], viewport, lens) {
+        for (handle, at) in self.of(&view.level.platforms[index], viewport, projection) {
             let edge = Stroke::new(1.0, colours.sunken);
             if handle == Handle::Corner {
                 painter.rect(Rect::from_center_size(at, Vec2::splat(7.0)), 1, colours.marker, edge, StrokeKind::Inside);
@@ -143,10 +143,10 @@ impl Handles {
 
 impl Drag {
     /// Returns the change that the drag makes, snapped to multiples of `step` metres.
-    fn change(&self, pointer: Pos2, viewport: Viewport, lens: &Lens, step: f64) -> Option<Change> {
+    fn change(&self, pointer: Pos2, viewport: Viewport, projection: &Projection, step: f64) -> Option<Change> {
         let (centre, snapped) = (self.platform.centre(), |metres: f64| (metres / step).round() * step);
         let slid = |start: DVec3| {
-            let [from, to] = [self.from, pointer].map(|point| lens.on_level(viewport.pixel(point), start.y));
+            let [from, to] = [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), start.y));
             Some(at_height((start + to? - from?).xz().map(snapped), start.y))
         };
         Some(match self.handle {
@@ -154,10 +154,10 @@ impl Drag {
             Handle::FarEnd => Change::SetTravel(slid(far_end(&self.platform)?)? - centre),
             Handle::Height => {
                 let pixels = viewport.pixel(self.from).y - viewport.pixel(pointer).y;
-                Change::MoveTo(centre.with_y(snapped(centre.y + pixels / lens.scale_at(centre) / lens.up.y.max(0.3))))
+                Change::MoveTo(centre.with_y(snapped(centre.y + pixels / projection.scale_at(centre) / projection.up.y.max(0.3))))
             }
             Handle::Corner => {
-                let [from, to] = [self.from, pointer].map(|point| lens.on_level(viewport.pixel(point), centre.y));
+                let [from, to] = [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), centre.y));
                 let outward = (from? - centre).xz().signum();
                 Change::Resize(
                     (self.platform.size() + 2.0 * (to? - from?).xz() * outward).map(snapped).max(DVec2::splat(0.5)),

@@ -132,7 +132,7 @@ impl View for PlatformerView {
         &[Overlay::Route, Overlay::Links, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
     }
 
-    fn usual_overlays(&self) -> &'static [Overlay] {
+    fn default_overlays(&self) -> &'static [Overlay] {
         &[Overlay::Route, Overlay::Links, Overlay::Legend]
     }
 
@@ -216,7 +216,7 @@ impl PlatformerView {
         let is_quick =
             source.content.as_platformer().is_some_and(|level| level.platforms.len() <= MOST_QUICK_PLATFORMS);
         let analysed =
-            self.analysis_query.keep_up(ctx, AnalysisKey::of(source, kept.map(Arc::as_ref)), is_quick, || {
+            self.analysis_query.ask_and_take(ctx, AnalysisKey::of(source, kept.map(Arc::as_ref)), is_quick, || {
                 let (source, kept) = (source.clone(), kept.cloned());
                 move || Analysis::of(source, kept.as_deref())
             });
@@ -228,7 +228,7 @@ impl PlatformerView {
             }
             _ => {
                 camera.fit();
-                camera.orbit.yaw = levelwright_tools::picture::platformer::Angle::broadside(&analysis.course);
+                camera.orbit.yaw = levelwright_tools::picture::platformer::Angle::side_view_yaw(&analysis.course);
                 self.selected = None;
             }
         }

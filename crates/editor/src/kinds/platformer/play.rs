@@ -9,7 +9,7 @@ use levelwright_core::{PlaneMath, Simulation, VectorMath};
 use levelwright_platformer::play::{GuidedCourse, Input, Run, TICK, TICKS_PER_SECOND, touches};
 use levelwright_platformer::{Objective, Platformer};
 use levelwright_runtime::Level;
-use levelwright_tools::picture::platformer::{Angle, Artist, Framing, Lens, Thing};
+use levelwright_tools::picture::platformer::{Angle, LevelPainter, Framing, Projection, Thing};
 
 use super::screen::{Screen, Viewport};
 use crate::panels::heat_map::paint_cross;
@@ -104,7 +104,7 @@ impl PlatformerPlay {
     }
 
     /// Paints the game. `sees_all` is for a spectator, who also sees hidden platforms and past falls.
-    fn paint(&self, painter: &Painter, viewport: Viewport, lens: Lens, blend: f32, sees_all: bool) {
+    fn paint(&self, painter: &Painter, viewport: Viewport, projection: Projection, blend: f32, sees_all: bool) {
         let (World { guided: GuidedCourse { course, guide }, screen, .. }, level, run) =
             (&*self.world, self.level(), &self.run);
         let (colours, feet) = (theme::colours(painter.ctx()), self.feet(blend));
@@ -120,8 +120,8 @@ impl PlatformerPlay {
         let under = below.max_by(|&one, &other| top(one).total_cmp(&top(other)));
 
         let mut screen = screen.lock().unwrap_or_else(PoisonError::into_inner);
-        screen.render(painter.ctx(), lens, |raster| {
-            let mut artist = Artist {
+        screen.render(painter.ctx(), projection, |raster| {
+            let mut artist = LevelPainter {
                 raster,
                 level,
                 course,
@@ -144,14 +144,14 @@ impl PlatformerPlay {
         });
         screen.paint(painter, viewport, level.keys.len() > 1);
         for at in
-            run.falls.iter().filter(|_| sees_all).filter_map(|fall| viewport.point_of(&lens, fall.position(course)))
+            run.falls.iter().filter(|_| sees_all).filter_map(|fall| viewport.point_of(&projection, fall.position(course)))
         {
             paint_cross(painter, at, 4.0, colours);
         }
         let is_hidden = |&at: &egui::Pos2| {
             screen.raster.as_ref().is_some_and(|raster| raster.owner_at(viewport.pixel(at)).is_some())
         };
-        if let Some(at) = viewport.point_of(&lens, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden) {
+        if let Some(at) = viewport.point_of(&projection, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden) {
             painter.circle_stroke(at, 7.0, Stroke::new(2.0, theme::colour(colours.content.enemy)));
         }
     }
@@ -239,7 +239,7 @@ impl PlayView for PlatformerPlay {
         self.paint(
             &painter,
             viewport,
-            Lens::new(framing, Angle::Orbit { yaw: chase.yaw, pitch: chase.pitch }, viewport.size()).wide(),
+            Projection::new(framing, Angle::Orbit { yaw: chase.yaw, pitch: chase.pitch }, viewport.size()).wide(),
             blend,
             false,
         );

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, TextureOptions, Ui, Vec2, vec2};
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use levelwright_tools::picture::platformer::{Badge, Lens, Raster, Thing};
+use levelwright_tools::picture::platformer::{Badge, Projection, Raster, Thing};
 
 use crate::ui::symbols::{Symbol, WHOLE_TEXTURE};
 use crate::ui::theme;
@@ -48,8 +48,8 @@ impl Viewport {
         self.rect.min + vec2(pixel.x as f32, pixel.y as f32) / self.pixels_per_point
     }
 
-    pub fn point_of(self, lens: &Lens, at: DVec3) -> Option<Pos2> {
-        Some(self.point(lens.project(at)?.xy()))
+    pub fn point_of(self, projection: &Projection, at: DVec3) -> Option<Pos2> {
+        Some(self.point(projection.project(at)?.xy()))
     }
 }
 
@@ -64,8 +64,8 @@ impl Picture {
 
 impl Screen {
     /// Draws a picture on this thread, and shows it.
-    pub fn render(&mut self, ctx: &egui::Context, lens: Lens, draw: impl FnOnce(&mut Raster) -> Vec<Badge>) {
-        let raster = Raster::new(lens, theme::colours(ctx).content.void, self.raster.take());
+    pub fn render(&mut self, ctx: &egui::Context, projection: Projection, draw: impl FnOnce(&mut Raster) -> Vec<Badge>) {
+        let raster = Raster::new(projection, theme::colours(ctx).content.void, self.raster.take());
         self.show(ctx, Picture::drawn(raster, draw));
     }
 

@@ -9,7 +9,7 @@ use levelwright_platformer::LABEL;
 use levelwright_platformer::play::Spot;
 use levelwright_platformer::solid::at_height;
 use levelwright_tools::picture::Rgb;
-use levelwright_tools::picture::platformer::{Angle, Artist, Framing, Lens, Raster};
+use levelwright_tools::picture::platformer::{Angle, LevelPainter, Framing, Projection, Raster};
 
 use super::analysis::{Analysis, AnalysisKey};
 use super::handles::Handles;
@@ -49,7 +49,7 @@ struct Drawn {
 #[derive(Clone, PartialEq)]
 struct RenderKey {
     analysis_key: AnalysisKey,
-    lens: Lens,
+    projection: Projection,
     theme: egui::Theme,
     overlays: Vec<Overlay>,
     selected: Option<usize>,
@@ -100,23 +100,23 @@ impl SolidView {
             orbit.follow(ui, canvas, framing, angle(orbit));
         }
 
-        let lens = orbit.lens(framing, angle(orbit), viewport.size());
+        let projection = orbit.projection(framing, angle(orbit), viewport.size());
         let key = RenderKey {
             analysis_key: view.analysis.key,
-            lens,
+            projection,
             theme: ui.ctx().theme(),
             overlays: view.context.overlays.to_vec(),
             selected: view.selected,
             heat: view.heat.source,
         };
-        let drawn = self.drawing.keep_up(ui.ctx(), (key.clone(), view.seconds), false, || {
+        let drawn = self.drawing.ask_and_take(ui.ctx(), (key.clone(), view.seconds), false, || {
             let (analysis, key, spare, seconds) = (view.analysis.clone(), key.clone(), self.spare.take(), view.seconds);
             let (colours, visits) = (theme::colours(ui.ctx()), view.heat.visits.clone());
             move || {
                 let mut grid_step = 0.0;
-                let picture = Picture::drawn(Raster::new(lens, colours.content.void, spare), |raster| {
+                let picture = Picture::drawn(Raster::new(projection, colours.content.void, spare), |raster| {
                     let (level, course, pen) = (analysis.level(), &analysis.course, viewport.pixels_per_point.into());
-                    let mut artist = Artist { raster, level, course, palette: colours.content, seconds, pen };
+                    let mut artist = LevelPainter { raster, level, course, palette: colours.content, seconds, pen };
                     grid_step = artist.floor(|_| mode != Mode::Top);
                     draw(&mut artist, &analysis, &key, &visits, colours);
                     artist.badges(|_, _| true)
@@ -129,10 +129,10 @@ impl SolidView {
         }
         #[cfg(test)]
         self.wanted.replace(key);
-        let lens = self.drawn.as_ref().map_or(lens, |drawn| drawn.lens);
+        let projection = self.drawn.as_ref().map_or(projection, |drawn| drawn.projection);
         self.screen.paint(&painter, viewport, view.level.keys.len() > 1);
         self.paint_marks(&painter, viewport, view);
-        self.handles.paint(&painter, viewport, &lens, view, mode);
+        self.handles.paint(&painter, viewport, &projection, view, mode);
         pointed
     }
 
@@ -140,7 +140,7 @@ impl SolidView {
     fn paint_marks(&self, painter: &Painter, viewport: Viewport, view: &ViewState) {
         let (colours, course) = (theme::colours(painter.ctx()), &view.analysis.course);
         let Some(raster) = &self.screen.raster else { return };
-        let point = |at: DVec3| viewport.point_of(&raster.lens, at);
+        let point = |at: DVec3| viewport.point_of(&raster.projection, at);
         let centre = |index: usize| course.solids[index].centre() + course.solids[index].offset(view.seconds);
         for (index, platform) in view.level.platforms.iter().enumerate() {
             if let Some((text, at)) = platform.properties.get(LABEL).zip(point(centre(index))) {
@@ -170,7 +170,7 @@ impl SolidView {
     }
 }
 
-fn draw(artist: &mut Artist, analysis: &Analysis, key: &RenderKey, visits: &BTreeMap<u32, u32>, colours: &Colours) {
+fn draw(artist: &mut LevelPainter, analysis: &Analysis, key: &RenderKey, visits: &BTreeMap<u32, u32>, colours: &Colours) {
     let course = artist.course;
     artist.platforms(|_| true);
     if key.overlays.contains(&Overlay::Movement) {
@@ -184,7 +184,7 @@ fn draw(artist: &mut Artist, analysis: &Analysis, key: &RenderKey, visits: &BTre
                 at_height(solid.to_world(pose, at_rest), solid.top + pose.offset.y)
             };
             let corners = [[-half, -half], [half, -half], [half, half], [-half, half]].map(corner);
-            artist.raster.stain(corners.into_iter(), rgb(colour), 0.5 + 0.5 * heat);
+            artist.raster.decal(corners.into_iter(), rgb(colour), 0.5 + 0.5 * heat);
         }
     }
     if key.overlays.contains(&Overlay::Links) {
@@ -195,17 +195,17 @@ fn draw(artist: &mut Artist, analysis: &Analysis, key: &RenderKey, visits: &BTre
     }
     for &[from, to] in &analysis.broken {
         let (ends, colour) = ([artist.centre(from), artist.centre(to)], rgb(colours.error));
-        let (middle, lens) = (ends[0].mix(ends[1], 0.5), artist.raster.lens);
+        let (middle, projection) = (ends[0].mix(ends[1], 0.5), artist.raster.projection);
         artist.dashes(ends, colour, 1.6);
         for arm in
-            [lens.right + lens.up, lens.right - lens.up].map(|arm| arm * 4.0 * artist.pen / lens.scale_at(middle))
+            [projection.right + projection.up, projection.right - projection.up].map(|arm| arm * 4.0 * artist.pen / projection.scale_at(middle))
         {
             artist.raster.line([middle - arm, middle + arm], colour, 2.2 * artist.pen, 1.0);
         }
     }
     for index in (0..course.solids.len()).filter(|&index| analysis.fault(index).is_some()) {
         let rim = artist.rim(index);
-        artist.raster.stain(rim.iter().copied(), colours.content.void, 0.45);
+        artist.raster.decal(rim.iter().copied(), colours.content.void, 0.45);
         artist.outline(&rim, rgb(colours.error), 1.4, 1.0);
     }
     if let Some(index) = key.selected {

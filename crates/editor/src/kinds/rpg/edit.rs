@@ -20,7 +20,7 @@ impl KindEdit for NpcEdit {
     fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
         let slot = state.slot_mut();
         match self {
-            Self::Set(file) => slot.recipe.change_own::<NpcInputs>(|own| file.put_in(own))?,
+            Self::Set(file) => slot.recipe.change_kind_inputs::<NpcInputs>(|own| file.put_in(own))?,
             Self::SetPins(pins) => slot.recipe.pins = pins.into(),
         }
         rebuild(slot, screen);

@@ -23,7 +23,7 @@ pub(super) fn ui(ui: &mut Ui, own: &NpcInputs, shown: Option<&Encounter>, action
         stats_ui(ui, &mut logs);
         ui.separator();
         extra_ui(ui, &mut logs);
-        own.strangers()
+        own.unknown_name_warnings()
             .iter()
             .for_each(|warning| drop(ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(warning))));
     });
@@ -64,9 +64,9 @@ fn progress_ui(ui: &mut Ui, logs: &mut Logs, shown: Option<&Encounter>) {
 }
 
 fn player_ui(ui: &mut Ui, logs: &mut Logs, own: &NpcInputs) {
-    let bestiary = own.rulebook.compiled().map(|compiled| &compiled.bestiary);
+    let game_data = own.rulebook.compiled().map(|compiled| &compiled.game_data);
     row_ui(ui, "Player's types", |ui| {
-        let elements: Vec<&str> = bestiary.iter().flat_map(|bestiary| &bestiary.elements).map(String::as_str).collect();
+        let elements: Vec<&str> = game_data.iter().flat_map(|game_data| &game_data.elements).map(String::as_str).collect();
         for slot in 0..2 {
             slot_ui(
                 ui,
@@ -79,7 +79,7 @@ fn player_ui(ui: &mut Ui, logs: &mut Logs, own: &NpcInputs) {
         }
         ui.checkbox(&mut logs.has_ailments, "Uses ailments").on_hover_text("LOGS.HasAilments");
     });
-    let moves: Vec<&str> = bestiary.iter().flat_map(|bestiary| bestiary.moves()).map(|one| one.name.as_str()).collect();
+    let moves: Vec<&str> = game_data.iter().flat_map(|game_data| game_data.moves()).map(|one| one.name.as_str()).collect();
     for first in (0..MOST_MOVES).step_by(2) {
         row_ui(ui, if first == 0 { "Moves used" } else { "" }, |ui| {
             for slot in first..first + 2 {

@@ -235,7 +235,7 @@ impl NpcView {
                     .for_each(|file| drop(ui.selectable_value(&mut self.page, Page::Table(file.clone()), file)));
             });
             ui.add_space(8.0);
-            if source::problem_count_ui(ui, findings, own.strangers().len()) {
+            if source::problem_count_ui(ui, findings, own.unknown_name_warnings().len()) {
                 self.page = Page::Grammar;
             }
             widgets::from_right_ui(ui, |ui| {
@@ -302,7 +302,7 @@ impl NpcView {
             });
         }
         card::player_ui(ui, player);
-        for warning in context.recipe().own::<NpcInputs>().map(NpcInputs::strangers).unwrap_or_default() {
+        for warning in context.recipe().own::<NpcInputs>().map(NpcInputs::unknown_name_warnings).unwrap_or_default() {
             ui.label(theme::note(widgets::sentence(&warning)).color(ui.visuals().warn_fg_color));
         }
         let is_ignored = |key: &&str| context.recipe().own::<NpcInputs>().is_ok_and(|own| own.ignores(key));

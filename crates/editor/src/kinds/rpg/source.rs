@@ -34,7 +34,7 @@ impl SourcePane {
         // The findings refer to the old text, so they are hidden for the frame in which it changes.
         let layout =
             |ui: &Ui, typed: &str| code::highlight(ui, typed, if typed == text { findings } else { &[] }, None);
-        let typed = self.ui(ui, "Grammar text", text, findings, &own.strangers(), layout);
+        let typed = self.ui(ui, "Grammar text", text, findings, &own.unknown_name_warnings(), layout);
         actions.extend(typed.map(|typed| NpcEdit::Set(GrammarFile::Grammar(rulebook.with_text(&typed))).into()));
     }
 
@@ -42,7 +42,7 @@ impl SourcePane {
     pub fn table_ui(&mut self, ui: &mut Ui, own: &NpcInputs, file: &str, actions: &mut Vec<Action>) {
         let messages = own.rulebook.findings().iter().map(|finding| finding.message.clone());
         let warnings: Vec<String> =
-            messages.filter(|message| message.starts_with(file)).chain(own.strangers()).collect();
+            messages.filter(|message| message.starts_with(file)).chain(own.unknown_name_warnings()).collect();
         let table = own.rulebook.table(file);
         let text = table.map_or("", |table| &table.text);
         let fault = table.and_then(|table| table.records.as_ref().err()).map(|fault| {

@@ -12,7 +12,7 @@ use crate::model::preview::OnScreen;
 
 #[derive(Clone, Debug)]
 pub(crate) enum ShooterEdit {
-    /// Sets the player's gun in the recipe slot that `directed_slot` finds, and opens that slot.
+    /// Sets the player's gun in the recipe slot that `slot_with_director` finds, and opens that slot.
     ChooseGun(Option<Box<Gun>>),
     SetDirector {
         slot: usize,
@@ -24,7 +24,7 @@ impl KindEdit for ShooterEdit {
     fn apply(self, state: &mut State, _: &OnScreen) -> Result<(), Error> {
         match self {
             Self::ChooseGun(gun) => {
-                state.open = directed_slot(state);
+                state.open = slot_with_director(state);
                 state.slot_mut().recipe = directing::equipped(&state.slot().recipe, gun.as_deref())?;
                 Ok(())
             }
@@ -34,6 +34,6 @@ impl KindEdit for ShooterEdit {
 }
 
 /// Returns the index of the open recipe slot if it has a director, or else of a dungeon recipe's slot.
-pub(crate) fn directed_slot(state: &mut State) -> usize {
+pub(crate) fn slot_with_director(state: &mut State) -> usize {
     if state.slot().recipe.director().is_some() { state.open } else { slot_for(state, Kind::Dungeon, "") }
 }

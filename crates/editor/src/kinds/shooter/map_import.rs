@@ -7,22 +7,22 @@ use egui::{
     Color32, ColorImage, ComboBox, Id, Image, Label, Modal, ScrollArea, Sense, TextureHandle, TextureOptions, Ui, Vec2,
 };
 use levelwright_runtime::{Level, Recipe};
-use levelwright_tools::map::{Legend, Map, Meaning, Sign};
+use levelwright_tools::map::{Legend, Map, Meaning, MapSymbol};
 
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::{theme, widgets};
 
 pub(crate) struct Importer {
     map: Map,
     recipe: Recipe,
-    signs: BTreeMap<Sign, usize>,
+    signs: BTreeMap<MapSymbol, usize>,
     legend: Legend,
     picture: Option<TextureHandle>,
     /// The level that the legend gives, or the reason why it gives none.
     result: Result<Arc<Level>, String>,
 }
 
-pub(crate) enum Verdict {
+pub(crate) enum ImportOutcome {
     Pending,
     Cancelled,
     Import(Arc<Level>),
@@ -48,7 +48,7 @@ impl Importer {
         };
     }
 
-    pub fn ui(&mut self, ctx: &egui::Context, thumbnails: &mut Thumbnails) -> Verdict {
+    pub fn ui(&mut self, ctx: &egui::Context, thumbnails: &mut Thumbnails) -> ImportOutcome {
         let modal =
             Modal::new(Id::unique("legend of a map")).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
                 ui.set_width(620.0);
@@ -59,7 +59,7 @@ impl Importer {
                     match &self.result {
                         Ok(level) => drop(thumbnails.ui(
                             ui,
-                            Subject::Level(level.clone()),
+                            ThumbnailSource::Level(level.clone()),
                             Vec2::splat(320.0),
                             false,
                             "The imported level",
@@ -85,14 +85,14 @@ impl Importer {
                         .add_enabled(self.result.is_ok(), widgets::primary_button(ui, None, "Import the map"))
                         .clicked();
                     match (ui.button("Cancel").clicked(), &self.result) {
-                        (true, _) => Verdict::Cancelled,
-                        (_, Ok(level)) if imports => Verdict::Import(level.clone()),
-                        _ => Verdict::Pending,
+                        (true, _) => ImportOutcome::Cancelled,
+                        (_, Ok(level)) if imports => ImportOutcome::Import(level.clone()),
+                        _ => ImportOutcome::Pending,
                     }
                 };
                 ui.horizontal(|ui| widgets::from_right_ui(ui, buttons)).inner
             });
-        if modal.should_close() { Verdict::Cancelled } else { modal.inner }
+        if modal.should_close() { ImportOutcome::Cancelled } else { modal.inner }
     }
 
     /// Shows the map as it is in the file, until the legend gives a level.
@@ -100,7 +100,7 @@ impl Importer {
         let rows = self.map.rows();
         let size = [rows[0].len(), rows.len()];
         let picture = self.picture.get_or_insert_with(|| {
-            let colours: BTreeMap<&Sign, Color32> = self.signs.keys().zip((0..).map(colour_of_sign)).collect();
+            let colours: BTreeMap<&MapSymbol, Color32> = self.signs.keys().zip((0..).map(colour_of_sign)).collect();
             let image = ColorImage::new(size, rows.iter().flatten().map(|sign| colours[sign]).collect());
             ui.ctx().load_texture("signs", image, TextureOptions::NEAREST)
         });
@@ -115,7 +115,7 @@ impl Importer {
 
     fn signs_ui(&mut self, ui: &mut Ui) {
         let mut chosen = Legend::new();
-        let mut meaning_ui = |ui: &mut Ui, signs: &[Sign], name: &str, shown: &str| {
+        let mut meaning_ui = |ui: &mut Ui, signs: &[MapSymbol], name: &str, shown: &str| {
             let list = |ui: &mut Ui| {
                 let picked = Meaning::ALL
                     .iter()
@@ -130,7 +130,7 @@ impl Importer {
                 .response
                 .accessible_name(name);
         };
-        let unnamed: Vec<Sign> = self.signs.keys().copied().filter(|sign| !self.legend.contains_key(sign)).collect();
+        let unnamed: Vec<MapSymbol> = self.signs.keys().copied().filter(|sign| !self.legend.contains_key(sign)).collect();
         ui.vertical(|ui| {
             if unnamed.len() > 1 {
                 ui.horizontal(|ui| {
@@ -138,7 +138,7 @@ impl Importer {
                     meaning_ui(ui, &unnamed, "Meaning of the rest", "choose");
                 });
             }
-            let signs: Vec<(&Sign, &usize)> = self.signs.iter().collect();
+            let signs: Vec<(&MapSymbol, &usize)> = self.signs.iter().collect();
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, 22.0, signs.len(), |ui, rows| {
                 for index in rows {
                     let (&sign, &count) = signs[index];

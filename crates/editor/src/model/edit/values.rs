@@ -70,7 +70,7 @@ fn finished_level<'a>(slot: &'a RecipeSlot, screen: &'a OnScreen) -> Option<&'a 
 
 fn draft_with_values(slot: &RecipeSlot, level: &Level, values: &[Value]) -> Preview {
     Preview::Draft(Draft {
-        level: slot.recipe.under_values(level, values).into(),
+        level: slot.recipe.with_values(level, values).into(),
         has_loose_edits: has_loose_edits(slot),
     })
 }

@@ -13,7 +13,7 @@ use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::query::Query;
 use crate::model::task::Reporter;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::metric_text::reading;
 use crate::ui::{figure, theme, widgets};
@@ -46,7 +46,7 @@ impl ElitesPanel {
                     return;
                 };
                 let mut last_report = None::<Instant>;
-                while archive.tried < archive.usual_effort(&recipe) && !reporter.cancel.is_cancelled() {
+                while archive.tried < archive.default_level_count(&recipe) && !reporter.cancel.is_cancelled() {
                     if last_report.is_none_or(|last| last.elapsed() > REPORT_EVERY) {
                         reporter.send(archive.clone());
                         last_report = Some(Instant::now());
@@ -108,7 +108,7 @@ impl ElitesPanel {
             });
             let is_shown =
                 context.screen.level.as_ref().is_some_and(|shown| shown.content_hash == elite.level.content_hash);
-            let (subject, name) = (Subject::Level(elite.level.clone()), format!("Elite with {}", readings.join(", ")));
+            let (subject, name) = (ThumbnailSource::Level(elite.level.clone()), format!("Elite with {}", readings.join(", ")));
             let picture = thumbnails.ui(
                 &mut ui.new_child(UiBuilder::new().id_salt([column, row]).max_rect(cell)),
                 subject.clone(),

@@ -9,7 +9,7 @@ use levelwright_tools::explore::{Suggestion, suggest};
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::query::Query;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::metric_text::reading;
 use crate::ui::{theme, widgets};
 
@@ -75,7 +75,7 @@ impl SuggestionStrip {
 
 /// Returns whether the card was clicked.
 fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails: &mut Thumbnails) -> bool {
-    let (name, subject) = (format!("Suggestion: {}", suggestion.name), Subject::Level(level.clone()));
+    let (name, subject) = (format!("Suggestion: {}", suggestion.name), ThumbnailSource::Level(level.clone()));
     let picture = thumbnails.ui(ui, subject.clone(), vec2(44.0, 50.0), false, &name);
     let mut words = ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     words.shrink_clip_rect(words.max_rect().with_max_y(picture.rect.bottom()));

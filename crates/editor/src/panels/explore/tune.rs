@@ -14,7 +14,7 @@ use crate::model::context::{Action, FrameContext};
 use crate::model::document::State;
 use crate::model::edit::Edit;
 use crate::model::task::Task;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
@@ -172,7 +172,7 @@ fn samples_ui(ui: &mut Ui, samples: &[Arc<Level>], thumbnails: &mut Thumbnails) 
         for pair in samples.chunks(2) {
             ui.horizontal(|ui| {
                 for level in pair {
-                    let (subject, name) = (Subject::Level(level.clone()), format!("Tuned sample {}", level.seed));
+                    let (subject, name) = (ThumbnailSource::Level(level.clone()), format!("Tuned sample {}", level.seed));
                     thumbnails.ui(ui, subject.clone(), Vec2::splat(side), false, &name).on_hover_ui(|ui| {
                         thumbnails.ui(ui, subject, Vec2::splat(320.0), false, "Preview");
                         ui.label(theme::note("A level of the tuned recipe. Lock what the tuner should not move."));

@@ -54,7 +54,7 @@ impl Review {
         let of_folder =
             destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
         let held = project.kept.levels().iter().filter_map(|level| {
-            let values = project.recipe_of(level).filter(|_| !level.hand_set.is_empty())?.held_back(level);
+            let values = project.recipe_of(level).filter(|_| !level.hand_set.is_empty())?.blocked_changes(level);
             let is_listed = patches.iter().any(|patch| patch.after.id == level.id);
             (!values.is_empty() && !is_listed).then(|| HandSet { level: level.clone(), values })
         });

@@ -21,19 +21,19 @@ const MAX_DOTS: usize = 60;
 
 pub(crate) struct PlayerRow {
     pub name: String,
-    pub who: Who,
-    pub plays: Vec<Entry>,
+    pub who: PlayerKind,
+    pub plays: Vec<PlayEntry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Who {
+pub(crate) enum PlayerKind {
     Bot(usize),
     EveryBot,
     Person,
     PersonUnderOtherRules,
 }
 
-impl Who {
+impl PlayerKind {
     fn source(self) -> &'static str {
         match self {
             Self::Bot(_) | Self::EveryBot => "bot-played",
@@ -43,7 +43,7 @@ impl Who {
     }
 }
 
-pub(crate) struct Entry {
+pub(crate) struct PlayEntry {
     pub watch: Watch,
     pub results: Vec<f64>,
 }
@@ -53,8 +53,8 @@ pub(crate) enum Clicked {
     Play(Watch),
 }
 
-pub(crate) struct Boxes<'a> {
-    pub about: &'a PlayInfo,
+pub(crate) struct BoxPlots<'a> {
+    pub info: &'a PlayInfo,
     pub rows: &'a [PlayerRow],
     /// The bot whose row is highlighted.
     pub focus: Option<usize>,
@@ -86,10 +86,10 @@ impl Column<'_> {
     }
 }
 
-impl Boxes<'_> {
+impl BoxPlots<'_> {
     pub fn ui(&self, ui: &mut Ui) -> Option<Clicked> {
         let (area, colours, indices) =
-            (ui.available_rect_before_wrap(), theme::colours(ui.ctx()), self.about.headline_columns());
+            (ui.available_rect_before_wrap(), theme::colours(ui.ctx()), self.info.headline_columns());
         let across = area.width() - NAME_WIDTH - 6.0;
         let count = indices.len().min((across / MIN_WIDTH) as usize).max(1);
         let width = across / count as f32;
@@ -97,7 +97,7 @@ impl Boxes<'_> {
             let values = self.rows.iter().flat_map(|row| &row.plays).map(|play| play.results[index]);
             let left = area.left() + NAME_WIDTH + position as f32 * width;
             let span = values.filter(|value| value.is_finite()).fold(Span::new(0.0, 1.0), Span::including);
-            Column { index, metric: &self.about.columns[index], span, pixels: Rangef::new(left, left + width - GAP) }
+            Column { index, metric: &self.info.columns[index], span, pixels: Rangef::new(left, left + width - GAP) }
         });
         let columns: Vec<Column> = columns.collect();
 
@@ -149,7 +149,7 @@ impl Boxes<'_> {
 
     /// Returns the plot's data, with a row for each play.
     fn data(&self) -> PlotData {
-        let headings = ["Player", "Source"].map(str::to_owned).into_iter().chain(self.about.columns.iter().map(titled));
+        let headings = ["Player", "Source"].map(str::to_owned).into_iter().chain(self.info.columns.iter().map(titled));
         let plays = self.rows.iter().flat_map(|row| row.plays.iter().map(move |play| (row, play)));
         plays.fold(PlotData::new(headings), |rows, (row, play)| {
             rows.and(&[&row.name, row.who.source()], play.results.iter().copied())
@@ -165,14 +165,14 @@ impl Boxes<'_> {
         let name_rect = line.with_max_x(line.left() + NAME_WIDTH - 6.0);
         let name = ui.interact(name_rect, ui.scope_id().with((&row.name, row.who)), Sense::click());
         name.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Plays of {}", row.name)));
-        let bot = if let Who::Bot(bot) = row.who { Some(bot) } else { None };
+        let bot = if let PlayerKind::Bot(bot) = row.who { Some(bot) } else { None };
         if bot.is_some() && (bot == self.focus || name.hovered()) {
             ui.painter().rect_filled(line, 3, colours.raised);
         }
         let (tint, text_colour) = match row.who {
-            Who::Bot(_) | Who::EveryBot => (colours.accent, colours.text),
-            Who::Person => (colours.marker, colours.marker),
-            Who::PersonUnderOtherRules => (colours.weak, colours.weak),
+            PlayerKind::Bot(_) | PlayerKind::EveryBot => (colours.accent, colours.text),
+            PlayerKind::Person => (colours.marker, colours.marker),
+            PlayerKind::PersonUnderOtherRules => (colours.weak, colours.weak),
         };
         let mut text = egui::text::LayoutJob::simple_singleline(row.name.clone(), theme::small_font(), text_colour);
         text.wrap = egui::text::TextWrapping::truncate_at_width(name_rect.width());
@@ -214,7 +214,7 @@ impl Boxes<'_> {
         clicked
     }
 
-    fn play_at<'r>(&self, row: &'r PlayerRow, column: &Column, summary: &Summary, pointer: f32) -> Option<&'r Entry> {
+    fn play_at<'r>(&self, row: &'r PlayerRow, column: &Column, summary: &Summary, pointer: f32) -> Option<&'r PlayEntry> {
         // The filled part of a share's bar stands for the plays with a 1.
         let wanted = if column.is_share() { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
         let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |index| index + 1);
@@ -223,7 +223,7 @@ impl Boxes<'_> {
         rotated.min_by_key(|play| ((column.x(play.results[column.index]) - wanted).abs() / 2.0) as u32)
     }
 
-    fn details_ui(&self, ui: &mut Ui, row: &PlayerRow, column: &Column, summary: &Summary, play: &Entry) {
+    fn details_ui(&self, ui: &mut Ui, row: &PlayerRow, column: &Column, summary: &Summary, play: &PlayEntry) {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         let source = row.who.source();
         ui.label(theme::bold(format!("{}: {}, {source}", row.name, widgets::counted(row.plays.len(), "play"))));
@@ -242,8 +242,8 @@ impl Boxes<'_> {
         }
         ui.separator();
         ui.label(format!("Click to replay {}", play.watch.describe()));
-        for index in self.about.headline_columns() {
-            let (metric, value) = (&self.about.columns[index], play.results[index]);
+        for index in self.info.headline_columns() {
+            let (metric, value) = (&self.info.columns[index], play.results[index]);
             let text =
                 if metric.unit == "of 1" { if value == 1.0 { "yes" } else { "no" }.to_owned() } else { rounded(value) };
             ui.label(theme::note(format!("{}: {text}", metric.label)));

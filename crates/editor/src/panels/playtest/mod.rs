@@ -12,7 +12,7 @@ use levelwright_tools::explore::BotPlay;
 use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::project::LoggedPlay;
 
-use self::boxes::{Boxes, Clicked, Entry, PlayerRow, Who};
+use self::boxes::{BoxPlots, Clicked, PlayEntry, PlayerRow, PlayerKind};
 use super::progress;
 use super::view::View;
 use crate::model::command::Command;
@@ -89,7 +89,7 @@ impl PlaytestPanel {
             ui.multiply_opacity(0.45);
         }
         let focus = info.bots.iter().position(|name| Some(name) == self.focus.as_ref());
-        match (Boxes { about: info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] })
+        match (BoxPlots { info: info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] })
             .ui(ui)
         {
             Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| info.bots[bot].clone()),
@@ -177,24 +177,24 @@ pub(crate) fn player_name(ctx: &egui::Context) -> String {
 impl Plays {
     /// Returns a row for each player. People come first, since they are few and would be missed below the bots.
     fn rows(&self, info: &PlayInfo) -> Vec<PlayerRow> {
-        let mut people: BTreeMap<(&str, bool), Vec<Entry>> = BTreeMap::new();
+        let mut people: BTreeMap<(&str, bool), Vec<PlayEntry>> = BTreeMap::new();
         for play in &self.by_people {
             let mut results = play.results_for(info);
             // Leaving early does not count as a failure.
-            results[0] = if play.was_left() { f64::NAN } else { results[0] };
+            results[0] = if play.was_abandoned() { f64::NAN } else { results[0] };
             let row = people.entry((&play.player, play.recipe.inputs() != self.recipe.inputs())).or_default();
-            row.push(Entry { watch: Watch::Person(play.clone()), results });
+            row.push(PlayEntry { watch: Watch::Person(play.clone()), results });
         }
         let row =
-            |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), who: Who::Bot(bot), plays: Vec::new() };
+            |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), who: PlayerKind::Bot(bot), plays: Vec::new() };
         let mut bots: Vec<PlayerRow> = info.bots.iter().enumerate().map(row).collect();
         for BotPlay { seed, bot, run, played } in self.by_bots.iter().cloned() {
             let watch = Watch::Bot { recipe: self.recipe.clone(), level: self.level.clone(), seed, bot, run };
-            bots[bot].plays.push(Entry { watch, results: played.results });
+            bots[bot].plays.push(PlayEntry { watch, results: played.results });
         }
         let person = |((name, had_other_rules), plays): ((&str, bool), _)| match had_other_rules {
-            true => PlayerRow { name: format!("{name} (old rules)"), who: Who::PersonUnderOtherRules, plays },
-            false => PlayerRow { name: name.to_owned(), who: Who::Person, plays },
+            true => PlayerRow { name: format!("{name} (old rules)"), who: PlayerKind::PersonUnderOtherRules, plays },
+            false => PlayerRow { name: name.to_owned(), who: PlayerKind::Person, plays },
         };
         people.into_iter().map(person).chain(bots).collect()
     }

@@ -11,7 +11,7 @@ use super::rating_ui;
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::query::Query;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::panels::progress;
 use crate::ui::metric_text::reading;
 use crate::ui::symbols::Symbol;
@@ -138,7 +138,7 @@ fn card_ui(
     ui.spacing_mut().item_spacing.y = 2.0;
     let (name, is_shown) =
         (format!("seed {}", level.seed), context.screen.level.as_ref().is_some_and(|shown| shown.id == level.id));
-    let picture = thumbnails.ui(ui, Subject::Level(level.clone()), size, is_shown, &format!("Open {name}"));
+    let picture = thumbnails.ui(ui, ThumbnailSource::Level(level.clone()), size, is_shown, &format!("Open {name}"));
     let details_ui = |ui: &mut Ui| {
         ui.label(theme::bold(widgets::sentence(&name)));
         for (metric, &value) in context.recipe().schema().metrics.iter().zip(level.metrics.values()).take(5) {

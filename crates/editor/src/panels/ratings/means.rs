@@ -10,7 +10,7 @@ use levelwright_tools::rating::LevelMean;
 
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::chart::{Axis, Chart};
 use crate::ui::{figure, theme, widgets};
 
@@ -54,7 +54,7 @@ pub(super) fn ui(
     let Some(rated) = levels.iter().find(|rated| rated.level.id.to_string() == mean.level) else { return };
     chart.painter.circle_stroke(chart.point(rank, mean.mean), 5.0, Stroke::new(1.5, colours.text));
     let response = chart.response.on_hover_ui_at_pointer(|ui| {
-        thumbnails.ui(ui, Subject::Level(rated.level.clone()), vec2(160.0, 110.0), false, "Rated level");
+        thumbnails.ui(ui, ThumbnailSource::Level(rated.level.clone()), vec2(160.0, 110.0), false, "Rated level");
         let interval = mean.interval.map(|[low, high]| format!(", likely {} to {}", rounded(low), rounded(high)));
         ui.label(format!(
             "Mean {} from {}{}",

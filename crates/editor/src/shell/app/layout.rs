@@ -3,7 +3,7 @@
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{App, Dialog};
-use crate::kinds::shooter::map_import::Verdict;
+use crate::kinds::shooter::map_import::ImportOutcome;
 use crate::model::command;
 use crate::model::context::{Action, FrameContext, Page};
 use crate::model::tab::Tab;
@@ -113,9 +113,9 @@ impl App {
             Dialog::Palette(palette) => !palette.ui(ctx, context, actions),
             Dialog::Help => !help::ui(ctx, context),
             Dialog::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
-                Verdict::Pending => false,
-                Verdict::Cancelled => true,
-                Verdict::Import(level) => {
+                ImportOutcome::Pending => false,
+                ImportOutcome::Cancelled => true,
+                ImportOutcome::Import(level) => {
                     self.legend.clone_from(importer.legend());
                     actions.push(Action::Import(level));
                     true

@@ -12,7 +12,7 @@ use super::confirm::Confirmation;
 use super::{App, Dialog, DirectorPick};
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::rpg::edit::NpcEdit;
-use crate::kinds::shooter::edit::{ShooterEdit, directed_slot};
+use crate::kinds::shooter::edit::{ShooterEdit, slot_with_director};
 use crate::kinds::shooter::map_import::Importer;
 use crate::model::command::Command;
 use crate::model::context::{Action, Page};
@@ -88,7 +88,7 @@ impl App {
             self.notices.status =
                 "Kept levels still use what you removed. The Pack page offers a replacement".to_owned();
         }
-        self.views.notice_edit();
+        self.views.on_edit();
     }
 
     fn run(&mut self, command: Command, ctx: &egui::Context) {
@@ -132,7 +132,7 @@ impl App {
             Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
             Command::Page(page) => {
                 if matches!(page, Page::Director | Page::Campaign) {
-                    self.document.now.open = directed_slot(&mut self.document.now);
+                    self.document.now.open = slot_with_director(&mut self.document.now);
                 }
                 (self.page, self.replay, self.open_table) = (page, None, None);
             }
@@ -229,7 +229,7 @@ impl App {
         let kept = &self.document.now.project.kept;
         let replaced = levels.iter().filter(|level| !level.name.is_empty()).find_map(|level| {
             kept.get(level.id)
-                .filter(|old| old.under_its_name().content != level.content && old.content != level.content)
+                .filter(|old| old.with_kept_name().content != level.content && old.content != level.content)
         });
         let notice = replaced.map(|old| format!("It replaced the kept level {}. Undo brings that back.", old.name));
         self.edit(Edit::Import(levels));

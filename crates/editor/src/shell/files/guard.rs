@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use levelwright_core::Error;
 use levelwright_tools::files::SaveError;
-use levelwright_tools::project::{Abandoned, OnDisk, OpenedProject, Project, Recovery};
+use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project, Recovery};
 
 use super::prompt::Prompt;
 use crate::model::document::{Document, State};
@@ -34,7 +34,7 @@ pub(super) struct WorkGuard {
     is_recoverable: bool,
     due: Option<f64>,
     writing: Option<Task<Error>>,
-    searching: Option<Task<Abandoned>>,
+    searching: Option<Task<AbandonedWork>>,
     /// The check for changes on disk. It returns the digest that it started from, and the project that it found.
     checking: Option<Task<(u128, Box<OpenedProject>)>>,
     /// The digest of the version on disk that the designer chose not to reload.
@@ -46,7 +46,7 @@ impl WorkGuard {
     pub fn start(&mut self, ctx: &egui::Context, root: PathBuf) {
         self.root = Some(root.clone());
         self.searching = Some(Task::spawn(ctx, move |reporter| {
-            Abandoned::find(&root).into_iter().for_each(|found| reporter.send(found))
+            AbandonedWork::find(&root).into_iter().for_each(|found| reporter.send(found))
         }));
     }
 

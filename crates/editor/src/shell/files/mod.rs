@@ -12,7 +12,7 @@ use levelwright_core::Error;
 use levelwright_tools::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
 use levelwright_tools::map::Map;
 use levelwright_tools::pack::{Destination, Strictness};
-use levelwright_tools::project::{Abandoned, OnDisk, OpenedProject, Project};
+use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project};
 use levelwright_tools::sheet::Sheet;
 
 use self::guard::{Timing, WorkGuard};
@@ -29,7 +29,7 @@ pub(crate) enum Leave {
     Quit,
     New,
     Open(Box<OpenedProject>),
-    Recover(Box<Abandoned>),
+    Recover(Box<AbandonedWork>),
 }
 
 #[derive(Default)]
@@ -192,7 +192,7 @@ impl FileManager {
                 document.path().into_iter().for_each(|path| remember(ctx, path));
             }
             Leave::Recover(found) => {
-                let Abandoned { work, origin, recovery } = *found;
+                let AbandonedWork { work, origin, recovery } = *found;
                 self.guard.adopt(recovery, &work.project);
                 *document = Document::new(work.project, work.open, None);
                 match origin {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Id, Modal};
-use levelwright_tools::project::{Abandoned, OpenedProject};
+use levelwright_tools::project::{AbandonedWork, OpenedProject};
 
 use super::Leave;
 use super::job::Write;
@@ -13,7 +13,7 @@ use crate::ui::{theme, widgets};
 pub(super) enum Prompt {
     Unsaved(Leave),
     Overwrite(Box<Write>, Vec<PathBuf>),
-    Recover(Box<Abandoned>),
+    Recover(Box<AbandonedWork>),
     /// The project has changed on disk, and this is the new version.
     Reload(Box<OpenedProject>),
 }

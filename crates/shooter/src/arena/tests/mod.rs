@@ -7,15 +7,15 @@ mod rules;
 mod species;
 mod walls;
 
-use glam::Vec2;
-use levelwright_core::testing::TestRecipe;
+use glam::{Vec2};
+use levelwright_core::testing::{TestRecipe};
 use levelwright_core::{PlaySeed, Stream};
 
 use super::{Arena, Button, Input};
 use crate::dungeon::{Dungeon, Object, ObjectKind, Position, Tiles};
-use crate::game::Game;
+use crate::game::{Game};
 use crate::species::{Bestiary, TABLE as SPECIES_TABLE};
-use crate::{TICKS_PER_SECOND, armoury};
+use crate::{TICKS_PER_SECOND, gun_table};
 
 type Recipe = TestRecipe<crate::dungeon::DungeonGenerator>;
 
@@ -33,7 +33,7 @@ fn recipe(settings: &str) -> Recipe {
 /// Besides the tiles: `@` entrance, `>` exit, `e` enemy, `o` obstacle, `n` nest, `c` chest, `h` health, `a` ammo.
 fn dungeon(rows: &[impl AsRef<str>], recipe: &Recipe, seed: u32) -> Dungeon {
     let inputs = &recipe.tables;
-    let bestiary = Bestiary::new(inputs.table(&SPECIES_TABLE), inputs.table(&armoury::TABLE)).unwrap();
+    let bestiary = Bestiary::new(inputs.table(&SPECIES_TABLE), inputs.table(&gun_table::TABLE)).unwrap();
     let ground: Vec<String> =
         rows.iter().map(|row| row.as_ref().replace(|symbol| !"# +".contains(symbol), ".")).collect();
     let origin = Position::new(0, 0);

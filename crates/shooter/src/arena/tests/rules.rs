@@ -2,7 +2,7 @@
 
 use super::Button::{Fire, OpenChest, Reload, Right, Roll};
 use super::*;
-use crate::arena::{Doing, Outcome};
+use crate::arena::{EnemyAction, Outcome};
 
 #[test]
 fn a_shut_door_stops_sight_and_bullets_until_the_player_walks_into_it() {
@@ -93,7 +93,7 @@ fn a_wounded_enemy_fetches_the_pack_that_it_saw_and_then_fights_again() {
     hold(&mut arena, &[], 0.4);
     arena.foes[0].body.health = 10.0;
     hold(&mut arena, &[], 0.3);
-    assert!(matches!(arena.foes[0].doing, Doing::Fetching(_)));
+    assert!(matches!(arena.foes[0].doing, EnemyAction::Fetching(_)));
     while arena.foes[0].body.health == 10.0 && arena.tick < 200 {
         arena.step(Input::default());
     }

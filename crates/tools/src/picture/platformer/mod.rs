@@ -1,19 +1,19 @@
 //! Draws a platformer level.
 
-mod artist;
-mod lens;
+mod painter;
+mod projection;
 mod raster;
 
-use std::collections::HashMap;
+use std::collections::{HashMap};
 
-use glam::DVec2;
-use levelwright_platformer::course::Course;
+use glam::{DVec2};
+use levelwright_platformer::course::{Course};
 use levelwright_platformer::{PlatformKind, Platformer};
 use resvg::tiny_skia::{PixmapPaint, Transform};
 
-pub use self::artist::{Artist, Badge, Thing};
-pub use self::lens::{Angle, Framing, Lens};
-pub use self::raster::Raster;
+pub use self::painter::{LevelPainter, Badge, Thing};
+pub use self::projection::{Angle, Framing, Projection};
+pub use self::raster::{Raster};
 use super::{Palette, Pixmap, Rgb, blank, icons};
 
 const MOST_PIXELS: u32 = 1800;
@@ -49,12 +49,12 @@ pub(super) fn draw(level: &Platformer, palette: &Palette, pixels: u32) -> Pixmap
     let (course, width) = (Course::of(level), f64::from(pixels.min(MOST_PIXELS)));
     let (size, angle) = (
         DVec2::new(width, width * 0.6).floor(),
-        Angle::Orbit { yaw: Angle::broadside(&course), pitch: Angle::USUAL_PITCH },
+        Angle::Orbit { yaw: Angle::side_view_yaw(&course), pitch: Angle::USUAL_PITCH },
     );
-    let mut raster = Raster::new(Lens::new(Framing::of(&course, angle, size), angle, size), palette.void, None);
+    let mut raster = Raster::new(Projection::new(Framing::of(&course, angle, size), angle, size), palette.void, None);
     let is_large = width > 400.0;
     let mut artist =
-        Artist { raster: &mut raster, level, course: &course, palette, seconds: 0.0, pen: (width / 1100.0).max(0.7) };
+        LevelPainter { raster: &mut raster, level, course: &course, palette, seconds: 0.0, pen: (width / 1100.0).max(0.7) };
     if is_large {
         artist.floor(|_| true);
     }

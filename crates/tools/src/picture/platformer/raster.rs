@@ -5,13 +5,13 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::VectorMath;
 
-use super::Lens;
+use super::Projection;
 use crate::picture::Rgb;
 
 const NO_OWNER: u16 = u16::MAX;
 
 pub struct Raster {
-    pub lens: Lens,
+    pub projection: Projection,
     pub width: usize,
     pub height: usize,
     /// The pixels are RGBA, and always opaque.
@@ -30,16 +30,16 @@ fn opaque(colour: Rgb) -> [u8; 4] {
 
 impl Raster {
     /// Creates a raster, and reuses the buffers of an `earlier` one.
-    pub fn new(lens: Lens, backdrop: Rgb, earlier: Option<Self>) -> Self {
+    pub fn new(projection: Projection, backdrop: Rgb, earlier: Option<Self>) -> Self {
         fn filled<T: Copy>(mut buffer: Vec<T>, count: usize, value: T) -> Vec<T> {
             buffer.clear();
             buffer.resize(count, value);
             buffer
         }
-        let [width, height] = lens.size.to_array().map(|side| (side as usize).max(1));
+        let [width, height] = projection.size.to_array().map(|side| (side as usize).max(1));
         let (pixels, nearness, owners) = earlier.map(|old| (old.pixels, old.nearness, old.owners)).unwrap_or_default();
         Self {
-            lens,
+            projection,
             width,
             height,
             pixels: filled(pixels, width * height, opaque(backdrop)),
@@ -60,7 +60,7 @@ impl Raster {
 
     /// Returns a point's pixel, if the point is in the picture and nothing hides it.
     pub fn sees(&self, point: DVec3) -> Option<DVec2> {
-        let at = self.lens.project(point)?;
+        let at = self.projection.project(point)?;
         (at.z as f32 >= self.nearness[self.pixel_index(at.xy())?]).then_some(at.xy())
     }
 
@@ -82,7 +82,7 @@ impl Raster {
     }
 
     /// Blends a flat convex decal onto the surface that it lies on.
-    pub fn stain(&mut self, corners: impl Iterator<Item = DVec3> + Clone, colour: Rgb, opacity: f32) {
+    pub fn decal(&mut self, corners: impl Iterator<Item = DVec3> + Clone, colour: Rgb, opacity: f32) {
         self.scan(corners, 1.0, |raster, row, first, step| {
             (0..)
                 .zip(row)
@@ -107,14 +107,14 @@ impl Raster {
         lift: f64,
         mut fill: impl FnMut(&mut Self, std::ops::Range<usize>, f32, f32),
     ) {
-        let (lens, mut seen) = (self.lens, std::mem::take(&mut self.corners));
+        let (projection, mut seen) = (self.projection, std::mem::take(&mut self.corners));
         seen.clear();
-        let mut before = lens.to_view(corners.clone().last().unwrap_or_default());
-        for corner in corners.map(|corner| lens.to_view(corner)) {
-            if (before.z < lens.near()) != (corner.z < lens.near()) {
-                seen.push(lens.to_picture(before.mix(corner, (lens.near() - before.z) / (corner.z - before.z)), lift));
+        let mut before = projection.to_view(corners.clone().last().unwrap_or_default());
+        for corner in corners.map(|corner| projection.to_view(corner)) {
+            if (before.z < projection.near()) != (corner.z < projection.near()) {
+                seen.push(projection.to_picture(before.mix(corner, (projection.near() - before.z) / (corner.z - before.z)), lift));
             }
-            seen.extend((corner.z >= lens.near()).then(|| lens.to_picture(corner, lift)));
+            seen.extend((corner.z >= projection.near()).then(|| projection.to_picture(corner, lift)));
             before = corner;
         }
         let edges = || seen.iter().zip(seen.iter().skip(1).chain(seen.first()));
@@ -142,14 +142,14 @@ impl Raster {
 
     /// Draws an antialiased line, `width` pixels wide, which faces hide and which hides nothing.
     pub fn line(&mut self, ends: [DVec3; 2], colour: Rgb, width: f64, opacity: f32) {
-        let (lens, [one, other]) = (self.lens, ends.map(|end| self.lens.to_view(end)));
-        if one.z.max(other.z) < lens.near() {
+        let (projection, [one, other]) = (self.projection, ends.map(|end| self.projection.to_view(end)));
+        if one.z.max(other.z) < projection.near() {
             return;
         }
         let cut = |end: DVec3, far: DVec3| {
-            if end.z < lens.near() { end.mix(far, (lens.near() - end.z) / (far.z - end.z)) } else { end }
+            if end.z < projection.near() { end.mix(far, (projection.near() - end.z) / (far.z - end.z)) } else { end }
         };
-        let mut ends = [cut(one, other), cut(other, one)].map(|end| lens.to_picture(end, 3.0 + 2.0 * width));
+        let mut ends = [cut(one, other), cut(other, one)].map(|end| projection.to_picture(end, 3.0 + 2.0 * width));
         let is_steep = (ends[1].y - ends[0].y).abs() > (ends[1].x - ends[0].x).abs();
         let (length, breadth) = if is_steep { (self.height, self.width) } else { (self.width, self.height) };
         if is_steep {
@@ -182,10 +182,10 @@ mod tests {
         };
         for angle in [Angle::Top, Angle::Orbit { yaw: 0.2, pitch: 1.3 }] {
             for order in [[0, 1], [1, 0]] {
-                let lens = Lens::new(Framing { target: DVec3::ZERO, distance: 12.0 }, angle, DVec2::splat(100.0));
-                let mut raster = Raster::new(lens, Rgb(0), None);
+                let projection = Projection::new(Framing { target: DVec3::ZERO, distance: 12.0 }, angle, DVec2::splat(100.0));
+                let mut raster = Raster::new(projection, Rgb(0), None);
                 order.into_iter().for_each(|owner| raster.face(ramp([0.4, -0.4][owner]), Rgb(0x101010), Some(owner)));
-                let owner = |x: f64| raster.owner_at(lens.project(DVec3::new(x, 0.4 * x.abs(), 0.0)).unwrap().xy());
+                let owner = |x: f64| raster.owner_at(projection.project(DVec3::new(x, 0.4 * x.abs(), 0.0)).unwrap().xy());
                 assert_eq!([1.0, -1.0, 3.0].map(owner), [Some(0), Some(1), None]);
 
                 let is_lit = |raster: &Raster| raster.pixels.iter().any(|pixel| pixel[0] > 0x80);

@@ -54,7 +54,7 @@ impl CampaignBuilder {
 fn build_and_play(campaign: Arc<Campaign>, runs: u32, reporter: &Reporter<Result<Built, Error>>) -> Result<(), Error> {
     let (runner, mut plays) = (CampaignRunner::build(campaign, &reporter.cancel)?, Vec::new());
     reporter.send(Ok(Built { runner: runner.clone(), plays: Vec::new(), bots_preferences: Preferences::default() }));
-    let bots = runner.runs(&[]).about.every_bot();
+    let bots = runner.runs(&[]).info.every_bot();
     for run in (0..runs).take_while(|_| !reporter.cancel.is_cancelled()) {
         plays.extend(runner.play_round(&bots, run, &reporter.cancel)?);
         let bots_preferences = Preferences::of(Choice::of_bots(runner.runs(&plays)));

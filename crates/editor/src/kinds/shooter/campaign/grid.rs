@@ -11,7 +11,7 @@ use levelwright_shooter::dungeon::DIFFICULTIES;
 use super::builder::CampaignBuilder;
 use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
 
@@ -231,7 +231,7 @@ fn offers_ui(
             for (level, share) in [(dungeon, 0.58), (gun, 0.42)] {
                 let name = format!("Open {} {offer} of stage {}", level.kind.name(), index + 1);
                 let picture =
-                    thumbnails.ui(ui, Subject::Level(level.clone().into()), vec2(width * share, height), false, &name);
+                    thumbnails.ui(ui, ThumbnailSource::Level(level.clone().into()), vec2(width * share, height), false, &name);
                 let is_miss = level.prediction().is_some_and(|prediction| prediction.intensity() != stage.intensity);
                 if is_miss {
                     let corner = Rect::from_min_size(picture.rect.min + vec2(3.0, 3.0), vec2(14.0, 14.0));

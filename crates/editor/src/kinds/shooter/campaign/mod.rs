@@ -22,7 +22,7 @@ use crate::model::context::{Action, FrameContext};
 use crate::model::edit::Edit;
 use crate::model::thumbnails::Thumbnails;
 use crate::model::watch::Watch;
-use crate::panels::playtest::boxes::{Boxes, Clicked, Entry, PlayerRow, Who};
+use crate::panels::playtest::boxes::{BoxPlots, Clicked, PlayEntry, PlayerRow, PlayerKind};
 use crate::panels::{params, progress};
 use crate::ui::symbols::Symbol;
 use crate::ui::{theme, widgets};
@@ -40,7 +40,7 @@ enum Tab {
 pub(crate) struct CampaignPage {
     builder: CampaignBuilder,
     tab: Tab,
-    pub left_run: Option<Run>,
+    pub suspended_run: Option<Run>,
     /// The plan before the number of stages was dragged, so that dragging back loses no stage.
     before_drag: Option<Plan>,
     /// Whether the preference view shows people's picks or bots'. `None` means people's, if there are any.
@@ -53,7 +53,7 @@ impl CampaignPage {
     /// Resumes the run that was left if its stages are unchanged, or starts one. Returns `None` until stages are built.
     pub fn start_run(&mut self) -> Option<Run> {
         let built = self.builder.built()?;
-        let left = self.left_run.take().and_then(|run| run.resumed(&built.runner.stages));
+        let left = self.suspended_run.take().and_then(|run| run.resumed(&built.runner.stages));
         left.or_else(|| Some(Run::new(built.runner.campaign.dungeons.clone(), built.runner.stages.clone())))
     }
 
@@ -120,7 +120,7 @@ impl CampaignPage {
             plan.resize(count);
         }
         self.before_drag.take_if(|_| !stages.dragged());
-        let pool = DragValue::new(&mut plan.pool).range(1..=Plan::LARGEST_POOL).speed(0.2).prefix("Pool ");
+        let pool = DragValue::new(&mut plan.pool).range(1..=Plan::MAX_POOL).speed(0.2).prefix("Pool ");
         ui.add(pool.update_while_editing(false))
             .accessible_name("Pool")
             .on_hover_text("The director picks each dungeon from this many.");
@@ -165,7 +165,7 @@ impl CampaignPage {
         tabs.into_iter().for_each(|(tab, label)| drop(ui.selectable_value(&mut self.tab, tab, theme::bold(label))));
         let played = self.builder.built().map(Built::runs);
         let (done, wanted) = played.map_or((0, 1), |played| {
-            (played.plays.len(), played.about.bots.len() * played.stages.len() * runs as usize)
+            (played.plays.len(), played.info.bots.len() * played.stages.len() * runs as usize)
         });
         let text = format!("{}, bot-played", widgets::counted(done, "play"));
         widgets::from_right_ui(ui, |ui| match done < wanted && self.builder.error().is_none() {
@@ -259,15 +259,15 @@ fn boxes_ui(
                 bot: play.bot,
                 run: play.run,
             };
-            Entry { watch, results: play.results.clone() }
+            PlayEntry { watch, results: play.results.clone() }
         });
-        PlayerRow { name: name(value), who: Who::EveryBot, plays: plays.collect() }
+        PlayerRow { name: name(value), who: PlayerKind::EveryBot, plays: plays.collect() }
     };
     let rows: Vec<PlayerRow> = values.into_iter().map(row).collect();
     let correlations: Vec<_> =
-        runs.about.headline_columns().into_iter().map(|column| runs.correlation(column, of_stage)).collect();
+        runs.info.headline_columns().into_iter().map(|column| runs.correlation(column, of_stage)).collect();
     let boxes =
-        Boxes { about: runs.about, rows: &rows, focus: None, watched: context.watched, correlations: &correlations };
+        BoxPlots { info: runs.info, rows: &rows, focus: None, watched: context.watched, correlations: &correlations };
     if let Some(Clicked::Play(watch)) = boxes.ui(ui) {
         actions.push(Action::Watch(watch));
     }

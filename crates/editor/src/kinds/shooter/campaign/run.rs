@@ -12,7 +12,7 @@ use super::grid::describe;
 use crate::kinds::shooter::dungeon::start_play;
 use crate::model::context::Action;
 use crate::model::document::State;
-use crate::model::thumbnails::{Subject, Thumbnails};
+use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
 use crate::panels::play::{AfterFrame, Play};
 use crate::ui::{theme, widgets};
 
@@ -38,7 +38,7 @@ impl Run {
 
     /// Returns the run at the start of the stage that it had reached, unless it is over or the stages have changed.
     pub(super) fn resumed(mut self, stages: &[Arc<Stage>]) -> Option<Self> {
-        if self.play.as_ref().is_some_and(|play| play.logged.as_ref().is_some_and(|play| !play.was_left())) {
+        if self.play.as_ref().is_some_and(|play| play.logged.as_ref().is_some_and(|play| !play.was_abandoned())) {
             self.finish_stage();
         }
         (!self.is_over && self.stages == stages).then_some(Self { play: None, picks: [None; 2], ..self })
@@ -111,7 +111,7 @@ impl Run {
                             format!("Pick {} {}", level.kind.name(), index + 1),
                         );
                         if thumbnails
-                            .ui(ui, Subject::Level(level.clone().into()), size, *picked == Some(index), &name)
+                            .ui(ui, ThumbnailSource::Level(level.clone().into()), size, *picked == Some(index), &name)
                             .clicked()
                         {
                             *picked = Some(index);

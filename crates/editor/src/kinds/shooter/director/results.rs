@@ -4,7 +4,7 @@ use egui::{Align2, Rect, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetI
 use levelwright_core::{Span, rounded};
 use levelwright_learn::stats::correlation;
 use levelwright_shooter::director::{Intensity, Model, label_of};
-use levelwright_tools::directing::Against;
+use levelwright_tools::directing::BotAgreement;
 use levelwright_tools::files::csv::PlotData;
 
 use super::card::scores_of;
@@ -17,7 +17,7 @@ pub(super) fn ui(
     ui: &mut Ui,
     context: &FrameContext,
     model: &Model,
-    against: Option<&Against>,
+    against: Option<&BotAgreement>,
     actions: &mut Vec<Action>,
 ) {
     let area = ui.available_rect_before_wrap();
@@ -164,7 +164,7 @@ fn predicted_ui(ui: &mut Ui, model: &Model) {
     }
 }
 
-fn against_ui(ui: &mut Ui, context: &FrameContext, against: Option<&Against>, actions: &mut Vec<Action>) {
+fn against_ui(ui: &mut Ui, context: &FrameContext, against: Option<&BotAgreement>, actions: &mut Vec<Action>) {
     let Some(against) = against.filter(|against| !against.levels.is_empty()) else {
         ui.label(theme::bold("Bots against people").size(12.5));
         let hint = "No level has been completed by both yet. Play some with P, or import plays that name kept levels by their id.";

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use levelwright_core::Error;
 use levelwright_runtime::{Inputs, Recipe};
 use levelwright_shooter::director::PlayedBy;
-use levelwright_tools::directing::{self, Against, Choices, Origin, Trained};
+use levelwright_tools::directing::{self, BotAgreement, Choices, Origin, Trained};
 use levelwright_tools::explore::Seeds;
 use levelwright_tools::project::{KnownLevels, LoggedPlay};
 use levelwright_tools::sheet::Sheet;
@@ -137,8 +137,8 @@ impl Trainer {
 #[derive(Default)]
 pub(super) struct Comparer {
     asked: Option<ComparisonRequest>,
-    task: Option<Task<Against>>,
-    pub against: Option<Against>,
+    task: Option<Task<BotAgreement>>,
+    pub against: Option<BotAgreement>,
 }
 
 struct ComparisonRequest {

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
 use levelwright_core::{Icon, VectorMath};
 use levelwright_shooter::BODY_RADIUS;
-use levelwright_shooter::arena::{ARMS_LENGTH, Arena, Body, Doing, Foe, Ground, LootKind, Side, Upgrade, centre_of};
+use levelwright_shooter::arena::{ARMS_LENGTH, Arena, Body, EnemyAction, Foe, Ground, LootKind, Side, Upgrade, centre_of};
 use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, ObjectKind, Position};
 use levelwright_tools::picture::dungeon::{look, marks};
 use levelwright_tools::picture::gun::bullet_colour;
@@ -229,14 +229,14 @@ fn paint_note(board: &Board, under: glam::Vec2, text: &str) {
 pub(super) fn foe_details_ui(ui: &mut Ui, foe: &Foe, difficulty: f64) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let doing = match foe.doing {
-        Doing::Standing => "standing still",
-        Doing::Wandering(_) => "wandering",
-        Doing::Hunting(_) => "hunting the player",
-        Doing::Attacking => "attacking",
-        Doing::Strafing(_) => "strafing",
-        Doing::Fleeing => "fleeing",
-        Doing::Pursuing => "in pursuit",
-        Doing::Fetching(_) => "fetching a health pack",
+        EnemyAction::Standing => "standing still",
+        EnemyAction::Wandering(_) => "wandering",
+        EnemyAction::Hunting(_) => "hunting the player",
+        EnemyAction::Attacking => "attacking",
+        EnemyAction::Strafing(_) => "strafing",
+        EnemyAction::Fleeing => "fleeing",
+        EnemyAction::Pursuing => "in pursuit",
+        EnemyAction::Fetching(_) => "fetching a health pack",
     };
     ui.label(theme::bold(format!("{}, {doing}", foe.enemy.species)));
     ui.label(format!("{:.0} of {:.0} health", foe.body.health.ceil(), foe.body.full_health.ceil()));

@@ -71,7 +71,7 @@ impl Canvas {
         canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
         let size = vec2(dungeon.tiles.width().into(), dungeon.tiles.height().into());
         let board =
-            Board { painter, to_screen: camera.follow_beside(context.tool != Tool::Look, ui, &canvas, size), colours };
+            Board { painter, to_screen: camera.follow_with_tool(context.tool != Tool::Look, ui, &canvas, size), colours };
         if paint_instead(&board) {
             return None;
         }
@@ -82,7 +82,7 @@ impl Canvas {
             rooms_tinted: shows(Overlay::Rooms),
             things_as_dots: !board.shows_icons(),
         };
-        let analysed = self.analysis_query.keep_up(ui.ctx(), texture_key, size.x * size.y <= MOST_QUICK_TILES, || {
+        let analysed = self.analysis_query.ask_and_take(ui.ctx(), texture_key, size.x * size.y <= MOST_QUICK_TILES, || {
             let level = level.clone();
             move || {
                 let dungeon = level.content().as_dungeon().expect("it was one when it was asked for");
@@ -156,7 +156,7 @@ impl Canvas {
         if context.tool != Tool::Look {
             self.placeables.take_if(|(known, _)| known.inputs() != recipe.inputs());
 
-            let (_, placeables) = self.placeables.get_or_insert_with(|| (recipe.clone(), recipe.stock()));
+            let (_, placeables) = self.placeables.get_or_insert_with(|| (recipe.clone(), recipe.placeable_things()));
             right.show(ui, |ui| toolbox::options_ui(ui, context, &mut self.tool_state, placeables, actions));
         } else if context.overlays.contains(&Overlay::Legend) {
             right.show(ui, |ui| legend::ui(ui, dungeon));

@@ -2,18 +2,18 @@
 
 use egui::{ComboBox, Ui};
 use levelwright_core::{LevelContent, ToValues};
-use levelwright_runtime::Kind;
-use levelwright_shooter::armoury;
-use levelwright_shooter::gun::Gun;
+use levelwright_runtime::{Kind};
+use levelwright_shooter::{gun_table};
+use levelwright_shooter::gun::{Gun};
 
-use crate::kinds::shooter::edit::ShooterEdit;
+use crate::kinds::shooter::edit::{ShooterEdit};
 use crate::model::context::{Action, FrameContext};
-use crate::ui::widgets;
+use crate::ui::{widgets};
 
 const DRAWN: &str = "drawn each play";
 
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-    let chosen = armoury::chosen_gun(context.recipe().tables().table(&armoury::TABLE));
+    let chosen = gun_table::chosen_gun(context.recipe().tables().table(&gun_table::TABLE));
     let kept = || {
         context
             .document

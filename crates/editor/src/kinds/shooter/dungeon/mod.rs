@@ -122,7 +122,7 @@ impl View for RoomsView {
         &[Overlay::Route, Overlay::Rooms, Overlay::Graph, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
     }
 
-    fn usual_overlays(&self) -> &'static [Overlay] {
+    fn default_overlays(&self) -> &'static [Overlay] {
         &[Overlay::Graph, Overlay::Legend]
     }
 

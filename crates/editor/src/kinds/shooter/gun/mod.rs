@@ -247,7 +247,7 @@ fn own_heading_ui(ui: &mut Ui, context: &FrameContext, level: &Level, actions: &
     widgets::from_right_ui(ui, |ui| {
         let help = "Gives this gun to the player of the dungeon recipe, for you and for the bots.";
         if ui.add_enabled(context.screen.is_current, egui::Button::new("Equip")).on_hover_text(help).clicked() {
-            let named = context.kept_as().map_or(level, |kept| kept).under_its_name();
+            let named = context.kept_as().map_or(level, |kept| kept).with_kept_name();
             actions.extend(named.content.as_gun().map(|gun| ShooterEdit::ChooseGun(Some(gun.clone().into())).into()));
         }
     });

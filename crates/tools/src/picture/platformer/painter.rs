@@ -14,7 +14,7 @@ use crate::picture::{Palette, Rgb};
 /// The direction that the light comes from, as seen from above.
 const LIGHT: DVec2 = DVec2::new(0.6, 0.8);
 
-pub struct Artist<'a> {
+pub struct LevelPainter<'a> {
     pub raster: &'a mut Raster,
     pub level: &'a Platformer,
     pub course: &'a Course,
@@ -78,7 +78,7 @@ impl Thing {
     }
 }
 
-impl Artist<'_> {
+impl LevelPainter<'_> {
     /// Returns the centre of a platform's surface at the current time.
     pub fn centre(&self, index: usize) -> DVec3 {
         self.course.solids[index].centre() + self.course.solids[index].offset(self.seconds)
@@ -116,7 +116,7 @@ impl Artist<'_> {
             }
         }
         for index in (0..self.course.solids.len()).filter(|&index| is_shown(index)) {
-            self.raster.stain(self.rim(index).into_iter().map(|corner| corner.with_y(height)), self.palette.wall, 0.16);
+            self.raster.decal(self.rim(index).into_iter().map(|corner| corner.with_y(height)), self.palette.wall, 0.16);
         }
         step
     }
@@ -141,18 +141,18 @@ impl Artist<'_> {
         owner: Option<usize>,
         edges: &mut Vec<([DVec3; 2], Rgb)>,
     ) {
-        let (lens, down, shade) =
-            (self.raster.lens, DVec3::NEG_Y * thickness, |share| colour.mixed(Rgb(0x0b0e14), share));
+        let (projection, down, shade) =
+            (self.raster.projection, DVec3::NEG_Y * thickness, |share| colour.mixed(Rgb(0x0b0e14), share));
         let sides = || rim.iter().zip(rim.iter().cycle().skip(1)).map(|(&from, &to)| [from, to]);
-        if lens.faces(rim[0], DVec3::Y) {
+        if projection.faces(rim[0], DVec3::Y) {
             self.raster.face(rim.iter().copied(), colour, owner);
             edges.extend(sides().map(|side| (side, colour.mixed(self.palette.own, 0.3))));
-        } else if lens.faces(rim[0] + down, DVec3::NEG_Y) {
+        } else if projection.faces(rim[0] + down, DVec3::NEG_Y) {
             self.raster.face(rim.iter().map(|&corner| corner + down), shade(0.6), owner);
         }
         for [from, to] in sides() {
             let outward = -(to - from).xz().unit_or_zero().perp();
-            if lens.faces(from, at_height(outward, 0.0)) {
+            if projection.faces(from, at_height(outward, 0.0)) {
                 let colour = shade(0.38 - 0.16 * outward.dot(LIGHT));
                 self.raster.face([from, to, to + down, from + down].into_iter(), colour, owner);
                 edges.extend(
@@ -201,7 +201,7 @@ impl Artist<'_> {
     }
 
     pub fn dashes(&mut self, [from, to]: [DVec3; 2], colour: Rgb, width: f64) {
-        let count = (from.distance(to) * self.raster.lens.scale_at(from) / (9.0 * self.pen)).clamp(2.0, 60.0) as u32;
+        let count = (from.distance(to) * self.raster.projection.scale_at(from) / (9.0 * self.pen)).clamp(2.0, 60.0) as u32;
         for dash in 0..count {
             let ends = [0.2, 0.8].map(|part| from.mix(to, (f64::from(dash) + part) / f64::from(count)));
             self.raster.line(ends, colour, width * self.pen, 0.9);
@@ -215,7 +215,7 @@ impl Artist<'_> {
         };
         let (colour, character, is_dotted) =
             (tightness_colour(jump.tightness, self.palette), self.level.character, self.course.is_expert(way));
-        let scale = self.raster.lens.scale_at(jump.takeoff) / self.pen;
+        let scale = self.raster.projection.scale_at(jump.takeoff) / self.pen;
         let pieces = 2
             * (jump.takeoff.distance(jump.arc(&character, 0.5)) * scale / 3.0).clamp(2.0, 8.0) as u32
             * jump.flight.jumps;
@@ -230,7 +230,7 @@ impl Artist<'_> {
         }
         if has_arrow && jump.length * scale > 10.0 {
             let back = (point(pieces - 1) - jump.landing).unit_or_zero() * (3.0 + 1.5 * width) / scale;
-            let aside = back.cross(self.raster.lens.right.cross(self.raster.lens.up)) * 0.5;
+            let aside = back.cross(self.raster.projection.right.cross(self.raster.projection.up)) * 0.5;
             for side in [aside, -aside] {
                 self.raster.line([jump.landing + back + side, jump.landing], colour, width.min(1.8) * self.pen, 1.0);
             }
@@ -243,7 +243,7 @@ impl Artist<'_> {
             let order = |way: Way| (way.tightness(), way.from);
             let back = self
                 .course
-                .way_between(way.to, way.from)
+                .edge_between(way.to, way.from)
                 .filter(|&back| self.course.is_expert(back) == self.course.is_expert(way));
             if back.is_none_or(|back| order(back) < order(way)) {
                 self.way(way, 1.0, back.is_none());
@@ -253,7 +253,7 @@ impl Artist<'_> {
 
     pub fn route(&mut self) {
         for leg in self.level.route.windows(2) {
-            self.course.way_between(leg[0], leg[1]).into_iter().for_each(|way| self.way(way, 2.6, true));
+            self.course.edge_between(leg[0], leg[1]).into_iter().for_each(|way| self.way(way, 2.6, true));
         }
     }
 
@@ -265,7 +265,7 @@ impl Artist<'_> {
         };
         let ground = feet.with_y(under.map_or(feet.y - character.max_drop, |index| self.centre(index).y));
         if under.is_some() {
-            self.raster.stain(ring(ground, 1.3 * character.radius), Rgb(0), 0.45);
+            self.raster.decal(ring(ground, 1.3 * character.radius), Rgb(0), 0.45);
         }
         self.raster.line([feet, ground], self.palette.own, self.pen, 0.25);
         let mut edges = Vec::new();
@@ -288,7 +288,7 @@ impl Artist<'_> {
         for platform in 0..self.course.solids.len() {
             let things: Vec<Thing> =
                 Thing::on(self.level, platform).filter(|&thing| is_shown(platform, thing)).collect();
-            let scale = self.raster.lens.scale_at(self.centre(platform));
+            let scale = self.raster.projection.scale_at(self.centre(platform));
             let size = (1.6 * self.course.solids[platform].inradius * scale).min(30.0 * self.pen);
             let is_landmark = [self.level.start, self.level.goal].contains(&platform);
             if things.is_empty() || size < 5.0 * self.pen && !is_landmark {

@@ -6,7 +6,7 @@ use levelwright_platformer::course::Course;
 use levelwright_platformer::solid::at_height;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lens {
+pub struct Projection {
     pub eye: DVec3,
     pub right: DVec3,
     pub up: DVec3,
@@ -41,7 +41,7 @@ impl Angle {
     pub const USUAL_PITCH: f64 = 0.8;
 
     /// Returns the yaw at which a level lies across the picture, with its start on the left.
-    pub fn broadside(course: &Course) -> f64 {
+    pub fn side_view_yaw(course: &Course) -> f64 {
         let centres = || course.solids.iter().map(|solid| solid.outline.centre);
         let middle = centres().sum::<DVec2>() / course.solids.len() as f64;
         // Squaring doubles each angle, so that opposite sides add up.
@@ -71,17 +71,17 @@ impl Framing {
         };
         // Perspective moves the picture's middle as the camera comes nearer, so this takes a few rounds.
         for _ in 0..4 {
-            let lens = Lens::new(framing, angle, size);
+            let projection = Projection::new(framing, angle, size);
             let [least, most] = points()
-                .filter_map(|point| lens.project(point))
+                .filter_map(|point| projection.project(point))
                 .fold([DVec2::MAX, DVec2::MIN], |[least, most], at| [least.min(at.xy()), most.max(at.xy())]);
-            let off_centre = ((least + most) - size) / 2.0 / lens.scale_at(framing.target);
-            framing.target += lens.right * off_centre.x - lens.up * off_centre.y;
-            let room = size * 0.47 / lens.focal;
+            let off_centre = ((least + most) - size) / 2.0 / projection.scale_at(framing.target);
+            framing.target += projection.right * off_centre.x - projection.up * off_centre.y;
+            let room = size * 0.47 / projection.focal;
             let needed = |point: DVec3| {
                 let offset = point - framing.target;
-                let sideways = (DVec2::new(offset.dot(lens.right), offset.dot(lens.up)).abs() / room).max_element();
-                sideways - if lens.is_orthographic { 0.0 } else { offset.dot(lens.forward) }
+                let sideways = (DVec2::new(offset.dot(projection.right), offset.dot(projection.up)).abs() / room).max_element();
+                sideways - if projection.is_orthographic { 0.0 } else { offset.dot(projection.forward) }
             };
             framing.distance = points().map(needed).fold(0.1, f64::max);
         }
@@ -89,7 +89,7 @@ impl Framing {
     }
 }
 
-impl Lens {
+impl Projection {
     /// Creates a projection with a field of view of 35°, which keeps distances comparable.
     pub fn new(framing: Framing, angle: Angle, size: DVec2) -> Self {
         let (right, forward) = match angle {
@@ -154,7 +154,7 @@ impl Lens {
     }
 
     /// Returns the point at `height` under a pixel, or `None` if that is near or beyond the horizon.
-    pub fn on_level(&self, pixel: DVec2, height: f64) -> Option<DVec3> {
+    pub fn point_at_height(&self, pixel: DVec2, height: f64) -> Option<DVec3> {
         let offset = (pixel - self.size / 2.0) / self.focal;
         let aside = self.right * offset.x - self.up * offset.y;
         let (from, along) = if self.is_orthographic {

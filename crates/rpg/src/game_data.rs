@@ -9,7 +9,7 @@ use super::grammar::{Grammar, Row, field, name_of, whole};
 
 const CHART_FIELD: &str = "damageTaken";
 
-pub struct Bestiary {
+pub struct GameData {
     /// The names of the types, in the order of the chart.
     pub elements: Vec<String>,
     /// The damage factors, indexed by the defending type and then by the attacking type.
@@ -18,7 +18,7 @@ pub struct Bestiary {
     records: Vec<Vec<Result<Move, String>>>,
 }
 
-impl Bestiary {
+impl GameData {
     pub(super) fn of(grammar: &Grammar) -> Self {
         let chart = grammar.tables.iter().find(|table| table.has_field(CHART_FIELD));
         let rows: Vec<(&str, &Json)> = chart

@@ -10,7 +10,7 @@ use super::{Dungeon, Things, Tiles};
 impl Dungeon {
     /// Walls in a map's floor, and places a missing entrance or exit as in a generated level.
     #[doc(hidden)]
-    pub fn hand_made(mut tiles: Tiles, things: Things) -> Result<Self, Problem> {
+    pub fn from_imported_map(mut tiles: Tiles, things: Things) -> Result<Self, Problem> {
         tiles.walls = tiles.walls.or(&tiles.walkable.outline());
         let mut free = tiles.walkable.without(&tiles.doors);
         things.positions().for_each(|at| free.put(at, false));
