@@ -14,7 +14,7 @@ use crate::{Outcome, internals};
 /// The length of a timed run: about as long as solving takes, so that genomes have their usual sizes.
 const GENERATIONS: usize = 40;
 const RUNS: u32 = 100;
-const MOST_GENERATIONS: usize = 300;
+const MAX_GENERATIONS: usize = 300;
 
 pub fn run() -> Outcome {
     let [ours, theirs] = median_rates([
@@ -28,9 +28,9 @@ pub fn run() -> Outcome {
     println!("XOR, population 150, oxineat: {theirs:.0} generations a second");
     println!("ratio: {:.1}", ours / theirs);
 
-    report_solved("ours", |seed| internals::xor_solved_in(seed, MOST_GENERATIONS));
+    report_solved("ours", |seed| internals::xor_solved_in(seed, MAX_GENERATIONS));
     report_solved("oxineat", |_| {
-        peer_run().take(MOST_GENERATIONS).position(|is_solved| is_solved).map(|index| index + 1)
+        peer_run().take(MAX_GENERATIONS).position(|is_solved| is_solved).map(|index| index + 1)
     });
     Ok(())
 }

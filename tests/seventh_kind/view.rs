@@ -7,16 +7,11 @@ use levelwright_core::{Error, Simulation};
 use levelwright_runtime::Level;
 use levelwright_runtime::kinds::corridor::{Corridor, DODGE, Hazard, STEP, Walk};
 
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::{KindEdit, draft};
-use crate::model::overlay::Overlay;
-use crate::model::preview::OnScreen;
-use crate::model::tab::Tab;
+use crate::model::edit::draft;
+use crate::model::{Action, FrameContext, KindEdit, OnScreen, Overlay, State, Tab};
 use crate::panels::play::{PlayView, StartPlay};
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::widgets;
+use crate::ui::{Camera, widgets};
 
 const PINNED: Tab = Tab::of_kind("Pinned");
 

@@ -181,8 +181,8 @@ impl CampaignArgs {
             .batch
             .count
             .map_or(plan.stages.len().max(self.difficulty.len()).max(self.rhythm.len()), |count| count as usize);
-        if count > Plan::MOST_STAGES {
-            return Err(Error::invalid(format!("{count} stages are past the limit of {}", Plan::MOST_STAGES)));
+        if count > Plan::MAX_STAGES {
+            return Err(Error::invalid(format!("{count} stages are past the limit of {}", Plan::MAX_STAGES)));
         }
         campaign.plan =
             Plan { seed: self.batch.seed.unwrap_or(plan.seed), pool: self.pool.unwrap_or(plan.pool), ..plan };

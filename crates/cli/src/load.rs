@@ -164,7 +164,7 @@ fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
 }
 
 /// Warnings are printed for this many levels of a batch. The rest are only counted.
-const MOST_WARNED_OF: usize = 10;
+const MAX_WARNED_OF: usize = 10;
 
 /// The source of a command's levels, which is either each seed's own draw or the director's pick.
 pub(crate) struct Levels<'a> {
@@ -200,7 +200,7 @@ impl<'a> Levels<'a> {
                 // A fixed recipe has the same warnings for every seed, so they are printed once.
                 true => self.warned.call_once(|| warn("")),
                 false if level.warnings().is_empty() => {}
-                false if self.flagged.fetch_add(1, Ordering::Relaxed) >= MOST_WARNED_OF => {}
+                false if self.flagged.fetch_add(1, Ordering::Relaxed) >= MAX_WARNED_OF => {}
                 false => warn(&format!("seed {seed}: ")),
             }
             return Ok(level);
@@ -213,7 +213,7 @@ impl<'a> Levels<'a> {
 
     /// Reports how many warnings were left out, and how often the director found no level of the wanted intensity.
     pub fn finish(self) {
-        if let more @ 1.. = self.flagged.into_inner().saturating_sub(MOST_WARNED_OF) {
+        if let more @ 1.. = self.flagged.into_inner().saturating_sub(MAX_WARNED_OF) {
             log(format_args!("warning: and {more} more with a warning"));
         }
         if let (Some(wanted), misses @ 1..) = (self.direct.intensity, self.misses.into_inner()) {

@@ -135,7 +135,8 @@ impl Param {
             (Some(value), _) => self.write(value).to_string(),
             (None, Range::Span(span)) => format!("{}..{}", span.low, span.high),
             (None, Range::Among(subset)) => {
-                let names: Vec<_> = subset.indices().map(|index| self.write(Value::Choice(index)).to_string()).collect();
+                let names: Vec<_> =
+                    subset.indices().map(|index| self.write(Value::Choice(index)).to_string()).collect();
                 names.join(",")
             }
         }

@@ -148,7 +148,7 @@ impl PartialEq for Table {
 }
 
 impl Table {
-    pub const MOST_ROWS: usize = 500;
+    pub const MAX_ROWS: usize = 500;
 
     /// Puts the fixed rows at the top, and adds those that a file left out.
     pub fn complete(&mut self) {
@@ -165,8 +165,8 @@ impl Table {
         if self.rows.is_empty() && self.schema.rows == Rows::AtLeastOne {
             return Err(Problem::Invalid(format!("the table `{key}` has no rows: it needs at least one {row_noun}")));
         }
-        if self.rows.len() > Self::MOST_ROWS {
-            return Err(Problem::Invalid(format!("the table `{key}` is past the limit of {} rows", Self::MOST_ROWS)));
+        if self.rows.len() > Self::MAX_ROWS {
+            return Err(Problem::Invalid(format!("the table `{key}` is past the limit of {} rows", Self::MAX_ROWS)));
         }
         let mut seen = BTreeSet::new();
         self.rows.iter().try_for_each(|row| self.validate_name(&row.name, &mut seen))

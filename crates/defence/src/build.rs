@@ -11,7 +11,7 @@ use super::{
     DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, to_hundredths,
 };
 use crate::coverage::TowerCoverage;
-use crate::planner::{WaveRequest, WavePlanner};
+use crate::planner::{WavePlanner, WaveRequest};
 
 static BUDGET: Check = Check {
     subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
@@ -36,9 +36,9 @@ impl WavesGenerator {
                 let request = self.request(params, number, state.lives_lost);
                 match pins.iter().find(|pin| pin.wave == number) {
                     Some(pin) => pin.to_wave(request, world),
-                    None => {
-                        planner.answer(request, &state.layout, choice_stream(drawing.waves_seed, number)).to_wave(request, world)
-                    }
+                    None => planner
+                        .answer(request, &state.layout, choice_stream(drawing.waves_seed, number))
+                        .to_wave(request, world),
                 }
             })
         });
@@ -142,7 +142,8 @@ impl<'a> ReferenceGame<'a> {
         self.defender.shop(&mut self.state, world);
         let (wave, coverage) = (choose(&self.state), TowerCoverage::new(world, &self.state.layout));
         let tally =
-            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), battle_stream(self.waves_seed, number)).finish();
+            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), battle_stream(self.waves_seed, number))
+                .finish();
         self.state.settle(&tally, world);
         let outcome = Outcome {
             completion: to_hundredths(tally.completion),

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Table};
 use serde::{Deserialize, Serialize};
 
-use super::params::{Direction, MOST_WAVES};
-use super::world::MOST_UNITS;
+use super::params::{Direction, MAX_WAVES};
+use super::world::MAX_UNITS;
 use super::{Lane, Layout, Objective, Rules, Subwave, Tower, Unit, Upgrade, World, names};
 use crate::spawn_options::Arrival;
 
@@ -135,8 +135,8 @@ impl Spawn {
 
     /// Sorts the spawns by time. It is an error if there are too many, or if a time is out of range.
     pub(super) fn validate_all(spawns: &mut [Self]) -> Result<(), Problem> {
-        if spawns.len() > MOST_UNITS {
-            return Err(Problem::Invalid(format!("it is past the limit of {MOST_UNITS} units")));
+        if spawns.len() > MAX_UNITS {
+            return Err(Problem::Invalid(format!("it is past the limit of {MAX_UNITS} units")));
         }
         if let Some(wrong) = spawns.iter().find(|spawn| !(0.0..=LATEST_SPAWN).contains(&spawn.time)) {
             let allowed = format!("a number from 0 to {LATEST_SPAWN}");
@@ -222,8 +222,8 @@ impl Schedule {
             let mut seen = BTreeSet::new();
             match names.iter().find(|name| !seen.insert(name.to_lowercase())) {
                 Some(name) => Err(Problem::duplicate(what, *name)),
-                None if (1..=Table::MOST_ROWS).contains(&names.len()) => Ok(()),
-                None => Err(Problem::Invalid(format!("`{what}s` must have from 1 to {} rows", Table::MOST_ROWS))),
+                None if (1..=Table::MAX_ROWS).contains(&names.len()) => Ok(()),
+                None => Err(Problem::Invalid(format!("`{what}s` must have from 1 to {} rows", Table::MAX_ROWS))),
             }
         };
         names("unit", self.units.iter().map(|unit| &*unit.name).collect())?;
@@ -242,8 +242,8 @@ impl LevelContent for Schedule {
 
     fn validate(mut self) -> Result<Self, Problem> {
         self.validate_tables()?;
-        if !(1..=MOST_WAVES).contains(&self.waves.len()) {
-            return Err(Problem::Invalid(format!("`waves` must have from 1 to {MOST_WAVES} waves")));
+        if !(1..=MAX_WAVES).contains(&self.waves.len()) {
+            return Err(Problem::Invalid(format!("`waves` must have from 1 to {MAX_WAVES} waves")));
         }
         let world = World::of(&self);
         self.lane = world.lane.clone();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::DVec2;
 
 use super::lane::Stretch;
-use super::towers::{LEAST_COOLDOWN, MOST_SLOW};
+use super::towers::{MAX_SLOW, MIN_COOLDOWN};
 use super::{Layout, Tower, World};
 use crate::cooldown_wheel::CooldownWheel;
 
@@ -59,7 +59,7 @@ impl TowerCoverage {
             zones: zones(world, layout),
             aura_reach: auras.fold(f64::NEG_INFINITY, f64::max),
             strongest_aura: world.units.iter().map(|unit| unit.aura).fold(0.0, f64::max),
-            timeout_seconds: 2.0 * world.track.length / (slowest * (1.0 - MOST_SLOW)),
+            timeout_seconds: 2.0 * world.track.length / (slowest * (1.0 - MAX_SLOW)),
             reaching: [0; PARTS],
             parts_per_tile: (PARTS - 1) as f64 / world.track.length,
         };
@@ -70,7 +70,7 @@ impl TowerCoverage {
             let hastes = hasteners.iter().filter(|&&(other, _)| other != slot).filter_map(|&(other, hastener)| {
                 (DVec2::from(slots[other]).distance(slots[slot].into()) <= hastener.range).then_some(hastener.haste)
             });
-            let cooldown = (stats.cooldown / (1.0 + hastes.fold(0.0, f64::max))).max(LEAST_COOLDOWN);
+            let cooldown = (stats.cooldown / (1.0 + hastes.fold(0.0, f64::max))).max(MIN_COOLDOWN);
             let stretches: Vec<Stretch> = world.track.within(slots[slot], stats.range).collect();
             for stretch in &stretches {
                 let (parts, bit) = (

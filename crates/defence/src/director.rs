@@ -194,8 +194,10 @@ impl BoundDirector {
         }
         let towers =
             Names { own: texts(&director.0.towers), tables: world.towers.iter().map(|tower| &*tower.name).collect() };
-        let units =
-            Names { own: texts(&director.0.units), tables: world.spawn_options.iter().map(|option| &*option.name).collect() };
+        let units = Names {
+            own: texts(&director.0.units),
+            tables: world.spawn_options.iter().map(|option| &*option.name).collect(),
+        };
         units.check("units")?;
         towers.check("towers")?;
         let (towers, outputs) = (indices_of(&towers.own, &towers.tables), indices_of(&units.tables, &units.own));

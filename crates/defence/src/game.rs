@@ -5,7 +5,7 @@ use levelwright_core::{Key, PlaySeed, Stream, metrics};
 use super::battle::{Battle, Tally};
 use super::{DefenderState, Schedule, Spawn, Work};
 use crate::coverage::TowerCoverage;
-use crate::planner::{WaveRequest, WavePlanner};
+use crate::planner::{WavePlanner, WaveRequest};
 use crate::spawn_options::Arrival;
 
 /// What a defender does in a tick. Towers change only between waves.
@@ -89,7 +89,15 @@ impl Game {
     /// `planner` must have been made for the schedule's own world.
     pub fn new(schedule: &Schedule, planner: WavePlanner, play_seed: PlaySeed) -> Self {
         let (defender_state, waves) = (DefenderState::new(&planner.world), schedule.waves.len());
-        Self { planner, defender_state, battle: None, tallies: Vec::new(), waves, answered: 0, stream: play_seed.stream() }
+        Self {
+            planner,
+            defender_state,
+            battle: None,
+            tallies: Vec::new(),
+            waves,
+            answered: 0,
+            stream: play_seed.stream(),
+        }
     }
 
     pub fn is_lost(&self) -> bool {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Rules;
 
-pub(crate) const MOST_SLOTS: usize = 200;
-pub(crate) const MOST_CORNERS: usize = 200;
+pub(crate) const MAX_SLOTS: usize = 200;
+pub(crate) const MAX_CORNERS: usize = 200;
 /// The longest path in tiles, which is also the farthest that anything may lie from the origin on either axis.
-pub(crate) const MOST_TILES: f64 = 1000.0;
+pub(crate) const MAX_TILES: f64 = 1000.0;
 
 /// The path that units walk and the slots where towers stand. A position is `[x, y]` in tiles, and y goes down.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,14 +41,14 @@ impl Lane {
 
     pub(crate) fn validate(&self) -> Result<(), Problem> {
         let length = Track::of(&self.path).length;
-        Err(Problem::Invalid(if self.path.len() > MOST_CORNERS || self.slots.len() > MOST_SLOTS {
-            format!("the lane is past the limit of {MOST_CORNERS} corners and {MOST_SLOTS} slots")
-        } else if !self.path.iter().chain(&self.slots).flatten().all(|number| number.abs() <= MOST_TILES) {
-            format!("every place in the lane must be within {MOST_TILES} tiles of the origin")
+        Err(Problem::Invalid(if self.path.len() > MAX_CORNERS || self.slots.len() > MAX_SLOTS {
+            format!("the lane is past the limit of {MAX_CORNERS} corners and {MAX_SLOTS} slots")
+        } else if !self.path.iter().chain(&self.slots).flatten().all(|number| number.abs() <= MAX_TILES) {
+            format!("every place in the lane must be within {MAX_TILES} tiles of the origin")
         } else if length < 1.0 {
             "the lane is empty: its `path` needs two corners or more, and a length of at least 1 tile".to_owned()
-        } else if length > MOST_TILES {
-            format!("the lane is {} tiles long, past the limit of {MOST_TILES}", rounded(length))
+        } else if length > MAX_TILES {
+            format!("the lane is {} tiles long, past the limit of {MAX_TILES}", rounded(length))
         } else {
             return Ok(());
         }))
@@ -60,7 +60,7 @@ impl Lane {
             let along = (index as f64 + 0.5) * track.length / rules.slots as f64;
             let side = if index.is_multiple_of(2) { -rules.slot_offset } else { rules.slot_offset };
             let place = track.place(along) + track.leg_at(along).heading.perp() * side;
-            place.to_array().map(|number| ((number * 100.0).round() / 100.0).clamp(-MOST_TILES, MOST_TILES) + 0.0)
+            place.to_array().map(|number| ((number * 100.0).round() / 100.0).clamp(-MAX_TILES, MAX_TILES) + 0.0)
         };
         let slots = if self.slots.is_empty() { (0..rules.slots).map(slot).collect() } else { self.slots.clone() };
         Self { path: self.path.clone(), slots }

@@ -40,11 +40,11 @@ use levelwright_core::{
 
 pub use self::balance::Balance;
 pub use self::battle::{Battle, Tally};
-pub use self::build::{choice_stream, battle_stream};
+pub use self::build::{battle_stream, choice_stream};
 pub use self::content::{Outcome, Placed, Schedule, Spawn, Wave};
 pub use self::coverage::TowerCoverage;
 use self::defender::{BOTS, Bot, Habits};
-pub use self::director::{Model, BoundDirector, WaveDirector};
+pub use self::director::{BoundDirector, Model, WaveDirector};
 pub use self::game::{Game, Opponent, Order};
 pub use self::inputs::{WaveInputs, WrittenWaveDirector};
 pub use self::lane::Lane;

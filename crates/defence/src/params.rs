@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::spawn_options::SpawnOrder;
 
-pub(crate) const MOST_WAVES: usize = 1000;
-pub(crate) const MOST_BUDGET: f64 = 1e9;
+pub(crate) const MAX_WAVES: usize = 1000;
+pub(crate) const MAX_BUDGET: f64 = 1e9;
 
 choices! {
     pub enum CurveShape {
@@ -50,13 +50,13 @@ fn when_following() -> Scope {
 parameters! {
     pub struct Pacing {
         /// How many waves there are.
-        waves: u32 = Declaration::whole("Waves", 1, MOST_WAVES as u32).at(30).track_to(100).constant(),
+        waves: u32 = Declaration::whole("Waves", 1, MAX_WAVES as u32).at(30).track_to(100).constant(),
         /// The budget rises along a line, or follows the curve that you drew.
         budget_shape: CurveShape = Declaration::choice("Budget", CurveShape::NAMES).at(CurveShape::Line).constant(),
         /// What the director can spend on the first wave.
-        base_budget: f64 = Declaration::real("First budget", 0, MOST_BUDGET).at(10).track_to(100).within(when("budget_shape", CurveShape::Line)),
+        base_budget: f64 = Declaration::real("First budget", 0, MAX_BUDGET).at(10).track_to(100).within(when("budget_shape", CurveShape::Line)),
         /// How much more it can spend on each wave than on the last.
-        budget_growth: f64 = Declaration::real("Budget growth", 0, MOST_BUDGET).unit("a wave").at(5).track_to(20).within(when("budget_shape", CurveShape::Line)),
+        budget_growth: f64 = Declaration::real("Budget growth", 0, MAX_BUDGET).unit("a wave").at(5).track_to(20).within(when("budget_shape", CurveShape::Line)),
         /// The target follows a line, or the curve that you drew.
         target_shape: CurveShape = Declaration::choice("Target", CurveShape::NAMES).at(CurveShape::Line).constant(),
         /// The share of the lane that the first wave should cover, or of the lives that it should take.
@@ -140,8 +140,8 @@ pub struct Curves {
 
 impl Curves {
     pub(super) fn validate(&self) -> Result<(), Problem> {
-        if self.budget.len().max(self.target.len()) > MOST_WAVES {
-            return Err(Problem::Invalid(format!("a curve is past the limit of {MOST_WAVES} waves")));
+        if self.budget.len().max(self.target.len()) > MAX_WAVES {
+            return Err(Problem::Invalid(format!("a curve is past the limit of {MAX_WAVES} waves")));
         }
         let wrong = self.target.iter().find(|target| !(0.0..=100.0).contains(*target));
         wrong.map_or(Ok(()), |wrong| {

@@ -3,9 +3,9 @@
 use levelwright_core::{KindPin, NameVisitor, Problem};
 use serde::{Deserialize, Serialize};
 
-use super::params::MOST_WAVES;
-use super::world::MOST_UNITS;
-use super::{WaveRequest, Schedule, Spawn, Wave, World};
+use super::params::MAX_WAVES;
+use super::world::MAX_UNITS;
+use super::{Schedule, Spawn, Wave, WaveRequest, World};
 use crate::names::UNIT;
 use crate::spawn_options::{SpawnOrder, to_millisecond};
 
@@ -25,8 +25,8 @@ impl KindPin for Pin {
             return Err(Problem::duplicate("pinned wave", pair[0].wave.to_string()));
         }
         pins.iter_mut().try_for_each(|Self { wave, spawns }| {
-            if !(1..=MOST_WAVES as u32).contains(wave) {
-                let allowed = format!("a whole number from 1 to {MOST_WAVES}");
+            if !(1..=MAX_WAVES as u32).contains(wave) {
+                let allowed = format!("a whole number from 1 to {MAX_WAVES}");
                 return Err(Problem::NotAllowed { key: "wave".to_owned(), found: wave.to_string(), allowed });
             }
             Spawn::validate_all(spawns)
@@ -83,7 +83,7 @@ impl Schedule {
         };
         let after_own = queue.iter().rposition(|(spawn, _)| spawn.unit == unit.name).map(|last| last + 1);
         let index = after_own.or_else(|| queue.iter().position(goes_after)).unwrap_or(queue.len());
-        let more = count.saturating_sub(own).min(MOST_UNITS.saturating_sub(queue.len()));
+        let more = count.saturating_sub(own).min(MAX_UNITS.saturating_sub(queue.len()));
         queue.splice(index..index, std::iter::repeat_n((Spawn { unit: unit.name.clone(), time: 0.0 }, spacing), more));
         let timed = queue.into_iter().scan(spawns.first().map_or(0.0, |first| first.time), |time, (spawn, gap)| {
             let spawn = Spawn { time: to_millisecond(*time), ..spawn };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use levelwright_core::{Key, Stream};
 
 use super::battle::{Battle, Tally};
-use super::director::{Features, BoundDirector};
+use super::director::{BoundDirector, Features};
 use super::params::{Direction, Strategy};
 use super::{Layout, Objective, Spawn, Wave, World, to_hundredths};
 use crate::coverage::TowerCoverage;
@@ -68,8 +68,15 @@ impl WavePlanner {
         self.answer_with(request, layout, &Features::of(layout, &self.world), stream)
     }
 
-    pub(super) fn answer_with(&self, request: WaveRequest, layout: &Layout, features: &Features, mut stream: Stream) -> Answer {
-        let prices: Vec<Option<u32>> = self.world.spawn_options.iter().map(|option| option.price_in(request.wave)).collect();
+    pub(super) fn answer_with(
+        &self,
+        request: WaveRequest,
+        layout: &Layout,
+        features: &Features,
+        mut stream: Stream,
+    ) -> Answer {
+        let prices: Vec<Option<u32>> =
+            self.world.spawn_options.iter().map(|option| option.price_in(request.wave)).collect();
         let priorities = match (self.direction.strategy, &self.director) {
             (Strategy::Random, _) => prices.iter().map(|_| stream.unit() as f32).collect(),
             (Strategy::Even, _) | (Strategy::Neat, None) => vec![1.0; prices.len()],

@@ -57,7 +57,11 @@ impl WavesGenerator {
     /// Returns a planner with this generator's director, for a schedule that may have been built under other tables.
     pub fn planner_for(&self, schedule: &Schedule) -> WavePlanner {
         let world = World::of(schedule);
-        WavePlanner { director: BoundDirector::new(&self.own.director, &world).ok(), world, direction: schedule.direction }
+        WavePlanner {
+            director: BoundDirector::new(&self.own.director, &world).ok(),
+            world,
+            direction: schedule.direction,
+        }
     }
 
     pub fn bot_names(&self) -> impl Iterator<Item = &str> {

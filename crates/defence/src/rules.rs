@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use levelwright_core::{Affects, Declaration, Problem, TableSchema, TextColumn, ToValues, parameters};
 use serde::{Deserialize, Serialize};
 
-use super::lane::MOST_SLOTS;
+use super::lane::MAX_SLOTS;
 
 parameters! {
     /// The rules that a schedule was simulated under.
@@ -27,7 +27,7 @@ parameters! {
         /// The share of damage of its own type that armour stops.
         armour: f64 = Declaration::real("Armour stops", 0, 1).at(0.5).constant(),
         /// How many tower slots stand along the lane, on alternate sides, until you move, add or delete one.
-        slots: usize = Declaration::whole("Slots", 1, MOST_SLOTS as u32).at(20).track_to(60).constant(),
+        slots: usize = Declaration::whole("Slots", 1, MAX_SLOTS as u32).at(20).track_to(60).constant(),
         /// How far those slots are from the path.
         slot_offset: f64 = Declaration::real("Slot offset", 0, 20).unit("tiles").at(1).track_to(4).constant(),
         /// The steps of the simulation in a second.

@@ -7,7 +7,7 @@ use levelwright_core::{Hint, choices};
 use super::world::find_unit;
 use super::{Subwave, Unit};
 
-const MOST_MEMBERS: usize = 200;
+const MAX_MEMBERS: usize = 200;
 /// The latest time of a subwave's member, in seconds.
 const LATEST_MEMBER: f64 = 600.0;
 
@@ -106,8 +106,8 @@ fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String>
             let hint = Hint::new(name, units.iter().map(|unit| &*unit.name));
             format!("it needs the unit `{name}`, which the table `units` lacks, so add that unit or name another{hint}")
         })?;
-        if count > MOST_MEMBERS - members.len() {
-            return Err(format!("it is past the limit of {MOST_MEMBERS} members"));
+        if count > MAX_MEMBERS - members.len() {
+            return Err(format!("it is past the limit of {MAX_MEMBERS} members"));
         }
         for _ in 0..count {
             members.push(Arrival { unit, time });

@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::cells;
 
 /// No upgrade brings a unit to a standstill.
-pub(super) const MOST_SLOW: f64 = 0.9;
+pub(super) const MAX_SLOW: f64 = 0.9;
 /// The shortest time between shots, in seconds.
-pub(super) const LEAST_COOLDOWN: f64 = 0.02;
+pub(super) const MIN_COOLDOWN: f64 = 0.02;
 
 choices! {
     /// The type of a tower's damage, which decides the armour that lessens it.
@@ -63,7 +63,7 @@ parameters! {
         /// A shot does any damage from `damage_min` to this.
         damage_max: f64 = damage("Most damage").at(3),
         /// The time between shots.
-        cooldown: f64 = Declaration::real("Cooldown", LEAST_COOLDOWN, 600).unit("s").at(1).track_to(5).constant(),
+        cooldown: f64 = Declaration::real("Cooldown", MIN_COOLDOWN, 600).unit("s").at(1).track_to(5).constant(),
         /// How far its shots, its slowing and its haste reach.
         range: f64 = Declaration::real("Range", 0, 100).unit("tiles").at(2.5).track_to(8).constant(),
         /// The share of its shots that are critical.
@@ -85,7 +85,7 @@ parameters! {
         /// A shot also hits the units this near its target along the lane.
         splash: f64 = Declaration::real("Splash", 0, 50).unit("tiles").at(0).track_to(4).constant(),
         /// The share of their speed that units in range lose. Slows do not stack.
-        slow: f64 = Declaration::real("Slow", 0, MOST_SLOW).at(0).constant(),
+        slow: f64 = Declaration::real("Slow", 0, MAX_SLOW).at(0).constant(),
         /// Other towers in range fire faster by this share. Hastes do not stack.
         haste: f64 = Declaration::real("Haste", 0, 10).at(0).track_to(2).constant(),
     } derived {
@@ -170,7 +170,7 @@ impl Tower {
             damage_min: self.damage_min * upgrade.effect,
             damage_max: self.damage_max * upgrade.effect,
             burn_damage: self.burn_damage * upgrade.effect,
-            slow: (self.slow * upgrade.effect).min(MOST_SLOW),
+            slow: (self.slow * upgrade.effect).min(MAX_SLOW),
             haste: self.haste * upgrade.effect,
             range: self.range * upgrade.range,
             cooldown: self.cooldown / upgrade.rate,

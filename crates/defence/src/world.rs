@@ -12,10 +12,10 @@ use super::{Lane, Rules, Schedule, Subwave, Tower, Unit, Upgrade};
 use crate::spawn_options::SpawnOption;
 
 /// The most units in a wave, not counting those that spawn from a death.
-pub(crate) const MOST_UNITS: usize = 10_000;
+pub(crate) const MAX_UNITS: usize = 10_000;
 /// The most units that may spawn from one unit's death, over all generations.
-const MOST_DESCENDANTS: u64 = 200;
-const MOST_UPGRADES: usize = 9;
+const MAX_DESCENDANTS: u64 = 200;
+const MAX_UPGRADES: usize = 9;
 
 #[derive(Debug)]
 pub struct World {
@@ -82,7 +82,7 @@ impl World {
 
     /// Returns the largest budget at which no wave can have too many units.
     pub(super) fn most_budget(&self) -> u32 {
-        let budget = |option: &SpawnOption| MOST_UNITS as u64 * u64::from(option.cost) / option.members.len() as u64;
+        let budget = |option: &SpawnOption| MAX_UNITS as u64 * u64::from(option.cost) / option.members.len() as u64;
         let budgets = self.spawn_options.iter().filter(|option| option.unlock_wave.is_some()).map(budget);
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }
@@ -104,7 +104,10 @@ impl World {
         self.subwaves.iter().for_each(|subwave| add(&SUBWAVES, subwave.to_values()));
         add(&RULES, self.rules.to_values());
         text.extend(
-            self.spawn_options.iter().flat_map(|option| &option.members).map(|one| format!("{}@{},", one.unit, one.time)),
+            self.spawn_options
+                .iter()
+                .flat_map(|option| &option.members)
+                .map(|one| format!("{}@{},", one.unit, one.time)),
         );
         format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
     }
@@ -138,8 +141,8 @@ fn death_spawns(units: &[Unit], faults: &mut Vec<String>) -> Vec<Option<usize>> 
             born = born.saturating_mul(units[parent].spawn_count.into());
             (parent, all) = (child, all.saturating_add(born));
         }
-        if all > MOST_DESCENDANTS {
-            faults.push(format!("what comes of one `{}` is past the limit of {MOST_DESCENDANTS} units", unit.name));
+        if all > MAX_DESCENDANTS {
+            faults.push(format!("what comes of one `{}` is past the limit of {MAX_DESCENDANTS} units", unit.name));
             death_spawns[index] = None;
         }
     }
@@ -159,8 +162,8 @@ fn tiers(towers: &[Tower], upgrades: &[Upgrade], faults: &mut Vec<String>) -> Ve
             }
         };
         for steps in &mut tiers[meant] {
-            if steps.len() > MOST_UPGRADES {
-                faults.push(format!("the tower `{}` is past the limit of {MOST_UPGRADES} upgrades", steps[0].name));
+            if steps.len() > MAX_UPGRADES {
+                faults.push(format!("the tower `{}` is past the limit of {MAX_UPGRADES} upgrades", steps[0].name));
             } else {
                 steps.push(steps[steps.len() - 1].upgraded(upgrade, steps[0].cost));
             }

@@ -7,10 +7,7 @@ use egui::{Event, FullOutput, PointerButton, Pos2, RawInput, Rect, vec2};
 use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::project::Project;
 
-use crate::model::command::Command;
-use crate::model::context::Page;
-use crate::model::edit::Edit;
-use crate::model::tab::Tab;
+use crate::model::{Command, Edit, Page, Tab};
 use crate::shell::app::App;
 use crate::ui::theme;
 

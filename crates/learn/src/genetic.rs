@@ -170,8 +170,14 @@ mod tests {
 
     #[test]
     fn it_climbs_a_negative_fitness_never_loses_its_best_and_stops_when_it_gains_no_more() {
-        let regime =
-            GeneticConfig { population: 60, generations: 900, patience: 40, crossover: 0.9, mutation: 0.3, redrawn: 0.1 };
+        let regime = GeneticConfig {
+            population: 60,
+            generations: 900,
+            patience: 40,
+            crossover: 0.9,
+            mutation: 0.3,
+            redrawn: 0.1,
+        };
         let evolution = evolve(&mut Sevens, &regime, Stream::new(1), || false);
         let best = Sevens.fitness(evolution.best());
         // Random digits score -62 on average.

@@ -13,9 +13,9 @@ pub struct Tree(pub(super) Vec<Node>);
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) enum Node {
-    /// A larger value goes on at the node `above`.
+    /// A split sends a value above its threshold to the node `above`, and any other to the next node.
     Split { input: usize, at_most: f64, above: usize },
-    /// With a count for each class, or else the sum of the target.
+    /// A leaf holds a count for each class, or else the sum of the target.
     Leaf { rows: u32, totals: Vec<f64> },
 }
 

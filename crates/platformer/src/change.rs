@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_core::{PlaneMath, Problem};
 
-use super::content::{MOST_KEYS, MOST_PLATFORMS, round3};
+use super::content::{MAX_KEYS, MAX_PLATFORMS, round3};
 use super::footprints::rectangle;
 use super::params::Params;
 use super::solid::{Solid, at_height};
@@ -46,8 +46,8 @@ impl Platformer {
         let Some(index) = self.find(id) else { return refuse("that platform is gone") };
         let mut level = self.clone();
         level.change(index, change, params)?;
-        if level.platforms.len() > MOST_PLATFORMS {
-            return refuse(&format!("a level has at most {MOST_PLATFORMS} platforms"));
+        if level.platforms.len() > MAX_PLATFORMS {
+            return refuse(&format!("a level has at most {MAX_PLATFORMS} platforms"));
         }
         level.platforms.iter().try_for_each(Platform::validate)?;
 
@@ -93,8 +93,8 @@ impl Platformer {
                 self.rewards.retain(|&other| other != index);
                 self.rewards.extend(has_one.then_some(index));
             }
-            Change::SetLocked(true) if self.keys.len() == MOST_KEYS => {
-                return refuse(&format!("a level has at most {MOST_KEYS} keys"));
+            Change::SetLocked(true) if self.keys.len() == MAX_KEYS => {
+                return refuse(&format!("a level has at most {MAX_KEYS} keys"));
             }
             Change::SetLocked(is_locked) => {
                 let Some(pair) = self.pair_of(index) else { return refuse("only a teleporter can be locked") };

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::Character;
 use super::shape::Shape;
 
-pub(crate) const MOST_PLATFORMS: usize = 5000;
-pub(crate) const MOST_KEYS: usize = 8;
+pub(crate) const MAX_PLATFORMS: usize = 5000;
+pub(crate) const MAX_KEYS: usize = 8;
 
 /// Platforms and the links between them. Other fields refer to a platform by its index in `platforms`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

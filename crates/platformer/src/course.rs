@@ -11,7 +11,7 @@ use crate::jump_arc::{JumpArc, Jumper};
 
 /// A platform links only to this many of its nearest. The limit matters only when a jump dwarfs the level,
 /// where the links would otherwise grow with the square of the platforms.
-pub(super) const MOST_JUMPS_FROM_ONE: usize = 32;
+pub(super) const MAX_JUMPS_FROM_ONE: usize = 32;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -101,9 +101,9 @@ impl Course {
             };
             targets.clear();
             targets.extend(near.iter().copied().filter(is_in_reach));
-            if targets.len() > MOST_JUMPS_FROM_ONE {
+            if targets.len() > MAX_JUMPS_FROM_ONE {
                 targets.sort_by(|a, b| a.0.total_cmp(&b.0));
-                targets.truncate(MOST_JUMPS_FROM_ONE);
+                targets.truncate(MAX_JUMPS_FROM_ONE);
                 targets.sort_by_key(|&(_, other)| other);
                 let extents = targets.iter().map(|&(gap, other)| gap + 2.0 * solids[other].hull.bound);
                 let extent = extents.fold(0.0, f64::max) + character.radius;

@@ -6,7 +6,7 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::course::MOST_JUMPS_FROM_ONE;
+use super::course::MAX_JUMPS_FROM_ONE;
 use super::{Link, Platformer};
 
 pub(super) struct Network {
@@ -81,7 +81,7 @@ impl Network {
 
     /// Counts maximal cliques by the Bron-Kerbosch search. Each platform's neighbours fit in a 64-bit mask.
     pub fn cliques(&self) -> Cliques {
-        const { assert!(MOST_JUMPS_FROM_ONE < 64) };
+        const { assert!(MAX_JUMPS_FROM_ONE < 64) };
         let mutual = |(one, next): (u32, &Vec<u32>)| {
             next.iter().copied().filter(|&other| self.links(other, one)).take(64).collect()
         };

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use levelwright_core::{Declaration, Param, Range, Scope, Source, TableSchema, ToValues, Value, choices, parameters};
 
-use super::content::{MOST_KEYS, MOST_PLATFORMS, round3};
+use super::content::{MAX_KEYS, MAX_PLATFORMS, round3};
 use super::{Character, Platform, PlatformKind};
 use crate::jump_arc::Jumper;
 
@@ -111,7 +111,7 @@ parameters! {
         /// Picks the path.
         layout_seed: u32 = Declaration::seed("Layout seed"),
         /// The platforms on the main path, the start and the goal included. Joining pins can take up to twice as many.
-        path_length: usize = Declaration::whole("Path length", 2, MOST_PLATFORMS as u32).unit("platforms").range(14, 22).track_to(100),
+        path_length: usize = Declaration::whole("Path length", 2, MAX_PLATFORMS as u32).unit("platforms").range(14, 22).track_to(100),
         /// The side paths. Each rejoins the main path, or ends in a reward.
         branches: usize = Declaration::whole("Branches", 0, 500).range(1, 4).track_to(12),
         /// The longest side path, as a share of the path length.
@@ -137,7 +137,7 @@ parameters! {
         /// No two platforms are nearer than this, unless one is well above the other.
         min_gap: f64 = Declaration::real("Least gap", 0.05, 50).unit("m").at(0.8).track_to(4).constant(),
         /// Each key locks a pair of teleporters on the main path, and lies somewhere before it.
-        keys: usize = Declaration::whole("Keys", 0, MOST_KEYS as u32).range(0, 1),
+        keys: usize = Declaration::whole("Keys", 0, MAX_KEYS as u32).range(0, 1),
         /// The share of the platforms that are teleporters. There is a pair for each key in any case.
         teleporter_share: f64 = Declaration::real("Teleporters", 0, 1).range(0, 0.08),
         /// The share of the platforms that shuttle between the one before and the one after.
@@ -175,7 +175,7 @@ parameters! {
         /// How long a moving platform takes from one end to the other.
         trip_time: f64 = Declaration::real("Trip", 0.2, 60).unit("s").range(1.5, 2.5).track_to(8),
         /// How long it waits at each end. Two in a row need longer than the jump between them takes.
-        pause: f64 = Declaration::real("Pause", Platform::LEAST_PAUSE, 60).unit("s").at(1.2).track_to(4),
+        pause: f64 = Declaration::real("Pause", Platform::MIN_PAUSE, 60).unit("s").at(1.2).track_to(4),
         /// How long a rotating platform takes to turn once.
         spin_time: f64 = Declaration::real("Spin", 1, 120).unit("s").range(5, 9).track_to(20),
     }

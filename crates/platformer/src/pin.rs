@@ -4,7 +4,7 @@ use levelwright_core::{KindPin, NameVisitor, Problem};
 use petgraph::Direction::Outgoing;
 use serde::{Deserialize, Serialize};
 
-use super::content::MOST_PLATFORMS;
+use super::content::MAX_PLATFORMS;
 use super::course::{Course, Keys};
 use super::{Platform, PlatformKind, Platformer};
 
@@ -28,8 +28,8 @@ impl KindPin for Pin {
         let pins = &*pins;
         let refuse = |cause: &str| Err(Problem::Invalid(format!("`pins` {cause}")));
         let count = |is: &dyn Fn(&Self) -> bool| pins.iter().filter(|pin| is(pin)).count();
-        if pins.len() > MOST_PLATFORMS / 2 {
-            return refuse(&format!("is past the limit of {}", MOST_PLATFORMS / 2));
+        if pins.len() > MAX_PLATFORMS / 2 {
+            return refuse(&format!("is past the limit of {}", MAX_PLATFORMS / 2));
         }
         if count(&|pin| pin.is_start) > 1
             || count(&Self::is_goal) > 1

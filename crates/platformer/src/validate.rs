@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Reference, Span};
 
-use super::content::{MOST_KEYS, MOST_PLATFORMS};
+use super::content::{MAX_KEYS, MAX_PLATFORMS};
 use super::shape::is_convex;
 use super::{Character, Platform, PlatformKind, Platformer};
 
 /// The limit on any length, in metres, so that sums of lengths stay exact to the millimetre.
 pub(super) const LONGEST: f64 = 1e10;
-const MOST_CORNERS: usize = 16;
+const MAX_CORNERS: usize = 16;
 pub const PERIODS: Span = Span::new(0.5, 600.0);
 
 fn within(key: &str, number: f64, allowed: Span) -> Result<(), Problem> {
@@ -32,8 +32,8 @@ impl LevelContent for Platformer {
 
     fn validate(mut self) -> Result<Self, Problem> {
         let count = self.platforms.len();
-        within("platforms", count as f64, Span::new(2.0, MOST_PLATFORMS as f64))?;
-        within("keys", self.keys.len() as f64, Span::new(0.0, MOST_KEYS as f64))?;
+        within("platforms", count as f64, Span::new(2.0, MAX_PLATFORMS as f64))?;
+        within("keys", self.keys.len() as f64, Span::new(0.0, MAX_KEYS as f64))?;
         within("margin", self.margin, Span::new(0.0, 1.0))?;
         self.character.validate()?;
         for (index, platform) in self.platforms.iter().enumerate() {
@@ -129,7 +129,7 @@ impl Platform {
         within("top", self.top, anywhere)?;
         within("thickness", self.thickness, Span::new(0.01, LONGEST))?;
         self.outline.as_flattened().iter().try_for_each(|&number| within("outline", number, anywhere))?;
-        let is_sound = self.outline.len() <= MOST_CORNERS && is_convex(&self.corners().collect::<Vec<_>>());
+        let is_sound = self.outline.len() <= MAX_CORNERS && is_convex(&self.corners().collect::<Vec<_>>());
         ensure(is_sound, "`outline` must go once round a convex shape, with 3 to 16 corners")?;
         self.travel.into_iter().flatten().try_for_each(|number| within("travel", number, anywhere))?;
         self.period.into_iter().try_for_each(|period| within("period", period, PERIODS))?;
@@ -140,7 +140,7 @@ impl Platform {
         let longest_pause = Self::longest_pause(self.period.unwrap_or(PERIODS.high));
         self.pause
             .into_iter()
-            .try_for_each(|pause| within("pause", pause, Span::new(Self::LEAST_PAUSE, longest_pause)))?;
+            .try_for_each(|pause| within("pause", pause, Span::new(Self::MIN_PAUSE, longest_pause)))?;
         match self.kind {
             PlatformKind::Moving => ensure(
                 self.travel.is_some() && self.period.is_some() && self.pause.is_some(),
@@ -153,7 +153,7 @@ impl Platform {
 
     /// The shortest pause in seconds. Links use a moving platform's ends, so it must wait there for a moment.
     #[doc(hidden)]
-    pub const LEAST_PAUSE: f64 = 0.1;
+    pub const MIN_PAUSE: f64 = 0.1;
 
     /// The longest pause that leaves a tenth of a second for each trip.
     pub(crate) fn longest_pause(period: f64) -> f64 {

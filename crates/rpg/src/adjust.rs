@@ -1,7 +1,7 @@
 //! Difficulty adjustment: easing the same enemies after losses, and scaling them toward a target win rate.
 
 use super::params::{Adjustment, Easing};
-use super::stats::MOST_BASE;
+use super::stats::MAX_BASE;
 use super::{Logs, Npc, Stats};
 
 /// A strength is the sum of an enemy's base stats divided by the sum of the player's.
@@ -13,7 +13,7 @@ const FULL_EFFORT_FROM: f64 = 0.4;
 /// The steps below are natural logarithms of a change in strength.
 const SEARCH_STEP: f64 = 0.2;
 const FIRST_STEP: f64 = 0.5;
-const LEAST_STEP: f64 = 0.25;
+const MIN_STEP: f64 = 0.25;
 
 impl Easing {
     pub fn formula(self, x: u32) -> String {
@@ -58,7 +58,7 @@ impl Adjustment {
         let (mut strength, mut reversals) = (FIRST_STRENGTH, 0.0);
         for (index, &won) in results.iter().enumerate() {
             reversals += f64::from(index > 0 && results[index - 1] != won);
-            let step = (FIRST_STEP / (1.0 + reversals / 8.0)).max(LEAST_STEP);
+            let step = (FIRST_STEP / (1.0 + reversals / 8.0)).max(MIN_STEP);
             let change = match won {
                 true if reversals == 0.0 => SEARCH_STEP.min(2.0 * (1.0 - target)),
                 false if reversals == 0.0 => -SEARCH_STEP,
@@ -74,7 +74,7 @@ impl Adjustment {
 /// Scales an NPC to a strength, and keeps the proportions of its base stats.
 pub(super) fn scale(npc: &mut Npc, strength: f64, logs: &Logs) {
     let factor = strength * f64::from(logs.player_stats.total()) / f64::from(npc.base.total());
-    npc.base = Stats::each(|stat| ((f64::from(npc.base[stat]) * factor).round() as u32).clamp(1, MOST_BASE));
+    npc.base = Stats::each(|stat| ((f64::from(npc.base[stat]) * factor).round() as u32).clamp(1, MAX_BASE));
     npc.evs = Stats::each(|stat| (f64::from(npc.evs[stat]) * (strength / FULL_EFFORT_FROM).min(1.0)) as u32);
     npc.refresh();
 }

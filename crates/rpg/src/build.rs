@@ -5,7 +5,7 @@ use levelwright_core::Stream;
 use super::grammar::{Derivation, DerivationRequest, Finding, Graft, Severity};
 use super::reading::{GivenValues, Reader};
 use super::rulebook::Compiled;
-use super::stats::MOST_INDIVIDUAL;
+use super::stats::MAX_INDIVIDUAL;
 use super::{Encounter, Logs, Npc, NpcGenerator, Params, Part, Pin, Stats, Tree, player};
 
 /// An unpinned NPC can be drawn before a pinned one and take its name, so the encounter is drawn up to this often.
@@ -33,7 +33,7 @@ impl NpcGenerator {
     pub(super) fn add_player(&self, player: &Npc, encounter: &mut Encounter) {
         encounter.player = encounter.npcs.iter().map(|npc| npc.level).max().map(|level| {
             let mut player =
-                Npc { level: (level + self.rules.level_gap).min(super::content::MOST_LEVEL), ..player.clone() };
+                Npc { level: (level + self.rules.level_gap).min(super::content::MAX_LEVEL), ..player.clone() };
             player.refresh();
             player.into()
         });
@@ -121,7 +121,7 @@ fn read(
     let (reader, unpinned) = (Reader { compiled, npc_rules, tree }, Pin::default());
     let npcs = reader.npcs()?.into_iter().enumerate().map(|(index, node)| {
         let mut stream = Stream::new(params.individual_seed).nth(logs.current_level as usize).nth(index);
-        let ivs = Stats::each(|_| stream.below(u64::from(MOST_INDIVIDUAL) + 1) as u32);
+        let ivs = Stats::each(|_| stream.below(u64::from(MAX_INDIVIDUAL) + 1) as u32);
         reader
             .npc(node, GivenValues { level: params.enemies.level, ivs, pin: Pin::at(pins, index).unwrap_or(&unpinned) })
     });

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Properties, choices};
 use serde::{Deserialize, Serialize};
 
-use super::stats::{MOST_BASE, MOST_EFFORT, MOST_EFFORT_IN_ALL, MOST_INDIVIDUAL, StatModifiers, out_of_range};
+use super::stats::{MAX_BASE, MAX_EFFORT, MAX_EFFORT_IN_ALL, MAX_INDIVIDUAL, StatModifiers, out_of_range};
 use super::{Move, Nature, Stat, Stats, Tree, names};
 
-pub const MOST_NPCS: usize = 4;
-pub const MOST_MOVES: usize = 4;
-pub(super) const MOST_LEVEL: u32 = 200;
+pub const MAX_NPCS: usize = 4;
+pub const MAX_MOVES: usize = 4;
+pub(super) const MAX_LEVEL: u32 = 200;
 /// The string that a grammar gives for an NPC with no affix.
 pub(super) const NO_AFFIXES: &str = "NoAffixes";
 
@@ -157,11 +157,11 @@ impl Npc {
 
     /// Checks the fighter, and recalculates its stats.
     pub(super) fn validate(&mut self) -> Result<(), Problem> {
-        if !(1..=MOST_LEVEL).contains(&self.level) {
-            return Err(out_of_range("level", self.level, 1, MOST_LEVEL));
+        if !(1..=MAX_LEVEL).contains(&self.level) {
+            return Err(out_of_range("level", self.level, 1, MAX_LEVEL));
         }
         validate_types(&self.types).and(validate_nature(self.nature)).and(validate_effort(self.evs))?;
-        self.base.validate("base", 1, MOST_BASE).and(self.ivs.validate("ivs", 0, MOST_INDIVIDUAL))?;
+        self.base.validate("base", 1, MAX_BASE).and(self.ivs.validate("ivs", 0, MAX_INDIVIDUAL))?;
         validate_moves(&self.moves).and(validate_affixes(&self.affixes))?;
         let is_sane = |factor: &f64| *factor == 0.0 || (0.01..=100.0).contains(factor);
         require(self.damage_taken.values().all(is_sane), "each factor of `damage_taken` is 0, or from 0.01 to 100")?;
@@ -199,17 +199,17 @@ pub(super) fn validate_nature(nature: Nature) -> Result<(), Problem> {
 }
 
 pub(super) fn validate_effort(evs: Stats) -> Result<(), Problem> {
-    evs.validate("evs", 0, MOST_EFFORT)?;
+    evs.validate("evs", 0, MAX_EFFORT)?;
     match evs.total() {
-        0..=MOST_EFFORT_IN_ALL => Ok(()),
+        0..=MAX_EFFORT_IN_ALL => Ok(()),
         total => {
-            Err(Problem::Invalid(format!("its effort values come to {total}, past the limit of {MOST_EFFORT_IN_ALL}")))
+            Err(Problem::Invalid(format!("its effort values come to {total}, past the limit of {MAX_EFFORT_IN_ALL}")))
         }
     }
 }
 
 pub(super) fn validate_moves(moves: &[Move]) -> Result<(), Problem> {
-    validate_list("move", moves.iter().map(|one| one.name.as_str()), 1, MOST_MOVES)?;
+    validate_list("move", moves.iter().map(|one| one.name.as_str()), 1, MAX_MOVES)?;
     moves.iter().try_for_each(Move::validate)?;
     require(moves.iter().any(Move::is_damaging), "none of its moves deals damage")
 }
@@ -223,7 +223,7 @@ impl LevelContent for Encounter {
         PatchedFields { by_value: &["base", "moves", "damage_taken", "properties", "record"], whole: &[] };
 
     fn validate(mut self) -> Result<Self, Problem> {
-        require(self.npcs.len() <= MOST_NPCS, "an encounter has at most four NPCs")?;
+        require(self.npcs.len() <= MAX_NPCS, "an encounter has at most four NPCs")?;
         require(self.npcs.is_empty() || self.player.is_some(), "the field `player` is missing")?;
         for npc in self.npcs.iter_mut().chain(self.player.as_deref_mut()) {
             npc.validate().map_err(|problem| Problem::Invalid(format!("in `{}`: {problem}", npc.name)))?;

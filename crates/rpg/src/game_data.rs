@@ -25,7 +25,7 @@ impl GameData {
             .iter()
             .flat_map(|table| &table.rows)
             .filter_map(|row| Some((name_of(row)?, row)))
-            .take(Self::MOST_ELEMENTS)
+            .take(Self::MAX_ELEMENTS)
             .collect();
         let factors_of = |row: &Json| {
             let code = |attacker: &str| field(field(row, CHART_FIELD)?, attacker).and_then(whole);
@@ -49,7 +49,7 @@ impl GameData {
     }
 
     /// The number of types is limited because the chart grows with its square.
-    const MOST_ELEMENTS: usize = 200;
+    const MAX_ELEMENTS: usize = 200;
 
     pub fn find_element(&self, name: &str) -> Option<usize> {
         self.elements.iter().position(|element| element.eq_ignore_ascii_case(name))

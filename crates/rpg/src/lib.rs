@@ -2,11 +2,11 @@
 
 mod adjust;
 mod battle;
-mod game_data;
 mod build;
 mod content;
 mod directed;
 pub mod files;
+mod game_data;
 pub mod grammar;
 mod inputs;
 mod ladder;
@@ -35,11 +35,11 @@ use levelwright_core::{
 };
 
 pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
-pub use self::content::{Affix, Encounter, MOST_MOVES, MOST_NPCS, Npc};
+pub use self::content::{Affix, Encounter, MAX_MOVES, MAX_NPCS, Npc};
 pub use self::directed::DirectedEncounters;
 use self::grammar::Finding;
 pub use self::inputs::NpcInputs;
-pub use self::ladder::{ClimbRequest, Climb, Curve, FightMeans, Standing, Tally};
+pub use self::ladder::{Climb, ClimbRequest, Curve, FightMeans, Standing, Tally};
 pub use self::logs::{LogKey, Logs};
 use self::metrics::{Measures, Sums};
 pub use self::moves::{Ailment, Boost, Category, Infliction, Move, Target};
@@ -50,7 +50,7 @@ pub use self::pin::{Part, Pin};
 use self::players::BOT_STREAM;
 pub use self::players::TICKS_PER_SECOND;
 pub use self::rulebook::{Rulebook, TableText};
-pub use self::stats::{MOST_BASE, Nature, Stat, Stats};
+pub use self::stats::{MAX_BASE, Nature, Stat, Stats};
 pub use self::trace::{Step, Trace};
 pub use self::tree::Tree;
 

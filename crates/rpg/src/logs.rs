@@ -7,7 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::content::validate_types;
 use super::grammar::{field, whole};
-use super::stats::{MOST_BASE, out_of_range};
+use super::stats::{MAX_BASE, out_of_range};
 use super::{Category, Encounter, Stat, Stats};
 
 /// The player, and how the last fight went. A grammar reads each field as `LOGS.CurrentLevel` and so on.
@@ -121,8 +121,8 @@ impl Logs {
 
     pub(crate) fn validate(&self) -> Result<(), Problem> {
         validate_types(&self.player_types).map_err(|problem| Problem::Invalid(format!("`PlayerTypes`: {problem}")))?;
-        self.player_stats.validate("PlayerStats", 1, MOST_BASE)?;
-        self.enemy_stats.iter().try_for_each(|stats| stats.validate("EnemyStats", 0, MOST_BASE))?;
+        self.player_stats.validate("PlayerStats", 1, MAX_BASE)?;
+        self.enemy_stats.iter().try_for_each(|stats| stats.validate("EnemyStats", 0, MAX_BASE))?;
         let fault = match (
             self.enemy_stats.is_empty(),
             [self.player_attack, self.player_defense].contains(&Category::Status),
@@ -230,7 +230,7 @@ fn read_stats(json: &Json, what: &str) -> Result<Vec<Stats>, Problem> {
         }
         for (stats, number) in all.iter_mut().zip(numbers) {
             let read = whole(number).and_then(|number| u32::try_from(number).ok());
-            stats[stat] = read.ok_or_else(|| out_of_range(&key, number, 1, MOST_BASE))?;
+            stats[stat] = read.ok_or_else(|| out_of_range(&key, number, 1, MAX_BASE))?;
         }
     }
     Ok(all)

@@ -7,7 +7,7 @@ use super::grammar::{Body, Grammar};
 use super::{Encounter, Npc, Tree};
 
 /// More sums than this would crowd out the plots.
-const MOST_SUMS: usize = 12;
+const MAX_SUMS: usize = 12;
 
 metrics! {
     pub(super) struct Measures {
@@ -64,7 +64,7 @@ impl Sums {
             |&rule: &usize| grammar.rules()[rule].alternatives.iter().any(|one| matches!(one.body, Body::Range { .. }));
         let mut names: Vec<String> = Vec::new();
         for name in std::iter::once(0).chain(grammar.below(0)).filter(draws_numbers).map(|rule| grammar.name_of(rule)) {
-            if names.len() < MOST_SUMS && names.iter().all(|known| known.to_lowercase() != name.to_lowercase()) {
+            if names.len() < MAX_SUMS && names.iter().all(|known| known.to_lowercase() != name.to_lowercase()) {
                 names.push(name.to_owned());
             }
         }

@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 use super::grammar::{field, name_of, whole};
 use super::stats::{Stat, out_of_range};
 
-pub(super) const MOST_STAGES: i8 = 6;
-const MOST_POWER: u32 = 1000;
+pub(super) const MAX_STAGES: i8 = 6;
+const MAX_POWER: u32 = 1000;
 const NEVER_MISSES: u32 = 1000;
 
 choices! {
@@ -130,8 +130,8 @@ impl Move {
     }
 
     pub(super) fn validate(&self) -> Result<(), Problem> {
-        match (self.power > MOST_POWER, self.drain > 100) {
-            (true, _) => Err(out_of_range("power", self.power, 0, MOST_POWER)),
+        match (self.power > MAX_POWER, self.drain > 100) {
+            (true, _) => Err(out_of_range("power", self.power, 0, MAX_POWER)),
             (_, true) => Err(out_of_range("drain", self.drain, 0, 100)),
             _ => Ok(()),
         }
@@ -144,7 +144,7 @@ impl Move {
             name: name_of(record).ok_or_else(|| missing("name"))?.to_owned(),
             element: either(["movetype", "type"]).and_then(Json::as_str).ok_or_else(|| missing("movetype"))?.to_owned(),
             category: choice(field(record, Self::CATEGORY_FIELD), Self::CATEGORY_FIELD)?,
-            power: number(either(["basePower", "power"]), "basePower", 0, MOST_POWER)?,
+            power: number(either(["basePower", "power"]), "basePower", 0, MAX_POWER)?,
             target,
             accuracy: number(
                 field(record, "accuracy").filter(|json| json.as_bool() != Some(true)),
@@ -175,8 +175,8 @@ impl Move {
     fn add_boosts(&mut self, stages: Option<&Json>, target: Target, chance: u32) -> Result<(), Problem> {
         for (key, json) in stages.and_then(Json::as_object).ok_or_else(|| missing("boosts"))? {
             let stat = Stat::ALL[1 + find_name("stat", key, Stat::NAMES[1..].iter().copied())?];
-            let stages = whole(json).filter(|stages| stages.unsigned_abs() <= MOST_STAGES as u64).ok_or_else(|| {
-                let allowed = format!("a whole number from -{MOST_STAGES} to {MOST_STAGES}");
+            let stages = whole(json).filter(|stages| stages.unsigned_abs() <= MAX_STAGES as u64).ok_or_else(|| {
+                let allowed = format!("a whole number from -{MAX_STAGES} to {MAX_STAGES}");
                 Problem::NotAllowed { key: key.clone(), found: json.to_string(), allowed }
             })?;
             self.boosts.push(Boost { target, stat, stages: stages as i8, chance });

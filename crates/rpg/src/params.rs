@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use levelwright_core::{Affects, Declaration, Rows, Scope, Source, TableSchema, ToValues, choices, parameters};
 use serde_json::Value as Json;
 
-use super::content::MOST_NPCS;
-use super::stats::MOST_EFFORT_IN_ALL;
+use super::content::MAX_NPCS;
+use super::stats::MAX_EFFORT_IN_ALL;
 
 parameters! {
     /// A grammar reads each as `PARAMS.key`.
@@ -14,13 +14,13 @@ parameters! {
         /// The enemies' level, unless the grammar has a `LEVEL` rule.
         level: u32 = Declaration::whole("Level", 1, 100).range(20, 40),
         /// How many enemies the player faces.
-        enemy_count: u32 = Declaration::whole("Enemies", 1, MOST_NPCS as u32).at(2),
+        enemy_count: u32 = Declaration::whole("Enemies", 1, MAX_NPCS as u32).at(2),
         /// The sum of an enemy's base stats grows from the last enemies', or from this share of the player's if that is more. After the first fight the share is halved.
         opening: u32 = Declaration::whole("Opening strength", 0, 200).unit("%").range(25, 45).track_to(120),
         /// The most that this sum grows from one fight to the next.
         upper_bound: u32 = Declaration::whole("Upper bound", 6, 300).unit("points").range(20, 40).track_to(120),
         /// The most effort points that an enemy has. Weak enemies have a share of them.
-        effort: u32 = Declaration::whole("Effort", 0, MOST_EFFORT_IN_ALL).unit("points").range(100, 300),
+        effort: u32 = Declaration::whole("Effort", 0, MAX_EFFORT_IN_ALL).unit("points").range(100, 300),
         /// The chance that an enemy is of a type that the player is weak to. It also favours species that suit the player's attack and defence.
         counter: u32 = Declaration::whole("Counters player", 0, 100).unit("%").range(10, 40),
         /// The chance of an affix in the first fight, and then of a second. It grows with each fight.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::grammar::{field, name_of, whole};
 use super::moves::properties_of;
 use super::rulebook::Compiled;
-use super::stats::MOST_BASE;
+use super::stats::MAX_BASE;
 use super::{Encounter, NpcGenerator, Stat, Stats};
 
 impl NpcGenerator {
@@ -44,7 +44,7 @@ fn species<'a>(name: &str, compiled: &'a Compiled) -> Option<(Stats, &'a Json)> 
         for &stat in Stat::ALL {
             base[stat] = u32::try_from(whole(field(record, stat.label())?)?)
                 .ok()
-                .filter(|value| (1..=MOST_BASE).contains(value))?;
+                .filter(|value| (1..=MAX_BASE).contains(value))?;
         }
         Some((base, record))
     })

@@ -4,11 +4,11 @@ use levelwright_core::{KindPin, NameVisitor, Problem, Reference};
 use serde::{Deserialize, Serialize};
 
 use super::content::{
-    MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature, validate_types,
+    MAX_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature, validate_types,
 };
 use super::grammar::{Graft, Grammar, Scalar};
 use super::reading::NpcRules;
-use super::stats::{MOST_BASE, MOST_INDIVIDUAL, out_of_range};
+use super::stats::{MAX_BASE, MAX_INDIVIDUAL, out_of_range};
 use super::{Affix, Move, Nature, Npc, Stat, Stats};
 use crate::names::{SPECIES, TYPES, visit_distinct, visit_moves};
 
@@ -74,15 +74,15 @@ impl KindPin for Pin {
 
 impl Pin {
     fn validate(&self) -> Result<(), Problem> {
-        if !(1..=MOST_NPCS).contains(&self.npc) {
-            return Err(out_of_range("npc", self.npc, 1, MOST_NPCS as u32));
+        if !(1..=MAX_NPCS).contains(&self.npc) {
+            return Err(out_of_range("npc", self.npc, 1, MAX_NPCS as u32));
         }
         let parts = [
             self.types.as_deref().map(validate_types),
-            self.base.map(|base| base.validate("base", 1, MOST_BASE)),
+            self.base.map(|base| base.validate("base", 1, MAX_BASE)),
             self.nature.map(validate_nature),
             self.evs.map(validate_effort),
-            self.ivs.map(|ivs| ivs.validate("ivs", 0, MOST_INDIVIDUAL)),
+            self.ivs.map(|ivs| ivs.validate("ivs", 0, MAX_INDIVIDUAL)),
             self.moves.as_deref().map(validate_moves),
             self.affixes.as_deref().map(validate_affixes),
         ];

@@ -1,12 +1,12 @@
 //! The player that some logs describe, and what the adaptive bot changes about it between battles.
 
-use levelwright_core::{Properties};
+use levelwright_core::Properties;
 
-use super::battle::{mean_damage};
-use crate::game_data::{GameData};
-use super::content::{MOST_MOVES};
-use super::stats::{MOST_BASE};
+use super::battle::mean_damage;
+use super::content::MAX_MOVES;
+use super::stats::MAX_BASE;
 use super::{Category, Logs, Move, Nature, Npc, Stat, Stats, Target};
+use crate::game_data::GameData;
 
 /// Starting moves are about this strong.
 const STARTING_POWER: u32 = 60;
@@ -19,7 +19,7 @@ pub(super) fn of_logs(logs: &Logs, game_data: &GameData) -> Npc {
     let mut moves: Vec<Move> = Vec::new();
     let mut learn = |candidate: Option<&Move>| {
         let is_new = |new: &&Move| {
-            moves.len() < MOST_MOVES && moves.iter().all(|known| !known.name.eq_ignore_ascii_case(&new.name))
+            moves.len() < MAX_MOVES && moves.iter().all(|known| !known.name.eq_ignore_ascii_case(&new.name))
         };
         moves.extend(candidate.filter(is_new).cloned());
     };
@@ -41,7 +41,7 @@ pub(super) fn of_logs(logs: &Logs, game_data: &GameData) -> Npc {
     learn(game_data.moves().find(raises_attack).filter(|_| !logs.has_ailments));
     game_data.elements.iter().for_each(|element| learn(starter(element)));
     if !moves.iter().any(Move::is_damaging) {
-        moves.truncate(MOST_MOVES - 1);
+        moves.truncate(MAX_MOVES - 1);
         moves.push(game_data.moves().find(|one| one.is_damaging()).cloned().unwrap_or_else(bare_hands));
     }
     Npc {
@@ -104,8 +104,7 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
 
     let (mut trial, base) = (player.clone(), player.base);
     let shifts = Stat::ALL.iter().flat_map(|&from| Stat::ALL.iter().map(move |&to| (from, to)));
-    for (from, to) in
-        shifts.filter(|&(from, to)| from != to && base[from] >= 3 * SHIFT && base[to] + SHIFT <= MOST_BASE)
+    for (from, to) in shifts.filter(|&(from, to)| from != to && base[from] >= 3 * SHIFT && base[to] + SHIFT <= MAX_BASE)
     {
         trial.base = base;
         (trial.base[from], trial.base[to]) = (base[from] - SHIFT, base[to] + SHIFT);

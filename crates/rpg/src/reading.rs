@@ -3,13 +3,12 @@
 use levelwright_core::{Problem, find_name};
 
 use super::content::{
-    MOST_LEVEL, MOST_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature,
-    validate_types,
+    MAX_LEVEL, MAX_NPCS, NO_AFFIXES, validate_affixes, validate_effort, validate_moves, validate_nature, validate_types,
 };
 use super::grammar::{Derivation, Finding, Grammar, Scalar, field, whole};
 use super::moves::properties_of;
 use super::rulebook::Compiled;
-use super::stats::{MOST_BASE, MOST_EFFORT, out_of_range};
+use super::stats::{MAX_BASE, MAX_EFFORT, out_of_range};
 use super::{Affix, Move, Nature, Npc, Pin, Stat, Stats};
 
 /// The indices of the rules that an NPC is read from.
@@ -96,12 +95,8 @@ impl<'a> Reader<'a> {
     pub fn npcs(&self) -> Result<Vec<usize>, Finding> {
         let nodes: Vec<usize> =
             (0..self.tree.nodes.len()).filter(|&node| self.tree.nodes[node].rule == Some(self.npc_rules.npc)).collect();
-        let message = || format!("an encounter has 1 to {MOST_NPCS} NPCs, and this derivation gave {}", nodes.len());
-        if (1..=MOST_NPCS).contains(&nodes.len()) {
-            Ok(nodes)
-        } else {
-            Err(self.refuse(0, Problem::Invalid(message())))
-        }
+        let message = || format!("an encounter has 1 to {MAX_NPCS} NPCs, and this derivation gave {}", nodes.len());
+        if (1..=MAX_NPCS).contains(&nodes.len()) { Ok(nodes) } else { Err(self.refuse(0, Problem::Invalid(message()))) }
     }
 
     /// A pinned part is taken as it is, whatever the tables now hold.
@@ -111,7 +106,7 @@ impl<'a> Reader<'a> {
         }
         let npc_rules = self.npc_rules;
         let level = match self.find(node, npc_rules.level) {
-            Some(own) => self.number(own, "LEVEL", 1, MOST_LEVEL)?,
+            Some(own) => self.number(own, "LEVEL", 1, MAX_LEVEL)?,
             None => level,
         };
         let species = [npc_rules.species, Some(npc_rules.base)].into_iter().find_map(|rule| self.find(node, rule));
@@ -195,9 +190,9 @@ impl<'a> Reader<'a> {
                 self.find(node, self.npc_rules.stats[stat as usize]),
                 record.and_then(|record| field(record, label)),
             ) {
-                (Some(own), _) => self.number(own, label, 1, MOST_BASE)?,
-                (None, Some(json)) => within(whole(json), 1, MOST_BASE)
-                    .ok_or_else(|| self.refuse(rule, out_of_range(label, json, 1, MOST_BASE)))?,
+                (Some(own), _) => self.number(own, label, 1, MAX_BASE)?,
+                (None, Some(json)) => within(whole(json), 1, MAX_BASE)
+                    .ok_or_else(|| self.refuse(rule, out_of_range(label, json, 1, MAX_BASE)))?,
                 (None, None) => return Err(self.refuse(rule, Problem::Invalid(format!("it gave no `{label}`")))),
             };
         }
@@ -209,7 +204,7 @@ impl<'a> Reader<'a> {
         let mut evs = Stats::default();
         for &stat in Stat::ALL {
             if let Some(own) = self.find(node, self.npc_rules.evs[stat as usize]) {
-                evs[stat] = 4 * self.number(own, self.tree.name(own), 0, MOST_EFFORT / 4)?;
+                evs[stat] = 4 * self.number(own, self.tree.name(own), 0, MAX_EFFORT / 4)?;
             }
         }
         validate_effort(evs)

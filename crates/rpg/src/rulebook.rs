@@ -1,17 +1,17 @@
 //! A grammar's text and tables, as a project holds them. They may be half-typed, so errors are kept and not raised.
 
-use std::collections::{BTreeMap};
-use std::{fmt};
+use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{Error, Location, Named, Problem, find_name};
 use levelwright_presets::{File, GRAMMAR_TABLES, GRAMMARS};
-use serde_json::{Value as Json};
+use serde_json::Value as Json;
 
-use super::{Category};
-use crate::game_data::{GameData};
+use super::Category;
 use super::grammar::{Finding, Grammar, Records, Severity};
-use super::reading::{NpcRules};
+use super::reading::NpcRules;
+use crate::game_data::GameData;
 
 static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
     GRAMMAR_TABLES.into_iter().map(|File { name, text }| (name, TableText::new(text).into())).collect()

@@ -5,10 +5,10 @@ use std::ops::{Index, IndexMut};
 use levelwright_core::{Problem, choices};
 use serde::{Deserialize, Serialize};
 
-pub const MOST_BASE: u32 = 999;
-pub(crate) const MOST_EFFORT: u32 = 252;
-pub(crate) const MOST_EFFORT_IN_ALL: u32 = 510;
-pub(crate) const MOST_INDIVIDUAL: u32 = 31;
+pub const MAX_BASE: u32 = 999;
+pub(crate) const MAX_EFFORT: u32 = 252;
+pub(crate) const MAX_EFFORT_IN_ALL: u32 = 510;
+pub(crate) const MAX_INDIVIDUAL: u32 = 31;
 
 choices! {
     /// One of the six stats.

@@ -61,7 +61,7 @@ pub struct Plan {
     /// The length of a rhythm that was given as a list. One that was drawn repeats as it seems to.
     #[serde(skip)]
     pub period: Option<usize>,
-    /// Never empty.
+    /// The planned stages, of which there is at least one.
     pub stages: Vec<StagePlan>,
 }
 
@@ -70,7 +70,7 @@ pub struct Plan {
 #[serde(deny_unknown_fields)]
 pub struct StagePlan {
     pub intensity: Intensity,
-    /// It multiplies the recipe's own difficulty.
+    /// The factor on the recipe's own difficulty.
     pub difficulty: f64,
     #[serde(default)]
     pub rerolls: u32,
@@ -107,7 +107,7 @@ impl Default for Plan {
 }
 
 impl Plan {
-    pub const MOST_STAGES: usize = 200;
+    pub const MAX_STAGES: usize = 200;
     pub const MAX_POOL: u32 = 1000;
 
     /// Past the last planned stage the rhythm repeats, and the difficulty goes on rising.
@@ -125,7 +125,7 @@ impl Plan {
     }
 
     pub fn resize(&mut self, count: usize) {
-        self.stages = (0..count.clamp(1, Self::MOST_STAGES)).map(|index| self.stage(index)).collect();
+        self.stages = (0..count.clamp(1, Self::MAX_STAGES)).map(|index| self.stage(index)).collect();
     }
 
     /// Applies a rename in the campaign's dungeon recipe to the locked stages.
@@ -141,11 +141,11 @@ impl Plan {
         let refuse = |key: &str, found: String, allowed: String| {
             Err(Problem::NotAllowed { key: key.to_owned(), found, allowed })
         };
-        if !(1..=Self::MOST_STAGES).contains(&self.stages.len()) {
+        if !(1..=Self::MAX_STAGES).contains(&self.stages.len()) {
             return refuse(
                 "stages",
                 format!("{} long", self.stages.len()),
-                format!("1 to {} stages", Self::MOST_STAGES),
+                format!("1 to {} stages", Self::MAX_STAGES),
             );
         }
         if !(1..=Self::MAX_POOL).contains(&self.pool) {

@@ -17,16 +17,16 @@ choices! {
     }
 }
 
-/// As its file holds it.
+/// A model that predicts ratings, as its file holds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename = "Model", deny_unknown_fields)]
 pub struct RatingModel {
     pub format: u64,
     pub model: RatingTag,
-    /// The column that it predicts.
+    /// The column that the model predicts.
     pub target: String,
-    /// What it was trained on.
+    /// The data that the model was trained on.
     pub source: RatingSource,
     pub method: Method,
     pub held_out_r2: f64,

@@ -1,7 +1,9 @@
 //! The methods of a waves recipe: getting and setting its director, and asking the director for a wave.
 
 use levelwright_core::{Error, Values};
-use levelwright_defence::{DirectedWaves, Params, BoundDirector, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator};
+use levelwright_defence::{
+    BoundDirector, DirectedWaves, Params, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator,
+};
 
 use super::Recipe;
 

@@ -1,16 +1,18 @@
 //! The shooter's tables, and whole plays of a dungeon, as the `dungeon` and `rooms` kinds use them.
 
-use std::borrow::{Borrow};
-use std::sync::{Arc};
+use std::borrow::Borrow;
+use std::sync::Arc;
 
-use levelwright_core::{Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out};
+use levelwright_core::{
+    Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out,
+};
 
 use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
 use super::bots::{self, Bot, Character};
-use super::dungeon::{Dungeon};
-use crate::{gun_table};
-use super::{species};
-use crate::dungeon::{Goal};
+use super::dungeon::Dungeon;
+use super::species;
+use crate::dungeon::Goal;
+use crate::gun_table;
 
 const TICKS_PER_VISIT: u32 = 3;
 

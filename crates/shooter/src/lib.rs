@@ -1,12 +1,12 @@
 //! A top-down shooter, after Prins (2023), with the evolved rooms and the swarm of So et al.
 
 pub mod arena;
-pub mod gun_table;
 pub mod bots;
 pub mod director;
 pub mod dungeon;
 pub mod game;
 pub mod gun;
+pub mod gun_table;
 pub mod melee;
 pub mod rooms;
 pub mod species;

@@ -2,11 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Affects, Declaration, DefaultRow, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues, is_same_name, parameters};
+use levelwright_core::{
+    Affects, Declaration, DefaultRow, Icon, Key, Problem, Range, Row, Rows, Stream, Table, TableSchema, ToValues,
+    is_same_name, parameters,
+};
 use serde::{Deserialize, Serialize};
 
-use crate::gun_table::{self, GunRanges};
 use super::dungeon::{Enemy, Position};
+use crate::gun_table::{self, GunRanges};
 
 parameters! {
     struct Spawning {

@@ -13,7 +13,7 @@ use crate::{Error, Problem, Range, Row, Table, TableSchema, find_name};
 pub fn read_rows(text: &Text, schema: &Arc<TableSchema>, rows: &[Entries]) -> Result<Table, Error> {
     let mut table = Table { schema: schema.clone(), rows: Vec::new() };
     let mut names = BTreeSet::new();
-    for entries in rows.iter().take(Table::MOST_ROWS + 1) {
+    for entries in rows.iter().take(Table::MAX_ROWS + 1) {
         let at_row = |problem| text.error_at(entries.0.first().map_or("", |(key, _)| key), problem);
         let row = read_row(text, schema, entries)?;
         table.validate_name(&row.name, &mut names).map_err(at_row)?;

@@ -102,7 +102,7 @@ pub(super) enum Purpose {
 
 impl CaseSampler<'_> {
     /// The number of results that the cases of one purpose cache in all, at about 70 bytes each.
-    const MOST_CACHED: usize = 1_500_000;
+    const MAX_CACHED: usize = 1_500_000;
 
     pub fn cases(&self, count: usize, purpose: Purpose, stream: Stream) -> Vec<Case> {
         (0..count).map(|index| self.case(index, count, purpose, stream.nth(index))).collect()
@@ -137,7 +137,7 @@ impl CaseSampler<'_> {
             layout,
             rolls: stream.branch(const { Key::new("luck") }),
             cache: HashMap::new(),
-            cache_limit: Self::MOST_CACHED / count,
+            cache_limit: Self::MAX_CACHED / count,
         }
     }
 

@@ -15,7 +15,7 @@ use crate::spawn_options::allocate;
 const GENERATIONS_A_ROUND: usize = 10;
 const WAVES_A_ROUND: usize = 4;
 /// The director keeps the layouts of a few rounds, so that it does not forget them at once.
-const MOST_LANES: usize = 12;
+const MAX_LANES: usize = 12;
 /// The tower budget rises from half a lane's worth to all of it in this many rounds.
 const RISING_ROUNDS: usize = 10;
 
@@ -106,7 +106,7 @@ impl Curriculum {
         self.generation += 1;
         if self.generation.is_multiple_of(GENERATIONS_A_ROUND) {
             self.lanes.extend(self.tasks.drain(..).map(|task| task.defended(&task.towers(&self.champion))));
-            self.lanes.drain(..self.lanes.len().saturating_sub(MOST_LANES.min(self.fixed)));
+            self.lanes.drain(..self.lanes.len().saturating_sub(MAX_LANES.min(self.fixed)));
             director.replace_tasks(self.fixed, self.lanes.iter().cloned().map(Task::hardest));
         }
         Some(self.population.advance(&fitness))

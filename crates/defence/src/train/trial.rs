@@ -11,7 +11,7 @@ use crate::to_hundredths;
 /// After each unit alone and each pair of units, a search tries this many changes to the best so far.
 const HILL_CLIMB_STEPS: usize = 150;
 /// With more spawn options than this, the search skips the pairs because there are too many.
-const MOST_PAIRED: usize = 12;
+const MAX_PAIRED: usize = 12;
 /// Every wave is judged on this many runs that no search saw, so that no wave is picked for lucky rolls.
 const RUNS: usize = 3;
 
@@ -83,7 +83,7 @@ fn hill_climb(
     };
     for first in 0..options {
         let pairs = (first + 1..options)
-            .filter(|_| options <= MOST_PAIRED)
+            .filter(|_| options <= MAX_PAIRED)
             .flat_map(|second| [0.2, 0.5, 0.8].map(|share| (second, share)));
         for (second, share) in pairs.chain([(first, 0.0)]) {
             let mut priorities = vec![0.0; options];

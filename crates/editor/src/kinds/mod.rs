@@ -11,13 +11,9 @@ use egui::Ui;
 use levelwright_runtime::Kind;
 
 use self::shooter::{dungeon, gun};
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::tool::Tool;
+use crate::model::{Action, Edit, FrameContext, Overlay, State, Tool};
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
+use crate::ui::Camera;
 
 fn view_for(kind: Kind) -> Box<dyn View> {
     match kind {

@@ -1,24 +1,24 @@
 //! What panels read while a frame is drawn, and what they can ask for.
 
-use std::collections::{BTreeSet};
-use std::path::{PathBuf};
-use std::sync::{Arc};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use levelwright_core::{Error, Span};
 use levelwright_runtime::{Level, LevelId, Recipe};
-use levelwright_tools::pack::{Strictness};
+use levelwright_tools::pack::Strictness;
 
-use super::command::{Command};
-use super::document::{Document};
-use super::edit::{Edit};
-use super::export::{Export};
-use super::overlay::{Overlay};
-use super::preview::{OnScreen};
-use super::sampler::{Sampler};
-use super::tab::{Tab};
-use super::playtester::{Playtester};
-use super::tool::{Tool};
-use super::watch::{Watch};
+use super::command::Command;
+use super::document::Document;
+use super::edit::Edit;
+use super::export::Export;
+use super::overlay::Overlay;
+use super::playtester::Playtester;
+use super::preview::OnScreen;
+use super::sampler::Sampler;
+use super::tab::Tab;
+use super::tool::Tool;
+use super::watch::Watch;
 
 /// The page that fills the window. The Director and Campaign pages belong to the open dungeon recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::files::{Change, LevelFormat, TableFormat, file_stem};
 use levelwright_tools::project::KeptLevels;
 
-use crate::ui::figure::Figure;
+use crate::ui::Figure;
 
 #[derive(Clone)]
 pub(crate) enum Export {

@@ -139,7 +139,7 @@ mod tests {
     use egui_kittest::kittest::Queryable;
 
     use super::*;
-    use crate::ui::notices::Notices;
+    use crate::ui::Notices;
 
     #[test]
     fn work_that_panics_shows_an_error_and_does_not_leave_the_last_answer_standing() {

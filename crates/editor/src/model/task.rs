@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use levelwright_core::Cancel;
 use thread_priority::{ThreadPriority, set_current_thread_priority};
 
-use crate::ui::notices::Notices;
+use crate::ui::Notices;
 
 /// This priority, out of 99, is a step below normal on every platform, but not so low that the work starves.
 const BACKGROUND_PRIORITY: u8 = 25;

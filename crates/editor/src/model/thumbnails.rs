@@ -109,7 +109,9 @@ impl Thumbnails {
             for (name, subject) in wanted {
                 let level = match subject {
                     ThumbnailSource::Level(level) => Ok(level),
-                    ThumbnailSource::Draw { recipe, seed, .. } => recipe.roll(seed, &reporter.cancel).level.map(Arc::new),
+                    ThumbnailSource::Draw { recipe, seed, .. } => {
+                        recipe.roll(seed, &reporter.cancel).level.map(Arc::new)
+                    }
                 };
                 if let Ok(level) = level {
                     reporter.send((name, image_of(&picture::draw(&level, palette, name.pixels))));

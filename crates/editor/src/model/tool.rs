@@ -3,7 +3,7 @@
 use egui::Key;
 use levelwright_core::Icon;
 
-use crate::ui::symbols::Symbol;
+use crate::ui::Symbol;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Tool {

@@ -6,13 +6,8 @@ use egui::{Id, Rect, ScrollArea, Ui, Vec2, vec2};
 use levelwright_core::rounded;
 use levelwright_runtime::Level;
 
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext, Page};
-use crate::model::edit::Edit;
-use crate::model::export::Export;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Command, Edit, Export, FrameContext, Page, ThumbnailSource, Thumbnails};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 const CARD_WIDTH: f32 = 168.0;
 const CAPTION_HEIGHT: f32 = 27.0;

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui, UiBuilder, vec2};
 use levelwright_runtime::Level;
 
-use crate::model::context::FrameContext;
-use crate::model::overlay::Overlay;
+use crate::model::{FrameContext, Overlay};
 use crate::ui::{theme, widgets};
 
 #[derive(Default)]

@@ -2,8 +2,7 @@
 
 use egui::Ui;
 
-use crate::model::context::Action;
-use crate::model::sampler::Sampler;
+use crate::model::{Action, Sampler};
 use crate::ui::{theme, widgets};
 
 /// Draws the progress of unfinished background work in a right-to-left row.

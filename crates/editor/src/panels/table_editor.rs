@@ -4,11 +4,8 @@ use egui::{Grid, Id, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
 use levelwright_core::{Affects, Param, Properties, Range, Row, Rows, Table, Value};
 use levelwright_runtime::files::table::TableFile;
 
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::export::Export;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Edit, Export, FrameContext};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 /// Edits a table in a window, so that the level stays visible. Returns whether the window stays open.
 pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usize, actions: &mut Vec<Action>) -> bool {

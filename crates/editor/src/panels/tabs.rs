@@ -8,14 +8,8 @@ use super::plots::{self, RangeMap};
 use super::ratings::{ContactSheet, RatingsPanel};
 use super::view::View;
 use super::{gallery, progress};
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::sampler::Effort;
-use crate::model::tab::Tab;
-use crate::model::thumbnails::Thumbnails;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, Effort, FrameContext, State, Tab, Thumbnails};
+use crate::ui::{Symbol, theme, widgets};
 
 /// If the tabs would leave less than this width beside them, they collapse into a drop-down list.
 const MIN_STATUS_WIDTH: f32 = 150.0;

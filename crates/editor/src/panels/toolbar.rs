@@ -6,12 +6,8 @@ use egui::{DragValue, Label, Rect, Ui};
 use levelwright_runtime::Level;
 use levelwright_tools::project::Preview;
 
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, Edit, FrameContext, Overlay};
+use crate::ui::{Symbol, theme, widgets};
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {

@@ -6,13 +6,8 @@ use egui::Ui;
 use levelwright_runtime::{Level, Recipe};
 
 use super::play::StartPlay;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::tab::Tab;
-use crate::model::tool::Tool;
-use crate::ui::camera::Camera;
+use crate::model::{Action, Edit, FrameContext, Overlay, State, Tab, Tool};
+use crate::ui::Camera;
 
 pub(crate) trait View {
     fn overlays(&self) -> &'static [Overlay];

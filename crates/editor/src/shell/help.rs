@@ -2,8 +2,7 @@
 
 use egui::{Id, Modal, vec2};
 
-use crate::model::command::{self, Command};
-use crate::model::context::FrameContext;
+use crate::model::{Command, FrameContext, command};
 use crate::ui::theme;
 
 const WORDS: [[&str; 2]; 9] = [

@@ -2,8 +2,7 @@
 
 use egui::{Align2, Id, Key, Modal, Modifiers, ScrollArea, TextEdit, Ui, vec2};
 
-use crate::model::command::{self, Command};
-use crate::model::context::{Action, FrameContext};
+use crate::model::{Action, Command, FrameContext, command};
 
 #[derive(Default)]
 pub(crate) struct Palette {

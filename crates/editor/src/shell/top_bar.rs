@@ -3,10 +3,8 @@
 use egui::{Button, Label, RichText, Ui};
 use levelwright_runtime::Kind;
 
-use crate::model::command::{self, Command};
-use crate::model::context::{Action, FrameContext, Page};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, FrameContext, Page, command};
+use crate::ui::{Symbol, theme, widgets};
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {

@@ -10,8 +10,7 @@ use levelwright_runtime::{Level, Recipe};
 use levelwright_shooter::dungeon::Dungeon;
 use levelwright_tools::project::Project;
 
-use crate::model::edit::Edit;
-use crate::model::sampler::Effort;
+use crate::model::{Edit, Effort};
 use crate::shell::app::App;
 use crate::ui::theme;
 

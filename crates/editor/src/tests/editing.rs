@@ -6,8 +6,7 @@ use levelwright_core::{Range, Stream};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::model::edit::Edit;
-use crate::model::sampler::Effort;
+use crate::model::{Edit, Effort};
 
 #[test]
 fn one_drag_is_one_undo_step_and_quick_rerolls_are_one_each() {

@@ -1,11 +1,11 @@
 //! The gun workbench.
 
-use egui::{vec2};
-use egui_kittest::kittest::{Queryable};
-use levelwright_shooter::{gun_table};
-use levelwright_tools::explore::{beats};
+use egui::vec2;
+use egui_kittest::kittest::Queryable;
+use levelwright_shooter::gun_table;
+use levelwright_tools::explore::beats;
 
-use super::driver::{Editor};
+use super::driver::Editor;
 
 fn gun_slot() -> Editor {
     let mut editor = Editor::start();

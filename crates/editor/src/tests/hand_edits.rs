@@ -16,7 +16,7 @@ use super::driver::Editor;
 use crate::kinds::platformer::edit::PlatformEdit;
 use crate::kinds::rpg::edit::NpcEdit;
 use crate::kinds::shooter::dungeon::edit::TileEdit;
-use crate::model::edit::Edit;
+use crate::model::Edit;
 
 fn editor() -> Editor {
     Editor::sized(vec2(1280.0, 720.0))

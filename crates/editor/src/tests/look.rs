@@ -9,13 +9,9 @@ use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::picture::Pixmap;
 
 use super::driver::Editor;
-use crate::model::command::Command;
-use crate::model::context::Page;
-use crate::model::edit::Edit;
-use crate::model::tab::Tab;
+use crate::model::{Command, Edit, Page, Tab};
 use crate::shell::tour::Tour;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{theme, widgets};
+use crate::ui::{Axis, Chart, theme, widgets};
 
 const SAVE: &str = "Save the plot: ";
 

@@ -4,7 +4,7 @@ use levelwright_rpg::{Encounter, NpcInputs, Rulebook};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::model::edit::Edit;
+use crate::model::Edit;
 
 /// The ladder is short, since every step waits for the bots.
 fn workbench() -> Editor {

@@ -28,7 +28,8 @@ fn content(editor: &Editor) -> Platformer {
 fn point(editor: &Editor, level: &Platformer, at: DVec3) -> Pos2 {
     let canvas = editor.0.get_by_label("Level").rect();
     let size = DVec2::new(canvas.width().into(), canvas.height().into());
-    let pixel = Projection::new(Framing::of(&Course::of(level), Angle::Top, size), Angle::Top, size).project(at).unwrap();
+    let pixel =
+        Projection::new(Framing::of(&Course::of(level), Angle::Top, size), Angle::Top, size).project(at).unwrap();
     canvas.min + vec2(pixel.x as f32, pixel.y as f32)
 }
 

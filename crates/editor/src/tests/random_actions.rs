@@ -15,9 +15,7 @@ use serde_json::Value as Json;
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::platformer::edit::PlatformEdit;
 use crate::kinds::shooter::dungeon::edit::TileEdit;
-use crate::model::document::{Document, State};
-use crate::model::edit::Edit;
-use crate::model::preview::{OnScreen, PreviewBuilder};
+use crate::model::{Document, Edit, OnScreen, PreviewBuilder, State};
 
 /// The editor without its panels.
 struct Designer {

@@ -1,18 +1,18 @@
 //! Renaming, dangling references, and verdicts that must not outlive their subject.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
 use egui::{Key, Modifiers, vec2};
-use levelwright_core::{Cancel};
+use levelwright_core::Cancel;
 use levelwright_rpg::{NpcInputs, TableText};
-use levelwright_runtime::{Recipe};
-use levelwright_shooter::{gun_table};
-use levelwright_tools::files::grammar_folder::{GrammarFile};
+use levelwright_runtime::Recipe;
+use levelwright_shooter::gun_table;
+use levelwright_tools::files::grammar_folder::GrammarFile;
 
-use super::driver::{Editor};
-use crate::kinds::rpg::edit::{NpcEdit};
-use crate::kinds::shooter::dungeon::edit::{TileEdit};
-use crate::model::edit::{Edit};
+use super::driver::Editor;
+use crate::kinds::rpg::edit::NpcEdit;
+use crate::kinds::shooter::dungeon::edit::TileEdit;
+use crate::model::Edit;
 
 fn editor() -> Editor {
     Editor::sized(vec2(1280.0, 720.0))

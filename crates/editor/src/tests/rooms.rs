@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, vec2};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::model::edit::Edit;
+use crate::model::Edit;
 
 #[test]
 fn the_evolution_is_scrubbed_and_a_room_is_pinned_through_a_reroll() {

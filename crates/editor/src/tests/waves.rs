@@ -6,7 +6,7 @@ use levelwright_defence::{Schedule, WaveDirector, WaveInputs, WavesGenerator};
 use levelwright_runtime::Recipe;
 
 use super::driver::Editor;
-use crate::model::edit::Edit;
+use crate::model::Edit;
 
 /// A short schedule with a short training, since every step waits for the plots and the director.
 fn workbench() -> Editor {

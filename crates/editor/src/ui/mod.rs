@@ -10,3 +10,11 @@ pub(crate) mod orbit;
 pub(crate) mod symbols;
 pub(crate) mod theme;
 pub(crate) mod widgets;
+
+pub(crate) use self::camera::Camera;
+pub(crate) use self::chart::{Axis, Chart};
+pub(crate) use self::figure::{Capture, Figure};
+pub(crate) use self::metric_text::{reading, titled, with_unit};
+pub(crate) use self::notices::Notices;
+pub(crate) use self::orbit::Orbit;
+pub(crate) use self::symbols::Symbol;

@@ -46,9 +46,11 @@ impl Orbit {
 
     /// A drag orbits, but it pans with another button, with Shift or in the top view. The wheel zooms at the pointer.
     pub fn follow(&mut self, ui: &Ui, canvas: &Response, framing: Framing, angle: Angle) {
-        let projection = self.projection(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
+        let projection =
+            self.projection(framing, angle, DVec2::new(canvas.rect.width().into(), canvas.rect.height().into()));
         let scale = projection.scale_at(framing.target + self.shift);
-        let in_world = |points: egui::Vec2| (projection.right * f64::from(points.x) - projection.up * f64::from(points.y)) / scale;
+        let in_world =
+            |points: egui::Vec2| (projection.right * f64::from(points.x) - projection.up * f64::from(points.y)) / scale;
         if canvas.dragged_by(PointerButton::Primary) && angle != Angle::Top && !ui.input(|input| input.modifiers.shift)
         {
             self.turn(canvas.drag_delta());
@@ -63,7 +65,11 @@ impl Orbit {
     }
 
     pub fn projection(&self, framing: Framing, angle: Angle, size: DVec2) -> Projection {
-        Projection::new(Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom }, angle, size)
+        Projection::new(
+            Framing { target: framing.target + self.shift, distance: framing.distance / self.zoom },
+            angle,
+            size,
+        )
     }
 
     /// Returns a lens that orbits a moving target, and so ignores the pan.

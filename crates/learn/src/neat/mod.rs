@@ -7,21 +7,9 @@
 //! has died out. The compatibility threshold adapts. A species that leads is never stagnant.
 
 #[cfg(feature = "training")]
-mod genome;
-#[cfg(feature = "training")]
-mod history;
-#[cfg(feature = "training")]
-mod mutate;
+mod evolution;
 mod network;
-#[cfg(feature = "training")]
-mod population;
-#[cfg(feature = "training")]
-mod species;
-#[cfg(all(test, feature = "training"))]
-mod tests;
-#[cfg(feature = "training")]
-pub mod xor;
 
-pub use network::{Network, Node};
 #[cfg(feature = "training")]
-pub use population::{GenerationStats, Population};
+pub use self::evolution::*;
+pub use self::network::{Network, Node};

@@ -11,7 +11,7 @@ use levelwright_core::{Check, Checks, Key, PlaneMath, Rejected, Span, Stream};
 
 use self::site::{Passage, Site};
 use self::walker::{Head, Step, Walker};
-use super::content::MOST_PLATFORMS;
+use super::content::MAX_PLATFORMS;
 use super::footprints::Kit;
 use super::params::{GEOMETRY_KEYS, JUMP_KEYS, Params};
 use super::solid::Solid;
@@ -47,7 +47,7 @@ pub(super) fn build(params: &Params, kit: &Kit, pins: &[Pin], checks: &mut Check
     let length = |branch| 1 + stream.branch(const { Key::new("lengths") }).nth(branch).below(longest) as usize;
     let lengths: Vec<usize> = (0..path.branches).map(length).collect();
     let total = pins.len() + path.path_length + lengths.iter().sum::<usize>();
-    checks.require(&PLATFORMS, total as f64, Span::new(0.0, MOST_PLATFORMS as f64))?;
+    checks.require(&PLATFORMS, total as f64, Span::new(0.0, MAX_PLATFORMS as f64))?;
 
     let site = Site::new(*jumper, path.min_gap);
     let mut layout = Layout { site, params, kit, pins, stream, main: Vec::new(), rewards: Vec::new(), branches: 0 };
@@ -81,7 +81,7 @@ impl Layout<'_> {
 
     /// How many more platforms the level can take, with one kept for the goal.
     fn room(&self) -> usize {
-        (MOST_PLATFORMS - 1).saturating_sub(self.site.platforms.len())
+        (MAX_PLATFORMS - 1).saturating_sub(self.site.platforms.len())
     }
 
     fn partner_of(&self, pin: usize) -> Option<usize> {

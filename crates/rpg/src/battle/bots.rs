@@ -3,7 +3,7 @@
 use levelwright_core::{Stream, choices};
 
 use super::setup::MEAN_ROLL;
-use super::{Action, Battle, Event, MOST_FIGHTERS, PLAYER};
+use super::{Action, Battle, Event, MAX_FIGHTERS, PLAYER};
 use crate::{Affix, Ailment, Target};
 
 choices! {
@@ -116,7 +116,7 @@ impl Battle {
     /// Scores the battle after the player's action. `before` is the battle before that action.
     fn score_position(&self, before: &Self, action: Action) -> f64 {
         let (player, focus) = (&self.fighters[PLAYER], f64::from(self.setup.rules.enemy_focus) / 100.0);
-        let (mut estimates, mut taken, mut worst) = ([EnemyEstimate::default(); MOST_FIGHTERS], 0.0, 0.0);
+        let (mut estimates, mut taken, mut worst) = ([EnemyEstimate::default(); MAX_FIGHTERS], 0.0, 0.0);
         let mut progress = 0.0;
         for enemy in before.enemies() {
             let (fighter, slots) = (&self.fighters[enemy], 0..self.setup.profiles[enemy].attacks.len());

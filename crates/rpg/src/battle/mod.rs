@@ -11,13 +11,13 @@ use levelwright_core::{Stream, metrics};
 pub use self::bots::Bot;
 pub(crate) use self::setup::mean_damage;
 use self::setup::{BattleSetup, MEAN_ROLL};
-use super::content::{MOST_MOVES, MOST_NPCS};
+use super::content::{MAX_MOVES, MAX_NPCS};
 use super::params::Rules;
 use super::{Affix, Ailment, Encounter, Stat, Stats};
 
 /// The player's index among the fighters. The enemies follow from index 1.
 pub const PLAYER: usize = 0;
-const MOST_FIGHTERS: usize = 1 + MOST_NPCS;
+const MAX_FIGHTERS: usize = 1 + MAX_NPCS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -55,8 +55,8 @@ impl Action {
     fn bit(self) -> u8 {
         match self {
             Self::Move { slot, .. } => 1 << slot,
-            Self::Heal => 1 << MOST_MOVES,
-            Self::Cure => 2 << MOST_MOVES,
+            Self::Heal => 1 << MAX_MOVES,
+            Self::Cure => 2 << MAX_MOVES,
         }
     }
 }
@@ -155,7 +155,7 @@ metrics! {
 #[derive(Clone)]
 pub struct Battle {
     setup: Arc<BattleSetup>,
-    fighters: [Fighter; MOST_FIGHTERS],
+    fighters: [Fighter; MAX_FIGHTERS],
     pub turns: u32,
     pub heals_left: u32,
     /// The set of actions that the player has used, as bits from [`Action::bit`].
@@ -227,7 +227,7 @@ impl Battle {
         (self.turns, self.actions_used) = (self.turns + 1, self.actions_used | action.bit());
         self.heal_or_cure(action, watcher);
         // Each fighter draws a random number that breaks a tie of speed.
-        let mut order: [(f64, u64, usize); MOST_FIGHTERS] =
+        let mut order: [(f64, u64, usize); MAX_FIGHTERS] =
             std::array::from_fn(|index| (self.fighters[index].speed(), 0, index));
         let order = &mut order[..setup.profiles.len()];
         order.iter_mut().for_each(|(_, tie_break, _)| *tie_break = self.stream.bits());

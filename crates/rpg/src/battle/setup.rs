@@ -1,6 +1,6 @@
 //! The numbers that do not change during a battle: the fighters' moves, affixes and type matchups.
 
-use super::{MOST_FIGHTERS, PLAYER};
+use super::{MAX_FIGHTERS, PLAYER};
 use crate::params::Rules;
 use crate::{Affix, Boost, Category, Encounter, Infliction, Move, Npc, Stats, Target};
 
@@ -32,7 +32,7 @@ pub(super) struct Attack {
     pub inflicts: Option<Infliction>,
     pub boosts: Vec<Boost>,
     /// The type chart's factor for this move against each fighter.
-    pub matchups: [f64; MOST_FIGHTERS],
+    pub matchups: [f64; MAX_FIGHTERS],
     pub same_type_bonus: f64,
     /// A bit for each fighter on the user's side that has Domain and is of the move's type.
     pub domains: u8,
@@ -42,7 +42,7 @@ impl BattleSetup {
     pub fn new(fighters: &[&Npc], rules: Rules) -> Self {
         let attack = |user: usize, one: &Move| {
             let is_ally = |other: usize| (other == PLAYER) == (user == PLAYER);
-            let mut matchups = [1.0; MOST_FIGHTERS];
+            let mut matchups = [1.0; MAX_FIGHTERS];
             let mut domains = 0;
             for (index, other) in fighters.iter().enumerate() {
                 match is_ally(index) {

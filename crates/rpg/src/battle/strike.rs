@@ -2,7 +2,7 @@
 
 use super::setup::{Attack, raw_damage};
 use super::{Battle, Event, PLAYER, Watcher};
-use crate::moves::MOST_STAGES;
+use crate::moves::MAX_STAGES;
 use crate::{Affix, Ailment, Stat, Target};
 
 const DOMAIN_BONUS: f64 = 1.5;
@@ -160,7 +160,7 @@ impl Battle {
     pub(super) fn stage(&mut self, index: usize, stat: Stat, stages: i8, watcher: &mut impl Watcher) {
         let fighter = &mut self.fighters[index];
         let before = fighter.stages[stat as usize];
-        let after = before.saturating_add(stages).clamp(-MOST_STAGES, MOST_STAGES);
+        let after = before.saturating_add(stages).clamp(-MAX_STAGES, MAX_STAGES);
         if after != before && fighter.stands() {
             fighter.stages[stat as usize] = after;
             watcher(index, Event::Staged { stat, stages: after - before });

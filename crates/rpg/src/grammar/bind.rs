@@ -7,10 +7,10 @@ use levelwright_core::{Hint, Problem};
 use serde_json::Value as Json;
 
 use super::syntax::{Body, Expr, ExprKind, Extent, Finding, Item, Name, Step, Symbol, Syntax};
-use super::{ANY_RECORD, Binding, Grammar, Input, MOST_FINDINGS, Meaning, NPC_RULE, Records, field, whole};
+use super::{ANY_RECORD, Binding, Grammar, Input, MAX_FINDINGS, Meaning, NPC_RULE, Records, field, whole};
 
 /// The limit on the number of records times the filters on them, over the whole grammar.
-const MOST_CELLS: usize = 2_000_000;
+const MAX_CELLS: usize = 2_000_000;
 
 /// How one item of a rule with a `from:` line filters the records.
 #[derive(Debug)]
@@ -131,8 +131,8 @@ impl Grammar {
             }
         }
         *cells += records.rows.len();
-        if *cells > MOST_CELLS {
-            return Err(refuse(format!("the grammar's filters are past the limit of {MOST_CELLS} fields in all")));
+        if *cells > MAX_CELLS {
+            return Err(refuse(format!("the grammar's filters are past the limit of {MAX_CELLS} fields in all")));
         }
         let cell = |row| {
             let json = field(row, name).unwrap_or(&Json::Null);
@@ -154,13 +154,13 @@ impl Grammar {
             for item in rule.alternatives.iter().flat_map(|alternative| alternative.items()) {
                 if let Symbol::Rule(name) = item.symbol
                     && self.rule_named(name).is_none()
-                    && errors.len() < MOST_FINDINGS
+                    && errors.len() < MAX_FINDINGS
                 {
                     errors.push(self.undefined("rule", name, item.at, |meaning| matches!(meaning, Meaning::Rule(_))));
                 }
             }
             let mut check = |expr: &Expr| match &expr.kind {
-                _ if errors.len() >= MOST_FINDINGS => {}
+                _ if errors.len() >= MAX_FINDINGS => {}
                 &ExprKind::Name(name) if self.meanings[name.0] == Meaning::Undefined => {
                     errors.push(self.undefined("rule or variable", name, expr.at, |known| known != Meaning::Undefined));
                 }
@@ -216,7 +216,7 @@ impl Grammar {
             }
             None
         };
-        self.reads.iter().filter_map(fault).take(MOST_FINDINGS).collect()
+        self.reads.iter().filter_map(fault).take(MAX_FINDINGS).collect()
     }
 
     pub fn reads_param(&self, key: &str) -> bool {

@@ -7,14 +7,14 @@ use serde_json::Value as Json;
 
 use super::syntax::{Alternative, Body, Expr, Extent, Finding, Item, Name, Symbol};
 use super::value::Value;
-use super::{DEEPEST, Derivation, Graft, Grammar, MOST_EXPANSIONS, Node, Origin, Scalar};
+use super::{DEEPEST, Derivation, Graft, Grammar, MAX_EXPANSIONS, Node, Origin, Scalar};
 
 /// The limit on the redraws of one rule whose alternatives cannot be used up.
-const MOST_REDRAWS: usize = 1000;
+const MAX_REDRAWS: usize = 1000;
 /// A derivation that an early pick led into a dead end starts again, up to this many times in all.
 const STARTS: usize = 10;
 /// The limit on the operators, list entries and nodes that are looked at. Reaching it takes a few tenths of a second.
-const MOST_STEPS: usize = 4_000_000;
+const MAX_STEPS: usize = 4_000_000;
 
 #[derive(Clone, Copy)]
 pub struct DerivationRequest<'a> {
@@ -93,7 +93,7 @@ impl<'a> Interpreter<'a> {
         // Each range has a shuffle, so that a refused number is not drawn again.
         let mut spent: BTreeMap<usize, Shuffle> = BTreeMap::new();
         let mut repeats = 0;
-        while let Some(index) = stream.weighted(weights.iter().copied()).filter(|_| repeats < MOST_REDRAWS) {
+        while let Some(index) = stream.weighted(weights.iter().copied()).filter(|_| repeats < MAX_REDRAWS) {
             self.count_expansion(unmet)?;
             self.spend(weights.len() / 8, written.at)?;
             let alternative = &written.alternatives[index];
@@ -214,25 +214,25 @@ impl<'a> Interpreter<'a> {
     /// `unmet` is the condition that the current rule is being redrawn for.
     pub fn count_expansion(&mut self, unmet: Option<Extent>) -> DeriveResult<()> {
         self.expansions += 1;
-        if self.expansions <= MOST_EXPANSIONS {
+        if self.expansions <= MAX_EXPANSIONS {
             return Ok(());
         }
         let (grammar, rule) = (self.tree.grammar, self.tree.nodes[self.current].rule.unwrap_or(0));
         let why =
             unmet.map(|unmet| format!(", and nothing has met `{}`", unmet.quote(&grammar.text))).unwrap_or_default();
-        let message = format!("the derivation is past the limit of {MOST_EXPANSIONS} expansions{why}");
+        let message = format!("the derivation is past the limit of {MAX_EXPANSIONS} expansions{why}");
         Err(self.fault(unmet.unwrap_or(grammar.rules()[rule].at), message))
     }
 
     #[inline]
     pub fn spend(&mut self, steps: usize, at: Extent) -> DeriveResult<()> {
         self.steps += steps;
-        if self.steps > MOST_STEPS { Err(self.exhausted(at)) } else { Ok(()) }
+        if self.steps > MAX_STEPS { Err(self.exhausted(at)) } else { Ok(()) }
     }
 
     #[cold]
     fn exhausted(&self, at: Extent) -> Box<Finding> {
-        self.fault(at, format!("the derivation is past the limit of {MOST_STEPS} steps of work"))
+        self.fault(at, format!("the derivation is past the limit of {MAX_STEPS} steps of work"))
     }
 
     #[cold]

@@ -8,7 +8,7 @@ use super::{Grammar, Meaning};
 
 /// Bounds that still grow after this many rounds are widened to the limits of `i64`.
 const ROUNDS_BEFORE_WIDENING: usize = 4;
-const MOST_ROUNDS: usize = 100;
+const MAX_ROUNDS: usize = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Bounds {
@@ -41,7 +41,7 @@ struct BoundsAnalysis<'a> {
 
 pub(super) fn warnings(grammar: &Grammar) -> Vec<Finding> {
     let mut analysis = BoundsAnalysis { grammar, variables: vec![Bounds::only(0); grammar.meanings.len()] };
-    let settled = (0..MOST_ROUNDS).find_map(|round| {
+    let settled = (0..MAX_ROUNDS).find_map(|round| {
         let (before, reached) = (analysis.variables.clone(), analysis.round(round >= ROUNDS_BEFORE_WIDENING));
         (before == analysis.variables).then_some(reached)
     });

@@ -27,10 +27,10 @@ pub(crate) use self::tree::{Derivation, Graft, Node, Origin, Row, Scalar};
 
 /// The limit on the depth of a derivation, and on the depth of an expression.
 pub(crate) const DEEPEST: usize = 200;
-pub(crate) const MOST_EXPANSIONS: usize = 100_000;
-const MOST_RULES: usize = 1000;
+pub(crate) const MAX_EXPANSIONS: usize = 100_000;
+const MAX_RULES: usize = 1000;
 const LONGEST_TEXT: usize = 256 << 10;
-const MOST_FINDINGS: usize = 100;
+const MAX_FINDINGS: usize = 100;
 /// Within a rule of this name, the names of other rules refer only to nodes of the same NPC.
 const NPC_RULE: &str = "NPC";
 /// In a rule with a `from:`, the string that every record matches.
@@ -88,7 +88,7 @@ impl Grammar {
         grammar.take_if(|_| !findings.is_empty());
         findings.extend(grammar.iter().flat_map(lint::warnings));
         findings.sort_by_key(|finding| (finding.severity, finding.at.start));
-        findings.truncate(MOST_FINDINGS);
+        findings.truncate(MAX_FINDINGS);
         Checked { grammar, findings }
     }
 

@@ -6,7 +6,7 @@ use levelwright_core::Key;
 
 use super::syntax::{Action, Alternative, Assign, Body, Extent, Finding, Item, Name, Rule, SourceLine, Symbol, Syntax};
 use super::token::{self, Mark, QUOTES, Token, TokenKind};
-use super::{LONGEST_TEXT, MOST_RULES};
+use super::{LONGEST_TEXT, MAX_RULES};
 
 pub(super) type Parsed<T> = Result<T, Finding>;
 
@@ -70,8 +70,8 @@ impl<'a> Parser<'a> {
     fn rule(&mut self, syntax: &mut Syntax) -> Parsed<()> {
         let name = self.name("a rule's name")?;
         let at = self.last;
-        if syntax.rules.len() == MOST_RULES {
-            return Err(Finding::error(at, format!("the grammar is past the limit of {MOST_RULES} rules")));
+        if syntax.rules.len() == MAX_RULES {
+            return Err(Finding::error(at, format!("the grammar is past the limit of {MAX_RULES} rules")));
         }
         if self.eat(Mark::Open) {
             let logs = self.name("a name for the logs")?;

@@ -1,6 +1,6 @@
 use levelwright_core::Cancel;
 
-use super::super::{Adjustment, ClimbRequest, Bot, Curve, Easing, Logs, Npc, NpcInputs, Standing, Tally, player};
+use super::super::{Adjustment, Bot, ClimbRequest, Curve, Easing, Logs, Npc, NpcInputs, Standing, Tally, player};
 use super::{Fixture, fighter};
 
 fn standing(fixture: &Fixture, bot: Bot, runs: u32, curve: impl Fn(Adjustment) -> Curve) -> Standing {

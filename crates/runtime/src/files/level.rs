@@ -18,7 +18,7 @@ use crate::{Content, ContentHash, Fingerprints, Kind, Level, LevelId, Original, 
 pub struct LevelFile<'a, C> {
     format: u64,
     kind: Kind,
-    /// It never changes once the level is kept.
+    /// The id never changes once the level is kept.
     id: LevelId,
     #[serde(default, skip_serializing_if = "str::is_empty")]
     name: Cow<'a, str>,

@@ -26,15 +26,15 @@ pub struct Manifest {
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename = "File", deny_unknown_fields)]
 pub struct Entry {
-    /// From the pack's folder, with `/` between its parts.
+    /// The path from the pack's folder, with `/` between its parts.
     pub path: String,
     pub holds: Part,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<Kind>,
-    /// Of the level. Unlike its name, it never changes.
+    /// The level's id, which unlike its name never changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<LevelId>,
-    /// Of the level, or of the recipe that it belongs to.
+    /// The name of the level, or of the recipe that the file belongs to.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub name: String,
     pub sha256: String,

@@ -22,7 +22,7 @@ const SLACK: f32 = 0.25;
 /// An enemy that chases or swarms goes straight at a player whom it sees this near.
 const LUNGE: f32 = 1.5;
 /// An enemy gives up on a path search after this many cells.
-const MOST_CELLS_SEARCHED: usize = 900;
+const MAX_CELLS_SEARCHED: usize = 900;
 /// An enemy takes a health pack that is within this many tiles.
 const PACK_DISTANCE: f32 = 0.6;
 const LOOKS_FOR_PACKS_EVERY_TICKS: u32 = 10;
@@ -106,7 +106,8 @@ impl Foe {
         self.cycle_seconds_left -= TICK;
         let is_alerted = was_watching != self.watching_seconds.is_some()
             || self.body.last_hit == Some(world.tick - 1) && !was_watching;
-        let starts_fleeing = is_afraid && was_watching && !matches!(self.doing, EnemyAction::Fleeing | EnemyAction::Fetching(_));
+        let starts_fleeing =
+            is_afraid && was_watching && !matches!(self.doing, EnemyAction::Fleeing | EnemyAction::Fetching(_));
         if self.cycle_seconds_left <= 0.0 || is_alerted || starts_fleeing {
             self.choose(world, is_afraid);
         }
@@ -168,7 +169,7 @@ impl Foe {
         self.cycle_seconds_left = if is_watching { stats.attack_cycle } else { stats.idle_cycle } as f32;
         let mut route_to = |target: Option<Vec2>| {
             let (start, goal) = (map.cell_at(self.body.at), map.cell_at(target?));
-            world.paths.search(map, Walker::Enemy, start, MOST_CELLS_SEARCHED, |cell| cell == goal)?;
+            world.paths.search(map, Walker::Enemy, start, MAX_CELLS_SEARCHED, |cell| cell == goal)?;
             Some(world.paths.route_to(goal))
         };
         self.doing = if let Some(route) = route_to(self.last_saw_pack.filter(|_| is_afraid)) {
@@ -184,7 +185,8 @@ impl Foe {
         } else {
             let wants_to_hunt = !is_afraid && self.stream.chance(stats.find_player_preference);
             let route = route_to(self.last_saw_player.filter(|_| wants_to_hunt));
-            route.map_or_else(|| EnemyAction::Wandering(Vec2::at_angle(self.stream.signed() * PI)), EnemyAction::Hunting)
+            route
+                .map_or_else(|| EnemyAction::Wandering(Vec2::at_angle(self.stream.signed() * PI)), EnemyAction::Hunting)
         };
     }
 

@@ -44,7 +44,7 @@ use super::dungeon::{Dungeon, Goal, Position};
 use super::{TICK, TICKS_PER_SECOND};
 
 /// Nests pause while this many more enemies are alive than the dungeon began with.
-const MOST_SPAWNED: usize = 200;
+const MAX_SPAWNED: usize = 200;
 
 #[derive(Clone)]
 pub struct Arena {
@@ -90,7 +90,7 @@ impl Arena {
             difficulty: dungeon.difficulty,
             tally: Tally::default(),
             waking: Waking::default(),
-            most_foes: dungeon.enemies.len() + MOST_SPAWNED,
+            most_foes: dungeon.enemies.len() + MAX_SPAWNED,
             next_foe_id: 0,
             root_stream,
             spread: root_stream.branch(const { Key::new("spread") }),

@@ -3,7 +3,7 @@
 use crate::arena::Sighting;
 
 /// A bot tracks at most this many enemies, and as many volleys, at once.
-const MOST_FOLLOWED: usize = 40;
+const MAX_FOLLOWED: usize = 40;
 /// A thing that is out of sight for longer is new again when it comes back.
 const MEMORY_TICKS: u32 = 30;
 
@@ -24,11 +24,11 @@ impl Attention {
                 (followed.sighting, followed.last_seen) = (sighting, tick);
                 continue;
             }
-            if self.0.len() == MOST_FOLLOWED {
+            if self.0.len() == MAX_FOLLOWED {
                 let newest = self.0.iter().map(|followed| followed.last_seen).filter(|&seen| seen < tick).max();
                 self.0.retain(|followed| Some(followed.last_seen) >= newest);
             }
-            if self.0.len() < MOST_FOLLOWED {
+            if self.0.len() < MAX_FOLLOWED {
                 self.0.push(Followed { sighting, first_seen: tick, last_seen: tick });
             }
         }

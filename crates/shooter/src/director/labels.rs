@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use levelwright_learn::stats::Summary;
 
 /// A player needs this many plays at one difficulty for them to be ranked apart from the rest.
-const LEAST_PER_DIFFICULTY: usize = 12;
+const MIN_PER_DIFFICULTY: usize = 12;
 
 /// Each score's rank from 0 to 1 within its player, and within its difficulty where that has enough.
 pub fn ranks_within(players: &[u32], difficulties: &[f32], scores: &[f64]) -> Vec<f64> {
@@ -15,7 +15,7 @@ pub fn ranks_within(players: &[u32], difficulties: &[f32], scores: &[f64]) -> Ve
     let mut cells: BTreeMap<_, Vec<f64>> = BTreeMap::new();
     for (row, &score) in scores.iter().enumerate() {
         cells.entry((players[row], None)).or_default().push(score);
-        if sizes[&cell_of(row)] >= LEAST_PER_DIFFICULTY {
+        if sizes[&cell_of(row)] >= MIN_PER_DIFFICULTY {
             cells.entry(cell_of(row)).or_default().push(score);
         }
     }

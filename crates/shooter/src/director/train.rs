@@ -9,12 +9,12 @@ use levelwright_learn::{Binned, Learner, Targets, held_out};
 use super::model::{Input, ModelKind, Quality};
 use super::{Director, Intensity, Model, PlayedBy, Prediction, Source, ranks_within};
 
-const LEAST_PLAYS: usize = 20;
-const LEAST_LEVELS: usize = 5;
+const MIN_PLAYS: usize = 20;
+const MIN_LEVELS: usize = 5;
 /// A player with fewer plays than this cannot have them split into thirds.
-const LEAST_PER_PLAYER: usize = 3;
-const MOST_PLAYERS_NAMED: usize = 24;
-const MOST_POINTS: usize = 300;
+const MIN_PER_PLAYER: usize = 3;
+const MAX_PLAYERS_NAMED: usize = 24;
+const MAX_POINTS: usize = 300;
 
 /// Plays, column by column, so that a million take little memory.
 #[derive(Default)]
@@ -97,7 +97,7 @@ impl PlayData {
     pub fn drop_rare_players(&mut self) -> usize {
         let plays = self.players.gather(std::iter::repeat(()));
         let keeps: Vec<bool> =
-            self.players.rows.iter().map(|&player| plays[player as usize].len() >= LEAST_PER_PLAYER).collect();
+            self.players.rows.iter().map(|&player| plays[player as usize].len() >= MIN_PER_PLAYER).collect();
         let dropped = keeps.iter().filter(|keeps| !**keeps).count();
         if dropped > 0 {
             self.columns.iter_mut().for_each(|column| retain(column, &keeps));
@@ -123,13 +123,11 @@ impl PlayData {
     /// Why there is too little to learn from, if there is.
     pub fn shortage(&self) -> Option<String> {
         let (plays, levels) = (self.scores.len(), self.levels.numbers.len());
-        if plays < LEAST_PLAYS {
-            return Some(format!("too few rows: {plays} can be used, and training needs at least {LEAST_PLAYS}"));
+        if plays < MIN_PLAYS {
+            return Some(format!("too few rows: {plays} can be used, and training needs at least {MIN_PLAYS}"));
         }
-        (levels < LEAST_LEVELS).then(|| {
-            format!(
-                "too few levels: the rows are plays of {levels}, and holding some out needs at least {LEAST_LEVELS}"
-            )
+        (levels < MIN_LEVELS).then(|| {
+            format!("too few levels: the rows are plays of {levels}, and holding some out needs at least {MIN_LEVELS}")
         })
     }
 
@@ -204,7 +202,7 @@ impl PlayData {
             (*plays, *predicted, *played) =
                 (*plays + 1.0, *predicted + (Prediction(odds).expected() + 0.5) / 3.0, *played + rank);
         }
-        let some = sums.iter().step_by(sums.len().div_ceil(MOST_POINTS));
+        let some = sums.iter().step_by(sums.len().div_ceil(MAX_POINTS));
         let percent = |sum: f64, plays: f64| (100.0 * sum / plays).round() as u8;
         let points =
             some.map(|&[plays, predicted, played]| (percent(predicted, plays), percent(played, plays))).collect();
@@ -225,7 +223,7 @@ impl PlayData {
         let mut bounds: Vec<(String, [f64; 2])> = players.into_iter().map(thirds).collect();
         let typical =
             [0, 1].map(|side| Summary::of(bounds.iter().map(|(_, bounds)| bounds[side])).quantile(0.5).unwrap_or(0.0));
-        bounds.truncate(MOST_PLAYERS_NAMED);
+        bounds.truncate(MAX_PLAYERS_NAMED);
         bounds.sort_by(|a, b| a.0.cmp(&b.0));
         (typical, bounds)
     }

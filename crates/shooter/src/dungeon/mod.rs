@@ -24,30 +24,33 @@ mod things;
 mod tiles;
 mod walk;
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
-pub(crate) use content::{LayoutFigures};
+pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub use layout::{Milestone, Snapshot};
-use levelwright_core::{Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected, Source, TableSchema, Tables, Value, is_same_name};
-pub use metrics::{Rooms};
+use levelwright_core::{
+    Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected,
+    Source, TableSchema, Tables, Value, is_same_name,
+};
+pub use metrics::Rooms;
 pub use paint::{Stroke, rectangle};
 pub use params::{DIFFICULTIES, Furnishing};
-pub use patch::{Patch};
+pub use patch::Patch;
 pub use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules};
 pub(crate) use site::{IDS_PER_BATCH, Site, SiteRules};
 pub use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
-pub use walk::{Walk};
+pub use walk::Walk;
 
-pub use self::inputs::{DungeonInputs};
-use self::metrics::{Measures};
-use self::own_objects::{OwnKind};
-use self::params::{Params};
-use super::game::{Game};
-use crate::{gun_table};
-use super::{species};
+pub use self::inputs::DungeonInputs;
+use self::metrics::Measures;
+use self::own_objects::OwnKind;
+use self::params::Params;
+use super::game::Game;
+use super::species;
+use crate::gun_table;
 
 /// The index of the table of own objects in [`Tables::tables`]. The game's tables follow it.
 const OBJECTS_TABLE: usize = 0;

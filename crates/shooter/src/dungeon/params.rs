@@ -5,13 +5,13 @@ use levelwright_core::{Declaration, Range, Scope, Source, Span, choices, paramet
 use super::tiles::Tiles;
 use super::{OBJECTS_TABLE, PlayRules};
 
-const MOST_STEPS: usize = 8;
+const MAX_STEPS: usize = 8;
 pub const DIFFICULTIES: Span = Span::new(0.1, 10.0);
 
 pub struct Params {
     pub grid: Grid,
     /// All steps are drawn, even unused ones, so that raising `step_count` needs no reroll.
-    pub steps: [Step; MOST_STEPS],
+    pub steps: [Step; MAX_STEPS],
     pub layout: Layout,
     pub furnishing: Furnishing,
     pub enemies: Enemies,
@@ -43,7 +43,7 @@ impl Params {
     pub(super) fn read(source: &mut impl Source, own_kinds: usize) -> Self {
         let grid = Grid::read(source);
         let steps = std::array::from_fn(|index| {
-            let enough_steps = || Range::between(index as f64 + 1.0, MOST_STEPS as f64);
+            let enough_steps = || Range::between(index as f64 + 1.0, MAX_STEPS as f64);
             source.within(|| Scope::indexed("steps", "Step", index).used_when("step_count", enough_steps()), Step::read)
         });
         let layout = Layout::read(source);
@@ -77,7 +77,7 @@ parameters! {
         /// Rows in the grid, the border included.
         height: usize = side("Height"),
         /// How many construction steps run. Each stamps rectangles over what the earlier ones left.
-        step_count: usize = Declaration::whole("Construction steps", 1, MOST_STEPS as u32).range(2, 5),
+        step_count: usize = Declaration::whole("Construction steps", 1, MAX_STEPS as u32).range(2, 5),
     }
 }
 

@@ -18,8 +18,8 @@ static PIECES_FIT: Check = Check {
 };
 
 /// The positions to try for each copy, and how many of the free ones get joined up and measured.
-const MOST_POSITIONS: usize = 200;
-const MOST_TRIALS: usize = 12;
+const MAX_POSITIONS: usize = 200;
+const MAX_TRIALS: usize = 12;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
@@ -82,9 +82,9 @@ impl Bounds {
 }
 
 impl Piece {
-    pub const MOST_COPIES: u32 = 20;
+    pub const MAX_COPIES: u32 = 20;
     pub const FARTHEST: u32 = 9999;
-    const MOST_PIECES: usize = 50;
+    const MAX_PIECES: usize = 50;
 
     /// Makes a piece from an area of a dungeon, without its empty tiles.
     pub fn cut(name: &str, dungeon: &Dungeon, area: &[Position]) -> Self {
@@ -96,8 +96,8 @@ impl Piece {
     }
 
     pub fn validate_all(pieces: &[Self]) -> Result<(), Problem> {
-        if pieces.len() > Self::MOST_PIECES {
-            return Err(Problem::Invalid(format!("`pieces` is past the limit of {}", Self::MOST_PIECES)));
+        if pieces.len() > Self::MAX_PIECES {
+            return Err(Problem::Invalid(format!("`pieces` is past the limit of {}", Self::MAX_PIECES)));
         }
         let mut names = BTreeSet::new();
         for piece in pieces {
@@ -131,8 +131,8 @@ impl Piece {
         let Self { count, distance, patch, .. } = self;
         Some(if count.least > count.most || distance.least > distance.most {
             "has a reversed range".to_owned()
-        } else if count.most > Self::MOST_COPIES {
-            format!("is past the limit of {} copies", Self::MOST_COPIES)
+        } else if count.most > Self::MAX_COPIES {
+            format!("is past the limit of {} copies", Self::MAX_COPIES)
         } else if patch.walkable().next().is_none() {
             "has no floor".to_owned()
         } else if !self.is_open() {
@@ -261,7 +261,7 @@ fn place<'a>(
         let (walk, copy) = (Walk::from(&trial.tiles, entrance), PlacedCopy { piece, patch });
         (copy.is_in_range(&walk) && copies.iter().all(|other| other.is_in_range(&walk))).then_some((trial, copy))
     };
-    if let Some((trial, copy)) = (0..MOST_POSITIONS).filter_map(laid_somewhere).take(MOST_TRIALS).find_map(trial) {
+    if let Some((trial, copy)) = (0..MAX_POSITIONS).filter_map(laid_somewhere).take(MAX_TRIALS).find_map(trial) {
         *draft = trial;
         copies.push(copy);
     }

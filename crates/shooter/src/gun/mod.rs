@@ -8,24 +8,27 @@ mod name;
 mod range;
 mod trigger;
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
 pub use content::{Balance, Gun};
 pub use flight::{BULLET_RADIUS, Flight, touch, touch_with};
-pub use lane::{Lane};
-use levelwright_core::{BuildError, Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Source, Span, TableSchema, Tables, ToValues};
+pub use lane::Lane;
+use levelwright_core::{
+    BuildError, Check, Checks, Generator, KindInfo, Layer, LevelContent, Metric, NoPin, PatchedFields, Problem, Source,
+    Span, TableSchema, Tables, ToValues,
+};
 pub use range::{DISTANCES, LONGEST_KILL_SECONDS, Motion, Target, Trial};
 pub(crate) use trigger::{Shot, Trigger};
 
-pub use self::bullet::{Bullet};
-use self::range::{Measures};
-use crate::{gun_table};
+pub use self::bullet::Bullet;
+use self::range::Measures;
+use crate::gun_table;
 
 /// The share of a recoil's speed that is left after a tick.
 pub(crate) const RECOIL_KEPT_PER_TICK: f32 = 0.75;
 
 /// Effective balance assumes at least this hit rate, or a useless gun would get a deadly bullet.
-const LEAST_HIT_RATE: f64 = 0.05;
+const MIN_HIT_RATE: f64 = 0.05;
 static HITS_ENOUGH: Check = Check {
     subject: "the hit rate at the balance distance",
     unit: "%",
@@ -75,7 +78,7 @@ impl Generator for GunGenerator {
     fn build(&self, params: &Gun, _: &[Self::Pin], checks: &mut Checks) -> Result<Gun, BuildError> {
         let mut gun = params.clone();
         let hit_rate = gun.finish();
-        checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * LEAST_HIT_RATE))?;
+        checks.require(&HITS_ENOUGH, 100.0 * hit_rate, Span::at_least(100.0 * MIN_HIT_RATE))?;
         Ok(gun)
     }
 
@@ -89,7 +92,7 @@ impl Generator for GunGenerator {
     }
 
     fn derive(&self, _: &Gun, gun: Gun, checks: &mut Checks) -> Gun {
-        checks.flag(&HITS_ENOUGH, 100.0 * gun.clone().finish(), Span::at_least(100.0 * LEAST_HIT_RATE));
+        checks.flag(&HITS_ENOUGH, 100.0 * gun.clone().finish(), Span::at_least(100.0 * MIN_HIT_RATE));
         gun
     }
 
@@ -112,7 +115,7 @@ impl Gun {
             Balance::Dps => 1.0,
             Balance::Effective => Trial::at(self, self.balance_distance as f32).hit_rate,
         };
-        self.damage = self.target_dps / (self.bullets_per_second() * hit_rate.max(LEAST_HIT_RATE));
+        self.damage = self.target_dps / (self.bullets_per_second() * hit_rate.max(MIN_HIT_RATE));
         hit_rate
     }
 }

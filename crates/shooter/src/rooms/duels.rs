@@ -3,17 +3,17 @@
 //! The results for the shipped tables ship as a file. A recipe with another player, gun or arena runs its own duels,
 //! each when it is first needed. The bot is always the shipped one, so the Bots table never changes a level.
 
-use std::collections::{VecDeque};
+use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 
 use levelwright_core::{Cancel, PlaySeed, Playable, Problem, Range, Stream, Tables};
 
 use crate::arena::{ARENA_TABLE, PLAYER_TABLE};
-use crate::{gun_table};
 use crate::dungeon::{Dungeon, Enemy, Goal, PlayRules, Position, Stroke, Tiles};
-use crate::game::{Game};
-use crate::melee::{Attributes};
-use crate::species::{Species};
+use crate::game::Game;
+use crate::gun_table;
+use crate::melee::Attributes;
+use crate::species::Species;
 
 /// The values of each attribute that are tried.
 pub(super) const TRIED: [u32; 4] = [1, 34, 67, 100];
@@ -45,7 +45,7 @@ impl Duels {
     pub fn under(tables: &Tables) -> Result<Self, Problem> {
         /// Every edit makes a new generator, so the duels of the last few sets of rules are kept for it.
         static CACHE: Mutex<VecDeque<Arc<OwnDuels>>> = Mutex::new(VecDeque::new());
-        const MOST_CACHED: usize = 16;
+        const MAX_CACHED: usize = 16;
 
         let shipped = Tables::shipped(Game::tables());
         let (mut own, schemas) = (shipped.clone(), [&*PLAYER_TABLE, &*ARENA_TABLE, &*gun_table::TABLE]);
@@ -63,7 +63,7 @@ impl Duels {
         let game = Game::new(&own)?;
         let scale = f64::from(Game::new(&shipped)?.rules.player.health / game.rules.player.health);
         let damages = [const { OnceLock::new() }; MIXES];
-        cache.truncate(MOST_CACHED);
+        cache.truncate(MAX_CACHED);
         cache.push_front(OwnDuels { rules, game, scale, damage_alone: OnceLock::new(), damages }.into());
         Ok(Self(cache.front().cloned()))
     }

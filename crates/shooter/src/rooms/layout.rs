@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use levelwright_core::{Checks, Key, Stream};
-use levelwright_learn::genetic::{GeneticProblem, Evolution, evolve};
+use levelwright_learn::genetic::{Evolution, GeneticProblem, evolve};
 
 use super::fitness::RoomGraph;
 use super::params::{Layout, Params, Search};
@@ -14,8 +14,8 @@ use crate::dungeon::{Patch, Tiles};
 
 /// The fitness is multiplied by this for each pinned room that the others do not reach, as it needs a corridor.
 const STRAY_PIN: f64 = 0.1;
-const MOST_CACHED_EVOLUTIONS: usize = 512;
-const MOST_CACHED_FITNESSES: usize = 20_000;
+const MAX_CACHED_EVOLUTIONS: usize = 512;
+const MAX_CACHED_FITNESSES: usize = 20_000;
 
 pub(super) struct Layouts {
     layout: Layout,
@@ -136,7 +136,7 @@ impl Layouts {
         if !checks.is_cancelled() {
             let mut cache = cache();
             cache.push_front((cache_key, Arc::clone(&evolution)));
-            cache.truncate(MOST_CACHED_EVOLUTIONS);
+            cache.truncate(MAX_CACHED_EVOLUTIONS);
         }
         evolution
     }
@@ -164,7 +164,7 @@ impl GeneticProblem for Layouts {
         if let Some(&fitness) = self.fitness_cache.get(&key) {
             return fitness;
         }
-        if self.fitness_cache.len() >= MOST_CACHED_FITNESSES {
+        if self.fitness_cache.len() >= MAX_CACHED_FITNESSES {
             self.fitness_cache.clear();
         }
         let fitness = self.evaluate(genes);

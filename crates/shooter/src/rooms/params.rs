@@ -6,7 +6,7 @@ use levelwright_learn::genetic::GeneticConfig;
 use crate::dungeon::{DIFFICULTIES, DungeonGenerator, Furnishing, PlayRules};
 
 /// The limit on a side of the grid, because a row of cells must fit in one 64-bit word.
-pub(super) const MOST_CELLS: u32 = 64;
+pub(super) const MAX_CELLS: u32 = 64;
 
 pub struct Params {
     pub layout: Layout,
@@ -31,7 +31,7 @@ impl Params {
 }
 
 fn cells(label: &'static str) -> Declaration {
-    Declaration::whole(label, 4, MOST_CELLS).unit("cells").at(20).constant()
+    Declaration::whole(label, 4, MAX_CELLS).unit("cells").at(20).constant()
 }
 
 parameters! {
@@ -40,7 +40,7 @@ parameters! {
         /// The genes of a layout. A room that would split or erase another is left out, so there can be fewer.
         room_count: usize = Declaration::whole("Rooms", 2, 40).at(10).track_to(24),
         /// The longest side of a room.
-        largest_room: usize = Declaration::whole("Largest room", 2, MOST_CELLS).unit("cells").at(7).track_to(16),
+        largest_room: usize = Declaration::whole("Largest room", 2, MAX_CELLS).unit("cells").at(7).track_to(16),
         /// How much a long way from room to room counts against a layout. The paper has no such term.
         corridor_weight: f64 = Declaration::real("Corridor weight", 0, 5).at(0).track_to(2),
         /// How much mirror symmetry counts for a layout. The paper has no such term.

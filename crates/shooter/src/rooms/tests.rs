@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use levelwright_core::testing::{TestLevel, TestRecipe};
 use levelwright_core::{LevelContent, Stream};
-use levelwright_learn::genetic::{GeneticProblem, GeneticConfig, evolve, random_search};
+use levelwright_learn::genetic::{GeneticConfig, GeneticProblem, evolve, random_search};
 
 use super::duels::{self, Duels, SHIPPED};
 use super::layout::Layouts;

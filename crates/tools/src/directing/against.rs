@@ -16,7 +16,7 @@ use crate::explore::play_rounds;
 use crate::project::KnownLevels;
 use crate::sheet::Sheet;
 
-const MOST_LEVELS: usize = 300;
+const MAX_LEVELS: usize = 300;
 const RUNS: u32 = 2;
 
 #[derive(Clone, Default, Serialize)]
@@ -60,11 +60,13 @@ pub fn against_people(
 ) -> Result<BotAgreement, Error> {
     let (roles, info) = (ColumnRoles::find(sheet, choices)?, recipe.schema().played()?);
     let (key, seed_column) = (&sheet.keys[roles.target], sheet.find("seed").ok());
-    let (Some(id_column), Some(column)) = (roles.level, info.find_column(key)) else { return Ok(BotAgreement::default()) };
+    let (Some(id_column), Some(column)) = (roles.level, info.find_column(key)) else {
+        return Ok(BotAgreement::default());
+    };
     let mut people: BTreeMap<String, (Option<u32>, Vec<f64>)> = BTreeMap::new();
     sheet.for_each_row(|row| {
         let id = row.text(id_column).to_lowercase();
-        let has_room = people.len() < MOST_LEVELS || people.contains_key(&id) || known.get(&id).is_some();
+        let has_room = people.len() < MAX_LEVELS || people.contains_key(&id) || known.get(&id).is_some();
         if let Ok(score) = roles.score(&row, sheet)?
             && has_room
             && !roles.player.is_some_and(|column| is_bot(row.text(column), &info.bots))

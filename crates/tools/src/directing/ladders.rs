@@ -1,7 +1,7 @@
 //! Simulates bots on a recipe's ladder of NPC fights, and counts how often its grammar picks each alternative.
 
 use levelwright_core::{Cancel, Error, Problem};
-use levelwright_rpg::{Adjustment, ClimbRequest, Bot, Climb, Curve, Easing, NpcGenerator, Picks, Pin, Standing, Tally};
+use levelwright_rpg::{Adjustment, Bot, Climb, ClimbRequest, Curve, Easing, NpcGenerator, Picks, Pin, Standing, Tally};
 use levelwright_runtime::Recipe;
 use serde::Serialize;
 

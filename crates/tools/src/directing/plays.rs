@@ -22,7 +22,7 @@ pub fn sheet_of_bot_plays(
     mut progress: impl FnMut(usize),
 ) -> Result<Sheet, Error> {
     /// A recipe that fails this often before it gives a level is not worth waiting for.
-    const MOST_FAILURES_AT_FIRST: usize = 20;
+    const MAX_FAILURES_AT_FIRST: usize = 20;
     let info = recipe.schema().played()?;
     let (rows, bots) = (PlayRows::new(recipe, info), info.every_bot());
     let round = |seed| {
@@ -36,7 +36,7 @@ pub fn sheet_of_bot_plays(
         for round in rounds {
             (done, built) = (done + 1, built + usize::from(round.is_ok()));
             match round {
-                Err(error) if built == 0 && done == MOST_FAILURES_AT_FIRST.min(seeds.count as usize) => {
+                Err(error) if built == 0 && done == MAX_FAILURES_AT_FIRST.min(seeds.count as usize) => {
                     return Err(error);
                 }
                 lines => csv.extend(lines.unwrap_or_default()),

@@ -1,17 +1,17 @@
 //! Analyses which guns players choose, and with which dungeons.
 
-use levelwright_core::{ToValues};
-use levelwright_learn::stats::{correlation};
-use levelwright_runtime::{Level};
-use levelwright_shooter::{gun_table};
+use levelwright_core::ToValues;
+use levelwright_learn::stats::correlation;
+use levelwright_runtime::Level;
 use levelwright_shooter::director::{PAPER_INPUTS, Predictable};
-use levelwright_shooter::gun::{Gun};
-use serde::{Serialize};
+use levelwright_shooter::gun::Gun;
+use levelwright_shooter::gun_table;
+use serde::Serialize;
 
-use super::{Runs};
-use crate::project::{LoggedPlay};
+use super::Runs;
+use crate::project::LoggedPlay;
 
-const MOST_PAIRS: usize = 6;
+const MAX_PAIRS: usize = 6;
 
 /// The gun and the dungeon that one player chose at one stage.
 pub struct Choice<'a> {
@@ -109,7 +109,7 @@ impl Preferences {
         }
         parameters.sort_by(|a: &Preference, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
         pairs.sort_by(|a, b| b.correlation.abs().total_cmp(&a.correlation.abs()));
-        pairs.truncate(MOST_PAIRS);
+        pairs.truncate(MAX_PAIRS);
         let offers = choices
             .iter()
             .map(|choice| choice.offered.iter().map(|gun| (&gun.name, gun.damage.to_bits())).collect::<Vec<_>>());

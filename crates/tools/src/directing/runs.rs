@@ -1,16 +1,16 @@
 //! Lets bots play a campaign through, and summarises their plays.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
 use levelwright_core::{Cancel, Error, Key, PlayInfo, PlaySeed, Stream, Table};
-use levelwright_learn::stats::{correlation};
+use levelwright_learn::stats::correlation;
 use levelwright_runtime::{Campaign, Level, Recipe, Stage};
 use levelwright_shooter::arena::{Arena, Outcome, PLAYER_TABLE};
-use levelwright_shooter::{gun_table};
 use levelwright_shooter::bots::{Character, Style};
-use levelwright_shooter::director::{ranks_within};
-use levelwright_shooter::game::{Game};
-use levelwright_shooter::gun::{Gun};
+use levelwright_shooter::director::ranks_within;
+use levelwright_shooter::game::Game;
+use levelwright_shooter::gun::Gun;
+use levelwright_shooter::gun_table;
 use rayon::prelude::*;
 
 #[derive(Clone)]

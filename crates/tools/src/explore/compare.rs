@@ -11,7 +11,7 @@ use super::{MetricSet, Seeds, sweep};
 
 /// The family-wise significance level: the chance of a false change in any of the metrics.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 
 /// One side of a comparison.
 #[derive(Clone, Debug, Default)]
@@ -231,11 +231,11 @@ impl Comparison {
     /// Summarises what was left out, what changed, what is noise, and the sample sizes.
     pub fn sentence(&self) -> String {
         let changes: Vec<&Difference> = self.ranked().into_iter().filter(|metric| metric.is_change()).collect();
-        let described = changes.iter().take(MOST_NAMED).map(|change| {
+        let described = changes.iter().take(MAX_NAMED).map(|change| {
             let verb = if change.test.difference > 0.0 { "rose" } else { "fell" };
             format!("{} {verb} from {} to {}", change.label, rounded(change.means[0]), rounded(change.means[1]))
         });
-        let more = (changes.len() > MOST_NAMED).then(|| format!("{} more changed", changes.len() - MOST_NAMED));
+        let more = (changes.len() > MAX_NAMED).then(|| format!("{} more changed", changes.len() - MAX_NAMED));
         let described = described.chain(more).collect::<Vec<_>>().join("; ");
         let verdict = match (changes.len(), self.metrics.len() - changes.len()) {
             (0, _) => "Nothing differs by more than noise could explain.".to_owned(),

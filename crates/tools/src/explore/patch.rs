@@ -9,8 +9,8 @@ use super::suggest::Change;
 use super::{Column, Columns, Comparison, Difference, Pairing, play_rounds};
 
 /// Each bot plays a level this often before and after, or less often when there are hundreds of levels.
-const MOST_RUNS: usize = 20;
-const LEAST_RUNS: usize = 3;
+const MAX_RUNS: usize = 20;
+const MIN_RUNS: usize = 3;
 const RUNS_IN_ALL: usize = 4000;
 
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ impl Patched {
             let (from, to) = (before.metric(&metric.key)?, after.metric(&metric.key)?);
             (from != to && from.is_finite() && to.is_finite()).then(|| Change { metric: metric.clone(), from, to })
         });
-        let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(LEAST_RUNS, MOST_RUNS) as u32;
+        let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(MIN_RUNS, MAX_RUNS) as u32;
         let played =
             |info| Ok([plays_of(recipe, info, before, runs, cancel)?, plays_of(recipe, info, &after, runs, cancel)?]);
         let plays: Option<Result<_, Error>> = recipe.schema().play.as_ref().map(played);

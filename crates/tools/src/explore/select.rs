@@ -4,7 +4,7 @@ use levelwright_core::{Basis, Cancel, Schema};
 use levelwright_learn::Clusters;
 
 /// Only this many levels are clustered, which bounds memory. Later ones only compete for the centres.
-const MOST_CLUSTERED: usize = 20_000;
+const MAX_CLUSTERED: usize = 20_000;
 
 pub struct Selection {
     wanted: usize,
@@ -27,7 +27,7 @@ impl Selection {
     /// Adds a candidate, whose metrics must be in the schema's order.
     pub fn offer(&mut self, seed: u32, metrics: impl IntoIterator<Item = f64>, cancel: &Cancel) {
         self.pending.push((seed, metrics.into_iter().take(self.measured).collect()));
-        if self.pending.len() == MOST_CLUSTERED {
+        if self.pending.len() == MAX_CLUSTERED {
             self.assign_pending(cancel);
         }
     }

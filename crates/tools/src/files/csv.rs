@@ -114,7 +114,8 @@ impl<'a> LevelColumns<'a> {
                 None => line.value(""),
             };
         }
-        let metric = |&(index, key): &(usize, &str)| level.metrics.get_with_hint(index, key).copied().unwrap_or(f64::NAN);
+        let metric =
+            |&(index, key): &(usize, &str)| level.metrics.get_with_hint(index, key).copied().unwrap_or(f64::NAN);
         self.metrics.iter().map(metric).fold(line, Line::number)
     }
 }

@@ -67,7 +67,11 @@ impl fmt::Display for MapSymbol {
 pub type Legend = BTreeMap<MapSymbol, Meaning>;
 
 /// Parses `FMD=floor` or, for tiles, `1,4..9=wall`, and returns a legend for those of `signs` that it names.
-pub(super) fn parse_entry(text: &str, signs: impl Iterator<Item = MapSymbol>, is_of_tiles: bool) -> Result<Legend, Problem> {
+pub(super) fn parse_entry(
+    text: &str,
+    signs: impl Iterator<Item = MapSymbol>,
+    is_of_tiles: bool,
+) -> Result<Legend, Problem> {
     let example = if is_of_tiles { "1,4..9=floor" } else { "FMD=floor" };
     let refuse = || Problem::Invalid(format!("the legend `{text}` must be written as in {example}"));
     let (named, meaning) = text.rsplit_once('=').filter(|(named, _)| !named.is_empty()).ok_or_else(refuse)?;

@@ -14,7 +14,7 @@ use levelwright_runtime::{ContentHash, Level, Recipe};
 use levelwright_shooter::dungeon::{Dungeon, Enemy, Object, Position, Thing, Things, Tile, Tiles};
 use serde_json::{Value, json};
 
-pub use self::legend::{Legend, Meaning, MapSymbol};
+pub use self::legend::{Legend, MapSymbol, Meaning};
 pub(super) use self::write_tmx::{TILE_PICTURE, tile_picture, tmx};
 use crate::files::LevelFormat;
 
@@ -84,7 +84,11 @@ impl Map {
     pub fn legend(&self, entries: &[String]) -> Result<Legend, Problem> {
         let (mut legend, signs) = (self.known.clone(), self.signs());
         for entry in entries {
-            legend.extend(legend::parse_entry(entry, signs.keys().copied(), matches!(self.rows[0][0], MapSymbol::Tile(_)))?);
+            legend.extend(legend::parse_entry(
+                entry,
+                signs.keys().copied(),
+                matches!(self.rows[0][0], MapSymbol::Tile(_)),
+            )?);
         }
         Ok(legend)
     }

@@ -9,7 +9,7 @@ use levelwright_shooter::dungeon::{Position, Things};
 use serde_json::{Value, json};
 use tiled::{Layer, LayerType, Loader, Orientation, PropertyValue};
 
-use super::{APP_NAME, Legend, Map, Meaning, MapSymbol, validate_tmx};
+use super::{APP_NAME, Legend, Map, MapSymbol, Meaning, validate_tmx};
 
 pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> {
     let first_ids = validate_tmx::map(text)?;
@@ -29,7 +29,9 @@ pub(super) fn read(name: String, text: &str, path: &Path) -> Result<Map, Error> 
     let mut known = Legend::from([(MapSymbol::Tile(0), Meaning::Empty)]);
     for (_, first) in tmx.tilesets().iter().zip(&first_ids).filter(|(tileset, _)| tileset.name == APP_NAME) {
         known.extend(
-            (0..).zip(&Meaning::ALL[1..]).map(|(index, &meaning)| (MapSymbol::Tile(first.saturating_add(index)), meaning)),
+            (0..)
+                .zip(&Meaning::ALL[1..])
+                .map(|(index, &meaning)| (MapSymbol::Tile(first.saturating_add(index)), meaning)),
         );
     }
     let level = ours(&tmx.properties)?;
@@ -49,7 +51,8 @@ fn read_layer(map: &mut Map, layer: Layer, first_ids: &[u32]) -> Result<(), Erro
         LayerType::Tiles(tiles) => {
             for (y, row) in (0..).zip(&mut map.rows) {
                 for (sign, tile) in (0..).zip(row).filter_map(|(x, sign)| Some((sign, tiles.get_tile(x, y)?))) {
-                    *sign = MapSymbol::Tile(first_ids.get(tile.tileset_index()).unwrap_or(&1).saturating_add(tile.id()));
+                    *sign =
+                        MapSymbol::Tile(first_ids.get(tile.tileset_index()).unwrap_or(&1).saturating_add(tile.id()));
                 }
             }
         }

@@ -10,7 +10,7 @@ use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use super::validate_size;
 
 const DEEPEST: usize = 32;
-const MOST_TILES_IN_SETS: u64 = 1 << 20;
+const MAX_TILES_IN_SETS: u64 = 1 << 20;
 
 /// Validates a map, and returns the first id of each tile set, which `tiled` does not expose.
 pub(super) fn map(text: &str) -> Result<Vec<u32>, Error> {
@@ -41,8 +41,8 @@ pub(super) fn part(text: &str) -> Result<(), Error> {
 fn parse(text: &str) -> Result<Document<'_>, Error> {
     let document = Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..Default::default() })
         .map_err(|error| Error::invalid(format!("this is not XML: {error}")))?;
-    match document.descendants().map(|node| u64::from(number(node, "tilecount"))).sum::<u64>() > MOST_TILES_IN_SETS {
-        true => Err(Error::invalid(format!("its tile sets are past the limit of {MOST_TILES_IN_SETS} tiles"))),
+    match document.descendants().map(|node| u64::from(number(node, "tilecount"))).sum::<u64>() > MAX_TILES_IN_SETS {
+        true => Err(Error::invalid(format!("its tile sets are past the limit of {MAX_TILES_IN_SETS} tiles"))),
         false => Ok(document),
     }
 }

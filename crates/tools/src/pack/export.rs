@@ -174,10 +174,10 @@ pub fn export(
 }
 
 fn refuse(blockers: &[String]) -> Result<(), Error> {
-    const MOST_NAMED: usize = 8;
+    const MAX_NAMED: usize = 8;
     let more =
-        blockers.len().checked_sub(MOST_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
-    match blockers.iter().take(MOST_NAMED).cloned().collect::<Vec<_>>().join("; ") {
+        blockers.len().checked_sub(MAX_NAMED + 1).map(|more| format!("; and {} more", more + 1)).unwrap_or_default();
+    match blockers.iter().take(MAX_NAMED).cloned().collect::<Vec<_>>().join("; ") {
         named if named.is_empty() => Ok(()),
         named => Err(Error::invalid(format!("nothing was exported: {named}{more}"))),
     }

@@ -10,7 +10,7 @@ const CASES: usize = 20;
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Intensity {
-    /// In the order of the model's inputs.
+    /// One value for each of the model's inputs, in their order.
     inputs: Vec<f64>,
     probabilities: [f64; 3],
 }
@@ -18,7 +18,7 @@ pub(super) struct Intensity {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Priorities {
-    /// These two are in the order of the model's towers.
+    /// The counts and the coverage are in the order of the model's towers.
     counts: Vec<u32>,
     coverage: Vec<f64>,
     budget: u32,

@@ -9,8 +9,8 @@ use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 use super::{Palette, Pixmap, Rgb, blank, icons};
 
 /// Below this many pixels per tile, an icon is illegible and a dot is drawn instead.
-pub const LEAST_ICON_PIXELS: u32 = 9;
-const MOST_TILE_PIXELS: u32 = 32;
+pub const MIN_ICON_PIXELS: u32 = 9;
+const MAX_TILE_PIXELS: u32 = 32;
 
 #[derive(Clone, Copy)]
 pub struct Mark<'a> {
@@ -91,15 +91,15 @@ pub fn tile_colour(tile: Tile, palette: &Palette) -> Rgb {
 
 pub(crate) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap {
     let longer_side = dungeon.tiles.width().max(dungeon.tiles.height());
-    let size = (pixels / u32::from(longer_side)).clamp(1, MOST_TILE_PIXELS);
+    let size = (pixels / u32::from(longer_side)).clamp(1, MAX_TILE_PIXELS);
     let mut canvas = Canvas::of(&dungeon.tiles, palette, size);
     let inset = size / 10;
     let mut stamps = HashMap::new();
     for mark in marks(dungeon, palette) {
-        if mark.is_landmark || size < LEAST_ICON_PIXELS {
+        if mark.is_landmark || size < MIN_ICON_PIXELS {
             canvas.fill(mark.at, [if mark.is_landmark { 0 } else { size / 5 }; 2], mark.colour);
         }
-        if size >= LEAST_ICON_PIXELS {
+        if size >= MIN_ICON_PIXELS {
             let colour = if mark.is_landmark { palette.floor } else { mark.colour };
             let stamp =
                 stamps.entry((mark.icon, colour)).or_insert_with(|| icons::tinted(mark.icon, colour, size - 2 * inset));
@@ -120,7 +120,7 @@ impl Canvas {
         let pixmap = blank(u32::from(tiles.width()) * tile_pixels, u32::from(tiles.height()) * tile_pixels);
         let mut canvas = Self { pixmap, tile_pixels };
         for (at, tile) in tiles.iter() {
-            if tile == Tile::Door && tile_pixels >= LEAST_ICON_PIXELS {
+            if tile == Tile::Door && tile_pixels >= MIN_ICON_PIXELS {
                 let thin = tile_pixels * 3 / 10;
                 canvas.fill(at, [0, 0], palette.floor);
                 canvas.fill(at, if tiles.door_leads_across(at) { [thin, 0] } else { [0, thin] }, palette.door);

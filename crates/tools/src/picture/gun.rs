@@ -9,7 +9,7 @@ use super::{Palette, Pixmap, Rgb, blank, colour};
 
 /// The size of the picture in tiles.
 const SIZE: Vec2 = Vec2::new(12.0, 8.0);
-const MOST_PIXELS: u32 = 960;
+const MAX_PIXELS: u32 = 960;
 /// The picture has the bullets of this many volleys.
 const VOLLEYS: usize = 4;
 
@@ -22,7 +22,7 @@ pub fn bullet_colour(rgb: [u8; 3], palette: &Palette) -> Rgb {
 }
 
 pub(super) fn draw(gun: &Gun, palette: &Palette, pixels: u32) -> Pixmap {
-    let scale = pixels.min(MOST_PIXELS) as f32 / SIZE.x;
+    let scale = pixels.min(MAX_PIXELS) as f32 / SIZE.x;
     let mut pixmap = blank((SIZE.x * scale) as u32, (SIZE.y * scale) as u32);
     pixmap.fill(colour(palette.void, 255));
     let transform = Transform::from_scale(scale, scale).pre_translate(1.0, SIZE.y / 2.0);

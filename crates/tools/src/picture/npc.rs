@@ -10,8 +10,8 @@ use super::{Palette, Pixmap, Rgb, blank, colour};
 
 /// The size of the picture in drawing units, before it is scaled to pixels.
 const SIZE: Vec2 = Vec2::new(120.0, 80.0);
-const MOST_PIXELS: u32 = 960;
-const MOST_NODES: usize = 2000;
+const MAX_PIXELS: u32 = 960;
+const MAX_NODES: usize = 2000;
 
 /// Each shipped type has a colour that suits it, and any other type gets one from a hash of its name.
 pub fn type_colour(name: &str, palette: &Palette) -> Rgb {
@@ -42,7 +42,7 @@ struct Canvas<'a> {
 }
 
 pub(super) fn draw(encounter: &Encounter, palette: &Palette, pixels: u32) -> Pixmap {
-    let scale = pixels.min(MOST_PIXELS) as f32 / SIZE.x;
+    let scale = pixels.min(MAX_PIXELS) as f32 / SIZE.x;
     let mut canvas = Canvas { pixmap: blank((SIZE.x * scale) as u32, (SIZE.y * scale) as u32), scale, palette };
     canvas.pixmap.fill(colour(palette.void, 255));
     let rows = encounter.npcs.len().div_ceil(2);
@@ -86,7 +86,7 @@ impl Canvas<'_> {
         const ROWS: f32 = 5.0;
         let mut open = std::collections::VecDeque::from([(root, 0.0, SIZE.x, 0.0_f32, None::<Vec2>)]);
         let mut dots = Vec::new();
-        while let Some((tree, left, width, depth, parent)) = open.pop_front().filter(|_| dots.len() < MOST_NODES) {
+        while let Some((tree, left, width, depth, parent)) = open.pop_front().filter(|_| dots.len() < MAX_NODES) {
             let at = Vec2::new(left + width / 2.0, SIZE.y * (depth.min(ROWS - 1.0) + 0.5) / ROWS);
             let mut edge = PathBuilder::new();
             edge.move_to(at.x, at.y);

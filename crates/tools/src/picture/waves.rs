@@ -10,7 +10,7 @@ const SIZE: [f32; 2] = [120.0, 80.0];
 const MARGIN: f32 = 4.0;
 const CURVE_HEIGHT: f32 = 28.0;
 const BARS_HEIGHT: f32 = 42.0;
-const MOST_PIXELS: u32 = 1200;
+const MAX_PIXELS: u32 = 1200;
 
 /// Returns a unit's colour. When the palette's series runs out, it repeats in other shades.
 pub fn unit_colour(unit: usize, palette: &Palette) -> Rgb {
@@ -19,7 +19,7 @@ pub fn unit_colour(unit: usize, palette: &Palette) -> Rgb {
 }
 
 pub(super) fn draw(schedule: &Schedule, palette: &Palette, pixels: u32) -> Pixmap {
-    let scale = pixels.min(MOST_PIXELS) as f32 / SIZE[0];
+    let scale = pixels.min(MAX_PIXELS) as f32 / SIZE[0];
     let mut pixmap = blank((SIZE[0] * scale) as u32, (SIZE[1] * scale) as u32);
     pixmap.fill(colour(palette.void, 255));
     let (transform, step) =

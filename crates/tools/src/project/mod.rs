@@ -191,7 +191,7 @@ impl Project {
             ("Waves", 1),
             ("NPCs", 1),
         ] {
-            let slot = project.find_slot(name).expect("each kind has a bench");
+            let slot = project.find_slot(name).expect("each kind has a recipe slot");
             let level = project.slots[slot].recipe.generate(seed).expect("the presets build");
             project.keep(level, slot);
         }

@@ -1,10 +1,10 @@
 //! Renames a recipe, a kept level or a row, and updates every reference to it in the project.
 
-use std::sync::{Arc};
+use std::sync::Arc;
 
 use levelwright_core::{Error, Rename};
 use levelwright_runtime::{Kind, Level, LevelId};
-use levelwright_shooter::{gun_table};
+use levelwright_shooter::gun_table;
 
 use super::{Draft, Preview, Project, RecipeSlot};
 

@@ -6,7 +6,7 @@ use levelwright_core::{Span, choices};
 
 use super::Response;
 
-const LEAST_LEVELS: usize = 5;
+const MIN_LEVELS: usize = 5;
 const WARM_UP_LEVELS: usize = 3;
 
 choices! {
@@ -52,7 +52,7 @@ pub(super) fn clean(responses: &mut Vec<Response>, rules: &[Rule]) -> Vec<(Rule,
     let apply = |&rule: &Rule| {
         let (before, spans) = (responses.len(), spans(responses));
         responses.retain(|response| match rule {
-            Rule::FewLevels => levels[&response.player].len() >= LEAST_LEVELS,
+            Rule::FewLevels => levels[&response.player].len() >= MIN_LEVELS,
             Rule::Skipped => !response.is_skipped,
             Rule::Unvarying => spans[&response.player].width() > 0.0,
             Rule::WarmUp => !warm_up.contains(&(response.player, response.level)),

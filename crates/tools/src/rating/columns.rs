@@ -9,7 +9,7 @@ use super::import::AttemptColumns;
 use super::{Numbering, RATING, Response, Study, left_out};
 use crate::sheet::{LEVEL_KEYS, PLAYER_KEYS, Sheet, key_of};
 
-const MOST_INPUTS: usize = 500;
+const MAX_INPUTS: usize = 500;
 
 /// Returns two lists of keys to predict from: the level's own inputs, and those of the bots' behaviour.
 fn default_inputs(sheet: &Sheet, target: &str) -> [Vec<String>; 2] {
@@ -70,8 +70,8 @@ impl Study {
                     "there is no column of numbers to predict from; if the rows name levels by `id` or `seed`, say where those are with --levels",
                 );
             }
-            count if count > MOST_INPUTS => {
-                return refuse(&format!("it is past the limit of {MOST_INPUTS} inputs; pick some with --columns"));
+            count if count > MAX_INPUTS => {
+                return refuse(&format!("it is past the limit of {MAX_INPUTS} inputs; pick some with --columns"));
             }
             _ if keys.contains(&target) => return refuse("the target cannot be an input too"),
             _ => {}

@@ -13,7 +13,7 @@ use crate::project::{KnownLevels, RATING_SCALE, RatedLevel, Rating};
 use crate::sheet::{PLAYER_KEYS, Row, Sheet};
 
 /// There is a limit because each rated level is held in memory, and becomes a file in a project.
-const MOST_LEVELS: usize = 10_000;
+const MAX_LEVELS: usize = 10_000;
 
 /// Finds a survey's levels. An id is looked up among the known levels, and then among the recipe's plotted ones.
 #[derive(Clone)]
@@ -62,8 +62,8 @@ impl AttemptColumns {
 pub fn import(sheet: &Sheet, source: &LevelSource, cancel: &Cancel) -> Result<Imported, Error> {
     let (rows, mut notes) = read_rows(sheet)?;
     let names: BTreeSet<&Name> = rows.iter().map(|(name, ..)| name).collect();
-    if names.len() > MOST_LEVELS {
-        return Err(sheet.error(Problem::Invalid(format!("it is past the limit of {MOST_LEVELS} rated levels"))));
+    if names.len() > MAX_LEVELS {
+        return Err(sheet.error(Problem::Invalid(format!("it is past the limit of {MAX_LEVELS} rated levels"))));
     }
     let found = source.find_all(names, cancel);
     let (mut levels, mut unknown, mut repeats) =

@@ -16,7 +16,7 @@ use crate::explore::{Means, play_rounds};
 use crate::project::{RATING_SCALE, RatedLevel};
 
 /// With fewer levels than this, a held-out fold would have only a single level.
-const LEAST_LEVELS: usize = 10;
+const MIN_LEVELS: usize = 10;
 /// How many times each bot plays a rated level.
 const RUNS: u32 = 3;
 
@@ -166,9 +166,9 @@ impl Study {
         scale: Option<[f64; 2]>,
         cancel: &Cancel,
     ) -> Result<Vec<Fit>, Problem> {
-        if source.levels < LEAST_LEVELS {
+        if source.levels < MIN_LEVELS {
             return Err(Problem::Invalid(format!(
-                "too few levels: a fit needs {LEAST_LEVELS} with a `{}`, and this has {}",
+                "too few levels: a fit needs {MIN_LEVELS} with a `{}`, and this has {}",
                 self.target, source.levels
             )));
         }

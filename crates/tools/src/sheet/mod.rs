@@ -21,7 +21,7 @@ pub(crate) const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"]
 /// The usual names of the column that identifies the level. `id` comes late, since it may be the row's own.
 pub(crate) const LEVEL_KEYS: [&str; 5] = ["level_id", "level_name", "level", "id", "seed"];
 
-const MOST_ROWS: usize = 2_000_000;
+const MAX_ROWS: usize = 2_000_000;
 /// The dialect, the header and the columns' types are judged from the top of the file.
 const SAMPLE_ROWS: usize = 400;
 
@@ -133,7 +133,7 @@ impl Sheet {
         let header_index = header_among(&top)?;
         let sheet = Self::new(text, delimiter, top, header_index);
         // A sheet past the row limit is refused here, before any work is spent on its rows.
-        if sheet.text.bytes().filter(|&byte| byte == b'\n').count() > MOST_ROWS {
+        if sheet.text.bytes().filter(|&byte| byte == b'\n').count() > MAX_ROWS {
             sheet.for_each_row(|_| Ok(()))?;
         }
         Ok(sheet)
@@ -213,7 +213,7 @@ impl Sheet {
                 continue;
             }
             let row = Row { sheet: self, record: &record };
-            if index - self.header_index - 1 > MOST_ROWS {
+            if index - self.header_index - 1 > MAX_ROWS {
                 return Err(self.error(Problem::Invalid("it is past the limit of 2 million rows".to_owned())));
             }
             if record.iter().skip(self.keys.len()).any(|cell| !cell.trim().is_empty()) {

@@ -8,7 +8,7 @@ use levelwright_tools::files::csv::PlotData;
 
 use super::colour_of;
 use super::trainer::{DirectorStatus, WaveTrainer};
-use crate::model::context::FrameContext;
+use crate::model::FrameContext;
 use crate::ui::{figure, theme};
 
 struct Bar<'a> {

@@ -6,9 +6,7 @@ use levelwright_core::Icon;
 use levelwright_defence::{Battle, DamageType, Layout, Tower, Walker, World};
 
 use super::{colour_of, symbol_of};
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::theme;
+use crate::ui::{Camera, Symbol, theme};
 
 /// The sizes of the road, a slot and a unit are in tiles.
 const ROAD_WIDTH: f32 = 0.8;

@@ -10,11 +10,8 @@ use levelwright_tools::files::csv::PlotData;
 
 use super::edit::WaveEdit;
 use super::timeline::{column, wave_at, wave_axis};
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::query::Query;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext, Query};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 const RUNS_PER_BOT: u32 = 3;
 /// A wave whose prediction misses its target by more percentage points than this has its reachable range drawn.

@@ -7,11 +7,9 @@ use levelwright_defence::{CurveShape, Lane, Pin, Placed, Spawn, WaveDirector, Wa
 use levelwright_runtime::Pins;
 use levelwright_tools::project::RecipeSlot;
 
-use crate::model::document::{RecipeChange, State};
-use crate::model::edit::KindEdit;
 use crate::model::edit::draft::{is_kept, latest, rebuild, show_edited};
 use crate::model::edit::values::tweak;
-use crate::model::preview::OnScreen;
+use crate::model::{KindEdit, OnScreen, RecipeChange, State};
 
 #[derive(Clone, Debug)]
 pub(crate) enum WaveEdit {

@@ -30,16 +30,10 @@ pub(super) use self::play::WavesPlay;
 use self::sandbox::Sandbox;
 use self::trainer::WaveTrainer;
 use self::training::TrainingPanel;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::tab::Tab;
+use crate::model::{Action, Edit, FrameContext, Overlay, State, Tab};
 use crate::panels::play::StartPlay;
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, Symbol, theme, widgets};
 
 const CURVES: Tab = Tab::of_kind("Curves");
 const TRAINING: Tab = Tab::of_kind("Training");

@@ -6,7 +6,7 @@ use levelwright_defence::train::Side;
 use levelwright_learn::neat::{Network, Node};
 use levelwright_tools::files::csv::PlotData;
 
-use crate::model::context::FrameContext;
+use crate::model::FrameContext;
 use crate::ui::{figure, theme, widgets};
 
 /// The room for the nodes' names beside the network, in points.

@@ -6,9 +6,8 @@ use levelwright_defence::{Lane, Layout, WaveInputs, WavesGenerator};
 
 use super::board::{Board, bounds};
 use super::edit::WaveEdit;
-use crate::model::context::{Action, FrameContext};
-use crate::ui::camera::Camera;
-use crate::ui::theme;
+use crate::model::{Action, FrameContext};
+use crate::ui::{Camera, theme};
 
 /// Positions snap to a grid with this many steps per tile.
 const SNAP: f64 = 2.0;

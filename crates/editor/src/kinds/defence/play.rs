@@ -11,8 +11,7 @@ use levelwright_runtime::{Level, Recipe};
 use super::board::{Board, bounds};
 use super::{counts_ui, slots};
 use crate::panels::play::PlayView;
-use crate::ui::camera::Camera;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, theme, widgets};
 
 pub(crate) struct WavesPlay {
     level: Arc<Level>,

@@ -8,9 +8,8 @@ use super::edit::WaveEdit;
 use super::sandbox::Sandbox;
 use super::simulated_wave::SimulatedWave;
 use super::{colour_of, symbol_of};
-use crate::model::context::{Action, FrameContext};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, FrameContext};
+use crate::ui::{Symbol, theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions: &mut Vec<Action>) {
     let Some(simulated_wave) = sandbox.simulated_wave() else { return };

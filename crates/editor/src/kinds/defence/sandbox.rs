@@ -10,11 +10,9 @@ use super::board::{Board, bounds};
 use super::edit::WaveEdit;
 use super::simulated_wave::SimulatedWave;
 use super::slots;
-use crate::model::context::{Action, FrameContext};
-use crate::model::query::Query;
+use crate::model::{Action, FrameContext, Query};
 use crate::panels::play::Clock;
-use crate::ui::camera::Camera;
-use crate::ui::widgets;
+use crate::ui::{Camera, widgets};
 
 pub(super) struct Sandbox {
     latest: Query<TrialRequest, Option<SimulatedWave>>,

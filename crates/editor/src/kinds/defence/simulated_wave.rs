@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use levelwright_core::Cancel;
 use levelwright_defence::{
-    Answer, Battle, WaveRequest, Layout, Params, Placed, Spawn, Tally, TowerCoverage, Walker, WavesGenerator, World,
-    choice_stream, battle_stream,
+    Answer, Battle, Layout, Params, Placed, Spawn, Tally, TowerCoverage, Walker, WaveRequest, WavesGenerator, World,
+    battle_stream, choice_stream,
 };
 use levelwright_runtime::{Level, Recipe};
 

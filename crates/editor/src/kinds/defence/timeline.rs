@@ -7,9 +7,7 @@ use levelwright_runtime::{ContentHash, Level};
 use levelwright_tools::files::csv::PlotData;
 
 use super::{colour_of, counts_ui};
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::symbols::Symbol;
-use crate::ui::{figure, theme, widgets};
+use crate::ui::{Axis, Chart, Symbol, figure, theme, widgets};
 
 #[derive(Default)]
 pub(super) struct Timeline {

@@ -9,8 +9,7 @@ use levelwright_learn::neat::Network;
 use levelwright_runtime::Recipe;
 
 use super::edit::WaveEdit;
-use crate::model::document::State;
-use crate::model::task::{Reporter, Task};
+use crate::model::{Reporter, State, Task};
 use crate::ui::widgets;
 
 const REPORT_EVERY: Duration = Duration::from_millis(200);
@@ -68,7 +67,8 @@ impl WatchedRecipe {
             None => DirectorStatus::Current,
         };
         let world = &generator.world;
-        let names = world.spawn_options.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
+        let names =
+            world.spawn_options.iter().map(|offer| &offer.name).chain(world.towers.iter().map(|tower| &tower.name));
         let key = TrainingKey {
             slot: slot.to_owned(),
             fingerprint: world.fingerprint() + &recipe.pacing_fingerprint(&generator),

@@ -11,14 +11,11 @@ use levelwright_tools::files::csv::PlotData;
 
 use super::network;
 use super::trainer::{DirectorStatus, WaveTrainer};
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::export::Export;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Command, Export, FrameContext};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 /// A chart samples at most this many generations of a long training.
-const MOST_POINTS: usize = 200;
+const MAX_POINTS: usize = 200;
 
 pub(super) struct TrainingPanel {
     side: Side,
@@ -209,7 +206,7 @@ impl TrainingPanel {
         let size = f64::from(first.species.iter().map(|species| species.members).sum::<u32>());
         let across = Axis::new("Generation", 1.0, censuses.len() as f64 + 1.0);
         let chart = Chart::ui(ui, "Species by generation", &across, &Axis::new("networks", 0.0, size));
-        let (series, step) = (theme::colours(ui.ctx()).series, censuses.len().div_ceil(MOST_POINTS) as f64);
+        let (series, step) = (theme::colours(ui.ctx()).series, censuses.len().div_ceil(MAX_POINTS) as f64);
         let mut bands = egui::Mesh::default();
         for (generation, census) in sampled(censuses) {
             let (by_age, mut top) =
@@ -231,9 +228,9 @@ impl TrainingPanel {
     }
 }
 
-/// Samples at most `MOST_POINTS` censuses, each with its generation's number.
+/// Samples at most `MAX_POINTS` censuses, each with its generation's number.
 fn sampled(censuses: &[GenerationStats]) -> impl Iterator<Item = (f64, &GenerationStats)> {
-    (1..).map(f64::from).zip(censuses).step_by(censuses.len().div_ceil(MOST_POINTS).max(1))
+    (1..).map(f64::from).zip(censuses).step_by(censuses.len().div_ceil(MAX_POINTS).max(1))
 }
 
 fn hover_ui(chart: &Chart, details_ui: impl FnOnce(&mut Ui, usize)) {

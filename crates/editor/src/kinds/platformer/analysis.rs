@@ -49,7 +49,8 @@ impl Analysis {
                 Some([level.find(before.platforms[link.from].id)?, level.find(before.platforms[link.to].id)?])
             })
         });
-        let is_broken = |&[from, to]: &[usize; 2]| course.edge_between(from, to).is_none_or(|way| course.is_expert(way));
+        let is_broken =
+            |&[from, to]: &[usize; 2]| course.edge_between(from, to).is_none_or(|way| course.is_expert(way));
         Self {
             key: AnalysisKey::of(&source, kept),
             reached: course.arrivals().iter().map(Option::is_some).collect(),

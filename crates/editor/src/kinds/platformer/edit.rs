@@ -4,10 +4,8 @@ use levelwright_core::Error;
 use levelwright_platformer::{Change, Params, Pin};
 use levelwright_tools::project::RecipeSlot;
 
-use crate::model::document::State;
-use crate::model::edit::KindEdit;
 use crate::model::edit::draft::{is_kept, latest, set_pins, show_edited};
-use crate::model::preview::OnScreen;
+use crate::model::{KindEdit, OnScreen, State};
 
 /// An edit to one platform, which is identified by its id and not by its index.
 #[derive(Clone, Debug)]

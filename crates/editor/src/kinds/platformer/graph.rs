@@ -9,11 +9,9 @@ use petgraph::Direction::{Incoming, Outgoing};
 
 use super::screen::paint_thing;
 use super::{Picking, ViewState};
-use crate::model::overlay::Overlay;
+use crate::model::Overlay;
 use crate::panels::heat_map::{movement_colour, paint_cross};
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::theme;
+use crate::ui::{Camera, Symbol, theme};
 
 /// The distance between rows, where columns are 1 apart.
 const ROW: f32 = 1.5;
@@ -39,7 +37,8 @@ impl Layout {
         for column in order.chunk_by_mut(|&one, &other| moves[one] == moves[other]) {
             // Each node is level with the mean of its predecessors, as far as its neighbours allow.
             for &index in column.iter() {
-                let earlier = course.open_edges(index, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[index]);
+                let earlier =
+                    course.open_edges(index, Incoming, Keys::ALL).filter(|way| moves[way.from] < moves[index]);
                 let (count, sum) = earlier.fold((0.0, 0.0), |(count, sum), way| (count + 1.0, sum + nodes[way.from].y));
                 nodes[index] = pos2(moves[index].unwrap_or(0) as f32, sum / f32::max(count, 1.0));
             }

@@ -8,7 +8,7 @@ use levelwright_tools::picture::platformer::{Projection, Raster};
 
 use super::screen::Viewport;
 use super::{Mode, Picking, ViewState};
-use crate::model::context::Action;
+use crate::model::Action;
 use crate::ui::theme;
 
 /// The pointer's reach for a handle, and the length of the height handle's stem, are in points.
@@ -58,7 +58,10 @@ impl Handles {
             .point_of(projection, platform.centre())
             .filter(|_| !self.is_from_top)
             .map(|foot| (Handle::Height, foot - vec2(0.0, STEM_LENGTH)));
-        placed.filter_map(|(handle, at)| Some((handle, viewport.point_of(projection, at)?))).chain(height_handle).collect()
+        placed
+            .filter_map(|(handle, at)| Some((handle, viewport.point_of(projection, at)?)))
+            .chain(height_handle)
+            .collect()
     }
 
     pub fn follow(
@@ -124,7 +127,14 @@ impl Handles {
         pointed
     }
 
-    pub fn paint(&mut self, painter: &Painter, viewport: Viewport, projection: &Projection, view: &ViewState, mode: Mode) {
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        viewport: Viewport,
+        projection: &Projection,
+        view: &ViewState,
+        mode: Mode,
+    ) {
         self.is_from_top = mode == Mode::Top;
         let (Some(index), colours) = (view.selected, theme::colours(painter.ctx())) else { return };
         for (handle, at) in self.of(&view.level.platforms[index], viewport, projection) {
@@ -146,7 +156,8 @@ impl Drag {
     fn change(&self, pointer: Pos2, viewport: Viewport, projection: &Projection, step: f64) -> Option<Change> {
         let (centre, snapped) = (self.platform.centre(), |metres: f64| (metres / step).round() * step);
         let slid = |start: DVec3| {
-            let [from, to] = [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), start.y));
+            let [from, to] =
+                [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), start.y));
             Some(at_height((start + to? - from?).xz().map(snapped), start.y))
         };
         Some(match self.handle {
@@ -154,10 +165,13 @@ impl Drag {
             Handle::FarEnd => Change::SetTravel(slid(far_end(&self.platform)?)? - centre),
             Handle::Height => {
                 let pixels = viewport.pixel(self.from).y - viewport.pixel(pointer).y;
-                Change::MoveTo(centre.with_y(snapped(centre.y + pixels / projection.scale_at(centre) / projection.up.y.max(0.3))))
+                Change::MoveTo(
+                    centre.with_y(snapped(centre.y + pixels / projection.scale_at(centre) / projection.up.y.max(0.3))),
+                )
             }
             Handle::Corner => {
-                let [from, to] = [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), centre.y));
+                let [from, to] =
+                    [self.from, pointer].map(|point| projection.point_at_height(viewport.pixel(point), centre.y));
                 let outward = (from? - centre).xz().signum();
                 Change::Resize(
                     (self.platform.size() + 2.0 * (to? - from?).xz() * outward).map(snapped).max(DVec2::splat(0.5)),

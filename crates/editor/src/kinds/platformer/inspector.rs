@@ -7,9 +7,8 @@ use levelwright_platformer::{Change, PERIODS, Platform, PlatformKind};
 
 use super::ViewState;
 use super::edit::PlatformEdit;
-use crate::model::context::Action;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::Action;
+use crate::ui::{Symbol, theme, widgets};
 
 const ANYWHERE: Span = Span::new(-1e9, 1e9);
 const LENGTHS: Span = Span::new(0.2, 1000.0);
@@ -99,7 +98,7 @@ fn measures_ui(ui: &mut Ui, platform: &Platform) -> Option<Change> {
                 "Period, pause (s)",
                 ["Period", "Pause at each end"],
                 [period, pause],
-                Span::new(Platform::LEAST_PAUSE, PERIODS.high),
+                Span::new(Platform::MIN_PAUSE, PERIODS.high),
             );
             typed.or(ui
                 .checkbox(&mut starts_far, theme::note("Starts at its far end"))

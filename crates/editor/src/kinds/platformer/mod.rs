@@ -24,21 +24,16 @@ use self::analysis::{Analysis, AnalysisKey};
 use self::edit::PlatformEdit;
 pub(super) use self::play::PlatformerPlay;
 use self::solid_view::SolidView;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::query::Query;
+use crate::model::{Action, Edit, FrameContext, Overlay, Query, State};
 use crate::panels::heat_map::Heat;
 use crate::panels::play::StartPlay;
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, theme, widgets};
 
 /// Platforms move for this many seconds after the last activity, so that an idle editor stops repainting.
 const MOTION_SECONDS: f64 = 20.0;
 /// A level with more platforms than this is analysed in the background.
-const MOST_QUICK_PLATFORMS: usize = 150;
+const MAX_QUICK_PLATFORMS: usize = 150;
 
 #[derive(Default)]
 pub(super) struct PlatformerView {
@@ -213,8 +208,7 @@ impl PlatformerView {
     /// Keeps the analysis up to date. An edit leaves the camera alone, and another level is framed anew.
     fn analyse(&mut self, ctx: &egui::Context, context: &FrameContext, source: &Arc<Level>, camera: &mut Camera) {
         let kept = context.kept_original();
-        let is_quick =
-            source.content.as_platformer().is_some_and(|level| level.platforms.len() <= MOST_QUICK_PLATFORMS);
+        let is_quick = source.content.as_platformer().is_some_and(|level| level.platforms.len() <= MAX_QUICK_PLATFORMS);
         let analysed =
             self.analysis_query.ask_and_take(ctx, AnalysisKey::of(source, kept.map(Arc::as_ref)), is_quick, || {
                 let (source, kept) = (source.clone(), kept.cloned());

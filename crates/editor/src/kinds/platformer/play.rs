@@ -9,14 +9,13 @@ use levelwright_core::{PlaneMath, Simulation, VectorMath};
 use levelwright_platformer::play::{GuidedCourse, Input, Run, TICK, TICKS_PER_SECOND, touches};
 use levelwright_platformer::{Objective, Platformer};
 use levelwright_runtime::Level;
-use levelwright_tools::picture::platformer::{Angle, LevelPainter, Framing, Projection, Thing};
+use levelwright_tools::picture::platformer::{Angle, Framing, LevelPainter, Projection, Thing};
 
 use super::screen::{Screen, Viewport};
 use crate::panels::heat_map::paint_cross;
 use crate::panels::play::{PlayView, minutes};
-use crate::ui::camera::Camera;
 use crate::ui::orbit::wheel;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, theme, widgets};
 
 /// The camera's easing rates are per second: its lag shrinks by a factor of `exp(-rate * seconds)`.
 const TURN_RATE: f64 = 1.2;
@@ -143,15 +142,20 @@ impl PlatformerPlay {
             })
         });
         screen.paint(painter, viewport, level.keys.len() > 1);
-        for at in
-            run.falls.iter().filter(|_| sees_all).filter_map(|fall| viewport.point_of(&projection, fall.position(course)))
+        for at in run
+            .falls
+            .iter()
+            .filter(|_| sees_all)
+            .filter_map(|fall| viewport.point_of(&projection, fall.position(course)))
         {
             paint_cross(painter, at, 4.0, colours);
         }
         let is_hidden = |&at: &egui::Pos2| {
             screen.raster.as_ref().is_some_and(|raster| raster.owner_at(viewport.pixel(at)).is_some())
         };
-        if let Some(at) = viewport.point_of(&projection, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden) {
+        if let Some(at) =
+            viewport.point_of(&projection, feet + DVec3::Y * level.character.height / 3.0).filter(is_hidden)
+        {
             painter.circle_stroke(at, 7.0, Stroke::new(2.0, theme::colour(colours.content.enemy)));
         }
     }

@@ -4,11 +4,11 @@ use egui::{Align2, Color32, ColorImage, Painter, Pos2, Rect, TextureHandle, Text
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use levelwright_tools::picture::platformer::{Badge, Projection, Raster, Thing};
 
-use crate::ui::symbols::{Symbol, WHOLE_TEXTURE};
-use crate::ui::theme;
+use crate::ui::symbols::WHOLE_TEXTURE;
+use crate::ui::{Symbol, theme};
 
 /// A larger canvas is drawn with fewer pixels than it has, so that a frame stays quick.
-const MOST_PIXELS: f32 = 1_500_000.0;
+const MAX_PIXELS: f32 = 1_500_000.0;
 
 #[derive(Default)]
 pub(super) struct Screen {
@@ -32,7 +32,7 @@ pub(super) struct Viewport {
 
 impl Viewport {
     pub fn new(ui: &Ui, rect: Rect) -> Self {
-        Self { rect, pixels_per_point: ui.pixels_per_point().min((MOST_PIXELS / rect.area().max(1.0)).sqrt()) }
+        Self { rect, pixels_per_point: ui.pixels_per_point().min((MAX_PIXELS / rect.area().max(1.0)).sqrt()) }
     }
 
     pub fn size(self) -> DVec2 {
@@ -64,7 +64,12 @@ impl Picture {
 
 impl Screen {
     /// Draws a picture on this thread, and shows it.
-    pub fn render(&mut self, ctx: &egui::Context, projection: Projection, draw: impl FnOnce(&mut Raster) -> Vec<Badge>) {
+    pub fn render(
+        &mut self,
+        ctx: &egui::Context,
+        projection: Projection,
+        draw: impl FnOnce(&mut Raster) -> Vec<Badge>,
+    ) {
         let raster = Raster::new(projection, theme::colours(ctx).content.void, self.raster.take());
         self.show(ctx, Picture::drawn(raster, draw));
     }

@@ -9,19 +9,16 @@ use levelwright_platformer::LABEL;
 use levelwright_platformer::play::Spot;
 use levelwright_platformer::solid::at_height;
 use levelwright_tools::picture::Rgb;
-use levelwright_tools::picture::platformer::{Angle, LevelPainter, Framing, Projection, Raster};
+use levelwright_tools::picture::platformer::{Angle, Framing, LevelPainter, Projection, Raster};
 
 use super::analysis::{Analysis, AnalysisKey};
 use super::handles::Handles;
 use super::screen::{Picture, Screen, Viewport};
 use super::{Mode, Picking, ViewState};
-use crate::model::context::Action;
-use crate::model::overlay::Overlay;
-use crate::model::query::Query;
+use crate::model::{Action, Overlay, Query};
 use crate::panels::heat_map::{Source, movement_colour, paint_cross};
-use crate::ui::orbit::Orbit;
-use crate::ui::symbols::Symbol;
 use crate::ui::theme::{self, Colours};
+use crate::ui::{Orbit, Symbol};
 
 #[derive(Default)]
 pub(super) struct SolidView {
@@ -170,7 +167,13 @@ impl SolidView {
     }
 }
 
-fn draw(artist: &mut LevelPainter, analysis: &Analysis, key: &RenderKey, visits: &BTreeMap<u32, u32>, colours: &Colours) {
+fn draw(
+    artist: &mut LevelPainter,
+    analysis: &Analysis,
+    key: &RenderKey,
+    visits: &BTreeMap<u32, u32>,
+    colours: &Colours,
+) {
     let course = artist.course;
     artist.platforms(|_| true);
     if key.overlays.contains(&Overlay::Movement) {
@@ -197,8 +200,8 @@ fn draw(artist: &mut LevelPainter, analysis: &Analysis, key: &RenderKey, visits:
         let (ends, colour) = ([artist.centre(from), artist.centre(to)], rgb(colours.error));
         let (middle, projection) = (ends[0].mix(ends[1], 0.5), artist.raster.projection);
         artist.dashes(ends, colour, 1.6);
-        for arm in
-            [projection.right + projection.up, projection.right - projection.up].map(|arm| arm * 4.0 * artist.pen / projection.scale_at(middle))
+        for arm in [projection.right + projection.up, projection.right - projection.up]
+            .map(|arm| arm * 4.0 * artist.pen / projection.scale_at(middle))
         {
             artist.raster.line([middle - arm, middle + arm], colour, 2.2 * artist.pen, 1.0);
         }

@@ -5,10 +5,8 @@ use levelwright_core::{Value, rounded};
 use levelwright_platformer::CourseKind;
 
 use super::{Mode, ViewState};
-use crate::model::context::Action;
-use crate::model::edit::Edit;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Edit};
+use crate::ui::{Symbol, theme, widgets};
 
 /// Shows the toolbar, and returns the id of the platform that was added, if any.
 pub(super) fn ui(

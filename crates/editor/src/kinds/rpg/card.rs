@@ -33,7 +33,7 @@ pub(super) enum StepSelector {
 }
 
 impl Card<'_> {
-    pub const LEAST_WIDTH: f32 = 300.0;
+    pub const MIN_WIDTH: f32 = 300.0;
 
     pub fn ui(&self, ui: &mut Ui) -> Option<CardAction> {
         let mut action = None;
@@ -41,7 +41,7 @@ impl Card<'_> {
         frame(ui, is_pinned.then_some(theme::colours(ui.ctx()).marker)).show(ui, |ui| {
             ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
                 (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (vec2(4.0, 1.0), ROW);
-                if ui.available_width() < Self::LEAST_WIDTH - 24.0 {
+                if ui.available_width() < Self::MIN_WIDTH - 24.0 {
                     return self.compact_ui(ui, &mut action);
                 }
                 self.heading_ui(ui, &mut action);
@@ -181,7 +181,7 @@ impl Card<'_> {
                 ) {
                     *action = Some(CardAction::Pin { parts: parts.to_vec(), is_pinned: !is_pinned });
                 }
-                if parts.len() > 1 && ui.available_width() > Self::LEAST_WIDTH / 2.0 {
+                if parts.len() > 1 && ui.available_width() > Self::MIN_WIDTH / 2.0 {
                     ui.label(theme::note("all"));
                 }
                 widgets::from_left_ui(ui, |ui| {

@@ -8,13 +8,12 @@ use levelwright_rpg::grammar::Extent;
 
 use super::card::StepSelector;
 use super::{TracedDerivation, code};
-use crate::model::context::FrameContext;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::FrameContext;
+use crate::ui::{Symbol, theme, widgets};
 
 const ROW: f32 = 18.0;
 /// A folded step's summary lists at most this many values.
-const MOST_SUMMARY_VALUES: usize = 8;
+const MAX_SUMMARY_VALUES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct DerivationPanel {
@@ -156,7 +155,7 @@ fn summary(steps: &[Step], top: usize) -> String {
         inside = if step.depth > inside { inside } else { value.map_or(usize::MAX, |_| step.depth) };
         value
     });
-    values.take(MOST_SUMMARY_VALUES).collect::<Vec<_>>().join(", ")
+    values.take(MAX_SUMMARY_VALUES).collect::<Vec<_>>().join(", ")
 }
 
 fn rule_ui(ui: &mut Ui, traced: &TracedDerivation, step: &Step) -> Option<Extent> {

@@ -4,10 +4,8 @@ use levelwright_core::Error;
 use levelwright_rpg::{NpcInputs, Pin};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
-use crate::model::document::State;
-use crate::model::edit::KindEdit;
 use crate::model::edit::draft::rebuild;
-use crate::model::preview::OnScreen;
+use crate::model::{KindEdit, OnScreen, State};
 
 #[derive(Clone, Debug)]
 pub(crate) enum NpcEdit {

@@ -8,10 +8,8 @@ use levelwright_tools::directing::{BotReport, LadderReport, Ladders};
 use levelwright_tools::explore::Seeds;
 use levelwright_tools::files::csv::PlotData;
 
-use crate::model::query::Query;
-use crate::model::task::Reporter;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Query, Reporter};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 const RUNS: [u32; 4] = [10, 50, 200, 1000];
 

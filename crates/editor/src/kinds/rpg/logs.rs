@@ -1,14 +1,12 @@
 //! The logs as a form: the player, the last enemies, and how the battles have gone.
 
 use egui::{ComboBox, DragValue, Grid, Id, ScrollArea, Ui};
-use levelwright_rpg::{Category, Encounter, Logs, MOST_BASE, MOST_MOVES, MOST_NPCS, NpcInputs, Stat, Stats};
+use levelwright_rpg::{Category, Encounter, Logs, MAX_BASE, MAX_MOVES, MAX_NPCS, NpcInputs, Stat, Stats};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
 use super::edit::NpcEdit;
-use crate::model::context::Action;
-use crate::ui::notices::Notices;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::Action;
+use crate::ui::{Notices, Symbol, fields, theme, widgets};
 
 const CAPTION: f32 = 84.0;
 
@@ -66,7 +64,8 @@ fn progress_ui(ui: &mut Ui, logs: &mut Logs, shown: Option<&Encounter>) {
 fn player_ui(ui: &mut Ui, logs: &mut Logs, own: &NpcInputs) {
     let game_data = own.rulebook.compiled().map(|compiled| &compiled.game_data);
     row_ui(ui, "Player's types", |ui| {
-        let elements: Vec<&str> = game_data.iter().flat_map(|game_data| &game_data.elements).map(String::as_str).collect();
+        let elements: Vec<&str> =
+            game_data.iter().flat_map(|game_data| &game_data.elements).map(String::as_str).collect();
         for slot in 0..2 {
             slot_ui(
                 ui,
@@ -79,8 +78,9 @@ fn player_ui(ui: &mut Ui, logs: &mut Logs, own: &NpcInputs) {
         }
         ui.checkbox(&mut logs.has_ailments, "Uses ailments").on_hover_text("LOGS.HasAilments");
     });
-    let moves: Vec<&str> = game_data.iter().flat_map(|game_data| game_data.moves()).map(|one| one.name.as_str()).collect();
-    for first in (0..MOST_MOVES).step_by(2) {
+    let moves: Vec<&str> =
+        game_data.iter().flat_map(|game_data| game_data.moves()).map(|one| one.name.as_str()).collect();
+    for first in (0..MAX_MOVES).step_by(2) {
         row_ui(ui, if first == 0 { "Moves used" } else { "" }, |ui| {
             for slot in first..first + 2 {
                 slot_ui(
@@ -131,7 +131,7 @@ fn stats_ui(ui: &mut Ui, logs: &mut Logs) {
     let fields_ui = |ui: &mut Ui, who: &str, stats: &mut Stats| {
         widgets::caption_ui(ui, who, CAPTION);
         for &stat in Stat::ALL {
-            let field = DragValue::new(&mut stats[stat]).range(1..=MOST_BASE).clamp_existing_to_range(false).speed(0.5);
+            let field = DragValue::new(&mut stats[stat]).range(1..=MAX_BASE).clamp_existing_to_range(false).speed(0.5);
             ui.add(field.update_while_editing(false)).accessible_name(format!("{who}: base {}", stat.label()));
         }
     };
@@ -157,7 +157,7 @@ fn stats_ui(ui: &mut Ui, logs: &mut Logs) {
             ui.end_row();
         }
         removed.map(|index| logs.enemy_stats.remove(index));
-        if count < MOST_NPCS && widgets::icon_button_ui(ui, Symbol::Add, "Add a last enemy").clicked() {
+        if count < MAX_NPCS && widgets::icon_button_ui(ui, Symbol::Add, "Add a last enemy").clicked() {
             logs.enemy_stats.extend_from_within(count - 1..);
         }
     });

@@ -30,19 +30,10 @@ use self::ladder::LadderPanel;
 use self::picks::PicksPanel;
 pub(super) use self::play::EncounterPlay;
 use self::source::SourcePane;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::export::Export;
-use crate::model::overlay::Overlay;
-use crate::model::query::Query;
-use crate::model::tab::Tab;
+use crate::model::{Action, Command, Edit, Export, FrameContext, Overlay, Query, State, Tab};
 use crate::panels::play::StartPlay;
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, Symbol, theme, widgets};
 
 const DERIVATION: Tab = Tab::of_kind("Derivation");
 const PICKS: Tab = Tab::of_kind("Picks");
@@ -282,7 +273,7 @@ impl NpcView {
 
     fn cards_ui(&mut self, ui: &mut Ui, context: &FrameContext, encounter: &Encounter, actions: &mut Vec<Action>) {
         let (pins, Some(player)) = (context.recipe().pins.of::<Pin>(), encounter.player.as_deref()) else { return };
-        let across = ((ui.available_width() / Card::LEAST_WIDTH) as usize).clamp(1, encounter.npcs.len().max(2));
+        let across = ((ui.available_width() / Card::MIN_WIDTH) as usize).clamp(1, encounter.npcs.len().max(2));
         for (row, npcs) in encounter.npcs.chunks(across).enumerate() {
             ui.columns(across, |columns| {
                 for ((index, npc), ui) in (row * across..).zip(npcs).zip(columns) {

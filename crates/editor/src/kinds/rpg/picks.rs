@@ -10,13 +10,13 @@ use levelwright_tools::explore::Seeds;
 use levelwright_tools::files::csv::PlotData;
 
 use super::{chip, code};
-use crate::model::query::Query;
+use crate::model::Query;
 use crate::ui::{figure, theme, widgets};
 
 const DERIVATIONS: u32 = 1000;
 const COLUMN_WIDTH: f32 = 230.0;
 /// Only this many of a rule's commonest records are listed.
-const MOST_RECORDS: usize = 10;
+const MAX_RECORDS: usize = 10;
 
 #[derive(Default)]
 pub(super) struct PicksPanel {
@@ -33,7 +33,7 @@ fn bars(rule: &RulePicks) -> Vec<Bar<'_>> {
     let mut records: Vec<Bar> =
         rule.records.iter().map(|(name, &picks)| Bar { name, picks, at: rule.alternatives[0].at }).collect();
     records.sort_by_key(|bar| std::cmp::Reverse(bar.picks));
-    records.truncate(MOST_RECORDS);
+    records.truncate(MAX_RECORDS);
     match &rule.alternatives[..] {
         [_] => records,
         alternatives => alternatives.iter().map(|one| Bar { name: &one.text, picks: one.picks, at: one.at }).collect(),

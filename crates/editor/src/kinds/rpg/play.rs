@@ -11,8 +11,7 @@ use levelwright_runtime::{Level, Recipe};
 use super::chip;
 use super::describe::{describe_event, describe_move, matchups};
 use crate::panels::play::PlayView;
-use crate::ui::camera::Camera;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, theme, widgets};
 
 const MOVE_KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
 const WIDEST_CARD: f32 = 320.0;

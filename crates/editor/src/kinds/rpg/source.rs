@@ -11,9 +11,8 @@ use levelwright_tools::files::grammar_folder::GrammarFile;
 
 use super::code;
 use super::edit::NpcEdit;
-use crate::model::context::Action;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::Action;
+use crate::ui::{Symbol, theme, widgets};
 
 const GUTTER: i8 = 32;
 

@@ -6,9 +6,8 @@ use levelwright_shooter::director::Director;
 use levelwright_shooter::gun::Gun;
 use levelwright_tools::directing;
 
-use crate::model::document::State;
-use crate::model::edit::{KindEdit, slot_for};
-use crate::model::preview::OnScreen;
+use crate::model::edit::slot_for;
+use crate::model::{KindEdit, OnScreen, State};
 
 #[derive(Clone, Debug)]
 pub(crate) enum ShooterEdit {

@@ -7,9 +7,9 @@ use egui::{
     Color32, ColorImage, ComboBox, Id, Image, Label, Modal, ScrollArea, Sense, TextureHandle, TextureOptions, Ui, Vec2,
 };
 use levelwright_runtime::{Level, Recipe};
-use levelwright_tools::map::{Legend, Map, Meaning, MapSymbol};
+use levelwright_tools::map::{Legend, Map, MapSymbol, Meaning};
 
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
+use crate::model::{ThumbnailSource, Thumbnails};
 use crate::ui::{theme, widgets};
 
 pub(crate) struct Importer {
@@ -130,7 +130,8 @@ impl Importer {
                 .response
                 .accessible_name(name);
         };
-        let unnamed: Vec<MapSymbol> = self.signs.keys().copied().filter(|sign| !self.legend.contains_key(sign)).collect();
+        let unnamed: Vec<MapSymbol> =
+            self.signs.keys().copied().filter(|sign| !self.legend.contains_key(sign)).collect();
         ui.vertical(|ui| {
             if unnamed.len() > 1 {
                 ui.horizontal(|ui| {

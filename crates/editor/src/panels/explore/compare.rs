@@ -9,11 +9,8 @@ use levelwright_tools::explore::{Bins, Columns, Comparison, Difference, MetricSe
 use levelwright_tools::files::csv::PlotData;
 use levelwright_tools::sheet::Sheet;
 
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::query::Query;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Command, FrameContext, Query};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(crate) struct ComparePanel {
     sides: [Side; 2],

@@ -7,11 +7,8 @@ use levelwright_tools::explore::{Band, Effect, MetricSet, Response, effects, res
 use levelwright_tools::files::csv::PlotData;
 
 use super::{metric_choice_ui, metric_or};
-use crate::model::context::FrameContext;
-use crate::model::query::Query;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::metric_text::{reading, titled};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{FrameContext, Query};
+use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets};
 
 #[derive(Default)]
 pub(crate) struct EffectsPanel {

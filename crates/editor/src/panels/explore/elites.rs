@@ -9,14 +9,8 @@ use levelwright_tools::explore::{Archive, MetricSet};
 use levelwright_tools::files::csv::PlotData;
 
 use super::{metric_choice_ui, metric_or};
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::query::Query;
-use crate::model::task::Reporter;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::metric_text::reading;
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext, Query, Reporter, ThumbnailSource, Thumbnails};
+use crate::ui::{Axis, Chart, figure, reading, theme, widgets};
 
 const REPORT_EVERY: Duration = Duration::from_millis(300);
 const SIZE: [usize; 2] = [14, 6];
@@ -108,7 +102,8 @@ impl ElitesPanel {
             });
             let is_shown =
                 context.screen.level.as_ref().is_some_and(|shown| shown.content_hash == elite.level.content_hash);
-            let (subject, name) = (ThumbnailSource::Level(elite.level.clone()), format!("Elite with {}", readings.join(", ")));
+            let (subject, name) =
+                (ThumbnailSource::Level(elite.level.clone()), format!("Elite with {}", readings.join(", ")));
             let picture = thumbnails.ui(
                 &mut ui.new_child(UiBuilder::new().id_salt([column, row]).max_rect(cell)),
                 subject.clone(),

@@ -6,12 +6,8 @@ use egui::{Label, Sense, Ui, vec2};
 use levelwright_runtime::{ContentHash, Level, Recipe};
 use levelwright_tools::explore::{Suggestion, suggest};
 
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::query::Query;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::metric_text::reading;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Edit, FrameContext, Query, ThumbnailSource, Thumbnails};
+use crate::ui::{reading, theme, widgets};
 
 pub(crate) struct SuggestionStrip {
     pub is_shown: bool,

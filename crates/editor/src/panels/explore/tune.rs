@@ -10,13 +10,8 @@ use levelwright_tools::explore::tune::{Goal, Progress, Request, Target, Tuned, t
 use levelwright_tools::project::RecipeSlot;
 
 use super::metric_choice_ui;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::task::Task;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Edit, FrameContext, State, Task, ThumbnailSource, Thumbnails};
+use crate::ui::{Symbol, theme, widgets};
 
 const SAMPLES: u32 = 4;
 
@@ -172,7 +167,8 @@ fn samples_ui(ui: &mut Ui, samples: &[Arc<Level>], thumbnails: &mut Thumbnails) 
         for pair in samples.chunks(2) {
             ui.horizontal(|ui| {
                 for level in pair {
-                    let (subject, name) = (ThumbnailSource::Level(level.clone()), format!("Tuned sample {}", level.seed));
+                    let (subject, name) =
+                        (ThumbnailSource::Level(level.clone()), format!("Tuned sample {}", level.seed));
                     thumbnails.ui(ui, subject.clone(), Vec2::splat(side), false, &name).on_hover_ui(|ui| {
                         thumbnails.ui(ui, subject, Vec2::splat(320.0), false, "Preview");
                         ui.label(theme::note("A level of the tuned recipe. Lock what the tuner should not move."));

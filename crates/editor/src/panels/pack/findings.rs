@@ -9,12 +9,8 @@ use levelwright_tools::explore::{Difference, Patched};
 use levelwright_tools::project::{Fault, Project, Remedy};
 
 use super::rows_ui;
-use crate::model::command::Command;
-use crate::model::context::{Action, Page};
-use crate::model::edit::Edit;
-use crate::ui::metric_text::reading;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, Edit, Page};
+use crate::ui::{Symbol, reading, theme, widgets};
 
 /// Faults beyond this number are only counted, since each takes several lines.
 const MAX_FAULTS: usize = 50;

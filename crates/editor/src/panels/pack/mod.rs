@@ -14,12 +14,8 @@ use levelwright_tools::pack::{Destination, Differences, Strictness};
 use levelwright_tools::project::{Fault, KeptLevels, PackSettings, Project};
 
 use self::findings::{Findings, HandSet};
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::Document;
-use crate::model::edit::Edit;
-use crate::model::query::Query;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Document, Edit, FrameContext, Query};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 /// The parts of a project that go into a pack. The levels previewed in recipe slots are not among them.
 #[derive(Clone, PartialEq)]

@@ -9,10 +9,8 @@ use egui::{Id, Label, RichText, ScrollArea, Sense, Ui};
 use levelwright_core::{Param, Value};
 
 pub(crate) use self::picker::recipe_choice_ui;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, FrameContext};
+use crate::ui::{Symbol, theme, widgets};
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     picker::ui(ui, context, actions);

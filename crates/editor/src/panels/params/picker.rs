@@ -3,11 +3,8 @@
 use egui::{Button, ComboBox, Id, Label, Popup, PopupCloseBehavior, Ui};
 use levelwright_tools::project::presets_of;
 
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Command, Edit, FrameContext};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 pub(crate) fn recipe_choice_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {

@@ -4,10 +4,8 @@ use egui::{Color32, Label, RichText, Sense, Ui, vec2};
 use levelwright_core::{Domain, Param, Range, Span, Stream, Value};
 
 use super::slider::{self, Moved};
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Edit, FrameContext};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 /// The offset at which a slider starts when it shares the label's line.
 const LABEL_WIDTH: f32 = 84.0;

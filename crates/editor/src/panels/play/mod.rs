@@ -11,7 +11,7 @@ use levelwright_runtime::{Level, Recipe};
 
 pub(crate) use self::replay::Replay;
 pub(crate) use self::session::{AfterFrame, Play};
-use crate::ui::camera::Camera;
+use crate::ui::Camera;
 
 /// Returns a level's game at its first tick, or `None` if the level is of another kind.
 pub(crate) type StartPlay = fn(&Recipe, &Arc<Level>, PlaySeed) -> Option<Box<dyn PlayView>>;

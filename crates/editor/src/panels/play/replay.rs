@@ -6,13 +6,8 @@ use egui::{Key, Label, Panel, Slider, Ui};
 use levelwright_core::{Cancel, Tape};
 
 use super::{Clock, PlayView, StartPlay, minutes};
-use crate::model::context::Action;
-use crate::model::edit::Edit;
-use crate::model::task::Task;
-use crate::model::watch::Watch;
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Edit, Task, Watch};
+use crate::ui::{Camera, Symbol, theme, widgets};
 
 /// The scrubber replays from the latest earlier snapshot, of which there are about this many.
 const SNAPSHOTS: usize = 24;

@@ -8,9 +8,7 @@ use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::project::{LoggedPlay, Pick};
 
 use super::{Clock, PlayView, StartPlay};
-use crate::model::context::Action;
-use crate::model::document::State;
-use crate::model::edit::Edit;
+use crate::model::{Action, Edit, State};
 use crate::panels::playtest;
 use crate::panels::ratings::rating_ui;
 use crate::ui::{theme, widgets};

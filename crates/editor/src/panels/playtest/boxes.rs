@@ -5,11 +5,10 @@ use levelwright_core::{Metric, PlayInfo, Span, rounded};
 use levelwright_learn::stats::Summary;
 use levelwright_tools::files::csv::PlotData;
 
-use crate::model::watch::Watch;
+use crate::model::Watch;
 use crate::ui::chart::marks;
-use crate::ui::metric_text::{reading, titled};
 use crate::ui::theme::{self, Colours};
-use crate::ui::{figure, widgets};
+use crate::ui::{figure, reading, titled, widgets};
 
 const NAME_WIDTH: f32 = 112.0;
 /// The width that a plot's title needs. Results with no room for a plot appear only in the tooltip and the CSV.
@@ -214,7 +213,13 @@ impl BoxPlots<'_> {
         clicked
     }
 
-    fn play_at<'r>(&self, row: &'r PlayerRow, column: &Column, summary: &Summary, pointer: f32) -> Option<&'r PlayEntry> {
+    fn play_at<'r>(
+        &self,
+        row: &'r PlayerRow,
+        column: &Column,
+        summary: &Summary,
+        pointer: f32,
+    ) -> Option<&'r PlayEntry> {
         // The filled part of a share's bar stands for the plays with a 1.
         let wanted = if column.is_share() { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
         let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |index| index + 1);

@@ -12,16 +12,11 @@ use levelwright_tools::explore::BotPlay;
 use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::project::LoggedPlay;
 
-use self::boxes::{BoxPlots, Clicked, PlayEntry, PlayerRow, PlayerKind};
+use self::boxes::{BoxPlots, Clicked, PlayEntry, PlayerKind, PlayerRow};
 use super::progress;
 use super::view::View;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::export::Export;
-use crate::model::sampler::Effort;
-use crate::model::watch::Watch;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, widgets};
+use crate::model::{Action, Command, Effort, Export, FrameContext, Watch};
+use crate::ui::{Symbol, fields, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Scope {
@@ -185,8 +180,11 @@ impl Plays {
             let row = people.entry((&play.player, play.recipe.inputs() != self.recipe.inputs())).or_default();
             row.push(PlayEntry { watch: Watch::Person(play.clone()), results });
         }
-        let row =
-            |(bot, name): (usize, &String)| PlayerRow { name: name.clone(), who: PlayerKind::Bot(bot), plays: Vec::new() };
+        let row = |(bot, name): (usize, &String)| PlayerRow {
+            name: name.clone(),
+            who: PlayerKind::Bot(bot),
+            plays: Vec::new(),
+        };
         let mut bots: Vec<PlayerRow> = info.bots.iter().enumerate().map(row).collect();
         for BotPlay { seed, bot, run, played } in self.by_bots.iter().cloned() {
             let watch = Watch::Bot { recipe: self.recipe.clone(), level: self.level.clone(), seed, bot, run };

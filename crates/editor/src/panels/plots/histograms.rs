@@ -8,12 +8,9 @@ use levelwright_tools::explore::tune::Target;
 use levelwright_tools::files::csv::PlotData;
 
 use super::{levels, next_seed};
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::sampler::{Histogram, PlotSample};
+use crate::model::{Action, Edit, FrameContext, Histogram, PlotSample};
 use crate::panels::view::View;
-use crate::ui::metric_text::{reading, titled, with_unit};
-use crate::ui::{figure, theme, widgets};
+use crate::ui::{figure, reading, theme, titled, widgets, with_unit};
 
 const MIN_WIDTH: f32 = 125.0;
 const BARS_HEIGHT: f32 = 28.0;

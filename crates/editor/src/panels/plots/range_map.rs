@@ -8,13 +8,8 @@ use levelwright_tools::explore::{Bins, Sample};
 use levelwright_tools::files::csv::PlotData;
 
 use super::{levels, next_seed};
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::sampler::PlotSample;
-use crate::model::thumbnails::Thumbnails;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::metric_text::{reading, titled, with_unit};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext, PlotSample, Thumbnails};
+use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets, with_unit};
 
 /// With less width than this the outliers' captions cannot be read, so only the map is shown.
 const MIN_OUTLIERS_WIDTH: f32 = 260.0;

@@ -5,13 +5,8 @@ use levelwright_core::{Metric, Span};
 use levelwright_tools::explore::{Front, beats};
 use levelwright_tools::files::csv::PlotData;
 
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::sampler::PlotSample;
-use crate::model::thumbnails::Thumbnails;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::metric_text::{reading, titled};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext, PlotSample, Thumbnails};
+use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets};
 
 struct Point {
     seed: u32,

@@ -8,14 +8,9 @@ use levelwright_runtime::Level;
 use levelwright_tools::explore::Selection;
 
 use super::rating_ui;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::query::Query;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
+use crate::model::{Action, Edit, FrameContext, Query, ThumbnailSource, Thumbnails};
 use crate::panels::progress;
-use crate::ui::metric_text::reading;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Symbol, reading, theme, widgets};
 
 const GAP: f32 = 5.0;
 const RATING_HEIGHT: f32 = 14.0;

@@ -6,8 +6,7 @@ use egui::{Align2, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 use levelwright_runtime::Level;
 use levelwright_tools::project::Ratings;
 
-use crate::model::context::Action;
-use crate::model::edit::Edit;
+use crate::model::{Action, Edit};
 use crate::panels::playtest;
 use crate::ui::theme;
 

@@ -8,11 +8,8 @@ use levelwright_tools::files::csv::PlotData;
 use levelwright_tools::project::RatedLevel;
 use levelwright_tools::rating::LevelMean;
 
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext, ThumbnailSource, Thumbnails};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(super) fn ui(
     ui: &mut Ui,

@@ -15,14 +15,8 @@ use levelwright_tools::rating::{self, Findings, Options, Rule, Study};
 pub(crate) use self::contact_sheet::ContactSheet;
 pub(crate) use self::control::rating_ui;
 use super::playtest;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::export::Export;
-use crate::model::task::Task;
-use crate::model::thumbnails::Thumbnails;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Command, Edit, Export, FrameContext, Task, Thumbnails};
+use crate::ui::{Symbol, theme, widgets};
 
 #[derive(Default)]
 pub(crate) struct RatingsPanel {

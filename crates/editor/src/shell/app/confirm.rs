@@ -4,7 +4,7 @@ use egui::{Id, Modal};
 use levelwright_tools::project::Preview;
 
 use super::App;
-use crate::model::edit::Edit;
+use crate::model::Edit;
 use crate::ui::widgets;
 
 pub(super) struct Confirmation {

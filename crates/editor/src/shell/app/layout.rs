@@ -4,10 +4,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Ui};
 
 use super::{App, Dialog};
 use crate::kinds::shooter::map_import::ImportOutcome;
-use crate::model::command;
-use crate::model::context::{Action, FrameContext, Page};
-use crate::model::tab::Tab;
-use crate::model::thumbnails::Thumbnails;
+use crate::model::{Action, FrameContext, Page, Tab, Thumbnails, command};
 use crate::panels::explore::SuggestionStrip;
 use crate::panels::tabs::Panels;
 use crate::panels::view::View;

@@ -4,39 +4,31 @@ mod confirm;
 mod layout;
 mod perform;
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 
 use egui::{Ui, ViewportCommand};
-use levelwright_core::{Error};
+use levelwright_core::Error;
 use levelwright_runtime::{Kind, Level, Recipe};
-use levelwright_shooter::director::{Intensity};
-use levelwright_tools::files::{WantedTable};
-use levelwright_tools::map::{Legend};
+use levelwright_shooter::director::Intensity;
+use levelwright_tools::files::WantedTable;
+use levelwright_tools::map::Legend;
 use levelwright_tools::project::{OnDisk, Project, RecipeSlot};
-use levelwright_tools::rating::{Imported};
+use levelwright_tools::rating::Imported;
 
-use super::files::{FileManager};
-use super::palette::{Palette};
-use super::tour::{Tour};
-use crate::kinds::{Views};
+use super::files::FileManager;
+use super::palette::Palette;
+use super::tour::Tour;
+use crate::kinds::Views;
 use crate::kinds::shooter::campaign::{CampaignPage, Run};
-use crate::kinds::shooter::director::{DirectorPage};
-use crate::kinds::shooter::map_import::{Importer};
-use crate::model::command::{Command};
-use crate::model::context::{Action, Page};
-use crate::model::document::{Document};
-use crate::model::export::{Export};
-use crate::model::preview::{OnScreen, PreviewBuilder};
-use crate::model::sampler::{Sampler};
-use crate::model::tab::{Tab};
-use crate::model::task::{Task};
-use crate::model::playtester::{Playtester};
-use crate::model::thumbnails::{Thumbnails};
-use crate::panels::pack::{PackPage};
+use crate::kinds::shooter::director::DirectorPage;
+use crate::kinds::shooter::map_import::Importer;
+use crate::model::{
+    Action, Command, Document, Export, OnScreen, Page, Playtester, PreviewBuilder, Sampler, Tab, Task, Thumbnails,
+};
+use crate::panels::pack::PackPage;
 use crate::panels::play::{AfterFrame, Play, Replay};
-use crate::panels::tabs::{Panels};
-use crate::ui::figure::{Capture};
-use crate::ui::notices::{Notices};
+use crate::panels::tabs::Panels;
+use crate::ui::{Capture, Notices};
 
 pub(crate) struct App {
     pub document: Document,

@@ -9,9 +9,8 @@ use levelwright_tools::files::SaveError;
 use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project, Recovery};
 
 use super::prompt::Prompt;
-use crate::model::document::{Document, State};
-use crate::model::task::Task;
-use crate::ui::notices::Notices;
+use crate::model::{Document, State, Task};
+use crate::ui::Notices;
 
 /// The delay between the first change that no recovery copy holds and the autosave.
 const AUTOSAVE_SECONDS: f64 = 10.0;

@@ -7,8 +7,7 @@ use levelwright_tools::files::{Change, LevelFormat, Opened, Overwrite, SaveError
 use levelwright_tools::pack::{self, Destination, Strictness};
 use levelwright_tools::project::{OnDisk, Project};
 
-use crate::model::document::State;
-use crate::model::export::Export;
+use crate::model::{Export, State};
 
 pub(super) enum Write {
     Project(OnDisk, State),

@@ -19,10 +19,8 @@ use self::guard::{Timing, WorkGuard};
 use self::job::{Done, Write};
 use self::path_dialog::{PathDialog, Purpose};
 use self::prompt::{Answer, Prompt};
-use crate::model::document::Document;
-use crate::model::export::Export;
-use crate::model::task::Task;
-use crate::ui::notices::Notices;
+use crate::model::{Document, Export, Task};
+use crate::ui::Notices;
 
 /// A way of giving up the open project.
 pub(crate) enum Leave {

@@ -7,8 +7,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Id, Key, Label, LayerId, Modal, Order, TextEdit, Ui};
 use levelwright_tools::files::{LevelFormat, WantedTable};
 
-use crate::model::export::{Export, has_extension};
-use crate::model::task::Task;
+use crate::model::export::has_extension;
+use crate::model::{Export, Task};
 use crate::ui::{theme, widgets};
 
 #[derive(Clone)]

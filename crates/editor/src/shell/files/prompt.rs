@@ -7,7 +7,7 @@ use levelwright_tools::project::{AbandonedWork, OpenedProject};
 
 use super::Leave;
 use super::job::Write;
-use crate::model::document::Document;
+use crate::model::Document;
 use crate::ui::{theme, widgets};
 
 pub(super) enum Prompt {

@@ -7,13 +7,13 @@ mod rules;
 mod species;
 mod walls;
 
-use glam::{Vec2};
-use levelwright_core::testing::{TestRecipe};
+use glam::Vec2;
+use levelwright_core::testing::TestRecipe;
 use levelwright_core::{PlaySeed, Stream};
 
 use super::{Arena, Button, Input};
 use crate::dungeon::{Dungeon, Object, ObjectKind, Position, Tiles};
-use crate::game::{Game};
+use crate::game::Game;
 use crate::species::{Bestiary, TABLE as SPECIES_TABLE};
 use crate::{TICKS_PER_SECOND, gun_table};
 

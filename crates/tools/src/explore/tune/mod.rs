@@ -27,8 +27,8 @@ const MIN_KEPT_HIT_RATE: f64 = 0.955;
 /// A target counts as met if its hit rate on fresh seeds is at least this.
 const MET_HIT_RATE: f64 = 0.9;
 /// The approximate limits on the number of plays in a whole tuning, and in one set.
-const MOST_PLAYS: usize = 18_000;
-const MOST_PLAYS_IN_SET: usize = 900;
+const MAX_PLAYS: usize = 18_000;
+const MAX_PLAYS_IN_SET: usize = 900;
 /// The scoring and the training seeds lie far from the low seeds, on which the result is confirmed.
 const SCORING_SEEDS: u32 = 0x4000_0000;
 const TRAINING_SEEDS: u32 = 0x5000_0000;
@@ -207,12 +207,12 @@ impl<'a> Tuner<'a> {
             return Err(Error::invalid("every parameter is locked or a game constant, so there is nothing to tune"));
         }
         let budget = schema.info.tuning_sample.min(if metric_set.plays() > 0 {
-            (MOST_PLAYS / metric_set.plays()).clamp(2000, 9000)
+            (MAX_PLAYS / metric_set.plays()).clamp(2000, 9000)
         } else {
             usize::MAX
         });
         let levels = (budget / SETS).clamp(schema.info.plot_sample as usize / 5, 500);
-        let levels = levels.min((MOST_PLAYS_IN_SET / metric_set.plays().max(1)).max(100)) as u32;
+        let levels = levels.min((MAX_PLAYS_IN_SET / metric_set.plays().max(1)).max(100)) as u32;
         let start = Region::of(recipe, &indices);
         Ok(Self { recipe, request, cancel, metric_set, start, budget, levels, scales: Vec::new(), evaluations: 0 })
     }

@@ -7,9 +7,9 @@ use levelwright_runtime::Recipe;
 /// A range moves only on this many standard errors of evidence, so an irrelevant range keeps its variety.
 const MIN_Z_SCORE: f64 = 2.6;
 /// The worse end of a relevant range moves inward by at least this share of its width.
-const LEAST_STEP: f64 = 0.2;
+const MIN_STEP: f64 = 0.2;
 /// When a narrow range is widened, it counts as being this share of its slider wide.
-const LEAST_WIDTH: f64 = 0.2;
+const MIN_WIDTH: f64 = 0.2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Region(pub Vec<TunedRange>);
@@ -74,7 +74,7 @@ impl TunedRange {
                 let more = reach
                     * span
                         .width()
-                        .max(LEAST_WIDTH * track.width().min(4.0 * span.high.abs().max(0.05 * track.width())))
+                        .max(MIN_WIDTH * track.width().min(4.0 * span.high.abs().max(0.05 * track.width())))
                         .max(4.0 * slack(param));
                 within_limits(param, span.low - more, span.high + more)
             }
@@ -115,7 +115,7 @@ impl TunedRange {
                 let (Some(mean), Some(deviation)) = (best.mean(), best.deviation()) else { return self };
                 // This fits a uniform distribution to the mean and deviation. Whole numbers add their step's variance.
                 let half = (3.0 * deviation * deviation + slack(param) * slack(param)).sqrt();
-                let (low, high, step) = (mean - half, mean + half, LEAST_STEP * own.width());
+                let (low, high, step) = (mean - half, mean + half, MIN_STEP * own.width());
                 // The examples may come from wider ranges, and the worse end must not follow them outward.
                 let [low, high] = match trend {
                     MIN_Z_SCORE.. => [low.max(own.low + step), high.max(own.high)],

@@ -55,7 +55,7 @@ pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Erro
             .validate_name(&row.name, &mut names)
             .map_err(|problem| reader.error(&line, reader.name_column(), problem))?;
         table.rows.push(row);
-        if table.rows.len() > Table::MOST_ROWS { Ok(table.validate()?) } else { Ok(()) }
+        if table.rows.len() > Table::MAX_ROWS { Ok(table.validate()?) } else { Ok(()) }
     })?;
     table.complete();
     table.validate()?;

@@ -4,19 +4,19 @@ mod painter;
 mod projection;
 mod raster;
 
-use std::collections::{HashMap};
+use std::collections::HashMap;
 
-use glam::{DVec2};
-use levelwright_platformer::course::{Course};
+use glam::DVec2;
+use levelwright_platformer::course::Course;
 use levelwright_platformer::{PlatformKind, Platformer};
 use resvg::tiny_skia::{PixmapPaint, Transform};
 
-pub use self::painter::{LevelPainter, Badge, Thing};
+pub use self::painter::{Badge, LevelPainter, Thing};
 pub use self::projection::{Angle, Framing, Projection};
-pub use self::raster::{Raster};
+pub use self::raster::Raster;
 use super::{Palette, Pixmap, Rgb, blank, icons};
 
-const MOST_PIXELS: u32 = 1800;
+const MAX_PIXELS: u32 = 1800;
 
 pub fn kind_colour(kind: PlatformKind, palette: &Palette) -> Rgb {
     let (tint, share) = match kind {
@@ -46,15 +46,21 @@ pub fn tightness_colour(tightness: f64, palette: &Palette) -> Rgb {
 }
 
 pub(super) fn draw(level: &Platformer, palette: &Palette, pixels: u32) -> Pixmap {
-    let (course, width) = (Course::of(level), f64::from(pixels.min(MOST_PIXELS)));
+    let (course, width) = (Course::of(level), f64::from(pixels.min(MAX_PIXELS)));
     let (size, angle) = (
         DVec2::new(width, width * 0.6).floor(),
         Angle::Orbit { yaw: Angle::side_view_yaw(&course), pitch: Angle::USUAL_PITCH },
     );
     let mut raster = Raster::new(Projection::new(Framing::of(&course, angle, size), angle, size), palette.void, None);
     let is_large = width > 400.0;
-    let mut artist =
-        LevelPainter { raster: &mut raster, level, course: &course, palette, seconds: 0.0, pen: (width / 1100.0).max(0.7) };
+    let mut artist = LevelPainter {
+        raster: &mut raster,
+        level,
+        course: &course,
+        palette,
+        seconds: 0.0,
+        pen: (width / 1100.0).max(0.7),
+    };
     if is_large {
         artist.floor(|_| true);
     }

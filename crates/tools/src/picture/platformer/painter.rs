@@ -201,7 +201,8 @@ impl LevelPainter<'_> {
     }
 
     pub fn dashes(&mut self, [from, to]: [DVec3; 2], colour: Rgb, width: f64) {
-        let count = (from.distance(to) * self.raster.projection.scale_at(from) / (9.0 * self.pen)).clamp(2.0, 60.0) as u32;
+        let count =
+            (from.distance(to) * self.raster.projection.scale_at(from) / (9.0 * self.pen)).clamp(2.0, 60.0) as u32;
         for dash in 0..count {
             let ends = [0.2, 0.8].map(|part| from.mix(to, (f64::from(dash) + part) / f64::from(count)));
             self.raster.line(ends, colour, width * self.pen, 0.9);

@@ -80,7 +80,8 @@ impl Framing {
             let room = size * 0.47 / projection.focal;
             let needed = |point: DVec3| {
                 let offset = point - framing.target;
-                let sideways = (DVec2::new(offset.dot(projection.right), offset.dot(projection.up)).abs() / room).max_element();
+                let sideways =
+                    (DVec2::new(offset.dot(projection.right), offset.dot(projection.up)).abs() / room).max_element();
                 sideways - if projection.is_orthographic { 0.0 } else { offset.dot(projection.forward) }
             };
             framing.distance = points().map(needed).fold(0.1, f64::max);

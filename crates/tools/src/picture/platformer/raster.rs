@@ -112,7 +112,10 @@ impl Raster {
         let mut before = projection.to_view(corners.clone().last().unwrap_or_default());
         for corner in corners.map(|corner| projection.to_view(corner)) {
             if (before.z < projection.near()) != (corner.z < projection.near()) {
-                seen.push(projection.to_picture(before.mix(corner, (projection.near() - before.z) / (corner.z - before.z)), lift));
+                seen.push(
+                    projection
+                        .to_picture(before.mix(corner, (projection.near() - before.z) / (corner.z - before.z)), lift),
+                );
             }
             seen.extend((corner.z >= projection.near()).then(|| projection.to_picture(corner, lift)));
             before = corner;
@@ -182,10 +185,12 @@ mod tests {
         };
         for angle in [Angle::Top, Angle::Orbit { yaw: 0.2, pitch: 1.3 }] {
             for order in [[0, 1], [1, 0]] {
-                let projection = Projection::new(Framing { target: DVec3::ZERO, distance: 12.0 }, angle, DVec2::splat(100.0));
+                let projection =
+                    Projection::new(Framing { target: DVec3::ZERO, distance: 12.0 }, angle, DVec2::splat(100.0));
                 let mut raster = Raster::new(projection, Rgb(0), None);
                 order.into_iter().for_each(|owner| raster.face(ramp([0.4, -0.4][owner]), Rgb(0x101010), Some(owner)));
-                let owner = |x: f64| raster.owner_at(projection.project(DVec3::new(x, 0.4 * x.abs(), 0.0)).unwrap().xy());
+                let owner =
+                    |x: f64| raster.owner_at(projection.project(DVec3::new(x, 0.4 * x.abs(), 0.0)).unwrap().xy());
                 assert_eq!([1.0, -1.0, 3.0].map(owner), [Some(0), Some(1), None]);
 
                 let is_lit = |raster: &Raster| raster.pixels.iter().any(|pixel| pixel[0] > 0x80);

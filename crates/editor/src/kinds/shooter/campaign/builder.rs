@@ -6,8 +6,7 @@ use levelwright_core::Error;
 use levelwright_runtime::Campaign;
 use levelwright_tools::directing::{CampaignRunner, Choice, Preferences, Runs, StagePlay};
 
-use crate::model::query::Query;
-use crate::model::task::Reporter;
+use crate::model::{Query, Reporter};
 
 /// The background build of a campaign. The previous stages stay on screen until the new ones are ready.
 pub(super) type CampaignBuilder = Query<Campaign, Result<Built, Error>>;

@@ -9,13 +9,10 @@ use levelwright_shooter::director::Intensity;
 use levelwright_shooter::dungeon::DIFFICULTIES;
 
 use super::builder::CampaignBuilder;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::model::{Action, Edit, FrameContext, ThumbnailSource, Thumbnails};
+use crate::ui::{Symbol, theme, widgets};
 
-const LEAST_COLUMN: f32 = 104.0;
+const MIN_COLUMN: f32 = 104.0;
 const CAPTIONS: f32 = 62.0;
 const HEADER: f32 = 24.0;
 const BAND: f32 = 18.0;
@@ -59,7 +56,7 @@ pub(super) fn ui(
     let planned = &*context.document.now.slot().campaign;
     let mut plan = planned.clone();
     let room = area.with_min_x(area.left() + CAPTIONS);
-    let width = (room.width() / plan.stages.len() as f32).clamp(LEAST_COLUMN, 200.0).floor();
+    let width = (room.width() / plan.stages.len() as f32).clamp(MIN_COLUMN, 200.0).floor();
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
     ui.scope_builder(UiBuilder::new().max_rect(room), |ui| {
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
@@ -230,8 +227,13 @@ fn offers_ui(
         ui.horizontal(|ui| {
             for (level, share) in [(dungeon, 0.58), (gun, 0.42)] {
                 let name = format!("Open {} {offer} of stage {}", level.kind.name(), index + 1);
-                let picture =
-                    thumbnails.ui(ui, ThumbnailSource::Level(level.clone().into()), vec2(width * share, height), false, &name);
+                let picture = thumbnails.ui(
+                    ui,
+                    ThumbnailSource::Level(level.clone().into()),
+                    vec2(width * share, height),
+                    false,
+                    &name,
+                );
                 let is_miss = level.prediction().is_some_and(|prediction| prediction.intensity() != stage.intensity);
                 if is_miss {
                     let corner = Rect::from_min_size(picture.rect.min + vec2(3.0, 3.0), vec2(14.0, 14.0));

@@ -17,15 +17,10 @@ use levelwright_tools::project::LoggedPlay;
 use self::builder::{Built, CampaignBuilder};
 pub(crate) use self::run::Run;
 use super::director::card;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::thumbnails::Thumbnails;
-use crate::model::watch::Watch;
-use crate::panels::playtest::boxes::{BoxPlots, Clicked, PlayEntry, PlayerRow, PlayerKind};
+use crate::model::{Action, Command, Edit, FrameContext, Thumbnails, Watch};
+use crate::panels::playtest::boxes::{BoxPlots, Clicked, PlayEntry, PlayerKind, PlayerRow};
 use crate::panels::{params, progress};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Symbol, theme, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
@@ -113,7 +108,7 @@ impl CampaignPage {
         });
         ui.add(DragValue::new(&mut plan.seed).speed(0.1).prefix("Seed ").update_while_editing(false))
             .accessible_name("Campaign seed");
-        let stages = DragValue::new(&mut count).range(1..=Plan::MOST_STAGES).speed(0.05).suffix(" stages");
+        let stages = DragValue::new(&mut count).range(1..=Plan::MAX_STAGES).speed(0.05).suffix(" stages");
         let stages = ui.add(stages.update_while_editing(false)).accessible_name("Number of stages");
         if stages.changed() {
             plan = self.before_drag.get_or_insert_with(|| planned.clone()).clone();

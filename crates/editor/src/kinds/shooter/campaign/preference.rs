@@ -9,7 +9,7 @@ use levelwright_tools::files::csv::PlotData;
 
 use crate::ui::{figure, theme, widgets};
 
-const LEAST_WIDTH: f32 = 150.0;
+const MIN_WIDTH: f32 = 150.0;
 
 pub(super) fn ui(ui: &mut Ui, preferences: &Preferences) {
     widgets::right_column("pairs", 270.0).show(ui, |ui| {
@@ -30,7 +30,7 @@ pub(super) fn ui(ui: &mut Ui, preferences: &Preferences) {
     ));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(14.0, 4.0);
-        let columns = (ui.available_width() / LEAST_WIDTH).max(1.0) as usize;
+        let columns = (ui.available_width() / MIN_WIDTH).max(1.0) as usize;
         for row in preferences.parameters.chunks(columns) {
             ui.columns(columns, |cells| {
                 cells.iter_mut().zip(row).for_each(|(ui, preference)| parameter_ui(ui, preference))

@@ -10,9 +10,7 @@ use levelwright_tools::project::Pick;
 
 use super::grid::describe;
 use crate::kinds::shooter::dungeon::start_play;
-use crate::model::context::Action;
-use crate::model::document::State;
-use crate::model::thumbnails::{ThumbnailSource, Thumbnails};
+use crate::model::{Action, State, ThumbnailSource, Thumbnails};
 use crate::panels::play::{AfterFrame, Play};
 use crate::ui::{theme, widgets};
 

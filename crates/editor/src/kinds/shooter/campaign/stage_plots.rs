@@ -7,8 +7,7 @@ use levelwright_shooter::director::Intensity;
 use levelwright_tools::directing::Runs;
 use levelwright_tools::files::csv::PlotData;
 
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, runs: Runs) {
     let stages = Axis { label: "Stage".to_owned(), span: Span::new(0.5, runs.stages.len() as f64 + 0.5) };

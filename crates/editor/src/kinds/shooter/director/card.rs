@@ -5,8 +5,7 @@ use levelwright_core::rounded;
 use levelwright_runtime::Recipe;
 use levelwright_shooter::director::{Director, Intensity, Model, PlayedBy, label_of};
 
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext, Page};
+use crate::model::{Action, Command, FrameContext, Page};
 use crate::ui::{theme, widgets};
 
 pub(crate) fn header_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {

@@ -7,7 +7,7 @@ use levelwright_tools::directing::{self, Choices};
 use levelwright_tools::project::KnownLevels;
 use levelwright_tools::sheet::Sheet;
 
-use crate::model::document::State;
+use crate::model::State;
 use crate::ui::theme;
 
 pub(super) struct Imported {
@@ -36,7 +36,7 @@ impl Imported {
 
     /// Shows the first rows. The columns in use come first, each with its role.
     pub fn preview_ui(&self, ui: &mut Ui) {
-        const MOST_COLUMNS: usize = 150;
+        const MAX_COLUMNS: usize = 150;
         let Choices { target, inputs, player, level, .. } = &self.choices;
         let role = |key: &String| match key {
             _ if key == target => Some("target"),
@@ -46,7 +46,7 @@ impl Imported {
         };
         let mut columns: Vec<(usize, &String)> = self.sheet.keys.iter().enumerate().collect();
         columns.sort_by_key(|(_, key)| (role(key).is_none(), role(key) == Some("input")));
-        columns.truncate(MOST_COLUMNS);
+        columns.truncate(MAX_COLUMNS);
         ui.label(theme::bold(format!("The first rows of {}", self.name)));
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ScrollArea::horizontal().show(ui, |ui| {

@@ -15,14 +15,9 @@ use levelwright_tools::sheet::Sheet;
 use self::imported::Imported;
 use self::trainer::{Comparer, Plays, Trainer};
 use super::edit::ShooterEdit;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::export::Export;
+use crate::model::{Action, Command, Edit, Export, FrameContext, State};
 use crate::panels::params;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Symbol, theme, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Source {

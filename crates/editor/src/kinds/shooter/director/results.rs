@@ -8,10 +8,8 @@ use levelwright_tools::directing::BotAgreement;
 use levelwright_tools::files::csv::PlotData;
 
 use super::card::scores_of;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Edit, FrameContext};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(super) fn ui(
     ui: &mut Ui,

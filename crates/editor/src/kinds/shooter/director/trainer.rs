@@ -11,9 +11,7 @@ use levelwright_tools::project::{KnownLevels, LoggedPlay};
 use levelwright_tools::sheet::Sheet;
 
 use crate::kinds::shooter::edit::ShooterEdit;
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::task::Task;
+use crate::model::{Edit, State, Task};
 use crate::ui::widgets;
 
 #[derive(Clone)]

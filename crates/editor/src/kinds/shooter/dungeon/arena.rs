@@ -3,15 +3,17 @@
 use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
 use levelwright_core::{Icon, VectorMath};
 use levelwright_shooter::BODY_RADIUS;
-use levelwright_shooter::arena::{ARMS_LENGTH, Arena, Body, EnemyAction, Foe, Ground, LootKind, Side, Upgrade, centre_of};
+use levelwright_shooter::arena::{
+    ARMS_LENGTH, Arena, Body, EnemyAction, Foe, Ground, LootKind, Side, Upgrade, centre_of,
+};
 use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, ObjectKind, Position};
 use levelwright_tools::picture::dungeon::{look, marks};
 use levelwright_tools::picture::gun::bullet_colour;
 use levelwright_tools::picture::{Palette, Rgb};
 
 use super::board::Board;
-use crate::ui::symbols::{Symbol, WHOLE_TEXTURE};
-use crate::ui::theme;
+use crate::ui::symbols::WHOLE_TEXTURE;
+use crate::ui::{Symbol, theme};
 
 const FLASH_SECONDS: f32 = 0.12;
 

@@ -5,9 +5,10 @@ use egui::{
     Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2,
 };
 use levelwright_shooter::dungeon::{Position, Tile, Tiles};
-use levelwright_tools::picture::dungeon::{LEAST_ICON_PIXELS, Mark};
+use levelwright_tools::picture::dungeon::{MIN_ICON_PIXELS, Mark};
 
-use crate::ui::symbols::{Symbol, WHOLE_TEXTURE};
+use crate::ui::Symbol;
+use crate::ui::symbols::WHOLE_TEXTURE;
 use crate::ui::theme::{self, Colours};
 
 /// A texture with a pixel for each tile, made again only when its key changes.
@@ -66,7 +67,7 @@ impl Board {
     }
 
     pub fn shows_icons(&self) -> bool {
-        self.to_screen.scaling >= LEAST_ICON_PIXELS as f32
+        self.to_screen.scaling >= MIN_ICON_PIXELS as f32
     }
 
     /// Paints the texture and, when zoomed in, the tiles' edges, the walls' shadows and the doors.

@@ -13,17 +13,13 @@ use super::analysis::{Analysis, details_ui};
 use super::board::{self, Board};
 use super::tool_state::{ToolState, ToolTarget};
 use super::{heat, legend, toolbox};
-use crate::model::context::{Action, FrameContext};
-use crate::model::overlay::Overlay;
-use crate::model::query::Query;
-use crate::model::tool::Tool;
+use crate::model::{Action, FrameContext, Overlay, Query, Tool};
 use crate::panels::heat_map::Heat;
-use crate::ui::camera::Camera;
 use crate::ui::theme::{self, Colours};
-use crate::ui::widgets;
+use crate::ui::{Camera, widgets};
 
 /// A grid with more tiles than this is analysed in the background.
-const MOST_QUICK_TILES: f32 = 10_000.0;
+const MAX_QUICK_TILES: f32 = 10_000.0;
 
 #[derive(Default)]
 pub(super) struct Canvas {
@@ -70,8 +66,11 @@ impl Canvas {
         let (canvas, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         canvas.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Level"));
         let size = vec2(dungeon.tiles.width().into(), dungeon.tiles.height().into());
-        let board =
-            Board { painter, to_screen: camera.follow_with_tool(context.tool != Tool::Look, ui, &canvas, size), colours };
+        let board = Board {
+            painter,
+            to_screen: camera.follow_with_tool(context.tool != Tool::Look, ui, &canvas, size),
+            colours,
+        };
         if paint_instead(&board) {
             return None;
         }
@@ -82,15 +81,16 @@ impl Canvas {
             rooms_tinted: shows(Overlay::Rooms),
             things_as_dots: !board.shows_icons(),
         };
-        let analysed = self.analysis_query.ask_and_take(ui.ctx(), texture_key, size.x * size.y <= MOST_QUICK_TILES, || {
-            let level = level.clone();
-            move || {
-                let dungeon = level.content().as_dungeon().expect("it was one when it was asked for");
-                let analysis = Analysis::of(dungeon);
-                let image = tile_image(dungeon, &analysis, texture_key, colours);
-                (level, analysis, image)
-            }
-        });
+        let analysed =
+            self.analysis_query.ask_and_take(ui.ctx(), texture_key, size.x * size.y <= MAX_QUICK_TILES, || {
+                let level = level.clone();
+                move || {
+                    let dungeon = level.content().as_dungeon().expect("it was one when it was asked for");
+                    let analysis = Analysis::of(dungeon);
+                    let image = tile_image(dungeon, &analysis, texture_key, colours);
+                    (level, analysis, image)
+                }
+            });
         if let Some((level, analysis, image)) = analysed {
             self.drawn = Some(Drawn { level, analysis, texture: board::tile_texture(ui.ctx(), image) });
         }

@@ -4,11 +4,9 @@ use levelwright_core::Error;
 use levelwright_shooter::dungeon::{Patch, Piece, Position, Stroke};
 use levelwright_tools::project::Preview;
 
-use crate::model::document::State;
-use crate::model::edit::KindEdit;
 use crate::model::edit::draft::{is_kept, keep_on_screen, latest, set_pins, show_edited};
 use crate::model::edit::values::show_values;
-use crate::model::preview::OnScreen;
+use crate::model::{KindEdit, OnScreen, State};
 
 #[derive(Clone, Debug)]
 pub(crate) enum TileEdit {

@@ -11,12 +11,8 @@ use levelwright_tools::picture::dungeon::tile_colour;
 
 use super::board::{Board, TileTexture, tile_image};
 use super::graph;
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::query::Query;
-use crate::model::tool::Tool;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme, widgets};
+use crate::model::{Action, Command, FrameContext, Query, Tool};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 const GENERATIONS_PER_SECOND: f32 = 20.0;
 

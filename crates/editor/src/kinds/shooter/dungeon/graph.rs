@@ -6,9 +6,8 @@ use levelwright_shooter::dungeon::{Dungeon, Room, Rooms};
 use levelwright_tools::files::csv::PlotData;
 
 use super::board::Board;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::figure;
 use crate::ui::theme::{self, Colours};
+use crate::ui::{Axis, Chart, figure};
 
 /// A room is highlighted if its threat differs from its threshold by more than this share.
 const NEAR_ENOUGH: f64 = 0.15;

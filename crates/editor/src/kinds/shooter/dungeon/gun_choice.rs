@@ -2,13 +2,13 @@
 
 use egui::{ComboBox, Ui};
 use levelwright_core::{LevelContent, ToValues};
-use levelwright_runtime::{Kind};
-use levelwright_shooter::{gun_table};
-use levelwright_shooter::gun::{Gun};
+use levelwright_runtime::Kind;
+use levelwright_shooter::gun::Gun;
+use levelwright_shooter::gun_table;
 
-use crate::kinds::shooter::edit::{ShooterEdit};
-use crate::model::context::{Action, FrameContext};
-use crate::ui::{widgets};
+use crate::kinds::shooter::edit::ShooterEdit;
+use crate::model::{Action, FrameContext};
+use crate::ui::widgets;
 
 const DRAWN: &str = "drawn each play";
 

@@ -26,16 +26,10 @@ use self::evolution::EvolutionPanel;
 pub(super) use self::play::DungeonPlay;
 use self::steps::Steps;
 use super::director::card;
-use crate::model::context::{Action, FrameContext};
-use crate::model::document::State;
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::tab::Tab;
-use crate::model::tool::Tool;
+use crate::model::{Action, Edit, FrameContext, Overlay, State, Tab, Tool};
 use crate::panels::play::{PlayView, StartPlay};
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::theme;
+use crate::ui::{Camera, theme};
 
 const EVOLUTION: Tab = Tab::of_kind("Evolution");
 

@@ -15,12 +15,10 @@ use levelwright_tools::picture::dungeon::tile_colour;
 use super::arena::{self, Audience};
 use super::board::{Board, TileTexture, tile_image};
 use crate::panels::play::{PlayView, minutes};
-use crate::ui::camera::Camera;
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, Symbol, theme, widgets};
 
 /// A dungeon that would fit only at fewer points per tile than this scrolls with the player.
-const LEAST_PLAY_SCALE: f32 = 20.0;
+const MIN_PLAY_SCALE: f32 = 20.0;
 const SCROLLING_SCALE: f32 = 26.0;
 
 const KEYS: [(Button, &[Key]); 8] = [
@@ -164,7 +162,7 @@ impl PlayView for DungeonPlay {
     fn play_ui(&mut self, ui: &mut Ui, blend: f32) -> bool {
         let (canvas, painter) = self.canvas_ui(ui);
         let fitted = (canvas.rect.size() / self.size()).min_elem().floor();
-        let (scale, centre) = if fitted >= LEAST_PLAY_SCALE {
+        let (scale, centre) = if fitted >= MIN_PLAY_SCALE {
             (fitted, self.size() / 2.0)
         } else {
             (SCROLLING_SCALE, self.player_at(blend))

@@ -6,8 +6,7 @@ use levelwright_shooter::dungeon::{DungeonGenerator, Milestone, Snapshot, Tile};
 use levelwright_tools::picture::dungeon::tile_colour;
 
 use super::board::{Board, TileTexture, tile_image};
-use crate::ui::symbols::Symbol;
-use crate::ui::{theme, widgets};
+use crate::ui::{Symbol, theme, widgets};
 
 #[derive(Default)]
 pub(super) struct Steps {

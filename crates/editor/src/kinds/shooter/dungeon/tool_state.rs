@@ -6,8 +6,7 @@ use levelwright_tools::picture::dungeon::mark_of;
 
 use super::board::{Board, paint_mark};
 use super::edit::TileEdit;
-use crate::model::context::Action;
-use crate::model::tool::Tool;
+use crate::model::{Action, Tool};
 
 /// The tools' settings, the selection and the drag in progress.
 pub(super) struct ToolState {

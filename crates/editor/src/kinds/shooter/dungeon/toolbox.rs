@@ -6,12 +6,8 @@ use levelwright_tools::picture::dungeon::mark_of;
 
 use super::edit::TileEdit;
 use super::tool_state::{Filling, ToolState};
-use crate::model::command::Command;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::tool::Tool;
-use crate::ui::symbols::Symbol;
-use crate::ui::{fields, theme, widgets};
+use crate::model::{Action, Command, Edit, FrameContext, Tool};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 pub(super) fn tools_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding) = (2.0, vec2(4.0, 4.0));
@@ -172,7 +168,7 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
                 (name, widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {}", piece.name)).clicked())
             })
             .inner;
-        let count = bounds_ui(ui, piece, "Count", "In each level.", piece.count, Piece::MOST_COPIES);
+        let count = bounds_ui(ui, piece, "Count", "In each level.", piece.count, Piece::MAX_COPIES);
         let help = "The steps from the entrance to its nearest floor.";
         let distance = if piece.holds_entrance() {
             help_ui(ui, "The player starts in it.");

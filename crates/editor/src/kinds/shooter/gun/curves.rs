@@ -6,8 +6,7 @@ use levelwright_shooter::gun::{LONGEST_KILL_SECONDS, Trial};
 use levelwright_tools::files::csv::PlotData;
 
 use super::ComparedGun;
-use crate::ui::chart::{Axis, Chart};
-use crate::ui::{figure, theme};
+use crate::ui::{Axis, Chart, figure, theme};
 
 /// The distances at which each gun is measured, in tiles.
 pub(super) const DISTANCES: std::ops::RangeInclusive<u8> = 1..=12;

@@ -11,14 +11,10 @@ use levelwright_shooter::TICKS_PER_SECOND;
 use levelwright_shooter::gun::{DISTANCES, Lane, Motion, Target, Trial};
 
 use super::edit::ShooterEdit;
-use crate::model::context::{Action, FrameContext};
-use crate::model::edit::Edit;
-use crate::model::overlay::Overlay;
-use crate::model::task::Task;
+use crate::model::{Action, Edit, FrameContext, Overlay, Task};
 use crate::panels::play::Clock;
 use crate::panels::view::View;
-use crate::ui::camera::Camera;
-use crate::ui::{theme, widgets};
+use crate::ui::{Camera, theme, widgets};
 
 /// The range stops after this many ticks, so that an idle editor stops repainting.
 const SHOW_TICKS: usize = 15 * TICKS_PER_SECOND as usize;

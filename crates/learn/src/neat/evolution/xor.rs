@@ -2,7 +2,7 @@
 
 use levelwright_core::Stream;
 
-use super::Population;
+use crate::neat::Population;
 
 /// The population size is that of the paper.
 const POPULATION_SIZE: usize = 150;

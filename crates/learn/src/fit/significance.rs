@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::stats::{Summary, ranks};
+use crate::stats::{Summary, ranks};
 
 /// The signed-rank test is exact up to this many pairs. With ties or zeros, [`MAX_EXACT_WITH_TIES`] applies.
 const MAX_EXACT: usize = 50;

@@ -4,7 +4,7 @@ use levelwright_core::Stream;
 
 use super::genome::{BIAS, Gene, Genome};
 use super::history::{Change, History};
-use super::network::MAX_VALUES;
+use crate::neat::network::MAX_VALUES;
 
 /// Adding a node is rare, as in the paper, so that a node's weights are tuned before the next node comes.
 const ADD_NODE: f64 = 0.03;

@@ -2,7 +2,7 @@
 
 use levelwright_core::Cancel;
 
-use super::Formula;
+use crate::Formula;
 
 pub(super) const INNER_FOLDS: usize = 4;
 /// The candidate penalties, per row. The first leaves next to nothing but the mean, and wins a tie.

@@ -1,7 +1,7 @@
 use levelwright_core::{Cancel, Stream};
 
-use super::stats::{Summary, correlation, r_squared};
-use super::*;
+use crate::stats::{Summary, correlation, r_squared};
+use crate::*;
 
 fn noise(columns: usize, rows: usize) -> Vec<Vec<f32>> {
     let mut stream = Stream::new(5);

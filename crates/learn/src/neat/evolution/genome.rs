@@ -3,7 +3,7 @@
 use levelwright_core::Stream;
 
 use super::history::{Change, History, Innovation, NodeId};
-use super::network::{Network, Neuron, Term};
+use crate::neat::network::{Network, Neuron, Term};
 
 /// The paper's c3. Its c1 and c2 are both 1, so excess and disjoint genes count alike.
 const WEIGHT_DISTANCE: f32 = 0.4;

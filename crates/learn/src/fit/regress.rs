@@ -4,9 +4,10 @@ use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
 use super::grow::weak_tree;
-use super::stats::r_squared;
+use super::ridge;
 use super::validate::{FOLDS, folds_of};
-use super::{Binned, Formula, Learner, Method, Targets, ridge};
+use crate::stats::r_squared;
+use crate::{Binned, Formula, Learner, Method, Targets};
 
 const BOOST_RATE: f64 = 0.1;
 const BOOST_DEPTH: usize = 3;
@@ -89,7 +90,7 @@ impl<'a> Examples<'a> {
         validation: &[u32],
         rounds: usize,
         cancel: &Cancel,
-    ) -> Vec<super::Tree> {
+    ) -> Vec<crate::Tree> {
         // Rows beyond these would hardly change a round, and would cost as much to keep up to date.
         let thinned =
             |rows: &[u32]| rows.iter().copied().step_by(rows.len() / (5 * MAX_SAMPLED_ROWS) + 1).collect::<Vec<u32>>();

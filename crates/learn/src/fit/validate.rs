@@ -3,7 +3,7 @@
 use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
-use super::{Binned, Learner, Targets, mean_prediction};
+use crate::{Binned, Learner, Targets, mean_prediction};
 
 pub(super) const FOLDS: usize = 5;
 

@@ -5,10 +5,10 @@ use levelwright_core::Stream;
 use super::genome::{BIAS, Gene, Genome};
 use super::history::History;
 use super::mutate::{MAX_ADDED_GENES, MAX_HIDDEN, MAX_WEIGHT};
-use super::network::Link;
 use super::population::SpeciesSize;
 use super::species::Speciation;
-use super::{GenerationStats, Network, Node, Population, xor};
+use crate::neat::network::Link;
+use crate::neat::{GenerationStats, Network, Node, Population, xor};
 
 const SMALL: &str = "(inputs:2,outputs:2,nodes:[\
     (bias:-0.5,links:[(from:0,weight:1.0)]),\

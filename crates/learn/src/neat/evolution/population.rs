@@ -4,8 +4,8 @@ use levelwright_core::Stream;
 
 use super::genome::Genome;
 use super::history::History;
-use super::network::{MAX_VALUES, Network};
 use super::species::Speciation;
+use crate::neat::network::{MAX_VALUES, Network};
 
 /// One in this many of a species, the fittest, become parents. Such strong selection is usual for NEAT.
 const MEMBERS_PER_PARENT: usize = 5;

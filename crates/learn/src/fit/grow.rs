@@ -7,8 +7,8 @@ use levelwright_core::{Cancel, Stream};
 use rayon::prelude::*;
 
 use super::binned::MAX_BINS;
-use super::tree::Node;
-use super::{Binned, Tree};
+use crate::tree::Node;
+use crate::{Binned, Tree};
 
 const MAX_DEPTH: usize = 9;
 const FOREST_TREES: usize = 40;
