@@ -51,15 +51,15 @@ pub mod platformer {
 /// The content of a schedule of tower-defence waves, and the director that answers a player's towers.
 pub mod waves {
     pub use levelwright_defence::{
-        Armour, DamageType, DirectedWaves, Lane, Objective, Rules, Schedule, Situation, Spawn, Targeting, Tower, Unit,
-        Upgrade, Wave, WaveDirector,
+        Armour, DamageType, Lane, LiveWaveDirector, Objective, Rules, Schedule, Situation, Spawn, Targeting, Tower,
+        Unit, Upgrade, Wave, WaveDirector,
     };
 }
 
 /// The content of an encounter with RPG enemies, and the logs that the next one is made from.
 pub mod npc {
     pub use levelwright_rpg::{
-        Affix, Ailment, Boost, Category, DirectedEncounters, Encounter, Infliction, Logs, Move, Nature, Npc, Stat,
+        Affix, Ailment, Boost, Category, Encounter, Infliction, LiveEncounterDirector, Logs, Move, Nature, Npc, Stat,
         Stats, Target, Tree,
     };
 }

@@ -4,7 +4,8 @@ set -euo pipefail
 source=$(realpath "$(dirname "$0")/../..")
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$source/target}"
 copy=$(mktemp -d)
-trap 'rm -rf "$copy"' EXIT
+# The copy's own crates are cleaned away afterwards, so that no later build finds a program that has the toy in it.
+trap 'cargo clean --quiet --workspace --manifest-path "$copy/Cargo.toml"; rm -rf "$copy"' EXIT
 tar -C "$source" --exclude=./.git --exclude=./target -cf - . | tar -C "$copy" -xmf -
 cd "$copy"
 

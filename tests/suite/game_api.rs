@@ -41,6 +41,9 @@ fn typed_values_set_what_their_texts_do() {
         typed.parameters().find(|param| param.key() == "spread").unwrap().range(),
         ParamRange::Numbers(0.5..=4.0)
     );
+    typed.set_value("spread", 0.1_f32).unwrap();
+    written.set("spread", "0.1").unwrap();
+    assert_eq!(typed, written);
     assert!(typed.set_value("magazine", 1.5).unwrap_err().to_string().contains("`magazine` cannot be"));
 }
 

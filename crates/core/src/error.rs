@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 /// Why a recipe, a level or a file could not be used.
 ///
 /// Its message is meant for the designer: it names the file, line and column where there is one,
-/// the key, what is allowed, and the nearest name for a misspelling.
+/// the key, what is allowed, and the nearest name for a misspelling. The message is complete by itself: it includes the text
+/// of its `source()`, which is there for a program that needs the `std::io::ErrorKind`.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 

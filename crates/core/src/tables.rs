@@ -44,12 +44,12 @@ impl Tables {
 
     /// Returns the table of this schema, and panics if the kind did not declare it.
     pub fn table(&self, schema: &TableSchema) -> &Table {
-        let found = self.0.iter().find(|table| std::ptr::eq(&*table.schema, schema));
+        let found = self.0.iter().find(|table| table.schema.key == schema.key);
         found.expect("a kind asks only for the tables that it declares")
     }
 
     pub fn table_mut(&mut self, schema: &TableSchema) -> &mut Table {
-        let found = self.0.iter_mut().find(|table| std::ptr::eq(&*table.schema, schema));
+        let found = self.0.iter_mut().find(|table| table.schema.key == schema.key);
         found.expect("a kind asks only for the tables that it declares")
     }
 

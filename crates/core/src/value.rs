@@ -177,7 +177,14 @@ macro_rules! from_numbers {
         })+
     };
 }
-from_numbers!(i32, u32, f32, f64);
+from_numbers!(i32, u32, f64);
+
+/// Takes the number as it is written, so that `0.1_f32` gives 0.1 and not 0.10000000149.
+impl From<f32> for ParamValue {
+    fn from(number: f32) -> Self {
+        Self::Number(number.to_string().parse().expect("a printed number can be read"))
+    }
+}
 
 impl From<bool> for ParamValue {
     fn from(flag: bool) -> Self {

@@ -22,7 +22,7 @@ const COVERAGE_SCALE: f64 = 0.3;
 ///
 /// A recipe of the kind `waves` has a director, which `Recipe::next_wave` uses.
 #[derive(Clone, Debug)]
-pub struct WaveDirector(pub Arc<Model>);
+pub struct WaveDirector(#[doc(hidden)] pub Arc<Model>);
 
 impl PartialEq for WaveDirector {
     fn eq(&self, other: &Self) -> bool {

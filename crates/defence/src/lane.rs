@@ -35,6 +35,7 @@ impl Default for Lane {
 
 impl Lane {
     /// Makes a lane whose slots are spaced evenly along this path.
+    #[doc(hidden)]
     pub fn along(path: Vec<[f64; 2]>) -> Self {
         Self { path, slots: Vec::new() }
     }

@@ -54,7 +54,7 @@ pub use self::params::{CurveShape, Curves, Direction, Objective, Params, Strateg
 pub use self::pin::Pin;
 pub use self::planner::{Answer, WaveRequest};
 pub use self::rules::Rules;
-pub use self::situation::{DirectedWaves, Situation};
+pub use self::situation::{LiveWaveDirector, Situation};
 pub use self::towers::{DamageType, Targeting, Tower, Upgrade};
 pub use self::training_config::TRAINING;
 pub use self::units::{Armour, Subwave, Unit};

@@ -10,7 +10,7 @@ use super::params::Params;
 use super::{Layout, Pin, Placed, Wave, WavesGenerator};
 use crate::planner::{Answer, WaveRequest};
 
-/// The state of a game before a wave, which is passed to [`DirectedWaves::next_wave`].
+/// The state of a game before a wave, which is passed to [`LiveWaveDirector::next_wave`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Situation {
     wave: u32,
@@ -47,21 +47,16 @@ impl Situation {
     pub fn with_lives_lost(self, lives_lost: u32) -> Self {
         Self { lives_lost, ..self }
     }
-
-    /// Returns the number of the wave that comes next.
-    pub fn wave(&self) -> u32 {
-        self.wave
-    }
 }
 
 /// A recipe's director for one game. Get it once from `Recipe::direct_waves`, and ask it before each wave.
-pub struct DirectedWaves {
+pub struct LiveWaveDirector {
     generator: WavesGenerator,
     params: Params,
     pins: Vec<Pin>,
 }
 
-impl DirectedWaves {
+impl LiveWaveDirector {
     #[doc(hidden)]
     pub fn new(generator: WavesGenerator, params: Params, pins: &[Pin]) -> Self {
         Self { generator, params, pins: pins.to_vec() }
@@ -86,9 +81,9 @@ impl DirectedWaves {
     }
 }
 
-impl fmt::Debug for DirectedWaves {
+impl fmt::Debug for LiveWaveDirector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DirectedWaves").finish_non_exhaustive()
+        f.debug_struct("LiveWaveDirector").finish_non_exhaustive()
     }
 }
 

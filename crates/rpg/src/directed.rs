@@ -7,14 +7,14 @@ use levelwright_core::{Error, Generator, Tables};
 use crate::{Encounter, Logs, NpcGenerator, NpcInputs, Params, Pin, Rulebook};
 
 /// A recipe's director for one game. Get it once from `Recipe::direct_encounters`, and ask it before each fight.
-pub struct DirectedEncounters {
+pub struct LiveEncounterDirector {
     tables: Tables,
     rulebook: Rulebook,
     params: Params,
     pins: Vec<Pin>,
 }
 
-impl DirectedEncounters {
+impl LiveEncounterDirector {
     #[doc(hidden)]
     pub fn new(tables: &Tables, rulebook: &Rulebook, params: Params, pins: &[Pin]) -> Self {
         Self { tables: tables.clone(), rulebook: rulebook.clone(), params, pins: pins.to_vec() }
@@ -32,8 +32,8 @@ impl DirectedEncounters {
     }
 }
 
-impl fmt::Debug for DirectedEncounters {
+impl fmt::Debug for LiveEncounterDirector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DirectedEncounters").finish_non_exhaustive()
+        f.debug_struct("LiveEncounterDirector").finish_non_exhaustive()
     }
 }

@@ -36,7 +36,7 @@ use levelwright_core::{
 
 pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
 pub use self::content::{Affix, Encounter, MAX_MOVES, MAX_NPCS, Npc};
-pub use self::directed::DirectedEncounters;
+pub use self::directed::LiveEncounterDirector;
 use self::grammar::Finding;
 pub use self::inputs::NpcInputs;
 pub use self::ladder::{Climb, ClimbRequest, Curve, FightMeans, Standing, Tally};

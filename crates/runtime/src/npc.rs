@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use levelwright_core::{Error, Generator, Values};
-use levelwright_rpg::{DirectedEncounters, Encounter, Logs, NpcGenerator, NpcInputs, Params, files};
+use levelwright_rpg::{Encounter, LiveEncounterDirector, Logs, NpcGenerator, NpcInputs, Params, files};
 
 use super::Recipe;
 
@@ -38,10 +38,10 @@ impl Recipe {
     ///
     /// # Errors
     /// When this is not an NPC recipe.
-    pub fn direct_encounters(&self, seed: u32) -> Result<DirectedEncounters, Error> {
+    pub fn direct_encounters(&self, seed: u32) -> Result<LiveEncounterDirector, Error> {
         let generator: NpcGenerator = self.generator()?;
         let params = self.npc_params(&generator, seed);
-        Ok(DirectedEncounters::new(self.tables(), &generator.own.rulebook, params, self.pins.of()))
+        Ok(LiveEncounterDirector::new(self.tables(), &generator.own.rulebook, params, self.pins.of()))
     }
 
     /// The logs that [`Recipe::generate`] starts from. Only an NPC recipe has them.

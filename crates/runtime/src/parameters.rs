@@ -1,5 +1,6 @@
 //! A recipe's parameters as a game lists and sets them.
 
+use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use levelwright_core::{Domain, Error, Param, ParamValue, Range, Value};
@@ -88,8 +89,8 @@ impl Recipe {
     ///
     /// # Errors
     /// For an unknown key, or a range that the parameter does not allow. The recipe is unchanged.
-    pub fn set_between(&mut self, key: &str, numbers: RangeInclusive<impl Into<f64>>) -> Result<(), Error> {
+    pub fn set_between(&mut self, key: &str, numbers: RangeInclusive<impl Into<f64> + Display>) -> Result<(), Error> {
         let (low, high) = numbers.into_inner();
-        self.set(key, &format!("{}..{}", low.into(), high.into()))
+        self.set(key, &format!("{low}..{high}"))
     }
 }

@@ -141,7 +141,7 @@ impl Recipe {
     }
 
     #[doc(hidden)]
-    pub fn inputs(&self) -> &Inputs {
+    pub fn inputs(&self) -> &Arc<Inputs> {
         &self.inputs
     }
 
@@ -294,7 +294,7 @@ impl Recipe {
         Ok(self.level(seed, values, built, checks))
     }
 
-    /// Builds the level of exactly these values, or returns `None` if it fails a check.
+    /// Builds the level of exactly these values, or returns `None` if it fails a check or cannot be built.
     #[doc(hidden)]
     pub fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
         let mut checks = Checks::rejecting();

@@ -59,6 +59,19 @@ impl Recipe {
         (content != level.content).then(|| Level { id: level.id, ..self.remeasured(level, &values, content, checks) })
     }
 
+    /// Like `refresh`, but quick: it leaves all that is derived from the content for a later `revise`.
+    #[doc(hidden)]
+    pub fn with_current_tables(&self, level: &Level) -> Option<Level> {
+        let values = self.refreshed_values(level);
+        let content = level.with_hand_set_values(self.patch(level, &values));
+        let params = if level.params.is_empty() {
+            Named::default()
+        } else {
+            self.schema().name_values(&self.completed(&values))
+        };
+        (content != level.content).then(|| Level { content, params, ..level.clone() })
+    }
+
     /// Returns a level's content under the current tables and game constants, ignoring hand edits.
     pub(super) fn patched(&self, level: &Level) -> Content {
         self.patch(level, &self.refreshed_values(level))

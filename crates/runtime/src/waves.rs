@@ -2,7 +2,7 @@
 
 use levelwright_core::{Error, Values};
 use levelwright_defence::{
-    BoundDirector, DirectedWaves, Params, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator,
+    BoundDirector, LiveWaveDirector, Params, Situation, Wave, WaveDirector, WaveInputs, WavesGenerator,
 };
 
 use super::Recipe;
@@ -33,10 +33,10 @@ impl Recipe {
     ///
     /// # Errors
     /// When this is not a waves recipe.
-    pub fn direct_waves(&self, seed: u32) -> Result<DirectedWaves, Error> {
+    pub fn direct_waves(&self, seed: u32) -> Result<LiveWaveDirector, Error> {
         let generator = self.generator()?;
         let params = self.wave_params(&generator, seed);
-        Ok(DirectedWaves::new(generator, params, self.pins.of()))
+        Ok(LiveWaveDirector::new(generator, params, self.pins.of()))
     }
 
     /// The recipe's wave director. Only a waves recipe has one.

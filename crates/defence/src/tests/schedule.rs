@@ -1,7 +1,7 @@
 use levelwright_core::{Bots, Cancel, Generator, PlaySeed};
 
 use super::{Recipe, recipe};
-use crate::{DirectedWaves, Pin, Schedule, Situation, Spawn, Wave, WavesGenerator, World};
+use crate::{LiveWaveDirector, Pin, Schedule, Situation, Spawn, Wave, WavesGenerator, World};
 
 fn schedule(recipe: &Recipe, seed: u32) -> Schedule {
     recipe.generate(seed).unwrap().content
@@ -9,7 +9,9 @@ fn schedule(recipe: &Recipe, seed: u32) -> Schedule {
 
 fn next_wave(recipe: &Recipe, situation: &Situation, seed: u32) -> Wave {
     let generator = WavesGenerator::new(&recipe.tables, &recipe.own).unwrap();
-    DirectedWaves::new(generator, recipe.params(&recipe.first_draw(seed)), &recipe.pins).next_wave(situation).unwrap()
+    LiveWaveDirector::new(generator, recipe.params(&recipe.first_draw(seed)), &recipe.pins)
+        .next_wave(situation)
+        .unwrap()
 }
 
 fn spawns(written: &[(&str, f64)]) -> Vec<Spawn> {

@@ -17,7 +17,7 @@ pub(crate) type Playtester = Query<PlayInput, PlaytestResult>;
 pub(crate) struct PlayInput {
     content: ContentHash,
     seed: u32,
-    inputs: Inputs,
+    inputs: Arc<Inputs>,
 }
 
 #[derive(Clone)]
@@ -35,7 +35,7 @@ impl Playtester {
         self.poll();
         let Some(info) = &recipe.schema().play else {
             self.answer = None;
-            return self.restart();
+            return self.forget_input();
         };
         let Some(level) = level else { return };
         let input = PlayInput { content: level.content_hash, seed: level.seed, inputs: recipe.inputs().clone() };

@@ -128,7 +128,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
     }
 
     /// Cancels the work and forgets its input, so that the next `ask` starts it again.
-    pub fn restart(&mut self) {
+    pub fn forget_input(&mut self) {
         (self.input, self.task) = (None, None);
     }
 }

@@ -28,7 +28,7 @@ impl Editor {
     /// Fills the plots with a sample of the full size, as the real editor does.
     pub fn fill_plots(&mut self) {
         self.0.state_mut().panels.effort.plotted = 1.0;
-        self.0.state_mut().sampler.restart();
+        self.0.state_mut().sampler.forget_input();
         self.settle();
     }
 

@@ -66,7 +66,7 @@ pub fn read(text: &Text) -> Result<Recipe, Error> {
 }
 
 /// The fields that every kind's recipes can have, and then those of each kind.
-static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+pub static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let common = ["format", "kind", "about", "ranges", "locks", "layer_locks", "tables", "pins", "director", "rating"];
     let mut fields = common.to_vec();
     fields.extend(Kind::ALL.iter().flat_map(|kind| kind.input_keys()));

@@ -1,7 +1,7 @@
 //! The director: a model that predicts how intense a dungeon will be to play.
 
+mod features;
 mod file;
-mod inputs;
 #[cfg(feature = "training")]
 mod labels;
 mod model;
@@ -11,7 +11,7 @@ mod train;
 
 use std::sync::{Arc, LazyLock};
 
-pub use self::inputs::{PAPER_INPUTS, THREAT_INPUT, input_from_content, label_of};
+pub use self::features::{PAPER_INPUTS, THREAT_INPUT, input_from_content, label_of};
 #[cfg(feature = "training")]
 pub use self::labels::ranks_within;
 pub use self::model::{Model, PlayedBy, Source};
@@ -50,7 +50,7 @@ impl Intensity {
 
 /// What a [`Director`] expects of a level.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prediction(pub [f64; 3]);
+pub struct Prediction(#[doc(hidden)] pub [f64; 3]);
 
 impl Prediction {
     /// The keys of the metrics that hold the three probabilities.
@@ -90,7 +90,7 @@ impl Prediction {
 ///
 /// The default is the one that ships for the kind `dungeon`, which was trained on bots.
 #[derive(Clone, Debug)]
-pub struct Director(pub Arc<Model>);
+pub struct Director(#[doc(hidden)] pub Arc<Model>);
 
 impl Default for Director {
     fn default() -> Self {
@@ -132,7 +132,7 @@ impl Director {
     pub fn reasons(&self, values: &[f64]) -> String {
         let path = self.0.tree.path(|input| values[input]).into_iter();
         let mut phrases: Vec<String> =
-            path.map(|(input, span)| inputs::phrase(&self.0.inputs[input].key, span)).collect();
+            path.map(|(input, span)| features::phrase(&self.0.inputs[input].key, span)).collect();
         match (phrases.pop(), phrases.is_empty()) {
             (None, _) => "no rule was found, so every level gets the same prediction".to_owned(),
             (Some(only), true) => only,

@@ -177,6 +177,7 @@ pub struct Enemy {
 }
 
 impl Enemy {
+    #[doc(hidden)]
     pub fn moved_to(&self, at: Position) -> Self {
         Self { at, ..self.clone() }
     }

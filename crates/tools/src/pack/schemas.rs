@@ -1,5 +1,7 @@
 //! `LEVELWRIGHT_BLESS=1 cargo test --workspace generated` rewrites `schemas/`.
 
+use std::collections::BTreeSet;
+
 use levelwright_core::files::range::WrittenRange;
 use levelwright_core::files::rows::WrittenRows;
 use levelwright_core::generated::assert_committed;
@@ -41,6 +43,13 @@ fn the_generated_schemas_are_those_of_the_types() {
     ];
     assert_eq!(schemas.len(), levelwright_schemas::SCHEMAS.len());
     levelwright_schemas::SCHEMAS.iter().zip(schemas).for_each(|((path, _), text)| assert_committed(path, &text));
+}
+
+#[test]
+fn the_recipe_schema_has_every_field_that_a_recipe_file_can_have() {
+    let schema: serde_json::Value = serde_json::from_str(&of::<RecipeFile>("")).unwrap();
+    let described: BTreeSet<&str> = schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
+    assert_eq!(described, levelwright_runtime::files::recipe::FIELDS.iter().copied().collect());
 }
 
 /// Draft 7, which most code generators read.

@@ -1,5 +1,6 @@
 //! Plays by people. Each has a file of its own that never changes, so git branches merge.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use levelwright_core::files::header::{FORMAT, Header, Holds};
@@ -76,16 +77,20 @@ impl LoggedPlay {
 
     /// Returns an error if replaying the tape does not give the recorded results.
     pub(crate) fn fault(&self) -> Option<Error> {
-        let (info, replayed) =
-            (self.recipe.schema().play.as_ref()?, self.recipe.replay(&self.level, self.run, &self.tape).ok()?);
+        let info = self.recipe.schema().play.as_ref()?;
+        let replayed = match self.recipe.replay(&self.level, self.run, &self.tape) {
+            Ok(replayed) => replayed,
+            Err(error) => return Some(self.fault_of(error)),
+        };
         let (key, _) = self
             .results
             .iter()
             .find(|&(key, &result)| info.find_column(key).map(|column| replayed[column]) != Some(result))?;
-        Some(Error::invalid(format!(
-            "the play of level {} by {}: its tape does not give its `{key}`",
-            self.level.id, self.player
-        )))
+        Some(self.fault_of(format!("its tape does not give its `{key}`")))
+    }
+
+    fn fault_of(&self, cause: impl Display) -> Error {
+        Error::invalid(format!("the play of level {} by {}: {cause}", self.level.id, self.player))
     }
 
     pub(crate) fn read(text: &Text) -> Result<Self, Error> {

@@ -94,7 +94,7 @@ impl RecipeSlot {
     /// Updates an edited level on screen to the current tables, as an unedited level would be.
     pub fn refresh_draft(&mut self) {
         let recipe = self.recipe.clone();
-        self.change_draft(|level| level.is_edited.then(|| recipe.refresh(level))?);
+        self.change_draft(|level| level.is_edited.then(|| recipe.with_current_tables(level))?);
     }
 
     fn change_draft(&mut self, change: impl Fn(&Level) -> Option<Level>) {

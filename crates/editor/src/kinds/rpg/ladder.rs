@@ -53,7 +53,7 @@ impl LadderPanel {
     pub fn update(&mut self, recipe: &Recipe) {
         self.query.poll();
         if self.query.input().is_some_and(|asked| asked.recipe != *recipe) {
-            self.query.restart();
+            self.query.forget_input();
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Key, Label, Panel, Slider, Ui};
-use levelwright_core::{Cancel, Tape};
+use levelwright_core::{Cancel, Error, Tape};
 
 use super::{Clock, PlayView, StartPlay, minutes};
 use crate::model::{Action, Edit, Task, Watch};
@@ -12,7 +12,7 @@ use crate::ui::{Camera, Symbol, theme, widgets};
 /// The scrubber replays from the latest earlier snapshot, of which there are about this many.
 const SNAPSHOTS: usize = 24;
 
-struct Recording {
+struct Playback {
     tape: Tape,
     /// The game's state at the start and after every `interval` ticks.
     snapshots: Vec<Box<dyn PlayView>>,
@@ -21,22 +21,23 @@ struct Recording {
     tick: usize,
 }
 
-impl Recording {
-    fn of(watch: &Watch, start: StartPlay, cancel: &Cancel) -> Option<Self> {
+impl Playback {
+    fn of(watch: &Watch, start: StartPlay, cancel: &Cancel) -> Result<Self, Error> {
         let (recipe, level, tape) = match watch {
             Watch::Bot { recipe, level, seed, bot, run } => {
-                let level = level.clone().or_else(|| recipe.roll(*seed, cancel).level.ok().map(Arc::new))?;
-                (&**recipe, level.clone(), recipe.record(&level, *bot, *run, cancel).ok()?)
+                let level = level.clone().map_or_else(|| recipe.roll(*seed, cancel).level.map(Arc::new), Ok)?;
+                (&**recipe, level.clone(), recipe.record(&level, *bot, *run, cancel)?)
             }
             Watch::Person(play) => (&play.recipe, play.level.clone(), play.tape.clone()),
         };
-        let mut running = start(recipe, &level, watch.play_seed())?;
+        let mut running =
+            start(recipe, &level, watch.play_seed()).ok_or_else(|| Error::invalid("this level cannot be replayed"))?;
         let (mut snapshots, interval) = (vec![running.copy()], tape.0.len().div_ceil(SNAPSHOTS).max(1));
         for inputs in tape.0.chunks_exact(interval).take_while(|_| !cancel.is_cancelled()) {
             inputs.iter().for_each(|&input| running.step(input));
             snapshots.push(running.copy());
         }
-        Some(Self { now: snapshots[0].copy(), tick: 0, tape, snapshots, interval })
+        Ok(Self { now: snapshots[0].copy(), tick: 0, tape, snapshots, interval })
     }
 
     fn seek(&mut self, tick: usize) {
@@ -55,8 +56,8 @@ impl Recording {
 
 pub(crate) struct Replay {
     pub watch: Watch,
-    task: Option<Task<Recording>>,
-    recording: Option<Recording>,
+    task: Option<Task<Playback>>,
+    playback: Option<Playback>,
     clock: Clock,
     speed: f32,
     is_paused: bool,
@@ -65,10 +66,11 @@ pub(crate) struct Replay {
 impl Replay {
     pub fn start(ctx: &egui::Context, watch: Watch, start: StartPlay) -> Self {
         let watched = watch.clone();
-        let task = Task::spawn(ctx, move |reporter| {
-            Recording::of(&watched, start, &reporter.cancel).into_iter().for_each(|recording| reporter.send(recording))
+        let task = Task::spawn(ctx, move |reporter| match Playback::of(&watched, start, &reporter.cancel) {
+            Ok(playback) => reporter.send(playback),
+            Err(error) => reporter.fail(error),
         });
-        Self { watch, task: Some(task), recording: None, clock: Clock::default(), speed: 1.0, is_paused: false }
+        Self { watch, task: Some(task), playback: None, clock: Clock::default(), speed: 1.0, is_paused: false }
     }
 
     #[cfg(test)]
@@ -78,25 +80,25 @@ impl Replay {
 
     /// Returns whether the replay stays open. `has_keys` is false while something else reads the keyboard.
     pub fn ui(&mut self, ui: &mut Ui, camera: &mut Camera, has_keys: bool, actions: &mut Vec<Action>) -> bool {
-        self.recording = Task::poll(&mut self.task).pop().or(self.recording.take());
+        self.playback = Task::poll(&mut self.task).pop().or(self.playback.take());
         let pressed = |key| has_keys && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         let (closes, toggles) = (pressed(Key::Escape), pressed(Key::Space));
         let frame = theme::panel_frame(ui).inner_margin(egui::Margin::symmetric(10, 4));
         let closes =
             Panel::bottom("replay").frame(frame).show(ui, |ui| self.controls_ui(ui, toggles, actions)).inner || closes;
-        match &mut self.recording {
-            Some(recording) => {
-                let is_moving = !self.is_paused && !recording.is_at_end();
+        match &mut self.playback {
+            Some(playback) => {
+                let is_moving = !self.is_paused && !playback.is_at_end();
                 if is_moving {
-                    recording.seek(
-                        recording.tick + self.clock.advance(ui, self.speed * recording.now.ticks_per_second() as f32),
+                    playback.seek(
+                        playback.tick + self.clock.advance(ui, self.speed * playback.now.ticks_per_second() as f32),
                     );
                 }
-                recording.now.watch_ui(ui, camera, if is_moving { self.clock.blend } else { 1.0 });
+                playback.now.watch_ui(ui, camera, if is_moving { self.clock.blend } else { 1.0 });
             }
             None => drop(ui.put(ui.available_rect_before_wrap(), egui::Spinner::new().size(24.0))),
         }
-        !closes && (self.recording.is_some() || self.task.is_some())
+        !closes && (self.playback.is_some() || self.task.is_some())
     }
 
     /// Returns whether the replay should close.
@@ -111,10 +113,10 @@ impl Replay {
                 closes = true;
             }
             let ending = self
-                .recording
+                .playback
                 .as_ref()
-                .filter(|recording| recording.is_at_end())
-                .map(|recording| recording.now.ending().unwrap_or("left the level"));
+                .filter(|playback| playback.is_at_end())
+                .map(|playback| playback.now.ending().unwrap_or("left the level"));
             let text = format!(
                 "Replay of {}{}",
                 self.watch.title(),
@@ -124,26 +126,26 @@ impl Replay {
             closes
         };
         let closes = ui.horizontal(|ui| widgets::from_right_ui(ui, title)).inner;
-        let Some(recording) = &mut self.recording else { return closes };
+        let Some(playback) = &mut self.playback else { return closes };
         ui.horizontal(|ui| {
-            let is_still = self.is_paused || recording.is_at_end();
+            let is_still = self.is_paused || playback.is_at_end();
             if widgets::play_ui(ui, !is_still, ["Resume", "Pause"]) || toggles {
                 self.is_paused = !is_still;
-                recording.seek(if recording.is_at_end() { 0 } else { recording.tick });
+                playback.seek(if playback.is_at_end() { 0 } else { playback.tick });
             }
             widgets::from_right_ui(ui, |ui| {
                 widgets::speed_ui(ui, &mut self.speed, "Replay speed");
-                let time = |ticks: usize| minutes(ticks as f32 / recording.now.ticks_per_second() as f32);
+                let time = |ticks: usize| minutes(ticks as f32 / playback.now.ticks_per_second() as f32);
                 ui.add_sized(
                     [72.0, 20.0],
-                    Label::new(theme::note(format!("{} of {}", time(recording.tick), time(recording.tape.0.len())))),
+                    Label::new(theme::note(format!("{} of {}", time(playback.tick), time(playback.tape.0.len())))),
                 );
-                let mut tick = recording.tick;
+                let mut tick = playback.tick;
                 ui.spacing_mut().slider_width = ui.available_width() - 4.0;
-                let scrubber = Slider::new(&mut tick, 0..=recording.tape.0.len()).show_value(false).smart_aim(false);
+                let scrubber = Slider::new(&mut tick, 0..=playback.tape.0.len()).show_value(false).smart_aim(false);
                 if ui.add(scrubber).accessible_name("Replay position").changed() {
                     self.is_paused = true;
-                    recording.seek(tick);
+                    playback.seek(tick);
                 }
             });
         });

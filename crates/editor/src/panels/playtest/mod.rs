@@ -84,9 +84,7 @@ impl PlaytestPanel {
             ui.multiply_opacity(0.45);
         }
         let focus = info.bots.iter().position(|name| Some(name) == self.focus.as_ref());
-        match (BoxPlots { info: info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] })
-            .ui(ui)
-        {
+        match (BoxPlots { info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] }).ui(ui) {
             Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| info.bots[bot].clone()),
             Some(Clicked::Play(watch)) => actions.push(Action::Watch(watch)),
             None => {}

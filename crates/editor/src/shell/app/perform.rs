@@ -58,8 +58,8 @@ impl App {
                 self.tester.stop();
             }
             Action::ResumeSampling => {
-                self.sampler.restart();
-                self.tester.restart();
+                self.sampler.forget_input();
+                self.tester.forget_input();
             }
         }
     }

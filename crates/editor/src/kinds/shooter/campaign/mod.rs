@@ -62,7 +62,7 @@ impl CampaignPage {
     }
 
     pub fn resume(&mut self) {
-        self.builder.restart();
+        self.builder.forget_input();
     }
 
     /// Shows the toolbar and the plots around the stages. Each bot plays the campaign `runs` times.
