@@ -141,8 +141,13 @@ impl Recipe {
     }
 
     #[doc(hidden)]
-    pub fn inputs(&self) -> &Arc<Inputs> {
+    pub fn inputs(&self) -> &Inputs {
         &self.inputs
+    }
+
+    #[doc(hidden)]
+    pub fn shared_inputs(&self) -> Arc<Inputs> {
+        self.inputs.clone()
     }
 
     #[doc(hidden)]

@@ -38,7 +38,7 @@ impl Playtester {
             return self.forget_input();
         };
         let Some(level) = level else { return };
-        let input = PlayInput { content: level.content_hash, seed: level.seed, inputs: recipe.inputs().clone() };
+        let input = PlayInput { content: level.content_hash, seed: level.seed, inputs: recipe.shared_inputs() };
         self.ask_in_parts(ctx, input, |revision| {
             let (recipe, bots) = (Arc::new(recipe.clone()), info.every_bot());
             let mut tested =
