@@ -58,20 +58,6 @@ impl Tree {
         path
     }
 
-    /// Adds to each input the rows that met a split on it. A row counts once for an input.
-    pub(super) fn count_reach(&self, reach: &mut [f64]) {
-        let mut pending = vec![(0, Vec::new())];
-        while let Some((index, mut met)) = pending.pop() {
-            match self.0[index] {
-                Node::Leaf { rows, .. } => met.into_iter().for_each(|input: usize| reach[input] += f64::from(rows)),
-                Node::Split { input, above, .. } => {
-                    met.extend((!met.contains(&input)).then_some(input));
-                    pending.extend([(index + 1, met.clone()), (above, met)]);
-                }
-            }
-        }
-    }
-
     /// Checks a loaded tree, so that evaluating it can neither panic nor loop. `classes` is 1 for a regression tree.
     pub fn validate(&self, inputs: usize, classes: usize) -> Result<(), String> {
         let is_sound = |(index, node): (usize, &Node)| match node {

@@ -173,7 +173,16 @@ fn a_row_that_a_kept_level_uses_stays_through_a_preset() {
 }
 
 #[test]
-fn a_painted_level_follows_the_tables_and_the_pack_page_says_that_its_edits_are_not_kept() {
+fn the_pack_page_says_that_a_painted_level_has_edits_that_are_not_kept() {
+    let mut editor = editor();
+    editor.edit(Edit::ShowKept(editor.kept("Dungeon 1").id));
+    erase_an_enemy(&mut editor);
+    editor.click("Pack");
+    assert!(editor.shows("Dungeon 1 has edits on screen"));
+}
+
+#[test]
+fn a_painted_level_follows_the_tables_and_its_edits_still_count_as_not_kept() {
     let mut editor = editor();
     editor.edit(Edit::ShowKept(editor.kept("Dungeon 1").id));
     erase_an_enemy(&mut editor);

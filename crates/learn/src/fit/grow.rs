@@ -221,3 +221,19 @@ impl Grower<'_> {
         Some(Split { bin: best.bin + gap / 2, ..best })
     }
 }
+
+impl Tree {
+    /// Adds to each input the rows that met a split on it. A row counts once for an input.
+    fn count_reach(&self, reach: &mut [f64]) {
+        let mut pending = vec![(0, Vec::new())];
+        while let Some((index, mut met)) = pending.pop() {
+            match self.0[index] {
+                Node::Leaf { rows, .. } => met.into_iter().for_each(|input: usize| reach[input] += f64::from(rows)),
+                Node::Split { input, above, .. } => {
+                    met.extend((!met.contains(&input)).then_some(input));
+                    pending.extend([(index + 1, met.clone()), (above, met)]);
+                }
+            }
+        }
+    }
+}

@@ -58,8 +58,8 @@ impl Project {
         }
         for RecipeSlot { name, recipe, preview, .. } in &self.slots {
             if let Preview::Draft(Draft { level, has_loose_edits: true }) = preview
-                && self.kept.version_of(level).is_none()
                 && let Some(kept) = level.name()
+                && self.kept.version_of(&recipe.revise(level, &recipe.values_of(level))).is_none()
             {
                 review.remarks.push(format!("level `{kept}` has edits on screen that it does not hold yet, so they would not ship. Update it on its workbench"));
             }
