@@ -15,6 +15,8 @@ view='Kind::Corridor => { #[path = "../../../../tests/seventh_kind/view.rs"] mod
 sed -i "/^    Npc => /a $kind" crates/runtime/src/kinds.rs
 sed -i "/^        Kind::Npc => /a $view" crates/editor/src/kinds/mod.rs
 
+echo '#[path = "../../../../tests/seventh_kind/story.rs"] mod corridor;' >>crates/editor/src/tests/mod.rs
 # The toy has no seed catalogue, so the copy writes one.
-LEVELWRIGHT_BLESS=1 cargo test --workspace --lib --test suite -- contract:: game_api:: corridor::
+LEVELWRIGHT_BLESS=1 cargo test --workspace --lib --test suite -- contract:: game_api:: corridor:: | tee tests.log
+grep -q '^test tests::corridor::.* ok$' tests.log
 grep -q '^corridor/paper seed 0' tests/catalogue/corridor.txt

@@ -137,23 +137,3 @@ impl PlayView for CorridorPlay {
         "Right arrow: step     Space: dodge"
     }
 }
-
-#[test]
-fn a_pinned_hazard_survives_a_reroll_and_a_file_and_a_person_can_play_the_corridor() {
-    use levelwright_runtime::Recipe;
-
-    let mut editor = crate::tests::driver::Editor::sized(egui::vec2(1440.0, 860.0));
-    editor.command("go to the corridor workbench");
-    let hazard = corridor_of(&editor.level()).hazards[0].clone();
-    editor.click(&format!("{} on tile {}", hazard.kind, hazard.id));
-    assert!(editor.shows("1 pinned hazard"));
-    for _ in 0..5 {
-        editor.click("Reroll");
-        assert_eq!(corridor_of(&editor.level()).hazard_at(hazard.id), Some(&hazard));
-    }
-    assert_eq!(Recipe::from_ron(editor.recipe().to_ron()).unwrap(), editor.recipe());
-
-    editor.press(egui::Modifiers::NONE, Key::P);
-    editor.press(egui::Modifiers::NONE, Key::Space);
-    assert!(editor.shows("Walked 1, with 10 health"));
-}
