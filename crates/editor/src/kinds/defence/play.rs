@@ -86,6 +86,12 @@ impl WavesPlay {
         ui.add_enabled_ui(is_building && self.game.can_answer(schedule), |ui| {
             ui.radio_value(&mut self.opponent, Opponent::Director, "The director answers me");
             ui.radio_value(&mut self.opponent, Opponent::Schedule, "The schedule as it is");
+        })
+        .response
+        .on_disabled_hover_text(if is_building {
+            "The next wave is pinned, or the recipe has no director that fits its tables"
+        } else {
+            "Choose between waves"
         });
         let asked = (self.game.tallies.len(), self.game.defender_state.layout.clone(), self.opponent);
         if self.next_wave.as_ref().is_none_or(|next_wave| next_wave.asked != asked) {
