@@ -1,6 +1,6 @@
 //! Every benchmark, beside its peer where it has one.
 //!
-//! Run with `cargo slot --features internals --slot all`, and add `-- NAME…` for only some.
+//! Run with `cargo bench --features internals --bench all`, and add `-- NAME…` for only some.
 
 mod arena;
 mod director;
