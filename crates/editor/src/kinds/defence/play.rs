@@ -91,7 +91,7 @@ impl WavesPlay {
         .on_disabled_hover_text(if is_building {
             "The next wave is pinned, or the recipe has no director that fits its tables"
         } else {
-            "Choose between waves"
+            "This can be changed between waves"
         });
         let asked = (self.game.tallies.len(), self.game.defender_state.layout.clone(), self.opponent);
         if self.next_wave.as_ref().is_none_or(|next_wave| next_wave.asked != asked) {
