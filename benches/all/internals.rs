@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use levelwright_core::{Cancel, Error};
+use levelwright_core::{Cancel, Error, Range, Stream, Value};
 use levelwright_defence::train::TrainingRequest;
 use levelwright_learn::neat::xor;
 use levelwright_learn::stats::correlation;
@@ -13,8 +13,8 @@ use levelwright_shooter::game::Game;
 use levelwright_shooter::rooms::duels;
 use levelwright_shooter::rooms::studies::{self, Visited};
 use levelwright_tools::directing::{self, Choices, Origin};
-use levelwright_tools::explore::tune::{Request, Target, tune};
-use levelwright_tools::explore::{Sample, Seeds};
+use levelwright_tools::explore::tune::{Request, Target, score, tune};
+use levelwright_tools::explore::{Freedom, Sample, Seeds};
 use levelwright_tools::files::{self, Opened, Overwrite, SaveError};
 use levelwright_tools::pack::{self, Strictness};
 use levelwright_tools::project::{self, KeptLevels, KnownLevels, OnDisk};
@@ -110,7 +110,51 @@ pub fn pursuit_seconds(recipe: &Recipe, player_moves: bool, trials: u32) -> Resu
 /// Tunes as `tune` does, and gives how many targets stayed out of reach.
 pub fn tune_to(recipe: &Recipe, targets: &[&str]) -> Result<usize, Error> {
     let targets = targets.iter().map(|text| Target::parse(text)).collect::<Result<_, _>>()?;
-    Ok(tune(recipe, &Request { targets, ..Request::default() }, &Cancel::default(), |_| {})?.misses().len())
+    Ok(tune(recipe, &Request { targets, ..Request::default() }, &Cancel::default(), |_| {})?.near.misses().len())
+}
+
+/// The tuner's result and then random search's, after each has drawn `levels` levels.
+pub struct Race {
+    pub levels: usize,
+    /// The target's mean, on seeds that neither saw.
+    pub means: [f64; 2],
+    /// The number of cells that moved.
+    pub cells: [usize; 2],
+}
+
+/// Tunes only some cells to a mean. Random search then scales each by a factor from a half to two, which is the
+/// tuner's near range, and keeps the candidate that comes nearest the middle of the band.
+pub fn race_on_cells(recipe: &Recipe, target: &str, free: &[&str], seed: u32) -> Result<Race, Error> {
+    const LEVELS: u32 = 200;
+    let (cancel, targets, mut stream) = (Cancel::default(), vec![Target::parse(target)?], Stream::new(seed));
+    let keys: Vec<String> = free.iter().map(|&key| key.to_owned()).collect();
+    let freedom = Freedom { is_only_freed: true, ..Freedom::parse(recipe, &keys, &[])? };
+    let tuning = tune(recipe, &Request { targets: targets.clone(), freedom, seed, runs: 1 }, &cancel, |_| {})?;
+
+    let cells = free.iter().map(|key| recipe.find_cells(key)).collect::<Result<Vec<_>, _>>()?.concat();
+    let mean = |recipe: &Recipe, seeds| Ok::<_, Error>(score(recipe, &targets, seeds, 1, &cancel)?.standings[0].mean);
+    let mut best = (f64::INFINITY, recipe.clone());
+    for _ in 0..tuning.evaluations / LEVELS as usize {
+        let candidate = recipe.with_cells(cells.iter().map(|&cell| {
+            let (tables, size) = (recipe.tables(), 1.0 + stream.unit());
+            let factor = if stream.chance(0.5) { size } else { 1.0 / size };
+            let ends = [tables.range_of(cell).lowest(), tables.range_of(cell).highest()];
+            let [low, high] =
+                ends.map(|end| tables.column_of(cell).domain.limits().clamp(Value::Number(factor * end.as_f64())));
+            (cell, Range::between(low.as_f64(), high.as_f64()))
+        }))?;
+        let miss = mean(&candidate, Seeds { first: 1 << 30, count: LEVELS })?
+            - targets[0].band.low.midpoint(targets[0].band.high);
+        if miss.abs() < best.0 {
+            best = (miss.abs(), candidate);
+        }
+    }
+    let random = mean(&best.1, Seeds { first: seed, count: tuning.near.confirmed_on })?;
+    Ok(Race {
+        levels: tuning.evaluations,
+        means: [tuning.near.after.standings[0].mean, random],
+        cells: [tuning.near.moves.len(), cells.len()],
+    })
 }
 
 /// Lets one bot play each level so many times, as `playtest` does, and gives its wins.

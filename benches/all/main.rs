@@ -3,6 +3,7 @@
 //! Run with `cargo bench --features internals --bench all`, and add `-- NAME…` for only some.
 
 mod arena;
+mod balance;
 mod director;
 mod dungeon;
 mod frames;
@@ -26,9 +27,9 @@ macro_rules! benchmarks {
 fn main() -> Outcome {
     levelwright_editor::rig::Rig::start_pool();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, run) in
-        benchmarks![dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, project, frames, window]
-    {
+    for (name, run) in benchmarks![
+        dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, balance, project, frames, window
+    ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             eprintln!("\n# {name}");
             run()?;

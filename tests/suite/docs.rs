@@ -16,15 +16,23 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
 }
 
 /// As the page has it, but with less of whatever takes long.
-fn with_less_effort(line: &str) -> Vec<&str> {
-    let mut words: Vec<&str> = line.split(" #").next().unwrap().split_whitespace().skip(1).collect();
+fn with_less_effort(typed: &[String]) -> Vec<&str> {
+    let mut words: Vec<&str> = typed[1..].iter().map(String::as_str).collect();
     let usual: &[&str] = match words[..] {
         ["train", "waves", ..] => {
             &["--generations", "2", "--set=training.curve_generations=2", "--set=training.population=8"]
         }
         ["train", "director", "game.ron", ..] | ["select", ..] => &["--count", "40"],
         ["campaign", "npc", ..] => &["--runs", "2"],
-        ["compare" | "playtest", ..] => &["--count", "20"],
+        ["compare" | "playtest" | "report", ..] => &["--count", "20"],
+        ["balance" | "rebalance", "waves", ..] => &[
+            "--count",
+            "4",
+            "--set=training.generations=2",
+            "--set=training.curve_generations=2",
+            "--set=training.population=8",
+        ],
+        ["balance" | "rebalance", ..] => &["--count", "8"],
         _ => &[],
     };
     if let Some(place) = words.iter().position(|word| Some(word) == usual.first()) {
@@ -59,7 +67,8 @@ fn every_command_in_the_manual_runs() {
         let scratch = Scratch::new();
         fs::create_dir_all(scratch.path("presets/directors")).unwrap();
         for line in text.lines().filter(|line| line.starts_with("levelwright ")) {
-            let words = with_less_effort(line);
+            let typed = shlex::split(line).unwrap();
+            let words = with_less_effort(&typed);
             for pair in words.windows(2).filter(|pair| pair[0] != "-o" && pair[0] != "new") {
                 write_if_named(&scratch, pair[1].rsplit('=').next().unwrap());
             }

@@ -25,6 +25,68 @@ fn a_recipe_holds_its_grammar_and_tables_so_that_it_opens_without_their_files() 
 }
 
 #[test]
+fn species_moves_and_types_go_out_as_csv_and_come_back_the_same() {
+    let scratch = Scratch::new();
+    let own = r#"--set=species.Sootling.fields="code": "007", "cost": 1.5, "habitat": "cave", "tags": ["small"]"#;
+    let odd = r#"--set=moves.Stoke.fields="pp": "12""#;
+    let expected = stdout(&["recipe", "npc", own, odd]);
+    let inputs = ["species", "moves", "types"].map(|key| {
+        format!("--input={key}={}", scratch.write(&format!("{key}.csv"), stdout(&["table", "npc", key, own, odd])))
+    });
+    assert_eq!(stdout(&["recipe", "npc", &inputs[0], &inputs[1], &inputs[2]]), expected);
+    assert!(
+        stdout(&["table", "npc", "species", own])
+            .starts_with("name,hp,atk,def,spa,spd,spe,element,rank,style,guard,code,cost,habitat,tags")
+    );
+    assert_eq!(Recipe::from_ron(&expected).unwrap().to_ron(), expected);
+}
+
+#[test]
+fn a_column_of_the_designers_own_reaches_the_grammar_unless_it_may_be_a_slip() {
+    let scratch = Scratch::new();
+    let grammar =
+        scratch.write("g.grammar", "A := HABITAT ~ COST\n from: species.json\nHABITAT := \"cave\"\nCOST := [2..9]");
+    scratch.write("species.json", r#"[{"name": "Rat", "habitat": "cave", "cost": 5}]"#);
+    let input = |text: &str| format!("--input=species={}", scratch.write("mine.csv", text));
+    let sheet = "Name;HP;Attack;Defence;spa;spd;Speed;Habitat;Cost\nBat;9;9;9;9;9;9;cave;3\nMole;9;9;9;9;9;9;cave;1\nEel;9;9;9;9;9;9;sea;3\n";
+    for level in json_lines(&["generate", &grammar, &input(sheet), "--count=8", "--format=json"]) {
+        assert_eq!(level["content"]["tree"]["value"], "Bat");
+    }
+    refuses(1, &["generate", "npc", &input(&sheet.replace("HP", "Health"))], &["`Health`", "also has `hp`"]);
+    refuses(1, &["generate", "npc", &input(&format!("{sheet}Total;27;27;27;27;27;27;;7\n"))], &["a line of sums"]);
+    refuses(1, &["generate", "npc", &input(&sheet.replace("Cost", "Rnak"))], &["did you mean `rank`"]);
+}
+
+#[test]
+fn a_stored_recipe_with_json_tables_opens_with_rows_and_a_rename_follows_through_them() {
+    let scratch = Scratch::new();
+    stdout(&["grammar", "npc", "--export", &scratch.path("")]);
+    let read = |file| std::fs::read_to_string(scratch.path(file)).unwrap();
+    let species = read("species.json").replacen(r#""hp": 34"#, r#""hp": 77, "becomes": "Kiln Hound""#, 1);
+    let stored = format!(
+        r##"(format: 1, kind: "npc", grammar: (name: "enemies.grammar", text: r#"{}"#, tables: {{"species.json": r#"{species}"#}}))"##,
+        read("enemies.grammar")
+    );
+    let (mut recipe, mut expected) =
+        (Recipe::from_ron(stored).unwrap(), Recipe::from_ron(r#"(format: 1, kind: "npc")"#).unwrap());
+    expected.set("species.Sootling.hp", "77").unwrap();
+    expected.set("species.Sootling.fields", r#""becomes": "Kiln Hound""#).unwrap();
+    assert_eq!(recipe.to_ron(), expected.to_ron());
+
+    for [list, from, to] in
+        [["species", "Kiln Hound", "Oven Dog"], ["types", "Ember", "Fire"], ["moves", "Stoke", "Fan"]]
+    {
+        recipe = recipe.renamed(&recipe.plan_rename(list, from, to).unwrap()).unwrap();
+        assert!(
+            !recipe.to_ron().contains(&format!("{from}\"")) && !recipe.to_ron().contains(&format!("{from}\\")),
+            "{from}"
+        );
+    }
+    let stats = |recipe: &Recipe, seed| recipe.generate(seed).unwrap().content().as_encounter().unwrap().npcs[0].stats;
+    assert!((0..40).all(|seed| stats(&recipe, seed) == stats(&expected, seed)));
+}
+
+#[test]
 fn a_grammar_for_another_game_gives_a_tree_with_metrics_and_no_battle() {
     let level = Recipe::preset("npc/loot").unwrap().generate(3).unwrap();
     let tree = level.content().as_encounter().unwrap().tree.as_ref().unwrap();

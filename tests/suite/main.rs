@@ -1,6 +1,7 @@
 //! Tests from the outside: the public library and the real command. One program, so it links once.
 
 mod bad_input;
+mod balance;
 mod campaign;
 mod commands;
 mod contract;
@@ -9,6 +10,7 @@ mod docs;
 mod dungeon;
 mod explore;
 mod figures;
+mod formulas;
 mod game_api;
 mod grammar;
 mod guns;
@@ -21,10 +23,12 @@ mod playtest;
 mod ratings;
 mod references;
 mod released;
+mod reports;
 mod rooms;
 mod safety;
 mod sheets;
 mod support;
 mod tables;
+mod tuning;
 mod verdicts;
 mod waves;

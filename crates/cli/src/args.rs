@@ -23,6 +23,9 @@ use super::table::TableArgs;
 use super::train::TrainArgs;
 use super::tune::TuneArgs;
 use super::waves::{TrainWavesArgs, WaveArgs};
+use crate::balance::{BalanceArgs, RebalanceArgs};
+use crate::check::CheckArgs;
+use crate::report::ReportPageArgs;
 
 /// Design procedural game content. With no command, the editor opens.
 #[derive(Parser)]
@@ -107,8 +110,14 @@ pub(crate) enum Command {
         #[command(flatten)]
         play: PlayArgs,
     },
-    /// Move and narrow a recipe's unlocked ranges until its levels lie within some bands
+    /// Move a recipe's unlocked ranges and free cells until its levels lie within some bands, or tune kept levels
     Tune(Box<TuneArgs>),
+    /// Say what each row of a table is worth for its cost, what changes without it, and what counters it
+    Balance(Box<BalanceArgs>),
+    /// Find the smallest changes to a table's cells that bring its rows level
+    Rebalance(Box<RebalanceArgs>),
+    /// Write one HTML page with what changed, the verdicts, plots and sample levels
+    Report(Box<ReportPageArgs>),
     /// Test which metrics differ between two recipes or two CSV files
     #[command(mut_arg("recipe", |arg| arg.value_name("B").help("A recipe, with the flags applied, or a CSV file")))]
     Compare(Box<CompareArgs>),
@@ -186,13 +195,7 @@ pub(crate) enum Command {
         project: PathBuf,
     },
     /// Validate packs, projects, recipes, tables, grammars, logs, levels, models and plays
-    Check {
-        /// Files, packs, or other folders whose .ron and .json files are all checked
-        #[arg(required = true)]
-        paths: Vec<PathBuf>,
-        #[command(flatten)]
-        report: ReportArgs,
-    },
+    Check(CheckArgs),
 }
 
 #[derive(Subcommand)]
@@ -203,7 +206,7 @@ pub(crate) enum Train {
     Director(Box<TrainArgs>),
     /// Fit ratings, or any column of numbers, in three ways, and keep the one that does best on held-out levels
     Rating(RatingArgs),
-    /// Train a wave director on a recipe's units, towers and lane, and report on their balance
+    /// Train a wave director on a recipe's units, towers and lane
     Waves(Box<TrainWavesArgs>),
 }
 
@@ -227,7 +230,7 @@ pub(crate) struct ReportArgs {
     pub output: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(crate) struct RecipeArgs {
     /// A preset such as dungeon/paper, a recipe file, or a project file
     pub recipe: PathBuf,
@@ -240,6 +243,12 @@ pub(crate) struct RecipeArgs {
     /// Replace a table with the one in a CSV or RON file. For NPCs, KEY can also be grammar, logs, or a JSON table that the grammar names
     #[arg(long, value_name = "KEY=FILE", value_parser = parse_input)]
     pub input: Vec<Assignment>,
+    /// Add a metric of your own, as in per_room=enemies/rooms
+    #[arg(long = "metric", value_name = "NAME=FORMULA")]
+    pub metrics: Vec<String>,
+    /// Reject the draws that do not meet this condition, as in 'chests<=2'
+    #[arg(long = "require", value_name = "RULE", allow_hyphen_values = true)]
+    pub requirements: Vec<String>,
     /// Keep a layer, and those before it, as the first seed draws them
     #[arg(long, value_name = "LAYER")]
     pub lock_layer: Option<String>,

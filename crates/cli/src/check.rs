@@ -1,13 +1,33 @@
-//! The `check` command reports every fault in every given file.
+//! The `check` command reports every fault in every given file, and can hold projects to their saved targets.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use levelwright_core::Error;
-use levelwright_tools::files;
+use clap::Args;
+use levelwright_core::{Cancel, Error};
+use levelwright_tools::files::{self, Opened};
+use levelwright_tools::report::{TargetVerdict, TestCase, check_targets, junit_xml};
 use serde::Serialize;
 
-use super::args::ReportArgs;
-use super::{Stop, log};
+use crate::args::{ReportArgs, Threads};
+use crate::output::{Output, Writes};
+use crate::{Stop, log};
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// Files, packs, or other folders whose .ron and .json files are all checked
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Fail too if a recipe of a project misses a target that is saved with it
+    #[arg(long)]
+    targets: bool,
+    /// Write the verdicts to this file as JUnit XML, whether they pass or fail
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    report: ReportArgs,
+}
 
 #[derive(Serialize)]
 struct Report {
@@ -22,24 +42,96 @@ struct FileReport {
     errors: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<TargetReport>,
 }
 
-pub(crate) fn check(paths: &[PathBuf], args: &ReportArgs) -> Result<(), Stop> {
-    let checked = paths.iter().flat_map(|path| files::check(path)).map(|file| FileReport {
-        path: file.path.display().to_string(),
-        ok: file.faults.is_empty(),
-        errors: file.faults.iter().map(ToString::to_string).collect(),
-        warnings: file.warnings,
+#[derive(Serialize)]
+struct TargetReport {
+    recipe: String,
+    #[serde(flatten)]
+    verdict: TargetVerdict,
+}
+
+pub(crate) fn check(args: &CheckArgs) -> Result<(), Stop> {
+    let junit = args.junit.as_deref().map(|path| Output::open(Some(path), Writes::JUnit)).transpose()?;
+    let checked = args.paths.iter().flat_map(|path| files::check(path)).map(|file| {
+        let targets = if args.targets { saved_targets(&file.path) } else { Vec::new() };
+        FileReport {
+            path: file.path.display().to_string(),
+            ok: file.faults.is_empty() && targets.iter().all(|target| target.verdict.met),
+            errors: file.faults.iter().map(ToString::to_string).collect(),
+            warnings: file.warnings,
+            targets,
+        }
     });
-    let files: Vec<FileReport> = checked.collect();
+    let mut files: Vec<FileReport> = checked.collect();
+    // A check of no targets would pass for ever, so it fails.
+    if args.targets && files.iter().all(|file| file.ok && file.targets.is_empty()) {
+        for file in files.iter_mut().take(1) {
+            file.errors.push(format!(
+                "{}: there are no saved targets to check. Set some in the editor's Tune panel, and save the project",
+                file.path
+            ));
+            file.ok = false;
+        }
+    }
     files.iter().flat_map(|file| &file.warnings).for_each(|warning| log(format_args!("warning: {warning}")));
     files.iter().flat_map(|file| &file.errors).for_each(|error| log(format_args!("error: {error}")));
+    if let Some(mut junit) = junit {
+        junit.write(&junit_xml(&files.iter().flat_map(FileReport::test_cases).collect::<Vec<_>>()))?;
+        junit.finish()?;
+    }
+
     let (failed, total) = (files.iter().filter(|file| !file.ok).count(), files.len());
-    let written = args.write(&Report { ok: failed == 0, files }, |report| {
-        report.files.iter().map(|file| format!("{}: {}", file.path, if file.ok { "ok" } else { "failed" })).collect()
-    });
+    let missed = files.iter().flat_map(|file| &file.targets).filter(|target| !target.verdict.met);
+    let missed: String =
+        missed.map(|target| format!("; `{}` misses `{}`", target.recipe, target.verdict.target)).collect();
+    let written = args
+        .report
+        .write(&Report { ok: failed == 0, files }, |report| report.files.iter().flat_map(FileReport::lines).collect());
     match failed {
         0 => written,
-        _ => Err(Error::invalid(format!("{failed} of {total} files failed the check")).into()),
+        _ => Err(Error::invalid(format!("{failed} of {total} files failed the check{missed}")).into()),
+    }
+}
+
+/// A file that is no project, or that does not open, has no targets. Its faults are reported apart.
+fn saved_targets(path: &Path) -> Vec<TargetReport> {
+    let Ok(Opened::Project(opened)) = files::open(path) else { return Vec::new() };
+    let verdicts = opened.project.slots.iter().flat_map(|slot| {
+        let verdicts = check_targets(&slot.recipe, &slot.goal.targets, None, &Cancel::default());
+        verdicts.into_iter().map(|verdict| TargetReport { recipe: slot.name.clone(), verdict })
+    });
+    verdicts.collect()
+}
+
+impl FileReport {
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let targets = self.targets.iter().map(|TargetReport { recipe, verdict }| {
+            format!(
+                "  {recipe}: {} is {}: {}",
+                verdict.target,
+                if verdict.met { "met" } else { "missed" },
+                verdict.detail
+            )
+        });
+        [format!("{}: {}", self.path, if self.ok { "ok" } else { "failed" })].into_iter().chain(targets)
+    }
+
+    fn test_cases(&self) -> impl Iterator<Item = TestCase> {
+        let own = TestCase {
+            suite: self.path.clone(),
+            name: "has no faults".to_owned(),
+            passed: self.errors.is_empty(),
+            detail: self.errors.join("\n"),
+        };
+        let targets = self.targets.iter().map(|TargetReport { recipe, verdict }| TestCase {
+            suite: format!("{}: {recipe}", self.path),
+            name: verdict.target.to_string(),
+            passed: verdict.met,
+            detail: verdict.detail.clone(),
+        });
+        [own].into_iter().chain(targets)
     }
 }

@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use levelwright_core::{Cancel, Error, rounded};
-use levelwright_tools::explore::{Columns, Comparison, Difference, MetricSet, Pairing, Seeds};
+use levelwright_runtime::Recipe;
+use levelwright_tools::explore::{
+    Columns, Comparison, Difference, MetricSet, Pairing, RecipeChange, Seeds, recipe_changes,
+};
 use levelwright_tools::files::Opened;
 use serde::Serialize;
 
@@ -42,6 +45,8 @@ struct Report<'a> {
     failed_b: usize,
     unpaired_a: usize,
     unpaired_b: usize,
+    /// The parameters, cells and rows that differ, if both sides are recipes.
+    changes: Vec<RecipeChange>,
     metrics: Vec<MetricReport<'a>>,
 }
 
@@ -62,9 +67,10 @@ struct MetricReport<'a> {
 }
 
 impl CompareArgs {
-    fn side(&self, path: &Path, is_second: bool) -> Result<Columns, Error> {
+    /// Returns a side's figures, and its recipe unless it is a CSV file.
+    fn side(&self, path: &Path, is_second: bool) -> Result<(Columns, Option<Recipe>), Error> {
         let recipe = match load::open(path)? {
-            Opened::Sheet(sheet) => return Columns::of_sheet(&sheet),
+            Opened::Sheet(sheet) => return Ok((Columns::of_sheet(&sheet)?, None)),
             opened => self.second.recipe_in(opened, path, "")?,
         };
         let recipe = if is_second { self.second.apply(recipe, self.batch.first_seed())? } else { recipe };
@@ -74,13 +80,14 @@ impl CompareArgs {
         let metric_set = MetricSet::usual(recipe.schema(), self.playtest);
         let Seeds { first, count } = self.batch.seeds(Columns::usual_count(&recipe, &metric_set));
         let first = if is_second && !self.paired { first.wrapping_add(count) } else { first };
-        Columns::of_recipe(&recipe, &metric_set, Seeds { first, count }, &Cancel::default())
+        Ok((Columns::of_recipe(&recipe, &metric_set, Seeds { first, count }, &Cancel::default())?, Some(recipe)))
     }
 }
 
 pub(crate) fn compare(args: &CompareArgs) -> Result<(), Stop> {
     let (pairing, test) = if args.paired { (Pairing::Paired, "wilcoxon") } else { (Pairing::Independent, "welch") };
-    let comparison = Comparison::of(&args.side(&args.first, false)?, &args.side(&args.second.recipe, true)?, pairing)?;
+    let (first, second) = (args.side(&args.first, false)?, args.side(&args.second.recipe, true)?);
+    let comparison = Comparison::of(&first.0, &second.0, pairing)?;
     let metrics = comparison.metrics.iter().map(|metric| {
         let Difference { key, sides, means, test, p_adjusted, margin, .. } = metric;
         MetricReport {
@@ -108,13 +115,23 @@ pub(crate) fn compare(args: &CompareArgs) -> Result<(), Stop> {
         failed_b: b.failed,
         unpaired_a: a.unpaired,
         unpaired_b: b.unpaired,
+        changes: first.1.zip(second.1).map(|(a, b)| recipe_changes(&a, &b)).unwrap_or_default(),
         metrics: metrics.collect(),
     };
     ReportArgs { json: args.json, output: args.batch.output.clone() }.write(&report, |report| {
         let line = |cells: [&str; 5]| {
             format!("{:<28}{:>10}{:>10}{:>24}{:>13}", cells[0], cells[1], cells[2], cells[3], cells[4])
         };
-        let mut lines = vec![line(["", "A", "B", "B - A, 95% interval", "p, adjusted"])];
+        let mut lines: Vec<String> = report
+            .changes
+            .iter()
+            .map(|RecipeChange { key, from, to, .. }| format!("  {key}: from {from} to {to}"))
+            .collect();
+        if !lines.is_empty() {
+            lines.insert(0, "Changed from A to B".to_owned());
+            lines.push(String::new());
+        }
+        lines.push(line(["", "A", "B", "B - A, 95% interval", "p, adjusted"]));
         lines.extend(comparison.ranked().into_iter().map(|metric| {
             let (difference, p) = (metric.interval_text(), metric.p_text());
             line([&metric.key, &rounded(metric.means[0]), &rounded(metric.means[1]), &difference, &p])

@@ -97,7 +97,8 @@ impl<'a> Described<'a> {
     }
 
     fn line(&self) -> String {
-        format!("  {} ({})\n      {}", self.key, self.unit, self.help)
+        let unit = if self.unit.is_empty() { String::new() } else { format!(" ({})", self.unit) };
+        format!("  {}{unit}\n      {}", self.key, self.help)
     }
 }
 
@@ -159,7 +160,12 @@ pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
         layers: schema.info.layers.iter().map(|layer| layer.key).collect(),
         params: params.collect(),
         tables: tables.collect(),
-        metrics: schema.metrics.iter().map(Described::of).collect(),
+        metrics: schema
+            .metrics
+            .iter()
+            .chain(schema.played_formulas.iter().map(|formula| &formula.metric))
+            .map(Described::of)
+            .collect(),
         play_columns: schema.play.iter().flat_map(|info| &info.columns).map(Described::of).collect(),
     };
     args.write(&report, RecipeReport::lines)

@@ -3,25 +3,26 @@
 use clap::Args;
 use levelwright_core::{Cancel, Error, Named, ParamValue, rounded};
 use levelwright_runtime::Recipe;
-use levelwright_tools::explore::{self, Archive, Band, BaseCount, MetricSet};
+use levelwright_tools::explore::{self, Archive, Band, BaseCount, Freedom, MetricSet, Variable};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 use serde::Serialize;
 
 use super::Stop;
 use super::args::{RecipeArgs, ReportArgs, Threads};
+use super::freedom::FreedomArgs;
 use super::output::{Output, Writes, progress_bar};
 
 #[derive(Args)]
+#[command(mut_arg("metrics", |arg| arg.value_name("KEY|NAME=FORMULA").required_unless_present("param").help("Rank the parameters by their effect on this metric, which may be a new formula. Of several, the last is ranked")))]
 pub(crate) struct MattersArgs {
     #[command(flatten)]
     recipe: RecipeArgs,
-    /// Rank the parameters by their effect on this metric
-    #[arg(long, value_name = "KEY", required_unless_present = "param")]
-    metric: Option<String>,
-    /// Show each metric's response along this parameter's range, or only that of --metric
+    /// Show each metric's response along this parameter's or cell's range, or only that of --metric
     #[arg(long, value_name = "KEY")]
     param: Option<String>,
+    #[command(flatten)]
+    freedom: FreedomArgs,
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
@@ -29,26 +30,31 @@ pub(crate) struct MattersArgs {
 }
 
 pub(crate) fn matters(args: &MattersArgs) -> Result<(), Stop> {
-    let recipe = args.recipe.load(0)?;
-    let metric_set = args.metric.as_deref().map(|key| MetricSet::of(recipe.schema(), [key])).transpose()?;
-    let metric_set = metric_set.unwrap_or_else(|| MetricSet::usual(recipe.schema(), false));
-    match &args.param {
-        Some(key) => response(&recipe, recipe.schema().find_param(key)?, &metric_set, &args.report),
-        None => effects(&recipe, &metric_set, &args.report),
+    let (keys, metrics): (Vec<String>, _) = args.recipe.metrics.iter().cloned().partition(|typed| !typed.contains('='));
+    let recipe = RecipeArgs { metrics, ..args.recipe.clone() }.load(0)?;
+    let metric = keys.last().or(args.recipe.metrics.last()).and_then(|typed| typed.split('=').next());
+    let freedom = args.freedom.over(Freedom::default(), &recipe)?;
+    let variable = args.param.as_deref().map(|key| Variable::find(&recipe, key)).transpose()?;
+    let usual = || variable.map(|variable| explore::response_metrics(&recipe, variable)).unwrap_or_default();
+    let keys = metric.map_or_else(usual, |key| vec![key.to_owned()]);
+    let metric_set = MetricSet::of(recipe.schema(), keys.iter().map(String::as_str))?;
+    match variable {
+        Some(variable) => response(&recipe, variable, &freedom, &metric_set, &args.report),
+        None => effects(&recipe, &freedom, &metric_set, &args.report),
     }
 }
 
-fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
+fn effects(recipe: &Recipe, freedom: &Freedom, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         metric: &'a str,
         #[serde(flatten)]
         bases: BaseCount,
-        params: Vec<Row<'a>>,
+        params: Vec<Row>,
     }
     #[derive(Serialize)]
-    struct Row<'a> {
-        key: &'a str,
+    struct Row {
+        key: String,
         range: String,
         effect: f64,
         margin: f64,
@@ -56,11 +62,11 @@ fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result
         #[serde(skip)]
         trend: &'static str,
     }
-    let effects = explore::effects(recipe, metric_set, &Cancel::default())?;
+    let effects = explore::effects(recipe, freedom, metric_set, &Cancel::default())?;
     let rows = effects.iter().map(|effect| {
-        let param = &recipe.schema().params[effect.param];
+        let param = effect.variable.param(recipe);
         Row {
-            key: &param.key,
+            key: param.key.clone(),
             range: param.write_range(effect.range),
             effect: effect.change,
             margin: effect.margin,
@@ -72,12 +78,13 @@ fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result
         &Report { metric: &metric_set.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
         |Report { metric, bases, params }| {
             let heading = format!(
-                "How far `{metric}` typically moves, in {}, when one parameter is drawn again",
+                "How far `{metric}` typically moves, in {}, when one parameter is drawn again or one cell moved",
                 metric_set.metrics[0].unit
             );
+            let width = params.iter().map(|row| row.key.chars().count()).fold(28, usize::max);
             let line = |row: &Row| {
                 format!(
-                    "  {:<28}{:>9} ± {:<7}{:<10}{}",
+                    "  {:<width$}{:>9} ± {:<7}{:<10}{}",
                     row.key,
                     rounded(row.effect),
                     rounded(row.margin),
@@ -90,7 +97,13 @@ fn effects(recipe: &Recipe, metric_set: &MetricSet, args: &ReportArgs) -> Result
     )
 }
 
-fn response(recipe: &Recipe, index: usize, metric_set: &MetricSet, args: &ReportArgs) -> Result<(), Stop> {
+fn response(
+    recipe: &Recipe,
+    variable: Variable,
+    freedom: &Freedom,
+    metric_set: &MetricSet,
+    args: &ReportArgs,
+) -> Result<(), Stop> {
     #[derive(Serialize)]
     struct Report<'a> {
         param: &'a str,
@@ -100,7 +113,7 @@ fn response(recipe: &Recipe, index: usize, metric_set: &MetricSet, args: &Report
         metrics: Named<Vec<Band>>,
     }
     let (param, response) =
-        (&recipe.schema().params[index], explore::response(recipe, index, metric_set, &Cancel::default())?);
+        (variable.param(recipe), explore::response(recipe, variable, freedom, metric_set, &Cancel::default())?);
     let values = response.values.iter().map(|&value| param.write(value)).collect();
     let metrics = metric_set.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
     args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
@@ -125,6 +138,8 @@ pub(crate) struct SuggestArgs {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     #[command(flatten)]
+    freedom: FreedomArgs,
+    #[command(flatten)]
     report: ReportArgs,
 }
 
@@ -140,21 +155,27 @@ pub(crate) fn suggest(args: &SuggestArgs) -> Result<(), Stop> {
         metrics: Named<f64>,
         /// The parameters that differ from those of the starting level.
         changed: Named<ParamValue>,
+        /// The cells that differ from those of the recipe, as `--set` takes them.
+        cells: Named<String>,
     }
     let recipe = args.recipe.load(args.seed)?;
     let level = recipe.generate(args.seed)?;
-    let suggestions = explore::suggest(&recipe, &level, &recipe.values_of(&level), &Cancel::default());
-    let rows = suggestions.into_iter().map(|explore::Suggestion { name, level: other, .. }| {
+    let freedom = args.freedom.over(Freedom::default(), &recipe)?;
+    let suggestions = explore::suggest(&recipe, &freedom, &level, &recipe.values_of(&level), &Cancel::default());
+    let rows = suggestions.into_iter().map(|explore::Suggestion { name, level: other, cell, .. }| {
+        let cells = cell.iter().map(|moved| (&moved.param.key, moved.param.write_range(moved.to))).collect();
         let changed = other
             .params()
             .filter(|(key, value)| level.params.get(key) != Some(value))
             .map(|(key, value)| (key, value.clone()))
             .collect();
-        Row { name, changed, params: other.params, metrics: other.metrics }
+        Row { name, changed, cells, params: other.params, metrics: other.metrics.present().into_owned() }
     });
     args.report.write(&Report { suggestions: rows.collect() }, |report| {
-        let changes =
-            |row: &Row| row.changed.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(" ");
+        let changes = |row: &Row| {
+            let params = row.changed.iter().map(|(key, value)| format!("{key}={value}"));
+            params.chain(row.cells.iter().map(|(key, value)| format!("{key}={value}"))).collect::<Vec<_>>().join(" ")
+        };
         report.suggestions.iter().map(|row| format!("{}: {}", row.name, changes(row))).collect()
     })
 }

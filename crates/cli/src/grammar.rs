@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use levelwright_core::files::text;
 use levelwright_core::{Cancel, Error, Location, Problem};
-use levelwright_rpg::{Logs, NpcGenerator, NpcInputs, Picks, Pin, Step, Trace, files};
+use levelwright_rpg::{Logs, NpcGenerator, NpcInputs, Picks, Pin, RecordTable, Step, Trace, files};
 use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::directing::count_picks;
 use levelwright_tools::explore::Seeds;
@@ -117,14 +118,22 @@ pub(crate) fn take_inputs<'a>(recipe: &mut Recipe, inputs: &'a [Assignment]) -> 
     let mut others = Vec::new();
     for input in inputs.iter().filter(|input| !is(input, "grammar")) {
         let (path, rulebook) = (Path::new(&input.value), &recipe.own::<NpcInputs>()?.rulebook);
-        let file = match rulebook.find_file(input.key.trim()) {
+        let table = RecordTable::of_key(input.key.trim());
+        let file = match (rulebook.find_file(input.key.trim()), table) {
             _ if is(input, "logs") => GrammarFile::Logs(Logs::load(path)?.into()),
-            Some(name) => GrammarFile::Table { name: name.to_owned(), table: files::load_table(path)? },
-            None if recipe.tables().find_table(&input.key).is_ok() => {
+            (_, Some(table)) if !holds_json(path) => {
+                others.push(input);
+                GrammarFile::Grammar(rulebook.without_table(table.file()))
+            }
+            (Some(name), _) => GrammarFile::Table { name: name.to_owned(), table: files::load_table(path)? },
+            (None, Some(table)) => {
+                GrammarFile::Table { name: table.file().to_owned(), table: files::load_table(path)? }
+            }
+            (None, None) if recipe.tables().find_table(&input.key).is_ok() => {
                 others.push(input);
                 continue;
             }
-            None => {
+            (None, None) => {
                 let tables = recipe.tables().iter().map(|table| &*table.schema.key);
                 let known =
                     ["grammar", "logs"].into_iter().chain(rulebook.files().iter().map(String::as_str)).chain(tables);
@@ -134,4 +143,15 @@ pub(crate) fn take_inputs<'a>(recipe: &mut Recipe, inputs: &'a [Assignment]) -> 
         recipe.change_kind_inputs::<NpcInputs>(|own| file.put_in(own))?;
     }
     Ok(others)
+}
+
+/// Tells a JSON array of records from a table's CSV or RON file. A pipe is taken for JSON, since it can be read only once.
+fn holds_json(path: &Path) -> bool {
+    match path.extension().filter(|extension| !extension.eq_ignore_ascii_case("txt")) {
+        Some(extension) => ["json", "jsonc"].iter().any(|known| extension.eq_ignore_ascii_case(known)),
+        None => {
+            !path.is_file()
+                || text::read(path, |text| Ok(text.as_str().trim_start().starts_with(['[', '/']))).unwrap_or(false)
+        }
+    }
 }

@@ -1,11 +1,13 @@
 //! The command line. It parses, calls the same code as the editor, and prints.
 
 mod args;
+mod balance;
 mod campaign;
 mod check;
 mod compare;
 mod describe;
 mod explore;
+mod freedom;
 mod generate;
 mod grammar;
 mod import;
@@ -20,6 +22,7 @@ mod rating;
 mod reference;
 mod refresh;
 mod rename;
+mod report;
 mod sample;
 mod table;
 mod train;
@@ -139,6 +142,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
         Command::Train(Train::Waves(args)) => args.threads.run(|| waves::train(&args))?,
         Command::Tune(args) => args.threads.run(|| tune::tune(&args))?,
+        Command::Balance(args) => args.contest.threads.run(|| balance::balance(&args))?,
+        Command::Rebalance(args) => args.contest.threads.run(|| balance::rebalance(&args))?,
         Command::Compare(args) => args.batch.threads.run(|| compare::compare(&args))?,
         Command::Matters(args) => args.threads.run(|| explore::matters(&args))?,
         Command::Suggest(args) => explore::suggest(&args),
@@ -154,7 +159,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Rename(args) => rename::rename(&args),
         Command::Export(args) => args.threads.run(|| pack::export(&args))?,
         Command::New { project } => new_project(&project),
-        Command::Check { paths, report } => check::check(&paths, &report),
+        Command::Check(args) => args.threads.run(|| check::check(&args))?,
+        Command::Report(args) => args.threads.run(|| report::report(&args))?,
     }
 }
 

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use levelwright_core::{Cancel, Error, Problem, find_name};
 use levelwright_rpg::NpcInputs;
 use levelwright_rpg::files::errors_of;
-use levelwright_runtime::{Kind, Level, RatingModel, Recipe};
+use levelwright_runtime::{Formulas, Kind, Level, MetricFormula, RatingModel, Recipe};
 use levelwright_shooter::director::Director;
 use levelwright_tools::directing;
+use levelwright_tools::explore::tune::Target;
 use levelwright_tools::files::grammar_folder::GrammarFile;
 use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
 use levelwright_tools::project::{OpenedProject, Project, RecipeSlot};
@@ -76,11 +77,41 @@ impl Model {
 impl RecipeArgs {
     /// Loads the recipe and applies every flag. `seed` draws the layer to lock.
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
-        let recipe = self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)?;
+        let recipe = self.load_quietly(seed)?;
         if let Some(warning) = recipe.wave_director().and_then(|_| recipe.stale_director_warning()) {
             log(format_args!("warning: {warning}"));
         }
         Ok(recipe)
+    }
+
+    /// Works like [`Self::load`], for a command that trains a stale director again by itself.
+    pub fn load_quietly(&self, seed: u32) -> Result<Recipe, Error> {
+        self.apply(self.recipe_in(open(&self.recipe)?, &self.recipe, "")?, seed)
+    }
+
+    /// Returns the targets that were typed, or else those that the project has saved for the recipe.
+    pub fn targets(&self, typed: &[String]) -> Result<Vec<Target>, Error> {
+        match open(&self.recipe)? {
+            Opened::Project(opened) if typed.is_empty() => Ok(self.pick(&opened.project, "")?.goal.targets.clone()),
+            _ => typed.iter().map(|text| Ok(Target::try_from(text.clone())?)).collect(),
+        }
+    }
+
+    /// Returns the formulas that the flags add.
+    fn formulas(&self) -> Result<Formulas, Error> {
+        let metric = |typed: &String| {
+            let form = || {
+                Error::invalid(format!("`--metric {typed}` needs a name and a formula, as in per_room=enemies/rooms"))
+            };
+            typed
+                .split_once('=')
+                .map(|(name, text)| MetricFormula { name: name.to_owned(), text: text.to_owned() })
+                .ok_or_else(form)
+        };
+        Ok(Formulas {
+            metrics: self.metrics.iter().map(metric).collect::<Result<_, _>>()?,
+            rules: self.requirements.clone(),
+        })
     }
 
     /// Loads the recipe to train on. In a project it is the recipe called Waves, unless another is named.
@@ -136,6 +167,12 @@ impl RecipeArgs {
             .iter()
             .filter_map(|set| recipe.why_unused(&set.key).filter(|_| self.set.len() < recipe.schema().params.len()));
         recipe.schema().advice.iter().cloned().chain(idle).for_each(|advice| log(format_args!("warning: {advice}")));
+        // A model may read a formula, and a formula a model's prediction, so the formulas are checked after the models.
+        let formulas = self.formulas()?;
+        let has_formulas = !formulas.is_empty();
+        if has_formulas {
+            recipe.add_formulas(formulas)?;
+        }
         for path in &self.model {
             let used = match files::open(path)? {
                 Opened::Director(director) => recipe.set_director(director),
@@ -144,6 +181,9 @@ impl RecipeArgs {
                 other => Err(Error::invalid(format!("this is a {}, where a model is needed", other.noun()))),
             };
             used.map_err(|error| error.in_file(path))?;
+        }
+        if has_formulas {
+            recipe.validate_formulas()?;
         }
         if let Some(layer) = &self.lock_layer {
             let layer = recipe.schema().find_layer(layer)?;

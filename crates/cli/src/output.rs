@@ -23,7 +23,7 @@ static RULE: OnceLock<WriteRule> = OnceLock::new();
 
 /// Protects every file that the command was given as an input, whichever flag named it.
 pub(crate) fn protect_inputs(matches: &ArgMatches, overwrite: Overwrite) {
-    const OUTPUTS: [&str; 2] = ["output", "export"];
+    const OUTPUTS: [&str; 3] = ["output", "export", "junit"];
     let command_chain = std::iter::successors(Some(matches), |matches| Some(matches.subcommand()?.1));
     let inputs = command_chain.flat_map(|matches| {
         let ids = matches.ids().map(Id::as_str).filter(|id| !OUTPUTS.contains(id));

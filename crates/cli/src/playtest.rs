@@ -5,7 +5,7 @@ use std::path::Path;
 
 use levelwright_core::{Cancel, Error, PlayInfo, Problem, find_name};
 use levelwright_runtime::{Kind, Level, Recipe};
-use levelwright_tools::explore::{Seeds, play_round};
+use levelwright_tools::explore::{Seeds, play_round, refuse_unmet_rules};
 use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::project_of_folder;
@@ -65,6 +65,9 @@ pub(crate) fn playtest(
     let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
     let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
 
+    if let LevelsToPlay::Drawn(seeds) = levels {
+        batch.threads.run(|| refuse_unmet_rules(&recipe, seeds, &Cancel::default()))??;
+    }
     let drawn = load::Levels::new(&recipe, direct)?;
     let round = |index: u32| {
         let (level_index, run) = (index / runs, index % runs);
@@ -111,6 +114,7 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
         args.set.iter().find(|set| plain.schema().find_param(&set.key).is_ok()).map(|set| format!("--set {}", set.key));
     let flags = [
         (args.lock_layer.is_some(), "--lock-layer"),
+        (!args.requirements.is_empty(), "--require"),
         (batch.count.is_some(), "--count"),
         (batch.seed.is_some(), "--seed"),
     ];

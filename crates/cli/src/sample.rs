@@ -1,8 +1,10 @@
 //! The `sample` and `select` commands write CSV with a row for each level.
 
+use std::collections::BTreeMap;
+
 use levelwright_core::{Cancel, Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe};
-use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_rounds};
+use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_rounds, refuse_unmet_rules};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 
@@ -19,10 +21,11 @@ enum Extra<'a> {
 }
 
 impl<'a> Extra<'a> {
-    fn keys(&self) -> Vec<String> {
+    fn keys(&self, recipe: &Recipe) -> Vec<String> {
         match self {
             Self::BotMeans { play_info, bots, .. } => {
-                Means::metrics(play_info, bots).into_iter().map(|metric| metric.key).collect()
+                let formulas = recipe.schema().played_formulas.iter().map(|formula| formula.metric.clone());
+                Means::metrics(play_info, bots).into_iter().chain(formulas).map(|metric| metric.key).collect()
             }
             Self::Beaten(_) => vec!["beaten".to_owned()],
         }
@@ -30,15 +33,21 @@ impl<'a> Extra<'a> {
 
     fn values(&self, recipe: &Recipe, level: &Level) -> Result<Vec<f64>, Error> {
         Ok(match self {
-            Self::BotMeans { play_info, bots, runs } => Means::new(play_info)
-                .add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?)
-                .values(play_info, bots),
+            Self::BotMeans { play_info, bots, runs } => {
+                let mut means = Means::new(play_info);
+                means.add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?);
+                [means.values(play_info, bots), means.formulas(recipe, level)].concat()
+            }
             Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
         })
     }
 
     fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
-        let Some(play) = play else { return Ok(Vec::new()) };
+        // A formula over the bots' plays would otherwise be left out without a word.
+        let every_bot_once = PlayArgs { bots: Vec::new(), runs: None };
+        let Some(play) = play.or((!recipe.schema().played_formulas.is_empty()).then_some(&every_bot_once)) else {
+            return Ok(Vec::new());
+        };
         let play_info = recipe.schema().played()?;
         Ok(vec![Self::BotMeans { play_info, bots: play.chosen(play_info)?, runs: play.runs() }])
     }
@@ -51,6 +60,7 @@ pub(crate) fn sample(
     marks_beaten: bool,
 ) -> Result<(), Stop> {
     let (seeds, mut extras) = (batch.seeds(100), Extra::of_plays(levels.recipe, play)?);
+    batch.threads.run(|| refuse_unmet_rules(levels.recipe, seeds, &Cancel::default()))??;
     if marks_beaten {
         extras.push(Extra::Beaten(front_of(levels.recipe, batch, seeds)?));
     }
@@ -63,6 +73,7 @@ pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option
     if keep > seeds.count {
         return Err(Error::invalid(format!("--keep {keep} is more than the {} levels of --count", seeds.count)).into());
     }
+    batch.threads.run(|| refuse_unmet_rules(recipe, seeds, &cancel))??;
     let (mut selection, mut first_failure) = (Selection::new(recipe.schema(), keep as usize), None);
     each_seed(
         batch,
@@ -98,7 +109,7 @@ fn write_rows(
 ) -> Result<(), Stop> {
     let schema = recipe.schema();
     let (columns, extra_keys) =
-        (LevelColumns::new(schema, |_| false), extras.iter().flat_map(Extra::keys).collect::<Vec<_>>());
+        (LevelColumns::new(schema, |_| false), extras.iter().flat_map(|extra| extra.keys(recipe)).collect::<Vec<_>>());
 
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Samples))?;
     let mut header = Line::default();
@@ -117,15 +128,26 @@ fn write_rows(
             }
             Err(error) => line.value(seed).blanks(columns.count() + extra_keys.len()).text(&error.to_string()),
         };
-        (line.finish(), level.err())
+        let missing = level.iter().flat_map(|(level, values)| {
+            let readings = level.metrics.iter().chain(extra_keys.iter().map(String::as_str).zip(values));
+            readings.filter(|(_, value)| value.is_nan()).map(|(key, _)| key.to_owned())
+        });
+        (line.finish(), missing.collect::<Vec<_>>(), level.err())
     };
-    let (mut failed, mut first_failure) = (0, None::<Error>);
-    each_seed(batch, seeds, row, |(line, failure)| {
+    let (mut failed, mut first_failure, mut missing) = (0, None::<Error>, BTreeMap::<String, u32>::new());
+    each_seed(batch, seeds, row, |(line, keys, failure)| {
+        keys.into_iter().for_each(|key| *missing.entry(key).or_default() += 1);
         failed += u32::from(failure.is_some());
         first_failure = first_failure.take().or(failure);
         output.write(&line)
     })?;
     output.finish()?;
+    for (key, count) in missing {
+        log(format_args!(
+            "warning: `{key}` has no value for {count} of {} levels, so those cells are empty",
+            seeds.count - failed
+        ));
+    }
     match first_failure {
         Some(error) if failed == seeds.count => return Err(error.into()),
         Some(_) => log(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),

@@ -139,22 +139,24 @@ impl Report<'_> {
 
         let (now, before) = (self.balance.figures, self.balance_before.figures);
         let was = |figure: Option<f64>| figure.map_or("-".to_owned(), rounded);
-        lines.push(format!("\n{:<26}{:>12}{:>10}{:>20}", "Units", "% of spending", "before", "completion alone"));
+        lines.push(format!(
+            "
+{:<26}{:>13}{:>10}",
+            "Its hardest waves", "% of spending", "before"
+        ));
         lines.extend(now.units.iter().map(|unit| {
             let old = was(before.units.iter().find(|old| old.name == unit.name).map(|old| old.share));
-            format!("  {:<24}{:>13}{old:>10}{:>20}", unit.name, rounded(unit.share), rounded(unit.alone))
+            format!("  {:<24}{:>13}{old:>10}", unit.name, rounded(unit.share))
         }));
-        lines.push(format!("\n{:<24}{:>15}{:>10}{:>20}", "Towers", "damage per cost", "before", "points held per 100"));
-        lines.extend(now.towers.iter().map(|tower| {
-            let old = was(before.towers.iter().find(|old| old.name == tower.name).map(|old| old.damage_per_cost));
-            format!(
-                "  {:<24}{:>13}{old:>10}{:>20}",
-                tower.name,
-                rounded(tower.damage_per_cost),
-                rounded(tower.holds_back)
+        lines.push(format!(
+            "
+{}
+For what each unit and tower is worth, run `levelwright balance`.",
+            self.balance.findings.join(
+                "
+"
             )
-        }));
-        lines.push(format!("\n{}", self.balance.findings.join("\n")));
+        ));
         lines
     }
 }

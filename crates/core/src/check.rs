@@ -1,6 +1,7 @@
 //! The checks that a level must pass, and the record of those it failed.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::{Cancel, Problem, Span, rounded};
 
@@ -51,6 +52,8 @@ pub struct Rejected {
 pub enum BuildError {
     /// The draw failed a check, and another may pass.
     Rejected(Rejected),
+    /// The draw broke these rules of the designer's, and another may meet them.
+    BrokeRules(Vec<Arc<str>>),
     /// The generator could not do its work, and no other draw is tried.
     Failed(Problem),
 }
@@ -164,9 +167,20 @@ impl Checks {
     }
 }
 
-/// How many draws each check rejected.
+/// How many draws each check and each of the designer's rules rejected.
 #[derive(Clone, Debug, Default)]
-pub struct Rejections(Vec<Tally>);
+pub struct Rejections {
+    checks: Vec<Tally>,
+    /// One draw can break several rules, so these can add up to more than `by_rules`.
+    rules: Vec<RuleTally>,
+    pub(super) by_rules: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct RuleTally {
+    pub rule: Arc<str>,
+    pub draws: usize,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
@@ -177,8 +191,8 @@ pub struct Tally {
 
 impl Rejections {
     pub(super) fn add(&mut self, new: Tally) {
-        match self.0.iter_mut().find(|tally| std::ptr::eq(tally.nearest.check, new.nearest.check)) {
-            None => self.0.push(new),
+        match self.checks.iter_mut().find(|tally| std::ptr::eq(tally.nearest.check, new.nearest.check)) {
+            None => self.checks.push(new),
             Some(tally) => {
                 tally.draws += new.draws;
                 if new.nearest.distance() < tally.nearest.distance() {
@@ -188,16 +202,34 @@ impl Rejections {
         }
     }
 
+    pub(super) fn add_broken(&mut self, new: RuleTally) {
+        match self.rules.iter_mut().find(|tally| tally.rule == new.rule) {
+            Some(tally) => tally.draws += new.draws,
+            None => self.rules.push(new),
+        }
+    }
+
+    /// Counts the draws that passed every check, and broke a rule.
+    pub fn by_rules(&self) -> usize {
+        self.by_rules
+    }
+
+    pub fn broken_rules(&self) -> &[RuleTally] {
+        &self.rules
+    }
+
     pub fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|&tally| self.add(tally));
+        other.rules.iter().for_each(|tally| self.add_broken(tally.clone()));
+        self.by_rules += other.by_rules;
+        other.checks.iter().for_each(|&tally| self.add(tally));
     }
 
     pub fn draws(&self) -> usize {
-        self.0.iter().map(|tally| tally.draws).sum()
+        self.by_rules + self.checks.iter().map(|tally| tally.draws).sum::<usize>()
     }
 
     pub fn most_common_first(&self) -> Vec<Tally> {
-        let mut tallies = self.0.clone();
+        let mut tallies = self.checks.clone();
         tallies.sort_by_key(|tally| std::cmp::Reverse(tally.draws));
         tallies
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Bots, BuildError, Checks, Icon, KindInputs, KindPin, Layer, Metric, NameVisitor, PresetFile, Problem, Source,
-    TableSchema, Tables, Value,
+    Bots, BuildError, Checks, ContestInfo, Error, Icon, KindInputs, KindPin, Layer, Metric, NameVisitor, PresetFile,
+    Problem, Round, Scores, Source, TableSchema, Tables, Value,
 };
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
@@ -72,6 +72,16 @@ pub trait Generator: Sized + Send + Sync + 'static {
     /// Returns the kind's bots, or `None` if the kind is not played.
     fn bots(&self) -> Option<&dyn Bots<Self::Content>> {
         None
+    }
+
+    /// Describes each table whose rows can be weighed against each other. `params` has each of the recipe's ranges at its highest.
+    fn contests(&self, _tables: &Tables, _params: &Self::Params) -> Vec<ContestInfo> {
+        Vec::new()
+    }
+
+    /// Plays one round of one of [`Self::contests`]. It is a pure function of the inputs and the round.
+    fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
+        Err(Error::invalid(format!("the rows of `{}` cannot be weighed against each other", round.table)))
     }
 }
 

@@ -8,7 +8,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::files::text::Text;
-use crate::{Error, NameList, NameVisitor, Problem, Rename};
+use crate::{Error, NameList, NameVisitor, Problem, Rename, Tables};
 
 /// A kind's inputs other than tables, such as a drawn lane or a model. A kind that has none uses `()`.
 pub trait KindInputs: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
@@ -21,7 +21,15 @@ pub trait KindInputs: Clone + Debug + Default + PartialEq + Send + Sync + 'stati
     /// Writes the fields that differ from their defaults.
     fn write<S: SerializeStruct>(&self, fields: &mut S) -> Result<(), S::Error>;
 
-    /// Returns the lists of names that these inputs define.
+    /// Moves into the tables whatever these inputs were given that belongs there, such as records in a file.
+    fn move_into_tables(&mut self, _: &mut Tables) {}
+
+    /// Returns these inputs with all that they work out from the tables brought up to date, or `None` if it is so.
+    fn following(&self, _: &Tables) -> Result<Option<Self>, Problem> {
+        Ok(None)
+    }
+
+    /// Returns the lists of names that these inputs define. One that has a table's key replaces that table's list.
     fn name_lists(&self) -> Vec<NameList> {
         Vec::new()
     }

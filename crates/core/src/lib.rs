@@ -2,9 +2,11 @@
 //! [`Generator`] trait. Nothing here knows a game.
 
 mod check;
+mod contest;
 mod declare;
 mod error;
 pub mod files;
+pub mod formula;
 #[cfg(feature = "schemars")]
 pub mod generated;
 mod generator;
@@ -13,6 +15,7 @@ mod inputs;
 mod metric;
 mod named;
 mod names;
+mod own_fields;
 mod param;
 mod play;
 mod reroll;
@@ -28,6 +31,7 @@ mod value;
 mod vector;
 
 pub use check::{BuildError, Check, Checks, Rejected, Rejections};
+pub use contest::{ColumnBounds, ContestInfo, Depth, Entrant, Round, RowScore, Scores};
 pub use declare::{Declaration, FromValue, Scope, Source, ToValues};
 pub use error::{Error, ErrorKind, Hint, Location, Problem, find_name};
 pub use generator::{Generator, KindInfo, LevelContent, PatchedFields};
@@ -37,17 +41,20 @@ pub use levelwright_presets::File as PresetFile;
 pub use metric::{Basis, Metric};
 pub use named::Named;
 pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name};
-pub use param::{Domain, Param};
-pub use play::{Bots, PlayInfo, PlaySeed, Played, Tape, Trail};
+pub use own_fields::OwnFields;
+pub use param::{Cell, Domain, Param};
+pub use play::{Bots, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Trail};
 pub use reroll::{Cancel, reroll};
-pub use schema::{Layer, Schema};
+pub use schema::{Layer, PlayedFormula, Schema};
 #[cfg(feature = "schemars")]
 #[doc(hidden)]
 pub use schemars;
 pub use settings::{Lock, LockedBy, Settings};
 pub use simulation::{Pace, Playable, Policy, Simulation, play_out};
 pub use stream::{Key, Stream};
-pub use table::{Affects, DefaultRow, Properties, Row, Rows, Table, TableSchema, TextColumn};
+pub use table::{
+    Affects, DefaultRow, FormulaVariable, Properties, Row, Rows, Table, TableSchema, TextColumn, TextKind,
+};
 pub use tables::{Entry, Tables};
 pub use value::{ParamValue, Range, Span, Subset, Value, Values, rounded};
 pub use vector::{PlaneMath, VectorMath, turn_towards};

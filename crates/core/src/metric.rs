@@ -9,6 +9,13 @@ pub struct Metric {
     pub basis: Basis,
 }
 
+impl Metric {
+    /// Creates a metric that comes from the bots' plays.
+    pub fn bot_played(key: &str, label: &str, unit: &str, help: &str) -> Self {
+        Self { key: key.into(), label: label.into(), unit: unit.into(), help: help.into(), basis: Basis::BotPlayed }
+    }
+}
+
 /// The source of a metric's figures. Any view of a metric that is not measured must say so.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Basis {

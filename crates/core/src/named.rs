@@ -1,5 +1,6 @@
 //! Values under their keys, in a fixed order: a level's flat `params` and `metrics`.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
@@ -10,7 +11,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde::{Serialize, Serializer};
 
 /// An ordered map. Levels of one recipe share their keys, so each map costs only one allocation.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Named<T> {
     keys: Arc<[String]>,
     values: Vec<T>,
@@ -56,6 +57,27 @@ impl<T> Named<T> {
 
     pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Named<U> {
         Named { keys: self.keys.clone(), values: self.values.iter().map(convert).collect() }
+    }
+}
+
+impl Named<f64> {
+    /// Returns the map without its missing numbers, as a file holds it.
+    pub fn present(&self) -> Cow<'_, Self> {
+        match self.values.iter().all(|value| value.is_finite()) {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(
+                self.iter().map(|(key, &value)| (key, value)).filter(|(_, value)| value.is_finite()).collect(),
+            ),
+        }
+    }
+}
+
+/// A value that is unequal to itself is a missing number, and counts as if its key were left out, as it is in a file.
+impl<T: PartialEq> PartialEq for Named<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let is_present = |(_, value): &(&str, &T)| T::eq(value, value);
+        self.keys == other.keys && self.values == other.values
+            || self.iter().filter(is_present).eq(other.iter().filter(is_present))
     }
 }
 

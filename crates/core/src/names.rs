@@ -8,11 +8,13 @@ pub struct NameList {
     /// What one entry is called in a message.
     pub noun: String,
     pub names: Vec<String>,
+    /// Whether a name that the list lacks refers to nothing. It is false if such names may be made elsewhere.
+    pub is_exhaustive: bool,
 }
 
 impl NameList {
     pub fn new(key: &str, noun: &str, names: Vec<String>) -> Self {
-        Self { key: key.to_owned(), noun: noun.to_owned(), names }
+        Self { key: key.to_owned(), noun: noun.to_owned(), names, is_exhaustive: true }
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -52,7 +52,8 @@ pub struct Condition {
     pub range: Range,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The position of a cell among a recipe's tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub table: usize,
     pub row: usize,

@@ -26,9 +26,17 @@ pub struct PlayInfo {
     pub headlines: &'static [&'static str],
 }
 
-pub struct Team {
+struct Team {
     word: String,
+    bots: Vec<usize>,
+}
+
+/// A metric of a level that is the mean of one column over the plays of some bots.
+#[derive(Clone, Debug)]
+pub struct PlayedMean {
+    pub metric: Metric,
     pub bots: Vec<usize>,
+    pub column: usize,
 }
 
 /// Identifies one play of a level. Every player gets the same random numbers from the same play seed, and so does
@@ -88,8 +96,24 @@ impl PlayInfo {
         (0..self.bots.len()).collect()
     }
 
+    /// Lists the mean of every column for all the bots together, for each team of them, and for each bot alone.
+    pub fn means(&self) -> Vec<PlayedMean> {
+        let mut means = Vec::new();
+        let mut add = |bots: &[usize], metric: &dyn Fn(usize) -> Metric| {
+            means.extend((0..self.columns.len()).map(|column| PlayedMean {
+                metric: metric(column),
+                bots: bots.to_vec(),
+                column,
+            }));
+        };
+        add(&self.every_bot(), &|column| self.metric(None, column));
+        self.teams().iter().for_each(|team| add(&team.bots, &|column| self.team_metric(team, column)));
+        self.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| self.metric(Some(bot), column)));
+        means
+    }
+
     /// Groups the bots by each hyphen-separated word that several of their names share, such as `novice`.
-    pub fn teams(&self) -> Vec<Team> {
+    fn teams(&self) -> Vec<Team> {
         let mut teams: Vec<Team> = Vec::new();
         for (bot, name) in self.bots.iter().enumerate() {
             for word in name.split('-').filter(|word| !word.is_empty()) {
@@ -114,7 +138,7 @@ impl PlayInfo {
     }
 
     /// Returns a column's mean over a team as a metric, with a key such as `novice.COLUMN`.
-    pub fn team_metric(&self, team: &Team, column: usize) -> Metric {
+    fn team_metric(&self, team: &Team, column: usize) -> Metric {
         let names: Vec<&str> = team.bots.iter().map(|&bot| self.bots[bot].as_str()).collect();
         self.mean(column, &team.word, &format!("every {}", team.word), &names.join(", "))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::check::Tally;
+use super::check::{RuleTally, Tally};
 use super::{BuildError, Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
 
 /// A token that asks long work to stop. Its clones share one flag.
@@ -33,8 +33,11 @@ pub fn reroll<T>(
 ) -> Result<T, Problem> {
     let attempts = schema.info.attempts;
     let mut values = Values::with_capacity(schema.params.len());
-    let mut blamed = 0;
-    for attempt in 0..attempts {
+    let (mut blamed, mut failed_in_a_row) = (0, 0);
+    for attempt in 0.. {
+        if failed_in_a_row == attempts {
+            break;
+        }
         if cancel.is_cancelled() {
             return Err(Problem::Cancelled);
         }
@@ -43,7 +46,17 @@ pub fn reroll<T>(
             Ok(_) if cancel.is_cancelled() => return Err(Problem::Cancelled),
             Ok(built) => return Ok(built),
             Err(BuildError::Failed(problem)) => return Err(problem),
+            // A draw that only breaks a rule shows that the checks can be passed, so it uses up none of their attempts.
+            Err(BuildError::BrokeRules(rules)) => {
+                rules.into_iter().for_each(|rule| rejections.add_broken(RuleTally { rule, draws: 1 }));
+                (rejections.by_rules, blamed, failed_in_a_row) = (rejections.by_rules + 1, 0, 0);
+                if rejections.by_rules >= schema.rule_attempts {
+                    let sentence = explain_rules(schema, seed, rejections);
+                    return Err(Problem::NoLevel { by_key: sentence.clone(), by_label: sentence });
+                }
+            }
             Err(BuildError::Rejected(Rejected { failure, blame })) => {
+                failed_in_a_row += 1;
                 rejections.add(Tally { nearest: failure, draws: 1 });
                 blamed += usize::from(blame.is_some());
                 if let Some(sentence) = blame.filter(|_| blamed == MAX_BLAMED_DRAWS.min(attempts)) {
@@ -54,6 +67,18 @@ pub fn reroll<T>(
     }
     let explain = |name| explain(schema, settings, seed, rejections, name);
     Err(Problem::NoLevel { by_key: explain(|param| param.key.clone()), by_label: explain(Param::full_label) })
+}
+
+fn explain_rules(schema: &Schema, seed: u32, rejections: &Rejections) -> String {
+    let (kind, draws, broken) = (schema.info.name, rejections.by_rules, rejections.broken_rules());
+    let unmet: Vec<String> =
+        broken.iter().filter(|tally| tally.draws == draws).map(|tally| format!("`{}`", tally.rule)).collect();
+    if !unmet.is_empty() {
+        return format!("no {kind} met the rule {} in {draws} draws from seed {seed}", unmet.join(" or "));
+    }
+    let counts: Vec<String> =
+        broken.iter().map(|RuleTally { rule, draws }| format!("{draws} broke `{rule}`")).collect();
+    format!("no {kind} met every rule at once in {draws} draws from seed {seed}: {}", counts.join(", and "))
 }
 
 type Naming = fn(&Param) -> String;

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::declare::Collector;
-use super::{Bots, Generator, KindInfo, Metric, Named, Param, ParamValue, PlayInfo, Problem, Tables, Value, find_name};
+use super::{
+    Basis, Bots, Generator, KindInfo, Metric, Named, Param, ParamValue, PlayInfo, Problem, Tables, Value, find_name,
+};
 
 /// A stage of building. Changing a later one never changes an earlier one.
 #[derive(Debug)]
@@ -12,12 +14,23 @@ pub struct Layer {
     pub label: &'static str,
 }
 
+#[derive(Clone, Debug)]
+pub struct PlayedFormula {
+    pub metric: Metric,
+    /// The bots whose plays the formula reads.
+    pub bots: Vec<usize>,
+}
+
 #[derive(Debug)]
 pub struct Schema {
     pub info: &'static KindInfo,
     pub params: Vec<Param>,
-    /// The measured metrics, followed by the predicted ones.
+    /// The measured metrics, followed by the predicted ones. Each group ends with the designer's formulas over it.
     pub metrics: Vec<Metric>,
+    /// The designer's formulas that need the bots' plays. A level does not hold these.
+    pub played_formulas: Vec<PlayedFormula>,
+    /// The number of draws that may break the designer's rules before a reroll gives up.
+    pub rule_attempts: usize,
     /// This is `None` for a kind that is not played.
     pub play: Option<PlayInfo>,
     /// The generator's [advice](Generator::advice) about probable mistakes in its inputs.
@@ -37,8 +50,23 @@ impl Schema {
             params,
             advice: generator.advice(tables),
             metrics,
+            played_formulas: Vec::new(),
+            rule_attempts: G::INFO.plot_sample as usize,
             play: generator.bots().map(Bots::info),
         }
+    }
+
+    /// Adds a measured or a predicted metric after the others of its basis.
+    pub fn add_metric(&mut self, metric: Metric) {
+        let is_earlier = |other: &Metric| other.basis == Basis::Measured || metric.basis != Basis::Measured;
+        self.metrics.insert(self.metrics.partition_point(is_earlier), metric);
+        self.metric_keys = self.metrics.iter().map(|metric| metric.key.clone()).collect();
+    }
+
+    /// Returns the bot-played metrics that plots show: the headlines of all the bots, and then the designer's formulas.
+    pub fn shown_played_metrics(&self) -> impl Iterator<Item = Metric> {
+        let formulas = self.played_formulas.iter().map(|formula| formula.metric.clone());
+        self.play.iter().flat_map(PlayInfo::headline_metrics).chain(formulas)
     }
 
     pub fn find_param(&self, key: &str) -> Result<usize, Problem> {

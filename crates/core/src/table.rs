@@ -49,6 +49,29 @@ pub struct TextColumn {
     pub help: &'static str,
     /// The row name and the text of each shipped row that has a text in this column.
     pub shipped: &'static [[&'static str; 2]],
+    pub holds: TextKind,
+}
+
+/// What the text of a [`TextColumn`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TextKind {
+    Words,
+    /// The text is an [`Expression`](crate::formula::Expression) over these variables. An empty one means `default`.
+    Formula {
+        variables: &'static [FormulaVariable],
+        default: &'static str,
+    },
+    /// The text holds [`OwnFields`](crate::OwnFields), each of which has a column to itself in a spreadsheet. A sheet
+    /// with such columns must also have the `required` ones, so that none of those hides under another heading.
+    OwnFields {
+        required: &'static [&'static str],
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FormulaVariable {
+    pub key: &'static str,
+    pub help: &'static str,
 }
 
 /// How many rows a table may have.

@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
+use super::Param;
 use crate::param::Cell;
 use crate::{Problem, Range, Table, TableSchema, find_name};
 
@@ -71,6 +72,46 @@ impl Tables {
                 None => Entry::Cell(Cell { table, row, column }),
             })
         }))
+    }
+
+    /// Finds the cells that `TABLE.ROW.COLUMN` names, where a row of `*` stands for every row. Returns `None` if the
+    /// key does not start with a table's name.
+    pub fn find_cells(&self, key: &str) -> Option<Result<Vec<Cell>, Problem>> {
+        let (table, rest) = key.split_once('.')?;
+        let table = self.find_table(table).ok()?;
+        Some(match rest.strip_prefix("*.") {
+            Some(column) => (self.0[table].schema.column(column))
+                .map(|column| (0..self.0[table].rows.len()).map(|row| Cell { table, row, column }).collect()),
+            None => self.find_entry(key)?.and_then(|entry| match entry {
+                Entry::Cell(cell) => Ok(vec![cell]),
+                Entry::Text(_) => Err(Problem::Invalid(format!("`{key}` holds text, which no tool moves"))),
+            }),
+        })
+    }
+
+    /// Returns the key by which [`Self::find_entry`] finds a cell.
+    pub fn key_of(&self, cell: Cell) -> String {
+        let (table, column) = (&self.0[cell.table], &self.column_of(cell).key);
+        match table.schema.is_one_row() {
+            true => format!("{}.{column}", table.schema.key),
+            false => format!("{}.{}.{column}", table.schema.key, table.rows[cell.row].name),
+        }
+    }
+
+    pub fn column_of(&self, cell: Cell) -> &Param {
+        &self.0[cell.table].schema.columns[cell.column]
+    }
+
+    pub fn range_of(&self, cell: Cell) -> Range {
+        self.0[cell.table].rows[cell.row].cells[cell.column]
+    }
+
+    /// Lists every cell of every table.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.0.iter().enumerate().flat_map(|(table, Table { schema, rows })| {
+            (0..rows.len())
+                .flat_map(move |row| (0..schema.columns.len()).map(move |column| Cell { table, row, column }))
+        })
     }
 
     /// Sets an entry to what a person typed. `key` names it in an error.

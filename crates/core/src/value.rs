@@ -60,6 +60,11 @@ impl Range {
         }
     }
 
+    /// The number halfway between the ends.
+    pub fn middle(self) -> f64 {
+        self.lowest().as_f64().midpoint(self.highest().as_f64())
+    }
+
     /// Returns the range's only value, or `None` if it has several.
     pub fn single(self) -> Option<Value> {
         Some(self.lowest()).filter(|&value| self == Self::only(value))

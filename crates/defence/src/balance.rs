@@ -1,4 +1,4 @@
-//! The balance report: what the director spends on, and what each tower is worth.
+//! The record of a training that a model file holds: what the director's hardest waves spend on, and what stops them.
 
 use levelwright_core::{Problem, rounded};
 use serde::{Deserialize, Serialize};

@@ -12,6 +12,9 @@ use super::{DefenderState, Layout, Work, World, cells};
 /// A tower that does no damage is of use only beside several that do.
 const ATTACKERS_PER_HELPER: usize = 3;
 
+/// A defender that keeps wanting what it cannot afford is asked this many times.
+const SHOPPING_TRIPS: usize = 12;
+
 fn taste(label: &'static str) -> Declaration {
     Declaration::real(label, 0, 100).at(1).track_to(10).constant()
 }
@@ -96,6 +99,13 @@ impl Defender {
         std::iter::from_fn(|| self.next_work(&state.layout, world).filter(|&work| state.pay_for(work, world))).collect()
     }
 
+    /// Returns the towers that the defender builds on an empty lane with this much money.
+    pub fn layout_worth(&mut self, money: u32, world: &World) -> Layout {
+        let mut state = DefenderState { money, ..DefenderState::new(world) };
+        (0..SHOPPING_TRIPS).for_each(|_| drop(self.shop(&mut state, world)));
+        state.layout
+    }
+
     fn next_work(&mut self, layout: &Layout, world: &World) -> Option<Work> {
         let would_upgrade = self.stream.chance(self.habits.upgrading);
         let (build, upgrade) = (self.build(layout, world), self.upgrade(layout, world));
@@ -139,7 +149,7 @@ impl Defender {
 
 impl Habits {
     /// Returns how much of the path a tower would reach from a slot, or how many towers it would hasten.
-    fn usefulness(&self, slot: usize, tower: usize, layout: &Layout, world: &World) -> f64 {
+    pub fn usefulness(&self, slot: usize, tower: usize, layout: &Layout, world: &World) -> f64 {
         let (stats, slots) = (&world.towers[tower], &world.lane.slots);
         if stats.haste == 0.0 || stats.does_damage() {
             let weight = |along: f64| 1.0 - self.earliness * along / world.track.length;

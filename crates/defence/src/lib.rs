@@ -4,6 +4,7 @@ mod balance;
 mod battle;
 mod build;
 mod content;
+mod contest;
 mod cooldown_wheel;
 mod coverage;
 mod defender;
@@ -34,8 +35,8 @@ mod world;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Checks, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range, Source, TableSchema,
-    Tables, Value, find_name,
+    Bots, BuildError, Checks, ContestInfo, Error, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range,
+    Round, Scores, Source, TableSchema, Tables, Value, find_name,
 };
 
 pub use self::balance::Balance;
@@ -166,6 +167,14 @@ impl Generator for WavesGenerator {
 
     fn bots(&self) -> Option<&dyn Bots<Schedule>> {
         Some(self)
+    }
+
+    fn contests(&self, _: &Tables, params: &Params) -> Vec<ContestInfo> {
+        contest::describe(self, params)
+    }
+
+    fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
+        contest::play(self, round)
     }
 }
 

@@ -22,7 +22,7 @@ const LEAKING_COMPLETION: f64 = 70.0;
 #[derive(Clone, Debug)]
 pub struct WavePlanner {
     pub world: Arc<World>,
-    /// Without a director, the `Neat` strategy gives equal priorities.
+    /// Without a director, the `Neat` strategy starts from equal priorities.
     pub director: Option<BoundDirector>,
     pub direction: Direction,
 }
@@ -77,27 +77,15 @@ impl WavePlanner {
     ) -> Answer {
         let prices: Vec<Option<u32>> =
             self.world.spawn_options.iter().map(|option| option.price_in(request.wave)).collect();
-        let priorities = match (self.direction.strategy, &self.director) {
-            (Strategy::Random, _) => prices.iter().map(|_| stream.unit() as f32).collect(),
-            (Strategy::Even, _) | (Strategy::Neat, None) => vec![1.0; prices.len()],
-            (Strategy::Neat, Some(director)) if self.direction.objective == Objective::Hardest => {
-                director.hardest(features)
-            }
-            (Strategy::Neat, Some(director)) => {
+        let priorities = match self.direction.strategy {
+            Strategy::Random => prices.iter().map(|_| stream.unit() as f32).collect(),
+            Strategy::Even => vec![1.0; prices.len()],
+            Strategy::Neat if self.direction.objective == Objective::Hardest => self.hardest(features),
+            Strategy::Neat => {
                 let (coverage, rolls) =
                     (TowerCoverage::new(&self.world, layout), stream.branch(const { Key::new("luck") }));
-                return Search {
-                    planner: self,
-                    director,
-                    features,
-                    request,
-                    prices,
-                    coverage,
-                    rolls,
-                    stream,
-                    tried: Vec::new(),
-                }
-                .run();
+                return Search { planner: self, features, request, prices, coverage, rolls, stream, tried: Vec::new() }
+                    .run();
             }
         };
         let counts = allocate(request.budget, &prices, &priorities);
@@ -113,6 +101,12 @@ impl WavePlanner {
     /// Returns whether the planner has a director, or has a strategy that needs none.
     pub fn can_answer(&self) -> bool {
         self.direction.strategy != Strategy::Neat || self.director.is_some()
+    }
+
+    fn hardest(&self, features: &Features) -> Vec<f32> {
+        self.director
+            .as_ref()
+            .map_or_else(|| vec![1.0; self.world.spawn_options.len()], |director| director.hardest(features))
     }
 
     fn line_up(&self, counts: &[u32]) -> Vec<Arrival> {
@@ -141,7 +135,7 @@ fn shares(mut priorities: Vec<f32>, prices: &[Option<u32>]) -> Vec<f32> {
 
 struct Search<'a> {
     planner: &'a WavePlanner,
-    director: &'a BoundDirector,
+
     features: &'a Features,
     request: WaveRequest,
     prices: Vec<Option<u32>>,
@@ -236,7 +230,7 @@ impl Search<'_> {
         let for_sale: Vec<usize> = (0..self.prices.len()).filter(|&option| self.prices[option].is_some()).collect();
         match step.checked_sub(NUDGES.len()) {
             None => self.ask_network((first + sign * NUDGES[step]).clamp(0.0, 100.0), step + 1 < NUDGES.len()),
-            Some(0) => self.simulate(100.0, self.director.hardest(self.features)),
+            Some(0) => self.simulate(100.0, self.planner.hardest(self.features)),
             Some(nth) if nth <= for_sale.len() => {
                 self.simulate(end, (0..self.prices.len()).map(|option| (option == for_sale[nth - 1]).into()).collect());
             }
@@ -245,10 +239,12 @@ impl Search<'_> {
     }
 
     fn ask_network(&mut self, network_target: f64, with_surprise: bool) {
-        let answer = self
+        let followed = self
+            .planner
             .director
-            .follow(self.features, self.request.budget, network_target)
-            .unwrap_or_else(|| self.director.hardest(self.features));
+            .as_ref()
+            .and_then(|director| director.follow(self.features, self.request.budget, network_target));
+        let answer = followed.unwrap_or_else(|| self.planner.hardest(self.features));
         // A high power puts most of the chance on one or two units.
         let noise = self.prices.iter().map(|_| self.stream.unit() as f32).map(|draw| draw * draw * draw * draw);
         let noise = shares(noise.collect(), &self.prices);

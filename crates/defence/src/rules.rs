@@ -43,6 +43,7 @@ pub(super) static RULES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Reference bot",
             help: "The bot whose towers the waves answer, or nothing for the first in the Bots table.",
             shipped: &[],
+            holds: levelwright_core::TextKind::Words,
         }],
         ..TableSchema::one_row(
             "rules",

@@ -12,7 +12,7 @@ const MAX_MEMBERS: usize = 200;
 const LATEST_MEMBER: f64 = 600.0;
 
 /// A unit or a subwave, as the director buys it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SpawnOption {
     pub name: Arc<str>,
     pub cost: u32,

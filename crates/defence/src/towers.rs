@@ -225,6 +225,7 @@ pub(super) static UPGRADES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Tower",
             help: "The name of the one tower that it is for, or nothing for all of them.",
             shipped: &[],
+            holds: levelwright_core::TextKind::Words,
         }],
         defaults: DefaultRow::all([("double", Vec::new())]),
     })

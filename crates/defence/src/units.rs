@@ -102,6 +102,7 @@ pub(super) static UNITS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Spawns on death",
             help: "The name of the unit that comes out when it dies, or nothing.",
             shipped: &[["carrier", "drone"]],
+            holds: levelwright_core::TextKind::Words,
         }],
         defaults: DefaultRow::all([
             row("transport", Icon::Crate, [3.0, 17.0, 0.0, 1.5, 1.0], &[]),
@@ -170,6 +171,7 @@ pub(super) static SUBWAVES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Members",
             help: "Units with commas between them, each perhaps with a count and a time in seconds: `tank, 2 support at 1.5`.",
             shipped: &[],
+            holds: levelwright_core::TextKind::Words,
         }],
         defaults: Vec::new(),
     })

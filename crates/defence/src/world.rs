@@ -17,7 +17,7 @@ pub(crate) const MAX_UNITS: usize = 10_000;
 const MAX_DESCENDANTS: u64 = 200;
 const MAX_UPGRADES: usize = 9;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct World {
     pub units: Vec<Unit>,
     pub towers: Vec<Tower>,

@@ -45,6 +45,18 @@ impl NpcGenerator {
         params: &Params,
         pins: &[Pin],
         logs: &Logs,
+        inspect: impl FnMut(&Derivation),
+    ) -> Result<Encounter, Finding> {
+        self.draw_up_to(NAME_ATTEMPTS, params, pins, logs, inspect)
+    }
+
+    /// Draws again, up to `attempts` times in all, while an unpinned NPC has a pinned one's name.
+    pub(super) fn draw_up_to(
+        &self,
+        attempts: usize,
+        params: &Params,
+        pins: &[Pin],
+        logs: &Logs,
         mut inspect: impl FnMut(&Derivation),
     ) -> Result<Encounter, Finding> {
         let compiled = self.compiled()?;
@@ -73,7 +85,7 @@ impl NpcGenerator {
             encounter.npcs.iter().enumerate().any(|(index, npc)| is_free(index) && is_taken(npc))
         };
         let mut encounter = attempt(0)?;
-        for nth in 1..NAME_ATTEMPTS {
+        for nth in 1..attempts {
             if steals_a_name(&encounter) {
                 encounter = attempt(nth)?;
             }

@@ -163,8 +163,11 @@ impl Npc {
         validate_types(&self.types).and(validate_nature(self.nature)).and(validate_effort(self.evs))?;
         self.base.validate("base", 1, MAX_BASE).and(self.ivs.validate("ivs", 0, MAX_INDIVIDUAL))?;
         validate_moves(&self.moves).and(validate_affixes(&self.affixes))?;
-        let is_sane = |factor: &f64| *factor == 0.0 || (0.01..=100.0).contains(factor);
-        require(self.damage_taken.values().all(is_sane), "each factor of `damage_taken` is 0, or from 0.01 to 100")?;
+        let is_sane = |factor: &f64| *factor == 0.0 || (0.0001..=10_000.0).contains(factor);
+        require(
+            self.damage_taken.values().all(is_sane),
+            "each factor of `damage_taken` is 0, or from 0.0001 to 10,000",
+        )?;
         self.refresh();
         Ok(())
     }

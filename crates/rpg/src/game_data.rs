@@ -6,8 +6,7 @@ use serde_json::Value as Json;
 
 use super::Move;
 use super::grammar::{Grammar, Row, field, name_of, whole};
-
-const CHART_FIELD: &str = "damageTaken";
+use crate::record_tables::{CODES, MULTIPLIER_LIMITS, MULTIPLIERS, multiplier_of_code};
 
 pub struct GameData {
     /// The names of the types, in the order of the chart.
@@ -20,7 +19,8 @@ pub struct GameData {
 
 impl GameData {
     pub(super) fn of(grammar: &Grammar) -> Self {
-        let chart = grammar.tables.iter().find(|table| table.has_field(CHART_FIELD));
+        let chart = grammar.tables.iter().find(|table| table.has_field(CODES));
+        let chart = chart.or_else(|| grammar.tables.iter().find(|table| table.has_field(MULTIPLIERS)));
         let rows: Vec<(&str, &Json)> = chart
             .iter()
             .flat_map(|table| &table.rows)
@@ -28,12 +28,11 @@ impl GameData {
             .take(Self::MAX_ELEMENTS)
             .collect();
         let factors_of = |row: &Json| {
-            let code = |attacker: &str| field(field(row, CHART_FIELD)?, attacker).and_then(whole);
-            let factor = |&(attacker, _): &(&str, _)| match code(attacker) {
-                Some(1) => 2.0,
-                Some(2) => 0.5,
-                Some(3) => 0.0,
-                _ => 1.0,
+            let entry = |key: &str, attacker: &str| field(field(row, key)?, attacker);
+            let factor = |&(attacker, _): &(&str, _)| match entry(MULTIPLIERS, attacker).and_then(Json::as_f64) {
+                Some(..=0.0) => 0.0,
+                Some(multiplier) => MULTIPLIER_LIMITS.clamp(multiplier),
+                None => entry(CODES, attacker).and_then(whole).and_then(multiplier_of_code).unwrap_or(1.0),
             };
             rows.iter().map(factor).collect()
         };

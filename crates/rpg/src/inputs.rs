@@ -1,15 +1,15 @@
 //! A recipe's grammar and logs.
 
 use levelwright_core::files::text::Text;
-use levelwright_core::{Error, KindInputs, NameList, NameVisitor, Rename};
+use levelwright_core::{Error, KindInputs, NameList, NameVisitor, Problem, Rename, Table, Tables};
 use ron::value::RawValue;
 use serde::Deserialize;
 use serde::ser::SerializeStruct;
 
 use crate::files::WrittenGrammar;
-use crate::{Logs, READABLE, Rulebook};
+use crate::{Logs, READABLE, RecordTable, Rulebook};
 
-/// A recipe's inputs beside its tables of numbers.
+/// A recipe's inputs beside its tables.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NpcInputs {
     pub rulebook: Rulebook,
@@ -37,6 +37,38 @@ impl KindInputs for NpcInputs {
         Ok(())
     }
 
+    /// Records that cannot be rows stay JSON, and their table is emptied so that they are edited in one place.
+    fn move_into_tables(&mut self, tables: &mut Tables) {
+        if RecordTable::ALL.iter().all(|table| self.rulebook.record_table(table.file()).is_some()) {
+            return;
+        }
+        if let Ok(Some(rulebook)) = self.rulebook.following(tables) {
+            self.rulebook = rulebook;
+        }
+        for (table, rows) in RecordTable::ALL.map(|table| (table, self.rows_of_json(table))) {
+            match rows {
+                None => {}
+                Some(Err(_)) => tables.table_mut(table.schema()).rows.clear(),
+                Some(Ok(rows)) => {
+                    *tables.table_mut(table.schema()) = rows;
+                    self.rulebook = self.rulebook.without_table(table.file());
+                }
+            }
+        }
+    }
+
+    fn following(&self, tables: &Tables) -> Result<Option<Self>, Problem> {
+        for table in RecordTable::ALL.into_iter().filter(|table| self.rulebook.record_table(table.file()).is_none()) {
+            if !tables.table(table.schema()).rows.is_empty() {
+                let (file, key) = (table.file(), table.key());
+                return Err(Problem::Invalid(format!(
+                    "the table `{key}` stays empty while the recipe holds `{file}` as JSON: edit or discard that, under Records"
+                )));
+            }
+        }
+        Ok(self.rulebook.following(tables)?.map(|rulebook| Self { rulebook, logs: self.logs.clone() }))
+    }
+
     fn name_lists(&self) -> Vec<NameList> {
         self.rulebook.name_lists()
     }
@@ -51,6 +83,38 @@ impl KindInputs for NpcInputs {
 }
 
 impl NpcInputs {
+    /// If the recipe holds JSON in place of a table, returns its records as rows, or the reason why they cannot be.
+    fn rows_of_json(&self, table: RecordTable) -> Option<Result<Table, String>> {
+        let records = self.rulebook.own_tables().get(table.file())?.records.as_ref();
+        // Another game's content holds whole records, so there any change would show.
+        let can_tell = |key: Option<&str>| key.map_or(!self.is_of_enemies(), |key| self.rulebook.mentions(key));
+        Some(records.map_err(|_| "it has an error".to_owned()).and_then(|records| table.table_of(records, can_tell)))
+    }
+
+    fn is_of_enemies(&self) -> bool {
+        self.rulebook.compiled().is_some_and(|compiled| compiled.npc_rules.is_some())
+    }
+
+    /// Returns a sentence for each table that could not take its file's records, or that was edited to no effect.
+    pub(crate) fn table_warnings(&self) -> Vec<String> {
+        let warning = |table| {
+            self.why_held_as_json(table)
+                .or_else(|| self.why_unused(table).filter(|_| self.rulebook.has_own_rows(table)))
+        };
+        RecordTable::ALL.into_iter().filter(|_| self.is_of_enemies()).filter_map(warning).collect()
+    }
+
+    pub fn why_held_as_json(&self, table: RecordTable) -> Option<String> {
+        let why = self.rows_of_json(table)?.err()?;
+        Some(format!("`{}` is held as JSON, and not as the table `{}`: {why}", table.file(), table.key()))
+    }
+
+    pub(crate) fn why_unused(&self, table: RecordTable) -> Option<String> {
+        (!self.rulebook.draws_from(table)).then(|| {
+            format!("the table `{}` has no effect, because the grammar has no `from: {}`", table.key(), table.file())
+        })
+    }
+
     /// Returns a sentence for each name in the logs that the tables lack.
     pub fn unknown_name_warnings(&self) -> Vec<String> {
         let Some(compiled) = self.rulebook.compiled().filter(|compiled| compiled.npc_rules.is_some()) else {

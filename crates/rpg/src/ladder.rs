@@ -89,13 +89,14 @@ impl NpcGenerator {
             });
             self.add_player(player, &mut encounter);
             let stream = stream.nth(retries as usize);
-            let mut battle = Battle::new(&encounter, self.rules, stream).expect("it has a player and enemies");
+            let mut battle =
+                Battle::new(&encounter, self.rules, &self.damage, stream).expect("it has a player and enemies");
             ascent.bot.fight(&mut battle, stream.branch(super::BOT_STREAM), |_| ());
             logs.results.push(battle.is_won());
             actions |= battle.actions_used;
             if let (Bot::Adaptive, Ok(compiled), Some(levelled)) = (ascent.bot, self.compiled(), &encounter.player) {
                 player.clone_from(levelled);
-                player::respec(player, &encounter.npcs, &compiled.game_data);
+                player::respec(player, &encounter.npcs, &compiled.game_data, &self.damage);
             }
             let difficulty = *first_difficulty.get_or_insert(encounter.difficulty());
             if battle.is_won() || retries == self.ladder.most_retries {

@@ -4,6 +4,7 @@ mod adjust;
 mod battle;
 mod build;
 mod content;
+mod contest;
 mod directed;
 pub mod files;
 mod game_data;
@@ -21,6 +22,7 @@ mod pin;
 mod player;
 mod players;
 mod reading;
+mod record_tables;
 mod rulebook;
 mod stats;
 #[cfg(test)]
@@ -31,11 +33,13 @@ mod tree;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Checks, Generator, KindInfo, Layer, LevelContent, Metric, Problem, Source, TableSchema, Tables,
+    Bots, BuildError, Checks, ContestInfo, Error, Generator, KindInfo, KindInputs, Layer, LevelContent, Metric,
+    NameVisitor, Problem, Round, Scores, Source, TableSchema, Tables,
 };
 
-pub use self::battle::{Action, Battle, Bot, Event, Fighter, PLAYER};
+pub use self::battle::{Action, Battle, Bot, DamageFormula, Event, Fighter, PLAYER};
 pub use self::content::{Affix, Encounter, MAX_MOVES, MAX_NPCS, Npc};
+use self::contest::Removals;
 pub use self::directed::LiveEncounterDirector;
 use self::grammar::Finding;
 pub use self::inputs::NpcInputs;
@@ -49,6 +53,7 @@ pub use self::picks::{Picks, RulePicks};
 pub use self::pin::{Part, Pin};
 use self::players::BOT_STREAM;
 pub use self::players::TICKS_PER_SECOND;
+pub use self::record_tables::RecordTable;
 pub use self::rulebook::{Rulebook, TableText};
 pub use self::stats::{MAX_BASE, Nature, Stat, Stats};
 pub use self::trace::{Step, Trace};
@@ -57,6 +62,7 @@ pub use self::tree::Tree;
 pub struct NpcGenerator {
     pub own: NpcInputs,
     pub rules: Rules,
+    pub damage: DamageFormula,
     pub ladder: LadderRules,
     own_numbers: Vec<String>,
     /// An error for each key that the grammar reads and that the logs or the parameters lack.
@@ -65,6 +71,7 @@ pub struct NpcGenerator {
     player: Option<Npc>,
     /// The metrics of the tree, if the grammar is for another game.
     sums: Option<Sums>,
+    removals: Removals,
 }
 
 impl Generator for NpcGenerator {
@@ -94,16 +101,19 @@ impl Generator for NpcGenerator {
     type Pin = Pin;
 
     fn tables() -> Vec<Arc<TableSchema>> {
-        vec![NUMBERS.clone(), RULES.clone(), LADDER.clone()]
+        [&*NUMBERS, &RULES, &LADDER].into_iter().chain(RecordTable::ALL.map(RecordTable::schema)).cloned().collect()
     }
 
     fn new(tables: &Tables, own: &NpcInputs) -> Result<Self, Problem> {
         own.logs.validate()?;
+        let followed = own.following(tables)?;
+        let own = followed.as_ref().unwrap_or(own);
         let own_numbers: Vec<String> = tables.table(&NUMBERS).rows.iter().map(|row| row.name.clone()).collect();
         let (compiled, params) =
             (own.rulebook.compiled(), READABLE.iter().chain(&own_numbers).map(|key| (key, 0)).collect());
         Ok(Self {
             rules: Rules::read(&mut tables.table(&RULES).rows[0].values()),
+            damage: DamageFormula::parse(&tables.table(&RULES).rows[0].texts[0])?,
             ladder: LadderRules::read(&mut tables.table(&LADDER).rows[0].values()),
             input_errors: compiled
                 .map(|compiled| compiled.grammar.check_inputs(&own.logs.to_value(), &params))
@@ -112,6 +122,7 @@ impl Generator for NpcGenerator {
             sums: compiled.filter(|compiled| compiled.npc_rules.is_none()).map(|compiled| Sums::of(&compiled.grammar)),
             own_numbers,
             own: own.clone(),
+            removals: Removals::new(tables),
         })
     }
 
@@ -136,6 +147,10 @@ impl Generator for NpcGenerator {
         encounter
     }
 
+    fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
+        names::visit_tables(tables, visitor);
+    }
+
     fn metrics(&self) -> Vec<Metric> {
         self.sums.iter().flat_map(Sums::declare).chain(Measures::declare()).collect()
     }
@@ -144,19 +159,30 @@ impl Generator for NpcGenerator {
         self.sums
             .iter()
             .flat_map(|sums| sums.measure(encounter.tree.as_ref()))
-            .chain(Measures::of(encounter).to_vec())
+            .chain(Measures::of(encounter, &self.damage).to_vec())
             .collect()
     }
 
     fn advice(&self, _: &Tables) -> Vec<String> {
-        self.own.rulebook.warnings().chain(self.own.unknown_name_warnings()).collect()
+        self.own.rulebook.warnings().chain(self.own.unknown_name_warnings()).chain(self.own.table_warnings()).collect()
     }
 
     fn why_unused(&self, key: &str) -> Option<String> {
+        if let Some(table) = key.split_once('.').and_then(|(table, _)| RecordTable::of_key(table)) {
+            return self.own.why_unused(table);
+        }
         self.own.ignores(key).then(|| format!("`{key}` has no effect, because the grammar does not read it"))
     }
 
     fn bots(&self) -> Option<&dyn Bots<Encounter>> {
         self.sums.is_none().then_some(self)
+    }
+
+    fn contests(&self, tables: &Tables, params: &Params) -> Vec<ContestInfo> {
+        contest::describe_all(self, tables, params)
+    }
+
+    fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
+        contest::play(self, round)
     }
 }

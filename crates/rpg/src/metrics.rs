@@ -2,9 +2,8 @@
 
 use levelwright_core::{Basis, Metric, metrics};
 
-use super::battle::mean_damage;
 use super::grammar::{Body, Grammar};
-use super::{Encounter, Npc, Tree};
+use super::{DamageFormula, Encounter, Npc, Tree};
 
 /// More sums than this would crowd out the plots.
 const MAX_SUMS: usize = 12;
@@ -27,7 +26,7 @@ metrics! {
 }
 
 impl Measures {
-    pub fn of(encounter: &Encounter) -> Self {
+    pub fn of(encounter: &Encounter, damage: &DamageFormula) -> Self {
         let mean = |measure: &dyn Fn(&Npc, &Npc) -> f64, count: usize| {
             let sum = encounter
                 .player
@@ -37,7 +36,7 @@ impl Measures {
             (100.0 * sum / count.max(1) as f64).round() / 100.0 + 0.0
         };
         let best =
-            |user: &Npc, target: &Npc| user.moves.iter().map(|one| mean_damage(user, one, target)).fold(0.0, f64::max);
+            |user: &Npc, target: &Npc| user.moves.iter().map(|one| damage.mean(user, one, target)).fold(0.0, f64::max);
         let count = encounter.npcs.len();
         Self {
             difficulty: encounter.difficulty().into(),

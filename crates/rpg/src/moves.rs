@@ -8,8 +8,8 @@ use super::grammar::{field, name_of, whole};
 use super::stats::{Stat, out_of_range};
 
 pub(super) const MAX_STAGES: i8 = 6;
-const MAX_POWER: u32 = 1000;
-const NEVER_MISSES: u32 = 1000;
+pub(super) const MAX_POWER: u32 = 1000;
+pub(super) const NEVER_MISSES: u32 = 1000;
 
 choices! {
     /// A move's category, which decides the stats that its damage depends on.

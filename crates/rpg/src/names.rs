@@ -1,19 +1,34 @@
 //! Visiting every reference to a species, a move, a type or another record by its name.
 
-use levelwright_core::{NameList, NameVisitor, Reference, Rename, is_same_name};
+use levelwright_core::{NameList, NameVisitor, OwnFields, Reference, Rename, Row, Tables, is_same_name};
+use serde_json::Value as Json;
 
+use super::record_tables::rename_attackers;
 use super::rulebook::Compiled;
-use super::{Encounter, Logs, Move, Npc, Rulebook, TableText};
+use super::{Encounter, Logs, Move, Npc, RecordTable, Rulebook, TableText};
 
-pub(crate) const SPECIES: &str = "species";
-const MOVES: &str = "moves";
-pub(crate) const TYPES: &str = "types";
+pub(crate) const SPECIES: &str = RecordTable::Species.key();
+const MOVES: &str = RecordTable::Moves.key();
+pub(crate) const TYPES: &str = RecordTable::Types.key();
 /// The key of the list that has all the records of another game's grammar.
-pub(super) const RECORDS: &str = "records";
+const RECORDS: &str = "records";
+/// The lists that can define the name of a record.
+pub(super) const ANY_LIST: &[&str] = &[RECORDS, SPECIES, MOVES, TYPES];
 
 impl Rulebook {
-    /// A list that the grammar does not draw from is left out, since the grammar then spells out such names itself.
+    /// A list that the grammar does not draw from is not exhaustive, since the grammar then spells out such names itself.
     pub(super) fn name_lists(&self) -> Vec<NameList> {
+        let mut lists = self.drawn_name_lists();
+        for table in RecordTable::ALL {
+            if lists.iter().all(|list| list.key != table.key()) {
+                let names = self.rows(table).iter().map(|row| row.name.clone()).collect();
+                lists.push(NameList { is_exhaustive: false, ..NameList::new(table.key(), table.noun(), names) });
+            }
+        }
+        lists
+    }
+
+    fn drawn_name_lists(&self) -> Vec<NameList> {
         let Some(Compiled { grammar, npc_rules, game_data }) = self.compiled() else { return Vec::new() };
         let list =
             |key, noun, names: Vec<&str>| NameList::new(key, noun, names.into_iter().map(str::to_owned).collect());
@@ -40,7 +55,8 @@ impl Rulebook {
             return self.with_text(&with_parameter_renamed(self.text(), rename));
         }
         let mut renamed = self.with_text(&with_strings_renamed(self.text(), rename, |_| true));
-        for (file, table) in self.files().iter().filter_map(|file| Some((file, self.table(file)?))) {
+        let json_files = self.files().iter().filter(|file| self.record_table(file).is_none());
+        for (file, table) in json_files.filter_map(|file| Some((file, self.table(file)?))) {
             // Only the type chart has names as its keys.
             let is_meant = |rest: &str| rename.list == TYPES || !rest.trim_start().starts_with(':');
             let text = with_strings_renamed(&table.text, rename, is_meant);
@@ -72,6 +88,45 @@ fn with_parameter_renamed(text: &str, rename: &Rename) -> String {
         if index > 0 && is_same_name(key, &rename.from) { format!("{}{rest}", rename.to) } else { part.to_owned() }
     });
     renamed.collect::<Vec<_>>().join(PREFIX)
+}
+
+/// A row does not say which list a text of its own is from, so each one is offered to them all.
+pub(super) fn visit_tables(tables: &mut Tables, visitor: &mut NameVisitor) {
+    for table in RecordTable::ALL {
+        for row in &mut tables.table_mut(table.schema()).rows {
+            visitor.visit(Reference::optional(&[RECORDS]), &mut row.name);
+            let types = Reference::optional(&[TYPES, RECORDS]);
+            match table {
+                RecordTable::Species | RecordTable::Moves => visitor.visit(types, &mut row.texts[0]),
+                RecordTable::Types => rename_attackers(row, |name| visitor.visit(types, name)),
+            }
+            visit_own_fields(row, visitor);
+        }
+    }
+}
+
+fn visit_own_fields(row: &mut Row, visitor: &mut NameVisitor) {
+    fn visit(json: &mut Json, visitor: &mut NameVisitor) {
+        match json {
+            Json::String(name) => visitor.visit(Reference::optional(ANY_LIST), name),
+            Json::Array(items) => items.iter_mut().for_each(|item| visit(item, visitor)),
+            Json::Object(entries) => {
+                for (mut key, mut value) in std::mem::take(entries) {
+                    visitor.visit(Reference::optional(&[TYPES]), &mut key);
+                    visit(&mut value, visitor);
+                    entries.insert(key, value);
+                }
+            }
+            _ => {}
+        }
+    }
+    let Some(text) = row.texts.last_mut().filter(|text| !text.is_empty()) else { return };
+    let Ok(before) = OwnFields::parse("", text) else { return };
+    let mut after = before.clone();
+    after.0.values_mut().for_each(|value| visit(value, visitor));
+    if after != before {
+        *text = after.to_string();
+    }
 }
 
 pub(super) fn visit_encounter(encounter: &mut Encounter, visitor: &mut NameVisitor) {

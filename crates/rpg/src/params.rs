@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use levelwright_core::{Affects, Declaration, Rows, Scope, Source, TableSchema, ToValues, choices, parameters};
 use serde_json::Value as Json;
 
+use super::battle::DAMAGE_COLUMN;
 use super::content::MAX_NPCS;
 use super::stats::MAX_EFFORT_IN_ALL;
 
@@ -172,6 +173,7 @@ parameters! {
 pub(super) static RULES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     Arc::new(TableSchema {
         affects: Affects::Content { from_row: 0 },
+        texts: &[DAMAGE_COLUMN],
         ..TableSchema::one_row(
             "battle",
             "Battle rules",

@@ -2,10 +2,9 @@
 
 use levelwright_core::Properties;
 
-use super::battle::mean_damage;
 use super::content::MAX_MOVES;
 use super::stats::MAX_BASE;
-use super::{Category, Logs, Move, Nature, Npc, Stat, Stats, Target};
+use super::{Category, DamageFormula, Logs, Move, Nature, Npc, Stat, Stats, Target};
 use crate::game_data::GameData;
 
 /// Starting moves are about this strong.
@@ -75,9 +74,9 @@ impl Logs {
 }
 
 /// Changes up to one move, one type and one pair of base stats, each as suits these enemies best.
-pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
+pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData, damage: &DamageFormula) {
     let worth = |one: &Move| {
-        enemies.iter().map(|enemy| mean_damage(player, one, enemy) / f64::from(enemy.stats.hp)).sum::<f64>()
+        enemies.iter().map(|enemy| damage.mean(player, one, enemy) / f64::from(enemy.stats.hp)).sum::<f64>()
     };
     let fresh =
         game_data.moves().filter(|new| new.is_damaging() && player.moves.iter().all(|known| known.name != new.name));
@@ -89,7 +88,7 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
         player.moves[index] = new.clone();
     }
 
-    let (mut trial, mut least) = (player.clone(), expected_hp_loss(player, enemies));
+    let (mut trial, mut least) = (player.clone(), expected_hp_loss(player, enemies, damage));
     let types = player.types.clone();
     for (slot, element) in
         (0..types.len()).flat_map(|slot| game_data.elements.iter().map(move |element| (slot, element)))
@@ -98,7 +97,7 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
             trial.types.clone_from(&types);
             trial.types[slot].clone_from(element);
             trial.damage_taken = game_data.damage_taken(&trial.types);
-            keep_if_safer(player, &trial, enemies, &mut least);
+            keep_if_safer(player, &trial, enemies, damage, &mut least);
         }
     }
 
@@ -109,12 +108,12 @@ pub(super) fn respec(player: &mut Npc, enemies: &[Npc], game_data: &GameData) {
         trial.base = base;
         (trial.base[from], trial.base[to]) = (base[from] - SHIFT, base[to] + SHIFT);
         trial.refresh();
-        keep_if_safer(player, &trial, enemies, &mut least);
+        keep_if_safer(player, &trial, enemies, damage, &mut least);
     }
 }
 
-fn keep_if_safer(player: &mut Npc, trial: &Npc, enemies: &[Npc], least: &mut f64) {
-    let expected_hp_loss = expected_hp_loss(trial, enemies);
+fn keep_if_safer(player: &mut Npc, trial: &Npc, enemies: &[Npc], damage: &DamageFormula, least: &mut f64) {
+    let expected_hp_loss = expected_hp_loss(trial, enemies, damage);
     if expected_hp_loss < *least {
         *least = expected_hp_loss;
         player.clone_from(trial);
@@ -122,9 +121,9 @@ fn keep_if_safer(player: &mut Npc, trial: &Npc, enemies: &[Npc], least: &mut f64
 }
 
 /// Returns the share of its HP that the player would lose in beating each enemy in turn with its best move.
-fn expected_hp_loss(player: &Npc, enemies: &[Npc]) -> f64 {
+fn expected_hp_loss(player: &Npc, enemies: &[Npc], damage: &DamageFormula) -> f64 {
     let best =
-        |user: &Npc, target: &Npc| user.moves.iter().map(|one| mean_damage(user, one, target)).fold(0.5, f64::max);
+        |user: &Npc, target: &Npc| user.moves.iter().map(|one| damage.mean(user, one, target)).fold(0.5, f64::max);
     let cost = |enemy: &Npc| {
         let turns = f64::from(enemy.stats.hp) / best(player, enemy) + f64::from(enemy.stats.spe >= player.stats.spe);
         turns * best(enemy, player)

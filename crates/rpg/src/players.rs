@@ -31,7 +31,7 @@ impl Playable for NpcGenerator {
     }
 
     fn start(&self, encounter: &Encounter, play_seed: PlaySeed) -> Option<Battle> {
-        Battle::new(encounter, self.rules, play_seed.stream())
+        Battle::new(encounter, self.rules, &self.damage, play_seed.stream())
     }
 
     fn policy<'a>(

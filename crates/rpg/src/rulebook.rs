@@ -4,17 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Error, Location, Named, Problem, find_name};
+use levelwright_core::{Error, Location, Named, Problem, Row, Tables, find_name};
 use levelwright_presets::{File, GRAMMAR_TABLES, GRAMMARS};
 use serde_json::Value as Json;
 
 use super::Category;
 use super::grammar::{Finding, Grammar, Records, Severity};
 use super::reading::NpcRules;
+use crate::RecordTable;
 use crate::game_data::GameData;
 
 static TABLES: LazyLock<BTreeMap<&str, Arc<TableText>>> = LazyLock::new(|| {
     GRAMMAR_TABLES.into_iter().map(|File { name, text }| (name, TableText::new(text).into())).collect()
+});
+
+static SHIPPED_ROWS: LazyLock<[Arc<TableRows>; 3]> = LazyLock::new(|| {
+    RecordTable::ALL
+        .map(|table| TableRows { rows: table.schema().default_table().rows, text: TABLES[table.file()].clone() }.into())
 });
 
 static SHIPPED: [LazyLock<Rulebook>; 3] =
@@ -28,12 +34,21 @@ struct Contents {
     /// The name of the grammar's file, for messages.
     name: String,
     text: Arc<str>,
-    /// The tables that differ from the shipped table of the same name, or that have no shipped counterpart.
+    /// The JSON tables that differ from the shipped ones, or have no shipped counterpart. One under the name of a
+    /// [`RecordTable`] stays here only if its records cannot be rows.
     own_tables: BTreeMap<String, Arc<TableText>>,
+    /// The recipe's rows of each [`RecordTable`] when the grammar was checked. They are neither saved nor compared.
+    rows: [Arc<TableRows>; 3],
     /// The tables that the text names, each once.
     files: Vec<String>,
     findings: Vec<Finding>,
     compiled: Option<Compiled>,
+}
+
+/// The rows of a table, and the same as records.
+struct TableRows {
+    rows: Vec<Row>,
+    text: Arc<TableText>,
 }
 
 pub struct Compiled {
@@ -80,26 +95,40 @@ impl TableText {
     }
 }
 
+pub(crate) fn shipped_table(file: &str) -> Option<&'static Arc<TableText>> {
+    TABLES.get(file)
+}
+
 fn with_plain_line_ends(text: &str) -> Arc<str> {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").into()
 }
 
 impl Rulebook {
-    pub fn new(name: &str, text: &str, mut own_tables: BTreeMap<String, Arc<TableText>>) -> Self {
-        own_tables.retain(|file, own| TABLES.get(file.as_str()).is_none_or(|shipped| shipped.text != own.text));
+    /// The grammar draws from the shipped rows until it is [given a recipe's](Self::following).
+    pub fn new(name: &str, text: &str, own_tables: BTreeMap<String, Arc<TableText>>) -> Self {
+        Self::check(name, text, own_tables, SHIPPED_ROWS.clone())
+    }
+
+    fn check(
+        name: &str,
+        text: &str,
+        mut own_tables: BTreeMap<String, Arc<TableText>>,
+        rows: [Arc<TableRows>; 3],
+    ) -> Self {
+        // A copy of the shipped species, moves or types is kept, because it is to replace the recipe's rows.
+        own_tables.retain(|file, own| {
+            RecordTable::of_file(file).is_some() || shipped_table(file).is_none_or(|shipped| shipped.text != own.text)
+        });
         let (text, mut files) = (with_plain_line_ends(text), Vec::new());
         for source in Grammar::sources_in(&text) {
             files.extend((!files.contains(&source.file)).then_some(source.file));
         }
         let mut contents =
-            Contents { name: name.to_owned(), text, own_tables, files, findings: Vec::new(), compiled: None };
+            Contents { name: name.to_owned(), text, own_tables, rows, files, findings: Vec::new(), compiled: None };
         let checked = Grammar::check(contents.text.clone(), |file| {
             let known = contents.own_tables.keys().map(String::as_str).chain(TABLES.keys().copied());
             let table = contents.table(file).ok_or_else(|| Problem::unknown("table", file, known).to_string())?;
-            table
-                .records
-                .clone()
-                .map_err(|TableFault { at, message }| format!("{file}:{}:{}: {message}", at.line, at.column))
+            table.records.clone().map_err(|TableFault { at, message }| contents.locate(file, at, &message))
         });
         contents.findings = checked.findings;
         contents.compiled = checked.grammar.map(|grammar| {
@@ -130,13 +159,60 @@ impl Rulebook {
     }
 
     pub fn with_text(&self, text: &str) -> Self {
-        Self::new(self.name(), text, self.0.own_tables.clone())
+        Self::check(self.name(), text, self.0.own_tables.clone(), self.0.rows.clone())
+    }
+
+    /// Returns the rulebook that draws from these tables' rows, or `None` if this one does.
+    pub(crate) fn following(&self, tables: &Tables) -> Result<Option<Self>, Problem> {
+        let mut rows = self.0.rows.clone();
+        for (table, (own, shipped)) in RecordTable::ALL.into_iter().zip(rows.iter_mut().zip(&*SHIPPED_ROWS)) {
+            match &tables.table(table.schema()).rows {
+                rows if *rows == own.rows => {}
+                rows if *rows == shipped.rows => *own = shipped.clone(),
+                rows => *own = TableRows { text: table.text_of(rows)?.into(), rows: rows.clone() }.into(),
+            }
+        }
+        let is_current = rows.iter().zip(&self.0.rows).all(|(new, old)| Arc::ptr_eq(new, old));
+        Ok((!is_current).then(|| Self::check(self.name(), self.text(), self.0.own_tables.clone(), rows)))
+    }
+
+    pub(crate) fn rows(&self, table: RecordTable) -> &[Row] {
+        &self.0.rows[table as usize].rows
+    }
+
+    /// Returns whether a table has rows, and they are not the shipped ones.
+    pub(crate) fn has_own_rows(&self, table: RecordTable) -> bool {
+        !self.rows(table).is_empty() && !Arc::ptr_eq(&self.0.rows[table as usize], &SHIPPED_ROWS[table as usize])
+    }
+
+    /// Returns the recipe's table that stands behind a file's name, unless the file is held as JSON.
+    pub fn record_table(&self, file: &str) -> Option<RecordTable> {
+        self.0.record_table(file)
+    }
+
+    /// Returns whether the grammar draws from the rows of this table.
+    pub fn draws_from(&self, table: RecordTable) -> bool {
+        self.files().iter().any(|file| self.record_table(file) == Some(table))
+    }
+
+    /// Returns whether the grammar's text has this word, in any letter case.
+    pub(crate) fn mentions(&self, word: &str) -> bool {
+        self.text()
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .any(|own| own.eq_ignore_ascii_case(word))
+    }
+
+    pub fn without_table(&self, file: &str) -> Self {
+        let mut tables = self.0.own_tables.clone();
+        tables
+            .remove(file)
+            .map_or_else(|| self.clone(), |_| Self::check(self.name(), self.text(), tables, self.0.rows.clone()))
     }
 
     pub fn with_table(&self, file: &str, table: Arc<TableText>) -> Self {
         let mut tables = self.0.own_tables.clone();
         tables.insert(file.to_owned(), table);
-        Self::new(self.name(), self.text(), tables)
+        Self::check(self.name(), self.text(), tables, self.0.rows.clone())
     }
 
     pub fn name(&self) -> &str {
@@ -201,14 +277,29 @@ impl Contents {
         let in_records = grammar.misspelt_records().into_iter().filter_map(|typo| {
             let source = grammar.rules()[typo.rule].source.as_ref()?;
             let text = &self.table(&source.file)?.text;
-            let Location { line, column } = Location::of(text, text.find(&format!("\"{}\"", typo.value)).unwrap_or(0));
-            Some(Finding::warning(source.at, format!("{}:{line}:{column}: {}", source.file, typo.message)))
+            let at = Location::of(text, text.find(&format!("\"{}\"", typo.value)).unwrap_or(0));
+            Some(Finding::warning(source.at, self.locate(&source.file, at, &typo.message)))
         });
         grammar.unmatched_strings(Category::NAMES).into_iter().chain(in_records).take(MOST).collect()
     }
 
     fn table(&self, file: &str) -> Option<&Arc<TableText>> {
-        self.own_tables.get(file).or_else(|| TABLES.get(file))
+        match self.record_table(file) {
+            Some(table) => Some(&self.rows[table as usize].text),
+            None => self.own_tables.get(file).or_else(|| shipped_table(file)),
+        }
+    }
+
+    fn record_table(&self, file: &str) -> Option<RecordTable> {
+        RecordTable::of_file(file).filter(|_| !self.own_tables.contains_key(file))
+    }
+
+    /// Puts a place before a message about a file. Rows have no lines that the designer could look up.
+    fn locate(&self, file: &str, Location { line, column }: Location, message: &str) -> String {
+        match self.record_table(file) {
+            Some(table) => format!("in the table `{}`: {message}", table.key()),
+            None => format!("{file}:{line}:{column}: {message}"),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::grammar::{Derivation, Grammar, Scalar};
-use super::names::RECORDS;
+use super::names::ANY_LIST;
 
 /// File readers refuse deep nesting, so what lies deeper is listed at this depth, in order.
 const DEEPEST: usize = 12;
@@ -65,7 +65,7 @@ impl Tree {
 
     pub(super) fn visit_names(&mut self, visitor: &mut NameVisitor) {
         if let (Some(Json::Object(fields)), Some(Json::String(name))) = (&mut self.record, &mut self.value) {
-            visitor.visit(Reference::required(&[RECORDS]), name);
+            visitor.visit(Reference::required(ANY_LIST), name);
             let copies = fields.iter_mut().filter(|(key, _)| key.eq_ignore_ascii_case("name"));
             copies.for_each(|(_, copy)| *copy = name.as_str().into());
         }

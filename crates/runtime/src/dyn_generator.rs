@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Cancel, Checks, Metric, NameVisitor, PlaySeed, Played, Problem, Schema, Table, Tables, Tape,
-    Value,
+    Bots, BuildError, Cancel, Checks, ContestInfo, Depth, Error, Metric, NameVisitor, PlaySeed, Played, Problem, Round,
+    Schema, Scores, Table, Tables, Tape, Value,
 };
 
+use crate::formulas::CompiledFormulas;
 use crate::kinds::{InContent, KindTask, ListedGenerator};
-use crate::{Content, Inputs, Kind, Pins};
+use crate::{Content, Inputs, Kind, Pins, Recipe};
 
 /// A method that takes content returns `None` or an error if the content is of another kind.
 pub(crate) trait DynGenerator: Send + Sync {
     fn schema(&self) -> &Schema;
+    fn formulas(&self) -> &CompiledFormulas;
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError>;
     fn compute_unused(&self, values: &mut [Value]);
     fn why_unused(&self, key: &str) -> Option<String>;
@@ -24,6 +26,18 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn play(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
     fn record(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Tape, Problem>;
     fn replay(&self, content: &Content, play_seed: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem>;
+    fn contests(&self, tables: &Tables, values: &[Value]) -> Vec<ContestInfo>;
+    fn play_contest(&self, request: RoundRequest) -> Result<Scores, Error>;
+}
+
+/// A [`Round`] of a contest, for code that does not know the kind.
+pub(crate) struct RoundRequest<'a> {
+    pub recipe: &'a Recipe,
+    pub table: &'a str,
+    pub seed: u32,
+    pub values: &'a [Value],
+    pub depth: Depth,
+    pub cancel: &'a Cancel,
 }
 
 pub(crate) struct Built {
@@ -40,12 +54,11 @@ impl Kind {
 
             fn run<G: ListedGenerator>(self) -> Self::Output {
                 let Self(inputs, predicted) = self;
-                inputs.tables.iter().try_for_each(Table::validate)?;
+                inputs.tables.iter().try_for_each(Table::validate).and(inputs.formulas.validate())?;
                 let generator = G::new(&inputs.tables, inputs.own().expect("a recipe holds its own kind's inputs"))?;
-                Ok(Arc::new(Adapter {
-                    schema: Schema::of(&generator, &inputs.tables, predicted.into_iter()),
-                    generator,
-                }))
+                let mut schema = Schema::of(&generator, &inputs.tables, predicted.into_iter());
+                let formulas = CompiledFormulas::new(&inputs.formulas, &mut schema, &inputs.tables);
+                Ok(Arc::new(Adapter { generator, schema, formulas }))
             }
         }
         self.with_types(Make(inputs, predicted))
@@ -55,6 +68,7 @@ impl Kind {
 struct Adapter<G> {
     generator: G,
     schema: Schema,
+    formulas: CompiledFormulas,
 }
 
 impl<G: ListedGenerator> Adapter<G> {
@@ -76,6 +90,10 @@ impl<G: ListedGenerator> Adapter<G> {
 impl<G: ListedGenerator> DynGenerator for Adapter<G> {
     fn schema(&self) -> &Schema {
         &self.schema
+    }
+
+    fn formulas(&self) -> &CompiledFormulas {
+        &self.formulas
     }
 
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError> {
@@ -121,5 +139,16 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
 
     fn replay(&self, content: &Content, play_seed: PlaySeed, tape: &Tape) -> Result<Vec<f64>, Problem> {
         self.bots()?.replay(Self::playable(content)?, play_seed, tape)
+    }
+
+    fn contests(&self, tables: &Tables, values: &[Value]) -> Vec<ContestInfo> {
+        self.generator.contests(tables, &self.params(values))
+    }
+
+    fn play_contest(&self, request: RoundRequest) -> Result<Scores, Error> {
+        let RoundRequest { recipe, table, seed, values, depth, cancel } = request;
+        let level = &|| Ok(Self::playable(&recipe.roll(seed, cancel).level?.content)?.clone());
+        let (tables, params, pins) = (recipe.tables(), &self.params(values), recipe.pins.of());
+        self.generator.play_contest(&Round { table, tables, seed, params, pins, level, depth, cancel })
     }
 }

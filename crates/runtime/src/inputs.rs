@@ -4,23 +4,37 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use levelwright_core::{KindInputs, KindPin, NameList, NameVisitor, Rename, Tables};
+use levelwright_core::{KindInputs, KindPin, NameList, NameVisitor, Problem, Rename, Tables};
+
+use crate::Formulas;
 
 /// Everything but values and pins that a generator builds from.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub tables: Tables,
+    pub formulas: Formulas,
     own: Arc<dyn DynInputs>,
 }
 
 impl Inputs {
     pub(crate) fn new(tables: Tables, own: impl KindInputs) -> Self {
-        Self { tables, own: Arc::new(own) }
+        Self { tables, formulas: Formulas::default(), own: Arc::new(own) }
+    }
+
+    pub(crate) fn with_own(&self, own: impl KindInputs) -> Self {
+        Self { own: Arc::new(own), ..self.clone() }
     }
 
     /// The kind's own inputs, or `None` if they are of another type.
     pub(crate) fn own<T: KindInputs>(&self) -> Option<&T> {
         (&*self.own as &dyn Any).downcast_ref()
+    }
+
+    pub(crate) fn follow_tables(&mut self) -> Result<(), Problem> {
+        if let Some(own) = self.own.following(&self.tables)? {
+            self.own = own;
+        }
+        Ok(())
     }
 
     pub(crate) fn own_name_lists(&self) -> Vec<NameList> {
@@ -38,13 +52,16 @@ impl Inputs {
 
 impl PartialEq for Inputs {
     fn eq(&self, other: &Self) -> bool {
-        self.tables == other.tables && (Arc::ptr_eq(&self.own, &other.own) || self.own.equals(&*other.own))
+        self.tables == other.tables
+            && self.formulas == other.formulas
+            && (Arc::ptr_eq(&self.own, &other.own) || self.own.equals(&*other.own))
     }
 }
 
 /// The object-safe interface of [`KindInputs`].
 trait DynInputs: Any + Debug + Send + Sync {
     fn equals(&self, other: &dyn Any) -> bool;
+    fn following(&self, tables: &Tables) -> Result<Option<Arc<dyn DynInputs>>, Problem>;
     fn name_lists(&self) -> Vec<NameList>;
     fn visited(&self, visitor: &mut NameVisitor) -> Arc<dyn DynInputs>;
     fn renamed_in_text(&self, rename: &Rename) -> Arc<dyn DynInputs>;
@@ -53,6 +70,10 @@ trait DynInputs: Any + Debug + Send + Sync {
 impl<T: KindInputs> DynInputs for T {
     fn equals(&self, other: &dyn Any) -> bool {
         other.downcast_ref() == Some(self)
+    }
+
+    fn following(&self, tables: &Tables) -> Result<Option<Arc<dyn DynInputs>>, Problem> {
+        Ok(KindInputs::following(self, tables)?.map(|inputs| Arc::new(inputs) as _))
     }
 
     fn name_lists(&self) -> Vec<NameList> {

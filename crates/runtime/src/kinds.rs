@@ -59,6 +59,17 @@ macro_rules! kinds {
                 }
             }
 
+            /// Whether the kind's default recipe has a table whose rows compete.
+            #[doc(hidden)]
+            pub fn has_contests(self) -> bool {
+                match self {
+                    $(Self::$kind => {
+                        static HAS_CONTESTS: LazyLock<bool> = LazyLock::new(|| !Kind::$kind.default_recipe().contests().is_empty());
+                        *HAS_CONTESTS
+                    })+
+                }
+            }
+
             /// Runs `task` with this kind's types.
             pub(crate) fn with_types<T: KindTask>(self, task: T) -> T::Output {
                 match self { $(Self::$kind => task.run::<$generator>(),)+ }

@@ -75,14 +75,14 @@ impl Level {
         self.params.get(key)
     }
 
-    /// Every metric's key and value.
+    /// Every metric's key and value. A formula of your own that gives no value, as when it divides by zero, is left out.
     pub fn metrics(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.metrics.iter().map(|(key, &value)| (key, value))
+        self.metrics.iter().map(|(key, &value)| (key, value)).filter(|(_, value)| !value.is_nan())
     }
 
     /// The value of one metric, such as `path_length`.
     pub fn metric(&self, key: &str) -> Option<f64> {
-        self.metrics.get(key).copied()
+        self.metrics.get(key).copied().filter(|value| !value.is_nan())
     }
 
     /// The id that ratings refer to. Unlike a kept level's id it changes with an edit, as people rated what they saw.

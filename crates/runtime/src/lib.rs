@@ -1,9 +1,12 @@
 //! All that a game needs: the list of kinds, and the recipes, levels, campaigns and packs that stand for any of them.
 
 mod campaign;
+mod cells;
+mod contest;
 mod directed;
 mod dyn_generator;
 pub mod files;
+mod formulas;
 mod hand_set;
 mod inputs;
 pub mod kinds;
@@ -23,7 +26,9 @@ mod waves;
 pub use levelwright_shooter::director::Intensity;
 
 pub use self::campaign::{Campaign, Plan, Stage};
+pub use self::cells::CellLimit;
 pub use self::directed::DEFAULT_POOL;
+pub use self::formulas::{FormulaFault, FormulaRef, Formulas, MetricFormula, Term};
 pub use self::hand_set::{Fingerprints, Original, ValueChange};
 pub use self::inputs::{Inputs, Pins};
 pub use self::kinds::{Content, Kind};

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use levelwright_core::{Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, find_name, is_same_name};
+use levelwright_core::{
+    Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, Table, find_name, is_same_name,
+};
 use levelwright_shooter::director::{Director, Model};
 use levelwright_shooter::game::Game;
 
@@ -19,7 +21,7 @@ pub struct Dangling {
 
 impl fmt::Display for Dangling {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { list: NameList { key, noun, names }, name } = self;
+        let Self { list: NameList { key, noun, names, .. }, name } = self;
         write!(
             f,
             "the {noun} `{name}` is not in the table `{key}`{}",
@@ -32,12 +34,14 @@ impl Recipe {
     /// Returns the row names of each table, followed by the recipe's other lists of names.
     #[doc(hidden)]
     pub fn name_lists(&self) -> Vec<NameList> {
-        let tables = self.tables().iter().filter(|table| !table.schema.is_one_row()).map(|table| NameList {
-            key: table.schema.key.clone(),
-            noun: table.schema.row_noun.clone(),
-            names: table.rows.iter().map(|row| row.name.clone()).collect(),
-        });
-        tables.chain(self.inputs().own_name_lists()).collect()
+        let own = self.inputs().own_name_lists();
+        let has_list =
+            |table: &&Table| !table.schema.is_one_row() && own.iter().all(|list| list.key != table.schema.key);
+        let list_of = |Table { schema, rows }: &Table| {
+            NameList::new(&schema.key, &schema.row_noun, rows.iter().map(|row| row.name.clone()).collect())
+        };
+        let tables: Vec<NameList> = self.tables().iter().filter(has_list).map(list_of).collect();
+        tables.into_iter().chain(own).collect()
     }
 
     /// Validates a typed rename. If the list has only the new name, the rename redirects the old name's uses to it.
@@ -58,7 +62,8 @@ impl Recipe {
             (false, None) => return Err(Problem::unknown(&list.noun, from, list.names.iter().map(String::as_str))),
         };
         // In free text, such as a grammar's tables, a name does not say which list it is from.
-        let in_text = self.inputs().own_name_lists();
+        let mut in_text = self.inputs().own_name_lists();
+        in_text.retain(|list| list.is_exhaustive);
         if in_text.len() > 1 && in_text.contains(list) {
             if to.contains(['"', '\\']) {
                 return Err(Problem::Invalid(format!(
@@ -88,6 +93,7 @@ impl Recipe {
             recipe.pins.visit_names(visitor);
         });
         inputs.rename_in_text(rename);
+        self.rename_in_formulas(&mut inputs, rename);
         if let Some(table) = inputs.tables.iter_mut().find(|table| table.schema.key == rename.list)
             && let Some(index) = table.rows.iter().position(|row| is_same_name(&row.name, &rename.from))
         {
@@ -97,6 +103,7 @@ impl Recipe {
             table.rows[index].name.clone_from(&rename.to);
         }
 
+        recipe.cell_limits = self.cell_limits.renamed(rename);
         recipe.predictor = None;
         recipe.rebuild(inputs, self.rating_model().map(|model| renamed_rating_model(model, rename)))?;
         if let Some(director) = self.director() {
@@ -165,13 +172,13 @@ impl Content {
     }
 }
 
-/// Lists, once each, the required names from `visit` that no list has. A name is skipped if none of its lists exists.
+/// Lists, once each, the required names from `visit` that no list has. A name is skipped if none of its lists is exhaustive.
 fn dangling(lists: &[NameList], visit: impl FnOnce(&mut NameVisitor)) -> Vec<Dangling> {
     let mut found: Vec<Dangling> = Vec::new();
     visit(&mut NameVisitor(&mut |reference: Reference, name| {
         let mut meant = reference.lists.iter().filter_map(|key| lists.iter().find(|list| list.key == *key));
         if reference.is_required && !meant.clone().any(|list| list.has(name)) {
-            let list = meant.next()?;
+            let list = meant.find(|list| list.is_exhaustive)?;
             let is_new = found.iter().all(|known| known.list.key != list.key || !is_same_name(&known.name, name));
             found.extend(is_new.then(|| Dangling { list: list.clone(), name: name.to_owned() }));
         }

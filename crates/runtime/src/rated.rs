@@ -121,7 +121,8 @@ impl RatingPredictor {
     }
 
     pub fn predict(&self, metrics: &[f64]) -> f64 {
-        self.model.predict(|input| metrics[self.metric_indices[input]])
+        let lacks_input = self.metric_indices.iter().any(|&index| metrics[index].is_nan());
+        if lacks_input { f64::NAN } else { self.model.predict(|input| metrics[self.metric_indices[input]]) }
     }
 }
 

@@ -14,6 +14,7 @@ use super::directed::Predictor;
 use super::rated::{RatingModel, RatingPredictor};
 use super::{ContentHash, Kind, Level, LevelId, Pins};
 use crate::Inputs;
+use crate::cells::CellLimits;
 use crate::dyn_generator::{Built, DynGenerator};
 use crate::metrics::declare_derived;
 
@@ -33,6 +34,7 @@ pub struct Recipe {
     /// Only a kind that has a director has a predictor.
     pub(super) predictor: Option<Predictor>,
     pub(super) rater: Option<RatingPredictor>,
+    pub(super) cell_limits: CellLimits,
 }
 
 /// The level or the error that one seed gave, and the draws that were rejected on the way.
@@ -47,7 +49,7 @@ impl Recipe {
         self.kind
     }
 
-    /// Draws from `seed` until a level passes the kind's checks. When every parameter has one
+    /// Draws from `seed` until a level passes the kind's checks and the recipe's rules. When every parameter has one
     /// value there is nothing to draw, and a failed check is one of the level's [warnings](Level::warnings).
     ///
     /// # Errors
@@ -129,6 +131,7 @@ impl Recipe {
             about: String::new(),
             pins: Pins::default(),
             rater: None,
+            cell_limits: CellLimits::default(),
             settings: Settings::defaults(generator.schema()),
             inputs: inputs.into(),
             generator,
@@ -193,14 +196,18 @@ impl Recipe {
     /// Changes the inputs other than tables. On an error the recipe is unchanged.
     #[doc(hidden)]
     pub fn change_kind_inputs<T: KindInputs>(&mut self, change: impl FnOnce(&mut T)) -> Result<(), Error> {
-        let mut own = self.own::<T>()?.clone();
+        let (mut own, mut tables) = (self.own::<T>()?.clone(), self.tables().clone());
         change(&mut own);
-        self.rebuild(Inputs::new(self.tables().clone(), own), self.rating_model().cloned())
+        own.move_into_tables(&mut tables);
+        let mut inputs = self.inputs.with_own(own);
+        inputs.tables = tables;
+        self.rebuild(inputs, self.rating_model().cloned())
     }
 
     /// Replaces the inputs and the rating model, and carries the settings and models over to the resulting schema.
-    pub(super) fn rebuild(&mut self, inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
-        let generator = self.kind.generator(&inputs, declare_derived(self.kind, rating.as_deref()))?;
+    pub(super) fn rebuild(&mut self, mut inputs: Inputs, rating: Option<Arc<RatingModel>>) -> Result<(), Error> {
+        inputs.follow_tables()?;
+        let generator = self.generator_for(&inputs, rating.as_ref())?;
         let predictor =
             self.director().map(|director| Predictor::new(director.clone(), generator.schema())).transpose()?;
         (self.rater, self.predictor) =
@@ -208,6 +215,14 @@ impl Recipe {
         self.settings = self.settings.carried(self.schema(), generator.schema());
         (self.inputs, self.generator) = (inputs.into(), generator);
         Ok(())
+    }
+
+    pub(super) fn generator_for(
+        &self,
+        inputs: &Inputs,
+        rating: Option<&Arc<RatingModel>>,
+    ) -> Result<Arc<dyn DynGenerator>, Problem> {
+        self.kind.generator(inputs, declare_derived(self.kind, rating.map(Arc::as_ref)))
     }
 
     /// Sets a parameter's range. For one that repeats per table row, this also sets the cell, which is what is saved.
@@ -270,20 +285,28 @@ impl Recipe {
     #[doc(hidden)]
     pub fn roll(&self, seed: u32, cancel: &Cancel) -> Roll {
         let mut rejections = Rejections::default();
-        if self.settings.is_fixed() {
+        if let Err(error) = self.validate_formulas() {
+            return Roll { level: Err(error), rejections };
+        } else if self.settings.is_fixed() {
             let mut values = Values::new();
             self.settings.draw(self.schema(), seed, 0, &mut values);
             let level = self
                 .build_with_warnings(&values, cancel)
                 .and_then(|(built, checks)| checks.refusal().map(|()| self.level(seed, &values, built, checks)));
-            return Roll { level: level.map_err(Error::from), rejections };
+            return Roll {
+                level: level.map(|level| self.with_rule_warnings(level, cancel)).map_err(Error::from),
+                rejections,
+            };
         }
         let level = reroll(self.schema(), &self.settings, seed, cancel, &mut rejections, |values| {
             let mut checks = Checks::rejecting().until(cancel);
             let built = self.generator.build(values, &self.pins, &mut checks)?;
-            Ok(checks.refusal().map(|()| self.level(seed, values, built, checks)))
+            checks.refusal()?;
+            let level = self.level(seed, values, built, checks);
+            let broken = self.broken_rules(&level, cancel);
+            if broken.is_empty() { Ok(level) } else { Err(BuildError::BrokeRules(broken)) }
         });
-        Roll { level: level.flatten().map_err(Error::from), rejections }
+        Roll { level: level.map_err(Error::from), rejections }
     }
 
     /// Builds the level of exactly these values. The checks that it fails become its warnings.
@@ -296,7 +319,14 @@ impl Recipe {
     #[doc(hidden)]
     pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Result<Level, Error> {
         let (built, checks) = self.build_with_warnings(values, cancel)?;
-        Ok(self.level(seed, values, built, checks))
+        let mut level = self.with_rule_warnings(self.level(seed, values, built, checks), cancel);
+        level.warnings.extend(self.formula_faults().iter().map(|fault| fault.sentence.clone()));
+        Ok(level)
+    }
+
+    pub(super) fn with_rule_warnings(&self, mut level: Level, cancel: &Cancel) -> Level {
+        level.warnings.extend(self.rule_warnings(&level, cancel));
+        level
     }
 
     /// Builds the level of exactly these values, or returns `None` if it fails a check or cannot be built.
@@ -304,7 +334,8 @@ impl Recipe {
     pub fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
         let mut checks = Checks::rejecting();
         let built = self.generator.build(values, &self.pins, &mut checks).ok()?;
-        checks.refusal().ok().map(|()| self.level(seed, values, built, checks))
+        let level = checks.refusal().ok().map(|()| self.level(seed, values, built, checks))?;
+        self.broken_rules(&level, &Cancel::default()).is_empty().then_some(level)
     }
 
     /// Whether a tool may change this parameter without being asked to. An unlocked seed counts as free.
@@ -318,7 +349,7 @@ impl Recipe {
         match self.generator.build(values, &self.pins, &mut checks) {
             Ok(built) => Ok((built, checks)),
             Err(BuildError::Failed(problem)) => Err(problem),
-            Err(BuildError::Rejected(_)) => unreachable!("checks that warn reject nothing"),
+            Err(BuildError::Rejected(_) | BuildError::BrokeRules(_)) => unreachable!("checks that warn reject nothing"),
         }
     }
 
@@ -386,7 +417,10 @@ impl Recipe {
 
 impl PartialEq for Recipe {
     fn eq(&self, other: &Self) -> bool {
-        self.builds_like(other) && self.settings == other.settings && self.about == other.about
+        self.builds_like(other)
+            && self.settings == other.settings
+            && self.about == other.about
+            && self.cell_limits == other.cell_limits
     }
 }
 

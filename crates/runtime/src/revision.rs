@@ -6,7 +6,7 @@ use levelwright_core::{Basis, Cancel, Checks, Error, Named, Value, Values};
 
 use super::{Content, ContentHash, Level, LevelId, Recipe};
 use crate::dyn_generator::Built;
-use crate::metrics::is_derived;
+use crate::formulas::BREAKS_RULE;
 
 /// How often each bot may try a level before it counts as unbeatable.
 const TRIES_TO_FINISH: u32 = 20;
@@ -116,7 +116,7 @@ impl Recipe {
             ..fresh
         };
         self.derive_metrics(&mut revised);
-        revised
+        self.with_rule_warnings(revised, &Cancel::default())
     }
 
     /// Makes a level from these values and this content, under the current tables.
@@ -129,7 +129,7 @@ impl Recipe {
     /// Returns zeros in place of the measured metrics, for content of another kind.
     fn unmeasured(&self) -> Vec<f64> {
         let measured = self.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured);
-        vec![0.0; measured.count()]
+        vec![0.0; measured.count() - self.measured_formula_count()]
     }
 
     /// Returns the measured metrics with their keys. Content of another kind has none.
@@ -207,9 +207,10 @@ impl Level {
         self.metrics = match own_recipe {
             _ if !self.metrics.is_empty() && (is_intact || agrees) => corrected,
             Some(recipe) => recipe.for_shipping(&self).metrics,
-            // The models that made the level's predictions are not available, so the predictions are dropped.
+            // The models and formulas behind the level's other figures are not available, so those are dropped.
             None => {
-                let is_extra = |key: &str| !is_derived(key) && measured.iter().all(|(known, _)| *known != key);
+                let is_extra =
+                    |key: &str| self.content.metric(key).is_some() && measured.iter().all(|(known, _)| *known != key);
                 let extra = corrected.iter().filter(|(key, _)| is_extra(key)).map(|(key, &value)| (key, value));
                 measured.iter().copied().chain(extra).collect()
             }
@@ -222,12 +223,17 @@ impl Level {
     pub fn findings(&self, own_recipe: Option<&Recipe>) -> Findings {
         let (recipe, mut checks) = (own_recipe.unwrap_or_else(|| self.kind.default_recipe()), Checks::warning());
         let derived = recipe.derive(&recipe.values_of(self), &self.content, &mut checks);
-        let remarks = checks.remarks().to_vec();
+        // A rule is about draws, so a level that was kept against it can still ship.
+        let mut remarks = checks.remarks().to_vec();
+        remarks.extend(match own_recipe {
+            Some(recipe) => recipe.rule_warnings(self, &Cancel::default()),
+            None => self.warnings.iter().filter(|warning| warning.starts_with(BREAKS_RULE)).cloned().collect(),
+        });
         // Another recipe's bots may do worse than those that first checked the level.
         let found = if own_recipe.is_some() || derived == self.content { checks.into_warnings() } else { Vec::new() };
         let mut faults: Vec<String> = Vec::new();
         for fault in self.warnings.iter().cloned().chain(found).chain(self.content.faults()) {
-            if !faults.contains(&fault) && !remarks.contains(&fault) {
+            if !faults.contains(&fault) && !remarks.contains(&fault) && !fault.starts_with(BREAKS_RULE) {
                 faults.push(fault);
             }
         }

@@ -30,6 +30,7 @@ pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Gun's name",
             help: "What its guns are called, or nothing for a name that describes each.",
             shipped: &[],
+            holds: levelwright_core::TextKind::Words,
         }],
         defaults: DefaultRow::all([
             ("player", Vec::new()),
@@ -49,8 +50,7 @@ impl GunRanges {
     }
 
     pub fn of_species(table: &Table, species: &str) -> Self {
-        let own = table.rows[ENEMY_ROW..].iter().find(|row| row.name.to_lowercase() == species.to_lowercase());
-        Self(own.unwrap_or(&table.rows[ENEMY_ROW]).clone())
+        Self(table.rows[row_of_species(table, species)].clone())
     }
 
     /// Brings a gun within this row's ranges. Values that the ranges still allow are kept.
@@ -78,6 +78,12 @@ impl GunRanges {
             gun.name.clone_from(&self.0.texts[NAME_COLUMN]);
         }
     }
+}
+
+/// Returns the index of the row that arms a species.
+pub(crate) fn row_of_species(table: &Table, species: &str) -> usize {
+    let own = table.rows[ENEMY_ROW..].iter().position(|row| row.name.to_lowercase() == species.to_lowercase());
+    ENEMY_ROW + own.unwrap_or(0)
 }
 
 /// Each added row is named after the species that it arms.

@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod bots;
+mod contest;
 pub mod director;
 pub mod dungeon;
 pub mod game;

@@ -189,6 +189,14 @@ impl Bestiary {
         self.0.iter().map(|species| species.spawn(0, Position::new(0, 0), Stream::new(0)))
     }
 
+    pub fn can_appear(&self, species: usize) -> bool {
+        self.0[species].spawning.weight > 0.0
+    }
+
+    pub fn spawn_of(&self, species: usize, at: Position, stream: Stream) -> Enemy {
+        self.0[species].spawn(0, at, stream)
+    }
+
     /// An enemy of a species that is picked by weight.
     pub fn spawn(&self, id: u32, at: Position, mut stream: Stream) -> Enemy {
         let picked = stream.weighted(self.0.iter().map(|species| species.spawning.weight));

@@ -9,10 +9,7 @@ use crate::defender::{Defender, Habits};
 use crate::director::Features;
 use crate::spawn_options::{allocate, line_up};
 use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
-use crate::{Battle, DefenderState, Direction, Layout, Params, Tally, TowerCoverage, WavesGenerator, World};
-
-/// A defender that keeps wanting what it cannot afford is asked this many times.
-const SHOPPING_TRIPS: usize = 12;
+use crate::{Battle, Direction, Layout, Params, Tally, TowerCoverage, WavesGenerator, World};
 
 #[derive(Clone)]
 pub(crate) struct Case {
@@ -150,8 +147,6 @@ impl CaseSampler<'_> {
                 Habits { variety: 0.0, carelessness: stream.unit(), earliness: stream.unit(), ..defender.habits };
             defender.preferences.fill_with(|| libm::pow(stream.unit(), 4.0));
         }
-        let mut state = DefenderState { money: worth, ..DefenderState::new(world) };
-        (0..SHOPPING_TRIPS).for_each(|_| drop(defender.shop(&mut state, world)));
-        state.layout
+        defender.layout_worth(worth, world)
     }
 }

@@ -21,6 +21,7 @@ pub(crate) enum Command {
     ExportLevel,
     ExportKept,
     ExportRecipe,
+    ExportReport,
     Quit,
 
     Undo,
@@ -66,7 +67,7 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
         vec![New, Open, Save, SaveAs],
         (0..context.recent.len()).map(OpenRecent).collect(),
         vec![ImportMap],
-        vec![ExportLevel, ExportKept, ExportRecipe],
+        vec![ExportLevel, ExportKept, ExportRecipe, ExportReport],
         vec![Quit],
     ];
     let edit = vec![
@@ -79,7 +80,7 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
     let view = vec![
         if context.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
         context.overlays_offered.iter().copied().map(Toggle).chain([ToggleSuggestions]).collect(),
-        Tab::of(recipe.schema(), context.own_tabs).map(Show).collect(),
+        Tab::of(recipe, context.own_tabs).map(Show).collect(),
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
         vec![LargerText, SmallerText, UsualText],
     ];
@@ -137,6 +138,7 @@ impl Command {
             Self::ExportLevel => "Export this level…",
             Self::ExportKept => "Export kept levels…",
             Self::ExportRecipe => "Export recipe…",
+            Self::ExportReport => "Export a report on this recipe…",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",

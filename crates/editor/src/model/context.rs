@@ -94,6 +94,9 @@ pub(crate) enum Action {
     Import(Arc<Level>),
     /// Imports a file into the table whose window is open.
     ImportTable,
+    /// Replaces the table whose window is open with rows from the clipboard.
+    PasteTable(String),
+
     /// Exports the pack to the folder that the project's settings name.
     ExportPack(Strictness),
     StopExportingPack,

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelwright_core::Error;
+use levelwright_core::{Cancel, Error};
 use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::files::{Change, LevelFormat, TableFormat, file_stem};
-use levelwright_tools::project::KeptLevels;
+use levelwright_tools::project::{KeptLevels, RecipeSlot};
+use levelwright_tools::report::{self, NamedRecipe, ReportRequest};
 
 use crate::ui::Figure;
 
@@ -31,6 +32,7 @@ pub(crate) enum Export {
         bytes: Arc<dyn Fn() -> Vec<u8> + Send + Sync>,
     },
     Plot(Figure),
+    Report(Arc<ReportRequest>),
 }
 
 type FolderFiles = dyn Fn(&Path) -> Vec<Change> + Send + Sync;
@@ -44,12 +46,19 @@ impl Export {
         Self::File { title, name, bytes: Arc::new(move || bytes().into()) }
     }
 
+    /// Returns the report on `after`, which is the slot's recipe or a proposal for it, under the slot's targets.
+    pub fn report(slot: &RecipeSlot, before: Option<NamedRecipe>, after: &Recipe) -> Self {
+        let after = NamedRecipe { name: slot.name.clone(), recipe: after.clone() };
+        Self::Report(ReportRequest { before, after, targets: slot.goal.targets.clone(), seed: 0, count: None }.into())
+    }
+
     pub(crate) fn title(&self) -> String {
         match self {
             Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
             Self::Kept(kept) => format!("Export the kept levels ({}) to a folder", kept.levels().len()),
             Self::Folder { title, .. } | Self::File { title, .. } => (*title).to_owned(),
             Self::Recipe(_) => "Export this recipe".to_owned(),
+            Self::Report(_) => "Export the report".to_owned(),
             Self::Plot(figure) => format!("Save the plot: {}", figure.title),
             Self::Table(file) => format!("Export the {} table", file.table.schema.key),
         }
@@ -73,6 +82,7 @@ impl Export {
             Self::Recipe(_) | Self::File { .. } => &["ron"],
             Self::Table(_) => &["csv", "ron"],
             Self::Plot(_) => &["png", "csv"],
+            Self::Report(_) => &["html"],
         }
     }
 
@@ -83,13 +93,16 @@ impl Export {
             }
             Self::Folder { name, .. } | Self::File { name, .. } => (*name).to_owned(),
             Self::Kept(_) => "levels".to_owned(),
+            Self::Report(request) => {
+                format!("{}-report.html", stem_of(&request.after.name).unwrap_or_else(|| "balance".to_owned()))
+            }
             Self::Plot(figure) => format!("{}.png", stem_of(&figure.title).unwrap_or_else(|| "plot".to_owned())),
             Self::Recipe(recipe) => format!("{}-recipe.ron", recipe.kind().name()),
             Self::Table(file) => format!("{}.{}", file.table.schema.key, TableFormat::default().extension()),
         }
     }
 
-    pub(crate) fn changes(&self, path: PathBuf, format: LevelFormat) -> Result<Vec<Change>, Error> {
+    pub(crate) fn changes(&self, path: PathBuf, format: LevelFormat, cancel: &Cancel) -> Result<Vec<Change>, Error> {
         let companion = |folder: &Path| {
             let file = format.companion().map(|(name, bytes)| (folder.join(name), bytes));
             file.filter(|(path, _)| !path.exists()).map(|(path, bytes)| Change::write(path, bytes))
@@ -114,6 +127,7 @@ impl Export {
             Self::File { bytes, .. } => vec![Change::write(path, bytes())],
             Self::Plot(figure) if has_extension(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
             Self::Plot(figure) => vec![Change::write(path, figure.to_png())],
+            Self::Report(request) => vec![Change::write(path, report::html(request, cancel)?)],
             Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
             Self::Table(file) => {
                 let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);

@@ -37,6 +37,11 @@ impl Playtester {
             self.answer = None;
             return self.forget_input();
         };
+        // Another game's metrics can have the same keys.
+        if self.answer.take_if(|tested| tested.recipe.kind() != recipe.kind()).is_some() {
+            self.forget_input();
+        }
+
         let Some(level) = level else { return };
         let input = PlayInput { content: level.content_hash, seed: level.seed, inputs: recipe.shared_inputs() };
         self.ask_in_parts(ctx, input, |revision| {
@@ -66,7 +71,7 @@ impl Playtester {
     pub fn metric(&self, key: &str) -> Option<f64> {
         let tested = self.answer.as_ref()?;
         let info = tested.recipe.schema().play.as_ref()?;
-        let column = info.headline_columns().into_iter().find(|&column| info.metric(None, column).key == key)?;
-        Some(Means::new(info).add(&tested.plays).get(None, column))
+        let index = tested.recipe.schema().shown_played_metrics().position(|metric| metric.key == key)?;
+        Means::new(info).add(&tested.plays).shown(&tested.recipe, &tested.level).get(index).copied()
     }
 }

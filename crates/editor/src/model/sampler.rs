@@ -28,6 +28,8 @@ pub(crate) struct Histogram {
     /// The seeds in each bin.
     pub bars: Vec<Vec<u32>>,
     pub summary: Summary,
+    /// The number of levels for which the metric has no value.
+    pub missing: usize,
 }
 
 impl PlotSample {
@@ -37,13 +39,14 @@ impl PlotSample {
 }
 
 impl Histogram {
-    fn of(values: &[f64], seeds: &[u32]) -> Option<Self> {
+    fn of(sample: &Sample, metric: usize) -> Option<Self> {
+        let (values, seeds) = (&sample.columns[metric], &sample.seeds);
         let bins = Bins::covering(values, MAX_BARS)?;
         let mut bars = vec![Vec::new(); bins.count()];
         for (&value, &seed) in values.iter().zip(seeds) {
             bins.index_of(value).into_iter().for_each(|bar| bars[bar].push(seed));
         }
-        Some(Self { bins, bars, summary: Summary::of(values.iter().copied()) })
+        Some(Self { bins, bars, summary: Summary::of(values.iter().copied()), missing: sample.missing(metric) })
     }
 }
 
@@ -65,7 +68,7 @@ impl Sampler {
                         sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
                     if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
                         let histograms =
-                            sample.columns.iter().map(|values| Histogram::of(values, &sample.seeds)).collect();
+                            (0..sample.metrics.len()).map(|metric| Histogram::of(sample, metric)).collect();
                         reporter.send(PlotSample {
                             sample: sample.clone(),
                             histograms,

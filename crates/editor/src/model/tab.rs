@@ -1,13 +1,15 @@
 //! The names of the panels under the canvas.
 
-use levelwright_core::Schema;
+use levelwright_runtime::Recipe;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {
     Scatter,
     Range,
     Playtest,
+    Balance,
     Tune,
+    Formulas,
     Compare,
     Effects,
     Grid,
@@ -28,15 +30,26 @@ impl Tab {
 
     /// Whether the panel needs more height than a plot, as a contact sheet does.
     pub fn is_tall(self) -> bool {
-        matches!(self, Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
+        matches!(self, Self::Balance | Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
     }
 
     /// Lists a kind's tabs, starting with its view's own. The workbench opens on the first.
-    pub fn of(schema: &Schema, own: &[Self]) -> impl Iterator<Item = Self> {
+    pub fn of(recipe: &Recipe, own: &[Self]) -> impl Iterator<Item = Self> {
+        let schema = recipe.schema();
+        let balance = recipe.kind().has_contests().then_some(Self::Balance);
         let scatter = (!schema.info.merits.is_empty()).then_some(Self::Scatter);
         let playtest = schema.play.is_some().then_some(Self::Playtest);
-        let tools = [Self::Tune, Self::Compare, Self::Effects, Self::Grid, Self::Diverse, Self::Ratings, Self::Kept];
-        own.iter().copied().chain([scatter, Some(Self::Range), playtest].into_iter().flatten()).chain(tools)
+        let tools = [
+            Self::Tune,
+            Self::Formulas,
+            Self::Compare,
+            Self::Effects,
+            Self::Grid,
+            Self::Diverse,
+            Self::Ratings,
+            Self::Kept,
+        ];
+        own.iter().copied().chain([scatter, Some(Self::Range), playtest, balance].into_iter().flatten()).chain(tools)
     }
 
     pub fn label(self) -> &'static str {
@@ -44,7 +57,9 @@ impl Tab {
             Self::Scatter => "Scatter",
             Self::Range => "Range",
             Self::Playtest => "Playtest",
+            Self::Balance => "Balance",
             Self::Tune => "Tune",
+            Self::Formulas => "Formulas",
             Self::Compare => "Compare",
             Self::Effects => "Effects",
             Self::Grid => "Grid",

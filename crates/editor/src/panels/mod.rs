@@ -1,6 +1,9 @@
 //! The panels that every kind shares. They know no game, and reach one only through its [`View`](view::View).
 
+pub(crate) mod balance;
+mod cell_limits;
 pub(crate) mod explore;
+pub(crate) mod formulas;
 pub(crate) mod gallery;
 pub(crate) mod heat_map;
 pub(crate) mod pack;
@@ -10,6 +13,7 @@ pub(crate) mod playtest;
 pub(crate) mod plots;
 pub(crate) mod progress;
 pub(crate) mod ratings;
+pub(crate) mod report_button;
 pub(crate) mod table_editor;
 pub(crate) mod tabs;
 pub(crate) mod toolbar;

@@ -1,11 +1,15 @@
 //! The editor for any table, drawn from the table's declared columns.
 
-use egui::{Grid, Id, Popup, PopupCloseBehavior, ScrollArea, Ui, vec2};
-use levelwright_core::{Affects, Param, Properties, Range, Row, Rows, Table, Value};
+use egui::{Align, Event, Grid, Id, Layout, Popup, PopupCloseBehavior, ScrollArea, Ui, ViewportCommand, vec2};
+use levelwright_core::{Affects, Cell, Param, Properties, Range, Row, Rows, Table, TextKind, Value};
+use levelwright_runtime::Recipe;
 use levelwright_runtime::files::table::TableFile;
 
+use super::cell_limits::padlock_ui;
 use crate::model::{Action, Edit, Export, FrameContext};
-use crate::ui::{Symbol, fields, theme, widgets};
+use crate::ui::{Symbol, fields, formula_field, theme, widgets};
+
+const FORMULA_WIDTH: f32 = 720.0;
 
 /// Edits a table in a window, so that the level stays visible. Returns whether the window stays open.
 pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usize, actions: &mut Vec<Action>) -> bool {
@@ -17,6 +21,10 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
     let was_typing =
         ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or(Id::unique("table busy"), false), !is_idle));
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
+    if is_idle {
+        let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+        actions.extend(ctx.input(|input| input.events.iter().find_map(pasted)).map(Action::PasteTable));
+    }
     // The size limit leaves the Playtest panel visible.
     let room = ctx.content_rect().size() - vec2(80.0, 430.0);
     let window = egui::Window::new(table.schema.label.clone())
@@ -34,8 +42,11 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
         if !table.rows.is_empty() {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             let across = ScrollArea::horizontal().max_width(room.x).min_scrolled_width(room.x);
-            if let Some(RowRename { row, to }) =
-                across.show(ui, |ui| ui.vertical(|ui| grid_ui(ui, table, room.y, &mut edited)).inner).inner
+            if let Some(RowRename { row, to }) = across
+                .show(ui, |ui| {
+                    ui.vertical(|ui| grid_ui(ui, context.recipe(), index, room.y, &mut edited, actions)).inner
+                })
+                .inner
             {
                 let (slot, from) = (context.document.now.open, table.rows[row].name.clone());
                 renamed = Some(Edit::Rename { slot, list: table.schema.key.clone(), from, to });
@@ -50,6 +61,10 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
             let defaults = table.schema.default_table();
             if ui.add_enabled(*table != defaults, egui::Button::new("Reset table")).clicked() {
                 edited = defaults;
+            }
+            let help = "Takes rows copied from a spreadsheet, with their headings, in place of this table.";
+            if ui.button("Paste").on_hover_text(help).clicked() {
+                ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
             }
             if ui.button("Import…").on_hover_text("Reads a CSV or RON file in place of this table.").clicked() {
                 actions.push(Action::ImportTable);
@@ -93,10 +108,19 @@ struct RowRename {
 
 /// Draws the cells. A table with many more columns than rows is transposed so that it fits, and the rows'
 /// names and buttons then stay visible above the cells.
-fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Option<RowRename> {
-    const SIDEWAYS_WIDTH: f32 = 136.0;
+fn grid_ui(
+    ui: &mut Ui,
+    recipe: &Recipe,
+    index: usize,
+    height: f32,
+    edited: &mut Table,
+    actions: &mut Vec<Action>,
+) -> Option<RowRename> {
+    const SIDEWAYS_WIDTH: f32 = 140.0;
+    let table = &recipe.tables()[index];
     let columns = table.schema.columns.len();
-    let is_sideways = columns > 6 && columns > table.rows.len();
+    let has_formula = table.schema.texts.iter().any(|text| matches!(text.holds, TextKind::Formula { .. }));
+    let is_sideways = (columns > 6 || has_formula) && columns > table.rows.len();
     let texts = || (0..table.schema.texts.len()).map(Field::Text);
     let cells = || (0..columns).map(Field::Cell).chain(texts()).chain([Field::Properties]);
     let mut change = None;
@@ -108,12 +132,20 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Optio
         grid.min_col_width(if is_sideways { SIDEWAYS_WIDTH } else { 0.0 }).show(ui, |ui| {
             for line in lines {
                 for (field, row) in line {
-                    ui.horizontal(|ui| match row {
-                        None => {
-                            ui.set_min_width(if is_sideways { SIDEWAYS_WIDTH + 24.0 } else { 0.0 });
-                            heading_ui(ui, table, field);
+                    ui.horizontal(|ui| {
+                        ui.spacing_mut().item_spacing.x = 3.0;
+                        match row {
+                            None => {
+                                ui.set_min_width(if is_sideways { SIDEWAYS_WIDTH + 40.0 } else { 0.0 });
+                                heading_ui(ui, table, field);
+                            }
+                            Some(row) => {
+                                change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take())
+                            }
                         }
-                        Some(row) => change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take()),
+                        if let Field::Cell(column) = field {
+                            actions.extend(limit_ui(ui, recipe, index, row, column).map(Action::from));
+                        }
                     });
                 }
                 ui.end_row();
@@ -140,6 +172,23 @@ fn grid_ui(ui: &mut Ui, table: &Table, height: f32, edited: &mut Table) -> Optio
     None
 }
 
+/// Adds the padlock of a cell, or beside a heading that of its whole column.
+fn limit_ui(ui: &mut Ui, recipe: &Recipe, table: usize, row: Option<usize>, column: usize) -> Option<Edit> {
+    let Table { schema, rows } = &recipe.tables()[table];
+    let (label, cell) = (&schema.columns[column].label, |row| Cell { table, row, column });
+    match row {
+        Some(row) => {
+            let is_offered = schema.is_one_row() || ui.rect_contains_pointer(ui.min_rect().expand2(vec2(4.0, 1.0)));
+            padlock_ui(ui, recipe, &[cell(row)], &format!("{label} of {}", rows[row].name), is_offered)
+        }
+        None if schema.is_one_row() => None,
+        None => {
+            let cells: Vec<Cell> = (0..rows.len()).map(cell).collect();
+            padlock_ui(ui, recipe, &cells, &format!("{label} of every {}", schema.row_noun), true)
+        }
+    }
+}
+
 fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
     match field {
         Field::Name => drop(ui.weak("Name")),
@@ -160,7 +209,6 @@ fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
 
 fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Row) -> Option<RowChange> {
     let (id, name) = (Id::unique((table.schema.key.clone(), index)), &table.rows[index].name);
-    ui.spacing_mut().item_spacing.x = 3.0;
     match field {
         Field::Name if index < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
         Field::Name => {
@@ -173,9 +221,17 @@ fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Ro
                 .unwrap_or(row.cells[column]);
         }
         Field::Text(column) => {
-            let width = if table.schema.columns.len() > 6 { 116.0 } else { 240.0 };
+            let width = if table.schema.columns.len() > 6 || table.schema.texts.len() > 2 { 116.0 } else { 240.0 };
             let label = format!("{} of {name}", table.schema.texts[column].label);
-            if let Some(typed) = fields::text_field_ui(ui, id.with(column), &row.texts[column], width, &label) {
+            let (id, text) = (id.with(column), &row.texts[column]);
+            let typed = match table.schema.texts[column].holds {
+                TextKind::Formula { variables, default } => {
+                    let field_ui = |ui: &mut Ui| formula_field::cell_ui(ui, id, &label, text, variables, default);
+                    ui.allocate_ui_with_layout(vec2(FORMULA_WIDTH, 22.0), Layout::top_down(Align::Min), field_ui).inner
+                }
+                _ => fields::text_field_ui(ui, id, text, width, &label),
+            };
+            if let Some(typed) = typed {
                 row.texts[column] = typed.trim().to_owned();
             }
         }

@@ -2,17 +2,21 @@
 
 use egui::{Button, ComboBox, Ui};
 
+use super::balance::BalancePanel;
 use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
 use super::playtest::PlaytestPanel;
 use super::plots::{self, RangeMap};
 use super::ratings::{ContactSheet, RatingsPanel};
 use super::view::View;
-use super::{gallery, progress};
+use super::{formulas, gallery, progress, report_button};
 use crate::model::{Action, Command, Effort, FrameContext, State, Tab, Thumbnails};
 use crate::ui::{Symbol, theme, widgets};
 
 /// If the tabs would leave less than this width beside them, they collapse into a drop-down list.
-const MIN_STATUS_WIDTH: f32 = 150.0;
+const MIN_STATUS_WIDTH: f32 = 110.0;
+/// The usual and the least space to either side of a tab's label.
+const PADDING: f32 = 6.0;
+const MIN_PADDING: f32 = 3.0;
 
 /// The state that the panels keep between frames.
 #[derive(Default)]
@@ -22,6 +26,7 @@ pub(crate) struct Panels {
     pub effort: Effort,
     contact_sheet: ContactSheet,
     ratings: RatingsPanel,
+    pub balance: BalancePanel,
     pub tune: TunePanel,
     pub compare: ComparePanel,
     effects: EffectsPanel,
@@ -44,6 +49,8 @@ impl Panels {
             Tab::Range => self.range_map.ui(ui, context, thumbnails, actions),
             Tab::Playtest => self.playtest.ui(ui, context, view, actions),
             Tab::Tune => self.tune.ui(ui, context, thumbnails, actions),
+            Tab::Balance => self.balance.ui(ui, context, actions),
+            Tab::Formulas => formulas::ui(ui, context, actions),
             Tab::Compare => self.compare.ui(ui, context, actions),
             Tab::Effects => self.effects.ui(ui, context),
             Tab::Grid => self.elites.ui(ui, context, thumbnails, actions),
@@ -58,6 +65,7 @@ impl Panels {
     /// Polls the background work that goes on even while its panel is hidden.
     pub fn update(&mut self, state: &State) {
         self.tune.update(state);
+        self.balance.update(state);
         self.compare.latest.poll();
         self.effects.ranking.poll();
         self.effects.curves.poll();
@@ -71,6 +79,7 @@ impl Panels {
             || tab == Some(&Tab::Ratings) && self.ratings.is_busy()
             || tab == Some(&Tab::Grid) && self.elites.is_busy()
             || self.tune.is_busy()
+            || self.balance.is_busy()
             || self.compare.latest.is_busy()
             || self.effects.ranking.is_busy()
             || self.effects.curves.is_busy()
@@ -79,7 +88,7 @@ impl Panels {
 
     fn tabs_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &mut dyn View, actions: &mut Vec<Action>) {
         let spacing = ui.spacing().clone();
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 6.0);
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 0.0);
         let label = |tab| match tab {
             Tab::Kept => {
                 format!("Kept ({})", context.document.now.project.kept.of_kind(context.recipe().kind()).count())
@@ -87,14 +96,17 @@ impl Panels {
             _ => tab.label().to_owned(),
         };
         let tabs: Vec<_> =
-            Tab::of(context.recipe().schema(), context.own_tabs).map(|tab| (tab, theme::bold(label(tab)))).collect();
+            Tab::of(context.recipe(), context.own_tabs).map(|tab| (tab, theme::bold(label(tab)))).collect();
         let width: f32 = tabs.iter().map(|(_, label)| widgets::button_width(ui, label.clone()) + 1.0).sum();
+        // The tabs move closer together before they give way to a list.
+        let padding = ((ui.available_width() - MIN_STATUS_WIDTH - width) / (2 * tabs.len()) as f32).floor();
+        ui.spacing_mut().button_padding.x = if padding >= MIN_PADDING { padding.min(PADDING) } else { PADDING };
         let list_ui = |ui: &mut Ui| {
             for (tab, label) in tabs {
                 Command::Show(tab).control_ui(ui, context, actions, Button::selectable(context.tab == tab, label));
             }
         };
-        if width + MIN_STATUS_WIDTH <= ui.available_width() {
+        if padding >= MIN_PADDING {
             list_ui(ui);
         } else {
             let list =
@@ -105,7 +117,13 @@ impl Panels {
         widgets::from_right_ui(ui, |ui| match context.tab {
             Tab::Scatter | Tab::Range => progress::sample_ui(ui, context.sampler, actions),
             Tab::Playtest => self.playtest.status_ui(ui, context, self.effort, actions),
-            Tab::Tune | Tab::Compare | Tab::Effects | Tab::Grid => {}
+            Tab::Balance | Tab::Compare => report_button::ui(
+                ui,
+                context,
+                self.balance.proposal(&context.document.now).filter(|_| context.tab == Tab::Balance),
+                actions,
+            ),
+            Tab::Tune | Tab::Formulas | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, context, actions),
             Tab::Ratings => self.ratings.status_ui(ui, context, actions),
             Tab::OfKind { .. } => view.tab_status_ui(ui, context, actions),

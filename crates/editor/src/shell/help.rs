@@ -5,7 +5,7 @@ use egui::{Id, Modal, vec2};
 use crate::model::{Command, FrameContext, command};
 use crate::ui::theme;
 
-const WORDS: [[&str; 2]; 9] = [
+const WORDS: [[&str; 2]; 10] = [
     ["Recipe", "A range for every parameter. Each level draws one value from each range."],
     ["Reroll", "Draws new values for whatever is unlocked, until the level passes its checks."],
     ["Tweak", "Drag the round knob to change one value of this level. Nothing else moves."],
@@ -13,6 +13,7 @@ const WORDS: [[&str; 2]; 9] = [
     ["Lock", "Keeps a value through rerolls. Locking a layer also locks the layers above it."],
     ["Pin", "Keeps painted tiles, a platform, a wave or an NPC through rerolls, which build round it."],
     ["Playtest", "Bots play after every change. Click a box plot to replay a play, or press P to play."],
+    ["Balance", "Weighs each row of a table against the median, for its cost. Rebalance proposes level numbers."],
     ["Keep", "Stores the level in the project, exactly as it is."],
     [
         "Plots",

@@ -8,7 +8,6 @@ use levelwright_platformer::Change;
 use levelwright_rpg::{NpcInputs, TableText};
 use levelwright_runtime::{Kind, Plan, Recipe};
 use levelwright_shooter::dungeon::{Position, Stroke, rectangle};
-use levelwright_tools::explore::tune::Move;
 use levelwright_tools::files::grammar_folder::GrammarFile;
 use levelwright_tools::project::{AbandonedWork, presets_of};
 
@@ -79,8 +78,9 @@ fn an_edited_level_stays_on_screen_when_a_tuning_is_accepted() {
     editor.edit(PlatformEdit::Change { id: 2, change: Change::SetThickness(2.5) });
     let (edited, recipe) = (editor.level(), editor.recipe());
     let param = recipe.schema().find_param("path_length").unwrap();
-    let from = recipe.settings().ranges[param];
-    editor.edit(Edit::SetRanges(vec![Move { param, from, to: levelwright_core::Range::between(9.0, 11.0) }]));
+    let mut tuned = recipe.clone();
+    tuned.set_range(param, levelwright_core::Range::between(9.0, 11.0));
+    editor.edit(Edit::UseTuned(tuned.into()));
     assert!(editor.recipe() != recipe && editor.level().content == edited.content);
 
     editor.press(Modifiers::NONE, Key::R);

@@ -117,7 +117,7 @@ fn every_panel_of_every_kind_draws_and_its_plots_give_whole_rows_and_looking_cha
         let own = editor.0.state_mut().views.of(kind).tabs();
         // These two search for seconds, in code that knows no kind.
         let is_quick = |tab: &Tab| kind == Kind::Gun || !matches!(tab, Tab::Effects | Tab::Grid | Tab::Diverse);
-        for tab in Tab::of(recipe.schema(), own).filter(is_quick) {
+        for tab in Tab::of(&recipe, own).filter(is_quick) {
             editor.perform(Command::Show(tab));
             editor.settle();
             look(&mut editor);

@@ -1,11 +1,13 @@
 //! The editor as a designer uses it: widgets are found by their labels, and no display is needed.
 
+mod balance;
 mod campaign;
 mod director;
 pub(crate) mod driver;
 mod editing;
 mod explore;
 mod files;
+mod formulas;
 mod guns;
 mod hand_edits;
 mod layers;
@@ -21,5 +23,6 @@ mod rooms;
 mod shipping;
 mod story;
 mod tables;
+mod tuning;
 mod walkthroughs;
 mod waves;

@@ -6,7 +6,6 @@ use levelwright_core::{Cancel, Range, Stream};
 use levelwright_platformer::Change;
 use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_shooter::dungeon::{Stroke, Tile};
-use levelwright_tools::explore::tune::Move;
 use levelwright_tools::files::{Overwrite, SaveError};
 use levelwright_tools::pack::{self, Destination, Strictness};
 use levelwright_tools::project::{PackSettings, Project, RecipeSlot, presets_of};
@@ -176,11 +175,9 @@ impl Designer {
                 constant.usual * (1.0 + self.luck.below(3) as f64 / 4.0),
             ))
         })?;
-        Some(Edit::SetRanges(vec![Move {
-            param,
-            from: recipe.settings().ranges[param],
-            to: Range::between(value, value),
-        }]))
+        let mut tuned = recipe.clone();
+        tuned.set_range(param, Range::between(value, value));
+        Some(Edit::UseTuned(tuned.into()))
     }
 }
 

@@ -86,6 +86,23 @@ fn a_type_chart_without_the_players_types_gets_the_command_lines_warning() {
 }
 
 #[test]
+fn the_records_menu_opens_the_species_table_or_the_json_that_is_held_in_its_place() {
+    let mut editor = editor();
+    editor.add_recipe("npc", &[["ladder.fights", "2"]]);
+    let before = editor.recipe();
+    let table = Arc::new(TableText::new(r#"[{"name": "Rat"}]"#));
+    editor.edit(Edit::from(NpcEdit::Set(GrammarFile::Table { name: "species.json".to_owned(), table })));
+    editor.click("Edit a table of records");
+    editor.click("species.json");
+    assert!(editor.shows("is held as JSON"));
+    editor.click("Discard, and use the table");
+    assert_eq!(editor.recipe(), before);
+    editor.click("Edit a table of records");
+    editor.click("species.json");
+    assert!(editor.shows("The species that enemies can be"));
+}
+
+#[test]
 fn a_preset_that_needs_units_which_the_designer_lacks_says_which() {
     let mut editor = editor();
     editor.add_recipe("waves", &SHORT_WAVES);
@@ -119,16 +136,4 @@ fn before_the_last_edit_is_before_the_designers_edit_and_not_before_the_retraini
     editor.enter("Cost of speeder", "9");
     assert_ne!(editor.recipe().wave_director(), before.wave_director());
     assert_eq!(editor.0.state().document.earlier_recipe(), Some(&before));
-}
-
-#[test]
-fn balance_has_no_findings_while_the_director_trains() {
-    let mut editor = editor();
-    editor.add_recipe("waves", &[["waves", "4"], ["training.generations", "5000"]]);
-    editor.click("Balance");
-    let (mut recipe, index) = (editor.recipe(), editor.recipe().tables().find_table("units").unwrap());
-    recipe.set("units.tank.health", "450").unwrap();
-    editor.0.state_mut().edit(Edit::SetTable { index, table: recipe.tables()[index].clone() });
-    editor.0.run_steps(20);
-    assert!(editor.shows("still training") && !editor.shows("dominates") && !editor.shows("Never picked"));
 }

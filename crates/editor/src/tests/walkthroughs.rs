@@ -169,11 +169,15 @@ fn units_from_a_spreadsheet_follow_a_drawn_curve_and_the_dominant_one_is_weakene
 
     editor.click("Balance");
     let golems = |editor: &Editor| editor.recipe().wave_director().unwrap().0.balance.units[2].share;
-    assert!(golems(&editor) > 60.0 && editor.shows("golem: "));
+    assert!(golems(&editor) > 60.0 && editor.shows("golem: dominant"));
     editor.command("edit units");
     editor.enter("Health of golem", "60");
     editor.close_table();
-    assert!(golems(&editor) < 30.0 && editor.shows(", was "), "{}", golems(&editor));
+    assert!(
+        golems(&editor) < 30.0 && editor.shows("golem: ") && !editor.shows("golem: dominant"),
+        "{}",
+        golems(&editor)
+    );
 }
 
 #[test]

@@ -93,15 +93,13 @@ fn a_drawn_curve_sets_the_targets_as_one_undo_step_and_can_be_straightened() {
 #[test]
 fn a_change_to_a_unit_retrains_the_director_and_undo_does_not() {
     let mut editor = workbench();
-    editor.click("Balance");
     editor.click("Training");
     assert!(editor.shows("The champion's network") && editor.shows("The director that ships"));
     editor.command("edit units");
     editor.enter("Health of tank", "450");
     editor.press(Modifiers::NONE, Key::Escape);
     assert!(!is_stale(&editor) && editor.shows("Fitness by generation") && editor.shows("Species by generation"));
-    editor.click("Balance");
-    assert!(editor.shows(", was ") && editor.shows("for a search on each layout"));
+    assert!(editor.shows("Hardest: "));
 
     let (folder, trained) = (tempfile::tempdir().unwrap(), editor.recipe().wave_director().unwrap().clone());
     editor.click("Training");

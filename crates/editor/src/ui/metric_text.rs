@@ -4,12 +4,12 @@ use levelwright_core::{Metric, rounded};
 
 /// Appends the metric's unit, as in "41%" or "38 steps".
 pub(crate) fn with_unit(text: &str, metric: &Metric) -> String {
-    if metric.unit == "%" { format!("{text}%") } else { format!("{text} {}", metric.unit) }
+    if matches!(&*metric.unit, "%" | "") { format!("{text}{}", metric.unit) } else { format!("{text} {}", metric.unit) }
 }
 
 /// Returns the metric's label with its unit, such as "Path (steps)".
 pub(crate) fn titled(metric: &Metric) -> String {
-    let says_its_unit = metric.label.eq_ignore_ascii_case(&metric.unit);
+    let says_its_unit = metric.unit.is_empty() || metric.label.eq_ignore_ascii_case(&metric.unit);
     if says_its_unit { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) }
 }
 

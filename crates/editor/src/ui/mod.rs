@@ -4,6 +4,7 @@ pub(crate) mod camera;
 pub(crate) mod chart;
 pub(crate) mod fields;
 pub(crate) mod figure;
+pub(crate) mod formula_field;
 pub(crate) mod metric_text;
 pub(crate) mod notices;
 pub(crate) mod orbit;

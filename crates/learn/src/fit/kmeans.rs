@@ -19,8 +19,8 @@ impl Clusters {
     /// Finds `wanted` clusters, or fewer if there are fewer distinct rows.
     pub fn fit(rows: &[&[f64]], wanted: usize, cancel: &Cancel) -> Self {
         let standard = |column: usize| {
-            let mean =
-                |of: &dyn Fn(f64) -> f64| rows.iter().map(|row| of(row[column])).sum::<f64>() / rows.len() as f64;
+            let present = || rows.iter().map(|row| row[column]).filter(|value| !value.is_nan());
+            let mean = |of: &dyn Fn(f64) -> f64| present().map(of).sum::<f64>() / present().count().max(1) as f64;
             let centre = mean(&|value| value);
             let deviation = mean(&|value| (value - centre) * (value - centre)).sqrt();
             (centre, if deviation > 1e-9 * centre.abs() { 1.0 / deviation } else { 0.0 })
@@ -70,7 +70,11 @@ impl Clusters {
     }
 
     fn standardised(&self, row: &[f64]) -> Vec<f64> {
-        row.iter().zip(&self.scalings).map(|(value, (centre, scale))| (value - centre) * scale).collect()
+        // A missing value counts as the mean.
+        row.iter()
+            .zip(&self.scalings)
+            .map(|(value, (centre, scale))| if value.is_nan() { 0.0 } else { (value - centre) * scale })
+            .collect()
     }
 
     fn assign(&self, points: &[Vec<f64>]) -> Vec<(usize, f64)> {

@@ -39,9 +39,12 @@ impl Summary {
 
     /// Returns the half-width of the mean's 95% t-interval, or `None` with fewer than two values.
     pub fn margin_of_error(&self) -> Option<f64> {
-        let count = self.0.len() as f64;
-        let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
-        Some(t * self.deviation()? / count.sqrt())
+        self.margin_at(0.05)
+    }
+
+    /// Returns the half-width of the t-interval that misses the true mean with this chance.
+    pub fn margin_at(&self, chance: f64) -> Option<f64> {
+        Some(t_factor(self.0.len(), chance)? * self.deviation()? / (self.0.len() as f64).sqrt())
     }
 
     /// The share of the values that are less than `value`.
@@ -54,6 +57,11 @@ impl Summary {
         let up_to = self.0.partition_point(|&other| other <= value) as f64 / self.0.len().max(1) as f64;
         (self.share_below(value) + up_to) / 2.0
     }
+}
+
+/// Returns how many standard errors an interval from `count` values reaches, if it is to miss with this chance.
+pub fn t_factor(count: usize, chance: f64) -> Option<f64> {
+    Some(StudentsT::new(0.0, 1.0, count as f64 - 1.0).ok()?.inverse_cdf(1.0 - chance / 2.0))
 }
 
 /// Returns Pearson's r over the finite pairs, or `None` if there are fewer than three or one side is constant.

@@ -1,5 +1,7 @@
 //! The three bots. They see what a person sees, and never the battle's random stream.
 
+use std::ops::Range;
+
 use levelwright_core::{Stream, choices};
 
 use super::setup::MEAN_ROLL;
@@ -40,7 +42,12 @@ impl Bot {
     }
 
     pub fn choose(self, battle: &Battle, stream: &mut Stream) -> Action {
-        let (slots, enemies) = (0..battle.setup.profiles[PLAYER].attacks.len(), battle.enemies());
+        self.choose_among(battle, 0..battle.setup.profiles[PLAYER].attacks.len(), stream)
+    }
+
+    /// Chooses as if the player knew only the moves in `slots`, which must not be empty.
+    pub(crate) fn choose_among(self, battle: &Battle, slots: Range<usize>, stream: &mut Stream) -> Action {
+        let enemies = battle.enemies();
         let recoveries = [Action::Heal, Action::Cure].into_iter().filter(|&action| battle.allows(action));
         let moves = slots.clone().flat_map(|slot| enemies.clone().map(move |target| Action::Move { slot, target }));
         let chosen = match self {

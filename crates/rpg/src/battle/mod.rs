@@ -1,6 +1,7 @@
 //! A battle: one player against up to four enemies, a turn at a time. People and bots give the same actions.
 
 mod bots;
+mod damage;
 mod setup;
 mod strike;
 
@@ -9,11 +10,12 @@ use std::sync::Arc;
 use levelwright_core::{Stream, metrics};
 
 pub use self::bots::Bot;
-pub(crate) use self::setup::mean_damage;
+pub(crate) use self::damage::DAMAGE_COLUMN;
+pub use self::damage::DamageFormula;
 use self::setup::{BattleSetup, MEAN_ROLL};
 use super::content::{MAX_MOVES, MAX_NPCS};
 use super::params::Rules;
-use super::{Affix, Ailment, Encounter, Stat, Stats};
+use super::{Affix, Ailment, Encounter, Npc, Stat, Stats};
 
 /// The player's index among the fighters. The enemies follow from index 1.
 pub const PLAYER: usize = 0;
@@ -112,6 +114,10 @@ pub struct Fighter {
 }
 
 impl Fighter {
+    pub(crate) fn fresh(stats: Stats) -> Self {
+        Self { hp: stats.hp, stats, ..Self::default() }
+    }
+
     pub fn stands(&self) -> bool {
         self.hp > 0
     }
@@ -165,23 +171,28 @@ pub struct Battle {
 
 impl Battle {
     /// Returns `None` for an encounter with nobody to fight.
-    pub fn new(encounter: &Encounter, rules: Rules, stream: Stream) -> Option<Self> {
+    pub fn new(encounter: &Encounter, rules: Rules, damage: &DamageFormula, stream: Stream) -> Option<Self> {
         let npcs = Some(encounter.fighters()).filter(|npcs| !npcs.is_empty())?;
-        let fighter = |index| {
-            npcs.get(index).map(|npc: &&super::Npc| Fighter {
-                hp: npc.stats.hp,
-                stats: npc.stats,
-                ..Fighter::default()
-            })
-        };
-        Some(Self {
-            setup: BattleSetup::new(&npcs, rules).into(),
-            fighters: std::array::from_fn(|index| fighter(index).unwrap_or_default()),
+        Some(Self::between(&npcs, rules, damage, stream))
+    }
+
+    /// The first of `npcs` is the player, and one to four enemies follow.
+    pub(crate) fn between(npcs: &[&Npc], rules: Rules, damage: &DamageFormula, stream: Stream) -> Self {
+        Self {
+            setup: BattleSetup::new(npcs, rules, damage.clone()).into(),
+            fighters: std::array::from_fn(|index| {
+                npcs.get(index).map(|npc| Fighter::fresh(npc.stats)).unwrap_or_default()
+            }),
             turns: 0,
             heals_left: rules.heals,
             actions_used: 0,
             stream,
-        })
+        }
+    }
+
+    /// Lets a contest heal or replace a fighter between turns.
+    pub(crate) fn fighter_mut(&mut self, index: usize) -> &mut Fighter {
+        &mut self.fighters[index]
     }
 
     pub fn fighters(&self) -> &[Fighter] {

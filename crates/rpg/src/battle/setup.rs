@@ -1,15 +1,17 @@
 //! The numbers that do not change during a battle: the fighters' moves, affixes and type matchups.
 
-use super::{MAX_FIGHTERS, PLAYER};
+use super::damage::{DamageFormula, Hit};
+use super::{Fighter, MAX_FIGHTERS, PLAYER};
 use crate::params::Rules;
 use crate::{Affix, Boost, Category, Encounter, Infliction, Move, Npc, Stats, Target};
 
-/// The mean of the roll that every hit is multiplied by.
+/// The mean of the roll in the damage formula.
 pub(super) const MEAN_ROLL: f64 = 0.925;
 const SAME_TYPE_BONUS: f64 = 1.5;
 
 pub(super) struct BattleSetup {
     pub rules: Rules,
+    pub damage: DamageFormula,
     /// The player comes first, and then the enemies.
     pub profiles: Vec<Profile>,
 }
@@ -39,7 +41,7 @@ pub(super) struct Attack {
 }
 
 impl BattleSetup {
-    pub fn new(fighters: &[&Npc], rules: Rules) -> Self {
+    pub fn new(fighters: &[&Npc], rules: Rules, damage: DamageFormula) -> Self {
         let attack = |user: usize, one: &Move| {
             let is_ally = |other: usize| (other == PLAYER) == (user == PLAYER);
             let mut matchups = [1.0; MAX_FIGHTERS];
@@ -70,7 +72,7 @@ impl BattleSetup {
             evolved: npc.stat_modifiers().stats(Stats::each(|stat| npc.base[stat] * (100 + rules.evolution) / 100)),
             affixes: npc.affixes.iter().fold(0, |bits, &affix| bits | 1 << affix as u16),
         });
-        Self { rules, profiles: profiles.collect() }
+        Self { rules, damage, profiles: profiles.collect() }
     }
 }
 
@@ -89,20 +91,26 @@ impl Encounter {
     }
 }
 
-/// Returns the damage before the roll, the type's factor and any bonus.
-pub(super) fn raw_damage(level: u32, attack: f64, defence: f64, power: f64) -> f64 {
-    (f64::from(2 * level) / 5.0 + 2.0) * attack / defence * power / 50.0 + 2.0
-}
-
-/// Returns the damage that a move deals on average at the start of a battle, misses included.
-pub(crate) fn mean_damage(user: &Npc, one: &Move, target: &Npc) -> f64 {
-    let (attack, defence) = match one.category {
-        _ if !one.is_damaging() => return 0.0,
-        Category::Physical => (user.stats.atk, target.stats.def),
-        _ => (user.stats.spa, target.stats.spd),
-    };
-    let factor = target.factor_against(&one.element) * same_type_bonus(user, one);
-    raw_damage(user.level, attack.into(), defence.into(), one.power.into()) * MEAN_ROLL * factor * accuracy(one)
+impl DamageFormula {
+    /// Returns the damage that a move deals on average at the start of a battle, misses included.
+    pub(crate) fn mean(&self, user: &Npc, one: &Move, target: &Npc) -> f64 {
+        if !one.is_damaging() {
+            return 0.0;
+        }
+        let hit = Hit {
+            user: &Fighter::fresh(user.stats),
+            target: &Fighter::fresh(target.stats),
+            level: user.level,
+            target_level: target.level,
+            is_physical: one.category == Category::Physical,
+            power: one.power.into(),
+            roll: MEAN_ROLL,
+            type_factor: target.factor_against(&one.element),
+            same_type_bonus: same_type_bonus(user, one),
+            is_in_domain: false,
+        };
+        self.of(&hit) * accuracy(one)
+    }
 }
 
 fn same_type_bonus(user: &Npc, one: &Move) -> f64 {

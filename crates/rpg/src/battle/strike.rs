@@ -1,11 +1,10 @@
 //! What a move does: damage, drain, ailments and stages, and the affixes that answer them.
 
-use super::setup::{Attack, raw_damage};
+use super::damage::Hit;
+use super::setup::Attack;
 use super::{Battle, Event, PLAYER, Watcher};
 use crate::moves::MAX_STAGES;
 use crate::{Affix, Ailment, Stat, Target};
-
-const DOMAIN_BONUS: f64 = 1.5;
 
 impl Battle {
     /// Returns the damage of a hit, before it is rounded down.
@@ -13,15 +12,20 @@ impl Battle {
         if !attack.is_damaging {
             return 0.0;
         }
-        let (striker, struck) = (&self.fighters[user], &self.fighters[target]);
-        let (offence, defence) = if attack.is_physical { (Stat::Atk, Stat::Def) } else { (Stat::Spa, Stat::Spd) };
-        let raw =
-            raw_damage(self.setup.profiles[user].level, striker.staged(offence), struck.staged(defence), attack.power);
-        let in_domain = attack.domains != 0
+        let is_in_domain = attack.domains != 0
             && (0..self.fighters.len()).any(|ally| attack.domains >> ally & 1 == 1 && self.fighters[ally].stands());
-        let is_burnt = attack.is_physical && striker.ailment == Some(Ailment::Burn);
-        let bonus = if in_domain { DOMAIN_BONUS } else { 1.0 } * if is_burnt { 0.5 } else { 1.0 };
-        raw * roll * attack.matchups[target] * attack.same_type_bonus * bonus
+        self.setup.damage.of(&Hit {
+            user: &self.fighters[user],
+            target: &self.fighters[target],
+            level: self.setup.profiles[user].level,
+            target_level: self.setup.profiles[target].level,
+            is_physical: attack.is_physical,
+            power: attack.power,
+            roll,
+            type_factor: attack.matchups[target],
+            same_type_bonus: attack.same_type_bonus,
+            is_in_domain,
+        })
     }
 
     pub(super) fn strike(&mut self, user: usize, attack: &Attack, target: usize, watcher: &mut impl Watcher) {

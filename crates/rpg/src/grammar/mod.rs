@@ -17,7 +17,7 @@ mod value;
 
 use std::sync::Arc;
 
-use self::bind::{Column, Read};
+use self::bind::{Cell, Column, Read};
 pub(crate) use self::derive::DerivationRequest;
 pub(crate) use self::records::{Records, field, name_of, whole};
 pub use self::syntax::{Body, Extent, Finding, Rule, Severity, SourceLine};
@@ -120,6 +120,26 @@ impl Grammar {
 
     pub fn records_of_rule(&self, name: &str) -> Option<&Records> {
         self.records_of((0..self.rules().len()).find(|&rule| self.name_of(rule) == name)?)
+    }
+
+    /// Returns the index of a rule's table, if the rule draws from this file.
+    pub(crate) fn source_of(&self, rule: usize, file: &str) -> Option<usize> {
+        self.bindings[rule]
+            .table
+            .filter(|_| self.rules()[rule].source.as_ref().is_some_and(|source| source.file == file))
+    }
+
+    /// Returns whether a record has the strings that some rule asks for. Ranges and conditions are not looked at.
+    pub(crate) fn can_draw(&self, row: Row) -> bool {
+        let passes = |column: &Column| match column {
+            Column::Any => true,
+            &Column::Named(index) => index == row.index,
+            Column::Field { cells, cell_of, .. } => {
+                !matches!(&cells[cell_of[row.index] as usize], Cell::Matches(strings) if strings.is_empty())
+            }
+        };
+        let bindings = self.bindings.iter().filter(|binding| binding.table == Some(row.table));
+        bindings.flat_map(|binding| &binding.columns).any(|columns| columns.iter().all(passes))
     }
 
     pub fn is_sourced(&self, rule: usize) -> bool {

@@ -84,7 +84,12 @@ fn a_respec_changes_at_most_one_move_and_one_type_and_keeps_the_sum_of_the_stats
         let encounter = fixture.generator.encounter(&fixture.params(seed), &[]).unwrap();
         let before = *encounter.player.unwrap();
         let mut after = before.clone();
-        player::respec(&mut after, &encounter.npcs, &fixture.generator.compiled().unwrap().game_data);
+        player::respec(
+            &mut after,
+            &encounter.npcs,
+            &fixture.generator.compiled().unwrap().game_data,
+            &Default::default(),
+        );
         let moves = after.moves.iter().filter(|one| !before.moves.contains(one)).count();
         let types = after.types.iter().filter(|one| !before.types.contains(one)).count();
         assert!(

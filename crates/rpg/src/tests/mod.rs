@@ -3,8 +3,11 @@
 mod affixes;
 mod battle;
 mod checker;
+mod contest;
+mod damage;
 mod ladder;
 mod language;
+mod record_tables;
 
 use std::collections::BTreeMap;
 
@@ -39,16 +42,28 @@ fn derive(rulebook: &Rulebook, seed: u32) -> Result<String, String> {
     Ok(values.filter_map(|node| tree.nodes[node].value).map(|value| value.to_string()).collect::<Vec<_>>().join(" "))
 }
 
+fn shipped_tables() -> Tables {
+    Tables::shipped(NpcGenerator::tables())
+}
+
+fn set(tables: &mut Tables, key: &str, value: &str) {
+    tables.set_entry(tables.find_entry(key).unwrap().unwrap(), key, value).unwrap();
+}
+
 struct Fixture {
+    tables: Tables,
     generator: NpcGenerator,
     schema: Schema,
 }
 
 impl Fixture {
     fn new(own: NpcInputs) -> Self {
-        let tables = Tables::shipped(NpcGenerator::tables());
+        Self::with_tables(shipped_tables(), own)
+    }
+
+    fn with_tables(tables: Tables, own: NpcInputs) -> Self {
         let generator = NpcGenerator::new(&tables, &own).unwrap();
-        Self { schema: Schema::of(&generator, &tables, std::iter::empty()), generator }
+        Self { schema: Schema::of(&generator, &tables, std::iter::empty()), generator, tables }
     }
 
     fn params(&self, seed: u32) -> Params {
@@ -95,7 +110,13 @@ fn with(affix: Option<Affix>, npc: Npc) -> Npc {
 fn battle(mut player: Npc, npcs: Vec<Npc>, seed: u32) -> Battle {
     player.stats.spe += 20;
     let rules = Rules { level_gap: 0, heals: 2, enemy_focus: 0, evolution: 25, turn_limit: 30 };
-    Battle::new(&Encounter { npcs, player: Some(player.into()), tree: None }, rules, Stream::new(seed)).unwrap()
+    Battle::new(
+        &Encounter { npcs, player: Some(player.into()), tree: None },
+        rules,
+        &Default::default(),
+        Stream::new(seed),
+    )
+    .unwrap()
 }
 
 fn turn(battle: &mut Battle, action: Action) -> Vec<(usize, Event)> {

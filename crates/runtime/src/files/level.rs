@@ -120,7 +120,7 @@ impl Level {
             edited: self.is_edited,
             warnings: Cow::Borrowed(&self.warnings),
             params: Cow::Borrowed(&self.params),
-            metrics: self.metrics.map(|&value| ParamValue::Number(value)),
+            metrics: self.metrics.present().map(|&value| ParamValue::Number(value)),
             content: &self.content,
         }
     }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use levelwright_core::files::header::{FORMAT, Header, Holds};
 use levelwright_core::files::range::{WrittenRange, read_range, read_value};
 use levelwright_core::files::rows::{WrittenRows, read_rows};
-use levelwright_core::files::text::{self, Entries, Text, pretty_ron};
+use levelwright_core::files::text::{self, Entries, Text, pretty_ron, ron_options};
 use levelwright_core::{Error, KindInputs, KindPin, Lock, LockedBy, Named, Problem, find_name, write_pins_and_inputs};
 use levelwright_shooter::director::{Director, Model};
 use ron::value::RawValue;
@@ -16,7 +16,7 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::kinds::{KindTask, ListedGenerator};
-use crate::{Kind, RatingModel, Recipe};
+use crate::{CellLimit, Formulas, Kind, MetricFormula, RatingModel, Recipe};
 
 impl Recipe {
     /// A built-in recipe, such as `dungeon` or `dungeon/paper`.
@@ -50,6 +50,17 @@ impl Recipe {
         read(&Text::decode(ron.as_ref())?)
     }
 
+    /// Returns the fields of a recipe file, among the pins and the kind's own inputs, in which the two recipes differ.
+    #[doc(hidden)]
+    pub fn differing_inputs(&self, other: &Self) -> Vec<&'static str> {
+        let files = [self, other].map(Self::to_ron);
+        let fields =
+            files.each_ref().map(|ron| ron_options().from_str::<RecipeFields>(ron).unwrap_or_default().kind_fields);
+        let written =
+            |side: usize, key| fields[side].iter().find(|(known, _)| *known == key).map(|(_, value)| value.get_ron());
+        FIELDS.iter().copied().filter(|&key| written(0, key) != written(1, key)).collect()
+    }
+
     /// The recipe as a RON file.
     pub fn to_ron(&self) -> String {
         pretty_ron(&WrittenRecipe { format: Some(FORMAT), ..WrittenRecipe::of(self) }, WrittenRecipe::DEPTH)
@@ -67,7 +78,22 @@ pub fn read(text: &Text) -> Result<Recipe, Error> {
 
 /// The fields that every kind's recipes can have, and then those of each kind.
 pub static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let common = ["format", "kind", "about", "ranges", "locks", "layer_locks", "tables", "pins", "director", "rating"];
+    let common = [
+        "format",
+        "kind",
+        "about",
+        "ranges",
+        "locks",
+        "layer_locks",
+        "tables",
+        "locked_cells",
+        "cell_ranges",
+        "metrics",
+        "require",
+        "pins",
+        "director",
+        "rating",
+    ];
     let mut fields = common.to_vec();
     fields.extend(Kind::ALL.iter().flat_map(|kind| kind.input_keys()));
     fields.dedup();
@@ -85,6 +111,10 @@ pub struct RecipeFields<'a> {
     locks: Entries<'a>,
     layer_locks: Entries<'a>,
     tables: Entries<'a, Vec<Entries<'a>>>,
+    locked_cells: Vec<&'a RawValue>,
+    cell_ranges: Entries<'a>,
+    metrics: Named<String>,
+    require: Vec<String>,
     /// The unparsed pins and kind-specific inputs, each paired with its key. The kind parses these.
     kind_fields: Vec<(&'static str, &'a RawValue)>,
     director: Option<Model>,
@@ -125,6 +155,10 @@ impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
                         "locks" => fields.locks = map.next_value()?,
                         "layer_locks" => fields.layer_locks = map.next_value()?,
                         "tables" => fields.tables = map.next_value()?,
+                        "locked_cells" => fields.locked_cells = map.next_value()?,
+                        "cell_ranges" => fields.cell_ranges = map.next_value()?,
+                        "metrics" => fields.metrics = map.next_value()?,
+                        "require" => fields.require = map.next_value()?,
                         "director" => fields.director = map.next_value()?,
                         "rating" => fields.rating = map.next_value()?,
                         _ => fields.kind_fields.extend(map.next_value::<Option<_>>()?.map(|value| (key, value))),
@@ -162,6 +196,13 @@ impl RecipeFields<'_> {
             let read = recipe.kind().with_types(ReadKindField { recipe: &mut recipe, text, key, value });
             read.map_err(|error| text.error_at(value.trim().get_ron(), error))?;
         }
+        self.resolve_cell_limits(text, &mut recipe)?;
+        let metrics =
+            self.metrics.iter().map(|(name, text)| MetricFormula { name: name.to_owned(), text: text.clone() });
+        let formulas = Formulas { metrics: metrics.collect(), rules: self.require.clone() };
+        if !formulas.is_empty() {
+            recipe.set_formulas(formulas)?;
+        }
         if let Some(model) = &self.director {
             recipe.set_director(Director::from_model(model.clone())?)?;
         }
@@ -169,6 +210,22 @@ impl RecipeFields<'_> {
             recipe.set_rating_model(Some(model.clone().validate()?))?;
         }
         Ok(recipe)
+    }
+
+    fn resolve_cell_limits(&self, text: &Text, recipe: &mut Recipe) -> Result<(), Error> {
+        for (key, raw) in &self.cell_ranges.0 {
+            for cell in recipe.find_cells(key).map_err(|error| text.error_at(key, error))? {
+                let range = read_range(text, recipe.tables().column_of(cell), raw)?;
+                recipe.set_cell_limit(cell, Some(CellLimit::Within(range)));
+            }
+        }
+        for raw in &self.locked_cells {
+            let key = text.ron_part(raw, |part| String::deserialize(part))?;
+            for cell in recipe.find_cells(&key).map_err(|error| text.error_at(raw.trim().get_ron(), error))? {
+                recipe.set_cell_limit(cell, Some(CellLimit::Locked));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -237,11 +294,27 @@ impl Serialize for WrittenRecipe<'_> {
         write_if_any(&mut fields, "locks", locks(LockedBy::Designer))?;
         write_if_any(&mut fields, "layer_locks", locks(LockedBy::Layer))?;
         write_if_any(&mut fields, "tables", tables.map(|table| (&table.schema.key, WrittenRows(table))).collect())?;
+        write_cell_limits(&mut fields, recipe)?;
+        let Formulas { metrics, rules } = recipe.formulas();
+        write_if_any(&mut fields, "metrics", metrics.iter().map(|metric| (&metric.name, &metric.text)).collect())?;
+        write_if_some(&mut fields, "require", Some(rules).filter(|rules| !rules.is_empty()))?;
         recipe.kind().with_types(WriteKindFields { recipe, fields: &mut fields })?;
         write_if_some(&mut fields, "director", director.map(|director| &*director.0))?;
         write_if_some(&mut fields, "rating", recipe.rating_model())?;
         fields.end()
     }
+}
+
+fn write_cell_limits<S: SerializeStruct>(fields: &mut S, recipe: &Recipe) -> Result<(), S::Error> {
+    let (tables, mut locked, mut ranges) = (recipe.tables(), Vec::new(), Vec::new());
+    for (cell, limit) in recipe.limited_cells() {
+        match limit {
+            CellLimit::Locked => locked.push(tables.key_of(cell)),
+            CellLimit::Within(range) => ranges.push((tables.key_of(cell), WrittenRange(tables.column_of(cell), range))),
+        }
+    }
+    write_if_some(fields, "locked_cells", Some(locked).filter(|locked| !locked.is_empty()))?;
+    write_if_any(fields, "cell_ranges", ranges.into_iter().collect())
 }
 
 fn write_if_some<S: SerializeStruct>(

@@ -26,12 +26,14 @@ mod walk;
 
 use std::sync::Arc;
 
+use crate::contest::Contests;
+
 pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
-    Bots, BuildError, Checks, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor, Problem, Rejected,
-    Source, TableSchema, Tables, Value, is_same_name,
+    Bots, BuildError, Checks, ContestInfo, Error, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor,
+    Problem, Rejected, Round, Scores, Source, TableSchema, Tables, Value, is_same_name,
 };
 pub use metrics::Rooms;
 pub use paint::{Stroke, rectangle};
@@ -147,9 +149,21 @@ impl Generator for DungeonGenerator {
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
         Some(&self.game)
     }
+
+    fn contests(&self, tables: &Tables, params: &Params) -> Vec<ContestInfo> {
+        self.contests_under(params).describe(tables)
+    }
+
+    fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
+        self.contests_under(round.params).play(round)
+    }
 }
 
 impl DungeonGenerator {
+    fn contests_under(&self, params: &Params) -> Contests<'_> {
+        Contests { game: &self.game, pool: &[], difficulty: params.enemies.difficulty, rules: params.rules }
+    }
+
     pub fn warn_of_faults(dungeon: &Dungeon, checks: &mut Checks) {
         dungeon.faults().into_iter().for_each(|fault| checks.warn(fault));
     }

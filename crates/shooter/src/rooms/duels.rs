@@ -100,7 +100,7 @@ fn damage_taken(game: &Game, mix: Option<usize>) -> f64 {
 }
 
 /// A bare square room with the entrance in its middle.
-pub(super) fn square_room(side: u16, rules: PlayRules) -> Dungeon {
+pub(crate) fn square_room(side: u16, rules: PlayRules) -> Dungeon {
     let (middle, size) = (Position::new(side / 2 + 1, side / 2 + 1), usize::from(side) + 2);
     let mut room = Dungeon { rules, ..Dungeon::bare(Tiles::empty(size, size), middle, Position::new(1, 1)) };
     room.paint(Stroke::Room([Position::new(0, 0), Position::new(side + 1, side + 1)]), &mut Default::default())

@@ -18,8 +18,8 @@ mod tiling;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Cancel, Check, Checks, Generator, KindInfo, Metric, NameVisitor, Problem, Source, Span,
-    TableSchema, Tables, Value, is_same_name,
+    Bots, BuildError, Cancel, Check, Checks, ContestInfo, Error, Generator, KindInfo, Metric, NameVisitor, Problem,
+    Round, Scores, Source, Span, TableSchema, Tables, Value, is_same_name,
 };
 use levelwright_learn::genetic::Generation;
 
@@ -29,6 +29,7 @@ use self::metrics::{Measures, threat_error};
 use self::params::Params;
 use self::tiling::Grid;
 use super::dungeon::{Dungeon, DungeonGenerator, DungeonInputs, Enemy, Patch, Rooms, SiteRules, Thing, Tiles};
+use crate::contest::Contests;
 
 static ROOMS_KEPT: Check = Check {
     subject: "the number of rooms that fit",
@@ -138,9 +139,26 @@ impl Generator for RoomsGenerator {
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
         self.dungeons.bots()
     }
+
+    fn contests(&self, tables: &Tables, params: &Params) -> Vec<ContestInfo> {
+        self.contests_under(params).describe(tables)
+    }
+
+    fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
+        self.contests_under(round.params).play(round)
+    }
 }
 
 impl RoomsGenerator {
+    fn contests_under(&self, params: &Params) -> Contests<'_> {
+        Contests {
+            game: &self.dungeons.game,
+            pool: &self.pool,
+            difficulty: params.enemies.difficulty,
+            rules: params.rules,
+        }
+    }
+
     /// Adds the room list and the layout's figures, which follow from the dungeon's tiles and enemies.
     fn with_derived(&self, mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
         placement::list_rooms(&mut dungeon, rooms, &params.enemies, &self.duels);

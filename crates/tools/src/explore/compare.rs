@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use levelwright_core::{Cancel, Error, Problem, rounded};
+use levelwright_core::{Cancel, Error, Metric, Problem, rounded};
 use levelwright_learn::significance::{Test, holm, welch, wilcoxon};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::Recipe;
 
-use super::{MetricSet, Seeds, sweep};
+use super::{MetricSet, Seeds, refuse_unmet_rules, sweep};
 
 /// The family-wise significance level: the chance of a false change in any of the metrics.
 pub(crate) const SIGNIFICANCE: f64 = 0.05;
@@ -23,6 +23,9 @@ pub struct Columns {
     pub failed: usize,
     /// The error of the first seed that failed.
     pub failure: Option<String>,
+    /// The number of levels with a warning, and the first warning.
+    pub flagged: usize,
+    pub warning: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -48,20 +51,24 @@ impl Columns {
     }
 
     pub fn of_recipe(recipe: &Recipe, metric_set: &MetricSet, seeds: Seeds, cancel: &Cancel) -> Result<Self, Error> {
-        let column = |metric: &levelwright_core::Metric| Column {
-            key: metric.key.clone(),
-            label: metric.label.clone(),
-            values: Vec::new(),
-        };
+        refuse_unmet_rules(recipe, seeds, cancel)?;
+        let column =
+            |metric: &Metric| Column { key: metric.key.clone(), label: metric.label.clone(), values: Vec::new() };
         let (mut side, mut failure) =
             (Self { columns: metric_set.metrics.iter().map(column).collect(), ..Self::default() }, None);
         let read = |seed| {
-            recipe.roll(seed, cancel).level.and_then(|level| Ok((seed, metric_set.read(recipe, &level, cancel)?)))
+            let level = recipe.roll(seed, cancel).level?;
+            Ok::<_, Error>((seed, metric_set.read(recipe, &level, cancel)?, level.warnings().first().cloned()))
         };
         sweep(seeds, read, |batch| {
             for drawn in batch {
-                let Ok((seed, readings)) = drawn.map_err(|error| failure.get_or_insert(error)) else { continue };
+                let Ok((seed, readings, warning)) = drawn.map_err(|error| failure.get_or_insert(error)) else {
+                    continue;
+                };
                 side.rows.push(seed.to_string());
+                side.flagged += usize::from(warning.is_some());
+                side.warning = side.warning.take().or(warning);
+
                 side.columns.iter_mut().zip(readings).for_each(|(column, reading)| column.values.push(reading));
             }
             if cancel.is_cancelled() { Err(Problem::Cancelled) } else { Ok(()) }
@@ -251,8 +258,20 @@ impl Comparison {
         let untested =
             (!self.untested.is_empty()).then(|| format!("Too few values to test: {}.", self.untested.join(", ")));
         let [a, b] = self.sides.each_ref().map(|side| side.rows);
+        let partial = self.metrics.iter().filter(|metric| metric.sides[0].len() < a || metric.sides[1].len() < b);
+        let partial: Vec<String> = partial
+            .take(MAX_NAMED)
+            .map(|metric| {
+                format!(
+                    "{} has values for only {} and {} of them.",
+                    metric.label,
+                    metric.sides[0].len(),
+                    metric.sides[1].len()
+                )
+            })
+            .collect();
         let counts = format!("This rests on {a} samples of A and {b} of B.");
-        let parts = self.omissions().into_iter().chain([verdict, counts]).chain(lone).chain(untested);
+        let parts = self.omissions().into_iter().chain([verdict, counts]).chain(partial).chain(lone).chain(untested);
         parts.collect::<Vec<_>>().join(" ")
     }
 

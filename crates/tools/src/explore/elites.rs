@@ -7,7 +7,7 @@ use levelwright_core::{Cancel, Key, Stream, Values};
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
-use super::vary::{mutable_params, mutate};
+use super::vary::{mutable_params, mutate, unlocked_params};
 use super::{Bins, MetricSet};
 
 const BATCH: usize = 40;
@@ -89,10 +89,11 @@ impl Archive {
         };
         let (parents, weights): (Vec<&Elite>, Vec<f64>) =
             self.cells.iter().map(|(cell, elite)| (elite, 0.2 + room(cell))).unzip();
+        let variables = unlocked_params(recipe);
         let child = |nth: usize| {
             let mut stream = Stream::new(0).branch(const { Key::new("elites") }).nth(nth);
             let parent = parents.get(stream.weighted(weights.iter().copied())?).filter(|_| !cancel.is_cancelled())?;
-            let indices = mutable_params(recipe, &parent.values, true);
+            let indices = mutable_params(&variables, &parent.values, true);
             let values = mutate(
                 recipe,
                 &parent.values,

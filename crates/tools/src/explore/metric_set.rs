@@ -1,6 +1,6 @@
 //! Reads any of a recipe's metrics from a level, whether measured, predicted or bot-played.
 
-use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Schema, find_name};
+use levelwright_core::{Cancel, Error, Metric, PlayInfo, PlayedMean, Problem, Schema, find_name};
 use levelwright_runtime::{Level, Recipe};
 
 use super::{Means, play_rounds};
@@ -23,20 +23,21 @@ enum Source {
         bots: Vec<usize>,
         column: usize,
     },
+    /// An index into the schema's played formulas.
+    Formula {
+        bots: Vec<usize>,
+        index: usize,
+    },
 }
 
 fn sources(schema: &Schema) -> Vec<(Metric, Source)> {
     let own = schema.metrics.iter().cloned().zip((0..).map(Source::Own));
-    let mut all: Vec<_> = own.collect();
-    let Some(info) = &schema.play else { return all };
-    let mut add = |bots: &[usize], metric: &dyn Fn(usize) -> Metric| {
-        let played = |column| (metric(column), Source::Played { bots: bots.to_vec(), column });
-        all.extend((0..info.columns.len()).map(played));
-    };
-    add(&info.every_bot(), &|column| info.metric(None, column));
-    info.teams().iter().for_each(|team| add(&team.bots, &|column| info.team_metric(team, column)));
-    info.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| info.metric(Some(bot), column)));
-    all
+    let formulas = schema.played_formulas.iter().enumerate();
+    let formulas = formulas
+        .map(|(index, formula)| (formula.metric.clone(), Source::Formula { bots: formula.bots.clone(), index }));
+    let means = schema.play.iter().flat_map(PlayInfo::means);
+    let means = means.map(|PlayedMean { metric, bots, column }| (metric, Source::Played { bots, column }));
+    own.chain(formulas).chain(means).collect()
 }
 
 impl MetricSet {
@@ -52,16 +53,15 @@ impl MetricSet {
         };
         let (metrics, sources): (Vec<Metric>, Vec<Source>) = keys.into_iter().map(find).collect::<Result<_, _>>()?;
         let plays = |bot: &usize| {
-            sources.iter().any(|source| matches!(source, Source::Played { bots, .. } if bots.contains(bot)))
+            sources.iter().any(|source| matches!(source, Source::Played { bots, .. } | Source::Formula { bots, .. } if bots.contains(bot)))
         };
         let bots = schema.play.iter().flat_map(PlayInfo::every_bot).filter(plays).collect();
         Ok(Self { metrics, sources, bots, runs: 1 })
     }
 
-    /// Selects the level's own metrics and, if `plays` is set, the headline metrics of all the bots together.
+    /// Selects the level's own metrics and, if `plays` is set, the bot-played ones that plots show.
     pub fn usual(schema: &Schema, plays: bool) -> Self {
-        let headlines: Vec<Metric> =
-            schema.play.iter().filter(|_| plays).flat_map(PlayInfo::headline_metrics).collect();
+        let headlines: Vec<Metric> = schema.shown_played_metrics().filter(|_| plays).collect();
         let keys = schema.metrics.iter().chain(&headlines).map(|metric| metric.key.as_str());
         Self::of(schema, keys).expect("these are the schema's own keys")
     }
@@ -77,11 +77,17 @@ impl MetricSet {
         if let Some(means) = &mut means {
             means.add(&play_rounds(recipe, level, &self.bots, self.runs, cancel)?);
         }
-        let value = |source: &Source| match *source {
-            Source::Own(index) => level.metrics.values().get(index).copied(),
+        let formulas = means.as_ref().map(|means| means.formulas(recipe, level));
+        let value = |(source, metric): (&Source, &Metric)| match *source {
+            Source::Own(index) => level
+                .metrics
+                .get_with_hint(index, &metric.key)
+                .copied()
+                .or_else(|| recipe.metric_of(level, &metric.key)),
+            Source::Formula { index, .. } => formulas.as_ref().and_then(|values| values.get(index).copied()),
             Source::Played { ref bots, column } => means.as_ref().map(|means| means.over(bots.iter().copied(), column)),
         };
-        Ok(self.sources.iter().map(|source| value(source).unwrap_or(f64::NAN)).collect())
+        Ok(self.sources.iter().zip(&self.metrics).map(|source| value(source).unwrap_or(f64::NAN)).collect())
     }
 }
 

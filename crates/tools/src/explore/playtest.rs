@@ -69,6 +69,17 @@ impl Means {
         bots.map(|bot| self.totals[bot].1[column]).sum::<f64>() / f64::from(plays)
     }
 
+    /// Returns the value of each of the bot-played metrics that plots show, for the level that was played.
+    pub fn shown(&self, recipe: &Recipe, level: &Level) -> Vec<f64> {
+        let headlines = recipe.schema().play.iter().flat_map(PlayInfo::headline_columns);
+        headlines.map(|column| self.get(None, column)).chain(self.formulas(recipe, level)).collect()
+    }
+
+    /// Returns the value of each of the recipe's played formulas, for the level that was played.
+    pub fn formulas(&self, recipe: &Recipe, level: &Level) -> Vec<f64> {
+        recipe.played_formulas(level, |bots, column| self.over(bots.iter().copied(), column))
+    }
+
     /// Lists a metric for every column, first for all the bots together and then for each of `bots`.
     pub fn metrics(info: &PlayInfo, bots: &[usize]) -> Vec<Metric> {
         Self::bots_and_columns(info, bots).map(|(bot, column)| info.metric(bot, column)).collect()

@@ -1,13 +1,14 @@
 //! Samples the metrics of many levels of one recipe, for the histograms and the range map.
 
-use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Rejections, Trail};
+use levelwright_core::{Basis, Cancel, Error, Metric, PlayInfo, Problem, Rejections, Trail};
 use levelwright_runtime::Recipe;
 
+use super::sweep::SEEDS_TRIED_ON_RULES;
 use super::{BotPlay, Means, Seeds, play_round, sweep};
 
 #[derive(Clone, Debug)]
 pub struct Sample {
-    /// The level's own metrics, followed by the headline metrics of the bots' plays.
+    /// The level's own metrics, followed by the bot-played ones that plots show.
     pub metrics: Vec<Metric>,
     /// The seeds that gave a level.
     pub seeds: Vec<u32>,
@@ -36,8 +37,8 @@ impl Sample {
         mut progress: impl FnMut(&Self),
     ) -> Result<(), Error> {
         let schema = recipe.schema();
-        let bot_played = schema.play.iter().flat_map(PlayInfo::headline_metrics);
-        let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(bot_played).collect();
+
+        let metrics: Vec<Metric> = schema.metrics.iter().cloned().chain(schema.shown_played_metrics()).collect();
         let mut sample = Self {
             columns: vec![Vec::new(); metrics.len()],
             metrics,
@@ -67,8 +68,15 @@ impl Sample {
                     }
                 }
             }
+            // A seed that meets no rule takes hundreds of draws, and the rest would fare no better.
+            let is_hopeless = sample.seeds.is_empty()
+                && sample.failed >= SEEDS_TRIED_ON_RULES as usize
+                && sample.rejections.by_rules() > 0;
+            if is_hopeless {
+                sample.wanted = sample.tried();
+            }
             progress(&sample);
-            Ok(())
+            if is_hopeless { Err(()) } else { Ok(()) }
         });
         match &schema.play {
             Some(info) if !cancel.is_cancelled() => sample.play(recipe, info, to_play, cancel, progress),
@@ -85,20 +93,20 @@ impl Sample {
         mut progress: impl FnMut(&Self),
     ) -> Result<(), Error> {
         let (seeds, bots) = (self.seeds[..count.min(self.seeds.len())].to_vec(), info.every_bot());
-        let round =
-            |index: u32| play_round(recipe, &recipe.roll(seeds[index as usize], cancel).level?, &bots, 0, cancel);
+        let round = |index: u32| -> Result<_, Error> {
+            let (level, mut means) = (recipe.roll(seeds[index as usize], cancel).level?, Means::new(info));
+            let plays = play_round(recipe, &level, &bots, 0, cancel)?;
+            let readings = means.add(&plays).shown(recipe, &level);
+            Ok((plays, readings))
+        };
         sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
             if cancel.is_cancelled() {
                 return Err(Problem::Cancelled.into());
             }
-            for plays in rounds {
-                let mut plays = plays?;
-                let mut means = Means::new(info);
-                means.add(&plays);
+            for round in rounds {
+                let (mut plays, readings) = round?;
                 let columns = &mut self.columns[recipe.schema().metrics.len()..];
-                for (values, column) in columns.iter_mut().zip(info.headline_columns()) {
-                    values[self.played] = means.get(None, column);
-                }
+                columns.iter_mut().zip(readings).for_each(|(values, reading)| values[self.played] = reading);
                 plays.iter_mut().for_each(|play| play.played.trail = Trail::default());
                 self.plays.append(&mut plays);
                 self.played += 1;
@@ -124,6 +132,12 @@ impl Sample {
 
     pub fn find_metric(&self, key: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.key == key)
+    }
+
+    /// Counts the levels for which a metric was computed and has no value, as when a formula divides by zero.
+    pub fn missing(&self, metric: usize) -> usize {
+        let computed = if self.metrics[metric].basis == Basis::BotPlayed { self.played } else { self.seeds.len() };
+        self.columns[metric][..computed].iter().filter(|value| value.is_nan()).count()
     }
 
     /// Counts every draw that was made, whether accepted or rejected.

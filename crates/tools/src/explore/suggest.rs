@@ -1,12 +1,15 @@
 //! Suggests levels that are similar to a given level, each named after how it differs.
 
-use levelwright_core::{Cancel, Key, Metric, Stream, Value, Values};
+use levelwright_core::{Affects, Cancel, Key, Metric, Param, Range, Stream, Value, Values};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
 use rayon::prelude::*;
 
-use super::MetricSet;
+use super::cell_steps::stepped;
+use super::follow::follow_wave_director;
+use super::freedom::{FreeVariable, Reach};
 use super::vary::{mutable_params, mutate};
+use super::{Freedom, MetricSet, Variable};
 
 const COUNT: usize = 6;
 /// A change of less than this many standard deviations is not named.
@@ -17,15 +20,27 @@ const NAMEABLE_METRICS: usize = 13;
 const SIDE_EFFECT_WEIGHT: f64 = 0.6;
 /// The number of hill-climbing rounds, each of which varies the best-rated candidate again.
 const HILL_CLIMB_ROUNDS: usize = 2;
+/// If cells are free, this many changes to the tables are tried.
+const TABLE_VARIANTS: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Suggestion {
     pub level: Level,
     pub values: Values,
+    /// The cell that the suggestion changes, if it changes one.
+    pub cell: Option<MovedCell>,
     /// A description of the changes, such as "longer path, fewer doors".
     pub name: String,
     /// The changes that `name` mentions.
     pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug)]
+pub struct MovedCell {
+    pub param: Param,
+    pub to: Range,
+    /// The recipe with that cell, which builds the suggested level.
+    pub recipe: Recipe,
 }
 
 #[derive(Clone, Debug)]
@@ -59,28 +74,37 @@ impl Change {
 
 /// Returns at most six suggestions. They keep the seeds among `values`, unless nothing else can change. If there is a
 /// predicted rating, the first suggestion aims to raise it, however slightly.
-pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel) -> Vec<Suggestion> {
-    let metric_set = MetricSet::usual(recipe.schema(), false);
-    let indices = Some(mutable_params(recipe, values, false)).filter(|indices| !indices.is_empty());
-    let indices = indices.unwrap_or_else(|| mutable_params(recipe, values, true));
+pub fn suggest(
+    recipe: &Recipe,
+    freedom: &Freedom,
+    level: &Level,
+    values: &[Value],
+    cancel: &Cancel,
+) -> Vec<Suggestion> {
+    let (metric_set, variables) = (MetricSet::usual(recipe.schema(), false), freedom.variables(recipe));
     let stream = Stream::new(level.seed).branch(const { Key::new("suggestions") });
-    let candidate = |near: &[Value], nth: usize| {
-        let values = mutate(recipe, near, &indices, 3, 0.5, stream.nth(nth));
+    let variants = table_variants(recipe, &variables, stream.branch(const { Key::new("cells") }), cancel);
+    let mutable = Some(mutable_params(&variables, values, false)).filter(|own| !own.is_empty() || !variants.is_empty());
+    let mutable = mutable.unwrap_or_else(|| mutable_params(&variables, values, true));
+    let build = |values: Values, variant: Option<usize>| {
+        let recipe = variant.map_or(recipe, |variant| &variants[variant].recipe);
         let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed))??;
-        (built.content_hash != level.content_hash).then_some((built, values))
+        (built.content_hash != level.content_hash).then_some((built, values, variant))
     };
+    let candidate = |near: &[Value], nth: usize| build(mutate(recipe, near, &mutable, 3, 0.5, stream.nth(nth)), None);
     let tries = (recipe.schema().info.plot_sample as usize / 6).max(2 * COUNT);
-    let mut candidates: Vec<(Level, Values)> =
+    let mut candidates: Vec<(Level, Values, Option<usize>)> =
         (0..tries).into_par_iter().filter_map(|nth| candidate(values, nth)).collect();
+    candidates.extend((0..variants.len()).filter_map(|variant| build(values.to_vec(), Some(variant))));
 
     let own: Vec<f64> = metric_set.metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
     let spread =
-        |metric: usize| Summary::of(candidates.iter().map(|(level, _)| level.metrics.values()[metric])).deviation();
+        |metric: usize| Summary::of(candidates.iter().map(|(level, ..)| level.metrics.values()[metric])).deviation();
     let spreads: Vec<f64> =
         (0..own.len()).map(|metric| spread(metric).filter(|&spread| spread > 0.0).unwrap_or(f64::INFINITY)).collect();
     let rating = metric_set.metrics.iter().position(|metric| metric.key == PREDICTED_RATING);
     for (climb, rating) in (1..=HILL_CLIMB_ROUNDS).zip(rating.into_iter().cycle()) {
-        let rated = candidates.iter().map(|(level, values)| (level.metrics.values()[rating], &values[..]));
+        let rated = candidates.iter().map(|(level, values, _)| (level.metrics.values()[rating], &values[..]));
         let best = rated.fold((own[rating], values), |best, other| if other.0 > best.0 { other } else { best }).1;
         let nearby = (0..tries / 2).into_par_iter().filter_map(|nth| candidate(best, climb * tries + nth));
         candidates.extend(nearby.collect::<Vec<_>>());
@@ -105,12 +129,12 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
                 .filter(|&shift| shift >= NOTICEABLE || Some(aim) == rating && shift > 0.0)
                 .map(|shift| shift.min(2.0) - SIDE_EFFECT_WEIGHT * 3.0 * others)
         };
-        let merits = candidates.iter().enumerate().filter_map(|(index, (level, _))| Some((index, merit(level)?)));
+        let merits = candidates.iter().enumerate().filter_map(|(index, (level, ..))| Some((index, merit(level)?)));
         let Some((best, _)) = merits.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| suggestions.len() < COUNT) else {
             continue;
         };
-        let (level, values) = candidates.swap_remove(best);
-        candidates.retain(|(other, _)| other.content_hash != level.content_hash);
+        let (level, values, variant) = candidates.swap_remove(best);
+        candidates.retain(|(other, ..)| other.content_hash != level.content_hash);
         let shifts = shifts(&level);
         let second = (0..own.len().min(NAMEABLE_METRICS))
             .filter(|&metric| metric != aim && shifts[metric].abs() >= 2.0 * NOTICEABLE);
@@ -122,7 +146,41 @@ pub fn suggest(recipe: &Recipe, level: &Level, values: &[Value], cancel: &Cancel
         };
         let changes: Vec<Change> = [aim].into_iter().chain(second).map(change).collect();
         let name = changes.iter().map(Change::name).collect::<Vec<_>>().join(", ");
-        suggestions.push(Suggestion { level, values, name, changes });
+        suggestions.push(Suggestion {
+            level,
+            values,
+            cell: variant.map(|variant| variants[variant].clone()),
+            name,
+            changes,
+        });
     }
     suggestions
+}
+
+/// Returns recipes that each have one free cell moved. A cell that affects only play would give the same level.
+fn table_variants(recipe: &Recipe, variables: &[FreeVariable], mut stream: Stream, cancel: &Cancel) -> Vec<MovedCell> {
+    let affects_content = |free: &&FreeVariable| {
+        let Variable::Cell(cell) = free.variable else { return false };
+        matches!(recipe.tables()[cell.table].schema.affects, Affects::Content { from_row } if cell.row >= from_row)
+    };
+    let moves_of = |free: &FreeVariable| {
+        let ranges: Vec<Range> = match (free.start, free.bounds(Reach::Near)) {
+            (Range::Span(own), Range::Span(bounds)) => {
+                [-1.0, -0.5, 0.5, 1.0].map(|share| stepped(&free.param, own, bounds, share)).to_vec()
+            }
+            (_, Range::Among(options)) => options.indices().map(|option| Range::only(Value::Choice(option))).collect(),
+            _ => Vec::new(),
+        };
+        ranges.into_iter().filter(|&range| range != free.start).map(|range| (free.variable, range)).collect::<Vec<_>>()
+    };
+    let mut moves: Vec<(Variable, Range)> = variables.iter().filter(affects_content).flat_map(moves_of).collect();
+    moves.dedup();
+    while moves.len() > TABLE_VARIANTS {
+        moves.swap_remove(stream.below(moves.len() as u64) as usize);
+    }
+    let variant = |&(variable, to): &(Variable, Range)| {
+        let moved = follow_wave_director(&Variable::set_all(recipe, &[(variable, to)]).ok()?, cancel).ok()?;
+        Some(MovedCell { param: variable.param(recipe), to, recipe: moved })
+    };
+    moves.iter().filter_map(variant).collect()
 }

@@ -2,7 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use levelwright_core::{Cancel, Error};
+use levelwright_runtime::Recipe;
 use rayon::prelude::*;
+
+/// If this many seeds in a row give no level that meets the rules, a batch gives up.
+pub(super) const SEEDS_TRIED_ON_RULES: u32 = 6;
 
 /// A run of `count` seeds that starts at `first`, and wraps to 0 after the largest 32-bit seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,4 +41,16 @@ pub fn sweep<T: Send, E>(
         done = end;
     }
     Ok(())
+}
+
+/// Returns the first seed's error if the recipe has rules, and the first few of many seeds all fail. Each such seed
+/// takes hundreds of draws, so going on would take minutes.
+pub fn refuse_unmet_rules(recipe: &Recipe, seeds: Seeds, cancel: &Cancel) -> Result<(), Error> {
+    if recipe.formulas().rules.is_empty() || seeds.count <= SEEDS_TRIED_ON_RULES {
+        return Ok(());
+    }
+    let roll = |nth: u32| recipe.roll(seeds.first.wrapping_add(nth), cancel).level.map(drop);
+    roll(0).or_else(|error| {
+        if (1..SEEDS_TRIED_ON_RULES).into_par_iter().any(|nth| roll(nth).is_ok()) { Ok(()) } else { Err(error) }
+    })
 }

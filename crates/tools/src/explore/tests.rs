@@ -2,21 +2,22 @@
 
 use levelwright_core::{Cancel, Domain, Range, Stream};
 use levelwright_runtime::{Kind, Recipe};
+use levelwright_shooter::director::{Director, Model, PlayedBy};
 
 use super::elites::Elite;
-use super::tune::{Request, Target, Tuner, tune};
-use super::{Archive, Columns, Comparison, MetricSet, Pairing, Sample, Seeds};
+use super::tune::{Request, Target, Tuning, score, tune};
+use super::{Archive, Columns, Comparison, Freedom, MetricSet, Pairing, Sample, Seeds, follow_tables};
 
 #[test]
 fn with_equal_evaluations_the_tuner_beats_random_search() {
     let (recipe, cancel) = (Recipe::preset("dungeon").unwrap(), Cancel::default());
     let targets = ["floor_percent=55..75", "enemies=..3"].map(|text| Target::parse(text).unwrap()).to_vec();
     let request = Request { targets, ..Request::default() };
-    let tuned = tune(&recipe, &request, &cancel, |_| {}).unwrap();
+    let Tuning { near: tuned, evaluations, .. } = tune(&recipe, &request, &cancel, |_| {}).unwrap();
 
     // Each candidate has a random part of the slider for some of the free parameters, and is scored on 100 levels.
-    let (mut judge, mut stream) = (Tuner::new(&recipe, &request, &cancel).unwrap(), Stream::new(1));
-    let candidates = (0..tuned.evaluations / 100).map(|_| {
+    let mut stream = Stream::new(1);
+    let candidates = (0..evaluations / 100).map(|_| {
         let mut candidate = recipe.clone();
         for (index, param) in recipe.schema().params.iter().enumerate().filter(|&(index, _)| recipe.is_free(index)) {
             if let Domain::Number { track, .. } = param.domain
@@ -26,10 +27,53 @@ fn with_equal_evaluations_the_tuner_beats_random_search() {
                 candidate.set_range(index, Range::between(a.min(b), a.max(b)));
             }
         }
-        judge.draw(&candidate, Seeds { first: 0, count: 100 }).unwrap().score.hit_rate
+        score(&candidate, &request.targets, Seeds { first: 0, count: 100 }, 1, &cancel)
+            .map_or(0.0, |score| score.hit_rate)
     });
     let best = candidates.fold(0.0, f64::max);
     assert!(tuned.after.hit_rate > best, "{} against {best}", tuned.after.hit_rate);
+}
+
+#[test]
+fn with_equal_evaluations_the_tuner_beats_random_search_over_cells() {
+    let (recipe, cancel) = (Recipe::preset("dungeon").unwrap(), Cancel::default());
+    let keys = ["species.*.health", "species.*.accuracy", "species.*.vision"].map(str::to_owned);
+    let freedom = Freedom { is_only_freed: true, ..Freedom::parse(&recipe, &keys, &[]).unwrap() };
+    let targets = vec![Target::parse("enemy_threat=..4").unwrap()];
+    let Tuning { near, evaluations, .. } =
+        tune(&recipe, &Request { targets: targets.clone(), freedom, ..Request::default() }, &cancel, |_| {}).unwrap();
+
+    // Each candidate scales every cell by a factor from a half to two, as the tuner may, and is scored on 200 levels.
+    let (cells, mut stream) = (keys.map(|key| recipe.find_cells(&key).unwrap()).concat(), Stream::new(1));
+    let hit_rate =
+        |recipe: &Recipe, first, count| score(recipe, &targets, Seeds { first, count }, 1, &cancel).unwrap().hit_rate;
+    let candidates = (0..evaluations / 200).map(|_| {
+        let scaled = cells.iter().map(|&cell| {
+            let (factor, tables) = (libm::exp2(2.0 * stream.unit() - 1.0), recipe.tables());
+            let (Range::Span(span), Range::Span(limits)) =
+                (tables.range_of(cell), tables.column_of(cell).domain.limits())
+            else {
+                panic!("these cells hold numbers");
+            };
+            (cell, Range::between(limits.clamp(factor * span.low), limits.clamp(factor * span.high)))
+        });
+        let candidate = recipe.with_cells(scaled).unwrap();
+        (hit_rate(&candidate, 1 << 30, 200), candidate)
+    });
+    let best = candidates.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap().1;
+    let random = hit_rate(&best, 0, near.confirmed_on);
+    assert!(near.after.hit_rate > random, "{} against {random}", near.after.hit_rate);
+}
+
+#[test]
+fn only_a_stale_director_that_bots_trained_follows_the_tables() {
+    let (mut recipe, cancel) = (Recipe::preset("dungeon").unwrap(), Cancel::default());
+    assert_eq!(follow_tables(&recipe, &cancel).unwrap(), recipe);
+    let mut model = Model::clone(&recipe.director().unwrap().0);
+    model.source.played_by = PlayedBy::People;
+    recipe.set_director(Director(model.into())).unwrap();
+    recipe.set("player.health", "50").unwrap();
+    assert!(recipe.has_stale_director() && follow_tables(&recipe, &cancel).unwrap() == recipe);
 }
 
 #[test]

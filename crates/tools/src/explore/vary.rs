@@ -3,30 +3,44 @@
 use levelwright_core::{Domain, Range, Stream, Value, Values};
 use levelwright_runtime::Recipe;
 
-/// Returns the indices of the parameters that affect this level and can take other values.
-pub(super) fn mutable_params(recipe: &Recipe, values: &[Value], with_seeds: bool) -> Vec<usize> {
-    let (params, ranges) = (&recipe.schema().params, &recipe.settings().ranges);
-    let can_vary = |&index: &usize| {
-        let is_wanted = with_seeds || params[index].domain != Domain::Seed;
-        is_wanted && recipe.is_free(index) && ranges[index].single().is_none() && params[index].is_used(values)
+use super::freedom::{FreeVariable, Reach};
+use super::{Freedom, Variable};
+
+/// A parameter's index, and the range within which it varies.
+pub(super) type Mutable = (usize, Range);
+
+/// Returns the parameters that affect this level and can take other values.
+pub(super) fn mutable_params(variables: &[FreeVariable], values: &[Value], with_seeds: bool) -> Vec<Mutable> {
+    let mutable = |free: &FreeVariable| {
+        let Variable::Param(index) = free.variable else { return None };
+        let range = if free.is_freed { free.bounds(Reach::Near) } else { free.start };
+        let is_wanted = with_seeds || free.param.domain != Domain::Seed;
+        (is_wanted && range.single().is_none() && free.param.is_used(values)).then_some((index, range))
     };
-    (0..params.len()).filter(can_vary).collect()
+    variables.iter().filter_map(mutable).collect()
 }
 
-/// Changes up to `most` of the parameters at `indices`. A number moves by at most `reach` of its range.
+/// Lists the recipe's unlocked parameters, each held to the recipe's own range.
+pub(super) fn unlocked_params(recipe: &Recipe) -> Vec<FreeVariable> {
+    let is_ordinary = |free: &FreeVariable| matches!(free.variable, Variable::Param(index) if recipe.is_free(index));
+    let variables = Freedom::default().variables(recipe).into_iter().filter(is_ordinary);
+    variables.map(|free| FreeVariable { within: None, is_freed: false, ..free }).collect()
+}
+
+/// Changes up to `most` of the `mutable` parameters. A number moves by at most `reach` of its range.
 pub(super) fn mutate(
     recipe: &Recipe,
     values: &[Value],
-    indices: &[usize],
+    mutable: &[Mutable],
     most: u64,
     reach: f64,
     mut stream: Stream,
 ) -> Values {
     let mut values = values.to_vec();
-    for _ in 0..if indices.is_empty() { 0 } else { 1 + stream.below(most) } {
-        let index = indices[stream.below(indices.len() as u64) as usize];
+    for _ in 0..if mutable.is_empty() { 0 } else { 1 + stream.below(most) } {
+        let (index, whole_range) = mutable[stream.below(mutable.len() as u64) as usize];
         let param = &recipe.schema().params[index];
-        let range = match recipe.settings().ranges[index] {
+        let range = match whole_range {
             Range::Span(span) if param.domain != Domain::Seed => {
                 let (step, middle) = (reach * span.width(), span.clamp(values[index].as_f64()));
                 let step = if param.domain.is_whole() { step.ceil() } else { step };
@@ -35,7 +49,7 @@ pub(super) fn mutate(
             range => range,
         };
         // A step past an end is clamped, so the ends, where rare levels are, come up often.
-        values[index] = recipe.settings().ranges[index].clamp(param.draw(range, Stream::new(stream.bits() as u32)));
+        values[index] = whole_range.clamp(param.draw(range, Stream::new(stream.bits() as u32)));
     }
     values
 }

@@ -22,4 +22,5 @@ pub use self::open::{Opened, holds, open};
 pub use self::overwrite::{Overwrite, WriteRule};
 pub use self::results::{CsvResult, Writes};
 pub use self::save::{Change, SafeFile, SaveError, save};
+pub(crate) use self::stamp::stamped_markup;
 pub use self::table_format::{TableFormat, WantedTable};

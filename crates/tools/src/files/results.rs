@@ -24,6 +24,8 @@ pub enum Writes {
     Csv(CsvResult),
     Json,
     Text,
+    Report,
+    JUnit,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +62,8 @@ impl Writes {
             Self::Csv(_) => "csv",
             Self::Json => "json",
             Self::Text => "txt",
+            Self::Report => "html",
+            Self::JUnit => "xml",
         }
     }
 
@@ -80,6 +84,8 @@ impl Writes {
             Self::WaveDirector => holds(path) == Some(Holds::WaveDirector),
             Self::Csv(result) => result.has_header(&first_line(path)),
             Self::Json => new.is_some_and(|new| are_alike(fields(&found()), fields(new))),
+            Self::Report => stamp::is_untouched_markup(&found(), "<html"),
+            Self::JUnit => stamp::is_untouched_markup(&found(), "<testsuites"),
             Self::Text => new.is_some_and(|new| are_alike(words(&found()), words(new))),
         };
         is_same_sort || new.is_some_and(|new| found() == new)

@@ -1,4 +1,4 @@
-//! Stamps exported pictures and maps with a checksum, which shows whether anybody has changed them since.
+//! Stamps exported pictures, maps and reports with a checksum, which shows whether anybody has changed them since.
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,6 +24,16 @@ pub(super) fn is_untouched(format: LevelFormat, found: &[u8], new: Option<&[u8]>
     let end = found.len().saturating_sub(tail(format));
     let unmarked = [&found[..end.saturating_sub(mark(format, 0).len())], &found[end..]].concat();
     stamped(format, unmarked) == found || new.is_some_and(|new| stamped(format, found.to_vec()) == new)
+}
+
+/// Ends an HTML or XML document with a checksum, in the comment that a TMX map has too.
+pub(crate) fn stamped_markup(document: String) -> Vec<u8> {
+    stamped(LevelFormat::Tmx, (document + "\n").into_bytes())
+}
+
+pub(super) fn is_untouched_markup(found: &[u8], start: &str) -> bool {
+    is_untouched(LevelFormat::Tmx, found, None)
+        && String::from_utf8_lossy(&found[..found.len().min(100)]).contains(start)
 }
 
 /// Returns how many bytes follow the mark.

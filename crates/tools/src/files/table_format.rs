@@ -64,6 +64,11 @@ impl WantedTable {
         Ok(TableFile { kind: self.kind, table: table.map_err(|error| error.in_file(path))? })
     }
 
+    /// Reads rows that were copied from a spreadsheet with their headings.
+    pub fn read_pasted(&self, text: String) -> Result<TableFile, Error> {
+        Ok(TableFile { kind: self.kind, table: table_csv::read(text, &self.schema)? })
+    }
+
     fn table_in(&self, opened: Opened) -> Result<Table, Error> {
         let found = match opened {
             Opened::Table(file) if file.table.schema == self.schema => return Ok(file.table),

@@ -75,6 +75,14 @@ struct RecipeFile<'a> {
     layer_locks: Named<ParamValue>,
     #[serde(skip_serializing_if = "Named::is_empty")]
     tables: Named<WrittenRows<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    locked_cells: Vec<String>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    cell_ranges: Named<WrittenRange<'a>>,
+    #[serde(skip_serializing_if = "Named::is_empty")]
+    metrics: Named<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    require: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pins: Option<Pins>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

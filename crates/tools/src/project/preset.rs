@@ -93,6 +93,15 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
     if !is_shipped(&|preset| preset.pins == own.pins) {
         recipe.pins = own.pins.clone();
     }
+    recipe.set_formulas(own.formulas().clone())?;
+    for (cell, limit) in own.limited_cells() {
+        // The preset's table may lack the row.
+        recipe
+            .find_cells(&own.tables().key_of(cell))
+            .into_iter()
+            .flatten()
+            .for_each(|cell| recipe.set_cell_limit(cell, Some(limit)));
+    }
     own.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
     own.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
 

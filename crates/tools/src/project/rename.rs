@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Error, Rename};
+use levelwright_core::{Error, Rename, is_same_name};
 use levelwright_runtime::{Kind, Level, LevelId};
 use levelwright_shooter::gun_table;
 
 use super::{Draft, Preview, Project, RecipeSlot};
+use crate::explore::Freedom;
 
 impl Project {
     /// Renames an entry in one of a slot's lists, or redirects the uses of a deleted one. An error changes nothing.
@@ -83,8 +84,14 @@ impl RecipeSlot {
         }
         Arc::make_mut(&mut self.campaign).follow_rename(rename);
         let goal = Arc::make_mut(&mut self.goal);
-        for key in goal.targets.iter_mut().map(|target| &mut target.key).chain(&mut goal.free) {
+        for key in goal.targets.iter_mut().map(|target| &mut target.key) {
             *key = rename.key(key).unwrap_or_else(|| key.clone());
+        }
+        for entry in &mut goal.free {
+            let (key, within) = Freedom::split(entry);
+            if let Some(key) = rename.key(key) {
+                *entry = within.map_or(key.clone(), |within| format!("{key}={within}"));
+            }
         }
         if let Some(towers) = &mut self.trial_towers {
             rename.apply(|visitor| Arc::make_mut(towers).iter_mut().for_each(|placed| placed.visit_names(visitor)));
@@ -108,4 +115,14 @@ impl RecipeSlot {
 
 fn checked_name(name: &str) -> Result<&str, Error> {
     Some(name.trim()).filter(|name| !name.is_empty()).ok_or_else(|| Error::invalid("a name cannot be empty"))
+}
+
+impl RecipeSlot {
+    /// Renames one of the designer's metrics, in the formulas and the targets that use it too.
+    pub fn rename_metric(&mut self, old: &str, name: &str) -> Result<(), Error> {
+        self.recipe.rename_metric(old, name)?;
+        let targets = Arc::make_mut(&mut self.goal).targets.iter_mut();
+        targets.filter(|target| is_same_name(&target.key, old)).for_each(|target| name.clone_into(&mut target.key));
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use levelwright_runtime::{Dangling, Findings, Kind, Level};
 use rayon::prelude::*;
 
 use super::{Draft, Preview, Project, RecipeSlot};
-use crate::explore::MetricSet;
+use crate::explore::{Freedom, MetricSet};
 
 #[derive(Debug, Default)]
 pub struct Review {
@@ -100,7 +100,7 @@ impl Project {
         }));
 
         let targets = goal.targets.iter().filter_map(|target| MetricSet::of(recipe.schema(), [&*target.key]).err());
-        let freed = goal.free.iter().filter_map(|key| recipe.schema().find_param(key).err());
+        let freed = goal.free.chunks(1).filter_map(|entry| Freedom::parse(recipe, entry, &[]).err());
         faults.extend(targets.chain(freed).map(|problem| fault(format!("in its tuning targets: {problem}"), None)));
         let has_guns = self.find_slot(&campaign.guns).is_some_and(|guns| self.slots[guns].recipe.kind() == Kind::Gun);
         if !campaign.guns.is_empty() && !has_guns {

@@ -81,11 +81,14 @@ impl Study {
     pub fn of_levels(levels: &[Arc<RatedLevel>], recipe: &Recipe, cancel: &Cancel) -> Result<Self, Error> {
         let mut study = Self { is_survey: true, has_players: true, ..Self::new(RATING.to_owned()) };
         for metric in recipe.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured) {
-            study.keys.push(metric.key.to_lowercase());
-            // Only a count of the designer's own things can be missing, in a level that has none.
-            study
-                .columns
-                .push(levels.iter().map(|rated| rated.level.metric(&metric.key).unwrap_or(0.0) as f32).collect());
+            // A count of the designer's own things is missing in a level that has none. A formula that lacks a value is no input.
+            let is_formula = recipe.formulas().metrics.iter().any(|formula| formula.name == metric.key);
+            let value =
+                |rated: &Arc<RatedLevel>| recipe.metric_of(&rated.level, &metric.key).or((!is_formula).then_some(0.0));
+            if let Some(column) = levels.iter().map(|rated| Some(value(rated)? as f32)).collect() {
+                study.keys.push(metric.key.to_lowercase());
+                study.columns.push(column);
+            }
         }
         study.first_bot_input = study.keys.len();
         if let Some(info) = &recipe.schema().play {

@@ -16,13 +16,18 @@ const SEARCHED_ROWS: usize = 50;
 const SEARCHED_COLUMNS: usize = 100;
 
 impl Sheet {
-    /// Loads a sheet whose header is the first row with the most known headings. Returns `None` if no row has any.
+    /// Loads a file as [`Self::read_headed_by`] reads a text.
     pub fn load_headed_by(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
-        let text = text_of(path)?;
+        let sheet = Self::read_headed_by(text_of(path)?, is_known).map_err(|error| error.in_file(path))?;
+        Ok(sheet.map(|sheet| Self { path: Some(path.to_owned()), ..sheet }))
+    }
+
+    /// Reads a sheet whose header is the first row with the most known headings. Returns `None` if no row has any.
+    pub fn read_headed_by(text: String, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
         if text.trim().is_empty() {
-            return Err(Error::invalid("the file is empty").in_file(path));
+            return Err(Error::invalid("the file is empty"));
         }
-        refuse_binary(&text).map_err(|error| error.in_file(path))?;
+        refuse_binary(&text)?;
         let mut candidates = Vec::new();
         for delimiter in DELIMITERS {
             for (index, row) in top_rows(&text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
@@ -34,7 +39,7 @@ impl Sheet {
         let best = candidates.into_iter().min_by_key(|&(fit, index, _)| (fit, index));
         Ok(best.map(|(_, index, delimiter)| {
             let top = top_rows(&text, delimiter);
-            Self { path: Some(path.to_owned()), ..Self::new(text, delimiter, top, index) }
+            Self::new(text, delimiter, top, index)
         }))
     }
 }

@@ -1,6 +1,5 @@
 //! The waves workbench: a timeline of the waves, one of them on its lane, and the director behind them.
 
-mod balance;
 mod board;
 mod curves;
 pub(crate) mod edit;
@@ -36,8 +35,7 @@ use crate::panels::view::View;
 use crate::ui::{Camera, Symbol, theme, widgets};
 
 const CURVES: Tab = Tab::of_kind("Curves");
-const TRAINING: Tab = Tab::of_kind("Training");
-pub(crate) const BALANCE: Tab = Tab::of_kind("Balance");
+pub(crate) const TRAINING: Tab = Tab::of_kind("Training");
 
 #[derive(Default)]
 pub(super) struct WavesView {
@@ -96,13 +94,13 @@ impl View for WavesView {
     }
 
     fn tabs(&self) -> &'static [Tab] {
-        &[CURVES, TRAINING, BALANCE]
+        &[CURVES, TRAINING]
     }
 
     fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         match context.tab {
             TRAINING => self.training.ui(ui, context, &mut self.trainer, actions),
-            BALANCE => balance::ui(ui, context, &self.trainer),
+
             _ => self.curves.ui(ui, context, &mut self.selected, actions),
         }
     }

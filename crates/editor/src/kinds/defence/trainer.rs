@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use levelwright_core::{Cancel, Error, Table};
 use levelwright_defence::train::{History, Side, Training, TrainingRequest, Trial};
-use levelwright_defence::{Balance, TRAINING, WaveDirector, WavesGenerator};
+use levelwright_defence::{TRAINING, WaveDirector, WavesGenerator};
 use levelwright_learn::neat::Network;
 use levelwright_runtime::Recipe;
 
@@ -89,8 +89,7 @@ pub(super) struct Run {
     training: Option<Box<Training>>,
     delivered: Option<WaveDirector>,
     pub progress: Option<Progress>,
-    /// The balance report of the director being replaced, if that was trained on other inputs.
-    pub before: Option<Balance>,
+
     pub trial: Option<Trial>,
     pub error: Option<String>,
 }
@@ -105,7 +104,7 @@ pub(super) struct Progress {
     pub history: History,
     /// Each side's best network, in the order of [`Side::ALL`].
     pub champions: [Option<Network>; 3],
-    pub balance: Balance,
+
     pub done: usize,
     pub planned: usize,
 }
@@ -191,11 +190,10 @@ impl WaveTrainer {
     /// Starts a training. If `resumes` is set, it starts from the recipe's director and not from scratch.
     pub fn start(&mut self, ctx: &egui::Context, resumes: bool) {
         self.is_due = false;
-        let Some(WatchedRecipe { recipe, key, status }) = &self.watched else { return };
-        let (recipe, director) = (recipe.clone(), recipe.wave_director());
+        let Some(WatchedRecipe { recipe, key, .. }) = &self.watched else { return };
+        let recipe = recipe.clone();
         let request = TrainingRequest { seed: 0, resumes, follows: false, generations: None };
-        let own = director.filter(|_| *status != DirectorStatus::Current).map(|director| director.0.balance.clone());
-        let before = own.or_else(|| self.run()?.before.clone());
+
         let stop = Cancel::default();
         let task = spawn(ctx, &stop, move || recipe.train_waves(request).map(Box::new));
         self.run = Some(Run {
@@ -206,7 +204,6 @@ impl WaveTrainer {
             training: None,
             delivered: None,
             progress: None,
-            before,
             trial: None,
             error: None,
         });
@@ -245,28 +242,21 @@ fn spawn(
 
 /// Trains and reports progress. Returns `None` if it ends early, as when the task is dropped.
 fn train(mut training: Box<Training>, stop: &Cancel, reporter: &Reporter<Update>) -> Option<()> {
-    let mut cached_balance: Option<(Network, Balance)> = None;
-    let mut report = |training: &Training| {
+    let report = |training: &Training| {
         let champions = Side::ALL.map(|side| training.champion(side).cloned());
-        let champion = training.champion(Side::Hardest)?;
-        let known = cached_balance.take().filter(|(network, _)| network == champion).map(|(_, balance)| balance);
-        let balance = known.or_else(|| training.balance(&reporter.cancel))?;
-        cached_balance = Some((champion.clone(), balance.clone()));
         let (history, [done, planned]) = (training.history.clone(), training.progress());
-        reporter
-            .send(Update::Progress(Progress { history, champions, balance: balance.clone(), done, planned }.into()));
-        Some(balance)
+        reporter.send(Update::Progress(Progress { history, champions, done, planned }.into()));
     };
     let mut last_report = Instant::now();
     while training.advance(stop).is_some() {
         if last_report.elapsed() > REPORT_EVERY {
-            report(&training)?;
+            report(&training);
             last_report = Instant::now();
         }
     }
-    let balance = report(&training)?;
+    report(&training);
     if !training.history.hardest.is_empty() {
-        reporter.send(Update::Trained(training.director(balance)));
+        reporter.send(Update::Trained(training.director(training.balance(&reporter.cancel)?)));
     }
     let trial = training.trial(stop);
     reporter.send(Update::Ended(training, trial));

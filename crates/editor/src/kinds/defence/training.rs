@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Button, Color32, Label, Shape, Stroke, Ui, vec2};
 use levelwright_core::{Span, rounded};
 use levelwright_defence::TRAINING;
-use levelwright_defence::train::{History, Side};
+use levelwright_defence::train::{History, Side, Trial};
 use levelwright_learn::neat::GenerationStats;
 use levelwright_tools::files::csv::PlotData;
 
@@ -91,6 +91,14 @@ pub(super) fn status_ui(ui: &mut Ui, context: &FrameContext, trainer: &mut WaveT
     ui.add(Label::new(theme::note(text).color(colour)).truncate());
 }
 
+fn trial_ui(ui: &mut Ui, Trial { director, even, random, best_fixed, search, layouts }: Trial) {
+    ui.label(theme::note(format!("Hardest: {director:.0}% of the lane, of {search:.0}%"))).on_hover_text(format!(
+        "On {layouts} layouts that it was not trained on, the director's hardest waves cover {director:.1}% of the lane. \
+         Even priorities cover {even:.1}%, random ones {random:.1}%, the best fixed ones {best_fixed:.1}%, \
+         and a search on each layout {search:.1}%."
+    ));
+}
+
 impl TrainingPanel {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, trainer: &mut WaveTrainer, actions: &mut Vec<Action>) {
         widgets::side_column("training options", 186.0).show(ui, |ui| self.options_ui(ui, context, trainer, actions));
@@ -130,6 +138,7 @@ impl TrainingPanel {
             let text = egui::RichText::new(label(side)).color(colour(ui, side));
             ui.selectable_value(&mut self.side, side, text).on_hover_text(help(side));
         }
+        trainer.run().and_then(|run| run.trial).into_iter().for_each(|trial| trial_ui(ui, trial));
         ui.checkbox(&mut trainer.retrains, "Retrain after an edit");
         ui.horizontal_wrapped(|ui| {
             let afresh = ui.add_enabled(

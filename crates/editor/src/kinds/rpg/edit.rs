@@ -1,7 +1,7 @@
 //! Edits to a recipe of NPCs: its grammar, its tables, its logs and its pins.
 
 use levelwright_core::Error;
-use levelwright_rpg::{NpcInputs, Pin};
+use levelwright_rpg::{NpcInputs, Pin, RecordTable};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
 use crate::model::edit::draft::rebuild;
@@ -11,6 +11,8 @@ use crate::model::{KindEdit, OnScreen, State};
 pub(crate) enum NpcEdit {
     /// Replaces one file. A text with errors is accepted too, so that saving never loses what was typed.
     Set(GrammarFile),
+    /// Replaces the JSON that is held in place of a table with the shipped rows.
+    DiscardJson(RecordTable),
     SetPins(Vec<Pin>),
 }
 
@@ -19,6 +21,11 @@ impl KindEdit for NpcEdit {
         let slot = state.slot_mut();
         match self {
             Self::Set(file) => slot.recipe.change_kind_inputs::<NpcInputs>(|own| file.put_in(own))?,
+            Self::DiscardJson(table) => {
+                slot.recipe
+                    .change_kind_inputs::<NpcInputs>(|own| own.rulebook = own.rulebook.without_table(table.file()))?;
+                slot.recipe.set_table(slot.recipe.tables().find_table(table.key())?, table.schema().default_table())?;
+            }
             Self::SetPins(pins) => slot.recipe.pins = pins.into(),
         }
         rebuild(slot, screen);

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use levelwright_core::{Generator, Values};
 use levelwright_rpg::grammar::{Extent, Finding};
-use levelwright_rpg::{Encounter, NpcGenerator, NpcInputs, Pin, READABLE, Rulebook, Trace};
+use levelwright_rpg::{Encounter, NpcGenerator, NpcInputs, Pin, READABLE, RecordTable, Rulebook, Trace};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
@@ -98,8 +98,7 @@ impl View for NpcView {
     fn blank_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let Ok(own) = context.recipe().own::<NpcInputs>() else { return };
         self.ask(ui.ctx(), context);
-        if matches!(&self.page, Page::Table(file) if !own.rulebook.files().contains(file) && own.rulebook.compiled().is_some())
-        {
+        if matches!(&self.page, Page::Table(file) if !is_held_as_json(&own.rulebook, file)) {
             self.page = Page::Grammar;
         }
         let traced =
@@ -215,15 +214,30 @@ impl NpcView {
             let shown = if let Page::Table(file) = &self.page { Some(file.as_str()) } else { None };
             let opener = Button::selectable(shown.is_some(), shown.unwrap_or("Records"))
                 .right_text(Symbol::Down.image(ui.ctx(), 12.0));
-            let opener = ui.add_enabled(!own.rulebook.files().is_empty(), opener.image_tint_follows_text_color(true));
+            // JSON that is held in place of a table is listed even if the grammar no longer names it.
+            let held = RecordTable::ALL
+                .map(RecordTable::file)
+                .into_iter()
+                .filter(|file| own.rulebook.own_tables().contains_key(*file));
+            let mut files: Vec<&str> = own.rulebook.files().iter().map(String::as_str).collect();
+            files.extend(held.filter(|held| own.rulebook.files().iter().all(|file| file != held)));
+            let opener = ui.add_enabled(!files.is_empty(), opener.image_tint_follows_text_color(true));
             let opener = opener
                 .accessible_name("Edit a table of records")
-                .on_hover_text("The JSON tables that the grammar draws from.");
+                .on_hover_text("The tables that the grammar draws from.");
             egui::Popup::menu(&opener).show(|ui| {
-                own.rulebook
-                    .files()
-                    .iter()
-                    .for_each(|file| drop(ui.selectable_value(&mut self.page, Page::Table(file.clone()), file)));
+                for file in files {
+                    let table = own.rulebook.record_table(file);
+                    match table.and_then(|table| context.recipe().tables().find_table(table.key()).ok()) {
+                        Some(index) => {
+                            let entry = ui
+                                .selectable_label(false, file)
+                                .on_hover_text("Opens the table that holds these records.");
+                            actions.extend(entry.clicked().then(|| Command::EditTable(index).into()));
+                        }
+                        None => drop(ui.selectable_value(&mut self.page, Page::Table(file.to_owned()), file)),
+                    }
+                }
             });
             ui.add_space(8.0);
             if source::problem_count_ui(ui, findings, own.unknown_name_warnings().len()) {
@@ -301,6 +315,14 @@ impl NpcView {
         if !ignored.is_empty() {
             ui.label(theme::note(format!("This grammar does not read these parameters: {}.", ignored.join(", "))));
         }
+    }
+}
+
+/// A grammar with an error may have lost a `from:` line only for the moment, so its files count as still in use.
+fn is_held_as_json(rulebook: &Rulebook, file: &str) -> bool {
+    match RecordTable::of_file(file) {
+        Some(_) => rulebook.record_table(file).is_none(),
+        None => rulebook.files().iter().any(|named| named == file) || rulebook.compiled().is_none(),
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{
 };
 use levelwright_core::Location;
 use levelwright_rpg::grammar::{Extent, Finding, Severity};
-use levelwright_rpg::{NpcInputs, TableText};
+use levelwright_rpg::{NpcInputs, RecordTable, TableText};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
 use super::code;
@@ -42,6 +42,9 @@ impl SourcePane {
         let messages = own.rulebook.findings().iter().map(|finding| finding.message.clone());
         let warnings: Vec<String> =
             messages.filter(|message| message.starts_with(file)).chain(own.unknown_name_warnings()).collect();
+        if let Some(table) = RecordTable::of_file(file) {
+            Panel::top("held as JSON").frame(theme::panel_frame(ui)).show(ui, |ui| held_ui(ui, own, table, actions));
+        }
         let table = own.rulebook.table(file);
         let text = table.map_or("", |table| &table.text);
         let fault = table.and_then(|table| table.records.as_ref().err()).map(|fault| {
@@ -153,6 +156,14 @@ impl SourcePane {
             }
         });
     }
+}
+
+/// Says why some records are not rows of their table, and offers the table instead.
+fn held_ui(ui: &mut Ui, own: &NpcInputs, table: RecordTable, actions: &mut Vec<Action>) {
+    own.why_held_as_json(table).iter().for_each(|why| drop(ui.label(theme::note(widgets::sentence(why)))));
+    let discard =
+        ui.button("Discard, and use the table").on_hover_text("Replaces these records with the shipped rows.");
+    actions.extend(discard.clicked().then(|| NpcEdit::DiscardJson(table).into()));
 }
 
 /// Shows the number of errors, or else of warnings, if there are any. Returns whether it was clicked.

@@ -6,9 +6,9 @@ pub(crate) mod values;
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use levelwright_core::{Error, Range, Row, Table, Value, Values};
-use levelwright_runtime::{Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
-use levelwright_tools::explore::tune::{Goal, Move};
+use levelwright_core::{Cell, Error, Range, Row, Table, Value, Values};
+use levelwright_runtime::{CellLimit, Formulas, Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
+use levelwright_tools::explore::tune::Goal;
 use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot};
 
 use self::values::{follow_ranges, hold_values, set_table, show_values, tweak};
@@ -33,8 +33,8 @@ pub(crate) enum Edit {
         param: usize,
         range: Range,
     },
-    /// Applies the tuner's ranges. A level is drawn from them, unless the one on screen has hand edits.
-    SetRanges(Vec<Move>),
+    /// Replaces the recipe with one that a tool made from it. A level is drawn, unless the one on screen has hand edits.
+    UseTuned(Box<Recipe>),
     /// Shows the level that these values give, and leaves the recipe as it is.
     Adopt {
         seed: u32,
@@ -51,6 +51,17 @@ pub(crate) enum Edit {
     SetTable {
         index: usize,
         table: Table,
+    },
+    SetFormulas(Formulas),
+    /// Renames one of the designer's metrics, in the formulas and the targets that use it too.
+    RenameMetric {
+        from: String,
+        to: String,
+    },
+    /// Locks cells, or gives them a range that tools may move them within. A limit of `None` removes theirs.
+    SetCellLimit {
+        cells: Vec<Cell>,
+        limit: Option<CellLimit>,
     },
     /// Renames a row or a piece in a recipe slot, or redirects the references to a deleted one to another.
     Rename {
@@ -193,10 +204,12 @@ impl Edit {
                 slot.recipe.set_range(param, range);
                 follow_ranges(slot, screen, &[param]);
             }
-            Self::SetRanges(moves) => {
+            Self::UseTuned(recipe) => {
                 let slot = state.slot_mut();
-                moves.into_iter().for_each(|step| slot.recipe.set_range(step.param, step.to));
-                if !draft::has_loose_edits(slot) {
+                slot.recipe = *recipe;
+                if draft::has_loose_edits(slot) {
+                    slot.refresh_draft();
+                } else {
                     slot.preview = Preview::Drawn { seed: screen.seed };
                 }
             }
@@ -214,6 +227,11 @@ impl Edit {
             Self::SetTable { index, table } => {
                 set_table(state.slot_mut(), screen, index, table)?;
                 state.slot_mut().refresh_draft();
+            }
+            Self::SetFormulas(formulas) => state.slot_mut().recipe.set_formulas(formulas)?,
+            Self::RenameMetric { from, to } => state.slot_mut().rename_metric(&from, to.trim())?,
+            Self::SetCellLimit { cells, limit } => {
+                cells.into_iter().for_each(|cell| state.slot_mut().recipe.set_cell_limit(cell, limit));
             }
             Self::Rename { slot, list, from, to } => {
                 let rename = state.project.slots[slot].recipe.plan_rename(&list, &from, &to)?;

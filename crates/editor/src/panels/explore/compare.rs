@@ -5,7 +5,9 @@ use std::sync::Arc;
 use egui::{Align2, ComboBox, Label, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use levelwright_core::{Cancel, Error, Span, rounded};
 use levelwright_runtime::Recipe;
-use levelwright_tools::explore::{Bins, Columns, Comparison, Difference, MetricSet, Pairing, Seeds};
+use levelwright_tools::explore::{
+    Bins, Columns, Comparison, Difference, MetricSet, Pairing, RecipeChange, Seeds, recipe_changes,
+};
 use levelwright_tools::files::csv::PlotData;
 use levelwright_tools::sheet::Sheet;
 
@@ -20,6 +22,8 @@ pub(crate) struct ComparePanel {
     /// The key of the selected metric. If it is `None`, the metric that changed most is shown.
     selected: Option<String>,
     pub latest: Query<CompareRequest, Result<Comparison, Error>>,
+    /// What differs between the two sides of the latest request.
+    changes: Vec<RecipeChange>,
 }
 
 impl Default for ComparePanel {
@@ -31,6 +35,7 @@ impl Default for ComparePanel {
             plays: false,
             selected: None,
             latest: Query::default(),
+            changes: Vec::new(),
         }
     }
 }
@@ -122,6 +127,13 @@ impl ComparePanel {
                 "Change a range, a lock or a table to see what that does, or pick another recipe or a CSV file.",
             );
         };
+        if self.latest.input().is_none_or(|known| known.sources[0] != a || known.sources[1] != b) {
+            self.changes = match (&a, &b) {
+                (Source::Recipe(a), Source::Recipe(b)) => recipe_changes(a, b),
+                _ => Vec::new(),
+            };
+        }
+        changes_ui(ui, &self.changes);
         let request = CompareRequest {
             sources: [a, b],
             pairing: if self.is_paired { Pairing::Paired } else { Pairing::Independent },
@@ -183,6 +195,19 @@ impl ComparePanel {
         }
         actions.extend(ui.button("Open a CSV file…").clicked().then_some(Command::Open.into()));
     }
+}
+
+/// Says on one line what differs between the recipes. Its tooltip lists more of the changes.
+fn changes_ui(ui: &mut Ui, changes: &[RecipeChange]) {
+    const MOST_LISTED: usize = 24;
+    if changes.is_empty() {
+        return;
+    }
+    let line = |RecipeChange { label, from, to, .. }: &RecipeChange| format!("{label} from {from} to {to}");
+    let mut lines: Vec<String> = changes.iter().take(MOST_LISTED).map(line).collect();
+    lines.extend((changes.len() > MOST_LISTED).then(|| format!("and {} more", changes.len() - MOST_LISTED)));
+    let text = format!("{}: {}", widgets::counted(changes.len(), "change"), lines.join("; "));
+    ui.add(Label::new(theme::note(text)).truncate().show_tooltip_when_elided(false)).on_hover_text(lines.join("\n"));
 }
 
 /// Returns the key of the metric that was clicked.

@@ -3,7 +3,9 @@
 use egui::{Align2, Mesh, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
 use levelwright_core::{Domain, Error, Metric, Param, Span, rounded};
 use levelwright_runtime::Recipe;
-use levelwright_tools::explore::{Band, Effect, MetricSet, Response, effects, response};
+use levelwright_tools::explore::{
+    Band, Effect, Freedom, MetricSet, Response, Variable, effects, response, response_metrics,
+};
 use levelwright_tools::files::csv::PlotData;
 
 use super::{metric_choice_ui, metric_or};
@@ -37,30 +39,31 @@ impl EffectsPanel {
         self.ranking.ask(ui.ctx(), (recipe.clone(), metric.clone()), || {
             let (recipe, metric) = (recipe.clone(), metric.clone());
             move |cancel: &_| {
-                let found = effects(&recipe, &MetricSet::of(recipe.schema(), [metric.key.as_str()])?, cancel)?;
+                let found = effects(
+                    &recipe,
+                    &Freedom::default(),
+                    &MetricSet::of(recipe.schema(), [metric.key.as_str()])?,
+                    cancel,
+                )?;
                 Ok(Ranking {
                     metric,
-                    rows: found
-                        .into_iter()
-                        .map(|effect| (recipe.schema().params[effect.param].clone(), effect))
-                        .collect(),
+                    rows: found.into_iter().map(|effect| (effect.variable.param(&recipe), effect)).collect(),
                 })
             }
         });
         let rows = self.ranking.answer.iter().flatten().flat_map(|ranking| &ranking.rows);
         let first = rows.map(|(param, _)| param).find(|param| param.domain != Domain::Seed).map(|param| &param.key);
-        let index = self.param.iter().chain(first).find_map(|key| schema.find_param(key).ok());
-        if let Some(index) = index {
-            self.curves.ask(ui.ctx(), (recipe.clone(), metric.clone(), schema.params[index].key.clone()), || {
+        let selected = self.param.iter().chain(first).find_map(|key| Variable::find(recipe, key).ok());
+        let param = selected.map(|variable| variable.param(recipe));
+        if let Some((variable, param)) = selected.zip(param.clone()) {
+            self.curves.ask(ui.ctx(), (recipe.clone(), metric.clone(), param.key.clone()), || {
                 let (recipe, metric) = (recipe.clone(), metric.clone());
                 move |cancel: &_| {
-                    let others = recipe.schema().metrics.iter().filter(|other| **other != metric);
-                    let metric_set = MetricSet::of(
-                        recipe.schema(),
-                        [&metric].into_iter().chain(others).map(|metric| metric.key.as_str()),
-                    )?;
-                    let response = response(&recipe, index, &metric_set, cancel)?;
-                    Ok(Curves { param: recipe.schema().params[index].clone(), metrics: metric_set.metrics, response })
+                    let usual = response_metrics(&recipe, variable);
+                    let keys = [&metric.key].into_iter().chain(usual.iter().filter(|key| **key != metric.key));
+                    let metric_set = MetricSet::of(recipe.schema(), keys.map(String::as_str))?;
+                    let response = response(&recipe, variable, &Freedom::default(), &metric_set, cancel)?;
+                    Ok(Curves { param, metrics: metric_set.metrics, response })
                 }
             });
         }
@@ -86,13 +89,13 @@ impl EffectsPanel {
             match &self.ranking.answer {
                 Some(Ok(ranking)) => {
                     ui.label(theme::note(ranking.rows[0].1.bases.to_string()));
-                    self.param = ranking.ui(ui, index.map(|index| &schema.params[index])).or(self.param.take())
+                    self.param = ranking.ui(ui, param.as_ref()).or(self.param.take())
                 }
                 Some(Err(error)) => drop(ui.label(widgets::sentence(&error.labelled()))),
                 None => {}
             }
         });
-        match self.curves.answer.as_ref().filter(|_| index.is_some()) {
+        match self.curves.answer.as_ref().filter(|_| param.is_some()) {
             Some(Ok(curves)) => curves.ui(ui),
             _ if self.ranking.is_busy() || self.curves.is_busy() => widgets::hint_ui(ui, "Trying each parameter…"),
             _ => widgets::hint_ui(ui, "Click a parameter to see how each metric answers it."),
@@ -138,6 +141,8 @@ impl Ranking {
                 });
                 let source = if is_seed {
                     "This is chance alone. Drawing it again".to_owned()
+                } else if matches!(effect.variable, Variable::Cell(_)) {
+                    format!("Moving it to either end of {}", param.write_range(effect.range))
                 } else {
                     format!("Drawing it again from {}", param.write_range(effect.range))
                 };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Label, Sense, Ui, vec2};
 use levelwright_runtime::{ContentHash, Level, Recipe};
-use levelwright_tools::explore::{Suggestion, suggest};
+use levelwright_tools::explore::{Freedom, Suggestion, suggest};
 
 use crate::model::{Action, Edit, FrameContext, Query, ThumbnailSource, Thumbnails};
 use crate::ui::{reading, theme, widgets};
@@ -42,7 +42,7 @@ impl SuggestionStrip {
             self.latest.ask(ui.ctx(), (context.recipe().clone(), level.content_hash), || {
                 let (recipe, level, values) = (context.recipe().clone(), level.clone(), context.screen.values.clone());
                 move |cancel: &_| {
-                    let suggestions = suggest(&recipe, &level, &values, cancel)
+                    let suggestions = suggest(&recipe, &Freedom::default(), &level, &values, cancel)
                         .into_iter()
                         .map(|one| (one.level.clone().into(), one));
                     SuggestionSet { near: level.content_hash, suggestions: suggestions.collect(), recipe }
@@ -61,6 +61,9 @@ impl SuggestionStrip {
             ui.columns(((ui.available_width() / Self::MIN_CARD_WIDTH) as usize).clamp(1, 6), |cards| {
                 for (ui, (level, suggestion)) in cards.iter_mut().zip(&found.suggestions) {
                     if ui.horizontal_top(|ui| card_ui(ui, level, suggestion, thumbnails)).inner {
+                        actions.extend(
+                            suggestion.cell.iter().map(|cell| Edit::UseTuned(cell.recipe.clone().into()).into()),
+                        );
                         actions.push(Edit::Adopt { seed: level.seed, values: suggestion.values.clone() }.into());
                     }
                 }
@@ -100,7 +103,10 @@ fn card_ui(ui: &mut Ui, level: &Arc<Level>, suggestion: &Suggestion, thumbnails:
                 reading(change.from, &change.metric)
             ));
         }
-        ui.label(theme::note("Click to adopt it."));
+        ui.label(theme::note(suggestion.cell.as_ref().map_or("Click to adopt it.".to_owned(), |cell| {
+            let to = cell.param.write_range(cell.to).replace("..", " to ");
+            format!("Click to adopt it. That changes a table: {} becomes {to}.", cell.param.label)
+        })));
     };
     (picture | words).on_hover_ui(details_ui).clicked()
 }

@@ -2,7 +2,7 @@
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
-use levelwright_core::{Basis, Metric, PlayInfo, Span, rounded};
+use levelwright_core::{Basis, Metric, Span, rounded};
 use levelwright_runtime::PREDICTED_RATING;
 use levelwright_tools::explore::tune::Target;
 use levelwright_tools::files::csv::PlotData;
@@ -15,21 +15,33 @@ use crate::ui::{figure, reading, theme, titled, widgets, with_unit};
 const MIN_WIDTH: f32 = 125.0;
 const BARS_HEIGHT: f32 = 28.0;
 
+/// The groups of histograms, from the top down.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Own,
+    Rating,
+    BotPlayed,
+    BuiltIn,
+}
+
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
     let plotted = context.sampler.answer.as_ref();
     let schema = context.recipe().schema();
-    let bot_played: Vec<Metric> = schema.play.iter().flat_map(PlayInfo::headline_metrics).collect();
+
+    let is_own = |metric: &Metric| context.recipe().formulas().metrics.iter().any(|own| own.name == metric.key);
+    let rank = |metric: &Metric| match metric.basis {
+        _ if is_own(metric) => Section::Own,
+        _ if metric.key == PREDICTED_RATING => Section::Rating,
+        Basis::BotPlayed => Section::BotPlayed,
+        Basis::Measured | Basis::Predicted => Section::BuiltIn,
+    };
+    let mut all: Vec<Metric> = schema.metrics.iter().cloned().chain(schema.shown_played_metrics()).collect();
+    all.sort_by_key(rank);
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
         view.metrics_header_ui(ui, context, actions);
         ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
-        let (others, rating) =
-            schema.metrics.split_at(schema.metrics.len() - usize::from(context.recipe().rating_model().is_some()));
-        for metrics in [rating, &bot_played]
-            .into_iter()
-            .filter(|metrics| !metrics.is_empty())
-            .chain(others.chunk_by(|a, b| a.basis == b.basis))
-        {
-            heading_ui(ui, context, view, &metrics[0], plotted);
+        for metrics in all.chunk_by(|a, b| a.basis == b.basis && rank(a) == rank(b)) {
+            heading_ui(ui, context, view, &metrics[0], rank(&metrics[0]), plotted);
             let columns = (ui.available_width() / MIN_WIDTH).max(1.0) as usize;
             for row in metrics.chunks(columns) {
                 ui.columns(columns, |cells| {
@@ -44,7 +56,14 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: 
     });
 }
 
-fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metric, plotted: Option<&PlotSample>) {
+fn heading_ui(
+    ui: &mut Ui,
+    context: &FrameContext,
+    view: &dyn View,
+    first: &Metric,
+    section: Section,
+    plotted: Option<&PlotSample>,
+) {
     let basis = first.basis;
     let (title, count) = match basis {
         Basis::Measured => ("Measured", plotted.map(|plotted| plotted.sample.seeds.len())),
@@ -52,7 +71,11 @@ fn heading_ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, first: &Metr
         Basis::BotPlayed => ("Bot-played", plotted.map(|plotted| plotted.sample.played)),
     };
     ui.horizontal(|ui| {
-        ui.label(theme::bold(title));
+        ui.label(theme::bold(if section == Section::Own {
+            format!("Yours, {}", title.to_lowercase())
+        } else {
+            title.to_owned()
+        }));
         let among = count.map(|count| match count {
             0 => "only this level so far".to_owned(),
             _ => format!("this level among {}", widgets::thousands(count)),
@@ -88,7 +111,7 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{} histogram", metric.label)));
     let floor = rect.top() + BARS_HEIGHT;
     ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
-    let Histogram { bins, bars, summary } = histogram.filter(|_| ui.is_rect_visible(rect))?;
+    let Histogram { bins, bars, summary, missing } = histogram.filter(|_| ui.is_rect_visible(rect))?;
 
     // The axis is at least five bins wide, and includes this level's value however far out that lies.
     let extent = bins.drawn_extent();
@@ -126,7 +149,7 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     let labels = match ends.width() > 0.0 {
         true => vec![
             (rounded(ends.low), Align2::LEFT_TOP),
-            (metric.unit.to_owned(), Align2::CENTER_TOP),
+            (if *missing > 0 { format!("{missing} missing") } else { metric.unit.clone() }, Align2::CENTER_TOP),
             (rounded(ends.high), Align2::RIGHT_TOP),
         ],
         false => vec![(format!("always {}", short_reading(ends.low, metric)), Align2::CENTER_TOP)],

@@ -95,6 +95,9 @@ fn rejections_ui(ui: &mut Ui, sample: &Sample) {
                 .color(ui.visuals().warn_fg_color),
         );
     }
+    for tally in sample.rejections.broken_rules().iter().take(3) {
+        ui.add(Label::new(theme::note(format!("{:.0}% for {}", share(tally.draws), tally.rule))).truncate());
+    }
     for tally in sample.rejections.most_common_first().iter().take(3) {
         let subject = tally.nearest.check.subject.trim_start_matches("the ");
         ui.add(Label::new(theme::note(format!("{:.0}% for {subject}", share(tally.draws)))).truncate());

@@ -44,12 +44,7 @@ impl App {
                 && self.confirmation.is_none()
                 && !self.files.has_dialog()
                 && self.open_table.is_none(),
-            tab: self
-                .tabs
-                .get(&recipe.kind())
-                .copied()
-                .or(Tab::of(recipe.schema(), own_tabs).next())
-                .unwrap_or(Tab::Range),
+            tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe, own_tabs).next()).unwrap_or(Tab::Range),
         };
         let has_keys = self.dialog.is_none() && self.confirmation.is_none() && !self.files.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();

@@ -1,8 +1,10 @@
 //! What each action, command and opened file does.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::ViewportCommand;
+use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{DEFAULT_POOL, Kind, Level, Plan};
 use levelwright_tools::files::Opened;
 use levelwright_tools::project::KnownLevels;
@@ -42,6 +44,14 @@ impl App {
                 self.notices.status = self.import(vec![Level::clone(&level)], ctx).unwrap_or_default()
             }
             Action::ImportTable => self.files.ask_to_import(&self.document),
+            Action::PasteTable(text) => match self.visible_table().map(|table| table.read_pasted(text)) {
+                Some(Ok(file)) => {
+                    let status = format!("Pasted {}", counted(file.table.rows.len(), "row"));
+                    self.notices.status = self.replace_table(&file, status).unwrap_or_default();
+                }
+                Some(Err(error)) => self.notices.set_refusal(Some(format!("nothing was pasted: {error}"))),
+                None => {}
+            },
             Action::Watch(watch) => {
                 let start = self.views.of(watch.kind()).play_starter();
                 self.replay = start.map(|start| (Replay::start(ctx, watch, start), self.document.now.slot().clone()));
@@ -75,10 +85,15 @@ impl App {
 
     pub(super) fn apply_edit(&mut self, edit: Edit) {
         let screen = self.on_screen();
-        self.notices.status.clear();
+        let (status, automatic) =
+            (std::mem::take(&mut self.notices.status), self.document.now.automatic_change.clone());
         let may_orphan = edit.removes_names(&self.document.now);
         self.notices.set_refusal(edit.apply(&mut self.document.now, &screen).err());
-        if may_orphan && self.document.now.project.has_broken_references() {
+        let now = &self.document.now.automatic_change;
+        if now.is_some() && now.as_ref().map(Arc::as_ptr) != automatic.as_ref().map(Arc::as_ptr) {
+            // What the editor does by itself must not wipe the notice of the edit that caused it.
+            self.notices.status = status;
+        } else if may_orphan && self.document.now.project.has_broken_references() {
             self.notices.status =
                 "Kept levels still use what you removed. The Pack page offers a replacement".to_owned();
         }
@@ -102,6 +117,9 @@ impl App {
                 level.into_iter().for_each(|level| self.files.ask_to_export(Export::Level(level), document));
             }
             Command::ExportKept => self.files.ask_to_export(Export::Kept(kept.clone()), document),
+            Command::ExportReport => {
+                self.files.ask_to_export(Export::report(document.now.slot(), None, recipe), document)
+            }
             Command::ExportRecipe => self.files.ask_to_export(Export::Recipe(recipe.clone()), document),
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::Undo => self.document.undo(),
@@ -231,6 +249,14 @@ impl App {
         notice
     }
 
+    /// Puts a table in the open recipe and shows it. Returns `status` with the edit's own notice, or `None` if it was refused.
+    fn replace_table(&mut self, file: &TableFile, status: String) -> Option<String> {
+        self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
+        self.edit(Edit::SetTable { index: self.open_table?, table: file.table.clone() });
+        let status = if self.notices.status.is_empty() { status } else { format!("{status}. {}", self.notices.status) };
+        self.document.now.slot().recipe.tables().contains(&file.table).then_some(status)
+    }
+
     /// Handles an opened file. A project replaces the open one, and anything else is added to it.
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
@@ -251,8 +277,8 @@ impl App {
                 status.clear();
             }
             Opened::Play(play) => {
-                let play = std::sync::Arc::from(play);
-                self.edit(Edit::LogPlay(std::sync::Arc::clone(&play)));
+                let play = Arc::from(play);
+                self.edit(Edit::LogPlay(Arc::clone(&play)));
                 self.perform(Action::Watch(Watch::Person(play)), ctx);
             }
             Opened::Director(director) => {
@@ -262,7 +288,7 @@ impl App {
             Opened::WaveDirector(director) => {
                 self.run(Command::Workbench(Kind::Waves), ctx);
                 self.edit(WaveEdit::SetDirector { slot: self.document.now.open, director });
-                self.run(Command::Show(crate::kinds::defence::BALANCE), ctx);
+                self.run(Command::Show(crate::kinds::defence::TRAINING), ctx);
             }
             Opened::Grammar(file) => {
                 self.run(Command::Workbench(Kind::Npc), ctx);
@@ -302,13 +328,8 @@ impl App {
             }
             Opened::Table(file) => {
                 self.run(Command::Workbench(file.kind), ctx);
-                self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
-                self.open_table
-                    .into_iter()
-                    .for_each(|index| self.edit(Edit::SetTable { index, table: file.table.clone() }));
-                if !self.document.now.slot().recipe.tables().contains(&file.table) {
-                    status = format!("{} was not imported", path.display());
-                }
+                status =
+                    self.replace_table(&file, status).unwrap_or_else(|| format!("{} was not imported", path.display()));
             }
         }
         self.notices.status = status;

@@ -39,20 +39,18 @@ impl Done {
 }
 
 impl Write {
-    /// Performs the write. Only a pack export checks `cancel`.
+    /// Performs the write. Only a pack and a report check `cancel`.
     pub fn run(self, overwrite: Overwrite, cancel: &Cancel) -> Done {
         let done = match &self {
             Self::Project(on_disk, state) => on_disk
                 .save(&state.project, state.open, overwrite)
                 .map(|after| Done::Saved(state.project.clone(), after)),
             Self::Pack(project, destination, strictness) => {
-                match pack::export(project, destination, *strictness, overwrite, cancel) {
-                    Err(_) if cancel.is_cancelled() => Ok(Done::Stopped),
-                    exported => exported.map(|_| Done::Exported(destination.folder.clone(), LevelFormat::Ron)),
-                }
+                pack::export(project, destination, *strictness, overwrite, cancel)
+                    .map(|_| Done::Exported(destination.folder.clone(), LevelFormat::Ron))
             }
             Self::Export { export, path, format, source } => {
-                (export.changes(path.clone(), *format).map_err(SaveError::from))
+                (export.changes(path.clone(), *format, cancel).map_err(SaveError::from))
                     .and_then(|changes| {
                         Change::apply_all(
                             &changes,
@@ -62,6 +60,8 @@ impl Write {
                     .map(|()| Done::Exported(path.clone(), *format))
             }
         };
-        done.unwrap_or_else(|error| Done::Refused(self.into(), error))
+        done.unwrap_or_else(
+            |error| if cancel.is_cancelled() { Done::Stopped } else { Done::Refused(self.into(), error) },
+        )
     }
 }

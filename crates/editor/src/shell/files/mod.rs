@@ -30,6 +30,12 @@ pub(crate) enum Leave {
     Recover(Box<AbandonedWork>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum LongExport {
+    Pack,
+    Report,
+}
+
 #[derive(Default)]
 pub(crate) struct FileManager {
     /// The path dialog stays open until its work has succeeded, so that a wrong path can be corrected.
@@ -37,7 +43,9 @@ pub(crate) struct FileManager {
     /// A prompt that is shown on top of the dialog.
     prompt: Option<Prompt>,
     task: Option<Task<Done>>,
-    task_is_pack: bool,
+    /// What the task writes, if that takes long enough to be worth stopping.
+    long_export: Option<LongExport>,
+
     /// The way to leave the project once it is saved.
     leaving: Option<Leave>,
     /// The way to leave once the running task is done, since its result belongs to the project that is open now.
@@ -64,11 +72,15 @@ impl FileManager {
     }
 
     pub fn is_exporting_pack(&self) -> bool {
-        self.is_busy() && self.task_is_pack
+        self.is_busy() && self.long_export == Some(LongExport::Pack)
     }
 
     pub fn stop_exporting_pack(&self) {
-        self.task.iter().filter(|_| self.task_is_pack).for_each(Task::ask_to_stop);
+        self.stop(LongExport::Pack);
+    }
+
+    fn stop(&self, export: LongExport) {
+        self.task.iter().filter(|_| self.long_export == Some(export)).for_each(Task::ask_to_stop);
     }
 
     /// Starts copying unsaved work to a folder under `root`, and offers to recover what an earlier editor left there.
@@ -135,7 +147,11 @@ impl FileManager {
     }
 
     fn write(&mut self, ctx: &egui::Context, write: Write, overwrite: Overwrite) {
-        self.task_is_pack = matches!(write, Write::Pack(..));
+        self.long_export = match write {
+            Write::Pack(..) => Some(LongExport::Pack),
+            Write::Export { export: Export::Report(_), .. } => Some(LongExport::Report),
+            _ => None,
+        };
         self.task =
             Some(Task::spawn(ctx, move |reporter| reporter.send(Done::of(|| write.run(overwrite, &reporter.cancel)))));
     }
@@ -145,7 +161,7 @@ impl FileManager {
             Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table.clone()),
             _ => None,
         };
-        self.task_is_pack = false;
+        self.long_export = None;
         let visible_table = self.visible_table.clone();
         let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
@@ -348,7 +364,10 @@ impl FileManager {
         let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.visible_table.clone()) };
         match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
-            (path_dialog::Outcome::Cancelled, _) => (self.dialog, self.leaving) = (None, None),
+            (path_dialog::Outcome::Cancelled, _) => {
+                self.stop(LongExport::Report);
+                (self.dialog, self.leaving) = (None, None);
+            }
             (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
                 self.open(ctx, vec![path])
             }

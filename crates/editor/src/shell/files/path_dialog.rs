@@ -129,6 +129,8 @@ impl PathDialog {
                 ui.add(
                     Label::new(egui::RichText::new(error).color(ui.visuals().error_fg_color)).wrap().selectable(true),
                 );
+            } else if is_busy && matches!(self.purpose, Purpose::Export(Export::Report(_))) {
+                ui.label("The bots are playing for the report. Cancel stops them.");
             } else if self.browser_gave_nothing {
                 ui.label(theme::note("If no file dialog appeared, this desktop has none: type the path."));
             }

@@ -2,26 +2,37 @@
 
 use std::fmt;
 
-use levelwright_core::{Problem, Schema, Span};
+use levelwright_core::{Problem, Span};
 use levelwright_learn::stats::Summary;
+use levelwright_runtime::Recipe;
 use serde::{Deserialize, Serialize};
 
-use super::MeasuredLevel;
+use super::measure::MeasuredLevel;
+use crate::explore::Freedom;
+
+/// A band for each level counts as met if its hit rate is at least this.
+const MET_HIT_RATE: f64 = 0.9;
+/// The loss of a missing value, which is more than any real miss is likely to have.
+pub(super) const MISSING_LOSS: f64 = 10.0;
 
 /// The tuning settings that a project saves for a recipe. Its keys may name rows that have since been deleted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Goal {
     pub targets: Vec<Target>,
-    /// The keys of the game constants that may move.
+    /// The game constants and cells that may move, each as `KEY` or `KEY=LOW..HIGH`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub free: Vec<String>,
+    /// Whether only those move, along with the cells that have a range.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub only_free: bool,
 }
 
 impl Goal {
-    /// Returns the indices of the parameters in `free` that the schema still has.
-    pub fn freed(&self, schema: &Schema) -> Vec<usize> {
-        self.free.iter().filter_map(|key| schema.find_param(key).ok()).collect()
+    /// Returns what may move, leaving out the entries of `free` that the recipe no longer has.
+    pub fn freedom(&self, recipe: &Recipe) -> Freedom {
+        let known = self.free.chunks(1).filter_map(|entry| Freedom::parse(recipe, entry, &[]).ok());
+        Freedom { freed: known.flat_map(|one| one.freed).collect(), locked: Vec::new(), is_only_freed: self.only_free }
     }
 }
 
@@ -57,6 +68,15 @@ impl Target {
         Ok(Self { key: of_mean.map_or(key, |(_, key)| key).trim().to_owned(), band, is_mean: of_mean.is_some() })
     }
 
+    /// Returns whether the mean lies in the band, or for a band on each level, whether 90% of the levels do.
+    pub fn is_met(&self, standing: &Standing) -> bool {
+        if self.is_mean {
+            self.band.contains(standing.mean) && standing.has_enough_values()
+        } else {
+            standing.hit_rate >= MET_HIT_RATE
+        }
+    }
+
     pub(super) fn validate(&self) -> Result<(), Problem> {
         match self.band.low <= self.band.high {
             true => Ok(()),
@@ -72,11 +92,21 @@ impl Target {
         if value.is_finite() { (value - self.band.low).min(self.band.high - value) } else { f64::NEG_INFINITY }
     }
 
+    /// Returns the loss of a value, which is 0 inside the band. `spread` is the metric's deviation.
+    pub(super) fn miss(&self, value: f64, spread: f64) -> f64 {
+        softened(-self.depth(value) / spread)
+    }
+
     /// Returns the middle of the band, so that a mean stays inside on other seeds. `spread` is the metric's deviation.
     pub(super) fn core(&self, spread: f64) -> Span {
         let inset = (0.3 * self.band.width()).min(0.5 * spread);
         Span::new(self.band.low + inset, self.band.high - inset)
     }
+}
+
+/// Compresses a miss, so that a few wild levels do not outweigh the rest.
+pub(super) fn softened(miss: f64) -> f64 {
+    if miss.is_finite() { libm::log1p(miss.max(0.0)) } else { MISSING_LOSS }
 }
 
 impl TryFrom<String> for Target {
@@ -118,10 +148,20 @@ pub struct Score {
 pub struct Standing {
     pub hit_rate: f64,
     pub mean: f64,
+    /// The number of levels that have a value, which the mean is over, and the number of seeds that they came from.
+    pub values: usize,
+    pub seeds: usize,
     /// The half-width of the mean's 95% interval.
     pub margin: f64,
     /// The value, among all the levels, that lies nearest the band or deepest inside it.
     pub nearest: f64,
+}
+
+impl Standing {
+    /// A mean says little about a recipe if most of its seeds give no level, or no value.
+    pub fn has_enough_values(&self) -> bool {
+        2 * self.values >= self.seeds
+    }
 }
 
 impl Score {
@@ -136,6 +176,8 @@ impl Score {
             Standing {
                 hit_rate: share(&|readings| target.band.contains(readings[index])),
                 mean: summary.mean().unwrap_or(f64::NAN),
+                values: summary.count(),
+                seeds,
                 margin: summary.margin_of_error().unwrap_or(f64::NAN),
                 nearest: values.max_by(|&a, &b| target.depth(a).total_cmp(&target.depth(b))).unwrap_or(f64::NAN),
             }

@@ -65,14 +65,16 @@ fn number(param: &Param, end: &str, cell: &str, marks: DecimalMarks) -> Result<V
         // Dividing by 100 would not always give the same float as parsing `0.333` does.
         Reading::Number(number) if is_percentage => format!("{number}e-2").parse().unwrap_or(f64::NAN),
         Reading::Number(number) => number,
-        Reading::Ambiguous => {
-            return Err(Problem::Invalid(format!(
-                "`{end}` could be thousands or decimals; leave out a thousands separator, or add a 0 to the decimals"
-            )));
-        }
+        Reading::Ambiguous => return Err(ambiguous(end)),
         Reading::Missing | Reading::Text => return Err(refusal(param, cell, &param.allowed())),
     };
     param.read(&ParamValue::Number(number))
+}
+
+pub(super) fn ambiguous(number: &str) -> Problem {
+    Problem::Invalid(format!(
+        "`{number}` could be thousands or decimals; leave out a thousands separator, or add a 0 to the decimals"
+    ))
 }
 
 fn refusal(param: &Param, cell: &str, allowed: &str) -> Problem {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use levelwright_core::{Error, Hint, Param, Problem, Table, TableSchema};
 
+use super::own_fields::OwnColumn;
 use crate::files::csv::{escape_cell, unescape_cell};
 use crate::sheet::Sheet;
 
@@ -17,6 +18,8 @@ pub(super) enum Field {
     Cell(usize),
     /// An index into the schema's texts.
     Text(usize),
+    /// One of the designer's own fields, by its key.
+    Own(String),
     Property(String),
 }
 
@@ -31,7 +34,14 @@ impl Field {
     pub fn all_of(table: &Table) -> Vec<Self> {
         let keys: BTreeSet<&str> =
             table.rows.iter().flat_map(|row| row.properties.iter().map(|(key, _)| key)).collect();
-        Self::declared(&table.schema).chain(keys.into_iter().map(|key| Self::Property(key.to_owned()))).collect()
+        let mut fields: Vec<Self> = Self::declared(&table.schema).collect();
+        if let Some(own) = OwnColumn::of(&table.schema)
+            && let Some(own_keys) = own.keys_in(table).filter(|own_keys| !own_keys.is_empty())
+        {
+            fields.retain(|field| *field != Self::Text(own.text));
+            fields.extend(own_keys.into_iter().map(Self::Own));
+        }
+        fields.into_iter().chain(keys.into_iter().map(|key| Self::Property(key.to_owned()))).collect()
     }
 
     pub fn heading(&self, schema: &TableSchema) -> String {
@@ -39,6 +49,7 @@ impl Field {
             Self::Name => NAME.to_owned(),
             Self::Cell(index) => schema.columns[*index].key.clone(),
             Self::Text(index) => schema.texts[*index].key.to_owned(),
+            Self::Own(key) => key.clone(),
             Self::Property(key) => format!("{PROPERTY_PREFIX}{}", escape_cell(key)),
         }
     }
@@ -52,7 +63,7 @@ impl Field {
                 vec![label.clone(), format!("{label} ({unit})"), format!("{key} ({unit})")]
             }
             Self::Text(index) => vec![schema.texts[*index].label.to_owned()],
-            Self::Property(_) => Vec::new(),
+            Self::Own(_) | Self::Property(_) => Vec::new(),
         }
     }
 
@@ -73,10 +84,15 @@ impl Field {
     /// Returns the field of each of the sheet's columns, or `None` for a column with no heading.
     pub fn all_in(sheet: &Sheet, schema: &TableSchema) -> Result<Vec<Option<Self>>, Error> {
         let (header, mut seen) = (sheet.header(), BTreeSet::new());
+        let (mut own_keys, may_be_own) = (BTreeSet::new(), own_heading_test(sheet, schema));
         let field_at = |(column, heading): (usize, &String)| {
             let problem = match Self::named(schema, header.untrimmed_text(column)) {
                 None if heading.is_empty() => return Ok(None),
-                None => unknown(schema, heading),
+                None => match may_be_own(heading) {
+                    Ok(()) if own_keys.insert(heading.to_lowercase()) => return Ok(Some(Self::Own(heading.clone()))),
+                    Ok(()) => Problem::duplicate("column", heading),
+                    Err(problem) => problem,
+                },
                 Some(field) if seen.insert(field.clone()) => return Ok(Some(field)),
                 Some(field) => Problem::duplicate("column", field.heading(schema)),
             };
@@ -89,6 +105,30 @@ impl Field {
             );
         }
         Ok(fields)
+    }
+}
+
+/// Returns the test of whether an unknown heading is one of the designer's own fields, and not a slip for a column.
+fn own_heading_test(sheet: &Sheet, schema: &TableSchema) -> impl Fn(&str) -> Result<(), Problem> {
+    let present: Vec<Field> = sheet.headings.iter().filter_map(|heading| Field::named(schema, heading)).collect();
+    let absent = Field::declared(schema).filter(|field| !present.contains(field));
+    let absent: Vec<String> = absent.map(|field| field.heading(schema)).collect();
+    move |heading| {
+        let own = OwnColumn::of(schema).ok_or_else(|| unknown(schema, heading))?;
+        let is_slip = |key: &&String| strsim::damerau_levenshtein(&normalised(key), &normalised(heading)) <= 1;
+        let missing: Vec<&str> =
+            own.required.iter().copied().filter(|key| absent.iter().any(|own| own == key)).collect();
+        let table = &schema.key;
+        match absent.iter().find(is_slip) {
+            Some(key) => Err(Problem::Invalid(format!(
+                "the table `{table}` has no column `{heading}`; did you mean `{key}`? If it is a field of your own, add the column `{key}` too"
+            ))),
+            None if missing.is_empty() => Ok(()),
+            None => Err(Problem::Invalid(format!(
+                "the table `{table}` has no column `{heading}`. It can be a field of your own only if the sheet also has `{}`",
+                missing.join("`, `")
+            ))),
+        }
     }
 }
 

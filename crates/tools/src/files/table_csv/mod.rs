@@ -2,6 +2,7 @@
 
 mod cell;
 mod field;
+mod own_fields;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +13,9 @@ use std::sync::Arc;
 use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema};
 
 use self::field::Field;
+use self::own_fields::OwnColumn;
 use super::csv::Line;
-use crate::sheet::{self, DecimalMarks, Sheet};
+use crate::sheet::{self, DecimalMarks, Reading, Sheet};
 
 const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
 
@@ -29,6 +31,9 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
                 Field::Name => line.exact_text(Some(&row.name)),
                 Field::Cell(index) => cell::write(&mut line, &schema.columns[*index], row.cells[*index]),
                 Field::Text(index) => line.exact_text(Some(row.texts[*index].as_str()).filter(|text| !text.is_empty())),
+                Field::Own(key) => {
+                    OwnColumn::of(&schema).expect("only such a table has own fields").write(&mut line, row, key)
+                }
                 Field::Property(key) => line.exact_text(row.properties.get(key)),
             };
         }
@@ -39,7 +44,14 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
 }
 
 pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Error> {
-    let sheet = Sheet::load_headed_by(path, |heading| Field::named(schema, heading).is_some())?;
+    table_of(Sheet::load_headed_by(path, |heading| Field::named(schema, heading).is_some())?, schema)
+}
+
+pub(super) fn read(text: String, schema: &Arc<TableSchema>) -> Result<Table, Error> {
+    table_of(Sheet::read_headed_by(text, |heading| Field::named(schema, heading).is_some())?, schema)
+}
+
+fn table_of(sheet: Option<Sheet>, schema: &Arc<TableSchema>) -> Result<Table, Error> {
     let sheet = sheet.ok_or_else(|| field::no_header(schema))?;
     let fields = Field::all_in(&sheet, schema)?;
     let reader = Reader { schema, headings: &sheet.headings, marks: marks_of(&sheet, &fields)?, fields };
@@ -49,7 +61,7 @@ pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Erro
         if reader.is_code_fence(&line) {
             return Ok(());
         }
-        reader.refuse_totals(&line)?;
+        reader.refuse_totals(&line, &table.rows)?;
         let row = reader.row(&line)?;
         table
             .validate_name(&row.name, &mut names)
@@ -66,7 +78,8 @@ pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Erro
 fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<DecimalMarks, Error> {
     let mut marks = DecimalMarks::new(sheet);
     sheet.for_each_row(|line| {
-        let columns = (0..fields.len()).filter(|&column| matches!(fields[column], Some(Field::Cell(_))));
+        let columns =
+            (0..fields.len()).filter(|&column| matches!(fields[column], Some(Field::Cell(_) | Field::Own(_))));
         columns.flat_map(|column| cell::ends(line.unescaped_text(column))).for_each(|number| marks.learn(number));
         Ok(())
     })?;
@@ -88,7 +101,11 @@ impl Reader<'_> {
         let name = self.name_column().and_then(|column| line.exact_text(column));
         let mut row =
             schema.new_row(name.or(schema.is_one_row().then(|| &*schema.defaults[0].name)).unwrap_or("").trim());
-        let mut properties = Vec::new();
+        let (mut properties, mut own_values) = (Vec::new(), Vec::new());
+        // Columns of own fields replace all of the shipped row's.
+        let own =
+            OwnColumn::of(schema).filter(|_| self.fields.iter().any(|field| matches!(field, Some(Field::Own(_)))));
+        own.iter().for_each(|own| row.texts[own.text].clear());
         for (column, field) in self.fields.iter().enumerate() {
             // An empty text cell stays empty, whatever the shipped row says.
             let blank = matches!(field, Some(Field::Text(_))).then_some("");
@@ -100,10 +117,16 @@ impl Reader<'_> {
                     row.cells[*index] = range.map_err(|problem| self.error(line, Some(column), problem))?;
                 }
                 Some(Field::Text(index)) => text.trim().clone_into(&mut row.texts[*index]),
+                Some(Field::Own(key)) => {
+                    let value = own_fields::read(text.trim(), self.marks);
+                    own_values.push((key.clone(), value.map_err(|problem| self.error(line, Some(column), problem))?));
+                }
                 Some(Field::Property(key)) => properties.push((key.clone(), text.to_owned())),
                 None => return Err(line.error(format!(", column {}: `{text}` has no heading above it", column + 1))),
             }
         }
+        own.map_or(Ok(()), |own| own.gather(&mut row, own_values))
+            .map_err(|problem| self.error(line, None, problem))?;
         row.properties = Properties::from_entries(properties);
         Ok(row)
     }
@@ -114,18 +137,33 @@ impl Reader<'_> {
     }
 
     /// Refuses a line of totals, which would pass for a row. It has empty cells, which the rows that we write lack.
-    fn refuse_totals(&self, line: &sheet::Row) -> Result<(), Error> {
+    fn refuse_totals(&self, line: &sheet::Row, above: &[Row]) -> Result<(), Error> {
         let name = self.name_column().map_or("", |column| line.text(column));
         let is_gap =
             |column: usize| matches!(self.fields[column], Some(Field::Cell(_))) && line.text(column).is_empty();
         let is_sum = SUM_NAMES.iter().any(|sum| name.trim_end_matches(':').eq_ignore_ascii_case(sum));
-        if is_sum && (0..self.fields.len()).any(is_gap) {
+        if is_sum && ((0..self.fields.len()).any(is_gap) || self.adds_up_records(line, above)) {
             let noun = self.schema.row_noun.clone();
             return Err(line.error(format!(
                 ": `{name}` looks like a line of sums. Delete it, or fill in every cell if it is your {noun}'s name"
             )));
         }
         Ok(())
+    }
+
+    /// In a table of records a line of sums can fill every cell, so its first number is compared with the rows above.
+    fn adds_up_records(&self, line: &sheet::Row, above: &[Row]) -> bool {
+        let mut columns = self.fields.iter().enumerate().filter(|&(column, _)| !line.text(column).is_empty());
+        let first = columns.find_map(|(column, field)| match (field.as_ref()?, OwnColumn::of(self.schema)?) {
+            (&Field::Cell(index), _) => {
+                Some((column, above.iter().map(|row| row.cells[index].lowest().as_f64()).sum()))
+            }
+            (Field::Own(key), own) => Some((column, above.iter().filter_map(|row| own.number(row, key)).sum::<f64>())),
+            _ => None,
+        });
+        first.is_some_and(|(column, sum)| {
+            matches!(self.marks.read(line.text(column), false), Reading::Number(number) if (number - sum).abs() < 1e-6)
+        })
     }
 
     fn name_column(&self) -> Option<usize> {

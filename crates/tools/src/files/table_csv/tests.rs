@@ -1,9 +1,10 @@
 use std::sync::Arc;
 
 use levelwright_core::{Properties, Range, Row, Rows, Table, TableSchema, Value};
+use levelwright_rpg::RecordTable;
 use levelwright_runtime::Kind;
 
-use super::{load, write};
+use super::{Field, load, write};
 
 fn shipped_tables() -> impl Iterator<Item = Table> {
     Kind::ALL.iter().flat_map(|kind| kind.default_inputs().tables.to_vec())
@@ -66,7 +67,8 @@ fn every_table_of_every_kind_comes_back_the_same() {
 
 #[test]
 fn every_column_is_found_under_the_editors_label() {
-    for table in shipped_tables() {
+    let has_own_headings = |table: &Table| Field::all_of(table).iter().any(|field| matches!(field, Field::Own(_)));
+    for table in shipped_tables().filter(|table| !has_own_headings(table)) {
         let (schema, written) = (&table.schema, String::from_utf8(write(&table)).unwrap());
         for has_units in [false, true] {
             let labels = schema.columns.iter().map(|column| match has_units && !column.unit.is_empty() {
@@ -229,5 +231,15 @@ proptest::proptest! {
         if let Ok(table) = read(&schema("species"), format!("name,accuracy,icon\na,{cells}")) {
             proptest::prop_assert!(table.validate().is_ok());
         }
+    }
+}
+
+#[test]
+fn a_line_of_sums_among_records_is_refused_though_it_fills_every_cell() {
+    let species = "name,hp,atk,def,spa,spd,spe\nBat,9,9,9,9,9,9\nEel,8,9,9,9,9,9\nTotal,17,18,18,18,18,18\n";
+    let types = "name,Hot,Wet\nHot,0.5,1.5\nWet,0.75,\nTotal,1.25,1.5\n";
+    for (table, sheet) in [(RecordTable::Species, species), (RecordTable::Types, types)] {
+        assert!(read(table.schema(), sheet).unwrap_err().contains("a line of sums"));
+        assert_eq!(read(table.schema(), sheet.replace("Total,1", "Total,2")).unwrap().rows.len(), 3);
     }
 }

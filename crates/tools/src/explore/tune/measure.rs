@@ -1,0 +1,99 @@
+//! Draws a set of levels, and scores it against some targets.
+
+use levelwright_core::{Cancel, Error, Problem, Values};
+use levelwright_runtime::Recipe;
+use rayon::prelude::*;
+
+use super::{Score, Target};
+use crate::explore::{MetricSet, Seeds};
+
+/// Scores the levels of `seeds` against the targets, with `runs` plays by each bot. It fails if no seed gives a level.
+pub fn score(recipe: &Recipe, targets: &[Target], seeds: Seeds, runs: u32, cancel: &Cancel) -> Result<Score, Error> {
+    Ok(Judge::new(recipe, targets, runs, cancel)?.draw(recipe, seeds)?.with_levels()?.score)
+}
+
+/// The targets, and the means to read their metrics from a level.
+pub(super) struct Judge<'a> {
+    pub targets: &'a [Target],
+    pub metric_set: MetricSet,
+    pub cancel: &'a Cancel,
+}
+
+pub(super) struct MeasuredLevel {
+    pub seed: u32,
+    pub values: Values,
+    /// The level's own metrics, in the order of the schema.
+    pub metrics: Vec<f64>,
+    /// There is one reading for each target. A missing value is NaN.
+    pub readings: Vec<f64>,
+    pub is_flagged: bool,
+}
+
+pub(super) struct LevelSet {
+    pub levels: Vec<MeasuredLevel>,
+    pub score: Score,
+    first_failure: Option<Error>,
+}
+
+impl LevelSet {
+    /// Returns the first seed's error if the set has no level.
+    pub fn with_levels(mut self) -> Result<Self, Error> {
+        self.first_failure.take().filter(|_| self.levels.is_empty()).map_or(Ok(self), Err)
+    }
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(recipe: &Recipe, targets: &'a [Target], runs: u32, cancel: &'a Cancel) -> Result<Self, Error> {
+        targets.iter().try_for_each(Target::validate)?;
+        let mut metric_set = MetricSet::of(recipe.schema(), targets.iter().map(|target| target.key.as_str()))?;
+        metric_set.runs = runs.max(1);
+        Ok(Self { targets, metric_set, cancel })
+    }
+
+    pub fn measure(&self, recipe: &Recipe, seed: u32) -> Result<MeasuredLevel, Error> {
+        let level = recipe.roll(seed, self.cancel).level?;
+        Ok(MeasuredLevel {
+            seed,
+            values: recipe.values_of(&level),
+            metrics: level.metrics.values().to_vec(),
+            readings: self.metric_set.read(recipe, &level, self.cancel)?,
+            is_flagged: !level.warnings().is_empty(),
+        })
+    }
+
+    /// Draws the levels behind figures that are reported. It gives up only if none of the first few dozen seeds gives one.
+    pub fn draw(&self, recipe: &Recipe, seeds: Seeds) -> Result<LevelSet, Error> {
+        self.draw_unless(recipe, seeds, 48, |_, levels| levels == 0)
+    }
+
+    /// Draws a candidate's levels. Failing seeds are the slowest, so it gives up if most of the first few fail.
+    pub fn draw_for_search(&self, recipe: &Recipe, seeds: Seeds) -> Result<LevelSet, Error> {
+        self.draw_unless(recipe, seeds, 12, |seeds, levels| 2 * levels < seeds)
+    }
+
+    /// After `few` seeds, `gives_up` is told their number and that of their levels. Seeds left undrawn count as failed.
+    fn draw_unless(
+        &self,
+        recipe: &Recipe,
+        seeds: Seeds,
+        few: u32,
+        gives_up: fn(usize, usize) -> bool,
+    ) -> Result<LevelSet, Error> {
+        let draw = |nth: u32| self.measure(recipe, seeds.first.wrapping_add(nth));
+        let (mut levels, mut first_failure) = (Vec::new(), None);
+        let few = seeds.count.min(few);
+        for part in [0..few, few..seeds.count] {
+            for drawn in part.into_par_iter().map(draw).collect::<Vec<Result<MeasuredLevel, Error>>>() {
+                levels.extend(drawn.map_err(|error| first_failure.get_or_insert(error)));
+            }
+            if gives_up(few as usize, levels.len()) {
+                break;
+            }
+        }
+        if self.cancel.is_cancelled() {
+            return Err(Problem::Cancelled.into());
+        }
+        let score = Score::of(self.targets, &levels, seeds.count as usize);
+        Ok(LevelSet { levels, score, first_failure })
+    }
+}
