@@ -15,6 +15,7 @@ schemas!(
     "director",
     "director-vectors",
     "level-dungeon",
+    "level-external",
     "level-gun",
     "level-npc",
     "level-platformer",

@@ -36,6 +36,11 @@ pub mod dungeon {
     pub use levelwright_shooter::species::Stats;
 }
 
+/// The content of a level that a studio's own program made.
+pub mod external {
+    pub use levelwright_external::{External, Origin};
+}
+
 /// The content of a gun level. A dungeon's enemies carry them too.
 pub mod gun {
     pub use levelwright_shooter::gun::{Balance, Bullet, Gun};

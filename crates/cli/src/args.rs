@@ -4,17 +4,20 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use levelwright_core::Error;
+use levelwright_core::{Budget, Error};
 use levelwright_runtime::DEFAULT_POOL;
 use levelwright_shooter::director::Intensity;
+use levelwright_tools::explore::budget::parse_budget;
 use levelwright_tools::explore::{Seeds, Selection};
 use levelwright_tools::files::LevelFormat;
 
 use super::campaign::CampaignArgs;
 use super::compare::CompareArgs;
+use super::connect::ConnectArgs;
 use super::explore::{MapArgs, MattersArgs, SuggestArgs};
 use super::grammar::GrammarArgs;
 use super::import::ImportArgs;
+use super::load::Needs;
 use super::pack::ExportArgs;
 use super::rating::RatingArgs;
 use super::refresh::RefreshArgs;
@@ -36,6 +39,12 @@ pub(crate) struct Cli {
     /// Replace a file that is no earlier result of the command, such as a kept level or one made by hand. An input is never replaced
     #[arg(long, global = true)]
     pub overwrite: bool,
+    /// Run a recipe's outside program this once, though you have not connected or allowed it
+    #[arg(long, global = true)]
+    pub allow_run: bool,
+    /// Stop with what there is after a time such as 90s or 10m, or after a number of plays. A program's answers are cached, so another run goes on
+    #[arg(long, global = true, value_name = "TIME|PLAYS", value_parser = |text: &str| parse_budget(text).map_err(|problem| problem.to_string()))]
+    pub budget: Option<Budget>,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -62,6 +71,8 @@ pub(crate) enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
+    /// Make a recipe from your own generator, game or simulator, as in `connect -o caves.ron -- node caves.js`
+    Connect(ConnectArgs),
     /// Write one of a recipe's tables as CSV or RON, with the flags applied
     Table(TableArgs),
     /// Write levels (1 unless --count says otherwise)
@@ -258,6 +269,11 @@ pub(crate) struct RecipeArgs {
     /// Use the director, the wave director or the rating model in this file. Give it twice for two
     #[arg(long, value_name = "FILE")]
     pub model: Vec<PathBuf>,
+    /// Let the players of this connected program play the levels, in place of our bots
+    #[arg(long, value_name = "RECIPE")]
+    pub simulator: Option<PathBuf>,
+    #[arg(skip)]
+    pub needs: Needs,
 }
 
 #[derive(Args)]

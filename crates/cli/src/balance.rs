@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use levelwright_core::{Cancel, Error, Named, rounded};
+use levelwright_core::{Error, Named, rounded};
 use levelwright_runtime::CellLimit;
 use levelwright_tools::balance::{
     self, Counter, ERROR_RATE, KeptTarget, RebalanceRequest, Rebalanced, RowWorth, Worth, WorthRequest,
 };
 use serde::Serialize;
 
+use super::output::recipe_text;
+use super::run;
 use crate::args::{RecipeArgs, ReportArgs, Threads};
 use crate::output::{Output, Writes, progress_bar};
 use crate::{Stop, log};
@@ -19,7 +21,7 @@ const MAX_COUNTERS_LISTED: usize = 12;
 
 #[derive(Args)]
 pub(crate) struct ContestArgs {
-    /// The table whose rows are weighed: units or towers, species or guns, pool, or moves. The default is the recipe's first such table
+    /// The table whose rows are weighed: units or towers, species or guns, pool, moves, or a table of your program's. The default is the recipe's first such table
     #[arg(long, value_name = "KEY")]
     table: Option<String>,
     /// Divide each row's strength by this column, for a cost of your own such as `reward`
@@ -75,7 +77,7 @@ struct WorthReport<'a> {
 impl<'a> WorthReport<'a> {
     fn of(worth: &'a Worth) -> Self {
         Self {
-            table: worth.info.table,
+            table: &worth.info.table,
             strength: &worth.info.strength.key,
             outcome: &worth.info.outcome.key,
             rounds: worth.seeds.count as usize - worth.failed,
@@ -94,7 +96,7 @@ impl<'a> WorthReport<'a> {
 }
 
 pub(crate) fn balance(args: &BalanceArgs) -> Result<(), Stop> {
-    let worth = Worth::measure(&args.recipe.load(args.contest.seed)?, &args.contest.request(), &Cancel::default())?;
+    let worth = Worth::measure(&args.recipe.load(args.contest.seed)?, &args.contest.request(), run::cancel())?;
     args.report.write(&WorthReport::of(&worth), |_| worth_lines(&worth))
 }
 
@@ -200,9 +202,8 @@ pub(crate) fn rebalance(args: &RebalanceArgs) -> Result<(), Stop> {
         args.output.as_deref().map(|path| Output::open(Some(path), Writes::Recipe(recipe.kind()))).transpose()?;
 
     let bar = progress_bar(100, Some(&args.recipe.recipe));
-    let rebalanced = balance::rebalance(&recipe, &request, &Cancel::default(), |stage| {
-        bar.set_position((100.0 * stage.done()) as u64)
-    })?;
+    let rebalanced =
+        balance::rebalance(&recipe, &request, run::cancel(), |stage| bar.set_position((100.0 * stage.done()) as u64))?;
     drop(bar);
 
     let changes = rebalanced.changes.iter().map(|change| {
@@ -229,7 +230,9 @@ pub(crate) fn rebalance(args: &RebalanceArgs) -> Result<(), Stop> {
         .into());
     }
     match output {
-        Some(mut output) => output.write(rebalanced.recipe.to_ron().as_bytes()).and_then(|()| output.finish()),
+        Some(mut output) => output
+            .write(recipe_text(&rebalanced.recipe, args.output.as_deref()).as_bytes())
+            .and_then(|()| output.finish()),
         None => {
             log("note: the recipe is not saved. Give -o FILE to keep it");
             Ok(())

@@ -111,12 +111,17 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     }
 
     let (recipe, output) = (&campaign.dungeons, args.batch.output.as_deref());
-    let info = recipe.schema().played()?;
+    let info = recipe.schema().own_play().ok_or_else(|| recipe.schema().not_played())?;
+    if args.playtest && recipe.simulator().is_some() {
+        log(
+            "note: our own bots play a campaign, and not the simulator, since they carry guns and upgrades from stage to stage",
+        );
+    }
     let bots = if args.playtest { args.play.chosen(info)? } else { Vec::new() };
     let round = |run| runner.play_round(&bots, run, &Cancel::default());
     if args.playtest && !args.json {
         let (rows, mut output) =
-            (PlayRows::new(recipe, info), Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
+            (PlayRows::of_own_game(recipe)?, Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);
         let mut header = Line::default();
         ["stage", "intended", "first_life", "gun_id"].into_iter().fold(&mut header, Line::value);
         output.write(&rows.header_after(header))?;

@@ -8,6 +8,7 @@ use levelwright_tools::files::{self, Opened};
 use levelwright_tools::report::{TargetVerdict, TestCase, check_targets, junit_xml};
 use serde::Serialize;
 
+use super::run;
 use crate::args::{ReportArgs, Threads};
 use crate::output::{Output, Writes};
 use crate::{Stop, log};
@@ -100,7 +101,12 @@ pub(crate) fn check(args: &CheckArgs) -> Result<(), Stop> {
 fn saved_targets(path: &Path) -> Vec<TargetReport> {
     let Ok(Opened::Project(opened)) = files::open(path) else { return Vec::new() };
     let verdicts = opened.project.slots.iter().flat_map(|slot| {
-        let verdicts = check_targets(&slot.recipe, &slot.goal.targets, None, &Cancel::default());
+        // If the program cannot be started, each target's verdict says why.
+        let mut recipe = slot.recipe.clone();
+        if !slot.goal.targets.is_empty() {
+            let _is_reported_with_the_targets = run::bring_up_to_date(&mut recipe, &Cancel::default());
+        }
+        let verdicts = check_targets(&recipe, &slot.goal.targets, None, run::cancel());
         verdicts.into_iter().map(|verdict| TargetReport { recipe: slot.name.clone(), verdict })
     });
     verdicts.collect()

@@ -9,10 +9,12 @@ use levelwright_tools::explore::{
     Columns, Comparison, Difference, MetricSet, Pairing, RecipeChange, Seeds, recipe_changes,
 };
 use levelwright_tools::files::Opened;
+use levelwright_tools::sheet::Sheet;
 use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
-use super::{Stop, load, log};
+use super::load::Needs;
+use super::{Stop, load, log, run};
 
 #[derive(Args)]
 pub(crate) struct CompareArgs {
@@ -66,28 +68,56 @@ struct MetricReport<'a> {
     changed: bool,
 }
 
+enum Side {
+    Sheet(Sheet),
+    Recipe(Recipe),
+}
+
+impl Side {
+    fn recipe(&self) -> Option<&Recipe> {
+        if let Self::Recipe(recipe) = self { Some(recipe) } else { None }
+    }
+}
+
 impl CompareArgs {
-    /// Returns a side's figures, and its recipe unless it is a CSV file.
-    fn side(&self, path: &Path, is_second: bool) -> Result<(Columns, Option<Recipe>), Error> {
+    fn open(&self, path: &Path, is_second: bool) -> Result<Side, Error> {
+        // The flags, `--simulator` among them, apply only to B.
+        let args = RecipeArgs { simulator: self.second.simulator.clone().filter(|_| is_second), ..self.second.clone() };
+        let args = args.needing(if self.playtest { Needs::Plays } else { Needs::Levels });
         let recipe = match load::open(path)? {
-            Opened::Sheet(sheet) => return Ok((Columns::of_sheet(&sheet)?, None)),
-            opened => self.second.recipe_in(opened, path, "")?,
+            Opened::Sheet(sheet) => return Ok(Side::Sheet(sheet)),
+            opened => args.recipe_in(opened, path, "")?,
         };
-        let recipe = if is_second { self.second.apply(recipe, self.batch.first_seed())? } else { recipe };
+        Ok(Side::Recipe(if is_second { args.apply(recipe, self.batch.first_seed())? } else { recipe }))
+    }
+
+    /// Returns a side's figures. If `follows` is set, its seeds come after those of the other side.
+    fn columns(&self, side: &Side, follows: bool, cancel: &Cancel) -> Result<Columns, Error> {
+        let recipe = match side {
+            Side::Sheet(sheet) => return Columns::of_sheet(sheet),
+            Side::Recipe(recipe) => recipe,
+        };
         if self.playtest {
             recipe.schema().played()?;
         }
-        let metric_set = MetricSet::usual(recipe.schema(), self.playtest);
-        let Seeds { first, count } = self.batch.seeds(Columns::usual_count(&recipe, &metric_set));
-        let first = if is_second && !self.paired { first.wrapping_add(count) } else { first };
-        Ok((Columns::of_recipe(&recipe, &metric_set, Seeds { first, count }, &Cancel::default())?, Some(recipe)))
+        let metric_set = MetricSet::usual_for(recipe, self.playtest);
+        let Seeds { first, count } = self.batch.seeds(Columns::usual_count(recipe, &metric_set));
+        let first = if follows { first.wrapping_add(count) } else { first };
+        Columns::of_recipe(recipe, &metric_set, Seeds { first, count }, cancel)
     }
 }
 
 pub(crate) fn compare(args: &CompareArgs) -> Result<(), Stop> {
-    let (pairing, test) = if args.paired { (Pairing::Paired, "wilcoxon") } else { (Pairing::Independent, "welch") };
-    let (first, second) = (args.side(&args.first, false)?, args.side(&args.second.recipe, true)?);
-    let comparison = Comparison::of(&first.0, &second.0, pairing)?;
+    let sides = [args.open(&args.first, false)?, args.open(&args.second.recipe, true)?];
+    let wanted = if args.paired { Pairing::Paired } else { Pairing::Independent };
+    let pairing = wanted.possible_for(sides.iter().filter_map(Side::recipe));
+    if pairing != wanted {
+        log("note: the program does not repeat its answers, so the levels are compared unpaired");
+    }
+    let test = if pairing == Pairing::Paired { "wilcoxon" } else { "welch" };
+    let first = args.columns(&sides[0], false, &run::cancel().with_share(0.5))?;
+    let second = args.columns(&sides[1], pairing == Pairing::Independent, run::cancel())?;
+    let comparison = Comparison::of(&first, &second, pairing)?;
     let metrics = comparison.metrics.iter().map(|metric| {
         let Difference { key, sides, means, test, p_adjusted, margin, .. } = metric;
         MetricReport {
@@ -115,7 +145,7 @@ pub(crate) fn compare(args: &CompareArgs) -> Result<(), Stop> {
         failed_b: b.failed,
         unpaired_a: a.unpaired,
         unpaired_b: b.unpaired,
-        changes: first.1.zip(second.1).map(|(a, b)| recipe_changes(&a, &b)).unwrap_or_default(),
+        changes: sides[0].recipe().zip(sides[1].recipe()).map(|(a, b)| recipe_changes(a, b)).unwrap_or_default(),
         metrics: metrics.collect(),
     };
     ReportArgs { json: args.json, output: args.batch.output.clone() }.write(&report, |report| {

@@ -1,12 +1,14 @@
 //! The `presets` and `params` commands describe the presets and parameters from their declarations.
 
 use levelwright_core::{Domain, Metric, Param, ParamValue, Range, Value};
+use levelwright_external::Program;
 use levelwright_runtime::{Kind, Recipe};
+use levelwright_tools::explore::budget::shortfalls;
 use serde::Serialize;
 
-use super::Stop;
 use super::args::ReportArgs;
 use super::output::{Output, Prepared, Writes};
+use super::{Stop, run};
 
 impl ReportArgs {
     /// Writes `report` as JSON if that was asked for, and otherwise its `lines`.
@@ -21,10 +23,42 @@ impl ReportArgs {
         lines: impl FnOnce(&T) -> Vec<String>,
     ) -> Result<Prepared, Stop> {
         let (writes, lines) = match self.json {
-            true => (Writes::Json, vec![serde_json::to_string(report).expect("a report is plain data")]),
+            true => (
+                Writes::Json,
+                vec![serde_json::to_string(&WithShortfalls::of(report)).expect("a report is plain data")],
+            ),
+            // On standard output the run's own warnings follow the report. A file has to hold them itself.
+            false if self.output.is_some() => {
+                (Writes::Text, [lines(report), shortfalls(&run::cancel().spending())].concat())
+            }
             false => (Writes::Text, lines(report)),
         };
         Output::prepare(self.output.as_deref(), writes, lines.into_iter().map(|line| line + "\n").collect::<String>())
+    }
+}
+
+/// A report, with the run's failures and whether its budget ran out, if there is any such thing to say.
+#[derive(Serialize)]
+struct WithShortfalls<'a, T> {
+    #[serde(flatten)]
+    report: &'a T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failed_requests: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    first_failed_request: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    budget_ran_out: bool,
+}
+
+impl<'a, T> WithShortfalls<'a, T> {
+    fn of(report: &'a T) -> Self {
+        let spending = run::cancel().spending();
+        Self {
+            report,
+            failed_requests: Some(spending.failed).filter(|&failed| failed > 0),
+            first_failed_request: spending.first_failure.clone(),
+            budget_ran_out: spending.is_cut_short,
+        }
     }
 }
 
@@ -48,7 +82,7 @@ pub(crate) fn presets(args: &ReportArgs) -> Result<(), Stop> {
 #[derive(Serialize)]
 struct RecipeReport<'a> {
     kind: Kind,
-    about: &'a str,
+    about: String,
     layers: Vec<&'static str>,
     params: Vec<ParamReport<'a>>,
     tables: Vec<TableReport<'a>>,
@@ -156,7 +190,12 @@ pub(crate) fn params(recipe: &Recipe, args: &ReportArgs) -> Result<(), Stop> {
     });
     let report = RecipeReport {
         kind: recipe.kind(),
-        about: &recipe.about,
+        about: match recipe.own::<Program>() {
+            Ok(Program { description, .. }) if recipe.about.is_empty() => {
+                format!("{}, {}", description.name, description.summary())
+            }
+            _ => recipe.about.clone(),
+        },
         layers: schema.info.layers.iter().map(|layer| layer.key).collect(),
         params: params.collect(),
         tables: tables.collect(),

@@ -1,17 +1,17 @@
 //! The `matters`, `suggest` and `map` commands explore the levels that a recipe can make.
 
 use clap::Args;
-use levelwright_core::{Cancel, Error, Named, ParamValue, rounded};
+use levelwright_core::{Error, Named, ParamValue, rounded};
 use levelwright_runtime::Recipe;
 use levelwright_tools::explore::{self, Archive, Band, BaseCount, Freedom, MetricSet, Variable};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 use serde::Serialize;
 
-use super::Stop;
 use super::args::{RecipeArgs, ReportArgs, Threads};
 use super::freedom::FreedomArgs;
 use super::output::{Output, Writes, progress_bar};
+use super::{Stop, load, run};
 
 #[derive(Args)]
 #[command(mut_arg("metrics", |arg| arg.value_name("KEY|NAME=FORMULA").required_unless_present("param").help("Rank the parameters by their effect on this metric, which may be a new formula. Of several, the last is ranked")))]
@@ -62,7 +62,7 @@ fn effects(recipe: &Recipe, freedom: &Freedom, metric_set: &MetricSet, args: &Re
         #[serde(skip)]
         trend: &'static str,
     }
-    let effects = explore::effects(recipe, freedom, metric_set, &Cancel::default())?;
+    let effects = explore::effects(recipe, freedom, metric_set, run::cancel())?;
     let rows = effects.iter().map(|effect| {
         let param = effect.variable.param(recipe);
         Row {
@@ -78,8 +78,11 @@ fn effects(recipe: &Recipe, freedom: &Freedom, metric_set: &MetricSet, args: &Re
         &Report { metric: &metric_set.metrics[0].key, bases: effects[0].bases, params: rows.collect() },
         |Report { metric, bases, params }| {
             let heading = format!(
-                "How far `{metric}` typically moves, in {}, when one parameter is drawn again or one cell moved",
-                metric_set.metrics[0].unit
+                "How far `{metric}` typically moves{} when one parameter is drawn again or one cell moved",
+                Some(&metric_set.metrics[0].unit)
+                    .filter(|unit| !unit.is_empty())
+                    .map(|unit| format!(", in {unit},"))
+                    .unwrap_or_default()
             );
             let width = params.iter().map(|row| row.key.chars().count()).fold(28, usize::max);
             let line = |row: &Row| {
@@ -113,7 +116,7 @@ fn response(
         metrics: Named<Vec<Band>>,
     }
     let (param, response) =
-        (variable.param(recipe), explore::response(recipe, variable, freedom, metric_set, &Cancel::default())?);
+        (variable.param(recipe), explore::response(recipe, variable, freedom, metric_set, run::cancel())?);
     let values = response.values.iter().map(|&value| param.write(value)).collect();
     let metrics = metric_set.metrics.iter().map(|metric| &metric.key).zip(response.bands).collect();
     args.write(&Report { param: &param.key, bases: response.bases, values, metrics }, |report| {
@@ -159,9 +162,10 @@ pub(crate) fn suggest(args: &SuggestArgs) -> Result<(), Stop> {
         cells: Named<String>,
     }
     let recipe = args.recipe.load(args.seed)?;
-    let level = recipe.generate(args.seed)?;
+    let level = load::generate(&recipe, args.seed)?;
     let freedom = args.freedom.over(Freedom::default(), &recipe)?;
-    let suggestions = explore::suggest(&recipe, &freedom, &level, &recipe.values_of(&level), &Cancel::default());
+    let suggestions = explore::suggest(&recipe, &freedom, &level, &recipe.values_of(&level), run::cancel());
+    run::cancel().check()?;
     let rows = suggestions.into_iter().map(|explore::Suggestion { name, level: other, cell, .. }| {
         let cells = cell.iter().map(|moved| (&moved.param.key, moved.param.write_range(moved.to))).collect();
         let changed = other
@@ -201,20 +205,21 @@ pub(crate) struct MapArgs {
 }
 
 pub(crate) fn map(args: &MapArgs) -> Result<(), Stop> {
-    let (recipe, cancel) = (args.recipe.load(0)?, Cancel::default());
-    let (schema, [across, up]) = (recipe.schema(), recipe.schema().info.map_axes);
+    let (recipe, cancel) = (args.recipe.load(0)?, run::cancel());
+    let (schema, [across, up]) = (recipe.schema(), recipe.schema().map_axes());
     let metric_set =
-        MetricSet::of(schema, [args.across.as_deref().unwrap_or(across), args.up.as_deref().unwrap_or(up)])?;
+        MetricSet::of(schema, [args.across.as_deref().unwrap_or(&across), args.up.as_deref().unwrap_or(&up)])?;
     let mut output = Output::open(args.output.as_deref(), Writes::Csv(CsvResult::Elites))?;
-    recipe.generate(0)?;
-    let mut archive = Archive::begin(&recipe, metric_set, [12, 8], &cancel)
+    load::generate(&recipe, 0)?;
+    let mut archive = Archive::begin(&recipe, metric_set, [12, 8], cancel)
         .ok_or_else(|| Error::invalid("no level has both of these metrics"))?;
     let count = args.count.unwrap_or(archive.default_level_count(&recipe));
     let bar = progress_bar(count as u32, args.output.as_deref());
-    while archive.tried < count {
-        archive.advance(&recipe, &cancel);
+    while archive.goes_on(count, cancel) {
+        archive.advance(&recipe, cancel);
         bar.set_position(archive.tried as u64);
     }
+    cancel.check()?;
     let (columns, mut header) = (LevelColumns::new(schema, |_| false), Line::default());
     columns.headings(["column", "row", "across", "up"].into_iter().fold(&mut header, Line::value));
     output.write(&header.finish())?;

@@ -6,10 +6,10 @@ use std::path::Path;
 use levelwright_tools::explore::{Seeds, sweep};
 use levelwright_tools::files::{self, LevelFormat};
 
-use super::Stop;
 use super::args::BatchArgs;
 use super::load::Levels;
 use super::output::{Output, Writes, check_write, progress_bar};
+use super::{Stop, run};
 
 pub(crate) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
     let recipe = levels.recipe;
@@ -71,7 +71,7 @@ pub(crate) fn each_seed<T: Send>(
 ) -> Result<(), Stop> {
     let progress = progress_bar(seeds.count, batch.output.as_deref());
     batch.threads.run(|| {
-        sweep(seeds, work, |results| {
+        sweep(seeds, run::cancel(), work, |results| {
             progress.inc(results.len() as u64);
             results.into_iter().try_for_each(&mut take)
         })

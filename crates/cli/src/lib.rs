@@ -5,6 +5,7 @@ mod balance;
 mod campaign;
 mod check;
 mod compare;
+mod connect;
 mod describe;
 mod explore;
 mod freedom;
@@ -23,6 +24,7 @@ mod reference;
 mod refresh;
 mod rename;
 mod report;
+mod run;
 mod sample;
 mod table;
 mod train;
@@ -41,8 +43,8 @@ use levelwright_tools::files::{LevelFormat, Overwrite, SaveError};
 use levelwright_tools::project::{OnDisk, Project};
 
 use self::args::{Cli, Command, DirectArgs, Train};
-use self::load::Levels;
-use self::output::{Output, Writes};
+use self::load::{Levels, Needs};
+use self::output::{Output, Writes, recipe_text};
 
 pub enum Outcome {
     Exit(ExitCode),
@@ -76,10 +78,14 @@ pub fn run() -> Outcome {
     let parsed = Cli::command().try_get_matches().and_then(|matches| {
         let cli = Cli::from_arg_matches(&matches)?;
         output::protect_inputs(&matches, if cli.overwrite { Overwrite::Anything } else { Overwrite::OnlyOurs });
+        if cli.allow_run {
+            levelwright_tools::external::allow_everything();
+        }
+        run::begin(cli.budget);
         Ok(cli)
     });
     let result = match parsed {
-        Ok(Cli { command: Some(command), .. }) => execute(command),
+        Ok(Cli { command: Some(command), .. }) => run::end(execute(command)),
         Ok(Cli { project: Some(word), .. }) if is_no_file(&word) => Err(unknown_command(&word)),
         Ok(Cli { project, .. }) => return Outcome::OpenEditor(project),
         // A misspelt command is taken for a file to open, and clap then blames the word after it.
@@ -114,14 +120,21 @@ fn log(message: impl Display) {
 fn execute(command: Command) -> Result<(), Stop> {
     match command {
         Command::Presets { report } => describe::presets(&report),
-        Command::Params { recipe, report } => describe::params(&recipe.load(0)?, &report),
+        Command::Params { recipe, report } => describe::params(&recipe.needing(Needs::Nothing).load(0)?, &report),
         Command::Recipe { recipe, output } => {
-            let recipe = recipe.load(0)?;
-            Output::write_whole(output.as_deref(), Writes::Recipe(recipe.kind()), recipe.to_ron())
+            let recipe = recipe.needing(Needs::Nothing).load(0)?;
+            Output::write_whole(
+                output.as_deref(),
+                Writes::Recipe(recipe.kind()),
+                recipe_text(&recipe, output.as_deref()),
+            )
         }
+        Command::Connect(args) => connect::connect(&args),
         Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {
-            with_levels(&recipe.load(batch.first_seed())?, &direct, |levels| generate::levels(levels, &batch, format))
+            with_levels(&recipe.needing(Needs::Levels).load(batch.first_seed())?, &direct, |levels| {
+                generate::levels(levels, &batch, format)
+            })
         }
         Command::Sample { playtest: false, play, .. } | Command::Select { playtest: false, play, .. }
             if play.runs.is_some() || !play.bots.is_empty() =>
@@ -130,7 +143,11 @@ fn execute(command: Command) -> Result<(), Stop> {
         }
         Command::Sample { recipe, batch, direct, playtest, play, beaten } => {
             let sample = |levels: &Levels| sample::sample(levels, &batch, playtest.then_some(&play), beaten);
-            with_levels(&recipe.load(batch.first_seed())?, &direct, sample)
+            with_levels(
+                &recipe.needing(if playtest { Needs::Plays } else { Needs::Levels }).load(batch.first_seed())?,
+                &direct,
+                sample,
+            )
         }
         Command::Select { recipe, batch, keep, playtest, play } => {
             sample::select(&recipe.load(batch.first_seed())?, &batch, keep, playtest.then_some(&play))

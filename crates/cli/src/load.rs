@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use levelwright_core::{Cancel, Error, Problem, find_name};
+use levelwright_core::{Error, Problem, find_name};
 use levelwright_rpg::NpcInputs;
 use levelwright_rpg::files::errors_of;
 use levelwright_runtime::{Formulas, Kind, Level, MetricFormula, RatingModel, Recipe};
@@ -16,7 +16,7 @@ use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
 use levelwright_tools::project::{OpenedProject, Project, RecipeSlot};
 
 use super::args::{Assignment, DirectArgs, RecipeArgs};
-use super::log;
+use super::{log, run};
 
 /// Opens a preset or a file. A preset takes precedence over a file of the same name.
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
@@ -74,7 +74,29 @@ impl Model {
     }
 }
 
+/// What a command asks of a recipe. A program that it needs is started, and taken as it is now.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Needs {
+    Nothing,
+    Levels,
+    #[default]
+    Plays,
+}
+
 impl RecipeArgs {
+    pub fn needing(&self, needs: Needs) -> Self {
+        Self { needs, ..self.clone() }
+    }
+
+    /// Returns the recipe with the current description of its program, if the command needs that program.
+    pub fn current(&self, mut recipe: Recipe) -> Result<Recipe, Error> {
+        let is_replaced = self.simulator.is_some() && recipe.simulator().is_some();
+        if !is_replaced && (self.needs == Needs::Plays || self.needs == Needs::Levels && recipe.draws_with_program()) {
+            run::bring_up_to_date(&mut recipe, run::cancel())?;
+        }
+        Ok(recipe)
+    }
+
     /// Loads the recipe and applies every flag. `seed` draws the layer to lock.
     pub fn load(&self, seed: u32) -> Result<Recipe, Error> {
         let recipe = self.load_quietly(seed)?;
@@ -139,7 +161,7 @@ impl RecipeArgs {
                 Kind::ALL[0].name()
             ))),
         };
-        found.map_err(|error| error.in_file(path))
+        self.current(found.map_err(|error| error.in_file(path))?)
     }
 
     pub fn pick<'p>(&self, project: &'p Project, default_name: &str) -> Result<&'p RecipeSlot, Problem> {
@@ -150,6 +172,11 @@ impl RecipeArgs {
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
+        if let Some(path) = &self.simulator {
+            let own = Self { name: None, simulator: None, ..self.clone() };
+            let simulator = own.recipe_in(open(path)?, path, "")?;
+            recipe.set_simulator(Some(simulator)).map_err(|error| error.in_file(path))?;
+        }
         for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
             let (index, path) = (recipe.tables().find_table(key)?, Path::new(value));
             let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[index].schema.clone() };
@@ -187,10 +214,15 @@ impl RecipeArgs {
         }
         if let Some(layer) = &self.lock_layer {
             let layer = recipe.schema().find_layer(layer)?;
-            recipe.lock_layer(layer, &recipe.values_of(&recipe.generate(seed)?));
+            recipe.lock_layer(layer, &recipe.values_of(&generate(&recipe, seed)?));
         }
         Ok(recipe)
     }
+}
+
+/// Draws a level as part of the command's run.
+pub(crate) fn generate(recipe: &Recipe, seed: u32) -> Result<Level, Error> {
+    recipe.roll(seed, run::cancel()).level
 }
 
 fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
@@ -232,7 +264,7 @@ impl<'a> Levels<'a> {
 
     pub fn get(&self, seed: u32) -> Result<Level, Error> {
         let Some(wanted) = self.direct.intensity else {
-            let level = self.recipe.generate(seed)?;
+            let level = generate(self.recipe, seed)?;
             let warn = |whose: &str| {
                 level.warnings().iter().for_each(|warning| log(format_args!("warning: {whose}{warning}")))
             };
@@ -245,7 +277,7 @@ impl<'a> Levels<'a> {
             }
             return Ok(level);
         };
-        let level = self.recipe.direct(seed, wanted, self.direct.pool, &Cancel::default())?;
+        let level = self.recipe.direct(seed, wanted, self.direct.pool, run::cancel())?;
         let is_miss = level.prediction().is_none_or(|prediction| prediction.intensity() != wanted);
         self.misses.fetch_add(is_miss.into(), Ordering::Relaxed);
         Ok(level)

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use clap::{ArgMatches, Id};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use levelwright_core::{Error, Problem};
+use levelwright_runtime::Recipe;
 pub(crate) use levelwright_tools::files::Writes;
 use levelwright_tools::files::{self, Overwrite, SafeFile, SaveError, WriteRule};
 
@@ -100,6 +101,11 @@ impl Output {
             }
         }
     }
+}
+
+/// Returns a recipe as it must be written to `path`, or to standard output, for its program to be found from there.
+pub(crate) fn recipe_text(recipe: &Recipe, path: Option<&Path>) -> String {
+    levelwright_tools::external::saved_at(recipe, path.unwrap_or(Path::new("-"))).to_ron()
 }
 
 /// A complete result that has passed the overwrite check, and is not written yet.

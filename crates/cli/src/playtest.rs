@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use levelwright_core::{Cancel, Error, PlayInfo, Problem, find_name};
+use levelwright_core::{Error, PlayInfo, Problem, find_name};
 use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_tools::explore::{Seeds, play_round, refuse_unmet_rules};
 use levelwright_tools::files::csv::PlayRows;
@@ -13,7 +13,7 @@ use levelwright_tools::project::project_of_folder;
 use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
 use super::generate::each_seed;
 use super::output::{Output, Writes};
-use super::{Stop, load, log};
+use super::{Stop, load, log, run};
 
 impl PlayArgs {
     /// Returns the indices of the requested bots without duplicates, or of every bot if none was requested.
@@ -66,7 +66,7 @@ pub(crate) fn playtest(
     let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
 
     if let LevelsToPlay::Drawn(seeds) = levels {
-        batch.threads.run(|| refuse_unmet_rules(&recipe, seeds, &Cancel::default()))??;
+        batch.threads.run(|| refuse_unmet_rules(&recipe, seeds, run::cancel()))??;
     }
     let drawn = load::Levels::new(&recipe, direct)?;
     let round = |index: u32| {
@@ -75,14 +75,17 @@ pub(crate) fn playtest(
             LevelsToPlay::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(level_index))?),
             LevelsToPlay::Loaded(levels) => Cow::Borrowed(&levels[level_index as usize]),
         };
-        let plays = play_round(&recipe, &level, &bots, run, &Cancel::default())?;
+        let plays = play_round(&recipe, &level, &bots, run, run::cancel())?;
         Ok(plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], run, &play.played.results)).collect())
     };
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;
     output.write(&rows.header())?;
-    let (mut failed, mut first_failure) = (0, None);
+    let (mut failed, mut done, mut first_failure) = (0, 0, None);
     each_seed(batch, rounds, round, |lines: Result<Vec<u8>, Error>| match lines {
-        Ok(lines) => output.write(&lines),
+        Ok(lines) => {
+            done += 1;
+            output.write(&lines)
+        }
         Err(error) => {
             failed += 1;
             first_failure.get_or_insert(error);
@@ -90,10 +93,16 @@ pub(crate) fn playtest(
         }
     })?;
     match first_failure {
-        Some(error) if failed == rounds.count => return Err(error.into()),
-        Some(error) => {
-            log(format_args!("{} of {count} seeds gave no level to play. The first: {error}", failed / runs))
-        }
+        Some(error) if done == 0 => return Err(error.into()),
+        Some(error) if recipe.program().is_none() => log(format_args!(
+            "{} of {} seeds gave no level to play. The first: {error}",
+            failed / runs,
+            (failed + done) / runs
+        )),
+        Some(error) => log(format_args!(
+            "{failed} of {} rounds of play failed, and have no rows. The first: {error}",
+            failed + done
+        )),
         None => {}
     }
     drawn.finish();
@@ -104,7 +113,7 @@ pub(crate) fn playtest(
 fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<&Path>) -> Result<Recipe, Stop> {
     let plain = match rules {
         Some(path) => args.recipe_in(load::open(path)?, path, &level.recipe)?,
-        None => own_recipe(level, &args.recipe)?,
+        None => args.current(own_recipe(level, &args.recipe)?)?,
     };
     if plain.kind() != level.kind {
         let (kind, wanted) = (plain.kind().name(), level.kind.name());
@@ -130,7 +139,11 @@ fn rules_for(level: &Level, args: &RecipeArgs, batch: &BatchArgs, rules: Option<
 fn own_recipe(level: &Level, path: &Path) -> Result<Recipe, Error> {
     let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let Some(home) = real.parent().map(project_of_folder).transpose()?.flatten() else {
-        if let Some(recipe) = level.recipe() {
+        if level.kind == Kind::External {
+            return Err(
+                Error::invalid("only its own program can play this level: give that recipe as --rules").in_file(path)
+            );
+        } else if let Some(recipe) = level.recipe() {
             log(format_args!(
                 "note: it is played under the default tables, and was kept from the recipe `{recipe}`. --rules gives that one's"
             ));
@@ -150,7 +163,7 @@ pub(crate) fn plays(path: &Path, kind: Option<&str>, output: Option<&Path>) -> R
         let [one, other] = [first, other].map(|play| play.level.kind.name());
         return Err(Stop::Usage(format!("{one} and {other} plays have different columns: pick some with --kind")));
     }
-    let rows = PlayRows::new(&first.recipe, first.recipe.schema().played()?);
+    let rows = PlayRows::of_own_game(&first.recipe)?;
     let lines = plays.iter().flat_map(|play| rows.logged_row(play));
     Output::write_whole(
         output,

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use levelwright_core::{Cancel, rounded};
+use levelwright_core::{Cancel, Error, rounded};
 use levelwright_runtime::{LevelId, ValueChange};
 use levelwright_tools::explore::{Difference, Patched};
-use levelwright_tools::project::level_name;
+use levelwright_tools::project::{RecipeSlot, level_name};
 use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
-use super::{Stop, load, log};
+use super::{Stop, load, log, run};
 
 #[derive(Args)]
 pub(crate) struct RefreshArgs {
@@ -64,7 +64,14 @@ struct BotPlayed {
 
 pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     let (mut opened, cancel) = (load::open_whole_project(&args.project)?, Cancel::default());
-    let patches = opened.project.patches(&cancel);
+    let mut has_new_descriptions = false;
+    for RecipeSlot { name, recipe, .. } in &mut opened.project.slots {
+        match run::bring_up_to_date(recipe, &Cancel::default()) {
+            Ok(has_changed) => has_new_descriptions |= has_changed,
+            Err(error) => log(format_args!("warning: recipe `{name}` keeps the description that it has: {error}")),
+        }
+    }
+    let (patches, failures) = opened.project.patches(&cancel);
     opened.project.kept.replace(patches.iter().map(|patch| patch.after.clone()));
     let unreached = opened.project.review(&cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
     unreached.for_each(|fault| log(format_args!("warning: {}. `rename` mends that", fault.sentence)));
@@ -87,10 +94,11 @@ pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     };
     // Only the report records what a refresh replaced, so nothing is saved unless the report can be written.
     let output = args.report.prepare(&report, lines)?;
-    if !args.dry_run && !patches.is_empty() {
+    if !args.dry_run && (has_new_descriptions || !patches.is_empty()) {
         load::save_project(&opened)?;
     }
-    output.finish()
+    output.finish()?;
+    if failures.is_empty() { Ok(()) } else { Err(Error::invalid(failures.join("\n")).into()) }
 }
 
 impl<'a> Refreshed<'a> {

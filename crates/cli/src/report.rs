@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use levelwright_core::{Cancel, Error};
+use levelwright_core::Error;
 use levelwright_tools::files::Opened;
 use levelwright_tools::report::{self, NamedRecipe, ReportRequest};
 
+use super::run;
 use crate::args::{RecipeArgs, Threads};
 use crate::output::{Output, Writes};
 use crate::{Stop, load};
@@ -48,7 +49,7 @@ pub(crate) fn report(args: &ReportPageArgs) -> Result<(), Stop> {
         targets = args.first.targets(&[])?;
     }
     let request = ReportRequest { before, after, targets, seed: args.seed, count: args.count };
-    output.write(&report::html(&request, &Cancel::default())?)?;
+    output.write(&report::html(&request, run::cancel())?)?;
     output.finish()
 }
 
@@ -60,7 +61,10 @@ impl ReportPageArgs {
         Ok(match load::open(path)? {
             Opened::Project(opened) => {
                 let slot = self.first.pick(&opened.project, "")?;
-                NamedRecipe { name: format!("{} in {file}", slot.name), recipe: slot.recipe.clone() }
+                NamedRecipe {
+                    name: format!("{} in {file}", slot.name),
+                    recipe: self.first.current(slot.recipe.clone())?,
+                }
             }
             opened => {
                 // Beside a project, `--recipe` is meant for that project alone.

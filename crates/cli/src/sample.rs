@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use levelwright_core::{Cancel, Error, PlayInfo};
+use levelwright_core::{Error, PlayInfo};
 use levelwright_runtime::{Level, Recipe};
-use levelwright_tools::explore::{Front, Means, Seeds, Selection, play_rounds, refuse_unmet_rules};
+use levelwright_tools::explore::{Front, Means, MetricSet, Seeds, Selection, play_rounds, refuse_unmet_rules};
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 
@@ -12,7 +12,7 @@ use super::args::{BatchArgs, PlayArgs};
 use super::generate::each_seed;
 use super::load::Levels;
 use super::output::{Output, Writes};
-use super::{Stop, log};
+use super::{Stop, load, log, run};
 
 /// Extra columns that follow a level's parameters and metrics.
 enum Extra<'a> {
@@ -35,7 +35,7 @@ impl<'a> Extra<'a> {
         Ok(match self {
             Self::BotMeans { play_info, bots, runs } => {
                 let mut means = Means::new(play_info);
-                means.add(&play_rounds(recipe, level, bots, *runs, &Cancel::default())?);
+                means.add(&play_rounds(recipe, level, bots, *runs, run::cancel())?);
                 [means.values(play_info, bots), means.formulas(recipe, level)].concat()
             }
             Self::Beaten(front) => vec![front.beats(&level.merits()).into()],
@@ -45,7 +45,10 @@ impl<'a> Extra<'a> {
     fn of_plays(recipe: &'a Recipe, play: Option<&PlayArgs>) -> Result<Vec<Self>, Stop> {
         // A formula over the bots' plays would otherwise be left out without a word.
         let every_bot_once = PlayArgs { bots: Vec::new(), runs: None };
-        let Some(play) = play.or((!recipe.schema().played_formulas.is_empty()).then_some(&every_bot_once)) else {
+        // A game to balance has nothing else to show.
+        let needs_plays =
+            !recipe.schema().played_formulas.is_empty() || MetricSet::usual_for(recipe, false).plays() > 0;
+        let Some(play) = play.or(needs_plays.then_some(&every_bot_once)) else {
             return Ok(Vec::new());
         };
         let play_info = recipe.schema().played()?;
@@ -60,7 +63,7 @@ pub(crate) fn sample(
     marks_beaten: bool,
 ) -> Result<(), Stop> {
     let (seeds, mut extras) = (batch.seeds(100), Extra::of_plays(levels.recipe, play)?);
-    batch.threads.run(|| refuse_unmet_rules(levels.recipe, seeds, &Cancel::default()))??;
+    batch.threads.run(|| refuse_unmet_rules(levels.recipe, seeds, run::cancel()))??;
     if marks_beaten {
         extras.push(Extra::Beaten(front_of(levels.recipe, batch, seeds)?));
     }
@@ -69,25 +72,26 @@ pub(crate) fn sample(
 
 pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option<&PlayArgs>) -> Result<(), Stop> {
     let (seeds, extras, cancel) =
-        (batch.seeds(recipe.schema().info.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, Cancel::default());
+        (batch.seeds(recipe.schema().info.plot_sample.max(keep)), Extra::of_plays(recipe, play)?, run::cancel());
     if keep > seeds.count {
         return Err(Error::invalid(format!("--keep {keep} is more than the {} levels of --count", seeds.count)).into());
     }
-    batch.threads.run(|| refuse_unmet_rules(recipe, seeds, &cancel))??;
+    batch.threads.run(|| refuse_unmet_rules(recipe, seeds, cancel))??;
     let (mut selection, mut first_failure) = (Selection::new(recipe.schema(), keep as usize), None);
+    let metric_set = MetricSet::usual_for(recipe, false);
     each_seed(
         batch,
         seeds,
-        |seed| recipe.generate(seed).map(|level| (seed, level.metrics)),
+        |seed| Ok::<_, Error>((seed, metric_set.read(recipe, &load::generate(recipe, seed)?, cancel)?)),
         |drawn| {
             match drawn {
-                Ok((seed, metrics)) => selection.offer(seed, metrics.values().iter().copied(), &cancel),
+                Ok((seed, metrics)) => selection.offer(seed, metrics.into_iter(), cancel),
                 Err(error) => drop(first_failure.get_or_insert(error)),
             }
             Ok(())
         },
     )?;
-    let picked = batch.threads.run(|| selection.into_seeds(&cancel))?;
+    let picked = batch.threads.run(|| selection.into_seeds(cancel))?;
     match first_failure {
         Some(error) if picked.is_empty() => return Err(error.into()),
         _ if picked.len() < keep as usize => {
@@ -96,7 +100,7 @@ pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option
         _ => {}
     }
     write_rows(recipe, batch, Seeds { first: 0, count: picked.len() as u32 }, &extras, |index| {
-        recipe.generate(picked[index as usize])
+        load::generate(recipe, picked[index as usize])
     })
 }
 
@@ -135,22 +139,28 @@ fn write_rows(
         (line.finish(), missing.collect::<Vec<_>>(), level.err())
     };
     let (mut failed, mut first_failure, mut missing) = (0, None::<Error>, BTreeMap::<String, u32>::new());
+    let mut count = 0;
     each_seed(batch, seeds, row, |(line, keys, failure)| {
+        count += 1;
         keys.into_iter().for_each(|key| *missing.entry(key).or_default() += 1);
         failed += u32::from(failure.is_some());
         first_failure = first_failure.take().or(failure);
         output.write(&line)
     })?;
+    // A run that gave up with nothing to show leaves an earlier file as it was.
+    if failed == count {
+        run::cancel().check()?;
+    }
     output.finish()?;
     for (key, count) in missing {
         log(format_args!(
             "warning: `{key}` has no value for {count} of {} levels, so those cells are empty",
-            seeds.count - failed
+            count - failed
         ));
     }
     match first_failure {
-        Some(error) if failed == seeds.count => return Err(error.into()),
-        Some(_) => log(format_args!("{failed} of {} seeds gave no level; the `failure` column says why", seeds.count)),
+        Some(error) if failed == count => return Err(error.into()),
+        Some(_) => log(format_args!("{failed} of {count} seeds gave no level; the `failure` column says why")),
         None => {}
     }
     Ok(())
@@ -169,7 +179,7 @@ fn front_of(recipe: &Recipe, batch: &BatchArgs, seeds: Seeds) -> Result<Front, S
     each_seed(
         batch,
         seeds,
-        |seed| recipe.generate(seed).map(|level| level.merits()),
+        |seed| load::generate(recipe, seed).map(|level| level.merits()),
         |merits| {
             merits.into_iter().for_each(|merits| front.offer(merits));
             Ok(())

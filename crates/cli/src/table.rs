@@ -8,6 +8,7 @@ use levelwright_tools::files::{TableFormat, WantedTable};
 
 use super::Stop;
 use super::args::RecipeArgs;
+use super::load::Needs;
 use super::output::{Output, Writes};
 use crate::args::one_of;
 
@@ -26,7 +27,7 @@ pub(crate) struct TableArgs {
 }
 
 pub(crate) fn table(args: &TableArgs) -> Result<(), Stop> {
-    let (recipe, output) = (args.recipe.load(0)?, args.output.as_deref());
+    let (recipe, output) = (args.recipe.needing(Needs::Nothing).load(0)?, args.output.as_deref());
     let table = recipe.tables()[recipe.tables().find_table(&args.table)?].clone();
     let format = args.format.or(output.and_then(TableFormat::of)).unwrap_or_default();
     let writes = Writes::Table(WantedTable { kind: recipe.kind(), schema: table.schema.clone() }, format);

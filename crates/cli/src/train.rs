@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use levelwright_core::{Cancel, Named, rounded};
+use levelwright_core::{Named, rounded};
 use levelwright_learn::Learner;
 use levelwright_shooter::director::{Intensity, PlayedBy, Source, THREAT_INPUT};
 use levelwright_tools::directing::{self, BotAgreement, Choices, Origin, Trained};
@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::args::{BatchArgs, RecipeArgs, ReportArgs};
 use super::output::{Output, Writes, check_write, progress_bar};
-use super::{Stop, load, log};
+use super::{Stop, load, log, run};
 
 #[derive(Args)]
 pub(crate) struct TrainArgs {
@@ -74,7 +74,7 @@ struct Report<'a> {
 }
 
 pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
-    let (path, output, cancel) = (&args.source.recipe, args.batch.output.as_deref(), Cancel::default());
+    let (path, output, cancel) = (&args.source.recipe, args.batch.output.as_deref(), run::cancel());
     output.map(|output| check_write(output, Writes::Model, None)).transpose()?;
     let project = args.project.as_deref().map(load::open_project).transpose()?;
     let known = project.as_ref().map(KnownLevels::of).unwrap_or_default();
@@ -97,15 +97,15 @@ pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
             recipe.directed()?;
             let seeds = args.batch.seeds(600);
             let progress = progress_bar(seeds.count, output);
-            let sheet = directing::sheet_of_bot_plays(&recipe, seeds, &cancel, |done| progress.inc(done as u64))?;
+            let sheet = directing::sheet_of_bot_plays(&recipe, seeds, cancel, |done| progress.inc(done as u64))?;
             (sheet, Origin::Played { by: PlayedBy::Bots, recipe: &recipe, name: &name })
         }
     };
 
     let choices = args.choices(&sheet, &known);
-    let trained = directing::train(&sheet, &choices, &known, origin, &cancel)?;
+    let trained = directing::train(&sheet, &choices, &known, origin, cancel)?;
     let against =
-        slot.map(|slot| directing::against_people(&sheet, &choices, &known, &slot.recipe, &cancel)).transpose()?;
+        slot.map(|slot| directing::against_people(&sheet, &choices, &known, &slot.recipe, cancel)).transpose()?;
     trained.notes.iter().for_each(|note| log(format_args!("note: {note}")));
     match output {
         Some(_) => Output::write_whole(output, Writes::Model, trained.director.to_ron())?,

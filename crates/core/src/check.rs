@@ -106,6 +106,11 @@ impl Checks {
         Self { cancel: Some(cancel.clone()), ..self }
     }
 
+    /// Returns the token of the work that the build is part of.
+    pub fn cancel(&self) -> Cancel {
+        self.cancel.clone().unwrap_or_default()
+    }
+
     /// Once this is true, a long build may end with any content, since nobody will look at it.
     pub fn is_cancelled(&self) -> bool {
         self.cancel.as_ref().is_some_and(Cancel::is_cancelled)

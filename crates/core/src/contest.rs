@@ -9,7 +9,7 @@ use super::{Cancel, Error, Generator, Metric, Span, Tables};
 #[derive(Clone, Debug)]
 pub struct ContestInfo {
     /// The key of the table.
-    pub table: &'static str,
+    pub table: String,
     /// A row's strength for its cost. Its mean is about 0 for a row that does nothing. Its help says how
     /// it is measured.
     pub strength: Metric,
@@ -26,7 +26,7 @@ pub struct ContestInfo {
     /// How each row of the table takes part.
     pub entries: Vec<Entrant>,
     /// The columns that rebalancing moves unless the designer picks others.
-    pub levers: &'static [&'static str],
+    pub levers: Vec<String>,
     /// The bounds that rebalancing keeps within, because a row past them would drop out of the game.
     pub bounds: Vec<ColumnBounds>,
     /// The number of rounds that is played by default.
@@ -64,6 +64,8 @@ pub struct Round<'a, G: Generator> {
     /// Generates the recipe's level for the seed.
     pub level: &'a dyn Fn() -> Result<G::Content, Error>,
     pub depth: Depth,
+    /// The rows whose verdicts are settled. A kind whose plays are costly may give them a strength of NaN, unplayed.
+    pub settled: &'a [usize],
     pub cancel: &'a Cancel,
 }
 
@@ -81,6 +83,8 @@ pub struct Scores {
     pub rows: Vec<RowScore>,
     /// The number of battles or plays that the round took.
     pub plays: usize,
+    /// Whether every strength is a share of plays that were either won or lost.
+    pub are_win_rates: bool,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -126,6 +126,7 @@ macro_rules! schema_of_choices {
 }
 
 /// Everything about a parameter but its key and help.
+#[derive(Clone)]
 pub struct Declaration {
     label: String,
     unit: String,
@@ -153,7 +154,11 @@ impl Declaration {
 
     /// Declares a whole number with these hard limits.
     pub fn whole(label: &str, low: u32, high: u32) -> Self {
-        let limits = Span::new(low.into(), high.into());
+        Self::integer(label, Span::new(low.into(), high.into()))
+    }
+
+    /// Declares a whole number that may be negative.
+    pub fn integer(label: &str, limits: Span) -> Self {
         Self::new(label, Domain::Number { whole: true, limits, track: limits })
     }
 
@@ -187,6 +192,10 @@ impl Declaration {
     /// Sets the default range to one value.
     pub fn at(self, value: impl Into<Value>) -> Self {
         Self { default: Range::only(value.into()), ..self }
+    }
+
+    pub fn by_default(self, default: Range) -> Self {
+        Self { default, ..self }
     }
 
     /// Sets the upper end of the slider, for when the hard limit is too far out to be useful.

@@ -48,6 +48,11 @@ pub trait Generator: Sized + Send + Sync + 'static {
     /// Content that [`Self::build`] made is returned unchanged.
     fn derive(&self, params: &Self::Params, content: Self::Content, checks: &mut Checks) -> Self::Content;
 
+    /// Whether kept content is out of date in a way that [`Self::patch`] cannot mend, so that it must be built again.
+    fn needs_rebuild(&self, _: &Self::Params, _: &Self::Content) -> bool {
+        false
+    }
+
     /// Gives each parameter that is [computed](super::Param::is_computed) and unused the value that the others imply.
     fn compute_unused(_: &mut [Value]) {}
 
@@ -103,7 +108,7 @@ pub struct KindInfo {
     pub plot_sample: u32,
     /// About how many levels a tuning may draw.
     pub tuning_sample: usize,
-    /// The keys of the metrics that the range map first shows on its x and y axes.
+    /// The keys of the metrics that the range map first shows on its x and y axes. See [`Schema::map_axes`](crate::Schema::map_axes).
     pub map_axes: [&'static str; 2],
     /// The keys of the metrics on which more is plainly better, if there are any. A level is dominated
     /// when another is at least as good on all of them, and better on one.

@@ -14,6 +14,8 @@ use crate::{Error, NameList, NameVisitor, Problem, Rename, Tables};
 pub trait KindInputs: Clone + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The names of the fields that hold these inputs in a recipe file.
     const KEYS: &'static [&'static str];
+    /// Whether these inputs say which parameters and tables there are, and so are read before those.
+    const DECLARES_SCHEMA: bool = false;
 
     /// Reads the field `key`, which is one of [`Self::KEYS`]. `value` is a slice of `text`.
     fn read(&mut self, key: &str, text: &Text, value: &RawValue) -> Result<(), Error>;

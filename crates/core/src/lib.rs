@@ -1,6 +1,7 @@
 //! What every kind is made of: parameters, values, metrics, tables, random streams and the
 //! [`Generator`] trait. Nothing here knows a game.
 
+mod cancel;
 mod check;
 mod contest;
 mod declare;
@@ -30,6 +31,7 @@ pub mod testing;
 mod value;
 mod vector;
 
+pub use cancel::{Budget, Cancel, Spending};
 pub use check::{BuildError, Check, Checks, Rejected, Rejections};
 pub use contest::{ColumnBounds, ContestInfo, Depth, Entrant, Round, RowScore, Scores};
 pub use declare::{Declaration, FromValue, Scope, Source, ToValues};
@@ -44,7 +46,7 @@ pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name};
 pub use own_fields::OwnFields;
 pub use param::{Cell, Domain, Param};
 pub use play::{Bots, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Trail};
-pub use reroll::{Cancel, reroll};
+pub use reroll::reroll;
 pub use schema::{Layer, PlayedFormula, Schema};
 #[cfg(feature = "schemars")]
 #[doc(hidden)]

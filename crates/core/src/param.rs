@@ -215,6 +215,22 @@ impl Param {
         }
     }
 
+    /// Returns the nearest that this parameter has to a range of `old`, or `None` if it has nothing like it.
+    pub fn carried(&self, old: &Self, range: Range) -> Option<Range> {
+        match (range, self.domain.limits()) {
+            _ if self.domain == old.domain => Some(range),
+            (Range::Span(span), Range::Span(limits)) => {
+                let end = |end: f64| limits.clamp(if self.domain.is_whole() { end.round() } else { end });
+                Some(Range::between(end(span.low), end(span.high)))
+            }
+            (Range::Among(options), Range::Among(_)) => {
+                let kept = options.indices().filter_map(|option| self.read(&old.write(Value::Choice(option))).ok());
+                self.range_of(&kept.collect::<Vec<_>>()).ok()
+            }
+            _ => None,
+        }
+    }
+
     /// Describes the allowed values in words.
     pub fn allowed(&self) -> String {
         match (&self.domain, self.domain.limits()) {

@@ -20,9 +20,9 @@ pub trait Bots<C> {
 #[derive(Clone, Debug)]
 pub struct PlayInfo {
     pub bots: Vec<String>,
-    /// The results that a play reports. The first is `completed`.
+    /// The results that a play reports. In our own games the first is `completed`.
     pub columns: Vec<Metric>,
-    /// The keys of the columns that the editor plots.
+    /// The keys of the columns that the editor plots. If there are none, it plots them all.
     pub headlines: &'static [&'static str],
 }
 
@@ -84,7 +84,10 @@ impl PlayInfo {
 
     /// Returns the indices of [`Self::headlines`] among the columns.
     pub fn headline_columns(&self) -> Vec<usize> {
-        self.headlines.iter().filter_map(|key| self.find_column(key)).collect()
+        match self.headlines {
+            [] => (0..self.columns.len()).collect(),
+            keys => keys.iter().filter_map(|key| self.find_column(key)).collect(),
+        }
     }
 
     /// Returns the metrics that plots show of a level's plays: each headline, averaged over all the bots.

@@ -1,24 +1,9 @@
 //! Drawing until a level passes its checks, and saying why when none does.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use super::check::{RuleTally, Tally};
-use super::{BuildError, Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values};
-
-/// A token that asks long work to stop. Its clones share one flag.
-#[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
-
-impl Cancel {
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-}
+use super::{
+    BuildError, Cancel, Check, Domain, LockedBy, Param, Problem, Rejected, Rejections, Schema, Settings, Values,
+};
 
 const MAX_BLAMED_DRAWS: usize = 100;
 
@@ -38,12 +23,10 @@ pub fn reroll<T>(
         if failed_in_a_row == attempts {
             break;
         }
-        if cancel.is_cancelled() {
-            return Err(Problem::Cancelled);
-        }
+        cancel.check()?;
         settings.draw(schema, seed, attempt, &mut values);
         match build(&values) {
-            Ok(_) if cancel.is_cancelled() => return Err(Problem::Cancelled),
+            Ok(_) if cancel.is_cancelled() => return Err(cancel.reason()),
             Ok(built) => return Ok(built),
             Err(BuildError::Failed(problem)) => return Err(problem),
             // A draw that only breaks a rule shows that the checks can be passed, so it uses up none of their attempts.

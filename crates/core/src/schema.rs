@@ -33,6 +33,8 @@ pub struct Schema {
     pub rule_attempts: usize,
     /// This is `None` for a kind that is not played.
     pub play: Option<PlayInfo>,
+    /// The kind's own game, if a simulator has taken its place in `play`.
+    replaced_play: Option<PlayInfo>,
     /// The generator's [advice](Generator::advice) about probable mistakes in its inputs.
     pub advice: Vec<String>,
     param_keys: Arc<[String]>,
@@ -52,6 +54,7 @@ impl Schema {
             metrics,
             played_formulas: Vec::new(),
             rule_attempts: G::INFO.plot_sample as usize,
+            replaced_play: None,
             play: generator.bots().map(Bots::info),
         }
     }
@@ -69,6 +72,26 @@ impl Schema {
         self.play.iter().flat_map(PlayInfo::headline_metrics).chain(formulas)
     }
 
+    /// Puts a simulator's players and results in place of the kind's own.
+    pub fn use_simulator(&mut self, play: PlayInfo) {
+        self.replaced_play = self.play.replace(play);
+    }
+
+    /// Describes the kind's own game, which people and campaigns play even if the recipe has a simulator.
+    pub fn own_play(&self) -> Option<&PlayInfo> {
+        self.replaced_play.as_ref().or(self.play.as_ref())
+    }
+
+    /// Returns the keys of the two metrics to show first: the kind's own choice, or else the first that there are.
+    pub fn map_axes(&self) -> [String; 2] {
+        if !self.info.map_axes[0].is_empty() {
+            return self.info.map_axes.map(str::to_owned);
+        }
+        let mut keys = self.metrics.iter().cloned().chain(self.shown_played_metrics()).map(|metric| metric.key);
+        let across = keys.next().unwrap_or_default();
+        [across.clone(), keys.next().unwrap_or(across)]
+    }
+
     pub fn find_param(&self, key: &str) -> Result<usize, Problem> {
         find_name("parameter", key, self.param_keys.iter().map(String::as_str))
     }
@@ -78,7 +101,10 @@ impl Schema {
     }
 
     pub fn not_played(&self) -> Problem {
-        Problem::Invalid(format!("a {} is not a level that bots can play", self.info.name))
+        Problem::Invalid(match self.info.presets {
+            [] => "the program has no players for its own levels".to_owned(),
+            _ => format!("a {} is not a level that bots can play", self.info.name),
+        })
     }
 
     pub fn find_layer(&self, key: &str) -> Result<usize, Problem> {

@@ -30,15 +30,17 @@ impl Settings {
         }
     }
 
-    /// Carries these settings over to a schema with other table rows, matching parameters by key.
+    /// Carries these settings over to another schema, matching parameters by key. A range that was left at its
+    /// default follows the new default, and what a parameter no longer allows is brought within its limits.
     pub fn carried(&self, from: &Schema, to: &Schema) -> Self {
         let mut carried = Self::defaults(to);
         for (index, param) in to.params.iter().enumerate() {
-            if let Some(old) = from.params.iter().position(|old| old.key == param.key) {
-                carried.locks[index] = self.locks[old];
-                if param.cell.is_none() {
-                    carried.ranges[index] = self.ranges[old];
-                }
+            let Some(old) = from.params.iter().position(|old| old.key == param.key) else { continue };
+            let carry = |range| param.carried(&from.params[old], range);
+            carried.locks[index] =
+                self.locks[old].and_then(|lock| Some(Lock { value: carry(Range::only(lock.value))?.lowest(), ..lock }));
+            if param.cell.is_none() && self.ranges[old] != from.params[old].default {
+                carried.ranges[index] = carry(self.ranges[old]).unwrap_or(param.default);
             }
         }
         carried

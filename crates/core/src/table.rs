@@ -30,14 +30,18 @@ pub struct TableSchema {
 pub struct DefaultRow {
     pub name: String,
     /// The cells that differ from their columns' defaults, each paired with its column's key.
-    cells: Vec<(String, Range)>,
+    pub cells: Vec<(String, Range)>,
+    /// The texts that are known only at run time, in the order of the text columns.
+    pub texts: Vec<String>,
 }
 
 impl DefaultRow {
     /// Creates a row from each pair of a name and its non-default cells.
     pub fn all<'a>(rows: impl IntoIterator<Item = (&'a str, Vec<(&'a str, Range)>)>) -> Vec<Self> {
         let owned = |cells: Vec<(&str, Range)>| cells.into_iter().map(|(key, cell)| (key.to_owned(), cell)).collect();
-        rows.into_iter().map(|(name, cells)| Self { name: name.to_owned(), cells: owned(cells) }).collect()
+        rows.into_iter()
+            .map(|(name, cells)| Self { name: name.to_owned(), cells: owned(cells), texts: Vec::new() })
+            .collect()
     }
 }
 
@@ -135,7 +139,8 @@ impl TableSchema {
             let shipped = column.shipped.iter().find(|[shipped, _]| shipped.eq_ignore_ascii_case(name));
             shipped.map_or("", |[_, text]| text).to_owned()
         };
-        let texts = self.texts.iter().map(text).collect();
+        let own_texts = shipped.map(|shipped| shipped.texts.clone()).filter(|texts| !texts.is_empty());
+        let texts = own_texts.unwrap_or_else(|| self.texts.iter().map(text).collect());
         Row { name: name.to_owned(), cells, texts, properties: Properties::default() }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use levelwright_core::{Cell, Error, Range, Rename};
+use levelwright_core::{Cell, Error, Param, Range, Rename};
 
 use crate::Recipe;
 
@@ -13,6 +13,16 @@ pub enum CellLimit {
     Locked,
     /// Tools may move the cell within this range.
     Within(Range),
+}
+
+impl CellLimit {
+    /// Returns the limit for a column that has changed from `old` to `new`.
+    pub(crate) fn carried(self, old: &Param, new: &Param) -> Option<Self> {
+        match self {
+            Self::Locked => Some(self),
+            Self::Within(range) => new.carried(old, range).map(Self::Within),
+        }
+    }
 }
 
 /// The limits under their cells' keys, so that they outlast reordering a table or importing it again.

@@ -7,7 +7,6 @@ use levelwright_defence::{Strategy, WavesGenerator};
 use levelwright_shooter::director::{
     Director, Intensity, Model, Predictable, Prediction, input_from_content, lacks_input,
 };
-use levelwright_shooter::game::Game;
 
 use super::{Kind, Level, Recipe};
 
@@ -130,14 +129,14 @@ impl Recipe {
     /// If the director does not record which tables it was trained under, returns a copy that records the current ones.
     pub(super) fn director_with_rules(&self) -> Option<Director> {
         let mut model = Model::clone(&self.director().filter(|director| director.0.source.rules.is_empty())?.0);
-        model.source.rules = Game::fingerprint(self.tables());
+        model.source.rules = self.rules_fingerprint();
         Some(Director(model.into()))
     }
 
     /// Whether the director was trained under tables other than the recipe's current ones.
     #[doc(hidden)]
     pub fn has_stale_director(&self) -> bool {
-        self.director().is_some_and(|director| director.0.source.is_stale(&Game::fingerprint(self.tables())))
+        self.director().is_some_and(|director| director.0.source.is_stale(&self.rules_fingerprint()))
     }
 
     /// Returns a warning if the director or the wave director is in use, and was trained under other rules.
@@ -149,7 +148,9 @@ impl Recipe {
                 && waves.faults(&direction).is_empty()
                 && self.has_stale_wave_director(waves)
         };
-        if self.has_stale_director() {
+        if self.has_stale_director() && self.simulator().is_some() {
+            Some("the director is stale: it did not learn from this simulator as it is now. Train it again, on the Director page or with `train director`".to_owned())
+        } else if self.has_stale_director() {
             Some(
                 "the director is stale: it was trained under other tables. Train it again, on the Director page or with `train director`".to_owned(),
             )

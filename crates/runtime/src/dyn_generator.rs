@@ -21,6 +21,7 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor);
     fn patch(&self, values: &[Value], content: &Content) -> Option<Content>;
     fn patched_layers(&self) -> &'static [usize];
+    fn needs_rebuild(&self, values: &[Value], content: &Content) -> bool;
     fn derive(&self, values: &[Value], content: &Content, checks: &mut Checks) -> Option<Content>;
     fn measure(&self, content: &Content) -> Option<Vec<f64>>;
     fn play(&self, content: &Content, bot: usize, play_seed: PlaySeed, cancel: &Cancel) -> Result<Played, Problem>;
@@ -37,6 +38,7 @@ pub(crate) struct RoundRequest<'a> {
     pub seed: u32,
     pub values: &'a [Value],
     pub depth: Depth,
+    pub settled: &'a [usize],
     pub cancel: &'a Cancel,
 }
 
@@ -57,6 +59,7 @@ impl Kind {
                 inputs.tables.iter().try_for_each(Table::validate).and(inputs.formulas.validate())?;
                 let generator = G::new(&inputs.tables, inputs.own().expect("a recipe holds its own kind's inputs"))?;
                 let mut schema = Schema::of(&generator, &inputs.tables, predicted.into_iter());
+                inputs.simulator.iter().for_each(|simulator| schema.use_simulator(simulator.play_info()));
                 let formulas = CompiledFormulas::new(&inputs.formulas, &mut schema, &inputs.tables);
                 Ok(Arc::new(Adapter { generator, schema, formulas }))
             }
@@ -117,6 +120,10 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
         Some(self.generator.patch(&self.params(values), G::Content::within(content)?).into())
     }
 
+    fn needs_rebuild(&self, values: &[Value], content: &Content) -> bool {
+        G::Content::within(content).is_some_and(|content| self.generator.needs_rebuild(&self.params(values), content))
+    }
+
     fn patched_layers(&self) -> &'static [usize] {
         G::PATCHED_LAYERS
     }
@@ -146,9 +153,9 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
     }
 
     fn play_contest(&self, request: RoundRequest) -> Result<Scores, Error> {
-        let RoundRequest { recipe, table, seed, values, depth, cancel } = request;
+        let RoundRequest { recipe, table, seed, values, depth, settled, cancel } = request;
         let level = &|| Ok(Self::playable(&recipe.roll(seed, cancel).level?.content)?.clone());
         let (tables, params, pins) = (recipe.tables(), &self.params(values), recipe.pins.of());
-        self.generator.play_contest(&Round { table, tables, seed, params, pins, level, depth, cancel })
+        self.generator.play_contest(&Round { table, tables, seed, params, pins, level, depth, settled, cancel })
     }
 }

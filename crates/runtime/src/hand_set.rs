@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Content, Level, Recipe};
+use crate::Kind;
 
 /// Without better evidence, a number counts as set by hand if it is this many times beyond those of all its peers.
 const OUTLIER_FACTOR: f64 = 1.5;
@@ -103,7 +104,8 @@ impl Recipe {
 
     /// An id is a hash of the first content, so a level that is built with this id is the original.
     fn rebuild_original(&self, level: &Level, original: Original) -> Original {
-        if !matches!(original, Original::EditedInFile) || level.params.is_empty() {
+        // Reading a level must not run its program.
+        if !matches!(original, Original::EditedInFile) || level.params.is_empty() || level.kind == Kind::External {
             return original;
         }
         let rebuilt = [self, level.kind.default_recipe()]

@@ -7,18 +7,20 @@ use std::sync::Arc;
 use levelwright_core::{KindInputs, KindPin, NameList, NameVisitor, Problem, Rename, Tables};
 
 use crate::Formulas;
+use crate::program::Simulator;
 
 /// Everything but values and pins that a generator builds from.
 #[derive(Clone, Debug)]
 pub struct Inputs {
     pub tables: Tables,
     pub formulas: Formulas,
+    pub(crate) simulator: Option<Arc<Simulator>>,
     own: Arc<dyn DynInputs>,
 }
 
 impl Inputs {
     pub(crate) fn new(tables: Tables, own: impl KindInputs) -> Self {
-        Self { tables, formulas: Formulas::default(), own: Arc::new(own) }
+        Self { tables, formulas: Formulas::default(), simulator: None, own: Arc::new(own) }
     }
 
     pub(crate) fn with_own(&self, own: impl KindInputs) -> Self {
@@ -54,6 +56,7 @@ impl PartialEq for Inputs {
     fn eq(&self, other: &Self) -> bool {
         self.tables == other.tables
             && self.formulas == other.formulas
+            && self.simulator == other.simulator
             && (Arc::ptr_eq(&self.own, &other.own) || self.own.equals(&*other.own))
     }
 }

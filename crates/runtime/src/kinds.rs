@@ -6,6 +6,7 @@ use levelwright_core::{
     Generator, Icon, KindInfo, KindInputs, LevelContent, NameVisitor, PatchedFields, Problem, Tables, find_name,
 };
 use levelwright_defence::{Schedule, WavesGenerator};
+use levelwright_external::{External, ExternalGenerator};
 use levelwright_platformer::{Platformer, PlatformerGenerator};
 use levelwright_rpg::{Encounter, NpcGenerator};
 use levelwright_shooter::dungeon::{Dungeon, DungeonGenerator};
@@ -16,7 +17,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{Inputs, Recipe};
 
 /// Each line names a kind and its generator, and then its content's variant and accessor, unless an earlier kind
-/// builds the same content. A kind that is too small for a crate has `in "PATH" as MODULE` after its name.
+/// builds the same content. `External` stays last. A kind that is too small for a crate has `in "PATH" as MODULE` after its name.
 macro_rules! kinds {
     ($(#[doc = $doc:literal] $kind:ident $(in $path:literal as $module:ident)? => $generator:ty
         $(, $variant:ident($content:ty), $accessor:ident)?;)+) => {
@@ -30,8 +31,10 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            /// Every kind.
-            pub const ALL: &'static [Self] = &[$(Self::$kind),+];
+            /// Every kind that Levelwright generates itself, and has presets of. That is all but [`Kind::External`].
+            pub const ALL: &'static [Self] = Self::WITH_EXTERNAL.split_at(Self::WITH_EXTERNAL.len() - 1).0;
+            #[doc(hidden)]
+            pub const WITH_EXTERNAL: &'static [Self] = &[$(Self::$kind),+];
 
             #[doc(hidden)]
             pub fn info(self) -> &'static KindInfo {
@@ -166,6 +169,8 @@ kinds! {
     Waves => WavesGenerator, Schedule(Schedule), as_schedule;
     /// Enemies for a turn-based RPG, made by a grammar.
     Npc => NpcGenerator, Encounter(Encounter), as_encounter;
+    /// Whatever a studio's own program makes. A game can load such levels, but cannot generate them.
+    External => ExternalGenerator, External(External), as_external;
 }
 
 /// Work that needs a kind's types, such as reading its files.
@@ -196,7 +201,7 @@ impl Kind {
 
     #[doc(hidden)]
     pub fn named(name: &str) -> Result<Self, Problem> {
-        Ok(Self::ALL[find_name("kind", name, Self::ALL.iter().map(|kind| kind.name()))?])
+        Ok(Self::WITH_EXTERNAL[find_name("kind", name, Self::WITH_EXTERNAL.iter().map(|kind| kind.name()))?])
     }
 }
 
@@ -213,4 +218,4 @@ impl<'de> Deserialize<'de> for Kind {
 }
 
 #[cfg(feature = "schemars")]
-levelwright_core::written_as!(Kind: "Kind" = |_| {"type": "string", "enum": Kind::ALL});
+levelwright_core::written_as!(Kind: "Kind" = |_| {"type": "string", "enum": Kind::WITH_EXTERNAL});

@@ -17,6 +17,7 @@ mod npc;
 pub mod pack;
 mod parameters;
 mod pieces;
+mod program;
 mod rated;
 mod recipe;
 mod revision;

@@ -7,7 +7,6 @@ use levelwright_core::{
     Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, Table, find_name, is_same_name,
 };
 use levelwright_shooter::director::{Director, Model};
-use levelwright_shooter::game::Game;
 
 use super::{Content, Level, RatingModel, Recipe};
 use crate::Inputs;
@@ -107,7 +106,7 @@ impl Recipe {
         recipe.predictor = None;
         recipe.rebuild(inputs, self.rating_model().map(|model| renamed_rating_model(model, rename)))?;
         if let Some(director) = self.director() {
-            let rules = (!self.has_stale_director()).then(|| Game::fingerprint(recipe.tables()));
+            let rules = (!self.has_stale_director()).then(|| recipe.rules_fingerprint());
             recipe.use_director(renamed_director(director, rename, rules))?;
         }
         for (param, lock) in self.schema().params.iter().zip(&self.settings().locks) {

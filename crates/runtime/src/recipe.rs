@@ -8,7 +8,6 @@ use levelwright_core::{
     BuildError, Cancel, Checks, Entry, Error, Generator, KindInputs, Lock, LockedBy, PlaySeed, Played, Problem, Range,
     Rejections, Schema, Settings, Span, Table, Tables, Tape, Value, Values, reroll,
 };
-use levelwright_shooter::game::Game;
 
 use super::directed::Predictor;
 use super::rated::{RatingModel, RatingPredictor};
@@ -186,10 +185,15 @@ impl Recipe {
     pub fn set_table(&mut self, index: usize, table: Table) -> Result<(), Error> {
         let mut inputs = Inputs::clone(&self.inputs);
         inputs.tables[index] = table;
+        self.set_rules(inputs)
+    }
+
+    /// Replaces the inputs with some under which levels may play differently, which makes a director stale.
+    pub(super) fn set_rules(&mut self, inputs: Inputs) -> Result<(), Error> {
         let director = self.director_with_rules();
         self.rebuild(inputs, self.rating_model().cloned())?;
         director
-            .filter(|director| director.0.source.is_stale(&Game::fingerprint(self.tables())))
+            .filter(|director| director.0.source.is_stale(&self.rules_fingerprint()))
             .map_or(Ok(()), |director| self.use_director(director))
     }
 
@@ -294,7 +298,7 @@ impl Recipe {
                 .build_with_warnings(&values, cancel)
                 .and_then(|(built, checks)| checks.refusal().map(|()| self.level(seed, &values, built, checks)));
             return Roll {
-                level: level.map(|level| self.with_rule_warnings(level, cancel)).map_err(Error::from),
+                level: level.map(|level| self.with_rule_warnings(level, Some(cancel))).map_err(Error::from),
                 rejections,
             };
         }
@@ -303,7 +307,7 @@ impl Recipe {
             let built = self.generator.build(values, &self.pins, &mut checks)?;
             checks.refusal()?;
             let level = self.level(seed, values, built, checks);
-            let broken = self.broken_rules(&level, cancel);
+            let broken = self.broken_rules(&level, Some(cancel))?;
             if broken.is_empty() { Ok(level) } else { Err(BuildError::BrokeRules(broken)) }
         });
         Roll { level: level.map_err(Error::from), rejections }
@@ -319,23 +323,23 @@ impl Recipe {
     #[doc(hidden)]
     pub fn build_until(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Result<Level, Error> {
         let (built, checks) = self.build_with_warnings(values, cancel)?;
-        let mut level = self.with_rule_warnings(self.level(seed, values, built, checks), cancel);
+        let mut level = self.with_rule_warnings(self.level(seed, values, built, checks), Some(cancel));
         level.warnings.extend(self.formula_faults().iter().map(|fault| fault.sentence.clone()));
         Ok(level)
     }
 
-    pub(super) fn with_rule_warnings(&self, mut level: Level, cancel: &Cancel) -> Level {
+    pub(super) fn with_rule_warnings(&self, mut level: Level, cancel: Option<&Cancel>) -> Level {
         level.warnings.extend(self.rule_warnings(&level, cancel));
         level
     }
 
     /// Builds the level of exactly these values, or returns `None` if it fails a check or cannot be built.
     #[doc(hidden)]
-    pub fn try_build(&self, values: &[Value], seed: u32) -> Option<Level> {
-        let mut checks = Checks::rejecting();
+    pub fn try_build(&self, values: &[Value], seed: u32, cancel: &Cancel) -> Option<Level> {
+        let mut checks = Checks::rejecting().until(cancel);
         let built = self.generator.build(values, &self.pins, &mut checks).ok()?;
         let level = checks.refusal().ok().map(|()| self.level(seed, values, built, checks))?;
-        self.broken_rules(&level, &Cancel::default()).is_empty().then_some(level)
+        self.broken_rules(&level, Some(cancel)).ok()?.is_empty().then_some(level)
     }
 
     /// Whether a tool may change this parameter without being asked to. An unlocked seed counts as free.
@@ -353,15 +357,37 @@ impl Recipe {
         }
     }
 
-    /// Lets a bot play a level under this recipe's rules.
+    /// Lets a bot, or a player of the recipe's simulator, play a level under this recipe's rules.
     #[doc(hidden)]
     pub fn play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Played, Error> {
-        Ok(self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
+        Ok(self.try_play(level, bot, run, cancel)?)
+    }
+
+    pub(super) fn try_play(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Played, Problem> {
+        match &self.inputs.simulator {
+            Some(simulator) => simulator.play(level, bot, run, cancel),
+            None => self.play_own_game(level, bot, run, cancel),
+        }
+    }
+
+    /// Lets one of the kind's own bots play, even if the recipe has a simulator.
+    pub(super) fn play_own_game(
+        &self,
+        level: &Level,
+        bot: usize,
+        run: u32,
+        cancel: &Cancel,
+    ) -> Result<Played, Problem> {
+        self.count_own_plays(1, cancel);
+        self.generator.play(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)
     }
 
     /// Records the inputs that the bot gives in the same play as [`Self::play`].
     #[doc(hidden)]
     pub fn record(&self, level: &Level, bot: usize, run: u32, cancel: &Cancel) -> Result<Tape, Error> {
+        if self.simulator().is_some() {
+            return Err(Error::invalid("a simulator's plays cannot be replayed, since it reports only their results"));
+        }
         Ok(self.generator.record(&level.content, bot, PlaySeed { seed: level.seed, run }, cancel)?)
     }
 

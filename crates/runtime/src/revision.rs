@@ -59,6 +59,25 @@ impl Recipe {
         (content != level.content).then(|| Level { id: level.id, ..self.remeasured(level, &values, content, checks) })
     }
 
+    /// Whether a refresh or a rebuild would change a kept level. This runs no outside program.
+    #[doc(hidden)]
+    pub fn is_stale(&self, level: &Level) -> bool {
+        self.needs_rebuild(level) || self.refresh(level).is_some()
+    }
+
+    /// Whether a kept level is stale in a way that only [`Self::rebuilt`] mends, as after a new version of its program.
+    #[doc(hidden)]
+    pub fn needs_rebuild(&self, level: &Level) -> bool {
+        !level.is_edited && self.generator.needs_rebuild(&self.refreshed_values(level), &level.content)
+    }
+
+    /// Builds a kept level again from its values, under the current tables and game constants. It keeps its id and name.
+    #[doc(hidden)]
+    pub fn rebuilt(&self, level: &Level, cancel: &Cancel) -> Result<Level, Error> {
+        let built = self.build_until(&self.refreshed_values(level), level.seed, cancel)?;
+        Ok(Level { id: level.id, name: level.name.clone(), recipe: level.recipe.clone(), ..built })
+    }
+
     /// Like `refresh`, but quick: it leaves all that is derived from the content for a later `revise`.
     #[doc(hidden)]
     pub fn with_current_tables(&self, level: &Level) -> Option<Level> {
@@ -116,7 +135,7 @@ impl Recipe {
             ..fresh
         };
         self.derive_metrics(&mut revised);
-        self.with_rule_warnings(revised, &Cancel::default())
+        self.with_rule_warnings(revised, None)
     }
 
     /// Makes a level from these values and this content, under the current tables.
@@ -171,13 +190,13 @@ impl Recipe {
     }
 
     fn no_bot_finishes(&self, level: &Level, cancel: &Cancel) -> Result<bool, Error> {
-        let Some(info) = self.schema().play.as_ref().filter(|_| !self.schema().info.checks_beatable) else {
+        let Some(info) = self.schema().own_play().filter(|_| !self.schema().info.checks_beatable) else {
             return Ok(false);
         };
         // Tables list their bots from the weakest up, so the last is likeliest to end the search.
         let tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..info.bots.len()).rev().map(move |bot| (bot, run)));
         for (bot, run) in tries {
-            if self.play(level, bot, run, cancel)?.results[0] == 1.0 || cancel.is_cancelled() {
+            if self.play_own_game(level, bot, run, cancel)?.results[0] == 1.0 || cancel.is_cancelled() {
                 return Ok(false);
             }
         }
@@ -226,7 +245,7 @@ impl Level {
         // A rule is about draws, so a level that was kept against it can still ship.
         let mut remarks = checks.remarks().to_vec();
         remarks.extend(match own_recipe {
-            Some(recipe) => recipe.rule_warnings(self, &Cancel::default()),
+            Some(recipe) => recipe.rule_warnings(self, None),
             None => self.warnings.iter().filter(|warning| warning.starts_with(BREAKS_RULE)).cloned().collect(),
         });
         // Another recipe's bots may do worse than those that first checked the level.

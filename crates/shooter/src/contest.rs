@@ -45,7 +45,7 @@ impl Contests<'_> {
             "Each bot fights two of this enemy in a bare room, for up to a minute, and cannot die or run out of ammo.";
         let strength = Metric::bot_played("damage_dealt", "Damage that two deal", "health", in_room);
         let pool = ContestInfo {
-            levers: &["health", "damage"],
+            levers: ["health", "damage"].map(String::from).into(),
             ..self.describe_enemies("pool", strength, vec![Entrant::Plays; self.pool.len()])
         };
         let pool = (!self.pool.is_empty()).then_some(pool);
@@ -55,7 +55,7 @@ impl Contests<'_> {
     fn describe_enemies(&self, table: &'static str, strength: Metric, entries: Vec<Entrant>) -> ContestInfo {
         let bots = Playable::info(self.game).bots;
         ContestInfo {
-            table,
+            table: table.into(),
             strength,
             outcome: Self::damage_taken("The bots play the same levels with these enemies taken out."),
             ceiling: None,
@@ -64,7 +64,7 @@ impl Contests<'_> {
             rounds: rounds_for(entries.len() * bots.len()),
             opponents: bots,
             entries,
-            levers: &["health"],
+            levers: ["health"].map(String::from).into(),
             bounds: Vec::new(),
             notes: Vec::new(),
         }
@@ -74,7 +74,7 @@ impl Contests<'_> {
         let (guns, species) = (tables.table(&gun_table::TABLE), tables.table(&species::TABLE));
         let opponents: Vec<String> = self.gun_targets().map(|index| species.rows[index].name.clone()).collect();
         ContestInfo {
-            table: "guns",
+            table: "guns".into(),
             strength: Metric::bot_played(
                 "damage_rate",
                 "Damage that lands",
@@ -91,7 +91,7 @@ impl Contests<'_> {
             rounds: rounds_for(guns.rows.len() * opponents.len()),
             opponents,
             entries: vec![Entrant::Plays; guns.rows.len()],
-            levers: &["target_dps", "damage"],
+            levers: ["target_dps", "damage"].map(String::from).into(),
             bounds: Vec::new(),
             notes: Vec::new(),
         }
@@ -129,7 +129,7 @@ impl Contests<'_> {
         } else {
             rows.iter_mut().for_each(|row| row.against.clear());
         }
-        Ok(Scores { rows, plays })
+        Ok(Scores { rows, plays, ..Scores::default() })
     }
 
     /// Fills in what changes in the level without each row, and returns the number of plays.

@@ -4,6 +4,7 @@
 pub mod balance;
 pub mod directing;
 pub mod explore;
+pub mod external;
 pub mod files;
 pub mod map;
 pub mod pack;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Cancel, Error, find_name, rounded};
+use levelwright_core::{Error, find_name, rounded};
 use levelwright_runtime::{Level, LevelId};
 use levelwright_tools::explore::tune::{KeptOutcome, Target, TunedLevel, tune_kept};
 use levelwright_tools::project::{Project, level_name};
@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::TuneArgs;
 use super::report::MoveReport;
 use crate::args::ReportArgs;
-use crate::{Stop, load};
+use crate::{Stop, load, run};
 
 #[derive(Serialize)]
 struct Report {
@@ -49,7 +49,7 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
             return Err(Stop::Usage(message.to_owned()));
         }
         let request = args.request(&slot.recipe, || Ok(slot.goal.as_ref().clone()))?;
-        let tuned = tune_kept(&slot.recipe, level, &request, &Cancel::default())?;
+        let tuned = tune_kept(&slot.recipe, level, &request, run::cancel())?;
         reports.push(LevelReport::of(&tuned, &request.targets));
         if let KeptOutcome::Tuned { level, .. } = tuned.outcome {
             changed.push(level);

@@ -6,7 +6,7 @@ mod report;
 use std::path::PathBuf;
 
 use clap::Args;
-use levelwright_core::{Cancel, Error};
+use levelwright_core::Error;
 use levelwright_runtime::Recipe;
 use levelwright_tools::explore::tune::{self, Goal, Request, Target, Tuned, Tuning};
 use levelwright_tools::files::Opened;
@@ -16,6 +16,8 @@ use super::args::{RecipeArgs, ReportArgs, Threads};
 use super::freedom::FreedomArgs;
 use super::output::{Output, Writes, progress_bar};
 use super::{Stop, load, log};
+use crate::output::recipe_text;
+use crate::run;
 
 #[derive(Args)]
 pub(crate) struct TuneArgs {
@@ -67,7 +69,7 @@ pub(crate) fn tune(args: &TuneArgs) -> Result<(), Stop> {
         args.output.as_deref().map(|path| Output::open(Some(path), Writes::Recipe(recipe.kind()))).transpose()?;
     let bar = progress_bar(100, Some(&args.recipe.recipe));
     let tuning =
-        tune::tune(&recipe, &request, &Cancel::default(), |progress| bar.set_position((100.0 * progress.done) as u64))?;
+        tune::tune(&recipe, &request, run::cancel(), |progress| bar.set_position((100.0 * progress.done) as u64))?;
     drop(bar);
 
     let tuned = args.choose(&tuning)?;
@@ -82,7 +84,9 @@ pub(crate) fn tune(args: &TuneArgs) -> Result<(), Stop> {
     misses.iter().chain(&tuned.caution()).for_each(|miss| log(format_args!("warning: {miss}")));
     questions.iter().for_each(|question| log(format_args!("note: {question}")));
     match output {
-        Some(mut output) => output.write(tuned.recipe.to_ron().as_bytes()).and_then(|()| output.finish()),
+        Some(mut output) => {
+            output.write(recipe_text(&tuned.recipe, args.output.as_deref()).as_bytes()).and_then(|()| output.finish())
+        }
         None => {
             log("note: the recipe is not saved. Give -o FILE to keep it");
             Ok(())

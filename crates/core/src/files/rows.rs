@@ -74,8 +74,9 @@ fn written_row(schema: &TableSchema, row: &Row) -> Box<RawValue> {
     }
     let cells =
         schema.columns.iter().zip(&row.cells).map(|(column, &range)| field(&column.key, &WrittenRange(column, range)));
-    let texts =
-        schema.texts.iter().zip(&row.texts).filter(|(column, text)| !text.is_empty() || !column.shipped.is_empty());
+    let texts = schema.texts.iter().zip(&row.texts).filter(|(column, text)| {
+        !text.is_empty() || !column.shipped.is_empty() || schema.defaults.iter().any(|row| !row.texts.is_empty())
+    });
     let properties = (!row.properties.is_empty()).then(|| field("properties", &row.properties));
     let fields = [field("name", &row.name)]
         .into_iter()

@@ -28,7 +28,7 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
         false => Entrant::NeverAppears(format!("it costs {cost}, and a whole game pays {most_money}")),
     };
     ContestInfo {
-        table: "towers",
+        table: "towers".into(),
         strength: Metric::bot_played(
             "held_back",
             "Lane held back per 100 spent",
@@ -47,7 +47,7 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
         opponents: for_sale(generator).map(|unit| world.units[unit].name.to_string()).collect(),
         opponent_noun: "unit",
         entries: world.towers.iter().map(|tower| entry(tower.cost)).collect(),
-        levers: &["cost"],
+        levers: ["cost"].map(String::from).into(),
         bounds: vec![ColumnBounds { column: "cost", within: Span::new(1.0, most_money.max(1.0)) }],
         rounds: ROUNDS,
         notes: Vec::new(),

@@ -30,7 +30,7 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
         }
     };
     ContestInfo {
-        table: TABLE,
+        table: TABLE.into(),
         strength: Metric::bot_played(
             "solo_completion",
             "Lane covered alone",
@@ -49,7 +49,7 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
         opponents: world.towers.iter().map(|tower| tower.name.to_string()).collect(),
         opponent_noun: "tower",
         entries: (0..world.units.len()).map(entry).collect(),
-        levers: &["health", "shield"],
+        levers: ["health", "shield"].map(String::from).into(),
         bounds: vec![ColumnBounds { column: "cost", within: Span::new(1.0, largest_budget.max(1).into()) }],
         rounds: ROUNDS,
         notes: Vec::new(),

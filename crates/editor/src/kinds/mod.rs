@@ -1,6 +1,7 @@
 //! The one list of views. Each game's folder has its canvas, tools, panels, pages and edits.
 
 pub(crate) mod defence;
+mod external;
 pub(crate) mod platformer;
 pub(crate) mod rpg;
 pub(crate) mod shooter;
@@ -23,6 +24,7 @@ fn view_for(kind: Kind) -> Box<dyn View> {
         Kind::Platformer => Box::<platformer::PlatformerView>::default(),
         Kind::Npc => Box::<rpg::NpcView>::default(),
         Kind::Waves => Box::<defence::WavesView>::default(),
+        Kind::External => Box::<external::ExternalView>::default(),
         _ => unreachable!("every kind has a line here"),
     }
 }
@@ -41,7 +43,7 @@ impl Views {
     }
 
     pub fn update(&mut self, ctx: &egui::Context, state: &State) -> Vec<Edit> {
-        Kind::ALL.iter().filter_map(|kind| self.views.get_mut(kind)?.update(ctx, state)).collect()
+        Kind::WITH_EXTERNAL.iter().filter_map(|kind| self.views.get_mut(kind)?.update(ctx, state)).collect()
     }
 
     pub fn on_edit(&mut self) {

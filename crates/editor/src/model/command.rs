@@ -18,6 +18,8 @@ pub(crate) enum Command {
     /// Opens the recent project with this index.
     OpenRecent(usize),
     ImportMap,
+    /// Asks for the command of a program to make a new recipe from.
+    Connect,
     ExportLevel,
     ExportKept,
     ExportRecipe,
@@ -66,13 +68,13 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
     let file = vec![
         vec![New, Open, Save, SaveAs],
         (0..context.recent.len()).map(OpenRecent).collect(),
-        vec![ImportMap],
+        vec![ImportMap, Connect],
         vec![ExportLevel, ExportKept, ExportRecipe, ExportReport],
         vec![Quit],
     ];
     let edit = vec![
         vec![Undo, Redo],
-        [Reroll, Keep].into_iter().chain(recipe.schema().play.is_some().then_some(Play)).collect(),
+        [Reroll, Keep].into_iter().chain(context.is_playable().then_some(Play)).collect(),
         Intensity::ALL.iter().copied().filter(|_| recipe.director().is_some()).map(Direct).collect(),
         (0..recipe.schema().info.layers.len()).map(ToggleLayerLock).collect(),
         (0..recipe.tables().len()).map(EditTable).collect(),
@@ -96,7 +98,7 @@ pub(crate) fn all(context: &FrameContext) -> Vec<Command> {
         .chain((1..=6).map(Command::Rate))
         .chain(presets)
         .chain(context.tools_offered.iter().copied().map(Command::Use))
-        .chain(Kind::ALL.iter().copied().map(Command::Workbench))
+        .chain(Kind::WITH_EXTERNAL.iter().copied().map(Command::Workbench))
         .chain([Page::Director, Page::Campaign, Page::Pack].map(Command::Page))
         .collect()
 }
@@ -135,6 +137,7 @@ impl Command {
                 return format!("Reopen {}", parts.join(", in "));
             }
             Self::ImportMap => "Import a map…",
+            Self::Connect => "Connect your own game…",
             Self::ExportLevel => "Export this level…",
             Self::ExportKept => "Export kept levels…",
             Self::ExportRecipe => "Export recipe…",
@@ -166,6 +169,7 @@ impl Command {
             }
             Self::UsePreset(name) => return format!("Use the preset {name}"),
             Self::Use(tool) => return format!("Tool: {}", tool.label()),
+            Self::Workbench(Kind::External) => "Go to your own game's workbench",
             Self::Workbench(kind) => return format!("Go to the {} workbench", kind.name()),
             Self::Fit => "Fit the level",
             Self::ZoomIn => "Zoom in",

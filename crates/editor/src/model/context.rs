@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use levelwright_core::{Error, Span};
-use levelwright_runtime::{Level, LevelId, Recipe};
+use levelwright_runtime::{Kind, Level, LevelId, Recipe};
+use levelwright_tools::external::Connected;
 use levelwright_tools::pack::Strictness;
 
 use super::command::Command;
@@ -64,6 +65,11 @@ impl FrameContext<'_> {
         &self.document.now.slot().recipe
     }
 
+    /// Whether a person can play the level here. An outside game is played only by its own program.
+    pub fn is_playable(&self) -> bool {
+        self.recipe().schema().play.is_some() && self.recipe().kind() != Kind::External
+    }
+
     pub fn is_layer_locked(&self, layer: usize) -> bool {
         self.recipe().settings().is_layer_locked(self.recipe().schema(), layer)
     }
@@ -108,6 +114,17 @@ pub(crate) enum Action {
     },
     StopSampling,
     ResumeSampling,
+    /// Starts all the background work again, as after the open recipe's program was allowed.
+    AskAgain,
+    /// Ends the processes of the open recipe's program, and asks it again.
+    Restart,
+    /// Asks for a new command for the open recipe's program.
+    Reconnect,
+    /// Takes a program that was just connected: as a new recipe, or in place of the open recipe's program.
+    UseConnected {
+        connected: Box<Connected>,
+        replaces: bool,
+    },
 }
 
 impl From<Command> for Action {

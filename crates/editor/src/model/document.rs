@@ -29,6 +29,12 @@ impl State {
         &self.project.slots[self.open]
     }
 
+    /// Finds the slot that had this name and index. A rename keeps the index, and deleting another slot keeps the name.
+    pub fn find_again(&self, name: &str, index: usize) -> Option<(usize, &RecipeSlot)> {
+        let index = self.project.find_slot(name).unwrap_or(index);
+        Some((index, self.project.slots.get(index)?))
+    }
+
     pub fn slot_mut(&mut self) -> &mut RecipeSlot {
         &mut self.project.slots[self.open]
     }
@@ -95,7 +101,7 @@ impl Document {
         let automatic = self.now.automatic_change.as_ref().filter(|change| change.after == now.recipe);
         let is_same =
             |recipe: &Recipe| *recipe == now.recipe || automatic.is_some_and(|change| change.before == *recipe);
-        recipes.find(|recipe| recipe.kind() == now.recipe.kind() && !is_same(recipe))
+        recipes.find(|recipe| recipe.is_of_same_game(&now.recipe) && !is_same(recipe))
     }
 
     pub fn can_undo(&self) -> bool {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use levelwright_core::{Cancel, Error};
 use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{Level, Recipe};
+use levelwright_tools::external::saved_at;
 use levelwright_tools::files::{Change, LevelFormat, TableFormat, file_stem};
 use levelwright_tools::project::{KeptLevels, RecipeSlot};
 use levelwright_tools::report::{self, NamedRecipe, ReportRequest};
@@ -128,7 +129,7 @@ impl Export {
             Self::Plot(figure) if has_extension(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
             Self::Plot(figure) => vec![Change::write(path, figure.to_png())],
             Self::Report(request) => vec![Change::write(path, report::html(request, cancel)?)],
-            Self::Recipe(recipe) => vec![Change::write(path, recipe.to_ron())],
+            Self::Recipe(recipe) => vec![Change::write(path.clone(), saved_at(recipe, &path).to_ron())],
             Self::Table(file) => {
                 let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);
                 vec![Change::write(path, bytes)]

@@ -1,5 +1,6 @@
 //! The model layer: the document with its undo history, commands, and background queries. Nothing here knows a game.
 
+pub(crate) mod budget;
 pub(crate) mod command;
 pub(crate) mod context;
 pub(crate) mod document;
@@ -24,7 +25,7 @@ pub(crate) use self::export::Export;
 pub(crate) use self::overlay::Overlay;
 pub(crate) use self::playtester::Playtester;
 pub(crate) use self::preview::{OnScreen, PreviewBuilder};
-pub(crate) use self::query::Query;
+pub(crate) use self::query::{Query, Work};
 pub(crate) use self::sampler::{Effort, Histogram, PlotSample, Sampler};
 pub(crate) use self::tab::Tab;
 pub(crate) use self::task::{Reporter, Task};

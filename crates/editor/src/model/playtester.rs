@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Error, Problem};
+use levelwright_core::Error;
 use levelwright_runtime::{ContentHash, Inputs, Level, Recipe};
 use levelwright_tools::explore::{BotPlay, Means, Seeds, play_round, sweep};
 
@@ -38,7 +38,7 @@ impl Playtester {
             return self.forget_input();
         };
         // Another game's metrics can have the same keys.
-        if self.answer.take_if(|tested| tested.recipe.kind() != recipe.kind()).is_some() {
+        if self.answer.take_if(|tested| !tested.recipe.is_of_same_game(recipe)).is_some() {
             self.forget_input();
         }
 
@@ -50,12 +50,13 @@ impl Playtester {
                 PlaytestResult { recipe: recipe.clone(), level: level.clone(), revision, plays: Vec::new() };
             move |reporter: &Reporter<PlaytestResult>| {
                 let round = |run| play_round(&recipe, &level, &bots, run, &reporter.cancel);
-                let played = sweep(Seeds { first: 0, count: runs }, round, |rounds| {
+                let played = sweep(Seeds { first: 0, count: runs }, &reporter.cancel, round, |rounds| {
                     for round in rounds {
-                        tested.plays.extend(round?);
+                        // A program's failures are counted as they happen, and leave only their own round without plays.
+                        tested.plays.extend(round.or_else(|error| recipe.program().map(|_| Vec::new()).ok_or(error))?);
                     }
                     reporter.send(tested.clone());
-                    if reporter.cancel.is_cancelled() { Err(Problem::Cancelled.into()) } else { Ok(()) }
+                    Ok(reporter.cancel.check()?)
                 });
                 played.unwrap_or_else(|error: Error| reporter.fail(error));
             }

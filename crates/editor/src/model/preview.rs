@@ -72,6 +72,10 @@ impl PreviewBuilder {
             None => {}
         }
         let slot = state.slot();
+        // One program's level must not stay on screen, and be kept, under another's recipe.
+        if self.query.input().is_some_and(|request| !request.recipe.is_of_same_game(&slot.recipe)) {
+            self.level = None;
+        }
         // Letting a build finish keeps a slow level moving during a drag.
         let is_mid_build = self.query.is_busy()
             && ctx.dragged_id().is_some()
@@ -85,12 +89,21 @@ impl PreviewBuilder {
                 move |cancel: &Cancel| request.build(cancel)
             });
         }
-        self.level.take_if(|level| level.kind != slot.recipe.kind());
+        let is_foreign = |level: &Level| {
+            let is_anothers = state.project.recipe_of(level).is_some_and(|own| !own.is_of_same_game(&slot.recipe));
+            level.kind != slot.recipe.kind() || !level.recipe.is_empty() && is_anothers
+        };
+        self.level.take_if(|level| is_foreign(level));
     }
 
     fn is_asked_for(&self, state: &State) -> bool {
         matches!(state.slot().preview, Preview::Kept { .. })
             || self.query.input().is_some_and(|request| request.gives_the_level_of(state))
+    }
+
+    /// Makes the next update build the level again.
+    pub fn forget_input(&mut self) {
+        self.query.forget_input();
     }
 
     pub fn is_busy(&self) -> bool {

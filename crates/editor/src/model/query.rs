@@ -9,6 +9,8 @@ use super::task::{Reporter, Task};
 pub(crate) struct Query<K, A> {
     input: Option<K>,
     task: Option<Task<A>>,
+    /// The token of the latest work, which outlasts its task.
+    token: Option<Cancel>,
     /// Whether the work may send further answers after its first.
     has_parts: bool,
     pub answer: Option<A>,
@@ -18,11 +20,18 @@ pub(crate) struct Query<K, A> {
     has_failed: bool,
 }
 
+/// Some background work, running or done, as far as it concerns an outside program.
+pub(crate) struct Work {
+    pub token: Cancel,
+    pub is_running: bool,
+}
+
 impl<K, A> Default for Query<K, A> {
     fn default() -> Self {
         Self {
             input: None,
             task: None,
+            token: None,
             has_parts: false,
             answer: None,
             revision: 0,
@@ -55,7 +64,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
     {
         if self.begin(input, false) {
             let work = prepare();
-            self.task = Some(Task::spawn(ctx, |reporter| reporter.send(work(&reporter.cancel))));
+            self.start(Task::spawn(ctx, |reporter| reporter.send(work(&reporter.cancel))));
         }
     }
 
@@ -66,7 +75,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         W: FnOnce(&Reporter<A>) + Send + 'static,
     {
         if self.begin(input, true) {
-            self.task = Some(Task::spawn(ctx, prepare(self.revision)));
+            self.start(Task::spawn(ctx, prepare(self.revision)));
         }
     }
 
@@ -92,6 +101,14 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
             }
         }
         self.answer.take()
+    }
+
+    fn start(&mut self, task: Task<A>) {
+        (self.token, self.task) = (Some(task.token()), Some(task));
+    }
+
+    pub fn work(&self) -> Option<Work> {
+        Some(Work { token: self.token.clone()?, is_running: self.is_busy() })
     }
 
     /// Returns whether the input is new.

@@ -56,7 +56,7 @@ pub(crate) type Sampler = Query<Recipe, PlotSample>;
 impl Sampler {
     pub fn update(&mut self, ctx: &egui::Context, recipe: &Recipe, effort: Effort) {
         self.poll();
-        self.answer.take_if(|plotted| plotted.recipe.kind() != recipe.kind());
+        self.answer.take_if(|plotted| !plotted.recipe.is_of_same_game(recipe));
         self.ask_in_parts(ctx, recipe.clone(), |revision| {
             let recipe = Arc::new(recipe.clone());
             move |reporter: &Reporter<PlotSample>| {
@@ -66,7 +66,8 @@ impl Sampler {
                 let sampled = Sample::take(&recipe, seeds, to_play, &reporter.cancel, |sample| {
                     let ends_a_phase =
                         sample.is_complete() && [0, to_play, sample.seeds.len()].contains(&sample.played);
-                    if ends_a_phase || last_report.elapsed() > REPORT_EVERY {
+                    // A budget may end a program's sample after any batch.
+                    if ends_a_phase || recipe.program().is_some() || last_report.elapsed() > REPORT_EVERY {
                         let histograms =
                             (0..sample.metrics.len()).map(|metric| Histogram::of(sample, metric)).collect();
                         reporter.send(PlotSample {

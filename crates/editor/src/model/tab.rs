@@ -1,6 +1,6 @@
 //! The names of the panels under the canvas.
 
-use levelwright_runtime::Recipe;
+use levelwright_runtime::{Kind, Recipe};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {
@@ -16,6 +16,7 @@ pub(crate) enum Tab {
     Diverse,
     Ratings,
     Kept,
+    Program,
     /// A panel that only one kind has, and that the kind's view draws.
     OfKind {
         label: &'static str,
@@ -36,7 +37,14 @@ impl Tab {
     /// Lists a kind's tabs, starting with its view's own. The workbench opens on the first.
     pub fn of(recipe: &Recipe, own: &[Self]) -> impl Iterator<Item = Self> {
         let schema = recipe.schema();
-        let balance = recipe.kind().has_contests().then_some(Self::Balance);
+        let has_contests = if recipe.kind() == Kind::External {
+            schema.play.is_some() && !recipe.tables().is_empty()
+        } else {
+            recipe.kind().has_contests()
+        };
+        let (balance, program) = (has_contests.then_some(Self::Balance), recipe.program().map(|_| Self::Program));
+        // A program may describe no metric, which leaves nothing to plot or to tune.
+        let has_metrics = !schema.metrics.is_empty() || schema.play.is_some();
         let scatter = (!schema.info.merits.is_empty()).then_some(Self::Scatter);
         let playtest = schema.play.is_some().then_some(Self::Playtest);
         let tools = [
@@ -49,7 +57,8 @@ impl Tab {
             Self::Ratings,
             Self::Kept,
         ];
-        own.iter().copied().chain([scatter, Some(Self::Range), playtest, balance].into_iter().flatten()).chain(tools)
+        let shared = [scatter, Some(Self::Range), playtest, balance].into_iter().flatten().chain(tools).chain(program);
+        own.iter().copied().chain(shared.filter(move |tab| has_metrics || matches!(tab, Self::Kept | Self::Program)))
     }
 
     pub fn label(self) -> &'static str {
@@ -66,6 +75,7 @@ impl Tab {
             Self::Diverse => "Diverse",
             Self::Ratings => "Ratings",
             Self::Kept => "Kept",
+            Self::Program => "Program",
             Self::OfKind { label, .. } => label,
         }
     }

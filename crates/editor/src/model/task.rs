@@ -72,8 +72,12 @@ impl<T: Send + 'static> Task<T> {
     /// Like `spawn`, but runs at the same priority as the window.
     pub(crate) fn spawn_urgent(ctx: &egui::Context, work: impl FnOnce(&Reporter<T>) + Send + 'static) -> Self {
         let (sender, results) = channel();
-        let reporter =
-            Reporter { cancel: Cancel::default(), results: sender, ctx: ctx.clone(), has_failed: Arc::default() };
+        let reporter = Reporter {
+            cancel: Cancel::within(super::budget::in_force(ctx)),
+            results: sender,
+            ctx: ctx.clone(),
+            has_failed: Arc::default(),
+        };
         let (cancel, has_failed) = (reporter.cancel.clone(), reporter.has_failed.clone());
         std::thread::spawn(move || {
             if let Err(panic) = std::panic::catch_unwind(AssertUnwindSafe(|| work(&reporter))) {
@@ -87,6 +91,11 @@ impl<T: Send + 'static> Task<T> {
             ctx.request_repaint();
         });
         Self { results, cancel, finished: false, has_failed }
+    }
+
+    /// Returns the work's token, which counts what it has asked of an outside program.
+    pub fn token(&self) -> Cancel {
+        self.cancel.clone()
     }
 
     /// Cancels the work. Unlike dropping the task, this still lets the work report how it ended.

@@ -27,6 +27,11 @@ impl Watch {
         }
     }
 
+    /// An outside program reports only the results of its plays.
+    pub fn can_be_replayed(&self) -> bool {
+        !matches!(self, Self::Bot { recipe, .. } if recipe.program().is_some())
+    }
+
     /// Returns a text such as "seed 21, run 3".
     pub fn describe(&self) -> String {
         let PlaySeed { seed, run } = self.play_seed();

@@ -23,12 +23,12 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
 }
 
 fn metrics_ui(ui: &mut Ui, context: &FrameContext, formulas: &mut Formulas, actions: &mut Vec<Action>) {
-    let (recipe, example) = (context.recipe(), context.recipe().schema().info.map_axes);
+    let (recipe, example) = (context.recipe(), context.recipe().schema().map_axes());
     if heading_ui(ui, "Your metrics", "Add a metric") {
         let is_free = |name: &String| formulas.metrics.iter().all(|metric| !is_same_name(&metric.name, name));
         let name = (1..).map(|number| format!("metric_{number}")).find(is_free).unwrap_or_default();
         start_typing(ui, FormulaRef::Metric(formulas.metrics.len()));
-        formulas.metrics.push(MetricFormula { name, text: example[0].to_owned() });
+        formulas.metrics.push(MetricFormula { name, text: example[0].clone() });
     }
     let mut deleted = None;
     ScrollArea::vertical().id_salt("own metrics").auto_shrink(false).show(ui, |ui| {
@@ -44,7 +44,7 @@ fn metrics_ui(ui: &mut Ui, context: &FrameContext, formulas: &mut Formulas, acti
             });
         }
         if recipe.formulas().metrics.is_empty() {
-            let [a, b] = example;
+            let [a, b] = &example;
             hint_ui(ui, &format!(
                 "A formula such as {a} / {b} is plotted, tuned and compared like any metric. It can use parameters, table cells, \
                  and measured, predicted or bot-played metrics. Start typing a name to see them."
@@ -56,7 +56,7 @@ fn metrics_ui(ui: &mut Ui, context: &FrameContext, formulas: &mut Formulas, acti
 }
 
 fn rules_ui(ui: &mut Ui, context: &FrameContext, formulas: &mut Formulas) {
-    let (recipe, example) = (context.recipe(), context.recipe().schema().info.map_axes[0]);
+    let (recipe, example) = (context.recipe(), context.recipe().schema().map_axes()[0].clone());
     if heading_ui(ui, "Rules", "Add a rule") {
         start_typing(ui, FormulaRef::Rule(formulas.rules.len()));
         formulas.rules.push(format!("{example} >= 0"));
@@ -74,7 +74,7 @@ fn rules_ui(ui: &mut Ui, context: &FrameContext, formulas: &mut Formulas) {
             });
         }
         if recipe.formulas().rules.is_empty() {
-            let most = rounded(context.metric(example).unwrap_or(40.0).ceil());
+            let most = rounded(context.metric(&example).unwrap_or(40.0).ceil());
             hint_ui(
                 ui,
                 &format!(

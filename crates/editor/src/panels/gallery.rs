@@ -88,7 +88,9 @@ fn stale_ui(ui: &mut Ui, is_stale: bool, level: &Level, actions: &mut Vec<Action
     let badge = egui::Button::new(theme::note("stale").color(theme::colours(ui.ctx()).marker)).small();
     let badge = ui.place(corner, badge).accessible_name(format!("{} is stale", level.name));
     if badge
-        .on_hover_text("A table or a game constant has changed since it was kept. Click to see what a refresh does.")
+        .on_hover_text(
+            "A table, a game constant or its program has changed since it was kept. Click to see what a refresh does.",
+        )
         .clicked()
     {
         actions.push(Command::Page(Page::Pack).into());

@@ -11,6 +11,7 @@ pub(crate) mod params;
 pub(crate) mod play;
 pub(crate) mod playtest;
 pub(crate) mod plots;
+pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod ratings;
 pub(crate) mod report_button;

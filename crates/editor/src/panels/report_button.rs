@@ -31,7 +31,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, proposal: Option<&Recipe>,
         }
         option("On this recipe alone…", None, &slot.recipe);
         for other in
-            project.slots.iter().filter(|other| other.recipe.kind() == slot.recipe.kind() && other.name != slot.name)
+            project.slots.iter().filter(|other| other.recipe.is_of_same_game(&slot.recipe) && other.name != slot.name)
         {
             option(&format!("Against {}…", other.name), Some((other.name.clone(), &other.recipe)), &slot.recipe);
         }

@@ -1,6 +1,6 @@
 //! The panels under the canvas, and the row of tabs that picks one.
 
-use egui::{Button, ComboBox, Ui};
+use egui::{Button, ComboBox, Panel, Ui};
 
 use super::balance::BalancePanel;
 use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
@@ -8,8 +8,8 @@ use super::playtest::PlaytestPanel;
 use super::plots::{self, RangeMap};
 use super::ratings::{ContactSheet, RatingsPanel};
 use super::view::View;
-use super::{formulas, gallery, progress, report_button};
-use crate::model::{Action, Command, Effort, FrameContext, State, Tab, Thumbnails};
+use super::{formulas, gallery, program, progress, report_button};
+use crate::model::{Action, Command, Effort, FrameContext, State, Tab, Thumbnails, Work};
 use crate::ui::{Symbol, theme, widgets};
 
 /// If the tabs would leave less than this width beside them, they collapse into a drop-down list.
@@ -44,6 +44,16 @@ impl Panels {
         actions: &mut Vec<Action>,
     ) {
         ui.horizontal(|ui| self.tabs_ui(ui, context, view, actions));
+        if let Some(program) = context.recipe().program() {
+            let strip = widgets::inset(Panel::bottom("program strip"), program::STRIP_HEIGHT);
+            let can_go_on = context.tab != Tab::Balance || self.balance.can_go_on(&context.document.now);
+            if strip
+                .show(ui, |ui| program::strip_ui(ui, context, program, self.work(context), can_go_on, actions))
+                .inner
+            {
+                self.go_on(ui.ctx(), context, actions);
+            }
+        }
         match context.tab {
             Tab::Scatter => plots::scatter_ui(ui, context, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, context, thumbnails, actions),
@@ -57,9 +67,40 @@ impl Panels {
             Tab::Diverse => self.contact_sheet.ui(ui, context, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, context, thumbnails, actions),
             Tab::Kept => gallery::ui(ui, context, thumbnails, actions),
+            Tab::Program => program::ui(ui, context, actions),
             Tab::OfKind { .. } => view.tab_ui(ui, context, actions),
         }
         ui.take_available_space();
+    }
+
+    /// Returns the work behind the panel that is shown. Most show what the sampler found.
+    fn work(&self, context: &FrameContext) -> Option<Work> {
+        match context.tab {
+            Tab::Tune => self.tune.work(&context.document.now),
+            Tab::Balance => self.balance.work(&context.document.now),
+            Tab::Compare => self.compare.latest.work(),
+            Tab::Effects => self.effects.curves.work().filter(|work| work.is_running).or(self.effects.ranking.work()),
+            Tab::Grid => self.elites.query.work(),
+            Tab::Playtest if self.playtest.is_of_level() => context.tester.work(),
+            _ => context.sampler.work(),
+        }
+    }
+
+    fn go_on(&mut self, ctx: &egui::Context, context: &FrameContext, actions: &mut Vec<Action>) {
+        match context.tab {
+            Tab::Tune => self.tune.go_on(ctx, &context.document.now),
+            Tab::Balance | Tab::Compare | Tab::Effects | Tab::Grid => self.forget_inputs(),
+            _ => actions.push(Action::AskAgain),
+        }
+    }
+
+    /// Makes each panel start its work again when it is next shown.
+    pub fn forget_inputs(&mut self) {
+        self.balance.forget_input();
+        self.compare.latest.forget_input();
+        self.effects.ranking.forget_input();
+        self.effects.curves.forget_input();
+        self.elites.query.forget_input();
     }
 
     /// Polls the background work that goes on even while its panel is hidden.
@@ -126,6 +167,7 @@ impl Panels {
             Tab::Tune | Tab::Formulas | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, context, actions),
             Tab::Ratings => self.ratings.status_ui(ui, context, actions),
+            Tab::Program => program::status_ui(ui, context, actions),
             Tab::OfKind { .. } => view.tab_status_ui(ui, context, actions),
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export all"))

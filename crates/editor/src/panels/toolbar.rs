@@ -19,7 +19,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
             None => widgets::button(ui, Symbol::Keep, "Keep"),
         };
         Command::Keep.control_ui(ui, context, actions, keep);
-        if context.recipe().schema().play.is_some() {
+        if context.is_playable() {
             Command::Play.control_ui(ui, context, actions, widgets::button(ui, Symbol::Play, "Play"));
         }
         Command::ExportLevel.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export"));
@@ -68,7 +68,9 @@ pub(crate) fn banner_ui(ui: &mut Ui, canvas: Rect, context: &FrameContext) {
     let colours = theme::colours(ui.ctx());
     let warnings = context.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
     let (colour, message) = match context.failure.map(|error| widgets::sentence(&error.labelled())) {
+        // The rest of a program's failure, with its log, is in the Program panel.
         Some(cause) => {
+            let cause = cause.lines().next().unwrap_or_default().trim_end_matches('.');
             let stays = |level: &Arc<Level>| format!(" The last level stays on screen, from seed {}.", level.seed);
             (colours.error, format!("{cause}.{}", context.screen.level.as_ref().map(stays).unwrap_or_default()))
         }

@@ -17,7 +17,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mu
             ui.menu_button(menu.title, |ui| list.show(ui, |ui| menu_ui(ui, context, &menu.groups, actions)));
         }
         ui.add_space(24.0);
-        let workbenches = Kind::ALL.iter().map(|&kind| (Command::Workbench(kind), kind.info().label));
+        let workbenches = Kind::WITH_EXTERNAL.iter().map(|&kind| (Command::Workbench(kind), kind.info().label));
         for (command, label) in workbenches.chain([
             (Command::Page(Page::Director), "Director"),
             (Command::Page(Page::Campaign), "Campaign"),

@@ -76,7 +76,7 @@ fn a_plot_is_saved_as_its_part_of_the_window_or_as_its_numbers() {
     editor.click("Write export");
     let text = std::fs::read_to_string(folder.path().join("where-the-levels-fall.csv")).unwrap();
     let level = editor.recipe().generate(7).unwrap();
-    let [across, up] = editor.recipe().schema().info.map_axes.map(|key| level.metric(key).unwrap());
+    let [across, up] = editor.recipe().schema().map_axes().map(|key| level.metric(&key).unwrap());
     assert!(
         text.starts_with("Seed,") && text.lines().count() == 101 && text.contains(&format!("\n7,{across},{up}\n")),
         "{text}"

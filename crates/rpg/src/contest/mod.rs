@@ -63,7 +63,8 @@ pub(crate) fn play(generator: &NpcGenerator, round: &Round<NpcGenerator>) -> Res
         when_removed: None,
         against: (0..opponents).map(|opponent| mean(results.iter().skip(opponent).step_by(opponents))).collect(),
     };
-    let mut scores = Scores { rows: results.iter().map(score).collect(), plays: results.len() * bouts.len() };
+    let mut scores =
+        Scores { rows: results.iter().map(score).collect(), plays: results.len() * bouts.len(), ..Scores::default() };
     if is_full {
         generator.removals.measure(generator, arena.table, round, &mut scores);
     }
@@ -124,7 +125,7 @@ impl<'a> Arena<'a> {
             false => Entrant::NeverAppears("no filter of the grammar lets it through".to_owned()),
         };
         ContestInfo {
-            table: self.table.key(),
+            table: self.table.key().into(),
             strength,
             outcome: removal::outcome(),
             ceiling: None,
@@ -132,7 +133,7 @@ impl<'a> Arena<'a> {
             opponents: self.game_data().elements.clone(),
             opponent_noun: "type",
             entries: self.rows().map(entry).collect(),
-            levers,
+            levers: levers.iter().map(|&key| key.into()).collect(),
             bounds: Vec::new(),
             rounds: (BOUTS_IN_ALL / self.bout_count()).max(MIN_ROUNDS) as u32,
             notes: Vec::new(),

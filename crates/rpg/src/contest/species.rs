@@ -30,7 +30,7 @@ pub(super) fn describe(arena: &Arena, tables: &Tables, params: &Params) -> Conte
     let note = "This grammar gives every species the same total of base stats, so only a species' type and the \
         proportions of its stats count. Doubling all six changes nothing, so rebalancing trades the two \
         defences against the rest. That weakens a strong species, but does little for a weak one.";
-    ContestInfo { notes: vec![note.to_owned()], levers: &["hp", "atk", "spa", "spe"], ..info }
+    ContestInfo { notes: vec![note.to_owned()], levers: ["hp", "atk", "spa", "spe"].map(String::from).into(), ..info }
 }
 
 /// Returns whether a species with higher stats gives an enemy with higher ones, by trying two sizes of the first row.

@@ -15,7 +15,17 @@ fn round(fixture: &Fixture, table: RecordTable, seed: u32, depth: Depth) -> Scor
     let level = &|| generator.encounter(params, &[]).map_err(|error| Error::invalid(error.message));
     let cancel = &Cancel::default();
     generator
-        .play_contest(&Round { table: table.key(), tables, seed, params, pins: &[], level, depth, cancel })
+        .play_contest(&Round {
+            table: table.key(),
+            tables,
+            seed,
+            params,
+            pins: &[],
+            level,
+            depth,
+            settled: &[],
+            cancel,
+        })
         .unwrap()
 }
 

@@ -9,6 +9,7 @@ use levelwright_core::files::range::{WrittenRange, read_range, read_value};
 use levelwright_core::files::rows::{WrittenRows, read_rows};
 use levelwright_core::files::text::{self, Entries, Text, pretty_ron, ron_options};
 use levelwright_core::{Error, KindInputs, KindPin, Lock, LockedBy, Named, Problem, find_name, write_pins_and_inputs};
+use levelwright_external::Site;
 use levelwright_shooter::director::{Director, Model};
 use ron::value::RawValue;
 use serde::de::{Error as _, MapAccess, Visitor};
@@ -58,7 +59,10 @@ impl Recipe {
             files.each_ref().map(|ron| ron_options().from_str::<RecipeFields>(ron).unwrap_or_default().kind_fields);
         let written =
             |side: usize, key| fields[side].iter().find(|(known, _)| *known == key).map(|(_, value)| value.get_ron());
-        FIELDS.iter().copied().filter(|&key| written(0, key) != written(1, key)).collect()
+        let differs = |key| {
+            if key == "simulator" { self.simulator() != other.simulator() } else { written(0, key) != written(1, key) }
+        };
+        FIELDS.iter().copied().filter(|&key| differs(key)).collect()
     }
 
     /// The recipe as a RON file.
@@ -68,12 +72,38 @@ impl Recipe {
 }
 
 pub fn read(text: &Text) -> Result<Recipe, Error> {
+    read_at(text, None)
+}
+
+/// Reads a recipe whose program, if it has one, can be run from `site`.
+pub fn read_at(text: &Text, site: Option<&Site>) -> Result<Recipe, Error> {
+    read_fields(text)?.resolve(text, site)
+}
+
+fn read_fields<'a>(text: &'a Text) -> Result<RecipeFields<'a>, Error> {
     text.ron::<Header>()?.expect(Holds::Recipe)?;
     let fields: RecipeFields = text.ron()?;
     if fields.format.is_none() {
         return Err(Error::invalid(format!("the field `format` is missing; add `format: {FORMAT},`")));
     }
-    fields.resolve(text)
+    Ok(fields)
+}
+
+/// Reads the field `simulator`, which holds an external recipe or the path of one.
+fn read_simulator(text: &Text, value: &RawValue, site: Option<&Site>) -> Result<Recipe, Error> {
+    let resolve = |fields: RecipeFields, text: &Text, site: Option<&Site>| match fields.kind {
+        Some(Kind::External) if fields.simulator.is_none() => fields.resolve(text, site),
+        _ => Err(Error::invalid("a simulator is a recipe that `connect` wrote")),
+    };
+    let Ok(path) = ron_options().from_str::<String>(value.get_ron()) else {
+        return resolve(text.ron_part(value, |part| RecipeFields::deserialize(part))?, text, site);
+    };
+    let no_site =
+        || Error::invalid("a game follows no path to a simulator: `levelwright recipe` writes the recipe whole");
+    let site = site.ok_or_else(no_site)?;
+    let path = site.home.join(path);
+    let site = Site { home: path.parent().unwrap_or(&site.home).to_owned(), host: site.host };
+    text::read(&path, |text| resolve(read_fields(text)?, text, Some(&site)))
 }
 
 /// The fields that every kind's recipes can have, and then those of each kind.
@@ -90,12 +120,13 @@ pub static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         "cell_ranges",
         "metrics",
         "require",
+        "simulator",
         "pins",
         "director",
         "rating",
     ];
     let mut fields = common.to_vec();
-    fields.extend(Kind::ALL.iter().flat_map(|kind| kind.input_keys()));
+    fields.extend(Kind::WITH_EXTERNAL.iter().flat_map(|kind| kind.input_keys()));
     fields.dedup();
     fields
 });
@@ -115,6 +146,7 @@ pub struct RecipeFields<'a> {
     cell_ranges: Entries<'a>,
     metrics: Named<String>,
     require: Vec<String>,
+    simulator: Option<&'a RawValue>,
     /// The unparsed pins and kind-specific inputs, each paired with its key. The kind parses these.
     kind_fields: Vec<(&'static str, &'a RawValue)>,
     director: Option<Model>,
@@ -159,6 +191,7 @@ impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
                         "cell_ranges" => fields.cell_ranges = map.next_value()?,
                         "metrics" => fields.metrics = map.next_value()?,
                         "require" => fields.require = map.next_value()?,
+                        "simulator" => fields.simulator = map.next_value()?,
                         "director" => fields.director = map.next_value()?,
                         "rating" => fields.rating = map.next_value()?,
                         _ => fields.kind_fields.extend(map.next_value::<Option<_>>()?.map(|value| (key, value))),
@@ -172,12 +205,14 @@ impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
 }
 
 impl RecipeFields<'_> {
-    pub fn resolve(&self, text: &Text) -> Result<Recipe, Error> {
+    pub fn resolve(&self, text: &Text, site: Option<&Site>) -> Result<Recipe, Error> {
         if let Some(found) = self.format.filter(|&format| format > FORMAT) {
             return Err(Problem::NewerFormat { found, supported: FORMAT }.into());
         }
         let mut recipe = Recipe::new(self.kind.expect("reading refuses a recipe with no kind"));
         recipe.about.clone_from(&self.about);
+        self.resolve_kind_fields(text, &mut recipe, true)?;
+        recipe.change_program(|program| program.site = site.cloned())?;
         // Tables come first, because their rows can add parameters.
         let tables = self.tables.resolve(text, |key| recipe.tables().find_table(key))?;
         for ((index, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
@@ -192,9 +227,11 @@ impl RecipeFields<'_> {
                 recipe.set_lock(index, Lock { value: read_value(text, &recipe.schema().params[index], raw)?, by });
             }
         }
-        for &(key, value) in &self.kind_fields {
-            let read = recipe.kind().with_types(ReadKindField { recipe: &mut recipe, text, key, value });
-            read.map_err(|error| text.error_at(value.trim().get_ron(), error))?;
+        self.resolve_kind_fields(text, &mut recipe, false)?;
+        if let Some(value) = self.simulator {
+            let simulator =
+                read_simulator(text, value, site).and_then(|simulator| recipe.set_simulator(Some(simulator)));
+            simulator.map_err(|error| text.error_at(value.trim().get_ron(), error))?;
         }
         self.resolve_cell_limits(text, &mut recipe)?;
         let metrics =
@@ -210,6 +247,15 @@ impl RecipeFields<'_> {
             recipe.set_rating_model(Some(model.clone().validate()?))?;
         }
         Ok(recipe)
+    }
+
+    /// Reads the kind's own fields, if they belong to this stage: before the ranges and tables, or after them.
+    fn resolve_kind_fields(&self, text: &Text, recipe: &mut Recipe, is_before: bool) -> Result<(), Error> {
+        for &(key, value) in &self.kind_fields {
+            let read = recipe.kind().with_types(ReadKindField { recipe, text, key, value, is_before });
+            read.map_err(|error| text.error_at(value.trim().get_ron(), error))?;
+        }
+        Ok(())
     }
 
     fn resolve_cell_limits(&self, text: &Text, recipe: &mut Recipe) -> Result<(), Error> {
@@ -234,14 +280,17 @@ struct ReadKindField<'a> {
     text: &'a Text<'a>,
     key: &'a str,
     value: &'a RawValue,
+    is_before: bool,
 }
 
 impl KindTask for ReadKindField<'_> {
     type Output = Result<(), Error>;
 
     fn run<G: ListedGenerator>(self) -> Self::Output {
-        let Self { recipe, text, key, value } = self;
-        if key == "pins" {
+        let Self { recipe, text, key, value, is_before } = self;
+        if is_before != G::Inputs::DECLARES_SCHEMA {
+            return Ok(());
+        } else if key == "pins" {
             recipe.pins = text.ron_part(value, |part| G::Pin::read_all(part))?.into();
             return Ok(());
         }
@@ -298,6 +347,7 @@ impl Serialize for WrittenRecipe<'_> {
         let Formulas { metrics, rules } = recipe.formulas();
         write_if_any(&mut fields, "metrics", metrics.iter().map(|metric| (&metric.name, &metric.text)).collect())?;
         write_if_some(&mut fields, "require", Some(rules).filter(|rules| !rules.is_empty()))?;
+        write_if_some(&mut fields, "simulator", recipe.simulator().map(WrittenRecipe::of))?;
         recipe.kind().with_types(WriteKindFields { recipe, fields: &mut fields })?;
         write_if_some(&mut fields, "director", director.map(|director| &*director.0))?;
         write_if_some(&mut fields, "rating", recipe.rating_model())?;

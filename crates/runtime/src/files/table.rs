@@ -1,9 +1,11 @@
 //! A table in a RON file of its own.
 
+use std::sync::Arc;
+
 use levelwright_core::files::header::FORMAT;
 use levelwright_core::files::rows::{WrittenRows, read_rows};
 use levelwright_core::files::text::{Entries, Text, pretty_ron};
-use levelwright_core::{Error, Table};
+use levelwright_core::{Error, Table, TableSchema, Tables};
 use serde::{Deserialize, Serialize};
 
 use crate::Kind;
@@ -26,9 +28,18 @@ pub struct Fields<'a, R> {
 }
 
 impl TableFile {
-    pub fn read(text: &Text) -> Result<Self, Error> {
+    /// Reads a table. An outside program's can be read only if its `external` schema is given.
+    pub fn read(text: &Text, external: Option<&Arc<TableSchema>>) -> Result<Self, Error> {
         let fields: Fields<Vec<Entries>> = text.ron()?;
-        let tables = fields.kind.default_inputs().tables;
+        let tables = match (fields.kind, external) {
+            (Kind::External, Some(schema)) => Tables::shipped([schema.clone()]),
+            (Kind::External, None) => {
+                return Err(Error::invalid(
+                    "only its recipe knows this table's columns: use that table's Import, or `--input`",
+                ));
+            }
+            (kind, _) => kind.default_inputs().tables,
+        };
         let index = tables.find_table(fields.table).map_err(|problem| text.error_at(fields.table, problem))?;
         Ok(Self { kind: fields.kind, table: read_rows(text, &tables[index].schema, &fields.rows)? })
     }

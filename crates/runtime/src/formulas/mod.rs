@@ -200,7 +200,8 @@ impl Recipe {
     }
 
     /// Returns the rules that a level breaks. Bots play it, once each, only if it meets the rules that need no play.
-    pub(crate) fn broken_rules(&self, level: &Level, cancel: &Cancel) -> Vec<Arc<str>> {
+    /// Without a token no outside program is run, and the rules that need its plays are left out.
+    pub(crate) fn broken_rules(&self, level: &Level, cancel: Option<&Cancel>) -> Result<Vec<Arc<str>>, Problem> {
         let formulas = self.generator.formulas();
         let broken = |are_played: bool, mean: &dyn Fn(&[usize], usize) -> f64| -> Vec<Arc<str>> {
             let values = formulas.rule_values(are_played, &LevelReadings { recipe: self, level, mean });
@@ -213,20 +214,24 @@ impl Recipe {
             broken
         };
         let unplayed = broken(false, &|_, _| f64::NAN);
-        if !unplayed.is_empty() || formulas.bots_of_rules.is_empty() {
-            return unplayed;
+        if !unplayed.is_empty() || formulas.bots_of_rules.is_empty() || cancel.is_none() && self.program().is_some() {
+            return Ok(unplayed);
         }
-        let play = |&bot: &usize| Some((bot, self.play(level, bot, 0, cancel).ok()?.results));
-        let plays: Vec<(usize, Vec<f64>)> = formulas.bots_of_rules.iter().filter_map(play).collect();
-        broken(true, &|bots, column| {
+        let cancel = cancel.cloned().unwrap_or_default();
+        let play = |&bot: &usize| Ok((bot, self.try_play(level, bot, 0, &cancel)?.results));
+        let plays: Vec<(usize, Vec<f64>)> = formulas.bots_of_rules.iter().map(play).collect::<Result<_, Problem>>()?;
+        Ok(broken(true, &|bots, column| {
             let results = plays.iter().filter(|(bot, _)| bots.contains(bot)).map(|(_, results)| results[column]);
             results.clone().sum::<f64>() / results.count() as f64
-        })
+        }))
     }
 
     /// Returns a sentence for each rule that a level breaks.
-    pub(crate) fn rule_warnings(&self, level: &Level, cancel: &Cancel) -> Vec<String> {
-        self.broken_rules(level, cancel).iter().map(|rule| format!("{BREAKS_RULE}`{rule}`")).collect()
+    pub(crate) fn rule_warnings(&self, level: &Level, cancel: Option<&Cancel>) -> Vec<String> {
+        match self.broken_rules(level, cancel) {
+            Ok(rules) => rules.iter().map(|rule| format!("{BREAKS_RULE}`{rule}`")).collect(),
+            Err(problem) => vec![format!("it could not be played for the recipe's rules: {problem}")],
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Holds a proposal to the targets that its recipe met.
 
 use levelwright_core::{Cancel, Error, Span, rounded};
-use levelwright_runtime::Recipe;
+use levelwright_runtime::{Kind, Recipe};
 
 use super::{RebalanceRequest, Rebalanced};
 use crate::explore::tune::{Score, Standing, Target, score};
@@ -56,20 +56,28 @@ pub(super) struct TargetKeeper<'a> {
 }
 
 impl<'a> TargetKeeper<'a> {
-    pub fn new(recipe: &Recipe, request: &RebalanceRequest, cancel: &'a Cancel) -> Result<Self, Error> {
+    /// `effort` is the share of the usual rounds that are played. Below 1, it cuts the keeper's levels too.
+    pub fn new(recipe: &Recipe, request: &RebalanceRequest, effort: f64, cancel: &'a Cancel) -> Result<Self, Error> {
         MetricSet::of(recipe.schema(), request.targets.iter().map(|target| target.key.as_str()))?;
         let completion =
             recipe.schema().play.as_ref().filter(|_| request.targets.is_empty()).map(|info| info.metric(None, 0).key);
         let implied = completion.map(|key| Target { key, band: Span::at_least(LEAST_COMPLETION), is_mean: true });
         let (is_implied, targets) = (implied.is_some(), request.targets.iter().cloned().chain(implied).collect());
-        let levels = (recipe.schema().info.plot_sample / if is_implied { 10 } else { 5 }).max(20);
+        let levels = match recipe.kind() {
+            // A program may have one player and one result, so it takes more levels to show as much.
+            Kind::External => (f64::from(recipe.schema().info.plot_sample) * effort.min(1.0) / 2.0) as u32,
+            _ => recipe.schema().info.plot_sample / if is_implied { 10 } else { 5 },
+        }
+        .max(20);
 
         let mut keeper = Self { targets, is_implied, before: None, levels, cancel };
         keeper.before = keeper.score(recipe, request.worth.seed).ok();
         if let Some(Standing { mean, .. }) =
             keeper.before.as_ref().filter(|_| is_implied).map(|before| before.standings[0])
         {
-            keeper.targets[0].band = Span::new(mean - SLACK, mean + SLACK);
+            // A program's first result need not be a share.
+            let slack = SLACK * mean.abs().max(1.0);
+            keeper.targets[0].band = Span::new(mean - slack, mean + slack);
         }
         Ok(keeper)
     }
@@ -176,6 +184,13 @@ impl<'a> TargetKeeper<'a> {
             if !self.is_implied {
                 rebalanced.cautions.extend(kept.is_lost().then(|| kept.sentence()));
                 rebalanced.targets.push(kept);
+            } else if !met_after && rebalanced.recipe.program().is_some() {
+                let before = mean_before.map(|mean| format!(", against {} before", rounded(mean))).unwrap_or_default();
+                rebalanced.cautions.push(format!(
+                    "The mean of `{}` is now {}{before}.",
+                    target.key,
+                    rounded(standing.mean)
+                ));
             } else if !met_after {
                 rebalanced.cautions.push(format!(
                     "The share of plays that the bots finish is now {}.",

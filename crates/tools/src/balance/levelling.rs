@@ -16,7 +16,7 @@ const TOLERANCE_GROWTH: f64 = 0.1;
 /// The search first gets near on few rounds, and then closes in on all of them.
 const ROUGH: Pass = Pass { tolerance: 0.15, round_divisor: 4, steps: 10 };
 const FINE: Pass = Pass { tolerance: TOLERANCE, round_divisor: 1, steps: 5 };
-const MIN_ROUNDS: u32 = 6;
+pub(super) const MIN_ROUNDS: u32 = 6;
 
 /// A row is given up after this many steps in a row that bring it no nearer.
 const PATIENCE: usize = 3;

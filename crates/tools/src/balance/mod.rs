@@ -11,6 +11,7 @@ mod rounds;
 #[cfg(test)]
 mod tests;
 mod verdict;
+mod weigh;
 mod worth;
 
 pub use self::counters::Counter;

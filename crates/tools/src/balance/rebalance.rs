@@ -1,13 +1,14 @@
 //! Proposes the cells that bring a table's rows level and keep the recipe's targets.
 
-use levelwright_core::{Cancel, Cell, Domain, Error, Range};
+use levelwright_core::{Cancel, Cell, Depth, Domain, Error, Range};
 use levelwright_runtime::{CellLimit, Recipe};
 
 use super::keeper::{KeptTarget, TargetKeeper};
-use super::levelling::Leveller;
+use super::levelling::{Leveller, MIN_ROUNDS};
 use super::rounds::{Contest, find_contest};
 use super::verdict::how_strong;
 use super::{FAIR_BAND, RowWorth, Verdict, Worth, WorthRequest};
+use crate::explore::budget::CostMeter;
 use crate::explore::tune::Target;
 use crate::explore::{Seeds, follow_tables};
 
@@ -101,8 +102,13 @@ pub fn rebalance(
     let contest = Contest::new(recipe, &info, request.worth.per.as_deref())?;
     let columns = request.columns_in(recipe, contest)?;
     progress(Stage::Measuring);
+    let (rounds, budget) = (rounds_within_budget(recipe, contest, &request.worth, columns.len(), cancel)?, cancel);
+    let request =
+        &RebalanceRequest { worth: WorthRequest { rounds: Some(rounds), ..request.worth.clone() }, ..request.clone() };
+    // Every step must be measured on the same rounds, so the budget has set their number, and cuts none short.
+    let cancel = &cancel.unlimited();
     let before = Worth::of_strengths(recipe, &request.worth, cancel)?;
-    let keeper = TargetKeeper::new(recipe, request, cancel)?;
+    let keeper = TargetKeeper::new(recipe, request, f64::from(rounds) / f64::from(info.rounds), cancel)?;
 
     let seeds = Seeds { first: SEARCH_SEEDS.wrapping_add(request.worth.seed), ..before.seeds };
     let mut leveller = Leveller::new(recipe, contest, &columns, request.within, seeds, cancel)?;
@@ -122,7 +128,7 @@ pub fn rebalance(
         }
         progress(Stage::KeepingTargets);
         let shift = || keeper.best_shift(|shift| keeper.score(&leveller.shifted(&best, shift)?, seeds.first));
-        if let Some(shift) = anchors.is_empty().then(shift).transpose()?.flatten() {
+        if let Some(shift) = (anchors.is_empty() && !budget.is_out_of_budget()).then(shift).transpose()?.flatten() {
             leveller.shift(shift);
             leveller.level(&anchors, |_| {})?;
             best = leveller.shifted(&best, 0.0)?;
@@ -148,6 +154,38 @@ pub fn rebalance(
     Ok(rebalanced)
 }
 
+/// Returns the number of rounds for each measuring of the rows, which is less than usual under a tight budget.
+fn rounds_within_budget(
+    recipe: &Recipe,
+    contest: Contest,
+    request: &WorthRequest,
+    columns: usize,
+    cancel: &Cancel,
+) -> Result<u32, Error> {
+    const TRIAL_ROUNDS: u32 = 2;
+    /// The rows are measured about this often, apart from trying each column.
+    const MEASURINGS: usize = 12;
+    let (wanted, budget, meter) =
+        (request.rounds.unwrap_or(contest.info.rounds), cancel.left(), CostMeter::start(cancel));
+    if budget.is_none() {
+        return Ok(wanted);
+    }
+    contest.play(
+        recipe,
+        Seeds { first: request.seed, count: TRIAL_ROUNDS },
+        Depth::StrengthOnly,
+        &cancel.unlimited(),
+    )?;
+    let rounds = meter.cost_of_each(TRIAL_ROUNDS as usize).sample_size(
+        budget,
+        MEASURINGS + columns,
+        MIN_ROUNDS.min(wanted),
+        wanted,
+    )?;
+    cancel.spending().is_cut_short |= rounds < wanted;
+    Ok(rounds)
+}
+
 impl RebalanceRequest {
     fn columns_in(&self, recipe: &Recipe, contest: Contest) -> Result<Vec<usize>, Error> {
         if !(self.within >= 1.0 && self.within.is_finite()) {
@@ -157,7 +195,7 @@ impl RebalanceRequest {
             )));
         }
         let (schema, mut columns) = (&recipe.tables()[contest.table].schema, Vec::new());
-        let levers = contest.info.levers.iter().copied().filter(|_| self.columns.is_empty());
+        let levers = contest.info.levers.iter().map(String::as_str).filter(|_| self.columns.is_empty());
         for key in self.columns.iter().map(String::as_str).chain(levers) {
             let column = schema.column(key)?;
             if !matches!(schema.columns[column].domain, Domain::Number { .. }) {

@@ -1,17 +1,19 @@
 //! Plays the rounds of a contest, and holds their scores.
 
-use levelwright_core::{Cancel, Cell, ContestInfo, Depth, Domain, Error, Problem, RowScore, Scores};
-use levelwright_runtime::Recipe;
-use rayon::prelude::*;
+use levelwright_core::{Cancel, Cell, ContestInfo, Depth, Domain, Error, RowScore, Scores};
+use levelwright_runtime::{Kind, Recipe};
 
-use crate::explore::{Seeds, refuse_unmet_rules};
+use super::estimate::mean;
+use crate::explore::{Seeds, refuse_unmet_rules, sweep};
 
 /// Finds the contest of the table with this key. Without a key it is the kind's first.
 pub fn find_contest(recipe: &Recipe, table: Option<&str>) -> Result<ContestInfo, Error> {
     let (mut contests, kind) = (recipe.contests(), recipe.kind().name());
     let keys: Vec<String> = contests.iter().map(|contest| format!("`{}`", contest.table)).collect();
     if contests.is_empty() {
-        let cause = if recipe.kind().has_contests() {
+        let cause = if recipe.kind() == Kind::External {
+            "that takes `players`, and a table of two rows or more, in the program's description"
+        } else if recipe.kind().has_contests() {
             "its levels draw on none of them"
         } else {
             "waves, dungeons, rooms and NPCs have such tables"
@@ -20,7 +22,7 @@ pub fn find_contest(recipe: &Recipe, table: Option<&str>) -> Result<ContestInfo,
     }
     let Some(table) = table else { return Ok(contests.swap_remove(0)) };
     let key = &recipe.tables()[recipe.tables().find_table(table)?].schema.key;
-    let found = contests.into_iter().find(|contest| contest.table == key);
+    let found = contests.into_iter().find(|contest| contest.table == *key);
     found.ok_or_else(|| {
         Error::invalid(format!("the rows of `{key}` do not compete. Those of {} do", keys.join(" and ")))
     })
@@ -31,9 +33,20 @@ pub(super) struct Rounds {
     rounds: Vec<Scores>,
     /// What each row's strength is divided by.
     divisors: Vec<f64>,
+    first_seed: u32,
     /// The number of seeds that gave no round, and the error of the first.
     pub failed: usize,
     pub failure: Option<String>,
+}
+
+/// Some more rounds of a contest.
+#[derive(Clone, Copy)]
+pub(super) struct Stretch<'a> {
+    /// The number of seeds that will have been played afterwards.
+    pub up_to: u32,
+    pub depth: Depth,
+    /// The rows that need no more plays.
+    pub settled: &'a [usize],
 }
 
 /// Which contest to play, and what to measure strength against.
@@ -48,7 +61,7 @@ pub(super) struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     pub fn new(recipe: &Recipe, info: &'a ContestInfo, per: Option<&str>) -> Result<Self, Error> {
-        let table = recipe.tables().find_table(info.table)?;
+        let table = recipe.tables().find_table(&info.table)?;
         let schema = &recipe.tables()[table].schema;
         let per = per.map(|key| schema.column(key)).transpose()?;
         match per.map(|column| &schema.columns[column]) {
@@ -68,30 +81,50 @@ impl<'a> Contest<'a> {
         recipe.tables().range_of(Cell { table: self.table, row, column }).middle()
     }
 
+    /// Plays every row in the round of each seed, or in as many as the budget has room for.
     pub fn play(&self, recipe: &Recipe, seeds: Seeds, depth: Depth, cancel: &Cancel) -> Result<Rounds, Error> {
+        let mut rounds = self.begin(recipe, seeds, cancel)?;
+        self.play_on(&mut rounds, recipe, Stretch { up_to: seeds.count, depth, settled: &[] }, cancel, |_| {})?;
+        rounds.validate(cancel).map(|()| rounds)
+    }
+
+    /// Returns rounds of which none is played yet.
+    pub fn begin(&self, recipe: &Recipe, seeds: Seeds, cancel: &Cancel) -> Result<Rounds, Error> {
         let divisors = self.divisors(recipe)?;
         refuse_unmet_rules(recipe, seeds, cancel)?;
-        let play = |nth: u32| match cancel.is_cancelled() {
-            true => Err(Problem::Cancelled.into()),
-            false => recipe.play_contest(self.info.table, seeds.first.wrapping_add(nth), depth, cancel),
-        };
-        let played: Vec<Result<Scores, Error>> = (0..seeds.count).into_par_iter().map(play).collect();
-        if cancel.is_cancelled() {
-            return Err(Problem::Cancelled.into());
-        }
+        Ok(Rounds { rounds: Vec::new(), divisors, first_seed: seeds.first, failed: 0, failure: None })
+    }
 
-        let (mut rounds, mut failure) = (Vec::new(), None);
-        for round in played {
-            rounds.extend(round.map_err(|error| failure.get_or_insert(error)));
-        }
-        if rounds.len() < 2 {
-            return Err(failure.unwrap_or_else(|| Error::invalid("it takes two rounds or more to give an interval")));
-        }
-        Ok(Rounds {
-            failed: seeds.count as usize - rounds.len(),
-            rounds,
-            divisors,
-            failure: failure.map(|error| error.to_string()),
+    /// Plays more rounds, and shows `progress` all of them so far after each batch.
+    pub fn play_on(
+        &self,
+        rounds: &mut Rounds,
+        recipe: &Recipe,
+        Stretch { up_to, depth, settled }: Stretch,
+        cancel: &Cancel,
+        mut progress: impl FnMut(&Rounds),
+    ) -> Result<(), Error> {
+        let done = rounds.seeds();
+        let seeds = Seeds { first: done.first.wrapping_add(done.count), count: up_to - done.count };
+        let play = |seed| {
+            cancel
+                .check()
+                .map_err(Error::from)
+                .and_then(|()| recipe.play_contest(&self.info.table, seed, depth, settled, cancel))
+        };
+        sweep(seeds, cancel, play, |played| {
+            cancel.check()?;
+            for round in played {
+                match round {
+                    Ok(scores) => rounds.rounds.push(scores),
+                    Err(error) => {
+                        rounds.failed += 1;
+                        rounds.failure.get_or_insert_with(|| error.to_string());
+                    }
+                }
+            }
+            progress(rounds);
+            Ok(())
         })
     }
 
@@ -112,13 +145,40 @@ impl Rounds {
         self.rounds.len()
     }
 
+    /// Returns the seeds that were played, those that failed included.
+    pub fn seeds(&self) -> Seeds {
+        Seeds { first: self.first_seed, count: (self.count() + self.failed) as u32 }
+    }
+
+    /// Refuses rounds that are too few to give an interval.
+    pub fn validate(&self, cancel: &Cancel) -> Result<(), Error> {
+        let cause = if cancel.spending().is_cut_short { ", and the budget has no room for that" } else { "" };
+        let too_few = || format!("it takes two rounds or more to give an interval{cause}");
+        if self.count() < 2 { Err(Error::invalid(self.failure.clone().unwrap_or_else(too_few))) } else { Ok(()) }
+    }
+
+    pub fn are_win_rates(&self) -> bool {
+        self.rounds.iter().all(|round| round.are_win_rates)
+    }
+
+    /// Returns the first rounds, in which every row was measured against every opponent.
+    pub fn with_opponents(&self) -> Self {
+        let is_whole = |round: &&Scores| {
+            round.rows.iter().zip(&self.rounds[0].rows).all(|(row, first)| row.against.len() == first.against.len())
+        };
+        let rounds = self.rounds.iter().take_while(is_whole).cloned().collect();
+        Self { rounds, divisors: self.divisors.clone(), failure: None, ..*self }
+    }
+
     pub fn plays(&self) -> usize {
         self.rounds.iter().map(|round| round.plays).sum()
     }
 
-    /// Returns a row's strength in each round.
+    /// Returns a row's strength in each round. In a round that it sat out, that is its mean in the others.
     pub fn strengths(&self, row: usize) -> Vec<f64> {
-        self.of_row(row).map(|score| score.strength / self.divisors[row]).collect()
+        let strengths = || self.of_row(row).map(|score| score.strength / self.divisors[row]);
+        let usual = mean(&strengths().filter(|strength| !strength.is_nan()).collect::<Vec<_>>());
+        strengths().map(|strength| if strength.is_nan() { usual } else { strength }).collect()
     }
 
     /// Returns a row's strength against one opponent in each round. It is empty if that was not measured.

@@ -1,20 +1,14 @@
-//! Measures what each row of a table is worth, and says so in words.
+//! What each row of a table is worth, in figures and in words.
 
-use levelwright_core::{Cancel, ContestInfo, Depth, Entrant, Error, rounded};
-use levelwright_runtime::Recipe;
-use serde::Serialize;
-
-use super::counters::{Counter, counters};
-use super::estimate::{ERROR_RATE, Estimate, mean};
-use super::ratios::Ratios;
-use super::rounds::{Contest, find_contest};
+use super::counters::Counter;
+use super::estimate::{ERROR_RATE, Estimate};
 use super::verdict::{FAIR_BAND, Verdict, how_strong};
 use crate::explore::Seeds;
+use levelwright_core::{ContestInfo, rounded};
+use serde::Serialize;
 
 /// A sentence names this many rows at most, and counts the rest.
 const MAX_NAMED: usize = 3;
-/// From this share of a contest's ceiling on, more strength hardly shows.
-const NEAR_CEILING: f64 = 0.9;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WorthRequest {
@@ -73,88 +67,6 @@ impl RowWorth {
 }
 
 impl Worth {
-    pub fn measure(recipe: &Recipe, request: &WorthRequest, cancel: &Cancel) -> Result<Self, Error> {
-        Self::at_depth(recipe, request, Depth::Full, cancel)
-    }
-
-    /// Measures only the strengths, which is quicker. It finds no counters, and takes no row away.
-    pub fn of_strengths(recipe: &Recipe, request: &WorthRequest, cancel: &Cancel) -> Result<Self, Error> {
-        Self::at_depth(recipe, request, Depth::StrengthOnly, cancel)
-    }
-
-    fn at_depth(recipe: &Recipe, request: &WorthRequest, depth: Depth, cancel: &Cancel) -> Result<Self, Error> {
-        let info = find_contest(recipe, request.table.as_deref())?;
-        let contest = Contest::new(recipe, &info, request.per.as_deref())?;
-        let table = &recipe.tables()[contest.table];
-        let judged: Vec<usize> =
-            (0..table.rows.len()).filter(|&row| !matches!(info.entries[row], Entrant::SitsOut(_))).collect();
-        if judged.len() < 2 {
-            return Err(Error::invalid(format!(
-                "`{}` needs two rows or more in play to weigh against each other",
-                info.table
-            )));
-        }
-
-        let seeds = Seeds { first: request.seed, count: request.rounds.unwrap_or(info.rounds) };
-        let (rounds, chance) = (contest.play(recipe, seeds, depth, cancel)?, ERROR_RATE / judged.len() as f64);
-        let strengths: Vec<Vec<f64>> = (0..table.rows.len()).map(|row| rounds.strengths(row)).collect();
-        let appearing: Vec<usize> = judged.iter().copied().filter(|&row| info.entries[row] == Entrant::Plays).collect();
-        let Ratios { median, ratios } =
-            Ratios::of(&strengths, if appearing.is_empty() { &judged } else { &appearing }, chance).ok_or_else(
-                || {
-                    Error::invalid(format!(
-                        "no {} does anything that {} rounds could show",
-                        table.schema.row_noun,
-                        rounds.count()
-                    ))
-                },
-            )?;
-        let cost_column = contest.per.or_else(|| table.schema.column(info.cost_column?).ok());
-        let row_worth = |(row, entrant): (usize, &Entrant)| {
-            let (strengths, divisor) =
-                (rounds.strengths(row), contest.per.map_or(1.0, |column| contest.number_in(recipe, row, column)));
-            let is_at_ceiling = |strengths: &[f64]| {
-                info.ceiling.is_some_and(|ceiling| mean(strengths) * divisor >= NEAR_CEILING * ceiling)
-            };
-            let ratio = ratios[row];
-            let (verdict, reason) = match entrant {
-                Entrant::Plays if is_at_ceiling(&strengths) && Verdict::of(ratio) != Verdict::Dominant => (
-                    Some(Verdict::TooClose),
-                    Some("it nearly always gets through, and so may be far stronger than it looks".to_owned()),
-                ),
-                Entrant::Plays => (Some(Verdict::of(ratio)), None),
-                Entrant::NeverAppears(reason) => (Some(Verdict::NeverMatters), Some(reason.clone())),
-                Entrant::SitsOut(reason) => (None, Some(reason.clone())),
-            };
-            let against = (0..info.opponents.len()).map(|opponent| rounds.against(row, opponent));
-            RowWorth {
-                name: table.rows[row].name.clone(),
-                cost: cost_column.map(|column| contest.number_in(recipe, row, column)),
-                strength: Estimate::of_mean(strengths, chance).unwrap_or_default(),
-                ratio,
-                when_removed: Estimate::of_mean(rounds.when_removed(row), chance),
-                verdict,
-                comes_up: *entrant == Entrant::Plays,
-                reason,
-                against: against.filter(|values| !values.is_empty()).map(|values| mean(&values)).collect(),
-            }
-        };
-        let rows: Vec<RowWorth> = info.entries.iter().enumerate().map(row_worth).collect();
-        Ok(Self {
-            label: table.schema.label.clone(),
-            row_noun: table.schema.row_noun.clone(),
-            per: contest.per.map(|column| table.schema.columns[column].label.to_lowercase()),
-            counters: counters(&rounds, &rows, &info.opponents),
-            rows,
-            median,
-            seeds,
-            plays: rounds.plays(),
-            failed: rounds.failed,
-            failure: rounds.failure.clone(),
-            info,
-        })
-    }
-
     /// Returns the largest ratio that a plot of these rows and their earlier selves shows. One giant must not flatten the rest.
     pub fn plotted_ratio(&self, before: Option<&Self>) -> f64 {
         let rows = self.rows.iter().chain(before.into_iter().flat_map(|before| &before.rows));
@@ -164,7 +76,8 @@ impl Worth {
     /// Says what a row's `when_removed` is.
     pub fn removal_help(&self) -> String {
         let outcome = &self.info.outcome;
-        format!("Without it: the change in {} ({}). {}", outcome.label.to_lowercase(), outcome.unit, outcome.help)
+        let unit = if outcome.unit.is_empty() { String::new() } else { format!(" ({})", outcome.unit) };
+        format!("Without it: the change in {}{unit}. {}", outcome.label.to_lowercase(), outcome.help)
     }
 
     /// Returns the rows that come up from the strongest down, and then the others.
@@ -201,6 +114,7 @@ impl Worth {
     pub fn strength_title(&self) -> String {
         let (label, unit) = (&self.info.strength.label, &self.info.strength.unit);
         match &self.per {
+            Some(per) if unit.is_empty() => format!("{label} (per {per})"),
             Some(per) => format!("{label} ({unit}, per {per})"),
             None if label.to_lowercase().starts_with(&unit.to_lowercase()) => label.to_string(),
             None => format!("{label} ({unit})"),

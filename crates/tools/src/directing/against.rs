@@ -85,9 +85,14 @@ pub fn against_people(
             Ok(plays) => plays.into_iter().map(|play| play.played.results),
             Err(error) => return Some(Err(error)),
         };
-        let bots =
-            Summary::of(plays.filter(|results| keeps_failed || results[0] == 1.0).map(|results| results[column]))
-                .mean()?;
+        let bots = Summary::of(
+            plays
+                .filter(|results| {
+                    keeps_failed || info.find_column("completed").is_none_or(|completed| results[completed] == 1.0)
+                })
+                .map(|results| results[column]),
+        )
+        .mean()?;
         Some(Ok(BothPlayed { id: level.id, bots, people: Summary::of(scores).mean()?, level }))
     };
     let tried = people.len();

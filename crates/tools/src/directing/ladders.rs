@@ -119,7 +119,7 @@ impl<'a> Ladders<'a> {
             progress(&self.report(seeds.first, &tallies));
             Ok(())
         };
-        sweep(seeds, |seed| self.climbs(seed, cancel), take)?;
+        sweep(seeds, cancel, |seed| self.climbs(seed, cancel), take)?;
         Ok(self.report(seeds.first, &tallies))
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Cancel, Error, Problem};
+use levelwright_core::{Cancel, Error};
 use levelwright_runtime::Recipe;
 
 use crate::explore::{Seeds, play_round, sweep};
@@ -31,7 +31,7 @@ pub fn sheet_of_bot_plays(
         Ok(plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], 0, &play.played.results)).collect())
     };
     let (mut csv, mut done, mut built) = (rows.header(), 0, 0);
-    sweep(seeds, round, |rounds: Vec<Result<Vec<u8>, Error>>| {
+    sweep(seeds, cancel, round, |rounds: Vec<Result<Vec<u8>, Error>>| {
         progress(rounds.len());
         for round in rounds {
             (done, built) = (done + 1, built + usize::from(round.is_ok()));
@@ -42,7 +42,7 @@ pub fn sheet_of_bot_plays(
                 lines => csv.extend(lines.unwrap_or_default()),
             }
         }
-        if cancel.is_cancelled() { Err(Problem::Cancelled.into()) } else { Ok(()) }
+        Ok(cancel.check()?)
     })?;
     sheet_of(csv)
 }
@@ -51,6 +51,6 @@ pub fn sheet_of_bot_plays(
 pub fn sheet_of_logged_plays(plays: &[Arc<LoggedPlay>]) -> Result<Sheet, Error> {
     let recipe =
         &plays.first().ok_or_else(|| Error::invalid("nobody has played a level yet: press P in the editor"))?.recipe;
-    let rows = PlayRows::new(recipe, recipe.schema().played()?);
+    let rows = PlayRows::of_own_game(recipe)?;
     sheet_of(rows.header().into_iter().chain(plays.iter().flat_map(|play| rows.logged_row(play))).collect())
 }

@@ -73,7 +73,7 @@ impl CampaignRunner {
     }
 
     pub fn runs<'a>(&'a self, plays: &'a [StagePlay]) -> Runs<'a> {
-        let info = self.campaign.dungeons.schema().play.as_ref().expect("a campaign's dungeons are played");
+        let info = self.campaign.dungeons.schema().own_play().expect("a campaign's dungeons are played");
         Runs { info, stages: &self.stages, plays }
     }
 }

@@ -6,7 +6,6 @@ use levelwright_core::{Cancel, Error, Problem};
 use levelwright_runtime::Recipe;
 use levelwright_shooter::bots::Style;
 use levelwright_shooter::director::{Director, PlayedBy};
-use levelwright_shooter::game::Game;
 
 use super::Choices;
 use super::columns::{LeftOut, is_of_our_dungeons, read_plays};
@@ -101,14 +100,14 @@ pub fn train(
     let mut model = data.train(choices.learner, played_by, cancel).map_err(|problem| sheet.error(problem))?;
     match origin {
         Origin::Played { recipe, name, .. } => {
-            (model.source.recipe, model.source.rules) = (name.to_owned(), Game::fingerprint(recipe.tables()));
+            (model.source.recipe, model.source.rules) = (name.to_owned(), recipe.rules_fingerprint());
         }
         Origin::Imported { recipe } => {
             let mut rules = rules_in(sheet)?;
             if rules.len() > 1 {
                 notes.push(format!("the plays were made under {} different sets of tables", rules.len()));
             }
-            rules.extend(recipe.filter(|_| rules.is_empty()).map(|recipe| Game::fingerprint(recipe.tables())));
+            rules.extend(recipe.filter(|_| rules.is_empty()).map(|recipe| recipe.rules_fingerprint()));
             model.source.rules = Vec::from_iter(rules).join(",");
         }
     }

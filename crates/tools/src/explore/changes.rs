@@ -4,6 +4,8 @@ use levelwright_core::{Cell, Param, Range, Row, Table};
 use levelwright_runtime::{CellLimit, Formulas, Recipe};
 use serde::Serialize;
 
+use crate::external::working_folder;
+
 /// One difference between two recipes, in the words that a designer reads.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct RecipeChange {
@@ -29,7 +31,11 @@ pub fn recipe_changes(a: &Recipe, b: &Recipe) -> Vec<RecipeChange> {
             changes.note(&param.key, &param.full_label(), [setting_text(a, old), setting_text(b, new)]);
         }
     }
-    (0..b.tables().len()).for_each(|table| changes.note_table([a, b], table));
+    for (after, table) in b.tables().iter().enumerate() {
+        // Two versions of a program may have other tables, which shows as a change of its description.
+        let before = a.tables().find_table(&table.schema.key);
+        before.into_iter().for_each(|before| changes.note_table([a, b], [before, after]));
+    }
     changes.note_formulas([a, b].map(Recipe::formulas));
     changes.note_other_inputs([a, b]);
     changes.0
@@ -77,14 +83,17 @@ impl Changes {
     fn note_other_inputs(&mut self, [a, b]: [&Recipe; 2]) {
         let models = [("director", a.director() != b.director()), ("rating", a.rating_model() != b.rating_model())];
         let models = models.into_iter().filter_map(|(key, differs)| differs.then_some(key));
-        for key in a.differing_inputs(b).into_iter().chain(models) {
+        // Two files in different folders name one program's folder differently.
+        let folders = [a, b].map(|recipe| recipe.program().map(working_folder));
+        let is_setting = |key: &str| key != "folder" || folders[0] != folders[1];
+        for key in a.differing_inputs(b).into_iter().filter(|key| is_setting(key)).chain(models) {
             let label = key[..1].to_uppercase() + &key[1..].replace('_', " ");
             self.note(key, &label, ["as it was", "changed"].map(str::to_owned));
         }
     }
 
-    fn note_table(&mut self, [a, b]: [&Recipe; 2], table: usize) {
-        let (before, after) = (&a.tables()[table], &b.tables()[table]);
+    fn note_table(&mut self, [a, b]: [&Recipe; 2], [old_table, table]: [usize; 2]) {
+        let (before, after) = (&a.tables()[old_table], &b.tables()[table]);
         let find = |table: &Table, name: &str| table.rows.iter().position(|row| row.name.eq_ignore_ascii_case(name));
         let row_key = |row: &Row| match after.schema.is_one_row() {
             true => after.schema.key.clone(),
@@ -98,11 +107,13 @@ impl Changes {
                 self.note(&row_key(row), &row_label(after, row), ["absent", "added"].map(str::to_owned));
                 continue;
             };
-            for column in 0..after.schema.columns.len() {
-                let [from, to] = [old, new].map(|row| Cell { table, row, column });
+            for (column, param) in after.schema.columns.iter().enumerate() {
+                let Ok(old_column) = before.schema.column(&param.key) else { continue };
+                let (from, to) =
+                    (Cell { table: old_table, row: old, column: old_column }, Cell { table, row: new, column });
                 self.note(&b.tables().key_of(to), &cell_label(b, to), [cell_text(a, from), cell_text(b, to)]);
             }
-            for (index, column) in after.schema.texts.iter().enumerate() {
+            for (index, column) in after.schema.texts.iter().enumerate().take(before.schema.texts.len()) {
                 let key = format!("{}.{}", row_key(row), column.key);
                 let texts = [&before.rows[old], row].map(|row| format!("\"{}\"", row.texts[index]));
                 self.note(&key, &format!("{}: {}", row_label(after, row), column.label), texts);

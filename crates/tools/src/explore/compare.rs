@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use levelwright_core::{Cancel, Error, Metric, Problem, rounded};
+use levelwright_core::{Cancel, Error, Metric, rounded};
 use levelwright_learn::significance::{Test, holm, welch, wilcoxon};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::Recipe;
@@ -44,6 +44,13 @@ pub enum Pairing {
     Paired,
 }
 
+impl Pairing {
+    /// Returns the pairing that is asked for, unless one of the recipes has a program that does not repeat its answers.
+    pub fn possible_for<'a>(self, mut recipes: impl Iterator<Item = &'a Recipe>) -> Self {
+        if recipes.all(Recipe::is_repeatable) { self } else { Self::Independent }
+    }
+}
+
 impl Columns {
     /// Returns the default number of levels to compare for a recipe.
     pub fn usual_count(recipe: &Recipe, metric_set: &MetricSet) -> u32 {
@@ -60,9 +67,10 @@ impl Columns {
             let level = recipe.roll(seed, cancel).level?;
             Ok::<_, Error>((seed, metric_set.read(recipe, &level, cancel)?, level.warnings().first().cloned()))
         };
-        sweep(seeds, read, |batch| {
+        sweep(seeds, cancel, read, |batch| {
             for drawn in batch {
                 let Ok((seed, readings, warning)) = drawn.map_err(|error| failure.get_or_insert(error)) else {
+                    side.failed += 1;
                     continue;
                 };
                 side.rows.push(seed.to_string());
@@ -71,11 +79,15 @@ impl Columns {
 
                 side.columns.iter_mut().zip(readings).for_each(|(column, reading)| column.values.push(reading));
             }
-            if cancel.is_cancelled() { Err(Problem::Cancelled) } else { Ok(()) }
+            cancel.check()
         })?;
-        side.failed = seeds.count as usize - side.rows.len();
         side.failure = failure.as_ref().map(Error::to_string);
         failure.filter(|_| side.rows.is_empty()).map_or(Ok(side), Err)
+    }
+
+    /// Returns how many seeds were drawn, which is fewer than were asked for if the budget ran out.
+    pub fn seed_count(&self) -> u32 {
+        (self.rows.len() + self.failed) as u32
     }
 
     fn indices_by_name(&self) -> Result<HashMap<&str, usize>, Error> {

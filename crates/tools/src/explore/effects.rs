@@ -1,6 +1,6 @@
 //! Sensitivity analysis: how far each parameter or cell moves a metric, and how every metric responds to one.
 
-use levelwright_core::{Basis, Cancel, Domain, Error, Key, Problem, Range, Span, Stream, Subset, Value, Values};
+use levelwright_core::{Basis, Cancel, Domain, Error, Key, Range, Span, Stream, Subset, Value, Values};
 use levelwright_learn::stats::{Summary, correlation};
 use levelwright_runtime::Recipe;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::cell_steps::{round_range, stepped};
 use super::follow::follow_for;
 use super::freedom::{FreeVariable, Reach};
-use super::{Freedom, MetricSet, Seeds, Variable, refuse_unmet_rules};
+use super::{Freedom, MetricSet, Seeds, Variable, refuse_unmet_rules, sweep_all};
 
 /// A parameter that has a single value is varied by this share of its slider to either side.
 const NEIGHBOURHOOD: f64 = 0.1;
@@ -49,12 +49,6 @@ pub struct BaseCount {
     pub failed: usize,
 }
 
-impl BaseCount {
-    fn of(recipe: &Recipe, metric_set: &MetricSet, bases: &[Baseline]) -> Self {
-        Self { levels: bases.len(), failed: seed_count(recipe, metric_set) as usize - bases.len() }
-    }
-}
-
 impl std::fmt::Display for BaseCount {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "Tried on {} levels.", self.levels)?;
@@ -73,19 +67,31 @@ struct Baseline {
     readings: Vec<f64>,
 }
 
-/// Generates the baseline levels, which are those of the recipe's first seeds.
-fn bases(recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Result<Vec<Baseline>, Error> {
-    let count = seed_count(recipe, metric_set);
-    refuse_unmet_rules(recipe, Seeds { first: 0, count }, cancel)?;
-    let baseline = |seed| {
+/// Makes the `trials` of each of the recipe's first levels. They go level by level, so that every variable has been
+/// tried on the same levels wherever the budget ends.
+fn try_on_levels<T: Send>(
+    recipe: &Recipe,
+    metric_set: &MetricSet,
+    cancel: &Cancel,
+    trials: impl Fn(&Baseline) -> T + Sync,
+) -> Result<(Vec<T>, BaseCount), Error> {
+    let seeds = Seeds { first: 0, count: seed_count(recipe, metric_set) };
+    refuse_unmet_rules(recipe, seeds, cancel)?;
+    let of_seed = |seed| -> Result<T, Error> {
         let level = recipe.roll(seed, cancel).level?;
-        Ok(Baseline { seed, values: recipe.values_of(&level), readings: metric_set.read(recipe, &level, cancel)? })
+        Ok(trials(&Baseline {
+            seed,
+            values: recipe.values_of(&level),
+            readings: metric_set.read(recipe, &level, cancel)?,
+        }))
     };
-    let mut drawn: Vec<Result<Baseline, Error>> = (0..count).into_par_iter().map(baseline).collect();
-    match drawn.iter().any(Result::is_ok) {
-        true => Ok(drawn.into_iter().flatten().collect()),
-        false => drawn.swap_remove(0).map(|_| Vec::new()),
+    let mut tried = sweep_all(seeds, cancel, of_seed)?;
+    let failed = tried.iter().filter(|tried| tried.is_err()).count();
+    if failed == tried.len() {
+        tried.swap_remove(0)?;
     }
+    let count = BaseCount { levels: tried.len() - failed, failed };
+    Ok((tried.into_iter().flatten().collect(), count))
 }
 
 /// Returns the range that the designer gave, or else the parameter's own, or a neighbourhood if that is one value.
@@ -105,41 +111,44 @@ fn trial_range(free: &FreeVariable) -> Range {
     }
 }
 
-impl Baseline {
-    /// Measures the level with one parameter changed. Failed checks only warn, as they do for a tweak.
-    fn readings_at(
-        &self,
+/// One change, which is made to each level in turn.
+enum Trial {
+    Param {
         index: usize,
         value: Value,
-        recipe: &Recipe,
-        metric_set: &MetricSet,
-        cancel: &Cancel,
-    ) -> Result<Vec<f64>, Error> {
-        if value == self.values[index] || !recipe.schema().params[index].is_used(&self.values) || cancel.is_cancelled()
-        {
-            return Ok(self.readings.clone());
-        }
-        let mut values = self.values.clone();
-        values[index] = value;
-        metric_set.read(recipe, &recipe.build(&values, self.seed)?, cancel)
+    },
+    /// The recipe has one cell changed. It is `None` if that makes its tables invalid.
+    Cell(Option<Recipe>),
+}
+
+impl Trial {
+    fn of_cell(recipe: &Recipe, cell: (Variable, Range), metric_set: &MetricSet, cancel: &Cancel) -> Self {
+        Self::Cell(Variable::set_all(recipe, &[cell]).and_then(|changed| follow_for(&changed, metric_set, cancel)).ok())
     }
 }
 
-/// Measures the baseline levels with one cell changed. A level that can no longer be built has only missing values.
-fn readings_with_cell(
-    recipe: &Recipe,
-    cell: (Variable, Range),
-    bases: &[&Baseline],
-    metric_set: &MetricSet,
-    cancel: &Cancel,
-) -> Vec<Vec<f64>> {
-    let changed = Variable::set_all(recipe, &[cell]).and_then(|changed| follow_for(&changed, metric_set, cancel)).ok();
-    let read = |baseline: &&Baseline| {
-        let changed = changed.as_ref().filter(|_| !cancel.is_cancelled())?;
-        metric_set.read(changed, &changed.build(&baseline.values, baseline.seed).ok()?, cancel).ok()
-    };
-    let missing = || vec![f64::NAN; metric_set.metrics.len()];
-    bases.par_iter().map(|baseline| read(baseline).unwrap_or_else(missing)).collect()
+impl Baseline {
+    /// Measures the level with one change. Failed checks only warn, as they do for a tweak. A level that can no longer
+    /// be built has only missing values.
+    fn readings_after(&self, trial: &Trial, recipe: &Recipe, metric_set: &MetricSet, cancel: &Cancel) -> Vec<f64> {
+        let mut values = self.values.clone();
+        let changed = match *trial {
+            Trial::Param { index, value }
+                if value == values[index] || !recipe.schema().params[index].is_used(&values) =>
+            {
+                return self.readings.clone();
+            }
+            Trial::Param { index, value } => {
+                values[index] = value;
+                Some(recipe)
+            }
+            Trial::Cell(ref changed) => changed.as_ref(),
+        };
+        let read = |changed: &Recipe| {
+            metric_set.read(changed, &changed.build_until(&values, self.seed, cancel).ok()?, cancel).ok()
+        };
+        changed.filter(|_| !cancel.is_cancelled()).and_then(read).unwrap_or_else(|| vec![f64::NAN; self.readings.len()])
+    }
 }
 
 /// Returns what a cell is tried at for its effect: a value to either side, or each of its options.
@@ -154,10 +163,6 @@ fn cell_trials(free: &FreeVariable) -> Vec<Range> {
     }
 }
 
-fn middle(range: Range) -> f64 {
-    range.lowest().as_f64().midpoint(range.highest().as_f64())
-}
-
 /// Ranks the free parameters and cells by their effect on the first metric. A seed's effect shows that of chance.
 pub fn effects(
     recipe: &Recipe,
@@ -170,52 +175,57 @@ pub fn effects(
     variables.retain(|free| is_cell(free) || free.param.can_be_used(recipe.settings()));
     // The director follows each cell, so a stale one must not count toward the cell's effect.
     let recipe = &if variables.iter().any(is_cell) { follow_for(recipe, metric_set, cancel)? } else { recipe.clone() };
-    let bases = bases(recipe, metric_set, cancel)?;
+    let trials_of = |free: &FreeVariable| {
+        let ranges = if is_cell(free) { cell_trials(free) } else { Vec::new() };
+        ranges
+            .into_iter()
+            .map(|range| (range, Trial::of_cell(recipe, (free.variable, range), metric_set, cancel)))
+            .collect()
+    };
+    let cells: Vec<Vec<(Range, Trial)>> = variables.iter().map(trials_of).collect();
+    // A step is the change of a variable, with that of the metric. The levels take turns at a cell's trials.
+    let step = |baseline: &Baseline, nth: usize| {
+        let change =
+            |trial: &Trial| baseline.readings_after(trial, recipe, metric_set, cancel)[0] - baseline.readings[0];
+        let free = &variables[nth];
+        match free.variable {
+            Variable::Param(index) => {
+                let value = free
+                    .param
+                    .draw(trial_range(free), Stream::new(baseline.seed).branch(const { Key::new("effects") }));
+                [value.as_f64() - baseline.values[index].as_f64(), change(&Trial::Param { index, value })]
+            }
+            Variable::Cell(_) => {
+                let (range, trial) = &cells[nth][baseline.seed as usize % cells[nth].len()];
+                [range.middle() - free.start.middle(), change(trial)]
+            }
+        }
+    };
+    let steps_of =
+        |baseline: &Baseline| (0..variables.len()).into_par_iter().map(|nth| step(baseline, nth)).collect::<Vec<_>>();
+    let (levels, bases) = try_on_levels(recipe, metric_set, cancel, steps_of)?;
 
-    let param_steps = |index: usize, free: &FreeVariable| {
-        let range = trial_range(free);
-        let step = |baseline: &Baseline| {
-            let value = free.param.draw(range, Stream::new(baseline.seed).branch(const { Key::new("effects") }));
-            Ok([
-                value.as_f64() - baseline.values[index].as_f64(),
-                baseline.readings_at(index, value, recipe, metric_set, cancel)?[0] - baseline.readings[0],
-            ])
+    let effect = |(nth, free): (usize, &FreeVariable)| {
+        let range = match cells[nth][..] {
+            [] => trial_range(free),
+            [(Range::Span(low), _), (Range::Span(high), _)] => Range::between(low.low, high.high),
+            _ => free.bounds(Reach::Near),
         };
-        Ok::<_, Error>((range, bases.par_iter().map(step).collect::<Result<_, Error>>()?))
-    };
-    let cell_steps = |free: &FreeVariable| {
-        let (trials, mut steps) = (cell_trials(free), Vec::new());
-        for (nth, &trial) in trials.iter().enumerate() {
-            let share: Vec<&Baseline> = bases.iter().skip(nth).step_by(trials.len()).collect();
-            let readings = readings_with_cell(recipe, (free.variable, trial), &share, metric_set, cancel);
-            let step = |(baseline, readings): (&&Baseline, Vec<f64>)| {
-                [middle(trial) - middle(free.start), readings[0] - baseline.readings[0]]
-            };
-            steps.extend(share.iter().zip(readings).map(step));
-        }
-        match trials[..] {
-            [Range::Span(low), Range::Span(high)] => (Range::between(low.low, high.high), steps),
-            _ => (free.bounds(Reach::Near), steps),
-        }
-    };
-    let effect = |free: &FreeVariable| {
-        let (range, steps): (Range, Vec<[f64; 2]>) = match free.variable {
-            Variable::Param(index) => param_steps(index, free)?,
-            Variable::Cell(_) => cell_steps(free),
-        };
+        let steps: Vec<[f64; 2]> =
+            levels.iter().map(|steps| steps[nth]).filter(|[_, change]| change.is_finite()).collect();
+        let bases = BaseCount { levels: steps.len(), failed: bases.failed + bases.levels - steps.len() };
         let squares = Summary::of(steps.iter().map(|[_, change]| change * change));
         let (mean, margin) = (squares.mean().unwrap_or(0.0), squares.margin_of_error().unwrap_or(0.0));
         let (change, margin) = (mean.sqrt(), ((mean + margin).sqrt() - (mean - margin).max(0.0).sqrt()) / 2.0);
         let direction = correlation(steps).filter(|_| matches!(free.param.domain, Domain::Number { .. }));
-        let bases = BaseCount::of(recipe, metric_set, &bases);
-        Ok(Effect { variable: free.variable, change, margin, bases, direction, range })
+        Effect { variable: free.variable, change, margin, bases, direction, range }
     };
-    let mut effects: Vec<Effect> = variables.iter().map(effect).collect::<Result<_, Error>>()?;
+    let mut effects: Vec<Effect> = variables.iter().enumerate().map(effect).collect();
     effects.sort_by(|a, b| b.change.total_cmp(&a.change));
     if effects.is_empty() {
         return Err(Error::invalid("everything is locked or a game constant, so nothing can matter"));
     }
-    if cancel.is_cancelled() { Err(Problem::Cancelled.into()) } else { Ok(effects) }
+    Ok(effects)
 }
 
 #[derive(Clone, Debug)]
@@ -271,36 +281,29 @@ pub fn response(
         return Err(Error::invalid(format!("`{}` is a seed, whose values have no order", param.key)));
     }
     let steps = response_steps(&FreeVariable { variable, param, start, within, is_freed: true });
-    let value_of = |&step: &Range| step.single().unwrap_or(Value::Number((middle(step) * 1e4).round() / 1e4));
+    let value_of = |&step: &Range| step.single().unwrap_or(Value::Number((step.middle() * 1e4).round() / 1e4));
     let values: Vec<Value> = steps.iter().map(value_of).collect();
-    let (bases, mut bands) = (bases(recipe, metric_set, cancel)?, vec![Vec::new(); metric_set.metrics.len()]);
-    for step in steps {
-        let readings: Vec<Vec<f64>> = match variable {
-            Variable::Param(index) => bases
-                .par_iter()
-                .map(|baseline| baseline.readings_at(index, step.lowest(), recipe, metric_set, cancel))
-                .collect::<Result<_, _>>()?,
-            Variable::Cell(_) => {
-                readings_with_cell(recipe, (variable, step), &Vec::from_iter(&bases), metric_set, cancel)
-            }
-        };
-        for (metric, bands) in bands.iter_mut().enumerate() {
-            let summary = Summary::of(readings.iter().map(|readings| readings[metric]));
-            let [low, high] = [0.1, 0.9].map(|share| summary.quantile(share).unwrap_or(f64::NAN));
-            bands.push(Band { low, mean: summary.mean().unwrap_or(f64::NAN), high });
-        }
-    }
-    if cancel.is_cancelled() {
-        Err(Problem::Cancelled.into())
-    } else {
-        Ok(Response { values, bands, bases: BaseCount::of(recipe, metric_set, &bases) })
-    }
+    let trial = |&step: &Range| match variable {
+        Variable::Param(index) => Trial::Param { index, value: step.lowest() },
+        Variable::Cell(_) => Trial::of_cell(recipe, (variable, step), metric_set, cancel),
+    };
+    let trials: Vec<Trial> = steps.iter().map(trial).collect();
+    let (levels, bases) = try_on_levels(recipe, metric_set, cancel, |baseline| {
+        trials.par_iter().map(|trial| baseline.readings_after(trial, recipe, metric_set, cancel)).collect::<Vec<_>>()
+    })?;
+    let band = |metric: usize, step: usize| {
+        let summary = Summary::of(levels.iter().map(|readings| readings[step][metric]));
+        let [low, high] = [0.1, 0.9].map(|share| summary.quantile(share).unwrap_or(f64::NAN));
+        Band { low, mean: summary.mean().unwrap_or(f64::NAN), high }
+    };
+    let bands = (0..metric_set.metrics.len()).map(|metric| (0..trials.len()).map(|step| band(metric, step)).collect());
+    Ok(Response { values, bands: bands.collect(), bases })
 }
 
 /// Returns the keys of the metrics whose response to a variable is worth showing. Many cells affect only play, so a
 /// cell gets the bots' results, in place of the predictions, which would need a director trained for each step.
 pub fn response_metrics(recipe: &Recipe, variable: Variable) -> Vec<String> {
     let is_cell = matches!(variable, Variable::Cell(_));
-    let metrics = MetricSet::usual(recipe.schema(), is_cell).metrics.into_iter();
+    let metrics = MetricSet::usual_for(recipe, is_cell).metrics.into_iter();
     metrics.filter(|metric| !is_cell || metric.basis != Basis::Predicted).map(|metric| metric.key).collect()
 }

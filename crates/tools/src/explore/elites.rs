@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use levelwright_core::{Cancel, Key, Stream, Values};
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
-use rayon::prelude::*;
 
 use super::vary::{mutable_params, mutate, unlocked_params};
-use super::{Bins, MetricSet};
+use super::{Bins, MetricSet, Seeds, sweep_all};
 
 const BATCH: usize = 40;
 /// The grid goes beyond the first levels by this share of their extent, to either side.
@@ -44,10 +43,9 @@ impl Elite {
         seeds: std::ops::Range<usize>,
         cancel: &Cancel,
     ) -> Vec<Self> {
-        seeds
-            .into_par_iter()
-            .filter_map(|seed| Self::of(recipe, metric_set, recipe.roll(seed as u32, cancel).level.ok()?, cancel))
-            .collect()
+        let draw = |seed| Self::of(recipe, metric_set, recipe.roll(seed, cancel).level.ok()?, cancel);
+        let seeds = Seeds { first: seeds.start as u32, count: seeds.len() as u32 };
+        sweep_all(seeds, cancel, draw).into_iter().flatten().flatten().collect()
     }
 }
 
@@ -79,6 +77,11 @@ impl Archive {
         recipe.schema().info.plot_sample as usize * if self.metric_set.plays() > 0 { 2 } else { 8 }
     }
 
+    /// Whether the search should go on toward `count` levels.
+    pub fn goes_on(&self, count: usize, cancel: &Cancel) -> bool {
+        self.tried < count && !cancel.is_cancelled() && !cancel.is_out_of_budget()
+    }
+
     /// Mutates one batch of levels, and inserts those that improve their cells.
     pub fn advance(&mut self, recipe: &Recipe, cancel: &Cancel) {
         // The more empty cells surround a level, the more often it is picked as a parent.
@@ -102,11 +105,12 @@ impl Archive {
                 0.3 + 0.7 * stream.unit(),
                 stream,
             );
-            Elite::of(recipe, &self.metric_set, recipe.try_build(&values, parent.level.seed)?, cancel)
+            Elite::of(recipe, &self.metric_set, recipe.try_build(&values, parent.level.seed, cancel)?, cancel)
         };
-        let children: Vec<Elite> = (self.tried..self.tried + BATCH).into_par_iter().filter_map(child).collect();
-        self.tried += BATCH;
-        children.into_iter().for_each(|child| self.offer(child));
+        let batch = Seeds { first: self.tried as u32, count: BATCH as u32 };
+        let children = sweep_all(batch, cancel, |nth| child(nth as usize)).unwrap_or_default();
+        self.tried += children.len();
+        children.into_iter().flatten().for_each(|child| self.offer(child));
     }
 
     /// Inserts the level if it is the best of its cell. A level outside the grid is dropped, not clamped.

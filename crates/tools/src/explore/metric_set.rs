@@ -3,7 +3,7 @@
 use levelwright_core::{Cancel, Error, Metric, PlayInfo, PlayedMean, Problem, Schema, find_name};
 use levelwright_runtime::{Level, Recipe};
 
-use super::{Means, play_rounds};
+use super::{Means, play_round};
 
 #[derive(Clone, Debug)]
 pub struct MetricSet {
@@ -13,6 +13,8 @@ pub struct MetricSet {
     bots: Vec<usize>,
     /// How many times each of those bots plays a level.
     pub runs: u32,
+    /// The number of the first of those plays, from which their luck follows.
+    pub first_run: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +58,7 @@ impl MetricSet {
             sources.iter().any(|source| matches!(source, Source::Played { bots, .. } | Source::Formula { bots, .. } if bots.contains(bot)))
         };
         let bots = schema.play.iter().flat_map(PlayInfo::every_bot).filter(plays).collect();
-        Ok(Self { metrics, sources, bots, runs: 1 })
+        Ok(Self { metrics, sources, bots, runs: 1, first_run: 0 })
     }
 
     /// Selects the level's own metrics and, if `plays` is set, the bot-played ones that plots show.
@@ -64,6 +66,11 @@ impl MetricSet {
         let headlines: Vec<Metric> = schema.shown_played_metrics().filter(|_| plays).collect();
         let keys = schema.metrics.iter().chain(&headlines).map(|metric| metric.key.as_str());
         Self::of(schema, keys).expect("these are the schema's own keys")
+    }
+
+    /// Works like [`Self::usual`], but always has the plays of a game to balance, which has no other metrics.
+    pub fn usual_for(recipe: &Recipe, plays: bool) -> Self {
+        Self::usual(recipe.schema(), plays || recipe.program().is_some_and(|_| recipe.schema().metrics.is_empty()))
     }
 
     /// Returns how many plays it takes to measure one level.
@@ -75,7 +82,9 @@ impl MetricSet {
     pub fn read(&self, recipe: &Recipe, level: &Level, cancel: &Cancel) -> Result<Vec<f64>, Error> {
         let mut means = recipe.schema().play.as_ref().filter(|_| !self.bots.is_empty()).map(Means::new);
         if let Some(means) = &mut means {
-            means.add(&play_rounds(recipe, level, &self.bots, self.runs, cancel)?);
+            for run in self.first_run..self.first_run + self.runs {
+                means.add(&play_round(recipe, level, &self.bots, run, cancel)?);
+            }
         }
         let formulas = means.as_ref().map(|means| means.formulas(recipe, level));
         let value = |(source, metric): (&Source, &Metric)| match *source {

@@ -1,6 +1,7 @@
 //! Tools that look at many levels of a recipe. None knows a kind by name.
 
 mod bins;
+pub mod budget;
 mod cell_steps;
 mod changes;
 mod compare;
@@ -35,7 +36,7 @@ pub use playtest::{BotPlay, Means, play_round, play_rounds};
 pub use sample::Sample;
 pub use select::Selection;
 pub use suggest::{MovedCell, Suggestion, suggest};
-pub use sweep::{Seeds, refuse_unmet_rules, sweep};
+pub use sweep::{Seeds, in_lanes, refuse_unmet_rules, sweep, sweep_all};
 pub use variable::Variable;
 
 pub use self::metric_set::MetricSet;

@@ -30,8 +30,15 @@ pub struct Patched {
 
 impl Patched {
     /// Returns `None` unless the level is stale. The larger the patch's `level_count`, the fewer plays it gets.
-    pub fn of(recipe: &Recipe, before: &Level, level_count: usize, cancel: &Cancel) -> Option<Self> {
-        let after = recipe.refresh(before)?;
+    pub fn of(recipe: &Recipe, before: &Level, level_count: usize, cancel: &Cancel) -> Result<Option<Self>, Error> {
+        let after = match recipe.needs_rebuild(before) {
+            true => Some(recipe.rebuilt(before, cancel)?),
+            false => cancel.check().map(|()| recipe.refresh(before))?,
+        };
+        Ok(after.map(|after| Self::between(recipe, before, after, level_count, cancel)))
+    }
+
+    fn between(recipe: &Recipe, before: &Level, after: Level, level_count: usize, cancel: &Cancel) -> Self {
         let changes = recipe.schema().metrics.iter().filter_map(|metric| {
             let (from, to) = (before.metric(&metric.key)?, after.metric(&metric.key)?);
             (from != to && from.is_finite() && to.is_finite()).then(|| Change { metric: metric.clone(), from, to })
@@ -39,20 +46,22 @@ impl Patched {
         let runs = (RUNS_IN_ALL / level_count.max(1)).clamp(MIN_RUNS, MAX_RUNS) as u32;
         let played =
             |info| Ok([plays_of(recipe, info, before, runs, cancel)?, plays_of(recipe, info, &after, runs, cancel)?]);
-        let plays: Option<Result<_, Error>> = recipe.schema().play.as_ref().map(played);
+        // A program may be slow, and its earlier version or tables are not there to play the level as it was.
+        let plays: Option<Result<_, Error>> =
+            recipe.schema().play.as_ref().filter(|_| recipe.program().is_none()).map(played);
         let [known, mut troubles] = [before, &after].map(|level| recipe.judge(level, cancel).faults);
         troubles.retain(|trouble| !known.contains(trouble));
         let plays = plays.and_then(|plays| {
             plays.map_err(|error| troubles.push(format!("the bots could not play it: {error}"))).ok()
         });
-        Some(Self {
+        Self {
             values: before.changes_to(&after.content),
             held: recipe.blocked_changes(&after),
             changes: changes.collect(),
             plays: plays.and_then(|[before, after]| Comparison::of(&before, &after, Pairing::Paired).ok()),
             troubles,
             after: after.into(),
-        })
+        }
     }
 
     /// Returns the bots' headline metrics, except those in which the patch changed no play.

@@ -1,6 +1,6 @@
 //! Samples the metrics of many levels of one recipe, for the histograms and the range map.
 
-use levelwright_core::{Basis, Cancel, Error, Metric, PlayInfo, Problem, Rejections, Trail};
+use levelwright_core::{Basis, Cancel, Error, Metric, PlayInfo, Rejections, Trail};
 use levelwright_runtime::Recipe;
 
 use super::sweep::SEEDS_TRIED_ON_RULES;
@@ -54,7 +54,9 @@ impl Sample {
             let roll = recipe.roll(seed, cancel);
             (seed, roll.level.map(|level| level.metrics), roll.rejections)
         };
-        let _cancelled = sweep(seeds, measure, |batch| {
+        // Under a budget, plays and levels get half each.
+        let share = if schema.play.is_some() && to_play > 0 { 0.5 } else { 1.0 };
+        let _cancelled = sweep(seeds, &cancel.with_share(share), measure, |batch| {
             if cancel.is_cancelled() {
                 return Err(());
             }
@@ -78,6 +80,10 @@ impl Sample {
             progress(&sample);
             if is_hopeless { Err(()) } else { Ok(()) }
         });
+        if !sample.is_complete() && !cancel.is_cancelled() {
+            sample.wanted = sample.tried();
+            progress(&sample);
+        }
         match &schema.play {
             Some(info) if !cancel.is_cancelled() => sample.play(recipe, info, to_play, cancel, progress),
             _ => Ok(()),
@@ -99,12 +105,12 @@ impl Sample {
             let readings = means.add(&plays).shown(recipe, &level);
             Ok((plays, readings))
         };
-        sweep(Seeds { first: 0, count: seeds.len() as u32 }, round, |rounds| {
-            if cancel.is_cancelled() {
-                return Err(Problem::Cancelled.into());
-            }
+        sweep(Seeds { first: 0, count: seeds.len() as u32 }, cancel, round, |rounds| {
+            cancel.check()?;
             for round in rounds {
-                let (mut plays, readings) = round?;
+                // A program's failures are counted as they happen, and leave the level without plays.
+                let (mut plays, readings) =
+                    round.or_else(|error| recipe.program().map(|_| Default::default()).ok_or(error))?;
                 let columns = &mut self.columns[recipe.schema().metrics.len()..];
                 columns.iter_mut().zip(readings).for_each(|(values, reading)| values[self.played] = reading);
                 plays.iter_mut().for_each(|play| play.played.trail = Trail::default());

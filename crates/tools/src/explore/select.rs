@@ -21,6 +21,8 @@ impl Selection {
 
     pub fn new(schema: &Schema, wanted: usize) -> Self {
         let measured = schema.metrics.iter().take_while(|metric| metric.basis == Basis::Measured).count();
+        // A game to balance has no measured metrics, so its levels are told apart by their plays.
+        let measured = if measured == 0 { usize::MAX } else { measured };
         Self { wanted, measured, pending: Vec::new(), clusters: None, nearest: Vec::new() }
     }
 

@@ -3,13 +3,12 @@
 use levelwright_core::{Affects, Cancel, Key, Metric, Param, Range, Stream, Value, Values};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Level, PREDICTED_RATING, Recipe};
-use rayon::prelude::*;
 
 use super::cell_steps::stepped;
 use super::follow::follow_wave_director;
 use super::freedom::{FreeVariable, Reach};
 use super::vary::{mutable_params, mutate};
-use super::{Freedom, MetricSet, Variable};
+use super::{Freedom, MetricSet, Seeds, Variable, sweep_all};
 
 const COUNT: usize = 6;
 /// A change of less than this many standard deviations is not named.
@@ -88,13 +87,16 @@ pub fn suggest(
     let mutable = mutable.unwrap_or_else(|| mutable_params(&variables, values, true));
     let build = |values: Values, variant: Option<usize>| {
         let recipe = variant.map_or(recipe, |variant| &variants[variant].recipe);
-        let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed))??;
+        let built = (!cancel.is_cancelled()).then(|| recipe.try_build(&values, level.seed, cancel))??;
         (built.content_hash != level.content_hash).then_some((built, values, variant))
     };
     let candidate = |near: &[Value], nth: usize| build(mutate(recipe, near, &mutable, 3, 0.5, stream.nth(nth)), None);
     let tries = (recipe.schema().info.plot_sample as usize / 6).max(2 * COUNT);
-    let mut candidates: Vec<(Level, Values, Option<usize>)> =
-        (0..tries).into_par_iter().filter_map(|nth| candidate(values, nth)).collect();
+    let near = |values: &[Value], first: usize, count: usize| -> Vec<_> {
+        let seeds = Seeds { first: first as u32, count: count as u32 };
+        sweep_all(seeds, cancel, |nth| candidate(values, nth as usize)).into_iter().flatten().flatten().collect()
+    };
+    let mut candidates: Vec<(Level, Values, Option<usize>)> = near(values, 0, tries);
     candidates.extend((0..variants.len()).filter_map(|variant| build(values.to_vec(), Some(variant))));
 
     let own: Vec<f64> = metric_set.metrics.iter().map(|metric| level.metric(&metric.key).unwrap_or(f64::NAN)).collect();
@@ -106,8 +108,7 @@ pub fn suggest(
     for (climb, rating) in (1..=HILL_CLIMB_ROUNDS).zip(rating.into_iter().cycle()) {
         let rated = candidates.iter().map(|(level, values, _)| (level.metrics.values()[rating], &values[..]));
         let best = rated.fold((own[rating], values), |best, other| if other.0 > best.0 { other } else { best }).1;
-        let nearby = (0..tries / 2).into_par_iter().filter_map(|nth| candidate(best, climb * tries + nth));
-        candidates.extend(nearby.collect::<Vec<_>>());
+        candidates.extend(near(best, climb * tries, tries / 2));
     }
     let shifts = |level: &Level| -> Vec<f64> {
         let shift = |metric: usize| (level.metrics.values()[metric] - own[metric]) / spreads[metric];

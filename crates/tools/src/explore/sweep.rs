@@ -2,9 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use levelwright_core::{Cancel, Error};
+use levelwright_core::{Cancel, Error, Problem};
 use levelwright_runtime::Recipe;
 use rayon::prelude::*;
+
+use super::budget::{CostMeter, lanes};
 
 /// If this many seeds in a row give no level that meets the rules, a batch gives up.
 pub(super) const SEEDS_TRIED_ON_RULES: u32 = 6;
@@ -16,31 +18,67 @@ pub struct Seeds {
     pub count: u32,
 }
 
-/// Calls `work` for each seed on the current thread pool, and hands `take` the results in the
-/// seeds' order, a batch at a time. It stops at the first error from `take`.
+/// Calls `work` for each seed on the current thread pool, and hands `take` the results in the seeds' order, a batch at
+/// a time. It stops at the first error from `take`. It also stops, with no error, once it is cancelled or no more work
+/// fits into the budget. The first seed is always done.
 ///
 /// Batches grow while they are quick. So cheap work keeps the threads busy, while costly work,
 /// whose results tend to be large, is handed on often. Their sizes never affect the results.
 pub fn sweep<T: Send, E>(
     seeds: Seeds,
+    cancel: &Cancel,
     work: impl Fn(u32) -> T + Sync,
     mut take: impl FnMut(Vec<T>) -> Result<(), E>,
 ) -> Result<(), E> {
     const QUICK: Duration = Duration::from_millis(100);
     const LARGEST_BATCH: u32 = 2048;
-    let mut batch = rayon::current_num_threads() as u32;
-    let mut done = 0;
+    /// A program's answers take uneven times, and its lanes stand idle at the end of each batch.
+    const ROUNDS_IN_SLOW_BATCH: usize = 8;
+
+    let meter = CostMeter::start(cancel);
+    let (mut batch, mut done) = (if cancel.left().is_some() { 1 } else { lanes(cancel) as u32 }, 0);
     while done < seeds.count {
         let end = done.saturating_add(batch).min(seeds.count);
         let started = Instant::now();
-        let results = (done..end).into_par_iter().map(|index| work(seeds.first.wrapping_add(index))).collect();
-        if started.elapsed() < QUICK {
+        let results = in_lanes(cancel, || {
+            (done..end).into_par_iter().map(|index| work(seeds.first.wrapping_add(index))).collect()
+        });
+        let (is_program, lanes) = (cancel.spending().concurrency.is_some(), lanes(cancel));
+        if started.elapsed() < QUICK || is_program && (batch as usize) < ROUNDS_IN_SLOW_BATCH * lanes {
             batch = (batch * 2).min(LARGEST_BATCH);
         }
         take(results)?;
         done = end;
+
+        let fits = meter.cost_of_each(done as usize).times_in(cancel.left());
+        cancel.spending().is_cut_short |= fits == 0 && done < seeds.count;
+        if fits == 0 || cancel.is_cancelled() {
+            break;
+        }
+        // Only half of what seems to fit is begun, in case later seeds cost more.
+        batch = (batch as usize).max(lanes).min((fits / 2).max(lanes).min(fits)) as u32;
     }
     Ok(())
+}
+
+/// Returns the results of a [`sweep`], of which there are fewer than seeds if the budget ran out.
+pub fn sweep_all<T: Send>(seeds: Seeds, cancel: &Cancel, work: impl Fn(u32) -> T + Sync) -> Result<Vec<T>, Problem> {
+    let mut all = Vec::new();
+    sweep(seeds, cancel, work, |results| {
+        all.extend(results);
+        cancel.check()
+    })?;
+    Ok(all)
+}
+
+/// Runs parallel work. If it asks a program, it gets threads of its own, which mostly wait: as many as the program
+/// takes requests, and none that other work needs.
+pub fn in_lanes<T: Send>(cancel: &Cancel, work: impl FnOnce() -> T + Send) -> T {
+    let is_program = cancel.spending().concurrency.is_some();
+    match is_program.then(|| rayon::ThreadPoolBuilder::new().num_threads(lanes(cancel)).build()) {
+        Some(Ok(threads)) => threads.install(work),
+        _ => work(),
+    }
 }
 
 /// Returns the first seed's error if the recipe has rules, and the first few of many seeds all fail. Each such seed

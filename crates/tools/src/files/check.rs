@@ -70,7 +70,10 @@ impl Checked {
         match opened {
             Opened::Recipe(recipe) => {
                 let dangling = recipe.dangling().into_iter().map(|dangling| Error::invalid(dangling.to_string()));
-                self.add_faults(recipe.generate(0).err().map_or_else(|| dangling.collect(), |error| vec![error]));
+                self.add_faults(
+                    project::trial_fault(&recipe, &Cancel::default())
+                        .map_or_else(|| dangling.collect(), |error| vec![error]),
+                );
                 self.warnings.extend(recipe.schema().advice.iter().cloned().chain(recipe.stale_director_warning()));
             }
             Opened::Levels(levels) => self.add_levels(&levels, None),

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use levelwright_core::{ParamValue, PlayInfo, Schema};
+use levelwright_core::{ParamValue, PlayInfo, Problem, Schema};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_shooter::game::Game;
 
@@ -136,7 +136,17 @@ impl<'a> PlayRows<'a> {
 
     pub fn new(recipe: &'a Recipe, info: &'a PlayInfo) -> Self {
         let level = LevelColumns::new(recipe.schema(), |key| info.find_column(key).is_some());
-        Self { info, level, rules: Self::rules_of(recipe) }
+        Self {
+            info,
+            level,
+            rules: recipe.director().map(|_| format!("{}{}", Self::RULES_PREFIX, recipe.rules_fingerprint())),
+        }
+    }
+
+    /// Creates a writer for plays of the kind's own game, as people and campaigns make them in spite of a simulator.
+    pub fn of_own_game(recipe: &'a Recipe) -> Result<Self, Problem> {
+        let info = recipe.schema().own_play().ok_or_else(|| recipe.schema().not_played())?;
+        Ok(Self { rules: Self::rules_of(recipe), ..Self::new(recipe, info) })
     }
 
     fn rules_of(recipe: &Recipe) -> Option<String> {

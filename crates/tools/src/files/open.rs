@@ -16,6 +16,7 @@ use levelwright_shooter::director::Director;
 
 use super::LevelFormat;
 use super::grammar_folder::GrammarFile;
+use crate::external::site_of;
 use crate::map::Map;
 use crate::project::{self, LoggedPlay, OpenedProject, Project, RatedLevel};
 use crate::sheet::Sheet;
@@ -99,7 +100,7 @@ pub(super) fn open_in(
         header.check_format()?;
         Ok(match header.holds {
             Holds::Project => Opened::Project(project::load(path, &bytes, text)?.into()),
-            Holds::Recipe => Opened::Recipe(recipe::read(text)?),
+            Holds::Recipe => Opened::Recipe(recipe::read_at(text, Some(&site_of(path)))?),
             Holds::Level => read_levels(text, Syntax::Ron)?,
             Holds::Play => Opened::Play(LoggedPlay::read(text)?.into()),
             Holds::Model => Opened::Director(Director::read(text)?),
@@ -112,7 +113,7 @@ pub(super) fn open_in(
                     header.holds
                 )));
             }
-            Holds::Table => Opened::Table(TableFile::read(text)?),
+            Holds::Table => Opened::Table(TableFile::read(text, None)?),
         })
     })
 }

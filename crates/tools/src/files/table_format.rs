@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use levelwright_core::files::header::Holds;
+use levelwright_core::files::text;
 use levelwright_core::{Error, Table, TableSchema};
 use levelwright_runtime::Kind;
 use levelwright_runtime::files::table::TableFile;
 
-use super::{Opened, open, table_csv};
+use super::{Opened, holds, open, table_csv};
 use crate::sheet::Sheet;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +60,9 @@ impl WantedTable {
             table_csv::load(path, &self.schema)
         } else if is_workbook {
             Err(Error::invalid("this is a workbook: save its sheet as CSV"))
+        } else if holds(path) == Some(Holds::Table) {
+            text::read(path, |text| TableFile::read(text, Some(&self.schema)))
+                .and_then(|file| self.table_in(Opened::Table(file)))
         } else {
             self.table_in(open(path)?)
         };

@@ -30,6 +30,7 @@ fn the_generated_schemas_are_those_of_the_types() {
         of::<director::Model>("An intensity director"),
         of::<Vec<vectors::Intensity>>("An intensity director's test vectors"),
         of::<LevelFile<Dungeon>>("A dungeon"),
+        of::<LevelFile<levelwright_external::External>>("A level of an outside program"),
         of::<LevelFile<Gun>>("A gun"),
         of::<LevelFile<Encounter>>("An encounter"),
         of::<LevelFile<Platformer>>("A platformer level"),
@@ -83,6 +84,18 @@ struct RecipeFile<'a> {
     metrics: Named<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     require: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simulator: Option<Box<RecipeFile<'a>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    command: Vec<String>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    folder: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timeout: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeatable: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<serde_json::Map<String, serde_json::Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pins: Option<Pins>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

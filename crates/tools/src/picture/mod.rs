@@ -1,6 +1,7 @@
 //! Draws levels as pictures, for PNG exports and for the editor's thumbnails and icons.
 
 pub mod dungeon;
+pub mod external;
 pub mod gun;
 pub mod icons;
 pub mod npc;
@@ -20,6 +21,7 @@ pub fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
         Content::Platformer(level) => platformer::draw(level, palette, pixels),
         Content::Encounter(encounter) => npc::draw(encounter, palette, pixels),
         Content::Schedule(schedule) => waves::draw(schedule, palette, pixels),
+        Content::External(content) => external::draw(content, palette, pixels),
         other => icons::draw_rows(&other.icon_rows(), palette, pixels),
     }
 }

@@ -10,6 +10,7 @@ use levelwright_runtime::pack::MANIFEST;
 
 use super::Project;
 use super::format::read_recipes;
+use crate::external::site_of;
 use crate::files::LevelFormat;
 use crate::pack;
 
@@ -39,7 +40,7 @@ pub(crate) fn owner_of(folder: &Path) -> Option<PathBuf> {
 pub fn project_of_folder(folder: &Path) -> Result<Option<Project>, Error> {
     let Ok(folder) = folder.join(".").canonicalize() else { return Ok(None) };
     match (owner_of(&folder), folder.parent()) {
-        (Some(project), _) => text::read(&project, read_recipes).map(Some),
+        (Some(project), _) => text::read(&project, |text| read_recipes(text, &site_of(&project))).map(Some),
         (None, Some(pack)) if folder.ends_with(EXTENSION) && pack.join(MANIFEST).is_file() => {
             pack::recipes(pack).map(Some)
         }

@@ -1,17 +1,20 @@
 //! The formats of a project's own two files, which hold its recipes and the editor's view state.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use levelwright_core::files::header::{FORMAT, Header};
 use levelwright_core::files::text::{Entries, Text, pretty_ron};
 use levelwright_core::{Error, Named, Problem, find_name};
 use levelwright_defence::Placed;
+use levelwright_external::Site;
 use levelwright_runtime::Plan;
 use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
 use serde::{Deserialize, Serialize};
 
 use super::{PackSettings, Preview, Project, RecipeSlot};
 use crate::explore::tune::Goal;
+use crate::external::saved_at;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
@@ -28,14 +31,14 @@ struct ProjectFile<R> {
     pack: Option<PackSettings>,
 }
 
-pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
+pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
     let file: ProjectFile<Entries<RecipeFields>> = text.ron()?;
     let mut slots: Vec<RecipeSlot> = Vec::new();
     for (name, fields) in &file.recipes.0 {
         if slots.iter().any(|slot| slot.name.eq_ignore_ascii_case(name)) {
             return Err(text.error_at(name, Problem::duplicate("recipe", name.to_string())));
         }
-        slots.push(RecipeSlot::new(name.as_ref(), fields.resolve(text)?));
+        slots.push(RecipeSlot::new(name.as_ref(), fields.resolve(text, Some(site))?));
     }
     for (name, plan) in file.campaigns.iter() {
         let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
@@ -58,8 +61,11 @@ pub(super) fn read_recipes(text: &Text) -> Result<Project, Error> {
     Ok(project)
 }
 
-pub(super) fn write_recipes(Project { slots, pack, .. }: &Project) -> String {
-    let recipes: Named<_> = slots.iter().map(|slot| (&slot.name, WrittenRecipe::of(&slot.recipe))).collect();
+/// Returns the text of the project's file at `path`.
+pub(super) fn write_recipes(Project { slots, pack, .. }: &Project, path: &Path) -> String {
+    let saved: Vec<_> = slots.iter().map(|slot| saved_at(&slot.recipe, path)).collect();
+    let recipes: Named<_> =
+        slots.iter().zip(&saved).map(|(slot, recipe)| (&slot.name, WrittenRecipe::of(recipe))).collect();
     let planned = slots.iter().filter(|slot| *slot.campaign != Plan::default());
     let campaigns = planned.map(|slot| (&slot.name, Plan::clone(&slot.campaign))).collect();
     let aimed = slots.iter().filter(|slot| *slot.goal != Goal::default());

@@ -26,6 +26,7 @@ use levelwright_runtime::{Campaign, Fingerprints, Kind, Level, LevelId, Original
 pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub use recovery::{AbandonedWork, Recovery};
+pub(crate) use review::trial_fault;
 pub use review::{Fault, Remedy, level_name, level_title};
 pub(super) use store::load;
 pub use store::{OnDisk, OpenedProject};
@@ -118,12 +119,14 @@ impl Preview {
 impl RecipeSlot {
     /// Shows a level that is not kept. It may have been built under other pins or tables than the recipe's.
     pub fn show(&mut self, level: &Level) {
+        // An outside program may be slow or absent, so its level is held whole.
         let rebuilt = || self.recipe.build(&self.recipe.values_of(level), level.seed);
-        self.preview =
-            match level.is_edited || rebuilt().is_ok_and(|rebuilt| rebuilt.content_hash == level.content_hash) {
-                true => Preview::of(level),
-                false => Preview::Draft(Draft::of(level.clone())),
-            };
+        self.preview = match level.is_edited
+            || level.kind != Kind::External && rebuilt().is_ok_and(|rebuilt| rebuilt.content_hash == level.content_hash)
+        {
+            true => Preview::of(level),
+            false => Preview::Draft(Draft::of(level.clone())),
+        };
     }
 
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
@@ -137,9 +140,9 @@ impl RecipeSlot {
         }
     }
 
-    /// Creates a slot with a kind's default preset, named after the kind.
+    /// Creates a slot with a kind's default preset, named after the kind. An external one has no program yet.
     pub fn default_for(kind: Kind) -> Self {
-        Self::new(kind.info().label, Recipe::preset(kind.name()).expect("every kind has a default preset"))
+        Self::new(kind.info().label, Recipe::preset(kind.name()).unwrap_or_else(|_| Recipe::new(kind)))
     }
 }
 

@@ -77,7 +77,7 @@ impl LoggedPlay {
 
     /// Returns an error if replaying the tape does not give the recorded results.
     pub(crate) fn fault(&self) -> Option<Error> {
-        let info = self.recipe.schema().play.as_ref()?;
+        let info = self.recipe.schema().own_play()?;
         let replayed = match self.recipe.replay(&self.level, self.run, &self.tape) {
             Ok(replayed) => replayed,
             Err(error) => return Some(self.fault_of(error)),
@@ -98,7 +98,7 @@ impl LoggedPlay {
         let file: PlayFile<RecipeFields, &RawValue> = text.ron()?;
         let level = read_one(&Text::decode(file.level.get_ron().as_bytes())?, Syntax::Ron);
         let level = level.map_err(|error| Error::invalid(format!("in its `level`: {error}")))?;
-        let recipe = file.recipe.resolve(text)?;
+        let recipe = file.recipe.resolve(text, None)?;
         recipe.schema().played()?;
         if recipe.kind() != level.unverified.kind {
             return Err(Error::invalid("its `level` and its `recipe` are of different kinds"));

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use levelwright_core::{Cancel, NameList};
-use levelwright_runtime::{Dangling, Findings, Kind, Level};
+use levelwright_core::{Cancel, Error, NameList};
+use levelwright_runtime::{Dangling, Findings, Kind, Level, Recipe};
 use rayon::prelude::*;
 
 use super::{Draft, Preview, Project, RecipeSlot};
@@ -82,7 +82,7 @@ impl Project {
         let (lists, own) = (recipe.name_lists(), recipe.dangling());
         let mut faults = Vec::new();
         if own.is_empty() {
-            faults.extend(recipe.roll(0, cancel).level.err().map(|error| fault(error.to_string(), None)));
+            faults.extend(trial_fault(recipe, cancel).map(|error| fault(error.to_string(), None)));
         }
 
         let own = own.into_iter().map(|dangling| (dangling, "its own tables, pieces or pins".to_owned()));
@@ -172,6 +172,12 @@ impl Project {
             .into()
         })
     }
+}
+
+/// Returns the reason why a recipe gives no level. A check runs no outside program, so a recipe that needs one for
+/// its levels is only held to its formulas.
+pub(crate) fn trial_fault(recipe: &Recipe, cancel: &Cancel) -> Option<Error> {
+    if recipe.draws_with_program() { recipe.validate_formulas().err() } else { recipe.roll(0, cancel).level.err() }
 }
 
 /// Returns the level's name in backticks, or else its id.

@@ -1,12 +1,14 @@
 //! Finds the kept levels that no longer match their recipes' tables and game constants.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use levelwright_core::Cancel;
 use levelwright_runtime::{Level, LevelId, Recipe};
+use rayon::iter::Either;
 use rayon::prelude::*;
 
-use super::Project;
+use super::{Project, level_title};
 use crate::explore::Patched;
 
 impl Project {
@@ -30,7 +32,7 @@ impl Project {
     }
 
     pub fn stale(&self, cancel: &Cancel) -> BTreeSet<LevelId> {
-        let is_stale = |level: &Level| self.recipe_of(level).is_some_and(|recipe| recipe.refresh(level).is_some());
+        let is_stale = |level: &Level| self.recipe_of(level).is_some_and(|recipe| recipe.is_stale(level));
         self.kept
             .levels()
             .par_iter()
@@ -39,10 +41,18 @@ impl Project {
             .collect()
     }
 
-    /// Returns what refreshing would do to each stale level.
-    pub fn patches(&self, cancel: &Cancel) -> Vec<Patched> {
+    /// Returns what refreshing would do to each stale level, and a sentence for each one that its program could not
+    /// build again.
+    pub fn patches(&self, cancel: &Cancel) -> (Vec<Patched>, Vec<String>) {
         let stale = self.stale(cancel);
-        let levels = self.kept.levels().par_iter().filter(|level| stale.contains(&level.id) && !cancel.is_cancelled());
-        levels.filter_map(|level| Patched::of(self.recipe_of(level)?, level, stale.len(), cancel)).collect()
+        let levels = self.kept.levels().par_iter().filter(|level| stale.contains(&level.id));
+        // If one recipe's program gives up, the others' levels are still refreshed.
+        let runs: Vec<Cancel> = self.slots.iter().map(|_| cancel.apart()).collect();
+        let patch = |level: &Arc<Level>| {
+            let slot = self.slot_of(level)?;
+            let failed = |error| format!("level {} stays stale: {error}", level_title(level));
+            Patched::of(&self.slots[slot].recipe, level, stale.len(), &runs[slot]).map_err(failed).transpose()
+        };
+        levels.filter_map(patch).partition_map(|patch| patch.map_or_else(Either::Right, Either::Left))
     }
 }

@@ -19,6 +19,7 @@ use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 use super::folder::{self, PLAYS_FOLDER, RATINGS_FOLDER, levels_folder, list_folder};
 use super::format::{ScreenFile, read_recipes, write_recipes};
 use super::{KeptLevels, LoggedPlay, Preview, Project, RatedLevel};
+use crate::external::site_of;
 use crate::files::lock::FolderLock;
 use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 
@@ -113,9 +114,12 @@ impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
 
 /// Loads the project at `path`. `bytes` is the content of its file, and `text` is that content decoded.
 pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProject, Error> {
-    let mut project = read_recipes(text)?;
+    let on_disk = OnDisk::new(path);
+    // A backup's programs lie where those of its project do, which is two folders up.
+    let original = on_disk.path.ancestors().nth(if on_disk.is_backup() { 2 } else { 0 }).unwrap_or(path);
+    let mut project = read_recipes(text, &site_of(original))?;
     let mut on_disk =
-        OnDisk { recipes: write_recipes(&project), fingerprint: Some(fingerprint(bytes)), ..OnDisk::new(path) };
+        OnDisk { recipes: write_recipes(&project, &on_disk.path), fingerprint: Some(fingerprint(bytes)), ..on_disk };
     let mut skipped = folder::misplaced_levels(path)?;
 
     let folder = levels_folder(path);
@@ -274,7 +278,7 @@ impl OnDisk {
     fn plan(&self, project: &Project) -> Result<(Vec<Change>, Self), Error> {
         let folder = levels_folder(&self.path);
         let mut after = Self {
-            recipes: write_recipes(project),
+            recipes: write_recipes(project, &self.path),
             fingerprint: self.fingerprint,
             keeps_backup: self.keeps_backup,
             ..Self::new(&self.path)

@@ -5,12 +5,13 @@ mod page;
 mod plots;
 mod targets;
 
-use levelwright_core::{Cancel, Error, Problem};
+use levelwright_core::{Cancel, ContestInfo, Error};
 use levelwright_runtime::{Level, Recipe};
 
 pub use self::junit::{TestCase, junit_xml};
 pub use self::targets::{TargetVerdict, check_targets};
 use crate::balance::{Worth, WorthRequest};
+use crate::explore::budget::shortfalls;
 use crate::explore::tune::Target;
 use crate::explore::{Columns, Comparison, MetricSet, Pairing, RecipeChange, Seeds, follow_tables, recipe_changes};
 
@@ -52,7 +53,10 @@ struct Report<'a> {
     after: Side,
     changes: Vec<RecipeChange>,
     comparison: Option<Comparison>,
+    pairing: Pairing,
     samples: Vec<Sample>,
+    /// What failed, and what the budget had no room for.
+    shortfalls: Vec<String>,
 }
 
 /// The level of one seed on each side.
@@ -73,18 +77,19 @@ pub fn html(request: &ReportRequest, cancel: &Cancel) -> Result<Vec<u8>, Error> 
     }
     let count = request.count.unwrap_or_else(|| Columns::usual_count(recipe, &MetricSet::usual(recipe.schema(), true)));
     let seeds = Seeds { first: request.seed, count };
-    let measure = |side| Side::measure(side, &request.targets, seeds, cancel);
-    let (before, after) = (request.before.as_ref().map(measure).transpose()?, measure(&request.after)?);
+    let measure = |side, share| Side::measure(side, &request.targets, seeds, &cancel.with_share(share));
+    let (before, after) =
+        (request.before.as_ref().map(|side| measure(side, 0.5)).transpose()?, measure(&request.after, 1.0)?);
+    let pairing = Pairing::Paired.possible_for(request.before.iter().chain([&request.after]).map(|side| &side.recipe));
 
     let comparison =
-        before.as_ref().map(|before| Comparison::of(&before.columns, &after.columns, Pairing::Paired)).transpose()?;
+        before.as_ref().map(|before| Comparison::of(&before.columns, &after.columns, pairing)).transpose()?;
     let changes = request.before.as_ref().map(|before| recipe_changes(&before.recipe, recipe)).unwrap_or_default();
     let samples = samples(before.as_ref(), &after, comparison.as_ref(), cancel);
     // Work that was stopped leaves gaps, which must not pass for findings.
-    if cancel.is_cancelled() {
-        return Err(Problem::Cancelled.into());
-    }
-    let report = Report { request, seeds, before, after, changes, comparison, samples };
+    cancel.check()?;
+    let shortfalls = shortfalls(&cancel.spending());
+    let report = Report { request, seeds, before, after, changes, comparison, pairing, samples, shortfalls };
     Ok(crate::files::stamped_markup(page::page(&report).into_string()))
 }
 
@@ -107,13 +112,19 @@ impl Side {
                 followed
             }
         };
-        let columns = Columns::of_recipe(&recipe, &MetricSet::usual(recipe.schema(), true), seeds, cancel)?;
-        let worth = |table: &str| {
-            let request = WorthRequest { table: Some(table.to_owned()), seed: seeds.first, ..WorthRequest::default() };
-            Worth::measure(&recipe, &request, cancel).map_err(|error| error.to_string())
+        // The levels get one share of a budget, and each table two. The targets are judged on those same levels.
+        let contests = recipe.contests();
+        let share = |tables_left: usize, own: f64| cancel.with_share(own / (own + 2.0 * tables_left as f64));
+        let columns =
+            Columns::of_recipe(&recipe, &MetricSet::usual(recipe.schema(), true), seeds, &share(contests.len(), 1.0))?;
+        let worth = |(nth, contest): (usize, &ContestInfo)| {
+            let request =
+                WorthRequest { table: Some(contest.table.clone()), seed: seeds.first, ..WorthRequest::default() };
+            Worth::measure(&recipe, &request, &share(contests.len() - nth - 1, 2.0)).map_err(|error| error.to_string())
         };
-        let worths = recipe.contests().iter().map(|contest| worth(contest.table)).collect();
-        let targets = check_targets(&recipe, targets, Some(seeds), cancel);
+        let worths = contests.iter().enumerate().map(worth).collect();
+        let targets =
+            check_targets(&recipe, targets, Some(Seeds { count: columns.seed_count(), ..seeds }), &cancel.unlimited());
         Ok(Self { name: name.clone(), recipe, columns, worths, targets, cautions })
     }
 }
@@ -121,7 +132,8 @@ impl Side {
 /// Picks the first levels, and the two extremes of the metric that changed most, or else of the kind's first axis.
 fn samples(before: Option<&Side>, after: &Side, comparison: Option<&Comparison>, cancel: &Cancel) -> Vec<Sample> {
     let changed = comparison.and_then(|comparison| comparison.ranked().into_iter().find(|metric| metric.is_change()));
-    let key = changed.map_or(after.recipe.schema().info.map_axes[0], |metric| &metric.key);
+    let [usual, _] = after.recipe.schema().map_axes();
+    let key = changed.map_or(usual, |metric| metric.key.clone());
     let mut picks: Vec<(usize, String)> =
         (0..after.columns.rows.len().min(TYPICAL_SAMPLES)).map(|row| (row, "as it comes".to_owned())).collect();
     if let Some(column) = after.columns.columns.iter().find(|column| column.key == key) {

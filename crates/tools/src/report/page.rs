@@ -2,11 +2,13 @@
 
 use levelwright_core::rounded;
 use levelwright_learn::stats::Summary;
+use levelwright_runtime::Recipe;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{Report, Side, TargetVerdict, plots};
 use crate::balance::{RowWorth, Verdict, Worth};
-use crate::explore::Comparison;
+use crate::explore::{Comparison, Pairing};
+use crate::external::{command_line, saved_at, working_folder};
 
 const MAX_COUNTERS: usize = 8;
 /// The page may load nothing and run nothing, whatever a designer has typed.
@@ -72,6 +74,7 @@ fn summary(report: &Report) -> Markup {
             @if let Some(comparison) = &report.comparison { li { b { "Levels: " } (comparison.sentence()) } }
             @else { li { b { "Levels: " } (sample_size(after)) } }
                         @if after.columns.flagged > 0 || before.as_ref().is_some_and(|side| side.columns.flagged > 0) { (warnings(report)) }
+            @for shortfall in &report.shortfalls { li.lines { span.warn { "Caution" } ": " (shortfall) } }
             @for side in before.iter().chain([after]) {
                 @for caution in &side.cautions { li { span.warn { "Caution" } " for " (side.name) ": " (caution) "." } }
             }
@@ -172,21 +175,21 @@ fn worth_section(worth: &Worth, before: Option<&Worth>) -> Markup {
     }
 }
 
-fn metrics(Report { before, after, comparison, .. }: &Report) -> Markup {
+fn metrics(Report { before, after, comparison, pairing, .. }: &Report) -> Markup {
     let earlier =
         |key: &str| Some(&before.as_ref()?.columns.columns.iter().find(|column| column.key == key)?.values[..]);
     html! {
         h2 { "Metrics" }
-        @if let Some(comparison) = comparison { (differences(comparison)) } @else { (distributions(after)) }
+        @if let Some(comparison) = comparison { (differences(comparison, *pairing)) } @else { (distributions(after)) }
         div.plots { @for column in &after.columns.columns { (plots::histogram(&column.label, &column.values, earlier(&column.key))) } }
         @if before.is_some() { p.note { "Before is the orange outline, and after the blue area." } }
     }
 }
 
-fn differences(comparison: &Comparison) -> Markup {
+fn differences(comparison: &Comparison, pairing: Pairing) -> Markup {
     html! {
         table {
-            tr { th { "Metric" } th { "Mean before" } th { "Mean after" } th { "Difference, 95%" } th { "Pairs" } th { "Verdict" } }
+            tr { th { "Metric" } th { "Mean before" } th { "Mean after" } th { "Difference, 95%" } th { @if pairing == Pairing::Paired { "Pairs" } @else { "Levels" } } th { "Verdict" } }
             @for metric in comparison.ranked() {
                 tr {
                     td { (metric.label) } td { (rounded(metric.means[0])) } td { (rounded(metric.means[1])) }
@@ -199,7 +202,12 @@ fn differences(comparison: &Comparison) -> Markup {
                 }
             }
         }
-        p.note { "Levels are paired by seed, and compared by Wilcoxon's signed-rank test with Holm's correction." }
+        p.note {
+            @match pairing {
+                Pairing::Paired => "Levels are paired by seed, and compared by Wilcoxon's signed-rank test with Holm's correction.",
+                Pairing::Independent => "The program does not repeat its answers, so levels are compared unpaired, by Welch's t-test with Holm's correction.",
+            }
+        }
     }
 }
 
@@ -260,10 +268,20 @@ fn repeating(Report { request, seeds, .. }: &Report) -> Markup {
             "This page holds "
             @for (nth, (name, side)) in files.iter().enumerate() {
                 @if nth > 0 { " and " }
-                a download=(name) href=(plots::data_url("text/plain", side.recipe.to_ron().as_bytes())) { (name) }
+                a download=(name) href=(plots::data_url("text/plain", beside_its_program(&side.recipe).to_ron().as_bytes())) { (name) }
             }
-            ". With Levelwright " (env!("CARGO_PKG_VERSION")) ", this command gives the same figures on any machine:"
+            ". With Levelwright " (env!("CARGO_PKG_VERSION")) ", "
+            @match request.after.recipe.program() {
+                None => "this command gives the same figures on any machine:",
+                Some(program) => { "and with the files saved in the folder where " code { (command_line(&program.command)) } " runs, this command measures them again:" }
+            }
         }
         pre { (command) }
     }
+}
+
+fn beside_its_program(recipe: &Recipe) -> Recipe {
+    recipe
+        .program()
+        .map_or_else(|| recipe.clone(), |program| saved_at(recipe, &working_folder(program).join("recipe.ron")))
 }

@@ -189,6 +189,23 @@ impl Edit {
 
     /// Applies the edit. After an error the state is unchanged.
     pub fn apply(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
+        let (open, RecipeSlot { name, recipe: before, .. }) = (state.open, state.slot().clone());
+        self.apply_to_open_slot(state, screen)?;
+        // A recipe holds its own copy of its simulator, which follows the simulator's recipe in the project.
+        if let Some(after) =
+            state.project.slots.get(open).filter(|slot| slot.name == name).map(|slot| slot.recipe.clone())
+        {
+            let users = state
+                .project
+                .slots
+                .iter_mut()
+                .filter(|slot| slot.recipe.simulator() == Some(&before) && before != after);
+            users.for_each(|slot| drop(slot.recipe.set_simulator(Some(after.clone()))));
+        }
+        Ok(())
+    }
+
+    fn apply_to_open_slot(self, state: &mut State, screen: &OnScreen) -> Result<(), Error> {
         match self {
             Self::Tweak { param, value } => tweak(state.slot_mut(), screen, param, value),
             Self::Try { param, value } => {
@@ -303,7 +320,11 @@ impl Edit {
             Self::RemoveRecipe => {
                 let kind = state.project.slots.remove(state.open).recipe.kind();
                 state.open = 0;
-                state.open = slot_for(state, kind, "");
+                // A project needs no recipe of an outside game, as long as it has some other.
+                let is_kind_left = state.project.slots.iter().any(|slot| slot.recipe.kind() == kind);
+                if kind != Kind::External || is_kind_left || state.project.slots.is_empty() {
+                    state.open = slot_for(state, kind, "");
+                }
             }
         }
         Ok(())

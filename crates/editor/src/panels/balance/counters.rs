@@ -33,7 +33,7 @@ pub(super) fn ui(ui: &mut Ui, worth: &Worth) {
         }
     };
 
-    ScrollArea::both().id_salt(("counters", worth.info.table)).auto_shrink(false).show(ui, |ui| {
+    ScrollArea::both().id_salt(("counters", &worth.info.table)).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         line_ui(ui, "", 30.0, &mut |ui, index, area| {
             let name = ui.painter().layout(opponents[index].clone(), theme::small_font(), colours.weak, area.width());

@@ -7,12 +7,13 @@ mod rows;
 use std::collections::HashMap;
 
 use egui::{Button, ComboBox, DragValue, Label, Popup, PopupCloseBehavior, ScrollArea, Ui};
-use levelwright_core::{Cancel, ContestInfo, Domain, Error, Param, rounded};
+use levelwright_core::{ContestInfo, Domain, Error, Param, rounded};
+use levelwright_external::Program;
 use levelwright_runtime::{Kind, Recipe};
 use levelwright_tools::balance::{RebalanceRequest, Worth, WorthRequest};
 
 use self::proposal::Rebalancing;
-use crate::model::{Action, Command, FrameContext, Query, State};
+use crate::model::{Action, Command, FrameContext, Query, Reporter, State, Work};
 use crate::ui::{Symbol, theme, widgets};
 
 /// "More rounds" multiplies the rounds by this, which halves the intervals, up to the limit below.
@@ -22,8 +23,9 @@ const MAX_ROUNDS: u32 = 20_000;
 #[derive(Default)]
 pub(crate) struct BalancePanel {
     /// The key of the table that was picked for each kind.
-    tables: HashMap<Kind, &'static str>,
-    options: HashMap<(Kind, &'static str), Options>,
+    tables: HashMap<Kind, String>,
+    /// The choices for each table, under the label of its game and its own key.
+    options: HashMap<[String; 2], Options>,
     /// The contests of the recipe that was last shown.
     contests: Option<(Recipe, Vec<ContestInfo>)>,
     worth: Query<(Recipe, WorthRequest), Result<Worth, Error>>,
@@ -42,12 +44,12 @@ struct Options {
 
 impl Options {
     fn of(info: &ContestInfo) -> Self {
-        let columns = info.levers.iter().map(|&key| key.to_owned()).collect();
+        let columns = info.levers.clone();
         Self { per: None, rounds: None, columns, within: RebalanceRequest::DEFAULT_WITHIN }
     }
 
     fn worth_request(&self, info: &ContestInfo) -> WorthRequest {
-        WorthRequest { table: Some(info.table.to_owned()), per: self.per.clone(), seed: 0, rounds: self.rounds }
+        WorthRequest { table: Some(info.table.clone()), per: self.per.clone(), seed: 0, rounds: self.rounds }
     }
 }
 
@@ -60,6 +62,20 @@ impl BalancePanel {
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.worth.is_busy() || self.rebalancing.as_ref().is_some_and(Rebalancing::is_running)
+    }
+
+    /// Returns the open recipe's rebalancing if it has one, and otherwise the weighing.
+    pub fn work(&self, state: &State) -> Option<Work> {
+        self.rebalancing.as_ref().and_then(|rebalancing| rebalancing.work(state.slot())).or(self.worth.work())
+    }
+
+    /// Whether going on would give more. A rebalancing sizes its rounds by the budget, so it takes a larger one.
+    pub fn can_go_on(&self, state: &State) -> bool {
+        self.rebalancing.as_ref().is_none_or(|rebalancing| rebalancing.work(state.slot()).is_none())
+    }
+
+    pub fn forget_input(&mut self) {
+        self.worth.forget_input();
     }
 
     /// Returns the rebalanced recipe that waits to be accepted.
@@ -80,7 +96,7 @@ impl BalancePanel {
             .inner;
 
         if let Some(rebalancing) =
-            self.rebalancing.as_ref().filter(|rebalancing| rebalancing.is_for(context.document.now.slot(), info.table))
+            self.rebalancing.as_ref().filter(|rebalancing| rebalancing.is_for(context.document.now.slot(), &info.table))
         {
             if rebalancing.ui(ui, actions) {
                 self.rebalancing = None;
@@ -89,10 +105,13 @@ impl BalancePanel {
         }
         let (request, measured) = (options.worth_request(info), recipe.clone());
         self.worth.answer.take_if(|answer| answer.as_ref().is_ok_and(|worth| worth.info.table != info.table));
-        self.worth.ask(ui.ctx(), (recipe.clone(), request.clone()), || {
-            move |cancel: &Cancel| Worth::measure(&measured, &request, cancel)
+        self.worth.ask_in_parts(ui.ctx(), (recipe.clone(), request.clone()), |_| {
+            move |reporter: &Reporter<_>| {
+                let partial = &mut |worth| reporter.send(Ok(worth));
+                reporter.send(Worth::measure_in_parts(&measured, &request, &reporter.cancel, partial));
+            }
         });
-        ui.multiply_opacity(if self.worth.is_busy() && self.worth.answer.is_some() { 0.45 } else { 1.0 });
+        ui.multiply_opacity(if self.worth.answer.is_some() && self.worth.current().is_none() { 0.45 } else { 1.0 });
         match &self.worth.answer {
             None => widgets::hint_ui(ui, "The bots are playing…"),
             Some(Err(error)) => widgets::hint_ui(ui, &widgets::sentence(&error.labelled())),
@@ -100,7 +119,7 @@ impl BalancePanel {
                 let findings = widgets::right_column("findings", (0.33 * ui.available_width()).min(340.0));
                 if findings.show(ui, |ui| findings_ui(ui, worth, self.shows_counters)).inner {
                     let rounds = Some((worth.seeds.count * MORE_ROUNDS).min(MAX_ROUNDS));
-                    self.options.insert((recipe.kind(), info.table), Options { rounds, ..options });
+                    self.options.insert(options_key(recipe, info), Options { rounds, ..options });
                 }
                 if self.shows_counters { counters::ui(ui, worth) } else { rows::ui(ui, worth, None) }
             }
@@ -117,11 +136,14 @@ impl BalancePanel {
     ) -> Options {
         let (recipe, slot) = (context.recipe(), context.document.now.slot());
         let index_of = |info: &ContestInfo| {
-            recipe.tables().find_table(info.table).expect("a contest is of one of its recipe's tables")
+            recipe.tables().find_table(&info.table).expect("a contest is of one of its recipe's tables")
         };
         let (index, options) =
-            (index_of(info), self.options.entry((recipe.kind(), info.table)).or_insert_with(|| Options::of(info)));
+            (index_of(info), self.options.entry(options_key(recipe, info)).or_insert_with(|| Options::of(info)));
         let schema = &recipe.tables()[index].schema;
+        // A new version of a program may have dropped a column.
+        options.columns.retain(|key| schema.column(key).is_ok());
+        options.per.take_if(|key| schema.column(key).is_err());
         let numbers = || schema.columns.iter().filter(|column| matches!(column.domain, Domain::Number { .. }));
         let is_running = self.rebalancing.as_ref().is_some_and(Rebalancing::is_running);
 
@@ -134,7 +156,7 @@ impl BalancePanel {
                     .accessible_name(format!("Weigh the {}", label.to_lowercase()))
                     .clicked()
                 {
-                    self.tables.insert(recipe.kind(), contest.table);
+                    self.tables.insert(recipe.kind(), contest.table.clone());
                 }
             }
         });
@@ -174,19 +196,26 @@ impl BalancePanel {
             let (columns, targets) = (options.columns.clone(), slot.goal.targets.clone());
             let request =
                 RebalanceRequest { worth: options.worth_request(info), columns, within: options.within, targets };
-            self.rebalancing = Some(Rebalancing::start(ui.ctx(), slot, info.table, request));
+            self.rebalancing = Some(Rebalancing::start(ui.ctx(), &context.document.now, &info.table, request));
             self.worth.forget_input();
         }
         options.clone()
     }
 }
 
+fn options_key(recipe: &Recipe, info: &ContestInfo) -> [String; 2] {
+    let game = recipe.own::<Program>().map_or(recipe.kind().name(), |program| &program.description.name);
+    [game.to_owned(), info.table.clone()]
+}
+
 fn cost_choice_ui<'a>(ui: &mut Ui, columns: impl Iterator<Item = &'a Param> + Clone, per: &mut Option<String>) {
-    const SAME_COST: &str = "All cost the same";
+    // An outside game spends its own costs as it plays.
+    let no_column =
+        if columns.clone().any(|column| column.key == "cost") { "Costs as played" } else { "All cost the same" };
     let label = |column: &Param| format!("Cost is {}", column.label.to_lowercase());
-    let shown = columns.clone().find(|column| Some(&column.key) == per.as_ref()).map_or(SAME_COST.to_owned(), label);
+    let shown = columns.clone().find(|column| Some(&column.key) == per.as_ref()).map_or(no_column.to_owned(), label);
     let list = |ui: &mut Ui| {
-        ui.selectable_value(per, None, SAME_COST);
+        ui.selectable_value(per, None, no_column);
         columns.for_each(|column| drop(ui.selectable_value(per, Some(column.key.clone()), label(column))));
     };
     let combo = ComboBox::from_id_salt("cost column").width(150.0).truncate().selected_text(shown).show_ui(ui, list);

@@ -3,22 +3,24 @@
 use std::sync::Arc;
 
 use egui::{Grid, Label, Role, ScrollArea, Ui, WidgetInfo};
-use levelwright_core::{Error, Range};
+use levelwright_core::{Cancel, Error, Range};
 use levelwright_runtime::Recipe;
 use levelwright_tools::balance::{CellChange, RebalanceRequest, Rebalanced, Stage, rebalance};
 use levelwright_tools::explore::tune::Goal;
 use levelwright_tools::project::RecipeSlot;
 
 use super::rows;
-use crate::model::{Action, Edit, State, Task};
+use crate::model::{Action, Edit, State, Task, Work};
 use crate::ui::{theme, widgets};
 
 pub(super) struct Rebalancing {
     /// The work goes on while another recipe is open, and is dropped when its own recipe or goal changes.
     slot: String,
+    slot_index: usize,
+    token: Cancel,
     recipe: Recipe,
     goal: Arc<Goal>,
-    table: &'static str,
+    table: String,
     task: Option<Task<Update>>,
     stage: Stage,
     result: Option<Result<Rebalanced, Error>>,
@@ -30,14 +32,25 @@ enum Update {
 }
 
 impl Rebalancing {
-    pub fn start(ctx: &egui::Context, slot: &RecipeSlot, table: &'static str, request: RebalanceRequest) -> Self {
+    pub fn start(ctx: &egui::Context, state: &State, table: &str, request: RebalanceRequest) -> Self {
+        let slot = state.slot();
         let recipe = slot.recipe.clone();
         let task = Task::spawn(ctx, move |reporter| {
             let result = rebalance(&recipe, &request, &reporter.cancel, |stage| reporter.send(Update::Stage(stage)));
             reporter.send(Update::Done(result.into()));
         });
         let (recipe, goal) = (slot.recipe.clone(), slot.goal.clone());
-        Self { slot: slot.name.clone(), recipe, goal, table, task: Some(task), stage: Stage::Measuring, result: None }
+        Self {
+            slot: slot.name.clone(),
+            slot_index: state.open,
+            token: task.token(),
+            recipe,
+            goal,
+            table: table.to_owned(),
+            task: Some(task),
+            stage: Stage::Measuring,
+            result: None,
+        }
     }
 
     /// Polls the work, and returns whether it still applies.
@@ -48,9 +61,8 @@ impl Rebalancing {
                 Update::Done(result) => self.result = Some(*result),
             }
         }
-        let Some(slot) = state.project.find_slot(&self.slot).map(|index| &state.project.slots[index]) else {
-            return false;
-        };
+        let Some((index, slot)) = state.find_again(&self.slot, self.slot_index) else { return false };
+        (self.slot, self.slot_index) = (slot.name.clone(), index);
         // A director that the editor retrains by itself meanwhile is no change of the designer's.
         if let Some(change) =
             state.automatic_change.as_ref().filter(|change| change.before == self.recipe && change.after == slot.recipe)
@@ -62,6 +74,10 @@ impl Rebalancing {
 
     pub fn is_running(&self) -> bool {
         self.task.is_some()
+    }
+
+    pub fn work(&self, slot: &RecipeSlot) -> Option<Work> {
+        (self.slot == slot.name).then(|| Work { token: self.token.clone(), is_running: self.is_running() })
     }
 
     pub fn is_for(&self, slot: &RecipeSlot, table: &str) -> bool {

@@ -55,7 +55,7 @@ pub(super) fn ui(ui: &mut Ui, worth: &Worth, before: Option<&Worth>) {
     }
     response.on_hover_text(format!("{}\n\n{}", worth.info.strength.help, worth.removal_help()));
 
-    ScrollArea::vertical().id_salt(("worth", worth.info.table)).auto_shrink(false).show_rows(
+    ScrollArea::vertical().id_salt(("worth", &worth.info.table)).auto_shrink(false).show_rows(
         ui,
         ROW_HEIGHT,
         ranked.len(),

@@ -99,10 +99,15 @@ impl CompareRequest {
         let columns = |side: u32| match &self.sources[side as usize] {
             Source::File(file) => Columns::of_sheet(&file.sheet),
             Source::Recipe(recipe) => {
-                let metric_set = MetricSet::usual(recipe.schema(), self.plays);
+                let metric_set = MetricSet::usual_for(recipe, self.plays);
                 let count = Columns::usual_count(recipe, &metric_set);
                 let first = if self.pairing == Pairing::Paired { 0 } else { side * count };
-                Columns::of_recipe(recipe, &metric_set, Seeds { first, count }, cancel)
+                Columns::of_recipe(
+                    recipe,
+                    &metric_set,
+                    Seeds { first, count },
+                    &cancel.with_share(if side == 0 { 0.5 } else { 1.0 }),
+                )
             }
         };
         Comparison::of(&columns(0)?, &columns(1)?, self.pairing)
@@ -134,11 +139,10 @@ impl ComparePanel {
             };
         }
         changes_ui(ui, &self.changes);
-        let request = CompareRequest {
-            sources: [a, b],
-            pairing: if self.is_paired { Pairing::Paired } else { Pairing::Independent },
-            plays: self.plays,
-        };
+        let recipes =
+            [&a, &b].into_iter().filter_map(|side| if let Source::Recipe(recipe) = side { Some(recipe) } else { None });
+        let pairing = if self.is_paired { Pairing::Paired } else { Pairing::Independent }.possible_for(recipes);
+        let request = CompareRequest { sources: [a, b], pairing, plays: self.plays };
         self.latest.ask(ui.ctx(), request.clone(), || move |cancel: &_| request.answer(cancel));
         ui.multiply_opacity(if self.latest.is_busy() { 0.45 } else { 1.0 });
         match &self.latest.answer {
@@ -168,7 +172,7 @@ impl ComparePanel {
             .project
             .slots
             .iter()
-            .filter(|slot| slot.recipe.kind() == context.recipe().kind() && slot.name != state.slot().name);
+            .filter(|slot| slot.recipe.is_of_same_game(context.recipe()) && slot.name != state.slot().name);
         let others =
             others.map(|slot| Side::RecipeSlot(slot.name.clone())).chain(self.files.iter().cloned().map(Side::File));
         let options: Vec<Side> = [Side::Open, Side::Before].into_iter().chain(others).collect();
@@ -189,8 +193,12 @@ impl ComparePanel {
             });
         }
         let help = "Rows are matched by their seed, for Wilcoxon's signed-rank test. Otherwise it is Welch's t-test, on other seeds.";
-        ui.checkbox(&mut self.is_paired, "Paired").on_hover_text(help);
-        if context.recipe().schema().play.is_some() {
+        let mut is_paired = self.is_paired && context.recipe().is_repeatable();
+        let paired = ui.add_enabled(context.recipe().is_repeatable(), egui::Checkbox::new(&mut is_paired, "Paired"));
+        if paired.on_hover_text(help).on_disabled_hover_text("The program does not repeat its answers.").changed() {
+            self.is_paired = is_paired;
+        }
+        if context.recipe().schema().play.is_some() && !context.recipe().schema().metrics.is_empty() {
             ui.checkbox(&mut self.plays, "With the bots' plays");
         }
         actions.extend(ui.button("Open a CSV file…").clicked().then_some(Command::Open.into()));

@@ -35,7 +35,7 @@ pub(crate) struct Curves {
 impl EffectsPanel {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext) {
         let (recipe, schema) = (context.recipe(), context.recipe().schema());
-        let metric = metric_or(schema, self.metric.as_ref(), schema.info.map_axes[1]);
+        let metric = metric_or(schema, self.metric.as_ref(), &schema.map_axes()[1]);
         self.ranking.ask(ui.ctx(), (recipe.clone(), metric.clone()), || {
             let (recipe, metric) = (recipe.clone(), metric.clone());
             move |cancel: &_| {

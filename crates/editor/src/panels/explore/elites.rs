@@ -19,7 +19,7 @@ const SIZE: [usize; 2] = [14, 6];
 pub(crate) struct ElitesPanel {
     /// The metrics that were picked for the x and y axes.
     picked: [Option<Metric>; 2],
-    query: Query<(Recipe, [Metric; 2]), Archive>,
+    pub query: Query<(Recipe, [Metric; 2]), Archive>,
 }
 
 impl ElitesPanel {
@@ -40,7 +40,7 @@ impl ElitesPanel {
                     return;
                 };
                 let mut last_report = None::<Instant>;
-                while archive.tried < archive.default_level_count(&recipe) && !reporter.cancel.is_cancelled() {
+                while archive.goes_on(archive.default_level_count(&recipe), &reporter.cancel) {
                     if last_report.is_none_or(|last| last.elapsed() > REPORT_EVERY) {
                         reporter.send(archive.clone());
                         last_report = Some(Instant::now());
@@ -54,7 +54,7 @@ impl ElitesPanel {
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let schema = context.recipe().schema();
-        let metrics = [0, 1].map(|axis| metric_or(schema, self.picked[axis].as_ref(), schema.info.map_axes[axis]));
+        let metrics = [0, 1].map(|axis| metric_or(schema, self.picked[axis].as_ref(), &schema.map_axes()[axis]));
         self.update(ui.ctx(), context.recipe(), &metrics);
         widgets::side_column("grid axes", 176.0).show(ui, |ui| {
             for ((picked, metric), name) in self.picked.iter_mut().zip(&metrics).zip(["Columns", "Rows"]) {

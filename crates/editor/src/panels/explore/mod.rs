@@ -58,5 +58,8 @@ fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Op
 /// Returns the metric that was picked, or the metric `usual` if this recipe lacks that one.
 fn metric_or(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
     let known = |key: &str| MetricSet::of(schema, [key]).ok().map(|mut metric_set| metric_set.metrics.remove(0));
-    picked.and_then(|metric| known(&metric.key)).or_else(|| known(usual)).unwrap_or_else(|| schema.metrics[0].clone())
+    picked
+        .and_then(|metric| known(&metric.key))
+        .or_else(|| known(usual))
+        .unwrap_or_else(|| MetricSet::offered(schema).remove(0))
 }

@@ -29,6 +29,8 @@ impl Default for SuggestionStrip {
 
 impl SuggestionStrip {
     pub const HEIGHT: f32 = 58.0;
+    /// Nobody asked for suggestions, so they get this small share of a slow program's budget.
+    const BUDGET_SHARE: f64 = 0.1;
     /// In a card narrower than this, a caption would break inside its words.
     const MIN_CARD_WIDTH: f32 = 106.0;
 
@@ -42,14 +44,16 @@ impl SuggestionStrip {
             self.latest.ask(ui.ctx(), (context.recipe().clone(), level.content_hash), || {
                 let (recipe, level, values) = (context.recipe().clone(), level.clone(), context.screen.values.clone());
                 move |cancel: &_| {
-                    let suggestions = suggest(&recipe, &Freedom::default(), &level, &values, cancel)
-                        .into_iter()
-                        .map(|one| (one.level.clone().into(), one));
+                    let suggestions =
+                        suggest(&recipe, &Freedom::default(), &level, &values, &cancel.with_share(Self::BUDGET_SHARE))
+                            .into_iter()
+                            .map(|one| (one.level.clone().into(), one));
                     SuggestionSet { near: level.content_hash, suggestions: suggestions.collect(), recipe }
                 }
             });
         }
-        let Some(found) = self.latest.answer.as_ref().filter(|found| found.recipe.kind() == level.kind) else {
+        let Some(found) = self.latest.answer.as_ref().filter(|found| found.recipe.is_of_same_game(context.recipe()))
+        else {
             return widgets::hint_ui(ui, "Looking for levels near this one…");
         };
         if found.suggestions.is_empty() {

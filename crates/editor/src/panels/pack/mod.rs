@@ -46,7 +46,7 @@ struct Review {
 
 impl Review {
     fn of(project: &Project, destination: &Destination, read_errors: Vec<String>, cancel: &Cancel) -> Self {
-        let (review, patches) = (project.review(cancel), project.patches(cancel));
+        let (review, (patches, unrefreshed)) = (project.review(cancel), project.patches(cancel));
         let of_folder =
             destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
         let held = project.kept.levels().iter().filter_map(|level| {
@@ -56,7 +56,13 @@ impl Review {
         });
         Self {
             held: held.collect(),
-            faults: read_errors.into_iter().chain(of_folder).map(Fault::from).chain(review.faults).collect(),
+            faults: read_errors
+                .into_iter()
+                .chain(of_folder)
+                .chain(unrefreshed)
+                .map(Fault::from)
+                .chain(review.faults)
+                .collect(),
             remarks: review.remarks,
             differences: Differences::of(project, &destination.folder),
             patches,
@@ -84,6 +90,10 @@ impl PackPage {
                 move |cancel: &_| project.stale(cancel).into()
             });
         }
+    }
+
+    pub fn forget_input(&mut self) {
+        self.review.forget_input();
     }
 
     pub fn stale(&self) -> Arc<BTreeSet<LevelId>> {

@@ -1,6 +1,7 @@
 //! Choosing among the project's recipes, and starting one from a preset.
 
 use egui::{Button, ComboBox, Id, Label, Popup, PopupCloseBehavior, Ui};
+use levelwright_runtime::Kind;
 use levelwright_tools::project::presets_of;
 
 use crate::model::{Action, Command, Edit, FrameContext};
@@ -20,6 +21,14 @@ pub(crate) fn recipe_choice_ui(ui: &mut Ui, context: &FrameContext, actions: &mu
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     recipe_choice_ui(ui, context, actions);
     ui.horizontal(|ui| {
+        if context.recipe().kind() == Kind::External {
+            return Command::Connect.control_ui(
+                ui,
+                context,
+                actions,
+                widgets::button(ui, Symbol::Add, "Connect another"),
+            );
+        }
         widgets::caption_ui(ui, "Preset", 44.0);
         presets_ui(ui, context, actions);
     });
@@ -60,7 +69,12 @@ fn manage_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
             Edit::AddRecipe { name: slot.name.clone(), recipe: slot.recipe.clone() }.into(),
         ),
         (Symbol::Export, "Export this recipe…", true, Command::ExportRecipe.into()),
-        (Symbol::Delete, "Delete this recipe", has_siblings, Edit::RemoveRecipe.into()),
+        (
+            Symbol::Delete,
+            "Delete this recipe",
+            has_siblings || slot.recipe.kind() == Kind::External,
+            Edit::RemoveRecipe.into(),
+        ),
     ];
     for (symbol, label, is_enabled, action) in items {
         if ui.add_enabled(is_enabled, widgets::button(ui, symbol, label)).clicked() {

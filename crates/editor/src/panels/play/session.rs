@@ -51,7 +51,7 @@ impl Play {
         recipe.pins = Default::default();
         let level = Arc::new(Level { recipe: state.slot().name.clone(), ..level.clone() });
         let mut player = playtest::player_name(ctx);
-        if recipe.schema().play.as_ref()?.bots.iter().any(|bot| bot.eq_ignore_ascii_case(&player)) {
+        if recipe.schema().own_play()?.bots.iter().any(|bot| bot.eq_ignore_ascii_case(&player)) {
             player += " (person)";
         }
         let earlier = state.project.plays.iter().filter(|play| play.level.id == level.id && play.player == player);
@@ -113,7 +113,7 @@ impl Play {
         area.interactable(self.running.ending().is_some()).show(ui.ctx(), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             theme::banner_frame(ui, theme::colours(ui.ctx()).accent).show(ui, |ui| {
-                let (Some(ending), Some(info)) = (self.running.ending(), &self.recipe.schema().play) else {
+                let (Some(ending), Some(info)) = (self.running.ending(), self.recipe.schema().own_play()) else {
                     ui.label(if self.tape.0.is_empty() {
                         "It starts when you move."
                     } else {
@@ -148,7 +148,7 @@ impl Play {
     }
 
     fn to_log(&self) -> Option<LoggedPlay> {
-        let keys = self.recipe.schema().play.as_ref()?.columns.iter().map(|column| &column.key);
+        let keys = self.recipe.schema().own_play()?.columns.iter().map(|column| &column.key);
         Some(LoggedPlay {
             player: self.player.clone(),
             run: self.run,

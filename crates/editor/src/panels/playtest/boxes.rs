@@ -68,6 +68,8 @@ struct Column<'a> {
     metric: &'a Metric,
     span: Span,
     pixels: Rangef,
+    /// Whether the metric's values are 0 or 1, so that it is drawn as a percentage bar.
+    is_share: bool,
 }
 
 impl Column<'_> {
@@ -76,12 +78,7 @@ impl Column<'_> {
     }
 
     fn most_marks(&self) -> f32 {
-        if self.is_share() { 2.0 } else { self.pixels.span() / 36.0 }
-    }
-
-    /// Whether the metric's values are 0 or 1, so that it is drawn as a percentage bar.
-    fn is_share(&self) -> bool {
-        self.metric.unit == "of 1"
+        if self.is_share { 2.0 } else { self.pixels.span() / 36.0 }
     }
 }
 
@@ -95,8 +92,17 @@ impl BoxPlots<'_> {
         let columns = indices.into_iter().take(count).enumerate().map(|(position, index)| {
             let values = self.rows.iter().flat_map(|row| &row.plays).map(|play| play.results[index]);
             let left = area.left() + NAME_WIDTH + position as f32 * width;
+            let unit = &self.info.columns[index].unit;
+            let is_share = unit == "of 1"
+                || unit.is_empty() && values.clone().all(|value| value == 0.0 || value == 1.0 || value.is_nan());
             let span = values.filter(|value| value.is_finite()).fold(Span::new(0.0, 1.0), Span::including);
-            Column { index, metric: &self.info.columns[index], span, pixels: Rangef::new(left, left + width - GAP) }
+            Column {
+                index,
+                metric: &self.info.columns[index],
+                span,
+                is_share,
+                pixels: Rangef::new(left, left + width - GAP),
+            }
         });
         let columns: Vec<Column> = columns.collect();
 
@@ -116,7 +122,7 @@ impl BoxPlots<'_> {
         let foot = shown.inner_rect.bottom().min(shown.inner_rect.top() + shown.content_size.y);
         for column in &columns {
             let painter = ui.painter_at(Rect::from_x_y_ranges(column.pixels.expand(GAP / 2.0 - 1.0), area.y_range()));
-            let title = if column.is_share() { column.metric.label.clone() } else { titled(column.metric) };
+            let title = if column.is_share { column.metric.label.clone() } else { titled(column.metric) };
             painter.text(
                 pos2(column.pixels.min, header.top()),
                 Align2::LEFT_TOP,
@@ -125,7 +131,7 @@ impl BoxPlots<'_> {
                 colours.text,
             );
             for mark in marks(column.span, column.most_marks()) {
-                let text = if column.is_share() { format!("{:.0}%", 100.0 * mark.value) } else { rounded(mark.value) };
+                let text = if column.is_share { format!("{:.0}%", 100.0 * mark.value) } else { rounded(mark.value) };
                 let share = (mark.value / column.span.high) as f32;
                 let align = if share < 0.1 {
                     Align2::LEFT_TOP
@@ -202,7 +208,7 @@ impl BoxPlots<'_> {
             }
             let pointer = response.hover_pos().unwrap_or(rect.center()).x;
             let Some(play) = self.play_at(row, column, &summary, pointer) else { continue };
-            if !column.is_share() {
+            if !column.is_share {
                 let at = pos2(column.x(play.results[column.index]), rect.center().y);
                 ui.painter().circle_stroke(at, 3.5, Stroke::new(1.5, colours.text));
             }
@@ -221,7 +227,7 @@ impl BoxPlots<'_> {
         pointer: f32,
     ) -> Option<&'r PlayEntry> {
         // The filled part of a share's bar stands for the plays with a 1.
-        let wanted = if column.is_share() { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
+        let wanted = if column.is_share { column.x(f64::from(pointer < column.x(summary.mean()?))) } else { pointer };
         let after = row.plays.iter().position(|play| Some(&play.watch) == self.watched).map_or(0, |index| index + 1);
         let rotated =
             row.plays[after..].iter().chain(&row.plays[..after]).filter(|play| play.results[column.index].is_finite());
@@ -235,7 +241,7 @@ impl BoxPlots<'_> {
         if let (Some(mean), [Some(low), Some(median), Some(high)]) =
             (summary.mean(), [0.25, 0.5, 0.75].map(|share| summary.quantile(share)))
         {
-            ui.label(match column.is_share() {
+            ui.label(match column.is_share {
                 true => format!("{}: {:.0}%", column.metric.label, 100.0 * mean),
                 false => format!(
                     "Median {}. Half lie in {}–{}.",
@@ -246,7 +252,8 @@ impl BoxPlots<'_> {
             });
         }
         ui.separator();
-        ui.label(format!("Click to replay {}", play.watch.describe()));
+        let lead = if play.watch.can_be_replayed() { "Click to replay" } else { "The play of" };
+        ui.label(format!("{lead} {}", play.watch.describe()));
         for index in self.info.headline_columns() {
             let (metric, value) = (&self.info.columns[index], play.results[index]);
             let text =
@@ -268,7 +275,7 @@ fn paint_box(
 ) {
     let (middle, band) = (rect.center().y, rect.y_range().shrink((rect.height() * 0.18).round()));
     let fill = colours.panel.lerp_to_gamma(tint, 0.45);
-    if column.is_share() {
+    if column.is_share {
         painter.rect_filled(rect.shrink2(vec2(0.0, 1.0)), 2, colours.sunken);
         let Some(share) = summary.mean() else { return };
         painter.rect_filled(rect.shrink2(vec2(0.0, 1.0)).with_max_x(column.x(share)), 2, fill);

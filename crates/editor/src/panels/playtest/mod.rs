@@ -13,10 +13,10 @@ use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::project::LoggedPlay;
 
 use self::boxes::{BoxPlots, Clicked, PlayEntry, PlayerKind, PlayerRow};
-use super::progress;
 use super::view::View;
+use super::{program, progress};
 use crate::model::{Action, Command, Effort, Export, FrameContext, Watch};
-use crate::ui::{Symbol, fields, widgets};
+use crate::ui::{Symbol, fields, theme, widgets};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Scope {
@@ -43,6 +43,11 @@ pub(crate) struct Plays {
 }
 
 impl PlaytestPanel {
+    /// Whether the panel shows the plays of the level on screen, and not those of the whole recipe.
+    pub fn is_of_level(&self) -> bool {
+        self.scope == Scope::Level
+    }
+
     fn plays(&self, context: &FrameContext) -> Option<Plays> {
         let (recipe, level, by_bots) = match self.scope {
             Scope::Level => {
@@ -86,7 +91,7 @@ impl PlaytestPanel {
         let focus = info.bots.iter().position(|name| Some(name) == self.focus.as_ref());
         match (BoxPlots { info, rows: &plays.rows(info), focus, watched: context.watched, correlations: &[] }).ui(ui) {
             Some(Clicked::Bot(bot)) => self.focus = (focus != Some(bot)).then(|| info.bots[bot].clone()),
-            Some(Clicked::Play(watch)) => actions.push(Action::Watch(watch)),
+            Some(Clicked::Play(watch)) => actions.extend(watch.can_be_replayed().then_some(Action::Watch(watch))),
             None => {}
         }
     }
@@ -97,6 +102,10 @@ impl PlaytestPanel {
             ui.selectable_value(&mut self.scope, Scope::Level, "This level");
             ui.selectable_value(&mut self.scope, Scope::Recipe, "Whole recipe");
         });
+        program::simulator_choice_ui(ui, context, actions);
+        if context.recipe().program().is_some() {
+            return;
+        }
         view.play_options_ui(ui, context, actions);
         ui.horizontal(|ui| {
             widgets::caption_ui(ui, "Heat", 34.0);
@@ -142,7 +151,9 @@ impl PlaytestPanel {
             }));
         }
         let text = format!("{}, bot-played", widgets::counted(done, "play"));
-        if done < wanted {
+        if context.recipe().program().is_some() && !is_running {
+            ui.label(theme::note(text));
+        } else if done < wanted {
             progress::ui(ui, is_running, done as f32 / wanted as f32, &text, actions);
         } else {
             widgets::fitted_note_ui(ui, &format!("{text}. Click a plot to replay one."), &text);

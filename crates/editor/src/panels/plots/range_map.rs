@@ -26,12 +26,12 @@ struct Dimension<'a> {
 
 impl RangeMap {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
-        let Some(plotted) = &context.sampler.answer else {
+        let Some(plotted) = context.sampler.answer.as_ref().filter(|plotted| !plotted.sample.metrics.is_empty()) else {
             return widgets::hint_ui(ui, "The map fills as levels are sampled.");
         };
-        let (sample, defaults) = (&plotted.sample, context.recipe().schema().info.map_axes);
+        let (sample, defaults) = (&plotted.sample, context.recipe().schema().map_axes());
         let dimensions = [0, 1].map(|axis| {
-            let index = sample.find_metric(&self.0[axis]).or(sample.find_metric(defaults[axis])).unwrap_or(0);
+            let index = sample.find_metric(&self.0[axis]).or(sample.find_metric(&defaults[axis])).unwrap_or(0);
             Dimension { metric: &sample.metrics[index], values: &sample.columns[index] }
         });
         widgets::side_column("axes", 200.0).show(ui, |ui| {

@@ -45,7 +45,7 @@ impl RatingsPanel {
             return;
         }
         let study = self.study.take().filter(|_| same.is_some());
-        self.findings.take_if(|_| self.asked.as_ref().is_some_and(|asked| asked.recipe.kind() != recipe.kind()));
+        self.findings.take_if(|_| self.asked.as_ref().is_some_and(|asked| !asked.recipe.is_of_same_game(recipe)));
         let (levels, recipe, options) = (levels.to_vec(), recipe.clone(), self.options.clone());
         self.asked = Some(StudyRequest { levels: levels.clone(), recipe: recipe.clone(), options: options.clone() });
         self.task = Some(Task::spawn(ctx, move |reporter| {

@@ -1,11 +1,13 @@
 //! Where each panel goes in the window.
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
+use levelwright_external::Program;
 
 use super::{App, Dialog};
 use crate::kinds::shooter::map_import::ImportOutcome;
 use crate::model::{Action, FrameContext, Page, Tab, Thumbnails, command};
 use crate::panels::explore::SuggestionStrip;
+use crate::panels::program::{ConnectOutcome, Obstacle, STRIP_HEIGHT};
 use crate::panels::tabs::Panels;
 use crate::panels::view::View;
 use crate::panels::{params, plots, table_editor, toolbar};
@@ -44,7 +46,11 @@ impl App {
                 && self.confirmation.is_none()
                 && !self.files.has_dialog()
                 && self.open_table.is_none(),
-            tab: self.tabs.get(&recipe.kind()).copied().or(Tab::of(recipe, own_tabs).next()).unwrap_or(Tab::Range),
+            // Two recipes of one kind may differ in their tabs.
+            tab: Tab::of(recipe, own_tabs)
+                .find(|tab| Some(tab) == self.tabs.get(&recipe.kind()))
+                .or(Tab::of(recipe, own_tabs).next())
+                .unwrap_or(Tab::Range),
         };
         let has_keys = self.dialog.is_none() && self.confirmation.is_none() && !self.files.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();
@@ -56,7 +62,10 @@ impl App {
         match self.page {
             Page::Workbench => {
                 let view = self.views.of(recipe.kind());
-                let has_strip = context.shows_suggestions && self.replay.is_none() && !view.is_showing_text();
+                let has_strip = context.shows_suggestions
+                    && self.replay.is_none()
+                    && !view.is_showing_text()
+                    && !recipe.schema().metrics.is_empty();
                 let regions = workbench_ui(ui, context, &mut self.panels, view, &mut self.thumbnails, actions);
                 self.tour.ui(ctx, &regions);
                 if has_strip {
@@ -90,7 +99,9 @@ impl App {
                 canvas.show(ui, |ui| {
                     let area = ui.max_rect();
                     self.views.ui(ui, context, actions);
-                    if !self.views.of(recipe.kind()).is_showing_text() {
+                    // An outside game's canvas asks for consent itself.
+                    let is_asking = || recipe.own::<Program>().is_ok_and(|program| Obstacle::of(program).is_some());
+                    if !(self.views.of(recipe.kind()).is_showing_text() || context.failure.is_some() && is_asking()) {
                         toolbar::banner_ui(ui, area, context);
                     }
                     if self.preview_builder.is_busy() && context.screen.level.is_none() {
@@ -103,6 +114,14 @@ impl App {
         self.open_table = self.open_table.filter(|&index| table_editor::window_ui(ctx, context, index, actions));
         self.dialog.take_if(|dialog| match dialog {
             Dialog::Palette(palette) => !palette.ui(ctx, context, actions),
+            Dialog::Connect(dialog) => match dialog.ui(ctx) {
+                ConnectOutcome::Pending => false,
+                ConnectOutcome::Cancelled => true,
+                ConnectOutcome::Connected { connected, replaces } => {
+                    actions.push(Action::UseConnected { connected, replaces });
+                    true
+                }
+            },
             Dialog::Help => !help::ui(ctx, context),
             Dialog::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
                 ImportOutcome::Pending => false,
@@ -140,8 +159,13 @@ fn workbench_ui(
     let parameters = parameters.show(ui, |ui| params::ui(ui, context, actions)).response.rect;
     // A contact sheet needs more height than a plot, so its height is stored under another name.
     let (name, share) = if context.tab.is_tall() { ("contact sheet", 0.41) } else { ("tools", 0.31) };
-    let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share);
-    let tools = Panel::bottom(name).frame(frame).resizable(true).default_size(height).size_range(190.0..=520.0);
+    let strip = context.recipe().program().map(|_| STRIP_HEIGHT);
+    let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share) + strip.unwrap_or(0.0);
+    let tools = Panel::bottom((name, strip.is_some()))
+        .frame(frame)
+        .resizable(true)
+        .default_size(height)
+        .size_range(190.0..=520.0);
     let tools = tools.show(ui, |ui| panels.ui(ui, context, view, thumbnails, actions)).response.rect;
     let metrics =
         Panel::right(("metrics", is_narrow)).frame(frame).default_size(metrics_width).size_range(170.0..=620.0);

@@ -24,9 +24,11 @@ use crate::kinds::shooter::director::DirectorPage;
 use crate::kinds::shooter::map_import::Importer;
 use crate::model::{
     Action, Command, Document, Export, OnScreen, Page, Playtester, PreviewBuilder, Sampler, Tab, Task, Thumbnails,
+    budget,
 };
 use crate::panels::pack::PackPage;
 use crate::panels::play::{AfterFrame, Play, Replay};
+use crate::panels::program::ConnectDialog;
 use crate::panels::tabs::Panels;
 use crate::ui::{Capture, Notices};
 
@@ -78,6 +80,7 @@ enum Dialog {
     Palette(Palette),
     Help,
     Import(Box<Importer>),
+    Connect(Box<ConnectDialog>),
 }
 
 impl App {
@@ -199,6 +202,7 @@ impl App {
             self.confirmation = None;
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
+        budget::follow(ctx, &self.document.now.slot().recipe);
         self.preview_builder.update(ctx, &self.document.now);
         self.document.fallback = self.preview_builder.fallback(&self.document.now);
         let (slot, effort) = (self.document.now.slot(), self.panels.effort);
@@ -221,6 +225,7 @@ impl App {
             || self.files.is_guarding()
             || self.tester.is_busy()
             || self.pack.is_busy()
+            || matches!(&self.dialog, Some(Dialog::Connect(dialog)) if dialog.is_busy())
             || self.directing.is_some()
             || self.importing.is_some()
             || self.page == Page::Workbench

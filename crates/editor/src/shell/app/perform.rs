@@ -6,6 +6,7 @@ use std::sync::Arc;
 use egui::ViewportCommand;
 use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{DEFAULT_POOL, Kind, Level, Plan};
+use levelwright_tools::external::{self, Connected};
 use levelwright_tools::files::Opened;
 use levelwright_tools::project::KnownLevels;
 use levelwright_tools::rating::{self, Imported, LevelSource};
@@ -20,6 +21,7 @@ use crate::model::{Action, Command, Edit, Export, Page, Tab, Task, Watch, edit};
 use crate::panels::explore::with_target;
 use crate::panels::pack;
 use crate::panels::play::{Play, Replay};
+use crate::panels::program::{ConnectDialog, ProgramEdit};
 use crate::shell::files::{self, Leave};
 use crate::shell::palette::Palette;
 use crate::shell::tour::Tour;
@@ -71,7 +73,51 @@ impl App {
                 self.sampler.forget_input();
                 self.tester.forget_input();
             }
+            Action::AskAgain => self.ask_again(),
+            Action::Restart => {
+                // The work is cancelled first, so that the requests that are cut off do not count as failures.
+                self.ask_again();
+                self.document.now.slot().recipe.program().into_iter().for_each(external::restart);
+            }
+            Action::Reconnect => {
+                let recipe = &self.document.now.slot().recipe;
+                self.dialog = Some(Dialog::Connect(
+                    ConnectDialog::new(&self.document.folder(), recipe.simulator().or(Some(recipe))).into(),
+                ));
+            }
+            Action::UseConnected { connected, replaces } => self.use_connected(*connected, replaces, ctx),
         }
+    }
+
+    fn ask_again(&mut self) {
+        self.preview_builder.forget_input();
+        self.sampler.forget_input();
+        self.tester.forget_input();
+        self.pack.forget_input();
+        self.panels.forget_inputs();
+        self.panels.suggestions.latest.forget_input();
+    }
+
+    fn use_connected(
+        &mut self,
+        Connected { recipe, differences, warnings }: Connected,
+        replaces: bool,
+        ctx: &egui::Context,
+    ) {
+        let name = recipe.program().map(|program| program.description.name.clone()).unwrap_or_default();
+        let status = match &differences[..] {
+            [] => format!("Connected {name}"),
+            all => format!("Connected {name}, with {}: {}", counted(all.len(), "change"), all.join("; ")),
+        };
+        if replaces {
+            self.edit(ProgramEdit::Reconnect(recipe.into()));
+        } else {
+            self.edit(Edit::AddRecipe { name, recipe });
+            self.run(Command::Page(Page::Workbench), ctx);
+        }
+        self.ask_again();
+        self.notices.status = status;
+        warnings.iter().for_each(|warning| self.notices.error(warning));
     }
 
     /// Applies an edit, but asks first if it would drop hand edits.
@@ -111,6 +157,14 @@ impl App {
                 files::recent(ctx).into_iter().nth(index).into_iter().for_each(|path| self.files.open_later(path))
             }
             Command::ImportMap => self.files.ask_for_map(document),
+            Command::Connect => {
+                self.dialog = Some(Dialog::Connect(ConnectDialog::new(&document.folder(), None).into()))
+            }
+            Command::Workbench(Kind::External)
+                if document.now.project.slots.iter().all(|slot| slot.recipe.kind() != Kind::External) =>
+            {
+                self.run(Command::Connect, ctx);
+            }
             Command::Save => self.files.save(ctx, document),
             Command::SaveAs => self.files.ask_to_save(document),
             Command::ExportLevel => {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::measure::MeasuredLevel;
 use super::tuner::{Candidate, Tuner};
-use crate::explore::Variable;
+use crate::explore::{Variable, in_lanes};
 
 /// This share of the budget goes to one search, which ends after `PATIENCE` rounds in a row without improvement.
 const BUDGET_SHARE: f64 = 1.0;
@@ -44,7 +44,7 @@ impl Tuner<'_> {
         let (numbers, choices): (Vec<usize>, Vec<usize>) =
             cells.partition(|&index| matches!(self.variables[index].start, Range::Span(_)));
         let (limit, mut stalls, mut resting) = (self.limit(BUDGET_SHARE), 0, Vec::new());
-        while !best.is_reached() && stalls < PATIENCE && self.evaluations < limit {
+        while !best.is_reached() && stalls < PATIENCE && self.has_room(limit) {
             let active: Vec<usize> = numbers.iter().copied().filter(|index| !resting.contains(index)).collect();
             if active.is_empty() {
                 break;
@@ -62,7 +62,7 @@ impl Tuner<'_> {
                 if candidate.is_reached() || candidate.loss < 0.95 * found.loss {
                     found = candidate;
                 }
-                if found.is_reached() || self.evaluations >= limit {
+                if found.is_reached() || !self.has_room(limit) {
                     break;
                 }
             }
@@ -122,7 +122,8 @@ impl Tuner<'_> {
                 .filter_map(|level| Some(losses(&judge.measure(&recipe, level.seed).ok()?) - losses(level)));
             Some((signs, Summary::of(changes).mean()?))
         };
-        let probed: Vec<(Vec<f64>, f64)> = (0..probes.min(levels.len())).into_par_iter().filter_map(probe).collect();
+        let probed: Vec<(Vec<f64>, f64)> =
+            in_lanes(judge.cancel, || (0..probes.min(levels.len())).into_par_iter().filter_map(probe).collect());
         self.evaluations += levels.len();
 
         let slope = |(group, members): (usize, Vec<usize>)| {
@@ -135,7 +136,7 @@ impl Tuner<'_> {
     }
 
     /// Returns a function that gives one level's part in the loss of the recipes around `best`.
-    fn level_losses(&self, best: &Candidate) -> impl Fn(&MeasuredLevel) -> f64 + Sync + use<> {
+    pub fn level_losses(&self, best: &Candidate) -> impl Fn(&MeasuredLevel) -> f64 + Sync + use<> {
         let terms: Vec<_> = (self.request.targets.iter().enumerate())
             .map(|(index, target)| {
                 (target.clone(), self.weight(index), self.scales[index], self.gap(index, &best.set.score))
@@ -179,7 +180,7 @@ impl Tuner<'_> {
         for &index in choices {
             let Range::Among(options) = best.region.0[index].bounds else { continue };
             for option in options.indices() {
-                if best.is_reached() || self.evaluations >= limit {
+                if best.is_reached() || !self.has_room(limit) {
                     return Ok(best);
                 }
                 let mut region = best.region.clone();

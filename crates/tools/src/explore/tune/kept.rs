@@ -5,15 +5,15 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Basis, Cancel, Domain, Error, Key, Metric, Problem, Range, Span, Stream, Value, Values};
+use levelwright_core::{Basis, Cancel, Domain, Error, Key, Metric, Range, Span, Stream, Value, Values};
 use levelwright_runtime::{Level, Pins, Recipe};
 use rayon::prelude::*;
 
 use super::measure::Judge;
 use super::{Move, Request, Target};
-use crate::explore::Variable;
 use crate::explore::cell_steps::stepped;
 use crate::explore::freedom::{FreeVariable, Reach};
+use crate::explore::{Seeds, Variable, sweep_all};
 
 /// Each round changes one value, so this is also the most values that change.
 const MAX_ROUNDS: usize = 6;
@@ -57,6 +57,14 @@ pub fn tune_kept(recipe: &Recipe, level: &Arc<Level>, request: &Request, cancel:
     if request.targets.is_empty() {
         return Err(Error::invalid("there is no target to tune to"));
     }
+    if cancel.is_out_of_budget() {
+        let readings = vec![f64::NAN; request.targets.len()];
+        return Ok(TunedLevel {
+            before: level.clone(),
+            readings,
+            outcome: KeptOutcome::LeftAlone("the budget ran out"),
+        });
+    }
     let runs = request.runs.max(MIN_RUNS);
     let judges = [
         Judge::new(recipe, &request.targets, runs, cancel)?,
@@ -74,9 +82,7 @@ pub fn tune_kept(recipe: &Recipe, level: &Arc<Level>, request: &Request, cancel:
         }
         Err(reason) => KeptOutcome::LeftAlone(reason),
     };
-    if cancel.is_cancelled() {
-        return Err(Problem::Cancelled.into());
-    }
+    cancel.check()?;
     Ok(TunedLevel { before: level.clone(), readings, outcome })
 }
 
@@ -104,13 +110,15 @@ impl LevelSearch<'_> {
         // The level may have been kept before the recipe got its pins.
         unpinned.pins = Pins::default();
         let rebuilds = |recipe: &Recipe| {
-            recipe.build(&self.values, self.level.seed).is_ok_and(|built| built.content_hash == self.level.content_hash)
+            recipe
+                .build_until(&self.values, self.level.seed, self.judges[0].cancel)
+                .is_ok_and(|built| built.content_hash == self.level.content_hash)
         };
         if self.level.params.is_empty() {
             Err("it was made elsewhere, so it has no values to move")
         } else if !self.level.hand_set.is_empty() {
             Err("it has values that were set by hand, which building it again would lose")
-        } else if self.recipe.refresh(self.level).is_some() {
+        } else if self.recipe.is_stale(self.level) {
             Err("it is stale, so refresh it first")
         } else {
             let found = [self.recipe.clone(), unpinned].into_iter().find(rebuilds);
@@ -128,7 +136,7 @@ impl LevelSearch<'_> {
         if variables.is_empty() {
             return Ok(KeptOutcome::LeftAlone("every parameter is locked or a game constant"));
         }
-        let level = self.recipe.build(&self.values, self.level.seed)?;
+        let level = self.recipe.build_until(&self.values, self.level.seed, self.judges[0].cancel)?;
         let start = Trial { values: self.values.clone(), loss: self.loss(1, &level), level, step: 0.0 };
         let (known_faults, mut nearest) = (self.faults(self.level), start.clone());
         let mut layers: Vec<usize> = variables.iter().map(|free| free.param.layer).collect();
@@ -152,7 +160,7 @@ impl LevelSearch<'_> {
 
     /// Returns the best change of one value, and among equally good ones the smallest, if any helps.
     fn improve(&self, from: &Trial, movable: &[&FreeVariable], round: usize, known: &[String]) -> Option<Trial> {
-        if from.loss == 0.0 || self.judges[0].cancel.is_cancelled() {
+        if from.loss == 0.0 || self.judges[0].cancel.is_cancelled() || self.judges[0].cancel.is_out_of_budget() {
             return None;
         }
         let used = movable.iter().filter(|free| free.param.is_used(&from.values));
@@ -166,12 +174,15 @@ impl LevelSearch<'_> {
         let trial = |&(index, value, step): &(usize, Value, f64)| {
             let mut values = from.values.clone();
             values[index] = value;
-            let level =
-                (!self.judges[0].cancel.is_cancelled()).then(|| self.recipe.try_build(&values, self.level.seed))??;
+            let level = (!self.judges[0].cancel.is_cancelled())
+                .then(|| self.recipe.try_build(&values, self.level.seed, self.judges[0].cancel))??;
             level.warnings().is_empty().then(|| Trial { values, loss: self.loss(0, &level), level, step })
         };
         let order = |a: &Trial, b: &Trial| a.loss.total_cmp(&b.loss).then(a.step.total_cmp(&b.step));
-        let mut trials: Vec<Trial> = changes.par_iter().filter_map(trial).collect();
+        // Under a budget, half of what is left goes to these quick looks, and the rest to the close ones.
+        let (all, cancel) = (Seeds { first: 0, count: changes.len() as u32 }, self.judges[0].cancel.with_share(0.5));
+        let mut trials: Vec<Trial> =
+            sweep_all(all, &cancel, |nth| trial(&changes[nth as usize])).ok()?.into_iter().flatten().collect();
         trials.sort_by(order);
         trials.truncate(FINALISTS);
         trials.par_iter_mut().for_each(|trial| trial.loss = self.loss(1, &trial.level));
@@ -202,10 +213,12 @@ impl LevelSearch<'_> {
         targets.iter().zip(&metric_set.metrics).zip(readings).map(miss).sum()
     }
 
-    /// Measures a level on other plays than the search uses. The plays' luck comes from the level's seed.
+    /// Measures a level on other plays than the search uses.
     fn confirm(&self, level: &Level) -> Result<Vec<f64>, Error> {
         let Judge { metric_set, cancel, .. } = &self.judges[1];
-        metric_set.read(&self.recipe, &Level { seed: !level.seed, ..level.clone() }, cancel)
+        let mut other_plays = metric_set.clone();
+        other_plays.first_run = metric_set.runs;
+        other_plays.read(&self.recipe, level, cancel)
     }
 
     fn meets(&self, readings: &[f64]) -> bool {

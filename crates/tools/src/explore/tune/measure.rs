@@ -1,11 +1,10 @@
 //! Draws a set of levels, and scores it against some targets.
 
-use levelwright_core::{Cancel, Error, Problem, Values};
+use levelwright_core::{Cancel, Error, Values};
 use levelwright_runtime::Recipe;
-use rayon::prelude::*;
 
 use super::{Score, Target};
-use crate::explore::{MetricSet, Seeds};
+use crate::explore::{MetricSet, Seeds, sweep_all};
 
 /// Scores the levels of `seeds` against the targets, with `runs` plays by each bot. It fails if no seed gives a level.
 pub fn score(recipe: &Recipe, targets: &[Target], seeds: Seeds, runs: u32, cancel: &Cancel) -> Result<Score, Error> {
@@ -63,37 +62,44 @@ impl<'a> Judge<'a> {
 
     /// Draws the levels behind figures that are reported. It gives up only if none of the first few dozen seeds gives one.
     pub fn draw(&self, recipe: &Recipe, seeds: Seeds) -> Result<LevelSet, Error> {
-        self.draw_unless(recipe, seeds, 48, |_, levels| levels == 0)
+        self.draw_unless(recipe, seeds, 48, |_, levels| levels.is_empty())
     }
 
     /// Draws a candidate's levels. Failing seeds are the slowest, so it gives up if most of the first few fail.
     pub fn draw_for_search(&self, recipe: &Recipe, seeds: Seeds) -> Result<LevelSet, Error> {
-        self.draw_unless(recipe, seeds, 12, |seeds, levels| 2 * levels < seeds)
+        self.draw_unless(recipe, seeds, 12, mostly_fail)
     }
 
-    /// After `few` seeds, `gives_up` is told their number and that of their levels. Seeds left undrawn count as failed.
-    fn draw_unless(
+    /// After `few` seeds, `gives_up` is told their number and their levels. The seeds that are then left undrawn count
+    /// as failed, and those that the budget has no room for do not count.
+    pub fn draw_unless(
         &self,
         recipe: &Recipe,
         seeds: Seeds,
         few: u32,
-        gives_up: fn(usize, usize) -> bool,
+        mut gives_up: impl FnMut(usize, &[MeasuredLevel]) -> bool,
     ) -> Result<LevelSet, Error> {
-        let draw = |nth: u32| self.measure(recipe, seeds.first.wrapping_add(nth));
-        let (mut levels, mut first_failure) = (Vec::new(), None);
+        let (mut levels, mut first_failure, mut count) = (Vec::new(), None, 0);
         let few = seeds.count.min(few);
-        for part in [0..few, few..seeds.count] {
-            for drawn in part.into_par_iter().map(draw).collect::<Vec<Result<MeasuredLevel, Error>>>() {
-                levels.extend(drawn.map_err(|error| first_failure.get_or_insert(error)));
-            }
-            if gives_up(few as usize, levels.len()) {
+        for part in
+            [Seeds { count: few, ..seeds }, Seeds { first: seeds.first.wrapping_add(few), count: seeds.count - few }]
+        {
+            let drawn = sweep_all(part, self.cancel, |seed| self.measure(recipe, seed))?;
+            count += drawn.len();
+            levels.extend(
+                drawn.into_iter().filter_map(|drawn| drawn.map_err(|error| first_failure.get_or_insert(error)).ok()),
+            );
+            if count != few as usize {
+                break;
+            } else if gives_up(count, &levels) {
+                count = seeds.count as usize;
                 break;
             }
         }
-        if self.cancel.is_cancelled() {
-            return Err(Problem::Cancelled.into());
-        }
-        let score = Score::of(self.targets, &levels, seeds.count as usize);
-        Ok(LevelSet { levels, score, first_failure })
+        Ok(LevelSet { score: Score::of(self.targets, &levels, count), levels, first_failure })
     }
+}
+
+pub(super) fn mostly_fail(seeds: usize, levels: &[MeasuredLevel]) -> bool {
+    2 * levels.len() < seeds
 }

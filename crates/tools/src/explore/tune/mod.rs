@@ -64,12 +64,13 @@ pub fn tune(
     cancel: &Cancel,
     mut progress: impl FnMut(Progress),
 ) -> Result<Tuning, Error> {
-    let (mut tuner, start) = Tuner::begin(recipe, request, cancel, &mut progress)?;
+    let unlimited = cancel.unlimited();
+    let (mut tuner, start) = Tuner::begin(recipe, request, [cancel, &unlimited], &mut progress)?;
     let best = if start.is_clearly_met(&request.targets) { start.clone() } else { tuner.solve(start.clone())? };
     let before = tuner.draw_fresh(recipe)?;
     let mut near = tuner.confirm(&best, &before)?;
     // The search judges by a small sample, and a retrained director can undo its gains.
-    if !near.is_reached() && before.score.hit_rate >= 0.5 {
+    if !near.is_reached() && before.score.hit_rate >= 0.5 && best.region != start.region {
         let unchanged = tuner.confirm(&start, &before)?;
         if !unchanged.is_hopeless() && unchanged.outranks(&near) {
             near = unchanged;

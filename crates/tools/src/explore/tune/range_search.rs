@@ -24,7 +24,7 @@ impl Tuner<'_> {
             return Ok(best);
         }
         let (limit, mut stalls) = (self.limit(ROUNDS_SHARE), 0);
-        while !best.is_reached() && stalls < PATIENCE && self.evaluations <= limit {
+        while !best.is_reached() && stalls < PATIENCE && self.has_room(limit + 1) {
             // Far from the targets, the search looks beyond the ranges. Near them it narrows, unless it has stalled.
             let is_far = best.hit_rate < 0.3 || !best.has_means;
             let reach = if is_far == (stalls % 3 == 2) { 0.0 } else { 0.15 * (1 + stalls) as f64 };
@@ -56,7 +56,7 @@ impl Tuner<'_> {
     pub fn push_moves(&mut self, mut best: Candidate) -> Result<Candidate, Error> {
         let limit = self.limit(PUSH_SHARE);
         for index in best.region.moved(&self.variables).into_iter().rev() {
-            if best.is_reached() || self.evaluations >= limit {
+            if best.is_reached() || !self.has_room(limit) {
                 break;
             }
             if let Some(sign) = best.region.0[index].heading(&self.variables[index]) {

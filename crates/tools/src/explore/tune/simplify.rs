@@ -23,7 +23,7 @@ impl Tuner<'_> {
         let undo = |tuner: &mut Self, best: &mut Candidate, indices: &[usize], share: f64| {
             let mut region = best.region.clone();
             indices.iter().for_each(|&index| region.0[index] = region.0[index].toward(tuner.start.0[index], share));
-            if tuner.evaluations < limit
+            if tuner.has_room(limit)
                 && let Some(candidate) = tuner.evaluate(best, region)?.filter(holds)
             {
                 *best = candidate;

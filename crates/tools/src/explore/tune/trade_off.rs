@@ -19,6 +19,9 @@ impl Tuner<'_> {
         let missed = standings.filter(|(_, (target, standing))| !target.is_met(standing)).map(|(index, _)| index);
         let mut points = vec![balanced.clone()];
         for index in missed.take(MAX_FAVOURED) {
+            if !self.has_room(usize::MAX) {
+                break;
+            }
             self.favoured = Some(index);
             let from = self.candidate(best.region.clone(), best.recipe.clone(), best.set.clone());
             let favouring = self.solve(from)?;

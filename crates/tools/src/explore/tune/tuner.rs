@@ -7,10 +7,11 @@ use levelwright_learn::stats::Summary;
 use levelwright_runtime::Recipe;
 
 use super::examples::pick_examples;
-use super::measure::{Judge, LevelSet};
+use super::measure::{Judge, LevelSet, MeasuredLevel, mostly_fail};
 use super::region::Region;
 use super::target::{MISSING_LOSS, softened};
 use super::{Move, Progress, Request, Score, Target, Tuned};
+use crate::explore::budget::{Cost, CostMeter};
 use crate::explore::follow::{follow_for, is_stale};
 use crate::explore::freedom::{FreeVariable, Reach};
 use crate::explore::{Seeds, follow_tables};
@@ -30,10 +31,24 @@ const MAX_PASSES: usize = 3;
 /// While one target is favoured, each of the others has this weight.
 const MINOR_WEIGHT: f64 = 0.12;
 
+/// Under a budget of time or plays the sets are made smaller, until this many fit. With under `MIN_SETS` of the
+/// smallest size there would be nothing to search with.
+const WANTED_SETS: usize = 24;
+const MIN_SETS: usize = 8;
+const MIN_LEVELS: u32 = 6;
+/// Confirming a result takes this many sets, half of them for the recipe as it was.
+const CONFIRMING_SETS: usize = 4;
+/// A costly candidate is dropped after a third of its levels, if they are worse by this many standard errors.
+const HOPELESS_Z_SCORE: f64 = 2.5;
+
 pub(super) struct Tuner<'a> {
     recipe: &'a Recipe,
     pub request: &'a Request,
+    /// The judge has no budget, since a set that is cut short could not be compared with the others.
     pub judge: Judge<'a>,
+    /// The token that has the budget, and what one level takes of that.
+    cancel: &'a Cancel,
+    level_cost: Cost,
     progress: &'a mut dyn FnMut(Progress),
     pub variables: Vec<FreeVariable>,
     pub start: Region,
@@ -78,10 +93,10 @@ impl<'a> Tuner<'a> {
     pub fn begin(
         recipe: &'a Recipe,
         request: &'a Request,
-        cancel: &'a Cancel,
+        [cancel, unlimited]: [&'a Cancel; 2],
         progress: &'a mut dyn FnMut(Progress),
     ) -> Result<(Self, Candidate), Error> {
-        let judge = Judge::new(recipe, &request.targets, request.runs, cancel)?;
+        let judge = Judge::new(recipe, &request.targets, request.runs, unlimited)?;
         let mut variables = request.freedom.variables(recipe);
         variables.retain(|free| free.param.domain != Domain::Seed);
         if request.targets.is_empty() {
@@ -96,11 +111,14 @@ impl<'a> Tuner<'a> {
             info.tuning_sample.min(MAX_PLAYS.checked_div(plays).map_or(usize::MAX, |most| most.clamp(2000, 9000)));
         let levels = (budget / SETS).clamp((info.plot_sample as usize / 5).clamp(1, 500), 500);
         let levels = levels.min((MAX_PLAYS_IN_SET / plays.max(1)).max(100)) as u32;
+        let (levels, level_cost) = levels_within_budget(recipe, &judge, request, cancel, levels)?;
         let start = Region::of(&variables);
         let mut tuner = Self {
             recipe,
             request,
             judge,
+            cancel,
+            level_cost,
             progress,
             variables,
             start: start.clone(),
@@ -121,6 +139,14 @@ impl<'a> Tuner<'a> {
         Ok((tuner, candidate))
     }
 
+    /// Whether a stage that must stop at `limit` evaluations may draw another set, and leave enough to confirm with.
+    pub fn has_room(&self, limit: usize) -> bool {
+        let fits = self.level_cost.times_in(self.cancel.left())
+            > CONFIRMING_SETS * self.levels as usize + self.levels as usize;
+        self.cancel.spending().is_cut_short |= !fits;
+        fits && self.evaluations < limit
+    }
+
     /// Searches from a candidate, and returns the best one with its needless moves undone.
     pub fn solve(&mut self, mut best: Candidate) -> Result<Candidate, Error> {
         for _ in 0..MAX_PASSES {
@@ -134,7 +160,7 @@ impl<'a> Tuner<'a> {
             best = self.simplify(best)?;
             let followed =
                 self.followed(&best, |recipe| follow_for(recipe, &self.judge.metric_set, self.judge.cancel))?;
-            if followed == best.recipe {
+            if followed == best.recipe || !self.has_room(usize::MAX) {
                 break;
             }
             let (set, searched_loss) = (self.draw(&followed, SCORING_SEEDS)?, best.loss);
@@ -149,7 +175,10 @@ impl<'a> Tuner<'a> {
     /// Searches on beyond the near bounds, unless there is no sign that they were in the way.
     pub fn solve_far(&mut self, near: &Candidate, is_hopeless: bool) -> Result<Option<Candidate>, Error> {
         let region = near.region.with_reach(&self.variables, Reach::Far);
-        if region == near.region || !is_hopeless && !near.region.presses_on_bounds(&self.variables) {
+        if region == near.region
+            || !is_hopeless && !near.region.presses_on_bounds(&self.variables)
+            || !self.has_room(usize::MAX)
+        {
             return Ok(None);
         }
         let pushed = self.push_moves(Candidate { region: region.clone(), ..near.clone() })?;
@@ -205,16 +234,37 @@ impl<'a> Tuner<'a> {
         self.judge.draw_for_search(recipe, Seeds { first: first.wrapping_add(self.request.seed), count: self.levels })
     }
 
-    /// Scores `region` under the director of `from`. Returns `None` if that changes no range or its tables are invalid.
+    /// Scores `region` under the director of `from`. Returns `None` if that changes no range, its tables are invalid,
+    /// or the budget has no room for it. A costly one that is clearly worse than `from` is dropped early.
     pub fn evaluate(&mut self, from: &Candidate, region: Region) -> Result<Option<Candidate>, Error> {
         let Some(recipe) = region.applied(&from.recipe, &self.variables).ok().filter(|recipe| *recipe != from.recipe)
         else {
             return Ok(None);
         };
-        let set = self.draw(&recipe, SCORING_SEEDS)?;
+        let set = match self.has_room(usize::MAX) {
+            false => None,
+            true if recipe.program().is_some() => self.race(&recipe, from)?,
+            true => Some(self.draw(&recipe, SCORING_SEEDS)?),
+        };
+        let Some(set) = set else { return Ok(None) };
         let done = self.evaluations as f32 / (self.evaluations + self.budget / 2) as f32;
         (self.progress)(Progress { done, hit_rate: from.set.score.hit_rate });
         Ok(Some(self.candidate(region, recipe, set.into())))
+    }
+
+    /// Draws a recipe's scoring levels, unless the first of them are clearly worse than `rival` has on the same seeds.
+    fn race(&mut self, recipe: &Recipe, rival: &Candidate) -> Result<Option<LevelSet>, Error> {
+        let seeds = Seeds { first: SCORING_SEEDS.wrapping_add(self.request.seed), count: self.levels };
+        let (losses, few, mut is_beaten) = (self.level_losses(rival), (self.levels / 3).max(MIN_LEVELS), false);
+        let set = self.judge.draw_unless(recipe, seeds, few, |count, levels| {
+            let twin = |level: &MeasuredLevel| rival.set.levels.iter().find(|twin| twin.seed == level.seed);
+            let excess = Summary::of(levels.iter().filter_map(|level| Some(losses(level) - losses(twin(level)?))));
+            let error = excess.deviation().map(|deviation| deviation / (excess.count() as f64).sqrt());
+            is_beaten = excess.mean().zip(error).is_some_and(|(mean, error)| mean > HOPELESS_Z_SCORE * error);
+            is_beaten || mostly_fail(count, levels)
+        })?;
+        self.evaluations += if is_beaten { few } else { self.levels } as usize;
+        Ok((!is_beaten).then_some(set))
     }
 
     pub fn candidate(&self, region: Region, recipe: Recipe, set: Arc<LevelSet>) -> Candidate {
@@ -249,4 +299,25 @@ impl<'a> Tuner<'a> {
         let core = self.request.targets[target].core(scale);
         (core.clamp(mean) - mean) / scale
     }
+}
+
+/// Returns the number of levels in a set, which is less than `wanted` under a tight budget, and what one of them costs.
+fn levels_within_budget(
+    recipe: &Recipe,
+    judge: &Judge,
+    request: &Request,
+    cancel: &Cancel,
+    wanted: u32,
+) -> Result<(u32, Cost), Error> {
+    const TRIAL_LEVELS: u32 = 4;
+    let (budget, meter) = (cancel.left(), CostMeter::start(cancel));
+    if budget.is_none() {
+        return Ok((wanted, meter.cost_of_each(1)));
+    }
+    judge.draw(recipe, Seeds { first: SCORING_SEEDS.wrapping_add(request.seed), count: TRIAL_LEVELS })?;
+    let (cost, least) = (meter.cost_of_each(TRIAL_LEVELS as usize), MIN_LEVELS.min(wanted));
+    let levels = cost
+        .sample_size(budget, WANTED_SETS, least, wanted)
+        .or_else(|_| cost.sample_size(budget, MIN_SETS, least, least))?;
+    Ok((levels, cost))
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Button, Ui};
-use levelwright_core::Error;
+use levelwright_core::{Cancel, Error};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::explore::tune::{Goal, Progress, Request, tune, tune_kept};
 use levelwright_tools::project::KeptLevels;
@@ -16,16 +16,18 @@ use levelwright_tools::project::KeptLevels;
 use self::kept::KeptOffers;
 use self::result::Offers;
 pub(crate) use self::targets::with_target;
-use crate::model::{Action, Edit, FrameContext, Reporter, State, Task, Thumbnails};
+use crate::model::{Action, Edit, FrameContext, Reporter, State, Task, Thumbnails, Work};
 use crate::ui::widgets;
 
 #[derive(Default)]
 pub(crate) struct TunePanel {
-    /// Each recipe's run, by the recipe's name. It goes on while another recipe is open.
-    runs: HashMap<String, Run>,
+    /// Each recipe's run, by the index of its slot. It goes on while another recipe is open.
+    runs: HashMap<usize, Run>,
 }
 
 struct Run {
+    slot: String,
+    token: Cancel,
     /// The run is dropped when the recipe or the goal changes, or the kept levels if it tunes those.
     recipe: Recipe,
     goal: Arc<Goal>,
@@ -47,22 +49,36 @@ enum Update {
 
 impl TunePanel {
     pub fn update(&mut self, state: &State) {
-        self.runs.retain(|name, run| {
+        let follow = |(index, mut run): (usize, Run)| {
             for update in Task::poll(&mut run.task) {
                 match update {
                     Update::Progress(progress) => run.progress = progress,
                     Update::Done(result) => run.result = Some(result),
                 }
             }
-            let slot = state.project.find_slot(name).map(|index| &state.project.slots[index]);
-            slot.is_some_and(|slot| run.recipe == slot.recipe && run.goal == slot.goal)
-                && run.kept.as_ref().is_none_or(|kept| *kept == state.project.kept)
-        });
+            let (index, slot) = state.find_again(&run.slot, index)?;
+            run.slot.clone_from(&slot.name);
+            let applies = run.recipe == slot.recipe
+                && run.goal == slot.goal
+                && run.kept.as_ref().is_none_or(|kept| *kept == state.project.kept);
+            applies.then_some((index, run))
+        };
+        self.runs = self.runs.drain().filter_map(follow).collect();
     }
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.runs.values().any(|run| run.task.is_some())
+    }
+
+    pub fn work(&self, state: &State) -> Option<Work> {
+        self.runs.get(&state.open).map(|run| Work { token: run.token.clone(), is_running: run.task.is_some() })
+    }
+
+    /// Tunes the open recipe, or its kept levels, once more. A program's cached answers take that up where it ended.
+    pub fn go_on(&mut self, ctx: &egui::Context, state: &State) {
+        let is_of_kept = self.runs.get(&state.open).is_some_and(|run| run.kept.is_some());
+        self.start(ctx, state, is_of_kept.then(|| own_levels(state).cloned().collect()));
     }
 
     /// Starts tuning the open recipe, or else the kept `levels` of it.
@@ -77,8 +93,17 @@ impl TunePanel {
                     .map(|tuning| Outcome::Recipe(Offers::of(tuning, &reporter.cancel).into())),
             }));
         });
-        let run = Run { recipe, goal, kept, task: Some(task), progress: Progress::default(), result: None };
-        self.runs.insert(state.slot().name.clone(), run);
+        let run = Run {
+            slot: state.slot().name.clone(),
+            token: task.token(),
+            recipe,
+            goal,
+            kept,
+            task: Some(task),
+            progress: Progress::default(),
+            result: None,
+        };
+        self.runs.insert(state.open, run);
     }
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
@@ -86,7 +111,7 @@ impl TunePanel {
         widgets::side_column("targets", width).show(ui, |ui| self.targets_ui(ui, context, actions));
         let slot = context.document.now.slot();
         let targets = &slot.goal.targets;
-        let Some(run) = self.runs.get_mut(&slot.name) else {
+        let Some(run) = self.runs.get_mut(&context.document.now.open) else {
             let hint = if targets.is_empty() {
                 "Drag a band on any histogram to the right, or add a target here."
             } else {
@@ -115,7 +140,7 @@ impl TunePanel {
             }
         };
         if is_done {
-            self.runs.remove(&slot.name);
+            self.runs.remove(&context.document.now.open);
         }
     }
 
@@ -123,10 +148,10 @@ impl TunePanel {
         let state = &context.document.now;
         let mut goal = Goal::clone(&state.slot().goal);
         ui.horizontal(|ui| {
-            if self.runs.get(&state.slot().name).is_none_or(|run| run.task.is_none()) {
+            if self.runs.get(&state.open).is_none_or(|run| run.task.is_none()) {
                 self.start_ui(ui, state);
             } else if ui.button("Stop tuning").clicked() {
-                self.runs.remove(&state.slot().name);
+                self.runs.remove(&state.open);
             }
             targets::freedom_ui(ui, context.recipe(), &mut goal);
         });
@@ -140,14 +165,21 @@ impl TunePanel {
         if ui.add_enabled(has_targets, widgets::primary_button(ui, None, "Tune the ranges")).clicked() {
             self.start(ui.ctx(), state, None);
         }
-        let of_kind = || state.project.kept.of_kind(state.slot().recipe.kind());
-        let own = || of_kind().filter(|level| state.project.slot_of(level) == Some(state.open));
+        let own = || own_levels(state);
         let button = ui.add_enabled(has_targets && own().next().is_some(), Button::new("Tune kept levels"));
         let help = "Changes a few values of each kept level of this recipe, until that level meets the targets.";
         if button.on_hover_text(help).on_disabled_hover_text("It takes a target and a kept level.").clicked() {
             self.start(ui.ctx(), state, Some(own().cloned().collect()));
         }
     }
+}
+
+fn own_levels(state: &State) -> impl Iterator<Item = &Arc<Level>> {
+    state
+        .project
+        .kept
+        .of_kind(state.slot().recipe.kind())
+        .filter(|level| state.project.slot_of(level) == Some(state.open))
 }
 
 fn tune_levels(

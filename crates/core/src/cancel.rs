@@ -1,0 +1,142 @@
+//! The token that long work carries. It says when to stop, and counts what the work asks of an outside program.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::Problem;
+
+/// A token that asks long work to stop, and that may hold it to a budget. Its clones share one flag and one count.
+///
+/// Cancelled work has no result. Work that runs out of budget finishes what is under way, and reports what it has.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel {
+    shared: Arc<Shared>,
+    limit: Option<Limit>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    is_cancelled: AtomicBool,
+    spending: Mutex<Spending>,
+    parent: Option<Arc<Self>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Budget {
+    Time(Duration),
+    /// Each level that an outside program generates counts as a play too. An answer from the cache is free.
+    Plays(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Limit {
+    Deadline(Instant),
+    Plays(usize),
+}
+
+/// What one run of a tool has asked for so far.
+#[derive(Clone, Debug, Default)]
+pub struct Spending {
+    /// The plays and the requests that were made, those that failed included.
+    pub plays: usize,
+    /// The answers that came from the cache instead.
+    pub cached: usize,
+    /// How long the program took over all these answers. A cached one counts as it did when it was new.
+    pub answer_time: Duration,
+    /// How many requests the program takes at once. It is `None` until a program is asked.
+    pub concurrency: Option<usize>,
+    pub failed: usize,
+    pub first_failure: Option<String>,
+    /// For each sort of request, the number of failures since its last answer.
+    pub failures_in_a_row: BTreeMap<String, usize>,
+    /// Whether some work was left undone for want of budget.
+    pub is_cut_short: bool,
+    /// The reason why the run gave up, if it did.
+    pub gave_up: Option<String>,
+}
+
+impl Cancel {
+    /// Creates a token for a run that starts now.
+    pub fn within(budget: Option<Budget>) -> Self {
+        Self::default().limited_to(budget)
+    }
+
+    pub fn cancel(&self) {
+        self.shared.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        std::iter::successors(Some(&self.shared), |shared| shared.parent.as_ref())
+            .any(|shared| shared.is_cancelled.load(Ordering::Relaxed))
+    }
+
+    /// Cancels the work because it cannot go on, and returns the error that says why.
+    pub fn give_up(&self, reason: String) -> Problem {
+        self.spending().gave_up.get_or_insert(reason);
+        self.cancel();
+        self.reason()
+    }
+
+    /// Returns the error with which cancelled work ends.
+    pub fn reason(&self) -> Problem {
+        self.spending().gave_up.clone().map_or(Problem::Cancelled, Problem::Invalid)
+    }
+
+    pub fn check(&self) -> Result<(), Problem> {
+        if self.is_cancelled() { Err(self.reason()) } else { Ok(()) }
+    }
+
+    pub fn spending(&self) -> MutexGuard<'_, Spending> {
+        self.shared.spending.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns what is left of the budget, or `None` if there is no limit.
+    pub fn left(&self) -> Option<Budget> {
+        Some(match self.limit? {
+            Limit::Deadline(deadline) => Budget::Time(deadline.saturating_duration_since(Instant::now())),
+            Limit::Plays(most) => Budget::Plays(most.saturating_sub(self.spending().plays)),
+        })
+    }
+
+    /// Returns whether the budget has run out. The caller must then leave its work undone, and that is noted.
+    pub fn is_out_of_budget(&self) -> bool {
+        let is_out = matches!(self.left(), Some(Budget::Time(Duration::ZERO) | Budget::Plays(0)));
+        if is_out {
+            self.spending().is_cut_short = true;
+        }
+        is_out
+    }
+
+    /// Returns a token for a part of the work, which may use this share of what is left.
+    #[must_use]
+    pub fn with_share(&self, share: f64) -> Self {
+        self.limited_to(self.left().map(|left| match left {
+            Budget::Time(time) => Budget::Time(time.mul_f64(share)),
+            Budget::Plays(plays) => Budget::Plays((plays as f64 * share) as usize),
+        }))
+    }
+
+    /// Returns a token for a part of the work that was planned to fit, and must not be cut short.
+    #[must_use]
+    pub fn unlimited(&self) -> Self {
+        self.limited_to(None)
+    }
+
+    /// Returns a token that is cancelled with this one, but has its own count and no budget. If its work gives up, the
+    /// rest goes on.
+    #[must_use]
+    pub fn apart(&self) -> Self {
+        let parent = Some(self.shared.clone());
+        Self { shared: Arc::new(Shared { parent, ..Shared::default() }), limit: None }
+    }
+
+    fn limited_to(&self, budget: Option<Budget>) -> Self {
+        let limit = budget.and_then(|budget| match budget {
+            Budget::Time(time) => Instant::now().checked_add(time).map(Limit::Deadline),
+            Budget::Plays(plays) => Some(Limit::Plays(self.spending().plays.saturating_add(plays))),
+        });
+        Self { shared: self.shared.clone(), limit }
+    }
+}
