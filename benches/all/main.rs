@@ -6,6 +6,7 @@ mod arena;
 mod balance;
 mod director;
 mod dungeon;
+mod external;
 mod frames;
 mod internals;
 mod neat;
@@ -25,10 +26,15 @@ macro_rules! benchmarks {
 }
 
 fn main() -> Outcome {
+    if let [_, word, milliseconds] = &std::env::args().collect::<Vec<_>>()[..]
+        && word == "serve"
+    {
+        return external::serve(milliseconds);
+    }
     levelwright_editor::rig::Rig::start_pool();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks![
-        dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, balance, project, frames, window
+        dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, balance, external, project, frames, window
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             eprintln!("\n# {name}");

@@ -1,22 +1,46 @@
-//! What every kind must do. A kind joins these tests by being in the catalogue.
+//! What every kind must do. A kind joins these tests by being in the catalogue, and an outside program stands for `external`.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use levelwright::{ErrorKind, Kind, Level, Recipe};
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Scratch, json_lines, quick_flags, quick_recipe, stdout};
+use crate::support::{self, Mines, Scratch, json_lines, open_connected, quick_flags, stdout};
 
 fn presets() -> impl Iterator<Item = (&'static str, Recipe)> {
     Recipe::preset_names().map(|name| (name, Recipe::preset(name).unwrap()))
 }
 
+/// The connected outside program, with its recipe's path, unless there is no Python.
+fn outside() -> Option<(&'static str, Recipe)> {
+    static MINES: LazyLock<Option<Mines>> = LazyLock::new(|| Mines::connect(json!({})));
+    MINES.as_ref().map(|mines| (mines.recipe.as_str(), open_connected(&mines.recipe)))
+}
+
+fn recipes() -> impl Iterator<Item = (&'static str, Recipe)> {
+    presets().chain(outside())
+}
+
+fn kinds() -> impl Iterator<Item = Kind> {
+    Kind::ALL.iter().copied().chain(outside().map(|_| Kind::External))
+}
+
+/// What the command line calls the kind's default recipe.
+fn name_of(kind: Kind) -> &'static str {
+    if kind == Kind::External { outside().unwrap().0 } else { kind.name() }
+}
+
 fn default_recipe(kind: Kind) -> Recipe {
-    Recipe::preset(kind.name()).unwrap()
+    if kind == Kind::External { outside().unwrap().1 } else { Recipe::preset(kind.name()).unwrap() }
+}
+
+fn quick_recipe(kind: Kind) -> Recipe {
+    if kind == Kind::External { default_recipe(kind) } else { support::quick_recipe(kind) }
 }
 
 fn declarations(kind: Kind) -> Value {
-    json_lines(&["params", kind.name(), "--json"]).remove(0)
+    json_lines(&["params", name_of(kind), "--json"]).remove(0)
 }
 
 fn list(value: &Value) -> &[Value] {
@@ -45,10 +69,10 @@ fn every_kind_has_a_default_and_a_paper_preset_and_every_preset_says_what_it_is_
 
 #[test]
 fn every_parameter_and_metric_has_one_column_a_label_and_help() {
-    for &kind in Kind::ALL {
+    for kind in kinds() {
         let declared = declarations(kind);
         let all: Vec<&Value> = list(&declared["params"]).iter().chain(list(&declared["metrics"])).collect();
-        let sample = stdout(&["sample", kind.name(), "--count", "1"]);
+        let sample = stdout(&["sample", name_of(kind), "--count", "1"]);
         let headings: Vec<&str> = sample.lines().next().unwrap().split(',').collect();
         let keys: BTreeSet<String> = all.iter().map(|one| text(&one["key"])).collect();
         assert!(headings.len() == keys.len() + 2 && keys.iter().all(|key| headings.contains(&&**key)), "{kind:?}");
@@ -59,10 +83,10 @@ fn every_parameter_and_metric_has_one_column_a_label_and_help() {
 
 #[test]
 fn one_two_and_eight_threads_give_the_same_bytes() {
-    for kind in Kind::ALL {
+    for kind in kinds() {
         for command in [&["generate", "--format", "json"][..], &["sample"]] {
             let [one, two, eight] = ["1", "2", "8"].map(|threads| {
-                stdout(&[command, &[kind.name(), "--count", "150", "--threads", threads], quick_flags(*kind)].concat())
+                stdout(&[command, &[name_of(kind), "--count", "150", "--threads", threads], quick_flags(kind)].concat())
             });
             assert!(one.lines().count() >= 150 && one == two && one == eight, "{kind:?} {command:?}");
         }
@@ -71,7 +95,7 @@ fn one_two_and_eight_threads_give_the_same_bytes() {
 
 #[test]
 fn levels_come_back_whole_from_ron_and_json() {
-    for (name, recipe) in presets() {
+    for (name, recipe) in recipes() {
         for level in (0..6).map(|seed| recipe.generate(seed).unwrap()) {
             let (ron, json) = (level.to_ron(), level.to_json());
             assert_eq!(Level::from_ron(&ron).unwrap(), level, "{name}");
@@ -85,18 +109,20 @@ fn levels_come_back_whole_from_ron_and_json() {
 
 #[test]
 fn recipes_come_back_whole_from_ron() {
-    for (name, mut recipe) in presets() {
+    for (name, mut recipe) in recipes() {
         let level = recipe.generate(1).unwrap();
         for (key, value) in level.params().step_by(3) {
             recipe.set(key, &value.to_string()).unwrap();
         }
+        // Only a file has a folder for a program to run in.
+        recipe.change_program(|program| program.site = None).unwrap();
         assert_eq!(Recipe::from_ron(recipe.to_ron()).unwrap(), recipe, "{name}");
     }
 }
 
 #[test]
 fn a_levels_own_params_rebuild_it_from_any_seed() {
-    for (name, recipe) in presets() {
+    for (name, recipe) in recipes() {
         for level in (0..4).map(|seed| recipe.generate(seed).unwrap()) {
             let mut locked = recipe.clone();
             level.params().for_each(|(key, value)| locked.set(key, &value.to_string()).unwrap());
@@ -104,23 +130,25 @@ fn a_levels_own_params_rebuild_it_from_any_seed() {
             assert_eq!((rebuilt.id(), rebuilt.content()), (level.id(), level.content()), "{name}");
         }
     }
-    for kind in Kind::ALL {
-        let level = json_lines(&["generate", kind.name(), "--seed", "5", "--format", "json"]).remove(0);
+    for kind in kinds() {
+        let level = json_lines(&["generate", name_of(kind), "--seed", "5", "--format", "json"]).remove(0);
         let sets: Vec<String> = level["params"]
             .as_object()
             .unwrap()
             .iter()
             .map(|(key, value)| format!("--set={key}={}", text(value)))
             .collect();
-        let args: Vec<&str> =
-            ["generate", kind.name(), "--format", "json"].into_iter().chain(sets.iter().map(String::as_str)).collect();
+        let args: Vec<&str> = ["generate", name_of(kind), "--format", "json"]
+            .into_iter()
+            .chain(sets.iter().map(String::as_str))
+            .collect();
         assert_eq!(json_lines(&args)[0]["content"], level["content"], "{kind:?}");
     }
 }
 
 #[test]
 fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
-    for &kind in Kind::ALL {
+    for kind in kinds() {
         let mut recipe = quick_recipe(kind);
         let first = recipe.generate(0).unwrap();
         let locks: Vec<(&str, String)> =
@@ -134,10 +162,10 @@ fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
 
 #[test]
 fn a_locked_layer_and_those_before_it_survive_100_rerolls() {
-    for &kind in Kind::ALL {
+    for kind in kinds() {
         let declared = declarations(kind);
         let generate = |flags: &[&str]| {
-            json_lines(&[&["generate", kind.name(), "--format", "json"], flags, quick_flags(kind)].concat())
+            json_lines(&[&["generate", name_of(kind), "--format", "json"], flags, quick_flags(kind)].concat())
         };
         let (layers, first) = (list(&declared["layers"]), generate(&[]).remove(0));
         for (place, layer) in layers.iter().enumerate() {
@@ -154,7 +182,7 @@ fn a_locked_layer_and_those_before_it_survive_100_rerolls() {
 
 #[test]
 fn each_parameter_at_its_limits_builds_or_gives_a_named_error() {
-    for &kind in Kind::ALL {
+    for kind in kinds() {
         for declared in list(&declarations(kind)["params"]) {
             let key = text(&declared["key"]);
             for limit in list(&declared["limits"]) {
@@ -193,11 +221,11 @@ fn each_parameter_at_its_limits_builds_or_gives_a_named_error() {
 #[test]
 fn every_preset_passes_check_and_every_kind_draws_as_a_png() {
     let scratch = Scratch::new();
-    for (name, _) in presets() {
+    for (name, _) in recipes() {
         stdout(&["generate", name, "--count", "2", "-o", &scratch.path("levels")]);
         stdout(&["check", &scratch.path("levels")]);
         std::fs::remove_dir_all(scratch.path("levels")).unwrap();
-        if name.contains('/') && !name.ends_with("/loot") {
+        if name.contains('/') && !name.ends_with("/loot") && !name.ends_with(".ron") {
             continue;
         }
         stdout(&["generate", name, "-o", &scratch.path("level.png")]);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Scratch, command, joined, noise, stdout};
+use crate::support::{Scratch, command, has_program, joined, noise, stdout};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -60,11 +60,28 @@ fn write_if_named(scratch: &Scratch, name: &str) {
     };
 }
 
+/// Writes the Python helper with its examples, and each program that the page prints under a comment with its name.
+fn write_programs(scratch: &Scratch, page: &str) {
+    for name in ["levelwright.py", "cards.py"] {
+        scratch.write(name, fs::read(format!("{}/helpers/python/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    }
+    for block in page.split("```python\n# ").skip(1) {
+        let (name, code) = block.split("```").next().unwrap().split_once('\n').unwrap();
+        scratch.write(name, code);
+    }
+}
+
 #[test]
 fn every_command_in_the_manual_runs() {
     let mut ran = 0;
     for (path, text) in pages() {
         let scratch = Scratch::new();
+        if path.ends_with("own-game.md") {
+            if !has_program("python3", &["--version"]) {
+                continue;
+            }
+            write_programs(&scratch, &text);
+        }
         fs::create_dir_all(scratch.path("presets/directors")).unwrap();
         for line in text.lines().filter(|line| line.starts_with("levelwright ")) {
             let typed = shlex::split(line).unwrap();

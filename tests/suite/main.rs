@@ -9,6 +9,7 @@ mod director;
 mod docs;
 mod dungeon;
 mod explore;
+mod external;
 mod figures;
 mod formulas;
 mod game_api;

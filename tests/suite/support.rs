@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use levelwright::{Kind, Recipe};
@@ -10,7 +10,7 @@ use serde_json::Value;
 
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_levelwright"));
-    command.args(args).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.args(args).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("LEVELWRIGHT_HOME", home());
     command
 }
 
@@ -194,4 +194,59 @@ pub fn outside_data(name: &str) -> Option<String> {
         say_skipped(&format!("there is no {path}"));
     }
     is_there.then_some(path)
+}
+
+/// The folder for consent and cached answers, so that no test touches the user's own.
+pub fn home() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("home")
+}
+
+/// Whether a program is installed. If not, the rest of the test is skipped.
+pub fn has_program(program: &str, args: &[&str]) -> bool {
+    let is_there = Command::new(program).args(args).output().is_ok_and(|output| output.status.success());
+    if !is_there {
+        skip_without(&format!("{program}, as .ci/programs does"));
+    }
+    is_there
+}
+
+/// The program `tests/programs/mines.py`, connected in a folder of its own.
+pub struct Mines {
+    pub scratch: Scratch,
+    pub recipe: String,
+}
+
+impl Mines {
+    /// Returns `None` if there is no Python.
+    pub fn connect(setup: Value) -> Option<Self> {
+        has_program("python3", &["--version"]).then(|| {
+            let scratch = Scratch::new();
+            let mines = Self { recipe: scratch.path("mines.ron"), scratch };
+            mines.scratch.write("mines.py", std::fs::read(fixture("programs/mines.py")).unwrap());
+            mines.set_up(setup);
+            stdout(&["connect", "-o", &mines.recipe, "--", "python3", "mines.py"]);
+            mines.take("requests");
+            mines
+        })
+    }
+
+    pub fn set_up(&self, setup: Value) {
+        self.scratch.write("setup.json", setup.to_string());
+    }
+
+    /// Returns the lines that the program has noted in `pids` or in `requests` since the last call.
+    pub fn take(&self, name: &str) -> Vec<String> {
+        let lines = std::fs::read_to_string(self.scratch.path(name)).unwrap_or_default();
+        self.scratch.write(name, "");
+        lines.lines().map(str::to_owned).collect()
+    }
+}
+
+/// Opens a recipe as the tools do, so that its program can run in this process.
+pub fn open_connected(path: &str) -> Recipe {
+    levelwright_tools::external::use_home(home());
+    match levelwright_tools::files::open(Path::new(path)).unwrap() {
+        levelwright_tools::files::Opened::Recipe(recipe) => recipe,
+        _ => panic!("{path} is no recipe"),
+    }
 }

@@ -23,7 +23,7 @@ pub(crate) fn cancel() -> &'static Cancel {
 /// Ends the programs, and says what failed. A run that gave up fails, whatever it has written.
 pub(crate) fn end(result: Result<(), Stop>) -> Result<(), Stop> {
     external::shut_down();
-    let mut spending = cancel().spending().clone();
+    let mut spending = cancel().spending();
     if let Some(reason) = spending.gave_up.take() {
         return Err(Error::invalid(reason).into());
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Problem;
@@ -74,22 +74,33 @@ impl Cancel {
 
     /// Cancels the work because it cannot go on, and returns the error that says why.
     pub fn give_up(&self, reason: String) -> Problem {
-        self.spending().gave_up.get_or_insert(reason);
+        self.count(|spending| spending.gave_up = spending.gave_up.take().or(Some(reason)));
         self.cancel();
         self.reason()
     }
 
     /// Returns the error with which cancelled work ends.
     pub fn reason(&self) -> Problem {
-        self.spending().gave_up.clone().map_or(Problem::Cancelled, Problem::Invalid)
+        self.spending().gave_up.map_or(Problem::Cancelled, Problem::Invalid)
     }
 
     pub fn check(&self) -> Result<(), Problem> {
         if self.is_cancelled() { Err(self.reason()) } else { Ok(()) }
     }
 
-    pub fn spending(&self) -> MutexGuard<'_, Spending> {
-        self.shared.spending.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Returns the count as it stands now.
+    pub fn spending(&self) -> Spending {
+        self.count(|spending| spending.clone())
+    }
+
+    /// Changes the count. `change` must not use the token.
+    pub fn count<T>(&self, change: impl FnOnce(&mut Spending) -> T) -> T {
+        change(&mut self.shared.spending.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Notes that some work was left undone for want of budget, if `is_so`.
+    pub fn note_cut_short(&self, is_so: bool) {
+        self.count(|spending| spending.is_cut_short |= is_so);
     }
 
     /// Returns what is left of the budget, or `None` if there is no limit.
@@ -103,9 +114,7 @@ impl Cancel {
     /// Returns whether the budget has run out. The caller must then leave its work undone, and that is noted.
     pub fn is_out_of_budget(&self) -> bool {
         let is_out = matches!(self.left(), Some(Budget::Time(Duration::ZERO) | Budget::Plays(0)));
-        if is_out {
-            self.spending().is_cut_short = true;
-        }
+        self.note_cut_short(is_out);
         is_out
     }
 

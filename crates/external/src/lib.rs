@@ -10,8 +10,6 @@ mod description;
 mod generator;
 mod program;
 mod tables;
-#[cfg(test)]
-mod tests;
 
 pub use answer::Generated;
 pub use content::{External, Origin};

@@ -151,7 +151,7 @@ impl Recipe {
     /// Counts plays by our own bots against the budget. A program's requests are counted as they are made.
     pub(crate) fn count_own_plays(&self, plays: usize, cancel: &Cancel) {
         if self.kind() != Kind::External {
-            cancel.spending().plays += plays;
+            cancel.count(|spending| spending.plays += plays);
         }
     }
 }

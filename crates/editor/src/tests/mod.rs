@@ -13,6 +13,7 @@ mod hand_edits;
 mod layers;
 mod look;
 mod npc;
+mod own_game;
 mod painting;
 mod platformer;
 mod playing;

@@ -182,7 +182,7 @@ fn rounds_within_budget(
         MIN_ROUNDS.min(wanted),
         wanted,
     )?;
-    cancel.spending().is_cut_short |= rounds < wanted;
+    cancel.note_cut_short(rounds < wanted);
     Ok(rounds)
 }
 

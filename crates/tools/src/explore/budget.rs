@@ -59,7 +59,7 @@ pub(crate) struct Cost {
 
 impl<'a> CostMeter<'a> {
     pub fn start(cancel: &'a Cancel) -> Self {
-        Self { cancel, started: Instant::now(), before: cancel.spending().clone() }
+        Self { cancel, started: Instant::now(), before: cancel.spending() }
     }
 
     /// Returns the mean cost of the `count` pieces that were done since the start.

@@ -51,7 +51,7 @@ pub fn sweep<T: Send, E>(
         done = end;
 
         let fits = meter.cost_of_each(done as usize).times_in(cancel.left());
-        cancel.spending().is_cut_short |= fits == 0 && done < seeds.count;
+        cancel.note_cut_short(fits == 0 && done < seeds.count);
         if fits == 0 || cancel.is_cancelled() {
             break;
         }

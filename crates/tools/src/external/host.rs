@@ -124,12 +124,12 @@ impl Host for Processes {
         cancel.check()?;
         let call = Call::new(program, cancel)?;
         let build = call.build().and_then(|build| call.refuse_changed(&build).map(|()| build))?;
-        cancel.spending().concurrency = Some(build.description.concurrency);
+        cancel.count(|spending| spending.concurrency = Some(build.description.concurrency));
         let key = xxhash_rust::xxh3::xxh3_128(format!("{} {}", request.method.name(), request.params).as_bytes());
         let cached = program.is_repeatable.then(|| lock(&build.cache).get(key)).flatten();
         match cached {
             Some((result, time)) => {
-                cancel.spending().cached += 1;
+                cancel.count(|spending| spending.cached += 1);
                 call.count_answer(request.method, time);
                 Ok(result)
             }
@@ -222,7 +222,7 @@ impl<'a> Call<'a> {
                         self.pool.note(&format!("Its answers cannot be kept on disk: {error}"))
                     });
                 }
-                self.cancel.spending().plays += 1;
+                self.cancel.count(|spending| spending.plays += 1);
                 self.count_answer(request.method, time);
                 return Ok(result);
             }
@@ -265,20 +265,21 @@ impl<'a> Call<'a> {
     }
 
     fn count_answer(&self, method: Method, time: Duration) {
-        let mut spending = self.cancel.spending();
-        spending.answer_time += time;
-        spending.failures_in_a_row.remove(self.sort_of(method));
+        self.cancel.count(|spending| {
+            spending.answer_time += time;
+            spending.failures_in_a_row.remove(self.sort_of(method));
+        });
     }
 
     fn count_failure(&self, method: Method, time: Duration, message: String) -> Problem {
-        let mut spending = self.cancel.spending();
-        (spending.plays, spending.failed) = (spending.plays + 1, spending.failed + 1);
-        spending.answer_time += time;
-        spending.first_failure.get_or_insert_with(|| message.clone());
-        let in_a_row = spending.failures_in_a_row.entry(self.sort_of(method).to_owned()).or_default();
-        *in_a_row += 1;
-        let gives_up = *in_a_row >= MAX_FAILURES_IN_A_ROW;
-        drop(spending);
+        let gives_up = self.cancel.count(|spending| {
+            (spending.plays, spending.failed) = (spending.plays + 1, spending.failed + 1);
+            spending.answer_time += time;
+            spending.first_failure.get_or_insert_with(|| message.clone());
+            let in_a_row = spending.failures_in_a_row.entry(self.sort_of(method).to_owned()).or_default();
+            *in_a_row += 1;
+            *in_a_row >= MAX_FAILURES_IN_A_ROW
+        });
         match gives_up {
             true => self
                 .cancel

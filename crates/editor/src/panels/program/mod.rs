@@ -123,7 +123,7 @@ fn details_ui(ui: &mut Ui, context: &FrameContext, program: &Program) {
     let description = &program.description;
     let failure = context.failure.map(Error::to_string).or_else(|| {
         let mut works = [context.tester.work(), context.sampler.work()].into_iter().flatten();
-        works.find_map(|work| work.token.spending().first_failure.clone())
+        works.find_map(|work| work.token.spending().first_failure)
     });
     ui.label(theme::bold([&description.name, &description.version].map(String::as_str).join(" ")));
     ui.add(Label::new(widgets::sentence(&description.summary()) + ".").wrap());

@@ -25,7 +25,7 @@ pub(crate) fn strip_ui(
 ) -> bool {
     widgets::from_right_ui(ui, |ui| {
         budget_ui(ui);
-        let (colours, spending) = (theme::colours(ui.ctx()), work.as_ref().map(|work| work.token.spending().clone()));
+        let (colours, spending) = (theme::colours(ui.ctx()), work.as_ref().map(|work| work.token.spending()));
         let has_ended = work.as_ref().is_some_and(|work| !work.is_running);
         let obstacle = Obstacle::of(program);
         let goes_on = match &spending {

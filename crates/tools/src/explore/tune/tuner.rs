@@ -143,7 +143,7 @@ impl<'a> Tuner<'a> {
     pub fn has_room(&self, limit: usize) -> bool {
         let fits = self.level_cost.times_in(self.cancel.left())
             > CONFIRMING_SETS * self.levels as usize + self.levels as usize;
-        self.cancel.spending().is_cut_short |= !fits;
+        self.cancel.note_cut_short(!fits);
         fits && self.evaluations < limit
     }
 
