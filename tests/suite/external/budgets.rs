@@ -1,5 +1,7 @@
 //! Every tool keeps to a budget, says so, and goes on from the cache.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::texts;
@@ -51,27 +53,16 @@ fn stopped_work_goes_on_from_the_cache_and_ends_as_one_long_run_does() {
     assert_eq!((first.len(), second.len(), &second[..]), (40, 80, &sample(&[])[..80]));
     mines.take("requests");
 
-    let tune = || json(&["tune", &mines.recipe, "--target", "open=25..45", "--far", "--budget", "400", "--json"]);
-    let mut asked = Vec::new();
-    let finished = (0..12).find_map(|_| {
-        let output = crate::support::run(&[
-            "tune",
-            &mines.recipe,
-            "--target",
-            "open=25..45",
-            "--far",
-            "--budget",
-            "400",
-            "--json",
-        ]);
-        let (report, requests) =
-            (serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap(), mines.take("requests"));
-        assert!(requests.len() <= 400 && requests.iter().all(|request| !asked.contains(request)));
+    let tune = ["tune", &mines.recipe, "--target", "open=25..55", "--far", "--json"];
+    let mut asked = BTreeSet::new();
+    let finished = (0..20).find_map(|_| {
+        let (report, requests) = (json(&[&tune[..], &["--budget", "1500"]].concat()), mines.take("requests"));
+        assert!(requests.len() <= 1500 && requests.iter().all(|request| !asked.contains(request)));
         asked.extend(requests);
         report.get("budget_ran_out").is_none().then_some(report)
     });
-    assert!(asked.len() > 400, "the tuning took several runs");
-    assert_eq!((finished.unwrap(), mines.take("requests").len()), (tune(), 0));
+    assert!(asked.len() > 1500, "the tuning took several runs");
+    assert_eq!((finished.unwrap(), mines.take("requests").len()), (json(&tune), 0));
 }
 
 #[test]

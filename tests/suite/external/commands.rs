@@ -143,7 +143,7 @@ fn a_simulator_plays_our_levels_and_its_plays_train_the_director() {
     // A game loads such a recipe, and generates from it as ever.
     assert_eq!(Recipe::load(&held).unwrap().generate(4).unwrap().id().to_string(), level["id"]);
     assert!(
-        stdout(&["campaign", &held, "--count", "2", "--playtest", "--bot", "novice-rusher"]).contains("novice-rusher")
+        stdout(&["campaign", &held, "--count", "2", "--playtest", "--bot", "rusher-novice"]).contains("rusher-novice")
     );
     refuses(1, &["playtest", "platformer", "--simulator", &mines.recipe], &["does not play platformer levels"]);
 }

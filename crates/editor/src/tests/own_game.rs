@@ -109,7 +109,7 @@ fn someone_elses_project_shows_its_kept_levels_and_runs_nothing_until_it_is_allo
 fn a_panel_stops_at_its_budget_with_what_it_has_and_goes_on_from_the_cache() {
     let Some(folder) = program(r#"{"describe": {"metrics": []}}"#) else { return };
     let mut editor = connected(folder.path());
-    editor.enter("Budget", "100");
+    editor.enter("Budget of each panel", "100");
     editor.click("Balance");
     assert!(editor.shows("The budget ran out") && editor.shows("in 4 rounds"));
     editor.click("Go on");
@@ -126,9 +126,9 @@ fn a_simulator_plays_a_dungeon_in_place_of_our_bots_and_follows_its_own_recipe()
     let mut editor = connected(folder.path());
     editor.command("go to the dungeon workbench");
     editor.click("Playtest");
-    editor.click("Played by");
+    editor.click("Who plays");
     editor.click("Let mines play");
-    assert!(editor.shows("Plays of keen") && !editor.shows("Plays of novice"));
+    assert!(editor.shows("Plays of keen") && !editor.shows("Plays of rusher"));
 
     editor.click("Your game");
     editor.click("Lock Length");

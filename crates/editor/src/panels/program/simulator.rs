@@ -36,6 +36,6 @@ pub(crate) fn simulator_choice_ui(ui: &mut Ui, context: &FrameContext, actions: 
     ui.horizontal(|ui| {
         widgets::caption_ui(ui, "Played by", 58.0);
         let combo = ComboBox::from_id_salt("simulator").width(118.0).truncate().selected_text(shown);
-        combo.show_ui(ui, list).response.accessible_name("Played by");
+        combo.show_ui(ui, list).response.accessible_name("Who plays");
     });
 }

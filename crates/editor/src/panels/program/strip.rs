@@ -85,7 +85,7 @@ fn progress_text(ui: &Ui, work: &Work, spending: &Spending) -> String {
 
 fn budget_ui(ui: &mut Ui) {
     let shown = budget_text(budget::chosen(ui.ctx()));
-    if let Some(typed) = fields::text_field_ui(ui, Id::unique("budget field"), &shown, 76.0, "Budget") {
+    if let Some(typed) = fields::text_field_ui(ui, Id::unique("budget field"), &shown, 76.0, "Budget of each panel") {
         match parse_budget(&typed) {
             Ok(typed) => budget::choose(ui.ctx(), typed),
             Err(problem) => Notices::refuse_typing(ui.ctx(), problem.to_string()),

@@ -106,7 +106,7 @@ impl Tuner<'_> {
         let levels = &best.set.levels;
         let probes = (PROBES_PER_CELL * groups.len()).max(MIN_PROBES);
         let stream = Stream::new(self.request.seed).branch(const { Key::new("probes") }).nth(self.evaluations);
-        let (judge, variables) = (&self.judge, &self.variables);
+        let (judge, variables) = (self.judge, &self.variables);
         let losses = self.level_losses(best);
         let probe = |nth: usize| {
             let mut stream = stream.nth(nth);

@@ -8,8 +8,10 @@ mod cell_search;
 mod examples;
 mod kept;
 mod measure;
+mod narrow;
 mod range_search;
 mod region;
+mod set_size;
 mod simplify;
 mod target;
 mod trade_off;
@@ -21,10 +23,12 @@ use levelwright_runtime::Recipe;
 
 pub use self::examples::{ExampleLevel, Extreme};
 pub use self::kept::{KeptOutcome, TunedLevel, tune_kept};
+use self::measure::Judge;
 pub use self::measure::score;
+use self::set_size::SetSize;
 pub use self::target::{Goal, Score, Standing, Target};
 pub use self::tuned::{Move, Tuned};
-use self::tuner::Tuner;
+use self::tuner::{Candidate, Tuner};
 use super::Freedom;
 
 /// The targets and options of a tuning.
@@ -64,8 +68,29 @@ pub fn tune(
     cancel: &Cancel,
     mut progress: impl FnMut(Progress),
 ) -> Result<Tuning, Error> {
+    if request.targets.is_empty() {
+        return Err(Error::invalid("there is no target to tune to"));
+    }
     let unlimited = cancel.unlimited();
-    let (mut tuner, start) = Tuner::begin(recipe, request, [cancel, &unlimited], &mut progress)?;
+    let judge = Judge::new(recipe, &request.targets, request.runs, &unlimited)?;
+    let (mut size, mut finished) = (SetSize::plan(recipe, request, &judge, cancel)?, None);
+    // A tight budget starts on small sets, and spends what is left on larger ones. So runs that go on from the cache
+    // end with what one run without a budget gives.
+    loop {
+        let (mut tuner, start) = Tuner::begin(recipe, request, &judge, size, cancel, &mut progress)?;
+        let tuning = search(&mut tuner, recipe, start)?;
+        if tuner.is_cut_short.get() {
+            return Ok(finished.filter(|_| !tuning.near.is_reached()).unwrap_or(tuning));
+        }
+        match size.doubled(cancel) {
+            Some(larger) => (size, finished) = (larger, Some(tuning)),
+            None => return Ok(tuning),
+        }
+    }
+}
+
+fn search(tuner: &mut Tuner, recipe: &Recipe, start: Candidate) -> Result<Tuning, Error> {
+    let request = tuner.request;
     let best = if start.is_clearly_met(&request.targets) { start.clone() } else { tuner.solve(start.clone())? };
     let before = tuner.draw_fresh(recipe)?;
     let mut near = tuner.confirm(&best, &before)?;

@@ -241,6 +241,19 @@ impl Region {
         region
     }
 
+    /// Gives one range new ends, each as a share of the way from its low end to its high end. A whole number is shifted
+    /// by at least one.
+    pub fn with_part(&self, variables: &[FreeVariable], index: usize, ends: [f64; 2]) -> Self {
+        let (mut region, own, free) = (self.clone(), self.0[index], &variables[index]);
+        if let Range::Span(span) = TunedRange::with_slack(free, own.for_recipe(free)) {
+            let least_shift = if ends[1] - ends[0] == 1.0 { 2.0 * slack(&free.param) } else { 0.0 };
+            let shift = ends[0].signum() * (least_shift - (ends[0] * span.width()).abs()).max(0.0);
+            let [low, high] = ends.map(|share| span.low + share * span.width() + shift);
+            region.0[index].range = own.within_bounds(&free.param, low, high);
+        }
+        region
+    }
+
     pub fn toward(&self, other: &Self, share: f64) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(own, &other)| own.toward(other, share)).collect())
     }

@@ -1,5 +1,6 @@
 //! The state of one tuning, and how it scores and confirms candidates. The searches build on it.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use levelwright_core::{Cancel, Domain, Error};
@@ -9,33 +10,23 @@ use levelwright_runtime::Recipe;
 use super::examples::pick_examples;
 use super::measure::{Judge, LevelSet, MeasuredLevel, mostly_fail};
 use super::region::Region;
+use super::set_size::{MIN_LEVELS, SetSize};
 use super::target::{MISSING_LOSS, softened};
 use super::{Move, Progress, Request, Score, Target, Tuned};
-use crate::explore::budget::{Cost, CostMeter};
 use crate::explore::follow::{follow_for, is_stale};
 use crate::explore::freedom::{FreeVariable, Reach};
 use crate::explore::{Seeds, follow_tables};
 
-/// The budget is divided into about this many sets of levels.
-const SETS: usize = 90;
 /// The hit rate that the tuner aims for. Undoing moves may lower it to `MIN_KEPT_HIT_RATE`.
 const TARGET_HIT_RATE: f64 = 0.97;
 pub(super) const MIN_KEPT_HIT_RATE: f64 = 0.955;
-/// The approximate limits on the number of plays in one search, and in one set.
-const MAX_PLAYS: usize = 18_000;
-const MAX_PLAYS_IN_SET: usize = 900;
 /// The scoring seeds lie far from the low seeds, on which the result is confirmed.
-const SCORING_SEEDS: u32 = 0x4000_0000;
+pub(super) const SCORING_SEEDS: u32 = 0x4000_0000;
 /// A search is repeated at most this often when its retrained director takes the levels off their targets.
 const MAX_PASSES: usize = 3;
 /// While one target is favoured, each of the others has this weight.
 const MINOR_WEIGHT: f64 = 0.12;
 
-/// Under a budget of time or plays the sets are made smaller, until this many fit. With under `MIN_SETS` of the
-/// smallest size there would be nothing to search with.
-const WANTED_SETS: usize = 24;
-const MIN_SETS: usize = 8;
-const MIN_LEVELS: u32 = 6;
 /// Confirming a result takes this many sets, half of them for the recipe as it was.
 const CONFIRMING_SETS: usize = 4;
 /// A costly candidate is dropped after a third of its levels, if they are worse by this many standard errors.
@@ -45,10 +36,12 @@ pub(super) struct Tuner<'a> {
     recipe: &'a Recipe,
     pub request: &'a Request,
     /// The judge has no budget, since a set that is cut short could not be compared with the others.
-    pub judge: Judge<'a>,
-    /// The token that has the budget, and what one level takes of that.
+    pub judge: &'a Judge<'a>,
+    /// The token that has the budget.
     cancel: &'a Cancel,
-    level_cost: Cost,
+    size: SetSize,
+    /// Whether the search has left something undone for want of budget.
+    pub is_cut_short: Cell<bool>,
     progress: &'a mut dyn FnMut(Progress),
     pub variables: Vec<FreeVariable>,
     pub start: Region,
@@ -93,37 +86,31 @@ impl<'a> Tuner<'a> {
     pub fn begin(
         recipe: &'a Recipe,
         request: &'a Request,
-        [cancel, unlimited]: [&'a Cancel; 2],
+        judge: &'a Judge<'a>,
+        size: SetSize,
+        cancel: &'a Cancel,
         progress: &'a mut dyn FnMut(Progress),
     ) -> Result<(Self, Candidate), Error> {
-        let judge = Judge::new(recipe, &request.targets, request.runs, unlimited)?;
         let mut variables = request.freedom.variables(recipe);
         variables.retain(|free| free.param.domain != Domain::Seed);
-        if request.targets.is_empty() {
-            return Err(Error::invalid("there is no target to tune to"));
-        } else if variables.is_empty() {
+        if variables.is_empty() {
             return Err(Error::invalid(
                 "every parameter is locked or a game constant, and no cell is free, so there is nothing to tune",
             ));
         }
-        let (info, plays) = (recipe.schema().info, judge.metric_set.plays());
-        let budget =
-            info.tuning_sample.min(MAX_PLAYS.checked_div(plays).map_or(usize::MAX, |most| most.clamp(2000, 9000)));
-        let levels = (budget / SETS).clamp((info.plot_sample as usize / 5).clamp(1, 500), 500);
-        let levels = levels.min((MAX_PLAYS_IN_SET / plays.max(1)).max(100)) as u32;
-        let (levels, level_cost) = levels_within_budget(recipe, &judge, request, cancel, levels)?;
         let start = Region::of(&variables);
         let mut tuner = Self {
             recipe,
             request,
             judge,
             cancel,
-            level_cost,
+            size,
+            is_cut_short: Cell::new(false),
             progress,
             variables,
             start: start.clone(),
-            budget,
-            levels,
+            budget: size.search_levels,
+            levels: size.levels,
             scales: Vec::new(),
             favoured: None,
             evaluations: 0,
@@ -141,8 +128,8 @@ impl<'a> Tuner<'a> {
 
     /// Whether a stage that must stop at `limit` evaluations may draw another set, and leave enough to confirm with.
     pub fn has_room(&self, limit: usize) -> bool {
-        let fits = self.level_cost.times_in(self.cancel.left())
-            > CONFIRMING_SETS * self.levels as usize + self.levels as usize;
+        let fits = self.size.fits(CONFIRMING_SETS + 1, self.cancel);
+        self.is_cut_short.update(|is_so| is_so || !fits);
         self.cancel.note_cut_short(!fits);
         fits && self.evaluations < limit
     }
@@ -157,6 +144,7 @@ impl<'a> Tuner<'a> {
             if best.region != with_cells {
                 best = self.search_cells(best)?;
             }
+            best = self.narrow_ranges(best)?;
             best = self.simplify(best)?;
             let followed =
                 self.followed(&best, |recipe| follow_for(recipe, &self.judge.metric_set, self.judge.cancel))?;
@@ -299,25 +287,4 @@ impl<'a> Tuner<'a> {
         let core = self.request.targets[target].core(scale);
         (core.clamp(mean) - mean) / scale
     }
-}
-
-/// Returns the number of levels in a set, which is less than `wanted` under a tight budget, and what one of them costs.
-fn levels_within_budget(
-    recipe: &Recipe,
-    judge: &Judge,
-    request: &Request,
-    cancel: &Cancel,
-    wanted: u32,
-) -> Result<(u32, Cost), Error> {
-    const TRIAL_LEVELS: u32 = 4;
-    let (budget, meter) = (cancel.left(), CostMeter::start(cancel));
-    if budget.is_none() {
-        return Ok((wanted, meter.cost_of_each(1)));
-    }
-    judge.draw(recipe, Seeds { first: SCORING_SEEDS.wrapping_add(request.seed), count: TRIAL_LEVELS })?;
-    let (cost, least) = (meter.cost_of_each(TRIAL_LEVELS as usize), MIN_LEVELS.min(wanted));
-    let levels = cost
-        .sample_size(budget, WANTED_SETS, least, wanted)
-        .or_else(|_| cost.sample_size(budget, MIN_SETS, least, least))?;
-    Ok((levels, cost))
 }
