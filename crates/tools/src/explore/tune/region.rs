@@ -254,6 +254,19 @@ impl Region {
         region
     }
 
+    /// Centres some parameters' ranges on a level's values, and makes them `share` as wide.
+    pub fn around(&self, variables: &[FreeVariable], indices: &[usize], values: &Values, share: f64) -> Self {
+        let mut region = self.clone();
+        for &index in indices {
+            if let (Range::Span(span), Variable::Param(param)) = (self.0[index].range, variables[index].variable) {
+                let (middle, free) = (values[param].as_f64(), &variables[index]);
+                let half = (share * span.width() / 2.0).max(slack(&free.param));
+                region.0[index].range = self.0[index].within_bounds(&free.param, middle - half, middle + half);
+            }
+        }
+        region
+    }
+
     pub fn toward(&self, other: &Self, share: f64) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(own, &other)| own.toward(other, share)).collect())
     }

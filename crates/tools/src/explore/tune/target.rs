@@ -77,6 +77,11 @@ impl Target {
         }
     }
 
+    /// Whether one level's readings lie in every band that is not for the mean.
+    pub(super) fn are_all_hit(targets: &[Self], readings: &[f64]) -> bool {
+        targets.iter().zip(readings).all(|(target, &value)| target.is_mean || target.band.contains(value))
+    }
+
     pub(super) fn validate(&self) -> Result<(), Problem> {
         match self.band.low <= self.band.high {
             true => Ok(()),
@@ -182,11 +187,8 @@ impl Score {
                 nearest: values.max_by(|&a, &b| target.depth(a).total_cmp(&target.depth(b))).unwrap_or(f64::NAN),
             }
         };
-        let hits = |readings: &[f64]| {
-            targets.iter().zip(readings).all(|(target, &value)| target.is_mean || target.band.contains(value))
-        };
         Self {
-            hit_rate: share(&hits),
+            hit_rate: share(&|readings| Target::are_all_hit(targets, readings)),
             failure_rate: (seeds - levels.len()) as f64 / seeds as f64,
             flagged_rate: levels.iter().filter(|level| level.is_flagged).count() as f64 / seeds as f64,
             standings: targets.iter().enumerate().map(standing).collect(),
