@@ -24,7 +24,8 @@ pub fn serve(milliseconds: &str) -> Outcome {
         let param = |key| json!({"key": key, "type": "float", "min": 0, "max": 1});
         let result = match request["method"].as_str() {
             Some("describe") => {
-                json!({"protocol": 1, "name": "spin", "version": "1", "params": ["a", "b", "c", "d"].map(param), "metrics": [{"key": "a"}]})
+                let params = ["a", "b", "c", "d"].map(param);
+                json!({"protocol": 1, "name": "spin", "version": "1", "params": params, "metrics": [{"key": "a"}]})
             }
             _ => {
                 // The game computes, as a real one does, and so needs a core.

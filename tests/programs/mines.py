@@ -1,8 +1,8 @@
 """A small generator and game that speaks the protocol by hand, and misbehaves on request.
 
 A file `setup.json` in its folder may hold `fault`, `every` (the fault strikes the seeds that this divides), `seconds`
-(how long a request takes) and `describe` (fields that replace the description's). It notes its process ids in `pids`,
-and each request in `requests`.
+(how long a request takes), `broken` (a pick whose plays fail), `toll` (taken from what is dug) and `describe` (fields that
+replace the description's). It notes its process ids in `pids`, and each request in `requests`.
 """
 
 import json
@@ -71,7 +71,10 @@ def generate(request):
 
 def play(request):
     luck = random.Random(f"{request['seed']} {request['run']} {request['player']}")
-    dug = luck.choice(request["tables"]["picks"])["power"] * luck.uniform(0.7, 1.3)
+    pick = luck.choice(request["tables"]["picks"])
+    if pick["name"] == SETUP.get("broken"):
+        return {"results": {}}
+    dug = pick["power"] * luck.uniform(0.7, 1.3) - SETUP.get("toll", 0)
     content = request["content"] or {}
     rock = content["row"].count("#") if "row" in content else len(content.get("enemies", []))
     return {"results": {"won": dug > 100, "dug": dug + rock}}
@@ -89,7 +92,7 @@ def misbehave(fault, result):
     while fault == "chatter":
         write("still loading\n" * 1000)
     if fault == "noise":
-        write('Engine 4.2\n{"id": 2, "level": "info"}\n{broken\n\x1b[2Jloading... ')
+        write('Engine 4.2\n{"id": 2, "level": "info"}\n{"id": "a", "result": 1} in 3 ms\n\x1b[2Jloaded {cave} ')
     if fault == "nan":
         result["metrics"]["rock"] = float("nan")
     if fault == "omit":

@@ -9,7 +9,7 @@ use levelwright::{Kind, Level, Pack, Recipe};
 use serde_json::Value;
 
 use crate::support::{
-    Scratch, command, file_names, json_lines, noise, refuses, replace, run, sample, skip_without, stdout, tree,
+    Mines, Scratch, command, file_names, json_lines, noise, refuses, replace, run, sample, skip_without, stdout, tree,
 };
 
 /// A project of one recipe, with a kept level for each name.
@@ -86,7 +86,16 @@ fn the_json_of_every_preset_and_of_own_models_and_pins_is_valid_under_the_packs_
     let pinned =
         r#"(kind: "dungeon", pins: (at: (3, 3), tiles: [".."]), pieces: [(name: "nook", patch: (tiles: ["..+"]))])"#;
     let presets = Recipe::preset_names().map(|name| Recipe::preset(name).unwrap().to_ron());
-    let recipes = (0..).zip(presets.chain([own, pinned.to_owned()])).map(|(nth, ron)| format!("\"r{nth}\": {ron},"));
+    let Some(mines) = Mines::connect(serde_json::json!({})) else { return };
+    let level = stdout(&["generate", &mines.recipe]).replacen(
+        "    seed:",
+        "    name: \"shaft\",\n    recipe: \"r0\",\n    seed:",
+        1,
+    );
+    std::fs::write(Path::new(&project).with_extension("levels").join("shaft.ron"), level).unwrap();
+    let all =
+        [std::fs::read_to_string(&mines.recipe).unwrap()].into_iter().chain(presets).chain([own, pinned.to_owned()]);
+    let recipes = (0..).zip(all).map(|(nth, ron)| format!("\"r{nth}\": {ron},"));
     replace(&project, "recipes: {", &format!("recipes: {{{}", recipes.collect::<String>()));
     stdout(&["export", &project, "-o", &folder, "--with-json", "--allow-faults"]);
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
-use levelwright_core::{Cancel, Error, Named};
+use levelwright_core::{Error, Named};
 use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Campaign, Kind, Level, Plan, Recipe, Stage};
 use levelwright_shooter::director::{Intensity, Source};
@@ -101,7 +101,7 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
     }
     let (campaign, project) = args.load(opened)?;
     load::log_director_source(&campaign.dungeons)?;
-    let runner = CampaignRunner::build(campaign.into(), &Cancel::default())?;
+    let runner = CampaignRunner::build(campaign.into(), crate::run::cancel())?;
     let CampaignRunner { campaign, stages } = &runner;
     for (number, stage) in (1..).zip(stages).filter(|(_, stage)| stage.misses() > 0) {
         let (misses, wanted) = (stage.misses(), stage.intensity.name());
@@ -118,7 +118,7 @@ pub(crate) fn campaign(args: &CampaignArgs) -> Result<(), Stop> {
         );
     }
     let bots = if args.playtest { args.play.chosen(info)? } else { Vec::new() };
-    let round = |run| runner.play_round(&bots, run, &Cancel::default());
+    let round = |run| runner.play_round(&bots, run, crate::run::cancel());
     if args.playtest && !args.json {
         let (rows, mut output) =
             (PlayRows::of_own_game(recipe)?, Output::open(output, Writes::Csv(CsvResult::CampaignPlays))?);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use levelwright_core::{Cancel, Error};
+use levelwright_core::Error;
 use levelwright_tools::files::{self, Opened};
 use levelwright_tools::report::{TargetVerdict, TestCase, check_targets, junit_xml};
 use serde::Serialize;
@@ -100,13 +100,13 @@ pub(crate) fn check(args: &CheckArgs) -> Result<(), Stop> {
 /// A file that is no project, or that does not open, has no targets. Its faults are reported apart.
 fn saved_targets(path: &Path) -> Vec<TargetReport> {
     let Ok(Opened::Project(opened)) = files::open(path) else { return Vec::new() };
-    let verdicts = opened.project.slots.iter().flat_map(|slot| {
-        // If the program cannot be started, each target's verdict says why.
-        let mut recipe = slot.recipe.clone();
-        if !slot.goal.targets.is_empty() {
-            let _is_reported_with_the_targets = run::bring_up_to_date(&mut recipe, &Cancel::default());
-        }
-        let verdicts = check_targets(&recipe, &slot.goal.targets, None, run::cancel());
+    let aimed: Vec<_> = opened.project.slots.iter().filter(|slot| !slot.goal.targets.is_empty()).collect();
+    let verdicts = aimed.iter().enumerate().flat_map(|(done, slot)| {
+        // If its program cannot be started, each of a recipe's verdicts says why, and the other recipes are still judged.
+        let (mut recipe, cancel) =
+            (slot.recipe.clone(), run::cancel().apart().with_share(1.0 / (aimed.len() - done) as f64));
+        let _is_reported_with_the_targets = run::bring_up_to_date(&mut recipe, &cancel);
+        let verdicts = check_targets(&recipe, &slot.goal.targets, None, &cancel);
         verdicts.into_iter().map(|verdict| TargetReport { recipe: slot.name.clone(), verdict })
     });
     verdicts.collect()

@@ -1,6 +1,6 @@
 //! The `campaign` command for NPCs lets bots climb a ladder of fights, with and without difficulty adjustment.
 
-use levelwright_core::{Cancel, Error};
+use levelwright_core::Error;
 use levelwright_rpg::{Bot, Climb, Standing};
 use levelwright_runtime::Recipe;
 use levelwright_tools::directing::{LadderReport, Ladders};
@@ -45,7 +45,7 @@ pub(crate) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop
     }
     let seeds = Seeds { first, count: args.play.runs.unwrap_or(USUAL_RUNS) };
     let progress = progress_bar(seeds.count, output.as_deref());
-    let report = ladders.survey(seeds, &Cancel::default(), |report| progress.set_position(report.runs as u64))?;
+    let report = ladders.survey(seeds, crate::run::cancel(), |report| progress.set_position(report.runs as u64))?;
     drop(progress);
     ReportArgs { json: args.json, output }.write(&report, lines)?;
     let standings = report.bot_played.iter().flat_map(|bot| [&bot.adjusted, &bot.fixed]);
@@ -84,7 +84,7 @@ fn rows(ladders: &Ladders, seeds: Seeds, args: &CampaignArgs) -> Result<(), Stop
         }
         Ok(())
     };
-    each_seed(&args.batch, seeds, |seed| (seed, ladders.climbs(seed, &Cancel::default())), take)?;
+    each_seed(&args.batch, seeds, |seed| (seed, ladders.climbs(seed, crate::run::cancel())), take)?;
     output.finish()?;
     fail_if_stopped(stopped, first_stop)
 }

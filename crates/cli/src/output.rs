@@ -97,6 +97,10 @@ impl Output {
         match self {
             Self::Standard(mut writer) => writer.flush().map_err(|error| write_error(error, None)),
             Self::File(writer, path) => {
+                // What a run has before it gives up is worth keeping, but not in place of an earlier result.
+                if path.is_file() {
+                    crate::run::cancel().check()?;
+                }
                 Ok(writer.into_inner().map_err(|error| write_error(error.into_error(), Some(&path)))?.commit()?)
             }
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use levelwright_core::{Cancel, Error, rounded};
+use levelwright_core::{Error, rounded};
 use levelwright_runtime::{LevelId, ValueChange};
 use levelwright_tools::explore::{Difference, Patched};
 use levelwright_tools::project::{RecipeSlot, level_name};
@@ -63,17 +63,17 @@ struct BotPlayed {
 }
 
 pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
-    let (mut opened, cancel) = (load::open_whole_project(&args.project)?, Cancel::default());
+    let (mut opened, cancel) = (load::open_whole_project(&args.project)?, run::cancel());
     let mut has_new_descriptions = false;
     for RecipeSlot { name, recipe, .. } in &mut opened.project.slots {
-        match run::bring_up_to_date(recipe, &Cancel::default()) {
+        match run::bring_up_to_date(recipe, &cancel.apart()) {
             Ok(has_changed) => has_new_descriptions |= has_changed,
             Err(error) => log(format_args!("warning: recipe `{name}` keeps the description that it has: {error}")),
         }
     }
-    let (patches, failures) = opened.project.patches(&cancel);
+    let (patches, failures) = opened.project.patches(cancel);
     opened.project.kept.replace(patches.iter().map(|patch| patch.after.clone()));
-    let unreached = opened.project.review(&cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
+    let unreached = opened.project.review(cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
     unreached.for_each(|fault| log(format_args!("warning: {}. `rename` mends that", fault.sentence)));
 
     let is_unchanged = |id| patches.iter().all(|patch| patch.after.id != id);

@@ -24,7 +24,7 @@ pub(crate) fn cancel() -> &'static Cancel {
 pub(crate) fn end(result: Result<(), Stop>) -> Result<(), Stop> {
     external::shut_down();
     let mut spending = cancel().spending();
-    if let Some(reason) = spending.gave_up.take() {
+    if let Some(reason) = cancel().gave_up() {
         return Err(Error::invalid(reason).into());
     }
     let said = if let Err(Stop::Fault(error)) = &result { error.to_string() } else { String::new() };

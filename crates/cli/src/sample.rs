@@ -152,9 +152,9 @@ fn write_rows(
         run::cancel().check()?;
     }
     output.finish()?;
-    for (key, count) in missing {
+    for (key, empty) in missing {
         log(format_args!(
-            "warning: `{key}` has no value for {count} of {} levels, so those cells are empty",
+            "warning: `{key}` has no value for {empty} of {} levels, so those cells are empty",
             count - failed
         ));
     }

@@ -1,8 +1,8 @@
 //! The token that long work carries. It says when to stop, and counts what the work asks of an outside program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::Problem;
@@ -12,15 +12,32 @@ use super::Problem;
 /// Cancelled work has no result. Work that runs out of budget finishes what is under way, and reports what it has.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel {
-    shared: Arc<Shared>,
+    run: Arc<Run>,
+    spending: Arc<Mutex<Spending>>,
     limit: Option<Limit>,
 }
 
+/// Work that is cancelled, and that gives up, as one.
 #[derive(Debug, Default)]
-struct Shared {
+struct Run {
     is_cancelled: AtomicBool,
-    spending: Mutex<Spending>,
+    gave_up: OnceLock<String>,
+    /// The requests of each sort, numbered in the order in which they were asked.
+    series: Mutex<BTreeMap<String, Series>>,
     parent: Option<Arc<Self>>,
+}
+
+#[derive(Debug, Default)]
+struct Series {
+    asked: usize,
+    failed: BTreeSet<usize>,
+}
+
+/// A request's place among those of its sort.
+#[derive(Clone, Copy)]
+pub struct Turn<'a> {
+    sort: &'a str,
+    number: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,12 +66,10 @@ pub struct Spending {
     pub concurrency: Option<usize>,
     pub failed: usize,
     pub first_failure: Option<String>,
-    /// For each sort of request, the number of failures since its last answer.
-    pub failures_in_a_row: BTreeMap<String, usize>,
+    /// Whether the program's answers are kept for later runs.
+    pub is_cached: bool,
     /// Whether some work was left undone for want of budget.
     pub is_cut_short: bool,
-    /// The reason why the run gave up, if it did.
-    pub gave_up: Option<String>,
 }
 
 impl Cancel {
@@ -64,24 +79,54 @@ impl Cancel {
     }
 
     pub fn cancel(&self) {
-        self.shared.is_cancelled.store(true, Ordering::Relaxed);
+        self.run.is_cancelled.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        std::iter::successors(Some(&self.shared), |shared| shared.parent.as_ref())
-            .any(|shared| shared.is_cancelled.load(Ordering::Relaxed))
+        self.runs().any(|run| run.is_cancelled.load(Ordering::Relaxed))
     }
 
     /// Cancels the work because it cannot go on, and returns the error that says why.
     pub fn give_up(&self, reason: String) -> Problem {
-        self.count(|spending| spending.gave_up = spending.gave_up.take().or(Some(reason)));
+        self.run.gave_up.get_or_init(|| reason);
         self.cancel();
         self.reason()
     }
 
+    /// Returns the reason why the work gave up, if it did.
+    pub fn gave_up(&self) -> Option<String> {
+        self.runs().find_map(|run| run.gave_up.get().cloned())
+    }
+
+    fn runs(&self) -> impl Iterator<Item = &Run> {
+        std::iter::successors(Some(&*self.run), |run| run.parent.as_deref())
+    }
+
+    /// Numbers a request among those of its sort.
+    pub fn take_turn<'a>(&self, sort: &'a str) -> Turn<'a> {
+        self.with_series(sort, |series| {
+            series.asked += 1;
+            Turn { sort, number: series.asked }
+        })
+    }
+
+    /// Notes that a request failed, and returns how many in a row have failed with it. The row is in the order of asking.
+    /// Failures are often slower than answers, so in the order of ending they would bunch.
+    pub fn note_failure(&self, Turn { sort, number }: Turn) -> usize {
+        self.with_series(sort, |Series { failed, .. }| {
+            failed.insert(number);
+            let has_failed = |other: &usize| failed.contains(other);
+            (1..number).rev().take_while(has_failed).count() + (number..).take_while(has_failed).count()
+        })
+    }
+
+    fn with_series<T>(&self, sort: &str, change: impl FnOnce(&mut Series) -> T) -> T {
+        change(self.run.series.lock().unwrap_or_else(PoisonError::into_inner).entry(sort.to_owned()).or_default())
+    }
+
     /// Returns the error with which cancelled work ends.
     pub fn reason(&self) -> Problem {
-        self.spending().gave_up.map_or(Problem::Cancelled, Problem::Invalid)
+        self.gave_up().map_or(Problem::Cancelled, Problem::Invalid)
     }
 
     pub fn check(&self) -> Result<(), Problem> {
@@ -95,7 +140,7 @@ impl Cancel {
 
     /// Changes the count. `change` must not use the token.
     pub fn count<T>(&self, change: impl FnOnce(&mut Spending) -> T) -> T {
-        change(&mut self.shared.spending.lock().unwrap_or_else(PoisonError::into_inner))
+        change(&mut self.spending.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Notes that some work was left undone for want of budget, if `is_so`.
@@ -133,12 +178,11 @@ impl Cancel {
         self.limited_to(None)
     }
 
-    /// Returns a token that is cancelled with this one, but has its own count and no budget. If its work gives up, the
-    /// rest goes on.
+    /// Returns a token for a part of the work that may give up while the rest goes on. It is cancelled with this one,
+    /// and shares its count and its budget.
     #[must_use]
     pub fn apart(&self) -> Self {
-        let parent = Some(self.shared.clone());
-        Self { shared: Arc::new(Shared { parent, ..Shared::default() }), limit: None }
+        Self { run: Arc::new(Run { parent: Some(self.run.clone()), ..Run::default() }), ..self.clone() }
     }
 
     fn limited_to(&self, budget: Option<Budget>) -> Self {
@@ -146,6 +190,6 @@ impl Cancel {
             Budget::Time(time) => Instant::now().checked_add(time).map(Limit::Deadline),
             Budget::Plays(plays) => Some(Limit::Plays(self.spending().plays.saturating_add(plays))),
         });
-        Self { shared: self.shared.clone(), limit }
+        Self { limit, ..self.clone() }
     }
 }

@@ -94,4 +94,6 @@ pub struct RowScore {
     pub when_removed: Option<f64>,
     /// The row's strength against each of [`ContestInfo::opponents`]. It is empty unless the depth is full.
     pub against: Vec<f64>,
+    /// Why the row could not be played in this round. Its strength is then NaN.
+    pub failure: Option<String>,
 }

@@ -31,7 +31,7 @@ pub mod testing;
 mod value;
 mod vector;
 
-pub use cancel::{Budget, Cancel, Spending};
+pub use cancel::{Budget, Cancel, Spending, Turn};
 pub use check::{BuildError, Check, Checks, Rejected, Rejections};
 pub use contest::{ColumnBounds, ContestInfo, Depth, Entrant, Round, RowScore, Scores};
 pub use declare::{Declaration, FromValue, Scope, Source, ToValues};

@@ -10,6 +10,8 @@ use crate::{Description, External, Method};
 
 /// Our files can hold JSON up to this depth.
 const MAX_NESTING: usize = 32;
+/// Sums and squares of larger numbers would overflow.
+const MAX_SIZE: f64 = 1e30;
 const MAX_TILES_ACROSS: usize = 2048;
 
 pub enum Generated {
@@ -61,6 +63,9 @@ fn read_numbers(result: &Json, field: &str, wanted: &[Metric]) -> Result<Vec<f64
         Some(&Json::Bool(flag)) => Ok(f64::from(flag)),
         Some(Json::Null) => {
             Err(format!("`{key}` is null, which is how some languages write NaN, where a number is needed"))
+        }
+        Some(other) if other.as_f64().is_some_and(|number| number.abs() > MAX_SIZE) => {
+            Err(format!("`{key}` is past the limit of {MAX_SIZE:e}"))
         }
         // Adding zero turns -0 into 0, which is what a file would give back.
         Some(other) => other

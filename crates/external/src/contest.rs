@@ -3,8 +3,6 @@
 //! A row's strength is a result of play when the table holds only copies of that row. Copies keep the table's length,
 //! so a game that deals a hand or fields one of each row still works.
 
-use std::sync::atomic::Ordering;
-
 use levelwright_core::{
     ContestInfo, Depth, Entrant, Error, Metric, Problem, Round, Row, RowScore, Scores, Table, Tables,
 };
@@ -70,7 +68,7 @@ impl ExternalGenerator {
             let level = match self.generate(&origin, &tables, round.cancel)? {
                 Generated::Level(level) => level,
                 Generated::Rejected(reason) => {
-                    return Err(Problem::Invalid(format!("with other rows the program rejects the level: {reason}")));
+                    return Err(Problem::Invalid(format!("the program rejects the level with these rows: {reason}")));
                 }
             };
             scores.plays += players;
@@ -86,16 +84,23 @@ impl ExternalGenerator {
                 scores.rows.push(RowScore { strength: f64::NAN, ..RowScore::default() });
                 continue;
             }
-            let alone = play(vec![row.clone(); rows.len()], strength)?;
+            let alone = match play(vec![row.clone(); rows.len()], strength) {
+                Ok(alone) => alone,
+                Err(problem) => {
+                    scores.rows.push(RowScore {
+                        strength: f64::NAN,
+                        failure: Some(problem.to_string()),
+                        ..RowScore::default()
+                    });
+                    continue;
+                }
+            };
             scores.are_win_rates &= alone.iter().all(|&result| result == 0.0 || result == 1.0);
-            let when_removed =
-                with_all.as_ref().filter(|_| !self.needs_every_row.load(Ordering::Relaxed)).and_then(|with_all| {
-                    let without = play([&rows[..index], &rows[index + 1..]].concat(), 0);
-                    self.needs_every_row.fetch_or(without.is_err() && !round.cancel.is_cancelled(), Ordering::Relaxed);
-                    Some(mean(&without.ok()?) - mean(with_all))
-                });
+            let when_removed = with_all.as_ref().and_then(|with_all| {
+                Some(mean(&play([&rows[..index], &rows[index + 1..]].concat(), 0).ok()?) - mean(with_all))
+            });
             let against = if is_full && players > 1 { alone.clone() } else { Vec::new() };
-            scores.rows.push(RowScore { strength: mean(&alone), when_removed, against });
+            scores.rows.push(RowScore { strength: mean(&alone), when_removed, against, failure: None });
         }
         Ok(scores)
     }

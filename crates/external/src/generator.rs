@@ -1,7 +1,6 @@
 //! The generator of the kind, which builds and plays by asking the program.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use levelwright_core::{
     Bots, BuildError, Cancel, Check, Checks, ContestInfo, Declaration, Error, Generator, KindInfo, Layer, Metric,
@@ -19,8 +18,6 @@ pub struct ExternalGenerator {
     pub(crate) program: Program,
     params: Vec<Param>,
     pub(crate) tables: SentTables,
-    /// Whether the program once failed on a table that lacked a row. It is not asked such a thing again.
-    pub(crate) needs_every_row: AtomicBool,
 }
 
 /// The tables as a request holds them.
@@ -132,7 +129,6 @@ impl Generator for ExternalGenerator {
             params: program.description.params.iter().map(Field::to_param).collect(),
             program: program.clone(),
             tables: SentTables::of(tables)?,
-            needs_every_row: AtomicBool::new(false),
         })
     }
 

@@ -258,5 +258,10 @@ impl Fights<'_> {
 }
 
 fn score_of(against: Vec<f64>) -> RowScore {
-    RowScore { strength: against.iter().sum::<f64>() / against.len() as f64, when_removed: None, against }
+    RowScore {
+        strength: against.iter().sum::<f64>() / against.len() as f64,
+        when_removed: None,
+        against,
+        failure: None,
+    }
 }

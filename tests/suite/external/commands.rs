@@ -90,7 +90,7 @@ fn a_planted_row_is_dominant_plays_no_more_once_that_is_clear_and_is_levelled() 
     let Some(mines) = Mines::connect(json!({"describe": {"metrics": []}})) else { return };
     let fair = mines.scratch.path("elsewhere/fair.ron");
     assert_eq!(verdicts(&json(&["balance", &mines.recipe, "--json"])), ["fair", "fair", "fair", "fair", "dominant"]);
-    assert!(mines.take("requests").len() < 400 * 22 / 4, "clear verdicts need few of the 400 rounds");
+    assert!(mines.take("requests").len() < 400 * 22 / 2, "clear verdicts need half of the 400 rounds at most");
     let changes =
         json(&["rebalance", &mines.recipe, "--count", "40", "--target", "mean:bots.dug=1..", "--json", "-o", &fair]);
     assert_eq!(changes["changes"].as_object().unwrap().keys().collect::<Vec<_>>(), ["picks.drill.power"]);

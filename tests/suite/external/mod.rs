@@ -6,6 +6,7 @@ mod commands;
 mod consent;
 mod faults;
 mod helpers;
+mod verdicts;
 
 use levelwright_tools::files::Overwrite;
 use levelwright_tools::project::{OnDisk, Project, RecipeSlot};

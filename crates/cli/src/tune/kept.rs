@@ -41,6 +41,7 @@ struct Reading {
 pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
     let mut opened = load::open_whole_project(&args.recipe.recipe)?;
     let (project, mut reports, mut changed) = (&opened.project, Vec::new(), Vec::new());
+    let mut failure = None;
     for level in chosen_levels(args, project)? {
         let lost = || Error::invalid(format!("the recipe of the level {} is not in the project", level_name(level)));
         let slot = &project.slots[project.slot_of(level).ok_or_else(lost)?];
@@ -49,13 +50,27 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
             return Err(Stop::Usage(message.to_owned()));
         }
         let request = args.request(&slot.recipe, || Ok(slot.goal.as_ref().clone()))?;
-        let tuned = tune_kept(&slot.recipe, level, &request, run::cancel())?;
+        if run::bring_up_to_date(&mut slot.recipe.clone(), run::cancel())? {
+            return Err(Error::invalid(
+                "the kept levels are from the program as it was: run `refresh` on the project first",
+            )
+            .into());
+        }
+        // A failure ends the tuning, but the levels that are tuned by then are still saved.
+        let Ok(tuned) =
+            tune_kept(&slot.recipe, level, &request, &run::cancel().apart()).map_err(|error| failure = Some(error))
+        else {
+            break;
+        };
         reports.push(LevelReport::of(&tuned, &request.targets));
         if let KeptOutcome::Tuned { level, .. } = tuned.outcome {
             changed.push(level);
         }
     }
 
+    if let Some(error) = failure.take_if(|_| reports.is_empty()) {
+        return Err(error.into());
+    }
     let missed = reports.iter().filter(|report| !matches!(report.outcome, "met" | "tuned")).count();
     let verb = if args.dry_run { "could be tuned" } else { "tuned" };
     let total = format!(
@@ -70,6 +85,7 @@ pub(super) fn tune(args: &TuneArgs) -> Result<(), Stop> {
         load::save_project(&opened)?;
     }
     output.finish()?;
+    failure.map_or(Ok(()), Err)?;
     if missed > 0 {
         return Err(
             Error::invalid(format!("{missed} of the kept levels still miss a target, and are unchanged")).into()

@@ -69,7 +69,7 @@ impl Report {
         let Alternative { targets, moved } = Alternative::of(tuned);
         let examples = tuned.examples.iter().map(|level| ExampleReport { seed: level.seed, why: level.describe() });
         Self {
-            reached: tuned.is_reached(),
+            reached: tuned.is_confirmed(),
             hit_rate_before: tuned.before.hit_rate,
             hit_rate_after: tuned.after.hit_rate,
             hit_rate_interval: tuned.hit_rate_interval(),

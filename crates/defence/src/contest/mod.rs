@@ -55,7 +55,7 @@ fn mean_over_games(
 
         let rows = score(&game);
         scores.rows.resize_with(rows.len(), RowScore::default);
-        for (sum, RowScore { strength, when_removed, against }) in scores.rows.iter_mut().zip(rows) {
+        for (sum, RowScore { strength, when_removed, against, .. }) in scores.rows.iter_mut().zip(rows) {
             sum.strength += share * strength;
             sum.when_removed = when_removed.map(|change| sum.when_removed.unwrap_or(0.0) + share * change);
             sum.against.resize(against.len(), 0.0);

@@ -105,6 +105,7 @@ fn score(game: &BotGame, waves: &[Vec<Arrival>], round: &Round<WavesGenerator>) 
             }),
             when_removed: (round.depth == Depth::Full).then(|| change_without(game, waves, tower)),
             against: units.iter().enumerate().map(against).collect(),
+            failure: None,
         }
     };
     (0..game.world.towers.len()).take_while(|_| !round.cancel.is_cancelled()).map(score).collect()

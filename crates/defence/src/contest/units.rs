@@ -98,6 +98,7 @@ fn score(game: &BotGame, round: &Round<WavesGenerator>) -> Vec<RowScore> {
             strength: solo(&own),
             when_removed: usual_misses.as_ref().map(|usual| change_without(unit, usual)),
             against: of_one_tower.iter().map(solo).collect(),
+            failure: None,
         }
     };
     (0..game.world.units.len()).take_while(|_| !round.cancel.is_cancelled()).map(score).collect()

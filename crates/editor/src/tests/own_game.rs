@@ -106,6 +106,24 @@ fn someone_elses_project_shows_its_kept_levels_and_runs_nothing_until_it_is_allo
 }
 
 #[test]
+fn an_edit_of_the_code_is_noticed_and_running_it_drops_what_the_old_code_had_tuned() {
+    let Some(folder) = program("{}") else { return };
+    let mut editor = connected(folder.path());
+    editor.edit(Edit::SetGoal(Goal { targets: vec![Target::parse("open=80..100").unwrap()], ..Goal::default() }));
+    editor.click("Tune");
+    editor.click("Tune the ranges");
+    assert!(editor.shows("Accept"));
+
+    let script = folder.path().join("mines.py");
+    std::fs::write(&script, std::fs::read_to_string(&script).unwrap().replace("100 * row", "10 * row")).unwrap();
+    // The files are looked at once a second.
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    editor.click("Tune");
+    editor.click("Run the new code");
+    assert!(!editor.shows("Accept") && !editor.shows("was edited"));
+}
+
+#[test]
 fn a_panel_stops_at_its_budget_with_what_it_has_and_goes_on_from_the_cache() {
     let Some(folder) = program(r#"{"describe": {"metrics": []}}"#) else { return };
     let mut editor = connected(folder.path());

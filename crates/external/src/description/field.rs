@@ -10,6 +10,7 @@ use super::validate_keys;
 const MAX_OPTIONS: usize = 64;
 /// A drawn number is held as a count of ten-thousandths, which must fit in 64 bits.
 const MAX_SIZE: f64 = 1e14;
+const MIN_WIDTH: f64 = 0.002;
 
 /// What anything with a key can have.
 #[derive(Deserialize)]
@@ -124,6 +125,12 @@ impl WrittenField {
 
 impl Field {
     pub(super) fn param(written: WrittenField) -> Result<Self, String> {
+        let width = written.limits().map_or(0.0, Span::width);
+        if width > 0.0 && width < MIN_WIDTH {
+            return Err(format!(
+                "numbers are drawn with four decimals, so `min` and `max` must be {MIN_WIDTH} apart or more. Use a smaller unit"
+            ));
+        }
         let is_constant = written.constant;
         written.into_field(|declaration, default| match (is_constant, default.single()) {
             (true, Some(value)) => declaration.at(value).constant(),

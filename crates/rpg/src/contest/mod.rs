@@ -61,6 +61,7 @@ pub(crate) fn play(generator: &NpcGenerator, round: &Round<NpcGenerator>) -> Res
     let score = |results: &Vec<f64>| RowScore {
         strength: mean(results.iter()),
         when_removed: None,
+        failure: None,
         against: (0..opponents).map(|opponent| mean(results.iter().skip(opponent).step_by(opponents))).collect(),
     };
     let mut scores =

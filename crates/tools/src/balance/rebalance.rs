@@ -108,6 +108,13 @@ pub fn rebalance(
     // Every step must be measured on the same rounds, so the budget has set their number, and cuts none short.
     let cancel = &cancel.unlimited();
     let before = Worth::of_strengths(recipe, &request.worth, cancel)?;
+    if let Some(row) = before.rows.iter().find(|row| row.has_failed) {
+        return Err(Error::invalid(format!(
+            "`{}` cannot be levelled: {}",
+            row.name,
+            row.reason.as_deref().unwrap_or_default()
+        )));
+    }
     let keeper = TargetKeeper::new(recipe, request, f64::from(rounds) / f64::from(info.rounds), cancel)?;
 
     let seeds = Seeds { first: SEARCH_SEEDS.wrapping_add(request.worth.seed), ..before.seeds };

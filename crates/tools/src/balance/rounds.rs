@@ -1,9 +1,9 @@
 //! Plays the rounds of a contest, and holds their scores.
 
 use levelwright_core::{Cancel, Cell, ContestInfo, Depth, Domain, Error, RowScore, Scores};
+use levelwright_learn::stats::Summary;
 use levelwright_runtime::{Kind, Recipe};
 
-use super::estimate::mean;
 use crate::explore::{Seeds, refuse_unmet_rules, sweep};
 
 /// Finds the contest of the table with this key. Without a key it is the kind's first.
@@ -157,16 +157,30 @@ impl Rounds {
         if self.count() < 2 { Err(Error::invalid(self.failure.clone().unwrap_or_else(too_few))) } else { Ok(()) }
     }
 
+    /// Says why a row has no verdict, if it failed so often that the rounds that are left may flatter or wrong it.
+    pub fn failure_of(&self, row: usize) -> Option<String> {
+        const MAX_FAILED_SHARE: f64 = 0.05;
+        let failures: Vec<&String> = self.of_row(row).filter_map(|score| score.failure.as_ref()).collect();
+        let first = failures.first().filter(|_| failures.len() as f64 > MAX_FAILED_SHARE * self.count() as f64)?;
+        let cause = first.lines().next().unwrap_or_default().trim_end_matches('.');
+        Some(format!("it failed in {} of {} rounds, in the first because {cause}", failures.len(), self.count()))
+    }
+
+    pub fn has_removals(&self) -> bool {
+        self.rounds.iter().flat_map(|round| &round.rows).any(|score| score.when_removed.is_some())
+    }
+
     pub fn are_win_rates(&self) -> bool {
         self.rounds.iter().all(|round| round.are_win_rates)
     }
 
-    /// Returns the first rounds, in which every row was measured against every opponent.
-    pub fn with_opponents(&self) -> Self {
+    /// Returns the rounds in which every row was measured against every opponent.
+    pub fn with_opponents(&self, opponents: usize) -> Self {
         let is_whole = |round: &&Scores| {
-            round.rows.iter().zip(&self.rounds[0].rows).all(|(row, first)| row.against.len() == first.against.len())
+            round.rows.iter().all(|row| !row.strength.is_nan())
+                && round.rows.iter().any(|row| row.against.len() == opponents)
         };
-        let rounds = self.rounds.iter().take_while(is_whole).cloned().collect();
+        let rounds = self.rounds.iter().filter(is_whole).cloned().collect();
         Self { rounds, divisors: self.divisors.clone(), failure: None, ..*self }
     }
 
@@ -177,7 +191,7 @@ impl Rounds {
     /// Returns a row's strength in each round. In a round that it sat out, that is its mean in the others.
     pub fn strengths(&self, row: usize) -> Vec<f64> {
         let strengths = || self.of_row(row).map(|score| score.strength / self.divisors[row]);
-        let usual = mean(&strengths().filter(|strength| !strength.is_nan()).collect::<Vec<_>>());
+        let usual = Summary::of(strengths()).mean().unwrap_or(0.0);
         strengths().map(|strength| if strength.is_nan() { usual } else { strength }).collect()
     }
 

@@ -54,6 +54,9 @@ pub struct RowWorth {
     pub verdict: Option<Verdict>,
     /// Whether the recipe's levels can have the row at all. One that they cannot sets no standard for the others.
     pub comes_up: bool,
+    /// Whether the row has no verdict because too many of its plays failed.
+    #[serde(skip)]
+    pub has_failed: bool,
     /// Why the row has no verdict, never appears, or cannot be told from a stronger one.
     pub reason: Option<String>,
     /// The row's mean strength against each of the contest's opponents.
@@ -137,7 +140,10 @@ impl Worth {
             None => format!("{} is {}{for_cost} as the median.", row.name, how_strong(row.ratio.value)),
         };
 
-        let mut findings = Vec::new();
+        let unjudged =
+            |row: &RowWorth| format!("{} is not judged: {}.", row.name, row.reason.as_deref().unwrap_or_default());
+        let mut findings: Vec<String> =
+            self.rows.iter().filter(|row| row.has_failed).take(MAX_NAMED).map(unjudged).collect();
         let weakest_first = with(Verdict::Weak).into_iter().rev().collect();
         for (rows, verb) in [
             (with(Verdict::Dominant), "dominant"),

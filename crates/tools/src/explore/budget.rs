@@ -30,9 +30,11 @@ pub fn shortfalls(spending: &Spending) -> Vec<String> {
         let (failed, asked) = (spending.failed, spending.plays + spending.cached);
         format!("{failed} of {asked} requests to the program failed. In the first, {first}")
     });
-    let budget = match spending.concurrency {
-        Some(_) => "the budget ran out, so this rests on less than usual. Another run goes on from the cached answers",
-        None => "the budget ran out, so this rests on less than usual",
+    let budget = match spending.is_cached {
+        true => {
+            "the budget ran out, so this rests on less than usual. The answers are cached, so another run or a larger budget starts from them"
+        }
+        false => "the budget ran out, so this rests on less than usual",
     };
     failures.into_iter().chain(spending.is_cut_short.then(|| budget.to_owned())).collect()
 }

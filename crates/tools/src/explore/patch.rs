@@ -32,6 +32,7 @@ impl Patched {
     /// Returns `None` unless the level is stale. The larger the patch's `level_count`, the fewer plays it gets.
     pub fn of(recipe: &Recipe, before: &Level, level_count: usize, cancel: &Cancel) -> Result<Option<Self>, Error> {
         let after = match recipe.needs_rebuild(before) {
+            true if cancel.is_out_of_budget() => return Err(Error::invalid("the budget ran out")),
             true => Some(recipe.rebuilt(before, cancel)?),
             false => cancel.check().map(|()| recipe.refresh(before))?,
         };

@@ -50,7 +50,9 @@ pub fn sweep<T: Send, E>(
         take(results)?;
         done = end;
 
-        let fits = meter.cost_of_each(done as usize).times_in(cancel.left());
+        // A run goes on until it has asked for something new, or else no later run under this budget would get further.
+        let is_all_cached = is_program && cancel.spending().plays == 0;
+        let fits = meter.cost_of_each(done as usize).times_in(cancel.left()).max(is_all_cached.into());
         cancel.note_cut_short(fits == 0 && done < seeds.count);
         if fits == 0 || cancel.is_cancelled() {
             break;

@@ -52,6 +52,15 @@ impl Cache {
         Some((serde_json::from_str(&entry.result).ok()?, entry.time))
     }
 
+    pub fn clear(&mut self) -> io::Result<()> {
+        let file = std::mem::take(self).file;
+        if let Some((path, _)) = &file {
+            fs::write(path, []).and(fs::write(path.with_extension("old"), []))?;
+        }
+        self.file = file;
+        Ok(())
+    }
+
     /// Adds a result. After an error the cache goes on in memory.
     pub fn put(&mut self, request: u128, result: String, time: Duration) -> io::Result<()> {
         // The line break comes first, so that a torn line cannot spoil the next.

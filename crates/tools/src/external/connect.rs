@@ -2,16 +2,18 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use levelwright_core::{Cancel, Error};
 use levelwright_external::{Description, Program};
 use levelwright_runtime::{Kind, Recipe};
 
-use super::host::{Call, restart, site_of, working_folder};
+use super::host::{Call, forget_answers, restart, site_of, working_folder};
 use super::remember_consent;
 
-/// The draws that are tried for a level to test a program with.
-const TRIAL_SEEDS: u32 = 3;
+/// A result such as `won` often comes out alike by chance, so a quick program is tried on up to this many seeds.
+const TRIAL_SEEDS: u32 = 32;
+const TRIAL_TIME: Duration = Duration::from_secs(1);
 
 pub struct Connected {
     pub recipe: Recipe,
@@ -27,6 +29,7 @@ pub fn connect(program: Program, earlier: Option<&Recipe>, cancel: &Cancel) -> R
     remember_consent(&program)?;
     restart(&program);
     let description = current_description(&program, cancel)?;
+    forget_answers(&program);
     let mut recipe = earlier.cloned().unwrap_or_else(|| Recipe::new(Kind::External));
     let known = recipe.program().filter(|known| !known.description.name.is_empty());
     let differences = known.map(|known| known.description.differences(&description)).unwrap_or_default();
@@ -35,23 +38,12 @@ pub fn connect(program: Program, earlier: Option<&Recipe>, cancel: &Cancel) -> R
     recipe.change_program(|own| *own = program.clone())?;
 
     let mut warnings: Vec<String> = recipe.formula_faults().iter().map(|fault| fault.sentence.clone()).collect();
-    let first = trial(&recipe, cancel);
-    // Another process answers the second time, since some languages order their sets anew in each.
-    let second = first.is_ok().then(|| {
-        restart(&program);
-        trial(&recipe, cancel)
+    let is_repeatable = repeats_itself(&program, &cancel.apart()).unwrap_or_else(|error| {
+        warnings
+            .push(format!("a trial request failed, so nothing shows that the program repeats its answers: {error}"));
+        true
     });
     cancel.check()?;
-    let is_repeatable = match (first, second) {
-        (Ok(first), Some(Ok(second))) => first == second,
-        (Err(error), _) | (_, Some(Err(error))) => {
-            warnings.push(format!(
-                "a trial request failed, so nothing shows that the program repeats its answers: {error}"
-            ));
-            true
-        }
-        (Ok(_), None) => true,
-    };
     if !is_repeatable {
         warnings.push(
             "the same request got two different answers. The program works, but with no cache and with unpaired statistics, which need more plays. To mend that, draw all its chance from `seed` and `run`".to_owned(),
@@ -63,19 +55,33 @@ pub fn connect(program: Program, earlier: Option<&Recipe>, cancel: &Cancel) -> R
     Ok(Connected { recipe, differences, warnings })
 }
 
-/// Asks for one level, and lets each player play it. A simulator plays a level of the first kind that it names.
-fn trial(recipe: &Recipe, cancel: &Cancel) -> Result<(String, Vec<Vec<f64>>), Error> {
-    let mut tried = Recipe::new(Kind::External);
-    let program = recipe.program().cloned().unwrap_or_default();
-    tried.change_program(|own| *own = program.clone())?;
+/// Asks for some levels and plays twice. A simulator plays levels of the first kind that it names.
+fn repeats_itself(program: &Program, cancel: &Cancel) -> Result<bool, Error> {
+    let mut recipe = Recipe::new(Kind::External);
+    recipe.change_program(|own| *own = program.clone())?;
     if let Some(name) = program.description.plays.first().filter(|_| !program.description.generates()) {
-        let simulator = std::mem::replace(&mut tried, Recipe::preset(Kind::named(name)?.name())?);
-        tried.set_simulator(Some(simulator))?;
+        let simulator = std::mem::replace(&mut recipe, Recipe::preset(Kind::named(name)?.name())?);
+        recipe.set_simulator(Some(simulator))?;
     }
-    let roll = |seed| tried.roll(seed, cancel).level;
-    let level = roll(0).or_else(|error| (1..TRIAL_SEEDS).find_map(|seed| roll(seed).ok()).ok_or(error))?;
-    let plays = (0..program.description.players.len()).map(|player| Ok(tried.play(&level, player, 0, cancel)?.results));
-    Ok((level.to_json(), plays.collect::<Result<_, Error>>()?))
+    let answers = |seed| -> Result<(String, Vec<Vec<f64>>), Error> {
+        let level = recipe.roll(seed, cancel).level?;
+        let plays =
+            (0..program.description.players.len()).map(|player| Ok(recipe.play(&level, player, 0, cancel)?.results));
+        Ok((level.to_json(), plays.collect::<Result<_, Error>>()?))
+    };
+
+    let started = Instant::now();
+    let seeds =
+        (0..TRIAL_SEEDS).take_while(|&seed| seed == 0 || started.elapsed() < TRIAL_TIME && !cancel.is_cancelled());
+    let first: Vec<_> = seeds.map(answers).collect();
+    // Another process answers the second time, since some languages order their sets anew in each.
+    restart(program);
+    let are_alike = |(seed, first): (u32, Result<_, Error>)| Ok(first? == answers(seed)?);
+    let (verdicts, failures): (Vec<Result<bool, Error>>, _) = (0..).zip(first).map(are_alike).partition(Result::is_ok);
+    match (verdicts.is_empty(), failures.into_iter().next()) {
+        (true, Some(failure)) => failure,
+        _ => Ok(verdicts.into_iter().flatten().all(|is_alike| is_alike)),
+    }
 }
 
 /// Returns what the program says of itself now. It is started, unless it is running.

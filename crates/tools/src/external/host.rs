@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use levelwright_core::{Cancel, Problem};
+use levelwright_core::{Cancel, Problem, Turn};
 use levelwright_external::{Description, Host, Method, Program, Request, Site};
 use serde_json::Value as Json;
 
@@ -39,6 +39,8 @@ pub(super) struct Launch {
 #[derive(Default)]
 pub struct Status {
     pub processes: usize,
+    /// Whether the program's code was saved after the running processes had started.
+    pub is_edited: bool,
     /// What the running program says of itself, which may differ from what the recipe has.
     pub description: Option<Arc<Description>>,
 }
@@ -111,6 +113,17 @@ pub fn restart(program: &Program) {
     pool_of(program).into_iter().for_each(|pool| pool.stop(Duration::ZERO));
 }
 
+/// Works like [`restart`], and forgets the program's answers too, as after a change that its version does not show.
+pub fn start_afresh(program: &Program) {
+    forget_answers(program);
+    restart(program);
+    pool_of(program).into_iter().for_each(|pool| pool.note("It was restarted."));
+}
+
+pub(super) fn forget_answers(program: &Program) {
+    pool_of(program).into_iter().for_each(|pool| pool.forget_answers());
+}
+
 /// Gives every program the chance to end by itself. Without this call they are killed when Levelwright ends.
 pub fn shut_down() {
     let pools = std::mem::take(&mut *lock(&POOLS));
@@ -124,16 +137,25 @@ impl Host for Processes {
         cancel.check()?;
         let call = Call::new(program, cancel)?;
         let build = call.build().and_then(|build| call.refuse_changed(&build).map(|()| build))?;
-        cancel.count(|spending| spending.concurrency = Some(build.description.concurrency));
+        let is_cached = program.is_repeatable && !build.description.version.is_empty();
+        cancel.count(|spending| {
+            (spending.concurrency, spending.is_cached) = (Some(build.description.concurrency), is_cached)
+        });
+        // Each player has a row of failures of its own, so that answers to other requests cannot hide that it never works.
+        let turn = cancel.take_turn(match request.method {
+            Method::Generate => "",
+            Method::Play { player } => &program.description.players[player],
+        });
         let key = xxhash_rust::xxh3::xxh3_128(format!("{} {}", request.method.name(), request.params).as_bytes());
         let cached = program.is_repeatable.then(|| lock(&build.cache).get(key)).flatten();
         match cached {
             Some((result, time)) => {
-                cancel.count(|spending| spending.cached += 1);
-                call.count_answer(request.method, time);
+                cancel.count(|spending| {
+                    (spending.cached, spending.answer_time) = (spending.cached + 1, spending.answer_time + time)
+                });
                 Ok(result)
             }
-            None => call.ask(request, key, Sharing::Shared),
+            None => call.ask(request, key, turn, Sharing::Shared),
         }
     }
 }
@@ -205,7 +227,7 @@ impl<'a> Call<'a> {
         )))
     }
 
-    fn ask(&self, request: &Request, key: u128, sharing: Sharing) -> Result<Json, Problem> {
+    fn ask(&self, request: &Request, key: u128, turn: Turn, sharing: Sharing) -> Result<Json, Problem> {
         let (lease, build) = self.lease(sharing)?;
         self.refuse_changed(&build)?;
         let is_shared = build.description.concurrency > 1 && sharing == Sharing::Shared;
@@ -222,8 +244,7 @@ impl<'a> Call<'a> {
                         self.pool.note(&format!("Its answers cannot be kept on disk: {error}"))
                     });
                 }
-                self.cancel.count(|spending| spending.plays += 1);
-                self.count_answer(request.method, time);
+                self.count_request(time);
                 return Ok(result);
             }
             Err(fault) => fault,
@@ -238,12 +259,12 @@ impl<'a> Call<'a> {
             // Any of the requests that were open could be to blame, so each is asked again alone.
             Fault::Ended(_) | Fault::Flooded | Fault::Malformed(_) | Fault::TimedOut(_) if is_shared => {
                 drop(lease);
-                self.ask(request, key, Sharing::Alone)
+                self.ask(request, key, turn, Sharing::Alone)
             }
             fault => {
                 let message = self.explain(&fault, &lease.process, &request_line(1, method, Some(&request.params)));
                 self.pool.note(&format!("Asked to {method}, it {fault}."));
-                Err(self.count_failure(request.method, time, message))
+                Err(self.count_failure(turn, time, message))
             }
         }
     }
@@ -255,32 +276,19 @@ impl<'a> Call<'a> {
         Ok(result)
     }
 
-    /// Failures in a row are counted apart for generating and for each player, so that answers to the one cannot hide
-    /// that the other never works.
-    fn sort_of(&self, method: Method) -> &str {
-        match method {
-            Method::Generate => "",
-            Method::Play { player } => &self.program.description.players[player],
-        }
-    }
-
-    fn count_answer(&self, method: Method, time: Duration) {
+    fn count_request(&self, time: Duration) {
         self.cancel.count(|spending| {
-            spending.answer_time += time;
-            spending.failures_in_a_row.remove(self.sort_of(method));
+            (spending.plays, spending.answer_time) = (spending.plays + 1, spending.answer_time + time)
         });
     }
 
-    fn count_failure(&self, method: Method, time: Duration, message: String) -> Problem {
-        let gives_up = self.cancel.count(|spending| {
-            (spending.plays, spending.failed) = (spending.plays + 1, spending.failed + 1);
-            spending.answer_time += time;
+    fn count_failure(&self, turn: Turn, time: Duration, message: String) -> Problem {
+        self.count_request(time);
+        self.cancel.count(|spending| {
+            spending.failed += 1;
             spending.first_failure.get_or_insert_with(|| message.clone());
-            let in_a_row = spending.failures_in_a_row.entry(self.sort_of(method).to_owned()).or_default();
-            *in_a_row += 1;
-            *in_a_row >= MAX_FAILURES_IN_A_ROW
         });
-        match gives_up {
+        match self.cancel.note_failure(turn) >= MAX_FAILURES_IN_A_ROW {
             true => self
                 .cancel
                 .give_up(format!("gave up after {MAX_FAILURES_IN_A_ROW} failures in a row. In the last, {message}")),

@@ -1,7 +1,6 @@
 //! The processes of one command: one for each thread, or a single one that takes several requests at once.
 
 use std::collections::VecDeque;
-use std::path::Path;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -9,14 +8,14 @@ use levelwright_core::Cancel;
 use levelwright_external::Description;
 
 use super::cache::Cache;
+use super::code::hash_of_code;
 use super::home::cache_folder;
 use super::host::{Launch, Status};
 use super::log::Log;
 use super::process::{Fault, POLL, Process, lock};
 
-/// An argument that names such a file is part of the program, and not something that the program writes.
-const CODE_EXTENSIONS: [&str; 14] =
-    ["py", "js", "mjs", "cjs", "ts", "gd", "pck", "lua", "love", "rb", "sh", "exe", "dll", "jar"];
+/// The status is asked for in every frame, but the program's files are looked at only this often.
+const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Pool {
     pub launch: Launch,
@@ -32,6 +31,14 @@ struct State {
     queue: VecDeque<u64>,
     last_ticket: u64,
     build: Option<Arc<Build>>,
+    /// When the program's files were last compared with those of the build, and whether they differed.
+    last_look: Option<Look>,
+}
+
+#[derive(Clone, Copy)]
+struct Look {
+    at: Instant,
+    is_edited: bool,
 }
 
 struct Seat {
@@ -55,6 +62,7 @@ pub(super) struct Build {
     pub description: Arc<Description>,
     pub cache: Mutex<Cache>,
     key: u128,
+    files: u128,
 }
 
 /// The right to have one request open on a process that has described itself.
@@ -154,7 +162,7 @@ impl Pool {
             return Some(Ok(seat.process.clone()));
         }
         (state.seats.len() < most_processes).then(|| {
-            let files = self.hash_of_files();
+            let files = hash_of_code(&self.launch);
             let process = Arc::new(Process::start(&self.launch, self.log.clone()).map_err(StartFault::Spawn)?);
             state.seats.push(Seat { process: process.clone(), files, is_described: false, open_requests: 1, sharing });
             Ok(process)
@@ -168,11 +176,13 @@ impl Pool {
         if let Some(description) = described.filter(|_| !seat.is_described) {
             seat.is_described = true;
             let key = xxhash_rust::xxh3::xxh3_128(format!("{:x} {}", seat.files, description.to_text()).as_bytes());
+            let files = seat.files;
             if state.build.as_ref().is_none_or(|build| build.key != key) {
+                state.last_look = None;
                 // The processes of an earlier build must not answer for this one.
                 state.seats.retain(|seat| Arc::ptr_eq(&seat.process, process));
                 let cache = Mutex::new(self.open_cache(&description, key));
-                state.build = Some(Arc::new(Build { description: description.into(), cache, key }));
+                state.build = Some(Arc::new(Build { description: description.into(), cache, key, files }));
             }
         } else if !seat.is_described {
             return None;
@@ -187,18 +197,9 @@ impl Pool {
         opened.and_then(|opened| opened.inspect_err(warn).ok()).unwrap_or_default()
     }
 
-    /// Hashes the command with the sizes and dates of the code that it names, so that an edit empties the cache even
-    /// if nobody raised the version.
-    fn hash_of_files(&self) -> u128 {
-        let is_code = |&(index, word): &(usize, &String)| {
-            let extension = Path::new(word).extension().and_then(|extension| extension.to_str());
-            index == 0 || extension.is_some_and(|extension| CODE_EXTENSIONS.contains(&extension))
-        };
-        let files = self.launch.command.iter().enumerate().filter(is_code);
-        let files =
-            files.filter_map(|(_, word)| self.launch.folder.join(word).metadata().ok().filter(|file| file.is_file()));
-        let stamps: Vec<_> = files.map(|file| (file.len(), file.modified().ok())).collect();
-        xxhash_rust::xxh3::xxh3_128(format!("{:?} {stamps:?}", self.launch).as_bytes())
+    pub fn forget_answers(&self) {
+        let cleared = self.build().map_or(Ok(()), |build| lock(&build.cache).clear());
+        cleared.unwrap_or_else(|error| self.note(&format!("Its cached answers cannot be deleted: {error}")));
     }
 
     /// Adds a line of Levelwright's own to the log.
@@ -207,8 +208,13 @@ impl Pool {
     }
 
     pub fn status(&self) -> Status {
-        let state = lock(&self.state);
+        let mut state = lock(&self.state);
+        let recent = state.last_look.filter(|look| look.at.elapsed() < LOOK_INTERVAL);
+        state.last_look = state.build.as_ref().map(|build| {
+            recent.unwrap_or_else(|| Look { at: Instant::now(), is_edited: build.files != hash_of_code(&self.launch) })
+        });
         Status {
+            is_edited: state.last_look.is_some_and(|look| look.is_edited),
             processes: state.seats.iter().filter(|seat| !seat.process.has_ended()).count(),
             description: state.build.as_ref().map(|build| build.description.clone()),
         }

@@ -23,6 +23,7 @@ const MAX_LINE_BYTES: u64 = 64 << 20;
 pub(super) const POLL: Duration = Duration::from_millis(20);
 /// How long the last output of a program that has ended may take to arrive.
 const DRAIN: Duration = Duration::from_millis(200);
+const MAX_BRACES_TRIED: usize = 8;
 /// The id of `describe`, which is the first request to every process.
 const DESCRIBE: u64 = 1;
 
@@ -266,8 +267,14 @@ impl Output {
 
     fn receive(&self, line: &[u8]) {
         // An engine may print something with no line break just before an answer.
-        let (noise, rest) = line.split_at(line.iter().position(|&byte| byte == b'{').unwrap_or(line.len()));
-        let Some((id, answer)) = read_answer(rest) else { return self.log(line) };
+        let starts = (0..line.len()).filter(|&start| line[start] == b'{').take(MAX_BRACES_TRIED);
+        let whole = starts.clone().find_map(|start| Some((start, read_answer(&line[start..])?)));
+        let Some((start, (id, answer))) =
+            whole.or_else(|| starts.take(1).find_map(|start| Some((start, read_broken_answer(&line[start..])?))))
+        else {
+            return self.log(line);
+        };
+        let (noise, rest) = line.split_at(start);
         let is_malformed = matches!(answer, Err(Fault::Malformed(_)));
         self.log(if is_malformed { line } else { noise.strip_prefix("\u{feff}".as_bytes()).unwrap_or(noise) });
         let mut mailbox = lock(&self.mailbox);
@@ -285,23 +292,7 @@ impl Output {
 
 /// Returns the id and the outcome of an answer, or `None` for a line that is not meant as one.
 fn read_answer(line: &[u8]) -> Option<(Option<u64>, Result<Json, Fault>)> {
-    let mut message = match serde_json::from_slice::<Json>(line) {
-        Ok(message) => message,
-        Err(error) => {
-            let text = String::from_utf8_lossy(line);
-            let is_meant = text.contains("\"id\"") && text.contains("\"result\"") && !text.contains("\"method\"");
-            let has_nan = ["NaN", "nan", "Infinity", "inf"].iter().any(|word| {
-                let near = line.get(error.column().saturating_sub(2)..).unwrap_or_default();
-                near.windows(word.len()).take(3).any(|found| found == word.as_bytes())
-            });
-            let cause = if has_nan {
-                "it holds NaN or Infinity, which is no number".to_owned()
-            } else {
-                format!("it is not JSON: {error}")
-            };
-            return is_meant.then_some((None, Err(Fault::Malformed(cause))));
-        }
-    };
+    let mut message: Json = serde_json::from_slice(line).ok()?;
     // Some engines read every number as a fraction, and so write the id 1 back as 1.0.
     let id = message.get("id")?.as_f64().map(|id| id as u64);
     match message.get("error").filter(|error| !error.is_null() && message.get("jsonrpc").is_some()) {
@@ -314,4 +305,21 @@ fn read_answer(line: &[u8]) -> Option<(Option<u64>, Result<Json, Fault>)> {
         }
         None => Some((Some(id?), Ok(message.get_mut("result")?.take()))),
     }
+}
+
+/// Recognises a line that is meant as an answer but is no JSON, which would otherwise be waited for until the timeout.
+fn read_broken_answer(line: &[u8]) -> Option<(Option<u64>, Result<Json, Fault>)> {
+    let error = serde_json::Deserializer::from_slice(line).into_iter::<Json>().next()?.err()?;
+    let text = String::from_utf8_lossy(line);
+    let has_id = text
+        .split("\"id\"")
+        .skip(1)
+        .any(|rest| rest.trim_start_matches([' ', ':']).starts_with(|first: char| first.is_ascii_digit()));
+    let near = String::from_utf8_lossy(line.get(error.column().saturating_sub(3)..).unwrap_or_default());
+    let cause = match ["nan", "inf"].iter().any(|word| format!("{near:.6}").to_lowercase().contains(word)) {
+        true => "it holds NaN or Infinity, which is no number".to_owned(),
+        false => format!("it is not JSON: {error}"),
+    };
+    (has_id && text.contains("\"result\"") && !text.contains("\"method\""))
+        .then_some((None, Err(Fault::Malformed(cause))))
 }

@@ -26,7 +26,7 @@ pub fn check_targets(recipe: &Recipe, targets: &[Target], seeds: Option<Seeds>, 
         first: 0,
         count: metric_set(&known).map_or(0, |metric_set| Columns::usual_count(recipe, &metric_set)),
     };
-    let seeds = seeds.unwrap_or_else(usual);
+    let (usual_count, seeds) = (usual().count as usize, seeds.unwrap_or_else(usual));
     let scored = std::cell::LazyCell::new(|| score(recipe, &known, seeds, 1, cancel));
 
     let verdict = |target: &Target| {
@@ -39,10 +39,17 @@ pub fn check_targets(recipe: &Recipe, targets: &[Target], seeds: Option<Seeds>, 
                 let standing = &score.standings[index];
                 let failed = (score.failure_rate > 0.0)
                     .then(|| format!("; {:.0}% of the seeds gave no level", 100.0 * score.failure_rate));
+                let is_reduced = standing.seeds < usual_count && cancel.spending().is_cut_short;
+                let is_undecided = is_reduced && target.is_met(standing) && !target.is_surely_met(standing);
+                let doubt = if is_undecided {
+                    "; the budget left too few levels to decide, which counts as a miss"
+                } else {
+                    ""
+                };
                 TargetVerdict {
                     target: target.clone(),
-                    met: target.is_met(standing),
-                    detail: describe(target, standing) + &failed.unwrap_or_default(),
+                    met: target.is_met(standing) && !is_undecided,
+                    detail: describe(target, standing) + &failed.unwrap_or_default() + doubt,
                 }
             }
             (scored, _) => unmeasured(scored.as_ref().err().map(ToString::to_string).unwrap_or_default()),

@@ -78,6 +78,11 @@ impl BalancePanel {
         self.worth.forget_input();
     }
 
+    /// Drops a proposal that an outside program answered for, since it may answer otherwise after a restart.
+    pub fn forget_programs(&mut self) {
+        self.rebalancing.take_if(|rebalancing| rebalancing.uses_program());
+    }
+
     /// Returns the rebalanced recipe that waits to be accepted.
     pub fn proposal(&self, state: &State) -> Option<&Recipe> {
         self.rebalancing.as_ref()?.proposal(state.slot())

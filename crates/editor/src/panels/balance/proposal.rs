@@ -32,6 +32,10 @@ enum Update {
 }
 
 impl Rebalancing {
+    pub fn uses_program(&self) -> bool {
+        self.recipe.program().is_some()
+    }
+
     pub fn start(ctx: &egui::Context, state: &State, table: &str, request: RebalanceRequest) -> Self {
         let slot = state.slot();
         let recipe = slot.recipe.clone();

@@ -113,9 +113,9 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     ui.painter().hline(rect.x_range(), floor + 0.5, Stroke::new(1.0, colours.hovered));
     let Histogram { bins, bars, summary, missing } = histogram.filter(|_| ui.is_rect_visible(rect))?;
 
-    // The axis is at least five bins wide, and includes this level's value however far out that lies.
+    // A lone bar is a fifth of the axis wide. The axis includes this level's value however far out that lies.
     let extent = bins.drawn_extent();
-    let padding = (bins.drawn(0).width() * 5.0 - extent.width()).max(0.0) / 2.0;
+    let padding = if bars.len() == 1 { 2.0 * extent.width() } else { 0.0 };
     let axis = Span::new(extent.low - padding, extent.high + padding).including(value.unwrap_or(extent.low));
     let x = |number: f64| egui::lerp(rect.x_range(), ((number - axis.low) / axis.width()) as f32);
     let column = |bar: usize| egui::Rangef::new(x(bins.drawn(bar).low), x(bins.drawn(bar).high));

@@ -91,7 +91,7 @@ fn rejections_ui(ui: &mut Ui, sample: &Sample) {
     ui.spacing_mut().item_spacing.y = 2.0;
     if sample.failed > 0 {
         ui.label(
-            theme::note(format!("{} seeds gave no level", widgets::thousands(sample.failed)))
+            theme::note(format!("{} gave no level", widgets::counted(sample.failed, "seed")))
                 .color(ui.visuals().warn_fg_color),
         );
     }

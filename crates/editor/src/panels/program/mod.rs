@@ -52,12 +52,16 @@ pub(crate) enum Obstacle {
     NotAllowed,
     /// The running program describes itself otherwise than the recipe does.
     Changed(Arc<Description>),
+    /// The running program is older than its code.
+    Edited,
 }
 
 impl Obstacle {
     pub fn of(program: &Program) -> Option<Self> {
-        match external::status(program).description {
+        let status = external::status(program);
+        match status.description {
             _ if program.command.is_empty() => Some(Self::NoCommand),
+            _ if status.is_edited => Some(Self::Edited),
             Some(live) => (live != program.description).then_some(Self::Changed(live)),
             None => (!external::is_allowed(program)).then_some(Self::NotAllowed),
         }
@@ -68,6 +72,7 @@ impl Obstacle {
             Self::NoCommand => "This recipe has no program yet",
             Self::NotAllowed => "This recipe wants to run a program",
             Self::Changed(_) => "The program has changed",
+            Self::Edited => "The program's code was edited, and these answers are from before",
         }
     }
 
@@ -77,6 +82,10 @@ impl Obstacle {
         match self {
             Self::NoCommand => actions
                 .extend(ui.add(widgets::primary_button(ui, None, "Connect…")).clicked().then_some(Action::Reconnect)),
+            Self::Edited => {
+                ui.add(Label::new("Raise its version too, so that the kept levels become stale.").wrap());
+                restart_ui(ui, actions);
+            }
             Self::NotAllowed => {
                 launch_ui(ui, program);
                 ui.add(Label::new("It can do whatever you can on this computer, so allow it only if you trust where the recipe came from.").wrap());
@@ -100,6 +109,10 @@ impl Obstacle {
             }
         }
     }
+}
+
+fn restart_ui(ui: &mut Ui, actions: &mut Vec<Action>) {
+    actions.extend(ui.add(widgets::primary_button(ui, None, "Run the new code")).clicked().then_some(Action::Restart));
 }
 
 /// Shows the whole command, since a person judges it by this.
@@ -176,7 +189,7 @@ pub(crate) fn status_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<A
     );
     let restart = ui.add_enabled(external::is_allowed(program), Button::new("Restart"));
     if restart
-        .on_hover_text("Ends the program's processes and starts it again, as after you have changed its code.")
+        .on_hover_text("Starts the program again and forgets its cached answers, as after you have changed its code.")
         .clicked()
     {
         actions.push(Action::Restart);

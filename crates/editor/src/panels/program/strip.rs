@@ -27,28 +27,32 @@ pub(crate) fn strip_ui(
         budget_ui(ui);
         let (colours, spending) = (theme::colours(ui.ctx()), work.as_ref().map(|work| work.token.spending()));
         let has_ended = work.as_ref().is_some_and(|work| !work.is_running);
-        let obstacle = Obstacle::of(program);
+        let (obstacle, gave_up) = (Obstacle::of(program), work.as_ref().and_then(|work| work.token.gave_up()));
         let goes_on = match &spending {
+            _ if matches!(obstacle, Some(Obstacle::Edited)) && context.tab != Tab::Program => {
+                super::restart_ui(ui, actions);
+                false
+            }
             _ if obstacle.is_some() => {
                 if context.tab != Tab::Program {
                     Command::Show(Tab::Program).control_ui(ui, context, actions, egui::Button::new("Show"));
                 }
                 false
             }
-            Some(Spending { gave_up: Some(_), .. }) if has_ended && can_go_on => ui.button("Try again").clicked(),
-            Some(Spending { is_cut_short: true, .. }) if has_ended && can_go_on => ui
+            _ if gave_up.is_some() && has_ended && can_go_on => ui.button("Try again").clicked(),
+            Some(Spending { is_cut_short: true, .. }) if has_ended && can_go_on && program.is_repeatable => ui
                 .button("Go on")
                 .on_hover_text("Spends another budget. The answers so far come from the cache.")
                 .clicked(),
             _ => false,
         };
         widgets::from_left_ui(ui, |ui| {
-            let (text, colour, details) = match (obstacle, work.zip(spending)) {
-                (Some(obstacle), _) => (format!("{}.", obstacle.headline()), colours.marker, None),
-                (_, Some((_, Spending { gave_up: Some(reason), .. }))) => {
+            let (text, colour, details) = match (obstacle, gave_up, work.zip(spending)) {
+                (Some(obstacle), ..) => (format!("{}.", obstacle.headline()), colours.marker, None),
+                (_, Some(reason), _) => {
                     (widgets::sentence(&reason.lines().next().unwrap_or_default()), colours.error, Some(reason))
                 }
-                (_, Some((work, spending))) => {
+                (.., Some((work, spending))) => {
                     let details = Some(shortfalls(&spending).join("\n\n")).filter(|details| !details.is_empty());
                     (
                         progress_text(ui, &work, &spending),
@@ -56,7 +60,9 @@ pub(crate) fn strip_ui(
                         details,
                     )
                 }
-                (None, None) => (format!("{} answers the panels.", program.description.name), colours.weak, None),
+                (None, None, None) => {
+                    (format!("This panel has asked {} nothing yet.", program.description.name), colours.weak, None)
+                }
             };
             let label = ui.add(Label::new(theme::note(text).color(colour)).truncate().show_tooltip_when_elided(false));
             details.into_iter().fold(label, |label, details| label.on_hover_text(widgets::sentence(&details)));

@@ -77,7 +77,9 @@ impl App {
             Action::Restart => {
                 // The work is cancelled first, so that the requests that are cut off do not count as failures.
                 self.ask_again();
-                self.document.now.slot().recipe.program().into_iter().for_each(external::restart);
+                self.panels.tune.forget_programs();
+                self.panels.balance.forget_programs();
+                self.document.now.slot().recipe.program().into_iter().for_each(external::start_afresh);
             }
             Action::Reconnect => {
                 let recipe = &self.document.now.slot().recipe;

@@ -115,11 +115,11 @@ impl Tuner<'_> {
                 groups.iter().zip(&signs).flat_map(|(group, &sign)| group.iter().map(move |&index| (index, sign)));
             let region = best.region.stepped(variables, &moves.collect::<Vec<_>>(), PROBE_STEP);
             let recipe = region.applied(&best.recipe, variables).ok()?;
-            let changes = levels
-                .iter()
-                .skip(nth)
-                .step_by(probes)
-                .filter_map(|level| Some(losses(&judge.measure(&recipe, level.seed).ok()?) - losses(level)));
+            let attempt = judge.cancel.apart();
+            let changes =
+                levels.iter().skip(nth).step_by(probes).filter_map(|level| {
+                    Some(losses(&judge.measure(&recipe, level.seed, &attempt).ok()?) - losses(level))
+                });
             Some((signs, Summary::of(changes).mean()?))
         };
         let probed: Vec<(Vec<f64>, f64)> =

@@ -49,13 +49,13 @@ impl<'a> Judge<'a> {
         Ok(Self { targets, metric_set, cancel })
     }
 
-    pub fn measure(&self, recipe: &Recipe, seed: u32) -> Result<MeasuredLevel, Error> {
-        let level = recipe.roll(seed, self.cancel).level?;
+    pub fn measure(&self, recipe: &Recipe, seed: u32, cancel: &Cancel) -> Result<MeasuredLevel, Error> {
+        let level = recipe.roll(seed, cancel).level?;
         Ok(MeasuredLevel {
             seed,
             values: recipe.values_of(&level),
             metrics: level.metrics.values().to_vec(),
-            readings: self.metric_set.read(recipe, &level, self.cancel)?,
+            readings: self.metric_set.read(recipe, &level, cancel)?,
             is_flagged: !level.warnings().is_empty(),
         })
     }
@@ -80,11 +80,19 @@ impl<'a> Judge<'a> {
         mut gives_up: impl FnMut(usize, &[MeasuredLevel]) -> bool,
     ) -> Result<LevelSet, Error> {
         let (mut levels, mut first_failure, mut count) = (Vec::new(), None, 0);
-        let few = seeds.count.min(few);
+        // A program may fail throughout some ranges. That rules out those ranges, and need not end the search.
+        let (few, attempt) = (seeds.count.min(few), self.cancel.apart());
         for part in
             [Seeds { count: few, ..seeds }, Seeds { first: seeds.first.wrapping_add(few), count: seeds.count - few }]
         {
-            let drawn = sweep_all(part, self.cancel, |seed| self.measure(recipe, seed))?;
+            let drawn = match sweep_all(part, &attempt, |seed| self.measure(recipe, seed, &attempt)) {
+                Ok(drawn) => drawn,
+                Err(reason) => {
+                    self.cancel.check()?;
+                    (levels, first_failure, count) = (Vec::new(), Some(reason.into()), seeds.count as usize);
+                    break;
+                }
+            };
             count += drawn.len();
             levels.extend(
                 drawn.into_iter().filter_map(|drawn| drawn.map_err(|error| first_failure.get_or_insert(error)).ok()),

@@ -80,7 +80,7 @@ pub fn tune(
         let (mut tuner, start) = Tuner::begin(recipe, request, &judge, size, cancel, &mut progress)?;
         let tuning = search(&mut tuner, recipe, start)?;
         if tuner.is_cut_short.get() {
-            return Ok(finished.filter(|_| !tuning.near.is_reached()).unwrap_or(tuning));
+            return Ok(finished.unwrap_or(tuning));
         }
         match size.doubled(cancel) {
             Some(larger) => (size, finished) = (larger, Some(tuning)),

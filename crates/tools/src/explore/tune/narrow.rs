@@ -6,10 +6,9 @@
 use levelwright_core::{Error, Range};
 use levelwright_learn::stats::correlation;
 
-use crate::explore::Seeds;
 use super::Target;
 use super::tuner::{Candidate, MIN_KEPT_HIT_RATE, Tuner};
-use crate::explore::Variable;
+use crate::explore::{Seeds, Variable};
 
 const BUDGET_SHARE: f64 = 1.0;
 /// Under this hit rate the levels are not around the bands at all.
@@ -56,19 +55,27 @@ impl Tuner<'_> {
 
     /// Races narrow ranges around the values of levels that met the targets, by successive halving.
     fn best_spot(&mut self, best: &Candidate, params: &[usize], limit: usize) -> Result<Option<Candidate>, Error> {
-        let wide = params.iter().fold(best.region.clone(), |region, &index| region.with_part(&self.variables, index, [-1.0, 2.0]));
+        let wide = params
+            .iter()
+            .fold(best.region.clone(), |region, &index| region.with_part(&self.variables, index, [-1.0, 2.0]));
         let (scouted, mut spots) = (wide.applied(&best.recipe, &self.variables)?, Vec::new());
         for set in 0..SCOUTING_SETS {
             if !self.has_room(limit) {
                 return Ok(None);
             }
             let set = self.draw(&scouted, SCOUTING_SEEDS + set * self.levels)?;
-            let hits = set.levels.iter().filter(|level| !level.is_flagged && Target::are_all_hit(&self.request.targets, &level.readings));
+            let hits = set
+                .levels
+                .iter()
+                .filter(|level| !level.is_flagged && Target::are_all_hit(&self.request.targets, &level.readings));
             spots.extend(hits.map(|level| best.region.around(&self.variables, params, &level.values, SPOT_WIDTH)));
         }
         spots.truncate(self.levels as usize / 2);
         for heat in (0..HEATS).rev() {
-            let seeds = Seeds { first: SCOUTING_SEEDS.wrapping_add(self.request.seed), count: (self.levels / 2 / 3_u32.pow(heat)).max(2) };
+            let seeds = Seeds {
+                first: SCOUTING_SEEDS.wrapping_add(self.request.seed),
+                count: (self.levels / 2 / 3_u32.pow(heat)).max(2),
+            };
             let mut ranked = Vec::new();
             for region in spots {
                 if !self.has_room(limit) {

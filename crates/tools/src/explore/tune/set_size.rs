@@ -50,6 +50,10 @@ impl SetSize {
         Ok(Self { levels, usual, search_levels, level_cost })
     }
 
+    pub fn is_reduced(self) -> bool {
+        self.levels < self.usual
+    }
+
     /// Whether what is left of the budget has room for this many sets.
     pub fn fits(self, sets: usize, cancel: &Cancel) -> bool {
         self.level_cost.times_in(cancel.left()) >= sets * self.levels as usize
@@ -57,7 +61,7 @@ impl SetSize {
 
     /// Returns the size for a second and closer search, unless the sets have their usual size or the budget is too low.
     pub fn doubled(self, cancel: &Cancel) -> Option<Self> {
-        let larger = (self.levels < self.usual).then(|| Self { levels: self.usual.min(2 * self.levels), ..self })?;
+        let larger = self.is_reduced().then(|| Self { levels: self.usual.min(2 * self.levels), ..self })?;
         let fits = larger.fits(MIN_SETS, cancel);
         cancel.note_cut_short(!fits);
         fits.then_some(larger)

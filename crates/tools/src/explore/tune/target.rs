@@ -3,7 +3,7 @@
 use std::fmt;
 
 use levelwright_core::{Problem, Span};
-use levelwright_learn::stats::Summary;
+use levelwright_learn::stats::{Summary, share_interval};
 use levelwright_runtime::Recipe;
 use serde::{Deserialize, Serialize};
 
@@ -75,6 +75,17 @@ impl Target {
         } else {
             standing.hit_rate >= MET_HIT_RATE
         }
+    }
+
+    /// Returns whether the whole 95% interval meets the target, which a sample that a budget cut short must show.
+    pub fn is_surely_met(&self, standing: &Standing) -> bool {
+        /// On fewer levels than this, a mean's interval may be empty by chance.
+        const MIN_VALUES: usize = 10;
+        self.is_met(standing)
+            && match self.is_mean {
+                true => standing.values >= MIN_VALUES && self.depth(standing.mean) >= standing.margin,
+                false => share_interval(standing.hit_rate, standing.seeds)[0] >= MET_HIT_RATE,
+            }
     }
 
     /// Whether one level's readings lie in every band that is not for the mean.

@@ -14,6 +14,8 @@ pub struct Tuned {
     pub before: Score,
     pub after: Score,
     pub confirmed_on: u32,
+    /// Whether a budget made that number smaller than usual.
+    pub is_sample_reduced: bool,
     pub moves: Vec<Move>,
     /// Whether the recipe's director was trained again to follow the moves. `after` is scored with the new one.
     pub is_retrained: bool,
@@ -39,6 +41,19 @@ impl Move {
 }
 
 impl Tuned {
+    /// Whether the targets are met, and on a reduced sample whether their whole intervals are.
+    pub fn is_confirmed(&self) -> bool {
+        self.is_reached() && self.unconfirmed().next().is_none()
+    }
+
+    /// Lists the targets that seem to be met, but on too few levels to be sure.
+    fn unconfirmed(&self) -> impl Iterator<Item = &Target> {
+        let standings = self.targets.iter().zip(&self.after.standings).filter(|_| self.is_sample_reduced);
+        standings
+            .filter(|(target, standing)| target.is_met(standing) && !target.is_surely_met(standing))
+            .map(|(target, _)| target)
+    }
+
     pub fn is_reached(&self) -> bool {
         !self.is_hopeless() && self.met_count() == self.targets.len()
     }
@@ -102,7 +117,14 @@ impl Tuned {
                 }),
             }
         };
-        let misses: Vec<String> = self.targets.iter().zip(&self.after.standings).filter_map(miss).collect();
+        let unconfirmed = self.unconfirmed().map(|target| {
+            format!(
+                "`{target}` seems to be met, but the budget left only {} levels to confirm that, which is too few",
+                self.confirmed_on
+            )
+        });
+        let misses: Vec<String> =
+            self.targets.iter().zip(&self.after.standings).filter_map(miss).chain(unconfirmed).collect();
         let together =
             format!("only {:.0}% of the levels meet every band at once, with no warning", 100.0 * self.after.hit_rate);
         if misses.is_empty() && self.is_hopeless() { vec![together] } else { misses }

@@ -209,6 +209,7 @@ impl<'a> Tuner<'a> {
             targets: self.request.targets.clone(),
             before: before.score.clone(),
             confirmed_on: 2 * self.levels,
+            is_sample_reduced: self.size.is_reduced(),
             moves: moves.collect(),
             is_retrained: recipe.wave_director() != self.recipe.wave_director() || tree(&recipe) != tree(self.recipe),
             examples: pick_examples(recipe.schema(), &before.levels, &after.levels),

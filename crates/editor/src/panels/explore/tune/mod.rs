@@ -66,6 +66,11 @@ impl TunePanel {
         self.runs = self.runs.drain().filter_map(follow).collect();
     }
 
+    /// Drops the runs that an outside program answered, since it may answer otherwise after a restart.
+    pub fn forget_programs(&mut self) {
+        self.runs.retain(|_, run| run.recipe.program().is_none());
+    }
+
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.runs.values().any(|run| run.task.is_some())
