@@ -85,7 +85,7 @@ pub(crate) fn select(recipe: &Recipe, batch: &BatchArgs, keep: u32, play: Option
         |seed| Ok::<_, Error>((seed, metric_set.read(recipe, &load::generate(recipe, seed)?, cancel)?)),
         |drawn| {
             match drawn {
-                Ok((seed, metrics)) => selection.offer(seed, metrics.into_iter(), cancel),
+                Ok((seed, metrics)) => selection.offer(seed, metrics, cancel),
                 Err(error) => drop(first_failure.get_or_insert(error)),
             }
             Ok(())
