@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::args::{Assignment, RecipeArgs, ReportArgs, Threads, parse_setting};
 use super::output::{Output, Writes, progress_bar};
-use super::{Stop, log};
+use super::{Stop, log, run};
 
 #[derive(Args)]
 pub(crate) struct TrainWavesArgs {
@@ -77,6 +77,11 @@ impl<'a> BalanceReport<'a> {
 }
 
 pub(crate) fn train(args: &TrainWavesArgs) -> Result<(), Stop> {
+    if run::cancel().left().is_some() {
+        return Err(Stop::Usage(
+            "a wave director cannot be trained in part, so give --generations and not --budget".to_owned(),
+        ));
+    }
     let recipe = args.recipe.load_for_training()?;
     let output = args.output.as_deref().map(|path| Output::open(Some(path), Writes::WaveDirector)).transpose()?;
     let request =

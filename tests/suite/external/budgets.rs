@@ -2,10 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use levelwright_tools::explore::tune::{Goal, Target};
+use levelwright_tools::files::Overwrite;
+use levelwright_tools::project::{OnDisk, Project, RecipeSlot};
 use serde_json::json;
 
 use super::texts;
-use crate::support::{Mines, csv_rows, json, refuses, stdout};
+use crate::support::{Mines, csv_rows, json, open_connected, refuses, run, stdout};
 
 #[test]
 fn every_tool_keeps_to_a_budget_of_plays_and_says_that_it_ran_out() {
@@ -69,4 +72,38 @@ fn stopped_work_goes_on_from_the_cache_and_ends_as_one_long_run_does() {
 fn a_budget_holds_for_our_own_bots_too() {
     let [plays, said] = texts(&["playtest", "dungeon", "--count", "500", "--budget", "90"]);
     assert!(csv_rows(&plays).len() == 90 && said.contains("the budget ran out"));
+}
+
+#[test]
+fn a_rebalancing_spends_what_its_search_left_on_confirming_and_a_second_run_confirms_further() {
+    let Some(mines) = Mines::connect(json!({"describe": {"metrics": []}})) else { return };
+    let rounds = || {
+        let [said, _] = texts(&["rebalance", &mines.recipe, "--budget", "2000"]);
+        let asked = mines.take("requests").len();
+        assert!((1500..=2100).contains(&asked), "it asked {asked}");
+        let before = said.split(" rounds").next().unwrap();
+        before.rsplit(' ').next().unwrap().parse::<u32>().unwrap_or_else(|_| panic!("{said}"))
+    };
+    let (first, second) = (rounds(), rounds());
+    assert!(second > first, "{first}, then {second}");
+}
+
+#[test]
+fn a_target_that_the_budget_leaves_undecided_fails_the_check() {
+    let Some(mines) = Mines::connect(json!({})) else { return };
+    let slot = RecipeSlot::new("mines", open_connected(&mines.recipe));
+    let goal = Goal { targets: vec![Target::parse("open=0..100").unwrap()], ..Goal::default() };
+    let (mut project, path) = (Project::blank(), mines.scratch.path("game.ron"));
+    project.slots = vec![RecipeSlot { goal: goal.into(), ..slot }];
+    OnDisk::new(path.as_ref()).save(&project, 0, Overwrite::OnlyOurs).map_err(|_| "it is saved").unwrap();
+
+    let short = run(&["check", &path, "--targets", "--budget", "5"]);
+    let said = String::from_utf8([short.stdout, short.stderr].concat()).unwrap();
+    assert!(!short.status.success() && said.contains("too few levels to decide"), "{said}");
+    stdout(&["check", &path, "--targets"]);
+}
+
+#[test]
+fn a_wave_director_takes_no_budget() {
+    refuses(2, &["train", "waves", "waves", "--budget", "5s"], &["--generations"]);
 }

@@ -48,3 +48,18 @@ fn scattered_failures_end_neither_a_run_nor_its_repeat_from_the_cache() {
     assert!(first["failed_requests"].as_u64().unwrap() > 5, "{first}");
     assert_eq!(sample()["failed_requests"], first["failed_requests"]);
 }
+
+#[test]
+fn a_program_that_does_not_repeat_only_now_and_then_is_found_out() {
+    let Some(mines) = Mines::connect(json!({"fault": "random", "every": 4})) else { return };
+    assert!(std::fs::read_to_string(&mines.recipe).unwrap().contains("repeatable: false"));
+}
+
+#[test]
+fn a_report_names_the_version_that_it_measured() {
+    let Some(mines) = Mines::connect(json!({"describe": {"version": "build 412"}})) else { return };
+    let page = mines.scratch.path("report.html");
+    stdout(&["report", &mines.recipe, "--budget", "300", "-o", &page]);
+    let page = std::fs::read_to_string(page).unwrap();
+    assert!(page.contains("mines, version build 412") && !page.contains("cached"));
+}

@@ -80,6 +80,14 @@ impl FrameContext<'_> {
         self.recipe().metric_of(self.screen.level.as_ref()?, key).or_else(played)
     }
 
+    /// Returns the kept levels of the open recipe's game. Those of an outside program whose recipe is gone show with any.
+    pub fn kept_levels(&self) -> impl Iterator<Item = &Arc<Level>> {
+        let (project, recipe) = (&self.document.now.project, self.recipe());
+        project.kept.of_kind(recipe.kind()).filter(move |level| {
+            recipe.kind() != Kind::External || project.recipe_of(level).is_none_or(|own| own.is_of_same_game(recipe))
+        })
+    }
+
     /// Returns the kept level that has the same content as the level on screen.
     pub fn kept_as(&self) -> Option<&Arc<Level>> {
         self.document.now.project.kept.version_of(self.screen.level.as_ref()?)

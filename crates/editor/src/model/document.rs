@@ -101,7 +101,14 @@ impl Document {
         let automatic = self.now.automatic_change.as_ref().filter(|change| change.after == now.recipe);
         let is_same =
             |recipe: &Recipe| *recipe == now.recipe || automatic.is_some_and(|change| change.before == *recipe);
-        recipes.find(|recipe| recipe.is_of_same_game(&now.recipe) && !is_same(recipe))
+        // A program that has changed can no longer answer for a recipe from before that.
+        let can_run = |recipe: &&Recipe| {
+            recipe
+                .program()
+                .zip(now.recipe.program())
+                .is_none_or(|(then, now)| then.command != now.command || then.description == now.description)
+        };
+        recipes.find(|recipe| recipe.is_of_same_game(&now.recipe) && !is_same(recipe)).filter(can_run)
     }
 
     pub fn can_undo(&self) -> bool {

@@ -25,7 +25,7 @@ pub(crate) use self::export::Export;
 pub(crate) use self::overlay::Overlay;
 pub(crate) use self::playtester::Playtester;
 pub(crate) use self::preview::{OnScreen, PreviewBuilder};
-pub(crate) use self::query::{Query, Work};
+pub(crate) use self::query::{Phase, Query, Work};
 pub(crate) use self::sampler::{Effort, Histogram, PlotSample, Sampler};
 pub(crate) use self::tab::Tab;
 pub(crate) use self::task::{Reporter, Task};

@@ -16,6 +16,7 @@ pub(crate) struct OnScreen {
     pub level: Option<Arc<Level>>,
     /// Whether `level` is the one that the open recipe slot asks for.
     pub is_current: bool,
+    pub is_building: bool,
     pub has_failed: bool,
     /// The kept level that has the content of `level`, as long as `level` is current.
     pub kept: Option<Arc<Level>>,
@@ -154,6 +155,7 @@ impl PreviewBuilder {
         OnScreen {
             level,
             is_current,
+            is_building: self.query.is_busy(),
             has_failed: self.failure.is_some(),
             kept,
             seed,

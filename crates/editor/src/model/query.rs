@@ -18,12 +18,31 @@ pub(crate) struct Query<K, A> {
     revision: u64,
     answered_revision: u64,
     has_failed: bool,
+    was_stopped: bool,
 }
 
 /// Some background work, running or done, as far as it concerns an outside program.
 pub(crate) struct Work {
     pub token: Cancel,
-    pub is_running: bool,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Running,
+    /// The designer stopped the work before it was done.
+    Stopped,
+    Ended,
+}
+
+impl Work {
+    pub fn new(token: Cancel, is_running: bool) -> Self {
+        Self { token, phase: if is_running { Phase::Running } else { Phase::Ended } }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.phase == Phase::Running
+    }
 }
 
 impl<K, A> Default for Query<K, A> {
@@ -37,6 +56,7 @@ impl<K, A> Default for Query<K, A> {
             revision: 0,
             answered_revision: 0,
             has_failed: false,
+            was_stopped: false,
         }
     }
 }
@@ -108,7 +128,13 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
     }
 
     pub fn work(&self) -> Option<Work> {
-        Some(Work { token: self.token.clone()?, is_running: self.is_busy() })
+        let work = Work::new(self.token.clone()?, self.is_busy());
+        Some(if self.was_stopped { Work { phase: Phase::Stopped, ..work } } else { work })
+    }
+
+    /// Returns what to show while there is no answer, which is `busy` unless the work was stopped.
+    pub fn waiting_text(&self, busy: &'static str) -> &'static str {
+        if self.was_stopped { "This was stopped before it had a result." } else { busy }
     }
 
     /// Returns whether the input is new.
@@ -116,7 +142,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
         let is_new = self.input.as_ref() != Some(&input);
         if is_new {
             (self.input, self.has_parts, self.has_failed) = (Some(input), has_parts, false);
-            self.revision += 1;
+            (self.revision, self.was_stopped) = (self.revision + 1, false);
         }
         is_new
     }
@@ -140,7 +166,7 @@ impl<K: PartialEq, A: Send + 'static> Query<K, A> {
 
     /// Cancels the work. A partial answer stays, but an answer to an earlier input is dropped.
     pub fn stop(&mut self) {
-        self.task = None;
+        self.was_stopped |= self.task.take().is_some();
         self.answer.take_if(|_| self.answered_revision != self.revision);
     }
 

@@ -1,5 +1,6 @@
 //! Work that runs on background threads, so that the window never waits for it.
 
+use super::query::{Phase, Work};
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -96,6 +97,10 @@ impl<T: Send + 'static> Task<T> {
     /// Returns the work's token, which counts what it has asked of an outside program.
     pub fn token(&self) -> Cancel {
         self.cancel.clone()
+    }
+
+    pub fn work(&self) -> Work {
+        Work { token: self.token(), phase: Phase::Running }
     }
 
     /// Cancels the work. Unlike dropping the task, this still lets the work report how it ended.

@@ -1,5 +1,6 @@
 //! Small pictures of levels, drawn in the background and kept while they are in use.
 
+use levelwright_core::rounded;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ const PIXELS: u32 = 256;
 /// The resolution of a thumbnail that is shown larger than `PIXELS`.
 const LARGE_PIXELS: u32 = 768;
 const MAX_KEPT: usize = 400;
+const MIN_WIDTH_FOR_FIGURES: f32 = 90.0;
 
 #[derive(Clone)]
 pub(crate) enum ThumbnailSource {
@@ -28,6 +30,16 @@ pub(crate) enum ThumbnailSource {
         revision: u64,
         seed: u32,
     },
+}
+
+impl ThumbnailSource {
+    /// Returns the figures of an outside program's level that has no picture, a line for each.
+    fn figures(&self) -> Option<String> {
+        let Self::Level(level) = self else { return None };
+        let content = level.content.as_external().filter(|own| own.image.is_none() && own.tiles.is_empty())?;
+        let line = |(key, &value): (&String, &f64)| format!("{} {}", key.replace('_', " "), rounded(value));
+        Some(content.measured.iter().map(line).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -66,7 +78,13 @@ impl Thumbnails {
             &ThumbnailSource::Draw { revision, seed, .. } => SubjectId::Draw { revision, seed },
         };
         let key = CacheKey { of, pixels: if size.max_elem() > PIXELS as f32 { LARGE_PIXELS } else { PIXELS } };
+        let figures = subject.figures().filter(|_| size.x >= MIN_WIDTH_FOR_FIGURES);
         match self.textures.get(&key) {
+            _ if figures.is_some() => {
+                let area = rect.shrink(8.0);
+                let (painter, text) = (ui.painter().with_clip_rect(area), figures.unwrap_or_default());
+                painter.text(area.min, egui::Align2::LEFT_TOP, text, theme::small_font(), colours.text);
+            }
             Some(Some(texture)) => {
                 let scale = ((size - Vec2::splat(8.0)) / texture.resolution_vec2()).min_elem();
                 ui.painter().image(

@@ -13,7 +13,7 @@ const CARD_WIDTH: f32 = 168.0;
 const CAPTION_HEIGHT: f32 = 27.0;
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
-    let levels: Vec<&Arc<Level>> = context.document.now.project.kept.of_kind(context.recipe().kind()).collect();
+    let levels: Vec<&Arc<Level>> = context.kept_levels().collect();
     if levels.is_empty() {
         return widgets::hint_ui(ui, "No levels are kept yet. When you like one, press Keep, or K.");
     }

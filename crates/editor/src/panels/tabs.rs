@@ -1,5 +1,6 @@
 //! The panels under the canvas, and the row of tabs that picks one.
 
+use super::program::StripRequest;
 use egui::{Button, ComboBox, Panel, Ui};
 
 use super::balance::BalancePanel;
@@ -46,12 +47,14 @@ impl Panels {
         ui.horizontal(|ui| self.tabs_ui(ui, context, view, actions));
         if let Some(program) = context.recipe().program() {
             let strip = widgets::inset(Panel::bottom("program strip"), program::STRIP_HEIGHT);
-            let can_go_on = context.tab != Tab::Balance || self.balance.can_go_on(&context.document.now);
-            if strip
-                .show(ui, |ui| program::strip_ui(ui, context, program, self.work(context), can_go_on, actions))
-                .inner
-            {
-                self.go_on(ui.ctx(), context, actions);
+            let (work, has_own_stop) = (
+                self.work(context),
+                matches!(context.tab, Tab::Tune | Tab::Grid | Tab::Scatter | Tab::Range | Tab::Playtest),
+            );
+            match strip.show(ui, |ui| program::strip_ui(ui, context, program, work, has_own_stop, actions)).inner {
+                Some(StripRequest::GoOn) => self.go_on(ui.ctx(), context, actions),
+                Some(StripRequest::Stop) => self.stop(context, actions),
+                None => {}
             }
         }
         match context.tab {
@@ -79,7 +82,7 @@ impl Panels {
             Tab::Tune => self.tune.work(&context.document.now),
             Tab::Balance => self.balance.work(&context.document.now),
             Tab::Compare => self.compare.latest.work(),
-            Tab::Effects => self.effects.curves.work().filter(|work| work.is_running).or(self.effects.ranking.work()),
+            Tab::Effects => self.effects.curves.work().filter(Work::is_running).or(self.effects.ranking.work()),
             Tab::Grid => self.elites.query.work(),
             Tab::Playtest if self.playtest.is_of_level() => context.tester.work(),
             _ => context.sampler.work(),
@@ -89,8 +92,21 @@ impl Panels {
     fn go_on(&mut self, ctx: &egui::Context, context: &FrameContext, actions: &mut Vec<Action>) {
         match context.tab {
             Tab::Tune => self.tune.go_on(ctx, &context.document.now),
-            Tab::Balance | Tab::Compare | Tab::Effects | Tab::Grid => self.forget_inputs(),
+            Tab::Balance => self.balance.go_on(ctx, &context.document.now),
+            Tab::Compare | Tab::Effects | Tab::Grid => self.forget_inputs(),
             _ => actions.push(Action::AskAgain),
+        }
+    }
+
+    fn stop(&mut self, context: &FrameContext, actions: &mut Vec<Action>) {
+        match context.tab {
+            Tab::Balance => self.balance.stop(&context.document.now),
+            Tab::Compare => self.compare.latest.stop(),
+            Tab::Effects => {
+                self.effects.ranking.stop();
+                self.effects.curves.stop();
+            }
+            _ => actions.push(Action::StopSampling),
         }
     }
 
@@ -132,7 +148,7 @@ impl Panels {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 0.0);
         let label = |tab| match tab {
             Tab::Kept => {
-                format!("Kept ({})", context.document.now.project.kept.of_kind(context.recipe().kind()).count())
+                format!("Kept ({})", context.kept_levels().count())
             }
             _ => tab.label().to_owned(),
         };

@@ -1,5 +1,7 @@
 //! The row above the canvas, and the banner that says what is wrong with the level on it.
 
+use super::program;
+use levelwright_external::Program;
 use std::sync::Arc;
 
 use egui::{DragValue, Label, Rect, Ui};
@@ -10,6 +12,14 @@ use crate::model::{Action, Command, Edit, FrameContext, Overlay};
 use crate::ui::{Symbol, theme, widgets};
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+    // A program that only plays our levels has none of its own to reroll or keep.
+    let description = context.recipe().own::<Program>().map(|program| &program.description);
+    if description.is_ok_and(|description| !description.plays.is_empty())
+        && context.recipe().schema().metrics.is_empty()
+    {
+        ui.weak("A simulator");
+        return;
+    }
     ui.horizontal_wrapped(|ui| {
         Command::Reroll.control_ui(ui, context, actions, widgets::primary_button(ui, Some(Symbol::Dice), "Reroll"));
         seed_ui(ui, context, actions);
@@ -67,7 +77,17 @@ fn seed_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
 pub(crate) fn banner_ui(ui: &mut Ui, canvas: Rect, context: &FrameContext) {
     let colours = theme::colours(ui.ctx());
     let warnings = context.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
+    let asked = context.recipe().program().filter(|_| context.screen.is_building);
+    let waiting = asked.and_then(|program| {
+        ui.ctx().request_repaint_after_secs(0.5);
+        program::waiting_text(ui, program)
+    });
     let (colour, message) = match context.failure.map(|error| widgets::sentence(&error.labelled())) {
+        // While a program is asked again, its earlier failure is no news.
+        _ if asked.is_some() => {
+            let Some(waiting) = waiting else { return };
+            (colours.marker, format!("{waiting} Restart, in the Program panel, ends it now."))
+        }
         // The rest of a program's failure, with its log, is in the Program panel.
         Some(cause) => {
             let cause = cause.lines().next().unwrap_or_default().trim_end_matches('.');

@@ -156,3 +156,30 @@ fn a_simulator_plays_a_dungeon_in_place_of_our_bots_and_follows_its_own_recipe()
         editor.project().slots.iter().all(|slot| slot.recipe.kind() != Kind::External) && editor.shows("Plays of keen")
     );
 }
+
+#[test]
+fn a_game_to_balance_asks_for_consent_on_its_canvas() {
+    let setup = r#"{"describe": {"metrics": []}}"#;
+    let Some((mine, theirs)) = program(setup).zip(program(setup)) else { return };
+    connected(mine.path()).save_as(&mine.path().join("game.ron"));
+    std::fs::rename(mine.path().join("game.ron"), theirs.path().join("game.ron")).unwrap();
+
+    let mut editor = Editor::start();
+    editor.open(&theirs.path().join("game.ron"));
+    editor.click("Allow and run");
+    assert!(editor.shows("A level of this game is its values"));
+}
+
+#[test]
+fn a_weighing_can_be_stopped_and_goes_on() {
+    let Some(folder) = program(r#"{"describe": {"metrics": []}}"#) else { return };
+    let mut editor = connected(folder.path());
+    editor.0.get_by_label("Balance").click();
+    while editor.0.query_by_label_contains("and still playing").is_none() {
+        editor.0.step();
+    }
+    editor.click("Stop");
+    assert!(editor.shows("It was stopped") && editor.shows("times the median"));
+    editor.click("Go on");
+    assert!(editor.shows("drill is 2.") && !editor.shows("It was stopped"));
+}

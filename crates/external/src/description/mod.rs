@@ -115,6 +115,11 @@ impl Description {
         (!self.players.is_empty()).then(info)
     }
 
+    /// Returns the program's name with its version, as in "caves, version 3".
+    pub fn title(&self) -> String {
+        if self.version.is_empty() { self.name.clone() } else { format!("{}, version {}", self.name, self.version) }
+    }
+
     /// Says what the program is and has, as in "a generator with 4 parameters and 3 metrics".
     pub fn summary(&self) -> String {
         let what = match &self.plays[..] {

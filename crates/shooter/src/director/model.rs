@@ -61,6 +61,9 @@ pub struct Source {
     /// The name of the recipe whose levels were played. It is empty for imported plays.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub recipe: String,
+    /// The name and version of the outside program whose players made the plays. It is empty for ours.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub simulator: String,
     /// The fingerprints of the sets of tables that the plays ran under, separated by commas. It is empty if unknown.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub rules: String,
@@ -88,6 +91,11 @@ impl Quality {
         (0..3).map(|class| f64::from(self.confusion[class][class])).sum::<f64>() / self.plays()
     }
 
+    /// Whether the model has learned too little to be trusted.
+    pub fn is_near_chance(&self) -> bool {
+        self.accuracy() < self.baseline() + 0.03 || self.r2 < 0.005
+    }
+
     /// The accuracy of always naming the commonest intensity.
     pub fn baseline(&self) -> f64 {
         self.confusion.iter().map(|row| row.iter().map(|&plays| f64::from(plays)).sum()).fold(0.0, f64::max)
@@ -99,7 +107,8 @@ impl Source {
     /// Describes the source, such as "trained on 5400 plays by bots, of the recipe Crypt".
     pub fn describe(&self) -> String {
         let of = if self.recipe.is_empty() { String::new() } else { format!(", of the recipe {}", self.recipe) };
-        format!("trained on {} plays by {}{of}", self.plays, PlayedBy::NAMES[self.played_by as usize])
+        let within = if self.simulator.is_empty() { String::new() } else { format!(" in {}", self.simulator) };
+        format!("trained on {} plays by {}{within}{of}", self.plays, PlayedBy::NAMES[self.played_by as usize])
     }
 
     /// Whether the model was trained under other rules than those with this fingerprint.

@@ -185,11 +185,15 @@ impl<'a> TargetKeeper<'a> {
                 rebalanced.cautions.extend(kept.is_lost().then(|| kept.sentence()));
                 rebalanced.targets.push(kept);
             } else if !met_after && rebalanced.recipe.program().is_some() {
-                let before = mean_before.map(|mean| format!(", against {} before", rounded(mean))).unwrap_or_default();
+                let mean = |standing: &Standing| format!("{} ± {}", rounded(standing.mean), rounded(standing.margin));
+                let before =
+                    self.before.as_ref().map(|before| format!(", against {} before", mean(&before.standings[0])));
                 rebalanced.cautions.push(format!(
-                    "The mean of `{}` is now {}{before}.",
+                    "The mean of {} is now {}{}, over {} levels.",
                     target.key,
-                    rounded(standing.mean)
+                    mean(standing),
+                    before.unwrap_or_default(),
+                    standing.values
                 ));
             } else if !met_after {
                 rebalanced.cautions.push(format!(

@@ -7,6 +7,7 @@ mod levelling;
 mod lever;
 mod ratios;
 mod rebalance;
+mod round_plan;
 mod rounds;
 #[cfg(test)]
 mod tests;

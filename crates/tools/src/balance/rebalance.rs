@@ -1,14 +1,14 @@
 //! Proposes the cells that bring a table's rows level and keep the recipe's targets.
 
-use levelwright_core::{Cancel, Cell, Depth, Domain, Error, Range};
+use levelwright_core::{Cancel, Cell, Domain, Error, Range};
 use levelwright_runtime::{CellLimit, Recipe};
 
 use super::keeper::{KeptTarget, TargetKeeper};
-use super::levelling::{Leveller, MIN_ROUNDS};
+use super::levelling::Leveller;
+use super::round_plan::RoundPlan;
 use super::rounds::{Contest, find_contest};
 use super::verdict::how_strong;
 use super::{FAIR_BAND, RowWorth, Verdict, Worth, WorthRequest};
-use crate::explore::budget::CostMeter;
 use crate::explore::tune::Target;
 use crate::explore::{Seeds, follow_tables};
 
@@ -102,7 +102,8 @@ pub fn rebalance(
     let contest = Contest::new(recipe, &info, request.worth.per.as_deref())?;
     let columns = request.columns_in(recipe, contest)?;
     progress(Stage::Measuring);
-    let (rounds, budget) = (rounds_within_budget(recipe, contest, &request.worth, columns.len(), cancel)?, cancel);
+    let (plan, budget) = (RoundPlan::within_budget(recipe, contest, &request.worth, columns.len(), cancel)?, cancel);
+    let rounds = plan.rounds;
     let request =
         &RebalanceRequest { worth: WorthRequest { rounds: Some(rounds), ..request.worth.clone() }, ..request.clone() };
     // Every step must be measured on the same rounds, so the budget has set their number, and cuts none short.
@@ -156,41 +157,15 @@ pub fn rebalance(
         cautions: Vec::new(),
         plays: leveller.plays,
     };
-    rebalanced.cautions = cautions(&rebalanced, recipe, contest, &leveller, &columns);
     keeper.report(&mut rebalanced, request.worth.seed)?;
-    Ok(rebalanced)
-}
-
-/// Returns the number of rounds for each measuring of the rows, which is less than usual under a tight budget.
-fn rounds_within_budget(
-    recipe: &Recipe,
-    contest: Contest,
-    request: &WorthRequest,
-    columns: usize,
-    cancel: &Cancel,
-) -> Result<u32, Error> {
-    const TRIAL_ROUNDS: u32 = 2;
-    /// The rows are measured about this often, apart from trying each column.
-    const MEASURINGS: usize = 12;
-    let (wanted, budget, meter) =
-        (request.rounds.unwrap_or(contest.info.rounds), cancel.left(), CostMeter::start(cancel));
-    if budget.is_none() {
-        return Ok(wanted);
+    while let Some(rounds) = plan.more_to_confirm(rebalanced.after.seeds.count, budget) {
+        let longer = WorthRequest { rounds: Some(rounds), ..request.worth.clone() };
+        rebalanced.before = Worth::of_strengths(recipe, &longer, cancel)?;
+        rebalanced.after = Worth::of_strengths(&rebalanced.recipe, &longer, cancel)?;
     }
-    contest.play(
-        recipe,
-        Seeds { first: request.seed, count: TRIAL_ROUNDS },
-        Depth::StrengthOnly,
-        &cancel.unlimited(),
-    )?;
-    let rounds = meter.cost_of_each(TRIAL_ROUNDS as usize).sample_size(
-        budget,
-        MEASURINGS + columns,
-        MIN_ROUNDS.min(wanted),
-        wanted,
-    )?;
-    cancel.note_cut_short(rounds < wanted);
-    Ok(rounds)
+    let of_rows = cautions(&rebalanced, recipe, contest, &leveller, &columns);
+    rebalanced.cautions.splice(0..0, of_rows);
+    Ok(rebalanced)
 }
 
 impl RebalanceRequest {

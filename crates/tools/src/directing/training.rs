@@ -101,6 +101,8 @@ pub fn train(
     match origin {
         Origin::Played { recipe, name, .. } => {
             (model.source.recipe, model.source.rules) = (name.to_owned(), recipe.rules_fingerprint());
+            let simulator = recipe.program().filter(|_| played_by == PlayedBy::Bots);
+            model.source.simulator = simulator.map(|program| program.description.title()).unwrap_or_default();
         }
         Origin::Imported { recipe } => {
             let mut rules = rules_in(sheet)?;
@@ -111,7 +113,7 @@ pub fn train(
             model.source.rules = Vec::from_iter(rules).join(",");
         }
     }
-    if model.quality.accuracy() < model.quality.baseline() + 0.03 {
+    if model.quality.is_near_chance() {
         notes.push(
             "it does little or no better than always naming the commonest intensity, so do not trust it".to_owned(),
         );

@@ -86,7 +86,13 @@ impl Changes {
         // Two files in different folders name one program's folder differently.
         let folders = [a, b].map(|recipe| recipe.program().map(working_folder));
         let is_setting = |key: &str| key != "folder" || folders[0] != folders[1];
+        let titles = [a, b].map(|recipe| recipe.program().map_or("none".to_owned(), |own| own.description.title()));
+        let is_named = |key: &str| ["description", "simulator"].contains(&key) && titles[0] != titles[1];
         for key in a.differing_inputs(b).into_iter().filter(|key| is_setting(key)).chain(models) {
+            if is_named(key) {
+                self.note(key, "Program", titles.clone());
+                continue;
+            }
             let label = key[..1].to_uppercase() + &key[1..].replace('_', " ");
             self.note(key, &label, ["as it was", "changed"].map(str::to_owned));
         }

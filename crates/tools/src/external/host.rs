@@ -39,6 +39,8 @@ pub(super) struct Launch {
 #[derive(Default)]
 pub struct Status {
     pub processes: usize,
+    /// The longest that a process has now owed an answer.
+    pub silence: Option<Duration>,
     /// Whether the program's code was saved after the running processes had started.
     pub is_edited: bool,
     /// What the running program says of itself, which may differ from what the recipe has.
@@ -105,7 +107,11 @@ pub fn status(program: &Program) -> Status {
 
 /// Returns the last lines that the program's processes have printed.
 pub fn log(program: &Program) -> Vec<String> {
-    pool_of(program).map(|pool| pool.log.last(usize::MAX)).unwrap_or_default()
+    pool_of(program).map(|pool| pool.log.last(usize::MAX, 0)).unwrap_or_default()
+}
+
+pub fn clear_log(program: &Program) {
+    pool_of(program).into_iter().for_each(|pool| pool.log.clear());
 }
 
 /// Ends the program's processes. The next request starts new ones.
@@ -176,7 +182,7 @@ impl<'a> Call<'a> {
             );
         } else if !pools.contains_key(&launch) && !launch.is_allowed() {
             return Err(cancel.give_up(format!(
-                "this needs to run `{}` in {}, and you have not allowed that. If you trust it, say yes in the editor, or give --allow-run",
+                "this needs to run `{}` in {}, and you have not allowed that. If you trust it, allow it in the editor's Program panel, or on the command line with --allow-run",
                 command_line(&launch.command),
                 launch.folder.display()
             )));
@@ -211,7 +217,7 @@ impl<'a> Call<'a> {
                 ))
             }
             StartFault::Describe { fault, process } => {
-                self.cancel.give_up(self.explain(&fault, &process, &request_line(1, "describe", None)))
+                self.cancel.give_up(self.explain(&fault, &process, 0, &request_line(1, "describe", None)))
             }
         })
     }
@@ -232,6 +238,7 @@ impl<'a> Call<'a> {
         self.refuse_changed(&build)?;
         let is_shared = build.description.concurrency > 1 && sharing == Sharing::Shared;
         let (method, started) = (request.method.name(), Instant::now());
+        let printed = lease.process.lines_printed();
         let answer = lease.process.ask(method, &request.params, self.program.timeout, self.cancel, CANCEL_GRACE);
         let time = started.elapsed();
         let fault = match answer.and_then(|result| self.validate(request.method, result).map_err(Fault::Malformed)) {
@@ -262,7 +269,8 @@ impl<'a> Call<'a> {
                 self.ask(request, key, turn, Sharing::Alone)
             }
             fault => {
-                let message = self.explain(&fault, &lease.process, &request_line(1, method, Some(&request.params)));
+                let message =
+                    self.explain(&fault, &lease.process, printed, &request_line(1, method, Some(&request.params)));
                 self.pool.note(&format!("Asked to {method}, it {fault}."));
                 Err(self.count_failure(turn, time, message))
             }
@@ -296,11 +304,11 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Says what went wrong, what the program last printed, and how to make it happen again.
-    fn explain(&self, fault: &Fault, process: &Process, request: &str) -> String {
+    /// Says what went wrong, what the program has printed since it was asked, and how to make it happen again.
+    fn explain(&self, fault: &Fault, process: &Process, printed_before: usize, request: &str) -> String {
         let Launch { command, folder } = &self.pool.launch;
         let mut message = format!("`{}` {fault}.", command_line(command));
-        let log = process.end_of_log(LOG_LINES_SHOWN);
+        let log = process.end_of_log(LOG_LINES_SHOWN, printed_before);
         if !log.is_empty() {
             write!(message, "\nThe end of its log:\n  {}", log.join("\n  ")).expect("writing to memory cannot fail");
         }

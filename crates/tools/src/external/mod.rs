@@ -16,5 +16,6 @@ pub use self::consent::{allow_everything, is_allowed, remember_consent};
 pub use self::home::use_home;
 pub(crate) use self::host::site_of;
 pub use self::host::{
-    Status, command_line, log, restart, shut_down, site_in, split_command, start_afresh, status, working_folder,
+    Status, clear_log, command_line, log, restart, shut_down, site_in, split_command, start_afresh, status,
+    working_folder,
 };

@@ -216,6 +216,7 @@ impl Pool {
         Status {
             is_edited: state.last_look.is_some_and(|look| look.is_edited),
             processes: state.seats.iter().filter(|seat| !seat.process.has_ended()).count(),
+            silence: state.seats.iter().filter_map(|seat| seat.process.silence()).max(),
             description: state.build.as_ref().map(|build| build.description.clone()),
         }
     }

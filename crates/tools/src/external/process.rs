@@ -50,8 +50,16 @@ struct Output {
 struct Mailbox {
     /// The open requests by their ids, each with its answer once that has come.
     open: HashMap<u64, Option<Result<Json, Fault>>>,
+    /// When the program last answered, or was asked while it owed nothing.
+    silent_since: Option<Instant>,
     /// Why no more answers will come.
     end: Option<Fault>,
+}
+
+impl Mailbox {
+    fn is_owed_an_answer(&self) -> bool {
+        self.open.values().any(Option::is_none)
+    }
 }
 
 /// Why a request has no result. It reads as a clause that follows the program's name.
@@ -74,7 +82,7 @@ impl fmt::Display for Fault {
             Self::Ended(None) => f.write_str("closed its output before it answered"),
             Self::TimedOut(timeout) => write!(
                 f,
-                "did not answer within {} s. Does it flush its output? If it needs longer, raise the recipe's `timeout`",
+                "did not answer within {} s. Does it flush its output? If it needs longer, raise its time to answer, which is the recipe's `timeout`",
                 timeout.as_secs_f64()
             ),
             Self::Flooded => write!(f, "wrote a line past the limit of {} MiB", MAX_LINE_BYTES >> 20),
@@ -155,7 +163,12 @@ impl Process {
 
     fn send(&self, method: &str, params: Option<&str>) -> u64 {
         let id = self.last_id.fetch_add(1, Ordering::Relaxed) + 1;
-        lock(&self.output.mailbox).open.insert(id, None);
+        let mut mailbox = lock(&self.output.mailbox);
+        if !mailbox.is_owed_an_answer() {
+            mailbox.silent_since = Some(Instant::now());
+        }
+        mailbox.open.insert(id, None);
+        drop(mailbox);
         let _has_ended = lock(&self.input).as_ref().map(|input| input.send(request_line(id, method, params) + "\n"));
         id
     }
@@ -210,12 +223,23 @@ impl Process {
         lock(&self.output.mailbox).end.is_some()
     }
 
-    /// Returns the last lines that this process printed. Standard error may lag behind an answer, so it gets a moment.
-    pub fn end_of_log(&self, lines: usize) -> Vec<String> {
+    /// Returns how long the process has owed an answer without giving any.
+    pub fn silence(&self) -> Option<Duration> {
+        let mailbox = lock(&self.output.mailbox);
+        mailbox.silent_since.filter(|_| mailbox.is_owed_an_answer()).map(|since| since.elapsed())
+    }
+
+    pub fn lines_printed(&self) -> usize {
+        self.output.logs[0].count()
+    }
+
+    /// Returns the last lines that this process printed after its first `skipped`. Standard error may lag behind an
+    /// answer, so it gets a moment.
+    pub fn end_of_log(&self, lines: usize, skipped: usize) -> Vec<String> {
         if !self.error_reader.is_finished() {
             sleep(POLL);
         }
-        self.output.logs[0].last(lines)
+        self.output.logs[0].last(lines, skipped)
     }
 
     /// Tells the program to end.
@@ -278,6 +302,7 @@ impl Output {
         let is_malformed = matches!(answer, Err(Fault::Malformed(_)));
         self.log(if is_malformed { line } else { noise.strip_prefix("\u{feff}".as_bytes()).unwrap_or(noise) });
         let mut mailbox = lock(&self.mailbox);
+        mailbox.silent_since = Some(Instant::now());
         match id.map(|id| mailbox.open.get_mut(&id)) {
             Some(Some(slot @ None)) => *slot = Some(answer),
             Some(_) => return self.log(rest),

@@ -5,6 +5,7 @@ mod page;
 mod plots;
 mod targets;
 
+use levelwright_core::Spending;
 use levelwright_core::{Cancel, ContestInfo, Error};
 use levelwright_runtime::{Level, Recipe};
 
@@ -88,7 +89,8 @@ pub fn html(request: &ReportRequest, cancel: &Cancel) -> Result<Vec<u8>, Error> 
     let samples = samples(before.as_ref(), &after, comparison.as_ref(), cancel);
     // Work that was stopped leaves gaps, which must not pass for findings.
     cancel.check()?;
-    let shortfalls = shortfalls(&cancel.spending());
+    // Whoever reads the page has no cache to go on from.
+    let shortfalls = shortfalls(&Spending { is_cached: false, ..cancel.spending() });
     let report = Report { request, seeds, before, after, changes, comparison, pairing, samples, shortfalls };
     Ok(crate::files::stamped_markup(page::page(&report).into_string()))
 }

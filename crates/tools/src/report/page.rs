@@ -31,6 +31,9 @@ pub(super) fn page(report: &Report) -> Markup {
                 p.note {
                     @if let Some(before) = before { "A, or before, is " (before.name) ". B, or after, is " (after.name) ". " }
                     "Every result of play here is bot-played."
+                    @if let Some(program) = report.request.after.recipe.program() {
+                        " The program is " (program.description.title()) "."
+                    }
                 }
                 (summary(report))
                 @if before.is_some() { (changes(report)) }

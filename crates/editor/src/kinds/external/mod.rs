@@ -60,10 +60,12 @@ impl View for ExternalView {
         actions: &mut Vec<Action>,
     ) {
         let content = level.content.as_external().expect("a view gets levels of its own kind");
-        if context.failure.is_some() && obstacle_ui(ui, context.recipe(), actions) {
+        let forms = Form::of(content);
+        // A game to balance builds its levels without the program, so no failure would lead to the question.
+        let has_content = forms.len() > 1 || !content.data.is_null();
+        if (context.failure.is_some() || !has_content) && obstacle_ui(ui, context.recipe(), actions) {
             return;
         }
-        let forms = Form::of(content);
         let form = self.chosen.filter(|form| forms.contains(form)).unwrap_or(forms[0]);
         if forms.len() > 1 {
             let row = widgets::inset(Panel::top("forms"), 28.0)
@@ -124,7 +126,7 @@ fn data_ui(ui: &mut Ui, context: &FrameContext, content: &External, actions: &mu
         let kinds = context.recipe().own::<Program>().map_or(&[][..], |program| &program.description.plays);
         let note = match kinds {
             [] if context.recipe().tables().is_empty() => {
-                "The program gives no `content`, `tiles` or `image`, so a level is just its values.".to_owned()
+                "The program gives no content, tiles or image, so a level is just its values.".to_owned()
             }
             [] => "A level of this game is its values, with these tables.".to_owned(),
             kinds => format!(
@@ -132,7 +134,7 @@ fn data_ui(ui: &mut Ui, context: &FrameContext, content: &External, actions: &mu
                 kinds.join(" and ")
             ),
         };
-        ui.add(egui::Label::new(theme::note(note.replace('`', ""))).wrap());
+        ui.add(egui::Label::new(theme::note(note)).wrap());
         for (index, table) in context.recipe().tables().iter().enumerate() {
             ui.add_space(6.0);
             ui.horizontal(|ui| {

@@ -13,9 +13,29 @@ const LONGEST_LINE: usize = 70;
 
 pub(super) fn ui(ui: &mut Ui, json: &Json) {
     (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 17.0);
-    match entries(json) {
-        Some(entries) => entries_ui(ui, &entries, true),
-        None => entry_ui(ui, "content", json, true),
+    let Some(entries) = entries(json) else { return entry_ui(ui, "content", json, Fold::TOP) };
+    let buttons = |ui: &mut Ui| {
+        [("Unfold all", true), ("Fold all", false)]
+            .map(|(label, opens)| ui.small_button(label).clicked().then_some(opens))
+    };
+    let forced = ui.horizontal(buttons).inner.into_iter().flatten().next();
+    // A header that is opening shows its contents only after the animation has begun.
+    ui.style_mut().animation_time = 0.0;
+    entries_ui(ui, &entries, Fold { forced, ..Fold::TOP });
+}
+
+#[derive(Clone, Copy)]
+struct Fold {
+    is_top: bool,
+    /// Whether every header opens or closes in this frame.
+    forced: Option<bool>,
+}
+
+impl Fold {
+    const TOP: Self = Self { is_top: true, forced: None };
+
+    fn inner(self) -> Self {
+        Self { is_top: false, ..self }
     }
 }
 
@@ -27,17 +47,17 @@ fn entries(json: &Json) -> Option<Vec<(String, &Json)>> {
     }
 }
 
-fn entries_ui(ui: &mut Ui, entries: &[(String, &Json)], is_top: bool) {
+fn entries_ui(ui: &mut Ui, entries: &[(String, &Json)], fold: Fold) {
     if entries.len() <= PART {
-        return entries.iter().for_each(|(key, value)| entry_ui(ui, key, value, is_top));
+        return entries.iter().for_each(|(key, value)| entry_ui(ui, key, value, fold));
     }
     for part in entries.chunks(PART.pow((entries.len() - 1).ilog(PART))) {
         let title = format!("{} to {}", part[0].0, part[part.len() - 1].0);
-        CollapsingHeader::new(title).show(ui, |ui| entries_ui(ui, part, false));
+        CollapsingHeader::new(title).show(ui, |ui| entries_ui(ui, part, fold.inner()));
     }
 }
 
-fn entry_ui(ui: &mut Ui, key: &str, value: &Json, is_top: bool) {
+fn entry_ui(ui: &mut Ui, key: &str, value: &Json, fold: Fold) {
     let (count, noun) = match value {
         Json::Object(fields) => (fields.len(), "field"),
         Json::Array(items) => (items.len(), "item"),
@@ -52,11 +72,21 @@ fn entry_ui(ui: &mut Ui, key: &str, value: &Json, is_top: bool) {
             ui.add(Label::new(RichText::new(line).monospace()).truncate().selectable(true));
         });
     } else {
-        let header = CollapsingHeader::new(format!("{key}: {}", widgets::counted(count, noun))).id_salt(key);
+        let title = preview(value).unwrap_or_else(|| widgets::counted(count, noun));
+        let header = CollapsingHeader::new(format!("{key}: {title}")).id_salt(key);
         header
-            .default_open(is_top && count <= 20)
-            .show(ui, |ui| entries_ui(ui, &entries(value).unwrap_or_default(), false));
+            .default_open(fold.is_top && count <= 20)
+            .open(fold.forced)
+            .show(ui, |ui| entries_ui(ui, &entries(value).unwrap_or_default(), fold.inner()));
     }
+}
+
+/// Returns an object's first plain fields, by which it can be told from its neighbours while it is folded.
+fn preview(value: &Json) -> Option<String> {
+    let plain = value.as_object()?.iter().filter(|(_, inner)| !inner.is_object() && !inner.is_array());
+    let text = |inner: &Json| inner.as_str().map_or_else(|| inner.to_string(), |text| format!("{text:.24}"));
+    let fields: Vec<String> = plain.take(3).map(|(key, inner)| format!("{key} {}", text(inner))).collect();
+    (!fields.is_empty()).then(|| fields.join(", "))
 }
 
 pub(super) fn table_ui(ui: &mut Ui, Table { schema, rows }: &Table) {

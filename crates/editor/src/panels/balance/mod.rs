@@ -29,6 +29,8 @@ pub(crate) struct BalancePanel {
     /// The contests of the recipe that was last shown.
     contests: Option<(Recipe, Vec<ContestInfo>)>,
     worth: Query<(Recipe, WorthRequest), Result<Worth, Error>>,
+    /// When a weighing goes on, the figures on screen stay until it has more rounds than they had.
+    rounds_to_beat: u32,
     shows_counters: bool,
     rebalancing: Option<Rebalancing>,
 }
@@ -69,9 +71,18 @@ impl BalancePanel {
         self.rebalancing.as_ref().and_then(|rebalancing| rebalancing.work(state.slot())).or(self.worth.work())
     }
 
-    /// Whether going on would give more. A rebalancing sizes its rounds by the budget, so it takes a larger one.
-    pub fn can_go_on(&self, state: &State) -> bool {
-        self.rebalancing.as_ref().is_none_or(|rebalancing| rebalancing.work(state.slot()).is_none())
+    pub fn go_on(&mut self, ctx: &egui::Context, state: &State) {
+        if let Some(rebalancing) = self.rebalancing.as_mut().filter(|own| own.work(state.slot()).is_some()) {
+            return rebalancing.go_on(ctx, state);
+        }
+        self.rounds_to_beat =
+            self.worth.current().and_then(|worth| worth.as_ref().ok()).map_or(0, |worth| worth.seeds.count);
+        self.worth.forget_input();
+    }
+
+    pub fn stop(&mut self, state: &State) {
+        self.rebalancing.take_if(|rebalancing| rebalancing.work(state.slot()).is_some_and(|work| work.is_running()));
+        self.worth.stop();
     }
 
     pub fn forget_input(&mut self) {
@@ -111,18 +122,23 @@ impl BalancePanel {
         let (request, measured) = (options.worth_request(info), recipe.clone());
         self.worth.answer.take_if(|answer| answer.as_ref().is_ok_and(|worth| worth.info.table != info.table));
         self.worth.ask_in_parts(ui.ctx(), (recipe.clone(), request.clone()), |_| {
+            let rounds_to_beat = std::mem::take(&mut self.rounds_to_beat);
             move |reporter: &Reporter<_>| {
-                let partial = &mut |worth| reporter.send(Ok(worth));
+                let partial = &mut |worth: Worth| {
+                    if worth.seeds.count >= rounds_to_beat {
+                        reporter.send(Ok(worth));
+                    }
+                };
                 reporter.send(Worth::measure_in_parts(&measured, &request, &reporter.cancel, partial));
             }
         });
         ui.multiply_opacity(if self.worth.answer.is_some() && self.worth.current().is_none() { 0.45 } else { 1.0 });
         match &self.worth.answer {
-            None => widgets::hint_ui(ui, "The bots are playing…"),
+            None => widgets::hint_ui(ui, self.worth.waiting_text("The bots are playing…")),
             Some(Err(error)) => widgets::hint_ui(ui, &widgets::sentence(&error.labelled())),
             Some(Ok(worth)) => {
                 let findings = widgets::right_column("findings", (0.33 * ui.available_width()).min(340.0));
-                if findings.show(ui, |ui| findings_ui(ui, worth, self.shows_counters)).inner {
+                if findings.show(ui, |ui| findings_ui(ui, worth, self.shows_counters, self.worth.is_busy())).inner {
                     let rounds = Some((worth.seeds.count * MORE_ROUNDS).min(MAX_ROUNDS));
                     self.options.insert(options_key(recipe, info), Options { rounds, ..options });
                 }
@@ -258,9 +274,15 @@ fn columns_ui<'a>(ui: &mut Ui, columns: impl Iterator<Item = &'a Param> + Clone,
 }
 
 /// Returns whether the designer asked for more rounds.
-fn findings_ui(ui: &mut Ui, worth: &Worth, shows_counters: bool) -> bool {
+fn findings_ui(ui: &mut Ui, worth: &Worth, shows_counters: bool, is_playing: bool) -> bool {
     const MAX_COUNTERS: usize = 30;
     let list = |ui: &mut Ui| {
+        if is_playing {
+            ui.horizontal(|ui| {
+                ui.spinner();
+                ui.weak(format!("After {}, and still playing", widgets::counted(worth.seeds.count as usize, "round")));
+            });
+        }
         let sentences = match shows_counters {
             true if worth.counters.is_empty() => {
                 vec![format!("No {} clearly counters any row.", worth.info.opponent_noun)]
@@ -270,7 +292,8 @@ fn findings_ui(ui: &mut Ui, worth: &Worth, shows_counters: bool) -> bool {
         };
         sentences.iter().for_each(|sentence| drop(ui.add(Label::new(sentence).wrap())));
         ui.add(Label::new(theme::note(worth.footing())).wrap());
-        let more = ui.add_enabled(worth.seeds.count < MAX_ROUNDS, Button::new("Play more rounds").small());
+        let more =
+            ui.add_enabled(!is_playing && worth.seeds.count < MAX_ROUNDS, Button::new("Play more rounds").small());
         more.on_hover_text("Four times the rounds give intervals half as wide.").clicked()
     };
     ScrollArea::vertical().id_salt("findings").auto_shrink(false).show(ui, list).inner

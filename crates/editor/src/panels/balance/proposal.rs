@@ -21,6 +21,7 @@ pub(super) struct Rebalancing {
     recipe: Recipe,
     goal: Arc<Goal>,
     table: String,
+    request: RebalanceRequest,
     task: Option<Task<Update>>,
     stage: Stage,
     result: Option<Result<Rebalanced, Error>>,
@@ -38,9 +39,9 @@ impl Rebalancing {
 
     pub fn start(ctx: &egui::Context, state: &State, table: &str, request: RebalanceRequest) -> Self {
         let slot = state.slot();
-        let recipe = slot.recipe.clone();
+        let (recipe, asked) = (slot.recipe.clone(), request.clone());
         let task = Task::spawn(ctx, move |reporter| {
-            let result = rebalance(&recipe, &request, &reporter.cancel, |stage| reporter.send(Update::Stage(stage)));
+            let result = rebalance(&recipe, &asked, &reporter.cancel, |stage| reporter.send(Update::Stage(stage)));
             reporter.send(Update::Done(result.into()));
         });
         let (recipe, goal) = (slot.recipe.clone(), slot.goal.clone());
@@ -51,10 +52,16 @@ impl Rebalancing {
             recipe,
             goal,
             table: table.to_owned(),
+            request,
             task: Some(task),
             stage: Stage::Measuring,
             result: None,
         }
+    }
+
+    /// Starts the same search again. Its answers so far are cached, so the new budget goes into confirming it.
+    pub fn go_on(&mut self, ctx: &egui::Context, state: &State) {
+        *self = Self::start(ctx, state, &self.table, self.request.clone());
     }
 
     /// Polls the work, and returns whether it still applies.
@@ -81,7 +88,7 @@ impl Rebalancing {
     }
 
     pub fn work(&self, slot: &RecipeSlot) -> Option<Work> {
-        (self.slot == slot.name).then(|| Work { token: self.token.clone(), is_running: self.is_running() })
+        (self.slot == slot.name).then(|| Work::new(self.token.clone(), self.is_running()))
     }
 
     pub fn is_for(&self, slot: &RecipeSlot, table: &str) -> bool {

@@ -22,7 +22,7 @@ impl Columns {
     fn of(row: Rect, worth: &Worth) -> Self {
         let has_removals = worth.rows.iter().any(|row| row.when_removed.is_some()) && row.width() > 420.0;
         let (cost, verdict) = (row.left() + (0.2 * row.width()).clamp(70.0, 150.0), row.right() - 98.0);
-        let removal = verdict - if has_removals { 86.0 } else { 0.0 };
+        let removal = verdict - if has_removals { (0.2 * row.width()).clamp(86.0, 130.0) } else { 0.0 };
         Self {
             cost,
             bar: cost + if worth.rows[0].cost.is_some() { 36.0 } else { 0.0 },
@@ -44,11 +44,14 @@ pub(super) fn ui(ui: &mut Ui, worth: &Worth, before: Option<&Worth>) {
     let (heading, response) = ui.allocate_exact_size(vec2(ui.available_width(), 16.0), Sense::hover());
     let at = Columns::of(heading, worth);
     let bar_heading = if before.is_some() { "Strength (| before)" } else { "Strength (band: fair)" };
+    let named = format!("{} without it", worth.info.outcome.label);
+    let fits = ui.painter().layout_no_wrap(named.clone(), theme::small_font(), colours.weak).size().x
+        < at.verdict - at.removal - 3.0;
     for (text, left, right) in [
         ("Cost", at.cost, at.bar),
         (bar_heading, at.bar, at.ratio),
         ("× the median", at.ratio, at.removal),
-        ("Without it", at.removal, at.verdict),
+        (if fits { &named } else { "Without it" }, at.removal, at.verdict),
         ("Verdict", at.verdict, heading.right()),
     ] {
         cell(ui.painter(), heading, [left, right], text, colours.weak);

@@ -56,7 +56,9 @@ impl SuggestionStrip {
         else {
             return widgets::hint_ui(ui, "Looking for levels near this one…");
         };
-        if found.suggestions.is_empty() {
+        if found.suggestions.is_empty() && self.latest.work().is_some_and(|work| work.token.gave_up().is_some()) {
+            return widgets::hint_ui(ui, "Suggestions need answers from the program.");
+        } else if found.suggestions.is_empty() {
             return widgets::hint_ui(ui, "Nothing to suggest. Unlock a parameter, or widen a range.");
         }
         let is_current = found.near == level.content_hash && found.recipe == *context.recipe();

@@ -17,6 +17,9 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
     let schema = context.recipe().schema();
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
         for (index, layer) in schema.info.layers.iter().enumerate() {
+            if schema.params.iter().all(|param| param.layer != index) {
+                continue;
+            }
             ui.separator();
             let lock = |ui: &mut Ui| {
                 let help = "A locked layer, and every layer above it, stays the same through rerolls.";

@@ -20,8 +20,9 @@ pub(crate) struct ConnectDialog {
     /// The external recipe whose program is being replaced, if this is no new one.
     earlier: Option<Recipe>,
     task: Option<Task<Result<Connected, Error>>>,
+    browser: Option<Task<Option<PathBuf>>>,
     error: Option<String>,
-    is_new: bool,
+    wants_focus: bool,
 }
 
 pub(crate) enum ConnectOutcome {
@@ -40,8 +41,9 @@ impl ConnectDialog {
             timeout_seconds: known.map_or(Program::DEFAULT_TIMEOUT, |program| program.timeout).as_secs_f64(),
             earlier: earlier.cloned(),
             task: None,
+            browser: None,
             error: None,
-            is_new: true,
+            wants_focus: true,
         }
     }
 
@@ -55,12 +57,17 @@ impl ConnectDialog {
             Some(Ok(connected)) => {
                 return ConnectOutcome::Connected { connected: connected.into(), replaces: self.earlier.is_some() };
             }
-            Some(Err(error)) => self.error = Some(widgets::sentence(&error)),
+            Some(Err(error)) => (self.error, self.wants_focus) = (Some(widgets::sentence(&error)), true),
             None => {}
         }
-        let modal = Modal::new(Id::unique("connect")).show(ctx, |ui| {
+        let picked = Task::poll(&mut self.browser).pop().flatten();
+        picked.into_iter().for_each(|folder| self.folder = folder.display().to_string());
+        // The dialog hangs from its top, so that an error below the fields does not move them.
+        let id = Id::unique("connect");
+        let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 0.2 * ctx.content_rect().height()]);
+        let modal = Modal::new(id).area(area).show(ctx, |ui| {
             ui.set_width(540.0);
-            ui.heading("Connect your own game");
+            ui.heading(if self.earlier.is_some() { "Change the command" } else { "Connect your own game" });
             ui.add(Label::new("Any program that reads and writes lines of JSON can be a generator, a game to balance, or a simulator for the levels here.").wrap());
             ui.add_space(4.0);
             let is_entered = ui.add_enabled_ui(self.task.is_none(), |ui| self.fields_ui(ui)).inner;
@@ -91,7 +98,7 @@ impl ConnectDialog {
             };
             let (command, folder) =
                 (field_ui("Command", &mut self.command, "node caves.js"), field_ui("Folder", &mut self.folder, ""));
-            if std::mem::take(&mut self.is_new) {
+            if ui.is_enabled() && !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
                 command.request_focus();
             }
             ui.weak("Time to answer");
@@ -110,6 +117,14 @@ impl ConnectDialog {
             || is_ready && is_entered
         {
             self.error = self.start(ui.ctx()).err().map(|error| widgets::sentence(&error));
+        }
+        if ui
+            .add_enabled(self.task.is_none() && self.browser.is_none(), egui::Button::new("Pick the folder…"))
+            .clicked()
+        {
+            let folder = rfd::AsyncFileDialog::new().set_directory(self.base.join(self.folder.trim())).pick_folder();
+            let wait = move || pollster::block_on(folder).map(|folder| folder.path().to_owned());
+            self.browser = Some(Task::spawn(ui.ctx(), move |reporter| reporter.send(wait())));
         }
         let is_cancelled = ui.button("Cancel").clicked();
         if self.task.is_some() {

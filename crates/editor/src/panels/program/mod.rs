@@ -7,7 +7,7 @@ mod strip;
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Button, Frame, Label, RichText, ScrollArea, TextStyle, Ui};
+use egui::{Button, Frame, Label, RichText, ScrollArea, Ui};
 use levelwright_core::Error;
 use levelwright_external::{Description, Program};
 use levelwright_runtime::Recipe;
@@ -15,7 +15,7 @@ use levelwright_tools::external::{self, command_line, working_folder};
 
 pub(crate) use self::dialog::{ConnectDialog, ConnectOutcome};
 pub(crate) use self::simulator::simulator_choice_ui;
-pub(crate) use self::strip::{STRIP_HEIGHT, strip_ui};
+pub(crate) use self::strip::{STRIP_HEIGHT, StripRequest, progress_text, strip_ui, waiting_text};
 use crate::model::{Action, FrameContext, KindEdit, OnScreen, State};
 use crate::ui::notices::Notices;
 use crate::ui::{theme, widgets};
@@ -138,14 +138,22 @@ fn details_ui(ui: &mut Ui, context: &FrameContext, program: &Program) {
         let mut works = [context.tester.work(), context.sampler.work()].into_iter().flatten();
         works.find_map(|work| work.token.spending().first_failure)
     });
-    ui.label(theme::bold([&description.name, &description.version].map(String::as_str).join(" ")));
+    ui.label(theme::bold(description.title()));
     ui.add(Label::new(widgets::sentence(&description.summary()) + ".").wrap());
     launch_ui(ui, program);
+    ui.label(theme::note(match external::status(program).processes {
+        0 => "It is not running, and starts when it is needed.".to_owned(),
+        1 => "One process is running.".to_owned(),
+        count => format!("{count} processes are running."),
+    }));
     if !program.is_repeatable {
         let text = "It does not repeat its answers, so nothing is cached or paired.";
         ui.add(Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).wrap());
     }
     if let Some(failure) = failure {
+        // The log stands beside this, so its end is not repeated.
+        let repeat = failure.rfind("\nTo repeat it").map_or("", |start| &failure[start..]);
+        let failure = format!("{}{repeat}", failure.lines().next().unwrap_or_default());
         ui.add(
             Label::new(RichText::new(widgets::sentence(&failure)).color(ui.visuals().error_fg_color))
                 .wrap()
@@ -167,14 +175,8 @@ fn log_ui(ui: &mut Ui, program: &Program) {
                 "The log is empty. Whatever the program prints beside its answers shows here.",
             );
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (height, log) =
-            (ui.text_style_height(&TextStyle::Monospace), ScrollArea::both().id_salt("log").auto_shrink(false));
-        log.stick_to_bottom(true).show_rows(ui, height, lines.len(), |ui, rows| {
-            lines[rows]
-                .iter()
-                .for_each(|line| drop(ui.add(Label::new(RichText::new(line).monospace()).extend().selectable(true))));
-        });
+        let text = Label::new(RichText::new(lines.join("\n")).monospace()).wrap().selectable(true);
+        ScrollArea::vertical().id_salt("log").auto_shrink(false).stick_to_bottom(true).show(ui, |ui| ui.add(text));
     });
 }
 
@@ -193,5 +195,11 @@ pub(crate) fn status_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<A
         .clicked()
     {
         actions.push(Action::Restart);
+    }
+    if ui.button("Clear log").clicked() {
+        external::clear_log(program);
+    }
+    if ui.button("Copy log").clicked() {
+        ui.ctx().copy_text(external::log(program).join("\n"));
     }
 }

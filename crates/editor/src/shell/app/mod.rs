@@ -42,6 +42,8 @@ pub(crate) struct App {
     notices: Notices,
     pub views: Views,
     tabs: HashMap<Kind, Tab>,
+    /// The name of the recipe that each workbench showed last.
+    last_open: HashMap<Kind, String>,
     pub panels: Panels,
     page: Page,
     director: DirectorPage,
@@ -94,6 +96,7 @@ impl App {
             notices: Notices::default(),
             views: Views::default(),
             tabs: HashMap::new(),
+            last_open: HashMap::new(),
             panels: Panels::default(),
             page: Page::Workbench,
             director: DirectorPage::default(),
@@ -206,6 +209,7 @@ impl App {
         self.preview_builder.update(ctx, &self.document.now);
         self.document.fallback = self.preview_builder.fallback(&self.document.now);
         let (slot, effort) = (self.document.now.slot(), self.panels.effort);
+        self.last_open.insert(slot.recipe.kind(), slot.name.clone());
         self.sampler.update(ctx, &slot.recipe, effort);
         self.tester.update(ctx, &slot.recipe, self.preview_builder.settled_level(), effort.runs);
         self.panels.update(&self.document.now);

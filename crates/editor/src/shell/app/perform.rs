@@ -245,7 +245,8 @@ impl App {
                 }
             }
             Command::Workbench(kind) => {
-                self.document.now.open = edit::slot_for(&mut self.document.now, kind, "");
+                self.document.now.open =
+                    edit::slot_for(&mut self.document.now, kind, self.last_open.get(&kind).map_or("", String::as_str));
                 self.run(Command::Page(Page::Workbench), ctx);
             }
             Command::Fit => self.views.camera.fit(),

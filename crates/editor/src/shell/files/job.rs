@@ -60,8 +60,10 @@ impl Write {
                     .map(|()| Done::Exported(path.clone(), *format))
             }
         };
-        done.unwrap_or_else(
-            |error| if cancel.is_cancelled() { Done::Stopped } else { Done::Refused(self.into(), error) },
-        )
+        done.unwrap_or_else(|error| match cancel.gave_up() {
+            Some(reason) => Done::Refused(self.into(), Error::invalid(reason).into()),
+            None if cancel.is_cancelled() => Done::Stopped,
+            None => Done::Refused(self.into(), error),
+        })
     }
 }

@@ -360,9 +360,9 @@ impl FileManager {
             }
             return;
         }
-        let is_busy = self.is_busy();
+        let work = self.task.as_ref().map(Task::work);
         let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.visible_table.clone()) };
-        match (dialog.ui(ctx, is_busy), dialog.purpose.clone()) {
+        match (dialog.ui(ctx, work), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => {
                 self.stop(LongExport::Report);

@@ -1,6 +1,8 @@
 //! The dialog that asks for a path. The path can be typed or dropped, because some desktops have no system
 //! file dialog, and a missing one cannot be told from a cancelled one.
 
+use crate::model::Work;
+use crate::panels::program::progress_text;
 use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
@@ -87,7 +89,9 @@ impl PathDialog {
         path
     }
 
-    pub fn ui(&mut self, ctx: &egui::Context, is_busy: bool) -> Outcome {
+    pub fn ui(&mut self, ctx: &egui::Context, work: Option<Work>) -> Outcome {
+        let is_busy = work.is_some();
+        let reporting = work.filter(|_| matches!(self.purpose, Purpose::Export(Export::Report(_))));
         let (title, verb, help) = match &self.purpose {
             Purpose::Open => (
                 "Open".to_owned(),
@@ -129,8 +133,14 @@ impl PathDialog {
                 ui.add(
                     Label::new(egui::RichText::new(error).color(ui.visuals().error_fg_color)).wrap().selectable(true),
                 );
-            } else if is_busy && matches!(self.purpose, Purpose::Export(Export::Report(_))) {
-                ui.label("The bots are playing for the report. Cancel stops them.");
+            } else if let Some(work) = &reporting {
+                ui.horizontal(|ui| {
+                    ui.spinner();
+                    ui.label("The bots are playing for the report. Cancel stops them.");
+                });
+                if work.token.spending().concurrency.is_some() {
+                    ui.label(theme::note(progress_text(ui, work)));
+                }
             } else if self.browser_gave_nothing {
                 ui.label(theme::note("If no file dialog appeared, this desktop has none: type the path."));
             }
@@ -149,7 +159,9 @@ impl PathDialog {
             };
             ui.horizontal(|ui| widgets::from_right_ui(ui, buttons)).inner
         });
-        if modal.should_close() { Outcome::Cancelled } else { modal.inner }
+        // A stray click beside the dialog must not throw away minutes of plays.
+        let is_stray_click = reporting.is_some() && modal.backdrop_response.clicked();
+        if modal.should_close() && !is_stray_click { Outcome::Cancelled } else { modal.inner }
     }
 
     /// Returns whether Enter was pressed.

@@ -68,8 +68,18 @@ pub(crate) fn trained_by(model: &Model) -> &'static str {
 }
 
 pub(crate) fn stale_ui(ui: &mut Ui, context: &FrameContext) {
-    if context.recipe().has_stale_director() {
-        warning_ui(ui, "Stale: the tables have changed since it was trained.");
+    let recipe = context.recipe();
+    let Some(model) = recipe.director().map(|director| &director.0) else { return };
+    if recipe.has_stale_director() {
+        let cause = match (recipe.program(), &model.source.simulator[..]) {
+            (Some(program), _) => format!("it did not learn from {} as that is now", program.description.name),
+            (None, "") => "the tables have changed since it was trained".to_owned(),
+            (None, simulator) => format!("it learned from {simulator}, and our bots play now"),
+        };
+        warning_ui(ui, &format!("Stale: {cause}."));
+    }
+    if model.quality.is_near_chance() {
+        warning_ui(ui, "It predicts little or no better than chance.");
     }
 }
 

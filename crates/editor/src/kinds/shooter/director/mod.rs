@@ -16,7 +16,7 @@ use self::imported::Imported;
 use self::trainer::{Comparer, Plays, Trainer};
 use super::edit::ShooterEdit;
 use crate::model::{Action, Command, Edit, Export, FrameContext, State};
-use crate::panels::params;
+use crate::panels::{params, program};
 use crate::ui::{Symbol, theme, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +90,13 @@ impl DirectorPage {
             file.map_or(&self.choices, |file| &file.choices),
         );
         let frame = theme::panel_frame(ui);
+        if let Some(program) = context.recipe().program().filter(|_| self.source == Source::Bots) {
+            let strip = Panel::bottom("director's program strip").frame(frame).resizable(false);
+            let strip_ui = |ui: &mut Ui| program::strip_ui(ui, context, program, self.trainer.work(), true, actions);
+            if strip.show(ui, |ui| ui.horizontal(strip_ui).inner).inner.is_some() {
+                self.trainer.start(ui.ctx(), state, Plays::Bots(self.levels), self.choices.clone());
+            }
+        }
         Panel::left("training").frame(frame).resizable(false).exact_size(300.0).show(ui, |ui| {
             params::recipe_choice_ui(ui, context, actions);
             ui.separator();
@@ -132,7 +139,9 @@ impl DirectorPage {
             Source::Bots => {
                 ui.add(egui::DragValue::new(&mut self.levels).range(10..=20_000).speed(5.0))
                     .accessible_name("Levels to play");
-                ui.weak("levels, each played by every bot");
+                let simulator = context.recipe().program().map(|program| &*program.description.name);
+                let text = format!("levels, each played by {}", simulator.unwrap_or("every bot"));
+                ui.add(Label::new(egui::RichText::new(text).weak()).truncate());
             }
             Source::People => drop(ui.weak("The plays that were made in this editor.")),
             Source::File => {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use levelwright_core::Error;
+use levelwright_core::{Cancel, Error};
 use levelwright_runtime::{Inputs, Recipe};
 use levelwright_shooter::director::PlayedBy;
 use levelwright_tools::directing::{self, BotAgreement, Choices, Origin, Trained};
@@ -11,7 +11,7 @@ use levelwright_tools::project::{KnownLevels, LoggedPlay};
 use levelwright_tools::sheet::Sheet;
 
 use crate::kinds::shooter::edit::ShooterEdit;
-use crate::model::{Edit, State, Task};
+use crate::model::{Edit, State, Task, Work};
 use crate::ui::widgets;
 
 #[derive(Clone)]
@@ -31,6 +31,7 @@ enum Update {
 #[derive(Default)]
 pub(super) struct Trainer {
     task: Option<Task<Update>>,
+    token: Option<Cancel>,
     /// The name and recipe of the recipe slot that is being trained for, and the number of levels to play.
     asked: Option<(String, Recipe, u32)>,
     pub levels_played: usize,
@@ -54,7 +55,8 @@ impl Trainer {
             .asked
             .as_ref()
             .is_some_and(|(_, asked, asked_count)| *asked_count == count && plays_alike(asked, &recipe));
-        let played = self.sheet.take().filter(|_| is_same);
+        // A program has its own cache, and its plays may have been cut short by the budget.
+        let played = self.sheet.take().filter(|_| is_same && recipe.program().is_none());
         *self = Self { asked: Some((name.clone(), recipe.clone(), count)), sheet: played.clone(), ..Self::default() };
         let (known, logged) = (KnownLevels::of(&state.project), state.project.plays_of(recipe.kind()));
         self.task = Some(Task::spawn(ctx, move |reporter| {
@@ -92,6 +94,11 @@ impl Trainer {
                 sheet.and_then(|sheet| directing::train(&sheet, &choices, &known, origin, &reporter.cancel)),
             ));
         }));
+        self.token = self.task.as_ref().map(Task::token);
+    }
+
+    pub fn work(&self) -> Option<Work> {
+        Some(Work::new(self.token.clone()?, self.is_busy()))
     }
 
     /// Polls the training, and returns the edit that installs a finished director.

@@ -77,7 +77,7 @@ impl TunePanel {
     }
 
     pub fn work(&self, state: &State) -> Option<Work> {
-        self.runs.get(&state.open).map(|run| Work { token: run.token.clone(), is_running: run.task.is_some() })
+        self.runs.get(&state.open).map(|run| Work::new(run.token.clone(), run.task.is_some()))
     }
 
     /// Tunes the open recipe, or its kept levels, once more. A program's cached answers take that up where it ended.
