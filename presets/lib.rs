@@ -17,10 +17,10 @@ macro_rules! files {
 // A kind's default recipe is named `kind`, and its others `kind/name`.
 pub const DUNGEON: &[File] = &files!["", ".ron":
     "dungeon", "dungeon/paper", "dungeon/halls", "dungeon/caverns", "dungeon/catacombs", "dungeon/arena",
-    "dungeon/gauntlet",
+    "dungeon/gauntlet", "dungeon/stronghold", "dungeon/tomb",
 ];
 pub const ROOMS: &[File] = &files!["", ".ron":
-    "rooms", "rooms/paper", "rooms/temple", "rooms/hive",
+    "rooms", "rooms/paper", "rooms/temple", "rooms/hive", "rooms/lair",
 ];
 pub const GUN: &[File] = &files!["", ".ron":
     "gun", "gun/paper", "gun/rifles", "gun/shotguns", "gun/exotic", "gun/even", "gun/own",

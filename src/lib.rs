@@ -29,11 +29,13 @@ pub use levelwright_shooter::director::{Director, Intensity, Predictable, Predic
 
 /// The content of a level of the kinds `dungeon` and `rooms`.
 pub mod dungeon {
+    pub use levelwright_core::Colour;
     pub use levelwright_shooter::dungeon::{
-        Dungeon, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Room, Tile, Tiles,
+        Dungeon, Effect, EffectKind, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Room,
+        Seal, Tile, Tiles,
     };
     pub use levelwright_shooter::melee::Attributes;
-    pub use levelwright_shooter::species::Stats;
+    pub use levelwright_shooter::species::{Drops, Phase, Stats, Strike, Summons, Traits};
 }
 
 /// The content of a level that a studio's own program made.

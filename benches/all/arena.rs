@@ -11,7 +11,11 @@ const ROUNDS: usize = 7;
 const LEVELS: u32 = 200;
 
 pub fn run() -> Outcome {
-    let recipe = Recipe::preset("dungeon")?;
+    ["dungeon", "dungeon/stronghold", "dungeon/tomb"].into_iter().try_for_each(measure)
+}
+
+fn measure(preset: &str) -> Outcome {
+    let recipe = Recipe::preset(preset)?;
     let mut speeds = [[0.0; ROUNDS]; 2];
     // Rounds alternate between the two, so that a busy moment hits both alike.
     for round in 0..ROUNDS {
@@ -22,7 +26,7 @@ pub fn run() -> Outcome {
         }
     }
     let [one, two] = speeds.map(median);
-    println!("{LEVELS} default dungeons, generated and played once by each bot");
+    println!("{LEVELS} levels of `{preset}`, generated and played once by each bot");
     println!("one thread: {one:.0} times real time");
     println!("two threads: {two:.0} times real time");
     println!("ratio: {:.2}", two / one);

@@ -244,7 +244,8 @@ fn dungeon_presets() -> impl Iterator<Item = Recipe> {
 
 #[test]
 fn ten_thousand_seeds_of_each_preset_keep_every_rule() {
-    for recipe in dungeon_presets() {
+    // `placement` checks the presets that have rules in place of densities.
+    for recipe in dungeon_presets().filter(|recipe| recipe.placement_rules().is_some_and(<[_]>::is_empty)) {
         (0..10_000).into_par_iter().for_each(|seed| check_rules(&recipe.generate(seed).unwrap()));
     }
 }

@@ -19,6 +19,7 @@ mod maps;
 mod npc;
 mod overwriting;
 mod packs;
+mod placement;
 mod platformer;
 mod playtest;
 mod ratings;

@@ -1,5 +1,8 @@
 //! The commands and their flags. Scripts depend on these names: add to them, and rename none.
 
+use super::placement::PlacementArgs;
+use super::share::ShareArgs;
+use levelwright_tools::files::breakdown::Split;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -75,6 +78,10 @@ pub(crate) enum Command {
     Connect(ConnectArgs),
     /// Write one of a recipe's tables as CSV or RON, with the flags applied
     Table(TableArgs),
+    /// Set a table for all of a project's recipes, or list what each recipe overrides
+    Share(ShareArgs),
+    /// Say what each of a dungeon recipe's placement rules does in one level, and show where one may place
+    Placement(PlacementArgs),
     /// Write levels (1 unless --count says otherwise)
     ///
     /// JSON is one level a line. Several levels in another format need `-o DIR`.
@@ -153,6 +160,9 @@ pub(crate) enum Command {
         /// For a file of levels: the recipe or project whose tables they are played under. The default is the project or pack that has the file
         #[arg(long, value_name = "RECIPE")]
         rules: Option<PathBuf>,
+        /// For dungeons: write a row for each room of each play, or for each species, with its time, damage and deaths
+        #[arg(long, ignore_case = true, value_parser = one_of(Split::ALL, |split| split.name().into()))]
+        by: Option<Split>,
     },
     /// Write the plays that people made in the editor, as CSV with the columns of `playtest`
     Plays {

@@ -16,6 +16,7 @@ mod ladder;
 mod load;
 mod output;
 mod pack;
+mod placement;
 mod playtest;
 mod predict;
 mod rating;
@@ -26,6 +27,7 @@ mod rename;
 mod report;
 mod run;
 mod sample;
+mod share;
 mod table;
 mod train;
 mod tune;
@@ -130,6 +132,8 @@ fn execute(command: Command) -> Result<(), Stop> {
             )
         }
         Command::Connect(args) => connect::connect(&args),
+        Command::Share(args) => share::share(&args),
+        Command::Placement(args) => placement::placement(&args),
         Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {
             with_levels(&recipe.needing(Needs::Levels).load(batch.first_seed())?, &direct, |levels| {
@@ -152,8 +156,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Select { recipe, batch, keep, playtest, play } => {
             sample::select(&recipe.load(batch.first_seed())?, &batch, keep, playtest.then_some(&play))
         }
-        Command::Playtest { recipe, batch, play, direct, rules } => {
-            playtest::playtest(&recipe, &batch, &play, &direct, rules.as_deref())
+        Command::Playtest { recipe, batch, play, direct, rules, by } => {
+            playtest::playtest(&recipe, &batch, &play, &direct, rules.as_deref(), by)
         }
         Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
         Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,

@@ -1,11 +1,12 @@
 //! The `playtest` and `plays` commands write CSV with a row for each play.
 
+use levelwright_tools::files::breakdown::Split;
 use std::borrow::Cow;
 use std::path::Path;
 
 use levelwright_core::{Error, PlayInfo, Problem, find_name};
 use levelwright_runtime::{Kind, Level, Recipe};
-use levelwright_tools::explore::{Seeds, play_round, refuse_unmet_rules};
+use levelwright_tools::explore::{BotPlay, Seeds, play_round, refuse_unmet_rules};
 use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::project_of_folder;
@@ -42,6 +43,7 @@ pub(crate) fn playtest(
     play: &PlayArgs,
     direct: &DirectArgs,
     rules: Option<&Path>,
+    by: Option<Split>,
 ) -> Result<(), Stop> {
     let (recipe, levels) = match (load::open(&args.recipe)?, rules) {
         (Opened::Levels(_), _) if direct.intensity.is_some() => {
@@ -57,6 +59,9 @@ pub(crate) fn playtest(
         ),
     };
     let info = recipe.schema().played()?;
+    if by.is_some() && (recipe.placement_rules().is_none() || recipe.simulator().is_some()) {
+        return Err(Stop::Usage("--by is for dungeons and rooms that our own bots play".to_owned()));
+    }
     let (bots, runs, rows) = (play.chosen(info)?, play.runs(), PlayRows::new(&recipe, info));
     let count = match &levels {
         LevelsToPlay::Drawn(seeds) => seeds.count,
@@ -76,10 +81,14 @@ pub(crate) fn playtest(
             LevelsToPlay::Loaded(levels) => Cow::Borrowed(&levels[level_index as usize]),
         };
         let plays = play_round(&recipe, &level, &bots, run, run::cancel())?;
-        Ok(plays.iter().flat_map(|play| rows.row(&level, &info.bots[play.bot], run, &play.played.results)).collect())
+        let lines = |play: &BotPlay| match by {
+            Some(split) => split.rows(&level, &info.bots[play.bot], run, &play.played.trail),
+            None => rows.row(&level, &info.bots[play.bot], run, &play.played.results),
+        };
+        Ok(plays.iter().flat_map(lines).collect())
     };
     let mut output = Output::open(batch.output.as_deref(), Writes::Csv(CsvResult::Plays))?;
-    output.write(&rows.header())?;
+    output.write(&by.map_or_else(|| rows.header(), Split::header))?;
     let (mut failed, mut done, mut first_failure) = (0, 0, None);
     each_seed(batch, rounds, round, |lines: Result<Vec<u8>, Error>| match lines {
         Ok(lines) => {

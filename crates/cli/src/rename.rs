@@ -77,7 +77,11 @@ impl RenameArgs {
         };
         for slot in slots {
             let rename = project.slots[slot].recipe.plan_rename(&self.what, &self.old, &self.new)?;
-            project.rename_entry(slot, &rename)?;
+            if self.recipe.is_some() {
+                project.rename_in_recipe(slot, &rename)?
+            } else {
+                project.rename_entry(slot, &rename)?
+            }
         }
         Ok(())
     }

@@ -64,6 +64,12 @@ pub trait Generator: Sized + Send + Sync + 'static {
         None
     }
 
+    /// Returns the values that describe the content, for parameters that the current inputs have put out of use. A level
+    /// holds these and not the drawn ones, which models and plots would take for true.
+    fn counted_params(&self, _content: &Self::Content) -> Vec<(String, f64)> {
+        Vec::new()
+    }
+
     fn metrics(&self) -> Vec<Metric>;
 
     /// Returns one number for each of [`Self::metrics`].

@@ -32,6 +32,11 @@ choices! {
         Hourglass = "hourglass",
         Shield = "shield",
         Tank = "tank",
+        Slime = "slime",
+        Turret = "turret",
+        Crown = "crown",
+        Stall = "stall",
+        Puddle = "puddle",
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod cancel;
 mod check;
+mod colour;
 mod contest;
 mod declare;
 mod error;
@@ -33,6 +34,7 @@ mod vector;
 
 pub use cancel::{Budget, Cancel, Spending, Turn};
 pub use check::{BuildError, Check, Checks, Rejected, Rejections};
+pub use colour::Colour;
 pub use contest::{ColumnBounds, ContestInfo, Depth, Entrant, Round, RowScore, Scores};
 pub use declare::{Declaration, FromValue, Scope, Source, ToValues};
 pub use error::{Error, ErrorKind, Hint, Location, Problem, find_name};
@@ -42,10 +44,10 @@ pub use inputs::{KindInputs, KindPin, NoPin, write_pins_and_inputs};
 pub use levelwright_presets::File as PresetFile;
 pub use metric::{Basis, Metric};
 pub use named::Named;
-pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name};
+pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name, listed_names, without_not};
 pub use own_fields::OwnFields;
 pub use param::{Cell, Domain, Param};
-pub use play::{Bots, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Trail};
+pub use play::{Bots, Encounter, Harm, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Trail};
 pub use reroll::reroll;
 pub use schema::{Layer, PlayedFormula, Schema};
 #[cfg(feature = "schemars")]
@@ -55,7 +57,7 @@ pub use settings::{Lock, LockedBy, Settings};
 pub use simulation::{Pace, Playable, Policy, Simulation, play_out};
 pub use stream::{Key, Stream};
 pub use table::{
-    Affects, DefaultRow, FormulaVariable, Properties, Row, Rows, Table, TableSchema, TextColumn, TextKind,
+    Affects, DefaultRow, FormulaVariable, Properties, Row, RowField, Rows, Table, TableSchema, TextColumn, TextKind,
 };
 pub use tables::{Entry, Tables};
 pub use value::{ParamValue, Range, Span, Subset, Value, Values, rounded};

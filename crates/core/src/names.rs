@@ -28,6 +28,16 @@ pub fn is_same_name(one: &str, other: &str) -> bool {
     one.eq_ignore_ascii_case(other) || !one.is_ascii() && one.to_lowercase() == other.to_lowercase()
 }
 
+/// Splits a list of names at its commas or semicolons.
+pub fn listed_names(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split([',', ';']).map(str::trim).filter(|name| !name.is_empty())
+}
+
+/// Returns what follows the word `not`, if the entry of a list starts with it.
+pub fn without_not(entry: &str) -> Option<&str> {
+    entry.split_once(' ').filter(|(first, _)| first.eq_ignore_ascii_case("not")).map(|(_, name)| name.trim())
+}
+
 /// What a name in some content, pin or input stands for.
 #[derive(Clone, Copy, Debug)]
 pub struct Reference {
@@ -58,6 +68,21 @@ impl NameVisitor<'_> {
             && let Some(new) = (self.0)(reference, name.as_ref())
         {
             *name = new.into();
+        }
+    }
+
+    /// Visits each name of a list, apart from those that `is_word` says are no references.
+    pub fn visit_list(&mut self, reference: Reference, list: &mut String, is_word: impl Fn(&str) -> bool) {
+        let mut is_changed = false;
+        let visited = listed_names(list).map(|entry| {
+            let name = without_not(entry).unwrap_or(entry);
+            let new = if is_word(name) { None } else { (self.0)(reference, name) };
+            is_changed |= new.is_some();
+            format!("{}{}", &entry[..entry.len() - name.len()], new.as_deref().unwrap_or(name))
+        });
+        let visited: Vec<String> = visited.collect();
+        if is_changed {
+            *list = visited.join(", ");
         }
     }
 }

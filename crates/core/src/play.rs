@@ -1,5 +1,7 @@
 //! The types with which bots play a kind's levels and report their results.
 
+use std::sync::Arc;
+
 use super::{Basis, Cancel, Key, Metric, Problem, Stream};
 
 /// The object-safe interface of a [`Playable`](crate::Playable) game. A play is a pure function of the content, the
@@ -61,6 +63,28 @@ pub struct Trail {
     /// The player's location, sampled at even intervals of time.
     pub visits: Vec<u32>,
     pub deaths: Vec<u32>,
+    pub harms: Vec<Harm>,
+    pub encounters: Vec<Encounter>,
+}
+
+/// Some health that the player lost in one location.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Harm {
+    pub location: u32,
+    pub damage: f32,
+}
+
+/// What one species, or one kind of object, came to in a play.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Encounter {
+    pub name: Arc<str>,
+    /// The time in which one of the species saw the player, summed over them.
+    pub seconds: f64,
+    /// The health that the player lost to it.
+    pub damage: f64,
+    pub killed_player: bool,
+    /// How many of the species were killed, or how often the object acted.
+    pub count: u32,
 }
 
 /// A player's input in each tick, packed as the kind sees fit. Together with its [`PlaySeed`] it replays a play.

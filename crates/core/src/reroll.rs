@@ -18,7 +18,7 @@ pub fn reroll<T>(
 ) -> Result<T, Problem> {
     let attempts = schema.info.attempts;
     let mut values = Values::with_capacity(schema.params.len());
-    let (mut blamed, mut failed_in_a_row) = (0, 0);
+    let (mut blamed, mut failed_in_a_row, mut last_blame) = (0, 0, None);
     for attempt in 0.. {
         if failed_in_a_row == attempts {
             break;
@@ -42,13 +42,15 @@ pub fn reroll<T>(
                 failed_in_a_row += 1;
                 rejections.add(Tally { nearest: failure, draws: 1 });
                 blamed += usize::from(blame.is_some());
-                if let Some(sentence) = blame.filter(|_| blamed == MAX_BLAMED_DRAWS.min(attempts)) {
+                last_blame = blame.or(last_blame);
+                if let Some(sentence) = last_blame.take_if(|_| blamed == MAX_BLAMED_DRAWS.min(attempts)) {
                     return Err(Problem::NoLevel { by_key: sentence.clone(), by_label: sentence });
                 }
             }
         }
     }
-    let explain = |name| explain(schema, settings, seed, rejections, name);
+    let last_blame = last_blame.map(|sentence| format!(". In some, {sentence}")).unwrap_or_default();
+    let explain = |name| explain(schema, settings, seed, rejections, name) + &last_blame;
     Err(Problem::NoLevel { by_key: explain(|param| param.key.clone()), by_label: explain(Param::full_label) })
 }
 

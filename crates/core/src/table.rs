@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declare::Collector;
-use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, Value, find_name};
+use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, Value, find_name, is_same_name};
 
 #[derive(Debug, PartialEq)]
 pub struct TableSchema {
@@ -60,6 +60,12 @@ pub struct TextColumn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TextKind {
     Words,
+    /// The text is a list of names with commas between them. The editor offers `words`, and the names in the
+    /// [lists](crate::NameList) with these keys.
+    Names {
+        words: &'static [&'static str],
+        lists: &'static [&'static str],
+    },
     /// The text is an [`Expression`](crate::formula::Expression) over these variables. An empty one means `default`.
     Formula {
         variables: &'static [FormulaVariable],
@@ -93,6 +99,8 @@ pub enum Rows {
 pub enum Affects {
     /// The rows from `from_row` on affect content, and those before it affect only play.
     Content { from_row: usize },
+    /// The table says where one recipe puts things. A project does not share it, and it never reaches a kept level.
+    Placement,
     /// The table affects how levels are played, and never what is built.
     Play,
 }
@@ -157,6 +165,11 @@ impl TableSchema {
         self.rows == Rows::Shipped && self.defaults.len() == 1
     }
 
+    /// Refuses numbers from a file that the columns with these keys could not hold.
+    pub fn validate_numbers(&self, numbers: &[(&str, f64)]) -> Result<(), Problem> {
+        numbers.iter().try_for_each(|&(key, number)| self.validate_values(self.column(key)?, &[number.into()]))
+    }
+
     /// Refuses values from a file that a cell could not hold. They belong to the columns from `first` on.
     pub fn validate_values(&self, first: usize, values: &[Value]) -> Result<(), Problem> {
         Param::validate_all(&self.columns[first..], values)
@@ -177,6 +190,10 @@ impl PartialEq for Table {
 
 impl Table {
     pub const MAX_ROWS: usize = 500;
+
+    pub fn row(&self, name: &str) -> Option<&Row> {
+        self.rows.iter().find(|row| is_same_name(&row.name, name))
+    }
 
     /// Puts the fixed rows at the top, and adds those that a file left out.
     pub fn complete(&mut self) {
@@ -229,7 +246,50 @@ pub struct Row {
     pub properties: Properties,
 }
 
+/// One of the things that a row holds beside its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RowField {
+    /// An index into [`TableSchema::columns`].
+    Cell(usize),
+    /// An index into [`TableSchema::texts`].
+    Text(usize),
+    Properties,
+}
+
+impl RowField {
+    pub fn all(schema: &TableSchema) -> impl Iterator<Item = Self> + use<> {
+        (0..schema.columns.len())
+            .map(Self::Cell)
+            .chain((0..schema.texts.len()).map(Self::Text))
+            .chain([Self::Properties])
+    }
+
+    pub fn key(self, schema: &TableSchema) -> &str {
+        match self {
+            Self::Cell(column) => &schema.columns[column].key,
+            Self::Text(column) => schema.texts[column].key,
+            Self::Properties => "properties",
+        }
+    }
+}
+
 impl Row {
+    pub fn agrees_with(&self, other: &Self, field: RowField) -> bool {
+        match field {
+            RowField::Cell(column) => self.cells[column] == other.cells[column],
+            RowField::Text(column) => self.texts[column] == other.texts[column],
+            RowField::Properties => self.properties == other.properties,
+        }
+    }
+
+    pub fn take_from(&mut self, other: &Self, field: RowField) {
+        match field {
+            RowField::Cell(column) => self.cells[column] = other.cells[column],
+            RowField::Text(column) => self.texts[column].clone_from(&other.texts[column]),
+            RowField::Properties => self.properties.clone_from(&other.properties),
+        }
+    }
+
     /// The cells as a [`Source`](super::Source), for columns that hold one value.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.cells.iter().map(|range| range.lowest())

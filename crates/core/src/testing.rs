@@ -50,11 +50,12 @@ impl<G: Generator> TestRecipe<G> {
         recipe
     }
 
-    fn read(&mut self, ron: &str) -> Result<(), Error> {
+    /// Lays the fields of a recipe's file over the recipe.
+    pub fn read(&mut self, ron: &str) -> Result<(), Error> {
         let text = &Text::decode(ron.as_bytes())?;
         for (key, value) in text.ron::<Entries>()?.0 {
             match &*key {
-                "format" | "kind" | "about" => {}
+                "format" | "kind" | "about" | "director" => {}
                 "pins" => self.pins = text.ron_part(value, |part| G::Pin::read_all(part))?,
                 "ranges" | "locks" => {
                     for (key, range) in text.ron_part(value, |part| <Entries>::deserialize(part))?.0 {

@@ -18,6 +18,7 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn build(&self, values: &[Value], pins: &Pins, checks: &mut Checks) -> Result<Built, BuildError>;
     fn compute_unused(&self, values: &mut [Value]);
     fn why_unused(&self, key: &str) -> Option<String>;
+    fn counted_params(&self, content: &Content) -> Vec<(String, f64)>;
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor);
     fn patch(&self, values: &[Value], content: &Content) -> Option<Content>;
     fn patched_layers(&self) -> &'static [usize];
@@ -110,6 +111,10 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
 
     fn why_unused(&self, key: &str) -> Option<String> {
         self.generator.why_unused(key)
+    }
+
+    fn counted_params(&self, content: &Content) -> Vec<(String, f64)> {
+        G::Content::within(content).map(|content| self.generator.counted_params(content)).unwrap_or_default()
     }
 
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor) {

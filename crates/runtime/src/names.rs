@@ -1,15 +1,15 @@
 //! Applying a rename to a recipe and its levels, and finding names that refer to nothing.
 
+use levelwright_shooter::species;
 use std::fmt;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, Table, find_name, is_same_name,
+    Error, Hint, NameList, NameVisitor, Problem, Reference, Rename, Table, Tables, find_name, is_same_name,
 };
 use levelwright_shooter::director::{Director, Model};
 
 use super::{Content, Level, RatingModel, Recipe};
-use crate::Inputs;
 
 /// A name that is in use but is missing from its list.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,13 @@ impl Recipe {
         };
         let tables: Vec<NameList> = self.tables().iter().filter(has_list).map(list_of).collect();
         tables.into_iter().chain(own).collect()
+    }
+
+    /// Returns the tags of a shooter's species, as a list that an editor can offer.
+    #[doc(hidden)]
+    pub fn tags(&self) -> NameList {
+        let tags = self.pieces().map(|_| species::tags_in(self.tables().table(&species::TABLE)));
+        NameList::new("tags", "tag", tags.unwrap_or_default())
     }
 
     /// Validates a typed rename. If the list has only the new name, the rename redirects the old name's uses to it.
@@ -87,20 +94,13 @@ impl Recipe {
     #[doc(hidden)]
     pub fn renamed(&self, rename: &Rename) -> Result<Self, Error> {
         let (mut recipe, mut inputs) = (self.clone(), self.inputs().clone());
+        self.rename_in_tables(&mut inputs.tables, rename)?;
         rename.apply(|visitor| {
-            self.visit_names_in(&mut inputs, visitor);
+            inputs.visit_own_names(visitor);
             recipe.pins.visit_names(visitor);
         });
         inputs.rename_in_text(rename);
         self.rename_in_formulas(&mut inputs, rename);
-        if let Some(table) = inputs.tables.iter_mut().find(|table| table.schema.key == rename.list)
-            && let Some(index) = table.rows.iter().position(|row| is_same_name(&row.name, &rename.from))
-        {
-            if index < table.schema.fixed_rows() {
-                return Err(Error::invalid(format!("`{}` is built in, and keeps its name", rename.from)));
-            }
-            table.rows[index].name.clone_from(&rename.to);
-        }
 
         recipe.cell_limits = self.cell_limits.renamed(rename);
         recipe.predictor = None;
@@ -122,9 +122,19 @@ impl Recipe {
         }
     }
 
-    fn visit_names_in(&self, inputs: &mut Inputs, visitor: &mut NameVisitor) {
-        self.generator.visit_table_names(&mut inputs.tables, visitor);
-        inputs.visit_own_names(visitor);
+    /// Renames a row, and the uses of its name, in any tables of this recipe's kind.
+    #[doc(hidden)]
+    pub fn rename_in_tables(&self, tables: &mut Tables, rename: &Rename) -> Result<(), Error> {
+        rename.apply(|visitor| self.generator.visit_table_names(tables, visitor));
+        if let Some(table) = tables.iter_mut().find(|table| table.schema.key == rename.list)
+            && let Some(index) = table.rows.iter().position(|row| is_same_name(&row.name, &rename.from))
+        {
+            if index < table.schema.fixed_rows() {
+                return Err(Error::invalid(format!("`{}` is built in, and keeps its name", rename.from)));
+            }
+            table.rows[index].name.clone_from(&rename.to);
+        }
+        Ok(())
     }
 
     /// Applies to a level a rename that this recipe has already had. Returns `None` if that changes nothing.
@@ -145,7 +155,8 @@ impl Recipe {
     #[doc(hidden)]
     pub fn dangling(&self) -> Vec<Dangling> {
         dangling(&self.name_lists(), |visitor| {
-            self.visit_names_in(&mut self.inputs().clone(), visitor);
+            self.generator.visit_table_names(&mut self.tables().clone(), visitor);
+            self.inputs().clone().visit_own_names(visitor);
             self.pins.clone().visit_names(visitor);
         })
     }

@@ -1,7 +1,10 @@
 //! What a designer builds dungeons from by hand: a recipe's pieces, and the things that it can place.
 
+use crate::Level;
 use levelwright_core::Error;
+use levelwright_core::Row;
 use levelwright_shooter::dungeon::{DungeonGenerator, DungeonInputs, Piece, Thing};
+use levelwright_shooter::dungeon::{Position, placement};
 use levelwright_shooter::rooms::RoomsGenerator;
 
 use crate::{Kind, Recipe};
@@ -27,5 +30,22 @@ impl Recipe {
     #[doc(hidden)]
     pub fn set_pieces(&mut self, pieces: Vec<Piece>) -> Result<(), Error> {
         self.change_kind_inputs(|own: &mut DungeonInputs| own.pieces = pieces)
+    }
+
+    /// Returns the rows of the placement table, or `None` if the kind has none.
+    #[doc(hidden)]
+    pub fn placement_rules(&self) -> Option<&[Row]> {
+        self.pieces().map(|_| &self.tables().table(&placement::TABLE).rows[..])
+    }
+
+    /// Returns the tiles of a level on which the rule in this row may place, or from which it keeps things.
+    #[doc(hidden)]
+    pub fn area_of_rule(&self, row: usize, level: &Level) -> Vec<Position> {
+        let safe_distance =
+            self.schema().find_param("safe_distance").map(|index| self.values_of(level)[index].as_f64());
+        match (self.generator::<DungeonGenerator>(), level.content.as_dungeon(), safe_distance) {
+            (Ok(dungeons), Some(dungeon), Ok(steps)) => dungeons.area_of_rule(row, dungeon, steps as u32),
+            _ => Vec::new(),
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! A recipe of any kind: its inputs, ranges and locks, and the levels that they give.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
@@ -96,10 +97,16 @@ impl Recipe {
         self.set_table(cell.table, tables[cell.table].clone())
     }
 
+    /// If the recipe's tables or other inputs put a parameter out of use, returns a sentence that says so.
+    #[doc(hidden)]
+    pub fn why_overruled(&self, key: &str) -> Option<String> {
+        self.generator.why_unused(key)
+    }
+
     /// If a parameter or a cell has no effect on any level, returns a sentence that says what would give it one.
     #[doc(hidden)]
     pub fn why_unused(&self, key: &str) -> Option<String> {
-        if let Some(reason) = self.generator.why_unused(key) {
+        if let Some(reason) = self.why_overruled(key) {
             return Some(reason);
         }
         let (siblings, when, range) = match self.schema().find_param(key) {
@@ -277,7 +284,10 @@ impl Recipe {
     #[doc(hidden)]
     pub fn could_draw(&self, level: &Level) -> bool {
         self.schema().params.iter().zip(self.values_of(level)).enumerate().all(|(index, (param, value))| {
-            param.is_game_constant || param.is_computed || self.settings.effective(index).clamp(value) == value
+            param.is_game_constant
+                || param.is_computed
+                || self.why_overruled(&param.key).is_some()
+                || self.settings.effective(index).clamp(value) == value
         })
     }
 
@@ -422,7 +432,12 @@ impl Recipe {
     }
 
     pub(super) fn level(&self, seed: u32, values: &[Value], mut built: Built, checks: Checks) -> Level {
-        self.append_derived(values, &mut built.metrics);
+        let mut values = Cow::Borrowed(values);
+        for (key, counted) in self.generator.counted_params(&built.content) {
+            let index = self.schema().find_param(&key).expect("a kind counts only its own parameters");
+            values.to_mut()[index] = self.schema().params[index].domain.limits().clamp(Value::Number(counted));
+        }
+        self.append_derived(&values, &mut built.metrics);
         let content_hash = ContentHash::of(&built.content);
         Level {
             kind: self.kind,
@@ -431,7 +446,7 @@ impl Recipe {
             name: String::new(),
             recipe: String::new(),
             seed,
-            params: self.schema().name_values(&self.completed(values)),
+            params: self.schema().name_values(&self.completed(&values)),
             metrics: self.schema().name_metrics(built.metrics),
             warnings: checks.into_warnings(),
             is_edited: false,

@@ -6,7 +6,8 @@ use levelwright_core::{
 };
 
 use crate::arena::{ARENA_TABLE, Arena, PLAYER_TABLE};
-use crate::dungeon::{Dungeon, Enemy, Goal, ObjectKind, PlayRules, Position};
+use crate::dungeon::placement::Placement;
+use crate::dungeon::{Dungeon, Enemy, Goal, ObjectKind, PlayRules, Position, Terms};
 use crate::game::Game;
 use crate::rooms::duels::square_room;
 use crate::{gun_table, species};
@@ -25,8 +26,8 @@ pub(crate) struct Contests<'a> {
     pub game: &'a Game,
     /// The enemies of the pool, for a kind that has one.
     pub pool: &'a [Enemy],
-    pub difficulty: f64,
-    pub rules: PlayRules,
+    pub placement: &'a Placement,
+    pub terms: Terms,
 }
 
 impl Contests<'_> {
@@ -34,6 +35,9 @@ impl Contests<'_> {
         let bestiary = &self.game.rules.bestiary;
         let appears = |index| match bestiary.can_appear(index) {
             true => Entrant::Plays,
+            false if bestiary.is_summoned(index) || self.placement.places(&bestiary.all()[index].name) => {
+                Entrant::SitsOut("it comes by a rule or a summons, and is not drawn against the others".to_owned())
+            }
             false => Entrant::NeverAppears("its spawn weight is 0".to_owned()),
         };
         let in_levels = "Each bot plays the recipe's levels with every enemy turned into this one, and cannot die or run out of ammo. \
@@ -209,8 +213,13 @@ impl Fights<'_> {
     fn level_of_one(&self, level: &Dungeon, species: usize) -> Dungeon {
         let mut level = level.clone();
         level.objects.retain(|object| object.kind != ObjectKind::Nest);
+        // Every row must meet the same goal, whether it has the tag or not.
+        if level.tag_to_kill().is_some() {
+            level.rules.goal = Goal::KillAll;
+        }
         for (nth, enemy) in level.enemies.iter_mut().enumerate() {
-            *enemy = self.contests.game.rules.bestiary.spawn_of(species, enemy.at, self.stream().nth(nth));
+            let drawn = self.contests.game.rules.bestiary.spawn_of(species, enemy.at, self.stream().nth(nth));
+            *enemy = Enemy { strength: enemy.strength, ..drawn };
         }
         level
     }
@@ -241,7 +250,7 @@ impl Fights<'_> {
     }
 
     fn room(&self, spawn: impl Fn(Position, Stream) -> Enemy) -> Dungeon {
-        let Contests { difficulty, rules, .. } = *self.contests;
+        let Terms { difficulty, rules, .. } = self.contests.terms;
         let mut room = square_room(ROOM_SIDE, PlayRules { goal: Goal::KillAll, drop_chance: 0.0, ..rules });
 
         room.enemies = ENEMY_TILES

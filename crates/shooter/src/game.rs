@@ -4,17 +4,19 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use levelwright_core::{
-    Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, TableSchema, Tables, Tape, Trail, play_out,
+    Cancel, Pace, PlayInfo, PlaySeed, Playable, Policy, Problem, Simulation, Table, TableSchema, Tables, Tape, Trail,
+    play_out,
 };
 
 use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
 use super::bots::{self, Bot, Character};
 use super::dungeon::Dungeon;
 use super::species;
-use crate::dungeon::Goal;
+use crate::dungeon::own_objects::{self, OwnKind};
+use crate::dungeon::{Effect, Goal};
 use crate::gun_table;
 
-const TICKS_PER_VISIT: u32 = 3;
+pub(crate) const TICKS_PER_VISIT: u32 = 3;
 
 pub struct Game {
     pub rules: Arc<Rules>,
@@ -42,17 +44,33 @@ impl Game {
     /// A hash of everything in the tables that affects play. Only cells that differ from the shipped
     /// ones count, so a column that a later release adds makes no director stale.
     pub fn fingerprint(tables: &Tables) -> String {
+        const LOOKS: [&str; 3] = ["icon", "colour", "gun_name"];
         let mut text = String::new();
+        let edited =
+            |key: &str| tables.iter().find(|table| table.schema.key == key && **table != table.schema.default_table());
+        let game = Self::tables().map(|schema| tables.table(&schema));
         // The pool counts only once it is edited, so that a dungeon's director fits rooms too.
-        let pool = tables.iter().find(|table| table.schema.key == "pool" && **table != table.schema.default_table());
-        for schema in Self::tables().into_iter().chain(pool.map(|pool| pool.schema.clone())) {
-            for row in &tables.table(&schema).rows {
+        for Table { schema, rows } in game.into_iter().chain(edited("pool")) {
+            for row in rows {
                 let cells = schema.columns.iter().zip(row.cells.iter().zip(schema.new_row(&row.name).cells));
-                let changed = cells.filter(|(column, (cell, shipped))| *cell != shipped && column.key != "icon");
+                let changed =
+                    cells.filter(|(column, (cell, shipped))| *cell != shipped && !LOOKS.contains(&&*column.key));
                 text.extend([&*schema.key, ".", &row.name, ":"]);
                 text.extend(
                     changed.map(|(column, (&cell, _))| format!("{}={};", column.key, column.write_range(cell))),
                 );
+                let texts = schema
+                    .texts
+                    .iter()
+                    .zip(&row.texts)
+                    .filter(|(column, text)| !text.is_empty() && !LOOKS.contains(&column.key));
+                text.extend(texts.map(|(column, text)| format!("{}={text};", column.key)));
+            }
+        }
+        // Of the designer's objects, play knows only the effects.
+        for own in edited(&own_objects::TABLE.key).map(OwnKind::all).unwrap_or_default() {
+            if let Some(Effect { kind, amount, delay, stock, price, hidden }) = own.effect {
+                text += &format!("{}:{kind},{amount},{delay},{stock},{price},{hidden};", own.kind.name());
             }
         }
         format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
@@ -146,8 +164,12 @@ impl Simulation for Arena {
     #[inline]
     fn outcome(&self) -> Option<&'static str> {
         self.outcome.map(|outcome| match outcome {
-            Outcome::Completed if self.goal() == Goal::KillAll => "killed every enemy",
-            Outcome::Completed => "reached the exit",
+            Outcome::Completed => match self.goal() {
+                Goal::Exit => "reached the exit",
+                Goal::KillAll => "killed every enemy",
+                Goal::KillBoss => "killed the boss",
+                Goal::KillTagged => "killed every marked enemy",
+            },
             Outcome::Died => "died",
             Outcome::TimedOut => "ran out of time",
         })
@@ -158,12 +180,11 @@ impl Simulation for Arena {
     }
 
     #[inline]
-    fn extend_trail(&self, dungeon: &Dungeon, trail: &mut Trail) {
-        let tile = || {
-            let at = self.player.body.at.as_uvec2();
-            at.y * u32::from(dungeon.tiles.width()) + at.x
-        };
-        trail.visits.extend(self.tick.is_multiple_of(TICKS_PER_VISIT).then(tile));
-        trail.deaths.extend((self.outcome == Some(Outcome::Died)).then(tile));
+    fn extend_trail(&self, _: &Dungeon, trail: &mut Trail) {
+        trail.visits.extend(self.tick.is_multiple_of(TICKS_PER_VISIT).then(|| self.location()));
+        if let Some(outcome) = self.outcome {
+            trail.deaths.extend((outcome == Outcome::Died).then(|| self.location()));
+            self.account(trail);
+        }
     }
 }

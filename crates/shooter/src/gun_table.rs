@@ -53,6 +53,17 @@ impl GunRanges {
         Self(table.rows[row_of_species(table, species)].clone())
     }
 
+    /// Gives each bullet this damage in place of the row's own, unless it is 0.
+    #[must_use]
+    pub fn with_damage(mut self, damage: Range) -> Self {
+        if damage.highest().as_f64() > 0.0 {
+            for (key, cell) in [("balance", Range::only(Balance::None.into())), ("damage", damage)] {
+                self.0.cells[TABLE.column(key).expect("it is declared")] = cell;
+            }
+        }
+        self
+    }
+
     /// Brings a gun within this row's ranges. Values that the ranges still allow are kept.
     pub fn patch(&self, gun: &mut Gun, stream: Stream) {
         let mut held = Gun::read(&mut self.0.hold(&TABLE, 0, gun.to_values(), stream).into_iter());

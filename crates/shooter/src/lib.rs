@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod bots;
+pub mod breakdown;
 mod contest;
 pub mod director;
 pub mod dungeon;

@@ -11,6 +11,7 @@ pub(crate) enum Overlay {
     Steps,
     Movement,
     Deaths,
+    Fights,
     Legend,
 }
 
@@ -24,6 +25,7 @@ impl Overlay {
             Self::Steps => "Steps",
             Self::Movement => "Movement",
             Self::Deaths => "Deaths",
+            Self::Fights => "Fights",
             Self::Legend => "Legend",
         }
     }
@@ -38,6 +40,7 @@ impl Overlay {
             Self::Steps => "the construction steps",
             Self::Movement => "the heat map of the bots' movement",
             Self::Deaths => "the heat map of the bots' deaths",
+            Self::Fights => "the bots' time, damage and deaths by room and by species",
             Self::Legend => "the legend",
         }
     }
@@ -49,11 +52,12 @@ impl Overlay {
             Self::Graph | Self::Steps => Key::Num3,
             Self::Movement => Key::Num4,
             Self::Deaths => Key::Num5,
+            Self::Fights => Key::Num6,
             Self::Legend => Key::Num0,
         }
     }
 
     pub fn is_heat_map(self) -> bool {
-        matches!(self, Self::Movement | Self::Deaths)
+        matches!(self, Self::Movement | Self::Deaths | Self::Fights)
     }
 }

@@ -21,12 +21,14 @@ pub(crate) enum Tab {
     OfKind {
         label: &'static str,
         is_tall: bool,
+        /// Whether it stands before the shared tabs, and not after Playtest and Balance.
+        leads: bool,
     },
 }
 
 impl Tab {
     pub const fn of_kind(label: &'static str) -> Self {
-        Self::OfKind { label, is_tall: false }
+        Self::OfKind { label, is_tall: false, leads: true }
     }
 
     /// Whether the panel needs more height than a plot, as a contact sheet does.
@@ -34,7 +36,7 @@ impl Tab {
         matches!(self, Self::Balance | Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
     }
 
-    /// Lists a kind's tabs, starting with its view's own. The workbench opens on the first.
+    /// Lists a kind's tabs, starting with those of its view's own that lead. The workbench opens on the first.
     pub fn of(recipe: &Recipe, own: &[Self]) -> impl Iterator<Item = Self> {
         let schema = recipe.schema();
         let has_contests = if recipe.kind() == Kind::External {
@@ -57,8 +59,15 @@ impl Tab {
             Self::Ratings,
             Self::Kept,
         ];
-        let shared = [scatter, Some(Self::Range), playtest, balance].into_iter().flatten().chain(tools).chain(program);
-        own.iter().copied().chain(shared.filter(move |tab| has_metrics || matches!(tab, Self::Kept | Self::Program)))
+        let (leading, late): (Vec<Self>, Vec<Self>) =
+            own.iter().partition(|tab| matches!(tab, Self::OfKind { leads: true, .. }));
+        let shared = [scatter, Some(Self::Range), playtest, balance]
+            .into_iter()
+            .flatten()
+            .chain(late)
+            .chain(tools)
+            .chain(program);
+        leading.into_iter().chain(shared.filter(move |tab| has_metrics || matches!(tab, Self::Kept | Self::Program)))
     }
 
     pub fn label(self) -> &'static str {

@@ -1,7 +1,7 @@
 //! The padlock beside a table's cell or column, and its menu, which locks it or gives it a range to move within.
 
 use egui::{Color32, Popup, PopupCloseBehavior, Role, Sense, Ui, WidgetInfo, vec2};
-use levelwright_core::{Cell, Icon, Param, Range, Span};
+use levelwright_core::{Cell, Colour, Icon, Param, Range, Span};
 use levelwright_runtime::{CellLimit, Recipe};
 
 use crate::model::Edit;
@@ -13,7 +13,7 @@ const SIDE: f32 = 12.0;
 /// stays readable. Returns the edit that the designer made.
 pub(super) fn padlock_ui(ui: &mut Ui, recipe: &Recipe, cells: &[Cell], name: &str, is_offered: bool) -> Option<Edit> {
     let param = recipe.tables().column_of(*cells.first()?);
-    if param.domain.options() == Icon::NAMES {
+    if [Icon::NAMES, Colour::NAMES].iter().any(|looks| param.domain.options() == *looks) {
         return None;
     }
     let (rect, response) = ui.allocate_exact_size(vec2(SIDE, 18.0), Sense::click());

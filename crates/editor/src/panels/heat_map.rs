@@ -1,5 +1,6 @@
 //! Counts where the bots went and where they died, by the location numbers that each kind defines.
 
+use levelwright_core::Trail;
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, Pos2, Rect, Stroke, Ui, UiBuilder, vec2};
@@ -36,14 +37,19 @@ impl Heat {
             return;
         }
         *self = Self { source, ..Self::default() };
-        let bot = source.and_then(|source| source.bot);
-        for play in tested.iter().flat_map(|tested| &tested.plays).filter(|play| bot.is_none_or(|bot| bot == play.bot))
-        {
-            let trail = &play.played.trail;
+        for trail in self.trails(context, level) {
             trail.visits.iter().for_each(|&location| *self.visits.entry(location).or_default() += 1);
             trail.deaths.iter().for_each(|&location| *self.deaths.entry(location).or_default() += 1);
             self.plays += 1;
         }
+    }
+
+    /// Returns the trails that the counts are taken from.
+    pub fn trails<'a>(&self, context: &'a FrameContext, level: &Level) -> impl Iterator<Item = &'a Trail> + use<'a> {
+        let plays = self.source.zip(context.tester.of(level)).into_iter().flat_map(|(source, tested)| {
+            tested.plays.iter().filter(move |play| source.bot.is_none_or(|bot| bot == play.bot))
+        });
+        plays.map(|play| &play.played.trail)
     }
 
     /// Draws a caption that says whose plays these are, and what the colours mean.
@@ -68,6 +74,9 @@ impl Heat {
                         }
                         ui.label(theme::note("less to more time"));
                     });
+                }
+                if context.overlays.contains(&Overlay::Fights) {
+                    ui.label(theme::note("In each room, a play's mean time and damage, and the share that die"));
                 }
                 if context.overlays.contains(&Overlay::Deaths) {
                     ui.horizontal(|ui| {

@@ -100,6 +100,7 @@ fn the_plots_show_the_bots_plays_and_replay_them() {
 fn a_person_picks_plays_and_is_logged_and_a_failure_ends_the_campaign() {
     let mut editor = Editor::start();
     editor.command("edit arena");
+    editor.click("Only this recipe");
     editor.enter("Time limit of arena", "1");
     editor.click("Campaign");
     editor.click("Play it through");

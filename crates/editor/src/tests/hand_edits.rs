@@ -57,7 +57,8 @@ fn a_designers_tables_stay_through_every_preset_of_every_kind_or_it_is_refused()
             let _refusal_changes_nothing = Edit::UsePreset(name).apply(&mut after, &screen);
             let tables = after.project.slots[state.open].recipe.tables().iter();
             let mut pairs = state.slot().recipe.tables().iter().zip(tables);
-            assert!(pairs.all(|(own, now)| own.rows.is_empty() || own == now), "{name}");
+            // A preset adds the rows that its placement rules need.
+            assert!(pairs.all(|(own, now)| now.rows.starts_with(&own.rows)), "{name}");
         }
     }
 }

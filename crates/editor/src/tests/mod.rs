@@ -5,6 +5,7 @@ mod campaign;
 mod director;
 pub(crate) mod driver;
 mod editing;
+mod enemies;
 mod explore;
 mod files;
 mod formulas;

@@ -166,6 +166,7 @@ fn a_game_to_balance_asks_for_consent_on_its_canvas() {
 
     let mut editor = Editor::start();
     editor.open(&theirs.path().join("game.ron"));
+    editor.click("Your game");
     editor.click("Allow and run");
     assert!(editor.shows("A level of this game is its values"));
 }

@@ -8,7 +8,9 @@ use levelwright_core::files::header::{FORMAT, Header, Holds};
 use levelwright_core::files::range::{WrittenRange, read_range, read_value};
 use levelwright_core::files::rows::{WrittenRows, read_rows};
 use levelwright_core::files::text::{self, Entries, Text, pretty_ron, ron_options};
-use levelwright_core::{Error, KindInputs, KindPin, Lock, LockedBy, Named, Problem, find_name, write_pins_and_inputs};
+use levelwright_core::{
+    Error, KindInputs, KindPin, Lock, LockedBy, Named, Problem, Table, find_name, write_pins_and_inputs,
+};
 use levelwright_external::Site;
 use levelwright_shooter::director::{Director, Model};
 use ron::value::RawValue;
@@ -116,6 +118,8 @@ pub static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
         "locks",
         "layer_locks",
         "tables",
+        "overrides",
+        "without",
         "locked_cells",
         "cell_ranges",
         "metrics",
@@ -142,6 +146,10 @@ pub struct RecipeFields<'a> {
     locks: Entries<'a>,
     layer_locks: Entries<'a>,
     tables: Entries<'a, Vec<Entries<'a>>>,
+    /// For some of a project's tables, the rows that the recipe changes or adds.
+    pub overrides: Entries<'a, Vec<Entries<'a>>>,
+    /// For some of a project's tables, the names of the rows that the recipe leaves out.
+    pub without: Entries<'a, Vec<String>>,
     locked_cells: Vec<&'a RawValue>,
     cell_ranges: Entries<'a>,
     metrics: Named<String>,
@@ -187,6 +195,8 @@ impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
                         "locks" => fields.locks = map.next_value()?,
                         "layer_locks" => fields.layer_locks = map.next_value()?,
                         "tables" => fields.tables = map.next_value()?,
+                        "overrides" => fields.overrides = map.next_value()?,
+                        "without" => fields.without = map.next_value()?,
                         "locked_cells" => fields.locked_cells = map.next_value()?,
                         "cell_ranges" => fields.cell_ranges = map.next_value()?,
                         "metrics" => fields.metrics = map.next_value()?,
@@ -205,16 +215,37 @@ impl<'de: 'a, 'a> Deserialize<'de> for RecipeFields<'a> {
 }
 
 impl RecipeFields<'_> {
+    pub fn kind(&self) -> Kind {
+        self.kind.expect("reading refuses a recipe with no kind")
+    }
+
     pub fn resolve(&self, text: &Text, site: Option<&Site>) -> Result<Recipe, Error> {
+        if let Some(key) =
+            self.overrides.0.iter().map(|(key, _)| key).chain(self.without.0.iter().map(|(key, _)| key)).next()
+        {
+            let advice = "only a recipe in a project has tables to override: `levelwright recipe` writes one out whole";
+            return Err(text.error_at(key, Error::invalid(advice)));
+        }
+        self.resolve_over(text, site, &[])
+    }
+
+    /// `given` are the tables that the recipe has where it names none, if it is part of a project.
+    pub fn resolve_over(&self, text: &Text, site: Option<&Site>, given: &[Table]) -> Result<Recipe, Error> {
         if let Some(found) = self.format.filter(|&format| format > FORMAT) {
             return Err(Problem::NewerFormat { found, supported: FORMAT }.into());
         }
-        let mut recipe = Recipe::new(self.kind.expect("reading refuses a recipe with no kind"));
+        let mut recipe = Recipe::new(self.kind());
         recipe.about.clone_from(&self.about);
         self.resolve_kind_fields(text, &mut recipe, true)?;
         recipe.change_program(|program| program.site = site.cloned())?;
         // Tables come first, because their rows can add parameters.
         let tables = self.tables.resolve(text, |key| recipe.tables().find_table(key))?;
+        for table in given {
+            let index = recipe.tables().find_table(&table.schema.key)?;
+            if recipe.tables()[index] != *table && tables.iter().all(|(own, _)| *own != index) {
+                recipe.set_table(index, table.clone())?;
+            }
+        }
         for ((index, rows), (key, _)) in tables.into_iter().zip(&self.tables.0) {
             let table = read_rows(text, &recipe.tables()[index].schema, rows);
             table.and_then(|table| recipe.set_table(index, table)).map_err(|error| text.error_at(key, error))?;
@@ -306,6 +337,17 @@ impl KindTask for ReadKindField<'_> {
 pub struct WrittenRecipe<'a> {
     format: Option<u64>,
     recipe: &'a Recipe,
+    in_project: Option<&'a WrittenOverrides>,
+}
+
+/// A recipe's tables as a project's file gives them.
+#[derive(Default)]
+pub struct WrittenOverrides {
+    /// By table, each is a row of the project's with only the fields that differ, or a whole row of the recipe's own.
+    pub rows: Named<Vec<Box<RawValue>>>,
+    pub without: Named<Vec<String>>,
+    /// What a reader gets from the shared tables and the overrides. The recipe itself holds any table that differs.
+    pub given: Vec<Table>,
 }
 
 impl<'a> WrittenRecipe<'a> {
@@ -313,13 +355,18 @@ impl<'a> WrittenRecipe<'a> {
     pub const DEPTH: usize = 3;
 
     pub fn of(recipe: &'a Recipe) -> Self {
-        Self { format: None, recipe }
+        Self { format: None, recipe, in_project: None }
+    }
+
+    pub fn over(recipe: &'a Recipe, overrides: &'a WrittenOverrides) -> Self {
+        Self { format: None, recipe, in_project: Some(overrides) }
     }
 }
 
 impl Serialize for WrittenRecipe<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self { format, recipe } = *self;
+        let (&Self { format, recipe, in_project }, none) = (self, WrittenOverrides::default());
+        let WrittenOverrides { rows, without, given } = in_project.unwrap_or(&none);
         let (params, settings) = (&recipe.schema().params, recipe.settings());
         let ranges = params.iter().zip(&settings.ranges);
         let ranges = ranges.filter(|&(param, &range)| param.cell.is_none() && range != param.default);
@@ -328,7 +375,12 @@ impl Serialize for WrittenRecipe<'_> {
             let locks = locks.filter_map(|(param, lock)| Some((param, lock.filter(|lock| lock.by == by)?)));
             locks.map(|(param, lock)| (&param.key, param.write(lock.value))).collect()
         };
-        let tables = recipe.tables().iter().filter(|&table| *table != table.schema.default_table());
+        let tables = recipe.tables().iter().filter(|&table| {
+            match given.iter().find(|given| given.schema.key == table.schema.key) {
+                Some(given) => table != given,
+                None => *table != table.schema.default_table(),
+            }
+        });
         let director = recipe.director().filter(|&director| *director != recipe.kind().shipped_director());
 
         let mut fields = serializer.serialize_struct("Recipe", FIELDS.len())?;
@@ -343,6 +395,8 @@ impl Serialize for WrittenRecipe<'_> {
         write_if_any(&mut fields, "locks", locks(LockedBy::Designer))?;
         write_if_any(&mut fields, "layer_locks", locks(LockedBy::Layer))?;
         write_if_any(&mut fields, "tables", tables.map(|table| (&table.schema.key, WrittenRows(table))).collect())?;
+        write_if_any(&mut fields, "overrides", rows.clone())?;
+        write_if_any(&mut fields, "without", without.clone())?;
         write_cell_limits(&mut fields, recipe)?;
         let Formulas { metrics, rules } = recipe.formulas();
         write_if_any(&mut fields, "metrics", metrics.iter().map(|metric| (&metric.name, &metric.text)).collect())?;

@@ -15,13 +15,24 @@ pub struct Body {
     pub full_health: f32,
     pub trigger: Trigger,
     pub last_hit: Option<u32>,
+    /// How much wider a target it is than the player, as a radius in tiles. Walls take no notice of this.
+    pub extra_radius: f32,
     /// The velocity from recoil, in tiles a second.
     push: Vec2,
 }
 
 impl Body {
     pub(super) fn new(at: Vec2, health: f32, trigger: Trigger) -> Self {
-        Self { at, was_at: at, health, full_health: health, trigger, last_hit: None, push: Vec2::ZERO }
+        Self {
+            at,
+            was_at: at,
+            health,
+            full_health: health,
+            trigger,
+            last_hit: None,
+            extra_radius: 0.0,
+            push: Vec2::ZERO,
+        }
     }
 
     pub fn velocity(&self) -> Vec2 {

@@ -5,6 +5,7 @@ use levelwright_core::Stream;
 
 use super::Arena;
 use super::body::Body;
+use super::ledger::{Blow, Cause};
 use crate::TICK;
 use crate::gun::{Flight, Gun, touch_with};
 
@@ -32,6 +33,7 @@ pub struct Bullet {
     #[doc(hidden)]
     pub radius: f32,
     damage: f32,
+    cause: Cause,
     flight: Flight,
     age: f32,
 }
@@ -45,6 +47,8 @@ pub struct Bullets {
 pub(super) struct Volley<'a> {
     pub gun: &'a Gun,
     pub side: Side,
+    /// The shooter's species. It means nothing for the player's bullets.
+    pub cause: Cause,
     pub aim: Vec2,
     /// Multiplies the gun's damage.
     pub power: f32,
@@ -56,7 +60,7 @@ pub(super) struct Volley<'a> {
 impl Bullets {
     /// Bullets start at the shooter's centre, which is never in a wall.
     pub(super) fn fire(&mut self, shooter: &mut Body, volley: Volley, stream: &mut Stream) {
-        let Volley { gun, side, aim, power, radius, age } = volley;
+        let Volley { gun, side, cause, aim, power, radius, age } = volley;
         let (at, rgb, damage) = (shooter.at, gun.rgb(), gun.damage as f32 * power);
         self.fired = self.fired.wrapping_add(1);
         for flight in Flight::volley(gun, at, aim, || stream.signed()) {
@@ -68,6 +72,7 @@ impl Bullets {
                 rgb,
                 radius,
                 damage,
+                cause,
                 flight,
                 age: age - TICK,
             });
@@ -90,12 +95,12 @@ impl Arena {
     fn lands(&mut self, bullet: &Bullet) -> bool {
         let stop = self.scenery.map.cast(bullet.was_at, bullet.at);
         let touches = |body: &Body| {
-            touch_with(bullet.radius, bullet.was_at, bullet.at, body.at)
+            touch_with(bullet.radius + body.extra_radius, bullet.was_at, bullet.at, body.at)
                 .filter(|&share| stop.is_none_or(|stop| share < stop.share))
         };
         match bullet.side {
             Side::Enemies if touches(&self.player.body).is_some() && !self.player.is_rolling() => {
-                self.hurt_player(bullet.damage);
+                self.hurt_player(&[Blow { cause: bullet.cause, damage: bullet.damage }]);
                 return true;
             }
             Side::Enemies => {}

@@ -1,21 +1,23 @@
-//! The controller that all enemies share. Species differ in the fourteen stats that drive it.
+//! The controller that moves all enemies. Species differ in the stats that drive it.
 
-use std::f32::consts::{FRAC_PI_6, PI};
+use crate::species::Phase;
+use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::Vec2;
 use levelwright_core::{PlaneMath, Stream, VectorMath};
 
+use super::attack::WindUp;
 use super::body::Body;
-use super::bullets::{Bullets, Side, Volley};
+use super::bullets::Bullets;
+use super::ledger::{Blow, Cause};
 use super::map::centre_of;
 use super::pursuit::{Particle, Pursuer, Pursuit};
 use super::rules::ArenaRules;
-use super::{LootKind, Paths, Route, Scenery, Walker, ticks_in};
-use crate::TICK;
+use super::{LootKind, Paths, Route, Scenery, Walker};
 use crate::dungeon::{Enemy, Movement};
-use crate::gun::{BULLET_RADIUS, Shot, Trigger};
-use crate::melee::Attributes;
+use crate::gun::Trigger;
+use crate::{BODY_RADIUS, TICK};
 
 /// An enemy stops closing in or backing off within this many tiles of its approach distance.
 const SLACK: f32 = 0.25;
@@ -39,10 +41,20 @@ pub struct Foe {
     pub watching_seconds: Option<f32>,
     pub particle: Particle,
     pub last_blow: Option<u32>,
+    /// The attack that it is visibly about to make.
+    pub wind_up: Option<WindUp>,
+    /// Whether the goal asks for its death by its tag.
+    pub is_quarry: bool,
+    pub is_in_second_phase: bool,
+    /// The id of the enemy that summoned it.
+    pub summoner: Option<u32>,
+    /// How long it has seen the player since it last summoned.
+    pub(super) summoning_seconds: f32,
+    pub(super) cause: Cause,
     pub(super) last_saw_player: Option<Vec2>,
     last_saw_pack: Option<Vec2>,
     cycle_seconds_left: f32,
-    stream: Stream,
+    pub(super) stream: Stream,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,8 +79,8 @@ pub(super) struct Surroundings<'a> {
     pub bullets: &'a mut Bullets,
     pub paths: &'a mut Paths,
     pub pursuit: &'a mut Pursuit,
-    /// The damage of this tick's blows.
-    pub blows: f32,
+    /// This tick's blows.
+    pub blows: Vec<Blow>,
     pub player: &'a Body,
     pub rules: &'a ArenaRules,
     pub difficulty: f32,
@@ -76,14 +88,31 @@ pub(super) struct Surroundings<'a> {
 }
 
 impl Foe {
-    pub(super) fn new(id: u32, enemy: Enemy, difficulty: f32, stream: Stream) -> Self {
+    /// The foe's own copy of the enemy has its strength worked in.
+    pub(super) fn new(id: u32, mut enemy: Enemy, cause: Cause, difficulty: f32, stream: Stream) -> Self {
+        let trigger = enemy.gun.as_ref().map_or(Trigger::EMPTY, Trigger::endless);
+        let mut body =
+            Body::new(centre_of(enemy.at), (enemy.stats.health * enemy.strength) as f32 * difficulty, trigger);
+        body.extra_radius = enemy.traits().size as f32 / 2.0 - BODY_RADIUS;
+        let strength = enemy.strength;
+        scale_damage(&mut enemy, strength);
+        // With no gun it must come well within the reach of its blow, whatever its row says.
+        if let Some(reach) = enemy.strike_range().filter(|_| enemy.gun.is_none()) {
+            enemy.stats.approach_distance =
+                enemy.stats.approach_distance.min((reach - 2.0 * f64::from(SLACK)).max(0.0));
+        }
+        if enemy.traits().stands_still {
+            enemy.stats.flee_health = 0.0;
+        }
         Self {
             id,
-            body: Body::new(
-                centre_of(enemy.at),
-                enemy.stats.health as f32 * difficulty,
-                enemy.gun.as_ref().map_or(Trigger::EMPTY, Trigger::endless),
-            ),
+            body,
+            cause,
+            wind_up: None,
+            is_quarry: false,
+            is_in_second_phase: false,
+            summoner: None,
+            summoning_seconds: 0.0,
             enemy: enemy.into(),
             doing: EnemyAction::Standing,
             watching_seconds: None,
@@ -99,7 +128,11 @@ impl Foe {
     pub(super) fn act(&mut self, world: &mut Surroundings) {
         let was_watching = self.watching_seconds.is_some();
         self.look(world);
-        if world.pursuit.rules.movement != Movement::Cycle {
+        if self.is_rooted() {
+            self.doing = if self.watching_seconds.is_some() { EnemyAction::Attacking } else { EnemyAction::Standing };
+            self.body.was_at = self.body.at;
+            return self.attack(world);
+        } else if world.pursuit.rules.movement != Movement::Cycle {
             return self.pursue(world);
         }
         let is_afraid = self.body.health_share() * 100.0 < self.enemy.stats.flee_health as f32;
@@ -121,6 +154,31 @@ impl Foe {
             self.take_pack(world);
         }
         self.attack(world);
+    }
+
+    fn is_rooted(&self) -> bool {
+        self.wind_up.is_some_and(|wind_up| wind_up.is_blow) || self.enemy.traits().stands_still
+    }
+
+    /// Changes its stats, once its health has fallen below its species' share.
+    pub(super) fn enter_phase_if_due(&mut self) {
+        let is_due =
+            |phase: &Phase| !self.is_in_second_phase && f64::from(self.body.health_share()) * 100.0 < phase.health;
+        let Some(Phase { speed, damage, rate, .. }) = self.enemy.traits().phase.filter(is_due) else { return };
+        let enemy = Arc::make_mut(&mut self.enemy);
+        self.is_in_second_phase = true;
+        enemy.stats.move_speed *= speed;
+        scale_damage(enemy, damage);
+        let traits = Arc::make_mut(enemy.traits.as_mut().expect("the phase is among them"));
+        let of_gun =
+            enemy.gun.iter_mut().flat_map(|gun| [&mut gun.fire_delay, &mut gun.burst_delay, &mut gun.reload_delay]);
+        let of_strike = enemy.strike.iter_mut().flat_map(|strike| [&mut strike.wind_up, &mut strike.delay]);
+        let of_summons = traits.summons.iter_mut().map(|summons| &mut summons.delay);
+        of_gun
+            .chain(of_strike)
+            .chain(of_summons)
+            .chain([&mut traits.shot_wind_up])
+            .for_each(|seconds| *seconds /= rate);
     }
 
     fn pursue(&mut self, world: &mut Surroundings) {
@@ -249,34 +307,9 @@ impl Foe {
             (self.last_saw_pack, self.cycle_seconds_left) = (None, 0.0);
         }
     }
+}
 
-    fn attack(&mut self, world: &mut Surroundings) {
-        let (Enemy { stats, gun, attributes, .. }, player) = (&*self.enemy, world.player);
-        let wants_to = matches!(self.doing, EnemyAction::Attacking | EnemyAction::Strafing(_) | EnemyAction::Pursuing)
-            && self.watching_seconds.is_some_and(|seconds| seconds >= world.rules.enemy_reaction)
-            && self.body.at.distance(player.at) <= stats.attack_distance as f32;
-        let Some(gun) = gun else {
-            let is_ready = |attributes: &Attributes| {
-                self.last_blow.is_none_or(|tick| world.tick - tick >= ticks_in(attributes.seconds_per_blow() as f32))
-            };
-            if let Some(attributes) = attributes.filter(|attributes| wants_to && is_ready(attributes)) {
-                world.blows += attributes.blow() as f32 * world.difficulty;
-                self.last_blow = Some(world.tick);
-            }
-            return;
-        };
-        let mut trigger = self.body.trigger;
-        trigger.tick(gun, wants_to, |shot| {
-            let (Shot::Volley { age }, Some(seen)) = (shot, self.last_saw_player) else { return };
-            let leads = self.watching_seconds.is_some() && self.stream.chance(stats.accuracy);
-            let lead = if leads { player.velocity() / gun.bullet_speed as f32 } else { Vec2::ZERO };
-            let error = Vec2::at_angle(self.stream.signed() * (1.0 - stats.accuracy as f32) * FRAC_PI_6);
-            // The second guess allows for how much nearer or further the player will be by then.
-            let ahead = |guess: Vec2| seen + lead * guess.distance(self.body.at);
-            let aim = (ahead((ahead(seen) + seen) * 0.5) - self.body.at).unit_or(Vec2::X).turned_by(error);
-            let volley = Volley { gun, side: Side::Enemies, aim, power: world.difficulty, radius: BULLET_RADIUS, age };
-            world.bullets.fire(&mut self.body, volley, &mut self.stream);
-        });
-        self.body.trigger = trigger;
-    }
+fn scale_damage(enemy: &mut Enemy, factor: f64) {
+    enemy.gun.iter_mut().for_each(|gun| gun.damage *= factor);
+    enemy.strike.iter_mut().for_each(|strike| strike.damage *= factor);
 }

@@ -38,11 +38,13 @@ impl Cell {
 }
 
 /// The grid inside a border of wall, so that nothing leaves it even where a dungeon is not sealed.
-/// Ground only ever opens, so a body is never shut into a wall.
+/// Ground only ever opens, apart from sealed doors, so a body is never shut into a wall.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pitch: i32,
     ground: Vec<Ground>,
+    /// What the traps that the player knows of add to the cost of each cell. It is empty until there is one.
+    tolls: Vec<u32>,
 }
 
 /// Where a line first meets ground that is not open.
@@ -66,7 +68,11 @@ fn square_of(at: Vec2) -> IVec2 {
 impl Map {
     pub(super) fn of(tiles: &Tiles) -> Self {
         let pitch = i32::from(tiles.width()) + 2;
-        let mut map = Self { pitch, ground: vec![Ground::Wall; pitch as usize * (usize::from(tiles.height()) + 2)] };
+        let mut map = Self {
+            pitch,
+            tolls: Vec::new(),
+            ground: vec![Ground::Wall; pitch as usize * (usize::from(tiles.height()) + 2)],
+        };
         tiles.for_each_walkable(|at, tile| {
             map.set(map.cell_of(at), if tile == Tile::Door { Ground::ShutDoor } else { Ground::Open })
         });
@@ -81,6 +87,10 @@ impl Map {
     /// The cells of the rows that come within `distance` of a point. They may go on past the last cell.
     pub fn rows_near(&self, at: Vec2, distance: f32) -> Range<Cell> {
         self.cell(ivec2(0, square_of(at - distance).y))..self.cell(ivec2(0, square_of(at + distance).y + 1))
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        (0..self.ground.len() as u32).map(Cell)
     }
 
     pub fn cell_count(&self) -> usize {
@@ -119,6 +129,28 @@ impl Map {
 
     pub(super) fn set(&mut self, cell: Cell, ground: Ground) {
         self.ground[cell.index()] = ground;
+    }
+
+    /// The tile of a cell that is not on the border.
+    pub fn position(&self, cell: Cell) -> Position {
+        Position::from((self.square(cell) - 1).as_u16vec2().to_array())
+    }
+
+    #[inline]
+    pub(crate) fn has_tolls(&self) -> bool {
+        !self.tolls.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn toll(&self, cell: Cell) -> u32 {
+        self.tolls.get(cell.index()).copied().unwrap_or(0)
+    }
+
+    pub(super) fn set_toll(&mut self, cell: Cell, toll: u32) {
+        if toll != self.toll(cell) {
+            self.tolls.resize(self.ground.len(), 0);
+            self.tolls[cell.index()] = toll;
+        }
     }
 
     #[inline]

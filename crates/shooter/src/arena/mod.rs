@@ -2,18 +2,23 @@
 //!
 //! A play seed and the inputs replay a play exactly. Positions are in tiles, with y downwards.
 
+mod attack;
 mod body;
 mod bullets;
 mod foe;
 mod input;
+mod ledger;
 mod map;
 mod paths;
 mod player;
+mod props;
 mod pursuit;
 mod report;
 mod rules;
 mod scenery;
+mod seals;
 mod sight;
+mod spawning;
 #[cfg(test)]
 mod tests;
 mod upgrades;
@@ -21,29 +26,33 @@ mod waking;
 
 use std::sync::Arc;
 
-use levelwright_core::{Key, PlaySeed, Stream};
+use levelwright_core::{Harm, Key, PlaySeed, Stream, Trail};
 
+pub use self::attack::WindUp;
 pub use self::body::Body;
 use self::bullets::Bullets;
 pub use self::bullets::Side;
 use self::foe::Surroundings;
 pub use self::foe::{EnemyAction, Foe};
 pub use self::input::{Button, Input};
+use self::ledger::{Blow, Ledger};
 pub use self::map::{Cell, Ground, Map, centre_of};
 pub(crate) use self::paths::{Paths, Route, STEP_COST, Walker};
 pub use self::player::{ARMS_LENGTH, Player};
+pub use self::props::Prop;
 use self::pursuit::Pursuit;
 pub(crate) use self::report::Report;
 use self::report::Tally;
 pub use self::rules::{ARENA_TABLE, PLAYER_TABLE, Rules, WEIGHTS_TABLE};
 pub use self::scenery::{Loot, LootKind, Scenery};
+use self::seals::Seals;
 pub(crate) use self::sight::{Sight, Sighting};
 pub use self::upgrades::Upgrade;
 use self::waking::Waking;
-use super::dungeon::{Dungeon, Goal, Position};
+use super::dungeon::{Dungeon, Goal};
 use super::{TICK, TICKS_PER_SECOND};
 
-/// Nests pause while this many more enemies are alive than the dungeon began with.
+/// Nests and summoners pause while this many more enemies are alive than the dungeon began with.
 const MAX_SPAWNED: usize = 200;
 
 #[derive(Clone)]
@@ -58,7 +67,13 @@ pub struct Arena {
     pub outcome: Option<Outcome>,
     rules: Arc<Rules>,
     difficulty: f64,
+    goal: Goal,
+    /// The tag of the enemies that the goal asks for.
+    quarry_tag: Option<Arc<str>>,
+    seals: Option<Seals>,
+    has_summoners: bool,
     tally: Tally,
+    ledger: Ledger,
     waking: Waking,
     most_foes: usize,
     next_foe_id: u32,
@@ -77,10 +92,16 @@ pub enum Outcome {
 
 impl Arena {
     pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, play_seed: PlaySeed) -> Self {
-        let root_stream = play_seed.stream();
+        let (root_stream, scenery) = (play_seed.stream(), Scenery::of(dungeon));
         let mut arena = Self {
             player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(root_stream), &rules.player),
-            scenery: Scenery::of(dungeon),
+            seals: Seals::of(dungeon, &scenery.map),
+            scenery,
+            // A level that lacks the enemies of its goal has a fault, and must not be won at once.
+            goal: if dungeon.lacks_quarry() { Goal::Exit } else { dungeon.rules.goal },
+            quarry_tag: dungeon.tag_to_kill().map(Arc::from),
+            has_summoners: false,
+            ledger: Ledger::default(),
             foes: Vec::with_capacity(dungeon.enemies.len()),
             bullets: Bullets::default(),
             pursuit: Pursuit::new(dungeon.rules),
@@ -96,7 +117,9 @@ impl Arena {
             spread: root_stream.branch(const { Key::new("spread") }),
             paths: Paths::default(),
         };
-        dungeon.enemies.iter().for_each(|enemy| arena.add_foe(enemy.clone()));
+        for enemy in &dungeon.enemies {
+            arena.add_foe(enemy.clone());
+        }
         arena.waking.update(&arena.foes, arena.player.body.at);
         arena
     }
@@ -115,10 +138,14 @@ impl Arena {
             self.foes.retain(|foe| foe.body.health > 0.0);
             self.waking.forget();
         }
-        if self.goal() == Goal::KillAll && self.foes.is_empty() {
+        if self.goal != Goal::Exit && self.foes_to_kill().next().is_none() {
             self.outcome.get_or_insert(Outcome::Completed);
         }
         self.spawn_from_nests();
+        if self.has_summoners {
+            self.summon();
+        }
+        self.update_seals();
         self.waking.update(&self.foes, self.player.body.at);
         if self.tick >= ticks_in(self.rules.arena.time_limit) {
             self.outcome.get_or_insert(Outcome::TimedOut);
@@ -126,7 +153,24 @@ impl Arena {
     }
 
     pub fn goal(&self) -> Goal {
-        self.pursuit.rules.goal
+        self.goal
+    }
+
+    /// The living enemies that the goal asks for.
+    pub fn foes_to_kill(&self) -> impl Iterator<Item = &Foe> {
+        self.foes.iter().filter(|foe| self.goal == Goal::KillAll || foe.is_quarry)
+    }
+
+    /// The number of the player's tile, in reading order.
+    pub(crate) fn location(&self) -> u32 {
+        let at = self.player.body.at.as_uvec2();
+        at.y * u32::from(self.scenery.map.size()[0]) + at.x
+    }
+
+    /// Adds to a trail where the player was hurt so far, and by what.
+    pub(crate) fn account(&self, trail: &mut Trail) {
+        trail.harms.clone_from(&self.ledger.harms);
+        trail.encounters.clone_from(&self.ledger.encounters);
     }
 
     pub fn seconds_since(&self, tick: u32) -> f32 {
@@ -137,13 +181,6 @@ impl Arena {
         (self.rules.arena.chest_price * self.difficulty as f32 + 0.5) as u32
     }
 
-    fn add_foe(&mut self, enemy: super::dungeon::Enemy) {
-        let stream = self.root_stream.branch(const { Key::new("foes") }).nth(self.next_foe_id as usize);
-        self.foes.push(Foe::new(self.next_foe_id, enemy, self.difficulty as f32, stream));
-        self.next_foe_id += 1;
-        self.waking.forget();
-    }
-
     pub fn awake_foes(&self) -> impl Iterator<Item = &Foe> {
         self.waking.awake.iter().map(|&index| &self.foes[index])
     }
@@ -152,7 +189,7 @@ impl Arena {
         self.pursuit.begin_tick(&self.scenery.map, &self.player.body, self.tick);
         let mut world = Surroundings {
             pursuit: &mut self.pursuit,
-            blows: 0.0,
+            blows: Vec::new(),
             scenery: &mut self.scenery,
             bullets: &mut self.bullets,
             paths: &mut self.paths,
@@ -165,19 +202,25 @@ impl Arena {
             let foe = &mut self.foes[index];
             if foe.body.health > 0.0 {
                 foe.act(&mut world);
-                self.tally.combat_ticks += u32::from(foe.watching_seconds.is_some());
+                if foe.watching_seconds.is_some() {
+                    self.tally.combat_ticks += 1;
+                    self.ledger.of(foe.cause).seconds += 1.0 / f64::from(TICKS_PER_SECOND);
+                }
             }
         }
         let blows = world.blows;
-        if blows > 0.0 && !self.player.is_rolling() {
-            self.hurt_player(blows);
+        if !blows.is_empty() && !self.player.is_rolling() {
+            self.hurt_player(&blows);
         }
     }
 
-    fn hurt_player(&mut self, damage: f32) {
-        self.tally.damage_taken += f64::from(self.player.body.hurt(damage, self.tick));
-        if self.player.body.health <= 0.0 {
-            self.outcome.get_or_insert(Outcome::Died);
+    fn hurt_player(&mut self, blows: &[Blow]) {
+        let lost = self.player.body.hurt(blows.iter().map(|blow| blow.damage).sum(), self.tick);
+        let is_fatal = self.player.body.health <= 0.0 && self.outcome.is_none();
+        self.tally.damage_taken += f64::from(lost);
+        self.ledger.note(blows, Harm { location: self.location(), damage: lost }, is_fatal);
+        if is_fatal {
+            self.outcome = Some(Outcome::Died);
         }
     }
 
@@ -191,37 +234,16 @@ impl Arena {
     /// An enemy that is hit learns where the player is.
     fn hurt_foe(&mut self, index: usize, damage: f32) {
         let foe = &mut self.foes[index];
-        foe.body.hurt(damage, self.tick);
+        if foe.body.hurt(damage, self.tick) > 0.0 {
+            self.seals.iter_mut().flat_map(|seals| &mut seals.shut).for_each(|shut| shut.last_hit = self.tick);
+        }
         foe.last_saw_player = Some(self.player.body.at);
-        if foe.body.health <= 0.0 {
-            self.tally.enemies_killed += 1;
-            if foe.enemy.stats.reward > 0 {
-                self.scenery.add_loot(Loot { at: foe.body.at, kind: LootKind::Gems(foe.enemy.stats.reward) });
-            }
-            let mut stream = self.root_stream.branch(const { Key::new("drops") }).nth(foe.id as usize);
-            if stream.chance(self.pursuit.rules.drop_chance / 100.0) {
-                self.scenery.add_loot(Loot { at: foe.body.at, kind: LootKind::PowerUp(Upgrade::of_kill(stream)) });
-            }
+        if foe.body.health > 0.0 {
+            return foe.enter_phase_if_due();
         }
-    }
-
-    /// Each nest puts an enemy on open ground beside it.
-    fn spawn_from_nests(&mut self) {
-        if !self.tick.is_multiple_of(ticks_in(self.rules.arena.nest_interval)) {
-            return;
-        }
-        for nest in self.scenery.nests.clone() {
-            let (map, centre) = (&self.scenery.map, self.scenery.map.centre(nest));
-            let beside = Position::new(centre.x as u16, centre.y as u16).neighbours().into_iter();
-            // A neighbour past the top or left edge has wrapped round.
-            let mut open =
-                beside.filter(|at| at.x.max(at.y) < u16::MAX && map.ground(map.cell_of(*at)) == Ground::Open);
-            if let Some(at) = open.next().filter(|_| self.foes.len() < self.most_foes) {
-                let stream =
-                    self.root_stream.branch(const { Key::new("nests") }).nth(nest.index()).nth(self.tick as usize);
-                self.add_foe(self.rules.bestiary.spawn(0, at, stream));
-            }
-        }
+        self.tally.enemies_killed += 1;
+        self.ledger.of(foe.cause).count += 1;
+        self.leave_remains(index);
     }
 }
 

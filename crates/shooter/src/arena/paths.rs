@@ -67,7 +67,7 @@ impl Paths {
         self.touched.drain(..).for_each(|cell| self.reached[cell.index()].0 = NEVER);
         self.queue.clear();
         self.reach(start, 0, start);
-        let costs = walker.costs();
+        let (costs, pays_tolls) = (walker.costs(), walker != Walker::Enemy && map.has_tolls());
         while let Some(Reverse(entry)) = self.queue.pop().filter(|_| self.touched.len() <= most_cells) {
             let (cost, cell) = ((entry >> 32) as u32, Cell::from_index(entry as u32));
             if self.cost(cell) != Some(cost) {
@@ -76,13 +76,17 @@ impl Paths {
             if is_goal(cell) {
                 return Some(cell);
             }
-            self.spread(map, walker, &costs, cell, cost);
+            if pays_tolls {
+                self.spread::<true>(map, walker, &costs, cell, cost);
+            } else {
+                self.spread::<false>(map, walker, &costs, cell, cost);
+            }
         }
         None
     }
 
     /// All eight steps are priced before any is taken, which leaves the processor few branches to guess.
-    fn spread(&mut self, map: &Map, walker: Walker, costs: &[u32; 5], cell: Cell, cost: u32) {
+    fn spread<const PAYS_TOLLS: bool>(&mut self, map: &Map, walker: Walker, costs: &[u32; 5], cell: Cell, cost: u32) {
         let (mut grounds, mut known) = ([Ground::Wall; 8], [0; 8]);
         for (way, &step) in STEPS.iter().enumerate() {
             let next = map.beside(cell, step);
@@ -94,6 +98,12 @@ impl Paths {
         for straight in [0, 2, 4, 6] {
             let diagonal = straight + 1;
             totals[straight] = cost.saturating_add(costs[grounds[straight] as usize]);
+            if PAYS_TOLLS {
+                // A diagonal step grazes the cells on both of its sides.
+                let toll = |way: usize| map.toll(map.beside(cell, STEPS[way % 8]));
+                totals[straight] = totals[straight].saturating_add(toll(straight));
+                totals[diagonal] += toll(diagonal) + toll(straight).max(toll(diagonal + 1)) / 2;
+            }
             let can_cut = is_in_the_open & is_open(straight) & is_open(diagonal) & is_open(diagonal + 1);
             cheaper |= u32::from(totals[straight] < known[straight]) << straight;
             cheaper |= u32::from(can_cut & (totals[diagonal] < known[diagonal])) << diagonal;

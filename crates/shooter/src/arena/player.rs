@@ -7,10 +7,11 @@ use levelwright_core::{Range, Table, ToValues, VectorMath};
 
 use super::body::Body;
 use super::bullets::{Side, Volley};
+use super::ledger::Cause;
 use super::rules::PlayerStats;
 use super::{Arena, Button, Ground, Input, Loot, LootKind, Outcome, Upgrade};
 use crate::dungeon::Goal;
-use crate::gun::{BULLET_RADIUS, Gun, Shot, Trigger, touch};
+use crate::gun::{BULLET_RADIUS, Gun, Shot, Trigger, touch_with};
 use crate::{BODY_RADIUS, TICK};
 
 /// The reach for striking and for opening a chest, in tiles from the player's centre.
@@ -101,16 +102,27 @@ impl Arena {
     pub(super) fn move_player(&mut self, input: Input) {
         self.tally.movement_keys += input.movement_keys_pressed_since(self.player.input);
         self.player.input = input;
-        let velocity = self.player.steer(&self.rules.player);
+        let (mut velocity, has_traps) = (self.player.steer(&self.rules.player), !self.scenery.traps.is_empty());
+        if has_traps && !self.player.is_rolling() {
+            velocity *= self.scenery.speed_kept(self.player.body.at);
+        }
         self.open_doors(velocity);
         self.player.body.walk(&self.scenery.map, velocity);
+        if has_traps {
+            self.spring_traps();
+        }
         self.fire(input);
         if input.holds(Button::Strike) || input.holds(Button::Fire) && self.player.body.trigger.is_spent() {
             self.strike(input.aim());
         }
-        self.pick_up(input);
-        if self.goal() == Goal::Exit && self.player.body.at.distance(self.scenery.exit) < EXIT_DISTANCE {
-            self.outcome = Some(Outcome::Completed);
+        if self.outcome.is_none() {
+            self.pick_up(input);
+        }
+        if self.goal() == Goal::Exit
+            && self.player.body.at.distance(self.scenery.exit) < EXIT_DISTANCE
+            && !self.is_exit_barred()
+        {
+            self.outcome.get_or_insert(Outcome::Completed);
         }
     }
 
@@ -136,8 +148,15 @@ impl Arena {
             Shot::Pull => self.tally.trigger_pulls += 1,
             Shot::Reload => self.tally.reloads += 1,
             Shot::Volley { age } => {
-                let volley =
-                    Volley { gun, side: Side::Player, aim: input.aim(), power: *power, radius: *bullet_radius, age };
+                let volley = Volley {
+                    gun,
+                    side: Side::Player,
+                    cause: Cause::default(),
+                    aim: input.aim(),
+                    power: *power,
+                    radius: *bullet_radius,
+                    age,
+                };
                 self.bullets.fire(body, volley, &mut self.spread);
             }
         });
@@ -153,8 +172,10 @@ impl Arena {
         let (from, damage) = (self.player.body.at, self.rules.player.strike_damage * self.player.power);
         let to = from + aim * ARMS_LENGTH;
         let stop = self.scenery.map.cast(from, to);
-        let touches =
-            |body: &Body| touch(from, to, body.at).filter(|&share| stop.is_none_or(|stop| share < stop.share));
+        let touches = |body: &Body| {
+            touch_with(BULLET_RADIUS + body.extra_radius, from, to, body.at)
+                .filter(|&share| stop.is_none_or(|stop| share < stop.share))
+        };
         // What is in the way comes first, so that a crowd cannot keep the player from breaking out.
         match (stop.filter(|stop| self.scenery.map.ground(stop.cell).is_breakable()), self.first_foe(touches)) {
             (Some(stop), _) => self.scenery.damage_cell(stop.cell, damage, &self.rules.arena),
@@ -181,7 +202,11 @@ impl Arena {
     fn take(&mut self, loot: Loot, input: Input) -> bool {
         let price = self.chest_price();
         let (player, rules, tally, map) = (&mut self.player, &*self.rules, &mut self.tally, &self.scenery.map);
-        let reach = if loot.kind == LootKind::Chest { ARMS_LENGTH } else { PICKUP_DISTANCE };
+        let reach = match loot.kind {
+            LootKind::Chest => ARMS_LENGTH,
+            LootKind::Ware(index) if self.scenery.props[index].effect.price > 0 => ARMS_LENGTH,
+            _ => PICKUP_DISTANCE,
+        };
         if player.body.at.distance_squared(loot.at) > reach * reach || !map.is_clear(player.body.at, loot.at) {
             return false;
         }
@@ -206,6 +231,7 @@ impl Arena {
                 tally.chests_opened += 1;
             }
             LootKind::PowerUp(upgrade) => player.upgrade(upgrade, 0.0, &rules.player, self.tick),
+            LootKind::Ware(index) => return self.use_ware(index, input.holds(Button::OpenChest)),
             _ => return false,
         }
         true

@@ -23,7 +23,7 @@ pub(crate) struct Tally {
 
 metrics! {
     pub struct Report {
-        /// Whether the player reached the exit or, where that is the goal, killed every enemy.
+        /// Whether the player reached the exit or, where that is the goal, killed every enemy that it names.
         completed: ("Completed", "of 1"),
         /// Whether the play ended at the time limit.
         timed_out: ("Timed out", "of 1"),

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use levelwright_core::{Declaration, Problem, TableSchema, Tables, parameters};
+use levelwright_core::{Declaration, Problem, TableSchema, Tables, TextColumn, TextKind, parameters};
 
+use crate::dungeon::own_objects::{self, OwnKind};
 use crate::gun_table::{self, GunRanges};
 use crate::species::{self, Bestiary};
 
@@ -14,18 +15,30 @@ pub struct Rules {
     pub weights: Weights,
     pub bestiary: Bestiary,
     pub player_guns: GunRanges,
+    /// The tag that the goal `kill_tagged` asks for.
+    pub goal_tag: String,
+    pub(crate) own_kinds: Vec<OwnKind>,
+    /// A sentence for each drop or summons that names nothing.
+    pub(crate) faults: Vec<String>,
 }
 
 impl Rules {
     pub fn new(tables: &Tables) -> Result<Self, Problem> {
         let row = |schema| tables.table(schema).rows[0].values();
         let guns = tables.table(&gun_table::TABLE);
+        let bestiary = Bestiary::new(tables.table(&species::TABLE), guns)?;
+        // Duels are fought under the game's tables alone.
+        let own_kinds =
+            tables.find_table(&own_objects::TABLE.key).map_or(Vec::new(), |index| OwnKind::all(&tables[index]));
         Ok(Self {
             player: PlayerStats::read(&mut row(&PLAYER_TABLE)),
             arena: ArenaRules::read(&mut row(&ARENA_TABLE)),
             weights: Weights::read(&mut row(&WEIGHTS_TABLE)),
-            bestiary: Bestiary::new(tables.table(&species::TABLE), guns)?,
             player_guns: GunRanges::of_player(guns),
+            goal_tag: tables.table(&ARENA_TABLE).rows[0].texts[0].clone(),
+            faults: bestiary.unknown_names(&own_kinds.iter().map(|own| own.kind.name()).collect::<Vec<_>>()),
+            bestiary,
+            own_kinds,
         })
     }
 }
@@ -100,6 +113,8 @@ parameters! {
         chest_price: f32 = amount("Chest price", 0, 4).unit("gems").track_to(30),
         /// What a chest adds to one of move speed, reload speed, health and damage.
         upgrade: f32 = Declaration::real("Upgrade", 0, 200).unit("%").at(15).constant(),
+        /// A sealed room opens when no enemy has been hurt for this long.
+        seal_limit: f32 = seconds("Seal limit", 1.0, 3600.0, 30.0),
     }
 }
 
@@ -136,7 +151,15 @@ pub static PLAYER_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
 
 pub static ARENA_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     let columns = TableSchema::columns_of(|source| ArenaRules::read(source));
-    Arc::new(TableSchema::one_row("arena", "Arena", "Packs, obstacles, nests, chests and the time limit.", columns))
+    let texts = &[TextColumn {
+        key: "goal_tag",
+        label: "Goal tag",
+        help: "The goal `kill_tagged` asks for every enemy whose species has this tag.",
+        shipped: &[],
+        holds: TextKind::Words,
+    }];
+    let help = "Packs, obstacles, nests, chests, sealed rooms and the time limit.";
+    Arc::new(TableSchema { texts, ..TableSchema::one_row("arena", "Arena", help, columns) })
 });
 
 pub static WEIGHTS_TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {

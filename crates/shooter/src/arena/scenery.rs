@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::map::centre_of;
 use super::rules::ArenaRules;
-use super::{Cell, Ground, Map, Upgrade};
+use super::{Cell, Ground, Map, Prop, Upgrade};
 use crate::dungeon::{Dungeon, ObjectKind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,10 @@ pub struct Scenery {
     loot_downwards: Vec<(Vec2, usize)>,
     /// The nests that are not destroyed yet.
     pub nests: Vec<Cell>,
+    /// The designer's objects that have an effect. One that is used up stays, with no stock.
+    pub props: Vec<Prop>,
+    /// The indices in `props` of the traps on each cell that has any.
+    pub(super) traps: BTreeMap<Cell, Vec<usize>>,
     /// The health left to each obstacle or nest that was hit.
     damaged: BTreeMap<Cell, f32>,
 }
@@ -36,6 +40,8 @@ pub enum LootKind {
     Gems(u32),
     Chest,
     PowerUp(Upgrade),
+    /// One of the designer's objects that helps, by its index in [`Scenery::props`].
+    Ware(usize),
 }
 
 impl Scenery {
@@ -62,7 +68,15 @@ impl Scenery {
         nests.retain(|&cell| map.ground(cell) == Ground::Nest);
         let mut loot_downwards: Vec<(Vec2, usize)> = loot.iter().map(|loot| loot.at).zip(0..).collect();
         loot_downwards.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
-        Self { map, exit: centre_of(dungeon.exit), loot, loot_downwards, nests, damaged: BTreeMap::new() }
+        let (props, traps, damaged) = Default::default();
+        let mut scenery =
+            Self { map, exit: centre_of(dungeon.exit), loot, loot_downwards, nests, props, traps, damaged };
+        dungeon
+            .objects
+            .iter()
+            .filter(|object| object.effect.is_some())
+            .for_each(|object| scenery.add_prop(object.clone()));
+        scenery
     }
 
     /// The loot within `distance`, and some that is a little further, with its indices in `loot`, in no order.

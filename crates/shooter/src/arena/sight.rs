@@ -4,9 +4,9 @@ use glam::Vec2;
 
 use super::player::STRIKE_SECONDS;
 use super::rules::PlayerStats;
-use super::{Arena, Player, STEP_COST, Scenery, Side, Walker};
+use super::{Arena, Cell, Player, Prop, STEP_COST, Scenery, Side, Walker};
 use crate::TICK;
-use crate::dungeon::Goal;
+use crate::dungeon::{EffectKind, Goal};
 
 #[derive(Clone, Copy)]
 pub struct Sight<'a>(&'a Arena);
@@ -20,6 +20,10 @@ pub struct Sighting {
     pub velocity: Vec2,
     /// Whether it is an enemy with no gun.
     pub strikes: bool,
+    /// Whether the goal asks for this enemy by its tag, which the screen marks.
+    pub is_quarry: bool,
+    /// How far the blow that it is winding up will reach, as the screen shows it.
+    pub coming_blow: Option<f32>,
 }
 
 impl Arena {
@@ -37,7 +41,7 @@ impl<'a> Sight<'a> {
         &self.0.rules.player
     }
 
-    /// The floor plan, with its loot and nests.
+    /// The floor plan, with its loot and nests. Its tolls are only those of the traps that the player knows of.
     pub fn scenery(self) -> &'a Scenery {
         &self.0.scenery
     }
@@ -48,7 +52,7 @@ impl<'a> Sight<'a> {
             let seconds = (health / self.stats().strike_damage).ceil() * STRIKE_SECONDS;
             (seconds * self.player().speed + 2.0).min(2000.0) as u32 * STEP_COST
         };
-        let exit = (!self.must_kill_all()).then(|| self.scenery().map.cell_at(self.scenery().exit));
+        let exit = (!self.must_hunt()).then(|| self.scenery().map.cell_at(self.scenery().exit));
         Walker::Player {
             exit,
             obstacle: cost(self.0.rules.arena.obstacle_health),
@@ -56,8 +60,23 @@ impl<'a> Sight<'a> {
         }
     }
 
-    pub fn must_kill_all(self) -> bool {
-        self.0.goal() == Goal::KillAll
+    /// Whether the exit is of no use, because the goal or a sealed room asks for enemies to be killed.
+    pub fn must_hunt(self) -> bool {
+        self.0.goal() != Goal::Exit || self.sealed_cells().is_some()
+    }
+
+    /// Whether the player faces particular enemies that cannot be left: those of a sealed room, or with the goal's tag.
+    pub fn is_in_set_fight(self) -> bool {
+        matches!(self.0.goal(), Goal::KillBoss | Goal::KillTagged) || self.sealed_cells().is_some()
+    }
+
+    pub fn sealed_cells(self) -> Option<&'a [Cell]> {
+        self.0.sealed_cells()
+    }
+
+    /// Returns the effect of a ware, if the player could use it now.
+    pub fn usable_ware(self, ware: &Prop) -> Option<EffectKind> {
+        ware.helps(self.player(), self.stats(), self.tick()).then_some(ware.effect.kind)
     }
 
     pub fn tick(self) -> u32 {
@@ -84,6 +103,11 @@ impl<'a> Sight<'a> {
             at: foe.body.at,
             velocity: foe.body.velocity(),
             strikes: foe.enemy.gun.is_none(),
+            is_quarry: foe.is_quarry,
+            coming_blow: foe
+                .wind_up
+                .filter(|wind_up| wind_up.is_blow)
+                .and_then(|_| Some(foe.enemy.strike_range()? as f32)),
         })
     }
 
@@ -96,6 +120,8 @@ impl<'a> Sight<'a> {
             at: bullet.at,
             velocity: (bullet.at - bullet.was_at) / TICK,
             strikes: false,
+            is_quarry: false,
+            coming_blow: None,
         });
         sightings.filter(move |bullet| bullet.velocity.dot(at - bullet.at) > 0.0 && self.sees(bullet.at))
     }

@@ -23,6 +23,8 @@ const TILES_PER_DECISION: f32 = 0.4;
 const SIDESTEP_SECONDS: f32 = 0.7;
 /// After fighting one enemy for this long a bot walks on for as long, still firing.
 const PATIENCE_SECONDS: f32 = 12.0;
+/// An enemy within this many tiles is fought before a boss.
+const TOO_CLOSE: f32 = 3.0;
 
 pub(crate) struct Bot {
     character: Character,
@@ -67,25 +69,32 @@ impl Bot {
         let (player, scenery, tick) = (sight.player(), sight.scenery(), sight.tick());
         let (at, trigger, reach) = (player.body.at, &player.body.trigger, reach_of(&player.gun));
         self.foes.look(sight.foes(), tick);
-        let noticed = self.foes.noticed(tick, ticks_in(self.character.reaction_time));
-        let nearest = noticed.min_by(|a, b| at.distance(a.sighting.at).total_cmp(&at.distance(b.sighting.at)));
-        let is_patient =
-            nearest.is_some_and(|foe| ((tick - foe.first_seen) / ticks_in(PATIENCE_SECONDS)).is_multiple_of(2));
+        let (noticed, is_set_fight) =
+            (self.foes.noticed(tick, ticks_in(self.character.reaction_time)), sight.is_in_set_fight());
+        // The enemy that the goal asks for comes first, unless another is upon the bot.
+        let rank = |foe: Sighting| if foe.is_quarry { at.distance(foe.at).min(TOO_CLOSE) } else { at.distance(foe.at) };
+        let nearest = noticed.min_by(|a, b| rank(a.sighting).total_cmp(&rank(b.sighting)));
+        let is_patient = nearest.is_some_and(|foe| {
+            ((tick - foe.first_seen) / ticks_in(PATIENCE_SECONDS)).is_multiple_of(2)
+                || is_set_fight && at.distance(foe.sighting.at) <= reach
+        });
         let target = nearest.map(|foe| foe.sighting);
 
-        if sight.must_kill_all() {
+        if sight.must_hunt() {
             self.navigator.last_enemy = target.map(|foe| foe.at).or(self.navigator.last_enemy);
         }
         // With no ammo left the bot can only strike.
         let reach = if trigger.is_spent() { ARMS_LENGTH } else { reach };
         let mut input = Input::default();
         let mut in_the_way = None;
+        let is_patient = is_patient && !(is_set_fight && self.navigator.seeks_supplies(sight));
         let wanted = match target.filter(|foe| is_patient && self.stands_to_fight(sight, at.distance(foe.at), reach)) {
             Some(foe) => {
                 self.navigator.last_enemy = Some(foe.at);
                 let heading = self.footwork(sight, foe, reach);
+                let heading = self.round_traps(sight, heading);
                 // The bot keeps off the exit, so as not to end the level in the middle of a fight.
-                if !sight.must_kill_all() && (at + heading * 0.5).distance(scenery.exit) < 0.9 {
+                if !sight.must_hunt() && (at + heading * 0.5).distance(scenery.exit) < 0.9 {
                     (at - scenery.exit).unit_or_zero()
                 } else {
                     heading
@@ -111,13 +120,15 @@ impl Bot {
         let is_at_chest = scenery
             .loot_near(at, ARMS_LENGTH)
             .any(|(_, loot)| loot.kind == LootKind::Chest && loot.at.distance(at) < ARMS_LENGTH);
-        self.steer(sight, input.with(Button::OpenChest, is_at_chest), wanted)
+        let buys = !scenery.props.is_empty()
+            && scenery.ware_at_hand(at).is_some_and(|ware| self.navigator.wants_ware(sight, ware));
+        self.steer(sight, input.with(Button::OpenChest, is_at_chest || buys), wanted)
     }
 
     fn stands_to_fight(&self, sight: Sight, distance: f32, reach: f32) -> bool {
         !self.navigator.is_retreating(sight)
             && match self.character.style {
-                Style::Rusher => sight.must_kill_all() && distance < reach,
+                Style::Rusher => sight.must_hunt() && distance < reach,
                 Style::Explorer => distance < reach + 2.0,
                 Style::Fighter => true,
             }
@@ -132,8 +143,9 @@ impl Bot {
             self.sidestep = (side, tick + ticks_in(SIDESTEP_SECONDS));
         }
         let (towards, distance) = (foe.at - at).unit_and_length();
-        if foe.strikes {
-            let backs_away = self.sidestep.0 != 0.0 && distance < 0.6 * reach;
+        let is_under_blow = foe.coming_blow.is_some_and(|blow| distance < blow + 0.5);
+        if foe.strikes || is_under_blow {
+            let backs_away = self.sidestep.0 != 0.0 && (distance < 0.6 * reach || is_under_blow);
             let mut ways = [0.0, 1.0, -1.0, 2.0, -2.0]
                 .into_iter()
                 .filter(|_| backs_away)
@@ -143,6 +155,24 @@ impl Bot {
         }
         let closing = f32::from(distance > 0.85 * reach) - f32::from(distance < 0.45 * reach);
         (towards * closing + towards.perp() * self.sidestep.0).unit_or_zero()
+    }
+
+    /// In a fight a bot keeps off the traps that it knows, as often as it would dodge.
+    fn round_traps(&self, sight: Sight, heading: Vec2) -> Vec2 {
+        let (map, at) = (&sight.scenery().map, sight.player().body.at);
+        if !map.has_tolls()
+            || !self
+                .dodge_stream
+                .branch(const { Key::new("traps") })
+                .nth(self.sidestep.1 as usize)
+                .chance(self.character.dodging)
+        {
+            return heading;
+        }
+        let is_safe = |way: &Vec2| map.toll(map.cell_at(map.slide(at, *way * 0.7))) == 0;
+        let turned = |eighths: f32| Vec2::at_angle(eighths * FRAC_PI_4).turned_by(heading.unit_or(Vec2::X));
+        let others = [0.0, 1.0, -1.0, 2.0, -2.0, 3.0, -3.0, 4.0].into_iter().map(turned);
+        std::iter::once(heading).chain(others).find(is_safe).unwrap_or(heading)
     }
 
     fn aim(&mut self, foe: Sighting, from: Vec2, gun: &Gun) -> Vec2 {
@@ -162,8 +192,10 @@ impl Bot {
     fn steer(&mut self, sight: Sight, input: Input, wanted: Vec2) -> Input {
         let (player, tick, Character { dodging, reaction_time, .. }) = (sight.player(), sight.tick(), self.character);
         // Like a person, the bot keeps its keys down while they take it roughly the right way.
-        let is_good_enough =
-            self.input.heading().dot(wanted) > 0.85 && player.body.velocity().length() > player.speed / 2.0;
+        let map = &sight.scenery().map;
+        let is_good_enough = self.input.heading().dot(wanted) > 0.85
+            && player.body.velocity().length() > player.speed / 2.0
+            && !(map.has_tolls() && map.toll(map.cell_at(player.body.at + self.input.heading() * 0.8)) > 0);
         let wanted = if is_good_enough { self.input.heading() } else { input.walking(wanted).heading() };
 
         if self.navigator.is_in_a_hurry(sight) {

@@ -4,14 +4,17 @@ use glam::Vec2;
 
 use super::table::Style;
 use crate::TICKS_PER_SECOND;
-use crate::arena::{Cell, Ground, LootKind, Map, Paths, Route, STEP_COST, Sight};
-use crate::dungeon::Position;
+use crate::arena::{Cell, Ground, LootKind, Map, Paths, Prop, Route, STEP_COST, Sight};
+use crate::dungeon::{EffectKind, Position};
 
 /// A tour has a spot to look at in each square of this many tiles.
 const SPOT_SPACING: u16 = 4;
 /// The most cells that a bot searches for a goal: on a tour, and when it only wants a pack on the way.
 const TOUR_CELLS: usize = 1500;
 const DETOUR_CELLS: usize = 70;
+/// In a fight that it cannot leave, a bot with less than this share of its health goes for a pack within this many cells.
+const LOW_HEALTH: f32 = 0.35;
+const SUPPLY_CELLS: usize = 400;
 /// A bot sets off for the exit when the time left is about this many times the walk there.
 const TIME_MARGIN: f32 = 4.0;
 
@@ -29,6 +32,11 @@ pub(super) struct Navigator {
     wanted: Vec<Cell>,
     /// Where a fighter or a hunter last saw an enemy.
     pub last_enemy: Option<Vec2>,
+    /// The tour's own spots, which are set aside while the bot searches a sealed room.
+    tour: Option<Vec<Cell>>,
+    /// The pack that the bot is leaving a fight for, and the tick at which it next looks for one.
+    supply: Option<Cell>,
+    next_supply_search: u32,
     is_late: bool,
 }
 
@@ -37,7 +45,7 @@ impl Navigator {
         let map = &sight.scenery().map;
         let mut from_exit = Paths::default();
         from_exit.search(map, sight.walker(), map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
-        let tours = style != Style::Rusher || sight.must_kill_all();
+        let tours = style != Style::Rusher || sight.must_hunt();
         let spots = if tours { spots(map, &from_exit) } else { Vec::new() };
         Self {
             style,
@@ -45,18 +53,21 @@ impl Navigator {
             paths: Paths::default(),
             route: Route::default(),
             planned_tick: 0,
-            all_spots: if sight.must_kill_all() { spots.clone() } else { Vec::new() },
+            all_spots: if sight.must_hunt() { spots.clone() } else { Vec::new() },
             spots,
             wanted: Vec::new(),
             last_enemy: None,
+            tour: None,
+            supply: None,
+            next_supply_search: 0,
             is_late: false,
         }
     }
 
-    /// Whether the bot has given up touring and fighting, for lack of time, health or ammo. In `kill_all` it cannot.
+    /// Whether the bot has given up touring and fighting, for lack of time, health or ammo. It cannot while it must hunt.
     pub fn is_retreating(&self, sight: Sight) -> bool {
         let body = &sight.player().body;
-        !sight.must_kill_all() && (self.is_late || body.health_share() < 0.3 || body.trigger.is_spent())
+        !sight.must_hunt() && (self.is_late || body.health_share() < 0.3 || body.trigger.is_spent())
     }
 
     /// Whether the bot can still reach the exit in time, but only if it stops dodging.
@@ -70,12 +81,89 @@ impl Navigator {
         cost as f32 / STEP_COST as f32 / sight.player().speed
     }
 
+    /// Whether the bot is out of ammo or low on health, and knows of a pack nearby that mends it.
+    pub fn seeks_supplies(&mut self, sight: Sight) -> bool {
+        let (body, scenery) = (&sight.player().body, sight.scenery());
+        let (needs_ammo, needs_health, here) =
+            (body.trigger.is_spent(), body.health_share() < LOW_HEALTH, scenery.map.cell_at(body.at));
+        if !needs_ammo && !needs_health {
+            self.supply = None;
+        } else if sight.tick() >= self.next_supply_search || self.supply == Some(here) {
+            let mends = |kind| match Self::gift_of(sight, kind) {
+                Some(EffectKind::Heal) => needs_health,
+                Some(EffectKind::Ammo) => needs_ammo && sight.stats().max_ammo > 0,
+                _ => false,
+            };
+            let packs: Vec<Cell> =
+                scenery.loot.iter().filter(|loot| mends(loot.kind)).map(|loot| scenery.map.cell_at(loot.at)).collect();
+            let search =
+                || self.paths.search(&scenery.map, sight.walker(), here, SUPPLY_CELLS, |cell| packs.contains(&cell));
+            self.supply = (!packs.is_empty()).then(search).flatten();
+            self.next_supply_search = sight.tick() + TICKS_PER_SECOND;
+            self.route = self.supply.map(|pack| self.paths.route_to(pack)).unwrap_or_default();
+        }
+        self.supply.is_some()
+    }
+
+    fn gift_of(sight: Sight, kind: LootKind) -> Option<EffectKind> {
+        match kind {
+            LootKind::Health => Some(EffectKind::Heal),
+            LootKind::Ammo => Some(EffectKind::Ammo),
+            LootKind::Ware(index) => sight.usable_ware(&sight.scenery().props[index]),
+            LootKind::Gems(_) | LootKind::Chest | LootKind::PowerUp(_) => None,
+        }
+    }
+
+    fn is_touring(&self, sight: Sight) -> bool {
+        self.style != Style::Rusher && !self.is_retreating(sight)
+    }
+
+    /// A ware is wanted as a pack or a chest of its sort is, but gems are not spent on ammo that is not needed.
+    pub fn wants_ware(&self, sight: Sight, ware: &Prop) -> bool {
+        match sight.usable_ware(ware) {
+            Some(EffectKind::Heal) => self.wants(sight, LootKind::Health),
+            Some(EffectKind::Ammo) if ware.effect.price > 0 => Self::is_short_of_ammo(sight),
+            Some(EffectKind::Ammo) => self.wants(sight, LootKind::Ammo),
+            Some(_) => self.is_touring(sight),
+            None => false,
+        }
+    }
+
+    fn is_short_of_ammo(sight: Sight) -> bool {
+        sight.player().body.trigger.spare < 3 * sight.player().gun.magazine
+    }
+
+    fn wants(&self, sight: Sight, kind: LootKind) -> bool {
+        let (player, is_touring) = (sight.player(), self.is_touring(sight));
+        let takes_all = is_touring && self.style == Style::Explorer;
+        match kind {
+            LootKind::Health => player.body.health_share() < if is_touring { 0.8 } else { 0.5 },
+            LootKind::Ammo => {
+                player.body.trigger.spare < sight.stats().max_ammo && (takes_all || Self::is_short_of_ammo(sight))
+            }
+            LootKind::Gems(_) => is_touring,
+            LootKind::PowerUp(_) => true,
+            LootKind::Chest => is_touring && player.gems >= sight.chest_price(),
+            LootKind::Ware(index) => self.wants_ware(sight, &sight.scenery().props[index]),
+        }
+    }
+
+    /// Searches a sealed room in place of the tour, and takes the tour up again when the room opens.
+    fn follow_seals(&mut self, sight: Sight) {
+        match (sight.sealed_cells(), self.tour.take()) {
+            (Some(_), None) => (self.tour, self.route) = (Some(std::mem::take(&mut self.spots)), Route::default()),
+            (None, Some(tour)) => (self.spots, self.route, self.supply) = (tour, Route::default(), None),
+            (_, tour) => self.tour = tour,
+        }
+    }
+
     /// The cell to step into, or `None` when the exit cannot be reached and nothing else is wanted.
     pub fn next_cell(&mut self, sight: Sight) -> Option<Cell> {
+        self.follow_seals(sight);
         let (map, at) = (&sight.scenery().map, sight.player().body.at);
         let look_distance = match self.style {
             Style::Fighter | Style::Rusher => 6.0,
-            Style::Explorer if sight.must_kill_all() => 4.5,
+            Style::Explorer if sight.must_hunt() => 4.5,
             Style::Explorer => 3.0,
         };
         let is_seen = |there: Vec2| there.distance_squared(at) < look_distance * look_distance && sight.sees(there);
@@ -94,9 +182,9 @@ impl Navigator {
 
     fn plan(&mut self, sight: Sight, here: Cell) {
         self.planned_tick = sight.tick();
-        let is_hunting = sight.must_kill_all();
+        let is_hunting = sight.must_hunt();
         self.is_late |= !is_hunting && sight.seconds_left() < TIME_MARGIN * self.walk_seconds(sight) + 10.0;
-        let is_touring = self.style != Style::Rusher && !self.is_retreating(sight);
+        let is_touring = self.is_touring(sight);
         self.list_wants(sight, is_touring);
         if is_hunting {
             return self.plan_hunt(sight, here);
@@ -118,34 +206,35 @@ impl Navigator {
     fn plan_hunt(&mut self, sight: Sight, here: Cell) {
         let map = &sight.scenery().map;
         if self.spots.is_empty() {
-            self.spots.clone_from(&self.all_spots);
+            // An enemy that stands still can hide from a tour's few spots, so a set fight looks at every cell.
+            let is_open = |cell: &Cell| map.ground(*cell) == Ground::Open && self.from_exit.cost(*cell).is_some();
+            self.spots = match sight.sealed_cells() {
+                Some(room) => room.iter().copied().filter(is_open).collect(),
+                None if sight.is_in_set_fight() => map.cells().filter(is_open).collect(),
+                None => self.all_spots.clone(),
+            };
         }
         let enemy = self.last_enemy.map(|at| map.cell_at(at));
-        let is_goal = |cell| {
-            Some(cell) == enemy || self.wanted.binary_search(&cell).is_ok() || self.spots.binary_search(&cell).is_ok()
+        let supply = sight.is_in_set_fight().then(|| self.seeks_supplies(sight)).and(self.supply);
+        let is_goal = |cell| match supply {
+            Some(pack) => cell == pack,
+            None => {
+                Some(cell) == enemy
+                    || self.wanted.binary_search(&cell).is_ok()
+                    || self.spots.binary_search(&cell).is_ok()
+            }
         };
         let goal = self.paths.search(map, sight.walker(), here, usize::MAX, is_goal);
         self.route = goal.map(|goal| self.paths.route_to(goal)).unwrap_or_default();
     }
 
     fn list_wants(&mut self, sight: Sight, is_touring: bool) {
-        let (player, scenery) = (sight.player(), sight.scenery());
-        let (health, spare) = (player.body.health_share(), player.body.trigger.spare);
-        let takes_all = is_touring && self.style == Style::Explorer;
-        let wants = |kind| match kind {
-            LootKind::Health => health < if is_touring { 0.8 } else { 0.5 },
-            LootKind::Ammo => spare < sight.stats().max_ammo && (takes_all || spare < 3 * player.gun.magazine),
-            LootKind::Gems(_) => is_touring,
-            LootKind::PowerUp(_) => true,
-            LootKind::Chest => is_touring && player.gems >= sight.chest_price(),
-        };
-        self.wanted.clear();
-        if self.is_late {
-            return;
-        }
-        self.wanted
-            .extend(scenery.loot.iter().filter(|loot| wants(loot.kind)).map(|loot| scenery.map.cell_at(loot.at)));
-        if is_touring && self.style == Style::Fighter {
+        let (scenery, mut wanted) = (sight.scenery(), std::mem::take(&mut self.wanted));
+        wanted.clear();
+        let loot = scenery.loot.iter().filter(|loot| !self.is_late && self.wants(sight, loot.kind));
+        wanted.extend(loot.map(|loot| scenery.map.cell_at(loot.at)));
+        self.wanted = wanted;
+        if is_touring && !self.is_late && self.style == Style::Fighter {
             self.wanted.extend(scenery.nests.iter().copied().chain(self.last_enemy.map(|at| scenery.map.cell_at(at))));
         }
         self.wanted.sort();

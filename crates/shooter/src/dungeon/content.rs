@@ -3,13 +3,13 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use levelwright_core::{Icon, Properties, Stream};
+use levelwright_core::{Colour, Icon, Properties, Stream};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{PlayRules, Position, Tiles};
+use super::{Effect, Goal, PlayRules, Position, Seal, Tiles};
 use crate::gun::Gun;
 use crate::melee::Attributes;
-use crate::species::{Species, Stats};
+use crate::species::{BOSS_TAG, Species, Stats, Strike, Traits};
 
 /// A grid of tiles with everything that stands on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,12 @@ pub struct Dungeon {
     pub rooms: Vec<Room>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) layout: Option<LayoutFigures>,
+    /// The tag of the enemies that must be killed, if the goal is `kill_tagged`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal_tag: Option<String>,
+    /// Which rooms keep their doors shut until they are cleared.
+    #[serde(default, skip_serializing_if = "Seal::is_none")]
+    pub seal: Seal,
 }
 
 impl Dungeon {
@@ -58,6 +64,25 @@ impl Dungeon {
             pieces: Vec::new(),
             rooms: Vec::new(),
             layout: None,
+            goal_tag: None,
+            seal: Seal::None,
+        }
+    }
+
+    /// The tiles of the objects and the enemies that a placement rule put down.
+    #[doc(hidden)]
+    pub fn placed_by(&self, rule: &str) -> impl Iterator<Item = Position> {
+        let objects = self.objects.iter().map(|object| (&object.rule, object.at));
+        let things = objects.chain(self.enemies.iter().map(|enemy| (&enemy.rule, enemy.at)));
+        things.filter(move |(own, _)| own.as_deref() == Some(rule)).map(|(_, at)| at)
+    }
+
+    /// The tag of the enemies whose deaths win the level, if its goal is `kill_boss` or `kill_tagged`.
+    pub fn tag_to_kill(&self) -> Option<&str> {
+        match self.rules.goal {
+            Goal::KillBoss => Some(BOSS_TAG),
+            Goal::KillTagged => Some(self.goal_tag.as_deref().unwrap_or_default()),
+            Goal::Exit | Goal::KillAll => None,
         }
     }
 }
@@ -110,6 +135,20 @@ pub struct PlacedPiece {
     pub width: u16,
     /// The height of the box, in tiles.
     pub height: u16,
+    /// The quarter turns clockwise that this copy was given, after any mirroring.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turns: u8,
+    /// Whether this copy was mirrored from left to right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirrored: bool,
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn is_one(factor: &f64) -> bool {
+    *factor == 1.0
 }
 
 fn plain_difficulty() -> f64 {
@@ -136,13 +175,36 @@ pub struct Object {
     /// The designer's custom properties.
     #[serde(default, skip_serializing_if = "Properties::is_empty")]
     pub properties: Properties,
+    /// The colour in which it is drawn.
+    #[serde(default, skip_serializing_if = "Colour::is_usual")]
+    pub colour: Colour,
+    /// What it does to the player, if it is one of the designer's own kinds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Effect>,
+    /// The name of the placement rule that put it here.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Arc<str>>,
 }
 
 impl Object {
+    /// Whether it can harm the player, and so stays out of the safe start.
+    pub(super) fn is_danger(&self) -> bool {
+        self.kind == ObjectKind::Nest || self.effect.is_some_and(|effect| effect.is_trap())
+    }
+
     /// Makes an object that has no id yet.
     #[doc(hidden)]
     pub fn plain(kind: ObjectKind, at: Position) -> Self {
-        Self { id: 0, kind, at, icon: None, properties: Properties::default() }
+        Self {
+            id: 0,
+            kind,
+            at,
+            icon: None,
+            properties: Properties::default(),
+            colour: Colour::Usual,
+            effect: None,
+            rule: None,
+        }
     }
 }
 
@@ -165,18 +227,54 @@ pub struct Enemy {
     pub properties: Properties,
     /// The enemy's stats, drawn from its species' ranges or computed from its `attributes`.
     pub stats: Stats,
-    /// The enemy's gun. An enemy has either a gun or `attributes`.
+    /// The enemy's gun, if it shoots.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gun: Option<Gun>,
-    /// The attributes of a melee enemy, which strikes at arm's length.
+    /// The attributes of an enemy from the pool, which has no gun and strikes at arm's length.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub attributes: Option<Attributes>,
     /// The id of the room that the enemy starts in, in a level that lists its rooms.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<u32>,
+    /// The enemy's blow, if its species strikes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strike: Option<Strike>,
+    /// What its species has besides stats and weapons, unless that is nothing. [`Enemy::traits`] gives it either way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub traits: Option<Arc<Traits>>,
+    /// The factor on its health and damage that its placement rule gave it for its depth.
+    #[serde(skip_serializing_if = "is_one")]
+    pub strength: f64,
+    /// The name of the placement rule that put it here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Arc<str>>,
 }
 
 impl Enemy {
+    /// A budget pays at least this for an enemy, so that a harmless one does not fill the room.
+    pub(crate) const LEAST_THREAT: f64 = 0.1;
+
+    /// Its size, colour, tags, drops, summons and second phase.
+    pub fn traits(&self) -> &Traits {
+        static PLAIN: Traits = Traits::PLAIN;
+        self.traits.as_deref().unwrap_or(&PLAIN)
+    }
+
+    /// Its health times its damage a second, with its strength, divided by 1,000. Budgets of threat count in this unit.
+    pub fn threat(&self) -> f64 {
+        self.health_times_damage() / 1000.0
+    }
+
+    /// The tiles from its centre to the player's within which its blow lands, if its species strikes.
+    pub fn strike_range(&self) -> Option<f64> {
+        Some(self.traits().size / 2.0 + self.strike?.reach)
+    }
+
+    pub(crate) fn health_times_damage(&self) -> f64 {
+        self.stats.health * self.damage_per_second() * self.strength * self.strength
+    }
+
     #[doc(hidden)]
     pub fn moved_to(&self, at: Position) -> Self {
         Self { at, ..self.clone() }
@@ -184,8 +282,13 @@ impl Enemy {
 
     /// The damage a second if nothing misses, before the dungeon's difficulty scales it.
     pub(crate) fn damage_per_second(&self) -> f64 {
-        let strikes = || self.attributes.map_or(0.0, |attributes| attributes.blow() / attributes.seconds_per_blow());
-        self.gun.as_ref().map_or_else(strikes, |gun| gun.damage * gun.bullets_per_second())
+        let shots = |gun: &Gun| {
+            let aiming = f64::from(gun.magazine) * self.traits().shot_wind_up;
+            gun.damage * gun.bullets_per_second() * (gun.cycle_seconds() / (gun.cycle_seconds() + aiming))
+        };
+        self.gun.as_ref().map_or(0.0, shots)
+            + self.attributes.map_or(0.0, |attributes| attributes.blow() / attributes.seconds_per_blow())
+            + self.strike.map_or(0.0, |strike| strike.damage / (strike.wind_up + strike.delay))
     }
 }
 
@@ -205,11 +308,29 @@ struct WrittenEnemy {
     gun: Option<Gun>,
     attributes: Option<Attributes>,
     room: Option<u32>,
+    strike: Option<Strike>,
+    traits: Option<Traits>,
+    strength: Option<f64>,
+    rule: Option<String>,
 }
 
 impl From<WrittenEnemy> for Enemy {
     fn from(written: WrittenEnemy) -> Self {
-        let WrittenEnemy { id, species, at, icon, properties, stats, gun, attributes, room } = written;
+        let WrittenEnemy {
+            id,
+            species,
+            at,
+            icon,
+            properties,
+            stats,
+            gun,
+            attributes,
+            room,
+            strike,
+            traits,
+            strength,
+            rule,
+        } = written;
         let shipped = LazyCell::new(|| Species::shipped(&species).spawn(id, at, Stream::new(0)));
         Self {
             id,
@@ -218,9 +339,13 @@ impl From<WrittenEnemy> for Enemy {
             icon: icon.unwrap_or_else(|| shipped.icon),
             properties,
             stats: stats.or(attributes.map(|attributes| attributes.stats())).unwrap_or_else(|| shipped.stats),
-            gun: gun.or_else(|| attributes.is_none().then(|| shipped.gun.clone())?),
+            gun: gun.or_else(|| (attributes.is_none() && strike.is_none()).then(|| shipped.gun.clone())?),
             attributes,
             room,
+            strike,
+            traits: traits.map(Arc::new),
+            strength: strength.unwrap_or(1.0),
+            rule: rule.map(Arc::from),
         }
     }
 }

@@ -5,11 +5,18 @@ use std::collections::BTreeSet;
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Reference};
 
 use super::params::DIFFICULTIES;
+use super::placement::STRENGTHS;
 use super::regions::Regions;
-use super::{Dungeon, Enemy, Position, Room, Tile, things};
+use super::{Dungeon, Effect, Enemy, Object, Position, Room, Tile, things};
 use crate::gun::Gun;
+use crate::species::{Strike, Traits};
 
 impl Dungeon {
+    /// Whether the goal asks for enemies by a tag that none has.
+    pub(crate) fn lacks_quarry(&self) -> bool {
+        self.tag_to_kill().is_some_and(|tag| !self.enemies.iter().any(|enemy| enemy.traits().has_tag(tag)))
+    }
+
     /// Everything that has a position, with its name.
     fn things(&self) -> impl Iterator<Item = (&str, Position)> {
         [("entrance", self.entrance), ("exit", self.exit)]
@@ -21,7 +28,20 @@ impl Dungeon {
 
 impl LevelContent for Dungeon {
     const PATCHED_FIELDS: PatchedFields = PatchedFields {
-        by_value: &["difficulty", "rules", "stats", "attributes", "icon", "properties"],
+        by_value: &[
+            "difficulty",
+            "rules",
+            "stats",
+            "attributes",
+            "icon",
+            "properties",
+            "strike",
+            "traits",
+            "colour",
+            "effect",
+            "seal",
+            "goal_tag",
+        ],
         whole: &["gun"],
     };
 
@@ -43,7 +63,7 @@ impl LevelContent for Dungeon {
         if !self.rooms.iter().all(is_sound) {
             self.rooms.clear();
         }
-        validate_enemies(&mut self.enemies)?;
+        validate_things(&self.objects, &mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
         validate_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
         Ok(self)
@@ -84,23 +104,40 @@ impl LevelContent for Dungeon {
         if let Some((name, Position { x, y })) = self.things().find(|(_, at)| !taken.insert(at.indices())) {
             faults.push(format!("the {name} at [{x}, {y}] shares its tile"));
         }
+        if let Some(tag) = self.tag_to_kill().filter(|_| self.lacks_quarry()) {
+            faults.push(format!("the goal is to kill the enemies with the tag `{tag}`, and there is none"));
+        }
         faults
     }
 }
 
-pub(super) fn validate_enemies(enemies: &mut [Enemy]) -> Result<(), Problem> {
-    for Enemy { species, at, stats, gun, attributes, .. } in enemies {
-        let armed = match (&gun, *attributes) {
-            (Some(_), Some(_)) => {
-                Err(Problem::Invalid("it has both a `gun` and `attributes`, where one is needed".to_owned()))
-            }
-            (_, attributes) => attributes.map_or(Ok(()), |attributes| attributes.validate()),
-        };
-        *stats = attributes.map_or(*stats, |attributes| attributes.stats());
-        let validated = armed.and_then(|()| stats.validate()).and_then(|()| gun.clone().map(Gun::validate).transpose());
-        *gun = validated
-            .map_err(|problem| Problem::Invalid(format!("the {species} at [{}, {}]: {problem}", at.x, at.y)))?;
+pub(super) fn validate_things(objects: &[Object], enemies: &mut [Enemy]) -> Result<(), Problem> {
+    let of =
+        |name: &str, at: Position, problem| Problem::Invalid(format!("the {name} at [{}, {}]: {problem}", at.x, at.y));
+    for Object { kind, at, effect, .. } in objects {
+        effect.iter().try_for_each(Effect::validate).map_err(|problem| of(kind.name(), *at, problem))?;
     }
+    enemies
+        .iter_mut()
+        .try_for_each(|enemy| validate_enemy(enemy).map_err(|problem| of(&enemy.species, enemy.at, problem)))
+}
+
+fn validate_enemy(Enemy { stats, gun, attributes, strike, traits, strength, .. }: &mut Enemy) -> Result<(), Problem> {
+    if let Some(attributes) = attributes {
+        if let Some(other) = [(gun.is_some(), "gun"), (strike.is_some(), "strike")].iter().find(|(has, _)| *has) {
+            return Err(Problem::Invalid(format!("it has both a `{}` and `attributes`, where one is needed", other.1)));
+        }
+        attributes.validate()?;
+        *stats = attributes.stats();
+    }
+    if !STRENGTHS.contains(*strength) {
+        let allowed = format!("a number from {} to {}", STRENGTHS.low, STRENGTHS.high);
+        return Err(Problem::NotAllowed { key: "strength".into(), found: strength.to_string(), allowed });
+    }
+    stats.validate()?;
+    strike.map(Strike::validate).transpose()?;
+    traits.as_deref().map(Traits::validate).transpose()?;
+    *gun = gun.clone().map(Gun::validate).transpose()?;
     Ok(())
 }
 

@@ -62,7 +62,7 @@ impl Measures {
             dungeon.objects.iter().filter(|object| is_counted(&object.kind)).count() as f64
         };
         let rooms = Rooms::of(&dungeon.tiles);
-        let threats = dungeon.enemies.iter().map(|enemy| enemy.stats.health * enemy.damage_per_second());
+        let threats = dungeon.enemies.iter().map(|enemy| enemy.health_times_damage());
         let threat = threats.fold(0.0, |sum, threat| sum + threat);
         Self {
             floor_percent: percent(floor),

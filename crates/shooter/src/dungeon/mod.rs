@@ -2,6 +2,7 @@
 
 mod content;
 mod draft;
+mod effect;
 mod faults;
 mod flood_fill;
 mod imported;
@@ -9,11 +10,13 @@ mod inputs;
 mod layout;
 mod mask;
 mod metrics;
-mod own_objects;
+mod overruled;
+pub(crate) mod own_objects;
 mod paint;
 mod params;
 mod patch;
 mod piece;
+pub mod placement;
 mod play_rules;
 mod populate;
 mod regions;
@@ -30,17 +33,18 @@ use crate::contest::Contests;
 
 pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
+pub use effect::{Effect, EffectKind};
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
-    Bots, BuildError, Checks, ContestInfo, Error, Generator, Hint, KindInfo, Layer, LevelContent, Metric, NameVisitor,
-    Problem, Rejected, Round, Scores, Source, TableSchema, Tables, Value, is_same_name,
+    Bots, BuildError, Check, Checks, ContestInfo, Error, Generator, Hint, KindInfo, Layer, LevelContent, Metric,
+    NameVisitor, Problem, Rejected, Round, Scores, Source, Span, TableSchema, Tables, Value, is_same_name,
 };
 pub use metrics::Rooms;
 pub use paint::{Stroke, rectangle};
 pub use params::{DIFFICULTIES, Furnishing};
 pub use patch::Patch;
 pub use piece::{Bounds, Piece};
-pub use play_rules::{Goal, Movement, PlayRules};
+pub use play_rules::{Goal, Movement, PlayRules, Seal, Terms};
 pub(crate) use site::{IDS_PER_BATCH, Site, SiteRules};
 pub use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
@@ -50,15 +54,20 @@ pub use self::inputs::DungeonInputs;
 use self::metrics::Measures;
 use self::own_objects::OwnKind;
 use self::params::Params;
+use self::placement::{Guide, Kit, Placement, Stage};
 use super::game::Game;
 use super::species;
 use crate::gun_table;
 
 /// The index of the table of own objects in [`Tables::tables`]. The game's tables follow it.
 const OBJECTS_TABLE: usize = 0;
+/// The table of placement rules follows the game's.
+const PLACEMENT_TABLE: usize = 7;
+
+static QUARRY: Check = Check { subject: "the number of enemies that the goal asks for", unit: "", bears_on: &["goal"] };
 
 pub struct DungeonGenerator {
-    own_kinds: Vec<OwnKind>,
+    pub(crate) placement: Placement,
     pieces: Vec<Piece>,
     pub game: Game,
 }
@@ -89,37 +98,40 @@ impl Generator for DungeonGenerator {
     type Pin = Patch;
 
     fn tables() -> Vec<Arc<TableSchema>> {
-        std::iter::once(own_objects::TABLE.clone()).chain(Game::tables()).collect()
+        std::iter::once(own_objects::TABLE.clone()).chain(Game::tables()).chain([placement::TABLE.clone()]).collect()
     }
 
     fn new(tables: &Tables, own: &DungeonInputs) -> Result<Self, Problem> {
         let pieces = own.pieces.clone();
         Piece::validate_all(&pieces)?;
-        Ok(Self { own_kinds: OwnKind::all(&tables[OBJECTS_TABLE]), pieces, game: Game::new(tables)? })
+        let game = Game::new(tables)?;
+        let kit = Kit { bestiary: &game.rules.bestiary, own_kinds: &game.rules.own_kinds, pieces: &pieces };
+        Ok(Self { placement: Placement::new(&tables[PLACEMENT_TABLE], kit)?, pieces, game })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
-        Params::read(source, self.own_kinds.len())
+        Params::read(source, self)
     }
 
     fn build(&self, params: &Params, pins: &[Patch], checks: &mut Checks) -> Result<Dungeon, BuildError> {
-        let Params { grid, layout, furnishing, enemies, rules, .. } = params;
+        let Params { grid, layout, furnishing, enemies, amounts, terms, .. } = params;
         let site_rules = SiteRules {
             seed: layout.layout_seed,
             min_exit_distance: layout.min_exit_distance,
             least_walk: grid.width.min(grid.height).div_ceil(3),
             safe_distance: furnishing.rules.safe_distance,
         };
-        let mut site =
-            self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &site_rules, furnishing, checks)?;
+        let site = self.furnish(layout::build(params, checks, |_, _, _| {})?, pins, &site_rules, furnishing, checks)?;
         layout::check_floor(&site.tiles, layout, checks)?;
         self.warn_of_unknown_enemies(&site.enemies, &[], checks);
-        populate::place_enemies(&mut site, enemies, &self.game.rules.bestiary, checks)?;
-        Ok(site.finish(enemies.difficulty, *rules))
+        let layer = placement::Layer { stage: Stage::Enemies, seed: enemies.enemies_seed, amounts };
+        Ok(self.finish(site, &layer, *terms, checks, |site, guide, checks| {
+            populate::place_enemies(site, enemies, &self.game.rules.bestiary, guide, checks)
+        })?)
     }
 
     fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
-        self.patched(dungeon, params.enemies.difficulty, params.rules)
+        self.patched(dungeon, params.terms)
     }
 
     fn derive(&self, _: &Params, dungeon: Dungeon, checks: &mut Checks) -> Dungeon {
@@ -128,22 +140,34 @@ impl Generator for DungeonGenerator {
     }
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
+        let tags = species::tags_in(tables.table(&species::TABLE));
         gun_table::visit_names(tables.table_mut(&gun_table::TABLE), visitor);
+        species::visit_names(tables.table_mut(&species::TABLE), visitor);
+        placement::visit_names(&mut tables[PLACEMENT_TABLE], &tags, visitor);
+    }
+
+    fn why_unused(&self, key: &str) -> Option<String> {
+        self.why_overruled(key)
+    }
+
+    fn counted_params(&self, dungeon: &Dungeon) -> Vec<(String, f64)> {
+        self.counted_densities(dungeon)
     }
 
     fn metrics(&self) -> Vec<Metric> {
-        Measures::declare().into_iter().chain(self.own_kinds.iter().map(OwnKind::metric)).collect()
+        Measures::declare().into_iter().chain(self.own_kinds().iter().map(OwnKind::metric)).collect()
     }
 
     fn measure(&self, dungeon: &Dungeon) -> Vec<f64> {
         let mut metrics = Measures::of(dungeon).to_vec();
         let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
-        metrics.extend(self.own_kinds.iter().map(count));
+        metrics.extend(self.own_kinds().iter().map(count));
         metrics
     }
 
     fn advice(&self, tables: &Tables) -> Vec<String> {
-        gun_table::unused_rows(tables.table(&gun_table::TABLE), tables.table(&species::TABLE))
+        let unused = gun_table::unused_rows(tables.table(&gun_table::TABLE), tables.table(&species::TABLE));
+        unused.into_iter().chain(self.faults()).collect()
     }
 
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
@@ -161,15 +185,29 @@ impl Generator for DungeonGenerator {
 
 impl DungeonGenerator {
     fn contests_under(&self, params: &Params) -> Contests<'_> {
-        Contests { game: &self.game, pool: &[], difficulty: params.enemies.difficulty, rules: params.rules }
+        Contests { game: &self.game, pool: &[], placement: &self.placement, terms: params.terms }
+    }
+
+    fn own_kinds(&self) -> &[OwnKind] {
+        &self.game.rules.own_kinds
+    }
+
+    fn kit(&self) -> Kit<'_> {
+        Kit { bestiary: &self.game.rules.bestiary, own_kinds: self.own_kinds(), pieces: &self.pieces }
+    }
+
+    /// Returns a sentence for each name in the species and the rules that leads nowhere.
+    fn faults(&self) -> impl Iterator<Item = String> {
+        self.game.rules.faults.iter().chain(&self.placement.faults).cloned()
+    }
+
+    /// The tiles of a level on which the rule in this row may place, or from which it keeps things, in reading order.
+    pub fn area_of_rule(&self, row: usize, dungeon: &Dungeon, safe_distance: u32) -> Vec<Position> {
+        self.placement.area(row, dungeon, self.kit(), safe_distance)
     }
 
     pub fn warn_of_faults(dungeon: &Dungeon, checks: &mut Checks) {
         dungeon.faults().into_iter().for_each(|fault| checks.warn(fault));
-    }
-
-    pub fn read_furnishing(&self, source: &mut impl Source) -> Furnishing {
-        Furnishing::read(source, self.own_kinds.len())
     }
 
     /// Adds the pins, the pieces, the entrance, the exit and the objects to any layout.
@@ -183,12 +221,58 @@ impl DungeonGenerator {
     ) -> Result<Site, Rejected> {
         let mut site = Site::new(tiles, pins, &self.pieces, site_rules, checks)?;
         self.apply_tables(&mut site.objects, &mut site.enemies);
-        populate::place_objects(&mut site, furnishing, &self.own_kinds, checks)?;
+        self.faults().for_each(|fault| checks.refuse(fault));
+        let layer = placement::Layer {
+            stage: Stage::Objects,
+            seed: furnishing.rules.objects_seed,
+            amounts: &furnishing.amounts,
+        };
+        self.placement.run(&mut site, self.kit(), &layer, checks, |site, guide, checks| {
+            populate::place_objects(site, furnishing, self.own_kinds(), &self.placement, guide, checks)
+        })?;
         Ok(site)
     }
 
-    pub fn patched(&self, dungeon: &Dungeon, difficulty: f64, rules: PlayRules) -> Dungeon {
-        let mut fresh = Dungeon { difficulty, rules, ..dungeon.clone() };
+    /// Adds the enemies to a furnished site: by the rules, and by `scatter` unless a rule takes its place.
+    pub(crate) fn finish(
+        &self,
+        mut site: Site,
+        layer: &placement::Layer,
+        terms: Terms,
+        checks: &mut Checks,
+        scatter: impl FnOnce(&mut Site, &Guide, &mut Checks) -> Result<(), Rejected>,
+    ) -> Result<Dungeon, Rejected> {
+        self.placement.run(&mut site, self.kit(), layer, checks, |site, guide, checks| {
+            if self.placement.rule_for_enemies().is_some() { Ok(()) } else { scatter(site, guide, checks) }
+        })?;
+        let dungeon = self.under(site.finish(), terms);
+        if let Some(tag) = dungeon.tag_to_kill().filter(|_| dungeon.lacks_quarry()) {
+            let sentence = match self.game.rules.bestiary.all().iter().any(|species| species.traits().has_tag(tag)) {
+                _ if tag.is_empty() => {
+                    "the goal `kill_tagged` needs a tag: give it as `goal_tag` in the table `arena`".to_owned()
+                }
+                true => format!(
+                    "the goal is to kill the enemies with the tag `{tag}`, and none is placed: add a placement rule for `{tag}`"
+                ),
+                false => format!(
+                    "the goal is to kill the enemies with the tag `{tag}`, and no species has that among its `tags`"
+                ),
+            };
+            checks
+                .reject_early(&QUARRY, 0.0, Span::at_least(1.0))
+                .map_err(|rejected| rejected.blaming(sentence.clone()))?;
+            checks.warn(sentence);
+        }
+        Ok(dungeon)
+    }
+
+    fn under(&self, dungeon: Dungeon, Terms { difficulty, rules, seal }: Terms) -> Dungeon {
+        let goal_tag = (rules.goal == Goal::KillTagged).then(|| self.game.rules.goal_tag.clone());
+        Dungeon { difficulty, rules, seal, goal_tag, ..dungeon }
+    }
+
+    pub fn patched(&self, dungeon: &Dungeon, terms: Terms) -> Dungeon {
+        let mut fresh = self.under(dungeon.clone(), terms);
         self.apply_tables(&mut fresh.objects, &mut fresh.enemies);
         fresh
     }
@@ -197,9 +281,8 @@ impl DungeonGenerator {
     fn apply_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
         enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
         for object in objects {
-            if let Some(own) = self.own_kinds.iter().find(|own| is_same_name(own.kind.name(), object.kind.name())) {
-                (object.kind, object.icon) = (own.kind.clone(), Some(own.icon));
-                object.properties = object.properties.overlaid(&own.properties);
+            if let Some(own) = self.own_kinds().iter().find(|own| is_same_name(own.kind.name(), object.kind.name())) {
+                own.patch(object);
             }
         }
     }
@@ -221,7 +304,7 @@ impl DungeonGenerator {
     pub fn placeable_things(&self) -> Vec<Thing> {
         let nowhere = Position::new(0, 0);
         let built_in = ObjectKind::BUILT_IN.map(|kind| Object::plain(kind, nowhere));
-        let objects = built_in.into_iter().chain(self.own_kinds.iter().map(|own| own.object(nowhere)));
+        let objects = built_in.into_iter().chain(self.own_kinds().iter().map(|own| own.object(nowhere)));
         let enemies = self.game.rules.bestiary.samples().map(|enemy| Thing::Enemy(enemy.into()));
         [Thing::Entrance, Thing::Exit].into_iter().chain(objects.map(Thing::Object)).chain(enemies).collect()
     }

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Basis, Declaration, Icon, Key, Metric, Properties, Rows, Stream, Table, TableSchema, parameters,
+    Affects, Basis, Colour, Declaration, Icon, Key, Metric, Properties, Rows, Source, Stream, Table, TableSchema,
+    parameters,
 };
 
+use super::effect::EffectCells;
 use super::params::OwnDensity;
-use super::{Object, ObjectKind, Position};
+use super::{Effect, Object, ObjectKind, Position};
 
 parameters! {
     struct Appearance {
@@ -20,25 +22,42 @@ parameters! {
     }
 }
 
-pub(super) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
+parameters! {
+    struct Tint {
+        /// The colour in which it is drawn.
+        colour: Colour = Declaration::choice("Colour", Colour::NAMES).at(Colour::Usual).constant(),
+    }
+}
+
+fn read_columns(source: &mut impl Source) -> (Appearance, Tint, EffectCells) {
+    let (appearance, _) = (Appearance::read(source), OwnDensity::read(source));
+    (appearance, Tint::read(source), EffectCells::read(source))
+}
+
+const HELP: &str =
+    "Things of your own game, such as torches, traps and a shop's wares. Play ignores those that have no effect.";
+
+pub(crate) static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
     Arc::new(TableSchema {
-    key: "objects".into(),
-    label: "Own objects".into(),
-    row_noun: "object kind".into(),
-    help: "Things of your own game, such as torches or traps. They are placed, drawn and exported, and play ignores them.".into(),
-    rows: Rows::AnyNumber,
-    affects: Affects::Content { from_row: 0 },
-    reserved: ObjectKind::BUILT_IN_NAMES,
-    columns: TableSchema::columns_of(|source| (Appearance::read(source), OwnDensity::read(source))),
-    texts: &[],
-    defaults: Vec::new(),
-})
+        key: "objects".into(),
+        label: "Own objects".into(),
+        row_noun: "object kind".into(),
+        help: HELP.into(),
+        rows: Rows::AnyNumber,
+        affects: Affects::Content { from_row: 0 },
+        reserved: ObjectKind::BUILT_IN_NAMES,
+        columns: TableSchema::columns_of(|source| read_columns(source)),
+        texts: &[],
+        defaults: Vec::new(),
+    })
 });
 
-pub(super) struct OwnKind {
+pub(crate) struct OwnKind {
     pub kind: ObjectKind,
     pub icon: Icon,
     pub solid: bool,
+    pub colour: Colour,
+    pub effect: Option<Effect>,
     pub properties: Properties,
     /// The key of the kind's random stream. It comes from the name, so that reordering rows moves no object.
     pub stream: Key,
@@ -52,20 +71,42 @@ impl OwnKind {
     pub fn all(table: &Table) -> Vec<Self> {
         let mut taken = BTreeSet::new();
         let kinds = table.rows.iter().map(|row| {
-            let Appearance { icon, solid } = Appearance::read(&mut row.values());
+            let (Appearance { icon, solid }, Tint { colour }, effect) = read_columns(&mut row.values());
+            let effect = effect.into_effect();
             let stream = Key::new(&format!("own.{}", row.name));
             let mut slot = Stream::new(0).branch(stream).below(Self::SLOTS.into()) as u32;
             while !taken.insert(slot) {
                 slot = (slot + 1) % Self::SLOTS;
             }
             let kind = ObjectKind::Own(row.name.as_str().into());
-            Self { kind, icon, solid, properties: row.properties.clone(), stream, slot }
+            Self {
+                kind,
+                icon,
+                solid: solid && effect.is_none(),
+                colour,
+                effect,
+                properties: row.properties.clone(),
+                stream,
+                slot,
+            }
         });
         kinds.collect()
     }
 
     pub fn object(&self, at: Position) -> Object {
-        Object { icon: Some(self.icon), properties: self.properties.clone(), ..Object::plain(self.kind.clone(), at) }
+        let mut object = Object::plain(self.kind.clone(), at);
+        self.patch(&mut object);
+        object
+    }
+
+    pub fn patch(&self, object: &mut Object) {
+        (object.kind, object.icon, object.colour, object.effect) =
+            (self.kind.clone(), Some(self.icon), self.colour, self.effect);
+        object.properties = if object.properties.is_empty() {
+            self.properties.clone()
+        } else {
+            object.properties.overlaid(&self.properties)
+        };
     }
 
     pub fn metric(&self) -> Metric {

@@ -2,8 +2,9 @@
 
 use levelwright_core::{Declaration, Range, Scope, Source, Span, choices, parameters};
 
+use super::placement::Stage;
 use super::tiles::Tiles;
-use super::{OBJECTS_TABLE, PlayRules};
+use super::{DungeonGenerator, OBJECTS_TABLE, Terms};
 
 const MAX_STEPS: usize = 8;
 pub const DIFFICULTIES: Span = Span::new(0.1, 10.0);
@@ -15,7 +16,9 @@ pub struct Params {
     pub layout: Layout,
     pub furnishing: Furnishing,
     pub enemies: Enemies,
-    pub rules: PlayRules,
+    /// The amount of each placement rule that runs with the enemies.
+    pub amounts: Vec<f64>,
+    pub terms: Terms,
 }
 
 /// The parameters of the objects layer.
@@ -23,34 +26,51 @@ pub struct Furnishing {
     pub objects: Objects,
     /// The density of each of the designer's own object kinds.
     pub own_objects: Vec<OwnDensity>,
+    /// The amount of each placement rule that runs with the objects.
+    pub amounts: Vec<f64>,
     pub rules: ObjectRules,
 }
 
 impl Furnishing {
-    pub(super) fn read(source: &mut impl Source, own_kinds: usize) -> Self {
+    pub(crate) fn read(source: &mut impl Source, dungeons: &DungeonGenerator) -> Self {
         source.within(
             || Scope::layer(1),
             |source| {
                 let objects = Objects::read(source);
-                let own = (0..own_kinds).map(|row| source.within(|| Scope::row(OBJECTS_TABLE, row), OwnDensity::read));
-                Self { objects, own_objects: own.collect(), rules: ObjectRules::read(source) }
+                let own = (0..dungeons.own_kinds().len())
+                    .map(|row| source.within(|| Scope::row(OBJECTS_TABLE, row), OwnDensity::read));
+                let (own_objects, amounts) = (own.collect(), dungeons.placement.read_amounts(Stage::Objects, source));
+                Self { objects, own_objects, amounts, rules: ObjectRules::read(source) }
             },
         )
     }
 }
 
 impl Params {
-    pub(super) fn read(source: &mut impl Source, own_kinds: usize) -> Self {
+    pub(super) fn read(source: &mut impl Source, dungeons: &DungeonGenerator) -> Self {
         let grid = Grid::read(source);
         let steps = std::array::from_fn(|index| {
             let enough_steps = || Range::between(index as f64 + 1.0, MAX_STEPS as f64);
             source.within(|| Scope::indexed("steps", "Step", index).used_when("step_count", enough_steps()), Step::read)
         });
         let layout = Layout::read(source);
-        let furnishing = Furnishing::read(source, own_kinds);
-        let (enemies, rules) =
-            source.within(|| Scope::layer(2), |source| (Enemies::read(source), PlayRules::read(source)));
-        Self { grid, steps, layout, furnishing, enemies, rules }
+        let furnishing = Furnishing::read(source, dungeons);
+        source.within(
+            || Scope::layer(2),
+            |source| {
+                let (amounts, enemies) =
+                    (dungeons.placement.read_amounts(Stage::Enemies, source), Enemies::read(source));
+                Self {
+                    grid,
+                    steps,
+                    layout,
+                    furnishing,
+                    amounts,
+                    terms: Terms::read(source, enemies.difficulty),
+                    enemies,
+                }
+            },
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use levelwright_core::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::faults::{free_ids, validate_enemies, validate_ids};
+use super::faults::{free_ids, validate_ids, validate_things};
 use super::things::Things;
 use super::{Dungeon, Enemy, Object, PlacedPiece, Position, Tile, Tiles};
 
@@ -102,7 +102,14 @@ impl Patch {
 
     pub fn placed_as(&self, name: &str) -> PlacedPiece {
         let [at, last] = self.corners();
-        PlacedPiece { name: name.to_owned(), at, width: last.x - at.x + 1, height: last.y - at.y + 1 }
+        PlacedPiece {
+            name: name.to_owned(),
+            at,
+            width: last.x - at.x + 1,
+            height: last.y - at.y + 1,
+            turns: 0,
+            mirrored: false,
+        }
     }
 
     /// A copy of the patch with its top left at `corner`.
@@ -110,6 +117,21 @@ impl Patch {
     pub fn moved_to(&self, corner: Position) -> Self {
         let [from, _] = self.corners();
         let to = |at: Position| Position::new(at.x - from.x + corner.x, at.y - from.y + corner.y);
+        Self {
+            tiles: self.tiles.iter().map(|(&at, &held)| (to(at), held)).collect(),
+            things: self.things.clone().moved(to),
+        }
+    }
+
+    /// A copy of the patch that is mirrored from left to right if asked, and then given some quarter turns clockwise.
+    #[must_use]
+    pub fn turned(&self, turns: u8, mirrored: bool) -> Self {
+        let [first, last] = self.corners();
+        let (right, bottom) = (last.x - first.x, last.y - first.y);
+        let to = |at: Position| {
+            let (x, y) = (if mirrored { last.x - at.x } else { at.x - first.x }, at.y - first.y);
+            Position::from([[x, y], [bottom - y, x], [right - x, bottom - y], [y, right - x]][usize::from(turns % 4)])
+        };
         Self {
             tiles: self.tiles.iter().map(|(&at, &held)| (to(at), held)).collect(),
             things: self.things.clone().moved(to),
@@ -191,7 +213,7 @@ impl TryFrom<WrittenPatch> for Patch {
             };
             return Err(Problem::Invalid(format!("what stands at [{}, {}] {fault}", at.x, at.y)));
         }
-        validate_enemies(&mut things.enemies)?;
+        validate_things(&things.objects, &mut things.enemies)?;
         validate_ids(things.ids_mut())?;
         let to = |at: Position| Position::new(at.x + left, at.y + top);
         Ok(Self { tiles: tiles.into_iter().map(|(at, held)| (to(at), held)).collect(), things: things.moved(to) })

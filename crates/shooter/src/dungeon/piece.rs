@@ -1,5 +1,6 @@
 //! Pieces: patches that a designer made once, and that a recipe places in every level.
 
+use super::content::is_default;
 use std::collections::BTreeSet;
 
 use levelwright_core::{Check, Checks, Key, Problem, Rejected, Span, Stream};
@@ -32,6 +33,12 @@ pub struct Piece {
     /// The steps from the entrance to the piece's nearest floor. A piece that holds the entrance ignores this.
     #[serde(default = "Bounds::anywhere")]
     pub distance: Bounds,
+    /// Whether a copy may be given quarter turns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turn: bool,
+    /// Whether a copy may be mirrored from left to right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mirror: bool,
     pub patch: Patch,
 }
 
@@ -92,7 +99,14 @@ impl Piece {
         patch.tiles.retain(|_, held| *held != Held::Empty);
 
         let patch = patch.moved_to(Position::new(0, 0));
-        Self { name: name.trim().to_owned(), count: Bounds::once(), distance: Bounds::anywhere(), patch }
+        Self {
+            name: name.trim().to_owned(),
+            count: Bounds::once(),
+            distance: Bounds::anywhere(),
+            turn: false,
+            mirror: false,
+            patch,
+        }
     }
 
     pub fn validate_all(pieces: &[Self]) -> Result<(), Problem> {
@@ -151,14 +165,19 @@ impl Piece {
         )
     }
 
-    /// The walkable tiles by which the piece can be entered.
-    fn openings(&self) -> Vec<Position> {
-        let is_opening = |at: &Position| at.neighbours().iter().any(|next| !self.patch.tiles.contains_key(next));
-        self.patch.walkable().filter(is_opening).collect()
+    /// Lists the ways in which a copy may lie, from the one in which it was drawn.
+    fn poses(&self) -> Vec<Pose> {
+        let turns = 0..if self.turn { 4 } else { 1 };
+        let all = turns.flat_map(|turns| [false, true].map(|mirrored| (turns, mirrored)));
+        let pose = |(turns, mirrored)| {
+            let patch = self.patch.turned(turns, mirrored);
+            Pose { turns, mirrored, openings: openings(&patch), patch }
+        };
+        all.filter(|&(_, mirrored)| self.mirror || !mirrored).map(pose).collect()
     }
 
     fn is_open(&self) -> bool {
-        let (mut unreached, mut front): (BTreeSet<_>, _) = (self.patch.walkable().collect(), self.openings());
+        let (mut unreached, mut front): (BTreeSet<_>, _) = (self.patch.walkable().collect(), openings(&self.patch));
         while let Some(at) = front.pop() {
             if unreached.remove(&at) {
                 front.extend(at.neighbours());
@@ -168,9 +187,24 @@ impl Piece {
     }
 }
 
+/// The walkable tiles by which a patch can be entered.
+fn openings(patch: &Patch) -> Vec<Position> {
+    let is_opening = |at: &Position| at.neighbours().iter().any(|next| !patch.tiles.contains_key(next));
+    patch.walkable().filter(is_opening).collect()
+}
+
+/// A piece as it lies after turning and mirroring, with its top left at the origin.
+struct Pose {
+    turns: u8,
+    mirrored: bool,
+    patch: Patch,
+    openings: Vec<Position>,
+}
+
 struct PlacedCopy<'a> {
     piece: &'a Piece,
     patch: Patch,
+    placed: PlacedPiece,
 }
 
 impl PlacedCopy<'_> {
@@ -224,7 +258,7 @@ fn place_each<'a>(
         }
     }
     checks.require(&PIECES_FIT, copies.len() as f64, Span::at_least(wanted.into()))?;
-    Ok(copies.iter().map(|copy| copy.patch.placed_as(&copy.piece.name)).collect())
+    Ok(copies.into_iter().map(|copy| copy.placed).collect())
 }
 
 /// Puts an opening of the piece on floor at the right distance, and keeps that if every copy is still in its range.
@@ -235,22 +269,22 @@ fn place<'a>(
     entrance: Position,
     mut stream: Stream,
 ) {
-    let (walk, openings) = (Walk::from(&draft.tiles, entrance), piece.openings());
+    let (walk, poses) = (Walk::from(&draft.tiles, entrance), piece.poses());
     let is_in_range = |&at: &Position| walk.steps_to(at).is_some_and(|steps| piece.distance.contains(steps));
     let anchors: Vec<Position> = draft.tiles.walkable.without(&draft.held).positions().filter(is_in_range).collect();
-    let [origin, _] = piece.patch.corners();
+    let mut pose_stream = stream.branch(const { Key::new("poses") });
     let laid_somewhere = |_| {
-        let [anchor, opening] = stream.pair_below(anchors.len(), openings.len());
-        let (anchor, opening) = (anchors.get(anchor)?, openings[opening]);
-        let corner =
-            Position::new(anchor.x.checked_sub(opening.x - origin.x)?, anchor.y.checked_sub(opening.y - origin.y)?);
-        let is_free = piece.patch.tiles.iter().all(|(at, held)| {
-            let at = Position::new(at.x - origin.x + corner.x, at.y - origin.y + corner.y);
+        let pose = &poses[pose_stream.below(poses.len() as u64) as usize];
+        let [anchor, opening] = stream.pair_below(anchors.len(), pose.openings.len());
+        let (anchor, opening) = (anchors.get(anchor)?, pose.openings[opening]);
+        let corner = Position::new(anchor.x.checked_sub(opening.x)?, anchor.y.checked_sub(opening.y)?);
+        let is_free = pose.patch.tiles.iter().all(|(at, held)| {
+            let at = Position::new(at.x + corner.x, at.y + corner.y);
             !draft.held.has(at) && draft.tiles.can_take(at, held.tile())
         });
-        is_free.then(|| piece.patch.moved_to(corner))
+        is_free.then(|| (pose, pose.patch.moved_to(corner)))
     };
-    let trial = |mut patch: Patch| {
+    let trial = |(pose, mut patch): (&Pose, Patch)| {
         patch.things.ids_mut().zip(free_ids(draft.things.ids().collect())).for_each(|(id, free)| *id = free);
         // A pinned entrance or exit takes precedence over the piece's.
         patch.things.entrance = patch.things.entrance.filter(|_| draft.things.entrance.is_none());
@@ -258,7 +292,8 @@ fn place<'a>(
         let mut trial = draft.clone();
         trial.lay(&patch);
         trial.join().ok()?;
-        let (walk, copy) = (Walk::from(&trial.tiles, entrance), PlacedCopy { piece, patch });
+        let placed = PlacedPiece { turns: pose.turns, mirrored: pose.mirrored, ..patch.placed_as(&piece.name) };
+        let (walk, copy) = (Walk::from(&trial.tiles, entrance), PlacedCopy { piece, patch, placed });
         (copy.is_in_range(&walk) && copies.iter().all(|other| other.is_in_range(&walk))).then_some((trial, copy))
     };
     if let Some((trial, copy)) = (0..MAX_POSITIONS).filter_map(laid_somewhere).take(MAX_TRIALS).find_map(trial) {

@@ -2,7 +2,9 @@
 
 use std::sync::LazyLock;
 
-use levelwright_core::{Declaration, Param, Problem, Range, Scope, Subset, TableSchema, ToValues, choices, parameters};
+use levelwright_core::{
+    Declaration, Param, Problem, Range, Scope, Source, Subset, TableSchema, ToValues, choices, parameters,
+};
 use serde::{Deserialize, Serialize};
 
 choices! {
@@ -13,6 +15,52 @@ choices! {
         Exit = "exit",
         /// The player wins by killing every enemy. The exit does nothing.
         KillAll = "kill_all",
+        /// The player wins by killing every enemy that has the tag `boss`. The exit does nothing.
+        KillBoss = "kill_boss",
+        /// The player wins by killing every enemy that has the dungeon's `goal_tag`. The exit does nothing.
+        KillTagged = "kill_tagged",
+    }
+}
+
+choices! {
+    /// Which rooms shut their doors when the player enters, until the enemies in them are dead.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Seal {
+        /// No room does.
+        #[default]
+        None = "none",
+        /// A room does if it holds a boss, or an enemy that the goal asks for by its tag.
+        Boss = "boss",
+        /// A room does if it holds any enemy.
+        Fights = "fights",
+    }
+}
+
+impl Seal {
+    pub(super) fn is_none(&self) -> bool {
+        *self == Self::None
+    }
+}
+
+parameters! {
+    pub struct Doors {
+        /// Which rooms shut their doors behind the player until they are cleared: `none`, those with a `boss`, or all `fights`.
+        seal: Seal = Declaration::choice("Sealed rooms", Seal::NAMES).at(Seal::None).constant(),
+    }
+}
+
+/// The parameters that say how a dungeon is played, and that reach a kept one too.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub difficulty: f64,
+    pub rules: PlayRules,
+    pub seal: Seal,
+}
+
+impl Terms {
+    pub(crate) fn read(source: &mut impl Source, difficulty: f64) -> Self {
+        Self { difficulty, rules: PlayRules::read(source), seal: Doors::read(source).seal }
     }
 }
 
@@ -41,7 +89,8 @@ parameters! {
     #[serde(default, deny_unknown_fields)]
     #[non_exhaustive]
     pub struct PlayRules {
-        /// How the level is won: by reaching the `exit`, or with `kill_all` by killing every enemy.
+        /// How the level is won: by reaching the `exit`, or by killing every enemy (`kill_all`), those with the tag `boss`
+        /// (`kill_boss`), or those with the Arena table's goal tag (`kill_tagged`).
         goal: Goal = Declaration::choice("Goal", Goal::NAMES).at(Goal::Exit).constant(),
         /// How enemies move. `cycle`: each by its own stats. `chase`: by the shortest open way to the
         /// player. `swarm`: as particles that search by sight and sound, and share what they find.

@@ -12,7 +12,7 @@ use super::flood_fill::FloodFill;
 use super::mask::Mask;
 use super::patch::Patch;
 use super::piece::{self, Piece};
-use super::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, PlayRules, Position, Tiles};
+use super::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Position, Tiles};
 
 static EXIT_DISTANCE: Check = Check {
     subject: "the longest walk to an exit",
@@ -49,26 +49,28 @@ pub(super) struct Batch {
     pub tiles_per: usize,
     pub rule: Rule,
     pub stream: Stream,
+    /// The tiles from which placement rules keep the things.
+    pub barred: Option<Mask>,
 }
 
 pub struct Site {
     pub tiles: Tiles,
     pub entrance: Position,
-    exit: Position,
+    pub(super) exit: Position,
     pub objects: Vec<Object>,
     pub enemies: Vec<Enemy>,
-    pieces: Vec<PlacedPiece>,
+    pub(super) pieces: Vec<PlacedPiece>,
     /// The ids of the things that pins and pieces brought.
     pub held_ids: BTreeSet<u32>,
     pub(super) walkable_count: usize,
     /// The number of walkable tiles that no pin or piece has filled.
     open_count: usize,
     /// The tiles that are too near the entrance for an enemy or a nest.
-    safe: Mask,
+    pub(super) safe: Mask,
     /// Floor with nothing on it.
-    free: Mask,
+    pub(super) free: Mask,
     /// Walkable tiles with nothing indestructible on them.
-    passable: Mask,
+    pub(super) passable: Mask,
 }
 
 impl Site {
@@ -128,14 +130,15 @@ impl Site {
     /// Finds tiles for a batch, or for as much of it as fits, and returns how many it wanted. `found` gets each
     /// thing's index, id and position. A thing that is already pinned counts towards the batch.
     pub(super) fn place(&mut self, batch: Batch, mut found: impl FnMut(usize, u32, Position)) -> usize {
-        let Batch { number, tiles_per, rule, stream } = batch;
+        let Batch { number, tiles_per, rule, stream, barred } = batch;
         let (first_id, all) = (number * IDS_PER_BATCH, self.walkable_count / tiles_per);
         let pinned = self.held_ids.range(first_id..first_id + IDS_PER_BATCH).count();
         let wanted = all.saturating_sub(pinned).min(self.open_count.div_ceil(tiles_per));
         let mut untried =
             if rule == Rule::AwayFromEntrance { self.free.without(&self.safe) } else { self.free.clone() };
+        untried = barred.iter().fold(untried, |untried, barred| untried.without(barred));
         for id in (first_id..).filter(|id| pinned == 0 || !self.held_ids.contains(id)).take(wanted) {
-            let suits = |at| rule != Rule::OutOfTheWay || is_out_of_the_way(at, &self.passable, &self.tiles);
+            let suits = |at| rule != Rule::OutOfTheWay || self.is_out_of_the_way(at);
             let index = (id - first_id) as usize;
             let Some(at) = pick(&mut untried, stream.nth(index), suits) else { break };
             self.free.put(at, false);
@@ -147,9 +150,19 @@ impl Site {
         wanted
     }
 
-    pub fn finish(self, difficulty: f64, rules: PlayRules) -> Dungeon {
+    pub(super) fn is_out_of_the_way(&self, at: Position) -> bool {
+        is_out_of_the_way(at, &self.passable, &self.tiles)
+    }
+
+    /// Notes that an enemy now stands on one of [`Self::tiles_for_enemies`].
+    pub fn add_enemy(&mut self, enemy: Enemy) {
+        self.free.put(enemy.at, false);
+        self.enemies.push(enemy);
+    }
+
+    pub(super) fn finish(self) -> Dungeon {
         let Self { tiles, entrance, exit, objects, enemies, pieces, .. } = self;
-        Dungeon { objects, enemies, difficulty, rules, pieces, ..Dungeon::bare(tiles, entrance, exit) }
+        Dungeon { objects, enemies, pieces, ..Dungeon::bare(tiles, entrance, exit) }
     }
 }
 

@@ -124,6 +124,32 @@ fn pins_that_are_shut_in_or_off_the_grid_get_a_named_error() {
 }
 
 #[test]
+fn a_piece_turns_and_mirrors_only_where_that_is_allowed() {
+    let mut recipe = Recipe::of("dungeon", "");
+    for (turn, mirror, poses) in [(false, false, 1), (false, true, 2), (true, false, 4), (true, true, 8)] {
+        let patch =
+            r######"(tiles: ["#####", "#...+", "#...#", "#####"], objects: [(kind: "chest", at: (1, 1))])"######;
+        let piece = format!(r#"(name: "nook", turn: {turn}, mirror: {mirror}, patch: {patch})"#);
+        recipe.read(&format!("(pieces: [{piece}])")).unwrap();
+        let mut seen = std::collections::BTreeSet::new();
+        for level in (0..80).map(|seed| built(&recipe, seed)) {
+            let copy = &level.pieces[0];
+            let place = |[x, y]: [u16; 2]| {
+                let start = ([if copy.mirrored { 4 - x } else { x }, y], [5, 4]);
+                let ([x, y], _) =
+                    (0..copy.turns).fold(start, |([x, y], [wide, high]), _| ([high - 1 - y, x], [high, wide]));
+                at(copy.at.x + x, copy.at.y + y)
+            };
+            assert_whole(&level);
+            assert_eq!(level.tiles.get(place([4, 1])), Tile::Door);
+            assert!(level.objects.iter().any(|object| object.kind == ObjectKind::Chest && object.at == place([1, 1])));
+            seen.insert((copy.turns, copy.mirrored));
+        }
+        assert_eq!(seen.len(), poses);
+    }
+}
+
+#[test]
 fn a_piece_stands_in_every_level_as_often_and_as_far_away_as_asked() {
     let mut recipe = Recipe::of("dungeon", "");
     let area = rectangle([at(2, 2), at(8, 7)]);

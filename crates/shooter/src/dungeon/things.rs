@@ -1,8 +1,13 @@
 //! Whatever stands on some tiles: a level's, a pin's or a piece's.
 
+use std::sync::Arc;
+
 use levelwright_core::{NameVisitor, Reference};
 
 use super::{Dungeon, Enemy, Object, ObjectKind, Position};
+use crate::species::{Traits, is_drop_word};
+
+const OF_RULE: Reference = Reference::optional(&["placement"]);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Things {
@@ -73,9 +78,17 @@ pub(super) fn visit_names(objects: &mut [Object], enemies: &mut [Enemy], visitor
             // An object without an icon came from an imported map, and never had a row in the table.
             visitor.visit(Reference { lists: &["objects"], is_required: object.icon.is_some() }, name);
         }
+        object.rule.iter_mut().for_each(|rule| visitor.visit(OF_RULE, rule));
     }
     for enemy in enemies {
-        let lists: &[&str] = if enemy.gun.is_some() { &["species", "pool"] } else { &["pool"] };
+        let lists: &[&str] = if enemy.attributes.is_none() { &["species", "pool"] } else { &["pool"] };
         visitor.visit(Reference::required(lists), &mut enemy.species);
+        enemy.rule.iter_mut().for_each(|rule| visitor.visit(OF_RULE, rule));
+        if let Some(Traits { drops, summons, .. }) = enemy.traits.as_mut().map(Arc::make_mut) {
+            let dropped = drops.iter_mut().flat_map(|drops| &mut drops.things).filter(|name| !is_drop_word(name));
+            dropped.for_each(|name| visitor.visit(Reference::optional(&["objects"]), name));
+            let summoned = summons.iter_mut().flat_map(|summons| &mut summons.species);
+            summoned.for_each(|name| visitor.visit(Reference::optional(&["species"]), name));
+        }
     }
 }

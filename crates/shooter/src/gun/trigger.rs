@@ -60,6 +60,14 @@ impl Trigger {
         (self.reload == Reload::Running).then(|| (1.0 - left as f32).clamp(0.0, 1.0))
     }
 
+    /// Whether holding the trigger in the next tick would fire.
+    pub fn is_ready(&self) -> bool {
+        self.wait < 1.0 / f64::from(TICKS_PER_SECOND)
+            && self.volleys_left == 0
+            && self.reload == Reload::No
+            && self.rounds > 0
+    }
+
     pub fn is_spent(&self) -> bool {
         self.rounds == 0 && self.spare == 0 && self.volleys_left == 0
     }

@@ -8,6 +8,7 @@ mod params;
 mod placement;
 mod plan;
 mod pool;
+mod species_fill;
 #[cfg(any(test, feature = "training"))]
 pub mod studies;
 #[cfg(test)]
@@ -26,8 +27,9 @@ use levelwright_learn::genetic::Generation;
 use self::duels::Duels;
 use self::layout::Layouts;
 use self::metrics::{Measures, threat_error};
-use self::params::Params;
+use self::params::{Fill, Params};
 use self::tiling::Grid;
+use super::dungeon::placement::{Layer, Sort, Stage};
 use super::dungeon::{Dungeon, DungeonGenerator, DungeonInputs, Enemy, Patch, Rooms, SiteRules, Thing, Tiles};
 use crate::contest::Contests;
 
@@ -60,7 +62,7 @@ impl Generator for RoomsGenerator {
         name: "rooms",
         label: "Rooms",
         presets: levelwright_presets::ROOMS,
-        attempts: 3,
+        attempts: 12,
         plot_sample: 64,
         tuning_sample: 3600,
         map_axes: ["diameter", "symmetry"],
@@ -102,15 +104,31 @@ impl Generator for RoomsGenerator {
             rooms.count() as f64,
             Span::at_least((params.layout.room_count as f64 * 0.6).max(2.0).floor()),
         );
-        self.apply_pool(&mut site.enemies);
+        self.apply_pool(&mut site.enemies, params.enemies.fill);
         self.dungeons.warn_of_unknown_enemies(&site.enemies, &self.pool, checks);
-        placement::place(&mut site, &rooms, &self.pool, params, &self.duels, checks);
-        Ok(self.with_derived(site.finish(params.enemies.difficulty, params.rules), &rooms, params, checks))
+        let (enemies, bestiary) = (&params.enemies, &self.dungeons.game.rules.bestiary);
+        let layer = Layer { stage: Stage::Enemies, seed: enemies.enemies_seed, amounts: &params.amounts };
+        let dungeon = self.dungeons.finish(site, &layer, params.terms, checks, |site, guide, checks| {
+            let allows = |at, name: &str| guide.allows(Sort::Enemy(name), at);
+            let is_allowed = |at| match enemies.fill {
+                Fill::Pool => self.pool.iter().all(|enemy| allows(at, &enemy.species)),
+                Fill::Species => {
+                    bestiary.all().iter().any(|species| species.weight() > 0.0 && allows(at, &species.name))
+                }
+            };
+            let targets = placement::targets(site, &rooms, enemies, &self.duels, is_allowed);
+            match enemies.fill {
+                Fill::Pool => placement::place(site, targets, &self.pool, params, &self.duels, checks),
+                Fill::Species => species_fill::fill(site, &targets, bestiary, enemies, &self.duels, guide),
+            }
+            Ok(())
+        })?;
+        Ok(self.with_derived(dungeon, &rooms, params, checks))
     }
 
     fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
-        let mut fresh = self.dungeons.patched(dungeon, params.enemies.difficulty, params.rules);
-        self.apply_pool(&mut fresh.enemies);
+        let mut fresh = self.dungeons.patched(dungeon, params.terms);
+        self.apply_pool(&mut fresh.enemies, params.enemies.fill);
         fresh
     }
 
@@ -122,6 +140,18 @@ impl Generator for RoomsGenerator {
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
         DungeonGenerator::visit_table_names(tables, visitor);
+    }
+
+    fn why_unused(&self, key: &str) -> Option<String> {
+        let fills = ["fill", "room_threshold", "threshold_rise", "threat"].contains(&key);
+        let rule = self.dungeons.placement.rule_for_enemies().filter(|_| fills);
+        let sentence = |rule| format!("`{key}` has no effect, since the placement rule `{rule}` takes its place");
+        rule.map(sentence).or_else(|| self.dungeons.why_unused(key))
+    }
+
+    fn counted_params(&self, dungeon: &Dungeon) -> Vec<(String, f64)> {
+        // The density of enemies is a metric here, and no parameter.
+        self.dungeons.counted_params(dungeon).into_iter().filter(|(key, _)| key != "tiles_per_enemy").collect()
     }
 
     fn metrics(&self) -> Vec<Metric> {
@@ -153,24 +183,28 @@ impl RoomsGenerator {
     fn contests_under(&self, params: &Params) -> Contests<'_> {
         Contests {
             game: &self.dungeons.game,
-            pool: &self.pool,
-            difficulty: params.enemies.difficulty,
-            rules: params.rules,
+            pool: if params.enemies.fill == Fill::Pool { &self.pool } else { &[] },
+            placement: &self.dungeons.placement,
+            terms: params.terms,
         }
     }
 
     /// Adds the room list and the layout's figures, which follow from the dungeon's tiles and enemies.
     fn with_derived(&self, mut dungeon: Dungeon, rooms: &Rooms, params: &Params, checks: &mut Checks) -> Dungeon {
-        placement::list_rooms(&mut dungeon, rooms, &params.enemies, &self.duels);
+        let is_ruled = self.dungeons.placement.rooms_with_ruled_enemies(&dungeon, rooms);
+        placement::list_rooms(&mut dungeon, rooms, &params.enemies, &self.duels, &is_ruled);
         dungeon.layout = Some(Grid::of(&params.layout).figures(rooms, &params.layout));
         checks.flag(&THREAT_ERROR, (100.0 * threat_error(&dungeon)).round(), Span::new(0.0, 30.0));
         dungeon
     }
 
     /// Updates each enemy that is named after a row of the pool to match that row.
-    fn apply_pool(&self, enemies: &mut [Enemy]) {
+    fn apply_pool(&self, enemies: &mut [Enemy], fill: Fill) {
         for enemy in enemies {
-            if let Some(row) = self.pool.iter().find(|row| is_same_name(&row.species, &enemy.species)) {
+            // A name in both tables means the pool's enemy, unless this one was drawn from the species.
+            let is_of_species = enemy.attributes.is_none() && (fill == Fill::Species || enemy.rule.is_some());
+            if let Some(row) = self.pool.iter().find(|row| is_same_name(&row.species, &enemy.species) && !is_of_species)
+            {
                 let properties = enemy.properties.overlaid(&row.properties);
                 *enemy = Enemy { id: enemy.id, at: enemy.at, room: enemy.room, properties, ..row.clone() };
             }

@@ -1,9 +1,10 @@
 //! The parameters of evolved rooms. The defaults are the paper's wherever it gives one.
 
-use levelwright_core::{Declaration, Scope, Source, choices, parameters};
+use levelwright_core::{Declaration, Range, Scope, Source, choices, parameters};
 use levelwright_learn::genetic::GeneticConfig;
 
-use crate::dungeon::{DIFFICULTIES, DungeonGenerator, Furnishing, PlayRules};
+use crate::dungeon::placement::Stage;
+use crate::dungeon::{DIFFICULTIES, DungeonGenerator, Furnishing, Terms};
 
 /// The limit on a side of the grid, because a row of cells must fit in one 64-bit word.
 pub(super) const MAX_CELLS: u32 = 64;
@@ -14,19 +15,32 @@ pub struct Params {
     pub ends: Ends,
     pub furnishing: Furnishing,
     pub enemies: Enemies,
-    pub rules: PlayRules,
+    /// The amount of each placement rule that runs with the enemies.
+    pub amounts: Vec<f64>,
+    pub terms: Terms,
 }
 
 impl Params {
     pub(super) fn read(source: &mut impl Source, dungeons: &DungeonGenerator) -> Self {
-        Self {
-            layout: Layout::read(source),
-            search: source.within(|| Scope::default().group("Evolution"), Search::read),
-            ends: Ends::read(source),
-            furnishing: dungeons.read_furnishing(source),
-            enemies: source.within(|| Scope::layer(2), Enemies::read),
-            rules: source.within(|| Scope::layer(2), PlayRules::read),
-        }
+        let (layout, search) =
+            (Layout::read(source), source.within(|| Scope::default().group("Evolution"), Search::read));
+        let (ends, furnishing) = (Ends::read(source), Furnishing::read(source, dungeons));
+        source.within(
+            || Scope::layer(2),
+            |source| {
+                let (amounts, enemies) =
+                    (dungeons.placement.read_amounts(Stage::Enemies, source), Enemies::read(source));
+                Self {
+                    layout,
+                    search,
+                    ends,
+                    furnishing,
+                    amounts,
+                    terms: Terms::read(source, enemies.difficulty),
+                    enemies,
+                }
+            },
+        )
     }
 }
 
@@ -103,15 +117,26 @@ choices! {
     }
 }
 
+choices! {
+    pub(crate) enum Fill {
+        Pool = "pool",
+        Species = "species",
+    }
+}
+
 parameters! {
     pub struct Enemies {
+        /// What the rooms are filled from. `pool`: the paper's enemies, each at most once. `species`: the Species table,
+        /// by weight and with repeats.
+        fill: Fill = Declaration::choice("Fill from", Fill::NAMES).at(Fill::Pool).constant(),
         /// The threat that each room's enemies should add up to. An average enemy has about 200.
         room_threshold: f64 = Declaration::whole("Room threshold", 1, 10_000).at(400).track_to(1000),
         /// How much higher the threshold is in the farthest room than beside the entrance.
         threshold_rise: f64 = Declaration::whole("Threshold rise", 0, 1000).unit("%").at(0).track_to(200),
         /// An enemy's threat. `sum`: its four attributes added up, as in the paper. `measured`: the damage
         /// that a bot takes from it in duels, on the same scale.
-        threat: Threat = Declaration::choice("Threat", Threat::NAMES).at(Threat::Sum).constant(),
+        threat: Threat = Declaration::choice("Threat", Threat::NAMES).at(Threat::Sum).constant()
+            .within(Scope::default().used_when("fill", Range::only(Fill::Pool.into()))),
         /// Multiplies the enemies' health, speed and damage, and the price of chests. It never
         /// changes their number.
         difficulty: f64 = Declaration::real("Difficulty", DIFFICULTIES.low, DIFFICULTIES.high).at(1).track_to(3).constant(),

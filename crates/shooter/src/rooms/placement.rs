@@ -59,13 +59,19 @@ impl GeneticProblem for Assignment {
     }
 }
 
-pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Params, duels: &Duels, checks: &Checks) {
-    let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
-    let thresholds = thresholds(&site.tiles, site.entrance, rooms, &params.enemies).into_iter();
+/// Lists the rooms that have a threshold, and some free tile that `is_allowed`.
+pub(super) fn targets(
+    site: &Site,
+    rooms: &Rooms,
+    params: &Enemies,
+    duels: &Duels,
+    is_allowed: impl Fn(Position) -> bool,
+) -> Vec<RoomTarget> {
+    let thresholds = thresholds(&site.tiles, site.entrance, rooms, params).into_iter();
     let mut targets: Vec<_> = thresholds
         .map(|threshold| Some(RoomTarget { threshold: threshold?, threat: 0.0, tiles: Vec::new() }))
         .collect();
-    for at in site.tiles_for_enemies() {
+    for at in site.tiles_for_enemies().into_iter().filter(|&at| is_allowed(at)) {
         rooms.at(at).and_then(|room| targets[room].as_mut()).into_iter().for_each(|target| target.tiles.push(at));
     }
     for enemy in &site.enemies {
@@ -73,9 +79,20 @@ pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Par
             .at(enemy.at)
             .and_then(|room| targets[room].as_mut())
             .into_iter()
-            .for_each(|target| target.threat += measure.of(enemy, duels));
+            .for_each(|target| target.threat += params.threat_of(enemy, duels));
     }
-    let targets: Vec<RoomTarget> = targets.into_iter().flatten().filter(|target| !target.tiles.is_empty()).collect();
+    targets.into_iter().flatten().filter(|target| !target.tiles.is_empty()).collect()
+}
+
+pub(super) fn place(
+    site: &mut Site,
+    targets: Vec<RoomTarget>,
+    pool: &[Enemy],
+    params: &Params,
+    duels: &Duels,
+    checks: &Checks,
+) {
+    let (measure, stream) = (params.enemies.threat, Stream::new(params.enemies.enemies_seed));
     if targets.is_empty() {
         return;
     }
@@ -92,7 +109,7 @@ pub(super) fn place(site: &mut Site, rooms: &Rooms, pool: &[Enemy], params: &Par
             gene.map(|room| &mut assignment.targets[usize::from(room)].tiles).filter(|tiles| !tiles.is_empty())
         {
             let index = stream.branch(const { Key::new("places") }).nth(enemy.id as usize).below(tiles.len() as u64);
-            site.enemies.push(Enemy { at: tiles.swap_remove(index as usize), ..enemy.clone() });
+            site.add_enemy(Enemy { at: tiles.swap_remove(index as usize), ..enemy.clone() });
         }
     }
 }
@@ -114,9 +131,10 @@ fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies
     steps.iter().enumerate().map(threshold).collect()
 }
 
-/// Lists a level's rooms with their threats, and tells each enemy its room.
-pub(super) fn list_rooms(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels) {
+/// Lists a level's rooms with their threats, and tells each enemy its room. A room that `is_ruled` has no threshold.
+pub(super) fn list_rooms(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels, is_ruled: &[bool]) {
     let thresholds = thresholds(&dungeon.tiles, dungeon.entrance, rooms, params);
+    let thresholds = thresholds.into_iter().zip(is_ruled).map(|(threshold, is_ruled)| threshold.filter(|_| !is_ruled));
     dungeon.rooms =
         (1..).zip(thresholds).map(|(id, threshold)| Room { id, threat: 0.0, threshold, tiles: Vec::new() }).collect();
     for (at, _) in dungeon.tiles.iter().filter(|&(_, tile)| tile == Tile::Floor) {
@@ -125,6 +143,6 @@ pub(super) fn list_rooms(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies,
     for enemy in &mut dungeon.enemies {
         let room = rooms.at(enemy.at).map(|room| &mut dungeon.rooms[room]);
         enemy.room = room.as_ref().map(|room| room.id);
-        room.into_iter().for_each(|room| room.threat += params.threat.of(enemy, duels));
+        room.into_iter().for_each(|room| room.threat += params.threat_of(enemy, duels));
     }
 }

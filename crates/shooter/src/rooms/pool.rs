@@ -70,6 +70,10 @@ pub(super) fn enemies(table: &Table) -> Vec<Enemy> {
             gun: None,
             attributes: Some(attributes),
             room: None,
+            strike: None,
+            traits: None,
+            strength: 1.0,
+            rule: None,
         }
     });
     enemies.collect()

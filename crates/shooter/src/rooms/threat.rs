@@ -1,14 +1,28 @@
 //! How dangerous one enemy is.
 
 use super::duels::{Duels, MIXES, SHIPPED, TRIED};
-use super::params::Threat;
+use super::params::{Enemies, Fill, Threat};
 use crate::dungeon::Enemy;
 
 /// The mean sum of four attributes. Both measures have this mean under the shipped tables, so a threshold suits either.
 const AVERAGE: f64 = 202.0;
 
+/// The threshold that one point of a species' threat fills. The shipped species then count as about average.
+const PER_POINT: f64 = 150.0;
+
+impl Enemies {
+    pub(super) fn threat_of(&self, enemy: &Enemy, duels: &Duels) -> f64 {
+        match self.fill {
+            Fill::Species if enemy.attributes.is_none() => {
+                (PER_POINT * enemy.threat().max(Enemy::LEAST_THREAT)).round()
+            }
+            Fill::Species | Fill::Pool => self.threat.of(enemy, duels),
+        }
+    }
+}
+
 impl Threat {
-    /// An enemy with a gun counts as an average one.
+    /// An enemy of a species counts as an average one.
     pub(super) fn of(self, enemy: &Enemy, duels: &Duels) -> f64 {
         match (self, enemy.attributes.map(|attributes| attributes.to_array())) {
             (_, None) => AVERAGE,

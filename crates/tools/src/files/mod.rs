@@ -2,6 +2,7 @@
 
 pub mod grammar_folder;
 
+pub mod breakdown;
 mod check;
 mod compared;
 pub mod csv;

@@ -50,7 +50,9 @@ fn the_generated_schemas_are_those_of_the_types() {
 fn the_recipe_schema_has_every_field_that_a_recipe_file_can_have() {
     let schema: serde_json::Value = serde_json::from_str(&of::<RecipeFile>("")).unwrap();
     let described: BTreeSet<&str> = schema["properties"].as_object().unwrap().keys().map(String::as_str).collect();
-    assert_eq!(described, levelwright_runtime::files::recipe::FIELDS.iter().copied().collect());
+    let is_for_projects = |field: &&str| ["overrides", "without"].contains(field);
+    let fields = levelwright_runtime::files::recipe::FIELDS.iter().copied().filter(|field| !is_for_projects(field));
+    assert_eq!(described, fields.collect());
 }
 
 /// Draft 7, which most code generators read.

@@ -1,5 +1,6 @@
 //! Draws a dungeon. The editor's canvas uses the same marks and colours.
 
+use levelwright_shooter::BODY_RADIUS;
 use std::collections::HashMap;
 
 use levelwright_core::{Icon, Properties};
@@ -20,34 +21,52 @@ pub struct Mark<'a> {
     pub colour: Rgb,
     /// A landmark is drawn as a filled tile with the icon cut out, so that it stands out.
     pub is_landmark: bool,
+    /// Its width in tiles, which is 1 for all but large and small enemies.
+    pub scale: f32,
     pub properties: Option<&'a Properties>,
+    /// The name of the placement rule that put it there.
+    pub rule: Option<&'a str>,
 }
 
 impl<'a> Mark<'a> {
     fn of_ends(entrance: Position, exit: Position, palette: &Palette) -> [Self; 2] {
-        let landmark = |name, at, icon, colour| Self { name, at, icon, colour, is_landmark: true, properties: None };
+        let landmark = |name, at, icon, colour| Self {
+            name,
+            at,
+            icon,
+            colour,
+            is_landmark: true,
+            scale: 1.0,
+            properties: None,
+            rule: None,
+        };
         [landmark("entrance", entrance, Icon::Arch, palette.start), landmark("exit", exit, Icon::Ladder, palette.goal)]
     }
 
-    fn of_object(Object { kind, at, icon, properties, .. }: &'a Object, palette: &Palette) -> Self {
-        let (usual, colour) = look(kind, palette);
+    pub fn of_object(Object { kind, at, icon, properties, colour, rule, .. }: &'a Object, palette: &Palette) -> Self {
+        let (usual, usual_colour) = look(kind, palette);
         Self {
             name: kind.name(),
             at: *at,
             icon: icon.unwrap_or(usual),
-            colour,
+            colour: palette.shade(*colour, usual_colour),
             is_landmark: false,
+            scale: 1.0,
+            rule: rule.as_deref(),
             properties: Some(properties),
         }
     }
 
-    fn of_enemy(Enemy { species, at, icon, properties, .. }: &'a Enemy, palette: &Palette) -> Self {
+    pub fn of_enemy(enemy @ Enemy { species, at, icon, properties, rule, .. }: &'a Enemy, palette: &Palette) -> Self {
         Self {
             name: species,
             at: *at,
             icon: *icon,
-            colour: palette.enemy,
+            colour: palette.shade(enemy.traits().colour, palette.enemy),
             is_landmark: false,
+            // An icon has a margin round the body, which stays the same at any size.
+            scale: enemy.traits().size as f32 + 1.0 - 2.0 * BODY_RADIUS,
+            rule: rule.as_deref(),
             properties: Some(properties),
         }
     }
@@ -101,9 +120,11 @@ pub(crate) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap 
         }
         if size >= MIN_ICON_PIXELS {
             let colour = if mark.is_landmark { palette.floor } else { mark.colour };
+            let side = (size as f32 * mark.scale).round() as u32 - 2 * inset;
             let stamp =
-                stamps.entry((mark.icon, colour)).or_insert_with(|| icons::tinted(mark.icon, colour, size - 2 * inset));
-            let [x, y] = [mark.at.x, mark.at.y].map(|tile| (u32::from(tile) * size + inset) as i32);
+                stamps.entry((mark.icon, colour, side)).or_insert_with(|| icons::tinted(mark.icon, colour, side));
+            let [x, y] =
+                [mark.at.x, mark.at.y].map(|tile| (u32::from(tile) * size) as i32 + (size as i32 - side as i32) / 2);
             canvas.pixmap.draw_pixmap(x, y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
         }
     }

@@ -3,6 +3,8 @@
 //! The hues follow Okabe and Ito's set for colour-blind readers. Every thing has its own icon too,
 //! so no meaning rests on colour alone.
 
+use levelwright_core::Colour;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rgb(pub u32);
 
@@ -44,9 +46,16 @@ pub struct Palette {
     pub tightness: [Rgb; 3],
     /// The colours of things that only need to be told apart, such as rooms and units.
     pub series: [Rgb; 7],
+    /// The shades of the colours that a table row can choose, in their order and without the usual one.
+    chosen: [Rgb; 9],
 }
 
 impl Palette {
+    /// Returns the shade of a row's colour, or `usual` if it has chosen none.
+    pub fn shade(&self, colour: Colour, usual: Rgb) -> Rgb {
+        (colour as usize).checked_sub(1).map_or(usual, |index| self.chosen[index])
+    }
+
     pub const DARK: Self = Self {
         void: Rgb(0x0f1217),
         floor: Rgb(0x283040),
@@ -72,6 +81,17 @@ impl Palette {
             Rgb(0xf0e442),
             Rgb(0x7f8cff),
             Rgb(0xe8703a),
+        ],
+        chosen: [
+            Rgb(0xff5c5c),
+            Rgb(0xffa63d),
+            Rgb(0xf3e35a),
+            Rgb(0x7ddb57),
+            Rgb(0x35d0c0),
+            Rgb(0x6ca8ff),
+            Rgb(0xb48cff),
+            Rgb(0xff8ccb),
+            Rgb(0xaab2c0),
         ],
     };
 
@@ -100,6 +120,17 @@ impl Palette {
             Rgb(0xb0a400),
             Rgb(0x5560d8),
             Rgb(0xd55e00),
+        ],
+        chosen: [
+            Rgb(0xd02424),
+            Rgb(0xd97500),
+            Rgb(0xa88400),
+            Rgb(0x3d9320),
+            Rgb(0x008c86),
+            Rgb(0x1f66d0),
+            Rgb(0x7a45d0),
+            Rgb(0xcc3d8f),
+            Rgb(0x6b7485),
         ],
     };
 }

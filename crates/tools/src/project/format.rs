@@ -12,14 +12,18 @@ use levelwright_runtime::Plan;
 use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
 use serde::{Deserialize, Serialize};
 
-use super::{PackSettings, Preview, Project, RecipeSlot};
+use super::shared::file::TypedTables;
+use super::{PackSettings, Preview, Project, RecipeSlot, SharedTables};
 use crate::explore::tune::Goal;
 use crate::external::saved_at;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
-struct ProjectFile<R> {
+struct ProjectFile<T, R> {
     format: u64,
+    /// The tables that the recipes share.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    tables: Option<T>,
     recipes: R,
     /// The campaigns, keyed by the names of their dungeon recipes.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
@@ -32,13 +36,16 @@ struct ProjectFile<R> {
 }
 
 pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
-    let file: ProjectFile<Entries<RecipeFields>> = text.ron()?;
+    let file: ProjectFile<TypedTables, Entries<RecipeFields>> = text.ron()?;
+    let shared = file.tables.as_ref().map(|tables| SharedTables::read(text, tables)).transpose()?.unwrap_or_default();
     let mut slots: Vec<RecipeSlot> = Vec::new();
     for (name, fields) in &file.recipes.0 {
         if slots.iter().any(|slot| slot.name.eq_ignore_ascii_case(name)) {
             return Err(text.error_at(name, Problem::duplicate("recipe", name.to_string())));
         }
-        slots.push(RecipeSlot::new(name.as_ref(), fields.resolve(text, Some(site))?));
+        let (given, held) = shared.overridden(text, fields)?;
+        let recipe = fields.resolve_over(text, Some(site), &given).map_err(|error| text.error_at(name, error))?;
+        slots.push(RecipeSlot { held, ..RecipeSlot::new(name.as_ref(), recipe) });
     }
     for (name, plan) in file.campaigns.iter() {
         let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
@@ -54,7 +61,7 @@ pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
     if slots.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
-    let mut project = Project { pack: file.pack.unwrap_or_default().into(), ..Project::of(slots) };
+    let mut project = Project { shared, pack: file.pack.unwrap_or_default().into(), ..Project::of(slots) };
     for index in 0..project.slots.len() {
         project.slots[index].campaign = project.campaign_of(&project.slots[index]).plan_with_contents().into();
     }
@@ -62,16 +69,22 @@ pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
 }
 
 /// Returns the text of the project's file at `path`.
-pub(super) fn write_recipes(Project { slots, pack, .. }: &Project, path: &Path) -> String {
+pub(super) fn write_recipes(project: &Project, path: &Path) -> String {
+    let Project { slots, pack, shared, .. } = project;
+    let own: Vec<_> = (0..slots.len()).map(|slot| project.written_overrides(slot)).collect();
     let saved: Vec<_> = slots.iter().map(|slot| saved_at(&slot.recipe, path)).collect();
-    let recipes: Named<_> =
-        slots.iter().zip(&saved).map(|(slot, recipe)| (&slot.name, WrittenRecipe::of(recipe))).collect();
+    let recipes: Named<_> = slots
+        .iter()
+        .zip(saved.iter().zip(&own))
+        .map(|(slot, (recipe, own))| (&slot.name, WrittenRecipe::over(recipe, own)))
+        .collect();
+    let tables = Some(shared.written()).filter(|all| !all.is_empty());
     let planned = slots.iter().filter(|slot| *slot.campaign != Plan::default());
     let campaigns = planned.map(|slot| (&slot.name, Plan::clone(&slot.campaign))).collect();
     let aimed = slots.iter().filter(|slot| *slot.goal != Goal::default());
     let tuning = aimed.map(|slot| (&slot.name, Goal::clone(&slot.goal))).collect();
     let pack = Some(PackSettings::clone(pack)).filter(|pack| *pack != PackSettings::default());
-    pretty_ron(&ProjectFile { format: FORMAT, recipes, campaigns, tuning, pack }, WrittenRecipe::DEPTH + 2)
+    pretty_ron(&ProjectFile { format: FORMAT, tables, recipes, campaigns, tuning, pack }, WrittenRecipe::DEPTH + 2)
 }
 
 #[derive(Serialize, Deserialize)]

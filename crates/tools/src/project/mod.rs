@@ -11,6 +11,7 @@ mod ratings;
 mod recovery;
 mod rename;
 mod review;
+mod shared;
 mod stale;
 mod store;
 
@@ -33,6 +34,7 @@ pub use store::{OnDisk, OpenedProject};
 
 pub use self::kept::KeptLevels;
 pub use self::preset::presets_of;
+pub use self::shared::{HeldFields, OverriddenField, Overrides, SharedTables, TableScope};
 use crate::explore::tune::Goal;
 
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
@@ -40,6 +42,7 @@ use crate::explore::tune::Goal;
 pub struct Project {
     /// There is at least one slot, and their names are unique.
     pub slots: Vec<RecipeSlot>,
+    pub shared: SharedTables,
     pub kept: KeptLevels,
     pub ratings: Ratings,
     /// The plays by people. They are sorted, so they must be added through [`Self::log`].
@@ -78,6 +81,7 @@ impl Default for PackSettings {
 pub struct RecipeSlot {
     pub name: String,
     pub recipe: Recipe,
+    pub held: HeldFields,
     pub preview: Preview,
     /// The campaign of a dungeon recipe. It is saved only if it differs from the default.
     pub campaign: Arc<Plan>,
@@ -133,6 +137,7 @@ impl RecipeSlot {
         Self {
             name: name.into(),
             recipe,
+            held: HeldFields::default(),
             preview: Preview::Drawn { seed: 0 },
             campaign: Arc::default(),
             goal: Arc::default(),
@@ -155,11 +160,18 @@ impl Project {
     pub(super) fn of(slots: Vec<RecipeSlot>) -> Self {
         Self {
             slots,
+            shared: SharedTables::default(),
             kept: KeptLevels::default(),
             ratings: Ratings::default(),
             plays: Arc::default(),
             pack: Arc::default(),
         }
+    }
+
+    /// Adds a built-in recipe, with the project's tables, and returns its index.
+    pub fn add_preset(&mut self, name: &str, preset: Recipe) -> usize {
+        self.slots.push(RecipeSlot::new(self.free_slot_name(name), self.with_shared_tables(preset)));
+        self.slots.len() - 1
     }
 
     /// Adds a play, unless it is logged already.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use levelwright_core::{Error, Row, is_same_name};
+use levelwright_core::{Affects, Error, Row, is_same_name};
 use levelwright_defence::WaveInputs;
 use levelwright_rpg::{NpcInputs, Rulebook};
 use levelwright_runtime::{Dangling, Kind, Recipe};
@@ -23,10 +23,9 @@ impl Project {
     pub fn use_preset(&mut self, index: usize, name: &str, preset: Recipe, seed: u32) -> Result<usize, Error> {
         let slot = &self.slots[index];
         if needs_its_own_recipe(slot, &preset, self) {
-            self.slots.push(RecipeSlot::new(self.free_slot_name(name), preset));
-            return Ok(self.slots.len() - 1);
+            return Ok(self.add_preset(name, preset));
         }
-        let mut recipe = with_own_work(preset, &slot.recipe)?;
+        let mut recipe = with_own_work(self.with_shared_tables(preset), &slot.recipe, self)?;
         keep_rows_in_use(&mut recipe, index, self)?;
         let known = slot.recipe.dangling();
         let lacking: Vec<String> = (recipe.dangling().iter().filter(|dangling| !known.contains(dangling)))
@@ -72,14 +71,32 @@ fn keep_rows_in_use(recipe: &mut Recipe, slot: usize, project: &Project) -> Resu
     Ok(())
 }
 
-fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
-    let is_shipped =
-        |is_like_it: &dyn Fn(&Recipe) -> bool| presets_of(own.kind()).any(|(_, preset)| is_like_it(preset));
+/// Gives a preset each table in which the designer has changed anything for this recipe.
+fn keep_own_tables(recipe: &mut Recipe, own: &Recipe, project: &Project) -> Result<(), Error> {
+    let presets: Vec<Recipe> =
+        presets_of(own.kind()).map(|(_, preset)| project.with_shared_tables(preset.clone())).collect();
+    let is_own = |index: usize| presets.iter().all(|preset| preset.tables()[index] != own.tables()[index]);
+    let rules = own.tables().iter().position(|table| table.schema.affects == Affects::Placement);
+    // Placement rules name species and objects, so those go with whichever rules the recipe ends up with.
+    let keeps_rules = rules.is_some_and(is_own);
+    let brings_rules = !keeps_rules && rules.is_some_and(|rules| !recipe.tables()[rules].rows.is_empty());
     for (index, table) in own.tables().iter().enumerate() {
-        if !is_shipped(&|preset| preset.tables()[index] == *table) {
-            recipe.set_table(index, table.clone())?;
+        let is_of_things = table.schema.affects != Affects::Play;
+        if is_own(index) || keeps_rules && is_of_things {
+            let (mut table, shared) = (table.clone(), project.shared.get(&table.schema));
+            let is_needed =
+                |row: &&Row| brings_rules && shared.row(&row.name).is_none() && table.row(&row.name).is_none();
+            table.rows.extend(recipe.tables()[index].rows.iter().filter(is_needed).cloned().collect::<Vec<_>>());
+            recipe.set_table(index, table)?;
         }
     }
+    Ok(())
+}
+
+fn with_own_work(mut recipe: Recipe, own: &Recipe, project: &Project) -> Result<Recipe, Error> {
+    let is_shipped =
+        |is_like_it: &dyn Fn(&Recipe) -> bool| presets_of(own.kind()).any(|(_, preset)| is_like_it(preset));
+    keep_own_tables(&mut recipe, own, project)?;
 
     let (schema, settings) = (recipe.schema(), own.settings());
     let is_rule =
@@ -103,7 +120,11 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe) -> Result<Recipe, Error> {
             .for_each(|cell| recipe.set_cell_limit(cell, Some(limit)));
     }
     own.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
-    own.director().cloned().map(|director| recipe.set_director(director)).transpose()?;
+    if let Some(director) = own.director()
+        && !is_shipped(&|preset| preset.director().is_some_and(|theirs| theirs.0.tree == director.0.tree))
+    {
+        recipe.set_director(director.clone())?;
+    }
 
     if let (Some(waves), Some(preset)) = (own.own::<WaveInputs>().ok(), recipe.own::<WaveInputs>().ok().cloned()) {
         let has_own_curves =

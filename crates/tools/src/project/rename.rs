@@ -10,8 +10,24 @@ use super::{Draft, Preview, Project, RecipeSlot};
 use crate::explore::Freedom;
 
 impl Project {
-    /// Renames an entry in one of a slot's lists, or redirects the uses of a deleted one. An error changes nothing.
+    /// Renames an entry in one of a slot's lists, or redirects the uses of a deleted one. A row of the project's tables
+    /// is renamed in every recipe. An error changes nothing.
     pub fn rename_entry(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
+        let Some(users) = self.reach_of(slot, rename) else { return self.rename_in_recipe(slot, rename) };
+        let mut renamed = self.clone();
+        renamed.rename_in_shared(slot, rename)?;
+        for user in users {
+            let in_other = |error| Error::invalid(format!("in the recipe `{}`, {error}", self.slots[user].name));
+            renamed
+                .rename_in_recipe(user, rename)
+                .map_err(|error| if user == slot { error } else { in_other(error) })?;
+        }
+        *self = renamed;
+        Ok(())
+    }
+
+    /// Works like [`Self::rename_entry`] in one recipe alone, whose row is then its own.
+    pub fn rename_in_recipe(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
         let recipe = self.slots[slot].recipe.renamed(rename)?;
         let own = self.kept.levels().iter().filter(|level| self.slot_of(level) == Some(slot));
         let renamed: Vec<[Arc<Level>; 2]> = own
@@ -78,6 +94,7 @@ impl RecipeSlot {
     /// Applies a rename to the rest of the slot, after its recipe has had it.
     fn follow_rename(&mut self, rename: &Rename) {
         let recipe = self.recipe.clone();
+        self.held = Arc::new(self.held.iter().map(|key| rename.key(key).unwrap_or_else(|| key.clone())).collect());
         self.change_draft(|level| recipe.follow_rename(level, rename));
         if let Preview::Held { params, .. } = &mut self.preview {
             params.rename_keys(|key| rename.key(key));

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use levelwright_core::{Cell, Error, Range, Row, Table, Value, Values};
 use levelwright_runtime::{CellLimit, Formulas, Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
 use levelwright_tools::explore::tune::Goal;
-use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot};
+use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot, TableScope};
 
-use self::values::{follow_ranges, hold_values, set_table, show_values, tweak};
+use self::values::{edit_table, follow_ranges, hold_values, show_values, tweak};
 use super::command::Command;
 use super::context::{Action, FrameContext, Page};
 use super::document::State;
@@ -48,7 +48,13 @@ pub(crate) enum Edit {
         layer: usize,
         locked: bool,
     },
+    /// Changes a table for every recipe, apart from what each overrides.
     SetTable {
+        index: usize,
+        table: Table,
+    },
+    /// Changes a table for the open recipe alone.
+    OverrideTable {
         index: usize,
         table: Table,
     },
@@ -148,6 +154,13 @@ impl<E: KindEdit> From<E> for Action {
 }
 
 impl Edit {
+    pub fn of_table(index: usize, table: Table, scope: TableScope) -> Self {
+        match scope {
+            TableScope::Project => Self::SetTable { index, table },
+            TableScope::Recipe => Self::OverrideTable { index, table },
+        }
+    }
+
     /// Returns the actions that open a level from a plot on the workbench.
     pub fn open(context: &FrameContext, level: &Level) -> [Action; 2] {
         let kept = context.document.now.project.kept.version_of(level);
@@ -179,7 +192,7 @@ impl Edit {
     /// Whether the edit deletes a recipe or a table row, to which kept levels may refer.
     pub fn removes_names(&self, state: &State) -> bool {
         match self {
-            Self::SetTable { index, table } => {
+            Self::SetTable { index, table } | Self::OverrideTable { index, table } => {
                 let is_gone = |old: &Row| table.rows.iter().all(|row| row.name != old.name);
                 state.slot().recipe.tables()[*index].rows.iter().any(is_gone)
             }
@@ -222,12 +235,21 @@ impl Edit {
                 follow_ranges(slot, screen, &[param]);
             }
             Self::UseTuned(recipe) => {
-                let slot = state.slot_mut();
+                let (before, slot) = (state.slot().clone(), state.slot_mut());
                 slot.recipe = *recipe;
                 if draft::has_loose_edits(slot) {
                     slot.refresh_draft();
                 } else {
                     slot.preview = Preview::Drawn { seed: screen.seed };
+                }
+                // A tool looked at one recipe, so its cells reach the project's table only if no other uses that.
+                for (index, table) in before.recipe.tables().iter().enumerate() {
+                    let scope = if state.project.users_of(&table.schema).len() == 1 {
+                        TableScope::Project
+                    } else {
+                        TableScope::Recipe
+                    };
+                    state.project.note_table_edit(state.open, index, &before, scope);
                 }
             }
             Self::Adopt { seed, values } => show_values(state.slot_mut(), seed, true, &values),
@@ -241,10 +263,8 @@ impl Edit {
                 hold_values(slot, screen);
                 if locked { slot.recipe.lock_layer(layer, &screen.values) } else { slot.recipe.unlock_layer(layer) }
             }
-            Self::SetTable { index, table } => {
-                set_table(state.slot_mut(), screen, index, table)?;
-                state.slot_mut().refresh_draft();
-            }
+            Self::SetTable { index, table } => edit_table(state, screen, index, table, TableScope::Project)?,
+            Self::OverrideTable { index, table } => edit_table(state, screen, index, table, TableScope::Recipe)?,
             Self::SetFormulas(formulas) => state.slot_mut().recipe.set_formulas(formulas)?,
             Self::RenameMetric { from, to } => state.slot_mut().rename_metric(&from, to.trim())?,
             Self::SetCellLimit { cells, limit } => {
@@ -336,9 +356,8 @@ pub(crate) fn slot_for(state: &mut State, kind: Kind, name: &str) -> usize {
     let slots = &state.project.slots;
     let mut candidates = state.project.find_slot(name).into_iter().chain([state.open]).chain(0..slots.len());
     candidates.find(|&index| slots.get(index).is_some_and(|slot| slot.recipe.kind() == kind)).unwrap_or_else(|| {
-        let slot = RecipeSlot::default_for(kind);
-        state.project.slots.push(RecipeSlot { name: state.project.free_slot_name(&slot.name), ..slot });
-        state.project.slots.len() - 1
+        let RecipeSlot { name, recipe, .. } = RecipeSlot::default_for(kind);
+        state.project.add_preset(&name, recipe)
     })
 }
 

@@ -1,8 +1,9 @@
 //! Edits to values and ranges, and how the level on screen follows them.
 
+use crate::model::State;
 use levelwright_core::{Affects, Error, Lock, Range, Table, Value};
 use levelwright_runtime::Level;
-use levelwright_tools::project::{Draft, Preview, RecipeSlot};
+use levelwright_tools::project::{Draft, Preview, RecipeSlot, TableScope};
 
 use super::draft::has_loose_edits;
 use crate::model::preview::OnScreen;
@@ -97,10 +98,28 @@ pub(crate) fn follow_ranges(slot: &mut RecipeSlot, screen: &OnScreen, params: &[
     }
 }
 
-pub(crate) fn set_table(slot: &mut RecipeSlot, screen: &OnScreen, index: usize, table: Table) -> Result<(), Error> {
+pub(crate) fn edit_table(
+    state: &mut State,
+    screen: &OnScreen,
+    index: usize,
+    table: Table,
+    scope: TableScope,
+) -> Result<(), Error> {
+    let before = state.slot().clone();
+    set_table(state.slot_mut(), screen, index, table)?;
+    state.slot_mut().refresh_draft();
+    state.project.note_table_edit(state.open, index, &before, scope);
+    Ok(())
+}
+
+fn set_table(slot: &mut RecipeSlot, screen: &OnScreen, index: usize, table: Table) -> Result<(), Error> {
     let before = &slot.recipe.tables()[index];
-    if !matches!(table.schema.affects, Affects::Content { from_row } if table.rows[from_row..] != before.rows[from_row..])
-    {
+    let changes_content = match table.schema.affects {
+        Affects::Content { from_row } => table.rows[from_row..] != before.rows[from_row..],
+        Affects::Placement => true,
+        Affects::Play => false,
+    };
+    if !changes_content {
         return slot.recipe.set_table(index, table);
     }
     let mut recipe = slot.recipe.clone();

@@ -40,8 +40,9 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
 
 fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, actions: &mut Vec<Action>) {
     let (schema, values) = (context.recipe().schema(), &context.screen.values);
-    let params: Vec<(usize, &Param)> =
-        schema.params.iter().enumerate().filter(|(_, param)| param.layer == layer).collect();
+    // A parameter that a placement rule has taken the place of would be a slider that does nothing.
+    let is_shown = |param: &Param| param.layer == layer && context.recipe().why_overruled(&param.key).is_none();
+    let params: Vec<(usize, &Param)> = schema.params.iter().enumerate().filter(|(_, param)| is_shown(param)).collect();
     for group in params.chunk_by(|a, b| a.1.group == b.1.group) {
         let first = group[0].1;
         let mut rows_ui = |ui: &mut Ui| group.iter().for_each(|&(index, _)| row::ui(ui, context, index, actions));
@@ -103,13 +104,22 @@ fn tables_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     }
     ui.separator();
     if heading_ui(ui, Id::unique("tables"), theme::bold("Tables"), true, |_| ()).0 {
+        let mut is_any_overridden = false;
         ui.horizontal_wrapped(|ui| {
             for (index, table) in tables.iter().enumerate() {
                 let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
-                let button = widgets::button(ui, Symbol::Table, format!("{}{count}", table.schema.label));
+                let mut button = widgets::button(ui, Symbol::Table, format!("{}{count}", table.schema.label));
+                let state = &context.document.now;
+                if state.project.overrides(state.open, index).is_some_and(|overrides| overrides.count() > 0) {
+                    button = button.stroke(egui::Stroke::new(1.0, theme::colours(ui.ctx()).marker));
+                    is_any_overridden = true;
+                }
                 Command::EditTable(index).control_ui(ui, context, actions, button);
             }
         });
+        if is_any_overridden {
+            ui.add(Label::new(theme::note("This recipe overrides the project's outlined tables.")).wrap());
+        }
     }
     ui.add_space(8.0);
 }

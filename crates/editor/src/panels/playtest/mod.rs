@@ -108,7 +108,7 @@ impl PlaytestPanel {
         }
         view.play_options_ui(ui, context, actions);
         ui.horizontal(|ui| {
-            widgets::caption_ui(ui, "Heat", 34.0);
+            ui.spacing_mut().button_padding.x = 4.0;
             for &overlay in view.overlays().iter().filter(|overlay| overlay.is_heat_map()) {
                 Command::Toggle(overlay).toggle_ui(ui, context, actions, overlay.label());
             }

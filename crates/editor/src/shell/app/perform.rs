@@ -1,5 +1,6 @@
 //! What each action, command and opened file does.
 
+use crate::panels::table_editor::sharing;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -49,7 +50,7 @@ impl App {
             Action::PasteTable(text) => match self.visible_table().map(|table| table.read_pasted(text)) {
                 Some(Ok(file)) => {
                     let status = format!("Pasted {}", counted(file.table.rows.len(), "row"));
-                    self.notices.status = self.replace_table(&file, status).unwrap_or_default();
+                    self.notices.status = self.replace_table(&file, status, ctx).unwrap_or_default();
                 }
                 Some(Err(error)) => self.notices.set_refusal(Some(format!("nothing was pasted: {error}"))),
                 None => {}
@@ -307,9 +308,10 @@ impl App {
     }
 
     /// Puts a table in the open recipe and shows it. Returns `status` with the edit's own notice, or `None` if it was refused.
-    fn replace_table(&mut self, file: &TableFile, status: String) -> Option<String> {
+    fn replace_table(&mut self, file: &TableFile, status: String, ctx: &egui::Context) -> Option<String> {
         self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
-        self.edit(Edit::SetTable { index: self.open_table?, table: file.table.clone() });
+        let scope = sharing::scope(ctx, &self.document.now, self.open_table?);
+        self.edit(Edit::of_table(self.open_table?, file.table.clone(), scope));
         let status = if self.notices.status.is_empty() { status } else { format!("{status}. {}", self.notices.status) };
         self.document.now.slot().recipe.tables().contains(&file.table).then_some(status)
     }
@@ -385,8 +387,9 @@ impl App {
             }
             Opened::Table(file) => {
                 self.run(Command::Workbench(file.kind), ctx);
-                status =
-                    self.replace_table(&file, status).unwrap_or_else(|| format!("{} was not imported", path.display()));
+                status = self
+                    .replace_table(&file, status, ctx)
+                    .unwrap_or_else(|| format!("{} was not imported", path.display()));
             }
         }
         self.notices.status = status;

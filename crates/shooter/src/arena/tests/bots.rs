@@ -77,7 +77,12 @@ fn bots_roll_when_the_player_can_and_are_hit_less_for_it() {
 
 #[test]
 fn every_bot_finds_the_exit_of_every_preset_when_nothing_shoots_at_any_speed() {
-    for name in levelwright_presets::DUNGEON.iter().map(|preset| preset.name) {
+    // The presets with placement rules have traps and blows, which taking the guns away does not stop.
+    for name in levelwright_presets::DUNGEON
+        .iter()
+        .filter(|preset| !preset.text.contains("\"placement\""))
+        .map(|preset| preset.name)
+    {
         for (seed, speed) in (0..).zip(["1", "3.6", "7", "12"].repeat(3)) {
             let mut recipe = Recipe::of(name, "");
             [("guns.enemy.target_dps", "0"), ("player.move_speed", speed)]

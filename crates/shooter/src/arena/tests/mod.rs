@@ -1,6 +1,7 @@
 //! The arena's rules, tried in small rooms that are drawn in text.
 
 mod bots;
+mod fights;
 mod guns;
 mod melee;
 mod rules;
@@ -42,8 +43,7 @@ fn dungeon(rows: &[impl AsRef<str>], recipe: &Recipe, seed: u32) -> Dungeon {
     for (y, row) in rows.iter().enumerate() {
         for (x, symbol) in row.as_ref().chars().enumerate() {
             let (at, id) = (Position::from_indices([x, y]), (y * 100 + x) as u32);
-            let mut put =
-                |kind| dungeon.objects.push(Object { id, kind, at, icon: None, properties: Default::default() });
+            let mut put = |kind| dungeon.objects.push(Object { id, ..Object::plain(kind, at) });
             match symbol {
                 'o' => put(ObjectKind::Obstacle),
                 'n' => put(ObjectKind::Nest),

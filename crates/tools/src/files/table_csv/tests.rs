@@ -93,9 +93,9 @@ fn text_that_a_spreadsheet_would_run_or_convert_is_guarded() {
     let rows = vec![row("=trap", &[("Cost", "5")]), row("1-2", &[("Cost", "007"), ("tag", "")])];
     assert_eq!(
         String::from_utf8(write(&Table { schema: schema.clone(), rows })).unwrap(),
-        "name,icon,solid,tiles_per_object,properties.Cost,properties.tag\n\
-         '=trap,star,yes,20..25,5,\n\
-         '1-2,star,yes,20..25,'007,'\n"
+        "name,icon,solid,tiles_per_object,colour,effect,amount,delay,stock,price,hidden,properties.Cost,properties.tag\n\
+         '=trap,star,yes,20..25,usual,none,15,1,1,0,no,5,\n\
+         '1-2,star,yes,20..25,usual,none,15,1,1,0,no,'007,'\n"
     );
     assert!(
         write(&Table { schema: schema.clone(), rows: vec![row("Zoë", &[])] }).starts_with("\u{feff}name".as_bytes())

@@ -2,36 +2,47 @@
 
 use egui::Ui;
 use levelwright_core::rounded;
-use levelwright_shooter::dungeon::{Dungeon, Enemy, Position, Rooms, Tile, Walk};
+use levelwright_runtime::Recipe;
+use levelwright_shooter::dungeon::{Dungeon, Effect, EffectKind, Enemy, Position, Rooms, Tile, Walk};
+use levelwright_shooter::species::Traits;
 use levelwright_tools::picture::dungeon::marks;
 
 use crate::ui::theme;
 
 pub(super) struct Analysis {
     pub rooms: Rooms,
-    /// For each room, its first tile in reading order and its area.
-    pub room_facts: Vec<(Position, usize)>,
+    pub room_facts: Vec<RoomFacts>,
     walk: Walk,
     /// Walkable tiles that the entrance does not lead to, sorted.
     pub cut_off: Vec<Position>,
     pub route: Vec<Position>,
 }
 
+pub(super) struct RoomFacts {
+    /// Its first tile in reading order, and the one nearest to its centre.
+    pub first: Position,
+    pub middle: Position,
+    pub area: usize,
+}
+
+impl RoomFacts {
+    fn of(tiles: &[Position]) -> Self {
+        let point = |at: &Position| egui::vec2(at.x.into(), at.y.into());
+        let centre = tiles.iter().map(point).fold(egui::Vec2::ZERO, |sum, at| sum + at) / tiles.len() as f32;
+        let middle =
+            tiles.iter().min_by(|a, b| (point(a) - centre).length_sq().total_cmp(&(point(b) - centre).length_sq()));
+        Self { first: tiles[0], middle: *middle.unwrap_or(&tiles[0]), area: tiles.len() }
+    }
+}
+
 impl Analysis {
     pub fn of(dungeon: &Dungeon) -> Self {
         let (rooms, walk) = (Rooms::of(&dungeon.tiles), Walk::from(&dungeon.tiles, dungeon.entrance));
-        let mut room_facts: Vec<(Position, usize)> = Vec::new();
-        for (at, room) in dungeon
-            .tiles
-            .iter()
-            .filter(|(_, tile)| *tile == Tile::Floor)
-            .filter_map(|(at, _)| Some((at, rooms.at(at)?)))
-        {
-            if room == room_facts.len() {
-                room_facts.push((at, 0));
-            }
-            room_facts[room].1 += 1;
+        let mut floors = vec![Vec::new(); rooms.count()];
+        for (at, _) in dungeon.tiles.iter().filter(|(_, tile)| *tile == Tile::Floor) {
+            rooms.at(at).into_iter().for_each(|room| floors[room].push(at));
         }
+        let room_facts = floors.iter().map(|tiles| RoomFacts::of(tiles)).collect();
         let unreached = dungeon.tiles.iter().filter(|&(at, tile)| tile.is_walkable() && walk.steps_to(at).is_none());
         let mut cut_off: Vec<Position> = unreached.map(|(at, _)| at).collect();
         cut_off.sort();
@@ -39,19 +50,31 @@ impl Analysis {
     }
 }
 
-pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, analysis: &Analysis, at: Position) {
+pub(super) fn details_ui(ui: &mut Ui, recipe: &Recipe, dungeon: &Dungeon, analysis: &Analysis, at: Position) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     for mark in marks(dungeon, theme::colours(ui.ctx()).content).filter(|mark| mark.at == at) {
         ui.label(theme::bold(mark.name));
+        if let Some(name) = mark.rule {
+            let rule = recipe.placement_rules().unwrap_or_default().iter().find(|rule| rule.name == name);
+            let help = if rule.is_some() { "Click to see it." } else { "The recipe no longer has it." };
+            ui.label(
+                theme::note(format!("Placed by the rule \"{name}\". {help}")).color(theme::colours(ui.ctx()).marker),
+            );
+        }
         for (key, text) in mark.properties.iter().flat_map(|properties| properties.iter()) {
             ui.label(format!("{key}: {text}"));
         }
     }
     for enemy @ Enemy { stats, .. } in dungeon.enemies.iter().filter(|enemy| enemy.at == at) {
-        let [health, speed] = [stats.health, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
-        ui.label(format!("{health} health, {speed} tiles/s"));
-        ui.label(weapon_of(enemy, dungeon.difficulty));
+        let [health, speed] =
+            [stats.health * enemy.strength, stats.move_speed].map(|stat| rounded(stat * dungeon.difficulty));
+        let speed = if enemy.traits().stands_still { "stands still".to_owned() } else { format!("{speed} tiles/s") };
+        ui.label(format!("{health} health, {speed}, threat {}", rounded(enemy.threat())));
+        ui.label(weapon_of(enemy, dungeon.difficulty * enemy.strength));
+        traits_of(enemy).into_iter().for_each(|line| drop(ui.label(line)));
     }
+    let effects = dungeon.objects.iter().filter(|object| object.at == at).filter_map(|object| object.effect);
+    effects.for_each(|effect| drop(ui.label(effect_text(effect))));
     let tile = match dungeon.tiles.get(at) {
         Tile::Door => "Door",
         Tile::Floor => "Floor",
@@ -59,7 +82,7 @@ pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, analysis: &Analysis, at
     };
     ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
     if let Some(room) = analysis.rooms.at(at) {
-        ui.weak(format!("Room {}, of {} tiles", room + 1, analysis.room_facts[room].1));
+        ui.weak(format!("Room {}, of {} tiles", room + 1, analysis.room_facts[room].area));
         dungeon.rooms.get(room).into_iter().for_each(|room| drop(ui.weak(super::graph::threat_of(room))));
     }
     if let Some(steps) = analysis.walk.steps_to(at) {
@@ -67,14 +90,45 @@ pub(super) fn details_ui(ui: &mut Ui, dungeon: &Dungeon, analysis: &Analysis, at
     }
 }
 
-pub(super) fn weapon_of(enemy: &Enemy, difficulty: f64) -> String {
-    match (&enemy.gun, enemy.attributes) {
-        (Some(gun), _) => format!("{}, fired within {} tiles", gun.name, rounded(enemy.stats.attack_distance)),
-        (None, Some(strikes)) => format!(
-            "Strikes for {} every {} s",
-            rounded(strikes.blow() * difficulty),
-            rounded(strikes.seconds_per_blow())
-        ),
-        (None, None) => "Unarmed".to_owned(),
-    }
+/// `factor` multiplies the damage.
+pub(super) fn weapon_of(enemy: &Enemy, factor: f64) -> String {
+    let blow = |damage: f64, seconds| format!("Strikes for {} every {} s", rounded(damage * factor), rounded(seconds));
+    let shots = enemy.gun.iter().map(|gun| {
+        format!(
+            "{}: {} a bullet, within {} tiles",
+            gun.name,
+            rounded(gun.damage * factor),
+            rounded(enemy.stats.attack_distance)
+        )
+    });
+    let of_pool = enemy.attributes.map(|attributes| blow(attributes.blow(), attributes.seconds_per_blow()));
+    let of_species = enemy.strike.map(|strike| blow(strike.damage, strike.wind_up + strike.delay));
+    shots.chain(of_pool).chain(of_species).collect::<Vec<_>>().join("\n")
+}
+
+fn traits_of(enemy: &Enemy) -> Vec<String> {
+    let Traits { tags, drops, summons, phase, .. } = enemy.traits();
+    let lines = [
+        (!tags.is_empty()).then(|| format!("Tags: {}", tags.join(", "))),
+        drops.as_ref().map(|drops| format!("Drops {} ({}%)", drops.things.join(", "), rounded(drops.chance))),
+        summons
+            .as_ref()
+            .map(|own| format!("Summons {} × {} every {} s", own.count, own.species.join(" or "), rounded(own.delay))),
+        phase.map(|phase| format!("Changes below {}% of its health", rounded(phase.health))),
+    ];
+    lines.into_iter().flatten().collect()
+}
+
+pub(super) fn effect_text(Effect { kind, amount, delay, price, hidden, .. }: Effect) -> String {
+    let amount = rounded(amount);
+    let does = match kind {
+        EffectKind::Damage if delay > 0.0 => format!("{amount} damage every {} s", rounded(delay)),
+        EffectKind::Damage => format!("{amount} damage, once"),
+        EffectKind::Slow => format!("{amount}% slower"),
+        EffectKind::Heal => format!("{amount} health"),
+        EffectKind::Ammo => format!("{amount} rounds"),
+        _ => format!("An upgrade of {amount}%"),
+    };
+    let price = if price > 0 { format!(" for {price} gems") } else { String::new() };
+    format!("{does}{price}{}", if hidden { ", hidden" } else { "" })
 }

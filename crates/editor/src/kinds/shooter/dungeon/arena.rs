@@ -1,13 +1,13 @@
 //! Painting one moment of the arena.
 
-use egui::{Align2, Color32, Mesh, Rect, Stroke, TextureId, Ui, Vec2, vec2};
+use egui::{Align2, Color32, Mesh, Rect, Stroke, StrokeKind, TextureId, Ui, Vec2, vec2};
 use levelwright_core::{Icon, VectorMath};
 use levelwright_shooter::BODY_RADIUS;
 use levelwright_shooter::arena::{
     ARMS_LENGTH, Arena, Body, EnemyAction, Foe, Ground, LootKind, Side, Upgrade, centre_of,
 };
-use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, ObjectKind, Position};
-use levelwright_tools::picture::dungeon::{look, marks};
+use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, Object, ObjectKind, Position};
+use levelwright_tools::picture::dungeon::{Mark, look, marks};
 use levelwright_tools::picture::gun::bullet_colour;
 use levelwright_tools::picture::{Palette, Rgb};
 
@@ -28,7 +28,17 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     let map = &arena.scenery.map;
     board.paint_tiles(&dungeon.tiles, tiles, |at| map.ground(map.cell_of(at)) == Ground::ShutDoor);
     paint_shade(board, dungeon, arena);
-    paint_scenery(board, dungeon, arena);
+    for door in arena.sealed_doors() {
+        let rect = board.tile(map.position(door));
+        board.painter.rect(
+            rect.shrink(1.0),
+            2,
+            board.colours.error.gamma_multiply(0.7),
+            Stroke::new(1.5, board.colours.error),
+            StrokeKind::Inside,
+        );
+    }
+    paint_scenery(board, dungeon, arena, audience);
 
     let (palette, scale) = (board.colours.content, board.to_screen.scaling);
     let is_shown = |at| {
@@ -38,21 +48,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
     if audience == Audience::Spectator {
         paint_bests(board, arena);
     }
-    for foe in arena.foes.iter().filter(|foe| is_shown(foe.body.at)) {
-        if foe.last_blow.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS) {
-            let blow = [foe.body.at, arena.player.body.at].map(|at| board.point(at));
-            board.painter.line_segment(blow, Stroke::new((0.2 * scale).max(1.5), theme::colour(palette.enemy)));
-        }
-        let rect =
-            Rect::from_center_size(board.point(foe.body.was_at.mix(foe.body.at, blend)), Vec2::splat(scale.max(6.0)));
-        let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { theme::colour(palette.enemy) };
-        Symbol::Content(foe.enemy.icon).paint(&board.painter, rect, colour);
-        if foe.body.health_share() < 1.0 {
-            let bar = Rect::from_min_size(rect.left_top() - vec2(0.0, 4.0), vec2(rect.width(), 2.5));
-            board.painter.rect_filled(bar, 0, board.colours.sunken);
-            board.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * foe.body.health_share()), 0, colour);
-        }
-    }
+    arena.foes.iter().filter(|foe| is_shown(foe.body.at)).for_each(|foe| paint_foe(board, arena, foe, blend));
     for bullet in arena.bullets.flying.iter().filter(|bullet| is_shown(bullet.at)) {
         let (at, colour) =
             (board.point(bullet.was_at.mix(bullet.at, blend)), theme::colour(bullet_colour(bullet.rgb, palette)));
@@ -62,6 +58,44 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
         board.painter.circle(at, ((0.03 + bullet.radius) * scale).max(1.6), colour, ring);
     }
     paint_player(board, arena, blend);
+}
+
+fn paint_foe(board: &Board, arena: &Arena, foe: &Foe, blend: f32) {
+    let (mark, scale) = (Mark::of_enemy(&foe.enemy, board.colours.content), board.to_screen.scaling);
+    let (centre, own) = (board.point(foe.body.was_at.mix(foe.body.at, blend)), theme::colour(mark.colour));
+    let is_striking = foe.last_blow.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS);
+    let reach = foe.enemy.strike_range().map(|range| range as f32 * scale);
+    match (foe.wind_up, reach) {
+        (Some(wind_up), Some(reach)) if wind_up.is_blow => {
+            board.painter.circle_stroke(centre, reach, Stroke::new(1.5, own));
+            board.painter.circle_filled(centre, reach * wind_up.progress(arena.tick), own.gamma_multiply(0.25));
+        }
+        (Some(wind_up), _) => {
+            let sight = Stroke::new(1.0, own.gamma_multiply(0.2 + 0.6 * wind_up.progress(arena.tick)));
+            board.painter.line_segment([centre, board.point(arena.player.body.at)], sight);
+        }
+        (None, Some(reach)) if is_striking => drop(board.painter.circle_filled(centre, reach, own.gamma_multiply(0.5))),
+        (None, None) if is_striking => {
+            board
+                .painter
+                .line_segment([centre, board.point(arena.player.body.at)], Stroke::new((0.2 * scale).max(1.5), own));
+        }
+        (None, _) => {}
+    }
+    let rect = Rect::from_center_size(centre, Vec2::splat((scale * mark.scale).max(6.0)));
+    if foe.is_in_second_phase {
+        board.painter.circle_filled(centre, 0.65 * rect.width(), board.colours.error.gamma_multiply(0.3));
+    }
+    let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { own };
+    Symbol::Content(mark.icon).paint(&board.painter, rect, colour);
+    if foe.is_quarry {
+        board.painter.circle_stroke(centre, 0.65 * rect.width(), Stroke::new(1.5, board.colours.marker));
+    }
+    if foe.body.health_share() < 1.0 {
+        let bar = Rect::from_min_size(rect.left_top() - vec2(0.0, 4.0), vec2(rect.width(), 2.5));
+        board.painter.rect_filled(bar, 0, board.colours.sunken);
+        board.painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * foe.body.health_share()), 0, colour);
+    }
 }
 
 /// Paints a swarm's memory: a line from each enemy to its personal best, and a ring on the global best.
@@ -101,13 +135,13 @@ pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, tiles: Tex
     let (scale, palette) = (200.0 / size.max_elem(), board.colours.content);
     let rect = Align2::RIGHT_TOP.anchor_size(board.painter.clip_rect().shrink(10.0).right_top(), size * scale);
     board.painter.image(tiles, rect, WHOLE_TEXTURE, Color32::WHITE);
-    board.painter.rect_stroke(rect, 0, Stroke::new(1.0, board.colours.weak), egui::StrokeKind::Outside);
+    board.painter.rect_stroke(rect, 0, Stroke::new(1.0, board.colours.weak), StrokeKind::Outside);
     let point = |at: glam::Vec2| rect.min + vec2(at.x, at.y) * scale;
     for loot in &arena.scenery.loot {
         board.painter.circle_filled(
             point(loot.at),
             (scale * 0.5).clamp(0.6, 2.0),
-            theme::colour(look_of(loot.kind, palette).1),
+            theme::colour(look_of(loot.kind, arena, palette).1),
         );
     }
     if arena.goal() == Goal::Exit {
@@ -120,13 +154,17 @@ pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, tiles: Tex
     board.painter.circle(point(arena.player.body.at), 3.5, board.colours.accent, Stroke::new(1.5, board.colours.text));
 }
 
-fn look_of(kind: LootKind, palette: &Palette) -> (Icon, Rgb) {
+fn look_of(kind: LootKind, arena: &Arena, palette: &Palette) -> (Icon, Rgb) {
     match kind {
         LootKind::Health => look(&ObjectKind::Health, palette),
         LootKind::Ammo => look(&ObjectKind::Ammo, palette),
         LootKind::Chest => look(&ObjectKind::Chest, palette),
         LootKind::PowerUp(_) => (Icon::Bolt, palette.own),
         LootKind::Gems(_) => (Icon::Gem, palette.treasure),
+        LootKind::Ware(index) => {
+            let mark = Mark::of_object(&arena.scenery.props[index].object, palette);
+            (mark.icon, mark.colour)
+        }
     }
 }
 
@@ -160,7 +198,7 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
     board.painter.add(mesh);
 }
 
-fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena, audience: Audience) {
     let (palette, scenery, scale) = (board.colours.content, &arena.scenery, board.to_screen.scaling);
     let matters = |at| at != dungeon.exit || arena.goal() == Goal::Exit;
     board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark && matters(mark.at)));
@@ -170,20 +208,25 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena) {
             Symbol::Content(icon).paint(&board.painter, rect, colour);
         }
     };
-    for object in &dungeon.objects {
-        let (cell, (icon, colour)) = (scenery.map.cell_of(object.at), look(&object.kind, palette));
+    let paint_object = |object: &Object, fade: f32| {
+        let mark = Mark::of_object(object, palette);
+        paint_icon(centre_of(object.at), 1.0, mark.icon, theme::colour(mark.colour).gamma_multiply(fade));
+    };
+    for object in dungeon.objects.iter().filter(|object| object.effect.is_none()) {
+        let cell = scenery.map.cell_of(object.at);
         if scenery.map.ground(cell).is_breakable() || matches!(object.kind, ObjectKind::Own(_)) {
-            let fade = if scenery.is_damaged(cell) { 0.6 } else { 1.0 };
-            paint_icon(
-                centre_of(object.at),
-                1.0,
-                object.icon.unwrap_or(icon),
-                theme::colour(colour).gamma_multiply(fade),
-            );
+            paint_object(object, if scenery.is_damaged(cell) { 0.6 } else { 1.0 });
         }
     }
+    let traps = scenery.props.iter().filter(|prop| prop.effect.is_trap() && prop.stock > 0);
+    for trap in traps.filter(|trap| trap.is_known || audience == Audience::Spectator) {
+        paint_object(&trap.object, if trap.is_known { 1.0 } else { 0.35 });
+    }
+    if let Some(ware) = scenery.ware_at_hand(arena.player.body.at) {
+        paint_note(board, centre_of(ware.object.at), &format!("E: {}", super::analysis::effect_text(ware.effect)));
+    }
     for loot in &scenery.loot {
-        let (icon, colour) = look_of(loot.kind, palette);
+        let (icon, colour) = look_of(loot.kind, arena, palette);
         paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, icon, theme::colour(colour));
         if loot.kind == LootKind::Chest && loot.at.distance(arena.player.body.at) < 2.0 * ARMS_LENGTH {
             paint_note(board, loot.at, &format!("{} gems", arena.sight().chest_price()));

@@ -145,7 +145,8 @@ impl Board {
     /// Paints icons. When zoomed out it paints only the landmarks, large enough to be found.
     pub fn paint_marks<'a>(&self, marks: impl Iterator<Item = Mark<'a>>) {
         for mark in marks.filter(|mark| (mark.is_landmark || self.shows_icons()) && self.sees(mark.at)) {
-            let size = if mark.is_landmark { self.to_screen.scaling.max(14.0) } else { self.to_screen.scaling };
+            let size =
+                if mark.is_landmark { self.to_screen.scaling.max(14.0) } else { self.to_screen.scaling * mark.scale };
             paint_mark(&self.painter, Rect::from_center_size(self.tile(mark.at).center(), Vec2::splat(size)), &mark);
         }
     }

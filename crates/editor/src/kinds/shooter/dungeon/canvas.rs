@@ -1,5 +1,6 @@
 //! A dungeon of either kind on the canvas, with its overlays, its tools and its hover details.
 
+use levelwright_shooter::breakdown::Breakdown;
 use std::sync::Arc;
 
 use egui::{
@@ -11,10 +12,11 @@ use levelwright_tools::picture::dungeon::{marks, tile_colour};
 
 use super::analysis::{Analysis, details_ui};
 use super::board::{self, Board};
+use super::placement::PlacementPanel;
 use super::tool_state::{ToolState, ToolTarget};
-use super::{heat, legend, toolbox};
+use super::{fights, heat, legend, toolbox};
 use crate::model::{Action, FrameContext, Overlay, Query, Tool};
-use crate::panels::heat_map::Heat;
+use crate::panels::heat_map::{Heat, Source};
 use crate::ui::theme::{self, Colours};
 use crate::ui::{Camera, widgets};
 
@@ -28,6 +30,9 @@ pub(super) struct Canvas {
     pub drawn: Option<Drawn>,
     heat: Heat,
     heat_texture: heat::HeatTexture,
+    /// The plays' figures by room and species, while they are shown.
+    breakdown: Option<(Source, Breakdown)>,
+    pub placement: PlacementPanel,
     tool_state: ToolState,
     /// The things that can be placed, cached with the recipe whose tables list them.
     placeables: Option<(Recipe, Vec<Thing>)>,
@@ -98,6 +103,13 @@ impl Canvas {
         let dungeon = level.content().as_dungeon()?;
         board.paint_tiles(&dungeon.tiles, texture.id(), |_| true);
         self.heat.update(context, level);
+        let source = self.heat.source.filter(|_| shows(Overlay::Fights));
+        if source != self.breakdown.as_ref().map(|&(known, _)| known) {
+            self.breakdown = source.map(|source| (source, Breakdown::of(dungeon, self.heat.trails(context, level))));
+        }
+        let breakdown = self.breakdown.as_ref().map(|(_, breakdown)| breakdown);
+        breakdown.iter().for_each(|breakdown| fights::paint_rooms(&board, dungeon, analysis, breakdown));
+        self.placement.paint(&board, context, level);
         if shows(Overlay::Movement) {
             heat::paint_movement(&self.heat, &mut self.heat_texture, &board, &dungeon.tiles);
         }
@@ -113,9 +125,12 @@ impl Canvas {
         if shows(Overlay::Deaths) {
             heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
         }
+        breakdown.iter().for_each(|breakdown| fights::paint_labels(&board, analysis, breakdown));
         self.heat.caption_ui(ui, canvas.rect, context);
         if texture_key.rooms_tinted && board.shows_icons() {
-            for (room, &(at, _)) in analysis.room_facts.iter().enumerate().filter(|(_, (at, _))| board.sees(*at)) {
+            for (room, at) in
+                analysis.room_facts.iter().map(|room| room.first).enumerate().filter(|&(_, at)| board.sees(at))
+            {
                 board.painter.text(
                     board.tile(at).min + vec2(2.0, 1.0),
                     Align2::LEFT_TOP,
@@ -137,8 +152,18 @@ impl Canvas {
             canvas.hover_pos().filter(|_| context.tool == Tool::Look).and_then(|pointer| board.tile_under(pointer));
         if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
+            if canvas.clicked()
+                && let Some(rule) =
+                    marks(dungeon, colours.content).find(|mark| mark.at == at).and_then(|mark| mark.rule)
+            {
+                self.placement.show_rule(context.recipe(), rule, actions);
+            }
             canvas.on_hover_ui_at_pointer(|ui| {
-                details_ui(ui, dungeon, analysis, at);
+                details_ui(ui, context.recipe(), dungeon, analysis, at);
+                breakdown
+                    .zip(analysis.rooms.at(at))
+                    .into_iter()
+                    .for_each(|(all, room)| fights::room_details_ui(ui, all, room));
                 self.heat.details_ui(ui, |index| index == heat::tile_index(&dungeon.tiles, at));
             });
         }
@@ -158,6 +183,8 @@ impl Canvas {
 
             let (_, placeables) = self.placeables.get_or_insert_with(|| (recipe.clone(), recipe.placeable_things()));
             right.show(ui, |ui| toolbox::options_ui(ui, context, &mut self.tool_state, placeables, actions));
+        } else if let Some((_, breakdown)) = &self.breakdown {
+            side(Panel::right("fights"), 226.0, 6).show(ui, |ui| fights::species_ui(ui, dungeon, breakdown));
         } else if context.overlays.contains(&Overlay::Legend) {
             right.show(ui, |ui| legend::ui(ui, dungeon));
         }

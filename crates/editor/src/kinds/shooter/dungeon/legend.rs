@@ -16,7 +16,9 @@ pub(super) fn ui(ui: &mut Ui, dungeon: &Dungeon) {
             None => kinds.push((mark, 1)),
         }
     }
-    kinds.sort_by_key(|(kind, _)| (!kind.is_landmark, kind.colour == palette.enemy, kind.name));
+    let is_enemy =
+        |kind: &Mark| dungeon.enemies.iter().any(|enemy| enemy.at == kind.at && *enemy.species == *kind.name);
+    kinds.sort_by_cached_key(|(kind, _)| (!kind.is_landmark, is_enemy(kind), kind.name));
 
     ScrollArea::vertical().show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(6.0, 3.0);

@@ -6,10 +6,12 @@ mod board;
 mod canvas;
 pub(crate) mod edit;
 mod evolution;
+mod fights;
 mod graph;
 mod gun_choice;
 mod heat;
 mod legend;
+mod placement;
 mod play;
 mod steps;
 mod tool_state;
@@ -23,6 +25,7 @@ use levelwright_runtime::{Level, Recipe};
 
 use self::canvas::{Canvas, Drawn};
 use self::evolution::EvolutionPanel;
+use self::placement::PLACEMENT;
 pub(super) use self::play::DungeonPlay;
 use self::steps::Steps;
 use super::director::card;
@@ -53,7 +56,15 @@ impl View for DungeonView {
     }
 
     fn overlays(&self) -> &'static [Overlay] {
-        &[Overlay::Route, Overlay::Rooms, Overlay::Steps, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
+        &[
+            Overlay::Route,
+            Overlay::Rooms,
+            Overlay::Steps,
+            Overlay::Movement,
+            Overlay::Deaths,
+            Overlay::Fights,
+            Overlay::Legend,
+        ]
     }
 
     fn tools(&self) -> &'static [Tool] {
@@ -80,6 +91,14 @@ impl View for DungeonView {
             self.steps = Steps::default();
         }
         self.canvas.ui(ui, context, level, camera, actions, |board| self.steps.paint(board));
+    }
+
+    fn tabs(&self) -> &'static [Tab] {
+        &[PLACEMENT]
+    }
+
+    fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        self.canvas.placement.ui(ui, context, actions);
     }
 
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
@@ -113,7 +132,15 @@ impl View for RoomsView {
     }
 
     fn overlays(&self) -> &'static [Overlay] {
-        &[Overlay::Route, Overlay::Rooms, Overlay::Graph, Overlay::Movement, Overlay::Deaths, Overlay::Legend]
+        &[
+            Overlay::Route,
+            Overlay::Rooms,
+            Overlay::Graph,
+            Overlay::Movement,
+            Overlay::Deaths,
+            Overlay::Fights,
+            Overlay::Legend,
+        ]
     }
 
     fn default_overlays(&self) -> &'static [Overlay] {
@@ -143,6 +170,8 @@ impl View for RoomsView {
         if let (Some(board), Some(Drawn { level, analysis, .. })) = (board, &self.canvas.drawn)
             && let Some(dungeon) = level.content.as_dungeon()
             && context.overlays.contains(&Overlay::Graph)
+            && !context.overlays.contains(&Overlay::Fights)
+            && context.tab != PLACEMENT
             && matches!(context.tool, Tool::Look | Tool::Select)
         {
             graph::paint(&board, dungeon, &analysis.rooms);
@@ -150,11 +179,15 @@ impl View for RoomsView {
     }
 
     fn tabs(&self) -> &'static [Tab] {
-        &[EVOLUTION]
+        &[EVOLUTION, PLACEMENT]
     }
 
     fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-        self.evolution.ui(ui, context, actions);
+        if context.tab == PLACEMENT {
+            self.canvas.placement.ui(ui, context, actions)
+        } else {
+            self.evolution.ui(ui, context, actions)
+        }
     }
 
     fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {

@@ -114,8 +114,14 @@ impl DungeonPlay {
         };
         gauge_ui(ui, Icon::Bullets, palette.ammo, Some(share), ammo, 94.0);
         gauge_ui(ui, Icon::Gem, palette.treasure, None, format!("Gems {}", player.gems), 54.0);
-        if self.arena.goal() == Goal::KillAll {
-            gauge_ui(ui, Icon::Skull, palette.enemy, None, format!("{} to kill", self.arena.foes.len()), 60.0);
+        if self.arena.goal() != Goal::Exit {
+            let text = format!("{} to kill", self.arena.foes_to_kill().count());
+            let icon = if self.arena.goal() == Goal::KillAll { Icon::Skull } else { Icon::Crown };
+            gauge_ui(ui, icon, palette.enemy, None, text, 60.0);
+        }
+        if self.arena.sealed_cells().is_some() {
+            let text = format!("Sealed: {} left", self.arena.sealed_foes().count());
+            gauge_ui(ui, Icon::Key, palette.door, None, text, 90.0);
         }
         widgets::from_right_ui(ui, |ui| {
             ui.label(format!("{} left", minutes(self.arena.sight().seconds_left().ceil())));
@@ -205,11 +211,9 @@ impl PlayView for DungeonPlay {
     fn controls(&self) -> &'static str {
         match self.arena.sight().stats().dodge_roll {
             true => {
-                "WASD: move     Mouse: aim and fire     R: reload     E: open a chest     F or right click: strike     Space: roll"
+                "WASD: move     Mouse: aim and fire     R: reload     E: open or buy     F or right click: strike     Space: roll"
             }
-            false => {
-                "WASD: move     Mouse: aim and fire     R: reload     E: open a chest     F or right click: strike"
-            }
+            false => "WASD: move     Mouse: aim and fire     R: reload     E: open or buy     F or right click: strike",
         }
     }
 }

@@ -176,11 +176,26 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
         } else {
             bounds_ui(ui, piece, "Distance", help, piece.distance, Piece::FARTHEST)
         };
+        let (mut turn, mut mirror) = (piece.turn, piece.mirror);
+        ui.horizontal(|ui| {
+            ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::new(1.0, ui.visuals().weak_text_color());
+            for (may, verb, help) in [
+                (&mut turn, "Turn", "A copy may be given quarter turns."),
+                (&mut mirror, "Mirror", "A copy may be mirrored."),
+            ] {
+                ui.checkbox(may, verb)
+                    .accessible_name(format!("{} may {}", piece.name, verb.to_lowercase()))
+                    .on_hover_text(help);
+            }
+        });
         if let Some(to) = name {
             actions.push(Edit::Rename { slot, list: "pieces".to_owned(), from: piece.name.clone(), to }.into());
-        } else if is_deleted || (count, distance) != (piece.count, piece.distance) {
+        } else if is_deleted
+            || (count, distance, turn, mirror) != (piece.count, piece.distance, piece.turn, piece.mirror)
+        {
             let mut pieces = pieces.to_vec();
-            pieces.splice(index..=index, (!is_deleted).then(|| Piece { count, distance, ..piece.clone() }));
+            pieces
+                .splice(index..=index, (!is_deleted).then(|| Piece { count, distance, turn, mirror, ..piece.clone() }));
             actions.push(TileEdit::SetPieces(pieces).into());
         }
     }

@@ -1,10 +1,15 @@
 //! The editor for any table, drawn from the table's declared columns.
 
-use egui::{Align, Event, Grid, Id, Layout, Popup, PopupCloseBehavior, ScrollArea, Ui, ViewportCommand, vec2};
-use levelwright_core::{Affects, Cell, Param, Properties, Range, Row, Rows, Table, TextKind, Value};
+pub(crate) mod cells;
+pub(crate) mod sharing;
+
+use egui::{Align, Event, Grid, Id, Layout, Popup, ScrollArea, Ui, ViewportCommand, vec2};
+use levelwright_core::{Affects, Cell, Param, Row, RowField, Rows, Table, TextKind};
 use levelwright_runtime::Recipe;
 use levelwright_runtime::files::table::TableFile;
+use levelwright_tools::project::Overrides;
 
+use self::cells::{cell_ui, is_used, names_ui, offered_names, properties_ui};
 use super::cell_limits::padlock_ui;
 use crate::model::{Action, Edit, Export, FrameContext};
 use crate::ui::{Symbol, fields, formula_field, theme, widgets};
@@ -14,7 +19,10 @@ const FORMULA_WIDTH: f32 = 720.0;
 /// Edits a table in a window, so that the level stays visible. Returns whether the window stays open.
 pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usize, actions: &mut Vec<Action>) -> bool {
     let Some(table) = context.recipe().tables().get(index) else { return false };
-    let (mut edited, mut renamed) = (table.clone(), None);
+    let (state, mut edited, mut renamed) = (&context.document.now, table.clone(), None);
+    let overrides = state.project.overrides(state.open, index);
+    let sharing =
+        Sharing { overrides: overrides.clone().unwrap_or_default(), shared: state.project.shared.get(&table.schema) };
     let is_idle = !ctx.egui_wants_keyboard_input()
         && !Popup::is_any_open(ctx)
         && ctx.memory(|memory| memory.top_modal_layer().is_none());
@@ -38,13 +46,14 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
                 ui.label(theme::note(widgets::sentence(advice)).color(ui.visuals().warn_fg_color));
             }
         });
+        overrides.iter().for_each(|overrides| sharing::header_ui(ui, state, index, overrides, actions));
         ui.add_space(4.0);
         if !table.rows.is_empty() {
             ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             let across = ScrollArea::horizontal().max_width(room.x).min_scrolled_width(room.x);
             if let Some(RowRename { row, to }) = across
                 .show(ui, |ui| {
-                    ui.vertical(|ui| grid_ui(ui, context.recipe(), index, room.y, &mut edited, actions)).inner
+                    ui.vertical(|ui| grid_ui(ui, context.recipe(), index, &sharing, room.y, &mut edited, actions)).inner
                 })
                 .inner
             {
@@ -53,6 +62,7 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
             }
             ui.add_space(4.0);
         }
+        sharing::left_out_ui(ui, index, &sharing.overrides, actions);
         ui.horizontal(|ui| {
             let add = widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun));
             if table.schema.rows != Rows::Shipped && ui.add(add).clicked() {
@@ -78,17 +88,44 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
         });
     });
     if edited != *table {
-        actions.push(Edit::SetTable { index, table: edited }.into());
+        actions.push(Edit::of_table(index, edited, sharing::scope(ctx, state, index)).into());
     }
     // The rename comes last, because a click that ends the typing may also edit the table under the old name.
     actions.extend(renamed.map(Action::from));
     is_open
 }
 
+/// The project's version of the table, and what the open recipe has in its place.
+struct Sharing {
+    shared: Table,
+    overrides: Overrides,
+}
+
+impl Sharing {
+    fn mark_ui(&self, ui: &mut Ui, index: usize, row: &str, field: Field, is_sideways: bool) -> Option<Action> {
+        let own_mark = if is_sideways { matches!(field, Field::Buttons) } else { matches!(field, Field::Name) };
+        let field = match field {
+            _ if own_mark && self.overrides.has_own_row(row) => {
+                return sharing::own_row_ui(ui, index, row).map(Action::from);
+            }
+            Field::Cell(column) => RowField::Cell(column),
+            Field::Text(column) => RowField::Text(column),
+            Field::Properties => RowField::Properties,
+            Field::Name | Field::Group(_) | Field::Buttons => return None,
+        };
+        self.overrides
+            .has_field(row, field)
+            .then(|| sharing::field_mark_ui(ui, &self.shared, index, row, field))?
+            .map(Action::from)
+    }
+}
+
 /// One of the fields that the editor shows for each row.
 #[derive(Clone, Copy)]
 enum Field {
     Name,
+    /// The heading of the group of columns that starts with this one.
+    Group(usize),
     Cell(usize),
     Text(usize),
     Properties,
@@ -112,6 +149,7 @@ fn grid_ui(
     ui: &mut Ui,
     recipe: &Recipe,
     index: usize,
+    sharing: &Sharing,
     height: f32,
     edited: &mut Table,
     actions: &mut Vec<Action>,
@@ -122,7 +160,20 @@ fn grid_ui(
     let has_formula = table.schema.texts.iter().any(|text| matches!(text.holds, TextKind::Formula { .. }));
     let is_sideways = (columns > 6 || has_formula) && columns > table.rows.len();
     let texts = || (0..table.schema.texts.len()).map(Field::Text);
-    let cells = || (0..columns).map(Field::Cell).chain(texts()).chain([Field::Properties]);
+    let group_of = |column: usize| table.schema.columns[column].group.as_ref();
+    let starts_group = |column: usize| {
+        is_sideways && column > 0 && group_of(column).is_some() && group_of(column) != group_of(column - 1)
+    };
+    let cells = || {
+        let cells = (0..columns).flat_map(|column| {
+            starts_group(column).then_some(Field::Group(column)).into_iter().chain([Field::Cell(column)])
+        });
+        // Lists of names say what a row is, so they come before its numbers.
+        let (names, others): (Vec<Field>, Vec<Field>) = texts().partition(|field| {
+            matches!(field, Field::Text(column) if matches!(table.schema.texts[*column].holds, TextKind::Names { .. }))
+        });
+        names.into_iter().chain(cells).chain(others).chain([Field::Properties])
+    };
     let mut change = None;
     // A row of `None` stands for the headings.
     let rows = || std::iter::once(None).chain((0..table.rows.len()).map(Some));
@@ -140,7 +191,9 @@ fn grid_ui(
                                 heading_ui(ui, table, field);
                             }
                             Some(row) => {
-                                change = field_ui(ui, table, row, field, &mut edited.rows[row]).or(change.take())
+                                change =
+                                    field_ui(ui, recipe, table, row, field, &mut edited.rows[row]).or(change.take());
+                                actions.extend(sharing.mark_ui(ui, index, &table.rows[row].name, field, is_sideways));
                             }
                         }
                         if let Field::Cell(column) = field {
@@ -192,6 +245,9 @@ fn limit_ui(ui: &mut Ui, recipe: &Recipe, table: usize, row: Option<usize>, colu
 fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
     match field {
         Field::Name => drop(ui.weak("Name")),
+        Field::Group(column) => {
+            drop(ui.label(theme::bold(table.schema.columns[column].group.clone().unwrap_or_default())))
+        }
         Field::Cell(column) => {
             let Param { label, unit, help, .. } = &table.schema.columns[column];
             ui.weak(if unit.is_empty() { label.clone() } else { format!("{label} ({unit})") }).on_hover_text(help);
@@ -207,7 +263,14 @@ fn heading_ui(ui: &mut Ui, table: &Table, field: Field) {
     }
 }
 
-fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Row) -> Option<RowChange> {
+fn field_ui(
+    ui: &mut Ui,
+    recipe: &Recipe,
+    table: &Table,
+    index: usize,
+    field: Field,
+    row: &mut Row,
+) -> Option<RowChange> {
     let (id, name) = (Id::unique((table.schema.key.clone(), index)), &table.rows[index].name);
     match field {
         Field::Name if index < table.schema.fixed_rows() => drop(ui.label(theme::bold(name))),
@@ -215,8 +278,12 @@ fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Ro
             let typed = fields::text_field_ui(ui, id, name, 116.0, &format!("Name of {name}"));
             return typed.map(|to| RowChange::Rename(RowRename { row: index, to }));
         }
+        Field::Group(_) => {}
         Field::Cell(column) => {
             let param = &table.schema.columns[column];
+            if !is_used(&table.schema, &table.rows[index], column) {
+                ui.multiply_opacity(0.4);
+            }
             row.cells[column] = cell_ui(ui, param, row.cells[column], &format!("{} of {name}", param.label))
                 .unwrap_or(row.cells[column]);
         }
@@ -228,6 +295,9 @@ fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Ro
                 TextKind::Formula { variables, default } => {
                     let field_ui = |ui: &mut Ui| formula_field::cell_ui(ui, id, &label, text, variables, default);
                     ui.allocate_ui_with_layout(vec2(FORMULA_WIDTH, 22.0), Layout::top_down(Align::Min), field_ui).inner
+                }
+                TextKind::Names { words, lists } => {
+                    names_ui(ui, id, text, width, &label, || offered_names(recipe, words, lists))
                 }
                 _ => fields::text_field_ui(ui, id, text, width, &label),
             };
@@ -252,50 +322,7 @@ fn field_ui(ui: &mut Ui, table: &Table, index: usize, field: Field, row: &mut Ro
     None
 }
 
-fn cell_ui(ui: &mut Ui, param: &Param, range: Range, name: &str) -> Option<Range> {
-    ui.spacing_mut().interact_size.x = 46.0;
-    match (range, param.constant) {
-        (Range::Span(span), true) => {
-            fields::number_ui(ui, param, span.low, "", name).map(|number| Range::only(Value::Number(number)))
-        }
-        (Range::Among(subset), true) => fields::choice_ui(ui, param, subset.nth(0), name).map(Range::only),
-        (Range::Among(subset), false) => fields::subset_ui(ui, param, subset, name),
-        (Range::Span(span), false) => {
-            let low = fields::number_ui(ui, param, span.low, "", &format!("{name}, least"));
-            ui.weak("to");
-            let high = fields::number_ui(ui, param, span.high, "", &format!("{name}, most"));
-            low.map(|low| fields::with_low(span, low)).or(high.map(|high| fields::with_high(span, high)))
-        }
-    }
-}
-
-fn properties_ui(ui: &mut Ui, id: Id, owner: &str, properties: &mut Properties) {
-    let mut entries: Vec<(String, String)> =
-        properties.iter().map(|(key, text)| (key.to_owned(), text.to_owned())).collect();
-    let summary = if entries.is_empty() { "none".to_owned() } else { format!("{} set", entries.len()) };
-    let opener = ui.button(summary).accessible_name(format!("Properties of {owner}"));
-    Popup::from_toggle_button_response(&opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        entries.retain_mut(|(key, text)| {
-            let id = id.with(key.as_str());
-            let row = ui.horizontal(|ui| {
-                let renamed = fields::text_field_ui(ui, id.with("key"), key, 90.0, &format!("Key {key}"));
-                *text = fields::text_field_ui(ui, id.with("text"), text, 220.0, &format!("Value of {key}"))
-                    .unwrap_or(text.clone());
-                let stays = !widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {key}")).clicked();
-                // A key that another property has is refused, because that property's text would be overwritten.
-                *key = renamed.filter(|new| !new.is_empty() && properties.get(new).is_none()).unwrap_or(key.clone());
-                stays
-            });
-            row.inner
-        });
-        if ui.add(widgets::button(ui, Symbol::Add, "Add property")).clicked() {
-            entries.push((numbered("key", |key| properties.get(key).is_some()), String::new()));
-        }
-    });
-    *properties = Properties::from_entries(entries);
-}
-
-fn free_name(table: &Table, stem: &str) -> String {
+pub(crate) fn free_name(table: &Table, stem: &str) -> String {
     numbered(stem, |name| table.rows.iter().any(|row| row.name.to_lowercase() == name.to_lowercase()))
 }
 

@@ -1,0 +1,64 @@
+//! Says why a rule could not be kept, by naming what left it no room.
+
+use std::collections::BTreeMap;
+
+use super::area::Scene;
+use super::placer::{Placer, Shortfall};
+use crate::dungeon::mask::Mask;
+
+/// Something that closes tiles to a rule, in words that come before "leaves".
+struct Cause {
+    words: String,
+    closed: Mask,
+}
+
+pub(super) fn explain(placer: &Placer, scene: Scene, free: &Mask, shortfall: &Shortfall) -> String {
+    let (rule, terrain) = (placer.allowance.rule, scene.terrain);
+    let &Shortfall::NoRoom { room, missing } = shortfall else {
+        return format!("the rule `{}` cannot be kept: its budget of threat buys none of its enemies", rule.name);
+    };
+    let floor = room.map_or_else(|| terrain.floor.clone(), |own| terrain.floor_of_rooms(|room| room == own));
+    let causes = causes(placer, scene, free);
+    let freed_by = |index: usize| {
+        let others = causes.iter().enumerate().filter(|&(other, _)| other != index);
+        others.fold(floor.and(&causes[index].closed), |tiles, (_, cause)| tiles.without(&cause.closed)).count()
+    };
+    let freed: Vec<usize> = (0..causes.len()).map(freed_by).collect();
+    // The first cause without which all would fit is to blame, and other rules come first.
+    let most = freed.iter().copied().max().unwrap_or(0);
+    let culprit = freed.iter().position(|&tiles| tiles > 0 && tiles >= missing.min(most));
+    let place = room.map(|room| format!(" in room {}", room + 1)).unwrap_or_default();
+    let cause = match culprit {
+        Some(index) => format!("{} leaves it too little room{place}", causes[index].words),
+        None => format!("too little floor{place} meets all of its conditions at once"),
+    };
+    format!("the rule `{}` cannot be kept: {cause}", rule.name)
+}
+
+fn causes(placer: &Placer, scene: Scene, free: &Mask) -> Vec<Cause> {
+    let (allowance, terrain) = (&placer.allowance, scene.terrain);
+    let mut by_rules: BTreeMap<&str, Mask> = BTreeMap::new();
+    let taken = scene.things().filter_map(|thing| Some((&**thing.rule?, terrain.mask_of([thing.at]))));
+    for (rule, tiles) in allowance.bans.0.iter().map(|ban| (&*ban.rule.name, ban.tiles.clone())).chain(taken) {
+        by_rules.entry(rule).and_modify(|all| *all = all.or(&tiles)).or_insert(tiles);
+    }
+    let ruled = terrain.mask_of(scene.things().filter(|thing| thing.rule.is_some()).map(|thing| thing.at));
+    let own = by_rules.remove(&*allowance.rule.name);
+    let cause = |words: &str, closed: &Mask| Cause { words: words.to_owned(), closed: closed.clone() };
+
+    let mut causes: Vec<Cause> =
+        by_rules.iter().map(|(rule, closed)| cause(&format!("the rule `{rule}`"), closed)).collect();
+    causes.extend(allowance.too_safe.iter().map(|closed| cause("`safe_distance`", closed)));
+    let spacing = if allowance.rule.cells.spacing > 1 { "its own `spacing`" } else { "its own `group`" };
+    causes.push(cause(spacing, &own.iter().fold(placer.crowded.clone(), |crowded, own| crowded.without(own))));
+    causes.extend(allowance.rule.conditions().map(|condition| {
+        cause(
+            &format!("its own `{}`", condition.key()),
+            &terrain.floor.without(&scene.meeting(allowance.rule, condition)),
+        )
+    }));
+    causes.push(cause("what stands there already", &terrain.floor.without(free).without(&ruled)));
+    causes.extend(allowance.doorways.iter().map(|closed| cause("keeping the doorways clear", closed)));
+    causes.extend(own.iter().map(|closed| cause("its own `amount`", closed)));
+    causes
+}
