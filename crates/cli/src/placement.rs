@@ -55,7 +55,8 @@ pub(crate) fn placement(args: &PlacementArgs) -> Result<(), Stop> {
         .collect();
     args.report.write(&Report { rules }, |Report { rules }| {
         let line = |RuleReport { name, sentence, area, placed }: &RuleReport| {
-            format!("{name}: {sentence}\n  It covers {} tiles, and placed {}.", area.len(), placed.len())
+            let placed = if placed.is_empty() { String::new() } else { format!(", and placed {}", placed.len()) };
+            format!("{name}: {sentence}\n  It covers {} tiles{placed}.", area.len())
         };
         let map = only.into_iter().flat_map(|_| map_of(dungeon, &rules[0]));
         let none = rules.is_empty().then(|| "The recipe has no placement rules.".to_owned());

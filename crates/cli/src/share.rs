@@ -1,5 +1,6 @@
 //! The `share` command sets the tables that a project's recipes share, and lists what each recipe overrides.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -25,6 +26,9 @@ pub(crate) struct ShareArgs {
     /// Give --recipe the project's table again, in place of its overrides
     #[arg(long, requires_all = ["table", "recipe"], conflicts_with = "file")]
     revert: bool,
+    /// Save the project even if its recipes or kept levels use rows that the new table lacks
+    #[arg(long, requires = "table")]
+    allow_faults: bool,
     /// List as JSON
     #[arg(long)]
     json: bool,
@@ -57,6 +61,7 @@ pub(crate) fn share(args: &ShareArgs) -> Result<(), Stop> {
     let recipe = &project.slots[slot].recipe;
     let index = recipe.tables().find_table(key)?;
     let schema = recipe.tables()[index].schema.clone();
+    let known = dangling_in(project);
     match &args.file {
         Some(path) => {
             project.set_shared(&WantedTable { kind: recipe.kind(), schema: schema.clone() }.load(path)?.table)?
@@ -64,6 +69,11 @@ pub(crate) fn share(args: &ShareArgs) -> Result<(), Stop> {
         None if args.revert => project.revert(slot, index)?,
         None if named.is_some() => project.share(slot, index)?,
         None => return Err(Stop::Usage("give a file with the table, or the --recipe whose table to share".to_owned())),
+    }
+    let lost = Vec::from_iter(dangling_in(project).difference(&known).cloned());
+    if !lost.is_empty() && !args.allow_faults {
+        let mend = "The table replaces the old one whole, so add those rows to it, or give --allow-faults and then `rename` them";
+        return Err(Error::invalid(format!("the project still uses {}. {mend}", lost.join(", "))).into());
     }
     load::save_project(&opened)?;
     let users: Vec<&str> =
@@ -76,6 +86,16 @@ pub(crate) fn share(args: &ShareArgs) -> Result<(), Stop> {
     list(&opened.project, None, args.json)
 }
 
+/// Names each row that a recipe or one of its kept levels uses, and that its tables lack.
+fn dangling_in(project: &Project) -> BTreeSet<String> {
+    let of_levels = project.kept.levels().iter().filter_map(|level| {
+        let recipe = &project.slots[project.slot_of(level)?].recipe;
+        Some(recipe.dangling_in(level, &recipe.name_lists()))
+    });
+    let all = project.slots.iter().map(|slot| slot.recipe.dangling()).chain(of_levels).flatten();
+    all.map(|lost| format!("the {} `{}`", lost.list.noun, lost.name)).collect()
+}
+
 /// Returns a recipe that has the table, unless recipes of several games have one of that key.
 fn only_game_with(project: &Project, key: &str) -> Result<usize, Error> {
     let tables = project
@@ -84,7 +104,7 @@ fn only_game_with(project: &Project, key: &str) -> Result<usize, Error> {
         .enumerate()
         .flat_map(|(slot, own)| own.recipe.tables().iter().map(move |table| (slot, &table.schema)));
     let mut found = tables.clone().filter(|(_, schema)| schema.key.eq_ignore_ascii_case(key.trim()));
-    let known: std::collections::BTreeSet<&str> = tables.map(|(_, schema)| &*schema.key).collect();
+    let known: BTreeSet<&str> = tables.map(|(_, schema)| &*schema.key).collect();
     let (slot, schema) = found.next().ok_or_else(|| Problem::unknown("table", key, known))?;
     match found.find(|(_, other)| *other != schema) {
         Some((other, _)) => Err(Error::invalid(format!(

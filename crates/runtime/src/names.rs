@@ -1,5 +1,6 @@
 //! Applying a rename to a recipe and its levels, and finding names that refer to nothing.
 
+use levelwright_shooter::dungeon::placement;
 use levelwright_shooter::species;
 use std::fmt;
 use std::sync::Arc;
@@ -67,6 +68,10 @@ impl Recipe {
             (false, Some(existing)) => existing,
             (false, None) => return Err(Problem::unknown(&list.noun, from, list.names.iter().map(String::as_str))),
         };
+        if self.pieces().is_some() && list.has(from) && !is_same_name(from, to) {
+            let reserved = placement::why_reserved(&list.key, to, &[&lists[..], &[self.tags()]].concat());
+            reserved.map_or(Ok(()), |sentence| Err(Problem::Invalid(sentence)))?;
+        }
         // In free text, such as a grammar's tables, a name does not say which list it is from.
         let mut in_text = self.inputs().own_name_lists();
         in_text.retain(|list| list.is_exhaustive);
@@ -159,6 +164,20 @@ impl Recipe {
             self.inputs().clone().visit_own_names(visitor);
             self.pins.clone().visit_names(visitor);
         })
+    }
+
+    /// Lists every name that some tables of this recipe's kind refer to.
+    #[doc(hidden)]
+    pub fn names_in(&self, mut tables: Tables) -> Vec<String> {
+        let mut names = Vec::new();
+        self.generator.visit_table_names(
+            &mut tables,
+            &mut NameVisitor(&mut |_, name| {
+                names.push(name.to_owned());
+                None
+            }),
+        );
+        names
     }
 
     /// Finds the names in a level that refer to nothing. What a pin or a hand edit fully defines needs no table.

@@ -17,6 +17,7 @@ stash,ammo,\"largest, dead_end\",,density,3,,,,,,,2..3,5,no
 clear doors,obstacle,,door,none,,,,,,,0..2,,,
 keeper,hitman,prize,chest,count,1,,,,,,1..6,,,
 lookout,dodger,,,count,2,,20..9999,30..100,,centre,,,4,no
+eggs,nest,,nest,count,3,,,,,,9..999,,,no
 calm,enemy,,health,none,,,,,,,0..2,,,
 cover,obstacle,,enemy,count,4,,,,,open,2..6,2,,no
 ";
@@ -145,7 +146,11 @@ fn a_table_is_shared_from_a_file_and_an_override_is_listed_and_reverted() {
     let species = |recipe: &str| stdout(&["table", &project, "species", "--recipe", recipe]);
     let with_slime = scratch.write("species.csv", species("Dungeon").replace("dodger", "slime"));
     refuses(1, &["share", &project, "species", &with_slime], &["--recipe"]);
-    stdout(&["share", &project, "species", &with_slime, "--recipe", "Dungeon"]);
+    refuses(1, &["share", &project, "species", &with_slime, "--recipe", "Dungeon"], &["still uses", "`dodger`"]);
+    stdout(&["share", &project, "species", &with_slime, "--recipe", "Dungeon", "--allow-faults"]);
+    for name in ["enemy", "door", "chest", "a, b"] {
+        refuses(1, &["rename", &project, "species", "hitman", name], &["placement rule"]);
+    }
     assert!(species("Rooms").contains("slime") && species("Crypt") == species("Dungeon"));
 
     let of_crypt = || json(&["share", &project, "--recipe", "crypt", "--json"])["overrides"].take();

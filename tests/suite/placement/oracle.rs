@@ -187,7 +187,9 @@ impl Map {
         sources.extend(self.doors.iter().filter(|_| near.contains(&"door")));
         let from_near = (!near.is_empty()).then(|| self.walk(&sources));
         let is_forbidding = rule["how_many"] == "none";
-        let concerns = |thing: &&Thing| if is_forbidding { thing.is_among(&what) } else { thing.rule == rule["name"] };
+        let concerns = |thing: &&Thing| {
+            if is_forbidding { thing.is_among(&what) && !thing.is_among(&near) } else { thing.rule == rule["name"] }
+        };
         let things: Vec<&Thing> = self.things.iter().filter(concerns).collect();
         for thing in &things {
             match self.unmet(rule, thing.at, from_near.as_ref()) {
@@ -195,6 +197,12 @@ impl Map {
                 Some(column) if !is_forbidding => return Err(format!("{:?} breaks `{column}`", thing.at)),
                 _ if !thing.is_among(&what) => return Err(format!("it placed {:?}", thing.names)),
                 _ => {}
+            }
+        }
+        for thing in things.iter().filter(|thing| thing.is_among(&near)) {
+            let (steps, others) = (self.walk(&[thing.at]), things.iter().filter(|other| other.at != thing.at));
+            if others.into_iter().any(|other| (steps[&other.at] as f64) < ends(rule, "distance")[0]) {
+                return Err(format!("{:?} is too near another of its own", thing.at));
             }
         }
         if !is_forbidding {

@@ -167,7 +167,7 @@ impl Generator for DungeonGenerator {
 
     fn advice(&self, tables: &Tables) -> Vec<String> {
         let unused = gun_table::unused_rows(tables.table(&gun_table::TABLE), tables.table(&species::TABLE));
-        unused.into_iter().chain(self.faults()).collect()
+        unused.into_iter().chain(self.faults()).chain(self.placement.advice.iter().cloned()).collect()
     }
 
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {

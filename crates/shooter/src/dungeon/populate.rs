@@ -158,6 +158,11 @@ pub(super) fn place_objects(
             Scatter { number, key: own.stream, tiles_per: density.tiles_per_object, rule, kinds, noun: "objects" };
         place(scatter, &|_, at| own.object(at))?;
     }
+    let placed = objects.len() - held;
+    // Where a rule places one sort of pack, the other keeps its share of the density.
+    for kind in packs.iter().filter(|kind| placement.rule_for_object(kind).is_some()) {
+        objects.extract_if(held.., |object| object.kind == *kind).for_each(|pack| site.free.put(pack.at, true));
+    }
     site.objects = objects;
-    checks.require(&OBJECTS_FIT, (site.objects.len() - held) as f64, Span::at_least(wanted as f64))
+    checks.require(&OBJECTS_FIT, placed as f64, Span::at_least(wanted as f64))
 }

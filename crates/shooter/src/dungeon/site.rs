@@ -131,7 +131,9 @@ impl Site {
     /// thing's index, id and position. A thing that is already pinned counts towards the batch.
     pub(super) fn place(&mut self, batch: Batch, mut found: impl FnMut(usize, u32, Position)) -> usize {
         let Batch { number, tiles_per, rule, stream, barred } = batch;
-        let (first_id, all) = (number * IDS_PER_BATCH, self.walkable_count / tiles_per);
+        // The density counts only the floor that the things may use, or a rule would crowd them into what it leaves.
+        let usable = self.walkable_count - barred.as_ref().map_or(0, |barred| barred.and(&self.tiles.walkable).count());
+        let (first_id, all) = (number * IDS_PER_BATCH, usable / tiles_per);
         let pinned = self.held_ids.range(first_id..first_id + IDS_PER_BATCH).count();
         let wanted = all.saturating_sub(pinned).min(self.open_count.div_ceil(tiles_per));
         let mut untried =

@@ -118,7 +118,11 @@ impl Generator for RoomsGenerator {
             };
             let targets = placement::targets(site, &rooms, enemies, &self.duels, is_allowed);
             match enemies.fill {
-                Fill::Pool => placement::place(site, targets, &self.pool, params, &self.duels, checks),
+                Fill::Pool => {
+                    // A name must stand for one enemy in a level, and the designer's own species comes first.
+                    let pool = self.pool.iter().filter(|enemy| !self.dungeons.placement.places(&enemy.species));
+                    placement::place(site, targets, &Vec::from_iter(pool.cloned()), params, &self.duels, checks);
+                }
                 Fill::Species => species_fill::fill(site, &targets, bestiary, enemies, &self.duels, guide),
             }
             Ok(())

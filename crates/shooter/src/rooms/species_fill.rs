@@ -13,6 +13,8 @@ use crate::species::Bestiary;
 const MIXES: usize = 12;
 /// A mix that misses by less than this share of the threshold is good enough. Looking further would favour cheap species.
 const TOLERANCE: f64 = 0.1;
+/// A mix is done once this many draws were too strong for what the room still lacks.
+const MAX_TOO_STRONG: usize = 3;
 
 pub(super) fn fill(
     site: &mut Site,
@@ -54,11 +56,15 @@ fn draw_mix(
     mut stream: Stream,
 ) -> (Vec<Enemy>, f64) {
     let (mut mix, mut tiles, mut lacking) = (Vec::new(), target.tiles.clone(), target.threshold - target.threat);
-    while !tiles.is_empty() {
+    let mut too_strong = 0;
+    while !tiles.is_empty() && too_strong < MAX_TOO_STRONG {
         let at = tiles.swap_remove(stream.below(tiles.len() as u64) as usize);
         let is_allowed = |species: usize| guide.allows(Sort::Enemy(&bestiary.all()[species].name), at);
         let drawn = bestiary.spawn_among(is_allowed, guide.depth(at), at, Stream::new(stream.bits() as u32));
-        let Some(enemy) = drawn.filter(|enemy| threat_of(enemy) < 2.0 * lacking) else { break };
+        let Some(enemy) = drawn.filter(|enemy| threat_of(enemy) < 2.0 * lacking) else {
+            too_strong += 1;
+            continue;
+        };
         lacking -= threat_of(&enemy);
         mix.push(enemy);
     }

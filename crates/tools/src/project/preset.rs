@@ -43,8 +43,15 @@ impl Project {
 }
 
 /// A recipe has only one grammar, so a preset with another grammar cannot replace one that the designer wrote, nor one
-/// whose pins or kept levels belong to another game.
+/// whose pins or kept levels belong to another game. Nor can a preset's placement rules replace the designer's.
 fn needs_its_own_recipe(slot: &RecipeSlot, preset: &Recipe, project: &Project) -> bool {
+    let rules = slot.recipe.placement_rules();
+    if preset.placement_rules().is_some_and(|theirs| !theirs.is_empty()) {
+        return presets_of(preset.kind())
+            .map(|(_, other)| other)
+            .chain([preset.kind().default_recipe()])
+            .all(|other| other.placement_rules() != rules);
+    }
     let (Ok(own), Ok(theirs)) = (slot.recipe.own::<NpcInputs>(), preset.own::<NpcInputs>()) else { return false };
     if !own.rulebook.has_shipped_text() {
         return theirs.rulebook != Rulebook::default();

@@ -39,11 +39,7 @@ impl KindEdit for SharingEdit {
         };
         match self {
             Self::ShareAll(index) => state.project.share(state.open, index)?,
-            Self::ShareRow { index, row } => {
-                let (mut shared, own) = tables_of(state, index);
-                shared.rows.extend(own.row(&row).cloned());
-                state.project.set_shared(&shared)?;
-            }
+            Self::ShareRow { index, row } => state.project.share_row(state.open, index, &row)?,
             Self::RevertAll(index) => {
                 edit_table(state, screen, index, tables_of(state, index).0, TableScope::Recipe)?;
                 state.project.release(state.open, index, |_| true);

@@ -10,7 +10,7 @@ use crate::dungeon::{Dungeon, Enemy, Object, PlacedPiece, Position, rectangle};
 
 /// A level, or as much of one as is placed.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct Furnished<'a> {
     pub terrain: &'a Terrain,
     pub objects: &'a [Object],
     pub enemies: &'a [Enemy],
@@ -90,7 +90,7 @@ impl Bans<'_> {
     }
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Furnished<'a> {
     pub fn of(dungeon: &'a Dungeon, terrain: &'a Terrain) -> Self {
         Self { terrain, objects: &dungeon.objects, enemies: &dungeon.enemies, pieces: &dungeon.pieces }
     }

@@ -14,25 +14,27 @@ mod terrain;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use levelwright_core::{
-    Check, Checks, Key, NameVisitor, Problem, Reference, Rejected, Scope, Source, Span, Stream, Table, is_same_name,
+    Check, Checks, Key, NameList, NameVisitor, Problem, Reference, Rejected, Scope, Source, Span, Stream, Table,
+    is_same_name, listed_names, without_not,
 };
 
-use self::area::{Bans, Scene};
+use self::area::{Bans, Furnished};
 use self::placer::{Allowance, Placer};
 pub(crate) use self::rule::{Kit, Sort, Stage};
 use self::rule::{Rule, Selection, word_among};
 pub use self::sentence::{forbids, sentence};
 pub(crate) use self::table::STRENGTHS;
-use self::table::{AMOUNT_HELP, NEAR_WORDS, ROOM_LISTS, Role, THING_LISTS, THING_WORDS};
+use self::table::{AMOUNT_HELP, LISTS_AND_TAGS, NEAR_WORDS, ROOM_LISTS, Role, THING_LISTS, THING_WORDS};
 pub use self::table::{MAX_RULES, Measure, NEAR, ROOMS, TABLE, WHAT};
 use self::terrain::Terrain;
 use super::mask::Mask;
 use super::{Dungeon, IDS_PER_BATCH, ObjectKind, PLACEMENT_TABLE, Position, Rooms, Site};
 
 static RULES_KEPT: Check =
-    Check { subject: "the number of placement rules that cannot be kept", unit: "", bears_on: &["placement"] };
+    Check { subject: "the number of unkept placement rules", unit: "", bears_on: &["placement"] };
 
 /// The rules' blocks of ids follow those of the designer's own objects.
 const FIRST_BATCH: u32 = 4010;
@@ -44,6 +46,8 @@ pub(crate) struct Placement {
     batches: Vec<u32>,
     /// A sentence for each row that makes no sense. Such a row does nothing, and refuses the level.
     pub faults: Vec<String>,
+    /// A sentence for each row that probably does not do what was meant.
+    pub advice: Vec<String>,
 }
 
 /// What one layer's rules are run with.
@@ -104,12 +108,14 @@ impl Placement {
             return Err(Problem::Invalid(format!("the table `{}` is past the limit of {MAX_RULES} rules", TABLE.key)));
         }
         let (mut placement, mut taken) =
-            (Self { rules: Vec::new(), batches: Vec::new(), faults: Vec::new() }, BTreeSet::new());
+            (Self { rules: Vec::new(), batches: Vec::new(), faults: Vec::new(), advice: Vec::new() }, BTreeSet::new());
         for (index, row) in table.rows.iter().enumerate() {
             let rule = Rule::read(row, &placement.rules, &table.rows[index..], kit).unwrap_or_else(|cause| {
                 placement.faults.push(format!("in the rule `{}`, {cause}", row.name));
                 Rule::idle(row)
             });
+            let advice = rule.advice(row).filter(|_| !rule.what.is_empty());
+            placement.advice.extend(advice.map(|advice| format!("in the rule `{}`, {advice}", row.name)));
             let wanted = Stream::new(0).branch(Key::new(&row.name)).below(BATCHES.into()) as u32;
             let batch = (wanted..).map(|batch| batch % BATCHES).find(|&batch| taken.insert(batch));
             placement.batches.push(FIRST_BATCH + batch.expect("there are more blocks than rules"));
@@ -149,12 +155,9 @@ impl Placement {
         self.replacing(|what| what.objects.contains(kind))
     }
 
-    /// Health and ammo packs share a density. Forbidding only one of them makes every pack the other.
+    /// Health and ammo packs share a density, which is in use until rules have taken its place for both.
     pub fn rule_for_packs(&self) -> Option<&str> {
-        let kinds = [ObjectKind::Health, ObjectKind::Ammo];
-        let places_any = |rule: &&Rule| !rule.forbids() && kinds.iter().any(|kind| rule.what.objects.contains(kind));
-        let of_both = || self.rule_for_object(&kinds[0]).and(self.rule_for_object(&kinds[1]));
-        self.rules.iter().find(places_any).map(|rule| &*rule.name).or_else(of_both)
+        self.rule_for_object(&ObjectKind::Health).and(self.rule_for_object(&ObjectKind::Ammo))
     }
 
     pub fn rule_for_enemies(&self) -> Option<&str> {
@@ -163,7 +166,7 @@ impl Placement {
 
     /// Whether a rule asks for the species by its name or by a tag.
     pub fn places(&self, species: &str) -> bool {
-        self.rules.iter().any(|rule| !rule.forbids() && rule.what.species.iter().any(|own| **own == *species))
+        self.rules.iter().any(|rule| !rule.forbids() && rule.what.species.iter().any(|own| is_same_name(own, species)))
     }
 
     /// Runs a layer's rules, and `scatter` for what they leave to the densities.
@@ -188,17 +191,14 @@ impl Placement {
         let is_scattered = |whom: &Selection| {
             if layer.stage == Stage::Objects { !whom.objects.is_empty() } else { whom.has_enemies() }
         };
-        let bans = site.scene(terrain).bans(self.rules.iter(), is_scattered);
+        let bans = site.furnished(terrain).bans(self.rules.iter(), is_scattered);
         scatter(site, &Guide { bans, terrain: Some(terrain) }, checks)?;
         after.iter().try_for_each(|&index| self.run_rule(index, site, terrain, kit, layer, checks))?;
         if layer.stage == Stage::Enemies { self.check_forbidden(site, terrain, checks) } else { Ok(()) }
     }
 
     fn measures_from_scatter(&self, rule: &Rule, kit: Kit) -> bool {
-        let is_scattered = |kind: &ObjectKind| match kind {
-            ObjectKind::Health | ObjectKind::Ammo => self.rule_for_packs().is_none(),
-            kind => self.rule_for_object(kind).is_none(),
-        };
+        let is_scattered = |kind: &ObjectKind| self.rule_for_object(kind).is_none();
         let is_drawn = |name: &str| kit.bestiary.find(name).is_some_and(|species| kit.bestiary.can_appear(species));
         match rule.stage {
             Stage::Objects => rule.near.objects.iter().any(is_scattered),
@@ -222,12 +222,12 @@ impl Placement {
         if rule.what.is_empty() {
             return Ok(());
         }
-        let allowance = Allowance::of(rule, &self.rules, kit, site.scene(terrain), &site.safe);
+        let allowance = Allowance::of(rule, &self.rules, kit, site.furnished(terrain), &site.safe);
         let mut placer = Placer::new(allowance, terrain, self.batches[index] * IDS_PER_BATCH);
         let stream = Stream::new(layer.seed).branch(const { Key::new("rules") }).branch(Key::new(&rule.name));
         match placer.place(site, layer.amounts[index], stream) {
             Err(short) if rule.cells.required => {
-                fail(checks, shortfall::explain(&placer, site.scene(terrain), &site.free, &short))
+                fail(checks, shortfall::explain(&placer, site.furnished(terrain), &site.free, &short))
             }
             _ => Ok(()),
         }
@@ -235,10 +235,12 @@ impl Placement {
 
     /// A rule that forbids can name rooms or things that were settled only after what it forbids was placed.
     fn check_forbidden(&self, site: &Site, terrain: &Terrain, checks: &mut Checks) -> Result<(), Rejected> {
-        let scene = site.scene(terrain);
+        let furnished = site.furnished(terrain);
         for rule in self.rules.iter().filter(|rule| rule.forbids()) {
-            let area = scene.area(rule, |_| true);
-            let mut inside = scene.things().filter(|thing| rule.what.has(thing.sort) && area.has(thing.at));
+            let area = furnished.area(rule, |_| true);
+            let mut inside = furnished
+                .things()
+                .filter(|thing| rule.what.has(thing.sort) && !rule.near.has(thing.sort) && area.has(thing.at));
             if let Some(thing) = inside.find(|thing| !site.held_ids.contains(&thing.id)) {
                 let by = thing.rule.map_or("a density".to_owned(), |other| format!("the rule `{other}`"));
                 fail(
@@ -257,7 +259,7 @@ impl Placement {
         placed.filter_map(|enemy| rooms.at(enemy.at)).for_each(|room| is_ruled[room] = true);
         if self.rules.iter().any(|rule| rule.what.every_enemy || rule.near.every_enemy) {
             let terrain = &Terrain::of(&dungeon.tiles, dungeon.entrance, dungeon.exit);
-            let bans = Scene::of(dungeon, terrain).bans(self.rules.iter(), |whom| whom.every_enemy);
+            let bans = Furnished::of(dungeon, terrain).bans(self.rules.iter(), |whom| whom.every_enemy);
             for (is_ruled, room) in is_ruled.iter_mut().zip(&terrain.rooms) {
                 *is_ruled |= room.tiles.iter().all(|&at| bans.0.iter().any(|ban| ban.tiles.has(at)));
             }
@@ -268,21 +270,29 @@ impl Placement {
     /// The tiles of a finished level on which a rule may place, or from which it keeps things, in reading order.
     pub fn area(&self, index: usize, dungeon: &Dungeon, kit: Kit, safe_distance: u32) -> Vec<Position> {
         let (rule, terrain) = (&self.rules[index], &Terrain::of(&dungeon.tiles, dungeon.entrance, dungeon.exit));
-        let scene = Scene::of(dungeon, terrain);
+        // A rule that places has not seen what the rules after it put down.
+        let turn = |index: usize| (self.rules[index].stage as u8, index);
+        let is_there = |by: &Option<Arc<str>>| {
+            let other = self.rules.iter().position(|other| Some(&other.name) == by.as_ref());
+            rule.forbids() || other.is_none_or(|other| turn(other) <= turn(index))
+        };
+        let objects = &Vec::from_iter(dungeon.objects.iter().filter(|object| is_there(&object.rule)).cloned());
+        let enemies = &Vec::from_iter(dungeon.enemies.iter().filter(|enemy| is_there(&enemy.rule)).cloned());
+        let furnished = Furnished { objects, enemies, ..Furnished::of(dungeon, terrain) };
         match rule.forbids() {
             _ if rule.what.is_empty() => Vec::new(),
-            true => scene.area(rule, |_| true).positions().collect(),
+            true => furnished.area(rule, |_| true).positions().collect(),
             false => {
                 let safe = terrain.within([dungeon.entrance], safe_distance);
-                Allowance::of(rule, &self.rules, kit, scene, &safe).tiles.positions().collect()
+                Allowance::of(rule, &self.rules, kit, furnished, &safe).tiles.positions().collect()
             }
         }
     }
 }
 
 impl Site {
-    fn scene<'a>(&'a self, terrain: &'a Terrain) -> Scene<'a> {
-        Scene { terrain, objects: &self.objects, enemies: &self.enemies, pieces: &self.pieces }
+    fn furnished<'a>(&'a self, terrain: &'a Terrain) -> Furnished<'a> {
+        Furnished { terrain, objects: &self.objects, enemies: &self.enemies, pieces: &self.pieces }
     }
 }
 
@@ -297,4 +307,23 @@ pub(super) fn visit_names(table: &mut Table, tags: &[String], visitor: &mut Name
         let is_role = |name: &str| word_among(Role::ALL, Role::NAMES, name).is_some();
         visitor.visit_list(Reference::required(ROOM_LISTS), &mut row.texts[ROOMS], is_role);
     }
+}
+
+/// Says why a species, an object, a rule or a piece cannot take a name, since a rule would read it as something else.
+pub fn why_reserved(list: &str, name: &str, lists: &[NameList]) -> Option<String> {
+    let (siblings, is_word) = match list {
+        "species" | "objects" => (LISTS_AND_TAGS, NEAR_WORDS.iter().any(|word| is_same_name(word, name))),
+        _ if ROOM_LISTS.contains(&list) => {
+            (ROOM_LISTS, list != "roles" && word_among(Role::ALL, Role::NAMES, name).is_some())
+        }
+        _ => return None,
+    };
+    if is_word || without_not(name.trim()).is_some() || listed_names(name).count() > 1 {
+        return Some(format!("`{name}` has another meaning in placement rules: pick another name"));
+    }
+    let other = lists.iter().find(|other| other.key != list && siblings.contains(&&*other.key) && other.has(name))?;
+    Some(format!(
+        "`{name}` is also the name of one of the {}, and a placement rule could not tell them apart",
+        other.key
+    ))
 }

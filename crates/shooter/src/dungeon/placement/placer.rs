@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use levelwright_core::{Key, Stream};
 
-use super::area::{Bans, Condition, Scene};
+use super::area::{Bans, Condition, Furnished};
 use super::rule::{Kit, Rule, Selection, Sort};
 use super::table::{Landmark, Measure, Spot};
 use super::terrain::Terrain;
@@ -13,8 +13,8 @@ use crate::dungeon::mask::Mask;
 use crate::dungeon::{Enemy, Object, ObjectKind, Position, Site};
 use crate::species::Species;
 
-/// A budget counts as spent once this many enemies in a row were too dear for what is left.
-const MAX_TOO_DEAR: usize = 12;
+/// A budget counts as spent once this many enemies in a row cost more than is left.
+const MAX_OVER_BUDGET: usize = 12;
 const MAX_DEPTH_TRIES: usize = 40;
 
 /// One of the sorts that a rule draws from.
@@ -85,19 +85,21 @@ pub(super) struct Allowance<'a> {
 }
 
 impl<'a> Allowance<'a> {
-    pub fn of(rule: &'a Rule, rules: &'a [Rule], kit: Kit<'a>, scene: Scene, safe: &Mask) -> Self {
+    pub fn of(rule: &'a Rule, rules: &'a [Rule], kit: Kit<'a>, furnished: Furnished, safe: &Mask) -> Self {
         let candidates = rule.what.candidates(kit);
         let sorts = || candidates.iter().map(Candidate::sort);
         let others = rules.iter().filter(|other| other.name != rule.name);
-        let bans = scene.bans(others, |whom| sorts().any(|sort| whom.has(sort)));
+        let bans = furnished.bans(others, |whom| sorts().any(|sort| whom.has(sort)));
         let is_of_basis = |condition| !matches!(condition, Condition::Spot | Condition::Distance);
-        let basis =
-            bans.barring(sorts()).into_iter().fold(scene.area(rule, is_of_basis), |area, barred| area.without(&barred));
+        let basis = bans
+            .barring(sorts())
+            .into_iter()
+            .fold(furnished.area(rule, is_of_basis), |area, barred| area.without(&barred));
 
         let too_safe = candidates.iter().all(Candidate::is_danger).then(|| safe.clone());
         let doorways = (!rule.landmarks.contains(&Landmark::Door))
-            .then(|| scene.terrain.within(scene.terrain.doors.positions(), 1));
-        let tiles = basis.and(&scene.area(rule, |condition| !is_of_basis(condition)));
+            .then(|| furnished.terrain.within(furnished.terrain.doors.positions(), 1));
+        let tiles = basis.and(&furnished.area(rule, |condition| !is_of_basis(condition)));
         let tiles = too_safe.iter().chain(&doorways).fold(tiles, |tiles, closed| tiles.without(closed));
         Self { rule, bans, candidates, basis, too_safe, doorways, tiles }
     }
@@ -108,7 +110,7 @@ pub(super) enum Shortfall {
     /// `missing` more things needed a tile, in one room or else anywhere.
     NoRoom { room: Option<usize>, missing: usize },
     /// The budget is below the threat of any enemy that was drawn.
-    TooDear,
+    OverBudget,
 }
 
 /// A part of the rule's amount, and the tiles on which it may be placed.
@@ -153,7 +155,7 @@ impl<'a> Placer<'a> {
         match outcome {
             _ if amount == 0.0 || outcome.is_err() || !held.is_empty() => outcome,
             _ if has_no_tile && rule.cells.how_many.is_by_room() => Err(Shortfall::NoRoom { room: None, missing: 1 }),
-            _ if rule.cells.how_many.is_budget() && site.enemies.len() == enemies_before => Err(Shortfall::TooDear),
+            _ if rule.cells.how_many.is_budget() && site.enemies.len() == enemies_before => Err(Shortfall::OverBudget),
             _ => Ok(()),
         }
     }
@@ -202,9 +204,9 @@ impl<'a> Placer<'a> {
     }
 
     fn fill(&mut self, site: &mut Site, mut quota: Quota, mut stream: Stream) -> Result<(), Shortfall> {
-        let (rule, mut too_dear) = (self.allowance.rule, 0);
+        let (rule, mut over_budget) = (self.allowance.rule, 0);
         let is_budget = rule.cells.how_many.is_budget();
-        while quota.left > 0.0 && too_dear < MAX_TOO_DEAR {
+        while quota.left > 0.0 && over_budget < MAX_OVER_BUDGET {
             let Some(first) = self.take_tile(&mut quota.tiles, &mut stream) else {
                 return Err(Shortfall::NoRoom {
                     room: quota.room,
@@ -224,7 +226,7 @@ impl<'a> Placer<'a> {
             if placed == 0 {
                 quota.tiles.push(first);
             }
-            too_dear = if placed == 0 { too_dear + 1 } else { 0 };
+            over_budget = if placed == 0 { over_budget + 1 } else { 0 };
             self.crowd(&group[..placed]);
         }
         Ok(())
@@ -288,7 +290,7 @@ impl<'a> Placer<'a> {
         (group.len() == size).then_some(group)
     }
 
-    /// Returns whether the thing was placed, which an enemy that is too dear for a budget is not.
+    /// Returns whether the thing was placed, which an enemy that costs more than a budget has left is not.
     fn put(&mut self, site: &mut Site, picked: usize, at: Position, left: &mut f64, stream: &mut Stream) -> bool {
         let (rule, candidate) = (self.allowance.rule, &self.allowance.candidates[picked]);
         let id = (self.next_id..)
@@ -321,8 +323,10 @@ impl<'a> Placer<'a> {
     /// Closes the tiles that are too near a group. Two groups never touch, since they would read as one.
     fn crowd(&mut self, group: &[Position]) {
         let rule = self.allowance.rule;
-        if rule.cells.spacing > 1 {
-            self.crowded = self.crowded.or(&self.terrain.within(group.iter().copied(), rule.cells.spacing - 1));
+        let is_near_itself = self.allowance.candidates.iter().any(|candidate| rule.near.has(candidate.sort()));
+        let spacing = rule.cells.spacing.max(if is_near_itself { rule.distance.low as u32 } else { 0 });
+        if spacing > 1 {
+            self.crowded = self.crowded.or(&self.terrain.within(group.iter().copied(), spacing - 1));
         }
         let touching = group.iter().flat_map(|at| AROUND.map(|(dx, dy)| at.offset(dx, dy)));
         touching

@@ -71,6 +71,12 @@ impl Selection {
         }
     }
 
+    fn covers(&self, other: &Self) -> bool {
+        let mut sorts =
+            other.objects.iter().map(Sort::Object).chain(other.species.iter().map(|name| Sort::Enemy(name)));
+        sorts.all(|sort| self.has(sort)) && (self.every_enemy || !other.every_enemy)
+    }
+
     pub fn has_enemies(&self) -> bool {
         self.every_enemy || !self.species.is_empty()
     }
@@ -167,6 +173,13 @@ impl Rule {
         if rule.what.has_enemies() || rule.near.has_enemies() || follows_enemies.is_some() {
             rule.stage = Stage::Enemies;
         }
+        if rule.forbids() && !rule.what.is_empty() && rule.near.covers(&rule.what) {
+            return Err("it keeps things away from themselves: give the rule that places them a `spacing`".to_owned());
+        }
+        // A nest brings enemies, and it is placed before any rule for them has run.
+        if rule.forbids() && rule.what.every_enemy && follows_enemies.is_none() && !rule.near.has_enemies() {
+            rule.what.objects.push(ObjectKind::Nest);
+        }
         match (rule.what.objects.first(), follows_enemies) {
             (Some(object), _) if rule.cells.how_many.is_budget() => {
                 Err(format!("a budget of threat buys only enemies, and `{}` is an object", object.name()))
@@ -181,6 +194,20 @@ impl Rule {
 
     pub fn forbids(&self) -> bool {
         self.cells.how_many == Measure::None
+    }
+
+    /// Says what is allowed in the row, but is probably not what was meant.
+    pub fn advice(&self, row: &Row) -> Option<&'static str> {
+        let [amount, distance] = ["amount", "distance"].map(|key| TABLE.column(key).expect("it is declared"));
+        if !self.forbids() && row.cells[amount].highest().as_f64() == 0.0 && self.conditions().next().is_some() {
+            Some(
+                "an amount of 0 leaves none in the whole level. To keep things out of one place, set `how_many` to `none`",
+            )
+        } else if !self.has_distance() && row.cells[distance] != TABLE.columns[distance].default {
+            Some("`distance` has no effect until `near` says what it is measured from")
+        } else {
+            None
+        }
     }
 
     pub fn has_distance(&self) -> bool {

@@ -136,7 +136,7 @@ pub const NEAR: usize = 2;
 pub(super) const ANY_ENEMY: &str = "enemy";
 pub(super) const THING_LISTS: &[&str] = &["species", "objects"];
 pub(super) const ROOM_LISTS: &[&str] = &["placement", "pieces"];
-const LISTS_AND_TAGS: &[&str] = &["species", "tags", "objects"];
+pub(super) const LISTS_AND_TAGS: &[&str] = &["species", "tags", "objects"];
 pub(super) const NEAR_WORDS: &[&str] =
     &["entrance", "exit", "door", ANY_ENEMY, "obstacle", "chest", "health", "ammo", "nest"];
 pub(super) const THING_WORDS: &[&str] = NEAR_WORDS.split_at(Landmark::ALL.len()).1;

@@ -35,6 +35,8 @@ fn a_rule_that_cannot_be_kept_is_named_with_what_leaves_it_no_room() {
     assert_refused(ambush, "safe_distance=6", "`safe_distance` leaves it too little room");
     assert_refused(r#"(name: "far", what: "ammo", amount: 3, spacing: 500)"#, "", "its own `spacing` leaves");
     assert_refused(r#"(name: "poor", what: "hitman", how_many: "threat", amount: 0.001)"#, "", "buys none");
+    let early = r#"(name: "a", what: "chest", near: "enemy"), (name: "b", what: "enemy", amount: 8)"#;
+    assert_refused(early, "", "put a rule that places it above this one");
 }
 
 #[test]
@@ -86,5 +88,21 @@ fn a_rule_for_enemies_moves_no_object() {
     let (plain, ruled) = (recipe("", ""), recipe(r#"(name: "guards", what: "hitman", amount: 3)"#, ""));
     for (plain, ruled) in levels(&plain).zip(levels(&ruled)) {
         assert_eq!((plain.tiles, plain.objects), (ruled.tiles, ruled.objects));
+    }
+}
+
+#[test]
+fn a_rule_for_one_pack_leaves_the_other_and_a_ban_crowds_nothing_into_the_rest() {
+    let count = |level: &Dungeon, kind| level.objects.iter().filter(|object| object.kind.name() == kind).count();
+    let (plain, aided) = (recipe("", ""), recipe(r#"(name: "aid", what: "health")"#, ""));
+    for (plain, aided) in levels(&plain).zip(levels(&aided)) {
+        assert_eq!((count(&aided, "health"), count(&aided, "ammo")), (1, count(&plain, "ammo")));
+    }
+    let calm = recipe(r#"(name: "calm", what: "enemy", how_many: "none", depth: (0, 70))"#, "tiles_per_enemy=20");
+    for level in levels(&calm) {
+        let terrain = Terrain::of(&level.tiles, level.entrance, level.exit);
+        let allowed = terrain.floor_where(|at| terrain.depth(at) > 0.7).count() + terrain.doors.count();
+        assert!(level.enemies.len() <= allowed / 20);
+        assert!(level.objects.iter().all(|object| object.kind.name() != "nest" || terrain.depth(object.at) > 0.7));
     }
 }

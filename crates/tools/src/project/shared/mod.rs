@@ -143,8 +143,37 @@ impl Project {
     /// Makes a recipe's table the project's, so that it overrides nothing.
     pub fn share(&mut self, slot: usize, index: usize) -> Result<(), Error> {
         let table = self.slots[slot].recipe.tables()[index].clone();
-        self.set_shared(&table)?;
+        self.share_from(slot, &table)?;
         self.slots[slot].hold(index, &table, &[]);
+        Ok(())
+    }
+
+    /// Adds one of a recipe's own rows to the project's table.
+    pub fn share_row(&mut self, slot: usize, index: usize, row: &str) -> Result<(), Error> {
+        let own = &self.slots[slot].recipe.tables()[index];
+        let mut shared = self.shared.get(&own.schema);
+        shared.rows.extend(own.row(row).cloned());
+        self.share_from(slot, &shared)
+    }
+
+    /// Sets a table of the project, and shares those of a recipe's own rows that the table needs: the ones that it
+    /// names, and the ones that bear the name of a row which it adds, as a species' gun does.
+    fn share_from(&mut self, slot: usize, table: &Table) -> Result<(), Error> {
+        let (before, recipe) = (self.shared.get(&table.schema), self.slots[slot].recipe.clone());
+        self.set_shared(table)?;
+        let added = table.rows.iter().filter(|row| before.row(&row.name).is_none()).map(|row| row.name.clone());
+        let mut tables = recipe.tables().clone();
+        for own in tables.iter_mut() {
+            *own = if own.schema.key == table.schema.key { table.clone() } else { own.schema.default_table() };
+        }
+        let needed: Vec<String> = recipe.names_in(tables).into_iter().chain(added).collect();
+        for (index, own) in recipe.tables().iter().enumerate().filter(|(_, own)| home_of(&own.schema).is_some()) {
+            for name in needed.iter().filter(|name| own.row(name).is_some()) {
+                if self.shared.get(&own.schema).row(name).is_none() {
+                    self.share_row(slot, index, name)?;
+                }
+            }
+        }
         Ok(())
     }
 
@@ -177,12 +206,18 @@ impl Project {
         preset
     }
 
-    /// Returns the recipes that a rename in one must reach, which are all that have the table if the row is shared.
+    /// Returns the recipes that a rename in one must reach, which are all that have the table if the row is or was shared.
     pub(super) fn reach_of(&self, slot: usize, rename: &Rename) -> Option<Vec<usize>> {
         let tables = self.slots[slot].recipe.tables();
         let table = &tables[tables.find_table(&rename.list).ok()?];
-        let is_shared = home_of(&table.schema).is_some() && self.shared.get(&table.schema).row(&rename.from).is_some();
-        (is_shared && table.row(&rename.from).is_some()).then(|| self.users_of(&table.schema))
+        let shared = home_of(&table.schema).map(|_| self.shared.get(&table.schema))?;
+        let has_row = |table: &Table| table.row(&rename.from).is_some();
+        let is_redirect = !has_row(table) && !has_row(&shared) && shared.row(&rename.to).is_some();
+        // A recipe that has kept a deleted row as its own still means that row.
+        let is_reached =
+            |user: &usize| !is_redirect || !has_row(self.slots[*user].recipe.tables().table(&table.schema));
+        let users = self.users_of(&table.schema).into_iter().filter(is_reached);
+        (is_redirect || has_row(table) && has_row(&shared)).then(|| users.collect())
     }
 
     pub(super) fn rename_in_shared(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {

@@ -139,3 +139,19 @@ fn after_any_edits_the_file_gives_the_same_tables_and_overrides() {
         }
     }
 }
+
+#[test]
+fn a_shared_row_brings_what_it_needs_and_a_deleted_ones_uses_are_redirected_for_all() {
+    let mut project = project();
+    let stronghold = project.add_preset("S", Recipe::preset("dungeon/stronghold").unwrap());
+    project.share_row(stronghold, species_index(&project, stronghold), "warden").unwrap();
+    let tables = project.slots[1].recipe.tables();
+    let has = |table: &str, row: &str| tables[tables.find_table(table).unwrap()].row(row).is_some();
+    assert!(has("species", "slime") && has("guns", "warden") && !has("species", "turret") && !has("guns", "turret"));
+    assert!(project.slots.iter().all(|slot| slot.recipe.dangling().is_empty()));
+
+    edit(&mut project, 0, Every, |table| table.rows.retain(|row| row.name != "slime"));
+    project.rename_entry(0, &Rename { list: "species".into(), from: "slime".into(), to: "dodger".into() }).unwrap();
+    assert!((0..3).all(|slot| project.overrides(slot, species_index(&project, slot)).unwrap().count() == 0));
+    assert!(project.slots.iter().all(|slot| slot.recipe.dangling().is_empty()));
+}
