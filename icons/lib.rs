@@ -10,7 +10,8 @@ macro_rules! icons {
 pub const THINGS: &[(&str, &str)] = icons!["":
     "arch", "bat", "beam", "bolt", "bomb", "bullets", "chest", "crate", "cross", "dart", "eggs", "eye", "flag",
     "gem", "ghost", "hat", "hourglass", "key", "ladder", "pillar", "potion", "shield", "skull", "spider",
-    "spikes", "star", "tank", "torch", "slime", "turret", "crown", "stall", "puddle",
+    "spikes", "star", "tank", "torch", "slime", "turret", "crown", "stall", "puddle", "padlock",
+    "arrow_left", "arrow_up", "arrow_right", "arrow_down",
 ];
 
 /// The editor's symbols, each after its name.

@@ -22,6 +22,7 @@ pub const DUNGEON: &[File] = &files!["", ".ron":
 pub const ROOMS: &[File] = &files!["", ".ron":
     "rooms", "rooms/paper", "rooms/temple", "rooms/hive", "rooms/lair",
 ];
+pub const FLOW: &[File] = &files!["", ".ron": "flow", "flow/twin_stick", "flow/temple", "flow/hub"];
 pub const GUN: &[File] = &files!["", ".ron":
     "gun", "gun/paper", "gun/rifles", "gun/shotguns", "gun/exotic", "gun/even", "gun/own",
 ];
@@ -37,6 +38,7 @@ pub const NPC: &[File] = &files!["", ".ron":
 ];
 
 pub const DUNGEON_DIRECTOR: &str = include_str!("director.ron");
+pub const FLOW_DIRECTOR: &str = include_str!("directors/flow.ron");
 pub const ROOMS_DIRECTOR: &str = include_str!("directors/rooms.ron");
 /// The first is the default.
 pub const WAVE_DIRECTORS: [File; 3] = files!["directors/", ".ron": "waves", "waves-paper", "waves-squads"];

@@ -16,6 +16,7 @@ schemas!(
     "director-vectors",
     "level-dungeon",
     "level-external",
+    "level-flow",
     "level-gun",
     "level-npc",
     "level-platformer",

@@ -27,13 +27,14 @@ pub use levelwright_runtime::pack::Pack;
 pub use levelwright_runtime::{Campaign, Content, Kind, Level, LevelId, ParamRange, Parameter, Recipe, Stage};
 pub use levelwright_shooter::director::{Director, Intensity, Predictable, Prediction};
 
-/// The content of a level of the kinds `dungeon` and `rooms`.
+/// The content of a level of the kinds `dungeon`, `rooms` and `flow`.
 pub mod dungeon {
     pub use levelwright_core::Colour;
     pub use levelwright_shooter::dungeon::{
-        Dungeon, Effect, EffectKind, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position, Room,
-        Seal, Tile, Tiles,
+        Door, Dungeon, Effect, EffectKind, Enemy, Goal, Movement, Object, ObjectKind, PlacedPiece, PlayRules, Position,
+        Room, Seal, Tile, Tiles,
     };
+    pub use levelwright_shooter::flow::{Graph, KeyKind, Link, Node};
     pub use levelwright_shooter::melee::Attributes;
     pub use levelwright_shooter::species::{Drops, Phase, Stats, Strike, Summons, Traits};
 }

@@ -7,6 +7,7 @@ mod balance;
 mod director;
 mod dungeon;
 mod external;
+mod flow;
 mod frames;
 mod internals;
 mod neat;
@@ -34,7 +35,8 @@ fn main() -> Outcome {
     levelwright_editor::rig::Rig::start_pool();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks![
-        dungeon, arena, director, rooms, platformer, waves, neat, npc, tune, balance, external, project, frames, window
+        dungeon, arena, director, rooms, flow, platformer, waves, neat, npc, tune, balance, external, project, frames,
+        window
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             eprintln!("\n# {name}");

@@ -59,7 +59,8 @@ fn param(level: &Level, key: &str) -> String {
 fn every_kind_has_a_default_and_a_paper_preset_and_every_preset_says_what_it_is_for() {
     for kind in Kind::ALL {
         assert_eq!(default_recipe(*kind).kind(), *kind);
-        assert_eq!(Recipe::preset(&format!("{}/paper", kind.name())).unwrap().kind(), *kind);
+        // Dungeons from a graph follow no paper.
+        assert!(*kind == Kind::Flow || Recipe::preset(&format!("{}/paper", kind.name())).unwrap().kind() == *kind);
     }
     let report = json_lines(&["presets", "--json"]).remove(0);
     let lines: BTreeSet<String> = list(&report["presets"]).iter().map(|preset| text(&preset["about"])).collect();

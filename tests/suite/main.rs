@@ -11,6 +11,7 @@ mod dungeon;
 mod explore;
 mod external;
 mod figures;
+mod flow;
 mod formulas;
 mod game_api;
 mod grammar;

@@ -1,5 +1,6 @@
 //! The commands and their flags. Scripts depend on these names: add to them, and rename none.
 
+use super::flow::FlowArgs;
 use super::placement::PlacementArgs;
 use super::share::ShareArgs;
 use levelwright_tools::files::breakdown::Split;
@@ -82,6 +83,8 @@ pub(crate) enum Command {
     Share(ShareArgs),
     /// Say what each of a dungeon recipe's placement rules does in one level, and show where one may place
     Placement(PlacementArgs),
+    /// Show the walk of a level of a flow graph, write its graph, or pin or reroll one of its rooms
+    Flow(FlowArgs),
     /// Write levels (1 unless --count says otherwise)
     ///
     /// JSON is one level a line. Several levels in another format need `-o DIR`.

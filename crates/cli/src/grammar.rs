@@ -110,7 +110,7 @@ fn tree_lines(trace: &Trace) -> Vec<String> {
 /// Applies the `--input` flags that are for a grammar, and returns the others.
 pub(crate) fn take_inputs<'a>(recipe: &mut Recipe, inputs: &'a [Assignment]) -> Result<Vec<&'a Assignment>, Error> {
     if recipe.kind() != Kind::Npc {
-        return Ok(inputs.iter().collect());
+        return super::flow::take_graph(recipe, inputs);
     }
     let is = |input: &Assignment, key: &str| input.key.trim().eq_ignore_ascii_case(key);
     // The grammar comes first, because it names the tables.

@@ -8,6 +8,7 @@ mod compare;
 mod connect;
 mod describe;
 mod explore;
+mod flow;
 mod freedom;
 mod generate;
 mod grammar;
@@ -133,6 +134,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         }
         Command::Connect(args) => connect::connect(&args),
         Command::Share(args) => share::share(&args),
+        Command::Flow(args) => flow::flow(&args),
         Command::Placement(args) => placement::placement(&args),
         Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {

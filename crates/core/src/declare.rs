@@ -243,11 +243,12 @@ impl Scope {
 
     /// Creates the scope of one of several repeats, with keys like `steps.0.count` under the heading "Step 1".
     pub fn indexed(key: &str, label: &str, index: usize) -> Self {
-        Self {
-            prefix: Some(format!("{key}.{index}")),
-            group: Some(format!("{label} {}", index + 1)),
-            ..Self::default()
-        }
+        Self::prefixed(format!("{key}.{index}")).group(&format!("{label} {}", index + 1))
+    }
+
+    /// Creates a scope whose keys follow `prefix` and a dot.
+    pub fn prefixed(prefix: String) -> Self {
+        Self { prefix: Some(prefix), ..Self::default() }
     }
 
     /// Puts the parameters under a heading that can be folded.

@@ -37,6 +37,11 @@ choices! {
         Crown = "crown",
         Stall = "stall",
         Puddle = "puddle",
+        Padlock = "padlock",
+        ArrowLeft = "arrow_left",
+        ArrowUp = "arrow_up",
+        ArrowRight = "arrow_right",
+        ArrowDown = "arrow_down",
     }
 }
 

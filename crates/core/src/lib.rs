@@ -24,6 +24,7 @@ mod reroll;
 mod schema;
 mod settings;
 mod simulation;
+mod states;
 mod stream;
 mod table;
 mod tables;
@@ -55,6 +56,7 @@ pub use schema::{Layer, PlayedFormula, Schema};
 pub use schemars;
 pub use settings::{Lock, LockedBy, Settings};
 pub use simulation::{Pace, Playable, Policy, Simulation, play_out};
+pub use states::{Move, StateSpace};
 pub use stream::{Key, Stream};
 pub use table::{
     Affects, DefaultRow, FormulaVariable, Properties, Row, RowField, Rows, Table, TableSchema, TextColumn, TextKind,

@@ -1,8 +1,9 @@
 //! Searches over where the player stands and which keys they hold.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 
+use levelwright_core::{Move, StateSpace};
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::EdgeIndex;
 
@@ -117,14 +118,13 @@ impl Course {
     /// Any state that is lost leads to one of these by a fall. So it is enough to search over lives,
     /// each of which starts at a checkpoint with some keys.
     pub fn stranding_checkpoints(&self) -> Vec<usize> {
-        let (mut earlier_lives, mut winning) = (BTreeMap::from([(self.beginning(), Vec::new())]), Vec::new());
-        let mut pending = vec![self.beginning()];
-        while let Some(life) = pending.pop() {
+        let mut winning = BTreeSet::new();
+        let lives = StateSpace::explore(self.beginning(), usize::MAX, |&life| {
             let (mut seen, mut stack) = (BTreeSet::from([life]), vec![life]);
             let mut next_lives = BTreeSet::new();
             while let Some(state) = stack.pop() {
                 if state.platform == self.goal {
-                    winning.push(life);
+                    winning.insert(life);
                 } else if self.site(state.platform).is_checkpoint && state.platform != life.platform {
                     next_lives.insert(state);
                 } else {
@@ -132,15 +132,11 @@ impl Course {
                     stack.extend(self.moves(state).map(|(_, next)| next).filter(|&next| seen.insert(next)));
                 }
             }
-            for next in next_lives {
-                pending.extend((!earlier_lives.contains_key(&next)).then_some(next));
-                earlier_lives.entry(next).or_default().push(life);
-            }
-        }
-        while let Some(life) = winning.pop() {
-            winning.extend(earlier_lives.remove(&life).unwrap_or_default());
-        }
-        let lost: BTreeSet<usize> = earlier_lives.into_keys().map(|life| life.platform).collect();
+            next_lives.into_iter().map(|to| Move { to, by: (), is_evident: true }).collect()
+        });
+        let lives = lives.expect("there is no limit");
+        let lost = lives.lost(|life| winning.contains(life)).into_iter();
+        let lost: BTreeSet<usize> = lost.map(|index| lives.states()[index].platform).collect();
         lost.into_iter().filter(|&platform| self.site(platform).is_checkpoint).collect()
     }
 }

@@ -57,7 +57,11 @@ impl Kind {
     /// Returns the built-in director. The result is meaningful only for a kind that is directed.
     #[doc(hidden)]
     pub fn shipped_director(self) -> Director {
-        if self == Self::Rooms { Director::for_rooms() } else { Director::default() }
+        match self {
+            Self::Rooms => Director::for_rooms(),
+            Self::Flow => Director::for_flow(),
+            _ => Director::default(),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The one list of kinds.
 
+use levelwright_shooter::flow::FlowGenerator;
 use std::sync::LazyLock;
 
 use levelwright_core::{
@@ -161,6 +162,8 @@ kinds! {
     Dungeon => DungeonGenerator, Dungeon(Dungeon), as_dungeon;
     /// Tile dungeons whose rooms and enemies are evolved.
     Rooms => RoomsGenerator;
+    /// Tile dungeons with the rooms, keys and locks of a graph.
+    Flow => FlowGenerator;
     /// Guns for the dungeons' shooter.
     Gun => GunGenerator, Gun(Gun), as_gun;
     /// Platforms in three dimensions, linked by jumps.

@@ -6,6 +6,7 @@ mod contest;
 mod directed;
 mod dyn_generator;
 pub mod files;
+pub mod flow;
 mod formulas;
 mod hand_set;
 mod inputs;

@@ -100,8 +100,8 @@ impl Recipe {
                 "a simulator is a recipe that `connect` wrote, and this is a {own} recipe"
             )));
         };
-        // Evolved rooms are dungeons too.
-        let names = [kind, if kind == Kind::Rooms { Kind::Dungeon } else { kind }].map(Kind::name);
+        // Evolved rooms and the levels of a graph are dungeons too.
+        let names = [kind, if matches!(kind, Kind::Rooms | Kind::Flow) { Kind::Dungeon } else { kind }].map(Kind::name);
         let plays = |name: &&str| description.plays.iter().any(|played| is_same_name(played, name));
         match kind {
             Kind::External => Err(Problem::Invalid("an outside program's levels are played by its own players".into())),

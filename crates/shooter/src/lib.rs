@@ -6,6 +6,7 @@ pub mod breakdown;
 mod contest;
 pub mod director;
 pub mod dungeon;
+pub mod flow;
 pub mod game;
 pub mod gun;
 pub mod gun_table;

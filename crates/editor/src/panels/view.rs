@@ -39,6 +39,11 @@ pub(crate) trait View {
         false
     }
 
+    /// Returns the part of the canvas that a banner may cover, which leaves clear where its cause is mended.
+    fn banner_area(&self, canvas: egui::Rect) -> egui::Rect {
+        canvas
+    }
+
     /// Whether a gesture such as typing is still going on, so that its edits form one undo step.
     fn is_mid_gesture(&self, _: &egui::Context) -> bool {
         false

@@ -36,7 +36,10 @@ impl Editor {
         let builder =
             Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
         static SAMPLE: LazyLock<Project> = LazyLock::new(Project::sample);
-        let mut app = App::new(SAMPLE.clone());
+        // Most tests are about the plain dungeon, which is the quickest to build and to play.
+        let mut project = SAMPLE.clone();
+        project.slots.rotate_left(1);
+        let mut app = App::new(project);
         // Every step of a test waits for the plots and the bots.
         app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };
         app.panels.suggestions.is_shown = false;

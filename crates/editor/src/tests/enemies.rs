@@ -10,7 +10,7 @@ use levelwright_tools::explore::play_round;
 use super::driver::Editor;
 
 impl Editor {
-    fn choose(&mut self, field: &str, option: &str) {
+    pub(super) fn choose(&mut self, field: &str, option: &str) {
         self.click(field);
         self.click(option);
     }

@@ -8,6 +8,7 @@ mod editing;
 mod enemies;
 mod explore;
 mod files;
+mod flow;
 mod formulas;
 mod guns;
 mod hand_edits;

@@ -38,13 +38,15 @@ impl Cell {
 }
 
 /// The grid inside a border of wall, so that nothing leaves it even where a dungeon is not sealed.
-/// Ground only ever opens, apart from sealed doors, so a body is never shut into a wall.
+/// Ground only ever opens, apart from sealed and one-way doors, so a body is never shut into a wall.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pitch: i32,
     ground: Vec<Ground>,
     /// What the traps that the player knows of add to the cost of each cell. It is empty until there is one.
     tolls: Vec<u32>,
+    /// Each one-way door, and the cell from which it opens.
+    pub(super) one_ways: Vec<[Cell; 2]>,
 }
 
 /// Where a line first meets ground that is not open.
@@ -71,6 +73,7 @@ impl Map {
         let mut map = Self {
             pitch,
             tolls: Vec::new(),
+            one_ways: Vec::new(),
             ground: vec![Ground::Wall; pitch as usize * (usize::from(tiles.height()) + 2)],
         };
         tiles.for_each_walkable(|at, tile| {
@@ -134,6 +137,17 @@ impl Map {
     /// The tile of a cell that is not on the border.
     pub fn position(&self, cell: Cell) -> Position {
         Position::from((self.square(cell) - 1).as_u16vec2().to_array())
+    }
+
+    pub(super) fn opens_from(&self, door: Cell, from: Cell) -> bool {
+        self.one_ways.iter().all(|&[own, side]| own != door || side == from)
+    }
+
+    /// Returns the map with these cells as plain doors, and no door one-way.
+    pub(crate) fn with_doors(&self, cells: impl Iterator<Item = Cell>) -> Self {
+        let mut map = Self { one_ways: Vec::new(), ..self.clone() };
+        cells.for_each(|cell| map.set(cell, Ground::ShutDoor));
+        map
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod attack;
 mod body;
 mod bullets;
 mod foe;
+mod gates;
 mod input;
 mod ledger;
 mod map;
@@ -34,6 +35,7 @@ use self::bullets::Bullets;
 pub use self::bullets::Side;
 use self::foe::Surroundings;
 pub use self::foe::{EnemyAction, Foe};
+pub use self::gates::{GateState, Keyring};
 pub use self::input::{Button, Input};
 use self::ledger::{Blow, Ledger};
 pub use self::map::{Cell, Ground, Map, centre_of};
@@ -62,6 +64,7 @@ pub struct Arena {
     pub foes: Vec<Foe>,
     pub bullets: Bullets,
     pub pursuit: Pursuit,
+    pub keyring: Keyring,
     /// The ticks that have run.
     pub tick: u32,
     pub outcome: Option<Outcome>,
@@ -92,11 +95,14 @@ pub enum Outcome {
 
 impl Arena {
     pub fn new(dungeon: &Dungeon, rules: Arc<Rules>, play_seed: PlaySeed) -> Self {
-        let (root_stream, scenery) = (play_seed.stream(), Scenery::of(dungeon));
+        let (root_stream, mut scenery) = (play_seed.stream(), Scenery::of(dungeon));
+        let keyring = Keyring::of(dungeon, &mut scenery.map);
+        keyring.loot().for_each(|key| scenery.add_loot(key));
         let mut arena = Self {
             player: Player::new(centre_of(dungeon.entrance), rules.player_guns.draw(root_stream), &rules.player),
             seals: Seals::of(dungeon, &scenery.map),
             scenery,
+            keyring,
             // A level that lacks the enemies of its goal has a fault, and must not be won at once.
             goal: if dungeon.lacks_quarry() { Goal::Exit } else { dungeon.rules.goal },
             quarry_tag: dungeon.tag_to_kill().map(Arc::from),
@@ -117,6 +123,7 @@ impl Arena {
             spread: root_stream.branch(const { Key::new("spread") }),
             paths: Paths::default(),
         };
+        arena.refresh_gates();
         for enemy in &dungeon.enemies {
             arena.add_foe(enemy.clone());
         }

@@ -38,6 +38,11 @@ impl Walker {
         costs
     }
 
+    /// Returns the same walker, but one that may step on the exit.
+    pub fn leaving(self) -> Self {
+        if let Self::Player { obstacle, nest, .. } = self { Self::Player { obstacle, nest, exit: None } } else { self }
+    }
+
     fn avoids(self, cell: Cell) -> bool {
         matches!(self, Self::Player { exit, .. } if exit == Some(cell))
     }
@@ -112,7 +117,7 @@ impl Paths {
             let way = cheaper.trailing_zeros() as usize;
             cheaper &= cheaper - 1;
             let next = map.beside(cell, STEPS[way]);
-            if !walker.avoids(next) {
+            if !walker.avoids(next) && (grounds[way] != Ground::ShutDoor || map.opens_from(next, cell)) {
                 self.reach(next, totals[way], cell);
             }
         }

@@ -106,6 +106,9 @@ impl Arena {
         if has_traps && !self.player.is_rolling() {
             velocity *= self.scenery.speed_kept(self.player.body.at);
         }
+        if self.keyring.has_gates() {
+            self.work_gates(input, velocity);
+        }
         self.open_doors(velocity);
         self.player.body.walk(&self.scenery.map, velocity);
         if has_traps {
@@ -131,7 +134,7 @@ impl Arena {
         let map = &mut self.scenery.map;
         for push in [vec2(velocity.x, 0.0), vec2(0.0, velocity.y)] {
             let ahead = map.cell_at(self.player.body.at + push.unit_or_zero() * (BODY_RADIUS + 0.2));
-            if map.ground(ahead) == Ground::ShutDoor {
+            if map.ground(ahead) == Ground::ShutDoor && self.keyring.doors.iter().all(|door| door.cell != ahead) {
                 map.set(ahead, Ground::Open);
                 self.tally.doors_opened += 1;
             }
@@ -232,6 +235,7 @@ impl Arena {
             }
             LootKind::PowerUp(upgrade) => player.upgrade(upgrade, 0.0, &rules.player, self.tick),
             LootKind::Ware(index) => return self.use_ware(index, input.holds(Button::OpenChest)),
+            LootKind::Key(key) => self.take_key(loot, key),
             _ => return false,
         }
         true

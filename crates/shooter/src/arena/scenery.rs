@@ -42,6 +42,8 @@ pub enum LootKind {
     PowerUp(Upgrade),
     /// One of the designer's objects that helps, by its index in [`Scenery::props`].
     Ware(usize),
+    /// A key, by the index of its kind in [`Keyring::kinds`](super::Keyring::kinds).
+    Key(usize),
 }
 
 impl Scenery {

@@ -17,7 +17,7 @@ const CLEAR_OF_DOOR: f32 = 0.9;
 
 #[derive(Clone)]
 pub(super) struct Seals {
-    sort: Seal,
+    seals_bosses: bool,
     plan: Arc<FloorPlan>,
     /// For each room, whether it has been sealed already.
     is_done: Vec<bool>,
@@ -34,6 +34,8 @@ struct FloorPlan {
 struct RoomPlan {
     cells: Vec<Cell>,
     doors: Vec<Doorway>,
+    /// Whether any enemy in it seals it, and not only a boss.
+    seals_any_fight: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,7 +56,8 @@ pub(super) struct Shut {
 
 impl Seals {
     pub fn of(dungeon: &Dungeon, map: &Map) -> Option<Self> {
-        let regions = (dungeon.seal != Seal::None).then(|| Rooms::of(&dungeon.tiles))?;
+        let regions = (dungeon.seal != Seal::None || dungeon.rooms.iter().any(|room| room.seals))
+            .then(|| Rooms::of(&dungeon.tiles))?;
         let mut plan =
             FloorPlan { room_of: vec![None; map.cell_count()], rooms: vec![RoomPlan::default(); regions.count()] };
         dungeon.tiles.for_each_walkable(|at, tile| {
@@ -69,7 +72,17 @@ impl Seals {
                 regions.at(next).into_iter().for_each(doorway);
             }
         });
-        Some(Self { sort: dungeon.seal, is_done: vec![false; plan.rooms.len()], plan: plan.into(), shut: None })
+        for (room, listed) in plan.rooms.iter_mut().zip(dungeon.listed_rooms(&regions)) {
+            let is_room = listed.is_some() || !dungeon.is_planned();
+            room.seals_any_fight =
+                is_room && dungeon.seal == Seal::Fights || listed.is_some_and(|own| dungeon.rooms[own].seals);
+        }
+        Some(Self {
+            seals_bosses: dungeon.seal != Seal::None,
+            is_done: vec![false; plan.rooms.len()],
+            plan: plan.into(),
+            shut: None,
+        })
     }
 
     fn room_at(&self, map: &Map, at: Vec2) -> Option<usize> {
@@ -101,7 +114,10 @@ impl Arena {
     fn room_to_seal(&self) -> Option<usize> {
         let seals = self.seals.as_ref()?;
         let room = seals.room_at(&self.scenery.map, self.player.body.at).filter(|&room| !seals.is_done[room])?;
-        let counts = |foe: &Foe| seals.sort == Seal::Fights || foe.is_quarry || foe.enemy.traits().has_tag(BOSS_TAG);
+        let counts = |foe: &Foe| {
+            seals.plan.rooms[room].seals_any_fight
+                || seals.seals_bosses && (foe.is_quarry || foe.enemy.traits().has_tag(BOSS_TAG))
+        };
         (self.foes_in(seals, room).any(counts) && !self.is_unarmed_in(seals, room)).then_some(room)
     }
 
@@ -134,6 +150,7 @@ impl Arena {
         if is_stalemate || self.foes_in(seals, room).next().is_none() || self.is_unarmed_in(seals, room) {
             let doors = self.seals.iter_mut().filter_map(|seals| seals.shut.take()).flat_map(|shut| shut.doors);
             doors.for_each(|(door, ground)| self.scenery.map.set(door, ground));
+            self.refresh_gates();
         }
     }
 

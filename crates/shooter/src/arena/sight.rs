@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::player::STRIKE_SECONDS;
 use super::rules::PlayerStats;
-use super::{Arena, Cell, Player, Prop, STEP_COST, Scenery, Side, Walker};
+use super::{Arena, Cell, Keyring, Player, Prop, STEP_COST, Scenery, Side, Walker};
 use crate::TICK;
 use crate::dungeon::{EffectKind, Goal};
 
@@ -68,6 +68,15 @@ impl<'a> Sight<'a> {
     /// Whether the player faces particular enemies that cannot be left: those of a sealed room, or with the goal's tag.
     pub fn is_in_set_fight(self) -> bool {
         matches!(self.0.goal(), Goal::KillBoss | Goal::KillTagged) || self.sealed_cells().is_some()
+    }
+
+    /// The keys held and the gates. A bot may heed a secret one only after its luck has found it.
+    pub fn keyring(self) -> &'a Keyring {
+        &self.0.keyring
+    }
+
+    pub fn cells_ahead(self, heading: Vec2) -> [Cell; 2] {
+        self.0.cells_ahead(heading)
     }
 
     pub fn sealed_cells(self) -> Option<&'a [Cell]> {

@@ -4,8 +4,10 @@
 mod attention;
 mod dodge;
 mod navigator;
+mod secrets;
 mod table;
 
+use self::secrets::Secrets;
 use std::f32::consts::FRAC_PI_4;
 
 use glam::Vec2;
@@ -50,7 +52,11 @@ impl Bot {
             foes: Attention::default(),
             bullets: Attention::default(),
             threats: Vec::new(),
-            navigator: Navigator::new(character.style, sight),
+            navigator: Navigator::new(
+                character.style,
+                sight,
+                Secrets::new(sight, character.secrets, root_stream.branch(const { Key::new("secrets") })),
+            ),
             input: Input::default(),
             next_decision: 0,
             sidestep: (0.0, 0),
@@ -61,6 +67,9 @@ impl Bot {
         if sight.tick() >= self.next_decision {
             self.next_decision = sight.tick() + ticks_in(TILES_PER_DECISION / sight.player().speed).clamp(1, 3);
             self.input = self.decide(sight);
+        }
+        if self.input.holds(Button::OpenChest) && self.navigator.secrets.would_stumble(sight, self.input.heading()) {
+            return self.input.with(Button::OpenChest, false);
         }
         self.input
     }
@@ -79,6 +88,12 @@ impl Bot {
                 || is_set_fight && at.distance(foe.sighting.at) <= reach
         });
         let target = nearest.map(|foe| foe.sighting);
+        if sight.keyring().has_gates() {
+            self.navigator.secrets.look(sight);
+            if let Some(way) = self.navigator.secrets.at_hand(sight).filter(|_| target.is_none()) {
+                return Input::default().aimed(way).walking(way).with(Button::OpenChest, true);
+            }
+        }
 
         if sight.must_hunt() {
             self.navigator.last_enemy = target.map(|foe| foe.at).or(self.navigator.last_enemy);

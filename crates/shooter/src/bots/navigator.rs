@@ -1,5 +1,6 @@
 //! Choosing where a bot goes, which is the main difference between the styles.
 
+use super::secrets::Secrets;
 use glam::Vec2;
 
 use super::table::Style;
@@ -38,11 +39,15 @@ pub(super) struct Navigator {
     supply: Option<Cell>,
     next_supply_search: u32,
     is_late: bool,
+    pub secrets: Secrets,
 }
 
 impl Navigator {
-    pub fn new(style: Style, sight: Sight) -> Self {
-        let map = &sight.scenery().map;
+    pub fn new(style: Style, sight: Sight, secrets: Secrets) -> Self {
+        // The floor plan shows the doors that are locked or one-way, and not those that are secret.
+        let known = sight.keyring().doors.iter().filter(|door| !door.gate.is_secret).map(|door| door.cell);
+        let unlocked = sight.keyring().has_gates().then(|| sight.scenery().map.with_doors(known));
+        let map = unlocked.as_ref().unwrap_or(&sight.scenery().map);
         let mut from_exit = Paths::default();
         from_exit.search(map, sight.walker(), map.cell_at(sight.scenery().exit), usize::MAX, |_| false);
         let tours = style != Style::Rusher || sight.must_hunt();
@@ -61,6 +66,7 @@ impl Navigator {
             supply: None,
             next_supply_search: 0,
             is_late: false,
+            secrets,
         }
     }
 
@@ -78,6 +84,14 @@ impl Navigator {
 
     fn walk_seconds(&self, sight: Sight) -> f32 {
         let cost = self.from_exit.cost(sight.scenery().map.cell_at(sight.player().body.at)).unwrap_or(0);
+        let keys = sight
+            .scenery()
+            .loot
+            .iter()
+            .filter(|loot| sight.keyring().has_gates() && matches!(loot.kind, LootKind::Key(_)));
+        // A key that is still to be fetched costs about the walk from it to the exit.
+        let cost =
+            cost + keys.filter_map(|key| self.from_exit.cost(sight.scenery().map.cell_at(key.at))).max().unwrap_or(0);
         cost as f32 / STEP_COST as f32 / sight.player().speed
     }
 
@@ -110,7 +124,7 @@ impl Navigator {
             LootKind::Health => Some(EffectKind::Heal),
             LootKind::Ammo => Some(EffectKind::Ammo),
             LootKind::Ware(index) => sight.usable_ware(&sight.scenery().props[index]),
-            LootKind::Gems(_) | LootKind::Chest | LootKind::PowerUp(_) => None,
+            LootKind::Gems(_) | LootKind::Chest | LootKind::PowerUp(_) | LootKind::Key(_) => None,
         }
     }
 
@@ -142,7 +156,7 @@ impl Navigator {
                 player.body.trigger.spare < sight.stats().max_ammo && (takes_all || Self::is_short_of_ammo(sight))
             }
             LootKind::Gems(_) => is_touring,
-            LootKind::PowerUp(_) => true,
+            LootKind::PowerUp(_) | LootKind::Key(_) => true,
             LootKind::Chest => is_touring && player.gems >= sight.chest_price(),
             LootKind::Ware(index) => self.wants_ware(sight, &sight.scenery().props[index]),
         }
@@ -198,9 +212,25 @@ impl Navigator {
             has_goals.then(|| self.paths.search(&sight.scenery().map, sight.walker(), here, most_cells, is_goal));
         self.route = match found.flatten() {
             Some(goal) => self.paths.route_to(goal),
+            None if sight.keyring().has_gates() => self.route_through_gates(sight, here),
             None if self.from_exit.cost(here).is_some() => Route::through(self.from_exit.way_back(here).take(16)),
             None => Route::default(),
         };
+    }
+
+    /// Returns the way to the exit if the keys in hand open it, and otherwise to the nearest key.
+    fn route_through_gates(&mut self, sight: Sight, here: Cell) -> Route {
+        let (scenery, walker) = (sight.scenery(), sight.walker().leaving());
+        let (map, exit) = (&scenery.map, scenery.map.cell_at(scenery.exit));
+        let goal = self.paths.search(map, walker, here, usize::MAX, |cell| cell == exit).or_else(|| {
+            let keys = scenery
+                .loot
+                .iter()
+                .filter(|loot| matches!(loot.kind, LootKind::Key(_)))
+                .map(|loot| map.cell_at(loot.at));
+            keys.filter_map(|cell| Some((self.paths.cost(cell)?, cell))).min().map(|(_, cell)| cell)
+        });
+        goal.map(|goal| self.paths.route_to(goal)).unwrap_or_default()
     }
 
     fn plan_hunt(&mut self, sight: Sight, here: Cell) {
@@ -225,6 +255,10 @@ impl Navigator {
             }
         };
         let goal = self.paths.search(map, sight.walker(), here, usize::MAX, is_goal);
+        // What is left to look at may lie behind a door that does not open, and then the search starts again.
+        if goal.is_none() && sight.keyring().has_gates() {
+            self.spots.clear();
+        }
         self.route = goal.map(|goal| self.paths.route_to(goal)).unwrap_or_default();
     }
 
@@ -233,6 +267,7 @@ impl Navigator {
         wanted.clear();
         let loot = scenery.loot.iter().filter(|loot| !self.is_late && self.wants(sight, loot.kind));
         wanted.extend(loot.map(|loot| scenery.map.cell_at(loot.at)));
+        wanted.extend(self.secrets.spots().filter(|_| is_touring));
         self.wanted = wanted;
         if is_touring && !self.is_late && self.style == Style::Fighter {
             self.wanted.extend(scenery.nests.iter().copied().chain(self.last_enemy.map(|at| scenery.map.cell_at(at))));

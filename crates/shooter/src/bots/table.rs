@@ -28,12 +28,14 @@ parameters! {
         leading: f32 = Declaration::real("Leading", 0, 1).at(0.5).constant(),
         /// The share of volleys that it tries to dodge, and of a fight that it spends sidestepping.
         dodging: f32 = Declaration::real("Dodging", 0, 1).at(0.5).constant(),
+        /// The chance that it finds a secret door that it comes by.
+        secrets: f32 = Declaration::real("Finds secrets", 0, 1).at(0.4).constant(),
     }
 }
 
 pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
-    const SKILL_KEYS: [&str; 4] = ["reaction_time", "aim_error", "leading", "dodging"];
-    const SKILLS: [[f64; 4]; 3] = [[0.7, 18.0, 0.1, 0.1], [0.4, 9.0, 0.5, 0.5], [0.2, 3.0, 0.9, 0.95]];
+    const SKILL_KEYS: [&str; 5] = ["reaction_time", "aim_error", "leading", "dodging", "secrets"];
+    const SKILLS: [[f64; 5]; 3] = [[0.7, 18.0, 0.1, 0.1, 0.1], [0.4, 9.0, 0.5, 0.5, 0.4], [0.2, 3.0, 0.9, 0.95, 0.8]];
     const NAMES: [[&str; 3]; 3] = [
         ["rusher-novice", "rusher-average", "rusher-expert"],
         ["explorer-novice", "explorer-average", "explorer-expert"],

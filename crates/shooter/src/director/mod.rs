@@ -116,6 +116,12 @@ impl Director {
         SHIPPED.clone()
     }
 
+    #[doc(hidden)]
+    pub fn for_flow() -> Self {
+        static SHIPPED: LazyLock<Director> = LazyLock::new(|| Director::embedded(levelwright_presets::FLOW_DIRECTOR));
+        SHIPPED.clone()
+    }
+
     fn embedded(ron: &str) -> Self {
         Self(Arc::new(ron::from_str(ron).expect("the shipped directors are valid")))
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use levelwright_core::{Colour, Icon, Properties, Stream};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Effect, Goal, PlayRules, Position, Seal, Tiles};
+use super::{Door, Effect, Goal, PlayRules, Position, Seal, Tiles};
+use crate::flow::{Graph, room_name};
 use crate::gun::Gun;
 use crate::melee::Attributes;
 use crate::species::{BOSS_TAG, Species, Stats, Strike, Traits};
@@ -36,7 +37,7 @@ pub struct Dungeon {
     /// Where the recipe put the designer's pieces. Their contents are also in `tiles`, `objects` and `enemies`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pieces: Vec<PlacedPiece>,
-    /// The regions of floor between doors. Only a level of the kind `rooms` lists them.
+    /// The regions of floor between doors. Only the kinds `rooms` and `flow` list them, and `flow` leaves out its corridors.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rooms: Vec<Room>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -47,6 +48,15 @@ pub struct Dungeon {
     /// Which rooms keep their doors shut until they are cleared.
     #[serde(default, skip_serializing_if = "Seal::is_none")]
     pub seal: Seal,
+    /// The door tiles of a level of the kind `flow`, with their locks and secrets.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doors: Vec<Door>,
+    /// In the kind `flow`, the ids of the rooms along a shortest walk to the exit, by way of the keys that it needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub route: Vec<u32>,
+    /// The graph that a level of the kind `flow` was built from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graph: Option<Graph>,
 }
 
 impl Dungeon {
@@ -66,6 +76,9 @@ impl Dungeon {
             layout: None,
             goal_tag: None,
             seal: Seal::None,
+            doors: Vec::new(),
+            route: Vec::new(),
+            graph: None,
         }
     }
 
@@ -93,7 +106,7 @@ impl Dungeon {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Room {
-    /// The room's number, from 1, in the reading order of the rooms' first tiles.
+    /// The room's number, from 1. It follows the graph, or else the reading order of the rooms' first tiles.
     pub id: u32,
     /// The sum of the threats of the room's enemies.
     #[serde(default)]
@@ -102,8 +115,54 @@ pub struct Room {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[doc(hidden)]
     pub threshold: Option<f64>,
+    /// The id of the graph's room that it stands for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    /// Its place in that room's chain, from 1.
+    #[serde(default = "first", skip_serializing_if = "is_first")]
+    pub nth: u32,
+    /// The name of its row in the table of roles.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// The fewest links from the start, with every door open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
+    /// A floor tile near its middle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<Position>,
+    /// Whether its role shuts its doors until the enemies in it are dead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seals: bool,
+    /// The designer's custom properties of its role.
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
     /// The room's floor tiles, in reading order.
+    #[serde(default)]
     pub tiles: Vec<Position>,
+}
+
+impl Room {
+    pub(crate) fn plain(id: u32, threshold: Option<f64>) -> Self {
+        let (node, role, depth, at, seals, properties, tiles) = Default::default();
+        Self { id, threat: 0.0, threshold, node, nth: 1, role, depth, at, seals, properties, tiles }
+    }
+
+    pub(crate) fn planned(id: u32, node: &str, nth: u32, role: &str, at: Position) -> Self {
+        Self { node: Some(node.to_owned()), nth, role: Some(role.to_owned()), at: Some(at), ..Self::plain(id, None) }
+    }
+
+    /// Its node's id, and after a `#` its place in the chain unless that is the first.
+    pub fn name(&self) -> Option<String> {
+        Some(room_name(self.node.as_ref()?, self.nth))
+    }
+}
+
+pub(crate) fn first() -> u32 {
+    1
+}
+
+pub(crate) fn is_first(nth: &u32) -> bool {
+    *nth == 1
 }
 
 /// The figures that an evolved layout is judged by. They depend on its cells and weights, not only on its tiles.
@@ -143,7 +202,7 @@ pub struct PlacedPiece {
     pub mirrored: bool,
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -184,9 +243,16 @@ pub struct Object {
     /// The name of the placement rule that put it here.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<Arc<str>>,
+    /// The name of the key that it is. Its kind is then `key`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
 }
 
 impl Object {
+    pub(crate) fn key_at(name: &str, at: Position) -> Self {
+        Self { key: Some(name.to_owned()), ..Self::plain(ObjectKind::Own("key".into()), at) }
+    }
+
     /// Whether it can harm the player, and so stays out of the safe start.
     pub(super) fn is_danger(&self) -> bool {
         self.kind == ObjectKind::Nest || self.effect.is_some_and(|effect| effect.is_trap())
@@ -203,6 +269,7 @@ impl Object {
             properties: Properties::default(),
             colour: Colour::Usual,
             effect: None,
+            key: None,
             rule: None,
         }
     }

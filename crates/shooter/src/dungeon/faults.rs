@@ -1,5 +1,6 @@
 //! What can be wrong with a dungeon that was loaded, edited or tweaked.
 
+use crate::flow::Graph;
 use std::collections::BTreeSet;
 
 use levelwright_core::{LevelContent, NameVisitor, PatchedFields, Problem, Reference};
@@ -40,6 +41,7 @@ impl LevelContent for Dungeon {
             "colour",
             "effect",
             "seal",
+            "seals",
             "goal_tag",
         ],
         whole: &["gun"],
@@ -61,8 +63,11 @@ impl LevelContent for Dungeon {
                 && room.threshold.is_none_or(|threshold| threshold.is_finite() && threshold > 0.0)
         };
         if !self.rooms.iter().all(is_sound) {
-            self.rooms.clear();
+            // A room of a graph has more than what can be worked out again.
+            self.rooms.retain(|room| room.at.is_some());
+            self.rooms.iter_mut().for_each(|room| (room.tiles, room.threat, room.threshold) = Default::default());
         }
+        self.graph.iter().try_for_each(Graph::validate)?;
         validate_things(&self.objects, &mut self.enemies)?;
         let ids = self.objects.iter_mut().map(|object| &mut object.id);
         validate_ids(ids.chain(self.enemies.iter_mut().map(|enemy| &mut enemy.id)))?;
@@ -77,6 +82,10 @@ impl LevelContent for Dungeon {
             .collect()
     }
 
+    fn needs_derive(&self) -> bool {
+        self.rooms.iter().any(|room| room.at.is_some() && room.depth.is_none())
+    }
+
     fn metric(&self, key: &str) -> Option<f64> {
         let name = key.strip_prefix("objects.")?.strip_suffix(".count")?;
         Some(self.objects.iter().filter(|object| object.kind.name() == name).count() as f64)
@@ -85,6 +94,12 @@ impl LevelContent for Dungeon {
     fn visit_names(&mut self, visitor: &mut NameVisitor) {
         things::visit_names(&mut self.objects, &mut self.enemies, visitor);
         self.pieces.iter_mut().for_each(|piece| visitor.visit(Reference::optional(&["pieces"]), &mut piece.name));
+        let of_role = Reference::optional(&["roles"]);
+        self.graph.iter_mut().for_each(|graph| graph.visit_names(visitor, of_role));
+        for room in &mut self.rooms {
+            room.node.iter_mut().for_each(|node| visitor.visit(Reference::optional(&["rooms"]), node));
+            room.role.iter_mut().for_each(|role| visitor.visit(of_role, role));
+        }
     }
 
     fn faults(&self) -> Vec<String> {
@@ -107,6 +122,7 @@ impl LevelContent for Dungeon {
         if let Some(tag) = self.tag_to_kill().filter(|_| self.lacks_quarry()) {
             faults.push(format!("the goal is to kill the enemies with the tag `{tag}`, and there is none"));
         }
+        faults.extend((regions == 1).then(|| self.stranding()).flatten());
         faults
     }
 }
@@ -153,6 +169,6 @@ pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result
 }
 
 /// The ids that are not `taken`, from the lowest.
-pub(super) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
+pub(crate) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
     (1..=u32::MAX).filter(move |id| !taken.contains(id))
 }

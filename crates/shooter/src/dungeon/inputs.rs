@@ -37,6 +37,7 @@ impl KindInputs for DungeonInputs {
     fn visit_names(&mut self, visitor: &mut NameVisitor) {
         for piece in &mut self.pieces {
             visitor.visit(Reference::optional(&["pieces"]), &mut piece.name);
+            piece.role.iter_mut().for_each(|role| visitor.visit(Reference::required(&["roles"]), role));
             piece.patch.visit_names(visitor);
         }
     }

@@ -11,9 +11,9 @@ metrics! {
     pub(crate) struct Measures {
         /// The walkable share of the grid. Doors count as floor.
         floor_percent: ("Floor", "%"),
-        /// The shortest walk from the entrance to the exit, with obstacles ignored.
+        /// The shortest walk from the entrance to the exit, with obstacles ignored. In `flow` it fetches the keys.
         path_length: ("Path", "steps"),
-        /// Regions of floor between doors.
+        /// Regions of floor between doors, apart from the corridors of `flow`.
         rooms: ("Rooms", "rooms"),
         /// Door tiles.
         doors: ("Doors", "doors"),
@@ -105,8 +105,7 @@ impl Rooms {
         for y in 0..tiles.doors.height() {
             tiles.doors.for_each_run(y, |run| {
                 for door in (run.start..run.end).map(|x| Position::from_indices([x, y])) {
-                    let (dx, dy) = if tiles.door_leads_across(door) { (1, 0) } else { (0, 1) };
-                    if let (Some(a), Some(b)) = (rooms.at(door.offset(-dx, -dy)), rooms.at(door.offset(dx, dy))) {
+                    if let [Some(a), Some(b)] = tiles.sides_of_door(door).map(|side| rooms.at(side)) {
                         rooms.links.push([a, b]);
                     }
                 }

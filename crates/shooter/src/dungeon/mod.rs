@@ -1,6 +1,7 @@
 //! The `dungeon` kind: rectangles stamped on a grid, cut into rooms by doors, and populated.
 
 mod content;
+mod doors;
 mod draft;
 mod effect;
 mod faults;
@@ -9,6 +10,7 @@ mod imported;
 mod inputs;
 mod layout;
 mod mask;
+pub(crate) mod maze;
 mod metrics;
 mod overruled;
 pub(crate) mod own_objects;
@@ -26,14 +28,18 @@ mod tests;
 mod things;
 mod tiles;
 mod walk;
+mod winning_walk;
 
+use crate::flow::roles;
 use std::sync::Arc;
 
 use crate::contest::Contests;
 
-pub(crate) use content::LayoutFigures;
 pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
+pub(crate) use content::{LayoutFigures, first, is_default, is_first};
+pub use doors::{Door, Gate, Gates};
 pub use effect::{Effect, EffectKind};
+pub(crate) use faults::free_ids;
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
     Bots, BuildError, Check, Checks, ContestInfo, Error, Generator, Hint, KindInfo, Layer, LevelContent, Metric,
@@ -41,7 +47,9 @@ use levelwright_core::{
 };
 pub use metrics::Rooms;
 pub use paint::{Stroke, rectangle};
+pub(crate) use params::Enemies;
 pub use params::{DIFFICULTIES, Furnishing};
+pub(crate) use patch::Held;
 pub use patch::Patch;
 pub use piece::{Bounds, Piece};
 pub use play_rules::{Goal, Movement, PlayRules, Seal, Terms};
@@ -49,6 +57,7 @@ pub(crate) use site::{IDS_PER_BATCH, Site, SiteRules};
 pub use things::{Thing, Things};
 pub use tiles::{Position, Tile, Tiles};
 pub use walk::Walk;
+pub use winning_walk::WinningWalk;
 
 pub use self::inputs::DungeonInputs;
 use self::metrics::Measures;
@@ -69,6 +78,8 @@ static QUARRY: Check = Check { subject: "the number of enemies that the goal ask
 pub struct DungeonGenerator {
     pub(crate) placement: Placement,
     pieces: Vec<Piece>,
+    /// The names of the roles, for the kind that has them.
+    roles: Vec<String>,
     pub game: Game,
 }
 
@@ -105,8 +116,11 @@ impl Generator for DungeonGenerator {
         let pieces = own.pieces.clone();
         Piece::validate_all(&pieces)?;
         let game = Game::new(tables)?;
-        let kit = Kit { bestiary: &game.rules.bestiary, own_kinds: &game.rules.own_kinds, pieces: &pieces };
-        Ok(Self { placement: Placement::new(&tables[PLACEMENT_TABLE], kit)?, pieces, game })
+        let of_roles = tables.iter().filter(|table| table.schema.key == roles::TABLE.key);
+        let roles: Vec<String> = of_roles.flat_map(|table| &table.rows).map(|row| row.name.clone()).collect();
+        let kit =
+            Kit { bestiary: &game.rules.bestiary, own_kinds: &game.rules.own_kinds, pieces: &pieces, roles: &roles };
+        Ok(Self { placement: Placement::new(&tables[PLACEMENT_TABLE], kit)?, pieces, roles, game })
     }
 
     fn params(&self, source: &mut impl Source) -> Params {
@@ -126,7 +140,7 @@ impl Generator for DungeonGenerator {
         self.warn_of_unknown_enemies(&site.enemies, &[], checks);
         let layer = placement::Layer { stage: Stage::Enemies, seed: enemies.enemies_seed, amounts };
         Ok(self.finish(site, &layer, *terms, checks, |site, guide, checks| {
-            populate::place_enemies(site, enemies, &self.game.rules.bestiary, guide, checks)
+            self.scatter_enemies(site, enemies, guide, checks)
         })?)
     }
 
@@ -159,10 +173,7 @@ impl Generator for DungeonGenerator {
     }
 
     fn measure(&self, dungeon: &Dungeon) -> Vec<f64> {
-        let mut metrics = Measures::of(dungeon).to_vec();
-        let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
-        metrics.extend(self.own_kinds().iter().map(count));
-        metrics
+        self.with_own_counts(Measures::of(dungeon), dungeon)
     }
 
     fn advice(&self, tables: &Tables) -> Vec<String> {
@@ -175,17 +186,44 @@ impl Generator for DungeonGenerator {
     }
 
     fn contests(&self, tables: &Tables, params: &Params) -> Vec<ContestInfo> {
-        self.contests_under(params).describe(tables)
+        self.contests_under(params.terms).describe(tables)
     }
 
     fn play_contest(&self, round: &Round<Self>) -> Result<Scores, Error> {
-        self.contests_under(round.params).play(round)
+        self.contests_under(round.params.terms).play(round)
     }
 }
 
 impl DungeonGenerator {
-    fn contests_under(&self, params: &Params) -> Contests<'_> {
-        Contests { game: &self.game, pool: &[], placement: &self.placement, terms: params.terms }
+    pub(crate) fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+
+    fn with_own_counts(&self, measures: Measures, dungeon: &Dungeon) -> Vec<f64> {
+        let count = |own: &OwnKind| dungeon.objects.iter().filter(|object| object.kind == own.kind).count() as f64;
+        let mut metrics = measures.to_vec();
+        metrics.extend(self.own_kinds().iter().map(count));
+        metrics
+    }
+
+    /// Measures a level of a graph, whose path fetches its keys and whose corridors are no rooms.
+    pub(crate) fn measure_along(&self, dungeon: &Dungeon, walk: &WinningWalk) -> Vec<f64> {
+        let (path_length, rooms) = (walk.tiles.len().saturating_sub(1) as f64, dungeon.rooms.len() as f64);
+        self.with_own_counts(Measures { path_length, rooms, ..Measures::of(dungeon) }, dungeon)
+    }
+
+    pub(crate) fn scatter_enemies(
+        &self,
+        site: &mut Site,
+        enemies: &Enemies,
+        guide: &Guide,
+        checks: &mut Checks,
+    ) -> Result<(), Rejected> {
+        populate::place_enemies(site, enemies, &self.game.rules.bestiary, guide, checks)
+    }
+
+    pub(crate) fn contests_under(&self, terms: Terms) -> Contests<'_> {
+        Contests { game: &self.game, pool: &[], placement: &self.placement, terms }
     }
 
     fn own_kinds(&self) -> &[OwnKind] {
@@ -193,7 +231,12 @@ impl DungeonGenerator {
     }
 
     fn kit(&self) -> Kit<'_> {
-        Kit { bestiary: &self.game.rules.bestiary, own_kinds: self.own_kinds(), pieces: &self.pieces }
+        Kit {
+            bestiary: &self.game.rules.bestiary,
+            own_kinds: self.own_kinds(),
+            pieces: &self.pieces,
+            roles: &self.roles,
+        }
     }
 
     /// Returns a sentence for each name in the species and the rules that leads nowhere.
@@ -220,6 +263,16 @@ impl DungeonGenerator {
         checks: &mut Checks,
     ) -> Result<Site, Rejected> {
         let mut site = Site::new(tiles, pins, &self.pieces, site_rules, checks)?;
+        self.place_objects(&mut site, furnishing, checks)?;
+        Ok(site)
+    }
+
+    pub(crate) fn place_objects(
+        &self,
+        site: &mut Site,
+        furnishing: &Furnishing,
+        checks: &mut Checks,
+    ) -> Result<(), Rejected> {
         self.apply_tables(&mut site.objects, &mut site.enemies);
         self.faults().for_each(|fault| checks.refuse(fault));
         let layer = placement::Layer {
@@ -227,10 +280,9 @@ impl DungeonGenerator {
             seed: furnishing.rules.objects_seed,
             amounts: &furnishing.amounts,
         };
-        self.placement.run(&mut site, self.kit(), &layer, checks, |site, guide, checks| {
+        self.placement.run(site, self.kit(), &layer, checks, |site, guide, checks| {
             populate::place_objects(site, furnishing, self.own_kinds(), &self.placement, guide, checks)
-        })?;
-        Ok(site)
+        })
     }
 
     /// Adds the enemies to a furnished site: by the rules, and by `scatter` unless a rule takes its place.
@@ -280,7 +332,7 @@ impl DungeonGenerator {
     /// Updates objects and enemies from the tables, so that a balance patch reaches pins, pieces and kept levels too.
     fn apply_tables(&self, objects: &mut [Object], enemies: &mut [Enemy]) {
         enemies.iter_mut().for_each(|enemy| self.game.rules.bestiary.patch(enemy));
-        for object in objects {
+        for object in objects.iter_mut().filter(|object| object.key.is_none()) {
             if let Some(own) = self.own_kinds().iter().find(|own| is_same_name(own.kind.name(), object.kind.name())) {
                 own.patch(object);
             }

@@ -39,6 +39,9 @@ pub struct Piece {
     /// Whether a copy may be mirrored from left to right.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mirror: bool,
+    /// In the kind `flow`, the role whose rooms it can be. The most of its `count` then limits its repeats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
     pub patch: Patch,
 }
 
@@ -75,8 +78,12 @@ impl From<Bounds> for WrittenBounds {
 }
 
 impl Bounds {
-    fn once() -> Self {
+    pub fn once() -> Self {
         Self { least: 1, most: 1 }
+    }
+
+    pub fn is_once(&self) -> bool {
+        *self == Self::once()
     }
 
     fn anywhere() -> Self {
@@ -105,6 +112,7 @@ impl Piece {
             distance: Bounds::anywhere(),
             turn: false,
             mirror: false,
+            role: None,
             patch,
         }
     }
@@ -125,8 +133,13 @@ impl Piece {
                 .fault()
                 .map_or(Ok(()), |fault| Err(Problem::Invalid(format!("the piece `{}` {fault}", piece.name))))?;
         }
+        // A room of a graph has the entrance or the exit only if the graph says so.
         let copies = |holds: fn(&Things) -> bool| {
-            pieces.iter().filter(|piece| holds(&piece.patch.things)).map(|piece| piece.count.most).sum::<u32>()
+            pieces
+                .iter()
+                .filter(|piece| piece.role.is_none() && holds(&piece.patch.things))
+                .map(|piece| piece.count.most)
+                .sum::<u32>()
         };
         let ends = [
             ("entrance", copies(|things| things.entrance.is_some())),
@@ -166,14 +179,17 @@ impl Piece {
     }
 
     /// Lists the ways in which a copy may lie, from the one in which it was drawn.
+    pub(crate) fn turns_and_mirrors(&self) -> impl Iterator<Item = (u8, bool)> {
+        let all = (0..if self.turn { 4 } else { 1 }).flat_map(|turns| [false, true].map(|mirrored| (turns, mirrored)));
+        all.filter(|&(_, mirrored)| self.mirror || !mirrored)
+    }
+
     fn poses(&self) -> Vec<Pose> {
-        let turns = 0..if self.turn { 4 } else { 1 };
-        let all = turns.flat_map(|turns| [false, true].map(|mirrored| (turns, mirrored)));
         let pose = |(turns, mirrored)| {
             let patch = self.patch.turned(turns, mirrored);
             Pose { turns, mirrored, openings: openings(&patch), patch }
         };
-        all.filter(|&(_, mirrored)| self.mirror || !mirrored).map(pose).collect()
+        self.turns_and_mirrors().map(pose).collect()
     }
 
     fn is_open(&self) -> bool {

@@ -71,6 +71,8 @@ pub struct Site {
     pub(super) free: Mask,
     /// Walkable tiles with nothing indestructible on them.
     pub(super) passable: Mask,
+    /// A level of a graph as it was before it was furnished, with its rooms, doors and route.
+    pub(super) plan: Option<Dungeon>,
 }
 
 impl Site {
@@ -119,7 +121,20 @@ impl Site {
             free,
             passable,
             tiles,
+            plan: None,
         })
+    }
+
+    /// `held` has the entrance, the exit, the keys and the hand-made things, on tiles that are to get nothing else.
+    pub(crate) fn planned(
+        plan: Dungeon,
+        held: Patch,
+        safe_distance: usize,
+        checks: &mut Checks,
+    ) -> Result<Self, Rejected> {
+        let rules = SiteRules { seed: 0, min_exit_distance: 0, least_walk: 0, safe_distance };
+        let site = Self::new(plan.tiles.clone(), &[held], &[], &rules, checks)?;
+        Ok(Self { pieces: plan.pieces.clone(), plan: Some(plan), ..site })
     }
 
     /// The floor on which an enemy may still be put, in reading order.
@@ -163,8 +178,8 @@ impl Site {
     }
 
     pub(super) fn finish(self) -> Dungeon {
-        let Self { tiles, entrance, exit, objects, enemies, pieces, .. } = self;
-        Dungeon { objects, enemies, pieces, ..Dungeon::bare(tiles, entrance, exit) }
+        let Self { tiles, entrance, exit, objects, enemies, pieces, plan, .. } = self;
+        Dungeon { objects, enemies, pieces, ..plan.unwrap_or_else(|| Dungeon::bare(tiles, entrance, exit)) }
     }
 }
 

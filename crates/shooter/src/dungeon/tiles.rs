@@ -175,6 +175,17 @@ impl Tiles {
         self.get(at.offset(-1, 0)).is_walkable() && self.get(at.offset(1, 0)).is_walkable()
     }
 
+    /// The two tiles that a door joins.
+    #[doc(hidden)]
+    pub fn sides_of_door(&self, at: Position) -> [Position; 2] {
+        let (dx, dy) = if self.door_leads_across(at) { (1, 0) } else { (0, 1) };
+        [at.offset(-dx, -dy), at.offset(dx, dy)]
+    }
+
+    pub(crate) fn walkable_count(&self) -> usize {
+        self.walkable.count()
+    }
+
     /// Short rows are padded, because text editors trim the spaces at their ends.
     pub(crate) fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, String> {
         let (width, height) = (rows.iter().map(|row| row.as_ref().chars().count()).max().unwrap_or(0), rows.len());

@@ -135,8 +135,7 @@ fn thresholds(tiles: &Tiles, entrance: Position, rooms: &Rooms, params: &Enemies
 pub(super) fn list_rooms(dungeon: &mut Dungeon, rooms: &Rooms, params: &Enemies, duels: &Duels, is_ruled: &[bool]) {
     let thresholds = thresholds(&dungeon.tiles, dungeon.entrance, rooms, params);
     let thresholds = thresholds.into_iter().zip(is_ruled).map(|(threshold, is_ruled)| threshold.filter(|_| !is_ruled));
-    dungeon.rooms =
-        (1..).zip(thresholds).map(|(id, threshold)| Room { id, threat: 0.0, threshold, tiles: Vec::new() }).collect();
+    dungeon.rooms = (1..).zip(thresholds).map(|(id, threshold)| Room::plain(id, threshold)).collect();
     for (at, _) in dungeon.tiles.iter().filter(|&(_, tile)| tile == Tile::Floor) {
         rooms.at(at).into_iter().for_each(|room| dungeon.rooms[room].tiles.push(at));
     }

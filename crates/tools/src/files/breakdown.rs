@@ -3,6 +3,7 @@
 use levelwright_core::Trail;
 use levelwright_runtime::Level;
 use levelwright_shooter::breakdown::{Breakdown, Share};
+use levelwright_shooter::dungeon::Rooms;
 
 use super::csv::Line;
 
@@ -29,10 +30,20 @@ impl Split {
 
     /// A level of another kind has no rows.
     pub fn rows(self, level: &Level, player: &str, run: u32, trail: &Trail) -> Vec<u8> {
-        let Some(breakdown) = level.content.as_dungeon().map(|dungeon| Breakdown::of(dungeon, [trail])) else {
-            return Vec::new();
-        };
+        let Some(dungeon) = level.content.as_dungeon() else { return Vec::new() };
+        let breakdown = Breakdown::of(dungeon, [trail]);
         let shares: Vec<(String, Share)> = match self {
+            Self::Room if dungeon.is_planned() => {
+                let (listed, mut corridors) = (dungeon.listed_rooms(&Rooms::of(&dungeon.tiles)), Share::default());
+                let mut shares = vec![Share::default(); dungeon.rooms.len()];
+                for (share, room) in breakdown.rooms.into_iter().zip(listed) {
+                    let sum = room.map_or(&mut corridors, |room| &mut shares[room]);
+                    (sum.seconds, sum.damage) = (sum.seconds + share.seconds, sum.damage + share.damage);
+                    (sum.deaths, sum.count) = (sum.deaths + share.deaths, sum.count.max(share.count));
+                }
+                let names = dungeon.rooms.iter().map(|room| room.name().unwrap_or_default());
+                names.zip(shares).chain([("(corridors)".to_owned(), corridors)]).collect()
+            }
             Self::Room => (1..).map(|room: u32| room.to_string()).zip(breakdown.rooms).collect(),
             Self::Species => breakdown.species.into_iter().map(|(name, share)| (name.to_string(), share)).collect(),
         };

@@ -40,7 +40,7 @@ impl LevelFormat {
     pub fn suits(self, kind: Kind) -> bool {
         match self {
             Self::Ron | Self::Json | Self::Png => true,
-            Self::Tmx => matches!(kind, Kind::Dungeon | Kind::Rooms),
+            Self::Tmx => matches!(kind, Kind::Dungeon | Kind::Rooms | Kind::Flow),
             Self::Glb => kind == Kind::Platformer,
         }
     }

@@ -18,6 +18,7 @@ pub enum Writes {
     Levels(LevelFormat),
     Recipe(Kind),
     Table(WantedTable, TableFormat),
+    Graph { as_json: bool },
     Model,
     RatingModel,
     WaveDirector,
@@ -58,9 +59,11 @@ impl Writes {
         match self {
             Self::Levels(format) => format.extension(),
             Self::Table(_, format) => format.extension(),
-            Self::Recipe(_) | Self::Model | Self::RatingModel | Self::WaveDirector => "ron",
+            Self::Recipe(_) | Self::Model | Self::RatingModel | Self::WaveDirector | Self::Graph { as_json: false } => {
+                "ron"
+            }
             Self::Csv(_) => "csv",
-            Self::Json => "json",
+            Self::Json | Self::Graph { as_json: true } => "json",
             Self::Text => "txt",
             Self::Report => "html",
             Self::JUnit => "xml",
@@ -79,6 +82,8 @@ impl Writes {
                 matches!(open(path), Ok(Opened::Recipe(old)) if old.kind() == kind && found() == old.to_ron().as_bytes())
             }
             Self::Table(ref wanted, format) => wanted.load(path).is_ok_and(|old| found() == format.encode(&old)),
+            // A graph is written out to be edited.
+            Self::Graph { .. } => false,
             Self::Model => holds(path) == Some(Holds::Model),
             Self::RatingModel => holds(path) == Some(Holds::RatingModel),
             Self::WaveDirector => holds(path) == Some(Holds::WaveDirector),

@@ -31,6 +31,7 @@ fn the_generated_schemas_are_those_of_the_types() {
         of::<Vec<vectors::Intensity>>("An intensity director's test vectors"),
         of::<LevelFile<Dungeon>>("A dungeon"),
         of::<LevelFile<levelwright_external::External>>("A level of an outside program"),
+        of::<LevelFile<Dungeon>>("A dungeon from a flow graph"),
         of::<LevelFile<Gun>>("A gun"),
         of::<LevelFile<Encounter>>("An encounter"),
         of::<LevelFile<Platformer>>("A platformer level"),
@@ -103,6 +104,8 @@ struct RecipeFile<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pieces: Vec<Piece>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    graph: Option<levelwright_shooter::flow::Graph>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     lane: Option<levelwright_defence::Lane>,
     #[serde(skip_serializing_if = "Option::is_none")]
     curves: Option<levelwright_defence::Curves>,
@@ -124,6 +127,7 @@ struct RecipeFile<'a> {
 #[expect(dead_code, reason = "only its schema is used")]
 enum Pins {
     Tiles(Box<Patch>),
+    Rooms(Vec<levelwright_shooter::flow::RoomPin>),
     Platforms(Vec<levelwright_platformer::Pin>),
     Waves(Vec<levelwright_defence::Pin>),
     Npcs(Vec<levelwright_rpg::Pin>),

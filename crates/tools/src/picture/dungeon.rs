@@ -3,14 +3,14 @@
 use levelwright_shooter::BODY_RADIUS;
 use std::collections::HashMap;
 
-use levelwright_core::{Icon, Properties};
-use levelwright_shooter::dungeon::{Dungeon, Enemy, Object, ObjectKind, Position, Thing, Tile, Tiles};
+use levelwright_core::{Colour, Icon, Properties, is_same_name};
+use levelwright_shooter::dungeon::{Dungeon, Enemy, Gate, Object, ObjectKind, Position, Thing, Tile, Tiles};
 use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, icons};
 
 /// Below this many pixels per tile, an icon is illegible and a dot is drawn instead.
-pub const MIN_ICON_PIXELS: u32 = 9;
+const MIN_ICON_PIXELS: u32 = 9;
 const MAX_TILE_PIXELS: u32 = 32;
 
 #[derive(Clone, Copy)]
@@ -73,9 +73,53 @@ impl<'a> Mark<'a> {
 }
 
 pub fn marks<'a>(dungeon: &'a Dungeon, palette: &'a Palette) -> impl Iterator<Item = Mark<'a>> {
-    let objects = dungeon.objects.iter().map(|object| Mark::of_object(object, palette));
+    let keys = dungeon.key_names();
+    let objects = dungeon.objects.iter().map(move |object| match &object.key {
+        Some(name) => Mark {
+            name,
+            icon: Icon::Key,
+            colour: key_colour(&keys, name, palette),
+            is_landmark: true,
+            ..Mark::of_object(object, palette)
+        },
+        None => Mark::of_object(object, palette),
+    });
     let enemies = dungeon.enemies.iter().map(|enemy| Mark::of_enemy(enemy, palette));
     Mark::of_ends(dungeon.entrance, dungeon.exit, palette).into_iter().chain(objects).chain(enemies)
+}
+
+/// `keys` are the names of all of a level's or a graph's keys.
+pub fn key_colour(keys: &[&str], name: &str, palette: &Palette) -> Rgb {
+    const SHADES: [Colour; 8] = [
+        Colour::Yellow,
+        Colour::Pink,
+        Colour::Blue,
+        Colour::Green,
+        Colour::Purple,
+        Colour::Red,
+        Colour::Teal,
+        Colour::Grey,
+    ];
+    let index = keys.iter().position(|key| is_same_name(key, name)).unwrap_or(0);
+    palette.shade(SHADES[index % SHADES.len()], palette.treasure)
+}
+
+/// Returns a mark for each door that is locked, secret or one-way. A one-way door's arrow points from its side.
+pub fn gate_marks<'a>(dungeon: &'a Dungeon, palette: &'a Palette) -> impl Iterator<Item = Mark<'a>> {
+    let keys = dungeon.key_names();
+    dungeon.gates().gates.into_iter().map(move |gate| gate_mark(&gate, &keys, palette))
+}
+
+pub fn gate_mark(gate: &Gate, keys: &[&str], palette: &Palette) -> Mark<'static> {
+    let arrows = [Icon::ArrowLeft, Icon::ArrowUp, Icon::ArrowRight, Icon::ArrowDown];
+    let arrow =
+        gate.at.neighbours().into_iter().zip(arrows).find(|&(side, _)| Some(side) == gate.from).map(|(_, arrow)| arrow);
+    let (name, icon, colour) = match (gate.lock, arrow) {
+        (Some(key), _) => ("locked door", arrow.unwrap_or(Icon::Padlock), key_colour(keys, keys[key], palette)),
+        _ if gate.is_secret => ("secret door", arrow.unwrap_or(Icon::Eye), palette.spin),
+        _ => ("one-way door", arrow.unwrap_or(Icon::Arch), palette.door),
+    };
+    Mark { name, at: gate.at, icon, colour, is_landmark: true, scale: 1.0, properties: None, rule: None }
 }
 
 pub fn mark_of<'a>(thing: &'a Thing, palette: &Palette) -> Mark<'a> {
@@ -114,7 +158,7 @@ pub(crate) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap 
     let mut canvas = Canvas::of(&dungeon.tiles, palette, size);
     let inset = size / 10;
     let mut stamps = HashMap::new();
-    for mark in marks(dungeon, palette) {
+    for mark in marks(dungeon, palette).chain(gate_marks(dungeon, palette)) {
         if mark.is_landmark || size < MIN_ICON_PIXELS {
             canvas.fill(mark.at, [if mark.is_landmark { 0 } else { size / 5 }; 2], mark.colour);
         }

@@ -194,8 +194,15 @@ impl Project {
     pub fn sample() -> Self {
         let mut project = Self::blank();
         project.slots[0].preview = Preview::Drawn { seed: 257 };
+        let flow = project
+            .slots
+            .iter()
+            .position(|slot| slot.recipe.kind() == Kind::Flow)
+            .expect("each kind has a recipe slot");
+        project.slots[..=flow].rotate_right(1);
         project.slots.push(RecipeSlot::new("Crypt", Recipe::preset("dungeon/catacombs").expect("it is a preset")));
         for (name, seed) in [
+            ("Flow", 1),
             ("Dungeon", 3),
             ("Dungeon", 8),
             ("Crypt", 1),

@@ -43,9 +43,15 @@ impl Project {
 }
 
 /// A recipe has only one grammar, so a preset with another grammar cannot replace one that the designer wrote, nor one
-/// whose pins or kept levels belong to another game. Nor can a preset's placement rules replace the designer's.
+/// whose pins or kept levels belong to another game. Nor can a preset's graph or placement rules replace the designer's.
 fn needs_its_own_recipe(slot: &RecipeSlot, preset: &Recipe, project: &Project) -> bool {
     let rules = slot.recipe.placement_rules();
+    if slot.recipe.graph().is_some()
+        && preset.graph().is_some()
+        && presets_of(Kind::Flow).all(|(_, other)| other.graph() != slot.recipe.graph())
+    {
+        return true;
+    }
     if preset.placement_rules().is_some_and(|theirs| !theirs.is_empty()) {
         return presets_of(preset.kind())
             .map(|(_, other)| other)
@@ -125,6 +131,9 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe, project: &Project) -> Result<
             .into_iter()
             .flatten()
             .for_each(|cell| recipe.set_cell_limit(cell, Some(limit)));
+    }
+    if let Some(graph) = own.graph().filter(|&graph| !is_shipped(&|preset| preset.graph() == Some(graph))) {
+        recipe.set_graph(Some(graph.clone()))?;
     }
     own.pieces().map(|pieces| recipe.set_pieces(pieces.to_vec())).transpose()?;
     if let Some(director) = own.director()

@@ -102,7 +102,7 @@ impl App {
                     // An outside game's canvas asks for consent itself.
                     let is_asking = || recipe.own::<Program>().is_ok_and(|program| Obstacle::of(program).is_some());
                     if !(self.views.of(recipe.kind()).is_showing_text() || context.failure.is_some() && is_asking()) {
-                        toolbar::banner_ui(ui, area, context);
+                        toolbar::banner_ui(ui, self.views.of(recipe.kind()).banner_area(area), context);
                     }
                     if self.preview_builder.is_busy() && context.screen.level.is_none() {
                         ui.put(area, egui::Spinner::new().size(24.0));

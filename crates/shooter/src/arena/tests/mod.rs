@@ -2,6 +2,7 @@
 
 mod bots;
 mod fights;
+mod gates;
 mod guns;
 mod melee;
 mod rules;

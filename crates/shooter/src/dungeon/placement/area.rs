@@ -154,6 +154,9 @@ impl<'a> Furnished<'a> {
     fn tiles_of(self, place: &Place) -> Mask {
         match place {
             Place::Role(role) => self.terrain.rooms_with(*role),
+            Place::OwnRole(role) => {
+                self.terrain.floor_of_rooms(|room| self.terrain.rooms[room].role.as_ref() == Some(role))
+            }
             Place::Piece(name) => {
                 let corners = |copy: &PlacedPiece| {
                     [

@@ -26,9 +26,9 @@ use self::placer::{Allowance, Placer};
 pub(crate) use self::rule::{Kit, Sort, Stage};
 use self::rule::{Rule, Selection, word_among};
 pub use self::sentence::{forbids, sentence};
-pub(crate) use self::table::STRENGTHS;
 use self::table::{AMOUNT_HELP, LISTS_AND_TAGS, NEAR_WORDS, ROOM_LISTS, Role, THING_LISTS, THING_WORDS};
 pub use self::table::{MAX_RULES, Measure, NEAR, ROOMS, TABLE, WHAT};
+pub(crate) use self::table::{STRENGTHS, table_with};
 use self::terrain::Terrain;
 use super::mask::Mask;
 use super::{Dungeon, IDS_PER_BATCH, ObjectKind, PLACEMENT_TABLE, Position, Rooms, Site};
@@ -181,7 +181,8 @@ impl Placement {
         if self.rules.is_empty() && !(layer.stage == Stage::Enemies && kit.bestiary.follows_depth()) {
             return scatter(site, &Guide::default(), checks);
         }
-        let terrain = &Terrain::of(&site.tiles, site.entrance, site.exit);
+        let terrain =
+            &site.plan.as_ref().map_or_else(|| Terrain::of(&site.tiles, site.entrance, site.exit), Terrain::of_level);
         let is_of_layer = |&index: &usize| self.rules[index].stage == layer.stage && !self.rules[index].forbids();
         let rules: Vec<usize> = (0..self.rules.len()).filter(is_of_layer).collect();
         let first_to_need = rules.iter().position(|&index| self.measures_from_scatter(&self.rules[index], kit));
@@ -258,7 +259,7 @@ impl Placement {
         let placed = dungeon.enemies.iter().filter(|enemy| enemy.rule.is_some());
         placed.filter_map(|enemy| rooms.at(enemy.at)).for_each(|room| is_ruled[room] = true);
         if self.rules.iter().any(|rule| rule.what.every_enemy || rule.near.every_enemy) {
-            let terrain = &Terrain::of(&dungeon.tiles, dungeon.entrance, dungeon.exit);
+            let terrain = &Terrain::of_level(dungeon);
             let bans = Furnished::of(dungeon, terrain).bans(self.rules.iter(), |whom| whom.every_enemy);
             for (is_ruled, room) in is_ruled.iter_mut().zip(&terrain.rooms) {
                 *is_ruled |= room.tiles.iter().all(|&at| bans.0.iter().any(|ban| ban.tiles.has(at)));
@@ -269,7 +270,7 @@ impl Placement {
 
     /// The tiles of a finished level on which a rule may place, or from which it keeps things, in reading order.
     pub fn area(&self, index: usize, dungeon: &Dungeon, kit: Kit, safe_distance: u32) -> Vec<Position> {
-        let (rule, terrain) = (&self.rules[index], &Terrain::of(&dungeon.tiles, dungeon.entrance, dungeon.exit));
+        let (rule, terrain) = (&self.rules[index], &Terrain::of_level(dungeon));
         // A rule that places has not seen what the rules after it put down.
         let turn = |index: usize| (self.rules[index].stage as u8, index);
         let is_there = |by: &Option<Arc<str>>| {

@@ -15,6 +15,7 @@ pub(crate) struct Kit<'a> {
     pub bestiary: &'a Bestiary,
     pub own_kinds: &'a [OwnKind],
     pub pieces: &'a [Piece],
+    pub roles: &'a [String],
 }
 
 /// A kind of object, or a species by its name.
@@ -42,6 +43,8 @@ pub(crate) enum Stage {
 
 pub(super) enum Place {
     Role(Role),
+    /// The rooms with this role of a flow graph.
+    OwnRole(String),
     Piece(String),
     /// The rooms in which the rule of this name has put something.
     Rule(Arc<str>),
@@ -220,6 +223,8 @@ impl Place {
         let above = above.iter().filter(|rule| !rule.forbids());
         if let Some(role) = word_among(Role::ALL, Role::NAMES, name) {
             Ok(Self::Role(role))
+        } else if let Some(role) = kit.roles.iter().find(|role| is_same_name(role, name)) {
+            Ok(Self::OwnRole(role.clone()))
         } else if let Some(piece) = kit.pieces.iter().find(|piece| is_same_name(&piece.name, name)) {
             Ok(Self::Piece(piece.name.clone()))
         } else if let Some(rule) = above.clone().find(|rule| is_same_name(&rule.name, name)) {
@@ -227,7 +232,7 @@ impl Place {
         } else if later.iter().any(|row| is_same_name(&row.name, name)) {
             Err(format!("it names the rooms of `{name}`, so it must come after that rule"))
         } else {
-            let pieces = kit.pieces.iter().map(|piece| &*piece.name);
+            let pieces = kit.roles.iter().chain(kit.pieces.iter().map(|piece| &piece.name)).map(String::as_str);
             let known = Role::NAMES.iter().copied().chain(pieces).chain(above.map(|rule| &*rule.name));
             Err(format!("`{name}` is no role of a room, piece or rule that places things{}", Hint::new(name, known)))
         }

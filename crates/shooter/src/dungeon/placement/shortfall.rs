@@ -34,7 +34,7 @@ pub(super) fn explain(placer: &Placer, furnished: Furnished, free: &Mask, shortf
     // The first cause without which all would fit is to blame, and other rules come first.
     let most = freed.iter().copied().max().unwrap_or(0);
     let culprit = freed.iter().position(|&tiles| tiles > 0 && tiles >= missing.min(most));
-    let place = room.map(|room| format!(" in room {}", room + 1)).unwrap_or_default();
+    let place = room.map(|room| format!(" in {}", terrain.name_of(room))).unwrap_or_default();
     let cause = match culprit {
         Some(index) if causes[index].words.is_empty() => {
             format!("its tiles{place} are full, with {missing} still to place")

@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Declaration, Range, Rows, Scope, Span, Subset, TableSchema, TextColumn, TextKind, choices, parameters,
+    Affects, Declaration, DefaultRow, Range, Rows, Scope, Span, Subset, TableSchema, TextColumn, TextKind, choices,
+    parameters,
 };
 
 pub const MAX_RULES: usize = 100;
@@ -135,7 +136,7 @@ pub const NEAR: usize = 2;
 /// This word stands for every species.
 pub(super) const ANY_ENEMY: &str = "enemy";
 pub(super) const THING_LISTS: &[&str] = &["species", "objects"];
-pub(super) const ROOM_LISTS: &[&str] = &["placement", "pieces"];
+pub(super) const ROOM_LISTS: &[&str] = &["placement", "pieces", "roles"];
 pub(super) const LISTS_AND_TAGS: &[&str] = &["species", "tags", "objects"];
 pub(super) const NEAR_WORDS: &[&str] =
     &["entrance", "exit", "door", ANY_ENEMY, "obstacle", "chest", "health", "ammo", "nest"];
@@ -152,7 +153,7 @@ const TEXTS: &[TextColumn] = &[
     TextColumn {
         key: "rooms",
         label: "Rooms",
-        help: "The rooms that it may use, or nothing for all: start, exit, dead_end, route, largest, a piece, or the rooms of a rule above. Put `not` before one to leave it out.",
+        help: "The rooms that it may use, or nothing for all: start, exit, dead_end, route, largest, a role, a piece, or the rooms of a rule above. Put `not` before one to leave it out.",
         shipped: &[],
         holds: TextKind::Names {
             words: &[
@@ -178,8 +179,10 @@ const TEXTS: &[TextColumn] = &[
     },
 ];
 
-pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
-    Arc::new(TableSchema {
+pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| Arc::new(table_with(Vec::new())));
+
+pub(crate) fn table_with(defaults: Vec<DefaultRow>) -> TableSchema {
+    TableSchema {
         key: "placement".into(),
         label: "Placement".into(),
         row_noun: "rule".into(),
@@ -190,6 +193,6 @@ pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         reserved: &[],
         columns: TableSchema::columns_of(|source| RuleCells::read(source)),
         texts: TEXTS,
-        defaults: Vec::new(),
-    })
-});
+        defaults,
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::table::{Role, Spot};
 use crate::dungeon::mask::Mask;
-use crate::dungeon::{Position, Rooms, Tiles, Walk};
+use crate::dungeon::{Dungeon, Position, Rooms, Tiles, Walk};
 
 /// A tile is on the route if going by way of it adds at most this many steps.
 const ROUTE_DETOUR: u32 = 4;
@@ -19,6 +19,8 @@ pub(super) struct Terrain {
     from_entrance: Walk,
     from_exit: Walk,
     longest_walk: u32,
+    /// In a level of a graph, the tiles near the walk that fetches the keys and wins.
+    route: Option<Mask>,
 }
 
 #[derive(Clone, Default)]
@@ -27,6 +29,10 @@ pub(super) struct RoomFacts {
     doors: usize,
     /// The steps from the entrance to its nearest tile.
     steps: u32,
+    /// These three are known only in a level of a graph. The depth is from 0 to 1.
+    name: Option<String>,
+    pub role: Option<String>,
+    depth: Option<f64>,
 }
 
 impl Terrain {
@@ -46,7 +52,46 @@ impl Terrain {
         }
         regions.links.as_flattened().iter().for_each(|&room| rooms[room].doors += 1);
         let (walkable, doors, from_exit) = (tiles.walkable.clone(), tiles.doors.clone(), Walk::from(tiles, exit));
-        Self { entrance, exit, walkable, doors, floor, rooms, regions, from_entrance, from_exit, longest_walk }
+        Self {
+            entrance,
+            exit,
+            walkable,
+            doors,
+            floor,
+            rooms,
+            regions,
+            from_entrance,
+            from_exit,
+            longest_walk,
+            route: None,
+        }
+    }
+
+    /// In a level of a graph the corridors are no floor to place on, and a tile is as deep as its room.
+    pub fn of_level(dungeon: &Dungeon) -> Self {
+        let mut terrain = Self::of(&dungeon.tiles, dungeon.entrance, dungeon.exit);
+        if !dungeon.is_planned() {
+            return terrain;
+        }
+        let deepest = dungeon.rooms.iter().filter_map(|room| room.depth).max().unwrap_or(0).max(1);
+        for (facts, listed) in terrain.rooms.iter_mut().zip(dungeon.listed_rooms(&terrain.regions)) {
+            let Some(room) = listed.map(|room| &dungeon.rooms[room]) else {
+                facts.tiles.drain(..).for_each(|at| terrain.floor.put(at, false));
+                continue;
+            };
+            (facts.name, facts.role) = (room.name(), room.role.clone());
+            facts.depth = room.depth.map(|depth| f64::from(depth) / f64::from(deepest));
+        }
+        let walk = dungeon.winning_walk().tiles;
+        let entered = Vec::from_iter(
+            walk.iter().filter_map(|&at| terrain.room_at(at)).collect::<std::collections::BTreeSet<_>>(),
+        );
+        let route = terrain.within(walk, ROUTE_DETOUR / 2).and(&terrain.floor_of_rooms(|room| entered.contains(&room)));
+        Self { route: Some(route), ..terrain }
+    }
+
+    pub fn name_of(&self, room: usize) -> String {
+        self.rooms[room].name.as_ref().map_or_else(|| format!("room {}", room + 1), |name| format!("`{name}`"))
     }
 
     pub fn room_at(&self, at: Position) -> Option<usize> {
@@ -55,13 +100,15 @@ impl Terrain {
 
     /// The walk to a tile as a share of the longest, from 0 to 1.
     pub fn depth(&self, at: Position) -> f64 {
-        f64::from(self.from_entrance.steps_to(at).unwrap_or(0)) / f64::from(self.longest_walk)
+        let of_room = self.route.as_ref().and_then(|_| self.rooms[self.room_at(at)?].depth);
+        of_room
+            .unwrap_or_else(|| f64::from(self.from_entrance.steps_to(at).unwrap_or(0)) / f64::from(self.longest_walk))
     }
 
     /// The walk to each room as a share of that to the farthest room.
     pub fn room_depths(&self) -> Vec<f64> {
         let farthest = self.rooms.iter().map(|room| room.steps).max().unwrap_or(0).max(1);
-        self.rooms.iter().map(|room| f64::from(room.steps) / f64::from(farthest)).collect()
+        self.rooms.iter().map(|room| room.depth.unwrap_or(f64::from(room.steps) / f64::from(farthest))).collect()
     }
 
     fn detour(&self, at: Position) -> Option<u32> {
@@ -69,7 +116,9 @@ impl Terrain {
     }
 
     pub fn is_on_route(&self, at: Position) -> bool {
-        self.detour(at).is_some_and(|detour| detour <= ROUTE_DETOUR)
+        self.route
+            .as_ref()
+            .map_or_else(|| self.detour(at).is_some_and(|detour| detour <= ROUTE_DETOUR), |route| route.has(at))
     }
 
     pub fn mask_of(&self, tiles: impl IntoIterator<Item = Position>) -> Mask {
@@ -95,7 +144,10 @@ impl Terrain {
             Role::Start => Some(room) == start,
             Role::Exit => Some(room) == exit,
             Role::DeadEnd => self.rooms[room].doors == 1 && ![start, exit].contains(&Some(room)),
-            Role::Route => self.rooms[room].tiles.iter().any(|&at| self.detour(at) == Some(0)),
+            Role::Route => self.rooms[room]
+                .tiles
+                .iter()
+                .any(|&at| self.route.as_ref().map_or_else(|| self.detour(at) == Some(0), |route| route.has(at))),
             Role::Largest => Some(room) == largest,
         })
     }

@@ -3,9 +3,10 @@
 use egui::Ui;
 use levelwright_core::rounded;
 use levelwright_runtime::Recipe;
-use levelwright_shooter::dungeon::{Dungeon, Effect, EffectKind, Enemy, Position, Rooms, Tile, Walk};
+use levelwright_shooter::dungeon::{Dungeon, Effect, EffectKind, Enemy, Gates, Position, Room, Rooms, Tile, Walk};
 use levelwright_shooter::species::Traits;
-use levelwright_tools::picture::dungeon::marks;
+use levelwright_tools::picture::Palette;
+use levelwright_tools::picture::dungeon::{Mark, gate_mark, marks};
 
 use crate::ui::theme;
 
@@ -16,6 +17,9 @@ pub(super) struct Analysis {
     /// Walkable tiles that the entrance does not lead to, sorted.
     pub cut_off: Vec<Position>,
     pub route: Vec<Position>,
+    gates: Gates,
+    /// For each region of a level of a graph, the index of its room.
+    listed: Vec<Option<usize>>,
 }
 
 pub(super) struct RoomFacts {
@@ -46,7 +50,18 @@ impl Analysis {
         let unreached = dungeon.tiles.iter().filter(|&(at, tile)| tile.is_walkable() && walk.steps_to(at).is_none());
         let mut cut_off: Vec<Position> = unreached.map(|(at, _)| at).collect();
         cut_off.sort();
-        Self { rooms, room_facts, cut_off, route: walk.way_back(dungeon.exit), walk }
+        let route = if dungeon.is_planned() { dungeon.winning_walk().tiles } else { walk.way_back(dungeon.exit) };
+        Self { listed: dungeon.listed_rooms(&rooms), gates: dungeon.gates(), rooms, room_facts, cut_off, route, walk }
+    }
+
+    /// A region's name in its graph, or else its number. A corridor has neither.
+    pub fn name_of(&self, dungeon: &Dungeon, region: usize) -> Option<String> {
+        if dungeon.is_planned() { dungeon.rooms[self.listed[region]?].name() } else { Some((region + 1).to_string()) }
+    }
+
+    pub fn gate_marks<'a>(&'a self, palette: &'a Palette) -> impl Iterator<Item = Mark<'a>> {
+        let keys = Vec::from_iter(self.gates.keys.iter().map(|(name, _)| &**name));
+        self.gates.gates.iter().map(move |gate| gate_mark(gate, &keys, palette))
     }
 }
 
@@ -75,6 +90,18 @@ pub(super) fn details_ui(ui: &mut Ui, recipe: &Recipe, dungeon: &Dungeon, analys
     }
     let effects = dungeon.objects.iter().filter(|object| object.at == at).filter_map(|object| object.effect);
     effects.for_each(|effect| drop(ui.label(effect_text(effect))));
+    for door in dungeon.doors.iter().filter(|door| door.at == at) {
+        let from = dungeon.rooms.iter().find(|room| Some(room.id) == door.one_way_from).and_then(Room::name);
+        let lines = [
+            door.lock.as_ref().map(|key| format!("Locked: it needs the key {key}")),
+            door.secret.then(|| "Secret".to_owned()),
+        ];
+        lines
+            .into_iter()
+            .chain([from.map(|room| format!("It opens only from {room}"))])
+            .flatten()
+            .for_each(|line| drop(ui.label(theme::bold(line))));
+    }
     let tile = match dungeon.tiles.get(at) {
         Tile::Door => "Door",
         Tile::Floor => "Floor",
@@ -82,8 +109,15 @@ pub(super) fn details_ui(ui: &mut Ui, recipe: &Recipe, dungeon: &Dungeon, analys
     };
     ui.label(format!("{tile} at [{}, {}]", at.x, at.y));
     if let Some(room) = analysis.rooms.at(at) {
-        ui.weak(format!("Room {}, of {} tiles", room + 1, analysis.room_facts[room].area));
-        dungeon.rooms.get(room).into_iter().for_each(|room| drop(ui.weak(super::graph::threat_of(room))));
+        let name = analysis.name_of(dungeon, room).map_or("A corridor".to_owned(), |name| format!("Room {name}"));
+        ui.weak(format!("{name}, of {} tiles", analysis.room_facts[room].area));
+        match analysis.listed[room].map(|room| &dungeon.rooms[room]) {
+            Some(Room { role: Some(role), threat, .. }) => {
+                drop(ui.weak(format!("Its role is {role}, and its threat {}", rounded(*threat))))
+            }
+            _ if dungeon.is_planned() => {}
+            _ => dungeon.rooms.get(room).into_iter().for_each(|room| drop(ui.weak(super::graph::threat_of(room)))),
+        }
     }
     if let Some(steps) = analysis.walk.steps_to(at) {
         ui.weak(format!("{steps} {} from the entrance", if steps == 1 { "step" } else { "steps" }));

@@ -4,10 +4,10 @@ use egui::{Align2, Color32, Mesh, Rect, Stroke, StrokeKind, TextureId, Ui, Vec2,
 use levelwright_core::{Icon, VectorMath};
 use levelwright_shooter::BODY_RADIUS;
 use levelwright_shooter::arena::{
-    ARMS_LENGTH, Arena, Body, EnemyAction, Foe, Ground, LootKind, Side, Upgrade, centre_of,
+    ARMS_LENGTH, Arena, Body, EnemyAction, Foe, GateState, Ground, LootKind, Side, Upgrade, centre_of,
 };
-use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, Object, ObjectKind, Position};
-use levelwright_tools::picture::dungeon::{Mark, look, marks};
+use levelwright_shooter::dungeon::{Dungeon, Goal, Movement, Object, ObjectKind, Position, Tiles};
+use levelwright_tools::picture::dungeon::{Mark, gate_mark, key_colour, look, marks};
 use levelwright_tools::picture::gun::bullet_colour;
 use levelwright_tools::picture::{Palette, Rgb};
 
@@ -24,10 +24,17 @@ pub(super) enum Audience {
     Spectator,
 }
 
-pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: TextureId, audience: Audience, blend: f32) {
+/// The tiles that a player is shown, on which a secret door is wall until it is found, and what it hides is not there.
+pub(super) struct Shown<'a> {
+    pub tiles: &'a Tiles,
+    pub texture: TextureId,
+}
+
+pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, shown: &Shown, audience: Audience, blend: f32) {
     let map = &arena.scenery.map;
-    board.paint_tiles(&dungeon.tiles, tiles, |at| map.ground(map.cell_of(at)) == Ground::ShutDoor);
-    paint_shade(board, dungeon, arena);
+    board.paint_tiles(shown.tiles, shown.texture, |at| map.ground(map.cell_of(at)) != Ground::Open);
+    paint_shade(board, shown.tiles, arena);
+    paint_gates(board, arena, audience);
     for door in arena.sealed_doors() {
         let rect = board.tile(map.position(door));
         board.painter.rect(
@@ -38,7 +45,7 @@ pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, tiles: Text
             StrokeKind::Inside,
         );
     }
-    paint_scenery(board, dungeon, arena, audience);
+    paint_scenery(board, dungeon, shown.tiles, arena, audience);
 
     let (palette, scale) = (board.colours.content, board.to_screen.scaling);
     let is_shown = |at| {
@@ -74,7 +81,7 @@ fn paint_foe(board: &Board, arena: &Arena, foe: &Foe, blend: f32) {
             let sight = Stroke::new(1.0, own.gamma_multiply(0.2 + 0.6 * wind_up.progress(arena.tick)));
             board.painter.line_segment([centre, board.point(arena.player.body.at)], sight);
         }
-        (None, Some(reach)) if is_striking => drop(board.painter.circle_filled(centre, reach, own.gamma_multiply(0.5))),
+        (None, Some(reach)) if is_striking => _ = board.painter.circle_filled(centre, reach, own.gamma_multiply(0.5)),
         (None, None) if is_striking => {
             board
                 .painter
@@ -131,18 +138,28 @@ fn paint_bests(board: &Board, arena: &Arena) {
 }
 
 /// Paints a minimap for a dungeon that does not fit the window. A bot knows the floor plan, so a person must too.
-pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, tiles: TextureId) {
+pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, shown: &Shown) {
     let (scale, palette) = (200.0 / size.max_elem(), board.colours.content);
     let rect = Align2::RIGHT_TOP.anchor_size(board.painter.clip_rect().shrink(10.0).right_top(), size * scale);
-    board.painter.image(tiles, rect, WHOLE_TEXTURE, Color32::WHITE);
+    board.painter.image(shown.texture, rect, WHOLE_TEXTURE, Color32::WHITE);
     board.painter.rect_stroke(rect, 0, Stroke::new(1.0, board.colours.weak), StrokeKind::Outside);
     let point = |at: glam::Vec2| rect.min + vec2(at.x, at.y) * scale;
-    for loot in &arena.scenery.loot {
+    for loot in arena.scenery.loot.iter().filter(|loot| is_on_floor(shown.tiles, loot.at)) {
         board.painter.circle_filled(
             point(loot.at),
-            (scale * 0.5).clamp(0.6, 2.0),
+            if matches!(loot.kind, LootKind::Key(_)) { 3.5 } else { (scale * 0.5).clamp(0.6, 2.0) },
             theme::colour(look_of(loot.kind, arena, palette).1),
         );
+    }
+    for gate in arena.keyring.doors.iter().map(|door| door.gate).filter(|gate| !gate.is_secret) {
+        let colour = gate.lock.map(|key| theme::colour(look_of(LootKind::Key(key), arena, palette).1));
+        colour.into_iter().for_each(|colour| {
+            _ = board.painter.rect_filled(
+                Rect::from_center_size(point(centre_of(gate.at)), Vec2::splat(6.0)),
+                0,
+                colour,
+            )
+        });
     }
     if arena.goal() == Goal::Exit {
         board.painter.rect_filled(
@@ -154,13 +171,17 @@ pub(super) fn paint_minimap(board: &Board, size: Vec2, arena: &Arena, tiles: Tex
     board.painter.circle(point(arena.player.body.at), 3.5, board.colours.accent, Stroke::new(1.5, board.colours.text));
 }
 
-fn look_of(kind: LootKind, arena: &Arena, palette: &Palette) -> (Icon, Rgb) {
+pub(super) fn look_of(kind: LootKind, arena: &Arena, palette: &Palette) -> (Icon, Rgb) {
     match kind {
         LootKind::Health => look(&ObjectKind::Health, palette),
         LootKind::Ammo => look(&ObjectKind::Ammo, palette),
         LootKind::Chest => look(&ObjectKind::Chest, palette),
         LootKind::PowerUp(_) => (Icon::Bolt, palette.own),
         LootKind::Gems(_) => (Icon::Gem, palette.treasure),
+        LootKind::Key(key) => {
+            let keys = Vec::from_iter(arena.keyring.kinds.iter().map(|(name, _)| &**name));
+            (Icon::Key, key_colour(&keys, keys[key], palette))
+        }
         LootKind::Ware(index) => {
             let mark = Mark::of_object(&arena.scenery.props[index].object, palette);
             (mark.icon, mark.colour)
@@ -168,11 +189,15 @@ fn look_of(kind: LootKind, arena: &Arena, palette: &Palette) -> (Icon, Rgb) {
     }
 }
 
+fn is_on_floor(tiles: &Tiles, at: glam::Vec2) -> bool {
+    tiles.get(Position::new(at.x as u16, at.y as u16)).is_walkable()
+}
+
 fn is_flashing(arena: &Arena, body: &Body) -> bool {
     body.last_hit.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS)
 }
 
-fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
+fn paint_shade(board: &Board, tiles: &Tiles, arena: &Arena) {
     if !board.shows_icons() {
         return;
     }
@@ -184,11 +209,10 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
                 .gamma_multiply(if board.painter.ctx().theme() == egui::Theme::Dark { 0.55 } else { 0.7 }),
         );
     let mut mesh = Mesh::default();
-    for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(dungeon.tiles.height()) {
-        for at in
-            (seen.min.x as u16..(seen.max.x.ceil() as u16).min(dungeon.tiles.width())).map(|x| Position::new(x, y))
-        {
-            if !matches!(map.ground(map.cell_of(at)), Ground::Wall | Ground::ShutDoor)
+    for y in seen.min.y as u16..(seen.max.y.ceil() as u16).min(tiles.height()) {
+        for at in (seen.min.x as u16..(seen.max.x.ceil() as u16).min(tiles.width())).map(|x| Position::new(x, y)) {
+            if tiles.get(at).is_walkable()
+                && !matches!(map.ground(map.cell_of(at)), Ground::Wall | Ground::ShutDoor)
                 && !arena.sight().sees(centre_of(at))
             {
                 mesh.add_colored_rect(board.tile(at), shade);
@@ -198,13 +222,38 @@ fn paint_shade(board: &Board, dungeon: &Dungeon, arena: &Arena) {
     board.painter.add(mesh);
 }
 
-fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena, audience: Audience) {
+fn paint_gates(board: &Board, arena: &Arena, audience: Audience) {
+    let (keyring, at) = (&arena.keyring, arena.player.body.at);
+    let keys = Vec::from_iter(keyring.kinds.iter().map(|(name, _)| &**name));
+    for GateState { gate, .. } in &keyring.doors {
+        let away = centre_of(gate.at).distance(at);
+        if gate.is_secret && audience == Audience::Player {
+            // A crack gives it away to a player who looks closely.
+            let (rect, crack) = (board.tile(gate.at), Stroke::new(1.0, theme::colour(board.colours.content.floor)));
+            let bends =
+                [[0.3, 0.1], [0.55, 0.4], [0.4, 0.6], [0.65, 0.9]].map(|share| rect.lerp_inside(Vec2::from(share)));
+            board.painter.extend((away < 5.0).then(|| egui::Shape::line(bends.into(), crack)));
+            if away < 1.3 {
+                paint_note(board, centre_of(gate.at), "Push, and press E");
+            }
+        } else if gate.is_secret || gate.lock.is_some() || gate.from.is_some() {
+            board.paint_marks([gate_mark(gate, &keys, board.colours.content)].into_iter());
+            if let Some(key) = gate.lock.filter(|&key| keyring.held[key] == 0 && away < 2.0) {
+                paint_note(board, centre_of(gate.at), &format!("It needs the key {}", keys[key]));
+            }
+        }
+    }
+}
+
+fn paint_scenery(board: &Board, dungeon: &Dungeon, tiles: &Tiles, arena: &Arena, audience: Audience) {
     let (palette, scenery, scale) = (board.colours.content, &arena.scenery, board.to_screen.scaling);
     let matters = |at| at != dungeon.exit || arena.goal() == Goal::Exit;
-    board.paint_marks(marks(dungeon, palette).filter(|mark| mark.is_landmark && matters(mark.at)));
+    board.paint_marks(
+        marks(dungeon, palette).filter(|mark| mark.is_landmark && mark.properties.is_none() && matters(mark.at)),
+    );
     let paint_icon = |at, size: f32, icon, colour: Color32| {
         let rect = Rect::from_center_size(board.point(at), Vec2::splat(size * scale));
-        if board.shows_icons() && board.painter.clip_rect().intersects(rect) {
+        if board.shows_icons() && board.painter.clip_rect().intersects(rect) && is_on_floor(tiles, at) {
             Symbol::Content(icon).paint(&board.painter, rect, colour);
         }
     };
@@ -212,7 +261,7 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, arena: &Arena, audience: Audi
         let mark = Mark::of_object(object, palette);
         paint_icon(centre_of(object.at), 1.0, mark.icon, theme::colour(mark.colour).gamma_multiply(fade));
     };
-    for object in dungeon.objects.iter().filter(|object| object.effect.is_none()) {
+    for object in dungeon.objects.iter().filter(|object| object.effect.is_none() && object.key.is_none()) {
         let cell = scenery.map.cell_of(object.at);
         if scenery.map.ground(cell).is_breakable() || matches!(object.kind, ObjectKind::Own(_)) {
             paint_object(object, if scenery.is_damaged(cell) { 0.6 } else { 1.0 });

@@ -5,11 +5,14 @@ use egui::{
     Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2,
 };
 use levelwright_shooter::dungeon::{Position, Tile, Tiles};
-use levelwright_tools::picture::dungeon::{MIN_ICON_PIXELS, Mark};
+use levelwright_tools::picture::dungeon::Mark;
 
 use crate::ui::Symbol;
 use crate::ui::symbols::WHOLE_TEXTURE;
 use crate::ui::theme::{self, Colours};
+
+/// Below this size of a tile, a thing is drawn as a dot.
+const MIN_ICON_POINTS: f32 = 5.0;
 
 /// A texture with a pixel for each tile, made again only when its key changes.
 pub(super) struct TileTexture<K>(Option<(K, TextureHandle)>);
@@ -67,7 +70,7 @@ impl Board {
     }
 
     pub fn shows_icons(&self) -> bool {
-        self.to_screen.scaling >= MIN_ICON_PIXELS as f32
+        self.to_screen.scaling >= MIN_ICON_POINTS
     }
 
     /// Paints the texture and, when zoomed in, the tiles' edges, the walls' shadows and the doors.
@@ -145,8 +148,11 @@ impl Board {
     /// Paints icons. When zoomed out it paints only the landmarks, large enough to be found.
     pub fn paint_marks<'a>(&self, marks: impl Iterator<Item = Mark<'a>>) {
         for mark in marks.filter(|mark| (mark.is_landmark || self.shows_icons()) && self.sees(mark.at)) {
-            let size =
-                if mark.is_landmark { self.to_screen.scaling.max(14.0) } else { self.to_screen.scaling * mark.scale };
+            let size = if mark.is_landmark {
+                self.to_screen.scaling.max(14.0)
+            } else {
+                self.to_screen.scaling.max(8.0) * mark.scale
+            };
             paint_mark(&self.painter, Rect::from_center_size(self.tile(mark.at).center(), Vec2::splat(size)), &mark);
         }
     }

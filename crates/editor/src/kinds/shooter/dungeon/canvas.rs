@@ -1,4 +1,4 @@
-//! A dungeon of either kind on the canvas, with its overlays, its tools and its hover details.
+//! A dungeon of any kind on the canvas, with its overlays, its tools and its hover details.
 
 use levelwright_shooter::breakdown::Breakdown;
 use std::sync::Arc;
@@ -7,12 +7,12 @@ use egui::{
     Align2, ColorImage, Frame, Panel, Role, Sense, Shape, Stroke, StrokeKind, TextureHandle, Ui, WidgetInfo, vec2,
 };
 use levelwright_runtime::{ContentHash, Level, Recipe};
-use levelwright_shooter::dungeon::{Dungeon, Patch, Thing, Tile};
+use levelwright_shooter::dungeon::{Dungeon, Patch, Position, Thing, Tile};
 use levelwright_tools::picture::dungeon::{marks, tile_colour};
 
 use super::analysis::{Analysis, details_ui};
 use super::board::{self, Board};
-use super::placement::PlacementPanel;
+use super::placement::{PLACEMENT, PlacementPanel};
 use super::tool_state::{ToolState, ToolTarget};
 use super::{fights, heat, legend, toolbox};
 use crate::model::{Action, FrameContext, Overlay, Query, Tool};
@@ -33,6 +33,8 @@ pub(super) struct Canvas {
     /// The plays' figures by room and species, while they are shown.
     breakdown: Option<(Source, Breakdown)>,
     pub placement: PlacementPanel,
+    /// The tile that was just clicked with the Look tool.
+    pub clicked: Option<Position>,
     tool_state: ToolState,
     /// The things that can be placed, cached with the recipe whose tables list them.
     placeables: Option<(Recipe, Vec<Thing>)>,
@@ -120,7 +122,7 @@ impl Canvas {
                 Stroke::new((board.to_screen.scaling * 0.16).clamp(1.5, 5.0), colours.accent),
             ));
         }
-        board.paint_marks(marks(dungeon, colours.content));
+        board.paint_marks(marks(dungeon, colours.content).chain(analysis.gate_marks(colours.content)));
         paint_notes(&board, context, dungeon, analysis);
         if shows(Overlay::Deaths) {
             heat::paint_deaths(&self.heat, &board, &dungeon.tiles);
@@ -134,7 +136,7 @@ impl Canvas {
                 board.painter.text(
                     board.tile(at).min + vec2(2.0, 1.0),
                     Align2::LEFT_TOP,
-                    room + 1,
+                    analysis.name_of(dungeon, room).unwrap_or_default(),
                     theme::bold_font(11.0),
                     colours.text,
                 );
@@ -145,14 +147,16 @@ impl Canvas {
             tool: context.tool,
             dungeon,
             rooms: &analysis.rooms,
-            rooms_have_walls: dungeon.rooms.is_empty(),
+            rooms_have_walls: dungeon.rooms.is_empty() || dungeon.is_planned(),
         };
         self.tool_state.follow(ui, &canvas, &board, &target, actions);
         let hovered =
             canvas.hover_pos().filter(|_| context.tool == Tool::Look).and_then(|pointer| board.tile_under(pointer));
         if let Some(at) = hovered.filter(|&at| dungeon.tiles.get(at) != Tile::Empty && !canvas.dragged()) {
             board.painter.rect_stroke(board.tile(at), 2, Stroke::new(1.5, colours.text), StrokeKind::Middle);
+            self.clicked = canvas.clicked().then_some(at);
             if canvas.clicked()
+                && (context.tab == PLACEMENT || !dungeon.is_planned())
                 && let Some(rule) =
                     marks(dungeon, colours.content).find(|mark| mark.at == at).and_then(|mark| mark.rule)
             {

@@ -1,6 +1,8 @@
 //! Edits to the dungeon on screen, to its pins and to its recipe's pieces.
 
+use super::flow;
 use levelwright_core::Error;
+use levelwright_runtime::Kind;
 use levelwright_shooter::dungeon::{Patch, Piece, Position, Stroke};
 use levelwright_tools::project::Preview;
 
@@ -23,7 +25,26 @@ impl KindEdit for TileEdit {
         let level = latest(slot, screen);
         let dungeon = level.as_ref().and_then(|level| level.content.as_dungeon());
         let mut pins = slot.recipe.pins.of::<Patch>().first().cloned().unwrap_or_default();
+        let is_flow = slot.recipe.kind() == Kind::Flow;
         match (self, level.as_ref().zip(dungeon)) {
+            (Self::Paint(stroke), Some((level, _))) if is_flow => flow::edit::paint(slot, screen, level, stroke)?,
+            (edit @ (Self::Pin(_) | Self::Unpin(_)), Some((_, dungeon))) if is_flow => {
+                let (Self::Pin(area) | Self::Unpin(area)) = &edit else { unreachable!("it was just matched") };
+                for room in flow::edit::rooms_at(dungeon, area, false) {
+                    let pins = slot.recipe.pins_with_room(&room, matches!(edit, Self::Pin(_)).then_some(dungeon));
+                    set_pins(slot, screen, pins.into());
+                }
+            }
+            // A piece takes the role of the room that it is cut from, and the place of that room's pin.
+            (Self::AddPiece { name, area }, Some((_, dungeon))) if is_flow => {
+                let room = flow::edit::rooms_at(dungeon, &area, false).into_iter().next().unwrap_or_default();
+                let role = dungeon.room_named(&room).and_then(|room| room.role.clone());
+                let mut pieces = slot.recipe.pieces().unwrap_or_default().to_vec();
+                pieces.push(Piece { role, turn: true, mirror: true, ..Piece::cut(&name, dungeon, &area) });
+                slot.recipe.set_pieces(pieces)?;
+                let pins = slot.recipe.pins_with_room(&room, None);
+                set_pins(slot, screen, pins.into());
+            }
             (Self::SetPieces(pieces), _) => {
                 slot.recipe.set_pieces(pieces)?;
                 if level.as_ref().is_some_and(|level| level.is_edited) {
@@ -32,6 +53,7 @@ impl KindEdit for TileEdit {
                     show_values(slot, screen.seed, false, &screen.values);
                 }
             }
+            (Self::Unpin(_), _) if is_flow => {}
             (Self::Unpin(area), _) => {
                 pins.release(&area);
                 set_pins(slot, screen, pins.into_pins().into());

@@ -2,7 +2,7 @@
 
 use egui::{Label, Rect, RichText, ScrollArea, Sense, Ui, Vec2, vec2};
 use levelwright_shooter::dungeon::Dungeon;
-use levelwright_tools::picture::dungeon::{Mark, marks};
+use levelwright_tools::picture::dungeon::{Mark, gate_marks, marks};
 
 use super::board::paint_mark;
 use crate::ui::{theme, widgets};
@@ -10,7 +10,7 @@ use crate::ui::{theme, widgets};
 pub(super) fn ui(ui: &mut Ui, dungeon: &Dungeon) {
     let palette = theme::colours(ui.ctx()).content;
     let mut kinds: Vec<(Mark, usize)> = Vec::new();
-    for mark in marks(dungeon, palette) {
+    for mark in marks(dungeon, palette).chain(gate_marks(dungeon, palette)) {
         match kinds.iter_mut().rfind(|(kind, _)| kind.name == mark.name && kind.colour == mark.colour) {
             Some((_, count)) => *count += 1,
             None => kinds.push((mark, 1)),

@@ -1,4 +1,4 @@
-//! The views of the two kinds of dungeon.
+//! The views of the kinds of dungeon.
 
 mod analysis;
 mod arena;
@@ -7,6 +7,7 @@ mod canvas;
 pub(crate) mod edit;
 mod evolution;
 mod fights;
+mod flow;
 mod graph;
 mod gun_choice;
 mod heat;
@@ -25,6 +26,7 @@ use levelwright_runtime::{Level, Recipe};
 
 use self::canvas::{Canvas, Drawn};
 use self::evolution::EvolutionPanel;
+pub(crate) use self::flow::FlowView;
 use self::placement::PLACEMENT;
 pub(super) use self::play::DungeonPlay;
 use self::steps::Steps;

@@ -1,5 +1,7 @@
 //! The arena as the editor runs it: a person's controls, the camera and the status bar.
 
+use levelwright_shooter::arena::LootKind;
+use levelwright_shooter::dungeon::Position;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::emath::TSTransform;
@@ -39,7 +41,7 @@ pub(crate) struct DungeonPlay {
     /// `held` has the buttons that are down, and `pressed` every press since the last tick, so that no tap is lost.
     held: Input,
     pressed: Input,
-    texture: Arc<Mutex<TileTexture<egui::Theme>>>,
+    texture: Arc<Mutex<TileTexture<TextureKey>>>,
 }
 
 impl DungeonPlay {
@@ -76,13 +78,26 @@ impl DungeonPlay {
     }
 
     fn paint(&self, board: &Board, audience: Audience, blend: f32) {
-        let (ctx, tiles) = (board.painter.ctx(), &self.dungeon().tiles);
+        let hidden = self
+            .arena
+            .keyring
+            .doors
+            .iter()
+            .map(|door| door.gate)
+            .filter(|gate| gate.is_secret && audience == Audience::Player);
+        let (ctx, hidden) = (board.painter.ctx(), Vec::from_iter(hidden.map(|gate| gate.at)));
+        let tiles = &*self.dungeon().tiles_before(&hidden);
         let draw = || tile_image(tiles, |_, tile| theme::colour(tile_colour(tile, board.colours.content)));
-        let texture = self.texture.lock().unwrap_or_else(PoisonError::into_inner).get(ctx, ctx.theme(), draw);
-        arena::paint(board, self.dungeon(), &self.arena, texture, audience, blend);
+        let texture = self.texture.lock().unwrap_or_else(PoisonError::into_inner).get(
+            ctx,
+            TextureKey { theme: ctx.theme(), hidden },
+            draw,
+        );
+        let shown = arena::Shown { tiles, texture };
+        arena::paint(board, self.dungeon(), &self.arena, &shown, audience, blend);
         let whole = board.to_screen * egui::Rect::from_min_size(egui::Pos2::ZERO, self.size());
         if audience == Audience::Player && !board.painter.clip_rect().expand(1.0).contains_rect(whole) {
-            arena::paint_minimap(board, self.size(), &self.arena, texture);
+            arena::paint_minimap(board, self.size(), &self.arena, &shown);
         }
     }
 
@@ -121,7 +136,12 @@ impl DungeonPlay {
         }
         if self.arena.sealed_cells().is_some() {
             let text = format!("Sealed: {} left", self.arena.sealed_foes().count());
-            gauge_ui(ui, Icon::Key, palette.door, None, text, 90.0);
+            gauge_ui(ui, Icon::Padlock, palette.door, None, text, 90.0);
+        }
+        for (key, &count) in self.arena.keyring.held.iter().enumerate().filter(|&(_, &count)| count > 0) {
+            let ((icon, colour), name) =
+                (arena::look_of(LootKind::Key(key), &self.arena, palette), &self.arena.keyring.kinds[key].0);
+            gauge_ui(ui, icon, colour, None, if count > 1 { format!("{name} ×{count}") } else { name.clone() }, 54.0);
         }
         widgets::from_right_ui(ui, |ui| {
             ui.label(format!("{} left", minutes(self.arena.sight().seconds_left().ceil())));
@@ -220,4 +240,12 @@ impl PlayView for DungeonPlay {
 
 fn dungeon_of(level: &Level) -> &Dungeon {
     level.content.as_dungeon().expect("it started on a dungeon")
+}
+
+/// What the picture of the tiles depends on.
+#[derive(PartialEq)]
+struct TextureKey {
+    theme: egui::Theme,
+    /// The secret doors that the player has not found.
+    hidden: Vec<Position>,
 }

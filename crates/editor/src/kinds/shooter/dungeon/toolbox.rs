@@ -1,7 +1,9 @@
 //! The row of tools beside the canvas, and the chosen tool's options.
 
 use egui::{Button, DragValue, Id, Label, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
+use levelwright_runtime::{Kind, Recipe};
 use levelwright_shooter::dungeon::{Bounds, Piece, Thing, Tile};
+use levelwright_shooter::flow::roles;
 use levelwright_tools::picture::dungeon::mark_of;
 
 use super::edit::TileEdit;
@@ -71,7 +73,7 @@ pub(super) fn options_ui(
         }
         Tool::Select => {
             selection_ui(ui, context, tools, actions);
-            pieces_ui(ui, context.document.now.open, context.recipe().pieces().unwrap_or_default(), actions);
+            pieces_ui(ui, context.document.now.open, context.recipe(), actions);
         }
     });
 }
@@ -153,12 +155,17 @@ fn selection_ui(ui: &mut Ui, context: &FrameContext, tools: &mut ToolState, acti
         ui.data_mut(|data| data.insert_temp(id, name));
     }
     actions.extend(edit.map(|edit| edit.into()));
-    if widgets::unpin_all_ui(ui, context.recipe().pins.count(), "tile") {
+    if widgets::unpin_all_ui(
+        ui,
+        context.recipe().pins.count(),
+        if context.recipe().kind() == Kind::Flow { "room" } else { "tile" },
+    ) {
         actions.push(Edit::ClearPins.into());
     }
 }
 
-fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Action>) {
+fn pieces_ui(ui: &mut Ui, slot: usize, recipe: &Recipe, actions: &mut Vec<Action>) {
+    let (pieces, is_flow) = (recipe.pieces().unwrap_or_default(), recipe.kind() == Kind::Flow);
     for (index, piece) in pieces.iter().enumerate() {
         ui.separator();
         let (name, is_deleted) = ui
@@ -168,9 +175,16 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
                 (name, widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete {}", piece.name)).clicked())
             })
             .inner;
-        let count = bounds_ui(ui, piece, "Count", "In each level.", piece.count, Piece::MAX_COPIES);
+        let (mut role, mut count) = (piece.role.clone(), piece.count);
+        if is_flow {
+            role_ui(ui, recipe, piece, &mut role, &mut count);
+        } else {
+            count = bounds_ui(ui, piece, "Count", "In each level.", count, Piece::MAX_COPIES);
+        }
         let help = "The steps from the entrance to its nearest floor.";
-        let distance = if piece.holds_entrance() {
+        let distance = if is_flow {
+            piece.distance
+        } else if piece.holds_entrance() {
             help_ui(ui, "The player starts in it.");
             piece.distance
         } else {
@@ -191,14 +205,40 @@ fn pieces_ui(ui: &mut Ui, slot: usize, pieces: &[Piece], actions: &mut Vec<Actio
         if let Some(to) = name {
             actions.push(Edit::Rename { slot, list: "pieces".to_owned(), from: piece.name.clone(), to }.into());
         } else if is_deleted
+            || role != piece.role
             || (count, distance, turn, mirror) != (piece.count, piece.distance, piece.turn, piece.mirror)
         {
             let mut pieces = pieces.to_vec();
-            pieces
-                .splice(index..=index, (!is_deleted).then(|| Piece { count, distance, turn, mirror, ..piece.clone() }));
+            pieces.splice(
+                index..=index,
+                (!is_deleted).then(|| Piece { count, distance, turn, mirror, role, ..piece.clone() }),
+            );
             actions.push(TileEdit::SetPieces(pieces).into());
         }
     }
+}
+
+/// In a flow recipe a piece stands in for rooms of one role, up to a number of times.
+fn role_ui(ui: &mut Ui, recipe: &Recipe, piece: &Piece, role: &mut Option<String>, count: &mut Bounds) {
+    ui.horizontal(|ui| {
+        widgets::caption_ui(ui, "Role", 53.0);
+        let combo = egui::ComboBox::from_id_salt(("role", &piece.name))
+            .selected_text(role.as_deref().unwrap_or("none"))
+            .width(80.0);
+        let names = recipe.tables().table(&roles::TABLE).rows.iter().map(|row| Some(row.name.clone()));
+        let options = |ui: &mut Ui| {
+            for name in [None].into_iter().chain(names) {
+                ui.selectable_value(role, name.clone(), name.as_deref().unwrap_or("none"));
+            }
+        };
+        combo.show_ui(ui, options).response.accessible_name(format!("Role of {}", piece.name));
+    });
+    ui.horizontal(|ui| {
+        widgets::caption_ui(ui, "At most", 53.0);
+        let field = DragValue::new(&mut count.most).range(0..=Piece::MAX_COPIES).speed(0.1).update_while_editing(false);
+        ui.add(field).accessible_name(format!("{}: most count", piece.name)).on_hover_text("The copies in one level.");
+        count.least = count.least.min(count.most);
+    });
 }
 
 fn bounds_ui(ui: &mut Ui, piece: &Piece, label: &str, help: &str, mut bounds: Bounds, limit: u32) -> Bounds {

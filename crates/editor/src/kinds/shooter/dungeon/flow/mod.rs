@@ -1,0 +1,198 @@
+//! The view of a dungeon from a flow graph: the graph beside the map, with one selection.
+
+mod diagram;
+mod draft;
+pub(crate) mod edit;
+mod inspector;
+mod walk;
+
+use std::sync::Arc;
+
+use egui::{Frame, Panel, Ui};
+use levelwright_runtime::{Inputs, Level, Recipe};
+use levelwright_shooter::dungeon::{Dungeon, Position, Room};
+use levelwright_shooter::flow::{Fault, FlowGenerator, Graph};
+
+use self::diagram::Diagram;
+use self::draft::{Draft, Selection};
+use super::board::Board;
+use super::canvas::Canvas;
+use super::placement::PLACEMENT;
+use super::{gun_choice, start_play};
+use crate::kinds::shooter::director::card;
+use crate::model::{Action, Command, Edit, FrameContext, Overlay, State, Tab, Tool};
+use crate::panels::play::StartPlay;
+use crate::panels::view::View;
+use crate::ui::Camera;
+
+const GRAPH: Tab = Tab::of_kind("Graph");
+const WALK: Tab = Tab::of_kind("Walk");
+
+#[derive(Default)]
+pub(crate) struct FlowView {
+    canvas: Canvas,
+    diagram: Diagram,
+    /// The right edge of the diagram, if it was drawn in this frame.
+    diagram_edge: std::cell::Cell<Option<f32>>,
+    walk: walk::WalkPanel,
+    selection: Option<Selection>,
+    /// The fault of the recipe's graph, with the inputs for which it was looked for.
+    fault: Option<(Arc<Inputs>, Option<Fault>)>,
+}
+
+fn dungeon_on_screen<'a>(context: &'a FrameContext) -> Option<&'a Dungeon> {
+    context.screen.level.as_ref()?.content.as_dungeon()
+}
+
+/// The recipe's own graph, or else the one that the level on screen drew.
+fn graph_of<'a>(context: &'a FrameContext) -> Option<&'a Graph> {
+    context.recipe().graph().or_else(|| dungeon_on_screen(context)?.graph.as_ref())
+}
+
+impl FlowView {
+    fn diagram_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        let (recipe, before) = (context.recipe(), self.selection.clone());
+        let Some(graph) = graph_of(context) else { return };
+        self.fault.take_if(|(inputs, _)| !Arc::ptr_eq(inputs, &recipe.shared_inputs()));
+        let find = || recipe.generator::<FlowGenerator>().ok().and_then(|flow| flow.graph_fault().cloned());
+        let (_, fault) = self.fault.get_or_insert_with(|| (recipe.shared_inputs(), find()));
+        let mut draft = Draft::new(graph, self.diagram.places(context, graph), &mut self.selection);
+        let width = ui.available_width();
+        let panel = Panel::left("flow graph").default_size(0.36 * width).size_range(120.0..=(0.7 * width).max(120.0));
+        panel
+            .frame(Frame::new().inner_margin(4))
+            .show(ui, |ui| self.diagram.ui(ui, context, &mut draft, fault.as_ref(), actions));
+        draft.finish(actions);
+        self.diagram_edge.set(Some(ui.available_rect_before_wrap().left()));
+        if self.selection != before && self.selection.is_some() && ![GRAPH, WALK].contains(&context.tab) {
+            actions.push(Command::Show(GRAPH).into());
+        }
+    }
+
+    fn paint_rooms(&self, board: &Board, context: &FrameContext, dungeon: &Dungeon) {
+        let outline = |room: &Room, colour, tint| {
+            let is_in = |at: Position| room.tiles.binary_search_by_key(&(at.y, at.x), |own| (own.y, own.x)).is_ok();
+            board.paint_area(room.tiles.iter().copied(), is_in, colour, tint);
+        };
+        for room in
+            dungeon.rooms.iter().filter(|room| room.name().is_some_and(|name| context.recipe().is_room_pinned(&name)))
+        {
+            outline(room, board.colours.marker, 0.07);
+        }
+        match self.selection.as_ref().filter(|_| context.tab != PLACEMENT) {
+            Some(Selection::Room { node, nth }) => {
+                for room in dungeon.rooms.iter().filter(|room| room.node.as_ref() == Some(node)) {
+                    outline(room, board.colours.accent.gamma_multiply(if room.nth == *nth { 1.0 } else { 0.5 }), 0.12);
+                }
+            }
+            Some(&Selection::Link(link)) => {
+                for door in dungeon.doors.iter().filter(|door| door.link as usize == link) {
+                    let radius = board.to_screen.scaling.max(10.0);
+                    board.painter.circle_stroke(board.tile(door.at).center(), radius, (2.0, board.colours.accent));
+                }
+            }
+            None => {}
+        }
+    }
+
+    fn select_on_map(&mut self, at: Position, context: &FrameContext, dungeon: &Dungeon) {
+        let links = graph_of(context).map_or(0, |graph| graph.links.len());
+        let door = dungeon.doors.iter().find(|door| door.at == at && (door.link as usize) < links);
+        let room = dungeon.rooms.iter().find(|room| room.tiles.contains(&at));
+        let room = room.and_then(|room| Some(Selection::Room { node: room.node.clone()?, nth: room.nth }));
+        self.selection = door.map(|door| Selection::Link(door.link as usize)).or(room);
+    }
+}
+
+impl View for FlowView {
+    fn play_starter(&self) -> Option<StartPlay> {
+        Some(start_play)
+    }
+
+    fn metrics_header_ui(&self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        card::header_ui(ui, context, actions);
+    }
+
+    fn prediction_note(&self, recipe: &Recipe) -> Option<String> {
+        card::source_note(recipe)
+    }
+
+    fn overlays(&self) -> &'static [Overlay] {
+        &[
+            Overlay::Graph,
+            Overlay::Route,
+            Overlay::Rooms,
+            Overlay::Movement,
+            Overlay::Deaths,
+            Overlay::Fights,
+            Overlay::Legend,
+        ]
+    }
+
+    fn default_overlays(&self) -> &'static [Overlay] {
+        &[Overlay::Graph]
+    }
+
+    fn tools(&self) -> &'static [Tool] {
+        Tool::ALL
+    }
+
+    fn play_options_ui(&self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        gun_choice::ui(ui, context, actions);
+    }
+
+    fn ui(
+        &mut self,
+        ui: &mut Ui,
+        context: &FrameContext,
+        level: &Arc<Level>,
+        camera: &mut Camera,
+        actions: &mut Vec<Action>,
+    ) {
+        // A tool's options and the list of fights need the room.
+        let is_busy = context.tool != Tool::Look || context.overlays.contains(&Overlay::Fights);
+        if context.overlays.contains(&Overlay::Graph) && !is_busy {
+            self.diagram_ui(ui, context, actions);
+        }
+        let board = self.canvas.ui(ui, context, level, camera, actions, |_| false);
+        if let Some((board, dungeon)) = board.zip(level.content.as_dungeon()) {
+            self.canvas.clicked.take().into_iter().for_each(|at| self.select_on_map(at, context, dungeon));
+            self.paint_rooms(&board, context, dungeon);
+        }
+    }
+
+    fn blank_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        self.diagram_ui(ui, context, actions);
+    }
+
+    fn banner_area(&self, canvas: egui::Rect) -> egui::Rect {
+        canvas.with_min_x(self.diagram_edge.take().unwrap_or(canvas.left()))
+    }
+
+    fn tabs(&self) -> &'static [Tab] {
+        &[GRAPH, WALK, PLACEMENT]
+    }
+
+    fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        if context.tab == PLACEMENT {
+            self.canvas.placement.ui(ui, context, actions);
+        } else if context.tab == WALK {
+            self.walk.ui(ui, context, &mut self.selection);
+        } else if let Some(graph) = graph_of(context) {
+            let mut draft = Draft::new(graph, self.diagram.places(context, graph), &mut self.selection);
+            let renamed = inspector::ui(ui, context, &mut draft, actions);
+            draft.finish(actions);
+            actions.extend(renamed);
+        }
+    }
+
+    fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
+        self.canvas.analysis_query.poll();
+        None
+    }
+
+    #[cfg(test)]
+    fn is_busy(&self) -> bool {
+        self.canvas.analysis_query.is_busy()
+    }
+}
