@@ -23,7 +23,7 @@ static class Vectors
         foreach (var recipe in pack.RecipesWith("director"))
             foreach (var test in pack.Load("vectors", recipe))
                 Expect(pack.Director(recipe).Predict(test["inputs"].Select(input => (double)input).ToArray()), test["probabilities"], recipe);
-        foreach (var level in pack.Levels("dungeon").Concat(pack.Levels("rooms")))
+        foreach (var level in pack.Levels("dungeon").Concat(pack.Levels("rooms")).Concat(pack.Levels("flow")))
             Expect(pack.Director((string)level["recipe"]).Predict(level), new[] { "p_low", "p_medium", "p_high" }.Select(key => level["metrics"][key]), (string)level["name"]);
         foreach (var recipe in pack.RecipesWith("wave_director"))
             foreach (var test in pack.Load("vectors", recipe))

@@ -59,8 +59,7 @@ fn param(level: &Level, key: &str) -> String {
 fn every_kind_has_a_default_and_a_paper_preset_and_every_preset_says_what_it_is_for() {
     for kind in Kind::ALL {
         assert_eq!(default_recipe(*kind).kind(), *kind);
-        // Dungeons from a graph follow no paper.
-        assert!(*kind == Kind::Flow || Recipe::preset(&format!("{}/paper", kind.name())).unwrap().kind() == *kind);
+        assert_eq!(Recipe::preset(&support::other_preset(*kind)).unwrap().kind(), *kind);
     }
     let report = json_lines(&["presets", "--json"]).remove(0);
     let lines: BTreeSet<String> = list(&report["presets"]).iter().map(|preset| text(&preset["about"])).collect();
@@ -152,8 +151,12 @@ fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
     for kind in kinds() {
         let mut recipe = quick_recipe(kind);
         let first = recipe.generate(0).unwrap();
-        let locks: Vec<(&str, String)> =
-            first.params().step_by(4).map(|(key, value)| (key, value.to_string())).collect();
+        let locks: Vec<(&str, String)> = first
+            .params()
+            .step_by(4)
+            .filter(|(key, _)| recipe.why_unused(key).is_none())
+            .map(|(key, value)| (key, value.to_string()))
+            .collect();
         locks.iter().for_each(|(key, value)| recipe.set(key, value).unwrap());
         let levels: Vec<Level> = (1..=100).map(|seed| recipe.generate(seed).unwrap()).collect();
         assert!(levels.iter().all(|level| locks.iter().all(|(key, value)| param(level, key) == *value)), "{kind:?}");
@@ -164,7 +167,7 @@ fn locked_parameters_survive_100_rerolls_while_the_rest_change() {
 #[test]
 fn a_locked_layer_and_those_before_it_survive_100_rerolls() {
     for kind in kinds() {
-        let declared = declarations(kind);
+        let (declared, recipe) = (declarations(kind), default_recipe(kind));
         let generate = |flags: &[&str]| {
             json_lines(&[&["generate", name_of(kind), "--format", "json"], flags, quick_flags(kind)].concat())
         };
@@ -174,7 +177,8 @@ fn a_locked_layer_and_those_before_it_survive_100_rerolls() {
             for param in list(&declared["params"]) {
                 let key = text(&param["key"]);
                 let stays = levels.iter().all(|level| level["params"][&key] == first["params"][&key]);
-                let is_locked = layers[..=place].contains(&param["layer"]);
+                // A density that a placement rule replaces shows what each level has.
+                let is_locked = layers[..=place].contains(&param["layer"]) && recipe.why_unused(&key).is_none();
                 assert!(if is_locked { stays } else { !stays || param["type"] != "seed" }, "{kind:?} {layer} {key}");
             }
         }

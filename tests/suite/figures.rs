@@ -45,7 +45,9 @@ fn the_measured_metrics_in_a_level_file_of_any_kind_are_never_trusted() {
         file.as_object_mut().unwrap().remove("metrics");
         let bare = Level::from_json(file.to_string()).unwrap();
         for (key, value) in level.metrics().filter(|(key, _)| is_measured(key)) {
-            assert_eq!([misreported.metric(key), bare.metric(key)], [Some(value); 2], "{kind:?} {key}");
+            assert_eq!(misreported.metric(key), Some(value), "{kind:?} {key}");
+            // Only its recipe, or its own list of metrics, says which of the designer's objects a level counts.
+            assert!(bare.metric(key) == Some(value) || key.starts_with("objects."), "{kind:?} {key}");
         }
     }
 }

@@ -1,5 +1,6 @@
 //! No command destroys its own input, or replaces a person's work unasked.
 
+use crate::support::other_preset;
 use std::fs;
 use std::process::Stdio;
 
@@ -78,7 +79,7 @@ fn a_script_replaces_its_own_results_for_every_kind_but_not_a_level_that_was_edi
             assert!(run(command, file, "--seed=0").0 && run(command, file, "--seed=1").0, "{kind:?} {file}");
         }
         let recipe = scratch.path(&format!("{}.ron", kind.name()));
-        for preset in [format!("{}/paper", kind.name()), kind.name().to_owned()] {
+        for preset in [other_preset(kind), kind.name().to_owned()] {
             stdout(&["recipe", &preset, "-o", &recipe]);
         }
         replace(&recipe, "kind:", "// Mine.\n    kind:");
@@ -97,7 +98,7 @@ fn a_copy_of_a_project_without_its_levels_does_not_empty_the_pack() {
     refuses(1, &["export", &scratch.path("v2.ron"), "-o", &folder], &["v2.levels", "would lose every level"]);
     stdout(&["rename", &scratch.path("v2.ron"), "recipe", "Crypt", "Tomb"]);
     refuses(1, &["export", &scratch.path("v2.ron"), "-o", &folder], &["v2.levels", "would lose every level"]);
-    assert_eq!(Pack::load(&folder).unwrap().levels().len(), 9);
+    assert_eq!(Pack::load(&folder).unwrap().levels().len(), 10);
 }
 
 #[cfg(unix)]
@@ -106,7 +107,7 @@ fn a_link_to_a_project_is_followed_to_its_levels() {
     let ((_home, project, folder), elsewhere) = (sample(), Scratch::new());
     std::os::unix::fs::symlink(&project, elsewhere.path("link.ron")).unwrap();
     stdout(&["export", &elsewhere.path("link.ron"), "-o", &folder]);
-    assert_eq!(Pack::load(&folder).unwrap().levels().len(), 9);
+    assert_eq!(Pack::load(&folder).unwrap().levels().len(), 10);
 }
 
 #[test]

@@ -71,8 +71,8 @@ fn a_pack_has_every_kind_gives_the_same_bytes_and_is_read_by_the_c_sharp_file() 
     ]);
     assert!(compile.status().unwrap().success());
     let check = || Command::new("mono").env("MONO_PATH", library).args([&program, &folder]).output().unwrap();
-    // Twenty cases for each of three directors and two networks, four levels, and one purchase.
-    assert_eq!(String::from_utf8_lossy(&check().stdout).trim(), "105", "{}", String::from_utf8_lossy(&check().stderr));
+    // Twenty cases for each of four directors and two networks, five levels, and one purchase.
+    assert_eq!(String::from_utf8_lossy(&check().stdout).trim(), "126", "{}", String::from_utf8_lossy(&check().stderr));
     replace(&format!("{folder}/directors/waves-waves.json"), "tank", "tonk");
     assert!(String::from_utf8_lossy(&check().stderr).contains("waves-waves.json is not as it was exported"));
 }

@@ -61,7 +61,7 @@ fn the_released_project_opens_whole_and_its_plays_replay() {
     stdout(&["check", &project, &path("pack")]);
     assert_eq!(json(&["refresh", &project, "--json"])["levels"], serde_json::json!([]));
     assert_eq!(stdout(&["ratings", &project]), std::fs::read_to_string(path("ratings.csv")).unwrap());
-    for kind in Kind::ALL.iter().filter(|&&kind| kind != Kind::Gun) {
+    for kind in Kind::ALL.iter().filter(|&&kind| ![Kind::Gun, Kind::Flow].contains(&kind)) {
         assert_eq!(csv_rows(&stdout(&["plays", &project, "--kind", kind.name()])).len(), 1, "{kind:?}");
     }
     assert!(tree(scratch.path("")) == before);

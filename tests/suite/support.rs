@@ -96,6 +96,11 @@ pub fn joined(rows: &[Vec<String>], separator: &str) -> String {
     rows.iter().map(|row| row.join(separator) + "\n").collect()
 }
 
+/// A preset besides the kind's default. It is the paper's, but dungeons from a graph follow no paper.
+pub fn other_preset(kind: Kind) -> String {
+    format!("{}/{}", kind.name(), if kind == Kind::Flow { "twin_stick" } else { "paper" })
+}
+
 /// Flags that make a kind's default recipe quick, for tests that build hundreds of its levels.
 pub fn quick_flags(kind: Kind) -> &'static [&'static str] {
     match kind {

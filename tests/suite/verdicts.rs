@@ -1,5 +1,6 @@
 //! A verdict says how many samples it rests on, what was left out, and how sure it is.
 
+use crate::support::other_preset;
 use levelwright::{Kind, Recipe};
 use serde_json::Value;
 
@@ -26,7 +27,7 @@ fn the_test_and_the_interval_agree_for_every_metric_of_every_kind() {
         let sample = |preset: &str, file| {
             scratch.write(file, stdout(&[&["sample", preset, "--count=25"], quick_flags(kind)].concat()))
         };
-        let (a, b) = (sample(kind.name(), "a.csv"), sample(&format!("{}/paper", kind.name()), "b.csv"));
+        let (a, b) = (sample(kind.name(), "a.csv"), sample(&other_preset(kind), "b.csv"));
         for pairing in [&[][..], &["--paired"]] {
             let report = json(&[&["compare", &a, &b, "--json"], pairing].concat());
             assert_eq!([&report["count_a"], &report["count_b"]], [25, 25]);

@@ -68,7 +68,11 @@ impl Recipe {
             (false, Some(existing)) => existing,
             (false, None) => return Err(Problem::unknown(&list.noun, from, list.names.iter().map(String::as_str))),
         };
-        if self.pieces().is_some() && list.has(from) && !is_same_name(from, to) {
+        let is_built_in = self
+            .tables()
+            .iter()
+            .any(|table| table.schema.key == list.key && table.schema.reserved.iter().any(|own| is_same_name(own, to)));
+        if self.pieces().is_some() && !is_built_in && list.has(from) && !is_same_name(from, to) {
             let reserved = placement::why_reserved(&list.key, to, &[&lists[..], &[self.tags()]].concat());
             reserved.map_or(Ok(()), |sentence| Err(Problem::Invalid(sentence)))?;
         }

@@ -200,8 +200,40 @@ fn each_fault_of_a_graph_is_named_with_its_rooms() {
         &["in a level without `vault`", "no room gives it"],
     );
 
+    let late = r#"(from: "in", to: "lair", one_way: true), (from: "lair", to: "vault"), (from: "in", to: "attic", lock: "gold")"#;
+    refused(r#"(id: "vault", gives: ["gold"]), (id: "attic")"#, late, &["`attic` can never be entered"]);
+    let past = r#"(from: "in", to: "halls"), (from: "pit", to: "halls"), (from: "pit", to: "ledge", one_way: true), (from: "ledge", to: "lair", lock: "gold")"#;
+    let chain = r#"(id: "halls", count: (1, 2), gives: ["gold"]), (id: "pit"), (id: "ledge")"#;
+    refused(chain, past, &["where `halls` has a `count` of 2"]);
+    let two_locks = r#"(from: "in", to: "porch", lock: "red"), (from: "porch", to: "lair", lock: "blue"), (from: "in", to: "vault")"#;
+    refused(
+        r#"(id: "porch", chance: 0.5), (id: "vault", gives: ["red", "blue"])"#,
+        two_locks,
+        &["take over the lock `red` before `porch`"],
+    );
+
     let complete = graphs::plain(5, &Vec::from_iter((0..5).flat_map(|a| (0..a).map(move |b| [b, a]))));
     assert!(bare(&complete).generate(0).unwrap_err().to_string().contains("take away the link from `3` to `4`"));
+}
+
+#[test]
+fn an_absent_room_leaves_the_main_path_open_whatever_else_leads_to_it() {
+    let graph = json!({
+        "rooms": [{"id": "in"}, {"id": "nook"}, {"id": "rest", "chance": 0}, {"id": "lair", "exit": true}],
+        "links": [{"from": "nook", "to": "rest", "secret": true}, {"from": "lair", "to": "in", "one_way": true},
+                  {"from": "in", "to": "rest"}, {"from": "rest", "to": "lair"}],
+    });
+    assert_eq!(content_of(&bare(&graph).generate(0).unwrap())["route"], json!([1, 3]));
+}
+
+#[test]
+fn the_route_takes_only_the_keys_that_it_needs() {
+    let graph = json!({"rooms": [{"id": "in", "gives": vec!["gold"; 30]}, {"id": "lair"}], "links": [{"from": "in", "to": "lair", "lock": "gold"}]});
+    let level = bare(&graph).generate(0).unwrap();
+    let mut open = content_of(&level);
+    open["doors"].as_array_mut().unwrap().iter_mut().for_each(|door| door["lock"] = Value::Null);
+    open["objects"] = json!([]);
+    assert_eq!(level.metric("path_length"), Floor::of(&open).shortest_walk().map(|steps| steps as f64));
 }
 
 #[test]
@@ -319,6 +351,11 @@ fn a_level_whose_key_was_taken_out_by_hand_fails_its_check() {
     let (scratch, mut level) = (Scratch::new(), json(&["generate", "flow", "--format", "json"]));
     level["content"]["objects"].as_array_mut().unwrap().retain(|object| object["kind"] != "key");
     refuses(1, &["check", &scratch.write("level.json", level.to_string())], &["needs the key `gold`"]);
+
+    let mut level = json(&["generate", "flow", "--format", "json"]);
+    level["content"]["doors"].as_array_mut().unwrap().iter_mut().for_each(|door| door["lock"] = Value::Null);
+    let warnings = Level::from_json(level.to_string()).unwrap().warnings().join(" ");
+    assert!(warnings.contains("to `boss` has lost its lock"), "{warnings}");
 }
 
 #[test]

@@ -117,5 +117,5 @@ fn a_dropped_csv_is_previewed_and_trained_on_and_held_against_the_bots() {
     editor.click("Retrain");
     assert!(editor.shows("Nobody has played a level yet"));
     editor.press(Modifiers::NONE, Key::K);
-    assert_eq!(editor.project().kept.levels().len(), 9, "the workbench's keys do nothing here");
+    assert_eq!(editor.project().kept.levels().len(), 10, "the workbench's keys do nothing here");
 }

@@ -84,7 +84,7 @@ fn two_branches_that_each_keep_a_level_merge_in_git_and_open() {
     git("merge left -m merge");
     editor.open(&path);
     let seeds: Vec<u32> = editor.project().kept.levels().iter().map(|level| level.seed()).collect();
-    assert!(seeds.len() == 11 && seeds.contains(&100) && seeds.contains(&200), "{seeds:?}");
+    assert!(seeds.len() == 12 && seeds.contains(&100) && seeds.contains(&200), "{seeds:?}");
 }
 
 #[test]
@@ -175,7 +175,7 @@ fn exports_come_back_when_they_are_dropped_on_the_window() {
     editor.click("PNG");
     editor.drop_file(&at("pictures"));
     editor.click("Write export");
-    assert_eq!(files_under(&at("pictures")).values().filter(|bytes| bytes.starts_with(b"\x89PNG")).count(), 9);
+    assert_eq!(files_under(&at("pictures")).values().filter(|bytes| bytes.starts_with(b"\x89PNG")).count(), 10);
 
     editor.click("Reroll");
     editor.click("Export");

@@ -66,16 +66,16 @@ fn a_drawn_graph_is_taken_and_edited_and_the_map_follows_each_edit() {
 fn a_room_is_picked_on_the_map_rerolled_alone_and_pinned_through_a_reroll() {
     let mut editor = open_flow();
     let before = editor.dungeon();
-    let at = before.room_named("fight_2").unwrap().at.unwrap();
+    let at = before.room_named("fight_6").unwrap().at.unwrap();
     editor.click_at(editor.tile(at.x, at.y));
     editor.click("Reroll inside");
     let after = editor.dungeon();
     for name in before.rooms.iter().filter_map(|room| room.name()) {
-        assert_eq!(inside(&after, &name) == inside(&before, &name), name != "fight_2", "{name}");
+        assert_eq!(inside(&after, &name) == inside(&before, &name), name != "fight_6", "{name}");
     }
     editor.click("Pin the room");
     editor.press(Modifiers::NONE, Key::R);
-    assert!(editor.dungeon().tiles != after.tiles && inside(&editor.dungeon(), "fight_2") == inside(&after, "fight_2"));
+    assert!(editor.dungeon().tiles != after.tiles && inside(&editor.dungeon(), "fight_6") == inside(&after, "fight_6"));
 }
 
 #[test]
@@ -86,10 +86,16 @@ fn painting_in_a_room_pins_that_room() {
     let dungeon = editor.dungeon();
     let at = *dungeon.room_named("shop").unwrap().tiles.iter().find(|&&at| dungeon.thing_at(at).is_none()).unwrap();
     editor.click_at(editor.tile(at.x, at.y));
+    let painted = inside(&editor.dungeon(), "shop");
+    assert_ne!(painted, inside(&dungeon, "shop"));
+    editor.click("Room boss");
+    editor.click("Reroll inside");
+    assert_ne!(inside(&editor.dungeon(), "boss"), inside(&dungeon, "boss"));
+    assert_eq!(inside(&editor.dungeon(), "shop"), painted);
     editor.press(Modifiers::NONE, Key::R);
     let after = editor.dungeon();
-    let shop = after.room_named("shop").unwrap();
-    assert!(after.tiles != dungeon.tiles && after.enemies.iter().any(|enemy| enemy.room == Some(shop.id)));
+    assert!(after.entrance != dungeon.entrance, "the level was not rerolled");
+    assert_eq!(inside(&after, "shop"), painted);
 }
 
 #[test]
@@ -98,4 +104,27 @@ fn the_walk_has_a_step_for_each_room_of_the_route() {
     editor.click("Walk");
     let steps = editor.dungeon().route.len();
     assert!(editor.shows("Step 1: start") && editor.shows(&format!("Step {steps}: boss has a threat")));
+}
+
+#[test]
+fn a_start_three_fights_a_shop_a_key_a_secret_and_a_boss_are_drawn_from_nothing() {
+    let mut editor = open_flow();
+    editor.click("Start a new graph");
+    editor.click("Link from start to boss");
+    editor.enter("Lock of the link", "gold");
+    editor.click("Room between");
+    editor.enter("Count of the room, least", "3");
+    for role in ["shop", "treasure", "secret"] {
+        editor.click("Room room_1");
+        editor.click("Add a room");
+        editor.choose("Role of the room", &format!("Role of the room: {role}"));
+    }
+    editor.click("Room room_3");
+    editor.enter("Keys of the room", "gold");
+    editor.click("Link from room_1 to room_4");
+    editor.click("The link is secret");
+    let dungeon = editor.dungeon();
+    let route = dungeon.route.iter().map(|&id| dungeon.rooms[id as usize - 1].role.clone().unwrap());
+    assert_eq!(Vec::from_iter(route), ["start", "fight", "fight", "fight", "treasure", "fight", "boss"]);
+    assert!(dungeon.rooms.len() == 8 && dungeon.doors.iter().any(|door| door.secret));
 }

@@ -11,8 +11,9 @@ impl Editor {
     pub(super) fn tile(&self, x: u16, y: u16) -> Pos2 {
         let (canvas, tiles) = (self.0.get_by_label("Level").rect().shrink(8.0), self.dungeon().tiles);
         let size = vec2(tiles.width().into(), tiles.height().into());
-        canvas.center()
-            + (vec2(x.into(), y.into()) + vec2(0.5, 0.5) - size / 2.0) * (canvas.size() / size).min_elem().floor()
+        let fitted = (canvas.size() / size).min_elem();
+        let scale = if fitted >= 8.0 { fitted.floor() } else { fitted };
+        canvas.center() + (vec2(x.into(), y.into()) + vec2(0.5, 0.5) - size / 2.0) * scale
     }
 }
 

@@ -87,7 +87,7 @@ fn a_change_on_disk_is_offered_on_coming_back_and_the_save_before_is_backed_up()
     std::fs::write(&path, std::fs::read_to_string(&path).unwrap().replace("\"Crypt\"", "\"Vault\"")).unwrap();
     come_back(&mut editor);
     editor.click("Reload");
-    assert!(editor.project().find_slot("Vault").is_some() && editor.project().kept.levels().len() == 10);
+    assert!(editor.project().find_slot("Vault").is_some() && editor.project().kept.levels().len() == 11);
 
     editor.open(&folder.path().join("game.levels/.backup/game.ron"));
     assert!(editor.project().kept.levels().len() == 9 && editor.0.state().document.path().is_none());

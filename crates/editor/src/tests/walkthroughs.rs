@@ -219,7 +219,7 @@ fn a_pack_is_exported_and_loaded_and_then_a_species_weakened_and_the_patch_expor
     editor.enter("The pack's version", "2.1");
     editor.click("Export the pack");
     let shipped = Pack::load(folder.path().join("pack")).unwrap();
-    assert!(shipped.version() == "2.1" && shipped.levels().len() == 9 && editor.shows("Nothing has changed"));
+    assert!(shipped.version() == "2.1" && shipped.levels().len() == 10 && editor.shows("Nothing has changed"));
     assert!(shipped.campaigns().all(|(_, campaign)| campaign.stage(0).unwrap().dungeons.len() == 3));
 
     let victim = shipped.level("Dungeon 1").unwrap();

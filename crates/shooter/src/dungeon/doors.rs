@@ -164,7 +164,10 @@ impl Dungeon {
     pub(crate) fn quarry_out_of_reach(&self) -> Option<String> {
         let regions = (self.rules.goal != Goal::Exit).then(|| Rooms::of(&self.tiles))?;
         let flaw = self.maze(&regions)?.stranding(&self.quarry_regions(&regions), Pickup::Certain)?;
-        Some(format!("the goal `{}` cannot always be met: {}", self.rules.goal, flaw.sentence))
+        Some(format!(
+            "the goal `{}` needs every such enemy to stay within reach, so add a way back or pick another goal: {}",
+            self.rules.goal, flaw.sentence
+        ))
     }
 
     /// Says how the keys and the doors, as they now stand on the tiles, can keep a player from winning.
@@ -185,7 +188,32 @@ impl Dungeon {
         });
         let unlisted =
             self.tiles.doors.positions().find(|&at| self.is_planned() && self.doors.iter().all(|door| door.at != at));
-        merged.or(unlisted.map(|at| format!("the door at [{}, {}] is no link of the graph", at.x, at.y)))
+        let unlisted = unlisted.map(|at| format!("the door at [{}, {}] is no link of the graph", at.x, at.y));
+        merged.or(unlisted).or_else(|| self.spoilt_link(&regions, &listed))
+    }
+
+    /// Finds a link of the graph that the tiles no longer have as it was drawn.
+    fn spoilt_link(&self, regions: &Rooms, listed: &[Option<usize>]) -> Option<String> {
+        let (graph, gates) = (self.graph.as_ref()?, self.gates().gates);
+        // Where a room is absent, a link that it would repeat is left out.
+        let is_whole = graph.rooms.iter().all(|node| self.room_named(&node.id).is_some());
+        graph.links.iter().enumerate().find_map(|(index, link)| {
+            let doors = Vec::from_iter(self.doors.iter().filter(|door| door.link as usize == index));
+            let sides = doors.iter().flat_map(|door| self.tiles.sides_of_door(door.at));
+            let rooms: BTreeSet<usize> = sides.filter_map(|side| listed[regions.at(side)?]).collect();
+            let has = |is_so: fn(&Gate) -> bool| {
+                gates.iter().any(|gate| is_so(gate) && doors.iter().any(|door| door.at == gate.at))
+            };
+            let lost = match () {
+                () if doors.is_empty() && !is_whole => return None,
+                () if rooms.len() != 2 => "a door",
+                () if link.lock.is_some() && !has(|gate| gate.lock.is_some()) => "its lock",
+                () if link.secret && !has(|gate| gate.is_secret) => "its secret",
+                () if link.one_way && !has(|gate| gate.from.is_some()) => "its one-way door",
+                () => return None,
+            };
+            Some(format!("the link from `{}` to `{}` has lost {lost}", link.from, link.to))
+        })
     }
 
     /// Works out each room's tiles, depth and threat, and the route. A door or a room that is painted over is dropped.

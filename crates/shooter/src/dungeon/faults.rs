@@ -169,6 +169,6 @@ pub(super) fn validate_ids<'a>(ids: impl Iterator<Item = &'a mut u32>) -> Result
 }
 
 /// The ids that are not `taken`, from the lowest.
-pub(crate) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
+pub(super) fn free_ids(taken: BTreeSet<u32>) -> impl Iterator<Item = u32> {
     (1..=u32::MAX).filter(move |id| !taken.contains(id))
 }

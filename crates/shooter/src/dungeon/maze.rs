@@ -117,7 +117,7 @@ impl Maze {
     }
 
     /// Says for each room whether it could be reached if no key were ever used up.
-    fn within_reach(&self, uses_secrets: bool) -> Vec<bool> {
+    pub fn within_reach(&self, uses_secrets: bool) -> Vec<bool> {
         let mut held = vec![false; self.keys.len()];
         loop {
             let is_open =
@@ -197,18 +197,46 @@ impl Maze {
                 passages,
             });
         }
-        let space = Proof::of(self, pickup).and_then(|proof| {
-            StateSpace::explore(proof.enter(self.start, 0, 0), MAX_STATES, |state| proof.moves(state))
+        let explored = Proof::of(self, pickup).and_then(|proof| {
+            Some((StateSpace::explore(proof.enter(self.start, 0, 0), MAX_STATES, |state| proof.moves(state))?, proof))
         });
-        let Some(space) = space else {
+        let Some((space, proof)) = explored else {
             let sentence = format!(
                 "the keys and doors can be taken in too many orders to prove, past the limit of {MAX_STATES} states: put some of them behind others"
             );
             return Some(Flaw { sentence, rooms: Vec::new(), passages: Vec::new() });
         };
-        let (goal, lost) =
-            goals.iter().find_map(|&goal| Some((goal, *space.lost(|state| state.region[goal]).first()?)))?;
-        Some(self.explain(goal, &space.moves_to(lost)))
+        let lost = goals.iter().find_map(|&goal| Some((goal, *space.lost(|state| state.region[goal]).first()?)));
+        lost.map(|(goal, lost)| self.explain(goal, &space.moves_to(lost)))
+            .or_else(|| self.never_entered(&proof, space.states()))
+    }
+
+    /// Finds a room that no state has, though each key that it needs can be had.
+    fn never_entered(&self, proof: &Proof, states: &[State]) -> Option<Flaw> {
+        let mut is_entered = vec![false; self.names.len()];
+        states
+            .iter()
+            .for_each(|state| is_entered.iter_mut().zip(&state.region).for_each(|(own, &is_in)| *own |= is_in));
+        let leads_on = |index: usize, is_entered: &[bool]| {
+            self.passages[index]
+                .ends
+                .into_iter()
+                .find(|&from| is_entered[from] && !is_entered[self.passages[index].other_end(from)])
+        };
+        for index in (0..self.passages.len()).filter(|&index| proof.is_idle[index]) {
+            if let Some(from) = leads_on(index, &is_entered) {
+                let behind =
+                    self.depths_from(self.passages[index].other_end(from), &proof.exits, |other| other != index);
+                is_entered.iter_mut().zip(behind).for_each(|(own, depth)| *own |= depth.is_some());
+            }
+        }
+        let locked = (0..self.passages.len()).filter(|&index| self.passages[index].lock.is_some());
+        let (index, from) = locked.into_iter().find_map(|index| Some((index, leads_on(index, &is_entered)?)))?;
+        let (room, key) = (self.passages[index].other_end(from), &self.keys[self.passages[index].lock?].0);
+        let (name, door) = (&self.names[room], self.door(index, from));
+        let sentence =
+            format!("`{name}` can never be entered: no play comes to the door {door} with the key `{key}` in hand");
+        Some(Flaw { sentence, rooms: vec![room], passages: vec![index] })
     }
 
     fn explain(&self, goal: usize, steps: &[&Step]) -> Flaw {
@@ -244,7 +272,7 @@ impl Maze {
         };
         let steps: Vec<String> = steps.iter().map(&mut words).collect();
         Flaw {
-            sentence: format!("a player can no longer reach `{goal_name}` who {}", steps.join(", then ")),
+            sentence: format!("a player who {} can no longer reach `{goal_name}`", steps.join(", then ")),
             rooms,
             passages,
         }

@@ -39,7 +39,6 @@ pub use content::{Dungeon, Enemy, Object, ObjectKind, PlacedPiece, Room};
 pub(crate) use content::{LayoutFigures, first, is_default, is_first};
 pub use doors::{Door, Gate, Gates};
 pub use effect::{Effect, EffectKind};
-pub(crate) use faults::free_ids;
 pub use layout::{Milestone, Snapshot};
 use levelwright_core::{
     Bots, BuildError, Check, Checks, ContestInfo, Error, Generator, Hint, KindInfo, Layer, LevelContent, Metric,

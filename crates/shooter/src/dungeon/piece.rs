@@ -56,7 +56,7 @@ pub struct Bounds {
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "a whole number, or two as (least, most)")]
+#[serde(untagged, expecting = "expected a whole number, or the least and the most in brackets")]
 enum WrittenBounds {
     One(u32),
     Two([u32; 2]),

@@ -134,7 +134,15 @@ fn cheapest(stops: &[Stop], keys: &[(String, bool)], is_greedy: bool) -> Option<
             (count(bits, &|other| other.key == Some(key)) > spent)
                 .then(|| bits | if keys[key].1 { bit(stop) } else { 0 })
         }
-        _ => Some(bits | if stops[stop].key.is_some() { bit(stop) } else { 0 }),
+        _ => match stops[stop].key {
+            // A walk passes over a key of which it has enough, without stopping.
+            Some(key) => {
+                let doors = stops.iter().filter(|other| other.gate.is_some_and(|gate| gate.lock == Some(key))).count();
+                (count(bits, &|other| other.key == Some(key)) < if keys[key].1 { doors } else { 1 })
+                    .then(|| bits | bit(stop))
+            }
+            None => Some(bits),
+        },
     };
     let start: State = (stops.len() - 2, 0);
     let (mut came_from, mut queue) =
@@ -157,7 +165,7 @@ fn cheapest(stops: &[Stop], keys: &[(String, bool)], is_greedy: bool) -> Option<
                 continue;
             };
             queue.push((
-                if is_greedy { bits.count_ones() } else { 0 },
+                if is_greedy { bits.count_ones() + 128 * u32::from(next + 1 == stops.len()) } else { 0 },
                 Reverse((steps + length, (next, bits), Some(state))),
             ));
         }

@@ -29,18 +29,25 @@ impl FlowGenerator {
                     .chain([optional.clone()])
                     .collect(),
             };
-            mixes.iter().find_map(|absent| {
-                let fault = self
-                    .planned(graph, &least_counts(graph, absent))
-                    .and_then(|plan| crossing(&plan).map_or(Ok(()), Err))
-                    .err()?;
-                let names = Vec::from_iter(absent.iter().map(|&node| format!("`{}`", graph.rooms[node].id)));
-                let without = if absent.is_empty() {
-                    String::new()
-                } else {
-                    format!("in a level without {}, ", names.join(" and "))
-                };
-                Some(Fault { sentence: without + &fault.sentence, ..fault })
+            let id = |node: &usize| format!("`{}`", graph.rooms[*node].id);
+            let without = mixes.iter().map(|absent| {
+                let names = Vec::from_iter(absent.iter().map(id)).join(" and ");
+                (
+                    least_counts(graph, absent),
+                    if absent.is_empty() { names } else { format!("in a level without {names}, ") },
+                )
+            });
+            // In a chain of two, a player can turn off before the keys. A longer one adds nothing to that.
+            let chains = (0..graph.rooms.len())
+                .filter(|&node| graph.rooms[node].count.least < 2 && graph.rooms[node].count.most > 1);
+            let longer = chains.take(20).map(|node| {
+                let mut counts = least_counts(graph, &[]);
+                counts[node] = 2;
+                (counts, format!("in a level where {} has a `count` of 2, ", id(&node)))
+            });
+            without.chain(longer).find_map(|(counts, when)| {
+                let fault = self.planned(graph, &counts).and_then(|plan| crossing(&plan).map_or(Ok(()), Err)).err()?;
+                Some(Fault { sentence: when + &fault.sentence, ..fault })
             })
         };
         self.fault.get_or_init(find).as_ref()
@@ -52,6 +59,20 @@ impl FlowGenerator {
         let plan = Plan::of(graph, &least_counts(graph, &[])).ok().filter(|_| self.graph_fault().is_none())?;
         let Flaw { sentence, passages, .. } = plan.maze.stranding(&[plan.exit], Pickup::Optional)?;
         passages.first().map(|_| format!("your game must not let a key be left lying, for then {sentence}"))
+    }
+
+    /// Warns of each entry of `keys` that names no key, since a misspelt small key would be kept for good.
+    pub(super) fn unused_keys(&self) -> impl Iterator<Item = String> {
+        self.graph.iter().flat_map(|graph| {
+            let names = graph.key_names();
+            graph.keys.iter().filter_map(move |kind| {
+                let hint = names
+                    .iter()
+                    .all(|name| !is_same_name(name, &kind.name))
+                    .then(|| Hint::new(&kind.name, names.iter().copied()))?;
+                Some(format!("the graph's `keys` has `{}`, which no room gives and no link asks for{hint}", kind.name))
+            })
+        })
     }
 
     /// Returns the plan of a level, if every room of it can be made and nobody can be stranded in it.
@@ -111,7 +132,6 @@ fn is_optional(node: &Node) -> bool {
     node.chance < 1.0 || node.count.least == 0
 }
 
-/// The length of a chain changes no way through a level, so the shortest stands for all.
 fn least_counts(graph: &Graph, absent: &[usize]) -> Vec<u32> {
     let count = |(node, room): (usize, &Node)| {
         if absent.contains(&node) { 0 } else { room.count.least.max(1).min(room.count.most) }

@@ -144,6 +144,8 @@ impl Graph {
     pub const MAX_ROOMS: usize = 200;
     /// The most kinds of key.
     pub const MAX_KEYS: usize = 16;
+    /// The most keys, and the most locks that use one up. The searches have a bit for each.
+    const MAX_LYING: usize = 64;
     /// No planar graph of [`Self::MAX_ROOMS`] rooms has more links.
     const MAX_LINKS: usize = 3 * Self::MAX_ROOMS;
 
@@ -177,8 +179,12 @@ impl Graph {
     pub(crate) fn validate(&self) -> Result<(), Problem> {
         let given = self.rooms.iter().map(|room| room.gives.len()).sum();
         let limits = [("rooms", self.rooms.len(), Self::MAX_ROOMS), ("links", self.links.len(), Self::MAX_LINKS)];
-        let limits = limits.into_iter().chain([("keys", given, 128), ("kinds of key", self.keys.len(), 128)]);
+        let limits = limits
+            .into_iter()
+            .chain([("keys", given, Self::MAX_LYING), ("entries in `keys`", self.keys.len(), Self::MAX_LYING)]);
+        let small_locks = || self.links.iter().flat_map(|link| &link.lock).filter(|key| self.is_consumed(key)).count();
         let kinds = std::iter::once_with(|| ("kinds of key", self.key_names().len(), Self::MAX_KEYS));
+        let kinds = kinds.chain(std::iter::once_with(|| ("locks that use up a key", small_locks(), Self::MAX_LYING)));
         if let Some((noun, count, limit)) = limits.chain(kinds).find(|(_, count, limit)| count > limit) {
             return Err(Problem::Invalid(format!("the graph has {count} {noun}, past the limit of {limit}")));
         }

@@ -22,8 +22,8 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use levelwright_core::{
-    Bots, BuildError, Check, Checks, ContestInfo, Error, Generator, Key, KindInfo, Metric, NameVisitor, Problem, Round,
-    Scores, Source, Span, Stream, Table, TableSchema, Tables,
+    Bots, BuildError, Check, Checks, ContestInfo, Error, Generator, Key, KindInfo, Metric, NameVisitor, Problem,
+    Rejected, Round, Scores, Source, Span, Stream, Table, TableSchema, Tables,
 };
 
 use self::assembly::Assembly;
@@ -35,7 +35,7 @@ use self::params::{Drawing, Params};
 pub use self::plan::{Fault, room_name};
 use self::template::Template;
 use crate::dungeon::placement::{Layer, Stage};
-use crate::dungeon::{Dungeon, DungeonGenerator, Site, Tiles};
+use crate::dungeon::{Dungeon, DungeonGenerator, Patch, Site, Tiles};
 
 static ROOMS: Check = Check {
     subject: "the number of rooms",
@@ -92,7 +92,7 @@ impl Generator for FlowGenerator {
     fn build(&self, params: &Params, pins: &[RoomPin], checks: &mut Checks) -> Result<Dungeon, BuildError> {
         let refused = |fault: &Fault| Problem::Invalid(fault.sentence.clone());
         self.graph_fault().map_or(Ok(()), |fault| Err(refused(fault)))?;
-        let Params { layout, furnishing, enemies, amounts, terms, .. } = params;
+        let layout = &params.layout;
         let graph = self
             .graph
             .as_ref()
@@ -105,6 +105,9 @@ impl Generator for FlowGenerator {
         checks.reject_early(&ROOMS, counts.iter().sum::<u32>().into(), Span::new(0.0, Graph::MAX_ROOMS as f64))?;
         let plan = self.planned(&graph, &counts).map_err(|fault| refused(&fault))?;
 
+        for pin in pins.iter().filter(|pin| self.graph.is_some() && graph.find(&pin.node).is_none()) {
+            checks.remark(format!("the pinned room `{}` is not in the graph", pin.node));
+        }
         let streams =
             Vec::from_iter(plan.maze.names.iter().map(|name| Stream::new(layout.layout_seed).branch(Key::new(name))));
         let (parts, edges) = (self.cast(&graph, &plan, pins, &streams, checks), plan.edges());
@@ -127,21 +130,7 @@ impl Generator for FlowGenerator {
         };
         let (bare, held) = assembly.run(checks);
 
-        let mut site =
-            Site::planned(self.with_roles(bare.with_rooms_listed()), held, furnishing.rules.safe_distance, checks)?;
-        self.dungeons.place_objects(&mut site, furnishing, checks)?;
-        self.dungeons.warn_of_unknown_enemies(&site.enemies, &[], checks);
-        let layer = Layer { stage: Stage::Enemies, seed: enemies.enemies_seed, amounts };
-        let dungeon = self.dungeons.finish(site, &layer, *terms, checks, |site, guide, checks| {
-            self.dungeons.scatter_enemies(site, enemies, guide, checks)
-        })?;
-        if let Some(sentence) = dungeon.quarry_out_of_reach() {
-            checks
-                .reject_early(&GOAL_IN_REACH, 1.0, Span::new(0.0, 0.0))
-                .map_err(|rejected| rejected.blaming(sentence.clone()))?;
-            checks.warn(sentence);
-        }
-        Ok(dungeon.with_threats())
+        Ok(self.fill(self.with_roles(bare.with_rooms_listed()), held, params, checks)?)
     }
 
     fn patch(&self, params: &Params, dungeon: &Dungeon) -> Dungeon {
@@ -185,7 +174,13 @@ impl Generator for FlowGenerator {
         };
         let idle = self.dungeons.pieces().iter().filter(|piece| piece.role.is_none() && !is_named(&piece.name));
         let idle = idle.map(|piece| format!("the piece `{}` has no `role`, so no room is made of it", piece.name));
-        self.dungeons.advice(tables).into_iter().chain(idle).chain(self.key_advice()).collect()
+        self.dungeons
+            .advice(tables)
+            .into_iter()
+            .chain(idle)
+            .chain(self.key_advice())
+            .chain(self.unused_keys())
+            .collect()
     }
 
     fn bots(&self) -> Option<&dyn Bots<Dungeon>> {
@@ -202,6 +197,25 @@ impl Generator for FlowGenerator {
 }
 
 impl FlowGenerator {
+    /// Places the objects and the enemies on all the floor that is not `held`.
+    fn fill(&self, bare: Dungeon, held: Patch, params: &Params, checks: &mut Checks) -> Result<Dungeon, Rejected> {
+        let Params { furnishing, enemies, amounts, terms, .. } = params;
+        let mut site = Site::planned(bare, held, furnishing.rules.safe_distance, checks)?;
+        self.dungeons.place_objects(&mut site, furnishing, checks)?;
+        self.dungeons.warn_of_unknown_enemies(&site.enemies, &[], checks);
+        let layer = Layer { stage: Stage::Enemies, seed: enemies.enemies_seed, amounts };
+        let dungeon = self.dungeons.finish(site, &layer, *terms, checks, |site, guide, checks| {
+            self.dungeons.scatter_enemies(site, enemies, guide, checks)
+        })?;
+        if let Some(sentence) = dungeon.quarry_out_of_reach() {
+            checks
+                .reject_early(&GOAL_IN_REACH, 1.0, Span::new(0.0, 0.0))
+                .map_err(|rejected| rejected.blaming(sentence.clone()))?;
+            checks.warn(sentence);
+        }
+        Ok(dungeon.with_threats())
+    }
+
     /// Gives each room what its role's row says of play.
     fn with_roles(&self, mut dungeon: Dungeon) -> Dungeon {
         for room in &mut dungeon.rooms {

@@ -53,7 +53,7 @@ impl NodeDraw {
     /// Only a chain has a count, and only an optional room a chance.
     fn read(source: &mut impl Source, Node { id, count, chance, .. }: &Node) -> Self {
         let of_count = || {
-            let whole = Declaration::whole(&format!("{id}: Count"), 0, Graph::MAX_ROOMS as u32).unit("rooms");
+            let whole = Declaration::whole(&format!("{id}: Count"), 0, Graph::MAX_ROOMS as u32);
             whole.range(count.least, count.most).track_to((2 * count.most).clamp(6, Graph::MAX_ROOMS as u32))
         };
         let of_chance = || Declaration::real(&format!("{id}: Chance"), 0, 1).at(*chance).constant();

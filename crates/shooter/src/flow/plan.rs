@@ -1,6 +1,7 @@
 //! The rooms and links of one level, after its graph's counts and chances are drawn.
 
 use levelwright_core::{Hint, is_same_name};
+use std::collections::BTreeSet;
 
 use super::graph::Graph;
 use super::roles::START;
@@ -62,7 +63,7 @@ impl Plan {
             let sentence = format!("`{}` has the start or the exit, so every level needs it", graph.rooms[node].id);
             return Err(Fault::of_rooms([node], sentence));
         }
-        let bridged = bridge_absent(&mut links, counts);
+        let bridged = bridge_absent(&mut links, graph, counts, start)?;
 
         let origins: Vec<(usize, u32)> =
             counts.iter().enumerate().flat_map(|(node, &count)| (1..=count).map(move |nth| (node, nth))).collect();
@@ -89,8 +90,11 @@ impl Plan {
             passages: links.iter().map(|&(_, passage)| passage).collect(),
             names,
         };
-        let evident = maze.depths(|passage| !passage.is_secret);
-        let exit = exit.map_or_else(|| (0..origins.len()).max_by_key(|&room| evident[room]).unwrap_or(0), last);
+        let (evident, is_in_reach) = (maze.depths(|passage| !passage.is_secret), maze.within_reach(false));
+        let exit = exit.map_or_else(
+            || (0..origins.len()).max_by_key(|&room| (is_in_reach[room], evident[room])).unwrap_or(0),
+            last,
+        );
         let depths = maze.depths(|_| true).into_iter().map(Option::unwrap_or_default).collect();
         Ok(Self { origins, links: links.into_iter().map(|(index, _)| index).collect(), maze, exit, depths })
     }
@@ -118,30 +122,64 @@ fn only_one(graph: &Graph, what: &str, has_it: impl Fn(usize) -> bool) -> Result
 }
 
 /// Gives the links of each absent node to the node that leads to it, and returns the indices of those links.
-fn bridge_absent(links: &mut Vec<(usize, Passage)>, counts: &[u32]) -> Vec<usize> {
-    let mut bridged = Vec::new();
+fn bridge_absent(
+    links: &mut Vec<(usize, Passage)>,
+    graph: &Graph,
+    counts: &[u32],
+    start: usize,
+) -> Result<Vec<usize>, Fault> {
+    let (mut bridged, keys) = (Vec::new(), graph.key_names());
     for absent in (0..counts.len()).filter(|&node| counts[node] == 0) {
         links.retain(|(_, passage)| passage.ends != [absent; 2]);
-        let with_end = |end: usize| links.iter().position(|(_, passage)| passage.ends[end] == absent);
-        let Some(way_in) = with_end(1).or(with_end(0)) else { continue };
-        let (_, way_in) = links.remove(way_in);
-        for (index, passage) in links.iter_mut().filter(|(_, passage)| passage.ends.contains(&absent)) {
-            passage.is_one_way |= way_in.is_one_way && way_in.ends[1] == absent && passage.ends[0] == absent;
+        let passages = links.iter().map(|&(_, passage)| passage).collect();
+        let nodes =
+            Maze { names: vec![String::new(); counts.len()], start, passages, keys: Vec::new(), lying: Vec::new() };
+        let depths = nodes.depths(|passage| !passage.is_secret && !passage.ends.contains(&absent));
+        // The way in is the one that a player is likeliest to come by.
+        let rank = |&index: &usize| {
+            let passage = links[index].1;
+            let (depth, leads_out) = (depths[passage.other_end(absent)], passage.ends[0] == absent);
+            (leads_out && passage.is_one_way, depth.is_none(), passage.is_secret, leads_out, depth)
+        };
+        let Some(way_in) = (0..links.len()).filter(|&index| links[index].1.ends.contains(&absent)).min_by_key(rank)
+        else {
+            continue;
+        };
+        let (index_in, way_in) = links.remove(way_in);
+        let ways_on = Vec::from_iter(links.iter_mut().filter(|(_, passage)| passage.ends.contains(&absent)));
+        if let Some(key) = way_in.lock.map(|key| keys[key]) {
+            let has_other_lock =
+                |passage: &Passage| passage.lock.is_some() && (passage.lock != way_in.lock || graph.is_consumed(key));
+            if ways_on.iter().any(|(_, passage)| has_other_lock(passage)) || ways_on.len() > 1 && graph.is_consumed(key)
+            {
+                let id = &graph.rooms[absent].id;
+                let sentence = format!(
+                    "no one door can take over the lock `{key}` before `{id}`: move it to a room that every level has"
+                );
+                return Err(Fault { sentence, rooms: vec![absent], links: vec![index_in] });
+            }
+        }
+        for (index, passage) in ways_on {
+            if way_in.is_one_way && !passage.is_one_way {
+                (passage.ends, passage.is_one_way) = ([absent, passage.other_end(absent)], true);
+            }
             passage.ends = passage.ends.map(|end| if end == absent { way_in.other_end(absent) } else { end });
             (passage.lock, passage.is_secret) = (passage.lock.or(way_in.lock), passage.is_secret || way_in.is_secret);
             bridged.push(*index);
         }
     }
-    bridged
+    Ok(bridged)
 }
 
-/// Two rooms are joined at most once. A link that repeats another only because a room is absent is dropped.
+/// Two rooms are joined at most once. Of links that repeat each other only because a room is absent, the most open stays.
 fn refuse_repeats(links: &mut Vec<(usize, Passage)>, bridged: &[usize], names: &[String]) -> Result<(), Fault> {
-    links.sort_by_key(|(index, _)| bridged.contains(index));
-    let (mut joined, mut fault) = (std::collections::BTreeSet::new(), None);
+    links.sort_by_key(|&(index, passage)| {
+        (passage.is_secret, passage.is_one_way, passage.lock.is_some(), bridged.contains(&index))
+    });
+    let (mut joined, mut drawn, mut fault) = (BTreeSet::new(), BTreeSet::new(), None);
     links.retain(|&(index, Passage { ends: [a, b], .. })| {
         let is_new = a != b && joined.insert([a.min(b), a.max(b)]);
-        if !is_new && !bridged.contains(&index) {
+        if !bridged.contains(&index) && (a == b || !drawn.insert([a.min(b), a.max(b)])) {
             let (one, other) = (&names[a], &names[b]);
             let sentence = match a == b {
                 true => format!("a link leads from `{one}` to itself"),

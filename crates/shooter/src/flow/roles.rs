@@ -62,7 +62,8 @@ pub static TABLE: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         label: "Roles".into(),
         row_noun: "role".into(),
         help: "What a room of the graph can be. Placement rules fill rooms by these names.".into(),
-        rows: Rows::AtLeastOne,
+        // The start and the drawn graphs know our roles by their names.
+        rows: Rows::ShippedAndMore,
         affects: Affects::Content { from_row: 0 },
         reserved: &["exit", "dead_end", "route", "largest"],
         columns: TableSchema::columns_of(|source| RoleCells::read(source)),

@@ -88,20 +88,32 @@ pub fn marks<'a>(dungeon: &'a Dungeon, palette: &'a Palette) -> impl Iterator<It
     Mark::of_ends(dungeon.entrance, dungeon.exit, palette).into_iter().chain(objects).chain(enemies)
 }
 
-/// `keys` are the names of all of a level's or a graph's keys.
+/// `keys` are the names of all of a level's or a graph's keys. A key has the colour that its name suggests or else
+/// hashes to, unless an earlier name in the alphabet has taken that.
 pub fn key_colour(keys: &[&str], name: &str, palette: &Palette) -> Rgb {
-    const SHADES: [Colour; 8] = [
-        Colour::Yellow,
-        Colour::Pink,
-        Colour::Blue,
-        Colour::Green,
-        Colour::Purple,
-        Colour::Red,
-        Colour::Teal,
-        Colour::Grey,
+    const SHADES: [(Colour, &[&str]); 8] = [
+        (Colour::Yellow, &["yellow", "gold"]),
+        (Colour::Grey, &["grey", "silver", "small"]),
+        (Colour::Red, &["red", "ruby", "boss"]),
+        (Colour::Green, &["green", "jade"]),
+        (Colour::Blue, &["blue"]),
+        (Colour::Pink, &["pink"]),
+        (Colour::Purple, &["purple"]),
+        (Colour::Teal, &["teal"]),
     ];
-    let index = keys.iter().position(|key| is_same_name(key, name)).unwrap_or(0);
-    palette.shade(SHADES[index % SHADES.len()], palette.treasure)
+    let suggested = |key: &str| SHADES.iter().position(|(_, words)| words.iter().any(|word| is_same_name(word, key)));
+    let (mut keys, mut taken) = (keys.to_vec(), Vec::new());
+    keys.sort_by_key(|key| (suggested(key).is_none(), *key));
+    for key in keys {
+        let wanted = suggested(key).unwrap_or_else(|| key.bytes().map(usize::from).sum::<usize>() % SHADES.len());
+        let shade =
+            (wanted..wanted + SHADES.len()).map(|shade| shade % SHADES.len()).find(|shade| !taken.contains(shade));
+        if is_same_name(key, name) {
+            return palette.shade(SHADES[shade.unwrap_or(wanted)].0, palette.treasure);
+        }
+        taken.extend(shade);
+    }
+    palette.treasure
 }
 
 /// Returns a mark for each door that is locked, secret or one-way. A one-way door's arrow points from its side.

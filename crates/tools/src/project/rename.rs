@@ -17,12 +17,27 @@ impl Project {
         let mut renamed = self.clone();
         renamed.rename_in_shared(slot, rename)?;
         for user in users {
+            if user != slot {
+                renamed.make_way(user, rename)?;
+            }
             let in_other = |error| Error::invalid(format!("in the recipe `{}`, {error}", self.slots[user].name));
             renamed
                 .rename_in_recipe(user, rename)
                 .map_err(|error| if user == slot { error } else { in_other(error) })?;
         }
         *self = renamed;
+        Ok(())
+    }
+
+    /// Where a recipe has a row of its own under a shared row's new name, its own stands in for that row from then on.
+    fn make_way(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
+        let recipe = &mut self.slots[slot].recipe;
+        let index = recipe.tables().find_table(&rename.list)?;
+        let mut table = recipe.tables()[index].clone();
+        if table.row(&rename.to).is_some() && !is_same_name(&rename.from, &rename.to) {
+            table.rows.retain(|row| !is_same_name(&row.name, &rename.from));
+            recipe.set_table(index, table)?;
+        }
         Ok(())
     }
 

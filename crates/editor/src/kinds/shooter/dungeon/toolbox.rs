@@ -43,6 +43,7 @@ pub(super) fn options_ui(
                 size_ui(ui, tools);
                 let fate = match context.kept_original() {
                     Some(_) => "What you paint changes only this kept level, once you press Update.",
+                    None if context.recipe().kind() == Kind::Flow => "Painting within one room pins that room. Anything else changes only this level.",
                     None => "What you paint is pinned, so rerolls keep it.",
                 };
                 help_ui(ui, &format!("{fate} Walls close round new floor. The right button pans."));

@@ -8,7 +8,7 @@ use egui::{
 };
 use levelwright_core::{Icon, rounded};
 use levelwright_shooter::flow::roles::{self, FIGHT, RoleCells};
-use levelwright_shooter::flow::{Fault, Graph, Link, Node};
+use levelwright_shooter::flow::{Fault, Graph, Link, Node, RoomPin};
 use levelwright_tools::picture::dungeon::key_colour;
 
 use super::draft::{Draft, LINK, Selection};
@@ -215,6 +215,13 @@ impl Picture<'_> {
         for (nth, key) in node.gives.iter().take(3).enumerate() {
             self.paint_key(&draft.graph, Icon::Key, key, rect.left_top() + vec2(-5.0 * nth as f32, 2.0));
         }
+        if self.context.recipe().pins.of::<RoomPin>().iter().any(|pin| pin.node == node.id) {
+            Symbol::Pin.paint(
+                &self.painter,
+                Rect::from_center_size(rect.right_bottom(), Vec2::splat(12.0)),
+                colours.marker,
+            );
+        }
         let response = response.on_hover_text(format!("{}: {}", node.id, node.role));
         if response.clicked() || response.drag_started() {
             draft.select_room(index);
@@ -222,19 +229,15 @@ impl Picture<'_> {
         response
     }
 
-    /// Names the rooms that an icon does not tell all about, as far as the names fit. The selected one always has its name.
+    /// Names the rooms as far as the names fit, the fights last. The selected one always has its name.
     fn paint_captions(&self, draft: &Draft) {
         let (colours, selected) = (theme::colours(self.painter.ctx()), draft.selected_room());
         let body = |at: &Pos2| Rect::from_center_size(self.to_screen * *at, Vec2::splat(1.7 * self.radius));
         let mut taken: Vec<Rect> = draft.places.iter().map(body).collect();
-        for room in selected.into_iter().chain((0..taken.len()).filter(|&room| Some(room) != selected)) {
-            let (node, is_selected) = (&draft.graph.rooms[room], Some(room) == selected);
-            let caption = caption_of(node);
-            if caption.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_') == FIGHT
-                && !is_selected
-            {
-                continue;
-            }
+        let mut order = Vec::from_iter(0..taken.len());
+        order.sort_by_key(|&room| (Some(room) != selected, draft.graph.rooms[room].role == FIGHT));
+        for room in order {
+            let (caption, is_selected) = (caption_of(&draft.graph.rooms[room]), Some(room) == selected);
             let words = self.painter.layout_no_wrap(caption, egui::FontId::proportional(10.0), colours.text);
             let (centre, reach) = (self.to_screen * draft.places[room], self.radius + 1.0);
             let below = Align2::CENTER_TOP.anchor_size(centre + vec2(0.0, reach), words.size());

@@ -1,7 +1,7 @@
 //! The graph as one frame edits it, with the selection that the graph and the map share.
 
 use egui::{Pos2, Vec2, vec2};
-use levelwright_shooter::flow::roles::FIGHT;
+use levelwright_shooter::flow::roles::{FIGHT, START};
 use levelwright_shooter::flow::{Graph, Link, Node};
 
 use super::edit::FlowEdit;
@@ -76,6 +76,24 @@ impl<'a> Draft<'a> {
         self.select_room(self.places.len() - 1);
     }
 
+    /// Replaces the graph by the least that is a floor.
+    pub fn clear(&mut self) {
+        let mut boss = Node::new("boss", "boss");
+        boss.exit = true;
+        self.graph = Graph::default();
+        (self.graph.rooms, self.places) =
+            (vec![Node::new(START, START), boss], vec![Pos2::ZERO, Pos2::new(0.0, 4.0 * LINK)]);
+        self.link(0, 1);
+        self.select_room(0);
+    }
+
+    /// Puts a new room in the middle of a link. Its lock or its secret goes to the door after that room.
+    pub fn split(&mut self, link: usize) {
+        let Some([from, to]) = self.ends(&self.graph.links[link]) else { return };
+        self.add_room(Some(from), Some(self.places[from].lerp(self.places[to], 0.5)));
+        self.graph.links[link].from = self.graph.rooms[self.places.len() - 1].id.clone();
+    }
+
     /// Links two rooms unless they are linked already, and selects that link.
     pub fn link(&mut self, from: usize, to: usize) {
         let joins = |link: &Link| self.ends(link).is_some_and(|ends| ends == [from, to] || ends == [to, from]);
@@ -99,6 +117,7 @@ impl<'a> Draft<'a> {
                 let is_passage =
                     self.graph.find(&way_in.to) == Some(room) && self.graph.find(&way_on.from) == Some(room);
                 (way_on.from, way_on.lock) = (way_in.from.clone(), way_on.lock.or(way_in.lock.clone()));
+                (way_on.secret, way_on.one_way) = (way_on.secret || way_in.secret, way_on.one_way || way_in.one_way);
                 let pair = self.ends(&way_on).map(|[a, b]| [a.min(b), a.max(b)]);
                 let is_new = others.iter().all(|link| self.ends(link).map(|[a, b]| [a.min(b), a.max(b)]) != pair);
                 others.extend((is_passage && is_new).then_some(way_on));
@@ -113,6 +132,9 @@ impl<'a> Draft<'a> {
     /// Returns the graph with each room where it is shown, so that an edit moves none.
     pub fn arranged(&self) -> Graph {
         let mut graph = self.graph.clone();
+        graph
+            .keys
+            .retain(|kind| self.graph.key_names().iter().any(|name| levelwright_core::is_same_name(name, &kind.name)));
         graph
             .rooms
             .iter_mut()

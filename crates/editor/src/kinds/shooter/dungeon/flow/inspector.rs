@@ -40,6 +40,9 @@ fn whole_ui(ui: &mut Ui, context: &FrameContext, draft: &mut Draft, actions: &mu
     } else if ui.button("Draw a graph for each level").on_hover_text("Drops the recipe's graph.").clicked() {
         actions.push(FlowEdit::SetGraph(None).into());
     }
+    if ui.button("Start a new graph").on_hover_text("Leaves only a start and a boss.").clicked() {
+        draft.clear();
+    }
     let keys: Vec<String> = draft.graph.key_names().into_iter().map(str::to_owned).collect();
     ui.label(theme::note(if keys.is_empty() { "No room gives a key." } else { "Keys that open only one door each:" }));
     ScrollArea::vertical().id_salt("keys").show(ui, |ui| {
@@ -235,7 +238,11 @@ fn link_ui(ui: &mut Ui, draft: &mut Draft, index: usize) {
             ui.checkbox(&mut link.one_way, "").accessible_name("The link is one-way");
         });
     });
+    let mut is_split = false;
     let is_deleted = ui.horizontal(|ui| {
+        let split =
+            ui.add_enabled(draft.places.len() < Graph::MAX_ROOMS, widgets::button(ui, Symbol::Add, "Room between"));
+        is_split = split.clicked();
         if ui.add(Button::new("Reverse")).clicked() {
             std::mem::swap(&mut link.from, &mut link.to);
         }
@@ -243,5 +250,7 @@ fn link_ui(ui: &mut Ui, draft: &mut Draft, index: usize) {
     });
     if is_deleted.inner {
         draft.delete_selected();
+    } else if is_split {
+        draft.split(index);
     }
 }

@@ -149,8 +149,9 @@ impl View for FlowView {
         camera: &mut Camera,
         actions: &mut Vec<Action>,
     ) {
-        // A tool's options and the list of fights need the room.
-        let is_busy = context.tool != Tool::Look || context.overlays.contains(&Overlay::Fights);
+        // A tool's options and the list of fights need the room in a small window.
+        let has_side_panel = context.tool != Tool::Look || context.overlays.contains(&Overlay::Fights);
+        let is_busy = has_side_panel && ui.available_width() < 850.0;
         if context.overlays.contains(&Overlay::Graph) && !is_busy {
             self.diagram_ui(ui, context, actions);
         }
