@@ -210,7 +210,7 @@ fn kept_levels_are_tuned_in_place_and_keep_their_ids_names_and_layouts() {
     let all = report("tune --kept --dry-run --recipe=Dungeon", &[&project, &target]);
     assert!(list(&all["levels"]).len() == 2 && all["levels"][0]["outcome"] == "met", "{all}");
     refuses(1, &["tune", &project, &target, "--level=Dungeon 9"], &["Dungeon 9"]);
-    refuses(2, &["tune", &project, &target, "--kept", "--set=width=40"], &["project's own recipe"]);
+    refuses(2, &["tune", &project, &target, "--kept", "--set=difficulty=2"], &["project's own recipe"]);
 }
 
 #[test]

@@ -90,8 +90,8 @@ fn a_change_on_disk_is_offered_on_coming_back_and_the_save_before_is_backed_up()
     assert!(editor.project().find_slot("Vault").is_some() && editor.project().kept.levels().len() == 11);
 
     editor.open(&folder.path().join("game.levels/.backup/game.ron"));
-    assert!(editor.project().kept.levels().len() == 9 && editor.0.state().document.path().is_none());
+    assert!(editor.project().kept.levels().len() == 10 && editor.0.state().document.path().is_none());
     editor.click("File");
     editor.click_containing(&format!("Reopen game.ron, in {}", folder.path().file_name().unwrap().display()));
-    assert_eq!(editor.project().kept.levels().len(), 10);
+    assert_eq!(editor.project().kept.levels().len(), 11);
 }

@@ -334,7 +334,7 @@ mod tests {
     fn a_save_that_stops_after_any_of_its_steps_leaves_every_level_of_the_old_version_or_of_the_new() {
         let old = Project::sample();
         let mut new = old.clone();
-        new.slots[0].recipe.set("width", "44").unwrap();
+        new.slots[0].recipe.set("main_path", "9").unwrap();
         old.kept.levels().iter().step_by(4).for_each(|level| new.kept.remove(level.id));
         new.kept.update(|level| Some(Level { name: format!("{} again", level.name), ..level.clone() }));
         for seed in 20..22 {
@@ -344,7 +344,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("game.ron");
         let (changes, _) = OnDisk::new(&path).save(&old, 0, Overwrite::OnlyOurs).unwrap().plan(&new).unwrap();
-        assert_eq!(changes.len(), 6 + 2 + 1 + 3);
+        assert_eq!(changes.len(), 7 + 2 + 1 + 3);
         for change in changes {
             change.apply().unwrap();
             let Ok(Opened::Project(found)) = open(&path) else { panic!("it does not open") };
