@@ -31,6 +31,7 @@ fn with(preset: &str, settings: &[(&str, &str)]) -> Result<Rig, levelwright::Err
 pub fn run() -> Outcome {
     let (starting, mut rig) = seconds(Rig::start);
     println!("the sample project and its first frame, with no window: {:.0} ms", 1e3 * starting);
+    rig.show(Kind::Dungeon);
     let refills = (0..15).map(|turn| rig.refill("tiles_per_enemy", [30.0 + f64::from(turn), 90.0]).as_secs_f64());
     println!("a plot of 1,000 dungeons refills in {:.0} ms", 1e3 * median(refills));
 
