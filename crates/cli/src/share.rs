@@ -43,7 +43,7 @@ struct Report {
 struct Listed {
     recipe: String,
     table: String,
-    /// Each is `ROW.COLUMN`.
+    /// Each cell is named as `ROW.COLUMN`.
     cells: Vec<String>,
     own_rows: Vec<String>,
     left_out: Vec<String>,

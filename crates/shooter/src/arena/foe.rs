@@ -79,7 +79,7 @@ pub(super) struct Surroundings<'a> {
     pub bullets: &'a mut Bullets,
     pub paths: &'a mut Paths,
     pub pursuit: &'a mut Pursuit,
-    /// This tick's blows.
+    /// The blows that enemies have struck during this tick.
     pub blows: Vec<Blow>,
     pub player: &'a Body,
     pub rules: &'a ArenaRules,

@@ -17,7 +17,7 @@ use super::{Dungeon, Goal, Position, Rooms, Tile, Tiles};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Door {
-    /// Its tile.
+    /// The tile that the door stands on.
     pub at: Position,
     /// The index of its link in the graph. The links within chains are numbered after the graph's own.
     pub link: u32,

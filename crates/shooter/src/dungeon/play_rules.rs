@@ -27,7 +27,7 @@ choices! {
     #[derive(Default)]
     #[non_exhaustive]
     pub enum Seal {
-        /// No room does.
+        /// No room seals its doors.
         #[default]
         None = "none",
         /// A room does if it holds a boss, or an enemy that the goal asks for by its tag.
