@@ -11,7 +11,8 @@ pub const THINGS: &[(&str, &str)] = icons!["":
     "arch", "bat", "beam", "bolt", "bomb", "bullets", "chest", "crate", "cross", "dart", "eggs", "eye", "flag",
     "gem", "ghost", "hat", "hourglass", "key", "ladder", "pillar", "potion", "shield", "skull", "spider",
     "spikes", "star", "tank", "torch", "slime", "turret", "crown", "stall", "puddle", "padlock",
-    "arrow_left", "arrow_up", "arrow_right", "arrow_down",
+    "arrow_left", "arrow_up", "arrow_right", "arrow_down", "sword", "axe", "helmet", "paw", "club", "bow",
+    "wand", "snowflake", "crosshair",
 ];
 
 /// The editor's symbols, each after its name.

@@ -31,7 +31,7 @@ pub const PLATFORMER: &[File] = &files!["", ".ron":
     "platformer/keys", "platformer/double-jump", "platformer/kit", "platformer/calibration",
 ];
 pub const WAVES: &[File] = &files!["", ".ron":
-    "waves", "waves/paper", "waves/hardest", "waves/attrition", "waves/peaks", "waves/squads",
+    "waves", "waves/crossing", "waves/plain", "waves/paper", "waves/hardest", "waves/attrition", "waves/peaks", "waves/squads",
 ];
 pub const NPC: &[File] = &files!["", ".ron":
     "npc", "npc/paper", "npc/steady", "npc/pack", "npc/loot",
@@ -41,7 +41,8 @@ pub const DUNGEON_DIRECTOR: &str = include_str!("director.ron");
 pub const FLOW_DIRECTOR: &str = include_str!("directors/flow.ron");
 pub const ROOMS_DIRECTOR: &str = include_str!("directors/rooms.ron");
 /// The first is the default.
-pub const WAVE_DIRECTORS: [File; 3] = files!["directors/", ".ron": "waves", "waves-paper", "waves-squads"];
+pub const WAVE_DIRECTORS: [File; 5] =
+    files!["directors/", ".ron": "waves", "waves-paper", "waves-squads", "waves-varied", "waves-crossing"];
 
 /// The damage that the reference bot takes from each mix of enemy attributes, under the default tables.
 pub const DUELS: &str = include_str!("duels.ron");
@@ -50,3 +51,7 @@ pub const DUELS: &str = include_str!("duels.ron");
 pub const GRAMMARS: [File; 3] = files!["grammars/", "": "enemies.grammar", "paper.grammar", "loot.grammar"];
 pub const GRAMMAR_TABLES: [File; 5] =
     files!["grammars/", "": "elements.json", "species.json", "natures.json", "moves.json", "treasures.json"];
+
+/// Our own tile set, as a Tiled file and its image.
+pub const KEEP_TILE_SET: &str = include_str!("art/keep.tsx");
+pub const KEEP_IMAGE: &[u8] = include_bytes!("art/keep.png");

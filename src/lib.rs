@@ -24,7 +24,9 @@
 
 pub use levelwright_core::{Error, ErrorKind, ParamValue, Properties};
 pub use levelwright_runtime::pack::Pack;
-pub use levelwright_runtime::{Campaign, Content, Kind, Level, LevelId, ParamRange, Parameter, Recipe, Stage};
+pub use levelwright_runtime::{
+    Aim, Campaign, Content, Kind, Level, LevelId, LiveDirector, ParamRange, Parameter, Recipe, Stage,
+};
 pub use levelwright_shooter::director::{Director, Intensity, Predictable, Prediction};
 
 /// The content of a level of the kinds `dungeon`, `rooms` and `flow`.
@@ -59,8 +61,8 @@ pub mod platformer {
 /// The content of a schedule of tower-defence waves, and the director that answers a player's towers.
 pub mod waves {
     pub use levelwright_defence::{
-        Armour, DamageType, Lane, LiveWaveDirector, Objective, Rules, Schedule, Situation, Spawn, Targeting, Tower,
-        Unit, Upgrade, Wave, WaveDirector,
+        Armour, Branch, DamageName, DamageType, Group, Hits, Lane, LiveWaveDirector, Objective, Role, Rules, Schedule,
+        Situation, Spawn, Targeting, Tower, Unit, Upgrade, Wave, WaveDirector,
     };
 }
 

@@ -1,6 +1,6 @@
-//! How long a director takes to train.
+//! How long a director takes to train, and to pick a dungeon by play.
 
-use levelwright::Recipe;
+use levelwright::{Intensity, LiveDirector, Recipe};
 
 use crate::timing::{median, pool, seconds};
 use crate::{Outcome, internals};
@@ -14,6 +14,12 @@ pub fn run() -> Outcome {
     let recipe = Recipe::preset("dungeon")?;
     let played = median_ms(2, || assert!(internals::play_and_train(&recipe, 289).is_ok()));
     println!("289 levels played once by each of nine bots, and a director trained, on two threads: {played:.0} ms");
+
+    let director = LiveDirector::new(recipe.clone());
+    for intensity in [Intensity::Low, Intensity::Medium, Intensity::High] {
+        let times = (0..21).map(|seed| seconds(|| assert!(director.generate(seed, intensity).is_ok())).0);
+        println!("a dungeon of {intensity} intensity, picked by play on one thread: {:.0} ms", 1000.0 * median(times));
+    }
 
     // Noisy classes, so that the tree grows deep before it is pruned.
     let noise = |row: u64, column: u64| {

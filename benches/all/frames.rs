@@ -49,6 +49,11 @@ pub fn run() -> Outcome {
         "512 x 512",
         &with("dungeon", &[("width", "512"), ("height", "512")])?.drag("Tiles per enemy slider", FRAMES),
     );
+    for steps in [0, 3, 7] {
+        let mut rig = with("dungeon", &[("width", "512"), ("height", "512")])?;
+        rig.zoom_in(steps);
+        report(&format!("512 x 512 with art, panned after {steps} steps of zoom"), &rig.drag("Level", FRAMES));
+    }
     report(
         "1,000 platforms",
         &with("platformer", &[("path_length", "830"), ("branches", "40"), ("branch_length", "0.012")])?

@@ -4,6 +4,7 @@
 
 mod arena;
 mod balance;
+mod directing;
 mod director;
 mod dungeon;
 mod external;
@@ -35,8 +36,8 @@ fn main() -> Outcome {
     levelwright_editor::rig::Rig::start_pool();
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks![
-        dungeon, arena, director, rooms, flow, platformer, waves, neat, npc, tune, balance, external, project, frames,
-        window
+        dungeon, arena, director, directing, rooms, flow, platformer, waves, neat, npc, tune, balance, external,
+        project, frames, window
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             eprintln!("\n# {name}");

@@ -12,7 +12,7 @@ const SCHEDULES: u32 = 200;
 
 pub fn run() -> Outcome {
     let mut weakened = Recipe::preset("waves")?;
-    weakened.set("units.tank.health", "400")?;
+    weakened.set("units.tank.health", "40")?;
     let two_threads = pool(2);
     for (what, recipe, resumes) in [
         ("the paper's training", Recipe::preset("waves/paper")?, false),

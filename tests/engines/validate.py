@@ -29,6 +29,6 @@ for file in load("pack.json")["files"]:
         validate(file["path"], "level-" + file["kind"])
     elif file["holds"] == "vectors":
         validate(file["path"], ("wave_director" if file["kind"] == "waves" else "director") + "-vectors")
-    elif file["path"].endswith(".json") and file["holds"] != "schema":
+    elif file["path"].endswith(".json") and file["holds"] not in ("schema", "other"):
         validate(file["path"], file["holds"])
 print(len(used))

@@ -15,7 +15,7 @@ const QUICK_TRAINING: [&str; 3] =
 
 fn recipe(preset: &str, settings: &[&str]) -> Recipe {
     let mut recipe = Recipe::preset(preset).unwrap();
-    for setting in settings.iter().chain(QUICK_TRAINING.iter().filter(|_| preset == "waves")) {
+    for setting in settings.iter().chain(QUICK_TRAINING.iter().filter(|_| matches!(preset, "waves" | "waves/plain"))) {
         let (key, value) = setting.split_once('=').unwrap();
         recipe.set(key, value).unwrap();
     }
@@ -203,7 +203,8 @@ fn independent_evenness(recipe: &Recipe) -> f64 {
                 let spawns = (0..(wave.budget / unit.cost).max(1))
                     .map(|nth| serde_json::json!({"unit": unit.name, "time": nth}));
                 let spawns: Vec<Spawn> = serde_json::from_value(spawns.collect()).unwrap();
-                *sum += Battle::new(&coverage, Spawn::arrivals(&spawns, &world), Stream::new(seed)).finish().completion;
+                *sum +=
+                    Battle::new(&coverage, Spawn::arrivals(&spawns, &world), 1, Stream::new(seed)).finish().completion;
             }
         }
     }
@@ -212,7 +213,7 @@ fn independent_evenness(recipe: &Recipe) -> f64 {
 
 #[test]
 fn rebalancing_levels_the_default_units_in_round_numbers_and_retrains_the_director() {
-    let before = recipe("waves", &[]);
+    let before = recipe("waves/plain", &[]);
     let Rebalanced { recipe: after, changes, .. } = rebalanced(&before, "units", &["health"]);
     let evenness = [&before, &after].map(independent_evenness);
     assert!(evenness[0] < 0.3 && evenness[1] >= 0.8, "{evenness:?}");
@@ -340,7 +341,7 @@ fn a_studios_units_and_twenty_random_tables_are_levelled() {
         random_table(seed, 4 + seed as usize % 4, &[("cost", 2.0, 30.0), ("health", 15.0, 600.0), ("speed", 0.5, 3.0)])
     });
     let tables =
-        [studio.to_owned()].into_iter().chain(random).map(|csv| with_table(recipe("waves", &[]), "units", &csv));
+        [studio.to_owned()].into_iter().chain(random).map(|csv| with_table(recipe("waves/plain", &[]), "units", &csv));
     assert_levelled(tables, "units", &["health"]);
 }
 
@@ -348,8 +349,8 @@ fn a_studios_units_and_twenty_random_tables_are_levelled() {
 #[ignore = "it takes minutes"]
 fn towers_species_and_guns_are_levelled() {
     let towers = [("cost", 12.0, 40.0), ("damage_max", 3.0, 12.0), ("cooldown", 0.6, 2.0), ("range", 2.0, 4.0)];
-    let random = (0..5).map(|seed| with_table(recipe("waves", &[]), "towers", &random_table(seed, 5, &towers)));
-    assert_levelled([recipe("waves", &[])].into_iter().chain(random), "towers", &["cost"]);
+    let random = (0..5).map(|seed| with_table(recipe("waves/plain", &[]), "towers", &random_table(seed, 5, &towers)));
+    assert_levelled([recipe("waves/plain", &[])].into_iter().chain(random), "towers", &["cost"]);
 
     let species = [("health", 10.0, 90.0), ("move_speed", 1.5, 4.5), ("accuracy", 0.5, 1.0)];
     let random = (0..2).map(|seed| with_table(recipe("dungeon", &[]), "species", &random_table(seed, 3, &species)));

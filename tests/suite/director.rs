@@ -44,7 +44,7 @@ fn with_scores_shuffled_accuracy_falls_to_the_baseline() {
     let text = stdout(&["playtest", "dungeon", "--count", "300"]);
     let real = train(&scratch, &text, &[]);
     assert!(number(&real, "held_out_accuracy") > number(&real, "baseline_accuracy") + 0.06, "{real}");
-    assert!(real["source"]["played_by"] == "bots" && real["importance"].as_object().unwrap().len() == 14);
+    assert!(real["source"]["played_by"] == "bots" && real["importance"].as_object().unwrap().len() == 16);
     assert_eq!(number(&real, "rows") + number(&real, "rows_left_out"), 2700.0);
 
     let mut rows: Vec<Vec<String>> = text.lines().map(|line| line.split(',').map(str::to_owned).collect()).collect();
@@ -190,8 +190,10 @@ fn a_level_with_no_parameters_is_predicted_from_its_content() {
 #[test]
 fn the_shipped_director_is_fresh_until_a_table_changes_and_says_when_it_settles_for_the_nearest() {
     let said = |flags: &[&str]| {
-        String::from_utf8(crate::support::run(&[&["generate", "dungeon", "--intensity"], flags].concat()).stderr)
-            .unwrap()
+        String::from_utf8(
+            crate::support::run(&[&["generate", "dungeon", "--pick-by=model", "--intensity"], flags].concat()).stderr,
+        )
+        .unwrap()
     };
     assert!(said(&["low"]).contains("plays by bots") && !said(&["low"]).contains("warning"));
     assert!(said(&["low", "--set", "species.hitman.health=500"]).contains("stale"));
@@ -199,7 +201,10 @@ fn the_shipped_director_is_fresh_until_a_table_changes_and_says_when_it_settles_
     refuses(1, &["generate", "gun", "--intensity", "low"], &["no director"]);
 
     let level = Recipe::preset("dungeon").unwrap().generate_directed(5, Intensity::High).unwrap();
-    assert_eq!(stdout(&["generate", "dungeon", "--seed", "5", "--intensity", "HIGH"]), level.to_ron());
+    assert_eq!(
+        stdout(&["generate", "dungeon", "--seed", "5", "--intensity", "HIGH", "--pick-by", "model"]),
+        level.to_ron()
+    );
     assert_eq!(stdout(&["generate", "dungeon", "--seed", &level.seed().to_string()]), level.to_ron());
 }
 
@@ -222,13 +227,22 @@ fn a_log_of_level_ids_is_joined_with_the_kept_levels_and_held_against_the_bots()
     assert!(against["levels"].as_array().unwrap().len() == 30 && number(against, "correlation") > 0.3, "{against}");
 }
 
-/// `cargo test directed_levels -- --nocapture` prints the figures that the docs give.
 #[test]
 fn directed_levels_land_in_their_third_far_more_often_than_chance() {
     let mut plays = Vec::new();
     for (intended, name) in ["low", "medium", "high"].into_iter().enumerate() {
         let seed = (1_000_000 + 1000 * intended).to_string();
-        let rows = csv_rows(&stdout(&["playtest", "dungeon", "--intensity", name, "--count", "300", "--seed", &seed]));
+        let rows = csv_rows(&stdout(&[
+            "playtest",
+            "dungeon",
+            "--pick-by=model",
+            "--intensity",
+            name,
+            "--count",
+            "300",
+            "--seed",
+            &seed,
+        ]));
         let completed = rows.into_iter().filter(|row| row["completed"] == "1");
         plays.extend(
             completed.map(|row| (intended, row["player"].clone(), row["intensity_score"].parse::<f64>().unwrap())),
@@ -242,7 +256,6 @@ fn directed_levels_land_in_their_third_far_more_often_than_chance() {
         [bot, "all"].into_iter().for_each(|who| misses.entry(who).or_default()[off] += 1.0);
     }
     let shares = |who: &str| misses[who].map(|plays| 100.0 * plays / misses[who].iter().sum::<f64>());
-    misses.keys().for_each(|who| println!("{who}: right, one off and two off: {:.1?}", shares(who)));
     // By chance a third are right, and two ninths are two off.
     assert!(shares("all")[0] > 50.0 && shares("all")[2] < 10.0);
     assert!(

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::{Scratch, command, has_program, joined, noise, stdout};
+use crate::support::{Scratch, command, csv_rows, has_program, joined, noise, stdout};
 
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -24,6 +24,7 @@ fn with_less_effort(typed: &[String]) -> Vec<&str> {
         }
         ["train", "director", "game.ron", ..] | ["select", ..] => &["--count", "40"],
         ["campaign", "npc", ..] => &["--runs", "2"],
+        ["campaign", ..] => &["--pool", "2"],
         ["compare" | "playtest" | "report", ..] => &["--count", "20"],
         ["balance" | "rebalance", "waves", ..] => &[
             "--count",
@@ -52,8 +53,34 @@ fn write_if_named(scratch: &Scratch, name: &str) {
     match name {
         "game.ron" => stdout(&["new", &scratch.path(name)]),
         "plays.csv" => scratch.write(name, stdout(&["playtest", "dungeon", "--count", "20"])),
+        "jumps.csv" => scratch.write(name, stdout(&["playtest", "platformer", "--count=24", "--bot=expert"])),
         "mine.csv" => scratch.write(name, stdout(&["table", "waves", "units"]).replace("\ntank,", "\ngolem,")),
+        "units.csv" => scratch.write(name, "Name,HP,Cost,Armor\nRat,20,3,0\nOrc,80,9,30%\nJuggernaut,900,90,0\n"),
+        "towers.csv" => scratch.write(name, "name,cost,damage_min,damage_max\nArcher,70,9,14\n"),
         "temple.txt" => scratch.write(name, "-WWWWWWW\n-WFFMFFW\n-WFFBFDW\n-WWWWWWW\n"),
+        "balance.xlsx" => {
+            let mut book = rust_xlsxwriter::Workbook::new();
+            let units = csv_rows(&stdout(&["table", "waves", "units"]));
+            let sheet =
+                book.add_worksheet().set_name("Creeps").unwrap().write_row(0, 0, ["Id", "Name", "Toughness"]).unwrap();
+            sheet.write_row_matrix(1, 0, units.iter().map(|unit| ["7", &unit["name"], "50"])).unwrap();
+            scratch.write(name, book.save_to_buffer().unwrap())
+        }
+        "cave.tmx" => scratch.write(
+            name,
+            stdout(&["generate", "dungeon", "--format=tmx"]).replace(r#"name="tiles""#, r#"name="Collision""#),
+        ),
+        "world.ldtk" => stdout(&["generate", "dungeon", "--count=2", "-o", &scratch.path(name)]),
+        "vaults/" | "monsters/" => {
+            fs::create_dir(scratch.path(name)).unwrap();
+            stdout(&["generate", "gun", "-o", &scratch.path(&format!("{name}slime.png"))]);
+            scratch.write(&format!("{name}vault.txt"), "##+##\n#...#\n#####\n")
+        }
+        "keep.tsx" => {
+            let ours = |name: &str| fs::read(format!("{}/presets/art/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+            scratch.write("keep.png", ours("keep.png"));
+            scratch.write(name, ours(name))
+        }
         "answers.csv" => scratch
             .write(name, "seed,player,rating\n".to_owned() + &joined(&(0..60).map(rating).collect::<Vec<_>>(), ",")),
         _ => String::new(),

@@ -176,7 +176,7 @@ fn a_row_that_was_deleted_from_a_level_by_hand_does_not_stop_its_refresh() {
         .find(|line| line.trim().starts_with("(name: "))
         .unwrap();
     replace(&file, row, "");
-    change_table(&project, "waves", "units", "units.transport.health=5");
+    replace(&project, "health: 22)", "health: 5)");
     refuses(1, &["export", &project, "-o", &folder], &["stale"]);
     stdout(&["refresh", &project]);
     let refreshed = Level::load(&file).unwrap();

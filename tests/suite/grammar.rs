@@ -53,7 +53,8 @@ fn a_column_of_the_designers_own_reaches_the_grammar_unless_it_may_be_a_slip() {
         assert_eq!(level["content"]["tree"]["value"], "Bat");
     }
     refuses(1, &["generate", "npc", &input(&sheet.replace("HP", "Health"))], &["`Health`", "also has `hp`"]);
-    refuses(1, &["generate", "npc", &input(&format!("{sheet}Total;27;27;27;27;27;27;;7\n"))], &["a line of sums"]);
+    let table = |text: &str| crate::support::stdout(&["table", &grammar, "species", &input(text)]);
+    assert_eq!(table(&format!("{sheet}Total;27;27;27;27;27;27;;7\n")), table(sheet));
     refuses(1, &["generate", "npc", &input(&sheet.replace("Cost", "Rnak"))], &["did you mean `rank`"]);
 }
 

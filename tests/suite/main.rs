@@ -1,10 +1,12 @@
 //! Tests from the outside: the public library and the real command. One program, so it links once.
 
+mod art;
 mod bad_input;
 mod balance;
 mod campaign;
 mod commands;
 mod contract;
+mod directing;
 mod director;
 mod docs;
 mod dungeon;
@@ -19,6 +21,7 @@ mod guns;
 mod maps;
 mod npc;
 mod overwriting;
+mod own_maps;
 mod packs;
 mod placement;
 mod platformer;
@@ -35,3 +38,4 @@ mod tables;
 mod tuning;
 mod verdicts;
 mod waves;
+mod workbooks;

@@ -136,7 +136,7 @@ fn the_zelda_and_tiled_maps_are_read() {
     assert_eq!(tiles("tiled_csv", "1..84=floor"), tiles("tiled_base64_zlib", "1-84=floor"));
     assert!(tiles("tiled_group_layers", "1..84=floor").to_string().matches('.').count() > 9);
     refuses(1, &["import", &format!("{tiled}/tiled_flipped.tmx")], &["tile 3"]);
-    refuses(1, &["import", &format!("{tiled}/tiled_object_groups.tmx")], &["no free floor"]);
+    refuses(1, &["import", &format!("{tiled}/tiled_object_groups.tmx")], &["no floor"]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A rename is followed everywhere, and a name that leads nowhere keeps the pack from shipping.
 
-use levelwright::{Kind, Pack};
+use levelwright::{Kind, Pack, Recipe};
+use levelwright_core::Rename;
 
 use crate::support::{Scratch, json, kept_file, refuses, released, replace, run, sample, stdout, tree};
 
@@ -132,4 +133,20 @@ fn a_move_cannot_take_the_name_of_a_type() {
     let before = tree(scratch.path(""));
     refuses(1, &["rename", &project, "moves", "Coal Nip", "Ember"], &["`Ember` is also a type"]);
     assert!(tree(scratch.path("")) == before);
+}
+
+#[test]
+fn renaming_a_theme_or_a_type_of_damage_changes_no_wave() {
+    let spawns = |recipe: &Recipe| {
+        let level = recipe.generate(0).unwrap();
+        level.content().as_schedule().unwrap().waves.iter().map(|wave| wave.spawns.clone()).collect::<Vec<_>>()
+    };
+    let mut recipe = Recipe::preset("waves/crossing").unwrap();
+    recipe.set("waves", "10").unwrap();
+    let before = spawns(&recipe);
+    for [list, from, to] in [["themes", "air", "Night raid"], ["damage_types", "Magic", "arcane"]] {
+        recipe = recipe.renamed(&Rename { list: list.into(), from: from.into(), to: to.into() }).unwrap();
+        assert_eq!(spawns(&recipe), before, "{list}");
+    }
+    assert!(recipe.to_ron().contains("arcane 60%") && !recipe.to_ron().contains("\"magic\""));
 }

@@ -13,7 +13,7 @@ const HOSTILE: &str = "<script>alert('x')</script>&\"";
 #[test]
 fn a_report_stands_alone_keeps_text_as_text_and_can_be_repeated_from_itself() {
     let scratch = Scratch::new();
-    let mut recipe = Recipe::preset("waves").unwrap();
+    let mut recipe = Recipe::preset("waves/plain").unwrap();
     recipe.set("waves", "6").unwrap();
     let recipe = recipe.renamed(&recipe.plan_rename("units", "drone", HOSTILE).unwrap()).unwrap();
     let (before, page) = (scratch.write("a.ron", recipe.to_ron()), scratch.path("page.html"));

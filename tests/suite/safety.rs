@@ -176,8 +176,9 @@ fn files_past_a_limit_are_refused_by_its_name() {
     refuses(1, &["train", "director", &rows, "-o", &scratch.path("model.ron")], &["2 million rows"]);
     let wide = r#"<map width="513" height="2"/>"#;
     refuses(1, &["import", &scratch.write("wide.tmx", wide)], &["513 by 2", "512"]);
-    let tiles = r#"<map width="2" height="2"><tileset tilecount="4294967295"/></map>"#;
-    refuses(1, &["import", &scratch.write("tiles.tmx", tiles)], &["tile sets are past the limit"]);
+    let layers =
+        format!(r#"<map width="2" height="2" tilewidth="8" tileheight="8">{}</map>"#, "<objectgroup/>".repeat(257));
+    refuses(1, &["import", &scratch.write("layers.tmx", layers)], &["limit of 256 layers"]);
 
     let repeated = |kind: Kind, list: &str, count: usize| {
         let mut level =

@@ -105,7 +105,16 @@ pub fn other_preset(kind: Kind) -> String {
 pub fn quick_flags(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Rooms => &["--set=population=16", "--set=generations=12"],
-        Kind::Waves => &["--set=waves=5", "--set=base_budget=20", "--set=budget_growth=0"],
+        Kind::Waves => &[
+            "--set=waves=5",
+            "--set=base_budget=20",
+            "--set=budget_growth=0",
+            "--set=target_end=25",
+            "--set=debut_gap=0",
+            "--set=feature_share=0",
+            "--set=max_share=100",
+            "--set=max_lead=0",
+        ],
         _ => &[],
     }
 }

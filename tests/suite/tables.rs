@@ -27,7 +27,7 @@ fn a_wrong_table_or_file_is_refused_by_name() {
         |path: &str, words: &[&str]| refuses(1, &["recipe", "dungeon", "--input", &format!("bots={path}")], words);
     refused(&scratch.write("a.csv", "Bot;Reaction (s)\nann;slow\n"), &["a.csv: row 2, column `Reaction (s)`"]);
     refused(&scratch.write("b.csv", "name\n"), &["b.csv", "at least one bot"]);
-    refused(&scratch.write("c.xlsx", "PK"), &["c.xlsx", "as CSV"]);
+    refused(&scratch.write("c.xlsx", "PK"), &["c.xlsx", "damaged"]);
     refused(&scratch.write("d.ron", stdout(&["table", "platformer", "bots", "--format", "ron"])), &["a platformer's"]);
     refuses(1, &["table", "dungeon", "specis"], &["did you mean `species`"]);
     let recipe = scratch.write("recipe.ron", stdout(&["recipe", "dungeon"]));

@@ -79,7 +79,7 @@ fn the_cell_of_a_table_with_one_row_is_tuned_to_a_mean_of_plays_within_its_range
 fn a_wave_director_follows_the_tuned_units_and_the_figures_are_those_of_the_written_recipe() {
     let scratch = Scratch::new();
     let (base, path) = (scratch.path("base.ron"), scratch.path("tuned.ron"));
-    stdout(&["recipe", "waves", "--set=waves=6", "-o", &base]);
+    stdout(&["recipe", "waves/plain", "--set=waves=6", "-o", &base]);
     let before = mean(&sampled(&base, "total_units", &80.into()));
     let target = format!("--target=mean:total_units={}..{}", 0.55 * before, 0.8 * before);
     let tuned = report("tune --only-free --free units.*.cost", &[&base, &target, "-o", &path]);

@@ -4,7 +4,7 @@ use levelwright::waves::{Schedule, Situation, WaveDirector};
 use levelwright::{Level, Recipe};
 use serde_json::Value;
 
-use crate::support::{Scratch, csv_rows, json_lines, refuses, run, stdout};
+use crate::support::{Scratch, csv_rows, json_lines, outside_data, refuses, run, stdout};
 
 const SMALL: [&str; 4] = ["--set=training.population=10", "--set=training.lanes=4", "--set=waves=5", "--generations=3"];
 
@@ -34,7 +34,7 @@ fn share(report: &Value, unit: &str) -> f64 {
 fn every_wave_spends_its_budget_on_what_is_unlocked() {
     for strategy in ["neat", "even", "random"] {
         let level = level(
-            "waves",
+            "waves/plain",
             &[
                 ("strategy", strategy),
                 ("base_budget", "7"),
@@ -60,19 +60,25 @@ fn every_wave_spends_its_budget_on_what_is_unlocked() {
 
 #[test]
 fn schedules_follow_their_curves() {
-    for preset in ["waves", "waves/peaks", "waves/squads", "waves/attrition"] {
+    for preset in ["waves/plain", "waves/crossing", "waves/peaks", "waves/squads", "waves/attrition"] {
         let error = mean(preset, &[], "curve_error");
         assert!(error < 6.0, "{preset}: {error}");
     }
-    assert!(mean("waves", &[("strategy", "even")], "curve_error") > 2.0 * mean("waves", &[], "curve_error"));
+    assert!(
+        mean("waves/plain", &[("strategy", "even")], "curve_error") > 2.0 * mean("waves/plain", &[], "curve_error")
+    );
 }
 
 #[test]
 fn the_shipped_directors_are_current_and_hold_up_on_layouts_that_they_never_saw() {
     for preset in Recipe::preset_names().filter(|name| name.starts_with("waves")) {
-        assert_eq!(String::from_utf8_lossy(&run(&["generate", preset]).stderr), "", "{preset}");
+        let said = String::from_utf8_lossy(&run(&["generate", preset]).stderr).into_owned();
+        // The default tables have too little to buy for thirty waves.
+        let is_known =
+            |line: &str| line.contains("money cannot be spent") && !["waves", "waves/crossing"].contains(&preset);
+        assert!(said.lines().all(is_known), "{preset}: {said}");
     }
-    for preset in ["waves", "waves/paper"] {
+    for preset in ["waves/plain", "waves/paper"] {
         // One generation of four barely moves it, and the seed is not the one that it was trained on.
         let report = train(&[
             preset,
@@ -85,7 +91,7 @@ fn the_shipped_directors_are_current_and_hold_up_on_layouts_that_they_never_saw(
         let [director, even, random, fixed, search] =
             ["director", "even", "random", "best_fixed", "search"].map(|key| report["held_out"][key].as_f64().unwrap());
         assert!(director > even.max(random) && director >= 0.9 * search, "{preset}: {}", report["held_out"]);
-        assert!(preset != "waves" || search - fixed >= 5.0, "{}", report["held_out"]);
+        assert!(preset != "waves/plain" || search - fixed >= 5.0, "{}", report["held_out"]);
         let says_lopsided = report["balance"]["findings"].to_string().contains("nothing but `support`");
         assert_eq!(says_lopsided, preset == "waves/paper");
     }
@@ -164,7 +170,7 @@ fn impossible_inputs_get_a_named_error() {
         ("units.tank.spawns=tank", &["`tank` spawns itself"]),
         ("units.drone.spawns=carrier", &["`carrier` spawns itself, through `drone`"]),
         ("units.carrier.spawns=dron", &["units.carrier.spawns", "did you mean `drone`"]),
-        ("upgrades.double.tower=mortar", &["upgrades.double.tower", "unknown tower"]),
+        ("upgrades.level_2.tower=mortar", &["upgrades.level_2.tower", "unknown tower"]),
         ("rules.reference=nobody", &["rules.reference", "unknown bot"]),
         ("base_budget=40000", &["limit of 10,000 units", "base_budget"]),
     ] {
@@ -188,14 +194,20 @@ fn impossible_inputs_get_a_named_error() {
 
 #[test]
 fn waves_that_no_bot_survives_and_targets_out_of_reach_are_flagged() {
-    let deadly = level("waves", &[("objective", "hardest")], 0);
+    let deadly = level("waves/plain", &[("objective", "hardest"), ("max_unspent", "100")], 0);
     let fatal = schedule(&deadly).fatal_wave.unwrap();
     assert_eq!(deadly.warnings(), [format!("no bot defender survives wave {fatal}")]);
     assert!(schedule(&level("waves", &[], 0)).fatal_wave.is_none());
 
     let hopeless = level(
-        "waves",
-        &[("waves", "3"), ("rules.starting_money", "900"), ("target_start", "95"), ("target_end", "95")],
+        "waves/plain",
+        &[
+            ("max_unspent", "100"),
+            ("waves", "3"),
+            ("rules.starting_money", "900"),
+            ("target_start", "95"),
+            ("target_end", "95"),
+        ],
         0,
     );
     let wave = serde_json::to_value(&schedule(&hopeless).waves[0]).unwrap();
@@ -231,11 +243,76 @@ fn a_game_gets_its_next_wave_from_its_tower_counts() {
 #[test]
 fn a_playtest_has_a_row_for_each_defender() {
     let rows = csv_rows(&stdout(&["playtest", "waves", "--count", "2"]));
-    let players: Vec<&str> = rows[..4].iter().map(|row| row["player"].as_str()).collect();
-    assert_eq!((rows.len(), players), (8, vec!["balanced", "cheap-spam", "splash", "random"]));
+    let players: Vec<&str> = rows[..6].iter().map(|row| row["player"].as_str()).collect();
+    assert_eq!((rows.len(), players), (12, vec!["balanced", "cheap-spam", "splash", "random", "planner", "careless"]));
     for row in rows {
         assert_eq!(row["completed"] == "1", row["waves_survived"] == "30");
         assert_eq!(row["completed"] == "1", row["lives_left"] != "0");
         assert!((0.0..=100.0).contains(&row["mean_completion"].parse::<f64>().unwrap()));
     }
+}
+
+/// Asserts the rules of variety on every one of the levels, and returns the mean miss of their curves.
+fn assert_varied(levels: &[Level]) -> f64 {
+    for level in levels {
+        let metric = |key| level.metric(key).unwrap();
+        let is_varied =
+            metric("one_unit_waves") <= 10.0 && metric("longest_lead") <= 3.0 && metric("least_unit_share") >= 5.0;
+        assert!(is_varied, "seed {}: {:?}", level.seed(), level.metrics().collect::<Vec<_>>());
+    }
+    levels.iter().map(|level| level.metric("curve_error").unwrap()).sum::<f64>() / levels.len() as f64
+}
+
+#[test]
+fn the_default_waves_are_varied_follow_their_curve_and_get_harder() {
+    let miss = assert_varied(&(5000..5050).map(|seed| level("waves", &[], seed)).collect::<Vec<_>>());
+    assert!(miss <= 4.0, "{miss}");
+
+    let rows = csv_rows(&stdout(&["playtest", "waves", "--seed=5000", "--count=50"]));
+    let mean = |bot: &str, column: &str| {
+        rows.iter().filter(|row| row["player"] == bot).map(|row| row[column].parse::<f64>().unwrap()).sum::<f64>()
+            / 50.0
+    };
+    let defeats: Vec<u32> =
+        rows.iter().filter(|row| row["died"] == "1").map(|row| row["waves_survived"].parse().unwrap()).collect();
+    assert!(2 * defeats.iter().filter(|&&survived| survived >= 20).count() >= defeats.len(), "{defeats:?}");
+    for bot in ["balanced", "cheap-spam", "splash", "random", "careless"] {
+        assert!(mean("planner", "waves_survived") > mean(bot, "waves_survived"), "{bot}");
+    }
+    assert!(mean("planner", "unspent") < 20.0);
+}
+
+#[test]
+#[ignore = "it trains a director in full"]
+fn a_studios_sheets_fit_whole_and_give_varied_waves_on_two_lanes_with_bosses() {
+    let [Some(units), Some(towers)] =
+        ["units", "towers"].map(|table| outside_data(&format!("../faults/sheets/studio-{table}.csv")))
+    else {
+        return;
+    };
+    let scratch = Scratch::new();
+    let (recipe, model) = (scratch.path("mine.ron"), scratch.path("director.ron"));
+    let (units, towers) = (format!("--input=units={units}"), format!("--input=towers={towers}"));
+    let scale = [
+        "--set=base_budget=80",
+        "--set=budget_growth=30",
+        "--set=rules.starting_money=900",
+        "--set=rules.health_growth=2",
+    ];
+    stdout(
+        &[&["recipe", "waves/crossing", &units, &towers, "--set=units.Juggernaut.boss=on", "-o", &recipe], &scale[..]]
+            .concat(),
+    );
+    train(&[&recipe, "--generations=30", "-o", &model]);
+    let mut recipe = Recipe::load(&recipe).unwrap();
+    recipe.set_wave_director(WaveDirector::load(&model).unwrap()).unwrap();
+
+    let levels: Vec<Level> = (5000..5020).map(|seed| recipe.generate(seed).unwrap()).collect();
+    let shaman = &schedule(&levels[0]).units[3];
+    assert_eq!((shaman.health, shaman.heal, shaman.bounty, shaman.resistances["magic"]), (100.0, 12.0, Some(15), 0.85));
+    let all = |key| levels.iter().map(move |level| level.metric(key).unwrap());
+    let [miss, least_share] = ["curve_error", "least_unit_share"].map(|key| all(key).sum::<f64>() / 20.0);
+    println!("The mean miss is {miss:.1} points, and the least used unit has {least_share:.1}% of the spending.");
+    assert!(all("one_unit_waves").all(|share| share <= 10.0) && all("longest_lead").all(|waves| waves <= 3.0));
+    assert!(miss <= 6.0 && least_share >= 5.0);
 }

@@ -1,5 +1,6 @@
 //! The commands and their flags. Scripts depend on these names: add to them, and rename none.
 
+use super::fit_bots::FitBotsArgs;
 use super::flow::FlowArgs;
 use super::placement::PlacementArgs;
 use super::share::ShareArgs;
@@ -9,19 +10,21 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use levelwright_core::{Budget, Error};
-use levelwright_runtime::DEFAULT_POOL;
 use levelwright_shooter::director::Intensity;
 use levelwright_tools::explore::budget::parse_budget;
 use levelwright_tools::explore::{Seeds, Selection};
 use levelwright_tools::files::LevelFormat;
 
+use super::art::ArtArgs;
 use super::campaign::CampaignArgs;
 use super::compare::CompareArgs;
 use super::connect::ConnectArgs;
+use super::directed::DirectArgs;
 use super::explore::{MapArgs, MattersArgs, SuggestArgs};
 use super::grammar::GrammarArgs;
 use super::import::ImportArgs;
 use super::load::Needs;
+use super::own_files::OwnFileArgs;
 use super::pack::ExportArgs;
 use super::rating::RatingArgs;
 use super::refresh::RefreshArgs;
@@ -49,6 +52,8 @@ pub(crate) struct Cli {
     /// Stop with what there is after a time such as 90s or 10m, or after a number of plays. A program's answers are cached, so another run goes on
     #[arg(long, global = true, value_name = "TIME|PLAYS", value_parser = |text: &str| parse_budget(text).map_err(|problem| problem.to_string()))]
     pub budget: Option<Budget>,
+    #[command(flatten)]
+    pub own_files: OwnFileArgs,
     #[command(subcommand)]
     pub command: Option<Command>,
 }
@@ -77,7 +82,7 @@ pub(crate) enum Command {
     },
     /// Make a recipe from your own generator, game or simulator, as in `connect -o caves.ron -- node caves.js`
     Connect(ConnectArgs),
-    /// Write one of a recipe's tables as CSV or RON, with the flags applied
+    /// Write one of a recipe's tables as CSV, xlsx or RON, with the flags applied
     Table(TableArgs),
     /// Set a table for all of a project's recipes, or list what each recipe overrides
     Share(ShareArgs),
@@ -197,16 +202,18 @@ pub(crate) enum Command {
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
-    /// Direct a run of stages, each with three dungeons and three guns (9 unless --count or the project says otherwise)
+    /// Direct a run of stages that follows a rhythm of intensities or a --curve (9 unless --count or the project says otherwise)
     ///
-    /// For a recipe of NPCs: let the bots climb a ladder of --count fights --runs times (100 by default), with adjustment and on a fixed curve.
-    Campaign(CampaignArgs),
+    /// For a recipe of NPCs with no curve: let the bots climb a ladder of --count fights --runs times (100 by default), with adjustment and on a fixed curve.
+    Campaign(Box<CampaignArgs>),
     /// Ask the wave director for the wave that answers some towers
     Wave(WaveArgs),
     /// Count how often each alternative of a recipe's grammar is picked, show one derivation, or export its files
     Grammar(Box<GrammarArgs>),
-    /// Read a Tiled map or a text grid as a dungeon level
+    /// Read Tiled maps, LDtk projects or text grids as dungeon levels
     Import(ImportArgs),
+    /// Give a project your tile set and sprites, or list what it has and lacks
+    Art(ArtArgs),
     /// Bring a project's stale levels up to its tables and game constants, and list what that changes
     Refresh(RefreshArgs),
     /// Rename a recipe, a kept level, a piece or a table's row in a project, so that everything that uses the name follows
@@ -232,16 +239,8 @@ pub(crate) enum Train {
     Rating(RatingArgs),
     /// Train a wave director on a recipe's units, towers and lane
     Waves(Box<TrainWavesArgs>),
-}
-
-#[derive(Args)]
-pub(crate) struct DirectArgs {
-    /// Let the director pick each dungeon for this intensity
-    #[arg(long, ignore_case = true, value_parser = intensity())]
-    pub intensity: Option<Intensity>,
-    /// How many dungeons it picks each one from
-    #[arg(long, value_name = "N", requires = "intensity", default_value_t = DEFAULT_POOL, value_parser = clap::value_parser!(u32).range(1..=1000))]
-    pub pool: u32,
+    /// Fit a recipe's Bots table to people's plays, and report the error on held-out levels before and after
+    Bots(Box<FitBotsArgs>),
 }
 
 #[derive(Args)]
@@ -264,7 +263,7 @@ pub(crate) struct RecipeArgs {
     /// Lock a parameter (KEY=VALUE), or set its range (KEY=LOW..HIGH, or KEY=A,B for a choice). TABLE.ROW.COLUMN is a key too
     #[arg(long, value_name = "KEY=VALUE", value_parser = parse_setting)]
     pub set: Vec<Assignment>,
-    /// Replace a table with the one in a CSV or RON file. For NPCs, KEY can also be grammar, logs, or a JSON table that the grammar names
+    /// Replace a table with the one in a CSV, xlsx, ods or RON file. For NPCs, KEY can also be grammar, logs, or a JSON table that the grammar names
     #[arg(long, value_name = "KEY=FILE", value_parser = parse_input)]
     pub input: Vec<Assignment>,
     /// Add a metric of your own, as in per_room=enemies/rooms
@@ -334,7 +333,7 @@ pub(crate) fn parse_setting(text: &str) -> Result<Assignment, &'static str> {
     Ok(Assignment { key: key.to_owned(), value: value.to_owned() })
 }
 
-fn parse_input(text: &str) -> Result<Assignment, &'static str> {
+pub(crate) fn parse_input(text: &str) -> Result<Assignment, &'static str> {
     let (key, value) = text.split_once('=').ok_or("it needs an equals sign, as in objects=props.csv")?;
     Ok(Assignment { key: key.to_owned(), value: value.to_owned() })
 }

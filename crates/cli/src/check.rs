@@ -99,7 +99,7 @@ pub(crate) fn check(args: &CheckArgs) -> Result<(), Stop> {
 
 /// A file that is no project, or that does not open, has no targets. Its faults are reported apart.
 fn saved_targets(path: &Path) -> Vec<TargetReport> {
-    let Ok(Opened::Project(opened)) = files::open(path) else { return Vec::new() };
+    let Ok(Opened::Project(opened)) = crate::load::open_file(path) else { return Vec::new() };
     let aimed: Vec<_> = opened.project.slots.iter().filter(|slot| !slot.goal.targets.is_empty()).collect();
     let verdicts = aimed.iter().enumerate().flat_map(|(done, slot)| {
         // If its program cannot be started, each of a recipe's verdicts says why, and the other recipes are still judged.

@@ -94,7 +94,10 @@ impl CompareArgs {
     /// Returns a side's figures. If `follows` is set, its seeds come after those of the other side.
     fn columns(&self, side: &Side, follows: bool, cancel: &Cancel) -> Result<Columns, Error> {
         let recipe = match side {
-            Side::Sheet(sheet) => return Columns::of_sheet(sheet),
+            Side::Sheet(sheet) => {
+                Columns::left_out_of(sheet).iter().for_each(|note| crate::own_files::say_once("note", note));
+                return Columns::of_sheet(sheet);
+            }
             Side::Recipe(recipe) => recipe,
         };
         if self.playtest {

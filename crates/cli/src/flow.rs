@@ -89,8 +89,7 @@ pub(crate) fn flow(args: &FlowArgs) -> Result<(), Stop> {
         }
         let format =
             path.and_then(LevelFormat::of).or(args.report.json.then_some(LevelFormat::Json)).unwrap_or_default();
-        Output::write_whole(path, Writes::Levels(format), format.encode(&level)?)?;
-        return super::generate::write_companion(format, path.and_then(std::path::Path::parent));
+        return super::generate::write_encoded(path, format, format.encode(&level, &*super::own_files::art()?)?);
     }
     walk(&recipe, &level, level.content.as_dungeon().expect("the kind builds dungeons"), args)
 }

@@ -4,27 +4,40 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use levelwright_tools::explore::{Seeds, sweep};
-use levelwright_tools::files::{self, LevelFormat};
+use levelwright_tools::files::{self, Change, Companion, Encoded, LevelFormat};
 
 use super::args::BatchArgs;
-use super::load::Levels;
+use super::directed::Levels;
 use super::output::{Output, Writes, check_write, progress_bar};
-use super::{Stop, run};
+use super::{Stop, own_files, run};
 
 pub(crate) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFormat>) -> Result<(), Stop> {
     let recipe = levels.recipe;
     let (seeds, path) = (batch.seeds(1), batch.output.as_deref().filter(|&path| path != "-"));
     let format = format.or(path.and_then(LevelFormat::of)).unwrap_or_default();
-    let encode = |seed| levels.get(seed).and_then(|level| Ok((seed, format.encode(&level)?)));
+    let art = own_files::art()?;
+    let encode = |seed| levels.get(seed).and_then(|level| Ok((seed, format.encode(&level, &art)?)));
 
     if let Some(folder) = path.filter(|path| is_folder(path, seeds)) {
         let path_of = |seed| folder.join(format!("{}-{seed}.{}", recipe.kind().name(), format.extension()));
-        each_seed(batch, seeds, encode, |encoded| {
-            let (seed, bytes) = encoded?;
+        return each_seed(batch, seeds, encode, |encoded| {
+            let (seed, Encoded { bytes, companions }) = encoded?;
             check_write(&path_of(seed), Writes::Levels(format), Some(&bytes))?;
-            Ok(files::save(&path_of(seed), &bytes)?)
-        })?;
-        return write_companion(format, Some(folder));
+            files::save(&path_of(seed), &bytes)?;
+            write_companions(&companions, Some(folder))
+        });
+    }
+    if seeds.count > 1 && format == LevelFormat::Ldtk {
+        let mut all = Vec::new();
+        each_seed(
+            batch,
+            seeds,
+            |seed| levels.get(seed),
+            |level| level.map(|level| all.push(level)).map_err(Stop::from),
+        )?;
+        let project =
+            LevelFormat::ldtk_project(&all, &art).ok_or_else(|| Stop::Usage("LDtk is only for dungeons".to_owned()))?;
+        return write_encoded(path, format, project);
     }
     if seeds.count > 1 && format != LevelFormat::Json {
         let name = format.extension().to_uppercase();
@@ -39,19 +52,21 @@ pub(crate) fn levels(levels: &Levels, batch: &BatchArgs, format: Option<LevelFor
         )));
     }
     if seeds.count == 1 {
-        Output::write_whole(path, Writes::Levels(format), batch.threads.run(|| encode(seeds.first))??.1)?;
-    } else {
-        let mut output = Output::open(path, Writes::Levels(format))?;
-        each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1))?;
-        output.finish()?;
+        return write_encoded(path, format, batch.threads.run(|| encode(seeds.first))??.1);
     }
-    write_companion(format, path.and_then(Path::parent))
+    let mut output = Output::open(path, Writes::Levels(format))?;
+    each_seed(batch, seeds, encode, |encoded| output.write(&encoded?.1.bytes))?;
+    output.finish()
 }
 
-/// Writes the format's companion file, unless it exists: a studio may have put its own art in it.
-pub(crate) fn write_companion(format: LevelFormat, folder: Option<&Path>) -> Result<(), Stop> {
-    let file = folder.zip(format.companion()).map(|(folder, (name, bytes))| (folder.join(name), bytes));
-    Ok(file.filter(|(path, _)| !path.exists()).map_or(Ok(()), |(path, bytes)| files::save(&path, &bytes))?)
+pub(crate) fn write_encoded(path: Option<&Path>, format: LevelFormat, encoded: Encoded) -> Result<(), Stop> {
+    Output::write_whole(path, Writes::Levels(format), encoded.bytes)?;
+    write_companions(&encoded.companions, path.and_then(Path::parent))
+}
+
+pub(crate) fn write_companions(companions: &[Companion], folder: Option<&Path>) -> Result<(), Stop> {
+    let changes = folder.map(|folder| Companion::missing_in(folder, companions)).unwrap_or_default();
+    Ok(Change::apply_all(&changes, super::output::rule()).map_err(super::output::explain_save_error)?)
 }
 
 /// A path that does not exist yet means a folder if it ends in a slash, or if several levels go to a name without a

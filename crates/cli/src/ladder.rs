@@ -9,7 +9,7 @@ use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::Line;
 
 use super::args::ReportArgs;
-use super::campaign::CampaignArgs;
+use super::campaign::{CampaignArgs, PlanArgs};
 use super::generate::each_seed;
 use super::output::{Output, Writes, progress_bar};
 use super::{Stop, log};
@@ -30,8 +30,10 @@ const COLUMNS: [&str; 11] = [
 ];
 
 pub(crate) fn ladder(mut recipe: Recipe, args: &CampaignArgs) -> Result<(), Stop> {
-    if !args.rhythm.is_empty() || !args.difficulty.is_empty() || args.guns.is_some() || args.pool.is_some() {
-        return Err(Stop::Usage("--rhythm, --difficulty, --guns and --pool are for a campaign of dungeons".to_owned()));
+    if args.plan != PlanArgs::default() || args.format.is_some() {
+        return Err(Stop::Usage(
+            "flags such as --rhythm and --pool are for a campaign of dungeons, or one with a --curve".to_owned(),
+        ));
     }
     if let Some(count) = args.batch.count {
         recipe.set("ladder.fights", &count.to_string())?;

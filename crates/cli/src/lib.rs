@@ -1,13 +1,16 @@
 //! The command line. It parses, calls the same code as the editor, and prints.
 
 mod args;
+mod art;
 mod balance;
 mod campaign;
 mod check;
 mod compare;
 mod connect;
 mod describe;
+mod directed;
 mod explore;
+mod fit_bots;
 mod flow;
 mod freedom;
 mod generate;
@@ -16,6 +19,7 @@ mod import;
 mod ladder;
 mod load;
 mod output;
+mod own_files;
 mod pack;
 mod placement;
 mod playtest;
@@ -41,12 +45,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 use levelwright_core::{Error, Problem};
-use levelwright_runtime::Recipe;
 use levelwright_tools::files::{LevelFormat, Overwrite, SaveError};
 use levelwright_tools::project::{OnDisk, Project};
 
-use self::args::{Cli, Command, DirectArgs, Train};
-use self::load::{Levels, Needs};
+use self::args::{Cli, Command, RecipeArgs, Train};
+use self::directed::{DirectArgs, Levels};
+use self::load::Needs;
 use self::output::{Output, Writes, recipe_text};
 
 pub enum Outcome {
@@ -85,6 +89,7 @@ pub fn run() -> Outcome {
             levelwright_tools::external::allow_everything();
         }
         run::begin(cli.budget);
+        own_files::begin(&cli.own_files);
         Ok(cli)
     });
     let result = match parsed {
@@ -138,7 +143,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Placement(args) => placement::placement(&args),
         Command::Table(args) => table::table(&args),
         Command::Generate { recipe, batch, direct, format } => {
-            with_levels(&recipe.needing(Needs::Levels).load(batch.first_seed())?, &direct, |levels| {
+            with_levels(&recipe.needing(Needs::Levels), batch.first_seed(), &direct, |levels| {
                 generate::levels(levels, &batch, format)
             })
         }
@@ -150,7 +155,8 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Sample { recipe, batch, direct, playtest, play, beaten } => {
             let sample = |levels: &Levels| sample::sample(levels, &batch, playtest.then_some(&play), beaten);
             with_levels(
-                &recipe.needing(if playtest { Needs::Plays } else { Needs::Levels }).load(batch.first_seed())?,
+                &recipe.needing(if playtest { Needs::Plays } else { Needs::Levels }),
+                batch.first_seed(),
                 &direct,
                 sample,
             )
@@ -164,6 +170,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Train(Train::Director(args)) => args.batch.threads.run(|| train::director(&args))?,
         Command::Train(Train::Rating(args)) => args.threads.run(|| rating::train(&args))?,
         Command::Train(Train::Waves(args)) => args.threads.run(|| waves::train(&args))?,
+        Command::Train(Train::Bots(args)) => args.threads.run(|| fit_bots::fit_bots(&args))?,
         Command::Tune(args) => args.threads.run(|| tune::tune(&args))?,
         Command::Balance(args) => args.contest.threads.run(|| balance::balance(&args))?,
         Command::Rebalance(args) => args.contest.threads.run(|| balance::rebalance(&args))?,
@@ -177,6 +184,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Predict { model, csv, output } => predict::predict(&model, &csv, output.as_deref()),
         Command::Campaign(args) => args.batch.threads.run(|| campaign::campaign(&args))?,
         Command::Plays { project, kind, output } => playtest::plays(&project, kind.as_deref(), output.as_deref()),
+        Command::Art(args) => art::art(&args),
         Command::Import(args) => import::import(&args),
         Command::Refresh(args) => args.threads.run(|| refresh::refresh(&args))?,
         Command::Rename(args) => rename::rename(&args),
@@ -188,11 +196,13 @@ fn execute(command: Command) -> Result<(), Stop> {
 }
 
 fn with_levels(
-    recipe: &Recipe,
+    args: &RecipeArgs,
+    seed: u32,
     direct: &DirectArgs,
     run: impl FnOnce(&Levels) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let levels = Levels::new(recipe, direct)?;
+    let recipe = args.load(seed)?;
+    let levels = Levels::new(&recipe, args, direct)?;
     run(&levels)?;
     levels.finish();
     Ok(())

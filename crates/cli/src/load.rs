@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use levelwright_core::{Error, Problem, find_name};
 use levelwright_rpg::NpcInputs;
@@ -13,18 +12,31 @@ use levelwright_tools::directing;
 use levelwright_tools::explore::tune::Target;
 use levelwright_tools::files::grammar_folder::GrammarFile;
 use levelwright_tools::files::{self, Opened, Overwrite, SaveError, WantedTable};
-use levelwright_tools::project::{OpenedProject, Project, RecipeSlot};
+use levelwright_tools::project::{KnownLevels, OpenedProject, Project, RecipeSlot};
+use levelwright_tools::sheet::{SheetFile, SheetOptions};
 
-use super::args::{Assignment, DirectArgs, RecipeArgs};
-use super::{log, run};
+use super::args::{Assignment, RecipeArgs};
+use super::{log, own_files, run};
 
 /// Opens a preset or a file. A preset takes precedence over a file of the same name.
 pub(crate) fn open(path: &Path) -> Result<Opened, Error> {
     let name = path.to_string_lossy();
     match is_preset(path) || (path.extension().is_none() && !path.exists()) {
         true => Recipe::preset(&name).map(Opened::Recipe),
-        false => files::open(path),
+        false => open_file(path),
     }
+}
+
+/// Opens a spreadsheet as the flags say, and a project with the latest of the files that it follows.
+pub(crate) fn open_file(path: &Path) -> Result<Opened, Error> {
+    if SheetFile::is_named_like_one(path) && GrammarFile::open(path).is_none() {
+        return own_files::sheet(path).map(Opened::Sheet);
+    }
+    let mut opened = files::open(path)?;
+    if let Opened::Project(opened) = &mut opened {
+        own_files::follow(&mut opened.project);
+    }
+    Ok(opened)
 }
 
 pub(crate) fn is_preset(path: &Path) -> bool {
@@ -33,7 +45,7 @@ pub(crate) fn is_preset(path: &Path) -> bool {
 
 /// Opens a project, and warns about each file in its folder that was not read.
 pub(crate) fn open_whole_project(path: &Path) -> Result<OpenedProject, Error> {
-    match files::open(path)? {
+    match open_file(path)? {
         Opened::Project(opened) => {
             let missing = opened.on_disk.missing_folder();
             opened.skipped.iter().chain(&missing).for_each(|error| log(format_args!("warning: {error}")));
@@ -164,11 +176,27 @@ impl RecipeArgs {
         self.current(found.map_err(|error| error.in_file(path))?)
     }
 
+    /// Returns the levels that the project knows, if the recipe is from one.
+    pub fn known_levels(&self) -> Result<KnownLevels, Error> {
+        Ok(if let Opened::Project(opened) = open(&self.recipe)? {
+            KnownLevels::of(&opened.project)
+        } else {
+            KnownLevels::default()
+        })
+    }
+
     pub fn pick<'p>(&self, project: &'p Project, default_name: &str) -> Result<&'p RecipeSlot, Problem> {
         let names = project.slots.iter().map(|slot| slot.name.as_str());
         let fallback = project.find_slot(default_name).unwrap_or(0);
         let index = self.name.as_ref().map_or(Ok(fallback), |name| find_name("recipe", name, names))?;
         Ok(&project.slots[index])
+    }
+
+    /// Returns the choices with which the project last read a file into this table, if the recipe is from a project.
+    fn remembered_options(&self, table: usize, file: &Path) -> SheetOptions {
+        let Ok(Opened::Project(opened)) = open(&self.recipe) else { return SheetOptions::default() };
+        let slot = self.name.as_ref().and_then(|name| opened.project.find_slot(name)).unwrap_or(0);
+        opened.project.options_for(slot, table, Some(file))
     }
 
     pub fn apply(&self, mut recipe: Recipe, seed: u32) -> Result<Recipe, Error> {
@@ -179,8 +207,8 @@ impl RecipeArgs {
         }
         for Assignment { key, value } in super::grammar::take_inputs(&mut recipe, &self.input)? {
             let (index, path) = (recipe.tables().find_table(key)?, Path::new(value));
-            let wanted = WantedTable { kind: recipe.kind(), schema: recipe.tables()[index].schema.clone() };
-            recipe.set_table(index, wanted.load(path)?.table).map_err(|error| error.in_file(path))?;
+            let table = own_files::table(&WantedTable::of(&recipe, index), path, self.remembered_options(index, path))?;
+            recipe.set_table(index, table).map_err(|error| error.in_file(path))?;
         }
         if let Some(path) = &self.gun {
             choose_gun(&mut recipe, path).map_err(|error| error.in_file(path))?;
@@ -232,75 +260,5 @@ fn choose_gun(recipe: &mut Recipe, path: &Path) -> Result<(), Error> {
         return Err(Error::invalid(format!("a {} recipe has no player to hold it", recipe.kind().name())));
     }
     *recipe = directing::equipped(recipe, Some(level.content.as_gun().ok_or_else(not_a_gun)?))?;
-    Ok(())
-}
-
-/// Warnings are printed for this many levels of a batch. The rest are only counted.
-const MAX_WARNED_OF: usize = 10;
-
-/// The source of a command's levels, which is either each seed's own draw or the director's pick.
-pub(crate) struct Levels<'a> {
-    pub recipe: &'a Recipe,
-    direct: &'a DirectArgs,
-    misses: AtomicUsize,
-    /// The number of levels that had a warning.
-    flagged: AtomicUsize,
-    warned: std::sync::Once,
-}
-
-impl<'a> Levels<'a> {
-    pub fn new(recipe: &'a Recipe, direct: &'a DirectArgs) -> Result<Self, Error> {
-        if direct.intensity.is_some() {
-            log_director_source(recipe)?;
-        }
-        Ok(Self {
-            recipe,
-            direct,
-            misses: AtomicUsize::new(0),
-            flagged: AtomicUsize::new(0),
-            warned: std::sync::Once::new(),
-        })
-    }
-
-    pub fn get(&self, seed: u32) -> Result<Level, Error> {
-        let Some(wanted) = self.direct.intensity else {
-            let level = generate(self.recipe, seed)?;
-            let warn = |whose: &str| {
-                level.warnings().iter().for_each(|warning| log(format_args!("warning: {whose}{warning}")))
-            };
-            match self.recipe.settings().is_fixed() {
-                // A fixed recipe has the same warnings for every seed, so they are printed once.
-                true => self.warned.call_once(|| warn("")),
-                false if level.warnings().is_empty() => {}
-                false if self.flagged.fetch_add(1, Ordering::Relaxed) >= MAX_WARNED_OF => {}
-                false => warn(&format!("seed {seed}: ")),
-            }
-            return Ok(level);
-        };
-        let level = self.recipe.direct(seed, wanted, self.direct.pool, run::cancel())?;
-        let is_miss = level.prediction().is_none_or(|prediction| prediction.intensity() != wanted);
-        self.misses.fetch_add(is_miss.into(), Ordering::Relaxed);
-        Ok(level)
-    }
-
-    /// Reports how many warnings were left out, and how often the director found no level of the wanted intensity.
-    pub fn finish(self) {
-        if let more @ 1.. = self.flagged.into_inner().saturating_sub(MAX_WARNED_OF) {
-            log(format_args!("warning: and {more} more with a warning"));
-        }
-        if let (Some(wanted), misses @ 1..) = (self.direct.intensity, self.misses.into_inner()) {
-            log(format_args!(
-                "warning: in {misses} of the pools no dungeon was predicted {}, so the nearest was taken",
-                wanted.name()
-            ));
-        }
-    }
-}
-
-/// Says what the recipe's director was trained on, and whether that still holds.
-pub(crate) fn log_director_source(recipe: &Recipe) -> Result<(), Error> {
-    let model = &recipe.directed()?.0;
-    log(format_args!("The director predicts `{}`, and was {}.", model.target, model.source.describe()));
-    recipe.stale_director_warning().into_iter().for_each(|warning| log(format_args!("warning: {warning}")));
     Ok(())
 }

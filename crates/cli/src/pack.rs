@@ -27,7 +27,7 @@ pub(crate) struct ExportArgs {
     /// Write everything as JSON too
     #[arg(long)]
     with_json: bool,
-    /// Write dungeons as TMX too, and platformer levels as glb
+    /// Write dungeons as TMX and LDtk too, and platformer levels as glb
     #[arg(long)]
     with_maps: bool,
     /// Export although a level is stale, unbeatable or otherwise faulty
@@ -67,7 +67,7 @@ pub(crate) fn export(args: &ExportArgs) -> Result<(), Stop> {
         (Destination { folder: args.output.clone(), source: Some(on_disk) }, output::rule().overwrite);
     destination.check()?;
     let differences = match args.dry_run {
-        true => Differences::of(&project, &args.output),
+        true => Differences::of(&project, &args.output, crate::run::cancel()),
         false => pack::export(&project, &destination, strictness, overwrite, &Cancel::default()).map_err(|error| match error {
             SaveError::Failed(error) => error,
             SaveError::WouldOverwrite(paths) => Error::invalid("nothing was written, since this file is not as an export left it. Pick another folder, or give --overwrite").in_file(&paths[0]),

@@ -11,7 +11,8 @@ use levelwright_tools::files::csv::PlayRows;
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::project_of_folder;
 
-use super::args::{BatchArgs, DirectArgs, PlayArgs, RecipeArgs};
+use super::args::{BatchArgs, PlayArgs, RecipeArgs};
+use super::directed::{DirectArgs, Levels};
 use super::generate::each_seed;
 use super::output::{Output, Writes};
 use super::{Stop, load, log, run};
@@ -46,8 +47,8 @@ pub(crate) fn playtest(
     by: Option<Split>,
 ) -> Result<(), Stop> {
     let (recipe, levels) = match (load::open(&args.recipe)?, rules) {
-        (Opened::Levels(_), _) if direct.intensity.is_some() => {
-            return Err(Stop::Usage("--intensity needs a recipe to draw from".to_owned()));
+        (Opened::Levels(_), _) if direct.aim().is_some() => {
+            return Err(Stop::Usage("--intensity and --aim need a recipe to draw from".to_owned()));
         }
         (Opened::Levels(levels), _) => (rules_for(&levels[0], args, batch, rules)?, LevelsToPlay::Loaded(levels)),
         (_, Some(_)) => {
@@ -68,22 +69,25 @@ pub(crate) fn playtest(
         LevelsToPlay::Loaded(levels) => levels.len() as u32,
     };
     let too_many = || Stop::Usage(format!("--count times --runs is past the limit of {}", u32::MAX));
-    let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? };
+    // A pick costs far more than a round of plays, so a directed level has all of its rounds in one task.
+    let rounds_per_task = if direct.aim().is_some() { runs } else { 1 };
+    let rounds = Seeds { first: 0, count: count.checked_mul(runs).ok_or_else(too_many)? / rounds_per_task };
 
     if let LevelsToPlay::Drawn(seeds) = levels {
         batch.threads.run(|| refuse_unmet_rules(&recipe, seeds, run::cancel()))??;
     }
-    let drawn = load::Levels::new(&recipe, direct)?;
+    let drawn = Levels::new(&recipe, args, direct)?;
     let round = |index: u32| {
-        let (level_index, run) = (index / runs, index % runs);
+        let (level_index, first_run) = (index * rounds_per_task / runs, index * rounds_per_task % runs);
         let level = match &levels {
             LevelsToPlay::Drawn(seeds) => Cow::Owned(drawn.get(seeds.first.wrapping_add(level_index))?),
             LevelsToPlay::Loaded(levels) => Cow::Borrowed(&levels[level_index as usize]),
         };
-        let plays = play_round(&recipe, &level, &bots, run, run::cancel())?;
+        let play = |run| play_round(&recipe, &level, &bots, run, run::cancel());
+        let plays = (first_run..first_run + rounds_per_task).map(play).collect::<Result<Vec<_>, _>>()?.concat();
         let lines = |play: &BotPlay| match by {
-            Some(split) => split.rows(&level, &info.bots[play.bot], run, &play.played.trail),
-            None => rows.row(&level, &info.bots[play.bot], run, &play.played.results),
+            Some(split) => split.rows(&level, &info.bots[play.bot], play.run, &play.played.trail),
+            None => rows.row(&level, &info.bots[play.bot], play.run, &play.played.results),
         };
         Ok(plays.iter().flat_map(lines).collect())
     };

@@ -6,14 +6,13 @@ use levelwright_core::{Error, Problem};
 use levelwright_shooter::director::Prediction;
 use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::Line;
-use levelwright_tools::sheet::Sheet;
 
 use super::load::Model;
 use super::output::{Output, Writes};
 use super::{Stop, log};
 
 pub(crate) fn predict(model: &Path, csv: &Path, output: Option<&Path>) -> Result<(), Stop> {
-    let (model, sheet) = (Model::load(model)?, Sheet::load(csv)?);
+    let (model, sheet) = (Model::load(model)?, crate::own_files::sheet(csv)?);
     let (keys, before): (Vec<&String>, &[&str]) = match &model {
         Model::Director(director) => (director.0.inputs.iter().map(|input| &input.key).collect(), &Prediction::KEYS),
         Model::Rating(model) => (model.inputs.iter().collect(), &[]),

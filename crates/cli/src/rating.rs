@@ -11,7 +11,7 @@ use levelwright_runtime::Recipe;
 use levelwright_tools::files::{CsvResult, Opened};
 use levelwright_tools::project::{KnownLevels, Project};
 use levelwright_tools::rating::{self, LevelMean, LevelSource, Options, RATING, Rule, Study};
-use levelwright_tools::sheet::{Sheet, key_of};
+use levelwright_tools::sheet::key_of;
 use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
@@ -142,7 +142,7 @@ impl RatingArgs {
             let recipe = self.recipe_in(&project)?;
             return Ok(Study::of_levels(&project.ratings.of_kind(recipe.kind()), &recipe, cancel)?);
         }
-        let sheet = Sheet::load(&self.source)?;
+        let sheet = crate::own_files::sheet(&self.source)?;
         let Some(path) = &self.levels else { return Ok(Study::of_sheet(&sheet, &self.target, &self.columns)?) };
         let source = match load::open(path)? {
             Opened::Recipe(recipe) => LevelSource { recipe, known: KnownLevels::default(), draws: true },

@@ -9,8 +9,8 @@ use levelwright_tools::files::CsvResult;
 use levelwright_tools::files::csv::{LevelColumns, Line};
 
 use super::args::{BatchArgs, PlayArgs};
+use super::directed::Levels;
 use super::generate::each_seed;
-use super::load::Levels;
 use super::output::{Output, Writes};
 use super::{Stop, load, log, run};
 

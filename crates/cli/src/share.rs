@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use clap::Args;
 use levelwright_core::{Error, Problem, find_name};
 use levelwright_tools::files::WantedTable;
-use levelwright_tools::project::{Overrides, Project};
+use levelwright_tools::project::{Overrides, Project, Reach};
+use levelwright_tools::sheet::SheetFile;
 use serde::Serialize;
 
 use super::args::ReportArgs;
-use super::{Stop, load, log};
+use super::{Stop, load, log, own_files};
 
 #[derive(Args)]
 pub(crate) struct ShareArgs {
@@ -18,7 +19,7 @@ pub(crate) struct ShareArgs {
     project: PathBuf,
     /// The key of the table to change. Without one, what each recipe overrides is listed
     table: Option<String>,
-    /// A CSV or RON file with the project's new table. Without one, the table of --recipe becomes the project's
+    /// A spreadsheet or a RON file with the project's new table. Without one, the table of --recipe becomes the project's
     file: Option<PathBuf>,
     /// The recipe whose table is meant. It is needed where several games have a table of that key
     #[arg(long, value_name = "NAME")]
@@ -26,6 +27,12 @@ pub(crate) struct ShareArgs {
     /// Give --recipe the project's table again, in place of its overrides
     #[arg(long, requires_all = ["table", "recipe"], conflicts_with = "file")]
     revert: bool,
+    /// Keep the table linked to the spreadsheet, so that it follows each change
+    #[arg(long, requires = "file")]
+    link: bool,
+    /// End the table's link to its spreadsheet
+    #[arg(long, requires = "table", conflicts_with_all = ["file", "revert"])]
+    unlink: bool,
     /// Save the project even if its recipes or kept levels use rows that the new table lacks
     #[arg(long, requires = "table")]
     allow_faults: bool,
@@ -61,16 +68,33 @@ pub(crate) fn share(args: &ShareArgs) -> Result<(), Stop> {
     let recipe = &project.slots[slot].recipe;
     let index = recipe.tables().find_table(key)?;
     let schema = recipe.tables()[index].schema.clone();
-    let known = dangling_in(project);
+    let known = project.dangling_names();
     match &args.file {
         Some(path) => {
-            project.set_shared(&WantedTable { kind: recipe.kind(), schema: schema.clone() }.load(path)?.table)?
+            // Where one recipe alone has the table, the file is meant for that recipe, and no override may hide it.
+            let is_alone = project.users_of(&schema).len() == 1;
+            let current = if is_alone { recipe.tables()[index].clone() } else { project.shared.get(&schema) };
+            let wanted = WantedTable { kind: recipe.kind(), current };
+            let options = project.options_for(slot, index, Some(path)).overlaid(&own_files::sheet_options());
+            if SheetFile::is_named_like_one(path) {
+                let file = SheetFile::load(path)?;
+                project.set_shared(&own_files::noted(wanted.read(&file, &options)?))?;
+                project.remember_source(slot, index, Reach::Shared, &file, options, args.link.then_some(true));
+            } else if args.link {
+                return Err(Stop::Usage("only a spreadsheet can be linked".to_owned()));
+            } else {
+                project.set_shared(&wanted.load(path, &options)?.table)?;
+            }
+            if is_alone {
+                project.revert(slot, index)?;
+            }
         }
+        None if args.unlink => project.set_linked(slot, index, false),
         None if args.revert => project.revert(slot, index)?,
         None if named.is_some() => project.share(slot, index)?,
         None => return Err(Stop::Usage("give a file with the table, or the --recipe whose table to share".to_owned())),
     }
-    let lost = Vec::from_iter(dangling_in(project).difference(&known).cloned());
+    let lost = Vec::from_iter(project.dangling_names().difference(&known).cloned());
     if !lost.is_empty() && !args.allow_faults {
         let mend = "The table replaces the old one whole, so add those rows to it, or give --allow-faults and then `rename` them";
         return Err(Error::invalid(format!("the project still uses {}. {mend}", lost.join(", "))).into());
@@ -84,16 +108,6 @@ pub(crate) fn share(args: &ShareArgs) -> Result<(), Stop> {
         users.join(", ")
     ));
     list(&opened.project, None, args.json)
-}
-
-/// Names each row that a recipe or one of its kept levels uses, and that its tables lack.
-fn dangling_in(project: &Project) -> BTreeSet<String> {
-    let of_levels = project.kept.levels().iter().filter_map(|level| {
-        let recipe = &project.slots[project.slot_of(level)?].recipe;
-        Some(recipe.dangling_in(level, &recipe.name_lists()))
-    });
-    let all = project.slots.iter().map(|slot| slot.recipe.dangling()).chain(of_levels).flatten();
-    all.map(|lost| format!("the {} `{}`", lost.list.noun, lost.name)).collect()
 }
 
 /// Returns a recipe that has the table, unless recipes of several games have one of that key.

@@ -30,6 +30,9 @@ pub(crate) fn table(args: &TableArgs) -> Result<(), Stop> {
     let (recipe, output) = (args.recipe.needing(Needs::Nothing).load(0)?, args.output.as_deref());
     let table = recipe.tables()[recipe.tables().find_table(&args.table)?].clone();
     let format = args.format.or(output.and_then(TableFormat::of)).unwrap_or_default();
-    let writes = Writes::Table(WantedTable { kind: recipe.kind(), schema: table.schema.clone() }, format);
-    Output::write_whole(output, writes, format.encode(&TableFile { kind: recipe.kind(), table }))
+    let writes = Writes::Table(WantedTable { kind: recipe.kind(), current: table.clone() }, format);
+    if format == TableFormat::Xlsx && output.is_none() && std::io::IsTerminal::is_terminal(&std::io::stdout()) {
+        return Err(Stop::Usage("a workbook cannot be shown here: add `-o FILE`".to_owned()));
+    }
+    Output::write_whole(output, writes, format.encode(&TableFile { kind: recipe.kind(), table })?)
 }

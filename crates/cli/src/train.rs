@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use levelwright_core::{Named, rounded};
 use levelwright_learn::Learner;
-use levelwright_shooter::director::{Intensity, PlayedBy, Source, THREAT_INPUT};
+use levelwright_shooter::director::{CalibrationBin, Intensity, PlayedBy, Source, THREAT_INPUT};
 use levelwright_tools::directing::{self, BotAgreement, Choices, Origin, Trained};
 use levelwright_tools::files::Opened;
 use levelwright_tools::project::KnownLevels;
@@ -25,10 +25,10 @@ pub(crate) struct TrainArgs {
     /// The column whose thirds are predicted
     #[arg(long, value_name = "COLUMN", default_value = "intensity_score")]
     pub target: String,
-    /// The columns to predict from. The default is the paper's 14, or another game's numeric columns
+    /// The columns to predict from. The default is the paper's 14 with the route and the threat, or another game's numeric columns
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     pub columns: Vec<String>,
-    /// Also predict from the level's total enemy threat
+    /// Add the level's total enemy threat to --columns
     #[arg(long)]
     pub threat: bool,
     /// Also learn from plays that were not completed
@@ -67,6 +67,11 @@ struct Report<'a> {
     class_bounds: [f64; 2],
     /// The confusion matrix has a row for each played class, and a column for each predicted one.
     confusion: [[u32; 3]; 3],
+    /// The mean gap between a predicted chance and how often it came true.
+    calibration_error: Option<f64>,
+    calibration: &'a [CalibrationBin],
+    #[serde(skip)]
+    calibration_verdict: String,
     importance: Named<f64>,
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,7 +87,8 @@ pub(crate) fn director(args: &TrainArgs) -> Result<(), Stop> {
 
     let is_ours = path.extension().map_or(!path.exists(), |extension| extension.eq_ignore_ascii_case("ron"));
     let (recipe, name);
-    let (sheet, origin) = match if is_ours { load::open(path)? } else { Opened::Sheet(Sheet::load(path)?) } {
+    let (sheet, origin) = match if is_ours { load::open(path)? } else { Opened::Sheet(crate::own_files::sheet(path)?) }
+    {
         Opened::Sheet(sheet) => (
             sheet,
             Origin::Imported { recipe: slot.map(|slot| &slot.recipe).filter(|recipe| recipe.director().is_some()) },
@@ -155,6 +161,9 @@ impl<'a> Report<'a> {
             classes: Intensity::NAMES,
             class_bounds: model.bounds,
             confusion: model.quality.confusion,
+            calibration_error: model.quality.calibration_error(),
+            calibration: &model.quality.calibration,
+            calibration_verdict: model.quality.calibration_verdict(),
             importance: inputs.into_iter().collect(),
             notes: &trained.notes,
             bots_against_people,
@@ -175,6 +184,12 @@ impl<'a> Report<'a> {
         for (name, [low, medium, high]) in self.classes.iter().zip(self.confusion) {
             lines.push(format!("played {name:<7}{low:>9}{medium:>9}{high:>9}"));
         }
+        lines.push(format!("\nOn held-out levels {}.\npredicted  came true   chances", self.calibration_verdict));
+        lines.extend(
+            self.calibration
+                .iter()
+                .map(|bin| format!("{:>8.0}%{:>10.0}%{:>10}", 100.0 * bin.predicted, 100.0 * bin.observed, bin.count)),
+        );
         lines.push("\nimportance".to_owned());
         lines.extend(self.importance.iter().map(|(key, importance)| format!("{importance:>7.1}  {key}")));
         lines.extend(self.bots_against_people.as_ref().map(|against| match against.correlation {

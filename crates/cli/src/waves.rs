@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use levelwright_core::{Cancel, Named, Problem, rounded};
 use levelwright_defence::train::{TrainingRequest, Trial};
-use levelwright_defence::{Balance, Situation, Wave, WavesGenerator};
+use levelwright_defence::{Balance, Group, Situation, Wave, WavesGenerator};
 use levelwright_learn::neat::GenerationStats;
 use serde::Serialize;
 
@@ -138,9 +138,10 @@ impl Report<'_> {
             ("search for each layout", search),
         ];
         lines.extend(baselines.map(|(name, completion)| format!("  {name:<24}{completion:>6.1}")));
-        lines.extend(
-            self.held_out.gap_closed.map(|share| format!("  It closes {share:.0}% of the gap between the last two.")),
-        );
+        lines.extend(self.held_out.gap_closed.map(|share| match share > 0.0 {
+            true => format!("  It closes {share:.0}% of the gap between the last two."),
+            false => "  It does no better than the fixed priorities that suit these layouts best.".to_owned(),
+        }));
 
         let (now, before) = (self.balance.figures, self.balance_before.figures);
         let was = |figure: Option<f64>| figure.map_or("-".to_owned(), rounded);
@@ -219,20 +220,25 @@ pub(crate) fn wave(args: &WaveArgs) -> Result<(), Stop> {
             wave.budget,
             rounded(wave.target)
         )];
+        lines.extend(wave.caption().map(|caption| format!("It brings {caption}.")));
         lines.extend(wave.predicted.map(|predicted| format!("The director predicts {}%.", rounded(predicted))));
         lines.extend(wave.in_reach.map(|[least, most]| {
             format!("That misses: its proposals give {}% to {}%.", rounded(least), rounded(most))
         }));
         lines.extend(wave.pinned.then(|| "It is pinned, so the priorities are not used.".to_owned()));
         lines.push(format!("{:<26}{:>10}{:>8}", "", "priority", "count"));
-        lines.extend(priorities.iter().zip(&answer.counts).map(|((name, priority), &bought)| {
-            let count = if wave.pinned {
-                wave.spawns.iter().filter(|spawn| *spawn.unit == *name).count()
-            } else {
-                bought as usize
-            };
+        let sent = wave.counts(&generator.world.units);
+        lines.extend(priorities.iter().enumerate().map(|(option, (name, priority))| {
+            let bought = if wave.pinned { 0 } else { answer.counts[option] };
+            let count = if wave.has_pin() { sent.get(option).copied().unwrap_or(bought) } else { bought };
             format!("  {name:<24}{priority:>10.2}{count:>8}")
         }));
+        if !wave.groups.is_empty() {
+            lines.push(format!("\n{:<26}{:>10}{:>8}{:>8}{:>10}", "Groups", "count", "lane", "start", "interval"));
+            lines.extend(wave.groups.iter().map(|Group { unit, count, lane, start, interval, .. }| {
+                format!("  {unit:<24}{count:>10}{lane:>8}{:>8}{:>10}", rounded(*start), rounded(*interval))
+            }));
+        }
         lines
     })
 }

@@ -6,41 +6,44 @@
 
 use std::borrow::Cow;
 
-use super::param::{Cell, Condition};
+use super::param::{Cell, Condition, Suggestion};
 use super::{Domain, Key, Param, Range, Span, Tables, Value};
 
-/// Defines a struct of parameters. A field's name is its key and its doc comment is its help.
-/// Fields that are worked out from the others go in a `derived` block, and start at their default.
+/// Defines a struct of parameters. A field's name is its key and its doc comment is its help. A field with no
+/// declaration is no parameter: it starts at its default, and is filled in from elsewhere.
 #[macro_export]
 macro_rules! parameters {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $help:literal])+ $field:ident: $type:ty = $declaration:expr,)+
-    } $(derived { $($(#[$derived_meta:meta])* $derived:ident: $derived_type:ty,)+ })?) => {
+        $($(#[doc = $help:literal])+ $(#[serde $options:tt])? $field:ident: $type:ty $(= $declaration:expr)?,)+
+    }) => {
         #[derive(Clone, Debug, PartialEq)]
         $(#[$meta])*
         $vis struct $name {
-            $($($(#[$derived_meta])* pub $derived: $derived_type,)+)?
-            $($(#[doc = $help])+ pub $field: $type,)+
+            $($(#[doc = $help])+ $(#[serde $options])? pub $field: $type,)+
         }
 
         impl $name {
             #[inline]
             #[doc(hidden)]
             pub fn read(source: &mut impl $crate::Source) -> Self {
-                Self {
-                    $($($derived: Default::default(),)+)?
-                    $($field: $crate::FromValue::from_value(
-                        source.next(stringify!($field), concat!($($help),+), || $declaration),
-                    ),)+
-                }
+                Self { $($field: $crate::parameters!(@read source, $field, concat!($($help),+) $(, $declaration)?),)+ }
             }
         }
 
         impl $crate::ToValues for $name {
             fn to_values(&self) -> Vec<$crate::Value> {
-                vec![$(self.$field.into()),+]
+                vec![$($($crate::parameters!(@value self.$field, $declaration),)?)+]
             }
         }
+    };
+    (@read $source:ident, $field:ident, $help:expr) => {
+        Default::default()
+    };
+    (@read $source:ident, $field:ident, $help:expr, $declaration:expr) => {
+        $crate::FromValue::from_value($source.next(stringify!($field), $help, || $declaration))
+    };
+    (@value $value:expr, $declaration:expr) => {
+        $value.into()
     };
 }
 
@@ -135,6 +138,9 @@ pub struct Declaration {
     is_game_constant: bool,
     constant: bool,
     is_computed: bool,
+    aliases: &'static [&'static str],
+    lowest_means: Option<&'static str>,
+    suggestions: &'static [Suggestion],
     scope: Scope,
 }
 
@@ -148,6 +154,9 @@ impl Declaration {
             is_game_constant: false,
             constant: false,
             is_computed: false,
+            aliases: &[],
+            lowest_means: None,
+            suggestions: &[],
             scope: Scope::default(),
         }
     }
@@ -218,6 +227,21 @@ impl Declaration {
     /// Marks a parameter that [`Generator::compute_unused`](super::Generator::compute_unused) sets while it is unused.
     pub fn computed(self) -> Self {
         Self { is_computed: true, ..self }
+    }
+
+    /// Gives the other headings under which spreadsheets commonly have this column.
+    pub fn also_called(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Gives the words that the lowest allowed number stands for, such as "no limit".
+    pub fn lowest_means(self, words: &'static str) -> Self {
+        Self { lowest_means: Some(words), ..self }
+    }
+
+    /// Gives the options from which each new row of a table gets one that no other row has.
+    pub fn distinct(self, suggestions: &'static [Suggestion]) -> Self {
+        Self { suggestions, ..self }
     }
 
     /// Sets a scope for this parameter alone.
@@ -312,8 +336,19 @@ impl<'a> Collector<'a> {
 
 impl Source for Collector<'_> {
     fn next(&mut self, field: &str, help: &str, declare: impl FnOnce() -> Declaration) -> Value {
-        let Declaration { mut label, unit, domain, mut default, is_game_constant, constant, is_computed, scope } =
-            declare();
+        let Declaration {
+            mut label,
+            unit,
+            domain,
+            mut default,
+            is_game_constant,
+            constant,
+            is_computed,
+            aliases,
+            lowest_means,
+            suggestions,
+            scope,
+        } = declare();
         let scope = scope.inside(&self.scope);
         let mut key = scope.prefix.as_ref().map_or(field.to_owned(), |prefix| format!("{prefix}.{field}"));
         let cell = scope.row.map(|(table_index, row_index)| {
@@ -340,6 +375,9 @@ impl Source for Collector<'_> {
             is_game_constant,
             constant,
             is_computed,
+            aliases,
+            lowest_means,
+            suggestions,
             layer: scope.layer.unwrap_or(0),
             group: scope.group.clone(),
             used_when,
@@ -382,6 +420,19 @@ impl FromValue for f32 {
 impl FromValue for u32 {
     fn from_value(value: Value) -> Self {
         value.as_f64() as u32
+    }
+}
+
+/// A count that may be left out is declared from -1, which stands for `None`.
+impl FromValue for Option<u32> {
+    fn from_value(value: Value) -> Self {
+        (value.as_f64() >= 0.0).then(|| u32::from_value(value))
+    }
+}
+
+impl From<Option<u32>> for Value {
+    fn from(count: Option<u32>) -> Self {
+        Self::Number(count.map_or(-1.0, f64::from))
     }
 }
 

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Bots, BuildError, Checks, ContestInfo, Error, Icon, KindInputs, KindPin, Layer, Metric, NameVisitor, PresetFile,
-    Problem, Round, Scores, Source, TableSchema, Tables, Value,
+    Bots, BuildError, Checks, ContestInfo, Error, Icon, KindInputs, KindPin, Layer, Metric, NameList, NameVisitor,
+    PresetFile, Problem, Round, Scores, Source, TableSchema, Tables, Value,
 };
 
 /// Turns values into content. An instance holds its inputs in the form that it needs.
@@ -58,6 +58,11 @@ pub trait Generator: Sized + Send + Sync + 'static {
 
     /// Calls `visitor` with every name that the tables refer to.
     fn visit_table_names(_: &mut Tables, _: &mut NameVisitor) {}
+
+    /// Returns the lists of names that have no table, since using a name in a cell is what defines it.
+    fn names_in_cells(&self) -> Vec<NameList> {
+        Vec::new()
+    }
 
     /// Explains why a parameter has no effect under the current inputs, or returns `None` if it has one.
     fn why_unused(&self, _key: &str) -> Option<String> {

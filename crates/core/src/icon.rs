@@ -42,6 +42,15 @@ choices! {
         ArrowUp = "arrow_up",
         ArrowRight = "arrow_right",
         ArrowDown = "arrow_down",
+        Sword = "sword",
+        Axe = "axe",
+        Helmet = "helmet",
+        Paw = "paw",
+        Club = "club",
+        Bow = "bow",
+        Wand = "wand",
+        Snowflake = "snowflake",
+        Crosshair = "crosshair",
     }
 }
 

@@ -47,8 +47,8 @@ pub use metric::{Basis, Metric};
 pub use named::Named;
 pub use names::{NameList, NameVisitor, Reference, Rename, is_same_name, listed_names, without_not};
 pub use own_fields::OwnFields;
-pub use param::{Cell, Domain, Param};
-pub use play::{Bots, Encounter, Harm, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Trail};
+pub use param::{Cell, Domain, Param, Suggestion};
+pub use play::{Bots, Encounter, Harm, PlayInfo, PlaySeed, Played, PlayedMean, Tape, Team, Trail};
 pub use reroll::reroll;
 pub use schema::{Layer, PlayedFormula, Schema};
 #[cfg(feature = "schemars")]

@@ -19,6 +19,12 @@ pub struct Param {
     pub constant: bool,
     /// Whether the parameter, while it is unused, takes the value that the other parameters imply.
     pub is_computed: bool,
+    /// The other headings under which spreadsheets commonly have this column.
+    pub aliases: &'static [&'static str],
+    /// The words that are shown and typed for the lowest allowed number, if it has a meaning of its own.
+    pub lowest_means: Option<&'static str>,
+    /// The options that [`Table::distinguish`](super::Table::distinguish) gives to new rows, in order of preference.
+    pub suggestions: &'static [Suggestion],
     /// An index into [`KindInfo::layers`](super::KindInfo::layers).
     pub layer: usize,
     /// A heading that the parameter shares with its neighbours, such as "Step 2".
@@ -43,6 +49,16 @@ pub enum Domain {
     Seed,
     Flag,
     Choice(Arc<[Cow<'static, str>]>),
+}
+
+/// An option of a choice that tells a row from the others, such as an icon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Suggestion {
+    pub option: u8,
+    /// The option suits a row whose name holds one of these words.
+    pub words: &'static [&'static str],
+    /// It also suits a row that departs from the default in this column. Such an option goes to other rows last.
+    pub column: Option<&'static str>,
 }
 
 /// A condition that holds while the parameter at index `on` has a value in `range`.
@@ -167,6 +183,7 @@ impl Param {
         let text = text.trim();
         let refuse = || self.refuse(if text.is_empty() { "empty".to_owned() } else { format!("`{text}`") });
         match &self.domain {
+            Domain::Number { limits, .. } if self.is_word_for_lowest(text) => Ok(Value::Number(limits.low)),
             Domain::Number { .. } | Domain::Seed => self.read(&ParamValue::Number(text.parse().map_err(|_| refuse())?)),
             Domain::Flag => match text.to_lowercase().as_str() {
                 "on" | "true" | "yes" | "1" => Ok(Value::Choice(1)),
@@ -178,6 +195,15 @@ impl Param {
                 Ok(Value::Choice(index as u8))
             }
         }
+    }
+
+    pub fn is_word_for_lowest(&self, text: &str) -> bool {
+        self.lowest_means.is_some_and(|words| words.eq_ignore_ascii_case(text))
+    }
+
+    /// Returns the words that stand for this number, if it has a meaning of its own.
+    pub fn word_for(&self, number: f64) -> Option<&'static str> {
+        self.lowest_means.filter(|_| self.domain.limits().lowest() == Value::Number(number))
     }
 
     /// Reads `VALUE`, `LOW..HIGH` or, for a choice, `A,B`.

@@ -28,9 +28,10 @@ pub struct PlayInfo {
     pub headlines: &'static [&'static str],
 }
 
-struct Team {
-    word: String,
-    bots: Vec<usize>,
+/// Some bots, and the word that stands for them in a metric's key.
+pub struct Team {
+    pub word: String,
+    pub bots: Vec<usize>,
 }
 
 /// A metric of a level that is the mean of one column over the plays of some bots.
@@ -137,6 +138,12 @@ impl PlayInfo {
         self.teams().iter().for_each(|team| add(&team.bots, &|column| self.team_metric(team, column)));
         self.every_bot().into_iter().for_each(|bot| add(&[bot], &|column| self.metric(Some(bot), column)));
         means
+    }
+
+    /// Lists the teams, and then each bot as a team of its own.
+    pub fn teams_and_bots(&self) -> Vec<Team> {
+        let alone = self.bots.iter().enumerate().map(|(bot, name)| Team { word: name.clone(), bots: vec![bot] });
+        self.teams().into_iter().chain(alone).collect()
     }
 
     /// Groups the bots by each hyphen-separated word that several of their names share, such as `novice`.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::declare::Collector;
-use super::{Declaration, Named, Param, Problem, Range, Source, Stream, Tables, Value, find_name, is_same_name};
+use super::{
+    Declaration, Named, Param, Problem, Range, Source, Stream, Suggestion, Tables, Value, find_name, is_same_name,
+};
 
 #[derive(Debug, PartialEq)]
 pub struct TableSchema {
@@ -60,11 +62,22 @@ pub struct TextColumn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TextKind {
     Words,
+    /// The text is one name, and an empty one means `default`. A sheet's empty cell keeps the shipped row's.
+    Name {
+        default: &'static str,
+    },
     /// The text is a list of names with commas between them. The editor offers `words`, and the names in the
     /// [lists](crate::NameList) with these keys.
     Names {
         words: &'static [&'static str],
         lists: &'static [&'static str],
+    },
+    /// The text gives a share for each of some names: `physical 30%, magic 85%`. In a spreadsheet each name can also
+    /// have a column to itself, headed by the name with one of `nouns` before or after it.
+    Shares {
+        nouns: &'static [&'static str],
+        /// Each pair is a heading of its own, and the name whose share stands under it.
+        headings: &'static [[&'static str; 2]],
     },
     /// The text is an [`Expression`](crate::formula::Expression) over these variables. An empty one means `default`.
     Formula {
@@ -202,6 +215,45 @@ impl Table {
             let row = given.map_or_else(|| self.schema.new_row(name), |given| self.rows.remove(given));
             self.rows.insert(index, Row { name: name.clone(), ..row });
         }
+    }
+
+    /// Gives each of some cells an option that its column suggests and that the fewest other rows have. Rows whose
+    /// name or abilities suit an option get the first pick.
+    pub fn distinguish(&mut self, column: usize, rows: &[usize]) {
+        let (schema, mut open) = (self.schema.clone(), rows.to_vec());
+        let suggestions = schema.columns[column].suggestions;
+        let is_named = |row: &Row, suggestion: &Suggestion| {
+            let name = row.name.to_lowercase();
+            suggestion.words.iter().any(|word| name.contains(word))
+        };
+        let has_ability = |row: &Row, suggestion: &Suggestion| {
+            let ability = suggestion.column.and_then(|key| schema.column(key).ok());
+            ability.is_some_and(|ability| row.cells[ability] != schema.columns[ability].default)
+        };
+        let cell = |suggestion: &Suggestion| Range::only(Value::Choice(suggestion.option));
+        let users = |rows: &[Row], open: &[usize], suggestion: &Suggestion| {
+            (0..rows.len()).filter(|row| rows[*row].cells[column] == cell(suggestion) && !open.contains(row)).count()
+        };
+        for suits in [&is_named as &dyn Fn(&Row, &Suggestion) -> bool, &has_ability] {
+            for row in open.clone() {
+                let is_free = |suggestion: &&Suggestion| users(&self.rows, &open, suggestion) == 0;
+                if let Some(suited) = suggestions.iter().filter(|one| suits(&self.rows[row], one)).find(is_free) {
+                    self.rows[row].cells[column] = cell(suited);
+                    open.retain(|&other| other != row);
+                }
+            }
+        }
+        while let Some(&row) = open.first() {
+            let rarest = suggestions.iter().min_by_key(|one| (users(&self.rows, &open, one), one.column.is_some()));
+            self.rows[row].cells[column] = rarest.map_or(self.rows[row].cells[column], cell);
+            open.remove(0);
+        }
+    }
+
+    /// Adds a row of this name, which looks like no other.
+    pub fn add_row(&mut self, name: &str) {
+        self.rows.push(self.schema.new_row(name));
+        (0..self.schema.columns.len()).for_each(|column| self.distinguish(column, &[self.rows.len() - 1]));
     }
 
     /// Checks the rows as a whole. Each cell was checked against its column when it was set.

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Cancel, Check, Checks, Key, PlaySeed, Problem, Rejected, Span, Stream, rounded};
+use levelwright_core::{Cancel, Check, Checks, Key, PlaySeed, Problem, Rejected, Span, Stream};
 
 use super::battle::Battle;
 use super::defender::{Bot, Defender, Habits};
-use super::params::{Direction, Drawing, Params};
-use super::{
-    DefenderState, Objective, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, to_hundredths,
-};
+use super::params::{Drawing, Params};
+use super::{DefenderState, Outcome, Pin, Schedule, Spawn, Wave, WavesGenerator, World, players, to_hundredths};
+use crate::composition::Outline;
 use crate::coverage::TowerCoverage;
+use crate::director::Features;
+use crate::lookahead::Coming;
 use crate::planner::{WavePlanner, WaveRequest};
+use crate::spawn_options::Arrival;
+use crate::warnings::report_problems;
 
 static BUDGET: Check = Check {
     subject: "the largest budget, which must not buy a wave past the limit of 10,000 units,",
@@ -21,7 +24,7 @@ static BUDGET: Check = Check {
 
 impl WavesGenerator {
     pub(super) fn schedule(&self, params: &Params, pins: &[Pin], checks: &mut Checks) -> Result<Schedule, Rejected> {
-        let (world, Params { pacing, drawing, direction }) = (&self.world, params);
+        let (world, Params { pacing, drawing, direction, .. }) = (&self.world, params);
         checks.require(&BUDGET, self.largest_budget(params).into(), Span::new(0.0, world.most_budget().into()))?;
         let pin_faults = pins
             .iter()
@@ -29,21 +32,20 @@ impl WavesGenerator {
             .filter_map(|pin| Some(pin.check(world).err()?.to_string()));
         self.faults(direction).into_iter().chain(pin_faults).for_each(|fault| checks.refuse(fault));
 
-        let planner = self.planner(*direction);
+        let planner = self.planner(params, pins, pacing.waves);
         let mut reference_game = ReferenceGame::new(world, self.reference, drawing.defence_seed, drawing.waves_seed);
         let waves = (1..=pacing.waves).map(|number| {
             reference_game.play_wave(number, |state| {
                 let request = self.request(params, number, state.lives_lost);
-                match pins.iter().find(|pin| pin.wave == number) {
-                    Some(pin) => pin.to_wave(request, world),
-                    None => planner
-                        .answer(request, &state.layout, choice_stream(drawing.waves_seed, number))
-                        .to_wave(request, world),
-                }
+                planner.wave(request, pins.iter().find(|pin| pin.wave == number), |brief| {
+                    let (features, stream) =
+                        (Features::of(&state.layout, world), choice_stream(drawing.waves_seed, number));
+                    planner.answer_with(request, brief, &state.layout, &features, stream)
+                })
             })
         });
-        let schedule = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed);
-        report_problems(&schedule, drawing, checks);
+        let schedule = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed, &checks.cancel());
+        report_problems(&schedule, &planner, drawing, checks);
         Ok(schedule)
     }
 
@@ -53,16 +55,20 @@ impl WavesGenerator {
         if spawns.any(|spawn| self.world.find_unit(&spawn.unit).is_err()) {
             return schedule.clone();
         }
-        let World { units, towers, upgrades, subwaves, rules, .. } = &*self.world;
+        let World { units, towers, upgrades, subwaves, themes, rules, .. } = &*self.world;
         let mut fresh = Schedule {
             units: units.clone(),
             towers: towers.clone(),
             upgrades: upgrades.clone(),
             subwaves: subwaves.clone(),
+            themes: themes.clone(),
             rules: rules.clone(),
             ..schedule.clone()
         };
-        fresh.waves.iter_mut().for_each(|wave| wave.budget = wave.budget.min(self.world.most_budget()));
+        for (number, wave) in (1..).zip(&mut fresh.waves) {
+            wave.budget = wave.budget.min(self.world.most_budget());
+            (wave.health_factor, wave.bounty_factor) = (rules.health_factor(number), rules.bounty_factor(number));
+        }
         fresh
     }
 
@@ -70,21 +76,37 @@ impl WavesGenerator {
     pub(super) fn resimulated(&self, drawing: &Drawing, schedule: &Schedule, checks: &mut Checks) -> Schedule {
         let world = World::of(schedule);
         let mut reference_game = ReferenceGame::new(&world, self.reference, drawing.defence_seed, drawing.waves_seed);
+        let outline = Arc::new(Outline::of(schedule, &world));
         let waves = (1..).zip(&schedule.waves).map(|(number, wave)| {
-            let spawns = Spawn::all(&Spawn::arrivals(&wave.spawns, &world), &world);
-            let played = reference_game.play_wave(number, |_| Wave { spawns, ..wave.clone() });
+            let mut sent = wave.clone();
+            sent.conform(number, &world);
+            if sent.pinned {
+                let billing = outline.brief(number, sent.budget, &[]).billing(&Spawn::arrivals(&sent.spawns, &world));
+                (sent.role, sent.subject) = (billing.role, billing.subject);
+            }
+            let played = reference_game.play_wave(number, |_| sent);
             // The director's prediction no longer applies if the battle went differently.
             if played.reference == wave.reference { played } else { Wave { predicted: None, in_reach: None, ..played } }
         });
-        let planner = WavePlanner { world: world.clone(), director: None, direction: schedule.direction };
-        let fresh = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed);
+        let planner = WavePlanner {
+            world: world.clone(),
+            director: None,
+            direction: schedule.direction,
+            outline: outline.clone(),
+        };
+        let fresh = finish_schedule(waves.collect(), &planner, &self.bots, drawing.defence_seed, &checks.cancel());
         world.faults.iter().for_each(|fault| checks.warn(fault.clone()));
-        report_problems(&fresh, drawing, checks);
+        report_problems(&fresh, &planner, drawing, checks);
         fresh
     }
 
     pub fn largest_budget(&self, params: &Params) -> u32 {
-        (1..=params.pacing.waves).map(|wave| params.pacing.budget(&self.own.curves, wave)).fold(0, u32::max)
+        (1..=params.pacing.waves).map(|wave| self.budget(params, wave)).fold(0, u32::max)
+    }
+
+    /// Returns a wave's budget, which for a boss or a breather departs from the curve.
+    pub(super) fn budget(&self, params: &Params, wave: u32) -> u32 {
+        params.composition.budget(wave, &self.world, |wave| params.pacing.budget(&self.own.curves, wave.max(1)))
     }
 
     pub fn validate_budget(&self, budget: u32) -> Result<(), Problem> {
@@ -98,18 +120,29 @@ impl WavesGenerator {
 
     /// Returns what is asked of a wave. Waves count from 1, and may go on past the schedule's last.
     pub fn request(&self, params: &Params, wave: u32, lives_lost: u32) -> WaveRequest {
-        let budget = params.pacing.budget(&self.own.curves, wave).min(self.world.most_budget());
-        let is_hardest = params.direction.objective == Objective::Hardest;
+        let curve = |wave| params.pacing.target(&self.own.curves, wave);
         WaveRequest {
             wave,
-            budget,
-            target: if is_hardest { 100.0 } else { params.pacing.target(&self.own.curves, wave) },
+            budget: self.budget(params, wave).min(self.world.most_budget()),
+            target: params.composition.target(wave, &self.world, params.direction.objective, curve),
             lives_lost,
         }
     }
 
-    pub fn planner(&self, direction: Direction) -> WavePlanner {
-        WavePlanner { world: self.world.clone(), director: self.bound_director.clone().ok(), direction }
+    /// Returns a planner for the waves up to `last`.
+    pub fn planner(&self, params: &Params, pins: &[Pin], last: u32) -> WavePlanner {
+        self.planner_in(&self.world, params, pins, last)
+    }
+
+    /// `world` must have the same units and towers as the generator's own.
+    pub(super) fn planner_in(&self, world: &Arc<World>, params: &Params, pins: &[Pin], last: u32) -> WavePlanner {
+        let (budget, pins) = (|wave| self.request(params, wave, 0).budget, pins.iter().map(|pin| pin.pinned(world)));
+        WavePlanner {
+            world: world.clone(),
+            director: self.bound_director.clone().ok(),
+            direction: params.direction,
+            outline: Outline::new(world, params.composition, last, budget, pins).into(),
+        }
     }
 }
 
@@ -129,26 +162,33 @@ struct ReferenceGame<'a> {
     defender: Defender,
     state: DefenderState,
     waves_seed: u32,
+    /// The waves answer this defender's towers, so it cannot see one before it builds. It plans against the last.
+    last_wave: Vec<Arrival>,
 }
 
 impl<'a> ReferenceGame<'a> {
     fn new(world: &'a Arc<World>, habits: Habits, defence_seed: u32, waves_seed: u32) -> Self {
         let defender = Defender::new(habits, world, Stream::new(defence_seed));
-        Self { world, defender, state: DefenderState::new(world), waves_seed }
+        Self { world, defender, state: DefenderState::new(world), waves_seed, last_wave: Vec::new() }
     }
 
     fn play_wave(&mut self, number: u32, choose: impl FnOnce(&DefenderState) -> Wave) -> Wave {
         let (world, before) = (self.world, self.state.layout.clone());
-        self.defender.shop(&mut self.state, world);
+        self.defender.prepare(
+            &mut self.state,
+            world,
+            Coming { wave: number, arrivals: &self.last_wave, is_last: false },
+        );
         let (wave, coverage) = (choose(&self.state), TowerCoverage::new(world, &self.state.layout));
+        self.last_wave = Spawn::arrivals(&wave.spawns, world);
         let tally =
-            Battle::new(&coverage, Spawn::arrivals(&wave.spawns, world), battle_stream(self.waves_seed, number))
-                .finish();
-        self.state.settle(&tally, world);
+            Battle::new(&coverage, self.last_wave.clone(), number, battle_stream(self.waves_seed, number)).finish();
+        self.state.settle(&tally);
         let outcome = Outcome {
             completion: to_hundredths(tally.completion),
             leaks: tally.leaks,
-            earned: world.rules.pay(tally.killed),
+            lives_lost: Some(tally.lives_lost).filter(|&lost| lost != tally.leaks),
+            earned: tally.earned,
             money: self.state.money,
             builds: self.state.layout.since(&before, world),
         };
@@ -156,8 +196,8 @@ impl<'a> ReferenceGame<'a> {
     }
 }
 
-fn finish_schedule(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32) -> Schedule {
-    let World { units, towers, upgrades, subwaves, lane, rules, .. } = &*planner.world;
+fn finish_schedule(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: u32, cancel: &Cancel) -> Schedule {
+    let World { units, towers, upgrades, subwaves, themes, lane, rules, .. } = &*planner.world;
     let schedule = Schedule {
         waves,
         fatal_wave: None,
@@ -165,53 +205,23 @@ fn finish_schedule(waves: Vec<Wave>, planner: &WavePlanner, bots: &[Bot], seed: 
         subwaves: subwaves.clone(),
         towers: towers.clone(),
         upgrades: upgrades.clone(),
+        themes: themes.clone(),
         lane: lane.clone(),
+        routes: planner.world.several_routes(),
+        composition: planner.outline.rules,
         rules: rules.clone(),
         direction: planner.direction,
     };
     let count = schedule.waves.len();
     let mut survived = (1..=count).take_while(|&played| schedule.lives_lost_before(played) < rules.lives).count();
-    for bot in bots {
+    // A bot that looks ahead takes far longer, and is needed only if the others lose.
+    let looks_ahead = |bot: &&Bot| bot.habits.foresight > 0;
+    for bot in bots.iter().filter(|bot| !looks_ahead(bot)).chain(bots.iter().filter(looks_ahead)) {
         if survived < count {
             let (habits, play_seed) = (Habits { answered: false, ..bot.habits }, PlaySeed { seed, run: 0 });
-            let game = players::play_game(&schedule, planner.clone(), habits, play_seed, &Cancel::default());
+            let game = players::play_game(&schedule, planner.clone(), habits, play_seed, cancel);
             survived = survived.max(game.waves_survived());
         }
     }
     Schedule { fatal_wave: (survived < count).then_some(survived as u32 + 1), ..schedule }
-}
-
-fn report_problems(schedule: &Schedule, drawing: &Drawing, checks: &mut Checks) {
-    if let Some(wave) = schedule.fatal_wave.filter(|_| drawing.must_be_beatable) {
-        checks.warn(format!("no bot defender survives wave {wave}"));
-    }
-    out_of_reach(schedule, drawing.max_miss).into_iter().for_each(|sentence| checks.warn(sentence));
-    if schedule.objective() == Objective::Hardest {
-        return;
-    }
-    for ((number, wave), reading) in (1..).zip(&schedule.waves).zip(schedule.readings()) {
-        if wave.pinned && (reading - wave.target).abs() > drawing.max_miss {
-            let [target, reading] = [wave.target, reading].map(rounded);
-            checks.remark(format!(
-                "the pinned wave {number} misses its target: it gives {reading}%, and the target is {target}%"
-            ));
-        }
-    }
-}
-
-fn out_of_reach(schedule: &Schedule, max_miss: f64) -> Option<String> {
-    let mut missed = (1..).zip(&schedule.waves).filter_map(|(number, wave)| {
-        let [least, most] = wave.in_reach?;
-        (wave.target < least - max_miss || wave.target > most + max_miss).then_some((number, wave.target, least, most))
-    });
-    let (number, target, least, most) = missed.next()?;
-    let others = match missed.count() {
-        0 => String::new(),
-        1 => ", and so is one other".to_owned(),
-        count => format!(", and so are {count} others"),
-    };
-    let [target, least, most] = [target, least, most].map(rounded);
-    Some(format!(
-        "the target of wave {number} is out of reach{others}: it is {target}%, and the director's proposals give {least}% to {most}%"
-    ))
 }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::lane::Stretch;
 use super::towers::{MAX_SLOW, MIN_COOLDOWN};
-use super::{Layout, Tower, World};
+use super::{Hits, Layout, Targeting, Tower, World};
 use crate::cooldown_wheel::CooldownWheel;
+use crate::track::Stretch;
 
 /// The path is cut into this many parts, each shorter than a unit usually moves in a tick.
 const PARTS: usize = 512;
@@ -31,8 +31,12 @@ pub struct TowerCoverage {
 #[derive(Debug)]
 pub(super) struct Gun {
     pub slot: usize,
-    pub stats: Tower,
-    /// The stretches of the path that are in range, starting with the one nearest the exit.
+    pub shot: ShotStats,
+    pub targeting: Targeting,
+    pub hits: Hits,
+    /// The index in [`World::exposures`] at which those to this gun's damage start.
+    pub exposures: usize,
+    /// The stretches of the lanes that are in range, going down the track.
     pub stretches: Vec<Stretch>,
     /// The ticks between shots, with haste applied. It is not rounded, so the rate of fire matches the table.
     pub cooldown: f64,
@@ -40,6 +44,17 @@ pub(super) struct Gun {
     pub burn_ticks: u32,
     /// The damage that its burn does in each tick.
     pub burn: f64,
+}
+
+/// The columns of a [`Tower`] that decide what one shot does.
+#[derive(Debug)]
+pub(super) struct ShotStats {
+    pub damage_min: f64,
+    pub damage_max: f64,
+    pub critical_chance: f64,
+    pub critical_factor: f64,
+    pub stun_chance: f64,
+    pub splash: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -61,7 +76,7 @@ impl TowerCoverage {
             strongest_aura: world.units.iter().map(|unit| unit.aura).fold(0.0, f64::max),
             timeout_seconds: 2.0 * world.track.length / (slowest * (1.0 - MAX_SLOW)),
             reaching: [0; PARTS],
-            parts_per_tile: (PARTS - 1) as f64 / world.track.length,
+            parts_per_tile: (PARTS - 1) as f64 / world.track.end(),
         };
         let (slots, rules) = (&world.lane.slots, &world.rules);
         let towers = || layout.towers().map(|(slot, built)| (slot, built.stats(world)));
@@ -80,6 +95,7 @@ impl TowerCoverage {
                 coverage.reaching[parts].iter_mut().for_each(|guns| *guns |= bit);
             }
             let burn_ticks = rules.ticks_in(stats.burn_time).max(1);
+            let Tower { damage_min, damage_max, critical_chance, critical_factor, stun_chance, splash, .. } = *stats;
             coverage.guns.push(Gun {
                 slot,
                 stretches,
@@ -87,13 +103,16 @@ impl TowerCoverage {
                 stun_ticks: rules.ticks_in(stats.stun_time),
                 burn_ticks,
                 burn: stats.burn_damage / f64::from(burn_ticks),
-                stats: stats.clone(),
+                shot: ShotStats { damage_min, damage_max, critical_chance, critical_factor, stun_chance, splash },
+                targeting: stats.targeting,
+                hits: stats.hits,
+                exposures: world.first_exposure(stats.damage_type),
             });
         }
         coverage.into()
     }
 
-    /// Returns a bit for each gun that may reach the point `along` tiles from the entrance.
+    /// Returns a bit for each gun that may reach this point of the track.
     #[inline]
     pub(super) fn guns_near(&self, along: f64) -> u64 {
         self.reaching[self.part(along)]
@@ -106,7 +125,10 @@ impl TowerCoverage {
 }
 
 fn zones(world: &World, layout: &Layout) -> Vec<Zone> {
-    let slowers = layout.towers().map(|(slot, built)| (slot, built.stats(world))).filter(|(_, stats)| stats.slow > 0.0);
+    let slowers = layout
+        .towers()
+        .map(|(slot, built)| (slot, built.stats(world)))
+        .filter(|(_, stats)| stats.slow > 0.0 && stats.hits.reaches(false));
     let slowed: Vec<(Stretch, f64)> = slowers
         .flat_map(|(slot, stats)| {
             world.track.within(world.lane.slots[slot], stats.range).map(|part| (part, stats.slow))

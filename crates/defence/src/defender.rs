@@ -2,12 +2,13 @@
 
 use std::sync::{Arc, LazyLock};
 
-use glam::DVec2;
 use levelwright_core::{
     Affects, Declaration, DefaultRow, PlayInfo, Rows, Stream, Table, TableSchema, Value, parameters,
 };
 
 use super::{DefenderState, Layout, Work, World, cells};
+use crate::lookahead::{Coming, Lookahead};
+use crate::survey::Survey;
 
 /// A tower that does no damage is of use only beside several that do.
 const ATTACKERS_PER_HELPER: usize = 3;
@@ -38,6 +39,10 @@ parameters! {
         carelessness: f64 = Declaration::real("Carelessness", 0, 1).at(0.4).constant(),
         /// Whether the director answers its towers wave by wave, in place of the schedule's waves.
         answered: bool = Declaration::flag("Answered live").at(false).constant(),
+        /// It reads the next wave and tries this many purchases in simulation before it builds, upgrades or sells. Its tastes then count for nothing.
+        foresight: u32 = Declaration::whole("Foresight", 0, 1000).unit("trials").at(0).track_to(100).lowest_means("none").constant(),
+        /// The share of the waves before which it forgets to spend its money.
+        neglect: f64 = Declaration::real("Neglect", 0, 1).at(0).constant(),
     }
 }
 
@@ -50,7 +55,7 @@ pub(super) static BOTS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         key: "bots".into(),
         label: "Bots".into(),
         row_noun: "bot".into(),
-        help: "Who defends your lane. A bot spends its money between waves, and never sells. The waves answer the first, unless the Rules name another.".into(),
+        help: "Who defends your lane. A bot spends its money between waves, and sells only if it has foresight. The waves answer the first, unless the Rules name another.".into(),
         rows: Rows::AtLeastOne,
         affects: Affects::Content { from_row: 0 },
         reserved: &[PlayInfo::ALL_BOTS],
@@ -94,7 +99,19 @@ impl Defender {
         Self { habits, preferences: preferences.collect(), stream }
     }
 
-    /// Buys and upgrades towers until the defender wants something that it cannot afford. Returns the purchases.
+    /// Does what the defender does before a wave, and returns the work that it paid for.
+    pub fn prepare(&mut self, state: &mut DefenderState, world: &Arc<World>, coming: Coming) -> Vec<Work> {
+        let has_towers = state.layout.towers().next().is_some();
+        if self.habits.neglect > 0.0 && has_towers && self.stream.chance(self.habits.neglect) {
+            Vec::new()
+        } else if self.habits.foresight > 0 && !coming.arrivals.is_empty() {
+            Lookahead::new(world, self.habits, state, coming, self.stream.nth(coming.wave as usize)).shop()
+        } else {
+            self.shop(state, world)
+        }
+    }
+
+    /// Buys and upgrades towers by habit, until the defender wants something that it cannot afford. Returns the purchases.
     pub fn shop(&mut self, state: &mut DefenderState, world: &World) -> Vec<Work> {
         std::iter::from_fn(|| self.next_work(&state.layout, world).filter(|&work| state.pay_for(work, world))).collect()
     }
@@ -108,11 +125,12 @@ impl Defender {
 
     fn next_work(&mut self, layout: &Layout, world: &World) -> Option<Work> {
         let would_upgrade = self.stream.chance(self.habits.upgrading);
-        let (build, upgrade) = (self.build(layout, world), self.upgrade(layout, world));
+        let survey = Survey::new(layout, world, self.habits.earliness);
+        let (build, upgrade) = (self.build(layout, world, &survey), self.upgrade(layout, world, &survey));
         if would_upgrade { upgrade.or(build) } else { build.or(upgrade) }
     }
 
-    fn build(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+    fn build(&mut self, layout: &Layout, world: &World, survey: &Survey) -> Option<Work> {
         layout.free_slots().next()?;
         let counts = layout.counts(world);
         let attackers = layout.towers().filter(|(_, built)| built.stats(world).does_damage()).count();
@@ -124,16 +142,13 @@ impl Defender {
             })
             .collect();
         let tower = self.stream.weighted(weights.iter().copied())?;
-        let habits = self.habits;
-        let slot = self.pick(layout.free_slots().map(|slot| (slot, habits.usefulness(slot, tower, layout, world))))?;
+        let slot = self.pick(layout.free_slots().map(|slot| (slot, survey.usefulness(slot, tower))))?;
         Some(Work::Build { slot, tower })
     }
 
-    fn upgrade(&mut self, layout: &Layout, world: &World) -> Option<Work> {
+    fn upgrade(&mut self, layout: &Layout, world: &World, survey: &Survey) -> Option<Work> {
         let upgradable = layout.towers().filter(|(_, built)| built.upgrade_price(world).is_some());
-        let habits = self.habits;
-        let slot =
-            self.pick(upgradable.map(|(slot, built)| (slot, habits.usefulness(slot, built.tower, layout, world))))?;
+        let slot = self.pick(upgradable.map(|(slot, built)| (slot, survey.usefulness(slot, built.tower))))?;
         Some(Work::Upgrade { slot })
     }
 
@@ -144,21 +159,5 @@ impl Defender {
         let judged =
             slots.iter().map(|&(slot, worth)| (slot, (1.0 - careless) * worth / most + careless * self.stream.unit()));
         judged.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(slot, _)| slot)
-    }
-}
-
-impl Habits {
-    /// Returns how much of the path a tower would reach from a slot, or how many towers it would hasten.
-    pub fn usefulness(&self, slot: usize, tower: usize, layout: &Layout, world: &World) -> f64 {
-        let (stats, slots) = (&world.towers[tower], &world.lane.slots);
-        if stats.haste == 0.0 || stats.does_damage() {
-            let weight = |along: f64| 1.0 - self.earliness * along / world.track.length;
-            let stretches = world.track.within(slots[slot], stats.range);
-            return stretches
-                .map(|stretch| (stretch.to - stretch.from) * weight(stretch.from.midpoint(stretch.to)))
-                .sum();
-        }
-        let is_near = |other: usize| DVec2::from(slots[other]).distance(slots[slot].into()) <= stats.range;
-        layout.towers().filter(|&(other, built)| is_near(other) && built.stats(world).fires()).count() as f64
     }
 }

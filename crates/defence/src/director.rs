@@ -77,7 +77,7 @@ macro_rules! shipped {
 }
 
 /// The shipped directors, under the names by which recipe files ask for them. The first is the default.
-static SHIPPED: [(&str, LazyLock<WaveDirector>); WAVE_DIRECTORS.len()] = shipped![0, 1, 2];
+static SHIPPED: [(&str, LazyLock<WaveDirector>); WAVE_DIRECTORS.len()] = shipped![0, 1, 2, 3, 4];
 
 /// The default director is the one that was trained on the default tables.
 impl Default for WaveDirector {

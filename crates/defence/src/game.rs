@@ -70,6 +70,10 @@ metrics! {
         tower_worth: ("Tower worth", "money"),
         /// The waves in which the director answered its towers, in place of the schedule's.
         waves_answered: ("Waves answered", "waves"),
+        /// The money that it started with and that the waves paid it.
+        earned: ("Earned", "money"),
+        /// The share of that money which it still had at the end.
+        unspent: ("Unspent", "%"),
     }
 }
 
@@ -108,6 +112,11 @@ impl Game {
         self.is_lost() || self.tallies.len() == self.waves
     }
 
+    /// Returns the number of the wave that is under way or comes next, counting from 1.
+    pub fn next_wave(&self) -> u32 {
+        self.tallies.len() as u32 + 1
+    }
+
     pub fn waves_survived(&self) -> usize {
         self.tallies.len() - usize::from(self.is_lost())
     }
@@ -130,9 +139,9 @@ impl Game {
             target: wave.target,
             lives_lost: self.defender_state.lives_lost,
         };
-        self.planner
-            .answer(request, &self.defender_state.layout, self.stream.branch(const { Key::new("choice") }).nth(index))
-            .arrivals
+        let (pinned, stream) =
+            (wave.pinned_groups(&self.planner.world), self.stream.branch(const { Key::new("choice") }).nth(index));
+        self.planner.answer(request, &pinned, &self.defender_state.layout, stream).formation.arrivals
     }
 
     pub fn step(&mut self, schedule: &Schedule, order: Order) {
@@ -148,18 +157,20 @@ impl Game {
                 self.answered += u32::from(opponent == Opponent::Director && self.can_answer(schedule));
                 let (coverage, stream) =
                     (TowerCoverage::new(world, &self.defender_state.layout), self.stream.nth(self.tallies.len()));
-                self.battle = Some(Battle::new(&coverage, self.coming(schedule, opponent), stream));
+                self.battle = Some(Battle::new(&coverage, self.coming(schedule, opponent), self.next_wave(), stream));
             }
             (None, Order::Wait | Order::Skip) => {}
         }
         if let Some(tally) = self.battle.take_if(|battle| battle.is_over()).map(|battle| battle.tally()) {
-            self.defender_state.settle(&tally, world);
+            self.defender_state.settle(&tally);
             self.tallies.push(tally);
         }
     }
 
     pub fn report(&self) -> Report {
         let (world, completions) = (&self.planner.world, self.tallies.iter().map(|tally| tally.completion));
+        let earned = f64::from(world.rules.starting_money)
+            + self.tallies.iter().map(|tally| f64::from(tally.earned)).sum::<f64>();
         Report {
             completed: (self.waves_survived() == self.waves).into(),
             waves_survived: self.waves_survived() as f64,
@@ -168,6 +179,8 @@ impl Game {
             died: self.is_lost().into(),
             tower_worth: self.defender_state.layout.worth(world) as f64,
             waves_answered: self.answered.into(),
+            earned,
+            unspent: super::to_hundredths(100.0 * f64::from(self.defender_state.money) / earned.max(1.0)),
         }
     }
 }

@@ -159,8 +159,8 @@ impl DefenderState {
         left >= 0
     }
 
-    pub(super) fn settle(&mut self, tally: &Tally, world: &World) {
-        self.money = self.money.saturating_add(world.rules.pay(tally.killed));
-        self.lives_lost = self.lives_lost.saturating_add(tally.leaks);
+    pub(super) fn settle(&mut self, tally: &Tally) {
+        self.money = self.money.saturating_add(tally.earned);
+        self.lives_lost = self.lives_lost.saturating_add(tally.lives_lost);
     }
 }

@@ -1,18 +1,26 @@
-//! The `waves` kind: a tower-defence lane, bots that defend it, and a director that answers their towers.
+//! The `waves` kind: tower-defence lanes, bots that defend them, and a director that answers their towers.
 
 mod balance;
 mod battle;
 mod build;
+mod composition;
 mod content;
 mod contest;
 mod cooldown_wheel;
 mod coverage;
+mod damage;
+mod defaults;
 mod defender;
 mod director;
+mod fingerprint;
+mod formation;
 mod game;
+mod group;
 mod inputs;
 mod lane;
 mod layout;
+mod lookahead;
+mod looks;
 mod metrics;
 mod names;
 mod params;
@@ -20,35 +28,44 @@ mod pin;
 mod planner;
 mod players;
 mod rules;
+mod search;
 mod situation;
 mod spawn_options;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod towers;
+mod track;
 #[cfg(feature = "training")]
 pub mod train;
 mod training_config;
 mod units;
 mod walker;
+mod warnings;
+mod wave;
 mod world;
 
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Checks, ContestInfo, Error, Generator, KindInfo, Layer, Metric, NameVisitor, Problem, Range,
-    Round, Scores, Source, TableSchema, Tables, Value, find_name,
+    Bots, BuildError, Checks, ContestInfo, Error, Generator, KindInfo, Layer, Metric, NameList, NameVisitor, Problem,
+    Range, Round, Scores, Source, TableSchema, Tables, Value, find_name,
 };
 
 pub use self::balance::Balance;
 pub use self::battle::{Battle, Tally};
 pub use self::build::{battle_stream, choice_stream};
-pub use self::content::{Outcome, Placed, Schedule, Spawn, Wave};
+pub use self::composition::{Composition, Role, Theme};
+pub use self::content::Schedule;
 pub use self::coverage::TowerCoverage;
+pub use self::damage::{DamageName, DamageType};
 use self::defender::{BOTS, Bot, Habits};
 pub use self::director::{BoundDirector, Model, WaveDirector};
+pub use self::formation::{Formation, Timing};
 pub use self::game::{Game, Opponent, Order};
+pub use self::group::{ArrivalGroup, Group};
 pub use self::inputs::{WaveInputs, WrittenWaveDirector};
-pub use self::lane::Lane;
+pub use self::lane::{Branch, Lane, MAX_LANES};
 pub use self::layout::{Built, DefenderState, Layout, Work};
 use self::metrics::Measures;
 pub use self::params::{CurveShape, Curves, Direction, Objective, Params, Strategy};
@@ -56,11 +73,12 @@ pub use self::pin::Pin;
 pub use self::planner::{Answer, WaveRequest};
 pub use self::rules::Rules;
 pub use self::situation::{LiveWaveDirector, Situation};
-pub use self::towers::{DamageType, Targeting, Tower, Upgrade};
+pub use self::towers::{Hits, Targeting, Tower, Upgrade};
 pub use self::training_config::TRAINING;
 pub use self::units::{Armour, Subwave, Unit};
 pub use self::walker::Walker;
-pub use self::world::World;
+pub use self::wave::{Outcome, Placed, Spawn, Wave};
+pub use self::world::{MAX_UNITS, World};
 
 pub struct WavesGenerator {
     pub world: Arc<World>,
@@ -95,7 +113,11 @@ impl Generator for WavesGenerator {
         name: "waves",
         label: "Waves",
         presets: levelwright_presets::WAVES,
-        layers: &[Layer { key: "pacing", label: "Pacing" }, Layer { key: "waves", label: "Director" }],
+        layers: &[
+            Layer { key: "pacing", label: "Pacing" },
+            Layer { key: "composition", label: "Composition" },
+            Layer { key: "waves", label: "Director" },
+        ],
         rules_layer: None,
         attempts: 20,
         plot_sample: 200,
@@ -117,6 +139,7 @@ impl Generator for WavesGenerator {
             towers::TOWERS.clone(),
             towers::UPGRADES.clone(),
             units::SUBWAVES.clone(),
+            composition::THEMES.clone(),
             rules::RULES.clone(),
             BOTS.clone(),
             training_config::TRAINING.clone(),
@@ -155,6 +178,10 @@ impl Generator for WavesGenerator {
 
     fn visit_table_names(tables: &mut Tables, visitor: &mut NameVisitor) {
         names::visit_tables(tables, visitor);
+    }
+
+    fn names_in_cells(&self) -> Vec<NameList> {
+        vec![names::damage_types(&self.world)]
     }
 
     fn metrics(&self) -> Vec<Metric> {

@@ -5,7 +5,9 @@ use levelwright_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::spawn_options::SpawnOrder;
+use crate::Composition;
+use crate::defaults::{is_default, is_one, one};
+use crate::formation::{SpawnOrder, Timing};
 
 pub(crate) const MAX_WAVES: usize = 1000;
 pub(crate) const MAX_BUDGET: f64 = 1e9;
@@ -86,8 +88,14 @@ parameters! {
         proposals: u32 = Declaration::whole("Proposals", 1, 256).at(16).track_to(64).constant().within(when_following()),
         /// It stops at a proposal that is this close to the target.
         tolerance: f64 = Declaration::real("Close enough", 0, 100).unit("points").at(1.5).track_to(10).constant().within(when("objective", Objective::Completion)),
-        /// A leak counts like missing the target by this much.
+        /// A life lost counts like missing the target by this much.
         leak_penalty: f64 = Declaration::real("Leak penalty", 0, 100).unit("points").at(5).track_to(20).constant().within(when("objective", Objective::Completion)),
+        /// In a line, every unit follows the last at the same spacing. In groups, cheap units come thick and dear ones apart, with a pause between groups.
+        #[serde(default, skip_serializing_if = "is_default")]
+        timing: Timing = Declaration::choice("Timing", Timing::NAMES).at(Timing::Line).constant(),
+        /// To meet its target, the director may make the spacing this many times longer or shorter. At 1 it may not.
+        #[serde(default = "one::<f64>", skip_serializing_if = "is_one")]
+        leeway: f64 = Declaration::real("Spacing leeway", 1, 8).at(1).track_to(4).constant().within(when_following()),
     }
 }
 
@@ -103,6 +111,8 @@ parameters! {
         max_miss: f64 = Declaration::real("Allowed miss", 0, 100).unit("points").at(15).constant().within(when_following()),
         /// Whether a schedule that no bot survives gets a warning.
         must_be_beatable: bool = Declaration::flag("Must be beatable").at(true).constant(),
+        /// It is a warning if more than this share of the reference defender's money is left when it has nothing more to buy.
+        max_unspent: f64 = Declaration::real("Allowed unspent", 0, 100).unit("%").at(20).constant(),
         /// It picks the reference defender's towers.
         defence_seed: u32 = Declaration::seed("Defence seed"),
         /// It picks the surprises, and the luck of each battle.
@@ -113,6 +123,7 @@ parameters! {
 #[derive(Clone, Debug)]
 pub struct Params {
     pub pacing: Pacing,
+    pub composition: Composition,
     pub direction: Direction,
     pub drawing: Drawing,
 }
@@ -120,9 +131,10 @@ pub struct Params {
 impl Params {
     pub fn read(source: &mut impl Source) -> Self {
         let pacing = Pacing::read(source);
+        let composition = source.within(|| Scope::layer(1), |source| Composition::read(source));
         source.within(
-            || Scope::layer(1),
-            |source| Self { pacing, direction: Direction::read(source), drawing: Drawing::read(source) },
+            || Scope::layer(2),
+            |source| Self { pacing, composition, direction: Direction::read(source), drawing: Drawing::read(source) },
         )
     }
 }

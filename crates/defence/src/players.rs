@@ -9,31 +9,41 @@ use super::defender::{Defender, Habits};
 use super::director::BoundDirector;
 use super::game::{Game, Opponent, Order, Report};
 use super::{Schedule, WavesGenerator, World};
+use crate::composition::Outline;
+use crate::lookahead::Coming;
 use crate::planner::WavePlanner;
 
 /// A bot that buys towers between waves, and then starts the next wave.
-struct DefenderPolicy {
+struct DefenderPolicy<'a> {
+    schedule: &'a Schedule,
     defender: Defender,
     opponent: Opponent,
     pace: Pace,
     orders: VecDeque<Order>,
 }
 
-impl DefenderPolicy {
-    fn new(habits: Habits, world: &World, play_seed: PlaySeed, pace: Pace) -> Self {
+impl<'a> DefenderPolicy<'a> {
+    fn new(schedule: &'a Schedule, habits: Habits, world: &World, play_seed: PlaySeed, pace: Pace) -> Self {
         let defender = Defender::new(habits, world, play_seed.stream().branch(const { Key::new("defender") }));
         let opponent = if habits.answered { Opponent::Director } else { Opponent::Schedule };
-        Self { defender, opponent, pace, orders: VecDeque::new() }
+        Self { schedule, defender, opponent, pace, orders: VecDeque::new() }
     }
 }
 
-impl Policy<Game> for DefenderPolicy {
+impl Policy<Game> for DefenderPolicy<'_> {
     fn act(&mut self, game: &Game) -> Option<u32> {
         if game.battle.is_some() {
             return Some(if self.pace == Pace::Fastest { Order::Skip } else { Order::Wait }.pack());
         }
         if self.orders.is_empty() {
-            let works = self.defender.shop(&mut game.defender_state.clone(), &game.planner.world);
+            let looks_ahead = self.defender.habits.foresight > 0;
+            let arrivals = &if looks_ahead { game.coming(self.schedule, self.opponent) } else { Vec::new() };
+            let coming = Coming {
+                wave: game.next_wave(),
+                arrivals,
+                is_last: game.next_wave() as usize == self.schedule.waves.len(),
+            };
+            let works = self.defender.prepare(&mut game.defender_state.clone(), &game.planner.world, coming);
             self.orders.extend(works.into_iter().map(Order::Work).chain([Order::Send(self.opponent)]));
         }
         self.orders.pop_front().map(Order::pack)
@@ -47,7 +57,7 @@ pub(super) fn play_game(
     play_seed: PlaySeed,
     cancel: &Cancel,
 ) -> Game {
-    let policy = DefenderPolicy::new(habits, &planner.world, play_seed, Pace::Fastest);
+    let policy = DefenderPolicy::new(schedule, habits, &planner.world, play_seed, Pace::Fastest);
     let mut game = Game::new(schedule, planner, play_seed);
     play_out(&mut game, schedule, policy, cancel, |_, _| {});
     game
@@ -59,6 +69,7 @@ impl WavesGenerator {
         let world = World::of(schedule);
         WavePlanner {
             director: BoundDirector::new(&self.own.director, &world).ok(),
+            outline: Outline::of(schedule, &world).into(),
             world,
             direction: schedule.direction,
         }
@@ -96,12 +107,12 @@ impl Playable for WavesGenerator {
     fn policy<'a>(
         &self,
         bot: usize,
-        _: &'a Schedule,
+        schedule: &'a Schedule,
         start: &Game,
         play_seed: PlaySeed,
         pace: Pace,
     ) -> impl Policy<Game> + use<'a> {
-        DefenderPolicy::new(self.bots[bot].habits, &start.planner.world, play_seed, pace)
+        DefenderPolicy::new(schedule, self.bots[bot].habits, &start.planner.world, play_seed, pace)
     }
 }
 

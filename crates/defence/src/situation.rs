@@ -8,7 +8,7 @@ use super::build::choice_stream;
 use super::director::Features;
 use super::params::Params;
 use super::{Layout, Pin, Placed, Wave, WavesGenerator};
-use crate::planner::{Answer, WaveRequest};
+use crate::planner::Answer;
 
 /// The state of a game before a wave, which is passed to [`LiveWaveDirector::next_wave`].
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +62,7 @@ impl LiveWaveDirector {
         Self { generator, params, pins: pins.to_vec() }
     }
 
-    /// Returns the wave that answers a player's towers. A wave that the designer pinned is returned unchanged.
+    /// Returns the wave that answers a player's towers. What the designer pinned in it is returned unchanged.
     ///
     /// # Errors
     /// Fails if the director does not fit the recipe's tables, or the situation names a tower or slot that they lack.
@@ -72,12 +72,7 @@ impl LiveWaveDirector {
 
     #[doc(hidden)]
     pub fn answer(&self, situation: &Situation) -> Result<(Wave, Answer), Error> {
-        let (world, (request, answer)) = (&self.generator.world, self.generator.answer(&self.params, situation)?);
-        let wave = match self.pins.iter().find(|pin| pin.wave == situation.wave) {
-            Some(pin) => pin.check(world).map(|()| pin.to_wave(request, world))?,
-            None => answer.to_wave(request, world),
-        };
-        Ok((wave, answer))
+        self.generator.answer(&self.params, &self.pins, situation).map_err(Error::from)
     }
 }
 
@@ -88,7 +83,8 @@ impl fmt::Debug for LiveWaveDirector {
 }
 
 impl WavesGenerator {
-    pub fn answer(&self, params: &Params, situation: &Situation) -> Result<(WaveRequest, Answer), Problem> {
+    /// Returns the wave that is sent, and the director's answer. They differ if the whole wave is pinned.
+    pub fn answer(&self, params: &Params, pins: &[Pin], situation: &Situation) -> Result<(Wave, Answer), Problem> {
         let (world, wave) = (&self.world, situation.wave);
         if let Some(fault) = self.faults(&params.direction).into_iter().next() {
             return Err(Problem::Invalid(fault));
@@ -96,7 +92,9 @@ impl WavesGenerator {
         if wave == 0 {
             return Err(Problem::Invalid("there is no wave 0: waves count from 1".to_owned()));
         }
-        self.validate_budget(params.pacing.budget(&self.own.curves, wave))?;
+        self.validate_budget(self.budget(params, wave))?;
+        let pin = pins.iter().find(|pin| pin.wave == wave);
+        pin.map_or(Ok(()), |pin| pin.check(world))?;
         let request = self.request(params, wave, situation.lives_lost);
         let mut layout = Layout::empty(world);
         situation.placed.iter().try_for_each(|placed| layout.put(placed, world))?;
@@ -110,6 +108,8 @@ impl WavesGenerator {
         layout.fill(&loose, (0..taken).map(|nth| free[(2 * nth + 1) * free.len() / (2 * taken)]), world);
         let (features, stream) =
             (Features::of(&layout, world).with_counts(&counts), choice_stream(params.drawing.waves_seed, wave));
-        Ok((request, self.planner(params.direction).answer_with(request, &layout, &features, stream)))
+        let planner = self.planner(params, pins, wave);
+        let answer = planner.answer_with(request, &planner.brief(request, pin), &layout, &features, stream);
+        Ok((planner.wave(request, pin, |_| answer.clone()), answer))
     }
 }

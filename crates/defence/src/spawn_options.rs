@@ -1,8 +1,8 @@
-//! What the director can buy, how it spends a budget, and when the units that it bought set out.
+//! What the director can buy, and how it spends a budget when no rule of composition binds it.
 
 use std::sync::Arc;
 
-use levelwright_core::{Hint, choices};
+use levelwright_core::Hint;
 
 use super::world::find_unit;
 use super::{Subwave, Unit};
@@ -16,26 +16,28 @@ const LATEST_MEMBER: f64 = 600.0;
 pub struct SpawnOption {
     pub name: Arc<str>,
     pub cost: u32,
-    /// The first wave in which this is for sale, or `None` if it never is.
+    /// The first wave in which this is for sale, or `None` if it never is. A boss is only ever demanded.
     pub unlock_wave: Option<u32>,
     /// The units that it spawns, sorted by time. An option that is for sale has at least one.
     pub members: Vec<Arrival>,
+    /// What its members of each type cost by themselves.
+    pub(crate) worth: Vec<Worth>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Worth {
+    pub unit: usize,
+    pub cost: u64,
 }
 
 /// A spawn whose unit is given by its index in the unit table.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Arrival {
     pub unit: usize,
+    /// The index of the lane.
+    pub lane: usize,
     /// The time in seconds from the start of the wave or subwave.
     pub time: f64,
-}
-
-choices! {
-    pub(crate) enum SpawnOrder {
-        Dearest = "dearest",
-        Cheapest = "cheapest",
-        Mixed = "mixed",
-    }
 }
 
 impl SpawnOption {
@@ -43,19 +45,25 @@ impl SpawnOption {
         let single = |(index, unit): (usize, &Unit)| Self {
             name: unit.name.clone(),
             cost: unit.cost,
-            unlock_wave: unit.buyable.then_some(unit.unlock_wave),
-            members: vec![Arrival { unit: index, time: 0.0 }],
+            unlock_wave: unit.is_regular().then_some(unit.unlock_wave),
+            members: vec![Arrival { unit: index, lane: 0, time: 0.0 }],
+            worth: vec![Worth { unit: index, cost: unit.cost.into() }],
         };
         let group = |subwave: &Subwave| {
             let members = members_of(subwave, units)
                 .map_err(|fault| faults.push(format!("in `subwaves.{}.members`: {fault}", subwave.name)))
                 .unwrap_or_default();
-            let worth: f64 = members.iter().map(|member| f64::from(units[member.unit].cost)).sum();
+            let worth_of = |unit: usize| {
+                let count = members.iter().filter(|member| member.unit == unit).count() as u64;
+                (count > 0).then(|| Worth { unit, cost: count * u64::from(units[unit].cost) })
+            };
+            let worth: Vec<Worth> = (0..units.len()).filter_map(worth_of).collect();
             Self {
                 name: subwave.name.clone(),
-                cost: ((worth * subwave.price).round() as u32).max(1),
+                cost: ((worth.iter().map(|part| part.cost).sum::<u64>() as f64 * subwave.price).round() as u32).max(1),
                 unlock_wave: (!members.is_empty()).then_some(subwave.unlock_wave),
                 members,
+                worth,
             }
         };
         units.iter().enumerate().map(single).chain(subwaves.iter().map(group)).collect()
@@ -106,11 +114,14 @@ fn members_of(subwave: &Subwave, units: &[Unit]) -> Result<Vec<Arrival>, String>
             let hint = Hint::new(name, units.iter().map(|unit| &*unit.name));
             format!("it needs the unit `{name}`, which the table `units` lacks, so add that unit or name another{hint}")
         })?;
+        if units[unit].boss {
+            return Err(format!("`{name}` is a boss, which comes only by `boss_every` or in a pinned wave"));
+        }
         if count > MAX_MEMBERS - members.len() {
             return Err(format!("it is past the limit of {MAX_MEMBERS} members"));
         }
         for _ in 0..count {
-            members.push(Arrival { unit, time });
+            members.push(Arrival { unit, lane: 0, time });
             time += subwave.spacing;
         }
     }
@@ -143,27 +154,4 @@ pub(crate) fn allocate(budget: u32, prices: &[Option<u32>], priorities: &[f32]) 
         left %= price;
     }
     counts
-}
-
-/// Each purchase sets out `spacing` seconds after the last member of the one before it.
-pub(crate) fn line_up(options: &[SpawnOption], counts: &[u32], order: SpawnOrder, spacing: f64) -> Vec<Arrival> {
-    let mut bought: Vec<usize> = (0..options.len()).filter(|&option| counts[option] > 0).collect();
-    bought.sort_by_key(|&option| i64::from(options[option].cost) * if order == SpawnOrder::Cheapest { 1 } else { -1 });
-    let mut queue: Vec<(usize, u32)> =
-        bought.into_iter().flat_map(|option| (0..counts[option]).map(move |nth| (option, nth))).collect();
-    if order == SpawnOrder::Mixed {
-        let position = |&(option, nth): &(usize, u32)| (f64::from(nth) + 0.5) / f64::from(counts[option]);
-        queue.sort_by(|a, b| position(a).total_cmp(&position(b)));
-    }
-    let (mut arrivals, mut start) = (Vec::with_capacity(queue.len()), 0.0);
-    for (option, _) in queue {
-        let members = &options[option].members;
-        arrivals.extend(members.iter().map(|member| Arrival { time: to_millisecond(start + member.time), ..*member }));
-        start += members.last().map_or(0.0, |last| last.time) + spacing;
-    }
-    arrivals
-}
-
-pub(super) fn to_millisecond(seconds: f64) -> f64 {
-    (seconds * 1000.0 + 0.5) as u64 as f64 / 1000.0
 }

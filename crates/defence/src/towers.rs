@@ -3,12 +3,14 @@
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::{
-    Affects, Declaration, DefaultRow, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, ToValues, Value,
-    choices, parameters,
+    Affects, Colour, Declaration, DefaultRow, Icon, Problem, Properties, Row, Rows, TableSchema, TextColumn, TextKind,
+    ToValues, Value, choices, parameters,
 };
 use serde::{Deserialize, Serialize};
 
-use super::cells;
+use super::{DamageType, Unit, cells};
+use crate::defaults::is_default;
+use crate::looks::{TOWER_ICONS, colour_column, icon_column};
 
 /// No upgrade brings a unit to a standstill.
 pub(super) const MAX_SLOW: f64 = 0.9;
@@ -16,13 +18,24 @@ pub(super) const MAX_SLOW: f64 = 0.9;
 pub(super) const MIN_COOLDOWN: f64 = 0.02;
 
 choices! {
-    /// The type of a tower's damage, which decides the armour that lessens it.
+    /// The units that a tower can hit.
+    #[derive(Default)]
     #[non_exhaustive]
-    pub enum DamageType {
-        /// Physical armour lessens this damage.
-        Physical = "physical",
-        /// Electric armour lessens this damage.
-        Electric = "electric",
+    pub enum Hits {
+        /// The tower hits every unit.
+        #[default]
+        Both = "both",
+        /// The tower hits only units that do not fly.
+        Ground = "ground",
+        /// The tower hits only units that fly.
+        Air = "air",
+    }
+}
+
+impl Hits {
+    #[inline]
+    pub(super) fn reaches(self, flies: bool) -> bool {
+        self != if flies { Self::Ground } else { Self::Air }
     }
 }
 
@@ -56,6 +69,13 @@ parameters! {
     #[serde(deny_unknown_fields)]
     #[non_exhaustive]
     pub struct Tower {
+        /// As in the table.
+        name: Arc<str>,
+        /// The name of the icon that the editor draws it with.
+        icon: String,
+        /// The designer's own notes.
+        #[serde(default, skip_serializing_if = "Properties::is_empty")]
+        properties: Properties,
         /// The money that one takes to build.
         cost: u32 = Declaration::whole("Cost", 1, 1_000_000).at(20).track_to(100).constant(),
         /// A shot does any damage from this to `damage_max`.
@@ -70,8 +90,8 @@ parameters! {
         critical_chance: f64 = share("Critical chance"),
         /// A critical shot does this many times the damage.
         critical_factor: f64 = Declaration::real("Critical factor", 1, 100).at(2).track_to(5).constant(),
-        /// Armour of the same type lessens it.
-        damage_type: DamageType = Declaration::choice("Damage type", DamageType::NAMES).at(DamageType::Physical).constant(),
+        /// Armour and resistances of the same type lessen its damage.
+        damage_type: DamageType,
         /// Which unit in range it fires at. `first` is the one nearest the exit.
         targeting: Targeting = Declaration::choice("Targeting", Targeting::NAMES).at(Targeting::First).constant(),
         /// The share of its shots that stun.
@@ -88,21 +108,21 @@ parameters! {
         slow: f64 = Declaration::real("Slow", 0, MAX_SLOW).at(0).constant(),
         /// Other towers in range fire faster by this share. Hastes do not stack.
         haste: f64 = Declaration::real("Haste", 0, 10).at(0).track_to(2).constant(),
-    } derived {
-        /// As in the table.
-        name: Arc<str>,
-        /// The name of the icon that the editor draws it with.
-        icon: String,
-        /// The designer's own notes.
-        #[serde(default, skip_serializing_if = "Properties::is_empty")]
-        properties: Properties,
+        /// The units that its shots, their splash and its slowing reach.
+        #[serde(default, skip_serializing_if = "is_default")]
+        hits: Hits = Declaration::choice("Hits", Hits::NAMES).at(Hits::Both).constant().also_called(&["targets", "can hit"]),
+        /// The colour in which it is drawn.
+        #[serde(default, skip_serializing_if = "is_default")]
+        colour: Colour,
     }
 }
 
 parameters! {
     struct Look {
         /// How it is drawn.
-        icon: Icon = Declaration::choice("Icon", Icon::NAMES).at(Icon::Pillar).constant(),
+        icon: Icon = icon_column(Icon::Pillar, TOWER_ICONS),
+        /// The colour in which it is drawn. The usual one follows from its damage.
+        colour: Colour = colour_column(),
     }
 }
 
@@ -112,7 +132,6 @@ pub(super) static TOWERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         let numbers = keys.into_iter().zip(numbers.map(Value::Number));
         (name, cells(numbers.chain([("icon", icon.into())]).chain(more.iter().copied())))
     };
-    let electric = ("damage_type", DamageType::Electric.into());
     Arc::new(TableSchema {
         key: "towers".into(),
         label: "Towers".into(),
@@ -122,11 +141,24 @@ pub(super) static TOWERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
         affects: Affects::Content { from_row: 0 },
         reserved: &[],
         columns: TableSchema::columns_of(|source| (Tower::read(source), Look::read(source))),
-        texts: &[],
+        texts: &[TextColumn {
+            key: "damage_type",
+            label: "Damage type",
+            help: "Any name, such as `magic`, or nothing for `physical`. A unit's armour and resistances lessen the damage of their type.",
+            shipped: &[
+                ["machine_gun", "physical"],
+                ["zapper", "electric"],
+                ["laser", "electric"],
+                ["cannon", "physical"],
+                ["slow", "physical"],
+                ["support", "physical"],
+            ],
+            holds: TextKind::Name { default: "physical" },
+        }],
         defaults: DefaultRow::all([
             row("machine_gun", Icon::Bullets, [10.0, 1.0, 2.0, 0.75, 2.0, 0.25], &[("critical_factor", 1.25.into())]),
-            row("zapper", Icon::Bolt, [15.0, 3.0, 3.0, 1.25, 2.5, 0.1], &[electric, ("stun_chance", 0.1.into())]),
-            row("laser", Icon::Beam, [20.0, 2.0, 3.0, 1.0, 3.0, 0.1], &[electric, ("burn_damage", 6.into())]),
+            row("zapper", Icon::Bolt, [15.0, 3.0, 3.0, 1.25, 2.5, 0.1], &[("stun_chance", 0.1.into())]),
+            row("laser", Icon::Beam, [20.0, 2.0, 3.0, 1.0, 3.0, 0.1], &[("burn_damage", 6.into())]),
             row("cannon", Icon::Bomb, [25.0, 8.0, 10.0, 2.0, 3.5, 0.0], &[("splash", 1.into())]),
             row("slow", Icon::Hourglass, [25.0, 0.0, 0.0, 1.0, 2.25, 0.0], &[("slow", 0.4.into())]),
             row("support", Icon::Flag, [30.0, 0.0, 0.0, 1.0, 3.0, 0.0], &[("haste", 0.25.into())]),
@@ -135,11 +167,15 @@ pub(super) static TOWERS: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
 });
 
 impl Tower {
-    pub(super) fn of(row: &Row) -> Self {
+    /// Reads a row. A damage type that cannot be read counts as physical, and is named among `faults`.
+    pub(super) fn of(row: &Row, faults: &mut Vec<String>) -> Self {
         let mut values = row.values();
-        let (numbers, Look { icon }) = (Self::read(&mut values), Look::read(&mut values));
+        let (numbers, Look { icon, colour }) = (Self::read(&mut values), Look::read(&mut values));
         let (name, icon) = (row.name.as_str().into(), icon.name().to_owned());
-        Self { name, icon, properties: row.properties.clone(), ..numbers }
+        let damage_type = DamageType::named(&row.texts[0])
+            .map_err(|problem| faults.push(format!("in `towers.{name}.damage_type`: {problem}")))
+            .unwrap_or_default();
+        Self { name, icon, colour, damage_type, properties: row.properties.clone(), ..numbers }
     }
 
     pub(super) fn validate(&self) -> Result<(), Problem> {
@@ -149,6 +185,11 @@ impl Tower {
     #[doc(hidden)]
     pub fn does_damage(&self) -> bool {
         self.damage_min + self.damage_max + self.burn_damage > 0.0
+    }
+
+    /// Whether the tower can hit the unit with damage that the unit does not wholly resist.
+    pub(super) fn can_hurt(&self, unit: &Unit) -> bool {
+        self.does_damage() && self.hits.reaches(unit.flies) && unit.resistance(self.damage_type) < 1.0
     }
 
     pub(super) fn fires(&self) -> bool {
@@ -190,15 +231,6 @@ parameters! {
     #[serde(deny_unknown_fields)]
     #[non_exhaustive]
     pub struct Upgrade {
-        /// It costs this many times what the tower cost to build.
-        price: f64 = Declaration::real("Price", 0.01, 100).at(1).track_to(4).constant(),
-        /// It multiplies damage, burn, slow and haste by this.
-        effect: f64 = factor("Effect").at(2),
-        /// It multiplies the range by this.
-        range: f64 = factor("Range"),
-        /// It multiplies the rate of fire by this.
-        rate: f64 = factor("Rate of fire"),
-    } derived {
         /// As in the table.
         name: Arc<str>,
         /// The one tower that it is for. With none it is for all.
@@ -207,6 +239,14 @@ parameters! {
         /// The designer's own notes.
         #[serde(default, skip_serializing_if = "Properties::is_empty")]
         properties: Properties,
+        /// It costs this many times what the tower cost to build.
+        price: f64 = Declaration::real("Price", 0.01, 100).at(1).track_to(4).constant(),
+        /// It multiplies damage, burn, slow and haste by this.
+        effect: f64 = factor("Effect").at(2),
+        /// It multiplies the range by this.
+        range: f64 = factor("Range"),
+        /// It multiplies the rate of fire by this.
+        rate: f64 = factor("Rate of fire"),
     }
 }
 
@@ -225,7 +265,7 @@ pub(super) static UPGRADES: LazyLock<Arc<TableSchema>> = LazyLock::new(|| {
             label: "Tower",
             help: "The name of the one tower that it is for, or nothing for all of them.",
             shipped: &[],
-            holds: levelwright_core::TextKind::Words,
+            holds: TextKind::Words,
         }],
         defaults: DefaultRow::all([("double", Vec::new())]),
     })

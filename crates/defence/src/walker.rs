@@ -1,12 +1,14 @@
 //! A unit on the lane: how it walks, and how it takes damage.
 
-use super::{DamageType, World};
+use super::World;
 use crate::coverage::Zone;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
     pub unit: usize,
-    /// The unit's position, in tiles from the entrance.
+    /// The index of the unit's lane.
+    pub lane: u8,
+    /// The unit's position on the [track](crate::track), which on the first lane is in tiles from the entrance.
     pub along: f64,
     /// The tiles that the unit moved in the last tick.
     pub stride: f64,
@@ -17,45 +19,49 @@ pub struct Walker {
     pub(super) burn: Burn,
     pub(super) aura: f64,
     pub(super) was_bought: bool,
-    /// The share of each type of damage that the unit's armour lets through.
-    exposure: [f64; 2],
+    /// The position of its lane's exit.
+    pub(super) exit: f64,
     /// The tiles that the unit moves in a tick when it is not slowed.
     speed: f64,
     /// The stride stays the same until the unit is this far along the path.
     steady_until: f64,
     zone: u32,
-    flies: bool,
+    pub(super) flies: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Burn {
     /// The damage in each tick.
     pub damage: f64,
-    pub damage_type: DamageType,
     pub gun: u32,
 }
 
 impl Walker {
-    pub(super) fn new(world: &World, unit: usize, along: f64, was_bought: bool) -> Self {
-        let stats = &world.units[unit];
-        let exposure = |damage_type| if stats.armour.resists(damage_type) { 1.0 - world.rules.armour } else { 1.0 };
+    pub(super) fn new(world: &World, unit: usize, lane: usize, health_factor: f64) -> Self {
+        let (stats, course) = (&world.units[unit], &world.track.lanes[lane]);
         Self {
             unit,
-            along,
+            lane: lane as u8,
+            along: course.start,
             stride: 0.0,
-            health: stats.health,
-            shield: stats.shield,
+            health: stats.health * health_factor,
+            shield: stats.shield * health_factor,
             stun_ticks: 0,
             burn_ticks: 0,
-            burn: Burn { damage: 0.0, damage_type: DamageType::Physical, gun: 0 },
+            burn: Burn { damage: 0.0, gun: 0 },
             aura: stats.aura,
-            was_bought,
-            exposure: [DamageType::Physical, DamageType::Electric].map(exposure),
+            was_bought: true,
+            exit: course.end,
             speed: stats.speed / f64::from(world.rules.ticks_per_second),
             steady_until: f64::NEG_INFINITY,
             zone: 0,
             flies: stats.flies,
         }
+    }
+
+    /// Makes one of the units that come out of this one's death.
+    pub(super) fn child(&self, world: &World, unit: usize, health_factor: f64) -> Self {
+        Self { along: self.along, was_bought: false, ..Self::new(world, unit, self.lane.into(), health_factor) }
     }
 
     #[inline]
@@ -95,10 +101,9 @@ impl Walker {
 
     /// Returns the damage that the unit took, without overkill.
     #[inline]
-    pub(super) fn hurt(&mut self, damage: f64, damage_type: DamageType) -> f64 {
+    pub(super) fn hurt(&mut self, damage: f64) -> f64 {
         // `f64::min` allows for NaN, which makes it several times slower.
         let min = |a: f64, b: f64| if a < b { a } else { b };
-        let damage = damage * self.exposure[damage_type as usize];
         let absorbed = min(damage, self.shield);
         let wound = min(damage - absorbed, self.health);
         self.shield -= absorbed;

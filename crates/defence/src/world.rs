@@ -2,17 +2,19 @@
 
 use std::sync::Arc;
 
-use levelwright_core::{Problem, TableSchema, Tables, ToValues, Value, find_name};
+use levelwright_core::{Problem, Tables, find_name};
 
-use super::lane::Track;
 use super::rules::RULES;
 use super::towers::{TOWERS, UPGRADES};
 use super::units::{SUBWAVES, UNITS};
-use super::{Lane, Rules, Schedule, Subwave, Tower, Unit, Upgrade};
+use super::{DamageType, Lane, Rules, Schedule, Subwave, Theme, Tower, Unit, Upgrade};
+use crate::composition::THEMES;
+use crate::damage::MAX_DAMAGE_TYPES;
 use crate::spawn_options::SpawnOption;
+use crate::track::{Path, Track};
 
 /// The most units in a wave, not counting those that spawn from a death.
-pub(crate) const MAX_UNITS: usize = 10_000;
+pub const MAX_UNITS: usize = 10_000;
 /// The most units that may spawn from one unit's death, over all generations.
 const MAX_DESCENDANTS: u64 = 200;
 const MAX_UPGRADES: usize = 9;
@@ -23,6 +25,7 @@ pub struct World {
     pub towers: Vec<Tower>,
     pub upgrades: Vec<Upgrade>,
     pub subwaves: Vec<Subwave>,
+    pub themes: Vec<Theme>,
     /// The lane, with its slots filled in.
     pub lane: Lane,
     pub rules: Rules,
@@ -31,6 +34,12 @@ pub struct World {
     pub(super) death_spawns: Vec<Option<usize>>,
     /// The spawn options: first the units, and then the subwaves.
     pub spawn_options: Vec<SpawnOption>,
+    /// The indices of the units that belong to each theme.
+    pub(super) theme_members: Vec<Vec<usize>>,
+    /// The types of damage that the towers do.
+    pub(super) damage_types: Vec<DamageType>,
+    /// The share of the damage that gets through to each unit, for one type of damage after the other.
+    pub(super) exposures: Vec<f64>,
     /// Each tower's stats as it is built, and after each of its upgrades.
     pub tiers: Vec<Vec<Tower>>,
     /// A sentence for each entry that was left out for an unknown name, a cycle or a limit. Tables are edited
@@ -38,38 +47,105 @@ pub struct World {
     pub faults: Vec<String>,
 }
 
+/// The rows of the tables, from a recipe or from a schedule's copy.
+struct Rows {
+    units: Vec<Unit>,
+    towers: Vec<Tower>,
+    upgrades: Vec<Upgrade>,
+    subwaves: Vec<Subwave>,
+    themes: Vec<Theme>,
+    rules: Rules,
+}
+
 impl World {
     pub(super) fn of_tables(tables: &Tables, lane: &Lane) -> Self {
-        let rows = |schema| tables.table(schema).rows.iter();
-        let rules = Rules::read(&mut tables.table(&RULES).rows[0].values());
-        Self::new(
-            rows(&UNITS).map(Unit::of).collect(),
-            rows(&TOWERS).map(Tower::of).collect(),
-            rows(&UPGRADES).map(Upgrade::of).collect(),
-            rows(&SUBWAVES).map(Subwave::of).collect(),
-            lane,
-            rules,
-        )
+        let (rows, mut faults) = (|schema| tables.table(schema).rows.iter(), Vec::new());
+        let rows = Rows {
+            units: rows(&UNITS).map(|row| Unit::of(row, &mut faults)).collect(),
+            towers: rows(&TOWERS).map(|row| Tower::of(row, &mut faults)).collect(),
+            upgrades: rows(&UPGRADES).map(Upgrade::of).collect(),
+            subwaves: rows(&SUBWAVES).map(Subwave::of).collect(),
+            themes: rows(&THEMES).map(Theme::of).collect(),
+            rules: Rules::read(&mut tables.table(&RULES).rows[0].values()),
+        };
+        Self::new(rows, lane, faults)
     }
 
     pub fn of(schedule: &Schedule) -> Arc<Self> {
-        let Schedule { units, towers, upgrades, subwaves, lane, rules, .. } = schedule;
-        Self::new(units.clone(), towers.clone(), upgrades.clone(), subwaves.clone(), lane, rules.clone()).into()
+        let rows = Rows {
+            units: schedule.units.clone(),
+            towers: schedule.towers.clone(),
+            upgrades: schedule.upgrades.clone(),
+            subwaves: schedule.subwaves.clone(),
+            themes: schedule.themes.clone(),
+            rules: schedule.rules.clone(),
+        };
+        Self::new(rows, &schedule.lane, Vec::new()).into()
     }
 
     fn new(
-        units: Vec<Unit>,
-        towers: Vec<Tower>,
-        upgrades: Vec<Upgrade>,
-        subwaves: Vec<Subwave>,
+        Rows { units, towers, upgrades, subwaves, themes, rules }: Rows,
         lane: &Lane,
-        rules: Rules,
+        mut faults: Vec<String>,
     ) -> Self {
-        let mut faults = Vec::new();
-        let (death_spawns, tiers) = (death_spawns(&units, &mut faults), tiers(&towers, &upgrades, &mut faults));
-        let (spawn_options, track) = (SpawnOption::all(&units, &subwaves, &mut faults), Track::of(&lane.path));
-        let lane = lane.with_slots(&rules);
-        Self { units, towers, upgrades, subwaves, lane, rules, track, death_spawns, spawn_options, tiers, faults }
+        let damage_types = damage_types(&towers, &mut faults);
+        let exposures = damage_types
+            .iter()
+            .flat_map(|&damage_type| units.iter().map(move |unit| unit.exposure(damage_type, rules.armour)));
+        faults.extend(lane.dead_ends().into_iter().map(|index| {
+            format!("lane {} has no exit: end its path on an earlier lane, or give it an `exit` of its own", index + 1)
+        }));
+        Self {
+            exposures: exposures.collect(),
+            damage_types,
+            death_spawns: death_spawns(&units, &mut faults),
+            tiers: tiers(&towers, &upgrades, &mut faults),
+            spawn_options: SpawnOption::all(&units, &subwaves, &mut faults),
+            theme_members: themes.iter().map(|theme| theme.members(&units, &mut faults)).collect(),
+            track: Track::of(&lane.routes()),
+            lane: lane.with_slots(&rules),
+            units,
+            towers,
+            upgrades,
+            subwaves,
+            themes,
+            rules,
+            faults,
+        }
+    }
+
+    pub fn lane_count(&self) -> usize {
+        self.track.lanes.len()
+    }
+
+    /// Returns each lane's corners, or nothing if there is only one lane.
+    pub(super) fn several_routes(&self) -> Vec<Path> {
+        if self.lane_count() > 1 { self.lane.routes() } else { Vec::new() }
+    }
+
+    /// Returns the index of the lane with this number, counting from 1.
+    pub(super) fn find_lane(&self, number: u32) -> Result<usize, Problem> {
+        let index = (number as usize).checked_sub(1).filter(|&index| index < self.lane_count());
+        index.ok_or_else(|| {
+            let allowed = match self.lane_count() {
+                1 => "1, since there is one lane".to_owned(),
+                count => format!("a whole number from 1 to {count}"),
+            };
+            Problem::NotAllowed { key: "lane".to_owned(), found: number.to_string(), allowed }
+        })
+    }
+
+    /// Returns the index in [`Self::exposures`] at which those to a tower's type of damage start.
+    pub(super) fn first_exposure(&self, damage_type: DamageType) -> usize {
+        self.damage_types.iter().position(|&known| known == damage_type).unwrap_or(0) * self.units.len()
+    }
+
+    /// Returns about what a wave of this budget pays, if all of it is killed.
+    pub(super) fn pay_for(&self, budget: u32, wave: u32) -> u32 {
+        let for_sale = || self.units.iter().filter(|unit| unit.is_regular());
+        let returns = for_sale().map(|unit| f64::from(unit.bounty.unwrap_or(unit.cost)) / f64::from(unit.cost));
+        let mean_return = if for_sale().count() > 0 { returns.sum::<f64>() / for_sale().count() as f64 } else { 1.0 };
+        self.rules.pay(f64::from(budget) * mean_return, wave)
     }
 
     pub fn find_unit(&self, name: &str) -> Result<usize, Problem> {
@@ -80,37 +156,30 @@ impl World {
         find_name("tower", name, self.towers.iter().map(|tower| &*tower.name))
     }
 
+    /// Returns the cost of the cheapest unit that is for sale and is no boss.
+    pub(super) fn cheapest_cost(&self) -> Option<u32> {
+        self.units.iter().filter(|unit| unit.is_regular()).map(|unit| unit.cost).min()
+    }
+
     /// Returns the largest budget at which no wave can have too many units.
     pub(super) fn most_budget(&self) -> u32 {
         let budget = |option: &SpawnOption| MAX_UNITS as u64 * u64::from(option.cost) / option.members.len() as u64;
         let budgets = self.spawn_options.iter().filter(|option| option.unlock_wave.is_some()).map(budget);
         budgets.fold(u32::MAX.into(), u64::min) as u32
     }
+}
 
-    /// Hashes the numbers that a director learns from. It omits columns at their default, so adding one is harmless.
-    pub fn fingerprint(&self) -> String {
-        let mut text = format!("{:?} {:?} {:?}", self.lane.path, self.lane.slots, self.death_spawns);
-        let mut add = |schema: &TableSchema, values: Vec<Value>| {
-            let changed = schema.columns.iter().zip(values).filter(|(column, value)| column.default.lowest() != *value);
-            let learnt = changed.filter(|(column, _)| !["lives", "refund"].contains(&column.key.as_str()));
-            text.extend(
-                learnt
-                    .map(|(column, value)| format!("{}={},", column.key, column.write(value)))
-                    .chain([";".to_owned()]),
-            );
-        };
-        self.units.iter().for_each(|unit| add(&UNITS, unit.to_values()));
-        self.tiers.iter().flatten().for_each(|tower| add(&TOWERS, tower.to_values()));
-        self.subwaves.iter().for_each(|subwave| add(&SUBWAVES, subwave.to_values()));
-        add(&RULES, self.rules.to_values());
-        text.extend(
-            self.spawn_options
-                .iter()
-                .flat_map(|option| &option.members)
-                .map(|one| format!("{}@{},", one.unit, one.time)),
-        );
-        format!("{:012x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16)
+fn damage_types(towers: &[Tower], faults: &mut Vec<String>) -> Vec<DamageType> {
+    let mut types = Vec::new();
+    for tower in towers {
+        if !types.contains(&tower.damage_type) {
+            types.push(tower.damage_type);
+        }
     }
+    if types.len() > MAX_DAMAGE_TYPES {
+        faults.push(format!("the towers do {} types of damage, past the limit of {MAX_DAMAGE_TYPES}", types.len()));
+    }
+    types
 }
 
 pub(super) fn find_unit(units: &[Unit], name: &str) -> Result<usize, Problem> {

@@ -64,6 +64,15 @@ impl Rig {
         self.run(Command::Workbench(kind));
     }
 
+    /// Zooms in by some steps.
+    pub fn zoom_in(&mut self, steps: u32) {
+        while self.app.on_screen().level.is_none() {
+            self.frame(Vec::new());
+        }
+        self.frame(Vec::new());
+        (0..steps).for_each(|_| self.run(Command::ZoomIn));
+    }
+
     /// Opens the Campaign page.
     pub fn show_campaign(&mut self) {
         self.run(Command::Page(Page::Campaign));
@@ -109,7 +118,10 @@ impl Rig {
         let is_it = |node: &&egui::accesskit::Node| {
             node.role() != Role::Label && node.label().is_some_and(|label| label.contains(name))
         };
-        let bounds = nodes.iter().map(|(_, node)| node).filter(is_it).filter_map(|node| node.bounds());
+        let exact = nodes.iter().map(|(_, node)| node).filter(is_it).find(|node| node.label() == Some(name));
+        let found =
+            nodes.iter().map(|(_, node)| node).filter(is_it).filter(|node| exact.is_none_or(|exact| exact == *node));
+        let bounds = found.filter_map(|node| node.bounds());
         let bounds = bounds.min_by(|a, b| a.y0.total_cmp(&b.y0)).expect("the control is on screen");
         let (centre, reach) =
             (Pos2::new((bounds.x0 + bounds.x1) as f32 / 2.0, bounds.y0 as f32 + 6.0), bounds.width() as f32 / 5.0);

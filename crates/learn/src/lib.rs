@@ -7,6 +7,7 @@ mod fit;
 mod formula;
 pub mod genetic;
 pub mod neat;
+pub mod stats;
 pub mod swarm;
 mod tree;
 

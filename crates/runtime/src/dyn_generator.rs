@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use levelwright_core::{
-    Bots, BuildError, Cancel, Checks, ContestInfo, Depth, Error, Metric, NameVisitor, PlaySeed, Played, Problem, Round,
-    Schema, Scores, Table, Tables, Tape, Value,
+    Bots, BuildError, Cancel, Checks, ContestInfo, Depth, Error, Metric, NameList, NameVisitor, PlaySeed, Played,
+    Problem, Round, Schema, Scores, Table, Tables, Tape, Value,
 };
 
 use crate::formulas::CompiledFormulas;
@@ -20,6 +20,7 @@ pub(crate) trait DynGenerator: Send + Sync {
     fn why_unused(&self, key: &str) -> Option<String>;
     fn counted_params(&self, content: &Content) -> Vec<(String, f64)>;
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor);
+    fn names_in_cells(&self) -> Vec<NameList>;
     fn patch(&self, values: &[Value], content: &Content) -> Option<Content>;
     fn patched_layers(&self) -> &'static [usize];
     fn needs_rebuild(&self, values: &[Value], content: &Content) -> bool;
@@ -119,6 +120,10 @@ impl<G: ListedGenerator> DynGenerator for Adapter<G> {
 
     fn visit_table_names(&self, tables: &mut Tables, visitor: &mut NameVisitor) {
         G::visit_table_names(tables, visitor);
+    }
+
+    fn names_in_cells(&self) -> Vec<NameList> {
+        self.generator.names_in_cells()
     }
 
     fn patch(&self, values: &[Value], content: &Content) -> Option<Content> {

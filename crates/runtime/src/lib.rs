@@ -3,7 +3,7 @@
 mod campaign;
 mod cells;
 mod contest;
-mod directed;
+mod directing;
 mod dyn_generator;
 pub mod files;
 pub mod flow;
@@ -12,6 +12,7 @@ mod hand_set;
 mod inputs;
 pub mod kinds;
 mod level;
+mod metric_source;
 mod metrics;
 mod names;
 mod npc;
@@ -27,14 +28,15 @@ mod waves;
 /// The intensity that a recipe's director is asked for.
 pub use levelwright_shooter::director::Intensity;
 
-pub use self::campaign::{Campaign, Plan, Stage};
+pub use self::campaign::{Campaign, Locked, Plan, Stage, StagePlan, StageSource};
 pub use self::cells::CellLimit;
-pub use self::directed::DEFAULT_POOL;
+pub use self::directing::{Aim, Audience, DEFAULT_POOL, Directed, LiveDirector, MAX_POOL, Method};
 pub use self::formulas::{FormulaFault, FormulaRef, Formulas, MetricFormula, Term};
 pub use self::hand_set::{Fingerprints, Original, ValueChange};
 pub use self::inputs::{Inputs, Pins};
 pub use self::kinds::{Content, Kind};
 pub use self::level::{ContentHash, Level, LevelId};
+pub use self::metric_source::MetricSource;
 pub use self::names::Dangling;
 pub use self::parameters::{ParamRange, Parameter};
 pub use self::rated::{PREDICTED_RATING, RatingModel, RatingSource, RatingTag};

@@ -41,7 +41,7 @@ impl Recipe {
             NameList::new(&schema.key, &schema.row_noun, rows.iter().map(|row| row.name.clone()).collect())
         };
         let tables: Vec<NameList> = self.tables().iter().filter(has_list).map(list_of).collect();
-        tables.into_iter().chain(own).collect()
+        tables.into_iter().chain(own).chain(self.generator.names_in_cells()).collect()
     }
 
     /// Returns the tags of a shooter's species, as a list that an editor can offer.
@@ -149,11 +149,7 @@ impl Recipe {
     /// Applies to a level a rename that this recipe has already had. Returns `None` if that changes nothing.
     #[doc(hidden)]
     pub fn follow_rename(&self, level: &Level, rename: &Rename) -> Option<Level> {
-        let mut renamed = level.clone();
-        renamed.content.rename(rename);
-        renamed.params.rename_keys(|key| rename.key(key));
-        renamed.metrics.rename_keys(|key| rename.key(key));
-        renamed.rename_in_hand_set(rename);
+        let mut renamed = level.with_names_changed(rename);
         if renamed.content != level.content {
             renamed = self.successor(&renamed, &self.values_of(&renamed), &renamed.content);
         }
@@ -244,4 +240,17 @@ fn renamed_director(director: &Director, rename: &Rename, rules: Option<String>)
         model.source.rules = rules;
     }
     Director(model.into())
+}
+
+impl Level {
+    /// Applies a rename to the level's names and keys, and to nothing that follows from them.
+    #[doc(hidden)]
+    pub fn with_names_changed(&self, rename: &Rename) -> Self {
+        let mut renamed = self.clone();
+        renamed.content.rename(rename);
+        renamed.params.rename_keys(|key| rename.key(key));
+        renamed.metrics.rename_keys(|key| rename.key(key));
+        renamed.rename_in_hand_set(rename);
+        Self { content_hash: crate::ContentHash::of(&renamed.content), ..renamed }
+    }
 }

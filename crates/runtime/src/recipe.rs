@@ -10,7 +10,7 @@ use levelwright_core::{
     Rejections, Schema, Settings, Span, Table, Tables, Tape, Value, Values, reroll,
 };
 
-use super::directed::Predictor;
+use super::directing::Predictor;
 use super::rated::{RatingModel, RatingPredictor};
 use super::{ContentHash, Kind, Level, LevelId, Pins};
 use crate::Inputs;

@@ -138,13 +138,6 @@ impl Recipe {
         self.with_rule_warnings(revised, None)
     }
 
-    /// Makes a level from these values and this content, under the current tables.
-    pub(super) fn with_content(&self, seed: u32, values: &[Value], content: &Content) -> Option<Level> {
-        let mut checks = Checks::warning();
-        let content = self.generator.derive(values, &self.generator.patch(values, content)?, &mut checks)?;
-        Some(self.level(seed, values, Built { metrics: self.generator.measure(&content)?, content }, checks))
-    }
-
     /// Returns zeros in place of the measured metrics, for content of another kind.
     fn unmeasured(&self) -> Vec<f64> {
         let measured = self.schema().metrics.iter().filter(|metric| metric.basis == Basis::Measured);

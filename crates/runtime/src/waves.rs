@@ -8,8 +8,8 @@ use levelwright_defence::{
 use super::Recipe;
 
 impl Recipe {
-    /// Generates the wave that counters a player's towers, under the values that `seed` draws. A wave that the
-    /// designer pinned is returned unchanged.
+    /// Generates the wave that counters a player's towers, under the values that `seed` draws. What the
+    /// designer pinned in it is returned unchanged.
     ///
     /// ```
     /// use levelwright::{Recipe, waves::Situation};
@@ -61,10 +61,10 @@ impl Recipe {
         model.trained_on != generator.world.fingerprint() || model.pacing != self.pacing_fingerprint(generator)
     }
 
-    /// A hash of the budgets, the spacing and the order that a director learns under. It is empty for the defaults.
+    /// A hash of the budgets, the spacing, the order and the timing that a director learns under. It is empty for the defaults.
     #[doc(hidden)]
     pub fn pacing_fingerprint(&self, generator: &WavesGenerator) -> String {
-        const KEYS: [&str; 5] = ["budget_shape", "base_budget", "budget_growth", "spacing", "order"];
+        const KEYS: [&str; 6] = ["budget_shape", "base_budget", "budget_growth", "spacing", "order", "timing"];
         let params = self.schema().params.iter().enumerate().filter(|(_, param)| KEYS.contains(&param.key.as_str()));
         let ranges = params.map(|(index, param)| (param, self.settings().effective(index)));
         let changed = ranges.filter(|(param, range)| *range != param.default && param.can_be_used(self.settings()));

@@ -79,6 +79,7 @@ struct BotGame<'a> {
 }
 
 /// The state of a game as one wave sets out.
+#[derive(Clone)]
 struct WaveStart {
     /// The wave's index, counting from 0.
     index: usize,
@@ -98,7 +99,7 @@ impl BotGame<'_> {
         let mut state = DefenderState::new(self.world);
         let starts = self.budgets.iter().enumerate().map(|(index, &budget)| {
             defender.shop(&mut state, self.world);
-            state.settle(&Tally { completion: 0.0, leaks: 0, killed: budget.into() }, self.world);
+            state.money = state.money.saturating_add(self.world.pay_for(budget, index as u32 + 1));
             WaveStart { index, layout: state.layout.clone(), luck: self.stream.nth(index) }
         });
         starts.collect()
@@ -111,9 +112,9 @@ impl BotGame<'_> {
         self.starts.iter().skip(first as usize).step_by(step).collect()
     }
 
-    fn battle(&self, coverage: &Arc<TowerCoverage>, arrivals: &[Arrival], luck: Stream) -> Tally {
+    fn battle(&self, coverage: &Arc<TowerCoverage>, arrivals: &[Arrival], start: &WaveStart) -> Tally {
         self.battles.set(self.battles.get() + 1);
-        Battle::new(coverage, arrivals.to_vec(), luck).finish()
+        Battle::new(coverage, arrivals.to_vec(), start.index as u32 + 1, start.luck).finish()
     }
 
     /// Returns the completion of a wave that spends its whole budget on one unit. If the budget does not reach one,
@@ -121,15 +122,21 @@ impl BotGame<'_> {
     fn solo_completion(&self, unit: usize, start: &WaveStart, layout: &Layout, coverage: &Arc<TowerCoverage>) -> f64 {
         let (budget, cost) = (self.budgets[start.index], self.world.units[unit].cost);
         let count = (budget / cost).clamp(1, MAX_SOLO_UNITS);
-        let arrivals: Vec<Arrival> =
-            (0..count).map(|nth| Arrival { unit, time: f64::from(nth) * self.spacing }).collect();
+        let arrivals: Vec<Arrival> = (0..count)
+            .map(|nth| Arrival {
+                unit,
+                lane: nth as usize % self.world.lane_count(),
+                time: f64::from(nth) * self.spacing,
+            })
+            .collect();
         if budget >= cost {
-            return self.battle(coverage, &arrivals, start.luck).completion;
+            return self.battle(coverage, &arrivals, start).completion;
         }
         let (mut world, share) = (World::clone(self.world), f64::from(budget.max(1)) / f64::from(cost));
         world.units[unit].health *= share;
         world.units[unit].shield *= share;
-        self.battle(&TowerCoverage::new(&world.into(), layout), &arrivals, start.luck).completion
+        world.units[unit].regeneration *= share;
+        self.battle(&TowerCoverage::new(&world.into(), layout), &arrivals, start).completion
     }
 }
 

@@ -8,6 +8,7 @@ use levelwright_core::{
 
 use super::{BotGame, ROUNDS, WaveStart, mean, mean_over_games};
 use crate::spawn_options::Arrival;
+use crate::survey::Survey;
 use crate::{Built, Layout, Params, Schedule, Spawn, TowerCoverage, WavesGenerator};
 
 /// Strength is given for this much money.
@@ -21,7 +22,7 @@ const WAVES_TRIED: usize = 15;
 
 pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestInfo {
     let world = &generator.world;
-    let pay = |wave| f64::from(world.rules.pay(generator.request(params, wave, 0).budget.into()));
+    let pay = |wave| f64::from(world.pay_for(generator.request(params, wave, 0).budget, wave));
     let most_money = f64::from(world.rules.starting_money) + (1..params.pacing.waves).map(pay).sum::<f64>();
     let entry = |cost: u32| match f64::from(cost) <= most_money {
         true => Entrant::Plays,
@@ -55,7 +56,7 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
 }
 
 fn for_sale(generator: &WavesGenerator) -> impl Iterator<Item = usize> {
-    (0..generator.world.units.len()).filter(|&unit| generator.world.units[unit].buyable)
+    (0..generator.world.units.len()).filter(|&unit| generator.world.units[unit].is_regular())
 }
 
 pub(super) fn play(generator: &WavesGenerator, round: &Round<WavesGenerator>) -> Result<Scores, Error> {
@@ -101,7 +102,7 @@ fn score(game: &BotGame, waves: &[Vec<Arrival>], round: &Round<WavesGenerator>) 
         };
         RowScore {
             strength: for_cost(&|gap, filled| {
-                Some(gap.completion - game.battle(&filled.coverage, gap.arrivals, gap.start.luck).completion)
+                Some(gap.completion - game.battle(&filled.coverage, gap.arrivals, gap.start).completion)
             }),
             when_removed: (round.depth == Depth::Full).then(|| change_without(game, waves, tower)),
             against: units.iter().enumerate().map(against).collect(),
@@ -140,7 +141,7 @@ impl<'a> Gap<'a> {
             start,
             arrivals,
             weight: start.layout.worth(game.world).max(1) as f64,
-            completion: game.battle(&coverage, arrivals, start.luck).completion,
+            completion: game.battle(&coverage, arrivals, start).completion,
             solo: units.iter().map(|&unit| game.solo_completion(unit, start, &layout, &coverage)).collect(),
             layout,
         }
@@ -148,14 +149,14 @@ impl<'a> Gap<'a> {
 
     /// The slot is chosen under other luck than the tower is judged by, so that a lucky battle cannot flatter it.
     fn filled_with(&self, game: &BotGame, tower: usize) -> Filled {
-        let promise = |slot| game.generator.reference.usefulness(slot, tower, &self.layout, game.world);
-        let mut slots: Vec<(usize, f64)> = self.layout.free_slots().map(|slot| (slot, promise(slot))).collect();
-        slots.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let tried = slots.into_iter().take(SLOTS_TRIED).map(|(slot, _)| {
+        let slots = Survey::new(&self.layout, game.world, game.generator.reference.earliness)
+            .ranked(self.layout.free_slots(), tower);
+        let other_luck = WaveStart { luck: self.start.luck.branch(const { Key::new("slots") }), ..self.start.clone() };
+        let tried = slots.into_iter().take(SLOTS_TRIED).map(|slot| {
             let mut layout = self.layout.clone();
             layout.0[slot] = Some(Built { tower, upgrades: 0 });
             let coverage = TowerCoverage::new(game.world, &layout);
-            let tally = game.battle(&coverage, self.arrivals, self.start.luck.branch(const { Key::new("slots") }));
+            let tally = game.battle(&coverage, self.arrivals, &other_luck);
             (tally.completion, Filled { layout, coverage })
         });
         tried.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a lane has a slot, and one is free").1
@@ -167,7 +168,7 @@ fn change_without(game: &BotGame, waves: &[Vec<Arrival>], tower: usize) -> f64 {
     defender.preferences[tower] = 0.0;
     let without = game.build_up(defender);
     let completion = |start: &WaveStart| {
-        game.battle(&TowerCoverage::new(game.world, &start.layout), &waves[start.index], start.luck).completion
+        game.battle(&TowerCoverage::new(game.world, &start.layout), &waves[start.index], start).completion
     };
     mean(game.spread(WAVES_TRIED / 3).into_iter().map(|with| completion(&without[with.index]) - completion(with)))
 }

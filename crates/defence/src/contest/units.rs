@@ -5,7 +5,6 @@ use std::sync::Arc;
 use levelwright_core::{ColumnBounds, ContestInfo, Depth, Entrant, Key, Metric, Round, RowScore, Scores, Span};
 
 use super::{BotGame, ROUNDS, WaveStart, mean, mean_over_games};
-use crate::planner::WavePlanner;
 use crate::{Layout, Objective, Params, TowerCoverage, WavesGenerator, World};
 
 pub(super) const TABLE: &str = "units";
@@ -21,6 +20,8 @@ pub(super) fn describe(generator: &WavesGenerator, params: &Params) -> ContestIn
         let own = &world.units[unit];
         if !own.buyable {
             Entrant::SitsOut("it is not for sale".to_owned())
+        } else if own.boss {
+            Entrant::SitsOut("it is a boss, which the director does not choose".to_owned())
         } else if is_for_sale(world, unit, waves, largest_budget) || world.death_spawns.contains(&Some(unit)) {
             Entrant::Plays
         } else if own.unlock_wave > waves {
@@ -151,9 +152,9 @@ fn miss_of(game: &BotGame, params: &Params, world: &Arc<World>, start: &WaveStar
         true => (generator.request(params, wave - 1, 0).target / 100.0 * f64::from(world.rules.lives)).round() as u32,
         false => 0,
     };
-    let planner = WavePlanner { world: world.clone(), ..generator.planner(params.direction) };
+    let planner = generator.planner_in(world, params, &[], wave);
     let request = generator.request(params, wave, lives_lost);
-    let answer = planner.answer(request, &start.layout, start.luck.branch(const { Key::new("choice") }));
-    let tally = game.battle(&TowerCoverage::new(game.world, &start.layout), &answer.arrivals, start.luck);
+    let answer = planner.answer(request, &[], &start.layout, start.luck.branch(const { Key::new("choice") }));
+    let tally = game.battle(&TowerCoverage::new(game.world, &start.layout), &answer.formation.arrivals, start);
     (planner.reading(&tally, lives_lost) - request.target).abs()
 }

@@ -2,7 +2,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Recipe;
-use crate::spawn_options::{SpawnOrder, allocate, line_up};
+use crate::formation::{SpawnOrder, line_up};
+use crate::spawn_options::allocate;
 
 const PRICES: [Option<u32>; 6] = [Some(1), Some(3), Some(5), Some(7), Some(25), Some(3)];
 
@@ -37,7 +38,7 @@ proptest! {
 
 fn lined_up(recipe: &Recipe, counts: &[u32], order: SpawnOrder) -> String {
     let world = recipe.generator.world.clone();
-    let arrivals = line_up(&world.spawn_options, counts, order, 1.0);
+    let arrivals = line_up(&world.spawn_options, counts, order, 1.0, 1);
     arrivals
         .iter()
         .map(|arrival| format!("{} {}", world.units[arrival.unit].name, arrival.time))

@@ -8,24 +8,26 @@ use levelwright_core::Stream;
 use crate::spawn_options::Arrival;
 use crate::{Battle, Built, DefenderState, Lane, Layout, TowerCoverage, Walker, WaveInputs, World};
 
-const PLAIN: &str = "units.transport.health=50 units.transport.speed=1 towers.machine_gun.damage_min=10
+pub(super) const PLAIN: &str = "units.transport.health=50 units.transport.speed=1 towers.machine_gun.damage_min=10
     towers.machine_gun.damage_max=10 towers.machine_gun.cooldown=1 towers.machine_gun.range=100
     towers.machine_gun.critical_chance=0";
-const GUN: (&str, f64) = ("machine_gun", 10.0);
-const ONE: &[(&str, f64)] = &[("transport", 0.0)];
+pub(super) const GUN: (&str, f64) = ("machine_gun", 10.0);
+pub(super) const ONE: &[(&str, f64)] = &[("transport", 0.0)];
 
-struct Fought {
-    battle: Battle,
+pub(super) struct Fought {
+    pub battle: Battle,
     /// In the order of their deaths.
-    fallen: Vec<Walker>,
-    world: std::sync::Arc<World>,
+    pub fallen: Vec<Walker>,
+    pub world: std::sync::Arc<World>,
 }
 
 /// Each tower stands on the path, so many tiles along it, and a `+` upgrades it. Each unit sets out at its time.
-fn start(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fought {
+pub(super) fn start(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fought {
     let mut recipe = super::recipe(&format!("{PLAIN} {settings}"));
-    let lane =
-        Lane { path: vec![[0.0, 0.0], [40.0, 0.0]], slots: towers.iter().map(|&(_, along)| [along, 0.0]).collect() };
+    let lane = Lane {
+        slots: towers.iter().map(|&(_, along)| [along, 0.0]).collect(),
+        ..Lane::along(vec![[0.0, 0.0], [40.0, 0.0]])
+    };
     recipe.set_kind_inputs(WaveInputs { lane, ..WaveInputs::default() }).unwrap();
     let world = recipe.generator.world.clone();
     let built = |&(name, _): &(&str, f64)| {
@@ -34,13 +36,18 @@ fn start(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fough
             upgrades: name.matches('+').count(),
         })
     };
-    let arrivals = units.iter().map(|&(name, time)| Arrival { unit: world.find_unit(name).unwrap(), time }).collect();
-    let battle =
-        Battle::new(&TowerCoverage::new(&world, &Layout(towers.iter().map(built).collect())), arrivals, Stream::new(1));
+    let arrivals =
+        units.iter().map(|&(name, time)| Arrival { unit: world.find_unit(name).unwrap(), lane: 0, time }).collect();
+    let battle = Battle::new(
+        &TowerCoverage::new(&world, &Layout(towers.iter().map(built).collect())),
+        arrivals,
+        1,
+        Stream::new(1),
+    );
     Fought { battle, fallen: Vec::new(), world }
 }
 
-fn fight(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fought {
+pub(super) fn fight(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fought {
     let mut fought = start(settings, towers, units);
     let at_once = fought.battle.clone().finish();
     while !fought.battle.is_over() {
@@ -52,17 +59,17 @@ fn fight(settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) -> Fough
 }
 
 #[track_caller]
-fn assert_near(found: f64, expected: f64) {
+pub(super) fn assert_near(found: f64, expected: f64) {
     assert!((found - expected).abs() < 1e-6, "{found} is not {expected}");
 }
 
 /// Where the first unit to die does so.
 #[track_caller]
-fn dies_at(tiles: f64, settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) {
+pub(super) fn dies_at(tiles: f64, settings: &str, towers: &[(&str, f64)], units: &[(&str, f64)]) {
     assert_near(fight(settings, towers, units).fallen[0].along, tiles);
 }
 
-fn damage(fought: &Fought) -> f64 {
+pub(super) fn damage(fought: &Fought) -> f64 {
     fought.battle.damage().map(|(_, dealt)| dealt).sum()
 }
 
@@ -71,7 +78,7 @@ fn completion_is_the_mean_share_of_the_lane_and_a_kill_pays_the_units_cost() {
     let fought = fight("units.transport.cost=7 units.tank.health=1e6", &[GUN], &[("transport", 0.0), ("tank", 20.0)]);
     let (tally, mut defender_state) = (fought.battle.tally(), DefenderState::new(&fought.world));
     assert_near(tally.completion, 100.0 * (4.1 + 40.0) / 80.0);
-    defender_state.settle(&tally, &fought.world);
+    defender_state.settle(&tally);
     assert_eq!((defender_state.money, defender_state.lives_left(&fought.world)), (107, 19));
     assert_eq!(fight("", &[GUN], &[]).battle.tally().completion, 0.0);
 }
@@ -193,7 +200,7 @@ fn what_comes_of_a_death_can_leak_but_neither_counts_nor_pays() {
     fought.battle.walkers.iter().for_each(|drone| assert_near(drone.along, 4.1));
     let tally = fought.battle.finish();
     assert_near(tally.completion, 100.0 * 4.1 / 40.0);
-    assert_eq!((tally.leaks, tally.killed), (3, 3));
+    assert_eq!((tally.leaks, tally.earned), (3, 3));
 }
 
 #[test]
@@ -227,6 +234,6 @@ fn an_upgrade_doubles_the_effect_and_the_count() {
 #[test]
 fn a_tower_at_a_bend_reaches_both_legs() {
     // A circle of 2.5 round a slot 1.5 from a line cuts a chord of 4, of which 3.5 lies before a corner 1.5 away.
-    let track = crate::lane::Track::of(&[[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]);
+    let track = crate::track::Track::of(&[vec![[0.0, 0.0], [10.0, 0.0], [10.0, 10.0]]]);
     assert_near(track.coverage([8.5, 1.5], 2.5), 7.0 / 20.0);
 }

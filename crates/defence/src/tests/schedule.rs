@@ -15,7 +15,7 @@ fn next_wave(recipe: &Recipe, situation: &Situation, seed: u32) -> Wave {
 }
 
 fn spawns(written: &[(&str, f64)]) -> Vec<Spawn> {
-    written.iter().map(|&(unit, time)| Spawn { unit: unit.into(), time }).collect()
+    written.iter().map(|&(unit, time)| Spawn { unit: unit.into(), time, lane: 1 }).collect()
 }
 
 #[test]
@@ -38,12 +38,12 @@ fn a_wave_answers_the_towers_that_the_reference_defender_could_pay_for_by_then()
 fn a_pinned_wave_survives_100_rerolls_and_pinning_one_changes_no_other() {
     let mut recipe = recipe("waves=6");
     let free = schedule(&recipe, 0);
-    recipe.pins = vec![Pin { wave: 3, spawns: free.waves[2].spawns.clone() }];
+    recipe.pins = vec![Pin::of_wave(3, &free.waves[2])];
     let all_spawns = |schedule: &Schedule| schedule.waves.iter().map(|wave| wave.spawns.clone()).collect::<Vec<_>>();
     assert_eq!(all_spawns(&schedule(&recipe, 0)), all_spawns(&free));
 
     let own = spawns(&[("tank", 0.0), ("drone", 7.25)]);
-    recipe.pins = vec![Pin { wave: 3, spawns: own.clone() }];
+    recipe.pins = vec![Pin::of_spawns(3, own.clone())];
     recipe.assert_reloads();
     let rerolled: Vec<Schedule> = (1..=100).map(|seed| schedule(&recipe, seed)).collect();
     assert!(rerolled.iter().all(|schedule| schedule.waves[2].pinned && schedule.waves[2].spawns == own));
@@ -55,12 +55,11 @@ fn a_pinned_wave_survives_100_rerolls_and_pinning_one_changes_no_other() {
 fn changing_a_count_keeps_the_other_units_and_their_gaps() {
     let (schedule, before) =
         (schedule(&recipe("waves=1"), 0), spawns(&[("tank", 0.0), ("drone", 0.5), ("drone", 3.0)]));
-    assert_eq!(
-        schedule.recounted(&before, 3, 1),
-        spawns(&[("tank", 0.0), ("carrier", 0.5), ("drone", 1.5), ("drone", 4.0)])
-    );
-    assert_eq!(schedule.recounted(&before, 4, 0), spawns(&[("drone", 0.0), ("drone", 2.5)]));
-    assert_eq!(schedule.recounted(&before, 5, 3), [before.clone(), spawns(&[("drone", 4.0)])].concat());
+    let wave = Wave { spawns: before.clone(), ..schedule.waves[0].clone() };
+    let recounted = |unit, count| schedule.recounted(1, &wave, unit, count).spawns;
+    assert_eq!(recounted(3, 1), spawns(&[("tank", 0.0), ("carrier", 0.5), ("drone", 1.5), ("drone", 4.0)]));
+    assert_eq!(recounted(4, 0), spawns(&[("drone", 0.0), ("drone", 2.5)]));
+    assert_eq!(recounted(5, 3), [before.clone(), spawns(&[("drone", 4.0)])].concat());
 }
 
 #[test]

@@ -62,7 +62,8 @@ pub(super) fn balance(cases: &[Case], director: &Network, cancel: &Cancel) -> Op
     let (spent, alone, worth) = (means(|one| &one.spent), means(|one| &one.alone), means(|one| &one.worth));
     let (damage, held_back) = (means(|one| &one.damage), means(|one| &one.held_back));
     let ratio = |part: f64, whole: f64| if whole > 0.0 { to_hundredths(part / whole) } else { 0.0 };
-    let for_sale = first.world().spawn_options.iter().enumerate().filter(|(index, _)| first.prices[*index].is_some());
+    let for_sale =
+        first.world().spawn_options.iter().enumerate().filter(|(index, _)| first.brief.prices[*index].is_some());
     let units = for_sale.map(|(index, option)| UnitBalance {
         name: option.name.to_string(),
         share: ratio(100.0 * spent[index], spent.iter().sum()),

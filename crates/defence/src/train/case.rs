@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use levelwright_core::{Key, Row, Stream};
 
+use crate::composition::Brief;
 use crate::defender::{Defender, Habits};
 use crate::director::Features;
-use crate::spawn_options::{allocate, line_up};
+use crate::formation::Formation;
 use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
 use crate::{Battle, Direction, Layout, Params, Tally, TowerCoverage, WavesGenerator, World};
 
@@ -17,7 +18,7 @@ pub(crate) struct Case {
     /// The money that the defender had for the layout's towers.
     pub worth: u32,
     pub budget: u32,
-    pub prices: Vec<Option<u32>>,
+    pub brief: Brief,
     direction: Direction,
     coverage: Arc<TowerCoverage>,
     pub features: Features,
@@ -34,17 +35,17 @@ impl Case {
 
     pub fn with_layout(&self, layout: Layout) -> Self {
         let (coverage, features) = (TowerCoverage::new(self.world(), &layout), Features::of(&layout, self.world()));
-        Self { layout, coverage, features, cache: HashMap::new(), prices: self.prices.clone(), ..*self }
+        Self { layout, coverage, features, cache: HashMap::new(), brief: self.brief.clone(), ..*self }
     }
 
     pub fn buy(&self, priorities: &[f32]) -> Vec<u32> {
-        allocate(self.budget, &self.prices, priorities)
+        self.brief.buy(priorities)
     }
 
     /// Sets up the `nth` run of a wave with these counts. Training sees only run 0.
     pub fn battle(&self, counts: &[u32], nth: usize) -> Battle {
-        let arrivals = line_up(&self.world().spawn_options, counts, self.direction.order, self.direction.spacing);
-        Battle::new(&self.coverage, arrivals, self.rolls.nth(nth))
+        let arrivals = Formation::of(counts, &self.brief, &self.direction, 1.0).arrivals;
+        Battle::new(&self.coverage, arrivals, self.brief.wave, self.rolls.nth(nth))
     }
 
     pub fn tally(&mut self, priorities: &[f32]) -> Tally {
@@ -63,13 +64,13 @@ impl Case {
 
     /// Returns, for each spawn option that is for sale, the priorities that buy as much of it as they can.
     pub fn one_hot_priorities(&self) -> Vec<Vec<f32>> {
-        let for_sale = (0..self.prices.len()).filter(|&option| self.prices[option].is_some());
-        for_sale.map(|option| one_hot(option, self.prices.len())).collect()
+        let for_sale = (0..self.brief.prices.len()).filter(|&option| self.brief.prices[option].is_some());
+        for_sale.map(|option| one_hot(option, self.brief.prices.len())).collect()
     }
 
     /// Scores how close a result is to the target, from 0 to 100, with a penalty for leaks.
     pub fn closeness(&self, tally: &Tally, target: f64) -> f64 {
-        (100.0 - (tally.completion - target).abs() - self.direction.leak_penalty * f64::from(tally.leaks)).max(0.0)
+        (100.0 - (tally.completion - target).abs() - self.direction.leak_penalty * f64::from(tally.lives_lost)).max(0.0)
     }
 }
 
@@ -93,7 +94,7 @@ pub(super) enum Purpose {
     Hardest,
     /// Cases for following a curve always come from the schedule, whatever the training table says.
     Following,
-    /// Cases for the balance report come from the later waves, with everything unlocked.
+    /// Cases for the balance report come from the later waves, with everything unlocked and no rule of composition.
     Balance,
 }
 
@@ -113,21 +114,33 @@ impl CaseSampler<'_> {
         let progress = if purpose == Purpose::Balance { progress.midpoint(1.0) } else { progress };
         let wave = 1 + (progress * f64::from(params.pacing.waves)) as u32;
         let budget_of = |wave| generator.request(params, wave, 0).budget;
-        let (budget, worth, unlocked) = match training_config.lanes_from {
+        let unlocked = |budget| {
+            Brief::free(
+                world,
+                wave,
+                budget,
+                world.spawn_options.iter().map(|option| option.price_in(u32::MAX)).collect(),
+            )
+        };
+        let (brief, worth) = match training_config.lanes_from {
             LanesFrom::Table if purpose != Purpose::Following => {
-                (training_config.budget, training_config.worth, u32::MAX)
+                (unlocked(training_config.budget), training_config.worth)
             }
             _ => {
-                let earned: f64 = (1..wave).map(|earlier| f64::from(world.rules.pay(budget_of(earlier).into()))).sum();
+                let earned: f64 = (1..wave).map(|earlier| f64::from(world.pay_for(budget_of(earlier), earlier))).sum();
                 let worth = f64::from(world.rules.starting_money) + earned * (0.7 + 0.3 * stream.unit());
-                (budget_of(wave), worth as u32, if purpose == Purpose::Balance { u32::MAX } else { wave })
+                let ruled = |budget| generator.planner(params, &[], wave).outline.brief(wave, budget, &[]);
+                (
+                    if purpose == Purpose::Balance { unlocked(budget_of(wave)) } else { ruled(budget_of(wave)) },
+                    worth as u32,
+                )
             }
         };
         let layout = self.layout(worth, stream.branch(const { Key::new("towers") }));
         Case {
             worth,
-            budget,
-            prices: world.spawn_options.iter().map(|option| option.price_in(unlocked)).collect(),
+            budget: brief.budget,
+            brief,
             direction: params.direction,
             coverage: TowerCoverage::new(world, &layout),
             features: Features::of(&layout, world),

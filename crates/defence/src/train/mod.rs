@@ -13,8 +13,9 @@ use self::case::{Case, CaseSampler, Purpose};
 use self::curriculum::Curriculum;
 use self::evolution::{Evolution, Task};
 pub use self::trial::Trial;
+use self::trial::best_fixed;
 use super::director::{Features, Follower, WavesTag};
-use super::{Balance, Model, Params, Tally, WaveDirector, WavesGenerator};
+use super::{Balance, Composition, Model, Params, Tally, WaveDirector, WavesGenerator};
 use crate::training_config::{LanesFrom, TRAINING, TrainingConfig};
 
 /// A generation is ranked on a batch of this many tasks.
@@ -120,12 +121,19 @@ impl Training {
             None => Population::new(training_config.population, inputs, outputs, branch(name)).with_newcomers(),
         };
 
-        let lanes = sampler
-            .cases(training_config.lanes, Purpose::Hardest, branch("lanes"))
-            .into_iter()
-            .map(Task::hardest)
-            .collect();
-        let directors = population(known.map(|model| &model.hardest), towers, option_count, "directors");
+        let lanes = sampler.cases(training_config.lanes, Purpose::Hardest, branch("lanes"));
+        // Under rules of composition a small change of priorities seldom changes a wave, and evolution from nothing
+        // stalls below the best fixed priorities. So it starts from those.
+        let is_ruled = draws[0].composition != Composition::default();
+        let ancestor = known.map(|model| model.hardest.clone()).or_else(|| {
+            let mut few: Vec<Case> = lanes.iter().step_by(lanes.len().div_ceil(LANE_BATCH)).cloned().collect();
+            let fixed = is_ruled.then(|| best_fixed(&mut few, option_count, branch("fixed"), &Cancel::default()))??;
+            Some(Network::constant(towers, &fixed))
+        });
+        let (directors, lanes) = (
+            population(ancestor.as_ref(), towers, option_count, "directors"),
+            lanes.into_iter().map(Task::hardest).collect(),
+        );
         let hardest = Evolution::new(directors, lanes, LANE_BATCH, branch("lane batches"));
         let curriculum = (training_config.curriculum)
             .then(|| Curriculum::new(population(None, option_count, towers, "builders"), &hardest, branch("sieges")));
@@ -253,7 +261,7 @@ impl Training {
 fn following(mut case: Case, full_budget: u32, mut stream: Stream) -> Task {
     let reach: Vec<Tally> = case.one_hot_priorities().iter().map(|priorities| case.tally(priorities)).collect();
     let least = reach.iter().map(|tally| tally.completion).fold(100.0, f64::min);
-    let most = reach.iter().filter(|tally| tally.leaks == 0).map(|tally| tally.completion).fold(least, f64::max);
+    let most = reach.iter().filter(|tally| tally.lives_lost == 0).map(|tally| tally.completion).fold(least, f64::max);
     let target = least + stream.unit() * ((most + 10.0).min(100.0) - least);
     Task { inputs: case.features.for_follower(case.budget, full_budget, target), case, target: Some(target) }
 }

@@ -35,9 +35,7 @@ impl Trial {
             hill_climb(options, stream.nth(index), cancel, |priorities| case.tally(priorities).completion)
         };
         let searched: Vec<Vec<f32>> = cases.par_iter_mut().enumerate().map(search).collect::<Option<_>>()?;
-        let fixed = hill_climb(options, stream, cancel, |priorities| {
-            cases.par_iter_mut().map(|case| case.tally(priorities).completion).collect::<Vec<f64>>().iter().sum()
-        })?;
+        let fixed = best_fixed(cases, options, stream, cancel)?;
         let mean = |priorities: &(dyn Fn(usize, usize) -> Vec<f32> + Sync)| {
             let completion = |(index, case): (usize, &Case)| -> f64 {
                 (1..=RUNS).map(|run| case.battle(&case.buy(&priorities(index, run)), run).finish().completion).sum()
@@ -64,6 +62,13 @@ impl Trial {
         let gap = self.search - self.best_fixed;
         (gap >= 1.0).then(|| to_hundredths(100.0 * (self.director - self.best_fixed) / gap))
     }
+}
+
+/// Returns the one set of priorities whose waves get furthest over all the cases.
+pub(super) fn best_fixed(cases: &mut [Case], options: usize, stream: Stream, cancel: &Cancel) -> Option<Vec<f32>> {
+    hill_climb(options, stream, cancel, |priorities| {
+        cases.par_iter_mut().map(|case| case.tally(priorities).completion).collect::<Vec<f64>>().iter().sum()
+    })
 }
 
 /// Returns the priorities with the highest score that hill climbing finds.

@@ -2,6 +2,7 @@
 
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 use levelwright_runtime::{Intensity, Kind};
+use levelwright_tools::directing::bots_table;
 use levelwright_tools::project::presets_of;
 
 use super::context::{Action, FrameContext, Page};
@@ -18,6 +19,7 @@ pub(crate) enum Command {
     /// Opens the recent project with this index.
     OpenRecent(usize),
     ImportMap,
+    EditArt,
     /// Asks for the command of a program to make a new recipe from.
     Connect,
     ExportLevel,
@@ -33,6 +35,9 @@ pub(crate) enum Command {
     Play,
     Rate(u8),
     Direct(Intensity),
+    /// Opens the window in which the director is aimed at any metric.
+    AimDirector,
+    FitBots,
     ToggleLayerLock(usize),
     EditTable(usize),
     UsePreset(&'static str),
@@ -45,6 +50,8 @@ pub(crate) enum Command {
     ZoomOut,
     Toggle(Overlay),
     ToggleSuggestions,
+    /// Switches between the project's art and the schematic view.
+    ToggleArt,
     Show(Tab),
     Theme(ThemePreference),
     LargerText,
@@ -65,23 +72,31 @@ pub(crate) struct Menu {
 pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
     use Command::*;
     let recipe = context.recipe();
+    let has_metrics = !recipe.schema().metrics.is_empty() || recipe.schema().play.is_some();
     let file = vec![
         vec![New, Open, Save, SaveAs],
         (0..context.recent.len()).map(OpenRecent).collect(),
-        vec![ImportMap, Connect],
+        vec![ImportMap, EditArt, Connect],
         vec![ExportLevel, ExportKept, ExportRecipe, ExportReport],
         vec![Quit],
     ];
     let edit = vec![
         vec![Undo, Redo],
         [Reroll, Keep].into_iter().chain(context.is_playable().then_some(Play)).collect(),
-        Intensity::ALL.iter().copied().filter(|_| recipe.director().is_some()).map(Direct).collect(),
+        Intensity::ALL
+            .iter()
+            .copied()
+            .filter(|_| recipe.director().is_some())
+            .map(Direct)
+            .chain(has_metrics.then_some(AimDirector))
+            .chain(bots_table(recipe).ok().map(|_| FitBots))
+            .collect(),
         (0..recipe.schema().info.layers.len()).map(ToggleLayerLock).collect(),
         (0..recipe.tables().len()).map(EditTable).collect(),
     ];
     let view = vec![
         if context.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
-        context.overlays_offered.iter().copied().map(Toggle).chain([ToggleSuggestions]).collect(),
+        context.overlays_offered.iter().copied().map(Toggle).chain([ToggleArt, ToggleSuggestions]).collect(),
         Tab::of(recipe, context.own_tabs).map(Show).collect(),
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
         vec![LargerText, SmallerText, UsualText],
@@ -137,6 +152,8 @@ impl Command {
                 return format!("Reopen {}", parts.join(", in "));
             }
             Self::ImportMap => "Import a map…",
+            Self::EditArt => "Art: tiles and sprites…",
+            Self::ToggleArt => "Show the art, in place of the schematic view",
             Self::Connect => "Connect your own game…",
             Self::ExportLevel => "Export this level…",
             Self::ExportKept => "Export kept levels…",
@@ -150,6 +167,8 @@ impl Command {
             Self::Direct(intensity) => {
                 return format!("Let the director pick a dungeon of {} intensity", intensity.name());
             }
+            Self::AimDirector => "Let the director pick for any metric…",
+            Self::FitBots => "Fit the bots to people…",
             Self::Page(Page::Workbench) => "Go back to the workbench",
             Self::Page(Page::Director) => "Go to the director's training",
             Self::Page(Page::Pack) => "Go to the pack, to refresh or export it",
@@ -206,6 +225,7 @@ impl Command {
             Self::Undo => vec![command(Key::Z)],
             Self::Redo => vec![shifted(Key::Z), command(Key::Y)],
             Self::Reroll => vec![plain(Key::R)],
+            Self::ToggleArt => vec![plain(Key::T)],
             Self::Keep => vec![plain(Key::K)],
             Self::Play => vec![plain(Key::P)],
             Self::ToggleSuggestions => vec![plain(Key::I)],
@@ -243,6 +263,7 @@ impl Command {
             | Self::ExportLevel
             | Self::Rate(_)
             | Self::Direct(_)
+            | Self::AimDirector
             | Self::ToggleLayerLock(_)
             | Self::Toggle(_)
             | Self::Show(_)
@@ -251,6 +272,7 @@ impl Command {
             {
                 false
             }
+            Self::ToggleArt => !context.document.now.project.art.is_empty(),
             Self::Undo => context.document.can_undo(),
             Self::Redo => context.document.can_redo(),
             Self::ExportLevel | Self::Play | Self::Rate(_) => context.screen.level.is_some(),
@@ -270,6 +292,7 @@ impl Command {
         match self {
             Self::Toggle(overlay) => context.overlays.contains(&overlay),
             Self::ToggleSuggestions => context.shows_suggestions,
+            Self::ToggleArt => self.is_enabled(context) && !crate::ui::art::is_schematic(ctx),
             Self::Show(tab) => context.tab == tab,
             Self::Use(tool) => context.tool == tool,
             Self::Workbench(kind) => context.recipe().kind() == kind && context.page == Page::Workbench,

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelwright_core::{Error, Span};
-use levelwright_runtime::{Kind, Level, LevelId, Recipe};
+use levelwright_core::{Cell, Error, Span};
+use levelwright_runtime::{Aim, Kind, Level, LevelId, Recipe};
 use levelwright_tools::external::Connected;
 use levelwright_tools::pack::Strictness;
 
@@ -21,7 +21,7 @@ use super::tab::Tab;
 use super::tool::Tool;
 use super::watch::Watch;
 
-/// The page that fills the window. The Director and Campaign pages belong to the open dungeon recipe.
+/// The page that fills the window. The Director page belongs to the open dungeon recipe, and the Campaign page to any open recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Page {
     /// The workbench of the open recipe's kind.
@@ -100,16 +100,27 @@ impl FrameContext<'_> {
     }
 }
 
+#[derive(Clone)]
+pub(crate) enum ArtRequest {
+    Tiles,
+    SpriteFolder,
+    /// The sprite of the row that has this name.
+    Sprite(String),
+}
+
 pub(crate) enum Action {
     Command(Command),
     Edit(Edit),
     OpenRecipe(usize),
     Export(Export),
-    Import(Arc<Level>),
+    /// Asks for a file of art.
+    ImportArt(ArtRequest),
+    /// Opens a file as if it was dropped on the window, and shows its columns before it is read.
+    MapColumns(PathBuf),
     /// Imports a file into the table whose window is open.
     ImportTable,
-    /// Replaces the table whose window is open with rows from the clipboard.
-    PasteTable(String),
+    /// Replaces the table whose window is open with rows from the clipboard. Without headings, they go in from the cell on.
+    PasteTable(String, Option<Cell>),
 
     /// Exports the pack to the folder that the project's settings name.
     ExportPack(Strictness),
@@ -120,6 +131,8 @@ pub(crate) enum Action {
         key: String,
         band: Span,
     },
+    /// Lets the director pick a level for the open recipe.
+    Direct(Aim),
     StopSampling,
     ResumeSampling,
     /// Starts all the background work again, as after the open recipe's program was allowed.

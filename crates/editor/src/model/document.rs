@@ -153,6 +153,8 @@ impl Document {
         };
         now.kept != saved.kept
             || now.pack != saved.pack
+            || now.art != saved.art
+            || now.imports != saved.imports
             || now.plays != saved.plays
             || now.ratings != saved.ratings
             || now.slots.len() != saved.slots.len()

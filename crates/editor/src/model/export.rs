@@ -6,8 +6,9 @@ use std::sync::Arc;
 use levelwright_core::{Cancel, Error};
 use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{Level, Recipe};
+use levelwright_tools::art::Art;
 use levelwright_tools::external::saved_at;
-use levelwright_tools::files::{Change, LevelFormat, TableFormat, file_stem};
+use levelwright_tools::files::{Change, Companion, Encoded, LevelFormat, TableFormat, file_stem, has_extension};
 use levelwright_tools::project::{KeptLevels, RecipeSlot};
 use levelwright_tools::report::{self, NamedRecipe, ReportRequest};
 
@@ -81,7 +82,7 @@ impl Export {
             Self::Level(_) | Self::Kept(_) | Self::Folder { .. } => &[],
             Self::File { name, .. } if name.ends_with(".csv") => &["csv"],
             Self::Recipe(_) | Self::File { .. } => &["ron"],
-            Self::Table(_) => &["csv", "ron"],
+            Self::Table(_) => &["csv", "xlsx", "ron"],
             Self::Plot(_) => &["png", "csv"],
             Self::Report(_) => &["html"],
         }
@@ -103,35 +104,44 @@ impl Export {
         }
     }
 
-    pub(crate) fn changes(&self, path: PathBuf, format: LevelFormat, cancel: &Cancel) -> Result<Vec<Change>, Error> {
-        let companion = |folder: &Path| {
-            let file = format.companion().map(|(name, bytes)| (folder.join(name), bytes));
-            file.filter(|(path, _)| !path.exists()).map(|(path, bytes)| Change::write(path, bytes))
+    pub(crate) fn changes(
+        &self,
+        path: PathBuf,
+        format: LevelFormat,
+        art: &Art,
+        cancel: &Cancel,
+    ) -> Result<Vec<Change>, Error> {
+        let with_images = |folder: &Path, files: Vec<(PathBuf, Encoded)>| {
+            let images = Companion::missing_in(folder, files.iter().flat_map(|(_, file)| &file.companions));
+            images.into_iter().chain(files.into_iter().map(|(path, file)| Change::write(path, file.bytes))).collect()
         };
         Ok(match self {
-            Self::Level(level) => path
-                .parent()
-                .and_then(companion)
-                .into_iter()
-                .chain([Change::write(path.clone(), format.encode(level)?)])
-                .collect(),
-            Self::Kept(kept) => (kept.levels().iter().filter(|level| format.suits(level.kind)))
-                .map(|level| {
-                    Ok(Change::write(
-                        path.join(file_stem(level)).with_extension(format.extension()),
-                        format.encode(level)?,
-                    ))
-                })
-                .chain(companion(&path).map(Ok))
-                .collect::<Result<_, Error>>()?,
+            Self::Level(level) => with_images(&path.with_file_name(""), vec![(path, format.encode(level, art)?)]),
+            Self::Kept(kept) if format == LevelFormat::Ldtk => {
+                let project = LevelFormat::ldtk_project(kept.levels().iter().map(|level| &**level), art);
+                with_images(&path, Vec::from_iter(project.map(|project| (path.join("dungeons.ldtk"), project))))
+            }
+            Self::Kept(kept) => {
+                let file = |level: &Arc<Level>| {
+                    Ok((path.join(file_stem(level)).with_extension(format.extension()), format.encode(level, art)?))
+                };
+                with_images(
+                    &path,
+                    kept.levels()
+                        .iter()
+                        .filter(|level| format.suits(level.kind))
+                        .map(file)
+                        .collect::<Result<_, Error>>()?,
+                )
+            }
             Self::Folder { files, .. } => files(&path),
             Self::File { bytes, .. } => vec![Change::write(path, bytes())],
-            Self::Plot(figure) if has_extension(&path, "csv") => vec![Change::write(path, figure.data.0.clone())],
+            Self::Plot(figure) if has_extension(&path, &["csv"]) => vec![Change::write(path, figure.data.0.clone())],
             Self::Plot(figure) => vec![Change::write(path, figure.to_png())],
             Self::Report(request) => vec![Change::write(path, report::html(request, cancel)?)],
             Self::Recipe(recipe) => vec![Change::write(path.clone(), saved_at(recipe, &path).to_ron())],
             Self::Table(file) => {
-                let bytes = TableFormat::of(&path).unwrap_or_default().encode(file);
+                let bytes = TableFormat::of(&path).unwrap_or_default().encode(file)?;
                 vec![Change::write(path, bytes)]
             }
         })
@@ -142,8 +152,4 @@ impl Export {
 fn stem_of(name: &str) -> Option<String> {
     let words: Vec<&str> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join("-").to_lowercase())
-}
-
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|typed| typed.eq_ignore_ascii_case(extension))
 }

@@ -18,7 +18,7 @@ pub(crate) mod tool;
 pub(crate) mod watch;
 
 pub(crate) use self::command::Command;
-pub(crate) use self::context::{Action, FrameContext, Page};
+pub(crate) use self::context::{Action, ArtRequest, FrameContext, Page};
 pub(crate) use self::document::{Document, RecipeChange, State};
 pub(crate) use self::edit::{Edit, KindEdit};
 pub(crate) use self::export::Export;

@@ -9,6 +9,7 @@ use egui::{
     WidgetInfo,
 };
 use levelwright_runtime::{ContentHash, Level, Recipe};
+use levelwright_tools::art::Art;
 use levelwright_tools::picture;
 
 use super::task::Task;
@@ -57,6 +58,7 @@ enum SubjectId {
 #[derive(Default)]
 pub(crate) struct Thumbnails {
     theme: Option<egui::Theme>,
+    art: Arc<Art>,
     /// The texture is `None` while its picture is being drawn.
     textures: HashMap<CacheKey, Option<TextureHandle>>,
     wanted: Vec<(CacheKey, ThumbnailSource)>,
@@ -109,8 +111,9 @@ impl Thumbnails {
     /// Receives finished pictures, and starts drawing those that this frame lacked.
     pub fn update(&mut self, ctx: &egui::Context) {
         let wanted = std::mem::take(&mut self.wanted);
-        if self.theme != Some(ctx.theme()) || self.textures.len() > MAX_KEPT {
-            *self = Self { theme: Some(ctx.theme()), ..Self::default() };
+        let art = crate::ui::art::current(ctx);
+        if self.theme != Some(ctx.theme()) || !Arc::ptr_eq(&self.art, &art) || self.textures.len() > MAX_KEPT {
+            *self = Self { theme: Some(ctx.theme()), art: art.clone(), ..Self::default() };
             ctx.request_repaint();
         }
         for (name, image) in Task::poll(&mut self.task) {
@@ -132,7 +135,7 @@ impl Thumbnails {
                     }
                 };
                 if let Ok(level) = level {
-                    reporter.send((name, image_of(&picture::draw(&level, palette, name.pixels))));
+                    reporter.send((name, image_of(&picture::draw(&level, &art, palette, name.pixels))));
                 }
             }
         }));

@@ -43,6 +43,12 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
             Command::Fit.control_ui(ui, context, actions, |ui: &mut Ui| {
                 widgets::tinted_icon_button_ui(ui, Symbol::Fit, tint, "Fit")
             });
+            if Command::ToggleArt.is_enabled(context)
+                && !context.tools_offered.is_empty()
+                && widgets::button_width(ui, "Art") <= ui.available_width()
+            {
+                Command::ToggleArt.toggle_ui(ui, context, actions, "Art");
+            }
             for &overlay in context
                 .overlays_offered
                 .iter()

@@ -148,3 +148,42 @@ fn upgrades_and_gems_carry_over_to_the_next_stage() {
     };
     assert!(kit(&start) == kit(&end.player) && start.speed > 3.6 && start.body.health > 100.0);
 }
+
+#[test]
+fn a_platformer_gets_a_curve_whose_stages_are_locked_moved_replaced_and_played() {
+    let mut editor = Editor::sized(vec2(1280.0, 720.0));
+    editor.click("Platformer");
+    editor.click("Campaign");
+    assert!(editor.shows("has no campaign yet"));
+    editor.click("Metric to follow");
+    editor.0.event(egui::Event::Text("platforms".to_owned()));
+    editor.settle();
+    editor.click("Metric to follow: Platforms");
+    let targets: Vec<f64> = campaign(&editor).plan.stages.iter().filter_map(|stage| stage.target).collect();
+    assert!(
+        targets.len() == 10 && targets.is_sorted() && targets[0] < targets[9] && editor.shows("Rank correlation: "),
+        "{targets:?}"
+    );
+    editor.enter("Number of stages", "3");
+    let stage = |editor: &Editor, index| ids(&campaign(editor).stage(index).unwrap());
+    let before = [0, 1, 2].map(|index| stage(&editor, index));
+
+    editor.click("Lock stage 1");
+    editor.drag_between(editor.centre_of("Stage 1"), editor.centre_of("Stage 3"));
+    assert_eq!([2, 0, 1].map(|index| stage(&editor, index)), before);
+    editor.enter("Target of stage 2", "900");
+    assert!(editor.shows("out of reach at stage 2") && stage(&editor, 2) == before[0]);
+    editor.click("More for stage 1");
+    editor.click_containing("Use a kept level");
+    editor.click("Use Platformer 1");
+    assert_eq!(stage(&editor, 0), [editor.kept("Platformer 1").id]);
+
+    editor.click("Play it through");
+    editor.click("Skip");
+    assert!(editor.shows("Stage 2 of 3"));
+    editor.click("Start the stage");
+    editor.press(Modifiers::NONE, Key::W);
+    editor.0.run_steps(5);
+    editor.press(Modifiers::NONE, Key::Escape);
+    assert_eq!([editor.project().plays[0].level.id], stage(&editor, 1)[..]);
+}

@@ -31,13 +31,62 @@ fn the_prediction_follows_the_sliders_and_says_why_from_what_and_when_not_to_tru
             && editor.shows("Outside its experience: tiles per enemy")
     );
 
+    assert!(editor.shows("Bots scored "));
+    editor.click("Pick for");
+    editor.click("Pick for: the model, with no plays");
     for &intensity in Intensity::ALL {
         editor.click_containing(&format!("Predicted {}: ", intensity.name()));
         assert_eq!(editor.level().prediction().unwrap().intensity(), intensity);
     }
     editor.command("edit species");
     editor.enter("Health of hitman, most", "500");
-    assert!(editor.shows("Stale"));
+    assert!(editor.shows("Stale") && editor.shows("Bots") && !editor.shows("Because of"));
+}
+
+#[test]
+fn the_director_picks_by_play_for_a_bot_and_aims_at_any_metric() {
+    let mut editor = Editor::start();
+    let mut director = levelwright_runtime::LiveDirector::new(editor.recipe());
+    director.play_for("rusher").unwrap();
+    let expected = director.generate(editor.level().seed, Intensity::Low).unwrap();
+    editor.click("Pick for");
+    editor.click("Pick for: rusher");
+    editor.click_containing("Predicted low: ");
+    assert_eq!(editor.level().id, expected.id);
+
+    editor.command("pick for any metric");
+    editor.click("Metric to aim at");
+    editor.click("Metric to aim at: Rooms");
+    editor.enter("Value to aim at", "500");
+    editor.click("Pick a level");
+    assert!(editor.shows("None of the pool came near") && editor.level().id != expected.id);
+}
+
+#[test]
+fn the_bots_are_fitted_to_a_dropped_log_and_too_few_plays_are_named() {
+    let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
+    editor.click("Platformer");
+    editor.command("fit the bots");
+    editor.click("Fit the bots");
+    assert!(editor.shows("There is too little data"));
+
+    let (before, mut slow) = (editor.recipe(), editor.recipe());
+    slow.set("bots.expert.hesitation", "2").unwrap();
+    let (info, cancel) = (slow.schema().played().unwrap(), levelwright_core::Cancel::default());
+    let (expert, time) = (info.bots.iter().position(|bot| bot == "expert").unwrap(), info.find_column("time").unwrap());
+    let row = |seed| {
+        let results = slow.play(&slow.generate(seed).unwrap(), expert, 0, &cancel).unwrap().results;
+        format!("ann,{seed},{},{}\n", results[1], results[time])
+    };
+    let path = folder.path().join("log.csv");
+    std::fs::write(&path, "player,seed,deaths,time\n".to_owned() + &(0..30).map(row).collect::<String>()).unwrap();
+    editor.drop_file(&path);
+    editor.click("Fit the bots");
+    assert!(editor.shows("On 10 held-out levels its error is") && editor.recipe() == before);
+    editor.click("Use these bots");
+    assert!(editor.shows("In use") && editor.recipe() != before);
+    editor.undo();
+    assert_eq!(editor.recipe(), before);
 }
 
 #[test]
@@ -49,6 +98,7 @@ fn one_button_plays_and_retrains_and_the_director_is_saved_exported_and_undone()
     assert!(
         editor.shows("Stale")
             && editor.shows("Played low, predicted high")
+            && editor.shows("Predicted chances against how often they came true")
             && editor.shows("Importance of floor share: 100")
     );
     editor.enter("Levels to play", "40");

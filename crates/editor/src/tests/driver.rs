@@ -39,6 +39,8 @@ impl Editor {
         // Most tests are about the plain dungeon, which is the quickest to build and to play.
         let mut project = SAMPLE.clone();
         project.slots.rotate_left(1);
+        // A campaign that is picked by play takes thousands of plays.
+        project.slots[0].campaign = Arc::default();
         let mut app = App::new(project);
         // Every step of a test waits for the plots and the bots.
         app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };

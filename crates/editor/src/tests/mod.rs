@@ -15,6 +15,7 @@ mod hand_edits;
 mod layers;
 mod look;
 mod npc;
+mod own_files;
 mod own_game;
 mod painting;
 mod platformer;

@@ -91,7 +91,7 @@ fn a_person_plays_is_logged_under_their_name_and_the_saved_play_replays_to_the_s
     editor.enter("Your name", "=tester");
     let level = editor.level();
     editor.press(Modifiers::NONE, Key::P);
-    assert!(editor.shows("It starts when you move") && editor.shows("Health 100") && !editor.shows("Reroll"));
+    assert!(editor.shows("It starts with your first input") && editor.shows("Health 100") && !editor.shows("Reroll"));
     editor.press(Modifiers::NONE, Key::Escape);
     assert!(editor.project().plays.is_empty() && editor.shows("Reroll"), "a play that never began is not logged");
 

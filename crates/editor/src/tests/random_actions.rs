@@ -160,7 +160,7 @@ impl Designer {
             return Some(Edit::from(TileEdit::Paint(stroke)));
         }
         if let Some(schedule) = level.content.as_schedule() {
-            return Some(WaveEdit::SetSpawns { wave: 2, spawns: self.pick(&schedule.waves)?.spawns }.into());
+            return Some(WaveEdit::SetWave(levelwright_defence::Pin::of_wave(2, &self.pick(&schedule.waves)?)).into());
         }
         let id = self.pick(&level.content.as_platformer()?.platforms)?.id;
         Some(PlatformEdit::Change { id, change: Change::SetThickness(0.3) }.into())

@@ -150,7 +150,7 @@ fn units_from_a_spreadsheet_follow_a_drawn_curve_and_the_dominant_one_is_weakene
     let (mut editor, folder) = (editor(), tempfile::tempdir().unwrap());
     let sheet = "Our monsters\n\nUnit;Cost;Health;Speed (tiles/s);First wave\nrat;2;20;2,5;1\nwolf;5;70;1,5;1\ngolem;20;4000;0,8;1\n";
     std::fs::write(folder.path().join("units.csv"), sheet).unwrap();
-    editor.click("Waves");
+    editor.add_recipe("waves/plain", &[]);
     editor.click("Training");
     editor.click("Options…");
     for (option, value) in [("Population", "16"), ("Generations", "20"), ("Curve generations", "10")] {

@@ -10,7 +10,11 @@ use crate::model::Edit;
 
 /// A short schedule with a short training, since every step waits for the plots and the director.
 fn workbench() -> Editor {
-    let mut recipe = Recipe::preset("waves").unwrap();
+    workbench_of("waves/plain")
+}
+
+fn workbench_of(preset: &str) -> Editor {
+    let mut recipe = Recipe::preset(preset).unwrap();
     for (key, value) in [
         ("waves", "4"),
         ("training.population", "8"),
@@ -184,4 +188,55 @@ fn a_game_against_the_director_is_logged_and_replays_to_its_results() {
     let play = editor.project().plays[0].clone();
     assert_eq!((play.results.get("tower_worth"), play.results.get("waves_answered")), (Some(&100.0), Some(&4.0)));
     assert_eq!(play.recipe.replay(&play.level, play.run, &play.tape).unwrap(), play.results.values());
+}
+
+#[test]
+fn a_pinned_group_is_edited_on_the_timeline_while_the_director_fills_in_the_rest() {
+    let mut editor = workbench_of("waves/crossing");
+    editor.enter("Wave on the lane", "3");
+    editor.click("Groups");
+    let wave = |editor: &Editor| schedule(editor).waves[2].clone();
+    let own = |editor: &Editor| wave(editor).groups.iter().position(|group| group.pinned).unwrap();
+    editor.click("Pin group 1");
+    editor.enter(&format!("Count of group {}", own(&editor) + 1), "2");
+    let bar = editor.centre_of(&format!("Bar of group {}", own(&editor) + 1));
+    editor.drag_between(bar, bar + vec2(120.0, 0.0));
+    let group = wave(&editor).groups[own(&editor)].clone();
+    assert!(group.count == 2 && group.start > 0.5 && !wave(&editor).pinned, "{group:?}");
+    assert!(wave(&editor).spending(&schedule(&editor).units).iter().sum::<f64>() > 40.0);
+    let end = editor.centre_of(&format!("End of group {}", own(&editor) + 1));
+    editor.drag_between(end, end + vec2(60.0, 0.0));
+    assert!(wave(&editor).groups[own(&editor)].interval > group.interval);
+    editor.undo();
+    editor.click("Reroll");
+    assert_eq!(wave(&editor).groups[own(&editor)], group);
+    editor.click(&format!("Unpin group {}", own(&editor) + 1));
+    assert_eq!(editor.recipe().pins.count(), 0);
+
+    let before = wave(&editor).groups.len();
+    editor.click("Add group");
+    editor.enter(&format!("Lane of group {}", before + 1), "2");
+    assert!(wave(&editor).pinned && wave(&editor).spawns.last().unwrap().lane == 2);
+    editor.click("Delete group 1");
+    assert_eq!(wave(&editor).groups.len(), before);
+}
+
+#[test]
+fn a_lane_is_added_merges_where_it_ends_on_another_and_is_deleted() {
+    let mut editor = workbench();
+    editor.click("Path");
+    let (origin, tile) =
+        (editor.centre_of("Corner 1"), (editor.centre_of("Corner 2") - editor.centre_of("Corner 1")).x / 12.0);
+    editor.click("Add lane");
+    for corner in [vec2(-1.0, 6.0), vec2(0.0, 6.0), vec2(2.0, 6.0)] {
+        editor.click_at(origin + corner * tile);
+    }
+    assert_eq!(schedule(&editor).routes[1], [[-1.0, 6.0], [0.0, 6.0], [2.0, 6.0], [2.0, 8.0], [12.0, 8.0]]);
+    assert!(schedule(&editor).waves[0].spawns.iter().any(|spawn| spawn.lane == 2));
+    editor.click("Towers");
+    editor.click("Pin wave 1");
+    editor.click("Path");
+    editor.click("Delete lane 2");
+    assert!(schedule(&editor).routes.is_empty() && schedule(&editor).waves[0].pinned);
+    assert_eq!(schedule(&editor).waves[0].spawns.len(), 3);
 }

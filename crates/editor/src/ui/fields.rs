@@ -37,11 +37,13 @@ pub(crate) fn number_ui(ui: &mut Ui, param: &Param, number: f64, suffix: &str, n
         .range(limits.low..=limits.high)
         .clamp_existing_to_range(false)
         .speed(stretch / 300.0)
-        .custom_formatter(|number, _| format!("{}", (number * 1e4).round() / 1e4))
+        .custom_formatter(|number, _| {
+            param.word_for(number).map_or_else(|| format!("{}", (number * 1e4).round() / 1e4), str::to_owned)
+        })
         .custom_parser(parse)
         .max_decimals(if param.domain.is_whole() { 0 } else { 4 })
         .update_while_editing(false)
-        .suffix(suffix);
+        .suffix(if param.word_for(number).is_some() { "" } else { suffix });
     let response = ui
         .add(field)
         .accessible_name(name)

@@ -9,7 +9,8 @@ pub(crate) fn with_unit(text: &str, metric: &Metric) -> String {
 
 /// Returns the metric's label with its unit, such as "Path (steps)".
 pub(crate) fn titled(metric: &Metric) -> String {
-    let says_its_unit = metric.unit.is_empty() || metric.label.eq_ignore_ascii_case(&metric.unit);
+    let says_its_unit = metric.unit.is_empty()
+        || metric.label.split(" (").next().is_some_and(|name| name.eq_ignore_ascii_case(&metric.unit));
     if says_its_unit { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) }
 }
 

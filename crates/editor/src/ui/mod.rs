@@ -1,5 +1,6 @@
 //! The bottom layer: widgets, the theme and charts. Nothing here knows the project.
 
+pub(crate) mod art;
 pub(crate) mod camera;
 pub(crate) mod chart;
 pub(crate) mod fields;

@@ -1,4 +1,4 @@
-//! Fitting models to data, and statistics. A game needs none of this.
+//! Fitting models to data, and tests of significance. A game needs none of this.
 
 mod binned;
 mod grow;
@@ -6,7 +6,6 @@ mod kmeans;
 mod regress;
 mod ridge;
 pub mod significance;
-pub mod stats;
 #[cfg(test)]
 mod tests;
 mod validate;

@@ -66,6 +66,21 @@ pub enum Node {
 }
 
 impl Network {
+    /// Makes a network whose outputs are about these, whatever its inputs. Each input has a link of no weight to each.
+    pub fn constant(inputs: usize, outputs: &[f32]) -> Self {
+        let neuron = |(nth, &output): (u32, &f32)| {
+            let output = output.clamp(0.01, 0.99);
+            Neuron { bias: libm::logf(output / (1.0 - output)) / STEEPNESS, end: nth * inputs as u32 }
+        };
+        let terms = outputs.iter().flat_map(|_| (0..inputs as u32).map(|from| Term { from, weight: 0.0 }));
+        Self {
+            inputs,
+            outputs: outputs.len(),
+            neurons: (1..).zip(outputs).map(neuron).collect(),
+            terms: terms.collect(),
+        }
+    }
+
     /// Evaluates the network. Each output is in `0.0..=1.0`. A missing input counts as zero and a spare one is ignored.
     pub fn ask<'a>(&self, inputs: &[f32], scratch: &'a mut Vec<f32>) -> &'a [f32] {
         scratch.clear();

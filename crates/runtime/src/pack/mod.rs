@@ -105,7 +105,10 @@ impl Pack {
         let CampaignFile { campaign: plan, .. } = text.ron()?;
         plan.validate()?;
         let guns = if plan.guns.is_empty() { Recipe::new(Kind::Gun) } else { self.recipe(&plan.guns)?.clone() };
-        Ok(Campaign { plan, ..Campaign::new(self.recipe(name)?.clone(), guns, 0)? })
+        let (recipe, kept) = (|name: &str| self.recipe(name).ok().cloned(), |id| self.level_by_id(id).cloned());
+        let campaign = Campaign::of(self.recipe(name)?.clone(), guns, plan, recipe, kept);
+        campaign.validate_guns()?;
+        Ok(campaign)
     }
 
     /// The name that the designer gave the pack.
@@ -149,12 +152,12 @@ impl Pack {
         find("recipe", name, self.recipes())
     }
 
-    /// Each campaign, with the name of its dungeon recipe.
+    /// Each campaign, with the name of its recipe.
     pub fn campaigns(&self) -> impl Iterator<Item = (&str, &Campaign)> + Clone {
         self.campaigns.iter().map(|(name, campaign)| (name.as_str(), campaign))
     }
 
-    /// The campaign whose dungeon recipe has this name.
+    /// The campaign whose recipe has this name.
     ///
     /// # Errors
     /// When no campaign has the name.

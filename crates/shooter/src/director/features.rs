@@ -22,6 +22,8 @@ pub const PAPER_INPUTS: [&str; 14] = [
     "door_distance",
 ];
 pub const THREAT_INPUT: &str = "enemy_threat";
+/// The route and the threat, which a new model looks at beside the paper's inputs.
+pub const FURTHER_INPUTS: [&str; 2] = ["path_length", THREAT_INPUT];
 
 /// Estimates an input that is normally a parameter from the content, for a level that lacks that parameter.
 pub fn input_from_content(dungeon: &Dungeon, key: &str) -> Option<f64> {

@@ -11,10 +11,10 @@ mod train;
 
 use std::sync::{Arc, LazyLock};
 
-pub use self::features::{PAPER_INPUTS, THREAT_INPUT, input_from_content, label_of};
+pub use self::features::{FURTHER_INPUTS, PAPER_INPUTS, THREAT_INPUT, input_from_content, label_of};
 #[cfg(feature = "training")]
 pub use self::labels::ranks_within;
-pub use self::model::{Model, PlayedBy, Source};
+pub use self::model::{CalibrationBin, Model, PlayedBy, Source};
 pub use self::predict::{Predictable, lacks_input};
 #[cfg(feature = "training")]
 pub use self::train::{PlayData, PlayRow};

@@ -80,6 +80,21 @@ pub struct Quality {
     pub r2: f64,
     /// Some of the levels, each with its predicted and its played rank, in percent.
     pub points: Vec<(u8, u8)>,
+    /// The predicted chances in steps of a tenth, with how often they came true. It is empty if that was not measured.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub calibration: Vec<CalibrationBin>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct CalibrationBin {
+    /// The mean of the chances, from 0 to 1.
+    pub predicted: f64,
+    /// The share of them that came true.
+    pub observed: f64,
+    /// The number of chances, of which each play has three.
+    pub count: u32,
 }
 
 impl Quality {
@@ -89,6 +104,26 @@ impl Quality {
 
     pub fn accuracy(&self) -> f64 {
         (0..3).map(|class| f64::from(self.confusion[class][class])).sum::<f64>() / self.plays()
+    }
+
+    /// The mean gap between a predicted chance and how often it came true, from 0 to 1, if that was measured.
+    pub fn calibration_error(&self) -> Option<f64> {
+        let total: f64 = self.calibration.iter().map(|bin| f64::from(bin.count)).sum();
+        let gaps = self.calibration.iter().map(|bin| f64::from(bin.count) * (bin.predicted - bin.observed).abs());
+        (total > 0.0).then(|| gaps.sum::<f64>() / total)
+    }
+
+    /// Says whether the chances can be taken at their word.
+    pub fn calibration_verdict(&self) -> String {
+        /// A mean gap of more than this many points misleads.
+        const MOST_POINTS: f64 = 5.0;
+        match self.calibration_error().map(|error| 100.0 * error) {
+            None => "it is not known whether its chances are calibrated: train it again to find out".to_owned(),
+            Some(points) if points <= MOST_POINTS => {
+                format!("its chances are calibrated, to within {points:.1} points on average")
+            }
+            Some(points) => format!("its chances are not calibrated: they are off by {points:.1} points on average"),
+        }
     }
 
     /// Whether the model has learned too little to be trusted.
@@ -118,11 +153,17 @@ impl Source {
 }
 
 impl Model {
+    /// Returns the scores at which a player's low third ends and their high one begins, or else the median player's.
+    pub fn bounds_of(&self, player: &str) -> [f64; 2] {
+        self.player_bounds.iter().find(|(name, _)| name == player).map_or(self.bounds, |&(_, bounds)| bounds)
+    }
+
     /// Refuses a model from a file that is not safe to predict with or to display.
     pub fn validate(&self) -> Result<(), Problem> {
         let ranges = self.inputs.iter().flat_map(|input| [input.least.into(), input.most.into(), input.importance]);
         let bounds = self.player_bounds.iter().flat_map(|(_, bounds)| *bounds).chain(self.bounds);
-        if !ranges.chain(bounds).chain([self.quality.r2]).all(f64::is_finite) {
+        let chances = self.quality.calibration.iter().flat_map(|bin| [bin.predicted, bin.observed]);
+        if !ranges.chain(bounds).chain(chances).chain([self.quality.r2]).all(f64::is_finite) {
             return Err(Problem::Invalid("every number in a model must be finite".to_owned()));
         }
         self.forest

@@ -6,7 +6,7 @@ use levelwright_core::{Cancel, Problem};
 use levelwright_learn::stats::{Summary, r_squared};
 use levelwright_learn::{Binned, Learner, Targets, held_out};
 
-use super::model::{Input, ModelKind, Quality};
+use super::model::{CalibrationBin, Input, ModelKind, Quality};
 use super::{Director, Intensity, Model, PlayedBy, Prediction, Source, ranks_within};
 
 const MIN_PLAYS: usize = 20;
@@ -213,7 +213,7 @@ impl PlayData {
         let percent = |sum: f64, plays: f64| (100.0 * sum / plays).round() as u8;
         let points =
             some.map(|&[plays, predicted, played]| (percent(predicted, plays), percent(played, plays))).collect();
-        Quality { confusion, r2: (r2 * 1e4).round() / 1e4, points }
+        Quality { confusion, r2: (r2 * 1e4).round() / 1e4, points, calibration: calibration(ranks, predicted) }
     }
 
     fn bounds(&self) -> ([f64; 2], Vec<(String, [f64; 2])>) {
@@ -233,5 +233,39 @@ impl PlayData {
         bounds.truncate(MAX_PLAYERS_NAMED);
         bounds.sort_by(|a, b| a.0.cmp(&b.0));
         (typical, bounds)
+    }
+}
+
+/// Sorts every predicted chance into steps of a tenth, and counts how often those of each step came true.
+fn calibration(ranks: &[f64], predicted: &[[f64; 3]]) -> Vec<CalibrationBin> {
+    let mut sums = [CalibrationBin { predicted: 0.0, observed: 0.0, count: 0 }; 10];
+    for (&rank, chances) in ranks.iter().zip(predicted) {
+        for (&intensity, &chance) in Intensity::ALL.iter().zip(chances) {
+            let bin = &mut sums[((chance * 10.0) as usize).min(9)];
+            bin.predicted += chance;
+            bin.observed += f64::from(Intensity::of_rank(rank) == intensity);
+            bin.count += 1;
+        }
+    }
+    let mean = |sum: f64, count: u32| (1e4 * sum / f64::from(count)).round() / 1e4;
+    let filled = sums.into_iter().filter(|bin| bin.count > 0);
+    filled
+        .map(|bin| CalibrationBin {
+            predicted: mean(bin.predicted, bin.count),
+            observed: mean(bin.observed, bin.count),
+            ..bin
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chance_of_three_quarters_that_comes_true_once_in_four_shows_as_such() {
+        let bins = calibration(&[0.1, 0.9, 0.9, 0.9], &[[0.75, 0.0, 0.25]; 4]);
+        let found: Vec<_> = bins.iter().map(|bin| (bin.predicted, bin.observed, bin.count)).collect();
+        assert_eq!(found, [(0.0, 0.0, 4), (0.25, 0.75, 4), (0.75, 0.25, 4)]);
     }
 }

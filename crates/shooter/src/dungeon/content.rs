@@ -57,6 +57,9 @@ pub struct Dungeon {
     /// The graph that a level of the kind `flow` was built from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub graph: Option<Graph>,
+    /// The custom properties of the map that the level was imported from.
+    #[serde(default, skip_serializing_if = "Properties::is_empty")]
+    pub properties: Properties,
 }
 
 impl Dungeon {
@@ -79,6 +82,7 @@ impl Dungeon {
             doors: Vec::new(),
             route: Vec::new(),
             graph: None,
+            properties: Properties::default(),
         }
     }
 

@@ -18,7 +18,11 @@ impl Dungeon {
         let largest = regions.sizes().into_iter().enumerate().max_by_key(|&(_, size)| size).map(|(region, _)| region);
         let on_largest = |at: super::Position| regions.at(at.x.into(), at.y.into()) == largest;
         let first = things.entrance.or(things.exit).or_else(|| pick(&mut free.clone(), Stream::new(0), on_largest));
-        let first = first.ok_or_else(|| Problem::Invalid("the map has no free floor: check the legend".to_owned()))?;
+        let cause = match largest {
+            Some(_) => "the map has no room for the entrance: every tile of its floor is taken",
+            None => "the map has no floor: check the legend",
+        };
+        let first = first.ok_or_else(|| Problem::Invalid(cause.to_owned()))?;
         let reached = free.and(&FloodFill::new(&tiles.walkable, first).spread_fully().reached());
         let rules = SiteRules { seed: 0, min_exit_distance: 70, least_walk: 1, safe_distance: 0 };
         let other = far_from(first, &tiles, &reached, &rules, Stream::new(1), &mut Checks::warning()).unwrap_or(first);

@@ -172,7 +172,9 @@ impl Tiles {
     /// Whether the way through the door at `at` runs left to right.
     #[doc(hidden)]
     pub fn door_leads_across(&self, at: Position) -> bool {
-        self.get(at.offset(-1, 0)).is_walkable() && self.get(at.offset(1, 0)).is_walkable()
+        let [right, below, left, above] = at.neighbours().map(|side| self.get(side));
+        let is_in_wide_door = [left, right] == [Tile::Door; 2] && above.is_walkable() && below.is_walkable();
+        left.is_walkable() && right.is_walkable() && !is_in_wide_door
     }
 
     /// The two tiles that a door joins.

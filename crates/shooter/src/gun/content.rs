@@ -46,6 +46,9 @@ parameters! {
     #[serde(deny_unknown_fields)]
     #[non_exhaustive]
     pub struct Gun {
+        /// Describes its colour, its strongest trait and its pattern.
+        #[serde(default)]
+        name: String,
         /// How fast its bullets fly.
         bullet_speed: f64 = Declaration::real("Bullet speed", 1, 200).unit("tiles/s").range(4, 10).track_to(30),
         /// The wait after a trigger pull's last volley.
@@ -98,10 +101,6 @@ parameters! {
         green: f64 = channel("Green"),
         /// The blue in its bullets' colour.
         blue: f64 = channel("Blue"),
-    } derived {
-        /// Describes its colour, its strongest trait and its pattern.
-        #[serde(default)]
-        name: String,
     }
 }
 

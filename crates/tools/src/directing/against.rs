@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::Choices;
 use super::columns::ColumnRoles;
+use super::play_log::LevelName;
 use super::training::is_bot;
 use crate::explore::play_rounds;
 use crate::project::KnownLevels;
@@ -49,7 +50,7 @@ pub struct BothPlayed {
     pub level: Arc<Level>,
 }
 
-/// Lets the bots play the levels that people played in `sheet`. A level is found by its id among the
+/// Lets the bots play the levels that people played in `sheet`. A level is found by its id or name among the
 /// known ones, or else by its seed, if the recipe still draws that very level from it.
 pub fn against_people(
     sheet: &Sheet,
@@ -79,8 +80,7 @@ pub fn against_people(
 
     let keeps_failed = choices.includes_failed || ["completed", "died"].contains(&key.as_str());
     let both = |(id, (seed, scores)): (String, (Option<u32>, Vec<f64>))| {
-        let drawn = || recipe.roll(seed?, cancel).level.ok().filter(|level| level.id.to_string() == id).map(Arc::new);
-        let level = known.get(&id).cloned().or_else(drawn).filter(|level| level.content.as_dungeon().is_some())?;
+        let level = LevelName { text: id, seed }.find(known, recipe, cancel)?;
         let plays = match play_rounds(recipe, &level, &info.every_bot(), RUNS, cancel) {
             Ok(plays) => plays.into_iter().map(|play| play.played.results),
             Err(error) => return Some(Err(error)),

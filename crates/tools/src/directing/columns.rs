@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use levelwright_core::{Cancel, Error, Problem};
 use levelwright_learn::Learner;
 use levelwright_runtime::{Kind, Recipe};
-use levelwright_shooter::director::{PAPER_INPUTS, PlayData, PlayRow, Predictable, Prediction};
+use levelwright_shooter::director::{FURTHER_INPUTS, PAPER_INPUTS, PlayData, PlayRow, Predictable, Prediction};
 
 use crate::project::KnownLevels;
 use crate::sheet::{LEVEL_KEYS, PLAYER_KEYS, Row, Sheet, key_of};
@@ -49,11 +49,16 @@ pub(super) fn is_of_our_dungeons(sheet: &Sheet, choices: &Choices, known: &Known
         || 2 * count_known(sheet, choices, known) > sheet.head.len()
 }
 
-/// Returns the paper's fourteen inputs for plays of our dungeons. For another game's plays, it returns every numeric
+/// For plays of our dungeons, returns the paper's fourteen inputs, and the route and the threat if they are known. For another game's plays, it returns every numeric
 /// column that is not a result of playing.
 pub fn default_inputs(sheet: &Sheet, choices: &Choices, known: &KnownLevels) -> Vec<String> {
     if is_of_our_dungeons(sheet, choices, known) {
-        return PAPER_INPUTS.map(str::to_owned).to_vec();
+        let is_known = |key: &&str| sheet.has(key) || 2 * count_known(sheet, choices, known) > sheet.head.len();
+        return PAPER_INPUTS
+            .into_iter()
+            .chain(FURTHER_INPUTS.into_iter().filter(is_known))
+            .map(str::to_owned)
+            .collect();
     }
     let dungeon = Recipe::new(Kind::Dungeon);
     let results = dungeon.schema().play.iter().flat_map(|info| &info.columns).map(|column| column.key.as_str());

@@ -72,7 +72,7 @@ pub struct Pair {
 
 impl Preferences {
     pub fn of<'a>(choices: impl IntoIterator<Item = Choice<'a>>) -> Self {
-        let choices: Vec<Choice> = choices.into_iter().collect();
+        let choices: Vec<Choice> = choices.into_iter().filter(|choice| choice.offered.len() > 1).collect();
         let guns = choices
             .iter()
             .flat_map(|choice| (0..).zip(&choice.offered).map(|(index, gun)| (gun.to_values(), index == choice.gun)));

@@ -1,6 +1,6 @@
 //! Lets bots play a campaign through, and summarises their plays.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use levelwright_core::{Cancel, Error, Key, PlayInfo, PlaySeed, Stream, Table};
 use levelwright_learn::stats::correlation;
@@ -51,6 +51,13 @@ pub fn carried_over(recipe: &Recipe, arena: &Arena) -> Result<Recipe, Error> {
     with_table(recipe, arena.carry_over(recipe.tables().table(&PLAYER_TABLE)))
 }
 
+/// Returns a stage's recipe with the player and the bots of `carried`, which is the recipe of the stage before.
+pub fn with_player_of(recipe: &Recipe, carried: &Recipe) -> Result<Recipe, Error> {
+    let tables = carried.tables().iter().filter(|table| [&*PLAYER_TABLE.key, "bots"].contains(&&*table.schema.key));
+    let mut others = tables.filter(|table| !recipe.tables().iter().any(|own| own == *table));
+    others.try_fold(recipe.clone(), |recipe, table| with_table(&recipe, table.clone()))
+}
+
 /// A campaign with its stages built. The command line and the editor both run a campaign through this.
 #[derive(Clone)]
 pub struct CampaignRunner {
@@ -58,22 +65,74 @@ pub struct CampaignRunner {
     pub stages: Vec<Arc<Stage>>,
 }
 
-impl CampaignRunner {
-    /// Builds every planned stage. If several stages fail, it returns the error of the first.
-    pub fn build(campaign: Arc<Campaign>, cancel: &Cancel) -> Result<Self, Error> {
-        let build = |index| campaign.build_stage(index, cancel).map(Arc::new);
-        let built: Vec<_> = (0..campaign.plan.stages.len()).into_par_iter().map(build).collect();
-        Ok(Self { stages: built.into_iter().collect::<Result<_, _>>()?, campaign })
+/// A campaign with those of its stages that are built so far.
+#[derive(Clone)]
+pub struct PartlyBuilt {
+    pub campaign: Arc<Campaign>,
+    pub stages: Vec<Option<Arc<Stage>>>,
+}
+
+/// A stage takes hundreds of plays, and the Campaign page, the review and the export all ask for it. The latest is first.
+static RECENT: Mutex<Vec<PartlyBuilt>> = Mutex::new(Vec::new());
+
+fn remember(built: PartlyBuilt) {
+    const MOST: usize = 6;
+    let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+    recent.retain(|known| known.campaign != built.campaign);
+    recent.insert(0, built);
+    recent.truncate(MOST);
+}
+
+impl PartlyBuilt {
+    /// Takes from the campaigns that were built last each stage that is sure to be the same.
+    pub fn new(campaign: Arc<Campaign>) -> Self {
+        let recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let known_to = |Self { campaign: old, stages }: &Self, index: usize| {
+            let mut others = std::iter::once(index).chain(0..stages.len());
+            others.find_map(|other| stages.get(other)?.clone().filter(|_| campaign.has_same_stage(index, old, other)))
+        };
+        let known = |index| recent.iter().find_map(|earlier| known_to(earlier, index));
+        Self { stages: (0..campaign.planned_stages()).map(known).collect(), campaign }
     }
 
-    /// Lets each of `bots` play the campaign through once.
+    /// Builds the other stages, and calls `progress` after each. If several fail, it returns the error of the first.
+    pub fn finish(self, cancel: &Cancel, progress: impl Fn(&Self) + Sync) -> Result<CampaignRunner, Error> {
+        let so_far = Mutex::new(self.clone());
+        let build = |(index, known): (usize, &Option<Arc<Stage>>)| {
+            known.clone().map(Ok).unwrap_or_else(|| {
+                let stage = Arc::new(self.campaign.build_stage(index, cancel)?);
+                cancel.check()?;
+                let mut so_far = so_far.lock().unwrap_or_else(PoisonError::into_inner);
+                so_far.stages[index] = Some(stage.clone());
+                progress(&so_far);
+                Ok(stage)
+            })
+        };
+        let built: Vec<Result<_, Error>> = self.stages.par_iter().with_max_len(1).enumerate().map(build).collect();
+        remember(so_far.into_inner().unwrap_or_else(PoisonError::into_inner));
+        Ok(CampaignRunner { stages: built.into_iter().collect::<Result<_, _>>()?, campaign: self.campaign })
+    }
+}
+
+impl CampaignRunner {
+    /// Builds every planned stage.
+    pub fn build(campaign: Arc<Campaign>, cancel: &Cancel) -> Result<Self, Error> {
+        PartlyBuilt::new(campaign).finish(cancel, |_| {})
+    }
+
+    /// Whether the bots can play the campaign through with one character, which takes dungeons at every stage.
+    pub fn is_of_dungeons(&self) -> bool {
+        self.campaign.recipe.director().is_some() && self.stages.iter().all(|stage| !stage.guns.is_empty())
+    }
+
+    /// Lets each of `bots` play a campaign [of dungeons](Self::is_of_dungeons) through once.
     pub fn play_round(&self, bots: &[usize], run: u32, cancel: &Cancel) -> Result<Vec<StagePlay>, Error> {
-        let play = |&bot| play_through(&self.campaign.dungeons, &self.stages, bot, run, cancel);
+        let play = |&bot| play_through(&self.campaign, &self.stages, bot, run, cancel);
         Ok(bots.par_iter().map(play).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     pub fn runs<'a>(&'a self, plays: &'a [StagePlay]) -> Runs<'a> {
-        let info = self.campaign.dungeons.schema().own_play().expect("a campaign's dungeons are played");
+        let info = self.campaign.recipe.schema().own_play().expect("a campaign's dungeons are played");
         Runs { info, stages: &self.stages, plays }
     }
 }
@@ -81,18 +140,20 @@ impl CampaignRunner {
 /// Plays one bot through the stages. A death would end a real campaign, but here the bot starts the next stage afresh,
 /// so that the late stages are played too.
 fn play_through(
-    recipe: &Recipe,
+    campaign: &Campaign,
     stages: &[Arc<Stage>],
     bot: usize,
     run: u32,
     cancel: &Cancel,
 ) -> Result<Vec<StagePlay>, Error> {
+    let recipe = &campaign.recipe;
     let character = Game::new(recipe.tables())?.character(bot);
     let (mut carried, mut is_first_life, mut plays) = (recipe.clone(), true, Vec::new());
     for (index, stage) in stages.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
         let stream = Stream::new(run).branch(const { Key::new("picks") }).nth(index).nth(bot);
         let [dungeon, gun] = pick(character, stage, stream);
-        let (level, armed) = (&stage.dungeons[dungeon], equipped(&carried, stage.guns[gun].content.as_gun())?);
+        let level = &stage.dungeons[dungeon];
+        let armed = equipped(&with_player_of(&campaign.rules_of(level), &carried)?, stage.guns[gun].content.as_gun())?;
         let content = level.content.as_dungeon().expect("a stage offers dungeons");
         let end = Game::new(armed.tables())?.run(content, bot, PlaySeed { seed: level.seed, run }, cancel, |_, _| {});
         let is_completed = end.outcome == Some(Outcome::Completed);

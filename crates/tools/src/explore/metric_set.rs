@@ -1,14 +1,14 @@
 //! Reads any of a recipe's metrics from a level, whether measured, predicted or bot-played.
 
-use levelwright_core::{Cancel, Error, Metric, PlayInfo, PlayedMean, Problem, Schema, find_name};
-use levelwright_runtime::{Level, Recipe};
+use levelwright_core::{Cancel, Error, Metric, PlayInfo, Problem, Schema, find_name};
+use levelwright_runtime::{Level, MetricSource, Recipe};
 
 use super::{Means, play_round};
 
 #[derive(Clone, Debug)]
 pub struct MetricSet {
     pub metrics: Vec<Metric>,
-    sources: Vec<Source>,
+    sources: Vec<MetricSource>,
     /// The indices of the bots whose plays the metrics need.
     bots: Vec<usize>,
     /// How many times each of those bots plays a level.
@@ -17,46 +17,21 @@ pub struct MetricSet {
     pub first_run: u32,
 }
 
-#[derive(Clone, Debug)]
-enum Source {
-    /// An index into the level's own metrics.
-    Own(usize),
-    Played {
-        bots: Vec<usize>,
-        column: usize,
-    },
-    /// An index into the schema's played formulas.
-    Formula {
-        bots: Vec<usize>,
-        index: usize,
-    },
-}
-
-fn sources(schema: &Schema) -> Vec<(Metric, Source)> {
-    let own = schema.metrics.iter().cloned().zip((0..).map(Source::Own));
-    let formulas = schema.played_formulas.iter().enumerate();
-    let formulas = formulas
-        .map(|(index, formula)| (formula.metric.clone(), Source::Formula { bots: formula.bots.clone(), index }));
-    let means = schema.play.iter().flat_map(PlayInfo::means);
-    let means = means.map(|PlayedMean { metric, bots, column }| (metric, Source::Played { bots, column }));
-    own.chain(formulas).chain(means).collect()
-}
-
 impl MetricSet {
     /// Lists every metric that can be asked for.
     pub fn offered(schema: &Schema) -> Vec<Metric> {
-        sources(schema).into_iter().map(|(metric, _)| metric).collect()
+        MetricSource::all(schema).into_iter().map(|source| source.metric).collect()
     }
 
     pub fn of<'k>(schema: &Schema, keys: impl IntoIterator<Item = &'k str>) -> Result<Self, Problem> {
-        let all = sources(schema);
+        let all = MetricSource::all(schema);
         let find = |key| {
-            find_name("metric", key, all.iter().map(|(metric, _)| metric.key.as_str())).map(|index| all[index].clone())
+            find_name("metric", key, all.iter().map(|source| source.metric.key.as_str()))
+                .map(|index| all[index].clone())
         };
-        let (metrics, sources): (Vec<Metric>, Vec<Source>) = keys.into_iter().map(find).collect::<Result<_, _>>()?;
-        let plays = |bot: &usize| {
-            sources.iter().any(|source| matches!(source, Source::Played { bots, .. } | Source::Formula { bots, .. } if bots.contains(bot)))
-        };
+        let sources: Vec<MetricSource> = keys.into_iter().map(find).collect::<Result<_, _>>()?;
+        let metrics = sources.iter().map(|source| source.metric.clone()).collect();
+        let plays = |bot: &usize| sources.iter().any(|source| source.bots.contains(bot));
         let bots = schema.play.iter().flat_map(PlayInfo::every_bot).filter(plays).collect();
         Ok(Self { metrics, sources, bots, runs: 1, first_run: 0 })
     }
@@ -86,17 +61,9 @@ impl MetricSet {
                 means.add(&play_round(recipe, level, &self.bots, run, cancel)?);
             }
         }
-        let formulas = means.as_ref().map(|means| means.formulas(recipe, level));
-        let value = |(source, metric): (&Source, &Metric)| match *source {
-            Source::Own(index) => level
-                .metrics
-                .get_with_hint(index, &metric.key)
-                .copied()
-                .or_else(|| recipe.metric_of(level, &metric.key)),
-            Source::Formula { index, .. } => formulas.as_ref().and_then(|values| values.get(index).copied()),
-            Source::Played { ref bots, column } => means.as_ref().map(|means| means.over(bots.iter().copied(), column)),
-        };
-        Ok(self.sources.iter().zip(&self.metrics).map(|source| value(source).unwrap_or(f64::NAN)).collect())
+        let mean =
+            |bots: &[usize], column| means.as_ref().map_or(f64::NAN, |means| means.over(bots.iter().copied(), column));
+        Ok(self.sources.iter().map(|source| source.read(recipe, level, mean)).collect())
     }
 }
 

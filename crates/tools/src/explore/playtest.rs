@@ -64,7 +64,7 @@ impl Means {
         self.over(bot.map_or(0..self.totals.len(), |bot| bot..bot + 1), column)
     }
 
-    pub(super) fn over(&self, bots: impl Iterator<Item = usize> + Clone, column: usize) -> f64 {
+    pub(crate) fn over(&self, bots: impl Iterator<Item = usize> + Clone, column: usize) -> f64 {
         let plays: u32 = bots.clone().map(|bot| self.totals[bot].0).sum();
         bots.map(|bot| self.totals[bot].1[column]).sum::<f64>() / f64::from(plays)
     }

@@ -80,9 +80,12 @@ impl Checked {
             Opened::Play(play) => self.add_faults(play.fault()),
             Opened::Director(_) | Opened::RatingModel(_) | Opened::WaveDirector(_) | Opened::Ratings(_) => {}
             // A map that needs a legend can only be checked for being readable.
-            Opened::Map(map) => {
-                let level = map.to_level(&map.legend(&[]).unwrap_or_default(), Kind::Dungeon.default_recipe());
-                level.iter().for_each(|level| self.add_findings(level, level.findings(None)));
+            Opened::Maps(maps) => {
+                for imported in
+                    maps.iter().filter_map(|map| map.to_level(&Default::default(), Kind::Dungeon.default_recipe()).ok())
+                {
+                    self.add_findings(&imported.level, imported.level.findings(None));
+                }
             }
             // Whether a grammar derives depends on a recipe's logs and parameters, so that is not checked.
             Opened::Grammar(GrammarFile::Grammar(rulebook)) => {

@@ -10,12 +10,23 @@ use crate::sheet::Sheet;
 const ROW_KEYS: [&str; 4] = ["seed", "player", "run", "id"];
 
 impl Columns {
+    /// Says what [`Self::of_sheet`] leaves out of a sheet, though it has numbers.
+    pub fn left_out_of(sheet: &Sheet) -> Vec<String> {
+        let note = |key| Error::invalid(format!("the column `{key}` mixes numbers and words, and is not compared"));
+        sheet
+            .mixed_keys()
+            .filter(|key| !ROW_KEYS.contains(&key.as_str()))
+            .map(|key| sheet.error(note(key)).to_string())
+            .collect()
+    }
+
     /// Reads a sheet's numeric columns. Rows are paired by seed, player and run, or else by id, or else by order.
     pub fn of_sheet(sheet: &Sheet) -> Result<Self, Error> {
         let params = params_in(sheet);
         let is_result =
             |key: &&String| !ROW_KEYS.contains(&key.as_str()) && !key.ends_with("_seed") && !params.contains(key);
-        let keys: Vec<&String> = sheet.numeric_keys().filter(is_result).collect();
+        let mixed: Vec<&String> = sheet.mixed_keys().collect();
+        let keys: Vec<&String> = sheet.numeric_keys().filter(is_result).filter(|key| !mixed.contains(key)).collect();
         let indices: Vec<usize> = keys.iter().map(|key| sheet.find(key)).collect::<Result<_, _>>()?;
         let name_columns = ROW_KEYS.iter().filter(|&&key| sheet.has(key) && !(key == "id" && sheet.has("seed")));
         let name_columns: Vec<usize> = name_columns.map(|key| sheet.find(key)).collect::<Result<_, _>>()?;

@@ -14,12 +14,12 @@ use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{Level, RatingModel, Recipe};
 use levelwright_shooter::director::Director;
 
-use super::LevelFormat;
 use super::grammar_folder::GrammarFile;
+use super::{LevelFormat, has_extension};
 use crate::external::site_of;
 use crate::map::Map;
 use crate::project::{self, LoggedPlay, OpenedProject, Project, RatedLevel};
-use crate::sheet::Sheet;
+use crate::sheet::{Sheet, SheetFile, SheetOptions};
 
 pub enum Opened {
     Project(Box<OpenedProject>),
@@ -32,7 +32,8 @@ pub enum Opened {
     WaveDirector(WaveDirector),
     Ratings(RatedLevel),
     Sheet(Sheet),
-    Map(Box<Map>),
+    /// A map, or the levels of an LDtk project.
+    Maps(Vec<Map>),
     Grammar(GrammarFile),
 }
 
@@ -47,7 +48,7 @@ impl Opened {
             Self::Play(_) => "play",
             Self::Director(_) | Self::RatingModel(_) | Self::WaveDirector(_) => "model",
             Self::Ratings(_) => "rated level",
-            Self::Map(_) => "map",
+            Self::Maps(_) => "map",
             Self::Sheet(_) => "spreadsheet",
             Self::Grammar(file) => file.noun(),
         }
@@ -80,11 +81,11 @@ pub(super) fn open_in(
     if let Some(file) = GrammarFile::open(path) {
         return file.map(Opened::Grammar);
     }
-    if Sheet::is_named_like_one(path) {
-        return Sheet::load(path).map(Opened::Sheet);
+    if SheetFile::is_named_like_one(path) {
+        return Sheet::load(path, &SheetOptions::default()).map(Opened::Sheet);
     }
-    if LevelFormat::of(path) == Some(LevelFormat::Tmx) {
-        return Map::load(path).map(|map| Opened::Map(map.into()));
+    if has_extension(path, &Map::EXTENSIONS) {
+        return Map::load(path).map(Opened::Maps);
     }
     let bytes = read_bytes(path)?;
     if matches!(LevelFormat::of(path), Some(LevelFormat::Png | LevelFormat::Glb)) {

@@ -9,9 +9,11 @@ use std::path::Path;
 use levelwright_core::files::header::Holds;
 use levelwright_core::files::text::{self, read_bytes};
 use levelwright_runtime::files::level::{self, StoredLevel, Syntax};
+use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::{Kind, Level};
 
 use super::{LevelFormat, Opened, TableFormat, WantedTable, holds, open, stamp};
+use crate::sheet::SheetOptions;
 
 #[derive(Clone)]
 pub enum Writes {
@@ -81,7 +83,12 @@ impl Writes {
             Self::Recipe(kind) => {
                 matches!(open(path), Ok(Opened::Recipe(old)) if old.kind() == kind && found() == old.to_ron().as_bytes())
             }
-            Self::Table(ref wanted, format) => wanted.load(path).is_ok_and(|old| found() == format.encode(&old)),
+            Self::Table(ref wanted, format) => {
+                let blank = WantedTable { current: wanted.current.schema.default_table(), ..*wanted };
+                let old = blank.load(path, &SheetOptions::default());
+                old.and_then(|old| format.encode(&TableFile { kind: wanted.kind, table: old.table }))
+                    .is_ok_and(|old| found() == old)
+            }
             // A graph is written out to be edited.
             Self::Graph { .. } => false,
             Self::Model => holds(path) == Some(Holds::Model),

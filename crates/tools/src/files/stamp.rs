@@ -38,13 +38,19 @@ pub(super) fn is_untouched_markup(found: &[u8], start: &str) -> bool {
 
 /// Returns how many bytes follow the mark.
 fn tail(format: LevelFormat) -> usize {
-    if format == LevelFormat::Png { PNG_END } else { 0 }
+    match format {
+        LevelFormat::Png => PNG_END,
+        LevelFormat::Ldtk => "}\n".len(),
+        _ => 0,
+    }
 }
 
 fn mark(format: LevelFormat, checksum: u64) -> Vec<u8> {
     let text = format!("Levelwright {checksum:016x}");
     match format {
         LevelFormat::Tmx => format!("<!-- {text} -->\n").into_bytes(),
+        // LDtk's schema allows no field of ours, so the mark is white space: a space or a tab for each bit.
+        LevelFormat::Ldtk => (0..64).map(|bit| if checksum >> bit & 1 == 0 { b' ' } else { b'\t' }).collect(),
         LevelFormat::Png => {
             let (chunk, mut crc) = (format!("tEXtSoftware\0{text}"), flate2::Crc::new());
             crc.update(chunk.as_bytes());

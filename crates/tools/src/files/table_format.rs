@@ -1,30 +1,33 @@
 //! The formats that a table can be stored in. The editor and the command line share this list.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use levelwright_core::files::header::Holds;
 use levelwright_core::files::text;
-use levelwright_core::{Error, Table, TableSchema};
-use levelwright_runtime::Kind;
+use levelwright_core::{Error, Table};
 use levelwright_runtime::files::table::TableFile;
+use levelwright_runtime::{Kind, Recipe};
 
+use super::table_csv::mapping::{self, MappedColumn};
+use super::table_csv::{clipboard, xlsx};
 use super::{Opened, holds, open, table_csv};
-use crate::sheet::Sheet;
+use crate::sheet::{SheetFile, SheetOptions};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TableFormat {
     #[default]
     Csv,
+    Xlsx,
     Ron,
 }
 
 impl TableFormat {
-    pub const ALL: &[Self] = &[Self::Csv, Self::Ron];
+    pub const ALL: &[Self] = &[Self::Csv, Self::Xlsx, Self::Ron];
 
     pub fn extension(self) -> &'static str {
         match self {
             Self::Csv => "csv",
+            Self::Xlsx => "xlsx",
             Self::Ron => "ron",
         }
     }
@@ -35,52 +38,118 @@ impl TableFormat {
         Self::ALL.iter().copied().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    pub fn encode(self, file: &TableFile) -> Vec<u8> {
+    pub fn encode(self, file: &TableFile) -> Result<Vec<u8>, Error> {
         match self {
-            Self::Csv => table_csv::write(&file.table),
-            Self::Ron => file.to_ron().into_bytes(),
+            Self::Csv => Ok(table_csv::write(&file.table)),
+            Self::Xlsx => xlsx::write(&file.table),
+            Self::Ron => Ok(file.to_ron().into_bytes()),
         }
     }
 }
 
-/// The table that a file is to replace. A CSV file does not say which one it holds.
+/// The table that a file is to replace. A spreadsheet does not say which one it holds, and may leave cells out.
 #[derive(Clone)]
 pub struct WantedTable {
     pub kind: Kind,
-    pub schema: Arc<TableSchema>,
+    pub current: Table,
+}
+
+/// A table from a file, with what was guessed or left out in reading it.
+#[derive(Clone)]
+pub struct ImportedTable {
+    pub table: Table,
+    pub notes: Vec<String>,
 }
 
 impl WantedTable {
-    /// Reads either format, and refuses a file that holds anything else.
-    pub fn load(&self, path: &Path) -> Result<TableFile, Error> {
-        let is_workbook = path.extension().is_some_and(|extension| {
-            ["xlsx", "xls", "ods", "numbers"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
-        let table = if Sheet::is_named_like_one(path) {
-            table_csv::load(path, &self.schema)
-        } else if is_workbook {
-            Err(Error::invalid("this is a workbook: save its sheet as CSV"))
+    pub fn of(recipe: &Recipe, index: usize) -> Self {
+        Self { kind: recipe.kind(), current: recipe.tables()[index].clone() }
+    }
+
+    /// Returns the index of the recipe's table whose headings the file has, if most of its headings are one table's.
+    pub fn guess(recipe: &Recipe, file: &SheetFile) -> Option<usize> {
+        let score = |index: usize| {
+            let wanted = Self::of(recipe, index);
+            let first = SheetOptions {
+                sheets: file.worksheet_names().iter().take(1).map(|&name| name.to_owned()).collect(),
+                ..SheetOptions::default()
+            };
+            let columns =
+                wanted.columns(file, &SheetOptions::default()).or_else(|_| wanted.columns(file, &first)).ok()?;
+            let known = columns.iter().filter(|column| column.is_of_table()).count();
+            let own = columns.iter().filter(|column| column.is_own_field()).count();
+            let fits = 2 * known > columns.len() - own && wanted.is_complete(file, own);
+            (fits && known > 1).then_some((known, std::cmp::Reverse(index)))
+        };
+        (0..recipe.tables().len()).filter_map(score).max().map(|(_, index)| index.0)
+    }
+
+    /// Any heading can be a field of the designer's own, so a file with such fields fits only if it can be read.
+    fn is_complete(&self, file: &SheetFile, own_fields: usize) -> bool {
+        own_fields == 0 || self.read(file, &SheetOptions::default()).is_ok()
+    }
+
+    /// Reads any format, and refuses a file that holds anything else.
+    pub fn load(&self, path: &Path, options: &SheetOptions) -> Result<ImportedTable, Error> {
+        let table = if SheetFile::is_named_like_one(path) {
+            return self.read(&SheetFile::load(path)?, options);
         } else if holds(path) == Some(Holds::Table) {
-            text::read(path, |text| TableFile::read(text, Some(&self.schema)))
+            text::read(path, |text| TableFile::read(text, Some(&self.current.schema)))
                 .and_then(|file| self.table_in(Opened::Table(file)))
         } else {
             self.table_in(open(path)?)
         };
-        Ok(TableFile { kind: self.kind, table: table.map_err(|error| error.in_file(path))? })
+        Ok(ImportedTable { table: table.map_err(|error| error.in_file(path))?, notes: Vec::new() })
     }
 
-    /// Reads rows that were copied from a spreadsheet with their headings.
-    pub fn read_pasted(&self, text: String) -> Result<TableFile, Error> {
-        Ok(TableFile { kind: self.kind, table: table_csv::read(text, &self.schema)? })
+    pub fn read(&self, file: &SheetFile, options: &SheetOptions) -> Result<ImportedTable, Error> {
+        let sheet = table_csv::sheet_in(file, options, &self.current.schema)?;
+        let table = table_csv::read(&sheet, &self.current).map_err(|error| file.error(error))?;
+        Ok(ImportedTable { table, notes: sheet.notes() })
+    }
+
+    /// Says what each of the file's columns is read as. A file with no known heading is judged by the look of its rows.
+    pub fn columns(&self, file: &SheetFile, options: &SheetOptions) -> Result<Vec<MappedColumn>, Error> {
+        let schema = &self.current.schema;
+        mapping::columns(
+            &table_csv::sheet_in(file, options, schema)
+                .or_else(|error| file.sheet(options).ok().filter(|sheet| !sheet.head.is_empty()).ok_or(error))?,
+            schema,
+        )
+    }
+
+    /// Lists the headings that a column can be mapped to.
+    pub fn targets(&self) -> Vec<String> {
+        mapping::targets(&self.current.schema)
+    }
+
+    /// Returns the name of the workbook's sheet that holds the table, if that is clear.
+    pub fn worksheet_in(&self, file: &SheetFile, options: &SheetOptions) -> Option<String> {
+        table_csv::sheet_in(file, options, &self.current.schema).ok()?.worksheet
+    }
+
+    pub fn has_header(&self, file: &SheetFile) -> bool {
+        table_csv::sheet_in(file, &SheetOptions::default(), &self.current.schema).is_ok()
+    }
+
+    /// Returns the table as text that a spreadsheet pastes into cells.
+    pub fn to_clipboard(&self) -> String {
+        clipboard::copy(&self.current)
+    }
+
+    /// Returns the table with cells from a spreadsheet put in, from this row and column on.
+    pub fn with_pasted_cells(&self, text: &str, row: usize, column: usize) -> Result<Table, Error> {
+        clipboard::paste(text, &self.current, row, column)
     }
 
     fn table_in(&self, opened: Opened) -> Result<Table, Error> {
+        let schema = &self.current.schema;
         let found = match opened {
-            Opened::Table(file) if file.table.schema == self.schema => return Ok(file.table),
-            Opened::Table(file) if file.table.schema.key == self.schema.key => {
-                format!("a {}'s table `{}`, not a {}'s", file.kind.name(), self.schema.key, self.kind.name())
+            Opened::Table(file) if file.table.schema == *schema => return Ok(file.table),
+            Opened::Table(file) if file.table.schema.key == schema.key => {
+                format!("a {}'s table `{}`, not a {}'s", file.kind.name(), schema.key, self.kind.name())
             }
-            Opened::Table(file) => format!("the table `{}`, not `{}`", file.table.schema.key, self.schema.key),
+            Opened::Table(file) => format!("the table `{}`, not `{}`", file.table.schema.key, schema.key),
             other => format!("a {}, where a table is needed", other.noun()),
         };
         Err(Error::invalid(format!("this is {found}")))

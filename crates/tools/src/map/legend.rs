@@ -1,90 +1,150 @@
-//! Maps the characters of a text grid, or the tiles of a Tiled map, to their meanings.
+//! Says what the characters, the tiles and the objects of a map stand for.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use levelwright_core::{Problem, choices, find_name};
-use levelwright_shooter::dungeon::{ObjectKind, Tile};
+use levelwright_core::{Problem, is_same_name};
+use levelwright_runtime::Recipe;
+use levelwright_shooter::dungeon::{Thing, Tile};
+use serde::{Deserialize, Serialize};
 
-choices! {
-    /// All but the first four stand on floor. Our own tile set has them in this order, from 1.
-    pub enum Meaning {
-        Empty = "empty",
-        Wall = "wall",
-        Floor = "floor",
-        Door = "door",
-        Entrance = "entrance",
-        Exit = "exit",
-        Obstacle = "obstacle",
-        Chest = "chest",
-        Health = "health",
-        Ammo = "ammo",
-        Nest = "nest",
-        Enemy = "enemy",
-    }
+/// What a sign stands for. All but the ground stand on floor.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum Meaning {
+    Ground(Tile),
+    Entrance,
+    Exit,
+    /// An enemy of the species that the sign is named after, or else of the next in the table.
+    Enemy,
+    /// An object of the kind that the sign is named after.
+    Object,
+    /// A kind of object, or a species.
+    Row(String),
+    /// Nothing, so that what lies under it counts.
+    Ignore,
 }
 
 impl Meaning {
-    pub(super) fn of(tile: Tile) -> Self {
-        Self::ALL.iter().copied().find(|meaning| meaning.tile() == tile).unwrap_or(Self::Empty)
+    const GROUND: [Tile; 4] = [Tile::Empty, Tile::Wall, Tile::Floor, Tile::Door];
+    /// The words by which other tools' samples and their users call our meanings.
+    const ALIASES: [[&str; 2]; 6] = [
+        ["walls", "wall"],
+        ["floors", "floor"],
+        ["doors", "door"],
+        ["door_across", "door"],
+        ["player", "entrance"],
+        ["player_start", "entrance"],
+    ];
+
+    fn fixed() -> impl Iterator<Item = Self> {
+        Self::GROUND.map(Self::Ground).into_iter().chain([
+            Self::Ignore,
+            Self::Entrance,
+            Self::Exit,
+            Self::Enemy,
+            Self::Object,
+        ])
     }
 
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+    /// Lists every meaning that a map can have under a recipe's tables.
+    pub fn all(recipe: &Recipe) -> Vec<Self> {
+        let rows = recipe.placeable_things().into_iter().filter_map(|thing| match thing {
+            Thing::Object(object) => Some(Self::Row(object.kind.name().to_owned())),
+            Thing::Enemy(enemy) => Some(Self::Row(enemy.species.to_string())),
+            Thing::Entrance | Thing::Exit => None,
+        });
+        Self::fixed().chain(rows).collect()
     }
 
-    pub(super) fn tile(self) -> Tile {
+    pub fn name(&self) -> &str {
         match self {
-            Self::Empty => Tile::Empty,
-            Self::Wall => Tile::Wall,
-            Self::Door => Tile::Door,
-            _ => Tile::Floor,
+            Self::Ground(Tile::Wall) => "wall",
+            Self::Ground(Tile::Floor) => "floor",
+            Self::Ground(Tile::Door) => "door",
+            Self::Ground(_) => "empty",
+            Self::Entrance => "entrance",
+            Self::Exit => "exit",
+            Self::Enemy => "enemy",
+            Self::Object => "object",
+            Self::Row(name) => name,
+            Self::Ignore => "ignore",
         }
     }
 
-    pub(super) fn object(self) -> Option<ObjectKind> {
-        ObjectKind::BUILT_IN.into_iter().find(|kind| kind.name() == self.name())
+    /// Returns the meaning among `all` that a class or a name says by itself.
+    pub(super) fn called<'a>(name: &str, all: &'a [Self]) -> Option<&'a Self> {
+        let find = |name: &str| all.iter().find(|meaning| is_same_name(meaning.name(), name));
+        find(name).or_else(|| find(Self::ALIASES.iter().find(|[alias, _]| is_same_name(alias, name))?[1]))
     }
 }
 
-/// The character or the tile in one cell of a map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl From<String> for Meaning {
+    fn from(name: String) -> Self {
+        Self::fixed().find(|meaning| meaning.name() == name).unwrap_or(Self::Row(name))
+    }
+}
+
+impl From<Meaning> for String {
+    fn from(meaning: Meaning) -> Self {
+        meaning.name().to_owned()
+    }
+}
+
+/// Something that a legend can name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum MapSymbol {
     Letter(char),
-    /// A global tile id without its flip bits. The id 0 means that there is no tile.
+    /// A global tile id without its flip bits, or an IntGrid value. The id 0 is a cell with no tile.
     Tile(u32),
+    /// The class or the name of an object or a tile, in lower case.
+    Name(String),
+    /// Any tile that has no meaning of its own.
+    Other,
+}
+
+impl MapSymbol {
+    pub(super) fn name(text: &str) -> Self {
+        Self::Name(text.trim().to_lowercase())
+    }
 }
 
 impl fmt::Display for MapSymbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Letter(letter) => write!(f, "{letter:?}"),
+            Self::Tile(0) => f.write_str("no tile"),
             Self::Tile(id) => write!(f, "tile {id}"),
+            Self::Name(name) => f.write_str(name),
+            Self::Other => f.write_str("other tiles"),
         }
     }
 }
 
 pub type Legend = BTreeMap<MapSymbol, Meaning>;
 
-/// Parses `FMD=floor` or, for tiles, `1,4..9=wall`, and returns a legend for those of `signs` that it names.
-pub(super) fn parse_entry(
-    text: &str,
-    signs: impl Iterator<Item = MapSymbol>,
-    is_of_tiles: bool,
-) -> Result<Legend, Problem> {
-    let example = if is_of_tiles { "1,4..9=floor" } else { "FMD=floor" };
+/// Parses `FMD=floor` for a text grid, or `1,4..9,none,zombie=wall` for a map that has the tiles `ids`.
+pub(super) fn parse_entry(text: &str, ids: Option<&[u32]>, all: &[Meaning]) -> Result<Legend, Problem> {
+    let example = if ids.is_some() { "1,4..9=floor" } else { "FMD=floor" };
     let refuse = || Problem::Invalid(format!("the legend `{text}` must be written as in {example}"));
     let (named, meaning) = text.rsplit_once('=').filter(|(named, _)| !named.is_empty()).ok_or_else(refuse)?;
-    let meaning = Meaning::ALL[find_name("tile", meaning, Meaning::NAMES.iter().copied())?];
-    let id_range = |part: &str| {
+    let meaning = Meaning::called(meaning, all)
+        .ok_or_else(|| Problem::unknown("meaning", meaning, all.iter().map(Meaning::name)))?;
+    let Some(ids) = ids else {
+        return Ok(named.chars().map(|letter| (MapSymbol::Letter(letter), meaning.clone())).collect());
+    };
+    let mut signs = Vec::new();
+    for part in named.split(',').map(str::trim) {
         let (first, last) = part.split_once("..").or(part.split_once('-')).unwrap_or((part, part));
-        Some(first.trim().parse::<u32>().ok()?..=last.trim().parse().ok()?).filter(|id_range| !id_range.is_empty())
-    };
-    let ids: Vec<_> =
-        named.split(',').filter(|_| is_of_tiles).map(id_range).collect::<Option<_>>().ok_or_else(refuse)?;
-    let is_named = |sign: &MapSymbol| match sign {
-        MapSymbol::Letter(letter) => named.contains(*letter),
-        MapSymbol::Tile(id) => ids.iter().any(|id_range| id_range.contains(id)),
-    };
-    Ok(signs.filter(is_named).map(|sign| (sign, meaning)).collect())
+        match (first.trim().parse::<u32>(), last.trim().parse::<u32>()) {
+            (Ok(first), Ok(last)) if first <= last => {
+                signs.extend(ids.iter().filter(|id| (first..=last).contains(id)).map(|&id| MapSymbol::Tile(id)));
+            }
+            _ if !part.contains(char::is_alphabetic) => return Err(refuse()),
+            _ if part.eq_ignore_ascii_case("none") => signs.push(MapSymbol::Tile(0)),
+            _ if part.eq_ignore_ascii_case("other") => signs.push(MapSymbol::Other),
+            _ => signs.push(MapSymbol::name(part)),
+        }
+    }
+    Ok(signs.into_iter().map(|sign| (sign, meaning.clone())).collect())
 }

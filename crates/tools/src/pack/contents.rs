@@ -1,5 +1,7 @@
 //! The files that a project's pack consists of. Their bytes follow from the project alone.
 
+use std::collections::BTreeSet;
+
 use levelwright_core::Cancel;
 use levelwright_core::files::header::FORMAT;
 use levelwright_core::files::text::{pretty_ron, ron_options};
@@ -12,10 +14,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::vectors;
-use crate::files::{LevelFormat, file_stem};
+use crate::art::Art;
+use crate::files::{Companion, Encoded, LevelFormat, file_stem};
 use crate::picture::{self, Palette};
 use crate::project::{PackSettings, Project, RecipeSlot};
 
+const LEVELS: &str = "levels";
 const PREVIEW_PIXELS: u32 = 384;
 
 pub(super) struct File {
@@ -24,6 +28,10 @@ pub(super) struct File {
 }
 
 impl File {
+    fn of_image(Companion { name, image }: &Companion) -> Self {
+        Self::new(format!("{LEVELS}/{name}"), Part::Other, None, image.png())
+    }
+
     fn new(path: String, holds: Part, owner: Option<(Kind, &str)>, bytes: impl Into<Vec<u8>>) -> Self {
         let (bytes, name) = (bytes.into(), owner.map_or("", |(_, name)| name).to_owned());
         let kind = owner.map(|(kind, _)| kind);
@@ -36,16 +44,31 @@ pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<F
     let plain = PackSettings::default();
     let settings = if only_ron { &plain } else { &*project.pack };
     let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+    let (art, shipped) =
+        (&*project.art, levels.map(|level| (project.shipped(level), file_stem(level))).collect::<Vec<_>>());
+    let each = shipped.par_iter().filter(|_| !cancel.is_cancelled());
     let mut files: Vec<File> =
-        levels.flat_map_iter(|level| of_level(&shipped(project, level), settings, !only_ron)).collect();
-    files.extend(project.slots.iter().flat_map(|slot| of_slot(project, slot, settings.json)));
+        each.flat_map_iter(|(level, stem)| of_level(level, stem, art, settings, !only_ron)).collect();
+    files.extend(project.slots.iter().flat_map(|slot| of_slot(slot, settings.json)));
+    let planned = project.slots.iter().filter(|slot| slot.has_campaign());
+    files.extend(planned.flat_map(|slot| of_campaign(project, slot, settings, cancel)));
+    if !art.is_empty() {
+        let (index, images) = art.for_pack(LEVELS);
+        files.push(File::new("art.ron".to_owned(), Part::Other, None, pretty_ron(&index, 3)));
+        files.extend(settings.json.then(|| File::new("art.json".to_owned(), Part::Other, None, json(&index))));
+        files.extend(images.iter().filter(|_| !only_ron).map(File::of_image));
+    }
     if only_ron {
         return files;
     }
-    if files.iter().any(|file| file.entry.path.ends_with(".tmx")) {
-        let tiles = LevelFormat::Tmx.companion().into_iter();
-        files.extend(tiles.map(|(name, bytes)| File::new(format!("levels/{name}"), Part::Other, None, bytes)));
+    let dungeons = shipped.iter().map(|(level, _)| level).filter(|_| settings.maps && !cancel.is_cancelled());
+    if let Some(Encoded { bytes, companions }) = LevelFormat::ldtk_project(dungeons, art) {
+        files.push(File::new(format!("{LEVELS}/dungeons.ldtk"), Part::Other, None, bytes));
+        files.extend(companions.iter().map(File::of_image));
     }
+    // Many maps refer to the same image.
+    let mut paths = BTreeSet::new();
+    files.retain(|file| paths.insert(file.entry.path.clone()));
     // Git would otherwise change the line ends on some systems, and with them the checksums.
     files.push(File::new(".gitattributes".to_owned(), Part::Other, None, "* -text\n"));
     if settings.json {
@@ -65,17 +88,9 @@ pub(super) fn manifest<'a>(settings: &PackSettings, files: impl Iterator<Item = 
     }
 }
 
-/// Returns the level with its current metrics, and with its recipe's name spelt as in the pack.
-fn shipped(project: &Project, level: &Level) -> Level {
-    match project.slot_of(level).map(|index| &project.slots[index]) {
-        Some(slot) => Level { recipe: slot.name.clone(), ..slot.recipe.for_shipping(level) },
-        None => level.clone(),
-    }
-}
-
-fn of_level(level: &Level, settings: &PackSettings, has_preview: bool) -> Vec<File> {
+fn of_level(level: &Level, stem: &str, art: &Art, settings: &PackSettings, has_preview: bool) -> Vec<File> {
     let file = |format: LevelFormat, holds, bytes: Vec<u8>| {
-        let path = format!("levels/{}.{}", file_stem(level), format.extension());
+        let path = format!("{LEVELS}/{stem}.{}", format.extension());
         let mut file = File::new(path, holds, Some((level.kind, &level.name)), bytes);
         file.entry.id = Some(level.id);
         file
@@ -87,13 +102,42 @@ fn of_level(level: &Level, settings: &PackSettings, has_preview: bool) -> Vec<Fi
         (LevelFormat::Glb, Part::Map, settings.maps),
     ];
     let wanted = wanted.into_iter().filter(|&(format, _, is_wanted)| is_wanted && format.suits(level.kind));
-    let files =
-        wanted.map(|(format, holds, _)| file(format, holds, format.encode(level).expect("the format suits it")));
-    let preview = has_preview.then(|| picture::draw(level, &Palette::DARK, PREVIEW_PIXELS).encode_png().ok()).flatten();
+    let files = wanted.flat_map(|(format, holds, _)| {
+        let Encoded { bytes, companions } = format.encode(level, art).expect("the format suits it");
+        [file(format, holds, bytes)].into_iter().chain(Vec::from_iter(companions.iter().map(File::of_image)))
+    });
+    let preview =
+        has_preview.then(|| picture::draw(level, art, &Palette::DARK, PREVIEW_PIXELS).encode_png().ok()).flatten();
     files.chain(preview.map(|png| file(LevelFormat::Png, Part::Preview, png))).collect()
 }
 
-fn of_slot(project: &Project, slot: &RecipeSlot, has_json: bool) -> Vec<File> {
+fn of_campaign(project: &Project, slot: &RecipeSlot, settings: &PackSettings, cancel: &Cancel) -> Vec<File> {
+    let guns = project.guns_of(&slot.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
+    // The review names a campaign that cannot be built, which ships as a plan only if faults are allowed.
+    let plan = Plan { guns, ..project.shipped_plan(slot, cancel).unwrap_or_else(|_| Plan::clone(&slot.campaign)) };
+    let (locked, mut files) = (Vec::from_iter(plan.locked_levels().filter(|_| settings.maps)), Vec::new());
+    for (nth, (stage, level)) in locked.chunk_by(|a, b| a.0 == b.0).flat_map(|offers| (1..).zip(offers)) {
+        // A kept level may have changed since it was locked, so these maps are named by their stages and not by ids.
+        let stem = format!("{}-stage-{}-{nth}", stem_of(slot), stage + 1);
+        files.extend(
+            of_level(level, &stem, &project.art, settings, false)
+                .into_iter()
+                .filter(|file| file.entry.holds != Part::Level),
+        );
+    }
+    let (file, owner) =
+        (CampaignFile { format: FORMAT, campaign: plan }, Some((slot.recipe.kind(), slot.name.as_str())));
+    let texts = [("ron", Some(pretty_ron(&file, 3))), ("json", settings.json.then(|| json(&file)))];
+    let path = |extension| format!("campaigns/{}.{extension}", stem_of(slot));
+    files.extend(
+        texts
+            .into_iter()
+            .filter_map(|(extension, text)| Some(File::new(path(extension), Part::Campaign, owner, text?))),
+    );
+    files
+}
+
+fn of_slot(slot: &RecipeSlot, has_json: bool) -> Vec<File> {
     let (recipe, stem, mut files) = (&slot.recipe, stem_of(slot), Vec::new());
     let owner = Some((recipe.kind(), slot.name.as_str()));
     let mut add = |path: String, holds: Part, ron: Option<String>, as_json: &dyn Fn(&str) -> String| {
@@ -110,9 +154,6 @@ fn of_slot(project: &Project, slot: &RecipeSlot, has_json: bool) -> Vec<File> {
     if let Some(director) = recipe.director() {
         add(model, Part::Director, Some(director.to_ron()), &|_| json(&*director.0));
         add(tests, Part::Vectors, None, &|_| json(&vectors::of_director(director)));
-        let guns = project.guns_of(&slot.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
-        let file = CampaignFile { format: FORMAT, campaign: Plan { guns, ..Plan::clone(&slot.campaign) } };
-        add(format!("campaigns/{stem}"), Part::Campaign, Some(pretty_ron(&file, 3)), &|_| json(&file));
     } else if let Some(director) = recipe.wave_director() {
         add(model, Part::WaveDirector, Some(director.to_ron()), &|_| json(&*director.0));
         add(tests, Part::Vectors, None, &|_| json(&vectors::of_wave_director(director)));

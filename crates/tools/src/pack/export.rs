@@ -35,11 +35,8 @@ pub struct Differences {
 }
 
 impl Differences {
-    pub fn of(project: &Project, folder: &Path) -> Self {
-        Self::between(
-            Manifest::load(&folder.join(MANIFEST)).ok().as_ref(),
-            &contents::files(project, true, &Cancel::default()),
-        )
+    pub fn of(project: &Project, folder: &Path, cancel: &Cancel) -> Self {
+        Self::between(Manifest::load(&folder.join(MANIFEST)).ok().as_ref(), &contents::files(project, true, cancel))
     }
 
     fn between(before: Option<&Manifest>, files: &[File]) -> Self {

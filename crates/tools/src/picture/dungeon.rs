@@ -8,6 +8,7 @@ use levelwright_shooter::dungeon::{Dungeon, Enemy, Gate, Object, ObjectKind, Pos
 use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, icons};
+use crate::art::{self, Art, Stamps};
 
 /// Below this many pixels per tile, an icon is illegible and a dot is drawn instead.
 const MIN_ICON_PIXELS: u32 = 9;
@@ -164,13 +165,21 @@ pub fn tile_colour(tile: Tile, palette: &Palette) -> Rgb {
     }
 }
 
-pub(crate) fn draw(dungeon: &Dungeon, palette: &Palette, pixels: u32) -> Pixmap {
+pub(crate) fn draw(dungeon: &Dungeon, art: &Art, palette: &Palette, pixels: u32) -> Pixmap {
+    if let Some(set) = &art.tiles {
+        return art::draw(dungeon, art, set, palette, pixels);
+    }
     let longer_side = dungeon.tiles.width().max(dungeon.tiles.height());
     let size = (pixels / u32::from(longer_side)).clamp(1, MAX_TILE_PIXELS);
     let mut canvas = Canvas::of(&dungeon.tiles, palette, size);
     let inset = size / 10;
-    let mut stamps = HashMap::new();
+    let (mut stamps, mut sprites) = (HashMap::new(), Stamps::new(art, palette, size));
     for mark in marks(dungeon, palette).chain(gate_marks(dungeon, palette)) {
+        if art.sprite(mark.name).is_some() {
+            let sprite = sprites.of(&mark);
+            art::pixels::blend(&mut canvas.pixmap, sprite.pixmap(), Stamps::corner(mark.at, size, sprite.size()));
+            continue;
+        }
         if mark.is_landmark || size < MIN_ICON_PIXELS {
             canvas.fill(mark.at, [if mark.is_landmark { 0 } else { size / 5 }; 2], mark.colour);
         }

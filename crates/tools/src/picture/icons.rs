@@ -19,7 +19,7 @@ pub fn render(svg: &'static str, pixels: u32) -> Pixmap {
     pixmap
 }
 
-pub(super) fn tinted(icon: Icon, colour: Rgb, pixels: u32) -> Pixmap {
+pub(crate) fn tinted(icon: Icon, colour: Rgb, pixels: u32) -> Pixmap {
     let mut pixmap = render(svg_of(icon), pixels);
     let [red, green, blue] = colour.channels();
     for pixel in pixmap.pixels_mut() {

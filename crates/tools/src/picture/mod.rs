@@ -13,10 +13,12 @@ use levelwright_runtime::{Content, Level};
 pub use palette::{Palette, Rgb};
 pub use resvg::tiny_skia::Pixmap;
 
+use crate::art::Art;
+
 /// Draws a level. The picture's longer side is at most `pixels`, unless the level needs more to be shown.
-pub fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
+pub fn draw(level: &Level, art: &Art, palette: &Palette, pixels: u32) -> Pixmap {
     match &level.content {
-        Content::Dungeon(dungeon) => dungeon::draw(dungeon, palette, pixels),
+        Content::Dungeon(dungeon) => dungeon::draw(dungeon, art, palette, pixels),
         Content::Gun(gun) => gun::draw(gun, palette, pixels),
         Content::Platformer(level) => platformer::draw(level, palette, pixels),
         Content::Encounter(encounter) => npc::draw(encounter, palette, pixels),
@@ -26,15 +28,18 @@ pub fn draw(level: &Level, palette: &Palette, pixels: u32) -> Pixmap {
     }
 }
 
-pub(super) fn png(level: &Level) -> Vec<u8> {
-    draw(level, &Palette::DARK, 4096).encode_png().expect("writing to memory cannot fail")
+pub(super) fn png(level: &Level, art: &Art) -> Vec<u8> {
+    let is_tiled = art.tiles.is_some() && level.content.as_dungeon().is_some();
+    draw(level, art, &Palette::DARK, if is_tiled { 8192 } else { 4096 })
+        .encode_png()
+        .expect("writing to memory cannot fail")
 }
 
-fn blank(width: u32, height: u32) -> Pixmap {
+pub(crate) fn blank(width: u32, height: u32) -> Pixmap {
     Pixmap::new(width.max(1), height.max(1)).expect("our pictures are a few thousand pixels at most")
 }
 
-fn colour(rgb: Rgb, alpha: u8) -> resvg::tiny_skia::Color {
+pub(crate) fn colour(rgb: Rgb, alpha: u8) -> resvg::tiny_skia::Color {
     let [red, green, blue] = rgb.channels();
     resvg::tiny_skia::Color::from_rgba8(red, green, blue, alpha)
 }

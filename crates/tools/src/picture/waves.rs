@@ -1,6 +1,6 @@
 //! Draws a schedule as a bar of spending for each wave, under the curves of the targets and the results.
 
-use levelwright_defence::Schedule;
+use levelwright_defence::{Schedule, Unit};
 use resvg::tiny_skia::{LineCap, LineJoin, Paint, PathBuilder, Rect, Stroke, StrokeDash, Transform};
 
 use super::{Palette, Pixmap, Rgb, blank, colour};
@@ -12,10 +12,12 @@ const CURVE_HEIGHT: f32 = 28.0;
 const BARS_HEIGHT: f32 = 42.0;
 const MAX_PIXELS: u32 = 1200;
 
-/// Returns a unit's colour. When the palette's series runs out, it repeats in other shades.
-pub fn unit_colour(unit: usize, palette: &Palette) -> Rgb {
-    let round = (unit / palette.series.len() % 3) as f64;
-    palette.series[unit % palette.series.len()].mixed(palette.own, 0.35 * round)
+/// Returns the colour of the unit or subwave at `index`. One that has chosen none takes the next of the palette's
+/// series, which repeats in other shades when it runs out.
+pub fn unit_colour(units: &[Unit], index: usize, palette: &Palette) -> Rgb {
+    let round = (index / palette.series.len() % 3) as f64;
+    let usual = palette.series[index % palette.series.len()].mixed(palette.own, 0.35 * round);
+    units.get(index).map_or(usual, |unit| palette.shade(unit.colour, usual))
 }
 
 pub(super) fn draw(schedule: &Schedule, palette: &Palette, pixels: u32) -> Pixmap {
@@ -37,7 +39,7 @@ pub(super) fn draw(schedule: &Schedule, palette: &Palette, pixels: u32) -> Pixma
             let height = BARS_HEIGHT * (spent / most) as f32;
             top -= height;
             if let Some(bar) = Rect::from_xywh(MARGIN + step * (index as f32 + 0.1), top, step * 0.8, height) {
-                pixmap.fill_rect(bar, &paint(unit_colour(unit, palette)), transform, None);
+                pixmap.fill_rect(bar, &paint(unit_colour(&schedule.units, unit, palette)), transform, None);
             }
         }
     }

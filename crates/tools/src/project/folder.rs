@@ -10,12 +10,12 @@ use levelwright_runtime::pack::MANIFEST;
 
 use super::Project;
 use super::format::read_recipes;
-use crate::external::site_of;
 use crate::files::LevelFormat;
 use crate::pack;
 
 const EXTENSION: &str = "levels";
 pub(super) const PLAYS_FOLDER: &str = "plays";
+pub(super) const ART_FOLDER: &str = "art";
 pub(super) const RATINGS_FOLDER: &str = "ratings";
 
 /// Returns the path of the project's file. A link is followed, unless levels are kept beside the link.
@@ -40,7 +40,7 @@ pub(crate) fn owner_of(folder: &Path) -> Option<PathBuf> {
 pub fn project_of_folder(folder: &Path) -> Result<Option<Project>, Error> {
     let Ok(folder) = folder.join(".").canonicalize() else { return Ok(None) };
     match (owner_of(&folder), folder.parent()) {
-        (Some(project), _) => text::read(&project, |text| read_recipes(text, &site_of(&project))).map(Some),
+        (Some(project), _) => text::read(&project, |text| read_recipes(text, &project)).map(Some),
         (None, Some(pack)) if folder.ends_with(EXTENSION) && pack.join(MANIFEST).is_file() => {
             pack::recipes(pack).map(Some)
         }
@@ -56,7 +56,7 @@ pub(crate) fn list_folder(folder: &Path, formats: &[LevelFormat]) -> Result<Vec<
 }
 
 /// Lists the entries of a folder that are not hidden, sorted.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let listing = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listing {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
@@ -79,6 +79,7 @@ pub(super) fn misplaced_levels(project: &Path) -> Result<Vec<Error>, Error> {
             None if path.is_dir()
                 && !path.ends_with(PLAYS_FOLDER)
                 && !path.ends_with(RATINGS_FOLDER)
+                && !path.ends_with(ART_FOLDER)
                 && !list_folder(&path, &LEVELS)?.is_empty() =>
             {
                 "a project reads no levels from folders inside its own: move them up, or move this folder away"

@@ -7,15 +7,15 @@ use levelwright_core::files::header::{FORMAT, Header};
 use levelwright_core::files::text::{Entries, Text, pretty_ron};
 use levelwright_core::{Error, Named, Problem, find_name};
 use levelwright_defence::Placed;
-use levelwright_external::Site;
-use levelwright_runtime::Plan;
 use levelwright_runtime::files::recipe::{RecipeFields, WrittenRecipe};
+use levelwright_runtime::{Method, Plan, Recipe};
 use serde::{Deserialize, Serialize};
 
+use super::links::{from_project, to_project};
 use super::shared::file::TypedTables;
-use super::{PackSettings, Preview, Project, RecipeSlot, SharedTables};
+use super::{Imports, PackSettings, Preview, Project, RecipeSlot, SharedTables};
 use crate::explore::tune::Goal;
-use crate::external::saved_at;
+use crate::external::{saved_at, site_of};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Project", deny_unknown_fields)]
@@ -25,7 +25,10 @@ struct ProjectFile<T, R> {
     #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
     tables: Option<T>,
     recipes: R,
-    /// The campaigns, keyed by the names of their dungeon recipes.
+    /// How a recipe of dungeons that has no entry in `campaigns` picks its stages. Without this, its model does.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pick_by: Option<Method>,
+    /// The campaigns, keyed by the names of their recipes.
     #[serde(default, skip_serializing_if = "Named::is_empty")]
     campaigns: Named<Plan>,
     /// The tuning goals, keyed by the names of their recipes.
@@ -33,9 +36,18 @@ struct ProjectFile<T, R> {
     tuning: Named<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pack: Option<PackSettings>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    imports: Option<Imports>,
 }
 
-pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
+/// Returns the plan of a recipe that has no entry among the file's campaigns.
+fn usual_plan(recipe: &Recipe, pick_by: Option<Method>) -> Plan {
+    Plan { by: recipe.director().and(pick_by).unwrap_or_default(), ..Plan::default() }
+}
+
+/// Reads the text of the project's file at `path`.
+pub(super) fn read_recipes(text: &Text, path: &Path) -> Result<Project, Error> {
+    let site = &site_of(path);
     let file: ProjectFile<TypedTables, Entries<RecipeFields>> = text.ron()?;
     let shared = file.tables.as_ref().map(|tables| SharedTables::read(text, tables)).transpose()?.unwrap_or_default();
     let mut slots: Vec<RecipeSlot> = Vec::new();
@@ -45,7 +57,11 @@ pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
         }
         let (given, held) = shared.overridden(text, fields)?;
         let recipe = fields.resolve_over(text, Some(site), &given).map_err(|error| text.error_at(name, error))?;
-        slots.push(RecipeSlot { held, ..RecipeSlot::new(name.as_ref(), recipe) });
+        slots.push(RecipeSlot {
+            held,
+            campaign: usual_plan(&recipe, file.pick_by).into(),
+            ..RecipeSlot::new(name.as_ref(), recipe)
+        });
     }
     for (name, plan) in file.campaigns.iter() {
         let in_campaign = |problem| Error::invalid(format!("the campaign `{name}`: {problem}"));
@@ -61,9 +77,10 @@ pub(super) fn read_recipes(text: &Text, site: &Site) -> Result<Project, Error> {
     if slots.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
-    let mut project = Project { shared, pack: file.pack.unwrap_or_default().into(), ..Project::of(slots) };
+    let imports = file.imports.unwrap_or_default().with_paths(|file| from_project(file, path)).into();
+    let mut project = Project { shared, imports, pack: file.pack.unwrap_or_default().into(), ..Project::of(slots) };
     for index in 0..project.slots.len() {
-        project.slots[index].campaign = project.campaign_of(&project.slots[index]).plan_with_contents().into();
+        project.slots[index].campaign = project.campaign_of(&project.slots[index]).plan_with_whole_levels().into();
     }
     Ok(project)
 }
@@ -79,12 +96,21 @@ pub(super) fn write_recipes(project: &Project, path: &Path) -> String {
         .map(|(slot, (recipe, own))| (&slot.name, WrittenRecipe::over(recipe, own)))
         .collect();
     let tables = Some(shared.written()).filter(|all| !all.is_empty());
-    let planned = slots.iter().filter(|slot| *slot.campaign != Plan::default());
+    let directed = || slots.iter().filter(|slot| slot.recipe.director().is_some());
+    let is_new = directed().any(|slot| slot.campaign.by != Method::Model)
+        && directed().all(|slot| *slot.campaign != Plan::default());
+    let pick_by = is_new.then_some(Method::Auto);
+    let planned = slots.iter().filter(|slot| *slot.campaign != usual_plan(&slot.recipe, pick_by));
     let campaigns = planned.map(|slot| (&slot.name, Plan::clone(&slot.campaign))).collect();
     let aimed = slots.iter().filter(|slot| *slot.goal != Goal::default());
     let tuning = aimed.map(|slot| (&slot.name, Goal::clone(&slot.goal))).collect();
     let pack = Some(PackSettings::clone(pack)).filter(|pack| *pack != PackSettings::default());
-    pretty_ron(&ProjectFile { format: FORMAT, tables, recipes, campaigns, tuning, pack }, WrittenRecipe::DEPTH + 2)
+    let imports = Some(project.imports.with_paths(|file| to_project(file, path)))
+        .filter(|imports| *imports != Imports::default());
+    pretty_ron(
+        &ProjectFile { format: FORMAT, tables, recipes, pick_by, campaigns, tuning, pack, imports },
+        WrittenRecipe::DEPTH + 2,
+    )
 }
 
 #[derive(Serialize, Deserialize)]

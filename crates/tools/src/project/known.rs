@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use levelwright_core::is_same_name;
 use levelwright_runtime::Level;
 
 use super::Project;
@@ -21,6 +22,12 @@ impl KnownLevels {
     /// Returns the level with this seed, if exactly one has it.
     pub fn with_seed(&self, seed: u32) -> Option<&Arc<Level>> {
         let mut levels = self.0.values().filter(|level| level.seed == seed);
+        levels.next().filter(|_| levels.next().is_none())
+    }
+
+    /// Returns the level with this name, if exactly one has it.
+    pub fn named(&self, name: &str) -> Option<&Arc<Level>> {
+        let mut levels = self.0.values().filter(|level| level.name().is_some_and(|own| is_same_name(own, name)));
         levels.next().filter(|_| levels.next().is_none())
     }
 

@@ -5,6 +5,7 @@ mod folder;
 mod format;
 mod kept;
 mod known;
+pub(crate) mod links;
 mod plays;
 mod preset;
 mod ratings;
@@ -17,13 +18,15 @@ mod store;
 
 use std::sync::Arc;
 
+pub(crate) use self::review::listed;
 pub use draft::Draft;
 pub use folder::project_of_folder;
-pub(super) use folder::{levels_folder, list_folder, owner_of};
+pub(super) use folder::{entries as folder_entries, levels_folder, list_folder, owner_of};
 pub use known::KnownLevels;
-use levelwright_core::{Named, ParamValue};
+use levelwright_core::{Cancel, Error, Named, ParamValue};
 use levelwright_defence::Placed;
 use levelwright_runtime::{Campaign, Fingerprints, Kind, Level, LevelId, Original, Plan, Recipe};
+pub use links::{Followed, Imports, Reach, TableSource};
 pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub use recovery::{AbandonedWork, Recovery};
@@ -35,6 +38,8 @@ pub use store::{OnDisk, OpenedProject};
 pub use self::kept::KeptLevels;
 pub use self::preset::presets_of;
 pub use self::shared::{HeldFields, OverriddenField, Overrides, SharedTables, TableScope};
+use crate::art::Art;
+use crate::directing::CampaignRunner;
 use crate::explore::tune::Goal;
 
 /// Cheap to clone, so that the editor can keep a snapshot for every undo step.
@@ -48,6 +53,8 @@ pub struct Project {
     /// The plays by people. They are sorted, so they must be added through [`Self::log`].
     pub plays: Arc<Vec<Arc<LoggedPlay>>>,
     pub pack: Arc<PackSettings>,
+    pub art: Arc<Art>,
+    pub imports: Arc<Imports>,
 }
 
 /// The settings with which the project is exported.
@@ -60,7 +67,7 @@ pub struct PackSettings {
     pub folder: String,
     /// Whether everything is written as JSON too.
     pub json: bool,
-    /// Whether dungeons are written as TMX too, and platformer levels as glTF.
+    /// Whether dungeons are written as TMX and as one LDtk project too, and platformer levels as glTF.
     pub maps: bool,
 }
 
@@ -83,7 +90,7 @@ pub struct RecipeSlot {
     pub recipe: Recipe,
     pub held: HeldFields,
     pub preview: Preview,
-    /// The campaign of a dungeon recipe. It is saved only if it differs from the default.
+    /// This is saved only if it differs from the default, which for a recipe with no director is no campaign at all.
     pub campaign: Arc<Plan>,
     pub goal: Arc<Goal>,
     /// For a recipe of waves, the towers that the designer is trying instead of the reference defender's.
@@ -136,13 +143,18 @@ impl RecipeSlot {
     pub fn new(name: impl Into<String>, recipe: Recipe) -> Self {
         Self {
             name: name.into(),
+            campaign: Arc::new(if recipe.director().is_some() { Plan::by_play() } else { Plan::default() }),
             recipe,
             held: HeldFields::default(),
             preview: Preview::Drawn { seed: 0 },
-            campaign: Arc::default(),
             goal: Arc::default(),
             trial_towers: None,
         }
+    }
+
+    /// Whether there is a campaign to build and to ship.
+    pub fn has_campaign(&self) -> bool {
+        self.recipe.director().is_some() || self.campaign.has_curve()
     }
 
     /// Creates a slot with a kind's default preset, named after the kind. An external one has no program yet.
@@ -165,6 +177,8 @@ impl Project {
             ratings: Ratings::default(),
             plays: Arc::default(),
             pack: Arc::default(),
+            art: Arc::default(),
+            imports: Arc::default(),
         }
     }
 
@@ -192,7 +206,7 @@ impl Project {
 
     /// Creates the sample project, which the editor shows on its first start and `levelwright new` writes.
     pub fn sample() -> Self {
-        let mut project = Self::blank();
+        let mut project = Self { art: Art::built_in().into(), ..Self::blank() };
         project.slots[0].preview = Preview::Drawn { seed: 257 };
         let flow = project
             .slots
@@ -210,7 +224,7 @@ impl Project {
             ("Guns", 1),
             ("Guns", 2),
             ("Platformer", 3),
-            ("Waves", 1),
+            ("Waves", 0),
             ("NPCs", 1),
         ] {
             let slot = project.find_slot(name).expect("each kind has a recipe slot");
@@ -272,7 +286,44 @@ impl Project {
 
     pub fn campaign_of(&self, slot: &RecipeSlot) -> Campaign {
         let guns = self.guns_of(&slot.campaign).map_or_else(|| Recipe::new(Kind::Gun), |guns| guns.recipe.clone());
-        Campaign { dungeons: slot.recipe.clone(), guns, plan: Plan::clone(&slot.campaign) }
+        self.campaign_with(&slot.name, slot.recipe.clone(), guns, Plan::clone(&slot.campaign))
+    }
+
+    /// Returns a slot's plan as a pack holds it. A campaign that the designer laid out has every stage locked, so that
+    /// any engine can read its levels in order.
+    pub(crate) fn shipped_plan(&self, slot: &RecipeSlot, cancel: &Cancel) -> Result<Plan, Error> {
+        let campaign = self.campaign_of(slot);
+        let mut plan = campaign.plan.clone();
+        if plan.is_designed() {
+            if let Some(index) = (0..plan.stages.len()).find(|&index| campaign.runs_program(index)) {
+                return Err(Error::invalid(format!(
+                    "stage {}: an export runs no outside program, so lock every stage that needs one",
+                    index + 1
+                )));
+            }
+            let built = CampaignRunner::build(campaign.into(), cancel)?.stages;
+            plan.stages.iter_mut().zip(built).for_each(|(stage, built)| stage.locked = Some(built.lock()));
+        }
+        Ok(plan)
+    }
+
+    /// Returns a campaign whose stages can name the project's recipes and kept levels. `recipe` stands for the one called `own`.
+    pub fn campaign_with(&self, own: &str, recipe: Recipe, guns: Recipe, plan: Plan) -> Campaign {
+        let find_recipe = |name: &str| {
+            Some(
+                if own.eq_ignore_ascii_case(name) { &recipe } else { &self.slots[self.find_slot(name)?].recipe }
+                    .clone(),
+            )
+        };
+        Campaign::of(recipe.clone(), guns, plan, find_recipe, |id| Some(self.shipped(self.kept.get(id)?)))
+    }
+
+    /// Returns a kept level with its current metrics, and with its recipe's name spelt as in the project.
+    pub(crate) fn shipped(&self, level: &Level) -> Level {
+        match self.slot_of(level).map(|index| &self.slots[index]) {
+            Some(slot) => Level { recipe: slot.name.clone(), ..slot.recipe.for_shipping(level) },
+            None => level.clone(),
+        }
     }
 
     pub fn find_slot(&self, name: &str) -> Option<usize> {

@@ -146,7 +146,11 @@ fn with_own_work(mut recipe: Recipe, own: &Recipe, project: &Project) -> Result<
         let has_own_curves =
             !is_shipped(&|preset| preset.own::<WaveInputs>().is_ok_and(|other| other.curves == waves.curves));
         let curves = if has_own_curves { waves.curves.clone() } else { preset.curves };
-        recipe.change_kind_inputs(|own: &mut WaveInputs| (own.lane, own.curves) = (waves.lane.clone(), curves))?;
+        let has_own_lane =
+            !is_shipped(&|preset| preset.own::<WaveInputs>().is_ok_and(|other| other.lane == waves.lane));
+        // Pins name lanes by their numbers, so they keep their lanes too.
+        let lane = if has_own_lane || recipe.pins.count() > 0 { waves.lane.clone() } else { preset.lane };
+        recipe.change_kind_inputs(|own: &mut WaveInputs| (own.lane, own.curves) = (lane, curves))?;
         for shape in ["budget_shape", "target_shape"].into_iter().filter(|_| has_own_curves) {
             let index = recipe.schema().find_param(shape)?;
             recipe.set_range(index, settings.effective(index));

@@ -8,6 +8,7 @@ use levelwright_core::{Error, Span};
 use levelwright_runtime::{Kind, Level, LevelId};
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 pub const RATING_SCALE: Span = Span::new(1.0, 6.0);
 
@@ -47,7 +48,7 @@ struct RatingsFile<L> {
 
 impl Rating {
     fn is_by(&self, player: &str) -> bool {
-        self.player.to_lowercase() == player.to_lowercase()
+        self.player.to_lowercase().nfc().eq(player.to_lowercase().nfc())
     }
 }
 

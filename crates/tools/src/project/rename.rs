@@ -13,6 +13,7 @@ impl Project {
     /// Renames an entry in one of a slot's lists, or redirects the uses of a deleted one. A row of the project's tables
     /// is renamed in every recipe. An error changes nothing.
     pub fn rename_entry(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
+        self.refuse_linked_rename(slot, rename)?;
         let Some(users) = self.reach_of(slot, rename) else { return self.rename_in_recipe(slot, rename) };
         let mut renamed = self.clone();
         renamed.rename_in_shared(slot, rename)?;
@@ -43,6 +44,7 @@ impl Project {
 
     /// Works like [`Self::rename_entry`] in one recipe alone, whose row is then its own.
     pub fn rename_in_recipe(&mut self, slot: usize, rename: &Rename) -> Result<(), Error> {
+        self.refuse_linked_rename(slot, rename)?;
         let recipe = self.slots[slot].recipe.renamed(rename)?;
         let own = self.kept.levels().iter().filter(|level| self.slot_of(level) == Some(slot));
         let renamed: Vec<[Arc<Level>; 2]> = own
@@ -52,8 +54,20 @@ impl Project {
             .collect();
         renamed.iter().for_each(|[before, after]| self.ratings.follow(before, after));
         self.kept.replace(renamed.into_iter().map(|[_, after]| after));
+        let name = self.slots[slot].name.clone();
+        for (index, user) in
+            self.slots.iter_mut().enumerate().filter(|(_, user)| user.campaign.locked_levels().next().is_some())
+        {
+            let is_own = |level: &Level| {
+                is_same_name(&level.recipe, &name)
+                    || index == slot && level.recipe.is_empty() && level.kind == recipe.kind()
+            };
+            Arc::make_mut(&mut user.campaign)
+                .rename_in_locked(|level| is_own(level).then(|| level.with_names_changed(rename)));
+        }
         self.slots[slot].recipe = recipe;
         self.slots[slot].follow_rename(rename);
+        Arc::make_mut(&mut self.art).follow_rename(&rename.from, &rename.to);
         Ok(())
     }
 
@@ -75,10 +89,18 @@ impl Project {
                 .then(|| Level { recipe: name.clone(), ..level.clone() })
         };
         self.kept.update(adopted);
+        for source in Arc::make_mut(&mut self.imports)
+            .tables
+            .iter_mut()
+            .filter(|source| source.recipe.eq_ignore_ascii_case(missing))
+        {
+            source.recipe.clone_from(&name);
+        }
         for slot in &mut self.slots {
             if kind == Kind::Gun && !missing.is_empty() && slot.campaign.guns.eq_ignore_ascii_case(missing) {
                 Arc::make_mut(&mut slot.campaign).guns.clone_from(&name);
             }
+            Arc::make_mut(&mut slot.campaign).follow_recipe_rename(missing, &name);
             slot.change_draft(adopted);
         }
     }
@@ -93,6 +115,12 @@ impl Project {
         let renamed = |level: &Level| (level.id == id).then(|| Level { name: name.to_owned(), ..level.clone() });
         for slot in &mut self.slots {
             slot.change_draft(|level| renamed(level).filter(|_| !level.name.is_empty()));
+            if slot.campaign.locked_levels().next().is_some() {
+                let with_name = |level: &Level| {
+                    Some(renamed(level).filter(|_| !level.name.is_empty())?.with_kept_name().into_owned())
+                };
+                Arc::make_mut(&mut slot.campaign).rename_in_locked(with_name);
+            }
             if let Some(gun) = old.content.as_gun()
                 && let Ok(index) = slot.recipe.tables().find_table(&gun_table::TABLE.key)
                 && let Some(table) = gun_table::with_gun_renamed(&slot.recipe.tables()[index], gun, name)
@@ -155,6 +183,9 @@ impl RecipeSlot {
         self.recipe.rename_metric(old, name)?;
         let targets = Arc::make_mut(&mut self.goal).targets.iter_mut();
         targets.filter(|target| is_same_name(&target.key, old)).for_each(|target| name.clone_into(&mut target.key));
+        if is_same_name(&self.campaign.metric, old) {
+            name.clone_into(&mut Arc::make_mut(&mut self.campaign).metric);
+        }
         Ok(())
     }
 }

@@ -56,7 +56,11 @@ impl Project {
             review.faults.extend(faults.into_iter().map(titled).map(Fault::from));
             review.remarks.extend(remarks.into_iter().map(titled));
         }
-        for RecipeSlot { name, recipe, preview, .. } in &self.slots {
+        for slot @ RecipeSlot { name, recipe, preview, .. } in &self.slots {
+            let campaign = self.campaign_of(slot);
+            review.remarks.extend((0..campaign.planned_stages()).filter(|&stage| campaign.is_outdated(stage)).map(|stage| {
+                format!("recipe `{name}`: the locked stage {} ships with the tables and game constants that it was locked under. Unlock it to follow today's", stage + 1)
+            }));
             if let Preview::Draft(Draft { level, has_loose_edits: true }) = preview
                 && let Some(kept) = level.name()
                 && self.kept.version_of(&recipe.revise(level, &recipe.values_of(level))).is_none()
@@ -96,7 +100,10 @@ impl Project {
                 .push(user);
         }
         faults.extend(users.into_values().map(|(dangling, users)| {
-            fault(format!("in {}, {dangling}", listed(&users)), Some(Remedy::Replace { slot: index, dangling }))
+            fault(
+                format!("in {}, {dangling}", listed(&users, MOST_NAMED)),
+                Some(Remedy::Replace { slot: index, dangling }),
+            )
         }));
 
         let targets = goal.targets.iter().filter_map(|target| MetricSet::of(recipe.schema(), [&*target.key]).err());
@@ -111,6 +118,23 @@ impl Project {
             ));
         }
         faults
+            .extend(self.campaign_faults(&self.slots[index], cancel).into_iter().map(|sentence| fault(sentence, None)));
+        faults
+    }
+
+    /// Says which stages lead nowhere, or else why the campaign cannot be exported.
+    fn campaign_faults(&self, slot: &RecipeSlot, cancel: &Cancel) -> Vec<String> {
+        let (campaign, mut stages) = (self.campaign_of(slot), BTreeMap::<String, Vec<String>>::new());
+        for stage in (0..campaign.planned_stages()).filter(|_| slot.has_campaign()) {
+            if let Err(cause) = campaign.validate_stage(stage) {
+                stages.entry(cause.to_string()).or_default().push((stage + 1).to_string());
+            }
+        }
+        let unbuilt =
+            (stages.is_empty() && slot.has_campaign()).then(|| self.shipped_plan(slot, cancel).err()).flatten();
+        let broken =
+            stages.into_iter().map(|(cause, stages)| format!("stage {}: {cause}", listed(&stages, MOST_NAMED)));
+        broken.chain(unbuilt.map(|error| error.to_string())).map(|cause| format!("in its campaign, {cause}")).collect()
     }
 
     /// Lists the dangling names in a slot's kept levels and locked stages, each with the level or stage that uses it.
@@ -122,11 +146,13 @@ impl Project {
         let kept = self.kept.levels().par_iter().filter(|level| self.slot_of(level) == Some(index));
         let mut found: Vec<_> =
             kept.flat_map_iter(|level| used_in(level, &|| format!("level {}", level_name(level)))).collect();
-        for (stage, _) in slot.campaign.stages.iter().enumerate().filter(|(_, stage)| stage.locked.is_some()) {
-            let dungeons = self.campaign_of(slot).stage(stage).map(|built| built.dungeons).unwrap_or_default();
-            found.extend(
-                dungeons.iter().flat_map(|level| used_in(level, &|| format!("the locked stage {}", stage + 1))),
-            );
+        for (owner, user) in self.slots.iter().enumerate() {
+            let is_own = |level: &Level| {
+                self.find_slot(&level.recipe).unwrap_or(owner) == index && level.kind == slot.recipe.kind()
+            };
+            for (stage, level) in user.campaign.locked_levels().filter(|(_, level)| is_own(level)) {
+                found.extend(used_in(level, &|| format!("the locked stage {}", stage + 1)));
+            }
         }
         found.dedup();
         found
@@ -140,7 +166,7 @@ impl Project {
             entry.1.push(format!("level {}", level_name(level)));
         }
         by_recipe.into_iter().map(|((missing, _), (kind, levels))| Fault {
-            sentence: match (kind.name(), listed(&levels)) {
+            sentence: match (kind.name(), listed(&levels, MOST_NAMED)) {
                 (kind, levels) if missing.is_empty() => format!(
                     "no table reaches a level that names no `recipe`, unless just one {kind} recipe fits it: {levels}"
                 ),
@@ -167,7 +193,7 @@ impl Project {
                 .collect();
             format!(
                 "more than one kept level is called `{name}`, so a game cannot ask for it: rename all but one of {}",
-                listed(&ids)
+                listed(&ids, MOST_NAMED)
             )
             .into()
         })
@@ -190,12 +216,14 @@ pub fn level_title(level: &Level) -> String {
     level.name().map_or_else(|| level.id.to_string(), |name| format!("`{name}` ({})", level.id))
 }
 
-/// Joins names as in "a, b and c". After the fifth name, the rest are only counted.
-fn listed(names: &[String]) -> String {
-    const MOST: usize = 5;
+/// A fault names this many levels or stages, and counts the rest.
+const MOST_NAMED: usize = 5;
+
+/// Joins names as in "a, b and c". After `most` of them, the rest are only counted.
+pub(crate) fn listed(names: &[String], most: usize) -> String {
     match names {
-        [first @ .., last] if (1..MOST).contains(&first.len()) => format!("{} and {last}", first.join(", ")),
-        _ if names.len() > MOST => format!("{} and {} more", names[..MOST].join(", "), names.len() - MOST),
+        [first @ .., last] if (1..most).contains(&first.len()) => format!("{} and {last}", first.join(", ")),
+        _ if names.len() > most => format!("{} and {} more", names[..most].join(", "), names.len() - most),
         _ => names.concat(),
     }
 }

@@ -1,5 +1,5 @@
 //! A project on disk: `NAME.ron`, and beside it `NAME.levels/` with a file for each kept level,
-//! in its `plays/` one for each play by a person, and in its `ratings/` one for each rated level.
+//! in its `plays/` one for each play by a person, in its `ratings/` one for each rated level, and its art in `art/`.
 //!
 //! The editor's view state goes in that folder too, in a file that git ignores. It changes with every reroll, and would
 //! otherwise make any two branches conflict.
@@ -16,14 +16,15 @@ use levelwright_runtime::{Level, LevelId};
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
-use super::folder::{self, PLAYS_FOLDER, RATINGS_FOLDER, levels_folder, list_folder};
+use super::folder::{self, ART_FOLDER, PLAYS_FOLDER, RATINGS_FOLDER, levels_folder, list_folder};
 use super::format::{ScreenFile, read_recipes, write_recipes};
 use super::{KeptLevels, LoggedPlay, Preview, Project, RatedLevel};
-use crate::external::site_of;
+use crate::art::Art;
 use crate::files::lock::FolderLock;
 use crate::files::{Change, LevelFormat, Overwrite, SaveError, file_stem, save};
 
 const SCREEN_FILE: &str = ".screen.ron";
+const ART_FILE: &str = "art.ron";
 const BACKUP_FOLDER: &str = ".backup";
 
 pub struct OpenedProject {
@@ -46,10 +47,11 @@ pub struct OnDisk {
     kept: BTreeMap<LevelId, Stored<Level>>,
     plays: Vec<Stored<LoggedPlay>>,
     rated: BTreeMap<LevelId, Stored<RatedLevel>>,
+    art: Option<Stored<Art>>,
     pub(super) keeps_backup: bool,
 }
 
-/// A level, a rated level or a play, with the file that holds it.
+/// A level, a rated level, a play or the art, with the file that holds it.
 #[derive(Clone, Debug)]
 struct Stored<T> {
     path: PathBuf,
@@ -75,12 +77,13 @@ impl<T: PartialEq + Clone + Send + Sync> Stored<T> {
         folder: &Path,
         parse: impl Fn(&Text) -> Result<Parsed<T>, Error> + Sync,
     ) -> Result<Vec<Result<Self, Error>>, Error> {
-        let read = |path: PathBuf| {
-            let bytes = read_bytes(&path)?;
-            let Parsed { item, is_outdated } = parse_bytes(&bytes, &path, &parse)?;
-            Ok(Self { item: item.into(), path, fingerprint: fingerprint(&bytes), is_outdated })
-        };
-        Ok(list_folder(folder, &[LevelFormat::Ron])?.into_par_iter().map(read).collect())
+        Ok(list_folder(folder, &[LevelFormat::Ron])?.into_par_iter().map(|path| Self::read(path, &parse)).collect())
+    }
+
+    fn read(path: PathBuf, parse: impl Fn(&Text) -> Result<Parsed<T>, Error>) -> Result<Self, Error> {
+        let bytes = read_bytes(&path)?;
+        let Parsed { item, is_outdated } = parse_bytes(&bytes, &path, parse)?;
+        Ok(Self { item: item.into(), path, fingerprint: fingerprint(&bytes), is_outdated })
     }
 
     fn known(&self) -> (PathBuf, Option<u128>) {
@@ -117,7 +120,8 @@ pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProje
     let on_disk = OnDisk::new(path);
     // A backup's programs lie where those of its project do, which is two folders up.
     let original = on_disk.path.ancestors().nth(if on_disk.is_backup() { 2 } else { 0 }).unwrap_or(path);
-    let mut project = read_recipes(text, &site_of(original))?;
+    let mut project = read_recipes(text, original)?;
+    let original = original.to_owned();
     let mut on_disk =
         OnDisk { recipes: write_recipes(&project, &on_disk.path), fingerprint: Some(fingerprint(bytes)), ..on_disk };
     let mut skipped = folder::misplaced_levels(path)?;
@@ -134,6 +138,13 @@ pub(crate) fn load(path: &Path, bytes: &[u8], text: &Text) -> Result<OpenedProje
         |rated| rated.level.id,
         &mut skipped,
     );
+
+    let art_path = Some(folder.join(ART_FOLDER).join(ART_FILE)).filter(|path| path.exists());
+    match art_path.map(|path| Stored::read(path, |text| Art::read(text, &original).map(Parsed::from))) {
+        Some(Ok(art)) => (project.art, on_disk.art) = (art.item.clone(), Some(art)),
+        Some(Err(error)) => skipped.push(error),
+        None => {}
+    }
 
     let mut open = 0;
     let screen_path = folder.join(SCREEN_FILE);
@@ -197,6 +208,7 @@ impl OnDisk {
             kept: BTreeMap::new(),
             plays: Vec::new(),
             rated: BTreeMap::new(),
+            art: None,
             keeps_backup: true,
         }
     }
@@ -215,7 +227,10 @@ impl OnDisk {
     /// Returns the files in the levels folder, with their fingerprints.
     fn files(&self) -> BTreeMap<PathBuf, Option<u128>> {
         let (kept, rated) = (self.kept.values().map(Stored::known), self.rated.values().map(Stored::known));
-        kept.chain(rated).chain(self.plays.iter().map(Stored::known)).collect()
+        kept.chain(rated)
+            .chain(self.plays.iter().map(Stored::known))
+            .chain(self.art.iter().map(Stored::known))
+            .collect()
     }
 
     /// Returns a hash of all the project's files, which is equal whenever their contents are.
@@ -303,6 +318,10 @@ impl OnDisk {
             };
             after.plays.push(Stored::write(play, self.plays.iter().find(|old| old.item == *play), &mut changes, file));
         }
+        if !project.art.is_empty() {
+            let file = || (folder.join(ART_FOLDER).join(ART_FILE), project.art.to_ron(&self.path));
+            after.art = Some(Stored::write(&project.art, self.art.as_ref(), &mut changes, file));
+        }
         if after.recipes != self.recipes || !self.path.exists() {
             after.fingerprint = Some(fingerprint(after.recipes.as_bytes()));
             changes.push(Change {
@@ -314,7 +333,8 @@ impl OnDisk {
         let (ours, mut before) = (after.files(), self.files());
         if self.fingerprint.is_none() {
             // Another project's files would otherwise join this one when it is next opened.
-            for folder in [&folder, &folder.join(PLAYS_FOLDER), &folder.join(RATINGS_FOLDER)] {
+            for folder in [&folder, &folder.join(PLAYS_FOLDER), &folder.join(RATINGS_FOLDER), &folder.join(ART_FOLDER)]
+            {
                 before.extend(list_folder(folder, &[LevelFormat::Ron])?.into_iter().map(|path| (path, None)));
             }
         }

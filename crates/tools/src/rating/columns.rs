@@ -116,7 +116,7 @@ impl Study {
             if level as usize == study.level_names.len() {
                 study.level_names.push(given.unwrap_or_default().to_owned());
             }
-            let player = players.of(player.map_or("", |column| row.text(column)));
+            let player = players.of(&player.map(|column| row.person(column)).unwrap_or_default());
             study.responses.push(Response { player, level, case, value, is_skipped: attempts.is_skipped(&row)? });
             Ok(())
         })?;

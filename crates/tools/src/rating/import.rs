@@ -127,7 +127,7 @@ fn read_rows(sheet: &Sheet) -> Result<(Rows, Vec<String>), Error> {
         let (name, player) = (
             Name { id, seed: seed.map(|seed| seed as u32) },
             // Without a player column, each row counts as a different person's.
-            player.map_or_else(|| format!("row {}", row.line()), |column| row.unescaped_text(column).to_owned()),
+            player.map_or_else(|| format!("row {}", row.line()), |column| row.person(column)),
         );
         let cause = match row.number(target)? {
             Some(rating) if !RATING_SCALE.contains(rating) => {

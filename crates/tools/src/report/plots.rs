@@ -71,8 +71,9 @@ pub(super) fn histogram(label: &str, after: &[f64], before: Option<&[f64]>) -> M
 }
 
 pub(super) fn level_picture(level: &Level, description: &str) -> Markup {
-    let png =
-        picture::draw(level, &Palette::LIGHT, PICTURE_PIXELS).encode_png().expect("writing to memory cannot fail");
+    let png = picture::draw(level, &Default::default(), &Palette::LIGHT, PICTURE_PIXELS)
+        .encode_png()
+        .expect("writing to memory cannot fail");
     html! { img src=(data_url("image/png", &png)) alt=(description); }
 }
 

@@ -3,12 +3,12 @@
 //! A few rows of words and ranges are too little to sniff, so the headings determine the separator and the header.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
 use levelwright_core::Error;
 
+use super::file::Page;
 use super::number::{self, Decimal, Reading};
-use super::{Sheet, filled, refuse_binary, text_of, top_rows};
+use super::{Sheet, SheetOptions, filled, refuse_binary, top_rows};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// The header is sought only in this many rows and columns, so that a long table costs no more than a short one.
@@ -16,21 +16,20 @@ const SEARCHED_ROWS: usize = 50;
 const SEARCHED_COLUMNS: usize = 100;
 
 impl Sheet {
-    /// Loads a file as [`Self::read_headed_by`] reads a text.
-    pub fn load_headed_by(path: &Path, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
-        let sheet = Self::read_headed_by(text_of(path)?, is_known).map_err(|error| error.in_file(path))?;
-        Ok(sheet.map(|sheet| Self { path: Some(path.to_owned()), ..sheet }))
-    }
-
     /// Reads a sheet whose header is the first row with the most known headings. Returns `None` if no row has any.
-    pub fn read_headed_by(text: String, is_known: impl Fn(&str) -> bool) -> Result<Option<Self>, Error> {
+    pub(super) fn headed_by(
+        page: Page,
+        options: &SheetOptions,
+        is_known: impl Fn(&str) -> bool,
+    ) -> Result<Option<Self>, Error> {
+        let text = &page.text;
         if text.trim().is_empty() {
             return Err(Error::invalid("the file is empty"));
         }
-        refuse_binary(&text)?;
+        refuse_binary(text)?;
         let mut candidates = Vec::new();
-        for delimiter in DELIMITERS {
-            for (index, row) in top_rows(&text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
+        for delimiter in DELIMITERS.into_iter().filter(|&mark| mark == b',' || page.worksheet.is_none()) {
+            for (index, row) in top_rows(text, delimiter).iter().take(SEARCHED_ROWS).enumerate() {
                 let known = row.iter().take(SEARCHED_COLUMNS).filter(|cell| is_known(cell)).count();
                 // A title may be a known word too, so a tie goes to the row with more filled cells.
                 candidates.extend((known > 0).then(|| (Reverse((known, filled(row))), index, delimiter)));
@@ -38,8 +37,8 @@ impl Sheet {
         }
         let best = candidates.into_iter().min_by_key(|&(fit, index, _)| (fit, index));
         Ok(best.map(|(_, index, delimiter)| {
-            let top = top_rows(&text, delimiter);
-            Self::new(text, delimiter, top, index)
+            let top = top_rows(&page.text, delimiter);
+            Self::new(page, delimiter, top, index, options)
         }))
     }
 }
@@ -56,7 +55,12 @@ pub(crate) struct DecimalMarks {
 
 impl DecimalMarks {
     pub fn new(sheet: &Sheet) -> Self {
-        Self { delimiter: sheet.delimiter, has_point: false, has_comma: false }
+        Self { delimiter: sheet.delimiter, has_point: sheet.worksheet.is_some(), has_comma: false }
+    }
+
+    /// Cells that were copied from a spreadsheet are separated by tabs.
+    pub fn of_clipboard() -> Self {
+        Self { delimiter: b'\t', has_point: false, has_comma: false }
     }
 
     pub fn learn(&mut self, number: &str) {

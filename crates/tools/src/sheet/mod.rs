@@ -1,20 +1,25 @@
-//! Reads CSV in the dialects and encodings that spreadsheets really save.
+//! Reads spreadsheets: workbooks, and CSV in the dialects and encodings that people really save.
 
+mod file;
 mod known;
 mod number;
+mod totals;
+mod workbook;
 
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use csv::StringRecord;
 use csv_nose::{Quote, Sniffer};
-use levelwright_core::files::text::read_bytes;
 use levelwright_core::{Error, Hint, Problem};
 use levelwright_learn::stats::Summary;
+use unicode_normalization::UnicodeNormalization;
 
+use self::file::Page;
+pub use self::file::{IGNORE, SheetFile, SheetOptions};
 pub(super) use self::known::DecimalMarks;
 use self::number::Decimal;
 pub(super) use self::number::Reading;
+pub(super) use self::workbook::missing_result;
 
 /// The usual names of the column that identifies the player.
 pub(crate) const PLAYER_KEYS: [&str; 3] = ["player", "player_id", "player_name"];
@@ -34,8 +39,15 @@ pub struct Sheet {
     /// The index of the header among the rows that are not blank.
     header_index: usize,
     header: StringRecord,
+    /// Where each row of totals starts in the text, in order.
+    total_starts: Vec<usize>,
+    pub worksheet: Option<String>,
+    /// What was guessed or left out in reading it.
+    notes: Vec<String>,
     pub headings: Vec<String>,
-    /// The headings in lower case, with underscores between their words.
+    /// What the mapping puts in place of each heading.
+    targets: Vec<Option<String>>,
+    /// The mapped headings in lower case, with underscores between their words. An ignored column's key is empty.
     pub keys: Vec<String>,
     /// The first rows below the header.
     pub head: Vec<StringRecord>,
@@ -77,13 +89,13 @@ fn header_among(rows: &[StringRecord]) -> Result<usize, Error> {
     fullest.ok_or_else(|| Error::invalid("there is no header: a row above the numbers must name the columns"))
 }
 
-/// Reads a file's text, and detects its encoding.
-fn text_of(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path)?;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(&bytes) + 100_000)];
-    detector.feed(sample, sample.len() == bytes.len());
-    Ok(detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned())
+/// Returns the top of a text from its header on, which is the last early line with no digit. A title would mislead the sniffer.
+fn from_header(text: &str) -> &str {
+    let start_of = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
+    let is_words =
+        |line: &&str| line.contains(char::is_alphabetic) && !line.contains(|letter: char| letter.is_ascii_digit());
+    let start = top_lines(text).take(12).filter(is_words).last().map_or(0, start_of);
+    &text[start..top_lines(text).last().map_or(0, |line| start_of(line) + line.len())]
 }
 
 fn top_lines(text: &str) -> impl Iterator<Item = &str> {
@@ -106,32 +118,24 @@ fn top_rows(text: &str, delimiter: u8) -> Vec<StringRecord> {
 }
 
 impl Sheet {
-    pub fn is_named_like_one(path: &Path) -> bool {
-        path.extension()
-            .is_some_and(|extension| ["csv", "tsv", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-    }
-
-    pub fn load(path: &Path) -> Result<Self, Error> {
-        let text = text_of(path)?;
-        Ok(Self { path: Some(path.to_owned()), ..Self::read(text).map_err(|error| error.in_file(path))? })
+    pub fn load(path: &Path, options: &SheetOptions) -> Result<Self, Error> {
+        SheetFile::load(path)?.sheet(options)
     }
 
     pub fn read(text: String) -> Result<Self, Error> {
-        refuse_binary(&text)?;
-        let top: Vec<&str> = top_lines(&text).collect();
-        // A column of decimal commas would pass for a separator as regular as the real one.
-        let has_other_separator = top.iter().any(|line| line.matches([';', '\t']).count() > line.matches(',').count());
-        // A title misleads the sniffer, so the first lines are skipped.
-        let top = top[(top.len() / 2).min(10)..]
-            .iter()
-            .copied()
-            .map(|line| if has_other_separator { line.replace(',', ".") } else { line.to_owned() });
-        let dialect =
-            Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(top.collect::<Vec<_>>().join("\n").as_bytes());
-        let delimiter = dialect.map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter;
-        let top = top_rows(&text, delimiter);
+        Self::sniffed(Page::of_text(text), &SheetOptions::default())
+    }
+
+    fn sniffed(page: Page, options: &SheetOptions) -> Result<Self, Error> {
+        refuse_binary(&page.text)?;
+        let sniff = || Sniffer::new().quote(Quote::Some(b'"')).sniff_bytes(from_header(&page.text).as_bytes());
+        let delimiter = match page.worksheet {
+            Some(_) => b',',
+            None => sniff().map_err(|_| Error::invalid("the file is empty"))?.dialect.delimiter,
+        };
+        let top = top_rows(&page.text, delimiter);
         let header_index = header_among(&top)?;
-        let sheet = Self::new(text, delimiter, top, header_index);
+        let sheet = Self::new(page, delimiter, top, header_index, options);
         // A sheet past the row limit is refused here, before any work is spent on its rows.
         if sheet.text.bytes().filter(|&byte| byte == b'\n').count() > MAX_ROWS {
             sheet.for_each_row(|_| Ok(()))?;
@@ -139,14 +143,49 @@ impl Sheet {
         Ok(sheet)
     }
 
-    fn new(text: String, delimiter: u8, mut top: Vec<StringRecord>, header_index: usize) -> Self {
+    fn new(page: Page, delimiter: u8, mut top: Vec<StringRecord>, header_index: usize, options: &SheetOptions) -> Self {
+        let Page { text, worksheet, notes } = page;
         let head = top.split_off(header_index + 1);
         let header = top.swap_remove(header_index);
         let mut headings: Vec<String> = header.iter().map(|heading| heading.trim().to_owned()).collect();
         while headings.pop_if(|heading| heading.is_empty()).is_some() {}
-        let keys: Vec<String> = headings.iter().map(|heading| key_of(heading)).collect();
-        let decimals = number::marks(&head, keys.len(), delimiter);
-        Self { path: None, text, delimiter, decimals, header_index, header, headings, keys, head }
+        let targets = Vec::from_iter(headings.iter().map(|heading| options.target_of(heading).map(str::to_owned)));
+        let key = |(heading, target): (&String, &Option<String>)| match target {
+            Some(target) if target.eq_ignore_ascii_case(IGNORE) => String::new(),
+            _ => key_of(target.as_ref().unwrap_or(heading)),
+        };
+        let keys: Vec<String> = headings.iter().zip(&targets).map(key).collect();
+        let decimals = match worksheet {
+            Some(_) => vec![Decimal::Point; keys.len()],
+            None => number::marks(&head, keys.len(), delimiter),
+        };
+        let (path, total_starts) = Default::default();
+        Self {
+            path,
+            text,
+            delimiter,
+            decimals,
+            header_index,
+            header,
+            total_starts,
+            worksheet,
+            notes,
+            headings,
+            targets,
+            keys,
+            head,
+        }
+    }
+
+    /// Says what was guessed or left out, in sentences that name the file.
+    pub fn notes(&self) -> Vec<String> {
+        self.notes.iter().map(|note| self.error(Problem::Invalid(note.clone())).to_string()).collect()
+    }
+
+    /// Returns a column's heading under the mapping, or `None` if the mapping ignores the column.
+    pub(crate) fn mapped_heading(&self, column: usize) -> Option<&str> {
+        let Some(target) = &self.targets[column] else { return self.header.get(column) };
+        (!target.eq_ignore_ascii_case(IGNORE)).then_some(target)
     }
 
     pub fn header(&self) -> Row<'_> {
@@ -183,22 +222,31 @@ impl Sheet {
 
     /// Returns the keys of the columns that are mostly numbers at the top of the file.
     pub fn numeric_keys(&self) -> impl Iterator<Item = &String> {
-        let is_numeric = |column: usize| {
-            let readings =
-                || self.head.iter().map(|record| number::read(record.get(column).unwrap_or(""), self.decimals[column]));
-            readings().filter(|reading| matches!(reading, Reading::Number(_) | Reading::Ambiguous)).count()
-                > readings().filter(|reading| *reading == Reading::Text).count()
-        };
-        self.keys
-            .iter()
-            .enumerate()
-            .filter(move |(column, key)| !key.is_empty() && is_numeric(*column))
-            .map(|(_, key)| key)
+        self.keys_where(|numbers, texts| numbers > texts)
     }
 
-    /// Visits each data row. It skips blank rows, and a header that repeats where two files were joined.
+    /// Returns those of the numeric keys whose columns hold too many words for them to be slips.
+    pub fn mixed_keys(&self) -> impl Iterator<Item = &String> {
+        self.keys_where(|numbers, texts| numbers > texts && 4 * texts >= numbers)
+    }
+
+    /// Returns the keys of the columns whose counts of numbers and of words pass the test.
+    fn keys_where(&self, test: fn(usize, usize) -> bool) -> impl Iterator<Item = &String> {
+        let passes = move |column: usize| {
+            let readings =
+                || self.head.iter().map(|record| number::read(record.get(column).unwrap_or(""), self.decimals[column]));
+            test(
+                readings().filter(|reading| matches!(reading, Reading::Number(_) | Reading::Ambiguous)).count(),
+                readings().filter(|reading| *reading == Reading::Text).count(),
+            )
+        };
+        self.keys.iter().enumerate().filter(move |(column, key)| !key.is_empty() && passes(*column)).map(|(_, key)| key)
+    }
+
+    /// Visits each data row. It skips blank rows, totals, and a header that repeats where two files were joined.
     pub fn for_each_row(&self, mut visit: impl FnMut(Row) -> Result<(), Error>) -> Result<(), Error> {
         let (mut reader, mut record, mut index) = (reader(&self.text, self.delimiter), StringRecord::new(), 0);
+        let first_key = key_of(&self.headings[0]);
         while reader.read_record(&mut record).map_err(|error| self.error(Problem::Invalid(error.to_string())))? {
             if record.iter().all(|cell| cell.trim().is_empty()) {
                 continue;
@@ -206,26 +254,32 @@ impl Sheet {
             index += 1;
             let could_be_header = record
                 .get(0)
-                .is_some_and(|first| first.len() >= self.keys[0].len() && !first.starts_with(char::is_numeric));
+                .is_some_and(|first| first.len() >= first_key.len() && !first.starts_with(char::is_numeric));
             if index <= self.header_index + 1
-                || could_be_header && record.iter().zip(&self.keys).all(|(cell, key)| key_of(cell) == *key)
+                || could_be_header
+                    && record.iter().zip(&self.headings).all(|(cell, heading)| key_of(cell) == key_of(heading))
             {
                 continue;
             }
             let row = Row { sheet: self, record: &record };
+            if self.total_starts.binary_search(&row.start()).is_ok() {
+                continue;
+            }
             if index - self.header_index - 1 > MAX_ROWS {
                 return Err(self.error(Problem::Invalid("it is past the limit of 2 million rows".to_owned())));
             }
-            if record.iter().skip(self.keys.len()).any(|cell| !cell.trim().is_empty()) {
+            if let Some(column) = (self.keys.len()..record.len()).find(|&column| !row.text(column).is_empty()) {
                 let (cells, keys) = (record.len(), self.keys.len());
-                return Err(row.error(format!(
-                    " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
-                )));
+                return Err(row.error(match column < self.header.len() || self.worksheet.is_some() {
+                    true => format!(": column {} has no heading, and holds `{}`", column + 1, row.text(column)),
+                    false => format!(
+                        " has {cells} cells, and the header {keys}: a separator inside a cell needs quotes round it"
+                    ),
+                }));
             }
             // A cell of several lines is intended only if the file has it between a pair of quotes.
             let is_unclosed = |cell: &str| {
-                let start = record.position().map_or(0, |position| position.byte() as usize);
-                let written = &self.text[start..reader.position().byte() as usize];
+                let written = &self.text[row.start()..reader.position().byte() as usize];
                 let is_quoted = |cell: &str| written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
                 !is_quoted(cell) && !is_quoted(cell.trim_end_matches(' '))
             };
@@ -239,10 +293,14 @@ impl Sheet {
 }
 
 impl Row<'_> {
+    fn start(&self) -> usize {
+        self.record.position().map_or(0, |position| position.byte() as usize)
+    }
+
     /// Returns the row's number as a spreadsheet shows it, counting from 1.
     pub fn line(&self) -> usize {
         // The reader's own count misses lines that end in a lone CR, and its start includes blank lines.
-        let start = self.record.position().map_or(0, |position| position.byte() as usize);
+        let start = self.start();
         let start = self.sheet.text.len() - self.sheet.text[start..].trim_start_matches(['\r', '\n']).len();
         let before = &self.sheet.text[..start];
         1 + before.matches('\n').count().max(before.matches('\r').count())
@@ -274,6 +332,11 @@ impl Row<'_> {
             .unwrap_or(text)
     }
 
+    /// Returns a person's name in its composed form, since systems differ in how they store an accent.
+    pub fn person(&self, column: usize) -> String {
+        self.unescaped_text(column).nfc().collect()
+    }
+
     /// Reads a number. Returns `None` for a cell that is empty or says "n/a".
     pub fn number(&self, column: usize) -> Result<Option<f64>, Error> {
         let cell = self.text(column);
@@ -283,7 +346,7 @@ impl Row<'_> {
             Reading::Number(_) => "is too large",
             Reading::Ambiguous => "could be thousands or decimals; save the file without thousands separators",
             Reading::Text if number::evidence(cell).is_some() => "has another decimal mark than the rest of its column",
-            Reading::Text => "is not a number",
+            Reading::Text => missing_result(cell).map_or("is not a number", |cause| cause.trim_start_matches("it ")),
         };
         Err(self.error(format!(", column `{}`: `{cell}` {cause}", self.sheet.keys[column])))
     }

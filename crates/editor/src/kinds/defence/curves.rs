@@ -42,12 +42,12 @@ fn play_with_bots(recipe: &Recipe, level: &Level, cancel: &Cancel) -> Option<Vec
     let (generator, schedule) = (recipe.generator::<WavesGenerator>().ok()?, level.content.as_schedule()?);
     let mut waves = vec![WaveMeans::default(); schedule.waves.len()];
     for (bot, run) in (0..generator.bot_names().count()).flat_map(|bot| (0..RUNS_PER_BOT).map(move |run| (bot, run))) {
-        let (game, mut lost) = (generator.game_of(schedule, bot, PlaySeed { seed: level.seed, run }, cancel), 0);
+        let (game, mut lost) = (generator.game_of(schedule, bot, PlaySeed { seed: level.seed, run }, cancel), 0_u32);
         for (wave, tally) in waves.iter_mut().zip(&game.tallies) {
             wave.plays += 1.0;
             wave.reading += (game.planner.reading(tally, lost) - wave.reading) / wave.plays;
             wave.leaks += (f64::from(tally.leaks) - wave.leaks) / wave.plays;
-            lost += tally.leaks;
+            lost = lost.saturating_add(tally.lives_lost);
         }
     }
     Some(waves)
@@ -161,7 +161,7 @@ impl CurvesPanel {
         let (size, gap) = (ui.available_size(), 16.0);
         ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = gap;
-            for (plot, share) in self.plots(ui, context, schedule).into_iter().zip([0.4, 0.2, 0.2, 0.2]) {
+            for (plot, share) in self.plots(ui, context, schedule).into_iter().zip([0.4, 0.18, 0.19, 0.23]) {
                 ui.allocate_ui_with_layout(
                     vec2((size.x - 3.0 * gap) * share, size.y),
                     egui::Layout::top_down(egui::Align::Min),
@@ -194,6 +194,10 @@ impl CurvesPanel {
         let budgets = numbered()
             .map(|(number, wave)| f64::from(curves.map_or(wave.budget, |curves| pacing.budget(curves, number))));
         let is_lives = schedule.objective() == Objective::Lives;
+        let spent = waves().scan(f64::from(schedule.rules.starting_money), |money, wave| {
+            let before = std::mem::replace(money, wave.outcome().money.into());
+            Some(before + f64::from(wave.outcome().earned) - *money)
+        });
         let [reference, bots] = [colours.accent, colours.series[3]];
         [
             Plot {
@@ -238,6 +242,7 @@ impl CurvesPanel {
                 lines: vec![
                     Line::new("earned", reference, Style::Solid, waves().map(|wave| f64::from(wave.outcome().earned)))
                         .from(REFERENCE),
+                    Line::new("spent", colours.series[1], Style::Dots, spent).from(REFERENCE),
                     Line::new(
                         "unspent",
                         colours.series[2],

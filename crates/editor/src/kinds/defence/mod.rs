@@ -3,6 +3,7 @@
 mod board;
 mod curves;
 pub(crate) mod edit;
+mod groups;
 mod network;
 mod path;
 mod play;
@@ -24,6 +25,7 @@ use levelwright_tools::picture::waves::unit_colour;
 
 use self::curves::CurvesPanel;
 use self::edit::WaveEdit;
+use self::groups::GroupsPanel;
 use self::path::PathEditor;
 pub(super) use self::play::WavesPlay;
 use self::sandbox::Sandbox;
@@ -35,6 +37,7 @@ use crate::panels::view::View;
 use crate::ui::{Camera, Symbol, theme, widgets};
 
 const CURVES: Tab = Tab::of_kind("Curves");
+const GROUPS: Tab = Tab::of_kind("Groups");
 pub(crate) const TRAINING: Tab = Tab::of_kind("Training");
 
 #[derive(Default)]
@@ -46,6 +49,7 @@ pub(super) struct WavesView {
     path: PathEditor,
     timeline: timeline::Timeline,
     curves: CurvesPanel,
+    groups: GroupsPanel,
     training: TrainingPanel,
     trainer: WaveTrainer,
 }
@@ -94,13 +98,13 @@ impl View for WavesView {
     }
 
     fn tabs(&self) -> &'static [Tab] {
-        &[CURVES, TRAINING]
+        &[CURVES, GROUPS, TRAINING]
     }
 
     fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         match context.tab {
             TRAINING => self.training.ui(ui, context, &mut self.trainer, actions),
-
+            GROUPS => self.groups.ui(ui, context, self.sandbox.simulated_wave(), actions),
             _ => self.curves.ui(ui, context, &mut self.selected, actions),
         }
     }
@@ -139,14 +143,16 @@ impl WavesView {
             ui.add_space(6.0);
             ui.selectable_value(&mut self.tool, Tool::Towers, "Towers")
                 .on_hover_text("Click a slot to try a tower there.");
-            ui.selectable_value(&mut self.tool, Tool::Path, "Path").on_hover_text("Draw the path, and move the slots.");
+            ui.selectable_value(&mut self.tool, Tool::Path, "Path")
+                .on_hover_text("Draw the lanes, and move the slots.");
             ui.add_space(6.0);
             if self.tool == Tool::Path {
                 return self.path.controls_ui(ui, context, actions);
             }
             self.sandbox.controls_ui(ui);
             widgets::from_right_ui(ui, |ui| {
-                if widgets::unpin_all_ui(ui, context.recipe().pins.count(), "wave") {
+                let is_kept = context.screen.level.as_ref().is_some_and(|level| level.name().is_some());
+                if !is_kept && widgets::unpin_all_ui(ui, context.recipe().pins.count(), "wave") {
                     actions.push(WaveEdit::UnpinAll.into());
                 }
                 let is_trying = context.document.now.slot().trial_towers.is_some();
@@ -174,8 +180,8 @@ impl WavesView {
 }
 
 /// The colour of a spawn option, by its index. Units come first, and then subwaves.
-fn colour_of(ui: &Ui, option_index: usize) -> Color32 {
-    theme::colour(unit_colour(option_index, theme::colours(ui.ctx()).content))
+fn colour_of(ui: &Ui, units: &[Unit], option_index: usize) -> Color32 {
+    theme::colour(unit_colour(units, option_index, theme::colours(ui.ctx()).content))
 }
 
 fn symbol_of(icon: &str) -> Symbol {
@@ -186,8 +192,24 @@ fn symbol_of(icon: &str) -> Symbol {
 fn counts_ui(ui: &mut Ui, units: &[Unit], counts: &[u32]) {
     for (index, (unit, count)) in units.iter().zip(counts).enumerate().filter(|(_, (_, count))| **count > 0) {
         ui.horizontal(|ui| {
-            ui.add(symbol_of(&unit.icon).image(ui.ctx(), 14.0).tint(colour_of(ui, index)));
+            ui.add(crate::ui::art::image(
+                ui.ctx(),
+                &unit.name,
+                symbol_of(&unit.icon),
+                14.0,
+                colour_of(ui, units, index),
+            ));
             ui.label(format!("{count} {}", unit.name));
         });
+    }
+}
+
+/// Returns a phrase such as "2 leaks", with the lives that they took if that is another number.
+fn leaks_phrase(leaks: u32, lives_lost: u32) -> String {
+    let counted = widgets::counted(leaks as usize, "leak");
+    match lives_lost {
+        _ if lives_lost == leaks => counted,
+        1 => format!("{counted} for 1 life"),
+        _ => format!("{counted} for {lives_lost} lives"),
     }
 }

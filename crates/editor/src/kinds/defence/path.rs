@@ -1,27 +1,31 @@
-//! Drawing the path, and moving its slots.
+//! Drawing the lanes, and moving their slots.
 
-use egui::{CursorIcon, Id, Label, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
+use egui::{Button, CursorIcon, Id, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use levelwright_core::rounded;
-use levelwright_defence::{Lane, Layout, WaveInputs, WavesGenerator};
+use levelwright_defence::{Lane, Layout, MAX_LANES, WaveInputs, WavesGenerator};
 
 use super::board::{Board, bounds};
 use super::edit::WaveEdit;
 use crate::model::{Action, FrameContext};
-use crate::ui::{Camera, theme};
+use crate::ui::{Camera, Symbol, theme, widgets};
 
 /// Positions snap to a grid with this many steps per tile.
 const SNAP: f64 = 2.0;
 /// The room to draw in around the lane, in tiles.
 const MARGIN: f32 = 2.5;
+/// An end of a lane joins an earlier road that is this many tiles from it or nearer.
+const JOINING: f64 = 0.45;
 
 #[derive(Default)]
 pub(super) struct PathEditor {
     /// The framed area changes only between gestures, so that what is dragged stays under the pointer.
     frame: Option<Rect>,
+    /// The index of the lane that has the handles. While a further lane is being started, it is one past the last.
+    active: usize,
     new_path: NewPath,
 }
 
-/// The progress of drawing a new path. The second click replaces the old path.
+/// The progress of drawing a new path. The second click replaces the old path, or adds the lane.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum NewPath {
     #[default]
@@ -36,6 +40,11 @@ fn snapped(board: &Board) -> Option<[f64; 2]> {
     Some(board.to_tiles(pointer).map(|number| (number * SNAP).round() / SNAP + 0.0))
 }
 
+/// As [`snapped`], but an end of the lane at `index` joins the road of an earlier lane that is near.
+fn snapped_end(board: &Board, index: usize) -> Option<[f64; 2]> {
+    snapped(board).map(|position| board.world.lane.nearest_road(index, position, JOINING).unwrap_or(position))
+}
+
 fn handle_ui(ui: &Ui, board: &Board, name: String, rect: Rect, help: &str) -> Response {
     let response = ui.interact(rect.intersect(board.response.rect), Id::unique(&name), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
@@ -45,20 +54,48 @@ fn handle_ui(ui: &Ui, board: &Board, name: String, rect: Rect, help: &str) -> Re
 impl PathEditor {
     pub fn controls_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let Some(lane) = context.recipe().own::<WaveInputs>().ok().map(|own| &own.lane) else { return };
-        let is_drawing = self.new_path != NewPath::Off;
-        if ui.add(egui::Button::new("New path").selected(is_drawing)).clicked() {
-            self.new_path = if is_drawing { NewPath::Off } else { NewPath::AwaitsEntrance };
+        let count = lane.drawn_paths().count();
+        if self.new_path == NewPath::Off || self.active > count {
+            self.active = self.active.min(count - 1);
         }
-        let even = ui.add_enabled(!lane.slots.is_empty(), egui::Button::new("Even slots"));
-        if even.on_hover_text("Spaces the slots along the path again, as the Rules table says.").clicked() {
-            actions.push(WaveEdit::SetLane(Lane::along(lane.path.clone())).into());
+        for index in (0..count).filter(|_| count > 1) {
+            let button = ui.selectable_label(self.active == index, (index + 1).to_string());
+            if button.accessible_name(format!("Edit lane {}", index + 1)).on_hover_text("Edit this lane.").clicked() {
+                (self.active, self.new_path) = (index, NewPath::Off);
+            }
         }
-        let hint = match self.new_path {
+        let add = ui.add_enabled(count < MAX_LANES, Button::new("Add lane").selected(self.active == count));
+        if add.on_disabled_hover_text(format!("There can be {MAX_LANES} lanes at most.")).clicked() {
+            (self.active, self.new_path) =
+                if self.active == count { (count - 1, NewPath::Off) } else { (count, NewPath::AwaitsEntrance) };
+        }
+        if (1..count).contains(&self.active)
+            && widgets::icon_button_ui(ui, Symbol::Delete, &format!("Delete lane {}", self.active + 1)).clicked()
+        {
+            actions.push(WaveEdit::DeleteLane(self.active).into());
+            self.new_path = NewPath::Off;
+        }
+        let is_redrawing = self.new_path != NewPath::Off && self.active < count;
+        if ui.add(Button::new("New path").selected(is_redrawing)).on_hover_text("Draws this lane anew.").clicked() {
+            (self.active, self.new_path) =
+                (self.active.min(count - 1), if is_redrawing { NewPath::Off } else { NewPath::AwaitsEntrance });
+        }
+        let even = ui.add_enabled(!lane.slots.is_empty(), Button::new("Even slots"));
+        if even.on_hover_text("Spaces the slots along the lanes again, as the Rules table says.").clicked() {
+            actions.push(WaveEdit::SetLane(with_slots(lane, Vec::new())).into());
+        }
+    }
+
+    fn hint(&self) -> &'static str {
+        match self.new_path {
+            NewPath::Off if self.active > 0 => "Click to go on. A lane that ends on an earlier one merges into it.",
             NewPath::Off => "Click to go on from the exit. Shift-click adds a slot.",
+            NewPath::AwaitsEntrance if self.active > 0 => {
+                "Click where the units enter, or on an earlier lane to split from it."
+            }
             NewPath::AwaitsEntrance => "Click where the units enter.",
             NewPath::From(_) => "Click the next corner.",
-        };
-        ui.add(Label::new(theme::note(hint)).truncate());
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, camera: &mut Camera, actions: &mut Vec<Action>) {
@@ -69,16 +106,25 @@ impl PathEditor {
         let board = Board::new(ui, world, frame, camera);
         paint_grid(&board, colours);
         let mut lane = generator.own.lane.clone();
-        if self.new_path == NewPath::Off {
+        if self.new_path == NewPath::Off || world.lane_count() > 1 || self.active > 0 {
             board.paint_lane(&Layout::empty(world));
+        }
+        if let Some(known) = generator.own.lane.drawn_paths().nth(self.active).filter(|_| self.new_path == NewPath::Off)
+        {
             slots_ui(ui, &board, &mut lane);
-            corners_ui(ui, &board, &mut lane.path);
-            let facts = format!("{} tiles, {} slots", rounded(world.track.length), world.lane.slots.len());
+            let path = corners_ui(ui, &board, self.active, known);
+            if path != *known {
+                lane = lane.redrawn(self.active, Some(path));
+            }
+            let facts =
+                format!("{} tiles, {} slots", rounded(world.track.lanes[self.active].length()), world.lane.slots.len());
             let corner = board.response.rect.shrink(8.0).right_top();
             board.painter.text(corner, egui::Align2::RIGHT_TOP, facts, theme::small_font(), colours.weak);
         }
-        if let Some(position) = snapped(&board).filter(|_| board.response.hovered() || board.response.clicked()) {
-            self.point_at(ui, &board, position, &mut lane);
+        let corner = board.response.rect.shrink(8.0).left_top();
+        board.painter.text(corner, egui::Align2::LEFT_TOP, self.hint(), theme::small_font(), colours.weak);
+        if board.response.hovered() || board.response.clicked() {
+            self.point_at(ui, &board, &mut lane);
         }
         if lane != generator.own.lane {
             actions.push(WaveEdit::SetLane(lane).into());
@@ -86,10 +132,12 @@ impl PathEditor {
     }
 
     /// Previews what a click on empty ground would add, and adds it on a click.
-    fn point_at(&mut self, ui: &Ui, board: &Board, position: [f64; 2], lane: &mut Lane) {
+    fn point_at(&mut self, ui: &Ui, board: &Board, lane: &mut Lane) {
         let (adds_slot, colour) = (ui.input(|input| input.modifiers.shift), theme::colours(ui.ctx()).accent);
+        let Some(position) = (if adds_slot { snapped(board) } else { snapped_end(board, self.active) }) else { return };
+        let path = lane.drawn_paths().nth(self.active).cloned().unwrap_or_default();
         let from = match self.new_path {
-            NewPath::Off => lane.path.last().copied().filter(|_| !adds_slot),
+            NewPath::Off => path.last().copied().filter(|_| !adds_slot),
             NewPath::AwaitsEntrance => None,
             NewPath::From(entrance) => Some(entrance),
         };
@@ -101,11 +149,23 @@ impl PathEditor {
         match self.new_path {
             _ if !board.response.clicked() || from == Some(position) => {}
             NewPath::Off if adds_slot => lane.slots = [&board.world.lane.slots[..], &[position]].concat(),
-            NewPath::Off => lane.path.push(position),
+            NewPath::Off => *lane = lane.redrawn(self.active, Some([&path[..], &[position]].concat())),
             NewPath::AwaitsEntrance => self.new_path = NewPath::From(position),
-            NewPath::From(entrance) => (*lane, self.new_path) = (Lane::along(vec![entrance, position]), NewPath::Off),
+            NewPath::From(entrance) => {
+                // The slots of an only lane would be left standing beside nothing.
+                if self.active == 0 && lane.branches.is_empty() {
+                    lane.slots.clear();
+                }
+                (*lane, self.new_path) = (lane.redrawn(self.active, Some(vec![entrance, position])), NewPath::Off);
+            }
         }
     }
+}
+
+fn with_slots(lane: &Lane, slots: Vec<[f64; 2]>) -> Lane {
+    let mut lane = lane.clone();
+    lane.slots = slots;
+    lane
 }
 
 fn paint_grid(board: &Board, colours: &theme::Colours) {
@@ -142,8 +202,9 @@ fn slots_ui(ui: &Ui, board: &Board, lane: &mut Lane) {
     }
 }
 
-fn corners_ui(ui: &Ui, board: &Board, path: &mut Vec<[f64; 2]>) {
-    let (known, colours) = (path.clone(), theme::colours(ui.ctx()));
+/// Shows the handles of the lane at `index`, and returns its path as they leave it.
+fn corners_ui(ui: &Ui, board: &Board, index: usize, known: &[[f64; 2]]) -> Vec<[f64; 2]> {
+    let (mut path, colours) = (known.to_vec(), theme::colours(ui.ctx()));
     let around = |position| Rect::from_center_size(board.point(position), Vec2::splat(16.0));
     for (leg, ends) in known.windows(2).enumerate() {
         let middle = [0, 1].map(|axis| ends[0][axis].midpoint(ends[1][axis]));
@@ -174,9 +235,11 @@ fn corners_ui(ui: &Ui, board: &Board, path: &mut Vec<[f64; 2]>) {
             continue;
         }
         if response.dragged() {
-            path[corner] = snapped(board).unwrap_or(position);
+            let is_end = corner == 0 || corner + 1 == known.len();
+            path[corner] = (if is_end { snapped_end(board, index) } else { snapped(board) }).unwrap_or(position);
         } else if response.secondary_clicked() && known.len() > 2 {
             path.remove(corner);
         }
     }
+    path
 }

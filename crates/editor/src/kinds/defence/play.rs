@@ -9,7 +9,7 @@ use levelwright_defence::{Game, Layout, Opponent, Order, Schedule, WavesGenerato
 use levelwright_runtime::{Level, Recipe};
 
 use super::board::{Board, bounds};
-use super::{counts_ui, slots};
+use super::{counts_ui, leaks_phrase, slots};
 use crate::panels::play::PlayView;
 use crate::ui::{Camera, theme, widgets};
 
@@ -26,7 +26,8 @@ pub(crate) struct WavesPlay {
 
 struct NextWave {
     asked: (usize, Layout, Opponent),
-    counts: Vec<u32>,
+    /// The count of each unit, for each lane.
+    counts: Vec<Vec<u32>>,
 }
 
 fn schedule_of(level: &Level) -> &Schedule {
@@ -50,17 +51,17 @@ impl WavesPlay {
     fn score_ui(&self, ui: &mut Ui) {
         let Game { defender_state, battle, tallies, planner, .. } = &self.game;
         let count = schedule_of(&self.level).waves.len();
-        let leaks = battle.as_ref().map_or(0, |battle| battle.tally().leaks);
+        let lost = battle.as_ref().map_or(0, |battle| battle.tally().lives_lost);
         let wave = if self.game.is_over() { tallies.len() } else { tallies.len() + 1 };
         ui.label(theme::bold(format!("Wave {wave} of {count}")));
-        ui.label(format!("Lives: {}", defender_state.lives_left(&planner.world).saturating_sub(leaks)));
+        ui.label(format!("Lives: {}", defender_state.lives_left(&planner.world).saturating_sub(lost)));
         ui.label(format!("Money: {}", defender_state.money));
     }
 
     fn side_ui(&mut self, ui: &mut Ui) {
         self.score_ui(ui);
         if let Some(last) = self.game.tallies.last() {
-            let leaks = widgets::counted(last.leaks as usize, "leak");
+            let leaks = leaks_phrase(last.leaks, last.lives_lost);
             ui.label(theme::note(format!("The last wave covered {}%, with {leaks}.", rounded(last.completion))));
         }
         ui.separator();
@@ -95,13 +96,22 @@ impl WavesPlay {
         });
         let asked = (self.game.tallies.len(), self.game.defender_state.layout.clone(), self.opponent);
         if self.next_wave.as_ref().is_none_or(|next_wave| next_wave.asked != asked) {
-            let mut counts = vec![0; schedule.units.len()];
-            self.game.coming(schedule, self.opponent).iter().for_each(|arrival| counts[arrival.unit] += 1);
+            let mut counts = vec![vec![0; schedule.units.len()]; self.game.planner.world.lane_count()];
+            self.game
+                .coming(schedule, self.opponent)
+                .iter()
+                .for_each(|arrival| counts[arrival.lane][arrival.unit] += 1);
             self.next_wave = Some(NextWave { asked, counts });
         }
         ui.separator();
-        ui.weak(if is_building { "Coming" } else { "On the lane" });
-        self.next_wave.iter().for_each(|next_wave| counts_ui(ui, &schedule.units, &next_wave.counts));
+        let lanes = self.next_wave.as_ref().map_or(&[][..], |next_wave| &next_wave.counts);
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            for (number, counts) in (1..).zip(lanes).filter(|(_, counts)| counts.iter().any(|&count| count > 0)) {
+                let lane = if lanes.len() > 1 { format!("lane {number}") } else { "the lane".to_owned() };
+                ui.weak(format!("{} {lane}", if is_building { "Coming down" } else { "On" }));
+                counts_ui(ui, &schedule.units, counts);
+            }
+        });
     }
 }
 

@@ -7,20 +7,15 @@ use levelwright_defence::{Objective, Pin, Schedule, Spawn};
 use super::edit::WaveEdit;
 use super::sandbox::Sandbox;
 use super::simulated_wave::SimulatedWave;
-use super::{colour_of, symbol_of};
+use super::{colour_of, leaks_phrase, symbol_of};
 use crate::model::{Action, FrameContext};
 use crate::ui::{Symbol, theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions: &mut Vec<Action>) {
     let Some(simulated_wave) = sandbox.simulated_wave() else { return };
     let Some(schedule) = simulated_wave.level.content.as_schedule() else { return };
-    let wave = simulated_wave.request.wave;
-    // A pin changes before the level is rebuilt, so the pin's spawns are the newer ones.
-    let pin = context.recipe().pins.of::<Pin>().iter().find(|pin| pin.wave == wave);
-    let spawns = pin
-        .filter(|_| simulated_wave.level.name.is_empty())
-        .filter(|_| !context.screen.is_current || schedule.waves[wave as usize - 1].pinned)
-        .map_or(&simulated_wave.spawns, |pin| &pin.spawns);
+    let (wave, shown) = (simulated_wave.request.wave, simulated_wave.latest_wave(context));
+    let is_pinned = simulated_wave.pin(context).is_some_and(|pin| !pin.fill);
 
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.horizontal(|ui| {
@@ -28,16 +23,16 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions
         widgets::from_right_ui(ui, |ui| {
             let help =
                 "A pinned wave stays while the rest reroll. Changing a count pins it too, unless the level is kept.";
-            if widgets::pin_ui(ui, pin.is_some(), &format!("wave {wave}"), help) {
-                actions.push(WaveEdit::Pin { wave, spawns: pin.is_none().then(|| spawns.clone()) }.into());
+            if widgets::pin_ui(ui, is_pinned, &format!("wave {wave}"), help) {
+                actions.push(WaveEdit::Pin { wave, pin: (!is_pinned).then(|| Pin::of_wave(wave, &shown)) }.into());
             }
             ui.label(theme::note(format!("budget {}", simulated_wave.request.budget)));
         });
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for index in 0..simulated_wave.world.spawn_options.len() {
-            if let Some(count) = ui.horizontal(|ui| row_ui(ui, simulated_wave, spawns, index)).inner {
-                actions.push(WaveEdit::SetSpawns { wave, spawns: schedule.recounted(spawns, index, count) }.into());
+            if let Some(count) = ui.horizontal(|ui| row_ui(ui, simulated_wave, &shown.spawns, index)).inner {
+                actions.push(WaveEdit::SetWave(schedule.recounted(wave, &shown, index, count)).into());
             }
         }
         ui.add_space(5.0);
@@ -48,11 +43,18 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, sandbox: &Sandbox, actions
 /// Shows one spawn option's row, and returns its count if the designer changed it.
 fn row_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, spawns: &[Spawn], index: usize) -> Option<usize> {
     let (option, unit) = (&simulated_wave.world.spawn_options[index], simulated_wave.world.units.get(index));
-    let (colour, colours) = (colour_of(ui, index), theme::colours(ui.ctx()));
-    ui.add(unit.map_or(Symbol::Copy, |unit| symbol_of(&unit.icon)).image(ui.ctx(), 15.0).tint(colour));
+    let (colour, colours) = (colour_of(ui, &simulated_wave.world.units, index), theme::colours(ui.ctx()));
+    ui.add(crate::ui::art::image(
+        ui.ctx(),
+        unit.map_or("", |unit| &unit.name),
+        unit.map_or(Symbol::Copy, |unit| symbol_of(&unit.icon)),
+        15.0,
+        colour,
+    ));
     let (rect, bar) = ui.allocate_exact_size(vec2(ui.available_width() - 50.0, 19.0), Sense::hover());
     let priority = simulated_wave.answer.priorities[index];
-    let reading = match option.unlock_wave {
+    let reading = match simulated_wave.on_sale_from[index] {
+        _ if unit.is_some_and(|unit| unit.boss) => "boss".to_owned(),
         Some(first) if first <= simulated_wave.request.wave => format!("{:.0}%", 100.0 * priority),
         Some(first) => format!("wave {first}"),
         None => "not sold".to_owned(),
@@ -83,12 +85,11 @@ fn row_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, spawns: &[Spawn], index: 
 
 fn outcome_ui(ui: &mut Ui, simulated_wave: &SimulatedWave, schedule: &Schedule) {
     let SimulatedWave { tally, request, answer, .. } = simulated_wave;
-    let leaks = widgets::counted(tally.leaks as usize, "leak");
+    let leaks = leaks_phrase(tally.leaks, tally.lives_lost);
     ui.label(format!("Covers {}%, with {leaks}", rounded(tally.completion)))
         .on_hover_text("The mean share of the lane that its units walk, simulated against these towers.");
     let target = match schedule.objective() {
         Objective::Hardest => "It is to get as far as it can".to_owned(),
-
         Objective::Lives => format!("The target is {}% of the lives lost by its end", rounded(request.target)),
         _ => format!("The target is {}%", rounded(request.target)),
     };

@@ -2,7 +2,7 @@
 
 use egui::{Button, Id, Popup, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo};
 use levelwright_core::rounded;
-use levelwright_defence::{Built, Layout, Tower, Work};
+use levelwright_defence::{Built, Hits, Layout, Tower, Work};
 
 use super::board::Board;
 use super::symbol_of;
@@ -37,7 +37,8 @@ fn title(built: Built, board: &Board) -> String {
 fn describe(stats: &Tower) -> String {
     let percent = |share: f64| rounded(100.0 * share);
     let facts = [
-        stats.does_damage().then(|| format!("{} damage/s", rounded(stats.damage_per_second()))),
+        stats.does_damage().then(|| format!("{} {} damage/s", rounded(stats.damage_per_second()), stats.damage_type)),
+        (stats.hits != Hits::Both).then(|| format!("{} only", Hits::NAMES[stats.hits as usize])),
         (stats.splash > 0.0).then(|| "splash".to_owned()),
         (stats.stun_chance > 0.0).then(|| format!("{}% to stun", percent(stats.stun_chance))),
         (stats.slow > 0.0).then(|| format!("slows by {}%", percent(stats.slow))),

@@ -41,7 +41,7 @@ impl Pictures {
                 level.content.as_external().and_then(|content| content.image.as_deref()).unwrap_or_default(),
             )?;
             let fits = image.width().max(image.height()) <= largest;
-            Ok(image_of(&if fits { image } else { picture::draw(level, palette, largest) }))
+            Ok(image_of(&if fits { image } else { picture::draw(level, &Default::default(), palette, largest) }))
         });
     }
 

@@ -1,6 +1,5 @@
-//! The shooter: its dungeons and guns, its director's and its campaign's pages, and importing a map.
+//! The shooter: its dungeons and guns, its director's page, and importing a map.
 
-pub(crate) mod campaign;
 pub(crate) mod director;
 pub(crate) mod dungeon;
 pub(crate) mod edit;

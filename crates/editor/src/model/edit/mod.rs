@@ -8,8 +8,11 @@ use std::sync::Arc;
 
 use levelwright_core::{Cell, Error, Range, Row, Table, Value, Values};
 use levelwright_runtime::{CellLimit, Formulas, Kind, Level, LevelId, Pins, Plan, RatingModel, Recipe};
+use levelwright_tools::art::Art;
 use levelwright_tools::explore::tune::Goal;
-use levelwright_tools::project::{Draft, LoggedPlay, PackSettings, Preview, RatedLevel, RecipeSlot, TableScope};
+use levelwright_tools::project::{
+    Draft, LoggedPlay, PackSettings, Preview, Project, RatedLevel, RecipeSlot, TableScope,
+};
 
 use self::values::{edit_table, follow_ranges, hold_values, show_values, tweak};
 use super::command::Command;
@@ -116,6 +119,9 @@ pub(crate) enum Edit {
     /// Replaces the kept levels that have the same ids as these.
     ReplaceKept(Vec<Arc<Level>>),
     SetPack(PackSettings),
+    SetArt(Art),
+    /// Replaces the project with one that has followed its files, or that remembers another import.
+    SetProject(Box<Project>),
     AddRecipe {
         name: String,
         recipe: Recipe,
@@ -331,6 +337,8 @@ impl Edit {
                 state.project.slots.iter_mut().for_each(RecipeSlot::refresh_draft);
             }
             Self::SetPack(settings) => state.project.pack = settings.into(),
+            Self::SetArt(art) => state.project.art = art.into(),
+            Self::SetProject(project) => state.project = *project,
             Self::RemoveKept(id) => remove_kept(state, id),
             Self::AddRecipe { name, recipe } => {
                 state.open = state.project.slots.len();

@@ -18,7 +18,7 @@ pub(crate) use self::tune::{TunePanel, with_target};
 use crate::ui::theme;
 
 /// Adds a searchable list of every metric, including each bot's. Returns the one that was picked.
-fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Option<Metric> {
+pub(crate) fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Option<Metric> {
     let (mut picked, search) = (None, Id::unique(("metric search", name)));
     let list = |ui: &mut Ui| {
         let mut typed: String = ui.data(|data| data.get_temp(search)).unwrap_or_default();
@@ -56,7 +56,7 @@ fn metric_choice_ui(ui: &mut Ui, schema: &Schema, shown: &str, name: &str) -> Op
 }
 
 /// Returns the metric that was picked, or the metric `usual` if this recipe lacks that one.
-fn metric_or(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
+pub(crate) fn metric_or(schema: &Schema, picked: Option<&Metric>, usual: &str) -> Metric {
     let known = |key: &str| MetricSet::of(schema, [key]).ok().map(|mut metric_set| metric_set.metrics.remove(0));
     picked
         .and_then(|metric| known(&metric.key))

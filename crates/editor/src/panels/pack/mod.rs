@@ -64,7 +64,7 @@ impl Review {
                 .chain(review.faults)
                 .collect(),
             remarks: review.remarks,
-            differences: Differences::of(project, &destination.folder),
+            differences: Differences::of(project, &destination.folder, cancel),
             patches,
         }
     }

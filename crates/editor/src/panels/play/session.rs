@@ -23,6 +23,8 @@ pub(crate) struct Play {
     clock: Clock,
     /// What the person chose at this stage, if the level is played in a campaign.
     pick: Option<Pick>,
+    /// Whether something follows this play, as in a campaign.
+    pub goes_on: bool,
     /// The log of the play, once it has ended or the player has left.
     pub logged: Option<Arc<LoggedPlay>>,
 }
@@ -49,7 +51,8 @@ impl Play {
         let _not_directed = recipe.set_director(Default::default());
         let _always_allowed = recipe.set_rating_model(None);
         recipe.pins = Default::default();
-        let level = Arc::new(Level { recipe: state.slot().name.clone(), ..level.clone() });
+        let level =
+            Arc::new(Level { recipe: level.recipe().unwrap_or(&state.slot().name).to_owned(), ..level.clone() });
         let mut player = playtest::player_name(ctx);
         if recipe.schema().own_play()?.bots.iter().any(|bot| bot.eq_ignore_ascii_case(&player)) {
             player += " (person)";
@@ -66,6 +69,7 @@ impl Play {
             tape: Tape::default(),
             clock: Clock::default(),
             pick,
+            goes_on: false,
             logged: None,
         })
     }
@@ -115,7 +119,7 @@ impl Play {
             theme::banner_frame(ui, theme::colours(ui.ctx()).accent).show(ui, |ui| {
                 let (Some(ending), Some(info)) = (self.running.ending(), self.recipe.schema().own_play()) else {
                     ui.label(if self.tape.0.is_empty() {
-                        "It starts when you move."
+                        "It starts with your first input."
                     } else {
                         "Paused. Click the window to go on."
                     });
@@ -139,7 +143,7 @@ impl Play {
                     ));
                 });
                 ui.label(theme::note(format!("Logged as {}.", self.player)));
-                let label = if self.pick.is_some() { "Go on (Enter)" } else { "Play again (Enter)" };
+                let label = if self.goes_on { "Go on (Enter)" } else { "Play again (Enter)" };
                 goes_on = ui.add(widgets::primary_button(ui, None, label)).clicked()
                     || ui.input(|input| input.key_pressed(Key::Enter));
             });

@@ -114,6 +114,9 @@ impl PlaytestPanel {
             }
         });
         player_name_ui(ui, 34.0);
+        if levelwright_tools::directing::bots_table(context.recipe()).is_ok() {
+            Command::FitBots.control_ui(ui, context, actions, egui::Button::new("Fit bots to people…"));
+        }
     }
 
     /// Draws the panel's status in the tab row, from right to left.

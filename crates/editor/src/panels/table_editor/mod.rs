@@ -7,6 +7,7 @@ use egui::{Align, Event, Grid, Id, Layout, Popup, ScrollArea, Ui, ViewportComman
 use levelwright_core::{Affects, Cell, Param, Row, RowField, Rows, Table, TextKind};
 use levelwright_runtime::Recipe;
 use levelwright_runtime::files::table::TableFile;
+use levelwright_tools::files::WantedTable;
 use levelwright_tools::project::Overrides;
 
 use self::cells::{cell_ui, is_used, names_ui, offered_names, properties_ui};
@@ -14,6 +15,8 @@ use super::cell_limits::padlock_ui;
 use crate::model::{Action, Edit, Export, FrameContext};
 use crate::ui::{Symbol, fields, formula_field, theme, widgets};
 
+/// The key under which the cell below the pointer is kept until the next frame.
+const POINTED_CELL: &str = "pointed cell";
 const FORMULA_WIDTH: f32 = 720.0;
 
 /// Edits a table in a window, so that the level stays visible. Returns whether the window stays open.
@@ -31,8 +34,14 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
     let mut is_open = !(is_idle && !was_typing && ctx.input(|input| input.key_pressed(egui::Key::Escape)));
     if is_idle {
         let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
-        actions.extend(ctx.input(|input| input.events.iter().find_map(pasted)).map(Action::PasteTable));
+        let cell = ctx.data(|data| data.get_temp::<Cell>(Id::unique(POINTED_CELL))).filter(|cell| cell.table == index);
+        actions
+            .extend(ctx.input(|input| input.events.iter().find_map(pasted)).map(|text| Action::PasteTable(text, cell)));
+        if ctx.input(|input| input.events.contains(&Event::Copy)) {
+            ctx.copy_text(WantedTable::of(context.recipe(), index).to_clipboard());
+        }
     }
+    ctx.data_mut(|data| data.remove::<Cell>(Id::unique(POINTED_CELL)));
     // The size limit leaves the Playtest panel visible.
     let room = ctx.content_rect().size() - vec2(80.0, 430.0);
     let window = egui::Window::new(table.schema.label.clone())
@@ -66,17 +75,20 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
         ui.horizontal(|ui| {
             let add = widgets::primary_button(ui, Some(Symbol::Add), &format!("Add {}", table.schema.row_noun));
             if table.schema.rows != Rows::Shipped && ui.add(add).clicked() {
-                edited.rows.push(table.schema.new_row(&free_name(table, &table.schema.row_noun.replace(' ', "_"))));
+                edited.add_row(&free_name(table, &table.schema.row_noun.replace(' ', "_")));
             }
             let defaults = table.schema.default_table();
             if ui.add_enabled(*table != defaults, egui::Button::new("Reset table")).clicked() {
                 edited = defaults;
             }
-            let help = "Takes rows copied from a spreadsheet, with their headings, in place of this table.";
+            if ui.button("Copy").on_hover_text("Copies the table with its headings, to paste into a spreadsheet.").clicked() {
+                ctx.copy_text(WantedTable::of(context.recipe(), index).to_clipboard());
+            }
+            let help = "Takes rows copied from a spreadsheet, with their headings, in place of this table. To paste only some cells, point at the first and press the keys for pasting.";
             if ui.button("Paste").on_hover_text(help).clicked() {
                 ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
             }
-            if ui.button("Import…").on_hover_text("Reads a CSV or RON file in place of this table.").clicked() {
+            if ui.button("Import…").on_hover_text("Reads a spreadsheet or a RON file in place of this table.").clicked() {
                 actions.push(Action::ImportTable);
             }
             if ui.add(widgets::button(ui, Symbol::Export, "Export table…")).clicked() {
@@ -86,6 +98,7 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
                 })));
             }
         });
+        ui.horizontal(|ui| source_ui(ui, context, index, actions));
     });
     if edited != *table {
         actions.push(Edit::of_table(index, edited, sharing::scope(ctx, state, index)).into());
@@ -93,6 +106,26 @@ pub(crate) fn window_ui(ctx: &egui::Context, context: &FrameContext, index: usiz
     // The rename comes last, because a click that ends the typing may also edit the table under the old name.
     actions.extend(renamed.map(Action::from));
     is_open
+}
+
+/// Names the spreadsheet that the table was last read from, and lets the table follow it.
+fn source_ui(ui: &mut Ui, context: &FrameContext, index: usize, actions: &mut Vec<Action>) {
+    let (project, slot) = (&context.document.now.project, context.document.now.open);
+    let Some(source) = project.source_of(slot, index) else { return };
+    let (name, mut is_linked) = (source.file.file_name().unwrap_or_default().to_string_lossy(), source.is_linked);
+    if ui.checkbox(&mut is_linked, format!("Follow {name}")).on_hover_text(source.file.display().to_string()).changed()
+    {
+        let mut project = project.clone();
+        project.set_linked(slot, index, is_linked);
+        actions.push(Edit::SetProject(project.into()).into());
+    }
+    if ui
+        .button("Columns…")
+        .on_hover_text("Reads the file again, and shows what each of its headings stands for.")
+        .clicked()
+    {
+        actions.push(Action::MapColumns(source.file.clone()));
+    }
 }
 
 /// The project's version of the table, and what the open recipe has in its place.
@@ -198,6 +231,11 @@ fn grid_ui(
                         }
                         if let Field::Cell(column) = field {
                             actions.extend(limit_ui(ui, recipe, index, row, column).map(Action::from));
+                            if let Some(row) = row.filter(|_| ui.ui_contains_pointer()) {
+                                ui.data_mut(|data| {
+                                    data.insert_temp(Id::unique(POINTED_CELL), Cell { table: index, row, column })
+                                });
+                            }
                         }
                     });
                 }
@@ -307,6 +345,9 @@ fn field_ui(
         }
         Field::Properties => properties_ui(ui, id, name, &mut row.properties),
         Field::Buttons => {
+            crate::ui::art::sprite_image(ui.ctx(), name, 18.0)
+                .into_iter()
+                .for_each(|sprite| _ = ui.add(sprite.alt_text(format!("Sprite of {name}"))));
             let copy = widgets::icon_button_ui(ui, Symbol::Copy, &format!("Copy {name}"));
             let may_delete =
                 index >= table.schema.fixed_rows() && (table.rows.len() > 1 || table.schema.rows == Rows::AnyNumber);

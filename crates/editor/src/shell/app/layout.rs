@@ -8,6 +8,7 @@ use crate::kinds::shooter::map_import::ImportOutcome;
 use crate::model::{Action, FrameContext, Page, Tab, Thumbnails, command};
 use crate::panels::explore::SuggestionStrip;
 use crate::panels::program::{ConnectOutcome, Obstacle, STRIP_HEIGHT};
+use crate::panels::sheet_import::SheetOutcome;
 use crate::panels::tabs::Panels;
 use crate::panels::view::View;
 use crate::panels::{params, plots, table_editor, toolbar};
@@ -112,7 +113,13 @@ impl App {
         }
 
         self.open_table = self.open_table.filter(|&index| table_editor::window_ui(ctx, context, index, actions));
-        self.dialog.take_if(|dialog| match dialog {
+        self.aim_window.take_if(|window| {
+            self.page != Page::Workbench || !window.ui(ctx, context, self.directing.is_some(), actions)
+        });
+        self.fit_window.take_if(|window| !window.ui(ctx, context, actions));
+        self.art_window.take_if(|window| !window.ui(ctx, context, actions));
+        let (mut imports_sheet, mut map_outcome) = (false, ImportOutcome::Pending);
+        let closed = self.dialog.take_if(|dialog| match dialog {
             Dialog::Palette(palette) => !palette.ui(ctx, context, actions),
             Dialog::Connect(dialog) => match dialog.ui(ctx) {
                 ConnectOutcome::Pending => false,
@@ -123,17 +130,25 @@ impl App {
                 }
             },
             Dialog::Help => !help::ui(ctx, context),
-            Dialog::Import(importer) => match importer.ui(ctx, &mut self.thumbnails) {
-                ImportOutcome::Pending => false,
-                ImportOutcome::Cancelled => true,
-                ImportOutcome::Import(level) => {
-                    self.legend.clone_from(importer.legend());
-                    actions.push(Action::Import(level));
-                    true
-                }
-            },
+            Dialog::Import(importer) => {
+                map_outcome = importer.ui(ctx, &mut self.thumbnails);
+                map_outcome != ImportOutcome::Pending
+            }
+            Dialog::Sheet(import) => {
+                let outcome = import.ui(ctx);
+                imports_sheet = matches!(outcome, SheetOutcome::Import);
+                !matches!(outcome, SheetOutcome::Pending)
+            }
         });
         actions.extend(shortcut.map(Action::from));
+        match closed {
+            Some(Dialog::Import(importer)) if map_outcome != ImportOutcome::Cancelled => {
+                self.use_maps(*importer, map_outcome, ctx)
+            }
+            Some(Dialog::Sheet(import)) if imports_sheet => self.use_sheet(*import, ctx),
+            _ => return,
+        }
+        ctx.request_repaint();
     }
 }
 

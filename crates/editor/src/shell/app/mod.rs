@@ -1,6 +1,7 @@
 //! The editor's state, and what happens in each frame.
 
 mod confirm;
+mod imports;
 mod layout;
 mod perform;
 
@@ -8,27 +9,28 @@ use std::collections::HashMap;
 
 use egui::{Ui, ViewportCommand};
 use levelwright_core::Error;
-use levelwright_runtime::{Kind, Level, Recipe};
-use levelwright_shooter::director::Intensity;
-use levelwright_tools::files::WantedTable;
-use levelwright_tools::map::Legend;
+use levelwright_runtime::{Directed, Kind, Recipe};
 use levelwright_tools::project::{OnDisk, Project, RecipeSlot};
 use levelwright_tools::rating::Imported;
 
-use super::files::FileManager;
+use super::campaign::{CampaignPage, Run};
+use super::files::{FileManager, Watcher};
 use super::palette::Palette;
 use super::tour::Tour;
 use crate::kinds::Views;
-use crate::kinds::shooter::campaign::{CampaignPage, Run};
 use crate::kinds::shooter::director::DirectorPage;
 use crate::kinds::shooter::map_import::Importer;
 use crate::model::{
     Action, Command, Document, Export, OnScreen, Page, Playtester, PreviewBuilder, Sampler, Tab, Task, Thumbnails,
     budget,
 };
+use crate::panels::art::ArtWindow;
+use crate::panels::directing::AimWindow;
+use crate::panels::fit_bots::FitBotsWindow;
 use crate::panels::pack::PackPage;
 use crate::panels::play::{AfterFrame, Play, Replay};
 use crate::panels::program::ConnectDialog;
+use crate::panels::sheet_import::SheetImport;
 use crate::panels::tabs::Panels;
 use crate::ui::{Capture, Notices};
 
@@ -49,9 +51,11 @@ pub(crate) struct App {
     director: DirectorPage,
     campaign: CampaignPage,
     pack: PackPage,
-    /// The legend of the last map that was imported.
-    legend: Legend,
-    /// The task in which the director picks a dungeon.
+    watcher: Watcher,
+    art_window: Option<ArtWindow>,
+    /// Whether the next spreadsheet shows its columns, even if nothing has to be guessed.
+    wants_columns: bool,
+    /// The task in which the director picks a level.
     directing: Option<Task<Result<DirectorPick, Error>>>,
     /// The task that finds the levels named in a file of ratings.
     importing: Option<Task<Result<Imported, Error>>>,
@@ -61,6 +65,8 @@ pub(crate) struct App {
     replay: Option<(Replay, RecipeSlot)>,
     /// The index of the table that is being edited.
     open_table: Option<usize>,
+    aim_window: Option<AimWindow>,
+    fit_window: Option<FitBotsWindow>,
     dialog: Option<Dialog>,
     pub tour: Tour,
     capture: Capture,
@@ -74,14 +80,15 @@ pub(crate) struct App {
 
 struct DirectorPick {
     recipe: Recipe,
-    wanted: Intensity,
-    level: Level,
+    directed: Directed,
+    status: String,
 }
 
 enum Dialog {
     Palette(Palette),
     Help,
     Import(Box<Importer>),
+    Sheet(Box<SheetImport>),
     Connect(Box<ConnectDialog>),
 }
 
@@ -102,7 +109,9 @@ impl App {
             director: DirectorPage::default(),
             campaign: CampaignPage::default(),
             pack: PackPage::default(),
-            legend: Legend::new(),
+            watcher: Watcher::default(),
+            art_window: None,
+            wants_columns: false,
             directing: None,
             importing: None,
             play: None,
@@ -110,6 +119,8 @@ impl App {
             replay: None,
             tester: Playtester::default(),
             open_table: None,
+            aim_window: None,
+            fit_window: None,
             dialog: None,
             tour: Tour::default(),
             capture: Capture::default(),
@@ -122,10 +133,11 @@ impl App {
 
     pub fn frame_ui(&mut self, ui: &mut Ui) {
         let ctx = &ui.ctx().clone();
-        self.files.visible_table = self.visible_table();
-        for (path, opened) in self.files.update(ctx, &mut self.document, &mut self.notices) {
-            self.receive(&path, opened, ctx);
+        self.files.table_target = self.table_target();
+        for (path, read) in self.files.update(ctx, &mut self.document, &mut self.notices) {
+            self.take_read(&path, read, ctx);
         }
+        self.follow_files(ctx);
         self.update_background(ctx);
         let is_closing = ctx.input(|input| input.viewport().close_requested());
         if is_closing {
@@ -186,25 +198,21 @@ impl App {
         }
     }
 
-    fn visible_table(&self) -> Option<WantedTable> {
-        let recipe = &self.document.now.slot().recipe;
-        let index = self.open_table.filter(|_| self.play.is_none() && self.campaign_run.is_none())?;
-        Some(WantedTable { kind: recipe.kind(), schema: recipe.tables().get(index)?.schema.clone() })
-    }
-
     fn update_background(&mut self, ctx: &egui::Context) {
         if std::mem::take(&mut self.document.is_new) {
             self.director.forget_training();
             self.views.forget();
+            self.watcher = Watcher::default();
             self.document.read_errors.iter().for_each(|error| self.notices.error(error));
             self.document
                 .on_disk
                 .iter()
                 .filter_map(OnDisk::missing_folder)
                 .for_each(|error| self.notices.error(&error));
-            self.confirmation = None;
+            (self.confirmation, self.fit_window, self.campaign) = (None, None, CampaignPage::default());
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
         }
+        crate::ui::art::install(ctx, &self.document.now.project.art);
         budget::follow(ctx, &self.document.now.slot().recipe);
         self.preview_builder.update(ctx, &self.document.now);
         self.document.fallback = self.preview_builder.fallback(&self.document.now);
@@ -215,8 +223,8 @@ impl App {
         self.panels.update(&self.document.now);
         self.replay.take_if(|(_, opened_on)| opened_on != slot);
         self.pack.update(ctx, &self.document.now.project);
-        if slot.recipe.director().is_none() {
-            (self.page, self.directing) = (if self.page == Page::Pack { Page::Pack } else { Page::Workbench }, None);
+        if slot.recipe.director().is_none() && self.page == Page::Director {
+            self.page = Page::Workbench;
         }
     }
 
@@ -227,10 +235,12 @@ impl App {
             || self.thumbnails.is_busy()
             || self.files.is_busy()
             || self.files.is_guarding()
+            || self.watcher.is_busy()
             || self.tester.is_busy()
             || self.pack.is_busy()
             || matches!(&self.dialog, Some(Dialog::Connect(dialog)) if dialog.is_busy())
             || self.directing.is_some()
+            || self.fit_window.as_ref().is_some_and(FitBotsWindow::is_busy)
             || self.importing.is_some()
             || self.page == Page::Workbench
                 && self.play.is_none()

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use egui::ViewportCommand;
 use levelwright_runtime::files::table::TableFile;
-use levelwright_runtime::{DEFAULT_POOL, Kind, Level, Plan};
+use levelwright_runtime::{Aim, Kind, Level, Plan};
+use levelwright_tools::explore::Columns;
 use levelwright_tools::external::{self, Connected};
 use levelwright_tools::files::Opened;
 use levelwright_tools::project::KnownLevels;
@@ -17,8 +18,8 @@ use super::{App, Dialog, DirectorPick};
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::rpg::edit::NpcEdit;
 use crate::kinds::shooter::edit::{ShooterEdit, slot_with_director};
-use crate::kinds::shooter::map_import::Importer;
 use crate::model::{Action, Command, Edit, Export, Page, Tab, Task, Watch, edit};
+use crate::panels::directing::PickRequest;
 use crate::panels::explore::with_target;
 use crate::panels::pack;
 use crate::panels::play::{Play, Replay};
@@ -26,8 +27,8 @@ use crate::panels::program::{ConnectDialog, ProgramEdit};
 use crate::shell::files::{self, Leave};
 use crate::shell::palette::Palette;
 use crate::shell::tour::Tour;
-use crate::ui::theme;
 use crate::ui::widgets::counted;
+use crate::ui::{art, theme};
 
 impl App {
     pub fn perform(&mut self, action: Action, ctx: &egui::Context) {
@@ -43,18 +44,17 @@ impl App {
                 self.files.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
             }
             Action::StopExportingPack => self.files.stop_exporting_pack(),
-            Action::Import(level) => {
-                self.notices.status = self.import(vec![Level::clone(&level)], ctx).unwrap_or_default()
+            Action::ImportArt(request) => self.files.ask_for_art(request, &self.document),
+            Action::MapColumns(path) => {
+                self.wants_columns = true;
+                self.files.open_later(path);
             }
             Action::ImportTable => self.files.ask_to_import(&self.document),
-            Action::PasteTable(text) => match self.visible_table().map(|table| table.read_pasted(text)) {
-                Some(Ok(file)) => {
-                    let status = format!("Pasted {}", counted(file.table.rows.len(), "row"));
-                    self.notices.status = self.replace_table(&file, status, ctx).unwrap_or_default();
+            Action::PasteTable(text, cell) => {
+                if let Err(error) = self.paste(text, cell, ctx) {
+                    self.notices.set_refusal(Some(format!("nothing was pasted: {error}")));
                 }
-                Some(Err(error)) => self.notices.set_refusal(Some(format!("nothing was pasted: {error}"))),
-                None => {}
-            },
+            }
             Action::Watch(watch) => {
                 let start = self.views.of(watch.kind()).play_starter();
                 self.replay = start.map(|start| (Replay::start(ctx, watch, start), self.document.now.slot().clone()));
@@ -64,6 +64,7 @@ impl App {
                 self.edit(Edit::SetGoal(with_target(&slot.goal, slot.recipe.schema(), key, band)));
                 self.run(Command::Show(Tab::Tune), ctx);
             }
+            Action::Direct(aim) => self.direct(aim, ctx),
             Action::StopSampling if self.page == Page::Campaign => self.campaign.stop(),
             Action::ResumeSampling if self.page == Page::Campaign => self.campaign.resume(),
             Action::StopSampling => {
@@ -149,7 +150,7 @@ impl App {
         self.views.on_edit();
     }
 
-    fn run(&mut self, command: Command, ctx: &egui::Context) {
+    pub(super) fn run(&mut self, command: Command, ctx: &egui::Context) {
         let (document, level) = (&self.document, self.on_screen().level);
         let (kept, recipe) = (&document.now.project.kept, &document.now.slot().recipe);
         let level = level.map(|level| kept.version_of(&level).cloned().unwrap_or(level));
@@ -159,6 +160,8 @@ impl App {
             Command::OpenRecent(index) => {
                 files::recent(ctx).into_iter().nth(index).into_iter().for_each(|path| self.files.open_later(path))
             }
+            Command::EditArt => drop(self.art_window.get_or_insert_default()),
+            Command::ToggleArt => art::set_schematic(ctx, !art::is_schematic(ctx)),
             Command::ImportMap => self.files.ask_for_map(document),
             Command::Connect => {
                 self.dialog = Some(Dialog::Connect(ConnectDialog::new(&document.folder(), None).into()))
@@ -181,26 +184,20 @@ impl App {
             Command::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Command::Undo => self.document.undo(),
             Command::Redo => self.document.redo(),
+            Command::Reroll if self.page == Page::Campaign && !document.now.slot().has_campaign() => {}
             Command::Reroll if self.page == Page::Campaign => {
                 let plan = &document.now.slot().campaign;
                 self.edit(Edit::SetPlan(Plan { seed: (self.fresh_seed)(plan.seed), ..Plan::clone(plan) }));
             }
-            Command::Play if self.page == Page::Campaign => self.campaign_run = self.campaign.start_run(),
-            Command::Direct(wanted) => {
-                let (recipe, seed) = (recipe.clone(), self.on_screen().seed);
-                self.directing = Some(Task::spawn(ctx, move |reporter| {
-                    reporter.send(
-                        recipe.direct(seed, wanted, DEFAULT_POOL, &reporter.cancel).map(|level| DirectorPick {
-                            recipe,
-                            wanted,
-                            level,
-                        }),
-                    );
-                }));
+            Command::Play if self.page == Page::Campaign => {
+                self.campaign_run = self.campaign.start_run(|kind| self.views.of(kind).play_starter())
             }
+            Command::Direct(wanted) => self.direct(wanted.into(), ctx),
+            Command::AimDirector => drop(self.aim_window.get_or_insert_default()),
+            Command::FitBots => drop(self.fit_window.get_or_insert_default()),
             Command::Use(tool) => (self.views.tool, self.replay) = (tool, None),
             Command::Page(page) => {
-                if matches!(page, Page::Director | Page::Campaign) {
+                if page == Page::Director {
                     self.document.now.open = slot_with_director(&mut self.document.now);
                 }
                 (self.page, self.replay, self.open_table) = (page, None, None);
@@ -266,17 +263,29 @@ impl App {
         }
     }
 
+    fn direct(&mut self, aim: Aim, ctx: &egui::Context) {
+        let (request, seed) = (PickRequest::new(ctx, &self.document.now, aim), self.on_screen().seed);
+        self.notices.status = "The director is picking a level".to_owned();
+        self.directing = Some(Task::spawn(ctx, move |reporter| {
+            let picked = request.pick(seed, &reporter.cancel);
+            reporter.send(picked.map(|(directed, status)| DirectorPick { recipe: request.recipe, directed, status }));
+        }));
+    }
+
     pub(super) fn take_directed_level(&mut self) {
         match Task::poll(&mut self.directing).pop() {
-            Some(Ok(DirectorPick { recipe, .. })) if recipe != self.document.now.slot().recipe => {}
-            Some(Ok(DirectorPick { level, wanted, .. })) => {
-                self.edit(Edit::ShowSeed(level.seed));
-                if level.prediction().is_some_and(|prediction| prediction.intensity() != wanted) {
-                    self.notices.status =
-                        format!("None of {DEFAULT_POOL} was predicted {}, so this is the nearest", wanted.name());
-                }
+            Some(Ok(DirectorPick { recipe, .. })) if recipe != self.document.now.slot().recipe => {
+                self.notices.status.clear()
             }
-            Some(Err(error)) => self.notices.set_refusal(Some(error.labelled())),
+            Some(Ok(DirectorPick { directed, status, .. })) => {
+                self.edit(Edit::ShowSeed(directed.level.seed));
+                self.aim_window.iter_mut().for_each(|window| window.has_missed = directed.is_miss);
+                self.notices.status = status;
+            }
+            Some(Err(error)) => {
+                self.notices.status.clear();
+                self.notices.set_refusal(Some(error.labelled()));
+            }
             None => {}
         }
     }
@@ -295,7 +304,7 @@ impl App {
     }
 
     /// Keeps levels that came from a file. Returns a notice if one of them replaced a kept level.
-    fn import(&mut self, levels: Vec<Level>, ctx: &egui::Context) -> Option<String> {
+    pub(super) fn import(&mut self, levels: Vec<Level>, ctx: &egui::Context) -> Option<String> {
         let kept = &self.document.now.project.kept;
         let replaced = levels.iter().filter(|level| !level.name.is_empty()).find_map(|level| {
             kept.get(level.id)
@@ -308,7 +317,7 @@ impl App {
     }
 
     /// Puts a table in the open recipe and shows it. Returns `status` with the edit's own notice, or `None` if it was refused.
-    fn replace_table(&mut self, file: &TableFile, status: String, ctx: &egui::Context) -> Option<String> {
+    pub(super) fn replace_table(&mut self, file: &TableFile, status: String, ctx: &egui::Context) -> Option<String> {
         self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
         let scope = sharing::scope(ctx, &self.document.now, self.open_table?);
         self.edit(Edit::of_table(self.open_table?, file.table.clone(), scope));
@@ -321,6 +330,10 @@ impl App {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
         let was_directing = std::mem::replace(&mut self.page, Page::Workbench) == Page::Director;
         let tab = self.tabs.get(&self.document.now.slot().recipe.kind()).copied();
+        if let Opened::Sheet(sheet) = &opened {
+            let left_out = Columns::left_out_of(sheet).into_iter().filter(|_| tab == Some(Tab::Compare));
+            sheet.notes().into_iter().chain(left_out).for_each(|note| self.notices.error(&note));
+        }
         match opened {
             Opened::Project(opened) => return self.files.leave(ctx, Leave::Open(opened), &mut self.document),
             Opened::Recipe(recipe) => {
@@ -328,13 +341,7 @@ impl App {
                 self.edit(Edit::AddRecipe { name, recipe });
             }
             Opened::Levels(levels) => status = self.import(levels, ctx).unwrap_or(status),
-            Opened::Map(map) => {
-                self.run(Command::Workbench(Kind::Dungeon), ctx);
-                self.dialog = Some(Dialog::Import(
-                    Importer::new(*map, self.document.now.slot().recipe.clone(), &self.legend).into(),
-                ));
-                status.clear();
-            }
+            Opened::Maps(maps) => return self.offer_maps(maps, ctx),
             Opened::Play(play) => {
                 let play = Arc::from(play);
                 self.edit(Edit::LogPlay(Arc::clone(&play)));
@@ -361,6 +368,9 @@ impl App {
                 self.run(Command::Workbench(rated.level.kind), ctx);
                 self.edit(Edit::AddRatings(vec![rated]));
                 self.run(Command::Show(Tab::Ratings), ctx);
+            }
+            Opened::Sheet(sheet) if let Some(window) = &mut self.fit_window => {
+                window.take(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), sheet);
             }
             Opened::Sheet(sheet) if !was_directing && tab == Some(Tab::Compare) => {
                 self.panels.compare.take(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), sheet);

@@ -1,12 +1,15 @@
 //! The file writes that run in the background, and their outcomes.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use levelwright_core::{Cancel, Error};
-use levelwright_tools::files::{Change, LevelFormat, Opened, Overwrite, SaveError, WriteRule};
+use levelwright_tools::art::Art;
+use levelwright_tools::files::{Change, LevelFormat, Overwrite, SaveError, WriteRule};
 use levelwright_tools::pack::{self, Destination, Strictness};
 use levelwright_tools::project::{OnDisk, Project};
 
+use super::Read;
 use crate::model::{Export, State};
 
 pub(super) enum Write {
@@ -15,6 +18,7 @@ pub(super) enum Write {
         export: Export,
         path: PathBuf,
         format: LevelFormat,
+        art: Arc<Art>,
         /// The open project's file, which no export may replace.
         source: Option<PathBuf>,
     },
@@ -22,8 +26,8 @@ pub(super) enum Write {
 }
 
 pub(super) enum Done {
-    Opened(Result<(PathBuf, Opened), Error>),
-    Saved(Project, OnDisk),
+    Opened(Result<(PathBuf, Read), Error>),
+    Saved(Project, Box<OnDisk>),
     Exported(PathBuf, LevelFormat),
     /// A write that was refused. It is returned so that it can be tried again.
     Refused(Box<Write>, SaveError),
@@ -44,13 +48,13 @@ impl Write {
         let done = match &self {
             Self::Project(on_disk, state) => on_disk
                 .save(&state.project, state.open, overwrite)
-                .map(|after| Done::Saved(state.project.clone(), after)),
+                .map(|after| Done::Saved(state.project.clone(), after.into())),
             Self::Pack(project, destination, strictness) => {
                 pack::export(project, destination, *strictness, overwrite, cancel)
                     .map(|_| Done::Exported(destination.folder.clone(), LevelFormat::Ron))
             }
-            Self::Export { export, path, format, source } => {
-                (export.changes(path.clone(), *format, cancel).map_err(SaveError::from))
+            Self::Export { export, path, format, art, source } => {
+                (export.changes(path.clone(), *format, art, cancel).map_err(SaveError::from))
                     .and_then(|changes| {
                         Change::apply_all(
                             &changes,

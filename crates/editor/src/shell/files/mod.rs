@@ -4,22 +4,24 @@ mod guard;
 mod job;
 mod path_dialog;
 mod prompt;
+mod read;
+mod watcher;
 
 use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 use levelwright_core::Error;
-use levelwright_tools::files::{self, LevelFormat, Opened, Overwrite, SaveError, WantedTable};
-use levelwright_tools::map::Map;
+use levelwright_tools::files::{LevelFormat, Overwrite, SaveError, WantedTable};
 use levelwright_tools::pack::{Destination, Strictness};
 use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project};
-use levelwright_tools::sheet::Sheet;
 
 use self::guard::{Timing, WorkGuard};
 use self::job::{Done, Write};
 use self::path_dialog::{PathDialog, Purpose};
 use self::prompt::{Answer, Prompt};
-use crate::model::{Document, Export, Task};
+pub(crate) use self::read::{Read, TableTarget};
+pub(crate) use self::watcher::Watcher;
+use crate::model::{ArtRequest, Document, Export, Task};
 use crate::ui::Notices;
 
 /// A way of giving up the open project.
@@ -58,8 +60,7 @@ pub(crate) struct FileManager {
     last_export: Option<(PathBuf, LevelFormat)>,
     /// The number of exports that have been written.
     pub exports: usize,
-    /// The table whose window is open. Any CSV file that is opened is imported into it.
-    pub visible_table: Option<WantedTable>,
+    pub table_target: TableTarget,
 }
 
 impl FileManager {
@@ -102,9 +103,21 @@ impl FileManager {
     }
 
     pub fn ask_to_import(&mut self, document: &Document) {
-        let Some(table) = self.visible_table.clone() else { return };
+        let Some(table) = self.visible_table(document) else { return };
         let folder = self.last_export.as_ref().map_or_else(|| document.folder(), |(folder, _)| folder.clone());
         self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
+    }
+
+    /// Returns the table whose window is open.
+    pub fn visible_table(&self, document: &Document) -> Option<WantedTable> {
+        let (TableTarget::Visible(index), recipe) = (self.table_target, &document.now.slot().recipe) else {
+            return None;
+        };
+        (index < recipe.tables().len()).then(|| WantedTable::of(recipe, index))
+    }
+
+    pub fn ask_for_art(&mut self, request: ArtRequest, document: &Document) {
+        self.dialog = Some(PathDialog::new(Purpose::ImportArt(request), &document.folder().join(""), LevelFormat::Ron));
     }
 
     pub fn ask_for_map(&mut self, document: &Document) {
@@ -156,28 +169,15 @@ impl FileManager {
             Some(Task::spawn(ctx, move |reporter| reporter.send(Done::of(|| write.run(overwrite, &reporter.cancel)))));
     }
 
-    fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
-        let asked_for = match &self.dialog {
-            Some(PathDialog { purpose: Purpose::Import(table), .. }) => Some(table.clone()),
-            _ => None,
-        };
+    fn open(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>, document: &Document) {
+        let purpose = self.dialog.as_ref().map_or(Purpose::Open, |dialog| dialog.purpose.clone());
+        let (state, target) = (document.now.clone(), self.table_target);
         self.long_export = None;
-        let visible_table = self.visible_table.clone();
-        let wants_map = matches!(self.dialog, Some(PathDialog { purpose: Purpose::ImportMap, .. }));
         self.task = Some(Task::spawn(ctx, move |reporter| {
             for path in paths {
-                let open = |path: PathBuf| {
-                    Done::Opened(
-                        match asked_for.as_ref().or(visible_table.as_ref().filter(|_| Sheet::is_named_like_one(&path)))
-                        {
-                            _ if wants_map => Map::load(&path).map(|map| Opened::Map(map.into())),
-                            Some(table) => table.load(&path).map(Opened::Table),
-                            None => files::open(&path),
-                        }
-                        .map(|opened| (path, opened)),
-                    )
-                };
-                reporter.send(Done::of(|| open(path)));
+                reporter.send(Done::of(|| {
+                    Done::Opened(read::read(&path, &purpose, &state, target).map(|read| (path, read)))
+                }));
             }
         }));
     }
@@ -231,7 +231,7 @@ impl FileManager {
         ctx: &egui::Context,
         document: &mut Document,
         notices: &mut Notices,
-    ) -> Vec<(PathBuf, Opened)> {
+    ) -> Vec<(PathBuf, Read)> {
         let mut read = Vec::new();
         for done in Task::poll(&mut self.task) {
             match done {
@@ -242,7 +242,7 @@ impl FileManager {
                 Done::Saved(project, on_disk) => {
                     notices.status = format!("Saved {}", on_disk.path().display());
                     remember(ctx, on_disk.path());
-                    document.mark_saved(project, on_disk);
+                    document.mark_saved(project, *on_disk);
                     self.dialog = None;
                     match self.leaving.take() {
                         // The project was read before this save, which may have changed it, so it is read again.
@@ -287,10 +287,8 @@ impl FileManager {
         if !self.waiting.is_empty() && !self.is_busy() && self.prompt.is_none() {
             let paths = std::mem::take(&mut self.waiting);
             match &mut self.dialog {
-                Some(dialog) if !matches!(dialog.purpose, Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
-                    dialog.point_at(&paths[0])
-                }
-                _ => self.open(ctx, paths),
+                Some(dialog) if !dialog.purpose.is_reading() => dialog.point_at(&paths[0]),
+                _ => self.open(ctx, paths, document),
             }
         }
         read
@@ -361,16 +359,19 @@ impl FileManager {
             return;
         }
         let work = self.task.as_ref().map(Task::work);
-        let Some(dialog) = &mut self.dialog else { return path_dialog::drop_hint_ui(ctx, self.visible_table.clone()) };
+        let Some(dialog) = &mut self.dialog else {
+            return path_dialog::drop_hint_ui(ctx, self.visible_table(document));
+        };
         match (dialog.ui(ctx, work), dialog.purpose.clone()) {
             (path_dialog::Outcome::Pending, _) => {}
             (path_dialog::Outcome::Cancelled, _) => {
                 self.stop(LongExport::Report);
                 (self.dialog, self.leaving) = (None, None);
             }
-            (path_dialog::Outcome::Chosen(path), Purpose::Open | Purpose::Import(_) | Purpose::ImportMap) => {
-                self.open(ctx, vec![path])
-            }
+            (
+                path_dialog::Outcome::Chosen(path),
+                Purpose::Open | Purpose::Import(_) | Purpose::ImportMap | Purpose::ImportArt(_),
+            ) => self.open(ctx, vec![path], document),
             (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
                 let on_disk =
                     document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));
@@ -380,7 +381,13 @@ impl FileManager {
                 let format = dialog.format;
                 self.write(
                     ctx,
-                    Write::Export { export, path, format, source: document.path().map(Path::to_owned) },
+                    Write::Export {
+                        export,
+                        path,
+                        format,
+                        art: document.now.project.art.clone(),
+                        source: document.path().map(Path::to_owned),
+                    },
                     Overwrite::OnlyOurs,
                 );
             }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align2, Id, Key, Label, LayerId, Modal, Order, TextEdit, Ui};
-use levelwright_tools::files::{LevelFormat, WantedTable};
+use levelwright_tools::files::{LevelFormat, WantedTable, has_extension};
+use levelwright_tools::sheet::SheetFile;
 
-use crate::model::export::has_extension;
-use crate::model::{Export, Task};
+use crate::model::{ArtRequest, Export, Task};
 use crate::ui::{theme, widgets};
 
 #[derive(Clone)]
@@ -18,8 +18,15 @@ pub(super) enum Purpose {
     Open,
     Import(WantedTable),
     ImportMap,
+    ImportArt(ArtRequest),
     Save,
     Export(Export),
+}
+
+impl Purpose {
+    pub fn is_reading(&self) -> bool {
+        !matches!(self, Self::Save | Self::Export(_))
+    }
 }
 
 pub(super) enum Outcome {
@@ -33,6 +40,8 @@ pub(super) struct PathDialog {
     pub format: LevelFormat,
     pub error: Option<String>,
     typed: String,
+    /// What the field held at first.
+    offered: String,
     is_new: bool,
     browser: Option<Task<Option<PathBuf>>>,
     browser_gave_nothing: bool,
@@ -45,6 +54,7 @@ impl PathDialog {
             format,
             error: None,
             typed: path.display().to_string(),
+            offered: path.display().to_string(),
             is_new: true,
             browser: None,
             browser_gave_nothing: false,
@@ -52,7 +62,10 @@ impl PathDialog {
     }
 
     fn wants_folder(&self) -> bool {
-        matches!(self.purpose, Purpose::Export(Export::Kept(_) | Export::Folder { .. }))
+        matches!(
+            self.purpose,
+            Purpose::Export(Export::Kept(_) | Export::Folder { .. }) | Purpose::ImportArt(ArtRequest::SpriteFolder)
+        )
     }
 
     fn formats(&self) -> Vec<LevelFormat> {
@@ -71,17 +84,21 @@ impl PathDialog {
 
     /// Returns the typed path without quotes, with `~` expanded, and with the format's extension if it lacks one.
     fn path(&self) -> PathBuf {
-        let typed = Path::new(self.typed.trim().trim_matches(['"', '\'']));
+        let typed = self.typed.trim().trim_matches(['"', '\'']);
+        // A whole path that is typed after the folder on offer takes its place.
+        let typed = Path::new(
+            typed
+                .strip_prefix(&self.offered)
+                .filter(|rest| self.offered.ends_with(std::path::is_separator) && Path::new(rest).is_absolute())
+                .unwrap_or(typed),
+        );
         let mut path = match (typed.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => home.join(rest),
             _ => typed.to_owned(),
         };
         match self.purpose {
-            Purpose::Open
-            | Purpose::Import(_)
-            | Purpose::ImportMap
-            | Purpose::Export(Export::Kept(_) | Export::Folder { .. }) => {}
-            _ if self.extensions().iter().any(|extension| has_extension(&path, extension)) => {}
+            _ if self.purpose.is_reading() || self.wants_folder() => {}
+            _ if has_extension(&path, self.extensions()) => {}
             _ if !self.extensions().is_empty() => drop(path.add_extension(self.extensions()[0])),
             _ if LevelFormat::of(&path) == Some(self.format) => {}
             _ => drop(path.add_extension(self.format.extension())),
@@ -96,18 +113,29 @@ impl PathDialog {
             Purpose::Open => (
                 "Open".to_owned(),
                 "Open file",
-                "A project. Or, to add to this one, a recipe, level, table, grammar, log file or model. Or a CSV file of plays, of ratings or to compare.",
+                "A project. Or, to add to this one, a recipe, level, map, tile set, table, grammar, log file or model. Or a spreadsheet of plays, of ratings or to compare.",
             ),
             Purpose::Import(table) => (
-                format!("Import the {} table", table.schema.key),
+                format!("Import the {} table", table.current.schema.key),
                 "Import table",
-                "A CSV file from a spreadsheet, or a RON file. Its rows replace the table's, and Undo brings those back.",
+                "A spreadsheet (CSV, xlsx or ods), or a RON file. Its rows replace the table's, and Undo brings those back.",
             ),
             Purpose::ImportMap => (
                 "Import a map".to_owned(),
                 "Read the map",
-                "A Tiled map (.tmx), or a text file with a character for each tile.",
+                "A Tiled map, an LDtk project, a text file with a character for each tile, or a folder of maps.",
             ),
+            Purpose::ImportArt(ArtRequest::Tiles) => {
+                ("Import tiles".to_owned(), "Read the tiles", "A Tiled tile set (.tsx or .tsj), or a PNG sheet.")
+            }
+            Purpose::ImportArt(ArtRequest::SpriteFolder) => (
+                "Import sprites".to_owned(),
+                "Read the sprites",
+                "A folder of PNG files, each named after its row, as in slime.png.",
+            ),
+            Purpose::ImportArt(ArtRequest::Sprite(name)) => {
+                (format!("Import a sprite for {name}"), "Read the sprite", "A PNG file.")
+            }
             Purpose::Save => {
                 ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
             }
@@ -146,7 +174,9 @@ impl PathDialog {
             }
             ui.add_space(6.0);
             let has_name = !self.typed.trim().is_empty()
-                && (self.wants_folder() || !self.typed.ends_with(std::path::is_separator));
+                && (self.wants_folder()
+                    || matches!(self.purpose, Purpose::ImportMap)
+                    || !self.typed.ends_with(std::path::is_separator));
             let buttons = |ui: &mut Ui| {
                 let confirmed = ui.add_enabled(has_name && !is_busy, widgets::primary_button(ui, None, verb)).clicked();
                 match ui.button("Cancel").clicked() {
@@ -215,7 +245,7 @@ impl PathDialog {
         ui.weak("Format");
         let path = self.path();
         for extension in self.extensions() {
-            if ui.selectable_label(has_extension(&path, extension), extension.to_uppercase()).clicked() {
+            if ui.selectable_label(has_extension(&path, &[extension]), extension.to_uppercase()).clicked() {
                 self.typed = path.with_extension(extension).display().to_string();
             }
         }
@@ -232,10 +262,22 @@ impl PathDialog {
         let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
             Purpose::Open => Box::pin(
-                dialog.add_filter("Levelwright files", &["ron", "json", "csv", "tsv", "txt", "grammar"]).pick_file(),
+                dialog
+                    .add_filter(
+                        "Levelwright files",
+                        &["ron", "json", "csv", "tsv", "txt", "xlsx", "ods", "tmx", "tmj", "ldtk", "tsx", "grammar"],
+                    )
+                    .pick_file(),
             ),
-            Purpose::Import(_) => Box::pin(dialog.add_filter("Tables", &["csv", "tsv", "txt", "ron"]).pick_file()),
-            Purpose::ImportMap => Box::pin(dialog.add_filter("Maps", &["tmx", "txt"]).pick_file()),
+            Purpose::Import(_) => {
+                Box::pin(dialog.add_filter("Tables", &[&SheetFile::EXTENSIONS[..], &["ron"]].concat()).pick_file())
+            }
+            Purpose::ImportMap => {
+                Box::pin(dialog.add_filter("Maps", &["tmx", "tmj", "json", "ldtk", "txt"]).pick_file())
+            }
+            Purpose::ImportArt(ArtRequest::Tiles | ArtRequest::Sprite(_)) => {
+                Box::pin(dialog.add_filter("Art", &["tsx", "tsj", "png"]).pick_file())
+            }
             _ if self.wants_folder() => Box::pin(dialog.pick_folder()),
             _ => Box::pin(dialog.set_file_name(path.file_name().unwrap_or_default().to_string_lossy()).save_file()),
         };
@@ -254,7 +296,7 @@ pub(super) fn drop_hint_ui(ctx: &egui::Context, table: Option<WantedTable>) {
         (ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), theme::colours(ctx));
     painter.rect_filled(ctx.content_rect(), 0, colours.panel.gamma_multiply(0.85));
     let text = match table {
-        Some(table) => format!("Drop a CSV file to replace the {} table", table.schema.key),
+        Some(table) => format!("Drop a spreadsheet to replace the {} table", table.current.schema.key),
         None => "Drop a project to open it, or a recipe, level, table, grammar, model or CSV file to add it".to_owned(),
     };
     painter.text(ctx.content_rect().center(), Align2::CENTER_CENTER, text, theme::bold_font(18.0), colours.text);

@@ -14,7 +14,10 @@ pub(super) fn write<'l>(line: &'l mut Line, param: &Param, range: Range) -> &'l 
     match (range.single(), param.domain.clone()) {
         // A spreadsheet would translate `true` into its own language.
         (Some(value), Domain::Flag) => line.value(if value == Value::Choice(1) { "yes" } else { "no" }),
-        (Some(Value::Number(number)), _) => line.number(number),
+        (Some(Value::Number(number)), _) => match param.word_for(number) {
+            Some(words) => line.text(words),
+            None => line.number(number),
+        },
         _ => line.text(&param.write_range(range)),
     }
 }
@@ -22,6 +25,7 @@ pub(super) fn write<'l>(line: &'l mut Line, param: &Param, range: Range) -> &'l 
 pub(super) fn read(param: &Param, text: &str, marks: DecimalMarks) -> Result<Range, Problem> {
     let values: Result<Vec<Value>, Problem> = match param.domain {
         Domain::Flag | Domain::Choice(_) => text.split([',', ';']).map(|name| option(param, name)).collect(),
+        Domain::Number { .. } if param.is_word_for_lowest(text) => param.parse(text).map(|value| vec![value]),
         Domain::Number { .. } | Domain::Seed => ends(text).map(|end| number(param, end, text, marks)).collect(),
     };
     let range = param.range_of(&values?)?;

@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use levelwright_core::{Error, Hint, Param, Problem, Table, TableSchema};
+use levelwright_core::{Error, Param, Problem, Table, TableSchema};
 
+use super::mapping;
 use super::own_fields::OwnColumn;
+use super::shares::ShareColumn;
 use crate::files::csv::{escape_cell, unescape_cell};
 use crate::sheet::Sheet;
 
 const NAME: &str = "name";
-const PROPERTY_PREFIX: &str = "properties.";
+pub(super) const PROPERTY_PREFIX: &str = "properties.";
+/// A column under one of these headings is kept as a property without being marked as one.
+const NOTES: [&str; 7] = ["notes", "note", "comment", "comments", "remark", "remarks", "description"];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Field {
@@ -18,6 +22,8 @@ pub(super) enum Field {
     Cell(usize),
     /// An index into the schema's texts.
     Text(usize),
+    /// One entry of a text that lists shares.
+    Share(ShareColumn),
     /// One of the designer's own fields, by its key.
     Own(String),
     Property(String),
@@ -25,7 +31,7 @@ pub(super) enum Field {
 
 impl Field {
     /// Lists the fields that every table of this schema has, in the order in which they are written.
-    fn declared(schema: &TableSchema) -> impl Iterator<Item = Self> {
+    pub fn declared(schema: &TableSchema) -> impl Iterator<Item = Self> {
         std::iter::once(Self::Name)
             .chain((0..schema.columns.len()).map(Self::Cell))
             .chain((0..schema.texts.len()).map(Self::Text))
@@ -49,21 +55,23 @@ impl Field {
             Self::Name => NAME.to_owned(),
             Self::Cell(index) => schema.columns[*index].key.clone(),
             Self::Text(index) => schema.texts[*index].key.to_owned(),
+            Self::Share(ShareColumn { text, name }) => format!("{}: {name}", schema.texts[*text].key),
             Self::Own(key) => key.clone(),
             Self::Property(key) => format!("{PROPERTY_PREFIX}{}", escape_cell(key)),
         }
     }
 
     /// Returns the other headings that people use for this field.
-    fn other_headings(&self, schema: &TableSchema) -> Vec<String> {
+    pub fn other_headings(&self, schema: &TableSchema) -> Vec<String> {
         match self {
             Self::Name => vec![schema.row_noun.to_owned(), format!("{} {NAME}", schema.row_noun)],
             Self::Cell(index) => {
-                let Param { key, label, unit, .. } = &schema.columns[*index];
-                vec![label.clone(), format!("{label} ({unit})"), format!("{key} ({unit})")]
+                let Param { key, label, unit, aliases, .. } = &schema.columns[*index];
+                let own = [label.clone(), format!("{label} ({unit})"), format!("{key} ({unit})")];
+                own.into_iter().chain(aliases.iter().map(|&alias| alias.to_owned())).collect()
             }
             Self::Text(index) => vec![schema.texts[*index].label.to_owned()],
-            Self::Own(_) | Self::Property(_) => Vec::new(),
+            Self::Share(_) | Self::Own(_) | Self::Property(_) => Vec::new(),
         }
     }
 
@@ -73,32 +81,46 @@ impl Field {
         {
             return unescape_cell(key).map(|key| Self::Property(key.to_owned()));
         }
-        let heading = normalised(heading);
-        let is_meant = |known: &String| normalised(known) == heading;
+        let plain = normalised(heading);
+        let is_meant = |known: &String| normalised(known) == plain;
         // Keys come first, because one column's label may be another's key.
         Self::declared(schema)
             .find(|field| is_meant(&field.heading(schema)))
             .or_else(|| Self::declared(schema).find(|field| field.other_headings(schema).iter().any(is_meant)))
+            .or_else(|| ShareColumn::headed(schema, heading).map(Self::Share))
     }
 
-    /// Returns the field of each of the sheet's columns, or `None` for a column with no heading.
+    /// Returns the field of one of a sheet's columns. `Armor` names a choice, but numbers under it are shares.
+    pub fn at(sheet: &Sheet, column: usize, schema: &TableSchema) -> Result<Option<Self>, Error> {
+        let Some(heading) = sheet.mapped_heading(column) else { return Ok(None) };
+        if let Some(share) = ShareColumn::headed(schema, heading) {
+            let mut has_numbers = false;
+            sheet.for_each_row(|line| {
+                has_numbers |= line.text(column).contains(|letter: char| letter.is_ascii_digit());
+                Ok(())
+            })?;
+            if has_numbers {
+                return Ok(Some(Self::Share(share)));
+            }
+        }
+        let note = Some(normalised(heading)).filter(|note| NOTES.contains(&&**note) && OwnColumn::of(schema).is_none());
+        Ok(Self::named(schema, heading).or(note.map(Self::Property)))
+    }
+
+    /// Returns the field of each of the sheet's columns, or `None` for a column that has no heading or is ignored.
     pub fn all_in(sheet: &Sheet, schema: &TableSchema) -> Result<Vec<Option<Self>>, Error> {
-        let (header, mut seen) = (sheet.header(), BTreeSet::new());
-        let (mut own_keys, may_be_own) = (BTreeSet::new(), own_heading_test(sheet, schema));
-        let field_at = |(column, heading): (usize, &String)| {
-            let problem = match Self::named(schema, header.untrimmed_text(column)) {
-                None if heading.is_empty() => return Ok(None),
-                None => match may_be_own(heading) {
-                    Ok(()) if own_keys.insert(heading.to_lowercase()) => return Ok(Some(Self::Own(heading.clone()))),
-                    Ok(()) => Problem::duplicate("column", heading),
-                    Err(problem) => problem,
-                },
-                Some(field) if seen.insert(field.clone()) => return Ok(Some(field)),
-                Some(field) => Problem::duplicate("column", field.heading(schema)),
-            };
-            Err(header.error(format!(", column {}: {problem}", column + 1)))
-        };
-        let fields = sheet.headings.iter().enumerate().map(field_at).collect::<Result<_, _>>()?;
+        let (header, mut seen, mut fields) = (sheet.header(), BTreeSet::new(), Vec::new());
+        let columns = mapping::columns(sheet, schema)?;
+        mapping::refuse_unmatched(sheet, schema, &columns)?;
+        for (column, field) in columns.into_iter().map(|column| column.field).enumerate() {
+            let same =
+                |field: &Self| if let Self::Own(key) = field { Self::Own(key.to_lowercase()) } else { field.clone() };
+            if let Some(twice) = field.as_ref().filter(|field| !seen.insert(same(field))) {
+                let problem = Problem::duplicate("column", twice.heading(schema));
+                return Err(header.error(format!(", column {}: {problem}", column + 1)));
+            }
+            fields.push(field);
+        }
         if !seen.contains(&Self::Name) && !schema.is_one_row() {
             return Err(
                 header.error(format!(": the column `{NAME}` is missing, and each {} needs one", schema.row_noun))
@@ -108,49 +130,10 @@ impl Field {
     }
 }
 
-/// Returns the test of whether an unknown heading is one of the designer's own fields, and not a slip for a column.
-fn own_heading_test(sheet: &Sheet, schema: &TableSchema) -> impl Fn(&str) -> Result<(), Problem> {
-    let present: Vec<Field> = sheet.headings.iter().filter_map(|heading| Field::named(schema, heading)).collect();
-    let absent = Field::declared(schema).filter(|field| !present.contains(field));
-    let absent: Vec<String> = absent.map(|field| field.heading(schema)).collect();
-    move |heading| {
-        let own = OwnColumn::of(schema).ok_or_else(|| unknown(schema, heading))?;
-        let is_slip = |key: &&String| strsim::damerau_levenshtein(&normalised(key), &normalised(heading)) <= 1;
-        let missing: Vec<&str> =
-            own.required.iter().copied().filter(|key| absent.iter().any(|own| own == key)).collect();
-        let table = &schema.key;
-        match absent.iter().find(is_slip) {
-            Some(key) => Err(Problem::Invalid(format!(
-                "the table `{table}` has no column `{heading}`; did you mean `{key}`? If it is a field of your own, add the column `{key}` too"
-            ))),
-            None if missing.is_empty() => Ok(()),
-            None => Err(Problem::Invalid(format!(
-                "the table `{table}` has no column `{heading}`. It can be a field of your own only if the sheet also has `{}`",
-                missing.join("`, `")
-            ))),
-        }
-    }
-}
-
 /// Removes what varies from one typist to the next: letter case, and the separators between words.
 pub(super) fn normalised(words: &str) -> String {
     let is_kept = |letter: &char| !letter.is_whitespace() && !"_-()[]\u{feff}".contains(*letter);
     words.chars().filter(is_kept).flat_map(char::to_lowercase).collect()
-}
-
-fn unknown(schema: &TableSchema, heading: &str) -> Problem {
-    let fields: Vec<Field> = Field::declared(schema).collect();
-    let keys: Vec<String> = fields.iter().map(|field| field.heading(schema)).collect();
-    let others: Vec<String> = fields.iter().flat_map(|field| field.other_headings(schema)).collect();
-    let others = others.iter().filter(|other| !other.ends_with("()"));
-    let hint = match Hint::new(heading, keys.iter().chain(others).map(String::as_str)) {
-        nearest @ Hint::Nearest(_) => nearest.to_string(),
-        _ => format!("{}.", Hint::new(heading, keys.iter().map(String::as_str))),
-    };
-    let table = schema.key.clone();
-    Problem::Invalid(format!(
-        "the table `{table}` has no column `{heading}`{hint} Your own notes go in a column headed `{PROPERTY_PREFIX}NAME`"
-    ))
 }
 
 pub(super) fn no_header(schema: &TableSchema) -> Error {

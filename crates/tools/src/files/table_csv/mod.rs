@@ -1,23 +1,24 @@
-//! Reads and writes tables as CSV, for designers who keep them in a spreadsheet.
+//! Reads and writes tables as CSV and xlsx, for designers who keep them in a spreadsheet.
 
 mod cell;
+pub(super) mod clipboard;
 mod field;
+pub(super) mod mapping;
 mod own_fields;
+mod shares;
 #[cfg(test)]
 mod tests;
+pub(super) mod xlsx;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema};
+use levelwright_core::{Error, Problem, Properties, Row, Table, TableSchema, TextKind, is_same_name, listed_names};
 
 use self::field::Field;
 use self::own_fields::OwnColumn;
 use super::csv::Line;
-use crate::sheet::{self, DecimalMarks, Reading, Sheet};
-
-const SUM_NAMES: [&str; 5] = ["total", "totals", "grand total", "subtotal", "sum"];
+use crate::sheet::{self, DecimalMarks, Sheet, SheetFile, SheetOptions};
 
 pub(super) fn write(table: &Table) -> Vec<u8> {
     let (schema, fields) = (table.schema.clone(), Field::all_of(table));
@@ -30,10 +31,17 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
             match field {
                 Field::Name => line.exact_text(Some(&row.name)),
                 Field::Cell(index) => cell::write(&mut line, &schema.columns[*index], row.cells[*index]),
-                Field::Text(index) => line.exact_text(Some(row.texts[*index].as_str()).filter(|text| !text.is_empty())),
+                Field::Text(index) => line.exact_text(match (&*row.texts[*index], schema.texts[*index].holds) {
+                    ("", TextKind::Name { default }) if !schema.new_row(&row.name).texts[*index].is_empty() => {
+                        Some(default)
+                    }
+                    ("", _) => None,
+                    (text, _) => Some(text),
+                }),
                 Field::Own(key) => {
                     OwnColumn::of(&schema).expect("only such a table has own fields").write(&mut line, row, key)
                 }
+                Field::Share(_) => unreachable!("shares are written as one list"),
                 Field::Property(key) => line.exact_text(row.properties.get(key)),
             };
         }
@@ -43,32 +51,44 @@ pub(super) fn write(table: &Table) -> Vec<u8> {
     if bytes.is_ascii() { bytes } else { ["\u{feff}".as_bytes(), &bytes].concat() }
 }
 
-pub(super) fn load(path: &Path, schema: &Arc<TableSchema>) -> Result<Table, Error> {
-    table_of(Sheet::load_headed_by(path, |heading| Field::named(schema, heading).is_some())?, schema)
+/// Returns the header and the rows, with their cells as [`write()`] gives them.
+fn records(table: &Table) -> Vec<csv::StringRecord> {
+    let bytes = write(table);
+    csv::ReaderBuilder::new().has_headers(false).from_reader(&bytes[..]).into_records().flatten().collect()
 }
 
-pub(super) fn read(text: String, schema: &Arc<TableSchema>) -> Result<Table, Error> {
-    table_of(Sheet::read_headed_by(text, |heading| Field::named(schema, heading).is_some())?, schema)
+/// Finds the table's header, and in a workbook its sheet.
+pub(super) fn sheet_in(file: &SheetFile, options: &SheetOptions, schema: &TableSchema) -> Result<Sheet, Error> {
+    let rows = Vec::from_iter(schema.defaults.iter().map(|row| &*row.name));
+    let found = file.sheet_headed_by(&schema.key, &rows, options, |heading| Field::named(schema, heading).is_some())?;
+    found.ok_or_else(|| file.error(field::no_header(schema)))
 }
 
-fn table_of(sheet: Option<Sheet>, schema: &Arc<TableSchema>) -> Result<Table, Error> {
-    let sheet = sheet.ok_or_else(|| field::no_header(schema))?;
-    let fields = Field::all_in(&sheet, schema)?;
-    let reader = Reader { schema, headings: &sheet.headings, marks: marks_of(&sheet, &fields)?, fields };
+/// Reads the table that replaces `current`.
+pub(super) fn read(sheet: &Sheet, current: &Table) -> Result<Table, Error> {
+    let schema = &current.schema;
+    let fields = Field::all_in(sheet, schema)?;
+    let reader = Reader { schema, current, sheet, marks: marks_of(sheet, &fields)?, fields };
 
     let (mut table, mut names) = (Table { schema: schema.clone(), rows: Vec::new() }, BTreeSet::new());
+    let mut unfilled = vec![Vec::new(); schema.columns.len()];
     sheet.for_each_row(|line| {
         if reader.is_code_fence(&line) {
             return Ok(());
         }
-        reader.refuse_totals(&line, &table.rows)?;
         let row = reader.row(&line)?;
         table
             .validate_name(&row.name, &mut names)
             .map_err(|problem| reader.error(&line, reader.name_column(), problem))?;
+        if reader.current_row(&row.name).is_none() {
+            reader.unfilled(&line, &row).for_each(|column| unfilled[column].push(table.rows.len()));
+        }
         table.rows.push(row);
         if table.rows.len() > Table::MAX_ROWS { Ok(table.validate()?) } else { Ok(()) }
     })?;
+    if table.rows.iter().any(|row| schema.defaults.iter().all(|shipped| !is_same_name(&shipped.name, &row.name))) {
+        unfilled.iter().enumerate().for_each(|(column, rows)| table.distinguish(column, rows));
+    }
     table.complete();
     table.validate()?;
     Ok(table)
@@ -78,8 +98,8 @@ fn table_of(sheet: Option<Sheet>, schema: &Arc<TableSchema>) -> Result<Table, Er
 fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<DecimalMarks, Error> {
     let mut marks = DecimalMarks::new(sheet);
     sheet.for_each_row(|line| {
-        let columns =
-            (0..fields.len()).filter(|&column| matches!(fields[column], Some(Field::Cell(_) | Field::Own(_))));
+        let columns = (0..fields.len())
+            .filter(|&column| matches!(fields[column], Some(Field::Cell(_) | Field::Share(_) | Field::Own(_))));
         columns.flat_map(|column| cell::ends(line.unescaped_text(column))).for_each(|number| marks.learn(number));
         Ok(())
     })?;
@@ -88,28 +108,59 @@ fn marks_of(sheet: &Sheet, fields: &[Option<Field>]) -> Result<DecimalMarks, Err
 
 struct Reader<'a> {
     schema: &'a Arc<TableSchema>,
-    headings: &'a [String],
-    /// The field of each of the sheet's columns, or `None` where it has no heading.
+    current: &'a Table,
+    sheet: &'a Sheet,
+    /// The field of each of the sheet's columns, or `None` where it has no heading or is ignored.
     fields: Vec<Option<Field>>,
     marks: DecimalMarks,
 }
 
 impl Reader<'_> {
-    /// Reads a row. An empty or missing cell takes the value of the shipped row of that name, or else the default.
+    fn current_row(&self, name: &str) -> Option<&Row> {
+        self.current.rows.iter().find(|row| is_same_name(&row.name, name))
+    }
+
+    /// Returns the row whose cells stand where the sheet has none: the table's own of that name, or else a new one.
+    fn base_row(&self, name: &str) -> Row {
+        let new = self.schema.new_row(name);
+        let Some(mut row) = self.current_row(name).cloned() else { return new };
+        for field in self.fields.iter().flatten() {
+            match field {
+                Field::Text(index) => row.texts[*index].clone_from(&new.texts[*index]),
+                Field::Share(share) => {
+                    let is_other =
+                        |entry: &&str| entry.rsplit_once(' ').is_none_or(|(name, _)| !is_same_name(name, &share.name));
+                    row.texts[share.text] =
+                        Vec::from_iter(listed_names(&row.texts[share.text]).filter(is_other)).join(", ");
+                }
+                _ => {}
+            }
+        }
+        Row { name: new.name, ..row }
+    }
+
     fn row(&self, line: &sheet::Row) -> Result<Row, Error> {
         let schema = self.schema;
         let name = self.name_column().and_then(|column| line.exact_text(column));
         let mut row =
-            schema.new_row(name.or(schema.is_one_row().then(|| &*schema.defaults[0].name)).unwrap_or("").trim());
-        let (mut properties, mut own_values) = (Vec::new(), Vec::new());
+            self.base_row(name.or(schema.is_one_row().then(|| &*schema.defaults[0].name)).unwrap_or("").trim());
+        let has_column = |key: &str| self.fields.contains(&Some(Field::Property(key.to_owned())));
+        let kept = row.properties.iter().filter(|(key, _)| !has_column(key));
+        let mut properties: BTreeMap<String, String> =
+            kept.map(|(key, text)| (key.to_owned(), text.to_owned())).collect();
+        let (mut own_values, mut shares) = (Vec::new(), Vec::new());
         // Columns of own fields replace all of the shipped row's.
         let own =
             OwnColumn::of(schema).filter(|_| self.fields.iter().any(|field| matches!(field, Some(Field::Own(_)))));
         own.iter().for_each(|own| row.texts[own.text].clear());
         for (column, field) in self.fields.iter().enumerate() {
-            // An empty text cell stays empty, whatever the shipped row says.
-            let blank = matches!(field, Some(Field::Text(_))).then_some("");
+            // An empty cell clears any text but a name, whatever the shipped row says.
+            let is_name = |index: usize| matches!(schema.texts[index].holds, TextKind::Name { .. });
+            let blank = matches!(field, Some(Field::Text(index)) if !is_name(*index)).then_some("");
             let Some(text) = line.exact_text(column).or(blank) else { continue };
+            if let Some(cause) = sheet::missing_result(text).filter(|_| field.is_some()) {
+                return Err(self.error(line, Some(column), Problem::Invalid(cause.to_owned())));
+            }
             match field {
                 Some(Field::Name) => {}
                 Some(Field::Cell(index)) => {
@@ -117,13 +168,23 @@ impl Reader<'_> {
                     row.cells[*index] = range.map_err(|problem| self.error(line, Some(column), problem))?;
                 }
                 Some(Field::Text(index)) => text.trim().clone_into(&mut row.texts[*index]),
+                Some(Field::Share(share)) => {
+                    let entry = share.entry(text.trim(), &self.sheet.headings[column], self.marks);
+                    let entry = entry.map_err(|problem| self.error(line, Some(column), problem))?;
+                    shares.extend(entry.map(|entry| (share.text, entry)));
+                }
                 Some(Field::Own(key)) => {
                     let value = own_fields::read(text.trim(), self.marks);
                     own_values.push((key.clone(), value.map_err(|problem| self.error(line, Some(column), problem))?));
                 }
-                Some(Field::Property(key)) => properties.push((key.clone(), text.to_owned())),
-                None => return Err(line.error(format!(", column {}: `{text}` has no heading above it", column + 1))),
+                Some(Field::Property(key)) => drop(properties.insert(key.clone(), text.to_owned())),
+                None if self.sheet.mapped_heading(column).is_none() => {}
+                None => return Err(line.error(format!(": column {} has no heading, and holds `{text}`", column + 1))),
             }
+        }
+        for (text, entry) in shares {
+            let list = &mut row.texts[text];
+            *list = if list.is_empty() { entry } else { format!("{list}, {entry}") };
         }
         own.map_or(Ok(()), |own| own.gather(&mut row, own_values))
             .map_err(|problem| self.error(line, None, problem))?;
@@ -131,39 +192,21 @@ impl Reader<'_> {
         Ok(row)
     }
 
+    /// Returns the columns, such as the icon, in which the row has nothing of its own to tell it from others.
+    fn unfilled(&self, line: &sheet::Row, row: &Row) -> impl Iterator<Item = usize> {
+        let is_given = |index| {
+            let column = self.fields.iter().position(|field| *field == Some(Field::Cell(index)));
+            column.is_some_and(|column| !line.text(column).is_empty())
+        };
+        let columns = self.schema.columns.iter().enumerate().filter(|(_, column)| !column.suggestions.is_empty());
+        columns
+            .filter(move |&(index, column)| row.cells[index] == column.default && !is_given(index))
+            .map(|(index, _)| index)
+    }
+
     /// A Markdown code fence comes along with a table that was copied from a chat or a wiki.
     fn is_code_fence(&self, line: &sheet::Row) -> bool {
         line.text(0) == "```" && (1..self.fields.len()).all(|column| line.text(column).is_empty())
-    }
-
-    /// Refuses a line of totals, which would pass for a row. It has empty cells, which the rows that we write lack.
-    fn refuse_totals(&self, line: &sheet::Row, above: &[Row]) -> Result<(), Error> {
-        let name = self.name_column().map_or("", |column| line.text(column));
-        let is_gap =
-            |column: usize| matches!(self.fields[column], Some(Field::Cell(_))) && line.text(column).is_empty();
-        let is_sum = SUM_NAMES.iter().any(|sum| name.trim_end_matches(':').eq_ignore_ascii_case(sum));
-        if is_sum && ((0..self.fields.len()).any(is_gap) || self.adds_up_records(line, above)) {
-            let noun = self.schema.row_noun.clone();
-            return Err(line.error(format!(
-                ": `{name}` looks like a line of sums. Delete it, or fill in every cell if it is your {noun}'s name"
-            )));
-        }
-        Ok(())
-    }
-
-    /// In a table of records a line of sums can fill every cell, so its first number is compared with the rows above.
-    fn adds_up_records(&self, line: &sheet::Row, above: &[Row]) -> bool {
-        let mut columns = self.fields.iter().enumerate().filter(|&(column, _)| !line.text(column).is_empty());
-        let first = columns.find_map(|(column, field)| match (field.as_ref()?, OwnColumn::of(self.schema)?) {
-            (&Field::Cell(index), _) => {
-                Some((column, above.iter().map(|row| row.cells[index].lowest().as_f64()).sum()))
-            }
-            (Field::Own(key), own) => Some((column, above.iter().filter_map(|row| own.number(row, key)).sum::<f64>())),
-            _ => None,
-        });
-        first.is_some_and(|(column, sum)| {
-            matches!(self.marks.read(line.text(column), false), Reading::Number(number) if (number - sum).abs() < 1e-6)
-        })
     }
 
     fn name_column(&self) -> Option<usize> {
@@ -171,7 +214,7 @@ impl Reader<'_> {
     }
 
     fn error(&self, line: &sheet::Row, column: Option<usize>, problem: Problem) -> Error {
-        let column = column.map(|column| format!(", column `{}`", self.headings[column]));
+        let column = column.map(|column| format!(", column `{}`", self.sheet.headings[column]));
         line.error(format!("{}: {problem}", column.unwrap_or_default()))
     }
 }

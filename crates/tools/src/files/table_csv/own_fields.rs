@@ -71,10 +71,6 @@ impl OwnColumn {
         Ok(())
     }
 
-    pub fn number(self, row: &Row, key: &str) -> Option<f64> {
-        self.fields(row).ok()?.0.get(key)?.as_f64()
-    }
-
     fn fields(self, row: &Row) -> Result<OwnFields, Problem> {
         OwnFields::parse(self.key, &row.texts[self.text])
     }

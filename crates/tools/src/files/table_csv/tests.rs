@@ -4,7 +4,9 @@ use levelwright_core::{Properties, Range, Row, Rows, Table, TableSchema, Value};
 use levelwright_rpg::RecordTable;
 use levelwright_runtime::Kind;
 
-use super::{Field, load, write};
+use super::{Field, write};
+use crate::files::WantedTable;
+use crate::sheet::{SheetFile, SheetOptions};
 
 fn shipped_tables() -> impl Iterator<Item = Table> {
     Kind::ALL.iter().flat_map(|kind| kind.default_inputs().tables.to_vec())
@@ -15,9 +17,14 @@ fn schema(key: &str) -> Arc<TableSchema> {
 }
 
 fn read(schema: &Arc<TableSchema>, bytes: impl AsRef<[u8]>) -> Result<Table, String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    read_as(".csv", schema, bytes)
+}
+
+fn read_as(suffix: &str, schema: &Arc<TableSchema>, bytes: impl AsRef<[u8]>) -> Result<Table, String> {
+    let file = tempfile::NamedTempFile::with_suffix(suffix).unwrap();
     std::fs::write(&file, bytes).unwrap();
-    load(file.path(), schema).map_err(|error| error.to_string())
+    let wanted = WantedTable { kind: Kind::Dungeon, current: schema.default_table() };
+    wanted.load(file.path(), &SheetOptions::default()).map(|read| read.table).map_err(|error| error.to_string())
 }
 
 fn properties(entries: &[(&str, &str)]) -> Properties {
@@ -60,7 +67,14 @@ fn every_table_of_every_kind_comes_back_the_same() {
             }
         }
         for table in [shipped.clone(), awkward] {
-            assert_eq!(read(schema, write(&table)).map(|table| table.rows), Ok(table.rows), "{}", schema.key);
+            let wanted = WantedTable { kind: Kind::Dungeon, current: table.clone() };
+            let pasted = wanted.read(&SheetFile::pasted(wanted.to_clipboard()), &SheetOptions::default());
+            let pasted = pasted.map(|read| read.table).map_err(|error| error.to_string());
+            for back in
+                [read(schema, write(&table)), read_as(".xlsx", schema, super::xlsx::write(&table).unwrap()), pasted]
+            {
+                assert_eq!(back.map(|table| table.rows), Ok(table.rows.clone()), "{}", schema.key);
+            }
         }
     }
 }
@@ -200,9 +214,9 @@ fn a_fault_is_refused_with_its_row_column_and_cause() {
         ("name,weight\na,1..2", &["row 2, column `weight`", "one value"]),
         ("name,icon\na,skul", &["row 2, column `icon`", "skull"]),
         ("name,health\na,1\nA,2", &["row 3, column `name`", "stands twice"]),
-        ("name,icon,weight\na,bat,1\nTotal,,1", &["row 3", "sums"]),
         ("name,health\n,1", &["row 2", "needs a name"]),
-        ("name,,health\na,b,1", &["row 2, column 2", "no heading"]),
+        ("name,,health\na,b,1", &["row 2", "column 2 has no heading"]),
+        ("name,weight,health,\nmole,3,12,too weak?", &["row 2", "column 4 has no heading"]),
         ("name,health\na,1,5", &["row 2", "3 cells"]),
         ("name,health\n\"a,1\n", &["row 2", "not closed"]),
         ("name,health\n", &["at least one species"]),
@@ -235,11 +249,71 @@ proptest::proptest! {
 }
 
 #[test]
-fn a_line_of_sums_among_records_is_refused_though_it_fills_every_cell() {
+fn a_line_of_sums_among_records_is_left_out_though_it_fills_every_cell() {
     let species = "name,hp,atk,def,spa,spd,spe\nBat,9,9,9,9,9,9\nEel,8,9,9,9,9,9\nTotal,17,18,18,18,18,18\n";
     let types = "name,Hot,Wet\nHot,0.5,1.5\nWet,0.75,\nTotal,1.25,1.5\n";
     for (table, sheet) in [(RecordTable::Species, species), (RecordTable::Types, types)] {
-        assert!(read(table.schema(), sheet).unwrap_err().contains("a line of sums"));
-        assert_eq!(read(table.schema(), sheet.replace("Total,1", "Total,2")).unwrap().rows.len(), 3);
+        assert_eq!(read(table.schema(), sheet).unwrap().rows.len(), 2);
+        assert_eq!(read(table.schema(), sheet.replace("Total,1", "Total,2").replace("18", "9")).unwrap().rows.len(), 3);
     }
+}
+
+#[test]
+fn a_studios_headings_give_columns_resistances_notes_and_looks_of_their_own() {
+    let schema = &schema("units");
+    let clean = "Name,HP,Armor,Magic Resist,Flying,Heal/s,Bounty,Notes\n\
+                 Rat,20,0,0,no,0,3,fodder\nPriest,90,12.5%,85%,no,12,,\nImp,30,,-50%,yes,0,0,\n";
+    let table = read(schema, clean).unwrap();
+    let column =
+        |key| table.rows.iter().map(|row| row.cells[schema.column(key).unwrap()].lowest().as_f64()).collect::<Vec<_>>();
+    assert_eq!(
+        [column("health"), column("heal"), column("bounty")],
+        [[20.0, 90.0, 30.0], [0.0, 12.0, 0.0], [3.0, -1.0, 0.0]]
+    );
+    let resistances: Vec<&str> = table.rows.iter().map(|row| &*row.texts[1]).collect();
+    assert_eq!(
+        (resistances, table.rows[0].properties.get("notes")),
+        (vec!["", "physical 12.5%, magic 85%", "magic -50%"], Some("fodder"))
+    );
+    for looks in [column("icon"), column("colour")] {
+        assert!(looks[0] != looks[1] && looks[1] != looks[2] && looks[0] != looks[2]);
+    }
+    for same in [
+        clean.replace("12.5%", "0.125").replace("85%", "0.85"),
+        clean.replace('%', "").replace("Armor", "armour (%)").replace("Magic Resist", "Resistance to magic %"),
+        clean.replace(',', ";").replace('.', ",").replace("Magic Resist", "MagicResist"),
+    ] {
+        assert_eq!(read(schema, &same).map(|table| table.rows), Ok(table.rows.clone()), "{same}");
+    }
+    let message = read(schema, clean.replace("85%", "85")).map(|table| table.rows).unwrap_err();
+    assert!(
+        message.contains("row 3, column `Magic Resist`") && message.contains("add `%` to its heading"),
+        "{message}"
+    );
+    let chosen = read(schema, "name,Armor\ntank,electric\n").unwrap();
+    assert!(
+        chosen.rows[0].cells[schema.column("armour").unwrap()].lowest() == Value::Choice(2)
+            && chosen.rows[0].texts[1].is_empty()
+    );
+}
+
+#[test]
+fn an_empty_damage_type_keeps_the_shipped_towers_and_a_cleared_one_is_written_out() {
+    let towers = schema("towers");
+    let mut table = read(&towers, "name,cost,damage_type\nlaser,20,\narcher,10,\n").unwrap();
+    assert_eq!([&table.rows[0].texts[0], &table.rows[1].texts[0]], ["electric", ""]);
+    table.rows[0].texts[0].clear();
+    assert_eq!(read(&towers, super::write(&table)).unwrap().rows[0].texts[0], "physical");
+}
+
+#[test]
+fn a_block_of_cells_is_pasted_from_a_cell_on_and_an_empty_line_keeps_its_row() {
+    let wanted = WantedTable { kind: Kind::Dungeon, current: schema("species").default_table() };
+    let health = wanted.current.schema.column("health").unwrap();
+    let mut expected = wanted.current.clone();
+    expected.rows[1].cells[health] = Range::between(12.5, 12.5);
+    expected.rows[3].cells[health] = Range::between(3.0, 4.0);
+    assert_eq!(wanted.with_pasted_cells("12,5\r\n\r\n3..4\r\n", 1, health).unwrap().rows, expected.rows);
+    let past_end = wanted.with_pasted_cells("1\n2", expected.rows.len() - 1, health).map(|table| table.rows);
+    assert!(past_end.unwrap_err().to_string().contains("past the end"));
 }

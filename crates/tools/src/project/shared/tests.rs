@@ -48,7 +48,7 @@ fn text_of(project: &Project) -> String {
 }
 
 fn read(ron: &str) -> Project {
-    read_recipes(&Text::decode(ron.as_bytes()).unwrap(), &crate::external::site_of(Path::new("game.ron"))).unwrap()
+    read_recipes(&Text::decode(ron.as_bytes()).unwrap(), Path::new("game.ron")).unwrap()
 }
 
 #[test]

@@ -1,11 +1,13 @@
-//! The director's prediction for the level on screen.
+//! The director's prediction for the level on screen, beside what the bots did in it.
 
 use egui::{Align2, Label, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use levelwright_core::rounded;
-use levelwright_runtime::Recipe;
+use levelwright_learn::stats::Summary;
+use levelwright_runtime::{Level, Recipe};
 use levelwright_shooter::director::{Director, Intensity, Model, PlayedBy, label_of};
 
 use crate::model::{Action, Command, FrameContext, Page};
+use crate::panels::directing::player_ui;
 use crate::ui::{theme, widgets};
 
 pub(crate) fn header_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
@@ -44,19 +46,97 @@ fn card_ui(ui: &mut Ui, context: &FrameContext, director: &Director, actions: &m
         Err(problem) => return warning_ui(ui, &widgets::sentence(&problem)),
     };
     let prediction = director.predict_from(|input| values[input]);
-    for &intensity in Intensity::ALL {
-        let bar = |ui: &mut Ui| {
-            bar_ui(ui, model, intensity, prediction.probability(intensity), prediction.intensity() == intensity)
-        };
-        Command::Direct(intensity).control_ui(ui, context, actions, bar);
+    let (is_stale, played) = (context.recipe().has_stale_director(), BotScores::of(context, level, model));
+    if is_stale {
+        played_ui(ui, played.as_ref());
     }
-    let lead = if model.forest.is_empty() { "Because of" } else { "A forest. A single tree goes by" };
-    ui.add(Label::new(theme::note(format!("{lead}: {}.", director.reasons(&values)))).wrap());
-    let outside: Vec<String> = director.outside_experience(&values).into_iter().map(label_of).collect();
-    if !outside.is_empty() {
-        warning_ui(ui, &format!("Outside its experience: {}.", outside.join(", ")));
+    // A stale model's thirds are those of other tables, and people's are not the bots'.
+    let shares =
+        played.as_ref().filter(|_| !is_stale && model.source.played_by == PlayedBy::Bots).and_then(BotScores::shares);
+    for &intensity in Intensity::ALL {
+        let bar = Bar {
+            intensity,
+            chance: prediction.probability(intensity),
+            played: shares.map(|shares| shares[intensity as usize]),
+            is_likeliest: prediction.intensity() == intensity && !is_stale,
+            is_stale,
+        };
+        Command::Direct(intensity).control_ui(ui, context, actions, |ui: &mut Ui| bar.ui(ui, model));
+    }
+    ui.horizontal(|ui| {
+        ui.label(theme::note("A click picks for"));
+        player_ui(ui, &context.document.now, "Pick for");
+    });
+    if !is_stale {
+        played_ui(ui, played.as_ref());
+        let lead = if model.forest.is_empty() { "Because of" } else { "A forest. A single tree goes by" };
+        let reasons = format!("{lead}: {}.", director.reasons(&values));
+        ui.add(Label::new(theme::note(reasons)).truncate());
+        let outside: Vec<String> = director.outside_experience(&values).into_iter().map(label_of).collect();
+        if !outside.is_empty() {
+            warning_ui(ui, &format!("Outside its experience: {}.", outside.join(", ")));
+        }
     }
     stale_ui(ui, context);
+}
+
+/// The bots' completed plays of a level, by the column that the model predicts.
+struct BotScores {
+    scores: Summary,
+    /// The number of them in each third of their bot's plays.
+    thirds: [u32; 3],
+    /// This counts the failed plays too.
+    plays: usize,
+}
+
+impl BotScores {
+    fn of(context: &FrameContext, level: &Level, model: &Model) -> Option<Self> {
+        let tested = context.tester.of(level).filter(|_| context.tester.current().is_some())?;
+        let info = tested.recipe.schema().play.as_ref()?;
+        let column = info.find_column(&model.target).or_else(|| info.find_column("intensity_score"))?;
+        let completed = info.find_column("completed").filter(|_| !["completed", "died"].contains(&&*model.target));
+        let counted =
+            tested.plays.iter().filter(|play| completed.is_none_or(|column| play.played.results[column] != 0.0));
+        let mut thirds = [0; 3];
+        for play in counted.clone().filter(|_| info.columns[column].key == model.target) {
+            thirds[model
+                .bounds_of(&info.bots[play.bot])
+                .iter()
+                .filter(|&&bound| play.played.results[column] > bound)
+                .count()] += 1;
+        }
+        Some(Self {
+            scores: Summary::of(counted.map(|play| play.played.results[column])),
+            thirds,
+            plays: tested.plays.len(),
+        })
+    }
+
+    fn shares(&self) -> Option<[f64; 3]> {
+        let total: u32 = self.thirds.iter().sum();
+        (total > 0).then(|| self.thirds.map(|plays| f64::from(plays) / f64::from(total)))
+    }
+}
+
+/// Always takes one line, so that nothing moves while the plays come in.
+fn played_ui(ui: &mut Ui, played: Option<&BotScores>) {
+    let quartiles = played.and_then(|played| {
+        Some([played.scores.quantile(0.25)?, played.scores.quantile(0.5)?, played.scores.quantile(0.75)?])
+    });
+    let (Some(played), Some([low, median, high])) = (played, quartiles.map(|quartiles| quartiles.map(rounded))) else {
+        let text = if played.is_some_and(|played| played.plays > 0) {
+            "Bots: none has completed it"
+        } else {
+            "Bots: no plays yet"
+        };
+        return drop(ui.add(Label::new(theme::note(text)).truncate()));
+    };
+    let text = egui::RichText::new(format!("Bots scored {median}, mostly {low} to {high}")).small();
+    ui.add(Label::new(text).truncate()).on_hover_text(format!(
+        "Bot-played: the median and the middle half of the {} plays that were completed, of {}.",
+        played.scores.count(),
+        played.plays
+    ));
 }
 
 pub(crate) fn trained_by(model: &Model) -> &'static str {
@@ -97,28 +177,54 @@ pub(super) fn scores_of(intensity: Intensity, bounds: [f64; 2]) -> String {
     }
 }
 
-fn bar_ui(ui: &mut Ui, model: &Model, intensity: Intensity, chance: f64, is_likeliest: bool) -> egui::Response {
-    let colours = theme::colours(ui.ctx());
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 17.0), Sense::click());
-    let (name, percent) = (intensity.name(), format!("{:.0}%", 100.0 * chance));
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Predicted {name}: {percent}")));
-    ui.painter().rect_filled(rect, 3, if response.hovered() { colours.hovered } else { colours.sunken });
-    let fill =
-        colours.panel.lerp_to_gamma(colours.intensities[intensity as usize], if is_likeliest { 0.6 } else { 0.3 });
-    ui.painter().rect_filled(Rect::from_min_size(rect.min, vec2(rect.width() * chance as f32, rect.height())), 3, fill);
-    let font = if is_likeliest { theme::bold_font(11.5) } else { egui::FontId::proportional(11.5) };
-    let name = ui.painter().text(
-        rect.left_center() + vec2(5.0, 0.0),
-        Align2::LEFT_CENTER,
-        format!("{name}  {percent}"),
-        font,
-        colours.text,
-    );
-    let scores = format!("scores {}", scores_of(intensity, model.bounds));
-    let scores = ui.painter().layout_no_wrap(scores, theme::small_font(), colours.text);
-    let scores_rect = Align2::RIGHT_CENTER.align_size_within_rect(scores.size(), rect.shrink2(vec2(5.0, 0.0)));
-    if scores_rect.left() > name.right() + 5.0 {
-        ui.painter().galley(scores_rect.min, scores, colours.text);
+/// One intensity's row: the model's chance, and under it the share of the bots' plays that landed there.
+#[derive(Clone, Copy)]
+struct Bar {
+    intensity: Intensity,
+    chance: f64,
+    played: Option<f64>,
+    is_likeliest: bool,
+    is_stale: bool,
+}
+
+impl Bar {
+    /// The height of the bots' strip, in points.
+    const STRIP: f32 = 3.0;
+
+    fn ui(self, ui: &mut Ui, model: &Model) -> egui::Response {
+        let (colours, Self { intensity, chance, played, is_likeliest, is_stale }) = (theme::colours(ui.ctx()), self);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 19.0), Sense::click());
+        let (name, percent) = (intensity.name(), format!("{:.0}%", 100.0 * chance));
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Predicted {name}: {percent}")));
+        let (painter, colour) = (ui.painter(), colours.intensities[intensity as usize]);
+        painter.rect_filled(rect, 3, if response.hovered() { colours.hovered } else { colours.sunken });
+        let (upper, strip) = rect.split_top_bottom_at_y(rect.bottom() - Self::STRIP);
+        let part = |rect: Rect, share: f64| rect.with_max_x(rect.left() + rect.width() * share as f32);
+        let strength = if is_likeliest {
+            0.6
+        } else if is_stale {
+            0.12
+        } else {
+            0.3
+        };
+        painter.rect_filled(part(upper, chance), 3, colours.panel.lerp_to_gamma(colour, strength));
+        painter.rect_filled(part(strip, played.unwrap_or(0.0)), 1, colours.text.gamma_multiply(0.8));
+
+        let font = if is_likeliest { theme::bold_font(11.5) } else { egui::FontId::proportional(11.5) };
+        let (inner, ink) = (upper.shrink2(vec2(5.0, 0.0)), if is_stale { colours.weak } else { colours.text });
+        painter.text(inner.left_center(), Align2::LEFT_CENTER, format!("{name}  {percent}"), font, ink);
+        if let Some(played) = played {
+            painter.text(
+                inner.right_center(),
+                Align2::RIGHT_CENTER,
+                format!("bots {:.0}%", 100.0 * played),
+                theme::small_font(),
+                ink,
+            );
+        }
+        let scores = scores_of(intensity, model.bounds);
+        response.on_hover_text(format!(
+            "The model gives {percent} to a play in a player's {name} third, which for the median player is {scores}."
+        ))
     }
-    response
 }

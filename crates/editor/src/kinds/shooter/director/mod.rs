@@ -8,7 +8,7 @@ mod trainer;
 use egui::{Button, CentralPanel, ComboBox, Label, Panel, ScrollArea, Ui};
 use levelwright_core::Basis;
 use levelwright_learn::Learner;
-use levelwright_shooter::director::{Director, PAPER_INPUTS, THREAT_INPUT, label_of};
+use levelwright_shooter::director::{Director, FURTHER_INPUTS, PAPER_INPUTS, label_of};
 use levelwright_tools::directing::Choices;
 use levelwright_tools::sheet::Sheet;
 
@@ -40,7 +40,10 @@ pub(crate) struct DirectorPage {
 
 impl Default for DirectorPage {
     fn default() -> Self {
-        let choices = Choices { inputs: Some(PAPER_INPUTS.map(str::to_owned).to_vec()), ..Choices::default() };
+        let choices = Choices {
+            inputs: Some(PAPER_INPUTS.into_iter().chain(FURTHER_INPUTS).map(str::to_owned).collect()),
+            ..Choices::default()
+        };
         Self {
             source: Source::Bots,
             levels: 600,
@@ -199,7 +202,7 @@ impl DirectorPage {
             }
             _ => {
                 let targets = schema.play.iter().flat_map(|info| &info.columns).map(|column| column.key.clone());
-                let first = || PAPER_INPUTS.into_iter().chain([THREAT_INPUT]).map(str::to_owned);
+                let first = || PAPER_INPUTS.into_iter().chain(FURTHER_INPUTS).map(str::to_owned);
                 let measured = schema
                     .metrics
                     .iter()
@@ -259,6 +262,9 @@ impl DirectorPage {
                         director.to_ron()
                     })));
                 }
+                if context.recipe().simulator().is_none() {
+                    Command::FitBots.control_ui(ui, context, actions, Button::new("Fit bots…"));
+                }
                 if ui
                     .add_enabled(
                         context.recipe().director() != Some(&context.recipe().kind().shipped_director()),
@@ -277,11 +283,12 @@ impl DirectorPage {
             });
         });
         let whose = if self.trainer.why_unused.is_some() { "This is" } else { "The recipe's director is" };
+        let calibration = model.quality.calibration_verdict();
         let learner = if model.forest.is_empty() { "tree" } else { "forest" };
         let (target, source, r2) =
             (label_of(&model.target), model.source.describe(), 100.0 * model.quality.r2.max(0.0));
         ui.label(theme::note(format!(
-            "{whose} a {learner} for the thirds of {target}, {source}. Its inputs explain {r2:.0}% of how a play ranks."
+            "{whose} a {learner} for the thirds of {target}, {source}. Its inputs explain {r2:.0}% of how a play ranks, and {calibration}."
         )));
         match &self.trainer.why_unused {
             Some(why) => card::warning_ui(ui, &format!("It can be exported, but this recipe cannot use it: {why}.")),

@@ -1,4 +1,4 @@
-//! How good a director is: four plots of its held-out results.
+//! How good a director is: five plots of its held-out results.
 
 use egui::{Align2, Rect, Role, ScrollArea, Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use levelwright_core::{Span, rounded};
@@ -19,14 +19,37 @@ pub(super) fn ui(
     actions: &mut Vec<Action>,
 ) {
     let area = ui.available_rect_before_wrap();
-    let quarter = |column: f32, row: f32| {
-        let rect = Rect::from_min_size(area.min + vec2(column, row) * area.size() / 2.0, area.size() / 2.0);
+    let part = |column: f32, columns: f32, row: f32| {
+        let size = area.size() / vec2(columns, 2.0);
+        let rect = Rect::from_min_size(area.min + vec2(column, row) * size, size);
         UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 4.0))).id_salt((column as u8, row as u8))
     };
-    ui.scope_builder(quarter(0.0, 0.0), |ui| confusion_ui(ui, model));
-    ui.scope_builder(quarter(1.0, 0.0), |ui| importance_ui(ui, model));
-    ui.scope_builder(quarter(0.0, 1.0), |ui| predicted_ui(ui, model));
-    ui.scope_builder(quarter(1.0, 1.0), |ui| against_ui(ui, context, against, actions));
+    ui.scope_builder(part(0.0, 2.0, 0.0), |ui| confusion_ui(ui, model));
+    ui.scope_builder(part(1.0, 2.0, 0.0), |ui| importance_ui(ui, model));
+    ui.scope_builder(part(0.0, 3.0, 1.0), |ui| calibration_ui(ui, model));
+    ui.scope_builder(part(1.0, 3.0, 1.0), |ui| predicted_ui(ui, model));
+    ui.scope_builder(part(2.0, 3.0, 1.0), |ui| against_ui(ui, context, against, actions));
+}
+
+fn calibration_ui(ui: &mut Ui, model: &Model) {
+    let (bins, axes) = (&model.quality.calibration, ["Predicted chance (%)", "Came true (%)"]);
+    let Some(error) = model.quality.calibration_error() else {
+        ui.label(theme::bold("Calibration").size(12.5));
+        return widgets::hint_ui(ui, &(widgets::sentence(&model.quality.calibration_verdict()) + "."));
+    };
+    let points: Vec<[f64; 2]> = bins.iter().map(|bin| [100.0 * bin.predicted, 100.0 * bin.observed]).collect();
+    figure::title_ui(ui, "Calibration", &format!("off by {:.1} points", 100.0 * error), || {
+        let rows = PlotData::new(axes.into_iter().chain(["Chances"]));
+        points.iter().zip(bins).fold(rows, |rows, (point, bin)| rows.and(&[], [point[0], point[1], bin.count.into()]))
+    });
+    if let Some((index, response)) =
+        agreement_ui(ui, "Predicted chances against how often they came true", axes, Span::new(0.0, 100.0), &points)
+    {
+        let ([predicted, observed], count) = (points[index], widgets::thousands(bins[index].count as usize));
+        response.on_hover_text_at_pointer(format!(
+            "Of {count} chances of about {predicted:.0}%, {observed:.0}% came true."
+        ));
+    }
 }
 
 fn confusion_ui(ui: &mut Ui, model: &Model) {
@@ -147,8 +170,7 @@ fn predicted_ui(ui: &mut Ui, model: &Model) {
     let points: Vec<[f64; 2]> =
         model.quality.points.iter().map(|&(predicted, played)| [predicted.into(), played.into()]).collect();
     let r = correlation(points.iter().copied()).map(|r| format!(", r = {r:.2}")).unwrap_or_default();
-    let (axes, note) =
-        (["Predicted rank (%)", "Played rank (%)"], widgets::counted(points.len(), "held-out level") + &r);
+    let (axes, note) = (["Predicted rank (%)", "Played rank (%)"], widgets::counted(points.len(), "level") + &r);
     figure::title_ui(ui, "Predicted against played", &note, || {
         points.iter().fold(PlotData::new(axes), |rows, &point| rows.and(&[], point))
     });

@@ -179,8 +179,7 @@ impl Comparer {
         });
         self.against = None;
         self.task = Some(Task::spawn(ctx, move |reporter| {
-            let logged: Vec<_> =
-                logged.iter().filter(|play| play.recipe.inputs() == recipe.inputs()).cloned().collect();
+            let logged = directing::plays_under(&logged, &recipe);
             let sheet = imported.map_or_else(|| directing::sheet_of_logged_plays(&logged).map(Arc::new), Ok);
             let against =
                 sheet.and_then(|sheet| directing::against_people(&sheet, &choices, &known, &recipe, &reporter.cancel));

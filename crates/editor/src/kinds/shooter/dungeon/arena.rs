@@ -13,7 +13,7 @@ use levelwright_tools::picture::{Palette, Rgb};
 
 use super::board::Board;
 use crate::ui::symbols::WHOLE_TEXTURE;
-use crate::ui::{Symbol, theme};
+use crate::ui::{Symbol, art, theme};
 
 const FLASH_SECONDS: f32 = 0.12;
 
@@ -32,7 +32,7 @@ pub(super) struct Shown<'a> {
 
 pub(super) fn paint(board: &Board, dungeon: &Dungeon, arena: &Arena, shown: &Shown, audience: Audience, blend: f32) {
     let map = &arena.scenery.map;
-    board.paint_tiles(shown.tiles, shown.texture, |at| map.ground(map.cell_of(at)) != Ground::Open);
+    board.paint_tiles(shown.tiles, &dungeon.rooms, shown.texture, |at| map.ground(map.cell_of(at)) != Ground::Open);
     paint_shade(board, shown.tiles, arena);
     paint_gates(board, arena, audience);
     for door in arena.sealed_doors() {
@@ -94,7 +94,10 @@ fn paint_foe(board: &Board, arena: &Arena, foe: &Foe, blend: f32) {
         board.painter.circle_filled(centre, 0.65 * rect.width(), board.colours.error.gamma_multiply(0.3));
     }
     let colour = if is_flashing(arena, &foe.body) { board.colours.text } else { own };
-    Symbol::Content(mark.icon).paint(&board.painter, rect, colour);
+    let tint = if is_flashing(arena, &foe.body) { board.colours.error } else { Color32::WHITE };
+    if !art::paint_sprite(&board.painter, mark.name, rect, tint) {
+        Symbol::Content(mark.icon).paint(&board.painter, rect, colour);
+    }
     if foe.is_quarry {
         board.painter.circle_stroke(centre, 0.65 * rect.width(), Stroke::new(1.5, board.colours.marker));
     }
@@ -251,15 +254,15 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, tiles: &Tiles, arena: &Arena,
     board.paint_marks(
         marks(dungeon, palette).filter(|mark| mark.is_landmark && mark.properties.is_none() && matters(mark.at)),
     );
-    let paint_icon = |at, size: f32, icon, colour: Color32| {
+    let paint_icon = |at, size: f32, name: &str, icon, colour: Color32| {
         let rect = Rect::from_center_size(board.point(at), Vec2::splat(size * scale));
         if board.shows_icons() && board.painter.clip_rect().intersects(rect) && is_on_floor(tiles, at) {
-            Symbol::Content(icon).paint(&board.painter, rect, colour);
+            art::paint(&board.painter, name, Symbol::Content(icon), rect, colour);
         }
     };
     let paint_object = |object: &Object, fade: f32| {
         let mark = Mark::of_object(object, palette);
-        paint_icon(centre_of(object.at), 1.0, mark.icon, theme::colour(mark.colour).gamma_multiply(fade));
+        paint_icon(centre_of(object.at), 1.0, mark.name, mark.icon, theme::colour(mark.colour).gamma_multiply(fade));
     };
     for object in dungeon.objects.iter().filter(|object| object.effect.is_none() && object.key.is_none()) {
         let cell = scenery.map.cell_of(object.at);
@@ -276,7 +279,16 @@ fn paint_scenery(board: &Board, dungeon: &Dungeon, tiles: &Tiles, arena: &Arena,
     }
     for loot in &scenery.loot {
         let (icon, colour) = look_of(loot.kind, arena, palette);
-        paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, icon, theme::colour(colour));
+        let name = match loot.kind {
+            LootKind::Health => "health",
+            LootKind::Ammo => "ammo",
+            LootKind::Chest => "chest",
+            LootKind::PowerUp(_) => "power_up",
+            LootKind::Gems(_) => "gems",
+            LootKind::Key(key) => &*arena.keyring.kinds[key].0,
+            LootKind::Ware(index) => scenery.props[index].object.kind.name(),
+        };
+        paint_icon(loot.at, if loot.kind == LootKind::Chest { 0.9 } else { 0.7 }, name, icon, theme::colour(colour));
         if loot.kind == LootKind::Chest && loot.at.distance(arena.player.body.at) < 2.0 * ARMS_LENGTH {
             paint_note(board, loot.at, &format!("{} gems", arena.sight().chest_price()));
         }
@@ -293,7 +305,15 @@ fn paint_player(board: &Board, arena: &Arena, blend: f32) {
     let is_striking = player.last_strike.is_some_and(|tick| arena.seconds_since(tick) < FLASH_SECONDS);
     let tip = at + aim * if is_striking { ARMS_LENGTH } else { 0.6 };
     board.painter.line_segment([board.point(at), board.point(tip)], Stroke::new((0.16 * scale).max(1.5), colours.text));
-    board.painter.circle(board.point(at), (BODY_RADIUS * scale).max(4.0), colour, Stroke::new(1.5, colours.text));
+    let tint = if colour == colours.error { colour } else { Color32::WHITE.gamma_multiply_u8(colour.a()) };
+    if !art::paint_sprite(
+        &board.painter,
+        "player",
+        Rect::from_center_size(board.point(at), Vec2::splat(scale.max(8.0))),
+        tint,
+    ) {
+        board.painter.circle(board.point(at), (BODY_RADIUS * scale).max(4.0), colour, Stroke::new(1.5, colours.text));
+    }
     if let Some((_, upgrade)) = player.last_upgrade.filter(|&(tick, _)| arena.seconds_since(tick) < 2.0) {
         let gain = match upgrade {
             Upgrade::MoveSpeed => "Faster moving",

@@ -1,15 +1,14 @@
 //! Painting tiles and the things on them. The cost follows what is in sight, not the grid's size.
 
 use egui::emath::TSTransform;
-use egui::{
-    Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2,
-};
-use levelwright_shooter::dungeon::{Position, Tile, Tiles};
+use egui::{Color32, ColorImage, Mesh, Painter, Pos2, Rect, TextureHandle, TextureId, Vec2, pos2, vec2};
+use levelwright_shooter::dungeon::{Position, Room, Tile, Tiles};
 use levelwright_tools::picture::dungeon::Mark;
 
-use crate::ui::Symbol;
+use super::tiled_art;
 use crate::ui::symbols::WHOLE_TEXTURE;
 use crate::ui::theme::{self, Colours};
+use crate::ui::{Symbol, art};
 
 /// Below this size of a tile, a thing is drawn as a dot.
 const MIN_ICON_POINTS: f32 = 5.0;
@@ -31,11 +30,7 @@ impl<K: PartialEq> TileTexture<K> {
 }
 
 pub(super) fn tile_texture(ctx: &egui::Context, image: ColorImage) -> TextureHandle {
-    ctx.load_texture(
-        "tiles",
-        image,
-        TextureOptions { minification: egui::TextureFilter::Linear, ..TextureOptions::NEAREST },
-    )
+    ctx.load_texture("tiles", image, art::SHARP)
 }
 
 pub(super) fn tile_image(tiles: &Tiles, colour: impl Fn(Position, Tile) -> Color32) -> ColorImage {
@@ -73,35 +68,46 @@ impl Board {
         self.to_screen.scaling >= MIN_ICON_POINTS
     }
 
-    /// Paints the texture and, when zoomed in, the tiles' edges, the walls' shadows and the doors.
-    pub fn paint_tiles(&self, tiles: &Tiles, texture: TextureId, is_shut: impl Fn(Position) -> bool) {
+    /// Paints the texture and, when zoomed in, the tiles' edges, the walls' shadows and the doors. Returns whether art covers the texture.
+    pub fn paint_tiles(
+        &self,
+        tiles: &Tiles,
+        rooms: &[Room],
+        texture: TextureId,
+        is_shut: impl Fn(Position) -> bool,
+    ) -> bool {
         let grid = Rect::from_min_size(Pos2::ZERO, vec2(tiles.width().into(), tiles.height().into()));
         self.painter.image(texture, self.to_screen * grid, WHOLE_TEXTURE, Color32::WHITE);
         let edge = egui::Stroke::new(1.0, self.colours.line.gamma_multiply(0.7));
         self.painter.rect_stroke(self.to_screen * grid, 0, edge, egui::StrokeKind::Outside);
+        let has_art = tiled_art::paint(self, tiles, rooms);
         if !self.shows_icons() {
-            return;
+            return has_art;
         }
         let seen = (self.to_screen.inverse() * self.painter.clip_rect()).intersect(grid);
         let (palette, size) = (self.colours.content, self.to_screen.scaling);
         let (seam, shadow) = (theme::colour(palette.void).gamma_multiply(0.35), Color32::from_black_alpha(36));
-        let mut mesh = Mesh::default();
+        let (mut mesh, fade) = (Mesh::default(), |at| if is_shut(at) { 1.0 } else { 0.18 });
         for y in seen.min.y as u16..seen.max.y.ceil() as u16 {
             for at in (seen.min.x as u16..seen.max.x.ceil() as u16).map(|x| Position::new(x, y)) {
                 let rect = self.tile(at);
                 match tiles.get(at) {
-                    Tile::Floor => {
+                    Tile::Floor if !has_art => {
                         mesh.add_colored_rect(rect.with_min_x(rect.max.x - 1.0), seam);
                         mesh.add_colored_rect(rect.with_min_y(rect.max.y - 1.0), seam);
                         if tiles.get(at.offset(0, -1)) == Tile::Wall {
                             mesh.add_colored_rect(rect.with_max_y(rect.min.y + size * 0.22), shadow);
                         }
                     }
+                    Tile::Door
+                        if has_art && tiled_art::paint_door(self, at, Color32::WHITE.gamma_multiply(fade(at))) => {}
                     Tile::Door => {
                         let thin =
                             if tiles.door_leads_across(at) { vec2(size * 0.3, 0.0) } else { vec2(0.0, size * 0.3) };
-                        mesh.add_colored_rect(rect, theme::colour(palette.floor));
-                        let leaf = theme::colour(palette.door).gamma_multiply(if is_shut(at) { 1.0 } else { 0.18 });
+                        if !has_art {
+                            mesh.add_colored_rect(rect, theme::colour(palette.floor));
+                        }
+                        let leaf = theme::colour(palette.door).gamma_multiply(fade(at));
                         mesh.add_colored_rect(rect.shrink2(thin), leaf);
                     }
                     _ => {}
@@ -109,6 +115,7 @@ impl Board {
             }
         }
         self.painter.add(mesh);
+        has_art
     }
 
     /// Tints some tiles, and outlines them.
@@ -159,6 +166,9 @@ impl Board {
 }
 
 pub(super) fn paint_mark(painter: &Painter, rect: Rect, mark: &Mark) {
+    if art::paint_sprite(painter, mark.name, rect, Color32::WHITE) {
+        return;
+    }
     let mut colour = theme::colour(mark.colour);
     if mark.is_landmark {
         painter.rect_filled(rect, rect.width() / 5.0, colour);

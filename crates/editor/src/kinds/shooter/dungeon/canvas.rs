@@ -103,7 +103,20 @@ impl Canvas {
         }
         let Drawn { level, analysis, texture } = self.drawn.as_ref()?;
         let dungeon = level.content().as_dungeon()?;
-        board.paint_tiles(&dungeon.tiles, texture.id(), |_| true);
+        let has_art = board.paint_tiles(&dungeon.tiles, &dungeon.rooms, texture.id(), |_| true);
+        if has_art && (texture_key.rooms_tinted || texture_key.things_as_dots) {
+            let whole = board.to_screen
+                * egui::Rect::from_min_size(
+                    egui::Pos2::ZERO,
+                    vec2(dungeon.tiles.width().into(), dungeon.tiles.height().into()),
+                );
+            board.painter.image(
+                texture.id(),
+                whole,
+                crate::ui::symbols::WHOLE_TEXTURE,
+                egui::Color32::WHITE.gamma_multiply(0.6),
+            );
+        }
         self.heat.update(context, level);
         let source = self.heat.source.filter(|_| shows(Overlay::Fights));
         if source != self.breakdown.as_ref().map(|&(known, _)| known) {

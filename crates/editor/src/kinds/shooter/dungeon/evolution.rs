@@ -113,7 +113,12 @@ impl EvolutionPanel {
         let Some(Generation { champion, .. }) = history.generations.get(shown as usize) else { return false };
         let (tiles, ctx) = (&history.champions[*champion], board.painter.ctx());
         let draw = || tile_image(tiles, |_, tile| theme::colour(tile_colour(tile, board.colours.content)));
-        board.paint_tiles(tiles, self.texture.get(ctx, (level.content_hash, *champion, ctx.theme()), draw), |_| true);
+        board.paint_tiles(
+            tiles,
+            &[],
+            self.texture.get(ctx, (level.content_hash, *champion, ctx.theme()), draw),
+            |_| true,
+        );
         let words = format!("The best of generation {}", shown as usize + 1);
         board.paint_tag(board.painter.clip_rect().center_top() + vec2(0.0, 14.0), words, board.colours.marker);
         true

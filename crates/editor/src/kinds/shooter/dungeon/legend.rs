@@ -23,9 +23,9 @@ pub(super) fn ui(ui: &mut Ui, dungeon: &Dungeon) {
     ScrollArea::vertical().show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(6.0, 3.0);
         ui.spacing_mut().interact_size.y = 16.0;
-        for (name, colour, thin) in
-            [("floor", palette.floor, 0.0), ("wall", palette.wall, 0.0), ("door", palette.door, 4.0)]
-        {
+        let ground = [("floor", palette.floor, 0.0), ("wall", palette.wall, 0.0), ("door", palette.door, 4.0)];
+        let is_schematic = crate::ui::art::current(ui.ctx()).tiles.is_none();
+        for (name, colour, thin) in ground.into_iter().filter(|_| is_schematic) {
             entry_ui(ui, name, None, |ui, rect| {
                 ui.painter().rect_filled(rect.shrink2(vec2(1.0, 1.0 + thin)), 2, theme::colour(colour));
             });

@@ -15,6 +15,7 @@ mod legend;
 mod placement;
 mod play;
 mod steps;
+mod tiled_art;
 mod tool_state;
 mod toolbox;
 

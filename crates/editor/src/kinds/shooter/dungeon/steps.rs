@@ -56,7 +56,7 @@ impl Steps {
                 }
             })
         };
-        board.paint_tiles(tiles, self.texture.get(ctx, (self.level, self.index, ctx.theme()), draw), |_| true);
+        board.paint_tiles(tiles, &[], self.texture.get(ctx, (self.level, self.index, ctx.theme()), draw), |_| true);
         true
     }
 }
