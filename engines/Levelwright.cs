@@ -1,5 +1,6 @@
 // Loads a Levelwright pack that was exported with JSON, and evaluates its intensity and wave directors.
 // It needs Json.NET, which Unity has as com.unity.nuget.newtonsoft-json and Godot gets from NuGet.
+// It works by itself, and the Unity package adds typed levels, tables and generation to it.
 
 using System;
 using System.Collections.Generic;
@@ -13,14 +14,14 @@ using Newtonsoft.Json.Linq;
 
 namespace Levelwright
 {
-    public sealed class Pack
+    public sealed partial class Pack
     {
         const int Format = 1;
 
         readonly Func<string, byte[]> read;
         readonly JObject manifest;
 
-        public Pack(string folder) : this(path => File.ReadAllBytes(Path.Combine(folder, path))) { }
+        public Pack(string folder) : this(path => ReadFile(folder, path)) { }
 
         /// <param name="read">Gives the bytes at a path inside the pack, from wherever your engine keeps them.</param>
         public Pack(Func<string, byte[]> read)
@@ -61,14 +62,26 @@ namespace Levelwright
 
         byte[] Checked(JToken file)
         {
-            var path = (string)file["path"];
-            if (!path.Split('/').All(part => Regex.IsMatch(part, @"\A[A-Za-z0-9_.-]*[A-Za-z0-9_-]\z")))
-                throw new InvalidDataException(path + " is not a plain path inside the pack");
+            var path = Plain((string)file["path"]);
             var bytes = read(path);
             using (var sha = SHA256.Create())
                 if (string.Concat(sha.ComputeHash(bytes).Select(b => b.ToString("x2"))) != (string)file["sha256"])
                     throw new InvalidDataException(path + " is not as it was exported");
             return bytes;
+        }
+
+        static byte[] ReadFile(string folder, string path)
+        {
+            if (path == "pack.json" && !File.Exists(Path.Combine(folder, path)) && File.Exists(Path.Combine(folder, "pack.ron")))
+                throw new FileNotFoundException("the pack has no pack.json: export it with JSON", Path.Combine(folder, path));
+            return File.ReadAllBytes(Path.Combine(folder, path));
+        }
+
+        static string Plain(string path)
+        {
+            if (!path.Split('/').All(part => Regex.IsMatch(part, @"\A[A-Za-z0-9_.-]*[A-Za-z0-9_-]\z")))
+                throw new InvalidDataException(path + " is not a plain path inside the pack");
+            return path;
         }
 
         static JToken Parse(byte[] bytes)

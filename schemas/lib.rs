@@ -11,6 +11,7 @@ macro_rules! schemas {
 }
 
 schemas!(
+    "art",
     "campaign",
     "director",
     "director-vectors",

@@ -7,6 +7,7 @@ mod balance;
 mod directing;
 mod director;
 mod dungeon;
+mod engines;
 mod external;
 mod flow;
 mod frames;
@@ -37,7 +38,7 @@ fn main() -> Outcome {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, run) in benchmarks![
         dungeon, arena, director, directing, rooms, flow, platformer, waves, neat, npc, tune, balance, external,
-        project, frames, window
+        engines, project, frames, window
     ] {
         if wanted.is_empty() || wanted.iter().any(|word| word == name) {
             eprintln!("\n# {name}");

@@ -27,6 +27,8 @@ validate("pack.json", "pack")
 for file in load("pack.json")["files"]:
     if file["holds"] == "level":
         validate(file["path"], "level-" + file["kind"])
+    elif file["path"] == "art.json":
+        validate("art.json", "art")
     elif file["holds"] == "vectors":
         validate(file["path"], ("wave_director" if file["kind"] == "waves" else "director") + "-vectors")
     elif file["path"].endswith(".json") and file["holds"] not in ("schema", "other"):

@@ -10,6 +10,7 @@ mod directing;
 mod director;
 mod docs;
 mod dungeon;
+mod engines;
 mod explore;
 mod external;
 mod figures;

@@ -56,13 +56,15 @@ fn the_gltf_crate_reads_each_platform_as_a_closed_solid_with_its_extras() {
     let bytes = run(&["generate", "platformer/clockwork", "--seed=2", "--format=glb"]).stdout;
     let (file, platforms) =
         (gltf::Gltf::from_slice(&bytes).unwrap(), &level.content().as_platformer().unwrap().platforms);
-    assert_eq!(file.default_scene().unwrap().nodes().count(), platforms.len());
-    for (node, platform) in file.nodes().zip(platforms) {
+    let root = file.default_scene().unwrap().nodes().next().unwrap();
+    assert_eq!(root.children().count(), platforms.len());
+    assert_eq!(file.animations().count(), platforms.iter().filter(|platform| platform.period.is_some()).count());
+    for (node, platform) in root.children().zip(platforms) {
         let extras: Value = serde_json::from_str(node.extras().as_ref().unwrap().get()).unwrap();
         assert!(
             extras["id"] == platform.id && extras["period"].as_f64() == platform.period && extras["kind"].is_string()
         );
-        let primitive = node.mesh().unwrap().primitives().next().unwrap();
+        let primitive = node.children().find_map(|part| part.mesh()).unwrap().primitives().next().unwrap();
         let corners: Vec<glam::Vec3> =
             primitive.reader(|_| file.blob.as_deref()).read_positions().unwrap().map(Into::into).collect();
         let volume: f32 = corners.chunks(3).map(|face| face[0].dot(face[1].cross(face[2])) / 6.0).sum();
@@ -72,6 +74,33 @@ fn the_gltf_crate_reads_each_platform_as_a_closed_solid_with_its_extras() {
         assert_eq!(node.transform().decomposed().0[1], platform.top as f32);
     }
     refuses(1, &["generate", "gun", "--format=glb"], &["glb for platformer levels"]);
+}
+
+#[test]
+fn a_glb_turns_each_kit_piece_by_its_node_and_marks_the_ends_keys_and_rewards() {
+    let scratch = Scratch::new();
+    let kit = r#"(format: 1, kind: "platformer", locks: {"keys": 2}, tables: {"footprints": [(name: "plank", width: 5, depth: 3)]})"#;
+    let level = Recipe::from_ron(kit).unwrap().generate(1).unwrap();
+    let bytes = run(&["generate", &scratch.write("kit.ron", kit), "--seed=1", "--format=glb"]).stdout;
+    let (file, content) = (gltf::Gltf::from_slice(&bytes).unwrap(), level.content().as_platformer().unwrap());
+    assert!(
+        content
+            .platforms
+            .iter()
+            .any(|platform| platform.footprint.as_ref().is_some_and(|piece| piece.facing % 90.0 != 0.0))
+    );
+    for (node, platform) in file.nodes().zip(&content.platforms).filter(|(_, platform)| platform.footprint.is_some()) {
+        let primitive = node.children().find_map(|part| part.mesh()).unwrap().primitives().next().unwrap();
+        let to_level = glam::Mat4::from_cols_array_2d(&node.transform().matrix());
+        for corner in primitive.reader(|_| file.blob.as_deref()).read_positions().unwrap() {
+            assert!((corner[0].abs() - 2.5).abs() < 0.01 && (corner[2].abs() - 1.5).abs() < 0.01, "{corner:?}");
+            let at = to_level.transform_point3(corner.into()).as_dvec3();
+            assert!(platform.outline.iter().any(|[x, z]| (at.x - x).abs() + (at.z - z).abs() < 1e-3));
+        }
+    }
+    let holder = |name: &str| file.nodes().position(|node| node.children().any(|part| part.name() == Some(name)));
+    let wanted = [content.start, content.goal, content.keys[1], content.rewards[0]];
+    assert_eq!(["start", "goal", "key 1", "reward 0"].map(holder), wanted.map(Some));
 }
 
 #[test]

@@ -329,3 +329,61 @@ fn a_killed_export_leaves_no_mix_that_loads_and_the_next_mends_it() {
     });
     assert!(mended == clean);
 }
+
+fn names_in(folder: &str) -> [Vec<String>; 3] {
+    let pack = Pack::load(folder).unwrap();
+    [
+        pack.recipes().map(|(name, _)| name.to_owned()).collect(),
+        pack.levels().iter().map(|level| level.name.clone()).collect(),
+        pack.campaigns().map(|(name, _)| name.to_owned()).collect(),
+    ]
+}
+
+#[test]
+fn a_pack_holds_only_the_ticked_recipes_with_their_levels_and_the_faults_of_others_do_not_count() {
+    let (_scratch, project, folder) = sample();
+    replace(
+        &project,
+        "recipes: {",
+        r#"unticked: ["broken"], recipes: {"Broken": (kind: "gun", require: ["magazine < 0"]),"#,
+    );
+    stdout(&["export", &project, "-o", &folder]);
+    assert!(names_in(&folder)[0].contains(&"Waves".to_owned()) && !names_in(&folder)[0].contains(&"Broken".to_owned()));
+    refuses(1, &["export", &project, "-o", &folder, "--recipe=Broken"], &["recipe `Broken`"]);
+    refuses(1, &["export", &project, "-o", &folder, "--recipe=Cript"], &["did you mean `Crypt`"]);
+
+    // The campaign would offer other guns than it does in the editor, so it is left out with them.
+    stdout(&["export", &project, "-o", &folder, "--recipe=crypt"]);
+    assert_eq!(names_in(&folder), [vec!["Crypt"], vec!["Crypt 1"], vec![]]);
+    assert!(!tree(&folder).keys().any(|path| path.contains("waves") || path.contains("gun-")));
+    stdout(&["check", &folder]);
+    replace(
+        &project,
+        r#"unticked: ["broken"], recipes: {"Broken": (kind: "gun", require: ["magazine < 0"]),"#,
+        "recipes: {",
+    );
+    stdout(&["export", &project, "-o", &folder, "--recipe=Crypt", "--recipe=Guns"]);
+    assert_eq!(names_in(&folder)[2], ["Crypt"]);
+}
+
+#[test]
+fn a_watched_project_is_exported_again_after_each_change_that_has_no_fault() {
+    use std::io::{BufRead, BufReader};
+    let (scratch, recipe) = (Scratch::new(), r#"ranges: {}"#);
+    let (project, folder) = (small_project(&scratch, "gun", "Guns", &[]), scratch.path("pack"));
+    let mut watch = command(&["export", &project, "-o", &folder, "--watch"]);
+    let mut child = watch.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut reports = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut errors = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let has_exported = reports.any(|line| line.ends_with("0 removed"));
+    replace(&project, recipe, r#"require: ["magazine < 0"]"#);
+    let has_refused = errors.any(|line| line.contains("nothing was exported"));
+    replace(&project, r#"require: ["magazine < 0"]"#, r#"locks: {"magazine": 13}"#);
+    let has_followed = reports.any(|line| line == "changed: recipe Guns");
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(has_exported && has_refused && has_followed);
+    assert_eq!(
+        Pack::load(&folder).unwrap().recipe("Guns").unwrap().generate(1).unwrap().content().as_gun().unwrap().magazine,
+        13
+    );
+}

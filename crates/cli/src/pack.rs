@@ -1,6 +1,7 @@
 //! The `export` command writes a project's pack.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use levelwright_core::{Cancel, Error};
@@ -9,7 +10,7 @@ use levelwright_tools::pack::{self, Destination, Differences, Strictness};
 use levelwright_tools::project::{OpenedProject, PackSettings};
 
 use super::args::{ReportArgs, Threads};
-use super::{Stop, load, output};
+use super::{Stop, load, log, output};
 
 #[derive(Args)]
 pub(crate) struct ExportArgs {
@@ -30,6 +31,12 @@ pub(crate) struct ExportArgs {
     /// Write dungeons as TMX and LDtk too, and platformer levels as glb
     #[arg(long)]
     with_maps: bool,
+    /// Hold only this recipe and its kept levels, in place of the ticked ones. Can be repeated
+    #[arg(long, value_name = "NAME")]
+    recipe: Vec<String>,
+    /// Keep running, and export again whenever the project is saved
+    #[arg(long, conflicts_with = "dry_run")]
+    watch: bool,
     /// Export although a level is stale, unbeatable or otherwise faulty
     #[arg(long)]
     allow_faults: bool,
@@ -45,7 +52,33 @@ pub(crate) struct ExportArgs {
 }
 
 pub(crate) fn export(args: &ExportArgs) -> Result<(), Stop> {
-    let OpenedProject { mut project, skipped, on_disk, .. } = load::open_whole_project(&args.project)?;
+    const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+    let mut opened = load::open_whole_project(&args.project)?;
+    if !args.watch {
+        return export_once(args, opened);
+    }
+    loop {
+        let known = opened.on_disk.clone();
+        // The designer may be in the middle of a change, so a refusal leaves the last pack and the watch goes on.
+        match export_once(args, opened) {
+            Err(Stop::Fault(error)) => log(format_args!("error: {error}")),
+            other => other?,
+        }
+        opened = loop {
+            std::thread::sleep(BETWEEN_LOOKS);
+            if let Some(changed) = known.changed_elsewhere() {
+                break *changed;
+            }
+        };
+        opened.skipped.iter().for_each(|error| log(format_args!("warning: {error}")));
+    }
+}
+
+fn export_once(args: &ExportArgs, opened: OpenedProject) -> Result<(), Stop> {
+    let OpenedProject { mut project, skipped, on_disk, .. } = opened;
+    if !args.recipe.is_empty() {
+        project.tick_only(&args.recipe)?;
+    }
     if !skipped.is_empty() && !args.allow_faults {
         return Err(Error::invalid(
             "nothing was exported, since the pack would lack the files above. --allow-faults exports the rest",
@@ -54,14 +87,9 @@ pub(crate) fn export(args: &ExportArgs) -> Result<(), Stop> {
     }
     let own = PackSettings::clone(&project.pack);
     let (name, version) = (args.name.clone().unwrap_or(own.name), args.pack_version.clone().unwrap_or(own.version));
-    project.pack = PackSettings {
-        name,
-        version,
-        json: own.json || args.with_json,
-        maps: own.maps || args.with_maps,
-        folder: own.folder,
-    }
-    .into();
+    project.pack =
+        PackSettings { name, version, json: own.json || args.with_json, maps: own.maps || args.with_maps, ..own }
+            .into();
     let strictness = if args.allow_faults { Strictness::AllowFaults } else { Strictness::RefuseFaults };
     let (destination, overwrite) =
         (Destination { folder: args.output.clone(), source: Some(on_disk) }, output::rule().overwrite);

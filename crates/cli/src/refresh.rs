@@ -6,7 +6,7 @@ use clap::Args;
 use levelwright_core::{Error, rounded};
 use levelwright_runtime::{LevelId, ValueChange};
 use levelwright_tools::explore::{Difference, Patched};
-use levelwright_tools::project::{RecipeSlot, level_name};
+use levelwright_tools::project::{RecipeSlot, Scope, level_name};
 use serde::Serialize;
 
 use super::args::{ReportArgs, Threads};
@@ -73,7 +73,8 @@ pub(crate) fn refresh(args: &RefreshArgs) -> Result<(), Stop> {
     }
     let (patches, failures) = opened.project.patches(cancel);
     opened.project.kept.replace(patches.iter().map(|patch| patch.after.clone()));
-    let unreached = opened.project.review(cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
+    let unreached =
+        opened.project.review(Scope::Everything, cancel).faults.into_iter().filter(|fault| fault.remedy.is_some());
     unreached.for_each(|fault| log(format_args!("warning: {}. `rename` mends that", fault.sentence)));
 
     let is_unchanged = |id| patches.iter().all(|patch| patch.after.id != id);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use levelwright_core::{Cancel, Error, Problem, find_name, is_same_name};
-use levelwright_tools::project::{Project, Remedy};
+use levelwright_tools::project::{Project, Remedy, Scope};
 
 use super::{Stop, load, log};
 
@@ -98,7 +98,8 @@ impl RenameArgs {
             (0..lists.len()).filter(|&slot| lists[slot].iter().any(|list| list.key == key && list.has(name))).collect()
         };
         // After a rename by hand in one recipe, the others that still have the old name are not meant.
-        let remedies = project.review(&Cancel::default()).faults.into_iter().filter_map(|fault| fault.remedy);
+        let remedies =
+            project.review(Scope::Everything, &Cancel::default()).faults.into_iter().filter_map(|fault| fault.remedy);
         let dangling = remedies.filter_map(|remedy| match remedy {
             Remedy::Replace { slot, dangling }
                 if dangling.list.key == key && is_same_name(&dangling.name, &self.old) =>

@@ -14,12 +14,12 @@ use super::{Domain, Key, Param, Range, Span, Tables, Value};
 #[macro_export]
 macro_rules! parameters {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $help:literal])+ $(#[serde $options:tt])? $field:ident: $type:ty $(= $declaration:expr)?,)+
+        $($(#[doc = $help:literal])+ $(#[cfg_attr $schema:tt])? $(#[serde $options:tt])? $field:ident: $type:ty $(= $declaration:expr)?,)+
     }) => {
         #[derive(Clone, Debug, PartialEq)]
         $(#[$meta])*
         $vis struct $name {
-            $($(#[doc = $help])+ $(#[serde $options])? pub $field: $type,)+
+            $($(#[doc = $help])+ $(#[cfg_attr $schema])? $(#[serde $options])? pub $field: $type,)+
         }
 
         impl $name {

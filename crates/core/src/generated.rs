@@ -33,7 +33,7 @@ macro_rules! written_as {
     };
 }
 
-written_as!(ParamValue: "Value" = |_| {"type": ["number", "boolean", "string"]});
+written_as!(ParamValue: "Value" = |_| {"anyOf": [{"type": "number"}, {"type": "boolean"}, {"type": "string"}]});
 written_as!(Properties: "Properties" = |_| {"type": "object", "additionalProperties": {"type": "string"}});
 
 impl<T: JsonSchema> JsonSchema for Named<T> {

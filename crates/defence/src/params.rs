@@ -94,6 +94,7 @@ parameters! {
         #[serde(default, skip_serializing_if = "is_default")]
         timing: Timing = Declaration::choice("Timing", Timing::NAMES).at(Timing::Line).constant(),
         /// To meet its target, the director may make the spacing this many times longer or shorter. At 1 it may not.
+        #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
         #[serde(default = "one::<f64>", skip_serializing_if = "is_one")]
         leeway: f64 = Declaration::real("Spacing leeway", 1, 8).at(1).track_to(4).constant().within(when_following()),
     }

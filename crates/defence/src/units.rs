@@ -84,12 +84,14 @@ parameters! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         bounty: Option<u32> = Declaration::integer("Bounty", Span::new(-1.0, 1e6)).at(-1).track_to(50).lowest_means("its cost").constant().also_called(&["reward", "gold"]),
         /// The lives that the defender loses when one reaches the exit.
+        #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
         #[serde(default = "one::<u32>", skip_serializing_if = "is_one")]
         lives: u32 = Declaration::whole("Lives taken", 0, 100_000).at(1).track_to(20).constant().also_called(&["lives cost", "life cost"]),
         /// The health that it gives back to each other unit near it in a second. Healing does not stack: the strongest holds.
         #[serde(default, skip_serializing_if = "is_default")]
         heal: f64 = per_second("Heal").also_called(&["heal/s", "heals", "healing", "heal per second"]),
         /// How far its healing reaches along the lane.
+        #[cfg_attr(feature = "schemars", schemars(extend("default" = 2)))]
         #[serde(default = "two", skip_serializing_if = "is_two")]
         heal_range: f64 = Declaration::real("Heal range", 0, 50).unit("tiles").at(2).track_to(6).constant(),
         /// The health that it regains by itself in a second.

@@ -44,9 +44,11 @@ pub struct Wave {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<Arc<str>>,
     /// What its units' health, shield, healing and regeneration are multiplied by.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "one::<f64>", skip_serializing_if = "is_one")]
     pub health_factor: f64,
     /// What the pay for a kill is multiplied by, on top of [`Rules::bounty`](crate::Rules::bounty).
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "one::<f64>", skip_serializing_if = "is_one")]
     pub bounty_factor: f64,
     /// The same units as in `spawns`, as groups sorted by their start. This is empty for a plain line of units on the
@@ -72,6 +74,7 @@ pub struct Spawn {
     /// The time at which the unit enters, in seconds from the start of its wave.
     pub time: f64,
     /// The number of the lane, counting from 1.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "one::<u32>", skip_serializing_if = "is_one")]
     pub lane: u32,
 }

@@ -23,7 +23,7 @@ use levelwright_tools::project::Project;
 use self::model::task;
 use self::shell::app::App;
 use self::shell::tour;
-use self::ui::{symbols, theme};
+use self::ui::{symbols, system, theme};
 
 /// Opens the window, on the file at `path` or else the sample project, and returns when it closes.
 pub fn run(path: Option<&Path>) -> Result<(), Error> {
@@ -38,6 +38,7 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
         .with_icon(egui::IconData { width: logo.width(), height: logo.height(), rgba: logo.take_demultiplied() });
     let start = |creation: &eframe::CreationContext<'_>| {
         theme::install(&creation.egui_ctx);
+        system::set_file_dialog(&creation.egui_ctx, rfd::AsyncFileDialog::new().set_parent(creation));
         let mut app = App::new(Project::sample());
         app.tour = tour::Tour::on_starting(&creation.egui_ctx);
         if let Some(folder) = eframe::storage_dir("levelwright") {
@@ -52,6 +53,12 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
     eframe::run_native("Levelwright", options, Box::new(start)).map_err(|error| {
         Error::invalid(format!("cannot open a window: {error}. `levelwright --help` lists what works without one"))
     })
+}
+
+/// Shows an error in a box of the system's, for a program that has no console to print it on.
+pub fn show_error(error: &Error) {
+    let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Levelwright");
+    dialog.set_description(error.to_string()).show();
 }
 
 /// Turns off the system's own menu, so that Cmd+Q reaches the editor, which asks before it quits.

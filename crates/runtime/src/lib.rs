@@ -1,5 +1,6 @@
 //! All that a game needs: the list of kinds, and the recipes, levels, campaigns and packs that stand for any of them.
 
+pub mod art;
 mod campaign;
 mod cells;
 mod contest;

@@ -253,7 +253,10 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &egui::Context, context: &FrameContext) -> String {
-        self.shortcuts(context).first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.shortcuts(context)
+            .first()
+            .map(|shortcut| crate::ui::system::shortcut_text(ctx, shortcut))
+            .unwrap_or_default()
     }
 
     pub fn is_enabled(self, context: &FrameContext) -> bool {

@@ -149,6 +149,7 @@ impl Document {
         let is_saved = |(now, saved): (&RecipeSlot, &RecipeSlot)| {
             (&now.name, &now.recipe, &now.campaign, &now.goal)
                 == (&saved.name, &saved.recipe, &saved.campaign, &saved.goal)
+                && now.is_ticked == saved.is_ticked
                 && (now.preview == saved.preview || matches!(now.preview, Preview::Kept { .. }))
         };
         now.kept != saved.kept

@@ -115,7 +115,8 @@ impl ArtWindow {
                 if ui.selectable_label(false, text).clicked() {
                     set.uses.retain(|one| shape == set.shape || !matches!(one.what, Use::Joined(_)));
                     set.shape = shape;
-                    self.target = set.needs().into_iter().find(|what| set.lacks(what)).map(Target::Use);
+                    self.target =
+                        set.tiling().needs().into_iter().find(|what| set.tiling().lacks(what)).map(Target::Use);
                 }
             }
         };
@@ -165,20 +166,25 @@ impl ArtWindow {
             Some(Target::Use(what)) => what,
             Some(Target::Layout(layout)) => {
                 match set.lay_out(layout, tile, self.role.as_deref()) {
-                    Ok(()) => self.target = set.needs().into_iter().find(|what| set.lacks(what)).map(Target::Use),
+                    Ok(()) => {
+                        self.target =
+                            set.tiling().needs().into_iter().find(|what| set.tiling().lacks(what)).map(Target::Use)
+                    }
                     Err(error) => Notices::refuse_typing(ui.ctx(), error.to_string()),
                 }
                 return;
             }
         };
-        let (is_sprite, was_lacking) = (matches!(what, Use::Sprite(_)), set.lacks(&what));
+        let (is_sprite, was_lacking) = (matches!(what, Use::Sprite(_)), set.tiling().lacks(&what));
         let is_there = set.uses.iter().any(|one| self.is_variant(one, &what) && one.tile == tile);
         set.uses.retain(|one| !(self.is_variant(one, &what) && (one.tile == tile || is_sprite)));
         let role = self.role.clone().filter(|_| !is_sprite);
         set.uses.extend((!is_there).then(|| TileUse { role, ..TileUse::plain(tile, what.clone()) }));
         // A set is clicked together one gap after another.
         if was_lacking && matches!(what, Use::Joined(_)) {
-            self.target = Some(Target::Use(set.needs().into_iter().find(|next| set.lacks(next)).unwrap_or(what)));
+            self.target = Some(Target::Use(
+                set.tiling().needs().into_iter().find(|next| set.tiling().lacks(next)).unwrap_or(what),
+            ));
         }
     }
 
@@ -207,13 +213,13 @@ impl ArtWindow {
         });
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(3.0);
-            for what in set.needs() {
+            for what in set.tiling().needs() {
                 let own = [what.clone()]
                     .into_iter()
-                    .chain(set.equivalent(&what))
+                    .chain(set.tiling().equivalent(&what))
                     .find_map(|what| set.uses.iter().find(|one| self.is_variant(one, &what)));
                 let picture = own.and_then(|one| set.tile_image(one.tile)).map(|image| art::texture(ui.ctx(), &image));
-                let rect = self.slot_ui(ui, &what, picture, set.lacks(&what));
+                let rect = self.slot_ui(ui, &what, picture, set.tiling().lacks(&what));
                 if picture.is_none() {
                     paint_pattern(ui, rect, &what, set.shape);
                 }

@@ -97,7 +97,7 @@ impl Tour {
         ui.set_width(270.0);
         ui.heading(step.map_or("Welcome to Levelwright", |step| step.title));
         let welcome = "This is a sample project to try things on. The tour of it takes a minute.";
-        ui.add(Label::new(step.map_or(welcome, |step| step.text)).wrap());
+        ui.add(Label::new(crate::ui::system::with_own_keys(ui.ctx(), step.map_or(welcome, |step| step.text))).wrap());
         ui.add_space(4.0);
         let (label, next) = match *self {
             Self::At(index) if index + 1 == STEPS.len() => ("Done", Self::Over),

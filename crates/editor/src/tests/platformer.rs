@@ -68,6 +68,20 @@ fn a_drag_moves_a_platform_as_one_undo_step_and_the_verdict_follows() {
 }
 
 #[test]
+fn on_a_mac_backspace_deletes_and_shortcuts_say_cmd() {
+    let mut editor = workbench();
+    select_goal(&mut editor);
+    editor.0.ctx.set_os(egui::os::OperatingSystem::Windows);
+    editor.press(Modifiers::NONE, Key::Backspace);
+    assert!(!editor.shows("A level needs its start and its goal"));
+    editor.0.ctx.set_os(egui::os::OperatingSystem::Mac);
+    editor.press(Modifiers::NONE, Key::Backspace);
+    assert!(editor.shows("A level needs its start and its goal"));
+    editor.click("File");
+    assert!(editor.shows("Cmd+S") && !editor.shows("Ctrl"));
+}
+
+#[test]
 fn platforms_are_added_changed_and_deleted_and_the_draft_is_saved_with_the_project() {
     let (mut editor, folder) = (workbench(), tempfile::tempdir().unwrap());
     let before = select_goal(&mut editor);

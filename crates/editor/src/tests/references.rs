@@ -33,7 +33,9 @@ fn a_species_is_renamed_in_its_pins_and_kept_levels_as_one_undo_step() {
     for text in [editor.recipe().to_ron(), editor.kept("Dungeon 1").to_ron()] {
         assert!(text.contains("species: \"assassin\"") && !text.contains("hitman"));
     }
-    assert!(editor.project().review(&Cancel::default()).faults.is_empty());
+    assert!(
+        editor.project().review(levelwright_tools::project::Scope::Everything, &Cancel::default()).faults.is_empty()
+    );
     editor.undo();
     assert_eq!(editor.project(), before);
 }

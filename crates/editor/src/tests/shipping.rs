@@ -95,3 +95,23 @@ fn a_change_on_disk_is_offered_on_coming_back_and_the_save_before_is_backed_up()
     editor.click_containing(&format!("Reopen game.ron, in {}", folder.path().file_name().unwrap().display()));
     assert_eq!(editor.project().kept.levels().len(), 11);
 }
+
+#[test]
+fn every_save_exports_the_ticked_recipes_and_the_ticks_are_saved() {
+    let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
+    let has_waves =
+        || levelwright_runtime::pack::Pack::load(folder.path().join("pack")).unwrap().recipe("Waves").is_ok();
+    editor.click("Pack");
+    editor.click("Export whenever the project is saved");
+    editor.save_as(&folder.path().join("game.ron"));
+    assert!(has_waves());
+
+    editor.click("Pack Waves");
+    assert!(editor.has_unsaved_work() && editor.shows("9 kept levels with previews"));
+    editor.press(egui::Modifiers::COMMAND, egui::Key::S);
+    assert!(!has_waves());
+    editor.open(&folder.path().join("game.ron"));
+    let unticked =
+        Vec::from_iter(editor.project().slots.into_iter().filter(|slot| !slot.is_ticked).map(|slot| slot.name));
+    assert_eq!(unticked, ["Waves"]);
+}

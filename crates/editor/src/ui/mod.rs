@@ -10,6 +10,7 @@ pub(crate) mod metric_text;
 pub(crate) mod notices;
 pub(crate) mod orbit;
 pub(crate) mod symbols;
+pub(crate) mod system;
 pub(crate) mod theme;
 pub(crate) mod widgets;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use levelwright_core::files::header::FORMAT;
 use levelwright_core::files::rows::{WrittenRows, read_rows};
-use levelwright_core::files::text::{Entries, Text, pretty_ron};
+use levelwright_core::files::text::{Entries, Text, pretty_ron, ron_options};
 use levelwright_core::{Error, Table, TableSchema, Tables};
 use serde::{Deserialize, Serialize};
 
@@ -47,5 +47,10 @@ impl TableFile {
     pub fn to_ron(&self) -> String {
         let rows = WrittenRows(&self.table);
         pretty_ron(&Fields { format: FORMAT, kind: self.kind, table: &self.table.schema.key, rows }, 2)
+    }
+
+    /// Returns the table as JSON, with the fields of its RON file.
+    pub fn to_json(&self) -> String {
+        ron_options().from_str::<serde_json::Value>(&self.to_ron()).expect("it was just written as RON").to_string()
     }
 }

@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::manifest::MANIFEST;
 use self::manifest::{Entry, Manifest, Part, read_inside};
+use crate::art::{ART, PackArt};
 use crate::files::level::{Syntax, read_one};
 use crate::files::recipe;
 use crate::{Campaign, Kind, Level, LevelId, Plan, Recipe};
 
 /// The parts that a game loads, in order. Levels and campaigns refer to recipes, so recipes come first.
-const PARTS: &[Part] = &[Part::Recipe, Part::Level, Part::Campaign];
+const PARTS: &[Part] = &[Part::Recipe, Part::Level, Part::Campaign, Part::Other];
 
 /// Everything that a designer exported: kept levels, recipes with their tables and directors, and campaigns.
 ///
@@ -35,6 +36,8 @@ pub struct Pack {
     pub levels: Vec<Level>,
     recipes: Vec<(String, Recipe)>,
     campaigns: Vec<(String, Campaign)>,
+    #[doc(hidden)]
+    pub art: Option<PackArt>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +69,16 @@ impl Pack {
         })
     }
 
+    /// Lists the paths that [`Pack::from_files`] asks for after `pack.ron`, given the bytes of that file. An engine that
+    /// reads files asynchronously fetches these first.
+    ///
+    /// # Errors
+    /// When the manifest is damaged or from a later release.
+    pub fn paths(manifest: impl AsRef<[u8]>) -> Result<Vec<String>, Error> {
+        let manifest = parse_bytes(manifest.as_ref(), Path::new(MANIFEST), Manifest::read)?;
+        Ok(entries(&manifest, PARTS).map(|entry| entry.path.clone()).collect())
+    }
+
     /// Reads the given parts of a pack through `bytes_of`. `folder` is used only in error messages.
     #[doc(hidden)]
     pub fn read(
@@ -74,14 +87,13 @@ impl Pack {
         bytes_of: &mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
     ) -> Result<Self, Error> {
         let manifest = parse_bytes(&bytes_of(MANIFEST)?, &folder.join(MANIFEST), Manifest::read)?;
-        let (name, version) = (manifest.name, manifest.version);
-        let mut pack = Self { name, version, levels: Vec::new(), recipes: Vec::new(), campaigns: Vec::new() };
-        for &part in parts {
-            for entry in manifest.files.iter().filter(|entry| entry.holds == part && entry.path.ends_with(".ron")) {
-                let path = folder.join(&entry.path);
-                let bytes = entry.validate(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
-                parse_bytes(&bytes, &path, |text| pack.load_entry(entry, text))?;
-            }
+        let (name, version) = (manifest.name.clone(), manifest.version.clone());
+        let (levels, recipes, campaigns) = Default::default();
+        let mut pack = Self { name, version, levels, recipes, campaigns, art: None };
+        for entry in entries(&manifest, parts) {
+            let path = folder.join(&entry.path);
+            let bytes = entry.validate(bytes_of(&entry.path)?).map_err(|error| error.in_file(&path))?;
+            parse_bytes(&bytes, &path, |text| pack.load_entry(entry, text))?;
         }
         Ok(pack)
     }
@@ -95,7 +107,11 @@ impl Pack {
                 self.levels.push(stored.verified(own.map(|(_, recipe)| recipe)));
             }
             Part::Recipe => self.recipes.push((name.clone(), recipe::read(text)?)),
-            _ => self.campaigns.push((name.clone(), self.read_campaign(name, text)?)),
+            Part::Campaign => self.campaigns.push((name.clone(), self.read_campaign(name, text)?)),
+            _ => {
+                text.ron::<Header>()?.check_format()?;
+                self.art = Some(text.ron()?);
+            }
         }
         Ok(())
     }
@@ -164,6 +180,13 @@ impl Pack {
     pub fn campaign(&self, name: &str) -> Result<&Campaign, Error> {
         find("campaign", name, self.campaigns())
     }
+}
+
+/// Lists the RON files of these parts, in the order of the parts. Of the other files, only the art's is loaded.
+fn entries<'a>(manifest: &'a Manifest, parts: &'a [Part]) -> impl Iterator<Item = &'a Entry> {
+    let is_loaded =
+        |entry: &&Entry| if entry.holds == Part::Other { entry.path == ART } else { entry.path.ends_with(".ron") };
+    parts.iter().flat_map(|&part| manifest.files.iter().filter(move |entry| entry.holds == part)).filter(is_loaded)
 }
 
 fn find<'a, T>(

@@ -123,6 +123,7 @@ pub struct Room {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     /// Its place in that room's chain, from 1.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "first", skip_serializing_if = "is_first")]
     pub nth: u32,
     /// The name of its row in the table of roles.

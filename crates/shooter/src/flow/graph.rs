@@ -37,10 +37,12 @@ pub struct Node {
     #[serde(default = "fight")]
     pub role: String,
     /// The number of rooms in its chain. Links enter the first, and leave the last, which also has the keys and the exit.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "Bounds::once", skip_serializing_if = "Bounds::is_once")]
     #[doc(hidden)]
     pub count: Bounds,
     /// The chance that a level has it, from 0 to 1.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(default = "certain", skip_serializing_if = "is_certain")]
     pub chance: f64,
     /// The names of the keys that lie in it.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use levelwright_core::Icon;
 use levelwright_shooter::dungeon::{Dungeon, Position, Tile, Tiles};
 
-use super::{Area, Art, Image, Layer, TileSet, Tiler, Use, pixels};
+use super::{Area, Art, Image, Layer, TilePainter, TileSet, Use, pixels};
 use crate::picture::dungeon::{Mark, gate_marks, marks};
 use crate::picture::{Palette, Pixmap, Rgb, blank, colour, icons};
 
@@ -56,8 +56,11 @@ impl<'a> Stamps<'a> {
 
     /// Returns a plain bar for each door, if the tile set has no door of its own.
     pub fn of_doors(&self, tiles: &Tiles) -> Vec<(Position, Image)> {
-        let has_door =
-            self.art.tiles.as_ref().is_some_and(|set| !set.lacks(&Use::Door) || !set.lacks(&Use::DoorAcross));
+        let has_door = self
+            .art
+            .tiles
+            .as_ref()
+            .is_some_and(|set| !set.tiling().lacks(&Use::Door) || !set.tiling().lacks(&Use::DoorAcross));
         let thin = (self.side - self.side * 3 / 10 * 2).max(1);
         let [upright, level] = [[thin, self.side], [self.side, thin]].map(|[width, height]| {
             let mut bar = blank(width, height);
@@ -74,7 +77,7 @@ pub(crate) fn draw(dungeon: &Dungeon, art: &Art, set: &TileSet, palette: &Palett
     let size = [dungeon.tiles.width(), dungeon.tiles.height()];
     let side = (longest / u32::from(size[0].max(size[1]))).clamp(1, set.grid.side);
     let whole = Area { corner: Position::new(0, 0), size };
-    let mut picture = Tiler::new(set, &dungeon.tiles, &dungeon.rooms).draw(set, &Layer::ALL, whole, side);
+    let mut picture = TilePainter::new(set, &dungeon.tiles, &dungeon.rooms).draw(set, &Layer::ALL, whole, side);
     let mut stamps = Stamps::new(art, palette, side);
     let doors = stamps.of_doors(&dungeon.tiles);
     let things = marks(dungeon, palette).chain(gate_marks(dungeon, palette)).map(|mark| (mark.at, stamps.of(&mark)));

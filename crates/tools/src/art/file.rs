@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use levelwright_core::Error;
 use levelwright_core::files::header::{FORMAT, Header};
 use levelwright_core::files::text::{Text, pretty_ron};
+use levelwright_runtime::art::{PackArt, PackTiles};
 use serde::{Deserialize, Serialize};
 
-use super::{Art, Grid, Shape, Sprite, Terrain, TileSet, TileUse, Use};
+use super::{Art, Sprite, TileSet, Use};
 use crate::files::Companion;
 use crate::project::links::{from_project, to_project};
 
@@ -31,24 +32,6 @@ impl ArtFile {
     }
 }
 
-/// What a pack says of its art. Images are named by their paths in the pack.
-#[derive(Serialize)]
-pub(crate) struct Index {
-    format: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tiles: Option<IndexedTiles>,
-    sprites: BTreeMap<String, String>,
-}
-
-#[derive(Serialize)]
-struct IndexedTiles {
-    image: String,
-    grid: Grid,
-    shape: Shape,
-    joins: Terrain,
-    uses: Vec<TileUse>,
-}
-
 impl Art {
     /// Reads the art of the project whose file is `project`.
     pub(crate) fn read(text: &Text, project: &Path) -> Result<Self, Error> {
@@ -63,7 +46,7 @@ impl Art {
     }
 
     /// Returns the index and the images for a pack, in whose `folder` the images lie.
-    pub(crate) fn for_pack(&self, folder: &str) -> (Index, Vec<Companion>) {
+    pub(crate) fn for_pack(&self, folder: &str) -> (PackArt, Vec<Companion>) {
         let mut images = Vec::new();
         let mut add = |file: Companion| {
             let path = format!("{folder}/{}", file.name);
@@ -72,7 +55,7 @@ impl Art {
         };
         let tiles = self.tiles.as_deref().map(|set| {
             let uses = set.uses.iter().filter(|one| !matches!(one.what, Use::Sprite(_))).cloned().collect();
-            IndexedTiles {
+            PackTiles {
                 image: add(Companion::of_art(&set.name, &set.image)),
                 grid: set.grid,
                 shape: set.shape,
@@ -84,7 +67,7 @@ impl Art {
             Some((add(Companion::of_art(&name, &self.sprite(&name)?)), name)).map(|(path, name)| (name, path))
         };
         let sprites = self.sprite_names().into_iter().filter_map(sprite).collect();
-        (Index { format: FORMAT, tiles, sprites }, images)
+        (PackArt { format: FORMAT, tiles, sprites }, images)
     }
 
     /// Lists the names that have a sprite, in order.

@@ -4,10 +4,10 @@ mod draw;
 mod file;
 mod image;
 mod layout;
+mod painter;
 pub mod pixels;
 pub(crate) mod schematic;
 mod tile_set;
-mod tiler;
 mod wang;
 
 use std::collections::BTreeMap;
@@ -15,13 +15,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use levelwright_core::Error;
+pub use levelwright_runtime::art::{Grid, Layer, Shape, Terrain, TileUse, Tiler, Tiling, Use};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draw::{Stamps, draw};
 pub use self::image::Image;
 pub use self::layout::Layout;
-pub use self::tile_set::{Grid, Shape, Terrain, TileSet, TileUse, Use};
-pub use self::tiler::{Area, Layer, Tiler};
+pub use self::painter::{Area, TilePainter};
+pub use self::tile_set::TileSet;
 use crate::files::has_extension;
 use crate::project::folder_entries;
 

@@ -6,9 +6,9 @@ use levelwright_core::Error;
 use levelwright_core::files::text;
 use resvg::tiny_skia::PremultipliedColorU8;
 
-use super::tile_set::{CORNERS, EDGES};
 use super::{Grid, Image, Shape, Terrain, TileSet, TileUse, Use};
 use crate::tiled::{self, WangSet};
+use levelwright_runtime::art::{CORNERS, EDGES};
 
 /// The property of a tile or a Wang set that names the role of the rooms that it is for.
 const ROLE: &str = "role";

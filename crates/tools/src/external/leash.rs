@@ -47,6 +47,11 @@ pub(super) struct Leash {
 impl Leash {
     pub fn spawn(command: &mut Command) -> io::Result<(Self, Child)> {
         use std::os::windows::io::AsRawHandle;
+        use std::os::windows::process::CommandExt;
+
+        // The editor has no console, so Windows would open one for each program.
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        command.creation_flags(CREATE_NO_WINDOW);
 
         let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close());
         let (job, mut child) = (job.map_err(io::Error::other)?, command.spawn()?);

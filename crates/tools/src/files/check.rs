@@ -15,7 +15,7 @@ use super::grammar_folder::GrammarFile;
 use super::open::open_in;
 use super::{LevelFormat, Opened};
 use crate::pack;
-use crate::project::{self, Project, level_title, list_folder};
+use crate::project::{self, Project, Scope, level_title, list_folder};
 
 pub struct Checked {
     pub path: PathBuf,
@@ -109,7 +109,8 @@ impl Checked {
     }
 
     fn add_project(&mut self, project: &Project) {
-        let (review, stale) = (project.review(&Cancel::default()), project.stale(&Cancel::default()));
+        let (review, stale) =
+            (project.review(Scope::Everything, &Cancel::default()), project.stale(&Cancel::default()));
         self.add_faults(review.faults.into_iter().map(|fault| Error::invalid(fault.sentence)));
         let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
         self.warnings.extend(stale.map(|level| format!("level {} is stale: refresh it", level_title(level))));

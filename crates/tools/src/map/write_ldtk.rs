@@ -199,7 +199,7 @@ impl Writer<'_> {
         let (owner, tiles) = (format!("{name} {}", level.id), &dungeon.tiles);
         let entities = exported::entities(dungeon).into_iter().enumerate();
         let mut entities = Vec::from_iter(entities.map(|(nth, entity)| self.entity(entity, iid(&owner, 100 + nth))));
-        let tiler = Tiler::new(self.set, tiles, &dungeon.rooms);
+        let tiler = Tiler::new(self.set.tiling(), tiles, &dungeon.rooms);
         let baked = |layer, at: Position| {
             let tile = tiler.tile(layer, at)?;
             let (px, index) = (
@@ -241,7 +241,7 @@ impl Writer<'_> {
     }
 
     fn shift_of(&self, sort: Sort) -> u32 {
-        if let Sort::Art(layer) = sort { self.set.shift_of(layer, self.set.grid.side) } else { 0 }
+        if let Sort::Art(layer) = sort { self.set.tiling().shift_of(layer, self.set.grid.side) } else { 0 }
     }
 
     fn entity(&mut self, Entity { mark, class, name, properties, rest }: Entity, iid: String) -> Value {

@@ -73,7 +73,7 @@ impl Writer<'_> {
     }
 
     fn art_layers(&mut self, set: &TileSet) {
-        let tiler = Tiler::new(set, &self.dungeon.tiles, &self.dungeon.rooms);
+        let tiler = Tiler::new(set.tiling(), &self.dungeon.tiles, &self.dungeon.rooms);
         let image = Companion::of_art(&set.name, &set.image);
         let first = self.tile_set(set, image.clone(), "");
         // Tiled would enlarge its picture of a map for a shifted layer, so the shift is a second tile set's.

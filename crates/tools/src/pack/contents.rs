@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use levelwright_core::Cancel;
 use levelwright_core::files::header::FORMAT;
 use levelwright_core::files::text::{pretty_ron, ron_options};
+use levelwright_runtime::art::ART;
 use levelwright_runtime::files::table::TableFile;
 use levelwright_runtime::pack::CampaignFile;
 use levelwright_runtime::pack::manifest::{Entry, Manifest, Part, checksum};
@@ -43,18 +44,21 @@ impl File {
 pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<File> {
     let plain = PackSettings::default();
     let settings = if only_ron { &plain } else { &*project.pack };
-    let levels = project.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+    let levels = project.kept.levels().par_iter().filter(|level| project.ships(level) && !cancel.is_cancelled());
     let (art, shipped) =
         (&*project.art, levels.map(|level| (project.shipped(level), file_stem(level))).collect::<Vec<_>>());
     let each = shipped.par_iter().filter(|_| !cancel.is_cancelled());
     let mut files: Vec<File> =
         each.flat_map_iter(|(level, stem)| of_level(level, stem, art, settings, !only_ron)).collect();
-    files.extend(project.slots.iter().flat_map(|slot| of_slot(slot, settings.json)));
-    let planned = project.slots.iter().filter(|slot| slot.has_campaign());
+    files.extend(project.slots.iter().filter(|slot| slot.is_ticked).flat_map(|slot| of_slot(slot, settings.json)));
+    let planned = project
+        .slots
+        .iter()
+        .filter(|slot| slot.is_ticked && slot.has_campaign() && project.unticked_needs(slot).is_empty());
     files.extend(planned.flat_map(|slot| of_campaign(project, slot, settings, cancel)));
     if !art.is_empty() {
         let (index, images) = art.for_pack(LEVELS);
-        files.push(File::new("art.ron".to_owned(), Part::Other, None, pretty_ron(&index, 3)));
+        files.push(File::new(ART.to_owned(), Part::Other, None, pretty_ron(&index, 3)));
         files.extend(settings.json.then(|| File::new("art.json".to_owned(), Part::Other, None, json(&index))));
         files.extend(images.iter().filter(|_| !only_ron).map(File::of_image));
     }
@@ -112,7 +116,8 @@ fn of_level(level: &Level, stem: &str, art: &Art, settings: &PackSettings, has_p
 }
 
 fn of_campaign(project: &Project, slot: &RecipeSlot, settings: &PackSettings, cancel: &Cancel) -> Vec<File> {
-    let guns = project.guns_of(&slot.campaign).map(|guns| guns.name.clone()).unwrap_or_default();
+    let guns =
+        project.guns_of(&slot.campaign).filter(|guns| guns.is_ticked).map(|guns| guns.name.clone()).unwrap_or_default();
     // The review names a campaign that cannot be built, which ships as a plan only if faults are allowed.
     let plan = Plan { guns, ..project.shipped_plan(slot, cancel).unwrap_or_else(|_| Plan::clone(&slot.campaign)) };
     let (locked, mut files) = (Vec::from_iter(plan.locked_levels().filter(|_| settings.maps)), Vec::new());
@@ -147,8 +152,10 @@ fn of_slot(slot: &RecipeSlot, has_json: bool) -> Vec<File> {
     };
     add(format!("recipes/{stem}"), Part::Recipe, Some(recipe.to_ron()), &|ron| recipe_json(recipe, ron));
     for table in recipe.tables().iter() {
-        let ron = TableFile { kind: recipe.kind(), table: table.clone() }.to_ron();
-        add(format!("tables/{stem}/{}", table.schema.key), Part::Table, Some(ron), &|ron| json(&fields_of(ron)));
+        let file = TableFile { kind: recipe.kind(), table: table.clone() };
+        add(format!("tables/{stem}/{}", table.schema.key), Part::Table, Some(file.to_ron()), &|_| {
+            file.to_json() + "\n"
+        });
     }
     let (model, tests) = (format!("directors/{stem}"), format!("directors/{stem}.vectors"));
     if let Some(director) = recipe.director() {
@@ -165,13 +172,9 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("our files are plain data") + "\n"
 }
 
-fn fields_of(ron: &str) -> serde_json::Value {
-    ron_options().from_str(ron).expect("it was just written as RON")
-}
-
 /// Untyped RON has lost the names of a tree's nodes, so the models are written from their types.
 fn recipe_json(recipe: &Recipe, ron: &str) -> String {
-    let mut fields = fields_of(ron);
+    let mut fields: serde_json::Value = ron_options().from_str(ron).expect("it was just written as RON");
     let director = recipe.director().map(|director| serde_json::json!(*director.0));
     for (key, model) in
         [("director", director), ("rating", recipe.rating_model().map(|model| serde_json::json!(**model)))]

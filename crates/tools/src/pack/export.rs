@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::contents::{self, File};
 use crate::files::lock::FolderLock;
 use crate::files::{Change, Overwrite, SaveError, WriteRule, save};
-use crate::project::{self, OnDisk, Project};
+use crate::project::{self, OnDisk, Project, Scope};
 
 /// The journal lists the files of an unfinished export, so that the next export knows that it may replace them.
 const JOURNAL: &str = ".exporting.ron";
@@ -112,8 +112,8 @@ impl Destination {
 
 /// Lists the faults that keep the project from shipping, each as a sentence.
 fn blockers(project: &Project, destination: &Destination, cancel: &Cancel) -> Vec<String> {
-    let (faults, stale) = (project.review(cancel).faults, project.stale(cancel));
-    let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id));
+    let (faults, stale) = (project.review(Scope::Pack, cancel).faults, project.stale(cancel));
+    let stale = project.kept.levels().iter().filter(|level| stale.contains(&level.id) && project.ships(level));
     (destination.lost_levels(project).into_iter())
         .chain(faults.into_iter().map(|fault| fault.sentence))
         .chain(stale.map(|level| format!("level {} is stale: refresh it", project::level_name(level))))

@@ -9,6 +9,7 @@ use levelwright_core::{Named, ParamValue};
 use levelwright_platformer::Platformer;
 use levelwright_rpg::files::WrittenGrammar;
 use levelwright_rpg::{Encounter, Logs};
+use levelwright_runtime::art::PackArt;
 use levelwright_runtime::files::level::LevelFile;
 use levelwright_runtime::files::table::Fields;
 use levelwright_runtime::pack::CampaignFile;
@@ -19,6 +20,7 @@ use levelwright_shooter::dungeon::{Dungeon, Patch, Piece};
 use levelwright_shooter::gun::Gun;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RestrictFormats;
 use serde::Serialize;
 
 use super::vectors;
@@ -26,6 +28,7 @@ use super::vectors;
 #[test]
 fn the_generated_schemas_are_those_of_the_types() {
     let schemas = [
+        of::<PackArt>("A pack's art"),
         of::<CampaignFile>("A campaign"),
         of::<director::Model>("An intensity director"),
         of::<Vec<vectors::Intensity>>("An intensity director's test vectors"),
@@ -58,7 +61,12 @@ fn the_recipe_schema_has_every_field_that_a_recipe_file_can_have() {
 
 /// Draft 7, which most code generators read.
 fn of<T: JsonSchema>(title: &str) -> String {
-    let mut schema = SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<T>();
+    // Formats such as `uint32` are no part of the standard, and Ajv refuses a schema that has them.
+    let mut schema = SchemaSettings::draft07()
+        .with_transform(RestrictFormats::default())
+        .for_serialize()
+        .into_generator()
+        .into_root_schema_for::<T>();
     schema.insert("title".to_owned(), title.into());
     serde_json::to_string_pretty(&schema).unwrap() + "\n"
 }

@@ -36,6 +36,9 @@ struct ProjectFile<T, R> {
     tuning: Named<Goal>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pack: Option<PackSettings>,
+    /// The names of the recipes that the pack does not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unticked: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     imports: Option<Imports>,
 }
@@ -74,6 +77,11 @@ pub(super) fn read_recipes(text: &Text, path: &Path) -> Result<Project, Error> {
             .map_err(|problem| Error::invalid(format!("the tuning of `{name}`: {problem}")))?;
         slots[slot_index].goal = goal.clone().into();
     }
+    for name in &file.unticked {
+        let slot_index = find_name("recipe", name, slots.iter().map(|slot| slot.name.as_str()))
+            .map_err(|problem| Error::invalid(format!("in `unticked`: {problem}")))?;
+        slots[slot_index].is_ticked = false;
+    }
     if slots.is_empty() {
         return Err(Error::invalid("`recipes` is empty: a project needs at least one"));
     }
@@ -105,10 +113,11 @@ pub(super) fn write_recipes(project: &Project, path: &Path) -> String {
     let aimed = slots.iter().filter(|slot| *slot.goal != Goal::default());
     let tuning = aimed.map(|slot| (&slot.name, Goal::clone(&slot.goal))).collect();
     let pack = Some(PackSettings::clone(pack)).filter(|pack| *pack != PackSettings::default());
+    let unticked = slots.iter().filter(|slot| !slot.is_ticked).map(|slot| slot.name.clone()).collect();
     let imports = Some(project.imports.with_paths(|file| to_project(file, path)))
         .filter(|imports| *imports != Imports::default());
     pretty_ron(
-        &ProjectFile { format: FORMAT, tables, recipes, pick_by, campaigns, tuning, pack, imports },
+        &ProjectFile { format: FORMAT, tables, recipes, pick_by, campaigns, tuning, pack, unticked, imports },
         WrittenRecipe::DEPTH + 2,
     )
 }

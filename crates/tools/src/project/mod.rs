@@ -15,6 +15,7 @@ mod review;
 mod shared;
 mod stale;
 mod store;
+mod ticks;
 
 use std::sync::Arc;
 
@@ -31,7 +32,7 @@ pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub use recovery::{AbandonedWork, Recovery};
 pub(crate) use review::trial_fault;
-pub use review::{Fault, Remedy, level_name, level_title};
+pub use review::{Fault, Remedy, Scope, level_name, level_title};
 pub(super) use store::load;
 pub use store::{OnDisk, OpenedProject};
 
@@ -69,6 +70,9 @@ pub struct PackSettings {
     pub json: bool,
     /// Whether dungeons are written as TMX and as one LDtk project too, and platformer levels as glTF.
     pub maps: bool,
+    /// Whether the editor exports the pack whenever it saves the project.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub on_save: bool,
 }
 
 impl Default for PackSettings {
@@ -79,6 +83,7 @@ impl Default for PackSettings {
             folder: "pack".to_owned(),
             json: false,
             maps: false,
+            on_save: false,
         }
     }
 }
@@ -88,6 +93,8 @@ impl Default for PackSettings {
 pub struct RecipeSlot {
     pub name: String,
     pub recipe: Recipe,
+    /// Whether the pack holds the recipe and its kept levels.
+    pub is_ticked: bool,
     pub held: HeldFields,
     pub preview: Preview,
     /// This is saved only if it differs from the default, which for a recipe with no director is no campaign at all.
@@ -145,6 +152,7 @@ impl RecipeSlot {
             name: name.into(),
             campaign: Arc::new(if recipe.director().is_some() { Plan::by_play() } else { Plan::default() }),
             recipe,
+            is_ticked: true,
             held: HeldFields::default(),
             preview: Preview::Drawn { seed: 0 },
             goal: Arc::default(),

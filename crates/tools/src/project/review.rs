@@ -31,6 +31,14 @@ pub enum Remedy {
     Adopt { missing: String, kind: Kind },
 }
 
+/// The part of a project that a review covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Everything,
+    /// Only what the pack holds.
+    Pack,
+}
+
 impl From<String> for Fault {
     fn from(sentence: String) -> Self {
         Self { sentence, remedy: None }
@@ -39,8 +47,10 @@ impl From<String> for Fault {
 
 impl Project {
     /// Checks everything except staleness, which [`Self::stale`] finds.
-    pub fn review(&self, cancel: &Cancel) -> Review {
-        let levels = self.kept.levels().par_iter().filter(|_| !cancel.is_cancelled());
+    pub fn review(&self, scope: Scope, cancel: &Cancel) -> Review {
+        let covers = |slot: &RecipeSlot| scope == Scope::Everything || slot.is_ticked;
+        let levels = self.kept.levels().par_iter();
+        let levels = levels.filter(|level| (scope == Scope::Everything || self.ships(level)) && !cancel.is_cancelled());
         let judged: Vec<(&Level, Findings)> = levels
             .map(|level| match self.recipe_of(level) {
                 Some(recipe) => (&**level, recipe.judge(level, cancel)),
@@ -48,15 +58,28 @@ impl Project {
             })
             .collect();
         let mut review = Review::default();
-        let of_slots = (0..self.slots.len()).into_par_iter().flat_map_iter(|slot| self.slot_faults(slot, cancel));
+        let of_slots = (0..self.slots.len())
+            .into_par_iter()
+            .filter(|&slot| covers(&self.slots[slot]))
+            .flat_map_iter(|slot| self.slot_faults(slot, cancel));
         review.faults.par_extend(of_slots);
         review.faults.extend(self.orphans().chain(self.duplicate_names()));
+        if !self.slots.iter().any(covers) {
+            review.faults.push("no recipe is ticked, so the pack would be empty".to_owned().into());
+        }
         for (level, Findings { faults, remarks }) in judged {
             let titled = |sentence: String| format!("level {}: {sentence}", level_title(level));
             review.faults.extend(faults.into_iter().map(titled).map(Fault::from));
             review.remarks.extend(remarks.into_iter().map(titled));
         }
-        for slot @ RecipeSlot { name, recipe, preview, .. } in &self.slots {
+        for slot @ RecipeSlot { name, recipe, preview, .. } in self.slots.iter().filter(|slot| covers(slot)) {
+            // Every recipe of dungeons has a campaign, which matters to the designer only once they have worked on it.
+            match self.left_out_campaign(slot) {
+                Some(sentence) if slot.campaign.is_designed() || slot.campaign.locked_levels().next().is_some() => {
+                    review.faults.push(sentence.into());
+                }
+                sentence => review.remarks.extend(sentence),
+            }
             let campaign = self.campaign_of(slot);
             review.remarks.extend((0..campaign.planned_stages()).filter(|&stage| campaign.is_outdated(stage)).map(|stage| {
                 format!("recipe `{name}`: the locked stage {} ships with the tables and game constants that it was locked under. Unlock it to follow today's", stage + 1)

@@ -184,7 +184,9 @@ impl View for PlatformerView {
 
         let pressed =
             |key| context.has_keys && !ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(key));
-        actions.extend(view.selected.filter(|_| pressed(Key::Delete)).map(|index| view.change(index, Change::Delete)));
+        let deletes =
+            context.has_keys && !ui.ctx().text_edit_focused() && crate::ui::system::is_delete_pressed(ui.ctx());
+        actions.extend(view.selected.filter(|_| deletes).map(|index| view.change(index, Change::Delete)));
         let selected =
             added.map(Some).or(pointed.picked).or(pressed(Key::Escape).then_some(None)).unwrap_or(self.selected);
         if std::mem::replace(&mut self.selected, selected) != selected {

@@ -119,6 +119,11 @@ pub(crate) enum Edit {
     /// Replaces the kept levels that have the same ids as these.
     ReplaceKept(Vec<Arc<Level>>),
     SetPack(PackSettings),
+    /// Puts a recipe into the pack, or leaves it out.
+    Tick {
+        slot: usize,
+        is_ticked: bool,
+    },
     SetArt(Art),
     /// Replaces the project with one that has followed its files, or that remembers another import.
     SetProject(Box<Project>),
@@ -336,6 +341,7 @@ impl Edit {
                 state.project.kept.replace(levels.into_iter());
                 state.project.slots.iter_mut().for_each(RecipeSlot::refresh_draft);
             }
+            Self::Tick { slot, is_ticked } => state.project.slots[slot].is_ticked = is_ticked,
             Self::SetPack(settings) => state.project.pack = settings.into(),
             Self::SetArt(art) => state.project.art = art.into(),
             Self::SetProject(project) => state.project = *project,

@@ -11,7 +11,7 @@ use levelwright_core::Cancel;
 use levelwright_runtime::{LevelId, Recipe};
 use levelwright_tools::explore::Patched;
 use levelwright_tools::pack::{Destination, Differences, Strictness};
-use levelwright_tools::project::{Fault, KeptLevels, PackSettings, Project};
+use levelwright_tools::project::{Fault, KeptLevels, PackSettings, Project, Scope};
 
 use self::findings::{Findings, HandSet};
 use crate::model::{Action, Document, Edit, FrameContext, Query};
@@ -46,7 +46,7 @@ struct Review {
 
 impl Review {
     fn of(project: &Project, destination: &Destination, read_errors: Vec<String>, cancel: &Cancel) -> Self {
-        let (review, (patches, unrefreshed)) = (project.review(cancel), project.patches(cancel));
+        let (review, (patches, unrefreshed)) = (project.review(Scope::Pack, cancel), project.patches(cancel));
         let of_folder =
             destination.check().err().map(|error| error.to_string()).or_else(|| destination.lost_levels(project));
         let held = project.kept.levels().iter().filter_map(|level| {
@@ -118,6 +118,10 @@ impl PackPage {
             settings_ui(ui, &project.pack, actions);
             ui.add(Label::new(theme::note(folder.display().to_string())).wrap());
             ui.separator();
+            let room_for_export = 130.0;
+            let list = ScrollArea::vertical().id_salt("ticks").max_height(ui.available_height() - room_for_export);
+            list.auto_shrink([false, true]).show(ui, |ui| ticks_ui(ui, project, actions));
+            ui.separator();
             self.export_ui(ui, context, actions);
         });
         let (is_current, review) = (!self.review.is_busy(), self.review.answer.as_ref());
@@ -156,7 +160,8 @@ impl PackPage {
 
     fn export_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let project = &context.document.now.project;
-        let [levels, recipes] = [(project.kept.levels().len(), "kept level"), (project.slots.len(), "recipe")];
+        let levels = (project.kept.levels().iter().filter(|level| project.ships(level)).count(), "kept level");
+        let recipes = (project.slots.iter().filter(|slot| slot.is_ticked).count(), "recipe");
         let [levels, recipes] = [levels, recipes].map(|(count, noun)| widgets::counted(count, noun));
         ui.label(format!("It holds {levels} with previews, and {recipes} with their tables, directors and campaigns."));
         let is_unnumbered_patch = |Review { differences, .. }: &Review| {
@@ -168,11 +173,9 @@ impl PackPage {
             ui.add(Label::new(theme::note(text).color(ui.visuals().warn_fg_color)).wrap());
         }
         let has_faults = !context.document.read_errors.is_empty()
-            || self
-                .review
-                .answer
-                .as_ref()
-                .is_some_and(|review| !review.faults.is_empty() || !review.patches.is_empty());
+            || self.review.answer.as_ref().is_some_and(|review| {
+                !review.faults.is_empty() || review.patches.iter().any(|patch| project.ships(&patch.after))
+            });
         self.allows_faults &= has_faults;
         if has_faults {
             ui.checkbox(&mut self.allows_faults, "Export despite the faults");
@@ -215,9 +218,26 @@ fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) 
             typed.filter(|typed| !typed.trim().is_empty()).into_iter().for_each(|typed| *text = typed);
         });
     }
-    ui.checkbox(&mut changed.json, "JSON too, for Unity and Godot");
-    ui.checkbox(&mut changed.maps, "Tiled maps and glTF meshes too");
+    ui.checkbox(&mut changed.json, "JSON too, for Unity");
+    ui.checkbox(&mut changed.maps, "Tiled maps and glTF scenes too");
+    ui.checkbox(&mut changed.on_save, "Export whenever the project is saved")
+        .on_hover_text("A running game that watches its pack then shows each change that you save.");
     actions.extend((changed != *settings).then(|| Edit::SetPack(changed).into()));
+}
+
+fn ticks_ui(ui: &mut Ui, project: &Project, actions: &mut Vec<Action>) {
+    ui.label(theme::bold("Recipes in the pack"));
+    let mut kept = vec![0; project.slots.len()];
+    project.kept.levels().iter().filter_map(|level| project.slot_of(level)).for_each(|slot| kept[slot] += 1);
+    for (index, slot) in project.slots.iter().enumerate() {
+        ui.horizontal(|ui| {
+            let mut is_ticked = slot.is_ticked;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            let tick = ui.checkbox(&mut is_ticked, &slot.name).accessible_name(format!("Pack {}", slot.name));
+            actions.extend(tick.changed().then(|| Edit::Tick { slot: index, is_ticked }.into()));
+            widgets::from_right_ui(ui, |ui| ui.label(theme::note(widgets::counted(kept[index], "kept level"))));
+        });
+    }
 }
 
 /// Draws only the visible rows, so the list can be of any length.

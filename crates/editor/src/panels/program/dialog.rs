@@ -122,7 +122,9 @@ impl ConnectDialog {
             .add_enabled(self.task.is_none() && self.browser.is_none(), egui::Button::new("Pick the folder…"))
             .clicked()
         {
-            let folder = rfd::AsyncFileDialog::new().set_directory(self.base.join(self.folder.trim())).pick_folder();
+            let folder = crate::ui::system::file_dialog(ui.ctx())
+                .set_directory(self.base.join(self.folder.trim()))
+                .pick_folder();
             let wait = move || pollster::block_on(folder).map(|folder| folder.path().to_owned());
             self.browser = Some(Task::spawn(ui.ctx(), move |reporter| reporter.send(wait())));
         }

@@ -22,6 +22,7 @@ use self::prompt::{Answer, Prompt};
 pub(crate) use self::read::{Read, TableTarget};
 pub(crate) use self::watcher::Watcher;
 use crate::model::{ArtRequest, Document, Export, Task};
+use crate::panels::pack::destination_of;
 use crate::ui::Notices;
 
 /// A way of giving up the open project.
@@ -242,8 +243,12 @@ impl FileManager {
                 Done::Saved(project, on_disk) => {
                     notices.status = format!("Saved {}", on_disk.path().display());
                     remember(ctx, on_disk.path());
-                    document.mark_saved(project, *on_disk);
+                    document.mark_saved(project.clone(), *on_disk);
                     self.dialog = None;
+                    if project.pack.on_save {
+                        let write = Write::Pack(project, destination_of(document), Strictness::RefuseFaults);
+                        self.write(ctx, write, Overwrite::OnlyOurs);
+                    }
                     match self.leaving.take() {
                         // The project was read before this save, which may have changed it, so it is read again.
                         Some(Leave::Open(opened)) => self.waiting.push(opened.on_disk.path().to_owned()),

@@ -11,7 +11,7 @@ use levelwright_tools::files::{LevelFormat, WantedTable, has_extension};
 use levelwright_tools::sheet::SheetFile;
 
 use crate::model::{ArtRequest, Export, Task};
-use crate::ui::{theme, widgets};
+use crate::ui::{system, theme, widgets};
 
 #[derive(Clone)]
 pub(super) enum Purpose {
@@ -259,7 +259,7 @@ impl PathDialog {
         } else {
             path.parent().unwrap_or(&path)
         };
-        let dialog = rfd::AsyncFileDialog::new().set_directory(folder);
+        let dialog = system::file_dialog(ctx).set_directory(folder);
         let chosen: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match self.purpose {
             Purpose::Open => Box::pin(
                 dialog

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::{Color32, Id, Rect, TextureHandle, TextureId, pos2, vec2};
 use levelwright_shooter::dungeon::{Position, Room, Tiles};
-use levelwright_tools::art::{Area, Art, Layer, Tiler};
+use levelwright_tools::art::{Area, Art, Layer, TilePainter};
 
 use super::board::Board;
 use crate::ui::art;
@@ -27,7 +27,7 @@ struct ChunkKey {
 struct Cache {
     art: Arc<Art>,
     rooms: Vec<Room>,
-    tiler: Tiler,
+    painter: TilePainter,
     chunks: HashMap<ChunkKey, TextureHandle>,
     doors: HashMap<u32, Option<TextureId>>,
 }
@@ -38,10 +38,12 @@ pub(super) fn paint(board: &Board, tiles: &Tiles, rooms: &[Room]) -> bool {
     let Some(set) = &art.tiles else { return false };
     let shared = shared(ctx);
     let mut cache = shared.lock().unwrap_or_else(PoisonError::into_inner);
-    cache.take_if(|cache| !Arc::ptr_eq(&cache.art, &art) || cache.tiler.tiles() != tiles || cache.rooms != rooms);
-    let Cache { tiler, chunks, .. } = cache.get_or_insert_with(|| {
+    cache.take_if(|cache| {
+        !Arc::ptr_eq(&cache.art, &art) || cache.painter.tiler.tiles() != tiles || cache.rooms != rooms
+    });
+    let Cache { painter, chunks, .. } = cache.get_or_insert_with(|| {
         let (chunks, doors) = Default::default();
-        Cache { art: art.clone(), rooms: rooms.to_vec(), tiler: Tiler::new(set, tiles, rooms), chunks, doors }
+        Cache { art: art.clone(), rooms: rooms.to_vec(), painter: TilePainter::new(set, tiles, rooms), chunks, doors }
     });
     if chunks.len() > MAX_CHUNKS {
         chunks.clear();
@@ -65,7 +67,7 @@ pub(super) fn paint(board: &Board, tiles: &Tiles, rooms: &[Room]) -> bool {
         }
         let texture = chunks.entry(key).or_insert_with(|| {
             drawn += u32::from(size[0]) * u32::from(size[1]);
-            let picture = tiler.draw(set, &[Layer::Ground, Layer::Terrain], Area { corner, size }, side);
+            let picture = painter.draw(set, &[Layer::Ground, Layer::Terrain], Area { corner, size }, side);
             ctx.load_texture("art chunk", image_of(&picture), art::SHARP)
         });
         let rect = Rect::from_min_size(pos2(x.into(), y.into()), vec2(size[0].into(), size[1].into()));
@@ -77,11 +79,11 @@ pub(super) fn paint(board: &Board, tiles: &Tiles, rooms: &[Room]) -> bool {
 /// Paints a door of the tiles that were painted last, and returns whether the tile set has one.
 pub(super) fn paint_door(board: &Board, at: Position, tint: Color32) -> bool {
     let shared = shared(board.painter.ctx());
-    let Some(Cache { art, tiler, doors, .. }) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner) else {
+    let Some(Cache { art, painter, doors, .. }) = &mut *shared.lock().unwrap_or_else(PoisonError::into_inner) else {
         return false;
     };
     let load = |&tile: &u32| Some(art::texture(board.painter.ctx(), &art.tiles.as_ref()?.tile_image(tile)?));
-    let texture = tiler.tile(Layer::Doors, at).and_then(|tile| *doors.entry(tile).or_insert_with_key(load));
+    let texture = painter.tiler.tile(Layer::Doors, at).and_then(|tile| *doors.entry(tile).or_insert_with_key(load));
     texture.map(|texture| board.painter.image(texture, board.tile(at), WHOLE_TEXTURE, tint)).is_some()
 }
 

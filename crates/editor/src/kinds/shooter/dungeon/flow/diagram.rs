@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::emath::RectTransform;
 use egui::{
-    Align2, Id, Key, Label, Painter, Panel, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Id, Label, Painter, Panel, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use levelwright_core::{Icon, rounded};
 use levelwright_shooter::flow::roles::{self, FIGHT, RoleCells};
@@ -95,7 +95,7 @@ impl Diagram {
         draft.selected_room().into_iter().for_each(|room| picture.handle_ui(ui, draft, room));
         if ui.rect_contains_pointer(canvas.rect)
             && !ui.ctx().egui_wants_keyboard_input()
-            && ui.input(|input| input.key_pressed(Key::Delete))
+            && crate::ui::system::is_delete_pressed(ui.ctx())
         {
             draft.delete_selected();
         }

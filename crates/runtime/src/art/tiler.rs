@@ -1,13 +1,10 @@
 //! Picks the tile of each of a dungeon's cells. The pick depends only on the cell's place, role and neighbours.
 
-use std::collections::HashMap;
-
 use levelwright_core::is_same_name;
 use levelwright_shooter::dungeon::{Position, Room, Tile, Tiles};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Shape, Terrain, TileSet, Use, pixels};
-use crate::picture::{Pixmap, blank};
+use super::{Shape, Terrain, Tiling, Use};
 
 /// The steps to a cell's neighbours, in the order of a mask's bits.
 const AROUND: [[i16; 2]; 8] = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]];
@@ -34,13 +31,6 @@ impl Layer {
     }
 }
 
-/// A rectangle of cells.
-#[derive(Clone, Copy)]
-pub struct Area {
-    pub corner: Position,
-    pub size: [u16; 2],
-}
-
 #[derive(Clone, Copy)]
 struct Variant {
     tile: u32,
@@ -59,8 +49,6 @@ pub struct Tiler {
     themes: Vec<Theme>,
     /// The index of each cell's theme, in reading order. It is empty if there is only one.
     theme_of: Vec<u8>,
-    /// The pictures of the tiles that have been drawn, by tile and side.
-    scaled: HashMap<[u32; 2], Option<Pixmap>>,
 }
 
 fn slot_of(what: &Use) -> usize {
@@ -72,7 +60,7 @@ fn slot_of(what: &Use) -> usize {
     }
 }
 
-fn theme(set: &TileSet, role: Option<&str>) -> Theme {
+fn theme(set: Tiling, role: Option<&str>) -> Theme {
     let of_role = |what: &Use, role: Option<&str>| {
         let same = set.equivalent(what);
         let has_role = |own: Option<&str>| own.zip(role).map_or(own == role, |(own, role)| is_same_name(own, role));
@@ -105,7 +93,7 @@ fn theme(set: &TileSet, role: Option<&str>) -> Theme {
 }
 
 impl Tiler {
-    pub fn new(set: &TileSet, tiles: &Tiles, rooms: &[Room]) -> Self {
+    pub fn new(set: Tiling, tiles: &Tiles, rooms: &[Room]) -> Self {
         let (mut roles, mut theme_of, width) = (vec![None], Vec::new(), usize::from(tiles.width()));
         let has_theme =
             |role: &&str| set.uses.iter().any(|one| one.role.as_deref().is_some_and(|own| is_same_name(own, role)));
@@ -124,7 +112,7 @@ impl Tiler {
             }
         }
         let themes = roles.into_iter().map(|role| theme(set, role)).collect();
-        Self { shape: set.shape, joins: set.joins, tiles: tiles.clone(), themes, theme_of, scaled: HashMap::new() }
+        Self { shape: set.shape, joins: set.joins, tiles: tiles.clone(), themes, theme_of }
     }
 
     pub fn tiles(&self) -> &Tiles {
@@ -170,27 +158,5 @@ impl Tiler {
         let place = u64::from(at.x) << 32 | u64::from(at.y) << 8 | layer as u64;
         let luck = (xxh3_64(&place.to_le_bytes()) >> 11) as f64 / (1u64 << 53) as f64;
         Some(variants.iter().find(|variant| luck < variant.up_to).or(variants.last())?.tile)
-    }
-
-    /// Draws an area with `side` pixels for each cell. `set` must be the one that the tiler was made with.
-    pub fn draw(&mut self, set: &TileSet, layers: &[Layer], Area { corner, size }: Area, side: u32) -> Pixmap {
-        let mut picture = blank(u32::from(size[0]) * side, u32::from(size[1]) * side);
-        for &layer in layers {
-            // A shifted tile reaches in from the cell before.
-            let shift = set.shift_of(layer, side) as i32;
-            let first = if shift > 0 { -1 } else { 0 };
-            for (x, y) in (first..size[1] as i16).flat_map(|y| (first..size[0] as i16).map(move |x| (x, y))) {
-                let Some(tile) =
-                    Some(corner.offset(x, y)).filter(|&at| self.tiles.contains(at)).and_then(|at| self.tile(layer, at))
-                else {
-                    continue;
-                };
-                let scale = || Some(pixels::resized(set.tile_image(tile)?.pixmap(), [side; 2]));
-                if let Some(image) = self.scaled.entry([tile, side]).or_insert_with(scale) {
-                    pixels::blend(&mut picture, image, [x, y].map(|cell| i32::from(cell) * side as i32 + shift));
-                }
-            }
-        }
-        picture
     }
 }
