@@ -59,6 +59,9 @@ put "$libraries/${prefix}levelwright_c$suffix" unity/Runtime/Plugins
 put engines/godot/project.godot engines/godot/addons engines/godot/demo godot
 put helpers/godot/levelwright.gd LICENSE godot/addons/levelwright
 put "$libraries/${prefix}levelwright_godot$suffix" godot/addons/levelwright/bin
+# Godot 4.6 can crash at the end of a headless import during which it discovers an extension, so it is told beforehand.
+mkdir "$root/godot/.godot"
+echo res://addons/levelwright/levelwright.gdextension >"$root/godot/.godot/extension_list.cfg"
 put engines/web/*.* LICENSE web
 cp "$engines_target/wasm32-unknown-unknown/$wasm_profile/levelwright_c.wasm" "$root/web/levelwright.wasm"
 case $system in

@@ -148,7 +148,7 @@ fn c_gets_rusts_answers_and_errors_and_ten_thousand_calls_leak_nothing() {
 fn c_sharp_gets_rusts_answers_as_typed_classes() {
     let Some(unity) = Package::of("unity") else { return };
     let library = format!("-r:{JSON_NET}/Newtonsoft.Json.dll");
-    unity.run("mcs", &[&library, "-warnaserror", "-out:answers.exe", "-recurse:Runtime/*.cs", "checks/Answers.cs"]);
+    unity.run("mcs", &[&library, "-r:System.Runtime.Serialization", "-warnaserror", "-out:answers.exe", "-recurse:Runtime/*.cs", "checks/Answers.cs"]);
     assert_same_answers(&unity.run("mono", &[&["answers.exe", "pack"], &RECIPES[..]].concat()));
 }
 

@@ -12,9 +12,14 @@ static func animate(scene: Node) -> void:
 	for animation in shared.get_animation_list():
 		if animation == "RESET":
 			continue
+		var motion := shared.get_animation(animation)
+		motion.loop_mode = Animation.LOOP_LINEAR
+		# Godot adds a track of one key for each other platform, which would hold that one still.
+		for track in range(motion.get_track_count() - 1, -1, -1):
+			if motion.track_get_key_count(track) == 1:
+				motion.remove_track(track)
 		var library := AnimationLibrary.new()
-		library.add_animation(animation, shared.get_animation(animation))
-		library.get_animation(animation).loop_mode = Animation.LOOP_LINEAR
+		library.add_animation(animation, motion)
 		var player := AnimationPlayer.new()
 		player.name = animation
 		player.add_animation_library("", library)

@@ -72,9 +72,10 @@ func _add_platform(data: Dictionary) -> LevelwrightPlatform:
 	var rim := PackedVector3Array()
 	for corner: Array in data.outline:
 		rim.append(body.rest.inverse() * Vector3(corner[0], data.top, corner[1]))
+	var shape := ConvexPolygonShape3D.new()
+	shape.points = rim + Transform3D(Basis(), Vector3.DOWN * data.thickness) * rim
 	var collider := CollisionShape3D.new()
-	collider.shape = ConvexPolygonShape3D.new()
-	collider.shape.points = rim + Transform3D(Basis(), Vector3.DOWN * data.thickness) * rim
+	collider.shape = shape
 	body.add_child(collider)
 	var look := Things.instance(scenes, [piece.get("name", data.kind), data.kind])
 	if look == null:
