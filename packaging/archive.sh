@@ -50,7 +50,11 @@ put() {
   cp -R "${@:1:$#-1}" "$folder"
 }
 
-put "$editor" README.md CHANGELOG.md LICENSE docs .
+put "$editor" README.md CHANGELOG.md LICENSE docs examples .
+put schemas/*.json schemas
+put crates/editor/snapshots/*-dark.png crates/editor/snapshots
+find helpers -name target -prune -o -type f -print | while read -r file; do put "$file" "$(dirname "$file")"; done
+sed -e 's|(\.\./engines/c/|(../c/|g' -e 's|(\.\./engines/Levelwright|(../unity/Runtime/Levelwright|g' docs/engines.md >"$root/docs/engines.md"
 put engines/c/include engines/c/example.c LICENSE c
 put "$libraries/${prefix}levelwright_c$suffix" c/lib
 put engines/unity/package.json engines/unity/Runtime LICENSE unity

@@ -26,7 +26,9 @@ function notice({ name, version, license, repository, manifest_path }) {
 
 const editor = linkedCrates("Cargo.toml", ["levelwright"]);
 const eguiFonts = join(dirname(editor.find(({ name }) => name === "epaint_default_fonts").manifest_path), "fonts");
-cpSync(eguiFonts, join(out, "fonts"), { recursive: true, filter: (path) => path === eguiFonts || path.endsWith(".txt") });
+const fontLicences = readdirSync(eguiFonts).filter((name) => name.endsWith(".txt"));
+if (fontLicences.length === 0) throw new Error(`${eguiFonts} has no licences`);
+for (const name of fontLicences) cpSync(join(eguiFonts, name), join(out, "fonts", name));
 cpSync("icons/font/LICENSE.txt", join(out, "fonts", "Inter.txt"));
 writeFileSync(join(out, "editor.txt"), editor.map(notice).join("\n\n"));
 const engines = linkedCrates("engines/Cargo.toml", ["levelwright-c", "levelwright-godot"]);

@@ -55,3 +55,6 @@ pub const GRAMMAR_TABLES: [File; 5] =
 /// Our own tile set, as a Tiled file and its image.
 pub const KEEP_TILE_SET: &str = include_str!("art/keep.tsx");
 pub const KEEP_IMAGE: &[u8] = include_bytes!("art/keep.png");
+
+/// The flow graph of the template for a roguelike.
+pub const FLOOR_GRAPH: &str = include_str!("templates/floor.ron");

@@ -26,16 +26,23 @@ pub fn run() -> Outcome {
     let (scratch, sources) = (tempfile::tempdir()?, concat!(env!("CARGO_MANIFEST_DIR"), "/benches/engines"));
     let [program, file] = ["generate", "recipe.ron"].map(|name| scratch.path().join(name).display().to_string());
     let flags = [format!("-I{archive}/c/include"), format!("-L{archive}/c/lib"), format!("-Wl,-rpath,{archive}/c/lib")];
-    output("cc", &[&format!("{sources}/generate.c"), &flags[0], &flags[1], &flags[2], "-llevelwright_c", "-o", &program])?;
+    output(
+        "cc",
+        &[&format!("{sources}/generate.c"), &flags[0], &flags[1], &flags[2], "-llevelwright_c", "-o", &program],
+    )?;
     let zipped = output("gzip", &["--stdout", &format!("{archive}/web/levelwright.wasm")])?;
     println!("the WebAssembly is {:.2} MB gzipped", zipped.len() as f64 / 1e6);
 
     for kind in Kind::ALL.iter().filter(|&&kind| kind != Kind::External) {
         let recipe = Recipe::preset(kind.name())?;
         std::fs::write(&file, recipe.to_ron())?;
-        let in_rust = |count| seconds(|| (0..count).for_each(|seed| drop(black_box(recipe.generate(seed).map(|level| level.to_json()))))).0;
+        let in_rust = |count| {
+            seconds(|| (0..count).for_each(|seed| drop(black_box(recipe.generate(seed).map(|level| level.to_json())))))
+                .0
+        };
         let count = (ROUND_SECONDS / in_rust(8) * 8.0).ceil() as u32;
-        let [script, package, levels] = [format!("{sources}/generate.mjs"), format!("{archive}/web"), count.to_string()];
+        let [script, package, levels] =
+            [format!("{sources}/generate.mjs"), format!("{archive}/web"), count.to_string()];
         let mut ratios = Vec::new();
         for _ in 0..ROUNDS {
             let rust = in_rust(count);

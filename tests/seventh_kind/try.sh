@@ -6,7 +6,8 @@ export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$source/target}"
 copy=$(mktemp -d)
 # The copy's own crates are cleaned away afterwards, so that no later build finds a program that has the toy in it.
 trap 'cargo clean --quiet --workspace --manifest-path "$copy/Cargo.toml"; rm -rf "$copy"' EXIT
-tar -C "$source" --exclude=./.git --exclude=./target -cf - . | tar -C "$copy" -xmf -
+# The files keep their times, so that the games' crates are not built again.
+tar -C "$source" --exclude=.git --exclude=target -cf - . | tar -C "$copy" -xf -
 cd "$copy"
 
 # These two lines are all that a kind needs outside its own folder.
@@ -17,6 +18,11 @@ sed -i "/^        Kind::Npc => /a $view" crates/editor/src/kinds/mod.rs
 
 echo '#[path = "../../../../tests/seventh_kind/story.rs"] mod corridor;' >>crates/editor/src/tests/mod.rs
 # The toy has no seed catalogue, so the copy writes one.
-LEVELWRIGHT_BLESS=1 cargo test --workspace --lib --test suite -- contract:: game_api:: corridor:: | tee tests.log
+# These are built once and barely run, so optimising them would only take time.
+unoptimised=()
+for package in "" -cli -editor -embed -tools; do
+  unoptimised+=(--config "profile.dev.package.levelwright$package.opt-level=0")
+done
+LEVELWRIGHT_BLESS=1 cargo test "${unoptimised[@]}" --workspace --lib --test suite -- contract:: game_api:: corridor:: | tee tests.log
 grep -q '^test tests::corridor::.* ok$' tests.log
 grep -q '^corridor/paper seed 0' tests/catalogue/corridor.txt

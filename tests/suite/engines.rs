@@ -139,7 +139,7 @@ fn c_gets_rusts_answers_and_errors_and_ten_thousand_calls_leak_nothing() {
     c.run("cc", &[&["checks/answers.c"], &flags[..], &["answers"]].concat());
     assert_same_answers(&c.run("./answers", &[&["pack"], &RECIPES[..]].concat()));
     c.run("cc", &[&["example.c"], &flags[..], &["example"]].concat());
-    let level = Level::from_json(c.run("./example", &["pack/recipes/dungeon-dungeon.ron"])).unwrap();
+    let level = Level::from_json(c.run("./example", &["pack", "Dungeon"])).unwrap();
     assert_eq!(level.id().to_string(), ANSWERS[7]["id"]);
 }
 
@@ -148,7 +148,17 @@ fn c_gets_rusts_answers_and_errors_and_ten_thousand_calls_leak_nothing() {
 fn c_sharp_gets_rusts_answers_as_typed_classes() {
     let Some(unity) = Package::of("unity") else { return };
     let library = format!("-r:{JSON_NET}/Newtonsoft.Json.dll");
-    unity.run("mcs", &[&library, "-r:System.Runtime.Serialization", "-warnaserror", "-out:answers.exe", "-recurse:Runtime/*.cs", "checks/Answers.cs"]);
+    unity.run(
+        "mcs",
+        &[
+            &library,
+            "-r:System.Runtime.Serialization",
+            "-warnaserror",
+            "-out:answers.exe",
+            "-recurse:Runtime/*.cs",
+            "checks/Answers.cs",
+        ],
+    );
     assert_same_answers(&unity.run("mono", &[&["answers.exe", "pack"], &RECIPES[..]].concat()));
 }
 

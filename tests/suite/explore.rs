@@ -49,6 +49,16 @@ fn a_recipe_is_tuned_to_a_rare_target() {
 }
 
 #[test]
+fn the_tuner_counts_a_fault_against_a_level_but_not_a_remark() {
+    let (plain, level) = ("waves/plain", Recipe::preset("waves/plain").unwrap().generate(0).unwrap());
+    assert!(level.warnings()[0].contains("money cannot be spent"));
+    assert!(!level.is_flagged(&Recipe::preset(plain).unwrap()));
+    let mut hopeless = Recipe::preset(plain).unwrap();
+    [["base_budget", "5000"], ["waves", "3"]].iter().for_each(|[key, value]| hopeless.set(key, value).unwrap());
+    assert!(hopeless.generate(0).unwrap().is_flagged(&hopeless));
+}
+
+#[test]
 fn a_recipe_is_tuned_to_two_targets_at_once() {
     tunes("gun", &[("hit_rate_mid", 0.78, 1.0), ("first_second_damage", 38.0, 100.0)], 1000, 0.75);
 }

@@ -155,6 +155,34 @@ fn a_tile_object_lands_where_tiled_draws_it_under_each_alignment_rotation_and_of
             );
         }
     }
+    assert_lands_where_drawn(&scratch, &sets, &objects, 50, 0.6);
+}
+
+#[test]
+fn a_shape_lands_where_tiled_draws_its_middle_under_each_rotation() {
+    let shapes = [
+        "",
+        "<ellipse/>",
+        r#"<polygon points="0,0 30,-14 60,0 30,14"/>"#,
+        r#"<polygon points="-20,10 -60,10 -50,40 -10,40"/>"#,
+        r#"<polyline points="10,10 50,-40"/>"#,
+    ];
+    let mut objects = String::new();
+    for (row, shape) in (0..).zip(shapes) {
+        let size = if shape.contains("points") { "" } else { r#"width="60" height="28""# };
+        for (column, rotation) in (0..).zip([0, 90, 180, 270, 30]) {
+            let [id, x, y] = [row * 5 + column + 1, 160 * column + 72, 160 * row + 77];
+            objects += &format!(
+                r#"<object id="{id}" type="chest" x="{x}" y="{y}" {size} rotation="{rotation}">{shape}</object>"#
+            );
+        }
+    }
+    // Tiled adds a shadow to a shape, and a dot to its first point.
+    assert_lands_where_drawn(&Scratch::new(), "", &objects, 25, 2.5);
+}
+
+/// The objects lie in rows of five, each in its own block of 160 pixels.
+fn assert_lands_where_drawn(scratch: &Scratch, sets: &str, objects: &str, count: usize, slack_pixels: f64) {
     let path = scratch.write("turned.tmx", format!(r#"<map orientation="orthogonal" width="50" height="100" tilewidth="16" tileheight="16">{sets}<group offsetx="7"><objectgroup offsety="3">{objects}</objectgroup></group></map>"#));
     let found = places(&import(&path, &["--legend=none=floor"]).0["objects"]);
     let Ok(status) = Command::new("tmxrasterizer")
@@ -170,14 +198,15 @@ fn a_tile_object_lands_where_tiled_draws_it_under_each_alignment_rotation_and_of
         let block = (0..160 * 160).map(|pixel| [index % 5 * 160 + pixel % 160, index / 5 * 160 + pixel / 160]);
         let drawn = Vec::from_iter(block.filter(|&[x, y]| picture.pixel(x, y).unwrap().alpha() > 127));
         for axis in 0..2 {
-            let middle = drawn.iter().map(|pixel| f64::from(pixel[axis]) + 0.5).sum::<f64>() / drawn.len() as f64;
+            let along = || drawn.iter().map(|pixel| pixel[axis]);
+            let middle = f64::from(along().min().unwrap() + along().max().unwrap() + 1) / 2.0;
             assert!(
-                (middle - 16.0 * at[axis].as_f64().unwrap() - 8.0).abs() < 8.3,
+                (middle - 16.0 * at[axis].as_f64().unwrap() - 8.0).abs() < 8.0 + slack_pixels,
                 "object {index} is at {at}, and drawn at {middle}"
             );
         }
     }
-    assert_eq!(found.as_array().unwrap().len(), 50);
+    assert_eq!(found.as_array().unwrap().len(), count);
 }
 
 #[test]

@@ -341,7 +341,10 @@ fn names_in(folder: &str) -> [Vec<String>; 3] {
 
 #[test]
 fn a_pack_holds_only_the_ticked_recipes_with_their_levels_and_the_faults_of_others_do_not_count() {
-    let (_scratch, project, folder) = sample();
+    let (scratch, project, folder) = sample();
+    std::fs::create_dir(scratch.path("game")).unwrap();
+    scratch.write("game/project.godot", "");
+    refuses(1, &["export", &project, "-o", &scratch.path("game")], &["a game's own"]);
     replace(
         &project,
         "recipes: {",
@@ -353,7 +356,8 @@ fn a_pack_holds_only_the_ticked_recipes_with_their_levels_and_the_faults_of_othe
     refuses(1, &["export", &project, "-o", &folder, "--recipe=Cript"], &["did you mean `Crypt`"]);
 
     // The campaign would offer other guns than it does in the editor, so it is left out with them.
-    stdout(&["export", &project, "-o", &folder, "--recipe=crypt"]);
+    let said = run(&["export", &project, "-o", &folder, "--recipe=crypt"]).stderr;
+    assert!(String::from_utf8_lossy(&said).contains("its campaign only if you tick `Guns`"));
     assert_eq!(names_in(&folder), [vec!["Crypt"], vec!["Crypt 1"], vec![]]);
     assert!(!tree(&folder).keys().any(|path| path.contains("waves") || path.contains("gun-")));
     stdout(&["check", &folder]);
@@ -378,12 +382,30 @@ fn a_watched_project_is_exported_again_after_each_change_that_has_no_fault() {
     let has_exported = reports.any(|line| line.ends_with("0 removed"));
     replace(&project, recipe, r#"require: ["magazine < 0"]"#);
     let has_refused = errors.any(|line| line.contains("nothing was exported"));
-    replace(&project, r#"require: ["magazine < 0"]"#, r#"locks: {"magazine": 13}"#);
+    replace(&project, r#"require: ["magazine < 0"]"#, "oops(");
+    let has_named_the_typo = errors.any(|line| line.contains("game.ron:1:"));
+    replace(&project, "oops(", r#"locks: {"magazine": 13}"#);
     let has_followed = reports.any(|line| line == "changed: recipe Guns");
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(has_exported && has_refused && has_followed);
+    assert!(has_exported && has_refused && has_named_the_typo && has_followed);
     assert_eq!(
         Pack::load(&folder).unwrap().recipe("Guns").unwrap().generate(1).unwrap().content().as_gun().unwrap().magazine,
         13
     );
+}
+
+#[test]
+fn every_template_passes_its_check_and_overrides_nothing() {
+    let scratch = Scratch::new();
+    for name in ["roguelike", "tower-defence", "monsters"] {
+        let project = scratch.path(&format!("{name}.ron"));
+        stdout(&["new", &project, "--template", name]);
+        let checked = run(&["check", &project]);
+        assert!(
+            checked.status.success() && !String::from_utf8_lossy(&checked.stderr).contains("warning"),
+            "{checked:?}"
+        );
+        assert!(!std::fs::read_to_string(project).unwrap().contains("overrides"), "{name}");
+    }
+    refuses(2, &["new", &scratch.path("other.ron"), "--template=rouglike"], &["did you mean `roguelike`"]);
 }

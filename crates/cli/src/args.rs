@@ -224,6 +224,9 @@ pub(crate) enum Command {
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,
+        /// Start from roguelike, tower-defence, platformer or monsters, in place of the sample
+        #[arg(long, value_name = "NAME")]
+        template: Option<String>,
     },
     /// Validate packs, projects, recipes, tables, grammars, logs, levels, models and plays
     Check(CheckArgs),

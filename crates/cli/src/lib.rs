@@ -46,7 +46,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 use levelwright_core::{Error, Problem};
 use levelwright_tools::files::{LevelFormat, Overwrite, SaveError};
-use levelwright_tools::project::{OnDisk, Project};
+use levelwright_tools::project::{OnDisk, Project, Template};
 
 use self::args::{Cli, Command, RecipeArgs, Train};
 use self::directed::{DirectArgs, Levels};
@@ -189,7 +189,7 @@ fn execute(command: Command) -> Result<(), Stop> {
         Command::Refresh(args) => args.threads.run(|| refresh::refresh(&args))?,
         Command::Rename(args) => rename::rename(&args),
         Command::Export(args) => args.threads.run(|| pack::export(&args))?,
-        Command::New { project } => new_project(&project),
+        Command::New { project, template } => new_project(&project, template.as_deref()),
         Command::Check(args) => args.threads.run(|| check::check(&args))?,
         Command::Report(args) => args.threads.run(|| report::report(&args))?,
     }
@@ -218,7 +218,9 @@ fn unknown_command(word: &Path) -> Stop {
     Stop::Usage(Problem::unknown("command", &word.to_string_lossy(), commands).to_string())
 }
 
-fn new_project(path: &Path) -> Result<(), Stop> {
+fn new_project(path: &Path, template: Option<&str>) -> Result<(), Stop> {
+    let find = |name| levelwright_core::find_name("template", name, Template::NAMES.iter().copied());
+    let template = template.map(find).transpose().map_err(|problem| Stop::Usage(problem.to_string()))?;
     let path = if path.extension().is_none() { path.with_extension("ron") } else { path.to_owned() };
     if LevelFormat::of(&path) != Some(LevelFormat::Ron) {
         return Err(Stop::Usage(format!("a project is a .ron file: name it {}", path.with_extension("ron").display())));
@@ -227,7 +229,8 @@ fn new_project(path: &Path) -> Result<(), Stop> {
     if path.exists() {
         return Err(exists(&path).into());
     }
-    match OnDisk::new(&path).save(&Project::sample(), 0, Overwrite::OnlyOurs) {
+    let project = template.map_or_else(Project::sample, |index| Template::ALL[index].project());
+    match OnDisk::new(&path).save(&project, 0, Overwrite::OnlyOurs) {
         Ok(_) => log(format_args!("Wrote {0}. Open it with: levelwright {0}", path.display())),
         Err(SaveError::WouldOverwrite(paths)) => return Err(exists(&paths[0]).into()),
         Err(SaveError::Failed(error)) => return Err(error.into()),

@@ -1,13 +1,13 @@
 //! The `export` command writes a project's pack.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use levelwright_core::{Cancel, Error};
-use levelwright_tools::files::SaveError;
+use levelwright_tools::files::{Opened, SaveError};
 use levelwright_tools::pack::{self, Destination, Differences, Strictness};
-use levelwright_tools::project::{OpenedProject, PackSettings};
+use levelwright_tools::project::{OpenedProject, PackSettings, Project};
 
 use super::args::{ReportArgs, Threads};
 use super::{Stop, load, log, output};
@@ -52,25 +52,42 @@ pub(crate) struct ExportArgs {
 }
 
 pub(crate) fn export(args: &ExportArgs) -> Result<(), Stop> {
-    const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
     let mut opened = load::open_whole_project(&args.project)?;
     if !args.watch {
         return export_once(args, opened);
     }
     loop {
-        let known = opened.on_disk.clone();
+        let exported = opened.project.clone();
         // The designer may be in the middle of a change, so a refusal leaves the last pack and the watch goes on.
         match export_once(args, opened) {
             Err(Stop::Fault(error)) => log(format_args!("error: {error}")),
             other => other?,
         }
-        opened = loop {
-            std::thread::sleep(BETWEEN_LOOKS);
-            if let Some(changed) = known.changed_elsewhere() {
-                break *changed;
+        opened = next_version(&args.project, &exported);
+    }
+}
+
+/// Waits until the project, or a file that it follows, has changed. It says why whenever it cannot be read.
+fn next_version(path: &Path, known: &Project) -> OpenedProject {
+    const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+    let mut said = Vec::new();
+    loop {
+        std::thread::sleep(BETWEEN_LOOKS);
+        let (opened, errors) = match load::open_file(path) {
+            Ok(Opened::Project(opened)) => {
+                let errors = opened.skipped.iter().map(Error::to_string).collect();
+                (Some(opened), errors)
             }
+            Ok(other) => (None, vec![format!("{} is now a {}", path.display(), other.noun())]),
+            Err(error) => (None, vec![error.to_string()]),
         };
-        opened.skipped.iter().for_each(|error| log(format_args!("warning: {error}")));
+        errors.iter().filter(|error| !said.contains(*error)).for_each(|error| log(format_args!("error: {error}")));
+        // A file that was mended may leave the project as it was, and still lift a refusal.
+        let is_mended = errors.is_empty() && !said.is_empty();
+        said = errors;
+        if let Some(opened) = opened.filter(|opened| is_mended || opened.project != *known) {
+            return *opened;
+        }
     }
 }
 
@@ -90,6 +107,11 @@ fn export_once(args: &ExportArgs, opened: OpenedProject) -> Result<(), Stop> {
     project.pack =
         PackSettings { name, version, json: own.json || args.with_json, maps: own.maps || args.with_maps, ..own }
             .into();
+    project
+        .slots
+        .iter()
+        .filter_map(|slot| project.left_out_campaign(slot))
+        .for_each(|note| log(format_args!("warning: {note}")));
     let strictness = if args.allow_faults { Strictness::AllowFaults } else { Strictness::RefuseFaults };
     let (destination, overwrite) =
         (Destination { folder: args.output.clone(), source: Some(on_disk) }, output::rule().overwrite);

@@ -18,14 +18,12 @@ use std::path::Path;
 use levelwright_core::Error;
 use levelwright_tools::files;
 use levelwright_tools::picture::icons;
-use levelwright_tools::project::Project;
 
 use self::model::task;
 use self::shell::app::App;
-use self::shell::tour;
 use self::ui::{symbols, system, theme};
 
-/// Opens the window, on the file at `path` or else the sample project, and returns when it closes.
+/// Opens the window, on the file at `path` or else the start screen, and returns when it closes.
 pub fn run(path: Option<&Path>) -> Result<(), Error> {
     task::start_pool();
     let opened = path.map(|path| files::open(path).map(|opened| (path, opened))).transpose()?;
@@ -39,8 +37,7 @@ pub fn run(path: Option<&Path>) -> Result<(), Error> {
     let start = |creation: &eframe::CreationContext<'_>| {
         theme::install(&creation.egui_ctx);
         system::set_file_dialog(&creation.egui_ctx, rfd::AsyncFileDialog::new().set_parent(creation));
-        let mut app = App::new(Project::sample());
-        app.tour = tour::Tour::on_starting(&creation.egui_ctx);
+        let mut app = App::at_start();
         if let Some(folder) = eframe::storage_dir("levelwright") {
             app.files.start_autosave(&creation.egui_ctx, folder.join("unsaved"));
         }

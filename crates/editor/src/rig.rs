@@ -51,6 +51,10 @@ impl Rig {
         let ctx = egui::Context::default();
         theme::install(&ctx);
         let mut rig = Self { ctx, app: App::new(project), started: Instant::now() };
+        // The benchmarks measure the busiest window, with every list in full and a panel open.
+        (rig.app.panels.parameter_filter.shows_all, rig.app.panels.metric_filter.shows_all) = (true, true);
+        rig.app.panels.suggestions.is_shown = true;
+        rig.app.tabs.extend(Kind::ALL.iter().map(|&kind| (kind, Tab::Range)));
         rig.draw(Vec::new());
         rig
     }

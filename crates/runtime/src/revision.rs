@@ -198,6 +198,16 @@ impl Recipe {
 }
 
 impl Level {
+    /// Whether the level has a warning other than a remark, which is about something that the designer may have meant.
+    #[doc(hidden)]
+    pub fn is_flagged(&self, recipe: &Recipe) -> bool {
+        !self.warnings.is_empty() && {
+            let mut checks = Checks::warning();
+            recipe.derive(&recipe.values_of(self), &self.content, &mut checks);
+            self.warnings.iter().any(|warning| !checks.remarks().contains(warning))
+        }
+    }
+
     /// Recomputes a loaded level's metrics from its content. Unless `is_intact` says that the file was written for
     /// exactly this content, the derived fields and the warnings, which take longer, are recomputed too.
     pub(crate) fn verified(mut self, is_intact: bool, own_recipe: Option<&Recipe>) -> Self {

@@ -20,6 +20,7 @@ func play(from: LevelwrightSource) -> void:
 	_recipe = from.recipe
 	_seed = from.level.seed
 	var fields := HBoxContainer.new()
+	fields.add_theme_constant_override("separation", 20)
 	_wave = _add_field(fields, "Wave", 1)
 	for tower: Dictionary in from.level.content.towers:
 		_towers[tower.name] = _add_field(fields, tower.name.capitalize(), 0)
@@ -34,8 +35,10 @@ func _add_field(fields: Container, label: String, least: int) -> SpinBox:
 	var field := SpinBox.new()
 	field.min_value = least
 	field.value_changed.connect(_ask.unbind(1))
-	fields.add_child(caption)
-	fields.add_child(field)
+	var column := VBoxContainer.new()
+	column.add_child(caption)
+	column.add_child(field)
+	fields.add_child(column)
 	return field
 
 

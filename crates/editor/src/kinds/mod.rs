@@ -1,6 +1,7 @@
 //! The one list of views. Each game's folder has its canvas, tools, panels, pages and edits.
 
 pub(crate) mod defence;
+pub(crate) mod essentials;
 mod external;
 pub(crate) mod platformer;
 pub(crate) mod rpg;

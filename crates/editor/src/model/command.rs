@@ -3,7 +3,7 @@
 use egui::{Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
 use levelwright_runtime::{Intensity, Kind};
 use levelwright_tools::directing::bots_table;
-use levelwright_tools::project::presets_of;
+use levelwright_tools::project::{Template, presets_of};
 
 use super::context::{Action, FrameContext, Page};
 use super::overlay::Overlay;
@@ -13,6 +13,8 @@ use super::tool::Tool;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Command {
     New,
+    /// Leaves the open project for a new one.
+    Begin(Beginning),
     Open,
     Save,
     SaveAs,
@@ -50,6 +52,7 @@ pub(crate) enum Command {
     ZoomOut,
     Toggle(Overlay),
     ToggleSuggestions,
+    AllParameters,
     /// Switches between the project's art and the schematic view.
     ToggleArt,
     Show(Tab),
@@ -63,6 +66,14 @@ pub(crate) enum Command {
     Tour,
 }
 
+/// What the start screen offers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Beginning {
+    Template(Template),
+    OwnGame,
+    Sample,
+}
+
 /// A menu's commands, in groups that are divided by separators.
 pub(crate) struct Menu {
     pub title: &'static str,
@@ -74,7 +85,7 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
     let recipe = context.recipe();
     let has_metrics = !recipe.schema().metrics.is_empty() || recipe.schema().play.is_some();
     let file = vec![
-        vec![New, Open, Save, SaveAs],
+        vec![Command::Page(super::Page::Start), New, Open, Save, SaveAs],
         (0..context.recent.len()).map(OpenRecent).collect(),
         vec![ImportMap, EditArt, Connect],
         vec![ExportLevel, ExportKept, ExportRecipe, ExportReport],
@@ -97,7 +108,8 @@ pub(crate) fn menus(context: &FrameContext) -> [Menu; 4] {
     let view = vec![
         if context.uses_camera { vec![Fit, ZoomIn, ZoomOut] } else { Vec::new() },
         context.overlays_offered.iter().copied().map(Toggle).chain([ToggleArt, ToggleSuggestions]).collect(),
-        Tab::of(recipe, context.own_tabs).map(Show).collect(),
+        Tab::of(recipe, context.own_tabs).filter(|tab| !matches!(tab, Tab::Table(_) | Tab::Art)).map(Show).collect(),
+        vec![Show(Tab::Hidden), AllParameters],
         [ThemePreference::Dark, ThemePreference::Light, ThemePreference::System].map(Theme).to_vec(),
         vec![LargerText, SmallerText, UsualText],
     ];
@@ -143,6 +155,9 @@ impl Command {
         let recipe = context.recipe();
         match self {
             Self::New => "New project",
+            Self::Begin(_) => "Start this project",
+            Self::Page(Page::Start) => "Start from a template…",
+            Self::AllParameters => "Show all parameters",
             Self::Open => "Open…",
             Self::Save => "Save",
             Self::SaveAs => "Save as…",
@@ -155,7 +170,7 @@ impl Command {
             Self::EditArt => "Art: tiles and sprites…",
             Self::ToggleArt => "Show the art, in place of the schematic view",
             Self::Connect => "Connect your own game…",
-            Self::ExportLevel => "Export this level…",
+            Self::ExportLevel => return format!("Export this {}…", context.noun()),
             Self::ExportKept => "Export kept levels…",
             Self::ExportRecipe => "Export recipe…",
             Self::ExportReport => "Export a report on this recipe…",
@@ -176,7 +191,7 @@ impl Command {
             Self::Keep if context.kept_as().is_none() && context.kept_original().is_some() => {
                 "Keep this in place of the level that it was"
             }
-            Self::Keep => "Keep this level",
+            Self::Keep => return format!("Keep this {}", context.noun()),
             Self::Play => "Play this level",
             Self::Rate(rating) => return format!("Rate this level {rating} of 6"),
             Self::ToggleLayerLock(layer) => {
@@ -184,7 +199,7 @@ impl Command {
                 return format!("{verb} the {} layer", recipe.schema().info.layers[layer].key);
             }
             Self::EditTable(index) => {
-                return format!("Edit {}…", recipe.tables()[index].schema.label.to_lowercase());
+                return format!("Edit the {} table", recipe.tables()[index].schema.label.to_lowercase());
             }
             Self::UsePreset(name) => return format!("Use the preset {name}"),
             Self::Use(tool) => return format!("Tool: {}", tool.label()),
@@ -195,7 +210,8 @@ impl Command {
             Self::ZoomOut => "Zoom out",
             Self::Toggle(overlay) => return format!("Show {}", overlay.description()),
             Self::ToggleSuggestions => "Show suggestions",
-            Self::Show(tab) => return format!("{} panel", tab.label()),
+            Self::Show(Tab::Hidden) => "Hide the panel",
+            Self::Show(tab) => return format!("{} panel", tab.label(recipe)),
             Self::Theme(ThemePreference::Dark) => "Dark theme",
             Self::Theme(ThemePreference::Light) => "Light theme",
             Self::Theme(ThemePreference::System) => "The system's theme",
@@ -229,6 +245,7 @@ impl Command {
             Self::Keep => vec![plain(Key::K)],
             Self::Play => vec![plain(Key::P)],
             Self::ToggleSuggestions => vec![plain(Key::I)],
+            Self::Show(Tab::Hidden) => vec![command(Key::J)],
             Self::ToggleLayerLock(layer)
                 if layer == usize::from(context.recipe().schema().info.rules_layer == Some(0)) =>
             {
@@ -261,6 +278,7 @@ impl Command {
 
     pub fn is_enabled(self, context: &FrameContext) -> bool {
         match self {
+            Self::Undo | Self::Redo | Self::Save | Self::SaveAs if context.page == Page::Start => false,
             Self::Reroll | Self::Play if context.page != Page::Workbench => context.page == Page::Campaign,
             Self::Keep
             | Self::ExportLevel
@@ -296,7 +314,7 @@ impl Command {
             Self::Toggle(overlay) => context.overlays.contains(&overlay),
             Self::ToggleSuggestions => context.shows_suggestions,
             Self::ToggleArt => self.is_enabled(context) && !crate::ui::art::is_schematic(ctx),
-            Self::Show(tab) => context.tab == tab,
+            Self::Show(tab) => context.tab == tab && tab != Tab::Hidden,
             Self::Use(tool) => context.tool == tool,
             Self::Workbench(kind) => context.recipe().kind() == kind && context.page == Page::Workbench,
             Self::Page(page) => context.page == page,

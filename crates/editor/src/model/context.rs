@@ -24,6 +24,8 @@ use super::watch::Watch;
 /// The page that fills the window. The Director page belongs to the open dungeon recipe, and the Campaign page to any open recipe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Page {
+    /// The choice of a recent project or a template.
+    Start,
     /// The workbench of the open recipe's kind.
     Workbench,
     Director,
@@ -47,7 +49,7 @@ pub(crate) struct FrameContext<'a> {
     pub overlays_offered: &'static [Overlay],
     pub tool: Tool,
     pub tools_offered: &'static [Tool],
-    /// Whether the canvas may read the keyboard, because no dialog or table window is open.
+    /// Whether the canvas may read the keyboard, because no dialog or table is open.
     pub has_keys: bool,
     /// The kept levels that a refresh would change.
     pub stale: &'a BTreeSet<LevelId>,
@@ -56,6 +58,7 @@ pub(crate) struct FrameContext<'a> {
     pub is_exporting_pack: bool,
     pub recent: Vec<PathBuf>,
     pub shows_suggestions: bool,
+    pub essentials: super::Essentials,
     pub own_tabs: &'static [Tab],
     pub tab: Tab,
 }
@@ -63,6 +66,15 @@ pub(crate) struct FrameContext<'a> {
 impl FrameContext<'_> {
     pub fn recipe(&self) -> &Recipe {
         &self.document.now.slot().recipe
+    }
+
+    /// Returns the word for one of the open recipe's results.
+    pub fn noun(&self) -> &'static str {
+        match self.recipe().kind() {
+            Kind::Gun => "gun",
+            Kind::Npc => "encounter",
+            _ => "level",
+        }
     }
 
     /// Whether a person can play the level here. An outside game is played only by its own program.
@@ -117,9 +129,11 @@ pub(crate) enum Action {
     ImportArt(ArtRequest),
     /// Opens a file as if it was dropped on the window, and shows its columns before it is read.
     MapColumns(PathBuf),
-    /// Imports a file into the table whose window is open.
+    /// Imports a file into the table that is open.
     ImportTable,
-    /// Replaces the table whose window is open with rows from the clipboard. Without headings, they go in from the cell on.
+    /// Closes the open table, and shows the panel that was there before it.
+    CloseTable,
+    /// Replaces the table that is open with rows from the clipboard. Without headings, they go in from the cell on.
     PasteTable(String, Option<Cell>),
 
     /// Exports the pack to the folder that the project's settings name.

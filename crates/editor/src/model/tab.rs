@@ -1,9 +1,55 @@
-//! The names of the panels under the canvas.
+//! The panels under the canvas, grouped by the question that each answers.
 
 use levelwright_runtime::{Kind, Recipe};
 
+/// A group of panels, which has one button in the bar at the bottom of the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    Design,
+    Tables,
+    Play,
+    Balance,
+    Variety,
+    Causes,
+    Kept,
+    Problems,
+}
+
+impl Topic {
+    pub const ALL: [Self; 8] = [
+        Self::Design,
+        Self::Tables,
+        Self::Play,
+        Self::Balance,
+        Self::Variety,
+        Self::Causes,
+        Self::Kept,
+        Self::Problems,
+    ];
+
+    /// Returns the label, and the one for a narrow window.
+    pub fn labels(self) -> [&'static str; 2] {
+        match self {
+            Self::Design => ["Design"; 2],
+            Self::Tables => ["Tables"; 2],
+            Self::Play => ["How does it play?", "Plays"],
+            Self::Balance => ["Is it balanced?", "Balancing"],
+            Self::Variety => ["How varied is it?", "Variety"],
+            Self::Causes => ["What matters?", "Causes"],
+            Self::Kept => ["Kept"; 2],
+            Self::Problems => ["Problems"; 2],
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tab {
+    /// No panel is open, so the canvas has the whole height.
+    Hidden,
+    /// The open recipe's table with this index.
+    Table(usize),
+    Art,
+    Problems,
     Scatter,
     Range,
     Playtest,
@@ -20,23 +66,31 @@ pub(crate) enum Tab {
     /// A panel that only one kind has, and that the kind's view draws.
     OfKind {
         label: &'static str,
-        is_tall: bool,
-        /// Whether it stands before the shared tabs, and not after Playtest and Balance.
-        leads: bool,
+        topic: Topic,
     },
 }
 
 impl Tab {
     pub const fn of_kind(label: &'static str) -> Self {
-        Self::OfKind { label, is_tall: false, leads: true }
+        Self::OfKind { label, topic: Topic::Design }
     }
 
-    /// Whether the panel needs more height than a plot, as a contact sheet does.
-    pub fn is_tall(self) -> bool {
-        matches!(self, Self::Balance | Self::Diverse | Self::Grid | Self::OfKind { is_tall: true, .. })
+    pub fn topic(self) -> Option<Topic> {
+        Some(match self {
+            Self::Hidden => return None,
+            Self::OfKind { topic, .. } => topic,
+            Self::Art | Self::Program => Topic::Design,
+            Self::Table(_) => Topic::Tables,
+            Self::Playtest => Topic::Play,
+            Self::Balance | Self::Tune | Self::Compare => Topic::Balance,
+            Self::Scatter | Self::Range | Self::Grid | Self::Diverse => Topic::Variety,
+            Self::Effects | Self::Formulas | Self::Ratings => Topic::Causes,
+            Self::Kept => Topic::Kept,
+            Self::Problems => Topic::Problems,
+        })
     }
 
-    /// Lists a kind's tabs, starting with those of its view's own that lead. The workbench opens on the first.
+    /// Lists a recipe's tabs, starting with its view's own.
     pub fn of(recipe: &Recipe, own: &[Self]) -> impl Iterator<Item = Self> {
         let schema = recipe.schema();
         let has_contests = if recipe.kind() == Kind::External {
@@ -49,29 +103,29 @@ impl Tab {
         let has_metrics = !schema.metrics.is_empty() || schema.play.is_some();
         let scatter = (!schema.info.merits.is_empty()).then_some(Self::Scatter);
         let playtest = schema.play.is_some().then_some(Self::Playtest);
-        let tools = [
-            Self::Tune,
-            Self::Formulas,
-            Self::Compare,
-            Self::Effects,
-            Self::Grid,
-            Self::Diverse,
-            Self::Ratings,
-            Self::Kept,
-        ];
-        let (leading, late): (Vec<Self>, Vec<Self>) =
-            own.iter().partition(|tab| matches!(tab, Self::OfKind { leads: true, .. }));
-        let shared = [scatter, Some(Self::Range), playtest, balance]
-            .into_iter()
-            .flatten()
-            .chain(late)
-            .chain(tools)
-            .chain(program);
-        leading.into_iter().chain(shared.filter(move |tab| has_metrics || matches!(tab, Self::Kept | Self::Program)))
+        let tools =
+            [Self::Tune, Self::Compare, Self::Grid, Self::Diverse, Self::Effects, Self::Formulas, Self::Ratings];
+        // A game's enemies are what a designer looks for first.
+        let mut tables = Vec::from_iter(0..recipe.tables().len());
+        tables.sort_by_key(|&index| recipe.tables()[index].schema.key != "species");
+        let of_metrics = [scatter, Some(Self::Range), playtest, balance].into_iter().flatten().chain(tools);
+        (own.iter().copied().chain(of_metrics.filter(move |_| has_metrics)))
+            .chain([Self::Kept])
+            .chain(program)
+            .chain(tables.into_iter().map(Self::Table))
+            .chain([Self::Art, Self::Problems])
     }
 
-    pub fn label(self) -> &'static str {
+    pub fn label(self, recipe: &Recipe) -> String {
         match self {
+            Self::Table(index) => {
+                let table = &recipe.tables()[index];
+                let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
+                return format!("{}{count}", table.schema.label);
+            }
+            Self::Hidden => "No",
+            Self::Art => "Tiles and sprites",
+            Self::Problems => "Problems",
             Self::Scatter => "Scatter",
             Self::Range => "Range",
             Self::Playtest => "Playtest",
@@ -79,7 +133,7 @@ impl Tab {
             Self::Tune => "Tune",
             Self::Formulas => "Formulas",
             Self::Compare => "Compare",
-            Self::Effects => "Effects",
+            Self::Effects => "Sensitivity",
             Self::Grid => "Grid",
             Self::Diverse => "Diverse",
             Self::Ratings => "Ratings",
@@ -87,5 +141,6 @@ impl Tab {
             Self::Program => "Program",
             Self::OfKind { label, .. } => label,
         }
+        .to_owned()
     }
 }

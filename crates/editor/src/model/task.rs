@@ -11,8 +11,8 @@ use thread_priority::{ThreadPriority, set_current_thread_priority};
 
 use crate::ui::Notices;
 
-/// This priority, out of 99, is a step below normal on every platform, but not so low that the work starves.
-const BACKGROUND_PRIORITY: u8 = 25;
+/// This priority, out of 99, is just below normal. At a lower one, a busy program beside the editor would starve the work.
+const BACKGROUND_PRIORITY: u8 = 43;
 
 /// The message that is shown when background work panics.
 pub(crate) const CRASH: &str = "a fault in Levelwright stopped some work, and your project is unharmed";

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use egui::{
-    Color32, ComboBox, DragValue, Id, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+    Color32, ComboBox, DragValue, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
 use levelwright_runtime::Recipe;
 use levelwright_tools::art::{Art, Layout, Shape, Terrain, TileSet, TileUse, Use};
@@ -16,12 +16,14 @@ use crate::ui::{Notices, Symbol, art, theme, widgets};
 const SLOT: f32 = 30.0;
 const SHEET_WIDTH: f32 = 288.0;
 const USES_WIDTH: f32 = 410.0;
+/// The room under the sheet for the row about what is picked.
+const TARGET_HEIGHT: f32 = 44.0;
 /// The things of a dungeon that can have a sprite, and are in no table.
 const FIXED_THINGS: [&str; 10] =
     ["player", "entrance", "exit", "obstacle", "chest", "health", "ammo", "nest", "gems", "power_up"];
 
 #[derive(Default)]
-pub(crate) struct ArtWindow {
+pub(crate) struct ArtPanel {
     /// What the next click on the sheet does.
     target: Option<Target>,
     /// The role whose tiles are shown and changed. `None` stands for every room.
@@ -34,24 +36,24 @@ enum Target {
     Layout(Layout),
 }
 
-impl ArtWindow {
-    /// Returns whether the window stays open.
-    pub fn ui(&mut self, ctx: &egui::Context, context: &FrameContext, actions: &mut Vec<Action>) -> bool {
-        let (before, mut is_open) = (&*context.document.now.project.art, true);
-        let (mut art, height) = (before.clone(), (ctx.content_rect().height() - 420.0).clamp(160.0, 420.0));
-        let window = egui::Window::new("Art").id(Id::unique("art")).default_pos([8.0, 40.0]);
-        window.open(&mut is_open).collapsible(false).resizable(false).show(ctx, |ui| {
-            ui.set_width(SHEET_WIDTH + USES_WIDTH + 20.0);
-            ui.horizontal(|ui| files_ui(ui, &mut art, actions));
-            let mut set = art.tiles.as_deref().cloned();
-            set.iter_mut().for_each(|set| _ = ui.horizontal(|ui| self.cutting_ui(ui, set)));
-            ui.separator();
+impl ArtPanel {
+    pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        let (before, ctx) = (&*context.document.now.project.art, &ui.ctx().clone());
+        let mut art = before.clone();
+        ui.scope(|ui| {
+            let files = ui.horizontal_wrapped(|ui| {
+                files_ui(ui, &mut art, actions);
+                let mut set = art.tiles.as_deref().cloned();
+                set.iter_mut().for_each(|set| self.cutting_ui(ui, set));
+                set
+            });
+            let (mut set, height) = (files.inner, (ui.available_height() - TARGET_HEIGHT).max(60.0));
             ui.horizontal_top(|ui| {
                 let column = |name| ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
                 set.iter_mut().for_each(|set| _ = column("sheet").show(ui, |ui| self.sheet_ui(ui, set)));
                 column("uses").show(ui, |ui| {
                     ui.vertical(|ui| {
-                        ui.set_width(USES_WIDTH);
+                        ui.set_width(ui.available_width().max(USES_WIDTH) - 12.0);
                         set.iter().for_each(|set| self.needs_ui(ui, set, context));
                         self.sprites_ui(ui, before, context.recipe());
                     })
@@ -77,7 +79,6 @@ impl ArtWindow {
         if art != *before {
             actions.push(Edit::SetArt(art).into());
         }
-        is_open
     }
 
     fn cutting_ui(&mut self, ui: &mut Ui, set: &mut TileSet) {

@@ -15,7 +15,10 @@ const CAPTION_HEIGHT: f32 = 27.0;
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
     let levels: Vec<&Arc<Level>> = context.kept_levels().collect();
     if levels.is_empty() {
-        return widgets::hint_ui(ui, "No levels are kept yet. When you like one, press Keep, or K.");
+        return widgets::hint_ui(
+            ui,
+            &format!("No {}s are kept yet. When you like one, press Keep, or K.", context.noun()),
+        );
     }
     ui.spacing_mut().item_spacing = Vec2::splat(10.0);
     let columns = (ui.available_width() / (CARD_WIDTH + 10.0)).max(1.0) as usize;

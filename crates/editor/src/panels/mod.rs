@@ -14,6 +14,7 @@ pub(crate) mod params;
 pub(crate) mod play;
 pub(crate) mod playtest;
 pub(crate) mod plots;
+pub(crate) mod problems;
 pub(crate) mod program;
 pub(crate) mod progress;
 pub(crate) mod ratings;

@@ -1,23 +1,25 @@
-//! The panels under the canvas, and the row of tabs that picks one.
+//! The panels under the canvas, the bar of their topics, and the row of one topic's tabs.
 
-use super::program::StripRequest;
-use egui::{Button, ComboBox, Panel, Ui};
+use std::collections::HashMap;
 
+use egui::{Button, Panel, ScrollArea, Ui};
+
+use super::art::ArtPanel;
 use super::balance::BalancePanel;
 use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
 use super::playtest::PlaytestPanel;
 use super::plots::{self, RangeMap};
+use super::program::StripRequest;
 use super::ratings::{ContactSheet, RatingsPanel};
+use super::table_editor::TableEditor;
 use super::view::View;
-use super::{formulas, gallery, program, progress, report_button};
-use crate::model::{Action, Command, Effort, FrameContext, State, Tab, Thumbnails, Work};
+use super::{formulas, gallery, problems, program, progress, report_button};
+use crate::model::{Action, Command, Effort, FrameContext, Problem, State, Tab, Thumbnails, Topic, Work};
+use crate::ui::filter::Filter;
 use crate::ui::{Symbol, theme, widgets};
 
-/// If the tabs would leave less than this width beside them, they collapse into a drop-down list.
-const MIN_STATUS_WIDTH: f32 = 110.0;
-/// The usual and the least space to either side of a tab's label.
-const PADDING: f32 = 6.0;
-const MIN_PADDING: f32 = 3.0;
+/// Under this width the topics have their short labels.
+const WIDE_BAR: f32 = 1100.0;
 
 /// The state that the panels keep between frames.
 #[derive(Default)]
@@ -33,6 +35,12 @@ pub(crate) struct Panels {
     effects: EffectsPanel,
     elites: ElitesPanel,
     pub suggestions: SuggestionStrip,
+    pub parameter_filter: Filter,
+    pub metric_filter: Filter,
+    tables: TableEditor,
+    art: ArtPanel,
+    /// The tab that each topic showed last.
+    last_of_topic: HashMap<Topic, Tab>,
 }
 
 impl Panels {
@@ -44,6 +52,10 @@ impl Panels {
         thumbnails: &mut Thumbnails,
         actions: &mut Vec<Action>,
     ) {
+        // The contents get a space of their own, so that no panel changes the size that the designer gave it.
+        let room = ui.available_rect_before_wrap();
+        ui.advance_cursor_after_rect(room);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(room));
         ui.horizontal(|ui| self.tabs_ui(ui, context, view, actions));
         if let Some(program) = context.recipe().program() {
             let strip = widgets::inset(Panel::bottom("program strip"), program::STRIP_HEIGHT);
@@ -58,6 +70,10 @@ impl Panels {
             }
         }
         match context.tab {
+            Tab::Hidden => {}
+            Tab::Table(index) => self.tables.ui(ui, context, index, actions),
+            Tab::Art => self.art.ui(ui, context, actions),
+            Tab::Problems => problems::ui(ui, &Problem::all(context), actions),
             Tab::Scatter => plots::scatter_ui(ui, context, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, context, thumbnails, actions),
             Tab::Playtest => self.playtest.ui(ui, context, view, actions),
@@ -73,7 +89,6 @@ impl Panels {
             Tab::Program => program::ui(ui, context, actions),
             Tab::OfKind { .. } => view.tab_ui(ui, context, actions),
         }
-        ui.take_available_space();
     }
 
     /// Returns the work behind the panel that is shown. Most show what the sampler found.
@@ -143,36 +158,66 @@ impl Panels {
             || self.suggestions.latest.is_busy()
     }
 
-    fn tabs_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &mut dyn View, actions: &mut Vec<Action>) {
-        let spacing = ui.spacing().clone();
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 0.0);
-        let label = |tab| match tab {
-            Tab::Kept => {
-                format!("Kept ({})", context.kept_levels().count())
+    /// Draws the bar at the bottom of the window. A topic's button opens its panel above the bar, or closes it.
+    pub fn bar_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        self.last_of_topic.extend(context.tab.topic().map(|topic| (topic, context.tab)));
+        let (problems, is_narrow) = (Problem::all(context), ui.available_width() < WIDE_BAR);
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for topic in Topic::ALL {
+            let tabs =
+                Vec::from_iter(Tab::of(context.recipe(), context.own_tabs).filter(|tab| tab.topic() == Some(topic)));
+            let last = self.last_of_topic.get(&topic).filter(|last| tabs.contains(last));
+            let Some(&tab) = last.or(tabs.first()) else { continue };
+            let label = match (topic, topic.labels()[usize::from(is_narrow)]) {
+                (Topic::Kept, label) => format!("{label} ({})", context.kept_levels().count()),
+                (Topic::Problems, label) => format!("{label} ({})", problems.len()),
+                (_, label) => label.to_owned(),
+            };
+            let is_open = context.tab.topic() == Some(topic);
+            // The width of a count is fixed, so that the buttons after it stay where they are.
+            let width = if matches!(topic, Topic::Kept | Topic::Problems) { 92.0 } else { 0.0 };
+            let button = ui.add(Button::selectable(is_open, theme::bold(label)).min_size(egui::vec2(width, 0.0)));
+            let help = || Vec::from_iter(tabs.iter().map(|tab| tab.label(context.recipe()))).join(", ");
+            if button.on_hover_ui(|ui| _ = ui.label(help())).clicked() {
+                actions.push(Command::Show(if is_open { Tab::Hidden } else { tab }).into());
             }
-            _ => tab.label().to_owned(),
-        };
-        let tabs: Vec<_> =
-            Tab::of(context.recipe(), context.own_tabs).map(|tab| (tab, theme::bold(label(tab)))).collect();
-        let width: f32 = tabs.iter().map(|(_, label)| widgets::button_width(ui, label.clone()) + 1.0).sum();
-        // The tabs move closer together before they give way to a list.
-        let padding = ((ui.available_width() - MIN_STATUS_WIDTH - width) / (2 * tabs.len()) as f32).floor();
-        ui.spacing_mut().button_padding.x = if padding >= MIN_PADDING { padding.min(PADDING) } else { PADDING };
-        let list_ui = |ui: &mut Ui| {
-            for (tab, label) in tabs {
-                Command::Show(tab).control_ui(ui, context, actions, Button::selectable(context.tab == tab, label));
-            }
-        };
-        if padding >= MIN_PADDING {
-            list_ui(ui);
-        } else {
-            let list =
-                ComboBox::from_id_salt("tabs").height(f32::INFINITY).selected_text(theme::bold(label(context.tab)));
-            list.show_ui(ui, list_ui).response.accessible_name("Panel");
         }
-        *ui.spacing_mut() = spacing;
-        widgets::from_right_ui(ui, |ui| match context.tab {
-            Tab::Scatter | Tab::Range => progress::sample_ui(ui, context.sampler, actions),
+        ui.add_space(8.0);
+        widgets::from_right_ui(ui, |ui| {
+            Command::ToggleSuggestions.toggle_ui(ui, context, actions, "Suggestions");
+            ui.spacing_mut().item_spacing.x = 5.0;
+            widgets::from_left_ui(ui, |ui| problems::summary_ui(ui, context, &problems, actions));
+        });
+    }
+
+    fn tabs_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &mut dyn View, actions: &mut Vec<Action>) {
+        let (recipe, state) = (context.recipe(), &context.document.now);
+        let tabs = Tab::of(recipe, context.own_tabs).filter(|tab| tab.topic() == context.tab.topic());
+        ScrollArea::horizontal().id_salt("tabs").max_width(ui.available_width() - 40.0).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for tab in tabs.filter(|tab| !matches!(tab, Tab::Kept | Tab::Problems)) {
+                let mut button = Button::selectable(context.tab == tab, tab.label(recipe));
+                if let Tab::Table(index) = tab
+                    && state.project.overrides(state.open, index).is_some_and(|overrides| overrides.count() > 0)
+                {
+                    button = button
+                        .frame_when_inactive(true)
+                        .stroke(egui::Stroke::new(1.0, theme::colours(ui.ctx()).marker));
+                }
+                Command::Show(tab).control_ui(ui, context, actions, button);
+            }
+        });
+        widgets::from_right_ui(ui, |ui| {
+            let close = widgets::icon_button_ui(ui, Symbol::Close, "Close the panel");
+            actions.extend(close.clicked().then_some(Command::Show(Tab::Hidden).into()));
+            self.status_ui(ui, context, view, actions);
+        });
+    }
+
+    fn status_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &mut dyn View, actions: &mut Vec<Action>) {
+        match context.tab {
+            Tab::Hidden | Tab::Table(_) | Tab::Art | Tab::Problems => {}
+            Tab::Scatter | Tab::Range => progress::sample_ui(ui, context, actions),
             Tab::Playtest => self.playtest.status_ui(ui, context, self.effort, actions),
             Tab::Balance | Tab::Compare => report_button::ui(
                 ui,
@@ -188,6 +233,6 @@ impl Panels {
             Tab::Kept => {
                 Command::ExportKept.control_ui(ui, context, actions, widgets::button(ui, Symbol::Export, "Export all"))
             }
-        });
+        }
     }
 }

@@ -1,11 +1,8 @@
-//! The row above the canvas, and the banner that says what is wrong with the level on it.
+//! The row above the canvas.
 
-use super::program;
 use levelwright_external::Program;
-use std::sync::Arc;
 
-use egui::{DragValue, Label, Rect, Ui};
-use levelwright_runtime::Level;
+use egui::{DragValue, Ui};
 use levelwright_tools::project::Preview;
 
 use crate::model::{Action, Command, Edit, FrameContext, Overlay};
@@ -77,41 +74,4 @@ fn seed_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     if seed != context.screen.seed {
         actions.push(Edit::ShowSeed(seed).into());
     }
-}
-
-/// Draws the banner over the bottom of the canvas, so that the level does not jump when it comes and goes.
-pub(crate) fn banner_ui(ui: &mut Ui, canvas: Rect, context: &FrameContext) {
-    let colours = theme::colours(ui.ctx());
-    let warnings = context.screen.level.as_ref().map_or(&[][..], |level| level.warnings());
-    let asked = context.recipe().program().filter(|_| context.screen.is_building);
-    let waiting = asked.and_then(|program| {
-        ui.ctx().request_repaint_after_secs(0.5);
-        program::waiting_text(ui, program)
-    });
-    let (colour, message) = match context.failure.map(|error| widgets::sentence(&error.labelled())) {
-        // While a program is asked again, its earlier failure is no news.
-        _ if asked.is_some() => {
-            let Some(waiting) = waiting else { return };
-            (colours.marker, format!("{waiting} Restart, in the Program panel, ends it now."))
-        }
-        // The rest of a program's failure, with its log, is in the Program panel.
-        Some(cause) => {
-            let cause = cause.lines().next().unwrap_or_default().trim_end_matches('.');
-            let stays = |level: &Arc<Level>| format!(" The last level stays on screen, from seed {}.", level.seed);
-            (colours.error, format!("{cause}.{}", context.screen.level.as_ref().map(stays).unwrap_or_default()))
-        }
-        None if warnings.is_empty() => return,
-        None => (colours.marker, format!("This level fails a check: {}.", warnings.join("; "))),
-    };
-    let area =
-        egui::Area::new(egui::Id::unique("banner")).order(egui::Order::Background).pivot(egui::Align2::LEFT_BOTTOM);
-    area.fixed_pos(canvas.shrink(10.0).left_bottom()).show(ui.ctx(), |ui| {
-        ui.set_max_width((canvas.width() - 180.0).max(200.0));
-        theme::banner_frame(ui, colour).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour));
-                ui.add(Label::new(message).wrap().selectable(true));
-            });
-        });
-    });
 }

@@ -34,14 +34,9 @@ pub(crate) trait View {
     /// Fills the canvas while there is no level, for a view in which the cause can be fixed.
     fn blank_ui(&mut self, _: &mut Ui, _: &FrameContext, _: &mut Vec<Action>) {}
 
-    /// Whether the view shows text, which hides the suggestions and lists its own errors instead of the banner.
+    /// Whether the view shows text, which hides the suggestions.
     fn is_showing_text(&self) -> bool {
         false
-    }
-
-    /// Returns the part of the canvas that a banner may cover, which leaves clear where its cause is mended.
-    fn banner_area(&self, canvas: egui::Rect) -> egui::Rect {
-        canvas
     }
 
     /// Whether a gesture such as typing is still going on, so that its edits form one undo step.

@@ -2,6 +2,7 @@
 
 use egui::{Button, Label, RichText, Ui};
 use levelwright_runtime::Kind;
+use levelwright_tools::project::RecipeSlot;
 
 use crate::model::{Action, Command, FrameContext, Page, command};
 use crate::ui::{Symbol, theme, widgets};
@@ -17,15 +18,10 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mu
             ui.menu_button(menu.title, |ui| list.show(ui, |ui| menu_ui(ui, context, &menu.groups, actions)));
         }
         ui.add_space(24.0);
-        let workbenches = Kind::WITH_EXTERNAL.iter().map(|&kind| (Command::Workbench(kind), kind.info().label));
-        for (command, label) in workbenches.chain([
-            (Command::Page(Page::Director), "Director"),
-            (Command::Page(Page::Campaign), "Campaign"),
-            (Command::Page(Page::Pack), "Pack"),
-        ]) {
-            let tab = Button::selectable(command.is_on(ui.ctx(), context), theme::bold(label));
-            command.control_ui(ui, context, actions, tab);
+        if context.page == Page::Start {
+            return;
         }
+        pages_ui(ui, context, actions);
         widgets::from_right_ui(ui, |ui| {
             let tint = theme::colours(ui.ctx()).text;
             for (command, symbol) in
@@ -48,6 +44,36 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mu
             ui.add(Label::new(RichText::new(status).weak()).truncate());
         });
     });
+}
+
+/// Adds a tab for each page that the project uses, and a menu with the others.
+fn pages_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+    let has = |test: &dyn Fn(&RecipeSlot) -> bool| context.document.now.project.slots.iter().any(test);
+    let workbench =
+        |&kind: &Kind| (Command::Workbench(kind), kind.info().label, has(&|slot| slot.recipe.kind() == kind));
+    let page = |page, label, is_used| (Command::Page(page), label, is_used || context.page == page);
+    let (used, others): (Vec<_>, Vec<_>) = (Kind::WITH_EXTERNAL.iter().map(workbench))
+        .chain([
+            page(Page::Director, "Director", has(&|slot| slot.recipe.director().is_some())),
+            page(Page::Campaign, "Campaign", has(&RecipeSlot::has_campaign)),
+            page(Page::Pack, "Pack", true),
+        ])
+        .partition(|&(_, _, is_used)| is_used);
+    for (command, label, _) in used {
+        command.control_ui(
+            ui,
+            context,
+            actions,
+            Button::selectable(command.is_on(ui.ctx(), context), theme::bold(label)),
+        );
+    }
+    if !others.is_empty() {
+        egui::Popup::menu(&widgets::icon_button_ui(ui, Symbol::Add, "Add a page")).show(|ui| {
+            others
+                .into_iter()
+                .for_each(|(command, label, _)| command.control_ui(ui, context, actions, Button::new(label)));
+        });
+    }
 }
 
 fn menu_ui(ui: &mut Ui, context: &FrameContext, groups: &[Vec<Command>], actions: &mut Vec<Action>) {

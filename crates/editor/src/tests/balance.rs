@@ -9,7 +9,7 @@ fn balance_panel() -> Editor {
     let mut editor = Editor::sized(vec2(1280.0, 720.0));
     let training = [["training.population", "8"], ["training.generations", "10"], ["training.curve_generations", "10"]];
     editor.add_recipe("waves/plain", &[&[["waves", "12"]][..], &training].concat());
-    editor.click("Balance");
+    editor.show("Balance");
     editor
 }
 

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use egui::{Key, Modifiers, Pos2, Vec2, vec2};
-use egui_kittest::Harness;
+use egui::{Key, Modifiers, Popup, Pos2, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
-use levelwright_runtime::{Level, Recipe};
+use egui_kittest::{Harness, HarnessBuilder};
+use levelwright_runtime::{Kind, Level, Recipe};
 use levelwright_shooter::dungeon::Dungeon;
 use levelwright_tools::project::Project;
 
-use crate::model::{Edit, Effort};
+use crate::model::{Command, Edit, Effort, Tab};
 use crate::shell::app::App;
 use crate::ui::theme;
 
@@ -32,9 +32,8 @@ impl Editor {
         self.settle();
     }
 
+    /// Starts an editor on the sample, with every parameter and metric listed, and each workbench's first panel open.
     pub fn sized(size: Vec2) -> Self {
-        let builder =
-            Harness::builder().with_size(size).with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
         static SAMPLE: LazyLock<Project> = LazyLock::new(Project::sample);
         // Most tests are about the plain dungeon, which is the quickest to build and to play.
         let mut project = SAMPLE.clone();
@@ -42,14 +41,62 @@ impl Editor {
         // A campaign that is picked by play takes thousands of plays.
         project.slots[0].campaign = Arc::default();
         let mut app = App::new(project);
+        (app.panels.parameter_filter.shows_all, app.panels.metric_filter.shows_all) = (true, true);
+        for &kind in Kind::WITH_EXTERNAL {
+            let own = app.views.of(kind).tabs().first().copied().filter(|_| kind != Kind::Dungeon);
+            app.tabs.insert(kind, own.unwrap_or(if kind == Kind::Gun { Tab::Scatter } else { Tab::Range }));
+        }
+        Self::of(app, Harness::builder().with_size(size))
+    }
+
+    /// Starts an editor as a fresh install does, in a window of 1280 by 720.
+    pub fn fresh() -> Self {
+        Self::of(App::at_start(), Harness::builder().with_size(vec2(1280.0, 720.0)))
+    }
+
+    pub fn of(mut app: App, builder: HarnessBuilder<App>) -> Self {
         // Every step of a test waits for the plots and the bots.
         app.panels.effort = Effort { plotted: 0.1, runs: 3, levels: 4, campaigns: 1 };
-        app.panels.suggestions.is_shown = false;
         // A test must meet the same levels each time.
         app.fresh_seed = |old| old.wrapping_add(1);
+        let builder = builder.with_step_dt(0.1).with_max_steps(60).with_context_setup(theme::install);
         let mut editor = Self(builder.build_ui_state(|ui, app: &mut App| app.frame_ui(ui), app));
         editor.settle();
         editor
+    }
+
+    /// Opens the panel with this label, as its topic's button and then its tab would.
+    #[track_caller]
+    pub fn show(&mut self, label: &str) {
+        let (recipe, ctx) = (self.recipe(), self.0.ctx.clone());
+        let mut tabs = Tab::of(&recipe, self.0.state_mut().views.of(recipe.kind()).tabs());
+        let tab = tabs.find(|tab| tab.label(&recipe) == label).expect(label);
+        self.0.state_mut().perform(Command::Show(tab).into(), &ctx);
+        self.settle();
+    }
+
+    /// Scrolls a table until a widget is in view, clear of the names and the headings that stay in place.
+    fn reveal(&mut self, label: &str) {
+        if self.0.query_by_label("Search columns").is_some() && label.contains(" of ") {
+            let (node, room) = (self.0.get_by_label(label), self.0.get_by_label("Search columns").rect());
+            let (rect, window) = (node.rect(), self.0.ctx.content_rect());
+            let wanted = egui::pos2(window.right() - 300.0, room.bottom() + 70.0);
+            let names = self.0.get_by_label("Reset table").rect().right();
+            let seen = egui::Rect::from_min_max(egui::pos2(names, room.bottom() + 36.0), window.max - vec2(30.0, 76.0));
+            if !Popup::is_any_open(&self.0.ctx) && !seen.contains(rect.center()) {
+                self.0.hover_at(wanted);
+                self.0.step();
+                let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
+                self.0.event(egui::Event::MouseWheel {
+                    unit,
+                    delta: wanted - rect.center(),
+                    phase,
+                    source: egui::MouseWheelSource::Trackpad,
+                    modifiers: Modifiers::NONE,
+                });
+                self.0.run_steps(6);
+            }
+        }
     }
 
     /// Draws frames until the background work is done and its results are on screen.
@@ -68,6 +115,7 @@ impl Editor {
 
     #[track_caller]
     pub fn click(&mut self, label: &str) {
+        self.reveal(label);
         self.0.get_by_label(label).click();
         self.settle();
     }

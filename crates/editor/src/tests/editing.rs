@@ -153,6 +153,7 @@ fn a_cell_of_the_map_and_a_bar_of_a_histogram_open_a_level_that_lies_in_them() {
     assert!((numbers[0]..numbers[1]).contains(&editor.level().metric("floor_percent").unwrap()), "{label}");
     assert_eq!(editor.level().metric("doors"), Some(numbers[2]), "{label}");
 
+    editor.enter("Search metrics", "loops");
     let first_bar = editor.0.get_by_label("Loops histogram").rect().left_center() + vec2(3.0, 0.0);
     let seeds = [(); 2].map(|()| {
         editor.click_at(first_bar);
@@ -181,7 +182,7 @@ fn hovering_describes_the_tile_and_the_steps_go_from_the_first_stamp_to_the_end(
 #[test]
 fn an_own_object_kind_is_added_edited_placed_and_kept_through_a_change_of_preset() {
     let mut editor = Editor::start();
-    editor.click("Own objects (0)");
+    editor.show("Own objects (0)");
     editor.click("Add object kind");
     editor.enter("Name of object_kind", "trap");
     editor.click("Icon of trap");

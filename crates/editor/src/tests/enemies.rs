@@ -62,7 +62,7 @@ fn three_enemies_are_entered_once_placed_by_rules_in_two_recipes_and_the_boss_co
     editor.add_species("turret", &[["Shot wind-up of *", "0.5"]]);
     editor.click("Stands still of turret");
     editor.add_species("ogre", &[["Tags of *", "boss"], ["Spawn weight of *", "0"], ["Size of *", "1.5"]]);
-    editor.click("Close window");
+    editor.press(Modifiers::NONE, Key::Escape);
 
     for name in ["Rooms", "Dungeon"] {
         let page = editor.0.get_all_by_label(name).next().unwrap().rect();
@@ -70,7 +70,7 @@ fn three_enemies_are_entered_once_placed_by_rules_in_two_recipes_and_the_boss_co
         if name == "Rooms" {
             editor.choose("Fill from value", "species");
         }
-        editor.click("Placement");
+        editor.show("Placement");
         editor.add_rule("safe start", "chest, enemy", "start");
         editor.choose("How many of the rule", "none");
         editor.add_rule("lair", "boss", "exit");

@@ -9,6 +9,7 @@ use super::driver::Editor;
 #[test]
 fn a_band_dragged_on_a_histogram_is_tuned_to_and_accepted_as_one_undo_step() {
     let mut editor = Editor::start();
+    editor.enter("Search metrics", "enemies");
     let (before, histogram) = (editor.recipe(), editor.0.get_by_label("Enemies histogram").rect());
     editor.drag_between(histogram.center(), histogram.right_center() + vec2(40.0, 0.0));
     assert!(editor.shows("Enemies, lowest target"));
@@ -19,7 +20,7 @@ fn a_band_dragged_on_a_histogram_is_tuned_to_and_accepted_as_one_undo_step() {
     editor.click("Accept");
     assert!(editor.recipe() != before && editor.level().metric("enemies").unwrap() >= 8.0);
 
-    editor.click("Compare");
+    editor.show("Compare");
     assert!(editor.shows("Enemies rose from") && editor.shows("on both sides"));
     editor.undo();
     assert_eq!(editor.recipe(), before);
@@ -28,6 +29,7 @@ fn a_band_dragged_on_a_histogram_is_tuned_to_and_accepted_as_one_undo_step() {
 #[test]
 fn targets_are_undone_and_saved_and_those_typed_into_the_file_stay_as_typed() {
     let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
+    editor.enter("Search metrics", "enemies");
     let (path, histogram) = (folder.path().join("game.ron"), editor.0.get_by_label("Enemies histogram").rect());
     editor.drag_between(histogram.center(), histogram.right_center());
     assert!(editor.has_unsaved_work());
@@ -42,7 +44,7 @@ fn targets_are_undone_and_saved_and_those_typed_into_the_file_stay_as_typed() {
         .unwrap();
     let mut editor = Editor::start();
     editor.open(&path);
-    editor.click("Tune");
+    editor.show("Tune");
     assert!(editor.shows("Enemies, lowest target") && editor.shows("has no metric gone.completed"));
     assert!(!editor.has_unsaved_work());
     editor.click("Delete the target on gone.completed");
@@ -52,7 +54,7 @@ fn targets_are_undone_and_saved_and_those_typed_into_the_file_stay_as_typed() {
 #[test]
 fn two_dropped_files_are_compared() {
     let (mut editor, folder) = (Editor::start(), tempfile::tempdir().unwrap());
-    editor.click("Compare");
+    editor.show("Compare");
     for (name, first) in [("old.csv", 10), ("new.csv", 50)] {
         let rows: String = (0..20).map(|row| format!("{},{}\n", first + row, row % 3)).collect();
         std::fs::write(folder.path().join(name), format!("Time,Deaths\n{rows}")).unwrap();
@@ -73,7 +75,7 @@ fn a_suggestion_or_an_elite_is_adopted_with_a_click_and_the_recipe_stays() {
             && editor.param("layout_seed") == level.params.get("layout_seed").unwrap().to_string()
     );
     editor.undo();
-    editor.click("Grid");
+    editor.show("Grid");
     editor.click_containing("Elite with");
     assert!(editor.level().content != level.content && editor.recipe() == recipe);
 }
@@ -81,7 +83,7 @@ fn a_suggestion_or_an_elite_is_adopted_with_a_click_and_the_recipe_stays() {
 #[test]
 fn the_effects_panel_ranks_parameters_and_shows_the_response_to_one() {
     let mut editor = Editor::start();
-    editor.click("Effects");
+    editor.show("Sensitivity");
     editor.click("Metric to explain");
     editor.click("Metric to explain: Enemies");
     let label =

@@ -101,7 +101,7 @@ fn painting_in_a_room_pins_that_room() {
 #[test]
 fn the_walk_has_a_step_for_each_room_of_the_route() {
     let mut editor = open_flow();
-    editor.click("Walk");
+    editor.show("Walk");
     let steps = editor.dungeon().route.len();
     assert!(editor.shows("Step 1: start") && editor.shows(&format!("Step {steps}: boss has a threat")));
 }

@@ -16,7 +16,7 @@ fn type_on(editor: &mut Editor, label: &str, text: &str) {
 #[test]
 fn a_metric_is_typed_with_completion_plotted_and_renamed_everywhere() {
     let mut editor = Editor::start();
-    editor.click("Formulas");
+    editor.show("Formulas");
     editor.click("Add a metric");
     type_on(&mut editor, "Formula of metric_1", "enemi");
     editor.press(Modifiers::NONE, Key::Tab);
@@ -47,7 +47,7 @@ fn a_metric_is_typed_with_completion_plotted_and_renamed_everywhere() {
 #[test]
 fn a_faulty_formula_is_kept_and_shows_where_it_is_wrong() {
     let mut editor = Editor::start();
-    editor.click("Formulas");
+    editor.show("Formulas");
     editor.click("Add a rule");
     editor.enter("Rule 1", "1 + chets < 3");
     assert!(editor.shows("Column 5: unknown name chets; did you mean chests?"));
@@ -63,7 +63,7 @@ fn a_faulty_formula_is_kept_and_shows_where_it_is_wrong() {
 fn the_battles_damage_is_edited_with_its_own_variables_and_a_faulty_text_is_not_lost() {
     let mut editor = Editor::start();
     editor.click("NPCs");
-    editor.click("Formulas");
+    editor.show("Formulas");
     let before = editor.recipe();
     editor.enter("Formula of damage", "power * (attack / defence");
     assert!(editor.shows("Column 9: this bracket is never closed") && editor.recipe() == before);

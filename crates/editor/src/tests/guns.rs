@@ -66,7 +66,7 @@ fn a_gun_with_its_own_damage_is_entered_kept_and_given_to_the_player() {
     editor.click("Equip");
     let chosen = |editor: &Editor| gun_table::chosen_gun(editor.recipe().tables().table(&gun_table::TABLE));
     assert_eq!(chosen(&editor), Some(gun));
-    editor.click("Playtest");
+    editor.show("Playtest");
     editor.click("The player's gun");
     editor.click("drawn each play");
     assert_eq!(chosen(&editor), None);

@@ -10,7 +10,6 @@ use levelwright_tools::picture::Pixmap;
 
 use super::driver::Editor;
 use crate::model::{Command, Edit, Page, Tab};
-use crate::shell::tour::Tour;
 use crate::ui::{Axis, Chart, theme, widgets};
 
 const SAVE: &str = "Save the plot: ";
@@ -144,24 +143,21 @@ fn a_chart_of_numbers_that_are_not_finite_is_drawn_empty() {
 }
 
 #[test]
-fn the_tour_is_offered_until_it_is_skipped_and_can_be_taken_later() {
-    let mut editor = Editor::sized(vec2(1280.0, 720.0));
-    let start = |editor: &mut Editor| {
-        editor.0.state_mut().tour = Tour::on_starting(&editor.0.ctx.clone());
-        editor.settle();
-        editor.shows("Welcome to Levelwright")
-    };
-    assert!(start(&mut editor) && start(&mut editor));
+fn the_tour_is_offered_at_the_start_and_its_button_stays_in_one_place() {
+    let mut editor = Editor::fresh();
+    editor.click("Tour the sample project");
     editor.click("Skip the tour");
-    assert!(!editor.shows("Welcome") && !start(&mut editor));
+    assert!(!editor.shows("1 of 5"));
 
     editor.click("Pack");
     editor.command("take the tour");
     let seed = editor.level().seed();
     editor.press(Modifiers::NONE, Key::R);
     assert!(editor.shows("1 of 5") && editor.level().seed() != seed, "what it suggests can be tried at once");
-    (0..4).for_each(|_| editor.click("Next"));
-    editor.click("Done");
+    let button = editor.centre_of("Next");
+    (0..4).for_each(|_| editor.click_at(button));
+    assert!(editor.shows("5 of 5"));
+    editor.click_at(button);
     assert!(!editor.shows("5 of 5"));
 
     editor.command("take the tour");
@@ -189,7 +185,6 @@ fn in_the_smallest_window_no_button_of_the_toolbar_covers_another_and_every_pane
         assert!(in_row.len() >= 4, "{page}");
         assert!(in_row.iter().all(|a| in_row.iter().filter(|&&b| a.intersects(b)).count() == 1), "{page}: {in_row:?}");
     }
-    editor.click("Panel");
     editor.click("Kept (1)");
     assert!(editor.shows("Export all"));
 }

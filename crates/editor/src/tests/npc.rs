@@ -54,12 +54,12 @@ fn pins_logs_and_the_derivation_follow_the_cards_and_the_panels_change_nothing()
     let (first, project) = (encounter(&editor), editor.project());
     editor.click(&first.npcs[0].moves[0].name);
     assert!(editor.shows("SIGNATURE := CATEGORY ~ BASEPOWER"));
-    editor.click("Picks");
+    editor.show("Picks");
     assert!(editor.shows("NPCS picks NPC: 50%"));
-    editor.click("Ladder");
+    editor.show("Ladder");
     editor.click("Compare easings");
     assert!(editor.shows("50 runs, bot-played") && editor.shows("10·n"));
-    editor.click("Derivation");
+    editor.show("Derivation");
     editor.click("Show in the grammar");
     assert!(editor.0.get_by_label("Grammar text").is_focused() && editor.project() == project);
 

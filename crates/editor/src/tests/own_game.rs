@@ -35,7 +35,7 @@ fn set_up(folder: &Path, setup: &str) {
 
 fn connected(folder: &Path) -> Editor {
     let mut editor = Editor::start();
-    editor.click("Your game");
+    editor.command("own game's workbench");
     editor.type_into("The program's folder", folder.to_str().unwrap());
     editor.enter("The program's command", "python3 absent.py");
     assert!(editor.shows("absent.py") && editor.shows("The end of its log"));
@@ -53,20 +53,20 @@ fn a_connected_generator_is_tweaked_tuned_weighed_and_kept_and_follows_a_new_ver
     assert!(editor.shows("ore"));
 
     editor.edit(Edit::SetGoal(Goal { targets: vec![Target::parse("open=80..100").unwrap()], ..Goal::default() }));
-    editor.click("Tune");
+    editor.show("Tune");
     editor.click("Tune the ranges");
     // A result that waits to be accepted outlasts a new name for its recipe.
     editor.edit(Edit::RenameRecipe("Shafts".to_owned()));
     editor.click_containing("Accept");
     assert!(editor.recipe().settings().ranges[1].highest().as_f64() < 0.3);
-    editor.click("Balance");
+    editor.show("Balance");
     assert!(editor.shows("drill is 2."));
     editor.click("Rebalance");
     editor.edit(Edit::RenameRecipe("Pits".to_owned()));
     assert!(editor.shows("Proposed power of drill"));
     editor.click("Keep");
 
-    editor.click("Program");
+    editor.show("Program");
     assert!(editor.shows("Engine 4.2"));
     set_up(folder.path(), r#"{"describe": {"version": "2"}}"#);
     editor.click("Restart");
@@ -92,14 +92,14 @@ fn someone_elses_project_shows_its_kept_levels_and_runs_nothing_until_it_is_allo
     let mut editor = Editor::start();
     editor.open(&theirs.path().join("game.ron"));
     assert!(editor.shows("This recipe wants to run a program") && editor.shows("python3 mines.py"));
-    for tab in ["Balance", "Effects", "Kept (1)", "Open mines 1"] {
+    for tab in ["Is it balanced?", "What matters?", "Kept (1)", "Open mines 1"] {
         editor.click(tab);
     }
     assert!(editor.shows("The program's level"));
     editor.click("Pack");
     assert!(editor.shows("No level is stale") && !theirs.path().join("pids").exists());
 
-    editor.click("Your game");
+    editor.command("own game's workbench");
     editor.press(Modifiers::NONE, Key::R);
     editor.click("Allow and run");
     assert!(editor.0.state().on_screen().is_current && theirs.path().join("pids").exists());
@@ -110,7 +110,7 @@ fn an_edit_of_the_code_is_noticed_and_running_it_drops_what_the_old_code_had_tun
     let Some(folder) = program("{}") else { return };
     let mut editor = connected(folder.path());
     editor.edit(Edit::SetGoal(Goal { targets: vec![Target::parse("open=80..100").unwrap()], ..Goal::default() }));
-    editor.click("Tune");
+    editor.show("Tune");
     editor.click("Tune the ranges");
     assert!(editor.shows("Accept"));
 
@@ -118,7 +118,7 @@ fn an_edit_of_the_code_is_noticed_and_running_it_drops_what_the_old_code_had_tun
     std::fs::write(&script, std::fs::read_to_string(&script).unwrap().replace("100 * row", "10 * row")).unwrap();
     // The files are looked at once a second.
     std::thread::sleep(std::time::Duration::from_millis(1100));
-    editor.click("Tune");
+    editor.show("Tune");
     editor.click("Run the new code");
     assert!(!editor.shows("Accept") && !editor.shows("was edited"));
 }
@@ -128,12 +128,12 @@ fn a_panel_stops_at_its_budget_with_what_it_has_and_goes_on_from_the_cache() {
     let Some(folder) = program(r#"{"describe": {"metrics": []}}"#) else { return };
     let mut editor = connected(folder.path());
     editor.enter("Budget of each panel", "100");
-    editor.click("Balance");
+    editor.show("Balance");
     assert!(editor.shows("The budget ran out") && editor.shows("in 4 rounds"));
     editor.click("Go on");
     assert!(editor.shows("more from the cache") && editor.shows("in 8 rounds"));
-    for tab in ["Range", "Playtest", "Tune", "Formulas", "Compare", "Effects", "Grid", "Diverse", "Ratings"] {
-        editor.click(tab);
+    for tab in ["Range", "Playtest", "Tune", "Formulas", "Compare", "Sensitivity", "Grid", "Diverse", "Ratings"] {
+        editor.show(tab);
         assert!(editor.0.query_by_label("Dismiss").is_none(), "{tab}");
     }
 }
@@ -143,12 +143,12 @@ fn a_simulator_plays_a_dungeon_in_place_of_our_bots_and_follows_its_own_recipe()
     let Some(folder) = program(r#"{"describe": {"metrics": [], "plays": ["dungeon"]}}"#) else { return };
     let mut editor = connected(folder.path());
     editor.command("go to the dungeon workbench");
-    editor.click("Playtest");
+    editor.show("Playtest");
     editor.click("Who plays");
     editor.click("Let mines play");
     assert!(editor.shows("Plays of keen") && !editor.shows("Plays of rusher"));
 
-    editor.click("Your game");
+    editor.command("own game's workbench");
     editor.click("Lock Length");
     assert_eq!(editor.project().slots[0].recipe.simulator(), Some(&editor.recipe()));
     editor.edit(Edit::RemoveRecipe);
@@ -166,7 +166,7 @@ fn a_game_to_balance_asks_for_consent_on_its_canvas() {
 
     let mut editor = Editor::start();
     editor.open(&theirs.path().join("game.ron"));
-    editor.click("Your game");
+    editor.command("own game's workbench");
     editor.click("Allow and run");
     assert!(editor.shows("A level of this game is its values"));
 }
@@ -175,7 +175,7 @@ fn a_game_to_balance_asks_for_consent_on_its_canvas() {
 fn a_weighing_can_be_stopped_and_goes_on() {
     let Some(folder) = program(r#"{"describe": {"metrics": []}}"#) else { return };
     let mut editor = connected(folder.path());
-    editor.0.get_by_label("Balance").click();
+    editor.0.get_by_label("Is it balanced?").click();
     while editor.0.query_by_label_contains("and still playing").is_none() {
         editor.0.step();
     }

@@ -198,7 +198,7 @@ fn the_platforms_move_for_a_while_and_then_the_editor_rests() {
 fn a_novices_falls_are_mapped_and_replayed() {
     let mut editor = workbench();
     editor.enter("Margin value", "0.05");
-    editor.click("Playtest");
+    editor.show("Playtest");
     editor.press(Modifiers::NONE, Key::Num5);
     editor.click("Plays of novice");
     let plays = (0..3).map(|run| editor.recipe().play(&editor.level(), 3, run, &Default::default()).unwrap());

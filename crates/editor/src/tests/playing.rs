@@ -10,7 +10,7 @@ use crate::kinds;
 
 fn playtest() -> Editor {
     let mut editor = Editor::start();
-    editor.click("Playtest");
+    editor.show("Playtest");
     editor
 }
 
@@ -43,8 +43,8 @@ fn the_panel_follows_an_edit_to_a_table_and_its_undo() {
     editor.command("edit bots");
     editor.click("Copy rusher-novice");
     editor.click("Delete fighter-expert");
-    assert!(editor.shows("Time of rusher-novice_2") && !editor.shows("Time of fighter-expert"));
     editor.press(Modifiers::NONE, Key::Escape);
+    assert!(editor.shows("Time of rusher-novice_2") && !editor.shows("Time of fighter-expert"));
     editor.click("Whole recipe");
     assert!(editor.shows("36 plays, bot-played"));
 }

@@ -15,7 +15,7 @@ fn seeds_on_the_sheet(editor: &Editor) -> Vec<u32> {
 fn a_diverse_set_is_rated_and_its_ratings_become_a_metric() {
     let mut editor = Editor::start();
     editor.click("Guns");
-    editor.click("Diverse");
+    editor.show("Diverse");
     let seeds = seeds_on_the_sheet(&editor);
     assert_eq!(seeds.len(), 30);
     editor.click(&format!("Open seed {}", seeds[7]));
@@ -26,7 +26,7 @@ fn a_diverse_set_is_rated_and_its_ratings_become_a_metric() {
     for &seed in &seeds[..20] {
         editor.click(&format!("Rate seed {seed} {}", (1.0 + 5.0 * near(&editor, seed) / most).round()));
     }
-    editor.click("Ratings");
+    editor.show("Ratings");
     assert!(
         editor.shows("20 ratings of 20 levels by 1 person")
             && editor.shows("Held-out R²")
@@ -42,7 +42,7 @@ fn a_diverse_set_is_rated_and_its_ratings_become_a_metric() {
     assert!(editor.shows("first 3 levels (3)") && editor.shows("17 ratings of 17 levels"));
     editor.click("Stop predicting");
     assert!(!editor.shows("Predicted rating histogram"));
-    editor.click("Diverse");
+    editor.show("Diverse");
     editor.click("Keep all");
     assert_eq!(
         editor.project().kept.of_kind(editor.recipe().kind()).filter(|level| seeds.contains(&level.seed())).count(),

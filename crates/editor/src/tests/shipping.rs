@@ -114,4 +114,12 @@ fn every_save_exports_the_ticked_recipes_and_the_ticks_are_saved() {
     let unticked =
         Vec::from_iter(editor.project().slots.into_iter().filter(|slot| !slot.is_ticked).map(|slot| slot.name));
     assert_eq!(unticked, ["Waves"]);
+
+    let manifest = || std::fs::read(folder.path().join("pack/pack.ron")).unwrap();
+    let (before, level) =
+        (manifest(), folder.path().join(format!("game.levels/gun-{}.ron", editor.kept("Coral Swift Pinwheel").id)));
+    std::fs::write(level, "<<<<<<< ours").unwrap();
+    editor.open(&folder.path().join("game.ron"));
+    editor.press(Modifiers::COMMAND, Key::S);
+    assert!(editor.shows("the pack was not exported") && manifest() == before);
 }

@@ -12,7 +12,7 @@ fn aim(editor: &mut Editor, targets: &[&str], only_free: Option<&[&str]>) {
     let targets = targets.iter().map(|text| Target::parse(text).unwrap()).collect();
     let free = only_free.unwrap_or_default().iter().map(|&key| key.to_owned()).collect();
     editor.edit(Edit::SetGoal(Goal { targets, free, only_free: only_free.is_some() }));
-    editor.click("Tune");
+    editor.show("Tune");
 }
 
 fn limit(editor: &Editor, key: &str) -> Option<CellLimit> {
@@ -44,7 +44,7 @@ fn a_padlock_and_a_columns_range_decide_what_is_tuned_and_each_is_one_undo_step(
     let (after, dodger) = (editor.recipe(), before.find_cells("species.dodger.health").unwrap()[0]);
     assert!(after.tables() != before.tables() && after.settings() == before.settings() && !after.has_stale_director());
     assert_eq!(after.tables().range_of(dodger), before.tables().range_of(dodger));
-    editor.click("Compare");
+    editor.show("Compare");
     assert!(editor.shows(": Health from "));
     editor.undo();
     assert_eq!(editor.recipe(), before);
@@ -114,7 +114,7 @@ fn a_tuned_recipe_waits_while_another_workbench_is_open() {
     editor.click("Tune the ranges");
     let open = editor.0.state().document.now.open;
     editor.click("NPCs");
-    editor.click("Tune");
+    editor.show("Tune");
     assert!(!editor.shows("Mean of Floor"));
     editor.0.state_mut().document.now.open = open;
     editor.settle();

@@ -24,7 +24,7 @@ impl Editor {
     }
 
     fn add_target(&mut self, metric: &str) {
-        self.click("Tune");
+        self.show("Tune");
         self.click("New target");
         self.enter("Search the metrics", metric);
     }
@@ -126,7 +126,7 @@ fn another_jump_gives_diverse_levels_whose_ratings_lead_to_a_suggestion() {
     editor.click("Platformer");
     editor.click("Pause the platforms");
     editor.enter("Jump speed value", "12");
-    editor.click("Diverse");
+    editor.show("Diverse");
     let labels = editor.0.query_all_by_label_contains("Open seed ").filter_map(|node| node.accesskit_node().label());
     let seeds: Vec<u32> = labels.map(|label| label["Open seed ".len()..].parse().unwrap()).collect();
     assert_eq!(seeds.len(), 30);
@@ -136,7 +136,7 @@ fn another_jump_gives_diverse_levels_whose_ratings_lead_to_a_suggestion() {
     for (seed, size) in seeds.iter().zip(&sizes).take(20) {
         editor.click(&format!("Rate seed {seed} {}", 1 + sizes.iter().filter(|other| *other < size).count() / 5));
     }
-    editor.click("Ratings");
+    editor.show("Ratings");
     editor.click("Predict ratings");
     editor.press(Modifiers::NONE, Key::I);
     let before = editor.recipe().metric_of(&editor.level(), "predicted_rating").unwrap();
@@ -151,7 +151,7 @@ fn units_from_a_spreadsheet_follow_a_drawn_curve_and_the_dominant_one_is_weakene
     let sheet = "Our monsters\n\nUnit;Cost;Health;Speed (tiles/s);First wave\nrat;2;20;2,5;1\nwolf;5;70;1,5;1\ngolem;20;4000;0,8;1\n";
     std::fs::write(folder.path().join("units.csv"), sheet).unwrap();
     editor.add_recipe("waves/plain", &[]);
-    editor.click("Training");
+    editor.show("Training");
     editor.click("Options…");
     for (option, value) in [("Population", "16"), ("Generations", "20"), ("Curve generations", "10")] {
         editor.scroll_and_enter(&format!("{option} of training"), value);
@@ -160,14 +160,14 @@ fn units_from_a_spreadsheet_follow_a_drawn_curve_and_the_dominant_one_is_weakene
     editor.drop_file(&folder.path().join("units.csv"));
     editor.close_table();
 
-    editor.click("Curves");
+    editor.show("Curves");
     let chart = editor.0.get_by_label("Completion curve").rect();
     editor.drag_between(chart.lerp_inside([0.01, 0.8]), chart.lerp_inside([0.99, 0.3]));
     let level = editor.level();
     let waves = &level.content().as_schedule().unwrap().waves;
     assert!(waves.len() == 30 && waves[0].target < 25.0 && waves[29].target > 65.0);
 
-    editor.click("Balance");
+    editor.show("Balance");
     let golems = |editor: &Editor| editor.recipe().wave_director().unwrap().0.balance.units[2].share;
     assert!(golems(&editor) > 60.0 && editor.shows("golem: dominant"));
     editor.command("edit units");
@@ -184,7 +184,7 @@ fn units_from_a_spreadsheet_follow_a_drawn_curve_and_the_dominant_one_is_weakene
 fn a_new_affix_rule_shows_in_the_enemies_and_in_a_novices_ladder() {
     let mut editor = editor();
     editor.click("NPCs");
-    editor.click("Ladder");
+    editor.show("Ladder");
     editor.click("Ladder runs");
     editor.click("10 runs");
     let standings = |editor: &Editor| {

@@ -97,7 +97,7 @@ fn a_drawn_curve_sets_the_targets_as_one_undo_step_and_can_be_straightened() {
 #[test]
 fn a_change_to_a_unit_retrains_the_director_and_undo_does_not() {
     let mut editor = workbench();
-    editor.click("Training");
+    editor.show("Training");
     assert!(editor.shows("The champion's network") && editor.shows("The director that ships"));
     editor.command("edit units");
     editor.enter("Health of tank", "450");
@@ -106,7 +106,7 @@ fn a_change_to_a_unit_retrains_the_director_and_undo_does_not() {
     assert!(editor.shows("Hardest: "));
 
     let (folder, trained) = (tempfile::tempdir().unwrap(), editor.recipe().wave_director().unwrap().clone());
-    editor.click("Training");
+    editor.show("Training");
     editor.click("Export director…");
     editor.enter("File path", folder.path().join("own.ron").to_str().unwrap());
     assert_eq!(WaveDirector::load(folder.path().join("own.ron")).unwrap(), trained);
@@ -130,13 +130,14 @@ fn a_new_unit_gets_a_new_director_and_a_unit_that_spawns_itself_a_message() {
     assert_eq!(editor.recipe().wave_director().unwrap().0.units.len(), 7);
     editor.0.get_by_label("Spawns on death of tank").scroll_to_me();
     editor.enter("Spawns on death of tank", "tank");
+    editor.show("Curves");
     assert!(editor.shows("the unit `tank` spawns itself") && editor.shows("The tables have a fault"));
 }
 
 #[test]
 fn training_stops_and_resumes() {
     let mut editor = workbench();
-    editor.click("Training");
+    editor.show("Training");
     editor.click("Options…");
     editor.enter("Generations of training", "100000");
     editor.press(Modifiers::NONE, Key::Escape);
@@ -194,7 +195,7 @@ fn a_game_against_the_director_is_logged_and_replays_to_its_results() {
 fn a_pinned_group_is_edited_on_the_timeline_while_the_director_fills_in_the_rest() {
     let mut editor = workbench_of("waves/crossing");
     editor.enter("Wave on the lane", "3");
-    editor.click("Groups");
+    editor.show("Groups");
     let wave = |editor: &Editor| schedule(editor).waves[2].clone();
     let own = |editor: &Editor| wave(editor).groups.iter().position(|group| group.pinned).unwrap();
     editor.click("Pin group 1");

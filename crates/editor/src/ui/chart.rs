@@ -4,21 +4,41 @@ use egui::{Painter, Pos2, Rect, TextStyle, TextWrapMode, Ui, WidgetText};
 use egui_plot::{GridMark, Plot, PlotBounds, PlotPoint, PlotTransform};
 use levelwright_core::{Metric, Span, rounded};
 
+use super::metric_text::{is_share, percentage, titled};
 use super::theme;
 
 pub(crate) struct Axis {
     /// The label, which includes the unit.
     pub label: String,
     pub span: Span,
+    /// Whether the marks are shares of 1, which are labelled as percentages.
+    is_share: bool,
 }
 
 impl Axis {
     pub fn new(label: &str, low: f64, high: f64) -> Self {
-        Self { label: label.to_owned(), span: Span::new(low, high) }
+        Self { label: label.to_owned(), span: Span::new(low, high), is_share: false }
+    }
+
+    pub fn over(label: impl Into<String>, span: Span) -> Self {
+        Self { label: label.into(), span, is_share: false }
     }
 
     pub fn of(metric: &Metric, span: Span) -> Self {
-        Self { label: super::metric_text::titled(metric), span }
+        Self { label: titled(metric), span, is_share: is_share(metric) }
+    }
+
+    pub fn labelled(self, label: &str) -> Self {
+        Self { label: label.to_owned(), ..self }
+    }
+
+    /// Labels a mark. An axis has a margin beyond a share's limits, where a label would name an impossible value.
+    fn label_of(&self, value: f64) -> String {
+        match self.is_share {
+            true if (-1e-9..=1.0 + 1e-9).contains(&value) => percentage(value),
+            true => String::new(),
+            false => rounded(value),
+        }
     }
 
     /// Returns the span to draw, which is 0 to 1 if an empty plot has left the span without a positive finite width.
@@ -46,8 +66,8 @@ impl Chart {
         let plot = Plot::new(name)
             .x_axis_label(theme::note(&across.label))
             .y_axis_label(y_label)
-            .x_axis_formatter(|mark, _| rounded(mark.value))
-            .y_axis_formatter(|mark, _| rounded(mark.value))
+            .x_axis_formatter(|mark, _| across.label_of(mark.value))
+            .y_axis_formatter(|mark, _| up.label_of(mark.value))
             .x_grid_spacer(|_| marks(across.drawn(), room.x / 70.0))
             .y_grid_spacer(|_| marks(up.drawn(), room.y / 26.0))
             .y_axis_min_width(26.0)

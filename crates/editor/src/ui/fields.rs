@@ -33,13 +33,18 @@ pub(crate) fn number_ui(ui: &mut Ui, param: &Param, number: f64, suffix: &str, n
         let problem = |_| format!("{name} cannot be {typed}: it takes {}", param.allowed());
         param.parse(&typed).map(Value::as_f64).map_err(|refused| refusal.set(Some(problem(refused)))).ok()
     };
+    // While it is typed into, the field has the digits that it otherwise leaves out.
+    let is_typed_into = ui.memory(|memory| memory.has_focus(ui.next_auto_id()));
+    let shown = |number: f64| {
+        let decimals = if is_typed_into { 4 } else { 3 - (libm::log10(number.abs()).floor() as i32).clamp(-1, 3) };
+        let factor = libm::pow(10.0, decimals.into());
+        ((number * factor).round() / factor).to_string()
+    };
     let field = DragValue::new(&mut edited)
         .range(limits.low..=limits.high)
         .clamp_existing_to_range(false)
         .speed(stretch / 300.0)
-        .custom_formatter(|number, _| {
-            param.word_for(number).map_or_else(|| format!("{}", (number * 1e4).round() / 1e4), str::to_owned)
-        })
+        .custom_formatter(|number, _| param.word_for(number).map_or_else(|| shown(number), str::to_owned))
         .custom_parser(parse)
         .max_decimals(if param.domain.is_whole() { 0 } else { 4 })
         .update_while_editing(false)

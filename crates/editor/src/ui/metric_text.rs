@@ -2,22 +2,45 @@
 
 use levelwright_core::{Metric, rounded};
 
+/// Whether a metric is a share of 1, which people read as a percentage.
+pub(crate) fn is_share(metric: &Metric) -> bool {
+    matches!(&*metric.unit, "of 1" | "share")
+}
+
+/// Returns the unit to write after a [`number`].
+pub(crate) fn shown_unit(metric: &Metric) -> &str {
+    if is_share(metric) { "" } else { &metric.unit }
+}
+
+/// Formats a value without its unit, and a share as a percentage.
+pub(crate) fn number(value: f64, metric: &Metric) -> String {
+    if is_share(metric) { percentage(value) } else { rounded(value) }
+}
+
+pub(crate) fn percentage(share: f64) -> String {
+    format!("{}%", rounded(100.0 * share))
+}
+
 /// Appends the metric's unit, as in "41%" or "38 steps".
 pub(crate) fn with_unit(text: &str, metric: &Metric) -> String {
-    if matches!(&*metric.unit, "%" | "") { format!("{text}{}", metric.unit) } else { format!("{text} {}", metric.unit) }
+    match shown_unit(metric) {
+        unit @ ("%" | "") => format!("{text}{unit}"),
+        unit => format!("{text} {unit}"),
+    }
 }
 
 /// Returns the metric's label with its unit, such as "Path (steps)".
 pub(crate) fn titled(metric: &Metric) -> String {
-    let says_its_unit = metric.unit.is_empty()
-        || metric.label.split(" (").next().is_some_and(|name| name.eq_ignore_ascii_case(&metric.unit));
-    if says_its_unit { metric.label.clone() } else { format!("{} ({})", metric.label, metric.unit) }
+    let unit = shown_unit(metric);
+    let says_its_unit =
+        unit.is_empty() || metric.label.split(" (").next().is_some_and(|name| name.eq_ignore_ascii_case(unit));
+    if says_its_unit { metric.label.clone() } else { format!("{} ({unit})", metric.label) }
 }
 
 pub(crate) fn reading(value: f64, metric: &Metric) -> String {
     match metric.unit.as_str() {
         "yes or no" if value == 0.0 => "no".to_owned(),
         "yes or no" if value == 1.0 => "yes".to_owned(),
-        _ => with_unit(&rounded(value), metric),
+        _ => with_unit(&number(value, metric), metric),
     }
 }

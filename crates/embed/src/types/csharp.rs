@@ -45,7 +45,8 @@ pub(super) fn write(modules: &[Module]) -> String {
 }
 
 fn declaration(module: &Module, class: &str, Field { key, of, default, .. }: &Field) -> String {
-    let type_name = name_of(module, of);
+    // These can be past the largest `int`.
+    let type_name = if ["seed", "earned", "money"].contains(key) { "long".to_owned() } else { name_of(module, of) };
     let value = match (of, default) {
         (Type::Named(name), Some(Value::String(option))) => format!(" = {name}.{}", pascal(option)),
         (_, Some(value @ (Value::Bool(_) | Value::Number(_) | Value::String(_)))) => format!(" = {value}"),
@@ -71,8 +72,7 @@ fn pascal(key: &str) -> String {
 fn name_of(module: &Module, of: &Type) -> String {
     match of {
         Type::Boolean => "bool".to_owned(),
-        // A seed may be past the largest `int`, and so may money.
-        Type::Integer => "long".to_owned(),
+        Type::Integer => "int".to_owned(),
         Type::Number => "double".to_owned(),
         Type::Text => "string".to_owned(),
         Type::Any => "JToken".to_owned(),

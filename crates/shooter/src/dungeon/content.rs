@@ -316,6 +316,7 @@ pub struct Enemy {
     #[doc(hidden)]
     pub traits: Option<Arc<Traits>>,
     /// The factor on its health and damage that its placement rule gave it for its depth.
+    #[cfg_attr(feature = "schemars", schemars(extend("default" = 1)))]
     #[serde(skip_serializing_if = "is_one")]
     pub strength: f64,
     /// The name of the placement rule that put it here.

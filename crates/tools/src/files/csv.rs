@@ -66,6 +66,9 @@ impl Line {
 
     /// Writes a number, or an empty cell if it is not finite.
     pub fn number(&mut self, number: f64) -> &mut Self {
+        // A sum such as 12.79999999999997 is off by the rounding of its terms, and stands for the short number beside it.
+        let short = (number * 1e6).round() / 1e6;
+        let number = if (short - number).abs() <= 1e-13 * number.abs() { short } else { number };
         if number.is_finite() { self.value(ParamValue::Number(number)) } else { self.value("") }
     }
 

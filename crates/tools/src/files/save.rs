@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use levelwright_core::files::text::{MAX_FILE_BYTES, read_bytes};
-use levelwright_core::{Error, Problem};
+use levelwright_core::{Cancel, Error, Problem};
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::{Overwrite, WriteRule};
@@ -47,6 +47,21 @@ impl Change {
     pub fn apply_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
         Self::check_all(changes, rule)?;
         Ok(changes.iter().try_for_each(Self::apply)?)
+    }
+
+    /// Applies changes whose order does not matter. Each waits for the disk, which serves many such waits at once.
+    pub(crate) fn apply_together(changes: &[Self], cancel: &Cancel) -> Result<(), Error> {
+        const WRITERS: usize = 32;
+        std::thread::scope(|scope| {
+            let write = |share: &[Self]| {
+                share.iter().try_for_each(|change| cancel.check().map_err(Error::from).and_then(|()| change.apply()))
+            };
+            let shares = changes.chunks(changes.len().div_ceil(WRITERS).max(8));
+            let writers = Vec::from_iter(shares.map(|share| scope.spawn(move || write(share))));
+            writers
+                .into_iter()
+                .try_for_each(|writer| writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
     }
 
     pub(crate) fn check_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use levelwright_core::files::text::pretty_ron;
-use levelwright_core::{Cancel, Error, Problem};
+use levelwright_core::{Cancel, Error};
 use levelwright_runtime::pack::manifest::{Entry, MANIFEST, Manifest, Part, checksum, read_inside};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -55,6 +55,7 @@ impl Differences {
                 Part::Level if entry.name.is_empty() => {
                     format!("level {}", entry.id.map(|id| id.to_string()).unwrap_or_default())
                 }
+                Part::Other => "art".to_owned(),
                 part => format!("{} {}", Part::NAMES[part as usize].replace('_', " "), entry.name),
             };
             entries.values().filter(|entry| counts(entry)).map(name).collect()
@@ -93,6 +94,11 @@ impl Destination {
             let cause = "nothing was exported, since this folder is a project's own: give the pack a folder to itself";
             return Err(Error::invalid(cause).in_file(&self.folder));
         }
+        let is_game = ["project.godot", "ProjectSettings"].iter().any(|marker| folder.join(marker).exists());
+        if is_game && !folder.join(MANIFEST).exists() {
+            let cause = "nothing was exported, since this folder is a game's own: give the pack a folder inside it, such as `pack`";
+            return Err(Error::invalid(cause).in_file(&self.folder));
+        }
         Ok(())
     }
 
@@ -129,13 +135,12 @@ pub fn export(
     overwrite: Overwrite,
     cancel: &Cancel,
 ) -> Result<Differences, SaveError> {
-    let check_cancelled = || if cancel.is_cancelled() { Err(Error::from(Problem::Cancelled)) } else { Ok(()) };
     destination.check()?;
     if strictness == Strictness::RefuseFaults {
         refuse(&blockers(project, destination, cancel))?;
     }
     let files = contents::files(project, false, cancel);
-    check_cancelled()?;
+    cancel.check().map_err(Error::from)?;
     let (folder, rule) = (&*destination.folder, WriteRule::from(overwrite));
     let _lock = FolderLock::take(folder)?;
     let [before, unfinished] = [MANIFEST, JOURNAL].map(|name| Manifest::load(&folder.join(name)).ok());
@@ -153,12 +158,9 @@ pub fn export(
     let wanted: BTreeSet<&str> = entries().map(|entry| entry.path.as_str()).collect();
     let dropped = || ours.values().copied().filter(|entry| !wanted.contains(&*entry.path));
     save(&folder.join(JOURNAL), text(&mut entries().chain(ours.values().copied())).as_bytes())?;
-    files.par_iter().try_for_each(|file| {
-        if before.is_none() {
-            check_cancelled()?;
-        }
-        Change::write(folder.join(&file.entry.path), file.bytes.clone()).apply()
-    })?;
+    let changes =
+        Vec::from_iter(files.iter().map(|file| Change::write(folder.join(&file.entry.path), file.bytes.clone())));
+    Change::apply_together(&changes, &if before.is_none() { cancel.clone() } else { Cancel::default() })?;
     Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
     // A file that someone has changed since the last export is not deleted.
     for entry in dropped().filter(|entry| entry.read(folder).is_ok()) {

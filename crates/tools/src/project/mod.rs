@@ -15,6 +15,7 @@ mod review;
 mod shared;
 mod stale;
 mod store;
+mod template;
 mod ticks;
 
 use std::sync::Arc;
@@ -39,6 +40,7 @@ pub use store::{OnDisk, OpenedProject};
 pub use self::kept::KeptLevels;
 pub use self::preset::presets_of;
 pub use self::shared::{HeldFields, OverriddenField, Overrides, SharedTables, TableScope};
+pub use self::template::Template;
 use crate::art::Art;
 use crate::directing::CampaignRunner;
 use crate::explore::tune::Goal;
@@ -177,7 +179,8 @@ impl Project {
         Self::of(Kind::ALL.iter().copied().map(RecipeSlot::default_for).collect())
     }
 
-    pub(super) fn of(slots: Vec<RecipeSlot>) -> Self {
+    /// Creates a project with these recipes, of which there must be at least one.
+    pub fn of(slots: Vec<RecipeSlot>) -> Self {
         Self {
             slots,
             shared: SharedTables::default(),

@@ -63,7 +63,7 @@ impl Project {
             .filter(|&slot| covers(&self.slots[slot]))
             .flat_map_iter(|slot| self.slot_faults(slot, cancel));
         review.faults.par_extend(of_slots);
-        review.faults.extend(self.orphans().chain(self.duplicate_names()));
+        review.faults.extend(self.orphans().chain(self.duplicate_names(scope)));
         if !self.slots.iter().any(covers) {
             review.faults.push("no recipe is ticked, so the pack would be empty".to_owned().into());
         }
@@ -202,18 +202,14 @@ impl Project {
     }
 
     /// Returns a fault for each duplicate level name, because a game asks a pack for a level by its name.
-    fn duplicate_names(&self) -> impl Iterator<Item = Fault> {
+    fn duplicate_names(&self, scope: Scope) -> impl Iterator<Item = Fault> {
+        let levels = self.kept.levels().iter().filter(move |level| scope == Scope::Everything || self.ships(level));
         let (mut seen, mut shared) = (BTreeSet::new(), BTreeSet::new());
-        let names = self.kept.levels().iter().map(|level| level.name.as_str()).filter(|name| !name.is_empty());
+        let names = levels.clone().map(|level| level.name.as_str()).filter(|name| !name.is_empty());
         shared.extend(names.filter(|name| !seen.insert(*name)));
-        shared.into_iter().map(|name| {
-            let ids: Vec<_> = self
-                .kept
-                .levels()
-                .iter()
-                .filter(|level| level.name == name)
-                .map(|level| level.id.to_string())
-                .collect();
+        shared.into_iter().map(move |name| {
+            let ids =
+                Vec::from_iter(levels.clone().filter(|level| level.name == name).map(|level| level.id.to_string()));
             format!(
                 "more than one kept level is called `{name}`, so a game cannot ask for it: rename all but one of {}",
                 listed(&ids, MOST_NAMED)

@@ -280,7 +280,9 @@ impl OnDisk {
         if !changes.is_empty() {
             self.back_up()?;
         }
-        changes.iter().try_for_each(Change::apply)?;
+        let levels = changes.iter().take_while(|change| change.bytes.is_some() && change.path != self.path).count();
+        Change::apply_together(&changes[..levels], &levelwright_core::Cancel::default())?;
+        changes[levels..].iter().try_for_each(Change::apply)?;
         Change::write(folder.join(SCREEN_FILE), ScreenFile::write(&project.slots, open)).apply()?;
         let ignore = folder.join(".gitignore");
         if !ignore.exists() {

@@ -38,7 +38,7 @@ impl Project {
     }
 
     /// Says that a ticked recipe's campaign is left out of the pack, if it is.
-    pub(super) fn left_out_campaign(&self, slot: &RecipeSlot) -> Option<String> {
+    pub fn left_out_campaign(&self, slot: &RecipeSlot) -> Option<String> {
         let needs = Some(self.unticked_needs(slot)).filter(|needs| slot.is_ticked && !needs.is_empty())?;
         Some(format!("recipe `{}`: the pack can hold its campaign only if you tick {}", slot.name, listed(&needs, 4)))
     }

@@ -5,11 +5,15 @@ extends Node2D
 signal built
 
 const Things = preload("things.gd")
+const BUILT_IN_NAMES = [
+	"entrance", "exit", "door", "enemy", "object", "obstacle", "chest", "health", "ammo", "nest", "key"
+]
 const PLAIN_SIDE = 16
 ## The tiles of a pack that has no tile set, in the order of their atlas.
 const PLAIN_COLOURS = {".": Color("2f3542"), "#": Color("8a93a6"), "+": Color("b9803f")}
 const MARK_COLOURS = {
-	"entrance": Color.MEDIUM_SEA_GREEN, "exit": Color.CORNFLOWER_BLUE, "enemy": Color.INDIAN_RED
+	"entrance": Color.MEDIUM_SEA_GREEN, "exit": Color.CORNFLOWER_BLUE, "enemy": Color.INDIAN_RED,
+	"key": Color.YELLOW, "obstacle": Color.SADDLE_BROWN, "health": Color.HOT_PINK,
 }
 
 @export var source: LevelwrightSource
@@ -30,11 +34,13 @@ var _sprites := {}
 
 func _ready() -> void:
 	if source != null:
-		source.level_changed.connect(_build_from_source)
+		# The source may be refreshed from a physics signal, during which no body can be removed.
+		source.level_changed.connect(_build_from_source, CONNECT_DEFERRED)
 		_build_from_source()
 
 
 ## Replaces what was built before. The recipe says which of your own kinds of object are solid.
+## From a physics signal such as [signal Area2D.body_entered], call it with [method Callable.call_deferred].
 func build(pack: LevelwrightPack, dungeon: Dictionary, recipe: LevelwrightRecipe = null) -> void:
 	if dungeon.get("kind") not in ["dungeon", "rooms", "flow"]:
 		push_error("Levelwright: a LevelwrightDungeon builds only dungeons")
@@ -63,6 +69,8 @@ func position_of(cell: Array) -> Vector2:
 
 ## Returns the things of one species or kind, or the "entrance", the "exit" or each "door".
 func get_things(label: String) -> Array[Node]:
+	if _root == null:
+		return []
 	return _root.get_children().filter(func(node): return node.get_meta("label", "") == label)
 
 
@@ -138,6 +146,7 @@ func _add_things(pack: LevelwrightPack, recipe: LevelwrightRecipe) -> void:
 		for row: Dictionary in recipe.get_table("objects").get("rows", []):
 			if row.solid:
 				solid.append(row.name)
+		_warn_of_unknown_scenes(recipe)
 
 	var content: Dictionary = level.content
 	for end: String in ["entrance", "exit"]:
@@ -153,10 +162,19 @@ func _add_things(pack: LevelwrightPack, recipe: LevelwrightRecipe) -> void:
 		_add_thing(enemy.species, "enemy", enemy)
 
 
+func _warn_of_unknown_scenes(recipe: LevelwrightRecipe) -> void:
+	var known: Array = BUILT_IN_NAMES.duplicate()
+	for table: String in ["species", "objects"]:
+		known.append_array(recipe.get_table(table).get("rows", []).map(func(row): return row.name.to_lower()))
+	for label in scenes:
+		if label.to_lower() not in known:
+			push_warning("Levelwright: nothing is called %s, so its scene is never used. The names are %s" % [label, ", ".join(known)])
+
+
 func _add_thing(label: String, group: String, data: Dictionary, is_solid := false) -> void:
 	var thing := Things.instance(scenes, [label, group])
 	if thing == null:
-		var colour: Color = MARK_COLOURS.get(group, Color.GOLDENROD)
+		var colour: Color = MARK_COLOURS.get(label, MARK_COLOURS.get(group, Color.GOLDENROD))
 		thing = Marker2D.new() if group == "door" else make_picture(label, colour)
 		if is_solid:
 			_walls.set_cell(Vector2i(data.at[0], data.at[1]), 0, Vector2i.ZERO)

@@ -27,11 +27,13 @@ var _root: Node3D
 
 func _ready() -> void:
 	if source != null:
-		source.level_changed.connect(_build_from_source)
+		# The source may be refreshed from a physics signal, during which no body can be removed.
+		source.level_changed.connect(_build_from_source, CONNECT_DEFERRED)
 		_build_from_source()
 
 
 ## Replaces what was built before.
+## From a physics signal such as [signal Area2D.body_entered], call it with [method Callable.call_deferred].
 func build(platformer: Dictionary) -> void:
 	if platformer.get("kind") != "platformer":
 		push_error("Levelwright: a LevelwrightPlatformer builds only platformer levels")

@@ -37,7 +37,7 @@ use crate::ui::{Camera, Symbol, theme, widgets};
 
 const DERIVATION: Tab = Tab::of_kind("Derivation");
 const PICKS: Tab = Tab::of_kind("Picks");
-const LADDER: Tab = Tab::OfKind { label: "Ladder", is_tall: true, leads: true };
+const LADDER: Tab = Tab::OfKind { label: "Ladder", topic: crate::model::Topic::Play };
 
 #[derive(Default)]
 pub(super) struct NpcView {

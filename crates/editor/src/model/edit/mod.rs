@@ -354,9 +354,8 @@ impl Edit {
             Self::RemoveRecipe => {
                 let kind = state.project.slots.remove(state.open).recipe.kind();
                 state.open = 0;
-                // A project needs no recipe of an outside game, as long as it has some other.
                 let is_kind_left = state.project.slots.iter().any(|slot| slot.recipe.kind() == kind);
-                if kind != Kind::External || is_kind_left || state.project.slots.is_empty() {
+                if is_kind_left || state.project.slots.is_empty() {
                     state.open = slot_for(state, kind, "");
                 }
             }

@@ -286,7 +286,7 @@ fn overlay_ui(ui: &mut Ui, metric: &Difference) {
     let chart = Chart::ui(
         ui,
         &format!("{} on both sides", metric.label),
-        &Axis { label: metric.label.clone(), span: bins.drawn_extent() },
+        &Axis::over(metric.label.clone(), bins.drawn_extent()),
         &up,
     );
     let series = theme::colours(ui.ctx()).series;

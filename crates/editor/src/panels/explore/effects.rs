@@ -219,12 +219,12 @@ impl Curves {
         let options =
             self.param.domain.options().iter().enumerate().map(|(index, option)| format!(", {index} {option}"));
         let unit = if self.param.unit.is_empty() { options.collect() } else { format!(" ({})", self.param.unit) };
-        let across = Axis { label: self.param.full_label() + &unit, span: across };
+        let across = Axis::over(self.param.full_label() + &unit, across);
         let chart = Chart::ui(
             ui,
             &format!("{} against {}", metric.label, self.param.full_label()),
             &across,
-            &Axis { label: metric.unit.to_owned(), span: up },
+            &Axis::of(metric, up).labelled(crate::ui::metric_text::shown_unit(metric)),
         );
         let (colour, mut ribbon) = (theme::colours(ui.ctx()).accent, Mesh::default());
         for (corner, (value, band)) in (0..).step_by(2).zip(&steps) {

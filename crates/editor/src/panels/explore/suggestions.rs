@@ -9,6 +9,7 @@ use levelwright_tools::explore::{Freedom, Suggestion, suggest};
 use crate::model::{Action, Edit, FrameContext, Query, ThumbnailSource, Thumbnails};
 use crate::ui::{reading, theme, widgets};
 
+#[derive(Default)]
 pub(crate) struct SuggestionStrip {
     pub is_shown: bool,
     pub latest: Query<(Recipe, ContentHash), SuggestionSet>,
@@ -19,12 +20,6 @@ pub(crate) struct SuggestionSet {
     near: ContentHash,
     recipe: Recipe,
     suggestions: Vec<(Arc<Level>, Suggestion)>,
-}
-
-impl Default for SuggestionStrip {
-    fn default() -> Self {
-        Self { is_shown: true, latest: Query::default() }
-    }
 }
 
 impl SuggestionStrip {

@@ -115,8 +115,7 @@ impl PackPage {
         self.refreshed.retain(|patch| project.kept.get(patch.after.id) == Some(&patch.after));
         let frame = theme::panel_frame(ui);
         Panel::left("pack settings").frame(frame).resizable(false).exact_size(300.0).show(ui, |ui| {
-            settings_ui(ui, &project.pack, actions);
-            ui.add(Label::new(theme::note(folder.display().to_string())).wrap());
+            settings_ui(ui, &project.pack, &folder, actions);
             ui.separator();
             let room_for_export = 130.0;
             let list = ScrollArea::vertical().id_salt("ticks").max_height(ui.available_height() - room_for_export);
@@ -163,7 +162,7 @@ impl PackPage {
         let levels = (project.kept.levels().iter().filter(|level| project.ships(level)).count(), "kept level");
         let recipes = (project.slots.iter().filter(|slot| slot.is_ticked).count(), "recipe");
         let [levels, recipes] = [levels, recipes].map(|(count, noun)| widgets::counted(count, noun));
-        ui.label(format!("It holds {levels} with previews, and {recipes} with their tables, directors and campaigns."));
+        ui.label(format!("It holds {levels} with previews, and {recipes} with their tables and directors."));
         let is_unnumbered_patch = |Review { differences, .. }: &Review| {
             differences.version_before.as_ref() == Some(&project.pack.version)
                 && [&differences.added, &differences.changed, &differences.removed].iter().any(|list| !list.is_empty())
@@ -201,7 +200,7 @@ impl PackPage {
     }
 }
 
-fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) {
+fn settings_ui(ui: &mut Ui, settings: &PackSettings, folder: &std::path::Path, actions: &mut Vec<Action>) {
     let mut changed = settings.clone();
     for (label, text) in
         [("Name", &mut changed.name), ("Version", &mut changed.version), ("Folder", &mut changed.folder)]
@@ -218,6 +217,7 @@ fn settings_ui(ui: &mut Ui, settings: &PackSettings, actions: &mut Vec<Action>) 
             typed.filter(|typed| !typed.trim().is_empty()).into_iter().for_each(|typed| *text = typed);
         });
     }
+    ui.add(Label::new(theme::note(folder.display().to_string())).truncate());
     ui.checkbox(&mut changed.json, "JSON too, for Unity");
     ui.checkbox(&mut changed.maps, "Tiled maps and glTF scenes too");
     ui.checkbox(&mut changed.on_save, "Export whenever the project is saved")

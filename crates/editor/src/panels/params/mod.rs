@@ -9,12 +9,34 @@ use egui::{Id, Label, RichText, ScrollArea, Sense, Ui};
 use levelwright_core::{Param, Value};
 
 pub(crate) use self::picker::recipe_choice_ui;
-use crate::model::{Action, Command, FrameContext};
+use crate::model::{Action, Command, FrameContext, Stars};
+use crate::ui::filter::Filter;
 use crate::ui::{Symbol, theme, widgets};
 
-pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+/// What the panel lists.
+struct Listing<'a> {
+    filter: &'a Filter,
+    stars: Stars,
+}
+
+impl Listing<'_> {
+    /// A parameter that a placement rule has taken the place of would be a slider that does nothing.
+    fn shows(&self, context: &FrameContext, param: &Param) -> bool {
+        self.filter.passes(self.stars.has(&param.key, false), &[&param.full_label(), &param.key, &param.help])
+            && (self.filter.is_wide() || param.can_be_used(context.recipe().settings()))
+            && context.recipe().why_overruled(&param.key).is_none()
+    }
+}
+
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, filter: &mut Filter, actions: &mut Vec<Action>) {
     picker::ui(ui, context, actions);
     let schema = context.recipe().schema();
+    filter.ui(ui, "parameters", schema.params.len());
+    let keys = schema.params.iter().map(|param| param.key.clone());
+    let listing = Listing {
+        filter,
+        stars: Stars::load(ui.ctx(), "parameters", context.recipe(), context.essentials.params, keys),
+    };
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
         for (index, layer) in schema.info.layers.iter().enumerate() {
             if schema.params.iter().all(|param| param.layer != index) {
@@ -31,25 +53,30 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
                 actions.push(Command::ToggleLayerLock(index).into());
             }
             if is_open {
-                layer_ui(ui, context, index, actions);
+                layer_ui(ui, context, index, &listing, actions);
             }
         }
-        tables_ui(ui, context, actions);
     });
 }
 
-fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, actions: &mut Vec<Action>) {
+fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, listing: &Listing, actions: &mut Vec<Action>) {
     let (schema, values) = (context.recipe().schema(), &context.screen.values);
-    // A parameter that a placement rule has taken the place of would be a slider that does nothing.
-    let is_shown = |param: &Param| param.layer == layer && context.recipe().why_overruled(&param.key).is_none();
+    let is_shown = |param: &Param| param.layer == layer && listing.shows(context, param);
+    let stars = Some(&listing.stars).filter(|_| listing.filter.is_wide());
     let params: Vec<(usize, &Param)> = schema.params.iter().enumerate().filter(|(_, param)| is_shown(param)).collect();
     for group in params.chunk_by(|a, b| a.1.group == b.1.group) {
         let first = group[0].1;
-        let mut rows_ui = |ui: &mut Ui| group.iter().for_each(|&(index, _)| row::ui(ui, context, index, actions));
+        let mut rows_ui =
+            |ui: &mut Ui| group.iter().for_each(|&(index, _)| row::ui(ui, context, index, stars, actions));
         let Some(title) = &first.group else {
             rows_ui(ui);
             continue;
         };
+        if listing.filter.is_narrowed() {
+            ui.weak(title);
+            rows_ui(ui);
+            continue;
+        }
         let is_used = first.is_used(values);
         if !is_used && !first.can_be_used(context.recipe().settings()) {
             continue;
@@ -95,31 +122,4 @@ fn heading_ui<R>(
     });
     state.store(ui.ctx());
     (state.is_open(), right.inner)
-}
-
-fn tables_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-    let tables = context.recipe().tables();
-    if tables.is_empty() {
-        return;
-    }
-    ui.separator();
-    if heading_ui(ui, Id::unique("tables"), theme::bold("Tables"), true, |_| ()).0 {
-        let mut is_any_overridden = false;
-        ui.horizontal_wrapped(|ui| {
-            for (index, table) in tables.iter().enumerate() {
-                let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
-                let mut button = widgets::button(ui, Symbol::Table, format!("{}{count}", table.schema.label));
-                let state = &context.document.now;
-                if state.project.overrides(state.open, index).is_some_and(|overrides| overrides.count() > 0) {
-                    button = button.stroke(egui::Stroke::new(1.0, theme::colours(ui.ctx()).marker));
-                    is_any_overridden = true;
-                }
-                Command::EditTable(index).control_ui(ui, context, actions, button);
-            }
-        });
-        if is_any_overridden {
-            ui.add(Label::new(theme::note("This recipe overrides the project's outlined tables.")).wrap());
-        }
-    }
-    ui.add_space(8.0);
 }

@@ -60,7 +60,6 @@ fn manage_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     if let Some(name) = fields::text_field_ui(ui, Id::unique("recipe name"), &slot.name, 200.0, "Recipe name") {
         actions.push(Edit::RenameRecipe(name).into());
     }
-    let has_siblings = state.project.slots.iter().filter(|other| other.recipe.kind() == slot.recipe.kind()).count() > 1;
     let items = [
         (
             Symbol::Copy,
@@ -69,12 +68,7 @@ fn manage_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
             Edit::AddRecipe { name: slot.name.clone(), recipe: slot.recipe.clone() }.into(),
         ),
         (Symbol::Export, "Export this recipe…", true, Command::ExportRecipe.into()),
-        (
-            Symbol::Delete,
-            "Delete this recipe",
-            has_siblings || slot.recipe.kind() == Kind::External,
-            Edit::RemoveRecipe.into(),
-        ),
+        (Symbol::Delete, "Delete this recipe", state.project.slots.len() > 1, Edit::RemoveRecipe.into()),
     ];
     for (symbol, label, is_enabled, action) in items {
         if ui.add_enabled(is_enabled, widgets::button(ui, symbol, label)).clicked() {

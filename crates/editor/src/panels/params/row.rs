@@ -4,14 +4,16 @@ use egui::{Color32, Label, RichText, Sense, Ui, vec2};
 use levelwright_core::{Domain, Param, Range, Span, Stream, Value};
 
 use super::slider::{self, Moved};
-use crate::model::{Action, Edit, FrameContext};
+use crate::model::{Action, Edit, FrameContext, Stars};
+use crate::ui::filter::star_ui;
 use crate::ui::{Symbol, fields, theme, widgets};
 
 /// The offset at which a slider starts when it shares the label's line.
 const LABEL_WIDTH: f32 = 84.0;
 const RANGE_WIDTH: f32 = 92.0;
 
-pub(super) fn ui(ui: &mut Ui, context: &FrameContext, index: usize, actions: &mut Vec<Action>) {
+/// With `stars`, the row has a star to click.
+pub(super) fn ui(ui: &mut Ui, context: &FrameContext, index: usize, stars: Option<&Stars>, actions: &mut Vec<Action>) {
     let (param, settings) = (&context.recipe().schema().params[index], context.recipe().settings());
     let row = Row {
         param,
@@ -28,7 +30,14 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, index: usize, actions: &mu
         if !param.is_used(&context.screen.values) {
             ui.multiply_opacity(0.5);
         }
-        ui.horizontal(|ui| widgets::from_right_ui(ui, |ui| row.value_ui(ui, lock, actions)));
+        ui.horizontal(|ui| {
+            if let Some(stars) = stars
+                && star_ui(ui, stars.has(&param.key, false), &row.name)
+            {
+                stars.set(ui.ctx(), &param.key, !stars.has(&param.key, false));
+            }
+            widgets::from_right_ui(ui, |ui| row.value_ui(ui, lock, actions))
+        });
         if param.domain != Domain::Seed && !row.is_plain_constant() {
             ui.horizontal(|ui| row.range_ui(ui, lock.is_some(), actions));
         }
@@ -77,7 +86,7 @@ impl Row<'_> {
         let label = widgets::from_left_ui(ui, |ui| {
             let (start, room) = (ui.cursor().left(), ui.available_width());
             let label = ui.add(Label::new(&param.label).truncate().sense(Sense::CLICK));
-            if self.is_plain_constant() && room > LABEL_WIDTH + 40.0 {
+            if self.is_plain_constant() && room > LABEL_WIDTH.max(label.rect.width()) + 44.0 {
                 ui.add_space((start + LABEL_WIDTH - ui.cursor().left()).max(0.0));
                 if let Some(Moved::Value(number)) =
                     slider::ui(ui, param, None, self.value.as_f64(), lock.is_some(), name)

@@ -2,17 +2,19 @@
 
 use egui::emath::GuiRounding;
 use egui::{Align2, Label, Rect, Role, ScrollArea, Sense, Shape, Stroke, Ui, WidgetInfo, pos2, vec2};
-use levelwright_core::{Basis, Metric, Span, rounded};
+use levelwright_core::{Basis, Metric, Span};
 use levelwright_runtime::PREDICTED_RATING;
 use levelwright_tools::explore::tune::Target;
 use levelwright_tools::files::csv::PlotData;
 
-use super::{levels, next_seed};
-use crate::model::{Action, Edit, FrameContext, Histogram, PlotSample};
+use super::next_seed;
+use crate::model::{Action, Edit, FrameContext, Histogram, PlotSample, Stars};
 use crate::panels::view::View;
-use crate::ui::{figure, reading, theme, titled, widgets, with_unit};
+use crate::ui::filter::{Filter, star_ui};
+use crate::ui::metric_text::shown_unit;
+use crate::ui::{figure, number, reading, theme, titled, widgets, with_unit};
 
-const MIN_WIDTH: f32 = 125.0;
+const MIN_WIDTH: f32 = 180.0;
 const BARS_HEIGHT: f32 = 28.0;
 
 /// The groups of histograms, from the top down.
@@ -24,7 +26,7 @@ enum Section {
     BuiltIn,
 }
 
-pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, filter: &mut Filter, actions: &mut Vec<Action>) {
     let plotted = context.sampler.answer.as_ref();
     let schema = context.recipe().schema();
 
@@ -37,6 +39,13 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: 
     };
     let mut all: Vec<Metric> = schema.metrics.iter().cloned().chain(schema.shown_played_metrics()).collect();
     all.sort_by_key(rank);
+    filter.ui(ui, "metrics", all.len());
+    let keys = all.iter().map(|metric| metric.key.clone());
+    let stars = Stars::load(ui.ctx(), "metrics", context.recipe(), context.essentials.metrics, keys);
+    let is_aimed_at =
+        |metric: &Metric| context.document.now.slot().goal.targets.iter().any(|target| target.key == metric.key);
+    let is_starred = |metric: &Metric| stars.has(&metric.key, rank(metric) <= Section::Rating || is_aimed_at(metric));
+    all.retain(|metric| filter.passes(is_starred(metric), &[&metric.label, &metric.key, &metric.help]));
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
         view.metrics_header_ui(ui, context, actions);
         ui.spacing_mut().item_spacing = vec2(14.0, 7.0);
@@ -48,7 +57,12 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: 
                     for (ui, metric) in cells.iter_mut().zip(row) {
                         let histogram = plotted
                             .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
-                        actions.extend(metric_ui(ui, context, metric, histogram));
+                        let star_ui = |ui: &mut Ui| {
+                            if filter.is_wide() && star_ui(ui, is_starred(metric), &metric.label) {
+                                stars.set(ui.ctx(), &metric.key, !is_starred(metric));
+                            }
+                        };
+                        actions.extend(metric_ui(ui, context, metric, histogram, star_ui));
                     }
                 });
             }
@@ -77,8 +91,8 @@ fn heading_ui(
             title.to_owned()
         }));
         let among = count.map(|count| match count {
-            0 => "only this level so far".to_owned(),
-            _ => format!("this level among {}", widgets::thousands(count)),
+            0 => format!("only this {} so far", context.noun()),
+            _ => format!("this {} among {}", context.noun(), widgets::thousands(count)),
         });
         let rated = context.recipe().rating_model().filter(|_| first.key == PREDICTED_RATING);
         let among = among
@@ -91,14 +105,21 @@ fn heading_ui(
 }
 
 /// Draws one metric's histogram, on which a click opens a level and a drag sets a target.
-fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Option<&Histogram>) -> Option<Action> {
+fn metric_ui(
+    ui: &mut Ui,
+    context: &FrameContext,
+    metric: &Metric,
+    histogram: Option<&Histogram>,
+    star_ui: impl FnOnce(&mut Ui),
+) -> Option<Action> {
     let (colours, value) = (theme::colours(ui.ctx()), context.metric(&metric.key));
     ui.spacing_mut().item_spacing = vec2(4.0, 2.0);
     ui.spacing_mut().interact_size.y = 16.0;
     let heading = ui.horizontal(|ui| {
+        star_ui(ui);
         widgets::from_right_ui(ui, |ui| {
-            let number = value.map_or("–".to_owned(), |value| short_reading(value, metric));
-            ui.label(theme::bold(number).size(12.5));
+            let shown = value.map_or("–".to_owned(), |value| short_reading(value, metric));
+            ui.label(theme::bold(shown).size(12.5));
             let label = widgets::from_left_ui(ui, |ui| {
                 // The label drops its suffix, because the section's heading already says that bots played.
                 ui.add(Label::new(metric.label.trim_end_matches(" (bots)")).truncate().show_tooltip_when_elided(false))
@@ -148,9 +169,12 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
         Span::new(summary.quantile(0.0)?, summary.quantile(1.0)?).including(value.unwrap_or(summary.quantile(0.0)?));
     let labels = match ends.width() > 0.0 {
         true => vec![
-            (rounded(ends.low), Align2::LEFT_TOP),
-            (if *missing > 0 { format!("{missing} missing") } else { metric.unit.clone() }, Align2::CENTER_TOP),
-            (rounded(ends.high), Align2::RIGHT_TOP),
+            (number(ends.low, metric), Align2::LEFT_TOP),
+            (
+                if *missing > 0 { format!("{missing} missing") } else { shown_unit(metric).to_owned() },
+                Align2::CENTER_TOP,
+            ),
+            (number(ends.high, metric), Align2::RIGHT_TOP),
         ],
         false => vec![(format!("always {}", short_reading(ends.low, metric)), Align2::CENTER_TOP)],
     };
@@ -167,15 +191,19 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
     let pressed = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
     if let Some((from, to)) = pressed.filter(|_| response.dragged()) {
         // A band may be dragged beyond the range of the sampled levels.
-        let number = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
+        let value_at = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
         return Some(Action::Aim {
             key: metric.key.clone(),
-            band: Span::new(number(from.x.min(to.x)), number(from.x.max(to.x))),
+            band: Span::new(value_at(from.x.min(to.x)), value_at(from.x.max(to.x))),
         });
     }
     let bar = hovered?;
     let response = response.on_hover_ui_at_pointer(|ui| {
-        ui.label(format!("{}: {}", with_unit(&bins.describe(bar), metric), levels(bars[bar].len())));
+        ui.label(format!(
+            "{}: {}",
+            with_unit(&bins.describe(bar), metric),
+            widgets::counted(bars[bar].len(), context.noun())
+        ));
         ui.label(theme::note("Click to open one, and again for the next. Drag to set a target."));
     });
     next_seed(&bars[bar], context.screen.seed).filter(|_| response.clicked()).map(|seed| Edit::ShowSeed(seed).into())
@@ -183,7 +211,7 @@ fn metric_ui(ui: &mut Ui, context: &FrameContext, metric: &Metric, histogram: Op
 
 /// Formats a value without its unit, except for a percent sign.
 fn short_reading(value: f64, metric: &Metric) -> String {
-    if metric.unit == "%" { reading(value, metric) } else { rounded(value) }
+    if metric.unit == "%" { reading(value, metric) } else { number(value, metric) }
 }
 
 fn tooltip_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Option<&Histogram>) {
@@ -192,18 +220,18 @@ fn tooltip_ui(ui: &mut Ui, metric: &Metric, value: Option<f64>, histogram: Optio
     let Some(Histogram { summary, .. }) = histogram else { return };
     if let Some(value) = value {
         ui.label(format!(
-            "This level has {}, more than {:.0}% of the recipe's.",
+            "This one has {}, more than {:.0}% of the recipe's.",
             reading(value, metric),
             100.0 * summary.share_below(value)
         ));
     }
     if let [Some(low), Some(median), Some(high)] = [0.05, 0.5, 0.95].map(|share| summary.quantile(share)) {
         ui.label(theme::note(format!(
-            "{}: median {}, and nine in ten lie in {}–{}.",
-            metric.key,
-            rounded(median),
-            rounded(low),
-            rounded(high)
+            "The median is {}, and nine in ten lie in {}–{}. In formulas it is called {}.",
+            number(median, metric),
+            number(low, metric),
+            number(high, metric),
+            metric.key
         )));
     }
 }

@@ -8,10 +8,6 @@ pub(crate) use histograms::ui as histograms_ui;
 pub(crate) use range_map::RangeMap;
 pub(crate) use scatter::ui as scatter_ui;
 
-fn levels(count: usize) -> String {
-    crate::ui::widgets::counted(count, "level")
-}
-
 /// Returns the seed that a click on `seeds` opens. Repeated clicks cycle through them.
 fn next_seed(seeds: &[u32], shown: u32) -> Option<u32> {
     let next = seeds.iter().position(|&seed| seed == shown).map_or(0, |index| index + 1);

@@ -7,7 +7,7 @@ use levelwright_core::{Metric, Span};
 use levelwright_tools::explore::{Bins, Sample};
 use levelwright_tools::files::csv::PlotData;
 
-use super::{levels, next_seed};
+use super::next_seed;
 use crate::model::{Action, Edit, FrameContext, PlotSample, Thumbnails};
 use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets, with_unit};
 
@@ -135,7 +135,9 @@ fn map_ui(
         let levels = plotted.sample.seeds.iter().zip(across.values).zip(up.values);
         levels.fold(rows, |rows, ((&seed, &x), &y)| rows.and(&[], [seed.into(), x, y]))
     };
-    figure::heading_ui(ui, "Where the levels fall", data, |ui| key_ui(ui, colours, fullest));
+    figure::heading_ui(ui, &format!("Where the {}s fall", context.noun()), data, |ui| {
+        key_ui(ui, colours, fullest, context.noun())
+    });
     let chart = Chart::ui(ui, "Expressive range", &axis(across, &columns, 0), &axis(up, &rows, 1));
     let mut opened = None;
     for (&[column, row], seeds) in &cells {
@@ -156,7 +158,7 @@ fn map_ui(
         chart.painter.rect_stroke(rect, 1, Stroke::new(1.5, colours.text), StrokeKind::Inside);
         opened = opened.or(response.clicked().then_some(seed));
         response.on_hover_ui(|ui| {
-            ui.label(theme::bold(levels(seeds.len())));
+            ui.label(theme::bold(widgets::counted(seeds.len(), context.noun())));
             ui.label(cell_text());
             thumbnails.ui(ui, plotted.subject(seed), Vec2::splat(150.0), false, "The level that a click opens");
         });
@@ -174,7 +176,7 @@ fn density_colour(colours: &theme::Colours, count: usize, fullest: usize) -> Col
     colours.sunken.lerp_to_gamma(hue, (0.2 + 1.1 * density).min(1.0))
 }
 
-fn key_ui(ui: &mut Ui, colours: &theme::Colours, fullest: usize) {
+fn key_ui(ui: &mut Ui, colours: &theme::Colours, fullest: usize, noun: &str) {
     let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
     let (mut at, painter) = (rect.left_center() + vec2(6.0, 0.0), ui.painter_at(rect));
     let text = |at: &mut egui::Pos2, text: String| {
@@ -182,14 +184,14 @@ fn key_ui(ui: &mut Ui, colours: &theme::Colours, fullest: usize) {
     };
     painter.circle_filled(at + vec2(4.0, 0.0), 4.0, colours.marker);
     at.x += 12.0;
-    text(&mut at, "this level     1".to_owned());
+    text(&mut at, format!("this {noun}     1"));
     for step in 0..5 {
         let swatch = egui::Rect::from_min_size(at - vec2(0.0, 4.0), vec2(9.0, 8.0));
         painter.rect_filled(swatch, 0, density_colour(colours, 1 + (fullest - 1) * step * step / 16, fullest));
         at.x += 9.0;
     }
     at.x += 5.0;
-    text(&mut at, levels(fullest));
+    text(&mut at, widgets::counted(fullest, noun));
 }
 
 /// Shows the lowest and the highest level on each metric. Returns the seed to open.

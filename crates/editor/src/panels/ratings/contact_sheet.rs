@@ -102,7 +102,7 @@ impl ContactSheet {
     /// Draws the panel's status in the tab row, from right to left.
     pub fn status_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let Some(plotted) = context.sampler.complete() else {
-            return progress::sample_ui(ui, context.sampler, actions);
+            return progress::sample_ui(ui, context, actions);
         };
         if ui
             .add_enabled(

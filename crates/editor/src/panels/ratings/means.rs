@@ -27,12 +27,8 @@ pub(super) fn ui(
             rows.and(&[&level.level], [level.ratings as f64, level.mean, low, high])
         })
     });
-    let across = Axis {
-        label: "Levels, from the lowest mean".to_owned(),
-        span: Span::new(0.4, means.len().max(4) as f64 + 0.6),
-    };
-    let chart =
-        Chart::ui(ui, "Mean ratings", &across, &Axis { label: "Rating (of 6)".to_owned(), span: Span::new(0.6, 6.4) });
+    let across = Axis::over("Levels, from the lowest mean", Span::new(0.4, means.len().max(4) as f64 + 0.6));
+    let chart = Chart::ui(ui, "Mean ratings", &across, &Axis::over("Rating (of 6)", Span::new(0.6, 6.4)));
     let (colours, shown) = (theme::colours(ui.ctx()), context.screen.level.as_ref().map(|level| level.id.to_string()));
     for (rank, level) in (1..).map(f64::from).zip(&means) {
         let colour = if Some(&level.level) == shown.as_ref() { colours.marker } else { colours.accent };

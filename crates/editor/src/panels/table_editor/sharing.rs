@@ -115,8 +115,7 @@ pub(super) fn left_out_ui(ui: &mut Ui, index: usize, overrides: &Overrides, acti
     if overrides.left_out.is_empty() {
         return;
     }
-    ui.horizontal_wrapped(|ui| {
-        ui.set_max_width(440.0);
+    ui.horizontal(|ui| {
         ui.add(Label::new(theme::note("Left out of this recipe:").color(theme::colours(ui.ctx()).marker)));
         for row in &overrides.left_out {
             if ui

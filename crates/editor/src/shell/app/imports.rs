@@ -50,7 +50,7 @@ impl App {
                 tiles.into_iter().for_each(|set| art.set_tiles(set));
                 art.sprites.extend(sprites);
                 self.edit(Edit::SetArt(art));
-                self.art_window.get_or_insert_default();
+                self.run(Command::EditArt, ctx);
                 crate::ui::art::set_schematic(ctx, false);
                 self.notices.status = format!("Imported {}", path.display());
             }

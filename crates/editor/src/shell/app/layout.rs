@@ -1,17 +1,17 @@
 //! Where each panel goes in the window.
 
 use egui::{CentralPanel, Frame, Margin, Panel, Ui};
-use levelwright_external::Program;
 
 use super::{App, Dialog};
+use crate::kinds::essentials::essentials;
 use crate::kinds::shooter::map_import::ImportOutcome;
 use crate::model::{Action, FrameContext, Page, Tab, Thumbnails, command};
 use crate::panels::explore::SuggestionStrip;
-use crate::panels::program::{ConnectOutcome, Obstacle, STRIP_HEIGHT};
+use crate::panels::program::{ConnectOutcome, STRIP_HEIGHT};
 use crate::panels::sheet_import::SheetOutcome;
 use crate::panels::tabs::Panels;
 use crate::panels::view::View;
-use crate::panels::{params, plots, table_editor, toolbar};
+use crate::panels::{params, plots, problems, toolbar};
 use crate::shell::tour::Regions;
 use crate::shell::{files, help, top_bar};
 use crate::ui::theme;
@@ -19,6 +19,7 @@ use crate::ui::theme;
 impl App {
     pub(super) fn panels_ui(&mut self, ui: &mut Ui, actions: &mut Vec<Action>) {
         let (ctx, recipe) = (&ui.ctx().clone(), &self.document.now.slot().recipe);
+        self.open_table.take_if(|index| *index >= recipe.tables().len());
         let watched = self.replay.as_ref().map(|(replay, _)| replay.watch.clone());
         let overlays = self.views.overlays_on(recipe.kind()).clone();
         let own_tabs = self.views.of(recipe.kind()).tabs();
@@ -47,11 +48,12 @@ impl App {
                 && self.confirmation.is_none()
                 && !self.files.has_dialog()
                 && self.open_table.is_none(),
-            // Two recipes of one kind may differ in their tabs.
-            tab: Tab::of(recipe, own_tabs)
-                .find(|tab| Some(tab) == self.tabs.get(&recipe.kind()))
-                .or(Tab::of(recipe, own_tabs).next())
-                .unwrap_or(Tab::Range),
+            essentials: essentials(recipe.kind()),
+            tab: match self.open_table.map(Tab::Table).or(self.tabs.get(&recipe.kind()).copied()) {
+                None | Some(Tab::Hidden) => Tab::Hidden,
+                // Two recipes of one kind may differ in their tabs.
+                Some(tab) => Tab::of(recipe, own_tabs).find(|&offered| offered == tab).unwrap_or(Tab::Hidden),
+            },
         };
         let has_keys = self.dialog.is_none() && self.confirmation.is_none() && !self.files.has_dialog();
         let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();
@@ -78,6 +80,7 @@ impl App {
                         .show(ui, |ui| self.panels.suggestions.ui(ui, context, &mut self.thumbnails, actions));
                 }
             }
+            Page::Start => {}
             Page::Director => self.director.ui(ui, context, actions),
             Page::Pack => self.pack.ui(ui, context, self.files.exports, actions),
             Page::Campaign => self.campaign.panels_ui(ui, context, self.panels.effort.campaigns, actions),
@@ -85,6 +88,11 @@ impl App {
         let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::colour(colours.content.void)));
         match self.page {
             Page::Director | Page::Pack => {}
+            Page::Start => {
+                CentralPanel::no_frame()
+                    .frame(frame)
+                    .show(ui, |ui| self.start.ui(ui, context, &mut self.thumbnails, actions));
+            }
             _ if self.replay.is_some() => {
                 let has_keys = context.has_keys && !ctx.egui_wants_keyboard_input();
                 canvas.show(ui, |ui| {
@@ -100,11 +108,7 @@ impl App {
                 canvas.show(ui, |ui| {
                     let area = ui.max_rect();
                     self.views.ui(ui, context, actions);
-                    // An outside game's canvas asks for consent itself.
-                    let is_asking = || recipe.own::<Program>().is_ok_and(|program| Obstacle::of(program).is_some());
-                    if !(self.views.of(recipe.kind()).is_showing_text() || context.failure.is_some() && is_asking()) {
-                        toolbar::banner_ui(ui, self.views.of(recipe.kind()).banner_area(area), context);
-                    }
+                    problems::mark_canvas(ui, area, context);
                     if self.preview_builder.is_busy() && context.screen.level.is_none() {
                         ui.put(area, egui::Spinner::new().size(24.0));
                     }
@@ -112,12 +116,10 @@ impl App {
             }
         }
 
-        self.open_table = self.open_table.filter(|&index| table_editor::window_ui(ctx, context, index, actions));
         self.aim_window.take_if(|window| {
             self.page != Page::Workbench || !window.ui(ctx, context, self.directing.is_some(), actions)
         });
         self.fit_window.take_if(|window| !window.ui(ctx, context, actions));
-        self.art_window.take_if(|window| !window.ui(ctx, context, actions));
         let (mut imports_sheet, mut map_outcome) = (false, ImportOutcome::Pending);
         let closed = self.dialog.take_if(|dialog| match dialog {
             Dialog::Palette(palette) => !palette.ui(ctx, context, actions),
@@ -168,23 +170,26 @@ fn workbench_ui(
     let (frame, top_bar) = (theme::panel_frame(ui), ui.ctx().content_rect().with_max_y(ui.cursor().top()));
     // A small window, or large text, gets narrower panels to leave room for the canvas. Their sizes are stored apart.
     let is_narrow = top_bar.width() < 1200.0;
-    let (parameters_width, metrics_width) = if is_narrow { (270.0, 190.0) } else { (300.0, 290.0) };
+    let metrics_width = if is_narrow { 190.0 } else { 230.0 };
+    // The bar is below its panel, so that opening that does not move it.
+    let bar = Panel::bottom("topics")
+        .frame(bar_frame(ui).inner_margin(Margin::symmetric(6, 3)).fill(theme::colours(ui.ctx()).sunken));
+    let tools = bar.show(ui, |ui| ui.horizontal(|ui| panels.bar_ui(ui, context, actions))).response.rect;
+    let parameters = Panel::left(("parameters", is_narrow)).frame(frame).default_size(280.0).size_range(270.0..=480.0);
     let parameters =
-        Panel::left(("parameters", is_narrow)).frame(frame).default_size(parameters_width).size_range(270.0..=480.0);
-    let parameters = parameters.show(ui, |ui| params::ui(ui, context, actions)).response.rect;
-    // A contact sheet needs more height than a plot, so its height is stored under another name.
-    let (name, share) = if context.tab.is_tall() { ("contact sheet", 0.41) } else { ("tools", 0.31) };
-    let strip = context.recipe().program().map(|_| STRIP_HEIGHT);
-    let height = (ui.available_height() * share).clamp(200.0, 1000.0 * share) + strip.unwrap_or(0.0);
-    let tools = Panel::bottom((name, strip.is_some()))
-        .frame(frame)
-        .resizable(true)
-        .default_size(height)
-        .size_range(190.0..=520.0);
-    let tools = tools.show(ui, |ui| panels.ui(ui, context, view, thumbnails, actions)).response.rect;
+        parameters.show(ui, |ui| params::ui(ui, context, &mut panels.parameter_filter, actions)).response.rect;
+    if context.tab != Tab::Hidden {
+        let strip = context.recipe().program().map(|_| STRIP_HEIGHT);
+        let height = (ui.available_height() * 0.44).clamp(220.0, 420.0) + strip.unwrap_or(0.0);
+        let panel = Panel::bottom(("panel", strip.is_some())).frame(frame).resizable(true).default_size(height);
+        panel.size_range(190.0..=720.0).show(ui, |ui| panels.ui(ui, context, view, thumbnails, actions));
+    }
     let metrics =
         Panel::right(("metrics", is_narrow)).frame(frame).default_size(metrics_width).size_range(170.0..=620.0);
-    let metrics = metrics.show(ui, |ui| plots::histograms_ui(ui, context, view, actions)).response.rect;
+    let metrics = metrics
+        .show(ui, |ui| plots::histograms_ui(ui, context, view, &mut panels.metric_filter, actions))
+        .response
+        .rect;
     let canvas = ui.available_rect_before_wrap();
     Panel::top("toolbar").frame(bar_frame(ui)).show(ui, |ui| toolbar::ui(ui, context, actions));
     Regions { top_bar, parameters, canvas, metrics, tools }

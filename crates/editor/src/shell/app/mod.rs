@@ -16,6 +16,7 @@ use levelwright_tools::rating::Imported;
 use super::campaign::{CampaignPage, Run};
 use super::files::{FileManager, Watcher};
 use super::palette::Palette;
+use super::start::StartPage;
 use super::tour::Tour;
 use crate::kinds::Views;
 use crate::kinds::shooter::director::DirectorPage;
@@ -24,7 +25,6 @@ use crate::model::{
     Action, Command, Document, Export, OnScreen, Page, Playtester, PreviewBuilder, Sampler, Tab, Task, Thumbnails,
     budget,
 };
-use crate::panels::art::ArtWindow;
 use crate::panels::directing::AimWindow;
 use crate::panels::fit_bots::FitBotsWindow;
 use crate::panels::pack::PackPage;
@@ -43,7 +43,8 @@ pub(crate) struct App {
     pub files: FileManager,
     notices: Notices,
     pub views: Views,
-    tabs: HashMap<Kind, Tab>,
+    /// The panel that each workbench shows under any open table.
+    pub tabs: HashMap<Kind, Tab>,
     /// The name of the recipe that each workbench showed last.
     last_open: HashMap<Kind, String>,
     pub panels: Panels,
@@ -51,8 +52,8 @@ pub(crate) struct App {
     director: DirectorPage,
     campaign: CampaignPage,
     pack: PackPage,
+    start: StartPage,
     watcher: Watcher,
-    art_window: Option<ArtWindow>,
     /// Whether the next spreadsheet shows its columns, even if nothing has to be guessed.
     wants_columns: bool,
     /// The task in which the director picks a level.
@@ -109,8 +110,8 @@ impl App {
             director: DirectorPage::default(),
             campaign: CampaignPage::default(),
             pack: PackPage::default(),
+            start: StartPage::default(),
             watcher: Watcher::default(),
-            art_window: None,
             wants_columns: false,
             directing: None,
             importing: None,
@@ -129,6 +130,13 @@ impl App {
             title: String::new(),
             fresh_seed: random_seed,
         }
+    }
+
+    /// Creates the editor on its start screen. The sample lies behind that, and takes any file that is no project.
+    pub fn at_start() -> Self {
+        let mut app = Self { page: Page::Start, ..Self::new(Project::sample()) };
+        app.document.is_new = false;
+        app
     }
 
     pub fn frame_ui(&mut self, ui: &mut Ui) {
@@ -211,6 +219,15 @@ impl App {
                 .for_each(|error| self.notices.error(&error));
             (self.confirmation, self.fit_window, self.campaign) = (None, None, CampaignPage::default());
             (self.play, self.campaign_run, self.directing, self.importing) = (None, None, None, None);
+            if self.page == Page::Start {
+                self.page = Page::Workbench;
+            }
+            if let Some(beginning) = self.files.begun.take() {
+                self.show_first_step(beginning, ctx);
+            }
+        }
+        if self.page == Page::Start {
+            return crate::ui::art::install(ctx, &self.document.now.project.art);
         }
         crate::ui::art::install(ctx, &self.document.now.project.art);
         budget::follow(ctx, &self.document.now.slot().recipe);
@@ -230,6 +247,10 @@ impl App {
 
     #[cfg(test)]
     pub fn is_busy(&self) -> bool {
+        // The start screen polls nothing else.
+        if self.page == Page::Start {
+            return self.start.is_busy() || self.thumbnails.is_busy() || self.files.is_busy();
+        }
         self.preview_builder.is_busy()
             || self.sampler.is_busy()
             || self.thumbnails.is_busy()
@@ -244,7 +265,9 @@ impl App {
             || self.importing.is_some()
             || self.page == Page::Workbench
                 && self.play.is_none()
-                && self.panels.is_busy(self.tabs.get(&self.document.now.slot().recipe.kind()))
+                && self.panels.is_busy(
+                    self.tabs.get(&self.document.now.slot().recipe.kind()).filter(|_| self.open_table.is_none()),
+                )
             || self.page == Page::Director && self.director.is_busy()
             || self.page == Page::Campaign && self.campaign.is_busy()
             || self.views.is_busy(self.document.now.slot().recipe.kind())

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use egui::ViewportCommand;
 use levelwright_runtime::files::table::TableFile;
-use levelwright_runtime::{Aim, Kind, Level, Plan};
+use levelwright_runtime::{Aim, Kind, Level, Plan, Recipe};
 use levelwright_tools::explore::Columns;
 use levelwright_tools::external::{self, Connected};
 use levelwright_tools::files::Opened;
-use levelwright_tools::project::KnownLevels;
+use levelwright_tools::project::{KnownLevels, Project, RecipeSlot, Template};
 use levelwright_tools::rating::{self, Imported, LevelSource};
 
 use super::confirm::Confirmation;
@@ -18,7 +18,7 @@ use super::{App, Dialog, DirectorPick};
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::rpg::edit::NpcEdit;
 use crate::kinds::shooter::edit::{ShooterEdit, slot_with_director};
-use crate::model::{Action, Command, Edit, Export, Page, Tab, Task, Watch, edit};
+use crate::model::{Action, Beginning, Command, Edit, Export, Page, Tab, Task, Watch, edit};
 use crate::panels::directing::PickRequest;
 use crate::panels::explore::with_target;
 use crate::panels::pack;
@@ -49,6 +49,7 @@ impl App {
                 self.wants_columns = true;
                 self.files.open_later(path);
             }
+            Action::CloseTable => self.open_table = None,
             Action::ImportTable => self.files.ask_to_import(&self.document),
             Action::PasteTable(text, cell) => {
                 if let Err(error) = self.paste(text, cell, ctx) {
@@ -93,6 +94,18 @@ impl App {
         }
     }
 
+    /// Shows the page or the panel in which a new project's job begins.
+    pub(super) fn show_first_step(&mut self, beginning: Beginning, ctx: &egui::Context) {
+        self.tabs.clear();
+        self.run(Command::Page(Page::Workbench), ctx);
+        match beginning {
+            Beginning::Template(Template::Platformer) => self.run(Command::Page(Page::Campaign), ctx),
+            Beginning::Template(_) => {}
+            Beginning::OwnGame => self.run(Command::Connect, ctx),
+            Beginning::Sample => self.run(Command::Tour, ctx),
+        }
+    }
+
     fn ask_again(&mut self) {
         self.preview_builder.forget_input();
         self.sampler.forget_input();
@@ -116,7 +129,14 @@ impl App {
         if replaces {
             self.edit(ProgramEdit::Reconnect(recipe.into()));
         } else {
-            self.edit(Edit::AddRecipe { name, recipe });
+            // A project that was started for an outside game has a recipe with no program until now.
+            if self.document.now.slot().recipe == Recipe::new(Kind::External) {
+                let mut project = self.document.now.project.clone();
+                project.slots[self.document.now.open] = RecipeSlot::new(project.free_slot_name(&name), recipe);
+                self.edit(Edit::SetProject(project.into()));
+            } else {
+                self.edit(Edit::AddRecipe { name, recipe });
+            }
             self.run(Command::Page(Page::Workbench), ctx);
         }
         self.ask_again();
@@ -155,12 +175,24 @@ impl App {
         let (kept, recipe) = (&document.now.project.kept, &document.now.slot().recipe);
         let level = level.map(|level| kept.version_of(&level).cloned().unwrap_or(level));
         match command {
-            Command::New => self.files.leave(ctx, Leave::New, &mut self.document),
+            Command::New => self.files.leave(ctx, Leave::New(Project::blank().into(), None), &mut self.document),
+            Command::Begin(beginning) => {
+                let project = match beginning {
+                    Beginning::Template(template) => template.project(),
+                    Beginning::OwnGame => Project::of(vec![RecipeSlot::default_for(Kind::External)]),
+                    Beginning::Sample => Project::sample(),
+                };
+                self.files.leave(ctx, Leave::New(project.into(), Some(beginning)), &mut self.document);
+            }
+            Command::AllParameters => self.panels.parameter_filter.shows_all = true,
             Command::Open => self.files.ask_to_open(document),
             Command::OpenRecent(index) => {
                 files::recent(ctx).into_iter().nth(index).into_iter().for_each(|path| self.files.open_later(path))
             }
-            Command::EditArt => drop(self.art_window.get_or_insert_default()),
+            Command::EditArt => {
+                self.page = Page::Workbench;
+                self.run(Command::Show(Tab::Art), ctx);
+            }
             Command::ToggleArt => art::set_schematic(ctx, !art::is_schematic(ctx)),
             Command::ImportMap => self.files.ask_for_map(document),
             Command::Connect => {
@@ -234,7 +266,9 @@ impl App {
                     locked: !recipe.settings().is_layer_locked(recipe.schema(), layer),
                 });
             }
-            Command::EditTable(index) => self.open_table = Some(index),
+            Command::EditTable(index) | Command::Show(Tab::Table(index)) => {
+                (self.page, self.open_table) = (Page::Workbench, Some(index))
+            }
             Command::UsePreset(name) => {
                 let count = document.now.project.slots.len();
                 self.edit(Edit::UsePreset(name));
@@ -252,7 +286,10 @@ impl App {
             Command::ZoomOut => self.views.camera.zoom(1.0 / 1.4),
             Command::Toggle(overlay) => self.views.toggle(recipe.kind(), overlay),
             Command::ToggleSuggestions => self.panels.suggestions.is_shown ^= true,
-            Command::Show(tab) => drop(self.tabs.insert(recipe.kind(), tab)),
+            Command::Show(tab) => {
+                self.tabs.insert(recipe.kind(), tab);
+                self.open_table = None;
+            }
             Command::Theme(theme) => ctx.set_theme(theme),
             Command::LargerText => theme::enlarge(ctx, 1.0),
             Command::SmallerText => theme::enlarge(ctx, -1.0),
@@ -318,6 +355,7 @@ impl App {
 
     /// Puts a table in the open recipe and shows it. Returns `status` with the edit's own notice, or `None` if it was refused.
     pub(super) fn replace_table(&mut self, file: &TableFile, status: String, ctx: &egui::Context) -> Option<String> {
+        self.page = Page::Workbench;
         self.open_table = self.document.now.slot().recipe.tables().find_table(&file.table.schema.key).ok();
         let scope = sharing::scope(ctx, &self.document.now, self.open_table?);
         self.edit(Edit::of_table(self.open_table?, file.table.clone(), scope));

@@ -10,7 +10,7 @@ use levelwright_tools::files::csv::PlotData;
 use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, runs: Runs) {
-    let stages = Axis { label: "Stage".to_owned(), span: Span::new(0.5, runs.stages.len() as f64 + 0.5) };
+    let stages = Axis::over("Stage", Span::new(0.5, runs.stages.len() as f64 + 0.5));
     widgets::right_column("survival", ui.available_width() * 0.33).show(ui, |ui| survival_ui(ui, runs, &stages));
     let colours = theme::colours(ui.ctx());
     let (ranks, note) =
@@ -22,7 +22,7 @@ pub(super) fn ui(ui: &mut Ui, runs: Runs) {
             rows.and(&[stage.intensity.name()], [number, 100.0 * rank])
         })
     });
-    let rank = Axis { label: "Intensity rank (%)".to_owned(), span: Span::new(0.0, 100.0) };
+    let rank = Axis::over("Intensity rank (%)", Span::new(0.0, 100.0));
     let chart = Chart::ui(ui, "Intended against bot-played intensity", &stages, &rank);
     let mut medians = Vec::new();
     for (index, (stage, ranks)) in runs.stages.iter().zip(&ranks).enumerate() {
@@ -68,12 +68,7 @@ fn survival_ui(ui: &mut Ui, runs: Runs, stages: &Axis) {
         let rows = PlotData::new(["Stage", "Bots alive (%)"]);
         (1..).map(f64::from).zip(&survival).fold(rows, |rows, (stage, alive)| rows.and(&[], [stage, 100.0 * alive]))
     });
-    let chart = Chart::ui(
-        ui,
-        "Survival along the run",
-        stages,
-        &Axis { label: "Bots alive (%)".to_owned(), span: Span::new(0.0, 100.0) },
-    );
+    let chart = Chart::ui(ui, "Survival along the run", stages, &Axis::over("Bots alive (%)", Span::new(0.0, 100.0)));
     for (index, alive) in survival.iter().enumerate() {
         let bar = chart.rect(Span::new(index as f64 + 0.6, index as f64 + 1.4), Span::new(0.0, 100.0 * alive));
         chart.painter.rect_filled(bar, 1, colours.panel.lerp_to_gamma(colours.accent, 0.6));

@@ -92,7 +92,7 @@ impl WorkGuard {
         }
         (self.copied, self.due, self.is_recoverable) = (Some(document.now.project.clone()), None, true);
         let (slot, state, origin) = (self.recovery.clone(), document.for_saving(), document.on_disk.clone());
-        self.writing = Some(Task::spawn(ctx, move |reporter| {
+        self.writing = Some(Task::spawn_urgent(ctx, move |reporter| {
             let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
             if !reporter.cancel.is_cancelled()
                 && let Err(SaveError::Failed(error)) = write_copy(&mut slot, &root, &state, origin.as_ref())

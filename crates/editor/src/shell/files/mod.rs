@@ -21,14 +21,14 @@ use self::path_dialog::{PathDialog, Purpose};
 use self::prompt::{Answer, Prompt};
 pub(crate) use self::read::{Read, TableTarget};
 pub(crate) use self::watcher::Watcher;
-use crate::model::{ArtRequest, Document, Export, Task};
+use crate::model::{ArtRequest, Beginning, Document, Export, Task};
 use crate::panels::pack::destination_of;
 use crate::ui::Notices;
 
 /// A way of giving up the open project.
 pub(crate) enum Leave {
     Quit,
-    New,
+    New(Box<Project>, Option<Beginning>),
     Open(Box<OpenedProject>),
     Recover(Box<AbandonedWork>),
 }
@@ -62,6 +62,8 @@ pub(crate) struct FileManager {
     /// The number of exports that have been written.
     pub exports: usize,
     pub table_target: TableTarget,
+    /// What the project that was just opened was started as, until the window has shown its first step.
+    pub begun: Option<Beginning>,
 }
 
 impl FileManager {
@@ -109,7 +111,7 @@ impl FileManager {
         self.dialog = Some(PathDialog::new(Purpose::Import(table), &folder.join(""), LevelFormat::Ron));
     }
 
-    /// Returns the table whose window is open.
+    /// Returns the table that is open.
     pub fn visible_table(&self, document: &Document) -> Option<WantedTable> {
         let (TableTarget::Visible(index), recipe) = (self.table_target, &document.now.slot().recipe) else {
             return None;
@@ -201,7 +203,10 @@ impl FileManager {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }
-            Leave::New => *document = Document::new(Project::blank(), 0, None),
+            Leave::New(project, beginning) => {
+                *document = Document::new(*project, 0, None);
+                self.begun = beginning;
+            }
             Leave::Open(opened) => {
                 *document = Document::of(*opened);
                 document.path().into_iter().for_each(|path| remember(ctx, path));
@@ -245,7 +250,9 @@ impl FileManager {
                     remember(ctx, on_disk.path());
                     document.mark_saved(project.clone(), *on_disk);
                     self.dialog = None;
-                    if project.pack.on_save {
+                    if project.pack.on_save && !document.read_errors.is_empty() {
+                        notices.error(&"the project is saved, and the pack was not exported, since it would lack the files that could not be read");
+                    } else if project.pack.on_save {
                         let write = Write::Pack(project, destination_of(document), Strictness::RefuseFaults);
                         self.write(ctx, write, Overwrite::OnlyOurs);
                     }

@@ -73,7 +73,7 @@ pub fn tune_kept(recipe: &Recipe, level: &Arc<Level>, request: &Request, cancel:
     let mut search = LevelSearch { recipe: recipe.clone(), level, values: recipe.values_of(level), judges };
     let readings = search.confirm(&recipe.for_shipping(level))?;
     let outcome = match search.builder() {
-        _ if search.meets(&readings) && level.warnings().is_empty() => KeptOutcome::AlreadyMet,
+        _ if search.meets(&readings) && !level.is_flagged(recipe) => KeptOutcome::AlreadyMet,
         _ if search.meets(&readings) => KeptOutcome::LeftAlone("it lies within the targets, but has a warning"),
 
         Ok(builder) => {
@@ -176,7 +176,7 @@ impl LevelSearch<'_> {
             values[index] = value;
             let level = (!self.judges[0].cancel.is_cancelled())
                 .then(|| self.recipe.try_build(&values, self.level.seed, self.judges[0].cancel))??;
-            level.warnings().is_empty().then(|| Trial { values, loss: self.loss(0, &level), level, step })
+            (!level.is_flagged(&self.recipe)).then(|| Trial { values, loss: self.loss(0, &level), level, step })
         };
         let order = |a: &Trial, b: &Trial| a.loss.total_cmp(&b.loss).then(a.step.total_cmp(&b.step));
         // Under a budget, half of what is left goes to these quick looks, and the rest to the close ones.

@@ -56,7 +56,7 @@ impl<'a> Judge<'a> {
             values: recipe.values_of(&level),
             metrics: level.metrics.values().to_vec(),
             readings: self.metric_set.read(recipe, &level, cancel)?,
-            is_flagged: !level.warnings().is_empty(),
+            is_flagged: level.is_flagged(recipe),
         })
     }
 

@@ -147,7 +147,7 @@ fn agreement_ui(
     span: Span,
     points: &[[f64; 2]],
 ) -> Option<(usize, egui::Response)> {
-    let axis = |label: &str| Axis { label: label.to_owned(), span };
+    let axis = |label: &str| Axis::over(label, span);
     let (chart, colours) = (Chart::ui(ui, name, &axis(across), &axis(up)), theme::colours(ui.ctx()));
     chart.painter.line_segment(
         [chart.point(span.low, span.low), chart.point(span.high, span.high)],

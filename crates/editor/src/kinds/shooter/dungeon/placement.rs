@@ -14,7 +14,7 @@ use crate::panels::table_editor::cells::{cell_ui, is_used, names_ui, offered_nam
 use crate::panels::table_editor::free_name;
 use crate::ui::{Symbol, fields, theme, widgets};
 
-pub(super) const PLACEMENT: Tab = Tab::OfKind { label: "Placement", is_tall: false, leads: false };
+pub(super) const PLACEMENT: Tab = Tab::of_kind("Placement");
 
 /// A line of the form: a text column or the key of a cell.
 #[derive(Clone, Copy)]

@@ -45,12 +45,9 @@ impl Curve {
             trials.fold(rows, |rows, (gun, trial)| rows.and(&[gun], [trial.distance.into(), (self.value)(trial)]))
         });
         let most = compared_guns.iter().flat_map(|compared| &compared.trials).map(self.value).fold(1.0, f64::max);
-        let across =
-            Axis { label: "Distance (tiles)".to_owned(), span: Span::new(0.0, f64::from(*DISTANCES.end()) + 0.5) };
-        let up = Axis {
-            label: if self.unit == "s" { "seconds" } else { self.unit }.to_owned(),
-            span: Span::new(0.0, most * 1.08),
-        };
+        let across = Axis::over("Distance (tiles)", Span::new(0.0, f64::from(*DISTANCES.end()) + 0.5));
+        let up =
+            Axis::over(if self.unit == "s" { "seconds" } else { self.unit }.to_owned(), Span::new(0.0, most * 1.08));
         let chart = Chart::ui(ui, &format!("{} against distance", self.title), &across, &up);
         let point = |trial: &Trial| chart.point(trial.distance.into(), (self.value)(trial));
         for compared in compared_guns.iter().rev() {

@@ -32,8 +32,6 @@ const WALK: Tab = Tab::of_kind("Walk");
 pub(crate) struct FlowView {
     canvas: Canvas,
     diagram: Diagram,
-    /// The right edge of the diagram, if it was drawn in this frame.
-    diagram_edge: std::cell::Cell<Option<f32>>,
     walk: walk::WalkPanel,
     selection: Option<Selection>,
     /// The fault of the recipe's graph, with the inputs for which it was looked for.
@@ -59,12 +57,18 @@ impl FlowView {
         let mut draft = Draft::new(graph, self.diagram.places(context, graph), &mut self.selection);
         let width = ui.available_width();
         let panel = Panel::left("flow graph").default_size(0.36 * width).size_range(120.0..=(0.7 * width).max(120.0));
-        panel
+        let diagram = panel
             .frame(Frame::new().inner_margin(4))
-            .show(ui, |ui| self.diagram.ui(ui, context, &mut draft, fault.as_ref(), actions));
+            .show(ui, |ui| self.diagram.ui(ui, context, &mut draft, fault.as_ref(), actions))
+            .response
+            .rect;
         draft.finish(actions);
-        self.diagram_edge.set(Some(ui.available_rect_before_wrap().left()));
-        if self.selection != before && self.selection.is_some() && ![GRAPH, WALK].contains(&context.tab) {
+        // Opening the panel makes the canvas smaller, which must not happen while a room is dragged.
+        let is_picked = match context.tab {
+            Tab::Hidden => ui.input(|input| input.pointer.primary_clicked()) && ui.rect_contains_pointer(diagram),
+            _ => self.selection != before,
+        };
+        if is_picked && self.selection.is_some() && ![GRAPH, WALK].contains(&context.tab) {
             actions.push(Command::Show(GRAPH).into());
         }
     }
@@ -164,10 +168,6 @@ impl View for FlowView {
 
     fn blank_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         self.diagram_ui(ui, context, actions);
-    }
-
-    fn banner_area(&self, canvas: egui::Rect) -> egui::Rect {
-        canvas.with_min_x(self.diagram_edge.take().unwrap_or(canvas.left()))
     }
 
     fn tabs(&self) -> &'static [Tab] {

@@ -1,0 +1,152 @@
+//! Pictures of each page in both themes, so that a change of look shows in review.
+//!
+//! `LEVELWRIGHT_BLESS=1` rewrites them. They are drawn by the small rasteriser below, so no graphics driver affects them.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use egui::epaint::{Primitive, Vertex};
+use egui::{Color32, ColorImage, ImageData, Rect, TextureId, TexturesDelta, Theme, pos2, vec2};
+use egui_kittest::{Harness, TestRenderer};
+use levelwright_runtime::Kind;
+use levelwright_tools::picture::Pixmap;
+
+use super::driver::Editor;
+use crate::model::{Beginning, Command, Edit, Page, Tab};
+use crate::shell::app::App;
+
+const SIZE: [usize; 2] = [1280, 720];
+/// Glyphs may be placed a little differently on another processor.
+const MOST_CHANGED_PIXELS: usize = 400;
+
+#[derive(Clone, Default)]
+struct Textures(Rc<RefCell<HashMap<TextureId, ColorImage>>>);
+
+impl TestRenderer for Textures {
+    fn handle_delta(&mut self, delta: &mut TexturesDelta) {
+        let mut textures = self.0.borrow_mut();
+        for (id, change) in delta.set.iter().flat_map(|(id, changes)| changes.iter().map(move |change| (*id, change))) {
+            let ImageData::Color(image) = &change.image;
+            match change.pos.zip(textures.get_mut(&id)) {
+                Some(([left, top], whole)) => {
+                    (0..).zip(image.pixels()).for_each(|(at, &colour): (usize, _)| {
+                        whole[(left + at % image.width(), top + at / image.width())] = colour
+                    });
+                }
+                None => drop(textures.insert(id, ColorImage::clone(image))),
+            }
+        }
+        delta.clear();
+    }
+}
+
+impl Textures {
+    fn draw(&self, editor: &Editor) -> Pixmap {
+        let (textures, mut pixels) = (self.0.borrow(), ColorImage::filled(SIZE, Color32::BLACK));
+        for clipped in editor.0.ctx.tessellate(editor.0.output().shapes.clone(), 1.0) {
+            let Primitive::Mesh(mesh) = clipped.primitive else { continue };
+            for corners in mesh.triangles() {
+                let corners = corners.map(|index| mesh.vertices[index as usize]);
+                fill_triangle(&mut pixels, corners, &textures[&mesh.texture_id], clipped.clip_rect);
+            }
+        }
+        let mut picture = Pixmap::new(SIZE[0] as u32, SIZE[1] as u32).unwrap();
+        picture
+            .data_mut()
+            .copy_from_slice(&Vec::from_iter(pixels.pixels().iter().flat_map(|colour| colour.to_opaque().to_array())));
+        picture
+    }
+}
+
+fn fill_triangle(pixels: &mut ColorImage, corners: [Vertex; 3], texture: &ColorImage, clip: Rect) {
+    let window = Rect::from_min_size(pos2(0.0, 0.0), vec2(SIZE[0] as f32, SIZE[1] as f32));
+    let area = Rect::from_points(&corners.map(|corner| corner.pos)).intersect(clip).intersect(window);
+    let [a, b, c] = corners.map(|corner| [f64::from(corner.pos.x), f64::from(corner.pos.y)]);
+    let side = |from: [f64; 2], to: [f64; 2], at: [f64; 2]| {
+        (to[0] - from[0]) * (at[1] - from[1]) - (to[1] - from[1]) * (at[0] - from[0])
+    };
+    let whole = side(a, b, c);
+    for y in area.top().round() as usize..area.bottom().round() as usize {
+        for x in area.left().round() as usize..area.right().round() as usize {
+            // The point lies a little off the pixel's middle, so that an edge belongs to only one of its two triangles.
+            let at = [x as f64 + 0.500_13, y as f64 + 0.500_31];
+            let shares = [side(b, c, at), side(c, a, at), side(a, b, at)].map(|part| (part / whole) as f32);
+            if !shares.iter().all(|&share| share >= 0.0) {
+                continue;
+            }
+            let mixed = |part: &dyn Fn(&Vertex) -> f32| {
+                (0..3).map(|corner| shares[corner] * part(&corners[corner])).sum::<f32>()
+            };
+            let texel = |share: f32, length: usize| ((share * length as f32) as usize).min(length - 1);
+            let texel = texture[(
+                texel(mixed(&|corner| corner.uv.x), texture.width()),
+                texel(mixed(&|corner| corner.uv.y), texture.height()),
+            )];
+            let [red, green, blue, alpha] =
+                [0, 1, 2, 3].map(|channel| mixed(&|corner| corner.color[channel].into()).round() as u8);
+            pixels[(x, y)] = pixels[(x, y)].blend(texel * Color32::from_rgba_premultiplied(red, green, blue, alpha));
+        }
+    }
+}
+
+/// Returns the paths of the pictures that differ from the committed ones. It writes each of those to the folder for temporary files.
+fn compare(editor: &mut Editor, textures: &Textures, page: &str) -> Vec<String> {
+    let differs = |&(theme, name): &(Theme, &str)| {
+        editor.0.ctx.set_theme(theme);
+        editor.settle();
+        editor.0.run_steps(10);
+        let (picture, file) = (textures.draw(editor), format!("{page}-{name}.png"));
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("snapshots").join(&file);
+        let changed = |old: Pixmap| {
+            old.data()
+                .chunks(4)
+                .zip(picture.data().chunks(4))
+                .filter(|(old, new)| (0..3).any(|channel| old[channel].abs_diff(new[channel]) > 8))
+                .count()
+        };
+        if Pixmap::load_png(&path).is_ok_and(|old| changed(old) <= MOST_CHANGED_PIXELS) {
+            return None;
+        }
+        let is_blessed = std::env::var_os("LEVELWRIGHT_BLESS").is_some();
+        let written = if is_blessed { path } else { std::env::temp_dir().join(file) };
+        picture.save_png(&written).unwrap();
+        (!is_blessed).then(|| written.display().to_string())
+    };
+    [(Theme::Light, "light"), (Theme::Dark, "dark")].iter().filter_map(differs).collect()
+}
+
+#[test]
+#[ignore = "it fills the plots of every kind"]
+fn every_page_looks_as_it_did() {
+    let textures = Textures::default();
+    let builder = Harness::builder().with_size(vec2(SIZE[0] as f32, SIZE[1] as f32)).renderer(textures.clone());
+    let mut editor = Editor::of(App::at_start(), builder);
+    let mut changed = compare(&mut editor, &textures, "start");
+    let perform = |editor: &mut Editor, command: Command| {
+        let ctx = editor.0.ctx.clone();
+        editor.0.state_mut().perform(command.into(), &ctx);
+        editor.settle();
+    };
+    perform(&mut editor, Command::Begin(Beginning::Sample));
+    editor.click("Skip the tour");
+    // The page shows the whole path of the folder, which must not depend on where the checkout is.
+    let pack = levelwright_tools::project::PackSettings { folder: "/game/pack".to_owned(), ..Default::default() };
+    editor.edit(Edit::SetPack(pack));
+    editor.0.remove_cursor();
+
+    let workbenches = Kind::ALL.iter().map(|&kind| (kind.name(), Command::Workbench(kind)));
+    let others = [
+        ("tables", Command::EditTable(0)),
+        ("playtest", Command::Show(Tab::Playtest)),
+        ("director", Command::Page(Page::Director)),
+        ("campaign", Command::Page(Page::Campaign)),
+        ("pack", Command::Page(Page::Pack)),
+    ];
+    for (page, command) in workbenches.rev().chain(others) {
+        perform(&mut editor, command);
+        changed.extend(compare(&mut editor, &textures, page));
+    }
+    assert!(changed.is_empty(), "these differ from crates/editor/snapshots: {changed:?}");
+}
