@@ -105,7 +105,7 @@ export namespace Dungeons {
     species: string;
     /** The enemy's stats, drawn from its species' ranges or computed from its `attributes`. */
     stats: Stats;
-    /** The factor on its health and damage that its placement rule gave it for its depth. */
+    /** The factor on its health and damage that its placement rule gave it for its depth. @default 1 */
     strength?: number;
     /** The enemy's blow, if its species strikes. */
     strike?: Strike | null;

@@ -12,13 +12,13 @@ namespace Levelwright.Dungeons
     public sealed class Attributes
     {
         /// <summary>Higher attacks sooner: from 1 to 100, for a blow every 2 to 0.4 seconds.</summary>
-        [JsonProperty("attack_cooldown")] public long AttackCooldown;
+        [JsonProperty("attack_cooldown")] public int AttackCooldown;
         /// <summary>From 1 to 100, for 1 to 10 damage a blow.</summary>
-        [JsonProperty("damage")] public long Damage;
+        [JsonProperty("damage")] public int Damage;
         /// <summary>From 1 to 100, for 10 to 80 health.</summary>
-        [JsonProperty("health")] public long Health;
+        [JsonProperty("health")] public int Health;
         /// <summary>From 1 to 100, for 1.5 to 6 tiles a second.</summary>
-        [JsonProperty("velocity")] public long Velocity;
+        [JsonProperty("velocity")] public int Velocity;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum Balance
@@ -45,13 +45,13 @@ namespace Levelwright.Dungeons
     public sealed class Door
     {
         /// <summary>The tile that the door stands on.</summary>
-        [JsonProperty("at")] public List<long> At = new List<long>();
+        [JsonProperty("at")] public List<int> At = new List<int>();
         /// <summary>The index of its link in the graph. The links within chains are numbered after the graph's own.</summary>
-        [JsonProperty("link")] public long Link;
+        [JsonProperty("link")] public int Link;
         /// <summary>The name of the key that opens it.</summary>
         [JsonProperty("lock")] public string Lock;
         /// <summary>The id of the room from which alone it opens.</summary>
-        [JsonProperty("one_way_from")] public long? OneWayFrom;
+        [JsonProperty("one_way_from")] public int? OneWayFrom;
         /// <summary>Whether it looks like wall until it is found.</summary>
         [JsonProperty("secret")] public bool Secret;
     }
@@ -73,9 +73,9 @@ namespace Levelwright.Dungeons
         /// <summary>The enemies that are there at the start.</summary>
         [JsonProperty("enemies")] public List<Enemy> Enemies = new List<Enemy>();
         /// <summary>Where the player starts.</summary>
-        [JsonProperty("entrance")] public List<long> Entrance = new List<long>();
+        [JsonProperty("entrance")] public List<int> Entrance = new List<int>();
         /// <summary>Where the player wins.</summary>
-        [JsonProperty("exit")] public List<long> Exit = new List<long>();
+        [JsonProperty("exit")] public List<int> Exit = new List<int>();
         /// <summary>The tag of the enemies that must be killed, if the goal is `kill_tagged`.</summary>
         [JsonProperty("goal_tag")] public string GoalTag;
         /// <summary>The graph that a level of the kind `flow` was built from.</summary>
@@ -90,7 +90,7 @@ namespace Levelwright.Dungeons
         /// <summary>The regions of floor between doors. Only the kinds `rooms` and `flow` list them, and `flow` leaves out its corridors.</summary>
         [JsonProperty("rooms")] public List<Room> Rooms = new List<Room>();
         /// <summary>In the kind `flow`, the ids of the rooms along a shortest walk to the exit, by way of the keys that it needs.</summary>
-        [JsonProperty("route")] public List<long> Route = new List<long>();
+        [JsonProperty("route")] public List<int> Route = new List<int>();
         /// <summary>How the dungeon is won, and how its enemies move.</summary>
         [JsonProperty("rules")] public PlayRules Rules = new PlayRules();
         /// <summary>Which rooms keep their doors shut until they are cleared.</summary>
@@ -110,9 +110,9 @@ namespace Levelwright.Dungeons
         /// <summary>What it does.</summary>
         [JsonProperty("kind")] public EffectKind Kind;
         /// <summary>The gems that each use costs. An object with a price is a shop's ware, and is used only when it is bought.</summary>
-        [JsonProperty("price")] public long Price;
+        [JsonProperty("price")] public int Price;
         /// <summary>How often it can heal, give ammo or upgrade.</summary>
-        [JsonProperty("stock")] public long Stock;
+        [JsonProperty("stock")] public int Stock;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum EffectKind
@@ -128,18 +128,18 @@ namespace Levelwright.Dungeons
     public sealed class Enemy
     {
         /// <summary>The tile that the enemy starts on.</summary>
-        [JsonProperty("at")] public List<long> At = new List<long>();
+        [JsonProperty("at")] public List<int> At = new List<int>();
         /// <summary>The attributes of an enemy from the pool, which has no gun and strikes at arm's length.</summary>
         [JsonProperty("attributes")] public Attributes Attributes;
         /// <summary>The enemy's gun, if it shoots.</summary>
         [JsonProperty("gun")] public Gun Gun;
         [JsonProperty("icon")] public Icon Icon;
         /// <summary>An id that is unique among the level's objects and enemies. Editing others never changes it.</summary>
-        [JsonProperty("id")] public long Id;
+        [JsonProperty("id")] public int Id;
         /// <summary>The designer's custom properties.</summary>
         [JsonProperty("properties")] public Dictionary<string, string> Properties = new Dictionary<string, string>();
         /// <summary>The id of the room that the enemy starts in, in a level that lists its rooms.</summary>
-        [JsonProperty("room")] public long? Room;
+        [JsonProperty("room")] public int? Room;
         /// <summary>The name of the placement rule that put it here.</summary>
         [JsonProperty("rule")] public string Rule;
         /// <summary>The name of the enemy's row in the species table or the enemy pool.</summary>
@@ -147,7 +147,7 @@ namespace Levelwright.Dungeons
         /// <summary>The enemy's stats, drawn from its species' ranges or computed from its `attributes`.</summary>
         [JsonProperty("stats")] public Stats Stats = new Stats();
         /// <summary>The factor on its health and damage that its placement rule gave it for its depth.</summary>
-        [JsonProperty("strength")] public double Strength;
+        [JsonProperty("strength")] public double Strength = 1;
         /// <summary>The enemy's blow, if its species strikes.</summary>
         [JsonProperty("strike")] public Strike Strike;
         /// <summary>What its species has besides stats and weapons, unless that is nothing. [`Enemy::traits`] gives it either way.</summary>
@@ -183,13 +183,13 @@ namespace Levelwright.Dungeons
         /// <summary>How fast its bullets fly.</summary>
         [JsonProperty("bullet_speed")] public double BulletSpeed;
         /// <summary>Bullets in each volley.</summary>
-        [JsonProperty("bullets_per_shot")] public long BulletsPerShot;
+        [JsonProperty("bullets_per_shot")] public int BulletsPerShot;
         /// <summary>Whether a trigger pull fires several volleys for its one round.</summary>
         [JsonProperty("burst")] public bool Burst;
         /// <summary>The time between a burst's volleys.</summary>
         [JsonProperty("burst_delay")] public double BurstDelay;
         /// <summary>Volleys in a burst.</summary>
-        [JsonProperty("burst_shots")] public long BurstShots;
+        [JsonProperty("burst_shots")] public int BurstShots;
         /// <summary>The damage of one bullet. Unless `balance` is `none`, it is worked out and not drawn.</summary>
         [JsonProperty("damage")] public double Damage;
         /// <summary>The wait after a trigger pull's last volley.</summary>
@@ -197,7 +197,7 @@ namespace Levelwright.Dungeons
         /// <summary>The green in its bullets' colour.</summary>
         [JsonProperty("green")] public double Green;
         /// <summary>Rounds between reloads. A trigger pull costs one.</summary>
-        [JsonProperty("magazine")] public long Magazine;
+        [JsonProperty("magazine")] public int Magazine;
         /// <summary>Describes its colour, its strongest trait and its pattern.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The speed at which each volley pushes the shooter back. It fades within half a second.</summary>
@@ -291,8 +291,8 @@ namespace Levelwright.Dungeons
         [JsonProperty("diameter")] public double Diameter;
         [JsonProperty("fitness")] public double Fitness;
         [JsonProperty("mean_degree")] public double MeanDegree;
-        [JsonProperty("narrow_cells")] public long NarrowCells;
-        [JsonProperty("tiny_rooms")] public long TinyRooms;
+        [JsonProperty("narrow_cells")] public int NarrowCells;
+        [JsonProperty("tiny_rooms")] public int TinyRooms;
     }
     /// <summary>A door or a corridor between two rooms of a [`Graph`].</summary>
     public sealed class Link
@@ -319,7 +319,7 @@ namespace Levelwright.Dungeons
     public sealed class Node
     {
         /// <summary>Where the editor shows it. This changes no level.</summary>
-        [JsonProperty("at")] public List<long> At;
+        [JsonProperty("at")] public List<int> At;
         /// <summary>The chance that a level has it, from 0 to 1.</summary>
         [JsonProperty("chance")] public double Chance = 1;
         /// <summary>The number of rooms in its chain. Links enter the first, and leave the last, which also has the keys and the exit.</summary>
@@ -341,7 +341,7 @@ namespace Levelwright.Dungeons
     public sealed class Object
     {
         /// <summary>The tile that the object stands on.</summary>
-        [JsonProperty("at")] public List<long> At = new List<long>();
+        [JsonProperty("at")] public List<int> At = new List<int>();
         /// <summary>The colour in which it is drawn.</summary>
         [JsonProperty("colour")] public Colour Colour;
         /// <summary>What it does to the player, if it is one of the designer's own kinds.</summary>
@@ -349,7 +349,7 @@ namespace Levelwright.Dungeons
         /// <summary>The object's icon, which only the designer's own kinds have.</summary>
         [JsonProperty("icon")] public Icon? Icon;
         /// <summary>An id that is unique among the level's objects and enemies. Editing others never changes it.</summary>
-        [JsonProperty("id")] public long Id = 0;
+        [JsonProperty("id")] public int Id = 0;
         /// <summary>The name of the key that it is. Its kind is then `key`.</summary>
         [JsonProperty("key")] public string Key;
         /// <summary>The kind of object.</summary>
@@ -375,17 +375,17 @@ namespace Levelwright.Dungeons
     public sealed class PlacedPiece
     {
         /// <summary>The top left tile of the box.</summary>
-        [JsonProperty("at")] public List<long> At = new List<long>();
+        [JsonProperty("at")] public List<int> At = new List<int>();
         /// <summary>The height of the box, in tiles.</summary>
-        [JsonProperty("height")] public long Height;
+        [JsonProperty("height")] public int Height;
         /// <summary>Whether this copy was mirrored from left to right.</summary>
         [JsonProperty("mirrored")] public bool Mirrored;
         /// <summary>The piece's name.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The quarter turns clockwise that this copy was given, after any mirroring.</summary>
-        [JsonProperty("turns")] public long Turns;
+        [JsonProperty("turns")] public int Turns;
         /// <summary>The width of the box, in tiles.</summary>
-        [JsonProperty("width")] public long Width;
+        [JsonProperty("width")] public int Width;
     }
     /// <summary>How a dungeon is played.</summary>
     public sealed class PlayRules
@@ -405,15 +405,15 @@ namespace Levelwright.Dungeons
     public sealed class Room
     {
         /// <summary>A floor tile near its middle.</summary>
-        [JsonProperty("at")] public List<long> At;
+        [JsonProperty("at")] public List<int> At;
         /// <summary>The fewest links from the start, with every door open.</summary>
-        [JsonProperty("depth")] public long? Depth;
+        [JsonProperty("depth")] public int? Depth;
         /// <summary>The room's number, from 1. It follows the graph, or else the reading order of the rooms' first tiles.</summary>
-        [JsonProperty("id")] public long Id;
+        [JsonProperty("id")] public int Id;
         /// <summary>The id of the graph's room that it stands for.</summary>
         [JsonProperty("node")] public string Node;
         /// <summary>Its place in that room's chain, from 1.</summary>
-        [JsonProperty("nth")] public long Nth = 1;
+        [JsonProperty("nth")] public int Nth = 1;
         /// <summary>The designer's custom properties of its role.</summary>
         [JsonProperty("properties")] public Dictionary<string, string> Properties = new Dictionary<string, string>();
         /// <summary>The name of its row in the table of roles.</summary>
@@ -425,7 +425,7 @@ namespace Levelwright.Dungeons
         /// <summary>The threat that the room should have. The entrance's room has none.</summary>
         [JsonProperty("threshold")] public double? Threshold;
         /// <summary>The room's floor tiles, in reading order.</summary>
-        [JsonProperty("tiles")] public List<List<long>> Tiles = new List<List<long>>();
+        [JsonProperty("tiles")] public List<List<int>> Tiles = new List<List<int>>();
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum Seal
@@ -465,7 +465,7 @@ namespace Levelwright.Dungeons
         /// <summary>How fast it moves.</summary>
         [JsonProperty("move_speed")] public double MoveSpeed;
         /// <summary>The gems that it drops.</summary>
-        [JsonProperty("reward")] public long Reward;
+        [JsonProperty("reward")] public int Reward;
         /// <summary>The chance that it stands still for an idle cycle.</summary>
         [JsonProperty("stand_still_preference")] public double StandStillPreference;
         /// <summary>The chance that it strafes, left or right, for an attack cycle.</summary>
@@ -491,11 +491,11 @@ namespace Levelwright.Dungeons
     public sealed class Summons
     {
         /// <summary>How many come at a time.</summary>
-        [JsonProperty("count")] public long Count;
+        [JsonProperty("count")] public int Count;
         /// <summary>The seconds from one summoning to the next.</summary>
         [JsonProperty("delay")] public double Delay;
         /// <summary>The most of them that are alive at once.</summary>
-        [JsonProperty("limit")] public long Limit;
+        [JsonProperty("limit")] public int Limit;
         /// <summary>The names of the species, of which each is as likely.</summary>
         [JsonProperty("species")] public List<string> Species = new List<string>();
     }
@@ -542,13 +542,13 @@ namespace Levelwright.Guns
         /// <summary>How fast its bullets fly.</summary>
         [JsonProperty("bullet_speed")] public double BulletSpeed;
         /// <summary>Bullets in each volley.</summary>
-        [JsonProperty("bullets_per_shot")] public long BulletsPerShot;
+        [JsonProperty("bullets_per_shot")] public int BulletsPerShot;
         /// <summary>Whether a trigger pull fires several volleys for its one round.</summary>
         [JsonProperty("burst")] public bool Burst;
         /// <summary>The time between a burst's volleys.</summary>
         [JsonProperty("burst_delay")] public double BurstDelay;
         /// <summary>Volleys in a burst.</summary>
-        [JsonProperty("burst_shots")] public long BurstShots;
+        [JsonProperty("burst_shots")] public int BurstShots;
         /// <summary>The damage of one bullet. Unless `balance` is `none`, it is worked out and not drawn.</summary>
         [JsonProperty("damage")] public double Damage;
         /// <summary>The wait after a trigger pull's last volley.</summary>
@@ -556,7 +556,7 @@ namespace Levelwright.Guns
         /// <summary>The green in its bullets' colour.</summary>
         [JsonProperty("green")] public double Green;
         /// <summary>Rounds between reloads. A trigger pull costs one.</summary>
-        [JsonProperty("magazine")] public long Magazine;
+        [JsonProperty("magazine")] public int Magazine;
         /// <summary>Describes its colour, its strongest trait and its pattern.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The speed at which each volley pushes the shooter back. It fades within half a second.</summary>
@@ -590,7 +590,7 @@ namespace Levelwright.Platformers
     public sealed class Character
     {
         /// <summary>The number of extra jumps that the character can make before it lands.</summary>
-        [JsonProperty("air_jumps")] public long AirJumps;
+        [JsonProperty("air_jumps")] public int AirJumps;
         /// <summary>How long the character can still jump after it runs off an edge.</summary>
         [JsonProperty("coyote_time")] public double CoyoteTime;
         /// <summary>The factor on gravity while the character falls.</summary>
@@ -628,7 +628,7 @@ namespace Levelwright.Platformers
         /// <summary>What the player should head for next.</summary>
         [JsonProperty("objective")] public Objective Objective;
         /// <summary>The index of the platform that holds the objective.</summary>
-        [JsonProperty("target")] public long Target;
+        [JsonProperty("target")] public int Target;
     }
     /// <summary>A jump or a teleport from one platform to another.</summary>
     public sealed class Link
@@ -636,15 +636,15 @@ namespace Levelwright.Platformers
         /// <summary>Whether the jump is tighter than the margin allows. The route never uses such a link.</summary>
         [JsonProperty("expert")] public bool Expert;
         /// <summary>The index of the platform where the link starts.</summary>
-        [JsonProperty("from")] public long From;
+        [JsonProperty("from")] public int From;
         /// <summary>The key that a teleport needs, as an index into [`Platformer::keys`].</summary>
-        [JsonProperty("key")] public long? Key;
+        [JsonProperty("key")] public int? Key;
         /// <summary>Whether the link is a jump or a teleport.</summary>
         [JsonProperty("kind")] public LinkKind Kind;
         /// <summary>The gap divided by the character's reach, to four decimals. A teleport has 0.</summary>
         [JsonProperty("tightness")] public double Tightness = 0.0;
         /// <summary>The index of the platform where the link ends.</summary>
-        [JsonProperty("to")] public long To;
+        [JsonProperty("to")] public int To;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum LinkKind
@@ -663,11 +663,11 @@ namespace Levelwright.Platformers
     public sealed class Platform
     {
         /// <summary>The number of the side path that the platform belongs to, from 1. The main path is 0.</summary>
-        [JsonProperty("branch")] public long Branch;
+        [JsonProperty("branch")] public int Branch;
         /// <summary>The piece of the designer's art kit that the platform was made from.</summary>
         [JsonProperty("footprint")] public Footprint Footprint;
         /// <summary>An identifier that, unlike the platform's index, stays the same when others are added or deleted.</summary>
-        [JsonProperty("id")] public long Id;
+        [JsonProperty("id")] public int Id;
         /// <summary>How the platform behaves.</summary>
         [JsonProperty("kind")] public PlatformKind Kind;
         /// <summary>The platform's corners as `[x, z]`, in its rest position.</summary>
@@ -706,11 +706,11 @@ namespace Levelwright.Platformers
         /// <summary>The character that the links were computed for.</summary>
         [JsonProperty("character")] public Character Character = new Character();
         /// <summary>The platform that ends the level when the player lands on it.</summary>
-        [JsonProperty("goal")] public long Goal;
+        [JsonProperty("goal")] public int Goal;
         /// <summary>The guidance for each platform, in the order of `platforms`.</summary>
         [JsonProperty("guidance")] public List<Guidance> Guidance = new List<Guidance>();
         /// <summary>The platform that each key lies on. The player takes the key by landing there, and never loses it.</summary>
-        [JsonProperty("keys")] public List<long> Keys = new List<long>();
+        [JsonProperty("keys")] public List<int> Keys = new List<int>();
         /// <summary>Every jump and teleport from one platform to another.</summary>
         [JsonProperty("links")] public List<Link> Links = new List<Link>();
         /// <summary>The share of the reach that is left as room for error.</summary>
@@ -718,13 +718,13 @@ namespace Levelwright.Platformers
         /// <summary>The level's platforms, of which there are at least two.</summary>
         [JsonProperty("platforms")] public List<Platform> Platforms = new List<Platform>();
         /// <summary>The platforms that hold a reward.</summary>
-        [JsonProperty("rewards")] public List<long> Rewards = new List<long>();
+        [JsonProperty("rewards")] public List<int> Rewards = new List<int>();
         /// <summary>The shortest sequence of platforms from start to goal, by links within the margin. It is empty if none exists.</summary>
-        [JsonProperty("route")] public List<long> Route = new List<long>();
+        [JsonProperty("route")] public List<int> Route = new List<int>();
         /// <summary>The platform where the player begins, and respawns until a checkpoint is touched.</summary>
-        [JsonProperty("start")] public long Start;
+        [JsonProperty("start")] public int Start;
         /// <summary>Checkpoints that can be reached, and from which the goal is lost however often the player respawns.</summary>
-        [JsonProperty("stranded")] public List<long> Stranded = new List<long>();
+        [JsonProperty("stranded")] public List<int> Stranded = new List<int>();
         /// <summary>The pairs of teleporter platforms.</summary>
         [JsonProperty("teleporters")] public List<Teleporter> Teleporters = new List<Teleporter>();
     }
@@ -732,9 +732,9 @@ namespace Levelwright.Platformers
     public sealed class Teleporter
     {
         /// <summary>The indices of the two platforms.</summary>
-        [JsonProperty("ends")] public List<long> Ends = new List<long>();
+        [JsonProperty("ends")] public List<int> Ends = new List<int>();
         /// <summary>The key that unlocks the teleporter, as an index into [`Platformer::keys`].</summary>
-        [JsonProperty("key")] public long? Key;
+        [JsonProperty("key")] public int? Key;
     }
 }
 
@@ -773,23 +773,23 @@ namespace Levelwright.Waves
     public sealed class Composition
     {
         /// <summary>Every wave whose number is a multiple of this has a boss, and a breather follows it. Its budget is raised if it must be.</summary>
-        [JsonProperty("boss_every")] public long BossEvery = 0;
+        [JsonProperty("boss_every")] public int BossEvery = 0;
         /// <summary>A breather's budget is at most this share of that of the wave before the boss.</summary>
         [JsonProperty("breather_budget")] public double BreatherBudget = 70.0;
         /// <summary>A breather's target is at least this far below the boss wave's.</summary>
         [JsonProperty("breather_drop")] public double BreatherDrop = 10.0;
         /// <summary>New units are shown one at a time, at least this many waves apart. With this off, each is for sale from its first wave.</summary>
-        [JsonProperty("debut_gap")] public long DebutGap = 0;
+        [JsonProperty("debut_gap")] public int DebutGap = 0;
         /// <summary>The share of a wave that a new unit gets when it is first shown. It waits until that share pays for one.</summary>
         [JsonProperty("debut_share")] public double DebutShare = 30.0;
         /// <summary>The units take turns to get at least this share of an ordinary wave, so that none is forgotten.</summary>
         [JsonProperty("feature_share")] public double FeatureShare = 0.0;
         /// <summary>The most waves in a row that one unit may lead. A wave's lead is the unit on which it spends most.</summary>
-        [JsonProperty("max_lead")] public long MaxLead = 0;
+        [JsonProperty("max_lead")] public int MaxLead = 0;
         /// <summary>The most that one type of unit may take of a wave's spending.</summary>
         [JsonProperty("max_share")] public double MaxShare = 100.0;
         /// <summary>The most types of unit in a wave.</summary>
-        [JsonProperty("max_types")] public long MaxTypes = 0;
+        [JsonProperty("max_types")] public int MaxTypes = 0;
     }
     /// <summary>How a wave is chosen.</summary>
     public sealed class Direction
@@ -803,7 +803,7 @@ namespace Levelwright.Waves
         /// <summary>Which units set out first. `mixed` spreads each type through the wave.</summary>
         [JsonProperty("order")] public SpawnOrder Order;
         /// <summary>The most waves that the director simulates before it keeps the closest.</summary>
-        [JsonProperty("proposals")] public long Proposals;
+        [JsonProperty("proposals")] public int Proposals;
         /// <summary>The time between one unit and the next.</summary>
         [JsonProperty("spacing")] public double Spacing;
         /// <summary>Who sets the priorities: the trained network, or as a baseline equal or random ones.</summary>
@@ -819,11 +819,11 @@ namespace Levelwright.Waves
     public sealed class Group
     {
         /// <summary>The number of units.</summary>
-        [JsonProperty("count")] public long Count;
+        [JsonProperty("count")] public int Count;
         /// <summary>The seconds between one unit and the next.</summary>
         [JsonProperty("interval")] public double Interval = 1.0;
         /// <summary>The number of the lane, counting from 1.</summary>
-        [JsonProperty("lane")] public long Lane = 1;
+        [JsonProperty("lane")] public int Lane = 1;
         /// <summary>Whether the designer pinned this group, in a wave whose other groups the director chose.</summary>
         [JsonProperty("pinned")] public bool Pinned;
         /// <summary>The time at which the first unit enters, in seconds from the start of the wave.</summary>
@@ -865,9 +865,9 @@ namespace Levelwright.Waves
         /// <summary>The money that the defender earned in the wave.</summary>
         [JsonProperty("earned")] public long Earned;
         /// <summary>The number of units that reached the exit.</summary>
-        [JsonProperty("leaks")] public long Leaks;
+        [JsonProperty("leaks")] public int Leaks;
         /// <summary>The lives that those units took, if that is not one for each.</summary>
-        [JsonProperty("lives_lost")] public long? LivesLost;
+        [JsonProperty("lives_lost")] public int? LivesLost;
         /// <summary>The money that the defender had after the wave.</summary>
         [JsonProperty("money")] public long Money;
     }
@@ -875,11 +875,11 @@ namespace Levelwright.Waves
     public sealed class Placed
     {
         /// <summary>An index into [`Lane::slots`](crate::Lane::slots).</summary>
-        [JsonProperty("slot")] public long Slot;
+        [JsonProperty("slot")] public int Slot;
         /// <summary>The name of a [`Tower`](crate::Tower).</summary>
         [JsonProperty("tower")] public string Tower = "";
         /// <summary>The number of upgrades that the tower has had.</summary>
-        [JsonProperty("upgrades")] public long Upgrades = 0;
+        [JsonProperty("upgrades")] public int Upgrades = 0;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum Role
@@ -904,19 +904,19 @@ namespace Levelwright.Waves
         /// <summary>How much more health, shield and healing the units have with each wave.</summary>
         [JsonProperty("health_growth")] public double HealthGrowth;
         /// <summary>Each unit that reaches the exit takes as many of them as its row says.</summary>
-        [JsonProperty("lives")] public long Lives;
+        [JsonProperty("lives")] public int Lives;
         /// <summary>The share of its cost that selling a tower gives back.</summary>
         [JsonProperty("refund")] public double Refund;
         /// <summary>How far those slots are from the path.</summary>
         [JsonProperty("slot_offset")] public double SlotOffset;
         /// <summary>How many tower slots stand along the lane, on alternate sides, until you move, add or delete one.</summary>
-        [JsonProperty("slots")] public long Slots;
+        [JsonProperty("slots")] public int Slots;
         /// <summary>What a defender can spend before the first wave.</summary>
-        [JsonProperty("starting_money")] public long StartingMoney;
+        [JsonProperty("starting_money")] public int StartingMoney;
         /// <summary>The steps of the simulation in a second.</summary>
-        [JsonProperty("ticks_per_second")] public long TicksPerSecond;
+        [JsonProperty("ticks_per_second")] public int TicksPerSecond;
         /// <summary>What each wave pays, whatever was killed.</summary>
-        [JsonProperty("wave_income")] public long WaveIncome;
+        [JsonProperty("wave_income")] public int WaveIncome;
     }
     /// <summary>The waves of a tower-defence game, with the tables, lane and rules that they were simulated under.</summary>
     public sealed class Schedule
@@ -926,7 +926,7 @@ namespace Levelwright.Waves
         /// <summary>The director's settings, with which it answers a player's towers as it answered the reference defender's.</summary>
         [JsonProperty("direction")] public Direction Direction = new Direction();
         /// <summary>The wave, counting from 1, by which every bot defender had lost. It is `None` if a bot survived every wave.</summary>
-        [JsonProperty("fatal_wave")] public long? FatalWave;
+        [JsonProperty("fatal_wave")] public int? FatalWave;
         /// <summary>The paths and the tower slots.</summary>
         [JsonProperty("lane")] public Lane Lane = new Lane();
         /// <summary>The corners of each lane from its entrance to its exit, as [`Lane::routes`] gives them. With only one lane this is empty.</summary>
@@ -950,7 +950,7 @@ namespace Levelwright.Waves
     public sealed class Spawn
     {
         /// <summary>The number of the lane, counting from 1.</summary>
-        [JsonProperty("lane")] public long Lane = 1;
+        [JsonProperty("lane")] public int Lane = 1;
         /// <summary>The time at which the unit enters, in seconds from the start of its wave.</summary>
         [JsonProperty("time")] public double Time;
         /// <summary>The name of a [`Unit`].</summary>
@@ -984,7 +984,7 @@ namespace Levelwright.Waves
         /// <summary>The time between a member and the next, where no other is given.</summary>
         [JsonProperty("spacing")] public double Spacing;
         /// <summary>The first wave in which the director may buy it.</summary>
-        [JsonProperty("unlock_wave")] public long UnlockWave;
+        [JsonProperty("unlock_wave")] public int UnlockWave;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum Targeting
@@ -998,9 +998,9 @@ namespace Levelwright.Waves
     public sealed class Theme
     {
         /// <summary>The theme returns after this many waves.</summary>
-        [JsonProperty("every")] public long Every;
+        [JsonProperty("every")] public int Every;
         /// <summary>The first wave that has this theme.</summary>
-        [JsonProperty("first_wave")] public long FirstWave;
+        [JsonProperty("first_wave")] public int FirstWave;
         /// <summary>As in the table.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The designer's own notes.</summary>
@@ -1030,7 +1030,7 @@ namespace Levelwright.Waves
         /// <summary>The time between shots.</summary>
         [JsonProperty("cooldown")] public double Cooldown;
         /// <summary>The money that one takes to build.</summary>
-        [JsonProperty("cost")] public long Cost;
+        [JsonProperty("cost")] public int Cost;
         /// <summary>The share of its shots that are critical.</summary>
         [JsonProperty("critical_chance")] public double CriticalChance;
         /// <summary>A critical shot does this many times the damage.</summary>
@@ -1076,13 +1076,13 @@ namespace Levelwright.Waves
         /// <summary>A boss comes only in the boss waves, which `boss_every` asks for.</summary>
         [JsonProperty("boss")] public bool Boss;
         /// <summary>The money that killing one pays. Without a bounty of its own it pays its cost, or nothing if it came from a death.</summary>
-        [JsonProperty("bounty")] public long? Bounty;
+        [JsonProperty("bounty")] public int? Bounty;
         /// <summary>Without this it comes only from a death, a subwave or your own edit.</summary>
         [JsonProperty("buyable")] public bool Buyable;
         /// <summary>The colour in which it is drawn.</summary>
         [JsonProperty("colour")] public Colour Colour;
         /// <summary>What one takes from a wave's budget.</summary>
-        [JsonProperty("cost")] public long Cost;
+        [JsonProperty("cost")] public int Cost;
         /// <summary>A unit that flies cannot be slowed, and only towers that hit the air reach it.</summary>
         [JsonProperty("flies")] public bool Flies;
         /// <summary>The health that it gives back to each other unit near it in a second. Healing does not stack: the strongest holds.</summary>
@@ -1094,7 +1094,7 @@ namespace Levelwright.Waves
         /// <summary>The name of the icon that the editor draws it with.</summary>
         [JsonProperty("icon")] public string Icon = "";
         /// <summary>The lives that the defender loses when one reaches the exit.</summary>
-        [JsonProperty("lives")] public long Lives = 1;
+        [JsonProperty("lives")] public int Lives = 1;
         /// <summary>As in the table.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The designer's own notes.</summary>
@@ -1106,13 +1106,13 @@ namespace Levelwright.Waves
         /// <summary>It absorbs damage first.</summary>
         [JsonProperty("shield")] public double Shield;
         /// <summary>How many of the unit named in `spawns` come out when it dies.</summary>
-        [JsonProperty("spawn_count")] public long SpawnCount;
+        [JsonProperty("spawn_count")] public int SpawnCount;
         /// <summary>The unit that comes out when it dies.</summary>
         [JsonProperty("spawns")] public string Spawns;
         /// <summary>Along the lane.</summary>
         [JsonProperty("speed")] public double Speed;
         /// <summary>The first wave in which the director may buy it.</summary>
-        [JsonProperty("unlock_wave")] public long UnlockWave;
+        [JsonProperty("unlock_wave")] public int UnlockWave;
     }
     /// <summary>A step up for a tower. A tower takes those that are meant for it in their order.</summary>
     public sealed class Upgrade
@@ -1138,7 +1138,7 @@ namespace Levelwright.Waves
         /// <summary>What the pay for a kill is multiplied by, on top of [`Rules::bounty`](crate::Rules::bounty).</summary>
         [JsonProperty("bounty_factor")] public double BountyFactor = 1;
         /// <summary>The amount that the director could spend. A pinned wave may cost more.</summary>
-        [JsonProperty("budget")] public long Budget;
+        [JsonProperty("budget")] public int Budget;
         /// <summary>The same units as in `spawns`, as groups sorted by their start. This is empty for a plain line of units on the only lane.</summary>
         [JsonProperty("groups")] public List<Group> Groups = new List<Group>();
         /// <summary>What its units' health, shield, healing and regeneration are multiplied by.</summary>
@@ -1190,9 +1190,9 @@ namespace Levelwright.Npcs
     public sealed class Boost
     {
         /// <summary>The chance of the change, in percent.</summary>
-        [JsonProperty("chance")] public long Chance;
+        [JsonProperty("chance")] public int Chance;
         /// <summary>The number of stages by which the stat rises. A negative number lowers it.</summary>
-        [JsonProperty("stages")] public long Stages;
+        [JsonProperty("stages")] public int Stages;
         /// <summary>The stat that changes.</summary>
         [JsonProperty("stat")] public Stat Stat;
         /// <summary>The fighter whose stat changes.</summary>
@@ -1221,25 +1221,25 @@ namespace Levelwright.Npcs
         /// <summary>The ailment that may be inflicted.</summary>
         [JsonProperty("ailment")] public Ailment Ailment;
         /// <summary>The chance that it is inflicted, in percent.</summary>
-        [JsonProperty("chance")] public long Chance;
+        [JsonProperty("chance")] public int Chance;
     }
     /// <summary>An attack or other move that a fighter can use in a turn.</summary>
     public sealed class Move
     {
         /// <summary>The chance of a hit, in percent. With 100 or more the move never misses.</summary>
-        [JsonProperty("accuracy")] public long Accuracy = 1000;
+        [JsonProperty("accuracy")] public int Accuracy = 1000;
         /// <summary>The stat stages that the move may change.</summary>
         [JsonProperty("boosts")] public List<Boost> Boosts = new List<Boost>();
         /// <summary>The category decides which stats the damage depends on.</summary>
         [JsonProperty("category")] public Category Category;
         /// <summary>The percentage of the damage dealt that the user regains as HP.</summary>
-        [JsonProperty("drain")] public long Drain;
+        [JsonProperty("drain")] public int Drain;
         /// <summary>The ailment that the move may give its target.</summary>
         [JsonProperty("inflicts")] public Infliction Inflicts;
         /// <summary>The move's name, as in its table.</summary>
         [JsonProperty("name")] public string Name = "";
         /// <summary>The base power, which is 0 for a move that deals no damage.</summary>
-        [JsonProperty("power")] public long Power;
+        [JsonProperty("power")] public int Power;
         /// <summary>The designer's own notes, from the move's record.</summary>
         [JsonProperty("properties")] public Dictionary<string, string> Properties = new Dictionary<string, string>();
         /// <summary>The fighter that the move is used on.</summary>
@@ -1269,7 +1269,7 @@ namespace Levelwright.Npcs
         /// <summary>The individual values, from 0 to 31.</summary>
         [JsonProperty("ivs")] public Stats Ivs = new Stats();
         /// <summary>The fighter's level, from 1 to 200.</summary>
-        [JsonProperty("level")] public long Level;
+        [JsonProperty("level")] public int Level;
         /// <summary>The fighter's one to four different moves, of which at least one deals damage.</summary>
         [JsonProperty("moves")] public List<Move> Moves = new List<Move>();
         /// <summary>The fighter's name, which is its species unless the grammar has a `NAME` rule.</summary>
@@ -1297,17 +1297,17 @@ namespace Levelwright.Npcs
     public sealed class Stats
     {
         /// <summary>Physical attack.</summary>
-        [JsonProperty("atk")] public long Atk;
+        [JsonProperty("atk")] public int Atk;
         /// <summary>Physical defence.</summary>
-        [JsonProperty("def")] public long Def;
+        [JsonProperty("def")] public int Def;
         /// <summary>Hit points.</summary>
-        [JsonProperty("hp")] public long Hp;
+        [JsonProperty("hp")] public int Hp;
         /// <summary>Special attack.</summary>
-        [JsonProperty("spa")] public long Spa;
+        [JsonProperty("spa")] public int Spa;
         /// <summary>Special defence.</summary>
-        [JsonProperty("spd")] public long Spd;
+        [JsonProperty("spd")] public int Spd;
         /// <summary>Speed.</summary>
-        [JsonProperty("spe")] public long Spe;
+        [JsonProperty("spe")] public int Spe;
     }
     [JsonConverter(typeof(StringEnumConverter))]
     public enum Target

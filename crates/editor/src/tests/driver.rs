@@ -16,6 +16,9 @@ use crate::ui::theme;
 
 pub(crate) struct Editor(pub Harness<'static, App>);
 
+/// The harness leaves this much of its size free around the editor.
+pub const MARGIN: f32 = 8.0;
+
 /// This is far beyond the slowest step on a busy machine, so that only work that never ends reaches it.
 const TIMEOUT: std::time::Duration = std::time::Duration::from_secs(600);
 
@@ -51,7 +54,7 @@ impl Editor {
 
     /// Starts an editor as a fresh install does, in a window of 1280 by 720.
     pub fn fresh() -> Self {
-        Self::of(App::at_start(), Harness::builder().with_size(vec2(1280.0, 720.0)))
+        Self::of(App::at_start(), Harness::builder().with_size(vec2(1280.0, 720.0) + Vec2::splat(2.0 * MARGIN)))
     }
 
     pub fn of(mut app: App, builder: HarnessBuilder<App>) -> Self {

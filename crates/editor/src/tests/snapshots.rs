@@ -13,7 +13,7 @@ use egui_kittest::{Harness, TestRenderer};
 use levelwright_runtime::Kind;
 use levelwright_tools::picture::Pixmap;
 
-use super::driver::Editor;
+use super::driver::{Editor, MARGIN};
 use crate::model::{Beginning, Command, Edit, Page, Tab};
 use crate::shell::app::App;
 
@@ -45,11 +45,13 @@ impl TestRenderer for Textures {
 impl Textures {
     fn draw(&self, editor: &Editor) -> Pixmap {
         let (textures, mut pixels) = (self.0.borrow(), ColorImage::filled(SIZE, Color32::BLACK));
+        let margin = egui::Vec2::splat(MARGIN);
         for clipped in editor.0.ctx.tessellate(editor.0.output().shapes.clone(), 1.0) {
             let Primitive::Mesh(mesh) = clipped.primitive else { continue };
             for corners in mesh.triangles() {
                 let corners = corners.map(|index| mesh.vertices[index as usize]);
-                fill_triangle(&mut pixels, corners, &textures[&mesh.texture_id], clipped.clip_rect);
+                let corners = corners.map(|corner| Vertex { pos: corner.pos - margin, ..corner });
+                fill_triangle(&mut pixels, corners, &textures[&mesh.texture_id], clipped.clip_rect.translate(-margin));
             }
         }
         let mut picture = Pixmap::new(SIZE[0] as u32, SIZE[1] as u32).unwrap();
@@ -99,11 +101,18 @@ fn compare(editor: &mut Editor, textures: &Textures, page: &str) -> Vec<String> 
         editor.0.run_steps(10);
         let (picture, file) = (textures.draw(editor), format!("{page}-{name}.png"));
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("snapshots").join(&file);
+        // These two canvases move with the clock, so only what is around them is compared.
+        let is_moving = |at: usize| {
+            matches!(page, "gun" | "platformer")
+                && (280..1050).contains(&(at % SIZE[0]))
+                && (66..690).contains(&(at / SIZE[0]))
+        };
         let changed = |old: Pixmap| {
-            old.data()
-                .chunks(4)
-                .zip(picture.data().chunks(4))
-                .filter(|(old, new)| (0..3).any(|channel| old[channel].abs_diff(new[channel]) > 8))
+            let pairs = old.data().chunks(4).zip(picture.data().chunks(4)).enumerate();
+            pairs
+                .filter(|&(at, (old, new))| {
+                    !is_moving(at) && (0..3).any(|channel| old[channel].abs_diff(new[channel]) > 8)
+                })
                 .count()
         };
         if Pixmap::load_png(&path).is_ok_and(|old| changed(old) <= MOST_CHANGED_PIXELS) {
@@ -121,7 +130,9 @@ fn compare(editor: &mut Editor, textures: &Textures, page: &str) -> Vec<String> 
 #[ignore = "it fills the plots of every kind"]
 fn every_page_looks_as_it_did() {
     let textures = Textures::default();
-    let builder = Harness::builder().with_size(vec2(SIZE[0] as f32, SIZE[1] as f32)).renderer(textures.clone());
+    let builder = Harness::builder()
+        .with_size(vec2(SIZE[0] as f32, SIZE[1] as f32) + egui::Vec2::splat(2.0 * MARGIN))
+        .renderer(textures.clone());
     let mut editor = Editor::of(App::at_start(), builder);
     let mut changed = compare(&mut editor, &textures, "start");
     let perform = |editor: &mut Editor, command: Command| {
@@ -129,6 +140,16 @@ fn every_page_looks_as_it_did() {
         editor.0.state_mut().perform(command.into(), &ctx);
         editor.settle();
     };
+    // The manual shows these two pictures, so their histograms get more levels than a test needs.
+    let effort = editor.0.state().panels.effort;
+    editor.0.state_mut().panels.effort = crate::model::Effort { plotted: 0.5, levels: 40, ..effort };
+    perform(&mut editor, Command::Begin(Beginning::Template(levelwright_tools::project::Template::Roguelike)));
+    changed.extend(compare(&mut editor, &textures, "roguelike"));
+    editor.click("Tables");
+    editor.0.remove_cursor();
+    changed.extend(compare(&mut editor, &textures, "tables"));
+    editor.0.state_mut().panels.effort = effort;
+
     perform(&mut editor, Command::Begin(Beginning::Sample));
     editor.click("Skip the tour");
     // The page shows the whole path of the folder, which must not depend on where the checkout is.
@@ -138,7 +159,6 @@ fn every_page_looks_as_it_did() {
 
     let workbenches = Kind::ALL.iter().map(|&kind| (kind.name(), Command::Workbench(kind)));
     let others = [
-        ("tables", Command::EditTable(0)),
         ("playtest", Command::Show(Tab::Playtest)),
         ("director", Command::Page(Page::Director)),
         ("campaign", Command::Page(Page::Campaign)),

@@ -29,10 +29,7 @@ pub(super) fn ui(ui: &mut Ui, fields: &mut Fields, filter: &Filter) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let area = ScrollArea::new([!table.schema.is_one_row(), true]).id_salt(&table.schema.key).auto_shrink(false);
     if table.rows.is_empty() {
-        widgets::hint_ui(
-            ui,
-            &format!("This table has no rows. Add a {}, or import a spreadsheet.", table.schema.row_noun),
-        );
+        widgets::hint_ui(ui, "This table has no rows. Add one, or import a spreadsheet.");
     } else if table.schema.is_one_row() {
         area.show(ui, |ui| form_ui(ui, fields, &shown));
     } else {
