@@ -333,11 +333,11 @@ fn assert_levelled(tables: impl Iterator<Item = Recipe>, table: &str, columns: &
 
 #[test]
 #[ignore = "it takes minutes"]
-fn a_studios_units_and_twenty_random_tables_are_levelled() {
+fn a_studios_units_and_random_tables_are_levelled() {
     let studio = "name,health,speed,cost,armour,flies\nGoblin,20,1.5,3,none,no\nOrc,80,1,9,physical,no\nWolf,35,2.8,5,none,no\n\
                   Shaman,100,1,15,electric,no\nGargoyle,90,1.5,12,none,yes\nKnight,300,0.8,30,physical,no\nOgre,800,0.6,50,none,no\n\
                   Juggernaut,5000,0.4,250,none,no";
-    let random = (0..20).map(|seed| {
+    let random = (0..crate::support::sample_size(20) as _).map(|seed| {
         random_table(seed, 4 + seed as usize % 4, &[("cost", 2.0, 30.0), ("health", 15.0, 600.0), ("speed", 0.5, 3.0)])
     });
     let tables =
@@ -349,15 +349,18 @@ fn a_studios_units_and_twenty_random_tables_are_levelled() {
 #[ignore = "it takes minutes"]
 fn towers_species_and_guns_are_levelled() {
     let towers = [("cost", 12.0, 40.0), ("damage_max", 3.0, 12.0), ("cooldown", 0.6, 2.0), ("range", 2.0, 4.0)];
-    let random = (0..5).map(|seed| with_table(recipe("waves/plain", &[]), "towers", &random_table(seed, 5, &towers)));
+    let random = (0..crate::support::sample_size(5) as _)
+        .map(|seed| with_table(recipe("waves/plain", &[]), "towers", &random_table(seed, 5, &towers)));
     assert_levelled([recipe("waves/plain", &[])].into_iter().chain(random), "towers", &["cost"]);
 
     let species = [("health", 10.0, 90.0), ("move_speed", 1.5, 4.5), ("accuracy", 0.5, 1.0)];
-    let random = (0..2).map(|seed| with_table(recipe("dungeon", &[]), "species", &random_table(seed, 3, &species)));
+    let random = (0..crate::support::sample_size(2) as _)
+        .map(|seed| with_table(recipe("dungeon", &[]), "species", &random_table(seed, 3, &species)));
     assert_levelled([recipe("dungeon", &[])].into_iter().chain(random), "species", &["health"]);
 
     let guns = [("target_dps", 8.0, 60.0), ("spread", 1.0, 20.0), ("bullet_speed", 4.0, 20.0)];
-    let random = (0..3).map(|seed| with_table(recipe("dungeon", &[]), "guns", &random_table(seed, 3, &guns)));
+    let random = (0..crate::support::sample_size(3) as _)
+        .map(|seed| with_table(recipe("dungeon", &[]), "guns", &random_table(seed, 3, &guns)));
     assert_levelled([recipe("dungeon", &[])].into_iter().chain(random), "guns", &[]);
     assert_levelled([recipe("npc/paper", &[])].into_iter(), "species", &[]);
 }

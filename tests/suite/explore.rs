@@ -68,8 +68,8 @@ fn a_recipe_is_tuned_to_two_targets_at_once() {
 fn the_costlier_kinds_are_tuned_too() {
     tunes("dungeon", &[("rooms", 1.0, 2.0), ("enemy_threat", 6.0, 40.0)], 1000, 0.75);
     tunes("platformer", &[("linearity", 0.8, 1.0), ("estimated_time", 5.0, 18.0)], 1000, 0.75);
-    tunes("waves/plain", &[("total_units", 600.0, 3000.0)], 1000, 0.9);
-    tunes("waves/plain", &[("unit_variety", 3.6, 9.0)], 1000, 0.9);
+    tunes("waves/plain", &[("total_units", 600.0, 3000.0)], crate::support::sample_size(1000) as u32, 0.9);
+    tunes("waves/plain", &[("unit_variety", 3.6, 9.0)], crate::support::sample_size(1000) as u32, 0.9);
 }
 
 #[test]

@@ -155,6 +155,11 @@ pub fn sample() -> (Scratch, String, String) {
     (scratch, project, pack)
 }
 
+/// The size of a slow test's sample. It is a fifth of `full` unless `LEVELWRIGHT_FULL` is set, so that CI ends in time.
+pub fn sample_size(full: usize) -> usize {
+    if std::env::var_os("LEVELWRIGHT_FULL").is_some() { full } else { full.div_ceil(5) }
+}
+
 /// The path of a file below `tests/`.
 pub fn fixture(name: &str) -> String {
     format!("{}/tests/{name}", env!("CARGO_MANIFEST_DIR"))

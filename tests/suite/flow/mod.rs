@@ -73,8 +73,8 @@ fn each_level_is_exactly_its_graph_and_strands_nobody() {
 
 #[test]
 #[ignore = "it takes minutes"]
-fn ten_thousand_levels_are_exactly_their_graphs_and_strand_nobody() {
-    check_levels(10_000);
+fn thousands_of_levels_are_exactly_their_graphs_and_strand_nobody() {
+    check_levels(crate::support::sample_size(10_000) as _);
 }
 
 fn check_random_graphs(count: usize, most_rooms: usize) {
@@ -93,8 +93,8 @@ fn random_planar_graphs_are_laid_out() {
 
 #[test]
 #[ignore = "it takes minutes"]
-fn a_thousand_random_planar_graphs_of_up_to_a_hundred_rooms_are_laid_out() {
-    check_random_graphs(1000, 100);
+fn hundreds_of_random_planar_graphs_of_up_to_a_hundred_rooms_are_laid_out() {
+    check_random_graphs(crate::support::sample_size(1000), 100);
 }
 
 #[test]

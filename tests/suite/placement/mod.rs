@@ -61,8 +61,8 @@ fn every_rule_is_kept() {
 
 #[test]
 #[ignore = "it takes a minute"]
-fn every_rule_is_kept_in_ten_thousand_levels() {
-    check_every_sort(100);
+fn every_rule_is_kept_in_thousands_of_levels() {
+    check_every_sort(crate::support::sample_size(100) as _);
 }
 
 #[test]

@@ -41,13 +41,10 @@ impl ArtPanel {
         let (before, ctx) = (&*context.document.now.project.art, &ui.ctx().clone());
         let mut art = before.clone();
         ui.scope(|ui| {
-            let files = ui.horizontal_wrapped(|ui| {
-                files_ui(ui, &mut art, actions);
-                let mut set = art.tiles.as_deref().cloned();
-                set.iter_mut().for_each(|set| self.cutting_ui(ui, set));
-                set
-            });
-            let (mut set, height) = (files.inner, (ui.available_height() - TARGET_HEIGHT).max(60.0));
+            ui.horizontal(|ui| files_ui(ui, &mut art, actions));
+            let mut set = art.tiles.as_deref().cloned();
+            set.iter_mut().for_each(|set| _ = ui.horizontal(|ui| self.cutting_ui(ui, set)));
+            let height = (ui.available_height() - TARGET_HEIGHT).max(60.0);
             ui.horizontal_top(|ui| {
                 let column = |name| ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
                 set.iter_mut().for_each(|set| _ = column("sheet").show(ui, |ui| self.sheet_ui(ui, set)));

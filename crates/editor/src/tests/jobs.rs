@@ -78,6 +78,7 @@ fn a_project_for_an_outside_game_asks_for_its_command_and_has_no_other_page() {
     let (editor, _folder) = begin("Your own game");
     assert!(
         editor.shows("Run and connect")
+            && editor.shows("Problems (0)")
             && editor.project().slots.iter().all(|slot| slot.recipe.kind() == Kind::External)
     );
 }

@@ -39,7 +39,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, filter: &mut Filter, actio
     };
     ScrollArea::vertical().id_salt(schema.info.name).auto_shrink(false).show(ui, |ui| {
         for (index, layer) in schema.info.layers.iter().enumerate() {
-            if schema.params.iter().all(|param| param.layer != index) {
+            if !schema.params.iter().any(|param| param.layer == index && listing.shows(context, param)) {
                 continue;
             }
             ui.separator();
