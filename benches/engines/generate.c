@@ -17,11 +17,15 @@ int main(int argument_count, char **arguments) {
     LwRecipe *recipe;
     if (lw_recipe_load(ron, fread(ron, 1, sizeof ron, fopen(arguments[1], "rb")), &recipe)) return 1;
     uint32_t count = atoi(arguments[2]);
-    double started = now();
-    for (uint32_t seed = 0; seed < count; seed++) {
-        char *level;
-        if (lw_recipe_generate(recipe, seed, &level)) return 1;
-        lw_json_free(level);
+    // The first round fills the library's caches, as earlier rounds have done for Rust.
+    double started;
+    for (int round = 0; round < 2; round++) {
+        started = now();
+        for (uint32_t seed = 0; seed < count; seed++) {
+            char *level;
+            if (lw_recipe_generate(recipe, seed, &level)) return 1;
+            lw_json_free(level);
+        }
     }
     printf("%f", now() - started);
 }
