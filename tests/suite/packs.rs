@@ -357,7 +357,7 @@ fn a_pack_holds_only_the_ticked_recipes_with_their_levels_and_the_faults_of_othe
 
     // The campaign would offer other guns than it does in the editor, so it is left out with them.
     let said = run(&["export", &project, "-o", &folder, "--recipe=crypt"]).stderr;
-    assert!(String::from_utf8_lossy(&said).contains("its campaign only if you tick `Guns`"));
+    assert!(String::from_utf8_lossy(&said).contains("its campaign only if you tick `Broken`"));
     assert_eq!(names_in(&folder), [vec!["Crypt"], vec!["Crypt 1"], vec![]]);
     assert!(!tree(&folder).keys().any(|path| path.contains("waves") || path.contains("gun-")));
     stdout(&["check", &folder]);

@@ -135,7 +135,7 @@ namespace Levelwright.Dungeons
         [JsonProperty("gun")] public Gun Gun;
         [JsonProperty("icon")] public Icon Icon;
         /// <summary>An id that is unique among the level's objects and enemies. Editing others never changes it.</summary>
-        [JsonProperty("id")] public int Id;
+        [JsonProperty("id")] public long Id;
         /// <summary>The designer's custom properties.</summary>
         [JsonProperty("properties")] public Dictionary<string, string> Properties = new Dictionary<string, string>();
         /// <summary>The id of the room that the enemy starts in, in a level that lists its rooms.</summary>
@@ -349,7 +349,7 @@ namespace Levelwright.Dungeons
         /// <summary>The object's icon, which only the designer's own kinds have.</summary>
         [JsonProperty("icon")] public Icon? Icon;
         /// <summary>An id that is unique among the level's objects and enemies. Editing others never changes it.</summary>
-        [JsonProperty("id")] public int Id = 0;
+        [JsonProperty("id")] public long Id = 0;
         /// <summary>The name of the key that it is. Its kind is then `key`.</summary>
         [JsonProperty("key")] public string Key;
         /// <summary>The kind of object.</summary>
@@ -409,7 +409,7 @@ namespace Levelwright.Dungeons
         /// <summary>The fewest links from the start, with every door open.</summary>
         [JsonProperty("depth")] public int? Depth;
         /// <summary>The room's number, from 1. It follows the graph, or else the reading order of the rooms' first tiles.</summary>
-        [JsonProperty("id")] public int Id;
+        [JsonProperty("id")] public long Id;
         /// <summary>The id of the graph's room that it stands for.</summary>
         [JsonProperty("node")] public string Node;
         /// <summary>Its place in that room's chain, from 1.</summary>
@@ -667,7 +667,7 @@ namespace Levelwright.Platformers
         /// <summary>The piece of the designer's art kit that the platform was made from.</summary>
         [JsonProperty("footprint")] public Footprint Footprint;
         /// <summary>An identifier that, unlike the platform's index, stays the same when others are added or deleted.</summary>
-        [JsonProperty("id")] public int Id;
+        [JsonProperty("id")] public long Id;
         /// <summary>How the platform behaves.</summary>
         [JsonProperty("kind")] public PlatformKind Kind;
         /// <summary>The platform's corners as `[x, z]`, in its rest position.</summary>

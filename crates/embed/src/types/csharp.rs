@@ -46,7 +46,11 @@ pub(super) fn write(modules: &[Module]) -> String {
 
 fn declaration(module: &Module, class: &str, Field { key, of, default, .. }: &Field) -> String {
     // These can be past the largest `int`.
-    let type_name = if ["seed", "earned", "money"].contains(key) { "long".to_owned() } else { name_of(module, of) };
+    let type_name = if ["id", "seed", "earned", "money"].contains(key) && matches!(of, Type::Integer) {
+        "long".to_owned()
+    } else {
+        name_of(module, of)
+    };
     let value = match (of, default) {
         (Type::Named(name), Some(Value::String(option))) => format!(" = {name}.{}", pascal(option)),
         (_, Some(value @ (Value::Bool(_) | Value::Number(_) | Value::String(_)))) => format!(" = {value}"),
