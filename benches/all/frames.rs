@@ -1,5 +1,6 @@
 //! The interface's own work in a frame while a slider is dragged and the background work runs, and how soon the plots refill.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use levelwright::{Kind, Recipe};
@@ -21,6 +22,18 @@ fn report(name: &str, times: &[FrameTime]) {
     );
 }
 
+/// Runs `work` while a thread of the usual priority spins on every core, as a game or a compiler would.
+fn beside_busy_threads(work: impl FnOnce()) {
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| while !std::hint::black_box(&is_done).load(Ordering::Relaxed) {});
+        }
+        work();
+        is_done.store(true, Ordering::Relaxed);
+    });
+}
+
 fn with(preset: &str, settings: &[(&str, &str)]) -> Result<Rig, levelwright::Error> {
     let (mut rig, mut recipe) = (Rig::start(), Recipe::preset(preset)?);
     settings.iter().try_for_each(|(key, value)| recipe.set(key, value))?;
@@ -32,8 +45,12 @@ pub fn run() -> Outcome {
     let (starting, mut rig) = seconds(Rig::start);
     println!("the sample project and its first frame, with no window: {:.0} ms", 1e3 * starting);
     rig.show(Kind::Dungeon);
-    let refills = (0..15).map(|turn| rig.refill("tiles_per_enemy", [30.0 + f64::from(turn), 90.0]).as_secs_f64());
-    println!("a plot of 1,000 dungeons refills in {:.0} ms", 1e3 * median(refills));
+    let mut refill = |name: &str| {
+        let refills = (0..15).map(|turn| rig.refill("tiles_per_enemy", [30.0 + f64::from(turn), 90.0]).as_secs_f64());
+        println!("a plot of 1,000 dungeons refills in {:.0} ms{name}", 1e3 * median(refills));
+    };
+    refill("");
+    beside_busy_threads(|| refill(" beside a busy program"));
 
     // The end of a range moves the plots and the bots as well as the level.
     for &kind in Kind::ALL {

@@ -1,4 +1,4 @@
-//! Platformer levels a second at two sizes, and how much faster than real time the character runs.
+//! Platformer levels a second at four sizes, and how much faster than real time the character runs.
 //! All of it is on one thread.
 
 use std::hint::black_box;
@@ -15,8 +15,8 @@ fn median_of(mut measure: impl FnMut() -> Result<f64, Error>) -> Result<f64, Err
     Ok(median((0..ROUNDS).map(|_| measure()).collect::<Result<Vec<f64>, _>>()?))
 }
 
-/// The seconds that a level takes, with its links, solution, metrics and the perfect bot's play.
-fn seconds_each(recipe: &Recipe, count: u32) -> Result<f64, Error> {
+/// Prints the time that a level takes, with its links, solution, metrics and the perfect bot's play.
+fn report_size(recipe: &Recipe, count: u32) -> Outcome {
     let mut platforms = 0.0;
     let seconds = median_of(|| {
         let started = Instant::now();
@@ -24,17 +24,21 @@ fn seconds_each(recipe: &Recipe, count: u32) -> Result<f64, Error> {
         platforms = levels.sum::<Result<f64, Error>>()? / f64::from(count);
         Ok(started.elapsed().as_secs_f64() / f64::from(count))
     })?;
-    println!("{platforms:.0} platforms: {:.0} levels a second", 1.0 / seconds);
-    Ok(seconds)
+    let per_n_log_n = 1e6 * seconds / (platforms * libm::log2(platforms));
+    println!("{platforms:.0} platforms: {:.2} ms a level, or {per_n_log_n:.2} µs times n log2 n", 1e3 * seconds);
+    Ok(())
 }
 
 pub fn run() -> Outcome {
-    let (usual, mut large) = (Recipe::preset("platformer")?, Recipe::preset("platformer")?);
-    for (key, value) in [("path_length", "195"), ("branches", "25"), ("branch_length", "0.04")] {
-        large.set(key, value)?;
+    let usual = Recipe::preset("platformer")?;
+    report_size(&usual, 2000)?;
+    for (path_length, count) in [(200, 100), (800, 25), (3200, 6)] {
+        let mut large = usual.clone();
+        large.set("path_length", &path_length.to_string())?;
+        large.set("branches", &(path_length / 8).to_string())?;
+        large.set("branch_length", &(8.0 / f64::from(path_length)).to_string())?;
+        report_size(&large, count)?;
     }
-    let (one, other) = (seconds_each(&usual, 2000)?, seconds_each(&large, 100)?);
-    println!("ratio: {:.1}", other / one);
 
     let pool = pool(1);
     let speed = median_of(|| {

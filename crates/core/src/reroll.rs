@@ -19,12 +19,16 @@ pub fn reroll<T>(
     let attempts = schema.info.attempts;
     let mut values = Values::with_capacity(schema.params.len());
     let (mut blamed, mut failed_in_a_row, mut last_blame) = (0, 0, None);
+    let mut varying = None;
     for attempt in 0.. {
         if failed_in_a_row == attempts {
             break;
         }
         cancel.check()?;
-        settings.draw(schema, seed, attempt, &mut values);
+        match attempt {
+            0 => settings.draw(schema, seed, attempt, &mut values),
+            _ => settings.redraw(schema, seed, attempt, varying.get_or_insert_with(|| settings.varying()), &mut values),
+        }
         match build(&values) {
             Ok(_) if cancel.is_cancelled() => return Err(cancel.reason()),
             Ok(built) => return Ok(built),

@@ -57,6 +57,17 @@ impl Settings {
         }));
     }
 
+    /// Lists the parameters that can differ between two draws.
+    pub(crate) fn varying(&self) -> Vec<usize> {
+        (0..self.ranges.len()).filter(|&index| self.effective(index).single().is_none()).collect()
+    }
+
+    /// Turns an earlier draw into what [`Self::draw`] gives for this attempt, by drawing only the `varying` again.
+    pub(crate) fn redraw(&self, schema: &Schema, seed: u32, attempt: usize, varying: &[usize], values: &mut Values) {
+        let stream = Stream::new(seed).nth(attempt);
+        varying.iter().for_each(|&index| values[index] = schema.params[index].draw(self.ranges[index], stream));
+    }
+
     /// Reads the values that a level stores. A missing or invalid one is drawn instead.
     pub fn values_of(&self, schema: &Schema, stored: &Named<ParamValue>, seed: u32) -> Values {
         let mut values = Values::new();

@@ -8,6 +8,7 @@ use petgraph::visit::EdgeRef;
 use super::solid::Solid;
 use super::{Link, LinkKind, PlatformKind, Platformer};
 use crate::jump_arc::{JumpArc, Jumper};
+use crate::spatial_hash::SpatialHash;
 
 /// A platform links only to this many of its nearest. The limit matters only when a jump dwarfs the level,
 /// where the links would otherwise grow with the square of the platforms.
@@ -17,6 +18,8 @@ pub(super) const MAX_JUMPS_FROM_ONE: usize = 32;
 pub struct Course {
     pub jumper: Jumper,
     pub solids: Vec<Solid>,
+    /// The circle round each solid's hull.
+    pub(crate) hulls: SpatialHash,
     /// The graph has a node for each platform, in the same order.
     graph: DiGraph<Features, Move>,
     pub start: usize,
@@ -78,7 +81,9 @@ impl Course {
         for _ in &solids {
             graph.add_node(Features::default());
         }
-        let mut course = Self { jumper, solids, graph, start: level.start, goal: level.goal, key_count: 0 };
+        let mut hulls = SpatialHash::new(jumper.farthest());
+        solids.iter().for_each(|solid| hulls.push(solid.hull.centre, solid.hull.bound));
+        let mut course = Self { jumper, solids, hulls, graph, start: level.start, goal: level.goal, key_count: 0 };
         course.add_jumps();
         course.copy_features(level);
         course
@@ -86,14 +91,13 @@ impl Course {
 
     fn add_jumps(&mut self) {
         let (character, solids) = (&self.jumper.character, &self.solids);
-        let farthest = character.reach(-character.max_drop).unwrap_or_default() + 2.0 * character.radius;
-        let (mut near, mut targets) = (Vec::new(), Vec::new());
+        let farthest = self.jumper.farthest() + 2.0 * character.radius;
+        let (mut found, mut near, mut targets) = (Vec::new(), Vec::new(), Vec::new());
         for (from, solid) in solids.iter().enumerate() {
-            let is_near = |&other: &usize| other != from && solid.hull.may_be_within(&solids[other].hull, farthest);
+            let is_near = |other: usize| other != from && solid.hull.may_be_within(&solids[other].hull, farthest);
+            self.hulls.find(solid.hull.centre, solid.hull.bound + farthest, &mut found, is_near);
             near.clear();
-            near.extend(
-                (0..solids.len()).filter(is_near).map(|other| (solid.hull.least_gap(&solids[other].hull), other)),
-            );
+            near.extend(found.iter().map(|&other| (solid.hull.least_gap(&solids[other].hull), other)));
             let is_in_reach = |&(gap, other): &(f64, usize)| {
                 let least_rise = solids[other].heights.low + solids[other].thickness - solid.heights.high;
                 solids[other].heights.high >= solid.heights.low - character.max_drop
@@ -204,8 +208,11 @@ impl Course {
 
     /// The pairs of platforms that collide, at rest or in motion. Each is paired with the first earlier one it hits.
     pub fn overlaps(&self) -> Vec<[usize; 2]> {
+        let mut hit = Vec::new();
         let first_hit = |(one, solid): (usize, &Solid)| {
-            Some([self.solids[..one].iter().position(|other| solid.crowds(other, 0.0, 0.0))?, one])
+            let hits = |other: usize| other < one && solid.crowds(&self.solids[other], 0.0, 0.0);
+            self.hulls.find(solid.hull.centre, solid.hull.bound, &mut hit, hits);
+            Some([*hit.first()?, one])
         };
         self.solids.iter().enumerate().filter_map(first_hit).collect()
     }

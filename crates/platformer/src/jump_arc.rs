@@ -47,6 +47,11 @@ impl Jumper {
         arc.tightness <= 1.0 - self.margin + ROUNDING
     }
 
+    /// The distance that the longest jump covers, which is one down the greatest drop.
+    pub fn farthest(&self) -> f64 {
+        self.character.reach(-self.character.max_drop).unwrap_or_default()
+    }
+
     /// The easiest jump between any ends of the two platforms that none of `others` blocks.
     pub fn find_arc<'a>(
         &self,

@@ -5,6 +5,7 @@ mod calibration;
 mod change;
 mod content;
 pub mod course;
+mod distances;
 mod features;
 mod footprints;
 pub mod guide;
@@ -19,6 +20,7 @@ pub mod play;
 mod shape;
 pub mod solid;
 mod solve;
+mod spatial_hash;
 #[cfg(test)]
 mod tests;
 mod validate;

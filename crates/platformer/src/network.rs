@@ -57,26 +57,7 @@ impl Network {
     }
 
     pub fn mean_distance(&self) -> f64 {
-        let (mut pairs, mut total) = (0, 0_u64);
-        // Each neighbour is written to the queue, and counted only if it is new. That leaves the
-        // processor no branch to guess, and needs one spare slot.
-        let (mut is_reached, mut queue) = (vec![false; self.next.len()], vec![(0, 0); self.next.len() + 1]);
-        for origin in 0..self.next.len() {
-            is_reached.fill(false);
-            (is_reached[origin], queue[0]) = (true, (origin as u32, 0_u32));
-            let (mut done, mut queued) = (0, 1);
-            while done < queued {
-                let (platform, distance) = queue[done];
-                for &other in &self.next[platform as usize] {
-                    queue[queued] = (other, distance + 1);
-                    queued += usize::from(!std::mem::replace(&mut is_reached[other as usize], true));
-                }
-                total += u64::from(distance);
-                done += 1;
-            }
-            pairs += done - 1;
-        }
-        total as f64 / pairs.max(1) as f64
+        super::distances::mean(&self.next)
     }
 
     /// Counts maximal cliques by the Bron-Kerbosch search. Each platform's neighbours fit in a 64-bit mask.

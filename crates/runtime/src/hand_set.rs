@@ -4,6 +4,7 @@
 //! Content is handled here as JSON, so this module knows no kind. A value has a path such as
 //! `enemies.1000003.stats.health`, in which an item of a list is identified by its id, or else by its name.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -236,7 +237,7 @@ fn is_within(path: &str, outer: &str) -> bool {
 }
 
 fn joined(path: &str, step: &str) -> String {
-    if path.is_empty() { step.to_owned() } else { format!("{path}.{step}") }
+    if path.is_empty() { step.to_owned() } else { [path, ".", step].concat() }
 }
 
 /// Returns the fields of an object or the items of a list of objects, each with its path segment, or else `None`.
@@ -292,8 +293,10 @@ struct Located {
 
 impl Located {
     fn fingerprint(&self, path: &str) -> u32 {
-        let mut value = self.value.clone();
-        value.sort_all_objects();
+        let mut value = Cow::Borrowed(&self.value);
+        if value.is_object() || value.is_array() {
+            value.to_mut().sort_all_objects();
+        }
         (xxhash_rust::xxh3::xxh3_64(format!("{path}={value}").as_bytes()) >> (64 - 4 * Fingerprints::DIGITS)) as u32
     }
 }
@@ -330,7 +333,7 @@ impl Walk {
                 continue;
             }
             let key = if json.is_array() { index.to_string() } else { step.replace('~', "~0").replace('/', "~1") };
-            let (path, pointer) = (joined(path, &step), format!("{pointer}/{key}"));
+            let (path, pointer) = (joined(path, &step), [pointer, "/", &key].concat());
             if has_parts && !(is_whole && self.groups_whole_fields) {
                 self.enter(part, &path, &pointer, owner, is_patched);
             } else {

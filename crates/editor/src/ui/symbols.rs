@@ -105,5 +105,8 @@ impl Symbol {
 }
 
 pub(crate) fn image_of(pixmap: &Pixmap) -> ColorImage {
-    ColorImage::from_rgba_premultiplied([pixmap.width() as usize, pixmap.height() as usize], pixmap.data())
+    // Pixels of a known length are copied several times faster than by `ColorImage::from_rgba_premultiplied`.
+    let pixels = pixmap.data().as_chunks().0.iter();
+    let pixels = pixels.map(|&[red, green, blue, alpha]| Color32::from_rgba_premultiplied(red, green, blue, alpha));
+    ColorImage::new([pixmap.width() as usize, pixmap.height() as usize], pixels.collect())
 }

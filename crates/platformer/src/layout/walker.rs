@@ -110,13 +110,11 @@ impl Walker<'_> {
     }
 
     /// Turns a path that has strayed back by up to 50°. The allowed range grows like that of a self-avoiding walk.
-    fn steered_back(&self, head: Head) -> Head {
+    fn steered_back(&mut self, head: Head) -> Head {
         // Only the platforms since the last teleporter count, as they form an island of their own.
         let island = self.site.teleporters.last().map_or(0, |pair| pair.ends[1]);
-        let (solids, slack) = (&self.site.solids[island..], 1.0 - self.params.path.compactness);
-        let count = solids.len() as f64;
-        let to_centre = solids.iter().map(|solid| solid.outline.centre).sum::<DVec2>() / count
-            - self.site.solids[head.platform].outline.centre;
+        let (count, slack) = ((self.site.solids.len() - island) as f64, 1.0 - self.params.path.compactness);
+        let to_centre = self.site.centre_from(island) - self.site.solids[head.platform].outline.centre;
         let range = 0.3 * slack / (1.0 - slack) * (count * count.sqrt()).sqrt() * self.stride();
         if to_centre.length() > range {
             Head { heading: turn_towards(head.heading, to_centre, 50_f64.to_radians()), ..head }

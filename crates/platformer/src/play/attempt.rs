@@ -60,12 +60,11 @@ impl Attempt {
                 && other.heights.low < arc.takeoff.y + character.greatest_rise() + character.height
                 && other.hull.nearest(inner).distance(inner) < 2.0 * character.radius
         };
-        let mut others = course
-            .solids
-            .iter()
-            .enumerate()
-            .filter(|&(other, solid)| other != way.to && solid.hull.may_be_within(there, 2.0 * character.radius));
-        let inner = if others.any(|(_, solid)| covers(solid)) { edge } else { inner };
+        let is_covered = course.hulls.any(there.centre, there.bound + 2.0 * character.radius, |other| {
+            let solid = &course.solids[other];
+            other != way.to && solid.hull.may_be_within(there, 2.0 * character.radius) && covers(solid)
+        });
+        let inner = if is_covered { edge } else { inner };
         let unseen = if course.site(way.to).is_hidden { HIDDEN_ERROR } else { 1.0 };
         // The bot aims anew with each jump in the air.
         let distance = inner.distance(arc.takeoff.xz()) / f64::from(arc.flight.jumps);

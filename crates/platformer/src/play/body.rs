@@ -112,9 +112,7 @@ impl Body {
         if here.distance_squared(self.refreshed_at) > NEARBY * NEARBY {
             let range = NEARBY + 2.0 * course.jumper.character.radius;
             self.refreshed_at = here;
-            self.nearby.clear();
-            self.nearby
-                .extend((0..course.solids.len()).filter(|&other| may_be_within(&course.solids[other], here, range)));
+            course.hulls.find(here, range, &mut self.nearby, |other| may_be_within(&course.solids[other], here, range));
         }
     }
 

@@ -91,7 +91,7 @@ impl Draft {
             || Mask::new(width, height),
             |start| {
                 self.dig(start, &open, &kept);
-                FloodFill::new(&self.tiles.walkable, start).spread_fully().reached()
+                FloodFill::connected(&self.tiles.walkable, start)
             },
         );
         let walkable = joined.or(&kept);

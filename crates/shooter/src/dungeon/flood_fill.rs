@@ -55,6 +55,16 @@ impl<'a> FloodFill<'a> {
         self.spread_to(usize::MAX)
     }
 
+    /// Returns all that is connected to `start`, sooner than spreading step by step would.
+    pub fn connected(open: &'a Mask, start: Position) -> Mask {
+        let mut fill = Self::new(open, start);
+        match &mut fill.front {
+            Front::Small(small) => while small.sweep() {},
+            Front::Large(_) => _ = fill.spread_fully(),
+        }
+        fill.reached()
+    }
+
     /// Spreads until it reaches `goal`, which is on the grid, and gives the distance.
     pub fn spread_until(&mut self, goal: Position) -> Option<usize> {
         let [x, y] = goal.indices();
@@ -116,6 +126,35 @@ impl Small {
         }
         grown != [0; 4]
     }
+
+    /// Spreads down the rows and up again, and each row starts from what the one before has just reached. It
+    /// loses the distances, and says whether it reached anything new.
+    #[inline(never)]
+    fn sweep(&mut self) -> bool {
+        let old = self.reached;
+        let mut before = [0, old[7][0], old[7][1], old[7][2]];
+        for register in 0..8 {
+            before = spread_along(self.reached[register], before, self.open[register]);
+            self.reached[register] = before;
+        }
+        before = [self.reached[0][1], self.reached[0][2], self.reached[0][3], 0];
+        for register in (0..8).rev() {
+            before = spread_along(self.reached[register], before, self.open[register]);
+            self.reached[register] = before;
+        }
+        self.reached != old
+    }
+}
+
+/// Adds what the neighbouring rows reach to four rows, and spreads that to the end of each run on the right, and by
+/// one tile on the left.
+#[inline(always)]
+fn spread_along(rows: [u32; 4], beside: [u32; 4], open: [u32; 4]) -> [u32; 4] {
+    from_fn(|lane| {
+        let seeds = (rows[lane] | rows[lane] >> 1 | beside[lane]) & open[lane];
+        // The carry of an addition runs from each seed to the end of its run.
+        (open[lane].wrapping_add(seeds) ^ open[lane] | seeds) & open[lane]
+    })
 }
 
 struct Large {

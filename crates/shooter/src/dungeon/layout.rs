@@ -61,7 +61,7 @@ pub(super) fn build(
     watch(Milestone::Doors, &floor, Some(&doors));
 
     let centre = Position::from_indices(nearest_centre(&floor).unwrap_or_default());
-    let walkable = FloodFill::new(&floor.or(&doors), centre).spread_fully().reached();
+    let walkable = FloodFill::connected(&floor.or(&doors), centre);
     checks.reject_early(&FLOOR_SHARE, percent(&walkable), Span::new(layout.min_floor, layout.max_floor))?;
     let doors = doors.and(&walkable);
     watch(Milestone::Flooded, &walkable, Some(&doors));

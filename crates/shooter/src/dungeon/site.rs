@@ -193,7 +193,7 @@ fn find_entrance(draft: &Draft, rules: &SiteRules, stream: Stream, checks: &mut 
     let nests = draft.things.objects.iter().filter(|object| object.kind == ObjectKind::Nest).map(|nest| nest.at);
     for danger in draft.things.enemies.iter().map(|enemy| enemy.at).chain(nests) {
         let near = FloodFill::new(&draft.tiles.walkable, danger).spread_to(rules.safe_distance).reached();
-        for avoided in [near, FloodFill::new(&floor, danger).spread_fully().reached()] {
+        for avoided in [near, FloodFill::connected(&floor, danger)] {
             free = Some(free.without(&avoided)).filter(|clear| clear.count() > 0).unwrap_or(free);
         }
     }

@@ -25,6 +25,11 @@ impl TilePainter {
         Self { tiler: Tiler::new(set.tiling(), tiles, rooms), scaled: HashMap::new() }
     }
 
+    /// Moves on to another dungeon, and keeps the pictures of the tiles.
+    pub fn retile(&mut self, set: &TileSet, tiles: &Tiles, rooms: &[Room]) {
+        self.tiler = Tiler::new(set.tiling(), tiles, rooms);
+    }
+
     /// Draws an area with `side` pixels for each cell. `set` must be the one that the painter was made with.
     pub fn draw(&mut self, set: &TileSet, layers: &[Layer], Area { corner, size }: Area, side: u32) -> Pixmap {
         let mut picture = blank(u32::from(size[0]) * side, u32::from(size[1]) * side);

@@ -28,6 +28,9 @@ pub fn fitted(size: [u32; 2], longer: u32) -> [u32; 2] {
 
 /// Scales a picture. Each new pixel is the mean of the old ones that it covers, so an enlargement stays sharp.
 pub fn resized(image: &Pixmap, [width, height]: [u32; 2]) -> Pixmap {
+    if [image.width(), image.height()] == [width, height] {
+        return image.clone();
+    }
     let span = |new: u32, of_new: u32, of_old: u32| {
         let start = u64::from(new) * u64::from(of_old) / u64::from(of_new);
         start as usize..(u64::from(new + 1) * u64::from(of_old) / u64::from(of_new)).max(start + 1) as usize
@@ -45,6 +48,15 @@ pub fn resized(image: &Pixmap, [width, height]: [u32; 2]) -> Pixmap {
     scaled
 }
 
+pub fn is_opaque(image: &Pixmap) -> bool {
+    is_all_opaque(image.data().as_chunks().0)
+}
+
+/// This has no early exit, so that the compiler can test many pixels at once.
+fn is_all_opaque(pixels: &[[u8; 4]]) -> bool {
+    pixels.iter().fold(u32::MAX, |all, &pixel| all & u32::from_le_bytes(pixel)) >> 24 == 255
+}
+
 /// Draws `top` over `under` with its top left corner at a pixel. It rounds as Tiled does.
 pub fn blend(under: &mut Pixmap, top: &Pixmap, [left, upper]: [i32; 2]) {
     let (width, top_width) = (under.width() as i32, top.width() as i32);
@@ -52,6 +64,10 @@ pub fn blend(under: &mut Pixmap, top: &Pixmap, [left, upper]: [i32; 2]) {
     for y in (upper.max(0)..(upper + top.height() as i32).min(under.height() as i32)).take_while(|_| first < end) {
         let from = &top.data().as_chunks::<4>().0[((y - upper) * top_width + first - left) as usize..];
         let to = &mut under.data_mut().as_chunks_mut::<4>().0[(y * width + first) as usize..(y * width + end) as usize];
+        if is_all_opaque(&from[..to.len()]) {
+            to.copy_from_slice(&from[..to.len()]);
+            continue;
+        }
         for (old, new) in to.iter_mut().zip(from) {
             match new[3] {
                 0 => {}

@@ -1,5 +1,6 @@
 //! Saves atomically by writing a temporary file and renaming it, so a crash leaves the old file or the new one.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 use levelwright_core::files::text::{MAX_FILE_BYTES, read_bytes};
 use levelwright_core::{Cancel, Error, Problem};
+use tempfile::TempPath;
 use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::{Overwrite, WriteRule};
@@ -52,16 +54,45 @@ impl Change {
     /// Applies changes whose order does not matter. Each waits for the disk, which serves many such waits at once.
     pub(crate) fn apply_together(changes: &[Self], cancel: &Cancel) -> Result<(), Error> {
         const WRITERS: usize = 32;
+        const BATCH: usize = 16;
+        let folders = BTreeSet::from_iter(changes.iter().filter_map(|change| change.path.parent()));
+        folders.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(|error| write_error(folder, error)))?;
         std::thread::scope(|scope| {
-            let write = |share: &[Self]| {
-                share.iter().try_for_each(|change| cancel.check().map_err(Error::from).and_then(|()| change.apply()))
-            };
-            let shares = changes.chunks(changes.len().div_ceil(WRITERS).max(8));
+            let write = |share: &[Self]| share.chunks(BATCH).try_for_each(|batch| Self::apply_batch(batch, cancel));
+            let shares = changes.chunks(changes.len().div_ceil(WRITERS).max(BATCH));
             let writers = Vec::from_iter(shares.map(|share| scope.spawn(move || write(share))));
             writers
                 .into_iter()
                 .try_for_each(|writer| writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
+        // This makes the new names last. Windows cannot open a folder, and has no need to.
+        folders.iter().filter(|_| cfg!(unix)).try_for_each(|folder| {
+            File::open(folder.join("."))
+                .and_then(|folder| folder.sync_all())
+                .map_err(|error| write_error(folder, error))
         })
+    }
+
+    /// New files are all written before the first is flushed, so they share the writes of their folder.
+    fn apply_batch(batch: &[Self], cancel: &Cancel) -> Result<(), Error> {
+        cancel.check()?;
+        let mut drafts = Vec::new();
+        for change in batch {
+            match &change.bytes {
+                Some(bytes) if bytes.len() as u64 <= MAX_FILE_BYTES && fs::symlink_metadata(&change.path).is_err() => {
+                    let draft = draft_beside(&change.path, bytes).map_err(|error| write_error(&change.path, error))?;
+                    drafts.push((draft, &change.path));
+                }
+                _ => change.apply()?,
+            }
+        }
+        for (draft, path) in &drafts {
+            let flushed = File::options().write(true).open(draft).and_then(|file| file.sync_data());
+            flushed.map_err(|error| write_error(path, error))?;
+        }
+        drafts
+            .into_iter()
+            .try_for_each(|(draft, path)| draft.persist(path).map_err(|failed| write_error(path, failed.error)))
     }
 
     pub(crate) fn check_all(changes: &[Self], rule: &WriteRule) -> Result<(), SaveError> {
@@ -144,6 +175,14 @@ impl Write for SafeFile {
     fn flush(&mut self) -> io::Result<()> {
         self.writer().flush()
     }
+}
+
+/// Writes a hidden file, which is deleted if it is dropped. It is closed, as a process may have only so many open.
+fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft.into_temp_path())
 }
 
 fn write_error(path: &Path, error: io::Error) -> Error {

@@ -110,8 +110,7 @@ fn of_level(level: &Level, stem: &str, art: &Art, settings: &PackSettings, has_p
         let Encoded { bytes, companions } = format.encode(level, art).expect("the format suits it");
         [file(format, holds, bytes)].into_iter().chain(Vec::from_iter(companions.iter().map(File::of_image)))
     });
-    let preview =
-        has_preview.then(|| picture::draw(level, art, &Palette::DARK, PREVIEW_PIXELS).encode_png().ok()).flatten();
+    let preview = has_preview.then(|| picture::quick_png(picture::draw(level, art, &Palette::DARK, PREVIEW_PIXELS)));
     files.chain(preview.map(|png| file(LevelFormat::Png, Part::Preview, png))).collect()
 }
 

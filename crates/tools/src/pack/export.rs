@@ -139,7 +139,7 @@ pub fn export(
     if strictness == Strictness::RefuseFaults {
         refuse(&blockers(project, destination, cancel))?;
     }
-    let files = contents::files(project, false, cancel);
+    let mut files = contents::files(project, false, cancel);
     cancel.check().map_err(Error::from)?;
     let (folder, rule) = (&*destination.folder, WriteRule::from(overwrite));
     let _lock = FolderLock::take(folder)?;
@@ -153,13 +153,13 @@ pub fn export(
     let checked: Vec<_> = files.par_iter().map(check).collect();
     WriteRule::check_all(checked.into_iter().chain([rule.check(&folder.join(MANIFEST), || before.is_some())]))?;
 
+    let write = |file: &mut File| Change::write(folder.join(&file.entry.path), std::mem::take(&mut file.bytes));
+    let changes = Vec::from_iter(files.iter_mut().map(write));
     let entries = || files.iter().map(|file| &file.entry);
     let text = |entries: &mut dyn Iterator<Item = &Entry>| pretty_ron(&contents::manifest(&project.pack, entries), 2);
     let wanted: BTreeSet<&str> = entries().map(|entry| entry.path.as_str()).collect();
     let dropped = || ours.values().copied().filter(|entry| !wanted.contains(&*entry.path));
     save(&folder.join(JOURNAL), text(&mut entries().chain(ours.values().copied())).as_bytes())?;
-    let changes =
-        Vec::from_iter(files.iter().map(|file| Change::write(folder.join(&file.entry.path), file.bytes.clone())));
     Change::apply_together(&changes, &if before.is_none() { cancel.clone() } else { Cancel::default() })?;
     Change::write(folder.join(MANIFEST), text(&mut entries())).apply()?;
     // A file that someone has changed since the last export is not deleted.

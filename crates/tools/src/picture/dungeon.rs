@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use levelwright_core::{Colour, Icon, Properties, is_same_name};
 use levelwright_shooter::dungeon::{Dungeon, Enemy, Gate, Object, ObjectKind, Position, Thing, Tile, Tiles};
-use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
+use resvg::tiny_skia::{ColorU8, PremultipliedColorU8};
 
 use super::{Palette, Pixmap, Rgb, blank, icons};
 use crate::art::{self, Art, Stamps};
@@ -190,7 +190,7 @@ pub(crate) fn draw(dungeon: &Dungeon, art: &Art, palette: &Palette, pixels: u32)
                 stamps.entry((mark.icon, colour, side)).or_insert_with(|| icons::tinted(mark.icon, colour, side));
             let [x, y] =
                 [mark.at.x, mark.at.y].map(|tile| (u32::from(tile) * size) as i32 + (size as i32 - side as i32) / 2);
-            canvas.pixmap.draw_pixmap(x, y, stamp.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+            art::pixels::blend(&mut canvas.pixmap, stamp, [x, y]);
         }
     }
     canvas.pixmap
@@ -205,22 +205,25 @@ impl Canvas {
     fn of(tiles: &Tiles, palette: &Palette, tile_pixels: u32) -> Self {
         let pixmap = blank(u32::from(tiles.width()) * tile_pixels, u32::from(tiles.height()) * tile_pixels);
         let mut canvas = Self { pixmap, tile_pixels };
-        for (at, tile) in tiles.iter() {
-            if tile == Tile::Door && tile_pixels >= MIN_ICON_PIXELS {
-                let thin = tile_pixels * 3 / 10;
-                canvas.fill(at, [0, 0], palette.floor);
-                canvas.fill(at, if tiles.door_leads_across(at) { [thin, 0] } else { [0, thin] }, palette.door);
-            } else {
-                canvas.fill(at, [0, 0], tile_colour(tile, palette));
+        let (side, width) = (tile_pixels as usize, canvas.pixmap.width() as usize);
+        let has_bars = tile_pixels >= MIN_ICON_PIXELS;
+        for (y, band) in (0..).zip(canvas.pixmap.pixels_mut().chunks_exact_mut(side * width)) {
+            for (x, pixels) in (0..).zip(band[..width].chunks_exact_mut(side)) {
+                let tile = Some(tiles.get(Position::new(x, y))).filter(|&tile| tile != Tile::Door || !has_bars);
+                pixels.fill(opaque(tile_colour(tile.unwrap_or(Tile::Floor), palette)));
             }
+            (1..side).for_each(|row| band.copy_within(..width, row * width));
+        }
+        let thin = tile_pixels * 3 / 10;
+        for (at, _) in tiles.iter().filter(|&(_, tile)| tile == Tile::Door && has_bars) {
+            canvas.fill(at, if tiles.door_leads_across(at) { [thin, 0] } else { [0, thin] }, palette.door);
         }
         canvas
     }
 
     /// Fills a tile, except for a horizontal and a vertical margin in pixels.
     fn fill(&mut self, at: Position, margins: [u32; 2], colour: Rgb) {
-        let [red, green, blue] = colour.channels();
-        let colour = ColorU8::from_rgba(red, green, blue, 255).premultiply();
+        let colour = opaque(colour);
         let stretch = |tile: u16, margin: u32| {
             let start = u32::from(tile) * self.tile_pixels;
             (start + margin) as usize..(start + self.tile_pixels - margin) as usize
@@ -231,4 +234,9 @@ impl Canvas {
             self.pixmap.pixels_mut()[y * width..][columns.clone()].fill(colour);
         }
     }
+}
+
+fn opaque(colour: Rgb) -> PremultipliedColorU8 {
+    let [red, green, blue] = colour.channels();
+    ColorU8::from_rgba(red, green, blue, 255).premultiply()
 }

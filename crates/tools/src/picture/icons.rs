@@ -1,5 +1,8 @@
 //! Our icons: white SVG shapes on a 24 by 24 square, drawn in any colour and size.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use levelwright_core::Icon;
 use resvg::tiny_skia::{ColorU8, PixmapPaint, Transform};
 use resvg::usvg::{Options, Resolvers, Tree};
@@ -20,7 +23,14 @@ pub fn render(svg: &'static str, pixels: u32) -> Pixmap {
 }
 
 pub(crate) fn tinted(icon: Icon, colour: Rgb, pixels: u32) -> Pixmap {
-    let mut pixmap = render(svg_of(icon), pixels);
+    /// Larger icons are rare, and would make the cache large.
+    const LARGEST_CACHED: u32 = 32;
+    thread_local!(static DRAWN: RefCell<HashMap<(Icon, u32), Pixmap>> = RefCell::default());
+    let draw = || render(svg_of(icon), pixels);
+    let mut pixmap = match pixels {
+        ..=LARGEST_CACHED => DRAWN.with_borrow_mut(|drawn| drawn.entry((icon, pixels)).or_insert_with(draw).clone()),
+        _ => draw(),
+    };
     let [red, green, blue] = colour.channels();
     for pixel in pixmap.pixels_mut() {
         *pixel = ColorU8::from_rgba(red, green, blue, pixel.alpha()).premultiply();

@@ -35,6 +35,19 @@ pub(super) fn png(level: &Level, art: &Art) -> Vec<u8> {
         .expect("writing to memory cannot fail")
 }
 
+/// Encodes a picture many times faster than [`Pixmap::encode_png`] does, into a somewhat larger file.
+pub(crate) fn quick_png(picture: Pixmap) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, picture.width(), picture.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
+    let pixels = if crate::art::pixels::is_opaque(&picture) { picture.take() } else { picture.take_demultiplied() };
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&pixels));
+    written.expect("writing to memory cannot fail");
+    file
+}
+
 pub(crate) fn blank(width: u32, height: u32) -> Pixmap {
     Pixmap::new(width.max(1), height.max(1)).expect("our pictures are a few thousand pixels at most")
 }

@@ -302,10 +302,13 @@ impl OnDisk {
         };
         let mut changes = Vec::new();
 
-        for level in project.kept.levels() {
-            let file = || (folder.join(file_stem(level) + ".ron"), level.to_kept_ron());
-            after.kept.insert(level.id, Stored::write(level, self.kept.get(&level.id), &mut changes, file));
-        }
+        let plan_level = |level: &Arc<Level>| {
+            let (file, mut change) = (|| (folder.join(file_stem(level) + ".ron"), level.to_kept_ron()), Vec::new());
+            ((level.id, Stored::write(level, self.kept.get(&level.id), &mut change, file)), change)
+        };
+        let (kept, of_levels): (_, Vec<_>) = project.kept.levels().par_iter().map(plan_level).unzip();
+        after.kept = kept;
+        changes.extend(of_levels.into_iter().flatten());
         for rated in project.ratings.levels() {
             let (id, file) = (rated.level.id, || {
                 (folder.join(RATINGS_FOLDER).join(file_stem(&rated.level) + ".ron"), rated.to_ron())

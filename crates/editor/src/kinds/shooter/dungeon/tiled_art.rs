@@ -38,9 +38,12 @@ pub(super) fn paint(board: &Board, tiles: &Tiles, rooms: &[Room]) -> bool {
     let Some(set) = &art.tiles else { return false };
     let shared = shared(ctx);
     let mut cache = shared.lock().unwrap_or_else(PoisonError::into_inner);
-    cache.take_if(|cache| {
-        !Arc::ptr_eq(&cache.art, &art) || cache.painter.tiler.tiles() != tiles || cache.rooms != rooms
-    });
+    cache.take_if(|cache| !Arc::ptr_eq(&cache.art, &art));
+    if let Some(cache) = cache.as_mut().filter(|cache| cache.painter.tiler.tiles() != tiles || cache.rooms != rooms) {
+        cache.painter.retile(set, tiles, rooms);
+        cache.rooms = rooms.to_vec();
+        cache.chunks.clear();
+    }
     let Cache { painter, chunks, .. } = cache.get_or_insert_with(|| {
         let (chunks, doors) = Default::default();
         Cache { art: art.clone(), rooms: rooms.to_vec(), painter: TilePainter::new(set, tiles, rooms), chunks, doors }
