@@ -226,6 +226,17 @@ fn godot_gets_rusts_answers_and_its_demo_plays_from_the_project_and_from_an_expo
 
 #[test]
 #[ignore = "it needs the engine packages and Godot"]
+fn a_floor_of_the_roguelike_template_is_walked_to_its_exit_in_the_godot_demo() {
+    let Some(godot) = Package::of("godot") else { return };
+    let project = godot.scratch.path("floor.ron");
+    stdout(&["new", &project, "--template", "roguelike"]);
+    stdout(&["export", &project, "-o", &godot.scratch.path("pack")]);
+    godot.run("godot", &["--headless", "--import"]);
+    godot.godot("walk", &[]);
+}
+
+#[test]
+#[ignore = "it needs the engine packages and Godot"]
 fn in_godot_the_jump_has_its_reach_and_the_platforms_of_a_glb_collide_and_move() {
     let Some(godot) = Package::of("godot") else { return };
     godot.add_recipe("Calibration", &Recipe::preset("platformer/calibration").unwrap());

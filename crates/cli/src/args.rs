@@ -220,7 +220,7 @@ pub(crate) enum Command {
     Rename(RenameArgs),
     /// Write a project's pack, which a game loads, and list what changed since the last export
     Export(ExportArgs),
-    /// Write the sample project
+    /// Write the sample project, or a template to start from
     New {
         /// The project's .ron file. Its kept levels go in a folder beside it
         project: PathBuf,

@@ -93,6 +93,7 @@ pub(crate) fn check(args: &CheckArgs) -> Result<(), Stop> {
         .write(&Report { ok: failed == 0, files }, |report| report.files.iter().flat_map(FileReport::lines).collect());
     match failed {
         0 => written,
+        1 if total == 1 => Err(Error::invalid(format!("the file failed the check{missed}")).into()),
         _ => Err(Error::invalid(format!("{failed} of {total} files failed the check{missed}")).into()),
     }
 }

@@ -356,7 +356,8 @@ impl Source for Collector<'_> {
             let row = &table.rows[row_index];
             let column = table.schema.column(field).expect("a row's parameters are columns of its table");
             key = format!("{}.{}.{field}", table.schema.key, row.name);
-            label = format!("{}: {label}", row.name);
+            // A parameter with no label of its own is the only one of its row.
+            label = if label.is_empty() { row_label(&row.name) } else { format!("{}: {label}", row_label(&row.name)) };
             default = row.cells[column];
             Cell { table: table_index, row: row_index, column }
         });
@@ -393,6 +394,12 @@ impl Source for Collector<'_> {
         self.scope = outer;
         result
     }
+}
+
+/// Turns a row's name, such as `first_aid`, into a label, such as "First aid".
+fn row_label(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// The inverse of a parameter struct's `read`.

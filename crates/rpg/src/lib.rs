@@ -164,7 +164,8 @@ impl Generator for NpcGenerator {
     }
 
     fn advice(&self, _: &Tables) -> Vec<String> {
-        self.own.rulebook.warnings().chain(self.own.unknown_name_warnings()).chain(self.own.table_warnings()).collect()
+        let of_inputs = self.own.rulebook.warnings().chain(self.own.unknown_name_warnings());
+        of_inputs.chain(self.own.table_warnings()).chain(self.damage.advice()).collect()
     }
 
     fn why_unused(&self, key: &str) -> Option<String> {

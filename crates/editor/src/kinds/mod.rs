@@ -19,9 +19,7 @@ use crate::ui::Camera;
 
 fn view_for(kind: Kind) -> Box<dyn View> {
     match kind {
-        Kind::Dungeon => Box::<dungeon::DungeonView>::default(),
-        Kind::Rooms => Box::<dungeon::RoomsView>::default(),
-        Kind::Flow => Box::<dungeon::FlowView>::default(),
+        Kind::Dungeon | Kind::Rooms | Kind::Flow => Box::new(dungeon::DungeonView::of(kind)),
         Kind::Gun => Box::<gun::GunView>::default(),
         Kind::Platformer => Box::<platformer::PlatformerView>::default(),
         Kind::Npc => Box::<rpg::NpcView>::default(),

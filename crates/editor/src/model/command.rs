@@ -171,7 +171,7 @@ impl Command {
             Self::ToggleArt => "Show the art, in place of the schematic view",
             Self::Connect => "Connect your own game…",
             Self::ExportLevel => return format!("Export this {}…", context.noun()),
-            Self::ExportKept => "Export kept levels…",
+            Self::ExportKept => "Export everything that is kept…",
             Self::ExportRecipe => "Export recipe…",
             Self::ExportReport => "Export a report on this recipe…",
             Self::Quit => "Quit",
@@ -189,11 +189,11 @@ impl Command {
             Self::Page(Page::Pack) => "Go to the pack, to refresh or export it",
             Self::Page(Page::Campaign) => "Go to the campaign",
             Self::Keep if context.kept_as().is_none() && context.kept_original().is_some() => {
-                "Keep this in place of the level that it was"
+                return format!("Keep this in place of the {} that it was", context.noun());
             }
             Self::Keep => return format!("Keep this {}", context.noun()),
-            Self::Play => "Play this level",
-            Self::Rate(rating) => return format!("Rate this level {rating} of 6"),
+            Self::Play => return format!("Play this {}", context.noun()),
+            Self::Rate(rating) => return format!("Rate this {} {rating} of 6", context.noun()),
             Self::ToggleLayerLock(layer) => {
                 let verb = if context.is_layer_locked(layer) { "Unlock" } else { "Lock" };
                 return format!("{verb} the {} layer", recipe.schema().info.layers[layer].key);
@@ -205,7 +205,7 @@ impl Command {
             Self::Use(tool) => return format!("Tool: {}", tool.label()),
             Self::Workbench(Kind::External) => "Go to your own game's workbench",
             Self::Workbench(kind) => return format!("Go to the {} workbench", kind.name()),
-            Self::Fit => "Fit the level",
+            Self::Fit => "Fit the view",
             Self::ZoomIn => "Zoom in",
             Self::ZoomOut => "Zoom out",
             Self::Toggle(overlay) => return format!("Show {}", overlay.description()),

@@ -63,6 +63,14 @@ pub(crate) struct FrameContext<'a> {
     pub tab: Tab,
 }
 
+pub(crate) fn noun_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Gun => "gun",
+        Kind::Npc => "encounter",
+        _ => "level",
+    }
+}
+
 impl FrameContext<'_> {
     pub fn recipe(&self) -> &Recipe {
         &self.document.now.slot().recipe
@@ -70,11 +78,7 @@ impl FrameContext<'_> {
 
     /// Returns the word for one of the open recipe's results.
     pub fn noun(&self) -> &'static str {
-        match self.recipe().kind() {
-            Kind::Gun => "gun",
-            Kind::Npc => "encounter",
-            _ => "level",
-        }
+        noun_of(self.recipe().kind())
     }
 
     /// Whether a person can play the level here. An outside game is played only by its own program.
@@ -139,6 +143,7 @@ pub(crate) enum Action {
     /// Exports the pack to the folder that the project's settings name.
     ExportPack(Strictness),
     StopExportingPack,
+    ChoosePackFolder,
     Watch(Watch),
     /// Sets the tuner's target on a metric.
     Aim {

@@ -56,8 +56,10 @@ impl Export {
 
     pub(crate) fn title(&self) -> String {
         match self {
-            Self::Level(level) => format!("Export {}", level.name().unwrap_or("this level")),
-            Self::Kept(kept) => format!("Export the kept levels ({}) to a folder", kept.levels().len()),
+            Self::Level(level) => level
+                .name()
+                .map_or_else(|| format!("Export this {}", super::noun_of(level.kind)), |name| format!("Export {name}")),
+            Self::Kept(kept) => format!("Export everything that is kept ({}) to a folder", kept.levels().len()),
             Self::Folder { title, .. } | Self::File { title, .. } => (*title).to_owned(),
             Self::Recipe(_) => "Export this recipe".to_owned(),
             Self::Report(_) => "Export the report".to_owned(),

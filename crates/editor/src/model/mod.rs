@@ -20,7 +20,7 @@ pub(crate) mod tool;
 pub(crate) mod watch;
 
 pub(crate) use self::command::{Beginning, Command};
-pub(crate) use self::context::{Action, ArtRequest, FrameContext, Page};
+pub(crate) use self::context::{Action, ArtRequest, FrameContext, Page, noun_of};
 pub(crate) use self::document::{Document, RecipeChange, State};
 pub(crate) use self::edit::{Edit, KindEdit};
 pub(crate) use self::export::Export;

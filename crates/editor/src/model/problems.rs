@@ -1,5 +1,6 @@
 //! What is wrong with the level on screen, its recipe and its project, as one list.
 
+use levelwright_core::Table;
 use levelwright_runtime::Recipe;
 
 use super::{Command, FrameContext, Page, Tab};
@@ -10,15 +11,41 @@ pub(crate) struct Problem {
     pub is_error: bool,
     /// One sentence, or several that differ only in their names and numbers.
     pub sentences: Vec<String>,
-    /// The label of the button that leads to it, and what that does.
-    pub lead: (&'static str, Command),
+    pub lead: Lead,
+}
+
+/// The place in which a problem is mended.
+#[derive(Clone, Copy)]
+pub(crate) enum Lead {
+    Pack,
+    Panel(Tab),
+    Parameters,
+}
+
+impl Lead {
+    pub fn label(self, recipe: &Recipe) -> String {
+        match self {
+            Self::Pack => "Go to the pack".to_owned(),
+            Self::Panel(Tab::Table(_)) => "Show the table".to_owned(),
+            Self::Panel(tab) => format!("Show the {}", tab.label(recipe).to_lowercase()),
+            Self::Parameters => "Show all parameters".to_owned(),
+        }
+    }
+
+    pub fn command(self) -> Command {
+        match self {
+            Self::Pack => Command::Page(Page::Pack),
+            Self::Panel(tab) => Command::Show(tab),
+            Self::Parameters => Command::AllParameters,
+        }
+    }
 }
 
 impl Problem {
     /// Lists the errors, and then the warnings.
     pub fn all(context: &FrameContext) -> Vec<Self> {
         let (recipe, level, mut problems) = (context.recipe(), context.screen.level.as_ref(), Vec::new());
-        let to_pack = ("Go to the pack", Command::Page(Page::Pack));
+        let (to_pack, noun) = (Lead::Pack, context.noun());
         let mut add = |is_error, lead, text: &str| {
             Self::add(&mut problems, is_error, lead, sentence(&text.trim_end_matches('.')) + ".")
         };
@@ -26,20 +53,28 @@ impl Problem {
         // While a program is asked again its earlier failure is no news, and a recipe with no program yet has not failed.
         let is_waiting =
             recipe.program().is_some_and(|program| context.screen.is_building || program.command.is_empty());
-        if let Some(error) = context.failure.filter(|_| !is_waiting) {
+        let failure = context.failure.filter(|_| !is_waiting).map(|error| (error, error.to_string()));
+        if let Some((error, text)) = &failure {
             // The rest of a program's failure, with its log, is in the Program panel.
             let cause = error.labelled().lines().next().unwrap_or_default().trim_end_matches('.').to_owned();
-            let stays = level.map(|level| format!(". The last level stays on screen, from seed {}", level.seed));
-            add(true, lead_of(context, &error.to_string()), &(cause + &stays.unwrap_or_default()));
+            let stays = level.map(|level| format!(". The last {noun} stays on screen, from seed {}", level.seed));
+            add(true, lead_of(context, text), &(cause + &stays.unwrap_or_default()));
         }
         context.document.read_errors.iter().for_each(|error| add(true, to_pack, error));
-        for warning in level.iter().filter(|_| context.failure.is_none()).flat_map(|level| level.warnings()) {
-            let text = format!("this {} fails a check: {}", context.noun(), with_labels(recipe, warning));
+        // One fault can be a reason for the failure, a warning of the level and advice on its table. It is listed once.
+        let mut said = failure.map(|(_, text)| text).unwrap_or_default();
+        let mut is_news = |text: &&String| {
+            let is_new = !said.contains(*text);
+            said.push_str(text);
+            is_new
+        };
+        let subject = if context.failure.is_some() { "the last" } else { "this" };
+        for warning in level.iter().flat_map(|level| level.warnings()).filter(&mut is_news) {
+            let text = format!("{subject} {noun} fails a check: {}", with_labels(recipe, warning));
             add(false, lead_of(context, warning), &text);
         }
-        for advice in recipe.schema().advice.iter().filter(|_| !recipe.tables().is_empty()) {
-            let table = recipe.tables().iter().position(|table| advice.contains(&table.schema.row_noun));
-            add(false, ("Show the table", Command::EditTable(table.unwrap_or(0))), advice);
+        for advice in recipe.schema().advice.iter().filter(&mut is_news) {
+            add(false, lead_of(context, advice), advice);
         }
         if !context.stale.is_empty() {
             add(false, to_pack, &format!("a refresh would change {}", counted(context.stale.len(), "kept level")));
@@ -47,7 +82,7 @@ impl Problem {
         problems
     }
 
-    fn add(problems: &mut Vec<Self>, is_error: bool, lead: (&'static str, Command), text: String) {
+    fn add(problems: &mut Vec<Self>, is_error: bool, lead: Lead, text: String) {
         let words = |text: &str| {
             String::from_iter(text.split('`').step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic()))
         };
@@ -59,18 +94,22 @@ impl Problem {
 }
 
 /// Returns the place in which a problem is mended, going by what its sentence names.
-fn lead_of(context: &FrameContext, text: &str) -> (&'static str, Command) {
+fn lead_of(context: &FrameContext, text: &str) -> Lead {
     let (recipe, named) = (context.recipe(), Vec::from_iter(text.split('`').skip(1).step_by(2)));
-    let names_part_of = |table: &levelwright_core::Table| {
+    let table_that = |test: &dyn Fn(&Table) -> bool| recipe.tables().iter().position(test).map(Tab::Table);
+    let is_named = |table: &Table| named.iter().any(|name| name.split('.').next() == Some(&table.schema.key));
+    let has_named_part = |table: &Table| {
         named.iter().any(|&name| table.schema.keys().any(|key| key == name) || table.row(name).is_some())
     };
-    let training = context.own_tabs.iter().find(|tab| tab.label(recipe) == "Training");
-    match (training.filter(|_| text.contains("director was trained")), recipe.tables().iter().position(names_part_of)) {
-        _ if recipe.program().is_some() => ("Show the program", Command::Show(Tab::Program)),
-        (Some(&tab), _) => ("Show the training", Command::Show(tab)),
-        (None, Some(table)) => ("Show the table", Command::EditTable(table)),
-        (None, None) => ("Show all parameters", Command::AllParameters),
-    }
+    let is_advice = recipe.schema().advice.iter().any(|advice| advice == text);
+    let training = context.own_tabs.iter().find(|&&tab| tab == Tab::TRAINING && text.contains("director was trained"));
+    let tab = (recipe.formula_faults().iter().any(|fault| text.contains(&fault.sentence)).then_some(Tab::Formulas))
+        .or(recipe.program().filter(|_| !is_advice).map(|_| Tab::Program))
+        .or(training.copied())
+        .or_else(|| table_that(&is_named))
+        .or_else(|| table_that(&|table| is_advice && text.contains(&table.schema.row_noun)))
+        .or_else(|| table_that(&has_named_part));
+    tab.map_or(Lead::Parameters, Lead::Panel)
 }
 
 /// Calls each parameter that a sentence names by its label, as the sliders do.

@@ -71,6 +71,9 @@ pub(crate) enum Tab {
 }
 
 impl Tab {
+    /// The panel in which a kind's own director is trained.
+    pub const TRAINING: Self = Self::of_kind("Training");
+
     pub const fn of_kind(label: &'static str) -> Self {
         Self::OfKind { label, topic: Topic::Design }
     }

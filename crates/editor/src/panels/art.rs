@@ -1,4 +1,4 @@
-//! The Art window, in which a tile set is cut up and its tiles are given their uses, and rows get their sprites.
+//! The panel of tiles and sprites, in which a tile set is cut up and its tiles are given their uses, and rows get their sprites.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,7 +15,9 @@ use crate::ui::{Notices, Symbol, art, theme, widgets};
 
 const SLOT: f32 = 30.0;
 const SHEET_WIDTH: f32 = 288.0;
-const USES_WIDTH: f32 = 410.0;
+/// The least width of the lists of tiles and of sprites.
+const COLUMN_WIDTH: f32 = 200.0;
+const NAME_WIDTH: f32 = 94.0;
 /// The room under the sheet for the row about what is picked.
 const TARGET_HEIGHT: f32 = 44.0;
 /// The things of a dungeon that can have a sprite, and are in no table.
@@ -48,13 +50,17 @@ impl ArtPanel {
             ui.horizontal_top(|ui| {
                 let column = |name| ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
                 set.iter_mut().for_each(|set| _ = column("sheet").show(ui, |ui| self.sheet_ui(ui, set)));
-                column("uses").show(ui, |ui| {
-                    ui.vertical(|ui| {
-                        ui.set_width(ui.available_width().max(USES_WIDTH) - 12.0);
-                        set.iter().for_each(|set| self.needs_ui(ui, set, context));
-                        self.sprites_ui(ui, before, context.recipe());
-                    })
-                });
+                let width = (ui.available_width() / 2.0).max(COLUMN_WIDTH);
+                let mut column_ui = |name, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
+                    let sized = |ui: &mut Ui| {
+                        ui.set_width(width - 16.0);
+                        contents(ui);
+                    };
+                    column(name).show(ui, |ui| ui.vertical(sized));
+                };
+                set.iter().for_each(|set| column_ui("uses", width, &mut |ui| self.needs_ui(ui, set, context)));
+                let width = if set.is_some() { width } else { 2.0 * width };
+                column_ui("sprites", width, &mut |ui| self.sprites_ui(ui, before, context.recipe()));
             });
             ui.separator();
             let removed = ui.horizontal(|ui| self.target_ui(ui, set.as_mut(), before, actions)).inner;
@@ -237,14 +243,15 @@ impl ArtPanel {
         let names = Vec::from_iter(
             fixed.chain(rows).chain(all.sprites.keys().cloned()).filter(|name| seen.insert(name.clone())),
         );
+        let per_line = ((ui.available_width() / (SLOT + NAME_WIDTH + 8.0)) as usize).max(1);
         egui::Grid::new("sprites").min_col_width(0.0).spacing(vec2(4.0, 3.0)).show(ui, |ui| {
-            for line in names.chunks(3) {
+            for line in names.chunks(per_line) {
                 for name in line {
                     let picture = all.sprite(name).map(|image| art::texture(ui.ctx(), &image));
                     self.slot_ui(ui, &Use::Sprite(name.clone()), picture, false);
-                    ui.allocate_ui(vec2(94.0, SLOT), |ui| {
-                        ui.set_min_width(94.0);
-                        ui.add(egui::Label::new(theme::note(name)).truncate());
+                    ui.allocate_ui(vec2(NAME_WIDTH, SLOT), |ui| {
+                        ui.set_min_width(NAME_WIDTH);
+                        ui.add(egui::Label::new(theme::note(name.replace('_', " "))).truncate());
                     });
                 }
                 ui.end_row();

@@ -11,7 +11,7 @@ use levelwright_tools::project::LoggedPlay;
 
 use super::explore::{metric_choice_ui, metric_or};
 use crate::model::{Action, FrameContext, State};
-use crate::ui::{Symbol, metric_text, theme, widgets};
+use crate::ui::{Symbol, metric_text, theme, widgets, worded};
 
 /// Whom the director picks for.
 #[derive(Clone, Default, PartialEq)]
@@ -41,11 +41,31 @@ impl Player {
 
     fn offered(state: &State) -> Vec<Self> {
         let recipe = &state.slot().recipe;
-        let teams = recipe.schema().play.iter().flat_map(|info| info.teams_and_bots()).map(|team| Self::Bot(team.word));
+        let teams = Self::bots_of(recipe);
         let plays =
             state.project.plays.iter().filter(|play| play.level.kind == recipe.kind() && recipe.program().is_none());
         let people = plays.map(|play| &play.player).collect::<BTreeSet<_>>().into_iter().cloned().map(Self::Person);
         [Self::AllBots].into_iter().chain(recipe.director().map(|_| Self::Model)).chain(people).chain(teams).collect()
+    }
+
+    /// Lists the recipe's teams and single bots.
+    pub fn bots_of(recipe: &Recipe) -> impl Iterator<Item = Self> {
+        recipe.schema().play.iter().flat_map(|info| info.teams_and_bots()).map(|team| Self::Bot(team.word))
+    }
+
+    /// Adds a list in which this is chosen, and returns what the designer picks instead.
+    pub fn choice_ui(&self, ui: &mut Ui, name: &str, width: f32, offered: impl FnOnce() -> Vec<Self>) -> Option<Self> {
+        let list = |ui: &mut Ui| {
+            let is_clicked = |player: &Self| {
+                let item = ui.selectable_label(player == self, player.label());
+                item.accessible_name(format!("{name}: {}", player.label())).clicked()
+            };
+            Vec::from_iter(offered().into_iter().filter(is_clicked)).pop()
+        };
+        let combo = ComboBox::from_id_salt(name).width(width).truncate().selected_text(self.label()).show_ui(ui, list);
+        let help = worded(ui, "These bots play a pool of levels, and the director picks the one that suits best.");
+        combo.response.accessible_name(name).on_hover_text(help);
+        combo.inner.flatten()
     }
 
     fn label(&self) -> String {
@@ -60,25 +80,10 @@ impl Player {
 
 /// Adds the list of whom the director can pick for.
 pub(crate) fn player_ui(ui: &mut Ui, state: &State, name: &str) {
-    let mut player = Player::chosen(ui.ctx(), state);
-    let combo = ComboBox::from_id_salt(name).width(ui.available_width()).truncate().selected_text(player.label());
-    let list = |ui: &mut Ui| {
-        for offered in Player::offered(state) {
-            let label = offered.label();
-            if ui
-                .selectable_value(&mut player, offered.clone(), &label)
-                .accessible_name(format!("{name}: {label}"))
-                .clicked()
-            {
-                ui.data_mut(|data| data.insert_temp(Player::id(state), offered));
-            }
-        }
-    };
-    combo
-        .show_ui(ui, list)
-        .response
-        .accessible_name(name)
-        .on_hover_text("These bots play 25 levels, and the director picks the one that suits best.");
+    let shown = Player::chosen(ui.ctx(), state);
+    if let Some(picked) = shown.choice_ui(ui, name, ui.available_width(), || Player::offered(state)) {
+        ui.data_mut(|data| data.insert_temp(Player::id(state), picked));
+    }
 }
 
 /// All that a pick depends on, so that it can be made in the background.
@@ -169,7 +174,7 @@ impl AimWindow {
                     let button = ui
                         .selectable_label(self.third == Some(third), third.name())
                         .accessible_name(format!("Aim at the {third} third"));
-                    if button.on_hover_text("The middle of this third of the recipe's levels.").clicked() {
+                    if button.on_hover_text(worded(ui, "The middle of this third of the recipe's levels.")).clicked() {
                         self.third = Some(third).filter(|_| self.third != Some(third));
                     }
                 }
@@ -182,7 +187,10 @@ impl AimWindow {
             }
             ui.horizontal(|ui| {
                 if ui
-                    .add_enabled(!is_picking, widgets::primary_button(ui, Some(Symbol::Dice), "Pick a level"))
+                    .add_enabled(
+                        !is_picking,
+                        widgets::primary_button(ui, Some(Symbol::Dice), &worded(ui, "Pick a level")),
+                    )
                     .clicked()
                 {
                     self.value = Some(value);

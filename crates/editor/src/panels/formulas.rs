@@ -137,7 +137,7 @@ fn metric_status(context: &FrameContext, name: &str) -> String {
     let here = context.metric(name).map_or("no value here".to_owned(), |value| format!("{} here", rounded(value)));
     let sample = context.sampler.current().map(|plotted| &plotted.sample);
     match sample.and_then(|sample| Some(sample.missing(sample.find_metric(name)?))) {
-        Some(missing @ 1..) => format!("{here}; no value in {}", widgets::counted(missing, "level")),
+        Some(missing @ 1..) => format!("{here}; no value in {}", widgets::counted(missing, context.noun())),
         _ => here,
     }
 }

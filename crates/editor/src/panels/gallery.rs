@@ -1,19 +1,54 @@
 //! The kept levels, as cards to open, rename, export and remove.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use egui::{Id, Rect, ScrollArea, Ui, Vec2, vec2};
-use levelwright_core::rounded;
-use levelwright_runtime::Level;
+use levelwright_runtime::{Level, LevelId};
 
 use crate::model::{Action, Command, Edit, Export, FrameContext, Page, ThumbnailSource, Thumbnails};
-use crate::ui::{Symbol, fields, theme, widgets};
+use crate::ui::{Symbol, fields, reading, theme, widgets};
 
 const CARD_WIDTH: f32 = 168.0;
 const CAPTION_HEIGHT: f32 = 27.0;
 
-pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
-    let levels: Vec<&Arc<Level>> = context.kept_levels().collect();
+#[derive(Default)]
+pub(crate) struct Gallery {
+    /// The ids in the order of their names.
+    sorted: Vec<LevelId>,
+    /// The cards in the order that they are shown, as indices into `sorted`.
+    order: Vec<usize>,
+    /// The pass in which the gallery was last shown.
+    pass: u64,
+}
+
+impl Gallery {
+    pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
+        let levels = Vec::from_iter(context.kept_levels());
+        self.arrange(levels.iter().map(|level| level.id).collect(), ui.ctx().cumulative_pass_nr());
+        cards_ui(ui, context, &Vec::from_iter(self.order.iter().map(|&index| levels[index])), thumbnails, actions);
+    }
+
+    /// A card stays in its place through a rename. The cards are sorted again when the panel is next opened.
+    fn arrange(&mut self, sorted: Vec<LevelId>, pass: u64) {
+        if std::mem::replace(&mut self.pass, pass) + 1 < pass {
+            self.order = (0..sorted.len()).collect();
+        } else if sorted != self.sorted {
+            let places: HashMap<LevelId, usize> = self.order.iter().map(|&index| self.sorted[index]).zip(0..).collect();
+            self.order = (0..sorted.len()).collect();
+            self.order.sort_by_key(|&index| places.get(&sorted[index]).copied().unwrap_or(usize::MAX));
+        }
+        self.sorted = sorted;
+    }
+}
+
+fn cards_ui(
+    ui: &mut Ui,
+    context: &FrameContext,
+    levels: &[&Arc<Level>],
+    thumbnails: &mut Thumbnails,
+    actions: &mut Vec<Action>,
+) {
     if levels.is_empty() {
         return widgets::hint_ui(
             ui,
@@ -34,7 +69,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnail
                         vec2(CARD_WIDTH, height),
                         egui::Layout::top_down(egui::Align::Min),
                         |ui| {
-                            card_ui(ui, level, height, shown == Some(level.id), thumbnails, actions);
+                            card_ui(ui, context, level, height, shown == Some(level.id), thumbnails, actions);
                             stale_ui(ui, context.stale.contains(&level.id), level, actions);
                         },
                     );
@@ -46,6 +81,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnail
 
 fn card_ui(
     ui: &mut Ui,
+    context: &FrameContext,
     level: &Arc<Level>,
     height: f32,
     is_shown: bool,
@@ -60,7 +96,7 @@ fn card_ui(
         let corner = Rect::from_min_size(picture.rect.min + Vec2::splat(6.0), Vec2::splat(18.0));
         Symbol::Warning.paint(ui.painter(), corner, theme::colours(ui.ctx()).marker);
     }
-    if picture.on_hover_ui(|ui| details_ui(ui, level)).clicked() {
+    if picture.on_hover_ui(|ui| details_ui(ui, context, level)).clicked() {
         actions.push(Edit::ShowKept(id).into());
     }
     ui.horizontal(|ui| {
@@ -100,11 +136,12 @@ fn stale_ui(ui: &mut Ui, is_stale: bool, level: &Level, actions: &mut Vec<Action
     }
 }
 
-fn details_ui(ui: &mut Ui, level: &Level) {
+fn details_ui(ui: &mut Ui, context: &FrameContext, level: &Level) {
     ui.label(theme::bold(&level.name));
     ui.label(theme::note(format!("Recipe {}, seed {}, id {}", level.recipe, level.seed, level.id)));
-    for (key, value) in level.metrics().take(5) {
-        ui.label(format!("{}: {}", key.replace('_', " "), rounded(value)));
+    let metrics = context.recipe().schema().metrics.iter();
+    for (metric, value) in metrics.filter_map(|metric| Some((metric, level.metric(&metric.key)?))).take(5) {
+        ui.label(format!("{}: {}", metric.label, reading(value, metric)));
     }
     for warning in level.warnings() {
         ui.colored_label(ui.visuals().warn_fg_color, widgets::sentence(warning));

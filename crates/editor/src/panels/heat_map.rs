@@ -63,7 +63,7 @@ impl Heat {
             &mut ui,
             |ui| {
                 let who = context.heat_bot.as_deref().filter(|_| source.bot.is_some()).unwrap_or("every bot");
-                ui.label(theme::note(format!("Bot-played: {} plays by {who}", widgets::thousands(self.plays))));
+                ui.label(theme::note(format!("Bot-played: {} by {who}", widgets::counted(self.plays, "play"))));
                 if context.overlays.contains(&Overlay::Movement) {
                     ui.horizontal(|ui| {
                         let (rect, _) = ui.allocate_exact_size(vec2(40.0, 8.0), egui::Sense::hover());

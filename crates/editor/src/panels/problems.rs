@@ -11,12 +11,13 @@ fn colour_of(ui: &Ui, problem: &Problem) -> Color32 {
     if problem.is_error { colours.error } else { colours.marker }
 }
 
-pub(super) fn ui(ui: &mut Ui, problems: &[Problem], actions: &mut Vec<Action>) {
+pub(super) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+    let problems = Problem::all(context);
     if problems.is_empty() {
-        return widgets::hint_ui(ui, "Nothing is wrong here. The Pack page checks every kept level too.");
+        return widgets::hint_ui(ui, "Nothing is wrong here. The Pack page checks all that you have kept too.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, problem @ Problem { sentences, lead: (label, command), .. }) in problems.iter().enumerate() {
+        for (index, problem @ Problem { sentences, lead, .. }) in problems.iter().enumerate() {
             ui.horizontal_top(|ui| {
                 ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour_of(ui, problem)));
                 ui.vertical(|ui| {
@@ -30,7 +31,7 @@ pub(super) fn ui(ui: &mut Ui, problems: &[Problem], actions: &mut Vec<Action>) {
                         });
                     }
                 });
-                actions.extend(ui.button(*label).clicked().then(|| (*command).into()));
+                actions.extend(ui.button(lead.label(context.recipe())).clicked().then(|| lead.command().into()));
             });
             ui.separator();
         }

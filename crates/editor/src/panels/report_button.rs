@@ -5,12 +5,13 @@ use levelwright_runtime::Recipe;
 use levelwright_tools::report::NamedRecipe;
 
 use crate::model::{Action, Export, FrameContext};
-use crate::ui::{Symbol, widgets};
+use crate::ui::{Symbol, widgets, worded};
 
 /// `proposal` is a rebalanced recipe that the designer has not accepted yet.
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, proposal: Option<&Recipe>, actions: &mut Vec<Action>) {
     let opener = ui.add(widgets::button(ui, Symbol::Export, "Report"));
-    let opener = opener.on_hover_text("One page to send on, with what changed, the verdicts, plots and sample levels.");
+    let opener = opener
+        .on_hover_text(worded(ui, "One page to send on, with what changed, the verdicts, plots and sample levels."));
     Popup::menu(&opener).show(|ui| {
         let (project, slot) = (&context.document.now.project, context.document.now.slot());
         let mut option = |label: &str, before: Option<(String, &Recipe)>, after: &Recipe| {

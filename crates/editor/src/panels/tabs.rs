@@ -6,14 +6,15 @@ use egui::{Button, Panel, ScrollArea, Ui};
 
 use super::art::ArtPanel;
 use super::balance::BalancePanel;
-use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel};
+use super::explore::{ComparePanel, EffectsPanel, ElitesPanel, SuggestionStrip, TunePanel, check_button_ui};
+use super::gallery::Gallery;
 use super::playtest::PlaytestPanel;
 use super::plots::{self, RangeMap};
 use super::program::StripRequest;
 use super::ratings::{ContactSheet, RatingsPanel};
 use super::table_editor::TableEditor;
 use super::view::View;
-use super::{formulas, gallery, problems, program, progress, report_button};
+use super::{formulas, problems, program, progress, report_button};
 use crate::model::{Action, Command, Effort, FrameContext, Problem, State, Tab, Thumbnails, Topic, Work};
 use crate::ui::filter::Filter;
 use crate::ui::{Symbol, theme, widgets};
@@ -39,6 +40,7 @@ pub(crate) struct Panels {
     pub metric_filter: Filter,
     tables: TableEditor,
     art: ArtPanel,
+    gallery: Gallery,
     /// The tab that each topic showed last.
     last_of_topic: HashMap<Topic, Tab>,
 }
@@ -73,7 +75,7 @@ impl Panels {
             Tab::Hidden => {}
             Tab::Table(index) => self.tables.ui(ui, context, index, actions),
             Tab::Art => self.art.ui(ui, context, actions),
-            Tab::Problems => problems::ui(ui, &Problem::all(context), actions),
+            Tab::Problems => problems::ui(ui, context, actions),
             Tab::Scatter => plots::scatter_ui(ui, context, thumbnails, actions),
             Tab::Range => self.range_map.ui(ui, context, thumbnails, actions),
             Tab::Playtest => self.playtest.ui(ui, context, view, actions),
@@ -85,7 +87,7 @@ impl Panels {
             Tab::Grid => self.elites.ui(ui, context, thumbnails, actions),
             Tab::Diverse => self.contact_sheet.ui(ui, context, thumbnails, actions),
             Tab::Ratings => self.ratings.ui(ui, context, thumbnails, actions),
-            Tab::Kept => gallery::ui(ui, context, thumbnails, actions),
+            Tab::Kept => self.gallery.ui(ui, context, thumbnails, actions),
             Tab::Program => program::ui(ui, context, actions),
             Tab::OfKind { .. } => view.tab_ui(ui, context, actions),
         }
@@ -225,7 +227,8 @@ impl Panels {
                 self.balance.proposal(&context.document.now).filter(|_| context.tab == Tab::Balance),
                 actions,
             ),
-            Tab::Tune | Tab::Formulas | Tab::Effects | Tab::Grid => {}
+            Tab::Tune => check_button_ui(ui, context),
+            Tab::Formulas | Tab::Effects | Tab::Grid => {}
             Tab::Diverse => self.contact_sheet.status_ui(ui, context, actions),
             Tab::Ratings => self.ratings.status_ui(ui, context, actions),
             Tab::Program => program::status_ui(ui, context, actions),

@@ -6,7 +6,7 @@ use egui::{DragValue, Ui};
 use levelwright_tools::project::Preview;
 
 use crate::model::{Action, Command, Edit, FrameContext, Overlay};
-use crate::ui::{Symbol, theme, widgets};
+use crate::ui::{Symbol, theme, widgets, worded};
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     // A program that only plays our levels has none of its own to reroll or keep.
@@ -70,7 +70,7 @@ fn seed_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     let field = DragValue::new(&mut seed).speed(0.1).prefix("Seed ").suffix(suffix);
     ui.add(field.update_while_editing(false))
         .accessible_name("Seed")
-        .on_hover_text("Type or drag a seed to see the level that the recipe draws from it.");
+        .on_hover_text(worded(ui, "Type or drag a seed to see the level that the recipe draws from it."));
     if seed != context.screen.seed {
         actions.push(Edit::ShowSeed(seed).into());
     }

@@ -1,13 +1,13 @@
-//! The menus, the workbench tabs and the status line.
+//! The menus, the pages' tabs and the project's name.
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Button, Ui};
 use levelwright_runtime::Kind;
 use levelwright_tools::project::RecipeSlot;
 
 use crate::model::{Action, Command, FrameContext, Page, command};
 use crate::ui::{Symbol, theme, widgets};
 
-pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mut Vec<Action>) {
+pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -41,7 +41,6 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, status: &str, actions: &mu
             if context.is_file_busy {
                 ui.spinner().accessible_name("Reading or writing files");
             }
-            ui.add(Label::new(RichText::new(status).weak()).truncate());
         });
     });
 }

@@ -1,10 +1,18 @@
 //! The jobs of the manual's guides, each from the start screen of a fresh install.
 
-use egui::{Key, Modifiers};
+use std::fs;
+
+use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::Queryable;
+use levelwright_core::Cancel;
+use levelwright_defence::Role;
 use levelwright_runtime::Kind;
 use levelwright_runtime::pack::Pack;
+use levelwright_tools::picture::Pixmap;
+use levelwright_tools::report::check_targets;
 
 use super::driver::Editor;
+use super::own_game;
 
 fn begin(job: &str) -> (Editor, tempfile::TempDir) {
     let mut editor = Editor::fresh();
@@ -15,37 +23,122 @@ fn begin(job: &str) -> (Editor, tempfile::TempDir) {
 fn export(editor: &mut Editor, folder: &std::path::Path) -> Pack {
     editor.save_as(&folder.join("game.ron"));
     editor.click("Pack");
+    editor.click("Choose…");
+    editor.enter("File path", folder.join("demo").join("pack").to_str().unwrap());
+    assert_eq!(std::path::Path::new(&editor.project().pack.folder), std::path::Path::new("demo").join("pack"));
     editor.click("Export the pack");
-    Pack::load(folder.join("pack")).unwrap()
+    Pack::load(folder.join("demo").join("pack")).unwrap()
+}
+
+/// Whether `check --targets` would pass the open recipe.
+fn meets_its_targets(editor: &Editor) -> bool {
+    let slot = editor.0.state().document.now.slot();
+    let verdicts = check_targets(&slot.recipe, &slot.goal.targets, None, &Cancel::default());
+    !verdicts.is_empty() && verdicts.iter().all(|verdict| verdict.met)
 }
 
 #[test]
-fn a_roguelike_floor_has_its_rooms_and_its_target_and_ships_with_its_art() {
+#[ignore = "tuning lets the bots play thousands of floors"]
+fn a_roguelike_floor_in_its_own_art_is_tuned_and_twenty_are_kept_and_shipped() {
     let (mut editor, folder) = begin("A roguelike floor");
     let mut roles = Vec::from_iter(editor.dungeon().rooms.iter().filter_map(|room| room.role.clone()));
     roles.sort();
     assert_eq!(roles, ["boss", "fight", "fight", "fight", "secret", "shop", "start"]);
     assert!(editor.dungeon().doors.iter().any(|door| door.lock.is_some()));
+
+    let sheet = folder.path().join("cave.png");
+    Pixmap::new(56, 56).unwrap().save_png(&sheet).unwrap();
+    editor.click("Design");
+    editor.click("Tiles and sprites");
+    editor.click("Import tiles…");
+    editor.enter("File path", sheet.to_str().unwrap());
+    for picture in ["Picture for floor", "Picture for player"] {
+        editor.click(picture);
+        editor.click_at(editor.0.get_by_label("Tile sheet").rect().min + vec2(9.0, 9.0));
+    }
+
+    editor.enter("Guards most", "1.6");
+    assert!(!meets_its_targets(&editor));
     editor.click("Is it balanced?");
     editor.click("Tune");
-    assert!(editor.shows("Tune the ranges") && editor.project().slots[0].goal.targets[0].key == "average.completed");
-    for _ in 0..2 {
-        editor.press(Modifiers::NONE, Key::R);
-        editor.press(Modifiers::NONE, Key::K);
-    }
+    editor.click("Tune the ranges");
+    editor.click("Accept");
+    assert!(meets_its_targets(&editor));
+
+    editor.click("How varied is it?");
+    editor.click("Diverse");
+    editor.enter("How many to pick", "20");
+    editor.click("Keep all");
     let pack = export(&mut editor, folder.path());
-    assert!(pack.levels().len() == 2 && pack.art.is_some());
+    assert!(pack.levels().len() == 20 && pack.art.is_some());
+    assert!(
+        editor.project().art.tiles.as_ref().unwrap().name == "cave" && editor.project().art.sprite("player").is_some()
+    );
+}
+
+fn write_workbook(path: &std::path::Path) {
+    let rows = [
+        ["Unit", "Gold", "MaxHP", "Speed", "Boss"],
+        ["Wolf", "3", "28", "1.5", "no"],
+        ["Boar", "6", "58", "1.3", "no"],
+        ["Scout", "4", "26", "2.4", "no"],
+        ["Ogre", "8", "400", "1.2", "no"],
+        ["King", "75", "320", "0.7", "yes"],
+    ];
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    workbook.add_worksheet().write(0, 0, "Units, second pass").unwrap().write_row_matrix(2, 0, rows).unwrap();
+    workbook.save(path).unwrap();
 }
 
 #[test]
-fn twenty_waves_have_two_bosses_and_their_units_are_one_click_away() {
-    let (mut editor, _folder) = begin("Tower-defence waves");
-    let level = editor.level();
-    let waves = &level.content.as_schedule().unwrap().waves;
-    let bosses = (1..).zip(waves).filter(|(_, wave)| wave.role == levelwright_defence::Role::Boss);
-    assert_eq!((waves.len(), Vec::from_iter(bosses.map(|(number, _)| number))), (20, vec![10, 20]));
+#[ignore = "it trains the wave director twice"]
+fn a_workbooks_dominant_unit_is_found_and_rebalanced_and_twenty_waves_are_shaped_and_reported() {
+    let (mut editor, folder) = begin("Tower-defence waves");
+    let (workbook, report) = (folder.path().join("units.xlsx"), folder.path().join("report.html"));
+    write_workbook(&workbook);
     editor.click("Tables");
-    assert!(editor.shows("Add unit") && editor.shows("Import…"));
+    editor.click("Import…");
+    editor.enter("File path", workbook.to_str().unwrap());
+    editor.click("Use this table");
+    editor.click("Is it balanced?");
+    assert!(editor.shows("Ogre: dominant"));
+    editor.click("Rebalance");
+    editor.click_containing("Accept");
+    assert!(editor.shows("Ogre: fair"));
+
+    editor.click("Design");
+    let chart = editor.0.get_by_label("Completion curve").rect();
+    editor.drag_between(chart.center(), chart.right_center() - vec2(4.0, 0.0));
+    let level = editor.level();
+    let schedule = level.content.as_schedule().unwrap();
+    let bosses = (1..).zip(&schedule.waves).filter(|(_, wave)| wave.role == Role::Boss);
+    assert_eq!((schedule.waves.len(), Vec::from_iter(bosses.map(|(number, _)| number))), (20, vec![10, 20]));
+    assert!(schedule.waves[9].counts(&schedule.units)[4] > 0 && schedule.waves[12].target == schedule.waves[16].target);
+
+    editor.command("export a report");
+    editor.enter("File path", report.to_str().unwrap());
+    assert!(fs::read_to_string(report).unwrap().contains("Ogre"));
+}
+
+#[test]
+fn an_outside_game_is_connected_and_tuned_and_its_targets_become_a_check() {
+    let Some(folder) = own_game::program("{}") else { return };
+    let (mut editor, _) = begin("Your own game");
+    editor.type_into("The program's folder", folder.path().to_str().unwrap());
+    editor.enter("The program's command", "python3 mines.py");
+    assert!(editor.project().slots.iter().map(|slot| slot.recipe.kind()).eq([Kind::External]));
+
+    let histogram = editor.0.get_by_label("Open histogram").rect();
+    editor.drag_between(histogram.center(), histogram.right_center());
+    editor.enter("Open, highest target", "100");
+    editor.enter("Open, lowest target", "80");
+    assert!(!meets_its_targets(&editor));
+    editor.click("Tune the ranges");
+    editor.click_containing("Accept");
+    editor.save_as(&folder.path().join("my game.ron"));
+    editor.click("Copy the check for CI");
+    assert!(editor.shows("levelwright check 'my game.ron' --targets --junit balance.xml --allow-run"));
+    assert!(meets_its_targets(&editor));
 }
 
 #[test]
@@ -54,33 +147,57 @@ fn ten_platformer_levels_rise_in_difficulty_and_ship_in_order() {
     assert!(editor.shows("curve"));
     let pack = export(&mut editor, folder.path());
     let campaign = pack.campaign("World 1").unwrap();
-    let targets =
-        Vec::from_iter((0..campaign.planned_stages()).map(|index| campaign.stage(index).unwrap().target.unwrap()));
-    assert!(targets.len() == 10 && targets.is_sorted_by(|a, b| a < b), "{targets:?}");
+    let stages = Vec::from_iter((0..campaign.planned_stages()).map(|index| campaign.stage(index).unwrap()));
+    assert!(stages.len() == 10 && stages.is_sorted_by(|a, b| a.target < b.target));
+
+    // These plays are fresh ones, which had no part in picking the levels.
+    let (recipe, cancel) = (editor.recipe(), Cancel::default());
+    let info = recipe.schema().played().unwrap();
+    let (novice, column) =
+        (info.bots.iter().position(|bot| bot == "novice").unwrap(), info.find_column("deaths").unwrap());
+    let deaths = |stages: &[levelwright_runtime::Stage]| -> f64 {
+        let plays = stages.iter().flat_map(|stage| (0..40).map(|run| (&stage.dungeons[0], run)));
+        plays.map(|(level, run)| recipe.play(level, novice, run, &cancel).unwrap().results[column]).sum()
+    };
+    let thirds = [&stages[..3], &stages[4..7], &stages[7..]].map(deaths);
+    assert!(thirds.is_sorted_by(|easier, harder| 1.1 * easier < *harder), "{thirds:?}");
 }
 
 #[test]
-fn a_monster_is_added_and_the_ladder_is_one_question_away() {
+fn six_monsters_and_a_damage_formula_are_entered_and_the_novice_climbs_the_ladder() {
+    const MONSTERS: &str = "Name\tHP\tAtk\tDef\tSpa\tSpd\tSpe\tElement\tRank\tStyle\tGuard
+Mite\t30\t40\t30\t20\t25\t50\tEmber\tyoung\tphysical\tdef
+Wisp\t35\t20\t25\t50\t40\t55\tEmber\tyoung\tspecial\tspd
+Boar\t60\t65\t50\t30\t40\t45\tEmber\tyoung\tphysical\tdef
+Hag\t55\t35\t45\t75\t65\t60\tEmber\tyoung\tspecial\tspd
+Golem\t95\t90\t95\t40\t60\t30\tEmber\tyoung\tphysical\tdef
+Drake\t90\t80\t75\t100\t80\t85\tEmber\tyoung\tspecial\tspd
+";
     let (mut editor, _folder) = begin("RPG monsters");
     editor.click("Tables");
-    editor.click_containing("Species (");
-    let count =
-        |editor: &Editor| editor.recipe().tables()[editor.recipe().tables().find_table("species").unwrap()].rows.len();
-    let before = count(&editor);
-    editor.click("Add species");
-    assert_eq!(count(&editor), before + 1);
+    editor.0.event(egui::Event::Paste(MONSTERS.to_owned()));
+    editor.settle();
+    assert!(editor.shows("Species (6)"));
+    let level = editor.level();
+    assert!(level.content.as_encounter().unwrap().npcs.iter().all(|npc| MONSTERS.contains(&npc.name)));
+
+    editor.click("Battle");
+    editor.enter("Damage of battle", "power * attack / (attack - defence)");
+    assert!(editor.shows("gives no number"));
+    editor.enter("Damage of battle", "power * attack / (attack + defence) * level / 25 * type_factor * roll");
+    assert!(editor.shows("Problems (0)"));
     editor.click("How does it play?");
-    assert!(editor.shows("Ladder runs"));
+    editor.click("Plot only novice");
+    assert!(editor.shows("50 runs, bot-played") && editor.shows("Win rate by fight") && !editor.shows("ran out of"));
 }
 
 #[test]
-fn a_project_for_an_outside_game_asks_for_its_command_and_has_no_other_page() {
-    let (editor, _folder) = begin("Your own game");
-    assert!(
-        editor.shows("Run and connect")
-            && editor.shows("Problems (0)")
-            && editor.project().slots.iter().all(|slot| slot.recipe.kind() == Kind::External)
-    );
+fn a_recipe_that_is_opened_from_the_start_screen_is_a_project_of_its_own() {
+    let (mut editor, folder) = (Editor::fresh(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("pistols.ron");
+    fs::write(&path, Kind::Gun.default_recipe().to_ron()).unwrap();
+    editor.drop_file(&path);
+    assert!(editor.project().slots.iter().map(|slot| &*slot.name).eq(["pistols"]) && editor.shows("Reroll"));
 }
 
 #[test]

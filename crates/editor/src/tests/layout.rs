@@ -1,10 +1,11 @@
 //! The workbench as a fresh install has it: the level is large, and nothing moves under the pointer.
 
 use egui::{Key, Modifiers};
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{NodeT, Queryable};
 use levelwright_runtime::Kind;
 
 use super::driver::Editor;
+use crate::model::Tab;
 
 fn sample() -> Editor {
     let mut editor = Editor::fresh();
@@ -88,4 +89,48 @@ fn a_problem_is_listed_without_moving_or_covering_anything() {
     editor.click_containing("Problems (");
     editor.click_containing("Show all parameters");
     assert!(editor.shows("Least floor value"));
+}
+
+#[test]
+fn an_error_takes_the_status_line_and_no_other_room() {
+    let mut editor = sample();
+    editor.click("Tables");
+    let places =
+        |editor: &Editor| ["Level", "Tables", "Name of dodger"].map(|label| editor.0.get_by_label(label).rect());
+    let before = places(&editor);
+    editor.enter("Name of dodger", "hitman");
+    let error = editor.0.get_by_label("Dismiss").rect();
+    assert!(places(&editor) == before && before.iter().all(|place| place.bottom() <= error.top()));
+    editor.click("Dismiss");
+    assert!(places(&editor) == before && !editor.shows("Dismiss"));
+}
+
+#[test]
+fn a_kept_card_stays_in_its_place_through_a_rename_and_is_sorted_when_the_panel_opens_again() {
+    let mut editor = Editor::fresh();
+    editor.click("Start: RPG monsters");
+    for key in [Key::K, Key::R, Key::K] {
+        editor.press(Modifiers::NONE, key);
+    }
+    editor.click("Kept (2)");
+    let [first, second] = ["Open Monsters 1", "Open Monsters 2"].map(|label| editor.centre_of(label));
+    editor.enter("Name of Monsters 1", "Zombies");
+    assert_eq!(editor.centre_of("Open Zombies"), first);
+    (0..2).for_each(|_| editor.click("Kept (2)"));
+    assert_eq!(editor.centre_of("Open Zombies"), second);
+}
+
+#[test]
+fn no_panel_calls_a_gun_a_level() {
+    let mut editor = sample();
+    editor.click("Guns");
+    let recipe = editor.recipe();
+    for tab in Tab::of(&recipe, &[]) {
+        editor.show(&tab.label(&recipe));
+        let said = Vec::from_iter(editor.0.query_all_by_label_contains("evel").filter_map(|node| {
+            let node = node.accesskit_node();
+            node.label().or(node.value()).filter(|text| text != "Levelwright")
+        }));
+        assert!(said.is_empty(), "{tab:?}: {said:?}");
+    }
 }

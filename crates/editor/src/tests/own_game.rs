@@ -12,7 +12,7 @@ use super::driver::Editor;
 use crate::model::Edit;
 
 /// Returns a folder with the test program in it, or `None` if there is no Python.
-fn program(setup: &str) -> Option<TempDir> {
+pub(super) fn program(setup: &str) -> Option<TempDir> {
     if std::process::Command::new("python3").arg("--version").output().is_err() {
         assert!(std::env::var_os("LEVELWRIGHT_NEEDS_CLIENTS").is_none(), "install python3");
         eprintln!("SKIPPED: install python3");

@@ -12,6 +12,7 @@ use egui::{Color32, ColorImage, ImageData, Rect, TextureId, TexturesDelta, Theme
 use egui_kittest::{Harness, TestRenderer};
 use levelwright_runtime::Kind;
 use levelwright_tools::picture::Pixmap;
+use levelwright_tools::project::Template;
 
 use super::driver::{Editor, MARGIN};
 use crate::model::{Beginning, Command, Edit, Page, Tab};
@@ -140,15 +141,27 @@ fn every_page_looks_as_it_did() {
         editor.0.state_mut().perform(command.into(), &ctx);
         editor.settle();
     };
-    // The manual shows these two pictures, so their histograms get more levels than a test needs.
+    // The manual shows these pictures, so their histograms get more levels than a test needs.
     let effort = editor.0.state().panels.effort;
     editor.0.state_mut().panels.effort = crate::model::Effort { plotted: 0.5, levels: 40, ..effort };
-    perform(&mut editor, Command::Begin(Beginning::Template(levelwright_tools::project::Template::Roguelike)));
+    perform(&mut editor, Command::Begin(Beginning::Template(Template::Roguelike)));
     changed.extend(compare(&mut editor, &textures, "roguelike"));
     editor.click("Tables");
     editor.0.remove_cursor();
     changed.extend(compare(&mut editor, &textures, "tables"));
+    for (page, tab) in [("art", Tab::Art), ("tune", Tab::Tune)] {
+        perform(&mut editor, Command::Show(tab));
+        changed.extend(compare(&mut editor, &textures, page));
+    }
     editor.0.state_mut().panels.effort = effort;
+
+    for (template, page, label) in
+        [(Template::TowerDefence, "balance", "Balance"), (Template::Monsters, "ladder", "Ladder")]
+    {
+        perform(&mut editor, Command::Begin(Beginning::Template(template)));
+        editor.show(label);
+        changed.extend(compare(&mut editor, &textures, page));
+    }
 
     perform(&mut editor, Command::Begin(Beginning::Sample));
     editor.click("Skip the tour");
@@ -168,5 +181,52 @@ fn every_page_looks_as_it_did() {
         perform(&mut editor, command);
         changed.extend(compare(&mut editor, &textures, page));
     }
+    changed.extend(compare_tools(&mut editor, &textures));
     assert!(changed.is_empty(), "these differ from crates/editor/snapshots: {changed:?}");
+}
+
+/// Goes through the tools with which a dungeon is made by hand.
+fn compare_tools(editor: &mut Editor, textures: &Textures) -> Vec<String> {
+    let mut changed = Vec::new();
+    let mut compare = |editor: &mut Editor, page| {
+        editor.0.remove_cursor();
+        changed.extend(compare(editor, textures, page));
+    };
+    editor.click("Dungeon");
+    editor.add_recipe("dungeon/stronghold", &[]);
+    editor.show("Placement");
+    editor.click_containing("guards");
+    compare(editor, "placement");
+
+    editor.add_recipe("dungeon", &[]);
+    editor.click("Close the panel");
+    editor.click("Rectangle tool");
+    editor.drag_between(editor.tile(3, 3), editor.tile(11, 9));
+    editor.show("Problems");
+    compare(editor, "problems");
+    editor.click("Close the panel");
+    editor.click("Brush tool");
+    editor.click("Paint door");
+    editor.click_at(editor.tile(7, 9));
+    editor.click("Place things tool");
+    editor.click("Place hitman");
+    editor.click_at(editor.tile(7, 5));
+    editor.click("Reroll");
+    compare(editor, "painting");
+
+    let folder = tempfile::tempdir().unwrap();
+    let rows = [
+        "###############",
+        "#S....#.......#",
+        "#..c..+...e...#",
+        "#.....#....X..#",
+        "###+#####+#####",
+        "#..........E..#",
+        "###############",
+    ];
+    std::fs::write(folder.path().join("hall.txt"), rows.join("\n")).unwrap();
+    editor.command("import a map");
+    editor.enter("File path", folder.path().join("hall.txt").to_str().unwrap());
+    compare(editor, "import");
+    changed
 }

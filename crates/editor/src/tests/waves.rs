@@ -172,6 +172,10 @@ fn the_path_is_dragged_and_drawn_anew() {
         editor.click_at(entrance + corner * tile);
     }
     assert_eq!(schedule(&editor).lane.path, [[0.0, 1.0], [10.0, 1.0], [10.0, 8.0]]);
+
+    let (entrance, edge) = (editor.centre_of("Corner 1"), editor.0.get_by_label("Lane").rect().right_center());
+    editor.click_at(edge - vec2(3.0, 0.0));
+    assert!(schedule(&editor).lane.path.len() == 4 && editor.centre_of("Corner 1") == entrance);
 }
 
 #[test]
@@ -199,13 +203,15 @@ fn a_pinned_group_is_edited_on_the_timeline_while_the_director_fills_in_the_rest
     let wave = |editor: &Editor| schedule(editor).waves[2].clone();
     let own = |editor: &Editor| wave(editor).groups.iter().position(|group| group.pinned).unwrap();
     editor.click("Pin group 1");
-    editor.enter(&format!("Count of group {}", own(&editor) + 1), "2");
-    let bar = editor.centre_of(&format!("Bar of group {}", own(&editor) + 1));
+    editor.enter("Count of group 1", "2");
+    let bar = editor.centre_of("Bar of group 1");
     editor.drag_between(bar, bar + vec2(120.0, 0.0));
+    // Other groups now set out before it, and it keeps its row.
+    assert!(own(&editor) > 0 && editor.shows("Unpin group 1"));
     let group = wave(&editor).groups[own(&editor)].clone();
     assert!(group.count == 2 && group.start > 0.5 && !wave(&editor).pinned, "{group:?}");
     assert!(wave(&editor).spending(&schedule(&editor).units).iter().sum::<f64>() > 40.0);
-    let end = editor.centre_of(&format!("End of group {}", own(&editor) + 1));
+    let end = editor.centre_of("End of group 1");
     editor.drag_between(end, end + vec2(60.0, 0.0));
     assert!(wave(&editor).groups[own(&editor)].interval > group.interval);
     editor.undo();

@@ -3,6 +3,7 @@
 use egui::{Painter, Pos2, Rect, TextStyle, TextWrapMode, Ui, WidgetText};
 use egui_plot::{GridMark, Plot, PlotBounds, PlotPoint, PlotTransform};
 use levelwright_core::{Metric, Span, rounded};
+use levelwright_tools::explore::Bins;
 
 use super::metric_text::{is_share, percentage, titled};
 use super::theme;
@@ -11,33 +12,85 @@ pub(crate) struct Axis {
     /// The label, which includes the unit.
     pub label: String,
     pub span: Span,
-    /// Whether the marks are shares of 1, which are labelled as percentages.
-    is_share: bool,
+    scale: Scale,
+    /// The values that are possible. A margin beyond them gets no marks.
+    limits: Span,
 }
+
+enum Scale {
+    Plain,
+    /// The values are shares of 1, which are labelled as percentages.
+    Share,
+    /// The values are the indices of these options.
+    Options(Vec<String>),
+}
+
+/// An axis goes past its metric's limit by at most this share of its length, so that a dot on the limit is whole.
+const OVERSHOOT: f64 = 0.03;
 
 impl Axis {
     pub fn new(label: &str, low: f64, high: f64) -> Self {
-        Self { label: label.to_owned(), span: Span::new(low, high), is_share: false }
+        Self::over(label, Span::new(low, high))
     }
 
     pub fn over(label: impl Into<String>, span: Span) -> Self {
-        Self { label: label.into(), span, is_share: false }
+        Self { label: label.into(), span, scale: Scale::Plain, limits: Span::new(f64::NEG_INFINITY, f64::INFINITY) }
     }
 
-    pub fn of(metric: &Metric, span: Span) -> Self {
-        Self { label: titled(metric), span, is_share: is_share(metric) }
+    /// Creates the axis for a metric's `values`, with a margin on each side as far as the metric's limits allow.
+    pub fn of(metric: &Metric, values: Span, margin: f64) -> Self {
+        let most = match &*metric.unit {
+            _ if is_share(metric) => 1.0,
+            "yes or no" => 1.0,
+            "%" => 100.0,
+            _ => f64::INFINITY,
+        };
+        // A metric declares no limits, so each is taken to hold unless the values say otherwise.
+        let limits = Span::new(
+            if values.low >= 0.0 { 0.0 } else { f64::NEG_INFINITY },
+            if values.high <= most { most } else { f64::INFINITY },
+        );
+        let wanted = Span::new(values.low - margin, values.high + margin);
+        let slack = OVERSHOOT * (limits.clamp(wanted.high) - limits.clamp(wanted.low));
+        let span = Span::new(wanted.low.max(limits.low - slack), wanted.high.min(limits.high + slack));
+        Self { label: titled(metric), span, scale: if is_share(metric) { Scale::Share } else { Scale::Plain }, limits }
+    }
+
+    /// Creates the axis for a metric's `bins`, which may reach half a step beyond its limits, and for a `marked` value.
+    pub fn of_bins(metric: &Metric, bins: &Bins, marked: Option<f64>) -> Self {
+        let including_marked = |span: Span| marked.map_or(span, |value| span.including(value));
+        let drawn = including_marked(bins.drawn_extent());
+        let margin = drawn.width() * if bins.count() == 1 { 3.0 } else { OVERSHOOT };
+        let middle = |bin: usize| bins.drawn(bin).low.midpoint(bins.drawn(bin).high);
+        let axis = Self::of(metric, including_marked(Span::new(middle(0), middle(bins.count() - 1))), margin);
+        Self { span: axis.span.including(drawn.low).including(drawn.high), ..axis }
+    }
+
+    pub fn of_options(label: impl Into<String>, options: Vec<String>) -> Self {
+        let span = Span::new(-0.5, options.len() as f64 - 0.5);
+        Self { scale: Scale::Options(options), ..Self::over(label, span) }
     }
 
     pub fn labelled(self, label: &str) -> Self {
         Self { label: label.to_owned(), ..self }
     }
 
-    /// Labels a mark. An axis has a margin beyond a share's limits, where a label would name an impossible value.
+    fn marks(&self, most: f32) -> Vec<GridMark> {
+        let mark = |index: usize| GridMark { value: index as f64, step_size: self.span.width() };
+        match &self.scale {
+            Scale::Options(options) => (0..options.len()).map(mark).collect(),
+            _ => {
+                let is_possible = |mark: &GridMark| (self.limits.clamp(mark.value) - mark.value).abs() < 1e-9;
+                marks(self.drawn(), most).into_iter().filter(is_possible).collect()
+            }
+        }
+    }
+
     fn label_of(&self, value: f64) -> String {
-        match self.is_share {
-            true if (-1e-9..=1.0 + 1e-9).contains(&value) => percentage(value),
-            true => String::new(),
-            false => rounded(value),
+        match &self.scale {
+            Scale::Plain => rounded(value),
+            Scale::Share => percentage(value),
+            Scale::Options(options) => options.get(value as usize).cloned().unwrap_or_default(),
         }
     }
 
@@ -68,8 +121,8 @@ impl Chart {
             .y_axis_label(y_label)
             .x_axis_formatter(|mark, _| across.label_of(mark.value))
             .y_axis_formatter(|mark, _| up.label_of(mark.value))
-            .x_grid_spacer(|_| marks(across.drawn(), room.x / 70.0))
-            .y_grid_spacer(|_| marks(up.drawn(), room.y / 26.0))
+            .x_grid_spacer(|_| across.marks(room.x / 70.0))
+            .y_grid_spacer(|_| up.marks(room.y / 26.0))
             .y_axis_min_width(26.0)
             .grid_color(colours.line)
             .sense(egui::Sense::CLICK)
@@ -117,4 +170,22 @@ pub(crate) fn marks(span: Span, most: f32) -> Vec<GridMark> {
     let values = (0..100).map(|index| ((span.low / step).ceil() + f64::from(index)) * step + 0.0);
     // The plot fades marks whose step looks small, so each claims the whole axis.
     values.take_while(|&value| value <= span.high).map(|value| GridMark { value, step_size: span.width() }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn labels(axis: &Axis) -> Vec<String> {
+        axis.marks(5.0).iter().map(|mark| axis.label_of(mark.value)).collect()
+    }
+
+    #[test]
+    fn an_axis_keeps_to_its_metrics_limits_and_names_a_choices_options() {
+        let of = |unit, low, high| Axis::of(&Metric::bot_played("key", "Label", unit, ""), Span::new(low, high), 1.0);
+        assert_eq!(labels(&of("of 1", 1.0, 1.0)), ["0%", "50%", "100%"]);
+        assert!(of("of 1", 1.0, 1.0).span.high < 1.05 && of("deaths", 0.0, 0.0).span.low > -0.05);
+        assert_eq!((&*labels(&of("deaths", 0.0, 0.0))[0], of("degrees", -3.0, 3.0).span), ("0", Span::new(-4.0, 4.0)));
+        assert_eq!(labels(&Axis::of_options("Goal", vec!["exit".into(), "kill all".into()])), ["exit", "kill all"]);
+    }
 }

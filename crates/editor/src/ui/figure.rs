@@ -45,9 +45,9 @@ pub(crate) fn title_in_ui(ui: &Ui, corner: Rect, area: Rect, title: &str, data: 
     button_ui(ui, button, true, area, title, data);
 }
 
-/// Adds only the save button, in `corner`, where it shows while the pointer is over the small plot in `area`.
-pub(crate) fn corner_ui(ui: &Ui, area: Rect, corner: Align2, title: &str, data: impl FnOnce() -> PlotData) {
-    let button = corner.align_size_within_rect(Vec2::splat(BUTTON_SIZE), area);
+/// Adds only the save button, which shows while the pointer is over the small plot in `area`.
+pub(crate) fn corner_ui(ui: &Ui, area: Rect, right_top: egui::Pos2, title: &str, data: impl FnOnce() -> PlotData) {
+    let button = Align2::RIGHT_TOP.anchor_size(right_top, Vec2::splat(BUTTON_SIZE));
     button_ui(ui, button, ui.rect_contains_pointer(area), area, title, data);
 }
 

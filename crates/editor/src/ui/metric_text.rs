@@ -17,6 +17,12 @@ pub(crate) fn number(value: f64, metric: &Metric) -> String {
     if is_share(metric) { percentage(value) } else { rounded(value) }
 }
 
+/// Reads a typed value. A share is typed as it is shown, in percent, with or without the sign.
+pub(crate) fn parse(typed: &str, metric: &Metric) -> Option<f64> {
+    let number: f64 = typed.trim().trim_end_matches('%').trim_end().parse().ok()?;
+    Some(if is_share(metric) { number / 100.0 } else { number }).filter(|value| value.is_finite())
+}
+
 pub(crate) fn percentage(share: f64) -> String {
     format!("{}%", rounded(100.0 * share))
 }

@@ -1,9 +1,12 @@
-//! The editor's messages: a status line about what was done, and errors that stay until they are dismissed.
+//! The line at the bottom of every page, with what was done, and with errors that stay until they are dismissed.
 
-use egui::{Align2, Area, Id, Order, Ui, vec2};
+use egui::{Id, Label, Margin, Panel, Popup, PopupCloseBehavior, RichText, ScrollArea, Ui};
 
 use super::symbols::Symbol;
 use super::{theme, widgets};
+
+const HEIGHT: f32 = 20.0;
+const TEXT_SIZE: f32 = 12.0;
 
 #[derive(Default)]
 pub(crate) struct Notices {
@@ -30,6 +33,13 @@ impl Notices {
     /// Reports why typed text was refused. It goes through `ctx`, because a widget cannot reach the notices.
     pub fn refuse_typing(ctx: &egui::Context, refusal: String) {
         ctx.data_mut(|data| data.insert_temp(Id::unique("refusal"), refusal));
+        ctx.request_repaint();
+    }
+
+    /// Says what a widget has just done.
+    pub fn report_status(ctx: &egui::Context, status: String) {
+        ctx.data_mut(|data| data.insert_temp(Id::unique("status"), status));
+        ctx.request_repaint();
     }
 
     /// Reports a failure of background work. It goes through `ctx`, because that work cannot reach the notices.
@@ -37,40 +47,56 @@ impl Notices {
         ctx.data_mut(|data| data.insert_temp(Id::unique("crash"), message));
     }
 
-    pub fn ui(&mut self, ui: &Ui) {
+    /// The line is always there, so a message neither moves nor covers anything.
+    pub fn ui(&mut self, ui: &mut Ui) {
         if let Some(crash) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("crash"))) {
             self.error(&crash);
+        }
+        if let Some(status) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("status"))) {
+            self.status = status;
         }
         if let Some(refusal) = ui.data_mut(|data| data.remove_temp::<String>(Id::unique("refusal"))) {
             self.set_refusal(Some(refusal));
         }
-        const MAX_SHOWN: usize = 4;
-        if self.errors.is_empty() {
-            return;
-        }
-        let colour = theme::colours(ui.ctx()).error;
-        Area::new(Id::unique("errors")).order(Order::Foreground).anchor(Align2::CENTER_BOTTOM, vec2(0.0, -16.0)).show(
-            ui.ctx(),
+        let colours = theme::colours(ui.ctx());
+        let fill = colours.sunken.lerp_to_gamma(colours.error, if self.errors.is_empty() { 0.0 } else { 0.25 });
+        let frame = egui::Frame::new().fill(fill).inner_margin(Margin::symmetric(10, 0));
+        widgets::inset(Panel::bottom("status line"), HEIGHT).frame(frame).show(ui, |ui| {
+            (ui.spacing_mut().interact_size.y, ui.spacing_mut().button_padding.y) = (HEIGHT - 2.0, 0.0);
+            ui.horizontal_centered(|ui| {
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() * if self.errors.is_empty() { 1.0 } else { 0.3 });
+                    ui.add(Label::new(RichText::new(&self.status).size(TEXT_SIZE).weak()).truncate());
+                });
+                if !self.errors.is_empty() {
+                    widgets::from_right_ui(ui, |ui| self.errors_ui(ui));
+                }
+            })
+        });
+    }
+
+    /// Draws the errors from right to left, with the newest first.
+    fn errors_ui(&mut self, ui: &mut Ui) {
+        let (colours, text) = (theme::colours(ui.ctx()), |text: &str| RichText::new(text).size(TEXT_SIZE));
+        let is_dismissed = ui.button(text("Dismiss")).clicked();
+        let count = if self.errors.len() > 1 { format!(" {}", self.errors.len()) } else { String::new() };
+        let opener = ui.button(text(&format!("Read all{count}")));
+        let newest_first = || self.errors.iter().rev().map(String::as_str);
+        Popup::from_toggle_button_response(&opener).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
             |ui| {
-                theme::banner_frame(ui, colour).show(ui, |ui| {
-                    ui.set_width(560.0);
-                    ui.horizontal_top(|ui| {
-                        ui.add(Symbol::Warning.image(ui.ctx(), 18.0).tint(colour));
-                        ui.vertical(|ui| {
-                            ui.set_width(500.0);
-                            for message in self.errors.iter().rev().take(MAX_SHOWN) {
-                                ui.add(egui::Label::new(message).wrap().selectable(true));
-                            }
-                            if self.errors.len() > MAX_SHOWN {
-                                ui.label(theme::note(format!("and {} more", self.errors.len() - MAX_SHOWN)));
-                            }
-                        });
-                        if widgets::icon_button_ui(ui, Symbol::Close, "Dismiss").clicked() {
-                            self.errors.truncate(self.errors.len().saturating_sub(MAX_SHOWN));
-                        }
-                    });
+                ui.set_width(560.0);
+                ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
+                    newest_first().for_each(|error| _ = ui.add(Label::new(error).wrap().selectable(true)));
                 });
             },
         );
+        widgets::from_left_ui(ui, |ui| {
+            ui.add(Symbol::Warning.image(ui.ctx(), 14.0).tint(colours.error));
+            let line = Vec::from_iter(newest_first()).join("  ·  ").replace('\n', " ");
+            ui.add(Label::new(text(&line).color(colours.text)).truncate());
+        });
+        if is_dismissed {
+            self.errors.clear();
+        }
     }
 }

@@ -6,7 +6,7 @@ use levelwright_core::formula::Expression;
 use levelwright_core::{FormulaVariable, Problem, TextColumn, TextKind};
 
 use super::Fighter;
-use crate::{Ailment, Stat};
+use crate::{Ailment, Stat, Stats};
 
 const DEFAULT: &str = "((2 * level / 5 + 2) * attack / defence * power / 50 + 2) * roll * type_factor * same_type_bonus * domain_bonus * burn_factor";
 /// A hit deals at most this much, which is more than any fighter's HP.
@@ -110,6 +110,31 @@ impl DamageFormula {
         let keys: Vec<&str> = VARIABLES.iter().map(|variable| variable.key).collect();
         let parsed = Expression::parse(text, &keys).map_err(|error| error.describe("`battle.damage`", text));
         Ok(Self(Some(parsed.map_err(Problem::Invalid)?.into())))
+    }
+
+    /// Tries the formula on some ordinary hits, and names the first for which it gives no number.
+    pub(crate) fn advice(&self) -> Option<String> {
+        let expression = self.0.as_ref()?;
+        let mut trials = [[50, 50], [80, 40], [40, 80]].into_iter().flat_map(|stats| [(stats, true), (stats, false)]);
+        let ([user, target], _) = trials.find(|&(stats, is_physical)| {
+            let [user, target] = &stats.map(|stat| Fighter::fresh(Stats::each(|_| stat)));
+            let hit = Hit {
+                user,
+                target,
+                level: 20,
+                target_level: 20,
+                is_physical,
+                power: 60.0,
+                roll: 1.0,
+                type_factor: 1.0,
+                same_type_bonus: 1.0,
+                is_in_domain: false,
+            };
+            expression.evaluate(|variable| VALUES[variable](&hit)).is_nan()
+        })?;
+        Some(format!(
+            "`battle.damage` gives no number, as after a division by zero, when a user whose stats are all {user} hits a target of its level whose stats are all {target}. Such a hit deals no damage"
+        ))
     }
 
     /// Returns the damage before it is rounded down. It is finite, and never negative.

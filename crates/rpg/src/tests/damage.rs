@@ -70,3 +70,10 @@ fn an_unknown_name_in_the_formula_is_located() {
     let error = NpcGenerator::new(&tables, &NpcInputs::default()).err().unwrap().to_string();
     assert!(["`battle.damage`", "column 10", "`defence`"].iter().all(|words| error.contains(words)), "{error}");
 }
+
+#[test]
+fn a_formula_that_divides_by_zero_in_an_ordinary_hit_is_named() {
+    let advice = |text| crate::battle::DamageFormula::parse(text).unwrap().advice();
+    assert!(advice("power / (attack - defence)").is_some_and(|advice| advice.contains("all 50")));
+    assert!(advice("power / physical").is_some() && advice("power * attack / (attack + defence)").is_none());
+}

@@ -10,7 +10,7 @@ use levelwright_core::{Cancel, ContestInfo, Error};
 use levelwright_runtime::{Level, Recipe};
 
 pub use self::junit::{TestCase, junit_xml};
-pub use self::targets::{TargetVerdict, check_targets};
+pub use self::targets::{TargetVerdict, check_command, check_targets};
 use crate::balance::{Worth, WorthRequest};
 use crate::explore::budget::shortfalls;
 use crate::explore::tune::Target;

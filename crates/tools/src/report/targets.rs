@@ -1,5 +1,7 @@
 //! Judges a recipe against its targets, as a test that gives the same verdict every time.
 
+use std::path::Path;
+
 use levelwright_core::{Cancel, rounded};
 use levelwright_learn::stats::share_interval;
 use levelwright_runtime::Recipe;
@@ -7,6 +9,7 @@ use serde::Serialize;
 
 use crate::explore::tune::{Standing, Target, score};
 use crate::explore::{Columns, MetricSet, Seeds};
+use crate::project::Project;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct TargetVerdict {
@@ -77,4 +80,14 @@ fn describe(target: &Target, standing: &Standing) -> String {
         "{:.0}% of {levels} levels meet it with no warning ({low:.0}% to {high:.0}%), where it takes 90%; {mean}",
         100.0 * standing.hit_rate
     )
+}
+
+/// Returns the shell command that checks the targets of the project at `path`, when it is run in that folder.
+pub fn check_command(project: &Project, path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_str()?;
+    // The name must not be taken for a flag.
+    let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
+    let runs_program = project.slots.iter().any(|slot| slot.recipe.program().is_some());
+    let words = ["levelwright", "check", &name, "--targets", "--junit", "balance.xml"];
+    shlex::try_join(words.into_iter().chain(runs_program.then_some("--allow-run"))).ok()
 }

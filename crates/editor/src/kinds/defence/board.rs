@@ -26,7 +26,7 @@ pub(super) struct Board<'a> {
     colours: &'static theme::Colours,
 }
 
-fn to_pos2([x, y]: [f64; 2]) -> Pos2 {
+pub(super) fn to_pos2([x, y]: [f64; 2]) -> Pos2 {
     pos2(x as f32, y as f32)
 }
 

@@ -6,6 +6,7 @@ use egui::{
 };
 use levelwright_core::{Span, rounded};
 use levelwright_defence::{ArrivalGroup, Group, MAX_UNITS, Pin, World};
+use levelwright_runtime::ContentHash;
 
 use super::edit::WaveEdit;
 use super::simulated_wave::SimulatedWave;
@@ -28,6 +29,8 @@ const MAX_SECONDS: f64 = 3600.0;
 #[derive(Default)]
 pub(super) struct GroupsPanel {
     draft: Option<Draft>,
+    /// The last draft, with the level that answered it. While that level is shown, the rows keep the draft's order.
+    answered: Option<(Draft, ContentHash)>,
 }
 
 /// The groups while they are being dragged, and until the level has caught up with them. A wave sorts its groups and
@@ -80,11 +83,24 @@ impl GroupsPanel {
             return widgets::hint_ui(ui, "The groups of the wave on the lane are shown here, once it is built.");
         };
         let (world, wave) = (&*simulated.world, simulated.request.wave);
-        self.draft.take_if(|draft| {
+        let answered = self.draft.take_if(|draft| {
             draft.wave != wave || draft.is_sent && (simulated.is_current(context) || context.screen.has_failed)
         });
-        let known =
-            self.draft.as_ref().map_or_else(|| simulated.wave.arrival_groups(world), |draft| draft.groups.clone());
+        let level = simulated.level.content_hash;
+        let answered = answered.map(|draft| (draft, level)).or(self.answered.take());
+        self.answered = answered.filter(|(draft, answer)| draft.wave == wave && *answer == level);
+        let known = self.draft.as_ref().map(|draft| draft.groups.clone()).unwrap_or_else(|| {
+            let (mut groups, rows) = (simulated.wave.arrival_groups(world), self.answered.as_ref());
+            let row_of = |group: &ArrivalGroup| {
+                let is_it = |row: &ArrivalGroup| {
+                    (row.unit, row.lane) == (group.unit, group.lane)
+                        && (row.start - group.start).abs() < 0.5 / STEPS_PER_SECOND
+                };
+                rows?.0.groups.iter().position(is_it)
+            };
+            groups.sort_by_key(|group| row_of(group).unwrap_or(usize::MAX));
+            groups
+        });
         let fitted = (1.15 * known.iter().map(ArrivalGroup::end).fold(0.0, f64::max) + 2.0).max(10.0);
         let duration = self.draft.as_ref().map_or(fitted, |draft| draft.duration);
         // Pins are the recipe's, and a kept level's waves are edited in place.

@@ -38,7 +38,6 @@ use crate::ui::{Camera, Symbol, theme, widgets};
 
 const CURVES: Tab = Tab::of_kind("Curves");
 const GROUPS: Tab = Tab::of_kind("Groups");
-pub(crate) const TRAINING: Tab = Tab::of_kind("Training");
 
 #[derive(Default)]
 pub(super) struct WavesView {
@@ -98,12 +97,12 @@ impl View for WavesView {
     }
 
     fn tabs(&self) -> &'static [Tab] {
-        &[CURVES, GROUPS, TRAINING]
+        &[CURVES, GROUPS, Tab::TRAINING]
     }
 
     fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         match context.tab {
-            TRAINING => self.training.ui(ui, context, &mut self.trainer, actions),
+            Tab::TRAINING => self.training.ui(ui, context, &mut self.trainer, actions),
             GROUPS => self.groups.ui(ui, context, self.sandbox.simulated_wave(), actions),
             _ => self.curves.ui(ui, context, &mut self.selected, actions),
         }

@@ -4,7 +4,7 @@ use egui::{Button, CursorIcon, Id, Rect, Response, Role, Sense, Stroke, Ui, Vec2
 use levelwright_core::rounded;
 use levelwright_defence::{Lane, Layout, MAX_LANES, WaveInputs, WavesGenerator};
 
-use super::board::{Board, bounds};
+use super::board::{Board, bounds, to_pos2};
 use super::edit::WaveEdit;
 use crate::model::{Action, FrameContext};
 use crate::ui::{Camera, Symbol, theme, widgets};
@@ -18,11 +18,19 @@ const JOINING: f64 = 0.45;
 
 #[derive(Default)]
 pub(super) struct PathEditor {
-    /// The framed area changes only between gestures, so that what is dragged stays under the pointer.
-    frame: Option<Rect>,
+    framing: Option<Framing>,
     /// The index of the lane that has the handles. While a further lane is being started, it is one past the last.
     active: usize,
     new_path: NewPath,
+}
+
+/// The area that the view fits. No drawing changes it, so the ground stays where it is under the pointer.
+struct Framing {
+    fitted: Rect,
+    /// All the ground that has been in view. A lane beyond it came from elsewhere, such as a preset.
+    seen: Rect,
+    /// The pass in which the editor was last shown.
+    pass: u64,
 }
 
 /// The progress of drawing a new path. The second click replaces the old path, or adds the lane.
@@ -101,9 +109,13 @@ impl PathEditor {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, camera: &mut Camera, actions: &mut Vec<Action>) {
         let Ok(generator) = context.recipe().generator::<WavesGenerator>() else { return };
         let (world, colours) = (&*generator.world, theme::colours(ui.ctx()));
-        let fits = |frame: &Rect| ui.ctx().dragged_id().is_some() || frame.contains_rect(bounds(world, 0.5));
-        let frame = *self.frame.insert(self.frame.filter(fits).unwrap_or_else(|| bounds(world, MARGIN)));
-        let board = Board::new(ui, world, frame, camera);
+        let pass = ui.ctx().cumulative_pass_nr();
+        self.framing.take_if(|old| old.pass + 1 < pass || !old.seen.expand(MARGIN).contains_rect(bounds(world, 0.0)));
+        let fitted = bounds(world, MARGIN);
+        let framing = self.framing.get_or_insert(Framing { fitted, seen: fitted, pass });
+        let board = Board::new(ui, world, framing.fitted, camera);
+        let corners = [board.response.rect.min, board.response.rect.max].map(|corner| to_pos2(board.to_tiles(corner)));
+        (framing.seen, framing.pass) = (framing.seen.union(Rect::from_points(&corners)), pass);
         paint_grid(&board, colours);
         let mut lane = generator.own.lane.clone();
         if self.new_path == NewPath::Off || world.lane_count() > 1 || self.active > 0 {
@@ -116,8 +128,11 @@ impl PathEditor {
             if path != *known {
                 lane = lane.redrawn(self.active, Some(path));
             }
-            let facts =
-                format!("{} tiles, {} slots", rounded(world.track.lanes[self.active].length()), world.lane.slots.len());
+            let facts = format!(
+                "{} tiles, {}",
+                rounded(world.track.lanes[self.active].length()),
+                widgets::counted(world.lane.slots.len(), "slot")
+            );
             let corner = board.response.rect.shrink(8.0).right_top();
             board.painter.text(corner, egui::Align2::RIGHT_TOP, facts, theme::small_font(), colours.weak);
         }

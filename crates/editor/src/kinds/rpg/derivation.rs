@@ -54,7 +54,7 @@ impl DerivationPanel {
         {
             ui.colored_label(
                 ui.visuals().warn_fg_color,
-                "This level was kept under another grammar. This is what its values derive now.",
+                "This encounter was kept under another grammar. This is what its values derive now.",
             );
         }
         rule_ui(ui, traced, &steps[self.selected])

@@ -127,7 +127,7 @@ fn rule_ui(ui: &mut Ui, rule: &RulePicks) -> Option<Extent> {
         );
         reveal = response.on_hover_text(help).clicked().then_some(at).or(reveal);
     }
-    figure::corner_ui(ui, ui.min_rect(), Align2::RIGHT_TOP, &rule.rule, || {
+    figure::corner_ui(ui, ui.min_rect(), ui.min_rect().right_top(), &rule.rule, || {
         bars(rule).iter().fold(PlotData::new([&rule.rule, "Picks", "Share (%)"]), |rows, bar| {
             rows.and(&[bar.name], [bar.picks as f64, 100.0 * rule.share(bar.picks)])
         })

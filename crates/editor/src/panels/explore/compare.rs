@@ -146,7 +146,7 @@ impl ComparePanel {
         self.latest.ask(ui.ctx(), request.clone(), || move |cancel: &_| request.answer(cancel));
         ui.multiply_opacity(if self.latest.is_busy() { 0.45 } else { 1.0 });
         match &self.latest.answer {
-            None => widgets::hint_ui(ui, self.latest.waiting_text("Drawing the levels…")),
+            None => widgets::hint_ui(ui, self.latest.waiting_text("Drawing both sides…")),
             Some(Err(error)) => widgets::hint_ui(ui, &widgets::sentence(&error.labelled())),
             Some(Ok(comparison)) => {
                 ui.add(Label::new(comparison.sentence()).wrap());

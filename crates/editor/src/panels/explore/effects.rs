@@ -1,7 +1,7 @@
-//! The Effects panel: the parameters ranked by their effect on a metric, and every metric's response to one of them.
+//! The Sensitivity panel: the parameters ranked by their effect on a metric, and every metric's response to one of them.
 
-use egui::{Align2, Mesh, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
-use levelwright_core::{Domain, Error, Metric, Param, Span, rounded};
+use egui::{Align2, Color32, Mesh, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
+use levelwright_core::{Domain, Error, Metric, Param, Span};
 use levelwright_runtime::Recipe;
 use levelwright_tools::explore::{
     Band, Effect, Freedom, MetricSet, Response, Variable, effects, response, response_metrics,
@@ -10,7 +10,8 @@ use levelwright_tools::files::csv::PlotData;
 
 use super::{metric_choice_ui, metric_or};
 use crate::model::{FrameContext, Query};
-use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets};
+use crate::ui::metric_text::shown_unit;
+use crate::ui::{Axis, Chart, figure, number, reading, theme, titled, widgets};
 
 #[derive(Default)]
 pub(crate) struct EffectsPanel {
@@ -117,7 +118,8 @@ impl Ranking {
                     vec2(ui.available_width(), 18.0),
                     if is_seed { Sense::hover() } else { Sense::click() },
                 );
-                let (name, figure) = (param.full_label(), format!("{} {}", effect.trend(), rounded(effect.change)));
+                let (name, figure) =
+                    (param.full_label(), format!("{} {}", effect.trend(), number(effect.change, &self.metric)));
                 let colour = if is_seed { colours.weak } else { colours.accent };
                 ui.painter().rect_filled(
                     row.with_max_x(row.left() + row.width() * (effect.change / most) as f32),
@@ -150,7 +152,7 @@ impl Ranking {
                     "{source}, with nothing else changed, typically moves {} by {} ± {}. {}",
                     self.metric.label,
                     reading(effect.change, &self.metric),
-                    rounded(effect.margin),
+                    number(effect.margin, &self.metric),
                     effect.bases
                 );
                 clicked = response.on_hover_text(help).clicked().then(|| param.key.clone()).or(clicked.take());
@@ -204,42 +206,21 @@ impl Curves {
             .zip(bands)
             .filter(|(_, band)| band.mean.is_finite())
             .collect();
-        let padded = |numbers: Vec<f64>| {
-            let span =
-                numbers.iter().fold(Span::new(*numbers.first()?, numbers[0]), |span, &number| span.including(number));
-            let room = if span.width() > 0.0 { 0.04 * span.width() } else { 1.0 };
-            Some(Span::new(span.low - room, span.high + room))
+        let Some(&(first, Band { mean, .. })) = steps.first() else { return };
+        let values = steps.iter().map(|&(value, _)| value).fold(Span::new(first, first), Span::including);
+        let ends = steps.iter().flat_map(|(_, band)| [band.low, band.mean, band.high]);
+        let ends = ends.fold(Span::new(*mean, *mean), Span::including);
+        let margin = |span: Span| if span.width() > 0.0 { 0.04 * span.width() } else { 1.0 };
+        let (label, options) = (self.param.full_label(), self.param.domain.options());
+        let unit = if self.param.unit.is_empty() { String::new() } else { format!(" ({})", self.param.unit) };
+        let across = match options {
+            [] => Axis::new(&format!("{label}{unit}"), values.low - margin(values), values.high + margin(values)),
+            _ => Axis::of_options(&label, options.iter().map(|option| option.replace('_', " ")).collect()),
         };
-        let across = padded(steps.iter().map(|step| step.0).collect());
-        let Some((across, up)) =
-            across.zip(padded(steps.iter().flat_map(|(_, band)| [band.low, band.mean, band.high]).collect()))
-        else {
-            return;
-        };
-        let options =
-            self.param.domain.options().iter().enumerate().map(|(index, option)| format!(", {index} {option}"));
-        let unit = if self.param.unit.is_empty() { options.collect() } else { format!(" ({})", self.param.unit) };
-        let across = Axis::over(self.param.full_label() + &unit, across);
-        let chart = Chart::ui(
-            ui,
-            &format!("{} against {}", metric.label, self.param.full_label()),
-            &across,
-            &Axis::of(metric, up).labelled(crate::ui::metric_text::shown_unit(metric)),
-        );
-        let (colour, mut ribbon) = (theme::colours(ui.ctx()).accent, Mesh::default());
-        for (corner, (value, band)) in (0..).step_by(2).zip(&steps) {
-            [band.low, band.high]
-                .into_iter()
-                .for_each(|end| ribbon.colored_vertex(chart.point(*value, end), colour.gamma_multiply(0.22)));
-            if corner > 0 {
-                ribbon.add_triangle(corner - 2, corner - 1, corner);
-                ribbon.add_triangle(corner - 1, corner, corner + 1);
-            }
-        }
-        chart.painter.add(ribbon);
-        chart
-            .painter
-            .line(steps.iter().map(|(value, band)| chart.point(*value, band.mean)).collect(), Stroke::new(2.0, colour));
+        let up = Axis::of(metric, ends, margin(ends)).labelled(shown_unit(metric));
+        let chart = Chart::ui(ui, &format!("{} against {label}", metric.label), &across, &up);
+        let paint = if options.is_empty() { paint_curve } else { paint_options };
+        paint(&chart, &steps, theme::colours(ui.ctx()).accent);
         let near = |pointer: egui::Pos2| {
             self.response
                 .values
@@ -248,13 +229,38 @@ impl Curves {
                 .min_by_key(|(value, _)| (chart.point(value.as_f64(), 0.0).x - pointer.x).abs() as u32)
         };
         if let Some((&value, Band { low, mean, high })) = chart.response.hover_pos().and_then(near) {
-            let [low, high] = [*low, *high].map(rounded);
+            let [low, high] = [*low, *high].map(|end| number(end, metric));
             let text = format!(
-                "At {} the mean is {}, and eight levels in ten lie from {low} to {high}.",
+                "At {} the mean is {}, and eight in ten lie from {low} to {high}.",
                 self.param.write(value),
                 reading(*mean, metric)
             );
             chart.response.on_hover_text_at_pointer(text);
         }
+    }
+}
+
+fn paint_curve(chart: &Chart, steps: &[(f64, &Band)], colour: Color32) {
+    let mut ribbon = Mesh::default();
+    for (corner, (value, band)) in (0..).step_by(2).zip(steps) {
+        for end in [band.low, band.high] {
+            ribbon.colored_vertex(chart.point(*value, end), colour.gamma_multiply(0.22));
+        }
+        if corner > 0 {
+            ribbon.add_triangle(corner - 2, corner - 1, corner);
+            ribbon.add_triangle(corner - 1, corner, corner + 1);
+        }
+    }
+    chart.painter.add(ribbon);
+    let means = steps.iter().map(|(value, band)| chart.point(*value, band.mean));
+    chart.painter.line(means.collect(), Stroke::new(2.0, colour));
+}
+
+/// Paints a box for each option, because nothing lies between two options for a line to show.
+fn paint_options(chart: &Chart, steps: &[(f64, &Band)], colour: Color32) {
+    for (option, band) in steps {
+        let rect = chart.rect(Span::new(option - 0.25, option + 0.25), Span::new(band.low, band.high));
+        chart.painter.rect_filled(rect, 2, colour.gamma_multiply(0.22));
+        chart.painter.hline(rect.x_range(), chart.point(*option, band.mean).y, Stroke::new(2.0, colour));
     }
 }

@@ -10,7 +10,7 @@ use levelwright_tools::files::csv::PlotData;
 
 use super::{metric_choice_ui, metric_or};
 use crate::model::{Action, Edit, FrameContext, Query, Reporter, ThumbnailSource, Thumbnails};
-use crate::ui::{Axis, Chart, figure, reading, theme, widgets};
+use crate::ui::{Axis, Chart, figure, reading, theme, widgets, worded};
 
 const REPORT_EVERY: Duration = Duration::from_millis(300);
 const SIZE: [usize; 2] = [14, 6];
@@ -65,7 +65,7 @@ impl ElitesPanel {
                 ui.label(theme::note(format!(
                     "{} from {}. Click one to adopt it.",
                     widgets::counted(cells.len(), "cell"),
-                    widgets::counted(*tried, "level")
+                    widgets::counted(*tried, context.noun())
                 )));
             }
             if self.query.is_busy() && ui.button("Stop searching").clicked() {
@@ -76,15 +76,15 @@ impl ElitesPanel {
             return widgets::hint_ui(
                 ui,
                 if self.query.is_busy() {
-                    "Drawing the first levels…"
+                    "Drawing the first ones…"
                 } else {
-                    "No level was found with both of these metrics. Pick others, or widen a range."
+                    "Nothing was found with both of these metrics. Pick others, or widen a range."
                 },
             );
         };
         let [across, up] =
-            [0, 1].map(|axis| Axis::of(&archive.metric_set.metrics[axis], archive.bins[axis].drawn_extent()));
-        figure::title_ui(ui, "A level for each cell", "", || {
+            [0, 1].map(|axis| Axis::of_bins(&archive.metric_set.metrics[axis], &archive.bins[axis], None));
+        figure::title_ui(ui, &worded(ui, "A level for each cell"), "", || {
             let rows = PlotData::new(["Id", &across.label, &up.label]);
             archive.cells.values().fold(rows, |rows, elite| {
                 rows.and(&[&elite.level.id.to_string()], [elite.readings[0], elite.readings[1]])

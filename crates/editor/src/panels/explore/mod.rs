@@ -14,7 +14,7 @@ pub(crate) use self::compare::ComparePanel;
 pub(crate) use self::effects::EffectsPanel;
 pub(crate) use self::elites::ElitesPanel;
 pub(crate) use self::suggestions::SuggestionStrip;
-pub(crate) use self::tune::{TunePanel, with_target};
+pub(crate) use self::tune::{TunePanel, check_button_ui, with_target};
 use crate::ui::theme;
 
 /// Adds a searchable list of every metric, including each bot's. Returns the one that was picked.

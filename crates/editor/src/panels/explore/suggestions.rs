@@ -7,7 +7,7 @@ use levelwright_runtime::{ContentHash, Level, Recipe};
 use levelwright_tools::explore::{Freedom, Suggestion, suggest};
 
 use crate::model::{Action, Edit, FrameContext, Query, ThumbnailSource, Thumbnails};
-use crate::ui::{reading, theme, widgets};
+use crate::ui::{reading, theme, widgets, worded};
 
 #[derive(Default)]
 pub(crate) struct SuggestionStrip {
@@ -32,7 +32,10 @@ impl SuggestionStrip {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let Some(level) = &context.screen.level else { return };
         if level.is_edited {
-            return widgets::hint_ui(ui, "Suggestions change a level's values, so an edited level has none.");
+            return widgets::hint_ui(
+                ui,
+                &worded(ui, "Suggestions change a level's values, so an edited level has none."),
+            );
         }
         // A drag would restart the search in every frame, so the search waits until it ends.
         if context.screen.is_current && ui.ctx().dragged_id().is_none() {
@@ -49,7 +52,7 @@ impl SuggestionStrip {
         }
         let Some(found) = self.latest.answer.as_ref().filter(|found| found.recipe.is_of_same_game(context.recipe()))
         else {
-            return widgets::hint_ui(ui, "Looking for levels near this one…");
+            return widgets::hint_ui(ui, &worded(ui, "Looking for levels near this one…"));
         };
         if found.suggestions.is_empty() && self.latest.work().is_some_and(|work| work.token.gave_up().is_some()) {
             return widgets::hint_ui(ui, "Suggestions need answers from the program.");

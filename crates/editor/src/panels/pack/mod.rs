@@ -217,7 +217,10 @@ fn settings_ui(ui: &mut Ui, settings: &PackSettings, folder: &std::path::Path, a
             typed.filter(|typed| !typed.trim().is_empty()).into_iter().for_each(|typed| *text = typed);
         });
     }
-    ui.add(Label::new(theme::note(folder.display().to_string())).truncate());
+    ui.horizontal(|ui| {
+        actions.extend(ui.button("Choose…").clicked().then_some(Action::ChoosePackFolder));
+        ui.add(Label::new(theme::note(folder.display().to_string())).truncate());
+    });
     ui.checkbox(&mut changed.json, "JSON too, for Unity");
     ui.checkbox(&mut changed.maps, "Tiled maps and glTF scenes too");
     ui.checkbox(&mut changed.on_save, "Export whenever the project is saved")

@@ -81,7 +81,7 @@ fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, listing: &Listing
         if !is_used && !first.can_be_used(context.recipe().settings()) {
             continue;
         }
-        let summary = if is_used { summary_of(group, values) } else { "not in this level".to_owned() };
+        let summary = if is_used { summary_of(group, values) } else { "not in this one".to_owned() };
         let title = if is_used { RichText::new(title) } else { RichText::new(title).weak() };
         let id = Id::unique((schema.info.name, &first.key));
         if heading_ui(ui, id, title, false, |ui| ui.add(Label::new(theme::note(summary)).truncate())).0 {

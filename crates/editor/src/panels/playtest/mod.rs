@@ -16,7 +16,7 @@ use self::boxes::{BoxPlots, Clicked, PlayEntry, PlayerKind, PlayerRow};
 use super::view::View;
 use super::{program, progress};
 use crate::model::{Action, Command, Effort, Export, FrameContext, Watch};
-use crate::ui::{Symbol, fields, theme, widgets};
+use crate::ui::{Symbol, fields, theme, widgets, worded};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Scope {
@@ -79,7 +79,7 @@ impl PlaytestPanel {
         let plays = self.plays(context);
         let Some((plays, info)) = plays.as_ref().and_then(|plays| Some((plays, plays.recipe.schema().play.as_ref()?)))
         else {
-            return widgets::hint_ui(ui, "The bots play as soon as there is a level.");
+            return widgets::hint_ui(ui, &worded(ui, "The bots play as soon as there is a level."));
         };
         if !(if self.scope == Scope::Level {
             context.tester.current().is_some()
@@ -99,7 +99,7 @@ impl PlaytestPanel {
     fn options_ui(&mut self, ui: &mut Ui, context: &FrameContext, view: &dyn View, actions: &mut Vec<Action>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.scope, Scope::Level, "This level");
+            ui.selectable_value(&mut self.scope, Scope::Level, worded(ui, "This level"));
             ui.selectable_value(&mut self.scope, Scope::Recipe, "Whole recipe");
         });
         program::simulator_choice_ui(ui, context, actions);

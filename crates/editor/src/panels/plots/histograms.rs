@@ -119,13 +119,14 @@ fn metric_ui(
         star_ui(ui);
         widgets::from_right_ui(ui, |ui| {
             let shown = value.map_or("–".to_owned(), |value| short_reading(value, metric));
-            ui.label(theme::bold(shown).size(12.5));
+            let shown = ui.label(theme::bold(shown).size(12.5));
             let label = widgets::from_left_ui(ui, |ui| {
                 // The label drops its suffix, because the section's heading already says that bots played.
                 ui.add(Label::new(metric.label.trim_end_matches(" (bots)")).truncate().show_tooltip_when_elided(false))
             });
             label.on_hover_ui(|ui| tooltip_ui(ui, metric, value, histogram));
-        });
+            shown.rect.left()
+        })
     });
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), BARS_HEIGHT + 14.0), Sense::click_and_drag());
@@ -183,8 +184,9 @@ fn metric_ui(
         ui.painter().text(at, align, text, egui::FontId::proportional(10.0), colours.weak);
     }
 
-    figure::corner_ui(ui, heading.response.rect.union(rect), Align2::RIGHT_TOP, &metric.label, || {
-        let rows = PlotData::new([titled(metric), "Levels".to_owned()]);
+    let (area, before_value) = (heading.response.rect.union(rect), heading.inner);
+    figure::corner_ui(ui, area, pos2(before_value - 4.0, area.top()), &metric.label, || {
+        let rows = PlotData::new([titled(metric), widgets::sentence(&context.noun()) + "s"]);
         (0..bars.len()).fold(rows, |rows, bar| rows.and(&[&bins.describe(bar)], [bars[bar].len() as f64]))
     });
 

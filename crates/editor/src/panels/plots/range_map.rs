@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, ComboBox, Label, Panel, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
-use levelwright_core::{Metric, Span};
+use levelwright_core::Metric;
 use levelwright_tools::explore::{Bins, Sample};
 use levelwright_tools::files::csv::PlotData;
 
 use super::next_seed;
 use crate::model::{Action, Edit, FrameContext, PlotSample, Thumbnails};
-use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets, with_unit};
+use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets, with_unit, worded};
 
 /// With less width than this the outliers' captions cannot be read, so only the map is shown.
 const MIN_OUTLIERS_WIDTH: f32 = 260.0;
@@ -27,7 +27,7 @@ struct Dimension<'a> {
 impl RangeMap {
     pub fn ui(&mut self, ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
         let Some(plotted) = context.sampler.answer.as_ref().filter(|plotted| !plotted.sample.metrics.is_empty()) else {
-            return widgets::hint_ui(ui, "The map fills as levels are sampled.");
+            return widgets::hint_ui(ui, &worded(ui, "The map fills as levels are sampled."));
         };
         let (sample, defaults) = (&plotted.sample, context.recipe().schema().map_axes());
         let dimensions = [0, 1].map(|axis| {
@@ -40,7 +40,7 @@ impl RangeMap {
         });
         if sample.seeds.is_empty() {
             let cause = sample.first_failure.as_ref().map(widgets::sentence).unwrap_or_default();
-            return widgets::hint_ui(ui, &format!("This recipe gives no levels. {cause}"));
+            return widgets::hint_ui(ui, &format!("This recipe gives no {}s. {cause}", context.noun()));
         }
         let height = ui.available_height();
         let width = (height * 1.9).min(ui.available_width() * 0.42);
@@ -82,7 +82,7 @@ fn rejections_ui(ui: &mut Ui, sample: &Sample) {
     let rejected = share(sample.rejections.draws());
     ui.add_space(4.0);
     ui.label(format!("{rejected:.0}% of draws rejected")).on_hover_text(format!(
-        "{} of {} draws failed a check and were drawn again. When most are, the checks shape the levels more than the ranges do.",
+        "{} of {} draws failed a check and were drawn again. When most are, the checks shape the results more than the ranges do.",
         widgets::thousands(sample.rejections.draws()),
         widgets::thousands(sample.draws()),
     ));
@@ -91,7 +91,7 @@ fn rejections_ui(ui: &mut Ui, sample: &Sample) {
     ui.spacing_mut().item_spacing.y = 2.0;
     if sample.failed > 0 {
         ui.label(
-            theme::note(format!("{} gave no level", widgets::counted(sample.failed, "seed")))
+            theme::note(format!("{} gave nothing", widgets::counted(sample.failed, "seed")))
                 .color(ui.visuals().warn_fg_color),
         );
     }
@@ -125,9 +125,7 @@ fn map_ui(
 
     let here = context.metric(&across.metric.key).zip(context.metric(&up.metric.key)).map(<[f64; 2]>::from);
     let axis = |dimension: &Dimension, bins: &Bins, index: usize| {
-        let extent = here.map_or(bins.drawn_extent(), |here| bins.drawn_extent().including(here[index]));
-        let margin = if bins.count() == 1 { extent.width() * 3.0 } else { extent.width() * 0.03 };
-        Axis::of(dimension.metric, Span::new(extent.low - margin, extent.high + margin))
+        Axis::of_bins(dimension.metric, bins, here.map(|here| here[index]))
     };
     let (colours, fullest) = (theme::colours(ui.ctx()), cells.values().map(Vec::len).max().unwrap_or(1));
     let data = || {
@@ -160,7 +158,7 @@ fn map_ui(
         response.on_hover_ui(|ui| {
             ui.label(theme::bold(widgets::counted(seeds.len(), context.noun())));
             ui.label(cell_text());
-            thumbnails.ui(ui, plotted.subject(seed), Vec2::splat(150.0), false, "The level that a click opens");
+            thumbnails.ui(ui, plotted.subject(seed), Vec2::splat(150.0), false, "What a click opens");
         });
     }
     if let Some([x, y]) = here {

@@ -6,7 +6,7 @@ use levelwright_tools::explore::{Front, beats};
 use levelwright_tools::files::csv::PlotData;
 
 use crate::model::{Action, Edit, FrameContext, PlotSample, Thumbnails};
-use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets};
+use crate::ui::{Axis, Chart, figure, reading, theme, titled, widgets, worded};
 
 struct Point {
     seed: u32,
@@ -30,7 +30,7 @@ struct Scatter<'a> {
 
 pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, thumbnails: &mut Thumbnails, actions: &mut Vec<Action>) {
     let Some(plotted) = context.sampler.answer.as_ref().filter(|plotted| !plotted.sample.seeds.is_empty()) else {
-        return widgets::hint_ui(ui, "The scatter fills as the recipe gives levels.");
+        return widgets::hint_ui(ui, &worded(ui, "The scatter fills as the recipe gives levels."));
     };
     let sample = &plotted.sample;
     let indices: Vec<usize> =
@@ -98,7 +98,7 @@ impl Scatter<'_> {
             let values = self.points.iter().map(|point| &point.merits).chain(&self.here).map(|merits| merits[merit]);
             let span = values.filter(|value| value.is_finite()).fold(Span::new(f64::MAX, f64::MIN), Span::including);
             let margin = (span.width() * 0.05).max(0.5);
-            Axis::of(self.metrics[merit], Span::new(span.low - margin, span.high + margin))
+            Axis::of(self.metrics[merit], span, margin)
         };
         let name = format!("Scatter of {} and {}", self.metrics[across].label, self.metrics[up].label);
         figure::title_ui(ui, &format!("{} against {}", self.metrics[up].label, self.metrics[across].label), "", || {
@@ -133,7 +133,7 @@ impl Scatter<'_> {
                 self.plotted.subject(nearest.seed),
                 egui::vec2(165.0, 112.0),
                 false,
-                "The level that a click opens",
+                "What a click opens",
             );
         });
         response.clicked().then_some(nearest.seed)

@@ -64,9 +64,9 @@ impl ContactSheet {
             return widgets::hint_ui(
                 ui,
                 if is_current {
-                    "This recipe gives no level to pick from."
+                    "This recipe gives nothing to pick from."
                 } else {
-                    "The levels are picked once the plots are full."
+                    "The set is picked once the plots are full."
                 },
             );
         }
@@ -114,11 +114,12 @@ impl ContactSheet {
             actions.push(Edit::KeepAll(self.levels.clone()).into());
         }
         ui.label(theme::note(format!(
-            "levels that span the metrics of {}, by k-means",
+            "{}s, as unlike each other as can be, out of {}",
+            context.noun(),
             widgets::thousands(plotted.sample.seeds.len())
         )));
         ui.add(DragValue::new(&mut self.count).range(1..=200).speed(0.2).update_while_editing(false))
-            .accessible_name("Levels to pick");
+            .accessible_name("How many to pick");
     }
 }
 

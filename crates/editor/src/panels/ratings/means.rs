@@ -9,7 +9,7 @@ use levelwright_tools::project::RatedLevel;
 use levelwright_tools::rating::LevelMean;
 
 use crate::model::{Action, Edit, FrameContext, ThumbnailSource, Thumbnails};
-use crate::ui::{Axis, Chart, figure, theme, widgets};
+use crate::ui::{Axis, Chart, figure, theme, widgets, worded};
 
 pub(super) fn ui(
     ui: &mut Ui,
@@ -21,13 +21,14 @@ pub(super) fn ui(
 ) {
     let mut means: Vec<&LevelMean> = means.iter().collect();
     means.sort_by(|a, b| a.mean.total_cmp(&b.mean));
-    figure::title_ui(ui, "Mean rating of each level", "Bars are 95% intervals.", || {
+    figure::title_ui(ui, &worded(ui, "Mean rating of each level"), "Bars are 95% intervals.", || {
         means.iter().fold(PlotData::new(["Id", "Ratings", "Mean", "Lower 95%", "Upper 95%"]), |rows, level| {
             let [low, high] = level.interval.unwrap_or([f64::NAN; 2]);
             rows.and(&[&level.level], [level.ratings as f64, level.mean, low, high])
         })
     });
-    let across = Axis::over("Levels, from the lowest mean", Span::new(0.4, means.len().max(4) as f64 + 0.6));
+    let across =
+        Axis::over(worded(ui, "Levels, from the lowest mean"), Span::new(0.4, means.len().max(4) as f64 + 0.6));
     let chart = Chart::ui(ui, "Mean ratings", &across, &Axis::over("Rating (of 6)", Span::new(0.6, 6.4)));
     let (colours, shown) = (theme::colours(ui.ctx()), context.screen.level.as_ref().map(|level| level.id.to_string()));
     for (rank, level) in (1..).map(f64::from).zip(&means) {

@@ -16,7 +16,7 @@ pub(crate) use self::contact_sheet::ContactSheet;
 pub(crate) use self::control::rating_ui;
 use super::playtest;
 use crate::model::{Action, Command, Edit, Export, FrameContext, Task, Thumbnails};
-use crate::ui::{Symbol, theme, widgets};
+use crate::ui::{Symbol, theme, widgets, worded};
 
 #[derive(Default)]
 pub(crate) struct RatingsPanel {
@@ -66,7 +66,7 @@ impl RatingsPanel {
         self.update(ui.ctx(), context.recipe(), &levels);
         widgets::side_column("survey", 244.0).show(ui, |ui| self.options_ui(ui, context, actions));
         if levels.is_empty() && context.recipe().rating_model().is_none() {
-            let hint = "Nothing is rated yet. Rate levels from 1 to 6, here or under Diverse, or import a CSV file with the columns id or seed, player and rating.";
+            let hint = "Nothing is rated yet. Give ratings from 1 to 6, here or under Diverse, or import a CSV file with the columns id or seed, player and rating.";
             return widgets::hint_ui(ui, hint);
         }
         let fits = widgets::right_column("fits", 232.0);
@@ -80,7 +80,7 @@ impl RatingsPanel {
         ui.spacing_mut().item_spacing = vec2(4.0, 1.0);
         if let Some(level) = &context.screen.level {
             ui.horizontal(|ui| {
-                widgets::caption_ui(ui, "This level", 62.0);
+                widgets::caption_ui(ui, &worded(ui, "This level"), 62.0);
                 actions.extend(rating_ui(
                     ui,
                     &context.document.now.project.ratings,
@@ -152,8 +152,7 @@ impl RatingsPanel {
             {
                 let button =
                     widgets::primary_button(ui, None, if in_use.is_some() { "Update" } else { "Predict ratings" });
-                let help =
-                    "Gives this recipe's levels the metric Predicted rating, by the best fit from metrics alone.";
+                let help = "Gives this recipe the metric Predicted rating, by the best fit from metrics alone.";
                 actions.extend(
                     ui.add(button)
                         .on_hover_text(help)
@@ -192,7 +191,7 @@ impl RatingsPanel {
             ui.label(theme::note(format!(
                 "{} of {} by {people}",
                 widgets::counted(source.rows, "rating"),
-                widgets::counted(source.levels, "level")
+                widgets::counted(source.levels, &worded(ui, "level"))
             )));
         }
     }

@@ -41,11 +41,15 @@ impl<'a> Fields<'a> {
         &self.recipe.tables()[self.index]
     }
 
-    /// Lists the fields. Lists of names say what a row is, so they come before its numbers.
+    /// Lists the fields. Names that every shipped row has say what a row is, so they come before its numbers.
     pub fn in_order(&self) -> Vec<RowField> {
         let schema = &self.table().schema;
+        let says_what_it_is = |text: usize| {
+            matches!(schema.texts[text].holds, TextKind::Names { .. })
+                && schema.defaults.iter().all(|row| !row.texts[text].is_empty())
+        };
         let mut fields = Vec::from_iter(RowField::all(schema));
-        fields.sort_by_key(|field| !matches!(*field, RowField::Text(text) if matches!(schema.texts[text].holds, TextKind::Names { .. })));
+        fields.sort_by_key(|field| !matches!(*field, RowField::Text(text) if says_what_it_is(text)));
         fields
     }
 

@@ -59,9 +59,7 @@ impl App {
         let shortcut = has_keys.then(|| command::pressed(ctx, context)).flatten();
 
         let (frame, colours) = (theme::panel_frame(ui), theme::colours(ctx));
-        Panel::top("menus")
-            .frame(bar_frame(ui).fill(colours.sunken))
-            .show(ui, |ui| top_bar::ui(ui, context, &self.notices.status, actions));
+        Panel::top("menus").frame(bar_frame(ui).fill(colours.sunken)).show(ui, |ui| top_bar::ui(ui, context, actions));
         match self.page {
             Page::Workbench => {
                 let view = self.views.of(recipe.kind());
@@ -175,7 +173,7 @@ fn workbench_ui(
     let bar = Panel::bottom("topics")
         .frame(bar_frame(ui).inner_margin(Margin::symmetric(6, 3)).fill(theme::colours(ui.ctx()).sunken));
     let tools = bar.show(ui, |ui| ui.horizontal(|ui| panels.bar_ui(ui, context, actions))).response.rect;
-    let parameters = Panel::left(("parameters", is_narrow)).frame(frame).default_size(280.0).size_range(270.0..=480.0);
+    let parameters = Panel::left(("parameters", is_narrow)).frame(frame).default_size(274.0).size_range(270.0..=480.0);
     let parameters =
         parameters.show(ui, |ui| params::ui(ui, context, &mut panels.parameter_filter, actions)).response.rect;
     if context.tab != Tab::Hidden {

@@ -23,7 +23,7 @@ use crate::kinds::shooter::director::DirectorPage;
 use crate::kinds::shooter::map_import::Importer;
 use crate::model::{
     Action, Command, Document, Export, OnScreen, Page, Playtester, PreviewBuilder, Sampler, Tab, Task, Thumbnails,
-    budget,
+    budget, noun_of,
 };
 use crate::panels::directing::AimWindow;
 use crate::panels::fit_bots::FitBotsWindow;
@@ -32,7 +32,7 @@ use crate::panels::play::{AfterFrame, Play, Replay};
 use crate::panels::program::ConnectDialog;
 use crate::panels::sheet_import::SheetImport;
 use crate::panels::tabs::Panels;
-use crate::ui::{Capture, Notices};
+use crate::ui::{Capture, Notices, art, noun};
 
 pub(crate) struct App {
     pub document: Document,
@@ -152,6 +152,7 @@ impl App {
             ctx.memory_mut(egui::Memory::stop_text_input);
         }
         let mut actions = Vec::from_iter(self.capture.update(ctx).map(Export::Plot).map(Action::Export));
+        self.notices.ui(ui);
         let is_free = !self.files.has_dialog();
         if let Some(play) = self.play.as_mut().filter(|_| is_free) {
             match play.ui(ui, &self.document.now, &mut actions) {
@@ -179,7 +180,6 @@ impl App {
         actions.extend(self.waiting.take_if(|_| !self.preview_builder.is_busy()).map(Action::from));
         self.confirmation_ui(ctx);
         self.files.dialog_ui(ctx, &mut self.document);
-        self.notices.ui(ui);
 
         if !actions.is_empty() {
             for action in actions {
@@ -226,10 +226,11 @@ impl App {
                 self.show_first_step(beginning, ctx);
             }
         }
+        art::install(ctx, &self.document.now.project.art);
         if self.page == Page::Start {
-            return crate::ui::art::install(ctx, &self.document.now.project.art);
+            return;
         }
-        crate::ui::art::install(ctx, &self.document.now.project.art);
+        noun::install(ctx, noun_of(self.document.now.slot().recipe.kind()));
         budget::follow(ctx, &self.document.now.slot().recipe);
         self.preview_builder.update(ctx, &self.document.now);
         self.document.fallback = self.preview_builder.fallback(&self.document.now);

@@ -1,6 +1,5 @@
 //! What each action, command and opened file does.
 
-use crate::panels::table_editor::sharing;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,6 +23,7 @@ use crate::panels::explore::with_target;
 use crate::panels::pack;
 use crate::panels::play::{Play, Replay};
 use crate::panels::program::{ConnectDialog, ProgramEdit};
+use crate::panels::table_editor::sharing;
 use crate::shell::files::{self, Leave};
 use crate::shell::palette::Palette;
 use crate::shell::tour::Tour;
@@ -43,6 +43,7 @@ impl App {
             Action::ExportPack(strictness) => {
                 self.files.export_pack(ctx, &self.document, pack::destination_of(&self.document), strictness)
             }
+            Action::ChoosePackFolder => self.files.ask_for_pack_folder(&pack::destination_of(&self.document).folder),
             Action::StopExportingPack => self.files.stop_exporting_pack(),
             Action::ImportArt(request) => self.files.ask_for_art(request, &self.document),
             Action::MapColumns(path) => {
@@ -366,7 +367,8 @@ impl App {
     /// Handles an opened file. A project replaces the open one, and anything else is added to it.
     pub fn receive(&mut self, path: &Path, opened: Opened, ctx: &egui::Context) {
         let mut status = format!("Opened the {} {}", opened.noun(), path.display());
-        let was_directing = std::mem::replace(&mut self.page, Page::Workbench) == Page::Director;
+        let page = std::mem::replace(&mut self.page, Page::Workbench);
+        let was_directing = page == Page::Director;
         let tab = self.tabs.get(&self.document.now.slot().recipe.kind()).copied();
         if let Opened::Sheet(sheet) = &opened {
             let left_out = Columns::left_out_of(sheet).into_iter().filter(|_| tab == Some(Tab::Compare));
@@ -376,7 +378,13 @@ impl App {
             Opened::Project(opened) => return self.files.leave(ctx, Leave::Open(opened), &mut self.document),
             Opened::Recipe(recipe) => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-                self.edit(Edit::AddRecipe { name, recipe });
+                if page == Page::Start && self.document.path().is_none() && !self.document.has_unsaved_work() {
+                    let project =
+                        Project::of(vec![RecipeSlot::new(Project::of(Vec::new()).free_slot_name(&name), recipe)]);
+                    self.files.leave(ctx, Leave::New(project.into(), None), &mut self.document);
+                } else {
+                    self.edit(Edit::AddRecipe { name, recipe });
+                }
             }
             Opened::Levels(levels) => status = self.import(levels, ctx).unwrap_or(status),
             Opened::Maps(maps) => return self.offer_maps(maps, ctx),
@@ -392,7 +400,7 @@ impl App {
             Opened::WaveDirector(director) => {
                 self.run(Command::Workbench(Kind::Waves), ctx);
                 self.edit(WaveEdit::SetDirector { slot: self.document.now.open, director });
-                self.run(Command::Show(crate::kinds::defence::TRAINING), ctx);
+                self.run(Command::Show(Tab::TRAINING), ctx);
             }
             Opened::Grammar(file) => {
                 self.run(Command::Workbench(Kind::Npc), ctx);

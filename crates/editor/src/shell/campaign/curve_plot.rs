@@ -5,7 +5,7 @@ use levelwright_core::{Basis, Span};
 use levelwright_tools::directing::CurveCheck;
 use levelwright_tools::files::csv::PlotData;
 
-use crate::ui::{Axis, Chart, figure, metric_text, theme, widgets};
+use crate::ui::{Axis, Chart, figure, theme, widgets};
 
 pub(super) fn ui(ui: &mut Ui, check: &CurveCheck) {
     widgets::right_column("verdict", (ui.available_width() * 0.28).max(200.0)).show(ui, |ui| verdict_ui(ui, check));
@@ -27,8 +27,7 @@ pub(super) fn ui(ui: &mut Ui, check: &CurveCheck) {
     else {
         return widgets::hint_ui(ui, "No stage has a target or a value yet.");
     };
-    let margin = 0.05 * span.width();
-    let up = Axis::new(&metric_text::titled(&check.metric), span.low - margin, span.high + margin);
+    let up = Axis::of(&check.metric, span, 0.05 * span.width());
     let chart =
         Chart::ui(ui, "The curve against the stages", &Axis::new("Stage", 0.5, check.stages.len() as f64 + 0.5), &up);
     let (colours, stages) = (theme::colours(ui.ctx()), (1..).map(f64::from).zip(&check.stages));

@@ -87,14 +87,20 @@ fn parameter_ui(ui: &mut Ui, preference: &Preference) {
             colours.weak,
         );
     }
-    figure::corner_ui(ui, heading.response.rect.union(rect), egui::Align2::RIGHT_TOP, preference.label, || {
-        (0..bins.count()).fold(PlotData::new([preference.label, "Offered (%)", "Chosen (%)"]), |rows, bin| {
-            rows.and(
-                &[&bins.describe(bin)],
-                [offered[bin], chosen[bin]].map(|share| (1000.0 * f64::from(share)).round() / 10.0),
-            )
-        })
-    });
+    figure::corner_ui(
+        ui,
+        heading.response.rect.union(rect),
+        egui::pos2(rect.right(), heading.response.rect.top()),
+        preference.label,
+        || {
+            (0..bins.count()).fold(PlotData::new([preference.label, "Offered (%)", "Chosen (%)"]), |rows, bin| {
+                rows.and(
+                    &[&bins.describe(bin)],
+                    [offered[bin], chosen[bin]].map(|share| (1000.0 * f64::from(share)).round() / 10.0),
+                )
+            })
+        },
+    );
     if let Some(bin) =
         response.hover_pos().map(|pointer| (((pointer.x - rect.left()) / width) as usize).min(bins.count() - 1))
     {

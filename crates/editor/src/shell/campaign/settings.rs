@@ -8,6 +8,7 @@ use levelwright_tools::project::Project;
 
 use crate::kinds::shooter::director::card;
 use crate::model::{Action, Command, Edit, FrameContext, Query};
+use crate::panels::directing::Player;
 use crate::panels::explore::metric_choice_ui;
 use crate::panels::params;
 use crate::ui::{Symbol, theme, widgets};
@@ -176,37 +177,20 @@ fn picking_ui(ui: &mut Ui, project: &Project, recipe: &Recipe, plan: &mut Plan) 
 }
 
 fn player_ui(ui: &mut Ui, recipe: &Recipe, plan: &mut Plan) {
-    const ALL_BOTS: &str = "all bots";
-    const MODEL: &str = "the model, with no plays";
     let shown = match &*plan.player {
-        "" if plan.goes_by_model(recipe) => MODEL.to_owned(),
-        "" => ALL_BOTS.to_owned(),
-        name => name.to_owned(),
+        "" if plan.goes_by_model(recipe) => Player::Model,
+        "" => Player::AllBots,
+        name => Player::Bot(name.to_owned()),
     };
-    let list = |ui: &mut Ui| {
-        let mut item = |label: &str| {
-            ui.selectable_label(label == shown, label).accessible_name(format!("Picked for: {label}")).clicked()
-        };
-        if item(ALL_BOTS) {
-            (plan.by, plan.player) = (Method::Play, String::new());
-        }
-        if !plan.has_curve() && item(MODEL) {
-            (plan.by, plan.player) = (Method::Model, String::new());
-        }
-        for team in recipe.schema().play.iter().flat_map(|info| info.teams_and_bots()) {
-            if item(&team.word) {
-                plan.player = team.word;
-            }
-        }
-    };
+    let model = (!plan.has_curve()).then_some(Player::Model);
+    let offered = || [Player::AllBots].into_iter().chain(model).chain(Player::bots_of(recipe)).collect();
     ui.weak("Picked for");
-    ComboBox::from_id_salt("player")
-        .width(150.0)
-        .truncate()
-        .selected_text(&shown)
-        .show_ui(ui, list)
-        .response
-        .accessible_name("Picked for");
+    match shown.choice_ui(ui, "Picked for", 150.0, offered) {
+        Some(Player::AllBots) => (plan.by, plan.player) = (Method::Play, String::new()),
+        Some(Player::Model) => (plan.by, plan.player) = (Method::Model, String::new()),
+        Some(Player::Bot(name) | Player::Person(name)) => plan.player = name,
+        None => {}
+    }
 }
 
 /// Says what the model learned from, if it alone picks the levels.

@@ -123,6 +123,10 @@ impl FileManager {
         self.dialog = Some(PathDialog::new(Purpose::ImportArt(request), &document.folder().join(""), LevelFormat::Ron));
     }
 
+    pub fn ask_for_pack_folder(&mut self, folder: &Path) {
+        self.dialog = Some(PathDialog::new(Purpose::PackFolder, folder, LevelFormat::Ron));
+    }
+
     pub fn ask_for_map(&mut self, document: &Document) {
         self.dialog = Some(PathDialog::new(Purpose::ImportMap, &document.folder().join(""), LevelFormat::Ron));
     }
@@ -384,6 +388,14 @@ impl FileManager {
                 path_dialog::Outcome::Chosen(path),
                 Purpose::Open | Purpose::Import(_) | Purpose::ImportMap | Purpose::ImportArt(_),
             ) => self.open(ctx, vec![path], document),
+            (path_dialog::Outcome::Chosen(path), Purpose::PackFolder) => {
+                // A folder within a saved project's own moves with the project.
+                let within = document.path().and_then(|_| path.strip_prefix(document.folder()).ok());
+                let folder =
+                    within.filter(|within| !within.as_os_str().is_empty()).unwrap_or(&path).display().to_string();
+                std::sync::Arc::make_mut(&mut document.now.project.pack).folder = folder;
+                self.dialog = None;
+            }
             (path_dialog::Outcome::Chosen(path), Purpose::Save) => {
                 let on_disk =
                     document.on_disk.clone().filter(|known| known.path() == path).unwrap_or_else(|| OnDisk::new(&path));

@@ -20,12 +20,13 @@ pub(super) enum Purpose {
     ImportMap,
     ImportArt(ArtRequest),
     Save,
+    PackFolder,
     Export(Export),
 }
 
 impl Purpose {
     pub fn is_reading(&self) -> bool {
-        !matches!(self, Self::Save | Self::Export(_))
+        !matches!(self, Self::Save | Self::PackFolder | Self::Export(_))
     }
 }
 
@@ -64,7 +65,9 @@ impl PathDialog {
     fn wants_folder(&self) -> bool {
         matches!(
             self.purpose,
-            Purpose::Export(Export::Kept(_) | Export::Folder { .. }) | Purpose::ImportArt(ArtRequest::SpriteFolder)
+            Purpose::Export(Export::Kept(_) | Export::Folder { .. })
+                | Purpose::ImportArt(ArtRequest::SpriteFolder)
+                | Purpose::PackFolder
         )
     }
 
@@ -136,6 +139,11 @@ impl PathDialog {
             Purpose::ImportArt(ArtRequest::Sprite(name)) => {
                 (format!("Import a sprite for {name}"), "Read the sprite", "A PNG file.")
             }
+            Purpose::PackFolder => (
+                "Choose the pack's folder".to_owned(),
+                "Use this folder",
+                "A folder of its own inside your game, such as the Godot demo's pack.",
+            ),
             Purpose::Save => {
                 ("Save the project".to_owned(), "Save project", "The kept levels go in a folder beside this file.")
             }

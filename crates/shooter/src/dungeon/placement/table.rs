@@ -91,8 +91,8 @@ fn if_placing() -> Scope {
 
 pub(super) const AMOUNT_HELP: &str = "How many the rule places, in its own unit. A fraction is the chance of one more.";
 
-pub(super) fn amount(is_whole: bool) -> Declaration {
-    if is_whole { Declaration::whole("Amount", 0, 10_000) } else { Declaration::real("Amount", 0, 10_000) }
+pub(super) fn amount(label: &'static str, is_whole: bool) -> Declaration {
+    if is_whole { Declaration::whole(label, 0, 10_000) } else { Declaration::real(label, 0, 10_000) }
 }
 
 parameters! {
@@ -102,7 +102,7 @@ parameters! {
         /// `threat` for the level or for each room. With `none` the rule keeps these things out, whatever places them.
         how_many: Measure = Declaration::choice("How many", Measure::NAMES).at(Measure::Count).constant(),
         /// How many the rule places. Each level draws its own from this range, and a fraction is the chance of one more.
-        amount: f64 = amount(false).at(1).track_to(20).within(if_placing()),
+        amount: f64 = amount("Amount", false).at(1).track_to(20).within(if_placing()),
         /// It uses at most this many of the rooms that suit it. At 0 it uses them all.
         room_count: usize = Declaration::whole("At most rooms", 0, 1000).at(0).track_to(20).constant().within(if_placing()),
         /// Only rooms with this much floor count. 9999 stands for no limit.

@@ -47,9 +47,6 @@ fn card_ui(ui: &mut Ui, context: &FrameContext, director: &Director, actions: &m
     };
     let prediction = director.predict_from(|input| values[input]);
     let (is_stale, played) = (context.recipe().has_stale_director(), BotScores::of(context, level, model));
-    if is_stale {
-        played_ui(ui, played.as_ref());
-    }
     // A stale model's thirds are those of other tables, and people's are not the bots'.
     let shares =
         played.as_ref().filter(|_| !is_stale && model.source.played_by == PlayedBy::Bots).and_then(BotScores::shares);
@@ -67,17 +64,39 @@ fn card_ui(ui: &mut Ui, context: &FrameContext, director: &Director, actions: &m
         ui.label(theme::note("A click picks for"));
         player_ui(ui, &context.document.now, "Pick for");
     });
-    if !is_stale {
-        played_ui(ui, played.as_ref());
-        let lead = if model.forest.is_empty() { "Because of" } else { "A forest. A single tree goes by" };
-        let reasons = format!("{lead}: {}.", director.reasons(&values));
-        ui.add(Label::new(theme::note(reasons)).truncate());
-        let outside: Vec<String> = director.outside_experience(&values).into_iter().map(label_of).collect();
-        if !outside.is_empty() {
-            warning_ui(ui, &format!("Outside its experience: {}.", outside.join(", ")));
+    played_ui(ui, played.as_ref());
+    let mut cautions = cautions(context.recipe());
+    let outside = Vec::from_iter(director.outside_experience(&values).into_iter().map(label_of));
+    cautions.extend((!is_stale && !outside.is_empty()).then(|| Remark {
+        brief: "Unlike its training",
+        full: format!("Outside its experience: {}.", outside.join(", ")),
+    }));
+    // These share one line that is always there, so that the histograms below never move.
+    ui.horizontal(|ui| {
+        if !is_stale {
+            let lead = if model.forest.is_empty() { "Because of" } else { "A forest. A single tree goes by" };
+            Remark { brief: "Why?", full: format!("{lead}: {}.", director.reasons(&values)) }
+                .ui(ui, ui.visuals().hyperlink_color);
         }
+        if let Some(first) = cautions.first() {
+            let full = Vec::from_iter(cautions.iter().map(|caution| &*caution.full)).join(" ");
+            Remark { brief: first.brief, full }.ui(ui, ui.visuals().warn_fg_color);
+        }
+    });
+}
+
+/// A few words, with the whole sentence in their tooltip.
+struct Remark {
+    brief: &'static str,
+    full: String,
+}
+
+impl Remark {
+    fn ui(self, ui: &mut Ui, colour: egui::Color32) {
+        let response = ui.add(Label::new(theme::note(self.brief).color(colour)).truncate());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &self.full));
+        response.on_hover_text(self.full);
     }
-    stale_ui(ui, context);
 }
 
 /// The bots' completed plays of a level, by the column that the model predicts.
@@ -131,7 +150,7 @@ fn played_ui(ui: &mut Ui, played: Option<&BotScores>) {
         };
         return drop(ui.add(Label::new(theme::note(text)).truncate()));
     };
-    let text = egui::RichText::new(format!("Bots scored {median}, mostly {low} to {high}")).small();
+    let text = egui::RichText::new(format!("Bots scored {median} ({low}–{high})")).small();
     ui.add(Label::new(text).truncate()).on_hover_text(format!(
         "Bot-played: the median and the middle half of the {} plays that were completed, of {}.",
         played.scores.count(),
@@ -147,20 +166,26 @@ pub(crate) fn trained_by(model: &Model) -> &'static str {
     }
 }
 
-pub(crate) fn stale_ui(ui: &mut Ui, context: &FrameContext) {
-    let recipe = context.recipe();
-    let Some(model) = recipe.director().map(|director| &director.0) else { return };
-    if recipe.has_stale_director() {
+/// Lists the reasons not to trust the recipe's director on any level.
+fn cautions(recipe: &Recipe) -> Vec<Remark> {
+    let Some(model) = recipe.director().map(|director| &director.0) else { return Vec::new() };
+    let stale = recipe.has_stale_director().then(|| {
         let cause = match (recipe.program(), &model.source.simulator[..]) {
             (Some(program), _) => format!("it did not learn from {} as that is now", program.description.name),
             (None, "") => "the tables have changed since it was trained".to_owned(),
             (None, simulator) => format!("it learned from {simulator}, and our bots play now"),
         };
-        warning_ui(ui, &format!("Stale: {cause}."));
-    }
-    if model.quality.is_near_chance() {
-        warning_ui(ui, "It predicts little or no better than chance.");
-    }
+        Remark { brief: "Stale: train it again", full: format!("Stale: {cause}.") }
+    });
+    let full = "It predicts little or no better than chance.".to_owned();
+    stale
+        .into_iter()
+        .chain(model.quality.is_near_chance().then_some(Remark { brief: "No better than chance", full }))
+        .collect()
+}
+
+pub(crate) fn stale_ui(ui: &mut Ui, context: &FrameContext) {
+    cautions(context.recipe()).iter().for_each(|caution| warning_ui(ui, &caution.full));
 }
 
 pub(super) fn warning_ui(ui: &mut Ui, text: &str) {

@@ -10,7 +10,7 @@ use levelwright_tools::explore::tune::{KeptOutcome, Target, TunedLevel};
 use super::result::texts;
 use super::targets::label_of;
 use crate::model::{Action, Edit, ThumbnailSource, Thumbnails};
-use crate::ui::{theme, widgets};
+use crate::ui::{theme, widgets, worded};
 
 /// Each level, with whether the designer wants its change.
 pub(super) struct KeptOffers(Vec<(TunedLevel, bool)>);
@@ -35,12 +35,15 @@ impl KeptOffers {
         });
         let wanted: Vec<Arc<Level>> = wanted.collect();
         let decision = ui.horizontal(|ui| {
-            let accept =
-                widgets::primary_button(ui, None, &format!("Change {}", widgets::counted(wanted.len(), "level")));
+            let accept = widgets::primary_button(
+                ui,
+                None,
+                &format!("Change {}", widgets::counted(wanted.len(), &worded(ui, "level"))),
+            );
             let accepts = ui.add_enabled(!wanted.is_empty(), accept).clicked();
             actions.extend(accepts.then(|| Edit::ReplaceKept(wanted).into()));
             let discards = ui.button("Discard").clicked();
-            ui.add(Label::new(theme::note("A level keeps its name, its id and its seeds.")).truncate());
+            ui.add(Label::new(theme::note(worded(ui, "A level keeps its name, its id and its seeds."))).truncate());
             accepts || discards
         });
         ScrollArea::vertical().id_salt("tuned levels").auto_shrink(false).show(ui, |ui| {

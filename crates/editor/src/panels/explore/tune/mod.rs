@@ -12,12 +12,13 @@ use levelwright_core::{Cancel, Error};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::explore::tune::{Goal, Progress, Request, tune, tune_kept};
 use levelwright_tools::project::KeptLevels;
+use levelwright_tools::report::check_command;
 
 use self::kept::KeptOffers;
 use self::result::Offers;
 pub(crate) use self::targets::with_target;
 use crate::model::{Action, Edit, FrameContext, Reporter, State, Task, Thumbnails, Work};
-use crate::ui::widgets;
+use crate::ui::{Notices, Symbol, widgets, worded};
 
 #[derive(Default)]
 pub(crate) struct TunePanel {
@@ -122,17 +123,18 @@ impl TunePanel {
             } else {
                 "Tune moves the unlocked ranges, and the cells that have a range, until the levels land on the targets."
             };
-            return widgets::hint_ui(ui, hint);
+            return widgets::hint_ui(ui, &worded(ui, hint));
         };
         let is_done = match &mut run.result {
             None => {
                 ui.add_space(ui.available_height() / 3.0);
                 ui.add(widgets::bar(ui, run.progress.done)).accessible_name("Tuning so far");
-                ui.weak(match targets.iter().any(|target| !target.is_mean) {
+                let doing = match targets.iter().any(|target| !target.is_mean) {
                     _ if run.kept.is_some() => "Tuning the kept levels".to_owned(),
                     true => format!("{:.0}% of the levels meet the targets so far", 100.0 * run.progress.hit_rate),
                     false => "Moving the means".to_owned(),
-                });
+                };
+                ui.weak(worded(ui, &doing));
                 false
             }
             Some(Err(error)) => {
@@ -158,7 +160,7 @@ impl TunePanel {
             } else if ui.button("Stop tuning").clicked() {
                 self.runs.remove(&state.open);
             }
-            targets::freedom_ui(ui, context.recipe(), &mut goal);
+            targets::freedom_ui(ui, context, &mut goal, actions);
         });
         targets::new_target_ui(ui, context, &mut goal);
         targets::list_ui(ui, context.recipe().schema(), &mut goal.targets);
@@ -171,11 +173,29 @@ impl TunePanel {
             self.start(ui.ctx(), state, None);
         }
         let own = || own_levels(state);
-        let button = ui.add_enabled(has_targets && own().next().is_some(), Button::new("Tune kept levels"));
+        let button = ui.add_enabled(has_targets && own().next().is_some(), Button::new(worded(ui, "Tune kept levels")));
         let help = "Changes a few values of each kept level of this recipe, until that level meets the targets.";
-        if button.on_hover_text(help).on_disabled_hover_text("It takes a target and a kept level.").clicked() {
+        if button
+            .on_hover_text(worded(ui, help))
+            .on_disabled_hover_text(worded(ui, "It takes a target and a kept level."))
+            .clicked()
+        {
             self.start(ui.ctx(), state, Some(own().cloned().collect()));
         }
+    }
+}
+
+/// Adds the button that copies the command with which a build checks the project's targets.
+pub(crate) fn check_button_ui(ui: &mut Ui, context: &FrameContext) {
+    let document = context.document;
+    let command = document.path().and_then(|path| check_command(&document.now.project, path));
+    let is_ready = command.is_some() && !document.now.slot().goal.targets.is_empty() && !document.has_unsaved_work();
+    let button = ui.add_enabled(is_ready, widgets::button(ui, Symbol::Copy, "Copy the check for CI"));
+    let command = command.unwrap_or_default();
+    let help = format!("{command}\nRun it in the project's folder. It fails when a change breaks a saved target.");
+    if button.on_hover_text(help).on_disabled_hover_text("Set a target and save the project first.").clicked() {
+        Notices::report_status(ui.ctx(), format!("Copied: {command}"));
+        ui.ctx().copy_text(command);
     }
 }
 

@@ -7,9 +7,9 @@ use levelwright_core::{Cancel, rounded};
 use levelwright_runtime::Level;
 use levelwright_tools::explore::tune::{ExampleLevel, Move, Standing, Target, Tuned, Tuning};
 
-use super::targets::label_of;
+use super::targets::{label_of, number_of};
 use crate::model::{Action, Edit, ThumbnailSource, Thumbnails};
-use crate::ui::{theme, widgets};
+use crate::ui::{theme, widgets, worded};
 
 /// The recipes that a tuning offers, and which of them is shown.
 pub(super) struct Offers {
@@ -131,7 +131,7 @@ fn standing_ui(ui: &mut Ui, target: &Target, standing: &Standing, width: f32) {
         let share = if edge == mean { 1.0 } else { 1.0 - (edge - mean).abs() / edge.abs().max(mean.abs()) };
         (share, format!("mean {}", rounded(mean)))
     } else {
-        (standing.hit_rate, format!("{:.0}% of levels", 100.0 * standing.hit_rate))
+        (standing.hit_rate, format!("{:.0}% of {}", 100.0 * standing.hit_rate, worded(ui, "levels")))
     };
     let (rect, response) = ui.allocate_exact_size(egui::vec2(width, 16.0), egui::Sense::hover());
     let (colour, verdict) =
@@ -165,22 +165,23 @@ fn figures_ui(ui: &mut Ui, tuned: &Tuned) {
         let [before, after] = [&tuned.before, &tuned.after].map(|score| 100.0 * score.hit_rate);
         let [low, high] = tuned.hit_rate_interval().map(|share| 100.0 * share);
         let help = format!(
-            "On all seeds, {low:.0}% to {high:.0}% would be hits (95% interval). A level with a warning is never one."
+            "On all seeds, {low:.0}% to {high:.0}% would be hits (95% interval). One with a warning is never a hit."
         );
         ui.label(theme::bold(format!("{before:.0}% met them, and now {after:.0}%"))).on_hover_text(help);
     }
     let retrained = if tuned.is_retrained { ", with the director trained again" } else { "" };
     ui.label(theme::note(format!(
-        "Measured on {} fresh levels{retrained}.",
-        widgets::thousands(tuned.confirmed_on as usize)
+        "Measured on {}{retrained}.",
+        widgets::counted(tuned.confirmed_on as usize, &worded(ui, "fresh level"))
     )));
     Grid::new("moves").max_col_width(ui.available_width() * 0.45).spacing([12.0, 2.0]).show(ui, |ui| {
         let standings = tuned.before.standings.iter().zip(&tuned.after.standings);
         for (target, (before, after)) in tuned.targets.iter().zip(standings) {
             ui.label(format!("Mean of {}", label_of(tuned.recipe.schema(), target)));
-            ui.weak(format!("was {}", rounded(before.mean)));
+            let number = |value| number_of(tuned.recipe.schema(), target, value);
+            ui.weak(format!("was {}", number(before.mean)));
             let verdict = if target.is_met(after) { "met" } else { "missed" };
-            ui.label(format!("{} ± {}, {verdict}", rounded(after.mean), rounded(after.margin)));
+            ui.label(format!("{} ± {}, {verdict}", number(after.mean), number(after.margin)));
             ui.end_row();
         }
         for step in &tuned.moves {

@@ -1,14 +1,17 @@
 //! The editor for a recipe's targets, and for what the tuner may move.
 
 use egui::{Button, DragValue, Label, ScrollArea, Ui};
-use levelwright_core::{Basis, Metric, Schema, Span, rounded};
-use levelwright_runtime::{CellLimit, Recipe};
+use levelwright_core::{Basis, Metric, Schema, Span};
+use levelwright_runtime::CellLimit;
 use levelwright_tools::explore::tune::{Goal, Target};
 use levelwright_tools::explore::{Freedom, MetricSet};
 
-use crate::model::FrameContext;
+use crate::model::{Action, Command, FrameContext};
 use crate::panels::explore::metric_choice_ui;
-use crate::ui::{Symbol, theme, widgets};
+use crate::ui::{Symbol, metric_text, theme, widgets, worded};
+
+/// The width that a target's band and buttons take.
+const CONTROLS_WIDTH: f32 = 250.0;
 
 /// Returns `goal` with a target on the metric `key`. A metric has only one target, so an existing one is moved.
 pub(crate) fn with_target(goal: &Goal, schema: &Schema, key: String, band: Span) -> Goal {
@@ -41,9 +44,19 @@ pub(super) fn new_target_ui(ui: &mut Ui, context: &FrameContext, goal: &mut Goal
 pub(super) fn list_ui(ui: &mut Ui, schema: &Schema, targets: &mut Vec<Target>) {
     ScrollArea::vertical().id_salt("targets").auto_shrink(false).show(ui, |ui| {
         targets.retain_mut(|target| {
-            let row_ui = |ui: &mut Ui| match metric_of(schema, &target.key) {
-                Some(metric) => target_ui(ui, &metric, target),
-                None => lost_target_ui(ui, &target.key),
+            let Some(metric) = metric_of(schema, &target.key) else {
+                return ui.horizontal(|ui| widgets::from_right_ui(ui, |ui| lost_target_ui(ui, &target.key))).inner;
+            };
+            // A long name gets a line of its own.
+            let name = Label::new(metric_text::titled(&metric));
+            let has_room = widgets::button_width(ui, name.text()) < ui.available_width() - CONTROLS_WIDTH;
+            let name_ui = |ui: &mut Ui, name: Label| _ = ui.add(name.truncate()).on_hover_text(&metric.help);
+            let (above, beside) = if has_room { (None, Some(name)) } else { (Some(name), None) };
+            above.into_iter().for_each(|name| name_ui(ui, name));
+            let row_ui = |ui: &mut Ui| {
+                let stays = target_ui(ui, &metric, target);
+                widgets::from_left_ui(ui, |ui| beside.into_iter().for_each(|name| name_ui(ui, name)));
+                stays
             };
             ui.horizontal(|ui| widgets::from_right_ui(ui, row_ui)).inner
         });
@@ -56,6 +69,12 @@ fn metric_of(schema: &Schema, key: &str) -> Option<Metric> {
 
 pub(super) fn label_of(schema: &Schema, target: &Target) -> String {
     metric_of(schema, &target.key).map_or(target.key.clone(), |metric| metric.label)
+}
+
+/// Formats a value of a target's metric.
+pub(super) fn number_of(schema: &Schema, target: &Target, value: f64) -> String {
+    metric_of(schema, &target.key)
+        .map_or(levelwright_core::rounded(value), |metric| metric_text::number(value, &metric))
 }
 
 fn is_probability(metric: &Metric) -> bool {
@@ -78,9 +97,11 @@ fn lost_target_ui(ui: &mut Ui, key: &str) -> bool {
 fn target_ui(ui: &mut Ui, metric: &Metric, target: &mut Target) -> bool {
     let (name, band) = (&metric.label, &mut target.band);
     let stays = stays_ui(ui, name);
-    let scope =
-        ui.add(Button::new(if target.is_mean { "the mean" } else { "each level" }).min_size(egui::vec2(76.0, 0.0)));
-    let help = "Whether each level has to lie in the band, or only the mean of them all.";
+    let scope = ui.add(
+        Button::new(worded(ui, if target.is_mean { "on average" } else { "each level" }))
+            .min_size(egui::vec2(76.0, 0.0)),
+    );
+    let help = worded(ui, "Whether each level has to lie in the band, or only the mean of them all.");
     target.is_mean ^= scope.accessible_name(format!("What the target on {name} is for")).on_hover_text(help).clicked();
     let speed = (if band.high.is_finite() { band.high } else { band.low }.abs() / 200.0).max(0.002);
     let end_ui = |ui: &mut Ui, end: &mut f64, which: &str| {
@@ -88,7 +109,10 @@ fn target_ui(ui: &mut Ui, metric: &Metric, target: &mut Target) -> bool {
             .speed(speed)
             .range(-1e12..=1e12)
             .clamp_existing_to_range(false)
-            .custom_formatter(|end, _| if end.is_finite() { rounded(end) } else { "any".to_owned() })
+            .custom_formatter(
+                |end, _| if end.is_finite() { metric_text::number(end, metric) } else { "any".to_owned() },
+            )
+            .custom_parser(|typed| metric_text::parse(typed, metric))
             .update_while_editing(false);
         ui.add_sized([50.0, 20.0], field).accessible_name(format!("{name}, {which} target")).changed()
     };
@@ -99,14 +123,12 @@ fn target_ui(ui: &mut Ui, metric: &Metric, target: &mut Target) -> bool {
     if end_ui(ui, &mut band.low, "lowest") {
         band.high = band.high.max(band.low);
     }
-    widgets::from_left_ui(ui, |ui| {
-        ui.add(Label::new(name).truncate()).on_hover_text(format!("{} In {}.", metric.help, metric.unit))
-    });
     stays
 }
 
 /// Adds the menu of what the tuner may move besides the unlocked ranges.
-pub(super) fn freedom_ui(ui: &mut Ui, recipe: &Recipe, goal: &mut Goal) {
+pub(super) fn freedom_ui(ui: &mut Ui, context: &FrameContext, goal: &mut Goal, actions: &mut Vec<Action>) {
+    let recipe = context.recipe();
     let cells = recipe.limited_cells().filter(|(_, limit)| *limit != CellLimit::Locked).count();
     let count = goal.free.len() + cells;
     let opener = ui.button(if count == 0 { "May move".to_owned() } else { format!("May move ({count})") });
@@ -119,6 +141,11 @@ pub(super) fn freedom_ui(ui: &mut Ui, recipe: &Recipe, goal: &mut Goal) {
         goal.only_free = !moves_ranges;
         let cells = widgets::counted(cells, "table cell");
         ui.label(theme::note(format!("{cells} may move. The padlock beside a cell gives it a range.")));
+        ui.horizontal_wrapped(|ui| {
+            for (index, table) in recipe.tables().iter().enumerate().filter(|(_, table)| !table.rows.is_empty()) {
+                Command::EditTable(index).control_ui(ui, context, actions, Button::new(&table.schema.label).small());
+            }
+        });
         ui.label(theme::note("Game constants:"));
         ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
             let params = recipe.schema().params.iter().zip(&recipe.settings().locks);

@@ -1,4 +1,4 @@
-//! The view of a dungeon from a flow graph: the graph beside the map, with one selection.
+//! A flow graph beside its dungeon's map, with one selection in both.
 
 mod diagram;
 mod draft;
@@ -9,28 +9,21 @@ mod walk;
 use std::sync::Arc;
 
 use egui::{Frame, Panel, Ui};
-use levelwright_runtime::{Inputs, Level, Recipe};
+use levelwright_runtime::Inputs;
 use levelwright_shooter::dungeon::{Dungeon, Position, Room};
 use levelwright_shooter::flow::{Fault, FlowGenerator, Graph};
 
 use self::diagram::Diagram;
 use self::draft::{Draft, Selection};
 use super::board::Board;
-use super::canvas::Canvas;
 use super::placement::PLACEMENT;
-use super::{gun_choice, start_play};
-use crate::kinds::shooter::director::card;
-use crate::model::{Action, Command, Edit, FrameContext, Overlay, State, Tab, Tool};
-use crate::panels::play::StartPlay;
-use crate::panels::view::View;
-use crate::ui::Camera;
+use crate::model::{Action, Command, FrameContext, Overlay, Tab, Tool};
 
-const GRAPH: Tab = Tab::of_kind("Graph");
-const WALK: Tab = Tab::of_kind("Walk");
+pub(super) const GRAPH: Tab = Tab::of_kind("Graph");
+pub(super) const WALK: Tab = Tab::of_kind("Walk");
 
 #[derive(Default)]
-pub(crate) struct FlowView {
-    canvas: Canvas,
+pub(super) struct FlowEditor {
     diagram: Diagram,
     walk: walk::WalkPanel,
     selection: Option<Selection>,
@@ -47,8 +40,8 @@ fn graph_of<'a>(context: &'a FrameContext) -> Option<&'a Graph> {
     context.recipe().graph().or_else(|| dungeon_on_screen(context)?.graph.as_ref())
 }
 
-impl FlowView {
-    fn diagram_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+impl FlowEditor {
+    pub fn diagram_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         let (recipe, before) = (context.recipe(), self.selection.clone());
         let Some(graph) = graph_of(context) else { return };
         self.fault.take_if(|(inputs, _)| !Arc::ptr_eq(inputs, &recipe.shared_inputs()));
@@ -73,7 +66,7 @@ impl FlowView {
         }
     }
 
-    fn paint_rooms(&self, board: &Board, context: &FrameContext, dungeon: &Dungeon) {
+    pub fn paint_rooms(&self, board: &Board, context: &FrameContext, dungeon: &Dungeon) {
         let outline = |room: &Room, colour, tint| {
             let is_in = |at: Position| room.tiles.binary_search_by_key(&(at.y, at.x), |own| (own.y, own.x)).is_ok();
             board.paint_area(room.tiles.iter().copied(), is_in, colour, tint);
@@ -99,85 +92,25 @@ impl FlowView {
         }
     }
 
-    fn select_on_map(&mut self, at: Position, context: &FrameContext, dungeon: &Dungeon) {
+    pub fn select_on_map(&mut self, at: Position, context: &FrameContext, dungeon: &Dungeon) {
         let links = graph_of(context).map_or(0, |graph| graph.links.len());
         let door = dungeon.doors.iter().find(|door| door.at == at && (door.link as usize) < links);
         let room = dungeon.rooms.iter().find(|room| room.tiles.contains(&at));
         let room = room.and_then(|room| Some(Selection::Room { node: room.node.clone()?, nth: room.nth }));
         self.selection = door.map(|door| Selection::Link(door.link as usize)).or(room);
     }
-}
 
-impl View for FlowView {
-    fn play_starter(&self) -> Option<StartPlay> {
-        Some(start_play)
-    }
-
-    fn metrics_header_ui(&self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-        card::header_ui(ui, context, actions);
-    }
-
-    fn prediction_note(&self, recipe: &Recipe) -> Option<String> {
-        card::source_note(recipe)
-    }
-
-    fn overlays(&self) -> &'static [Overlay] {
-        &[
-            Overlay::Graph,
-            Overlay::Route,
-            Overlay::Rooms,
-            Overlay::Movement,
-            Overlay::Deaths,
-            Overlay::Fights,
-            Overlay::Legend,
-        ]
-    }
-
-    fn default_overlays(&self) -> &'static [Overlay] {
-        &[Overlay::Graph]
-    }
-
-    fn tools(&self) -> &'static [Tool] {
-        Tool::ALL
-    }
-
-    fn play_options_ui(&self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-        gun_choice::ui(ui, context, actions);
-    }
-
-    fn ui(
-        &mut self,
-        ui: &mut Ui,
-        context: &FrameContext,
-        level: &Arc<Level>,
-        camera: &mut Camera,
-        actions: &mut Vec<Action>,
-    ) {
+    pub fn beside_map_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         // A tool's options and the list of fights need the room in a small window.
         let has_side_panel = context.tool != Tool::Look || context.overlays.contains(&Overlay::Fights);
-        let is_busy = has_side_panel && ui.available_width() < 850.0;
-        if context.overlays.contains(&Overlay::Graph) && !is_busy {
+        let is_crowded = has_side_panel && ui.available_width() < 850.0;
+        if context.overlays.contains(&Overlay::Graph) && !is_crowded {
             self.diagram_ui(ui, context, actions);
         }
-        let board = self.canvas.ui(ui, context, level, camera, actions, |_| false);
-        if let Some((board, dungeon)) = board.zip(level.content.as_dungeon()) {
-            self.canvas.clicked.take().into_iter().for_each(|at| self.select_on_map(at, context, dungeon));
-            self.paint_rooms(&board, context, dungeon);
-        }
     }
 
-    fn blank_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-        self.diagram_ui(ui, context, actions);
-    }
-
-    fn tabs(&self) -> &'static [Tab] {
-        &[GRAPH, WALK, PLACEMENT]
-    }
-
-    fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
-        if context.tab == PLACEMENT {
-            self.canvas.placement.ui(ui, context, actions);
-        } else if context.tab == WALK {
+    pub fn tab_ui(&mut self, ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
+        if context.tab == WALK {
             self.walk.ui(ui, context, &mut self.selection);
         } else if let Some(graph) = graph_of(context) {
             let mut draft = Draft::new(graph, self.diagram.places(context, graph), &mut self.selection);
@@ -185,15 +118,5 @@ impl View for FlowView {
             draft.finish(actions);
             actions.extend(renamed);
         }
-    }
-
-    fn update(&mut self, _: &egui::Context, _: &State) -> Option<Edit> {
-        self.canvas.analysis_query.poll();
-        None
-    }
-
-    #[cfg(test)]
-    fn is_busy(&self) -> bool {
-        self.canvas.analysis_query.is_busy()
     }
 }
