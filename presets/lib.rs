@@ -34,7 +34,7 @@ pub const WAVES: &[File] = &files!["", ".ron":
     "waves", "waves/crossing", "waves/plain", "waves/paper", "waves/hardest", "waves/attrition", "waves/peaks", "waves/squads",
 ];
 pub const NPC: &[File] = &files!["", ".ron":
-    "npc", "npc/paper", "npc/steady", "npc/pack", "npc/loot",
+    "npc", "npc/paper", "npc/steady", "npc/pack", "npc/roster", "npc/loot",
 ];
 
 pub const DUNGEON_DIRECTOR: &str = include_str!("director.ron");
@@ -48,7 +48,8 @@ pub const WAVE_DIRECTORS: [File; 5] =
 pub const DUELS: &str = include_str!("duels.ron");
 
 /// The first is the default.
-pub const GRAMMARS: [File; 3] = files!["grammars/", "": "enemies.grammar", "paper.grammar", "loot.grammar"];
+pub const GRAMMARS: [File; 4] =
+    files!["grammars/", "": "enemies.grammar", "paper.grammar", "loot.grammar", "roster.grammar"];
 pub const GRAMMAR_TABLES: [File; 5] =
     files!["grammars/", "": "elements.json", "species.json", "natures.json", "moves.json", "treasures.json"];
 

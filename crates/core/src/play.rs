@@ -174,7 +174,7 @@ impl PlayInfo {
     /// Returns a column's mean over a team as a metric, with a key such as `novice.COLUMN`.
     fn team_metric(&self, team: &Team, column: usize) -> Metric {
         let names: Vec<&str> = team.bots.iter().map(|&bot| self.bots[bot].as_str()).collect();
-        self.mean(column, &team.word, &format!("every {}", team.word), &names.join(", "))
+        self.mean(column, &team.word, &format!("{} bots", team.word), &names.join(", "))
     }
 
     fn mean(&self, column: usize, prefix: &str, who: &str, who_in_full: &str) -> Metric {

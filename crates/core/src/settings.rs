@@ -46,7 +46,7 @@ impl Settings {
         carried
     }
 
-    /// Draws a value for every parameter. This is the only place where a recipe's ranges are sampled.
+    /// Draws a value for every parameter. All of a level's randomness comes from these values.
     pub fn draw(&self, schema: &Schema, seed: u32, attempt: usize, values: &mut Values) {
         let stream = Stream::new(seed).nth(attempt);
         let settings = self.ranges.iter().zip(&self.locks);

@@ -6,12 +6,12 @@
 
 /// Some platforms, and the sum of their distances to or from one platform.
 #[derive(Clone, Copy)]
-struct Crowd {
+struct DistanceSum {
     count: u64,
     distance: u64,
 }
 
-impl Crowd {
+impl DistanceSum {
     fn add(&mut self, other: Self, further: u64) {
         self.count += other.count;
         self.distance += other.distance + further * other.count;
@@ -21,25 +21,25 @@ impl Crowd {
 /// `next` lists, for each platform, those that it links to.
 pub(super) fn mean(next: &[Vec<u32>]) -> f64 {
     // These are the platforms folded into each one so far that reach it, and those that it reaches.
-    let mut sources = vec![Crowd { count: 1, distance: 0 }; next.len()];
+    let mut sources = vec![DistanceSum { count: 1, distance: 0 }; next.len()];
     let mut targets = sources.clone();
     let (mut pairs, mut total) = (0, 0);
     let (mut is_unreached, mut queue) = (vec![false; next.len()], Vec::new());
     for_each_block(next, |block| {
-        let hinge = block[0];
-        let (mut to_hinge, mut from_hinge) = (sources[hinge], targets[hinge]);
+        let cut_vertex = block[0];
+        let (mut to_cut_vertex, mut from_cut_vertex) = (sources[cut_vertex], targets[cut_vertex]);
         for &origin in block {
             block.iter().for_each(|&platform| is_unreached[platform] = platform != origin);
             queue.clear();
             queue.push((origin, 0));
-            let (mut done, mut reached) = (0, Crowd { count: 0, distance: 0 });
+            let (mut done, mut reached) = (0, DistanceSum { count: 0, distance: 0 });
             while let Some(&(platform, distance)) = queue.get(done) {
                 for other in next[platform].iter().map(|&other| other as usize) {
                     if std::mem::take(&mut is_unreached[other]) {
                         queue.push((other, distance + 1));
                         reached.add(targets[other], distance + 1);
-                        if other == hinge {
-                            to_hinge.add(sources[origin], distance + 1);
+                        if other == cut_vertex {
+                            to_cut_vertex.add(sources[origin], distance + 1);
                         }
                     }
                 }
@@ -47,12 +47,12 @@ pub(super) fn mean(next: &[Vec<u32>]) -> f64 {
             }
             pairs += sources[origin].count * reached.count;
             total += sources[origin].count * reached.distance + sources[origin].distance * reached.count;
-            if origin == hinge {
-                from_hinge.add(reached, 0);
+            if origin == cut_vertex {
+                from_cut_vertex.add(reached, 0);
             }
         }
         block.iter().for_each(|&platform| is_unreached[platform] = false);
-        (sources[hinge], targets[hinge]) = (to_hinge, from_hinge);
+        (sources[cut_vertex], targets[cut_vertex]) = (to_cut_vertex, from_cut_vertex);
     });
     total as f64 / pairs.max(1) as f64
 }

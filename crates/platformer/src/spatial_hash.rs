@@ -71,7 +71,7 @@ impl SpatialHash {
         })
     }
 
-    /// Fills `found` with the indices, in order, that `test` holds for. It must hold only within `distance`.
+    /// Fills `found` with the indices, in order, that `test` holds for. Beyond `distance` some may be left out.
     #[inline]
     pub fn find(&self, point: DVec2, distance: f64, found: &mut Vec<usize>, test: impl Fn(usize) -> bool) {
         found.clear();

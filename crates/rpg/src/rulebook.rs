@@ -23,8 +23,12 @@ static SHIPPED_ROWS: LazyLock<[Arc<TableRows>; 3]> = LazyLock::new(|| {
         .map(|table| TableRows { rows: table.schema().default_table().rows, text: TABLES[table.file()].clone() }.into())
 });
 
-static SHIPPED: [LazyLock<Rulebook>; 3] =
-    [LazyLock::new(|| Rulebook::nth(0)), LazyLock::new(|| Rulebook::nth(1)), LazyLock::new(|| Rulebook::nth(2))];
+static SHIPPED: [LazyLock<Rulebook>; GRAMMARS.len()] = [
+    LazyLock::new(|| Rulebook::nth(0)),
+    LazyLock::new(|| Rulebook::nth(1)),
+    LazyLock::new(|| Rulebook::nth(2)),
+    LazyLock::new(|| Rulebook::nth(3)),
+];
 
 /// A grammar's text and tables, with the result of checking them. It is cheap to clone.
 #[derive(Clone)]

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 pub use self::function::Function;
 pub use self::names::{is_in_name, with_names_replaced, written_name};
-use crate::{Error, Location};
+use crate::Location;
 
 /// The most characters in a formula.
 pub const MAX_LENGTH: usize = 2000;
@@ -108,10 +108,6 @@ impl FormulaError {
         let is_quoted = text.chars().count() <= MAX_QUOTED && !what.contains(text);
         let quote = if is_quoted { format!(" of `{text}`") } else { String::new() };
         format!("in {what}, at {line}column {column}{quote}: {}", self.message)
-    }
-
-    pub fn to_error(&self, what: &str, text: &str) -> Error {
-        Error::invalid(self.describe(what, text))
     }
 }
 

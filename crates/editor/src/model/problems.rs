@@ -11,18 +11,18 @@ pub(crate) struct Problem {
     pub is_error: bool,
     /// One sentence, or several that differ only in their names and numbers.
     pub sentences: Vec<String>,
-    pub lead: Lead,
+    pub fix_location: FixLocation,
 }
 
 /// The place in which a problem is mended.
-#[derive(Clone, Copy)]
-pub(crate) enum Lead {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum FixLocation {
     Pack,
     Panel(Tab),
     Parameters,
 }
 
-impl Lead {
+impl FixLocation {
     pub fn label(self, recipe: &Recipe) -> String {
         match self {
             Self::Pack => "Go to the pack".to_owned(),
@@ -45,9 +45,9 @@ impl Problem {
     /// Lists the errors, and then the warnings.
     pub fn all(context: &FrameContext) -> Vec<Self> {
         let (recipe, level, mut problems) = (context.recipe(), context.screen.level.as_ref(), Vec::new());
-        let (to_pack, noun) = (Lead::Pack, context.noun());
-        let mut add = |is_error, lead, text: &str| {
-            Self::add(&mut problems, is_error, lead, sentence(&text.trim_end_matches('.')) + ".")
+        let (to_pack, noun) = (FixLocation::Pack, context.noun());
+        let mut add = |is_error, fix_location, text: &str| {
+            Self::add(&mut problems, is_error, fix_location, sentence(&text.trim_end_matches('.')) + ".")
         };
 
         // While a program is asked again its earlier failure is no news, and a recipe with no program yet has not failed.
@@ -58,7 +58,7 @@ impl Problem {
             // The rest of a program's failure, with its log, is in the Program panel.
             let cause = error.labelled().lines().next().unwrap_or_default().trim_end_matches('.').to_owned();
             let stays = level.map(|level| format!(". The last {noun} stays on screen, from seed {}", level.seed));
-            add(true, lead_of(context, text), &(cause + &stays.unwrap_or_default()));
+            add(true, fix_location_of(context, text), &(cause + &stays.unwrap_or_default()));
         }
         context.document.read_errors.iter().for_each(|error| add(true, to_pack, error));
         // One fault can be a reason for the failure, a warning of the level and advice on its table. It is listed once.
@@ -71,10 +71,10 @@ impl Problem {
         let subject = if context.failure.is_some() { "the last" } else { "this" };
         for warning in level.iter().flat_map(|level| level.warnings()).filter(&mut is_news) {
             let text = format!("{subject} {noun} fails a check: {}", with_labels(recipe, warning));
-            add(false, lead_of(context, warning), &text);
+            add(false, fix_location_of(context, warning), &text);
         }
         for advice in recipe.schema().advice.iter().filter(&mut is_news) {
-            add(false, lead_of(context, advice), advice);
+            add(false, fix_location_of(context, advice), advice);
         }
         if !context.stale.is_empty() {
             add(false, to_pack, &format!("a refresh would change {}", counted(context.stale.len(), "kept level")));
@@ -82,19 +82,22 @@ impl Problem {
         problems
     }
 
-    fn add(problems: &mut Vec<Self>, is_error: bool, lead: Lead, text: String) {
+    fn add(problems: &mut Vec<Self>, is_error: bool, fix_location: FixLocation, text: String) {
         let words = |text: &str| {
             String::from_iter(text.split('`').step_by(2).flat_map(str::chars).filter(|letter| letter.is_alphabetic()))
         };
-        match problems.iter_mut().find(|problem| words(&problem.sentences[0]) == words(&text)) {
+        match problems
+            .iter_mut()
+            .find(|problem| problem.fix_location == fix_location && words(&problem.sentences[0]) == words(&text))
+        {
             Some(problem) => problem.sentences.push(text),
-            None => problems.push(Self { is_error, sentences: vec![text], lead }),
+            None => problems.push(Self { is_error, sentences: vec![text], fix_location }),
         }
     }
 }
 
 /// Returns the place in which a problem is mended, going by what its sentence names.
-fn lead_of(context: &FrameContext, text: &str) -> Lead {
+fn fix_location_of(context: &FrameContext, text: &str) -> FixLocation {
     let (recipe, named) = (context.recipe(), Vec::from_iter(text.split('`').skip(1).step_by(2)));
     let table_that = |test: &dyn Fn(&Table) -> bool| recipe.tables().iter().position(test).map(Tab::Table);
     let is_named = |table: &Table| named.iter().any(|name| name.split('.').next() == Some(&table.schema.key));
@@ -109,7 +112,7 @@ fn lead_of(context: &FrameContext, text: &str) -> Lead {
         .or_else(|| table_that(&is_named))
         .or_else(|| table_that(&|table| is_advice && text.contains(&table.schema.row_noun)))
         .or_else(|| table_that(&has_named_part));
-    tab.map_or(Lead::Parameters, Lead::Panel)
+    tab.map_or(FixLocation::Parameters, FixLocation::Panel)
 }
 
 /// Calls each parameter that a sentence names by its label, as the sliders do.

@@ -126,7 +126,7 @@ impl Tab {
                 let count = if table.schema.is_one_row() { String::new() } else { format!(" ({})", table.rows.len()) };
                 return format!("{}{count}", table.schema.label);
             }
-            Self::Hidden => "No",
+            Self::Hidden => "No panel",
             Self::Art => "Tiles and sprites",
             Self::Problems => "Problems",
             Self::Scatter => "Scatter",

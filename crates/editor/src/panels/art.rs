@@ -251,7 +251,7 @@ impl ArtPanel {
                     self.slot_ui(ui, &Use::Sprite(name.clone()), picture, false);
                     ui.allocate_ui(vec2(NAME_WIDTH, SLOT), |ui| {
                         ui.set_min_width(NAME_WIDTH);
-                        ui.add(egui::Label::new(theme::note(name.replace('_', " "))).truncate());
+                        ui.add(egui::Label::new(theme::note(widgets::spaced(name))).truncate());
                     });
                 }
                 ui.end_row();

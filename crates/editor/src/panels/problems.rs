@@ -17,7 +17,7 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
         return widgets::hint_ui(ui, "Nothing is wrong here. The Pack page checks all that you have kept too.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (index, problem @ Problem { sentences, lead, .. }) in problems.iter().enumerate() {
+        for (index, problem @ Problem { sentences, fix_location, .. }) in problems.iter().enumerate() {
             ui.horizontal_top(|ui| {
                 ui.add(Symbol::Warning.image(ui.ctx(), 16.0).tint(colour_of(ui, problem)));
                 ui.vertical(|ui| {
@@ -31,7 +31,9 @@ pub(super) fn ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>)
                         });
                     }
                 });
-                actions.extend(ui.button(lead.label(context.recipe())).clicked().then(|| lead.command().into()));
+                actions.extend(
+                    ui.button(fix_location.label(context.recipe())).clicked().then(|| fix_location.command().into()),
+                );
             });
             ui.separator();
         }

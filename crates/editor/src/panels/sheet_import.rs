@@ -58,7 +58,8 @@ impl SheetImport {
         }
         import.read_columns();
         if let Some((_, wanted)) = import.table.as_ref().filter(|_| !import.needs_choices) {
-            wanted.read(&import.file, &import.options)?;
+            let read = wanted.read(&import.file, &import.options)?;
+            import.needs_choices = wanted.missing_costs(&import.columns, &read.table).is_some();
         }
         Ok(import)
     }
@@ -178,6 +179,9 @@ impl SheetImport {
             Ok(ImportedTable { table, notes }) => {
                 let names = Vec::from_iter(table.rows.iter().take(12).map(|row| &*row.name)).join(", ");
                 ui.add(Label::new(format!("{}: {names}", widgets::counted(table.rows.len(), "row"))).truncate());
+                for note in notes {
+                    ui.label(theme::note(widgets::sentence(note)).color(ui.visuals().warn_fg_color));
+                }
                 let is_absent = |key: &&str| self.columns.iter().all(|column| column.target.as_deref() != Some(key));
                 let absent =
                     Vec::from_iter(table.schema.columns.iter().map(|column| &*column.key).filter(is_absent)).join(", ");
@@ -187,7 +191,6 @@ impl SheetImport {
                         absent.replace('_', " ")
                     )));
                 }
-                notes.iter().for_each(|note| _ = ui.label(theme::note(note)));
             }
             Err(cause) => _ = ui.colored_label(ui.visuals().error_fg_color, cause),
         }

@@ -124,7 +124,8 @@ fn others_ui(ui: &mut Ui, context: &FrameContext, actions: &mut Vec<Action>) {
         Command::Open.control_ui(ui, context, actions, Button::new("Open a project…"));
         Command::Begin(Beginning::Sample).control_ui(ui, context, actions, Button::new("Tour the sample project"));
     });
-    for index in 1..context.recent.len() {
+    let is_first_shown = context.document.path().is_some() || !context.document.has_unsaved_work();
+    for index in usize::from(is_first_shown)..context.recent.len() {
         let recent = Command::OpenRecent(index);
         recent.control_ui(ui, context, actions, egui::Link::new(recent.label(context)));
     }

@@ -195,7 +195,7 @@ fn an_own_object_kind_is_added_edited_placed_and_kept_through_a_change_of_preset
         editor.dungeon().objects.iter().filter(|object| object.properties.get("key") == Some("traps/spikes")).count()
     };
     assert_eq!(traps(&editor), (editor.level().metric("floor_percent").unwrap() * 9.0).round() as usize / 10);
-    assert!(editor.shows("trap histogram") && editor.shows("trap: Tiles per object"));
+    assert!(editor.shows("trap histogram") && editor.shows("Trap: Tiles per object"));
 
     editor.press(Modifiers::NONE, Key::Escape);
     editor.enter("Name of trap", "chest");

@@ -74,7 +74,7 @@ fn three_enemies_are_entered_once_placed_by_rules_in_two_recipes_and_the_boss_co
         editor.add_rule("safe start", "chest, enemy", "start");
         editor.choose("How many of the rule", "none");
         editor.add_rule("lair", "boss", "exit");
-        editor.choose("Goal value", "kill_boss");
+        editor.choose("Goal value", "kill boss");
     }
     for recipe in ["Rooms", "Dungeon"].map(|name| editor.recipe_named(name)) {
         let mut seen = std::collections::BTreeSet::new();

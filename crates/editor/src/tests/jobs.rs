@@ -21,11 +21,11 @@ fn begin(job: &str) -> (Editor, tempfile::TempDir) {
 }
 
 fn export(editor: &mut Editor, folder: &std::path::Path) -> Pack {
-    editor.save_as(&folder.join("game.ron"));
+    editor.save_as(&folder.join("design").join("game.ron"));
     editor.click("Pack");
     editor.click("Choose…");
     editor.enter("File path", folder.join("demo").join("pack").to_str().unwrap());
-    assert_eq!(std::path::Path::new(&editor.project().pack.folder), std::path::Path::new("demo").join("pack"));
+    assert_eq!(editor.project().pack.folder, "../demo/pack");
     editor.click("Export the pack");
     Pack::load(folder.join("demo").join("pack")).unwrap()
 }
@@ -99,6 +99,11 @@ fn a_workbooks_dominant_unit_is_found_and_rebalanced_and_twenty_waves_are_shaped
     editor.click("Tables");
     editor.click("Import…");
     editor.enter("File path", workbook.to_str().unwrap());
+    // Gold is most often a bounty, which would leave every unit at one cost.
+    assert!(editor.shows("no column for `cost`"));
+    editor.click("Column for Gold");
+    editor.0.get_by_role_and_label(egui::Role::Button, "Cost").click();
+    editor.settle();
     editor.click("Use this table");
     editor.click("Is it balanced?");
     assert!(editor.shows("Ogre: dominant"));
@@ -165,13 +170,13 @@ fn ten_platformer_levels_rise_in_difficulty_and_ship_in_order() {
 
 #[test]
 fn six_monsters_and_a_damage_formula_are_entered_and_the_novice_climbs_the_ladder() {
-    const MONSTERS: &str = "Name\tHP\tAtk\tDef\tSpa\tSpd\tSpe\tElement\tRank\tStyle\tGuard
-Mite\t30\t40\t30\t20\t25\t50\tEmber\tyoung\tphysical\tdef
-Wisp\t35\t20\t25\t50\t40\t55\tEmber\tyoung\tspecial\tspd
-Boar\t60\t65\t50\t30\t40\t45\tEmber\tyoung\tphysical\tdef
-Hag\t55\t35\t45\t75\t65\t60\tEmber\tyoung\tspecial\tspd
-Golem\t95\t90\t95\t40\t60\t30\tEmber\tyoung\tphysical\tdef
-Drake\t90\t80\t75\t100\t80\t85\tEmber\tyoung\tspecial\tspd
+    const MONSTERS: &str = "Name\tHP\tAttack\tDefence\tSpecial attack\tSpecial defence\tSpeed
+Mite\t30\t40\t30\t20\t25\t50
+Wisp\t35\t20\t25\t50\t40\t55
+Boar\t60\t65\t50\t30\t40\t45
+Hag\t55\t35\t45\t75\t65\t60
+Golem\t95\t90\t95\t40\t60\t30
+Drake\t90\t80\t75\t100\t80\t85
 ";
     let (mut editor, _folder) = begin("RPG monsters");
     editor.click("Tables");
@@ -181,7 +186,7 @@ Drake\t90\t80\t75\t100\t80\t85\tEmber\tyoung\tspecial\tspd
     let level = editor.level();
     assert!(level.content.as_encounter().unwrap().npcs.iter().all(|npc| MONSTERS.contains(&npc.name)));
 
-    editor.click("Battle");
+    editor.click_containing("Battle");
     editor.enter("Damage of battle", "power * attack / (attack - defence)");
     assert!(editor.shows("gives no number"));
     editor.enter("Damage of battle", "power * attack / (attack + defence) * level / 25 * type_factor * roll");

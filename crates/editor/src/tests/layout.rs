@@ -113,8 +113,9 @@ fn a_kept_card_stays_in_its_place_through_a_rename_and_is_sorted_when_the_panel_
         editor.press(Modifiers::NONE, key);
     }
     editor.click("Kept (2)");
-    let [first, second] = ["Open Monsters 1", "Open Monsters 2"].map(|label| editor.centre_of(label));
-    editor.enter("Name of Monsters 1", "Zombies");
+    let names = [0, 1].map(|index| editor.project().kept.levels()[index].name.clone());
+    let [first, second] = names.each_ref().map(|name| editor.centre_of(&format!("Open {name}")));
+    editor.enter(&format!("Name of {}", names[0]), "Zombies");
     assert_eq!(editor.centre_of("Open Zombies"), first);
     (0..2).for_each(|_| editor.click("Kept (2)"));
     assert_eq!(editor.centre_of("Open Zombies"), second);

@@ -28,7 +28,7 @@ fn a_diverse_set_is_rated_and_its_ratings_become_a_metric() {
     }
     editor.show("Ratings");
     assert!(
-        editor.shows("20 ratings of 20 levels by 1 person")
+        editor.shows("20 ratings of 20 guns by 1 person")
             && editor.shows("Held-out R²")
             && editor.level().metric(PREDICTED_RATING).is_none()
     );

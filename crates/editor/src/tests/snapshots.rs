@@ -195,7 +195,6 @@ fn compare_tools(editor: &mut Editor, textures: &Textures) -> Vec<String> {
     editor.click("Dungeon");
     editor.add_recipe("dungeon/stronghold", &[]);
     editor.show("Placement");
-    editor.click_containing("guards");
     compare(editor, "placement");
 
     editor.add_recipe("dungeon", &[]);
@@ -217,11 +216,11 @@ fn compare_tools(editor: &mut Editor, textures: &Textures) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let rows = [
         "###############",
-        "#S....#.......#",
-        "#..c..+...e...#",
-        "#.....#....X..#",
+        "#.....#.......#",
+        "#.....+.......#",
+        "#.....#.......#",
         "###+#####+#####",
-        "#..........E..#",
+        "#.............#",
         "###############",
     ];
     std::fs::write(folder.path().join("hall.txt"), rows.join("\n")).unwrap();

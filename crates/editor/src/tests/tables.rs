@@ -2,7 +2,11 @@
 
 use std::fs;
 
+use levelwright_tools::project::TableScope;
+
 use super::driver::Editor;
+use crate::model::Edit;
+use crate::panels::table_editor::sharing;
 
 #[test]
 fn a_table_is_exported_as_csv_changed_imported_and_undone() {
@@ -33,4 +37,20 @@ fn a_table_is_exported_as_csv_changed_imported_and_undone() {
     editor.click("Import…");
     editor.drop_file(&path.with_extension("ron"));
     assert_eq!(editor.recipe(), before);
+}
+
+#[test]
+fn edits_stay_with_one_recipe_through_its_rename_and_no_longer_than_the_table_is_open() {
+    let mut editor = Editor::start();
+    let scope = |editor: &Editor| {
+        let table = editor.recipe().tables().find_table("species").unwrap();
+        sharing::scope(&editor.0.ctx, &editor.0.state().document.now, table)
+    };
+    editor.command("edit species");
+    editor.click("Only this recipe");
+    editor.edit(Edit::RenameRecipe("Crypt".to_owned()));
+    assert!(scope(&editor) == TableScope::Recipe);
+    editor.click("Close the panel");
+    editor.command("edit species");
+    assert!(scope(&editor) == TableScope::Project);
 }

@@ -5,18 +5,27 @@ use levelwright_core::{Domain, Icon, Param, Range, Span, Subset, Value};
 
 use super::notices::Notices;
 use super::symbols::Symbol;
+use super::widgets::spaced;
+
+#[derive(Clone)]
+struct Typing {
+    over: String,
+    typed: String,
+}
 
 /// Adds a text field, which returns its text when editing ends, if that differs from `text`.
 pub(crate) fn text_field_ui(ui: &mut Ui, id: Id, text: &str, width: f32, name: &str) -> Option<String> {
-    let mut typed = ui.data(|data| data.get_temp::<String>(id)).unwrap_or_else(|| text.to_owned());
+    // What was typed over another text is for a row or a project that is no longer here.
+    let typing = ui.data(|data| data.get_temp::<Typing>(id)).filter(|typing| typing.over == text);
+    let mut typed = typing.map_or_else(|| text.to_owned(), |typing| typing.typed);
     let response = ui
         .add(TextEdit::singleline(&mut typed).id(id).desired_width(width).min_size(vec2(width, 0.0)).char_limit(200))
         .accessible_name(name);
     if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, typed));
+        ui.data_mut(|data| data.insert_temp(id, Typing { over: text.to_owned(), typed }));
         return None;
     }
-    ui.data_mut(|data| data.remove::<String>(id));
+    ui.data_mut(|data| data.remove::<Typing>(id));
     (typed != text && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(typed)
 }
 
@@ -101,9 +110,9 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, index: u8, name: &str) -> Op
             });
         });
     } else {
-        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(&*options[usize::from(index)]);
+        let combo = egui::ComboBox::from_id_salt(name).width(72.0).selected_text(spaced(&options[usize::from(index)]));
         let list = |ui: &mut Ui| {
-            (0..).zip(options).for_each(|(option, label)| drop(ui.selectable_value(&mut picked, option, &**label)))
+            (0..).zip(options).for_each(|(option, label)| drop(ui.selectable_value(&mut picked, option, spaced(label))))
         };
         combo.show_ui(ui, list).response.accessible_name(name);
     }
@@ -114,7 +123,7 @@ pub(crate) fn choice_ui(ui: &mut Ui, param: &Param, index: u8, name: &str) -> Op
 pub(crate) fn subset_ui(ui: &mut Ui, param: &Param, subset: Subset, name: &str) -> Option<Range> {
     let mut changed = None;
     for (index, option) in (0..).zip(param.domain.options()) {
-        let toggle = Button::selectable(subset.contains(index), RichText::new(&**option).small()).small();
+        let toggle = Button::selectable(subset.contains(index), RichText::new(spaced(option)).small()).small();
         if ui.add(toggle).accessible_name(format!("{name} may be {option}")).clicked() {
             changed = subset.toggled(index).map(Range::Among);
         }

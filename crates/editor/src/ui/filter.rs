@@ -30,7 +30,7 @@ impl Filter {
     }
 
     /// Whether the list goes beyond what is starred.
-    pub fn is_wide(&self) -> bool {
+    pub fn includes_unstarred(&self) -> bool {
         self.shows_all || !self.query.trim().is_empty()
     }
 
@@ -42,7 +42,7 @@ impl Filter {
     /// Whether a thing is in the list. A search looks for each of its words in `texts`.
     pub fn passes(&self, is_starred: bool, texts: &[&str]) -> bool {
         let is_found = |word: &str| texts.iter().any(|text| text.to_lowercase().contains(&word.to_lowercase()));
-        (is_starred || self.is_wide()) && self.query.split_whitespace().all(is_found)
+        (is_starred || self.includes_unstarred()) && self.query.split_whitespace().all(is_found)
     }
 }
 

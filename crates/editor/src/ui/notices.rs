@@ -5,7 +5,7 @@ use egui::{Id, Label, Margin, Panel, Popup, PopupCloseBehavior, RichText, Scroll
 use super::symbols::Symbol;
 use super::{theme, widgets};
 
-const HEIGHT: f32 = 20.0;
+const HEIGHT: f32 = 18.0;
 const TEXT_SIZE: f32 = 12.0;
 
 #[derive(Default)]

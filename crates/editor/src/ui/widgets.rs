@@ -139,6 +139,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count), if count == 1 { "" } else { "s" })
 }
 
+/// Turns a name such as `kill_boss` into words.
+pub(crate) fn spaced(name: &str) -> String {
+    name.replace('_', " ")
+}
+
 /// Capitalises a message from the core, unless it starts with a path. Those are lower case to follow "error: ".
 pub(crate) fn sentence(message: &impl ToString) -> String {
     let message = message.to_string();

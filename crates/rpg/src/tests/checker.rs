@@ -76,7 +76,7 @@ fn an_alternative_is_dead_when_only_dead_or_unreachable_ones_could_raise_its_wei
 
 #[test]
 fn the_shipped_grammars_have_nothing_for_the_checker_to_find() {
-    for name in ["enemies", "paper", "loot"] {
+    for name in ["enemies", "paper", "loot", "roster"] {
         assert_eq!(Rulebook::shipped(name).unwrap().findings(), [], "{name}");
     }
 }

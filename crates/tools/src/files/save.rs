@@ -13,6 +13,9 @@ use xxhash_rust::xxh3::xxh3_128 as fingerprint;
 
 use super::{Overwrite, WriteRule};
 
+/// The start of the name of a file that is being written among many.
+const DRAFT_PREFIX: &str = ".levelwright-draft-";
+
 pub fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut file = SafeFile::create(path)?;
     file.write_all(bytes).map_err(|error| write_error(path, error))?;
@@ -51,12 +54,13 @@ impl Change {
         Ok(changes.iter().try_for_each(Self::apply)?)
     }
 
-    /// Applies changes whose order does not matter. Each waits for the disk, which serves many such waits at once.
+    /// Applies changes whose order does not matter, under their folder's lock. Each waits for the disk, which
+    /// serves many such waits at once.
     pub(crate) fn apply_together(changes: &[Self], cancel: &Cancel) -> Result<(), Error> {
         const WRITERS: usize = 32;
         const BATCH: usize = 16;
         let folders = BTreeSet::from_iter(changes.iter().filter_map(|change| change.path.parent()));
-        folders.iter().try_for_each(|folder| fs::create_dir_all(folder).map_err(|error| write_error(folder, error)))?;
+        folders.iter().try_for_each(|folder| prepare(folder).map_err(|error| write_error(folder, error)))?;
         std::thread::scope(|scope| {
             let write = |share: &[Self]| share.chunks(BATCH).try_for_each(|batch| Self::apply_batch(batch, cancel));
             let shares = changes.chunks(changes.len().div_ceil(WRITERS).max(BATCH));
@@ -177,10 +181,22 @@ impl Write for SafeFile {
     }
 }
 
+/// Creates a folder, or clears it of the drafts that a killed process left.
+fn prepare(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for entry in fs::read_dir(folder.join("."))? {
+        let entry = entry?;
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()) {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
 /// Writes a hidden file, which is deleted if it is dropped. It is closed, as a process may have only so many open.
 fn draft_beside(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))?;
     draft.write_all(bytes)?;
     Ok(draft.into_temp_path())
 }

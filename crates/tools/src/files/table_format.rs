@@ -105,7 +105,24 @@ impl WantedTable {
     pub fn read(&self, file: &SheetFile, options: &SheetOptions) -> Result<ImportedTable, Error> {
         let sheet = table_csv::sheet_in(file, options, &self.current.schema)?;
         let table = table_csv::read(&sheet, &self.current).map_err(|error| file.error(error))?;
-        Ok(ImportedTable { table, notes: sheet.notes() })
+        let mut notes = sheet.notes();
+        notes.extend(self.missing_costs(&table_csv::mapping::columns(&sheet, &table.schema)?, &table));
+        Ok(ImportedTable { table, notes })
+    }
+
+    /// Says so if a sheet's new rows got the default cost, since every verdict on their balance divides by it.
+    pub fn missing_costs(&self, columns: &[MappedColumn], read: &Table) -> Option<String> {
+        const COST: &str = "cost";
+        let cost = &read.schema.columns[read.schema.column(COST).ok()?];
+        let is_given = columns.iter().any(|column| column.target.as_deref() == Some(COST));
+        let has_new_rows = read.rows.iter().any(|row| self.current.row(&row.name).is_none());
+        (has_new_rows && !is_given).then(|| {
+            format!(
+                "the sheet has no column for `{COST}`, so each new {} costs {}. If one of its headings is the cost, map it to `{COST}`",
+                read.schema.row_noun,
+                cost.write_range(cost.default)
+            )
+        })
     }
 
     /// Says what each of the file's columns is read as. A file with no known heading is judged by the look of its rows.

@@ -86,7 +86,8 @@ fn flat(sign: &MapSymbol, side: u32) -> Pixmap {
     const COLOURS: [u32; 11] =
         [0x4b5a7a, 0xe2c58a, 0x2f8f6b, 0xe0705a, 0x6b4fa0, 0x8fd0e8, 0x8a5a2b, 0xd8e86a, 0xb0347c, 0xc8c8d0, 0x1f6fc0];
     let number = match sign {
-        MapSymbol::Letter(letter) => u32::from(*letter),
+        // The commonest signs have colours of their own, and the alphabet shares the rest.
+        MapSymbol::Letter(letter) => "#.+".find(*letter).map_or(3 + u32::from(*letter) % 8, |index| index as u32),
         MapSymbol::Tile(id) => *id,
         other => other.to_string().bytes().map(u32::from).sum(),
     };

@@ -189,6 +189,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn an_export_clears_the_drafts_that_a_killed_one_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let [draft, own] = [".levelwright-draft-a1b2c3", ".gdignore"].map(|name| folder.path().join(name));
+        [&draft, &own].iter().for_each(|path| fs::write(path, "half").unwrap());
+        let destination = Destination { folder: folder.path().to_owned(), source: None };
+        export(&Project::blank(), &destination, Strictness::AllowFaults, Overwrite::OnlyOurs, &Cancel::default())
+            .unwrap();
+        assert!(!draft.exists() && own.exists());
+    }
+
+    #[test]
     fn a_cancelled_export_leaves_the_old_pack_whole() {
         let (folder, mut project, cancel) = (tempfile::tempdir().unwrap(), Project::sample(), Cancel::default());
         let run = |project: &Project| {

@@ -64,7 +64,7 @@ pub struct Followed {
 }
 
 /// Returns a path as a project's file holds it: from that file's folder, and with forward slashes.
-pub(crate) fn to_project(path: &Path, project: &Path) -> PathBuf {
+pub fn to_project(path: &Path, project: &Path) -> PathBuf {
     let relative = pathdiff::diff_paths(path, absolute(project).with_file_name("")).unwrap_or_else(|| path.to_owned());
     relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").into()
 }

@@ -28,7 +28,7 @@ pub use known::KnownLevels;
 use levelwright_core::{Cancel, Error, Named, ParamValue};
 use levelwright_defence::Placed;
 use levelwright_runtime::{Campaign, Fingerprints, Kind, Level, LevelId, Original, Plan, Recipe};
-pub use links::{Followed, Imports, Reach, TableSource};
+pub use links::{Followed, Imports, Reach, TableSource, to_project};
 pub use plays::{LoggedPlay, Pick};
 pub use ratings::{RATING_SCALE, RatedLevel, Rating, Ratings};
 pub use recovery::{AbandonedWork, Recovery};

@@ -51,7 +51,7 @@ impl Template {
                 plan.set_rising_curve(Span::new(1.0, 9.0));
                 Project::of(vec![RecipeSlot { campaign: plan.into(), ..slot("World 1", "platformer", &[]) }])
             }
-            Self::Monsters => Project::of(vec![slot("Monsters", "npc", &[])]),
+            Self::Monsters => Project::of(vec![slot("Monsters", "npc/roster", &[])]),
         }
     }
 }

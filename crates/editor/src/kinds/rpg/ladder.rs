@@ -90,7 +90,9 @@ impl LadderPanel {
             report.bot_played.iter().filter(|bot| self.focus.is_none_or(|focus| focus == bot.bot)).collect();
         let plots_ui =
             |columns: &mut [Ui]| columns.iter_mut().zip(&PLOTS).for_each(|(ui, plot)| plot_ui(ui, plot, report, &bots));
-        CentralPanel::no_frame().show(ui, |ui| ui.columns(PLOTS.len(), plots_ui));
+        // The last label of an axis is centred on its end, so it needs a margin.
+        let frame = egui::Frame::new().inner_margin(egui::Margin { right: 8, ..Default::default() });
+        CentralPanel::no_frame().frame(frame).show(ui, |ui| ui.columns(PLOTS.len(), plots_ui));
     }
 
     pub fn status_ui(&mut self, ui: &mut Ui) {

@@ -11,7 +11,7 @@ use levelwright_tools::files::csv::PlotData;
 use super::{metric_choice_ui, metric_or};
 use crate::model::{FrameContext, Query};
 use crate::ui::metric_text::shown_unit;
-use crate::ui::{Axis, Chart, figure, number, reading, theme, titled, widgets};
+use crate::ui::{Axis, Chart, figure, number, reading, theme, titled, widgets, worded};
 
 #[derive(Default)]
 pub(crate) struct EffectsPanel {
@@ -89,7 +89,7 @@ impl EffectsPanel {
             });
             match &self.ranking.answer {
                 Some(Ok(ranking)) => {
-                    ui.label(theme::note(ranking.rows[0].1.bases.to_string()));
+                    ui.label(theme::note(worded(ui, &ranking.rows[0].1.bases.to_string())));
                     self.param = ranking.ui(ui, param.as_ref()).or(self.param.take())
                 }
                 Some(Err(error)) => drop(ui.label(widgets::sentence(&error.labelled()))),
@@ -215,7 +215,7 @@ impl Curves {
         let unit = if self.param.unit.is_empty() { String::new() } else { format!(" ({})", self.param.unit) };
         let across = match options {
             [] => Axis::new(&format!("{label}{unit}"), values.low - margin(values), values.high + margin(values)),
-            _ => Axis::of_options(&label, options.iter().map(|option| option.replace('_', " ")).collect()),
+            _ => Axis::of_options(&label, options.iter().map(|option| widgets::spaced(option)).collect()),
         };
         let up = Axis::of(metric, ends, margin(ends)).labelled(shown_unit(metric));
         let chart = Chart::ui(ui, &format!("{} against {label}", metric.label), &across, &up);

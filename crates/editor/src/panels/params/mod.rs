@@ -23,7 +23,8 @@ impl Listing<'_> {
     /// A parameter that a placement rule has taken the place of would be a slider that does nothing.
     fn shows(&self, context: &FrameContext, param: &Param) -> bool {
         self.filter.passes(self.stars.has(&param.key, false), &[&param.full_label(), &param.key, &param.help])
-            && (self.filter.is_wide() || param.can_be_used(context.recipe().settings()))
+            && (self.filter.includes_unstarred()
+                || param.can_be_used(context.recipe().settings()) && context.recipe().why_unused(&param.key).is_none())
             && context.recipe().why_overruled(&param.key).is_none()
     }
 }
@@ -62,7 +63,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, filter: &mut Filter, actio
 fn layer_ui(ui: &mut Ui, context: &FrameContext, layer: usize, listing: &Listing, actions: &mut Vec<Action>) {
     let (schema, values) = (context.recipe().schema(), &context.screen.values);
     let is_shown = |param: &Param| param.layer == layer && listing.shows(context, param);
-    let stars = Some(&listing.stars).filter(|_| listing.filter.is_wide());
+    let stars = Some(&listing.stars).filter(|_| listing.filter.includes_unstarred());
     let params: Vec<(usize, &Param)> = schema.params.iter().enumerate().filter(|(_, param)| is_shown(param)).collect();
     for group in params.chunk_by(|a, b| a.1.group == b.1.group) {
         let first = group[0].1;

@@ -58,7 +58,7 @@ pub(crate) fn ui(ui: &mut Ui, context: &FrameContext, view: &dyn View, filter: &
                         let histogram = plotted
                             .and_then(|plotted| plotted.histograms[plotted.sample.find_metric(&metric.key)?].as_ref());
                         let star_ui = |ui: &mut Ui| {
-                            if filter.is_wide() && star_ui(ui, is_starred(metric), &metric.label) {
+                            if filter.includes_unstarred() && star_ui(ui, is_starred(metric), &metric.label) {
                                 stars.set(ui.ctx(), &metric.key, !is_starred(metric));
                             }
                         };

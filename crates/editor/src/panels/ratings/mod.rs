@@ -85,7 +85,7 @@ impl RatingsPanel {
                     ui,
                     &context.document.now.project.ratings,
                     level,
-                    "this level",
+                    &worded(ui, "this level"),
                     vec2(150.0, 20.0),
                 ));
             });
@@ -99,7 +99,7 @@ impl RatingsPanel {
             let dropped = self.findings.iter().flat_map(|findings| &findings.dropped).find(|(other, _)| *other == rule);
             let text = format!(
                 "Drop {}{}",
-                rule.description(),
+                worded(ui, rule.description()),
                 dropped.map(|(_, rows)| format!(" ({rows})")).unwrap_or_default()
             );
             if ui.checkbox(&mut is_on, egui::RichText::new(text).small()).changed() {

@@ -46,7 +46,7 @@ impl<'a> Fields<'a> {
         let schema = &self.table().schema;
         let says_what_it_is = |text: usize| {
             matches!(schema.texts[text].holds, TextKind::Names { .. })
-                && schema.defaults.iter().all(|row| !row.texts[text].is_empty())
+                && schema.texts[text].shipped.len() >= schema.defaults.len()
         };
         let mut fields = Vec::from_iter(RowField::all(schema));
         fields.sort_by_key(|field| !matches!(*field, RowField::Text(text) if says_what_it_is(text)));

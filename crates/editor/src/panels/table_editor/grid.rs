@@ -13,6 +13,13 @@ const NAME_WIDTH: f32 = 220.0;
 /// The widths of a label and of its control in a form.
 const FORM_WIDTHS: [f32; 2] = [170.0, 150.0];
 
+#[derive(Clone, Copy)]
+struct Focus {
+    row: usize,
+    /// This is `None` for the row's name.
+    field: Option<RowField>,
+}
+
 fn end_id() -> Id {
     Id::unique("scroll to the last row")
 }
@@ -70,7 +77,19 @@ fn rows_ui(ui: &mut Ui, fields: &mut Fields, shown: &[RowField], viewport: Rect)
     // A screen reader is given every cell. Otherwise only those near the view are drawn, which Tab can then reach.
     let is_read_out = ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some();
     let near = if is_read_out { Rect::EVERYTHING } else { body.expand2(vec2(240.0, 2.0 * ROW_HEIGHT)) };
-    let columns = Vec::from_iter(columns.into_iter().filter(|(_, across)| across.intersects(near.x_range())));
+    // The cell that has the keyboard is drawn wherever it is, or what was typed into it would be lost.
+    let focus_id = Id::unique(("focused cell", &table.schema.key));
+    let had_focus = ui.data_mut(|data| data.remove_temp::<Option<Focus>>(focus_id)).flatten();
+    let is_drawn = |&(field, across): &(RowField, Rangef)| {
+        across.intersects(near.x_range()) || had_focus.is_some_and(|focus| focus.field == Some(field))
+    };
+    let columns = Vec::from_iter(columns.into_iter().filter(is_drawn));
+    let focus_within = |ui: &Ui, rect: Rect, focus: Focus| {
+        let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+        let response = focused.filter(|response| rect.contains(response.rect.center()))?;
+        ui.data_mut(|data| data.insert_temp(focus_id, Some(focus)));
+        Some(response)
+    };
     let key = |row: Option<usize>, field: Option<RowField>| {
         (&table.schema.key, row, field.map(|field| field.key(&table.schema)))
     };
@@ -80,23 +99,22 @@ fn rows_ui(ui: &mut Ui, fields: &mut Fields, shown: &[RowField], viewport: Rect)
         cell_ui(ui, key(None, Some(field)), [rect, seen.with_min_x(body.left())], |ui| fields.heading_ui(ui, field));
     }
     let names = Rect::from_min_max(pos2(seen.left(), body.top()), body.left_bottom());
-    for row in (0..table.rows.len()).filter(|&row| line(row).intersects(near.y_range())) {
+    for row in (0..table.rows.len())
+        .filter(|&row| line(row).intersects(near.y_range()) || had_focus.is_some_and(|focus| focus.row == row))
+    {
         if row % 2 == 0 {
             let stripe = Rect::from_x_y_ranges(seen.x_range(), line(row)).intersect(seen.with_min_y(body.top()));
             ui.painter().rect_filled(stripe, 0, ui.visuals().faint_bg_color);
         }
-        cell_ui(ui, key(Some(row), None), [Rect::from_x_y_ranges(names.x_range(), line(row)), names], |ui| {
-            fields.name_ui(ui, row)
-        });
+        let name = Rect::from_x_y_ranges(names.x_range(), line(row));
+        cell_ui(ui, key(Some(row), None), [name, names], |ui| fields.name_ui(ui, row));
+        // A cell that is scrolled to the left lies under the name.
+        let is_naming = focus_within(ui, name, Focus { row, field: None }).is_some();
         for &(field, across) in &columns {
             let rect = Rect::from_x_y_ranges(across, line(row));
-            let mut gains_focus = false;
-            cell_ui(ui, key(Some(row), Some(field)), [rect, body], |ui| {
-                fields.cell_ui(ui, row, field);
-                let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-                gains_focus =
-                    focused.is_some_and(|response| response.gained_focus() && rect.contains(response.rect.center()));
-            });
+            cell_ui(ui, key(Some(row), Some(field)), [rect, body], |ui| fields.cell_ui(ui, row, field));
+            let focused = focus_within(ui, rect, Focus { row, field: Some(field) });
+            let gains_focus = focused.is_some_and(|response| response.gained_focus()) && !is_naming;
             if gains_focus && !body.contains_rect(rect) {
                 ui.scroll_to_rect(Rect::from_min_max(rect.min - vec2(NAME_WIDTH, HEADING_HEIGHT), rect.max), None);
             }

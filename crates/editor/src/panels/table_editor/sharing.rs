@@ -63,20 +63,30 @@ impl KindEdit for SharingEdit {
     }
 }
 
-/// Returns whom the edits in a table's window are for. It goes back to the project whenever another table or recipe opens.
-pub(crate) fn scope(ctx: &egui::Context, state: &State, index: usize) -> TableScope {
-    let own = ctx.data(|data| data.get_temp::<(String, usize)>(Id::unique("table for one recipe")));
-    if own.is_some_and(|(name, table)| name == state.slot().name && table == index) {
-        TableScope::Recipe
-    } else {
-        TableScope::Project
+/// The table whose edits are for its recipe alone, by the indices of both.
+#[derive(Clone, Copy, PartialEq)]
+struct OwnTable {
+    slot: usize,
+    table: usize,
+}
+
+/// Returns whom the edits in a table are for.
+pub(crate) fn scope(ctx: &egui::Context, state: &State, table: usize) -> TableScope {
+    let is_own = ctx.data(|data| data.get_temp(Id::NULL)) == Some(OwnTable { slot: state.open, table });
+    if is_own { TableScope::Recipe } else { TableScope::Project }
+}
+
+/// Makes edits reach the whole project again, unless `shown` is still the table for which that was turned off.
+pub(crate) fn follow_shown_table(ctx: &egui::Context, state: &State, shown: Option<usize>) {
+    if shown.is_none_or(|table| scope(ctx, state, table) == TableScope::Project) {
+        ctx.data_mut(|data| data.remove::<OwnTable>(Id::NULL));
     }
 }
 
 /// Draws the choice of whom edits are for, and what the recipe overrides.
 pub(super) fn header_ui(ui: &mut Ui, state: &State, index: usize, overrides: &Overrides, actions: &mut Vec<Action>) {
     let (name, users) = (&state.slot().name, state.project.users_of(&state.slot().recipe.tables()[index].schema));
-    let (now, id) = (scope(ui.ctx(), state, index), Id::unique("table for one recipe"));
+    let now = scope(ui.ctx(), state, index);
     if users.len() == 1 && overrides.count() == 0 && now == TableScope::Project {
         return;
     }
@@ -86,13 +96,13 @@ pub(super) fn header_ui(ui: &mut Ui, state: &State, index: usize, overrides: &Ov
         let names: Vec<&str> = users.iter().map(|&user| &*state.project.slots[user].name).collect();
         let help = format!("An edit reaches {}, except where one of them overrides it.", names.join(", "));
         if ui.selectable_label(now == TableScope::Project, "Every recipe").on_hover_text(help).clicked() {
-            ui.data_mut(|data| data.remove::<(String, usize)>(id));
+            ui.data_mut(|data| data.remove::<OwnTable>(Id::NULL));
         }
         let only = ui
             .selectable_label(now == TableScope::Recipe, format!("Only {name:.24}"))
             .accessible_name("Only this recipe");
         if only.on_hover_text("An edit overrides the project's table in this recipe.").clicked() {
-            ui.data_mut(|data| data.insert_temp(id, (name.clone(), index)));
+            ui.data_mut(|data| data.insert_temp(Id::NULL, OwnTable { slot: state.open, table: index }));
         }
         if overrides.count() == 0 {
             return;

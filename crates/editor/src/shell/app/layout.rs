@@ -168,12 +168,12 @@ fn workbench_ui(
     let (frame, top_bar) = (theme::panel_frame(ui), ui.ctx().content_rect().with_max_y(ui.cursor().top()));
     // A small window, or large text, gets narrower panels to leave room for the canvas. Their sizes are stored apart.
     let is_narrow = top_bar.width() < 1200.0;
-    let metrics_width = if is_narrow { 190.0 } else { 230.0 };
+    let metrics_width = if is_narrow { 190.0 } else { 220.0 };
     // The bar is below its panel, so that opening that does not move it.
     let bar = Panel::bottom("topics")
         .frame(bar_frame(ui).inner_margin(Margin::symmetric(6, 3)).fill(theme::colours(ui.ctx()).sunken));
     let tools = bar.show(ui, |ui| ui.horizontal(|ui| panels.bar_ui(ui, context, actions))).response.rect;
-    let parameters = Panel::left(("parameters", is_narrow)).frame(frame).default_size(274.0).size_range(270.0..=480.0);
+    let parameters = Panel::left(("parameters", is_narrow)).frame(frame).default_size(270.0).size_range(270.0..=480.0);
     let parameters =
         parameters.show(ui, |ui| params::ui(ui, context, &mut panels.parameter_filter, actions)).response.rect;
     if context.tab != Tab::Hidden {

@@ -31,6 +31,7 @@ use crate::panels::pack::PackPage;
 use crate::panels::play::{AfterFrame, Play, Replay};
 use crate::panels::program::ConnectDialog;
 use crate::panels::sheet_import::SheetImport;
+use crate::panels::table_editor::sharing;
 use crate::panels::tabs::Panels;
 use crate::ui::{Capture, Notices, art, noun};
 
@@ -210,7 +211,7 @@ impl App {
         if std::mem::take(&mut self.document.is_new) {
             self.director.forget_training();
             self.views.forget();
-            self.watcher = Watcher::default();
+            (self.watcher, self.open_table) = (Watcher::default(), None);
             self.document.read_errors.iter().for_each(|error| self.notices.error(error));
             self.document
                 .on_disk
@@ -226,6 +227,7 @@ impl App {
                 self.show_first_step(beginning, ctx);
             }
         }
+        sharing::follow_shown_table(ctx, &self.document.now, self.open_table);
         art::install(ctx, &self.document.now.project.art);
         if self.page == Page::Start {
             return;

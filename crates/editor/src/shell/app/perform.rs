@@ -17,7 +17,7 @@ use super::{App, Dialog, DirectorPick};
 use crate::kinds::defence::edit::WaveEdit;
 use crate::kinds::rpg::edit::NpcEdit;
 use crate::kinds::shooter::edit::{ShooterEdit, slot_with_director};
-use crate::model::{Action, Beginning, Command, Edit, Export, Page, Tab, Task, Watch, edit};
+use crate::model::{Action, Beginning, Command, Document, Edit, Export, Page, Tab, Task, Watch, edit};
 use crate::panels::directing::PickRequest;
 use crate::panels::explore::with_target;
 use crate::panels::pack;
@@ -381,7 +381,8 @@ impl App {
                 if page == Page::Start && self.document.path().is_none() && !self.document.has_unsaved_work() {
                     let project =
                         Project::of(vec![RecipeSlot::new(Project::of(Vec::new()).free_slot_name(&name), recipe)]);
-                    self.files.leave(ctx, Leave::New(project.into(), None), &mut self.document);
+                    // Nothing is lost, and other files that were dropped with it must find the new project.
+                    self.document = Document::new(project, 0, None);
                 } else {
                     self.edit(Edit::AddRecipe { name, recipe });
                 }

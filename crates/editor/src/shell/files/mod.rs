@@ -13,7 +13,7 @@ use egui::ViewportCommand;
 use levelwright_core::Error;
 use levelwright_tools::files::{LevelFormat, Overwrite, SaveError, WantedTable};
 use levelwright_tools::pack::{Destination, Strictness};
-use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project};
+use levelwright_tools::project::{AbandonedWork, OnDisk, OpenedProject, Project, to_project};
 
 use self::guard::{Timing, WorkGuard};
 use self::job::{Done, Write};
@@ -389,10 +389,10 @@ impl FileManager {
                 Purpose::Open | Purpose::Import(_) | Purpose::ImportMap | Purpose::ImportArt(_),
             ) => self.open(ctx, vec![path], document),
             (path_dialog::Outcome::Chosen(path), Purpose::PackFolder) => {
-                // A folder within a saved project's own moves with the project.
-                let within = document.path().and_then(|_| path.strip_prefix(document.folder()).ok());
-                let folder =
-                    within.filter(|within| !within.as_os_str().is_empty()).unwrap_or(&path).display().to_string();
+                // The path from the project's file holds on a teammate's computer too.
+                let path = std::path::absolute(&path).unwrap_or(path);
+                let folder = document.path().map_or_else(|| path.clone(), |project| to_project(&path, project));
+                let folder = if folder.as_os_str().is_empty() { ".".to_owned() } else { folder.display().to_string() };
                 std::sync::Arc::make_mut(&mut document.now.project.pack).folder = folder;
                 self.dialog = None;
             }

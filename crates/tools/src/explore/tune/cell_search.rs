@@ -8,7 +8,9 @@ use levelwright_learn::stats::{Summary, correlation};
 use rayon::prelude::*;
 
 use super::measure::MeasuredLevel;
+use super::region::Region;
 use super::tuner::{Candidate, Tuner};
+use crate::explore::freedom::FreeVariable;
 use crate::explore::{Variable, in_lanes};
 
 /// This share of the budget goes to one search, which ends after `PATIENCE` rounds in a row without improvement.
@@ -154,9 +156,18 @@ impl Tuner<'_> {
 
     /// Returns the best candidate along a direction, which is `from` if none is better.
     pub fn search_line(&mut self, from: &Candidate, direction: &[(usize, f64)]) -> Result<Candidate, Error> {
+        self.search_along(from, |variables, step| from.region.stepped(variables, direction, step))
+    }
+
+    /// Works like [`Self::search_line`] on any line of regions, which `region_at` gives for steps from 0 to 1.
+    pub fn search_along(
+        &mut self,
+        from: &Candidate,
+        region_at: impl Fn(&[FreeVariable], f64) -> Region,
+    ) -> Result<Candidate, Error> {
         let (mut best, mut short, mut long, mut step) = (from.clone(), 0.0, None, PROBE_STEP);
         for _ in 0..LINE_STEPS {
-            let candidate = self.evaluate(from, from.region.stepped(&self.variables, direction, step))?;
+            let candidate = self.evaluate(from, region_at(&self.variables, step))?;
             let has_crossed = |candidate: &Candidate| {
                 let mut means = (0..self.request.targets.len()).filter(|&index| self.request.targets[index].is_mean);
                 means.any(|index| self.gap(index, &from.set.score) * self.gap(index, &candidate.set.score) < 0.0)

@@ -94,6 +94,13 @@ fn search(tuner: &mut Tuner, recipe: &Recipe, start: Candidate) -> Result<Tuning
     let best = if start.is_clearly_met(&request.targets) { start.clone() } else { tuner.solve(start.clone())? };
     let before = tuner.draw_fresh(recipe)?;
     let mut near = tuner.confirm(&best, &before)?;
+    // A mean that held on the search's own levels and fails on fresh ones was luck, and is no proof of being out of reach.
+    if best.has_means
+        && near.misses_a_mean()
+        && let Some(closer) = tuner.solve_on_more_levels(&best)?
+    {
+        near = Some(tuner.confirm(&closer, &before)?).filter(|closer| closer.outranks(&near)).unwrap_or(near);
+    }
     // The search judges by a small sample, and a retrained director can undo its gains.
     if !near.is_reached() && before.score.hit_rate >= 0.5 && best.region != start.region {
         let unchanged = tuner.confirm(&start, &before)?;

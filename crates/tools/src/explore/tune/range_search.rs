@@ -43,7 +43,25 @@ impl Tuner<'_> {
                 }
             }
         }
-        self.push_moves(best)
+        let pushed = self.push_moves(best)?;
+        self.squeeze_moves(pushed)
+    }
+
+    /// A push ends when a range's leading end meets its bound. If a mean is still missed, this brings the other end
+    /// after it, and so narrows the range.
+    pub fn squeeze_moves(&mut self, mut best: Candidate) -> Result<Candidate, Error> {
+        let limit = self.limit(PUSH_SHARE);
+        for index in best.region.moved(&self.variables).into_iter().rev() {
+            if best.has_means || !self.has_room(limit) {
+                break;
+            }
+            let Some(sign) = best.region.0[index].heading(&self.variables[index]) else { continue };
+            let ends = |step: f64| if sign > 0.0 { [step, 1.0] } else { [0.0, 1.0 - step] };
+            let squeezed =
+                self.search_along(&best, |variables, step| best.region.with_part(variables, index, ends(step)))?;
+            best = Some(squeezed).filter(|squeezed| squeezed.loss < 0.98 * best.loss).unwrap_or(best);
+        }
+        Ok(best)
     }
 
     /// Returns the count of evaluations at which a stage that may use `share` of the budget has to stop.

@@ -70,8 +70,14 @@ impl Tuned {
 
     /// Returns whether most levels still miss a target, or a mean still lies outside its band.
     pub fn is_hopeless(&self) -> bool {
-        let misses_mean = |(target, standing): (&Target, &Standing)| target.is_mean && !target.is_met(standing);
-        self.after.hit_rate < 0.5 || self.targets.iter().zip(&self.after.standings).any(misses_mean)
+        self.after.hit_rate < 0.5 || self.misses_a_mean()
+    }
+
+    pub(super) fn misses_a_mean(&self) -> bool {
+        self.targets
+            .iter()
+            .zip(&self.after.standings)
+            .any(|(target, standing)| target.is_mean && !target.is_met(standing))
     }
 
     /// Returns a warning if some of the confirming seeds failed, or gave a level with a warning.

@@ -27,6 +27,10 @@ const MAX_PASSES: usize = 3;
 /// While one target is favoured, each of the others has this weight.
 const MINOR_WEIGHT: f64 = 0.12;
 
+/// A second search has sets that are this many times as large, and draws about this many of them.
+const LARGER_FACTOR: u32 = 4;
+const LARGER_SETS: usize = 24;
+
 /// Confirming a result takes this many sets, half of them for the recipe as it was.
 const CONFIRMING_SETS: usize = 4;
 /// A costly candidate is dropped after a third of its levels, if they are worse by this many standard errors.
@@ -128,7 +132,7 @@ impl<'a> Tuner<'a> {
 
     /// Whether a stage that must stop at `limit` evaluations may draw another set, and leave enough to confirm with.
     pub fn has_room(&self, limit: usize) -> bool {
-        let fits = self.size.fits(CONFIRMING_SETS + 1, self.cancel);
+        let fits = self.size.fits(CONFIRMING_SETS + (self.levels / self.size.levels) as usize, self.cancel);
         self.is_cut_short.update(|is_so| is_so || !fits);
         self.cancel.note_cut_short(!fits);
         fits && self.evaluations < limit
@@ -158,6 +162,24 @@ impl<'a> Tuner<'a> {
             }
         }
         Ok(best)
+    }
+
+    /// Searches on with larger sets, whose means are less a matter of luck, if the budget has room for that.
+    pub fn solve_on_more_levels(&mut self, best: &Candidate) -> Result<Option<Candidate>, Error> {
+        if self.size.is_reduced() || !self.size.fits(LARGER_SETS * LARGER_FACTOR as usize, self.cancel) {
+            return Ok(None);
+        }
+        let usual = (self.levels, self.budget);
+        self.levels *= LARGER_FACTOR;
+        self.budget = LARGER_SETS * self.levels as usize / 2;
+        let solved = self.draw(&best.recipe, SCORING_SEEDS).and_then(|set| {
+            let rescored = self.candidate(best.region.clone(), best.recipe.clone(), set.into());
+            let pushed = self.push_moves(rescored)?;
+            let squeezed = self.squeeze_moves(pushed)?;
+            if squeezed.has_means { Ok(squeezed) } else { self.solve(squeezed) }
+        });
+        (self.levels, self.budget) = usual;
+        solved.map(Some)
     }
 
     /// Searches on beyond the near bounds, unless there is no sign that they were in the way.

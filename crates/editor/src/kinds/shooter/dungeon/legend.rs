@@ -46,7 +46,7 @@ fn entry_ui(ui: &mut Ui, name: &str, count: Option<usize>, paint: impl FnOnce(&U
             if let Some(count) = count {
                 ui.label(theme::note(widgets::thousands(count)));
             }
-            widgets::from_left_ui(ui, |ui| ui.add(Label::new(RichText::new(name).small()).truncate()));
+            widgets::from_left_ui(ui, |ui| ui.add(Label::new(RichText::new(widgets::spaced(name)).small()).truncate()));
         });
     });
 }

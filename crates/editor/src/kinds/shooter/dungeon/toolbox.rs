@@ -115,7 +115,10 @@ fn placeables_ui(ui: &mut Ui, tools: &mut ToolState, placeables: &[Thing]) {
         let mark = mark_of(thing, theme::colours(ui.ctx()).content);
         let image =
             crate::ui::art::image(ui.ctx(), mark.name, Symbol::Content(mark.icon), 15.0, theme::colour(mark.colour));
-        let button = Button::selectable(tools.thing.as_ref() == Some(thing), (image, RichText::new(mark.name).small()));
+        let button = Button::selectable(
+            tools.thing.as_ref() == Some(thing),
+            (image, RichText::new(widgets::spaced(mark.name)).small()),
+        );
         let button = button.truncate().min_size(vec2(ui.available_width(), 0.0));
         if ui.add(button).accessible_name(format!("Place {}", mark.name)).clicked() {
             tools.thing = Some(thing.clone());

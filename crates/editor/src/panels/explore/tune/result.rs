@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::{Button, Grid, Label, RichText, ScrollArea, Ui, Vec2};
-use levelwright_core::{Cancel, rounded};
+use levelwright_core::{Cancel, Schema, rounded};
 use levelwright_runtime::Level;
 use levelwright_tools::explore::tune::{ExampleLevel, Move, Standing, Target, Tuned, Tuning};
 
@@ -117,19 +117,19 @@ impl Offers {
                 targets
                     .iter()
                     .zip(&tuned.after.standings)
-                    .for_each(|(target, standing)| standing_ui(ui, target, standing, width));
+                    .for_each(|(target, standing)| standing_ui(ui, recipe.schema(), target, standing, width));
                 ui.end_row();
             }
         });
     }
 }
 
-fn standing_ui(ui: &mut Ui, target: &Target, standing: &Standing, width: f32) {
+fn standing_ui(ui: &mut Ui, schema: &Schema, target: &Target, standing: &Standing, width: f32) {
     let (colours, mean) = (theme::colours(ui.ctx()), standing.mean);
     let (share, text) = if target.is_mean {
         let edge = target.band.clamp(mean);
         let share = if edge == mean { 1.0 } else { 1.0 - (edge - mean).abs() / edge.abs().max(mean.abs()) };
-        (share, format!("mean {}", rounded(mean)))
+        (share, format!("mean {}", number_of(schema, target, mean)))
     } else {
         (standing.hit_rate, format!("{:.0}% of {}", 100.0 * standing.hit_rate, worded(ui, "levels")))
     };
