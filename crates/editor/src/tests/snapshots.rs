@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use egui::epaint::{Primitive, Vertex};
 use egui::{Color32, ColorImage, ImageData, Rect, TextureId, TexturesDelta, Theme, pos2, vec2};
+use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, TestRenderer};
 use levelwright_runtime::Kind;
 use levelwright_tools::picture::Pixmap;
@@ -153,6 +154,7 @@ fn every_page_looks_as_it_did() {
         perform(&mut editor, Command::Show(tab));
         changed.extend(compare(&mut editor, &textures, page));
     }
+    changed.extend(compare_own_game(&mut editor, &textures));
     editor.0.state_mut().panels.effort = effort;
 
     for (template, page, label) in
@@ -162,6 +164,9 @@ fn every_page_looks_as_it_did() {
         editor.show(label);
         changed.extend(compare(&mut editor, &textures, page));
     }
+
+    perform(&mut editor, Command::Begin(Beginning::Template(Template::Platformer)));
+    changed.extend(compare(&mut editor, &textures, "ten-levels"));
 
     perform(&mut editor, Command::Begin(Beginning::Sample));
     editor.click("Skip the tour");
@@ -183,6 +188,18 @@ fn every_page_looks_as_it_did() {
     }
     changed.extend(compare_tools(&mut editor, &textures));
     assert!(changed.is_empty(), "these differ from crates/editor/snapshots: {changed:?}");
+}
+
+fn compare_own_game(editor: &mut Editor, textures: &Textures) -> Vec<String> {
+    let Some(folder) = super::own_game::program("{}") else { return Vec::new() };
+    editor.command("start from a template");
+    editor.click("Start: Your own game");
+    editor.type_into("The program's folder", folder.path().to_str().unwrap());
+    editor.enter("The program's command", "python3 mines.py");
+    let histogram = editor.0.get_by_label("Open histogram").rect();
+    editor.drag_between(histogram.center(), histogram.right_center());
+    editor.0.remove_cursor();
+    compare(editor, textures, "own-game")
 }
 
 /// Goes through the tools with which a dungeon is made by hand.
