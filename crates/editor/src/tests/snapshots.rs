@@ -128,14 +128,18 @@ fn compare(editor: &mut Editor, textures: &Textures, page: &str) -> Vec<String> 
     [(Theme::Light, "light"), (Theme::Dark, "dark")].iter().filter_map(differs).collect()
 }
 
-#[test]
-#[ignore = "it fills the plots of every kind"]
-fn every_page_looks_as_it_did() {
+fn start_screen() -> (Editor, Textures) {
     let textures = Textures::default();
     let builder = Harness::builder()
         .with_size(vec2(SIZE[0] as f32, SIZE[1] as f32) + egui::Vec2::splat(2.0 * MARGIN))
         .renderer(textures.clone());
-    let mut editor = Editor::of(App::at_start(), builder);
+    (Editor::of(App::at_start(), builder), textures)
+}
+
+#[test]
+#[ignore = "it fills the plots of every kind"]
+fn every_page_looks_as_it_did() {
+    let (mut editor, textures) = start_screen();
     let mut changed = compare(&mut editor, &textures, "start");
     let perform = |editor: &mut Editor, command: Command| {
         let ctx = editor.0.ctx.clone();
@@ -154,7 +158,6 @@ fn every_page_looks_as_it_did() {
         perform(&mut editor, Command::Show(tab));
         changed.extend(compare(&mut editor, &textures, page));
     }
-    changed.extend(compare_own_game(&mut editor, &textures));
     editor.0.state_mut().panels.effort = effort;
 
     for (template, page, label) in
@@ -187,19 +190,20 @@ fn every_page_looks_as_it_did() {
         changed.extend(compare(&mut editor, &textures, page));
     }
     changed.extend(compare_tools(&mut editor, &textures));
+    changed.extend(compare_own_game());
     assert!(changed.is_empty(), "these differ from crates/editor/snapshots: {changed:?}");
 }
 
-fn compare_own_game(editor: &mut Editor, textures: &Textures) -> Vec<String> {
+fn compare_own_game() -> Vec<String> {
     let Some(folder) = super::own_game::program("{}") else { return Vec::new() };
-    editor.command("start from a template");
+    let (mut editor, textures) = start_screen();
     editor.click("Start: Your own game");
     editor.type_into("The program's folder", folder.path().to_str().unwrap());
     editor.enter("The program's command", "python3 mines.py");
     let histogram = editor.0.get_by_label("Open histogram").rect();
     editor.drag_between(histogram.center(), histogram.right_center());
     editor.0.remove_cursor();
-    compare(editor, textures, "own-game")
+    compare(&mut editor, &textures, "own-game")
 }
 
 /// Goes through the tools with which a dungeon is made by hand.
