@@ -5,6 +5,7 @@ use levelwright_core::{Cancel, Range, Stream};
 use levelwright_defence::{Battle, Layout, Spawn, TowerCoverage, World};
 use levelwright_runtime::CellLimit;
 use levelwright_tools::balance::{RebalanceRequest, Rebalanced, Verdict, Worth, WorthRequest, rebalance};
+use levelwright_tools::explore::follow_tables;
 use levelwright_tools::explore::tune::Target;
 
 use crate::support::{Scratch, json, refuses, run, stdout};
@@ -295,6 +296,21 @@ fn a_unit_that_no_budget_buys_is_left_alone_and_sets_no_standard() {
     assert!(
         levelled.cautions.iter().any(|caution| caution.starts_with("tank is not levelled, since it cannot come up"))
     );
+}
+
+#[test]
+#[ignore = "it trains the wave director twice"]
+fn a_unit_that_makes_the_waves_unwinnable_comes_down_and_the_others_do_not_go_up() {
+    const UNITS: &str = "name,health,speed,cost,lives,boss
+Rat,20,1.4,2,1,no\nGoblin,45,1.1,4,1,no\nWolf,35,2.2,5,1,no\nOrc,120,0.8,10,1,no
+Golem,400,1,6,2,no\nShaman,70,1,7,1,no\nKing,900,0.6,60,5,yes";
+    let before = with_table(recipe("waves/crossing", &["waves=20", "boss_every=10"]), "units", UNITS);
+    let before = follow_tables(&before, &Cancel::default()).unwrap();
+    let after = rebalanced(&before, "units", &["health"]).recipe;
+    let health = |name: &str| {
+        after.tables().range_of(after.find_cells(&format!("units.{name}.health")).unwrap()[0]).lowest().as_f64()
+    };
+    assert!(health("Golem") < 100.0 && health("Goblin") < 70.0, "{:?}", ["Golem", "Goblin"].map(health));
 }
 
 fn with_table(mut recipe: Recipe, table: &str, csv: &str) -> Recipe {

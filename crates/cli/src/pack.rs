@@ -120,7 +120,7 @@ fn export_once(args: &ExportArgs, opened: OpenedProject) -> Result<(), Stop> {
         true => Differences::of(&project, &args.output, crate::run::cancel()),
         false => pack::export(&project, &destination, strictness, overwrite, &Cancel::default()).map_err(|error| match error {
             SaveError::Failed(error) => error,
-            SaveError::WouldOverwrite(paths) => Error::invalid("nothing was written, since this file is not as an export left it. Pick another folder, or give --overwrite").in_file(&paths[0]),
+            SaveError::WouldOverwrite(paths) => Error::invalid("nothing was written, since this file is not as an export left it, or is of another project's pack. Pick another folder, or give --overwrite").in_file(&paths[0]),
         })?,
     };
     ReportArgs { json: args.json, output: None }.write(

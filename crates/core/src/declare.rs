@@ -137,6 +137,7 @@ pub struct Declaration {
     default: Range,
     is_game_constant: bool,
     constant: bool,
+    tools_within: Option<Span>,
     is_computed: bool,
     aliases: &'static [&'static str],
     lowest_means: Option<&'static str>,
@@ -153,6 +154,7 @@ impl Declaration {
             domain,
             is_game_constant: false,
             constant: false,
+            tools_within: None,
             is_computed: false,
             aliases: &[],
             lowest_means: None,
@@ -222,6 +224,11 @@ impl Declaration {
     /// Marks a game constant that a table may still give as a range.
     pub fn ranged_constant(self) -> Self {
         Self { is_game_constant: true, ..self }
+    }
+
+    /// Keeps tools within `span`, unless the designer frees the parameter.
+    pub fn tools_within(self, span: Option<Span>) -> Self {
+        Self { tools_within: span, ..self }
     }
 
     /// Marks a parameter that [`Generator::compute_unused`](super::Generator::compute_unused) sets while it is unused.
@@ -343,6 +350,7 @@ impl Source for Collector<'_> {
             mut default,
             is_game_constant,
             constant,
+            tools_within,
             is_computed,
             aliases,
             lowest_means,
@@ -375,6 +383,7 @@ impl Source for Collector<'_> {
             default,
             is_game_constant,
             constant,
+            tools_within,
             is_computed,
             aliases,
             lowest_means,

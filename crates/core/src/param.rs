@@ -17,6 +17,8 @@ pub struct Param {
     pub is_game_constant: bool,
     /// Whether the parameter is a game constant that is shown as one value, and cannot be a range in a table.
     pub constant: bool,
+    /// The values that tools keep to unless the designer frees the parameter, if they are fewer than its limits.
+    pub tools_within: Option<Span>,
     /// Whether the parameter, while it is unused, takes the value that the other parameters imply.
     pub is_computed: bool,
     /// The other headings under which spreadsheets commonly have this column.

@@ -128,7 +128,7 @@ impl NpcInputs {
     }
 
     /// Returns whether `key` is a parameter that only a grammar could use, and that this grammar does not use.
-    pub fn ignores(&self, key: &str) -> bool {
+    pub(crate) fn ignores(&self, key: &str) -> bool {
         let own_number = key.strip_prefix("numbers.").and_then(|rest| rest.strip_suffix(".value"));
         let name = own_number.or(READABLE.iter().any(|known| known.eq_ignore_ascii_case(key)).then_some(key));
         self.rulebook.compiled().zip(name).is_some_and(|(compiled, name)| {

@@ -112,7 +112,7 @@ pub struct Params {
 }
 
 /// The keys of the built-in parameters that a grammar can read.
-pub static READABLE: LazyLock<Vec<String>> = LazyLock::new(|| {
+pub(crate) static READABLE: LazyLock<Vec<String>> = LazyLock::new(|| {
     let params = TableSchema::columns_of(|source| (EnemyParams::read(source), AffixWeights::read(source)));
     params.into_iter().map(|param| param.key).collect()
 });

@@ -185,7 +185,7 @@ impl ArtPanel {
         let role = self.role.clone().filter(|_| !is_sprite);
         set.uses.extend((!is_there).then(|| TileUse { role, ..TileUse::plain(tile, what.clone()) }));
         // A set is clicked together one gap after another.
-        if was_lacking && matches!(what, Use::Joined(_)) {
+        if was_lacking && !is_sprite {
             self.target = Some(Target::Use(
                 set.tiling().needs().into_iter().find(|next| set.tiling().lacks(next)).unwrap_or(what),
             ));

@@ -16,7 +16,9 @@ pub(super) fn padlock_ui(ui: &mut Ui, recipe: &Recipe, cells: &[Cell], name: &st
     if [Icon::NAMES, Colour::NAMES].iter().any(|looks| param.domain.options() == *looks) {
         return None;
     }
-    let (rect, response) = ui.allocate_exact_size(vec2(SIDE, 18.0), Sense::click());
+    // Tab goes from one cell to the next, so it stops only at a column's padlock.
+    let sense = if cells.len() > 1 { Sense::click() } else { Sense::CLICK };
+    let (rect, response) = ui.allocate_exact_size(vec2(SIDE, 18.0), sense);
     let limits: Vec<Option<CellLimit>> = cells.iter().map(|&cell| recipe.cell_limit(cell)).collect();
     let state = State::of(&limits);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Padlock: {name}")));

@@ -22,6 +22,8 @@ pub(crate) struct SheetImport {
     /// Whether something was guessed, which the designer should see first.
     pub needs_choices: bool,
     columns: Vec<MappedColumn>,
+    /// The names of the rows that the table has now.
+    old_names: Vec<String>,
 }
 
 pub(crate) enum SheetOutcome {
@@ -34,6 +36,7 @@ impl SheetImport {
     /// Fails if no choice could mend what is wrong with the file.
     pub fn new(file: SheetFile, table: Option<usize>, state: &State) -> Result<Self, Error> {
         let source = table.and_then(|index| state.project.source_of(state.open, index));
+        let old_rows = table.iter().flat_map(|&index| &state.slot().recipe.tables()[index].rows);
         let mut import = Self {
             options: table
                 .map(|index| state.project.options_for(state.open, index, file.path.as_deref()))
@@ -50,6 +53,7 @@ impl SheetImport {
             result: Err(String::new()),
             needs_choices: false,
             columns: Vec::new(),
+            old_names: Vec::from_iter(old_rows.map(|row| row.name.clone())),
         };
         let sheets = import.file.worksheet_names();
         if import.options.sheets.is_empty() && sheets.len() > 1 {
@@ -190,6 +194,15 @@ impl SheetImport {
                         "Not in your sheet, so as they were or by default: {}",
                         absent.replace('_', " ")
                     )));
+                    let is_old = |name: &String| self.old_names.iter().any(|old| old.eq_ignore_ascii_case(name));
+                    let old = Vec::from_iter(table.rows.iter().map(|row| row.name.clone()).filter(is_old));
+                    if (1..table.rows.len()).contains(&old.len()) {
+                        let text = format!(
+                            "The table already has {}, whose other cells stay as they are. Delete such a row first to start it afresh.",
+                            levelwright_tools::project::listed(&old, 4)
+                        );
+                        ui.label(theme::note(text).color(ui.visuals().warn_fg_color));
+                    }
                 }
             }
             Err(cause) => _ = ui.colored_label(ui.visuals().error_fg_color, cause),

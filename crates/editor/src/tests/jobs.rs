@@ -78,12 +78,12 @@ fn a_roguelike_floor_in_its_own_art_is_tuned_and_twenty_are_kept_and_shipped() {
 
 fn write_workbook(path: &std::path::Path) {
     let rows = [
-        ["Unit", "Gold", "MaxHP", "Speed", "Boss"],
+        ["Creep", "Gold", "MaxHP", "Speed", "Boss"],
         ["Wolf", "3", "28", "1.5", "no"],
         ["Boar", "6", "58", "1.3", "no"],
         ["Scout", "4", "26", "2.4", "no"],
         ["Ogre", "8", "400", "1.2", "no"],
-        ["King", "75", "320", "0.7", "yes"],
+        ["Warlord", "75", "320", "0.7", "yes"],
     ];
     let mut workbook = rust_xlsxwriter::Workbook::new();
     workbook.add_worksheet().write(0, 0, "Units, second pass").unwrap().write_row_matrix(2, 0, rows).unwrap();
@@ -100,7 +100,7 @@ fn a_workbooks_dominant_unit_is_found_and_rebalanced_and_twenty_waves_are_shaped
     editor.click("Import…");
     editor.enter("File path", workbook.to_str().unwrap());
     // Gold is most often a bounty, which would leave every unit at one cost.
-    assert!(editor.shows("no column for `cost`"));
+    assert!(editor.shows("no column for `cost`") && editor.shows("already has Warlord"));
     editor.click("Column for Gold");
     editor.0.get_by_role_and_label(egui::Role::Button, "Cost").click();
     editor.settle();
@@ -149,8 +149,15 @@ fn an_outside_game_is_connected_and_tuned_and_its_targets_become_a_check() {
 #[test]
 fn ten_platformer_levels_rise_in_difficulty_and_ship_in_order() {
     let (mut editor, folder) = begin("Ten platformer levels");
-    assert!(editor.shows("curve"));
+    // A level stroke gives equal targets, although it takes away the highest, which the scale had to reach.
+    editor.enter("Target of stage 10", "30");
+    let curve = editor.0.get_by_label("Target curve").rect();
+    editor.drag_between(curve.right_center() - vec2(20.0, 0.0), curve.right_center() - vec2(0.25 * curve.width(), 0.0));
+    let stages = editor.project().slots[0].campaign.stages.clone();
+    assert!(stages[7].target == stages[9].target && stages[9].target < Some(20.0), "{stages:?}");
+    (0..2).for_each(|_| editor.undo());
     let pack = export(&mut editor, folder.path());
+    assert!(editor.shows("1 campaign and 1 recipe"));
     let campaign = pack.campaign("World 1").unwrap();
     let stages = Vec::from_iter((0..campaign.planned_stages()).map(|index| campaign.stage(index).unwrap()));
     assert!(stages.len() == 10 && stages.is_sorted_by(|a, b| a.target < b.target));
@@ -186,9 +193,22 @@ Drake\t90\t80\t75\t100\t80\t85
     let level = editor.level();
     assert!(level.content.as_encounter().unwrap().npcs.iter().all(|npc| MONSTERS.contains(&npc.name)));
 
+    editor.click("Name of Mite");
+    for number in ["31", "41", "32"] {
+        editor.press(Modifiers::NONE, Key::Tab);
+        editor.0.event(egui::Event::Text(number.to_owned()));
+        editor.settle();
+    }
+    editor.press(Modifiers::NONE, Key::Enter);
+    let recipe = editor.recipe();
+    let cell = |key| recipe.tables().range_of(recipe.find_cells(&format!("species.Mite.{key}")).unwrap()[0]);
+    assert_eq!(["hp", "atk", "def"].map(|key| cell(key).lowest().as_f64()), [31.0, 41.0, 32.0]);
+
     editor.click_containing("Battle");
     editor.enter("Damage of battle", "power * attack / (attack - defence)");
     assert!(editor.shows("gives no number"));
+    editor.enter("Damage of battle", "power * atk / 40");
+    assert!(editor.shows("Damage of battle stays as it was"));
     editor.enter("Damage of battle", "power * attack / (attack + defence) * level / 25 * type_factor * roll");
     assert!(editor.shows("Problems (0)"));
     editor.click("How does it play?");

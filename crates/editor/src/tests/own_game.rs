@@ -184,3 +184,15 @@ fn a_weighing_can_be_stopped_and_goes_on() {
     editor.click("Go on");
     assert!(editor.shows("drill is 2.") && !editor.shows("It was stopped"));
 }
+
+#[test]
+fn a_target_on_a_programs_wins_is_for_their_rate() {
+    let Some(folder) = program("{}") else { return };
+    let mut editor = connected(folder.path());
+    let (aim, ctx) = (
+        crate::model::Action::Aim { key: "bots.won".into(), band: levelwright_core::Span::new(0.6, 0.8) },
+        editor.0.ctx.clone(),
+    );
+    editor.0.state_mut().perform(aim, &ctx);
+    assert!(editor.project().slots.iter().any(|slot| slot.goal.targets.first().is_some_and(|target| target.is_mean)));
+}

@@ -39,7 +39,7 @@ fn a_diverse_set_is_rated_and_its_ratings_become_a_metric() {
     );
 
     editor.click_containing("Drop each player's first 3");
-    assert!(editor.shows("first 3 levels (3)") && editor.shows("17 ratings of 17 levels"));
+    assert!(editor.shows("first 3 guns (3)") && editor.shows("17 ratings of 17 guns"));
     editor.click("Stop predicting");
     assert!(!editor.shows("Predicted rating histogram"));
     editor.show("Diverse");

@@ -107,7 +107,7 @@ fn every_save_exports_the_ticked_recipes_and_the_ticks_are_saved() {
     assert!(has_waves());
 
     editor.click("Pack Waves");
-    assert!(editor.has_unsaved_work() && editor.shows("9 kept levels with previews"));
+    assert!(editor.has_unsaved_work() && editor.shows("It holds 9 kept levels"));
     editor.press(egui::Modifiers::COMMAND, egui::Key::S);
     assert!(!has_waves());
     editor.open(&folder.path().join("game.ron"));

@@ -66,7 +66,8 @@ impl Textures {
 
 fn fill_triangle(pixels: &mut ColorImage, corners: [Vertex; 3], texture: &ColorImage, clip: Rect) {
     let window = Rect::from_min_size(pos2(0.0, 0.0), vec2(SIZE[0] as f32, SIZE[1] as f32));
-    let area = Rect::from_points(&corners.map(|corner| corner.pos)).intersect(clip).intersect(window);
+    // The margin takes in the pixels whose middles lie on an edge, which is where a thin line is strongest.
+    let area = Rect::from_points(&corners.map(|corner| corner.pos)).expand(1.0).intersect(clip).intersect(window);
     let [a, b, c] = corners.map(|corner| [f64::from(corner.pos.x), f64::from(corner.pos.y)]);
     let side = |from: [f64; 2], to: [f64; 2], at: [f64; 2]| {
         (to[0] - from[0]) * (at[1] - from[1]) - (to[1] - from[1]) * (at[0] - from[0])

@@ -35,6 +35,7 @@ fn a_designer_previews_locks_tweaks_plots_keeps_saves_reopens_and_exports() {
     editor.click("Keep");
     editor.click("Unlock Layout");
 
+    editor.show("Range");
     assert!(
         editor.shows("this level among 1,000") && editor.shows("% of draws rejected") && editor.shows("Path histogram")
     );

@@ -9,7 +9,7 @@ use egui::{
 use levelwright_core::formula::{Expression, FormulaError, Function, is_in_name, written_name};
 use levelwright_core::{FormulaVariable, Location};
 
-use super::{theme, widgets};
+use super::{Notices, theme, widgets};
 
 const MAX_COMPLETIONS: usize = 7;
 
@@ -113,7 +113,10 @@ impl FormulaField<'_> {
             return None;
         }
         let is_abandoned = ui.input(|input| input.key_pressed(Key::Escape));
-        if typing.error.is_some() && !self.accepts_errors && !is_abandoned {
+        if let Some(error) = typing.error.as_ref().filter(|_| !self.accepts_errors && !is_abandoned) {
+            if response.lost_focus() {
+                Notices::refuse_typing(ui.ctx(), format!("{} stays as it was: {}", self.name, error.message));
+            }
             ui.data_mut(|data| data.insert_temp(self.id, Typing { completions: Vec::new(), ..typing }));
             return None;
         }

@@ -13,7 +13,12 @@ pub(crate) fn icon_button_ui(ui: &mut Ui, symbol: Symbol, name: &str) -> Respons
 }
 
 pub(crate) fn tinted_icon_button_ui(ui: &mut Ui, symbol: Symbol, tint: Color32, name: &str) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(22.0), egui::Sense::click());
+    icon_ui(ui, symbol, tint, name, egui::Sense::click())
+}
+
+/// Adds an icon that takes clicks. Tab stops at it only if `sense` is focusable.
+pub(crate) fn icon_ui(ui: &mut Ui, symbol: Symbol, tint: Color32, name: &str, sense: egui::Sense) -> Response {
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(22.0), sense);
     if response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, 5, theme::colours(ui.ctx()).hovered);
     }

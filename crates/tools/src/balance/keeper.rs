@@ -9,7 +9,8 @@ use crate::explore::{MetricSet, Seeds};
 
 /// The share of levels with a warning may rise by this much, and the share of plays that bots finish change by it.
 const SLACK: f64 = 0.12;
-/// Bots should finish at least this share of their plays of a recipe that gave no level before.
+/// Bots should finish at least this share of their plays of a recipe that gave no level before. One that they finished
+/// less often than this was most likely spoilt by the very row that is too strong, so it may become easier.
 const LEAST_COMPLETION: f64 = 0.3;
 /// To keep the targets, every row may be made stronger or weaker together, by these logarithms of a factor.
 const SHIFTS: [f64; 5] = [0.15, 0.35, 0.6, 0.9, 1.3];
@@ -49,6 +50,7 @@ pub(super) struct TargetKeeper<'a> {
     targets: Vec<Target>,
     /// Whether the one target is ours, and keeps the game about as hard as it was, because the designer gave none.
     is_implied: bool,
+    may_get_easier: bool,
     /// This is `None` if the recipe gives no level as it is.
     before: Option<Score>,
     levels: u32,
@@ -70,7 +72,7 @@ impl<'a> TargetKeeper<'a> {
         }
         .max(20);
 
-        let mut keeper = Self { targets, is_implied, before: None, levels, cancel };
+        let mut keeper = Self { targets, is_implied, may_get_easier: false, before: None, levels, cancel };
         keeper.before = keeper.score(recipe, request.worth.seed).ok();
         if let Some(Standing { mean, .. }) =
             keeper.before.as_ref().filter(|_| is_implied).map(|before| before.standings[0])
@@ -78,6 +80,7 @@ impl<'a> TargetKeeper<'a> {
             // A program's first result need not be a share.
             let slack = SLACK * mean.abs().max(1.0);
             keeper.targets[0].band = Span::new(mean - slack, mean + slack);
+            keeper.may_get_easier = mean < LEAST_COMPLETION && recipe.program().is_none();
         }
         Ok(keeper)
     }
@@ -102,7 +105,8 @@ impl<'a> TargetKeeper<'a> {
             .iter()
             .zip(&score.standings)
             .enumerate()
-            .filter(|&(index, _)| self.was_met(index) != Some(false));
+            .filter(|&(index, _)| self.was_met(index) != Some(false))
+            .filter(|(_, (target, standing))| !(self.may_get_easier && standing.mean > target.band.high));
         let losses = kept.map(|(_, (target, standing))| {
             let depth = (standing.mean - target.band.low).min(target.band.high - standing.mean);
             let distance = Some(-depth / standing.mean.abs().max(target.band.clamp(standing.mean).abs()))

@@ -151,7 +151,7 @@ impl CurveCheck {
         let sentences = [
             sentence(&|stage| stage.misses && stage.is_directed, &|stages| {
                 format!(
-                    "the curve is out of reach at {stages}: no level of the pool came nearer. The recipe's ranges and the bots' limits bound it"
+                    "the curve is out of reach at {stages}: no level of the pool came nearer. Try another seed or a larger pool, and then wider ranges"
                 )
             }),
             sentence(&|stage| stage.misses && !stage.is_directed, &|stages| {

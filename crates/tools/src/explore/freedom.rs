@@ -91,7 +91,9 @@ impl Freedom {
     fn free_variable(&self, recipe: &Recipe, variable: Variable) -> Option<FreeVariable> {
         let within = self.within(recipe, variable);
         let is_freed = within.is_some() || self.freed.iter().any(|(freed, _)| *freed == variable);
-        let is_ordinary = matches!(variable, Variable::Param(index) if recipe.is_free(index)) && !self.is_only_freed;
+        let has_room = |index: usize| recipe.schema().params[index].tools_within.is_none_or(|span| span.width() > 0.0);
+        let is_ordinary = matches!(variable, Variable::Param(index) if recipe.is_free(index) && has_room(index))
+            && !self.is_only_freed;
         let may_move = (is_freed || is_ordinary) && !is_locked(recipe, variable) && !self.locked.contains(&variable);
         may_move.then(|| FreeVariable {
             variable,
@@ -121,7 +123,9 @@ impl FreeVariable {
                 let low = (span.low / factor).min(span.low * factor).min(span.low - slack);
                 let high = (span.high * factor).max(span.high / factor).max(span.high + slack);
                 let span = if whole { Span::new(low.floor(), high.ceil()) } else { Span::new(low, high) };
-                Range::between(limits.clamp(span.low), limits.clamp(span.high))
+                let usual = self.param.tools_within.filter(|_| !self.is_freed).unwrap_or(limits);
+                let [low, high] = [span.low, span.high].map(|end| limits.clamp(usual.clamp(end)));
+                Range::between(low, high)
             }
             (None, start, _) if reach == Reach::Near && !self.is_freed => start,
             (None, _, domain) => domain.limits(),

@@ -134,3 +134,16 @@ fn cancelled_work_gives_up_however_much_was_asked_for() {
         );
     }
 }
+
+#[test]
+fn what_a_rule_always_places_stays_unless_it_is_freed() {
+    let recipe = Recipe::preset("flow").unwrap();
+    let least = |free: &[String], rule: &str| {
+        let variables = Freedom::parse(&recipe, free, &[]).unwrap().variables(&recipe);
+        let amount = variables.iter().find(|free| free.param.key == format!("placement.{rule}.amount"))?;
+        Some(amount.bounds(super::freedom::Reach::Far).lowest().as_f64())
+    };
+    let rules = ["warden", "stall", "sentries", "guards"];
+    assert_eq!(rules.map(|rule| least(&[], rule)), [None, None, Some(1.0), Some(0.0)]);
+    assert_eq!(least(&["placement.warden.amount".to_owned()], "warden"), Some(0.0));
+}

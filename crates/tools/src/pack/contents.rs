@@ -51,10 +51,7 @@ pub(super) fn files(project: &Project, only_ron: bool, cancel: &Cancel) -> Vec<F
     let mut files: Vec<File> =
         each.flat_map_iter(|(level, stem)| of_level(level, stem, art, settings, !only_ron)).collect();
     files.extend(project.slots.iter().filter(|slot| slot.is_ticked).flat_map(|slot| of_slot(slot, settings.json)));
-    let planned = project
-        .slots
-        .iter()
-        .filter(|slot| slot.is_ticked && slot.has_campaign() && project.unticked_needs(slot).is_empty());
+    let planned = project.slots.iter().filter(|slot| project.ships_campaign(slot));
     files.extend(planned.flat_map(|slot| of_campaign(project, slot, settings, cancel)));
     if !art.is_empty() {
         let (index, images) = art.for_pack(LEVELS);

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::contents::{self, File};
 use crate::files::lock::FolderLock;
 use crate::files::{Change, Overwrite, SaveError, WriteRule, save};
-use crate::project::{self, OnDisk, Project, Scope};
+use crate::project::{self, OnDisk, PackSettings, Project, Scope};
 
 /// The journal lists the files of an unfinished export, so that the next export knows that it may replace them.
 const JOURNAL: &str = ".exporting.ron";
@@ -102,6 +102,21 @@ impl Destination {
         Ok(())
     }
 
+    /// Whether a pack seems to come from this project: it has a name that the designer gave, a kept level or a recipe
+    /// of it. Recipes from one template are all named alike, so they do not vouch for an unsaved project.
+    fn is_earlier_pack(&self, pack: &Manifest, project: &Project) -> bool {
+        let held = |part: Part| pack.files.iter().filter(move |entry| entry.holds == part);
+        let kept: BTreeSet<_> = project.kept.levels().iter().map(|level| level.id).collect();
+        let is_own_recipe = |entry: &Entry| {
+            project.slots.iter().any(|slot| slot.name == entry.name && Some(slot.recipe.kind()) == entry.kind)
+        };
+        let may_go_by_recipes = self.source.is_some() || held(Part::Level).next().is_none();
+        pack.files.is_empty()
+            || pack.name == project.pack.name && pack.name != PackSettings::default().name
+            || held(Part::Level).any(|entry| entry.id.is_some_and(|id| kept.contains(&id)))
+            || may_go_by_recipes && held(Part::Recipe).any(is_own_recipe)
+    }
+
     /// Returns a warning if the old pack would lose all its levels, as when a project lacks its levels folder.
     pub fn lost_levels(&self, project: &Project) -> Option<String> {
         let source = self.source.as_ref().filter(|_| project.kept.levels().is_empty())?;
@@ -151,7 +166,8 @@ pub fn export(
         rule.check(&folder.join(&entry.path), || read_inside(folder, &entry.path).is_ok_and(is_ours))
     };
     let checked: Vec<_> = files.par_iter().map(check).collect();
-    WriteRule::check_all(checked.into_iter().chain([rule.check(&folder.join(MANIFEST), || before.is_some())]))?;
+    let is_earlier_pack = || before.as_ref().is_some_and(|before| destination.is_earlier_pack(before, project));
+    WriteRule::check_all(checked.into_iter().chain([rule.check(&folder.join(MANIFEST), is_earlier_pack)]))?;
 
     let write = |file: &mut File| Change::write(folder.join(&file.entry.path), std::mem::take(&mut file.bytes));
     let changes = Vec::from_iter(files.iter_mut().map(write));
@@ -197,6 +213,20 @@ mod tests {
         export(&Project::blank(), &destination, Strictness::AllowFaults, Overwrite::OnlyOurs, &Cancel::default())
             .unwrap();
         assert!(!draft.exists() && own.exists());
+    }
+
+    #[test]
+    fn another_projects_pack_is_replaced_only_with_consent() {
+        let folder = tempfile::tempdir().unwrap();
+        let destination = Destination { folder: folder.path().to_owned(), source: None };
+        let run = |project: &Project, overwrite| {
+            export(project, &destination, Strictness::AllowFaults, overwrite, &Cancel::default())
+        };
+        let monsters = project::Template::Monsters.project();
+        assert!(run(&Project::sample(), Overwrite::OnlyOurs).is_ok());
+        assert!(matches!(run(&monsters, Overwrite::OnlyOurs), Err(SaveError::WouldOverwrite(_))));
+        assert_eq!(Pack::load(folder.path()).unwrap().levels().len(), Project::sample().kept.levels().len());
+        assert!(run(&monsters, Overwrite::Anything).is_ok() && run(&monsters, Overwrite::OnlyOurs).is_ok());
     }
 
     #[test]

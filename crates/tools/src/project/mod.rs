@@ -20,7 +20,7 @@ mod ticks;
 
 use std::sync::Arc;
 
-pub(crate) use self::review::listed;
+pub use self::review::listed;
 pub use draft::Draft;
 pub use folder::project_of_folder;
 pub(super) use folder::{entries as folder_entries, levels_folder, list_folder, owner_of};

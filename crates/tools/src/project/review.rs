@@ -239,7 +239,7 @@ pub fn level_title(level: &Level) -> String {
 const MOST_NAMED: usize = 5;
 
 /// Joins names as in "a, b and c". After `most` of them, the rest are only counted.
-pub(crate) fn listed(names: &[String], most: usize) -> String {
+pub fn listed(names: &[String], most: usize) -> String {
     match names {
         [first @ .., last] if (1..most).contains(&first.len()) => format!("{} and {last}", first.join(", ")),
         _ if names.len() > most => format!("{} and {} more", names[..most].join(", "), names.len() - most),

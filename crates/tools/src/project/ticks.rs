@@ -37,6 +37,10 @@ impl Project {
         self.slots.iter().filter(is_needed).map(|other| format!("`{}`", other.name)).collect()
     }
 
+    pub fn ships_campaign(&self, slot: &RecipeSlot) -> bool {
+        slot.is_ticked && slot.has_campaign() && self.unticked_needs(slot).is_empty()
+    }
+
     /// Says that a ticked recipe's campaign is left out of the pack, if it is.
     pub fn left_out_campaign(&self, slot: &RecipeSlot) -> Option<String> {
         let needs = Some(self.unticked_needs(slot)).filter(|needs| slot.is_ticked && !needs.is_empty())?;

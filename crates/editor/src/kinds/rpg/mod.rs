@@ -19,7 +19,7 @@ use std::sync::Arc;
 use egui::{Button, CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use levelwright_core::{Generator, Values};
 use levelwright_rpg::grammar::{Extent, Finding};
-use levelwright_rpg::{Encounter, NpcGenerator, NpcInputs, Pin, READABLE, RecordTable, Rulebook, Trace};
+use levelwright_rpg::{Encounter, NpcGenerator, NpcInputs, Pin, RecordTable, Rulebook, Trace};
 use levelwright_runtime::{Level, Recipe};
 use levelwright_tools::files::grammar_folder::GrammarFile;
 
@@ -309,11 +309,6 @@ impl NpcView {
         card::player_ui(ui, player);
         for warning in context.recipe().own::<NpcInputs>().map(NpcInputs::unknown_name_warnings).unwrap_or_default() {
             ui.label(theme::note(widgets::sentence(&warning)).color(ui.visuals().warn_fg_color));
-        }
-        let is_ignored = |key: &&str| context.recipe().own::<NpcInputs>().is_ok_and(|own| own.ignores(key));
-        let ignored: Vec<&str> = READABLE.iter().map(String::as_str).filter(is_ignored).collect();
-        if !ignored.is_empty() {
-            ui.label(theme::note(format!("This grammar does not read these parameters: {}.", ignored.join(", "))));
         }
     }
 }

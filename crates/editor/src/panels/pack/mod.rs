@@ -161,8 +161,13 @@ impl PackPage {
         let project = &context.document.now.project;
         let levels = (project.kept.levels().iter().filter(|level| project.ships(level)).count(), "kept level");
         let recipes = (project.slots.iter().filter(|slot| slot.is_ticked).count(), "recipe");
-        let [levels, recipes] = [levels, recipes].map(|(count, noun)| widgets::counted(count, noun));
-        ui.label(format!("It holds {levels} with previews, and {recipes} with their tables and directors."));
+        let campaigns = (project.slots.iter().filter(|slot| project.ships_campaign(slot)).count(), "campaign");
+        let parts = [levels, campaigns, recipes].into_iter().filter(|&(count, _)| count > 0);
+        let parts = Vec::from_iter(parts.map(|(count, noun)| widgets::counted(count, noun)));
+        ui.label(match parts.is_empty() {
+            true => "It holds nothing, since no recipe is ticked.".to_owned(),
+            false => format!("It holds {}.", levelwright_tools::project::listed(&parts, parts.len())),
+        });
         let is_unnumbered_patch = |Review { differences, .. }: &Review| {
             differences.version_before.as_ref() == Some(&project.pack.version)
                 && [&differences.added, &differences.changed, &differences.removed].iter().any(|list| !list.is_empty())

@@ -193,7 +193,12 @@ fn metric_ui(
     let pressed = ui.input(|input| input.pointer.press_origin()).zip(response.interact_pointer_pos());
     if let Some((from, to)) = pressed.filter(|_| response.dragged()) {
         // A band may be dragged beyond the range of the sampled levels.
-        let value_at = |at: f32| bins.snapped(axis.low + axis.width() * f64::from((at - rect.left()) / rect.width()));
+        let is_rate = metric.basis == Basis::BotPlayed && ends == Span::new(0.0, 1.0);
+        let value_at = |at: f32| {
+            let value = axis.low + axis.width() * f64::from((at - rect.left()) / rect.width());
+            // A play is won or lost, but the band is for the share that is won.
+            if is_rate { (100.0 * ends.clamp(value)).round() / 100.0 } else { bins.snapped(value) }
+        };
         return Some(Action::Aim {
             key: metric.key.clone(),
             band: Span::new(value_at(from.x.min(to.x)), value_at(from.x.max(to.x))),

@@ -157,11 +157,12 @@ pub(super) fn field_mark_ui(
         RowField::Text(column) => (schema.texts[column].label, format!("\"{}\"", theirs.texts[column])),
         RowField::Properties => ("Properties", "others".to_owned()),
     };
-    let button = widgets::tinted_icon_button_ui(
+    let button = widgets::icon_ui(
         ui,
         Symbol::Undo,
         theme::colours(ui.ctx()).marker,
         &format!("Revert {label} of {row}"),
+        egui::Sense::CLICK,
     );
     let is_clicked = button
         .on_hover_text(format!("This recipe overrides it. The project has {value}. Click to use that."))

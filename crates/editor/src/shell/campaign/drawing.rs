@@ -85,7 +85,6 @@ impl Curve {
         }
     }
 
-    /// Drawing stays within the scale, so the scale does not move under the pointer.
     pub fn scale(self, plan: &Plan) -> Span {
         let values = plan.stages.iter().filter_map(|stage| self.of(stage));
         let least = match self {
@@ -113,7 +112,11 @@ impl Curve {
         let (colours, response) =
             (theme::colours(ui.ctx()), ui.interact(rect, ui.scope_id().with("curve"), Sense::CLICK | Sense::DRAG));
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
-        let (scale, inner, area) = (self.scale(plan), rect.y_range().shrink(6.0), rect.with_max_x(rect.right() - 6.0));
+        // The scale follows the curve and the recipe's levels, but never while the pointer draws on it.
+        let held = ui.data(|data| data.get_temp(response.id)).filter(|_| response.is_pointer_button_down_on());
+        let scale: Span = held.unwrap_or_else(|| self.scale(plan));
+        ui.data_mut(|data| data.insert_temp(response.id, scale));
+        let (inner, area) = (rect.y_range().shrink(6.0), rect.with_max_x(rect.right() - 6.0));
         let y_of = |value: f64| inner.max - ((value - scale.low) / scale.width()) as f32 * inner.span();
         ui.painter().rect_filled(area, 4, colours.sunken);
         let marks = match self {

@@ -130,8 +130,9 @@ impl Placement {
         for (row, rule) in self.rules.iter().enumerate().filter(|(_, rule)| rule.stage == stage && !rule.forbids()) {
             let measure = rule.cells.how_many;
             let declare = || {
-                let amount = table::amount("", measure == Measure::Count && rule.has_whole_amount).unit(measure.unit());
-                amount.track_to(
+                let amount =
+                    table::amount("", measure == Measure::Count && rule.has_whole_amount()).unit(measure.unit());
+                amount.tools_within(rule.faithful_amounts()).track_to(
                     (3.0 * rule.cells.amount).max(if measure.is_by_room() { 6.0 } else { 12.0 }).ceil().min(10_000.0),
                 )
             };

@@ -53,7 +53,7 @@ pub(super) enum Place {
 pub(super) struct Rule {
     pub name: Arc<str>,
     pub cells: RuleCells,
-    pub has_whole_amount: bool,
+    pub amount: Span,
     pub room_size: Span,
     pub depth: Span,
     pub distance: Span,
@@ -131,6 +131,18 @@ pub(super) fn word_among<T: Copy>(all: &[T], names: &[&str], word: &str) -> Opti
 }
 
 impl Rule {
+    pub fn has_whole_amount(&self) -> bool {
+        self.amount.low.fract() == 0.0 && self.amount.high.fract() == 0.0
+    }
+
+    /// Returns the amounts that keep the rule's meaning. What is always there, such as a boss or a shop's stall, must
+    /// not become a matter of chance, and what is one of a kind must not be doubled.
+    pub fn faithful_amounts(&self) -> Option<Span> {
+        let is_counted = matches!(self.cells.how_many, Measure::Count | Measure::PerRoom);
+        (is_counted && self.amount.low >= 1.0)
+            .then(|| if self.amount.high == 1.0 { self.amount } else { Span::at_least(1.0) })
+    }
+
     /// Makes a rule that has the row's numbers, and that names nothing and so does nothing.
     pub fn idle(row: &Row) -> Self {
         let span = |key| match row.cells[TABLE.column(key).expect("it is declared")] {
@@ -140,7 +152,7 @@ impl Rule {
         Self {
             name: row.name.as_str().into(),
             cells: RuleCells::read(&mut row.values()),
-            has_whole_amount: span("amount").low.fract() == 0.0 && span("amount").high.fract() == 0.0,
+            amount: span("amount"),
             room_size: span("room_size"),
             depth: span("depth"),
             distance: span("distance"),

@@ -114,6 +114,17 @@ impl Tuned {
                 false if standing.hit_rate == 0.0 && target.band.contains(standing.nearest) => {
                     Some(format!("`{target}` is out of reach: every level that meets it has a warning"))
                 }
+                false
+                    if standing.hit_rate == 0.0
+                        && [0.0, 1.0].contains(&standing.nearest)
+                        && target.band.low > 0.0
+                        && target.band.high < 1.0 =>
+                {
+                    Some(format!(
+                        "`{target}` is out of reach: the nearest level has {}. For a rate, put the target on the average",
+                        standing.nearest
+                    ))
+                }
                 false if standing.hit_rate == 0.0 => {
                     Some(format!("`{target}` is out of reach: the nearest level has {}", rounded(standing.nearest)))
                 }

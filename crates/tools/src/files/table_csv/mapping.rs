@@ -7,7 +7,7 @@ use super::own_fields::OwnColumn;
 use crate::sheet::{IGNORE, Sheet, key_of};
 
 /// The words that studios put beside a stat's name, and that do not change which stat it is.
-const QUALIFIERS: [&str; 6] = ["maximum", "max", "base", "starting", "initial", "unit"];
+const QUALIFIERS: [&str; 8] = ["maximum", "max", "base", "starting", "initial", "unit", "spawn", "drop"];
 /// A studio's word, and the headings of ours that it may stand for.
 const SYNONYMS: [(&str, &[&str]); 12] = [
     ("hp", &["health"]),
@@ -86,6 +86,14 @@ pub(crate) fn columns(sheet: &Sheet, schema: &TableSchema) -> Result<Vec<MappedC
         };
         mapped.suggestion = likely.map_or_else(|| mapped.as_property(), |field| field.heading(schema));
         columns.push(mapped);
+    }
+    // A sheet most often heads its names with what the rows are, such as "Creep".
+    let has_no_names = Field::named(schema, "name").is_some_and(|name| absent.contains(&name));
+    if let Some(first) =
+        columns.first_mut().filter(|first| has_no_names && first.target.is_none() && !first.resembles_ours)
+        && first.example.starts_with(char::is_alphabetic)
+    {
+        first.suggestion = "name".to_owned();
     }
     Ok(columns)
 }

@@ -174,7 +174,7 @@ fn figures_ui(ui: &mut Ui, tuned: &Tuned) {
         "Measured on {}{retrained}.",
         widgets::counted(tuned.confirmed_on as usize, &worded(ui, "fresh level"))
     )));
-    Grid::new("moves").max_col_width(ui.available_width() * 0.45).spacing([12.0, 2.0]).show(ui, |ui| {
+    Grid::new("moves").max_col_width((ui.available_width() - 24.0) / 3.0).spacing([12.0, 2.0]).show(ui, |ui| {
         let standings = tuned.before.standings.iter().zip(&tuned.after.standings);
         for (target, (before, after)) in tuned.targets.iter().zip(standings) {
             ui.label(format!("Mean of {}", label_of(tuned.recipe.schema(), target)));

@@ -20,7 +20,10 @@ pub(crate) fn with_target(goal: &Goal, schema: &Schema, key: String, band: Span)
         Some(target) => target.band = band,
         None => {
             // One play of one level says little about a probability, so such a target applies to the mean.
-            let is_mean = metric_of(schema, &key).is_some_and(|metric| is_probability(&metric));
+            let is_rate = |metric: &Metric| {
+                metric.basis == Basis::BotPlayed && metric.unit.is_empty() && band.low >= 0.0 && band.high <= 1.0
+            };
+            let is_mean = metric_of(schema, &key).is_some_and(|metric| is_probability(&metric) || is_rate(&metric));
             goal.targets.push(Target { key, band, is_mean });
         }
     }
