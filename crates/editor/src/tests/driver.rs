@@ -85,7 +85,9 @@ impl Editor {
             let (rect, window) = (node.rect(), self.0.ctx.content_rect());
             let wanted = egui::pos2(window.right() - 300.0, room.bottom() + 70.0);
             let names = self.0.get_by_label("Reset table").rect().right();
-            let seen = egui::Rect::from_min_max(egui::pos2(names, room.bottom() + 36.0), window.max - vec2(30.0, 76.0));
+            // The headings stay in view, above the rows that scroll.
+            let top = room.bottom() + if label.contains(" of every ") { 0.0 } else { 36.0 };
+            let seen = egui::Rect::from_min_max(egui::pos2(names, top), window.max - vec2(30.0, 76.0));
             if !Popup::is_any_open(&self.0.ctx) && !seen.contains(rect.center()) {
                 self.0.hover_at(wanted);
                 self.0.step();

@@ -36,9 +36,9 @@ fn a_designer_previews_locks_tweaks_plots_keeps_saves_reopens_and_exports() {
     editor.click("Unlock Layout");
 
     editor.show("Range");
-    assert!(
-        editor.shows("this level among 1,000") && editor.shows("% of draws rejected") && editor.shows("Path histogram")
-    );
+    for text in ["among 1,000", "% of draws rejected", "Path histogram"] {
+        assert!(editor.shows(text), "{text}");
+    }
     editor.click("Open the outlier: Highest path");
     let longest =
         (0..1000).map(|seed| halls.generate(seed).unwrap().metric("path_length").unwrap()).fold(0.0, f64::max);
