@@ -217,6 +217,14 @@ Drake\t90\t80\t75\t100\t80\t85
 }
 
 #[test]
+fn a_room_stays_under_the_pointer_when_a_click_on_it_opens_its_panel() {
+    let (mut editor, _folder) = begin("A roguelike floor");
+    let before = editor.0.get_by_label("Room gatehouse").rect();
+    editor.click("Room gatehouse");
+    assert!(editor.shows("Reroll inside") && editor.0.get_by_label("Room gatehouse").rect() == before);
+}
+
+#[test]
 fn a_recipe_that_is_opened_from_the_start_screen_is_a_project_of_its_own() {
     let (mut editor, folder) = (Editor::fresh(), tempfile::tempdir().unwrap());
     let path = folder.path().join("pistols.ron");

@@ -71,10 +71,13 @@ impl Diagram {
             self.frame.take_if(|frame| !frame.expand(-10.0).contains_rect(needed));
         }
         let frame = *self.frame.get_or_insert(needed.expand(0.4 * LINK));
-        // The picture is stretched to fill the panel, but to no more than twice its proportions.
-        let room = (canvas.rect.size() - vec2(24.0, 30.0)).max(Vec2::splat(1.0)) / frame.size();
+        // A click on a room opens the panel below, so the picture keeps to a square at the top, where it need not move.
+        let mut square = canvas.clone();
+        square.rect.set_height(canvas.rect.size().min_elem());
+        // The picture is stretched to fill that, but to no more than twice its proportions.
+        let room = (square.rect.size() - vec2(24.0, 30.0)).max(Vec2::splat(1.0)) / frame.size();
         let stretch = (room / room.min_elem()).min(Vec2::splat(2.0)) / LINK;
-        let view = self.camera.follow(ui, &canvas, frame.size() * stretch);
+        let view = self.camera.follow(ui, &square, frame.size() * stretch);
         let to_screen = RectTransform::from_to(frame, view * Rect::from_min_size(Pos2::ZERO, frame.size() * stretch));
         let picture = Picture { painter, to_screen, radius: (0.26 * view.scaling).clamp(4.0, 15.0), context, fault };
 
