@@ -220,7 +220,15 @@ fn godot_gets_rusts_answers_and_its_demo_plays_from_the_project_and_from_an_expo
         .write("wide.ron", r#"(format: 1, recipes: {"Dungeon": (kind: "dungeon", locks: {"width": 77})})"#);
     godot.godot(
         "reload",
-        &[env!("CARGO_BIN_EXE_levelwright"), "export", &project, "-o", &godot.scratch.path("pack"), "--allow-faults"],
+        &[
+            env!("CARGO_BIN_EXE_levelwright"),
+            "export",
+            &project,
+            "-o",
+            &godot.scratch.path("pack"),
+            "--allow-faults",
+            "--overwrite",
+        ],
     );
 }
 
@@ -230,7 +238,8 @@ fn a_floor_of_the_roguelike_template_is_walked_to_its_exit_in_the_godot_demo() {
     let Some(godot) = Package::of("godot") else { return };
     let project = godot.scratch.path("floor.ron");
     stdout(&["new", &project, "--template", "roguelike"]);
-    stdout(&["export", &project, "-o", &godot.scratch.path("pack")]);
+    stdout(&["generate", &project, "--count=20", "-o", &godot.scratch.path("floor.levels")]);
+    stdout(&["export", &project, "-o", &godot.scratch.path("pack"), "--overwrite"]);
     godot.run("godot", &["--headless", "--import"]);
     godot.godot("walk", &[]);
 }

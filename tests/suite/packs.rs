@@ -409,3 +409,16 @@ fn every_template_passes_its_check_and_overrides_nothing() {
     }
     refuses(2, &["new", &scratch.path("other.ron"), "--template=rouglike"], &["did you mean `roguelike`"]);
 }
+
+#[test]
+fn one_recipe_of_the_same_name_does_not_make_a_pack_the_projects_own() {
+    let (scratch, project, folder) = sample();
+    stdout(&["export", &project, "-o", &folder]);
+    let (floor, before) = (scratch.path("floor.ron"), tree(&folder));
+    stdout(&["new", &floor, "--template", "roguelike"]);
+    stdout(&["generate", &floor, "-o", &scratch.path("floor.levels/first.ron")]);
+    refuses(1, &["export", &floor, "-o", &folder], &["pack.ron", "--overwrite"]);
+    assert!(tree(&folder) == before);
+    let changes = stdout(&["export", &floor, "-o", &folder, "--overwrite"]);
+    assert!(changes.contains("removed: recipe Dungeon") && !changes.contains("recipe Guns"), "{changes}");
+}

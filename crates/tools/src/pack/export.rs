@@ -102,19 +102,20 @@ impl Destination {
         Ok(())
     }
 
-    /// Whether a pack seems to come from this project: it has a name that the designer gave, a kept level or a recipe
-    /// of it. Recipes from one template are all named alike, so they do not vouch for an unsaved project.
+    /// Whether a pack seems to come from this project: it has the name that the designer gave, or one of its kept
+    /// levels, or most of its recipes are the project's. Recipes from one template are all named alike, so they do not
+    /// vouch for an unsaved project.
     fn is_earlier_pack(&self, pack: &Manifest, project: &Project) -> bool {
         let held = |part: Part| pack.files.iter().filter(move |entry| entry.holds == part);
         let kept: BTreeSet<_> = project.kept.levels().iter().map(|level| level.id).collect();
-        let is_own_recipe = |entry: &Entry| {
+        let is_own_recipe = |entry: &&Entry| {
             project.slots.iter().any(|slot| slot.name == entry.name && Some(slot.recipe.kind()) == entry.kind)
         };
         let may_go_by_recipes = self.source.is_some() || held(Part::Level).next().is_none();
         pack.files.is_empty()
             || pack.name == project.pack.name && pack.name != PackSettings::default().name
             || held(Part::Level).any(|entry| entry.id.is_some_and(|id| kept.contains(&id)))
-            || may_go_by_recipes && held(Part::Recipe).any(is_own_recipe)
+            || may_go_by_recipes && 2 * held(Part::Recipe).filter(is_own_recipe).count() > held(Part::Recipe).count()
     }
 
     /// Returns a warning if the old pack would lose all its levels, as when a project lacks its levels folder.
