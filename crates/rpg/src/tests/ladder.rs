@@ -71,9 +71,14 @@ fn each_bots_late_win_rate_is_within_ten_points_of_the_target() {
 }
 
 #[test]
-#[ignore = "it takes minutes: the two tests above, over 1,000 runs"]
-fn the_ladder_holds_over_a_thousand_runs() {
+#[ignore = "it is slow"]
+fn no_bot_is_stuck_in_a_thousand_runs() {
     nobody_is_stuck_in(1000);
+}
+
+#[test]
+#[ignore = "it is slow"]
+fn late_win_rates_are_within_ten_points_of_four_targets_in_a_thousand_runs() {
     targets_are_met_in(1000, &[30, 50, 70, 90]);
 }
 
