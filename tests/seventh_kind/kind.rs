@@ -263,7 +263,7 @@ impl Playable for CorridorGenerator {
 
     fn info(&self) -> PlayInfo {
         let bots = BOTS.map(|(name, _)| name.to_owned()).into();
-        PlayInfo { bots, columns: Report::declare(), headlines: &["completed", "time"] }
+        PlayInfo { bots, quickest: None, columns: Report::declare(), headlines: &["completed", "time"] }
     }
 
     fn prepare<'a>(&self, corridor: &'a Corridor) -> impl Borrow<Corridor> + use<'a> {

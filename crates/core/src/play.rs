@@ -22,6 +22,8 @@ pub trait Bots<C> {
 #[derive(Clone, Debug)]
 pub struct PlayInfo {
     pub bots: Vec<String>,
+    /// The index of a bot that finishes levels much sooner than the others. The check that a level is beatable starts with it.
+    pub quickest: Option<usize>,
     /// The results that a play reports. In our own games the first is `completed`.
     pub columns: Vec<Metric>,
     /// The keys of the columns that the editor plots. If there are none, it plots them all.

@@ -91,6 +91,7 @@ impl Playable for WavesGenerator {
     fn info(&self) -> PlayInfo {
         PlayInfo {
             bots: self.bot_names().map(str::to_owned).collect(),
+            quickest: None,
             columns: Report::declare(),
             headlines: &["completed", "waves_survived", "lives_left", "mean_completion"],
         }

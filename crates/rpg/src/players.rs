@@ -21,6 +21,7 @@ impl Playable for NpcGenerator {
     fn info(&self) -> PlayInfo {
         PlayInfo {
             bots: Bot::NAMES.iter().map(|&name| name.to_owned()).collect(),
+            quickest: None,
             columns: Report::declare(),
             headlines: &["completed", "turns", "hp_left", "distinct_actions"],
         }

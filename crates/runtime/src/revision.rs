@@ -186,8 +186,10 @@ impl Recipe {
         let Some(info) = self.schema().own_play().filter(|_| !self.schema().info.checks_beatable) else {
             return Ok(false);
         };
-        // Tables list their bots from the weakest up, so the last is likeliest to end the search.
-        let tries = (0..TRIES_TO_FINISH).flat_map(|run| (0..info.bots.len()).rev().map(move |bot| (bot, run)));
+        // Tables list their bots from the weakest up, so the later ones are likelier to end the search.
+        let others = (0..info.bots.len()).rev().filter(|&bot| Some(bot) != info.quickest);
+        let bots = info.quickest.into_iter().chain(others);
+        let tries = (0..TRIES_TO_FINISH).flat_map(|run| bots.clone().map(move |bot| (bot, run)));
         for (bot, run) in tries {
             if self.play_own_game(level, bot, run, cancel)?.results[0] == 1.0 || cancel.is_cancelled() {
                 return Ok(false);

@@ -9,7 +9,7 @@ use levelwright_core::{
 };
 
 use super::arena::{ARENA_TABLE, Arena, Input, Outcome, PLAYER_TABLE, Report, Rules, WEIGHTS_TABLE};
-use super::bots::{self, Bot, Character};
+use super::bots::{self, Bot, Character, Style};
 use super::dungeon::Dungeon;
 use super::species;
 use crate::dungeon::own_objects::{self, OwnKind};
@@ -113,6 +113,7 @@ impl Playable for Game {
     fn info(&self) -> PlayInfo {
         PlayInfo {
             bots: self.bots.iter().map(|(name, _)| name.clone()).collect(),
+            quickest: self.bots.iter().rposition(|(_, character)| character.style == Style::Rusher),
             columns: Report::declare(),
             headlines: &[
                 "completed",

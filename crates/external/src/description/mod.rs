@@ -111,7 +111,8 @@ impl Description {
     }
 
     pub fn play_info(&self) -> Option<PlayInfo> {
-        let info = || PlayInfo { bots: self.players.clone(), columns: self.results.clone(), headlines: &[] };
+        let info =
+            || PlayInfo { bots: self.players.clone(), quickest: None, columns: self.results.clone(), headlines: &[] };
         (!self.players.is_empty()).then(info)
     }
 

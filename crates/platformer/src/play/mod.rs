@@ -67,6 +67,7 @@ impl Playable for Players {
     fn info(&self) -> PlayInfo {
         PlayInfo {
             bots: self.0.iter().map(|(name, _)| name.clone()).collect(),
+            quickest: None,
             columns: Report::declare(),
             headlines: &["completed", "deaths", "time", "explored", "idle_time", "fallback"],
         }
